@@ -1,0 +1,12 @@
+/* A file held inside the program. CMake's `spate_embed` makes tables of these, each ended by an
+ * entry with no name. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *name;
+    const uint8_t *bytes;
+    size_t size;
+} sp_embedded;

@@ -1,0 +1,21 @@
+/* Errors are return values. A function that can fail on bad input takes an `sp_error`, fills it
+ * with words fit to show a user (the cause, and the cure where there is one), and returns false
+ * or NULL. */
+#pragma once
+
+#include <stdbool.h>
+
+#define SP_PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+typedef struct {
+    char text[512];
+} sp_error;
+
+/* Words the error. Text that does not fit is cut. */
+SP_PRINTF(2, 3) void sp_error_set(sp_error *error, const char *format, ...);
+
+/* Words the error and is false, so that a failure is one line: `return sp_fail(error, ...)`. */
+#define sp_fail(...) (sp_error_set(__VA_ARGS__), false)
+
+/* Puts "place: " before the text. */
+void sp_error_locate(sp_error *error, const char *place);

@@ -1,0 +1,2 @@
+find_package(PNG REQUIRED)
+spate_library(USES spate_base PNG::PNG)
