@@ -1,0 +1,45 @@
+#include "server/bots/bot.h"
+
+enum { TICKS_BETWEEN_LOOKS = 30 };
+
+const char *const SP_BOT_NAMES[] = {"chaser", NULL};
+
+sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
+    return (sp_bot){kind, team, world->cursors[team].position};
+}
+
+static int next_enemy(const sp_world *world, const sp_census *census, int team) {
+    for (int step = 1; step < world->teams; step++) {
+        int other = (team + step) % world->teams;
+        if (census->armies[other] && world->sides[other] != world->sides[team]) return other;
+    }
+    return team;
+}
+
+/* The chaser circles the next team's centre at 0.9 times the root of its size, and its hand moves
+ * 1.5 cells a tick. It plays the benchmarks, so a change here changes every figure. */
+static sp_point chase(sp_bot *bot, const sp_world *world, const sp_census *census) {
+    int prey = next_enemy(world, census, bot->team);
+    int radius = (int)sp_square_root((uint64_t)census->armies[prey] * 81 / 100);
+    /* It turns by 0.6 / (radius + 20) radians a tick, from an angle that the seed picks. */
+    uint64_t turn = (uint64_t)world->tick * 2445 / 100 / (radius + 20) +
+                    sp_mix(world->setup.seed * SP_MAX_TEAMS + bot->team);
+    sp_point orbit = sp_heading_vector((sp_heading)turn, radius * SP_SUBCELLS);
+    sp_point centre = census->centres[prey];
+    sp_point aim = {centre.x * SP_SUBCELLS + SP_SUBCELLS / 2 + orbit.x,
+                    centre.y * SP_SUBCELLS + SP_SUBCELLS / 2 + orbit.y};
+    sp_box reach = {SP_SUBCELLS, SP_SUBCELLS, (world->board.width - 1) * SP_SUBCELLS,
+                    (world->board.height - 1) * SP_SUBCELLS};
+    bot->hand = sp_box_nearest(reach, sp_point_approach(bot->hand, aim, SP_SUBCELLS * 3 / 2));
+    return (sp_point){bot->hand.x / SP_SUBCELLS, bot->hand.y / SP_SUBCELLS};
+}
+
+void sp_sight_refresh(sp_sight *sight, const sp_world *world) {
+    if (world->tick < sight->next_look) return;
+    *sight = (sp_sight){sp_board_census(&world->board), world->tick + TICKS_BETWEEN_LOOKS};
+}
+
+sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_sight *sight) {
+    sp_sight_refresh(sight, world);
+    return chase(bot, world, &sight->census);
+}

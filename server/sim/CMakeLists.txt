@@ -1,0 +1,17 @@
+spate_library(EXCEPT step_vector.c USES spate_base)
+
+# The vector step is built once for each instruction set. kernels.c picks one at run time.
+function(add_kernel set)
+  add_library(spate_step_${set} OBJECT step_vector.c)
+  target_compile_options(spate_step_${set} PRIVATE ${ARGN})
+  target_compile_definitions(spate_step_${set} PRIVATE SP_LANES_${set} SP_STEP_KERNEL=sp_step_${set})
+  target_sources(spate_sim PRIVATE $<TARGET_OBJECTS:spate_step_${set}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_kernel(sse -msse4.1)
+  add_kernel(avx2 -mavx2)
+  add_kernel(avx512 -mavx512bw)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_kernel(neon)
+endif()

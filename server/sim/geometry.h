@@ -1,0 +1,47 @@
+/* Places, directions and headings. x grows to the right and y downward. */
+#pragma once
+
+#include "common/base/numbers.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    int x, y;
+} sp_point;
+
+/* The cells from (left, top) up to but not including (right, bottom). */
+typedef struct {
+    int left, top, right, bottom;
+} sp_box;
+
+/* A direction is one of a cell's eight neighbours: 0 is east, 1 south-east, and so on clockwise.
+ * A set of directions is a byte with a bit for each. */
+enum { SP_DIRECTIONS = 8 };
+static const int SP_DX[SP_DIRECTIONS] = {1, 1, 0, -1, -1, -1, 0, 1};
+static const int SP_DY[SP_DIRECTIONS] = {0, 1, 1, 1, 0, -1, -1, -1};
+
+/* A heading is one of 256 angles. Direction d is heading 32 d. */
+typedef uint8_t sp_heading;
+
+/* The heading of a vector whose parts are below 2^22. */
+sp_heading sp_heading_of(int dx, int dy);
+
+/* The shorter turn from one heading to another: from -128 to 127, clockwise. */
+static inline int sp_turn_between(sp_heading from, sp_heading to) {
+    return (sp_heading)(to - from + 128) - 128;
+}
+
+/* The vector of this length along a heading. */
+sp_point sp_heading_vector(sp_heading heading, int length);
+
+/* The point at most `reach` from `from` on the straight way to `to`. */
+sp_point sp_point_approach(sp_point from, sp_point to, int reach);
+
+static inline bool sp_box_holds(sp_box box, int x, int y) {
+    return x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+}
+
+static inline sp_point sp_box_nearest(sp_box box, sp_point point) {
+    return (sp_point){sp_clamp(point.x, box.left, box.right - 1),
+                      sp_clamp(point.y, box.top, box.bottom - 1)};
+}

@@ -1,0 +1,356 @@
+/* The step in vectors. It is built once for each instruction set, and must equal `step_scalar.c`
+ * bit for bit.
+ *
+ * A direction is a byte with one bit set, so "which neighbours aim at me" is an OR of eight shifted
+ * loads. The three passes chase each other down a band over a few rolling rows, which stay in the
+ * first-level cache, and each visits only the spans that the pass before it could have touched. */
+#include "server/sim/kernels.h"
+#include "server/sim/lanes.h"
+
+#include <stdalign.h>
+
+#define EACH_DIRECTION(d) _Pragma("GCC unroll 8") for (int d = 0; (d) < SP_DIRECTIONS; (d)++)
+#define INLINE static inline __attribute__((always_inline))
+
+enum { KEPT_ROWS = 4, ROW_BYTES = SP_MAX_MAP_SIDE + 3 * SP_SPAN, TIE_ROUNDS = 3 };
+
+typedef struct {
+    alignas(SP_SPAN) uint8_t moves[ROW_BYTES]; /* where each particle would move */
+    uint8_t pushes[ROW_BYTES];                 /* or else whom it hits or heals */
+    uint8_t forces[ROW_BYTES];                 /* how hard it hits; 0 heals */
+    uint8_t entries[ROW_BYTES];                /* the move that each free cell accepts */
+    uint64_t written;                          /* spans whose moves or pushes may not be zero */
+    uint64_t reached;                          /* spans that this row's moves may land in */
+    uint64_t attacked;                         /* spans that its hits may land in */
+} row;
+
+typedef struct {
+    row rows[KEPT_ROWS];
+    lanes preferences[SP_PREFERENCES]; /* by sector: the direction of each rank */
+    lanes tie_rounds[TIE_ROUNDS];      /* by tie: the directions that win each round */
+    lanes sides[2];                    /* by team: the first 16, and the rest */
+    lanes lane_numbers;
+    const sp_step *step;
+    int *gains;
+} band;
+
+/* One vector of a plane in the rows above, at and below a place. */
+typedef struct {
+    const uint8_t *rows[3];
+} patch;
+
+INLINE row *row_at(band *rows, int y) {
+    return &rows->rows[y & (KEPT_ROWS - 1)];
+}
+
+/* Rolling rows keep a spare span before their first cell. */
+#define CELLS(rows, y, plane) (row_at(rows, y)->plane + SP_SPAN)
+#define ROLLING_PATCH(rows, y, plane) \
+    ((patch){{CELLS(rows, (y)-1, plane), CELLS(rows, y, plane), CELLS(rows, (y) + 1, plane)}})
+
+INLINE patch board_patch(const uint8_t *plane, int stride, int y) {
+    const uint8_t *middle = plane + (size_t)y * stride;
+    return (patch){{middle - stride, middle, middle + stride}};
+}
+
+INLINE lanes here(patch plane, int x) {
+    return lanes_load(plane.rows[1] + x);
+}
+
+INLINE lanes ahead(patch plane, int x, int d) {
+    return lanes_load(plane.rows[1 + SP_DY[d]] + x + SP_DX[d]);
+}
+
+INLINE lanes behind(patch plane, int x, int d) {
+    return ahead(plane, x, d ^ 4);
+}
+
+INLINE lanes bit(int d) {
+    return lanes_all((uint8_t)(1 << d));
+}
+
+INLINE lanes only(lane_mask mask, lanes value) {
+    return lanes_select(mask, value, lanes_all(0));
+}
+
+/* `preferred` where it has any direction, and `otherwise` elsewhere. */
+INLINE lanes either(lanes preferred, lanes otherwise) {
+    return lanes_select(lanes_zero(preferred), otherwise, preferred);
+}
+
+/* For each cell, what the neighbour that arrives in direction `arrival` holds in `plane`. */
+INLINE lanes fetch(patch plane, int x, lanes arrival, lanes otherwise) {
+    EACH_DIRECTION(d)
+        otherwise = lanes_select(lanes_equal(arrival, bit(d)), behind(plane, x, d), otherwise);
+    return otherwise;
+}
+
+/* The direction of `open` that is nearest to the heading. */
+INLINE lanes nearest(const band *rows, lanes sector, lanes open) {
+    lanes choice = lanes_look_up(rows->preferences[SP_PREFERENCES - 1], sector) & open;
+#pragma GCC unroll 3
+    for (int rank = SP_PREFERENCES - 2; rank >= 0; rank--)
+        choice = either(lanes_look_up(rows->preferences[rank], sector) & open, choice);
+    return choice;
+}
+
+/* The direction of `rivals` that comes first in the tie's order. Each round keeps the earlier half.
+ */
+INLINE lanes break_tie(const band *rows, lanes rivals, lanes noise) {
+    lanes tie = noise >> 4;
+#pragma GCC unroll 3
+    for (int round = 0; round < TIE_ROUNDS; round++)
+        rivals = either(rivals & lanes_look_up(rows->tie_rounds[round], tie), rivals);
+    return rivals;
+}
+
+/* The span of the vector at x if any lane of `mask` is set, and the span beside it for an end lane.
+ */
+INLINE uint64_t spans_near(lane_mask mask, int x) {
+    uint64_t bits = mask_bits(mask) << x % SP_SPAN;
+    uint64_t span = (uint64_t)1 << x / SP_SPAN;
+    return (bits ? span : 0) | (bits & 1) * (span >> 1) | (bits >> 63) * (span << 1);
+}
+
+INLINE lanes side_of(const band *rows, lanes owners) {
+    if (!rows->step->alliances) return owners;
+    lanes team = owners - 1;
+    return lanes_select(lanes_have(team, lanes_all(16)), lanes_look_up(rows->sides[1], team & 15),
+                        lanes_look_up(rows->sides[0], team & 15));
+}
+
+/* One team's headings for the vector at (x, y). */
+INLINE lanes team_headings(const band *rows, const sp_orders *orders, int x, int y) {
+    const sp_terrain *terrain = rows->step->terrain;
+    size_t cell = (size_t)y * terrain->stride + x;
+    lanes headings =
+        lanes_look_up(lanes_tables(orders->headings, terrain->first_run + cell / SP_SEGMENT),
+                      lanes_load(terrain->slots + cell));
+    sp_box window = orders->window;
+    if (y < window.top || y >= window.bottom || x >= window.right || x + LANES <= window.left)
+        return headings;
+    lane_mask inside = lanes_below(rows->lane_numbers + (uint8_t)(x - window.left),
+                                   lanes_all((uint8_t)(window.right - window.left)));
+    return lanes_select(inside, lanes_load(sp_terrain_homing(terrain, x, y, orders->target)),
+                        headings);
+}
+
+/* Pass 1, for one vector. */
+INLINE void intend(band *rows, patch owners, const uint8_t *noise, int x, int y) {
+    const sp_step *step = rows->step;
+    row *out = row_at(rows, y);
+    lanes owner = here(owners, x);
+    lane_mask alive = ~lanes_zero(owner);
+
+    lanes headings = {0};
+    for (uint64_t left = mask_bits(alive); left;) {
+        uint8_t next = owners.rows[1][x + sp_lowest_bit(left)];
+        lane_mask owned = lanes_equal(owner, lanes_all(next));
+        headings =
+            lanes_select(owned, team_headings(rows, &step->orders[next - 1], x, y), headings);
+        left &= ~mask_bits(owned);
+    }
+    lanes sector = (headings + (lanes_load(noise + x) & (SP_JITTER - 1)) - SP_JITTER / 2) >> 4;
+
+    lanes exits =
+        only(alive, lanes_load(step->terrain->exits + (size_t)y * step->terrain->stride + x));
+    lanes side = side_of(rows, owner);
+    lanes empty = {0};
+    lanes friends = {0};
+    EACH_DIRECTION(d) {
+        lanes other = ahead(owners, x, d);
+        empty |= only(lanes_zero(other), bit(d));
+        friends |= only(lanes_equal(side_of(rows, other), side), bit(d));
+    }
+    lanes move = nearest(rows, sector, exits & empty);
+    lanes blocked_exits = only(lanes_zero(move), exits & ~empty);
+    lanes front = lanes_look_up(rows->preferences[0], sector);
+    lanes push = front & blocked_exits & friends;
+    lanes force = {0};
+
+    lanes enemies = blocked_exits & ~friends;
+    if (mask_any(~lanes_zero(enemies))) {
+        lanes victim = nearest(rows, sector, enemies);
+        lane_mask hits = ~lanes_zero(victim);
+        lane_mask frontal = lanes_equal(victim, front);
+        for (uint64_t left = mask_bits(hits); left;) {
+            uint8_t next = owners.rows[1][x + sp_lowest_bit(left)];
+            const sp_orders *orders = &step->orders[next - 1];
+            lane_mask owned = lanes_equal(owner, lanes_all(next)) & hits;
+            force |= only(owned, lanes_select(frontal, lanes_all(orders->frontal_hit),
+                                              lanes_all(orders->glancing_hit)));
+            left &= ~mask_bits(owned);
+        }
+        push = lanes_select(hits, only(~lanes_zero(force), victim), push);
+        out->attacked |= spans_near(hits, x);
+    }
+    lanes_store(CELLS(rows, y, moves) + x, move);
+    lanes_store(CELLS(rows, y, pushes) + x, push);
+    lanes_store(CELLS(rows, y, forces) + x, force);
+    out->reached |= spans_near(~lanes_zero(move), x);
+}
+
+static void intend_row(band *rows, int y) {
+    const sp_board *before = rows->step->before;
+    row *out = row_at(rows, y);
+    uint64_t occupied = y > 0 && y < before->height ? before->occupied[y] : 0;
+    for (uint64_t stale = out->written & ~occupied; stale; stale &= stale - 1) {
+        int left = sp_lowest_bit(stale) * SP_SPAN;
+        memset(CELLS(rows, y, moves) + left, 0, SP_SPAN);
+        memset(CELLS(rows, y, pushes) + left, 0, SP_SPAN);
+    }
+    out->written = occupied;
+    out->reached = out->attacked = 0;
+    if (!occupied) return;
+
+    patch owners = board_patch(before->owners, before->stride, y);
+    const uint8_t *noise = sp_step_noise(rows->step, y);
+    for (; occupied; occupied &= occupied - 1) {
+        int left = sp_lowest_bit(occupied) * SP_SPAN;
+        for (int lane = 0; lane < SP_SPAN; lane += LANES)
+            intend(rows, owners, noise, left + lane, y);
+    }
+}
+
+INLINE uint64_t spans_entered(band *rows, int y) {
+    return row_at(rows, y - 1)->reached | row_at(rows, y)->reached | row_at(rows, y + 1)->reached;
+}
+
+/* Pass 2. Entries outside the spans entered go stale, but no move points at them. */
+static void resolve_row(band *rows, int y) {
+    patch moves = ROLLING_PATCH(rows, y, moves);
+    const uint8_t *noise = sp_step_noise(rows->step, y);
+    for (uint64_t spans = spans_entered(rows, y); spans; spans &= spans - 1) {
+        int left = sp_lowest_bit(spans) * SP_SPAN;
+        for (int x = left; x < left + SP_SPAN; x += LANES) {
+            lanes movers = {0};
+            EACH_DIRECTION(d)
+                movers |= behind(moves, x, d) & bit(d);
+            lanes_store(CELLS(rows, y, entries) + x,
+                        break_tie(rows, movers, lanes_load(noise + x)));
+        }
+    }
+}
+
+/* Hits and healing, for one vector of the board after the moves. Only those who stayed feel them.
+ */
+INLINE void fight(band *rows, patch owners, int x, int y) {
+    const sp_step *step = rows->step;
+    patch pushes = ROLLING_PATCH(rows, y, pushes);
+    patch forces = ROLLING_PATCH(rows, y, forces);
+    lanes damage = {0};
+    lanes pushers = {0};
+    lanes attackers = {0};
+    EACH_DIRECTION(d) {
+        lanes push = behind(pushes, x, d);
+        lanes force = only(lanes_have(push, bit(d)), behind(forces, x, d));
+        damage = lanes_add_to_255(damage, force);
+        pushers |= push & bit(d);
+        attackers |= only(~lanes_zero(force), bit(d));
+    }
+
+    size_t cell = (size_t)y * step->after->stride + x;
+    uint8_t *owner = step->after->owners + cell;
+    lane_mask stayed = ~lanes_zero(lanes_load(owner)) & ~lanes_zero(here(owners, x));
+    lanes before = lanes_load(step->after->health + cell);
+    lanes wounded = lanes_subtract_to_0(before, damage);
+    lanes healing = only(~lanes_equal(pushers, attackers), lanes_all(step->healing));
+    lane_mask falls = stayed & lanes_zero(wounded);
+    lanes health =
+        lanes_select(falls, lanes_all(step->converted_health), lanes_add_to_255(wounded, healing));
+    lanes_store(step->after->health + cell, lanes_select(stayed, health, before));
+    if (!mask_any(falls)) return;
+
+    lanes victor = break_tie(rows, only(falls, attackers), lanes_load(sp_step_noise(step, y) + x));
+    lanes_store(owner, fetch(owners, x, victor, lanes_load(owner)));
+    for (uint64_t fallen = mask_bits(falls); fallen; fallen &= fallen - 1) {
+        int lane = sp_lowest_bit(fallen);
+        rows->gains[owners.rows[1][x + lane] - 1]--;
+        rows->gains[owner[lane] - 1]++;
+    }
+}
+
+/* Pass 3. It also clears the spans that held particles when `after` was last the board. */
+static void commit_row(band *rows, int y) {
+    const sp_board *before = rows->step->before;
+    sp_board *after = rows->step->after;
+    patch owners = board_patch(before->owners, before->stride, y);
+    patch health = board_patch(before->health, before->stride, y);
+    patch entries = ROLLING_PATCH(rows, y, entries);
+    uint8_t *new_owners = after->owners + (size_t)y * after->stride;
+    uint8_t *new_health = after->health + (size_t)y * after->stride;
+    uint64_t entered = spans_entered(rows, y);
+    uint64_t fighting =
+        row_at(rows, y - 1)->attacked | row_at(rows, y)->attacked | row_at(rows, y + 1)->attacked;
+    uint64_t occupied = 0;
+
+    for (uint64_t spans = entered | before->occupied[y] | after->occupied[y]; spans;
+         spans &= spans - 1) {
+        uint64_t span = spans & -spans;
+        int left = sp_lowest_bit(spans) * SP_SPAN;
+        for (int x = left; x < left + SP_SPAN; x += LANES) {
+            lanes owner = here(owners, x);
+            lanes life = here(health, x);
+            if (entered & span) {
+                lanes accepted = {0};
+                EACH_DIRECTION(d)
+                    accepted |= ahead(entries, x, d) & bit(d);
+                lane_mask stays = lanes_zero(accepted & lanes_load(CELLS(rows, y, moves) + x));
+                owner = fetch(owners, x, here(entries, x), only(stays, owner));
+                life = fetch(health, x, here(entries, x), only(stays, life));
+            }
+            lanes_store(new_owners + x, owner);
+            lanes_store(new_health + x, life);
+            occupied |= mask_any(~lanes_zero(owner)) ? span : 0;
+            fighting |= mask_any(lanes_below(life - 1, lanes_all(SP_FULL_HEALTH - 1))) ? span : 0;
+        }
+    }
+    after->occupied[y] = occupied;
+
+    for (fighting &= occupied; fighting; fighting &= fighting - 1) {
+        int left = sp_lowest_bit(fighting) * SP_SPAN;
+        for (int x = left; x < left + SP_SPAN; x += LANES)
+            fight(rows, owners, x, y);
+    }
+}
+
+static void prepare_tables(band *rows) {
+    uint8_t table[SP_SPAN];
+    for (int rank = 0; rank < SP_PREFERENCES; rank++) {
+        for (int sector = 0; sector < 16; sector++)
+            table[sector] = (uint8_t)(1 << sp_preferred_direction(sector, rank));
+        rows->preferences[rank] = lanes_table(table);
+    }
+    for (int round = 0; round < TIE_ROUNDS; round++) {
+        memset(table, 0, sizeof table);
+        for (int tie = 0; tie < 16; tie++)
+            for (int rank = 0; rank < SP_DIRECTIONS; rank++)
+                if (!(rank & 4 >> round)) table[tie] |= 1 << sp_tied_direction(tie, rank);
+        rows->tie_rounds[round] = lanes_table(table);
+    }
+    rows->sides[0] = lanes_table(rows->step->sides);
+    rows->sides[1] = lanes_table(rows->step->sides + 16);
+    for (int lane = 0; lane < LANES; lane++)
+        table[lane] = (uint8_t)lane;
+    rows->lane_numbers = lanes_load(table);
+}
+
+void SP_STEP_KERNEL(const sp_step *step, int top, int bottom, int *gains) {
+    band rows;
+    rows.step = step;
+    rows.gains = gains;
+    prepare_tables(&rows);
+    size_t used = (size_t)step->before->stride + (size_t)2 * SP_SPAN;
+    for (row *kept = rows.rows; kept < rows.rows + KEPT_ROWS; kept++) {
+        memset(kept->moves, 0, used);
+        memset(kept->pushes, 0, used);
+        memset(kept->forces, 0, used);
+        memset(kept->entries, 0, used);
+        kept->written = 0;
+    }
+    for (int y = top - 4; y < bottom; y++) {
+        intend_row(&rows, y + 2);
+        if (y + 2 >= top) resolve_row(&rows, y + 1);
+        if (y >= top) commit_row(&rows, y);
+    }
+}
