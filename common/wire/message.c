@@ -1,0 +1,49 @@
+#include "common/wire/message.h"
+
+#include <pb_decode.h>
+#include <pb_encode.h>
+
+bool sp_bytes_callback(pb_istream_t *istream, pb_ostream_t *ostream, const pb_field_t *field) {
+    sp_bytes *bytes = field->pData;
+    if (ostream)
+        return !bytes->size || (pb_encode_tag_for_field(ostream, field) &&
+                                pb_encode_string(ostream, bytes->data, bytes->size));
+    /* The state of a stream made by `pb_istream_from_buffer` is its place in the buffer. A field
+     * sent with the wrong wire type comes in a copy on nanopb's stack, of ten bytes at most, so
+     * the message's own bytes are told apart when it has been decoded. */
+    *bytes = (sp_bytes){istream->state, istream->bytes_left};
+    return pb_read(istream, NULL, istream->bytes_left);
+}
+
+size_t sp_message_encode(const pb_msgdesc_t *type, const void *message, uint8_t *output,
+                         size_t capacity) {
+    size_t size = 0;
+    if (!output) return pb_get_encoded_size(&size, type, message) ? SP_PREFIX_BYTES + size : 0;
+    if (capacity < SP_PREFIX_BYTES) return 0;
+    pb_ostream_t stream =
+        pb_ostream_from_buffer(output + SP_PREFIX_BYTES, capacity - SP_PREFIX_BYTES);
+    if (!pb_encode(&stream, type, message)) return 0;
+    for (int i = 0; i < SP_PREFIX_BYTES; i++)
+        output[i] = (uint8_t)(stream.bytes_written >> 8 * (SP_PREFIX_BYTES - 1 - i));
+    return SP_PREFIX_BYTES + stream.bytes_written;
+}
+
+static sp_bytes payload_of(const spate_ServerMessage *message) {
+    switch (message->which_kind) {
+    case spate_ServerMessage_map_tag: return message->kind.map.walls;
+    case spate_ServerMessage_frame_tag: return message->kind.frame.picture;
+    case spate_ServerMessage_leaves_tag: return message->kind.leaves.leaves;
+    case spate_ServerMessage_field_tag: return message->kind.field.ways;
+    case spate_ServerMessage_effects_tag: return message->kind.effects.set;
+    default: return (sp_bytes){0};
+    }
+}
+
+bool sp_message_decode(const pb_msgdesc_t *type, void *message, sp_bytes body, sp_error *error) {
+    pb_istream_t stream = pb_istream_from_buffer(body.data, body.size);
+    if (!pb_decode(&stream, type, message))
+        return sp_fail(error, "a message is malformed: %s.", PB_GET_ERROR(&stream));
+    sp_bytes payload = type == spate_ServerMessage_fields ? payload_of(message) : (sp_bytes){0};
+    return !payload.size || (uintptr_t)payload.data - (uintptr_t)body.data < body.size ||
+           sp_fail(error, "a message is malformed: wrong wire type.");
+}

@@ -1,0 +1,22 @@
+/* Messages to and from bytes. On the wire each follows its size, as four bytes, high byte first.
+ * A client's first byte is therefore 0, which starts no HTTP request. */
+#pragma once
+
+#include "common/base/error.h"
+#include "proto/spate.pb.h"
+
+enum {
+    SP_PROTOCOL_VERSION = 1,
+    SP_PREFIX_BYTES = 4,
+    SP_MAX_CLIENT_MESSAGE = 4096,
+    SP_MAX_SERVER_MESSAGE = 32 << 20,
+    SP_MAX_CHAT_CHARACTERS = 280,
+};
+
+/* Writes the prefix and the message, and returns their size, or 0 if they do not fit.
+ * With `output` NULL it only measures. */
+size_t sp_message_encode(const pb_msgdesc_t *type, const void *message, uint8_t *output,
+                         size_t capacity);
+
+/* `body` is a message without its prefix. */
+bool sp_message_decode(const pb_msgdesc_t *type, void *message, sp_bytes body, sp_error *error);
