@@ -1,0 +1,207 @@
+/* Every atomic here is sequentially consistent: each is touched a few times a tick at most. */
+#include "server/match/live.h"
+
+#include "server/match/exchange.h"
+
+#include <stdlib.h>
+
+/* An input in one word: 1 bit to say that there is one, 32 of sequence, and 12 each of x and y. */
+enum { SIDE_BITS = 12, SEQUENCE_SHIFT = 2 * SIDE_BITS };
+#define HAS_INPUT (UINT64_C(1) << 63)
+_Static_assert(SP_MAX_MAP_SIDE <= 1 << SIDE_BITS, "a target must fit in its bits");
+
+struct sp_live {
+    sp_live_config config;
+    atomic_int holders;
+    atomic_int state;
+
+    /* From the lobby to the ticker. */
+    atomic_int steerers[SP_MAX_TEAMS];
+    atomic_uint_least64_t inputs[SP_MAX_TEAMS];
+    atomic_uint wanted_streams, wanted_keyframes, wanted_fields;
+    atomic_bool paused, stopping;
+
+    /* Made by the builder, and published by the change of `state`. */
+    sp_match *match;
+    sp_exchange exchanges[SP_MAX_TEAMS];
+    sp_broadcast broadcast;
+    sp_error failure;
+
+    atomic_uint living;
+    int frame_credit; /* the ticker's: a frame is due each time that this reaches the tick rate */
+};
+
+sp_live *sp_live_create(const sp_live_config *config) {
+    sp_live *live = calloc(1, sizeof *live);
+    if (!live) return NULL;
+    live->config = *config;
+    sp_arena_hold(config->setup.arena);
+    live->holders = 1;
+    live->paused = true;
+    live->living = UINT32_MAX >> (32 - config->teams);
+    for (int team = 0; team < config->teams; team++)
+        live->steerers[team] = SP_PLAYER;
+    return live;
+}
+
+sp_live *sp_live_hold(sp_live *live) {
+    live->holders++;
+    return live;
+}
+
+void sp_live_release(sp_live *live) {
+    if (!live || --live->holders > 0) return;
+    sp_broadcast_destroy(&live->broadcast);
+    for (int team = 0; team < live->config.teams; team++)
+        sp_exchange_destroy(&live->exchanges[team]);
+    sp_match_destroy(live->match);
+    sp_arena_release(live->config.setup.arena);
+    free(live);
+}
+
+sp_live_state sp_live_state_of(const sp_live *live) {
+    return live->state;
+}
+
+int sp_live_tick_rate(const sp_live *live) {
+    return live->config.setup.rules.tick_rate;
+}
+
+sp_arena *sp_live_arena(const sp_live *live) {
+    return live->config.setup.arena;
+}
+
+void sp_live_seat(sp_live *live, int team, int steerer) {
+    live->inputs[team] = 0;
+    live->steerers[team] = steerer;
+}
+
+void sp_live_steer(sp_live *live, int team, uint32_t sequence, sp_point target) {
+    target = sp_box_nearest((sp_box){0, 0, SP_MAX_MAP_SIDE, SP_MAX_MAP_SIDE}, target);
+    live->inputs[team] = HAS_INPUT | (uint64_t)sequence << SEQUENCE_SHIFT |
+                         (uint64_t)target.x << SIDE_BITS | (uint64_t)target.y;
+}
+
+void sp_live_pause(sp_live *live, bool paused) {
+    live->paused = paused;
+}
+
+void sp_live_demand(sp_live *live, sp_demand demand) {
+    live->wanted_keyframes = demand.keyframes;
+    live->wanted_streams = demand.streams;
+    live->wanted_fields = demand.fields;
+}
+
+void sp_live_stop(sp_live *live) {
+    live->stopping = true;
+}
+
+sp_packet *sp_live_receive(sp_live *live, sp_label *label) {
+    sp_live_state state = live->state;
+    bool built = state == SP_LIVE_READY || state == SP_LIVE_OVER;
+    return built ? sp_broadcast_receive(&live->broadcast, label) : NULL;
+}
+
+uint32_t sp_live_living(const sp_live *live) {
+    return live->living;
+}
+
+const sp_match *sp_live_match(const sp_live *live) {
+    return live->match;
+}
+
+const char *sp_live_failure(const sp_live *live) {
+    return live->failure.text;
+}
+
+static bool build(sp_live *live) {
+    sp_live_config *config = &live->config;
+    if (!config->setup.arena)
+        config->setup.arena =
+            sp_arena_create(config->map, config->teams, config->max_leaves, &live->failure);
+    const sp_arena *arena = config->setup.arena;
+    if (arena) live->match = sp_match_create(&config->setup, &live->failure);
+    if (!live->match) return false;
+
+    sp_solver *solver = sp_solver_create(&arena->tree);
+    bool built = solver && sp_broadcast_create(&live->broadcast, arena);
+    for (int team = 0; built && team < config->teams; team++)
+        built = sp_exchange_create(&live->exchanges[team], &arena->tree, solver,
+                                   live->match->world->followed[team]);
+    sp_solver_destroy(solver);
+    return built || sp_fail(&live->failure, "out of memory.");
+}
+
+void sp_live_prepare(sp_live *live) {
+    live->state = build(live) ? SP_LIVE_READY : SP_LIVE_FAILED;
+}
+
+static void take_inputs_and_fields(sp_live *live, int team) {
+    int steerer = live->steerers[team];
+    uint64_t input = live->inputs[team];
+    sp_match_seat(live->match, team, steerer);
+    if (steerer == SP_PLAYER && input) {
+        sp_point target = {(int)((input >> SIDE_BITS) % (1 << SIDE_BITS)),
+                           (int)(input % (1 << SIDE_BITS))};
+        sp_match_input(live->match, team, (uint32_t)(input >> SEQUENCE_SHIFT), target);
+    }
+    if (sp_exchange_take(&live->exchanges[team]))
+        sp_world_take_field(live->match->world, team, sp_exchange_field(&live->exchanges[team]));
+}
+
+/* Returns whether a goal has moved. */
+static bool play(sp_live *live, const sp_parallel *parallel) {
+    const sp_world *world = live->match->world;
+    for (int team = 0; team < world->teams; team++)
+        take_inputs_and_fields(live, team);
+    sp_match_steer_bots(live->match);
+    sp_match_step(live->match, parallel);
+    if (live->config.on_tick) {
+        sp_record record = sp_record_of(world);
+        live->config.on_tick(live->config.context, &record);
+    }
+    bool moved = false;
+    uint32_t living = 0;
+    for (int team = 0; team < world->teams; team++) {
+        living |= (uint32_t)(world->armies[team] > 0) << team;
+        if (sp_match_field_due(live->match, team))
+            moved |= sp_exchange_ask(&live->exchanges[team], sp_world_goal(world, team));
+    }
+    live->living = living;
+    return moved;
+}
+
+static bool send_frames(sp_live *live, bool still) {
+    const sp_field *fields[SP_MAX_TEAMS];
+    for (int team = 0; team < live->config.teams; team++)
+        fields[team] = sp_exchange_field(&live->exchanges[team]);
+    sp_demand demand = {.streams = live->wanted_streams,
+                        .keyframes = live->wanted_keyframes,
+                        .fields = live->wanted_fields};
+    return sp_broadcast_send(&live->broadcast, live->match, fields, demand, still);
+}
+
+sp_wake sp_live_tick(sp_live *live, const sp_parallel *parallel) {
+    sp_wake wake = {false, false};
+    if (live->state != SP_LIVE_READY) return wake;
+    bool stopping = live->stopping;
+    bool still = live->paused || stopping;
+    if (!still) wake.workers = play(live, parallel);
+
+    bool over = stopping || live->match->world->outcome.ending != SP_PLAYING;
+    live->frame_credit += SP_FRAMES_PER_SECOND;
+    if (over || live->frame_credit >= sp_live_tick_rate(live)) {
+        live->frame_credit %= sp_live_tick_rate(live);
+        wake.lobby = send_frames(live, still && !over);
+    }
+    if (!over) return wake;
+    live->state = SP_LIVE_OVER;
+    return (sp_wake){true, true};
+}
+
+bool sp_live_solve(sp_live *live, sp_solver *solver) {
+    bool worked = false;
+    for (int team = 0; team < live->config.teams; team++)
+        worked |= sp_exchange_serve(&live->exchanges[team], solver);
+    return worked;
+}

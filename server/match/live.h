@@ -1,0 +1,59 @@
+/* A match in play, shared by four kinds of thread, none of which ever waits for another:
+ *
+ *   the lobby    steers it, says what the viewers want, and takes its messages
+ *   the builder  prepares it, once
+ *   the ticker   plays it
+ *   workers      solve its fields
+ *
+ * It has no threads or clock of its own, so a test can play every part in turn. It lives until its
+ * last holder releases it. */
+#pragma once
+
+#include "server/match/broadcast.h"
+#include "server/match/record.h"
+
+typedef struct sp_live sp_live;
+
+typedef struct {
+    const sp_map *map; /* must outlive the match */
+    int teams, max_leaves;
+    sp_setup setup; /* with no arena, the builder makes one */
+    /* May be NULL. Called on the ticker's thread after each tick, and must not wait. */
+    void (*on_tick)(void *context, const sp_record *record);
+    void *context;
+} sp_live_config;
+
+typedef enum { SP_LIVE_PREPARING, SP_LIVE_READY, SP_LIVE_OVER, SP_LIVE_FAILED } sp_live_state;
+
+/* Quick: the work is in `sp_live_prepare`. The match starts paused. NULL when memory runs out. */
+sp_live *sp_live_create(const sp_live_config *config);
+sp_live *sp_live_hold(sp_live *live);
+void sp_live_release(sp_live *live);
+
+/* For any thread. Once it is OVER or FAILED it stays so, and other threads let go of it. */
+sp_live_state sp_live_state_of(const sp_live *live);
+int sp_live_tick_rate(const sp_live *live);
+sp_arena *sp_live_arena(const sp_live *live); /* once READY */
+
+/* For the lobby. A newer input replaces one that no tick has taken yet. */
+void sp_live_seat(sp_live *live, int team, int steerer);
+void sp_live_steer(sp_live *live, int team, uint32_t sequence, sp_point target);
+void sp_live_pause(sp_live *live, bool paused);
+void sp_live_demand(sp_live *live, sp_demand demand);
+void sp_live_stop(sp_live *live); /* the next tick makes it OVER */
+sp_packet *sp_live_receive(sp_live *live, sp_label *label);
+uint32_t sp_live_living(const sp_live *live);       /* a bit for each team that has particles */
+const sp_match *sp_live_match(const sp_live *live); /* once OVER */
+const char *sp_live_failure(const sp_live *live);   /* once FAILED */
+
+/* For the builder. */
+void sp_live_prepare(sp_live *live);
+
+/* For the ticker, at the tick rate. Allocates nothing, and says whom to wake. */
+typedef struct {
+    bool lobby, workers;
+} sp_wake;
+sp_wake sp_live_tick(sp_live *live, const sp_parallel *parallel);
+
+/* For workers, once READY, each with its own solver. After true there may be more to do. */
+bool sp_live_solve(sp_live *live, sp_solver *solver);

@@ -1,0 +1,26 @@
+/* The threads that play live matches: a builder, tickers and field workers, shared by all rooms.
+ * A thread with no match sleeps without a deadline. */
+#pragma once
+
+#include "server/match/live.h"
+
+typedef struct sp_runtime sp_runtime;
+
+typedef struct {
+    int tickers, workers; /* 0 sizes them to the machine */
+    int most_matches;
+    /* Called on any thread when a match has something for the lobby. It must not wait. */
+    void (*wake_lobby)(void *context);
+    /* May be NULL. Called by a worker before each round of solving; tests hold workers up here. */
+    void (*before_solving)(void *context);
+    void *context;
+} sp_runtime_config;
+
+sp_runtime *sp_runtime_create(const sp_runtime_config *config, sp_error *error);
+
+/* Joins the threads, and lets go of any match still in play. */
+void sp_runtime_destroy(sp_runtime *runtime);
+
+/* Prepares a match and plays it until it is over. Only one thread may call this.
+ * Returns false if the runtime has too many. */
+bool sp_runtime_play(sp_runtime *runtime, sp_live *live);
