@@ -1,0 +1,123 @@
+#include "server/lobby/connection.h"
+
+#include "common/base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define STALL_TIME (10 * SP_SECOND)
+
+bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency urgency) {
+    sp_lobby *lobby = connection->lobby;
+    if (connection->dismissed) return false;
+    if (!packet)
+        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
+                                     "The server is out of memory.");
+    if (!connection->writing) {
+        connection->writing = !lobby->services.write(connection->socket, packet);
+        return true;
+    }
+    if (sp_outbox_put(&connection->outbox, packet, urgency, lobby->now)) return true;
+    if (urgency >= SP_PASSING) return false;
+    return sp_connection_dismiss(connection, spate_REASON_STALLED,
+                                 "Your connection fell too far behind.");
+}
+
+void sp_connection_tell(sp_connection *connection, const spate_ServerMessage *message,
+                        sp_urgency urgency) {
+    sp_packet *packet = sp_packet_of(message);
+    sp_connection_send(connection, packet, urgency);
+    sp_packet_release(packet);
+}
+
+void sp_connection_flush(sp_connection *connection) {
+    connection->writing = false;
+    connection->last_progress = connection->lobby->now;
+    while (!connection->writing && connection->outbox.count) {
+        sp_packet *packet = sp_outbox_take(&connection->outbox);
+        connection->writing = !connection->lobby->services.write(connection->socket, packet);
+        sp_packet_release(packet);
+    }
+}
+
+bool sp_connection_refuse(sp_connection *connection, spate_Reason reason, const char *format, ...) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_notice_tag,
+                                   .kind.notice.reason = reason};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message.kind.notice.text, sizeof message.kind.notice.text, format, arguments);
+    va_end(arguments);
+    sp_text_clean(message.kind.notice.text, true);
+    sp_connection_tell(connection, &message, SP_PASSING);
+    return false;
+}
+
+sp_packet *sp_goodbye_packet(spate_Reason reason, const char *text) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_goodbye_tag,
+                                   .kind.goodbye.reason = reason};
+    sp_text_copy(message.kind.goodbye.text, sizeof message.kind.goodbye.text, text);
+    return sp_packet_of(&message);
+}
+
+bool sp_connection_dismiss(sp_connection *connection, spate_Reason reason, const char *format,
+                           ...) {
+    if (connection->dismissed) return false;
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    sp_text_clean(text, false);
+
+    sp_lobby *lobby = connection->lobby;
+    connection->dismissed = true;
+    connection->reason = reason;
+    connection->goodbye = reason == spate_REASON_UNKNOWN ? NULL : sp_goodbye_packet(reason, text);
+    connection->next_dismissed = lobby->dismissed;
+    lobby->dismissed = connection;
+    if (connection->room)
+        sp_lobby_log(lobby, "%s: %s is gone: %s", connection->room->name, connection->member.name,
+                     text);
+    else if (connection->last_heard && reason != spate_REASON_UNKNOWN &&
+             reason != spate_REASON_LEFT)
+        sp_lobby_log(lobby, "%s was turned away: %s", connection->address.text, text);
+    return false;
+}
+
+void sp_connection_review(sp_connection *connection) {
+    sp_pace_review(&connection->pace, sp_outbox_oldest(&connection->outbox),
+                   connection->lobby->now);
+    if (connection->pace.behind) sp_outbox_drop_pictures(&connection->outbox);
+}
+
+static void ping(sp_connection *connection) {
+    sp_pace *pace = &connection->pace;
+    if (!sp_pace_ping(pace, connection->team != SP_NO_TEAM, connection->lobby->now)) return;
+    spate_ServerMessage message = {
+        .which_kind = spate_ServerMessage_ping_tag,
+        .kind.ping = {pace->ping_number, (uint32_t)(pace->last_trip / SP_MILLISECOND)}};
+    sp_connection_tell(connection, &message, SP_VITAL);
+}
+
+void sp_connection_check(sp_connection *connection) {
+    const sp_limits *limits = &connection->lobby->config.limits;
+    sp_time now = connection->lobby->now;
+    if (!connection->greeted) {
+        if (now - connection->connected > limits->handshake_time)
+            sp_connection_dismiss(connection, spate_REASON_TIMED_OUT,
+                                  "No hello came within %g seconds.",
+                                  (double)limits->handshake_time / SP_SECOND);
+    } else if (now - connection->last_heard > limits->silence_time) {
+        sp_connection_dismiss(connection, spate_REASON_TIMED_OUT,
+                              "Nothing was heard for %g seconds.",
+                              (double)limits->silence_time / SP_SECOND);
+    } else if (connection->pace.ping_sent < now - STALL_TIME &&
+               connection->last_progress < now - STALL_TIME) {
+        sp_connection_dismiss(connection, spate_REASON_STALLED,
+                              "A ping went unanswered for %d seconds.",
+                              (int)(STALL_TIME / SP_SECOND));
+    } else {
+        sp_connection_review(connection);
+        ping(connection);
+    }
+}

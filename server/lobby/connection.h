@@ -1,0 +1,29 @@
+/* Sending to one client, and keeping an eye on it. */
+#pragma once
+
+#include "server/lobby/state.h"
+
+/* Returns false if the packet was dropped. A NULL packet means that memory ran out. */
+bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency urgency);
+void sp_connection_tell(sp_connection *connection, const spate_ServerMessage *message,
+                        sp_urgency urgency);
+
+/* Sends what was waiting, now that the socket has room. */
+void sp_connection_flush(sp_connection *connection);
+
+/* Refuses a request, and carries on. Returns false. */
+SP_PRINTF(3, 4)
+bool sp_connection_refuse(sp_connection *connection, spate_Reason reason, const char *format, ...);
+
+/* Says goodbye, and marks the connection to be closed. Only the first call counts. Returns false.
+ */
+SP_PRINTF(3, 4)
+bool sp_connection_dismiss(sp_connection *connection, spate_Reason reason, const char *format, ...);
+
+/* Judges the link, and drops the frames that wait for a viewer who is behind. */
+void sp_connection_review(sp_connection *connection);
+
+/* Pings, and dismisses a client that is silent or stalled. */
+void sp_connection_check(sp_connection *connection);
+
+sp_packet *sp_goodbye_packet(spate_Reason reason, const char *text);

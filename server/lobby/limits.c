@@ -1,0 +1,29 @@
+#include "server/lobby/lobby.h"
+
+#define COUNT(name_, member, fallback_, least_, most_, help_)                             \
+    {                                                                                     \
+        .name = (name_), .kind = SP_OPTION_NUMBER, .offset = offsetof(sp_limits, member), \
+        .value_name = "N", .fallback = (fallback_), .least = (least_), .most = (most_),   \
+        .help = (help_)                                                                   \
+    }
+
+#define TIME(name_, member, fallback_, help_)                                              \
+    {                                                                                      \
+        .name = (name_), .kind = SP_OPTION_SECONDS, .offset = offsetof(sp_limits, member), \
+        .value_name = "SECONDS", .fallback = (fallback_), .least = SP_SECOND / 10,         \
+        .most = 86400 * SP_SECOND, .help = (help_)                                         \
+    }
+
+const sp_option SP_LIMIT_OPTIONS[] = {
+    COUNT("max-connections", max_connections, "16,384", 1, 1000000,
+          "connections at once, if the descriptor limit allows as many"),
+    COUNT("max-per-address", max_per_address, NULL, 1, 1000000,
+          "connections from one address; unless this is given it is 32, and loopback is exempt"),
+    COUNT("max-rooms", max_rooms, "256", 1, 10000, "rooms at once"),
+    COUNT("max-cells", max_cells, "32M", 1, 2000000000, "cells in the maps of all matches in play"),
+    SP_MAX_LEAVES_OPTION(sp_limits),
+    TIME("handshake-time", handshake_time, "5", "how long a newcomer has to say hello"),
+    TIME("silence-time", silence_time, "15", "how long a client may send nothing"),
+    TIME("seat-time", seat_time, "120", "how long a seat is kept for a player who drops out"),
+    {0},
+};

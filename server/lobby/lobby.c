@@ -1,0 +1,224 @@
+#include "server/lobby/lobby.h"
+
+#include "common/base/text.h"
+#include "server/lobby/entry.h"
+#include "server/lobby/inbox.h"
+#include "server/lobby/news.h"
+#include "server/lobby/play.h"
+#include "server/lobby/room.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define SWEEP_GAP (50 * SP_MILLISECOND)
+
+enum { USUAL_PER_ADDRESS = 32, LOG_LINES_A_SECOND = 10, LOG_BURST = 100 };
+
+void sp_lobby_log(sp_lobby *lobby, const char *format, ...) {
+    if (!sp_allowance_spend(&lobby->log_lines, SP_SECOND / LOG_LINES_A_SECOND, LOG_BURST,
+                            lobby->now)) {
+        lobby->unlogged_lines++;
+        return;
+    }
+    char line[1024];
+    int used = lobby->unlogged_lines
+                   ? snprintf(line, sizeof line, "(%d lines left out) ", lobby->unlogged_lines)
+                   : 0;
+    lobby->unlogged_lines = 0;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + used, sizeof line - (size_t)used, format, arguments);
+    va_end(arguments);
+    sp_text_clean(line, true);
+    lobby->services.log(lobby->services.context, line);
+}
+
+sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *services, sp_time now) {
+    sp_lobby *lobby = calloc(1, sizeof *lobby);
+    if (!lobby) return NULL;
+    lobby->config = *config;
+    lobby->services = *services;
+    lobby->now = now;
+    lobby->next_seed = config->seed;
+    lobby->operator_token = sp_secret_of(config->operator_token ? config->operator_token : "");
+    sp_arena_hold(config->arena);
+    services->random(services->context, &lobby->guard.key, sizeof lobby->guard.key);
+    TAILQ_INIT(&lobby->connections);
+    TAILQ_INIT(&lobby->rooms);
+
+    lobby->welcome = sp_news_welcome(lobby);
+    sp_room *room = sp_room_create(lobby, SP_MAIN_ROOM);
+    if (!lobby->welcome || !room) {
+        sp_lobby_destroy(lobby);
+        return NULL;
+    }
+    room->standing = true;
+    room->autoplay = config->bots == config->settings.teams;
+    if (room->autoplay) room->phase_ends = now;
+    sp_room_reset(room);
+    return lobby;
+}
+
+static void close_connection(sp_connection *connection) {
+    sp_lobby *lobby = connection->lobby;
+    if (connection->room) sp_room_remove(connection);
+    TAILQ_REMOVE(&lobby->connections, connection, in_lobby);
+    lobby->connection_count--;
+    connection->guard->connections--;
+    lobby->services.close(connection->socket, connection->goodbye);
+    sp_packet_release(connection->goodbye);
+    sp_outbox_clear(&connection->outbox);
+    sp_framer_destroy(&connection->framer);
+    free(connection);
+}
+
+/* Closes the dismissed connections. Telling a room of that may dismiss more. */
+static void settle(sp_lobby *lobby) {
+    while (lobby->dismissed) {
+        sp_connection *connection = lobby->dismissed;
+        lobby->dismissed = connection->next_dismissed;
+        close_connection(connection);
+    }
+}
+
+static void dismiss_everyone(sp_lobby *lobby) {
+    sp_connection *connection;
+    TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
+        sp_connection_dismiss(connection, spate_REASON_SHUTTING_DOWN,
+                              "The server is shutting down.");
+    settle(lobby);
+}
+
+void sp_lobby_destroy(sp_lobby *lobby) {
+    if (!lobby) return;
+    dismiss_everyone(lobby);
+    for (sp_room *room = TAILQ_FIRST(&lobby->rooms), *next; room; room = next) {
+        next = TAILQ_NEXT(room, in_lobby);
+        sp_room_destroy(room);
+    }
+    for (int i = 0; i < SP_MOST_MAPS; i++)
+        sp_packet_release(lobby->maps[i]);
+    sp_packet_release(lobby->welcome);
+    sp_arena_release(lobby->config.arena);
+    free(lobby);
+}
+
+static bool has_room_for(const sp_lobby *lobby, const sp_address *address,
+                         const sp_guard_slot *guard, sp_error *error) {
+    const sp_limits *limits = &lobby->config.limits;
+    int per_address = limits->max_per_address ? limits->max_per_address : USUAL_PER_ADDRESS;
+    if (lobby->connection_count >= limits->max_connections)
+        return sp_fail(error, "The server has reached its limit of %s connections.",
+                       sp_grouped(limits->max_connections).text);
+    if (guard->connections >= per_address && (limits->max_per_address || !address->loopback))
+        return sp_fail(error, "Your address has reached the limit of %s connections.",
+                       sp_grouped(per_address).text);
+    return true;
+}
+
+sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address *address,
+                                sp_time now) {
+    lobby->now = now;
+    sp_error error = {"The server is out of memory."};
+    sp_guard_slot *guard = sp_guard_slot_of(&lobby->guard, address);
+    sp_connection *connection =
+        has_room_for(lobby, address, guard, &error) ? malloc(sizeof *connection) : NULL;
+    if (!connection) {
+        sp_lobby_log(lobby, "%s was turned away: %s", address->text, error.text);
+        sp_packet *goodbye = sp_goodbye_packet(spate_REASON_SERVER_FULL, error.text);
+        lobby->services.close(socket, goodbye);
+        sp_packet_release(goodbye);
+        return NULL;
+    }
+    *connection = (sp_connection){.lobby = lobby,
+                                  .socket = socket,
+                                  .address = *address,
+                                  .guard = guard,
+                                  .framer.limit = SP_MAX_CLIENT_MESSAGE,
+                                  .pace = sp_pace_start(now),
+                                  .connected = now,
+                                  .team = SP_NO_TEAM,
+                                  .shown_field = SP_NO_TEAM};
+    TAILQ_INSERT_TAIL(&lobby->connections, connection, in_lobby);
+    lobby->connection_count++;
+    guard->connections++;
+    return connection;
+}
+
+void sp_lobby_receive(sp_connection *connection, sp_bytes input, sp_time now) {
+    sp_lobby *lobby = connection->lobby;
+    lobby->now = now;
+    sp_inbox_receive(connection, input);
+    sp_room *room = connection->room;
+    settle(lobby);
+    if (!room) return;
+    sp_play_review(room);
+    sp_news_send_due(room);
+    settle(lobby);
+}
+
+void sp_lobby_writable(sp_connection *connection, sp_time now) {
+    connection->lobby->now = now;
+    sp_connection_review(connection);
+    sp_connection_flush(connection);
+}
+
+void sp_lobby_lost(sp_connection *connection, sp_time now) {
+    connection->lobby->now = now;
+    sp_connection_dismiss(connection, spate_REASON_UNKNOWN, "The connection was closed.");
+    settle(connection->lobby);
+}
+
+/* Returns whether anything in the room waits on the clock. It may destroy the room. */
+static bool advance_room(sp_room *room) {
+    sp_play_relay(room);
+    sp_room_expire_seats(room);
+    sp_play_review(room);
+    sp_news_send_due(room);
+    if (room->member_count || sp_room_players(room)) return true;
+    if (room->live || room->autoplay) return room->phase_ends != SP_NEVER;
+    if (room->standing)
+        sp_room_reset(room);
+    else
+        sp_room_destroy(room);
+    return false;
+}
+
+static bool any_match_is_live(const sp_lobby *lobby) {
+    const sp_room *room;
+    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
+        if (room->live) return true;
+    return false;
+}
+
+sp_time sp_lobby_advance(sp_lobby *lobby, sp_time now) {
+    lobby->now = now;
+    if (now >= lobby->next_sweep) {
+        lobby->next_sweep = now + SWEEP_GAP;
+        sp_connection *connection;
+        TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
+            sp_connection_check(connection);
+        settle(lobby);
+    }
+    bool busy = lobby->connection_count;
+    for (sp_room *room = TAILQ_FIRST(&lobby->rooms), *next; room; room = next) {
+        next = TAILQ_NEXT(room, in_lobby);
+        busy |= advance_room(room);
+    }
+    settle(lobby);
+    if (lobby->shutting_down && !any_match_is_live(lobby)) dismiss_everyone(lobby);
+    return busy ? lobby->next_sweep : SP_NEVER;
+}
+
+void sp_lobby_shut_down(sp_lobby *lobby, sp_time now) {
+    lobby->now = now;
+    lobby->shutting_down = true;
+    sp_room *room;
+    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
+        if (room->live) sp_play_stop(room, spate_ENDING_ABORT, 0);
+}
+
+bool sp_lobby_is_finished(const sp_lobby *lobby) {
+    return lobby->shutting_down && !lobby->connection_count && !any_match_is_live(lobby);
+}

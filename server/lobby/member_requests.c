@@ -1,0 +1,122 @@
+#include "server/lobby/requests.h"
+
+#include "common/base/text.h"
+#include "server/lobby/news.h"
+#include "server/lobby/room.h"
+
+enum { CHAT_BURST = 5 };
+#define CHAT_COST SP_SECOND
+
+bool sp_request_check_team(sp_connection *connection, uint32_t team) {
+    int teams = connection->room->settings.teams;
+    return team < (uint32_t)teams ||
+           sp_connection_refuse(connection, spate_REASON_BAD_VALUE,
+                                "Teams are numbered from 0 to %d.", teams - 1);
+}
+
+static bool set_detail(sp_connection *connection, spate_Detail detail) {
+    return sp_pace_choose(&connection->pace, detail, &connection->room->settings.map->map,
+                          connection->lobby->now) ||
+           sp_connection_refuse(connection, spate_REASON_BAD_VALUE, "There is no detail %d.",
+                                (int)detail);
+}
+
+static bool set_ready(sp_connection *connection, bool ready) {
+    sp_room *room = connection->room;
+    if (connection->team == SP_NO_TEAM)
+        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED, "Take a seat first.");
+    if (room->live) return true; /* it crossed with the start */
+    room->seats[connection->team].ready = ready;
+    sp_news_changed(room);
+    return true;
+}
+
+static bool take_seat(sp_connection *connection, uint32_t team) {
+    sp_room *room = connection->room;
+    if (!sp_request_check_team(connection, team)) return false;
+    if (room->live && connection->team != SP_NO_TEAM &&
+        sp_live_living(room->live) >> connection->team & 1)
+        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
+                                    "You cannot change seats while your army fights.");
+    if (!sp_room_can_take(room, (int)team))
+        return sp_connection_refuse(connection, spate_REASON_ROOM_FULL,
+                                    "That seat is taken, or its army is beaten.");
+    sp_room_sit(connection, (int)team);
+    return true;
+}
+
+static bool stand(sp_connection *connection) {
+    if (connection->team != SP_NO_TEAM) sp_room_vacate(connection->room, connection->team);
+    return true;
+}
+
+static bool check_chat(sp_connection *connection, const char *text) {
+    int characters = sp_text_characters(text);
+    if (characters < 0)
+        return sp_connection_refuse(connection, spate_REASON_BAD_TEXT,
+                                    "Chat must be UTF-8 text with no control characters.");
+    if (characters > SP_MAX_CHAT_CHARACTERS)
+        return sp_connection_refuse(connection, spate_REASON_BAD_TEXT,
+                                    "A line may have at most %d characters.",
+                                    SP_MAX_CHAT_CHARACTERS);
+    if (connection->member.muted)
+        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
+                                    "The host has muted you.");
+    return sp_allowance_spend(&connection->chat, CHAT_COST, CHAT_BURST, connection->lobby->now) ||
+           sp_connection_refuse(connection, spate_REASON_TOO_FAST, "Slow down: one line a second.");
+}
+
+/* Spectators are each other's allies. */
+static bool hears_allied_chat(const sp_connection *listener, const sp_connection *speaker) {
+    if (listener->team == SP_NO_TEAM || speaker->team == SP_NO_TEAM)
+        return listener->team == speaker->team;
+    return sp_room_are_allies(speaker->room, listener->team, speaker->team);
+}
+
+static bool chat(sp_connection *connection, spate_Chat *said) {
+    sp_text_trim(said->text);
+    if (!said->text[0] || !check_chat(connection, said->text)) return false;
+    spate_ServerMessage message = {
+        .which_kind = spate_ServerMessage_chat_line_tag,
+        .kind.chat_line = {.team = connection->team, .to_allies = said->to_allies}};
+    spate_ChatLine *line = &message.kind.chat_line;
+    sp_text_copy(line->name, sizeof line->name, connection->member.name);
+    sp_text_copy(line->text, sizeof line->text, said->text);
+    sp_packet *packet = sp_packet_of(&message);
+    sp_connection *listener;
+    SP_EACH_MEMBER(listener, connection->room)
+        if (!said->to_allies || hears_allied_chat(listener, connection))
+            sp_connection_send(listener, packet, SP_PASSING);
+    sp_packet_release(packet);
+    return true;
+}
+
+static bool show_field(sp_connection *connection, const spate_ShowField *wish) {
+    const sp_live *live = connection->room->live;
+    connection->shown_field = SP_NO_TEAM;
+    if (!wish->shown) return true;
+    if (!sp_request_check_team(connection, wish->team)) return false;
+    if (live && sp_live_state_of(live) == SP_LIVE_READY &&
+        sp_live_arena(live)->tree.leaf_count > SP_MOST_SHOWN_LEAVES)
+        return sp_connection_refuse(
+            connection, spate_REASON_TOO_LARGE,
+            "This map's field has more than the %s leaves that can be shown.",
+            sp_grouped(SP_MOST_SHOWN_LEAVES).text);
+    connection->shown_field = (int)wish->team;
+    return true;
+}
+
+bool sp_request_of_member(sp_connection *connection, spate_ClientMessage *message) {
+    switch (message->which_kind) {
+    case spate_ClientMessage_set_detail_tag:
+        return set_detail(connection, message->kind.set_detail.detail);
+    case spate_ClientMessage_ready_tag: return set_ready(connection, message->kind.ready.ready);
+    case spate_ClientMessage_take_seat_tag:
+        return take_seat(connection, message->kind.take_seat.team);
+    case spate_ClientMessage_stand_tag: return stand(connection);
+    case spate_ClientMessage_chat_tag: return chat(connection, &message->kind.chat);
+    case spate_ClientMessage_show_field_tag:
+        return show_field(connection, &message->kind.show_field);
+    default: return sp_request_of_host(connection, message);
+    }
+}

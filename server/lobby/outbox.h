@@ -1,0 +1,37 @@
+/* The packets that wait for one connection's socket. It holds shared packets, and few of them, so
+ * a client that stops reading costs next to nothing. */
+#pragma once
+
+#include "common/base/numbers.h"
+#include "common/wire/packet.h"
+
+enum { SP_OUTBOX_PACKETS = 48 };
+
+/* What becomes of a packet when the socket is slow. */
+typedef enum {
+    SP_VITAL,    /* it must arrive; if there is no room for it, the connection is lost */
+    SP_LATEST,   /* vital, but it takes the place of the last of its kind, if that still waits */
+    SP_PASSING,  /* it is dropped if the outbox is half full */
+    SP_PICTURES, /* passing, and dropped too when the viewer falls behind */
+} sp_urgency;
+
+typedef struct {
+    int count;
+    struct {
+        sp_packet *packet;
+        sp_time since;
+        sp_urgency urgency;
+    } waiting[SP_OUTBOX_PACKETS];
+} sp_outbox;
+
+/* Holds the packet, or returns false if it was dropped. */
+bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_urgency urgency, sp_time now);
+
+/* Hands over the oldest packet, or NULL. */
+sp_packet *sp_outbox_take(sp_outbox *outbox);
+
+/* When the oldest packet was put, or SP_NEVER. */
+sp_time sp_outbox_oldest(const sp_outbox *outbox);
+
+void sp_outbox_drop_pictures(sp_outbox *outbox);
+void sp_outbox_clear(sp_outbox *outbox);

@@ -1,0 +1,119 @@
+/* The lobby's own view of itself, shared by the files of this folder alone.
+ *
+ * Nothing is freed in the middle of a call. A connection is only marked as dismissed, and a room
+ * only as changed; `settle` in lobby.c acts on both before control returns to the caller. */
+#pragma once
+
+#include "common/wire/framer.h"
+#include "server/lobby/allowance.h"
+#include "server/lobby/guard.h"
+#include "server/lobby/outbox.h"
+#include "server/lobby/pace.h"
+
+#include <sys/queue.h>
+
+enum { SP_NO_TEAM = -1, SP_NO_BOT = -1 };
+
+typedef struct sp_room sp_room;
+
+/* Who somebody is in a room. It outlasts the connection while a seat is kept. */
+typedef struct {
+    uint32_t number; /* 0 for nobody */
+    char name[SP_NAME_BYTES];
+    sp_secret token;
+    bool muted;
+} sp_member;
+
+struct sp_connection {
+    sp_lobby *lobby;
+    void *socket;
+    sp_address address;
+    sp_guard_slot *guard;
+    TAILQ_ENTRY(sp_connection) in_lobby, in_room;
+
+    sp_framer framer;
+    sp_outbox outbox;
+    bool writing; /* the socket has part of a packet still to send */
+    sp_pace pace;
+    sp_time connected, last_heard, last_progress;
+    sp_allowance messages, requests, chat;
+
+    bool greeted, is_operator;
+    sp_room *room;
+    sp_member member;
+    int team;        /* or SP_NO_TEAM */
+    int shown_field; /* a team, or SP_NO_TEAM */
+    bool has_leaves;
+
+    bool dismissed;
+    spate_Reason reason; /* UNKNOWN if the client went by itself */
+    sp_packet *goodbye;
+    sp_connection *next_dismissed;
+};
+
+/* A seat is a player's if it has a member, and then the player is away unless it has a connection.
+ * Otherwise it is its bot's, or open. */
+typedef struct {
+    sp_member member;
+    sp_connection *connection;
+    sp_time kept_until;
+    bool was_host; /* when its player dropped out */
+    bool ready;
+    bool forfeited; /* its player walked out of this match */
+    int bot;        /* or SP_NO_BOT */
+    uint8_t alliance;
+} sp_seat;
+
+struct sp_room {
+    sp_lobby *lobby;
+    TAILQ_ENTRY(sp_room) in_lobby;
+    char name[SP_NAME_BYTES];
+    sp_secret password;
+    bool unlisted;
+    bool standing; /* it stays when it is empty */
+    bool autoplay; /* it has no host, and plays match after match by itself */
+
+    sp_settings settings;
+    sp_seat seats[SP_MAX_TEAMS];
+    TAILQ_HEAD(, sp_connection) members;
+    int member_count;
+    uint32_t last_member_number;
+    sp_connection *host;
+
+    spate_Phase phase;
+    sp_time phase_ends; /* or SP_NEVER */
+    uint32_t match_number;
+    uint64_t seed;
+    sp_live *live;
+    sp_arena *arena;      /* of the last match, for the next */
+    spate_Ending verdict; /* why the lobby stopped the match, if it did */
+    uint32_t verdict_winners;
+    sp_packet *result, *leaves;
+
+    sp_time announce_at; /* when the members are next told the room's state, or SP_NEVER */
+    sp_time announced, next_roster;
+};
+
+struct sp_lobby {
+    sp_lobby_config config;
+    sp_services services;
+    sp_time now, next_sweep;
+    bool shutting_down;
+    uint64_t next_seed;
+    sp_secret operator_token;
+
+    TAILQ_HEAD(, sp_connection) connections;
+    int connection_count;
+    sp_connection *dismissed;
+    TAILQ_HEAD(, sp_room) rooms;
+    int room_count;
+
+    sp_packet *welcome;
+    sp_packet *maps[SP_MOST_MAPS]; /* made when first needed */
+    sp_allowance log_lines;
+    int unlogged_lines;
+    sp_guard guard;
+};
+
+/* Users' text may go in only once it has been checked. In a flood, lines are counted instead. */
+SP_PRINTF(2, 3) void sp_lobby_log(sp_lobby *lobby, const char *format, ...);

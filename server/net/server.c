@@ -1,0 +1,203 @@
+#include "server/net/server.h"
+
+#include "server/net/address.h"
+#include "server/net/log.h"
+#include "server/net/socket.h"
+#include "server/runtime/clock.h"
+#include "server/runtime/runtime.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+enum { BACKLOG = 4096, OTHER_DESCRIPTORS = 64 };
+#define PARTING_TIME SP_SECOND /* for goodbyes to get out when the server stops */
+
+struct sp_server {
+    uv_loop_t loop;
+    uv_tcp_t listener;
+    uv_async_t news;
+    uv_timer_t timer;
+    uv_signal_t signals[2];
+    sp_runtime *runtime;
+    sp_sockets sockets;
+    sp_time leave_by;
+    char address[64];
+    int port;
+};
+
+static void advance(sp_server *server);
+
+static void on_timer(uv_timer_t *timer) {
+    advance(timer->loop->data);
+}
+
+static void on_news(uv_async_t *news) {
+    advance(news->loop->data);
+}
+
+static void advance(sp_server *server) {
+    sp_time now = sp_clock_now();
+    sp_time next = sp_lobby_advance(server->sockets.lobby, now);
+    next = sp_earlier(next, sp_sockets_sweep(&server->sockets, now));
+    if (sp_lobby_is_finished(server->sockets.lobby)) {
+        server->leave_by = sp_earlier(server->leave_by, now + PARTING_TIME);
+        if (!server->sockets.parting_count || now >= server->leave_by) uv_stop(&server->loop);
+        next = now + 10 * SP_MILLISECOND;
+    }
+    if (next == SP_NEVER)
+        uv_timer_stop(&server->timer);
+    else
+        uv_timer_start(&server->timer, on_timer,
+                       (uint64_t)sp_max((int)((next - now) / SP_MILLISECOND), 0) + 1, 0);
+}
+
+static void on_connection(uv_stream_t *listener, int status) {
+    sp_server *server = listener->loop->data;
+    if (status < 0) return;
+    sp_sockets_accept(&server->sockets, listener);
+    if (!uv_is_active((uv_handle_t *)&server->timer)) advance(server);
+}
+
+/* A second signal finds its usual action restored, and so ends the process at once. */
+static void on_signal(uv_signal_t *signal, int number) {
+    sp_server *server = signal->loop->data;
+    (void)number;
+    for (int i = 0; i < SP_COUNT(server->signals); i++)
+        uv_signal_stop(&server->signals[i]);
+    sp_log_line(NULL, "shutting down");
+    uv_close((uv_handle_t *)&server->listener, NULL);
+    sp_lobby_shut_down(server->sockets.lobby, sp_clock_now());
+    advance(server);
+}
+
+static void wake_lobby(void *context) {
+    uv_async_send(&((sp_server *)context)->news);
+}
+
+static bool play(void *context, sp_live *live) {
+    return sp_runtime_play(((sp_server *)context)->runtime, live);
+}
+
+static void draw_secret(void *context, void *bytes, size_t size) {
+    (void)context;
+    if (uv_random(NULL, NULL, bytes, size, 0, NULL) != 0) abort(); /* no token is safe without it */
+}
+
+/* Out of descriptors, libuv drops a newcomer without a word. So raise the limit and stay under it.
+ */
+static void fit_descriptors(sp_limits *limits, int *most_parting) {
+    struct rlimit limit = {1024, 1024};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    rlim_t wanted = (rlim_t)limits->max_connections + SP_MOST_PARTING + OTHER_DESCRIPTORS;
+    struct rlimit raised = {wanted < limit.rlim_max ? wanted : limit.rlim_max, limit.rlim_max};
+    if (limit.rlim_cur < wanted && setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
+    int sockets =
+        sp_max((int)(limit.rlim_cur < wanted ? limit.rlim_cur : wanted) - OTHER_DESCRIPTORS, 2);
+    *most_parting = sp_clamp(sockets / 2, 1, SP_MOST_PARTING);
+    if (limit.rlim_cur >= wanted) return;
+    *most_parting = sp_clamp(sockets / 16, 1, SP_MOST_PARTING);
+    limits->max_connections = sp_min(limits->max_connections, sockets - *most_parting);
+    char line[128];
+    snprintf(line, sizeof line,
+             "the descriptor limit allows only %d connections; `ulimit -n` raises it",
+             limits->max_connections);
+    sp_log_line(NULL, line);
+}
+
+static bool start_listening(sp_server *server, const sp_endpoint *endpoint, sp_error *error) {
+    uv_getaddrinfo_t lookup;
+    struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
+    int status =
+        uv_getaddrinfo(&server->loop, &lookup, NULL, endpoint->host, endpoint->port, &hints);
+    if (status == 0) {
+        status = uv_tcp_bind(&server->listener, lookup.addrinfo->ai_addr, 0);
+        uv_freeaddrinfo(lookup.addrinfo);
+    }
+    if (status == 0) status = uv_listen((uv_stream_t *)&server->listener, BACKLOG, on_connection);
+    if (status != 0)
+        return sp_fail(
+            error, "cannot listen on %s:%s: %s.\nChoose another address with --listen HOST:PORT.",
+            endpoint->host, endpoint->port, uv_strerror(status));
+
+    struct sockaddr_storage bound;
+    uv_tcp_getsockname(&server->listener, (struct sockaddr *)&bound, &(int){sizeof bound});
+    server->port = sp_address_port(&bound);
+    snprintf(server->address, sizeof server->address,
+             bound.ss_family == AF_INET6 ? "[%s]:%d" : "%s:%d", sp_address_of(&bound).text,
+             server->port);
+    return true;
+}
+
+static bool start(sp_server *server, const sp_server_config *config, sp_error *error) {
+    if (!start_listening(server, &config->endpoint, error)) return false;
+    sp_lobby_config lobby = config->lobby;
+    sp_sockets_init(&server->sockets, &config->site);
+    fit_descriptors(&lobby.limits, &server->sockets.most_parting);
+
+    sp_runtime_config runtime = {
+        .most_matches = lobby.limits.max_rooms, .wake_lobby = wake_lobby, .context = server};
+    server->runtime = sp_runtime_create(&runtime, error);
+    if (!server->runtime) return false;
+    sp_services services = {.write = sp_socket_write,
+                            .close = sp_socket_close,
+                            .play = play,
+                            .random = draw_secret,
+                            .log = sp_log_line,
+                            .log_result = sp_log_json,
+                            .context = server};
+    server->sockets.lobby = sp_lobby_create(&lobby, &services, sp_clock_now());
+    return server->sockets.lobby || sp_fail(error, "out of memory.");
+}
+
+sp_server *sp_server_create(const sp_server_config *config, sp_error *error) {
+    sp_server *server = calloc(1, sizeof *server);
+    if (!server || uv_loop_init(&server->loop) != 0) {
+        free(server);
+        sp_error_set(error, "out of memory or descriptors.");
+        return NULL;
+    }
+    server->loop.data = server;
+    server->leave_by = SP_NEVER;
+    signal(SIGPIPE, SIG_IGN);
+    uv_tcp_init(&server->loop, &server->listener);
+    uv_async_init(&server->loop, &server->news, on_news);
+    uv_timer_init(&server->loop, &server->timer);
+    for (int i = 0; i < SP_COUNT(server->signals); i++) {
+        uv_signal_init(&server->loop, &server->signals[i]);
+        uv_signal_start(&server->signals[i], on_signal, i ? SIGTERM : SIGINT);
+    }
+    if (start(server, config, error)) return server;
+    sp_server_destroy(server);
+    return NULL;
+}
+
+static void close_handle(uv_handle_t *handle, void *unused) {
+    (void)unused;
+    if (!uv_is_closing(handle)) uv_close(handle, NULL);
+}
+
+void sp_server_destroy(sp_server *server) {
+    if (!server) return;
+    sp_lobby_destroy(server->sockets.lobby);
+    sp_runtime_destroy(server->runtime);
+    sp_sockets_sweep(&server->sockets, SP_NEVER);
+    uv_walk(&server->loop, close_handle, NULL);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&server->loop);
+    free(server);
+}
+
+const char *sp_server_address(const sp_server *server) {
+    return server->address;
+}
+
+int sp_server_port(const sp_server *server) {
+    return server->port;
+}
+
+void sp_server_run(sp_server *server) {
+    advance(server);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+}

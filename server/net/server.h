@@ -1,0 +1,26 @@
+/* The network thread: one libuv loop that accepts clients, feeds the lobby and runs its timers.
+ * One port carries raw TCP, HTTP and WebSocket. It belongs to the thread that calls `run`. */
+#pragma once
+
+#include "common/base/endpoint.h"
+#include "server/lobby/lobby.h"
+#include "server/net/http.h"
+
+typedef struct sp_server sp_server;
+
+typedef struct {
+    sp_endpoint endpoint;
+    sp_lobby_config lobby;
+    sp_site site;
+} sp_server_config;
+
+/* Listens, and starts the threads that play matches. */
+sp_server *sp_server_create(const sp_server_config *config, sp_error *error);
+void sp_server_destroy(sp_server *server);
+
+/* Where it listens, as HOST:PORT, with the port that it was given if it asked for 0. */
+const char *sp_server_address(const sp_server *server);
+int sp_server_port(const sp_server *server);
+
+/* Serves until SIGINT or SIGTERM, and then says goodbye to everyone. */
+void sp_server_run(sp_server *server);

@@ -1,0 +1,35 @@
+/* A server's end of a WebSocket (RFC 6455), as a stream of bytes. Bytes in, bytes out.
+ * wslay reads the frames. Those that a server writes are not masked, so a shared packet needs only
+ * a few bytes put before it. */
+#pragma once
+
+#include "common/wire/bytes.h"
+
+#include <stdbool.h>
+
+enum { SP_WEBSOCKET_HEADER_BYTES = 10, SP_WEBSOCKET_ACCEPT_BYTES = 29 };
+
+typedef struct sp_websocket sp_websocket;
+
+/* The handshake's answer to a client's key. Returns false if it is no key. */
+bool sp_websocket_accept(const char *key, char accept[SP_WEBSOCKET_ACCEPT_BYTES]);
+
+/* Writes the header of a binary message, and returns its size. */
+size_t sp_websocket_header(uint8_t header[SP_WEBSOCKET_HEADER_BYTES], size_t message_size);
+
+/* Returns NULL when memory runs out. */
+sp_websocket *sp_websocket_create(void);
+void sp_websocket_destroy(sp_websocket *websocket);
+
+typedef enum {
+    SP_WEBSOCKET_WAITING,
+    SP_WEBSOCKET_DATA,   /* `bytes` are the client's */
+    SP_WEBSOCKET_REPLY,  /* `bytes` are to be sent to it */
+    SP_WEBSOCKET_CLOSED, /* it closed, or broke the rules */
+} sp_websocket_status;
+
+/* Takes bytes from the front of `input`. `bytes` lasts until the next call. */
+sp_websocket_status sp_websocket_next(sp_websocket *websocket, sp_bytes *input, sp_bytes *bytes);
+
+/* The closing frame, which says whether the client broke the rules. */
+sp_bytes sp_websocket_farewell(sp_websocket *websocket);
