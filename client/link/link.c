@@ -1,0 +1,157 @@
+#include "client/link/link.h"
+
+#include "client/link/scrub.h"
+#include "common/base/limits.h"
+#include "common/base/text.h"
+#include "common/snapshot/walls.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SILENCE_TIME (15 * SP_SECOND)
+
+void sp_link_init(sp_link *link, const sp_link_config *config, sp_time now) {
+    *link = (sp_link){
+        .team = -1, .config = *config, .framer.limit = SP_MAX_SERVER_MESSAGE, .last_heard = now};
+    spate_ClientMessage message = {.which_kind = spate_ClientMessage_hello_tag,
+                                   .kind.hello.version = SP_PROTOCOL_VERSION};
+    spate_Hello *hello = &message.kind.hello;
+    if (config->name) sp_text_copy(hello->name, sizeof hello->name, config->name);
+    if (config->operator_token)
+        sp_text_copy(hello->operator_token, sizeof hello->operator_token, config->operator_token);
+    sp_link_send(link, &message);
+}
+
+void sp_link_destroy(sp_link *link) {
+    sp_framer_destroy(&link->framer);
+    sp_snapshot_reader_reset(&link->view);
+    free(link->floor);
+    link->floor = NULL;
+}
+
+static bool take_map(sp_link *link, const spate_Map *map, sp_error *error) {
+    if (map->width - 1 >= SP_MAX_MAP_SIDE || map->height - 1 >= SP_MAX_MAP_SIDE)
+        return sp_fail(error, "a map is %u by %u.", map->width, map->height);
+    size_t cells = (size_t)map->width * map->height;
+    uint8_t *floor = malloc(cells);
+    if (!floor || !sp_walls_decode(map->walls.data, map->walls.size, floor, cells)) {
+        free(floor);
+        return sp_fail(error, "a map's walls do not fit its size.");
+    }
+    free(link->floor);
+    link->floor = floor;
+    sp_snapshot_reader_reset(&link->view);
+    link->view = (sp_snapshot_reader){.map_width = (int)map->width, .map_height = (int)map->height};
+    link->frame = (spate_Frame){0};
+    return true;
+}
+
+static bool take_frame(sp_link *link, const spate_Frame *frame, sp_error *error) {
+    sp_snapshot snapshot = {(int)frame->detail, frame->keyframe, frame->picture.data,
+                            frame->picture.size, frame->checksum};
+    if (frame->detail == spate_DETAIL_NONE)
+        sp_snapshot_reader_reset(&link->view);
+    else if (!sp_snapshot_read(&link->view, &snapshot, error))
+        return false;
+    link->frame = *frame;
+    link->frame.picture = (sp_bytes){0};
+    return true;
+}
+
+static void take_room(sp_link *link, const spate_Room *room) {
+    link->room = *room;
+    link->team = -1;
+    for (int team = 0; team < room->seats_count; team++)
+        if (room->seats[team].member == link->joined.member) link->team = team;
+}
+
+static void answer(sp_link *link, const spate_Ping *ping) {
+    link->round_trip_ms = ping->round_trip_ms;
+    sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_pong_tag,
+                                              .kind.pong = {ping->number}});
+}
+
+static bool take_message(sp_link *link, const spate_ServerMessage *message, sp_error *error) {
+    switch (message->which_kind) {
+    case spate_ServerMessage_welcome_tag: link->state = SP_LINK_BROWSING; return true;
+    case spate_ServerMessage_ping_tag: answer(link, &message->kind.ping); return true;
+    case spate_ServerMessage_room_tag: take_room(link, &message->kind.room); return true;
+    case spate_ServerMessage_map_tag: return take_map(link, &message->kind.map, error);
+    case spate_ServerMessage_frame_tag: return take_frame(link, &message->kind.frame, error);
+    case spate_ServerMessage_joined_tag:
+        link->state = SP_LINK_IN_ROOM;
+        link->joined = message->kind.joined;
+        return true;
+    case spate_ServerMessage_goodbye_tag:
+        link->state = SP_LINK_DISMISSED;
+        link->reason = message->kind.goodbye.reason;
+        sp_error_set(&link->farewell, "%s", message->kind.goodbye.text);
+        return true;
+    default: return true;
+    }
+}
+
+static bool read_message(sp_link *link, sp_bytes body, sp_error *error) {
+    spate_ServerMessage message;
+    if (!sp_message_decode(spate_ServerMessage_fields, &message, body, error)) return false;
+    sp_scrub(&message);
+    if (!take_message(link, &message, error)) return false;
+    if (message.which_kind && link->config.on_message)
+        link->config.on_message(link->config.context, &message);
+    return true;
+}
+
+void sp_link_receive(sp_link *link, sp_bytes input, sp_time now) {
+    link->last_heard = now;
+    while (sp_link_is_open(link)) {
+        sp_bytes body;
+        sp_error error = {"a message is too large. Is this a Spate server?"};
+        sp_framer_status status = sp_framer_next(&link->framer, &input, &body);
+        if (status == SP_FRAMER_WAITING) return;
+        if (status == SP_FRAMER_MESSAGE && read_message(link, body, &error)) continue;
+        link->state = SP_LINK_CONFUSED;
+        sp_error_set(&link->farewell, "The server is not understood: %s", error.text);
+    }
+}
+
+void sp_link_check(sp_link *link, sp_time now) {
+    if (now - link->last_heard > SILENCE_TIME)
+        sp_link_lose(link, "The server has been silent for 15 seconds.");
+}
+
+void sp_link_lose(sp_link *link, const char *cause) {
+    if (!sp_link_is_open(link)) return;
+    link->state = SP_LINK_LOST;
+    sp_error_set(&link->farewell, "%s", cause);
+}
+
+bool sp_link_send(sp_link *link, const spate_ClientMessage *message) {
+    if (!sp_link_is_open(link)) return false;
+    size_t size =
+        sp_message_encode(spate_ClientMessage_fields, message, link->output + link->output_size,
+                          sizeof link->output - link->output_size);
+    link->output_size += size;
+    return size;
+}
+
+bool sp_link_join(sp_link *link, const spate_Join *join) {
+    return sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_join_tag,
+                                                     .kind.join = *join});
+}
+
+bool sp_link_steer(sp_link *link, int x, int y) {
+    spate_ClientMessage message = {.which_kind = spate_ClientMessage_input_tag,
+                                   .kind.input = {link->sequence + 1, x, y}};
+    bool sent = sp_link_send(link, &message);
+    link->sequence += sent;
+    return sent;
+}
+
+sp_bytes sp_link_output(const sp_link *link) {
+    return (sp_bytes){link->output, link->output_size};
+}
+
+void sp_link_sent(sp_link *link, size_t size) {
+    link->output_size -= size;
+    memmove(link->output, link->output + size, link->output_size);
+}

@@ -1,0 +1,32 @@
+/* Times a workload: the step, the field and the snapshots, beside the baselines.
+ * Every figure comes from one run of one match, so their ratios hold on a noisy machine. */
+#pragma once
+
+#include "server/match/broadcast.h"
+#include "server/match/lockstep.h"
+
+typedef struct {
+    const char *name, *map;
+    int teams, particles;
+} sp_workload;
+
+/* Ended by one with no name. Chasers play each, with the default rules and seed 1. */
+extern const sp_workload SP_WORKLOADS[];
+
+typedef struct {
+    double bytes;     /* a frame, as sent: with its prefix, cursors and checksum */
+    double encode_ms; /* from the board to those bytes */
+    double
+        error; /* cells that would have to change for the board to match the picture, a particle */
+} sp_stream_figures;
+
+typedef struct {
+    uint32_t ticks, leaves;
+    double step_ns, list_step_ns; /* a particle */
+    double field_ms, flat_field_ms;
+    sp_stream_figures streams[SP_PICTURE_STREAMS];
+} sp_figures;
+
+/* Plays `ticks` on this thread. `clock` gives its processor time. */
+bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp_figures *figures,
+                  sp_error *error);

@@ -1,0 +1,123 @@
+#include "server/bench/bench.h"
+
+#include "common/base/text.h"
+#include "server/cli/cli.h"
+#include "server/cli/stage.h"
+#include "server/runtime/clock.h"
+
+typedef struct {
+    int workload, ticks, simd;
+    bool json;
+} options;
+
+static const char *const WORKLOAD_NAMES[] = {"small", "standard", "million", "all", NULL};
+enum { ALL_WORKLOADS = 3 };
+
+static const sp_option OPTIONS[] = {
+    {.name = "workload",
+     .kind = SP_OPTION_CHOICE,
+     .offset = offsetof(options, workload),
+     .value_name = "NAME",
+     .fallback = "all",
+     .choices = WORKLOAD_NAMES,
+     .help = "which to run"},
+    {.name = "ticks",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(options, ticks),
+     .value_name = "N",
+     .fallback = "1,800",
+     .least = 2,
+     .most = 18000,
+     .help = "how much of each match to play"},
+    {.name = "simd",
+     .kind = SP_OPTION_CHOICE,
+     .offset = offsetof(options, simd),
+     .value_name = "KIND",
+     .fallback = "auto",
+     .choices = SP_SIMD_NAMES,
+     .help = "the step's instruction set"},
+    SP_JSON_OPTION(options),
+    {0},
+};
+
+static sp_time thread_time(void *unused) {
+    (void)unused;
+    return sp_clock_thread_time();
+}
+
+static void print_text(const sp_workload *workload, const sp_figures *figures) {
+    printf("%s: %s, %d teams, %s particles, %s leaves, %s ticks\n", workload->name, workload->map,
+           workload->teams, sp_grouped(workload->particles).text, sp_grouped(figures->leaves).text,
+           sp_grouped(figures->ticks).text);
+    printf("  step      %7.2f ns a particle; %4.1f times as fast as a list of particles (%.2f)\n",
+           figures->step_ns, figures->list_step_ns / figures->step_ns, figures->list_step_ns);
+    if (figures->field_ms > 0)
+        printf("  field     %7.2f ms a solve;    %4.1f times as fast as the flat grid (%.2f)\n",
+               figures->field_ms, figures->flat_field_ms / figures->field_ms,
+               figures->flat_field_ms);
+    for (int i = 0; i < SP_PICTURE_STREAMS; i++)
+        printf("  detail %d  %7s bytes a frame, encoded in %.2f ms; error %.1f%%\n", 1 << i,
+               sp_grouped((int64_t)figures->streams[i].bytes).text, figures->streams[i].encode_ms,
+               100 * figures->streams[i].error);
+    fflush(stdout);
+}
+
+static json_t *as_json(const sp_workload *workload, const sp_figures *figures) {
+    json_t *details = json_array();
+    for (int i = 0; i < SP_PICTURE_STREAMS; i++)
+        json_array_append_new(details, json_pack("{si sf sf sf}", "detail", 1 << i,
+                                                 "bytes_per_frame", figures->streams[i].bytes,
+                                                 "encode_ms", figures->streams[i].encode_ms,
+                                                 "error", figures->streams[i].error));
+    return json_pack("{ss ss si si si si sf sf sf sf so}", "name", workload->name, "map",
+                     workload->map, "teams", workload->teams, "particles", workload->particles,
+                     "leaves", (int)figures->leaves, "ticks", (int)figures->ticks,
+                     "step_ns_per_particle", figures->step_ns, "baseline_step_ns_per_particle",
+                     figures->list_step_ns, "field_ms", figures->field_ms, "baseline_field_ms",
+                     figures->flat_field_ms, "details", details);
+}
+
+static bool measure(const sp_workload *workload, const options *chosen, sp_figures *figures,
+                    sp_error *error) {
+    sp_stage stage = {.map_name = workload->map,
+                      .teams = workload->teams,
+                      .seed = 1,
+                      .simd = chosen->simd,
+                      .rules = sp_rules_default()};
+    stage.rules.particles = workload->particles;
+    bool done = sp_stage_build(&stage, INT32_MAX, error);
+    sp_setup setup = sp_stage_setup(&stage);
+    done = done && sp_bench_run(&setup, chosen->ticks, thread_time, figures, error);
+    sp_stage_destroy(&stage);
+    return done;
+}
+
+int sp_bench_main(char **arguments) {
+    options chosen = {0};
+    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
+    sp_command_line line = {
+        "bench [OPTIONS]",
+        "Times the step, the field and the snapshots on one thread. The baselines are a\n"
+        "list of particles stepped one by one, and Dijkstra on the flat grid.",
+        groups, NULL};
+    int status;
+    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    const char *simd = SP_SIMD_NAMES[sp_simd_resolve(chosen.simd)];
+    if (!chosen.json) printf("Processor time of one thread, with the %s step.\n", simd);
+
+    json_t *results = json_array();
+    for (int i = 0; SP_WORKLOADS[i].name; i++) {
+        if (chosen.workload != i && chosen.workload != ALL_WORKLOADS) continue;
+        sp_figures figures;
+        sp_error error;
+        if (!measure(&SP_WORKLOADS[i], &chosen, &figures, &error)) {
+            json_decref(results);
+            return sp_cli_fail(SP_EXIT_FAILED, &error);
+        }
+        json_array_append_new(results, as_json(&SP_WORKLOADS[i], &figures));
+        if (!chosen.json) print_text(&SP_WORKLOADS[i], &figures);
+    }
+    if (chosen.json) sp_cli_print_json(json_pack("{ss sO}", "simd", simd, "workloads", results));
+    json_decref(results);
+    return SP_EXIT_DONE;
+}

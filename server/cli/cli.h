@@ -1,0 +1,35 @@
+/* What the subcommands share. Each is a function from its arguments to an exit status. */
+#pragma once
+
+#include "common/base/options.h"
+
+#include <jansson.h>
+
+enum { SP_EXIT_DONE, SP_EXIT_FAILED, SP_EXIT_BAD_INPUT };
+
+int sp_serve_main(char **arguments);
+int sp_sim_main(char **arguments);
+int sp_watch_main(char **arguments);
+int sp_bench_main(char **arguments);
+
+typedef struct {
+    const char *usage, *summary;
+    const sp_option_group *groups;
+    const char **operand; /* NULL if it takes none */
+} sp_command_line;
+
+/* Gives the options their defaults and reads the arguments. Returns false if the command should
+ * end here with `status`, after its help or an error. */
+bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status);
+
+/* Prints the error and returns `status`. */
+int sp_cli_fail(int status, const sp_error *error);
+
+/* Prints one line on standard output, and frees the object. */
+void sp_cli_print_json(json_t *object);
+
+#define SP_JSON_OPTION(type)                                                    \
+    {                                                                           \
+        .name = "json", .kind = SP_OPTION_FLAG, .offset = offsetof(type, json), \
+        .help = "print one JSON object"                                         \
+    }

@@ -1,0 +1,7 @@
+/* Tells a host where to play, and how to let friends in. */
+#pragma once
+
+#include "server/net/server.h"
+
+/* `everywhere` is whether the server listens on every interface. */
+void sp_print_invitation(const sp_server *server, bool everywhere, bool has_web_client);

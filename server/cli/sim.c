@@ -1,0 +1,134 @@
+#include "common/base/text.h"
+#include "server/cli/cli.h"
+#include "server/cli/stage.h"
+#include "server/match/lockstep.h"
+#include "server/runtime/clock.h"
+#include "server/runtime/crew.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    int ticks, threads, max_leaves;
+    bool json;
+} options;
+
+static const sp_option OPTIONS[] = {
+    {.name = "ticks",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(options, ticks),
+     .value_name = "N",
+     .most = 100000000,
+     .help = "stop after this many, if the match has not ended"},
+    {.name = "threads",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(options, threads),
+     .value_name = "N",
+     .least = 1,
+     .most = SP_MOST_THREADS,
+     .help = "for the step; unless this is given, only large maps get several"},
+    SP_MAX_LEAVES_OPTION(options),
+    SP_JSON_OPTION(options),
+    {0},
+};
+
+static const char *const ENDINGS[] = {
+    [SP_PLAYING] = "unfinished", [SP_WON] = "win", [SP_WON_ON_TIME] = "time", [SP_TIED] = "tie"};
+
+typedef struct {
+    const sp_world *world;
+    int winner; /* or -1 */
+    int threads;
+    double step_ns, field_ms, seconds;
+    char hash[17];
+} report;
+
+static report make_report(const sp_lockstep *game, sp_time elapsed) {
+    const sp_world *world = game->match->world;
+    bool won = world->outcome.ending == SP_WON || world->outcome.ending == SP_WON_ON_TIME;
+    double particle_steps = 0;
+    for (int team = 0; team < world->teams; team++)
+        particle_steps += (double)world->armies[team] * world->tick;
+    report made = {.world = world,
+                   .winner = won ? sp_lowest_bit(world->outcome.winners) : -1,
+                   .threads = game->parallel->threads,
+                   .step_ns = world->tick ? (double)game->costs.step / particle_steps : 0,
+                   .field_ms =
+                       (double)game->costs.fields / SP_MILLISECOND / sp_max(game->costs.solves, 1),
+                   .seconds = (double)elapsed / SP_SECOND};
+    snprintf(made.hash, sizeof made.hash, "%016" PRIx64, sp_world_hash(world));
+    return made;
+}
+
+static void print_json(const report *result) {
+    const sp_world *world = result->world;
+    json_t *armies = json_array();
+    for (int team = 0; team < world->teams; team++)
+        json_array_append_new(armies, json_integer(world->armies[team]));
+    sp_cli_print_json(json_pack(
+        "{sI si so so? ss ss sf sf sf ss si}", "ticks", (json_int_t)world->tick, "tick_rate",
+        world->setup.rules.tick_rate, "armies", armies, "winner",
+        result->winner < 0 ? NULL : json_integer(result->winner), "ending",
+        ENDINGS[world->outcome.ending], "state_hash", result->hash, "step_ns_per_particle",
+        result->step_ns, "field_ms", result->field_ms, "seconds", result->seconds, "simd",
+        SP_SIMD_NAMES[sp_simd_resolve(world->setup.simd)], "threads", result->threads));
+}
+
+static void print_text(const report *result) {
+    const sp_world *world = result->world;
+    if (result->winner >= 0)
+        printf("Team %d wins%s", result->winner, world->outcome.ending == SP_WON ? "" : " on time");
+    else
+        fputs(world->outcome.ending == SP_TIED ? "A tie" : "Unfinished", stdout);
+    printf(" after %s ticks: %.1f s of play, in %.2f s.\narmies ", sp_grouped(world->tick).text,
+           (double)world->tick / world->setup.rules.tick_rate, result->seconds);
+    for (int team = 0; team < world->teams; team++)
+        printf(" %s", sp_grouped(world->armies[team]).text);
+    printf("\nstep    %.2f ns a particle (%s, %d thread%s)\nfield   %.3f ms a solve\nstate   %s\n",
+           result->step_ns, SP_SIMD_NAMES[sp_simd_resolve(world->setup.simd)], result->threads,
+           result->threads == 1 ? "" : "s", result->field_ms, result->hash);
+}
+
+static int play(const sp_stage *stage, const options *chosen) {
+    sp_error error = {"could not start the threads."};
+    sp_setup setup = sp_stage_setup(stage);
+    sp_crew *crew =
+        sp_crew_create(chosen->threads ? chosen->threads : sp_crew_size_for(&stage->map->map));
+    sp_lockstep game;
+    if (!crew || !sp_lockstep_create(&game, &setup, stage->bot, &error)) {
+        sp_crew_destroy(crew);
+        return sp_cli_fail(SP_EXIT_FAILED, &error);
+    }
+    game.parallel = sp_crew_parallel(crew);
+    game.clock = sp_crew_time;
+    game.clock_context = crew;
+
+    sp_time start = sp_clock_now();
+    const sp_world *world = game.match->world;
+    while (world->outcome.ending == SP_PLAYING && world->tick < (uint32_t)chosen->ticks)
+        sp_lockstep_tick(&game);
+    report result = make_report(&game, sp_clock_now() - start);
+    (chosen->json ? print_json : print_text)(&result);
+    sp_lockstep_destroy(&game);
+    sp_crew_destroy(crew);
+    return SP_EXIT_DONE;
+}
+
+int sp_sim_main(char **arguments) {
+    options chosen = {.ticks = INT32_MAX};
+    sp_stage stage = {.seed = 1};
+    const sp_option_group groups[] = {
+        {"Options", OPTIONS, &chosen}, SP_STAGE_OPTION_GROUPS(&stage), {0}};
+    sp_command_line line = {
+        "sim [OPTIONS]",
+        "Plays one match between bots, as fast as it will go. The same options\n"
+        "give the same match on every machine. Teams are numbered from 0.",
+        groups, NULL};
+    int status;
+    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_error error;
+    status = sp_stage_build(&stage, chosen.max_leaves, &error)
+                 ? play(&stage, &chosen)
+                 : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    sp_stage_destroy(&stage);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* The options that describe a match, and the map and arena that they ask for. */
+#pragma once
+
+#include "server/bots/bot.h"
+#include "server/maps/catalog.h"
+
+typedef struct {
+    const char *map_name;
+    int teams;
+    int bot;      /* an `sp_bot_kind` */
+    int64_t seed; /* has no default of its own */
+    int simd;     /* an `sp_simd` */
+    sp_rules rules;
+
+    sp_catalog catalog;
+    const sp_named_map *map;
+    sp_arena *arena;
+} sp_stage;
+
+extern const sp_option SP_MATCH_OPTIONS[];
+
+#define SP_STAGE_OPTION_GROUPS(stage)             \
+    {"Match", SP_MATCH_OPTIONS, stage}, {         \
+        "Rules", SP_RULE_OPTIONS, &(stage)->rules \
+    }
+
+/* Loads the map, and checks that the match can be played on it. Destroy the stage either way. */
+bool sp_stage_build(sp_stage *stage, int max_leaves, sp_error *error);
+void sp_stage_destroy(sp_stage *stage);
+
+sp_setup sp_stage_setup(const sp_stage *stage);

@@ -1,0 +1,218 @@
+#include "client/dial/dial.h"
+#include "client/scene/still.h"
+#include "common/base/text.h"
+#include "common/image/image.h"
+#include "server/cli/cli.h"
+#include "server/runtime/clock.h"
+
+#include <signal.h>
+#include <string.h>
+
+typedef struct {
+    const char *room, *password, *png;
+    int detail;
+    sp_time seconds;
+    bool json;
+} options;
+
+static const char *const DETAIL_NAMES[] = {"auto", "1", "2", "4", "8", NULL};
+
+static const sp_option OPTIONS[] = {
+    {.name = "room",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, room),
+     .value_name = "NAME",
+     .fallback = "main",
+     .help = "the room to watch"},
+    {.name = "password",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, password),
+     .value_name = "TEXT",
+     .help = "the room's, if it has one"},
+    {.name = "detail",
+     .kind = SP_OPTION_CHOICE,
+     .offset = offsetof(options, detail),
+     .value_name = "N",
+     .fallback = "auto",
+     .choices = DETAIL_NAMES,
+     .help = "cells a side in each block of the picture"},
+    {.name = "seconds",
+     .kind = SP_OPTION_SECONDS,
+     .offset = offsetof(options, seconds),
+     .value_name = "S",
+     .least = SP_SECOND / 10,
+     .most = 86400 * SP_SECOND,
+     .help = "how long to watch; unless this is given, until a match ends"},
+    {.name = "png",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, png),
+     .value_name = "FILE",
+     .help = "save the last frame as a picture"},
+    SP_JSON_OPTION(options),
+    {0},
+};
+
+typedef struct {
+    options chosen;
+    sp_link link;
+    sp_dial dial;
+    uv_timer_t timer;
+    uv_signal_t interrupts[2];
+    int64_t frames, keyframes;
+    uint32_t first_tick;
+    sp_time joined, next_progress;
+    bool told_of_wait;
+} watcher;
+
+static void on_time_up(uv_timer_t *timer) {
+    sp_dial_close(&((watcher *)timer->data)->dial);
+}
+
+static void on_interrupt(uv_signal_t *signal, int number) {
+    (void)number;
+    sp_dial_close(&((watcher *)signal->data)->dial);
+}
+
+static void print_armies(const spate_Frame *frame, FILE *out) {
+    for (int team = 0; team < frame->teams_count; team++)
+        fprintf(out, " %s", sp_grouped(frame->teams[team].army).text);
+    fputc('\n', out);
+}
+
+static void count_frame(watcher *self, const spate_Frame *frame) {
+    if (!self->frames++) self->first_tick = frame->tick;
+    self->keyframes += frame->keyframe;
+    if (self->chosen.json || sp_clock_now() < self->next_progress) return;
+    self->next_progress = sp_clock_now() + SP_SECOND;
+    fprintf(stderr, "tick %u, detail %d, armies", frame->tick, (int)frame->detail);
+    print_armies(frame, stderr);
+}
+
+static void print_result(const spate_Result *result) {
+    fprintf(stderr, "Match %u %s", result->match,
+            result->ending == spate_ENDING_TIE ? "is a tie between" : "is over");
+    const char *joint = result->ending == spate_ENDING_TIE ? " " : ", won by ";
+    for (int i = 0; i < result->winners_count; i++, joint = " and ")
+        if (result->winners[i] < result->teams_count)
+            fprintf(stderr, "%s%s", joint, result->teams[result->winners[i]].name);
+    fputs(".\n", stderr);
+}
+
+static void on_message(void *context, const spate_ServerMessage *message) {
+    watcher *self = context;
+    if (self->dial.closed) return;
+    if (message->which_kind == spate_ServerMessage_joined_tag) {
+        self->joined = sp_clock_now();
+        if (self->chosen.seconds)
+            uv_timer_start(&self->timer, on_time_up,
+                           (uint64_t)(self->chosen.seconds / SP_MILLISECOND), 0);
+    } else if (message->which_kind == spate_ServerMessage_frame_tag) {
+        count_frame(self, &message->kind.frame);
+    } else if (message->which_kind == spate_ServerMessage_result_tag && self->frames) {
+        print_result(&message->kind.result);
+        if (!self->chosen.seconds) sp_dial_close(&self->dial);
+    } else if (message->which_kind == spate_ServerMessage_room_tag && !self->told_of_wait) {
+        spate_Phase phase = message->kind.room.phase;
+        self->told_of_wait = true;
+        if (phase == spate_PHASE_LOBBY || phase == spate_PHASE_RESULT)
+            fputs("Waiting for a match to start.\n", stderr);
+    }
+}
+
+static void listen_until_done(watcher *self, const sp_endpoint *endpoint) {
+    uv_loop_t loop;
+    uv_loop_init(&loop);
+    uv_timer_init(&loop, &self->timer);
+    uv_handle_t *handles[] = {(uv_handle_t *)&self->timer, (uv_handle_t *)&self->interrupts[0],
+                              (uv_handle_t *)&self->interrupts[1]};
+    for (int i = 0; i < SP_COUNT(self->interrupts); i++) {
+        uv_signal_init(&loop, &self->interrupts[i]);
+        uv_signal_start(&self->interrupts[i], on_interrupt, i ? SIGTERM : SIGINT);
+    }
+    for (int i = 0; i < SP_COUNT(handles); i++) {
+        handles[i]->data = self;
+        uv_unref(handles[i]); /* the loop ends with the connection */
+    }
+    sp_dial_open(&self->dial, &loop, endpoint, &self->link);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    for (int i = 0; i < SP_COUNT(handles); i++)
+        uv_close(handles[i], NULL);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_loop_close(&loop);
+}
+
+static bool save_picture(const sp_link *link, const char *path, sp_error *error) {
+    sp_image image;
+    if (!link->floor)
+        return sp_fail(error, "%s: there is nothing to draw: the server sent no map.", path);
+    if (!sp_image_create(&image, link->view.map_width, link->view.map_height, error)) return false;
+    sp_draw_still(image.pixels, image.width, image.height, link->floor, &link->view.picture);
+    bool saved = sp_image_save_png(&image, path, error);
+    sp_image_destroy(&image);
+    return saved;
+}
+
+static void report(const watcher *self) {
+    const spate_Frame *frame = &self->link.frame;
+    double seconds = (double)(sp_clock_now() - self->joined) / SP_SECOND;
+    int64_t bytes = (int64_t)self->dial.bytes_received;
+    if (self->chosen.json) {
+        json_t *armies = json_array();
+        for (int team = 0; team < frame->teams_count; team++)
+            json_array_append_new(armies, json_integer(frame->teams[team].army));
+        sp_cli_print_json(json_pack(
+            "{sI sI sI sI so sI si sf}", "frames", (json_int_t)self->frames, "bytes",
+            (json_int_t)bytes, "first_tick", (json_int_t)self->first_tick, "last_tick",
+            (json_int_t)frame->tick, "armies", armies, "keyframes", (json_int_t)self->keyframes,
+            "detail", (int)frame->detail, "seconds", seconds));
+    } else if (self->frames) {
+        printf("%s frames in %.1f s: %.1f a second, of %s bytes each.\nticks   %u to %u\narmies ",
+               sp_grouped(self->frames).text, seconds, (double)self->frames / seconds,
+               sp_grouped(bytes / self->frames).text, self->first_tick, frame->tick);
+        print_armies(frame, stdout);
+    } else {
+        puts("No frames came: no match was being played.");
+    }
+}
+
+static int watch(watcher *self, const sp_endpoint *endpoint) {
+    const options *chosen = &self->chosen;
+    spate_Join join = {.detail = (1 << chosen->detail) / 2};
+    sp_text_copy(join.room, sizeof join.room, chosen->room);
+    sp_text_copy(join.password, sizeof join.password, chosen->password ? chosen->password : "");
+    sp_link_join(&self->link, &join);
+    signal(SIGPIPE, SIG_IGN);
+    listen_until_done(self, endpoint);
+
+    sp_error error;
+    if (self->joined) report(self);
+    if (self->joined && chosen->png && !save_picture(&self->link, chosen->png, &error))
+        return sp_cli_fail(SP_EXIT_FAILED, &error);
+    if (!sp_link_is_open(&self->link)) return sp_cli_fail(SP_EXIT_FAILED, &self->link.farewell);
+    return self->joined ? SP_EXIT_DONE
+                        : sp_cli_fail(SP_EXIT_FAILED,
+                                      &(sp_error){"interrupted before the server answered."});
+}
+
+int sp_watch_main(char **arguments) {
+    watcher self = {0};
+    const char *address = NULL;
+    const sp_option_group groups[] = {{"Options", OPTIONS, &self.chosen}, {0}};
+    sp_command_line line = {
+        "watch [HOST:PORT] [OPTIONS]",
+        "Joins a room as a spectator, decodes every frame, and says what came.\n"
+        "The address is " SP_DEFAULT_ENDPOINT " unless one is given.",
+        groups, &address};
+    int status;
+    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_endpoint endpoint;
+    sp_error error;
+    if (!sp_endpoint_parse(&endpoint, address ? address : SP_DEFAULT_ENDPOINT, &error))
+        return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    sp_link_init(&self.link,
+                 &(sp_link_config){.name = "Watcher", .on_message = on_message, .context = &self},
+                 sp_clock_now());
+    status = watch(&self, &endpoint);
+    sp_link_destroy(&self.link);
+    return status;
+}
