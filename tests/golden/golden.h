@@ -1,0 +1,10 @@
+/* Three short matches that between them use every rule, and the hash that they must come to on
+ * every machine, compiler, instruction set and number of threads. If the hash has to change, the
+ * rules have changed. */
+#pragma once
+
+#include "server/sim/world.h"
+
+#define GOLDEN_HASH UINT64_C(0x3f8b95a895f464fc)
+
+uint64_t golden_hash(sp_simd simd, const sp_parallel *parallel);

@@ -1,0 +1,24 @@
+#include "server/runtime/crew.h"
+#include "tests/golden/golden.h"
+#include "tests/support/test.h"
+
+TEST(every_kernel_on_one_to_four_threads_gives_the_golden_hash) {
+    for (int threads = 1; threads <= 4; threads++) {
+        sp_crew *crew = sp_crew_create(threads);
+        require(crew);
+        for (sp_simd simd = SP_SIMD_SCALAR; simd < SP_SIMD_KINDS; simd++)
+            if (sp_simd_kernel(simd))
+                assert_int_equal(golden_hash(simd, sp_crew_parallel(crew)), GOLDEN_HASH);
+        sp_crew_destroy(crew);
+    }
+}
+
+TEST(the_default_kernel_is_the_widest) {
+    sp_simd chosen = sp_simd_resolve(SP_SIMD_AUTO);
+    assert_non_null(sp_simd_kernel(chosen));
+    for (sp_simd wider = chosen + 1; wider < SP_SIMD_KINDS; wider++)
+        assert_null(sp_simd_kernel(wider));
+}
+
+RUN_TESTS(CASE(every_kernel_on_one_to_four_threads_gives_the_golden_hash),
+          CASE(the_default_kernel_is_the_widest))

@@ -1,0 +1,127 @@
+#include "tests/support/maps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void check(bool done, const sp_error *error) {
+    if (done) return;
+    fprintf(stderr, "a test's map: %s\n", error->text);
+    abort();
+}
+
+static bool is_pillar(int x, int y, int width, int height) {
+    int across = abs(2 * x - (width - 1)) % 64 - 32;
+    int down = abs(2 * y - (height - 1)) % 64 - 32;
+    return across * across + down * down < 14 * 14;
+}
+
+/* Each room opens either upward or to the left, which leaves one way between any two. */
+static bool is_maze_wall(int x, int y) {
+    enum { PITCH = 12, THICKNESS = 2 };
+    int column = x / PITCH;
+    int row = y / PITCH;
+    bool opens_up = row && (!column || sp_mix((uint64_t)row * 1000 + column) % 2);
+    return (y % PITCH < THICKNESS && !(opens_up && x % PITCH >= THICKNESS)) ||
+           (x % PITCH < THICKNESS && (opens_up || !column));
+}
+
+static bool is_corridor_wall(int x, int y, int width, int height) {
+    if (x < width / 3 || x >= width - width / 3) return false;
+    int top = height / 4;
+    int bottom = height - top;
+    return !((y == top && x <= width / 2) || (y == bottom && x >= width / 2) ||
+             (x == width / 2 && y >= top && y <= bottom));
+}
+
+static bool is_wall(map_kind kind, int x, int y, int width, int height) {
+    switch (kind) {
+    case MAP_PILLARS: return is_pillar(x, y, width, height);
+    case MAP_MAZE: return is_maze_wall(x, y);
+    case MAP_CORRIDOR: return is_corridor_wall(x, y, width, height);
+    case MAP_PINCHED:
+        return x < width / 2 ? (x + y) % 16 == 0 && y % 24 > 3
+                             : (x + 16 * height - y) % 16 == 0 && y % 24 > 3;
+    case MAP_RUBBLE: return sp_mix((uint64_t)y * 5000 + x) % 5 == 0;
+    default: return false;
+    }
+}
+
+sp_map make_map(map_kind kind, int width, int height) {
+    sp_error error = {"out of memory"};
+    sp_image image = {width, height, malloc((size_t)4 * width * height)};
+    check(image.pixels, &error);
+    uint8_t *pixel = image.pixels;
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++, pixel += 4) {
+            memset(pixel, x == 0 || is_wall(kind, x, y, width, height) ? 0 : 255, 3);
+            pixel[3] = 255;
+        }
+    }
+    sp_map map;
+    check(sp_map_from_image(&map, &image, &error), &error);
+    free(image.pixels);
+    return map;
+}
+
+void open_ground(ground *place, map_kind kind, int width, int height, int teams) {
+    sp_error error;
+    place->map = make_map(kind, width, height);
+    place->setup = (sp_setup){.arena = sp_arena_create(&place->map, teams, INT32_MAX, &error),
+                              .rules = sp_rules_default(),
+                              .seed = 1};
+    check(place->setup.arena, &error);
+}
+
+void close_ground(ground *place) {
+    sp_arena_release(place->setup.arena);
+    sp_map_destroy(&place->map);
+}
+
+sp_world *make_world(const sp_setup *setup) {
+    sp_error error;
+    sp_world *world = sp_world_create(setup, &error);
+    check(world, &error);
+    return world;
+}
+
+void clear_world(sp_world *world) {
+    for (int y = 0; y < world->board.height; y++) {
+        for (int x = 0; x < world->board.width; x++)
+            sp_board_put(&world->board, x, y, SP_EMPTY, 0);
+        world->board.occupied[y] = 0;
+    }
+    memset(world->armies, 0, sizeof world->armies);
+}
+
+void put_particle(sp_world *world, int team, int x, int y, int health) {
+    uint8_t old = sp_board_owner(&world->board, x, y);
+    if (old != SP_EMPTY) world->armies[old - 1]--;
+    sp_board_put(&world->board, x, y, (uint8_t)(team + 1), (uint8_t)health);
+    world->armies[team]++;
+}
+
+void put_cursor(sp_world *world, int team, sp_point cell) {
+    sp_world_steer(world, team, cell);
+    world->cursors[team].position = world->cursors[team].target;
+}
+
+void renew_fields(sp_world *world) {
+    const sp_quadtree *tree = &world->setup.arena->tree;
+    sp_field field = {0};
+    sp_solver *solver = sp_solver_create(tree);
+    check(solver && sp_field_create(&field, tree), &(sp_error){"out of memory"});
+    for (int team = 0; team < world->teams; team++) {
+        if (sp_world_goal(world, team) == world->followed[team]) continue;
+        sp_solver_run(solver, sp_world_goal(world, team), &field);
+        sp_world_take_field(world, team, &field);
+    }
+    sp_field_destroy(&field);
+    sp_solver_destroy(solver);
+}
+
+sp_point random_floor(const sp_map *map, uint64_t *chance) {
+    for (;;) {
+        int cell = (int)sp_random(chance, (uint32_t)(map->width * map->height));
+        if (map->floor[cell]) return (sp_point){cell % map->width, cell / map->width};
+    }
+}

@@ -1,0 +1,37 @@
+/* Maps for tests, the same on every machine. These abort if they fail. */
+#pragma once
+
+#include "server/sim/world.h"
+
+typedef enum {
+    MAP_OPEN,
+    MAP_PILLARS, /* the same under a half turn and in both mirrors */
+    MAP_MAZE,
+    MAP_CORRIDOR, /* two rooms, joined by a winding way one cell wide */
+    MAP_PINCHED,  /* diagonal walls one cell thick, whose cells touch only at their corners */
+    MAP_RUBBLE,   /* single wall cells at random */
+    MAP_KINDS,
+} map_kind;
+
+sp_map make_map(map_kind kind, int width, int height);
+
+/* A map with its arena. It must stay where it is. */
+typedef struct {
+    sp_map map;
+    sp_setup setup; /* with the default rules and seed 1 */
+} ground;
+
+void open_ground(ground *place, map_kind kind, int width, int height, int teams);
+void close_ground(ground *place);
+
+sp_world *make_world(const sp_setup *setup);
+
+/* For setting a scene by hand. */
+void clear_world(sp_world *world);
+void put_particle(sp_world *world, int team, int x, int y, int health);
+void put_cursor(sp_world *world, int team, sp_point cell);
+
+/* Gives every team the field to where its cursor is now. */
+void renew_fields(sp_world *world);
+
+sp_point random_floor(const sp_map *map, uint64_t *chance);

@@ -1,0 +1,39 @@
+/* Runs the real `spate` as another process. Each dies with the test that started it. */
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+typedef struct {
+    pid_t pid;
+    FILE *out_pipe, *err_file;
+    int status; /* once it has finished */
+    char out[1 << 14], err[1 << 14];
+    char address[64]; /* of a server */
+} program;
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+void start_program(program *run, const char *const *arguments);
+void finish_program(program *run);
+void run_program(program *run, const char *const *arguments);
+
+/* Runs `spate serve` on a free port of loopback, and waits until it listens. */
+void start_server(program *server, const char *const *arguments);
+
+/* Interrupts it, and requires a clean exit. */
+void stop_server(program *server);
+
+/* Requires success, and one JSON object as all of the output. The caller releases it. */
+json_t *json_output(const program *run);
+long long json_whole(const json_t *object, const char *key);
+long long json_sum(const json_t *object, const char *key);
+
+/* A path in a folder of the test's own. `remove_scratch` removes the folder and the files in it. */
+typedef struct {
+    char folder[64], path[256];
+} scratch;
+const char *scratch_path(scratch *place, const char *name);
+const char *write_scratch(scratch *place, const char *name, const void *bytes, size_t size);
+void remove_scratch(scratch *place);

@@ -1,0 +1,252 @@
+#include "tests/support/rig.h"
+
+#include "tests/support/maps.h"
+#include "tests/support/test.h"
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static bool fill_pipe(client *self, const sp_packet *packet) {
+    for (; self->unsent_from < packet->size && self->written - self->delivered < PIPE_BYTES;
+         self->unsent_from++)
+        self->pipe[self->written++ % PIPE_BYTES] = packet->bytes[self->unsent_from];
+    if (self->unsent_from < packet->size) return false;
+    self->unsent_from = 0;
+    return true;
+}
+
+static bool write_packet(void *socket, sp_packet *packet) {
+    client *self = socket;
+    require(!self->unsent[0]);
+    if (fill_pipe(self, packet)) return true;
+    self->unsent[0] = sp_packet_hold(packet);
+    return false;
+}
+
+static void close_socket(void *socket, sp_packet *goodbye) {
+    client *self = socket;
+    self->connection = NULL;
+    self->unsent[1] = sp_packet_hold(goodbye);
+}
+
+static bool play(void *context, sp_live *live) {
+    rig *world = context;
+    require(world->match_count < RIG_MATCHES);
+    sp_live_prepare(live);
+    world->wake_at = world->now;
+    if (sp_live_state_of(live) == SP_LIVE_FAILED) return true;
+    world->matches[world->match_count].live = sp_live_hold(live);
+    world->matches[world->match_count].solver = sp_solver_create(&sp_live_arena(live)->tree);
+    world->matches[world->match_count++].next_tick = world->now;
+    return true;
+}
+
+static void draw(void *context, void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        ((uint8_t *)bytes)[i] = (uint8_t)sp_random(&((rig *)context)->chance, 256);
+}
+
+static void log_line(void *context, const char *line) {
+    rig *world = context;
+    size_t used = strlen(world->log);
+    snprintf(world->log + used, sizeof world->log - used, "%s\n", line);
+}
+
+static void log_result(void *context, const char *json) {
+    ((rig *)context)->logged_results++;
+    log_line(context, json);
+}
+
+rig *rig_create(void) {
+    rig *world = calloc(1, sizeof *world);
+    require(world);
+    world->catalog.maps[0] = (sp_named_map){"yard", make_map(MAP_PILLARS, 96, 64)};
+    world->catalog.maps[1] = (sp_named_map){"field", make_map(MAP_PILLARS, 256, 192)};
+    world->catalog.count = 2;
+    world->config = (sp_lobby_config){.catalog = &world->catalog,
+                                      .settings = {world->catalog.maps, 2, sp_rules_default()},
+                                      .bot = SP_BOT_CHASER,
+                                      .seed = 1,
+                                      .operator_token = RIG_TOKEN};
+    sp_options_reset(SP_LIMIT_OPTIONS, &world->config.limits);
+    world->now = 1000 * SP_SECOND;
+    return world;
+}
+
+void rig_start(rig *world) {
+    sp_services services = {write_packet, close_socket, play, draw, log_line, log_result, world};
+    world->lobby = sp_lobby_create(&world->config, &services, world->now);
+    require(world->lobby);
+}
+
+static void drop_match(rig *world, int index) {
+    sp_solver_destroy(world->matches[index].solver);
+    sp_live_release(world->matches[index].live);
+    world->matches[index] = world->matches[--world->match_count];
+}
+
+void rig_destroy(rig *world) {
+    sp_lobby_destroy(world->lobby);
+    while (world->match_count)
+        drop_match(world, 0);
+    for (int i = 0; i < world->client_count; i++) {
+        client *self = world->clients[i];
+        if (self->link.state == SP_LINK_CONFUSED) fail_msg("%s", self->link.farewell.text);
+        sp_link_destroy(&self->link);
+        sp_packet_release(self->unsent[0]);
+        sp_packet_release(self->unsent[1]);
+        free(self);
+    }
+    sp_catalog_destroy(&world->catalog);
+    free(world);
+}
+
+static void note_frame(client *self, const spate_Frame *frame) {
+    self->gaps += self->frames && frame->tick > self->last_tick + 2;
+    self->frames++;
+    self->keyframes += frame->keyframe;
+    self->last_tick = frame->tick;
+}
+
+static void note_message(void *context, const spate_ServerMessage *message) {
+    client *self = context;
+    switch (message->which_kind) {
+    case spate_ServerMessage_frame_tag: note_frame(self, &message->kind.frame); break;
+    case spate_ServerMessage_result_tag:
+        self->results++, self->result = message->kind.result;
+        break;
+    case spate_ServerMessage_chat_line_tag:
+        self->lines++, self->line = message->kind.chat_line;
+        break;
+    case spate_ServerMessage_notice_tag:
+        self->notices++, self->notice = message->kind.notice;
+        break;
+    case spate_ServerMessage_field_tag:
+        self->fields++, self->ways_size = message->kind.field.ways.size;
+        break;
+    case spate_ServerMessage_leaves_tag:
+        self->leaves_size = message->kind.leaves.leaves.size;
+        break;
+    case spate_ServerMessage_roster_tag: self->roster = message->kind.roster; break;
+    case spate_ServerMessage_room_list_tag: self->rooms = message->kind.room_list; break;
+    default: break;
+    }
+}
+
+static void carry_down(client *self) {
+    rig *world = self->owner;
+    sp_time step = world->now / RIG_STEP;
+    self->written_by[step % PIPE_STEPS] = self->written;
+    uint64_t arrived = self->written_by[(step - self->delay_steps) % PIPE_STEPS];
+    size_t size = self->stalled || arrived < self->delivered ? 0 : arrived - self->delivered;
+    if (self->bytes_per_second)
+        size = smaller(size, (size_t)(self->bytes_per_second * RIG_STEP / SP_SECOND));
+    while (size) {
+        size_t at = self->delivered % PIPE_BYTES;
+        size_t piece = smaller(smaller(size, PIPE_BYTES - at), self->piece ? self->piece : size);
+        sp_link_receive(&self->link, (sp_bytes){self->pipe + at, piece}, world->now);
+        self->delivered += piece;
+        size -= piece;
+    }
+    for (int i = 0; i < SP_COUNT(self->unsent); i++) {
+        if (!self->unsent[i]) continue;
+        if (!fill_pipe(self, self->unsent[i])) return;
+        sp_packet_release(self->unsent[i]);
+        self->unsent[i] = NULL;
+        if (self->connection) sp_lobby_writable(self->connection, world->now);
+    }
+}
+
+static void carry_up(client *self) {
+    while (self->connection && self->link.output_size) {
+        sp_bytes output = sp_link_output(&self->link);
+        if (self->piece) output.size = smaller(output.size, self->piece);
+        sp_lobby_receive(self->connection, output, self->owner->now);
+        sp_link_sent(&self->link, output.size);
+    }
+}
+
+static void tick_matches(rig *world) {
+    for (int i = world->match_count - 1; i >= 0; i--) {
+        sp_live *live = world->matches[i].live;
+        if (world->now < world->matches[i].next_tick) continue;
+        world->matches[i].next_tick += SP_SECOND / sp_live_tick_rate(live);
+        sp_wake wake = sp_live_tick(live, NULL);
+        if (wake.lobby) world->wake_at = world->now;
+        if (wake.workers) sp_live_solve(live, world->matches[i].solver);
+        if (sp_live_state_of(live) == SP_LIVE_OVER) drop_match(world, i);
+    }
+}
+
+/* The lobby is advanced only when the real server would advance it. */
+void rig_run(rig *world, int milliseconds) {
+    for (sp_time end = world->now + milliseconds * SP_MILLISECOND; world->now < end;) {
+        world->now += RIG_STEP;
+        tick_matches(world);
+        if (world->now >= world->wake_at) {
+            world->wake_at = SP_NEVER;
+            sp_time next = sp_lobby_advance(world->lobby, world->now);
+            world->wake_at = sp_earlier(world->wake_at, next);
+        }
+        for (int i = 0; i < world->client_count; i++) {
+            if (world->clients[i]->cut) continue;
+            carry_down(world->clients[i]);
+            carry_up(world->clients[i]);
+        }
+    }
+}
+
+void rig_run_until(client *member, spate_Phase phase) {
+    for (int waited = 0; member->link.room.phase != phase; waited += 20) {
+        require(waited < 400000 && sp_link_is_open(&member->link));
+        rig_run(member->owner, 20);
+    }
+}
+
+client *rig_connect(rig *world, const char *name, const char *operator_token, int host) {
+    client *self = calloc(1, sizeof *self);
+    require(self && world->client_count < RIG_CLIENTS);
+    world->clients[world->client_count++] = self;
+    self->owner = world;
+    sp_link_init(&self->link, &(sp_link_config){name, operator_token, note_message, self},
+                 world->now);
+    sp_address address = {
+        .bytes = {host ? 10 : 127, 0, 0, (uint8_t)host}, .loopback = !host, .text = "somewhere"};
+    self->connection = sp_lobby_connect(world->lobby, self, &address, world->now);
+    world->wake_at = world->now;
+    return self;
+}
+
+client *rig_join(rig *world, const char *name, spate_Join join) {
+    client *self = rig_connect(world, name, NULL, 0);
+    rig_send(self,
+             (spate_ClientMessage){.which_kind = spate_ClientMessage_join_tag, .kind.join = join});
+    return self;
+}
+
+void rig_send(client *sender, spate_ClientMessage message) {
+    require(sp_link_send(&sender->link, &message));
+    rig_run(sender->owner, 120);
+}
+
+void rig_hang_up(client *leaver) {
+    leaver->cut = true;
+    sp_lobby_lost(leaver->connection, leaver->owner->now);
+    rig_run(leaver->owner, 120);
+}
+
+void assert_dismissed(const client *member, spate_Reason reason, const char *words) {
+    assert_int_equal(member->link.state, SP_LINK_DISMISSED);
+    assert_contains(member->link.farewell.text, words);
+    assert_int_equal(member->link.reason, reason);
+    assert_null(member->connection);
+}
+
+void assert_refused(client *member, spate_Reason reason, const char *words) {
+    assert_int_equal(member->notices, 1);
+    assert_contains(member->notice.text, words);
+    assert_int_equal(member->notice.reason, reason);
+    assert_true(sp_link_is_open(&member->link));
+    member->notices = 0;
+}

@@ -1,0 +1,86 @@
+/* The real lobby, matches and client links on one thread, with a fake clock and fake pipes. */
+#pragma once
+
+#include "client/link/link.h"
+#include "server/lobby/lobby.h"
+
+enum { RIG_CLIENTS = 48, RIG_MATCHES = 8, PIPE_BYTES = 1 << 16, PIPE_STEPS = 256 };
+#define RIG_STEP (4 * SP_MILLISECOND)
+#define RIG_TOKEN "the operator's secret"
+
+typedef struct rig rig;
+
+typedef struct {
+    rig *owner;
+    sp_link link;
+    sp_connection *connection; /* NULL once the server has closed it */
+
+    /* The way from the server. A test may change these at any time. */
+    bool stalled;         /* the client reads nothing, and so says nothing new */
+    bool cut;             /* nothing passes either way, and neither end is told */
+    int bytes_per_second; /* 0 is unlimited */
+    int delay_steps;      /* below PIPE_STEPS */
+    size_t piece;         /* both ends get their bytes this many at a time; 0 is all at once */
+
+    int frames, keyframes, gaps, results, lines, notices, fields;
+    uint32_t last_tick;
+    spate_Result result;
+    spate_ChatLine line;
+    spate_Notice notice;
+    spate_Roster roster;
+    spate_RoomList rooms;
+    size_t leaves_size, ways_size;
+
+    uint8_t pipe[PIPE_BYTES];
+    uint64_t written, delivered, written_by[PIPE_STEPS];
+    sp_packet *unsent[2]; /* the rest of a write, and a goodbye */
+    size_t unsent_from;
+} client;
+
+struct rig {
+    sp_catalog catalog; /* "yard", which is 96 by 64, and "field", which is 256 by 192 */
+    sp_lobby_config config;
+    sp_lobby *lobby;
+    sp_time now, wake_at;
+    uint64_t chance;
+    client *clients[RIG_CLIENTS];
+    int client_count;
+    struct {
+        sp_live *live;
+        sp_solver *solver;
+        sp_time next_tick;
+    } matches[RIG_MATCHES];
+    int match_count;
+    char log[1 << 16];
+    int logged_results;
+};
+
+/* Two teams on the yard, with no bots. Change `config`, and then call `rig_start`. */
+rig *rig_create(void);
+void rig_start(rig *world);
+void rig_destroy(rig *world);
+
+void rig_run(rig *world, int milliseconds);
+
+/* Runs until the client's room is in this phase, which must be within a few minutes. */
+void rig_run_until(client *member, spate_Phase phase);
+
+/* Connects from 10.0.0.`host`, or from loopback if that is 0. The hello has yet to be sent. */
+client *rig_connect(rig *world, const char *name, const char *operator_token, int host);
+
+/* Connects from loopback and joins, and lets that take effect. */
+client *rig_join(rig *world, const char *name, spate_Join join);
+
+/* Sends, and lets that take effect. */
+void rig_send(client *sender, spate_ClientMessage message);
+#define SEND(sender, kind_name, ...)                                                            \
+    rig_send(sender, (spate_ClientMessage){.which_kind = spate_ClientMessage_##kind_name##_tag, \
+                                           .kind.kind_name = {__VA_ARGS__}})
+
+/* Closes the client's end. */
+void rig_hang_up(client *leaver);
+
+void assert_dismissed(const client *member, spate_Reason reason, const char *words);
+
+/* Requires that exactly one notice has come since the last call. */
+void assert_refused(client *member, spate_Reason reason, const char *words);
