@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.20)
 project(spate VERSION 0.1.0 LANGUAGES C)
 
 option(SPATE_TESTS "Build the tests, which need cmocka" ON)
+option(SPATE_WEB "Hold the browser client inside spate; needs clang for WebAssembly, and npm" ON)
+option(SPATE_WINDOW "Build spate-play, if SDL2 is there" ON)
 option(SPATE_WERROR "Treat warnings as errors" OFF)
 option(SPATE_SIM_ONLY "Build only the simulation and its golden check, to try another processor" OFF)
 set(SPATE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")

@@ -13,8 +13,7 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 list(FILTER support EXCLUDE REGEX "/maps\\.c$")
 add_library(spate_support STATIC ${support})
-target_link_libraries(spate_support PUBLIC spate_fixtures spate_bench spate_dial spate_net spate_scene
-                                           PkgConfig::cmocka m)
+target_link_libraries(spate_support PUBLIC spate_fixtures spate_all PkgConfig::cmocka m)
 target_compile_definitions(spate_support PUBLIC SP_PROGRAM="$<TARGET_FILE:spate>"
                                                 SP_SOURCE="${PROJECT_SOURCE_DIR}")
 

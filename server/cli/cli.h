@@ -5,11 +5,15 @@
 
 #include <jansson.h>
 
-enum { SP_EXIT_DONE, SP_EXIT_FAILED, SP_EXIT_BAD_INPUT };
+enum { SP_EXIT_DONE, SP_EXIT_FAILED, SP_EXIT_BAD_INPUT, SP_EXIT_OVERLOADED };
 
 int sp_serve_main(char **arguments);
 int sp_sim_main(char **arguments);
 int sp_watch_main(char **arguments);
+int sp_load_main(char **arguments);
+int sp_replay_main(char **arguments);
+int sp_map_main(char **arguments);
+int sp_effect_main(char **arguments);
 int sp_bench_main(char **arguments);
 
 typedef struct {

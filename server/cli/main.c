@@ -13,6 +13,10 @@ static const struct {
     {"serve", sp_serve_main, "host matches"},
     {"watch", sp_watch_main, "watch a server's match, and save a picture of it"},
     {"sim", sp_sim_main, "play one match between bots, as fast as it will go"},
+    {"load", sp_load_main, "find out how many players and spectators a server can carry"},
+    {"replay", sp_replay_main, "describe, verify, render or export a recorded match"},
+    {"map", sp_map_main, "check a map, or generate one"},
+    {"effect", sp_effect_main, "check, render or bake a visual effect"},
     {"bench", sp_bench_main, "time the workloads beside the baselines"},
 };
 

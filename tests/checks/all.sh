@@ -32,7 +32,8 @@ check_neon() {
 }
 
 cd "$root" || exit
-need "${server_packages[@]}" "${test_packages[@]}" clang clang-format clang-tidy shellcheck
+need "${server_packages[@]}" "${test_packages[@]}" libsdl2-dev libsdl2-ttf-dev \
+  clang clang-format clang-tidy shellcheck
 need "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"
 
 check_source
@@ -45,4 +46,11 @@ check_neon
 if setarch -R true 2>/dev/null; then ctest() { setarch -R ctest "$@"; }; fi
 check_build address clang -DSPATE_SANITIZE=address,undefined
 check_build thread clang -DSPATE_SANITIZE=thread
+
+# Checks that need other programs. Each is read here, and so may use `need`, `compile` and `$build`.
+for check in tests/*/check.sh; do
+  stage "$check"
+  # shellcheck source=/dev/null
+  (source "$check")
+done
 stage "all passed"
