@@ -1,7 +1,5 @@
 #include "server/sim/map.h"
 
-#include "server/sim/geometry.h"
-
 #include <stdlib.h>
 
 enum { WALL, LIGHT, MEASURED, KEPT };
@@ -60,7 +58,7 @@ static area largest_area(sp_map *map, int *queue, bool beside_ring) {
 
 bool sp_map_from_image(sp_map *map, const sp_image *image, sp_error *error) {
     size_t cells = (size_t)image->width * image->height;
-    *map = (sp_map){image->width, image->height, 0, calloc(cells, 1)};
+    *map = (sp_map){.width = image->width, .height = image->height, .floor = calloc(cells, 1)};
     int *queue = malloc(cells * sizeof *queue);
     if (!map->floor || !queue) {
         free(queue);
@@ -79,6 +77,9 @@ bool sp_map_from_image(sp_map *map, const sp_image *image, sp_error *error) {
 
 void sp_map_destroy(sp_map *map) {
     free(map->floor);
+    free(map->auras);
+    free(map->discs);
+    free(map->look.texture);
     *map = (sp_map){0};
 }
 

@@ -155,10 +155,13 @@ bool sp_starts_choose(const sp_quadtree *tree, int teams, sp_point *starts, sp_e
     sp_field field = {0};
     sp_solver *solver = sp_solver_create(tree);
     nearest_site *nearest = calloc(tree->leaf_count, sizeof *nearest);
+    bool fixed = teams <= tree->map->start_count;
+    int wanted = fixed ? 1 : SPARE_SITES + teams; /* the longest way is checked either way */
     bool done = solver && nearest && sp_field_create(&field, tree)
-                    ? spread_sites(&all, SPARE_SITES + teams, tree, solver, &field, nearest, error)
+                    ? spread_sites(&all, wanted, tree, solver, &field, nearest, error)
                     : sp_fail(error, "out of memory.");
-    if (done) search(&all, tree, teams, starts);
+    if (done && fixed) memcpy(starts, tree->map->starts, (size_t)teams * sizeof *starts);
+    if (done && !fixed) search(&all, tree, teams, starts);
     free(nearest);
     sp_solver_destroy(solver);
     sp_field_destroy(&field);
