@@ -1,0 +1,318 @@
+#include "common/json/json.h"
+
+#include "common/base/file.h"
+#include "common/base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Places. These walk text that jansson has accepted. */
+
+static const char *skip_space(const char *spot) {
+    return spot + strspn(spot, " \t\r\n");
+}
+
+static const char *skip_string(const char *spot) {
+    for (spot++; *spot && *spot != '"'; spot++)
+        if (*spot == '\\' && spot[1]) spot++;
+    return *spot ? spot + 1 : spot;
+}
+
+/* From the start of a key or a value to the start of the next one, or to the closing bracket. */
+static const char *skip_value(const char *spot) {
+    for (int depth = 0; *spot;) {
+        if (*spot == '"') {
+            spot = skip_string(spot);
+            continue;
+        }
+        if (*spot == '{' || *spot == '[') depth++;
+        if ((*spot == '}' || *spot == ']') && depth-- == 0) break;
+        if ((*spot == ',' || *spot == ':') && depth == 0) return skip_space(spot + 1);
+        spot++;
+    }
+    return spot;
+}
+
+static const char *nth_value(const char *bracket, size_t index) {
+    const char *spot = skip_space(bracket + 1);
+    while (index--)
+        spot = skip_value(spot);
+    return spot;
+}
+
+sp_json sp_json_key(sp_json object, const char *key) {
+    sp_json found = {NULL, key, object.text, object.spot};
+    size_t index = 0; /* jansson keeps members in the file's order */
+    for (void *each = json_object_iter(object.value); each;
+         each = json_object_iter_next(object.value, each), index++) {
+        if (strcmp(json_object_iter_key(each), key) != 0) continue;
+        found.value = json_object_iter_value(each);
+        found.spot = nth_value(object.spot, 2 * index);
+        break;
+    }
+    return found;
+}
+
+sp_json sp_json_member(sp_json object, const char *key) {
+    sp_json found = sp_json_key(object, key);
+    if (found.value) found.spot = skip_value(found.spot);
+    return found;
+}
+
+sp_json sp_json_item(sp_json list, size_t index) {
+    sp_json found = {json_array_get(list.value, index), list.name, list.text, list.spot};
+    if (found.value) found.spot = nth_value(list.spot, index);
+    return found;
+}
+
+void sp_json_blame(sp_json at, sp_error *error, const char *format, ...) {
+    int line = 1;
+    int column = 1;
+    for (const char *spot = at.text; spot < at.spot; spot++) {
+        if (*spot == '\n' || (*spot == '\r' && spot[1] != '\n')) {
+            line++;
+            column = 1;
+        } else {
+            column += (*spot & 0xc0) != 0x80;
+        }
+    }
+    sp_error cause;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause.text, sizeof cause.text, format, arguments);
+    va_end(arguments);
+    sp_error_set(error, "line %d, column %d: %s", line, column, cause.text);
+}
+
+/* Syntax. */
+
+static bool check_depth(const char *text, sp_error *error) {
+    int depth = 0;
+    for (const char *spot = text; *spot; spot = *spot == '"' ? skip_string(spot) : spot + 1) {
+        depth += (*spot == '{' || *spot == '[') - (*spot == '}' || *spot == ']');
+        if (depth > SP_JSON_MAX_DEPTH)
+            return sp_json_fail(((sp_json){.text = text, .spot = spot}), error,
+                                "this is nested deeper than the limit of %d.", SP_JSON_MAX_DEPTH);
+    }
+    return true;
+}
+
+static bool is_word_part(char letter) {
+    return isalnum((uint8_t)letter) || (letter && strchr("+-._", letter)) || (letter & 0x80);
+}
+
+/* jansson stops somewhere in the token that it cannot take. Finds where that starts, and where the
+ * one before it ends. */
+static const char *find_token(const char *text, const char *stop, const char **previous_end) {
+    *previous_end = text;
+    for (const char *spot = skip_space(text); *spot; spot = skip_space(*previous_end)) {
+        const char *end = *spot == '"' ? skip_string(spot) : spot + 1;
+        while (is_word_part(*spot) && is_word_part(*end))
+            end++;
+        if (end >= stop) return spot;
+        *previous_end = end;
+    }
+    return *previous_end;
+}
+
+/* Why a token is not JSON at all, or NULL. */
+static const char *explain_token(const char *token) {
+    if (*token == '/' || *token == '#') return "JSON has no comments. Remove this one.";
+    if (*token == '\'') return "text needs double quotes, not single ones.";
+    if (strncmp(token, "“", 3) == 0 || strncmp(token, "”", 3) == 0)
+        return "this quote is curly. Use a straight one: \".";
+    if (strncmp(token, "\xc2\xa0", 2) == 0) return "this is a no-break space. Use a plain one.";
+    if (token[*token == '-'] == '.') return "a number needs a digit before its point, as in 0.5.";
+    return NULL;
+}
+
+static void explain_syntax(const char *text, const json_error_t *fault, sp_error *error) {
+    const char *previous_end;
+    const char *token = find_token(text, text + fault->position, &previous_end);
+    sp_json at = {.text = text, .spot = token};
+    char previous = previous_end > text ? previous_end[-1] : '\0';
+    enum json_error_code code = json_error_code(fault);
+    bool wants_closing = strstr(fault->text, "'}' expected") == fault->text ||
+                         strstr(fault->text, "']' expected") == fault->text;
+    const char *cause = explain_token(token);
+    if (cause) {
+    } else if (!*skip_space(text)) {
+        cause = "the file is empty.";
+    } else if (code == json_error_duplicate_key) {
+        cause = "this key comes twice in one object.";
+    } else if (code == json_error_invalid_utf8) {
+        cause = "this is not UTF-8. Save the file as UTF-8.";
+    } else if (code == json_error_premature_end_of_input || !*token) {
+        at.spot = *token == '"' ? token : text + strlen(text);
+        cause = "the file ends too soon: a closing quote or bracket is missing.";
+    } else if (code == json_error_end_of_input_expected) {
+        cause = "there is more after the last closing bracket.";
+    } else if (previous == ',' && (*token == '}' || *token == ']')) {
+        at.spot = previous_end - 1;
+        cause = "this comma has nothing after it. Remove it.";
+    } else if (wants_closing && (*token == '}' || *token == ']')) {
+        cause = *token == '}' ? "a ']' is missing before this." : "a '}' is missing before this.";
+    } else if (wants_closing && *token != ':') {
+        cause = "a comma is missing before this.";
+    } else if (strstr(fault->text, "':' expected") == fault->text) {
+        cause = "a colon is missing before this.";
+    } else if (isalpha((uint8_t)*token)) {
+        cause = "a word needs double quotes, unless it is true, false or null.";
+    } else if (strstr(fault->text, "unexpected newline") || strstr(fault->text, "character 0xd")) {
+        cause = "this text has no closing quote on its line.";
+    } else if (strstr(fault->text, "invalid escape")) {
+        cause = "a backslash in text must be doubled. In a path, write / instead.";
+    }
+    sp_json_blame(at, error, "%s%s", cause ? cause : fault->text, cause ? "" : ".");
+}
+
+/* Takes over `text`. */
+static bool parse(sp_json_file *file, char *text, sp_error *error) {
+    *file = (sp_json_file){0};
+    json_error_t fault;
+    json_t *root = NULL;
+    if (check_depth(text, error)) {
+        root = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
+        if (!root) explain_syntax(text, &fault, error);
+    }
+    if (!root) {
+        free(text);
+        return false;
+    }
+    *file = (sp_json_file){{root, NULL, text, skip_space(text)}, text};
+    return true;
+}
+
+bool sp_json_open(sp_json_file *file, const char *path, sp_error *error) {
+    char *text = sp_file_read_text(path, error);
+    return text && parse(file, text, error);
+}
+
+bool sp_json_parse(sp_json_file *file, const char *text, size_t size, sp_error *error) {
+    char *copy = strndup(text, size);
+    return copy ? parse(file, copy, error) : sp_fail(error, "out of memory.");
+}
+
+void sp_json_close(sp_json_file *file) {
+    json_decref(file->root.value);
+    free(file->text);
+    *file = (sp_json_file){0};
+}
+
+/* Meaning. */
+
+static bool refuse(sp_json at, const char *wanted, sp_error *error) {
+    if (!at.name) return sp_json_fail(at, error, "this must be %s.", wanted);
+    if (!at.value)
+        return sp_json_fail(at, error, "\"%.60s\" is missing: give %s.", at.name, wanted);
+    return sp_json_fail(at, error, "\"%.60s\" needs %s here.", at.name, wanted);
+}
+
+static void lower(char *to, size_t capacity, const char *from) {
+    sp_text_copy(to, capacity, from);
+    for (; *to; to++)
+        *to = (char)tolower((uint8_t)*to);
+}
+
+static bool refuse_word(sp_json at, const char *word, const char *what, const char *const *names,
+                        sp_error *error) {
+    char typed[61];
+    char all[300] = "";
+    const char *nearest = "";
+    int least = INT32_MAX;
+    lower(typed, sizeof typed, word);
+    for (const char *const *name = names; *name; name++) {
+        char known[61];
+        lower(known, sizeof known, *name);
+        int distance = sp_text_distance(typed, known);
+        if (distance < least) {
+            least = distance;
+            nearest = *name;
+        }
+        snprintf(all + strlen(all), sizeof all - strlen(all), "%s%s", *all ? ", " : "", *name);
+    }
+    bool far = 2 * least > (int)strlen(typed) && strlen(all) + 1 < sizeof all;
+    sp_text_copy(typed, sizeof typed, word);
+    if (far)
+        return sp_json_fail(at, error, "unknown %s \"%s\". The nearest is \"%s\", of: %s.", what,
+                            typed, nearest, all);
+    return sp_json_fail(at, error, "unknown %s \"%s\". Did you mean \"%s\"?", what, typed, nearest);
+}
+
+bool sp_json_match(sp_json at, const char *word, const char *what, const char *const *names,
+                   int *index, sp_error *error) {
+    for (int i = 0; names[i]; i++) {
+        if (strcasecmp(names[i], word) != 0) continue;
+        *index = i;
+        return true;
+    }
+    return refuse_word(at, word, what, names, error);
+}
+
+bool sp_json_choice(sp_json at, const char *what, const char *const *names, int *index,
+                    sp_error *error) {
+    const char *word;
+    return sp_json_text(at, &word, error) && sp_json_match(at, word, what, names, index, error);
+}
+
+bool sp_json_object(sp_json at, const char *const *keys, sp_error *error) {
+    if (!json_is_object(at.value)) return refuse(at, "an object in { }", error);
+    for (void *each = json_object_iter(at.value); each;
+         each = json_object_iter_next(at.value, each)) {
+        const char *key = json_object_iter_key(each);
+        const char *const *known = keys;
+        while (*known && strcmp(*known, key) != 0)
+            known++;
+        if (!*known) return refuse_word(sp_json_key(at, key), key, "key", keys, error);
+    }
+    return true;
+}
+
+bool sp_json_list(sp_json at, size_t least, size_t most, sp_error *error) {
+    size_t size = json_array_size(at.value);
+    if (json_is_array(at.value) && size >= least && size <= most) return true;
+    char wanted[80];
+    if (least == most)
+        snprintf(wanted, sizeof wanted, "a list of %zu in [ ]", most);
+    else
+        snprintf(wanted, sizeof wanted, "a list of %zu to %zu in [ ]", least, most);
+    return refuse(at, wanted, error);
+}
+
+static bool read_number(sp_json at, double least, double most, bool whole, double *number,
+                        sp_error *error) {
+    double value = json_number_value(at.value);
+    if (json_is_number(at.value) && value >= least && value <= most &&
+        (!whole || value == (int)value)) {
+        *number = value;
+        return true;
+    }
+    char wanted[120];
+    snprintf(wanted, sizeof wanted, "a %snumber from %.10g to %.10g%s", whole ? "whole " : "",
+             least, most, json_is_string(at.value) ? ", without quotes," : "");
+    return refuse(at, wanted, error);
+}
+
+bool sp_json_number(sp_json at, double least, double most, double *number, sp_error *error) {
+    return read_number(at, least, most, false, number, error);
+}
+
+bool sp_json_whole(sp_json at, int least, int most, int *number, sp_error *error) {
+    double value;
+    if (!read_number(at, least, most, true, &value, error)) return false;
+    *number = (int)value;
+    return true;
+}
+
+bool sp_json_flag(sp_json at, bool *flag, sp_error *error) {
+    if (!json_is_boolean(at.value)) return refuse(at, "true or false", error);
+    *flag = json_is_true(at.value);
+    return true;
+}
+
+bool sp_json_text(sp_json at, const char **text, sp_error *error) {
+    if (!json_is_string(at.value)) return refuse(at, "text in quotes", error);
+    *text = json_string_value(at.value);
+    return true;
+}

@@ -1,0 +1,58 @@
+/* JSON files that people write. jansson parses them; this adds where each value stands, so that
+ * a fault of meaning gets a line and a column as a fault of syntax does.
+ *
+ * Errors read "line 3, column 14: cause". The caller adds the file's name with `sp_error_locate`.
+ * Each check returns false, having worded the error, if the value is not as asked. */
+#pragma once
+
+#include "common/base/error.h"
+
+#include <jansson.h>
+
+enum { SP_JSON_MAX_DEPTH = 32 };
+
+/* A value and where it stands. It lasts as long as its file. */
+typedef struct {
+    json_t *value;           /* NULL for a member that is absent */
+    const char *name;        /* its key, or that of the list it is in */
+    const char *text, *spot; /* the whole file, and where the value starts */
+} sp_json;
+
+typedef struct {
+    sp_json root;
+    char *text;
+} sp_json_file;
+
+/* Reads a file as `sp_file_read_text` does. A key may not come twice in one object. On failure
+ * there is nothing to close. */
+bool sp_json_open(sp_json_file *file, const char *path, sp_error *error);
+bool sp_json_parse(sp_json_file *file, const char *text, size_t size, sp_error *error);
+void sp_json_close(sp_json_file *file);
+
+/* What is absent stands where its parent does. Each takes time in proportion to the parent's text,
+ * so check a list's length before walking it. */
+sp_json sp_json_member(sp_json object, const char *key);
+sp_json sp_json_item(sp_json list, size_t index);
+
+/* The place of a member's key, to word an error about it. */
+sp_json sp_json_key(sp_json object, const char *key);
+
+/* Words an error at a value's place, and is false. */
+SP_PRINTF(3, 4) void sp_json_blame(sp_json at, sp_error *error, const char *format, ...);
+#define sp_json_fail(...) (sp_json_blame(__VA_ARGS__), false)
+
+/* An object with no keys but `keys`, which ends with NULL. An unknown one gets the nearest. */
+bool sp_json_object(sp_json at, const char *const *keys, sp_error *error);
+bool sp_json_list(sp_json at, size_t least, size_t most, sp_error *error);
+bool sp_json_number(sp_json at, double least, double most, double *number, sp_error *error);
+bool sp_json_whole(sp_json at, int least, int most, int *number, sp_error *error);
+bool sp_json_flag(sp_json at, bool *flag, sp_error *error);
+bool sp_json_text(sp_json at, const char **text, sp_error *error);
+
+/* Text that is one of `names`, in any case. `what` is a noun for the error, such as "aura". */
+bool sp_json_choice(sp_json at, const char *what, const char *const *names, int *index,
+                    sp_error *error);
+
+/* The same for a word from elsewhere, such as a key. The error stands at `at`. */
+bool sp_json_match(sp_json at, const char *word, const char *what, const char *const *names,
+                   int *index, sp_error *error);
