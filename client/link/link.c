@@ -32,9 +32,14 @@ void sp_link_destroy(sp_link *link) {
 static bool take_map(sp_link *link, const spate_Map *map, sp_error *error) {
     if (map->width - 1 >= SP_MAX_MAP_SIDE || map->height - 1 >= SP_MAX_MAP_SIDE)
         return sp_fail(error, "a map is %u by %u.", map->width, map->height);
+    if (map->texture.size &&
+        (map->texture_width > SP_MAX_MAP_SIDE || map->texture_height > SP_MAX_MAP_SIDE ||
+         map->texture.size != (size_t)3 * map->texture_width * map->texture_height))
+        return sp_fail(error, "a map's texture does not fit its size.");
     size_t cells = (size_t)map->width * map->height;
-    uint8_t *floor = malloc(cells);
-    if (!floor || !sp_walls_decode(map->walls.data, map->walls.size, floor, cells)) {
+    bool skips = link->config.skips_pictures;
+    uint8_t *floor = skips ? NULL : malloc(cells);
+    if (!skips && (!floor || !sp_walls_decode(map->walls.data, map->walls.size, floor, cells))) {
         free(floor);
         return sp_fail(error, "a map's walls do not fit its size.");
     }
@@ -49,7 +54,7 @@ static bool take_map(sp_link *link, const spate_Map *map, sp_error *error) {
 static bool take_frame(sp_link *link, const spate_Frame *frame, sp_error *error) {
     sp_snapshot snapshot = {(int)frame->detail, frame->keyframe, frame->picture.data,
                             frame->picture.size, frame->checksum};
-    if (frame->detail == spate_DETAIL_NONE)
+    if (frame->detail == spate_DETAIL_NONE || link->config.skips_pictures)
         sp_snapshot_reader_reset(&link->view);
     else if (!sp_snapshot_read(&link->view, &snapshot, error))
         return false;

@@ -23,6 +23,7 @@ typedef struct {
     /* Called for each message, after the link has taken it in. It may send. May be NULL. */
     void (*on_message)(void *context, const spate_ServerMessage *message);
     void *context;
+    bool skips_pictures; /* it reads frames, but keeps neither their pictures nor the map's floor */
 } sp_link_config;
 
 typedef struct {

@@ -28,14 +28,21 @@ size_t sp_message_encode(const pb_msgdesc_t *type, const void *message, uint8_t 
     return SP_PREFIX_BYTES + stream.bytes_written;
 }
 
-static sp_bytes payload_of(const spate_ServerMessage *message) {
+static bool lies_in(sp_bytes part, sp_bytes body) {
+    return !part.size || (uintptr_t)part.data - (uintptr_t)body.data < body.size;
+}
+
+static bool payloads_lie_in(const spate_ServerMessage *message, sp_bytes body) {
+    const spate_Map *map = &message->kind.map;
     switch (message->which_kind) {
-    case spate_ServerMessage_map_tag: return message->kind.map.walls;
-    case spate_ServerMessage_frame_tag: return message->kind.frame.picture;
-    case spate_ServerMessage_leaves_tag: return message->kind.leaves.leaves;
-    case spate_ServerMessage_field_tag: return message->kind.field.ways;
-    case spate_ServerMessage_effects_tag: return message->kind.effects.set;
-    default: return (sp_bytes){0};
+    case spate_ServerMessage_map_tag:
+        return lies_in(map->walls, body) && lies_in(map->auras, body) &&
+               lies_in(map->texture, body);
+    case spate_ServerMessage_frame_tag: return lies_in(message->kind.frame.picture, body);
+    case spate_ServerMessage_leaves_tag: return lies_in(message->kind.leaves.leaves, body);
+    case spate_ServerMessage_field_tag: return lies_in(message->kind.field.ways, body);
+    case spate_ServerMessage_effects_tag: return lies_in(message->kind.effects.set, body);
+    default: return true;
     }
 }
 
@@ -43,7 +50,6 @@ bool sp_message_decode(const pb_msgdesc_t *type, void *message, sp_bytes body, s
     pb_istream_t stream = pb_istream_from_buffer(body.data, body.size);
     if (!pb_decode(&stream, type, message))
         return sp_fail(error, "a message is malformed: %s.", PB_GET_ERROR(&stream));
-    sp_bytes payload = type == spate_ServerMessage_fields ? payload_of(message) : (sp_bytes){0};
-    return !payload.size || (uintptr_t)payload.data - (uintptr_t)body.data < body.size ||
+    return type != spate_ServerMessage_fields || payloads_lie_in(message, body) ||
            sp_fail(error, "a message is malformed: wrong wire type.");
 }

@@ -44,6 +44,8 @@ static void dispatch(sp_connection *connection, spate_ClientMessage *message) {
                              REQUESTS_A_SECOND);
     else if (kind == spate_ClientMessage_list_rooms_tag)
         sp_news_list_rooms(connection);
+    else if (kind == spate_ClientMessage_list_maps_tag)
+        sp_news_list_maps(connection, message->kind.list_maps.skip);
     else if (kind == spate_ClientMessage_join_tag && !connection->room)
         sp_entry_join(connection, &message->kind.join);
     else if (kind == spate_ClientMessage_join_tag || !connection->room)

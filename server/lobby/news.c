@@ -15,17 +15,35 @@ static int rule_value(const sp_rules *rules, const sp_option *rule) {
     return *(const int *)((const char *)rules + rule->offset);
 }
 
+static pb_size_t list_maps(const sp_catalog *catalog, uint32_t skip, spate_MapInfo *list,
+                           int most) {
+    pb_size_t count = 0;
+    for (uint32_t i = skip; i < (uint32_t)catalog->count && count < most; i++) {
+        const sp_named_map *named = &catalog->maps[i];
+        spate_MapInfo *info = &list[count++];
+        *info = (spate_MapInfo){.width = (uint32_t)named->map.width,
+                                .height = (uint32_t)named->map.height};
+        COPY(info->name, named->name);
+    }
+    return count;
+}
+
+void sp_news_list_maps(sp_connection *connection, uint32_t skip) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_map_list_tag,
+                                   .kind.map_list.skip = skip};
+    spate_MapList *list = &message.kind.map_list;
+    list->maps_count =
+        list_maps(connection->lobby->config.catalog, skip, list->maps, SP_COUNT(list->maps));
+    sp_connection_tell(connection, &message, SP_PASSING);
+}
+
 sp_packet *sp_news_welcome(const sp_lobby *lobby) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_welcome_tag};
     spate_Welcome *welcome = &message.kind.welcome;
     *welcome = (spate_Welcome){.version = SP_PROTOCOL_VERSION, .release = SP_RELEASE};
-    const sp_catalog *catalog = lobby->config.catalog;
-    for (const sp_named_map *map = catalog->maps; map < catalog->maps + catalog->count; map++) {
-        spate_MapInfo *info = &welcome->maps[welcome->maps_count++];
-        *info =
-            (spate_MapInfo){.width = (uint32_t)map->map.width, .height = (uint32_t)map->map.height};
-        COPY(info->name, map->name);
-    }
+    welcome->map_count = (uint32_t)lobby->config.catalog->count;
+    welcome->maps_count =
+        list_maps(lobby->config.catalog, 0, welcome->maps, SP_COUNT(welcome->maps));
     sp_rules usual = sp_rules_default();
     for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
         spate_RuleInfo *info = &welcome->rules[welcome->rules_count++];

@@ -6,6 +6,7 @@
 /* Returns NULL when memory runs out. */
 sp_packet *sp_news_welcome(const sp_lobby *lobby);
 
+void sp_news_list_maps(sp_connection *connection, uint32_t skip);
 void sp_news_list_rooms(sp_connection *connection);
 
 /* Everything that somebody who has just joined needs to know. */
