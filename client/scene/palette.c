@@ -12,3 +12,7 @@ sp_colour sp_team_colour(int team) {
     uint32_t code = TEAMS[team % SP_MAX_TEAMS];
     return (sp_colour){(uint8_t)(code >> 16), (uint8_t)(code >> 8), (uint8_t)code};
 }
+
+uint32_t sp_team_rgb(int team) {
+    return TEAMS[(unsigned)team % SP_MAX_TEAMS];
+}

@@ -8,3 +8,6 @@ typedef struct {
 } sp_colour;
 
 sp_colour sp_team_colour(int team);
+
+/* The same, as 0xRRGGBB. */
+uint32_t sp_team_rgb(int team);
