@@ -1,0 +1,73 @@
+/* A recorded match, read from the bytes of a .spate file. docs/replay-format.md gives the format.
+ *
+ * A file that was cut short or damaged is read as far as it is sound. A replay never changes once
+ * it is open, so any thread may read it. It lives until its last holder releases it. */
+#pragma once
+
+#include "common/wire/message.h"
+#include "server/sim/world.h"
+
+enum {
+    SP_CONTAINER_VERSION = 1,
+    SP_MAX_REPLAY_BYTES = 1 << 30,
+    SP_LABEL_BYTES = 128,
+};
+
+/* What a recording says of itself. Nothing here changes the match. */
+typedef struct {
+    char room[SP_LABEL_BYTES], map[SP_LABEL_BYTES];
+    int64_t started; /* seconds since 1970, or 0 */
+} sp_replay_label;
+
+/* Something said or changed once `tick` ticks had been played. */
+typedef struct {
+    enum { SP_REMARK_NAME, SP_REMARK_CHAT } kind; /* a team's new name, or a line of public chat */
+    uint32_t tick;
+    int team;                /* -1 for a spectator's chat */
+    const char *name, *text; /* printable UTF-8; a NAME's text is empty */
+} sp_remark;
+
+typedef struct {
+    spate_Ending ending;
+    uint32_t winners; /* a bit for each team */
+} sp_verdict;
+
+typedef struct sp_replay_index sp_replay_index;
+
+typedef struct {
+    int container_version, rules_version, protocol_version;
+    char release[32]; /* that recorded it */
+    sp_replay_label label;
+    sp_map map;
+    int teams;
+    sp_setup setup; /* with no arena */
+
+    uint32_t ticks;
+    int armies[SP_MAX_TEAMS]; /* after the last tick */
+    uint64_t state_hash;      /* likewise */
+    bool complete;            /* it has its result, and nothing is wrong with it */
+    sp_verdict verdict;       /* ENDING_UNKNOWN if it has no result */
+    sp_error flaw;            /* unless it is complete: where it stops, and why */
+
+    int remark_count;
+    sp_remark *remarks; /* in order of tick */
+    int checkpoint_count;
+    size_t size; /* of the file */
+    sp_replay_index *index;
+} sp_replay;
+
+/* Takes over `bytes`, which came from malloc, even if it fails. It fails if not even tick 0 is
+ * sound. It checks every chunk but plays nothing: think of a millisecond for each megabyte. */
+sp_replay *sp_replay_open(uint8_t *bytes, size_t size, sp_error *error);
+
+/* Reads a file and opens it. The error names the path. */
+sp_replay *sp_replay_load(const char *path, sp_error *error);
+
+sp_replay *sp_replay_hold(sp_replay *replay);
+void sp_replay_release(sp_replay *replay); /* accepts NULL */
+
+/* What a team was called at a tick. It may be empty. */
+const char *sp_replay_name(const sp_replay *replay, int team, uint32_t tick);
+
+/* The index of the first remark at `tick` or later, or `remark_count`. */
+int sp_replay_first_remark(const sp_replay *replay, uint32_t tick);
