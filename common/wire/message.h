@@ -13,6 +13,9 @@ enum {
     SP_MAX_CHAT_CHARACTERS = 280,
 };
 
+/* Copies text into a message's field, with `sp_text_copy`. */
+#define SP_TEXT_SET(field, text) sp_text_copy(field, sizeof(field), text)
+
 /* Writes the prefix and the message, and returns their size, or 0 if they do not fit.
  * With `output` NULL it only measures. */
 size_t sp_message_encode(const pb_msgdesc_t *type, const void *message, uint8_t *output,

@@ -7,18 +7,6 @@
 
 #include <string.h>
 
-static bool set_rule(sp_rules *rules, const spate_Rule *wish, sp_error *error) {
-    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
-        if (strcmp(rule->name, wish->name) != 0) continue;
-        if (wish->value < rule->least || wish->value > rule->most)
-            return sp_fail(error, "The rule %s runs from %s to %s.", rule->name,
-                           sp_grouped(rule->least).text, sp_grouped(rule->most).text);
-        *(int *)((char *)rules + rule->offset) = wish->value;
-        return true;
-    }
-    return sp_fail(error, "There is no rule called %s.", wish->name);
-}
-
 static bool apply(const sp_room *room, const spate_Configure *wish, sp_settings *settings,
                   sp_error *error) {
     if (wish->map[0]) settings->map = sp_catalog_find(room->lobby->config.catalog, wish->map);
@@ -31,7 +19,8 @@ static bool apply(const sp_room *room, const spate_Configure *wish, sp_settings 
             return sp_fail(error, "%s sits in seat %d, and must move first.",
                            room->seats[team].member.name, team + 1);
     for (int i = 0; i < wish->rules_count; i++)
-        if (!set_rule(&settings->rules, &wish->rules[i], error)) return false;
+        if (!sp_rules_set(&settings->rules, wish->rules[i].name, wish->rules[i].value, error))
+            return false;
     return sp_army_size(&settings->map->map, settings->teams, settings->rules.particles, error);
 }
 

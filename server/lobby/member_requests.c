@@ -106,6 +106,19 @@ static bool show_field(sp_connection *connection, const spate_ShowField *wish) {
     return true;
 }
 
+static bool fire(sp_connection *connection, spate_Aura aura) {
+    const sp_room *room = connection->room;
+    if (!room->settings.rules.powers || connection->team == SP_NO_TEAM)
+        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
+                                    "Only players can throw, and only under the rule powers.");
+    if (aura == spate_AURA_NONE || (unsigned)aura >= SP_AURA_KINDS)
+        return sp_connection_refuse(connection, spate_REASON_BAD_VALUE, "There is no aura %d.",
+                                    (int)aura);
+    if (room->phase == spate_PHASE_PLAYING)
+        sp_live_fire(room->live, connection->team, (sp_aura)aura);
+    return true;
+}
+
 bool sp_request_of_member(sp_connection *connection, spate_ClientMessage *message) {
     switch (message->which_kind) {
     case spate_ClientMessage_set_detail_tag:
@@ -117,6 +130,7 @@ bool sp_request_of_member(sp_connection *connection, spate_ClientMessage *messag
     case spate_ClientMessage_chat_tag: return chat(connection, &message->kind.chat);
     case spate_ClientMessage_show_field_tag:
         return show_field(connection, &message->kind.show_field);
+    case spate_ClientMessage_fire_tag: return fire(connection, message->kind.fire.aura);
     default: return sp_request_of_host(connection, message);
     }
 }

@@ -1,19 +1,12 @@
 #include "server/lobby/news.h"
 
 #include "common/base/text.h"
-#include "common/snapshot/walls.h"
 #include "server/lobby/room.h"
-
-#include <stdlib.h>
+#include "server/match/describe.h"
 
 #define CHANGE_GAP (50 * SP_MILLISECOND)
 #define COUNT_GAP SP_SECOND
 #define ROSTER_GAP SP_SECOND
-#define COPY(field, text) sp_text_copy(field, sizeof(field), text)
-
-static int rule_value(const sp_rules *rules, const sp_option *rule) {
-    return *(const int *)((const char *)rules + rule->offset);
-}
 
 static pb_size_t list_maps(const sp_catalog *catalog, uint32_t skip, spate_MapInfo *list,
                            int most) {
@@ -23,7 +16,8 @@ static pb_size_t list_maps(const sp_catalog *catalog, uint32_t skip, spate_MapIn
         spate_MapInfo *info = &list[count++];
         *info = (spate_MapInfo){.width = (uint32_t)named->map.width,
                                 .height = (uint32_t)named->map.height};
-        COPY(info->name, named->name);
+        SP_TEXT_SET(info->name, named->name);
+        SP_TEXT_SET(info->title, named->map.look.title);
     }
     return count;
 }
@@ -49,12 +43,12 @@ sp_packet *sp_news_welcome(const sp_lobby *lobby) {
         spate_RuleInfo *info = &welcome->rules[welcome->rules_count++];
         *info = (spate_RuleInfo){.least = (int32_t)rule->least,
                                  .most = (int32_t)rule->most,
-                                 .usual = rule_value(&usual, rule)};
-        COPY(info->name, rule->name);
-        COPY(info->help, rule->help);
+                                 .usual = sp_rule_value(&usual, rule)};
+        SP_TEXT_SET(info->name, rule->name);
+        SP_TEXT_SET(info->help, rule->help);
     }
     for (; SP_BOT_NAMES[welcome->bots_count]; welcome->bots_count++)
-        COPY(welcome->bots[welcome->bots_count], SP_BOT_NAMES[welcome->bots_count]);
+        SP_TEXT_SET(welcome->bots[welcome->bots_count], SP_BOT_NAMES[welcome->bots_count]);
     return sp_packet_of(&message);
 }
 
@@ -72,33 +66,16 @@ void sp_news_list_rooms(sp_connection *connection) {
                                  .players = (uint32_t)sp_room_players(room),
                                  .spectators = (uint32_t)sp_room_spectators(room),
                                  .locked = room->password.text[0]};
-        COPY(info->name, room->name);
-        COPY(info->map, room->settings.map->name);
+        SP_TEXT_SET(info->name, room->name);
+        SP_TEXT_SET(info->map, room->settings.map->name);
     }
     sp_connection_tell(connection, &message, SP_PASSING);
-}
-
-static sp_packet *encode_map(const sp_named_map *named) {
-    const sp_map *map = &named->map;
-    size_t cells = (size_t)map->width * map->height;
-    size_t size = sp_walls_encode(map->floor, cells, NULL);
-    uint8_t *walls = malloc(size);
-    if (!walls) return NULL;
-    sp_walls_encode(map->floor, cells, walls);
-    spate_ServerMessage message = {.which_kind = spate_ServerMessage_map_tag,
-                                   .kind.map = {.width = (uint32_t)map->width,
-                                                .height = (uint32_t)map->height,
-                                                .walls = {walls, size}}};
-    COPY(message.kind.map.name, named->name);
-    sp_packet *packet = sp_packet_of(&message);
-    free(walls);
-    return packet;
 }
 
 /* The lobby keeps holding it. */
 static sp_packet *map_packet(const sp_room *room) {
     sp_packet **packet = &room->lobby->maps[room->settings.map - room->lobby->config.catalog->maps];
-    if (!*packet) *packet = encode_map(room->settings.map);
+    if (!*packet) *packet = sp_describe_map(room->settings.map->name, &room->settings.map->map);
     return *packet;
 }
 
@@ -110,7 +87,7 @@ static void describe_seat(const sp_room *room, int team, spate_Seat *out) {
                         .away = seat->member.number && !seat->connection};
     sp_room_name_team(room, team, out->name, sizeof out->name);
     if (!seat->connection && out->name[0])
-        COPY(out->bot, SP_BOT_NAMES[sp_room_steerer(room, team)]);
+        SP_TEXT_SET(out->bot, SP_BOT_NAMES[sp_room_steerer(room, team)]);
 }
 
 static sp_packet *state_packet(const sp_room *room) {
@@ -125,13 +102,9 @@ static sp_packet *state_packet(const sp_room *room) {
                           .host = room->host ? room->host->member.number : 0,
                           .seats_count = (pb_size_t)room->settings.teams,
                           .spectators = (uint32_t)sp_room_spectators(room)};
-    COPY(state->name, room->name);
-    COPY(state->map, room->settings.map->name);
-    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
-        spate_Rule *out = &state->rules[state->rules_count++];
-        out->value = rule_value(&room->settings.rules, rule);
-        COPY(out->name, rule->name);
-    }
+    SP_TEXT_SET(state->name, room->name);
+    SP_TEXT_SET(state->map, room->settings.map->name);
+    sp_describe_rules(state, &room->settings.rules);
     for (int team = 0; team < room->settings.teams; team++)
         describe_seat(room, team, &state->seats[team]);
     return sp_packet_of(&message);
@@ -141,9 +114,9 @@ void sp_news_brief(sp_connection *connection) {
     const sp_room *room = connection->room;
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_joined_tag,
                                    .kind.joined.member = connection->member.number};
-    COPY(message.kind.joined.room, room->name);
-    COPY(message.kind.joined.name, connection->member.name);
-    COPY(message.kind.joined.token, connection->member.token.text);
+    SP_TEXT_SET(message.kind.joined.room, room->name);
+    SP_TEXT_SET(message.kind.joined.name, connection->member.name);
+    SP_TEXT_SET(message.kind.joined.token, connection->member.token.text);
     sp_connection_tell(connection, &message, SP_VITAL);
     sp_connection_send(connection, map_packet(room), SP_VITAL);
     sp_packet *state = state_packet(room);
@@ -186,7 +159,7 @@ static void list_member(spate_Roster *roster, const sp_connection *member) {
         .team = member->team,
         .lag_ms = (uint32_t)(sp_pace_lag(&member->pace, member->lobby->now) / SP_MILLISECOND),
         .muted = member->member.muted};
-    COPY(out->name, member->member.name);
+    SP_TEXT_SET(out->name, member->member.name);
 }
 
 static void send_roster(sp_room *room) {

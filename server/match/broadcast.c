@@ -2,6 +2,7 @@
 
 #include "common/snapshot/codec.h"
 #include "server/match/camera.h"
+#include "server/match/describe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 enum {
     KEYFRAME_GAP = 6, /* beats; however many viewers ask, a stream's keyframes cost this little */
     FIELD_GAP = 10,
-    HEADER_BYTES = 2048, /* more than all of a frame but its picture */
+    HEADER_BYTES = 8192, /* more than all of a frame but its picture */
     QUEUE_SPARE_BYTES = 256 << 10,
 };
 
@@ -48,28 +49,12 @@ static bool enqueue(sp_broadcast *broadcast, sp_label label, const spate_ServerM
            sp_queue_write(&broadcast->queue, broadcast->message, sizeof label + label.size);
 }
 
-static void describe_teams(spate_Frame *frame, sp_match *match, bool with_centres) {
-    const sp_world *world = match->world;
-    frame->teams_count = (pb_size_t)world->teams;
-    if (with_centres) sp_sight_refresh(&match->sight, world);
-    for (int team = 0; team < world->teams; team++) {
-        sp_point cursor = sp_world_cursor(world, team);
-        sp_point centre = with_centres ? match->sight.census.centres[team] : (sp_point){0};
-        frame->teams[team] = (spate_Team){.cursor_x = (uint32_t)cursor.x,
-                                          .cursor_y = (uint32_t)cursor.y,
-                                          .army = (uint32_t)world->armies[team],
-                                          .sequence = match->sequences[team],
-                                          .centre_x = (uint32_t)centre.x,
-                                          .centre_y = (uint32_t)centre.y};
-    }
-}
-
 static bool send_frame(sp_broadcast *broadcast, sp_match *match, int index, bool keyframe) {
     const sp_stream *stream = &broadcast->streams[index];
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_frame_tag};
     spate_Frame *frame = &message.kind.frame;
     *frame = (spate_Frame){.tick = match->world->tick, .detail = 1 << index, .keyframe = keyframe};
-    describe_teams(frame, match, index == SP_BLIND_STREAM);
+    sp_describe_frame(frame, match, index == SP_BLIND_STREAM);
     if (index != SP_BLIND_STREAM) {
         size_t size = sp_snapshot_encode(keyframe ? NULL : &stream->before, &stream->now,
                                          broadcast->payload, broadcast->capacity - HEADER_BYTES);

@@ -18,6 +18,7 @@ struct sp_live {
     /* From the lobby to the ticker. */
     atomic_int steerers[SP_MAX_TEAMS];
     atomic_uint_least64_t inputs[SP_MAX_TEAMS];
+    atomic_int triggers[SP_MAX_TEAMS];
     atomic_uint wanted_streams, wanted_keyframes, wanted_fields;
     atomic_bool paused, stopping;
 
@@ -51,6 +52,7 @@ sp_live *sp_live_hold(sp_live *live) {
 
 void sp_live_release(sp_live *live) {
     if (!live || --live->holders > 0) return;
+    if (live->config.on_end) live->config.on_end(live->config.context);
     sp_broadcast_destroy(&live->broadcast);
     for (int team = 0; team < live->config.teams; team++)
         sp_exchange_destroy(&live->exchanges[team]);
@@ -80,6 +82,10 @@ void sp_live_steer(sp_live *live, int team, uint32_t sequence, sp_point target) 
     target = sp_box_nearest((sp_box){0, 0, SP_MAX_MAP_SIDE, SP_MAX_MAP_SIDE}, target);
     live->inputs[team] = HAS_INPUT | (uint64_t)sequence << SEQUENCE_SHIFT |
                          (uint64_t)target.x << SIDE_BITS | (uint64_t)target.y;
+}
+
+void sp_live_fire(sp_live *live, int team, sp_aura aura) {
+    live->triggers[team] = (int)aura;
 }
 
 void sp_live_pause(sp_live *live, bool paused) {
@@ -129,6 +135,7 @@ static bool build(sp_live *live) {
         built = sp_exchange_create(&live->exchanges[team], &arena->tree, solver,
                                    live->match->world->followed[team]);
     sp_solver_destroy(solver);
+    if (built && config->on_tick) config->on_tick(config->context, live->match);
     return built || sp_fail(&live->failure, "out of memory.");
 }
 
@@ -145,6 +152,9 @@ static void take_inputs_and_fields(sp_live *live, int team) {
                            (int)(input % (1 << SIDE_BITS))};
         sp_match_input(live->match, team, (uint32_t)(input >> SEQUENCE_SHIFT), target);
     }
+    if (live->triggers[team])
+        sp_powers_fire(live->match->world, team,
+                       atomic_exchange(&live->triggers[team], SP_AURA_NONE));
     if (sp_exchange_take(&live->exchanges[team]))
         sp_world_take_field(live->match->world, team, sp_exchange_field(&live->exchanges[team]));
 }
@@ -156,10 +166,7 @@ static bool play(sp_live *live, const sp_parallel *parallel) {
         take_inputs_and_fields(live, team);
     sp_match_steer_bots(live->match);
     sp_match_step(live->match, parallel);
-    if (live->config.on_tick) {
-        sp_record record = sp_record_of(world);
-        live->config.on_tick(live->config.context, &record);
-    }
+    if (live->config.on_tick) live->config.on_tick(live->config.context, live->match);
     bool moved = false;
     uint32_t living = 0;
     for (int team = 0; team < world->teams; team++) {

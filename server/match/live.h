@@ -18,8 +18,10 @@ typedef struct {
     const sp_map *map; /* must outlive the match */
     int teams, max_leaves;
     sp_setup setup; /* with no arena, the builder makes one */
-    /* May be NULL. Called on the ticker's thread after each tick, and must not wait. */
-    void (*on_tick)(void *context, const sp_record *record);
+    /* May be NULL. Called by the builder before the first tick, and then by the ticker after each,
+     * when it must not wait. */
+    void (*on_tick)(void *context, const sp_match *match);
+    void (*on_end)(void *context); /* may be NULL; called once, by whoever frees the match */
     void *context;
 } sp_live_config;
 
@@ -38,6 +40,7 @@ sp_arena *sp_live_arena(const sp_live *live); /* once READY */
 /* For the lobby. A newer input replaces one that no tick has taken yet. */
 void sp_live_seat(sp_live *live, int team, int steerer);
 void sp_live_steer(sp_live *live, int team, uint32_t sequence, sp_point target);
+void sp_live_fire(sp_live *live, int team, sp_aura aura);
 void sp_live_pause(sp_live *live, bool paused);
 void sp_live_demand(sp_live *live, sp_demand demand);
 void sp_live_stop(sp_live *live); /* the next tick makes it OVER */

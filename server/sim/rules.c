@@ -1,5 +1,9 @@
 #include "server/sim/rules.h"
 
+#include "common/base/text.h"
+
+#include <string.h>
+
 #define RULE(name_, member, value_name_, fallback_, least_, most_, help_)                        \
     {                                                                                            \
         .name = (name_), .kind = SP_OPTION_NUMBER, .offset = offsetof(sp_rules, member),         \
@@ -25,6 +29,14 @@ const sp_option SP_RULE_OPTIONS[] = {
          "ticks a second; a particle moves at most one cell a tick"),
     RULE("time-limit", time_limit, "SECONDS", 300, 1, 86400,
          "when the largest army wins, if more than one side is left"),
+    RULE("pace", pace, "PERCENT", 0, 0, 100,
+         "a particle's chance to act in a tick; 0 means 100, or 70 where there can be haste, which "
+         "raises it to 100"),
+    RULE("powers", powers, "0|1", 0, 0, 1,
+         "whether teams may throw projectiles that slow, haste, heal, hurt or stun"),
+    RULE("power-cooldown", power_cooldown, "SECONDS", 10, 1, 600, "between one team's throws"),
+    RULE("power-radius", power_radius, "CELLS", 22, 2, 256, "of the disc that a projectile leaves"),
+    RULE("power-time", power_time, "SECONDS", 4, 1, 600, "for which that disc lasts"),
     {0},
 };
 
@@ -32,4 +44,16 @@ sp_rules sp_rules_default(void) {
     sp_rules rules = {0};
     sp_options_reset(SP_RULE_OPTIONS, &rules);
     return rules;
+}
+
+bool sp_rules_set(sp_rules *rules, const char *name, int64_t value, sp_error *error) {
+    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
+        if (strcmp(rule->name, name) != 0) continue;
+        if (value < rule->least || value > rule->most)
+            return sp_fail(error, "The rule %s runs from %s to %s.", rule->name,
+                           sp_grouped(rule->least).text, sp_grouped(rule->most).text);
+        *(int *)((char *)rules + rule->offset) = (int)value;
+        return true;
+    }
+    return sp_fail(error, "There is no rule called %s.", name);
 }

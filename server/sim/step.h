@@ -3,7 +3,7 @@
  * within three of it. So bands of rows can run in any order, on any threads. */
 #pragma once
 
-#include "server/sim/board.h"
+#include "server/sim/ground.h"
 
 enum {
     SP_NOISE_PERIOD = 1 << 14,
@@ -28,6 +28,8 @@ typedef struct {
     const uint8_t *sides;    /* for each team; particles of one side never hit each other */
     bool alliances;          /* whether any side has two teams */
     uint8_t healing, converted_health;
+    const sp_ground *ground;
+    uint8_t vigour[16];   /* by aura */
     const uint8_t *noise; /* SP_NOISE_BYTES random bytes */
     uint64_t dice;        /* a hash of the seed and the tick */
 } sp_step;
@@ -40,6 +42,11 @@ typedef void sp_step_kernel(const sp_step *step, int top, int bottom, int *gains
  */
 static inline const uint8_t *sp_step_noise(const sp_step *step, int y) {
     return step->noise + sp_mix(step->dice + (uint64_t)y) % SP_NOISE_PERIOD;
+}
+
+/* Another, whose low seven bits must be below a particle's vigour for it to act. */
+static inline const uint8_t *sp_step_luck(const sp_step *step, int y) {
+    return step->noise + sp_mix(~step->dice + (uint64_t)y) % SP_NOISE_PERIOD;
 }
 
 /* The directions within a right angle of a heading, nearest first. `sector` is the heading / 16. */

@@ -17,12 +17,18 @@ static sp_heading heading_at(const sp_step *step, const sp_orders *orders, int x
     return orders->headings[terrain->first_run[cell / SP_SEGMENT] + terrain->slots[cell]];
 }
 
-/* Pass 1. A particle moves to the free neighbour nearest to its heading. If there is none it hits
- * the nearest enemy, at full force only if that is straight ahead. Failing that, it heals the
- * friend ahead. */
+static bool acts(const sp_step *step, int x, int y) {
+    const sp_ground *ground = step->ground;
+    int vigour = step->vigour[ground->auras ? ground->auras[y * ground->stride + x] : SP_AURA_NONE];
+    return vigour == SP_FULL_VIGOUR || sp_step_luck(step, y)[x] % SP_FULL_VIGOUR < vigour;
+}
+
+/* Pass 1. A particle that acts moves to the free neighbour nearest to its heading. If there is none
+ * it hits the nearest enemy, at full force only if that is straight ahead. Failing that, it heals
+ * the friend ahead. */
 sp_intent sp_step_intent(const sp_step *step, int x, int y) {
     uint8_t owner = sp_board_owner(step->before, x, y);
-    if (owner == SP_EMPTY) return (sp_intent){SP_REST, 0, 0};
+    if (owner == SP_EMPTY || !acts(step, x, y)) return (sp_intent){SP_REST, 0, 0};
     const sp_orders *orders = &step->orders[owner - 1];
     int jitter = sp_step_noise(step, y)[x] % SP_JITTER - SP_JITTER / 2;
     int sector = (sp_heading)(heading_at(step, orders, x, y) + jitter) / 16;

@@ -29,6 +29,7 @@ typedef struct {
     lanes preferences[SP_PREFERENCES]; /* by sector: the direction of each rank */
     lanes tie_rounds[TIE_ROUNDS];      /* by tie: the directions that win each round */
     lanes sides[2];                    /* by team: the first 16, and the rest */
+    lanes vigour;                      /* by aura */
     lanes lane_numbers;
     const sp_step *step;
     int *gains;
@@ -135,8 +136,16 @@ INLINE lanes team_headings(const band *rows, const sp_orders *orders, int x, int
                         headings);
 }
 
-/* Pass 1, for one vector. */
-INLINE void intend(band *rows, patch owners, const uint8_t *noise, int x, int y) {
+INLINE lane_mask acting(const band *rows, int x, int y) {
+    const sp_ground *ground = rows->step->ground;
+    lanes auras = ground->auras ? lanes_load(ground->auras + (size_t)y * ground->stride + x)
+                                : lanes_all(SP_AURA_NONE);
+    return lanes_below(lanes_load(sp_step_luck(rows->step, y) + x) & (SP_FULL_VIGOUR - 1),
+                       lanes_look_up(rows->vigour, auras));
+}
+
+/* Pass 1, for one vector. Unless it is `wavering`, every particle in it acts. */
+INLINE void intend(band *rows, patch owners, const uint8_t *noise, int x, int y, bool wavering) {
     const sp_step *step = rows->step;
     row *out = row_at(rows, y);
     lanes owner = here(owners, x);
@@ -154,6 +163,7 @@ INLINE void intend(band *rows, patch owners, const uint8_t *noise, int x, int y)
 
     lanes exits =
         only(alive, lanes_load(step->terrain->exits + (size_t)y * step->terrain->stride + x));
+    if (wavering) exits = only(acting(rows, x, y), exits);
     lanes side = side_of(rows, owner);
     lanes empty = {0};
     lanes friends = {0};
@@ -205,10 +215,13 @@ static void intend_row(band *rows, int y) {
 
     patch owners = board_patch(before->owners, before->stride, y);
     const uint8_t *noise = sp_step_noise(rows->step, y);
+    const sp_ground *ground = rows->step->ground;
+    uint64_t wavering = ground->auras ? ground->spans[y] : 0;
+    if (rows->step->vigour[SP_AURA_NONE] < SP_FULL_VIGOUR) wavering = UINT64_MAX;
     for (; occupied; occupied &= occupied - 1) {
         int left = sp_lowest_bit(occupied) * SP_SPAN;
         for (int lane = 0; lane < SP_SPAN; lane += LANES)
-            intend(rows, owners, noise, left + lane, y);
+            intend(rows, owners, noise, left + lane, y, wavering & occupied & -occupied);
     }
 }
 
@@ -328,6 +341,7 @@ static void prepare_tables(band *rows) {
                 if (!(rank & 4 >> round)) table[tie] |= 1 << sp_tied_direction(tie, rank);
         rows->tie_rounds[round] = lanes_table(table);
     }
+    rows->vigour = lanes_table(rows->step->vigour);
     rows->sides[0] = lanes_table(rows->step->sides);
     rows->sides[1] = lanes_table(rows->step->sides + 16);
     for (int lane = 0; lane < LANES; lane++)

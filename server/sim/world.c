@@ -7,6 +7,7 @@
 #include <assert.h>
 #include <stdalign.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A thread that falls behind takes fewer bands, so there are several for each. Every band repeats
  * a few rows of its neighbours' work, so there are not many. */
@@ -64,6 +65,18 @@ static bool take_first_fields(sp_world *world) {
     return ready;
 }
 
+/* Nothing moves more than a cell a tick, so haste needs the rest to go slower. */
+static bool lay_ground(sp_world *world) {
+    enum { PACE_BESIDE_HASTE = 70 };
+    const sp_rules *rules = &world->setup.rules;
+    const sp_map *map = world->setup.arena->map;
+    bool haste = rules->powers || (map->auras && memchr(map->auras, SP_AURA_HASTE,
+                                                        (size_t)map->width * map->height));
+    world->pace = rules->pace ? rules->pace : haste ? PACE_BESIDE_HASTE : 100;
+    return (!rules->powers && !map->auras) ||
+           sp_ground_create(&world->ground, map, &world->setup.arena->terrain);
+}
+
 static bool populate(sp_world *world, int army_size) {
     const sp_arena *arena = world->setup.arena;
     uint64_t chance = world->setup.seed;
@@ -77,7 +90,7 @@ static bool populate(sp_world *world, int army_size) {
     for (int i = 0; i < SP_NOISE_BYTES; i++)
         world->noise[i] = (uint8_t)sp_random(&chance, 256);
     form_sides(world);
-    if (!sp_board_create(&world->board, &arena->terrain) ||
+    if (!lay_ground(world) || !sp_board_create(&world->board, &arena->terrain) ||
         !sp_board_create(&world->spare_board, &arena->terrain) ||
         !sp_deploy(&world->board, arena, starts, army_size))
         return false;
@@ -105,6 +118,7 @@ void sp_world_destroy(sp_world *world) {
     if (!world) return;
     for (int team = 0; team < world->teams; team++)
         free(world->orders[team].headings);
+    sp_ground_destroy(&world->ground);
     sp_board_destroy(&world->board);
     sp_board_destroy(&world->spare_board);
     free(world);
@@ -144,16 +158,19 @@ sp_step sp_world_step(sp_world *world) {
         alliances |= world->sides[team] != team;
     }
     sp_referee_arm(world);
-    return (sp_step){.terrain = &world->setup.arena->terrain,
-                     .before = &world->board,
-                     .after = &world->spare_board,
-                     .orders = world->orders,
-                     .sides = world->sides,
-                     .alliances = alliances,
-                     .healing = (uint8_t)world->setup.rules.healing,
-                     .converted_health = (uint8_t)world->setup.rules.converted_health,
-                     .noise = world->noise,
-                     .dice = sp_mix(sp_mix(world->setup.seed) + world->tick)};
+    sp_step step = {.terrain = &world->setup.arena->terrain,
+                    .before = &world->board,
+                    .after = &world->spare_board,
+                    .orders = world->orders,
+                    .sides = world->sides,
+                    .alliances = alliances,
+                    .healing = (uint8_t)world->setup.rules.healing,
+                    .converted_health = (uint8_t)world->setup.rules.converted_health,
+                    .ground = &world->ground,
+                    .noise = world->noise,
+                    .dice = sp_mix(sp_mix(world->setup.seed) + world->tick)};
+    sp_ground_vigour(world->pace, step.vigour);
+    return step;
 }
 
 typedef struct {
@@ -168,8 +185,10 @@ static void step_band(void *argument, int band) {
     int rows = all->step.before->height - 2;
     for (int team = 0; team < SP_MAX_TEAMS; team++)
         all->gains[band][team] = 0;
-    all->kernel(&all->step, 1 + rows * band / all->count, 1 + rows * (band + 1) / all->count,
-                all->gains[band]);
+    int top = 1 + rows * band / all->count;
+    int bottom = 1 + rows * (band + 1) / all->count;
+    all->kernel(&all->step, top, bottom, all->gains[band]);
+    sp_ground_tend(all->step.ground, all->step.after, top, bottom);
 }
 
 static void step_particles(sp_world *world, const sp_parallel *parallel) {
@@ -198,6 +217,7 @@ void sp_world_tick(sp_world *world, const sp_parallel *parallel) {
         sp_cursor *cursor = &world->cursors[team];
         cursor->position = sp_point_approach(cursor->position, cursor->target, reach);
     }
+    if (world->setup.rules.powers) sp_powers_tick(world);
     step_particles(world, parallel);
     world->tick++;
     world->outcome = sp_referee_judge(world);
@@ -212,6 +232,7 @@ uint64_t sp_world_hash(const sp_world *world) {
         hash = sp_mix(hash ^ ((uint64_t)position.x << 32 | (uint64_t)position.y));
         hash = sp_mix(hash ^ (uint64_t)world->armies[team]);
     }
+    if (world->setup.rules.powers) hash = sp_powers_hash(&world->powers, world->teams, hash);
     for (size_t y = 0; y < (size_t)board->height; y++) {
         hash = sp_hash(board->owners + y * board->stride, (size_t)board->width, hash);
         hash = sp_hash(board->health + y * board->stride, (size_t)board->width, hash);

@@ -1,12 +1,13 @@
 /* The whole simulation of one match: the board, the cursors, and who has won.
  *
- * A world is pure and in integers. The same setup, the same targets and fields for the same goals,
+ * A world is pure and in integers. The same setup, the same targets, throws and fields,
  * given before the same ticks, make the same world on every machine. It belongs to one thread, and
  * others may read its members only between ticks. The arena must outlive it. */
 #pragma once
 
 #include "server/sim/arena.h"
 #include "server/sim/kernels.h"
+#include "server/sim/powers.h"
 #include "server/sim/rules.h"
 
 enum { SP_SUBCELLS = 256 }; /* cursors move in 256ths of a cell */
@@ -36,7 +37,7 @@ typedef struct {
     sp_point position, target; /* in subcells */
 } sp_cursor;
 
-typedef struct {
+typedef struct sp_world {
     sp_setup setup;
     int teams;
     uint32_t tick; /* how many have been played */
@@ -47,6 +48,9 @@ typedef struct {
     sp_cursor cursors[SP_MAX_TEAMS];
     sp_leaf_id followed[SP_MAX_TEAMS]; /* the goal of the field that each team last took */
     sp_orders orders[SP_MAX_TEAMS];
+    sp_powers powers;
+    sp_ground ground;
+    int pace; /* the rule, with its 0 resolved */
     sp_board spare_board;
     uint8_t noise[SP_NOISE_BYTES];
 } sp_world;
@@ -65,7 +69,7 @@ sp_leaf_id sp_world_goal(const sp_world *world, int team);
 /* Makes a team follow this field, which need not outlive the call. */
 void sp_world_take_field(sp_world *world, int team, const sp_field *field);
 
-/* Moves the cursors, steps the particles and judges the match. Allocates nothing.
+/* Moves the cursors and projectiles, steps the particles and judges the match. Allocates nothing.
  * With `parallel` NULL it all runs on the caller's thread. */
 void sp_world_tick(sp_world *world, const sp_parallel *parallel);
 
