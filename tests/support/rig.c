@@ -61,8 +61,9 @@ static void log_result(void *context, const char *json) {
 rig *rig_create(void) {
     rig *world = calloc(1, sizeof *world);
     require(world);
-    world->catalog.maps[0] = (sp_named_map){"yard", make_map(MAP_PILLARS, 96, 64)};
-    world->catalog.maps[1] = (sp_named_map){"field", make_map(MAP_PILLARS, 256, 192)};
+    world->catalog.maps[0] = (sp_named_map){.name = "yard", .map = make_map(MAP_PILLARS, 96, 64)};
+    world->catalog.maps[1] =
+        (sp_named_map){.name = "field", .map = make_map(MAP_PILLARS, 256, 192)};
     world->catalog.count = 2;
     world->config = (sp_lobby_config){.catalog = &world->catalog,
                                       .settings = {world->catalog.maps, 2, sp_rules_default()},
@@ -75,7 +76,13 @@ rig *rig_create(void) {
 }
 
 void rig_start(rig *world) {
-    sp_services services = {write_packet, close_socket, play, draw, log_line, log_result, world};
+    sp_services services = {.write = write_packet,
+                            .close = close_socket,
+                            .play = play,
+                            .random = draw,
+                            .log = log_line,
+                            .log_result = log_result,
+                            .context = world};
     world->lobby = sp_lobby_create(&world->config, &services, world->now);
     require(world->lobby);
 }
@@ -209,7 +216,11 @@ client *rig_connect(rig *world, const char *name, const char *operator_token, in
     require(self && world->client_count < RIG_CLIENTS);
     world->clients[world->client_count++] = self;
     self->owner = world;
-    sp_link_init(&self->link, &(sp_link_config){name, operator_token, note_message, self},
+    sp_link_init(&self->link,
+                 &(sp_link_config){.name = name,
+                                   .operator_token = operator_token,
+                                   .on_message = note_message,
+                                   .context = self},
                  world->now);
     sp_address address = {
         .bytes = {host ? 10 : 127, 0, 0, (uint8_t)host}, .loopback = !host, .text = "somewhere"};
