@@ -1,45 +1,81 @@
 #include "server/bots/bot.h"
 
-enum { TICKS_BETWEEN_LOOKS = 30 };
+#include "server/bots/chaser.h"
 
-const char *const SP_BOT_NAMES[] = {"chaser", NULL};
+const char *const SP_BOT_NAMES[] = {"chaser", "easy", "normal", "hard", NULL};
+
+static const sp_skill SKILLS[] = {
+    [SP_BOT_EASY] = {.reaction = 60, .pace = 16},
+    [SP_BOT_NORMAL] = {.reaction = 36,
+                       .pace = 8,
+                       .ideas = 8,
+                       .k = {0, 0, 64, 50, 20, 0, 300, 0, 0, 48, 0, 0}},
+    [SP_BOT_HARD] = {.reaction = 12,
+                     .pace = 3,
+                     .ideas = 24,
+                     .k = {20, 40, 64, 50, 20, 0, 300, 0, 0, 48, 0, 0}},
+};
 
 sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
-    return (sp_bot){kind, team, world->cursors[team].position};
+    return (sp_bot){.kind = kind,
+                    .team = team,
+                    .hand = world->cursors[team].position,
+                    .skill = SKILLS[kind],
+                    .mind = {.aim = sp_world_cursor(world, team),
+                             .prey = team,
+                             .chance = sp_mix(sp_mix(world->setup.seed) + team) + world->tick},
+                    .next_thought = world->tick};
 }
 
-static int next_enemy(const sp_world *world, const sp_census *census, int team) {
-    for (int step = 1; step < world->teams; step++) {
-        int other = (team + step) % world->teams;
-        if (census->armies[other] && world->sides[other] != world->sides[team]) return other;
+/* The enemy that it touches most, or else the nearest. It is slow to change its mind. */
+static int choose_prey(const sp_mind *mind, const sp_situation *now) {
+    const sp_world *world = now->world;
+    const sp_glimpse *own = &now->armies[now->team];
+    int touches[SP_MAX_TEAMS] = {0};
+    for (int i = 0; i < own->contact_count; i++)
+        touches[own->contacts[i].enemy]++;
+    int prey = now->team;
+    int least = INT32_MAX;
+    for (int team = 0; team < world->teams; team++) {
+        if (!now->armies[team].scout_count || world->sides[team] == world->sides[now->team])
+            continue;
+        int cost = sp_distance(own->core, now->armies[team].core) * (team == mind->prey ? 12 : 16) /
+                   (touches[team] + 4);
+        if (cost >= least) continue;
+        least = cost;
+        prey = team;
     }
-    return team;
+    return prey;
 }
 
-/* The chaser circles the next team's centre at 0.9 times the root of its size, and its hand moves
- * 1.5 cells a tick. It plays the benchmarks, so a change here changes every figure. */
-static sp_point chase(sp_bot *bot, const sp_world *world, const sp_census *census) {
-    int prey = next_enemy(world, census, bot->team);
-    int radius = (int)sp_square_root((uint64_t)census->armies[prey] * 81 / 100);
-    /* It turns by 0.6 / (radius + 20) radians a tick, from an angle that the seed picks. */
-    uint64_t turn = (uint64_t)world->tick * 2445 / 100 / (radius + 20) +
-                    sp_mix(world->setup.seed * SP_MAX_TEAMS + bot->team);
-    sp_point orbit = sp_heading_vector((sp_heading)turn, radius * SP_SUBCELLS);
-    sp_point centre = census->centres[prey];
-    sp_point aim = {centre.x * SP_SUBCELLS + SP_SUBCELLS / 2 + orbit.x,
-                    centre.y * SP_SUBCELLS + SP_SUBCELLS / 2 + orbit.y};
-    sp_box reach = {SP_SUBCELLS, SP_SUBCELLS, (world->board.width - 1) * SP_SUBCELLS,
-                    (world->board.height - 1) * SP_SUBCELLS};
-    bot->hand = sp_box_nearest(reach, sp_point_approach(bot->hand, aim, SP_SUBCELLS * 3 / 2));
-    return (sp_point){bot->hand.x / SP_SUBCELLS, bot->hand.y / SP_SUBCELLS};
+static void think(sp_bot *bot, const sp_world *world, sp_sight *sight) {
+    sp_mind *mind = &bot->mind;
+    int reaction = bot->skill.reaction;
+    bot->next_thought = world->tick + reaction * 3 / 4 + sp_random(&mind->chance, reaction / 2 + 1);
+    sp_sight_glance(sight, world);
+    sp_situation now = {world, world->setup.arena->map, sight->glimpses, &bot->skill, bot->team};
+    mind->prey = choose_prey(mind, &now);
+    if (mind->prey == bot->team) return;
+    if (!sp_mind_defend(mind, &now)) sp_mind_attack(mind, &now);
 }
 
-void sp_sight_refresh(sp_sight *sight, const sp_world *world) {
-    if (world->tick < sight->next_look) return;
-    *sight = (sp_sight){sp_board_census(&world->board), world->tick + TICKS_BETWEEN_LOOKS};
+/* A stroke starts fast and slows as it arrives, and between strokes the hand is still. That also
+ * spares the field workers, who have nothing to do for a still cursor. */
+static sp_point move_hand(const sp_bot *bot) {
+    sp_point aim = {bot->mind.aim.x * SP_SUBCELLS + SP_SUBCELLS / 2,
+                    bot->mind.aim.y * SP_SUBCELLS + SP_SUBCELLS / 2};
+    int way = sp_distance(bot->mind.aim,
+                          (sp_point){bot->hand.x / SP_SUBCELLS, bot->hand.y / SP_SUBCELLS});
+    return sp_point_approach(bot->hand, aim, SP_SUBCELLS + way * SP_SUBCELLS / bot->skill.pace);
 }
 
 sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_sight *sight) {
-    sp_sight_refresh(sight, world);
-    return chase(bot, world, &sight->census);
+    if (bot->kind == SP_BOT_CHASER) {
+        sp_sight_refresh(sight, world);
+        bot->hand = sp_chaser_move(bot->hand, world, &sight->census, bot->team);
+    } else {
+        if (world->tick >= bot->next_thought) think(bot, world, sight);
+        bot->hand = move_hand(bot);
+    }
+    return (sp_point){bot->hand.x / SP_SUBCELLS, bot->hand.y / SP_SUBCELLS};
 }
