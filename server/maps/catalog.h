@@ -4,7 +4,7 @@
 #include "common/base/limits.h"
 #include "server/sim/map.h"
 
-#define SP_DEFAULT_MAP "pillars-320x240"
+#define SP_DEFAULT_MAP "confluence"
 
 enum { SP_MOST_MAPS = 128 };
 
