@@ -42,33 +42,63 @@ uint8_t *sp_file_read(const char *path, size_t limit, size_t *size, sp_error *er
     return bytes;
 }
 
-/* Returns NULL, or the end of what it wrote. A file with no mark shows UTF-16 by its zeros. */
-static char *to_utf8(uint8_t *bytes, size_t size, char *text, size_t capacity) {
-    bool low_first =
-        size >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1]));
-    bool high_first =
-        size >= 2 && ((bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1]));
-    if (!low_first && !high_first) return mempcpy(text, bytes, size);
-    iconv_t converter = iconv_open("UTF-8", low_first ? "UTF-16LE" : "UTF-16BE");
-    if ((intptr_t)converter == -1) return NULL;
+/* Returns how many bytes it wrote, or -1 unless all of them are in that encoding. */
+static ptrdiff_t convert(const char *encoding, uint8_t *bytes, size_t size, char *text) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) return -1;
     char *from = (char *)bytes;
-    bool converted = iconv(converter, &from, &size, &text, &capacity) != (size_t)-1;
+    char *end = text;
+    size_t room = 3 * size;
+    bool converted = iconv(converter, &from, &size, &end, &room) != (size_t)-1;
     iconv_close(converter);
-    return converted ? text : NULL;
+    return converted ? end - text : -1;
+}
+
+/* A file with no mark shows UTF-16 by its zeros. */
+static ptrdiff_t to_utf8(uint8_t *bytes, size_t size, char *text) {
+    if (size >= 4 && memcmp(bytes, "\xff\xfe\0\0", 4) == 0)
+        return convert("UTF-32LE", bytes, size, text);
+    if (size >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1])))
+        return convert("UTF-16LE", bytes, size, text);
+    if (size >= 2 && ((bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1])))
+        return convert("UTF-16BE", bytes, size, text);
+    ptrdiff_t written = convert("UTF-8", bytes, size, text);
+    return written >= 0 ? written : convert("WINDOWS-1252", bytes, size, text);
 }
 
 char *sp_file_read_text(const char *path, sp_error *error) {
     size_t size;
     uint8_t *bytes = sp_file_read(path, 1 << 20, &size, error);
     if (!bytes) return NULL;
-    char *text = calloc(2 * size + 1, 1);
-    const char *end = text ? to_utf8(bytes, size, text, 2 * size) : NULL;
+    char *text = malloc(3 * size + 1);
+    ptrdiff_t length = text ? to_utf8(bytes, size, text) : -1;
     free(bytes);
-    if (!end || end != text + strlen(text)) {
-        sp_error_set(error, "this is not a text file. Save it as UTF-8.");
+    if (length < 0 || memchr(text, 0, (size_t)length)) {
+        sp_error_set(error, "this is not a text file. Save it as plain text, in UTF-8.");
         free(text);
         return NULL;
     }
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0) memmove(text, text + 3, (size_t)(end - text) - 2);
-    return text;
+    if (length && text[length - 1] == '\x1a') length--; /* how DOS ends a file */
+    text[length] = '\0';
+    size_t marks = 0;
+    while (strncmp(text + marks, "\xef\xbb\xbf", 3) == 0)
+        marks += 3;
+    return memmove(text, text + marks, (size_t)length - marks + 1);
+}
+
+bool sp_file_write(const char *path, const void *bytes, size_t size, sp_error *error) {
+    FILE *file = fopen(path, "wb");
+    bool written = file && fwrite(bytes, 1, size, file) == size;
+    if (file && fclose(file) != 0) written = false;
+    return written || sp_fail(error, "%s: %s.", path, strerror(errno));
+}
+
+char *sp_path_beside(const char *file, const char *path) {
+    const char *slash = strrchr(file, '/');
+    int folder = slash && *path != '/' ? (int)(slash + 1 - file) : 0;
+    char *joined;
+    if (asprintf(&joined, "%.*s%s", folder, file, path) < 0) return NULL;
+    for (char *letter = joined + folder; *letter; letter++)
+        if (*letter == '\\') *letter = '/';
+    return joined;
 }

@@ -6,87 +6,143 @@
 #include <assert.h>
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
-/* Appends a digit. A number that overflows sticks at the largest, which no range allows. */
-static void push_digit(int64_t *number, int digit) {
-    *number = *number > (INT64_MAX - 9) / 10 ? INT64_MAX : *number * 10 + digit;
+static int places_of(const sp_option *option) {
+    if (option->kind == SP_OPTION_SECONDS) return 9;
+    return option->kind == SP_OPTION_FACTOR ? 3 : 0;
 }
 
-static bool starts_group_of_three(const char *text) {
-    return (*text == ',' || *text == '_') && strspn(text + 1, "0123456789") == 3;
+static sp_number_text show_number(const sp_option *option, int64_t number) {
+    sp_number_text shown = sp_grouped(number);
+    if (places_of(option))
+        snprintf(shown.text, sizeof shown.text, "%.10g",
+                 (double)number / (option->kind == SP_OPTION_SECONDS ? 1e9 : 1e3));
+    return shown;
 }
 
-/* Reads a decimal number and multiplies it by 10^`places`. The result must be whole. */
-static bool parse_number(const char *text, int places, int64_t *number) {
-    text += strspn(text, " ");
-    bool negative = *text == '-';
-    text += negative || *text == '+';
-    if (!isdigit((uint8_t)text[*text == '.'])) return false;
-    for (*number = 0; isdigit((uint8_t)*text) || starts_group_of_three(text); text++)
-        if (isdigit((uint8_t)*text)) push_digit(number, *text - '0');
-    if (*text == '.')
-        for (text++; isdigit((uint8_t)*text); text++, places--)
-            push_digit(number, *text - '0');
-    if (*text == 'k' || *text == 'K' || *text == 'M') places += *text++ == 'M' ? 6 : 3;
-    if (places < 0 || text[strspn(text, " ")]) return false;
-    for (; places > 0; places--)
-        push_digit(number, 0);
-    if (negative) *number = -*number;
-    return true;
-}
-
-static bool set_number(const sp_option *option, void *value, const char *text, sp_error *error) {
-    int64_t number;
-    bool seconds = option->kind == SP_OPTION_SECONDS;
-    if (!parse_number(text, seconds ? 9 : 0, &number) || number < option->least ||
-        number > option->most) {
-        if (seconds)
-            return sp_fail(error, "--%s takes seconds, from %g to %g, not \"%s\".", option->name,
-                           (double)option->least / SP_SECOND, (double)option->most / SP_SECOND,
-                           text);
-        return sp_fail(error, "--%s takes a whole number from %s to %s, not \"%s\".", option->name,
-                       sp_grouped(option->least).text, sp_grouped(option->most).text, text);
+sp_option_range sp_option_describe_range(const sp_option *option) {
+    sp_option_range range = {{0}};
+    if (option->kind == SP_OPTION_FLAG || option->kind == SP_OPTION_TEXT) return range;
+    if (option->kind != SP_OPTION_CHOICE)
+        snprintf(range.text, sizeof range.text, "%s to %s", show_number(option, option->least).text,
+                 show_number(option, option->most).text);
+    for (int i = 0; option->choices && option->choices[i]; i++) {
+        const char *joint = option->choices[i + 1] ? ", " : " or ";
+        sp_text_append(range.text, sizeof range.text, "%s%s", i ? joint : "", option->choices[i]);
     }
-    if (option->kind == SP_OPTION_NUMBER)
-        *(int *)value = (int)number;
-    else
-        *(int64_t *)value = number;
-    return true;
+    return range;
 }
 
-typedef struct {
-    char text[160];
-} phrase;
-
-static phrase list_choices(const char *const *choices) {
-    phrase list = {{0}};
-    for (int i = 0; choices[i]; i++) {
-        const char *joint = choices[i + 1] ? ", " : " or ";
-        size_t used = strlen(list.text);
-        snprintf(list.text + used, sizeof list.text - used, "%s%s", i ? joint : "", choices[i]);
-    }
-    return list;
+static bool is_one_of(const char *word, const char *const *words) {
+    while (*words && sp_name_distance(word, *words) != 0)
+        words++;
+    return *words;
 }
 
-static bool set_choice(const sp_option *option, int *value, const char *text, sp_error *error) {
-    for (int i = 0; option->choices[i]; i++) {
-        if (strcasecmp(option->choices[i], text) != 0) continue;
-        *value = i;
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static bool counts(const sp_option *option, const char *unit) {
+    return option->value_name && strcmp(option->value_name, unit) == 0;
+}
+
+/* `number` is in billionths of the unit. Returns false for a unit that is no length of time. */
+static bool to_nanoseconds(int64_t *number, const char *unit) {
+    int64_t factor = is_one_of(unit, WORDS("s", "sec", "secs", "second", "seconds"));
+    int64_t seconds = 0;
+    if (is_one_of(unit, WORDS("m", "min", "mins", "minute", "minutes"))) factor = 60;
+    if (is_one_of(unit, WORDS("h", "hr", "hour", "hours"))) factor = 3600;
+    if (*unit == ':' && strlen(unit) == 3 && isdigit((uint8_t)unit[1]) && unit[1] < '6' &&
+        sp_text_number(unit + 1, 9, &seconds, NULL) == SP_NUMBER_READ)
+        factor = 60;
+    if (is_one_of(unit, WORDS("ms"))) {
+        *number /= 1000;
         return true;
     }
-    return sp_fail(error, "--%s takes %s, not \"%s\".", option->name,
-                   list_choices(option->choices).text, text);
+    if (__builtin_mul_overflow(*number, factor, number) ||
+        __builtin_add_overflow(*number, seconds, number))
+        *number = INT64_MAX / SP_SECOND * SP_SECOND;
+    return factor;
+}
+
+static sp_number_reading read_number(const sp_option *option, const char *text, int64_t *number) {
+    const char *unit = "";
+    sp_number_reading reading = sp_text_number(text, places_of(option), number, &unit);
+    if (!*unit) return reading;
+    if (option->kind == SP_OPTION_FACTOR && is_one_of(unit, WORDS("x"))) return reading;
+    if (option->kind == SP_OPTION_FACTOR && is_one_of(unit, WORDS("%")))
+        return sp_text_number(text, 1, number, &unit);
+    if (counts(option, "PERCENT") && is_one_of(unit, WORDS("%"))) return reading;
+    bool exact = option->kind == SP_OPTION_SECONDS;
+    if ((!exact && !counts(option, "SECONDS")) ||
+        sp_text_number(text, 9, number, &unit) != SP_NUMBER_READ || !to_nanoseconds(number, unit) ||
+        (!exact && *number % SP_SECOND))
+        return SP_NOT_A_NUMBER;
+    if (!exact) *number /= SP_SECOND;
+    return SP_NUMBER_READ;
+}
+
+static bool set_number(const sp_option *option, const char *label, void *value, const char *text,
+                       sp_error *error) {
+    int64_t number = 0;
+    sp_number_reading reading = read_number(option, text, &number);
+    if (reading == SP_NUMBER_READ && number >= option->least && number <= option->most) {
+        if (option->kind == SP_OPTION_NUMBER || option->kind == SP_OPTION_FACTOR)
+            *(int *)value = (int)number;
+        else
+            *(int64_t *)value = number;
+        return true;
+    }
+    const char *kind = option->kind == SP_OPTION_FACTOR ? "a factor" : "a whole number";
+    sp_error_set(error, "%s takes %s from %s, not \"%.60s\".", label,
+                 option->kind == SP_OPTION_SECONDS ? "seconds," : kind,
+                 sp_option_describe_range(option).text, text);
+    if (reading == SP_NUMBER_READ)
+        sp_text_append(
+            error->text, sizeof error->text, " The nearest is %s.",
+            show_number(option, number < option->least ? option->least : option->most).text);
+    if (reading == SP_NUMBER_AMBIGUOUS)
+        sp_text_append(error->text, sizeof error->text,
+                       " That mark could set off thousands or a fraction: write 1500 or 1.5.");
+    return false;
+}
+
+static bool set_choice(const sp_option *option, const char *label, int *value, const char *text,
+                       sp_error *error) {
+    const char *const *choices = option->choices;
+    int nearest = 0;
+    for (int i = 0; choices[i]; i++)
+        if (sp_name_distance(text, choices[i]) < sp_name_distance(text, choices[nearest]))
+            nearest = i;
+    if (sp_name_distance(text, choices[nearest]) > 0 || *text == '-')
+        return sp_fail(error, "%s takes %s, not \"%.60s\". The nearest is %s.", label,
+                       sp_option_describe_range(option).text, text, choices[nearest]);
+    *value = nearest;
+    return true;
+}
+
+static bool set_flag(const char *label, bool *value, const char *text, sp_error *error) {
+    bool yes = !*text || is_one_of(text, WORDS("yes", "y", "true", "on", "1"));
+    if (!yes && !is_one_of(text, WORDS("no", "n", "false", "off", "0")))
+        return sp_fail(error, "%s takes yes or no, not \"%.60s\".", label, text);
+    *value = yes;
+    return true;
+}
+
+bool sp_option_set_as(const sp_option *option, const char *label, void *values, const char *text,
+                      sp_error *error) {
+    void *value = (char *)values + option->offset;
+    switch (option->kind) {
+    case SP_OPTION_FLAG: return set_flag(label, value, text, error);
+    case SP_OPTION_TEXT: *(const char **)value = text; return true;
+    case SP_OPTION_CHOICE: return set_choice(option, label, value, text, error);
+    default: return set_number(option, label, value, text, error);
+    }
 }
 
 bool sp_option_set(const sp_option *option, void *values, const char *text, sp_error *error) {
-    void *value = (char *)values + option->offset;
-    switch (option->kind) {
-    case SP_OPTION_FLAG: *(bool *)value = true; return true;
-    case SP_OPTION_TEXT: *(const char **)value = text; return true;
-    case SP_OPTION_CHOICE: return set_choice(option, value, text, error);
-    default: return set_number(option, value, text, error);
-    }
+    char label[64];
+    snprintf(label, sizeof label, "%s%s", option->name[1] ? "--" : "-", option->name);
+    return sp_option_set_as(option, label, values, text, error);
 }
 
 void sp_options_reset(const sp_option *options, void *values) {
@@ -98,25 +154,41 @@ void sp_options_reset(const sp_option *options, void *values) {
     }
 }
 
-static const sp_option *find_option(const sp_option_group *groups, const char *name, void **values,
-                                    sp_error *error) {
-    const char *nearest = NULL;
-    int least_edits = 3;
+sp_option_match sp_options_nearest(const sp_option_group *groups, const char *name) {
+    sp_option_match nearest = {.distance = INT32_MAX};
     for (const sp_option_group *group = groups; group->options; group++) {
         for (const sp_option *option = group->options; option->name; option++) {
-            int edits = sp_text_distance(name, option->name);
-            *values = group->values;
-            if (edits == 0) return option;
-            if (edits >= least_edits) continue;
-            least_edits = edits;
-            nearest = option->name;
+            int distance = sp_name_distance(name, option->name);
+            if (distance < nearest.distance) nearest = (sp_option_match){group, option, distance};
         }
     }
-    if (nearest)
-        sp_error_set(error, "there is no option --%s. Did you mean --%s?", name, nearest);
-    else
-        sp_error_set(error, "there is no option --%s. --help lists the options.", name);
-    return NULL;
+    return nearest;
+}
+
+typedef struct {
+    char text[48];
+} option_name;
+
+static option_name name_in(const char *word) {
+    option_name name;
+    word += strspn(word, "-");
+    snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(word, "="), word);
+    return name;
+}
+
+uint64_t sp_options_given(const sp_option *options, char *const *arguments) {
+    uint64_t given = 0;
+    for (; *arguments; arguments++)
+        for (int i = 0; **arguments == '-' && i < 64 && options[i].name; i++)
+            given |= (uint64_t)!sp_name_distance(name_in(*arguments).text, options[i].name) << i;
+    return given;
+}
+
+static bool refuse_name(const char *name, sp_option_match nearest, sp_error *error) {
+    if (nearest.distance > 2)
+        return sp_fail(error, "there is no option --%s. --help lists the options.", name);
+    return sp_fail(error, "there is no option --%s. Did you mean --%s?", name,
+                   nearest.option->name);
 }
 
 bool sp_options_parse(const sp_option_group *groups, char *const *arguments, const char **operand,
@@ -129,22 +201,17 @@ bool sp_options_parse(const sp_option_group *groups, char *const *arguments, con
             *operand = word;
             continue;
         }
-        word += strspn(word, "-");
-        char name[48];
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
-        void *values = NULL;
-        const sp_option *option = find_option(groups, name, &values, error);
-        if (!option) return false;
+        option_name name = name_in(word);
+        sp_option_match found = sp_options_nearest(groups, name.text);
+        if (found.distance > 0) return refuse_name(name.text, found, error);
 
         const char *equals = strchr(word, '=');
         const char *text = equals ? equals + 1 : NULL;
-        if (option->kind == SP_OPTION_FLAG) {
-            if (text) return sp_fail(error, "--%s takes no value.", name);
-            text = "";
-        }
+        if (!text && found.option->kind == SP_OPTION_FLAG) text = "";
         if (!text && arguments[1] && strncmp(arguments[1], "--", 2) != 0) text = *++arguments;
-        if (!text) return sp_fail(error, "--%s needs a value: %s.", name, option->value_name);
-        if (!sp_option_set(option, values, text, error)) return false;
+        if (!text)
+            return sp_fail(error, "--%s needs a value: %s.", name.text, found.option->value_name);
+        if (!sp_option_set(found.option, found.group->values, text, error)) return false;
     }
     return true;
 }
@@ -165,12 +232,8 @@ static void print_wrapped(const char *text, int column, FILE *out) {
 }
 
 static void print_option(const sp_option *option, FILE *out) {
-    phrase range = {{0}};
-    if (option->kind == SP_OPTION_CHOICE) range = list_choices(option->choices);
-    if (option->kind == SP_OPTION_NUMBER)
-        snprintf(range.text, sizeof range.text, "%s to %s", sp_grouped(option->least).text,
-                 sp_grouped(option->most).text);
-
+    sp_option_range range = sp_option_describe_range(option);
+    if (option->kind == SP_OPTION_SEED) range.text[0] = '\0';
     char help[512];
     if (option->fallback)
         snprintf(help, sizeof help, "%s (%s%sdefault %s)", option->help, range.text,
@@ -180,7 +243,8 @@ static void print_option(const sp_option *option, FILE *out) {
     else
         snprintf(help, sizeof help, "%s", option->help);
     const char *value_name = option->value_name ? option->value_name : "";
-    print_wrapped(help, fprintf(out, "  --%s %s", option->name, value_name), out);
+    const char *dashes = option->name[1] ? "--" : "-";
+    print_wrapped(help, fprintf(out, "  %s%s %s", dashes, option->name, value_name), out);
 }
 
 void sp_options_print_help(const sp_option_group *groups, FILE *out) {

@@ -15,6 +15,7 @@ typedef enum {
     SP_OPTION_SECONDS, /* sp_time; the range is in nanoseconds too */
     SP_OPTION_TEXT,    /* const char *, which points into the arguments */
     SP_OPTION_CHOICE,  /* int: an index into `choices` */
+    SP_OPTION_FACTOR,  /* int, in thousandths, as is the range; typed as 1.5 or 150% */
 } sp_option_kind;
 
 /* A table ends with an option that has no name. */
@@ -38,12 +39,34 @@ typedef struct {
 
 void sp_options_reset(const sp_option *options, void *values);
 
-/* Numbers may be written 60000, 60,000, 60_000 or 60k. */
+/* Numbers are read by `sp_text_number`, and may carry the unit that the value's name gives:
+ * 90s, 2 min or 1:30 for SECONDS, and 50% for PERCENT. A flag takes yes, no, or no text. */
 bool sp_option_set(const sp_option *option, void *values, const char *text, sp_error *error);
+
+/* The same, for a value from elsewhere than the command line. The error calls it `label`. */
+bool sp_option_set_as(const sp_option *option, const char *label, void *values, const char *text,
+                      sp_error *error);
+
+/* The option whose name is nearest, by `sp_name_distance`, and the group that it is in. */
+typedef struct {
+    const sp_option_group *group;
+    const sp_option *option;
+    int distance;
+} sp_option_match;
+sp_option_match sp_options_nearest(const sp_option_group *groups, const char *name);
+
+/* Which of a table's first 64 options the arguments name: bit i stands for option i. */
+uint64_t sp_options_given(const sp_option *options, char *const *arguments);
 
 /* Reads `--name value` and `--name=value` from a list that ends with NULL. One bare word goes
  * to `operand`, or is an error if that is NULL. */
 bool sp_options_parse(const sp_option_group *groups, char *const *arguments, const char **operand,
                       sp_error *error);
+
+/* The values that an option takes, such as "2 to 32". Empty if there is nothing to say. */
+typedef struct {
+    char text[160];
+} sp_option_range;
+sp_option_range sp_option_describe_range(const sp_option *option);
 
 void sp_options_print_help(const sp_option_group *groups, FILE *out);

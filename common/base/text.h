@@ -1,7 +1,8 @@
 /* Text that comes from users, and numbers as people read them. */
 #pragma once
 
-#include <stdbool.h>
+#include "common/base/error.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,11 +16,25 @@ void sp_text_clean(char *text, bool keep_newlines);
 /* Copies as much of `from` as fits. */
 void sp_text_copy(char *to, size_t capacity, const char *from);
 
-/* Removes spaces, tabs and line ends from both ends. */
+/* Appends as much as fits. */
+SP_PRINTF(3, 4) void sp_text_append(char *to, size_t capacity, const char *format, ...);
+
+/* Removes spaces, no-break spaces, tabs and line ends from both ends. */
 void sp_text_trim(char *text);
 
 /* How many single edits turn one word into the other. For "did you mean". */
 int sp_text_distance(const char *a, const char *b);
+
+/* The same for names that people type. Letter case, the spaces round a name, and whether its words
+ * are joined by '-', '_', ' ' or nothing make no difference. */
+int sp_name_distance(const char *a, const char *b);
+
+typedef enum { SP_NUMBER_READ, SP_NOT_A_NUMBER, SP_NUMBER_AMBIGUOUS } sp_number_reading;
+
+/* Reads 60000, 60,000, 60 000, 60_000, 60'000, 60k, 0.06M, 6e4 and the like, times 10^`places`,
+ * which must leave it whole. What overflows sticks at the largest. If `rest` is NULL nothing may
+ * follow the number. 1,5 is ambiguous, and so is 60.000 where a whole number is wanted. */
+sp_number_reading sp_text_number(const char *text, int places, int64_t *number, const char **rest);
 
 /* A number with its thousands grouped: `printf("%s", sp_grouped(60000).text)` prints 60,000. */
 typedef struct {
