@@ -11,6 +11,7 @@ enum {
     SP_CONTAINER_VERSION = 1,
     SP_MAX_REPLAY_BYTES = 1 << 30,
     SP_LABEL_BYTES = 128,
+    SP_CHAT_BYTES = 4 * SP_MAX_CHAT_CHARACTERS + 1,
 };
 
 /* What a recording says of itself. Nothing here changes the match. */

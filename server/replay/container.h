@@ -1,0 +1,36 @@
+/* The outside of a .spate file: a preamble, and then chunks. Each checksum is seeded with the one
+ * before it, so a chunk is sound only in its own place in its own file. */
+#pragma once
+
+#include "server/replay/replay.h"
+#include "server/replay/tape.h"
+
+enum { SP_PREAMBLE_BYTES = 40, SP_CHUNK_HEAD_BYTES = 6, SP_CHECKSUM_BYTES = 8 };
+
+/* A reader passes over a kind that it does not know only if that is a small letter. */
+enum {
+    SP_CHUNK_SETUP = 'S',
+    SP_CHUNK_CHECKPOINT = 'C',
+    SP_CHUNK_TICKS = 'T',
+    SP_CHUNK_RESULT = 'R',
+    SP_CHUNK_NAME = 'n',
+    SP_CHUNK_CHAT = 'c',
+};
+
+/* `chain` is the last checksum. */
+void sp_preamble_write(sp_tape *file, uint64_t *chain);
+void sp_chunk_write(sp_tape *file, uint64_t *chain, uint8_t kind, sp_bytes body);
+
+/* Fills the replay's versions and release. Refuses what this release cannot play. */
+bool sp_preamble_read(sp_scan *file, uint64_t *chain, sp_replay *replay, sp_error *error);
+
+typedef struct {
+    enum { SP_CHUNK_SOUND, SP_CHUNK_CUT, SP_CHUNK_DAMAGED } state;
+    uint8_t kind;
+    sp_bytes body;
+} sp_chunk;
+
+sp_chunk sp_chunk_read(sp_scan *file, uint64_t *chain);
+
+/* Words the error for a file with something that this release does not know, and returns false. */
+bool sp_refuse_newer(const sp_replay *replay, const char *what, sp_error *error);

@@ -1,0 +1,203 @@
+#include "server/replay/replay.h"
+
+#include "common/base/file.h"
+#include "common/base/text.h"
+#include "server/replay/container.h"
+#include "server/replay/index.h"
+#include "server/replay/setup.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int sp_places_until(const sp_places *places, uint32_t tick) {
+    int low = 0;
+    for (int high = places->count; low < high;) {
+        int middle = low + (high - low) / 2;
+        if (sp_place_at(places, middle)->tick <= tick)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+sp_standing sp_place_standing(const sp_place *place, int teams) {
+    return sp_standing_read(&(sp_scan){.rest = place->body}, teams);
+}
+
+static bool add_place(sp_replay *replay, sp_places *places, const sp_standing *standing,
+                      sp_bytes body) {
+    sp_put_bytes(&places->tape, &(sp_place){standing->tick, body}, sizeof(sp_place));
+    if (places->tape.failed) return false;
+    places->count++;
+    replay->ticks = standing->tick;
+    replay->state_hash = standing->hash;
+    memcpy(replay->armies, standing->armies, sizeof replay->armies);
+    return true;
+}
+
+static bool read_run(sp_replay *replay, sp_bytes body) {
+    const sp_rules *rules = &replay->setup.rules;
+    sp_scan scan = {.rest = body};
+    sp_standing standing = sp_standing_read(&scan, replay->teams);
+    int count = sp_take_int(&scan, SP_MOST_RUN_TICKS);
+    sp_record record = {0};
+    for (int i = 0; i < count; i++)
+        sp_tick_read(&scan, &record, replay->teams);
+    return !scan.failed && count && standing.tick == replay->ticks + count &&
+           standing.tick <= (uint32_t)(rules->time_limit * rules->tick_rate) &&
+           add_place(replay, &replay->index->runs, &standing, body);
+}
+
+static bool read_checkpoint(sp_replay *replay, sp_bytes body) {
+    sp_places *checkpoints = &replay->index->checkpoints;
+    sp_scan scan = {.rest = body};
+    sp_standing standing = sp_standing_read(&scan, replay->teams);
+    bool follows = !checkpoints->count ||
+                   (standing.tick > sp_place_at(checkpoints, checkpoints->count - 1)->tick &&
+                    standing.hash == replay->state_hash);
+    return !scan.failed && follows && standing.tick == replay->ticks &&
+           add_place(replay, checkpoints, &standing, body);
+}
+
+static bool read_remark(sp_replay *replay, sp_bytes body, bool chat) {
+    sp_scan scan = {.rest = body};
+    sp_remark remark = {.kind = chat ? SP_REMARK_CHAT : SP_REMARK_NAME};
+    remark.tick = (uint32_t)sp_take_int(&scan, INT32_MAX);
+    int64_t team = sp_take_signed(&scan);
+    remark.team = (int)team;
+    remark.name = sp_take_text(&scan, SP_LABEL_BYTES);
+    remark.text = chat ? sp_take_text(&scan, SP_CHAT_BYTES) : "";
+    if (scan.failed || team < (chat ? -1 : 0) || team >= replay->teams) return false;
+    if (replay->remark_count && remark.tick < replay->remarks[replay->remark_count - 1].tick)
+        return false;
+    sp_tape *remarks = &replay->index->remarks;
+    sp_put_bytes(remarks, &remark, sizeof remark);
+    replay->remarks = (sp_remark *)(void *)remarks->bytes;
+    replay->remark_count += !remarks->failed;
+    return !remarks->failed;
+}
+
+static bool read_result(sp_replay *replay, sp_bytes body) {
+    sp_scan scan = {.rest = body};
+    sp_verdict verdict = {.ending = sp_take_int(&scan, _spate_Ending_MAX)};
+    verdict.winners = (uint32_t)sp_take_number(&scan, (UINT64_C(1) << replay->teams) - 1);
+    if (scan.failed || verdict.ending == spate_ENDING_UNKNOWN) return false;
+    replay->verdict = verdict;
+    return true;
+}
+
+static bool read_chunk(sp_replay *replay, sp_chunk chunk) {
+    bool begun = replay->index->checkpoints.count;
+    switch (chunk.kind) {
+    case SP_CHUNK_CHECKPOINT: return read_checkpoint(replay, chunk.body);
+    case SP_CHUNK_TICKS: return begun && read_run(replay, chunk.body);
+    case SP_CHUNK_RESULT: return begun && read_result(replay, chunk.body);
+    case SP_CHUNK_NAME: return read_remark(replay, chunk.body, false);
+    case SP_CHUNK_CHAT: return read_remark(replay, chunk.body, true);
+    default: return chunk.kind >= 'a' && chunk.kind <= 'z';
+    }
+}
+
+/* Says why the file goes no further than the chunk that starts at `start`. */
+static void word_flaw(sp_replay *replay, const uint8_t *start, sp_chunk chunk) {
+    char where[96] = "before its match begins";
+    if (replay->index->checkpoints.count)
+        snprintf(where, sizeof where, "so it stops at tick %s", sp_grouped(replay->ticks).text);
+    size_t byte =
+        chunk.state == SP_CHUNK_CUT ? replay->size : (size_t)(start - replay->index->file);
+    static const char *const CAUSES[] = {[SP_CHUNK_SOUND] = "makes no sense in the chunk at",
+                                         [SP_CHUNK_CUT] = "is cut short at",
+                                         [SP_CHUNK_DAMAGED] = "is damaged in the chunk at"};
+    sp_error_set(&replay->flaw, "the file %s byte %s, %s.", CAUSES[chunk.state],
+                 sp_grouped((int64_t)byte).text, where);
+}
+
+static bool read_file(sp_replay *replay, sp_error *error) {
+    sp_scan file = {.rest = {replay->index->file, replay->size}};
+    uint64_t chain;
+    if (!sp_preamble_read(&file, &chain, replay, error)) return false;
+    for (bool going = true; going && !replay->verdict.ending;) {
+        const uint8_t *start = file.rest.data;
+        sp_chunk chunk = sp_chunk_read(&file, &chain);
+        going = chunk.state == SP_CHUNK_SOUND;
+        if (going && !replay->teams && chunk.kind == SP_CHUNK_SETUP) {
+            if (!sp_setup_read(chunk.body, replay, error)) return false;
+            continue;
+        }
+        going = going && replay->teams && read_chunk(replay, chunk);
+        if (!going) word_flaw(replay, start, chunk);
+    }
+    if (replay->verdict.ending && file.rest.size)
+        sp_error_set(&replay->flaw, "the file has %s stray bytes after its result, at tick %s.",
+                     sp_grouped((int64_t)file.rest.size).text, sp_grouped(replay->ticks).text);
+    replay->complete = !replay->flaw.text[0];
+    replay->checkpoint_count = replay->index->checkpoints.count;
+    replay->remark_count = sp_replay_first_remark(replay, replay->ticks + 1);
+    if (!replay->checkpoint_count) *error = replay->flaw;
+    return replay->checkpoint_count;
+}
+
+sp_replay *sp_replay_open(uint8_t *bytes, size_t size, sp_error *error) {
+    sp_replay *replay = calloc(1, sizeof *replay);
+    sp_replay_index *index = calloc(1, sizeof *index);
+    if (!replay || !index) {
+        free(replay);
+        free(index);
+        free(bytes);
+        sp_error_set(error, "out of memory.");
+        return NULL;
+    }
+    atomic_init(&index->holders, 1);
+    index->file = bytes;
+    replay->index = index;
+    replay->size = size;
+    if (read_file(replay, error)) return replay;
+    sp_replay_release(replay);
+    return NULL;
+}
+
+sp_replay *sp_replay_load(const char *path, sp_error *error) {
+    size_t size;
+    uint8_t *bytes = sp_file_read(path, SP_MAX_REPLAY_BYTES, &size, error);
+    sp_replay *replay = bytes ? sp_replay_open(bytes, size, error) : NULL;
+    if (!replay) sp_error_locate(error, path);
+    return replay;
+}
+
+sp_replay *sp_replay_hold(sp_replay *replay) {
+    replay->index->holders++;
+    return replay;
+}
+
+void sp_replay_release(sp_replay *replay) {
+    if (!replay || --replay->index->holders > 0) return;
+    sp_tape_destroy(&replay->index->runs.tape);
+    sp_tape_destroy(&replay->index->checkpoints.tape);
+    sp_tape_destroy(&replay->index->remarks);
+    free(replay->index->file);
+    free(replay->index);
+    sp_map_destroy(&replay->map);
+    free(replay);
+}
+
+int sp_replay_first_remark(const sp_replay *replay, uint32_t tick) {
+    int low = 0;
+    for (int high = replay->remark_count; low < high;) {
+        int middle = low + (high - low) / 2;
+        if (replay->remarks[middle].tick < tick)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const char *sp_replay_name(const sp_replay *replay, int team, uint32_t tick) {
+    int count =
+        tick < replay->ticks ? sp_replay_first_remark(replay, tick + 1) : replay->remark_count;
+    for (int i = count - 1; i >= 0; i--)
+        if (replay->remarks[i].kind == SP_REMARK_NAME && replay->remarks[i].team == team)
+            return replay->remarks[i].name;
+    return "";
+}

@@ -1,0 +1,189 @@
+#include "server/replay/setup.h"
+
+#include "common/base/text.h"
+#include "server/replay/container.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RULE_NAME_BYTES = 32, MOST_RULES = 1024, MOST_COLOUR = SP_COLOUR_GIVEN | 0xffffff };
+
+static void write_rules(sp_tape *body, const sp_rules *rules) {
+    size_t count = 0;
+    while (SP_RULE_OPTIONS[count].name)
+        count++;
+    sp_put_number(body, count);
+    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
+        sp_put_text(body, rule->name, RULE_NAME_BYTES);
+        sp_put_signed(body, sp_rule_value(rules, rule));
+    }
+}
+
+static void write_ground(sp_tape *body, const sp_map *map) {
+    size_t cells = (size_t)map->width * map->height;
+    sp_put_number(body, (uint64_t)map->width);
+    sp_put_number(body, (uint64_t)map->height);
+    sp_put_packed(body, map->floor, cells);
+    sp_put_number(body, map->auras != NULL);
+    if (map->auras) sp_put_packed(body, map->auras, cells);
+    sp_put_number(body, (uint64_t)map->disc_count);
+    for (int i = 0; i < map->disc_count; i++) {
+        const sp_disc *disc = &map->discs[i];
+        sp_put_signed(body, disc->x);
+        sp_put_signed(body, disc->y);
+        sp_put_number(body, (uint64_t)disc->radius);
+        sp_put_number(body, disc->aura);
+        sp_put_text(body, disc->effect, sizeof disc->effect);
+        sp_put_text(body, disc->aura_effect, sizeof disc->aura_effect);
+    }
+}
+
+static void write_look(sp_tape *body, const sp_look *look) {
+    sp_put_text(body, look->title, sizeof look->title);
+    sp_put_text(body, look->weather, sizeof look->weather);
+    sp_put_number(body, look->wall_colour);
+    sp_put_number(body, look->floor_colour);
+    sp_put_number(body, look->texture ? (uint64_t)look->texture_width : 0);
+    sp_put_number(body, look->texture ? (uint64_t)look->texture_height : 0);
+    if (look->texture)
+        sp_put_packed(body, look->texture, (size_t)3 * look->texture_width * look->texture_height);
+}
+
+void sp_setup_write(sp_tape *body, const sp_replay_label *label, const sp_setup *setup) {
+    const sp_arena *arena = setup->arena;
+    sp_put_text(body, label->room, sizeof label->room);
+    sp_put_text(body, label->map, sizeof label->map);
+    sp_put_number(body, label->started > 0 ? (uint64_t)label->started : 0);
+    sp_put_fixed(body, setup->seed, 8);
+    write_rules(body, &setup->rules);
+    write_ground(body, arena->map);
+    write_look(body, &arena->map->look);
+    sp_put_number(body, (uint64_t)arena->teams);
+    for (int team = 0; team < arena->teams; team++) {
+        sp_put_number(body, setup->alliances[team]);
+        sp_put_number(body, (uint64_t)arena->starts[team].x);
+        sp_put_number(body, (uint64_t)arena->starts[team].y);
+    }
+}
+
+#define TAKE_TEXT(scan, to) sp_text_copy(to, sizeof(to), sp_take_text(scan, sizeof(to)))
+
+/* A rule that the file does not name came later, and keeps its default. */
+static bool read_rules(sp_scan *scan, sp_replay *replay, sp_error *error) {
+    replay->setup.rules = sp_rules_default();
+    for (int count = sp_take_int(scan, MOST_RULES); count > 0; count--) {
+        const char *name = sp_take_text(scan, RULE_NAME_BYTES);
+        int64_t value = sp_take_signed(scan);
+        if (scan->failed || sp_rules_set(&replay->setup.rules, name, value, error)) continue;
+        char what[RULE_NAME_BYTES + 48];
+        snprintf(what, sizeof what, "a rule (%s = %lld)", name, (long long)value);
+        return sp_refuse_newer(replay, what, error);
+    }
+    return true;
+}
+
+static uint8_t *take_plane(sp_scan *scan, size_t size) {
+    sp_bytes packed = sp_take_packed(scan);
+    uint8_t *plane = scan->failed || !size ? NULL : malloc(size);
+    scan->failed |= !plane || !sp_unpack(NULL, packed, plane, size);
+    return plane;
+}
+
+/* Also counts the floor. */
+static bool cells_are_lawful(sp_map *map) {
+    bool faulty = false;
+    for (int y = 0; y < map->height; y++) {
+        for (int x = 0; x < map->width; x++) {
+            int cell = y * map->width + x;
+            bool inside = sp_box_holds((sp_box){1, 1, map->width - 1, map->height - 1}, x, y);
+            faulty |= map->floor[cell] > inside;
+            faulty |= map->auras && map->auras[cell] >= (map->floor[cell] ? SP_AURA_KINDS : 1);
+            map->floor_cells += map->floor[cell] != 0;
+        }
+    }
+    return !faulty;
+}
+
+static void read_ground(sp_scan *scan, sp_map *map) {
+    map->width = sp_take_int(scan, SP_MAX_MAP_SIDE);
+    map->height = sp_take_int(scan, SP_MAX_MAP_SIDE);
+    size_t cells = (size_t)map->width * map->height;
+    map->floor = take_plane(scan, cells);
+    if (sp_take_int(scan, 1)) map->auras = take_plane(scan, cells);
+    scan->failed = scan->failed || !map->floor || !cells_are_lawful(map);
+
+    int count = sp_take_int(scan, SP_MOST_DISCS);
+    if (count) map->discs = calloc((size_t)count, sizeof *map->discs);
+    scan->failed |= count && !map->discs;
+    while (map->discs && map->disc_count < count) {
+        sp_disc *disc = &map->discs[map->disc_count++];
+        disc->x = (int16_t)sp_take_signed(scan);
+        disc->y = (int16_t)sp_take_signed(scan);
+        disc->radius = sp_take_int(scan, INT16_MAX);
+        disc->aura = sp_take_int(scan, SP_AURA_KINDS - 1);
+        TAKE_TEXT(scan, disc->effect);
+        TAKE_TEXT(scan, disc->aura_effect);
+    }
+}
+
+static void read_look(sp_scan *scan, sp_look *look) {
+    TAKE_TEXT(scan, look->title);
+    TAKE_TEXT(scan, look->weather);
+    look->wall_colour = (uint32_t)sp_take_int(scan, MOST_COLOUR);
+    look->floor_colour = (uint32_t)sp_take_int(scan, MOST_COLOUR);
+    look->texture_width = sp_take_int(scan, SP_MOST_TEXTURE_SIDE);
+    look->texture_height = sp_take_int(scan, SP_MOST_TEXTURE_SIDE);
+    if (look->texture_width || look->texture_height)
+        look->texture = take_plane(scan, (size_t)3 * look->texture_width * look->texture_height);
+}
+
+static void read_teams(sp_scan *scan, sp_replay *replay) {
+    sp_map *map = &replay->map;
+    replay->teams = map->start_count = sp_take_int(scan, SP_MAX_TEAMS);
+    scan->failed |= replay->teams < 2;
+    for (int team = 0; team < replay->teams && !scan->failed; team++) {
+        sp_point *start = &map->starts[team];
+        replay->setup.alliances[team] = (uint8_t)sp_take_int(scan, UINT8_MAX);
+        start->x = sp_take_int(scan, map->width - 1);
+        start->y = sp_take_int(scan, map->height - 1);
+        scan->failed |= !map->floor[start->y * map->width + start->x];
+    }
+}
+
+bool sp_setup_read(sp_bytes body, sp_replay *replay, sp_error *error) {
+    sp_scan scan = {.rest = body};
+    TAKE_TEXT(&scan, replay->label.room);
+    TAKE_TEXT(&scan, replay->label.map);
+    replay->label.started = (int64_t)sp_take_number(&scan, INT64_MAX);
+    replay->setup.seed = sp_take_fixed(&scan, 8);
+    replay->setup.simd = SP_SIMD_AUTO;
+    if (!read_rules(&scan, replay, error)) return false;
+    read_ground(&scan, &replay->map);
+    read_look(&scan, &replay->map.look);
+    read_teams(&scan, replay);
+    return !scan.failed || sp_fail(error, "the file is damaged: its map or teams make no sense.");
+}
+
+bool sp_setup_check_floor(const sp_map *map, sp_error *error) {
+    size_t cells = (size_t)map->width * map->height;
+    int *queue = malloc((size_t)map->floor_cells * sizeof *queue);
+    uint8_t *unseen = malloc(cells);
+    int count = 0;
+    if (queue && unseen) {
+        memcpy(unseen, map->floor, cells);
+        queue[count++] = map->starts[0].y * map->width + map->starts[0].x;
+        unseen[queue[0]] = 0;
+    }
+    for (int head = 0; head < count; head++) {
+        for (int d = 0; d < SP_DIRECTIONS; d += 2) {
+            int next = queue[head] + SP_DY[d] * map->width + SP_DX[d];
+            if (unseen[next]) queue[count++] = next;
+            unseen[next] = 0;
+        }
+    }
+    free(queue);
+    free(unseen);
+    if (!count) return sp_fail(error, "out of memory.");
+    return count == map->floor_cells ||
+           sp_fail(error, "the file is damaged: its map's floor is in pieces.");
+}

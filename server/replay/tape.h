@@ -1,0 +1,51 @@
+/* Numbers, text and packed bytes, as a replay holds them. Failure is sticky on both sides, so a
+ * caller checks once, at the end. */
+#pragma once
+
+#include "common/wire/bytes.h"
+
+#include <stdbool.h>
+
+/* Bytes being written. It starts zeroed, and fails only when memory runs out. */
+typedef struct {
+    uint8_t *bytes;
+    size_t size, capacity;
+    bool failed;
+} sp_tape;
+
+void sp_tape_destroy(sp_tape *tape);
+
+/* Makes room for `size` more bytes without counting them. Returns where they go, or NULL. */
+uint8_t *sp_tape_reserve(sp_tape *tape, size_t size);
+
+void sp_put_bytes(sp_tape *tape, const void *bytes, size_t size);
+void sp_put_fixed(sp_tape *tape, uint64_t number, int size);
+void sp_put_number(sp_tape *tape, uint64_t number);
+void sp_put_signed(sp_tape *tape, int64_t number);
+
+/* The text is cut to fit a buffer of `capacity`, and made printable. */
+void sp_put_text(sp_tape *tape, const char *text, size_t capacity);
+void sp_put_packed(sp_tape *tape, const uint8_t *bytes, size_t size);
+
+/* Bytes being read. What is missing or out of range reads as zero or empty, and fails it. */
+typedef struct {
+    sp_bytes rest;
+    bool failed;
+} sp_scan;
+
+sp_bytes sp_take_bytes(sp_scan *scan, size_t size);
+uint64_t sp_take_fixed(sp_scan *scan, int size);
+uint64_t sp_take_number(sp_scan *scan, uint64_t most);
+int sp_take_int(sp_scan *scan, int most);
+int64_t sp_take_signed(sp_scan *scan); /* of at most 32 bits and a sign */
+
+/* Printable text that fits a buffer of `capacity`. It points into the input. */
+const char *sp_take_text(sp_scan *scan, size_t capacity);
+
+/* Packed bytes, still packed. */
+sp_bytes sp_take_packed(sp_scan *scan);
+
+/* Returns false unless they unpack to exactly `size` bytes. `context` may be NULL, and then it
+ * allocates. */
+struct ZSTD_DCtx_s;
+bool sp_unpack(struct ZSTD_DCtx_s *context, sp_bytes packed, uint8_t *bytes, size_t size);

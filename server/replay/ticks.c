@@ -1,0 +1,97 @@
+#include "server/replay/ticks.h"
+
+void sp_standing_write(sp_tape *body, const sp_standing *standing, int teams) {
+    sp_put_number(body, standing->tick);
+    sp_put_fixed(body, standing->hash, 8);
+    for (int team = 0; team < teams; team++)
+        sp_put_number(body, (uint64_t)standing->armies[team]);
+}
+
+sp_standing sp_standing_read(sp_scan *body, int teams) {
+    sp_standing standing = {.tick = (uint32_t)sp_take_int(body, INT32_MAX)};
+    standing.hash = sp_take_fixed(body, 8);
+    for (int team = 0; team < teams; team++)
+        standing.armies[team] = sp_take_int(body, SP_MAX_MAP_SIDE * SP_MAX_MAP_SIDE);
+    return standing;
+}
+
+void sp_tick_write(sp_tape *body, const sp_record *before, const sp_record *record, uint16_t check,
+                   int teams) {
+    uint64_t moved = 0;
+    uint64_t renewed = 0;
+    uint64_t threw = 0;
+    for (int team = 0; team < teams; team++) {
+        sp_point from = before->targets[team];
+        sp_point to = record->targets[team];
+        moved |= (uint64_t)(from.x != to.x || from.y != to.y) << team;
+        renewed |= (uint64_t)(before->goals[team] != record->goals[team]) << team;
+        threw |= (uint64_t)(record->shots[team] != SP_AURA_NONE) << team;
+    }
+    sp_put_number(body, moved);
+    for (; moved; moved &= moved - 1) {
+        int team = sp_lowest_bit(moved);
+        sp_put_signed(body, record->targets[team].x - before->targets[team].x);
+        sp_put_signed(body, record->targets[team].y - before->targets[team].y);
+    }
+    sp_put_number(body, renewed);
+    for (; renewed; renewed &= renewed - 1) {
+        int team = sp_lowest_bit(renewed);
+        sp_put_signed(body, (int64_t)record->goals[team] - before->goals[team]);
+    }
+    sp_put_number(body, threw);
+    for (; threw; threw &= threw - 1)
+        sp_put_number(body, record->shots[sp_lowest_bit(threw)]);
+    sp_put_fixed(body, check, 2);
+}
+
+/* Adds a difference to a number, which must stay from 0 to below `bound`. */
+static int take_change(sp_scan *body, int64_t number, int bound) {
+    number += sp_take_signed(body);
+    body->failed |= number < 0 || number >= bound;
+    return body->failed ? 0 : (int)number;
+}
+
+uint16_t sp_tick_read(sp_scan *body, sp_record *record, int teams) {
+    uint64_t all = (UINT64_C(1) << teams) - 1;
+    for (uint64_t moved = sp_take_number(body, all); moved; moved &= moved - 1) {
+        sp_point *target = &record->targets[sp_lowest_bit(moved)];
+        target->x = take_change(body, target->x, SP_MAX_MAP_SIDE);
+        target->y = take_change(body, target->y, SP_MAX_MAP_SIDE);
+    }
+    for (uint64_t renewed = sp_take_number(body, all); renewed; renewed &= renewed - 1) {
+        sp_leaf_id *goal = &record->goals[sp_lowest_bit(renewed)];
+        *goal = (sp_leaf_id)take_change(body, *goal, INT32_MAX);
+    }
+    uint64_t threw = sp_take_number(body, all);
+    for (int team = 0; team < teams; team++)
+        record->shots[team] = threw >> team & 1 ? (uint8_t)sp_take_int(body, SP_AURA_KINDS - 1) : 0;
+    return (uint16_t)sp_take_fixed(body, 2);
+}
+
+/* The health plane would spell out the armies' shapes a second time, so only the health of the
+ * particles is kept. */
+void sp_state_write(sp_tape *body, uint8_t *state, size_t size, size_t cells) {
+    uint8_t *health = state + size - cells;
+    size_t particles = 0;
+    for (size_t cell = 0; cell < cells; cell++) {
+        uint8_t value = health[cell];
+        health[particles] = value;
+        particles += value != 0;
+    }
+    sp_put_packed(body, state, size - cells);
+    sp_put_packed(body, health, particles);
+}
+
+bool sp_state_read(sp_scan *body, struct ZSTD_DCtx_s *context, uint8_t *state, size_t size,
+                   size_t cells) {
+    uint8_t *health = state + size - cells;
+    const uint8_t *owners = health - cells;
+    if (!sp_unpack(context, sp_take_packed(body), state, size - cells)) return false;
+    size_t particles = 0;
+    for (size_t cell = 0; cell < cells; cell++)
+        particles += owners[cell] != SP_EMPTY;
+    if (!sp_unpack(context, sp_take_packed(body), health, particles)) return false;
+    for (size_t cell = cells; cell-- > 0;)
+        health[cell] = owners[cell] != SP_EMPTY ? health[--particles] : 0;
+    return true;
+}

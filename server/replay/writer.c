@@ -1,0 +1,110 @@
+#include "server/replay/writer.h"
+
+#include "server/replay/container.h"
+#include "server/replay/setup.h"
+#include "server/sim/checkpoint.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+sp_note sp_note_of(const sp_world *world) {
+    sp_note note = {sp_record_of(world), {.tick = world->tick, .hash = sp_world_hash(world)}};
+    memcpy(note.standing.armies, world->armies, sizeof note.standing.armies);
+    return note;
+}
+
+sp_verdict sp_verdict_of(const sp_world *world) {
+    static const spate_Ending ENDINGS[] = {[SP_PLAYING] = spate_ENDING_ABORT,
+                                           [SP_WON] = spate_ENDING_WIN,
+                                           [SP_WON_ON_TIME] = spate_ENDING_TIME,
+                                           [SP_TIED] = spate_ENDING_TIE};
+    return (sp_verdict){ENDINGS[world->outcome.ending], world->outcome.winners};
+}
+
+static void end_chunk(sp_writer *writer, uint8_t kind) {
+    writer->output.failed |= writer->body.failed || writer->run.failed;
+    sp_chunk_write(&writer->output, &writer->chain, kind,
+                   (sp_bytes){writer->body.bytes, writer->body.size});
+    writer->body.size = 0;
+}
+
+bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_label *label) {
+    assert(world->tick == 0);
+    *writer = (sp_writer){.state_size = sp_checkpoint_size(world),
+                          .cells = (size_t)world->board.width * world->board.height,
+                          .teams = world->teams,
+                          .run_limit = sp_min(world->setup.rules.tick_rate, SP_MOST_RUN_TICKS),
+                          .standing = sp_note_of(world).standing};
+    writer->state = malloc(writer->state_size);
+    if (!writer->state) return false;
+    sp_preamble_write(&writer->output, &writer->chain);
+    sp_setup_write(&writer->body, label, &world->setup);
+    end_chunk(writer, SP_CHUNK_SETUP);
+    sp_checkpoint_save(world, writer->state);
+    sp_writer_checkpoint(writer);
+    return !writer->output.failed;
+}
+
+void sp_writer_destroy(sp_writer *writer) {
+    sp_tape_destroy(&writer->output);
+    sp_tape_destroy(&writer->body);
+    sp_tape_destroy(&writer->run);
+    free(writer->state);
+    writer->state = NULL;
+}
+
+void sp_writer_flush(sp_writer *writer) {
+    if (!writer->run_ticks) return;
+    sp_standing_write(&writer->body, &writer->standing, writer->teams);
+    sp_put_number(&writer->body, (uint64_t)writer->run_ticks);
+    sp_put_bytes(&writer->body, writer->run.bytes, writer->run.size);
+    end_chunk(writer, SP_CHUNK_TICKS);
+    writer->run.size = 0;
+    writer->run_ticks = 0;
+    writer->last = (sp_record){0};
+}
+
+/* A run ends where an army does, so that the timeline has that very tick. */
+void sp_writer_tick(sp_writer *writer, const sp_note *note) {
+    assert(note->standing.tick == writer->standing.tick + 1);
+    bool eliminated = false;
+    for (int team = 0; team < writer->teams; team++)
+        eliminated |= writer->standing.armies[team] && !note->standing.armies[team];
+    sp_tick_write(&writer->run, &writer->last, &note->record, (uint16_t)note->standing.hash,
+                  writer->teams);
+    writer->last = note->record;
+    writer->standing = note->standing;
+    if (++writer->run_ticks == writer->run_limit || eliminated) sp_writer_flush(writer);
+}
+
+void sp_writer_checkpoint(sp_writer *writer) {
+    sp_writer_flush(writer);
+    sp_standing_write(&writer->body, &writer->standing, writer->teams);
+    sp_state_write(&writer->body, writer->state, writer->state_size, writer->cells);
+    end_chunk(writer, SP_CHUNK_CHECKPOINT);
+}
+
+void sp_writer_follow(sp_writer *writer, const sp_world *world) {
+    sp_note note = sp_note_of(world);
+    sp_writer_tick(writer, &note);
+    if (!sp_checkpoint_due(world->tick)) return;
+    sp_checkpoint_save(world, writer->state);
+    sp_writer_checkpoint(writer);
+}
+
+void sp_writer_remark(sp_writer *writer, const sp_remark *remark) {
+    bool chat = remark->kind == SP_REMARK_CHAT;
+    sp_put_number(&writer->body, remark->tick);
+    sp_put_signed(&writer->body, remark->team);
+    sp_put_text(&writer->body, remark->name, SP_LABEL_BYTES);
+    if (chat) sp_put_text(&writer->body, remark->text, SP_CHAT_BYTES);
+    end_chunk(writer, chat ? SP_CHUNK_CHAT : SP_CHUNK_NAME);
+}
+
+void sp_writer_finish(sp_writer *writer, sp_verdict verdict) {
+    sp_writer_flush(writer);
+    sp_put_number(&writer->body, verdict.ending);
+    sp_put_number(&writer->body, verdict.winners);
+    end_chunk(writer, SP_CHUNK_RESULT);
+}

@@ -1,0 +1,63 @@
+/* Turns a match into the bytes of a .spate file. It only ever appends, and what it has given out
+ * is at every moment a replay that plays. A writer belongs to one thread at a time. */
+#pragma once
+
+#include "server/replay/replay.h"
+#include "server/replay/ticks.h"
+
+/* A seek plays at most this many ticks, and checkpoints are most of a file. On the standard
+ * workload this leaves each a like margin: see docs/performance.md. */
+enum { SP_CHECKPOINT_TICKS = 360 };
+
+/* All that a file needs of one tick. */
+typedef struct {
+    sp_record record;
+    sp_standing standing;
+} sp_note;
+
+/* Of the tick just played. Allocates nothing. */
+sp_note sp_note_of(const sp_world *world);
+
+typedef struct {
+    /* Whole chunks. The caller takes them, and sets the size to 0. If this has `failed`, memory
+     * ran out and the file can go no further. */
+    sp_tape output;
+    uint8_t *state; /* room for one `sp_checkpoint_save` */
+    size_t state_size, cells;
+    int teams, run_limit;
+    uint64_t chain;
+    sp_standing standing; /* after the newest tick */
+    sp_tape body, run;    /* `run` has the ticks that are not yet in a chunk */
+    int run_ticks;
+    sp_record last; /* of those */
+} sp_writer;
+
+/* `world` is at tick 0. Returns false when memory runs out; destroy the writer even then. */
+bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_label *label);
+void sp_writer_destroy(sp_writer *writer);
+
+/* Every tick, in order. They come out in runs of a second or less. */
+void sp_writer_tick(sp_writer *writer, const sp_note *note);
+
+static inline bool sp_checkpoint_due(uint32_t tick) {
+    return tick % SP_CHECKPOINT_TICKS == 0;
+}
+
+/* Writes `state`, which must be that after the newest tick. One that is left out costs only time
+ * in seeking. */
+void sp_writer_checkpoint(sp_writer *writer);
+
+/* Both of those, for a caller that has the world to hand after each tick. */
+void sp_writer_follow(sp_writer *writer, const sp_world *world);
+
+/* In order of tick. */
+void sp_writer_remark(sp_writer *writer, const sp_remark *remark);
+
+/* Ends the run early, so that every tick so far is in `output`. */
+void sp_writer_flush(sp_writer *writer);
+
+/* The last chunk. */
+void sp_writer_finish(sp_writer *writer, sp_verdict verdict);
+
+/* How a world has ended. If it has not, that is ENDING_ABORT. */
+sp_verdict sp_verdict_of(const sp_world *world);
