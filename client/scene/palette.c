@@ -1,18 +1,27 @@
 #include "client/scene/palette.h"
 
 #include "common/base/limits.h"
+#include "common/base/numbers.h"
 
+/* After the first eight, each is the bright colour farthest from all before it. */
 static const uint32_t TEAMS[SP_MAX_TEAMS] = {
-    0xff5a3c, 0x3d9bff, 0xffe14a, 0x1fd1a0, 0xf2f2ff, 0xe06fc0, 0xff9f1c, 0x7a5cff,
-    0x9be84a, 0x5ae0ff, 0xd8305f, 0xb98a5a, 0x2f9e44, 0xffb3c7, 0x2f62e0, 0xc6b3ff,
-    0xb8b020, 0x13949c, 0xff7ae8, 0xffd2a0, 0xa33bd6, 0xb5ffd0, 0xc2561a, 0x8fa8c8,
-    0x40ff70, 0xff8c8c, 0x7d8f3a, 0xa8d8ff, 0xff2fa0, 0xe8ffa0, 0x9c6b8f, 0x7fbfa8};
+    0xe8303d, 0x49a0f8, 0xffe930, 0x1cfa99, 0xd8ffff, 0xd733a3, 0xe59902, 0x823dff,
+    0xd79b9b, 0x37af9b, 0x73af0f, 0x87ff0f, 0xeb9bff, 0xd7d787, 0xff23ff, 0x735fc3,
+    0x37d7ff, 0xaf5f23, 0x0fffeb, 0xaf5f87, 0xff875f, 0xffd7ff, 0xc3ff73, 0xaf9b5f,
+    0x0faf5f, 0xff739b, 0xc35feb, 0x0f87af, 0x0fd737, 0xff5f0f, 0xafafd7, 0x87d79b};
 
-sp_colour sp_team_colour(int team) {
-    uint32_t code = TEAMS[team % SP_MAX_TEAMS];
-    return (sp_colour){(uint8_t)(code >> 16), (uint8_t)(code >> 8), (uint8_t)code};
-}
+/* Unknown, slow, haste, heal, hurt and stun. */
+static const uint32_t AURAS[] = {0xc0c8d8, 0x6cc8ff, 0xffd84a, 0x5cf08a, 0xff5a3c, 0xc58cff};
 
 uint32_t sp_team_rgb(int team) {
     return TEAMS[(unsigned)team % SP_MAX_TEAMS];
+}
+
+uint32_t sp_aura_rgb(int aura) {
+    return AURAS[aura > 0 && aura < SP_COUNT(AURAS) ? aura : 0];
+}
+
+uint32_t sp_text_rgb_on(uint32_t rgb) {
+    uint32_t brightness = 3 * (rgb >> 16 & 255) + 6 * (rgb >> 8 & 255) + (rgb & 255);
+    return brightness > 1250 ? SP_VOID_RGB : 0xffffff;
 }

@@ -1,13 +1,22 @@
-/* The colours of the game. A team has the same colour on every screen. */
+/* The colours of the game, as 0xRRGGBB. A team has the same colour on every screen. */
 #pragma once
 
 #include <stdint.h>
 
-typedef struct {
-    uint8_t red, green, blue;
-} sp_colour;
+enum {
+    SP_VOID_RGB = 0x07090f, /* round the map */
+    SP_FLOOR_RGB = 0x131927,
+    SP_WALL_RGB = 0x56658c,
+    SP_PANEL_RGB = 0x0e121c,
+    SP_TEXT_RGB = 0xeef2fb,
+    SP_FAINT_RGB = 0x8e99b3,
+};
 
-sp_colour sp_team_colour(int team);
-
-/* The same, as 0xRRGGBB. */
+/* The first eight stay apart for eyes that lack any one kind of cone. */
 uint32_t sp_team_rgb(int team);
+
+/* By the protocol's number. */
+uint32_t sp_aura_rgb(int aura);
+
+/* Dark or light, whichever reads better on that colour. */
+uint32_t sp_text_rgb_on(uint32_t rgb);

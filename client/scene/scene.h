@@ -31,6 +31,9 @@ bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *wa
 bool sp_scene_set_look(sp_scene *scene, uint32_t wall_colour, uint32_t floor_colour,
                        int texture_width, int texture_height, const uint8_t *texture, size_t size);
 
+/* `Map.auras`, which are shown as stripes on the floor. */
+bool sp_scene_read_auras(sp_scene *scene, const uint8_t *auras, size_t size);
+
 /* `Effects.set`, which outlasts maps; and the name of one of them, or "". */
 bool sp_scene_set_effects(sp_scene *scene, const uint8_t *set, size_t size);
 void sp_scene_set_weather(sp_scene *scene, const char *name);
@@ -38,6 +41,9 @@ void sp_scene_set_effects_level(sp_scene *scene, sp_scene_effects level);
 
 /* Ticks a second; 60 until it is set. */
 void sp_scene_set_tick_rate(sp_scene *scene, int tick_rate);
+
+/* `Seat.alliance`: allies strike no sparks off each other. */
+void sp_scene_set_alliance(sp_scene *scene, int team, int alliance);
 
 /* Starts a frame, from a decoded picture (NULL for none) or from `Frame.picture`. Follow it with
  * each of the frame's teams, projectiles and ground effects. A tick that goes back, or far ahead,
@@ -89,6 +95,11 @@ float sp_scene_pixel_y(const sp_scene *scene, float cell_y);
 /* Lets time pass. The picture glides to the newest frame in the time that lay between the last
  * two, so a film shows a frame, advances by one frame's time, and draws. */
 void sp_scene_advance(sp_scene *scene, float seconds);
+
+/* The sounds that frames and results have called for since the last call: bit i is `sp_sound` i.
+ * And how loudly to loop SP_SOUND_BATTLE, from 0 to 1. */
+uint32_t sp_scene_take_sounds(sp_scene *scene);
+float sp_scene_battle(const sp_scene *scene);
 
 /* Returns rows of red, green, blue and alpha bytes, opaque, or NULL before there is a viewport.
  * They are the scene's, and last until the next draw or viewport. The caller may draw on them. */

@@ -1,5 +1,5 @@
 #include "client/dial/dial.h"
-#include "client/scene/still.h"
+#include "client/scene/feed/feed.h"
 #include "common/base/text.h"
 #include "common/image/image.h"
 #include "server/cli/cli.h"
@@ -56,6 +56,8 @@ typedef struct {
     options chosen;
     sp_link link;
     sp_dial dial;
+    sp_scene *scene; /* only for a picture */
+    sp_time last_frame;
     uv_timer_t timer;
     uv_signal_t interrupts[2];
     int64_t frames, keyframes;
@@ -98,9 +100,18 @@ static void print_result(const spate_Result *result) {
     fputs(".\n", stderr);
 }
 
+static void show(watcher *self, const spate_ServerMessage *message) {
+    sp_feed(self->scene, message, &self->link.view.picture);
+    if (message->which_kind != spate_ServerMessage_frame_tag) return;
+    sp_time now = sp_clock_now();
+    sp_scene_advance(self->scene, (float)(now - self->last_frame) / SP_SECOND);
+    self->last_frame = now;
+}
+
 static void on_message(void *context, const spate_ServerMessage *message) {
     watcher *self = context;
     if (self->dial.closed) return;
+    if (self->scene) show(self, message);
     if (message->which_kind == spate_ServerMessage_joined_tag) {
         self->joined = sp_clock_now();
         if (self->chosen.seconds)
@@ -141,15 +152,17 @@ static void listen_until_done(watcher *self, const sp_endpoint *endpoint) {
     uv_loop_close(&loop);
 }
 
-static bool save_picture(const sp_link *link, const char *path, sp_error *error) {
-    sp_image image;
-    if (!link->floor)
+/* At a whole number of pixels a cell: as many as fit in 1,280 by 1,280, and at least one. */
+static bool save_picture(const watcher *self, const char *path, sp_error *error) {
+    const sp_snapshot_reader *view = &self->link.view;
+    if (!self->link.floor)
         return sp_fail(error, "%s: there is nothing to draw: the server sent no map.", path);
-    if (!sp_image_create(&image, link->view.map_width, link->view.map_height, error)) return false;
-    sp_draw_still(image.pixels, image.width, image.height, link->floor, &link->view.picture);
-    bool saved = sp_image_save_png(&image, path, error);
-    sp_image_destroy(&image);
-    return saved;
+    int scale = sp_max(1280 / sp_max(view->map_width, view->map_height), 1);
+    sp_image image = {scale * view->map_width, scale * view->map_height, NULL};
+    if (!sp_scene_set_viewport(self->scene, image.width, image.height))
+        return sp_fail(error, "%s: out of memory.", path);
+    image.pixels = sp_scene_draw(self->scene);
+    return sp_image_save_png(&image, path, error);
 }
 
 static void report(const watcher *self) {
@@ -186,7 +199,7 @@ static int watch(watcher *self, const sp_endpoint *endpoint) {
 
     sp_error error;
     if (self->joined) report(self);
-    if (self->joined && chosen->png && !save_picture(&self->link, chosen->png, &error))
+    if (self->joined && chosen->png && !save_picture(self, chosen->png, &error))
         return sp_cli_fail(SP_EXIT_FAILED, &error);
     if (!sp_link_is_open(&self->link)) return sp_cli_fail(SP_EXIT_FAILED, &self->link.farewell);
     return self->joined ? SP_EXIT_DONE
@@ -209,10 +222,14 @@ int sp_watch_main(char **arguments) {
     sp_error error;
     if (!sp_endpoint_parse(&endpoint, address ? address : SP_DEFAULT_ENDPOINT, &error))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    if (self.chosen.png) self.scene = sp_scene_create();
+    if (self.chosen.png && !self.scene)
+        return sp_cli_fail(SP_EXIT_FAILED, &(sp_error){"out of memory."});
     sp_link_init(&self.link,
                  &(sp_link_config){.name = "Watcher", .on_message = on_message, .context = &self},
                  sp_clock_now());
     status = watch(&self, &endpoint);
     sp_link_destroy(&self.link);
+    sp_scene_destroy(self.scene);
     return status;
 }

@@ -1,0 +1,1 @@
+spate_library(USES spate_scene spate_wire)

@@ -1,0 +1,29 @@
+/* Turns a picture of any detail into particles: a byte for each `step` by `step` cells.
+ *
+ * A grain is 0 for none, or its team times 8 plus a shade. Shades 1 to 3 are wounded, and 4 to 7
+ * are healthy, picked by chance so that a packed army still looks like many. */
+#pragma once
+
+#include "common/base/limits.h"
+#include "common/snapshot/picture.h"
+
+enum { SP_NOISE_STARTS = 8192, SP_NOISE_SIZE = SP_NOISE_STARTS + SP_MAX_MAP_SIDE + 16 };
+
+/* Starts zeroed. */
+typedef struct {
+    const uint8_t *floor;
+    int map_width, map_height;
+    int room_detail;
+    uint8_t *room; /* for each block at that detail, the share of it that is floor, in 64ths */
+    uint64_t stirs;
+    uint8_t chances[SP_NOISE_SIZE], nudges[SP_NOISE_SIZE];
+} sp_sifter;
+
+/* `floor` must outlive its use. With NULL, it frees what the sifter holds. */
+void sp_sifter_set_map(sp_sifter *sifter, const uint8_t *floor, int width, int height);
+
+/* A row of grains has a multiple of 16 bytes. */
+int sp_grains_stride(int map_width, int step);
+
+/* Each call draws a few of the chances anew, so that armies shimmer and do not flicker. */
+void sp_sift(sp_sifter *sifter, const sp_picture *picture, int step, uint8_t *grains);

@@ -1,0 +1,43 @@
+/* What a frame holds besides its picture: cursors, projectiles and ground effects. They are drawn
+ * plainly here, so that the game can be read with the effects off. */
+#pragma once
+
+#include "client/scene/effects/show.h"
+#include "client/scene/paint.h"
+#include "common/base/limits.h"
+
+enum { SP_MOST_PROJECTILES = 32, SP_MOST_GROUNDS = 64, SP_EFFECT_NAME_SIZE = 32 };
+
+typedef struct {
+    int count;
+    sp_show_ground each[SP_MOST_GROUNDS];
+    char names[SP_MOST_GROUNDS][2][SP_EFFECT_NAME_SIZE];
+} sp_grounds;
+
+typedef struct {
+    float from_x, from_y; /* where it was drawn when the frame came */
+    bool own;
+    float aim_x, aim_y;
+} sp_shown_cursor;
+
+typedef struct {
+    int team_count, projectile_count;
+    sp_show_team teams[SP_MAX_TEAMS];
+    sp_shown_cursor cursors[SP_MAX_TEAMS];
+    sp_show_projectile projectiles[SP_MOST_PROJECTILES];
+    sp_grounds grounds;
+} sp_pieces;
+
+/* Copies the names. One too many is left out. */
+void sp_grounds_add(sp_grounds *grounds, sp_show_ground ground);
+
+/* `progress` is how far the scene has come towards the newest frame, from 0 to 1. */
+void sp_pieces_hold_cursors(sp_pieces *pieces, float progress);
+void sp_pieces_draw_cursors(const sp_pieces *pieces, sp_painter *painter, const sp_view *view,
+                            float progress);
+
+void sp_pieces_draw_grounds(const sp_pieces *pieces, sp_painter *painter, const sp_view *view);
+
+/* They are drawn as they were so many ticks before the newest frame. */
+void sp_pieces_draw_projectiles(const sp_pieces *pieces, sp_painter *painter, const sp_view *view,
+                                float ticks_behind);
