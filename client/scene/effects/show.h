@@ -3,16 +3,18 @@
  * time pass, and has the result drawn over its own picture of the match.
  *
  * Positions are in cells. A show belongs to one thread, and copies whatever it keeps. The same
- * calls give the same pixels. Until it has a set and a map, it draws nothing. */
+ * calls give the same pixels. Until it has a set, it is as good as off. */
 #pragma once
 
+#include "client/scene/effects/canvas.h"
 #include "common/snapshot/picture.h"
 
 #include <stddef.h>
 
 typedef struct sp_show sp_show;
 
-/* Low keeps what tells of the game, thinned out, and drops the weather and the trails. */
+/* Low keeps what tells of the game, thinned out, and drops the weather and the trails.
+ * Off leaves only a still outline for each ground effect, since those change the fight. */
 typedef enum { SP_SHOW_OFF, SP_SHOW_LOW, SP_SHOW_FULL } sp_show_level;
 
 /* As in the protocol's GroundEffect. `aura` is the protocol's number; a name may be NULL. */
@@ -54,15 +56,6 @@ typedef struct {
     int ground_count;
 } sp_show_frame;
 
-/* Rows of red, green, blue and alpha bytes. The point (x, y) of the map, where a cell's middle is
- * at +0.5, is drawn at pixel (left + x * zoom, top + y * zoom). Alpha is left as it is. */
-typedef struct {
-    uint8_t *pixels;
-    int width, height;
-    int stride; /* in pixels */
-    float left, top, zoom;
-} sp_canvas;
-
 /* Starts at SP_SHOW_FULL. Returns NULL when memory runs out. */
 sp_show *sp_show_create(void);
 void sp_show_destroy(sp_show *show);
@@ -91,5 +84,5 @@ void sp_show_advance(sp_show *show, float seconds);
 /* Draws inside the map's rectangle only, over the armies. Cursors and text belong on top. */
 void sp_show_draw(sp_show *show, const sp_canvas *canvas);
 
-/* How many particles are alive. With none, there is nothing to draw. */
+/* How many particles and outlines there are. With none, there is nothing to draw. */
 int sp_show_particles(const sp_show *show);

@@ -1,0 +1,25 @@
+/* Finds where enemies touch, from a bounded sample of a picture's rows. */
+#pragma once
+
+#include "common/base/limits.h"
+#include "common/effect/effect.h"
+#include "common/snapshot/picture.h"
+
+enum { SP_FX_CLASHES = 32 };
+
+typedef struct {
+    sp_xyz at;
+    int team; /* either of the two */
+} sp_fx_clash;
+
+typedef struct {
+    float length; /* of all the fronts, in cells: an estimate */
+    int count;
+    sp_fx_clash clashes[SP_FX_CLASHES]; /* an even sample of them, in no order */
+    uint32_t seen;                      /* a bit for each team that has a sighting */
+    sp_xyz sightings[SP_MAX_TEAMS];
+} sp_fx_fronts;
+
+/* Teams with the same number in `sides` are friends. */
+void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture,
+                       const int sides[SP_MAX_TEAMS], uint64_t *chance);

@@ -1,0 +1,64 @@
+/* Four numbers at once, in the compiler's own vectors: SSE2, NEON or WebAssembly's SIMD. */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { SP_FX_LANES = 4 };
+
+typedef float sp_floats __attribute__((vector_size(16)));
+typedef uint32_t sp_words __attribute__((vector_size(16)));
+typedef int32_t sp_truths __attribute__((vector_size(16))); /* what comparisons give: -1 or 0 */
+
+static inline sp_floats sp_floats_all(float value) {
+    return (sp_floats){value, value, value, value};
+}
+
+static inline sp_floats sp_floats_load(const float *from) {
+    sp_floats values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+static inline void sp_floats_store(float *to, sp_floats values) {
+    memcpy(to, &values, sizeof values);
+}
+
+static inline sp_floats sp_floats_choose(sp_truths test, sp_floats yes, sp_floats no) {
+    return (sp_floats)((test & (sp_truths)yes) | (~test & (sp_truths)no));
+}
+
+static inline sp_floats sp_floats_min(sp_floats a, sp_floats b) {
+#ifdef __SSE__
+    return __builtin_ia32_minps(a, b);
+#else
+    return sp_floats_choose(a < b, a, b);
+#endif
+}
+
+static inline sp_floats sp_floats_max(sp_floats a, sp_floats b) {
+#ifdef __SSE__
+    return __builtin_ia32_maxps(a, b);
+#else
+    return sp_floats_choose(a > b, a, b);
+#endif
+}
+
+static inline sp_floats sp_floats_root(sp_floats a) {
+#ifdef __SSE__
+    return __builtin_ia32_sqrtps(a);
+#else
+    return (sp_floats){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+#endif
+}
+
+/* Bit N is lane N. */
+static inline uint32_t sp_truths_bits(sp_truths test) {
+#ifdef __SSE__
+    return (uint32_t)__builtin_ia32_movmskps((sp_floats)test);
+#else
+    return (uint32_t)((test[0] & 1) | (test[1] & 2) | (test[2] & 4) | (test[3] & 8));
+#endif
+}
