@@ -1,0 +1,178 @@
+#include "server/net/http.h"
+#include "server/net/websocket.h"
+#include "tests/support/test.h"
+
+#define UPGRADE                                                                      \
+    "GET /ws HTTP/1.1\r\nHost: game.test:7447\r\nUpgrade: WebSocket\r\nConnection: " \
+    "Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
+
+static const sp_embedded FILES[] = {
+    {"index.html", (const uint8_t *)"<p>", 3}, {"scene.wasm", (const uint8_t *)"asm", 3}, {0}};
+
+typedef struct {
+    char text[2048]; /* the head and the body */
+    bool upgrade;
+    size_t unread;
+} answer;
+
+static answer ask_in_pieces(const char *origins, const char *request, size_t piece) {
+    sp_site site = {.files = FILES, .allowed_origins = origins};
+    sp_http *http = sp_http_create(&site);
+    sp_http_response response;
+    size_t used = 0;
+    for (bool answered = false; !answered;) {
+        require(request[used]);
+        sp_bytes input = {(const uint8_t *)request + used, strnlen(request + used, piece)};
+        answered = sp_http_read(http, &input, &response);
+        used = (size_t)((const char *)input.data - request);
+    }
+    answer got = {.upgrade = response.upgrade, .unread = strlen(request + used)};
+    snprintf(got.text, sizeof got.text, "%.*s%.*s", (int)response.head.size, response.head.data,
+             (int)response.body.size, response.body.size ? (const char *)response.body.data : "");
+    sp_http_destroy(http);
+    return got;
+}
+
+/* Requires this status, whether the request comes whole or a byte at a time. */
+static answer ask(const char *origins, const char *request, int status) {
+    answer whole = ask_in_pieces(origins, request, SIZE_MAX / 2);
+    answer trickled = ask_in_pieces(origins, request, 1);
+    assert_string_equal(whole.text, trickled.text);
+    if (strtol(whole.text + strlen("HTTP/1.1 "), NULL, 10) != status)
+        fail_msg("%.200s\nwas answered with\n%s", request, whole.text);
+    assert_int_equal(whole.upgrade, status == 101);
+    return whole;
+}
+
+TEST(files_are_served_with_their_types_and_can_be_cached) {
+    answer got = ask(NULL, "GET /?room=den HTTP/1.1\r\n\r\n", 200);
+    assert_contains(got.text, "Content-Type: text/html; charset=utf-8\r\nContent-Length: 3\r\n");
+    assert_contains(got.text, "Content-Security-Policy: default-src 'self'");
+    assert_string_equal(strstr(got.text, "\r\n\r\n"), "\r\n\r\n<p>");
+
+    got = ask(NULL, "HEAD /scene.wasm HTTP/1.0\r\n\r\n", 200);
+    assert_contains(got.text, "Content-Type: application/wasm\r\nContent-Length: 3\r\n");
+    assert_string_equal(strstr(got.text, "\r\n\r\n"), "\r\n\r\n");
+
+    char request[128];
+    const char *tag = strstr(got.text, "ETag: ");
+    require(tag);
+    snprintf(request, sizeof request, "GET /scene.wasm HTTP/1.1\r\nif-none-match: %.18s\r\n\r\n",
+             tag + 6);
+    ask(NULL, request, 304);
+    snprintf(request, sizeof request, "GET / HTTP/1.1\r\nif-none-match: %.18s\r\n\r\n", tag + 6);
+    ask(NULL, request, 200);
+}
+
+TEST(bad_requests_get_the_status_that_names_their_fault) {
+    ask(NULL, "GET /nothing HTTP/1.1\r\n\r\n", 404);
+    ask(NULL, "GET /../index.html HTTP/1.1\r\n\r\n", 404);
+    ask(NULL, "DELETE / HTTP/1.1\r\n\r\n", 405);
+    ask(NULL, "GET /ws HTTP/1.1\r\n\r\n", 426);
+    ask(NULL, "SSH-2.0-OpenSSH\r\n", 400);
+    static char endless[SP_MOST_REQUEST_BYTES + 100] = "GET / HTTP/1.1\r\nCookie: ";
+    memset(endless + strlen(endless), 'a', SP_MOST_REQUEST_BYTES);
+    answer got = ask(NULL, endless, 431);
+    assert_contains(got.text, "16 KiB");
+}
+
+TEST(a_websocket_opens_with_the_answer_of_rfc_6455_and_leaves_what_follows) {
+    answer got = ask(NULL, UPGRADE "\r\nmore", 101);
+    assert_contains(got.text, "Sec-WebSocket-Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n");
+    assert_int_equal(got.unread, 4);
+}
+
+TEST(a_page_from_another_origin_gets_no_socket_unless_the_host_allows_it) {
+    static const struct {
+        const char *allowed, *origin;
+        int status;
+    } CASES[] = {{NULL, "http://game.test:7447", 101},
+                 {NULL, "https://GAME.test:7447", 101},
+                 {NULL, "http://game.test:8000", 403},
+                 {NULL, "http://game.test:7447.other.test", 403},
+                 {NULL, "null", 403},
+                 {"*", "http://other.test", 101},
+                 {"https://a.test, https://b.test/", "https://b.test", 101},
+                 {"https://a.test,", "https://a.test", 101},
+                 {"https://a.test", "http://a.test", 403},
+                 {"https://a.test", "https://a.test.other.test", 403},
+                 {"https://a.test", "https://a.te", 403},
+                 {" , ", "https://a.test", 403}};
+    for (int i = 0; i < SP_COUNT(CASES); i++) {
+        char request[512];
+        snprintf(request, sizeof request, UPGRADE "Origin: %s\r\n\r\n", CASES[i].origin);
+        answer got = ask(CASES[i].allowed, request, CASES[i].status);
+        if (CASES[i].status == 403) assert_contains(got.text, "--allow-origin");
+    }
+}
+
+typedef struct {
+    char data[16], reply[16];
+    int closing_code; /* 0 while it is open */
+} reading;
+
+static reading read_frames(const char *frames, size_t size, size_t piece) {
+    sp_websocket *websocket = sp_websocket_create();
+    reading got = {0};
+    for (size_t at = 0; at < size && !got.closing_code; at += piece) {
+        sp_bytes input = {(const uint8_t *)frames + at, size - at < piece ? size - at : piece};
+        for (sp_bytes bytes; !got.closing_code;) {
+            sp_websocket_status status = sp_websocket_next(websocket, &input, &bytes);
+            if (status == SP_WEBSOCKET_WAITING) break;
+            if (status == SP_WEBSOCKET_CLOSED) {
+                bytes = sp_websocket_farewell(websocket);
+                assert_memory_equal(bytes.data, "\x88\x02", 2);
+                got.closing_code = bytes.data[2] << 8 | bytes.data[3];
+            } else {
+                char *text = status == SP_WEBSOCKET_DATA ? got.data : got.reply;
+                memcpy(text + strlen(text), bytes.data, bytes.size);
+            }
+        }
+    }
+    sp_websocket_destroy(websocket);
+    return got;
+}
+
+/* This mask turns capitals into small letters. */
+#define MASK "\x20\x20\x20\x20"
+
+TEST(frames_cut_anywhere_give_one_stream_and_pings_are_answered) {
+    static const char FRAMES[] = "\x02\x82" MASK "SP"
+                                 "\x89\x82" MASK "HI"
+                                 "\x80\x83" MASK "ATE"
+                                 "\x8a\x81" MASK "X"
+                                 "\x82\x80" MASK "\x82\x81" MASK "S"
+                                 "\x88\x80" MASK;
+    for (size_t piece = 1; piece < sizeof FRAMES; piece++) {
+        reading got = read_frames(FRAMES, sizeof FRAMES - 1, piece);
+        assert_string_equal(got.data, "spates");
+        assert_string_equal(got.reply, "\x8a\x02hi");
+        assert_int_equal(got.closing_code, 1000);
+    }
+}
+
+TEST(a_client_that_breaks_the_rules_is_closed_with_their_code) {
+    assert_int_equal(read_frames("\x82\x01x", 3, 3).closing_code, 1002);
+    assert_int_equal(read_frames("\xc2\x81" MASK "x", 7, 7).closing_code, 1002);
+    assert_int_equal(read_frames("\x89\xfe\x01\x00" MASK "x", 9, 9).closing_code, 1002);
+    assert_int_equal(read_frames("\x81\x81" MASK "x", 7, 7).closing_code, 1003);
+}
+
+TEST(a_header_gives_the_size_in_as_few_bytes_as_it_can) {
+    uint8_t header[SP_WEBSOCKET_HEADER_BYTES];
+    assert_int_equal(sp_websocket_header(header, 125), 2);
+    assert_memory_equal(header, "\x82\x7d", 2);
+    assert_int_equal(sp_websocket_header(header, 126), 4);
+    assert_memory_equal(header, "\x82\x7e\0\x7e", 4);
+    assert_int_equal(sp_websocket_header(header, 65535), 4);
+    assert_int_equal(sp_websocket_header(header, 65536), 10);
+    assert_memory_equal(header, "\x82\x7f\0\0\0\0\0\1\0\0", 10);
+}
+
+RUN_TESTS(CASE(files_are_served_with_their_types_and_can_be_cached),
+          CASE(bad_requests_get_the_status_that_names_their_fault),
+          CASE(a_websocket_opens_with_the_answer_of_rfc_6455_and_leaves_what_follows),
+          CASE(a_page_from_another_origin_gets_no_socket_unless_the_host_allows_it),
+          CASE(frames_cut_anywhere_give_one_stream_and_pings_are_answered),
+          CASE(a_client_that_breaks_the_rules_is_closed_with_their_code),
+          CASE(a_header_gives_the_size_in_as_few_bytes_as_it_can))
