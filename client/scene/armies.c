@@ -8,7 +8,7 @@
 
 static const struct {
     uint16_t light, white;
-} SHADES[SP_SHADES] = {{0, 0},   {84, 0},  {122, 0}, {166, 0},
+} SHADES[SP_SHADES] = {{0, 0},   {104, 0}, {138, 0}, {174, 0},
                        {214, 0}, {230, 0}, {243, 0}, {256, 10}};
 
 static void forget_grains(sp_armies *self) {

@@ -100,15 +100,15 @@ static sp_pixel shade(const sp_backdrop *self, sp_pixel shape, sp_pixel paint, i
     if (!wall) return floor | sp_opaque(0);
     sp_pixel stone = paint ? sp_blend(self->wall_colour, paint, 140) : self->wall_colour;
     int light = sp_channel(shape, SP_RELIEF_WALL_LIGHT);
-    int rim = sp_clamp(256 - (sp_channel(shape, SP_RELIEF_TOP) - 128) * sharpness / 40, 0, 256);
-    sp_pixel top = sp_blend(sp_fade(stone, light + 1), sp_opaque(0xdce8ff), rim * light / 1100);
+    int rim = sp_clamp(256 - (sp_channel(shape, SP_RELIEF_TOP) - 128) * sharpness / 52, 0, 256);
+    sp_pixel top = sp_blend(sp_fade(stone, light + 1), sp_opaque(0xdce8ff), rim * light / 640);
     sp_pixel front = sp_fade(stone, 84 + sp_channel(shape, SP_RELIEF_TOP) / 4);
     sp_pixel face = sp_blend(front, top, inside(shape, SP_RELIEF_TOP, sharpness));
     return sp_blend(floor, face, wall) | sp_opaque(0);
 }
 
 static void shade_row(const sp_backdrop *self, sp_pixel *pixels, int width) {
-    int sharpness = (int)sp_limit(self->drawn.scale * (float)self->drawn.step * 26, 20, 900);
+    int sharpness = (int)sp_limit(self->drawn.scale * (float)self->drawn.step * 40, 24, 1400);
     for (int x = 0; x < width;) {
         sp_pixel shape = self->shapes[x];
         sp_pixel paint = self->paints[x];
@@ -123,12 +123,37 @@ static void shade_row(const sp_backdrop *self, sp_pixel *pixels, int width) {
     }
 }
 
+/* The outer wall goes on past the map's edge, and sinks into the dark. */
+static sp_area with_fringe(const sp_view *view, int *fringe) {
+    *fringe = 1 + (int)((float)(view->map_width + view->map_height) * view->scale / 24);
+    return (sp_area){view->left - *fringe, view->top - *fringe,
+                     view->left + (int)((float)view->map_width * view->scale) + *fringe,
+                     view->top + (int)((float)view->map_height * view->scale) + *fringe};
+}
+
+static int fringe_light(int place, int from, int to, int fringe) {
+    int light = sp_min(sp_min(place - from, to - 1 - place), fringe) * 256 / fringe;
+    return light * light / 256;
+}
+
+static void sink_fringe(const sp_view *view, sp_pixel *row, int y, int left, int right) {
+    int fringe;
+    sp_area whole = with_fringe(view, &fringe);
+    int light = fringe_light(y, whole.top, whole.bottom, fringe);
+    for (int x = left; x < right; x++) {
+        if (light == 256 && x >= whole.left + fringe) x = sp_max(x, whole.right - fringe - 1);
+        if (x < right)
+            row[x] = sp_blend(sp_opaque(SP_VOID_RGB), row[x], light * fringe_light(x, whole.left, whole.right, fringe) / 256);
+    }
+}
+
 static void draw_area(sp_backdrop *self, sp_area area, sp_stretcher stretchers[2]) {
     const sp_view *view = &self->drawn;
     for (int y = area.top; y < area.bottom; y++)
         for (int x = area.left, width = view->width; x < area.right; x++)
             self->pixels[y * width + x] = sp_opaque(SP_VOID_RGB);
-    area = sp_area_overlap(area, view->shown);
+    int fringe;
+    area = sp_area_overlap(area, with_fringe(view, &fringe));
     if (!self->floor || area.left == area.right || area.top == area.bottom) return;
     sp_pixel **relief = &self->reliefs[sp_lowest_bit((uint64_t)view->step)];
     if (!*relief)
@@ -160,6 +185,7 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_stretcher stretchers[2
         sp_stretch_get(&stretchers[0], y, self->shapes);
         if (paints.width) sp_stretch_get(&stretchers[1], y, self->paints);
         shade_row(self, self->pixels + y * view->width + area.left, area.right - area.left);
+        sink_fringe(view, self->pixels + y * view->width, y, area.left, area.right);
     }
     if (!self->auras) return;
     grid.row = aura_row;

@@ -9,7 +9,7 @@
 
 /* In the units of letters.h. */
 #define UNITS_TO_THE_EM 21.5F
-#define PEN 1.75F
+#define PEN 1.95F
 #define SPACING 3.9F
 #define SMALL_WIDTH 0.82F
 enum { CAPITAL = 14, SMALL = 10, BASELINE = 18, LOWEST = 22, ACCENT_RISE = 4, ACCENT_WIDTH = 6 };

@@ -86,44 +86,121 @@ static bool all_alike(const uint8_t *block, int stride) {
     return !differ;
 }
 
-/* Each grain takes the block of a cell near it, picked by chance. That keeps the count and hides
- * the blocks' edges. It does not look through a wall. */
-static void sift_block(const sp_sifter *self, const sp_picture *picture, int step, int column,
-                       int row, uint8_t *grains) {
-    int detail = picture->detail;
-    int own = row * picture->stride + column;
-    bool alike = all_alike(&picture->blocks[own], picture->stride);
-    if (alike && !picture->blocks[own]) return;
-    int shift = sp_lowest_bit((uint64_t)detail);
-    int step_shift = sp_lowest_bit((uint64_t)step);
-    int width = self->map_width;
-    int stride = sp_grains_stride(width, step);
-    int right = sp_min((column + 1) * detail, width);
+/* The four blocks round a corner. The first is the one that is being sifted. */
+typedef struct {
+    uint8_t blocks[4];
+    int rooms[4], fills[4];
+    int contrast; /* between their fills */
+    bool mixed;   /* they are not all of one team and health */
+} corner;
+
+static corner corner_at(const sp_sifter *self, const sp_picture *picture, int column, int row, int across, int down) {
+    corner near = {0};
+    int least = FULL;
+    int most = 0;
+    int kind = -1;
+    for (int i = 0; i < 4; i++) {
+        int place = sp_clamp(row + i / 2 * down, 0, picture->height - 1) * picture->stride +
+                    sp_clamp(column + i % 2 * across, 0, picture->width - 1);
+        near.rooms[i] = self->room[place];
+        if (!near.rooms[i]) continue;
+        uint8_t block = near.blocks[i] = picture->blocks[place];
+        near.fills[i] = fill_of(block, near.rooms[i]);
+        least = sp_min(least, near.fills[i]);
+        most = sp_max(most, near.fills[i]);
+        if (!near.fills[i]) continue;
+        int own_kind = 2 * sp_block_team(block) + sp_block_hurt(block);
+        near.mixed |= kind >= 0 && kind != own_kind;
+        kind = own_kind;
+    }
+    near.contrast = sp_clamp(most - least, 0, 40);
+    return near;
+}
+
+/* The team that weighs most, and wounded if most of its weight is; give or take some chance. */
+static uint8_t settle_mix(const corner *near, const int shares[4], int nudge) {
+    int best = 0;
+    int best_weight = -1;
+    int hurt_weight = 0;
+    for (int i = 0; i < 4; i++) {
+        int weight = 0;
+        int hurt = 0;
+        for (int j = 0; j < 4 && shares[i]; j++) {
+            int share = shares[j] * (4 + (nudge >> 2 * j & 3));
+            if (sp_block_team(near->blocks[j]) != sp_block_team(near->blocks[i])) continue;
+            weight += share;
+            hurt += sp_block_hurt(near->blocks[j]) ? share : 0;
+        }
+        if (weight <= best_weight) continue;
+        best = i;
+        best_weight = weight;
+        hurt_weight = hurt;
+    }
+    return sp_block(sp_block_team(near->blocks[best]), sp_coarse_shade(2, 2 * hurt_weight > best_weight));
+}
+
+/* Blends the blocks, by nearness and by floor, which hides their edges. Where full meets empty the
+ * slope is made steep again, as an army's edge is. `across` and `down` are in 16ths of a block. */
+static uint8_t blend_grain(const corner *near, int across, int down, int chance, int nudge) {
+    int weights[4] = {(16 - across) * (16 - down), across * (16 - down), (16 - across) * down, across * down};
+    int shares[4];
+    int room = 0;
+    int taken = 0;
+    int heaviest = 0;
+    for (int i = 0; i < 4; i++) {
+        room += weights[i] * near->rooms[i];
+        taken += shares[i] = weights[i] * near->rooms[i] * near->fills[i];
+        if (shares[i] > shares[heaviest]) heaviest = i;
+    }
+    if (!taken) return 0;
+    int fill = taken / room;
+    fill += (sp_clamp(4 * fill - 3 * FULL / 2, fill / 4, FULL) - fill) * near->contrast / 40;
+    if (chance / 4 >= fill) return 0;
+    return grain_of(near->mixed ? settle_mix(near, shares, nudge) : near->blocks[heaviest], fill, chance);
+}
+
+typedef struct {
+    const sp_picture *picture;
+    int step_shift, stride;
+    uint8_t *grains;
+    int starts[8]; /* of the noise, for each row of cells in this row of blocks */
+} sieve;
+
+static void sift_plain(const sp_sifter *self, const sieve *into, int column, int row) {
+    int detail = into->picture->detail;
+    int place = row * into->picture->stride + column;
+    uint8_t block = into->picture->blocks[place];
+    int fill = fill_of(block, self->room[place]);
+    int shift = into->step_shift;
+    int right = sp_min((column + 1) * detail, self->map_width);
     int bottom = sp_min((row + 1) * detail, self->map_height);
-    uint8_t own_block = picture->blocks[own];
-    int own_fill = fill_of(own_block, self->room[own]);
-    for (int y = row * detail; y < bottom; y += step) {
-        const uint8_t *floor = self->floor + y * width;
-        const uint8_t *chances = self->chances + noise_start(y);
-        const uint8_t *nudges = self->nudges + (chances - self->chances);
-        uint8_t *out = grains + (y >> step_shift) * stride;
-        for (int x = column * detail; x < right; x += step) {
-            if (!floor[x]) continue;
-            uint8_t block = own_block;
-            int fill = own_fill;
-            if (!alike) {
-                int near_x =
-                    sp_clamp(x + ((nudges[x] % 16 * detail + 8) >> 4) - detail / 2, 0, width - 1);
-                int near_y = sp_clamp(y + ((nudges[x] / 16 * detail + 8) >> 4) - detail / 2, 0,
-                                      self->map_height - 1);
-                int near = (near_y >> shift) * picture->stride + (near_x >> shift);
-                if (near != own && self->floor[near_y * width + near_x] &&
-                    self->floor[(y + near_y) / 2 * width + (x + near_x) / 2]) {
-                    block = picture->blocks[near];
-                    fill = fill_of(block, self->room[near]);
-                }
+    for (int y = row * detail; y < bottom; y += 1 << shift) {
+        const uint8_t *floor = self->floor + y * self->map_width;
+        const uint8_t *chances = self->chances + into->starts[y - row * detail];
+        uint8_t *out = into->grains + (y >> shift) * into->stride;
+        for (int x = column * detail; x < right; x += 1 << shift)
+            out[x >> shift] = floor[x] ? grain_of(block, fill, chances[x]) : 0;
+    }
+}
+
+static void sift_edge(const sp_sifter *self, const sieve *into, int column, int row) {
+    int detail = into->picture->detail;
+    int half = detail / 2;
+    int shift = into->step_shift;
+    for (int quarter = 0; quarter < 4; quarter++) {
+        corner near = corner_at(self, into->picture, column, row, quarter % 2 * 2 - 1, quarter / 2 * 2 - 1);
+        int left = quarter % 2 * half;
+        int top = quarter / 2 * half;
+        for (int down = top; down < top + half; down += 1 << shift) {
+            for (int across = left; across < left + half; across += 1 << shift) {
+                int x = column * detail + across;
+                int y = row * detail + down;
+                int noise = into->starts[down] + x;
+                if (x < self->map_width && y < self->map_height && self->floor[y * self->map_width + x])
+                    into->grains[(y >> shift) * into->stride + (x >> shift)] = blend_grain(
+                        &near, abs(2 * across + 1 - detail) * (8 / detail), abs(2 * down + 1 - detail) * (8 / detail),
+                        self->chances[noise], self->nudges[noise]);
             }
-            out[x >> step_shift] = grain_of(block, fill, chances[x]);
         }
     }
 }
@@ -151,16 +228,21 @@ void sp_sift(sp_sifter *sifter, const sp_picture *picture, int step, uint8_t *gr
     }
     memset(grains, 0, (size_t)stride * rows);
     if (!picture->blocks || !measure_room(sifter, picture)) return;
-    int skip = sp_max(step / picture->detail, 1);
+    int detail = picture->detail;
+    int skip = sp_max(step / detail, 1);
+    bool shows_edges = detail >= 4 * step;
+    sieve into = {picture, sp_lowest_bit((uint64_t)step), stride, grains, {0}};
     for (int row = 0; row < picture->height; row += skip) {
         const uint8_t *blocks = picture->blocks + row * picture->stride;
-        for (int column = 0; column < picture->width;) {
-            if (column % 8 == 0 && deserted(blocks + column, picture->stride)) {
-                column += sp_max(skip, 8);
-                continue;
-            }
-            sift_block(sifter, picture, step, column, row, grains);
-            column += skip;
+        for (int y = 0; y < detail; y++)
+            into.starts[y] = noise_start(row * detail + y);
+        for (int column = 0; column < picture->width; column += skip) {
+            if (column % 8 == 0 && deserted(blocks + column, picture->stride))
+                column += sp_max(8 - skip, 0);
+            else if (shows_edges && !all_alike(blocks + column, picture->stride))
+                sift_edge(sifter, &into, column, row);
+            else if (blocks[column])
+                sift_plain(sifter, &into, column, row);
         }
     }
 }

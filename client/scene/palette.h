@@ -5,8 +5,8 @@
 
 enum {
     SP_VOID_RGB = 0x07090f, /* round the map */
-    SP_FLOOR_RGB = 0x131927,
-    SP_WALL_RGB = 0x56658c,
+    SP_FLOOR_RGB = 0x151c2e,
+    SP_WALL_RGB = 0x6679ab,
     SP_PANEL_RGB = 0x0e121c,
     SP_TEXT_RGB = 0xeef2fb,
     SP_FAINT_RGB = 0x8e99b3,

@@ -86,10 +86,11 @@ static void trace(carver *self, const uint8_t *plane, int channel) {
     const uint8_t *soft = self->soft;
     sp_pixel *relief = self->relief;
     blur(self, plane, self->soft, 1);
+    blur(self, self->soft, self->soft, 1);
     for (size_t i = 0; i < size; i++) {
-        int value = (plane[i] + 7 * soft[i]) / 8;
-        if (plane[i] == 255) value = sp_max(value, 160);
-        if (plane[i] == 0) value = sp_min(value, 112);
+        int value = soft[i];
+        if (plane[i] == 255) value = sp_max(value, 146);
+        if (plane[i] == 0) value = sp_min(value, 118);
         relief[i] |= (sp_pixel)value << SP_CHANNEL_SHIFT(channel);
     }
 }
@@ -112,7 +113,7 @@ static void shine(carver *self) {
         for (int x = 0; x < width; x++) {
             int shadow = caster[sp_max(x - (depth + 1) / 2, 0)];
             int slope = below[sp_min(x + 1, width - 1)] - above[sp_max(x - 1, 0)];
-            int light = 128 + (255 - inland[x]) / 3 + slope * bevel / 20;
+            int light = 128 + (255 - inland[x]) / 3 + slope * bevel / 12;
             relief[x] |=
                 (sp_pixel)(255 - sp_min(shadow, 170)) << SP_CHANNEL_SHIFT(SP_RELIEF_FLOOR_LIGHT) |
                 (sp_pixel)sp_clamp(light, 0, 255) << SP_CHANNEL_SHIFT(SP_RELIEF_WALL_LIGHT);
