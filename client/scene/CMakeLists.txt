@@ -1,7 +1,4 @@
-spate_library(USES spate_snapshot m)
+spate_library(USES spate_snapshot spate_effect m)
 file(GLOB effects CONFIGURE_DEPENDS effects/*.c)
 target_sources(spate_scene PRIVATE ${effects})
-if(EXISTS ${PROJECT_SOURCE_DIR}/common/effect/CMakeLists.txt)
-  target_link_libraries(spate_scene PUBLIC spate_effect)
-endif()
 add_subdirectory(feed)

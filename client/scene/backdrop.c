@@ -143,7 +143,8 @@ static void sink_fringe(const sp_view *view, sp_pixel *row, int y, int left, int
     for (int x = left; x < right; x++) {
         if (light == 256 && x >= whole.left + fringe) x = sp_max(x, whole.right - fringe - 1);
         if (x < right)
-            row[x] = sp_blend(sp_opaque(SP_VOID_RGB), row[x], light * fringe_light(x, whole.left, whole.right, fringe) / 256);
+            row[x] = sp_blend(sp_opaque(SP_VOID_RGB), row[x],
+                              light * fringe_light(x, whole.left, whole.right, fringe) / 256);
     }
 }
 

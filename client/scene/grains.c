@@ -94,7 +94,8 @@ typedef struct {
     bool mixed;   /* they are not all of one team and health */
 } corner;
 
-static corner corner_at(const sp_sifter *self, const sp_picture *picture, int column, int row, int across, int down) {
+static corner corner_at(const sp_sifter *self, const sp_picture *picture, int column, int row,
+                        int across, int down) {
     corner near = {0};
     int least = FULL;
     int most = 0;
@@ -136,13 +137,15 @@ static uint8_t settle_mix(const corner *near, const int shares[4], int nudge) {
         best_weight = weight;
         hurt_weight = hurt;
     }
-    return sp_block(sp_block_team(near->blocks[best]), sp_coarse_shade(2, 2 * hurt_weight > best_weight));
+    return sp_block(sp_block_team(near->blocks[best]),
+                    sp_coarse_shade(2, 2 * hurt_weight > best_weight));
 }
 
 /* Blends the blocks, by nearness and by floor, which hides their edges. Where full meets empty the
  * slope is made steep again, as an army's edge is. `across` and `down` are in 16ths of a block. */
 static uint8_t blend_grain(const corner *near, int across, int down, int chance, int nudge) {
-    int weights[4] = {(16 - across) * (16 - down), across * (16 - down), (16 - across) * down, across * down};
+    int weights[4] = {(16 - across) * (16 - down), across * (16 - down), (16 - across) * down,
+                      across * down};
     int shares[4];
     int room = 0;
     int taken = 0;
@@ -156,7 +159,8 @@ static uint8_t blend_grain(const corner *near, int across, int down, int chance,
     int fill = taken / room;
     fill += (sp_clamp(4 * fill - 3 * FULL / 2, fill / 4, FULL) - fill) * near->contrast / 40;
     if (chance / 4 >= fill) return 0;
-    return grain_of(near->mixed ? settle_mix(near, shares, nudge) : near->blocks[heaviest], fill, chance);
+    return grain_of(near->mixed ? settle_mix(near, shares, nudge) : near->blocks[heaviest], fill,
+                    chance);
 }
 
 typedef struct {
@@ -188,7 +192,8 @@ static void sift_edge(const sp_sifter *self, const sieve *into, int column, int 
     int half = detail / 2;
     int shift = into->step_shift;
     for (int quarter = 0; quarter < 4; quarter++) {
-        corner near = corner_at(self, into->picture, column, row, quarter % 2 * 2 - 1, quarter / 2 * 2 - 1);
+        corner near =
+            corner_at(self, into->picture, column, row, quarter % 2 * 2 - 1, quarter / 2 * 2 - 1);
         int left = quarter % 2 * half;
         int top = quarter / 2 * half;
         for (int down = top; down < top + half; down += 1 << shift) {
@@ -196,10 +201,12 @@ static void sift_edge(const sp_sifter *self, const sieve *into, int column, int 
                 int x = column * detail + across;
                 int y = row * detail + down;
                 int noise = into->starts[down] + x;
-                if (x < self->map_width && y < self->map_height && self->floor[y * self->map_width + x])
-                    into->grains[(y >> shift) * into->stride + (x >> shift)] = blend_grain(
-                        &near, abs(2 * across + 1 - detail) * (8 / detail), abs(2 * down + 1 - detail) * (8 / detail),
-                        self->chances[noise], self->nudges[noise]);
+                if (x < self->map_width && y < self->map_height &&
+                    self->floor[y * self->map_width + x])
+                    into->grains[(y >> shift) * into->stride + (x >> shift)] =
+                        blend_grain(&near, abs(2 * across + 1 - detail) * (8 / detail),
+                                    abs(2 * down + 1 - detail) * (8 / detail), self->chances[noise],
+                                    self->nudges[noise]);
             }
         }
     }

@@ -65,29 +65,3 @@ void sp_pieces_draw_cursors(const sp_pieces *pieces, sp_painter *painter, const 
                         size, sp_team_rgb(team), true);
     }
 }
-
-void sp_pieces_draw_grounds(const sp_pieces *pieces, sp_painter *painter, const sp_view *view) {
-    for (int i = 0; i < pieces->grounds.count; i++) {
-        const sp_show_ground *ground = &pieces->grounds.each[i];
-        float x = sp_view_x(view, (float)ground->x + 0.5F);
-        float y = sp_view_y(view, (float)ground->y + 0.5F);
-        float radius = ((float)ground->radius + 0.5F) * view->scale;
-        sp_paint_ring(painter, x, y, 0, radius, sp_ink(sp_aura_rgb(ground->aura), 0.14F));
-        sp_paint_ring(painter, x, y, radius - mark_size(view) / 7, radius,
-                      sp_ink(sp_aura_rgb(ground->aura), 0.6F));
-    }
-}
-
-void sp_pieces_draw_projectiles(const sp_pieces *pieces, sp_painter *painter, const sp_view *view,
-                                float ticks_behind) {
-    float size = mark_size(view);
-    for (int i = 0; i < pieces->projectile_count; i++) {
-        const sp_show_projectile *shot = &pieces->projectiles[i];
-        float flown = sp_limit(
-            1 - ((float)shot->ticks_left + ticks_behind) / fmaxf((float)shot->ticks, 1), 0, 1);
-        float x = sp_view_x(view, between((float)shot->from_x + 0.5F, shot->to_x, flown));
-        float y = sp_view_y(view, between((float)shot->from_y + 0.5F, shot->to_y, flown));
-        sp_paint_ring(painter, x, y, 0, 0.7F * size, sp_ink(SP_VOID_RGB, 0.7F));
-        sp_paint_ring(painter, x, y, 0, 0.5F * size, sp_ink(sp_aura_rgb(shot->aura), 1));
-    }
-}

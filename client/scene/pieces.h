@@ -1,5 +1,4 @@
-/* What a frame holds besides its picture: cursors, projectiles and ground effects. They are drawn
- * plainly here, so that the game can be read with the effects off. */
+/* What a frame holds besides its picture. Cursors are drawn here, and the rest by the show. */
 #pragma once
 
 #include "client/scene/effects/show.h"
@@ -35,9 +34,3 @@ void sp_grounds_add(sp_grounds *grounds, sp_show_ground ground);
 void sp_pieces_hold_cursors(sp_pieces *pieces, float progress);
 void sp_pieces_draw_cursors(const sp_pieces *pieces, sp_painter *painter, const sp_view *view,
                             float progress);
-
-void sp_pieces_draw_grounds(const sp_pieces *pieces, sp_painter *painter, const sp_view *view);
-
-/* They are drawn as they were so many ticks before the newest frame. */
-void sp_pieces_draw_projectiles(const sp_pieces *pieces, sp_painter *painter, const sp_view *view,
-                                float ticks_behind);

@@ -19,7 +19,7 @@ sp_scene *sp_scene_create(void) {
         return NULL;
     }
     scene->tick_rate = 60;
-    scene->effects_level = SP_SCENE_EFFECTS_FULL;
+
     sp_view_settle(&scene->view);
     return scene;
 }
@@ -87,9 +87,7 @@ bool sp_scene_read_auras(sp_scene *scene, const uint8_t *auras, size_t size) {
 }
 
 bool sp_scene_set_effects(sp_scene *scene, const uint8_t *set, size_t size) {
-    bool loaded = sp_show_load(scene->show, set, size);
-    scene->has_effects |= loaded;
-    return loaded;
+    return sp_show_load(scene->show, set, size);
 }
 
 void sp_scene_set_weather(sp_scene *scene, const char *name) {
@@ -99,8 +97,7 @@ void sp_scene_set_weather(sp_scene *scene, const char *name) {
 
 void sp_scene_set_effects_level(sp_scene *scene, sp_scene_effects level) {
     static const sp_show_level LEVELS[] = {SP_SHOW_OFF, SP_SHOW_LOW, SP_SHOW_FULL};
-    scene->effects_level = (sp_scene_effects)sp_clamp((int)level, 0, SP_SCENE_EFFECTS_FULL);
-    sp_show_set_level(scene->show, LEVELS[scene->effects_level]);
+    sp_show_set_level(scene->show, LEVELS[sp_clamp((int)level, 0, SP_SCENE_EFFECTS_FULL)]);
 }
 
 void sp_scene_set_tick_rate(sp_scene *scene, int tick_rate) {

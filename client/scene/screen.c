@@ -84,15 +84,10 @@ uint8_t *sp_scene_draw(sp_scene *scene) {
     sp_backdrop_update(&scene->backdrop, view, scene->stretchers);
     draw_armies(scene);
 
-    sp_painter painter = {scene->pixels, view->width, view->height, view->shown, NULL};
-    sp_pieces_draw_grounds(&scene->pieces, &painter, view);
-    if (!scene->has_effects || scene->effects_level == SP_SCENE_EFFECTS_OFF)
-        sp_pieces_draw_projectiles(&scene->pieces, &painter, view,
-                                   scene->cut ? 0 : (1 - progress) * (float)scene->tick_gap);
     sp_show_draw(scene->show, &(sp_canvas){bytes, view->width, view->height, view->width,
                                            (float)view->left, (float)view->top, view->scale});
     sp_overlay_draw(&scene->overlay, view, scene->pixels);
-    painter.clip = (sp_area){0, 0, view->width, view->height};
+    sp_painter painter = sp_painter_on(bytes, view->width, view->height, NULL);
     if (!scene->over) sp_pieces_draw_cursors(&scene->pieces, &painter, view, progress);
     return bytes;
 }

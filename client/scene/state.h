@@ -18,8 +18,7 @@ struct sp_scene {
     sp_snapshot_reader reader;
 
     sp_show *show;
-    bool has_effects;
-    sp_scene_effects effects_level;
+
     char weather[SP_EFFECT_NAME_SIZE];
     sp_grounds lasting_grounds;
     bool map_is_news, frame_is_news; /* to the show, which hears of each once it is whole */

@@ -24,8 +24,17 @@ typedef struct {
     }
 
 static const sp_option OPTIONS[] = {
-    {.name = "map", .kind = SP_OPTION_TEXT, .offset = offsetof(options, map), .value_name = "NAME", .fallback = SP_DEFAULT_MAP, .help = "or a file"},
-    {.name = "png", .kind = SP_OPTION_TEXT, .offset = offsetof(options, png), .value_name = "FILE", .help = "save the last picture"},
+    {.name = "map",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, map),
+     .value_name = "NAME",
+     .fallback = SP_DEFAULT_MAP,
+     .help = "or a file"},
+    {.name = "png",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, png),
+     .value_name = "FILE",
+     .help = "save the last picture"},
     NUMBER(teams, "4", SP_MAX_TEAMS, "how many armies"),
     NUMBER(particles, "0", 12000000, "of all teams; 0 for the usual"),
     NUMBER(skip, "600", 100000, "ticks to play first"),
@@ -48,17 +57,24 @@ static void check(bool done) {
 
 static void feed_packet(sp_scene *scene, sp_packet *packet) {
     static spate_ServerMessage message;
-    check(packet && sp_message_decode(spate_ServerMessage_fields, &message, (sp_bytes){packet->bytes + SP_PREFIX_BYTES, packet->size - SP_PREFIX_BYTES}, &error));
+    check(packet &&
+          sp_message_decode(
+              spate_ServerMessage_fields, &message,
+              (sp_bytes){packet->bytes + SP_PREFIX_BYTES, packet->size - SP_PREFIX_BYTES}, &error));
     check(sp_feed(scene, &message, NULL));
     sp_packet_release(packet);
 }
 
 /* Kept whole, so that callgrind can count it: --toggle-collect=show_frame*. */
-static __attribute__((noinline)) uint8_t *show_frame(sp_scene *scene, sp_font *font, const options *chosen, const spate_Frame *frame, const sp_picture *picture) {
+static __attribute__((noinline)) uint8_t *show_frame(sp_scene *scene, sp_font *font,
+                                                     const options *chosen,
+                                                     const spate_Frame *frame,
+                                                     const sp_picture *picture) {
     static const char *const NAMES[] = {"Ada", "Björn", "Чайка", "Quick wizard"};
     sp_hud hud = {.team_count = frame->teams_count};
     for (int team = 0; team < hud.team_count; team++)
-        hud.teams[team] = (sp_hud_team){.name = NAMES[team % 4], .army = frame->teams[team].army, .own = !team};
+        hud.teams[team] =
+            (sp_hud_team){.name = NAMES[team % 4], .army = frame->teams[team].army, .own = !team};
     check(sp_feed_frame(scene, frame, picture));
     sp_scene_aim(scene, 0, (float)frame->teams[0].cursor_x, (float)frame->teams[0].cursor_y);
     uint8_t *pixels = NULL;
@@ -110,7 +126,9 @@ int main(int count, char **arguments) {
     check(chosen.frames && chosen.detail && !(chosen.detail & (chosen.detail - 1)));
     const sp_named_map *map = sp_catalog_load(&catalog, chosen.map, &error);
     check(map);
-    sp_setup setup = {.arena = sp_arena_create(&map->map, chosen.teams, 1 << 24, &error), .rules = sp_rules_default(), .seed = 1};
+    sp_setup setup = {.arena = sp_arena_create(&map->map, chosen.teams, 1 << 24, &error),
+                      .rules = sp_rules_default(),
+                      .seed = 1};
     setup.rules.particles = chosen.particles;
     sp_lockstep game;
     check(setup.arena && sp_lockstep_create(&game, &setup, SP_BOT_NORMAL, &error));
@@ -122,7 +140,8 @@ int main(int count, char **arguments) {
     sp_scene_set_margins(scene, 0, sp_hud_bar_height(chosen.width, chosen.height), 0, 0);
     feed_packet(scene, sp_describe_map(map->name, &map->map));
     sp_point cursor = sp_world_cursor(game.match->world, 0);
-    sp_scene_zoom(scene, (float)chosen.zoom, sp_scene_pixel_x(scene, (float)cursor.x), sp_scene_pixel_y(scene, (float)cursor.y));
+    sp_scene_zoom(scene, (float)chosen.zoom, sp_scene_pixel_x(scene, (float)cursor.x),
+                  sp_scene_pixel_y(scene, (float)cursor.y));
     draw_match(scene, &game, &chosen);
     sp_scene_destroy(scene);
     sp_lockstep_destroy(&game);
