@@ -1,1 +1,1 @@
-spate_library(USES spate_match PkgConfig::uv Threads::Threads)
+spate_library(USES spate_replay PkgConfig::uv Threads::Threads)

@@ -52,7 +52,7 @@ void sp_recording_finish(sp_recording *recording, const spate_Result *result);
  * have seen the end. A recording that was not finished ends as aborted. Accepts NULL. */
 void sp_recording_release(sp_recording *recording);
 
-/* Why it has stopped, in words for the host, or NULL while all is well. Accepts NULL. */
+/* Why it has stopped, such as "the disk is full.", or NULL while all is well. Accepts NULL. */
 const char *sp_recording_failure(const sp_recording *recording);
 
 /* Copies a page of the list, from memory. The list follows the folder within a few seconds. */

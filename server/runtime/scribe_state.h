@@ -1,0 +1,62 @@
+/* What the scribe's own files share. Every atomic is sequentially consistent: each is touched a
+ * few times a tick at most. */
+#pragma once
+
+#include "common/base/queue.h"
+#include "server/replay/writer.h"
+#include "server/runtime/bell.h"
+#include "server/runtime/scribe_folder.h"
+#include "server/runtime/scribe_list.h"
+
+#include <uv.h>
+
+/* A remark in its queue. Its name and its text follow. */
+typedef struct {
+    sp_remark remark;
+    size_t name_bytes, text_bytes;
+} sp_queued_remark;
+
+struct sp_recording {
+    sp_scribe *scribe;
+    sp_recording *next;
+    sp_replay_label label;
+    bool hidden;
+    _Atomic(const char *) failure;
+
+    /* From the match. Once it has `begun`, the writer is the disk thread's, but for its `state`,
+     * which is the match's to fill while `state_tick` is 0. */
+    sp_writer writer;
+    sp_queue notes; /* when it is full, the recording stops */
+    atomic_bool begun, match_gone;
+    atomic_uint tick, state_tick;
+
+    /* From the lobby. */
+    sp_queue remarks;
+    sp_verdict verdict; /* once `finished` */
+    atomic_bool finished, lobby_gone;
+    uint64_t name_hashes[SP_MAX_TEAMS];
+    int chat_lines;
+
+    /* The disk thread's. */
+    int file; /* or -1 */
+    char name[SP_RECORDING_NAME_BYTES];
+    bool ended; /* nothing more will be written */
+    sp_error disk_failure;
+};
+
+struct sp_scribe {
+    sp_scribe_config config;
+    char path[SP_RECORDING_PATH_BYTES - SP_RECORDING_NAME_BYTES];
+    sp_folder folder;
+    sp_list *list;
+    uv_thread_t thread;
+    sp_bell bell;
+    atomic_bool stopping;
+    _Atomic(sp_recording *) newcomers; /* a stack, which the disk thread takes whole */
+};
+
+/* For any thread. The first reason stands, and must last as long as the recording. */
+void sp_recording_stop(sp_recording *recording, const char *reason);
+
+/* The disk thread. */
+void sp_scribe_work(void *argument);
