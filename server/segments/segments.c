@@ -100,12 +100,15 @@ static void replace(sp_packet **held, sp_packet *packet) {
 sp_segments *sp_segments_create(const sp_segments_config *config, sp_time now) {
     sp_segments *segments = malloc(sizeof *segments);
     if (!segments) return NULL;
-    *segments = (sp_segments){.config = *config, .origin = now};
+    *segments = (sp_segments){.config = *config,
+                              .origin = now - config->first * SP_MILLISECOND * SP_SEGMENT_MS};
     if (!config->most_bytes) segments->config.most_bytes = USUAL_BYTES;
     if (!config->most_segments) segments->config.most_segments = USUAL_SEGMENTS;
     if (sp_shelf_create(&segments->shelf, segments->config.most_segments,
-                        segments->config.most_bytes))
+                        segments->config.most_bytes)) {
+        sp_shelf_restart(&segments->shelf, config->first);
         return segments;
+    }
     free(segments);
     return NULL;
 }

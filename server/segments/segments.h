@@ -21,7 +21,9 @@ typedef struct {
     /* The oldest segments go to keep within these; 0 gives 32 MiB, and five minutes. */
     size_t most_bytes;
     int most_segments;
-    /* May be NULL. Is shown each file but the index, as soon as it is whole. */
+    uint32_t first; /* the number to start from, for a part of a replay */
+    /* May be NULL. Is shown each file but the index, as soon as it is whole, and is taken to keep
+     * them: the index then lists them all. */
     void (*on_file)(void *context, const char *name, const sp_packet *body);
     void *context;
 } sp_segments_config;

@@ -1,0 +1,194 @@
+/* `spate replay info` and `spate replay verify`. */
+#include "common/base/text.h"
+#include "server/cli/replay.h"
+#include "server/replay/story.h"
+#include "server/runtime/clock.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+typedef struct {
+    int max_leaves;
+    bool json;
+} options;
+
+static const sp_option INFO_OPTIONS[] = {SP_JSON_OPTION(options), {0}};
+static const sp_option VERIFY_OPTIONS[] = {
+    SP_MAX_LEAVES_OPTION(options), SP_JSON_OPTION(options), {0}};
+
+static const char *const ENDINGS[] = {"unknown", "win", "time", "tie", "forfeit", "abort"};
+static const char *const ENDING_WORDS[] = {"not recorded", "a win",           "a win on time",
+                                           "a tie",        "a win by forfeit", "stopped early"};
+
+typedef struct {
+    char text[32];
+} short_text;
+
+static short_text hash_text(uint64_t hash) {
+    short_text made;
+    snprintf(made.text, sizeof made.text, "%016" PRIx64, hash);
+    return made;
+}
+
+static short_text date_text(const sp_replay *replay) {
+    short_text made = {""};
+    struct tm parts;
+    if (replay->label.started && gmtime_r(&(time_t){replay->label.started}, &parts))
+        strftime(made.text, sizeof made.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return made;
+}
+
+static json_t *chat_as_json(const sp_replay *replay) {
+    json_t *chat = json_array();
+    for (int i = 0; i < replay->remark_count; i++) {
+        const sp_remark *line = &replay->remarks[i];
+        if (line->kind != SP_REMARK_CHAT) continue;
+        json_array_append_new(chat, json_pack("{si si ss ss}", "tick", (int)line->tick, "team",
+                                              line->team, "name", line->name, "text", line->text));
+    }
+    return chat;
+}
+
+static json_t *marks_as_json(const sp_replay *replay) {
+    spate_Timeline timeline;
+    sp_story_timeline(replay, &timeline);
+    json_t *marks = json_array();
+    for (int i = 0; i < timeline.marks_count; i++) {
+        spate_Mark mark = timeline.marks[i];
+        json_array_append_new(
+            marks, json_pack("{si si ss}", "tick", (int)mark.tick, "team", (int)mark.team, "event",
+                             mark.event == spate_EVENT_ELIMINATED ? "eliminated" : "takes_lead"));
+    }
+    return marks;
+}
+
+/* The keys that both commands have. */
+static json_t *summary_as_json(const sp_replay *replay) {
+    json_t *armies = json_array();
+    for (int team = 0; team < replay->teams; team++)
+        json_array_append_new(armies, json_integer(replay->armies[team]));
+    return json_pack("{si si sb ss? so ss}", "ticks", (int)replay->ticks, "tick_rate",
+                     replay->setup.rules.tick_rate, "complete", replay->complete, "flaw",
+                     replay->complete ? NULL : replay->flaw.text, "armies", armies, "state_hash",
+                     hash_text(replay->state_hash).text);
+}
+
+static void print_json(const sp_replay *replay) {
+    json_t *names = json_array();
+    json_t *winners = json_array();
+    json_t *rules = json_object();
+    for (int team = 0; team < replay->teams; team++) {
+        json_array_append_new(names, json_string(sp_replay_name(replay, team, replay->ticks)));
+        if (replay->verdict.winners >> team & 1) json_array_append_new(winners, json_integer(team));
+    }
+    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++)
+        json_object_set_new(rules, rule->name,
+                            json_integer(sp_rule_value(&replay->setup.rules, rule)));
+    json_t *all = summary_as_json(replay);
+    json_object_update_new(
+        all, json_pack("{so ss so ss ss si si sI so ss so so si sI ss s{si si si}}", "names", names,
+                       "ending", ENDINGS[replay->verdict.ending], "winners", winners, "room",
+                       replay->label.room, "map", replay->label.map, "width", replay->map.width,
+                       "height", replay->map.height, "seed", (json_int_t)replay->setup.seed,
+                       "rules", rules, "started", date_text(replay).text, "marks",
+                       marks_as_json(replay), "chat", chat_as_json(replay), "checkpoints",
+                       replay->checkpoint_count, "bytes", (json_int_t)replay->size, "release",
+                       replay->release, "versions", "container", replay->container_version, "rules",
+                       replay->rules_version, "protocol", replay->protocol_version));
+    sp_cli_print_json(all);
+}
+
+static void print_teams(const sp_replay *replay) {
+    spate_Timeline timeline;
+    sp_story_timeline(replay, &timeline);
+    for (int team = 0; team < replay->teams; team++) {
+        printf("team %-3d %9s  %s", team, sp_grouped(replay->armies[team]).text,
+               timeline.teams[team].name);
+        if (replay->verdict.winners >> team & 1)
+            fputs(replay->verdict.ending == spate_ENDING_TIE ? " (ties)" : " (wins)", stdout);
+        for (int i = 0; i < timeline.marks_count; i++)
+            if (timeline.marks[i].event == spate_EVENT_ELIMINATED &&
+                timeline.marks[i].team == (uint32_t)team)
+                printf(" (out at %s)", sp_replay_clock(replay, timeline.marks[i].tick).text);
+        putchar('\n');
+    }
+}
+
+static void print_text(const sp_replay *replay) {
+    int lines = 0;
+    for (int i = 0; i < replay->remark_count; i++)
+        lines += replay->remarks[i].kind == SP_REMARK_CHAT;
+    printf("room     %s, %s\n", replay->label.room, date_text(replay).text);
+    printf("map      %s, %d x %d, seed %" PRIu64 "\n", replay->label.map, replay->map.width,
+           replay->map.height, replay->setup.seed);
+    printf("length   %s, %s ticks, %s\n", sp_replay_clock(replay, replay->ticks).text,
+           sp_grouped(replay->ticks).text, replay->complete ? "complete" : "incomplete");
+    printf("result   %s\n", ENDING_WORDS[replay->verdict.ending]);
+    print_teams(replay);
+    printf("chat     %s line%s\n", sp_grouped(lines).text, lines == 1 ? "" : "s");
+    printf("state    %s\n", hash_text(replay->state_hash).text);
+    printf("file     %s bytes, from release %s (container %d, rules %d, protocol %d)\n",
+           sp_grouped((int64_t)replay->size).text, replay->release, replay->container_version,
+           replay->rules_version, replay->protocol_version);
+}
+
+int sp_replay_info_main(char **arguments) {
+    options chosen = {0};
+    const char *path = NULL;
+    const sp_option_group groups[] = {{"Options", INFO_OPTIONS, &chosen}, {0}};
+    sp_command_line line = {"replay info FILE [OPTIONS]",
+                            "Says what a replay holds, without playing it. The JSON also has the\n"
+                            "rules, the chat and the changes of lead.",
+                            groups, &path};
+    int status;
+    sp_replay *replay = sp_replay_command(&line, arguments, &status);
+    if (!replay) return status;
+    (chosen.json ? print_json : print_text)(replay);
+    sp_replay_release(replay);
+    return SP_EXIT_DONE;
+}
+
+static int verify(const sp_replay *replay, sp_player *player, const char *path, bool json) {
+    sp_time start = sp_clock_now();
+    bool same = sp_player_verify(player);
+    double seconds = (double)(sp_clock_now() - start) / SP_SECOND;
+    if (json) {
+        json_t *all = summary_as_json(replay);
+        json_object_update_new(
+            all, json_pack("{sb so? sf}", "verified", same, "first_difference",
+                           same ? NULL : json_integer(sp_player_failed_tick(player)), "seconds",
+                           seconds));
+        sp_cli_print_json(all);
+    } else if (same) {
+        printf("All %s ticks%s play as recorded: %s of play, in %.2f s.\nstate   %s\n",
+               sp_grouped(replay->ticks).text, replay->complete ? "" : " that are there",
+               sp_replay_clock(replay, replay->ticks).text, seconds,
+               hash_text(replay->state_hash).text);
+    }
+    if (same) return SP_EXIT_DONE;
+    sp_error error = *sp_player_failure(player);
+    sp_error_locate(&error, path);
+    return sp_cli_fail(SP_EXIT_FAILED, &error);
+}
+
+int sp_replay_verify_main(char **arguments) {
+    options chosen = {0};
+    const char *path = NULL;
+    const sp_option_group groups[] = {{"Options", VERIFY_OPTIONS, &chosen}, {0}};
+    sp_command_line line = {
+        "replay verify FILE [OPTIONS]",
+        "Plays a replay again from its inputs, and checks every tick's hash, every\n"
+        "checkpoint and the result. It fails, naming the tick, at the first that differs.",
+        groups, &path};
+    int status;
+    sp_replay *replay = sp_replay_command(&line, arguments, &status);
+    if (!replay) return status;
+    sp_error error;
+    sp_player *player = sp_player_create(replay, chosen.max_leaves, &error);
+    if (!player) sp_error_locate(&error, path);
+    status =
+        player ? verify(replay, player, path, chosen.json) : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    sp_player_destroy(player);
+    sp_replay_release(replay);
+    return status;
+}
