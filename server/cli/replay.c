@@ -73,7 +73,8 @@ bool sp_replay_range(const sp_replay *replay, sp_time at, sp_time length, sp_tic
                      sp_error *error) {
     int64_t first = nearest_tick(replay, at);
     int64_t last = length ? nearest_tick(replay, at + length) : replay->ticks;
-    *range = (sp_tick_range){(uint32_t)first, last < replay->ticks ? (uint32_t)last : replay->ticks};
+    *range =
+        (sp_tick_range){(uint32_t)first, last < replay->ticks ? (uint32_t)last : replay->ticks};
     return first <= replay->ticks || sp_fail(error, "--at is past the end: this replay lasts %s.",
                                              sp_replay_clock(replay, replay->ticks).text);
 }

@@ -76,7 +76,8 @@ static sp_replay *record(const sp_setup *setup, uint32_t ticks, figures *found, 
     return NULL;
 }
 
-/* The slowest seeks are to the tick before a checkpoint. This makes every one of them, backwards. */
+/* The slowest seeks are to the tick before a checkpoint. This makes every one of them, backwards.
+ */
 static bool seek_everywhere(const sp_replay *replay, sp_player *player, figures *found) {
     int count = 0;
     for (int64_t tick = replay->ticks; tick >= 0; tick -= tick % SP_CHECKPOINT_TICKS + 1) {
@@ -156,8 +157,10 @@ int sp_replay_bench_main(char **arguments) {
     const sp_workload *workload = SP_WORKLOADS;
     while (strcmp(workload->name, "standard") != 0)
         workload++;
-    sp_stage stage = {
-        .map_name = workload->map, .teams = workload->teams, .seed = 1, .rules = sp_rules_default()};
+    sp_stage stage = {.map_name = workload->map,
+                      .teams = workload->teams,
+                      .seed = 1,
+                      .rules = sp_rules_default()};
     stage.rules.particles = workload->particles;
     sp_error error;
     bool done =

@@ -17,8 +17,8 @@ static const sp_option VERIFY_OPTIONS[] = {
     SP_MAX_LEAVES_OPTION(options), SP_JSON_OPTION(options), {0}};
 
 static const char *const ENDINGS[] = {"unknown", "win", "time", "tie", "forfeit", "abort"};
-static const char *const ENDING_WORDS[] = {"not recorded", "a win",           "a win on time",
-                                           "a tie",        "a win by forfeit", "stopped early"};
+static const char *const ENDING_WORDS[] = {
+    "not recorded", "a win", "a win on time", "a tie", "a win by forfeit", "stopped early"};
 
 typedef struct {
     char text[32];
@@ -154,10 +154,10 @@ static int verify(const sp_replay *replay, sp_player *player, const char *path, 
     double seconds = (double)(sp_clock_now() - start) / SP_SECOND;
     if (json) {
         json_t *all = summary_as_json(replay);
-        json_object_update_new(
-            all, json_pack("{sb so? sf}", "verified", same, "first_difference",
-                           same ? NULL : json_integer(sp_player_failed_tick(player)), "seconds",
-                           seconds));
+        json_object_update_new(all,
+                               json_pack("{sb so? sf}", "verified", same, "first_difference",
+                                         same ? NULL : json_integer(sp_player_failed_tick(player)),
+                                         "seconds", seconds));
         sp_cli_print_json(all);
     } else if (same) {
         printf("All %s ticks%s play as recorded: %s of play, in %.2f s.\nstate   %s\n",

@@ -1,5 +1,6 @@
 #include "common/base/text.h"
 #include "server/cli/cli.h"
+#include "server/cli/replay_file.h"
 #include "server/cli/stage.h"
 #include "server/match/lockstep.h"
 #include "server/runtime/clock.h"
@@ -9,6 +10,7 @@
 
 typedef struct {
     int ticks, threads, max_leaves;
+    const char *record;
     bool json;
 } options;
 
@@ -26,6 +28,11 @@ static const sp_option OPTIONS[] = {
      .least = 1,
      .most = SP_MOST_THREADS,
      .help = "for the step; unless this is given, only large maps get several"},
+    {.name = "record",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, record),
+     .value_name = "FILE",
+     .help = "write the match's replay, as in match.spate"},
     SP_MAX_LEAVES_OPTION(options),
     SP_JSON_OPTION(options),
     {0},
@@ -88,6 +95,17 @@ static void print_text(const report *result) {
            result->threads == 1 ? "" : "s", result->field_ms, result->hash);
 }
 
+/* Returns false if the recording failed. The match goes on without it. */
+static bool run(sp_lockstep *game, uint32_t ticks, sp_replay_file *file) {
+    const sp_world *world = game->match->world;
+    while (world->outcome.ending == SP_PLAYING && world->tick < ticks &&
+           !(file && sp_replay_file_interrupted())) {
+        sp_lockstep_tick(game);
+        if (file) sp_replay_file_tick(file, world);
+    }
+    return !file || sp_replay_file_close(file, world);
+}
+
 static int play(const sp_stage *stage, const options *chosen) {
     sp_error error = {"could not start the threads."};
     sp_setup setup = sp_stage_setup(stage);
@@ -102,15 +120,21 @@ static int play(const sp_stage *stage, const options *chosen) {
     game.clock = sp_crew_time;
     game.clock_context = crew;
 
-    sp_time start = sp_clock_now();
-    const sp_world *world = game.match->world;
-    while (world->outcome.ending == SP_PLAYING && world->tick < (uint32_t)chosen->ticks)
-        sp_lockstep_tick(&game);
-    report result = make_report(&game, sp_clock_now() - start);
-    (chosen->json ? print_json : print_text)(&result);
+    sp_replay_file file;
+    int status;
+    if (chosen->record &&
+        !sp_replay_file_open(&file, chosen->record, game.match, stage->map->name, &error)) {
+        status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    } else {
+        sp_time start = sp_clock_now();
+        bool recorded = run(&game, (uint32_t)chosen->ticks, chosen->record ? &file : NULL);
+        report result = make_report(&game, sp_clock_now() - start);
+        (chosen->json ? print_json : print_text)(&result);
+        status = recorded ? SP_EXIT_DONE : SP_EXIT_FAILED;
+    }
     sp_lockstep_destroy(&game);
     sp_crew_destroy(crew);
-    return SP_EXIT_DONE;
+    return status;
 }
 
 int sp_sim_main(char **arguments) {

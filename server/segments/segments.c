@@ -287,12 +287,12 @@ void sp_segments_end(sp_segments *segments, sp_time now) {
 
 static sp_packet *make_index(const sp_segments *segments) {
     char text[160];
-    int size =
-        snprintf(text, sizeof text,
-                 "{\"version\":%d,\"stream\":\"%016" PRIx64 "\",\"segment_ms\":%d,"
-                 "\"first\":%" PRIu32 ",\"next\":%" PRIu32 ",\"ended\":%s}\n",
-                 FORMAT_VERSION, segments->config.stream, SP_SEGMENT_MS, segments->shelf.first,
-                 segments->shelf.next, segments->ended ? "true" : "false");
+    int size = snprintf(text, sizeof text,
+                        "{\"version\":%d,\"stream\":\"%016" PRIx64 "\",\"segment_ms\":%d,"
+                        "\"first\":%" PRIu32 ",\"next\":%" PRIu32 ",\"ended\":%s}\n",
+                        FORMAT_VERSION, segments->config.stream, SP_SEGMENT_MS,
+                        segments->config.on_file ? segments->config.first : segments->shelf.first,
+                        segments->shelf.next, segments->ended ? "true" : "false");
     sp_packet *index = sp_packet_create((size_t)size);
     if (index) memcpy(index->bytes, text, index->size);
     return index;

@@ -1,0 +1,270 @@
+/* `spate replay export`: a replay's segments and the web client, as a folder of static files. */
+#include "common/base/embedded.h"
+#include "common/base/file.h"
+#include "common/base/text.h"
+#include "server/cli/replay.h"
+#include "server/cli/replay_showing.h"
+#include "server/segments/segments.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+extern const sp_embedded SP_WEB_FILES[];
+
+#define BROADCAST "broadcast"
+
+enum { MOST_AUTO_BLOCKS = 640 * 480 };
+
+typedef struct {
+    const char *output, *effects;
+    sp_time at, length;
+    int detail; /* an index into DETAILS */
+    int max_leaves;
+    bool json;
+} options;
+
+static const char *const DETAILS[] = {"auto", "1", "2", "4", "8", NULL};
+
+static const sp_option OPTIONS[] = {
+    {.name = "o",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, output),
+     .value_name = "DIR",
+     .help = "a new or empty folder, or an earlier export to replace"},
+    {.name = "at",
+     .kind = SP_OPTION_SECONDS,
+     .offset = offsetof(options, at),
+     .value_name = "SECONDS",
+     .most = SP_LONGEST_MATCH,
+     .help = "where to start, to the even second below"},
+    {.name = "seconds",
+     .kind = SP_OPTION_SECONDS,
+     .offset = offsetof(options, length),
+     .value_name = "SECONDS",
+     .least = SP_SECOND / 10,
+     .most = SP_LONGEST_MATCH,
+     .help = "how much to export (default all the rest)"},
+    {.name = "detail",
+     .kind = SP_OPTION_CHOICE,
+     .offset = offsetof(options, detail),
+     .value_name = "N",
+     .fallback = "auto",
+     .choices = DETAILS,
+     .help = "cells to a block; each step makes the folder about four times smaller"},
+    SP_EFFECTS_FOLDER_OPTION(options),
+    SP_MAX_LEAVES_OPTION(options),
+    SP_JSON_OPTION(options),
+    {0},
+};
+
+typedef struct {
+    const char *folder;
+    sp_segments *segments;
+    sp_time now;
+    int files;
+    int64_t bytes;
+    bool failed; /* sticky */
+    sp_error *error;
+} exporter;
+
+typedef struct {
+    char text[PATH_MAX];
+} path;
+
+static path path_of(const char *folder, const char *within, const char *name) {
+    path made;
+    snprintf(made.text, sizeof made.text, "%s/%s%s", folder, within, name);
+    return made;
+}
+
+static bool is_empty(const char *folder) {
+    DIR *entries = opendir(folder);
+    if (!entries) return false;
+    const struct dirent *entry = readdir(entries);
+    while (entry && entry->d_name[0] == '.')
+        entry = readdir(entries);
+    closedir(entries);
+    return !entry;
+}
+
+static bool prepare_folder(const char *folder, sp_error *error) {
+    path broadcast = path_of(folder, BROADCAST, "");
+    struct stat status;
+    if (strlen(folder) + 2 * (size_t)SP_SEGMENT_NAME_BYTES > PATH_MAX)
+        return sp_fail(error, "the folder's name is too long.");
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        return sp_fail(error, "%s: %s.", folder, strerror(errno));
+    if (stat(broadcast.text, &status) == 0 && S_ISDIR(status.st_mode) &&
+        (access(path_of(folder, BROADCAST "/", SP_SEGMENT_INDEX).text, F_OK) == 0 ||
+         access(path_of(folder, "", "index.html").text, F_OK) != 0))
+        return true; /* an earlier export, whole or broken off */
+    if (!is_empty(folder))
+        return sp_fail(error,
+                       "%s is neither an empty folder nor an earlier export.\n"
+                       "Name a new folder with -o.",
+                       folder);
+    return mkdir(broadcast.text, 0777) == 0 || sp_fail(error, "%s: %s.", folder, strerror(errno));
+}
+
+/* Removes this stream's segments, or else those of every other. */
+static void remove_segments(const char *folder, uint64_t stream, bool own) {
+    char prefix[20];
+    snprintf(prefix, sizeof prefix, "%016" PRIx64, stream);
+    DIR *entries = opendir(path_of(folder, BROADCAST, "").text);
+    if (!entries) return;
+    for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries))
+        if (fnmatch("*-*.seg", entry->d_name, 0) == 0 &&
+            (strncmp(entry->d_name, prefix, strlen(prefix)) == 0) == own)
+            unlinkat(dirfd(entries), entry->d_name, 0);
+    closedir(entries);
+}
+
+static void put_file(exporter *out, const char *within, const char *name, const void *bytes,
+                     size_t size) {
+    out->failed = out->failed ||
+                  !sp_file_write(path_of(out->folder, within, name).text, bytes, size, out->error);
+    out->files++;
+    out->bytes += (int64_t)size;
+}
+
+static void put_segment(void *context, const char *name, const sp_packet *body) {
+    put_file(context, BROADCAST "/", name, body->bytes, body->size);
+}
+
+/* The tag tells the page to play the folder, where it would otherwise look for a server. */
+static void put_page(exporter *out, const sp_embedded *page) {
+    static const char HEAD[] = "<head>";
+    static const char TAG[] =
+        "<meta name=\"spate-broadcast\" content=\"" BROADCAST "/" SP_SEGMENT_INDEX "\">";
+    const uint8_t *head = memmem(page->bytes, page->size, HEAD, strlen(HEAD));
+    uint8_t *tagged = head ? malloc(page->size + strlen(TAG)) : NULL;
+    if (!tagged) {
+        out->failed = !sp_fail(out->error, "could not prepare the page.");
+        return;
+    }
+    size_t before = (size_t)(head - page->bytes) + strlen(HEAD);
+    uint8_t *rest = mempcpy(mempcpy(tagged, page->bytes, before), TAG, strlen(TAG));
+    memcpy(rest, page->bytes + before, page->size - before);
+    put_file(out, "", page->name, tagged, page->size + strlen(TAG));
+    free(tagged);
+}
+
+static void put_index_and_player(exporter *out) {
+    sp_packet *index = sp_segments_get(out->segments, SP_SEGMENT_INDEX, out->now).body;
+    if (index)
+        put_segment(out, SP_SEGMENT_INDEX, index);
+    else
+        out->failed = !sp_fail(out->error, "out of memory.");
+    sp_packet_release(index);
+    for (const sp_embedded *file = SP_WEB_FILES; file->name; file++) {
+        if (strcmp(file->name, "index.html") == 0)
+            put_page(out, file);
+        else
+            put_file(out, "", file->name, file->bytes, file->size);
+    }
+}
+
+static bool take(void *context, sp_packet *packet, sp_error *error) {
+    exporter *out = context;
+    (void)error; /* `out` has it too */
+    sp_segments_add(out->segments, packet, out->now);
+    return !out->failed;
+}
+
+static int choose_detail(const sp_map *map, int choice) {
+    if (choice) return 1 << (choice - 1);
+    int detail = 1;
+    while (map->width / detail * (map->height / detail) > MOST_AUTO_BLOCKS)
+        detail *= 2;
+    return detail;
+}
+
+static bool put_segments(exporter *out, sp_showing *showing, sp_tick_range range) {
+    int64_t rate = showing->config.replay->setup.rules.tick_rate;
+    for (int64_t tick = range.first; tick <= range.last; tick++) {
+        bool due = tick * SP_FRAMES_PER_SECOND % rate < SP_FRAMES_PER_SECOND;
+        if (!due && tick != range.last) continue;
+        out->now = tick * SP_SECOND / rate;
+        if (!sp_showing_advance(showing, (uint32_t)tick,
+                                sp_segments_want_keyframe(out->segments, out->now), out->error))
+            return false;
+    }
+    sp_segments_end(out->segments, out->now);
+    if (!out->failed) put_index_and_player(out);
+    return !out->failed;
+}
+
+static int run(sp_replay *replay, const options *chosen, exporter *out) {
+    sp_tick_range range;
+    if (!sp_replay_range(replay, chosen->at, chosen->length, &range, out->error))
+        return SP_EXIT_BAD_INPUT;
+    uint32_t segment_ticks = (uint32_t)replay->setup.rules.tick_rate * SP_SEGMENT_MS / 1000;
+    sp_segments_config cutting = {.most_bytes = SIZE_MAX,
+                                  .most_segments = 1,
+                                  .first = range.first / segment_ticks,
+                                  .on_file = put_segment,
+                                  .context = out};
+    range.first = cutting.first * segment_ticks;
+    out->now = cutting.first * SP_MILLISECOND * SP_SEGMENT_MS;
+    if (uv_random(NULL, NULL, &cutting.stream, sizeof cutting.stream, 0, NULL) == 0)
+        out->segments = sp_segments_create(&cutting, out->now);
+    if (!out->segments) {
+        sp_error_set(out->error, "out of memory.");
+        return SP_EXIT_FAILED;
+    }
+    sp_showing_config config = {replay,
+                                chosen->max_leaves,
+                                choose_detail(&replay->map, chosen->detail),
+                                chosen->effects,
+                                take,
+                                out};
+    sp_showing showing;
+    int status = SP_EXIT_BAD_INPUT;
+    if (sp_showing_start(&showing, &config, range.first, out->error) &&
+        prepare_folder(out->folder, out->error)) {
+        status = put_segments(out, &showing, range) ? SP_EXIT_DONE : SP_EXIT_FAILED;
+        remove_segments(out->folder, cutting.stream, status != SP_EXIT_DONE);
+    }
+    sp_showing_destroy(&showing);
+    sp_segments_destroy(out->segments);
+    return status;
+}
+
+static void report(const exporter *out, bool json) {
+    if (!SP_WEB_FILES[0].name)
+        fputs("spate: this build has no web client, so the folder has no player.\n", stderr);
+    if (json)
+        sp_cli_print_json(
+            json_pack("{si sI}", "files", out->files, "bytes", (json_int_t)out->bytes));
+    else
+        printf("Wrote %s files, %s bytes. Put the folder on any web server.\n",
+               sp_grouped(out->files).text, sp_grouped(out->bytes).text);
+}
+
+int sp_replay_export_main(char **arguments) {
+    options chosen = {0};
+    const char *file = NULL;
+    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
+    sp_command_line line = {"replay export FILE -o DIR [OPTIONS]",
+                            "Writes a replay and the web client as static files, which play from\n"
+                            "any web server, under any path, with no Spate behind it.",
+                            groups, &file};
+    int status;
+    sp_replay *replay = sp_replay_command(&line, arguments, &status);
+    if (!replay) return status;
+    sp_error error = {"name the folder to write, with -o DIR."};
+    exporter out = {.folder = chosen.output, .error = &error};
+    status = chosen.output && *chosen.output ? run(replay, &chosen, &out) : SP_EXIT_BAD_INPUT;
+    sp_replay_release(replay);
+    if (status != SP_EXIT_DONE) return sp_cli_fail(status, &error);
+    report(&out, chosen.json);
+    return status;
+}

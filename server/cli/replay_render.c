@@ -1,0 +1,180 @@
+/* `spate replay render`: a replay as a picture or a video. */
+#include "server/cli/film.h"
+#include "server/cli/replay.h"
+#include "server/cli/replay_screen.h"
+#include "server/cli/replay_showing.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { RESULT_SECONDS = 2, MOST_SIDE = 3840 };
+
+typedef struct {
+    const char *output, *effects;
+    sp_time at, length;
+    int speed; /* in thousandths */
+    int width, max_leaves;
+    bool json;
+} options;
+
+static const sp_option OPTIONS[] = {
+    {.name = "o",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, output),
+     .value_name = "FILE",
+     .help = "ends in .png, .mp4 or .gif; the last two need ffmpeg"},
+    {.name = "at",
+     .kind = SP_OPTION_SECONDS,
+     .offset = offsetof(options, at),
+     .value_name = "SECONDS",
+     .most = SP_LONGEST_MATCH,
+     .help = "the moment of a picture (default the end), or where a video starts"},
+    {.name = "seconds",
+     .kind = SP_OPTION_SECONDS,
+     .offset = offsetof(options, length),
+     .value_name = "SECONDS",
+     .least = SP_SECOND / 10,
+     .most = SP_LONGEST_MATCH,
+     .help = "how much of the match a video shows (default all the rest)"},
+    {.name = "speed",
+     .kind = SP_OPTION_FACTOR,
+     .offset = offsetof(options, speed),
+     .value_name = "FACTOR",
+     .fallback = "1",
+     .least = 250,
+     .most = 64000,
+     .help = "of a video"},
+    {.name = "width",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(options, width),
+     .value_name = "PIXELS",
+     .least = 160,
+     .most = MOST_SIDE,
+     .help = "(default up to 1,280, or 640 for a GIF)"},
+    SP_EFFECTS_FOLDER_OPTION(options),
+    SP_MAX_LEAVES_OPTION(options),
+    SP_JSON_OPTION(options),
+    {0},
+};
+
+typedef struct {
+    const options *chosen;
+    sp_tick_range range;
+    sp_screen screen;
+    sp_showing showing;
+    int frames;
+} job;
+
+static bool ends_in(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+/* Whether the range ends in a result that somebody would want to see. */
+static bool ends_in_result(const job *work) {
+    const sp_replay *replay = work->screen.replay;
+    return work->range.last == replay->ticks && replay->verdict.winners;
+}
+
+/* The tick that frame number `frame` shows. */
+static uint32_t tick_of(const job *work, int frame, int rate, int speed) {
+    int64_t tick = work->range.first + (int64_t)frame * work->screen.replay->setup.rules.tick_rate *
+                                           speed / 1000 / rate;
+    return tick < work->range.last ? (uint32_t)tick : work->range.last;
+}
+
+/* The range starts a second early, so that the effects are under way. */
+static bool take_picture(job *work, sp_error *error) {
+    for (int frame = 0; frame == 0 || work->screen.tick < work->range.last; frame++) {
+        if (!sp_showing_advance(&work->showing, tick_of(work, frame, SP_FRAMES_PER_SECOND, 1000),
+                                false, error))
+            return false;
+        sp_scene_advance(work->screen.scene, 1.0F / SP_FRAMES_PER_SECOND);
+    }
+    sp_image picture = sp_screen_draw(&work->screen, work->chosen->at < 0 && ends_in_result(work));
+    work->frames = 1;
+    return sp_image_save_png(&picture, work->chosen->output, error);
+}
+
+static bool shoot(job *work, sp_film *film, int rate, bool with_result) {
+    sp_scene_advance(work->screen.scene, 1.0F / (float)rate);
+    sp_image picture = sp_screen_draw(&work->screen, with_result);
+    if (work->frames++ % rate == 0 && isatty(STDERR_FILENO))
+        fprintf(stderr, "%s\r", sp_replay_clock(work->screen.replay, work->screen.tick).text);
+    return sp_film_add(film, &picture);
+}
+
+static bool make_film(job *work, sp_error *error) {
+    const options *chosen = work->chosen;
+    int rate = sp_film_rate(chosen->output);
+    int tick_rate = work->screen.replay->setup.rules.tick_rate;
+    sp_film *film =
+        sp_film_start(chosen->output, work->screen.width, work->screen.height, rate, error);
+    if (!film) return false;
+    bool going = true;
+    while (going && (!work->frames || work->screen.tick < work->range.last)) {
+        uint32_t tick = tick_of(work, work->frames, rate, chosen->speed);
+        if ((!work->frames || tick != work->screen.tick) &&
+            !sp_showing_advance(&work->showing, tick, false, error)) {
+            sp_film_abandon(film);
+            return false;
+        }
+        sp_scene_set_tick_rate(work->screen.scene, tick_rate * chosen->speed / 1000);
+        going = shoot(work, film, rate, false);
+    }
+    for (int i = 0; going && ends_in_result(work) && i < RESULT_SECONDS * rate; i++)
+        going = shoot(work, film, rate, true);
+    return sp_film_finish(film, error);
+}
+
+static bool plan(job *work, sp_replay *replay, sp_error *error) {
+    const options *chosen = work->chosen;
+    bool film = chosen->output && sp_film_suits(chosen->output);
+    if (!film && (!chosen->output || !ends_in(chosen->output, ".png")))
+        return sp_fail(error, "name the file to write with -o, ending in .png, .mp4 or .gif.");
+    sp_tick_range *range = &work->range;
+    if (!sp_replay_range(replay, chosen->at < 0 ? 0 : chosen->at, chosen->length, range, error))
+        return false;
+    if (!film) {
+        range->last = chosen->at < 0 ? replay->ticks : range->first;
+        range->first = (uint32_t)sp_max((int)range->last - replay->setup.rules.tick_rate, 0);
+    }
+    int usual = ends_in(chosen->output, ".gif") ? 640 : 1280;
+    sp_showing_config config = {replay,          chosen->max_leaves, 1,
+                                chosen->effects, sp_screen_take,     &work->screen};
+    return sp_screen_create(&work->screen, replay, chosen->width ? chosen->width : usual,
+                            chosen->width ? MOST_SIDE : usual * 3 / 4, error) &&
+           sp_showing_start(&work->showing, &config, range->first, error);
+}
+
+int sp_replay_render_main(char **arguments) {
+    options chosen = {.at = -1};
+    const char *file = NULL;
+    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
+    sp_command_line line = {"replay render FILE -o OUT [OPTIONS]",
+                            "Draws one moment of a replay, or films it, with the names, the score\n"
+                            "and a progress bar.",
+                            groups, &file};
+    int status;
+    sp_replay *replay = sp_replay_command(&line, arguments, &status);
+    if (!replay) return status;
+    sp_error error;
+    job work = {.chosen = &chosen};
+    status = SP_EXIT_DONE;
+    if (!plan(&work, replay, &error))
+        status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    else if (!(sp_film_suits(chosen.output) ? make_film : take_picture)(&work, &error))
+        status = sp_cli_fail(SP_EXIT_FAILED, &error);
+    else if (chosen.json)
+        sp_cli_print_json(json_pack("{si si si si}", "width", work.screen.width, "height",
+                                    work.screen.height, "frames", work.frames, "last_tick",
+                                    (int)work.screen.tick));
+    else
+        printf("Wrote %d x %d pixels, %d frame%s, up to %s.\n", work.screen.width,
+               work.screen.height, work.frames, work.frames == 1 ? "" : "s",
+               sp_replay_clock(replay, work.screen.tick).text);
+    sp_showing_destroy(&work.showing);
+    sp_screen_destroy(&work.screen);
+    sp_replay_release(replay);
+    return status;
+}
