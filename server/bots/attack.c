@@ -21,19 +21,6 @@ typedef struct {
     int radius;
 } battle;
 
-static sp_point nearest_scout(const sp_glimpse *army, sp_point to) {
-    sp_point nearest = army->core;
-    int least = INT32_MAX;
-    for (int i = 0; i < army->scout_count; i++) {
-        int dx = army->scouts[i].x - to.x;
-        int dy = army->scouts[i].y - to.y;
-        if (dx * dx + dy * dy >= least) continue;
-        least = dx * dx + dy * dy;
-        nearest = army->scouts[i];
-    }
-    return nearest;
-}
-
 static void muster(battle *fight, const sp_situation *now, int prey) {
     const sp_glimpse *own = &now->armies[now->team];
     fight->radius = sp_army_radius(now->world, prey);
@@ -48,7 +35,7 @@ static void muster(battle *fight, const sp_situation *now, int prey) {
     }
     for (int i = 0; i < own->scout_count; i++) {
         sp_point place = own->scouts[i];
-        sp_point enemy = nearest_scout(&now->armies[prey], place);
+        sp_point enemy = sp_glimpse_nearest(&now->armies[prey], place);
         sp_heading facing = sp_bearing(place, enemy);
         int turn = abs(sp_turn_between(facing, sp_survey_flow(now->world, prey, enemy)));
         int weight = (K(0) * turn + K(1) * (128 - turn)) * 10 / 128;

@@ -28,6 +28,7 @@ typedef struct {
     int prey;     /* a team */
     sp_gap gap;   /* while it holds one */
     int yielded;  /* ticks of its patience that it has used */
+    uint32_t brave_until; /* a tick */
     uint64_t chance;
 } sp_mind;
 

@@ -127,7 +127,22 @@ void sp_sight_glance(sp_sight *sight, const sp_world *world) {
         if (world->armies[team] && !army->scout_count)
             army->scouts[army->scout_count++] = find_any(board, team);
         army->core = find_core(army);
+        army->front = army->contact_count * (seen.contacts[team].gap + 1) * pitch;
         for (int i = 0; i < army->contact_count; i++)
             army->contacts[i].facing = find_facing(world, team, army->contacts[i].place);
     }
 }
+
+sp_point sp_glimpse_nearest(const sp_glimpse *army, sp_point to) {
+    sp_point nearest = army->core;
+    int least = INT32_MAX;
+    for (int i = 0; i < army->scout_count; i++) {
+        int dx = army->scouts[i].x - to.x;
+        int dy = army->scouts[i].y - to.y;
+        if (dx * dx + dy * dy >= least) continue;
+        least = dx * dx + dy * dy;
+        nearest = army->scouts[i];
+    }
+    return nearest;
+}
+

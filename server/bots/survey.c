@@ -86,6 +86,7 @@ bool sp_survey_gap(const sp_world *world, int team, sp_point from, int widest, i
         if (sp_quadtree_leaf_at(&arena->tree, from) == world->followed[team]) return found;
         if (is_narrow(arena->map, from, sp_min(widest, WIDEST_GAP), &gap->mouth)) {
             found = true;
+            gap->trap = sp_survey_walk(arena->map, gap->mouth, sp_survey_flow(world, team, gap->mouth) + 128, 3);
             beyond = 0;
         }
         if (beyond++ <= depth) gap->post = from;

@@ -24,6 +24,7 @@ sp_heading sp_survey_flow(const sp_world *world, int team, sp_point cell);
 
 typedef struct {
     sp_point mouth; /* where the narrows end */
+    sp_point trap; /* a little way into them */
     sp_point post;  /* farther down the same way */
 } sp_gap;
 
