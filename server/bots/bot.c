@@ -5,15 +5,9 @@
 const char *const SP_BOT_NAMES[] = {"chaser", "easy", "normal", "hard", NULL};
 
 static const sp_skill SKILLS[] = {
-    [SP_BOT_EASY] = {.reaction = 60, .pace = 16},
-    [SP_BOT_NORMAL] = {.reaction = 36,
-                       .pace = 8,
-                       .ideas = 8,
-                       .k = {0, 0, 64, 50, 20, 0, 300, 0, 0, 48, 0, 0}},
-    [SP_BOT_HARD] = {.reaction = 12,
-                     .pace = 3,
-                     .ideas = 24,
-                     .k = {20, 40, 64, 50, 20, 0, 300, 0, 0, 48, 0, 0}},
+    [SP_BOT_EASY] = {.reaction = 60, .stroke = 16, .patience = 240},
+    [SP_BOT_NORMAL] = {.reaction = 30, .stroke = 6, .ideas = 10, .patience = 600},
+    [SP_BOT_HARD] = {.reaction = 10, .stroke = 3, .ideas = 24, .foresight = 80, .patience = 600},
 };
 
 sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
@@ -37,8 +31,7 @@ static int choose_prey(const sp_mind *mind, const sp_situation *now) {
     int prey = now->team;
     int least = INT32_MAX;
     for (int team = 0; team < world->teams; team++) {
-        if (!now->armies[team].scout_count || world->sides[team] == world->sides[now->team])
-            continue;
+        if (!sp_is_foe(now, team)) continue;
         int cost = sp_distance(own->core, now->armies[team].core) * (team == mind->prey ? 12 : 16) /
                    (touches[team] + 4);
         if (cost >= least) continue;
@@ -66,7 +59,7 @@ static sp_point move_hand(const sp_bot *bot) {
                     bot->mind.aim.y * SP_SUBCELLS + SP_SUBCELLS / 2};
     int way = sp_distance(bot->mind.aim,
                           (sp_point){bot->hand.x / SP_SUBCELLS, bot->hand.y / SP_SUBCELLS});
-    return sp_point_approach(bot->hand, aim, SP_SUBCELLS + way * SP_SUBCELLS / bot->skill.pace);
+    return sp_point_approach(bot->hand, aim, SP_SUBCELLS + way * SP_SUBCELLS / bot->skill.stroke);
 }
 
 sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_sight *sight) {

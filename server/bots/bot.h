@@ -25,3 +25,7 @@ sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team);
 
 /* The bot's input for the coming tick. */
 sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_sight *sight);
+
+/* What the bot throws in the coming tick, or SP_AURA_NONE. Ask after `sp_bot_steer`.
+ * The chaser never throws. */
+sp_aura sp_bot_fire(const sp_bot *bot, const sp_world *world);

@@ -31,7 +31,7 @@ static int safety(const sp_situation *now, sp_point place) {
     const sp_world *world = now->world;
     int least = INT32_MAX;
     for (int team = 0; team < world->teams; team++)
-        if (now->armies[team].scout_count && world->sides[team] != world->sides[now->team])
+        if (sp_is_foe(now, team))
             least = sp_min(least, sp_distance(place, sp_glimpse_nearest(&now->armies[team], place)));
     return least;
 }
@@ -45,7 +45,7 @@ static bool hold(sp_mind *mind, const sp_situation *now, int radius) {
         astray += sp_distance(own->contacts[i].place, mind->gap.mouth) > radius;
     if (astray > 2 + own->contact_count / 3) return false;
     bool coming = own->contact_count || safety(now, mind->gap.mouth) < now->skill->reaction + radius/2;
-    mind->tactic = SP_HOLD;
+    mind->stance = SP_HOLD;
     mind->aim = coming ? mind->gap.trap : mind->gap.post;
     return true;
 }
@@ -63,7 +63,7 @@ static bool find_gap(sp_mind *mind, const sp_situation *now, int radius) {
 /* It fails when the army is cornered. */
 static bool retreat(sp_mind *mind, const sp_situation *now, int radius) {
     sp_point home = now->armies[now->team].core;
-    sp_point best = mind->tactic == SP_RETREAT ? mind->aim : home;
+    sp_point best = mind->stance == SP_RETREAT ? mind->aim : home;
     int most = safety(now, best) + radius / 2;
     for (int way = 0; way < WAYS_OUT; way++) {
         sp_point place = sp_survey_walk(now->map, home, way * 256 / WAYS_OUT, 3 * radius);
@@ -73,16 +73,16 @@ static bool retreat(sp_mind *mind, const sp_situation *now, int radius) {
         best = place;
     }
     if (safety(now, best) < 2 * radius + now->skill->reaction) return false;
-    mind->tactic = SP_RETREAT;
+    mind->stance = SP_RETREAT;
     mind->aim = best;
     return true;
 }
 
 static bool give_ground(sp_mind *mind, const sp_situation *now) {
     int radius = sp_army_radius(now->world, now->team) + 4;
-    if (mind->tactic == SP_HOLD) return hold(mind, now, radius);
+    if (mind->stance == SP_HOLD) return hold(mind, now, radius);
     if (now->armies[now->team].front > radius) return false; /* to turn now would bare its back */
-    if (mind->tactic == SP_RETREAT && find_gap(mind, now, radius)) return hold(mind, now, radius);
+    if (mind->stance == SP_RETREAT && find_gap(mind, now, radius)) return hold(mind, now, radius);
     return retreat(mind, now, radius);
 }
 

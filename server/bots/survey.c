@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_SAMPLES = 48, MOST_STEPS = 1024, WIDEST_GAP = 48, FRACTION = 1 << 16 };
+enum { MOST_SAMPLES = 32, MOST_STEPS = 1024, WIDEST_GAP = 48, FRACTION = 1 << 16 };
 
 static bool is_floor(const sp_map *map, int x, int y) {
     return sp_box_holds((sp_box){0, 0, map->width, map->height}, x, y) &&
