@@ -1,0 +1,12 @@
+// Writes the protocol's readers, writers and types:  generate PROTO_FILE OUTPUT_STEM
+// The build bundles this first, so that it runs on a Node older than pbf's own command asks for.
+import { writeFileSync } from "fs";
+import { compileRaw } from "pbf/compile";
+import { resolve } from "pbf/resolve";
+
+const [source, stem] = process.argv.slice(2) as [string, string];
+writeFileSync(`${stem}.js`, compileRaw(resolve(source) as Parameters<typeof compileRaw>[0]));
+writeFileSync(
+  `${stem}.d.ts`,
+  compileRaw(resolve(source) as Parameters<typeof compileRaw>[0], { dts: true }),
+);

@@ -1,0 +1,187 @@
+// Plays a live room or an exported replay from segments. It answers a replay room's requests
+// (pause, seek, speed) by itself, so the page's controls need not know the difference.
+import { Reason } from "protocol";
+import type { Index, Segment } from "../link/segments";
+import type { Request } from "../link/wire";
+import type { Game, Source } from "./game";
+import { Missing, Shelf } from "./shelf";
+
+const STEP_MS = 12;
+const RETRY_MS = 1000;
+const PATIENCE_MS = 30_000;
+const SEGMENTS_BEHIND = 2;
+const KEPT_MS = 300_000; // by a server, at most
+
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+export class Broadcast implements Source {
+  private readonly shelf: Shelf;
+  private index!: Index;
+  private indexTime = 0;
+  /** Milliseconds on the stream's clock; and where it has been asked to jump to. */
+  private clock = 0;
+  private target?: number;
+  private paused = false;
+  private speed = 100;
+  private closed = false;
+
+  private number = 0;
+  private segment?: Segment;
+  private applied = 0;
+  private stage?: number;
+  private prefetched = -1;
+
+  constructor(
+    private readonly game: Game,
+    path: string,
+    startSeconds: number,
+  ) {
+    this.shelf = new Shelf(path);
+    this.play(1000 * startSeconds).catch((error: unknown) => {
+      const text = `The broadcast cannot be played: ${(error as Error).message}`;
+      [game.waiting, game.farewell] = ["", { state: "lost", reason: Reason.REASON_UNKNOWN, text }];
+      game.news.raise();
+    });
+  }
+
+  send({ pause, seek, set_speed }: Request): void {
+    if (pause) this.paused = !!pause.paused;
+    if (seek) this.target = Math.ceil(((seek.tick ?? 0) * 1000) / this.game.tickRate);
+    if (set_speed?.speed) this.speed = set_speed.speed;
+    if (this.game.deck) this.publish();
+    this.game.news.raise();
+  }
+
+  steer(): void {
+    // A broadcast has no seats.
+  }
+
+  close(): void {
+    this.closed = true;
+  }
+
+  private get first(): number {
+    const { first, segment_ms, ended } = this.index;
+    return Math.max(first * segment_ms, ended ? 0 : this.last - KEPT_MS);
+  }
+
+  /** The newest moment that can be played without waiting. */
+  private get last(): number {
+    const { next, segment_ms, ended } = this.index;
+    const { timeline, tickRate } = this.game;
+    if (!ended) return (next - SEGMENTS_BEHIND) * segment_ms + performance.now() - this.indexTime;
+    const end = next * segment_ms - 1;
+    return timeline ? Math.min(end, Math.ceil((timeline.ticks * 1000) / tickRate)) : end;
+  }
+
+  private async play(start: number): Promise<void> {
+    await this.readIndex();
+    this.target = this.index.ended ? start : Infinity;
+    let stuckSince: number | undefined;
+    for (let before = performance.now(); !this.closed;) {
+      const now = performance.now();
+      const elapsed = this.paused || !this.segment ? 0 : ((now - before) * this.speed) / 100;
+      before = now;
+      try {
+        await this.advance(elapsed);
+        stuckSince = undefined;
+        this.setWaiting("");
+        await sleep(STEP_MS);
+      } catch (error) {
+        if (!(error instanceof Missing) || now - (stuckSince ??= now) > PATIENCE_MS) throw error;
+        this.setWaiting("Waiting for the broadcast…");
+        await sleep(RETRY_MS);
+        await this.readIndex().catch(() => undefined); // the next try will tell
+      }
+    }
+  }
+
+  private setWaiting(words: string): void {
+    if (this.game.waiting === words) return;
+    this.game.waiting = words;
+    this.game.news.raise();
+  }
+
+  private async readIndex(): Promise<void> {
+    const index = await this.shelf.index();
+    if (this.game.deck) {
+      if (index.stream !== this.index.stream)
+        [this.segment, this.stage, this.target] = [undefined, undefined, Infinity];
+      else if (this.number < index.first || (index.ended && this.number >= index.next))
+        this.target ??= this.clock;
+    }
+    [this.index, this.indexTime] = [index, performance.now()];
+  }
+
+  private async advance(elapsed: number): Promise<void> {
+    const jumps = this.target !== undefined;
+    if (this.target !== undefined) await this.jump(this.target);
+    else this.clock += elapsed;
+    if (!this.index.ended && this.speed > 100 && this.clock >= this.last)
+      this.send({ set_speed: { speed: 100 } });
+
+    for (;;) {
+      const { segment_ms, next, ended } = this.index;
+      const segment = this.segment ?? (await this.open());
+      if (this.closed) return;
+      if (ended) this.clock = Math.min(this.clock, this.last);
+      const isLast = ended && this.number + 1 >= next;
+      const offset = this.clock - this.number * segment_ms;
+      const done = ended && this.clock >= this.last;
+      this.apply(segment, done ? Infinity : offset, jumps);
+      // Half way through a live segment, the next one is sure to exist.
+      if (!isLast && (ended || 2 * offset >= segment_ms)) this.prefetch();
+      if (isLast || this.applied < segment.entries.length || (offset < segment_ms && !done)) break;
+      this.number++;
+      this.segment = undefined;
+    }
+    this.publish();
+  }
+
+  private async jump(target: number): Promise<void> {
+    this.target = undefined;
+    const { segment_ms } = this.index;
+    if (!this.index.ended && target < this.clock - segment_ms) await this.readIndex();
+    const clock = Math.max(Math.min(target, this.last), this.first);
+    const number = Math.floor(clock / segment_ms);
+    if (clock < this.clock || number !== this.number) this.segment = this.game.result = undefined;
+    [this.clock, this.number] = [clock, number];
+  }
+
+  private async open(): Promise<Segment> {
+    const { shelf, index } = this;
+    const segment = await shelf.segment(index, this.number);
+    if (segment.stage !== this.stage) {
+      const { entries } = await shelf.segment(index, `stage-${segment.stage}`);
+      for (const { message } of this.closed ? [] : entries) this.game.take(message);
+    }
+    [this.segment, this.stage, this.applied] = [segment, segment.stage, 0];
+    return segment;
+  }
+
+  private apply({ entries }: Segment, until: number, quietly: boolean): void {
+    const { game } = this;
+    for (let entry; (entry = entries[this.applied]) && entry.ms <= until; this.applied++) {
+      const { message } = entry;
+      if (message.map) this.stage = undefined; // a jump back must bring the old map back
+      if (!message.result || message.result.match !== game.result?.match)
+        game.take(message, quietly);
+    }
+  }
+
+  private prefetch(): void {
+    if (this.prefetched === this.number + 1) return;
+    this.prefetched = this.number + 1;
+    void this.shelf.segment(this.index, this.prefetched).catch(() => undefined); // asked for again
+  }
+
+  private publish(): void {
+    const { game, paused, speed } = this;
+    const ticks = (ms: number): number => Math.floor((ms * game.tickRate) / 1000);
+    const [first, last, at] = [ticks(this.first), ticks(this.last), ticks(this.clock)];
+    const before = game.deck;
+    game.deck = { first, last, at, paused, speed, live: !game.timeline || !this.index.ended };
+    if (!before) game.news.raise();
+    else if (before.last !== last || before.at !== at) game.beat();
+  }
+}

@@ -1,0 +1,80 @@
+// The first page's lists of rooms and recordings, kept fresh.
+import type { RecordingInfo, RoomInfo, ServerMessage, Welcome } from "protocol";
+import { Reason } from "protocol";
+import type { Farewell } from "../link/link";
+import { Socket } from "../link/socket";
+import { Signal } from "./signal";
+import { operator, setOperatorToken } from "./storage";
+
+const REFRESH_MS = 2000;
+
+export class Directory {
+  readonly news = new Signal();
+  welcome?: Welcome;
+  rooms: RoomInfo[] = [];
+  recordings: RecordingInfo[] = [];
+  recordingCount = 0;
+  /** How many of the newest recordings are left out. */
+  skip = 0;
+  trouble = "";
+  tokenTrouble = "";
+
+  private socket?: Socket;
+  private readonly timer = window.setInterval(() => this.refresh(), REFRESH_MS);
+
+  constructor() {
+    this.refresh();
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+    this.socket?.close();
+  }
+
+  turnTo(skip: number): void {
+    this.skip = skip;
+    this.refresh();
+  }
+
+  /** An empty token signs out. */
+  signIn(token: string): void {
+    setOperatorToken(token);
+    this.socket?.close();
+    [this.socket, this.welcome, this.tokenTrouble] = [undefined, undefined, ""];
+    this.refresh();
+  }
+
+  private refresh(): void {
+    this.socket ??= new Socket({
+      name: "",
+      operatorToken: operator.token,
+      onMessage: (message) => this.take(message),
+      onEnd: (farewell) => this.end(farewell),
+    });
+    if (!this.welcome) return;
+    this.socket.link.send({ list_rooms: {} });
+    if (this.welcome.recordings) this.socket.link.send({ list_recordings: { skip: this.skip } });
+  }
+
+  private take({ welcome, room_list, recording_list }: ServerMessage): void {
+    if (welcome) {
+      [this.welcome, this.trouble] = [welcome, ""];
+      this.refresh();
+    } else if (room_list) this.rooms = room_list.rooms;
+    else if (recording_list)
+      [this.recordings, this.recordingCount] = [recording_list.recordings, recording_list.total];
+    else return;
+    this.news.raise();
+  }
+
+  private end({ reason, text }: Farewell): void {
+    const refused = reason === Reason.REASON_WRONG_PASSWORD || reason === Reason.REASON_TOO_FAST;
+    if (operator.token && refused && !this.welcome) {
+      this.signIn("");
+      this.tokenTrouble = text;
+    } else {
+      [this.socket, this.welcome, this.rooms, this.trouble] = [undefined, undefined, [], text];
+    }
+    this.news.raise();
+  }
+}

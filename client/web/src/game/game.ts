@@ -1,0 +1,226 @@
+// What this page knows of a room. Messages come in from a socket or from segments, and go on to the
+// scene and the speaker.
+import {
+  type ChatLine,
+  type Frame,
+  type Joined,
+  type Map as Arena,
+  type MapInfo,
+  type Member,
+  Phase,
+  type Result,
+  type Room,
+  type ServerMessage,
+  type Timeline,
+  type Welcome,
+} from "protocol";
+import type { Farewell } from "../link/link";
+import type { Request } from "../link/wire";
+import type { Scene } from "../scene/scene";
+import type { Speaker } from "../scene/speaker";
+import { Signal } from "./signal";
+
+export const NO_TEAM = -1;
+const MOST_CHAT_LINES = 200;
+const PULSE_MS = 100;
+const NOTICE_MS = 6000;
+
+/** Where a game's messages come from, and its requests go. */
+export interface Source {
+  send(request: Request): void;
+  steer(x: number, y: number): void;
+  close(): void;
+}
+
+/** The state of a broadcast's player. Places are ticks on the stream's own clock. */
+export interface Deck {
+  first: number;
+  last: number;
+  at: number;
+  live: boolean;
+  paused: boolean;
+  speed: number;
+}
+
+export class Game {
+  /** Raised for the room, chat and the like; and ten times a second for the numbers in frames. */
+  readonly news = new Signal();
+  readonly pulse = new Signal();
+
+  welcome?: Welcome;
+  maps: MapInfo[] = [];
+  joined?: Joined;
+  room?: Room;
+  map?: Arena;
+  frame?: Frame;
+  result?: Result;
+  timeline?: Timeline;
+  roster: Member[] = [];
+  chat: (ChatLine & { id: number; heard: number })[] = [];
+  ping?: number;
+  notice = "";
+  /** How many requests the server has refused. */
+  refusals = 0;
+  /** Set while the source is trying to get through. */
+  waiting = "Connecting…";
+  farewell?: Farewell;
+  operator = false;
+  /** Whose flow field is drawn. */
+  fieldTeam = NO_TEAM;
+  deck?: Deck;
+
+  private countdownEnds = 0;
+  private pulseTimer?: number;
+  private noticeTimer?: number;
+
+  constructor(
+    readonly scene: Scene,
+    readonly speaker: Speaker,
+  ) {}
+
+  get team(): number {
+    const member = this.joined?.member;
+    return this.room?.seats.findIndex((seat) => seat.member === member) ?? NO_TEAM;
+  }
+
+  get isHost(): boolean {
+    return this.operator || (!!this.joined && this.room?.host === this.joined.member);
+  }
+
+  get inMatch(): boolean {
+    const phase = this.room?.phase ?? Phase.PHASE_LOBBY;
+    return phase !== Phase.PHASE_LOBBY && phase !== Phase.PHASE_RESULT;
+  }
+
+  /** A replay or a broadcast, in which nobody can sit. */
+  get isPlayback(): boolean {
+    return !!this.room?.replay || !!this.deck;
+  }
+
+  get steers(): boolean {
+    return this.inMatch && !!this.frame?.teams[this.team]?.army;
+  }
+
+  get paused(): boolean {
+    return this.deck?.paused ?? this.room?.phase === Phase.PHASE_PAUSED;
+  }
+
+  /** In percent. */
+  get speed(): number {
+    return this.deck?.speed ?? (this.room?.speed || 100);
+  }
+
+  /** Where a playback is, in the ticks that `Seek` takes. */
+  get position(): number {
+    return this.deck?.live ? this.deck.at : (this.frame?.tick ?? 0);
+  }
+
+  get tickRate(): number {
+    return this.rule("tick-rate") || 60;
+  }
+
+  /** Whole seconds to the start of play, or of the next match; 0 if none is due. */
+  get countdown(): number {
+    return Math.max(0, Math.ceil((this.countdownEnds - performance.now()) / 1000));
+  }
+
+  rule(name: string): number {
+    return this.room?.rules.find((rule) => rule.name === name)?.value ?? 0;
+  }
+
+  nameOf(team: number): string {
+    const official = (this.result ?? this.timeline)?.teams[team]?.name;
+    return official || this.room?.seats[team]?.name || `Team ${team + 1}`;
+  }
+
+  /** Shows some words for a few seconds. */
+  tell(text: string): void {
+    this.notice = text;
+    clearTimeout(this.noticeTimer);
+    if (text) this.noticeTimer = window.setTimeout(() => this.tell(""), NOTICE_MS);
+    this.news.raise();
+  }
+
+  /** With `quietly` it is only passed through, on the way to a later moment. */
+  take(message: ServerMessage, quietly = false): void {
+    const { scene } = this;
+    if (message.frame) this.takeFrame(message.frame);
+    else if (message.ping) this.ping = message.ping.round_trip_ms;
+    else if (message.leaves) scene.setLeaves(message.leaves);
+    else if (message.field) {
+      if (message.field.team === this.fieldTeam) scene.setField(message.field);
+    } else if (message.effects) scene.setEffects(message.effects.set);
+    else {
+      this.takeNews(message, quietly);
+      this.news.raise();
+    }
+    const sounds = scene.takeSounds();
+    if (!quietly) this.speaker.playAll(sounds);
+    this.beat();
+  }
+
+  /** Asks for a pulse. */
+  beat(): void {
+    this.pulseTimer ??= window.setTimeout(() => {
+      this.pulseTimer = undefined;
+      this.pulse.raise();
+    }, PULSE_MS);
+  }
+
+  private takeNews(message: ServerMessage, quietly: boolean): void {
+    const { welcome, map_list, joined, room, map, result, chat_line, notice } = message;
+    if (welcome) [this.welcome, this.maps] = [welcome, welcome.maps];
+    if (map_list) this.maps = [...this.maps.slice(0, map_list.skip), ...map_list.maps];
+    if (joined) this.joined = joined;
+    if (room) this.takeRoom(room);
+    if (map) {
+      this.scene.setMap(map);
+      [this.map, this.frame] = [map, undefined];
+    }
+    if (result) {
+      this.result = result;
+      this.scene.setWinners(result.winners);
+    }
+    if (message.timeline) this.timeline = message.timeline;
+    if (message.roster) this.roster = message.roster.members;
+    if (chat_line && !quietly) this.takeChat(chat_line);
+    if (notice) {
+      this.refusals++;
+      this.tell(notice.text);
+    }
+  }
+
+  private takeRoom(room: Room): void {
+    const before = this.room;
+    this.room = room;
+    this.countdownEnds = performance.now() + room.countdown_ms;
+    this.scene.setAlliances(room.seats);
+    if (room.phase !== Phase.PHASE_RESULT) this.result = undefined;
+    if (room.phase === Phase.PHASE_LOBBY) this.scene.clearMatch();
+    if (room.phase === Phase.PHASE_LOBBY || (before && room.match !== before.match))
+      this.frame = undefined;
+    if (before?.phase === Phase.PHASE_COUNTDOWN && room.phase === Phase.PHASE_PLAYING)
+      this.speaker.play("start");
+    if (before && before.host !== room.host && room.host === this.joined?.member)
+      this.tell("You are now the room's host.");
+  }
+
+  private takeFrame(frame: Frame): void {
+    const before = this.frame;
+    const steered = this.steers;
+    this.scene.showFrame(frame);
+    this.frame = frame;
+    this.scene.setTickRate((this.tickRate * this.speed) / 100);
+    this.speaker.setBattle(this.scene.battle);
+    if (!before || steered !== this.steers) this.news.raise();
+  }
+
+  private takeChat(line: ChatLine): void {
+    const id = (this.chat[this.chat.length - 1]?.id ?? 0) + 1;
+    this.chat = [
+      ...this.chat.slice(1 - MOST_CHAT_LINES),
+      { ...line, id, heard: performance.now() },
+    ];
+    if (line.name !== this.joined?.name) this.speaker.play("chat");
+  }
+}

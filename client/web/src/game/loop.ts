@@ -1,0 +1,67 @@
+// Reads the controls and draws, as often as the screen refreshes.
+import type { Commands } from "../input/commands";
+import { pollGamepads } from "../input/gamepads";
+import { listenToKeys } from "../input/keys";
+import type { Pilot } from "../input/pilot";
+import { listenToPointers } from "../input/pointers";
+import type { Point } from "../scene/scene";
+import type { Label } from "../scene/view";
+import { Phase } from "protocol";
+import { effectsLevel, settings, settingsChanged } from "./storage";
+
+const LONGEST_STEP = 0.1; // seconds; after a hidden spell, nothing leaps
+const LABEL_EASE = 20;
+
+export interface Look {
+  teamColour: (team: number) => string;
+  labelSize: () => number;
+}
+
+/** Returns what stops it. */
+export function runLoop(pilot: Pilot, commands: Commands, look: Look): () => void {
+  const { game, view } = pilot;
+  const stop = new AbortController();
+  const heldDirection = listenToKeys(pilot, commands, stop.signal);
+  const readGamepads = pollGamepads(pilot, commands);
+  listenToPointers(pilot, stop.signal);
+  const applySettings = (): void => game.scene.setEffectsLevel(effectsLevel());
+  applySettings();
+  const listeners = [
+    settingsChanged.listen(applySettings),
+    game.news.listen(() => commands.askForField()),
+  ];
+
+  const places: Point[] = [];
+  const labels = (seconds: number): Label[] => {
+    const counting = game.room?.phase === Phase.PHASE_COUNTDOWN;
+    const ease = Math.min(1, LABEL_EASE * seconds);
+    return (game.frame?.teams ?? []).flatMap(({ army, cursor_x, cursor_y }, team) => {
+      const own = team === game.team;
+      const to = { x: cursor_x + 0.5, y: cursor_y + 0.5 };
+      const from = places[team] ?? to;
+      places[team] = { x: from.x + (to.x - from.x) * ease, y: from.y + (to.y - from.y) * ease };
+      if (!army || !game.inMatch || (own ? !counting : !settings.labels)) return [];
+      const cell = (own && pilot.cursor) || places[team];
+      return { cell, text: own ? "You" : game.nameOf(team), colour: look.teamColour(team) };
+    });
+  };
+
+  let last = performance.now();
+  let request = requestAnimationFrame(function paint(now: number): void {
+    request = requestAnimationFrame(paint);
+    const seconds = Math.min(Math.max(0, now - last) / 1000, LONGEST_STEP);
+    last = now;
+    readGamepads(seconds);
+    if (!game.map || game.room?.phase === Phase.PHASE_LOBBY) return; // the lobby covers it
+    pilot.push(heldDirection(), seconds);
+    pilot.advance(seconds);
+    game.scene.advance(seconds);
+    view.draw(labels(seconds), look.labelSize());
+  });
+
+  return () => {
+    cancelAnimationFrame(request);
+    stop.abort();
+    for (const stopListening of listeners) stopListening();
+  };
+}

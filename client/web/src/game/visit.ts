@@ -1,0 +1,115 @@
+// A stay in one room, over as many sockets as it takes.
+import { Detail, type Join, Reason, type ServerMessage } from "protocol";
+import type { Farewell } from "../link/link";
+import { Socket } from "../link/socket";
+import type { Request } from "../link/wire";
+import { type Game, NO_TEAM, type Source } from "./game";
+import { keepTicket, operator, setOperatorToken, settings, settingsChanged } from "./storage";
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+const PATIENCE_MS = 120_000; // as long as a seat is usually kept
+
+/** The goodbyes that say nothing against coming back. */
+const PASSING_REASONS: Reason[] = [Reason.REASON_TIMED_OUT, Reason.REASON_STALLED];
+
+export class Visit implements Source {
+  private socket?: Socket;
+  private retryTimer?: number;
+  private lostAt?: number;
+  private detail: Detail = Detail.DETAIL_AUTO;
+  private readonly stopListening: () => void;
+
+  /** `onJoined` is called once, when the room's state is first known. */
+  constructor(
+    private readonly game: Game,
+    private join: Partial<Join>,
+    private readonly onJoined: (visit: Visit, room: string) => void,
+  ) {
+    this.stopListening = settingsChanged.listen(this.chooseDetail);
+    document.addEventListener("visibilitychange", this.chooseDetail);
+    this.connect();
+  }
+
+  send(request: Request): void {
+    this.socket?.link.send(request);
+  }
+
+  steer(x: number, y: number): void {
+    this.socket?.link.steer(x, y);
+  }
+
+  /** Gives up the seat. A page that is only closed or reloaded never gets here. */
+  close(): void {
+    this.send({ leave: {} });
+    this.socket?.close();
+    if (!this.game.farewell) keepTicket(undefined);
+    clearTimeout(this.retryTimer);
+    this.stopListening();
+    document.removeEventListener("visibilitychange", this.chooseDetail);
+  }
+
+  private connect(): void {
+    this.socket = new Socket({
+      name: settings.name ?? "",
+      operatorToken: operator.token,
+      onMessage: (message) => this.take(message),
+      onEnd: (farewell) => this.end(farewell),
+    });
+    this.detail = settings.detail;
+    this.send({ join: { ...this.join, detail: this.detail } });
+  }
+
+  /** A hidden tab needs few pixels, and a phone's owner pays for them. */
+  private readonly chooseDetail = (): void => {
+    const detail = document.hidden ? Detail.DETAIL_8 : settings.detail;
+    if (detail !== this.detail) this.send({ set_detail: { detail: (this.detail = detail) } });
+  };
+
+  private take(message: ServerMessage): void {
+    const { game } = this;
+    const first = !game.room;
+    if (message.welcome) game.operator = !!operator.token;
+    if (message.joined) [game.waiting, this.lostAt] = ["", undefined];
+    game.take(message);
+
+    const listed = (message.welcome ?? message.map_list)?.maps.length;
+    if (listed && game.maps.length < (game.welcome?.map_count ?? 0))
+      this.send({ list_maps: { skip: game.maps.length } });
+    if (message.room && first) this.onJoined(this, message.room.name);
+    if (message.room) this.remember(message.room.name);
+  }
+
+  /** Only a seat's token is worth offering: any other counts as a wrong guess. */
+  private remember(room: string): void {
+    if (this.join.recording) return;
+    const play = this.game.team !== NO_TEAM;
+    const token = (play && this.game.joined?.token) || "";
+    const ticket = { room, token, password: this.join.password ?? "" };
+    keepTicket(ticket);
+    this.join = { ...ticket, play };
+  }
+
+  private end(farewell: Farewell): void {
+    const { game } = this;
+    this.socket = undefined;
+    if (farewell.reason === Reason.REASON_ROOM_FULL && this.join.play) {
+      game.tell(farewell.text);
+      this.join = { ...this.join, play: false, token: "" };
+      this.connect();
+      return;
+    }
+    const passing = farewell.state === "lost" || PASSING_REASONS.includes(farewell.reason);
+    const lostFor = performance.now() - (this.lostAt ??= performance.now());
+    if (passing && game.joined && lostFor < PATIENCE_MS) {
+      game.waiting = `${farewell.text} Reconnecting…`;
+      const wait = Math.min(Math.max(lostFor / 2, FIRST_RETRY_MS), LONGEST_RETRY_MS);
+      this.retryTimer = window.setTimeout(() => this.connect(), wait);
+    } else {
+      if (farewell.reason === Reason.REASON_WRONG_PASSWORD && !game.welcome) setOperatorToken("");
+      if (farewell.state === "dismissed" && !passing) keepTicket(undefined);
+      [game.waiting, game.farewell] = ["", farewell];
+    }
+    game.news.raise();
+  }
+}

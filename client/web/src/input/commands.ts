@@ -1,0 +1,111 @@
+// What buttons, keys and gamepads can ask for, beside steering.
+import { Phase } from "protocol";
+import { type Game, NO_TEAM, type Source } from "../game/game";
+import { changeSettings, settings } from "../game/storage";
+
+export const SPEEDS = [25, 50, 100, 200, 400, 800];
+const FRAMES_PER_SECOND = 30;
+
+/** The commands that only the page's layout knows how to carry out. */
+export interface Panels {
+  toggleMenu: () => void;
+  toggleProjector: () => void;
+  openChat: () => void;
+}
+
+export class Commands {
+  private askedField = "";
+
+  constructor(
+    private readonly game: Game,
+    private readonly source: Source,
+    readonly panels: Panels,
+  ) {}
+
+  /** Whether this page may pause, and in a replay seek. */
+  get inCharge(): boolean {
+    return this.game.isHost || !!this.game.deck;
+  }
+
+  get atEnd(): boolean {
+    const { isPlayback, deck, room } = this.game;
+    if (deck) return !deck.live && deck.at >= deck.last;
+    return isPlayback && room?.phase === Phase.PHASE_RESULT;
+  }
+
+  toggleSound(): void {
+    changeSettings({ muted: !settings.muted });
+  }
+
+  togglePause(): void {
+    const { game } = this;
+    const { atEnd } = this;
+    if (!this.inCharge || !(game.inMatch || game.isPlayback)) return;
+    if (atEnd) this.seek(0);
+    this.source.send({ pause: { paused: !atEnd && !game.paused } });
+  }
+
+  /** Between matches: the host starts, and another player says ready. */
+  confirm(): void {
+    const { game } = this;
+    const seat = game.room?.seats[game.team];
+    if (game.inMatch || game.isPlayback) this.togglePause();
+    else if (game.isHost) this.source.send({ start: {} });
+    else if (seat) this.source.send({ ready: { ready: !seat.ready } });
+  }
+
+  seek(tick: number): void {
+    if (this.inCharge) this.source.send({ seek: { tick: Math.max(0, Math.round(tick)) } });
+  }
+
+  goLive(): void {
+    this.seek(this.game.deck?.last ?? 0);
+    this.setSpeed(100);
+    this.source.send({ pause: { paused: false } });
+  }
+
+  skip(seconds: number): void {
+    this.seek(this.game.position + seconds * this.game.tickRate);
+  }
+
+  step(frames: number): void {
+    if (!this.inCharge) return;
+    const ticks = Math.max(1, Math.round(this.game.tickRate / FRAMES_PER_SECOND));
+    this.source.send({ pause: { paused: true } });
+    this.seek(this.game.position + frames * ticks);
+  }
+
+  setSpeed(speed: number | undefined): void {
+    if (speed && this.inCharge) this.source.send({ set_speed: { speed } });
+  }
+
+  changeSpeed(steps: number): void {
+    const now = SPEEDS.findIndex((speed) => speed >= this.game.speed);
+    this.setSpeed(SPEEDS[now + steps]);
+  }
+
+  /** A player sees their own field. A spectator goes through every army's, then none. */
+  toggleField(): void {
+    const { game } = this;
+    if (game.deck) return game.tell("A broadcast does not carry the flow field.");
+    const next = game.steers
+      ? game.fieldTeam === game.team
+        ? NO_TEAM
+        : game.team
+      : game.frame?.teams.findIndex(({ army }, team) => army > 0 && team > game.fieldTeam);
+    game.fieldTeam = next ?? NO_TEAM;
+    game.scene.hideField();
+    game.news.raise();
+  }
+
+  /** Call it on news: a new connection must be asked for the field again. */
+  askForField(): void {
+    const { game } = this;
+    if (game.fieldTeam >= (game.room?.seats.length ?? 0)) game.fieldTeam = NO_TEAM;
+    const shown = game.fieldTeam !== NO_TEAM;
+    const wish = shown && !game.waiting ? `${game.fieldTeam}` : "";
+    if (wish === this.askedField) return;
+    this.askedField = wish;
+    this.source.send({ show_field: { shown, team: Math.max(0, game.fieldTeam) } });
+  }
+}

@@ -1,0 +1,53 @@
+// Gamepads, in the standard layout. Browsers have no events for them, so they are polled.
+import type { Commands } from "./commands";
+import type { Pilot } from "./pilot";
+
+const DEAD_ZONE = 0.18;
+const PAN_SPEED = 900; // pixels a second
+const ZOOM_SPEED = 1.5;
+
+// prettier-ignore
+const enum Button {
+  A = 0, X = 2, Y = 3, LeftBumper, RightBumper, LeftTrigger, RightTrigger, Back, Start,
+  Up = 12, Down, Left, Right,
+}
+
+/** Gentle near the middle, for fine aim. */
+function tilt(axis = 0): number {
+  const beyond = Math.max(0, Math.abs(axis) - DEAD_ZONE) / (1 - DEAD_ZONE);
+  return Math.sign(axis) * beyond ** 1.5;
+}
+
+/** Returns what is to be called for each picture. */
+export function pollGamepads(pilot: Pilot, commands: Commands): (seconds: number) => void {
+  const actions = new Map<Button, () => void>([
+    [Button.A, () => (pilot.game.inMatch ? pilot.fire() : commands.confirm())],
+    [Button.X, () => pilot.view.zoom(0)],
+    [Button.Y, () => commands.toggleField()],
+    [Button.LeftBumper, () => pilot.choosePower(pilot.power - 1)],
+    [Button.RightBumper, () => pilot.choosePower(pilot.power + 1)],
+    [Button.Back, () => commands.panels.toggleMenu()],
+    [Button.Start, () => commands.confirm()],
+  ]);
+  let wereDown = new Set<Button>();
+
+  return (seconds) => {
+    const down = new Set<Button>();
+    // Some browsers keep gamepads from pages that came over plain HTTP.
+    for (const pad of "getGamepads" in navigator ? navigator.getGamepads() : []) {
+      if (!pad) continue;
+      const value = (button: Button): number => pad.buttons[button]?.value ?? 0;
+      const [x, y, panX, panY] = [0, 1, 2, 3].map((axis) => tilt(pad.axes[axis]));
+      const across = (x ?? 0) + value(Button.Right) - value(Button.Left);
+      pilot.push({ x: across, y: (y ?? 0) + value(Button.Down) - value(Button.Up) }, seconds);
+      const reach = -PAN_SPEED * seconds;
+      if (pad.mapping === "standard" && (panX || panY))
+        pilot.view.pan({ x: (panX ?? 0) * reach, y: (panY ?? 0) * reach });
+      const zoom = value(Button.RightTrigger) - value(Button.LeftTrigger);
+      if (zoom) pilot.view.zoom(Math.exp(zoom * ZOOM_SPEED * seconds));
+      for (const button of actions.keys()) if (pad.buttons[button]?.pressed) down.add(button);
+    }
+    for (const button of down) if (!wereDown.has(button)) actions.get(button)?.();
+    wereDown = down;
+  };
+}

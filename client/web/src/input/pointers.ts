@@ -1,0 +1,70 @@
+// The mouse and fingers on the canvas.
+import type { Point } from "../scene/scene";
+import type { Pilot } from "./pilot";
+
+const TRACKPAD_GAIN = 1.3;
+
+const placeOf = (event: MouseEvent): Point => ({ x: event.clientX, y: event.clientY });
+const between = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
+const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y) || 1;
+
+export function listenToPointers(pilot: Pilot, signal: AbortSignal): void {
+  const { game, view } = pilot;
+  const { canvas } = view;
+  const held = new Map<number, Point>();
+  // A finger that lands beside the map moves the cursor as on a trackpad, and so hides nothing.
+  let drag: "steer" | "trackpad" | "pan" = "pan";
+
+  const isOnMap = (place: Point): boolean => {
+    const { x, y } = view.cellAt(place);
+    return x >= 0 && y >= 0 && x < (game.map?.width ?? 0) && y < (game.map?.height ?? 0);
+  };
+
+  const press = (event: PointerEvent): void => {
+    const place = placeOf(event);
+    const mouse = event.pointerType === "mouse";
+    held.set(event.pointerId, place);
+    canvas.setPointerCapture(event.pointerId);
+    if (!game.steers || event.button || held.size > 1) drag = "pan";
+    else drag = mouse || isOnMap(place) ? "steer" : "trackpad";
+    if (drag !== "steer") return pilot.stopPointing();
+    pilot.pointAt(place);
+    if (mouse) pilot.fire();
+  };
+
+  const move = (event: PointerEvent): void => {
+    const place = placeOf(event);
+    const before = held.get(event.pointerId);
+    if (!before) return pilot.pointAt(place);
+    const other = [...held.values()].find((finger) => finger !== before);
+    const by = minus(place, before);
+    held.set(event.pointerId, place);
+    if (other) {
+      view.zoom(distance(place, other) / distance(before, other), between(before, other));
+      view.pan({ x: by.x / 2, y: by.y / 2 });
+    } else if (drag === "pan") view.pan(by);
+    else if (drag === "steer") pilot.pointAt(place);
+    else pilot.nudge({ x: by.x * TRACKPAD_GAIN, y: by.y * TRACKPAD_GAIN });
+  };
+
+  const release = (event: PointerEvent): void => {
+    held.delete(event.pointerId);
+    if (event.pointerType !== "mouse") pilot.stopPointing();
+  };
+
+  const turnWheel = (event: WheelEvent): void => {
+    event.preventDefault();
+    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
+    const rate = event.ctrlKey ? 0.01 : 0.002; // a pinch on a touchpad comes with ctrl
+    view.zoom(Math.exp(Math.max(-1, Math.min(1, -event.deltaY * pixels * rate))), placeOf(event));
+  };
+
+  canvas.addEventListener("pointerdown", press, { signal });
+  canvas.addEventListener("pointermove", move, { signal });
+  canvas.addEventListener("pointerup", release, { signal });
+  canvas.addEventListener("pointercancel", release, { signal });
+  canvas.addEventListener("pointerleave", () => pilot.stopPointing(), { signal });
+  canvas.addEventListener("wheel", turnWheel, { signal, passive: false });
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+}

@@ -1,0 +1,79 @@
+// A client's end of a connection: bytes and the time in, bytes and messages out. It says hello and
+// answers pings. It touches no socket or clock. client/link is the same thing in C.
+import { Reason, type ServerMessage } from "protocol";
+import { decode, encode, Framer, type Request } from "./wire";
+
+const PROTOCOL_VERSION = 1;
+const SILENCE_MS = 15_000;
+
+/** Why a link ended, with words fit to show. */
+export interface Farewell {
+  /** The server said goodbye; went silent or away; or sent something that makes no sense. */
+  state: "dismissed" | "lost" | "confused";
+  reason: Reason;
+  text: string;
+}
+
+export interface LinkConfig {
+  name: string;
+  operatorToken: string;
+  write: (bytes: Uint8Array<ArrayBuffer>) => void;
+  /** May send. If it throws, the server is taken to be talking nonsense. */
+  onMessage: (message: ServerMessage) => void;
+  /** Called once, and last. */
+  onEnd: (farewell: Farewell) => void;
+}
+
+export class Link {
+  private open = true;
+  private sequence = 0;
+  private readonly framer = new Framer();
+
+  constructor(
+    private readonly config: LinkConfig,
+    private lastHeard: number,
+  ) {
+    const { name, operatorToken } = config;
+    this.send({ hello: { version: PROTOCOL_VERSION, name, operator_token: operatorToken } });
+  }
+
+  send(request: Request): void {
+    if (this.open) this.config.write(encode(request));
+  }
+
+  steer(x: number, y: number): void {
+    this.send({ input: { sequence: ++this.sequence, x, y } });
+  }
+
+  receive(input: Uint8Array, now: number): void {
+    this.lastHeard = now;
+    try {
+      for (const body of this.framer.read(input)) if (this.open) this.take(decode(body));
+    } catch (error) {
+      const text = `The server is not understood: ${(error as Error).message}`;
+      this.end({ state: "confused", reason: Reason.REASON_UNKNOWN, text });
+    }
+  }
+
+  /** Call it about once a second: it notices a server that has gone silent. */
+  check(now: number): void {
+    if (now - this.lastHeard > SILENCE_MS) this.lose("The server has been silent for 15 seconds.");
+  }
+
+  /** The connection broke, or never came about. */
+  lose(text: string): void {
+    this.end({ state: "lost", reason: Reason.REASON_UNKNOWN, text });
+  }
+
+  private take(message: ServerMessage): void {
+    if (message.ping) this.send({ pong: { number: message.ping.number } });
+    if (message.kind) this.config.onMessage(message);
+    if (message.goodbye) this.end({ state: "dismissed", ...message.goodbye });
+  }
+
+  private end(farewell: Farewell): void {
+    if (!this.open) return;
+    this.open = false;
+    this.config.onEnd(farewell);
+  }
+}

@@ -1,0 +1,54 @@
+// Reads a broadcast's files, as docs/replay-format.md describes them.
+import type { ServerMessage } from "protocol";
+import { decode } from "./wire";
+
+const VERSION = 1;
+const MAGIC = 0x53505347; // "SPSG"
+const HEADER_BYTES = 12;
+const ENTRY_HEADER_BYTES = 8;
+const TOO_NEW = "it comes from a newer release of Spate than this page.";
+
+export interface Index {
+  version: number;
+  stream: string;
+  segment_ms: number;
+  first: number;
+  next: number;
+  ended: boolean;
+}
+
+export interface Segment {
+  stage: number;
+  entries: { ms: number; message: ServerMessage }[];
+}
+
+export function readIndex(bytes: Uint8Array): Index {
+  let index: Partial<Index> | null = null;
+  try {
+    index = JSON.parse(new TextDecoder().decode(bytes)) as Partial<Index> | null;
+  } catch {
+    // Refused below.
+  }
+  if (Number(index?.version) > VERSION) throw new Error(TOO_NEW);
+  const counts = [index?.version, index?.segment_ms, index?.first, index?.next];
+  const named = /^[0-9a-f]{16}$/.test(String(index?.stream));
+  if (!named || !index?.segment_ms || !counts.every((n) => Number.isInteger(n) && Number(n) >= 0))
+    throw new Error("its index is not that of a Spate broadcast.");
+  return index as Index;
+}
+
+export function readSegment(bytes: Uint8Array): Segment {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (bytes.length < HEADER_BYTES || view.getUint32(0) !== MAGIC)
+    throw new Error("a file is not a segment.");
+  if (view.getUint32(4) > VERSION) throw new Error(TOO_NEW);
+  const segment: Segment = { stage: view.getUint32(8), entries: [] };
+  for (let at = HEADER_BYTES; at < bytes.length;) {
+    const body = at + ENTRY_HEADER_BYTES;
+    const end = body > bytes.length ? Infinity : body + view.getUint32(at + 4);
+    if (end > bytes.length) throw new Error("a segment is cut short.");
+    segment.entries.push({ ms: view.getUint32(at), message: decode(bytes.subarray(body, end)) });
+    at = end;
+  }
+  return segment;
+}

@@ -1,0 +1,61 @@
+// Messages as bytes. Each follows its size, as four bytes, high byte first.
+import { type DeepPartial, PbfReader, PbfWriter } from "pbf";
+import {
+  type ClientMessage,
+  readServerMessage,
+  type ServerMessage,
+  writeClientMessage,
+} from "protocol";
+
+export type Request = DeepPartial<ClientMessage>;
+
+const HEADER_BYTES = 4;
+const MOST_MESSAGE_BYTES = 32 << 20;
+
+export function encode(request: Request): Uint8Array<ArrayBuffer> {
+  const writer = new PbfWriter();
+  writeClientMessage(request, writer);
+  const body = writer.finish();
+  const bytes = new Uint8Array(HEADER_BYTES + body.length);
+  new DataView(bytes.buffer).setUint32(0, body.length);
+  bytes.set(body, HEADER_BYTES);
+  return bytes;
+}
+
+export function decode(body: Uint8Array): ServerMessage {
+  const reader = new PbfReader(body);
+  const message = readServerMessage(reader);
+  if (reader.pos !== body.length) throw new Error("a message is cut short.");
+  return message;
+}
+
+/** Cuts a stream into messages, wherever its pieces happen to end. */
+export class Framer {
+  private part = new Uint8Array(HEADER_BYTES);
+  private filled = 0;
+  private inBody = false;
+
+  /** Whether the stream so far ends between two messages. */
+  get idle(): boolean {
+    return !this.inBody && this.filled === 0;
+  }
+
+  *read(input: Uint8Array): Generator<Uint8Array> {
+    for (;;) {
+      const piece = input.subarray(0, this.part.length - this.filled);
+      this.part.set(piece, this.filled);
+      this.filled += piece.length;
+      input = input.subarray(piece.length);
+      if (this.filled < this.part.length) return;
+
+      const whole = this.part;
+      const size = this.inBody ? HEADER_BYTES : new DataView(whole.buffer).getUint32(0);
+      if (size > MOST_MESSAGE_BYTES)
+        throw new Error("a message is too large. Is this a Spate server?");
+      this.part = new Uint8Array(size);
+      this.filled = 0;
+      this.inBody = !this.inBody;
+      if (!this.inBody) yield whole;
+    }
+  }
+}

@@ -1,0 +1,112 @@
+// The scene library as WebAssembly. client/scene/scene.h and sound.h describe these functions, and
+// the build exports each one that is declared here.
+
+export type Pointer = number;
+type Bool = number;
+
+// prettier-ignore
+export interface Exports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  malloc(size: number): Pointer;
+  free(pointer: Pointer): void;
+  sp_team_rgb(team: number): number;
+  sp_text_rgb_on(rgb: number): number;
+  sp_aura_rgb(aura: number): number;
+  sp_sound_length(sound: number): number;
+  sp_sound_render(sound: number, samples: Pointer): void;
+  sp_scene_create(): Pointer;
+  sp_scene_destroy(scene: Pointer): void;
+  sp_scene_read_map(scene: Pointer, width: number, height: number, walls: Pointer,
+    size: number): Bool;
+  sp_scene_set_look(scene: Pointer, wallColour: number, floorColour: number, textureWidth: number,
+    textureHeight: number, texture: Pointer, size: number): Bool;
+  sp_scene_read_auras(scene: Pointer, auras: Pointer, size: number): Bool;
+  sp_scene_set_alliance(scene: Pointer, team: number, alliance: number): void;
+  sp_scene_take_sounds(scene: Pointer): number;
+  sp_scene_battle(scene: Pointer): number;
+  sp_scene_set_effects(scene: Pointer, set: Pointer, size: number): Bool;
+  sp_scene_set_weather(scene: Pointer, name: Pointer): void;
+  sp_scene_set_effects_level(scene: Pointer, level: number): void;
+  sp_scene_set_tick_rate(scene: Pointer, tickRate: number): void;
+  sp_scene_read_frame(scene: Pointer, tick: number, detail: number, keyframe: Bool, bytes: Pointer,
+    size: number, checksum: number): Bool;
+  sp_scene_set_team(scene: Pointer, team: number, x: number, y: number, army: number): void;
+  sp_scene_add_projectile(scene: Pointer, id: number, team: number, aura: number, fromX: number,
+    fromY: number, toX: number, toY: number, ticks: number, ticksLeft: number): void;
+  sp_scene_add_ground(scene: Pointer, id: number, x: number, y: number, radius: number,
+    aura: number, ticksLeft: number, effect: Pointer, auraEffect: Pointer): void;
+  sp_scene_set_result(scene: Pointer, winners: number): void;
+  sp_scene_clear_match(scene: Pointer): void;
+  sp_scene_set_leaves(scene: Pointer, leaves: Pointer, size: number): Bool;
+  sp_scene_set_field(scene: Pointer, team: number, ways: Pointer, size: number): Bool;
+  sp_scene_hide_field(scene: Pointer): void;
+  sp_scene_aim(scene: Pointer, team: number, x: number, y: number): void;
+  sp_scene_release(scene: Pointer, team: number): void;
+  sp_scene_set_viewport(scene: Pointer, width: number, height: number): Bool;
+  sp_scene_set_margins(scene: Pointer, left: number, top: number, right: number,
+    bottom: number): void;
+  sp_scene_zoom(scene: Pointer, factor: number, x: number, y: number): void;
+  sp_scene_pan(scene: Pointer, x: number, y: number): void;
+  sp_scene_scale(scene: Pointer): number;
+  sp_scene_cell_x(scene: Pointer, pixel: number): number;
+  sp_scene_cell_y(scene: Pointer, pixel: number): number;
+  sp_scene_pixel_x(scene: Pointer, cell: number): number;
+  sp_scene_pixel_y(scene: Pointer, cell: number): number;
+  sp_scene_advance(scene: Pointer, seconds: number): void;
+  sp_scene_draw(scene: Pointer): Pointer;
+}
+
+const css = (rgb: number): string => `#${rgb.toString(16).padStart(6, "0")}`;
+
+export class Module {
+  private constructor(readonly c: Exports) {}
+
+  /** Takes bytes, not a response, since not every web server knows WebAssembly's type. */
+  static async load(bytes: BufferSource): Promise<Module> {
+    const compiled = await WebAssembly.compile(bytes);
+    const imports: Record<string, Record<string, () => never>> = {};
+    for (const { module, name } of WebAssembly.Module.imports(compiled))
+      (imports[module] ??= {})[name] = () => {
+        throw new Error(`the scene called ${name}.`); // libc does so only to report a failed assert
+      };
+    const c = (await WebAssembly.instantiate(compiled, imports)).exports as unknown as Exports;
+    c._initialize();
+    return new Module(c);
+  }
+
+  /** Lends C a copy of some bytes, or of text, with a zero after them. */
+  lend<T>(data: Uint8Array | string | undefined, use: (at: Pointer, size: number) => T): T {
+    const bytes = data instanceof Uint8Array ? data : new TextEncoder().encode(data);
+    return this.withRoom(bytes.length + 1, (at) => {
+      const room = new Uint8Array(this.c.memory.buffer, at, bytes.length + 1);
+      room.set(bytes);
+      room[bytes.length] = 0;
+      return use(at, bytes.length);
+    });
+  }
+
+  /** For CSS and canvases. */
+  readonly teamColour = (team: number): string => css(this.c.sp_team_rgb(team));
+  readonly auraColour = (aura: number): string => css(this.c.sp_aura_rgb(aura));
+  readonly textColourOn = (team: number): string =>
+    css(this.c.sp_text_rgb_on(this.c.sp_team_rgb(team)));
+
+  samples(sound: number): Float32Array {
+    const length = this.c.sp_sound_length(sound);
+    return this.withRoom(length * Float32Array.BYTES_PER_ELEMENT, (at) => {
+      this.c.sp_sound_render(sound, at);
+      return new Float32Array(this.c.memory.buffer, at, length).slice();
+    });
+  }
+
+  private withRoom<T>(size: number, use: (at: Pointer) => T): T {
+    const at = this.c.malloc(size) >>> 0;
+    if (!at) throw new Error("there is not enough memory.");
+    try {
+      return use(at);
+    } finally {
+      this.c.free(at);
+    }
+  }
+}

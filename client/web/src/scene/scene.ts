@@ -1,0 +1,168 @@
+// One scene: the server's messages in, pixels out. Bad maps and frames throw.
+import type { Field, Frame, GroundEffect, Leaves, Map as Arena, Seat } from "protocol";
+import type { Module, Pointer } from "./module";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export const EFFECTS_LEVELS = ["off", "low", "full"] as const;
+export type EffectsLevel = (typeof EFFECTS_LEVELS)[number];
+
+export class Scene {
+  private readonly c;
+  private readonly at: Pointer;
+  private width = 0;
+  private height = 0;
+
+  constructor(private readonly module: Module) {
+    this.c = module.c;
+    this.at = this.c.sp_scene_create();
+    if (!this.at) throw new Error("there is not enough memory.");
+  }
+
+  destroy(): void {
+    this.c.sp_scene_destroy(this.at);
+  }
+
+  setMap(map: Arena): void {
+    const { c, at, module } = this;
+    const read = module.lend(map.walls, (walls, size) =>
+      c.sp_scene_read_map(at, map.width, map.height, walls, size),
+    );
+    if (!read) throw new Error("a map's walls do not fit its size.");
+    const { wall_colour, floor_colour, texture_width, texture_height } = map;
+    module.lend(map.texture, (...texture) =>
+      c.sp_scene_set_look(at, wall_colour, floor_colour, texture_width, texture_height, ...texture),
+    );
+    module.lend(map.auras, (...auras) => c.sp_scene_read_auras(at, ...auras));
+    module.lend(map.weather, (name) => c.sp_scene_set_weather(at, name));
+    for (const ground of map.ground_effects) this.addGround(ground);
+  }
+
+  /** A set that cannot be read leaves the match playable, without effects. */
+  setEffects(set: Uint8Array | undefined): void {
+    this.module.lend(set, (...bytes) => this.c.sp_scene_set_effects(this.at, ...bytes));
+  }
+
+  setEffectsLevel(level: EffectsLevel): void {
+    this.c.sp_scene_set_effects_level(this.at, EFFECTS_LEVELS.indexOf(level));
+  }
+
+  setAlliances(seats: Seat[]): void {
+    seats.forEach(({ alliance }, team) => this.c.sp_scene_set_alliance(this.at, team, alliance));
+  }
+
+  /** Those called for since the last time: bit i is `sp_sound` i. */
+  takeSounds(): number {
+    return this.c.sp_scene_take_sounds(this.at);
+  }
+
+  /** How loud the fighting is, from 0 to 1. */
+  get battle(): number {
+    return this.c.sp_scene_battle(this.at);
+  }
+
+  setTickRate(tickRate: number): void {
+    this.c.sp_scene_set_tick_rate(this.at, tickRate);
+  }
+
+  showFrame(frame: Frame): void {
+    const { c, at } = this;
+    const { tick, detail, keyframe, checksum } = frame;
+    const read = this.module.lend(frame.picture, (bytes, size) =>
+      c.sp_scene_read_frame(at, tick, detail, Number(keyframe), bytes, size, checksum),
+    );
+    if (!read) throw new Error("a frame's picture is damaged.");
+    frame.teams.forEach((team, index) =>
+      c.sp_scene_set_team(at, index, team.cursor_x, team.cursor_y, team.army),
+    );
+    for (const shot of frame.projectiles) {
+      const flight = [shot.from_x, shot.from_y, shot.to_x, shot.to_y] as const;
+      const { id, team, aura, ticks, ticks_left } = shot;
+      c.sp_scene_add_projectile(at, id, team, aura, ...flight, ticks, ticks_left);
+    }
+    for (const ground of frame.ground_effects) this.addGround(ground);
+  }
+
+  private addGround(ground: GroundEffect): void {
+    const { id, x, y, radius, aura, ticks_left } = ground;
+    this.module.lend(ground.effect, (effect) =>
+      this.module.lend(ground.aura_effect, (auraEffect) =>
+        this.c.sp_scene_add_ground(this.at, id, x, y, radius, aura, ticks_left, effect, auraEffect),
+      ),
+    );
+  }
+
+  setWinners(teams: number[]): void {
+    const winners = teams.reduce((bits, team) => bits | (1 << team), 0);
+    this.c.sp_scene_set_result(this.at, winners);
+  }
+
+  clearMatch(): void {
+    this.c.sp_scene_clear_match(this.at);
+  }
+
+  setLeaves({ leaves }: Leaves): void {
+    this.module.lend(leaves, (...bytes) => this.c.sp_scene_set_leaves(this.at, ...bytes));
+  }
+
+  setField({ team, ways }: Field): void {
+    this.module.lend(ways, (...bytes) => this.c.sp_scene_set_field(this.at, team, ...bytes));
+  }
+
+  hideField(): void {
+    this.c.sp_scene_hide_field(this.at);
+  }
+
+  aim(team: number, cell: Point): void {
+    this.c.sp_scene_aim(this.at, team, cell.x, cell.y);
+  }
+
+  release(team: number): void {
+    this.c.sp_scene_release(this.at, team);
+  }
+
+  /** `top` and `bottom` are the margins that the fitted map keeps clear. */
+  setViewport(width: number, height: number, top = 0, bottom = 0): void {
+    if (width !== this.width || height !== this.height) {
+      if (!this.c.sp_scene_set_viewport(this.at, width, height)) return;
+      [this.width, this.height] = [width, height];
+    }
+    this.c.sp_scene_set_margins(this.at, 0, top, 0, bottom);
+  }
+
+  zoom(factor: number, about: Point): void {
+    this.c.sp_scene_zoom(this.at, factor, about.x, about.y);
+  }
+
+  pan(by: Point): void {
+    this.c.sp_scene_pan(this.at, by.x, by.y);
+  }
+
+  /** Pixels to a cell. */
+  get scale(): number {
+    return this.c.sp_scene_scale(this.at);
+  }
+
+  cellAt({ x, y }: Point): Point {
+    return { x: this.c.sp_scene_cell_x(this.at, x), y: this.c.sp_scene_cell_y(this.at, y) };
+  }
+
+  pixelOf({ x, y }: Point): Point {
+    return { x: this.c.sp_scene_pixel_x(this.at, x), y: this.c.sp_scene_pixel_y(this.at, y) };
+  }
+
+  advance(seconds: number): void {
+    this.c.sp_scene_advance(this.at, seconds);
+  }
+
+  draw(context: CanvasRenderingContext2D): void {
+    const { width, height } = this;
+    const at = this.c.sp_scene_draw(this.at) >>> 0;
+    if (!at) return;
+    const pixels = new Uint8ClampedArray(this.c.memory.buffer, at, 4 * width * height);
+    context.putImageData(new ImageData(pixels, width, height), 0, 0);
+  }
+}

@@ -1,0 +1,28 @@
+// Chooses the screen that the address asks for.
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { settings } from "../game/storage";
+import type { Module } from "../scene/module";
+import type { Speaker } from "../scene/speaker";
+import { Door } from "./door";
+import { Home } from "./home";
+import { readRoute, type Route } from "./route";
+import { Screen } from "./screen";
+
+export function App({ module, speaker }: { module: Module; speaker: Speaker }): JSX.Element {
+  const [{ route, visits }, setPlace] = useState(() => ({ route: readRoute(), visits: 0 }));
+  const go = (to?: Route): void => setPlace((place) => ({ route: to, visits: place.visits + 1 }));
+  useEffect(() => {
+    addEventListener("hashchange", () => go(readRoute()));
+    // A file that misses its mark would replace the page, and cost a player the seat.
+    for (const kind of ["dragover", "drop"])
+      addEventListener(kind, (event) => {
+        if ((event as DragEvent).dataTransfer?.types.includes("Files")) event.preventDefault();
+      });
+  }, []);
+
+  if (!route) return <Home go={go} />;
+  if (route.join?.play && !route.join.create && settings.name === undefined)
+    return <Door route={route} go={go} />;
+  return <Screen key={visits} {...{ module, speaker, route, go }} />;
+}

@@ -1,0 +1,77 @@
+// What stands before a room: the question of a name or a password, or word that there is no way in.
+import type { JSX } from "preact";
+import { Reason } from "protocol";
+import { changeSettings, settings } from "../game/storage";
+import type { Farewell } from "../link/link";
+import { NameField, submits } from "./parts";
+import { exported, linkTo, readRoute, type Route } from "./route";
+
+interface Props {
+  route: Route;
+  go: (route?: Route) => void;
+}
+
+/** For someone who follows a link, and has never given a name. */
+export function Door({ route, go }: Props): JSX.Element {
+  const enter = (play: boolean): void => {
+    changeSettings({ name: settings.name ?? "" });
+    go({ ...route, join: { ...route.join, play } });
+  };
+  return (
+    <div class="cover flood">
+      <form class="card narrow" onSubmit={submits(() => enter(true))}>
+        <h2>
+          Join <bdi>{route.join?.room || "main"}</bdi>
+        </h2>
+        <NameField />
+        <div class="row actions">
+          <button class="primary">Join</button>
+          <button type="button" onClick={() => enter(false)}>
+            Only watch
+          </button>
+        </div>
+      </form>
+    </div>
+  );
+}
+
+export function Parting(props: Props & { farewell: Farewell; wasIn: boolean }): JSX.Element {
+  const { route, go, farewell, wasIn } = props;
+  const locked = farewell.reason === Reason.REASON_WRONG_PASSWORD;
+  const hopeless: Reason[] = [Reason.REASON_KICKED, Reason.REASON_ROOM_EXISTS];
+  const retry = (password: string): void =>
+    go(
+      wasIn
+        ? readRoute()
+        : { ...route, join: route.join && { ...route.join, ...(locked && { password }) } },
+    );
+  const leave = (): void => {
+    history.replaceState(null, "", linkTo({}));
+    go();
+  };
+  return (
+    <div class="cover veil">
+      <form class="card narrow" onSubmit={submits((field) => retry(field("password")))}>
+        <p role="alert" class="lead">
+          {farewell.text}
+        </p>
+        {locked && (
+          <label class="field">
+            Password
+            <input name="password" type="password" ref={(input) => input?.focus()} />
+          </label>
+        )}
+        <div class="row actions">
+          {!hopeless.includes(farewell.reason) && (
+            <button class="primary">{locked ? "Enter" : "Try again"}</button>
+          )}
+          {!exported && (
+            <button type="button" onClick={leave}>
+              All rooms
+            </button>
+          )}
+        </div>
+      </form>
+    </div>
+  );
+}

@@ -1,0 +1,235 @@
+// The first page: play at once, or choose a room or a recording.
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Phase, type RecordingInfo, type RoomInfo } from "protocol";
+import { Directory } from "../game/directory";
+import { changeSettings, operator, settings } from "../game/storage";
+import { Icon } from "./icons";
+import {
+  clockText,
+  count,
+  Dialog,
+  MOST_NAME_CHARACTERS,
+  NameField,
+  plain,
+  submits,
+  Thumbnail,
+  useSignal,
+} from "./parts";
+import { linkTo, type Route } from "./route";
+
+const RECORDINGS_A_PAGE = 32;
+const MOST_PASSWORD_CHARACTERS = 31; // even in four bytes each, they fit
+
+const PHASES: Record<Phase, string> = {
+  [Phase.PHASE_LOBBY]: "waiting",
+  [Phase.PHASE_COUNTDOWN]: "starting",
+  [Phase.PHASE_PLAYING]: "playing",
+  [Phase.PHASE_PAUSED]: "paused",
+  [Phase.PHASE_RESULT]: "between matches",
+};
+
+/** The name was there to be filled in, so no room need ask for it. */
+const settleName = (): void => changeSettings({ name: settings.name ?? "" });
+
+export function Home({ go }: { go: (route: Route) => void }): JSX.Element {
+  const [directory] = useState(() => new Directory());
+  const [creating, setCreating] = useState(false);
+  useSignal(directory.news);
+  useEffect(() => {
+    document.title = "Spate";
+    return () => directory.close();
+  }, [directory]);
+
+  const play = (): void => go({ join: { create: true, unlisted: true, play: true }, start: true });
+  return (
+    <main class="home flood">
+      <header>
+        <h1>Spate</h1>
+        <p>Your army flows to your cursor. Surround the others, and they become yours.</p>
+      </header>
+      <form class="card start" onSubmit={submits(play)}>
+        <NameField />
+        <button class="primary" title="Against bots, at once">
+          Play
+        </button>
+      </form>
+
+      <section class="card">
+        <header>
+          <h2>Rooms</h2>
+          <button onClick={() => setCreating(true)}>New room</button>
+        </header>
+        {directory.trouble && <p role="alert">{directory.trouble} Trying again…</p>}
+        <ul class="list">
+          {directory.rooms.map((room) => (
+            <RoomRow key={room.name} room={room} />
+          ))}
+        </ul>
+      </section>
+      {directory.welcome?.recordings && <Recordings directory={directory} />}
+      <Footer directory={directory} />
+      {creating && <NewRoom go={go} onClose={() => setCreating(false)} />}
+    </main>
+  );
+}
+
+function RoomRow({ room }: { room: RoomInfo }): JSX.Element {
+  const { name, players, teams, spectators } = room;
+  const facts = [
+    room.replay ? "a replay" : `${players} of ${count(teams, "seat")} taken`,
+    PHASES[room.phase],
+    spectators && `${spectators} watching`,
+  ];
+  return (
+    <li>
+      <Thumbnail map={room.map} />
+      <div class="words">
+        <b>
+          <bdi>{name}</bdi>{" "}
+          {room.locked && (
+            <span title="Needs a password">
+              <Icon name="lock" />
+            </span>
+          )}
+        </b>
+        <small>{facts.filter(Boolean).join(" · ")}</small>
+      </div>
+      <a class="button" href={linkTo({ watch: name })}>
+        Watch
+      </a>
+      {!room.replay && players < teams && (
+        <a class="button accent" href={linkTo({ room: name })} onClick={settleName}>
+          Join
+        </a>
+      )}
+    </li>
+  );
+}
+
+function Recordings({ directory }: { directory: Directory }): JSX.Element {
+  const { recordings, recordingCount, skip } = directory;
+  return (
+    <section class="card">
+      <header>
+        <h2>Recordings</h2>
+        {skip > 0 && (
+          <button onClick={() => directory.turnTo(skip - RECORDINGS_A_PAGE)}>Newer</button>
+        )}
+        {skip + RECORDINGS_A_PAGE < recordingCount && (
+          <button onClick={() => directory.turnTo(skip + RECORDINGS_A_PAGE)}>Older</button>
+        )}
+      </header>
+      {!recordingCount && <p class="faint">Matches will be listed here once they are over.</p>}
+      <ul class="list">
+        {recordings.map((recording) => (
+          <RecordingRow key={recording.name} recording={recording} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function RecordingRow({ recording }: { recording: RecordingInfo }): JSX.Element {
+  const { name, names, teams, started } = recording;
+  const others = teams > names.length ? ` and ${teams - names.length} more` : "";
+  const style = { dateStyle: "medium", timeStyle: "short" } as const;
+  const facts = [
+    started && new Date(1000 * started).toLocaleString(undefined, style),
+    clockText(recording.seconds),
+    recording.room,
+  ];
+  const download = `Download (${recording.kilobytes.toLocaleString()} KB)`;
+  return (
+    <li>
+      <Thumbnail map={recording.map} />
+      <div class="words">
+        <b>{names.join(", ") + others || name}</b>
+        <small>{facts.filter(Boolean).join(" · ")}</small>
+      </div>
+      <a
+        class="button icon"
+        href={`recordings/${encodeURIComponent(name)}`}
+        download={name}
+        title={download}
+        aria-label={download}
+      >
+        <Icon name="download" />
+      </a>
+      <a class="button" href={linkTo({ recording: name })}>
+        Watch
+      </a>
+    </li>
+  );
+}
+
+function NewRoom(props: { go: (route: Route) => void; onClose: () => void }): JSX.Element {
+  const create = submits((field) => {
+    const [room, password, unlisted] = [
+      plain(field("room")),
+      field("password"),
+      !!field("unlisted"),
+    ];
+    props.go({ join: { create: true, play: true, room, password, unlisted } });
+  });
+  return (
+    <Dialog title="New room" class="narrow" onClose={props.onClose}>
+      <form class="stack" onSubmit={create}>
+        <label class="field">
+          Room's name
+          <input
+            name="room"
+            maxLength={MOST_NAME_CHARACTERS}
+            placeholder="Made up, if left empty"
+            autocomplete="off"
+            autofocus
+          />
+        </label>
+        <label class="field">
+          Password
+          <input
+            name="password"
+            type="password"
+            maxLength={MOST_PASSWORD_CHARACTERS}
+            placeholder="None"
+            autocomplete="new-password"
+          />
+        </label>
+        <label class="check">
+          <input name="unlisted" type="checkbox" />
+          Unlisted: only those with the link can find it
+        </label>
+        <button class="primary">Create</button>
+      </form>
+    </Dialog>
+  );
+}
+
+function Footer({ directory }: { directory: Directory }): JSX.Element {
+  const { welcome, tokenTrouble } = directory;
+  return (
+    <footer>
+      {operator.token && welcome ? (
+        <p>
+          You are the operator, and a host in every room.{" "}
+          <button onClick={() => directory.signIn("")}>Sign out</button>
+        </p>
+      ) : (
+        <details>
+          <summary>Operator</summary>
+          <form class="row" onSubmit={submits((field) => directory.signIn(field("token").trim()))}>
+            <input
+              name="token"
+              type="password"
+              aria-label="Operator's token"
+              placeholder="The operator's token"
+            />
+            <button>Sign in</button>
+          </form>
+          <p role="alert">{tokenTrouble}</p>
+        </details>
+      )}
+      {welcome && <small>Spate {welcome.release}</small>}
+    </footer>
+  );
+}

@@ -1,0 +1,221 @@
+// What is shown over a match: shares, the clock, the countdown and the powers.
+import type { JSX } from "preact";
+import { useEffect, useReducer } from "preact/hooks";
+import { Phase } from "protocol";
+import { type Game, NO_TEAM } from "../game/game";
+import { settings } from "../game/storage";
+import { POWERS } from "../input/pilot";
+import { Icon } from "./icons";
+import { clockText, IconButton, percent, Swatch, useSignal, useTable } from "./parts";
+
+const SLOW_PING_MS = 150;
+const HURRY_SECONDS = 30;
+const MOST_PROJECTED_TEAMS = 8;
+
+function armies(game: Game): { team: number; army: number; share: string }[] {
+  const teams = game.result?.teams.length ? game.result.teams : (game.frame?.teams ?? []);
+  const total = teams.reduce((sum, { army }) => sum + army, 0);
+  return teams.map(({ army }, team) => ({ team, army, share: percent(army, total) }));
+}
+
+/** Allies stand side by side. */
+function Shares(): JSX.Element {
+  const { game, module } = useTable();
+  const side = (team: number): number => game.room?.seats[team]?.alliance ?? 0;
+  const living = armies(game).filter(({ army }) => army);
+  return (
+    <ol class="shares" aria-label="Shares of all particles">
+      {living
+        .sort((a, b) => side(a.team) - side(b.team))
+        .map(({ team, army, share }) => (
+          <li
+            key={team}
+            class={team === game.team ? "own" : ""}
+            title={`${game.nameOf(team)}: ${share}`}
+            style={{
+              flexGrow: army,
+              background: module.teamColour(team),
+              color: module.textColourOn(team),
+            }}
+          >
+            <bdi>{game.nameOf(team)}</bdi>
+            <b>{share}</b>
+          </li>
+        ))}
+    </ol>
+  );
+}
+
+/** A live match counts down to its limit, and a replay counts up. */
+function Clock(): JSX.Element {
+  const { game } = useTable();
+  const played = (game.result?.ticks ?? game.frame?.tick ?? 0) / game.tickRate;
+  const left = Math.ceil(game.rule("time-limit") - played);
+  const down = game.inMatch && !game.room?.replay;
+  return (
+    <time
+      class={down && left <= HURRY_SECONDS ? "clock hurry" : "clock"}
+      title={down ? "Time left" : "Time played"}
+    >
+      {clockText(down ? left : played)}
+    </time>
+  );
+}
+
+export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element {
+  const { game, commands } = useTable();
+  const { ping, fieldTeam } = game;
+  useSignal(game.pulse);
+  return (
+    <div class="bar">
+      <IconButton icon="menu" label="Room (Esc)" onClick={commands.panels.toggleMenu} />
+      <Clock />
+      <Shares />
+      <div class="tools">
+        {ping !== undefined && (
+          <small
+            class={ping > SLOW_PING_MS ? "ping hurry" : "ping"}
+            title="Round trip to the server"
+          >
+            {ping} ms
+          </small>
+        )}
+        {!game.deck && (
+          <>
+            <IconButton icon="chat" label="Chat (Enter)" onClick={commands.panels.openChat} />
+            <IconButton
+              icon="field"
+              label="Flow field (F)"
+              pressed={fieldTeam !== NO_TEAM}
+              onClick={() => commands.toggleField()}
+            />
+          </>
+        )}
+        <IconButton
+          icon={settings.muted ? "muted" : "sound"}
+          label={settings.muted ? "Turn sound on (M)" : "Mute (M)"}
+          onClick={() => commands.toggleSound()}
+        />
+        <IconButton icon="settings" label="Settings and controls" onClick={onSettings} />
+      </div>
+    </div>
+  );
+}
+
+/** The projector's bar, to be read from across a hall. A crowd of teams shows only its leaders. */
+export function Standing(): JSX.Element {
+  const { game, module } = useTable();
+  useSignal(game.pulse);
+  const leaders = armies(game)
+    .sort((a, b) => b.army - a.army)
+    .slice(0, MOST_PROJECTED_TEAMS);
+  return (
+    <div class="standing">
+      <ol>
+        {leaders
+          .sort((a, b) => a.team - b.team)
+          .map(({ team, army, share }) => (
+            <li key={team} class={army ? "" : "beaten"} style={{ color: module.teamColour(team) }}>
+              <bdi>{game.nameOf(team)}</bdi>
+              <b>{share}</b>
+            </li>
+          ))}
+      </ol>
+      <Clock />
+      <Shares />
+    </div>
+  );
+}
+
+export function Powers(): JSX.Element | null {
+  const { game, pilot, module } = useTable();
+  useSignal(game.pulse);
+  if (!game.rule("powers")) return null;
+  const seconds = (game.frame?.teams[game.team]?.cooldown ?? 0) / game.tickRate;
+  const waiting = `${(100 * seconds) / (game.rule("power-cooldown") || 1)}%`;
+  // It keeps its place when there is no army to steer, so that the map does not jump.
+  return (
+    <div class={game.steers ? "powers" : "powers unseen"} style={{ "--waiting": waiting }}>
+      {POWERS.map(({ name, aura }, power) => (
+        <button
+          key={name}
+          title={`${name} (${power + 1})`}
+          aria-label={name}
+          aria-pressed={power === pilot.power}
+          aria-disabled={seconds > 0}
+          onMouseDown={(event) => event.preventDefault()}
+          // A second finger makes no click while the first is steering.
+          onPointerDown={() => pilot.fire(power)}
+          onClick={(event) => event.detail || pilot.fire(power)}
+        >
+          <span style={{ color: module.auraColour(aura) }}>
+            <Icon name={name} />
+          </span>
+          {seconds > 0 && power === pilot.power ? `${Math.ceil(seconds)} s` : name}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** The seconds that `Room.countdown_ms` has left, kept up to date. */
+export function useCountdown(game: Game): number {
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const { countdown } = game;
+  useEffect(() => {
+    if (!countdown) return;
+    const timer = setInterval(() => redraw(0), 100);
+    return () => clearInterval(timer);
+  }, [!countdown]);
+  return countdown;
+}
+
+/** Big words in the middle, or a line for someone who has no army. */
+export function Banner({ projector }: { projector: boolean }): JSX.Element | null {
+  const { game, commands } = useTable();
+  const { room, team } = game;
+  const countdown = useCountdown(game);
+  const counting = room?.phase === Phase.PHASE_COUNTDOWN;
+  useEffect(() => {
+    if (counting && countdown) game.speaker.play("count");
+  }, [counting, countdown]);
+
+  if (room?.phase === Phase.PHASE_LOBBY)
+    return (
+      <p class="banner">
+        <span>Waiting for the next match</span>
+      </p>
+    );
+  if (counting)
+    return (
+      <p class="banner">
+        <strong key={countdown}>{countdown || ""}</strong>
+        {team !== NO_TEAM && (
+          <span>
+            <Swatch team={team} /> This is your colour. Your army follows your cursor.
+          </span>
+        )}
+      </p>
+    );
+  if (room?.phase === Phase.PHASE_PAUSED && !room.replay)
+    return (
+      <p class="banner">
+        <strong>Paused</strong>
+        {game.isHost && !projector && (
+          <button class="primary" onClick={() => commands.togglePause()}>
+            Resume
+          </button>
+        )}
+      </p>
+    );
+  if (projector || game.isPlayback || !game.inMatch || !game.frame || game.steers) return null;
+  const delay = game.isHost || team !== NO_TEAM ? 0 : room?.spectator_delay;
+  const vacant = room?.seats.some((seat, i) => !seat.member && game.frame?.teams[i]?.army);
+  return (
+    <p class="aside">
+      {team === NO_TEAM ? "Watching" : "Your army is gone"}
+      {!!delay && `, ${delay} s behind`}
+      {vacant && <button onClick={commands.panels.toggleMenu}>Take a bot's seat</button>}
+    </p>
+  );
+}

@@ -1,0 +1,143 @@
+// The room's panel. It is the lobby between matches, and the menu during one.
+import type { JSX } from "preact";
+import { NO_TEAM } from "../game/game";
+import { Chat } from "./chat";
+import { Icon } from "./icons";
+import { MapPanel } from "./maps";
+import { count, IconButton, LinkBox, useTable } from "./parts";
+import { exported, linkTo } from "./route";
+import { Rules } from "./rules";
+import { Seats, Spectators } from "./seats";
+
+export function Lobby(props: { onSettings: () => void; onClose?: () => void }): JSX.Element {
+  const { game, commands } = useTable();
+  const { room } = game;
+  return (
+    <div class="cover veil">
+      <section class="card lobby" aria-label="Room">
+        <header>
+          <h2>
+            <bdi>{room?.replay ? "Replay" : room?.name}</bdi> {room?.locked && <Icon name="lock" />}
+            {room?.unlisted && !room.replay && <small class="badge">unlisted</small>}
+          </h2>
+          <IconButton
+            icon="projector"
+            label="Projector view (V)"
+            onClick={commands.panels.toggleProjector}
+          />
+          <IconButton icon="settings" label="Settings and controls" onClick={props.onSettings} />
+          {!exported && (
+            <a class="button" href={linkTo({})}>
+              Leave
+            </a>
+          )}
+          {props.onClose && (
+            <IconButton icon="close" label="Back to the match" onClick={props.onClose} />
+          )}
+        </header>
+        <div class="columns">
+          <div class="stack people">
+            <Seats />
+            {!!room?.spectators && <h3>{count(room.spectators, "spectator")}</h3>}
+            <Spectators />
+            <Chat />
+          </div>
+          <div class="stack">
+            <MapPanel />
+            <Rules />
+            <Links />
+          </div>
+        </div>
+        {!game.isPlayback && (
+          <footer class="row actions">{game.inMatch ? <MatchActions /> : <StartActions />}</footer>
+        )}
+      </section>
+    </div>
+  );
+}
+
+function Links(): JSX.Element | null {
+  const { game } = useTable();
+  const { room } = game;
+  if (!room || game.deck) return null;
+  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  return (
+    <>
+      {room.replay ? (
+        <LinkBox label="Watch together" link={linkTo({ watch: room.name })} />
+      ) : (
+        <LinkBox label="Invite friends" link={linkTo({ room: room.name })} />
+      )}
+      {local && (
+        <small>
+          That link works only on this machine. <code>./run serve --public</code> prints one for
+          friends.
+        </small>
+      )}
+      {room.broadcast && (
+        <small>
+          For a large crowd, or to rewind:{" "}
+          <a href={linkTo({ broadcast: room.broadcast })} target="_blank">
+            the broadcast
+          </a>
+        </small>
+      )}
+    </>
+  );
+}
+
+function MatchActions(): JSX.Element {
+  const { game, source, commands } = useTable();
+  return (
+    <>
+      {game.steers && <button onClick={() => source.send({ stand: {} })}>Give up and watch</button>}
+      {game.isHost && (
+        <>
+          <button onClick={() => source.send({ abort: {} })}>End the match</button>
+          <button onClick={() => commands.togglePause()}>{game.paused ? "Resume" : "Pause"}</button>
+        </>
+      )}
+      <button class="primary" onClick={commands.panels.toggleMenu}>
+        Back
+      </button>
+    </>
+  );
+}
+
+export function ReadyButton(): JSX.Element | null {
+  const { game, source } = useTable();
+  const seat = game.room?.seats[game.team];
+  if (!seat) return null;
+  const { ready } = seat;
+  return (
+    <button
+      class={game.isHost || ready ? "" : "primary"}
+      aria-pressed={ready}
+      onClick={() => source.send({ ready: { ready: !ready } })}
+    >
+      Ready
+    </button>
+  );
+}
+
+function StartActions(): JSX.Element {
+  const { game, source } = useTable();
+  const open = game.room?.seats.some((seat) => !seat.member && !seat.bot);
+  const hint = game.isHost
+    ? open && "Bots will take the open seats."
+    : "The match starts when the host says so, or every seat is filled and ready.";
+  return (
+    <>
+      <small>{hint}</small>
+      {game.team !== NO_TEAM && (
+        <button onClick={() => source.send({ stand: {} })}>Only watch</button>
+      )}
+      <ReadyButton />
+      {game.isHost && (
+        <button class="primary" onClick={() => source.send({ start: {} })}>
+          Start
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,136 @@
+// The room's map, the host's choice of another, and pictures that are dropped on the page.
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Map as Arena } from "protocol";
+import { upload, uploadObstacle } from "../game/upload";
+import { Scene } from "../scene/scene";
+import { Dialog, Thumbnail, useTable } from "./parts";
+
+const PREVIEW_SIDE = 640;
+const MAPS_WORTH_A_SEARCH = 20;
+
+function Preview({ map }: { map: Arena }): JSX.Element {
+  const { module } = useTable();
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const scale = PREVIEW_SIDE / Math.max(map.width, map.height);
+  const [width, height] = [Math.ceil(map.width * scale), Math.ceil(map.height * scale)];
+  useEffect(() => {
+    const context = canvas.current?.getContext("2d");
+    if (!context) return;
+    const scene = new Scene(module);
+    scene.setMap(map);
+    scene.setViewport(width, height);
+    scene.draw(context);
+    scene.destroy();
+  }, [map]);
+  return <canvas ref={canvas} class="preview" width={width} height={height} aria-label="The map" />;
+}
+
+export function MapPanel(): JSX.Element | null {
+  const { game } = useTable();
+  const { map } = game;
+  const [choosing, setChoosing] = useState(false);
+  if (!map) return null;
+  const editable = game.isHost && !game.inMatch && !game.isPlayback;
+  return (
+    <>
+      <div class="row">
+        <h3>
+          <bdi>{map.title || map.name}</bdi>{" "}
+          <small>
+            {map.width} × {map.height}
+          </small>
+        </h3>
+        {editable && (
+          <button class="small" onClick={() => setChoosing(true)}>
+            Change map
+          </button>
+        )}
+      </div>
+      <Preview map={map} />
+      {choosing && editable && <Picker onClose={() => setChoosing(false)} />}
+    </>
+  );
+}
+
+function Picker({ onClose }: { onClose: () => void }): JSX.Element {
+  const { game, source } = useTable();
+  const [search, setSearch] = useState("");
+  const file = useRef<HTMLInputElement>(null);
+  const found = game.maps.filter(({ name, title }) =>
+    `${name} ${title}`.toLowerCase().includes(search),
+  );
+  const choose = (map: string): void => {
+    source.send({ configure: { map } });
+    onClose();
+  };
+  const send = (): void => {
+    const picture = file.current?.files?.[0];
+    if (picture) void upload(game, source, picture);
+    onClose();
+  };
+  return (
+    <Dialog title="Choose a map" class="picker" onClose={onClose}>
+      {game.maps.length > MAPS_WORTH_A_SEARCH && (
+        <input
+          type="search"
+          aria-label="Search"
+          placeholder="Search"
+          onInput={(event) => setSearch(event.currentTarget.value.trim().toLowerCase())}
+        />
+      )}
+      <div class="gallery">
+        {found.map(({ name, title, width, height }) => (
+          <button
+            key={name}
+            title={name}
+            aria-pressed={name === game.room?.map}
+            onClick={() => choose(name)}
+          >
+            <Thumbnail map={name} />
+            <bdi>{title || name}</bdi>
+            <small>
+              {width} × {height}
+            </small>
+          </button>
+        ))}
+      </div>
+      {!uploadObstacle(game) && (
+        <div class="row actions">
+          <small>Any picture is a map: dark is wall. You can also drop one on the page.</small>
+          <input ref={file} type="file" hidden onChange={send} />
+          <button onClick={() => file.current?.click()}>Use a picture…</button>
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+export function DropZone(): JSX.Element | null {
+  const { game, source } = useTable();
+  const [depth, setDepth] = useState(0); // each element under the pointer is entered and left
+  useEffect(() => {
+    const stop = new AbortController();
+    const on = (kind: "dragenter" | "dragleave" | "drop", act: (files: FileList) => void): void =>
+      addEventListener(
+        kind,
+        ({ dataTransfer }) => {
+          if (dataTransfer?.types.includes("Files")) act(dataTransfer.files);
+        },
+        { signal: stop.signal },
+      );
+    on("dragenter", () => setDepth((now) => now + 1));
+    on("dragleave", () => setDepth((now) => Math.max(0, now - 1)));
+    on("drop", ([file]) => {
+      setDepth(0);
+      if (file) void upload(game, source, file);
+    });
+    return () => stop.abort();
+  }, []);
+  if (!depth) return null;
+  return (
+    <div class="cover veil drop">
+      <p>{uploadObstacle(game) || "Drop the picture to play on it. Dark is wall."}</p>
+    </div>
+  );
+}

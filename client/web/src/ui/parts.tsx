@@ -1,0 +1,161 @@
+// Small things that several screens use.
+import { type ComponentChildren, createContext, type JSX } from "preact";
+import { useContext, useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import type { Game, Source } from "../game/game";
+import type { Signal } from "../game/signal";
+import { changeSettings, settings } from "../game/storage";
+import type { Commands } from "../input/commands";
+import type { Pilot } from "../input/pilot";
+import type { Module } from "../scene/module";
+import { Icon, type IconName } from "./icons";
+
+export const MOST_NAME_CHARACTERS = 24;
+
+/** All that belongs to the room on the screen. */
+export interface Table {
+  game: Game;
+  source: Source;
+  pilot: Pilot;
+  commands: Commands;
+  module: Module;
+}
+
+export const TableContext = createContext(undefined as unknown as Table);
+export const useTable = (): Table => useContext(TableContext);
+
+/** Draws the component again whenever the signal is raised. */
+export function useSignal(signal: Signal): void {
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  useLayoutEffect(() => signal.listen(() => redraw(0)), [signal]);
+}
+
+export function clockText(seconds: number): string {
+  const whole = Math.max(0, Math.floor(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+export const count = (n: number, thing: string): string => `${n} ${thing}${n === 1 ? "" : "s"}`;
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A share that is not nothing never reads as 0%. */
+export function percent(part: number, whole: number): string {
+  const share = (100 * part) / (whole || 1);
+  return part && share < 1 ? "<1%" : `${Math.round(share)}%`;
+}
+
+/** A handler for `onSubmit`, which is given what reads the form's fields. */
+export const submits =
+  (use: (field: (name: string) => string) => void) =>
+  (event: JSX.TargetedSubmitEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    const fields = new FormData(event.currentTarget);
+    use((name) => (fields.get(name) as string | null) ?? "");
+  };
+
+/** Pasted text may hold tabs and the like, which the server refuses. */
+export const plain = (text: string): string => text.replace(/\p{Cc}+/gu, " ").trim();
+
+export function IconButton(props: {
+  icon: IconName;
+  label: string;
+  pressed?: boolean;
+  onClick: () => void;
+}): JSX.Element {
+  return (
+    <button
+      type="button"
+      class="icon"
+      title={props.label}
+      aria-label={props.label}
+      aria-pressed={props.pressed}
+      onMouseDown={(event) => event.preventDefault()} // so that Space and Enter stay the game's
+      onClick={props.onClick}
+    >
+      <Icon name={props.icon} />
+    </button>
+  );
+}
+
+export function NameField(): JSX.Element {
+  return (
+    <label class="field">
+      Your name
+      <input
+        defaultValue={settings.name}
+        maxLength={MOST_NAME_CHARACTERS}
+        placeholder="Guest"
+        autocomplete="nickname"
+        onInput={(event) => changeSettings({ name: plain(event.currentTarget.value) })}
+      />
+    </label>
+  );
+}
+
+export function Dialog(props: {
+  title: string;
+  class?: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog
+      ref={dialog}
+      class={`card ${props.class ?? ""}`}
+      aria-label={props.title}
+      onClose={props.onClose}
+    >
+      <header>
+        <h2>{props.title}</h2>
+        <IconButton icon="close" label="Close" onClick={props.onClose} />
+      </header>
+      {props.children}
+    </dialog>
+  );
+}
+
+/** A page on plain HTTP has no clipboard, so the link is also shown, ready to be copied. */
+export function LinkBox({ label, link }: { label: string; link: string }): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  const [copied, setCopied] = useState("");
+  const copy = async (): Promise<void> => {
+    input.current?.select();
+    if (isSecureContext) await navigator.clipboard.writeText(link);
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else works over HTTP
+    else if (!document.execCommand("copy")) return;
+    setCopied(link);
+  };
+  return (
+    <div class="field">
+      {label}
+      <div class="row">
+        <input ref={input} readOnly value={link} aria-label={label} />
+        <button type="button" onClick={() => void copy().catch(() => undefined)}>
+          {copied === link ? "Copied" : "Copy"}
+        </button>
+      </div>
+    </div>
+  );
+}
+
+/** The server's small picture of a map. An uploaded map has none. */
+export function Thumbnail({ map }: { map: string }): JSX.Element {
+  const [failed, setFailed] = useState<string>();
+  return (
+    <span class="thumbnail">
+      {failed !== map && (
+        <img
+          src={`maps/${encodeURIComponent(map)}.png`}
+          alt=""
+          loading="lazy"
+          onError={() => setFailed(map)}
+        />
+      )}
+    </span>
+  );
+}
+
+export function Swatch({ team }: { team: number }): JSX.Element {
+  return <span class="swatch" style={{ background: useTable().module.teamColour(team) }} />;
+}

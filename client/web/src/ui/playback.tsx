@@ -1,0 +1,157 @@
+// The controls of a replay or a broadcast.
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { Event, type Timeline } from "protocol";
+import { SPEEDS } from "../input/commands";
+import { Graph } from "./graph";
+import { Icon } from "./icons";
+import { clockText, Dialog, IconButton, LinkBox, useSignal, useTable } from "./parts";
+import { linkHere, type Route } from "./route";
+
+const SCRUB_GAP_MS = 200; // a server takes ten requests a second
+const NEARLY_LIVE_SECONDS = 3;
+
+export function Playback({ route }: { route: Route }): JSX.Element {
+  const { game, commands } = useTable();
+  const { deck, timeline, position, tickRate } = game;
+  const [link, setLink] = useState("");
+  useSignal(game.pulse);
+  const [first, last] = deck?.live ? [deck.first, deck.last] : [0, timeline?.ticks ?? 0];
+  const behind = (last - position) / tickRate;
+  const recording = route.join?.recording;
+  const action = commands.atEnd ? "again" : game.paused ? "play" : "pause";
+  const labels = { again: "Watch again", play: "Play", pause: "Pause" };
+  return (
+    <div class="playback">
+      <Track first={first} last={last} timeline={deck?.live ? undefined : timeline} />
+      <div class="row">
+        {commands.inCharge && (
+          <>
+            <IconButton icon="back" label="Back a frame (,)" onClick={() => commands.step(-1)} />
+            <IconButton
+              icon={action}
+              label={`${labels[action]} (Space)`}
+              onClick={() => commands.togglePause()}
+            />
+            <IconButton icon="forward" label="On a frame (.)" onClick={() => commands.step(1)} />
+          </>
+        )}
+        <time class="position">
+          {deck?.live
+            ? behind > NEARLY_LIVE_SECONDS && `−${clockText(behind)}`
+            : `${clockText(position / tickRate)} / ${clockText(last / tickRate)}`}
+          {timeline && !timeline.complete && <small> (cut short)</small>}
+          {!commands.inCharge && <small> The host has the controls.</small>}
+        </time>
+        {deck?.live && (
+          <button
+            class="small live"
+            aria-pressed={behind <= NEARLY_LIVE_SECONDS}
+            onClick={() => commands.goLive()}
+          >
+            Live
+          </button>
+        )}
+        <select
+          class="small"
+          aria-label="Speed"
+          value={game.speed}
+          disabled={!commands.inCharge}
+          onChange={(event) => commands.setSpeed(Number(event.currentTarget.value))}
+        >
+          {[...new Set([...SPEEDS, game.speed])].map((speed) => (
+            <option key={speed} value={speed}>
+              {speed / 100}×
+            </option>
+          ))}
+        </select>
+        {(recording ?? (deck && !deck.live)) && (
+          <IconButton
+            icon="link"
+            label="Link to this moment"
+            onClick={() => setLink(linkHere({ t: Math.floor(position / tickRate) }))}
+          />
+        )}
+        {recording && (
+          <a
+            class="button icon"
+            href={`recordings/${encodeURIComponent(recording)}`}
+            download={recording}
+            title="Download"
+            aria-label="Download"
+          >
+            <Icon name="download" />
+          </a>
+        )}
+        <IconButton
+          icon="projector"
+          label="Projector view (V)"
+          onClick={commands.panels.toggleProjector}
+        />
+      </div>
+      {link && (
+        <Dialog title="Link to this moment" class="narrow" onClose={() => setLink("")}>
+          <LinkBox label="Link" link={link} />
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function Track(props: { first: number; last: number; timeline?: Timeline }): JSX.Element {
+  const { first, last, timeline } = props;
+  const { game, commands, module } = useTable();
+  const [held, setHeld] = useState<number>();
+  const lastSeek = useRef(0);
+  const at = held ?? game.position;
+  const left = (tick: number): string =>
+    `${100 * Math.min(1, Math.max(0, (tick - first) / (last - first || 1)))}%`;
+
+  const drag = (event: JSX.TargetedPointerEvent<HTMLElement>): void => {
+    const { type, currentTarget, clientX, timeStamp } = event;
+    if (!commands.inCharge || (type !== "pointerdown" && held === undefined)) return;
+    const box = currentTarget.getBoundingClientRect();
+    const tick =
+      first + (last - first) * Math.min(1, Math.max(0, (clientX - box.left) / box.width));
+    if (type === "pointerdown") currentTarget.setPointerCapture(event.pointerId);
+    setHeld(type === "pointerup" ? undefined : tick);
+    if (type !== "pointerup" && timeStamp - lastSeek.current < SCRUB_GAP_MS) return;
+    lastSeek.current = timeStamp;
+    commands.seek(tick);
+  };
+
+  // The arrow keys move it wherever the focus is.
+  return (
+    <div
+      class={timeline ? "track" : "track bare"}
+      role="slider"
+      aria-label="Timeline"
+      tabIndex={0}
+      aria-valuemin={first}
+      aria-valuemax={last}
+      aria-valuenow={game.position}
+      aria-valuetext={clockText((game.position - first) / game.tickRate)}
+      onPointerDown={drag}
+      onPointerMove={drag}
+      onPointerUp={drag}
+      onPointerCancel={() => setHeld(undefined)}
+    >
+      {timeline && <Graph course={timeline} />}
+      <div class="ahead" style={{ left: left(at) }} />
+      {timeline?.marks.map(({ tick, event, team }, i) => {
+        const out = event === Event.EVENT_ELIMINATED;
+        const words = `${game.nameOf(team)} ${out ? "is out" : "takes the lead"}`;
+        return (
+          <span
+            key={i}
+            class="mark"
+            title={`${clockText(tick / game.tickRate)} ${words}`}
+            style={{ left: left(tick), color: module.teamColour(team) }}
+          >
+            {out ? "✕" : "▲"}
+          </span>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+// The official result of a match.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Ending, type Result } from "protocol";
+import { Graph, peakOf } from "./graph";
+import { useCountdown } from "./hud";
+import { ReadyButton } from "./lobby";
+import { clockText, IconButton, percent, Swatch, useTable } from "./parts";
+
+const MOST_NAMED_WINNERS = 4;
+
+const CAUSES: Partial<Record<Ending, string>> = {
+  [Ending.ENDING_WIN]: "Every other army was taken",
+  [Ending.ENDING_TIME]: "The largest side when time ran out",
+  [Ending.ENDING_TIE]: "Level when time ran out",
+  [Ending.ENDING_FORFEIT]: "The other players left",
+  [Ending.ENDING_ABORT]: "The match was stopped",
+};
+
+/** The same words on every screen. */
+function headline({ ending, winners, teams }: Result): string {
+  if (!winners.length) return "No winner";
+  const names = winners.map((team) => `\u2068${teams[team]?.name ?? ""}\u2069`); // isolated, as by <bdi>
+  const who =
+    names.length > MOST_NAMED_WINNERS
+      ? `${names.length} teams`
+      : new Intl.ListFormat("en-GB").format(names);
+  if (ending === Ending.ENDING_TIE) return `${who} tie`;
+  return `${who} ${winners.length > 1 ? "win" : "wins"}`;
+}
+
+export function ResultCard(props: { result: Result; projector: boolean }): JSX.Element | null {
+  const { result, projector } = props;
+  const { game, source, commands, module } = useTable();
+  const [dismissed, setDismissed] = useState(false);
+  const countdown = useCountdown(game);
+  if (dismissed) return null;
+
+  const { teams, winners } = result;
+  const total = teams.reduce((sum, { army }) => sum + army, 0);
+  const lasted = (history: number[]): number => history.filter(Boolean).length;
+  const ranking = teams
+    .map((standing, team) => ({ ...standing, team, won: winners.includes(team) }))
+    .sort((a, b) => +b.won - +a.won || b.army - a.army || lasted(b.history) - lasted(a.history));
+  const [only] = winners.length === 1 ? winners : [];
+  const length = clockText(result.ticks / game.tickRate);
+  return (
+    <section class="card result" aria-label="Result">
+      <header>
+        <h2 style={only === undefined ? {} : { color: module.teamColour(only) }}>
+          {headline(result)}
+        </h2>
+        {game.isPlayback && !projector && (
+          <IconButton icon="close" label="Close" onClick={() => setDismissed(true)} />
+        )}
+      </header>
+      <p class="faint">
+        {CAUSES[result.ending] ?? "The match ended"}, after {length}.
+      </p>
+      <figure hidden={!total}>
+        <small>{percent(peakOf(result), total)}</small>
+        <Graph course={result} />
+        <figcaption>
+          <small>0:00</small>
+          <small>{length}</small>
+        </figcaption>
+      </figure>
+      <ol class="list seats" aria-label="Standings">
+        {ranking.map(({ team, name, army }) => (
+          <li key={team}>
+            <Swatch team={team} />
+            <div class="words">
+              <bdi class="name">{name}</bdi>
+              {team === game.team && <small class="badge">you</small>}
+              {game.room?.seats[team]?.ready && <small class="badge ready">ready</small>}
+            </div>
+            <small>{army.toLocaleString()}</small>
+            <b class="share">{percent(army, total)}</b>
+          </li>
+        ))}
+      </ol>
+      {!projector && !game.isPlayback && (
+        <footer class="row actions">
+          <small>{countdown > 0 && `Next match in ${countdown} s`}</small>
+          <button onClick={commands.panels.toggleMenu}>Lobby</button>
+          {game.isHost ? (
+            <button class="primary" onClick={() => source.send({ start: {} })}>
+              Rematch
+            </button>
+          ) : (
+            <ReadyButton />
+          )}
+        </footer>
+      )}
+    </section>
+  );
+}

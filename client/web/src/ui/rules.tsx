@@ -1,0 +1,96 @@
+// The room's rules, as the server declares them. The host edits them, and the others read them.
+import type { JSX } from "preact";
+import type { RuleInfo } from "protocol";
+import { capitalised, useTable } from "./parts";
+
+const FOREMOST = ["time-limit", "powers"];
+
+const DELAY: RuleInfo = {
+  name: "spectator-delay",
+  least: 0,
+  most: 120,
+  usual: 0,
+  help: "seconds by which spectators are kept behind the players",
+};
+
+export function Rules(): JSX.Element {
+  const { game, source } = useTable();
+  const rules = game.welcome?.rules ?? [];
+  const delay = game.room?.spectator_delay ?? 0;
+  // A rule that has been changed is never folded away, so that nobody is taken by surprise.
+  const shown = (rule: RuleInfo): boolean =>
+    FOREMOST.includes(rule.name) || game.rule(rule.name) !== rule.usual;
+  const row = (rule: RuleInfo): JSX.Element => (
+    <RuleRow
+      key={rule.name}
+      rule={rule}
+      value={game.rule(rule.name)}
+      onSet={(value) => source.send({ configure: { rules: [{ name: rule.name, value }] } })}
+    />
+  );
+  const delayRow = (
+    <RuleRow
+      rule={DELAY}
+      value={delay}
+      onSet={(seconds) => source.send({ set_delay: { seconds } })}
+    />
+  );
+  return (
+    <div class="rules" hidden={!rules.length}>
+      {rules.filter(shown).map(row)}
+      {delay > 0 && delayRow}
+      <details>
+        <summary>More rules</summary>
+        {rules.filter((rule) => !shown(rule)).map(row)}
+        {!delay && delayRow}
+      </details>
+    </div>
+  );
+}
+
+function RuleRow(props: {
+  rule: RuleInfo;
+  value: number;
+  onSet: (value: number) => void;
+}): JSX.Element {
+  const { rule, value, onSet } = props;
+  const { game } = useTable();
+  const disabled = !game.isHost || game.inMatch || game.isPlayback;
+  const name = capitalised(rule.name.replaceAll("-", " "));
+
+  const change = ({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): void => {
+    if (input.value && input.checkValidity()) return onSet(input.valueAsNumber);
+    const [least, most] = [rule.least.toLocaleString(), rule.most.toLocaleString()];
+    game.tell(`${name} is a whole number from ${least} to ${most}.`);
+    input.value = String(value);
+  };
+  // A new key puts the server's value back after a refusal. Otherwise typing is left alone.
+  return (
+    <label class="rule">
+      <span>
+        {name}
+        <small>{capitalised(rule.help)}</small>
+      </span>
+      {rule.least === 0 && rule.most === 1 ? (
+        <input
+          type="checkbox"
+          aria-label={name}
+          checked={!!value}
+          disabled={disabled}
+          onChange={() => onSet(1 - value)}
+        />
+      ) : (
+        <input
+          key={`${value} ${game.refusals}`}
+          type="number"
+          aria-label={name}
+          defaultValue={value}
+          min={rule.least}
+          max={rule.most}
+          disabled={disabled}
+          onChange={change}
+        />
+      )}
+    </label>
+  );
+}

@@ -1,0 +1,187 @@
+// Who sits where, and what the host can do about them.
+import type { JSX } from "preact";
+import type { Member, Seat } from "protocol";
+import { NO_TEAM } from "../game/game";
+import { capitalised, IconButton, Swatch, useTable } from "./parts";
+
+const LEAST_TEAMS = 2;
+const MOST_TEAMS = 32;
+const SLOW_LAG_MS = 150;
+
+const range = (first: number, last: number): number[] =>
+  Array.from({ length: last - first + 1 }, (_, i) => first + i);
+
+export function Seats(): JSX.Element {
+  const { game, source } = useTable();
+  const seats = game.room?.seats ?? [];
+  const editable = game.isHost && !game.inMatch && !game.isPlayback;
+
+  /** Splits the seats, in order, into so many alliances; 0 dissolves them. */
+  const ally = (sides: number): void =>
+    seats.forEach(({ bot, member }, team) => {
+      const alliance = sides && 1 + Math.floor((team * sides) / seats.length);
+      source.send({ set_seat: { team, bot: member ? "" : bot, alliance } });
+    });
+  const half = seats.length / 2;
+  return (
+    <>
+      <div class="row">
+        <h3>Seats</h3>
+        {editable && seats.some((seat) => seat.alliance) && (
+          <button class="small" onClick={() => ally(0)}>
+            No alliances
+          </button>
+        )}
+        {editable &&
+          seats.every((seat) => !seat.alliance) &&
+          half >= 2 &&
+          Number.isInteger(half) && (
+            <button class="small" onClick={() => ally(2)}>
+              {half} v {half}
+            </button>
+          )}
+        {editable && (
+          <Choice
+            label="Number of teams"
+            value={seats.length}
+            options={range(LEAST_TEAMS, MOST_TEAMS).map((teams) => [teams, `${teams} teams`])}
+            onChoose={(teams) => source.send({ configure: { teams } })}
+          />
+        )}
+      </div>
+      <ol class="list seats" aria-label="Seats">
+        {seats.map((seat, team) => (
+          <SeatRow key={team} {...{ seat, team, editable }} />
+        ))}
+      </ol>
+    </>
+  );
+}
+
+/** It shows the server's value, so a choice that is refused goes back by itself. */
+function Choice<T extends string | number>(props: {
+  label: string;
+  value: T;
+  options: [T, string][];
+  onChoose: (value: T) => void;
+}): JSX.Element {
+  const choose = ({ currentTarget }: JSX.TargetedEvent<HTMLSelectElement>): void => {
+    const chosen = props.options[currentTarget.selectedIndex];
+    if (chosen) props.onChoose(chosen[0]);
+  };
+  return (
+    <select class="small" aria-label={props.label} value={props.value} onChange={choose}>
+      {props.options.map(([value, words]) => (
+        <option key={value} value={value}>
+          {words}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.Element {
+  const { seat, team, editable } = props;
+  const { game, source } = useTable();
+  const { member, alliance } = seat;
+  const bot = member ? "" : seat.bot;
+  const beaten = game.inMatch && game.frame?.teams[team]?.army === 0;
+  const free = game.inMatch ? !member && !beaten && !game.steers : !member || seat.away;
+  const badges = [
+    team === game.team && "you",
+    member > 0 && member === game.room?.host && "host",
+    seat.away && "away",
+    beaten && "beaten",
+    !editable && alliance > 0 && `alliance ${alliance}`,
+  ];
+  const kinds = (game.welcome?.bots ?? []).map((kind): [string, string] => [
+    kind,
+    `${capitalised(kind)} bot`,
+  ]);
+  const sides = range(1, Math.max(alliance, 2, Math.floor((game.room?.seats.length ?? 0) / 2)));
+  return (
+    <li>
+      <Swatch team={team} />
+      <div class="words">
+        {editable && !member ? (
+          <Choice
+            label={`Seat ${team + 1}`}
+            value={bot}
+            options={[["", "Open"], ...kinds]}
+            onChoose={(kind) => source.send({ set_seat: { team, bot: kind, alliance } })}
+          />
+        ) : (
+          <bdi class={seat.name ? "name" : "faint"}>{seat.name || "Open"}</bdi>
+        )}
+        {badges.map((badge) => badge && <small class="badge">{badge}</small>)}
+        {seat.ready && <small class="badge ready">ready</small>}
+      </div>
+      {member > 0 && <Discipline member={member} name={seat.name} />}
+      {free && !game.isPlayback && (
+        <button class="small" onClick={() => source.send({ take_seat: { team } })}>
+          Sit here
+        </button>
+      )}
+      {editable && (
+        <Choice
+          label={`Alliance of seat ${team + 1}`}
+          value={alliance}
+          options={[
+            [0, "Alone"],
+            ...sides.map((side): [number, string] => [side, `Alliance ${side}`]),
+          ]}
+          onChoose={(side) => source.send({ set_seat: { team, bot, alliance: side } })}
+        />
+      )}
+    </li>
+  );
+}
+
+/** For hosts: a member's lag, mute and kick. Someone who is away can only be kicked. */
+function Discipline({ member, name }: Pick<Member, "member" | "name">): JSX.Element | null {
+  const { game, source } = useTable();
+  if (!game.isHost) return null;
+  const present = game.roster.find((listed) => listed.member === member);
+  const other = member !== game.joined?.member;
+  return (
+    <span class="row discipline">
+      {present && (
+        <small class={present.lag_ms > SLOW_LAG_MS ? "ping hurry" : "ping"} title="Lag">
+          {present.lag_ms} ms
+        </small>
+      )}
+      {present && other && (
+        <IconButton
+          icon={present.muted ? "muted" : "chat"}
+          label={`${present.muted ? "Unmute" : "Mute"} ${name}`}
+          onClick={() => source.send({ mute: { member, muted: !present.muted } })}
+        />
+      )}
+      {other && (
+        <IconButton
+          icon="kick"
+          label={`Kick ${name}`}
+          onClick={() => source.send({ kick: { member } })}
+        />
+      )}
+    </span>
+  );
+}
+
+export function Spectators(): JSX.Element | null {
+  const { game } = useTable();
+  const spectators = game.isHost ? game.roster.filter(({ team }) => team === NO_TEAM) : [];
+  if (!spectators.length) return null;
+  return (
+    <ul class="list seats spectators" aria-label="Spectators">
+      {spectators.map(({ member, name }) => (
+        <li key={member}>
+          <div class="words">
+            <bdi class="name">{name}</bdi>
+          </div>
+          <Discipline member={member} name={name} />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,100 @@
+// This browser's settings, and a reminder of the controls.
+import type { JSX } from "preact";
+import { Detail } from "protocol";
+import { changeSettings, effectsLevel, settings } from "../game/storage";
+import { EFFECTS_LEVELS, type EffectsLevel } from "../scene/scene";
+import { capitalised, Dialog, useTable } from "./parts";
+
+const DETAILS: [Detail, string][] = [
+  [Detail.DETAIL_AUTO, "Automatic"],
+  [Detail.DETAIL_1, "Every particle"],
+  [Detail.DETAIL_2, "High"],
+  [Detail.DETAIL_4, "Medium"],
+  [Detail.DETAIL_8, "Least data"],
+];
+
+const PLAY_CONTROLS = [
+  ["Steer", "Mouse, arrows, WASD, a finger or the left stick"],
+  ["Throw a power", "1 to 5; click or Space for the same again"],
+  ["Chat", "Enter, then Tab for allies"],
+  ["Pause (host)", "P"],
+];
+const PLAYBACK_CONTROLS = [
+  ["Pause", "Space"],
+  ["Skip", "← and →"],
+  ["Step a frame", ", and ."],
+  ["Speed", "[ and ]"],
+];
+const VIEW_CONTROLS = [
+  ["Zoom", "Wheel, pinch, + and −; 0 fits the map"],
+  ["Pan", "Drag with the right button or two fingers"],
+  ["Flow field", "F"],
+  ["Projector view", "V"],
+  ["Room", "Esc"],
+];
+
+export function SettingsDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const { game } = useTable();
+  const controls = [...(game.isPlayback ? PLAYBACK_CONTROLS : PLAY_CONTROLS), ...VIEW_CONTROLS];
+  return (
+    <Dialog title="Settings" class="narrow" onClose={onClose}>
+      <div class="rules">
+        <label class="rule">
+          Sound
+          <input
+            type="checkbox"
+            checked={!settings.muted}
+            onChange={() => changeSettings({ muted: !settings.muted })}
+          />
+        </label>
+        <label class="rule">
+          Names at the cursors
+          <input
+            type="checkbox"
+            checked={settings.labels}
+            onChange={() => changeSettings({ labels: !settings.labels })}
+          />
+        </label>
+        <label class="rule">
+          Effects
+          <select
+            value={effectsLevel()}
+            onChange={(event) =>
+              changeSettings({ effects: event.currentTarget.value as EffectsLevel })
+            }
+          >
+            {EFFECTS_LEVELS.map((level) => (
+              <option key={level} value={level}>
+                {capitalised(level)}
+              </option>
+            ))}
+          </select>
+        </label>
+        <label class="rule" hidden={!!game.deck}>
+          Detail
+          <select
+            value={settings.detail}
+            onChange={(event) =>
+              changeSettings({ detail: Number(event.currentTarget.value) as Detail })
+            }
+          >
+            {DETAILS.map(([detail, words]) => (
+              <option key={detail} value={detail}>
+                {words}
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <h3>Controls</h3>
+      <dl class="controls">
+        {controls.map(([action, how]) => (
+          <>
+            <dt>{action}</dt>
+            <dd>{how}</dd>
+          </>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}

@@ -1,0 +1,32 @@
+// Run from the repository's root, so that it covers the client as well as these tests.
+import js from "@eslint/js";
+import typescript from "typescript-eslint";
+
+export default [
+  js.configs.recommended,
+  ...typescript.configs.strictTypeChecked,
+  {
+    languageOptions: {
+      parserOptions: { project: ["../../client/web/tsconfig.json", "tsconfig.json"], tsconfigRootDir: import.meta.dirname },
+    },
+    rules: {
+      eqeqeq: "error",
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/no-confusing-void-expression": "off",
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+      "@typescript-eslint/no-floating-promises": [
+        "error",
+        { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: ["test"] }] },
+      ],
+      // Users' text stays text.
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            ":matches(Identifier, JSXIdentifier)[name=/^(innerHTML|outerHTML|insertAdjacentHTML|dangerouslySetInnerHTML)$/]",
+          message: "Never make a page from a string.",
+        },
+      ],
+    },
+  },
+];

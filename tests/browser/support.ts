@@ -1,0 +1,110 @@
+// Real servers and a real Chromium. check.sh says where the programs are.
+import assert from "node:assert/strict";
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, type TestContext } from "node:test";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+
+const DEADLINE_MS = 60_000;
+
+export function setting(name: string): string {
+  const value = process.env[name];
+  assert.ok(value, `${name} is not set`);
+  return value;
+}
+
+/** Waits until `probe` gives something truthy, and returns that. */
+export async function until<T>(what: string, probe: () => T | Promise<T>): Promise<NonNullable<T>> {
+  for (const end = Date.now() + DEADLINE_MS; Date.now() < end;) {
+    const found = await probe();
+    if (found) return found;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+  assert.fail(`gave up waiting until ${what}`);
+}
+
+export function scratchFolder(t: TestContext): string {
+  const folder = mkdtempSync(join(tmpdir(), "spate-browser-"));
+  t.after(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export interface Program {
+  process: ChildProcess;
+  /** Both its streams so far. */
+  output: () => string;
+  stop: () => Promise<void>;
+}
+
+/** It is stopped when the test ends. */
+export function start(t: TestContext, command: string, words: string[], env = {}): Program {
+  const child = spawn(command, words, { env: { ...process.env, ...env } });
+  const closed = once(child, "close");
+  let output = "";
+  for (const stream of [child.stdout, child.stderr])
+    stream.on("data", (bytes: Buffer) => (output += bytes.toString()));
+  const stop = async (): Promise<void> => {
+    child.kill();
+    await closed;
+  };
+  t.after(stop);
+  return { process: child, output: () => output, stop };
+}
+
+export interface Server extends Program {
+  address: string;
+  url: string;
+}
+
+export async function serve(t: TestContext, options: string[], env = {}): Promise<Server> {
+  const words = ["serve", "--listen", "127.0.0.1:0", ...options];
+  const program = start(t, join(setting("BUILD"), "spate"), words, env);
+  const address = await until("the server listens", () => {
+    assert.equal(program.process.exitCode, null, program.output());
+    return /^listening on (\S+)\n/m.exec(program.output())?.[1];
+  });
+  return { ...program, address, url: `http://${address}/` };
+}
+
+let browser: Promise<Browser> | undefined;
+after(async () => (await browser)?.close());
+
+/** A page in a profile of its own. Any error in its script, or breach of its policy, fails the test. */
+export async function openPage(t: TestContext, options: BrowserContextOptions = {}): Promise<Page> {
+  browser ??= chromium.launch({
+    executablePath: setting("CHROMIUM"),
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+    ],
+  });
+  const context = await (
+    await browser
+  ).newContext({ viewport: { width: 760, height: 560 }, ...options });
+  context.setDefaultTimeout(DEADLINE_MS);
+  const faults: string[] = [];
+  context.on("weberror", (fault) => faults.push(String(fault.error().stack)));
+  context.on("console", (line) => {
+    if (line.text().includes("Content Security Policy")) faults.push(line.text());
+  });
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  return context.newPage();
+}
+
+export const PHONE: BrowserContextOptions = {
+  viewport: { width: 390, height: 780 },
+  hasTouch: true,
+  isMobile: true,
+};
+
+export const press = (page: Page, name: string | RegExp): Promise<void> =>
+  page.getByRole("button", { name, exact: true }).click();
