@@ -1,6 +1,281 @@
+#include "client/load/summary.h"
+#include "client/load/trial.h"
+#include "server/bench/bench.h"
 #include "server/cli/cli.h"
+#include "server/cli/load_report.h"
+#include "server/cli/load_server.h"
+#include "server/cli/stage.h"
+#include "server/lobby/lobby.h"
+#include "server/runtime/clock.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    sp_plan plan;
+    sp_report_options report;
+    bool quiet, find_max;
+    int grow, up_to;
+    const char *address;
+    sp_endpoint endpoint;
+
+    /* For its own server. Only the words are passed on; the rest is here to be checked. */
+    const char *workload, *server_log, *passed_on;
+    int bots;
+    sp_stage stage;
+    sp_limits limits;
+    sp_server_words words;
+    char numbers[3][16];
+} options;
+
+static const sp_option RUN_OPTIONS[] = {
+    {.name = "find-max",
+     .kind = SP_OPTION_FLAG,
+     .offset = offsetof(options, find_max),
+     .help = "run again and again, to find the largest load that meets the thresholds"},
+    {.name = "grow",
+     .kind = SP_OPTION_CHOICE,
+     .offset = offsetof(options, grow),
+     .value_name = "WHAT",
+     .choices = SP_GROWTH_NAMES,
+     .help = "what the search adds; rooms come with their share of the clients, and are the "
+             "default if there are no spectators"},
+    {.name = "up-to",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(options, up_to),
+     .value_name = "N",
+     .least = 1,
+     .most = SP_MOST_CLIENTS,
+     .help = "where the search stops; by default at 16,000 clients or 256 rooms"},
+    {.name = "quiet",
+     .kind = SP_OPTION_FLAG,
+     .offset = offsetof(options, quiet),
+     .help = "show no progress"},
+    {0},
+};
+
+enum { WORKLOAD, SERVER_LOG };
+
+static const sp_option SERVER_OPTIONS[] = {
+    {.name = "workload",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, workload),
+     .value_name = "NAME",
+     .help =
+         "small, standard or million: the map, teams, particles, bots and seed of `spate bench`"},
+    {.name = "server-log",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, server_log),
+     .value_name = "FILE",
+     .help = "add its log to this file"},
+    {.name = "bots",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(options, bots),
+     .value_name = "N",
+     .most = SP_MAX_TEAMS,
+     .help = "bots in main; with no players, one for every team"},
+    {.name = "record",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, passed_on),
+     .value_name = "DIR",
+     .help = "have it record its matches"},
+    {0},
+};
+
+static void add_words(sp_server_words *words, const char *name, const char *value) {
+    words->each[words->count++] = name;
+    words->each[words->count++] = value;
+}
+
+static void add_number(options *chosen, int slot, const char *name, int number) {
+    snprintf(chosen->numbers[slot], sizeof chosen->numbers[slot], "%d", number);
+    add_words(&chosen->words, name, chosen->numbers[slot]);
+}
+
+static bool was_given(const char *name, char *const *arguments) {
+    return sp_options_given((const sp_option[]){{.name = name}, {0}}, arguments);
+}
+
+/* These go before what the user typed, which therefore wins. */
+static bool add_implied_words(options *chosen, char *const *arguments, sp_error *error) {
+    const sp_workload *workload = SP_WORKLOADS;
+    while (chosen->workload && workload->name && strcasecmp(workload->name, chosen->workload) != 0)
+        workload++;
+    if (!workload->name)
+        return sp_fail(error, "--workload takes small, standard or million, not \"%s\".",
+                       chosen->workload);
+    int teams = chosen->stage.teams;
+    if (chosen->workload) {
+        add_words(&chosen->words, "--map", workload->map);
+        add_number(chosen, 0, "--particles", workload->particles);
+        add_words(&chosen->words, "--bot", "chaser");
+        add_words(&chosen->words, "--seed", "1");
+    }
+    if (!was_given("teams", arguments)) {
+        int seats = sp_divide_up(chosen->plan.players, chosen->plan.rooms);
+        int usual = teams;
+        teams = chosen->workload ? workload->teams : sp_clamp(seats, usual, SP_MAX_TEAMS);
+        if (teams != usual) add_number(chosen, 1, "--teams", teams);
+    }
+    if (!chosen->plan.players && !was_given("bots", arguments))
+        add_number(chosen, 2, "--bots", teams);
+    return true;
+}
+
+/* The groups from `first` on are the server's. */
+static bool gather_server_words(options *chosen, const sp_option_group *groups,
+                                const sp_option_group *first, char **arguments, sp_error *error) {
+    if (!chosen->address && !add_implied_words(chosen, arguments, error)) return false;
+    sp_server_words *words = &chosen->words;
+    for (sp_typed_option typed; sp_next_typed_option(groups, &arguments, &typed);) {
+        const sp_option *option = typed.match.option;
+        if (!option || typed.match.group < first) continue;
+        if (chosen->address)
+            return sp_fail(error,
+                           "--%s is for the tester's own server, which it starts only when it is "
+                           "given no address.",
+                           option->name);
+        if (option == &SERVER_OPTIONS[WORKLOAD] || option == &SERVER_OPTIONS[SERVER_LOG]) continue;
+        if (words->count + typed.word_count > SP_MOST_SERVER_WORDS)
+            return sp_fail(error, "there are too many options for the server.");
+        for (int i = 0; i < typed.word_count; i++)
+            words->each[words->count++] = typed.words[i];
+    }
+    return true;
+}
+
+static bool read_address(options *chosen, sp_error *error) {
+    const char *address = chosen->address;
+    bool websocket = address && strncmp(address, "ws://", 5) == 0;
+    if (chosen->plan.transport < 0) chosen->plan.transport = websocket;
+    if (address && (strncmp(address, "wss://", 6) == 0 || strncmp(address, "https://", 8) == 0))
+        return sp_fail(error, "the tester speaks no TLS. Give the address behind the proxy.");
+    return !address || sp_endpoint_parse(&chosen->endpoint, address + (websocket ? 5 : 0), error);
+}
+
+/* Returns an exit status: DONE if there is a report. */
+static int run_once(const options *chosen, const sp_plan *plan, sp_report *report,
+                    bool *interrupted) {
+    sp_trial_config config = {*plan, chosen->endpoint, 0, chosen->quiet ? NULL : stderr};
+    sp_own_server server;
+    sp_error error;
+    if (!chosen->address) {
+        int status = sp_own_server_start(&server, &chosen->words, chosen->server_log, &error);
+        if (status) return sp_cli_fail(status, &error);
+        config.endpoint = server.endpoint;
+        config.server = server.pid;
+        if (!chosen->quiet && !chosen->find_max)
+            fprintf(stderr, "Started a server at %s:%s, as process %d.\n", server.endpoint.host,
+                    server.endpoint.port, (int)server.pid);
+    }
+    memset(report, 0, sizeof *report);
+    sp_trial_outcome outcome = sp_trial_run(&config, report);
+    *interrupted = outcome == SP_TRIAL_INTERRUPTED;
+    if (!chosen->address) {
+        sp_text_copy(report->match, sizeof report->match, "the tester's own");
+        for (int i = 0; i < chosen->words.count; i++)
+            sp_text_append(report->match, sizeof report->match, "%s%s", i ? " " : ", with ",
+                           chosen->words.each[i]);
+        sp_text_clean(report->match, false);
+        if (!sp_own_server_stop(&server, &error)) {
+            sp_report_note(report, "%s", error.text);
+            report->incomplete = true;
+        }
+    }
+    if (outcome != SP_TRIAL_NO_RESOURCES) return SP_EXIT_DONE;
+    return sp_cli_fail(
+        SP_EXIT_OVERLOADED,
+        &(sp_error){"the generator could not start: the system has too little "
+                    "memory, or too few threads or descriptors, for so many clients."});
+}
+
+static int run(options *chosen, sp_report *report) {
+    bool interrupted;
+    int status = run_once(chosen, &chosen->plan, report, &interrupted);
+    if (status) return status;
+    sp_thresholds_judge(&chosen->report.thresholds, report);
+    return sp_report_deliver(&chosen->report,
+                             &(sp_load_result){report, &chosen->report.thresholds, NULL});
+}
+
+static bool begin_search(options *chosen, sp_search *search, sp_error *error) {
+    sp_thresholds *thresholds = &chosen->report.thresholds;
+    if (!thresholds->count) {
+        sp_thresholds_parse(thresholds, "tick_rate_percent>=95,frame_gap_ms.p99<250", error);
+        if (chosen->plan.players)
+            sp_thresholds_parse(thresholds, "input_latency_ms.p99<100", error);
+    }
+    if (chosen->grow < 0)
+        chosen->grow = chosen->plan.spectators ? SP_GROW_SPECTATORS : SP_GROW_ROOMS;
+    return sp_search_begin(search, &chosen->plan, chosen->grow, chosen->up_to, error);
+}
+
+/* What is shown is the largest run that passed, or else the last. */
+static int find_max(options *chosen, sp_report *shown, sp_report *latest) {
+    sp_search search;
+    sp_error error;
+    if (!begin_search(chosen, &search, &error)) return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    bool interrupted = false;
+    for (sp_plan plan; sp_search_next(&search, &plan);) {
+        int status = run_once(chosen, &plan, latest, &interrupted);
+        if (status) return status;
+        if (interrupted && search.step_count) break;
+        sp_thresholds judged = chosen->report.thresholds;
+        sp_thresholds_judge(&judged, latest);
+        const sp_search_step *step = sp_search_record(&search, &plan, latest, &judged);
+        if (!chosen->quiet) sp_summary_print_step(&search, step, stderr);
+        if (!search.best || step->status == SP_LOAD_PASSED) *shown = *latest;
+        if (interrupted || !latest->tally.counts[SP_TALLY_CONNECTED]) break;
+    }
+    if (interrupted) sp_report_note(shown, "The search was interrupted.");
+    sp_thresholds_judge(&chosen->report.thresholds, shown);
+    return sp_report_deliver(&chosen->report,
+                             &(sp_load_result){shown, &chosen->report.thresholds, &search});
+}
+
+static int load(options *chosen) {
+    if (!chosen->plan.threads) chosen->plan.threads = sp_clamp(sp_core_count() / 2, 1, 16);
+    signal(SIGPIPE, SIG_IGN);
+    sp_report *reports = calloc(2, sizeof *reports);
+    if (!reports) return sp_cli_fail(SP_EXIT_FAILED, &(sp_error){"out of memory."});
+    int status = chosen->find_max ? find_max(chosen, reports, reports + 1) : run(chosen, reports);
+    free(reports);
+    return status;
+}
 
 int sp_load_main(char **arguments) {
-    (void)arguments;
-    return sp_cli_fail(SP_EXIT_FAILED, &(sp_error){"this command is not built yet."});
+    if (arguments[0] && strcmp(arguments[0], "merge") == 0)
+        return sp_load_merge_main(arguments + 1);
+    options chosen = {.plan = SP_PLAN_UNSET, .grow = -1};
+    enum { OWN_SERVER = 6 };
+    sp_option_group groups[] = {{"The load", SP_PLAN_LOAD_OPTIONS, &chosen.plan},
+                                {"Its times, in seconds", SP_PLAN_TIME_OPTIONS, &chosen.plan},
+                                {"Unruly clients", SP_PLAN_HABIT_OPTIONS, &chosen.plan},
+                                {"The report", SP_REPORT_OPTIONS, &chosen.report},
+                                {"The generator", SP_PLAN_GENERATOR_OPTIONS, &chosen.plan},
+                                {NULL, RUN_OPTIONS, &chosen},
+                                {"Its own server", SERVER_OPTIONS, &chosen},
+                                SP_STAGE_OPTION_GROUPS(&chosen.stage),
+                                {"Limits", SP_LIMIT_OPTIONS, &chosen.limits},
+                                {0}};
+    if (was_given("help", arguments) || was_given("h", arguments))
+        groups[OWN_SERVER + 1] = (sp_option_group){0};
+    sp_command_line line = {
+        "load [HOST:PORT] [OPTIONS]\n       spate load merge FILE... [OPTIONS]",
+        "Joins a server with many real clients, and measures what they get. With no\n"
+        "address it starts its own server, and passes on to it the match options, rules\n"
+        "and limits that `spate serve --help` lists.\n\n"
+        "Exits with 1 if a client fails or a threshold is missed, and with 3 if the\n"
+        "generator was itself the bottleneck.",
+        groups, &chosen.address};
+    int status;
+    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_error error;
+    bool ready = (chosen.find_max || (chosen.grow < 0 && !chosen.up_to) ||
+                  sp_fail(&error, "--grow and --up-to belong to --find-max. Add that.")) &&
+                 sp_plan_complete(&chosen.plan, &error) && read_address(&chosen, &error) &&
+                 gather_server_words(&chosen, groups, groups + OWN_SERVER, arguments, &error) &&
+                 sp_report_options_finish(&chosen.report, groups, arguments, &error);
+    return ready ? load(&chosen) : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
 }

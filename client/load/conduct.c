@@ -1,0 +1,60 @@
+#include "client/load/conduct.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is_between_matches(const spate_Room *room) {
+    return room->phase == spate_PHASE_LOBBY || room->phase == spate_PHASE_RESULT;
+}
+
+void sp_conduct_start_match(sp_link *link) {
+    const spate_Room *room = &link->room;
+    if (!is_between_matches(room)) return;
+    if (room->host == link->joined.member)
+        sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_start_tag});
+    else if (link->team >= 0 && !room->seats[link->team].ready)
+        sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_ready_tag,
+                                                  .kind.ready = {true}});
+}
+
+void sp_conduct_seek_seat(sp_link *link, uint32_t chance) {
+    const spate_Room *room = &link->room;
+    for (uint32_t i = 0; i < room->seats_count; i++) {
+        uint32_t team = (chance + i) % room->seats_count;
+        bool beaten = room->phase == spate_PHASE_PLAYING && !link->frame.teams[team].army;
+        if (room->seats[team].member || beaten) continue;
+        sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_take_seat_tag,
+                                                  .kind.take_seat = {team}});
+        return;
+    }
+}
+
+static const spate_Team *next_enemy(const sp_link *link) {
+    const spate_Frame *frame = &link->frame;
+    for (int step = 1; step < frame->teams_count; step++) {
+        const spate_Team *other = &frame->teams[(link->team + step) % frame->teams_count];
+        if (other->army) return other;
+    }
+    return &frame->teams[link->team];
+}
+
+/* It needs no picture. An army lies round its cursor, so a player circles a point between the next
+ * enemy's cursor and the middle of the map. */
+void sp_conduct_steer(sp_link *link, uint32_t sequence, int rate) {
+    const spate_Team *enemy = next_enemy(link);
+    double radius = 0.9 * sqrt(enemy->army);
+    double angle = link->team * 2.4 + 0.4 * sequence / rate; /* a turn in 16 seconds */
+    double x = (enemy->cursor_x + link->view.map_width / 2.0) / 2 + radius * cos(angle);
+    double y = (enemy->cursor_y + link->view.map_height / 2.0) / 2 + radius * sin(angle);
+    spate_Input input = {sequence, (int32_t)fmin(x, link->view.map_width),
+                         (int32_t)fmin(y, link->view.map_height)};
+    sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_input_tag,
+                                              .kind.input = input});
+}
+
+int sp_conduct_tick_rate(const spate_Room *room) {
+    for (int i = 0; i < room->rules_count; i++)
+        if (strcmp(room->rules[i].name, "tick-rate") == 0)
+            return sp_clamp(room->rules[i].value, 1, 1000);
+    return 60;
+}

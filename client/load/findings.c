@@ -1,0 +1,65 @@
+#include "client/load/findings.h"
+
+#include "common/base/text.h"
+
+enum { STALL_MS = 500 };
+
+static int64_t milliseconds(const sp_report *report, sp_measure measure, double percent) {
+    return sp_histogram_percentile(&report->tally.measures[measure], percent) / 1000;
+}
+
+static void judge_lag(sp_report *report, sp_measure measure, int limit, const char *who,
+                      const char *cure) {
+    int64_t lag = milliseconds(report, measure, 99);
+    if (lag <= limit) return;
+    report->overloaded = true;
+    sp_report_note(report,
+                   "The generator fell behind with its %s: its own p99 lag was %s ms, and the "
+                   "limit is %s. %s",
+                   who, sp_grouped(lag).text, sp_grouped(limit).text, cure);
+}
+
+/* A pause of the generator's looks to its clients just like one of the server's. */
+static void judge_pauses(sp_report *report, const sp_plan *plan) {
+    if (report->tally.counts[SP_TALLY_FAILED] &&
+        report->longest_pause_ms > plan->timeout / 2 / SP_MILLISECOND) {
+        report->overloaded = true;
+        sp_report_note(report,
+                       "The generator once stood still for %s ms, which may be why clients failed.",
+                       sp_grouped(report->longest_pause_ms).text);
+    }
+    int wait = sp_max((int)milliseconds(report, SP_INPUT_LATENCY, 100),
+                      (int)milliseconds(report, SP_FRAME_GAP, 100));
+    int own = sp_max((int)milliseconds(report, SP_PLAYER_LAG, 100),
+                     (int)milliseconds(report, SP_SPECTATOR_LAG, 100));
+    if (wait >= STALL_MS)
+        sp_report_note(report, "The longest wait, %s ms, %s: it was %s %s ms late.",
+                       sp_grouped(wait).text,
+                       2 * own > wait ? "may be the generator's own"
+                                      : "came from the server or the network, not the generator",
+                       2 * own > wait ? "once" : "at most", sp_grouped(own + 1).text);
+}
+
+static void note_what_is_missing(sp_report *report, const sp_plan *plan) {
+    const int64_t *counts = report->tally.counts;
+    if (counts[SP_TALLY_SEATLESS])
+        sp_report_note(report,
+                       "%s of the %s players found no seat, and watched. More --rooms, or a server "
+                       "with more --teams, would seat them.",
+                       sp_grouped(counts[SP_TALLY_SEATLESS]).text, sp_grouped(plan->players).text);
+    if (!report->length_ms || !counts[SP_TALLY_CONNECTED] || counts[SP_TALLY_FRAMES]) return;
+    report->incomplete |= plan->players > 0;
+    sp_report_note(report, "No frames came in the measured time.%s",
+                   plan->players ? ""
+                                 : " Spectators start no match in main: add --players, or give the "
+                                   "server as many --bots as --teams.");
+}
+
+void sp_findings_note(sp_report *report, const sp_plan *plan) {
+    judge_lag(report, SP_PLAYER_LAG, plan->max_lag_ms, "players",
+              "Give it a core of its own, or share the players among several generators.");
+    judge_lag(report, SP_SPECTATOR_LAG, 2 * plan->max_lag_ms, "spectators",
+              "Give it more cores and --threads, or share the load among several generators.");
+    judge_pauses(report, plan);
+    note_what_is_missing(report, plan);
+}

@@ -1,0 +1,158 @@
+#include "client/load/plan.h"
+
+#include "common/base/text.h"
+
+enum { USUAL_PLAYERS = 4, USUAL_SPECTATORS = 100, ARRIVALS_A_SECOND = 1000 };
+
+const char *const SP_PLAN_DETAILS[] = {"auto", "1", "2", "4", "8", NULL};
+const char *const SP_PLAN_TRANSPORTS[] = {"tcp", "websocket", "both", NULL};
+
+#define OPTION(name_, kind_, member, value_name_, fallback_, help_, ...)                   \
+    {                                                                                      \
+        .name = (name_), .kind = SP_OPTION_##kind_, .offset = offsetof(sp_plan, member),   \
+        .value_name = (value_name_), .fallback = (fallback_), .help = (help_), __VA_ARGS__ \
+    }
+#define DAY (86400 * SP_SECOND)
+
+const sp_option SP_PLAN_LOAD_OPTIONS[] = {
+    OPTION("players", NUMBER, players, "N", NULL,
+           "clients that take seats, start matches and steer; with neither this nor --spectators "
+           "there are 4 players a room and 100 spectators",
+           .most = SP_MOST_CLIENTS),
+    OPTION("spectators", NUMBER, spectators, "N", NULL, "clients that read every frame",
+           .most = SP_MOST_CLIENTS),
+    OPTION("rooms", NUMBER, rooms, "N", "1",
+           "rooms that share the clients evenly: main, and new ones", .least = 1,
+           .most = SP_MOST_LOAD_ROOMS),
+    OPTION("detail", CHOICE, detail, "N", "auto", "cells a side in each block of the picture",
+           .choices = SP_PLAN_DETAILS),
+    OPTION("transport", CHOICE, transport, "KIND", NULL,
+           "how clients connect; tcp unless the address starts with ws://",
+           .choices = SP_PLAN_TRANSPORTS),
+    OPTION("decode", NUMBER, decode, "N", "2",
+           "clients that decode their frames and check the checksums", .most = SP_MOST_CLIENTS),
+    OPTION("input-rate", NUMBER, input_rate, "N", "37",
+           "a player's inputs a second; one that is out of step with the frames samples every "
+           "moment between them",
+           .least = 1, .most = 240),
+    {0},
+};
+
+const sp_option SP_PLAN_TIME_OPTIONS[] = {
+    OPTION("ramp", SECONDS, ramp, "S", NULL,
+           "how long the clients take to arrive (default a second for each 1,000)", .most = DAY),
+    OPTION("warm-up", SECONDS, warm_up, "S", "0",
+           "how long to wait, once every room plays, before measuring", .most = DAY),
+    OPTION("seconds", SECONDS, seconds, "S", "10", "how long to measure", .least = SP_SECOND / 10,
+           .most = DAY),
+    OPTION("ramp-down", SECONDS, ramp_down, "S", "0", "how long the clients take to leave",
+           .most = DAY),
+    OPTION("timeout", SECONDS, timeout, "S", "5", "when a join or an input counts as unanswered",
+           .least = SP_SECOND / 10, .most = 600 * SP_SECOND),
+    {0},
+};
+
+const sp_option SP_PLAN_HABIT_OPTIONS[] = {
+    OPTION("slow", NUMBER, slow, "PERCENT", "0", "of the spectators read at --slow-rate",
+           .most = 100),
+    OPTION("slow-rate", NUMBER, slow_rate, "KBITS", "100", "kilobits a second", .least = 1,
+           .most = 1000000),
+    OPTION("stall", NUMBER, stall, "PERCENT", "0",
+           "of the spectators stop reading for --stall-time, again and again", .most = 100),
+    OPTION("stall-time", SECONDS, stall_time, "S", "5", "a server drops them after 10",
+           .least = SP_SECOND / 10, .most = DAY),
+    OPTION("churn", NUMBER, churn, "PERCENT", "0",
+           "of the players and spectators leave and come back, again and again", .most = 100),
+    OPTION("stay", SECONDS, stay, "S", "5", "the mean time before a client stalls or leaves",
+           .least = SP_SECOND / 10, .most = DAY),
+    {0},
+};
+
+const sp_option SP_PLAN_GENERATOR_OPTIONS[] = {
+    OPTION("threads", NUMBER, threads, "N", NULL,
+           "threads for the spectators, by default half of the cores; the players have another",
+           .least = 1, .most = SP_MOST_LOAD_THREADS),
+    OPTION("max-lag", NUMBER, max_lag_ms, "MS", "100",
+           "the generator is overloaded if its own p99 lag passes this for the players, or twice "
+           "this for the spectators",
+           .least = 1, .most = 600000),
+    {0},
+};
+
+bool sp_plan_complete(sp_plan *plan, sp_error *error) {
+    if (plan->players < 0 && plan->spectators < 0) {
+        plan->players = USUAL_PLAYERS * plan->rooms;
+        plan->spectators = USUAL_SPECTATORS;
+    }
+    plan->players = sp_max(plan->players, 0);
+    plan->spectators = sp_max(plan->spectators, 0);
+    if (!plan->players && !plan->spectators)
+        return sp_fail(error, "there is no load. Add --players N or --spectators N.");
+    if (plan->players + plan->spectators > SP_MOST_CLIENTS)
+        return sp_fail(error, "one generator runs at most %s clients. Run several, and merge them.",
+                       sp_grouped(SP_MOST_CLIENTS).text);
+    if (sp_max(plan->players, plan->spectators) < plan->rooms)
+        return sp_fail(error, "%d rooms need at least %d players or %d spectators.", plan->rooms,
+                       plan->rooms, plan->rooms);
+    int shares = plan->slow + plan->stall + plan->churn;
+    if (shares > 100)
+        return sp_fail(error, "--slow, --stall and --churn come to %d percent; the most is 100.",
+                       shares);
+    if (!plan->spectators && (plan->slow || plan->stall))
+        return sp_fail(error, "--slow and --stall are shares of the spectators. Add --spectators.");
+    return true;
+}
+
+sp_time sp_plan_ramp(const sp_plan *plan) {
+    if (plan->ramp >= 0) return plan->ramp;
+    return (plan->players + plan->spectators) * SP_SECOND / ARRIVALS_A_SECOND;
+}
+
+/* Of `count` clients who fill the rooms in order, the first in this room or a later one. */
+static int first_in(const sp_plan *plan, int room, int count) {
+    return sp_divide_up(room * count, plan->rooms);
+}
+
+static int common_factor(int a, int b) {
+    return b ? common_factor(b, a % b) : a;
+}
+
+/* Deals the habits in a scattered order, so that each room and each part of a ramp has its share.
+ */
+static sp_habit habit_of(const sp_plan *plan, bool player, int index, int count) {
+    int stride = count * 618 / 1000 + 1;
+    while (common_factor(stride, count) > 1)
+        stride++;
+    int64_t rank = (int64_t)(index + 1) * stride % count;
+    const int shares[] = {[SP_CHURNS] = plan->churn,
+                          [SP_READS_SLOWLY] = player ? 0 : plan->slow,
+                          [SP_STALLS] = player ? 0 : plan->stall};
+    int percent = 0;
+    for (sp_habit habit = SP_CHURNS; habit <= SP_STALLS; habit++) {
+        percent += shares[habit];
+        if (rank < sp_divide_up(percent * count, 100)) return habit;
+    }
+    return SP_STEADY;
+}
+
+sp_role sp_plan_cast(const sp_plan *plan, int client) {
+    bool player = client < plan->players;
+    int index = player ? client : client - plan->players;
+    int count = player ? plan->players : plan->spectators;
+    int room = (int)((int64_t)index * plan->rooms / count);
+    bool has_players =
+        first_in(plan, room, plan->players) < first_in(plan, room + 1, plan->players);
+    int decoders = plan->decode - (player ? plan->spectators : 0);
+    sp_role role = {.player = player,
+                    .websocket = plan->transport == SP_OVER_BOTH ? client % 2 : plan->transport,
+                    .decodes = decoders > 0 && (int64_t)index * decoders % count < decoders,
+                    .room = room,
+                    .founder =
+                        room && index == first_in(plan, room, count) && (player || !has_players),
+                    .place = (double)index / count};
+    if (role.founder)
+        role.place = (double)room / plan->rooms;
+    else
+        role.habit = habit_of(plan, player, index, count);
+    return role;
+}

@@ -1,0 +1,33 @@
+/* What `spate load` and `spate load merge` share: thresholds, and the forms of the report. */
+#pragma once
+
+#include "client/load/wording.h"
+#include "common/base/options.h"
+
+typedef struct {
+    const char *threshold, *html;
+    bool json;
+    sp_thresholds thresholds;
+} sp_report_options;
+
+extern const sp_option SP_REPORT_OPTIONS[];
+
+/* An option as it was typed: in one word, or in two. */
+typedef struct {
+    sp_option_match match; /* has no option for a word that is not one */
+    char **words;
+    int word_count;
+    const char *value;
+} sp_typed_option;
+
+/* Steps through the arguments, for what `sp_options_parse` does not keep. False at their end. */
+bool sp_next_typed_option(const sp_option_group *groups, char ***arguments, sp_typed_option *typed);
+
+/* Reads every --threshold, and checks that the page can be written before a long run is spent. */
+bool sp_report_options_finish(sp_report_options *chosen, const sp_option_group *groups,
+                              char **arguments, sp_error *error);
+
+/* Prints the report, writes the page, and returns the exit status. */
+int sp_report_deliver(const sp_report_options *chosen, const sp_load_result *result);
+
+int sp_load_merge_main(char **arguments);
