@@ -38,8 +38,8 @@ static bool parse_one(sp_threshold *threshold, sp_error *error) {
     } SIGNS[] = {{"<=", {1, 1, 0}}, {">=", {0, 1, 1}}, {"==", {0, 1, 0}}, {"!=", {1, 0, 1}},
                  {"<", {1, 0, 0}},  {">", {0, 0, 1}},  {"=", {0, 1, 0}}};
     const char *sign = threshold->text + strcspn(threshold->text, "<>=!");
-    snprintf(threshold->path, sizeof threshold->path, "%.*s", (int)(sign - threshold->text),
-             threshold->text);
+    sp_text_copy(threshold->path, sizeof threshold->path, threshold->text);
+    threshold->path[strcspn(threshold->path, "<>=!")] = '\0';
     sp_text_trim(threshold->path);
     for (int i = 0; threshold->path[0] && i < SP_COUNT(SIGNS); i++) {
         size_t size = strlen(SIGNS[i].sign);
