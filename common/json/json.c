@@ -1,6 +1,7 @@
 #include "common/json/json.h"
 
 #include "common/base/file.h"
+#include "common/base/numbers.h"
 #include "common/base/text.h"
 
 #include <ctype.h>
@@ -46,7 +47,7 @@ sp_json sp_json_key(sp_json object, const char *key) {
     size_t index = 0; /* jansson keeps members in the file's order */
     for (void *each = json_object_iter(object.value); each;
          each = json_object_iter_next(object.value, each), index++) {
-        if (strcmp(json_object_iter_key(each), key) != 0) continue;
+        if (sp_name_distance(json_object_iter_key(each), key) != 0) continue;
         found.value = json_object_iter_value(each);
         found.spot = nth_value(object.spot, 2 * index);
         break;
@@ -123,6 +124,8 @@ static const char *explain_token(const char *token) {
     if (strncmp(token, "“", 3) == 0 || strncmp(token, "”", 3) == 0)
         return "this quote is curly. Use a straight one: \".";
     if (strncmp(token, "\xc2\xa0", 2) == 0) return "this is a no-break space. Use a plain one.";
+    if (isdigit((uint8_t)*token) && is_word_part(token[strspn(token, "0123456789.eE+-")]))
+        return "a number is digits alone, such as 60000. Put a form such as 60k in quotes.";
     if (token[*token == '-'] == '.') return "a number needs a digit before its point, as in 0.5.";
     return NULL;
 }
@@ -131,7 +134,7 @@ static void explain_syntax(const char *text, const json_error_t *fault, sp_error
     const char *previous_end;
     const char *token = find_token(text, text + fault->position, &previous_end);
     sp_json at = {.text = text, .spot = token};
-    char previous = previous_end > text ? previous_end[-1] : '\0';
+    char previous = previous_end > text + 1 ? previous_end[-1] : '\0';
     enum json_error_code code = json_error_code(fault);
     bool wants_closing = strstr(fault->text, "'}' expected") == fault->text ||
                          strstr(fault->text, "']' expected") == fault->text;
@@ -151,6 +154,10 @@ static void explain_syntax(const char *text, const json_error_t *fault, sp_error
     } else if (previous == ',' && (*token == '}' || *token == ']')) {
         at.spot = previous_end - 1;
         cause = "this comma has nothing after it. Remove it.";
+    } else if (previous == ',' && token == previous_end && isdigit((uint8_t)*token) &&
+               isdigit((uint8_t)token[-2])) {
+        at.spot = token - 1;
+        cause = "a number has no comma in it. Write it like 60000 or 1.5.";
     } else if (wants_closing && (*token == '}' || *token == ']')) {
         cause = *token == '}' ? "a ']' is missing before this." : "a '}' is missing before this.";
     } else if (wants_closing && *token != ':') {
@@ -158,7 +165,7 @@ static void explain_syntax(const char *text, const json_error_t *fault, sp_error
     } else if (strstr(fault->text, "':' expected") == fault->text) {
         cause = "a colon is missing before this.";
     } else if (isalpha((uint8_t)*token)) {
-        cause = "a word needs double quotes, unless it is true, false or null.";
+        cause = "a word needs double quotes, unless it is true, false or null, in lower case.";
     } else if (strstr(fault->text, "unexpected newline") || strstr(fault->text, "character 0xd")) {
         cause = "this text has no closing quote on its line.";
     } else if (strstr(fault->text, "invalid escape")) {
@@ -209,45 +216,31 @@ static bool refuse(sp_json at, const char *wanted, sp_error *error) {
     return sp_json_fail(at, error, "\"%.60s\" needs %s here.", at.name, wanted);
 }
 
-static void lower(char *to, size_t capacity, const char *from) {
-    sp_text_copy(to, capacity, from);
-    for (; *to; to++)
-        *to = (char)tolower((uint8_t)*to);
-}
-
-static bool refuse_word(sp_json at, const char *word, const char *what, const char *const *names,
-                        sp_error *error) {
-    char typed[61];
-    char all[300] = "";
-    const char *nearest = "";
-    int least = INT32_MAX;
-    lower(typed, sizeof typed, word);
-    for (const char *const *name = names; *name; name++) {
-        char known[61];
-        lower(known, sizeof known, *name);
-        int distance = sp_text_distance(typed, known);
-        if (distance < least) {
-            least = distance;
-            nearest = *name;
-        }
-        snprintf(all + strlen(all), sizeof all - strlen(all), "%s%s", *all ? ", " : "", *name);
-    }
-    bool far = 2 * least > (int)strlen(typed) && strlen(all) + 1 < sizeof all;
-    sp_text_copy(typed, sizeof typed, word);
-    if (far)
-        return sp_json_fail(at, error, "unknown %s \"%s\". The nearest is \"%s\", of: %s.", what,
-                            typed, nearest, all);
-    return sp_json_fail(at, error, "unknown %s \"%s\". Did you mean \"%s\"?", what, typed, nearest);
-}
-
 bool sp_json_match(sp_json at, const char *word, const char *what, const char *const *names,
                    int *index, sp_error *error) {
-    for (int i = 0; names[i]; i++) {
-        if (strcasecmp(names[i], word) != 0) continue;
-        *index = i;
+    char all[300] = "";
+    int nearest = 0;
+    int least = INT32_MAX;
+    for (int i = 0; names[i] && least; i++) {
+        int distance = sp_name_distance(word, names[i]);
+        if (distance < least) {
+            least = distance;
+            nearest = i;
+        }
+    }
+    if (least == 0) {
+        *index = nearest;
         return true;
     }
-    return refuse_word(at, word, what, names, error);
+    for (int i = 0; names[i]; i++)
+        sp_text_append(all, sizeof all, "%s%s", i ? ", " : "", names[i]);
+    char typed[61];
+    sp_text_copy(typed, sizeof typed, word);
+    if (2 * least > (int)strlen(typed) && strlen(all) + 4 < sizeof all)
+        return sp_json_fail(at, error, "unknown %s \"%s\". The nearest is \"%s\", of: %s.", what,
+                            typed, names[nearest], all);
+    return sp_json_fail(at, error, "unknown %s \"%s\". Did you mean \"%s\"?", what, typed,
+                        names[nearest]);
 }
 
 bool sp_json_choice(sp_json at, const char *what, const char *const *names, int *index,
@@ -258,13 +251,16 @@ bool sp_json_choice(sp_json at, const char *what, const char *const *names, int 
 
 bool sp_json_object(sp_json at, const char *const *keys, sp_error *error) {
     if (!json_is_object(at.value)) return refuse(at, "an object in { }", error);
+    sp_json place = at;
+    place.spot = nth_value(at.spot, 0);
     for (void *each = json_object_iter(at.value); each;
          each = json_object_iter_next(at.value, each)) {
-        const char *key = json_object_iter_key(each);
-        const char *const *known = keys;
-        while (*known && strcmp(*known, key) != 0)
-            known++;
-        if (!*known) return refuse_word(sp_json_key(at, key), key, "key", keys, error);
+        int known;
+        if (!sp_json_match(place, json_object_iter_key(each), "key", keys, &known, error))
+            return false;
+        if (sp_json_key(at, keys[known]).spot != place.spot)
+            return sp_json_fail(place, error, "this key comes twice in one object.");
+        place.spot = skip_value(skip_value(place.spot));
     }
     return true;
 }
@@ -283,15 +279,30 @@ bool sp_json_list(sp_json at, size_t least, size_t most, sp_error *error) {
 static bool read_number(sp_json at, double least, double most, bool whole, double *number,
                         sp_error *error) {
     double value = json_number_value(at.value);
-    if (json_is_number(at.value) && value >= least && value <= most &&
-        (!whole || value == (int)value)) {
+    bool numeric = json_is_number(at.value);
+    if (json_is_string(at.value)) {
+        int64_t scaled = 0;
+        const char *text = json_string_value(at.value);
+        sp_number_reading reading = sp_text_number(text, whole ? 0 : 6, &scaled, NULL);
+        if (reading == SP_NUMBER_AMBIGUOUS)
+            return sp_json_fail(
+                at, error, "\"%.60s\" can be read in two ways. Write it like 1500 or 1.5.", text);
+        numeric = reading == SP_NUMBER_READ;
+        value = (double)scaled / (whole ? 1 : 1e6);
+    }
+    bool within = value >= least && value <= most;
+    if (numeric && within && (!whole || value == (int)value)) {
         *number = value;
         return true;
     }
     char wanted[120];
-    snprintf(wanted, sizeof wanted, "a %snumber from %.10g to %.10g%s", whole ? "whole " : "",
-             least, most, json_is_string(at.value) ? ", without quotes," : "");
-    return refuse(at, wanted, error);
+    snprintf(wanted, sizeof wanted, "a %snumber from %.10g to %.10g", whole ? "whole " : "", least,
+             most);
+    refuse(at, wanted, error);
+    if (numeric && !within)
+        sp_text_append(error->text, sizeof error->text, " The nearest is %.10g.",
+                       value < least ? least : most);
+    return false;
 }
 
 bool sp_json_number(sp_json at, double least, double most, double *number, sp_error *error) {
@@ -306,9 +317,15 @@ bool sp_json_whole(sp_json at, int least, int most, int *number, sp_error *error
 }
 
 bool sp_json_flag(sp_json at, bool *flag, sp_error *error) {
-    if (!json_is_boolean(at.value)) return refuse(at, "true or false", error);
-    *flag = json_is_true(at.value);
-    return true;
+    static const char *const WORDS[] = {"false", "true", "no", "yes", "off", "on"};
+    const char *word = json_string_value(at.value);
+    if (json_is_boolean(at.value)) word = WORDS[json_is_true(at.value)];
+    for (int i = 0; word && i < SP_COUNT(WORDS); i++) {
+        if (sp_name_distance(word, WORDS[i]) != 0) continue;
+        *flag = i % 2;
+        return true;
+    }
+    return refuse(at, "true or false", error);
 }
 
 bool sp_json_text(sp_json at, const char **text, sp_error *error) {

@@ -1,8 +1,10 @@
 /* JSON files that people write. jansson parses them; this adds where each value stands, so that
  * a fault of meaning gets a line and a column as a fault of syntax does.
  *
- * Errors read "line 3, column 14: cause". The caller adds the file's name with `sp_error_locate`.
- * Each check returns false, having worded the error, if the value is not as asked. */
+ * Keys and choices match as `sp_name_distance` has it. Numbers and flags may be text, such as
+ * "60k". Errors read "line 3, column 14: cause". The caller adds the file's name with
+ * `sp_error_locate`. Each check returns false, having worded the error, if the value is not as
+ * asked. */
 #pragma once
 
 #include "common/base/error.h"
@@ -49,7 +51,7 @@ bool sp_json_whole(sp_json at, int least, int most, int *number, sp_error *error
 bool sp_json_flag(sp_json at, bool *flag, sp_error *error);
 bool sp_json_text(sp_json at, const char **text, sp_error *error);
 
-/* Text that is one of `names`, in any case. `what` is a noun for the error, such as "aura". */
+/* Text that is one of `names`. `what` is a noun for the error, such as "aura". */
 bool sp_json_choice(sp_json at, const char *what, const char *const *names, int *index,
                     sp_error *error);
 

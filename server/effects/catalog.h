@@ -2,15 +2,19 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/effect/set.h"
 
 #include <stddef.h>
 #include <stdint.h>
 
 /* Compiles the built-in effects and, unless `folder` is NULL, every NAME.json in it, which adds
  * the effect NAME or replaces the built-in one. An error names the file, the line and the column.
- * The caller frees the result, which is at most SP_MAX_EFFECT_SET_BYTES (512 KiB). */
+ * The caller frees the result, which is at most SP_MAX_EFFECT_SET_BYTES. */
 uint8_t *sp_effects_compile(const char *folder, size_t *size, sp_error *error);
 
 /* Checks that a compiled set has an effect, such as a map's weather. The error offers the nearest
  * name. */
 bool sp_effects_require(const uint8_t *set, size_t size, const char *name, sp_error *error);
+
+/* Compiles one file, or with no such file the built-in effect of that name, as a set of one. */
+uint8_t *sp_effects_compile_one(const char *path, size_t *size, sp_error *error);

@@ -1,0 +1,159 @@
+#include "server/effects/catalog.h"
+
+#include "common/base/embedded.h"
+#include "common/base/text.h"
+#include "server/effects/reader.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+extern const sp_embedded SP_BUILT_IN_EFFECTS[];
+
+static const char SUFFIX[] = ".json";
+
+static size_t stem_length(const char *file) {
+    size_t length = strlen(file);
+    size_t suffix = sizeof SUFFIX - 1;
+    return length > suffix && strcasecmp(file + length - suffix, SUFFIX) == 0 ? length - suffix
+                                                                              : length;
+}
+
+/* An effect's name is its file's, in lower case. False if that will not do; it gives one anyway. */
+static bool name_after(const char *file, char name[SP_EFFECT_NAME_BYTES]) {
+    size_t length = stem_length(file);
+    sp_text_copy(name, length < SP_EFFECT_NAME_BYTES ? length + 1 : SP_EFFECT_NAME_BYTES, file);
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)tolower((uint8_t)*letter);
+    return strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") == length;
+}
+
+/* Closes the file. */
+static bool add(sp_effect_set *set, const char *name, const char *path, sp_json_file *file,
+                sp_error *error) {
+    sp_effect *grown = realloc(set->effects, (size_t)(set->effect_count + 1) * sizeof *grown);
+    sp_effect_reader reader = {.path = path, .set = set, .error = error};
+    if (grown) set->effects = grown;
+    if (!grown) {
+        reader.failed = !sp_fail(error, "out of memory.");
+    } else if (set->effect_count == SP_MAX_EFFECTS) {
+        reader.failed = !sp_fail(error, "with the built-in ones, there are more than %d effects.",
+                                 SP_MAX_EFFECTS);
+    } else {
+        reader.effect = memset(&grown[set->effect_count++], 0, sizeof *grown);
+        sp_text_copy(reader.effect->name, sizeof reader.effect->name, name);
+        sp_effect_read_layers(&reader, file->root);
+    }
+    sp_json_close(file);
+    if (reader.failed) return false;
+    return sp_effect_set_write(set, NULL) <= SP_MAX_EFFECT_SET_BYTES ||
+           sp_fail(error,
+                   "the effects and their sprites, at 4 bytes a pixel, pass the limit of 1 MiB.");
+}
+
+static bool add_file(sp_effect_set *set, const char *name, const char *path, sp_error *error) {
+    sp_json_file file;
+    if (sp_json_open(&file, path, error) && add(set, name, path, &file, error)) return true;
+    sp_error_locate(error, path);
+    return false;
+}
+
+/* Adds those that the set lacks: all of them, or the one called `only`. */
+static bool add_built_in(sp_effect_set *set, const char *only, sp_error *error) {
+    for (const sp_embedded *each = SP_BUILT_IN_EFFECTS; each->name; each++) {
+        char name[SP_EFFECT_NAME_BYTES];
+        name_after(each->name, name);
+        if (sp_effect_set_find(set, name) || (only && sp_name_distance(only, name) != 0)) continue;
+        sp_json_file file;
+        if (sp_json_parse(&file, (const char *)each->bytes, each->size, error) &&
+            add(set, name, each->name, &file, error))
+            continue;
+        sp_error_locate(error, each->name);
+        return false;
+    }
+    return true;
+}
+
+/* Editors and macOS leave hidden files beside the real ones. */
+static int is_effect_file(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && entry->d_name[stem_length(entry->d_name)];
+}
+
+static bool add_entry(sp_effect_set *set, const char *folder, const char *file, sp_error *error) {
+    char path[4096];
+    char name[SP_EFFECT_NAME_BYTES];
+    snprintf(path, sizeof path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+             file);
+    if (!name_after(file, name))
+        return sp_fail(
+            error,
+            "%.300s: an effect's name is at most 31 letters, digits, - and _. Rename the file.",
+            path);
+    if (sp_effect_set_find(set, name))
+        return sp_fail(error, "%.300s: another file here is also the effect \"%s\".", path, name);
+    return add_file(set, name, path, error);
+}
+
+static bool add_folder(sp_effect_set *set, const char *folder, sp_error *error) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_effect_file, alphasort);
+    if (count < 0)
+        return sp_fail(error, "%.300s: %s. Give a folder of effect files.", folder,
+                       strerror(errno));
+    bool done =
+        count > 0 || sp_fail(error, "%.300s: there is no .json file in this folder.", folder);
+    for (int i = 0; i < count; i++) {
+        done = done && add_entry(set, folder, entries[i]->d_name, error);
+        free(entries[i]);
+    }
+    free(entries);
+    return done;
+}
+
+/* Destroys the set. */
+static uint8_t *finish(sp_effect_set *set, bool whole, size_t *size, sp_error *error) {
+    uint8_t *bytes = whole ? malloc(sp_effect_set_write(set, NULL)) : NULL;
+    if (bytes) *size = sp_effect_set_write(set, bytes);
+    if (whole && !bytes) sp_error_set(error, "out of memory.");
+    sp_effect_set_destroy(set);
+    return bytes;
+}
+
+uint8_t *sp_effects_compile(const char *folder, size_t *size, sp_error *error) {
+    sp_effect_set set = {0};
+    bool whole = (!folder || add_folder(&set, folder, error)) && add_built_in(&set, NULL, error);
+    return finish(&set, whole, size, error);
+}
+
+uint8_t *sp_effects_compile_one(const char *path, size_t *size, sp_error *error) {
+    sp_effect_set set = {0};
+    struct stat status;
+    bool whole = stat(path, &status) == 0 || add_built_in(&set, path, error);
+    if (whole && !set.effect_count) {
+        const char *slash = strrchr(path, '/');
+        char name[SP_EFFECT_NAME_BYTES];
+        name_after(slash ? slash + 1 : path, name);
+        whole = add_file(&set, name, path, error);
+    }
+    return finish(&set, whole, size, error);
+}
+
+bool sp_effects_require(const uint8_t *set, size_t size, const char *name, sp_error *error) {
+    sp_effect_set read;
+    if (!sp_effect_set_read(&read, set, size)) return sp_fail(error, "the effects cannot be read.");
+    const char *nearest = "";
+    for (int i = 0; i < read.effect_count; i++)
+        if (!i || sp_name_distance(name, read.effects[i].name) < sp_name_distance(name, nearest))
+            nearest = read.effects[i].name;
+    bool found = sp_effect_set_find(&read, name) != NULL;
+    if (!found)
+        sp_error_set(
+            error,
+            "there is no effect \"%.60s\". The nearest is \"%s\"; --effects FOLDER adds others.",
+            name, nearest);
+    sp_effect_set_destroy(&read);
+    return found;
+}
