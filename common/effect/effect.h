@@ -8,7 +8,7 @@
 
 enum {
     SP_EFFECT_UNIT = 16, /* cells */
-    SP_EFFECT_NAME_BYTES = 32,
+    SP_EFFECT_WORD_BYTES = 32, /* of a name or a label */
     SP_EFFECT_MAX_LAYERS = 8,
     SP_EFFECT_MAX_LABELS = 8,
     SP_EFFECT_MAX_FORCES = 4,
@@ -167,9 +167,9 @@ typedef struct {
 } sp_effect_layer;
 
 typedef struct {
-    char name[SP_EFFECT_NAME_BYTES];
+    char name[SP_EFFECT_WORD_BYTES];
     int label_count, layer_count;
-    char labels[SP_EFFECT_MAX_LABELS][SP_EFFECT_NAME_BYTES];
+    char labels[SP_EFFECT_MAX_LABELS][SP_EFFECT_WORD_BYTES];
     sp_effect_layer layers[SP_EFFECT_MAX_LAYERS];
 } sp_effect;
 

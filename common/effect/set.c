@@ -85,7 +85,7 @@ static void pass_rgb(stream *io, sp_rgb *colour) {
 
 static void pass_name(stream *io, char *name) {
     int length = (int)strlen(name);
-    pass_whole(io, &length, SP_EFFECT_NAME_BYTES - 1);
+    pass_whole(io, &length, SP_EFFECT_WORD_BYTES - 1);
     pass_bytes(io, name, (size_t)length);
     if (strlen(name) != (size_t)length) io->broken = true;
 }

@@ -23,9 +23,9 @@ static size_t stem_length(const char *file) {
 }
 
 /* An effect's name is its file's, in lower case. False if that will not do; it gives one anyway. */
-static bool name_after(const char *file, char name[SP_EFFECT_NAME_BYTES]) {
+static bool name_after(const char *file, char name[SP_EFFECT_WORD_BYTES]) {
     size_t length = stem_length(file);
-    sp_text_copy(name, length < SP_EFFECT_NAME_BYTES ? length + 1 : SP_EFFECT_NAME_BYTES, file);
+    sp_text_copy(name, length < SP_EFFECT_WORD_BYTES ? length + 1 : SP_EFFECT_WORD_BYTES, file);
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower((uint8_t)*letter);
     return strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") == length;
@@ -64,7 +64,7 @@ static bool add_file(sp_effect_set *set, const char *name, const char *path, sp_
 /* Adds those that the set lacks: all of them, or the one called `only`. */
 static bool add_built_in(sp_effect_set *set, const char *only, sp_error *error) {
     for (const sp_embedded *each = SP_BUILT_IN_EFFECTS; each->name; each++) {
-        char name[SP_EFFECT_NAME_BYTES];
+        char name[SP_EFFECT_WORD_BYTES];
         name_after(each->name, name);
         if (sp_effect_set_find(set, name) || (only && sp_name_distance(only, name) != 0)) continue;
         sp_json_file file;
@@ -84,7 +84,7 @@ static int is_effect_file(const struct dirent *entry) {
 
 static bool add_entry(sp_effect_set *set, const char *folder, const char *file, sp_error *error) {
     char path[4096];
-    char name[SP_EFFECT_NAME_BYTES];
+    char name[SP_EFFECT_WORD_BYTES];
     snprintf(path, sizeof path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
              file);
     if (!name_after(file, name))
@@ -134,7 +134,7 @@ uint8_t *sp_effects_compile_one(const char *path, size_t *size, sp_error *error)
     bool whole = stat(path, &status) == 0 || add_built_in(&set, path, error);
     if (whole && !set.effect_count) {
         const char *slash = strrchr(path, '/');
-        char name[SP_EFFECT_NAME_BYTES];
+        char name[SP_EFFECT_WORD_BYTES];
         name_after(slash ? slash + 1 : path, name);
         whole = add_file(&set, name, path, error);
     }

@@ -110,9 +110,9 @@ sp_rgb sp_values_colour(sp_effect_values *values) {
 
 static void read_label(sp_effect_reader *reader, sp_json at, sp_effect_position *position) {
     static const char *const WAYS[] = {"absolute", "relunit", NULL};
-    char words[3][SP_EFFECT_NAME_BYTES + 1];
+    char words[3][SP_EFFECT_WORD_BYTES + 1];
     int count = sscanf(json_string_value(at.value), "%32s %32s %32s", words[0], words[1], words[2]);
-    if (count < 1 || count > 2 || strlen(words[0]) >= SP_EFFECT_NAME_BYTES) {
+    if (count < 1 || count > 2 || strlen(words[0]) >= SP_EFFECT_WORD_BYTES) {
         sp_effect_refuse(
             reader, at,
             "a label is one word of at most 31 letters, as in \"target\" or \"relunit target\".");
@@ -133,7 +133,7 @@ static void read_label(sp_effect_reader *reader, sp_json at, sp_effect_position 
         sp_effect_refuse(reader, at, "an effect has at most %d labels.", SP_EFFECT_MAX_LABELS);
         return;
     }
-    sp_text_copy(effect->labels[index], SP_EFFECT_NAME_BYTES, name);
+    sp_text_copy(effect->labels[index], SP_EFFECT_WORD_BYTES, name);
     effect->label_count = sp_max(effect->label_count, index + 1);
     position->label = index + 1;
     position->follows = way == 1;

@@ -23,9 +23,9 @@ static sp_xyz middle_of(int x, int y) {
     return (sp_xyz){(float)x + 0.5F, (float)y + 0.5F, 0};
 }
 
-void sp_fx_copy_name(char to[SP_EFFECT_NAME_BYTES], const char *name) {
+void sp_fx_copy_name(char to[SP_EFFECT_WORD_BYTES], const char *name) {
     int length = 0;
-    for (; name && name[length] && length < SP_EFFECT_NAME_BYTES - 1; length++)
+    for (; name && name[length] && length < SP_EFFECT_WORD_BYTES - 1; length++)
         to[length] = name[length];
     to[length] = '\0';
 }

@@ -13,7 +13,7 @@ typedef struct {
     sp_xyz at;
     float radius;
     int aura;
-    char effect[SP_EFFECT_NAME_BYTES], aura_effect[SP_EFFECT_NAME_BYTES];
+    char effect[SP_EFFECT_WORD_BYTES], aura_effect[SP_EFFECT_WORD_BYTES];
     bool started;
     sp_fx_id playing;
     float until_pulse;
@@ -51,4 +51,4 @@ void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage, const sp_show
 sp_fx_settings sp_fx_coloured(sp_fx_stage stage, uint32_t colour);
 
 /* Copies as much as fits. NULL is an empty name. */
-void sp_fx_copy_name(char to[SP_EFFECT_NAME_BYTES], const char *name);
+void sp_fx_copy_name(char to[SP_EFFECT_WORD_BYTES], const char *name);

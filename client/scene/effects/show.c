@@ -45,7 +45,7 @@ struct sp_show {
     uint64_t chance;
     int width, height;
     float scale; /* of what is meant to be seen across the whole map */
-    char weather[SP_EFFECT_NAME_BYTES];
+    char weather[SP_EFFECT_WORD_BYTES];
     bool weather_started;
     sp_fx_walls walls;
     sp_fx_grounds grounds;
