@@ -1,2 +1,3 @@
 find_package(PNG REQUIRED)
-spate_library(USES spate_base PNG::PNG)
+find_package(JPEG REQUIRED)
+spate_library(USES spate_base PNG::PNG JPEG::JPEG)

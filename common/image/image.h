@@ -16,14 +16,27 @@ typedef struct {
 bool sp_image_create(sp_image *image, int64_t width, int64_t height, sp_error *error);
 void sp_image_destroy(sp_image *image);
 
-/* Reads PNG and PNM (PBM, PGM and PPM, binary or plain). On failure there is nothing to destroy. */
+/* "PNG", "JPEG", "BMP", "PCX" or "PNM", or else NULL. The first 32 bytes are enough to tell. */
+const char *sp_image_format(const uint8_t *bytes, size_t size);
+
+/* Reads any of those formats, on any thread. On failure there is nothing to destroy. */
 bool sp_image_decode(sp_image *image, const uint8_t *bytes, size_t size, sp_error *error);
 
+/* The same, but a header that claims more than `most_pixels` is refused. */
+bool sp_image_decode_within(sp_image *image, const uint8_t *bytes, size_t size, int most_pixels,
+                            sp_error *error);
+
+/* Returns the bytes of a PNG file, which the caller frees, or NULL when memory runs out. */
+uint8_t *sp_image_encode_png(const sp_image *image, size_t *size);
 bool sp_image_save_png(const sp_image *image, const char *path, sp_error *error);
+
+static inline uint8_t *sp_image_pixel(const sp_image *image, int x, int y) {
+    return image->pixels + 4 * ((size_t)y * image->width + x);
+}
 
 /* From 0 to 255, with the pixel laid over white. */
 static inline int sp_image_brightness(const sp_image *image, int x, int y) {
-    const uint8_t *pixel = image->pixels + 4 * ((size_t)y * image->width + x);
+    const uint8_t *pixel = sp_image_pixel(image, x, y);
     int grey = (299 * pixel[0] + 587 * pixel[1] + 114 * pixel[2]) / 1000;
     return (grey * pixel[3] + 255 * (255 - pixel[3])) / 255;
 }

@@ -1,10 +1,10 @@
 /* PNG through libpng. Reading uses the full interface, because the simple one corrects gamma,
  * which would move the line between wall and floor. */
+#include "common/base/file.h"
 #include "common/image/formats.h"
 
-#include <errno.h>
 #include <png.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -29,12 +29,13 @@ static void on_warning(png_structp png, png_const_charp cause) {
     (void)png, (void)cause;
 }
 
-static bool read_pixels(png_structp png, png_infop info, sp_image *image, sp_error *error) {
+static bool read_pixels(png_structp png, png_infop info, const sp_image_file *file, sp_image *image,
+                        sp_error *error) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
-    if (!sp_image_create(image, png_get_image_width(png, info), png_get_image_height(png, info),
-                         error))
+    if (!sp_image_begin(image, file, png_get_image_width(png, info),
+                        png_get_image_height(png, info), error))
         return false;
     png_set_expand(png);
     png_set_strip_16(png);
@@ -44,33 +45,46 @@ static bool read_pixels(png_structp png, png_infop info, sp_image *image, sp_err
     png_read_update_info(png, info);
     for (int pass = 0; pass < passes; pass++)
         for (int y = 0; y < image->height; y++)
-            png_read_row(png, image->pixels + 4 * (size_t)y * image->width, NULL);
+            png_read_row(png, sp_image_pixel(image, 0, y), NULL);
     return true;
 }
 
-static bool read_guarded(png_structp png, png_infop info, sp_image *image, sp_error *error) {
+static bool read_guarded(png_structp png, png_infop info, const sp_image_file *file,
+                         sp_image *image, sp_error *error) {
     if (setjmp(png_jmpbuf(png))) return false;
-    return read_pixels(png, info, image, error);
+    return read_pixels(png, info, file, image, error);
 }
 
-bool sp_png_decode(sp_image *image, const uint8_t *bytes, size_t size, sp_error *error) {
+bool sp_png_decode(sp_image *image, const sp_image_file *file, sp_error *error) {
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
-    source from = {bytes, size};
+    source from = {file->bytes, file->size};
     png_set_read_fn(png, &from, read_bytes);
-    bool done = info ? read_guarded(png, info, image, error) : sp_fail(error, "out of memory.");
+    bool done =
+        info ? read_guarded(png, info, file, image, error) : sp_fail(error, "out of memory.");
     png_destroy_read_struct(&png, &info, NULL);
     return done;
 }
 
-bool sp_image_save_png(const sp_image *image, const char *path, sp_error *error) {
-    FILE *file = fopen(path, "wb");
-    if (!file) return sp_fail(error, "%s: %s.", path, strerror(errno));
+uint8_t *sp_image_encode_png(const sp_image *image, size_t *size) {
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = (png_uint_32)image->width,
                      .height = (png_uint_32)image->height,
                      .format = PNG_FORMAT_RGBA};
-    bool written = png_image_write_to_stdio(&png, file, 0, image->pixels, 0, NULL);
-    bool closed = fclose(file) == 0;
-    return (written && closed) || sp_fail(error, "%s: %s.", path, strerror(errno));
+    png_alloc_size_t room = PNG_IMAGE_PNG_SIZE_MAX(png);
+    uint8_t *bytes = malloc(room);
+    uint8_t *fitted = NULL;
+    if (bytes && png_image_write_to_memory(&png, bytes, &room, 0, image->pixels, 0, NULL))
+        fitted = realloc(bytes, room);
+    if (!fitted) free(bytes);
+    *size = room;
+    return fitted;
+}
+
+bool sp_image_save_png(const sp_image *image, const char *path, sp_error *error) {
+    size_t size;
+    uint8_t *bytes = sp_image_encode_png(image, &size);
+    bool saved = bytes ? sp_file_write(path, bytes, size, error) : sp_fail(error, "out of memory.");
+    free(bytes);
+    return saved;
 }

@@ -39,19 +39,14 @@ static int64_t read_sample(reader *in, size_t index) {
     return in->white > 255 ? in->next[2 * index] << 8 | in->next[2 * index + 1] : in->next[index];
 }
 
-static bool cut_short(const sp_image *image, int y, sp_error *error) {
-    return sp_fail(error, "the file is cut short at row %d of %d. Save it again.", y + 1,
-                   image->height);
-}
-
 static bool read_row(reader *in, sp_image *image, int y, sp_error *error) {
     size_t size = in->plain ? 0 : row_bytes(in, image->width);
-    if ((size_t)(in->end - in->next) < size) return cut_short(image, y, error);
-    uint8_t *pixel = image->pixels + 4 * (size_t)y * image->width;
+    if ((size_t)(in->end - in->next) < size) return sp_image_cut_short(image, y, error);
+    uint8_t *pixel = sp_image_pixel(image, 0, y);
     for (int x = 0; x < image->width; x++, pixel += 4) {
         for (int channel = 0; channel < in->channels; channel++) {
             int64_t sample = read_sample(in, (size_t)x * in->channels + channel);
-            if (sample < 0 && in->next == in->end) return cut_short(image, y, error);
+            if (sample < 0 && in->next == in->end) return sp_image_cut_short(image, y, error);
             if (sample < 0 || sample > in->white)
                 return sp_fail(error, "row %d, column %d is not a number from 0 to %d.", y + 1,
                                x + 1, (int)in->white);
@@ -73,10 +68,11 @@ static void end_binary_header(reader *in, const sp_image *image) {
     if (left) in->next += 1 + windows;
 }
 
-bool sp_pnm_decode(sp_image *image, const uint8_t *bytes, size_t size, sp_error *error) {
+bool sp_pnm_decode(sp_image *image, const sp_image_file *file, sp_error *error) {
+    const uint8_t *bytes = file->bytes + (file->bytes[0] == 'P' ? 0 : 3); /* a byte-order mark */
     int kind = bytes[1] - '0';
     reader in = {.next = bytes + 2,
-                 .end = bytes + size,
+                 .end = file->bytes + file->size,
                  .plain = kind <= 3,
                  .bitmap = kind % 3 == 1,
                  .channels = kind % 3 == 0 ? 3 : 1};
@@ -86,7 +82,7 @@ bool sp_pnm_decode(sp_image *image, const uint8_t *bytes, size_t size, sp_error 
     if (width < 0 || height < 0 || in.white < 1 || in.white > 65535)
         return sp_fail(error, "the header needs a width, a height and a largest value from 1 to "
                               "65,535. Save the picture again.");
-    if (!sp_image_create(image, width, height, error)) return false;
+    if (!sp_image_begin(image, file, width, height, error)) return false;
     if (!in.plain) end_binary_header(&in, image);
     for (int y = 0; y < image->height; y++)
         if (!read_row(&in, image, y, error)) return false;

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status) {
@@ -20,10 +21,18 @@ bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status) {
     return false;
 }
 
+void sp_cli_warn(const char *format, ...) {
+    char text[2 * sizeof(sp_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    sp_text_clean(text, true);
+    fprintf(stderr, "spate: %s\n", text);
+}
+
 int sp_cli_fail(int status, const sp_error *error) {
-    sp_error shown = *error;
-    sp_text_clean(shown.text, true);
-    fprintf(stderr, "spate: %s\n", shown.text);
+    sp_cli_warn("%s", error->text);
     return status;
 }
 

@@ -26,6 +26,9 @@ typedef struct {
  * end here with `status`, after its help or an error. */
 bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status);
 
+/* Prints a line on standard error, made safe for a terminal. */
+SP_PRINTF(1, 2) void sp_cli_warn(const char *format, ...);
+
 /* Prints the error and returns `status`. */
 int sp_cli_fail(int status, const sp_error *error);
 

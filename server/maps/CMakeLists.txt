@@ -1,3 +1,4 @@
-spate_library(USES spate_image spate_sim)
-file(GLOB maps CONFIGURE_DEPENDS built-in/*.png)
+pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
+spate_library(USES spate_image spate_json spate_sim PkgConfig::expat)
+file(GLOB maps CONFIGURE_DEPENDS built-in/*.png built-in/*.json)
 spate_embed(spate_maps SP_BUILT_IN_MAPS ${maps})

@@ -1,82 +1,116 @@
 #include "server/maps/catalog.h"
 
-#include "common/base/embedded.h"
-#include "common/base/file.h"
 #include "common/base/text.h"
+#include "server/maps/paths.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 extern const sp_embedded SP_BUILT_IN_MAPS[];
 
-/* A map is named after its file, without the folder or the extension. */
-static void name_after(const char *path, char name[SP_NAME_BYTES]) {
-    const char *slash = strrchr(path, '/');
-    sp_text_copy(name, SP_NAME_BYTES, slash ? slash + 1 : path);
-    char *dot = strrchr(name, '.');
-    if (dot && dot != name) *dot = '\0';
-    sp_text_clean(name, false);
+static const sp_embedded *find_built_in(const char *name, const char *extension) {
+    size_t size = strlen(name);
+    for (const sp_embedded *file = SP_BUILT_IN_MAPS; file->name; file++)
+        if (strncasecmp(file->name, name, size) == 0 && strcmp(file->name + size, extension) == 0)
+            return file;
+    return NULL;
 }
 
-static const sp_named_map *add(sp_catalog *catalog, const char *path, const uint8_t *bytes,
-                               size_t size, sp_error *error) {
-    if (catalog->count == SP_MOST_MAPS) {
-        sp_error_set(error, "a server offers at most %d maps.", SP_MOST_MAPS);
-        return NULL;
+static bool is_picture(const sp_embedded *file) {
+    return strcmp(sp_path_extension(file->name), ".png") == 0;
+}
+
+static bool same_bytes(const void *a, const void *b, size_t size) {
+    return a && b ? memcmp(a, b, size) == 0 : a == b;
+}
+
+static bool is_same_map(const sp_named_map *first, const sp_named_map *second) {
+    const sp_map *a = &first->map;
+    const sp_map *b = &second->map;
+    size_t cells = (size_t)a->width * a->height;
+    return a->width == b->width && a->height == b->height &&
+           same_bytes(a->floor, b->floor, cells) && same_bytes(a->auras, b->auras, cells) &&
+           same_bytes(a->starts, b->starts, sizeof a->starts) &&
+           same_bytes(&first->rules, &second->rules, sizeof first->rules) &&
+           same_bytes(&a->look, &b->look, offsetof(sp_look, texture)) &&
+           same_bytes(a->look.texture, b->look.texture,
+                      (size_t)3 * a->look.texture_width * a->look.texture_height);
+}
+
+const sp_named_map *sp_catalog_add(sp_catalog *catalog, sp_named_map *map, sp_error *error) {
+    char stem[SP_NAME_BYTES - 12];
+    sp_text_copy(stem, sizeof stem, map->name);
+    const sp_named_map *namesake = sp_catalog_find(catalog, map->name);
+    for (int number = 2; namesake && !is_same_map(namesake, map); number++) {
+        snprintf(map->name, sizeof map->name, "%s-%d", stem, number);
+        namesake = sp_catalog_find(catalog, map->name);
     }
-    sp_named_map *entry = &catalog->maps[catalog->count];
-    sp_image image;
-    bool loaded = sp_image_decode(&image, bytes, size, error) &&
-                  sp_map_from_image(&entry->map, &image, error);
-    sp_image_destroy(&image);
-    if (!loaded) return NULL;
-    name_after(path, entry->name);
-    catalog->count++;
-    return entry;
+    if (!namesake && catalog->count < SP_MOST_MAPS) {
+        catalog->maps[catalog->count] = *map;
+        return &catalog->maps[catalog->count++];
+    }
+    sp_map_destroy(&map->map);
+    if (!namesake) sp_error_set(error, "a server offers at most %d maps.", SP_MOST_MAPS);
+    return namesake;
 }
 
-static void list_built_ins(sp_error *error) {
-    const char *joint = "\nThe built-in maps are ";
-    for (const sp_embedded *file = SP_BUILT_IN_MAPS; file->name; file++, joint = ", ") {
+static void suggest_names(const sp_catalog *catalog, const char *typed, sp_error *error) {
+    char list[sizeof error->text] = "";
+    char nearest[SP_NAME_BYTES] = "";
+    for (const sp_embedded *file = SP_BUILT_IN_MAPS; file->name; file++) {
         char name[SP_NAME_BYTES];
-        name_after(file->name, name);
-        sp_error so_far = *error;
-        sp_error_set(error, "%s%s%s%s", so_far.text, joint, name, file[1].name ? "" : ".");
+        if (!is_picture(file)) continue;
+        sp_map_name_after(file->name, name);
+        sp_text_append(list, sizeof list, "%s%s", *list ? ", " : "", name);
+        if (sp_name_distance(typed, name) < sp_name_distance(typed, nearest) || !*nearest)
+            sp_text_copy(nearest, sizeof nearest, name);
     }
+    for (const sp_named_map *map = catalog->maps; map < catalog->maps + catalog->count; map++)
+        if (sp_name_distance(typed, map->name) < sp_name_distance(typed, nearest))
+            sp_text_copy(nearest, sizeof nearest, map->name);
+    sp_error_set(error, "%.60s: there is no such file or map.", typed);
+    if (sp_name_distance(typed, nearest) <= 3)
+        sp_text_append(error->text, sizeof error->text, " Did you mean %s?", nearest);
+    sp_text_append(error->text, sizeof error->text, "\nThe built-in maps are %s.", list);
+}
+
+const sp_named_map *sp_catalog_load_with(sp_catalog *catalog, const char *name_or_path,
+                                         const sp_map_options *options, sp_map_report *report,
+                                         sp_error *error) {
+    sp_named_map map;
+    const sp_embedded *picture = find_built_in(name_or_path, ".png");
+    if (picture ? sp_map_load_embedded(&map, picture, find_built_in(name_or_path, ".json"), options,
+                                       report, error)
+                : sp_map_load(&map, name_or_path, options, report, error))
+        return sp_catalog_add(catalog, &map, error);
+    if (!picture && !strpbrk(name_or_path, "/.") && !sp_path_exists(name_or_path))
+        suggest_names(catalog, name_or_path, error);
+    return NULL;
 }
 
 const sp_named_map *sp_catalog_load(sp_catalog *catalog, const char *name_or_path,
                                     sp_error *error) {
-    for (const sp_embedded *file = SP_BUILT_IN_MAPS; file->name; file++) {
-        char name[SP_NAME_BYTES];
-        name_after(file->name, name);
-        if (strcmp(name, name_or_path) == 0)
-            return add(catalog, file->name, file->bytes, file->size, error);
-    }
-    size_t size;
-    uint8_t *bytes = sp_file_read(name_or_path, SP_MAX_MAP_FILE_BYTES, &size, error);
-    if (!bytes && !strchr(name_or_path, '/')) list_built_ins(error);
-    const sp_named_map *entry = bytes ? add(catalog, name_or_path, bytes, size, error) : NULL;
-    if (!entry) sp_error_locate(error, name_or_path);
-    free(bytes);
-    return entry;
+    const sp_named_map *found = sp_catalog_find(catalog, name_or_path);
+    return found ? found
+                 : sp_catalog_load_with(catalog, name_or_path, &(sp_map_options){0}, NULL, error);
 }
 
 bool sp_catalog_load_built_ins(sp_catalog *catalog, sp_error *error) {
-    for (const sp_embedded *file = SP_BUILT_IN_MAPS; file->name; file++) {
-        char name[SP_NAME_BYTES];
-        name_after(file->name, name);
-        if (!sp_catalog_find(catalog, name) &&
-            !add(catalog, file->name, file->bytes, file->size, error))
-            return false;
+    for (int plain = 0; plain < 2; plain++) { /* the benchmark maps, which have no JSON, go last */
+        for (const sp_embedded *file = SP_BUILT_IN_MAPS; file->name; file++) {
+            char name[SP_NAME_BYTES];
+            sp_map_name_after(file->name, name);
+            if (is_picture(file) && plain == !find_built_in(name, ".json") &&
+                catalog->count < SP_MOST_MAPS && !sp_catalog_load(catalog, name, error))
+                return false;
+        }
     }
     return true;
 }
 
 const sp_named_map *sp_catalog_find(const sp_catalog *catalog, const char *name) {
     for (int i = 0; i < catalog->count; i++)
-        if (strcmp(catalog->maps[i].name, name) == 0) return &catalog->maps[i];
+        if (strcasecmp(catalog->maps[i].name, name) == 0) return &catalog->maps[i];
     return NULL;
 }
 

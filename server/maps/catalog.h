@@ -1,17 +1,11 @@
-/* The maps that a server offers: those built in, and any loaded from files. */
+/* The maps that a server offers: those built in, and any loaded from files. No two share a name. */
 #pragma once
 
-#include "common/base/limits.h"
-#include "server/sim/map.h"
+#include "server/maps/load.h"
 
 #define SP_DEFAULT_MAP "confluence"
 
-enum { SP_MOST_MAPS = 128 };
-
-typedef struct {
-    char name[SP_NAME_BYTES];
-    sp_map map;
-} sp_named_map;
+enum { SP_MOST_MAPS = 512 };
 
 /* Starts zeroed. Its maps stay where they are until it is destroyed. */
 typedef struct {
@@ -19,12 +13,31 @@ typedef struct {
     sp_named_map maps[SP_MOST_MAPS];
 } sp_catalog;
 
-/* Loads a built-in map by its name, or else a file by its path. The error names the file. */
+/* Finds a map that is loaded, or else loads a built-in one by its name, or else a file by its path.
+ * The error names the file. */
 const sp_named_map *sp_catalog_load(sp_catalog *catalog, const char *name_or_path, sp_error *error);
 
+/* Loads a built-in map or a file, whether or not one of its name is loaded. `report` may be NULL.
+ */
+const sp_named_map *sp_catalog_load_with(sp_catalog *catalog, const char *name_or_path,
+                                         const sp_map_options *options, sp_map_report *report,
+                                         sp_error *error);
+
+/* Loads those whose names are not taken, for as long as there is room. */
 bool sp_catalog_load_built_ins(sp_catalog *catalog, sp_error *error);
 
-/* Returns NULL unless a map of that name is loaded. */
+/* Loads every map in a folder and the folders in it, in the order of their names. A map that is bad
+ * or has more than `most_cells` is passed to `on_fault`, and the rest are still loaded. Fails only
+ * if the folder cannot be read or has no good map. */
+bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int most_cells,
+                            void (*on_fault)(void *context, const sp_error *fault), void *context,
+                            sp_error *error);
+
+/* Returns NULL unless a map of that name is loaded. Letter case makes no difference. */
 const sp_named_map *sp_catalog_find(const sp_catalog *catalog, const char *name);
+
+/* Takes over a map. If its name is taken it becomes "name-2", but if the same map has that name,
+ * that one is returned. */
+const sp_named_map *sp_catalog_add(sp_catalog *catalog, sp_named_map *map, sp_error *error);
 
 void sp_catalog_destroy(sp_catalog *catalog);

@@ -53,6 +53,17 @@ typedef struct {
 /* Light or transparent pixels are floor. Only the largest area of them is kept, but a blank
  * margin round a closed arena is passed over. Fails only when memory runs out. */
 bool sp_map_from_image(sp_map *map, const sp_image *image, sp_error *error);
+
+/* The light cells that did not become floor. */
+typedef struct {
+    int pockets, pocket_cells;
+    int margin_cells;
+} sp_trimmings;
+
+/* The same for a map whose `floor` holds 1 for each light cell. With `find_margin` false, the
+ * largest area is kept wherever it lies. */
+bool sp_map_trim(sp_map *map, bool find_margin, sp_trimmings *removed, sp_error *error);
+
 void sp_map_destroy(sp_map *map);
 
 /* The directions in which a particle may leave this cell: to floor, and never between two walls

@@ -1,0 +1,243 @@
+#include "client/scene/palette.h"
+#include "common/base/text.h"
+#include "server/cli/cli.h"
+#include "server/cli/map.h"
+#include "server/maps/catalog.h"
+#include "server/maps/diagram.h"
+#include "server/maps/paths.h"
+#include "server/runtime/clock.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+
+typedef struct {
+    const char *png;
+    int teams, max_leaves;
+    bool costs, json;
+} options;
+
+static const sp_option OPTIONS[] = {
+    {.name = "png",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, png),
+     .value_name = "FILE",
+     .help = "draw the walls, what was filled, the starts, the quadtree and a flow field"},
+    {.name = "teams",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(options, teams),
+     .value_name = "N",
+     .least = 2,
+     .most = SP_MAX_TEAMS,
+     .help = "how many starts to judge; unless this is given, the map's own, or else 4"},
+    {.name = "costs",
+     .kind = SP_OPTION_FLAG,
+     .offset = offsetof(options, costs),
+     .help = "also report the time and the memory that loading took"},
+    SP_MAX_LEAVES_OPTION(options),
+    SP_JSON_OPTION(options),
+    {0},
+};
+
+typedef struct {
+    sp_catalog catalog;
+    const sp_named_map *named;
+    sp_map_report report;
+    sp_arena *arena;
+    sp_survey survey;
+    double read_ms, arena_ms, peak_mib;
+} findings;
+
+static double peak_mib(void) {
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / 1024 : 0;
+}
+
+static bool examine(findings *found, const char *path, const options *chosen,
+                    const sp_map_options *shaping, sp_error *error) {
+    sp_time start = sp_clock_now();
+    found->named = sp_catalog_load_with(&found->catalog, path, shaping, &found->report, error);
+    if (!found->named) return false;
+    sp_time read = sp_clock_now();
+    const sp_map *map = &found->named->map;
+    int teams = chosen->teams ? chosen->teams
+                              : sp_min(map->start_count ? map->start_count : 4,
+                                       map->floor_cells / SP_LEAST_FLOOR_PER_TEAM);
+    if (sp_map_check_room(map, teams, found->named->rules.particles, error))
+        found->arena = sp_arena_create(map, teams, chosen->max_leaves, error);
+    found->read_ms = (double)(read - start) / SP_MILLISECOND;
+    found->arena_ms = (double)(sp_clock_now() - read) / SP_MILLISECOND;
+    found->peak_mib = peak_mib();
+    if (!found->arena) sp_error_locate(error, path);
+    return found->arena && sp_survey_run(&found->survey, map, found->arena->starts, teams, error);
+}
+
+static int aura_cells(const sp_map *map, sp_aura aura) {
+    int count = 0;
+    for (int cell = 0; map->auras && cell < map->width * map->height; cell++)
+        count += map->auras[cell] == aura;
+    return count;
+}
+
+static bool has_own_starts(const findings *found) {
+    return found->arena->teams <= found->named->map.start_count;
+}
+
+static json_t *starts_json(const findings *found) {
+    json_t *starts = json_array();
+    for (int team = 0; team < found->arena->teams; team++)
+        json_array_append_new(starts, json_pack("{si si si si}", "x", found->arena->starts[team].x,
+                                                "y", found->arena->starts[team].y, "nearest_floor",
+                                                found->survey.floor[team], "to_rival",
+                                                found->survey.to_rival[team]));
+    return starts;
+}
+
+static json_t *colour_json(uint32_t colour) {
+    return colour ? json_sprintf("#%06x", colour & 0xffffff) : json_null();
+}
+
+static json_t *look_json(const sp_look *look) {
+    return json_pack(
+        "{ss ss so so so?}", "title", look->title, "weather", look->weather, "wall_colour",
+        colour_json(look->wall_colour), "floor_colour", colour_json(look->floor_colour), "texture",
+        look->texture ? json_pack("[ii]", look->texture_width, look->texture_height) : NULL);
+}
+
+static void print_json(const findings *found, const options *chosen) {
+    const sp_map *map = &found->named->map;
+    const sp_map_report *report = &found->report;
+    json_t *auras = json_object();
+    for (int aura = SP_AURA_SLOW; aura < SP_AURA_KINDS; aura++)
+        json_object_set_new(auras, SP_AURA_NAMES[aura], json_integer(aura_cells(map, aura)));
+    json_t *rules = json_object();
+    for (uint64_t left = found->named->own_rules; left; left &= left - 1) {
+        const sp_option *rule = &SP_RULE_OPTIONS[sp_lowest_bit(left)];
+        json_object_set_new(rules, rule->name,
+                            json_integer(sp_rule_value(&found->named->rules, rule)));
+    }
+    json_t *notes = json_array();
+    for (int i = 0; i < report->note_count; i++)
+        json_array_append_new(notes, json_string(report->notes[i].text));
+
+    json_t *all = json_pack(
+        "{si si si si si si s{si si si} sI so sb s{sf sf} ss ss ss so so so}", "width",
+        report->width, "height", report->height, "floor_cells", report->floor_cells, "pockets",
+        report->removed.pockets, "pocket_cells", report->removed.pocket_cells, "margin_cells",
+        report->removed.margin_cells, "scaled", "width", map->width, "height", map->height,
+        "floor_cells", map->floor_cells, "leaves", (json_int_t)found->arena->tree.leaf_count,
+        "starts", starts_json(found), "own_starts", has_own_starts(found), "fairness", "floor",
+        found->survey.floor_evenness / 100.0, "to_rival", found->survey.rival_evenness / 100.0,
+        "name", found->named->name, "format", report->format, "origin", report->origin,
+        "aura_cells", auras, "rules", rules, "notes", notes);
+    json_object_update_new(all, look_json(&map->look));
+    if (chosen->costs)
+        json_object_update_new(all, json_pack("{sf sf sf}", "read_ms", found->read_ms, "arena_ms",
+                                              found->arena_ms, "peak_mib", found->peak_mib));
+    sp_cli_print_json(all);
+}
+
+static void print_extras(const sp_named_map *named) {
+    const sp_look *look = &named->map.look;
+    if (look->texture) printf("texture   %d by %d\n", look->texture_width, look->texture_height);
+    if (look->wall_colour) printf("walls     #%06x\n", look->wall_colour & 0xffffff);
+    if (look->floor_colour) printf("ground    #%06x\n", look->floor_colour & 0xffffff);
+    if (look->weather[0]) printf("weather   %s\n", look->weather);
+    for (int aura = SP_AURA_SLOW; aura < SP_AURA_KINDS; aura++) {
+        int cells = aura_cells(&named->map, aura);
+        if (cells)
+            printf("aura      %s, on %s cells\n", SP_AURA_NAMES[aura], sp_grouped(cells).text);
+    }
+    for (uint64_t left = named->own_rules; left; left &= left - 1) {
+        const sp_option *rule = &SP_RULE_OPTIONS[sp_lowest_bit(left)];
+        printf("rule      %s %s\n", rule->name,
+               sp_grouped(sp_rule_value(&named->rules, rule)).text);
+    }
+}
+
+static void print_starts(const findings *found) {
+    const sp_survey *survey = &found->survey;
+    printf("starts    %s for %d teams\n", has_own_starts(found) ? "the map's own," : "chosen",
+           found->arena->teams);
+    printf("          team      x     y   nearest floor   to a rival\n");
+    for (int team = 0; team < found->arena->teams; team++)
+        printf("          %4d  %5d %5d %15s %12d\n", team, found->arena->starts[team].x,
+               found->arena->starts[team].y, sp_grouped(survey->floor[team]).text,
+               survey->to_rival[team]);
+    printf("fairness  the least is %d%% of the most in nearest floor, and %d%% in the way to a "
+           "rival\n",
+           survey->floor_evenness, survey->rival_evenness);
+}
+
+static void print_text(const findings *found, const options *chosen) {
+    const sp_map *map = &found->named->map;
+    const sp_map_report *report = &found->report;
+    printf("name      %s\n", found->named->name);
+    if (map->look.title[0]) printf("title     %s\n", map->look.title);
+    printf("size      %d by %d (%s, %s)\n", report->width, report->height, report->format,
+           report->origin);
+    printf("floor     %s cells, %d%% of the picture\n", sp_grouped(report->floor_cells).text,
+           (int)((int64_t)100 * report->floor_cells / (report->width * report->height)));
+    printf("pockets   %s\n", sp_grouped(report->removed.pockets).text);
+    if (map->width != report->width || map->height != report->height)
+        printf("scaled    %d by %d, with %s floor cells\n", map->width, map->height,
+               sp_grouped(map->floor_cells).text);
+    printf("leaves    %s\n", sp_grouped(found->arena->tree.leaf_count).text);
+    print_extras(found->named);
+    print_starts(found);
+    for (int i = 0; i < report->note_count; i++)
+        printf("note      %s\n", report->notes[i].text);
+    if (chosen->costs)
+        printf("costs     %.1f ms to read, %.1f ms for the quadtree and starts, %.1f MiB at most\n",
+               found->read_ms, found->arena_ms, found->peak_mib);
+}
+
+static bool draw(const findings *found, const char *path, sp_error *error) {
+    uint32_t colours[SP_MAX_TEAMS];
+    for (int team = 0; team < SP_MAX_TEAMS; team++)
+        colours[team] = sp_team_rgb(team);
+    sp_image image;
+    bool drawn =
+        sp_diagram_draw(&image, found->arena, &found->survey, &found->report, colours, error) &&
+        sp_image_save_png(&image, path, error);
+    sp_image_destroy(&image);
+    return drawn;
+}
+
+static int check(findings *found, const char *path, const options *chosen,
+                 const sp_map_options *shaping, sp_error *error) {
+    if (!path) {
+        sp_error_set(error, "say which map to check, as in `spate map check arena.png`.");
+        return SP_EXIT_BAD_INPUT;
+    }
+    if (!examine(found, path, chosen, shaping, error)) return SP_EXIT_BAD_INPUT;
+    if (chosen->png && sp_path_is_same(chosen->png, found->report.picture.text)) {
+        sp_error_set(error, "--png would overwrite the map itself. Give another name.");
+        return SP_EXIT_BAD_INPUT;
+    }
+    if (chosen->png && !draw(found, chosen->png, error)) return SP_EXIT_FAILED;
+    (chosen->json ? print_json : print_text)(found, chosen);
+    return SP_EXIT_DONE;
+}
+
+int sp_map_check_main(char **arguments) {
+    options chosen = {0};
+    sp_map_options shaping = {0};
+    const char *path = NULL;
+    const sp_option_group groups[] = {
+        {"Options", OPTIONS, &chosen}, {NULL, SP_MAP_OPTIONS, &shaping}, {0}};
+    sp_command_line line = {
+        "map check FILE [OPTIONS]",
+        "Says what Spate makes of a picture, a Liquid War 6 folder or a built-in map.\n"
+        "Dark is wall, and light or transparent is floor.",
+        groups, &path};
+    int status;
+    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    findings found = {0};
+    sp_error error;
+    status = check(&found, path, &chosen, &shaping, &error);
+    sp_survey_destroy(&found.survey);
+    sp_arena_release(found.arena);
+    free(found.report.light);
+    sp_catalog_destroy(&found.catalog);
+    return status == SP_EXIT_DONE ? status : sp_cli_fail(status, &error);
+}

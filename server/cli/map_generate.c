@@ -1,0 +1,132 @@
+#include "common/base/file.h"
+#include "common/base/text.h"
+#include "server/cli/cli.h"
+#include "server/cli/map.h"
+#include "server/maps/generate.h"
+#include "server/maps/paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    sp_recipe recipe;
+    const char *size, *out;
+    bool symmetric, json;
+} options;
+
+static const sp_option OPTIONS[] = {
+    {.name = "kind",
+     .kind = SP_OPTION_CHOICE,
+     .offset = offsetof(options, recipe.kind),
+     .value_name = "KIND",
+     .fallback = "caves",
+     .choices = SP_TERRAIN_NAMES,
+     .help = "the kind of map"},
+    {.name = "size",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, size),
+     .value_name = "WxH",
+     .fallback = "320x200",
+     .help = "in cells, each side from 40 to 4096"},
+    {.name = "seed",
+     .kind = SP_OPTION_SEED,
+     .offset = offsetof(options, recipe.seed),
+     .value_name = "N",
+     .fallback = "1",
+     .most = (INT64_C(1) << 53) - 1,
+     .help = "the same seed gives the same map"},
+    {.name = "symmetry",
+     .kind = SP_OPTION_CHOICE,
+     .offset = offsetof(options, recipe.symmetry),
+     .value_name = "KIND",
+     .fallback = "none",
+     .choices = SP_SYMMETRY_NAMES,
+     .help = "the same under a mirror from left to right, or under a half turn"},
+    {.name = "symmetric",
+     .kind = SP_OPTION_FLAG,
+     .offset = offsetof(options, symmetric),
+     .help = "short for --symmetry both"},
+    {.name = "o",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, out),
+     .value_name = "OUT",
+     .help = "the picture to write: a PNG, or a PGM if its name ends so"},
+    SP_JSON_OPTION(options),
+    {0},
+};
+
+static bool read_size(const char *text, sp_recipe *recipe, sp_error *error) {
+    int64_t width = 0;
+    int64_t height = 0;
+    const char *rest = "";
+    bool read = sp_text_number(text, 0, &width, &rest) == SP_NUMBER_READ;
+    size_t mark = strncmp(rest, "×", 2) == 0 ? 2 : strspn(rest, "xX*");
+    if (!read || !mark || sp_text_number(rest + mark, 0, &height, NULL) != SP_NUMBER_READ ||
+        width < 0 || height < 0)
+        return sp_fail(error, "--size takes a width and a height, such as 320x200, not \"%.60s\".",
+                       text);
+    recipe->width = width > INT32_MAX ? INT32_MAX : (int)width;
+    recipe->height = height > INT32_MAX ? INT32_MAX : (int)height;
+    return true;
+}
+
+static bool names_pgm(const char *path) {
+    return !strcasecmp(sp_path_extension(path), ".pgm") ||
+           !strcasecmp(sp_path_extension(path), ".pnm");
+}
+
+static bool check_out(const char *path, sp_error *error) {
+    if (!path) return sp_fail(error, "say where to write the map, as in -o map.png.");
+    return !sp_path_has_picture_extension(path) || names_pgm(path) ||
+           strcasecmp(sp_path_extension(path), ".png") == 0 ||
+           sp_fail(error, "%s: a map is written as .png or .pgm.", path);
+}
+
+static bool save_pgm(const sp_map *map, const char *path, sp_error *error) {
+    enum { HEADER = 32 };
+    size_t cells = (size_t)map->width * map->height;
+    char *bytes = malloc(HEADER + cells);
+    if (!bytes) return sp_fail(error, "out of memory.");
+    size_t header = (size_t)snprintf(bytes, HEADER, "P5\n%d %d\n255\n", map->width, map->height);
+    for (size_t cell = 0; cell < cells; cell++)
+        bytes[header + cell] = map->floor[cell] ? '\xff' : '\0';
+    bool saved = sp_file_write(path, bytes, header + cells, error);
+    free(bytes);
+    return saved;
+}
+
+static bool save_png(const sp_map *map, const char *path, sp_error *error) {
+    sp_image image;
+    if (!sp_image_create(&image, map->width, map->height, error)) return false;
+    for (size_t byte = 0; byte < (size_t)4 * map->width * map->height; byte++)
+        image.pixels[byte] = byte % 4 == 3 || map->floor[byte / 4] ? 255 : 0;
+    bool saved = sp_image_save_png(&image, path, error);
+    sp_image_destroy(&image);
+    return saved;
+}
+
+int sp_map_generate_main(char **arguments) {
+    options chosen = {0};
+    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
+    sp_command_line line = {"map generate -o OUT [OPTIONS]",
+                            "Makes a map from a seed, as a picture that you can paint on.", groups,
+                            NULL};
+    int status;
+    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    if (chosen.symmetric && !chosen.recipe.symmetry) chosen.recipe.symmetry = SP_FOURFOLD;
+    sp_error error;
+    sp_map map;
+    if (!read_size(chosen.size, &chosen.recipe, &error) || !check_out(chosen.out, &error) ||
+        !sp_map_generate(&map, &chosen.recipe, &error))
+        return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    bool saved = (names_pgm(chosen.out) ? save_pgm : save_png)(&map, chosen.out, &error);
+    if (saved && chosen.json)
+        sp_cli_print_json(json_pack("{si si si}", "width", map.width, "height", map.height,
+                                    "floor_cells", map.floor_cells));
+    else if (saved)
+        sp_cli_warn("wrote %s: %d by %d, with %s floor cells.", chosen.out, map.width, map.height,
+                    sp_grouped(map.floor_cells).text);
+    sp_map_destroy(&map);
+    return saved ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
+}

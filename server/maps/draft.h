@@ -1,0 +1,35 @@
+/* A map while its files are read. Each reader adds what its files say, in the picture's own
+ * pixels, and `sp_draft_finish` scales it all and makes the map. */
+#pragma once
+
+#include "common/json/json.h"
+#include "server/maps/load.h"
+
+typedef struct {
+    sp_named_map
+        *named; /* readers fill in its rules, and its map's starts, auras, discs and look */
+    sp_map_report *report;
+    sp_image picture;
+    bool invert;
+    int scale;
+    bool starts_are_rough; /* so one that lies on a wall is moved with no note */
+    bool is_upload;        /* so no option can mend it */
+} sp_draft;
+
+SP_PRINTF(2, 3) void sp_draft_note(sp_draft *draft, const char *format, ...);
+
+/* Takes the first line that has words. */
+void sp_draft_set_title(sp_draft *draft, const char *text);
+
+/* Takes the texture at its own size, or averages it down to the largest allowed. */
+bool sp_draft_set_texture(sp_draft *draft, const sp_image *texture, sp_error *error);
+
+/* Reads a picture that only adds to the map. If that fails, it leaves a note. */
+bool sp_draft_read_extra(sp_draft *draft, const char *path, sp_image *image);
+
+bool sp_draft_finish(sp_draft *draft, int most_cells, sp_error *error);
+
+/* The readers. `path` is the picture's; for JSON it is the JSON file's, or NULL if it has none. */
+void sp_draft_read_liquid_war_5(sp_draft *draft, const char *path);
+bool sp_draft_read_liquid_war_6(sp_draft *draft, const char *path, sp_error *error);
+bool sp_draft_read_json(sp_draft *draft, sp_json root, const char *path, sp_error *error);

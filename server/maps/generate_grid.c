@@ -1,0 +1,152 @@
+/* The generators that divide the map into a grid of plots: mazes, rooms and pillars. */
+#include "server/maps/sheet.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    sp_sheet *sheet;
+    sp_point size; /* in plots */
+    int wall;      /* its thickness */
+} grid;
+
+/* The wall between a plot and the next to the east or the south. */
+typedef struct {
+    sp_point plot, next;
+} border;
+
+static grid make_grid(sp_sheet *sheet, int pitch, int wall) {
+    const sp_map *map = sheet->map;
+    return (grid){sheet, {sp_max(map->width / pitch, 2), sp_max(map->height / pitch, 2)}, wall};
+}
+
+/* Where wall `index` of `count` begins. The later half mirrors the earlier, whatever is left over.
+ */
+static int wall_start(int index, int count, int length, int wall) {
+    if (2 * index <= count) return index * (length - wall) / count;
+    return length - wall - (count - index) * (length - wall) / count;
+}
+
+static sp_box inside_of(const grid *plots, sp_point plot) {
+    const sp_map *map = plots->sheet->map;
+    return (sp_box){wall_start(plot.x, plots->size.x, map->width, plots->wall) + plots->wall,
+                    wall_start(plot.y, plots->size.y, map->height, plots->wall) + plots->wall,
+                    wall_start(plot.x + 1, plots->size.x, map->width, plots->wall),
+                    wall_start(plot.y + 1, plots->size.y, map->height, plots->wall)};
+}
+
+/* Of the places that the symmetry takes to each other, only the first is drawn. */
+static bool comes_first(const sp_sheet *sheet, sp_point place, sp_point size) {
+    sp_point places[4];
+    for (int i = sp_sheet_images(sheet, place, size, places); i--;)
+        if (places[i].y * size.x + places[i].x < place.y * size.x + place.x) return false;
+    return true;
+}
+
+/* Lists the borders in a random order, and returns how many there are. */
+static int shuffle_borders(const grid *plots, border *borders) {
+    sp_point halves = {2 * plots->size.x - 1, 2 * plots->size.y - 1};
+    int count = 0;
+    for (int y = 0; y < halves.y; y++) {
+        for (int x = !(y % 2); x < halves.x; x += 2) {
+            if (!comes_first(plots->sheet, (sp_point){x, y}, halves)) continue;
+            int other = sp_sheet_random(plots->sheet, 0, count);
+            borders[count++] = borders[other];
+            borders[other] = (border){{x / 2, y / 2}, {(x + 1) / 2, (y + 1) / 2}};
+        }
+    }
+    return count;
+}
+
+/* Returns whether the border's plots were apart until now. */
+static bool join_plots(const grid *plots, int *sets, border between) {
+    sp_point from[4];
+    sp_point to[4];
+    int count = sp_sheet_images(plots->sheet, between.plot, plots->size, from);
+    sp_sheet_images(plots->sheet, between.next, plots->size, to);
+    bool joined = false;
+    for (int i = 0; i < count; i++)
+        joined |= sp_sets_join(sets, from[i].y * plots->size.x + from[i].x,
+                               to[i].y * plots->size.x + to[i].x);
+    return joined;
+}
+
+/* Opens a door of that width at a random place, or with 0, the whole border. */
+static void open_border(const grid *plots, border between, int door) {
+    sp_box first = inside_of(plots, between.plot);
+    sp_box second = inside_of(plots, between.next);
+    bool east = between.next.x > between.plot.x;
+    sp_box gap = {east ? first.right : first.left, east ? first.top : first.bottom,
+                  east ? second.left : first.right, east ? first.bottom : second.top};
+    int *start = east ? &gap.top : &gap.left;
+    int *end = east ? &gap.bottom : &gap.right;
+    if (door && door + 4 < *end - *start) {
+        *start = sp_sheet_random(plots->sheet, *start + 2, *end - door - 2);
+        *end = *start + door;
+    }
+    sp_sheet_box(plots->sheet, gap, SP_PAINT_FLOOR);
+}
+
+/* Opens the borders of a random spanning tree, and `loops` percent of the others. */
+static bool open_plots(const grid *plots, int loops, int door) {
+    int count = plots->size.x * plots->size.y;
+    int *sets = calloc((size_t)count, sizeof *sets);
+    border *borders = calloc(2 * (size_t)count, sizeof *borders);
+    bool ready = sets && borders;
+    for (int i = 0; ready && i < count; i++) {
+        sets[i] = i;
+        sp_point plot = {i % plots->size.x, i / plots->size.x};
+        sp_sheet_box(plots->sheet, inside_of(plots, plot), SP_PAINT_FLOOR);
+    }
+    for (int i = ready ? shuffle_borders(plots, borders) : 0; i--;) {
+        bool needed = join_plots(plots, sets, borders[i]);
+        if (!needed && sp_sheet_random(plots->sheet, 0, 99) >= loops) continue;
+        bool hall = needed && sp_sheet_random(plots->sheet, 0, 3) == 0;
+        open_border(plots, borders[i], hall ? 0 : door);
+    }
+    free(sets);
+    free(borders);
+    return ready;
+}
+
+bool sp_draw_maze(sp_sheet *sheet) {
+    grid plots = make_grid(sheet, sheet->unit * 3 / 2 + 2, sheet->unit / 6 + 2);
+    return open_plots(&plots, 15, 0);
+}
+
+/* A box of that side, at most `slack` from the plot's centre. On an axis of symmetry it stays. */
+static sp_box place_in(const grid *plots, sp_point plot, int side, int slack) {
+    sp_point places[4];
+    sp_point shift = {sp_sheet_random(plots->sheet, -slack, slack), 0};
+    shift.y = sp_sheet_random(plots->sheet, -slack, slack);
+    for (int i = sp_sheet_images(plots->sheet, plot, plots->size, places); --i;)
+        if (places[i].x == plot.x && places[i].y == plot.y) shift = (sp_point){0, 0};
+    sp_box inside = inside_of(plots, plot);
+    int left = (inside.left + inside.right - side) / 2 + shift.x;
+    int top = (inside.top + inside.bottom - side) / 2 + shift.y;
+    return (sp_box){left, top, left + side, top + side};
+}
+
+bool sp_draw_rooms(sp_sheet *sheet) {
+    grid plots = make_grid(sheet, 4 * sheet->unit, sheet->unit / 4 + 2);
+    if (!open_plots(&plots, 70, sheet->unit + 2)) return false;
+    for (int i = 0; i < plots.size.x * plots.size.y; i++) {
+        sp_point plot = {i % plots.size.x, i / plots.size.x};
+        if (comes_first(sheet, plot, plots.size) && sp_sheet_random(sheet, 0, 2) == 0)
+            sp_sheet_box(sheet, place_in(&plots, plot, sheet->unit, 0), SP_PAINT_WALL);
+    }
+    return true;
+}
+
+bool sp_draw_pillars(sp_sheet *sheet) {
+    int pitch = 3 * sheet->unit;
+    grid plots = make_grid(sheet, pitch, 1);
+    sp_sheet_box(sheet, (sp_box){0, 0, sheet->map->width, sheet->map->height}, SP_PAINT_FLOOR);
+    for (int i = 0; i < plots.size.x * plots.size.y; i++) {
+        sp_point plot = {i % plots.size.x, i / plots.size.x};
+        if (!comes_first(sheet, plot, plots.size)) continue;
+        int side = sp_sheet_random(sheet, pitch / 4, pitch * 3 / 5);
+        sp_sheet_disc(sheet, place_in(&plots, plot, side, (pitch * 3 / 4 - side) / 2),
+                      SP_PAINT_WALL);
+    }
+    return true;
+}

@@ -1,0 +1,75 @@
+/* A Liquid War 5 map is a picture, with its title in a .txt file of the same name. Its texture has
+ * that name too, in a folder called maptex or texture beside the map's folder. */
+#include "common/base/file.h"
+#include "common/base/text.h"
+#include "server/maps/draft.h"
+#include "server/maps/paths.h"
+
+#include <stdlib.h>
+
+static bool read_title(sp_draft *draft, const char *folder, const char *picture) {
+    sp_path path = sp_path_find_like(folder, picture, ".txt");
+    if (!path.text[0]) return false;
+    sp_error error;
+    char *text = sp_file_read_text(path.text, &error);
+    if (text)
+        sp_draft_set_title(draft, text);
+    else
+        sp_draft_note(draft, "ignored %s: %s", path.text, error.text);
+    free(text);
+    return true;
+}
+
+static sp_path find_texture(const char *folder, const char *picture) {
+    static const char *const FOLDERS[] = {"maptex", "texture"};
+    sp_path parent = {""};
+    sp_text_append(parent.text, sizeof parent.text, "%s/..", folder);
+    sp_path found = {""};
+    for (int i = 0; i < 2 * SP_COUNT(FOLDERS) && !found.text[0]; i++)
+        found = sp_path_find_picture(sp_path_find(parent.text, FOLDERS[i / 2]).text, picture,
+                                     i % 2 ? ".orig" : ""); /* as in the game's sources */
+    return sp_path_is_same(found.text, picture) ? (sp_path){""} : found;
+}
+
+/* The corner of the smallest box that holds all dark pixels. The game crops a map to that box. */
+static sp_point corner_of_walls(const sp_image *picture) {
+    sp_point corner = {picture->width, picture->height};
+    for (int y = 0; y < picture->height; y++)
+        for (int x = 0; x < corner.x; x++)
+            if (sp_image_brightness(picture, x, y) < 128)
+                corner = (sp_point){x, sp_min(corner.y, y)};
+    return corner;
+}
+
+/* A texture of another size than the map is repeated from the corner of its walls. */
+static bool tile(sp_draft *draft, const sp_image *texture, sp_error *error) {
+    const sp_image *picture = &draft->picture;
+    if (texture->width == picture->width && texture->height == picture->height)
+        return sp_draft_set_texture(draft, texture, error);
+    sp_image tiled;
+    if (!sp_image_create(&tiled, picture->width, picture->height, error)) return false;
+    sp_point corner = corner_of_walls(picture);
+    sp_point shift = {texture->width - corner.x % texture->width,
+                      texture->height - corner.y % texture->height};
+    for (int y = 0; y < tiled.height; y++)
+        for (int x = 0; x < tiled.width; x++)
+            for (int channel = 0; channel < 3; channel++)
+                sp_image_pixel(&tiled, x, y)[channel] =
+                    sp_image_pixel(texture, (x + shift.x) % texture->width,
+                                   (y + shift.y) % texture->height)[channel];
+    bool done = sp_draft_set_texture(draft, &tiled, error);
+    sp_image_destroy(&tiled);
+    return done;
+}
+
+void sp_draft_read_liquid_war_5(sp_draft *draft, const char *path) {
+    sp_path folder = sp_path_folder(path);
+    sp_path texture_path = find_texture(folder.text, path);
+    if (read_title(draft, folder.text, path) || texture_path.text[0])
+        draft->report->origin = "Liquid War 5";
+    sp_image texture;
+    sp_error error;
+    if (!sp_draft_read_extra(draft, texture_path.text, &texture)) return;
+    if (!tile(draft, &texture, &error)) sp_draft_note(draft, "ignored the texture: %s", error.text);
+    sp_image_destroy(&texture);
+}

@@ -1,0 +1,175 @@
+#include "server/maps/load.h"
+
+#include "common/base/text.h"
+#include "server/maps/draft.h"
+#include "server/maps/paths.h"
+#include "server/sim/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+const sp_option SP_MAP_OPTIONS[] = {
+    {.name = "invert",
+     .kind = SP_OPTION_FLAG,
+     .offset = offsetof(sp_map_options, invert),
+     .help = "swap the map's walls and floor, for one drawn light on dark"},
+    {.name = "scale",
+     .kind = SP_OPTION_FACTOR,
+     .offset = offsetof(sp_map_options, scale),
+     .value_name = "FACTOR",
+     .least = SP_FULL_SCALE / 20,
+     .most = SP_FULL_SCALE * 32,
+     .help = "make the map larger or smaller, such as 2, 0.5 or 50%"},
+    {0},
+};
+
+sp_rules sp_map_rules(const sp_named_map *map, sp_rules rules, uint64_t given) {
+    for (uint64_t left = map->own_rules & ~given; left; left &= left - 1) {
+        size_t offset = SP_RULE_OPTIONS[sp_lowest_bit(left)].offset;
+        memcpy((char *)&rules + offset, (const char *)&map->rules + offset, sizeof(int));
+    }
+    return rules;
+}
+
+bool sp_map_check_room(const sp_map *map, int teams, int particles, sp_error *error) {
+    if (sp_army_size(map, teams, particles, error)) return true;
+    if (map->floor_cells < teams * SP_LEAST_FLOOR_PER_TEAM)
+        sp_text_append(error->text, sizeof error->text,
+                       " If this map is drawn light on dark, add --invert.\n"
+                       "If it is only small, add --scale 2 or ask for fewer --teams.");
+    else if (particles > teams)
+        sp_text_append(error->text, sizeof error->text, " Or enlarge the map with --scale.");
+    return false;
+}
+
+/* A name goes into links and lists, so it has none of their marks. */
+static void set_name(char name[SP_NAME_BYTES], const char *text, size_t size) {
+    sp_text_copy(name, size < SP_NAME_BYTES ? size + 1 : SP_NAME_BYTES, text);
+    sp_text_clean(name, false);
+    sp_text_trim(name);
+    for (char *mark = name; (mark = strpbrk(mark, "/\\?#%,"));)
+        *mark = '_';
+    if (!name[strspn(name, ".")]) sp_text_copy(name, SP_NAME_BYTES, "map");
+}
+
+void sp_map_name_after(const char *path, char name[SP_NAME_BYTES]) {
+    const char *file = sp_path_name(path);
+    set_name(name, file, (size_t)(sp_path_extension(path) - file));
+}
+
+static void name_after_folder(const char *picture, char name[SP_NAME_BYTES]) {
+    sp_path whole;
+    const char *folder = realpath(sp_path_folder(picture).text, whole.text) ? whole.text : "";
+    set_name(name, sp_path_name(folder), strlen(sp_path_name(folder)));
+}
+
+static sp_draft begin(sp_named_map *map, sp_map_report *report) {
+    *map = (sp_named_map){0};
+    *report = (sp_map_report){.origin = "picture"};
+    return (sp_draft){.named = map, .report = report, .scale = SP_FULL_SCALE};
+}
+
+static bool finish(sp_draft *draft, const sp_map_options *options, sp_error *error) {
+    draft->invert |= options->invert;
+    if (options->scale) draft->scale = options->scale;
+    return sp_draft_finish(draft, options->most_cells, error);
+}
+
+static bool end(sp_draft *draft, bool done, bool keep_report) {
+    sp_image_destroy(&draft->picture);
+    if (!done) sp_map_destroy(&draft->named->map);
+    if (done && keep_report) return true;
+    free(draft->report->light);
+    draft->report->light = NULL;
+    return done;
+}
+
+static bool located(bool done, const char *place, sp_error *error) {
+    if (!done) sp_error_locate(error, place);
+    return done;
+}
+
+static bool read_json_beside(sp_draft *draft, const char *picture, sp_error *error) {
+    sp_path folder = sp_path_folder(picture);
+    sp_path path = sp_path_find_like(folder.text, picture, ".json");
+    /* Notepad adds .txt, and hides that it did. */
+    if (!path.text[0]) path = sp_path_find_like(folder.text, picture, ".json.txt");
+    if (!path.text[0]) return true;
+    sp_json_file file;
+    if (!sp_json_open(&file, path.text, error)) return located(false, path.text, error);
+    bool read = sp_draft_read_json(draft, file.root, path.text, error);
+    sp_json_close(&file);
+    return located(read, path.text, error);
+}
+
+/* A map may be named by its picture, its folder or its JSON file. */
+static bool find_picture(const char *path, sp_path *picture, sp_error *error) {
+    sp_path given;
+    sp_text_copy(given.text, sizeof given.text, path);
+    for (size_t size = strlen(given.text); size > 1 && given.text[size - 1] == '/'; size--)
+        given.text[size - 1] = '\0';
+    *picture = given;
+    if (sp_path_is_folder(path)) {
+        *picture = sp_path_find(given.text, "map.png");
+        return picture->text[0] ||
+               sp_fail(error, "this folder has no map.png, so it is not a Liquid War 6 map.\n"
+                              "To offer a folder of maps, use `spate serve --maps`.");
+    }
+    if (strcasecmp(sp_path_extension(path), ".json") != 0 || !sp_path_exists(path)) return true;
+    *picture = sp_path_find_picture(sp_path_folder(path).text, path, "");
+    return picture->text[0] ||
+           sp_fail(error, "no picture of the same name lies beside this file. Put one there.");
+}
+
+static bool read_files(sp_draft *draft, const char *path, const sp_map_options *options,
+                       sp_error *error) {
+    const char *picture = draft->report->picture.text;
+    if (!located(find_picture(path, &draft->report->picture, error), path, error) ||
+        !located(sp_path_read_picture(picture, INT32_MAX, &draft->picture, &draft->report->format,
+                                      error),
+                 picture, error))
+        return false;
+    if (sp_path_is_folder(path) || sp_path_is_liquid_war_6(picture)) {
+        name_after_folder(picture, draft->named->name);
+        if (!sp_draft_read_liquid_war_6(draft, picture, error)) return false;
+    } else {
+        sp_map_name_after(picture, draft->named->name);
+        sp_draft_read_liquid_war_5(draft, picture);
+    }
+    return read_json_beside(draft, picture, error) &&
+           located(finish(draft, options, error), picture, error);
+}
+
+bool sp_map_load(sp_named_map *map, const char *path, const sp_map_options *options,
+                 sp_map_report *report, sp_error *error) {
+    sp_map_report unwanted;
+    sp_draft draft = begin(map, report ? report : &unwanted);
+    return end(&draft, read_files(&draft, path, options, error), report);
+}
+
+bool sp_map_load_embedded(sp_named_map *map, const sp_embedded *picture, const sp_embedded *json,
+                          const sp_map_options *options, sp_map_report *report, sp_error *error) {
+    sp_map_report unwanted;
+    sp_draft draft = begin(map, report ? report : &unwanted);
+    sp_map_name_after(picture->name, map->name);
+    draft.report->format = sp_image_format(picture->bytes, picture->size);
+    sp_json_file file = {0};
+    bool done = sp_image_decode(&draft.picture, picture->bytes, picture->size, error) &&
+                (!json || (sp_json_parse(&file, (const char *)json->bytes, json->size, error) &&
+                           sp_draft_read_json(&draft, file.root, NULL, error))) &&
+                finish(&draft, options, error);
+    sp_json_close(&file);
+    return end(&draft, located(done, map->name, error), report);
+}
+
+bool sp_map_from_upload(sp_named_map *map, const char *file_name, const uint8_t *bytes, size_t size,
+                        int most_cells, sp_error *error) {
+    sp_map_report report;
+    sp_draft draft = begin(map, &report);
+    draft.is_upload = true;
+    sp_map_name_after(file_name, map->name);
+    bool done = sp_image_decode_within(&draft.picture, bytes, size, most_cells, error) &&
+                sp_draft_finish(&draft, 0, error);
+    return end(&draft, located(done, map->name, error), false);
+}

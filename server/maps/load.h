@@ -1,0 +1,64 @@
+/* Maps from files: a picture, a Liquid War 5 map or a Liquid War 6 folder, each with an optional
+ * JSON file beside it. Any thread may call these. On failure there is nothing to destroy. */
+#pragma once
+
+#include "common/base/embedded.h"
+#include "server/maps/paths.h"
+#include "server/sim/map.h"
+#include "server/sim/rules.h"
+
+typedef struct {
+    char name[SP_NAME_BYTES];
+    sp_map map;
+    uint64_t own_rules; /* bit i: `rules` has the map's own value for `SP_RULE_OPTIONS[i]` */
+    sp_rules rules;
+} sp_named_map;
+
+/* `rules` with the map's own laid over them, but for those in `given`, which has a bit for each
+ * rule that the user chose, numbered as in `own_rules`. */
+sp_rules sp_map_rules(const sp_named_map *map, sp_rules rules, uint64_t given);
+
+/* `sp_army_size`, with the cures that the command line offers. */
+bool sp_map_check_room(const sp_map *map, int teams, int particles, sp_error *error);
+
+enum { SP_FULL_SCALE = 1000 };
+
+/* Zeroed, these change nothing. */
+typedef struct {
+    bool invert;
+    int scale;      /* in thousandths; wins over the map's own */
+    int most_cells; /* after scaling */
+} sp_map_options;
+
+/* --invert and --scale. */
+extern const sp_option SP_MAP_OPTIONS[];
+
+enum { SP_MOST_NOTES = 16 };
+
+/* What became of the file. */
+typedef struct {
+    sp_path picture;                /* empty for one in memory */
+    const char *format;             /* of the picture */
+    const char *origin;             /* "picture", "Liquid War 5" or "Liquid War 6" */
+    int width, height, floor_cells; /* these and `removed` are as drawn, before scaling */
+    sp_trimmings removed;
+    uint8_t *light; /* as drawn: 1 for floor, pockets and margin alike. The caller frees it. */
+    int note_count;
+    sp_error notes[SP_MOST_NOTES]; /* what was removed, changed or ignored */
+} sp_map_report;
+
+/* `report` may be NULL. The error names the file at fault. */
+bool sp_map_load(sp_named_map *map, const char *path, const sp_map_options *options,
+                 sp_map_report *report, sp_error *error);
+
+/* The same for files in memory. `json` may be NULL, and may not name a texture. */
+bool sp_map_load_embedded(sp_named_map *map, const sp_embedded *picture, const sp_embedded *json,
+                          const sp_map_options *options, sp_map_report *report, sp_error *error);
+
+/* A picture that a stranger sent. It touches no file, and a header that claims more than
+ * `most_cells` is refused before memory is spent. Free it with `sp_map_destroy(&map->map)`. */
+bool sp_map_from_upload(sp_named_map *map, const char *file_name, const uint8_t *bytes, size_t size,
+                        int most_cells, sp_error *error);
+
+/* A map is named after its file, without the folder or the extension. */
+void sp_map_name_after(const char *path, char name[SP_NAME_BYTES]);

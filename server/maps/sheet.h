@@ -1,0 +1,53 @@
+/* What the generators draw on. Whatever is painted is painted in every place that the symmetry
+ * takes it to. The outer ring stays wall. */
+#pragma once
+
+#include "server/maps/generate.h"
+
+enum { SP_PAINT_WALL, SP_PAINT_FLOOR };
+
+typedef struct {
+    sp_map *map;
+    sp_symmetry symmetry;
+    uint64_t chance;
+    int unit; /* a length that grows more slowly than the map, so large maps have more in them */
+} sp_sheet;
+
+/* Fills `places` with where the symmetry takes `place` in a grid of this size, itself first, and
+ * returns how many there are. Some may coincide. */
+int sp_sheet_images(const sp_sheet *sheet, sp_point place, sp_point size, sp_point places[4]);
+
+static inline int sp_sheet_random(sp_sheet *sheet, int least, int most) {
+    return least + (int)sp_random(&sheet->chance, (uint32_t)sp_max(most - least + 1, 1));
+}
+
+void sp_sheet_box(sp_sheet *sheet, sp_box box, uint8_t paint);
+
+/* The disc that fits in the box's width, centred in the box. */
+void sp_sheet_disc(sp_sheet *sheet, sp_box box, uint8_t paint);
+
+/* Digs tunnels until all floor is joined, and fills the pockets that are not worth one. These
+ * return false when memory runs out. */
+bool sp_sheet_join(sp_sheet *sheet);
+
+/* The generators, which start from a sheet of wall. */
+bool sp_draw_caves(sp_sheet *sheet);
+bool sp_draw_islands(sp_sheet *sheet);
+bool sp_draw_maze(sp_sheet *sheet);
+bool sp_draw_rooms(sp_sheet *sheet);
+bool sp_draw_pillars(sp_sheet *sheet);
+
+/* Disjoint sets of the numbers below some count, which start as `parents[i] = i`. */
+static inline int sp_set_of(int *parents, int member) {
+    while (parents[member] != member)
+        member = parents[member] = parents[parents[member]];
+    return member;
+}
+
+/* Returns false if they were one set already. */
+static inline bool sp_sets_join(int *parents, int a, int b) {
+    a = sp_set_of(parents, a);
+    b = sp_set_of(parents, b);
+    parents[sp_max(a, b)] = sp_min(a, b);
+    return a != b;
+}

@@ -1,0 +1,18 @@
+/* How fair a set of starts is, by distance along the floor. It works cell by cell, not by leaves,
+ * so symmetric starts on a symmetric map come out exactly even. */
+#pragma once
+
+#include "server/sim/map.h"
+
+typedef struct {
+    int floor[SP_MAX_TEAMS];    /* cells nearer to this start than to any other; ties are shared */
+    int to_rival[SP_MAX_TEAMS]; /* cells to the nearest other start */
+    int floor_evenness;         /* the least of `floor`, in percent of the greatest */
+    int rival_evenness;         /* the same for `to_rival` */
+    uint32_t *nearest;          /* for each floor cell, a bit for each team that is nearest */
+} sp_survey;
+
+/* The starts are different floor cells. Destroy the survey even after a failure. */
+bool sp_survey_run(sp_survey *survey, const sp_map *map, const sp_point *starts, int teams,
+                   sp_error *error);
+void sp_survey_destroy(sp_survey *survey);

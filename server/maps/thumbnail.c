@@ -1,0 +1,62 @@
+#include "server/maps/thumbnail.h"
+
+#include <stdlib.h>
+
+enum { USUAL_WALL = 0x56627a, USUAL_FLOOR = 0x12161f, SAMPLES = 3 /* a side, in each pixel */ };
+
+uint32_t sp_aura_tint(sp_aura aura) {
+    static const uint32_t TINTS[SP_AURA_KINDS] = {[SP_AURA_SLOW] = 0x4a90ff,
+                                                  [SP_AURA_HASTE] = 0xffd23c,
+                                                  [SP_AURA_HEAL] = 0x3ce07a,
+                                                  [SP_AURA_HURT] = 0xff4a2a,
+                                                  [SP_AURA_STUN] = 0xc070ff};
+    return TINTS[aura];
+}
+
+static uint32_t colour_at(const sp_map *map, int x, int y) {
+    const sp_look *look = &map->look;
+    int cell = y * map->width + x;
+    uint32_t usual = map->floor[cell] ? USUAL_FLOOR : USUAL_WALL;
+    uint32_t given = map->floor[cell] ? look->floor_colour : look->wall_colour;
+    uint32_t colour = given ? given : usual;
+    if (look->texture) {
+        const uint8_t *texel =
+            look->texture + 3 * (y * look->texture_height / map->height * look->texture_width +
+                                 x * look->texture_width / map->width);
+        colour = sp_blend(colour, (uint32_t)(texel[0] << 16 | texel[1] << 8 | texel[2]),
+                          map->floor[cell] ? 40 : 140);
+    }
+    if (map->auras && map->auras[cell])
+        colour = sp_blend(colour, sp_aura_tint(map->auras[cell]), 110);
+    return colour;
+}
+
+static void paint_pixel(const sp_map *map, sp_image *image, int x, int y) {
+    uint32_t sums[3] = {0};
+    for (int i = 0; i < SAMPLES * SAMPLES; i++) {
+        int across =
+            (2 * (SAMPLES * x + i % SAMPLES) + 1) * map->width / (2 * SAMPLES * image->width);
+        int down =
+            (2 * (SAMPLES * y + i / SAMPLES) + 1) * map->height / (2 * SAMPLES * image->height);
+        uint32_t colour = colour_at(map, across, down);
+        for (int channel = 0; channel < 3; channel++)
+            sums[channel] += colour >> (16 - 8 * channel) & 0xff;
+    }
+    uint8_t *pixel = sp_image_pixel(image, x, y);
+    for (int channel = 0; channel < 3; channel++)
+        pixel[channel] = (uint8_t)(sums[channel] / (SAMPLES * SAMPLES));
+    pixel[3] = 255;
+}
+
+uint8_t *sp_map_thumbnail(const sp_map *map, size_t *size) {
+    int width = sp_clamp(map->width * SP_THUMBNAIL_HEIGHT / map->height, 1, SP_THUMBNAIL_WIDTH);
+    int height = sp_clamp(map->height * SP_THUMBNAIL_WIDTH / map->width, 1, SP_THUMBNAIL_HEIGHT);
+    sp_image image;
+    if (!sp_image_create(&image, width, height, &(sp_error){""})) return NULL;
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            paint_pixel(map, &image, x, y);
+    uint8_t *png = sp_image_encode_png(&image, size);
+    sp_image_destroy(&image);
+    return png;
+}
