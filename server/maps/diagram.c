@@ -36,7 +36,8 @@ static uint32_t colour_at(const canvas *on, int x, int y) {
                                                                   : SP_DIAGRAM_WALL;
     }
     sp_leaf leaf = on->arena->tree.leaves[sp_quadtree_leaf_at(&on->arena->tree, at)];
-    uint32_t colour = sp_blend(0xeeeeee, on->team_colours[sp_lowest_bit(on->survey->nearest[cell])], 72);
+    uint32_t colour =
+        sp_blend(0xeeeeee, on->team_colours[sp_lowest_bit(on->survey->nearest[cell])], 72);
     if (map->auras && map->auras[cell] && (x + y) % 6 < 3) colour = sp_aura_tint(map->auras[cell]);
     bool edge = x == leaf.x * on->zoom || y == leaf.y * on->zoom;
     return edge ? sp_blend(colour, INK, 56) : colour;
