@@ -49,6 +49,7 @@ static void draw(void *context, void *bytes, size_t size) {
 
 static void log_line(void *context, const char *line) {
     rig *world = context;
+    if (strlen(world->log) + strlen(line) + 2 > sizeof world->log) world->log[0] = '\0';
     size_t used = strlen(world->log);
     snprintf(world->log + used, sizeof world->log - used, "%s\n", line);
 }
@@ -70,20 +71,20 @@ rig *rig_create(void) {
                                       .bot = SP_BOT_CHASER,
                                       .seed = 1,
                                       .operator_token = RIG_TOKEN};
+    world->services = (sp_services){.write = write_packet,
+                                    .close = close_socket,
+                                    .play = play,
+                                    .random = draw,
+                                    .log = log_line,
+                                    .log_result = log_result,
+                                    .context = world};
     sp_options_reset(SP_LIMIT_OPTIONS, &world->config.limits);
     world->now = 1000 * SP_SECOND;
     return world;
 }
 
 void rig_start(rig *world) {
-    sp_services services = {.write = write_packet,
-                            .close = close_socket,
-                            .play = play,
-                            .random = draw,
-                            .log = log_line,
-                            .log_result = log_result,
-                            .context = world};
-    world->lobby = sp_lobby_create(&world->config, &services, world->now);
+    world->lobby = sp_lobby_create(&world->config, &world->services, world->now);
     require(world->lobby);
 }
 
@@ -93,18 +94,26 @@ static void drop_match(rig *world, int index) {
     world->matches[index] = world->matches[--world->match_count];
 }
 
+void rig_forget(client *leaver) {
+    rig *world = leaver->owner;
+    if (leaver->connection) sp_lobby_lost(leaver->connection, world->now);
+    if (leaver->link.state == SP_LINK_CONFUSED) fail_msg("%s", leaver->link.farewell.text);
+    int kept = 0;
+    for (int i = 0; i < world->client_count; i++)
+        if (world->clients[i] != leaver) world->clients[kept++] = world->clients[i];
+    world->client_count = kept;
+    sp_link_destroy(&leaver->link);
+    sp_packet_release(leaver->unsent[0]);
+    sp_packet_release(leaver->unsent[1]);
+    free(leaver);
+}
+
 void rig_destroy(rig *world) {
     sp_lobby_destroy(world->lobby);
     while (world->match_count)
         drop_match(world, 0);
-    for (int i = 0; i < world->client_count; i++) {
-        client *self = world->clients[i];
-        if (self->link.state == SP_LINK_CONFUSED) fail_msg("%s", self->link.farewell.text);
-        sp_link_destroy(&self->link);
-        sp_packet_release(self->unsent[0]);
-        sp_packet_release(self->unsent[1]);
-        free(self);
-    }
+    for (int i = world->client_count - 1; i >= 0; i--)
+        rig_forget(world->clients[i]);
     sp_catalog_destroy(&world->catalog);
     free(world);
 }
@@ -114,6 +123,7 @@ static void note_frame(client *self, const spate_Frame *frame) {
     self->frames++;
     self->keyframes += frame->keyframe;
     self->last_tick = frame->tick;
+    audit_frame(&self->owner->books, frame, &self->link.view.picture);
 }
 
 static void note_message(void *context, const spate_ServerMessage *message) {
@@ -139,6 +149,7 @@ static void note_message(void *context, const spate_ServerMessage *message) {
     case spate_ServerMessage_room_list_tag: self->rooms = message->kind.room_list; break;
     default: break;
     }
+    if (self->on_message) self->on_message(self, message);
 }
 
 static void carry_down(client *self) {
@@ -180,6 +191,7 @@ static void tick_matches(rig *world) {
         if (world->now < world->matches[i].next_tick) continue;
         world->matches[i].next_tick += SP_SECOND / sp_live_tick_rate(live);
         sp_wake wake = sp_live_tick(live, NULL);
+        audit_world(&world->books, sp_live_match(live)->world);
         if (wake.lobby) world->wake_at = world->now;
         if (wake.workers) sp_live_solve(live, world->matches[i].solver);
         if (sp_live_state_of(live) == SP_LIVE_OVER) drop_match(world, i);
@@ -245,6 +257,31 @@ void rig_hang_up(client *leaver) {
     leaver->cut = true;
     sp_lobby_lost(leaver->connection, leaver->owner->now);
     rig_run(leaver->owner, 120);
+}
+
+void rig_send_bytes(client *sender, const void *bytes, size_t size) {
+    require(sender->connection);
+    sp_lobby_receive(sender->connection, (sp_bytes){bytes, size}, sender->owner->now);
+    rig_run(sender->owner, 120);
+}
+
+sp_world *rig_world(const rig *world) {
+    require(world->match_count == 1);
+    return sp_live_match(world->matches[0].live)->world;
+}
+
+void rig_beat(rig *world, int loser, int winner) {
+    sp_world *match = rig_world(world);
+    for (int y = 0; y < match->board.height; y++)
+        for (int x = 0; x < match->board.width; x++)
+            if (sp_board_owner(&match->board, x, y) == loser + 1)
+                put_particle(match, winner, x, y, SP_FULL_HEALTH);
+    rig_run(world, 120);
+}
+
+void assert_phase(const client *member, spate_Phase phase) {
+    if (!sp_link_is_open(&member->link)) fail_msg("%s", member->link.farewell.text);
+    assert_int_equal(member->link.room.phase, phase);
 }
 
 void assert_dismissed(const client *member, spate_Reason reason, const char *words) {

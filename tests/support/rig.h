@@ -1,10 +1,12 @@
-/* The real lobby, matches and client links on one thread, with a fake clock and fake pipes. */
+/* The real lobby, matches and client links on one thread, with a fake clock and fake pipes.
+ * Every frame that a client decodes is checked against the board that the server had. */
 #pragma once
 
 #include "client/link/link.h"
 #include "server/lobby/lobby.h"
+#include "tests/support/audit.h"
 
-enum { RIG_CLIENTS = 48, RIG_MATCHES = 8, PIPE_BYTES = 1 << 16, PIPE_STEPS = 256 };
+enum { RIG_CLIENTS = 256, RIG_MATCHES = 16, PIPE_BYTES = 1 << 16, PIPE_STEPS = 256 };
 #define RIG_STEP (4 * SP_MILLISECOND)
 #define RIG_TOKEN "the operator's secret"
 
@@ -30,6 +32,8 @@ typedef struct {
     spate_Roster roster;
     spate_RoomList rooms;
     size_t leaves_size, ways_size;
+    /* May be NULL. Sees each message, after the counts above have. */
+    void (*on_message)(void *self, const spate_ServerMessage *message);
 
     uint8_t pipe[PIPE_BYTES];
     uint64_t written, delivered, written_by[PIPE_STEPS];
@@ -40,7 +44,9 @@ typedef struct {
 struct rig {
     sp_catalog catalog; /* "yard", which is 96 by 64, and "field", which is 256 by 192 */
     sp_lobby_config config;
+    sp_services services;
     sp_lobby *lobby;
+    audit books;
     sp_time now, wake_at;
     uint64_t chance;
     client *clients[RIG_CLIENTS];
@@ -51,11 +57,11 @@ struct rig {
         sp_time next_tick;
     } matches[RIG_MATCHES];
     int match_count;
-    char log[1 << 16];
+    char log[1 << 16]; /* it starts again when it is full */
     int logged_results;
 };
 
-/* Two teams on the yard, with no bots. Change `config`, and then call `rig_start`. */
+/* Two teams on the yard, with no bots. Change `config` or `services`, and then call `rig_start`. */
 rig *rig_create(void);
 void rig_start(rig *world);
 void rig_destroy(rig *world);
@@ -77,8 +83,24 @@ void rig_send(client *sender, spate_ClientMessage message);
     rig_send(sender, (spate_ClientMessage){.which_kind = spate_ClientMessage_##kind_name##_tag, \
                                            .kind.kind_name = {__VA_ARGS__}})
 
+#define JOIN(world, name, ...) rig_join(world, name, (spate_Join){__VA_ARGS__})
+
+/* Sends any bytes at all, and lets that take effect. */
+void rig_send_bytes(client *sender, const void *bytes, size_t size);
+
 /* Closes the client's end. */
 void rig_hang_up(client *leaver);
+
+/* Closes it if need be, and frees it. No time passes. */
+void rig_forget(client *leaver);
+
+/* The world of the only match in play. A test may change it between runs. */
+sp_world *rig_world(const rig *world);
+
+/* Hands every particle of a team to another. */
+void rig_beat(rig *world, int loser, int winner);
+
+void assert_phase(const client *member, spate_Phase phase);
 
 void assert_dismissed(const client *member, spate_Reason reason, const char *words);
 

@@ -3,13 +3,13 @@
 
 enum { WIDTH = 101, HEIGHT = 75 };
 
-#define EACH_KIND(kind) for (map_kind kind = 0; (kind) < MAP_KINDS; (kind)++)
-#define EACH_CELL(x, y, box)                           \
-    for (int y = (box).top; (y) < (box).bottom; (y)++) \
-        for (int x = (box).left; (x) < (box).right; (x)++)
-#define EACH_EDGE(edge, tree, leaf)                                      \
-    for (const sp_edge *edge = (tree)->edges + (tree)->first_edge[leaf]; \
-         (edge) < (tree)->edges + (tree)->first_edge[(leaf) + 1]; (edge)++)
+#define EACH_KIND for (map_kind kind = 0; kind < MAP_KINDS; kind++)
+#define EACH_CELL(box)                             \
+    for (int y = (box).top; y < (box).bottom; y++) \
+        for (int x = (box).left; x < (box).right; x++)
+#define EACH_EDGE(leaf)                                              \
+    for (const sp_edge *edge = tree->edges + tree->first_edge[leaf]; \
+         edge < tree->edges + tree->first_edge[(leaf) + 1]; edge++)
 
 static const sp_box WHOLE = {0, 0, WIDTH, HEIGHT};
 
@@ -19,7 +19,7 @@ static const sp_quadtree *open_tree(ground *place, map_kind kind) {
 }
 
 static bool is_floor(const sp_map *map, sp_box box) {
-    EACH_CELL(x, y, box) {
+    EACH_CELL(box) {
         if (!sp_box_holds(WHOLE, x, y) || !map->floor[y * WIDTH + x]) return false;
     }
     return true;
@@ -30,7 +30,7 @@ static sp_box padded(int x, int y, int side) {
 }
 
 TEST(leaves_cover_the_floor_once_and_are_as_large_as_the_walls_allow) {
-    EACH_KIND(kind) {
+    EACH_KIND {
         ground place;
         const sp_quadtree *tree = open_tree(&place, kind);
         int covered = 0;
@@ -42,7 +42,7 @@ TEST(leaves_cover_the_floor_once_and_are_as_large_as_the_walls_allow) {
             int twice = 2 * leaf.side;
             assert_true(twice > SP_LEAF_SIDE ||
                         !is_floor(&place.map, padded(leaf.x & -twice, leaf.y & -twice, twice)));
-            EACH_CELL(x, y, sp_leaf_box(leaf)) {
+            EACH_CELL(sp_leaf_box(leaf)) {
                 assert_int_equal(sp_quadtree_leaf_at(tree, (sp_point){x, y}), id);
                 covered++;
             }
@@ -53,14 +53,14 @@ TEST(leaves_cover_the_floor_once_and_are_as_large_as_the_walls_allow) {
 }
 
 static uint32_t edge_length(const sp_quadtree *tree, sp_leaf_id from, sp_leaf_id to) {
-    EACH_EDGE(edge, tree, from) {
+    EACH_EDGE(from) {
         if (edge->to == to) return edge->weight >> 8;
     }
     return 0;
 }
 
 TEST(leaves_are_joined_both_ways_exactly_where_a_particle_can_step) {
-    EACH_KIND(kind) {
+    EACH_KIND {
         ground place;
         const sp_quadtree *tree = open_tree(&place, kind);
         bool *joined = malloc(tree->leaf_count);
@@ -68,7 +68,7 @@ TEST(leaves_are_joined_both_ways_exactly_where_a_particle_can_step) {
         for (sp_leaf_id id = 0; id < tree->leaf_count; id++) {
             memset(joined, 0, tree->leaf_count);
             uint32_t count = 0;
-            EACH_CELL(x, y, sp_leaf_box(tree->leaves[id])) {
+            EACH_CELL(sp_leaf_box(tree->leaves[id])) {
                 for (int d = 0; d < SP_DIRECTIONS; d++) {
                     if (!(sp_map_exits(&place.map, x, y) >> d & 1)) continue;
                     sp_leaf_id next =
@@ -94,7 +94,7 @@ static int squared_gap(sp_point a, int x, int y) {
 TEST(over_a_wall_the_goal_is_the_nearest_floor) {
     ground place;
     const sp_quadtree *tree = open_tree(&place, MAP_CORRIDOR);
-    EACH_CELL(x, y, WHOLE) {
+    EACH_CELL(WHOLE) {
         if (place.map.floor[y * WIDTH + x]) continue;
         sp_point wall = {x, y};
         int nearest = INT32_MAX;
@@ -124,7 +124,7 @@ TEST(walls_that_need_too_many_leaves_are_refused) {
 static void assert_shortest(const sp_quadtree *tree, const sp_field *field) {
     for (sp_leaf_id id = 0; id < tree->leaf_count; id++) {
         uint32_t best = id == field->goal ? 0 : UINT32_MAX;
-        EACH_EDGE(edge, tree, id) {
+        EACH_EDGE(id) {
             uint32_t offer = sp_field_distance(field, edge->to) + (edge->weight >> 8);
             if (offer < best) best = offer;
         }
@@ -134,7 +134,7 @@ static void assert_shortest(const sp_quadtree *tree, const sp_field *field) {
 
 TEST(a_field_has_the_shortest_distances_and_depends_on_its_goal_alone) {
     uint64_t chance = 1;
-    EACH_KIND(kind) {
+    EACH_KIND {
         ground place;
         const sp_quadtree *tree = open_tree(&place, kind);
         sp_solver *used = sp_solver_create(tree);

@@ -73,12 +73,10 @@ static void scatter(sp_picture *picture, int percent, int teams, uint64_t *chanc
     }
 }
 
-#define EACH_DETAIL(detail) for (int detail = 1; (detail) <= 8; (detail) *= 2)
-
 TEST(both_decoders_follow_a_fight_at_every_detail) {
     ground place;
     open_ground(&place, MAP_PILLARS, 157, 115, 5);
-    EACH_DETAIL(detail) {
+    for (int detail = 1; detail <= 8; detail *= 2) {
         sp_lockstep game;
         require(sp_lockstep_create(&game, &place.setup, SP_BOT_CHASER, &(sp_error){0}));
         stream frames = open_stream(157, 115, detail);
@@ -114,7 +112,7 @@ TEST(both_decoders_follow_noise_of_any_size) {
 
 TEST(the_worst_noise_fits_the_bound_and_a_still_picture_is_nearly_free) {
     uint64_t chance = 2;
-    EACH_DETAIL(detail) {
+    for (int detail = 1; detail <= 8; detail *= 2) {
         stream frames = open_stream(256 * detail, 256 * detail, detail);
         for (int frame = 0; frame < 2; frame++) {
             scatter(&frames.now, 100, SP_MAX_TEAMS, &chance);

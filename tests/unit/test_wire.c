@@ -70,7 +70,8 @@ TEST(a_hello_is_the_bytes_that_the_protocol_page_shows) {
 }
 
 TEST(a_large_payload_is_decoded_in_place) {
-    static uint8_t picture[200000] = {[0] = 1, [199999] = 2};
+    static uint8_t picture[200000];
+    picture[0] = picture[sizeof picture - 1] = 1;
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_frame_tag,
                                    .kind.frame = {.tick = 7, .picture = {picture, sizeof picture}}};
     sp_packet *packet = sp_packet_of(&message);

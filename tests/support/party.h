@@ -1,0 +1,66 @@
+/* The scenes that most tests of the lobby begin with. */
+#pragma once
+
+#include "tests/support/rig.h"
+#include "tests/support/test.h"
+
+typedef struct {
+    rig *world;
+    client *ada, *bob; /* in seats 0 and 1 of `main`; Ada is the host */
+    client *eve;       /* watches */
+} party;
+
+static inline rig *open_rig(int teams, int bots) {
+    rig *world = rig_create();
+    world->config.settings.teams = teams;
+    world->config.bots = bots;
+    rig_start(world);
+    return world;
+}
+
+/* On a rig that has started. */
+static inline party gather(rig *world) {
+    party all = {.world = world};
+    all.ada = JOIN(world, "Ada", .play = true);
+    all.bob = JOIN(world, "Bob", .play = true);
+    all.eve = JOIN(world, "Eve", .play = false);
+    return all;
+}
+
+static inline party open_party(int teams) {
+    return gather(open_rig(teams, 0));
+}
+
+static inline void begin_match(client *host) {
+    SEND(host, start, 0);
+    rig_run_until(host, spate_PHASE_PLAYING);
+}
+
+/* Hits are so weak that nobody is beaten unless the test sees to it. */
+static inline rig *create_gentle_rig(int teams, int bots) {
+    rig *world = rig_create();
+    world->config.settings.teams = teams;
+    world->config.bots = bots;
+    world->config.settings.rules.attack = 2;
+    world->config.settings.rules.advantage = -1000;
+    return world;
+}
+
+static inline party open_match(int teams) {
+    rig *world = create_gentle_rig(teams, 0);
+    rig_start(world);
+    party all = gather(world);
+    begin_match(all.ada);
+    return all;
+}
+
+#define SET_RULE(host, name, value) \
+    SEND(host, configure, .rules_count = 1, .rules = {{name, value}})
+
+/* Comes back with the token that an earlier connection was given. */
+static inline client *rejoin(const client *old) {
+    spate_Join join = {0};
+    memcpy(join.room, old->link.joined.room, sizeof old->link.joined.room);
+    memcpy(join.token, old->link.joined.token, sizeof join.token);
+    return rig_join(old->owner, "Somebody", join);
+}
