@@ -13,7 +13,7 @@ const char *const SP_RATIO_NAMES[SP_RATIOS] = {"tick_rate", "tick_rate_percent",
                                                "generator.cpu_percent", "server_cpu_percent"};
 
 void sp_report_note(sp_report *report, const char *format, ...) {
-    if (report->note_count == SP_MOST_NOTES) return;
+    if (report->note_count == SP_MOST_REPORT_NOTES) return;
     char *text = report->notes[report->note_count].text;
     va_list arguments;
     va_start(arguments, format);

@@ -4,7 +4,7 @@
 #include "client/load/chronicle.h"
 #include "common/base/error.h"
 
-enum { SP_MOST_RUNS = 256, SP_MOST_NOTES = 24 };
+enum { SP_MOST_RUNS = 256, SP_MOST_REPORT_NOTES = 24 };
 
 /* Starts zeroed. Keep it off the stack. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     bool incomplete;                     /* the run was not the one asked for */
     int run_count, note_count;
     int64_t runs[SP_MOST_RUNS]; /* a random number for each generator */
-    sp_error notes[SP_MOST_NOTES];
+    sp_error notes[SP_MOST_REPORT_NOTES];
     sp_tally tally;
     sp_chronicle chronicle;
 } sp_report;
