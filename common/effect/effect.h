@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    SP_EFFECT_UNIT = 16, /* cells */
+    SP_EFFECT_UNIT = 16,       /* cells */
     SP_EFFECT_WORD_BYTES = 32, /* of a name or a label */
     SP_EFFECT_MAX_LAYERS = 8,
     SP_EFFECT_MAX_LABELS = 8,

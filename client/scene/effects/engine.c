@@ -6,7 +6,7 @@
 /* Longer advances are split, for the sake of the forces that vary along a path. */
 static const double LONGEST_STEP = 1 / 29.0;
 
-sp_fx *sp_fx_create(int budget, uint64_t seed) {
+sp_fx *sp_fx_create(int budget) {
     sp_fx *fx = calloc(1, sizeof *fx);
     sp_fx_batch *pool = calloc((size_t)budget / SP_FX_BATCH + SP_FX_MAX_LAYERS + 1, sizeof *pool);
     if (!fx || !pool) {
@@ -16,8 +16,11 @@ sp_fx *sp_fx_create(int budget, uint64_t seed) {
     }
     fx->pool = pool;
     fx->budget = budget;
-    fx->seed = seed;
     return fx;
+}
+
+void sp_fx_seed(sp_fx *fx, uint64_t seed) {
+    fx->seed = seed;
 }
 
 void sp_fx_destroy(sp_fx *fx) {

@@ -50,8 +50,11 @@ typedef struct {
 } sp_fx_settings;
 
 /* `budget` is how many particles may live at once. Returns NULL when memory runs out. */
-sp_fx *sp_fx_create(int budget, uint64_t seed);
+sp_fx *sp_fx_create(int budget);
 void sp_fx_destroy(sp_fx *fx);
+
+/* Chooses the chance of the effects that are started after it. */
+void sp_fx_seed(sp_fx *fx, uint64_t seed);
 
 /* Ends every effect at once, and plays from `set` from now on. Coordinates in files count from
  * `centre`. The set and the walls, which may be NULL, must last while they are in use. */

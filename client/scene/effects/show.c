@@ -82,7 +82,7 @@ static void forget_match(sp_show *show) {
 
 sp_show *sp_show_create(void) {
     sp_show *show = calloc(1, sizeof *show);
-    if (show) show->fx = sp_fx_create(BUDGET, 1);
+    if (show) show->fx = sp_fx_create(BUDGET);
     if (!show || !show->fx) {
         free(show);
         return NULL;

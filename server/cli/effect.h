@@ -1,0 +1,52 @@
+/* What `spate effect`'s commands share: one effect, played as a client would play it. */
+#pragma once
+
+#include "client/scene/effects/draw.h"
+#include "server/cli/cli.h"
+#include "server/maps/catalog.h"
+
+int sp_effect_check_main(char **arguments);
+int sp_effect_render_main(char **arguments);
+int sp_effect_bake_main(char **arguments);
+int sp_effect_bench_main(char **arguments);
+
+/* Starts zeroed. */
+typedef struct {
+    /* The command line fills these. */
+    const char *path, *map_name;
+    sp_time at; /* -1 if not given */
+    int radius, speed;
+    int64_t seed;
+    bool json;
+
+    size_t compiled_size;
+    sp_effect_set set;
+    sp_catalog *catalog;
+    const sp_map *map;
+    sp_fx_walls walls;
+    sp_xyz centre; /* where every label is */
+    sp_fx *fx;
+    sp_fx_id id;
+    sp_fx_haze haze;
+    double length; /* seconds until its last particle dies, or a few if that does not happen */
+    bool ends;
+    int peak; /* the most particles alive at once, within that time */
+} sp_preview;
+
+/* Reads the command line, which has `options` besides the shared ones. Returns false if the
+ * command should end with `status`. */
+bool sp_preview_parse(sp_preview *preview, const char *usage, const char *summary,
+                      sp_option_group options, char **arguments, int *status);
+
+/* With no map, the stage is `width` by `height` cells. Close it even if this fails. */
+bool sp_preview_open(sp_preview *preview, float width, float height, sp_error *error);
+void sp_preview_close(sp_preview *preview);
+
+/* The time that was asked for, or else `usual`. */
+double sp_preview_time(const sp_preview *preview, double usual);
+
+/* Plays the effect from its start to a time. */
+void sp_preview_seek(sp_preview *preview, double seconds);
+
+/* Draws with the labels at the canvas's centre; its `left` and `top` are ignored. */
+void sp_preview_draw(sp_preview *preview, sp_canvas canvas);

@@ -1,0 +1,142 @@
+#include "server/cli/effect.h"
+
+#include "server/effects/catalog.h"
+
+#include <stdlib.h>
+
+enum { BUDGET = 200000, LONGEST_SECONDS = 30, ENDLESS_SECONDS = 6, USUAL_RADIUS = 22 };
+
+static const sp_option OPTIONS[] = {
+    {.name = "at",
+     .kind = SP_OPTION_SECONDS,
+     .offset = offsetof(sp_preview, at),
+     .value_name = "SECONDS",
+     .most = 600 * SP_SECOND,
+     .help = "the moment to show, by default half way through; or where an animation starts"},
+    {.name = "map",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(sp_preview, map_name),
+     .value_name = "NAME|FILE",
+     .help = "play it among this map's walls"},
+    {.name = "radius",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(sp_preview, radius),
+     .value_name = "CELLS",
+     .least = 1,
+     .most = SP_MAX_MAP_SIDE,
+     .help = "fit it to a ground effect of this radius"},
+    {.name = "speed",
+     .kind = SP_OPTION_FACTOR,
+     .offset = offsetof(sp_preview, speed),
+     .value_name = "UNITS",
+     .least = 1,
+     .most = 1000000,
+     .help = "throw it as a projectile, at so many units a second, from the left to the centre"},
+    {.name = "seed",
+     .kind = SP_OPTION_SEED,
+     .offset = offsetof(sp_preview, seed),
+     .value_name = "N",
+     .fallback = "1",
+     .most = INT64_MAX,
+     .help = "the same seed gives the same particles"},
+    SP_JSON_OPTION(sp_preview),
+    {0},
+};
+
+bool sp_preview_parse(sp_preview *preview, const char *usage, const char *summary,
+                      sp_option_group options, char **arguments, int *status) {
+    const sp_option_group groups[] = {{"Options", OPTIONS, preview}, options, {0}};
+    preview->at = -1;
+    if (!sp_cli_parse(&(sp_command_line){usage, summary, groups, &preview->path}, arguments,
+                      status))
+        return false;
+    if (preview->path) return true;
+    sp_error error;
+    sp_error_set(&error, "name an effect file, or a built-in effect: spate %s", usage);
+    *status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    return false;
+}
+
+/* Weather is placed by coordinates, and a ground effect by a label. */
+static bool is_weather(const sp_effect *effect) {
+    for (int i = 0; i < effect->layer_count; i++)
+        if (effect->layers[i].fit && !effect->layers[i].zone.origin.label) return true;
+    return false;
+}
+
+static void restart(sp_preview *preview) {
+    const sp_effect *effect = preview->set.effects;
+    sp_xyz centre = preview->centre;
+    sp_fx_reset(preview->fx, &preview->set, &preview->walls, centre);
+    sp_fx_seed(preview->fx, (uint64_t)preview->seed);
+    sp_fx_move(preview->fx, SP_FX_SELF, centre);
+    float radius = (float)(preview->radius ? preview->radius : USUAL_RADIUS);
+    sp_fx_settings settings = {.reach_x = radius, .reach_y = radius};
+    if (!preview->radius && is_weather(effect))
+        settings = (sp_fx_settings){.reach_x = centre.x, .reach_y = centre.y};
+    const sp_fx_label flight[] = {
+        {.name = "target", .at = centre}, {.name = "source", .at = {0, centre.y, 0}}, {0}};
+    preview->id = preview->speed ? sp_fx_projectile(preview->fx, (float)preview->speed / 1000,
+                                                    effect->name, flight, &settings)
+                                 : sp_fx_start(preview->fx, effect->name, NULL, &settings);
+}
+
+static void measure(sp_preview *preview) {
+    enum { RATE = 30 };
+    restart(preview);
+    int frames = 0;
+    for (; frames < LONGEST_SECONDS * RATE && sp_fx_running(preview->fx, preview->id); frames++) {
+        preview->peak = sp_max(preview->peak, sp_fx_count(preview->fx));
+        sp_fx_advance(preview->fx, 1.0 / RATE);
+    }
+    preview->ends = !sp_fx_running(preview->fx, preview->id);
+    preview->length = preview->ends ? (double)frames / RATE : ENDLESS_SECONDS;
+}
+
+static bool load_map(sp_preview *preview, sp_error *error) {
+    preview->catalog = calloc(1, sizeof *preview->catalog);
+    if (!preview->catalog) return sp_fail(error, "out of memory.");
+    const sp_named_map *named = sp_catalog_load(preview->catalog, preview->map_name, error);
+    if (!named) return false;
+    const sp_map *map = preview->map = &named->map;
+    preview->centre = (sp_xyz){(float)map->width / 2, (float)map->height / 2, 0};
+    return sp_fx_walls_trace(&preview->walls, map->floor, map->width, map->height) ||
+           sp_fail(error, "out of memory.");
+}
+
+bool sp_preview_open(sp_preview *preview, float width, float height, sp_error *error) {
+    uint8_t *bytes = sp_effects_compile_one(preview->path, &preview->compiled_size, error);
+    if (!bytes) return false;
+    bool read = sp_effect_set_read(&preview->set, bytes, preview->compiled_size);
+    free(bytes);
+    preview->fx = sp_fx_create(BUDGET);
+    if (!read || !preview->fx) return sp_fail(error, "out of memory.");
+    preview->centre = (sp_xyz){width / 2, height / 2, 0};
+    if (preview->map_name && !load_map(preview, error)) return false;
+    measure(preview);
+    return true;
+}
+
+void sp_preview_close(sp_preview *preview) {
+    sp_fx_destroy(preview->fx);
+    sp_fx_haze_destroy(&preview->haze);
+    sp_fx_walls_destroy(&preview->walls);
+    sp_effect_set_destroy(&preview->set);
+    if (preview->catalog) sp_catalog_destroy(preview->catalog);
+    free(preview->catalog);
+}
+
+double sp_preview_time(const sp_preview *preview, double usual) {
+    return preview->at < 0 ? usual : (double)preview->at / SP_SECOND;
+}
+
+void sp_preview_seek(sp_preview *preview, double seconds) {
+    restart(preview);
+    sp_fx_advance(preview->fx, seconds);
+}
+
+void sp_preview_draw(sp_preview *preview, sp_canvas canvas) {
+    canvas.left = (float)canvas.width / 2 - preview->centre.x * canvas.zoom;
+    canvas.top = (float)canvas.height / 2 - preview->centre.y * canvas.zoom;
+    sp_fx_draw(preview->fx, &canvas, &preview->haze, NULL);
+}
