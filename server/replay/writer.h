@@ -7,7 +7,7 @@
 
 /* A seek plays at most this many ticks, and checkpoints are most of a file. On the standard
  * workload this leaves each a like margin: see docs/performance.md. */
-enum { SP_CHECKPOINT_TICKS = 360 };
+enum { SP_CHECKPOINT_TICKS = 300 };
 
 /* All that a file needs of one tick. */
 typedef struct {
