@@ -14,6 +14,16 @@ static bool show(const sp_showing *showing, sp_packet *packet, sp_error *error) 
     return shown;
 }
 
+static bool show_effects(const sp_showing *showing, sp_error *error) {
+    size_t size;
+    uint8_t *set = sp_effects_compile(showing->config.effects, &size, error);
+    if (!set) return false;
+    sp_packet *packet = sp_packet_of(&(spate_ServerMessage){
+        .which_kind = spate_ServerMessage_effects_tag, .kind.effects.set = {set, size}});
+    free(set);
+    return show(showing, packet, error);
+}
+
 static bool show_room(const sp_showing *showing, uint32_t tick, sp_error *error) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_room_tag};
     sp_story_room(showing->config.replay, tick, &message.kind.room);
@@ -31,7 +41,8 @@ bool sp_showing_start(sp_showing *showing, const sp_showing_config *config, uint
     if (!sp_broadcast_create(&showing->broadcast, arena)) return sp_fail(error, "out of memory.");
     spate_ServerMessage timeline = {.which_kind = spate_ServerMessage_timeline_tag};
     sp_story_timeline(replay, &timeline.kind.timeline);
-    return show(showing, sp_describe_map(replay->label.map, &replay->map), error) &&
+    return show_effects(showing, error) &&
+           show(showing, sp_describe_map(replay->label.map, &replay->map), error) &&
            show(showing, sp_packet_of(&timeline), error) && show_room(showing, tick, error);
 }
 
