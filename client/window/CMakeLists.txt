@@ -1,0 +1,15 @@
+# A program of its own and no part of spate_all, so that SDL never enters the server.
+if(NOT SPATE_WINDOW)
+  return()
+endif()
+pkg_check_modules(sdl IMPORTED_TARGET sdl2>=2.0.14)
+if(NOT sdl_FOUND)
+  message(STATUS "spate-play is left out: it needs SDL2 (libsdl2-dev)")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(spate-play ${sources})
+target_link_libraries(spate-play PRIVATE spate_dial spate_feed PkgConfig::sdl)
+set_target_properties(spate-play PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS spate-play)

@@ -1,0 +1,136 @@
+/* The whole of spate-play, on one thread. Each turn of its loop takes input, tends the connections,
+ * draws, and reads the network until the next picture is due.
+ *
+ * Everyone at the machine has a connection. The first player's brings the pictures and the news. */
+#pragma once
+
+#include "client/scene/feed/feed.h"
+#include "client/scene/hud.h"
+#include "client/window/audio.h"
+#include "client/window/display.h"
+#include "client/window/options.h"
+#include "client/window/player.h"
+#include "client/window/ui.h"
+
+enum { SP_POWERS = 5, SP_LOG_LINES = 12 };
+
+typedef struct {
+    sp_time time;
+    uint32_t rgb;
+    char text[1400];
+} sp_log_line;
+
+typedef struct {
+    sp_play_options options; /* the window changes some of them */
+    uv_loop_t loop;
+    sp_time now;
+    bool quitting, failed, own_server;
+    sp_display display;
+    sp_audio audio;
+    uint32_t sounds; /* to start */
+    sp_scene *scene;
+    sp_font *font;
+    sp_ui ui;
+
+    sp_player players[SP_MOST_PLAYERS];
+    SDL_GameController *pads[SP_MOST_PLAYERS];
+    bool mouse_steers;
+    char address[280], name[SP_NAME_BYTES], room_name[SP_NAME_BYTES], password[128];
+    char operator_token[128];
+    sp_error trouble; /* shown at the door */
+    sp_time next_listing;
+
+    spate_Welcome welcome;
+    spate_MapList maps; /* a part of the server's list */
+    bool maps_asked;
+    spate_RoomList rooms;
+    spate_Room room; /* with no seats while at the door */
+    char map_title[128];
+    spate_Roster roster;
+    spate_Result result;
+    spate_Timeline timeline;
+    spate_Frame frame; /* with no teams unless it is of this match */
+    bool has_result, reconnecting;
+    sp_time phase_ends; /* 0 if that is not known */
+    int counted;        /* the countdown's last second that was sounded */
+
+    int log_count;
+    sp_log_line log[SP_LOG_LINES];
+    char draft[4 * SP_MAX_CHAT_CHARACTERS + 1];
+    bool to_allies, menu_open, scrubbing;
+    int tab, first_row;
+    int shown_field;     /* a team, or -1 */
+    int64_t seek_wanted; /* a tick, or -1 */
+    sp_time next_seek;
+} sp_app;
+
+static inline bool sp_app_in_room(const sp_app *app) {
+    return app->room.seats_count;
+}
+
+static inline bool sp_app_in_match(const sp_app *app) {
+    return app->room.phase != spate_PHASE_LOBBY && app->room.phase != spate_PHASE_RESULT;
+}
+
+static inline bool sp_app_shows_panel(const sp_app *app) {
+    return app->menu_open || app->room.phase == spate_PHASE_LOBBY;
+}
+
+static inline int sp_app_tick_rate(const sp_app *app) {
+    return sp_clamp(sp_room_rule(&app->room, "tick-rate", 60), 1, 1000);
+}
+
+/* session.c: coming and going */
+void sp_session_join(sp_app *app, bool play, bool create);
+void sp_session_browse(sp_app *app);
+void sp_session_tend(sp_app *app);
+void sp_session_set_players(sp_app *app, int count);
+void sp_session_set_ready(sp_app *app, bool ready);
+void sp_session_set_detail(sp_app *app, int choice);
+void sp_session_set_effects(sp_app *app, int level);
+void sp_session_show_field(sp_app *app, int team);
+
+/* Whoever at this machine may act as the room's host, or NULL. */
+sp_player *sp_session_host(sp_app *app);
+
+/* heard.c: what the server says. `context` is the app. */
+void sp_heard_for_first(void *context, const spate_ServerMessage *message);
+void sp_heard_for_others(void *context, const spate_ServerMessage *message);
+
+/* Shows a line in the window, and prints it. */
+SP_PRINTF(3, 4) void sp_heard_log(sp_app *app, uint32_t rgb, const char *format, ...);
+
+/* The teams as the HUD wants them: of `standings` if there are any, or else of the room. */
+sp_hud sp_heard_hud(const sp_app *app, const spate_Standing *standings, int count);
+sp_hud sp_heard_result(const sp_app *app, char *headline, size_t size);
+
+/* input.c and steering.c: mouse, keys and gamepads */
+void sp_input_take(sp_app *app);
+void sp_steering_move(sp_app *app, float seconds);
+void sp_steering_throw(sp_app *app, sp_player *player, int power);
+void sp_steering_plug(sp_app *app, const SDL_ControllerDeviceEvent *event);
+
+/* Whose a gamepad is, and whose a set of keys: 1 for the arrows, 2 for WASD, 3 for IJKL. */
+sp_player *sp_steering_pad_owner(sp_app *app, SDL_JoystickID pad);
+sp_player *sp_steering_key_owner(sp_app *app, int set);
+
+/* The screens: door.c, panel.c with its tabs.c, inside.c, chat.c and timeline.c */
+enum { SP_PANEL_UNITS = 28, SP_TIMELINE_UNITS = 7 };
+void sp_door_draw(sp_app *app);
+void sp_door_enter(sp_app *app);
+void sp_panel_draw(sp_app *app, sp_rect rect);
+void sp_panel_draw_start(sp_app *app, sp_rect line);
+void sp_tab_seats(sp_app *app, sp_rect space);
+void sp_tab_maps(sp_app *app, sp_rect space);
+void sp_tab_rules(sp_app *app, sp_rect space);
+void sp_tab_people(sp_app *app, sp_rect space);
+void sp_inside_lay_out(sp_app *app);
+void sp_inside_draw(sp_app *app);
+void sp_inside_toggle_pause(sp_app *app);
+void sp_chat_draw(sp_app *app, sp_rect space);
+void sp_chat_open(sp_app *app);
+void sp_chat_send(sp_app *app);
+void sp_timeline_draw(sp_app *app, sp_rect rect);
+
+/* Returns whether the key is one of a replay's. */
+bool sp_timeline_key(sp_app *app, SDL_Keycode key);

@@ -1,0 +1,210 @@
+/* The panel's pages about the room. What only a host may change is plain text for the others. */
+#include "client/scene/palette.h"
+#include "client/window/app.h"
+#include "common/base/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#define ROW 1.9F
+
+enum { LONGEST_DELAY = 120, MOST_SHOWN_ALLIANCES = 8 };
+
+/* The host, while the room's settings may be changed; otherwise NULL. */
+static sp_player *arranger(sp_app *app) {
+    return sp_app_in_match(app) || app->room.replay ? NULL : sp_session_host(app);
+}
+
+static void set_seat(sp_player *host, int team, const char *bot, uint32_t alliance) {
+    spate_ClientMessage message = {.which_kind = spate_ClientMessage_set_seat_tag,
+                                   .kind.set_seat = {.team = (uint32_t)team, .alliance = alliance}};
+    SP_TEXT_SET(message.kind.set_seat.bot, bot);
+    sp_player_send(host, &message);
+}
+
+/* After the last kind comes none. */
+static const char *next_bot(const spate_Welcome *welcome, const char *bot) {
+    int next = 0;
+    for (int i = 0; i < welcome->bots_count; i++)
+        if (strcmp(welcome->bots[i], bot) == 0) next = i + 1;
+    return next < welcome->bots_count ? welcome->bots[next] : "";
+}
+
+/* One at this machine who has no army goes first. */
+static sp_player *next_to_sit(sp_app *app) {
+    for (sp_player *player = app->players; player < app->players + SP_MOST_PLAYERS; player++) {
+        int team = player->link.team;
+        if (sp_player_in_room(player) &&
+            (team < 0 || (sp_app_in_match(app) && !app->frame.teams[team].army)))
+            return player;
+    }
+    return sp_app_in_match(app) ? NULL : app->players;
+}
+
+static void draw_sitter(sp_app *app, sp_rect line, int team) {
+    sp_ui *ui = &app->ui;
+    const spate_Seat *seat = &app->room.seats[team];
+    char notes[64] = "";
+    for (int i = 0; i < SP_MOST_PLAYERS; i++)
+        if (sp_player_team(&app->players[i]) == team)
+            snprintf(notes, sizeof notes, app->options.players > 1 ? " player %d" : " you", i + 1);
+    if (seat->member && seat->member == app->room.host)
+        sp_text_append(notes, sizeof notes, "%s host", notes[0] ? "," : "");
+    if (seat->away) sp_text_append(notes, sizeof notes, "%s away", notes[0] ? "," : "");
+    if (seat->ready)
+        sp_ui_right(ui, &line,
+                    sp_ui_text(ui, line, SP_ALIGN_RIGHT, 1, 0x5cf08a, "✓ ready") / ui->unit);
+    float taken = sp_ui_text(ui, line, SP_ALIGN_LEFT, 1, seat->name[0] ? SP_TEXT_RGB : SP_FAINT_RGB,
+                             seat->name[0] ? seat->name : "Open");
+    sp_ui_left(ui, &line, taken / ui->unit - 0.3F);
+    sp_ui_text(ui, line, SP_ALIGN_LEFT, 0.85F, SP_FAINT_RGB, notes);
+}
+
+static void draw_seat(sp_app *app, sp_rect line, int team) {
+    sp_ui *ui = &app->ui;
+    const spate_Seat *seat = &app->room.seats[team];
+    sp_player *host = arranger(app);
+    sp_player *sitter = next_to_sit(app);
+    sp_rect dot = sp_ui_left(ui, &line, 1.1F);
+    sp_paint_ring(&ui->painter, dot.x + dot.width / 2, dot.y + dot.height / 2, 0, dot.width / 2,
+                  sp_ink(sp_team_rgb(team), 1));
+    char side[24] = "Alone";
+    if (seat->alliance) snprintf(side, sizeof side, "Side %u", seat->alliance);
+    uint32_t sides = (uint32_t)sp_clamp(app->room.seats_count / 2, 2, MOST_SHOWN_ALLIANCES);
+    if ((host || seat->alliance) &&
+        sp_ui_button(ui, sp_ui_right(ui, &line, 4.2F), host ? SP_PLAIN : SP_DISABLED, side))
+        set_seat(host, team, seat->member ? "" : seat->bot,
+                 seat->alliance < sides ? seat->alliance + 1 : 0);
+    if (!seat->member && host &&
+        sp_ui_button(ui, sp_ui_right(ui, &line, 4.8F), SP_PLAIN,
+                     seat->bot[0] ? seat->bot : "Add bot"))
+        set_seat(host, team, next_bot(&app->welcome, seat->bot), seat->alliance);
+    if (!seat->member && sitter && !app->room.replay &&
+        sp_ui_button(ui, sp_ui_right(ui, &line, 2.8F), SP_PLAIN, "Sit"))
+        SP_SEND(sitter, take_seat, (uint32_t)team);
+    draw_sitter(app, line, team);
+}
+
+static int draw_number(sp_ui *ui, sp_rect line, const char *name, bool enabled, int value) {
+    char title[32];
+    SP_TEXT_SET(title, name);
+    for (char *dash; (dash = strchr(title, '-'));)
+        *dash = ' ';
+    title[0] = (char)toupper((unsigned char)title[0]);
+    int step = sp_ui_stepper(ui, sp_ui_right(ui, &line, 11), enabled, sp_grouped(value).text);
+    sp_ui_text(ui, line, SP_ALIGN_LEFT, 1, SP_FAINT_RGB, title);
+    return step;
+}
+
+void sp_tab_seats(sp_app *app, sp_rect space) {
+    sp_ui *ui = &app->ui;
+    sp_player *host = arranger(app);
+    int teams = app->room.seats_count;
+    if (host) {
+        int wanted =
+            sp_clamp(teams + draw_number(ui, sp_ui_top(ui, &space, ROW), "teams", true, teams), 2,
+                     SP_MAX_TEAMS);
+        if (wanted != teams) SP_SEND(host, configure, .teams = (uint32_t)wanted);
+    }
+    int step = app->room.replay
+                   ? 0
+                   : draw_number(ui, sp_ui_top(ui, &space, ROW), "players at this machine", true,
+                                 app->options.players);
+    if (step) sp_session_set_players(app, app->options.players + step);
+    sp_ui_top(ui, &space, 0.2F);
+    int end = sp_ui_pages(ui, &space, ROW, teams, &app->first_row);
+    for (int team = app->first_row; team < end; team++)
+        draw_seat(app, sp_ui_top(ui, &space, ROW), team);
+}
+
+void sp_tab_maps(sp_app *app, sp_rect space) {
+    sp_ui *ui = &app->ui;
+    sp_player *host = arranger(app);
+    int count = sp_clamp((int)app->welcome.map_count, app->welcome.maps_count, 1 << 20);
+    int end = sp_ui_pages(ui, &space, ROW, count, &app->first_row);
+    for (int i = app->first_row; i < end; i++) {
+        uint32_t index = (uint32_t)i - app->maps.skip;
+        if (index >= app->maps.maps_count) {
+            if (!app->maps_asked && app->maps.skip != (uint32_t)app->first_row)
+                SP_SEND(app->players, list_maps, (uint32_t)app->first_row);
+            app->maps_asked = true;
+            return;
+        }
+        const spate_MapInfo *map = &app->maps.maps[index];
+        sp_rect line = sp_ui_top(ui, &space, ROW);
+        sp_button_look look = host ? SP_PLAIN : SP_DISABLED;
+        sp_ui_label(ui, sp_ui_right(ui, &line, 6.5F), SP_ALIGN_RIGHT, SP_FAINT_RGB, "%u × %u",
+                    map->width, map->height);
+        if (!sp_ui_button(ui, line, strcmp(map->name, app->room.map) == 0 ? SP_CHOSEN : look,
+                          map->title[0] ? map->title : map->name) ||
+            !host)
+            continue;
+        spate_ClientMessage message = {.which_kind = spate_ClientMessage_configure_tag};
+        SP_TEXT_SET(message.kind.configure.map, map->name);
+        sp_player_send(host, &message);
+    }
+}
+
+/* To a round number, by steps of 1, 5, 10, 50 and so on as it grows. */
+static int stepped(const spate_RuleInfo *rule, int value, int step) {
+    int64_t size = (int64_t)rule->most - rule->least > 1000000 ? 5000 : 1;
+    for (bool by_five = size == 1; size * (by_five ? 30 : 20) <= llabs((int64_t)value - (step < 0));
+         by_five = !by_five)
+        size *= by_five ? 5 : 2;
+    int64_t next = ((int64_t)value / size + step) * size;
+    if (next < rule->least) return rule->least;
+    return next > rule->most ? rule->most : (int)next;
+}
+
+void sp_tab_rules(sp_app *app, sp_rect space) {
+    static const spate_RuleInfo DELAY = {"spectator-delay", 0, LONGEST_DELAY, 0,
+                                         "seconds by which spectators are behind the players"};
+    sp_ui *ui = &app->ui;
+    sp_player *host = arranger(app);
+    sp_rect help = sp_ui_bottom(ui, &space, 4.2F);
+    int end = sp_ui_pages(ui, &space, ROW, app->welcome.rules_count + 1, &app->first_row);
+    for (int i = app->first_row; i < end; i++) {
+        const spate_RuleInfo *rule = i < app->welcome.rules_count ? &app->welcome.rules[i] : &DELAY;
+        int value = rule == &DELAY ? (int)app->room.spectator_delay
+                                   : sp_room_rule(&app->room, rule->name, rule->usual);
+        sp_rect line = sp_ui_top(ui, &space, ROW);
+        int step = draw_number(ui, line, rule->name, host, value);
+        if (sp_ui_points_at(ui, line))
+            sp_ui_paragraph(ui, help, sp_ink(SP_FAINT_RGB, 1), rule->help);
+        if (!step || stepped(rule, value, step) == value) continue;
+        spate_ClientMessage message = {
+            .which_kind = spate_ClientMessage_configure_tag,
+            .kind.configure = {.rules_count = 1, .rules[0].value = stepped(rule, value, step)}};
+        SP_TEXT_SET(message.kind.configure.rules[0].name, rule->name);
+        if (rule == &DELAY)
+            SP_SEND(host, set_delay, (uint32_t)stepped(rule, value, step));
+        else
+            sp_player_send(host, &message);
+    }
+}
+
+void sp_tab_people(sp_app *app, sp_rect space) {
+    sp_ui *ui = &app->ui;
+    sp_player *host = sp_session_host(app);
+    if (!host) {
+        sp_ui_paragraph(ui, space, sp_ink(SP_FAINT_RGB, 1),
+                        "The room's host sees everyone here, with their lag.");
+        return;
+    }
+    int end = sp_ui_pages(ui, &space, ROW, app->roster.members_count, &app->first_row);
+    for (int i = app->first_row; i < end; i++) {
+        const spate_Member *member = &app->roster.members[i];
+        sp_rect line = sp_ui_top(ui, &space, ROW);
+        sp_rect kick = sp_ui_right(ui, &line, 3.4F);
+        sp_rect mute = sp_ui_right(ui, &line, 4.8F);
+        if (member->member != host->link.joined.member) {
+            if (sp_ui_button(ui, kick, SP_PLAIN, "Kick")) SP_SEND(host, kick, member->member);
+            if (sp_ui_button(ui, mute, SP_PLAIN, member->muted ? "Unmute" : "Mute"))
+                SP_SEND(host, mute, member->member, !member->muted);
+        }
+        sp_ui_label(ui, sp_ui_right(ui, &line, 5), SP_ALIGN_RIGHT, SP_FAINT_RGB, "%u ms ",
+                    member->lag_ms);
+        sp_ui_text(ui, line, SP_ALIGN_LEFT, 1,
+                   member->team < 0 ? SP_FAINT_RGB : sp_team_rgb(member->team), member->name);
+    }
+}

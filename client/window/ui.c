@@ -1,0 +1,226 @@
+#include "client/window/ui.h"
+
+#include "client/scene/hud.h"
+#include "client/scene/palette.h"
+#include "common/base/numbers.h"
+#include "common/base/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define GAP 0.35F
+#define LINE 1.4F
+
+void sp_ui_begin(sp_ui *ui, sp_painter painter) {
+    ui->painter = painter;
+    ui->unit = sp_hud_unit(painter.width, painter.height);
+    ui->widget_count = 0;
+    ui->covers_mouse = false;
+}
+
+void sp_ui_end(sp_ui *ui) {
+    ui->clicked = ui->pressed = false;
+    ui->turns = 0;
+    ui->focused &= ui->widget_count > 0;
+}
+
+static bool holds(sp_rect rect, float x, float y) {
+    return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
+}
+
+/* It starts at the last widget, where each screen puts its main one. */
+void sp_ui_move_focus(sp_ui *ui, int across, int down) {
+    float least = INFINITY;
+    int best = ui->focused ? -1 : ui->widget_count - 1;
+    for (int i = 0; ui->focused && i < ui->widget_count; i++) {
+        sp_rect rect = ui->widgets[i];
+        float x = sp_limit(ui->focus_x, rect.x, rect.x + rect.width) - ui->focus_x;
+        float y = sp_limit(ui->focus_y, rect.y, rect.y + rect.height) - ui->focus_y;
+        float ahead = x * (float)across + y * (float)down;
+        float cost = ahead + (across ? 12 * fabsf(y) : fabsf(x) / 20);
+        if (ahead <= 0 || cost >= least) continue;
+        least = cost;
+        best = i;
+    }
+    if (best < 0) return;
+    ui->focused = true;
+    ui->focus_x = ui->widgets[best].x + ui->widgets[best].width / 2;
+    ui->focus_y = ui->widgets[best].y + ui->widgets[best].height / 2;
+}
+
+void sp_ui_edit(sp_ui *ui, char *text, size_t capacity, int most_characters) {
+    ui->text = text;
+    ui->capacity = capacity;
+    ui->most_characters = most_characters;
+}
+
+void sp_ui_type(sp_ui *ui, const char *typed) {
+    while (ui->text && *typed) {
+        const char *start = typed;
+        char character[5] = "";
+        sp_font_next(&typed);
+        memcpy(character, start, (size_t)(typed - start));
+        if (sp_text_characters(character) != 1) continue;
+        if (sp_text_characters(ui->text) >= ui->most_characters ||
+            strlen(ui->text) + strlen(character) >= ui->capacity)
+            return;
+        sp_text_append(ui->text, ui->capacity, "%s", character);
+    }
+}
+
+void sp_ui_erase(sp_ui *ui) {
+    size_t size = strlen(ui->text);
+    while (size && (ui->text[--size] & 0xc0) == 0x80) {
+    }
+    ui->text[size] = '\0';
+}
+
+sp_rect sp_ui_top(const sp_ui *ui, sp_rect *space, float size) {
+    sp_rect strip = {space->x, space->y, space->width, size * ui->unit};
+    space->y += (size + GAP) * ui->unit;
+    space->height -= (size + GAP) * ui->unit;
+    return strip;
+}
+
+sp_rect sp_ui_bottom(const sp_ui *ui, sp_rect *space, float size) {
+    space->height -= (size + GAP) * ui->unit;
+    return (sp_rect){space->x, space->y + space->height + GAP * ui->unit, space->width,
+                     size * ui->unit};
+}
+
+sp_rect sp_ui_left(const sp_ui *ui, sp_rect *space, float size) {
+    sp_rect strip = {space->x, space->y, size * ui->unit, space->height};
+    space->x += (size + GAP) * ui->unit;
+    space->width -= (size + GAP) * ui->unit;
+    return strip;
+}
+
+sp_rect sp_ui_right(const sp_ui *ui, sp_rect *space, float size) {
+    space->width -= (size + GAP) * ui->unit;
+    return (sp_rect){space->x + space->width + GAP * ui->unit, space->y, size * ui->unit,
+                     space->height};
+}
+
+sp_rect sp_ui_share(const sp_ui *ui, sp_rect *space, int columns) {
+    return sp_ui_left(ui, space, (space->width / ui->unit + GAP) / (float)columns - GAP);
+}
+
+sp_rect sp_ui_panel(sp_ui *ui, sp_rect rect) {
+    float inset = 0.9F * ui->unit;
+    sp_paint_rect(&ui->painter, rect, 0.7F * ui->unit, sp_ink(SP_PANEL_RGB, 0.95F));
+    ui->covers_mouse |= holds(rect, ui->mouse_x, ui->mouse_y);
+    return (sp_rect){rect.x + inset, rect.y + inset, rect.width - 2 * inset,
+                     rect.height - 2 * inset};
+}
+
+bool sp_ui_points_at(const sp_ui *ui, sp_rect rect) {
+    return ui->focused ? holds(rect, ui->focus_x, ui->focus_y)
+                       : holds(rect, ui->mouse_x, ui->mouse_y);
+}
+
+float sp_ui_text(sp_ui *ui, sp_rect rect, sp_align align, float size, uint32_t rgb,
+                 const char *text) {
+    return sp_paint_text(&ui->painter, rect, align, size * ui->unit, sp_ink(rgb, 1), text);
+}
+
+float sp_ui_label(sp_ui *ui, sp_rect rect, sp_align align, uint32_t rgb, const char *format, ...) {
+    char text[512];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    return sp_ui_text(ui, rect, align, 1, rgb, text);
+}
+
+float sp_ui_paragraph(sp_ui *ui, sp_rect rect, sp_pixel ink, const char *text) {
+    sp_rect line = {rect.x, rect.y, rect.width, LINE * ui->unit};
+    for (; *text; line.y += line.height) {
+        float width;
+        size_t size = sp_font_fit(text, ui->unit, rect.width, &width);
+        const char *space = text[size] ? memrchr(text, ' ', size + 1) : NULL;
+        if (space && space > text) size = (size_t)(space - text);
+        if (!size) break;
+        char words[1024];
+        snprintf(words, sizeof words, "%.*s", (int)size, text);
+        if (ink) sp_paint_text(&ui->painter, line, SP_ALIGN_LEFT, ui->unit, ink, words);
+        text += size + strspn(text + size, " ");
+    }
+    return line.y - rect.y;
+}
+
+/* Draws a widget's ground, and says whether it was chosen. */
+static bool widget(sp_ui *ui, sp_rect rect, uint32_t rgb) {
+    bool under_mouse = holds(rect, ui->mouse_x, ui->mouse_y);
+    bool lit = sp_ui_points_at(ui, rect);
+    float edge = ceilf(ui->unit / 10);
+    if (ui->widget_count < SP_UI_MOST_WIDGETS) ui->widgets[ui->widget_count++] = rect;
+    ui->covers_mouse |= under_mouse;
+    if (lit && ui->focused)
+        sp_paint_rect(
+            &ui->painter,
+            (sp_rect){rect.x - edge, rect.y - edge, rect.width + 2 * edge, rect.height + 2 * edge},
+            0.4F * ui->unit + edge, sp_ink(SP_TEXT_RGB, 1));
+    sp_paint_rect(&ui->painter, rect, 0.4F * ui->unit,
+                  sp_blend(sp_opaque(rgb), sp_opaque(0xffffff), lit ? 28 : 0));
+    if (!(ui->clicked && under_mouse) && !(ui->pressed && lit)) return false;
+    ui->clicked = ui->pressed = false;
+    return true;
+}
+
+bool sp_ui_button(sp_ui *ui, sp_rect rect, sp_button_look look, const char *label) {
+    static const uint32_t INKS[] = {SP_TEXT_RGB, SP_VOID_RGB, SP_FAINT_RGB};
+    bool chosen =
+        look != SP_DISABLED && widget(ui, rect, look == SP_CHOSEN ? SP_ACCENT_RGB : 0x263049);
+    sp_ui_text(ui, rect, SP_ALIGN_CENTRE, 1, INKS[look], label);
+    return chosen;
+}
+
+int sp_ui_stepper(sp_ui *ui, sp_rect rect, bool enabled, const char *value) {
+    int step = 0;
+    if (enabled) step -= sp_ui_button(ui, sp_ui_left(ui, &rect, 1.9F), SP_PLAIN, "–");
+    if (enabled) step += sp_ui_button(ui, sp_ui_right(ui, &rect, 1.9F), SP_PLAIN, "+");
+    sp_ui_text(ui, rect, enabled ? SP_ALIGN_CENTRE : SP_ALIGN_RIGHT, 1, SP_TEXT_RGB, value);
+    return step;
+}
+
+bool sp_ui_field(sp_ui *ui, sp_rect rect, const char *text, const char *hint, bool secret) {
+    bool editing = ui->text == text;
+    bool chosen = widget(ui, rect, editing ? 0x223354 : 0x1a2133);
+    char stars[64] = "";
+    if (secret)
+        text = memset(stars, '*', (size_t)sp_clamp(sp_text_characters(text), 0, sizeof stars - 1));
+    rect.x += ui->unit / 2;
+    rect.width -= ui->unit;
+    if (!*text) sp_ui_text(ui, rect, SP_ALIGN_LEFT, 1, SP_FAINT_RGB, hint);
+    while (editing && *text && sp_font_width(text, ui->unit) > rect.width)
+        sp_font_next(&text);
+    float width = sp_ui_text(ui, rect, SP_ALIGN_LEFT, 1, SP_TEXT_RGB, text);
+    if (editing)
+        sp_paint_rect(&ui->painter,
+                      (sp_rect){rect.x + width, rect.y + rect.height / 2 - 0.6F * ui->unit,
+                                ceilf(ui->unit / 10), 1.2F * ui->unit},
+                      0, sp_ink(SP_ACCENT_RGB, 1));
+    return chosen;
+}
+
+static int rows_in(const sp_ui *ui, sp_rect space, float height) {
+    return sp_max((int)((space.height / ui->unit + GAP) / (height + GAP)), 1);
+}
+
+int sp_ui_pages(sp_ui *ui, sp_rect *space, float height, int count, int *first) {
+    if (count <= rows_in(ui, *space, height)) {
+        *first = 0;
+        return count;
+    }
+    sp_rect line = sp_ui_bottom(ui, space, 1.7F);
+    int rows = rows_in(ui, *space, height);
+    int pages = sp_divide_up(count, rows);
+    int page = sp_clamp(*first / rows - ui->turns, 0, pages - 1);
+    page += pages - sp_ui_button(ui, sp_ui_left(ui, &line, 4), SP_PLAIN, "←");
+    page += sp_ui_button(ui, sp_ui_right(ui, &line, 4), SP_PLAIN, "→");
+    sp_ui_label(ui, line, SP_ALIGN_CENTRE, SP_FAINT_RGB, "%d of %d", page % pages + 1, pages);
+    *first = page % pages * rows;
+    return sp_min(*first + rows, count);
+}

@@ -1,0 +1,75 @@
+/* Buttons and the like, which are drawn and answer in one call, anew for each picture.
+ * The mouse works them all, and so does a focus that keys and gamepads move. */
+#pragma once
+
+#include "client/scene/paint.h"
+#include "common/base/error.h"
+
+enum { SP_UI_MOST_WIDGETS = 256, SP_ACCENT_RGB = 0x49a0f8, SP_WARNING_RGB = 0xffb35c };
+
+typedef enum { SP_PLAIN, SP_CHOSEN, SP_DISABLED } sp_button_look;
+
+/* Starts zeroed. */
+typedef struct {
+    sp_painter painter;
+    float unit; /* the size of text */
+    float mouse_x, mouse_y;
+    bool held;             /* the left button */
+    bool clicked, pressed; /* at the mouse, and at the focus; until the next picture is done */
+    int turns;             /* of the wheel, over a panel; as long */
+    bool focused;
+    float focus_x, focus_y; /* whatever lies here has the focus */
+    char *text;             /* that is being typed in, or NULL */
+    size_t capacity;
+    int most_characters;
+    bool covers_mouse; /* in the last picture */
+    int widget_count;
+    sp_rect widgets[SP_UI_MOST_WIDGETS];
+} sp_ui;
+
+void sp_ui_begin(sp_ui *ui, sp_painter painter);
+void sp_ui_end(sp_ui *ui);
+
+/* To the nearest widget that way. */
+void sp_ui_move_focus(sp_ui *ui, int across, int down);
+
+/* What is typed goes to `text`. What is not fit to send, or does not fit, is left out. */
+void sp_ui_edit(sp_ui *ui, char *text, size_t capacity, int most_characters);
+void sp_ui_type(sp_ui *ui, const char *typed);
+void sp_ui_erase(sp_ui *ui);
+
+/* These cut a strip off `space`, and a gap after it. Sizes are in units. */
+sp_rect sp_ui_top(const sp_ui *ui, sp_rect *space, float size);
+sp_rect sp_ui_bottom(const sp_ui *ui, sp_rect *space, float size);
+sp_rect sp_ui_left(const sp_ui *ui, sp_rect *space, float size);
+sp_rect sp_ui_right(const sp_ui *ui, sp_rect *space, float size);
+
+/* Cuts off the first of so many equal columns. */
+sp_rect sp_ui_share(const sp_ui *ui, sp_rect *space, int columns);
+
+/* Returns the space inside it. */
+sp_rect sp_ui_panel(sp_ui *ui, sp_rect rect);
+
+/* Whether the mouse or the focus is on it. */
+bool sp_ui_points_at(const sp_ui *ui, sp_rect rect);
+
+/* Both return the width taken. `size` is in units. */
+float sp_ui_text(sp_ui *ui, sp_rect rect, sp_align align, float size, uint32_t rgb,
+                 const char *text);
+SP_PRINTF(5, 6)
+float sp_ui_label(sp_ui *ui, sp_rect rect, sp_align align, uint32_t rgb, const char *format, ...);
+
+/* Breaks text into lines from the top of `rect`, and returns their height. With a clear ink it only
+ * measures. */
+float sp_ui_paragraph(sp_ui *ui, sp_rect rect, sp_pixel ink, const char *text);
+
+bool sp_ui_button(sp_ui *ui, sp_rect rect, sp_button_look look, const char *label);
+
+/* A value between two buttons. Returns -1, 0 or 1. */
+int sp_ui_stepper(sp_ui *ui, sp_rect rect, bool enabled, const char *value);
+
+/* Shows `text`, or `hint` while that is empty. Returns whether it was chosen, to be edited. */
+bool sp_ui_field(sp_ui *ui, sp_rect rect, const char *text, const char *hint, bool secret);
+
+/* Shows a list by pages, in rows of `height` units, from `*first` up to the row that it returns. */
+int sp_ui_pages(sp_ui *ui, sp_rect *space, float height, int count, int *first);
