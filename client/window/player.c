@@ -21,7 +21,7 @@ void sp_player_leave(sp_player *player) {
 void sp_player_connect(sp_player *player, const spate_Join *join) {
     sp_player_leave(player);
     player->state = SP_PLAYER_WAITING;
-    player->dial_at = 0;
+    player->dial_at = (sp_time)uv_hrtime() + 1; /* not in this turn: the old socket is closing */
     player->joins = join;
     if (join) player->join = *join;
 }
