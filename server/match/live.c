@@ -2,6 +2,7 @@
 #include "server/match/live.h"
 
 #include "server/match/exchange.h"
+#include "server/match/field_age.h"
 
 #include <stdlib.h>
 
@@ -28,8 +29,12 @@ struct sp_live {
     sp_broadcast broadcast;
     sp_error failure;
 
-    atomic_uint living;
-    int frame_credit; /* the ticker's: a frame is due each time that this reaches the tick rate */
+    atomic_uint living, shown_tick;
+
+    /* The ticker's. */
+    sp_field_age ages[SP_MAX_TEAMS];
+    bool moved;       /* since the last frame */
+    int frame_credit; /* a frame is due each time that this reaches the tick rate */
 };
 
 sp_live *sp_live_create(const sp_live_config *config) {
@@ -39,7 +44,7 @@ sp_live *sp_live_create(const sp_live_config *config) {
     sp_arena_hold(config->setup.arena);
     live->holders = 1;
     live->paused = true;
-    live->living = UINT32_MAX >> (32 - config->teams);
+    live->living = (uint32_t)((UINT64_C(1) << config->teams) - 1);
     for (int team = 0; team < config->teams; team++)
         live->steerers[team] = SP_PLAYER;
     return live;
@@ -56,13 +61,21 @@ void sp_live_release(sp_live *live) {
     sp_broadcast_destroy(&live->broadcast);
     for (int team = 0; team < live->config.teams; team++)
         sp_exchange_destroy(&live->exchanges[team]);
-    sp_match_destroy(live->match);
+    if (!live->config.director) sp_match_destroy(live->match);
     sp_arena_release(live->config.setup.arena);
     free(live);
 }
 
 sp_live_state sp_live_state_of(const sp_live *live) {
     return live->state;
+}
+
+const sp_director *sp_live_director(const sp_live *live) {
+    return live->config.director;
+}
+
+uint32_t sp_live_shown_tick(const sp_live *live) {
+    return live->shown_tick;
 }
 
 int sp_live_tick_rate(const sp_live *live) {
@@ -139,8 +152,20 @@ static bool build(sp_live *live) {
     return built || sp_fail(&live->failure, "out of memory.");
 }
 
+static bool open_directed(sp_live *live) {
+    sp_live_config *config = &live->config;
+    if (live->stopping) return sp_fail(&live->failure, "nobody is left to watch.");
+    live->match = config->director->open(config->context, &live->failure);
+    if (!live->match) return false;
+    config->setup = live->match->world->setup;
+    sp_arena_hold(config->setup.arena);
+    return sp_broadcast_create(&live->broadcast, config->setup.arena) ||
+           sp_fail(&live->failure, "out of memory.");
+}
+
 void sp_live_prepare(sp_live *live) {
-    live->state = build(live) ? SP_LIVE_READY : SP_LIVE_FAILED;
+    bool ready = live->config.director ? open_directed(live) : build(live);
+    live->state = ready ? SP_LIVE_READY : SP_LIVE_FAILED;
 }
 
 static void take_inputs_and_fields(sp_live *live, int team) {
@@ -155,51 +180,84 @@ static void take_inputs_and_fields(sp_live *live, int team) {
     if (live->triggers[team])
         sp_powers_fire(live->match->world, team,
                        atomic_exchange(&live->triggers[team], SP_AURA_NONE));
-    if (sp_exchange_take(&live->exchanges[team]))
-        sp_world_take_field(live->match->world, team, sp_exchange_field(&live->exchanges[team]));
+    if (!sp_exchange_take(&live->exchanges[team])) return;
+    const sp_field *field = sp_exchange_field(&live->exchanges[team]);
+    sp_world_take_field(live->match->world, team, field);
+    sp_field_age_take(&live->ages[team], field->goal);
 }
 
-/* Returns whether a goal has moved. */
-static bool play(sp_live *live, const sp_parallel *parallel) {
+/* Returns whether the goal is new. */
+static bool ask_for_field(sp_live *live, int team) {
+    const sp_world *world = live->match->world;
+    sp_leaf_id goal = sp_world_goal(world, team);
+    if (!sp_match_field_due(live->match, team) || !sp_exchange_ask(&live->exchanges[team], goal))
+        return false;
+    sp_field_age_ask(&live->ages[team], goal, world->tick);
+    if (goal == world->followed[team]) sp_field_age_take(&live->ages[team], goal);
+    return true;
+}
+
+static void measure_fields(const sp_live *live) {
+    const sp_world *world = live->match->world;
+    int oldest = 0;
+    for (int team = 0; team < world->teams; team++)
+        if (world->armies[team])
+            oldest = sp_max(oldest, (int)sp_field_age_ticks(&live->ages[team], world->tick));
+    sp_meter_add(&live->config.meters->field_age, oldest * SP_SECOND / sp_live_tick_rate(live));
+}
+
+static sp_cue play(sp_live *live, const sp_parallel *parallel, sp_wake *wake) {
     const sp_world *world = live->match->world;
     for (int team = 0; team < world->teams; team++)
         take_inputs_and_fields(live, team);
     sp_match_steer_bots(live->match);
     sp_match_step(live->match, parallel);
     if (live->config.on_tick) live->config.on_tick(live->config.context, live->match);
-    bool moved = false;
+    if (live->config.meters) measure_fields(live);
     uint32_t living = 0;
     for (int team = 0; team < world->teams; team++) {
         living |= (uint32_t)(world->armies[team] > 0) << team;
-        if (sp_match_field_due(live->match, team))
-            moved |= sp_exchange_ask(&live->exchanges[team], sp_world_goal(world, team));
+        wake->workers |= ask_for_field(live, team);
     }
     live->living = living;
-    return moved;
+    return world->outcome.ending == SP_PLAYING ? SP_CUE_MOVED : SP_CUE_ENDED;
 }
 
-static bool send_frames(sp_live *live, bool still) {
+static bool send_frames(sp_live *live) {
     const sp_field *fields[SP_MAX_TEAMS];
     for (int team = 0; team < live->config.teams; team++)
         fields[team] = sp_exchange_field(&live->exchanges[team]);
     sp_demand demand = {.streams = live->wanted_streams,
                         .keyframes = live->wanted_keyframes,
-                        .fields = live->wanted_fields};
-    return sp_broadcast_send(&live->broadcast, live->match, fields, demand, still);
+                        .fields = live->config.director ? 0 : live->wanted_fields};
+    sp_meters *meters = live->config.meters;
+    sp_time start = meters ? meters->clock() : 0;
+    bool sent = sp_broadcast_send(&live->broadcast, live->match, fields, demand, !live->moved);
+    if (meters && sent) sp_meter_add(&meters->encode, meters->clock() - start);
+    live->moved = false;
+    live->shown_tick = live->match->world->tick;
+    return sent;
+}
+
+static sp_cue advance(sp_live *live, const sp_parallel *parallel, sp_wake *wake) {
+    const sp_director *director = live->config.director;
+    if (live->stopping) return SP_CUE_ENDED;
+    if (director) return director->advance(live->config.context, live->paused);
+    return live->paused ? SP_CUE_STILL : play(live, parallel, wake);
 }
 
 sp_wake sp_live_tick(sp_live *live, const sp_parallel *parallel) {
     sp_wake wake = {false, false};
     if (live->state != SP_LIVE_READY) return wake;
-    bool stopping = live->stopping;
-    bool still = live->paused || stopping;
-    if (!still) wake.workers = play(live, parallel);
-
-    bool over = stopping || live->match->world->outcome.ending != SP_PLAYING;
+    sp_cue cue = advance(live, parallel, &wake);
+    if (cue == SP_CUE_BUSY) return wake;
+    bool over = cue == SP_CUE_ENDED;
+    live->moved |= cue != SP_CUE_STILL;
     live->frame_credit += SP_FRAMES_PER_SECOND;
-    if (over || live->frame_credit >= sp_live_tick_rate(live)) {
+    /* A director may have ended in the middle of a seek, or on a fault. */
+    if (over ? !live->config.director : live->frame_credit >= sp_live_tick_rate(live)) {
         live->frame_credit %= sp_live_tick_rate(live);
-        wake.lobby = send_frames(live, still && !over);
+        wake.lobby = send_frames(live);
     }
     if (!over) return wake;
     live->state = SP_LIVE_OVER;

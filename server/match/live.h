@@ -10,12 +10,31 @@
 #pragma once
 
 #include "server/match/broadcast.h"
+#include "server/match/meters.h"
 #include "server/match/record.h"
 
 typedef struct sp_live sp_live;
 
+typedef enum {
+    SP_CUE_STILL, /* nothing has changed */
+    SP_CUE_MOVED,
+    SP_CUE_BUSY, /* the match is not fit to be shown yet */
+    SP_CUE_ENDED,
+} sp_cue;
+
+/* Plays a match whose course is known already, in place of inputs and workers. It may take its
+ * time, so it has a ticker of its own. Its functions get the config's context. */
 typedef struct {
-    const sp_map *map; /* must outlive the match */
+    bool urgent; /* it follows a match in play, and so must not queue behind a replay's seek */
+    /* For the builder. The match stays the director's, to be freed in `on_end`. */
+    sp_match *(*open)(void *context, sp_error *error);
+    sp_cue (*advance)(void *context, bool paused);
+} sp_director;
+
+typedef struct {
+    const sp_director *director; /* NULL for a match that is played now; else no setup is needed */
+    sp_meters *meters;           /* may be NULL */
+    const sp_map *map;           /* must outlive the match */
     int teams, max_leaves;
     sp_setup setup; /* with no arena, the builder makes one */
     /* May be NULL. Called by the builder before the first tick, and then by the ticker after each,
@@ -34,8 +53,10 @@ void sp_live_release(sp_live *live);
 
 /* For any thread. Once it is OVER or FAILED it stays so, and other threads let go of it. */
 sp_live_state sp_live_state_of(const sp_live *live);
-int sp_live_tick_rate(const sp_live *live);
-sp_arena *sp_live_arena(const sp_live *live); /* once READY */
+const sp_director *sp_live_director(const sp_live *live);
+uint32_t sp_live_shown_tick(const sp_live *live); /* its frames up to here are in the queue */
+int sp_live_tick_rate(const sp_live *live);       /* once READY */
+sp_arena *sp_live_arena(const sp_live *live);     /* once READY */
 
 /* For the lobby. A newer input replaces one that no tick has taken yet. */
 void sp_live_seat(sp_live *live, int team, int steerer);

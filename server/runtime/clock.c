@@ -1,7 +1,9 @@
 #include "server/runtime/clock.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 static sp_time read_clock(clockid_t clock) {
     struct timespec time;
@@ -20,4 +22,13 @@ sp_time sp_clock_thread_time(void) {
 int sp_core_count(void) {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void sp_thread_yield_priority(int niceness) {
+#ifdef __linux__
+    id_t self = (id_t)gettid();
+    setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
+#else
+    (void)niceness;
+#endif
 }

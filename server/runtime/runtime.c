@@ -12,6 +12,8 @@
 /* A ticker catches up on ticks that it missed, unless it is further behind than this. */
 #define MOST_LATENESS (250 * SP_MILLISECOND)
 
+enum { HELPER_NICENESS = 3, LEISURE_NICENESS = 8 };
+
 typedef struct {
     sp_live *live;
     sp_time epoch;     /* a ticker's: ticks aim at absolute deadlines from here, so never drift */
@@ -35,8 +37,8 @@ struct sp_runtime {
     atomic_bool closing;
     int capacity; /* of a hand; matches that are over linger a moment, so it has room to spare */
     int started;
-    hand *tickers, *workers, *builder;
-    hand hands[2 * SP_USEFUL_THREADS + 1];
+    hand *tickers, *workers, *follower, *projector, *builder;
+    hand hands[2 * SP_USEFUL_THREADS + 3];
 };
 
 static bool give(hand *to, sp_live *live) {
@@ -74,13 +76,18 @@ static sp_time deadline_of(const duty *match) {
 static void tick_if_due(sp_runtime *runtime, duty *match) {
     sp_time now = sp_clock_now();
     if (now < deadline_of(match)) return;
-    if (now - deadline_of(match) > MOST_LATENESS)
-        *match = (duty){.live = match->live, .epoch = now};
+    sp_time lateness = now - deadline_of(match);
+    if (lateness > MOST_LATENESS) *match = (duty){.live = match->live, .epoch = now};
     match->ticks++;
 
     const sp_map *map = sp_live_arena(match->live)->map;
     bool large = map->width * map->height >= SP_LARGE_BOARD_CELLS;
     sp_wake wake = sp_live_tick(match->live, large ? sp_crew_parallel(runtime->crew) : NULL);
+    sp_meters *meters = runtime->config.meters;
+    if (meters && !sp_live_director(match->live)) {
+        sp_meter_add(&meters->tick, sp_clock_now() - now);
+        sp_counter_add(&meters->late_ticks, lateness > SP_SECOND / sp_live_tick_rate(match->live));
+    }
     if (wake.lobby) runtime->config.wake_lobby(runtime->config.context);
     for (int i = 0; wake.workers && i < runtime->config.workers; i++)
         sp_bell_ring(&runtime->workers[i].bell);
@@ -88,12 +95,23 @@ static void tick_if_due(sp_runtime *runtime, duty *match) {
 
 static void run_ticker(void *argument) {
     hand *self = argument;
+    const sp_runtime_config *config = &self->runtime->config;
+    bool plays = self < self->runtime->follower;
+    if (!plays)
+        sp_thread_yield_priority(self == self->runtime->follower ? HELPER_NICENESS
+                                                                 : LEISURE_NICENESS);
+    sp_time used = 0;
     while (!self->runtime->closing) {
         update_duties(self);
         sp_time next = SP_NEVER;
         for (int i = 0; i < self->duty_count; i++) {
             tick_if_due(self->runtime, &self->duties[i]);
             next = sp_earlier(next, deadline_of(&self->duties[i]));
+        }
+        if (plays && config->meters) {
+            sp_time before = used;
+            used = sp_clock_thread_time();
+            sp_counter_add(&config->meters->ticker_load, (used - before) / config->tickers);
         }
         sp_bell_wait(&self->bell, next);
     }
@@ -102,6 +120,7 @@ static void run_ticker(void *argument) {
 static void run_worker(void *argument) {
     hand *self = argument;
     const sp_runtime_config *config = &self->runtime->config;
+    sp_thread_yield_priority(HELPER_NICENESS);
     while (!self->runtime->closing) {
         if (config->before_solving) config->before_solving(config->context);
         update_duties(self);
@@ -124,6 +143,12 @@ static void build(hand *self, sp_live *live) {
     sp_live_prepare(live);
     runtime->config.wake_lobby(runtime->config.context);
     if (sp_live_state_of(live) == SP_LIVE_FAILED) return;
+    const sp_director *director = sp_live_director(live);
+    if (director) {
+        give_when_there_is_room(self, director->urgent ? runtime->follower : runtime->projector,
+                                live);
+        return;
+    }
     hand *least_busy = runtime->tickers;
     for (int i = 0; i < runtime->config.tickers; i++)
         if (runtime->tickers[i].load < least_busy->load) least_busy = &runtime->tickers[i];
@@ -134,6 +159,7 @@ static void build(hand *self, sp_live *live) {
 
 static void run_builder(void *argument) {
     hand *self = argument;
+    sp_thread_yield_priority(HELPER_NICENESS);
     while (!self->runtime->closing) {
         sp_live *live;
         if (!sp_queue_read(&self->inbox, &live, sizeof(sp_live *))) {
@@ -165,7 +191,9 @@ static bool start_hand(sp_runtime *runtime, uv_thread_cb work) {
 static bool start_hands(sp_runtime *runtime) {
     runtime->workers = runtime->hands;
     runtime->tickers = runtime->workers + runtime->config.workers;
-    runtime->builder = runtime->tickers + runtime->config.tickers;
+    runtime->follower = runtime->tickers + runtime->config.tickers;
+    runtime->projector = runtime->follower + 1;
+    runtime->builder = runtime->projector + 1;
     for (hand *next = runtime->hands; next < runtime->builder; next++)
         if (!start_hand(runtime, next < runtime->tickers ? run_worker : run_ticker)) return false;
     return start_hand(runtime, run_builder);
@@ -180,7 +208,7 @@ sp_runtime *sp_runtime_create(const sp_runtime_config *config, sp_error *error) 
             sp_clamp(config->tickers ? config->tickers : cores / 2, 1, SP_USEFUL_THREADS);
         runtime->config.workers =
             sp_clamp(config->workers ? config->workers : cores / 2, 1, SP_USEFUL_THREADS);
-        runtime->capacity = 2 * config->most_matches;
+        runtime->capacity = 3 * config->most_matches;
         runtime->crew = sp_crew_create(sp_min(cores, SP_USEFUL_THREADS));
         if (runtime->crew && start_hands(runtime)) return runtime;
     }

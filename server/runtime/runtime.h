@@ -1,4 +1,6 @@
 /* The threads that play live matches: a builder, tickers and field workers, shared by all rooms.
+ * Delayed matches and replays have a ticker each. All but the tickers run at a low priority, so on
+ * a machine that is short of time fields age before ticks are late.
  * A thread with no match sleeps without a deadline. */
 #pragma once
 
@@ -9,6 +11,7 @@ typedef struct sp_runtime sp_runtime;
 typedef struct {
     int tickers, workers; /* 0 sizes them to the machine */
     int most_matches;
+    sp_meters *meters; /* may be NULL */
     /* Called on any thread when a match has something for the lobby. It must not wait. */
     void (*wake_lobby)(void *context);
     /* May be NULL. Called by a worker before each round of solving; tests hold workers up here. */
