@@ -3,6 +3,7 @@
 #include "server/cli/cli.h"
 #include "server/cli/invitation.h"
 #include "server/cli/stage.h"
+#include "server/effects/catalog.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,10 +14,13 @@ extern const sp_embedded SP_WEB_FILES[];
 enum { LEAST_TOKEN_BYTES = 8, MOST_TOKEN_BYTES = 127 };
 
 typedef struct {
-    const char *listen, *allowed_origins, *token_file;
-    bool everywhere;
-    int bots;
+    const char *listen, *allowed_origins, *token_file, *record, *replay, *effects;
+    bool everywhere, uploads;
+    int bots, record_megabytes, spectator_delay;
+    int log_format;
 } options;
+
+static const char *const LOG_FORMATS[] = {"text", "json", NULL};
 
 static const sp_option OPTIONS[] = {
     {.name = "listen",
@@ -36,6 +40,13 @@ static const sp_option OPTIONS[] = {
      .fallback = "0",
      .most = SP_MAX_TEAMS,
      .help = "bots in the room main; with one for every team it plays by itself"},
+    {.name = "record", .kind = SP_OPTION_TEXT, .offset = offsetof(options, record), .value_name = "DIR", .help = "write each match to a .spate file in this folder"},
+    {.name = "record-limit", .kind = SP_OPTION_NUMBER, .offset = offsetof(options, record_megabytes), .value_name = "MEGABYTES", .fallback = "0", .most = 1000000000, .help = "delete the folder's oldest recordings to keep it within this; 0 is no limit"},
+    {.name = "replay", .kind = SP_OPTION_TEXT, .offset = offsetof(options, replay), .value_name = "FILE", .help = "replay this recording in the room main"},
+    {.name = "spectator-delay", .kind = SP_OPTION_NUMBER, .offset = offsetof(options, spectator_delay),  .value_name = "SECONDS", .fallback = "0", .most = SP_MOST_DELAY_SECONDS, .help = "hold back all that spectators get"},
+    {.name = "effects", .kind = SP_OPTION_TEXT, .offset = offsetof(options, effects), .value_name = "DIR", .help = "visual effects, as NAME.json, that add to the built-in ones or replace them"},
+    {.name = "allow-uploads", .kind = SP_OPTION_FLAG, .offset = offsetof(options, uploads),  .help = "let a room's host play on a picture of their own"},
+    {.name = "log-format", .kind = SP_OPTION_CHOICE, .offset = offsetof(options, log_format), .value_name = "KIND", .fallback = "text", .choices = LOG_FORMATS, .help = "of the log on standard error"},
     {.name = "allow-origin",
      .kind = SP_OPTION_TEXT,
      .offset = offsetof(options, allowed_origins),
@@ -99,7 +110,15 @@ static bool prepare(const options *chosen, sp_stage *stage, sp_server_config *co
     lobby->bot = stage->bot;
     lobby->seed = stage->seed < 0 ? drawn : (uint64_t)stage->seed;
     lobby->simd = stage->simd;
-    return true;
+    lobby->spectator_delay = chosen->spectator_delay;
+    lobby->allows_uploads = chosen->uploads;
+    lobby->logs_json = chosen->log_format == 1;
+    config->record_folder = chosen->record;
+    config->record_megabytes = chosen->record_megabytes;
+    lobby->effects.data = sp_effects_compile(chosen->effects, &lobby->effects.size, error);
+    if (!lobby->effects.data) return false;
+    if (chosen->replay) lobby->replay = sp_replay_load(chosen->replay, error);
+    return lobby->replay || !chosen->replay;
 }
 
 static int serve(const sp_server_config *config) {
@@ -134,6 +153,8 @@ int sp_serve_main(char **arguments) {
     bool ready = read_operator_token(chosen.token_file, token, &error) &&
                  prepare(&chosen, &stage, &config, &error);
     status = ready ? serve(&config) : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    sp_replay_release(config.lobby.replay);
+    free((void *)config.lobby.effects.data);
     sp_stage_destroy(&stage);
     return status;
 }

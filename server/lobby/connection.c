@@ -6,6 +6,25 @@
 #include <stdio.h>
 
 #define STALL_TIME (10 * SP_SECOND)
+#define LONGEST_HOLD (200 * SP_MILLISECOND)
+
+static void write_packet(sp_connection *connection, sp_packet *packet) {
+    connection->lobby->counts.bytes_sent += (int64_t)packet->size;
+    connection->writing = !connection->lobby->services.write(connection->socket, packet);
+}
+
+static void write_outbox(sp_connection *connection) {
+    while (!connection->writing && connection->outbox.count) {
+        sp_packet *packet = sp_outbox_take(&connection->outbox);
+        write_packet(connection, packet);
+        sp_packet_release(packet);
+    }
+}
+
+bool sp_connection_hold_back(sp_connection *connection, sp_packet *frame) {
+    return !connection->dismissed &&
+           sp_outbox_put(&connection->outbox, frame, SP_PICTURES, connection->lobby->now);
+}
 
 bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency urgency) {
     sp_lobby *lobby = connection->lobby;
@@ -13,11 +32,13 @@ bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency
     if (!packet)
         return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
                                      "The server is out of memory.");
-    if (!connection->writing) {
-        connection->writing = !lobby->services.write(connection->socket, packet);
+    if (!connection->writing && !connection->outbox.count) {
+        write_packet(connection, packet);
         return true;
     }
-    if (sp_outbox_put(&connection->outbox, packet, urgency, lobby->now)) return true;
+    bool put = sp_outbox_put(&connection->outbox, packet, urgency, lobby->now);
+    write_outbox(connection);
+    if (put) return true;
     if (urgency >= SP_PASSING) return false;
     return sp_connection_dismiss(connection, spate_REASON_STALLED,
                                  "Your connection fell too far behind.");
@@ -33,11 +54,7 @@ void sp_connection_tell(sp_connection *connection, const spate_ServerMessage *me
 void sp_connection_flush(sp_connection *connection) {
     connection->writing = false;
     connection->last_progress = connection->lobby->now;
-    while (!connection->writing && connection->outbox.count) {
-        sp_packet *packet = sp_outbox_take(&connection->outbox);
-        connection->writing = !connection->lobby->services.write(connection->socket, packet);
-        sp_packet_release(packet);
-    }
+    write_outbox(connection);
 }
 
 bool sp_connection_refuse(sp_connection *connection, spate_Reason reason, const char *format, ...) {
@@ -72,22 +89,36 @@ bool sp_connection_dismiss(sp_connection *connection, spate_Reason reason, const
     sp_lobby *lobby = connection->lobby;
     connection->dismissed = true;
     connection->reason = reason;
+    lobby->counts.endings[reason] += connection->last_heard != 0;
     connection->goodbye = reason == spate_REASON_UNKNOWN ? NULL : sp_goodbye_packet(reason, text);
     connection->next_dismissed = lobby->dismissed;
     lobby->dismissed = connection;
     if (connection->room)
-        sp_lobby_log(lobby, "%s: %s is gone: %s", connection->room->name, connection->member.name,
+        sp_lobby_log(lobby, SP_LOG_LEAVE, connection->room->name, "%s is gone: %s", connection->member.name,
                      text);
     else if (connection->last_heard && reason != spate_REASON_UNKNOWN &&
              reason != spate_REASON_LEFT)
-        sp_lobby_log(lobby, "%s was turned away: %s", connection->address.text, text);
+        sp_lobby_log(lobby, SP_LOG_REFUSAL, NULL, "%s was turned away: %s", connection->address.text, text);
     return false;
 }
 
+bool sp_connection_afford(sp_connection *connection, int cells, sp_error *error) {
+    enum { CELLS_A_SECOND = 1 << 20, SECONDS_IN_A_BURST = 32 };
+    sp_time cost = cells * SP_SECOND / CELLS_A_SECOND + 1;
+    int burst = (int)sp_earlier(SECONDS_IN_A_BURST * SP_SECOND / cost, INT32_MAX);
+    bool exempt = connection->is_operator || sp_guard_exempts(&connection->lobby->config.limits, &connection->address);
+    return exempt || sp_allowance_spend(&connection->guard->work, cost, burst, connection->lobby->now) ||
+           sp_fail(error, "Your address has had too many large maps prepared. Try again in a moment.");
+}
+
 void sp_connection_review(sp_connection *connection) {
-    sp_pace_review(&connection->pace, sp_outbox_oldest(&connection->outbox),
-                   connection->lobby->now);
+    sp_time now = connection->lobby->now;
+    sp_time oldest = sp_outbox_oldest(&connection->outbox);
+    bool was_behind = connection->pace.behind;
+    sp_pace_review(&connection->pace, connection->writing ? oldest : SP_NEVER, now);
+    connection->lobby->counts.skips += connection->pace.behind && !was_behind;
     if (connection->pace.behind) sp_outbox_drop_pictures(&connection->outbox);
+    if (oldest < now - LONGEST_HOLD && !connection->dismissed) write_outbox(connection);
 }
 
 static void ping(sp_connection *connection) {

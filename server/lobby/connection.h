@@ -8,6 +8,9 @@ bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency
 void sp_connection_tell(sp_connection *connection, const spate_ServerMessage *message,
                         sp_urgency urgency);
 
+/* Keeps a frame back, to go with the next packet that is sent. Returns false if it was dropped. */
+bool sp_connection_hold_back(sp_connection *connection, sp_packet *frame);
+
 /* Sends what was waiting, now that the socket has room. */
 void sp_connection_flush(sp_connection *connection);
 
@@ -19,6 +22,9 @@ bool sp_connection_refuse(sp_connection *connection, spate_Reason reason, const 
  */
 SP_PRINTF(3, 4)
 bool sp_connection_dismiss(sp_connection *connection, spate_Reason reason, const char *format, ...);
+
+/* Charges the client's address for having a map of this many cells prepared. */
+bool sp_connection_afford(sp_connection *connection, int cells, sp_error *error);
 
 /* Judges the link, and drops the frames that wait for a viewer who is behind. */
 void sp_connection_review(sp_connection *connection);

@@ -1,12 +1,14 @@
 #include "server/lobby/entry.h"
 
 #include "common/base/text.h"
+#include "server/lobby/cinema.h"
 #include "server/lobby/news.h"
 #include "server/lobby/room.h"
 
 #include <string.h>
 
-enum { MADE_UP_NAME_SIZE = 8 };
+enum { MADE_UP_NAME_SIZE = 8, TOKEN_BURST = 32 };
+#define TOKEN_COST (2 * SP_SECOND)
 
 static bool check_name(sp_connection *connection, const char *what, char *name) {
     sp_text_trim(name);
@@ -66,28 +68,60 @@ static void make_up_name(sp_lobby *lobby, char *name) {
     } while (sp_room_find(lobby, name));
 }
 
+static int count_replays(const sp_lobby *lobby) {
+    int count = 0;
+    const sp_room *room;
+    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
+        count += room->cinema && !room->standing;
+    return count;
+}
+
+static bool may_create(sp_connection *connection, const spate_Join *join) {
+    sp_lobby *lobby = connection->lobby;
+    const sp_limits *limits = &lobby->config.limits;
+    int rooms_each = sp_divide_up(sp_guard_most_connections(limits), 4) + 8;
+    if (sp_lobby_is_closing(lobby))
+        return sp_connection_dismiss(connection, spate_REASON_SHUTTING_DOWN, "The server is shutting down.");
+    if (sp_room_find(lobby, join->room))
+        return sp_connection_dismiss(connection, spate_REASON_ROOM_EXISTS, "There is already a room called %s.", join->room);
+    if (lobby->room_count >= limits->max_rooms)
+        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
+            "The server has reached its limit of %d rooms. Join one of them, or try later.", limits->max_rooms);
+    if (connection->guard->rooms >= rooms_each && !sp_guard_exempts(limits, &connection->address))
+        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL, "Your address has reached the limit of %d rooms.", rooms_each);
+    if (!join->recording[0]) return true;
+    if (count_replays(lobby) >= limits->max_replays)
+        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
+            "The server has reached its limit of %d replays at once. Try later, or download the recording.", limits->max_replays);
+    sp_error error;
+    return sp_connection_afford(connection, 1 << 20, &error) || sp_connection_dismiss(connection, spate_REASON_TOO_FAST, "%s", error.text);
+}
+
 static sp_room *create_room(sp_connection *connection, spate_Join *join) {
     sp_lobby *lobby = connection->lobby;
+    char path[SP_PATH_BYTES];
+    sp_scribe *scribe = lobby->services.archive.scribe;
+    if (join->recording[0] && (!scribe || !lobby->services.archive.find(scribe, join->recording, path))) {
+        sp_connection_dismiss(connection, spate_REASON_NO_SUCH_ROOM, "There is no recording called %s.", join->recording);
+        return NULL;
+    }
     if (!join->room[0]) make_up_name(lobby, join->room);
-    if (sp_room_find(lobby, join->room)) {
-        sp_connection_dismiss(connection, spate_REASON_ROOM_EXISTS,
-                              "There is already a room called %s.", join->room);
-        return NULL;
+    if (!may_create(connection, join)) return NULL;
+    sp_room *room = sp_room_create(lobby, join->room);
+    if (room) {
+        room->password = sp_secret_of(join->password);
+        room->unlisted = join->unlisted || join->recording[0];
+        room->maker = connection->guard;
+        room->maker->rooms++;
+        sp_standing_room plan = {.settings = lobby->config.settings, .bot = lobby->config.bot, .spectator_delay = lobby->config.spectator_delay};
+        if (join->recording[0] ? sp_cinema_open(room, NULL, path) : sp_room_furnish(room, &plan)) {
+            room->host = connection;
+            return room;
+        }
+        sp_room_destroy(room);
     }
-    sp_room *room = lobby->room_count < lobby->config.limits.max_rooms
-                        ? sp_room_create(lobby, join->room)
-                        : NULL;
-    if (!room) {
-        sp_connection_dismiss(
-            connection, spate_REASON_SERVER_FULL,
-            "The server has reached its limit of %d rooms. Join one of them, or try later.",
-            lobby->config.limits.max_rooms);
-        return NULL;
-    }
-    room->password = sp_secret_of(join->password);
-    room->unlisted = join->unlisted;
-    room->host = connection;
-    return room;
+    sp_connection_dismiss(connection, spate_REASON_SERVER_FULL, "The server is out of memory.");
+    return NULL;
 }
 
 static sp_room *find_room(sp_connection *connection, const spate_Join *join) {
@@ -98,18 +132,20 @@ static sp_room *find_room(sp_connection *connection, const spate_Join *join) {
     return room;
 }
 
-/* A token that holds no seat is no error, since it may just have run out, but it counts as a guess.
- */
+/* A token that holds no seat is no error, since it may just have run out, but only so many are
+ * looked at. */
 static bool enter_by_token(sp_connection *connection, sp_room *room, const spate_Join *join) {
-    if (!join->token[0] || join->create || !may_guess(connection)) return false;
+    if (!join->token[0] || !sp_room_players(room)) return false;
+    sp_allowance left = connection->guard->tokens;
+    if (!sp_allowance_spend(&left, TOKEN_COST, TOKEN_BURST, connection->lobby->now))
+        return sp_connection_dismiss(connection, spate_REASON_TOO_FAST, "Too many wrong guesses. Try again in a few seconds.");
     sp_secret token = sp_secret_of(join->token);
     int team = sp_room_seat_of_token(room, &token);
-    if (team == SP_NO_TEAM) {
-        sp_guard_note_failure(connection->guard, connection->lobby->now);
-        return false;
-    }
-    sp_room_give_back(room, connection, team);
-    return true;
+    if (team == SP_NO_TEAM)
+        connection->guard->tokens = left;
+    else
+        sp_room_give_back(room, connection, team);
+    return team != SP_NO_TEAM;
 }
 
 static bool enter_as_newcomer(sp_connection *connection, sp_room *room, const spate_Join *join) {
@@ -120,6 +156,8 @@ static bool enter_as_newcomer(sp_connection *connection, sp_room *room, const sp
         if (!check_secret(connection, &room->password, join->password, "the room's password"))
             return false;
     }
+    if (join->play && sp_room_seats_are_closed(room))
+        return sp_connection_dismiss(connection, spate_REASON_ROOM_FULL, SP_SEATS_ARE_CLOSED " You can still watch.");
     int team = join->play ? sp_room_find_seat(room) : SP_NO_TEAM;
     if (join->play && team == SP_NO_TEAM)
         return sp_connection_dismiss(connection, spate_REASON_ROOM_FULL,
@@ -133,17 +171,17 @@ static bool enter_as_newcomer(sp_connection *connection, sp_room *room, const sp
 bool sp_entry_join(sp_connection *connection, spate_Join *join) {
     sp_lobby *lobby = connection->lobby;
     if (!check_name(connection, "A room's name", join->room)) return false;
-    if (!sp_pace_choose(&connection->pace, join->detail, &lobby->config.settings.map->map,
-                        lobby->now))
+    if (!sp_pace_choose(&connection->pace, join->detail, 0, lobby->now))
         return sp_connection_dismiss(connection, spate_REASON_BAD_VALUE, "There is no detail %d.",
                                      (int)join->detail);
+    join->create |= join->recording[0] != 0;
     sp_room *room = join->create ? create_room(connection, join) : find_room(connection, join);
     if (!room) return false;
+    join->play &= !room->cinema;
     if (!enter_by_token(connection, room, join) &&
         (connection->dismissed || !enter_as_newcomer(connection, room, join)))
         return false;
-    sp_pace_restart(&connection->pace, &room->settings.map->map);
-    sp_lobby_log(lobby, "%s: %s joins from %s to %s", room->name, connection->member.name,
+    sp_lobby_log(lobby, SP_LOG_JOIN, room->name, "%s joins from %s to %s", connection->member.name,
                  connection->address.text, connection->team == SP_NO_TEAM ? "watch" : "play");
     sp_news_brief(connection);
     return true;

@@ -1,6 +1,8 @@
 #include "server/lobby/fanout.h"
 
+#include "server/lobby/publisher.h"
 #include "server/lobby/room.h"
+#include "server/lobby/screen.h"
 
 #include <stdlib.h>
 
@@ -26,41 +28,65 @@ static sp_packet *encode_leaves(const sp_quadtree *tree) {
 }
 
 static void offer_field(sp_connection *viewer, const sp_label *label, sp_packet *packet) {
-    sp_room *room = viewer->room;
+    sp_screen *screen = viewer->screen;
     if (viewer->shown_field != label->index || viewer->pace.behind || viewer->writing) return;
-    if (!room->leaves) room->leaves = encode_leaves(&sp_live_arena(room->live)->tree);
-    if (!viewer->has_leaves) sp_connection_send(viewer, room->leaves, SP_VITAL);
+    if (!screen->leaves) screen->leaves = encode_leaves(&sp_live_arena(viewer->room->live)->tree);
+    if (!viewer->has_leaves) sp_connection_send(viewer, screen->leaves, SP_VITAL);
     viewer->has_leaves = true;
     sp_connection_send(viewer, packet, SP_PICTURES);
 }
 
-static void offer(sp_connection *viewer, const sp_label *label, sp_packet *packet) {
-    if (label->kind == SP_FIELD_VIEW)
-        offer_field(viewer, label, packet);
-    else if (sp_pace_accept(&viewer->pace, label) &&
-             !sp_connection_send(viewer, packet, SP_PICTURES))
-        sp_pace_fall_behind(&viewer->pace, viewer->lobby->now);
+/* Spectators take turns to be written to, so that each frame costs the same. */
+static void offer_frame(sp_connection *viewer, const sp_label *label, sp_packet *packet) {
+    sp_lobby *lobby = viewer->lobby;
+    if (!sp_pace_accept(&viewer->pace, label)) return;
+    bool waits = viewer->team == SP_NO_TEAM && label->kind == SP_DELTA &&
+                 (label->serial + viewer->member.number) % (uint32_t)(lobby->strain.batch + 1);
+    if (waits ? sp_connection_hold_back(viewer, packet) : sp_connection_send(viewer, packet, SP_PICTURES)) {
+        lobby->counts.frames_sent++;
+        return;
+    }
+    lobby->counts.skips++;
+    sp_pace_fall_behind(&viewer->pace, lobby->now);
 }
 
-void sp_fanout(sp_room *room) {
-    sp_connection *viewer;
-    sp_label label;
-    /* A match that outruns this loop must not keep the thread from its sockets for ever. */
-    for (int left = 4 * SP_FRAMES_PER_SECOND * SP_STREAMS; left > 0; left--) {
-        sp_packet *packet = sp_live_receive(room->live, &label);
-        if (!packet) break;
-        for (int team = 0; team < room->settings.teams; team++) /* players before any crowd */
-            if (room->seats[team].connection) offer(room->seats[team].connection, &label, packet);
-        SP_EACH_MEMBER(viewer, room)
-            if (viewer->team == SP_NO_TEAM) offer(viewer, &label, packet);
-        sp_packet_release(packet);
-    }
+static void offer(sp_connection *viewer, const sp_screen *screen, const sp_label *label, sp_packet *packet) {
+    if (!viewer || viewer->screen != screen) return;
+    if (label->kind == SP_FIELD_VIEW)
+        offer_field(viewer, label, packet);
+    else
+        offer_frame(viewer, label, packet);
+}
+
+static sp_demand gather_demand(sp_room *room, const sp_screen *screen) {
     sp_demand demand = {0};
+    sp_connection *viewer;
     SP_EACH_MEMBER(viewer, room) {
+        if (viewer->screen != screen) continue;
         sp_connection_review(viewer);
+        sp_pace_ration(&viewer->pace, viewer->team == SP_NO_TEAM ? room->lobby->strain.level : 0);
         sp_pace_add_demand(&viewer->pace, &demand);
         if (viewer->shown_field != SP_NO_TEAM && !viewer->pace.behind)
             demand.fields |= 1U << viewer->shown_field;
     }
-    sp_live_demand(room->live, demand);
+    if (screen == sp_screen_of_public(room)) sp_publisher_add_demand(room, &demand);
+    return demand;
+}
+
+void sp_fanout(sp_room *room, sp_screen *screen) {
+    sp_live *live = sp_screen_live(room, screen);
+    sp_label label;
+    /* A match that outruns this loop must not keep the thread from its sockets for ever. */
+    for (int left = 4 * SP_FRAMES_PER_SECOND * SP_STREAMS; left > 0; left--) {
+        sp_packet *packet = sp_live_receive(live, &label);
+        if (!packet) break;
+        for (int team = 0; team < room->settings.teams; team++) /* players before any crowd */
+            offer(room->seats[team].connection, screen, &label, packet);
+        sp_connection *viewer;
+        SP_EACH_MEMBER(viewer, room)
+            if (viewer->team == SP_NO_TEAM) offer(viewer, screen, &label, packet);
+        if (screen == sp_screen_of_public(room)) sp_publisher_offer(room, &label, packet);
+        sp_packet_release(packet);
+    }
+    sp_live_demand(live, gather_demand(room, screen));
 }

@@ -1,6 +1,7 @@
-/* What is remembered about each address: its connections, and its wrong guesses at secrets. */
+/* What is remembered about each address: its connections and rooms, and its wrong guesses at secrets. */
 #pragma once
 
+#include "server/lobby/allowance.h"
 #include "server/lobby/lobby.h"
 
 enum { SP_SECRET_BYTES = 128, SP_GUARD_SLOTS = 1 << 16 };
@@ -8,8 +9,10 @@ enum { SP_SECRET_BYTES = 128, SP_GUARD_SLOTS = 1 << 16 };
 /* Addresses are hashed into slots with a secret key. A few share a slot and its limits, which is
  * the price of a fixed size. */
 typedef struct {
-    int connections, failures;
+    int connections, rooms, failures;
     sp_time last_failure;
+    sp_allowance tokens; /* that held no seat */
+    sp_allowance work;   /* that it has asked of the builder */
 } sp_guard_slot;
 
 typedef struct {
@@ -18,6 +21,15 @@ typedef struct {
 } sp_guard;
 
 sp_guard_slot *sp_guard_slot_of(sp_guard *guard, const sp_address *address);
+
+/* Loopback is exempt from the limits for one address, unless the operator has set them. */
+static inline bool sp_guard_exempts(const sp_limits *limits, const sp_address *address) {
+    return address->loopback && !limits->max_per_address;
+}
+
+static inline int sp_guard_most_connections(const sp_limits *limits) {
+    return limits->max_per_address ? limits->max_per_address : 32;
+}
 
 /* How long the address must wait before another secret of its is looked at. After a few wrong
  * guesses the wait doubles with each, up to a minute. */

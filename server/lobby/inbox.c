@@ -3,8 +3,9 @@
 #include "common/base/text.h"
 #include "server/lobby/connection.h"
 #include "server/lobby/entry.h"
-#include "server/lobby/news.h"
+#include "server/lobby/listing.h"
 #include "server/lobby/requests.h"
+#include "server/lobby/room.h"
 
 /* Inputs and pongs cost the server next to nothing, and after a stall many arrive at once. Any
  * other message may be passed on to a whole room. */
@@ -19,6 +20,11 @@ static void steer(sp_connection *connection, const spate_Input *input) {
     if (connection->room->live && connection->team != SP_NO_TEAM)
         sp_live_steer(connection->room->live, connection->team, input->sequence,
                       (sp_point){input->x, input->y});
+}
+
+/* Only an upload's first part counts as a request, and only it is refused to those who may not. */
+static void continue_upload(sp_connection *connection, spate_ClientMessage *message) {
+    if (sp_room_is_host(connection->room, connection)) sp_request_of_host(connection, message);
 }
 
 static void out_of_turn(sp_connection *connection, const char *text) {
@@ -38,14 +44,18 @@ static void dispatch(sp_connection *connection, spate_ClientMessage *message) {
         sp_connection_dismiss(connection, spate_REASON_LEFT, "Left the room.");
     else if (kind == spate_ClientMessage_input_tag && connection->room)
         steer(connection, &message->kind.input);
+    else if (kind == spate_ClientMessage_upload_tag && message->kind.upload.offset && connection->room)
+        continue_upload(connection, message);
     else if (!sp_allowance_spend(&connection->requests, SP_SECOND / REQUESTS_A_SECOND,
                                  REQUEST_BURST, now))
         sp_connection_refuse(connection, spate_REASON_TOO_FAST, "Slow down: %d requests a second.",
                              REQUESTS_A_SECOND);
     else if (kind == spate_ClientMessage_list_rooms_tag)
-        sp_news_list_rooms(connection);
+        sp_list_rooms(connection);
     else if (kind == spate_ClientMessage_list_maps_tag)
-        sp_news_list_maps(connection, message->kind.list_maps.skip);
+        sp_list_maps(connection, message->kind.list_maps.skip);
+    else if (kind == spate_ClientMessage_list_recordings_tag)
+        sp_list_recordings(connection, message->kind.list_recordings.skip);
     else if (kind == spate_ClientMessage_join_tag && !connection->room)
         sp_entry_join(connection, &message->kind.join);
     else if (kind == spate_ClientMessage_join_tag || !connection->room)
@@ -74,6 +84,7 @@ static void read_message(sp_connection *connection, sp_bytes body) {
 
 void sp_inbox_receive(sp_connection *connection, sp_bytes input) {
     connection->last_heard = connection->lobby->now;
+    connection->lobby->counts.bytes_received += (int64_t)input.size;
     while (!connection->dismissed) {
         sp_bytes body;
         sp_framer_status status = sp_framer_next(&connection->framer, &input, &body);

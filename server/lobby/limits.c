@@ -22,8 +22,12 @@ const sp_option SP_LIMIT_OPTIONS[] = {
     COUNT("max-rooms", max_rooms, "256", 1, 10000, "rooms at once"),
     COUNT("max-cells", max_cells, "32M", 1, 2000000000, "cells in the maps of all matches in play"),
     SP_MAX_LEAVES_OPTION(sp_limits),
+    COUNT("max-replays", max_replays, "16", 0, 10000, "rooms that replay a recording, at once"),
+    COUNT("max-broadcasts", max_broadcasts, "16", 0, 10000, "rooms that are served as HTTP segments at once; each keeps up to 32 MiB"),
+    COUNT("max-upload-cells", max_upload_cells, "1M", 1, SP_MAX_MAP_SIDE * SP_MAX_MAP_SIDE, "cells in a map that a room's host uploads"),
     TIME("handshake-time", handshake_time, "5", "how long a newcomer has to say hello"),
     TIME("silence-time", silence_time, "15", "how long a client may send nothing"),
     TIME("seat-time", seat_time, "120", "how long a seat is kept for a player who drops out"),
+    TIME("drain-time", drain_time, "60", "how long matches may go on after SIGTERM"),
     {0},
 };

@@ -1,37 +1,44 @@
 #include "server/lobby/lobby.h"
 
 #include "common/base/text.h"
+#include "server/lobby/cinema.h"
 #include "server/lobby/entry.h"
+#include "server/lobby/gallery.h"
 #include "server/lobby/inbox.h"
+#include "server/lobby/listing.h"
 #include "server/lobby/news.h"
 #include "server/lobby/play.h"
+#include "server/lobby/publisher.h"
 #include "server/lobby/room.h"
+#include "server/lobby/upload.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #define SWEEP_GAP (50 * SP_MILLISECOND)
 
-enum { USUAL_PER_ADDRESS = 32, LOG_LINES_A_SECOND = 10, LOG_BURST = 100 };
+static bool open_standing_room(sp_lobby *lobby, const sp_standing_room *plan, sp_replay *replay) {
+    sp_room *room = sp_room_create(lobby, plan->name);
+    if (!room) return false;
+    room->standing = plan;
+    room->password = sp_secret_of(plan->password ? plan->password : "");
+    room->unlisted = plan->unlisted;
+    if (replay) return sp_cinema_open(room, replay, "");
+    room->autoplay = plan->bots == plan->settings.teams;
+    if (room->autoplay) room->phase_ends = lobby->now;
+    return sp_room_furnish(room, plan);
+}
 
-void sp_lobby_log(sp_lobby *lobby, const char *format, ...) {
-    if (!sp_allowance_spend(&lobby->log_lines, SP_SECOND / LOG_LINES_A_SECOND, LOG_BURST,
-                            lobby->now)) {
-        lobby->unlogged_lines++;
-        return;
-    }
-    char line[1024];
-    int used = lobby->unlogged_lines
-                   ? snprintf(line, sizeof line, "(%d lines left out) ", lobby->unlogged_lines)
-                   : 0;
-    lobby->unlogged_lines = 0;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line + used, sizeof line - (size_t)used, format, arguments);
-    va_end(arguments);
-    sp_text_clean(line, true);
-    lobby->services.log(lobby->services.context, line);
+static bool open_lobby(sp_lobby *lobby) {
+    const sp_lobby_config *config = &lobby->config;
+    lobby->welcome = sp_list_welcome(lobby);
+    if (config->effects.size)
+        lobby->effects = sp_packet_of(&(spate_ServerMessage){.which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});
+    lobby->main = (sp_standing_room){.name = SP_MAIN_ROOM, .settings = config->settings, .bots = config->bots, .bot = config->bot,
+        .spectator_delay = config->spectator_delay, .rotation = config->rotation, .rotation_count = config->rotation_count};
+    bool opened = lobby->welcome && open_standing_room(lobby, &lobby->main, config->replay);
+    for (int i = 0; opened && i < config->room_count; i++)
+        opened = open_standing_room(lobby, &config->rooms[i], NULL);
+    return opened;
 }
 
 sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *services, sp_time now) {
@@ -40,24 +47,16 @@ sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *serv
     lobby->config = *config;
     lobby->services = *services;
     lobby->now = now;
+    lobby->drain_by = SP_NEVER;
     lobby->next_seed = config->seed;
     lobby->operator_token = sp_secret_of(config->operator_token ? config->operator_token : "");
     sp_arena_hold(config->arena);
     services->random(services->context, &lobby->guard.key, sizeof lobby->guard.key);
     TAILQ_INIT(&lobby->connections);
     TAILQ_INIT(&lobby->rooms);
-
-    lobby->welcome = sp_news_welcome(lobby);
-    sp_room *room = sp_room_create(lobby, SP_MAIN_ROOM);
-    if (!lobby->welcome || !room) {
-        sp_lobby_destroy(lobby);
-        return NULL;
-    }
-    room->standing = true;
-    room->autoplay = config->bots == config->settings.teams;
-    if (room->autoplay) room->phase_ends = now;
-    sp_room_reset(room);
-    return lobby;
+    if (open_lobby(lobby)) return lobby;
+    sp_lobby_destroy(lobby);
+    return NULL;
 }
 
 static void close_connection(sp_connection *connection) {
@@ -97,8 +96,12 @@ void sp_lobby_destroy(sp_lobby *lobby) {
         next = TAILQ_NEXT(room, in_lobby);
         sp_room_destroy(room);
     }
-    for (int i = 0; i < SP_MOST_MAPS; i++)
+    sp_lobby_log_summary(lobby, SP_NEVER);
+    for (int i = 0; i < SP_MOST_MAPS; i++) {
         sp_packet_release(lobby->maps[i]);
+        sp_packet_release(lobby->thumbnails[i]);
+    }
+    sp_packet_release(lobby->effects);
     sp_packet_release(lobby->welcome);
     sp_arena_release(lobby->config.arena);
     free(lobby);
@@ -107,11 +110,11 @@ void sp_lobby_destroy(sp_lobby *lobby) {
 static bool has_room_for(const sp_lobby *lobby, const sp_address *address,
                          const sp_guard_slot *guard, sp_error *error) {
     const sp_limits *limits = &lobby->config.limits;
-    int per_address = limits->max_per_address ? limits->max_per_address : USUAL_PER_ADDRESS;
+    int per_address = sp_guard_most_connections(limits);
     if (lobby->connection_count >= limits->max_connections)
         return sp_fail(error, "The server has reached its limit of %s connections.",
                        sp_grouped(limits->max_connections).text);
-    if (guard->connections >= per_address && (limits->max_per_address || !address->loopback))
+    if (guard->connections >= per_address && !sp_guard_exempts(limits, address))
         return sp_fail(error, "Your address has reached the limit of %s connections.",
                        sp_grouped(per_address).text);
     return true;
@@ -125,7 +128,8 @@ sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address 
     sp_connection *connection =
         has_room_for(lobby, address, guard, &error) ? malloc(sizeof *connection) : NULL;
     if (!connection) {
-        sp_lobby_log(lobby, "%s was turned away: %s", address->text, error.text);
+        lobby->counts.endings[spate_REASON_SERVER_FULL]++;
+        sp_lobby_log(lobby, SP_LOG_REFUSAL, NULL, "%s was turned away: %s", address->text, error.text);
         sp_packet *goodbye = sp_goodbye_packet(spate_REASON_SERVER_FULL, error.text);
         lobby->services.close(socket, goodbye);
         sp_packet_release(goodbye);
@@ -142,6 +146,7 @@ sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address 
                                   .shown_field = SP_NO_TEAM};
     TAILQ_INSERT_TAIL(&lobby->connections, connection, in_lobby);
     lobby->connection_count++;
+    lobby->counts.connections++;
     guard->connections++;
     return connection;
 }
@@ -172,17 +177,25 @@ void sp_lobby_lost(sp_connection *connection, sp_time now) {
 
 /* Returns whether anything in the room waits on the clock. It may destroy the room. */
 static bool advance_room(sp_room *room) {
-    sp_play_relay(room);
-    sp_room_expire_seats(room);
-    sp_play_review(room);
+    sp_publisher_expire(room);
+    if (room->cinema) {
+        sp_cinema_advance(room);
+    } else {
+        sp_play_relay(room);
+        sp_upload_review(room);
+        sp_room_expire_seats(room);
+        sp_play_review(room);
+    }
     sp_news_send_due(room);
-    if (room->member_count || sp_room_players(room)) return true;
-    if (room->live || room->autoplay) return room->phase_ends != SP_NEVER;
-    if (room->standing)
-        sp_room_reset(room);
-    else
+    sp_gallery_advance(room);
+    if (room->member_count || sp_room_players(room) || sp_gallery_backlog(room->gallery)) return true;
+    if (room->live || room->autoplay) return room->phase_ends != SP_NEVER || room->publisher;
+    if (!room->standing) {
         sp_room_destroy(room);
-    return false;
+        return false;
+    }
+    if (!room->pristine && !room->cinema) sp_room_furnish(room, room->standing);
+    return room->publisher;
 }
 
 static bool any_match_is_live(const sp_lobby *lobby) {
@@ -192,27 +205,58 @@ static bool any_match_is_live(const sp_lobby *lobby) {
     return false;
 }
 
+/* Whether somebody would miss the end of a match. */
+static bool any_match_is_watched(const sp_lobby *lobby) {
+    const sp_room *room;
+    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
+        if (room->member_count && !room->cinema && (room->live || sp_gallery_backlog(room->gallery)))
+            return true;
+    return false;
+}
+
+static void sweep(sp_lobby *lobby) {
+    if (lobby->connection_count && lobby->now - lobby->next_sweep < SP_SECOND)
+        sp_strain_note_delay(&lobby->strain, lobby->now - lobby->next_sweep);
+    lobby->next_sweep = lobby->now + SWEEP_GAP;
+    int level = lobby->strain.level;
+    sp_strain_review(&lobby->strain, lobby->services.meters, lobby->connection_count, lobby->now);
+    if (lobby->strain.level && !level)
+        sp_lobby_log(lobby, SP_LOG_WARNING, NULL, "the server is short of time, so spectators get less");
+    sp_connection *connection;
+    TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
+        sp_connection_check(connection);
+    settle(lobby);
+}
+
 sp_time sp_lobby_advance(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
-    if (now >= lobby->next_sweep) {
-        lobby->next_sweep = now + SWEEP_GAP;
-        sp_connection *connection;
-        TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
-            sp_connection_check(connection);
-        settle(lobby);
-    }
+    if (now >= lobby->next_sweep) sweep(lobby);
     bool busy = lobby->connection_count;
     for (sp_room *room = TAILQ_FIRST(&lobby->rooms), *next; room; room = next) {
         next = TAILQ_NEXT(room, in_lobby);
         busy |= advance_room(room);
     }
     settle(lobby);
+    if (sp_lobby_is_closing(lobby) && (now >= lobby->drain_by || !any_match_is_watched(lobby)))
+        sp_lobby_shut_down(lobby, now);
     if (lobby->shutting_down && !any_match_is_live(lobby)) dismiss_everyone(lobby);
+    busy |= sp_lobby_log_summary(lobby, now);
     return busy ? lobby->next_sweep : SP_NEVER;
+}
+
+void sp_lobby_drain(sp_lobby *lobby, sp_time now) {
+    lobby->now = now;
+    lobby->drain_by = sp_earlier(lobby->drain_by, now + lobby->config.limits.drain_time);
+    sp_connection *connection;
+    TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
+        if (connection->room)
+            sp_connection_refuse(connection, spate_REASON_SHUTTING_DOWN, "The server will shut down after this match, or in %g seconds.",
+                                 (double)lobby->config.limits.drain_time / SP_SECOND);
 }
 
 void sp_lobby_shut_down(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
+    lobby->drain_by = sp_earlier(lobby->drain_by, now);
     lobby->shutting_down = true;
     sp_room *room;
     TAILQ_FOREACH(room, &lobby->rooms, in_lobby)

@@ -5,8 +5,10 @@
  * back into it. */
 #pragma once
 
+#include "server/lobby/archive.h"
 #include "server/maps/catalog.h"
 #include "server/match/live.h"
+#include "server/replay/replay.h"
 
 typedef struct sp_lobby sp_lobby;
 typedef struct sp_connection sp_connection;
@@ -22,8 +24,13 @@ typedef struct {
     bool (*play)(void *context, sp_live *live);
     void (*random)(void *context, void *bytes, size_t size); /* fit for secrets */
     void (*log)(void *context, const char *line);
-    void (*log_result)(void *context, const char *json);
+    void (*log_result)(void *context, const char *json); /* takes every line that is JSON */
     void *context;
+    /* The rest may be left zeroed. */
+    /* Calls `work` on another thread, and then `sp_lobby_advance`. Without it the lobby does the work. */
+    void (*run_errand)(void *context, void (*work)(void *argument), void *argument);
+    sp_archive archive;
+    sp_meters *meters;
 } sp_services;
 
 /* What a host of a room may choose. */
@@ -31,7 +38,27 @@ typedef struct {
     const sp_named_map *map;
     int teams;
     sp_rules rules;
+    uint64_t given_rules; /* a bit for each that somebody chose, and that no map's own overrides */
 } sp_settings;
+
+/* Changes the map, and with it the rules that come from a map. `settings->map` may be NULL. */
+void sp_settings_set_map(sp_settings *settings, const sp_named_map *map);
+
+enum { SP_MOST_DELAY_SECONDS = 120, SP_MOST_UPLOAD_BYTES = 4 << 20 };
+
+/* A room that stands even when it is empty, and then goes back to this. */
+typedef struct {
+    const char *name;
+    const char *password; /* may be NULL */
+    bool unlisted;
+    sp_settings settings;
+    int bots; /* with one for every team it plays by itself */
+    sp_bot_kind bot;
+    int spectator_delay; /* seconds */
+    /* Each match takes the next of these, until a host picks a map. */
+    const sp_named_map *const *rotation;
+    int rotation_count;
+} sp_standing_room;
 
 typedef struct {
     int max_connections;
@@ -39,7 +66,10 @@ typedef struct {
     int max_rooms;
     int max_cells; /* of all matches in play */
     int max_leaves;
-    sp_time handshake_time, silence_time, seat_time;
+    int max_replays;    /* rooms */
+    int max_broadcasts; /* rooms */
+    int max_upload_cells;
+    sp_time handshake_time, silence_time, seat_time, drain_time;
 } sp_limits;
 
 extern const sp_option SP_LIMIT_OPTIONS[];
@@ -54,6 +84,17 @@ typedef struct {
     sp_simd simd;
     const char *operator_token; /* may be NULL */
     sp_limits limits;
+
+    /* Zero leaves each of these out. What they point to must outlive the lobby. */
+    int spectator_delay;                 /* as `settings` */
+    const sp_named_map *const *rotation; /* of `main` */
+    int rotation_count;
+    sp_replay *replay; /* `main` replays this, and plays no matches */
+    const sp_standing_room *rooms; /* besides `main`, each with a name of its own */
+    int room_count;
+    sp_bytes effects; /* compiled */
+    bool allows_uploads;
+    bool logs_json;
 } sp_lobby_config;
 
 typedef struct {
@@ -79,6 +120,22 @@ void sp_lobby_lost(sp_connection *connection, sp_time now);
  * a connection or a match comes first; that is SP_NEVER on an idle server. */
 sp_time sp_lobby_advance(sp_lobby *lobby, sp_time now);
 
+/* Starts no more matches, and shuts down once those that have somebody in their room are over, or
+ * after the limits' `drain_time`. */
+void sp_lobby_drain(sp_lobby *lobby, sp_time now);
+
 /* Aborts the matches. Once their results are out, `sp_lobby_advance` says goodbye to everyone. */
 void sp_lobby_shut_down(sp_lobby *lobby, sp_time now);
 bool sp_lobby_is_finished(const sp_lobby *lobby);
+
+/* An answer over HTTP. */
+typedef struct {
+    int status;
+    const char *type, *cache_control;
+    sp_packet *body;                    /* the caller releases it; NULL if `file` is the body */
+    char file[SP_PATH_BYTES]; /* a path, or empty */
+} sp_page;
+
+/* Answers /healthz, /metrics, /maps/, /recordings/ and /live/, and returns false for other paths.
+ * `path` has been unescaped. */
+bool sp_lobby_page(sp_lobby *lobby, const char *path, sp_page *page, sp_time now);

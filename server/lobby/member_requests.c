@@ -2,23 +2,27 @@
 
 #include "common/base/text.h"
 #include "server/lobby/news.h"
+#include "server/lobby/publisher.h"
 #include "server/lobby/room.h"
+#include "server/lobby/screen.h"
 
 enum { CHAT_BURST = 5 };
 #define CHAT_COST SP_SECOND
 
 bool sp_request_check_team(sp_connection *connection, uint32_t team) {
     int teams = connection->room->settings.teams;
+    if (connection->room->cinema)
+        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED, "A replay has no seats or fields.");
     return team < (uint32_t)teams ||
            sp_connection_refuse(connection, spate_REASON_BAD_VALUE,
                                 "Teams are numbered from 0 to %d.", teams - 1);
 }
 
 static bool set_detail(sp_connection *connection, spate_Detail detail) {
-    return sp_pace_choose(&connection->pace, detail, &connection->room->settings.map->map,
-                          connection->lobby->now) ||
-           sp_connection_refuse(connection, spate_REASON_BAD_VALUE, "There is no detail %d.",
-                                (int)detail);
+    if (!sp_pace_choose(&connection->pace, detail, connection->screen->cells, connection->lobby->now))
+        return sp_connection_refuse(connection, spate_REASON_BAD_VALUE, "There is no detail %d.", (int)detail);
+    sp_news_send_effects(connection);
+    return true;
 }
 
 static bool set_ready(sp_connection *connection, bool ready) {
@@ -34,6 +38,8 @@ static bool set_ready(sp_connection *connection, bool ready) {
 static bool take_seat(sp_connection *connection, uint32_t team) {
     sp_room *room = connection->room;
     if (!sp_request_check_team(connection, team)) return false;
+    if (sp_room_seats_are_closed(room))
+        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED, SP_SEATS_ARE_CLOSED);
     if (room->live && connection->team != SP_NO_TEAM &&
         sp_live_living(room->live) >> connection->team & 1)
         return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
@@ -42,11 +48,13 @@ static bool take_seat(sp_connection *connection, uint32_t team) {
         return sp_connection_refuse(connection, spate_REASON_ROOM_FULL,
                                     "That seat is taken, or its army is beaten.");
     sp_room_sit(connection, (int)team);
+    sp_screen_seat(connection);
     return true;
 }
 
 static bool stand(sp_connection *connection) {
     if (connection->team != SP_NO_TEAM) sp_room_vacate(connection->room, connection->team);
+    sp_screen_seat(connection);
     return true;
 }
 
@@ -73,6 +81,21 @@ static bool hears_allied_chat(const sp_connection *listener, const sp_connection
     return sp_room_are_allies(speaker->room, listener->team, speaker->team);
 }
 
+/* Word from the present waits its turn for delayed spectators. Theirs can spoil nothing. */
+static void pass_on(sp_connection *speaker, sp_packet *line, bool to_allies) {
+    sp_room *room = speaker->room;
+    bool delayed = speaker->screen != &room->screen;
+    if (!to_allies && !delayed) {
+        sp_news_show(room, line);
+        return;
+    }
+    sp_connection *listener;
+    SP_EACH_MEMBER(listener, room)
+        if ((delayed || listener->screen == speaker->screen) && (!to_allies || hears_allied_chat(listener, speaker)))
+            sp_connection_send(listener, line, SP_PASSING);
+    if (!to_allies) sp_publisher_show(room, line);
+}
+
 static bool chat(sp_connection *connection, spate_Chat *said) {
     sp_text_trim(said->text);
     if (!said->text[0] || !check_chat(connection, said->text)) return false;
@@ -82,11 +105,10 @@ static bool chat(sp_connection *connection, spate_Chat *said) {
     spate_ChatLine *line = &message.kind.chat_line;
     sp_text_copy(line->name, sizeof line->name, connection->member.name);
     sp_text_copy(line->text, sizeof line->text, said->text);
+    sp_room *room = connection->room;
+    if (room->recording && !said->to_allies) room->lobby->services.archive.chat(room->recording, line->team, line->name, line->text);
     sp_packet *packet = sp_packet_of(&message);
-    sp_connection *listener;
-    SP_EACH_MEMBER(listener, connection->room)
-        if (!said->to_allies || hears_allied_chat(listener, connection))
-            sp_connection_send(listener, packet, SP_PASSING);
+    pass_on(connection, packet, said->to_allies);
     sp_packet_release(packet);
     return true;
 }
@@ -96,6 +118,8 @@ static bool show_field(sp_connection *connection, const spate_ShowField *wish) {
     connection->shown_field = SP_NO_TEAM;
     if (!wish->shown) return true;
     if (!sp_request_check_team(connection, wish->team)) return false;
+    if (connection->screen != &connection->room->screen)
+        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED, "Fields are not shown to delayed spectators.");
     if (live && sp_live_state_of(live) == SP_LIVE_READY &&
         sp_live_arena(live)->tree.leaf_count > SP_MOST_SHOWN_LEAVES)
         return sp_connection_refuse(

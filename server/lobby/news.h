@@ -1,16 +1,17 @@
-/* Tells clients how things stand: the server's offer, its rooms, and the state of one room. */
+/* Tells a room's members how it stands. */
 #pragma once
 
 #include "server/lobby/state.h"
 
-/* Returns NULL when memory runs out. */
-sp_packet *sp_news_welcome(const sp_lobby *lobby);
-
-void sp_news_list_maps(sp_connection *connection, uint32_t skip);
-void sp_news_list_rooms(sp_connection *connection);
-
 /* Everything that somebody who has just joined needs to know. */
 void sp_news_brief(sp_connection *connection);
+
+/* Once, when the client first wants pictures. */
+void sp_news_send_effects(sp_connection *connection);
+
+/* The room's present state, or NULL if it has none yet or memory runs out. */
+sp_packet *sp_news_state(const sp_room *room);
+spate_RoomInfo sp_news_summary(const spate_Room *state);
 
 /* Changes are gathered for a moment, or a crowd would cost the square of its size to arrive.
  * The count of spectators can wait longer. */
@@ -24,4 +25,6 @@ void sp_news_announce_map(sp_room *room);
 /* Sends the state, and the hosts their roster, if either is due. */
 void sp_news_send_due(sp_room *room);
 
-void sp_news_tell_all(sp_room *room, sp_packet *packet, sp_urgency urgency);
+/* Shows the room something now, and its delayed spectators in their time. */
+void sp_news_show(sp_room *room, sp_packet *packet);
+void sp_news_tell_room(sp_room *room, const spate_ServerMessage *message);

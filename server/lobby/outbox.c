@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* A joined packet is one viewer's own, so this is what a stalled one can cost. */
+enum { MOST_JOINED_BYTES = 12 << 10 };
+
 bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_urgency urgency, sp_time now) {
     for (int i = 0; urgency == SP_LATEST && i < outbox->count; i++) {
         if (outbox->waiting[i].urgency != SP_LATEST) continue;
@@ -19,10 +22,26 @@ bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_urgency urgency, sp_
 
 sp_packet *sp_outbox_take(sp_outbox *outbox) {
     if (!outbox->count) return NULL;
-    sp_packet *oldest = outbox->waiting[0].packet;
-    memmove(outbox->waiting, outbox->waiting + 1,
-            (size_t)--outbox->count * sizeof outbox->waiting[0]);
-    return oldest;
+    int count = 1;
+    size_t size = outbox->waiting[0].packet->size;
+    while (count < outbox->count && size + outbox->waiting[count].packet->size <= MOST_JOINED_BYTES)
+        size += outbox->waiting[count++].packet->size;
+    sp_packet *joined = count > 1 ? sp_packet_create(size) : NULL;
+    if (joined) {
+        uint8_t *next = joined->bytes;
+        for (int i = 0; i < count; i++) {
+            sp_packet *part = outbox->waiting[i].packet;
+            memcpy(next, part->bytes, part->size);
+            next += part->size;
+            sp_packet_release(part);
+        }
+    } else {
+        joined = outbox->waiting[0].packet;
+        count = 1;
+    }
+    outbox->count -= count;
+    memmove(outbox->waiting, outbox->waiting + count, (size_t)outbox->count * sizeof outbox->waiting[0]);
+    return joined;
 }
 
 sp_time sp_outbox_oldest(const sp_outbox *outbox) {

@@ -27,7 +27,7 @@ typedef struct {
 /* Holds the packet, or returns false if it was dropped. */
 bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_urgency urgency, sp_time now);
 
-/* Hands over the oldest packet, or NULL. */
+/* Hands over the oldest packets as one, so that they cost one write, or NULL if there are none. */
 sp_packet *sp_outbox_take(sp_outbox *outbox);
 
 /* When the oldest packet was put, or SP_NEVER. */

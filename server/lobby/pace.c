@@ -18,28 +18,34 @@ sp_pace sp_pace_start(sp_time now) {
                      .patience = LEAST_PATIENCE};
 }
 
-static void fit_to_map(sp_pace *pace, const sp_map *map) {
-    pace->finest = 0;
-    while (map->width * map->height >> 2 * pace->finest > MOST_AUTOMATIC_BLOCKS)
-        pace->finest++;
-    if (pace->automatic) pace->wanted = sp_max(pace->wanted, pace->finest);
+void sp_pace_ration(sp_pace *pace, int level) {
+    pace->least = sp_max(pace->finest, level);
+    pace->wanted = pace->automatic ? sp_max(pace->wanted, pace->least)
+                                   : sp_max(pace->chosen, level ? pace->finest : 0);
 }
 
-bool sp_pace_choose(sp_pace *pace, spate_Detail detail, const sp_map *map, sp_time now) {
+static void fit_to_map(sp_pace *pace, int cells) {
+    pace->finest = 0;
+    while (cells >> 2 * pace->finest > MOST_AUTOMATIC_BLOCKS)
+        pace->finest++;
+    sp_pace_ration(pace, 0);
+}
+
+bool sp_pace_choose(sp_pace *pace, spate_Detail detail, int cells, sp_time now) {
     unsigned size = detail;
     if (size > spate_DETAIL_NONE || (size & (size - 1))) return false;
     pace->automatic = detail == spate_DETAIL_AUTO;
-    pace->wanted = pace->automatic ? 0 : sp_lowest_bit(size);
+    pace->wanted = pace->chosen = pace->automatic ? 0 : sp_lowest_bit(size);
     pace->changed = now;
     pace->on_trial = false;
-    fit_to_map(pace, map);
+    fit_to_map(pace, cells);
     return true;
 }
 
-void sp_pace_restart(sp_pace *pace, const sp_map *map) {
+void sp_pace_restart(sp_pace *pace, int cells) {
     pace->current = NO_STREAM;
     if (pace->automatic && pace->wanted == pace->finest) pace->wanted = 0;
-    fit_to_map(pace, map);
+    fit_to_map(pace, cells);
 }
 
 bool sp_pace_ping(sp_pace *pace, bool player, sp_time now) {
@@ -82,7 +88,7 @@ void sp_pace_review(sp_pace *pace, sp_time oldest, sp_time now) {
         sp_pace_fall_behind(pace, now);
     bool at_ease = !pace->behind && now - pace->changed > pace->patience &&
                    pace->last_trip - pace->bare_trip < SP_MOST_BACKLOG / 4;
-    if (!pace->automatic || !at_ease || pace->wanted <= pace->finest) return;
+    if (!pace->automatic || !at_ease || pace->wanted <= pace->least) return;
     pace->wanted--;
     pace->changed = now;
     pace->on_trial = true;

@@ -19,7 +19,9 @@ typedef struct {
     bool behind;
 
     bool automatic;
-    int finest;  /* stream that `automatic` may choose */
+    int chosen;  /* stream, unless it is `automatic` */
+    int finest;  /* stream that suits the map */
+    int least;   /* stream that `automatic` may choose: that, or a coarser one under strain */
     int wanted;  /* stream */
     int current; /* the stream whose picture the viewer has, or -1 */
     uint32_t serial;
@@ -31,10 +33,13 @@ typedef struct {
 sp_pace sp_pace_start(sp_time now);
 
 /* Returns false if there is no such detail. */
-bool sp_pace_choose(sp_pace *pace, spate_Detail detail, const sp_map *map, sp_time now);
+bool sp_pace_choose(sp_pace *pace, spate_Detail detail, int cells, sp_time now);
 
-/* The streams have started again, on this map. */
-void sp_pace_restart(sp_pace *pace, const sp_map *map);
+/* The streams have started again, on a map of this many cells. */
+void sp_pace_restart(sp_pace *pace, int cells);
+
+/* Under strain `auto` gets no stream finer than `level`, and nobody a finer one than suits the map. */
+void sp_pace_ration(sp_pace *pace, int level);
 
 /* Whether to send ping `ping_number` now. Players are pinged more often than settled spectators. */
 bool sp_pace_ping(sp_pace *pace, bool player, sp_time now);

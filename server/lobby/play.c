@@ -1,13 +1,19 @@
 #include "server/lobby/play.h"
 
-#include "common/base/text.h"
 #include "server/lobby/fanout.h"
+#include "server/lobby/gallery.h"
+#include "server/lobby/launch.h"
 #include "server/lobby/news.h"
 #include "server/lobby/result.h"
 #include "server/lobby/room.h"
+#include "server/lobby/screen.h"
+#include "server/lobby/settings.h"
 
 #define COUNTDOWN_TIME (3 * SP_SECOND)
 #define RESULT_TIME (5 * SP_SECOND) /* in a room that plays by itself */
+
+/* A larger arena is not kept for a rematch, since only matches in play count toward the limit. */
+enum { MOST_KEPT_CELLS = 1 << 19 };
 
 static void enter_phase(sp_room *room, spate_Phase phase, sp_time ends) {
     room->phase = phase;
@@ -21,64 +27,32 @@ static bool check_start(const sp_room *room, sp_error *error) {
     for (int team = 1; team < room->settings.teams; team++)
         rivals |= !sp_room_are_allies(room, 0, team);
     if (!rivals) return sp_fail(error, "Everyone is in one alliance, so there is nobody to fight.");
-    if (room->lobby->shutting_down) return sp_fail(error, "The server is shutting down.");
-
-    int64_t cells = 0;
-    const sp_room *other;
-    TAILQ_FOREACH(other, &room->lobby->rooms, in_lobby)
-        if (other->live || other == room)
-            cells += (int64_t)other->settings.map->map.width * other->settings.map->map.height;
-    int limit = room->lobby->config.limits.max_cells;
-    return cells <= limit || sp_fail(error,
-                                     "The server's matches would pass its limit of %s cells. "
-                                     "Choose a smaller map, or wait.",
-                                     sp_grouped(limit).text);
+    return !sp_lobby_is_closing(room->lobby) || sp_fail(error, "The server is shutting down.");
 }
 
-static sp_live *create_live(const sp_room *room) {
-    const sp_settings *settings = &room->settings;
-    bool arena_fits = room->arena && room->arena->map == &settings->map->map &&
-                      room->arena->teams == settings->teams;
-    sp_live_config config = {.map = &settings->map->map,
-                             .teams = settings->teams,
-                             .max_leaves = room->lobby->config.limits.max_leaves,
-                             .setup = {.arena = arena_fits ? room->arena : NULL,
-                                       .rules = settings->rules,
-                                       .seed = room->lobby->next_seed,
-                                       .simd = room->lobby->config.simd}};
-    for (int team = 0; team < settings->teams; team++)
-        config.setup.alliances[team] = room->seats[team].alliance;
-    sp_live *live = sp_live_create(&config);
-    for (int team = 0; live && team < settings->teams; team++)
-        sp_live_seat(live, team, sp_room_steerer(room, team));
-    return live;
+void sp_play_record_name(sp_room *room, int team) {
+    char name[SP_NAME_BYTES];
+    sp_room_name_team(room, team, name, sizeof name);
+    if (room->recording) room->lobby->services.archive.name(room->recording, team, name);
 }
 
-bool sp_play_start(sp_room *room, sp_error *error) {
+bool sp_play_start(sp_room *room, sp_connection *asker, sp_error *error) {
     sp_lobby *lobby = room->lobby;
     if (!check_start(room, error)) return false;
-    sp_live *live = create_live(room);
-    if (!live || !lobby->services.play(lobby->services.context, live)) {
-        sp_live_release(live);
-        return sp_fail(error, "The server is too busy to start a match. Try again in a moment.");
-    }
-    room->live = live;
+    sp_settings_rotate(room);
+    if (!sp_launch(room, asker, error)) return false;
+    lobby->counts.matches++;
     room->seed = lobby->next_seed++;
     room->match_number++;
     room->verdict = spate_ENDING_UNKNOWN;
-    sp_packet_release(room->leaves);
-    room->leaves = NULL;
     for (int team = 0; team < room->settings.teams; team++) {
         sp_seat *seat = &room->seats[team];
         if (!seat->member.number) seat->bot = sp_room_steerer(room, team);
         seat->ready = seat->forfeited = false;
+        sp_play_record_name(room, team);
     }
-    sp_connection *viewer;
-    SP_EACH_MEMBER(viewer, room) {
-        sp_pace_restart(&viewer->pace, &room->settings.map->map);
-        viewer->has_leaves = false;
-    }
-    sp_lobby_log(lobby, "%s: match %u starts on %s, with %d teams", room->name, room->match_number,
+    sp_screen_restart(room, &room->screen);
+    sp_lobby_log(lobby, SP_LOG_START, room->name, "match %u starts on %s, with %d teams", room->match_number,
                  room->settings.map->name, room->settings.teams);
     enter_phase(room, sp_room_players(room) ? spate_PHASE_COUNTDOWN : spate_PHASE_PLAYING,
                 SP_NEVER);
@@ -93,7 +67,7 @@ void sp_play_pause(sp_room *room, bool paused) {
 }
 
 void sp_play_resume_if_forsaken(sp_room *room) {
-    if (!room->host && !sp_room_players(room)) sp_play_pause(room, false);
+    if (!room->cinema && !room->host && !sp_room_players(room)) sp_play_pause(room, false);
 }
 
 void sp_play_stop(sp_room *room, spate_Ending verdict, uint32_t winners) {
@@ -149,7 +123,7 @@ static bool all_are_ready(const sp_room *room) {
 
 static void start_by_itself(sp_room *room) {
     sp_error error;
-    if (sp_play_start(room, &error)) return;
+    if (sp_play_start(room, room->host, &error)) return;
     for (int team = 0; team < room->settings.teams; team++) {
         sp_seat *seat = &room->seats[team];
         seat->ready = false;
@@ -157,45 +131,61 @@ static void start_by_itself(sp_room *room) {
             sp_connection_refuse(seat->connection, spate_REASON_BAD_VALUE, "%s", error.text);
     }
     if (room->autoplay) room->phase_ends = room->lobby->now + RESULT_TIME;
-    sp_lobby_log(room->lobby, "%s: no match can start: %s", room->name, error.text);
+    sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "no match can start: %s", error.text);
     sp_news_changed(room);
 }
 
 void sp_play_review(sp_room *room) {
+    if (room->cinema) return;
     if (room->live)
         review_match(room);
-    else if (!room->lobby->shutting_down &&
+    else if (!sp_lobby_is_closing(room->lobby) &&
              (room->lobby->now >= room->phase_ends || all_are_ready(room)))
         start_by_itself(room);
 }
 
 static void explain_failure(sp_room *room) {
     const char *cause = sp_live_failure(room->live);
-    sp_lobby_log(room->lobby, "%s: the match could not be set up: %s", room->name, cause);
+    sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "the match could not be set up: %s", cause);
     sp_connection *member;
     SP_EACH_MEMBER(member, room)
-        sp_connection_refuse(member, spate_REASON_BAD_VALUE, "The match could not be set up: %s",
+        if (member->screen == &room->screen) sp_connection_refuse(member, spate_REASON_BAD_VALUE, "The match could not be set up: %s",
                              cause);
+}
+
+static void check_recording(sp_room *room) {
+    if (!room->recording || room->recording_failed) return;
+    const char *cause = room->lobby->services.archive.failure(room->recording);
+    if (!cause) return;
+    room->recording_failed = true;
+    sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "%s", cause);
+    sp_connection *member;
+    SP_EACH_MEMBER(member, room)
+        if (sp_room_is_host(room, member)) sp_connection_refuse(member, spate_REASON_RECORDING_STOPPED, "%s", cause);
 }
 
 static void finish(sp_room *room, sp_live_state state) {
     if (state == SP_LIVE_FAILED) explain_failure(room);
-    sp_packet_release(room->result);
-    room->result =
-        sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_match(room->live) : NULL);
+    spate_ServerMessage result = {.which_kind = spate_ServerMessage_result_tag};
+    sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_match(room->live) : NULL, &result.kind.result);
+    const sp_archive *archive = &room->lobby->services.archive;
+    if (room->recording) archive->finish(room->recording, &result.kind.result);
+    sp_gallery_end(room);
+    if (room->recording) archive->release(room->recording);
+    room->recording = NULL;
     sp_arena_release(room->arena);
-    room->arena = sp_arena_hold(sp_live_arena(room->live));
+    room->arena = room->screen.cells <= MOST_KEPT_CELLS ? sp_arena_hold(sp_live_arena(room->live)) : NULL;
     sp_live_release(room->live);
     room->live = NULL;
-    enter_phase(room, spate_PHASE_RESULT,
-                room->autoplay ? room->lobby->now + RESULT_TIME : SP_NEVER);
-    sp_news_tell_all(room, room->result, SP_VITAL);
+    enter_phase(room, spate_PHASE_RESULT, room->autoplay ? room->lobby->now + RESULT_TIME : SP_NEVER);
+    sp_news_tell_room(room, &result);
 }
 
 void sp_play_relay(sp_room *room) {
     if (!room->live) return;
     /* Read first: every frame of a match that is over is then already in the queue. */
     sp_live_state state = sp_live_state_of(room->live);
-    sp_fanout(room);
+    sp_fanout(room, &room->screen);
+    check_recording(room);
     if (state == SP_LIVE_OVER || state == SP_LIVE_FAILED) finish(room, state);
 }

@@ -3,8 +3,11 @@
 
 #include "server/lobby/state.h"
 
-/* Bots take the open seats. The room must have no match. */
-bool sp_play_start(sp_room *room, sp_error *error);
+/* Bots take the open seats. The room must have no match. `asker` may be NULL. */
+bool sp_play_start(sp_room *room, sp_connection *asker, sp_error *error);
+
+/* Tells the recording, if there is one, what a team is called now. */
+void sp_play_record_name(sp_room *room, int team);
 
 void sp_play_pause(sp_room *room, bool paused);
 

@@ -28,9 +28,7 @@ static void log_result(const sp_room *room, const spate_Result *result) {
     json_decref(line);
 }
 
-sp_packet *sp_result_declare(sp_room *room, const sp_match *match) {
-    spate_ServerMessage message = {.which_kind = spate_ServerMessage_result_tag};
-    spate_Result *result = &message.kind.result;
+void sp_result_declare(sp_room *room, const sp_match *match, spate_Result *result) {
     *result =
         (spate_Result){.match = room->match_number, .teams_count = (pb_size_t)room->settings.teams};
     for (int team = 0; team < result->teams_count; team++)
@@ -39,5 +37,4 @@ sp_packet *sp_result_declare(sp_room *room, const sp_match *match) {
                        match ? room->verdict_winners : 0);
     if (match) sp_describe_result(result, match);
     log_result(room, result);
-    return sp_packet_of(&message);
 }

@@ -3,6 +3,6 @@
 
 #include "server/lobby/state.h"
 
-/* Logs the result as a line of JSON, and returns it as a message, or NULL when memory runs out.
+/* Logs the result as a line of JSON, and fills in the message.
  * `match` is NULL if it could not even be set up. */
-sp_packet *sp_result_declare(sp_room *room, const sp_match *match);
+void sp_result_declare(sp_room *room, const sp_match *match, spate_Result *result);

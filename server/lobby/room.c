@@ -1,8 +1,14 @@
 #include "server/lobby/room.h"
 
 #include "common/base/text.h"
+#include "server/lobby/cinema.h"
+#include "server/lobby/gallery.h"
 #include "server/lobby/news.h"
 #include "server/lobby/play.h"
+#include "server/lobby/publisher.h"
+#include "server/lobby/screen.h"
+#include "server/lobby/settings.h"
+#include "server/lobby/upload.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -18,8 +24,6 @@ sp_room *sp_room_create(sp_lobby *lobby, const char *name) {
     room->lobby = lobby;
     sp_text_copy(room->name, sizeof room->name, name);
     TAILQ_INIT(&room->members);
-    room->settings = lobby->config.settings;
-    room->arena = sp_arena_hold(lobby->config.arena);
     room->phase_ends = room->announce_at = SP_NEVER;
     for (int team = 0; team < SP_MAX_TEAMS; team++)
         room->seats[team].bot = SP_NO_BOT;
@@ -31,11 +35,17 @@ sp_room *sp_room_create(sp_lobby *lobby, const char *name) {
 void sp_room_destroy(sp_room *room) {
     TAILQ_REMOVE(&room->lobby->rooms, room, in_lobby);
     room->lobby->room_count--;
+    if (room->maker) room->maker->rooms--;
     if (room->live) sp_live_stop(room->live);
     sp_live_release(room->live);
     sp_arena_release(room->arena);
-    sp_packet_release(room->result);
-    sp_packet_release(room->leaves);
+    if (room->recording) room->lobby->services.archive.release(room->recording);
+    sp_publisher_destroy(room);
+    sp_gallery_destroy(room);
+    sp_cinema_destroy(room);
+    sp_upload_cancel(room);
+    sp_upload_release(room->own_map);
+    sp_screen_clear(&room->screen);
     free(room);
 }
 
@@ -46,14 +56,21 @@ sp_room *sp_room_find(sp_lobby *lobby, const char *name) {
     return NULL;
 }
 
-void sp_room_reset(sp_room *room) {
-    const sp_lobby_config *config = &room->lobby->config;
-    room->settings = config->settings;
+bool sp_room_furnish(sp_room *room, const sp_standing_room *plan) {
+    sp_upload_cancel(room);
+    sp_settings_adopt(room, &plan->settings);
     room->phase = spate_PHASE_LOBBY;
-    for (int team = 0; team < SP_MAX_TEAMS; team++) {
-        bool bot = team < config->settings.teams && team >= config->settings.teams - config->bots;
-        room->seats[team] = (sp_seat){.bot = bot ? (int)config->bot : SP_NO_BOT};
+    room->bot = plan->bot;
+    room->rotates = plan->rotation_count > 0;
+    room->pristine = true;
+    for (int team = 0; team < plan->settings.teams; team++) {
+        bool bot = team >= plan->settings.teams - plan->bots;
+        room->seats[team] = (sp_seat){.bot = bot ? (int)plan->bot : SP_NO_BOT};
     }
+    sp_gallery_destroy(room);
+    room->spectator_delay = plan->spectator_delay;
+    sp_news_announce(room);
+    return sp_gallery_set_delay(room, plan->spectator_delay);
 }
 
 static bool name_is_taken(const sp_room *room, const char *name) {
@@ -97,6 +114,8 @@ void sp_room_admit(sp_room *room, sp_connection *connection) {
     connection->room = room;
     TAILQ_INSERT_TAIL(&room->members, connection, in_room);
     room->member_count++;
+    room->pristine = false;
+    if (room->cinema && !room->host) room->host = connection;
     sp_news_count_changed(room);
 }
 
@@ -104,7 +123,7 @@ static void pass_host_on(sp_room *room) {
     room->host = NULL;
     sp_connection *member;
     SP_EACH_MEMBER(member, room) {
-        if (member->team == SP_NO_TEAM || member->dismissed) continue;
+        if ((member->team == SP_NO_TEAM && !room->cinema) || member->dismissed) continue;
         room->host = member;
         return;
     }
@@ -112,6 +131,7 @@ static void pass_host_on(sp_room *room) {
 
 static void seat_changed(sp_room *room, int team) {
     if (room->live) sp_live_seat(room->live, team, sp_room_steerer(room, team));
+    sp_play_record_name(room, team);
     sp_news_changed(room);
 }
 
@@ -230,7 +250,7 @@ int sp_room_spectators(const sp_room *room) {
 int sp_room_steerer(const sp_room *room, int team) {
     const sp_seat *seat = &room->seats[team];
     if (seat->connection) return SP_PLAYER;
-    return seat->bot != SP_NO_BOT ? seat->bot : (int)room->lobby->config.bot;
+    return seat->bot != SP_NO_BOT ? seat->bot : (int)room->bot;
 }
 
 bool sp_room_are_allies(const sp_room *room, int team, int other) {

@@ -5,15 +5,25 @@
 
 #define SP_EACH_MEMBER(member, room) TAILQ_FOREACH(member, &(room)->members, in_room)
 
-/* With the server's settings and open seats. Returns NULL when memory runs out. */
+/* A room with nothing in it yet, to be furnished or made a cinema. Returns NULL when memory runs out. */
 sp_room *sp_room_create(sp_lobby *lobby, const char *name);
 void sp_room_destroy(sp_room *room);
 
 /* Letter case does not matter. */
 sp_room *sp_room_find(sp_lobby *lobby, const char *name);
 
-/* Gives a standing room back the server's settings and bots. */
-void sp_room_reset(sp_room *room);
+/* Gives an empty room the settings, bots and delay of a plan. Returns false when memory runs out. */
+bool sp_room_furnish(sp_room *room, const sp_standing_room *plan);
+
+static inline bool sp_room_is_host(const sp_room *room, const sp_connection *member) {
+    return member == room->host || member->is_operator;
+}
+
+/* Or a spectator could take a bot's seat just to look at the present. */
+#define SP_SEATS_ARE_CLOSED "While spectators are delayed, a seat can be taken only between matches."
+static inline bool sp_room_seats_are_closed(const sp_room *room) {
+    return room->gallery && room->live;
+}
 
 /* Gives the connection a number, a token and a name that no other member has. */
 void sp_room_enrol(sp_room *room, sp_connection *connection);

@@ -7,14 +7,28 @@
 #include "common/wire/framer.h"
 #include "server/lobby/allowance.h"
 #include "server/lobby/guard.h"
+#include "server/lobby/log.h"
 #include "server/lobby/outbox.h"
 #include "server/lobby/pace.h"
+#include "server/lobby/strain.h"
 
 #include <sys/queue.h>
 
 enum { SP_NO_TEAM = -1, SP_NO_BOT = -1 };
 
 typedef struct sp_room sp_room;
+typedef struct sp_cinema sp_cinema;
+typedef struct sp_gallery sp_gallery;
+typedef struct sp_publisher sp_publisher;
+typedef struct sp_upload sp_upload;
+
+/* What one audience of a room has been shown, kept for those who join it. A room has a screen for
+ * the present, and another for spectators who are delayed. Any packet may be NULL. */
+typedef struct {
+    sp_packet *map, *timeline, *state, *result, *leaves;
+    int cells;              /* of the map */
+    spate_RoomInfo summary; /* of `state` */
+} sp_screen;
 
 /* Who somebody is in a room. It outlasts the connection while a seat is kept. */
 typedef struct {
@@ -40,10 +54,11 @@ struct sp_connection {
 
     bool greeted, is_operator;
     sp_room *room;
+    sp_screen *screen;
     sp_member member;
     int team;        /* or SP_NO_TEAM */
     int shown_field; /* a team, or SP_NO_TEAM */
-    bool has_leaves;
+    bool has_leaves, has_effects;
 
     bool dismissed;
     spate_Reason reason; /* UNKNOWN if the client went by itself */
@@ -70,10 +85,15 @@ struct sp_room {
     char name[SP_NAME_BYTES];
     sp_secret password;
     bool unlisted;
-    bool standing; /* it stays when it is empty */
+    sp_guard_slot *maker;             /* NULL for a standing room */
+    const sp_standing_room *standing; /* or NULL */
+    bool pristine;                    /* nobody has come in since it was reset */
+    bool rotates;
+    unsigned turn; /* of the rotation */
     bool autoplay; /* it has no host, and plays match after match by itself */
 
     sp_settings settings;
+    sp_bot_kind bot; /* that takes an open seat, or stands in */
     sp_seat seats[SP_MAX_TEAMS];
     TAILQ_HEAD(, sp_connection) members;
     int member_count;
@@ -88,16 +108,32 @@ struct sp_room {
     sp_arena *arena;      /* of the last match, for the next */
     spate_Ending verdict; /* why the lobby stopped the match, if it did */
     uint32_t verdict_winners;
-    sp_packet *result, *leaves;
+    sp_recording *recording;
+    bool recording_failed; /* and its hosts have been told */
+
+    sp_screen screen;
+    int spectator_delay;
+    sp_gallery *gallery; /* while spectators are behind */
+    sp_cinema *cinema;   /* if it replays a recording; it then has no seats */
+    sp_publisher *publisher; /* while HTTP asks for it */
+    sp_upload *upload;       /* on its way in */
+    sp_upload *own_map;      /* that the settings point into */
 
     sp_time announce_at; /* when the members are next told the room's state, or SP_NEVER */
     sp_time announced, next_roster;
 };
 
+/* What /metrics counts. */
+typedef struct {
+    int64_t connections, bytes_sent, bytes_received, frames_sent, skips, matches;
+    int64_t endings[_spate_Reason_ARRAYSIZE];
+} sp_counts;
+
 struct sp_lobby {
     sp_lobby_config config;
     sp_services services;
     sp_time now, next_sweep;
+    sp_time drain_by; /* SP_NEVER unless it is draining or shutting down */
     bool shutting_down;
     uint64_t next_seed;
     sp_secret operator_token;
@@ -108,12 +144,17 @@ struct sp_lobby {
     TAILQ_HEAD(, sp_room) rooms;
     int room_count;
 
-    sp_packet *welcome;
-    sp_packet *maps[SP_MOST_MAPS]; /* made when first needed */
-    sp_allowance log_lines;
-    int unlogged_lines;
+    sp_standing_room main;
+    int uploads; /* on their way in */
+
+    sp_packet *welcome, *effects;
+    sp_packet *maps[SP_MOST_MAPS], *thumbnails[SP_MOST_MAPS]; /* made when first needed */
+    sp_log log;
+    sp_strain strain;
+    sp_counts counts;
     sp_guard guard;
 };
 
-/* Users' text may go in only once it has been checked. In a flood, lines are counted instead. */
-SP_PRINTF(2, 3) void sp_lobby_log(sp_lobby *lobby, const char *format, ...);
+static inline bool sp_lobby_is_closing(const sp_lobby *lobby) {
+    return lobby->drain_by != SP_NEVER;
+}

@@ -44,6 +44,7 @@ sp_live *sp_live_create(const sp_live_config *config) {
     sp_arena_hold(config->setup.arena);
     live->holders = 1;
     live->paused = true;
+    live->shown_tick = config->director ? SP_NOTHING_SHOWN : 0;
     live->living = (uint32_t)((UINT64_C(1) << config->teams) - 1);
     for (int team = 0; team < config->teams; team++)
         live->steerers[team] = SP_PLAYER;

@@ -54,7 +54,9 @@ void sp_live_release(sp_live *live);
 /* For any thread. Once it is OVER or FAILED it stays so, and other threads let go of it. */
 sp_live_state sp_live_state_of(const sp_live *live);
 const sp_director *sp_live_director(const sp_live *live);
-uint32_t sp_live_shown_tick(const sp_live *live); /* its frames up to here are in the queue */
+/* Its frames up to this tick are in the queue. A directed match starts with SP_NOTHING_SHOWN. */
+#define SP_NOTHING_SHOWN UINT32_MAX
+uint32_t sp_live_shown_tick(const sp_live *live);
 int sp_live_tick_rate(const sp_live *live);       /* once READY */
 sp_arena *sp_live_arena(const sp_live *live);     /* once READY */
 

@@ -4,6 +4,7 @@
 #include "common/base/numbers.h"
 #include "server/net/websocket.h"
 
+#include <ctype.h>
 #include <http_parser.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,7 +18,7 @@ static const char *const HEADER_NAMES[] = {
 
 /* What does not fit is cut off, and then matches nothing. */
 typedef struct {
-    char text[320];
+    char text[512];
 } value;
 
 struct sp_http {
@@ -26,6 +27,7 @@ struct sp_http {
     size_t received;
     bool in_value, complete;
     value target, header_name, headers[OTHER_HEADER + 1];
+    sp_page page;
     char head[1024];
 };
 
@@ -70,6 +72,7 @@ sp_http *sp_http_create(const sp_site *site) {
 }
 
 void sp_http_destroy(sp_http *http) {
+    if (http) sp_packet_release(http->page.body);
     free(http);
 }
 
@@ -77,12 +80,17 @@ static sp_bytes bytes_of(const char *text) {
     return (sp_bytes){(const uint8_t *)text, strlen(text)};
 }
 
-static sp_http_response respond(sp_http *http, enum http_status status, const char *type,
-                                const char *headers, sp_bytes body) {
-    snprintf(http->head, sizeof http->head,
+size_t sp_http_head(char *head, size_t capacity, int status, const char *type, size_t body_size, const char *headers) {
+    snprintf(head, capacity,
              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n%s"
              "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
-             (int)status, http_status_str(status), type, body.size, headers);
+             status, http_status_str(status), type, body_size, headers);
+    return strlen(head);
+}
+
+static sp_http_response respond(sp_http *http, enum http_status status, const char *type,
+                                const char *headers, sp_bytes body) {
+    sp_http_head(http->head, sizeof http->head, (int)status, type, body.size, headers);
     bool bodiless = http->parser.method == HTTP_HEAD || status == HTTP_STATUS_NOT_MODIFIED;
     return (sp_http_response){.head = bytes_of(http->head),
                               .body = bodiless ? (sp_bytes){0} : body};
@@ -167,13 +175,40 @@ static sp_http_response open_websocket(sp_http *http) {
     return (sp_http_response){.head = bytes_of(http->head), .upgrade = true};
 }
 
+static sp_http_response serve_page(sp_http *http) {
+    const sp_page *page = &http->page;
+    if (page->file[0]) return (sp_http_response){.file = page->file, .head_only = http->parser.method == HTTP_HEAD};
+    char headers[128];
+    snprintf(headers, sizeof headers, "Cache-Control: %s\r\n", page->cache_control);
+    sp_bytes body = page->body ? (sp_bytes){page->body->bytes, page->body->size} : (sp_bytes){0};
+    sp_http_response response = respond(http, page->status, page->type, headers, body);
+    response.owner = page->body;
+    return response;
+}
+
+/* An escape that is broken, or stands for a zero, stays as it is. */
+static void unescape(char *path) {
+    char *out = path;
+    for (const char *in = path; *in; in++, out++) {
+        bool escape = in[0] == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
+        long byte = escape ? strtol((char[]){in[1], in[2], '\0'}, NULL, 16) : 0;
+        *out = (char)(byte ? byte : *in);
+        in += byte ? 2 : 0;
+    }
+    *out = '\0';
+}
+
 static sp_http_response route(sp_http *http) {
     if (http->parser.method != HTTP_GET && http->parser.method != HTTP_HEAD)
         return refuse(http, HTTP_STATUS_METHOD_NOT_ALLOWED, "Allow: GET, HEAD\r\n",
                       "Only GET and HEAD are served.\n");
     char *path = http->target.text;
     path[strcspn(path, "?")] = '\0';
-    return strcmp(path, "/ws") == 0 ? open_websocket(http) : serve_file(http, path);
+    unescape(path);
+    const sp_site *site = http->site;
+    if (strcmp(path, "/ws") == 0) return open_websocket(http);
+    if (site->page && site->page(site->context, path, &http->page)) return serve_page(http);
+    return serve_file(http, path);
 }
 
 bool sp_http_read(sp_http *http, sp_bytes *input, sp_http_response *response) {

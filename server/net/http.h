@@ -1,11 +1,9 @@
-/* Answers one HTTP request: with a file of the web client, or by opening a WebSocket at /ws.
+/* Answers one HTTP request: with a file of the web client, a page of the lobby, or by opening a WebSocket at /ws.
  * Bytes in, bytes out. Only GET and HEAD are served, and the connection closes afterwards. */
 #pragma once
 
 #include "common/base/embedded.h"
-#include "common/wire/bytes.h"
-
-#include <stdbool.h>
+#include "server/lobby/lobby.h"
 
 enum { SP_MOST_REQUEST_BYTES = 16 << 10 };
 
@@ -14,12 +12,18 @@ typedef struct {
     /* Pages from these origins, between commas, may open game sockets, as well as the server's
      * own. "*" allows any. May be NULL. */
     const char *allowed_origins;
+    /* May be NULL. As `sp_lobby_page`. */
+    bool (*page)(void *context, const char *path, sp_page *page);
+    void *context;
 } sp_site;
 
 typedef struct {
     sp_bytes head; /* lasts as long as the `sp_http` */
-    sp_bytes body; /* lasts for ever */
+    sp_bytes body; /* lasts for ever, unless it has an owner */
     bool upgrade;
+    sp_packet *owner; /* of the body; the `sp_http` holds it. May be NULL. */
+    const char *file; /* if not NULL, the caller sends this file, with a head of its own */
+    bool head_only;
 } sp_http_response;
 
 typedef struct sp_http sp_http;
@@ -30,3 +34,6 @@ void sp_http_destroy(sp_http *http);
 
 /* Takes bytes from the front of `input`. Returns true, once, when there is a response. */
 bool sp_http_read(sp_http *http, sp_bytes *input, sp_http_response *response);
+
+/* Writes a response's head, and returns its size. `headers` are whole lines. */
+size_t sp_http_head(char *head, size_t capacity, int status, const char *type, size_t body_size, const char *headers);

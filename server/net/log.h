@@ -1,8 +1,11 @@
-/* The server's log, on standard error. Both have the shape of the lobby's services. */
+/* The server's log, on standard error. Every line carries the time, in UTC. */
 #pragma once
 
-/* Starts the line with the time, in UTC. */
-void sp_log_line(void *unused, const char *line);
+#include <stdbool.h>
 
-/* Writes the line bare, so that it parses. */
-void sp_log_json(void *unused, const char *json);
+/* These two have the shape of the lobby's services. */
+void sp_log_line(void *unused, const char *line);
+void sp_log_json(void *unused, const char *object);
+
+/* A line of the server's own, as text or as JSON. */
+void sp_log_note(bool json, const char *event, const char *message);

@@ -1,17 +1,19 @@
 #include "server/net/server.h"
 
 #include "server/net/address.h"
+#include "server/net/archive.h"
 #include "server/net/log.h"
 #include "server/net/socket.h"
 #include "server/runtime/clock.h"
 #include "server/runtime/runtime.h"
+#include "server/runtime/scribe.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
-enum { BACKLOG = 4096, OTHER_DESCRIPTORS = 64 };
+enum { BACKLOG = 4096, SWEEP_MILLISECONDS = 100, OTHER_DESCRIPTORS = 64 };
 #define PARTING_TIME SP_SECOND /* for goodbyes to get out when the server stops */
 
 struct sp_server {
@@ -21,7 +23,10 @@ struct sp_server {
     uv_timer_t timer;
     uv_signal_t signals[2];
     sp_runtime *runtime;
+    sp_scribe *scribe;
+    sp_meters meters;
     sp_sockets sockets;
+    bool logs_json, draining;
     sp_time leave_by;
     char address[64];
     int port;
@@ -38,6 +43,7 @@ static void on_news(uv_async_t *news) {
 }
 
 static void advance(sp_server *server) {
+    if (!server->sockets.lobby) return; /* an errand has outlived it */
     sp_time now = sp_clock_now();
     sp_time next = sp_lobby_advance(server->sockets.lobby, now);
     next = sp_earlier(next, sp_sockets_sweep(&server->sockets, now));
@@ -57,19 +63,51 @@ static void on_connection(uv_stream_t *listener, int status) {
     sp_server *server = listener->loop->data;
     if (status < 0) return;
     sp_sockets_accept(&server->sockets, listener);
-    if (!uv_is_active((uv_handle_t *)&server->timer)) advance(server);
+    if (!uv_is_active((uv_handle_t *)&server->timer) || uv_timer_get_due_in(&server->timer) > SWEEP_MILLISECONDS) advance(server);
 }
 
-/* A second signal finds its usual action restored, and so ends the process at once. */
+/* After the one that aborts, a signal finds its usual action restored, and ends the process. */
 static void on_signal(uv_signal_t *signal, int number) {
     sp_server *server = signal->loop->data;
-    (void)number;
-    for (int i = 0; i < SP_COUNT(server->signals); i++)
-        uv_signal_stop(&server->signals[i]);
-    sp_log_line(NULL, "shutting down");
-    uv_close((uv_handle_t *)&server->listener, NULL);
-    sp_lobby_shut_down(server->sockets.lobby, sp_clock_now());
+    if (number == SIGTERM && !server->draining) {
+        server->draining = true;
+        sp_log_note(server->logs_json, "drain", "shutting down once the matches that people are in are over; signal again to abort them");
+        sp_lobby_drain(server->sockets.lobby, sp_clock_now());
+    } else {
+        for (int i = 0; i < SP_COUNT(server->signals); i++)
+            uv_signal_stop(&server->signals[i]);
+        sp_log_note(server->logs_json, "stop", "shutting down");
+        uv_close((uv_handle_t *)&server->listener, NULL);
+        sp_lobby_shut_down(server->sockets.lobby, sp_clock_now());
+    }
     advance(server);
+}
+
+typedef struct {
+    uv_work_t request;
+    void (*work)(void *argument);
+    void *argument;
+} errand;
+
+static void do_errand(uv_work_t *request) {
+    errand *task = (errand *)request;
+    task->work(task->argument);
+}
+
+static void end_errand(uv_work_t *request, int status) {
+    (void)status;
+    advance(request->loop->data);
+    free(request);
+}
+
+static void run_errand(void *context, void (*work)(void *argument), void *argument) {
+    errand *task = malloc(sizeof *task);
+    if (!task) {
+        work(argument);
+        return;
+    }
+    *task = (errand){.work = work, .argument = argument};
+    uv_queue_work(&((sp_server *)context)->loop, &task->request, do_errand, end_errand);
 }
 
 static void wake_lobby(void *context) {
@@ -87,14 +125,16 @@ static void draw_secret(void *context, void *bytes, size_t size) {
 
 /* Out of descriptors, libuv drops a newcomer without a word. So raise the limit and stay under it.
  */
-static void fit_descriptors(sp_limits *limits, int *most_parting) {
+static void fit_descriptors(sp_lobby_config *config, int *most_parting) {
+    sp_limits *limits = &config->limits;
+    int others = OTHER_DESCRIPTORS + limits->max_rooms; /* each may be recorded */
     struct rlimit limit = {1024, 1024};
     getrlimit(RLIMIT_NOFILE, &limit);
-    rlim_t wanted = (rlim_t)limits->max_connections + SP_MOST_PARTING + OTHER_DESCRIPTORS;
+    rlim_t wanted = (rlim_t)limits->max_connections + SP_MOST_PARTING + (rlim_t)others;
     struct rlimit raised = {wanted < limit.rlim_max ? wanted : limit.rlim_max, limit.rlim_max};
     if (limit.rlim_cur < wanted && setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
-    int sockets =
-        sp_max((int)(limit.rlim_cur < wanted ? limit.rlim_cur : wanted) - OTHER_DESCRIPTORS, 2);
+    int allowed = (int)(limit.rlim_cur < wanted ? limit.rlim_cur : wanted);
+    int sockets = sp_max(allowed - sp_min(others, sp_max(allowed / 4, OTHER_DESCRIPTORS)), 2);
     *most_parting = sp_clamp(sockets / 2, 1, SP_MOST_PARTING);
     if (limit.rlim_cur >= wanted) return;
     *most_parting = sp_clamp(sockets / 16, 1, SP_MOST_PARTING);
@@ -103,7 +143,7 @@ static void fit_descriptors(sp_limits *limits, int *most_parting) {
     snprintf(line, sizeof line,
              "the descriptor limit allows only %d connections; `ulimit -n` raises it",
              limits->max_connections);
-    sp_log_line(NULL, line);
+    sp_log_note(config->logs_json, "warning", line);
 }
 
 static bool start_listening(sp_server *server, const sp_endpoint *endpoint, sp_error *error) {
@@ -134,10 +174,16 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
     if (!start_listening(server, &config->endpoint, error)) return false;
     sp_lobby_config lobby = config->lobby;
     sp_sockets_init(&server->sockets, &config->site);
-    fit_descriptors(&lobby.limits, &server->sockets.most_parting);
+    fit_descriptors(&lobby, &server->sockets.most_parting);
 
+    if (config->record_folder) {
+        sp_scribe_config scribe = {.folder = config->record_folder, .most_bytes = (int64_t)config->record_megabytes * 1000000, .wake_lobby = wake_lobby, .context = server};
+        server->scribe = sp_scribe_create(&scribe, error);
+        if (!server->scribe) return false;
+    }
+    server->meters.clock = sp_clock_now;
     sp_runtime_config runtime = {
-        .most_matches = lobby.limits.max_rooms, .wake_lobby = wake_lobby, .context = server};
+        .most_matches = lobby.limits.max_rooms + lobby.room_count, .meters = &server->meters, .wake_lobby = wake_lobby, .context = server};
     server->runtime = sp_runtime_create(&runtime, error);
     if (!server->runtime) return false;
     sp_services services = {.write = sp_socket_write,
@@ -146,7 +192,7 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
                             .random = draw_secret,
                             .log = sp_log_line,
                             .log_result = sp_log_json,
-                            .context = server};
+                            .context = server, .run_errand = run_errand, .archive = sp_archive_of(server->scribe), .meters = &server->meters};
     server->sockets.lobby = sp_lobby_create(&lobby, &services, sp_clock_now());
     return server->sockets.lobby || sp_fail(error, "out of memory.");
 }
@@ -160,6 +206,8 @@ sp_server *sp_server_create(const sp_server_config *config, sp_error *error) {
     }
     server->loop.data = server;
     server->leave_by = SP_NEVER;
+    server->logs_json = config->lobby.logs_json;
+    signal(SIGXFSZ, SIG_IGN); /* a recording that passes `ulimit -f` stops, and the match goes on */
     signal(SIGPIPE, SIG_IGN);
     uv_tcp_init(&server->loop, &server->listener);
     uv_async_init(&server->loop, &server->news, on_news);
@@ -181,7 +229,9 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 void sp_server_destroy(sp_server *server) {
     if (!server) return;
     sp_lobby_destroy(server->sockets.lobby);
+    server->sockets.lobby = NULL;
     sp_runtime_destroy(server->runtime);
+    sp_scribe_destroy(server->scribe);
     sp_sockets_sweep(&server->sockets, SP_NEVER);
     uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);

@@ -12,6 +12,8 @@ typedef struct {
     sp_endpoint endpoint;
     sp_lobby_config lobby;
     sp_site site;
+    const char *record_folder; /* or NULL */
+    int record_megabytes;      /* 0 is no limit */
 } sp_server_config;
 
 /* Listens, and starts the threads that play matches. */
@@ -22,5 +24,6 @@ void sp_server_destroy(sp_server *server);
 const char *sp_server_address(const sp_server *server);
 int sp_server_port(const sp_server *server);
 
-/* Serves until SIGINT or SIGTERM, and then says goodbye to everyone. */
+/* Serves until a signal, and then says goodbye to everyone. SIGTERM first lets matches finish;
+ * SIGINT, or a second SIGTERM, aborts them. */
 void sp_server_run(sp_server *server);

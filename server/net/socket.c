@@ -1,6 +1,7 @@
 #include "server/net/socket.h"
 
 #include "server/net/address.h"
+#include "server/net/download.h"
 #include "server/net/websocket.h"
 #include "server/net/writer.h"
 #include "server/runtime/clock.h"
@@ -19,9 +20,10 @@ struct sp_socket {
     uv_shutdown_t shutdown;
     sp_sockets *sockets;
     sp_connection *connection; /* NULL once it is parting */
-    enum { SILENT, RAW, HTTP, WEBSOCKET, FINISHED } speaks;
+    enum { SILENT, RAW, HTTP, WEBSOCKET, DOWNLOAD, FINISHED } speaks;
     sp_http *http;
     sp_websocket *websocket;
+    sp_download *download;
     sp_packet *goodbye; /* held until it is known how to send it */
     bool read_all, wrote_all;
     sp_time part_by;
@@ -44,6 +46,7 @@ static void close_parting(sp_socket *socket) {
     if (uv_is_closing((uv_handle_t *)&socket->tcp)) return;
     TAILQ_REMOVE(&socket->sockets->parting, socket, in_parting);
     socket->sockets->parting_count--;
+    if (socket->download) sp_download_abandon(socket->download);
     uv_close((uv_handle_t *)&socket->tcp, on_closed);
 }
 
@@ -75,7 +78,7 @@ bool sp_socket_write(void *socket, sp_packet *packet) {
 
 /* Sends a parting socket's last bytes, unless it has yet to show which protocol it speaks. */
 static void take_leave(sp_socket *socket) {
-    if (socket->speaks == FINISHED) return;
+    if (socket->speaks == FINISHED || socket->download) return;
     if (socket->goodbye && !socket->read_all &&
         (socket->speaks == SILENT || socket->speaks == HTTP))
         return;
@@ -125,11 +128,27 @@ static void read_websocket(sp_socket *socket, sp_bytes input) {
     }
 }
 
+/* A download stays for as long as it makes progress. */
+static void on_download(uv_stream_t *stream, bool done) {
+    sp_socket *socket = stream->data;
+    TAILQ_REMOVE(&socket->sockets->parting, socket, in_parting);
+    TAILQ_INSERT_TAIL(&socket->sockets->parting, socket, in_parting);
+    socket->part_by = sp_clock_now() + PARTING_TIME;
+    if (!done) return;
+    socket->download = NULL;
+    take_leave(socket);
+}
+
 static void read_http(sp_socket *socket, sp_bytes input) {
     sp_http_response response = {0};
     if (!socket->http) socket->http = sp_http_create(&socket->sockets->site);
     if (socket->http && !sp_http_read(socket->http, &input, &response)) return;
-    sp_write(stream_of(socket), response.head, response.body, NULL, NULL);
+    if (response.file) {
+        socket->speaks = DOWNLOAD;
+        socket->download = sp_download_start(stream_of(socket), response.file, response.head_only, on_download);
+    } else {
+        sp_write(stream_of(socket), response.head, response.body, response.owner, NULL);
+    }
     sp_http_destroy(socket->http);
     socket->http = NULL;
     if (response.upgrade) socket->websocket = sp_websocket_create();
@@ -172,8 +191,14 @@ static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
     *buffer = uv_buf_init((char *)sockets->input, sizeof sockets->input);
 }
 
+static bool answer_from_lobby(void *sockets, const char *path, sp_page *page) {
+    return sp_lobby_page(((sp_sockets *)sockets)->lobby, path, page, sp_clock_now());
+}
+
 void sp_sockets_init(sp_sockets *sockets, const sp_site *site) {
     sockets->site = *site;
+    sockets->site.page = answer_from_lobby;
+    sockets->site.context = sockets;
     sockets->most_parting = SP_MOST_PARTING;
     TAILQ_INIT(&sockets->parting);
 }

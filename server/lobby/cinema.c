@@ -1,0 +1,171 @@
+#include "server/lobby/cinema.h"
+
+#include "common/base/text.h"
+#include "server/lobby/fanout.h"
+#include "server/lobby/news.h"
+#include "server/lobby/projector.h"
+#include "server/lobby/publisher.h"
+#include "server/lobby/room.h"
+#include "server/lobby/screen.h"
+#include "server/match/describe.h"
+#include "server/replay/story.h"
+
+#include <stdlib.h>
+
+enum { SLOWEST = 25, USUAL_SPEED = 100, FASTEST = 800 };
+
+struct sp_cinema {
+    char path[SP_PATH_BYTES];
+    sp_replay *replay;       /* once it is loaded */
+    sp_projector *projector; /* while the room has its live match */
+    uint32_t tick;           /* that the audience has been shown */
+    int speed;
+    bool paused, stopping;
+};
+
+static void introduce(sp_room *room, sp_replay *replay) {
+    room->cinema->replay = sp_replay_hold(replay);
+    sp_packet *map = sp_describe_map(replay->label.map, &replay->map);
+    sp_screen_show(room, &room->screen, map);
+    sp_packet_release(map);
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_timeline_tag};
+    sp_story_timeline(replay, &message.kind.timeline);
+    sp_news_tell_room(room, &message);
+    sp_news_announce(room);
+    sp_screen_restart(room, &room->screen);
+}
+
+bool sp_cinema_open(sp_room *room, sp_replay *replay, const char *path) {
+    room->cinema = calloc(1, sizeof *room->cinema);
+    if (!room->cinema) return false;
+    sp_text_copy(room->cinema->path, sizeof room->cinema->path, path);
+    room->cinema->speed = USUAL_SPEED;
+    room->settings.teams = 0;
+    room->phase = spate_PHASE_PLAYING;
+    if (replay) introduce(room, replay);
+    return true;
+}
+
+void sp_cinema_destroy(sp_room *room) {
+    if (room->cinema) sp_replay_release(room->cinema->replay);
+    free(room->cinema);
+}
+
+bool sp_cinema_describe(const sp_room *room, spate_Room *state) {
+    const sp_cinema *cinema = room->cinema;
+    if (!cinema->replay) return false;
+    sp_story_room(cinema->replay, cinema->tick, state);
+    state->speed = (uint32_t)cinema->speed;
+    if (cinema->paused && state->phase == spate_PHASE_PLAYING) state->phase = spate_PHASE_PAUSED;
+    return true;
+}
+
+static void turn_away(sp_room *room, spate_Reason reason, const char *cause) {
+    sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "the replay cannot be played: %s", cause);
+    sp_connection *member;
+    SP_EACH_MEMBER(member, room)
+        sp_connection_dismiss(member, reason, "The replay cannot be played: %s", cause);
+    sp_publisher_destroy(room);
+}
+
+static void start(sp_room *room) {
+    sp_cinema *cinema = room->cinema;
+    const sp_lobby *lobby = room->lobby;
+    sp_projector_config config = {cinema->replay, cinema->path, lobby->config.limits.max_leaves, cinema->tick, cinema->speed};
+    sp_live *live = sp_projector_start(&config, &cinema->projector);
+    if (!live || !lobby->services.play(lobby->services.context, live)) {
+        sp_live_release(live);
+        turn_away(room, spate_REASON_SERVER_FULL, "the server is too busy.");
+        return;
+    }
+    room->live = live;
+    cinema->stopping = false;
+    sp_screen_restart(room, &room->screen);
+}
+
+static void finish(sp_room *room, sp_live_state state) {
+    sp_cinema *cinema = room->cinema;
+    const char *failure = state == SP_LIVE_FAILED ? sp_live_failure(room->live) : sp_projector_failure(cinema->projector);
+    if (failure && !cinema->stopping) turn_away(room, spate_REASON_BAD_VALUE, failure);
+    sp_live_release(room->live);
+    room->live = NULL;
+    cinema->projector = NULL;
+    cinema->paused = false;
+    if (!cinema->replay) return;
+    if (failure || cinema->tick == cinema->replay->ticks) cinema->tick = 0; /* for the next audience */
+    sp_news_announce(room);
+}
+
+/* Chat is told only where the replay has played through it, not where it has jumped. */
+static void tell_remarks(sp_room *room, uint32_t from, uint32_t to) {
+    const sp_replay *replay = room->cinema->replay;
+    if (to < from || to - from > (uint32_t)(replay->setup.rules.tick_rate * room->cinema->speed / 100)) {
+        sp_news_changed(room);
+        return;
+    }
+    int end = sp_replay_first_remark(replay, to + (to == replay->ticks));
+    for (int i = sp_replay_first_remark(replay, from); i < end; i++) {
+        if (replay->remarks[i].kind == SP_REMARK_NAME) {
+            sp_news_changed(room);
+            continue;
+        }
+        spate_ServerMessage message = {.which_kind = spate_ServerMessage_chat_line_tag};
+        sp_story_chat(&replay->remarks[i], &message.kind.chat_line);
+        sp_news_tell_room(room, &message);
+    }
+}
+
+static void move_to(sp_room *room, uint32_t tick) {
+    sp_cinema *cinema = room->cinema;
+    uint32_t from = cinema->tick;
+    if (tick == from) return;
+    cinema->tick = tick;
+    tell_remarks(room, from, tick);
+    if (tick != cinema->replay->ticks && from != cinema->replay->ticks) return;
+    sp_news_announce(room);
+    if (tick != cinema->replay->ticks) return;
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_result_tag};
+    sp_story_result(cinema->replay, &message.kind.result);
+    sp_news_tell_room(room, &message);
+}
+
+void sp_cinema_advance(sp_room *room) {
+    sp_cinema *cinema = room->cinema;
+    bool watched = (room->member_count || room->publisher) && !sp_lobby_is_closing(room->lobby);
+    if (!room->live && watched) start(room);
+    if (!room->live) return;
+
+    sp_live_state state = sp_live_state_of(room->live);
+    uint32_t tick = sp_live_shown_tick(room->live); /* read first: its frames are then queued */
+    if (state == SP_LIVE_READY && !cinema->replay) introduce(room, sp_projector_replay(cinema->projector));
+    if (cinema->replay) sp_fanout(room, &room->screen);
+    if (cinema->replay && tick != SP_NOTHING_SHOWN) move_to(room, tick);
+    sp_live_pause(room->live, cinema->paused || !cinema->replay);
+    cinema->stopping |= !watched;
+    if (cinema->stopping) sp_live_stop(room->live);
+    if (state >= SP_LIVE_OVER) finish(room, state);
+}
+
+bool sp_cinema_control(sp_room *room, const spate_ClientMessage *message, sp_error *error) {
+    sp_cinema *cinema = room->cinema;
+    if (!room->live) start(room); /* a request may come hard on the heels of the join */
+    if (!room->live) return true;
+    switch (message->which_kind) {
+    case spate_ClientMessage_pause_tag: cinema->paused = message->kind.pause.paused; break;
+    case spate_ClientMessage_seek_tag: sp_projector_seek(cinema->projector, message->kind.seek.tick); return true;
+    case spate_ClientMessage_start_tag:
+        sp_projector_seek(cinema->projector, 0);
+        cinema->paused = false;
+        break;
+    case spate_ClientMessage_set_speed_tag:
+        if (message->kind.set_speed.speed < SLOWEST || message->kind.set_speed.speed > FASTEST)
+            return sp_fail(error, "The speed runs from %d to %d percent.", SLOWEST, FASTEST);
+        cinema->speed = (int)message->kind.set_speed.speed;
+        sp_projector_set_speed(cinema->projector, cinema->speed);
+        break;
+    default: return sp_fail(error, "This room shows a replay, which cannot be changed.");
+    }
+    sp_live_pause(room->live, cinema->paused || !cinema->replay);
+    sp_news_changed(room);
+    return true;
+}

@@ -1,0 +1,75 @@
+#include "server/lobby/listing.h"
+
+#include "common/base/text.h"
+#include "server/lobby/room.h"
+#include "server/lobby/screen.h"
+
+static pb_size_t list_maps(const sp_catalog *catalog, uint32_t skip, spate_MapInfo *list,
+                           int most) {
+    pb_size_t count = 0;
+    for (uint32_t i = skip; i < (uint32_t)catalog->count && count < most; i++) {
+        const sp_named_map *named = &catalog->maps[i];
+        spate_MapInfo *info = &list[count++];
+        *info = (spate_MapInfo){.width = (uint32_t)named->map.width,
+                                .height = (uint32_t)named->map.height};
+        SP_TEXT_SET(info->name, named->name);
+        SP_TEXT_SET(info->title, named->map.look.title);
+    }
+    return count;
+}
+
+void sp_list_maps(sp_connection *connection, uint32_t skip) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_map_list_tag,
+                                   .kind.map_list.skip = skip};
+    spate_MapList *list = &message.kind.map_list;
+    list->maps_count =
+        list_maps(connection->lobby->config.catalog, skip, list->maps, SP_COUNT(list->maps));
+    sp_connection_tell(connection, &message, SP_PASSING);
+}
+
+sp_packet *sp_list_welcome(const sp_lobby *lobby) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_welcome_tag};
+    spate_Welcome *welcome = &message.kind.welcome;
+    *welcome = (spate_Welcome){.version = SP_PROTOCOL_VERSION, .release = SP_RELEASE, .upload_bytes = lobby->config.allows_uploads ? SP_MOST_UPLOAD_BYTES : 0, .recordings = lobby->services.archive.scribe};
+    welcome->map_count = (uint32_t)lobby->config.catalog->count;
+    welcome->maps_count =
+        list_maps(lobby->config.catalog, 0, welcome->maps, SP_COUNT(welcome->maps));
+    sp_rules usual = sp_rules_default();
+    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
+        spate_RuleInfo *info = &welcome->rules[welcome->rules_count++];
+        *info = (spate_RuleInfo){.least = (int32_t)rule->least,
+                                 .most = (int32_t)rule->most,
+                                 .usual = sp_rule_value(&usual, rule)};
+        SP_TEXT_SET(info->name, rule->name);
+        SP_TEXT_SET(info->help, rule->help);
+    }
+    for (; SP_BOT_NAMES[welcome->bots_count]; welcome->bots_count++)
+        SP_TEXT_SET(welcome->bots[welcome->bots_count], SP_BOT_NAMES[welcome->bots_count]);
+    return sp_packet_of(&message);
+}
+
+/* Rooms are listed as spectators see them, which may be some time behind. */
+void sp_list_rooms(sp_connection *connection) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_room_list_tag};
+    spate_RoomList *list = &message.kind.room_list;
+    list->rooms_count = 0;
+    sp_room *room;
+    TAILQ_FOREACH(room, &connection->lobby->rooms, in_lobby) {
+        const sp_screen *screen = sp_screen_of_public(room);
+        if (list->rooms_count == SP_COUNT(list->rooms)) break;
+        if (!screen->state || (room->unlisted && !connection->is_operator)) continue;
+        spate_RoomInfo *info = &list->rooms[list->rooms_count++];
+        *info = screen->summary;
+        info->spectators = (uint32_t)sp_room_spectators(room);
+        if (!room->gallery) info->players = (uint32_t)sp_room_players(room);
+    }
+    sp_connection_tell(connection, &message, SP_PASSING);
+}
+
+void sp_list_recordings(sp_connection *connection, uint32_t skip) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_recording_list_tag, .kind.recording_list.total = 0};
+    const sp_archive *archive = &connection->lobby->services.archive;
+    if (archive->scribe) archive->list(archive->scribe, skip, &message.kind.recording_list);
+    sp_connection_tell(connection, &message, SP_PASSING);
+}
+

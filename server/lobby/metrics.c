@@ -1,0 +1,100 @@
+#include "server/lobby/pages.h"
+#include "server/lobby/room.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char *const REASON_NAMES[] = {
+    "closed", "malformed", "too_large", "wrong_version", "out_of_turn", "bad_text", "timed_out",
+    "stalled", "too_fast", "server_full", "no_such_room", "room_exists", "room_full",
+    "wrong_password", "not_allowed", "bad_value", "kicked", "replaced", "left", "shutting_down"};
+
+static void introduce(FILE *out, const char *name, const char *type, const char *help) {
+    fprintf(out, "# HELP spate_%s %s\n# TYPE spate_%s %s\n", name, help, name, type);
+}
+
+static void gauge(FILE *out, const char *name, int64_t value, const char *help) {
+    introduce(out, name, "gauge", help);
+    fprintf(out, "spate_%s %" PRId64 "\n", name, value);
+}
+
+static void counter(FILE *out, const char *name, int64_t value, const char *help) {
+    introduce(out, name, "counter", help);
+    fprintf(out, "spate_%s %" PRId64 "\n", name, value);
+}
+
+static void histogram(FILE *out, const char *name, const sp_meter *meter, const char *help) {
+    introduce(out, name, "histogram", help);
+    int64_t count = 0;
+    for (int bucket = 0; bucket < SP_METER_BOUNDS; bucket++) {
+        count += sp_counter_read(&meter->counts[bucket]);
+        fprintf(out, "spate_%s_bucket{le=\"%g\"} %" PRId64 "\n", name, SP_METER_MICROSECONDS[bucket] / 1e6, count);
+    }
+    count += sp_counter_read(&meter->counts[SP_METER_BOUNDS]);
+    fprintf(out, "spate_%s_bucket{le=\"+Inf\"} %" PRId64 "\n", name, count);
+    fprintf(out, "spate_%s_sum %.6f\n", name, (double)sp_counter_read(&meter->total) / SP_SECOND);
+    fprintf(out, "spate_%s_count %" PRId64 "\n", name, count);
+}
+
+static void write_times(FILE *out, const sp_meters *meters) {
+    histogram(out, "tick_seconds", &meters->tick, "Time that a tick took, with its encoding.");
+    counter(out, "late_ticks_total", sp_counter_read(&meters->late_ticks), "Ticks that started more than a tick after their deadline.");
+    histogram(out, "field_age_seconds", &meters->field_age, "For how long the stalest field of a tick had been out of date.");
+    histogram(out, "encode_seconds", &meters->encode, "Time to encode all streams of a frame.");
+}
+
+static void write_rooms(FILE *out, const sp_lobby *lobby) {
+    int matches = 0;
+    int players = 0;
+    int spectators = 0;
+    const sp_room *room;
+    TAILQ_FOREACH(room, &lobby->rooms, in_lobby) {
+        matches += room->live && !room->cinema;
+        spectators += sp_room_spectators(room);
+        players += room->member_count - sp_room_spectators(room);
+    }
+    gauge(out, "rooms", lobby->room_count, "Rooms.");
+    gauge(out, "matches", matches, "Matches in play.");
+    counter(out, "matches_started_total", lobby->counts.matches, "Matches started.");
+    gauge(out, "players", players, "Connections with a seat.");
+    gauge(out, "spectators", spectators, "Connections in a room, with no seat.");
+    gauge(out, "strain", lobby->strain.level, "How much spectators give up to overload, from 0 to 3.");
+}
+
+static void write_connections(FILE *out, const sp_lobby *lobby) {
+    const sp_counts *counts = &lobby->counts;
+    int64_t backlog = 0;
+    int behind = 0;
+    const sp_connection *connection;
+    TAILQ_FOREACH(connection, &lobby->connections, in_lobby) {
+        behind += connection->pace.behind;
+        for (int i = 0; i < connection->outbox.count; i++)
+            backlog += (int64_t)connection->outbox.waiting[i].packet->size;
+    }
+    gauge(out, "connections", lobby->connection_count, "Open connections, with this request's.");
+    counter(out, "accepted_connections_total", counts->connections, "Connections accepted.");
+    introduce(out, "disconnects_total", "counter", "Clients that went or were turned away.");
+    for (int reason = 0; reason < SP_COUNT(REASON_NAMES); reason++)
+        fprintf(out, "spate_disconnects_total{reason=\"%s\"} %" PRId64 "\n", REASON_NAMES[reason], counts->endings[reason]);
+    gauge(out, "backlog_bytes", backlog, "Bytes that wait for sockets, counted for each viewer.");
+    gauge(out, "viewers_behind", behind, "Viewers that are skipping frames now.");
+    counter(out, "skips_total", counts->skips, "Times that a viewer fell behind, and so skipped frames.");
+    counter(out, "frames_sent_total", counts->frames_sent, "Frames, counted for each viewer.");
+    counter(out, "sent_bytes_total", counts->bytes_sent, "Bytes of messages sent.");
+    counter(out, "received_bytes_total", counts->bytes_received, "Bytes of messages received.");
+}
+
+void sp_page_metrics(sp_lobby *lobby, sp_page *page) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (out) {
+        if (lobby->services.meters) write_times(out, lobby->services.meters);
+        write_rooms(out, lobby);
+        write_connections(out, lobby);
+        fclose(out);
+    }
+    sp_page_say(page, text ? 200 : 503, text ? text : "The server is out of memory.\n");
+    if (text) page->type = "text/plain; version=0.0.4; charset=utf-8";
+    free(text);
+}

@@ -1,0 +1,83 @@
+#include "server/net/download.h"
+
+#include "server/lobby/archive.h"
+#include "server/net/http.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PIECE_BYTES = 32 << 10 };
+
+/* It is always either being filled or being written, and is freed when one of those ends. */
+struct sp_download {
+    uv_loop_t *loop;
+    uv_stream_t *stream; /* NULL once it is abandoned */
+    sp_download_news *tell;
+    uv_work_t filling;
+    uv_write_t writing;
+    char path[SP_PATH_BYTES];
+    bool head_only, begun;
+    int64_t offset, left;
+    size_t size;
+    char piece[PIECE_BYTES];
+};
+
+/* The file is opened for each piece, so that downloads hold no descriptors beyond their sockets. */
+static void fill(uv_work_t *work) {
+    sp_download *download = work->data;
+    int file = open(download->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status;
+    bool found = file >= 0 && fstat(file, &status) == 0 && S_ISREG(status.st_mode);
+    if (!download->begun) {
+        download->begun = true;
+        download->left = found && !download->head_only ? status.st_size : 0;
+        download->size = sp_http_head(download->piece, PIECE_BYTES, found ? 200 : 404, "application/octet-stream",
+            found ? (size_t)status.st_size : 0, found ? "Content-Disposition: attachment\r\n" : "");
+    } else {
+        ssize_t size = found ? pread(file, download->piece, (size_t)sp_earlier(download->left, PIECE_BYTES), download->offset) : 0;
+        download->size = size > 0 ? (size_t)size : 0;
+        download->offset += (int64_t)download->size;
+        download->left -= (int64_t)download->size;
+    }
+    if (file >= 0) close(file);
+}
+
+static void end(sp_download *download) {
+    if (download->stream) download->tell(download->stream, true);
+    free(download);
+}
+
+static void on_filled(uv_work_t *work, int status);
+
+static void on_written(uv_write_t *request, int status) {
+    sp_download *download = request->data;
+    if (status < 0 || !download->stream || !download->left) {
+        end(download);
+        return;
+    }
+    download->tell(download->stream, false);
+    uv_queue_work(download->loop, &download->filling, fill, on_filled);
+}
+
+static void on_filled(uv_work_t *work, int status) {
+    sp_download *download = work->data;
+    uv_buf_t piece = uv_buf_init(download->piece, (unsigned)download->size);
+    if (status < 0 || !download->stream || !download->size ||
+        uv_write(&download->writing, download->stream, &piece, 1, on_written) != 0)
+        end(download);
+}
+
+sp_download *sp_download_start(uv_stream_t *stream, const char *path, bool head_only, sp_download_news *tell) {
+    sp_download *download = malloc(sizeof *download);
+    if (!download) return NULL;
+    *download = (sp_download){.loop = stream->loop, .stream = stream, .tell = tell, .filling.data = download, .writing.data = download, .head_only = head_only};
+    snprintf(download->path, sizeof download->path, "%s", path);
+    uv_queue_work(download->loop, &download->filling, fill, on_filled);
+    return download;
+}
+
+void sp_download_abandon(sp_download *download) {
+    download->stream = NULL;
+}

@@ -1,0 +1,17 @@
+/* Sends a file as an HTTP response. libuv's pool reads it a piece at a time, as the client takes
+ * it, so neither a slow disk nor a slow client costs the network thread time or much memory. */
+#pragma once
+
+#include <stdbool.h>
+#include <uv.h>
+
+typedef struct sp_download sp_download;
+
+/* Called after each piece, and then once more with `done`, when the download frees itself. */
+typedef void sp_download_news(uv_stream_t *stream, bool done);
+
+/* Returns NULL when memory runs out. */
+sp_download *sp_download_start(uv_stream_t *stream, const char *path, bool head_only, sp_download_news *tell);
+
+/* Call it before closing the stream of a download that is not done. No more news comes. */
+void sp_download_abandon(sp_download *download);
