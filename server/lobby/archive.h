@@ -1,5 +1,5 @@
-/* Where the lobby keeps its matches. `server/runtime/scribe.h` does it on a disk, and says what each
- * function means. */
+/* Where the lobby keeps its matches. `server/runtime/scribe.h` does it on a disk, and says what
+ * each function means. */
 #pragma once
 
 #include "common/wire/message.h"

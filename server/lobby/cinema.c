@@ -71,7 +71,8 @@ static void turn_away(sp_room *room, spate_Reason reason, const char *cause) {
 static void start(sp_room *room) {
     sp_cinema *cinema = room->cinema;
     const sp_lobby *lobby = room->lobby;
-    sp_projector_config config = {cinema->replay, cinema->path, lobby->config.limits.max_leaves, cinema->tick, cinema->speed};
+    sp_projector_config config = {cinema->replay, cinema->path, lobby->config.limits.max_leaves,
+                                  cinema->tick, cinema->speed};
     sp_live *live = sp_projector_start(&config, &cinema->projector);
     if (!live || !lobby->services.play(lobby->services.context, live)) {
         sp_live_release(live);
@@ -85,21 +86,24 @@ static void start(sp_room *room) {
 
 static void finish(sp_room *room, sp_live_state state) {
     sp_cinema *cinema = room->cinema;
-    const char *failure = state == SP_LIVE_FAILED ? sp_live_failure(room->live) : sp_projector_failure(cinema->projector);
+    const char *failure = state == SP_LIVE_FAILED ? sp_live_failure(room->live)
+                                                  : sp_projector_failure(cinema->projector);
     if (failure && !cinema->stopping) turn_away(room, spate_REASON_BAD_VALUE, failure);
     sp_live_release(room->live);
     room->live = NULL;
     cinema->projector = NULL;
     cinema->paused = false;
     if (!cinema->replay) return;
-    if (failure || cinema->tick == cinema->replay->ticks) cinema->tick = 0; /* for the next audience */
+    if (failure || cinema->tick == cinema->replay->ticks)
+        cinema->tick = 0; /* for the next audience */
     sp_news_announce(room);
 }
 
 /* Chat is told only where the replay has played through it, not where it has jumped. */
 static void tell_remarks(sp_room *room, uint32_t from, uint32_t to) {
     const sp_replay *replay = room->cinema->replay;
-    if (to < from || to - from > (uint32_t)(replay->setup.rules.tick_rate * room->cinema->speed / 100)) {
+    if (to < from ||
+        to - from > (uint32_t)(replay->setup.rules.tick_rate * room->cinema->speed / 100)) {
         sp_news_changed(room);
         return;
     }
@@ -137,7 +141,8 @@ void sp_cinema_advance(sp_room *room) {
 
     sp_live_state state = sp_live_state_of(room->live);
     uint32_t tick = sp_live_shown_tick(room->live); /* read first: its frames are then queued */
-    if (state == SP_LIVE_READY && !cinema->replay) introduce(room, sp_projector_replay(cinema->projector));
+    if (state == SP_LIVE_READY && !cinema->replay)
+        introduce(room, sp_projector_replay(cinema->projector));
     if (cinema->replay) sp_fanout(room, &room->screen);
     if (cinema->replay && tick != SP_NOTHING_SHOWN) move_to(room, tick);
     sp_live_pause(room->live, cinema->paused || !cinema->replay);
@@ -152,7 +157,9 @@ bool sp_cinema_control(sp_room *room, const spate_ClientMessage *message, sp_err
     if (!room->live) return true;
     switch (message->which_kind) {
     case spate_ClientMessage_pause_tag: cinema->paused = message->kind.pause.paused; break;
-    case spate_ClientMessage_seek_tag: sp_projector_seek(cinema->projector, message->kind.seek.tick); return true;
+    case spate_ClientMessage_seek_tag:
+        sp_projector_seek(cinema->projector, message->kind.seek.tick);
+        return true;
     case spate_ClientMessage_start_tag:
         sp_projector_seek(cinema->projector, 0);
         cinema->paused = false;

@@ -94,11 +94,12 @@ bool sp_connection_dismiss(sp_connection *connection, spate_Reason reason, const
     connection->next_dismissed = lobby->dismissed;
     lobby->dismissed = connection;
     if (connection->room)
-        sp_lobby_log(lobby, SP_LOG_LEAVE, connection->room->name, "%s is gone: %s", connection->member.name,
-                     text);
+        sp_lobby_log(lobby, SP_LOG_LEAVE, connection->room->name, "%s is gone: %s",
+                     connection->member.name, text);
     else if (connection->last_heard && reason != spate_REASON_UNKNOWN &&
              reason != spate_REASON_LEFT)
-        sp_lobby_log(lobby, SP_LOG_REFUSAL, NULL, "%s was turned away: %s", connection->address.text, text);
+        sp_lobby_log(lobby, SP_LOG_REFUSAL, NULL, "%s was turned away: %s",
+                     connection->address.text, text);
     return false;
 }
 
@@ -106,9 +107,12 @@ bool sp_connection_afford(sp_connection *connection, int cells, sp_error *error)
     enum { CELLS_A_SECOND = 1 << 20, SECONDS_IN_A_BURST = 32 };
     sp_time cost = cells * SP_SECOND / CELLS_A_SECOND + 1;
     int burst = (int)sp_earlier(SECONDS_IN_A_BURST * SP_SECOND / cost, INT32_MAX);
-    bool exempt = connection->is_operator || sp_guard_exempts(&connection->lobby->config.limits, &connection->address);
-    return exempt || sp_allowance_spend(&connection->guard->work, cost, burst, connection->lobby->now) ||
-           sp_fail(error, "Your address has had too many large maps prepared. Try again in a moment.");
+    bool exempt = connection->is_operator ||
+                  sp_guard_exempts(&connection->lobby->config.limits, &connection->address);
+    return exempt ||
+           sp_allowance_spend(&connection->guard->work, cost, burst, connection->lobby->now) ||
+           sp_fail(error,
+                   "Your address has had too many large maps prepared. Try again in a moment.");
 }
 
 void sp_connection_review(sp_connection *connection) {

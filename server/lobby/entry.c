@@ -81,28 +81,38 @@ static bool may_create(sp_connection *connection, const spate_Join *join) {
     const sp_limits *limits = &lobby->config.limits;
     int rooms_each = sp_divide_up(sp_guard_most_connections(limits), 4) + 8;
     if (sp_lobby_is_closing(lobby))
-        return sp_connection_dismiss(connection, spate_REASON_SHUTTING_DOWN, "The server is shutting down.");
+        return sp_connection_dismiss(connection, spate_REASON_SHUTTING_DOWN,
+                                     "The server is shutting down.");
     if (sp_room_find(lobby, join->room))
-        return sp_connection_dismiss(connection, spate_REASON_ROOM_EXISTS, "There is already a room called %s.", join->room);
+        return sp_connection_dismiss(connection, spate_REASON_ROOM_EXISTS,
+                                     "There is already a room called %s.", join->room);
     if (lobby->room_count >= limits->max_rooms)
-        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
-            "The server has reached its limit of %d rooms. Join one of them, or try later.", limits->max_rooms);
+        return sp_connection_dismiss(
+            connection, spate_REASON_SERVER_FULL,
+            "The server has reached its limit of %d rooms. Join one of them, or try later.",
+            limits->max_rooms);
     if (connection->guard->rooms >= rooms_each && !sp_guard_exempts(limits, &connection->address))
-        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL, "Your address has reached the limit of %d rooms.", rooms_each);
+        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
+                                     "Your address has reached the limit of %d rooms.", rooms_each);
     if (!join->recording[0]) return true;
     if (count_replays(lobby) >= limits->max_replays)
         return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
-            "The server has reached its limit of %d replays at once. Try later, or download the recording.", limits->max_replays);
+                                     "The server has reached its limit of %d replays at once. Try "
+                                     "later, or download the recording.",
+                                     limits->max_replays);
     sp_error error;
-    return sp_connection_afford(connection, 1 << 20, &error) || sp_connection_dismiss(connection, spate_REASON_TOO_FAST, "%s", error.text);
+    return sp_connection_afford(connection, 1 << 20, &error) ||
+           sp_connection_dismiss(connection, spate_REASON_TOO_FAST, "%s", error.text);
 }
 
 static sp_room *create_room(sp_connection *connection, spate_Join *join) {
     sp_lobby *lobby = connection->lobby;
     char path[SP_PATH_BYTES];
     sp_scribe *scribe = lobby->services.archive.scribe;
-    if (join->recording[0] && (!scribe || !lobby->services.archive.find(scribe, join->recording, path))) {
-        sp_connection_dismiss(connection, spate_REASON_NO_SUCH_ROOM, "There is no recording called %s.", join->recording);
+    if (join->recording[0] &&
+        (!scribe || !lobby->services.archive.find(scribe, join->recording, path))) {
+        sp_connection_dismiss(connection, spate_REASON_NO_SUCH_ROOM,
+                              "There is no recording called %s.", join->recording);
         return NULL;
     }
     if (!join->room[0]) make_up_name(lobby, join->room);
@@ -113,7 +123,9 @@ static sp_room *create_room(sp_connection *connection, spate_Join *join) {
         room->unlisted = join->unlisted || join->recording[0];
         room->maker = connection->guard;
         room->maker->rooms++;
-        sp_standing_room plan = {.settings = lobby->config.settings, .bot = lobby->config.bot, .spectator_delay = lobby->config.spectator_delay};
+        sp_standing_room plan = {.settings = lobby->config.settings,
+                                 .bot = lobby->config.bot,
+                                 .spectator_delay = lobby->config.spectator_delay};
         if (join->recording[0] ? sp_cinema_open(room, NULL, path) : sp_room_furnish(room, &plan)) {
             room->host = connection;
             return room;
@@ -138,7 +150,8 @@ static bool enter_by_token(sp_connection *connection, sp_room *room, const spate
     if (!join->token[0] || !sp_room_players(room)) return false;
     sp_allowance left = connection->guard->tokens;
     if (!sp_allowance_spend(&left, TOKEN_COST, TOKEN_BURST, connection->lobby->now))
-        return sp_connection_dismiss(connection, spate_REASON_TOO_FAST, "Too many wrong guesses. Try again in a few seconds.");
+        return sp_connection_dismiss(connection, spate_REASON_TOO_FAST,
+                                     "Too many wrong guesses. Try again in a few seconds.");
     sp_secret token = sp_secret_of(join->token);
     int team = sp_room_seat_of_token(room, &token);
     if (team == SP_NO_TEAM)
@@ -157,7 +170,8 @@ static bool enter_as_newcomer(sp_connection *connection, sp_room *room, const sp
             return false;
     }
     if (join->play && sp_room_seats_are_closed(room))
-        return sp_connection_dismiss(connection, spate_REASON_ROOM_FULL, SP_SEATS_ARE_CLOSED " You can still watch.");
+        return sp_connection_dismiss(connection, spate_REASON_ROOM_FULL,
+                                     SP_SEATS_ARE_CLOSED " You can still watch.");
     int team = join->play ? sp_room_find_seat(room) : SP_NO_TEAM;
     if (join->play && team == SP_NO_TEAM)
         return sp_connection_dismiss(connection, spate_REASON_ROOM_FULL,

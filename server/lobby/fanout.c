@@ -42,7 +42,8 @@ static void offer_frame(sp_connection *viewer, const sp_label *label, sp_packet 
     if (!sp_pace_accept(&viewer->pace, label)) return;
     bool waits = viewer->team == SP_NO_TEAM && label->kind == SP_DELTA &&
                  (label->serial + viewer->member.number) % (uint32_t)(lobby->strain.batch + 1);
-    if (waits ? sp_connection_hold_back(viewer, packet) : sp_connection_send(viewer, packet, SP_PICTURES)) {
+    if (waits ? sp_connection_hold_back(viewer, packet)
+              : sp_connection_send(viewer, packet, SP_PICTURES)) {
         lobby->counts.frames_sent++;
         return;
     }
@@ -50,7 +51,8 @@ static void offer_frame(sp_connection *viewer, const sp_label *label, sp_packet 
     sp_pace_fall_behind(&viewer->pace, lobby->now);
 }
 
-static void offer(sp_connection *viewer, const sp_screen *screen, const sp_label *label, sp_packet *packet) {
+static void offer(sp_connection *viewer, const sp_screen *screen, const sp_label *label,
+                  sp_packet *packet) {
     if (!viewer || viewer->screen != screen) return;
     if (label->kind == SP_FIELD_VIEW)
         offer_field(viewer, label, packet);

@@ -107,7 +107,8 @@ int sp_gallery_backlog(const sp_gallery *gallery) {
 }
 
 int sp_gallery_longest_wait(const sp_room *room) {
-    return sp_max(room->spectator_delay, (int)((room->gallery->last_due - room->lobby->now) / SP_SECOND));
+    return sp_max(room->spectator_delay,
+                  (int)((room->gallery->last_due - room->lobby->now) / SP_SECOND));
 }
 
 void sp_gallery_show(sp_room *room, sp_packet *packet) {
@@ -115,7 +116,9 @@ void sp_gallery_show(sp_room *room, sp_packet *packet) {
     const sp_screen *present = &room->screen;
     bool chat = packet != present->map && packet != present->state && packet != present->result;
     line_up(room, (cue){SHOW, .packet = sp_packet_hold(packet)},
-            packet == present->result ? MOST_CUES : chat ? CUES_FOR_CHAT : MOST_CUES - KEPT_FOR_MATCHES);
+            packet == present->result ? MOST_CUES
+            : chat                    ? CUES_FOR_CHAT
+                                      : MOST_CUES - KEPT_FOR_MATCHES);
 }
 
 void sp_gallery_begin(sp_room *room, sp_feed *feed) {
@@ -129,12 +132,15 @@ static void note_progress(sp_room *room) {
     sp_live_state state = sp_live_state_of(room->live);
     if (state != SP_LIVE_READY && state != SP_LIVE_OVER) return;
     if (gallery->unannounced)
-        line_up(room, (cue){BEGIN, .packet = sp_packet_hold(room->screen.map),
-                      .feed = gallery->unannounced, .map = sp_upload_hold(room->own_map)}, MOST_CUES);
+        line_up(room,
+                (cue){BEGIN, .packet = sp_packet_hold(room->screen.map),
+                      .feed = gallery->unannounced, .map = sp_upload_hold(room->own_map)},
+                MOST_CUES);
     gallery->unannounced = NULL;
     if (room->lobby->now < gallery->next_progress) return;
     gallery->next_progress = room->lobby->now + PROGRESS_GAP;
-    line_up(room, (cue){PROGRESS, .tick = sp_live_shown_tick(room->live)}, MOST_CUES - KEPT_FOR_MATCHES);
+    line_up(room, (cue){PROGRESS, .tick = sp_live_shown_tick(room->live)},
+            MOST_CUES - KEPT_FOR_MATCHES);
 }
 
 void sp_gallery_end(sp_room *room) {
@@ -143,7 +149,8 @@ void sp_gallery_end(sp_room *room) {
     note_progress(room);
     sp_feed_release(gallery->unannounced); /* of a match that could not be set up */
     gallery->unannounced = NULL;
-    line_up(room, (cue){END, .tick = sp_live_shown_tick(room->live), .recording = room->recording}, MOST_CUES);
+    line_up(room, (cue){END, .tick = sp_live_shown_tick(room->live), .recording = room->recording},
+            MOST_CUES);
     room->recording = NULL;
 }
 
@@ -169,7 +176,8 @@ static bool carry_out(sp_room *room, const cue *next, bool follower_is_done) {
     sp_gallery *gallery = room->gallery;
     if (next->kind == SHOW) sp_screen_show(room, &gallery->screen, next->packet);
     if (next->kind == BEGIN) follow(room, next);
-    if (next->kind >= PROGRESS && gallery->feed) sp_feed_allow(gallery->feed, next->tick, next->kind == END);
+    if (next->kind >= PROGRESS && gallery->feed)
+        sp_feed_allow(gallery->feed, next->tick, next->kind == END);
     if (next->kind != END) return true;
     if (gallery->live && !follower_is_done) return false;
     drop_live(gallery);

@@ -1,5 +1,6 @@
 /* Spectators who are delayed. All that happens in the room waits here in line, and the match is
- * played a second time for them, so nothing that they can ask for is newer than the delay allows. */
+ * played a second time for them, so nothing that they can ask for is newer than the delay allows.
+ */
 #pragma once
 
 #include "server/lobby/state.h"

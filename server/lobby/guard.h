@@ -1,4 +1,5 @@
-/* What is remembered about each address: its connections and rooms, and its wrong guesses at secrets. */
+/* What is remembered about each address: its connections and rooms, and its wrong guesses at
+ * secrets. */
 #pragma once
 
 #include "server/lobby/allowance.h"

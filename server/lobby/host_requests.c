@@ -68,8 +68,10 @@ static bool in_match(const sp_room *room, sp_error *error) {
 
 static bool set_delay(sp_room *room, uint32_t seconds, sp_error *error) {
     if (seconds > SP_MOST_DELAY_SECONDS)
-        return sp_fail(error, "Spectators can be delayed by at most %d seconds.", SP_MOST_DELAY_SECONDS);
-    if (!sp_gallery_set_delay(room, (int)seconds)) return sp_fail(error, "The server is out of memory.");
+        return sp_fail(error, "Spectators can be delayed by at most %d seconds.",
+                       SP_MOST_DELAY_SECONDS);
+    if (!sp_gallery_set_delay(room, (int)seconds))
+        return sp_fail(error, "The server is out of memory.");
     sp_news_changed(room);
     return true;
 }
@@ -78,11 +80,14 @@ static bool run_matches(sp_connection *host, spate_ClientMessage *message, sp_er
     sp_room *room = host->room;
     switch (message->which_kind) {
     case spate_ClientMessage_set_delay_tag:
-        return between_matches(room, error) && set_delay(room, message->kind.set_delay.seconds, error);
+        return between_matches(room, error) &&
+               set_delay(room, message->kind.set_delay.seconds, error);
     case spate_ClientMessage_upload_tag:
-        return (message->kind.upload.offset || between_matches(room, error)) && sp_upload_receive(host, &message->kind.upload, error);
+        return (message->kind.upload.offset || between_matches(room, error)) &&
+               sp_upload_receive(host, &message->kind.upload, error);
     case spate_ClientMessage_configure_tag:
-        return between_matches(room, error) && sp_settings_configure(room, &message->kind.configure, error);
+        return between_matches(room, error) &&
+               sp_settings_configure(room, &message->kind.configure, error);
     case spate_ClientMessage_set_seat_tag:
         return between_matches(room, error) && set_seat(room, &message->kind.set_seat, error);
     case spate_ClientMessage_start_tag:
@@ -104,7 +109,9 @@ static bool carry_out(sp_connection *host, spate_ClientMessage *message, sp_erro
     switch (message->which_kind) {
     case spate_ClientMessage_kick_tag: return kick(room, message->kind.kick.member, error);
     case spate_ClientMessage_mute_tag: return mute(room, &message->kind.mute, error);
-    default: return room->cinema ? sp_cinema_control(room, message, error) : run_matches(host, message, error);
+    default:
+        return room->cinema ? sp_cinema_control(room, message, error)
+                            : run_matches(host, message, error);
     }
 }
 

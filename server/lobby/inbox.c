@@ -44,7 +44,8 @@ static void dispatch(sp_connection *connection, spate_ClientMessage *message) {
         sp_connection_dismiss(connection, spate_REASON_LEFT, "Left the room.");
     else if (kind == spate_ClientMessage_input_tag && connection->room)
         steer(connection, &message->kind.input);
-    else if (kind == spate_ClientMessage_upload_tag && message->kind.upload.offset && connection->room)
+    else if (kind == spate_ClientMessage_upload_tag && message->kind.upload.offset &&
+             connection->room)
         continue_upload(connection, message);
     else if (!sp_allowance_spend(&connection->requests, SP_SECOND / REQUESTS_A_SECOND,
                                  REQUEST_BURST, now))

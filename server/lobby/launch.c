@@ -8,9 +8,9 @@
 #include <stdlib.h>
 
 enum {
-    MOST_UNSEEN_MATCHES = 8,  /* by delayed spectators */
-    FOLLOWER_SLACK = 30,      /* seconds that their match may fall behind beyond the delay */
-    FEW_MATCHES = 4,          /* that may always run, however busy the tickers are */
+    MOST_UNSEEN_MATCHES = 8, /* by delayed spectators */
+    FOLLOWER_SLACK = 30,     /* seconds that their match may fall behind beyond the delay */
+    FEW_MATCHES = 4,         /* that may always run, however busy the tickers are */
 };
 
 /* What a match writes to and stands on, from its own threads. Any of them may be NULL. */
@@ -41,23 +41,28 @@ static bool check_capacity(const sp_room *room, sp_error *error) {
     int matches = 0;
     const sp_room *other;
     TAILQ_FOREACH(other, &lobby->rooms, in_lobby) {
-        if (other->live || other == room) cells += (int64_t)other->screen.cells * (other->gallery ? 2 : 1);
+        if (other->live || other == room)
+            cells += (int64_t)other->screen.cells * (other->gallery ? 2 : 1);
         matches += other->live && !other->cinema;
     }
     if (cells > lobby->config.limits.max_cells)
-        return sp_fail(error, "The server's matches would pass its limit of %s cells. Choose a smaller map, or wait.",
-                       sp_grouped(lobby->config.limits.max_cells).text);
+        return sp_fail(
+            error,
+            "The server's matches would pass its limit of %s cells. Choose a smaller map, or wait.",
+            sp_grouped(lobby->config.limits.max_cells).text);
     if (lobby->strain.saturated && matches >= FEW_MATCHES)
         return sp_fail(error, "The server has no time for another match. Try again in a while.");
     return sp_gallery_backlog(room->gallery) < MOST_UNSEEN_MATCHES ||
-           sp_fail(error, "Spectators are %d matches behind. Let them catch up.", MOST_UNSEEN_MATCHES);
+           sp_fail(error, "Spectators are %d matches behind. Let them catch up.",
+                   MOST_UNSEEN_MATCHES);
 }
 
 /* The room's own from its last match, or the server's, or NULL for the builder to make one. */
 static sp_arena *fitting_arena(const sp_room *room) {
     sp_arena *arenas[] = {room->arena, room->lobby->config.arena};
     for (int i = 0; i < SP_COUNT(arenas); i++)
-        if (arenas[i] && arenas[i]->map == &room->settings.map->map && arenas[i]->teams == room->settings.teams)
+        if (arenas[i] && arenas[i]->map == &room->settings.map->map &&
+            arenas[i]->teams == room->settings.teams)
             return arenas[i];
     return NULL;
 }
@@ -69,7 +74,10 @@ static sp_live *create_live(const sp_room *room, ties *held) {
                              .map = &settings->map->map,
                              .teams = settings->teams,
                              .max_leaves = lobby->config.limits.max_leaves,
-                             .setup = {.arena = fitting_arena(room), .rules = settings->rules, .seed = lobby->next_seed, .simd = lobby->config.simd},
+                             .setup = {.arena = fitting_arena(room),
+                                       .rules = settings->rules,
+                                       .seed = lobby->next_seed,
+                                       .simd = lobby->config.simd},
                              .on_tick = on_tick,
                              .on_end = on_end,
                              .context = held};
@@ -83,7 +91,8 @@ static sp_live *create_live(const sp_room *room, ties *held) {
 
 bool sp_launch(sp_room *room, sp_connection *asker, sp_error *error) {
     const sp_services *services = &room->lobby->services;
-    if (!check_capacity(room, error) || (asker && !sp_connection_afford(asker, room->screen.cells, error)))
+    if (!check_capacity(room, error) ||
+        (asker && !sp_connection_afford(asker, room->screen.cells, error)))
         return false;
     ties *held = calloc(1, sizeof *held);
     sp_live *live = held ? create_live(room, held) : NULL;
@@ -94,9 +103,12 @@ bool sp_launch(sp_room *room, sp_connection *asker, sp_error *error) {
     held->archive = services->archive;
     held->map = sp_upload_hold(room->own_map);
     if (room->gallery)
-        held->feed = sp_feed_create((sp_gallery_longest_wait(room) + FOLLOWER_SLACK) * room->settings.rules.tick_rate);
+        held->feed = sp_feed_create((sp_gallery_longest_wait(room) + FOLLOWER_SLACK) *
+                                    room->settings.rules.tick_rate);
     if (services->archive.scribe)
-        held->recording = services->archive.record(services->archive.scribe, room->name, room->settings.map->name, room->unlisted || room->password.text[0]);
+        held->recording =
+            services->archive.record(services->archive.scribe, room->name, room->settings.map->name,
+                                     room->unlisted || room->password.text[0]);
     if (!services->play(services->context, live)) {
         if (held->recording) services->archive.release(held->recording);
         sp_live_release(live);

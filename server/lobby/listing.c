@@ -30,7 +30,11 @@ void sp_list_maps(sp_connection *connection, uint32_t skip) {
 sp_packet *sp_list_welcome(const sp_lobby *lobby) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_welcome_tag};
     spate_Welcome *welcome = &message.kind.welcome;
-    *welcome = (spate_Welcome){.version = SP_PROTOCOL_VERSION, .release = SP_RELEASE, .upload_bytes = lobby->config.allows_uploads ? SP_MOST_UPLOAD_BYTES : 0, .recordings = lobby->services.archive.scribe};
+    *welcome =
+        (spate_Welcome){.version = SP_PROTOCOL_VERSION,
+                        .release = SP_RELEASE,
+                        .upload_bytes = lobby->config.allows_uploads ? SP_MOST_UPLOAD_BYTES : 0,
+                        .recordings = lobby->services.archive.scribe};
     welcome->map_count = (uint32_t)lobby->config.catalog->count;
     welcome->maps_count =
         list_maps(lobby->config.catalog, 0, welcome->maps, SP_COUNT(welcome->maps));
@@ -67,9 +71,9 @@ void sp_list_rooms(sp_connection *connection) {
 }
 
 void sp_list_recordings(sp_connection *connection, uint32_t skip) {
-    spate_ServerMessage message = {.which_kind = spate_ServerMessage_recording_list_tag, .kind.recording_list.total = 0};
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_recording_list_tag,
+                                   .kind.recording_list.total = 0};
     const sp_archive *archive = &connection->lobby->services.archive;
     if (archive->scribe) archive->list(archive->scribe, skip, &message.kind.recording_list);
     sp_connection_tell(connection, &message, SP_PASSING);
 }
-

@@ -32,9 +32,15 @@ static bool open_lobby(sp_lobby *lobby) {
     const sp_lobby_config *config = &lobby->config;
     lobby->welcome = sp_list_welcome(lobby);
     if (config->effects.size)
-        lobby->effects = sp_packet_of(&(spate_ServerMessage){.which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});
-    lobby->main = (sp_standing_room){.name = SP_MAIN_ROOM, .settings = config->settings, .bots = config->bots, .bot = config->bot,
-        .spectator_delay = config->spectator_delay, .rotation = config->rotation, .rotation_count = config->rotation_count};
+        lobby->effects = sp_packet_of(&(spate_ServerMessage){
+            .which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});
+    lobby->main = (sp_standing_room){.name = SP_MAIN_ROOM,
+                                     .settings = config->settings,
+                                     .bots = config->bots,
+                                     .bot = config->bot,
+                                     .spectator_delay = config->spectator_delay,
+                                     .rotation = config->rotation,
+                                     .rotation_count = config->rotation_count};
     bool opened = lobby->welcome && open_standing_room(lobby, &lobby->main, config->replay);
     for (int i = 0; opened && i < config->room_count; i++)
         opened = open_standing_room(lobby, &config->rooms[i], NULL);
@@ -129,7 +135,8 @@ sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address 
         has_room_for(lobby, address, guard, &error) ? malloc(sizeof *connection) : NULL;
     if (!connection) {
         lobby->counts.endings[spate_REASON_SERVER_FULL]++;
-        sp_lobby_log(lobby, SP_LOG_REFUSAL, NULL, "%s was turned away: %s", address->text, error.text);
+        sp_lobby_log(lobby, SP_LOG_REFUSAL, NULL, "%s was turned away: %s", address->text,
+                     error.text);
         sp_packet *goodbye = sp_goodbye_packet(spate_REASON_SERVER_FULL, error.text);
         lobby->services.close(socket, goodbye);
         sp_packet_release(goodbye);
@@ -188,7 +195,8 @@ static bool advance_room(sp_room *room) {
     }
     sp_news_send_due(room);
     sp_gallery_advance(room);
-    if (room->member_count || sp_room_players(room) || sp_gallery_backlog(room->gallery)) return true;
+    if (room->member_count || sp_room_players(room) || sp_gallery_backlog(room->gallery))
+        return true;
     if (room->live || room->autoplay) return room->phase_ends != SP_NEVER || room->publisher;
     if (!room->standing) {
         sp_room_destroy(room);
@@ -209,7 +217,8 @@ static bool any_match_is_live(const sp_lobby *lobby) {
 static bool any_match_is_watched(const sp_lobby *lobby) {
     const sp_room *room;
     TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
-        if (room->member_count && !room->cinema && (room->live || sp_gallery_backlog(room->gallery)))
+        if (room->member_count && !room->cinema &&
+            (room->live || sp_gallery_backlog(room->gallery)))
             return true;
     return false;
 }
@@ -221,7 +230,8 @@ static void sweep(sp_lobby *lobby) {
     int level = lobby->strain.level;
     sp_strain_review(&lobby->strain, lobby->services.meters, lobby->connection_count, lobby->now);
     if (lobby->strain.level && !level)
-        sp_lobby_log(lobby, SP_LOG_WARNING, NULL, "the server is short of time, so spectators get less");
+        sp_lobby_log(lobby, SP_LOG_WARNING, NULL,
+                     "the server is short of time, so spectators get less");
     sp_connection *connection;
     TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
         sp_connection_check(connection);
@@ -250,7 +260,8 @@ void sp_lobby_drain(sp_lobby *lobby, sp_time now) {
     sp_connection *connection;
     TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
         if (connection->room)
-            sp_connection_refuse(connection, spate_REASON_SHUTTING_DOWN, "The server will shut down after this match, or in %g seconds.",
+            sp_connection_refuse(connection, spate_REASON_SHUTTING_DOWN,
+                                 "The server will shut down after this match, or in %g seconds.",
                                  (double)lobby->config.limits.drain_time / SP_SECOND);
 }
 

@@ -27,7 +27,8 @@ typedef struct {
     void (*log_result)(void *context, const char *json); /* takes every line that is JSON */
     void *context;
     /* The rest may be left zeroed. */
-    /* Calls `work` on another thread, and then `sp_lobby_advance`. Without it the lobby does the work. */
+    /* Calls `work` on another thread, and then `sp_lobby_advance`. Without it the lobby does the
+     * work. */
     void (*run_errand)(void *context, void (*work)(void *argument), void *argument);
     sp_archive archive;
     sp_meters *meters;
@@ -89,7 +90,7 @@ typedef struct {
     int spectator_delay;                 /* as `settings` */
     const sp_named_map *const *rotation; /* of `main` */
     int rotation_count;
-    sp_replay *replay; /* `main` replays this, and plays no matches */
+    sp_replay *replay;             /* `main` replays this, and plays no matches */
     const sp_standing_room *rooms; /* besides `main`, each with a name of its own */
     int room_count;
     sp_bytes effects; /* compiled */
@@ -132,7 +133,7 @@ bool sp_lobby_is_finished(const sp_lobby *lobby);
 typedef struct {
     int status;
     const char *type, *cache_control;
-    sp_packet *body;                    /* the caller releases it; NULL if `file` is the body */
+    sp_packet *body;          /* the caller releases it; NULL if `file` is the body */
     char file[SP_PATH_BYTES]; /* a path, or empty */
 } sp_page;
 

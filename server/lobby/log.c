@@ -58,8 +58,9 @@ bool sp_lobby_log_summary(sp_lobby *lobby, sp_time now) {
         int count = log->left_out[event];
         if (!count) continue;
         size_t used = strlen(message);
-        snprintf(message + used, sizeof message - used, "%s %s %s%s", json_object_size(counts) ? "," : ":",
-                 sp_grouped(count).text, EVENT_NAMES[event], count == 1 ? "" : "s");
+        snprintf(message + used, sizeof message - used, "%s %s %s%s",
+                 json_object_size(counts) ? "," : ":", sp_grouped(count).text, EVENT_NAMES[event],
+                 count == 1 ? "" : "s");
         json_object_set_new(counts, EVENT_NAMES[event], json_integer(count));
     }
     *log = (sp_log){.lines = log->lines};

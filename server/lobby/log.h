@@ -24,5 +24,6 @@ typedef struct {
 SP_PRINTF(4, 5)
 void sp_lobby_log(sp_lobby *lobby, sp_log_event event, const char *room, const char *format, ...);
 
-/* Sums up what was left out, if that is due by `now`. Returns whether a summary is still to come. */
+/* Sums up what was left out, if that is due by `now`. Returns whether a summary is still to come.
+ */
 bool sp_lobby_log_summary(sp_lobby *lobby, sp_time now);

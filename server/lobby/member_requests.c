@@ -12,15 +12,18 @@ enum { CHAT_BURST = 5 };
 bool sp_request_check_team(sp_connection *connection, uint32_t team) {
     int teams = connection->room->settings.teams;
     if (connection->room->cinema)
-        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED, "A replay has no seats or fields.");
+        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
+                                    "A replay has no seats or fields.");
     return team < (uint32_t)teams ||
            sp_connection_refuse(connection, spate_REASON_BAD_VALUE,
                                 "Teams are numbered from 0 to %d.", teams - 1);
 }
 
 static bool set_detail(sp_connection *connection, spate_Detail detail) {
-    if (!sp_pace_choose(&connection->pace, detail, connection->screen->cells, connection->lobby->now))
-        return sp_connection_refuse(connection, spate_REASON_BAD_VALUE, "There is no detail %d.", (int)detail);
+    if (!sp_pace_choose(&connection->pace, detail, connection->screen->cells,
+                        connection->lobby->now))
+        return sp_connection_refuse(connection, spate_REASON_BAD_VALUE, "There is no detail %d.",
+                                    (int)detail);
     sp_news_send_effects(connection);
     return true;
 }
@@ -91,7 +94,8 @@ static void pass_on(sp_connection *speaker, sp_packet *line, bool to_allies) {
     }
     sp_connection *listener;
     SP_EACH_MEMBER(listener, room)
-        if ((delayed || listener->screen == speaker->screen) && (!to_allies || hears_allied_chat(listener, speaker)))
+        if ((delayed || listener->screen == speaker->screen) &&
+            (!to_allies || hears_allied_chat(listener, speaker)))
             sp_connection_send(listener, line, SP_PASSING);
     if (!to_allies) sp_publisher_show(room, line);
 }
@@ -106,7 +110,8 @@ static bool chat(sp_connection *connection, spate_Chat *said) {
     sp_text_copy(line->name, sizeof line->name, connection->member.name);
     sp_text_copy(line->text, sizeof line->text, said->text);
     sp_room *room = connection->room;
-    if (room->recording && !said->to_allies) room->lobby->services.archive.chat(room->recording, line->team, line->name, line->text);
+    if (room->recording && !said->to_allies)
+        room->lobby->services.archive.chat(room->recording, line->team, line->name, line->text);
     sp_packet *packet = sp_packet_of(&message);
     pass_on(connection, packet, said->to_allies);
     sp_packet_release(packet);
@@ -119,7 +124,8 @@ static bool show_field(sp_connection *connection, const spate_ShowField *wish) {
     if (!wish->shown) return true;
     if (!sp_request_check_team(connection, wish->team)) return false;
     if (connection->screen != &connection->room->screen)
-        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED, "Fields are not shown to delayed spectators.");
+        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
+                                    "Fields are not shown to delayed spectators.");
     if (live && sp_live_state_of(live) == SP_LIVE_READY &&
         sp_live_arena(live)->tree.leaf_count > SP_MOST_SHOWN_LEAVES)
         return sp_connection_refuse(

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 
 static const char *const REASON_NAMES[] = {
-    "closed", "malformed", "too_large", "wrong_version", "out_of_turn", "bad_text", "timed_out",
-    "stalled", "too_fast", "server_full", "no_such_room", "room_exists", "room_full",
-    "wrong_password", "not_allowed", "bad_value", "kicked", "replaced", "left", "shutting_down"};
+    "closed",       "malformed",   "too_large", "wrong_version",  "out_of_turn",
+    "bad_text",     "timed_out",   "stalled",   "too_fast",       "server_full",
+    "no_such_room", "room_exists", "room_full", "wrong_password", "not_allowed",
+    "bad_value",    "kicked",      "replaced",  "left",           "shutting_down"};
 
 static void introduce(FILE *out, const char *name, const char *type, const char *help) {
     fprintf(out, "# HELP spate_%s %s\n# TYPE spate_%s %s\n", name, help, name, type);
@@ -28,7 +29,8 @@ static void histogram(FILE *out, const char *name, const sp_meter *meter, const 
     int64_t count = 0;
     for (int bucket = 0; bucket < SP_METER_BOUNDS; bucket++) {
         count += sp_counter_read(&meter->counts[bucket]);
-        fprintf(out, "spate_%s_bucket{le=\"%g\"} %" PRId64 "\n", name, SP_METER_MICROSECONDS[bucket] / 1e6, count);
+        fprintf(out, "spate_%s_bucket{le=\"%g\"} %" PRId64 "\n", name,
+                SP_METER_MICROSECONDS[bucket] / 1e6, count);
     }
     count += sp_counter_read(&meter->counts[SP_METER_BOUNDS]);
     fprintf(out, "spate_%s_bucket{le=\"+Inf\"} %" PRId64 "\n", name, count);
@@ -38,8 +40,10 @@ static void histogram(FILE *out, const char *name, const sp_meter *meter, const 
 
 static void write_times(FILE *out, const sp_meters *meters) {
     histogram(out, "tick_seconds", &meters->tick, "Time that a tick took, with its encoding.");
-    counter(out, "late_ticks_total", sp_counter_read(&meters->late_ticks), "Ticks that started more than a tick after their deadline.");
-    histogram(out, "field_age_seconds", &meters->field_age, "For how long the stalest field of a tick had been out of date.");
+    counter(out, "late_ticks_total", sp_counter_read(&meters->late_ticks),
+            "Ticks that started more than a tick after their deadline.");
+    histogram(out, "field_age_seconds", &meters->field_age,
+              "For how long the stalest field of a tick had been out of date.");
     histogram(out, "encode_seconds", &meters->encode, "Time to encode all streams of a frame.");
 }
 
@@ -58,7 +62,8 @@ static void write_rooms(FILE *out, const sp_lobby *lobby) {
     counter(out, "matches_started_total", lobby->counts.matches, "Matches started.");
     gauge(out, "players", players, "Connections with a seat.");
     gauge(out, "spectators", spectators, "Connections in a room, with no seat.");
-    gauge(out, "strain", lobby->strain.level, "How much spectators give up to overload, from 0 to 3.");
+    gauge(out, "strain", lobby->strain.level,
+          "How much spectators give up to overload, from 0 to 3.");
 }
 
 static void write_connections(FILE *out, const sp_lobby *lobby) {
@@ -75,10 +80,12 @@ static void write_connections(FILE *out, const sp_lobby *lobby) {
     counter(out, "accepted_connections_total", counts->connections, "Connections accepted.");
     introduce(out, "disconnects_total", "counter", "Clients that went or were turned away.");
     for (int reason = 0; reason < SP_COUNT(REASON_NAMES); reason++)
-        fprintf(out, "spate_disconnects_total{reason=\"%s\"} %" PRId64 "\n", REASON_NAMES[reason], counts->endings[reason]);
+        fprintf(out, "spate_disconnects_total{reason=\"%s\"} %" PRId64 "\n", REASON_NAMES[reason],
+                counts->endings[reason]);
     gauge(out, "backlog_bytes", backlog, "Bytes that wait for sockets, counted for each viewer.");
     gauge(out, "viewers_behind", behind, "Viewers that are skipping frames now.");
-    counter(out, "skips_total", counts->skips, "Times that a viewer fell behind, and so skipped frames.");
+    counter(out, "skips_total", counts->skips,
+            "Times that a viewer fell behind, and so skipped frames.");
     counter(out, "frames_sent_total", counts->frames_sent, "Frames, counted for each viewer.");
     counter(out, "sent_bytes_total", counts->bytes_sent, "Bytes of messages sent.");
     counter(out, "received_bytes_total", counts->bytes_received, "Bytes of messages received.");

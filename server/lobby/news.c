@@ -13,7 +13,10 @@
 #define ROSTER_GAP SP_SECOND
 
 spate_RoomInfo sp_news_summary(const spate_Room *state) {
-    spate_RoomInfo info = {.phase = state->phase, .teams = state->seats_count, .locked = state->locked, .replay = state->replay};
+    spate_RoomInfo info = {.phase = state->phase,
+                           .teams = state->seats_count,
+                           .locked = state->locked,
+                           .replay = state->replay};
     for (int team = 0; team < state->seats_count; team++)
         info.players += state->seats[team].member != 0;
     SP_TEXT_SET(info.name, state->name);
@@ -111,7 +114,8 @@ void sp_news_announce(sp_room *room) {
 void sp_news_announce_map(sp_room *room) {
     const sp_named_map *named = room->settings.map;
     sp_packet *own = NULL;
-    sp_packet **packet = room->own_map ? &own : &room->lobby->maps[named - room->lobby->config.catalog->maps];
+    sp_packet **packet =
+        room->own_map ? &own : &room->lobby->maps[named - room->lobby->config.catalog->maps];
     if (!*packet) *packet = sp_describe_map(named->name, &named->map);
     sp_news_show(room, *packet);
     sp_packet_release(own);
@@ -138,8 +142,7 @@ static void send_roster(sp_room *room) {
     SP_EACH_MEMBER(member, room)
         if (member->team == SP_NO_TEAM) list_member(&message.kind.roster, member);
     SP_EACH_MEMBER(member, room)
-        if (sp_room_is_host(room, member))
-            sp_connection_tell(member, &message, SP_PASSING);
+        if (sp_room_is_host(room, member)) sp_connection_tell(member, &message, SP_PASSING);
 }
 
 void sp_news_send_due(sp_room *room) {

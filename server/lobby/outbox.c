@@ -40,7 +40,8 @@ sp_packet *sp_outbox_take(sp_outbox *outbox) {
         count = 1;
     }
     outbox->count -= count;
-    memmove(outbox->waiting, outbox->waiting + count, (size_t)outbox->count * sizeof outbox->waiting[0]);
+    memmove(outbox->waiting, outbox->waiting + count,
+            (size_t)outbox->count * sizeof outbox->waiting[0]);
     return joined;
 }
 

@@ -38,7 +38,8 @@ bool sp_pace_choose(sp_pace *pace, spate_Detail detail, int cells, sp_time now);
 /* The streams have started again, on a map of this many cells. */
 void sp_pace_restart(sp_pace *pace, int cells);
 
-/* Under strain `auto` gets no stream finer than `level`, and nobody a finer one than suits the map. */
+/* Under strain `auto` gets no stream finer than `level`, and nobody a finer one than suits the map.
+ */
 void sp_pace_ration(sp_pace *pace, int level);
 
 /* Whether to send ping `ping_number` now. Players are pinged more often than settled spectators. */

@@ -13,7 +13,8 @@ static sp_packet *packet_of(const void *bytes, size_t size) {
 }
 
 void sp_page_say(sp_page *page, int status, const char *text) {
-    *page = (sp_page){status, "text/plain; charset=utf-8", "no-store", packet_of(text, strlen(text))};
+    *page =
+        (sp_page){status, "text/plain; charset=utf-8", "no-store", packet_of(text, strlen(text))};
 }
 
 static void show_thumbnail(sp_lobby *lobby, const char *file, sp_page *page) {
@@ -34,12 +35,14 @@ static void show_thumbnail(sp_lobby *lobby, const char *file, sp_page *page) {
         if (png) *thumbnail = packet_of(png, size);
         free(png);
     }
-    *page = (sp_page){*thumbnail ? 200 : 503, "image/png", "max-age=300", sp_packet_hold(*thumbnail)};
+    *page =
+        (sp_page){*thumbnail ? 200 : 503, "image/png", "max-age=300", sp_packet_hold(*thumbnail)};
 }
 
 static void offer_recording(sp_lobby *lobby, const char *name, sp_page *page) {
     *page = (sp_page){200, "application/octet-stream", "no-cache"};
-    if (!lobby->services.archive.scribe || !lobby->services.archive.find(lobby->services.archive.scribe, name, page->file))
+    if (!lobby->services.archive.scribe ||
+        !lobby->services.archive.find(lobby->services.archive.scribe, name, page->file))
         sp_page_say(page, 404, "There is no such recording.\n");
 }
 

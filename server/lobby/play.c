@@ -52,8 +52,8 @@ bool sp_play_start(sp_room *room, sp_connection *asker, sp_error *error) {
         sp_play_record_name(room, team);
     }
     sp_screen_restart(room, &room->screen);
-    sp_lobby_log(lobby, SP_LOG_START, room->name, "match %u starts on %s, with %d teams", room->match_number,
-                 room->settings.map->name, room->settings.teams);
+    sp_lobby_log(lobby, SP_LOG_START, room->name, "match %u starts on %s, with %d teams",
+                 room->match_number, room->settings.map->name, room->settings.teams);
     enter_phase(room, sp_room_players(room) ? spate_PHASE_COUNTDOWN : spate_PHASE_PLAYING,
                 SP_NEVER);
     return true;
@@ -146,11 +146,13 @@ void sp_play_review(sp_room *room) {
 
 static void explain_failure(sp_room *room) {
     const char *cause = sp_live_failure(room->live);
-    sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "the match could not be set up: %s", cause);
+    sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "the match could not be set up: %s",
+                 cause);
     sp_connection *member;
     SP_EACH_MEMBER(member, room)
-        if (member->screen == &room->screen) sp_connection_refuse(member, spate_REASON_BAD_VALUE, "The match could not be set up: %s",
-                             cause);
+        if (member->screen == &room->screen)
+            sp_connection_refuse(member, spate_REASON_BAD_VALUE,
+                                 "The match could not be set up: %s", cause);
 }
 
 static void check_recording(sp_room *room) {
@@ -161,23 +163,27 @@ static void check_recording(sp_room *room) {
     sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "%s", cause);
     sp_connection *member;
     SP_EACH_MEMBER(member, room)
-        if (sp_room_is_host(room, member)) sp_connection_refuse(member, spate_REASON_RECORDING_STOPPED, "%s", cause);
+        if (sp_room_is_host(room, member))
+            sp_connection_refuse(member, spate_REASON_RECORDING_STOPPED, "%s", cause);
 }
 
 static void finish(sp_room *room, sp_live_state state) {
     if (state == SP_LIVE_FAILED) explain_failure(room);
     spate_ServerMessage result = {.which_kind = spate_ServerMessage_result_tag};
-    sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_match(room->live) : NULL, &result.kind.result);
+    sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_match(room->live) : NULL,
+                      &result.kind.result);
     const sp_archive *archive = &room->lobby->services.archive;
     if (room->recording) archive->finish(room->recording, &result.kind.result);
     sp_gallery_end(room);
     if (room->recording) archive->release(room->recording);
     room->recording = NULL;
     sp_arena_release(room->arena);
-    room->arena = room->screen.cells <= MOST_KEPT_CELLS ? sp_arena_hold(sp_live_arena(room->live)) : NULL;
+    room->arena =
+        room->screen.cells <= MOST_KEPT_CELLS ? sp_arena_hold(sp_live_arena(room->live)) : NULL;
     sp_live_release(room->live);
     room->live = NULL;
-    enter_phase(room, spate_PHASE_RESULT, room->autoplay ? room->lobby->now + RESULT_TIME : SP_NEVER);
+    enter_phase(room, spate_PHASE_RESULT,
+                room->autoplay ? room->lobby->now + RESULT_TIME : SP_NEVER);
     sp_news_tell_room(room, &result);
 }
 

@@ -30,7 +30,8 @@ static sp_match *open_replay(void *context, sp_error *error) {
     sp_projector *projector = context;
     if (!projector->replay) projector->replay = sp_replay_load(projector->path, error);
     if (!projector->replay) {
-        size_t size = strlen(projector->path); /* where the server keeps its files is its own affair */
+        size_t size =
+            strlen(projector->path); /* where the server keeps its files is its own affair */
         if (strncmp(error->text, projector->path, size) == 0 && strlen(error->text) > size + 2)
             memmove(error->text, error->text + size + 2, strlen(error->text + size + 2) + 1);
         return NULL;
@@ -52,14 +53,16 @@ static sp_cue advance(void *context, bool paused) {
     } else if (!paused && !was_busy) {
         projector->position += projector->speed;
     }
-    if (projector->position > (int64_t)replay->ticks * 100) projector->position = (int64_t)replay->ticks * 100;
+    if (projector->position > (int64_t)replay->ticks * 100)
+        projector->position = (int64_t)replay->ticks * 100;
 
     sp_player_seek(projector->player, (uint32_t)(projector->position / 100));
     int steps = sp_clamp(CELLS_IN_A_SLICE / (replay->map.width * replay->map.height), 2, 100);
     projector->state = sp_player_work(projector->player, steps);
     if (projector->state != SP_PLAYER_ARRIVED)
         return projector->state == SP_PLAYER_BUSY ? SP_CUE_BUSY : SP_CUE_ENDED;
-    return was_busy || sought != NO_SEEK || match->world->tick != shown ? SP_CUE_MOVED : SP_CUE_STILL;
+    return was_busy || sought != NO_SEEK || match->world->tick != shown ? SP_CUE_MOVED
+                                                                        : SP_CUE_STILL;
 }
 
 static void close_replay(void *context) {
@@ -78,7 +81,8 @@ sp_live *sp_projector_start(const sp_projector_config *config, sp_projector **pr
     self->replay = config->replay ? sp_replay_hold(config->replay) : NULL;
     self->sought = config->tick;
     self->speed = config->speed;
-    sp_live *live = sp_live_create(&(sp_live_config){.director = &PROJECTOR, .on_end = close_replay, .context = self});
+    sp_live *live = sp_live_create(
+        &(sp_live_config){.director = &PROJECTOR, .on_end = close_replay, .context = self});
     if (live)
         *projector = self;
     else

@@ -27,15 +27,18 @@ void sp_publisher_path(const sp_room *room, char *path, size_t capacity) {
     char escaped[3 * SP_NAME_BYTES];
     size_t used = 0;
     for (const unsigned char *byte = (const unsigned char *)room->name; *byte; byte++)
-        used += (size_t)snprintf(escaped + used, 4, isalnum(*byte) || strchr("-_", *byte) ? "%c" : "%%%02X", *byte);
+        used += (size_t)snprintf(escaped + used, 4,
+                                 isalnum(*byte) || strchr("-_", *byte) ? "%c" : "%%%02X", *byte);
     escaped[used] = '\0';
-    if (!is_public(room) || snprintf(path, capacity, "live/%s/" SP_SEGMENT_INDEX, escaped) >= (int)capacity)
+    if (!is_public(room) ||
+        snprintf(path, capacity, "live/%s/" SP_SEGMENT_INDEX, escaped) >= (int)capacity)
         path[0] = '\0';
 }
 
 static void add_pending(sp_room *room) {
     sp_publisher *publisher = room->publisher;
-    if (publisher->pending) sp_segments_add(publisher->segments, publisher->pending, room->lobby->now);
+    if (publisher->pending)
+        sp_segments_add(publisher->segments, publisher->pending, room->lobby->now);
     sp_packet_release(publisher->pending);
     publisher->pending = NULL;
 }
@@ -58,7 +61,8 @@ void sp_publisher_offer(sp_room *room, const sp_label *label, sp_packet *frame) 
         publisher->pending = sp_packet_hold(frame);
         publisher->pending_serial = label->serial;
     } else if (publisher->pending && label->kind == SP_KEYFRAME &&
-               label->index == publisher->pace.current && label->serial == publisher->pending_serial &&
+               label->index == publisher->pace.current &&
+               label->serial == publisher->pending_serial &&
                sp_segments_want_keyframe(publisher->segments, room->lobby->now)) {
         sp_packet_release(publisher->pending);
         publisher->pending = sp_packet_hold(frame);
@@ -106,7 +110,8 @@ static bool start(sp_room *room) {
     const sp_screen *screen = sp_screen_of_public(room);
     room->publisher->pace = sp_pace_start(lobby->now);
     sp_pace_choose(&room->publisher->pace, spate_DETAIL_AUTO, screen->cells, lobby->now);
-    sp_packet *briefing[] = {lobby->effects, screen->map, screen->timeline, screen->state, screen->result};
+    sp_packet *briefing[] = {lobby->effects, screen->map, screen->timeline, screen->state,
+                             screen->result};
     for (int i = 0; i < SP_COUNT(briefing); i++)
         sp_publisher_show(room, briefing[i]);
     return true;

@@ -5,14 +5,16 @@
 
 #define SP_EACH_MEMBER(member, room) TAILQ_FOREACH(member, &(room)->members, in_room)
 
-/* A room with nothing in it yet, to be furnished or made a cinema. Returns NULL when memory runs out. */
+/* A room with nothing in it yet, to be furnished or made a cinema. Returns NULL when memory runs
+ * out. */
 sp_room *sp_room_create(sp_lobby *lobby, const char *name);
 void sp_room_destroy(sp_room *room);
 
 /* Letter case does not matter. */
 sp_room *sp_room_find(sp_lobby *lobby, const char *name);
 
-/* Gives an empty room the settings, bots and delay of a plan. Returns false when memory runs out. */
+/* Gives an empty room the settings, bots and delay of a plan. Returns false when memory runs out.
+ */
 bool sp_room_furnish(sp_room *room, const sp_standing_room *plan);
 
 static inline bool sp_room_is_host(const sp_room *room, const sp_connection *member) {
@@ -20,7 +22,8 @@ static inline bool sp_room_is_host(const sp_room *room, const sp_connection *mem
 }
 
 /* Or a spectator could take a bot's seat just to look at the present. */
-#define SP_SEATS_ARE_CLOSED "While spectators are delayed, a seat can be taken only between matches."
+#define SP_SEATS_ARE_CLOSED \
+    "While spectators are delayed, a seat can be taken only between matches."
 static inline bool sp_room_seats_are_closed(const sp_room *room) {
     return room->gallery && room->live;
 }

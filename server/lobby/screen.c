@@ -73,7 +73,8 @@ void sp_screen_seat(sp_connection *member) {
     if (screen->map && (!old || old->map != screen->map))
         sp_connection_send(member, screen->map, SP_VITAL);
     if (screen->timeline) sp_connection_send(member, screen->timeline, SP_VITAL);
-    sp_packet *state = screen == &room->screen ? sp_news_state(room) : sp_packet_hold(screen->state);
+    sp_packet *state =
+        screen == &room->screen ? sp_news_state(room) : sp_packet_hold(screen->state);
     if (state) sp_connection_send(member, state, SP_LATEST);
     sp_packet_release(state);
     if (screen->result && (!old || old->result != screen->result))
@@ -89,7 +90,8 @@ void sp_screen_copy(sp_screen *to, const sp_screen *from) {
 }
 
 void sp_screen_clear(sp_screen *screen) {
-    sp_packet *packets[] = {screen->map, screen->timeline, screen->state, screen->result, screen->leaves};
+    sp_packet *packets[] = {screen->map, screen->timeline, screen->state, screen->result,
+                            screen->leaves};
     for (int i = 0; i < SP_COUNT(packets); i++)
         sp_packet_release(packets[i]);
     *screen = (sp_screen){0};

@@ -6,7 +6,8 @@
 #include <string.h>
 
 void sp_settings_set_map(sp_settings *settings, const sp_named_map *map) {
-    sp_named_map undoing = {.own_rules = settings->map ? settings->map->own_rules : 0, .rules = sp_rules_default()};
+    sp_named_map undoing = {.own_rules = settings->map ? settings->map->own_rules : 0,
+                            .rules = sp_rules_default()};
     settings->rules = sp_map_rules(&undoing, settings->rules, settings->given_rules);
     settings->rules = sp_map_rules(map, settings->rules, settings->given_rules);
     settings->map = map;
@@ -41,7 +42,8 @@ static bool armies_fit(const sp_settings *settings, sp_error *error) {
     return sp_army_size(&settings->map->map, settings->teams, settings->rules.particles, error);
 }
 
-static bool apply(const sp_room *room, const spate_Configure *wish, sp_settings *settings, sp_error *error) {
+static bool apply(const sp_room *room, const spate_Configure *wish, sp_settings *settings,
+                  sp_error *error) {
     if (wish->map[0] && strcmp(wish->map, settings->map->name) != 0) {
         const sp_named_map *map = sp_catalog_find(room->lobby->config.catalog, wish->map);
         if (!map) return sp_fail(error, "There is no map called %s.", wish->map);
@@ -52,11 +54,13 @@ static bool apply(const sp_room *room, const spate_Configure *wish, sp_settings 
     if (wish->teams) settings->teams = (int)wish->teams;
     for (int team = settings->teams; team < room->settings.teams; team++)
         if (room->seats[team].connection)
-            return sp_fail(error, "%s sits in seat %d, and must move first.", room->seats[team].member.name, team + 1);
+            return sp_fail(error, "%s sits in seat %d, and must move first.",
+                           room->seats[team].member.name, team + 1);
     for (const spate_Rule *rule = wish->rules; rule < wish->rules + wish->rules_count; rule++) {
         if (!sp_rules_set(&settings->rules, rule->name, rule->value, error)) return false;
         for (int i = 0; SP_RULE_OPTIONS[i].name; i++)
-            settings->given_rules |= (uint64_t)(strcmp(SP_RULE_OPTIONS[i].name, rule->name) == 0) << i;
+            settings->given_rules |= (uint64_t)(strcmp(SP_RULE_OPTIONS[i].name, rule->name) == 0)
+                                     << i;
     }
     return armies_fit(settings, error);
 }
@@ -83,7 +87,8 @@ bool sp_settings_use_upload(sp_room *room, sp_upload *upload, sp_error *error) {
 void sp_settings_rotate(sp_room *room) {
     for (int tried = 0; room->rotates && tried < room->standing->rotation_count; tried++) {
         sp_settings settings = room->settings;
-        sp_settings_set_map(&settings, room->standing->rotation[room->turn++ % room->standing->rotation_count]);
+        sp_settings_set_map(
+            &settings, room->standing->rotation[room->turn++ % room->standing->rotation_count]);
         if (!armies_fit(&settings, &(sp_error){{0}})) continue;
         adopt(room, &settings, NULL);
         return;

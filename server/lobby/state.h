@@ -113,8 +113,8 @@ struct sp_room {
 
     sp_screen screen;
     int spectator_delay;
-    sp_gallery *gallery; /* while spectators are behind */
-    sp_cinema *cinema;   /* if it replays a recording; it then has no seats */
+    sp_gallery *gallery;     /* while spectators are behind */
+    sp_cinema *cinema;       /* if it replays a recording; it then has no seats */
     sp_publisher *publisher; /* while HTTP asks for it */
     sp_upload *upload;       /* on its way in */
     sp_upload *own_map;      /* that the settings point into */

@@ -28,7 +28,8 @@ void sp_strain_review(sp_strain *strain, const sp_meters *meters, int connection
     if (!strain->calm_looks)
         strain->level = sp_clamp(strain->level + (strained ? 1 : -1), 0, SP_MOST_STRAIN);
     if (span > CALM_LOOKS * SP_SECOND && !strained) strain->level = 0; /* it has been idle */
-    strain->batch = sp_min(connections / CONNECTIONS_FOR_EACH_FRAME + 2 * strain->level, SP_LARGEST_BATCH - 1);
+    strain->batch =
+        sp_min(connections / CONNECTIONS_FOR_EACH_FRAME + 2 * strain->level, SP_LARGEST_BATCH - 1);
     strain->last_look = now;
     strain->delays = 0;
 }

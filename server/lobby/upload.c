@@ -49,7 +49,8 @@ void sp_upload_cancel(sp_room *room) {
 
 static void decode(void *argument) {
     sp_upload *upload = argument;
-    upload->valid = sp_map_from_upload(&upload->map, upload->name, upload->bytes, upload->size, upload->most_cells, &upload->error);
+    upload->valid = sp_map_from_upload(&upload->map, upload->name, upload->bytes, upload->size,
+                                       upload->most_cells, &upload->error);
     free(upload->bytes);
     upload->bytes = NULL;
     upload->decoded = true;
@@ -60,10 +61,15 @@ static bool begin(sp_connection *sender, const spate_Upload *part, sp_error *err
     sp_room *room = sender->room;
     sp_lobby *lobby = room->lobby;
     sp_upload_cancel(room);
-    if (!lobby->config.allows_uploads) return sp_fail(error, "This server takes no uploads. Its operator can add --allow-uploads.");
+    if (!lobby->config.allows_uploads)
+        return sp_fail(error,
+                       "This server takes no uploads. Its operator can add --allow-uploads.");
     if (!part->size || part->size > SP_MOST_UPLOAD_BYTES)
-        return sp_fail(error, "A picture may have 1 to %s bytes.", sp_grouped(SP_MOST_UPLOAD_BYTES).text);
-    if (lobby->uploads >= MOST_AT_ONCE) return sp_fail(error, "The server is taking %d uploads already. Try again in a moment.", MOST_AT_ONCE);
+        return sp_fail(error, "A picture may have 1 to %s bytes.",
+                       sp_grouped(SP_MOST_UPLOAD_BYTES).text);
+    if (lobby->uploads >= MOST_AT_ONCE)
+        return sp_fail(error, "The server is taking %d uploads already. Try again in a moment.",
+                       MOST_AT_ONCE);
     if (!sp_connection_afford(sender, lobby->config.limits.max_upload_cells, error)) return false;
     sp_upload *upload = calloc(1, sizeof *upload);
     if (!upload) return sp_fail(error, "The server is out of memory.");
@@ -86,8 +92,10 @@ bool sp_upload_receive(sp_connection *sender, spate_Upload *part, sp_error *erro
     sp_text_clean(part->name, false);
     if (part->offset == 0 && !begin(sender, part, error)) return false;
     sp_upload *upload = room->upload;
-    if (!upload || upload->sender != sender->member.number) return true; /* the rest of one that was refused */
-    if (part->offset != upload->received || !part->part.size || part->part.size > upload->size - upload->received) {
+    if (!upload || upload->sender != sender->member.number)
+        return true; /* the rest of one that was refused */
+    if (part->offset != upload->received || !part->part.size ||
+        part->part.size > upload->size - upload->received) {
         sp_upload_cancel(room);
         return sp_fail(error, "The parts of a picture must come in order, and add up to its size.");
     }

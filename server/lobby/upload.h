@@ -1,5 +1,6 @@
 /* A picture that a room's host sends in parts, and the map that it becomes. It is decoded off the
- * lobby's thread. Matches hold the map, so it lives until its last holder, on any thread, lets go. */
+ * lobby's thread. Matches hold the map, so it lives until its last holder, on any thread, lets go.
+ */
 #pragma once
 
 #include "server/lobby/state.h"

@@ -57,8 +57,8 @@ const sp_director *sp_live_director(const sp_live *live);
 /* Its frames up to this tick are in the queue. A directed match starts with SP_NOTHING_SHOWN. */
 #define SP_NOTHING_SHOWN UINT32_MAX
 uint32_t sp_live_shown_tick(const sp_live *live);
-int sp_live_tick_rate(const sp_live *live);       /* once READY */
-sp_arena *sp_live_arena(const sp_live *live);     /* once READY */
+int sp_live_tick_rate(const sp_live *live);   /* once READY */
+sp_arena *sp_live_arena(const sp_live *live); /* once READY */
 
 /* For the lobby. A newer input replaces one that no tick has taken yet. */
 void sp_live_seat(sp_live *live, int team, int steerer);

@@ -33,10 +33,14 @@ static void fill(uv_work_t *work) {
     if (!download->begun) {
         download->begun = true;
         download->left = found && !download->head_only ? status.st_size : 0;
-        download->size = sp_http_head(download->piece, PIECE_BYTES, found ? 200 : 404, "application/octet-stream",
+        download->size = sp_http_head(
+            download->piece, PIECE_BYTES, found ? 200 : 404, "application/octet-stream",
             found ? (size_t)status.st_size : 0, found ? "Content-Disposition: attachment\r\n" : "");
     } else {
-        ssize_t size = found ? pread(file, download->piece, (size_t)sp_earlier(download->left, PIECE_BYTES), download->offset) : 0;
+        ssize_t size =
+            found ? pread(file, download->piece, (size_t)sp_earlier(download->left, PIECE_BYTES),
+                          download->offset)
+                  : 0;
         download->size = size > 0 ? (size_t)size : 0;
         download->offset += (int64_t)download->size;
         download->left -= (int64_t)download->size;
@@ -69,10 +73,16 @@ static void on_filled(uv_work_t *work, int status) {
         end(download);
 }
 
-sp_download *sp_download_start(uv_stream_t *stream, const char *path, bool head_only, sp_download_news *tell) {
+sp_download *sp_download_start(uv_stream_t *stream, const char *path, bool head_only,
+                               sp_download_news *tell) {
     sp_download *download = malloc(sizeof *download);
     if (!download) return NULL;
-    *download = (sp_download){.loop = stream->loop, .stream = stream, .tell = tell, .filling.data = download, .writing.data = download, .head_only = head_only};
+    *download = (sp_download){.loop = stream->loop,
+                              .stream = stream,
+                              .tell = tell,
+                              .filling.data = download,
+                              .writing.data = download,
+                              .head_only = head_only};
     snprintf(download->path, sizeof download->path, "%s", path);
     uv_queue_work(download->loop, &download->filling, fill, on_filled);
     return download;

@@ -11,7 +11,8 @@ typedef struct sp_download sp_download;
 typedef void sp_download_news(uv_stream_t *stream, bool done);
 
 /* Returns NULL when memory runs out. */
-sp_download *sp_download_start(uv_stream_t *stream, const char *path, bool head_only, sp_download_news *tell);
+sp_download *sp_download_start(uv_stream_t *stream, const char *path, bool head_only,
+                               sp_download_news *tell);
 
 /* Call it before closing the stream of a download that is not done. No more news comes. */
 void sp_download_abandon(sp_download *download);

@@ -80,7 +80,8 @@ static sp_bytes bytes_of(const char *text) {
     return (sp_bytes){(const uint8_t *)text, strlen(text)};
 }
 
-size_t sp_http_head(char *head, size_t capacity, int status, const char *type, size_t body_size, const char *headers) {
+size_t sp_http_head(char *head, size_t capacity, int status, const char *type, size_t body_size,
+                    const char *headers) {
     snprintf(head, capacity,
              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n%s"
              "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
@@ -177,7 +178,9 @@ static sp_http_response open_websocket(sp_http *http) {
 
 static sp_http_response serve_page(sp_http *http) {
     const sp_page *page = &http->page;
-    if (page->file[0]) return (sp_http_response){.file = page->file, .head_only = http->parser.method == HTTP_HEAD};
+    if (page->file[0])
+        return (sp_http_response){.file = page->file,
+                                  .head_only = http->parser.method == HTTP_HEAD};
     char headers[128];
     snprintf(headers, sizeof headers, "Cache-Control: %s\r\n", page->cache_control);
     sp_bytes body = page->body ? (sp_bytes){page->body->bytes, page->body->size} : (sp_bytes){0};
@@ -190,7 +193,8 @@ static sp_http_response serve_page(sp_http *http) {
 static void unescape(char *path) {
     char *out = path;
     for (const char *in = path; *in; in++, out++) {
-        bool escape = in[0] == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
+        bool escape =
+            in[0] == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
         long byte = escape ? strtol((char[]){in[1], in[2], '\0'}, NULL, 16) : 0;
         *out = (char)(byte ? byte : *in);
         in += byte ? 2 : 0;

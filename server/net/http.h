@@ -1,5 +1,6 @@
-/* Answers one HTTP request: with a file of the web client, a page of the lobby, or by opening a WebSocket at /ws.
- * Bytes in, bytes out. Only GET and HEAD are served, and the connection closes afterwards. */
+/* Answers one HTTP request: with a file of the web client, a page of the lobby, or by opening a
+ * WebSocket at /ws. Bytes in, bytes out. Only GET and HEAD are served, and the connection closes
+ * afterwards. */
 #pragma once
 
 #include "common/base/embedded.h"
@@ -36,4 +37,5 @@ void sp_http_destroy(sp_http *http);
 bool sp_http_read(sp_http *http, sp_bytes *input, sp_http_response *response);
 
 /* Writes a response's head, and returns its size. `headers` are whole lines. */
-size_t sp_http_head(char *head, size_t capacity, int status, const char *type, size_t body_size, const char *headers);
+size_t sp_http_head(char *head, size_t capacity, int status, const char *type, size_t body_size,
+                    const char *headers);

@@ -63,7 +63,9 @@ static void on_connection(uv_stream_t *listener, int status) {
     sp_server *server = listener->loop->data;
     if (status < 0) return;
     sp_sockets_accept(&server->sockets, listener);
-    if (!uv_is_active((uv_handle_t *)&server->timer) || uv_timer_get_due_in(&server->timer) > SWEEP_MILLISECONDS) advance(server);
+    if (!uv_is_active((uv_handle_t *)&server->timer) ||
+        uv_timer_get_due_in(&server->timer) > SWEEP_MILLISECONDS)
+        advance(server);
 }
 
 /* After the one that aborts, a signal finds its usual action restored, and ends the process. */
@@ -71,7 +73,9 @@ static void on_signal(uv_signal_t *signal, int number) {
     sp_server *server = signal->loop->data;
     if (number == SIGTERM && !server->draining) {
         server->draining = true;
-        sp_log_note(server->logs_json, "drain", "shutting down once the matches that people are in are over; signal again to abort them");
+        sp_log_note(server->logs_json, "drain",
+                    "shutting down once the matches that people are in are over; signal again to "
+                    "abort them");
         sp_lobby_drain(server->sockets.lobby, sp_clock_now());
     } else {
         for (int i = 0; i < SP_COUNT(server->signals); i++)
@@ -177,13 +181,18 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
     fit_descriptors(&lobby, &server->sockets.most_parting);
 
     if (config->record_folder) {
-        sp_scribe_config scribe = {.folder = config->record_folder, .most_bytes = (int64_t)config->record_megabytes * 1000000, .wake_lobby = wake_lobby, .context = server};
+        sp_scribe_config scribe = {.folder = config->record_folder,
+                                   .most_bytes = (int64_t)config->record_megabytes * 1000000,
+                                   .wake_lobby = wake_lobby,
+                                   .context = server};
         server->scribe = sp_scribe_create(&scribe, error);
         if (!server->scribe) return false;
     }
     server->meters.clock = sp_clock_now;
-    sp_runtime_config runtime = {
-        .most_matches = lobby.limits.max_rooms + lobby.room_count, .meters = &server->meters, .wake_lobby = wake_lobby, .context = server};
+    sp_runtime_config runtime = {.most_matches = lobby.limits.max_rooms + lobby.room_count,
+                                 .meters = &server->meters,
+                                 .wake_lobby = wake_lobby,
+                                 .context = server};
     server->runtime = sp_runtime_create(&runtime, error);
     if (!server->runtime) return false;
     sp_services services = {.write = sp_socket_write,
@@ -192,7 +201,10 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
                             .random = draw_secret,
                             .log = sp_log_line,
                             .log_result = sp_log_json,
-                            .context = server, .run_errand = run_errand, .archive = sp_archive_of(server->scribe), .meters = &server->meters};
+                            .context = server,
+                            .run_errand = run_errand,
+                            .archive = sp_archive_of(server->scribe),
+                            .meters = &server->meters};
     server->sockets.lobby = sp_lobby_create(&lobby, &services, sp_clock_now());
     return server->sockets.lobby || sp_fail(error, "out of memory.");
 }

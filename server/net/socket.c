@@ -145,7 +145,8 @@ static void read_http(sp_socket *socket, sp_bytes input) {
     if (socket->http && !sp_http_read(socket->http, &input, &response)) return;
     if (response.file) {
         socket->speaks = DOWNLOAD;
-        socket->download = sp_download_start(stream_of(socket), response.file, response.head_only, on_download);
+        socket->download =
+            sp_download_start(stream_of(socket), response.file, response.head_only, on_download);
     } else {
         sp_write(stream_of(socket), response.head, response.body, response.owner, NULL);
     }

@@ -7,11 +7,12 @@
 
 static const struct {
     map_kind kind;
-    int width, height, teams, alliances, advantage, ticks;
+    int width, height, teams, alliances, advantage, ticks, powers;
 } MATCHES[] = {
     {MAP_PILLARS, 200, 90, 4, 0, 1000, 300},
     {MAP_PINCHED, 128, 70, 5, 2, -1000, 200},
     {MAP_RUBBLE, 131, 101, 32, 7, 100, 100},
+    {MAP_PILLARS, 150, 70, 6, 0, 100, 260, 1},
 };
 
 static uint64_t play(const sp_setup *setup, int ticks, const sp_parallel *parallel) {
@@ -24,6 +25,7 @@ static uint64_t play(const sp_setup *setup, int ticks, const sp_parallel *parall
     for (int tick = 0; tick < ticks; tick++) {
         for (int team = 0; team < world->teams; team++)
             sp_world_steer(world, team, sp_bot_steer(&bots[team], world, &sight));
+        sp_powers_fire(world, tick % world->teams, 1 + tick % (SP_AURA_KINDS - 1));
         if (tick % 10 == 0) renew_fields(world);
         sp_world_tick(world, parallel);
         hash = sp_mix(hash ^ sp_world_hash(world));
@@ -48,7 +50,7 @@ uint64_t golden_hash(sp_simd simd, const sp_parallel *parallel) {
                                        .advantage = MATCHES[i].advantage,
                                        .cursor_speed = 360,
                                        .tick_rate = 60,
-                                       .time_limit = 300};
+                                       .time_limit = 300, .powers = MATCHES[i].powers, .power_cooldown = 1, .power_radius = 14, .power_time = 2};
         for (int team = 0; MATCHES[i].alliances && team < MATCHES[i].teams; team++)
             place.setup.alliances[team] = (uint8_t)(team % (MATCHES[i].alliances + 1));
         hash = sp_mix(hash ^ play(&place.setup, MATCHES[i].ticks, parallel));

@@ -1,4 +1,4 @@
-/* Three short matches that between them use every rule, and the hash that they must come to on
+/* Four short matches that between them use every rule, and the hash that they must come to on
  * every machine, compiler, instruction set and number of threads. If the hash has to change, the
  * rules have changed. */
 #pragma once
