@@ -160,11 +160,11 @@ static void check_recording(sp_room *room) {
     const char *cause = room->lobby->services.archive.failure(room->recording);
     if (!cause) return;
     room->recording_failed = true;
-    sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "%s", cause);
+    sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "the recording has stopped: %s", cause);
     sp_connection *member;
     SP_EACH_MEMBER(member, room)
         if (sp_room_is_host(room, member))
-            sp_connection_refuse(member, spate_REASON_RECORDING_STOPPED, "%s", cause);
+            sp_connection_refuse(member, spate_REASON_RECORDING_STOPPED, "The recording has stopped, but the match goes on: %s", cause);
 }
 
 static void finish(sp_room *room, sp_live_state state) {

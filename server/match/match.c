@@ -52,9 +52,11 @@ void sp_match_input(sp_match *match, int team, uint32_t sequence, sp_point targe
 
 void sp_match_steer_bots(sp_match *match) {
     sp_world *world = match->world;
-    for (int team = 0; team < world->teams; team++)
-        if (match->steerers[team] != SP_PLAYER && world->armies[team])
-            sp_world_steer(world, team, sp_bot_steer(&match->bots[team], world, &match->sight));
+    for (int team = 0; team < world->teams; team++) {
+        if (match->steerers[team] == SP_PLAYER || !world->armies[team]) continue;
+        sp_world_steer(world, team, sp_bot_steer(&match->bots[team], world, &match->sight));
+        sp_powers_fire(world, team, sp_bot_fire(&match->bots[team], world));
+    }
 }
 
 void sp_match_step(sp_match *match, const sp_parallel *parallel) {

@@ -14,13 +14,13 @@
 const sp_option SP_RULE_OPTIONS[] = {
     RULE("particles", particles, "N", 0, 0, 12000000,
          "particles of all teams together, shared equally; 0 fills a fifth of the floor"),
-    RULE("attack", attack, "N", 24, 1, 255, "health that a frontal hit takes, of 255"),
+    RULE("attack", attack, "N", 12, 1, 255, "health that a frontal hit takes, of 255"),
     RULE("glancing-attack", glancing_attack, "N", 2, 0, 255, "health that a glancing hit takes"),
     RULE("healing", healing, "N", 3, 0, 255,
          "health that a particle regains in a tick when a friend pushes on it"),
     RULE("converted-health", converted_health, "N", 64, 1, 255,
          "health of a particle that has just changed sides"),
-    RULE("advantage", advantage, "PERCENT", 100, -1000, 1000,
+    RULE("advantage", advantage, "PERCENT", 12, -1000, 1000,
          "how fast the leader's attack grows, each minute, at an overwhelming lead; below 0 it "
          "favours the loser"),
     RULE("cursor-speed", cursor_speed, "N", 360, 10, 10000,
