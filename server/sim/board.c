@@ -34,7 +34,7 @@ static void count_span(const uint8_t *owners, int left, int y, totals *sums) {
         if (owner == SP_EMPTY) return;
         uint16_t count = 0;
         uint16_t columns = 0;
-        for (uint16_t i = 0; i < SP_SPAN; i++) {
+        for (uint16_t i = 0; i < (uint16_t)SP_SPAN; i++) {
             count += owners[i] == owner;
             columns += owners[i] == owner ? i : 0;
         }

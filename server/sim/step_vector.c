@@ -9,6 +9,7 @@
 
 #include <stdalign.h>
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `d` */
 #define EACH_DIRECTION(d) _Pragma("GCC unroll 8") for (int d = 0; (d) < SP_DIRECTIONS; (d)++)
 #define INLINE static inline __attribute__((always_inline))
 

@@ -15,7 +15,7 @@ check_source() {
 # check_build NAME COMPILER [CMAKE_OPTION...]
 check_build() {
   stage "$1"
-  compile "$build/$1" all -DCMAKE_C_COMPILER="$2" -DSPATE_WERROR=ON "${@:3}"
+  compile "$build/$1" all -DCMAKE_C_COMPILER="$2" -DSPATE_WERROR=ON -DSPATE_WEB=OFF "${@:3}"
   run_tests "$build/$1"
 }
 
@@ -32,12 +32,13 @@ check_neon() {
 }
 
 cd "$root" || exit
-need "${server_packages[@]}" "${test_packages[@]}" libsdl2-dev libsdl2-ttf-dev \
+need "${server_packages[@]}" "${test_packages[@]}" "${window_packages[@]}" \
   clang clang-format clang-tidy shellcheck
 need "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"
 
 check_source
-check_build gcc gcc # the same tests as `./run test`
+need_web
+check_build gcc gcc -DSPATE_WEB=ON # the same tests as `./run test`
 check_build clang clang
 check_tidy
 check_neon
