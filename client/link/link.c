@@ -5,6 +5,7 @@
 #include "common/base/text.h"
 #include "common/snapshot/walls.h"
 
+#include <pb_decode.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,11 +97,38 @@ static bool take_message(sp_link *link, const spate_ServerMessage *message, sp_e
     }
 }
 
+/* A crowd of thousands cannot afford to unpack every frame. Returns false for anything but a frame
+ * with its fields in order, which is then read in full. */
+static bool skim_frame(sp_bytes body, spate_ServerMessage *message) {
+    pb_istream_t stream = pb_istream_from_buffer(body.data, body.size);
+    uint32_t key;
+    uint32_t size;
+    if (!pb_decode_varint32(&stream, &key) ||
+        key != (spate_ServerMessage_frame_tag << 3 | PB_WT_STRING) ||
+        !pb_decode_varint32(&stream, &size) || size != stream.bytes_left)
+        return false;
+    uint32_t values[spate_Frame_teams_tag] = {0};
+    while (pb_decode_varint32(&stream, &key) && key >> 3 < spate_Frame_teams_tag)
+        if (key % 8 != PB_WT_VARINT || !pb_decode_varint32(&stream, &values[key >> 3]))
+            return false;
+    message->which_kind = spate_ServerMessage_frame_tag;
+    spate_Frame *frame = &message->kind.frame;
+    frame->tick = values[spate_Frame_tick_tag];
+    frame->detail = values[spate_Frame_detail_tag];
+    frame->keyframe = values[spate_Frame_keyframe_tag];
+    frame->teams_count = frame->projectiles_count = frame->ground_effects_count = 0;
+    frame->picture = (sp_bytes){0};
+    frame->checksum = 0;
+    return frame->detail;
+}
+
 static bool read_message(sp_link *link, sp_bytes body, sp_error *error) {
     spate_ServerMessage message;
-    if (!sp_message_decode(spate_ServerMessage_fields, &message, body, error)) return false;
-    sp_scrub(&message);
-    if (!take_message(link, &message, error)) return false;
+    if (!link->config.skims_frames || !skim_frame(body, &message)) {
+        if (!sp_message_decode(spate_ServerMessage_fields, &message, body, error)) return false;
+        sp_scrub(&message);
+        if (!take_message(link, &message, error)) return false;
+    }
     if (message.which_kind && link->config.on_message)
         link->config.on_message(link->config.context, &message);
     return true;

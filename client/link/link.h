@@ -24,6 +24,7 @@ typedef struct {
     void (*on_message)(void *context, const spate_ServerMessage *message);
     void *context;
     bool skips_pictures; /* it reads frames, but keeps neither their pictures nor the map's floor */
+    bool skims_frames;   /* with that: it reads only their tick, detail and `keyframe` */
 } sp_link_config;
 
 typedef struct {

@@ -147,7 +147,8 @@ static void dial(sp_visitor *visitor, sp_time now) {
                  &(sp_link_config){.name = role->player ? "Load" : NULL,
                                    .on_message = sp_visitor_hear,
                                    .context = visitor,
-                                   .skips_pictures = !role->decodes},
+                                   .skips_pictures = !role->decodes,
+                                   .skims_frames = !role->decodes && !role->player},
                  now);
     sp_link_join(&visitor->link, &join);
     visitor->state = SP_VISITOR_JOINING;

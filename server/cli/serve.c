@@ -137,7 +137,8 @@ static bool prepare(const options *chosen, sp_stage *stage, sp_server_config *co
     config->site = (sp_site){SP_WEB_FILES, chosen->allowed_origins};
     sp_lobby_config *lobby = &config->lobby;
     lobby->catalog = &stage->catalog;
-    lobby->settings = (sp_settings){stage->map, stage->teams, stage->rules};
+    lobby->settings = (sp_settings){NULL, stage->teams, stage->rules, stage->given_rules};
+    sp_settings_set_map(&lobby->settings, stage->map);
     lobby->arena = stage->arena;
     lobby->bots = chosen->bots;
     lobby->bot = stage->bot;
@@ -182,6 +183,8 @@ int sp_serve_main(char **arguments) {
         groups, NULL};
     int status;
     if (!sp_cli_parse(&line, arguments, &status)) return status;
+    stage.given_rules = sp_options_given(SP_RULE_OPTIONS, arguments);
+    stage.shaping.most_cells = config.lobby.limits.max_cells;
     sp_error error;
     bool ready = read_operator_token(chosen.token_file, token, &error) &&
                  prepare(&chosen, &stage, &config, &error);

@@ -28,19 +28,19 @@ static void histogram(FILE *out, const char *name, const sp_meter *meter, const 
     introduce(out, name, "histogram", help);
     int64_t count = 0;
     for (int bucket = 0; bucket < SP_METER_BOUNDS; bucket++) {
-        count += sp_counter_read(&meter->counts[bucket]);
+        count += sp_total_read(&meter->counts[bucket]);
         fprintf(out, "spate_%s_bucket{le=\"%g\"} %" PRId64 "\n", name,
                 SP_METER_MICROSECONDS[bucket] / 1e6, count);
     }
-    count += sp_counter_read(&meter->counts[SP_METER_BOUNDS]);
+    count += sp_total_read(&meter->counts[SP_METER_BOUNDS]);
     fprintf(out, "spate_%s_bucket{le=\"+Inf\"} %" PRId64 "\n", name, count);
-    fprintf(out, "spate_%s_sum %.6f\n", name, (double)sp_counter_read(&meter->total) / SP_SECOND);
+    fprintf(out, "spate_%s_sum %.6f\n", name, (double)sp_total_read(&meter->sum) / SP_SECOND);
     fprintf(out, "spate_%s_count %" PRId64 "\n", name, count);
 }
 
 static void write_times(FILE *out, const sp_meters *meters) {
     histogram(out, "tick_seconds", &meters->tick, "Time that a tick took, with its encoding.");
-    counter(out, "late_ticks_total", sp_counter_read(&meters->late_ticks),
+    counter(out, "late_ticks_total", sp_total_read(&meters->late_ticks),
             "Ticks that started more than a tick after their deadline.");
     histogram(out, "field_age_seconds", &meters->field_age,
               "For how long the stalest field of a tick had been out of date.");

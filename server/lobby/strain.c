@@ -16,8 +16,8 @@ void sp_strain_review(sp_strain *strain, const sp_meters *meters, int connection
     sp_strain before = *strain;
     if (meters) {
         strain->ticks = sp_meter_count(&meters->tick);
-        strain->late_ticks = sp_counter_read(&meters->late_ticks);
-        strain->ticker_load = sp_counter_read(&meters->ticker_load);
+        strain->late_ticks = sp_total_read(&meters->late_ticks);
+        strain->ticker_load = sp_total_read(&meters->ticker_load);
     }
     int64_t load_percent = 100 * (strain->ticker_load - before.ticker_load) / span;
     bool late = 20 * (strain->late_ticks - before.late_ticks) > strain->ticks - before.ticks ||

@@ -7,13 +7,13 @@ void sp_meter_add(sp_meter *meter, sp_time time) {
     int bucket = 0;
     while (bucket < SP_METER_BOUNDS && time > SP_METER_MICROSECONDS[bucket] * INT64_C(1000))
         bucket++;
-    sp_counter_add(&meter->counts[bucket], 1);
-    sp_counter_add(&meter->total, time);
+    sp_total_add(&meter->counts[bucket], 1);
+    sp_total_add(&meter->sum, time);
 }
 
 int64_t sp_meter_count(const sp_meter *meter) {
     int64_t count = 0;
     for (int bucket = 0; bucket <= SP_METER_BOUNDS; bucket++)
-        count += sp_counter_read(&meter->counts[bucket]);
+        count += sp_total_read(&meter->counts[bucket]);
     return count;
 }

@@ -11,12 +11,12 @@ enum { SP_METER_BOUNDS = 14 };
 /* The upper bounds of a meter's buckets, in microseconds. One more bucket holds the rest. */
 extern const int SP_METER_MICROSECONDS[SP_METER_BOUNDS];
 
-typedef atomic_uint_least64_t sp_counter;
+typedef atomic_uint_least64_t sp_total;
 
 /* A histogram of times. */
 typedef struct {
-    sp_counter counts[SP_METER_BOUNDS + 1];
-    sp_counter total;
+    sp_total counts[SP_METER_BOUNDS + 1];
+    sp_total sum;
 } sp_meter;
 
 typedef struct {
@@ -24,16 +24,16 @@ typedef struct {
     sp_meter tick;          /* with its encoding */
     sp_meter encode;        /* all streams of one frame */
     sp_meter field_age;     /* in each tick: for how long the stalest field has been out of date */
-    sp_counter late_ticks;  /* that started more than a tick after their deadline */
-    sp_counter ticker_load; /* processor time of the tickers, divided by their number */
+    sp_total late_ticks;  /* that started more than a tick after their deadline */
+    sp_total ticker_load; /* processor time of the tickers, divided by their number */
 } sp_meters;
 
-static inline void sp_counter_add(sp_counter *counter, int64_t amount) {
-    atomic_fetch_add_explicit(counter, (uint64_t)amount, memory_order_relaxed);
+static inline void sp_total_add(sp_total *total, int64_t amount) {
+    atomic_fetch_add_explicit(total, (uint64_t)amount, memory_order_relaxed);
 }
 
-static inline int64_t sp_counter_read(const sp_counter *counter) {
-    return (int64_t)atomic_load_explicit(counter, memory_order_relaxed);
+static inline int64_t sp_total_read(const sp_total *total) {
+    return (int64_t)atomic_load_explicit(total, memory_order_relaxed);
 }
 
 void sp_meter_add(sp_meter *meter, sp_time time);

@@ -86,7 +86,7 @@ static void tick_if_due(sp_runtime *runtime, duty *match) {
     sp_meters *meters = runtime->config.meters;
     if (meters && !sp_live_director(match->live)) {
         sp_meter_add(&meters->tick, sp_clock_now() - now);
-        sp_counter_add(&meters->late_ticks, lateness > SP_SECOND / sp_live_tick_rate(match->live));
+        sp_total_add(&meters->late_ticks, lateness > SP_SECOND / sp_live_tick_rate(match->live));
     }
     if (wake.lobby) runtime->config.wake_lobby(runtime->config.context);
     for (int i = 0; wake.workers && i < runtime->config.workers; i++)
@@ -111,7 +111,7 @@ static void run_ticker(void *argument) {
         if (plays && config->meters) {
             sp_time before = used;
             used = sp_clock_thread_time();
-            sp_counter_add(&config->meters->ticker_load, (used - before) / config->tickers);
+            sp_total_add(&config->meters->ticker_load, (used - before) / config->tickers);
         }
         sp_bell_wait(&self->bell, next);
     }

@@ -5,7 +5,7 @@
 /* atan(r) is close to (pi/4) r + 0.273 r (1 - r) for r from 0 to 1. In headings that is
  * 32 r + 11 r (1 - r), and within a quarter of a heading. */
 static int octant_heading(int rise, int run) {
-    int ratio = (rise * 256 + run / 2) / run;
+    int ratio = (rise * 256 + run / 2) / sp_max(run, 1);
     return (32 * 256 * ratio + 11 * ratio * (256 - ratio) + (1 << 15)) >> 16;
 }
 
