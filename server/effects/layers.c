@@ -39,8 +39,8 @@ static bool read_flag(sp_effect_reader *reader, sp_json at) {
     return at.value && sp_effect_check(reader, sp_json_flag(at, &flag, reader->error)) && flag;
 }
 
-static int read_choice(sp_effect_reader *reader, sp_json at, const char *const *names) {
-    int index = 0;
+static int read_choice(sp_effect_reader *reader, sp_json at, const char *const *names, int usual) {
+    int index = usual;
     if (at.value)
         (void)sp_effect_check(reader, sp_json_choice(at, at.name, names, &index, reader->error));
     return index;
@@ -53,7 +53,7 @@ static void read_source(sp_effect_reader *reader, sp_json at, sp_effect_layer *l
     source->duration = read_amount(reader, member(at, "duration"), 0);
     source->delay = read_amount(reader, member(at, "delay"), 0);
     source->npart = read_amount(reader, member(at, "npart"), 100);
-    source->counter = read_choice(reader, member(at, "counter"), COUNTERS);
+    source->counter = read_choice(reader, member(at, "counter"), COUNTERS, SP_COUNTER_SHOT);
     layer->attached = read_flag(reader, member(at, "attached"));
 
     sp_effect_values values =
@@ -91,8 +91,9 @@ static void read_layer(sp_effect_reader *reader, sp_json at, const char *const *
     sp_json death_zone = member(at, "deathzone");
     if (death_zone.value) sp_effect_read_zone(reader, death_zone, &layer->death_zone);
     sp_json sprite = member(at, "sprite");
+    layer->look.shape = SP_SHAPE_GLOW;
     if (sprite.value) sp_effect_read_sprite(reader, sprite, &layer->look);
-    layer->look.blend = read_choice(reader, member(at, "blend"), BLENDS);
+    layer->look.blend = read_choice(reader, member(at, "blend"), BLENDS, SP_BLEND_ADDITIVE);
     layer->look.stretch = read_amount(reader, member(at, "stretch"), 0);
     layer->look.perspective = read_amount(reader, member(at, "perspective"), 0);
     layer->look.soft = read_flag(reader, member(at, "soft"));

@@ -74,7 +74,7 @@ static double births_a_second(const sp_effect_source *source) {
 /* A steady source's births are in the middles of equal intervals. */
 static int64_t births_by(const sp_fx_emitter *emitter, double clock) {
     const sp_effect_source *source = &emitter->source;
-    double time = fmin(clock, emitter->stop_at) - source->delay + INSTANT;
+    double time = fmin(clock, emitter->stop_at) - emitter->begin_at + INSTANT;
     if (time < 0) return 0;
     double due =
         source->counter == SP_COUNTER_SHOT ? source->npart : time * births_a_second(source);
@@ -84,7 +84,7 @@ static int64_t births_by(const sp_fx_emitter *emitter, double clock) {
 static bool respawns_at(const sp_fx_emitter *emitter, double clock) {
     const sp_effect_source *source = &emitter->source;
     return emitter->layer->motion.respawns && clock < emitter->stop_at &&
-           (source->duration == 0 || clock < source->delay + source->duration);
+           (source->duration == 0 || clock < emitter->begin_at + source->duration);
 }
 
 bool sp_fx_will_emit(const sp_fx_emitter *emitter) {
@@ -107,7 +107,7 @@ void sp_fx_emit(sp_fx *fx, sp_fx_emitter *emitter, double seconds) {
     int64_t due = births_by(emitter, emitter->clock + seconds);
     for (; emitter->born < due && fx->count < fx->budget && emitter->count < emitter->budget;
          emitter->born++) {
-        double moment = source->delay;
+        double moment = emitter->begin_at;
         if (source->counter == SP_COUNTER_STEADY)
             moment += ((double)emitter->born + 0.5) / births_a_second(source);
         float wait = sp_fx_clamp((float)(moment - emitter->clock), 0, (float)seconds);

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "client/scene/effects/engine.h"
+#include "client/scene/effects/lanes.h"
 #include "client/scene/effects/xyz.h"
 #include "client/scene/effects/zone.h"
 
 /* The pool's unit: a structure of arrays, small enough that a spark wastes little of it. */
-enum { SP_FX_BATCH = 32 };
+enum { SP_FX_BATCH = 32, SP_FX_VECTORS = SP_FX_BATCH / SP_FX_LANES };
 
 typedef enum {
     SP_FX_X,
@@ -23,8 +24,14 @@ typedef enum {
 } sp_fx_field;
 
 typedef struct sp_fx_batch {
-    _Alignas(16) float fields[SP_FX_FIELDS][SP_FX_BATCH];
-    uint32_t seeds[SP_FX_BATCH]; /* a particle's drift, size, colour and spin come from its seed */
+    union {
+        float fields[SP_FX_FIELDS][SP_FX_BATCH];
+        sp_floats columns[SP_FX_FIELDS][SP_FX_VECTORS];
+    };
+    union { /* a particle's drift, size, colour and spin come from its seed */
+        uint32_t seeds[SP_FX_BATCH];
+        sp_words seed_column[SP_FX_VECTORS];
+    };
     struct sp_fx_batch *next;
     int count;
 } sp_fx_batch;
@@ -42,7 +49,7 @@ typedef struct {
     float unit;        /* cells */
     sp_xyz zone_unit;  /* the same for the source's zone, which may be fitted */
     float size_factor; /* cells for each of the file's */
-    double clock, stop_at;
+    double clock, begin_at, stop_at;
     int64_t born;
     uint64_t seed;
     sp_fx_batch *batches; /* all are full but the first */
@@ -82,6 +89,7 @@ static inline void sp_fx_put(sp_fx_batch *batch, sp_fx_field first, int i, sp_xy
 }
 
 /* places.c. Within a step of `seconds` from the emitter's clock, `share` says how far along. */
+bool sp_fx_is_nowhere(const sp_fx *fx, const sp_fx_emitter *emitter, sp_effect_position position);
 sp_xyz sp_fx_locate(const sp_fx *fx, const sp_fx_emitter *emitter, sp_effect_position position,
                     float share);
 sp_fx_zone sp_fx_source_zone(const sp_fx *fx, const sp_fx_emitter *emitter, float seconds,

@@ -94,7 +94,10 @@ static void plan_flight(sp_fx_emitter *emitter, float speed) {
 }
 
 static void step_emitter(sp_fx *fx, sp_fx_emitter *emitter, double seconds) {
-    sp_fx_emit(fx, emitter, seconds);
+    if (sp_fx_is_nowhere(fx, emitter, emitter->layer->zone.origin))
+        emitter->begin_at += seconds;
+    else
+        sp_fx_emit(fx, emitter, seconds);
     sp_fx_step(fx, emitter, (float)seconds);
     emitter->clock += seconds;
     if (emitter->clock >= emitter->stop_at && !emitter->layer->motion.ages)
@@ -129,6 +132,7 @@ static sp_fx_id begin(sp_fx *fx, float speed, const char *name, const sp_fx_labe
         memcpy(emitter->forces, emitter->layer->forces, sizeof emitter->forces);
         for (int label = 0; label < effect->label_count; label++)
             emitter->labels[label] = bind(fx, labels, effect->labels[label]);
+        emitter->begin_at = emitter->source.delay;
         measure(emitter, settings);
         if (speed >= 0) plan_flight(emitter, speed);
         double head_start = sp_fx_max(settings->head_start, 0);

@@ -60,7 +60,8 @@ void sp_fx_seed(sp_fx *fx, uint64_t seed);
  * `centre`. The set and the walls, which may be NULL, must last while they are in use. */
 void sp_fx_reset(sp_fx *fx, const sp_effect_set *set, const sp_fx_walls *walls, sp_xyz centre);
 
-/* A mover travels to `to` in the course of the next advance. Its first move is a jump. */
+/* A mover travels to `to` in the course of the next advance. Its first move is a jump; until then,
+ * a source that follows it waits, and a force that follows it is off. */
 void sp_fx_move(sp_fx *fx, int mover, sp_xyz to);
 
 /* `labels` and `settings` may be NULL. Returns 0 for a name that the set lacks. */

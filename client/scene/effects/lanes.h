@@ -16,16 +16,6 @@ static inline sp_floats sp_floats_all(float value) {
     return (sp_floats){value, value, value, value};
 }
 
-static inline sp_floats sp_floats_load(const float *from) {
-    sp_floats values;
-    memcpy(&values, from, sizeof values);
-    return values;
-}
-
-static inline void sp_floats_store(float *to, sp_floats values) {
-    memcpy(to, &values, sizeof values);
-}
-
 static inline sp_floats sp_floats_choose(sp_truths test, sp_floats yes, sp_floats no) {
     return (sp_floats)((test & (sp_truths)yes) | (~test & (sp_truths)no));
 }
@@ -58,6 +48,8 @@ static inline sp_floats sp_floats_root(sp_floats a) {
 static inline uint32_t sp_truths_bits(sp_truths test) {
 #ifdef __SSE__
     return (uint32_t)__builtin_ia32_movmskps((sp_floats)test);
+#elif defined(__wasm_simd128__)
+    return (uint32_t)__builtin_wasm_bitmask_i32x4(test);
 #else
     return (uint32_t)((test[0] & 1) | (test[1] & 2) | (test[2] & 4) | (test[3] & 8));
 #endif

@@ -18,6 +18,12 @@ static sp_xyz cube(float side) {
     return (sp_xyz){side, side, side};
 }
 
+/* It follows a mover that has not been placed, such as the cursor of a viewer who has none. */
+bool sp_fx_is_nowhere(const sp_fx *fx, const sp_fx_emitter *emitter, sp_effect_position position) {
+    int mover = position.label && position.follows ? emitter->labels[position.label - 1].mover : 0;
+    return mover && !fx->movers[mover].placed;
+}
+
 sp_xyz sp_fx_locate(const sp_fx *fx, const sp_fx_emitter *emitter, sp_effect_position position,
                     float share) {
     return sp_xyz_along(base(fx, emitter, position, share), position.at, emitter->unit);
@@ -31,7 +37,7 @@ sp_fx_zone sp_fx_source_zone(const sp_fx *fx, const sp_fx_emitter *emitter, floa
         sp_effect_position position = i ? zone->end : zone->origin;
         sp_xyz from = base(fx, emitter, position, share);
         if (emitter->flight > 0) {
-            float flown = (float)emitter->clock + seconds * share - emitter->source.delay;
+            float flown = (float)(emitter->clock - emitter->begin_at) + seconds * share;
             from = sp_xyz_between(emitter->launch.at, follow(fx, &emitter->target, share),
                                   sp_fx_clamp(flown / emitter->flight, 0, 1));
         }
