@@ -71,6 +71,28 @@ void start_server(program *server, const char *const *arguments) {
     fail_msg("the server did not start:\n%s", server->err);
 }
 
+bool program_said(program *run, const char *words) {
+    ssize_t size = pread(fileno(run->err_file), run->err, sizeof run->err - 1, 0);
+    require(size >= 0);
+    run->err[size] = '\0';
+    return strstr(run->err, words);
+}
+
+void assert_fails(const char *const *arguments, int status, const char *words) {
+    program run;
+    run_program(&run, arguments);
+    assert_contains(run.err, words);
+    assert_int_equal(run.status, status);
+    assert_string_equal(run.out, "");
+}
+
+void kill_program(program *run) {
+    kill(run->pid, SIGKILL);
+    require(waitpid(run->pid, NULL, 0) == run->pid);
+    fclose(run->out_pipe);
+    fclose(run->err_file);
+}
+
 void stop_server(program *server) {
     kill(server->pid, SIGINT);
     finish_program(server);

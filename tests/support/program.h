@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <sys/types.h>
 
@@ -21,6 +22,15 @@ void run_program(program *run, const char *const *arguments);
 
 /* Runs `spate serve` on a free port of loopback, and waits until it listens. */
 void start_server(program *server, const char *const *arguments);
+
+/* Whether a program that is still running has written this to standard error. */
+bool program_said(program *run, const char *words);
+
+/* Runs it, and requires this status, these words on standard error, and no other output. */
+void assert_fails(const char *const *arguments, int status, const char *words);
+
+/* Ends it with no warning, as a crash would. */
+void kill_program(program *run);
 
 /* Interrupts it, and requires a clean exit. */
 void stop_server(program *server);

@@ -1,0 +1,118 @@
+/* `spate watch` against `spate serve`, each in its own process. */
+#include "common/base/file.h"
+#include "common/base/limits.h"
+#include "common/image/image.h"
+#include "tests/support/peer.h"
+
+#include <arpa/inet.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define BOTS "--map", "pillars-320x240", "--bots", "4", "--bot", "chaser", "--particles", "4000"
+
+/* Watches until the first frame has come. */
+static void watch_a_while(program *watcher, const char *const *arguments) {
+    start_program(watcher, arguments);
+    WAIT_UNTIL(program_said(watcher, "armies"));
+    kill(watcher->pid, SIGINT);
+    finish_program(watcher);
+    assert_int_equal(watcher->status, 0);
+}
+
+TEST(watch_follows_a_match_to_its_end_and_reports_the_promised_keys) {
+    program server;
+    start_server(&server, WORDS(BOTS, "--time-limit", "2"));
+    static const char *const DETAILS[] = {"1", "2", "4", "8", "auto"};
+    static program watchers[SP_COUNT(DETAILS)];
+    for (int i = 0; i < SP_COUNT(DETAILS); i++)
+        start_program(&watchers[i],
+                      WORDS("watch", server.address, "--detail", DETAILS[i], "--json"));
+    for (int i = 0; i < SP_COUNT(DETAILS); i++) {
+        finish_program(&watchers[i]);
+        json_t *seen = json_output(&watchers[i]);
+        long long ticks = json_whole(seen, "last_tick") - json_whole(seen, "first_tick");
+        assert_in_range(json_whole(seen, "last_tick"), 0, 120);
+        assert_in_range(json_whole(seen, "frames"), 1, ticks / 2 + 2);
+        assert_true(json_whole(seen, "bytes") > 20 * json_whole(seen, "frames"));
+        assert_int_equal(json_sum(seen, "armies"), 4000);
+        if (i < 4) assert_int_equal(json_whole(seen, "detail"), 1 << i);
+        json_decref(seen);
+    }
+    stop_server(&server);
+    assert_contains(server.err, "\n{\"event\":\"result\",\"room\":\"main\",\"match\":1,");
+}
+
+TEST(watch_saves_a_picture_of_the_fight) {
+    program server;
+    program watcher;
+    scratch folder = {0};
+    start_server(&server, WORDS(BOTS));
+    watch_a_while(&watcher,
+                  WORDS("watch", server.address, "--png", scratch_path(&folder, "a.png")));
+    assert_contains(watcher.out, "frames in");
+    sp_image image;
+    sp_error error;
+    size_t size;
+    uint8_t *bytes = sp_file_read(folder.path, SP_MAX_MAP_FILE_BYTES, &size, &error);
+    require(bytes && sp_image_decode(&image, bytes, size, &error));
+    free(bytes);
+    assert_true(image.width >= 320 && image.width * 3 == image.height * 4);
+    int coloured = 0;
+    for (ptrdiff_t i = 0; i < image.width * image.height; i++) {
+        const uint8_t *pixel = image.pixels + 4 * i;
+        coloured += abs(pixel[0] - pixel[1]) + abs(pixel[1] - pixel[2]) > 80;
+    }
+    assert_in_range(coloured * 100 / (image.width * image.height), 2, 30);
+    sp_image_destroy(&image);
+
+    run_program(&watcher, WORDS("watch", server.address, "--seconds", "0.1", "--png",
+                                scratch_path(&folder, "missing/a.png")));
+    assert_int_not_equal(watcher.status, 0);
+    assert_contains(watcher.err, "missing/a.png");
+    stop_server(&server);
+    remove_scratch(&folder);
+}
+
+TEST(watch_says_why_there_is_nothing_to_see) {
+    program server;
+    program watcher;
+    start_server(&server, WORDS("--teams", "2"));
+    run_program(&watcher, WORDS("watch", server.address, "--seconds", "0.1"));
+    assert_int_equal(watcher.status, 0);
+    assert_contains(watcher.out, "no match was being played");
+    assert_fails(WORDS("watch", server.address, "--room", "den"), 1, "no room called den");
+
+    peer host;
+    open_peer(&host, &server, false, NULL);
+    SAY(&host, join, .room = "den", .create = true, .password = "sesame");
+    PUMP_UNTIL(&host, host.link.state == SP_LINK_IN_ROOM);
+    assert_fails(WORDS("watch", server.address, "--room", "den"), 1, "needs a password");
+    close_peer(&host);
+    stop_server(&server);
+}
+
+TEST(a_lost_server_is_a_plain_message_and_status_1) {
+    program server;
+    program watcher;
+    start_server(&server, WORDS(BOTS));
+    start_program(&watcher, WORDS("watch", server.address));
+    WAIT_UNTIL(program_said(&watcher, "armies"));
+    kill_program(&server);
+    finish_program(&watcher);
+    assert_int_equal(watcher.status, 1);
+    assert_contains(watcher.err, "Lost the server at 127.0.0.1:");
+
+    /* A port that this test holds, and where nobody listens. */
+    struct sockaddr_in deaf = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    int holder = socket(AF_INET, SOCK_STREAM, 0);
+    require(bind(holder, (struct sockaddr *)&deaf, sizeof deaf) == 0);
+    require(getsockname(holder, (struct sockaddr *)&deaf, &(socklen_t){sizeof deaf}) == 0);
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%d", ntohs(deaf.sin_port));
+    assert_fails(WORDS("watch", address, "--json"), 1, "Cannot reach 127.0.0.1:");
+    close(holder);
+}
+
+RUN_TESTS(CASE(watch_follows_a_match_to_its_end_and_reports_the_promised_keys),
+          CASE(watch_saves_a_picture_of_the_fight), CASE(watch_says_why_there_is_nothing_to_see),
+          CASE(a_lost_server_is_a_plain_message_and_status_1))
