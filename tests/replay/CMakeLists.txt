@@ -1,0 +1,8 @@
+add_library(spate_takes STATIC take.c)
+target_link_libraries(spate_takes PUBLIC spate_support)
+
+file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS programs)
+  get_filename_component(program ${source} NAME_WE)
+  target_link_libraries(${program} spate_takes)
+endforeach()
