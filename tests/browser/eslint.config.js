@@ -7,7 +7,10 @@ export default [
   ...typescript.configs.strictTypeChecked,
   {
     languageOptions: {
-      parserOptions: { project: ["../../client/web/tsconfig.json", "tsconfig.json"], tsconfigRootDir: import.meta.dirname },
+      parserOptions: {
+        project: ["../../client/web/tsconfig.json", "tsconfig.json"],
+        tsconfigRootDir: import.meta.dirname,
+      },
     },
     rules: {
       eqeqeq: "error",

@@ -108,3 +108,35 @@ export const PHONE: BrowserContextOptions = {
 
 export const press = (page: Page, name: string | RegExp): Promise<void> =>
   page.getByRole("button", { name, exact: true }).click();
+
+/** Rules under which nobody is beaten, however long a busy machine takes over a test. */
+export const HARMLESS =
+  "--attack 1 --glancing-attack 0 --healing 255 --advantage 0 --bot easy --time-limit 3600".split(
+    " ",
+  );
+
+/** Follows a link to a room, as someone who has never been to the server. */
+export async function enter(page: Page, link: string, name: string): Promise<void> {
+  await page.goto(link);
+  await page.getByLabel("Your name").fill(name);
+  await press(page, "Join");
+}
+
+export const sees = (page: Page, text: string | RegExp): Promise<void> =>
+  page.getByText(text).first().waitFor();
+
+/** The share of the match's canvas that is as bright and colourful as an army. */
+const armyShare = (page: Page): Promise<number> =>
+  page.getByLabel("The match", { exact: true }).evaluate((canvas: HTMLCanvasElement) => {
+    const data =
+      canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) {
+      const colour = data.slice(at, at + 3);
+      if (Math.max(...colour) - Math.min(...colour) > 120) count++;
+    }
+    return count / (canvas.width * canvas.height);
+  });
+
+export const seesArmies = (page: Page): Promise<boolean> =>
+  until("armies are drawn", async () => (await armyShare(page)) > 0.02);

@@ -53,6 +53,7 @@ export function runLoop(pilot: Pilot, commands: Commands, look: Look): () => voi
     last = now;
     readGamepads(seconds);
     if (!game.map || game.room?.phase === Phase.PHASE_LOBBY) return; // the lobby covers it
+    view.fit(settings.turns ? game.map : undefined);
     pilot.push(heldDirection(), seconds);
     pilot.advance(seconds);
     game.scene.advance(seconds);

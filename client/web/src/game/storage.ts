@@ -30,12 +30,15 @@ interface Settings {
   effects?: EffectsLevel;
   detail: Detail;
   labels: boolean;
+  /** Whether a wide map may be turned to fill a tall screen. */
+  turns: boolean;
 }
 
 export const settings: Settings = {
   muted: false,
   detail: 0,
   labels: true,
+  turns: true,
   ...load<Settings>("localStorage", "settings"),
 };
 export const settingsChanged = new Signal();

@@ -32,7 +32,7 @@ export async function upload(game: Game, source: Source, file: File): Promise<vo
   newest = file;
   const buffer = await file.arrayBuffer().catch(() => undefined);
   if (!buffer) return game.tell(`${file.name} cannot be read.`);
-  const name = [...file.name].slice(0, 30).join(""); // even in four bytes each, they fit
+  const name = Array.from(file.name).slice(0, 30).join(""); // even in four bytes each, they fit
   const { refusals, joined } = game;
   for (let offset = 0, parts = 1; offset < size; offset += PART_BYTES, parts++) {
     if (game.refusals !== refusals || game.joined !== joined || newest !== file) return;

@@ -71,6 +71,9 @@ export class Visit implements Source {
     const first = !game.room;
     if (message.welcome) game.operator = !!operator.token;
     if (message.joined) [game.waiting, this.lostAt] = ["", undefined];
+    if (message.joined && this.join.recording && game.frame)
+      // it is a new room, at the start
+      this.send({ seek: { tick: game.frame.tick } });
     game.take(message);
 
     const listed = (message.welcome ?? message.map_list)?.maps.length;

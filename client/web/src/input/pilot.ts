@@ -50,7 +50,8 @@ export class Pilot {
     const own = this.game.frame?.teams[this.game.team];
     const from = this.aim ?? { x: own?.cursor_x ?? 0, y: own?.cursor_y ?? 0 };
     this.pointer = undefined;
-    this.moveTo({ x: from.x + by.x / this.view.scale, y: from.y + by.y / this.view.scale });
+    const cells = this.view.cellsIn(by);
+    this.moveTo({ x: from.x + cells.x, y: from.y + cells.y });
   }
 
   /** A stick or keys, held for some time. Each axis runs from -1 to 1. */

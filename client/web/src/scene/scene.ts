@@ -124,13 +124,14 @@ export class Scene {
     this.c.sp_scene_release(this.at, team);
   }
 
-  /** `top` and `bottom` are the margins that the fitted map keeps clear. */
-  setViewport(width: number, height: number, top = 0, bottom = 0): void {
-    if (width !== this.width || height !== this.height) {
-      if (!this.c.sp_scene_set_viewport(this.at, width, height)) return;
+  setViewport(width: number, height: number): void {
+    if (width === this.width && height === this.height) return;
+    if (this.c.sp_scene_set_viewport(this.at, width, height))
       [this.width, this.height] = [width, height];
-    }
-    this.c.sp_scene_set_margins(this.at, 0, top, 0, bottom);
+  }
+
+  setMargins(left: number, top: number, right: number, bottom: number): void {
+    this.c.sp_scene_set_margins(this.at, left, top, right, bottom);
   }
 
   zoom(factor: number, about: Point): void {

@@ -1,4 +1,5 @@
-// A scene on a canvas. Places here are in the page's pixels, whatever the canvas's resolution.
+// A scene on a canvas that fills its parent. Places here are in the page's pixels, whatever the
+// canvas's resolution, and whichever way it is turned.
 import type { Point, Scene } from "./scene";
 
 const MOST_PIXELS = 2560 * 1440;
@@ -7,6 +8,7 @@ const SLOW_DRAW_MS = 13;
 const QUICK_DRAW_MS = 5;
 const DRAWS_TO_JUDGE = 45;
 const DENSITY_STEP = 1.25;
+const WORTH_TURNING = 1.2;
 
 export interface Label {
   cell: Point;
@@ -18,6 +20,9 @@ export class View {
   /** What the bars above and below cover. */
   margins = { top: 0, bottom: 0 };
   private readonly context: CanvasRenderingContext2D;
+  private size = { width: 0, height: 0 };
+  /** A quarter turn clockwise, for a wide map on a phone that is held upright. */
+  private turned = false;
   private density = 1;
   private coarseness = 1;
   private drawTimes: number[] = [];
@@ -32,7 +37,7 @@ export class View {
   }
 
   get centre(): Point {
-    return { x: this.canvas.clientWidth / 2, y: this.canvas.clientHeight / 2 };
+    return { x: this.size.width / 2, y: this.size.height / 2 };
   }
 
   /** Pixels to a cell. */
@@ -44,12 +49,18 @@ export class View {
     return this.scene.cellAt(this.toCanvas(place));
   }
 
+  /** A move on the page, as a move on the map. */
+  cellsIn(move: Point): Point {
+    const { x, y } = this.moveToCanvas(move);
+    return { x: x / this.scene.scale, y: y / this.scene.scale };
+  }
+
   zoom(factor: number, about = this.centre): void {
     this.scene.zoom(factor, this.toCanvas(about));
   }
 
-  pan(by: Point): void {
-    this.scene.pan(this.toCanvas(by));
+  pan(move: Point): void {
+    this.scene.pan(this.moveToCanvas(move));
   }
 
   /** Pans, for so many seconds, as fast as a cell is near the edge of the screen. */
@@ -61,29 +72,61 @@ export class View {
     if (by.x || by.y) this.scene.pan(by);
   }
 
+  /** Follows the page's size. Given the map's, it may turn the canvas. */
+  fit(map?: { width: number; height: number }): void {
+    const { canvas, margins } = this;
+    const { clientWidth: width = 0, clientHeight: height = 0 } = canvas.parentElement ?? {};
+    if (!width || !height) return;
+    this.size = { width, height };
+    const scaleOf = (across: number, down: number): number =>
+      Math.min(width / across, height / down);
+    this.turned =
+      !!map &&
+      height > width &&
+      scaleOf(map.height, map.width) > WORTH_TURNING * scaleOf(map.width, map.height);
+    canvas.classList.toggle("turned", this.turned);
+
+    const most = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / width / height));
+    this.density = most / this.coarseness;
+    const pixels = (length: number): number => Math.round(length * this.density);
+    const across = pixels(this.turned ? height : width);
+    const down = pixels(this.turned ? width : height);
+    if (canvas.width !== across || canvas.height !== down)
+      [canvas.width, canvas.height] = [across, down];
+    this.scene.setViewport(across, down);
+    const [top, bottom] = [pixels(margins.top), pixels(margins.bottom)];
+    if (this.turned) this.scene.setMargins(top, 0, bottom, 0);
+    else this.scene.setMargins(0, top, 0, bottom);
+  }
+
   draw(labels: Label[], labelSize: number): void {
-    this.fit();
     const started = performance.now();
     this.scene.draw(this.context);
     this.judge(performance.now() - started);
-    for (const label of labels) this.drawLabel(label, labelSize * this.density);
+
+    const { context, density } = this;
+    if (this.turned) context.setTransform(0, -density, density, 0, 0, this.canvas.height);
+    else context.setTransform(density, 0, 0, density, 0, 0);
+    context.font = `600 ${labelSize}px system-ui, sans-serif`;
+    context.lineJoin = "round";
+    context.lineWidth = labelSize / 3;
+    context.strokeStyle = "#07090fe0";
+    for (const label of labels) this.drawLabel(label, 1.6 * labelSize);
+  }
+
+  private moveToCanvas({ x, y }: Point): Point {
+    const { density } = this;
+    return this.turned ? { x: y * density, y: -x * density } : { x: x * density, y: y * density };
   }
 
   private toCanvas({ x, y }: Point): Point {
-    return { x: x * this.density, y: y * this.density };
+    return this.moveToCanvas({ x: this.turned ? x - this.size.width : x, y });
   }
 
-  private fit(): void {
-    const { canvas, margins } = this;
-    const { clientWidth, clientHeight } = canvas;
-    if (!clientWidth || !clientHeight) return;
-    const most = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / clientWidth / clientHeight));
-    const density = (this.density = most / this.coarseness);
-    const width = Math.round(clientWidth * density);
-    const height = Math.round(clientHeight * density);
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
-    this.scene.setViewport(width, height, margins.top * density, margins.bottom * density);
+  private placeOf(cell: Point): Point {
+    const pixel = this.scene.pixelOf(cell);
+    const [x, y] = [pixel.x / this.density, pixel.y / this.density];
+    return this.turned ? { x: this.size.width - y, y: x } : { x, y };
   }
 
   /** The processor draws every pixel, so a slow one is given fewer. */
@@ -96,19 +139,14 @@ export class View {
     else if (usual < QUICK_DRAW_MS) this.coarseness = Math.max(1, this.coarseness / DENSITY_STEP);
   }
 
-  private drawLabel({ cell, text, colour }: Label, size: number): void {
-    const { context, canvas } = this;
-    const pixel = this.scene.pixelOf(cell);
-    if (pixel.x < 0 || pixel.x > canvas.width) return;
-    context.font = `600 ${size}px system-ui, sans-serif`;
+  private drawLabel({ cell, text, colour }: Label, lift: number): void {
+    const { context, size } = this;
+    const { x, y } = this.placeOf(cell);
+    if (x < 0 || x > size.width) return;
     const { width } = context.measureText(text);
-    const x = Math.min(Math.max(pixel.x - width / 2, 0), canvas.width - width);
-    const y = pixel.y - 1.6 * size;
-    context.lineJoin = "round";
-    context.lineWidth = size / 3;
-    context.strokeStyle = "#070a12e0";
+    const left = Math.min(Math.max(x - width / 2, 0), size.width - width);
     context.fillStyle = colour;
-    context.strokeText(text, x, y);
-    context.fillText(text, x, y);
+    context.strokeText(text, left, y - lift);
+    context.fillText(text, left, y - lift);
   }
 }

@@ -28,12 +28,7 @@ export function Graph({ course }: { course: Result | Timeline }): JSX.Element {
         {teams.map(({ history, army }, team) => {
           const samples = history.map((size, i) => point(i * history_step, size));
           const line = [...samples, point(ticks, army)].join(" ");
-          return (
-            <g key={team} style={{ color: module.teamColour(team) }}>
-              <polygon points={`0,${SIDE} ${line} ${SIDE},${SIDE}`} />
-              <polyline points={line} />
-            </g>
-          );
+          return <polyline key={team} points={line} stroke={module.teamColour(team)} />;
         })}
       </svg>
     );

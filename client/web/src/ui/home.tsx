@@ -77,7 +77,7 @@ export function Home({ go }: { go: (route: Route) => void }): JSX.Element {
 function RoomRow({ room }: { room: RoomInfo }): JSX.Element {
   const { name, players, teams, spectators } = room;
   const facts = [
-    room.replay ? "a replay" : `${players} of ${count(teams, "seat")} taken`,
+    room.replay ? "a replay" : `${players}/${count(teams, "player")}`,
     PHASES[room.phase],
     spectators && `${spectators} watching`,
   ];

@@ -13,7 +13,7 @@ export function Lobby(props: { onSettings: () => void; onClose?: () => void }): 
   const { game, commands } = useTable();
   const { room } = game;
   return (
-    <div class="cover veil">
+    <div class={props.onClose ? "cover veil" : "cover flood"}>
       <section class="card lobby" aria-label="Room">
         <header>
           <h2>

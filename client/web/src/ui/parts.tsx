@@ -1,5 +1,5 @@
 // Small things that several screens use.
-import { type ComponentChildren, createContext, type JSX } from "preact";
+import { type ComponentChildren, createContext, type JSX, type TargetedSubmitEvent } from "preact";
 import { useContext, useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
 import type { Game, Source } from "../game/game";
 import type { Signal } from "../game/signal";
@@ -46,7 +46,7 @@ export function percent(part: number, whole: number): string {
 /** A handler for `onSubmit`, which is given what reads the form's fields. */
 export const submits =
   (use: (field: (name: string) => string) => void) =>
-  (event: JSX.TargetedSubmitEvent<HTMLFormElement>): void => {
+  (event: TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const fields = new FormData(event.currentTarget);
     use((name) => (fields.get(name) as string | null) ?? "");

@@ -1,5 +1,5 @@
 // The controls of a replay or a broadcast.
-import type { JSX } from "preact";
+import type { JSX, TargetedPointerEvent } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { Event, type Timeline } from "protocol";
 import { SPEEDS } from "../input/commands";
@@ -107,7 +107,7 @@ function Track(props: { first: number; last: number; timeline?: Timeline }): JSX
   const left = (tick: number): string =>
     `${100 * Math.min(1, Math.max(0, (tick - first) / (last - first || 1)))}%`;
 
-  const drag = (event: JSX.TargetedPointerEvent<HTMLElement>): void => {
+  const drag = (event: TargetedPointerEvent<HTMLElement>): void => {
     const { type, currentTarget, clientX, timeStamp } = event;
     if (!commands.inCharge || (type !== "pointerdown" && held === undefined)) return;
     const box = currentTarget.getBoundingClientRect();

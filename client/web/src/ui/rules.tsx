@@ -1,16 +1,18 @@
 // The room's rules, as the server declares them. The host edits them, and the others read them.
-import type { JSX } from "preact";
+import type { JSX, TargetedEvent } from "preact";
 import type { RuleInfo } from "protocol";
 import { capitalised, useTable } from "./parts";
 
 const FOREMOST = ["time-limit", "powers"];
+
+const IN_SECONDS = ["time-limit", "power-cooldown", "power-time", "spectator-delay"];
 
 const DELAY: RuleInfo = {
   name: "spectator-delay",
   least: 0,
   most: 120,
   usual: 0,
-  help: "seconds by which spectators are kept behind the players",
+  help: "how far spectators are kept behind the players",
 };
 
 export function Rules(): JSX.Element {
@@ -58,7 +60,7 @@ function RuleRow(props: {
   const disabled = !game.isHost || game.inMatch || game.isPlayback;
   const name = capitalised(rule.name.replaceAll("-", " "));
 
-  const change = ({ currentTarget: input }: JSX.TargetedEvent<HTMLInputElement>): void => {
+  const change = ({ currentTarget: input }: TargetedEvent<HTMLInputElement>): void => {
     if (input.value && input.checkValidity()) return onSet(input.valueAsNumber);
     const [least, most] = [rule.least.toLocaleString(), rule.most.toLocaleString()];
     game.tell(`${name} is a whole number from ${least} to ${most}.`);
@@ -69,6 +71,7 @@ function RuleRow(props: {
     <label class="rule">
       <span>
         {name}
+        {IN_SECONDS.includes(rule.name) && ", in seconds"}
         <small>{capitalised(rule.help)}</small>
       </span>
       {rule.least === 0 && rule.most === 1 ? (

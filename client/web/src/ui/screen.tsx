@@ -61,6 +61,7 @@ export function Screen(props: Props): JSX.Element {
         history.replaceState(null, "", linkHere({ projector: !latest.current.projector }));
         setProjector(!latest.current.projector);
         setMenu(false);
+        game.tell(latest.current.projector ? "" : "Esc or a double tap leaves the projector view.");
       },
     };
     const scene = new Scene(module);
@@ -81,7 +82,11 @@ export function Screen(props: Props): JSX.Element {
 
   return (
     <main class={projector ? "screen projector" : "screen"}>
-      <canvas ref={canvas} aria-label="The match" />
+      <canvas
+        ref={canvas}
+        aria-label="The match"
+        onDblClick={projector ? table?.commands.panels.toggleProjector : undefined}
+      />
       {table && (
         <TableContext.Provider value={table}>
           <Layers {...props} {...{ menu, setMenu, typing, setTyping, projector }} />
@@ -125,6 +130,12 @@ function Layers(props: Props & Layout): JSX.Element {
 
   const waits = room?.phase === Phase.PHASE_LOBBY;
   const lobby = !!room && !projector && (menu || (waits && !game.deck));
+  // The lobby has a chat of its own, and the projector has none.
+  useEffect(() => {
+    if (!typing || !(lobby || projector)) return;
+    document.querySelector<HTMLElement>(".lobby .chat input")?.focus();
+    setTyping(false);
+  }, [typing, lobby, projector]);
   const adjust = (): void => setAdjusting(true);
   return (
     <>

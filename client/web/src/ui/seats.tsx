@@ -1,5 +1,5 @@
 // Who sits where, and what the host can do about them.
-import type { JSX } from "preact";
+import type { JSX, TargetedEvent } from "preact";
 import type { Member, Seat } from "protocol";
 import { NO_TEAM } from "../game/game";
 import { capitalised, IconButton, Swatch, useTable } from "./parts";
@@ -65,7 +65,7 @@ function Choice<T extends string | number>(props: {
   options: [T, string][];
   onChoose: (value: T) => void;
 }): JSX.Element {
-  const choose = ({ currentTarget }: JSX.TargetedEvent<HTMLSelectElement>): void => {
+  const choose = ({ currentTarget }: TargetedEvent<HTMLSelectElement>): void => {
     const chosen = props.options[currentTarget.selectedIndex];
     if (chosen) props.onChoose(chosen[0]);
   };

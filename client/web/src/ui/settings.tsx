@@ -33,28 +33,32 @@ const VIEW_CONTROLS = [
   ["Room", "Esc"],
 ];
 
+function Switch(props: { label: string; on: boolean; set: (on: boolean) => void }): JSX.Element {
+  return (
+    <label class="rule">
+      {props.label}
+      <input type="checkbox" checked={props.on} onChange={() => props.set(!props.on)} />
+    </label>
+  );
+}
+
 export function SettingsDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { game } = useTable();
   const controls = [...(game.isPlayback ? PLAYBACK_CONTROLS : PLAY_CONTROLS), ...VIEW_CONTROLS];
   return (
     <Dialog title="Settings" class="narrow" onClose={onClose}>
       <div class="rules">
-        <label class="rule">
-          Sound
-          <input
-            type="checkbox"
-            checked={!settings.muted}
-            onChange={() => changeSettings({ muted: !settings.muted })}
-          />
-        </label>
-        <label class="rule">
-          Names at the cursors
-          <input
-            type="checkbox"
-            checked={settings.labels}
-            onChange={() => changeSettings({ labels: !settings.labels })}
-          />
-        </label>
+        <Switch label="Sound" on={!settings.muted} set={(on) => changeSettings({ muted: !on })} />
+        <Switch
+          label="Names at the cursors"
+          on={settings.labels}
+          set={(labels) => changeSettings({ labels })}
+        />
+        <Switch
+          label="Turn wide maps on a tall screen"
+          on={settings.turns}
+          set={(turns) => changeSettings({ turns })}
+        />
         <label class="rule">
           Effects
           <select

@@ -1,0 +1,169 @@
+// Recordings, exported folders, and live rooms played from segments.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { test, type TestContext } from "node:test";
+import type { Page } from "playwright-core";
+import {
+  HARMLESS,
+  openPage,
+  press,
+  scratchFolder,
+  sees,
+  seesArmies,
+  serve,
+  setting,
+  until,
+} from "./support";
+
+const TICKS = 3600;
+
+const spate = (...words: string[]): string =>
+  execFileSync(join(setting("BUILD"), "spate"), words, { encoding: "utf8", stdio: "pipe" });
+
+const MATCH = "sim --json --bot chaser --attack 8 --advantage 0 --time-limit 60".split(" ");
+
+/** Returns the folder, which holds match.spate. */
+function record(t: TestContext): string {
+  const folder = scratchFolder(t);
+  const played = JSON.parse(spate(...MATCH, "--record", join(folder, "match.spate"))) as {
+    ticks: number;
+  };
+  assert.equal(played.ticks, TICKS);
+  return folder;
+}
+
+/** The plainest of web servers: under a path of its own, and knowing few types. */
+async function host(t: TestContext, folder: string): Promise<string> {
+  const types: Record<string, string> = { html: "text/html", css: "text/css" };
+  const server = createServer((request, response) => {
+    const name = /^\/some\/where\/([\w./-]*)$/
+      .exec(request.url ?? "")?.[1]
+      ?.replace(/^$/, "index.html");
+    response.setHeader("Content-Type", types[name?.split(".").pop() ?? ""] ?? "text/plain");
+    readFile(join(folder, name ?? "nothing")).then(
+      (bytes) => response.end(bytes),
+      () => response.writeHead(404).end(),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/some/where/`;
+}
+
+const tickOf = async (page: Page): Promise<number> =>
+  Number(await page.getByRole("slider").getAttribute("aria-valuenow"));
+
+const reaches = (page: Page, least: number, most = least): Promise<boolean> =>
+  until(`the replay is between ticks ${least} and ${most}`, async () => {
+    const tick = await tickOf(page);
+    return tick >= least && tick <= most;
+  });
+
+async function clickTimeline(page: Page, share: number): Promise<void> {
+  const track = page.getByRole("slider");
+  await track.click({ position: { x: share * ((await track.boundingBox())?.width ?? 0), y: 5 } });
+}
+
+/** The same controls must do the same, whether a server or the page itself plays. */
+async function workTheControls(page: Page): Promise<void> {
+  await seesArmies(page);
+  await until("it plays", async () => (await tickOf(page)) > 10);
+  await press(page, "Pause (Space)");
+  await page.getByRole("button", { name: "Play (Space)" }).waitFor();
+  assert.ok((await page.getByTitle("takes the lead").count()) > 0);
+
+  await clickTimeline(page, 0.75);
+  await reaches(page, 0.74 * TICKS, 0.76 * TICKS);
+  await clickTimeline(page, 0.25);
+  await reaches(page, 0.24 * TICKS, 0.26 * TICKS);
+  const tick = await tickOf(page);
+  await page.keyboard.press(".");
+  await reaches(page, tick + 2);
+  await page.keyboard.press(",");
+  await reaches(page, tick);
+
+  const { armies } = JSON.parse(spate(...MATCH, "--ticks", String(tick))) as { armies: number[] };
+  const shown = await page
+    .locator(".shares li")
+    .evaluateAll((items) => items.map((item) => Number(item.style.flexGrow)));
+  assert.deepEqual(shown, armies.filter(Boolean));
+
+  await press(page, "Link to this moment");
+  assert.match(await page.getByRole("textbox", { name: "Link" }).inputValue(), /[#&]t=1[45]$/);
+  await press(page, "Close");
+
+  // What is left takes 45 s at the usual speed, and under 6 s at this one.
+  await page.getByLabel("Speed").selectOption("8×");
+  await press(page, "Play (Space)");
+  await page.getByRole("region", { name: "Result" }).waitFor({ timeout: 40_000 });
+  await page.getByLabel("Speed").selectOption("0.25×");
+  await press(page, "Watch again (Space)");
+  await reaches(page, 1, TICKS / 4);
+  await page.getByRole("region", { name: "Result" }).waitFor({ state: "hidden" });
+}
+
+test("a server's recording is listed, downloaded, watched and linked to", async (t) => {
+  const folder = record(t);
+  const server = await serve(t, ["--record", folder]);
+  const page = await openPage(t);
+  await page.goto(server.url);
+  const row = page.getByRole("listitem").filter({ hasText: "Chaser" });
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    row.getByLabel("Download").click(),
+  ]);
+  assert.deepEqual(readFileSync(await download.path()), readFileSync(join(folder, "match.spate")));
+  await row.getByRole("link", { name: "Watch" }).click();
+  await workTheControls(page);
+
+  await page.goto(`${server.url}#recording=match.spate&t=50&projector`);
+  await page
+    .locator(".standing")
+    .getByText(/^(0:5\d|1:00)$/)
+    .waitFor({ timeout: 40_000 });
+  assert.equal(await page.getByRole("button").count(), 0);
+});
+
+test("an exported folder plays from any web server", async (t) => {
+  const folder = record(t);
+  spate("replay", "export", join(folder, "match.spate"), "-o", join(folder, "site"));
+  const url = await host(t, join(folder, "site"));
+  const page = await openPage(t);
+  page.on("websocket", () => assert.fail("an exported page has no server to talk to"));
+  await page.goto(url);
+  await workTheControls(page);
+  await page.goto(`${url}#t=50`);
+  await page.getByText(/^(0:5\d|1:00) \/ 1:00$/).waitFor({ timeout: 40_000 });
+});
+
+test("a live room plays from segments, and rewinds", async (t) => {
+  const server = await serve(t, [...HARMLESS, "--bots", "4"]);
+  const page = await openPage(t);
+  await page.goto(`${server.url}#watch=main`);
+  await press(page, "Room (Esc)");
+  const link = await page.getByRole("link", { name: "the broadcast" }).getAttribute("href");
+  await page.goto("about:blank");
+  page.on("websocket", () => assert.fail("a broadcast needs no socket"));
+  await page.goto(link ?? "");
+  await seesArmies(page);
+  const first = Number(await page.getByRole("slider").getAttribute("aria-valuemin"));
+  await reaches(page, first + 6 * 60, Infinity);
+
+  await press(page, "Pause (Space)");
+  await clickTimeline(page, 0.01);
+  await reaches(page, first, first + 60);
+  await sees(page, /^−\d+:\d\d$/);
+  await seesArmies(page);
+  await press(page, "Live");
+  await page.getByRole("button", { name: "Live", pressed: true }).waitFor();
+  await reaches(page, (await tickOf(page)) + 60, Infinity);
+
+  await page.goto(`${server.url}#broadcast=live/nowhere/index.json`);
+  await sees(page, "The broadcast cannot be played: the server answers 404");
+});

@@ -1,0 +1,132 @@
+// Getting into rooms, being kept out of them, and hosting them.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import type { Page } from "playwright-core";
+import { enter, HARMLESS, openPage, press, sees, seesArmies, serve, until } from "./support";
+
+const TOKEN = "the operator's long token";
+
+async function drop(page: Page, name: string, bytes: Buffer): Promise<void> {
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(file.bytes)], file.name));
+      return transfer;
+    },
+    { name, bytes: [...bytes] },
+  );
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
+test("Play starts a match at once, and a latecomer takes a bot's seat", async (t) => {
+  const server = await serve(t, HARMLESS);
+  const host = await openPage(t, { reducedMotion: "reduce" });
+  await host.goto(server.url);
+  await press(host, "Play");
+  await seesArmies(host);
+  await press(host, "Settings and controls");
+  assert.equal(await host.getByLabel("Effects").inputValue(), "off");
+  await press(host, "Close");
+
+  const late = await openPage(t);
+  await late.goto(host.url());
+  await late.getByLabel("Your name").fill("Late");
+  await press(late, "Only watch");
+  await press(late, "Take a bot's seat");
+  await late.getByRole("button", { name: "Sit here" }).first().click();
+  await host.getByTitle(/^Late: /).waitFor();
+
+  await server.stop();
+  await sees(late, "The server is shutting down.");
+  await press(late, "Try again");
+  await sees(late, "The server does not answer.");
+});
+
+test("a host keeps order in a private room", async (t) => {
+  const server = await serve(t, ["--teams", "2"], { SPATE_OPERATOR_TOKEN: TOKEN });
+  const [host, guest, third] = [await openPage(t), await openPage(t), await openPage(t)];
+  await host.goto(server.url);
+  await host.getByLabel("Your name").fill("Host");
+  await press(host, "New room");
+  await host.getByLabel("Room's name").fill("Tea & #cake/é");
+  await host.getByLabel("Password").fill("sesame");
+  await host.getByLabel("Unlisted").check();
+  await press(host, "Create");
+  const link = await host.getByLabel("Invite friends").inputValue();
+
+  await t.test("it needs the password, and a full room can be watched", async () => {
+    await enter(guest, link, "Guest");
+    await enter(third, link, "Third");
+    const tries = [
+      [guest, "wrong", "not the room's password"],
+      [guest, "sesame", "Seats"],
+      [third, "sesame", "Every seat"],
+    ] as const;
+    for (const [page, password, answer] of tries) {
+      await page.getByLabel("Password").fill(password);
+      await press(page, "Enter");
+      await sees(page, answer);
+    }
+    await sees(host, "1 spectator");
+  });
+
+  await t.test("the host mutes and kicks", async () => {
+    await press(host, "Mute Guest");
+    await host.getByRole("button", { name: "Unmute Guest" }).waitFor();
+    await guest.getByLabel("Say something").fill("Hello?");
+    await guest.keyboard.press("Enter");
+    await sees(guest, "The host has muted you.");
+    await press(host, "Kick Third");
+    await sees(third, "Removed from the room by its host.");
+  });
+
+  await t.test("only the operator finds it in the list, and is a host in it", async () => {
+    await press(third, "All rooms");
+    await sees(third, "main");
+    assert.equal(await third.getByText("Tea &").count(), 0);
+    await third.getByText("Operator").click();
+    for (const [token, answer] of [
+      ["wrong", "not the operator's token"],
+      [TOKEN, "Tea &"],
+    ] as const) {
+      await third.getByLabel("Operator's token").fill(token);
+      await press(third, "Sign in");
+      await sees(third, answer);
+    }
+    await third.getByRole("listitem").filter({ hasText: "Tea &" }).getByText("Watch").click();
+    await third.getByRole("button", { name: "Kick Guest" }).waitFor();
+  });
+
+  await t.test("when the host leaves, the other player takes over", async () => {
+    await host.getByRole("link", { name: "Leave" }).click();
+    await guest.getByRole("button", { name: "Start" }).waitFor();
+  });
+});
+
+test("a host picks a map by its thumbnail, and plays on a picture dropped on the page", async (t) => {
+  const server = await serve(t, ["--uploads"]);
+  const host = await openPage(t);
+  await enter(host, `${server.url}#room=main`, "Host");
+  await press(host, "Change map");
+  const choice = host.getByTitle("caves-320x240");
+  await choice.scrollIntoViewIfNeeded();
+  await until("its thumbnail loads", () =>
+    choice.locator("img").evaluate((image: HTMLImageElement) => image.naturalWidth),
+  );
+  await choice.click();
+  await host.getByRole("heading", { name: "320 × 240" }).waitFor();
+
+  await drop(host, "notes.png", Buffer.from("This is no picture."));
+  await host
+    .getByRole("status")
+    .getByText(/notes|picture/)
+    .waitFor();
+  // A floor with a border, in more parts than are sent at once.
+  const rows = Array.from({ length: 300 }, (_, y) =>
+    Buffer.alloc(400).fill(y % 299 ? 255 : 0, 1, 399),
+  );
+  await drop(host, "my arena.pgm", Buffer.concat([Buffer.from("P5 400 300 255\n"), ...rows]));
+  await host.getByRole("heading", { name: /my arena.* 400 × 300/ }).waitFor();
+  await press(host, "Start");
+  await seesArmies(host);
+});

@@ -1,0 +1,50 @@
+// A spectator over TCP, which tells the tests what the server has made of the pages' doings.
+import { connect } from "node:net";
+import type { TestContext } from "node:test";
+import { Detail, type Frame, type Room, type ServerMessage, type Team } from "protocol";
+import { Link } from "../../client/web/src/link/link";
+import { type Server, until } from "./support";
+
+export class Witness {
+  room?: Room;
+  frame?: Frame;
+  map = { width: 0, height: 0 };
+  readonly messages: ServerMessage[] = [];
+
+  constructor(t: TestContext, server: Server, room = "main") {
+    const socket = connect(Number(server.address.split(":")[1]), "127.0.0.1");
+    const link = new Link(
+      {
+        name: "Witness",
+        operatorToken: "",
+        write: (bytes) => socket.write(bytes),
+        onMessage: (message) => {
+          this.messages.push(message);
+          this.room = message.room ?? this.room;
+          this.frame = message.frame ?? this.frame;
+          this.map = message.map ?? this.map;
+        },
+        onEnd: () => socket.destroy(),
+      },
+      0,
+    );
+    socket.on("data", (bytes: Buffer) => link.receive(bytes, 0));
+    socket.on("error", (error) => link.lose(error.message));
+    t.after(() => socket.destroy());
+    link.send({ join: { room, detail: Detail.DETAIL_NONE } });
+  }
+
+  /** Waits until a cursor's place, in shares of the map's sides, passes a test. */
+  async seesCursor(
+    team: number,
+    where: string,
+    fits: (x: number, y: number) => boolean,
+  ): Promise<void> {
+    const isThere = ({ cursor_x, cursor_y }: Team): boolean =>
+      fits(cursor_x / this.map.width, cursor_y / this.map.height);
+    await until(`team ${team}'s cursor is ${where}`, () => {
+      const seen = this.frame?.teams[team];
+      return seen && isThere(seen);
+    });
+  }
+}
