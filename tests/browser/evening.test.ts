@@ -10,6 +10,7 @@ import {
   openPage,
   PHONE,
   press,
+  type Program,
   sees,
   seesArmies,
   serve,
@@ -42,7 +43,7 @@ function addProps(): void {
   };
 }
 
-async function openWindow(t: TestContext, server: Server): Promise<void> {
+async function openWindow(t: TestContext, server: Server): Promise<Program> {
   const xvfb = start(t, "Xvfb", [
     "-displayfd",
     "1",
@@ -53,8 +54,14 @@ async function openWindow(t: TestContext, server: Server): Promise<void> {
     "tcp",
   ]);
   const display = await until("Xvfb has a display", () => /^(\d+)\n/m.exec(xvfb.output())?.[1]);
-  const env = { DISPLAY: `:${display}`, SDL_VIDEODRIVER: "x11", SDL_AUDIODRIVER: "dummy" };
-  start(t, join(setting("BUILD"), "spate-play"), [server.address, "--name", "Window"], env);
+  const options = "--name Window --width 480 --height 360 --effects off".split(" ");
+  return start(t, join(setting("BUILD"), "spate-play"), [server.address, ...options], {
+    DISPLAY: `:${display}`,
+    SDL_VIDEODRIVER: "x11",
+    SDL_AUDIODRIVER: "dummy",
+    SDL_RENDER_DRIVER: "software",
+    SDL_FRAMEBUFFER_ACCELERATION: "0",
+  });
 }
 
 const ownShare = (page: Page): Promise<string | null> =>
@@ -75,6 +82,9 @@ test("two pages and the window play a match together", async (t) => {
   const ada = await openPage(t);
   const bo = await openPage(t, PHONE);
   await ada.addInitScript(addProps);
+  let native: Program | undefined;
+  const windowSays = (words: string): Promise<boolean> =>
+    until(`the window says ${words}`, () => native?.output().includes(words));
 
   await t.test("they join, from the list and by a link, and one name is told apart", async () => {
     await ada.goto(server.url);
@@ -82,7 +92,7 @@ test("two pages and the window play a match together", async (t) => {
     await ada.getByRole("link", { name: "Join" }).click();
     await enter(bo, await ada.getByLabel("Invite friends").inputValue(), "<i>Ada");
     await sees(ada, /^<i>Ada \d$/);
-    await openWindow(t, server);
+    native = await openWindow(t, server);
     await sees(bo, "Window");
   });
 
@@ -140,6 +150,7 @@ test("two pages and the window play a match together", async (t) => {
     await ada.getByLabel("Say something").fill(MARKUP);
     await ada.keyboard.press("Enter");
     await bo.getByRole("log").getByText(MARKUP).waitFor();
+    await windowSays(MARKUP);
     assert.equal(await bo.locator("img, i").count(), 0);
   });
 
@@ -197,6 +208,7 @@ test("two pages and the window play a match together", async (t) => {
     });
     const armies = shown.slice(1).map((text) => Number(text.replace(/\D/g, "")));
     assert.deepEqual(armies.sort(), logged.armies.sort());
+    await windowSays("Match 2: ");
     await press(ada, "Rematch");
     await until("a third match begins", () => witness.room?.match === 3);
   });

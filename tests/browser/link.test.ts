@@ -6,6 +6,7 @@ import { test } from "node:test";
 import type { ServerMessage } from "protocol";
 import { type Farewell, Link } from "../../client/web/src/link/link";
 import { readIndex, readSegment } from "../../client/web/src/link/segments";
+import { Spreader } from "../../client/web/src/link/spreader";
 import { Module } from "../../client/web/src/scene/module";
 import { Scene } from "../../client/web/src/scene/scene";
 import { act, hex, meaning, NAME } from "./conversation";
@@ -74,6 +75,26 @@ test("the WebAssembly scene reads the recorded pictures, and refuses a damaged o
   for (const { map } of messages) if (map) scene.setMap(map);
   for (const frame of frames) scene.showFrame(frame);
   assert.throws(() => scene.showFrame({ ...first, checksum: first.checksum + 1 }), /damaged/);
+});
+
+test("a burst of frames is spread out in order, and a long backlog is not", () => {
+  const { messages } = replay(1 << 20);
+  const burst = messages.slice(messages.findIndex(({ frame }) => frame?.tick === 15));
+  const taken: [ServerMessage, number][] = [];
+  let now = 0;
+  const spreader = new Spreader((message) => taken.push([message, now]));
+  for (const message of burst) spreader.add(message);
+  for (let wait; (wait = spreader.release(now, 50));) now += wait;
+  assert.deepEqual(
+    taken.map(([message]) => message),
+    burst,
+  );
+  for (const [{ frame }, at] of taken) if (frame) assert.equal(at, (frame.tick - 15) * 42.5);
+
+  taken.length = 0;
+  for (const message of messages) spreader.add(message);
+  spreader.release(now, 50);
+  assert.equal(messages.slice(taken.length).filter(({ frame }) => frame).length, 8);
 });
 
 test("a link passes over a kind of message that it does not know", () => {

@@ -104,7 +104,7 @@ test("a host keeps order in a private room", async (t) => {
 });
 
 test("a host picks a map by its thumbnail, and plays on a picture dropped on the page", async (t) => {
-  const server = await serve(t, ["--uploads"]);
+  const server = await serve(t, ["--allow-uploads"]);
   const host = await openPage(t);
   await enter(host, `${server.url}#room=main`, "Host");
   await press(host, "Change map");

@@ -47,7 +47,7 @@ export function start(t: TestContext, command: string, words: string[], env = {}
   for (const stream of [child.stdout, child.stderr])
     stream.on("data", (bytes: Buffer) => (output += bytes.toString()));
   const stop = async (): Promise<void> => {
-    child.kill();
+    child.kill("SIGINT"); // SIGTERM would let a server finish its matches
     await closed;
   };
   t.after(stop);

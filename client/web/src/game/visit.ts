@@ -2,6 +2,7 @@
 import { Detail, type Join, Reason, type ServerMessage } from "protocol";
 import type { Farewell } from "../link/link";
 import { Socket } from "../link/socket";
+import { Spreader } from "../link/spreader";
 import type { Request } from "../link/wire";
 import { type Game, NO_TEAM, type Source } from "./game";
 import { keepTicket, operator, setOperatorToken, settings, settingsChanged } from "./storage";
@@ -15,6 +16,7 @@ const PASSING_REASONS: Reason[] = [Reason.REASON_TIMED_OUT, Reason.REASON_STALLE
 
 export class Visit implements Source {
   private socket?: Socket;
+  private releaseTimer?: number;
   private retryTimer?: number;
   private lostAt?: number;
   private detail: Detail = Detail.DETAIL_AUTO;
@@ -44,20 +46,39 @@ export class Visit implements Source {
     this.send({ leave: {} });
     this.socket?.close();
     if (!this.game.farewell) keepTicket(undefined);
+    clearTimeout(this.releaseTimer);
     clearTimeout(this.retryTimer);
     this.stopListening();
     document.removeEventListener("visibilitychange", this.chooseDetail);
   }
 
   private connect(): void {
+    const spreader = new Spreader((message) => this.take(message));
     this.socket = new Socket({
       name: settings.name ?? "",
       operatorToken: operator.token,
-      onMessage: (message) => this.take(message),
+      onMessage: (message) => {
+        spreader.add(message);
+        this.release(spreader, !!message.goodbye);
+      },
       onEnd: (farewell) => this.end(farewell),
     });
     this.detail = settings.detail;
     this.send({ join: { ...this.join, detail: this.detail } });
+  }
+
+  /** A player waits for nothing. Nor does a hidden tab, whose timers are slow. */
+  private release(spreader: Spreader, everything: boolean): void {
+    const { game } = this;
+    const eager = everything || game.steers || document.hidden;
+    clearTimeout(this.releaseTimer);
+    try {
+      const tickMs = eager ? 0 : (1000 / game.tickRate) * (100 / game.speed);
+      const wait = spreader.release(performance.now(), tickMs);
+      if (wait) this.releaseTimer = window.setTimeout(() => this.release(spreader, false), wait);
+    } catch (error) {
+      this.socket?.link.reject(error);
+    }
   }
 
   /** A hidden tab needs few pixels, and a phone's owner pays for them. */
@@ -96,6 +117,7 @@ export class Visit implements Source {
   private end(farewell: Farewell): void {
     const { game } = this;
     this.socket = undefined;
+    clearTimeout(this.releaseTimer);
     if (farewell.reason === Reason.REASON_ROOM_FULL && this.join.play) {
       game.tell(farewell.text);
       this.join = { ...this.join, play: false, token: "" };

@@ -87,7 +87,7 @@ export class Commands {
   /** A player sees their own field. A spectator goes through every army's, then none. */
   toggleField(): void {
     const { game } = this;
-    if (game.deck) return game.tell("A broadcast does not carry the flow field.");
+    if (game.isPlayback) return game.tell("Replays and broadcasts do not carry the flow field.");
     const next = game.steers
       ? game.fieldTeam === game.team
         ? NO_TEAM

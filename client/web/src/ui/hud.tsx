@@ -81,15 +81,15 @@ export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element 
           </small>
         )}
         {!game.deck && (
-          <>
-            <IconButton icon="chat" label="Chat (Enter)" onClick={commands.panels.openChat} />
-            <IconButton
-              icon="field"
-              label="Flow field (F)"
-              pressed={fieldTeam !== NO_TEAM}
-              onClick={() => commands.toggleField()}
-            />
-          </>
+          <IconButton icon="chat" label="Chat (Enter)" onClick={commands.panels.openChat} />
+        )}
+        {!game.isPlayback && (
+          <IconButton
+            icon="field"
+            label="Flow field (F)"
+            pressed={fieldTeam !== NO_TEAM}
+            onClick={() => commands.toggleField()}
+          />
         )}
         <IconButton
           icon={settings.muted ? "muted" : "sound"}
@@ -210,7 +210,9 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
     );
   if (projector || game.isPlayback || !game.inMatch || !game.frame || game.steers) return null;
   const delay = game.isHost || team !== NO_TEAM ? 0 : room?.spectator_delay;
-  const vacant = room?.seats.some((seat, i) => !seat.member && game.frame?.teams[i]?.army);
+  const vacant =
+    !room?.spectator_delay &&
+    room?.seats.some((seat, i) => !seat.member && game.frame?.teams[i]?.army);
   return (
     <p class="aside">
       {team === NO_TEAM ? "Watching" : "Your army is gone"}

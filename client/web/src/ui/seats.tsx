@@ -86,7 +86,9 @@ function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.El
   const { member, alliance } = seat;
   const bot = member ? "" : seat.bot;
   const beaten = game.inMatch && game.frame?.teams[team]?.army === 0;
-  const free = game.inMatch ? !member && !beaten && !game.steers : !member || seat.away;
+  const free = game.inMatch
+    ? !member && !beaten && !game.steers && !game.room?.spectator_delay
+    : !member || seat.away;
   const badges = [
     team === game.team && "you",
     member > 0 && member === game.room?.host && "host",

@@ -17,6 +17,7 @@ const PLAY_CONTROLS = [
   ["Steer", "Mouse, arrows, WASD, a finger or the left stick"],
   ["Throw a power", "1 to 5; click or Space for the same again"],
   ["Chat", "Enter, then Tab for allies"],
+  ["Flow field", "F"],
   ["Pause (host)", "P"],
 ];
 const PLAYBACK_CONTROLS = [
@@ -28,7 +29,6 @@ const PLAYBACK_CONTROLS = [
 const VIEW_CONTROLS = [
   ["Zoom", "Wheel, pinch, + and −; 0 fits the map"],
   ["Pan", "Drag with the right button or two fingers"],
-  ["Flow field", "F"],
   ["Projector view", "V"],
   ["Room", "Esc"],
 ];
