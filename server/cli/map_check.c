@@ -79,7 +79,7 @@ static int aura_cells(const sp_map *map, sp_aura aura) {
 }
 
 static bool has_own_starts(const findings *found) {
-    return found->arena->teams <= found->named->map.start_count;
+    return sp_map_has_starts(&found->named->map, found->arena->teams);
 }
 
 static json_t *starts_json(const findings *found) {

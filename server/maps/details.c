@@ -134,6 +134,20 @@ static bool read_starts(sp_draft *draft, sp_json at, sp_error *error) {
     return true;
 }
 
+static bool read_starts_for(sp_map *map, sp_json at, sp_error *error) {
+    if (!at.value) return true;
+    if (!map->start_count)
+        return sp_json_fail(at, error, "there are no \"starts\" to go with this.");
+    if (!sp_json_list(at, 1, SP_MAX_TEAMS, error)) return false;
+    map->starts_unfit = UINT64_MAX;
+    for (size_t i = 0; i < json_array_size(at.value); i++) {
+        int teams;
+        if (!sp_json_whole(sp_json_item(at, i), 2, map->start_count, &teams, error)) return false;
+        map->starts_unfit &= ~(UINT64_C(1) << teams);
+    }
+    return true;
+}
+
 static bool read_disc(const sp_draft *draft, sp_json at, sp_disc *disc, sp_error *error) {
     static const char *const KEYS[] = {"x", "y", "radius", "aura", "effect", "aura_effect", NULL};
     sp_point centre;
@@ -165,15 +179,17 @@ static bool read_discs(sp_draft *draft, sp_json at, sp_error *error) {
 }
 
 bool sp_draft_read_json(sp_draft *draft, sp_json root, const char *path, sp_error *error) {
-    static const char *const KEYS[] = {
-        "version",      "title",   "comment", "invert",         "scale", "starts", "wall_colour",
-        "floor_colour", "texture", "weather", "ground_effects", "rules", NULL};
+    static const char *const KEYS[] = {"version",      "title",   "comment",    "invert",
+                                       "scale",        "starts",  "starts_for", "wall_colour",
+                                       "floor_colour", "texture", "weather",    "ground_effects",
+                                       "rules",        NULL};
     sp_look *look = &draft->named->map.look;
     return read_version(sp_json_member(root, "version"), error) &&
            sp_json_object(root, KEYS, error) &&
            read_title(draft, sp_json_member(root, "title"), error) &&
            read_shaping(draft, root, error) &&
            read_starts(draft, sp_json_member(root, "starts"), error) &&
+           read_starts_for(&draft->named->map, sp_json_member(root, "starts_for"), error) &&
            read_colour(sp_json_member(root, "wall_colour"), &look->wall_colour, error) &&
            read_colour(sp_json_member(root, "floor_colour"), &look->floor_colour, error) &&
            read_effect_name(sp_json_member(root, "weather"), look->weather, error) &&

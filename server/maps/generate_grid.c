@@ -42,9 +42,21 @@ static bool comes_first(const sp_sheet *sheet, sp_point place, sp_point size) {
     return true;
 }
 
+static bool is_on_axis(const sp_sheet *sheet, sp_point place, sp_point size) {
+    sp_point places[4];
+    for (int i = sp_sheet_images(sheet, place, size, places); --i;)
+        if (places[i].x == place.x && places[i].y == place.y) return true;
+    return false;
+}
+
+/* Plots and the borders between them make a grid of this size. */
+static sp_point halves_of(const grid *plots) {
+    return (sp_point){2 * plots->size.x - 1, 2 * plots->size.y - 1};
+}
+
 /* Lists the borders in a random order, and returns how many there are. */
 static int shuffle_borders(const grid *plots, border *borders) {
-    sp_point halves = {2 * plots->size.x - 1, 2 * plots->size.y - 1};
+    sp_point halves = halves_of(plots);
     int count = 0;
     for (int y = 0; y < halves.y; y++) {
         for (int x = !(y % 2); x < halves.x; x += 2) {
@@ -80,7 +92,10 @@ static void open_border(const grid *plots, border between, int door) {
     int *start = east ? &gap.top : &gap.left;
     int *end = east ? &gap.bottom : &gap.right;
     if (door && door + 4 < *end - *start) {
-        *start = sp_sheet_random(plots->sheet, *start + 2, *end - door - 2);
+        sp_point place = {between.plot.x + between.next.x, between.plot.y + between.next.y};
+        *start = is_on_axis(plots->sheet, place, halves_of(plots))
+                     ? (*start + *end - door) / 2
+                     : sp_sheet_random(plots->sheet, *start + 2, *end - door - 2);
         *end = *start + door;
     }
     sp_sheet_box(plots->sheet, gap, SP_PAINT_FLOOR);
@@ -115,11 +130,9 @@ bool sp_draw_maze(sp_sheet *sheet) {
 
 /* A box of that side, at most `slack` from the plot's centre. On an axis of symmetry it stays. */
 static sp_box place_in(const grid *plots, sp_point plot, int side, int slack) {
-    sp_point places[4];
     sp_point shift = {sp_sheet_random(plots->sheet, -slack, slack), 0};
     shift.y = sp_sheet_random(plots->sheet, -slack, slack);
-    for (int i = sp_sheet_images(plots->sheet, plot, plots->size, places); --i;)
-        if (places[i].x == plot.x && places[i].y == plot.y) shift = (sp_point){0, 0};
+    if (is_on_axis(plots->sheet, plot, plots->size)) shift = (sp_point){0, 0};
     sp_box inside = inside_of(plots, plot);
     int left = (inside.left + inside.right - side) / 2 + shift.x;
     int top = (inside.top + inside.bottom - side) / 2 + shift.y;

@@ -53,34 +53,42 @@ static int height_at(const sp_sheet *sheet, const int16_t *land, int x, int y, i
     return sp_clamp(LEVELS / 2 + height, 0, LEVELS - 1);
 }
 
-/* Makes the lowest `percent` of the land floor, and joins it up. */
-static bool flood_land(sp_sheet *sheet, int wavelength, int rim, int percent) {
+/* Makes the lowest `percent` of the land floor. `counts` has the cells at each height. */
+static void flood(sp_sheet *sheet, const int16_t *land, int rim, const int *counts, int percent) {
+    sp_map *map = sheet->map;
+    int level = 0;
+    for (int dry = (map->width - 2) * (map->height - 2) * percent / 100; dry > 0; level++)
+        dry -= counts[level];
+    for (int y = 1; y < map->height - 1; y++)
+        for (int x = 1; x < map->width - 1; x++)
+            map->floor[y * map->width + x] |= height_at(sheet, land, x, y, rim) < level;
+}
+
+/* The floor is joined up before the last of it is flooded, so no way hangs on a hairline. */
+static bool draw_land(sp_sheet *sheet, int rim, int percent) {
     sp_map *map = sheet->map;
     int16_t *land = calloc((size_t)map->width * map->height, sizeof *land);
     int *counts = calloc(LEVELS, sizeof *counts);
-    bool ready = land && counts;
-    if (ready) {
-        raise_land(sheet, wavelength, land);
+    bool done = land && counts;
+    if (done) {
+        raise_land(sheet, 3 * sheet->unit, land);
         for (int y = 1; y < map->height - 1; y++)
             for (int x = 1; x < map->width - 1; x++)
                 counts[height_at(sheet, land, x, y, rim)]++;
-        int level = 0;
-        for (int dry = (map->width - 2) * (map->height - 2) * percent / 100; dry > 0; level++)
-            dry -= counts[level];
-        for (int y = 1; y < map->height - 1; y++)
-            for (int x = 1; x < map->width - 1; x++)
-                map->floor[y * map->width + x] = height_at(sheet, land, x, y, rim) < level;
+        flood(sheet, land, rim, counts, percent - 12);
+        done = sp_sheet_join(sheet);
+        flood(sheet, land, rim, counts, percent);
     }
     free(land);
     free(counts);
-    return ready && sp_sheet_join(sheet);
+    return done;
 }
 
 bool sp_draw_caves(sp_sheet *sheet) {
     int cells = sheet->map->width * sheet->map->height;
-    return flood_land(sheet, 3 * sheet->unit, 3 * ONE, cells < 64 * 64 ? 76 : 58);
+    return draw_land(sheet, 3 * ONE, cells < 64 * 64 ? 76 : 54);
 }
 
 bool sp_draw_islands(sp_sheet *sheet) {
-    return flood_land(sheet, 3 * sheet->unit, -2 * ONE, 83);
+    return draw_land(sheet, -2 * ONE, 83);
 }

@@ -43,6 +43,7 @@ typedef struct {
 
     /* Floor cells. A match of at most `start_count` teams takes the first of them. */
     int start_count;
+    uint64_t starts_unfit; /* but bit n means that they do not suit n teams */
     sp_point starts[SP_MAX_TEAMS];
 
     int disc_count;
@@ -65,6 +66,10 @@ typedef struct {
 bool sp_map_trim(sp_map *map, bool find_margin, sp_trimmings *removed, sp_error *error);
 
 void sp_map_destroy(sp_map *map);
+
+static inline bool sp_map_has_starts(const sp_map *map, int teams) {
+    return teams <= map->start_count && !(map->starts_unfit >> teams & 1);
+}
 
 /* The directions in which a particle may leave this cell: to floor, and never between two walls
  * that touch at a corner. None, for a wall. */

@@ -200,10 +200,8 @@ def colosseum() -> Canvas:
     sheet.motions = turns(16)
     sheet.disc(0, 222, FLOOR)
     sheet.disc(polar(186, 5.625), 11, WALL)
-    sheet.motions = turns(8)
-    sheet.arc(124, 9 + 5.625, 36 + 5.625, [7], WALL)
-    sheet.motions = turns(4)
-    sheet.arc(56, 22 + 5.625, 68 + 5.625, [7], WALL)
+    sheet.stroke([polar(118, 16.875), polar(150, 16.875)], [4, 11, 8], WALL)
+    sheet.disc(0, 72, WALL)
     sheet.soften(2)
     return sheet
 
