@@ -32,12 +32,16 @@ static void judge_pauses(sp_report *report, const sp_plan *plan) {
                       (int)milliseconds(report, SP_FRAME_GAP, 100));
     int own = sp_max((int)milliseconds(report, SP_PLAYER_LAG, 100),
                      (int)milliseconds(report, SP_SPECTATOR_LAG, 100));
-    if (wait >= STALL_MS)
-        sp_report_note(report, "The longest wait, %s ms, %s: it was %s %s ms late.",
-                       sp_grouped(wait).text,
-                       2 * own > wait ? "may be the generator's own"
-                                      : "came from the server or the network, not the generator",
-                       2 * own > wait ? "once" : "at most", sp_grouped(own + 1).text);
+    if (wait >= STALL_MS && 4 * own > wait)
+        sp_report_note(report,
+                       "The longest wait, %s ms, may be the generator's doing: it was itself up to "
+                       "%s ms late.",
+                       sp_grouped(wait).text, sp_grouped(own + 1).text);
+    else if (wait >= STALL_MS)
+        sp_report_note(report,
+                       "The longest wait, %s ms, came from the server or the network: the "
+                       "generator was never more than %s ms late.",
+                       sp_grouped(wait).text, sp_grouped(own + 1).text);
 }
 
 static void note_what_is_missing(sp_report *report, const sp_plan *plan) {
@@ -47,12 +51,19 @@ static void note_what_is_missing(sp_report *report, const sp_plan *plan) {
                        "%s of the %s players found no seat, and watched. More --rooms, or a server "
                        "with more --teams, would seat them.",
                        sp_grouped(counts[SP_TALLY_SEATLESS]).text, sp_grouped(plan->players).text);
-    if (!report->length_ms || !counts[SP_TALLY_CONNECTED] || counts[SP_TALLY_FRAMES]) return;
-    report->incomplete |= plan->players > 0;
-    sp_report_note(report, "No frames came in the measured time.%s",
-                   plan->players ? ""
-                                 : " Spectators start no match in main: add --players, or give the "
-                                   "server as many --bots as --teams.");
+    if (counts[SP_TALLY_STARVED])
+        sp_report_note(
+            report,
+            "%s of the clients failed by going without a frame, in play, for more than %g s.",
+            sp_grouped(counts[SP_TALLY_STARVED]).text, (double)plan->timeout / SP_SECOND);
+    if (!report->length_ms || !counts[SP_TALLY_CONNECTED]) return;
+    if (plan->players && !report->tally.measures[SP_INPUT_LATENCY].count) {
+        report->incomplete = true;
+        sp_report_note(report, "No player got to steer in the measured time.");
+    }
+    if (!plan->players && !counts[SP_TALLY_FRAMES])
+        sp_report_note(report, "No frames came. Spectators start no match in main: add --players, "
+                               "or give the server as many --bots as --teams.");
 }
 
 void sp_findings_note(sp_report *report, const sp_plan *plan) {

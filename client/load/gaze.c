@@ -35,8 +35,9 @@ static void count_play(sp_gaze *gaze, uint32_t ticks, sp_time now, sp_books *boo
 
 static void count_gap(const sp_gaze *gaze, sp_time now, sp_books *books) {
     int64_t due = frames_due(gaze, now);
-    sp_books_time(books, SP_FRAME_GAP, now - gaze->last_frame, due ? due : 1,
-                  moment_of(books, gaze->last_frame, now));
+    if (due)
+        sp_books_time(books, SP_FRAME_GAP, now - gaze->last_frame, due,
+                      moment_of(books, gaze->last_frame, now));
 }
 
 /* Frames are a whole number of ticks apart, so this is the fewest that can have been left out. */
@@ -52,14 +53,15 @@ void sp_gaze_frame(sp_gaze *gaze, uint32_t tick, sp_time now, sp_books *books) {
     bool follows = gaze->has_tick && tick > gaze->tick;
     if (follows) count_skips(gaze, tick - gaze->tick, now, books);
     if (follows && !gaze->impaired) count_play(gaze, tick - gaze->tick, now, books);
-    if (gaze->last_frame <= now && !gaze->impaired) count_gap(gaze, now, books);
+    count_gap(gaze, now, books);
     gaze->has_tick = true;
     gaze->tick = tick;
     gaze->last_frame = gaze->counted = now;
 }
 
-void sp_gaze_check(sp_gaze *gaze, sp_time now, sp_books *books) {
+sp_time sp_gaze_check(sp_gaze *gaze, sp_time now, sp_books *books) {
     if (frames_due(gaze, now) > frame_rate(gaze) / 3) count_play(gaze, 0, now, books);
+    return frames_due(gaze, now) ? now - gaze->last_frame : 0;
 }
 
 void sp_gaze_end(sp_gaze *gaze, sp_time now, sp_books *books) {

@@ -2,7 +2,8 @@
  * skipped, and how fast the server ticks. It touches no clock or socket.
  *
  * A gap counts once for each frame that was due in it. A second with no frames is then 30 samples
- * beside a good second's 30, not one, so percentiles are shares of the time. */
+ * beside a good second's 30, not one, and frames that come together add none. So percentiles are
+ * shares of the time. */
 #pragma once
 
 #include "client/load/tally.h"
@@ -24,8 +25,9 @@ void sp_gaze_begin(sp_gaze *gaze, int tick_rate, sp_time since);
 
 void sp_gaze_frame(sp_gaze *gaze, uint32_t tick, sp_time now, sp_books *books);
 
-/* Call it a few times a second, so that a server that has stopped shows while it is stopped. */
-void sp_gaze_check(sp_gaze *gaze, sp_time now, sp_books *books);
+/* Call it a few times a second, so that a server that has stopped shows while it is stopped.
+ * Returns how long a frame has been awaited. */
+sp_time sp_gaze_check(sp_gaze *gaze, sp_time now, sp_books *books);
 
 /* Play has ended, or the viewer has gone. A gap that is still open counts as far as it got. */
 void sp_gaze_end(sp_gaze *gaze, sp_time now, sp_books *books);

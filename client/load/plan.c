@@ -40,15 +40,16 @@ const sp_option SP_PLAN_LOAD_OPTIONS[] = {
 
 const sp_option SP_PLAN_TIME_OPTIONS[] = {
     OPTION("ramp", SECONDS, ramp, "S", NULL,
-           "how long the clients take to arrive (default a second for each 1,000)", .most = DAY),
+           "how long the clients take to arrive; by default a second for each 1,000", .most = DAY),
     OPTION("warm-up", SECONDS, warm_up, "S", "0",
            "how long to wait, once every room plays, before measuring", .most = DAY),
     OPTION("seconds", SECONDS, seconds, "S", "10", "how long to measure", .least = SP_SECOND / 10,
            .most = DAY),
     OPTION("ramp-down", SECONDS, ramp_down, "S", "0", "how long the clients take to leave",
            .most = DAY),
-    OPTION("timeout", SECONDS, timeout, "S", "5", "when a join or an input counts as unanswered",
-           .least = SP_SECOND / 10, .most = 600 * SP_SECOND),
+    OPTION("timeout", SECONDS, timeout, "S", "5",
+           "a client fails if a join, an input or a frame takes this long", .least = SP_SECOND / 10,
+           .most = 600 * SP_SECOND),
     {0},
 };
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const SP_RATIO_NAMES[SP_RATIOS] = {"tick_rate", "tick_rate_percent",
+const char *const SP_RATIO_NAMES[SP_RATIOS] = {"tick_rate", "tick_rate_percent", "in_play_percent",
                                                "generator.cpu_percent", "server_cpu_percent"};
 
 void sp_report_note(sp_report *report, const char *format, ...) {
@@ -97,6 +97,10 @@ double sp_report_ratio(const sp_report *report, sp_ratio ratio) {
         return ratio_of(counts[SP_TALLY_TICKS], 1e6, counts[SP_TALLY_PLAY_MICROSECONDS]);
     case SP_TICK_RATE_PERCENT:
         return ratio_of(counts[SP_TALLY_TICKS], 1e5, counts[SP_TALLY_MILLITICKS_DUE]);
+    case SP_IN_PLAY_PERCENT:
+        return fmin(
+            ratio_of(counts[SP_TALLY_PLAY_MICROSECONDS], 100, counts[SP_TALLY_ONLINE_MICROSECONDS]),
+            100);
     case SP_GENERATOR_CPU_PERCENT:
         return ratio_of(counts[SP_TALLY_GENERATOR_CPU_MICROSECONDS], 0.1, report->length_ms);
     default: return ratio_of(counts[SP_TALLY_SERVER_CPU_MICROSECONDS], 0.1, report->length_ms);

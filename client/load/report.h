@@ -31,6 +31,7 @@ bool sp_report_merge(sp_report *to, const sp_report *from, sp_error *error);
 typedef enum {
     SP_TICK_RATE,
     SP_TICK_RATE_PERCENT,
+    SP_IN_PLAY_PERCENT,
     SP_GENERATOR_CPU_PERCENT,
     SP_SERVER_CPU_PERCENT,
     SP_RATIOS

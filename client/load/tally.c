@@ -13,6 +13,7 @@ const char *const SP_COUNTER_NAMES[SP_TALLY_COUNTERS] = {
     [SP_TALLY_STALLING] = "clients.stalling",
     [SP_TALLY_CHURNING] = "clients.churning",
     [SP_TALLY_SEATLESS] = "clients.seatless",
+    [SP_TALLY_STARVED] = "clients.starved",
     [SP_TALLY_RETURNS] = "clients.returns",
     [SP_TALLY_ANSWERED] = "inputs.answered",
     [SP_TALLY_UNANSWERED] = "inputs.unanswered",
@@ -29,6 +30,7 @@ const char *const SP_COUNTER_NAMES[SP_TALLY_COUNTERS] = {
     [SP_TALLY_TICKS] = "raw.ticks",
     [SP_TALLY_MILLITICKS_DUE] = "raw.milliticks_due",
     [SP_TALLY_PLAY_MICROSECONDS] = "raw.play_us",
+    [SP_TALLY_ONLINE_MICROSECONDS] = "raw.online_us",
     [SP_TALLY_GENERATOR_CPU_MICROSECONDS] = "raw.generator_cpu_us",
     [SP_TALLY_SERVER_CPU_MICROSECONDS] = "raw.server_cpu_us",
 };

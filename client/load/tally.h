@@ -17,6 +17,7 @@ typedef enum {
     SP_TALLY_STALLING,
     SP_TALLY_CHURNING,
     SP_TALLY_SEATLESS,
+    SP_TALLY_STARVED,
     SP_TALLY_RETURNS,
     SP_TALLY_ANSWERED,
     SP_TALLY_UNANSWERED,
@@ -30,9 +31,10 @@ typedef enum {
     SP_TALLY_DETAIL_4,
     SP_TALLY_DETAIL_8,
     SP_TALLY_BYTES,
-    SP_TALLY_TICKS,          /* this and the next two are summed over the clients */
+    SP_TALLY_TICKS,          /* this and the next three are summed over the clients */
     SP_TALLY_MILLITICKS_DUE, /* at the room's rule */
     SP_TALLY_PLAY_MICROSECONDS,
+    SP_TALLY_ONLINE_MICROSECONDS,
     SP_TALLY_GENERATOR_CPU_MICROSECONDS,
     SP_TALLY_SERVER_CPU_MICROSECONDS,
     SP_TALLY_COUNTERS,

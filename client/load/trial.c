@@ -30,6 +30,8 @@ typedef struct {
     sp_progress progress;
     sp_usage usage_at_second, usage_at_from;
     sp_strain strain_at_from;
+    bool has_ended; /* a second has, and the squads are handing it in */
+    sp_moment ended;
 } trial;
 
 static sp_time clock_now(void) {
@@ -49,19 +51,26 @@ static int64_t growth(int64_t before, int64_t after) {
     return after > before ? after - before : 0;
 }
 
-static void close_second(trial *self, sp_time now) {
+static void end_second(trial *self) {
+    int64_t *values = self->ended.values;
+    sp_usage usage = sp_machine_usage(self->config->server);
+    values[SP_COLUMN_CLIENTS] = self->commons.online;
+    values[SP_COLUMN_GENERATOR_CPU] = growth(self->usage_at_second.own_cpu, usage.own_cpu);
+    values[SP_COLUMN_SERVER_CPU] = growth(self->usage_at_second.server_cpu, usage.server_cpu);
+    values[SP_COLUMN_SERVER_MEMORY] = usage.server_memory_kb;
+    self->usage_at_second = usage;
+    self->has_ended = true;
+}
+
+static void write_second(trial *self, sp_time now) {
     static const char *const STAGES[] = {"arriving", "starting",  "warming up",
                                          NULL,       "finishing", "leaving"};
     const sp_commons *commons = &self->commons;
     sp_moment moment = collect(self);
-    sp_usage usage = sp_machine_usage(self->config->server);
-    moment.values[SP_COLUMN_CLIENTS] = commons->online;
-    moment.values[SP_COLUMN_GENERATOR_CPU] = growth(self->usage_at_second.own_cpu, usage.own_cpu);
-    moment.values[SP_COLUMN_SERVER_CPU] =
-        growth(self->usage_at_second.server_cpu, usage.server_cpu);
-    moment.values[SP_COLUMN_SERVER_MEMORY] = usage.server_memory_kb;
-    self->usage_at_second = usage;
+    for (sp_column column = 0; column < SP_COLUMNS; column++)
+        moment.values[column] += self->ended.values[column];
     sp_chronicle_append(&self->report->chronicle, &moment);
+    self->has_ended = false;
 
     char measuring[48] = "";
     if (self->stage == MEASURING)
@@ -155,14 +164,21 @@ static void wait_for_signal(trial *self) {
     self->interrupted = self->commons.hurry = true;
 }
 
+static void keep_chronicle(trial *self, sp_time now) {
+    for (;;) {
+        sp_time end = self->commons.origin + (self->report->chronicle.seconds + 1) * SP_SECOND;
+        if (now >= end && !self->has_ended) end_second(self);
+        if (now < end + HAND_IN_TIME) return;
+        write_second(self, now);
+    }
+}
+
 static void conduct(trial *self) {
-    const sp_chronicle *chronicle = &self->report->chronicle;
     do {
         wait_for_signal(self);
         sp_time now = clock_now();
+        keep_chronicle(self, now);
         advance(self, now);
-        while (now >= self->commons.origin + (chronicle->seconds + 1) * SP_SECOND + HAND_IN_TIME)
-            close_second(self, now);
     } while (self->stage != LEAVING || self->commons.finished < self->clients);
     sp_progress_clear(&self->progress);
 }

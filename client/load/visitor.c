@@ -51,10 +51,12 @@ static void finish(sp_visitor *visitor) {
     sp_quarters *quarters = visitor->quarters;
     sp_tally *tally = &quarters->books.measured;
     if (visitor->ledger.lost_any) fail(visitor);
+    tally->counts[SP_TALLY_STARVED] += visitor->starved;
     tally->counts[SP_TALLY_SEATLESS] +=
         visitor->role.player && visitor->joined_once && !visitor->seated_once;
     if (visitor->measured_time && !is_impaired(visitor)) {
         double rate = (double)visitor->measured_bytes * SP_SECOND / (double)visitor->measured_time;
+        tally->counts[SP_TALLY_ONLINE_MICROSECONDS] += visitor->measured_time / 1000;
         sp_histogram_record(&tally->measures[SP_CLIENT_BYTES], (int64_t)rate, 1);
         sp_histogram_record(&tally->measures[SP_CLIENT_SKIPS], visitor->gaze.skipped, 1);
     }
@@ -210,8 +212,8 @@ static sp_time take_part(sp_visitor *visitor, sp_time now) {
     while (!churning && sp_ledger_next_due(ledger) <= now)
         sp_conduct_steer(link, sp_ledger_send(ledger), quarters->commons->plan.input_rate);
     sp_ledger_expire(ledger, now, &quarters->books);
-    if (ledger->lost_any) fail(visitor);
-    sp_gaze_check(&visitor->gaze, now, &quarters->books);
+    visitor->starved |= sp_gaze_check(&visitor->gaze, now, &quarters->books) > ledger->timeout;
+    if (ledger->lost_any || visitor->starved) fail(visitor);
     if (now >= visitor->next_request && now < quarters->books.until) {
         visitor->next_request = now + SP_SECOND;
         if (visitor->role.player && link->team < 0)

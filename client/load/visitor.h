@@ -39,7 +39,11 @@ typedef struct {
     sp_time next_request;
     spate_Phase phase;
     uint32_t match;
-    bool arrived, joined_once, failed, seated_once, turned_away, stalled, settled, timed_out;
+    bool arrived, settled; /* the conductor has been told so */
+    bool joined_once, seated_once;
+    bool turned_away; /* it found no seat, so it joins to watch */
+    bool stalled;
+    bool failed, timed_out, starved;
     sp_gaze gaze;
     sp_ledger ledger;
     uint64_t bytes_counted;

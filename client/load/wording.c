@@ -48,6 +48,8 @@ void sp_word_setting(const sp_report *report, sp_facts *facts) {
     add_count(facts, counts[SP_TALLY_CHURNING], " churning");
     add(facts, "", "transport %s, detail %s", report->transport, report->detail);
     add(facts, "measured", "%.1f s", (double)report->length_ms / 1000);
+    long in_play = lround(sp_report_ratio(report, SP_IN_PLAY_PERCENT));
+    add_count(facts, in_play < 95 ? in_play : 0, "% of it with a match in play");
     add_count(facts, report->run_count > 1 ? report->run_count : 0, " generators");
 }
 

@@ -202,7 +202,7 @@ static int run(options *chosen, sp_report *report) {
 static bool begin_search(options *chosen, sp_search *search, sp_error *error) {
     sp_thresholds *thresholds = &chosen->report.thresholds;
     if (!thresholds->count) {
-        sp_thresholds_parse(thresholds, "tick_rate_percent>=95,frame_gap_ms.p99<250", error);
+        sp_thresholds_parse(thresholds, "tick_rate_percent>=95,frame_gap_ms.p99<500", error);
         if (chosen->plan.players)
             sp_thresholds_parse(thresholds, "input_latency_ms.p99<100", error);
     }
