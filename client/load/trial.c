@@ -62,9 +62,9 @@ static void end_second(trial *self) {
     self->has_ended = true;
 }
 
-static void write_second(trial *self, sp_time now) {
+static void write_second(trial *self, sp_time end) {
     static const char *const STAGES[] = {"arriving", "starting",  "warming up",
-                                         NULL,       "finishing", "leaving"};
+                                         "starting", "finishing", "leaving"};
     const sp_commons *commons = &self->commons;
     sp_moment moment = collect(self);
     for (sp_column column = 0; column < SP_COLUMNS; column++)
@@ -73,9 +73,9 @@ static void write_second(trial *self, sp_time now) {
     self->has_ended = false;
 
     char measuring[48] = "";
-    if (self->stage == MEASURING)
+    if (self->stage == MEASURING && end - commons->from > SP_SECOND / 2)
         snprintf(measuring, sizeof measuring, "%.0f of %g s",
-                 (double)(now - commons->from) / SP_SECOND,
+                 (double)(end - commons->from) / SP_SECOND,
                  (double)commons->plan.seconds / SP_SECOND);
     sp_progress_show(&self->progress, measuring[0] ? measuring : STAGES[self->stage],
                      self->report->chronicle.seconds, &moment, commons->failed);
@@ -110,10 +110,6 @@ static void begin_measuring(trial *self) {
     self->usage_at_from = sp_machine_usage(self->config->server);
     self->strain_at_from = sp_machine_strain();
     self->stage = MEASURING;
-    sp_progress_clear(&self->progress);
-    if (self->progress.out)
-        fprintf(self->progress.out, "Measuring for %g s.\n",
-                (double)self->commons.plan.seconds / SP_SECOND);
 }
 
 static void end_measuring(trial *self, sp_time now) {
@@ -169,7 +165,7 @@ static void keep_chronicle(trial *self, sp_time now) {
         sp_time end = self->commons.origin + (self->report->chronicle.seconds + 1) * SP_SECOND;
         if (now >= end && !self->has_ended) end_second(self);
         if (now < end + HAND_IN_TIME) return;
-        write_second(self, now);
+        write_second(self, end);
     }
 }
 

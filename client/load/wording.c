@@ -124,7 +124,9 @@ sp_number_text sp_word_statistic(const sp_report *report, sp_measure measure, in
 }
 
 sp_load_status sp_result_status(const sp_load_result *result) {
-    return result->search ? sp_search_status(result->search) : result->thresholds->status;
+    if (!result->search) return result->thresholds->status;
+    sp_load_status status = sp_search_status(result->search);
+    return status == SP_LOAD_PASSED && result->report->incomplete ? SP_LOAD_FAILED : status;
 }
 
 static sp_error word_search(const sp_search *search) {

@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     sp_plan plan;
@@ -157,7 +158,8 @@ static bool read_address(options *chosen, sp_error *error) {
 /* Returns an exit status: DONE if there is a report. */
 static int run_once(const options *chosen, const sp_plan *plan, sp_report *report,
                     bool *interrupted) {
-    sp_trial_config config = {*plan, chosen->endpoint, 0, chosen->quiet ? NULL : stderr};
+    bool quiet = chosen->quiet || (chosen->find_max && !isatty(STDERR_FILENO));
+    sp_trial_config config = {*plan, chosen->endpoint, 0, quiet ? NULL : stderr};
     sp_own_server server;
     sp_error error;
     if (!chosen->address) {
@@ -212,7 +214,10 @@ static bool begin_search(options *chosen, sp_search *search, sp_error *error) {
 }
 
 /* What is shown is the largest run that passed, or else the last. */
-static int find_max(options *chosen, sp_report *shown, sp_report *latest) {
+static int find_max(options *chosen, sp_report reports[static 3]) {
+    sp_report *shown = &reports[0];
+    sp_report *latest = &reports[1];
+    sp_report *failed = &reports[2];
     sp_search search;
     sp_error error;
     if (!begin_search(chosen, &search, &error)) return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
@@ -226,9 +231,14 @@ static int find_max(options *chosen, sp_report *shown, sp_report *latest) {
         const sp_search_step *step = sp_search_record(&search, &plan, latest, &judged);
         if (!chosen->quiet) sp_summary_print_step(&search, step, stderr);
         if (!search.best || step->status == SP_LOAD_PASSED) *shown = *latest;
+        if (step->status != SP_LOAD_PASSED) *failed = *latest;
         if (interrupted || !latest->tally.counts[SP_TALLY_CONNECTED]) break;
     }
+    for (int i = 0; search.best && i < failed->note_count; i++)
+        sp_report_note(shown, "At %s: %s", sp_grouped(search.steps[search.first_failed].load).text,
+                       failed->notes[i].text);
     if (interrupted) sp_report_note(shown, "The search was interrupted.");
+    shown->incomplete |= interrupted;
     sp_thresholds_judge(&chosen->report.thresholds, shown);
     return sp_report_deliver(&chosen->report,
                              &(sp_load_result){shown, &chosen->report.thresholds, &search});
@@ -237,9 +247,9 @@ static int find_max(options *chosen, sp_report *shown, sp_report *latest) {
 static int load(options *chosen) {
     if (!chosen->plan.threads) chosen->plan.threads = sp_clamp(sp_core_count() / 2, 1, 16);
     signal(SIGPIPE, SIG_IGN);
-    sp_report *reports = calloc(2, sizeof *reports);
+    sp_report *reports = calloc(3, sizeof *reports);
     if (!reports) return sp_cli_fail(SP_EXIT_FAILED, &(sp_error){"out of memory."});
-    int status = chosen->find_max ? find_max(chosen, reports, reports + 1) : run(chosen, reports);
+    int status = chosen->find_max ? find_max(chosen, reports) : run(chosen, reports);
     free(reports);
     return status;
 }
