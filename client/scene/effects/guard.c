@@ -78,12 +78,23 @@ void sp_fx_guard_add(sp_fx_guard *guard, const sp_fx_particle *particle) {
     }
 }
 
+/* A particle answers for the worst patch under it. A hollow one answers for their mean, or every
+ * spark inside a ground effect would make its rim flicker. */
 float sp_fx_guard_allowance(const sp_fx_guard *guard, const sp_fx_particle *particle) {
     footprint print = footprint_of(guard, particle);
-    float worst = SP_FX_MOST_COVER;
-    for (int y = print.first_row; y < print.end_row; y++)
-        for (int x = print.first_column; x < print.end_column; x++)
-            if (guard->fought[y * guard->columns + x])
-                worst = sp_fx_max(guard->cover[y * guard->columns + x], worst);
-    return SP_FX_MOST_COVER / worst;
+    float worst = 0;
+    float sum = 0;
+    int count = 0;
+    for (int y = print.first_row; y < print.end_row; y++) {
+        for (int x = print.first_column; x < print.end_column; x++) {
+            if (!guard->fought[y * guard->columns + x]) continue;
+            worst = sp_fx_max(guard->cover[y * guard->columns + x], worst);
+            sum += guard->cover[y * guard->columns + x];
+            count++;
+        }
+    }
+    bool hollow =
+        particle->look->shape == SP_SHAPE_RING || particle->look->shape == SP_SHAPE_BUBBLE;
+    return SP_FX_MOST_COVER /
+           sp_fx_max(hollow && count ? sum / (float)count : worst, SP_FX_MOST_COVER);
 }

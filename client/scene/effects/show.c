@@ -14,6 +14,7 @@ enum { SPARK_BUDGET = 64, FIRST_CURSOR = SP_FX_SELF + 1, SHELLS = 24 };
 static const float SHARES[] = {[SP_SHOW_OFF] = 0, [SP_SHOW_LOW] = 0.35F, [SP_SHOW_FULL] = 1};
 static const float SPARKS_A_CELL = 0.5F; /* a second, for each cell of front */
 static const float MOST_SPARKS = 300;    /* a second */
+static const float LEAP_SECONDS = 2;
 static const float SHELL_SECONDS = 0.3F;
 static const float WEATHER_HEAD_START = 8;
 static const float BURST_SECONDS = 5; /* after which an effect that would never end is stopped */
@@ -187,6 +188,9 @@ void sp_show_take_frame(sp_show *show, const sp_show_frame *frame) {
     if (match->begun && frame->tick < match->tick) forget_match(show);
     float ticks = match->begun ? (float)(frame->tick - match->tick) : 0;
     float seconds = sp_fx_min(ticks / (float)sp_max(frame->tick_rate, 1), 0.1F);
+    for (int team = 0; team < SP_MAX_TEAMS && ticks > LEAP_SECONDS * (float)frame->tick_rate;
+         team++)
+        match->teams[team].alive = false; /* what was skipped is not played */
     match->begun = true;
     match->tick = frame->tick;
     match->glide = seconds;
@@ -249,8 +253,11 @@ static void play_fireworks(sp_show *show, float seconds) {
     uint32_t winners = match->winners;
     for (int turn = match->shells_fired++ % __builtin_popcount(winners); turn; turn--)
         winners &= winners - 1;
-    sp_xyz at = {(float)show->width * (0.12F + 0.76F * sp_fx_chance(&show->chance)), 0, 0};
-    at.y = (float)show->height * (0.12F + 0.64F * sp_fx_chance(&show->chance));
+    /* Round the middle, where the result is shown, and each far from the last. */
+    sp_xyz way = sp_xyz_heading(2.4 * match->shells_fired + sp_fx_chance(&show->chance));
+    way = sp_xyz_scale(way, 0.3F + 0.1F * sp_fx_chance(&show->chance));
+    sp_xyz at = {(float)show->width * (0.5F + way.x), (float)show->height * (0.47F + 0.85F * way.y),
+                 0};
     float size = sqrtf((float)show->width * (float)show->height / (640 * 480));
     burst(show, "fireworks", at, sp_lowest_bit(winners), BURST_BUDGET,
           size * (0.8F + 0.5F * sp_fx_chance(&show->chance)));
