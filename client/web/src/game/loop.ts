@@ -10,6 +10,7 @@ import { Phase } from "protocol";
 import { effectsLevel, settings, settingsChanged } from "./storage";
 
 const LONGEST_STEP = 0.1; // seconds; after a hidden spell, nothing leaps
+const PAINT_BUDGET_MS = 12;
 const LABEL_EASE = 20;
 
 export interface Look {
@@ -47,8 +48,11 @@ export function runLoop(pilot: Pilot, commands: Commands, look: Look): () => voi
   };
 
   let last = performance.now();
+  let restUntil = 0;
   let request = requestAnimationFrame(function paint(now: number): void {
     request = requestAnimationFrame(paint);
+    const started = performance.now();
+    if (started < restUntil) return;
     const seconds = Math.min(Math.max(0, now - last) / 1000, LONGEST_STEP);
     last = now;
     readGamepads(seconds);
@@ -58,6 +62,9 @@ export function runLoop(pilot: Pilot, commands: Commands, look: Look): () => voi
     pilot.advance(seconds);
     game.scene.advance(seconds);
     view.draw(labels(seconds), look.labelSize());
+    // On a slow machine, messages and input would otherwise queue up behind the painting.
+    const finished = performance.now();
+    restUntil = finished + Math.min(finished - started - PAINT_BUDGET_MS, 1000 * LONGEST_STEP);
   });
 
   return () => {

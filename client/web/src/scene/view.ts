@@ -6,7 +6,8 @@ const MOST_PIXELS = 2560 * 1440;
 const LEAST_DENSITY = 0.5;
 const SLOW_DRAW_MS = 13;
 const QUICK_DRAW_MS = 5;
-const DRAWS_TO_JUDGE = 45;
+const LEAST_DRAWS_TO_JUDGE = 7;
+const MS_TO_JUDGE = 400;
 const DENSITY_STEP = 1.25;
 const WORTH_TURNING = 1.2;
 
@@ -131,8 +132,10 @@ export class View {
 
   /** The processor draws every pixel, so a slow one is given fewer. */
   private judge(milliseconds: number): void {
-    if (this.drawTimes.push(milliseconds) < DRAWS_TO_JUDGE) return;
-    const usual = this.drawTimes.sort((a, b) => a - b)[DRAWS_TO_JUDGE >> 1] ?? 0;
+    const draws = this.drawTimes.push(milliseconds);
+    const spent = this.drawTimes.reduce((sum, time) => sum + time);
+    if (draws < LEAST_DRAWS_TO_JUDGE || spent < MS_TO_JUDGE) return;
+    const usual = this.drawTimes.sort((a, b) => a - b)[draws >> 1] ?? 0;
     this.drawTimes = [];
     if (usual > SLOW_DRAW_MS && this.density / DENSITY_STEP >= LEAST_DENSITY)
       this.coarseness *= DENSITY_STEP;
@@ -146,7 +149,8 @@ export class View {
     const { width } = context.measureText(text);
     const left = Math.min(Math.max(x - width / 2, 0), size.width - width);
     context.fillStyle = colour;
-    context.strokeText(text, left, y - lift);
-    context.fillText(text, left, y - lift);
+    const baseline = y - 1.5 * lift < this.margins.top ? y + 1.4 * lift : y - lift;
+    context.strokeText(text, left, baseline);
+    context.fillText(text, left, baseline);
   }
 }

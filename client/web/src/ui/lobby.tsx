@@ -48,7 +48,7 @@ export function Lobby(props: { onSettings: () => void; onClose?: () => void }): 
             <Links />
           </div>
         </div>
-        {!game.isPlayback && (
+        {!game.isPlayback && (!game.inMatch || game.isHost || game.steers) && (
           <footer class="row actions">{game.inMatch ? <MatchActions /> : <StartActions />}</footer>
         )}
       </section>
@@ -97,9 +97,6 @@ function MatchActions(): JSX.Element {
           <button onClick={() => commands.togglePause()}>{game.paused ? "Resume" : "Pause"}</button>
         </>
       )}
-      <button class="primary" onClick={commands.panels.toggleMenu}>
-        Back
-      </button>
     </>
   );
 }

@@ -72,22 +72,24 @@ export function Playback({ route }: { route: Route }): JSX.Element {
             onClick={() => setLink(linkHere({ t: Math.floor(position / tickRate) }))}
           />
         )}
-        {recording && (
-          <a
-            class="button icon"
-            href={`recordings/${encodeURIComponent(recording)}`}
-            download={recording}
-            title="Download"
-            aria-label="Download"
-          >
-            <Icon name="download" />
-          </a>
-        )}
-        <IconButton
-          icon="projector"
-          label="Projector view (V)"
-          onClick={commands.panels.toggleProjector}
-        />
+        <span class="spare">
+          {recording && (
+            <a
+              class="button icon"
+              href={`recordings/${encodeURIComponent(recording)}`}
+              download={recording}
+              title="Download"
+              aria-label="Download"
+            >
+              <Icon name="download" />
+            </a>
+          )}
+          <IconButton
+            icon="projector"
+            label="Projector view (V)"
+            onClick={commands.panels.toggleProjector}
+          />
+        </span>
       </div>
       {link && (
         <Dialog title="Link to this moment" class="narrow" onClose={() => setLink("")}>
