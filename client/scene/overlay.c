@@ -77,7 +77,8 @@ void sp_overlay_draw(sp_overlay *overlay, const sp_view *view, sp_pixel *pixels)
         if (!overlay->pixels) return;
         memset(overlay->pixels, 0, quads * sizeof(sp_quad));
         overlay->drawn = *view;
-        sp_painter painter = {overlay->pixels, view->width, view->height, view->shown, NULL};
+        sp_painter painter =
+            sp_painter_on((uint8_t *)overlay->pixels, view->width, view->height, NULL);
         sp_paint_rect(&painter, (sp_rect){0, 0, (float)view->width, (float)view->height}, 0,
                       sp_ink(SP_VOID_RGB, 0.3F));
         for (size_t i = 0; i < overlay->count; i++)

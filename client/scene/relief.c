@@ -114,6 +114,8 @@ static void shine(carver *self) {
             int shadow = caster[sp_max(x - (depth + 1) / 2, 0)];
             int slope = below[sp_min(x + 1, width - 1)] - above[sp_max(x - 1, 0)];
             int light = 128 + (255 - inland[x]) / 3 + slope * bevel / 12;
+            /* The rim is drawn on outwards, so it must be even. */
+            if (!x || !y || x == width - 1 || y == self->height - 1) light = 128;
             relief[x] |=
                 (sp_pixel)(255 - sp_min(shadow, 170)) << SP_CHANNEL_SHIFT(SP_RELIEF_FLOOR_LIGHT) |
                 (sp_pixel)sp_clamp(light, 0, 255) << SP_CHANNEL_SHIFT(SP_RELIEF_WALL_LIGHT);

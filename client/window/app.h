@@ -23,8 +23,10 @@ typedef struct {
 typedef struct {
     sp_play_options options; /* the window changes some of them */
     uv_loop_t loop;
-    sp_time now;
-    bool quitting, failed, own_server;
+    uv_timer_t timer;
+    sp_time opened, now;
+    bool quitting, failed;
+    pid_t own_server; /* or 0 */
     sp_display display;
     sp_audio audio;
     uint32_t sounds; /* to start */
@@ -63,6 +65,17 @@ typedef struct {
     int64_t seek_wanted; /* a tick, or -1 */
     sp_time next_seek;
 } sp_app;
+
+enum { SP_PLAY_FAILED = 1, SP_PLAY_BAD_INPUT = 2 };
+
+/* The app starts zeroed but for its options, and is closed even if it did not open. This returns 0,
+ * or else the status to exit with; `error` is then empty if the cause has been printed. */
+int sp_app_open(sp_app *app, sp_error *error);
+void sp_app_turn(sp_app *app);
+void sp_app_close(sp_app *app);
+
+/* Starts a server of its own, and makes that the address. It returns as `sp_app_open` does. */
+int sp_app_serve(sp_app *app, sp_error *error);
 
 static inline bool sp_app_in_room(const sp_app *app) {
     return app->room.seats_count;

@@ -6,7 +6,7 @@
 #define LINGER_SECONDS 9.0F
 
 void sp_chat_open(sp_app *app) {
-    if (!app->own_server)
+    if (!app->options.file)
         sp_ui_edit(&app->ui, app->draft, sizeof app->draft, SP_MAX_CHAT_CHARACTERS);
 }
 
@@ -23,7 +23,7 @@ void sp_chat_send(sp_app *app) {
 /* From the bottom of `space` upwards. In play, lines fade unless one is being written. */
 void sp_chat_draw(sp_app *app, sp_rect space) {
     sp_ui *ui = &app->ui;
-    bool open = !app->own_server && (ui->text == app->draft || sp_app_shows_panel(app));
+    bool open = !app->options.file && (ui->text == app->draft || sp_app_shows_panel(app));
     space.width = fminf(space.width, 28 * ui->unit);
     if (open) {
         sp_rect line = sp_ui_bottom(ui, &space, 2);

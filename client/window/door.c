@@ -55,6 +55,11 @@ static void draw_rooms(sp_app *app, sp_rect space) {
     if (!app->rooms.rooms_count && state != SP_PLAYER_ABSENT && !app->trouble.text[0])
         sp_ui_label(ui, sp_ui_top(ui, &space, 2), SP_ALIGN_LEFT, SP_FAINT_RGB, "Connecting to %s…",
                     app->address);
+    if (state == SP_PLAYER_ABSENT &&
+        sp_ui_button(ui, sp_ui_bottom(ui, &space, 2.4F), SP_PLAIN,
+                     "Play on this machine alone, with bots") &&
+        sp_app_serve(app, &app->trouble) == 0)
+        sp_session_join(app, true, false);
     int end = sp_ui_pages(ui, &space, 1.9F, app->rooms.rooms_count, &app->first_row);
     for (int i = app->first_row; i < end; i++)
         draw_room(app, sp_ui_top(ui, &space, 1.9F), &app->rooms.rooms[i]);

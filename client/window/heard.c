@@ -51,7 +51,7 @@ static void take_joined(sp_app *app, const spate_Joined *joined) {
     SDL_SetWindowTitle(app->display.window, title);
     SP_TEXT_SET(app->room_name, joined->room);
     app->roster.members_count = 0;
-    if (!app->own_server)
+    if (!app->options.file)
         sp_heard_log(app, SP_FAINT_RGB, "Joined %s as %s.", joined->room, joined->name);
     if (app->shown_field >= 0) sp_session_show_field(app, app->shown_field);
 }

@@ -8,14 +8,20 @@
 
 static const char *const POWER_NAMES[SP_POWERS] = {"Slow", "Haste", "Heal", "Hurt", "Stun"};
 
+static bool shows_powers(const sp_app *app) {
+    return app->room.phase != spate_PHASE_LOBBY && !app->options.watch &&
+           sp_room_rule(&app->room, "powers", 0);
+}
+
 static sp_area margins_of(const sp_app *app) {
     int width = app->display.width;
     int height = app->display.height;
     float unit = sp_hud_unit(width, height);
     if (!sp_app_in_room(app)) return (sp_area){0};
-    return (sp_area){0, app->room.phase == spate_PHASE_LOBBY ? 0 : sp_hud_bar_height(width, height),
-                     sp_app_shows_panel(app) ? (int)(SP_PANEL_UNITS * unit) : 0,
-                     app->room.replay ? (int)(SP_TIMELINE_UNITS * unit) : 0};
+    return (sp_area){
+        0, app->room.phase == spate_PHASE_LOBBY ? 0 : sp_hud_bar_height(width, height),
+        sp_app_shows_panel(app) ? (int)(SP_PANEL_UNITS * unit) : 0,
+        (int)(unit * (app->room.replay ? SP_TIMELINE_UNITS : 2.2F * (float)shows_powers(app)))};
 }
 
 void sp_inside_lay_out(sp_app *app) {
@@ -62,7 +68,7 @@ static void draw_countdown(sp_app *app, float x, float y) {
         draw_tag(ui, sp_scene_pixel_x(app->scene, (float)app->frame.teams[team].cursor_x),
                  sp_scene_pixel_y(app->scene, (float)app->frame.teams[team].cursor_y) +
                      (1.2F + size) * ui->unit,
-                 size, sp_team_rgb(team), text);
+                 size, size > 1 ? SP_TEXT_RGB : sp_team_rgb(team), text);
     }
     int left = seconds_left(app);
     if (left && left != app->counted) app->sounds |= 1U << SP_SOUND_COUNT;
@@ -78,32 +84,36 @@ static void draw_countdown(sp_app *app, float x, float y) {
                SP_TEXT_RGB, text);
 }
 
-/* One line for each player, from the bottom of `space`. A power fills up as its wait runs out. */
-static void draw_powers(sp_app *app, sp_rect *space) {
-    static const char *const HINTS[] = {"1-5 or click", "/ picks, Shift throws",
-                                        "Q picks, E throws", "U picks, O throws"};
+/* The one that is picked fills up as its wait runs out. */
+static void draw_power(sp_ui *ui, sp_rect chip, int power, bool picked, float charge) {
+    uint32_t rgb = sp_aura_rgb(spate_AURA_SLOW + power);
+    sp_paint_rect(&ui->painter, chip, 0.4F * ui->unit, sp_ink(SP_PANEL_RGB, 0.9F));
+    if (picked)
+        sp_paint_rect(&ui->painter, (sp_rect){chip.x, chip.y, chip.width * charge, chip.height},
+                      0.4F * ui->unit, sp_ink(rgb, charge < 1 ? 0.35F : 1));
+    if (charge < 1) rgb = SP_FAINT_RGB;
+    sp_ui_text(ui, chip, SP_ALIGN_CENTRE, 0.9F, picked && charge >= 1 ? SP_VOID_RGB : rgb,
+               POWER_NAMES[power]);
+}
+
+/* A lone player sees all five; each of several sees the one that they have picked. */
+static void draw_powers(sp_app *app, sp_rect line) {
+    static const char *const HINTS[] = {"1-5, click", "/, Shift", "Q, E", "U, O"};
     sp_ui *ui = &app->ui;
     float whole =
         (float)sp_room_rule(&app->room, "power-cooldown", 10) * (float)sp_app_tick_rate(app);
-    for (int i = SP_MOST_PLAYERS - 1; i >= 0; i--) {
+    for (int i = 0; i < SP_MOST_PLAYERS; i++) {
         int team = sp_player_team(&app->players[i]);
         if (team < 0 || team >= app->frame.teams_count || !app->frame.teams[team].army) continue;
         float charge = sp_limit(1 - (float)app->frame.teams[team].cooldown / whole, 0, 1);
-        sp_rect line = sp_ui_bottom(ui, space, 1.6F);
-        for (int power = SP_POWERS - 1; power >= 0; power--) {
-            bool picked = power == app->players[i].power;
-            uint32_t rgb = sp_aura_rgb(spate_AURA_SLOW + power);
-            sp_rect chip = sp_ui_right(ui, &line, 3.4F);
-            sp_paint_rect(&ui->painter, chip, 0.4F * ui->unit, sp_ink(SP_PANEL_RGB, 0.85F));
-            if (picked)
-                sp_paint_rect(&ui->painter,
-                              (sp_rect){chip.x, chip.y, chip.width * charge, chip.height},
-                              0.4F * ui->unit, sp_ink(rgb, charge < 1 ? 0.35F : 1));
-            if (charge < 1) rgb = SP_FAINT_RGB;
-            sp_ui_text(ui, chip, SP_ALIGN_CENTRE, 0.9F, picked && charge >= 1 ? SP_VOID_RGB : rgb,
-                       POWER_NAMES[power]);
-        }
-        sp_ui_text(ui, line, SP_ALIGN_RIGHT, 0.8F, sp_team_rgb(team), HINTS[i]);
+        sp_paint_rect(&ui->painter, sp_ui_left(ui, &line, 0.4F), ui->unit,
+                      sp_ink(sp_team_rgb(team), 1));
+        for (int power = 0; power < SP_POWERS; power++)
+            if (app->options.players == 1 || power == app->players[i].power)
+                draw_power(ui, sp_ui_left(ui, &line, 3.4F), power, power == app->players[i].power,
+                           charge);
+        sp_ui_left(ui, &line,
+                   sp_ui_text(ui, line, SP_ALIGN_LEFT, 0.8F, SP_TEXT_RGB, HINTS[i]) / ui->unit + 1);
     }
 }
 
@@ -111,17 +121,19 @@ static void draw_result(sp_app *app, sp_rect space) {
     sp_ui *ui = &app->ui;
     char headline[320];
     sp_hud hud = sp_heard_result(app, headline, sizeof headline);
-    sp_ui_bottom(ui, &space, 4);
+    sp_ui_bottom(ui, &space, 5);
     sp_rect card = sp_hud_draw_result(&ui->painter, space, &hud, headline,
                                       (int)(app->result.ticks / (uint32_t)sp_app_tick_rate(app)));
     if (app->menu_open || app->room.replay) return;
-    sp_rect line = {card.x, card.y + card.height + ui->unit / 2, card.width, 2.6F * ui->unit};
+    sp_rect line = sp_ui_panel(
+        ui, (sp_rect){card.x, card.y + card.height + ui->unit / 3, card.width, 4.2F * ui->unit});
     if (seconds_left(app)) {
         snprintf(headline, sizeof headline, "The next match starts in %d", seconds_left(app));
-        draw_tag(ui, line.x + line.width / 2, line.y + line.height + 1.3F * ui->unit, 1,
-                 SP_TEXT_RGB, headline);
+        draw_tag(ui, line.x + line.width / 2, line.y + line.height + 2 * ui->unit, 1, SP_TEXT_RGB,
+                 headline);
     }
-    app->menu_open = sp_ui_button(ui, sp_ui_share(ui, &line, 3), SP_PLAIN, "Lobby");
+    int buttons = 1 + (sp_player_team(app->players) >= 0) + (sp_session_host(app) != NULL);
+    app->menu_open = sp_ui_button(ui, sp_ui_share(ui, &line, buttons), SP_PLAIN, "Lobby");
     sp_panel_draw_start(app, line);
 }
 
@@ -135,11 +147,10 @@ static void draw_status(sp_app *app, sp_rect line) {
     if (!app->room.replay && (beaten || team < 0))
         sp_text_append(text, sizeof text, "%s · ", beaten ? "beaten, watching" : "watching");
     if (app->options.mute) sp_text_append(text, sizeof text, "muted · ");
-    if (!app->own_server)
+    if (!app->options.file)
         sp_text_append(text, sizeof text, "ping %u ms · ", app->players[0].link.round_trip_ms);
     sp_text_append(text, sizeof text, "Esc: menu");
     sp_ui *ui = &app->ui;
-    if (app->room.phase == spate_PHASE_LOBBY) return;
     line = sp_ui_right(ui, &line, sp_font_width(text, 0.8F) + 1);
     sp_paint_rect(&ui->painter, line, 0.4F * ui->unit, sp_ink(SP_PANEL_RGB, 0.7F));
     sp_ui_text(ui, line, SP_ALIGN_CENTRE, 0.8F, SP_FAINT_RGB, text);
@@ -168,8 +179,9 @@ void sp_inside_draw(sp_app *app) {
     if (app->room.phase == spate_PHASE_COUNTDOWN) draw_countdown(app, x, y);
     if (app->room.replay) sp_timeline_draw(app, sp_ui_bottom(ui, &space, SP_TIMELINE_UNITS - 0.7F));
     sp_rect corner = space;
-    draw_status(app, sp_ui_bottom(ui, &corner, 1.4F));
-    if (sp_app_in_match(app) && sp_room_rule(&app->room, "powers", 0)) draw_powers(app, &corner);
+    sp_rect foot = sp_ui_bottom(ui, shows_powers(app) ? &space : &corner, 1.4F);
+    if (app->room.phase != spate_PHASE_LOBBY) draw_status(app, foot);
+    if (shows_powers(app) && sp_app_in_match(app)) draw_powers(app, foot);
     sp_chat_draw(app, (sp_rect){space.x, y, space.width, space.y + space.height - y});
     if (app->has_result) draw_result(app, space);
     if (app->reconnecting)

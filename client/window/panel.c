@@ -70,10 +70,10 @@ static void draw_actions(sp_app *app, sp_rect leaving, sp_rect line) {
     sp_ui *ui = &app->ui;
     sp_player *host = sp_session_host(app);
     bool seated = sp_player_team(app->players) >= 0;
-    if (sp_ui_button(ui, sp_ui_share(ui, &leaving, 1 + !app->own_server + seated), SP_PLAIN,
+    if (sp_ui_button(ui, sp_ui_share(ui, &leaving, 1 + !app->options.file + seated), SP_PLAIN,
                      "Quit"))
         app->quitting = true;
-    if (!app->own_server &&
+    if (!app->options.file &&
         sp_ui_button(ui, sp_ui_share(ui, &leaving, 1 + seated), SP_PLAIN, "Other rooms"))
         sp_session_browse(app);
     if (seated && sp_ui_button(ui, leaving, SP_PLAIN, "Only watch"))

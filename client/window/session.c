@@ -79,7 +79,7 @@ static void give_up(sp_app *app) {
     }
     app->trouble = trouble;
     app->failed = true;
-    app->quitting |= app->options.once || app->options.seconds || app->own_server;
+    app->quitting |= app->options.once || app->options.seconds || app->options.file;
 }
 
 /* The others follow the first into its room, one at a time, so that they sit in order. */

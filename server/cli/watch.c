@@ -173,11 +173,15 @@ static void report(const watcher *self) {
         json_t *armies = json_array();
         for (int team = 0; team < frame->teams_count; team++)
             json_array_append_new(armies, json_integer(frame->teams[team].army));
+        json_t *cursors = json_array();
+        for (int team = 0; team < frame->teams_count; team++)
+            json_array_append_new(cursors, json_pack("[ii]", (int)frame->teams[team].cursor_x,
+                                                     (int)frame->teams[team].cursor_y));
         sp_cli_print_json(json_pack(
-            "{sI sI sI sI so sI si sf}", "frames", (json_int_t)self->frames, "bytes",
+            "{sI sI sI sI so sI si sf so}", "frames", (json_int_t)self->frames, "bytes",
             (json_int_t)bytes, "first_tick", (json_int_t)self->first_tick, "last_tick",
             (json_int_t)frame->tick, "armies", armies, "keyframes", (json_int_t)self->keyframes,
-            "detail", (int)frame->detail, "seconds", seconds));
+            "detail", (int)frame->detail, "seconds", seconds, "cursors", cursors));
     } else if (self->frames) {
         printf("%s frames in %.1f s: %.1f a second, of %s bytes each.\nticks   %u to %u\narmies ",
                sp_grouped(self->frames).text, seconds, (double)self->frames / seconds,

@@ -3,6 +3,7 @@
 #include "client/scene/feed/feed.h"
 #include "client/scene/hud.h"
 #include "common/base/options.h"
+#include "server/effects/catalog.h"
 #include "server/maps/catalog.h"
 #include "server/match/camera.h"
 #include "server/match/describe.h"
@@ -14,7 +15,7 @@
 
 typedef struct {
     const char *map, *png;
-    int teams, particles, skip, frames, detail, width, height, zoom, zooming;
+    int teams, particles, skip, frames, detail, width, height, zoom, zooming, effects;
 } options;
 
 #define NUMBER(member, usual, most_, help_)                                             \
@@ -43,6 +44,7 @@ static const sp_option OPTIONS[] = {
     NUMBER(width, "1920", SP_SCENE_MAX_SIDE, "in pixels"),
     NUMBER(height, "1080", SP_SCENE_MAX_SIDE, "in pixels"),
     NUMBER(zoom, "1", 100, "on the first team's cursor"),
+    NUMBER(effects, "2", 2, "0 for off, 1 for low and 2 for full"),
     NUMBER(zooming, "0", 1, "1 changes the zoom at each draw, so nothing is kept"),
     {0},
 };
@@ -138,6 +140,11 @@ int main(int count, char **arguments) {
     sp_scene *scene = sp_scene_create();
     check(scene && sp_scene_set_viewport(scene, chosen.width, chosen.height));
     sp_scene_set_margins(scene, 0, sp_hud_bar_height(chosen.width, chosen.height), 0, 0);
+    size_t size;
+    uint8_t *set = sp_effects_compile(NULL, &size, &error);
+    check(set && sp_scene_set_effects(scene, set, size));
+    free(set);
+    sp_scene_set_effects_level(scene, (sp_scene_effects)chosen.effects);
     feed_packet(scene, sp_describe_map(map->name, &map->map));
     sp_point cursor = sp_world_cursor(game.match->world, 0);
     sp_scene_zoom(scene, (float)chosen.zoom, sp_scene_pixel_x(scene, (float)cursor.x),

@@ -1,4 +1,4 @@
-#include "client/window/projector.h"
+#include "client/window/own_server.h"
 
 #include "common/base/text.h"
 
@@ -21,8 +21,8 @@ static _Noreturn void become_server(const char *file, int output) {
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 #endif
-    char *const words[] = {"spate",    "serve",      "--listen", "127.0.0.1:0",
-                           "--replay", (char *)file, NULL};
+    char *const words[] = {
+        "spate", "serve", "--listen", "127.0.0.1:0", file ? "--replay" : NULL, (char *)file, NULL};
     char path[PATH_MAX];
     size_t size = sizeof path;
     dup2(output, STDOUT_FILENO);
@@ -35,11 +35,11 @@ static _Noreturn void become_server(const char *file, int output) {
     _exit(NOT_FOUND);
 }
 
-pid_t sp_projector_start(const char *file, sp_endpoint *endpoint, int *status, sp_error *error) {
+pid_t sp_own_server_start(const char *file, sp_endpoint *endpoint, int *status, sp_error *error) {
     static const char GREETING[] = "listening on ";
     int ends[2];
     *status = 1;
-    sp_error_set(error, "no server could be started for the replay.");
+    sp_error_set(error, "No server could be started.");
     if (pipe2(ends, O_CLOEXEC) != 0) return 0;
     pid_t child = fork();
     if (child == 0) become_server(file, ends[1]);
@@ -57,7 +57,7 @@ pid_t sp_projector_start(const char *file, sp_endpoint *endpoint, int *status, s
     if (line[0]) kill(child, SIGTERM);
     waitpid(child, &ending, 0);
     if (WIFEXITED(ending) && WEXITSTATUS(ending) == NOT_FOUND) {
-        sp_error_set(error, "a replay needs the program spate, beside spate-play or on the PATH.");
+        sp_error_set(error, "This needs the program spate, beside spate-play or on the PATH.");
     } else if (WIFEXITED(ending) && WEXITSTATUS(ending)) {
         *status = WEXITSTATUS(ending);
         error->text[0] = '\0';
@@ -65,6 +65,6 @@ pid_t sp_projector_start(const char *file, sp_endpoint *endpoint, int *status, s
     return 0;
 }
 
-void sp_projector_stop(pid_t projector) {
-    if (projector && kill(projector, SIGTERM) == 0) waitpid(projector, NULL, 0);
+void sp_own_server_stop(pid_t server) {
+    if (server && kill(server, SIGTERM) == 0) waitpid(server, NULL, 0);
 }
