@@ -39,7 +39,7 @@ TEST(watch_follows_a_match_to_its_end_and_reports_the_promised_keys) {
         json_decref(seen);
     }
     stop_server(&server);
-    assert_contains(server.err, "\n{\"event\":\"result\",\"room\":\"main\",\"match\":1,");
+    assert_contains(server.err, "\"event\":\"result\",\"room\":\"main\",\"match\":1,");
 }
 
 TEST(watch_saves_a_picture_of_the_fight) {

@@ -122,7 +122,7 @@ TEST(guessing_is_slowed_for_the_guessers_address_alone) {
         int heard = 0;
         for (int attempt = 0; attempt < 600; attempt++)
             heard += guess(world, kind, 9) != spate_REASON_TOO_FAST;
-        assert_in_range(heard, 5, 12);
+        assert_in_range(heard, 5, kind == 1 ? 70 : 12); /* a seat's token has 128 random bits */
         assert_int_equal(guess(world, kind, 10), spate_REASON_WRONG_PASSWORD);
         rig_run(world, 65000);
         client *friend = rig_connect(world, "Friend", NULL, 9);

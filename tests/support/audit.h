@@ -10,15 +10,17 @@ enum { AUDIT_SLOTS = 1 << 17 };
 /* Starts zeroed. */
 typedef struct {
     uint64_t seen[AUDIT_SLOTS]; /* a hash set, of ticks with their armies and with their pictures */
+    sp_time since[AUDIT_SLOTS];
     int count;
     int exact_frames; /* that were compared with a board */
 } audit;
 
 /* Requires that the board holds the armies, and that they add up to what the match began with. */
-void audit_world(audit *books, const sp_world *world);
+void audit_world(audit *books, const sp_world *world, sp_time now);
 
-/* Requires that some world had these armies at this tick, and at detail 1 this picture. */
-void audit_frame(audit *books, const spate_Frame *frame, const sp_picture *picture);
+/* Requires that some world had these armies at this tick, and at detail 1 this picture.
+ * Returns when that first was. */
+sp_time audit_frame(audit *books, const spate_Frame *frame, const sp_picture *picture);
 
 /* The bytes that this process has allocated and not freed. */
 size_t heap_bytes(void);

@@ -64,3 +64,25 @@ static inline client *rejoin(const client *old) {
     memcpy(join.token, old->link.joined.token, sizeof join.token);
     return rig_join(old->owner, "Somebody", join);
 }
+
+/* Sends a file in parts of this size, and lets that take effect. */
+static inline void upload(client *host, const void *bytes, size_t size, size_t part_size) {
+    spate_ClientMessage message = {.which_kind = spate_ClientMessage_upload_tag,
+                                   .kind.upload = {.name = "sketch.pgm", .size = (uint32_t)size}};
+    spate_Upload *next = &message.kind.upload;
+    for (; next->offset < size; next->offset += next->part.size) {
+        next->part.size = (pb_size_t)sp_min((int)part_size, (int)(size - next->offset));
+        memcpy(next->part.bytes, (const uint8_t *)bytes + next->offset, next->part.size);
+        sp_link_send(&host->link, &message);
+        rig_run(host->owner, 4);
+    }
+    rig_run(host->owner, 120);
+}
+
+/* A picture of 70 by 50 cells, with a wall whose place depends on `style`. */
+enum { SKETCH_BYTES = 13 + 70 * 50 };
+static inline void draw_sketch(uint8_t picture[SKETCH_BYTES], int style) {
+    snprintf((char *)picture, SKETCH_BYTES, "P5 70 50 255\n");
+    for (int cell = 0; cell < 70 * 50; cell++)
+        picture[13 + cell] = cell % 70 == 20 + style % 30 && cell / 70 < 30 ? 0 : 255;
+}

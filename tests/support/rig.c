@@ -30,15 +30,33 @@ static void close_socket(void *socket, sp_packet *goodbye) {
     self->unsent[1] = sp_packet_hold(goodbye);
 }
 
-static bool play(void *context, sp_live *live) {
-    rig *world = context;
-    require(world->match_count < RIG_MATCHES);
+static void drop_match(rig *world, int index) {
+    sp_solver_destroy(world->matches[index].solver);
+    sp_live_release(world->matches[index].live);
+    world->matches[index] = world->matches[--world->match_count];
+}
+
+/* Returns false if it failed, and has been dropped. */
+static bool prepare_match(rig *world, int index) {
+    sp_live *live = world->matches[index].live;
     sp_live_prepare(live);
     world->wake_at = world->now;
-    if (sp_live_state_of(live) == SP_LIVE_FAILED) return true;
+    if (sp_live_state_of(live) == SP_LIVE_FAILED) {
+        drop_match(world, index);
+        return false;
+    }
+    if (!sp_live_director(live))
+        world->matches[index].solver = sp_solver_create(&sp_live_arena(live)->tree);
+    return true;
+}
+
+static bool play(void *context, sp_live *live) {
+    rig *world = context;
+    if (world->match_count == RIG_MATCHES) return false;
     world->matches[world->match_count].live = sp_live_hold(live);
-    world->matches[world->match_count].solver = sp_solver_create(&sp_live_arena(live)->tree);
-    world->matches[world->match_count++].next_tick = world->now;
+    world->matches[world->match_count].solver = NULL;
+    world->matches[world->match_count++].next_tick = world->now + world->build_time;
+    if (!world->build_time) prepare_match(world, world->match_count - 1);
     return true;
 }
 
@@ -55,7 +73,7 @@ static void log_line(void *context, const char *line) {
 }
 
 static void log_result(void *context, const char *json) {
-    ((rig *)context)->logged_results++;
+    ((rig *)context)->logged_results += strstr(json, "{\"event\":\"result\"") == json;
     log_line(context, json);
 }
 
@@ -88,12 +106,6 @@ void rig_start(rig *world) {
     require(world->lobby);
 }
 
-static void drop_match(rig *world, int index) {
-    sp_solver_destroy(world->matches[index].solver);
-    sp_live_release(world->matches[index].live);
-    world->matches[index] = world->matches[--world->match_count];
-}
-
 void rig_forget(client *leaver) {
     rig *world = leaver->owner;
     if (leaver->connection) sp_lobby_lost(leaver->connection, world->now);
@@ -123,7 +135,8 @@ static void note_frame(client *self, const spate_Frame *frame) {
     self->frames++;
     self->keyframes += frame->keyframe;
     self->last_tick = frame->tick;
-    audit_frame(&self->owner->books, frame, &self->link.view.picture);
+    self->frame_age =
+        self->owner->now - audit_frame(&self->owner->books, frame, &self->link.view.picture);
 }
 
 static void note_message(void *context, const spate_ServerMessage *message) {
@@ -144,6 +157,10 @@ static void note_message(void *context, const spate_ServerMessage *message) {
         break;
     case spate_ServerMessage_leaves_tag:
         self->leaves_size = message->kind.leaves.leaves.size;
+        break;
+    case spate_ServerMessage_timeline_tag: self->timeline = message->kind.timeline; break;
+    case spate_ServerMessage_recording_list_tag:
+        self->recordings = message->kind.recording_list;
         break;
     case spate_ServerMessage_roster_tag: self->roster = message->kind.roster; break;
     case spate_ServerMessage_room_list_tag: self->rooms = message->kind.room_list; break;
@@ -185,15 +202,19 @@ static void carry_up(client *self) {
     }
 }
 
+/* A match that has a director is not audited: its frames must be those of the first playing. */
 static void tick_matches(rig *world) {
     for (int i = world->match_count - 1; i >= 0; i--) {
         sp_live *live = world->matches[i].live;
         if (world->now < world->matches[i].next_tick) continue;
+        if (sp_live_state_of(live) == SP_LIVE_PREPARING && !prepare_match(world, i)) continue;
         world->matches[i].next_tick += SP_SECOND / sp_live_tick_rate(live);
-        sp_wake wake = sp_live_tick(live, NULL);
-        audit_world(&world->books, sp_live_match(live)->world);
-        if (wake.lobby) world->wake_at = world->now;
-        if (wake.workers) sp_live_solve(live, world->matches[i].solver);
+        sp_solver *solver = world->matches[i].solver;
+        if (solver && !sp_live_match(live)->world->tick)
+            audit_world(&world->books, sp_live_match(live)->world, world->now);
+        if (sp_live_tick(live, NULL).lobby) world->wake_at = world->now;
+        if (solver) audit_world(&world->books, sp_live_match(live)->world, world->now);
+        if (solver && !world->workers_held) sp_live_solve(live, solver);
         if (sp_live_state_of(live) == SP_LIVE_OVER) drop_match(world, i);
     }
 }
@@ -266,8 +287,14 @@ void rig_send_bytes(client *sender, const void *bytes, size_t size) {
 }
 
 sp_world *rig_world(const rig *world) {
-    require(world->match_count == 1);
-    return sp_live_match(world->matches[0].live)->world;
+    sp_world *found = NULL;
+    for (int i = 0; i < world->match_count; i++) {
+        if (!world->matches[i].solver) continue;
+        require(!found);
+        found = sp_live_match(world->matches[i].live)->world;
+    }
+    require(found);
+    return found;
 }
 
 void rig_beat(rig *world, int loser, int winner) {
@@ -277,6 +304,30 @@ void rig_beat(rig *world, int loser, int winner) {
             if (sp_board_owner(&match->board, x, y) == loser + 1)
                 put_particle(match, winner, x, y, SP_FULL_HEALTH);
     rig_run(world, 120);
+}
+
+int rig_get(rig *world, const char *path, char *body, size_t capacity) {
+    sp_page page = {0};
+    body[0] = '\0';
+    if (!sp_lobby_page(world->lobby, path, &page, world->now)) return 0;
+    if (page.body) {
+        size_t size = smaller(page.body->size, capacity - 1);
+        memcpy(body, page.body->bytes, size);
+        body[size] = '\0';
+    }
+    sp_packet_release(page.body);
+    world->wake_at = world->now;
+    return page.status;
+}
+
+long long rig_metric(rig *world, const char *name) {
+    char page[1 << 14];
+    char start[128];
+    snprintf(start, sizeof start, "\nspate_%s ", name);
+    require(rig_get(world, "/metrics", page, sizeof page) == 200);
+    const char *line = strstr(page, start);
+    require(line);
+    return strtoll(line + strlen(start), NULL, 10);
 }
 
 void assert_phase(const client *member, spate_Phase phase) {

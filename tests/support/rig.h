@@ -26,11 +26,14 @@ typedef struct {
 
     int frames, keyframes, gaps, results, lines, notices, fields;
     uint32_t last_tick;
+    sp_time frame_age; /* of the last, since its tick was first played */
     spate_Result result;
     spate_ChatLine line;
     spate_Notice notice;
     spate_Roster roster;
     spate_RoomList rooms;
+    spate_RecordingList recordings;
+    spate_Timeline timeline;
     size_t leaves_size, ways_size;
     /* May be NULL. Sees each message, after the counts above have. */
     void (*on_message)(void *self, const spate_ServerMessage *message);
@@ -48,6 +51,8 @@ struct rig {
     sp_lobby *lobby;
     audit books;
     sp_time now, wake_at;
+    sp_time build_time; /* that each new match takes to prepare */
+    bool workers_held;
     uint64_t chance;
     client *clients[RIG_CLIENTS];
     int client_count;
@@ -99,6 +104,12 @@ sp_world *rig_world(const rig *world);
 
 /* Hands every particle of a team to another. */
 void rig_beat(rig *world, int loser, int winner);
+
+/* Asks for a page as HTTP would, and returns its status, or 0 if it is not the lobby's. */
+int rig_get(rig *world, const char *path, char *body, size_t capacity);
+
+/* A value from /metrics. The name is without "spate_". */
+long long rig_metric(rig *world, const char *name);
 
 void assert_phase(const client *member, spate_Phase phase);
 

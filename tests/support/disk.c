@@ -1,0 +1,143 @@
+#include "tests/support/disk.h"
+
+#include "common/base/text.h"
+#include "server/replay/player.h"
+#include "server/replay/writer.h"
+#include "tests/support/test.h"
+
+typedef struct {
+    disk *drive;
+    sp_replay_label label;
+    sp_writer writer;
+    char names[SP_MAX_TEAMS][SP_NAME_BYTES];
+    uint32_t tick;
+    int holders;
+    bool hidden, begun, stopped;
+} take;
+
+static sp_recording *record(sp_scribe *scribe, const char *room, const char *map, bool hidden) {
+    take *made = calloc(1, sizeof *made);
+    require(made);
+    made->drive = (disk *)scribe;
+    made->drive->in_use++;
+    made->holders = 2;
+    made->hidden = hidden;
+    SP_TEXT_SET(made->label.room, room);
+    SP_TEXT_SET(made->label.map, map);
+    return (sp_recording *)made;
+}
+
+static void remark(take *self, sp_remark said) {
+    said.tick = self->tick;
+    if (self->begun && !self->stopped) sp_writer_remark(&self->writer, &said);
+}
+
+static void name_team(sp_recording *recording, int team, const char *name) {
+    take *self = (take *)recording;
+    SP_TEXT_SET(self->names[team], name);
+    remark(self, (sp_remark){.kind = SP_REMARK_NAME, .team = team, .name = name, .text = ""});
+}
+
+static void chat(sp_recording *recording, int team, const char *name, const char *text) {
+    remark((take *)recording,
+           (sp_remark){.kind = SP_REMARK_CHAT, .team = team, .name = name, .text = text});
+}
+
+static void tick(void *recording, const sp_match *match) {
+    take *self = recording;
+    self->stopped |= self->drive->full;
+    self->tick = match->world->tick;
+    if (self->stopped) return;
+    if (self->begun) {
+        sp_writer_follow(&self->writer, match->world);
+        return;
+    }
+    require(sp_writer_create(&self->writer, match->world, &self->label));
+    self->begun = true;
+    for (int team = 0; team < match->world->teams; team++)
+        remark(self, (sp_remark){SP_REMARK_NAME, 0, team, self->names[team], ""});
+}
+
+static void finish(sp_recording *recording, const spate_Result *result) {
+    take *self = (take *)recording;
+    sp_verdict verdict = {result->ending, 0};
+    for (int i = 0; i < result->winners_count; i++)
+        verdict.winners |= 1U << result->winners[i];
+    if (self->begun && !self->stopped) sp_writer_finish(&self->writer, verdict);
+}
+
+static void let_go(void *recording) {
+    take *self = recording;
+    if (--self->holders) return;
+    self->drive->in_use--;
+    sp_writer_destroy(&self->writer);
+    free(self);
+}
+
+static void release(sp_recording *recording) {
+    take *self = (take *)recording;
+    disk *drive = self->drive;
+    spate_RecordingList *listed = &drive->listed;
+    if (self->begun && !self->hidden) {
+        listed->recordings_count += listed->recordings_count < SP_COUNT(listed->recordings);
+        memmove(listed->recordings + 1, listed->recordings,
+                (listed->recordings_count - 1) * sizeof *listed->recordings);
+        char *name = listed->recordings[0].name;
+        snprintf(name, sizeof listed->recordings[0].name, "%d.spate", ++drive->count);
+        listed->total = listed->recordings_count;
+        write_scratch(&drive->folder, name, self->writer.output.bytes, self->writer.output.size);
+    }
+    let_go(self);
+}
+
+static const char *failure(const sp_recording *recording) {
+    return ((const take *)recording)->stopped ? "the disk is full." : NULL;
+}
+
+static void list(sp_scribe *scribe, uint32_t skip, spate_RecordingList *page) {
+    if (!skip) *page = ((disk *)scribe)->listed;
+}
+
+static bool find(sp_scribe *scribe, const char *name, char path[SP_PATH_BYTES]) {
+    disk *drive = (disk *)scribe;
+    for (int i = 0; i < drive->listed.recordings_count; i++) {
+        if (strcmp(drive->listed.recordings[i].name, name) != 0) continue;
+        sp_text_copy(path, SP_PATH_BYTES, scratch_path(&drive->folder, name));
+        return true;
+    }
+    return false;
+}
+
+sp_archive open_disk(disk *drive) {
+    scratch_path(&drive->folder, "");
+    return (sp_archive){.scribe = (sp_scribe *)drive,
+                        .record = record,
+                        .list = list,
+                        .find = find,
+                        .tick = tick,
+                        .let_go = let_go,
+                        .name = name_team,
+                        .chat = chat,
+                        .finish = finish,
+                        .release = release,
+                        .failure = failure};
+}
+
+int close_disk(disk *drive) {
+    assert_int_equal(drive->in_use, 0);
+    int complete = 0;
+    for (int i = 0; i < drive->listed.recordings_count; i++) {
+        sp_error error;
+        sp_replay *replay =
+            sp_replay_load(scratch_path(&drive->folder, drive->listed.recordings[i].name), &error);
+        sp_player *player = replay ? sp_player_create(replay, INT32_MAX, &error) : NULL;
+        if (!player) fail_msg("%s", error.text);
+        require(player);
+        if (!sp_player_verify(player)) fail_msg("%s", sp_player_failure(player)->text);
+        complete += replay->complete;
+        sp_player_destroy(player);
+        sp_replay_release(replay);
+    }
+    remove_scratch(&drive->folder);
+    return complete;
+}

@@ -1,0 +1,20 @@
+/* An archive for the rig: the real writer, with no threads, on a disk that a test can fill. */
+#pragma once
+
+#include "server/lobby/archive.h"
+#include "tests/support/program.h"
+
+/* Starts zeroed. */
+typedef struct {
+    bool full;  /* every recording in progress stops */
+    int in_use; /* recordings that somebody still holds */
+    int count;
+    spate_RecordingList listed; /* newest first */
+    scratch folder;
+} disk;
+
+sp_archive open_disk(disk *drive);
+
+/* Requires that nobody holds a recording, and that every listed one plays again exactly. Returns
+ * how many of those are complete. */
+int close_disk(disk *drive);
