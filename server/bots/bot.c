@@ -6,8 +6,8 @@ const char *const SP_BOT_NAMES[] = {"chaser", "easy", "normal", "hard", NULL};
 
 static const sp_skill SKILLS[] = {
     [SP_BOT_EASY] = {.reaction = 60, .stroke = 16, .patience = 240},
-    [SP_BOT_NORMAL] = {.reaction = 30, .stroke = 6, .ideas = 10, .patience = 600},
-    [SP_BOT_HARD] = {.reaction = 10, .stroke = 3, .ideas = 24, .foresight = 80, .patience = 600},
+    [SP_BOT_NORMAL] = {.reaction = 30, .stroke = 6, .ideas = 12, .warm_up = 14400, .patience = 600},
+    [SP_BOT_HARD] = {.reaction = 12, .stroke = 3, .ideas = 24, .warm_up = 0, .patience = 600},
 };
 
 sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {

@@ -32,7 +32,8 @@ static int safety(const sp_situation *now, sp_point place) {
     int least = INT32_MAX;
     for (int team = 0; team < world->teams; team++)
         if (sp_is_foe(now, team))
-            least = sp_min(least, sp_distance(place, sp_glimpse_nearest(&now->armies[team], place)));
+            least =
+                sp_min(least, sp_distance(place, sp_glimpse_nearest(&now->armies[team], place)));
     return least;
 }
 
@@ -44,7 +45,8 @@ static bool hold(sp_mind *mind, const sp_situation *now, int radius) {
     for (int i = 0; i < own->contact_count; i++)
         astray += sp_distance(own->contacts[i].place, mind->gap.mouth) > radius;
     if (astray > 2 + own->contact_count / 3) return false;
-    bool coming = own->contact_count || safety(now, mind->gap.mouth) < now->skill->reaction + radius/2;
+    bool coming =
+        own->contact_count || safety(now, mind->gap.mouth) < now->skill->reaction + radius / 2;
     mind->stance = SP_HOLD;
     mind->aim = coming ? mind->gap.trap : mind->gap.post;
     return true;
@@ -53,21 +55,27 @@ static bool hold(sp_mind *mind, const sp_situation *now, int radius) {
 /* With the cursor at home, the bot's own field shows the way by which the enemy will come. */
 static bool find_gap(sp_mind *mind, const sp_situation *now, int radius) {
     sp_point home = now->armies[now->team].core;
-    sp_point cursor = sp_world_cursor(now->world, now->team);
-    return sp_survey_clear(now->map, home, cursor) &&
-           sp_survey_gap(now->world, now->team, now->armies[mind->prey].core, radius, radius * 3 / 2, &mind->gap) &&
-           sp_distance(home, mind->gap.post) < sp_distance(home, mind->gap.mouth) + radius &&
-           sp_distance(home, mind->gap.mouth) < sp_distance(now->armies[mind->prey].core, mind->gap.mouth) + radius;
+    sp_point enemy = now->armies[mind->prey].core;
+    sp_gap *gap = &mind->gap;
+    if (!sp_survey_clear(now->map, home, sp_world_cursor(now->world, now->team)) ||
+        !sp_survey_gap(now->world, now->team, enemy, radius, radius * 3 / 2, gap))
+        return false;
+    /* The army must be on the inner side of it, and about as near to it as the enemy is. */
+    int way = sp_distance(home, gap->mouth);
+    return sp_distance(home, gap->post) < way + radius &&
+           way < sp_distance(enemy, gap->mouth) + radius;
 }
 
-/* It fails when the army is cornered. */
+/* Makes for the safest place in sight that does not lie past an enemy. It fails when the army is
+ * cornered, and so turns it while there is still time. */
 static bool retreat(sp_mind *mind, const sp_situation *now, int radius) {
     sp_point home = now->armies[now->team].core;
     sp_point best = mind->stance == SP_RETREAT ? mind->aim : home;
     int most = safety(now, best) + radius / 2;
     for (int way = 0; way < WAYS_OUT; way++) {
         sp_point place = sp_survey_walk(now->map, home, way * 256 / WAYS_OUT, 3 * radius);
-        int margin = sp_min(safety(now, place), 2 * safety(now, (sp_point){(home.x + place.x) / 2, (home.y + place.y) / 2}));
+        sp_point half_way = {(home.x + place.x) / 2, (home.y + place.y) / 2};
+        int margin = sp_min(safety(now, place), 2 * safety(now, half_way));
         if (margin <= most) continue;
         most = margin;
         best = place;

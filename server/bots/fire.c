@@ -6,6 +6,7 @@ enum {
     LATTICE = 4,      /* samples from the disc's centre to its edge */
     LEAST_CROWD = 12, /* of the 49 in all */
     MAJORITY = 3,     /* to one */
+    STEADY = 8,       /* cells that the cursor may still have to go */
     WOUNDED = SP_FULL_HEALTH * 3 / 4,
 };
 
@@ -36,19 +37,15 @@ static crowd count_crowd(const sp_world *world, int team, sp_point centre) {
 }
 
 sp_aura sp_bot_fire(const sp_bot *bot, const sp_world *world) {
-    const sp_cursor *cursor = &world->cursors[bot->team];
-    sp_point place = sp_world_cursor(world, bot->team);
-    /* It fires as it thinks, or just before, when its hand has had time to come to rest. */
+    /* It looks just before each thought, when its hand has had the most time to come to rest. */
     if (bot->kind == SP_BOT_CHASER || world->tick + 1 != bot->next_thought ||
-        !sp_powers_ready(world, bot->team) ||
-        sp_distance(place, (sp_point){cursor->target.x / SP_SUBCELLS, cursor->target.y / SP_SUBCELLS}) > 8)
+        !sp_powers_ready(world, bot->team))
         return SP_AURA_NONE;
+    sp_point place = sp_world_cursor(world, bot->team);
+    if (sp_distance(place, bot->mind.aim) > STEADY) return SP_AURA_NONE;
     crowd seen = count_crowd(world, bot->team, place);
-    if (seen.foes >= LEAST_CROWD && seen.foes >= MAJORITY * seen.friends) {
-        if (bot->skill.k[5]) return bot->skill.k[5] % 6;
-        return seen.friends ? SP_AURA_STUN : SP_AURA_HURT;
-    }
-    if (bot->skill.k[5]) return 0;
+    if (seen.foes >= LEAST_CROWD && seen.foes >= MAJORITY * seen.friends)
+        return bot->mind.stance == SP_ATTACK ? SP_AURA_HURT : SP_AURA_STUN;
     if (seen.friends >= LEAST_CROWD && seen.friends >= MAJORITY * seen.foes) {
         if (seen.wounded_friends * 4 >= seen.friends) return SP_AURA_HEAL;
         if (seen.foes || bot->mind.stance == SP_RETREAT) return SP_AURA_HASTE;

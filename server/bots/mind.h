@@ -6,12 +6,11 @@
 
 /* All that tells the levels apart. */
 typedef struct {
-    int reaction;  /* ticks between thoughts, on average */
-    int stroke;    /* each tick the hand covers one part in this many of the way that is left */
-    int ideas;     /* places that it weighs in a fight; with none it only charges */
-    int foresight; /* how much the particles that are not yet fighting count, in percent */
-    int patience;  /* ticks for which it will give ground, and then for which it will not */
-    int k[8];
+    int reaction; /* ticks between thoughts, on average */
+    int stroke;   /* each tick the hand covers one part in this many of the way that is left */
+    int ideas;    /* places that it weighs in a fight; with none it only charges */
+    int warm_up;  /* ticks of a match after which it is always cunning, and less often before */
+    int patience; /* ticks for which it will give ground, and then for which it will not */
 } sp_skill;
 
 typedef enum { SP_ATTACK, SP_RETREAT, SP_HOLD } sp_stance;
@@ -23,6 +22,9 @@ typedef struct {
     sp_gap gap;           /* while it holds one */
     int yielded;          /* ticks of its patience that it has used */
     uint32_t brave_until; /* a tick */
+    uint32_t next_review; /* the tick at which it next asks whether the fight is getting anywhere */
+    int reviewed_army;    /* its size when it last did */
+    uint32_t feint_until; /* a tick */
     uint64_t chance;
 } sp_mind;
 

@@ -71,13 +71,12 @@ static void scan_span(glance *seen, int left, int y) {
 }
 
 /* A remnant can slip between the rows of a glance. */
-static sp_point find_any(const sp_board *board, int team) {
-    for (int y = 0; y < board->height; y++) {
+static void find_remnant(const sp_board *board, int team, sp_glimpse *army) {
+    for (int y = 0; y < board->height && !army->scout_count; y++) {
         const uint8_t *row = board->owners + y * board->stride;
         const uint8_t *found = board->occupied[y] ? memchr(row, team + 1, board->width) : NULL;
-        if (found) return (sp_point){(int)(found - row), y};
+        if (found) army->scouts[army->scout_count++] = (sp_point){(int)(found - row), y};
     }
-    abort();
 }
 
 static sp_heading find_facing(const sp_world *world, int team, sp_point place) {
@@ -124,8 +123,7 @@ void sp_sight_glance(sp_sight *sight, const sp_world *world) {
 
     for (int team = 0; team < world->teams; team++) {
         sp_glimpse *army = &sight->glimpses[team];
-        if (world->armies[team] && !army->scout_count)
-            army->scouts[army->scout_count++] = find_any(board, team);
+        if (world->armies[team]) find_remnant(board, team, army);
         army->core = find_core(army);
         army->front = army->contact_count * (seen.contacts[team].gap + 1) * pitch;
         for (int i = 0; i < army->contact_count; i++)
@@ -145,4 +143,3 @@ sp_point sp_glimpse_nearest(const sp_glimpse *army, sp_point to) {
     }
     return nearest;
 }
-

@@ -19,9 +19,10 @@ typedef struct {
     sp_point scouts[SP_MOST_SCOUTS];       /* an even sample of its particles */
     sp_contact contacts[SP_MOST_CONTACTS]; /* an even sample of its fronts */
     sp_point core;                         /* the scout with the most others near it */
-    int front; /* about how many cells long its fronts are */
+    int front;                             /* about how many cells long its fronts are */
 } sp_glimpse;
 
+/* The scout that is nearest to a place. */
 sp_point sp_glimpse_nearest(const sp_glimpse *army, sp_point to);
 
 /* A sight starts zeroed. */

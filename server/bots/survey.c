@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_SAMPLES = 32, MOST_STEPS = 1024, WIDEST_GAP = 48, FRACTION = 1 << 16 };
+enum { MOST_SAMPLES = 32, MOST_STEPS = 1024, WIDEST_GAP = 48, TRAP_DEPTH = 3, FRACTION = 1 << 16 };
 
 static bool is_floor(const sp_map *map, int x, int y) {
     return sp_box_holds((sp_box){0, 0, map->width, map->height}, x, y) &&
@@ -15,8 +15,8 @@ static sp_point march(const sp_map *map, sp_point from, sp_point to) {
     sp_point step = {(to.x - from.x) * FRACTION / steps, (to.y - from.y) * FRACTION / steps};
     sp_point last = from;
     for (int i = 1; i <= steps; i++) {
-        sp_point next = {(from.x * FRACTION + FRACTION / 2 + i * step.x) >> 16,
-                         (from.y * FRACTION + FRACTION / 2 + i * step.y) >> 16};
+        sp_point next = {(from.x * FRACTION + FRACTION / 2 + i * step.x) / FRACTION,
+                         (from.y * FRACTION + FRACTION / 2 + i * step.y) / FRACTION};
         if (!is_floor(map, next.x, next.y)) break;
         last = next;
     }
@@ -33,7 +33,8 @@ sp_point sp_survey_walk(const sp_map *map, sp_point from, sp_heading heading, in
     return march(map, from, (sp_point){from.x + way.x, from.y + way.y});
 }
 
-sp_heading sp_survey_flow(const sp_world *world, int team, sp_point cell) {
+/* The way that a team's field leads from a floor cell, as the overlay shows it to any player. */
+static sp_heading flow(const sp_world *world, int team, sp_point cell) {
     const sp_terrain *terrain = &world->setup.arena->terrain;
     const sp_orders *orders = &world->orders[team];
     if (sp_box_holds(orders->window, cell.x, cell.y))
@@ -67,7 +68,7 @@ static bool is_narrow(const sp_map *map, sp_point cell, int widest, sp_point *mi
 
 /* Moves a cell as a lone particle would move. */
 static void drift(const sp_world *world, int team, sp_point *cell) {
-    int sector = sp_survey_flow(world, team, *cell) / 16;
+    int sector = flow(world, team, *cell) / 16;
     const sp_terrain *terrain = &world->setup.arena->terrain;
     for (int rank = 0; rank < SP_PREFERENCES; rank++) {
         int d = sp_preferred_direction(sector, rank);
@@ -86,7 +87,8 @@ bool sp_survey_gap(const sp_world *world, int team, sp_point from, int widest, i
         if (sp_quadtree_leaf_at(&arena->tree, from) == world->followed[team]) return found;
         if (is_narrow(arena->map, from, sp_min(widest, WIDEST_GAP), &gap->mouth)) {
             found = true;
-            gap->trap = sp_survey_walk(arena->map, gap->mouth, sp_survey_flow(world, team, gap->mouth) + 128, 3);
+            sp_heading upstream = flow(world, team, gap->mouth) + 128;
+            gap->trap = sp_survey_walk(arena->map, gap->mouth, upstream, TRAP_DEPTH);
             beyond = 0;
         }
         if (beyond++ <= depth) gap->post = from;

@@ -19,12 +19,9 @@ bool sp_survey_clear(const sp_map *map, sp_point from, sp_point to);
 /* The cell `length` away along a heading, or the last floor before a wall if that comes sooner. */
 sp_point sp_survey_walk(const sp_map *map, sp_point from, sp_heading heading, int length);
 
-/* The way that a team's field leads from a floor cell, as the overlay shows it to any player. */
-sp_heading sp_survey_flow(const sp_world *world, int team, sp_point cell);
-
 typedef struct {
     sp_point mouth; /* where the narrows end */
-    sp_point trap; /* a little way into them */
+    sp_point trap;  /* a little way into them */
     sp_point post;  /* farther down the same way */
 } sp_gap;
 
