@@ -6,3 +6,6 @@ foreach(source IN LISTS programs)
   get_filename_component(program ${source} NAME_WE)
   target_link_libraries(${program} spate_takes)
 endforeach()
+
+add_executable(make_golden_replay make_golden.c)
+target_link_libraries(make_golden_replay spate_takes)

@@ -55,13 +55,6 @@ static void assert_reports(const char *path, const json_t *played) {
     }
 }
 
-static void assert_fails(int status, const char *words, const char *const *arguments) {
-    program run;
-    run_program(&run, arguments);
-    assert_contains(run.err, words);
-    assert_int_equal(run.status, status);
-}
-
 TEST(info_and_verify_agree_with_the_match_that_was_recorded) {
     recorded match;
     record(&match);
@@ -100,10 +93,10 @@ TEST(no_command_shows_a_match_that_differs) {
     assert_contains(run.out, "\"first_difference\": 77");
     assert_contains(run.err, "tick 77 differs");
     const char *picture = scratch_path(&match.place, "a.png");
-    assert_fails(1, "differs", WORDS("replay", "render", match.path, "-o", picture));
+    assert_fails(WORDS("replay", "render", match.path, "-o", picture), 1, "differs");
     assert_int_not_equal(access(picture, F_OK), 0);
-    assert_fails(1, "differs",
-                 WORDS("replay", "export", match.path, "-o", scratch_path(&match.place, "out")));
+    assert_fails(WORDS("replay", "export", match.path, "-o", scratch_path(&match.place, "out")), 1,
+                 "differs");
     assert_int_equal(rmdir(scratch_path(&match.place, "out/broadcast")), 0);
     forget(&match);
     free_take(made);
@@ -114,20 +107,24 @@ TEST(bad_input_is_refused_with_its_cause) {
     recorded match;
     record(&match);
     const char *file = match.path;
-    assert_fails(2, "name a replay", WORDS("replay", "info"));
-    assert_fails(2, "no action", WORDS("replay", file));
-    assert_fails(2, "No such file", WORDS("replay", "info", scratch_path(&match.place, "none")));
-    assert_fails(2, "not a Spate replay", WORDS("replay", "verify", SP_SOURCE "/CMakeLists.txt"));
-    assert_fails(2, "with -o", WORDS("replay", "render", file));
-    assert_fails(2, ".png, .mp4 or .gif", WORDS("replay", "render", file, "-o", file));
+    assert_fails(WORDS("replay", "info"), 2, "name a replay");
+    assert_fails(WORDS("replay", file), 2, "no action");
+    assert_fails(WORDS("replay", "info", scratch_path(&match.place, "none")), 2, "No such file");
+    assert_fails(WORDS("replay", "verify", SP_SOURCE "/CMakeLists.txt"), 2, "not a Spate replay");
+    assert_fails(WORDS("replay", "render", file), 2, "with -o");
+    assert_fails(WORDS("replay", "render", file, "-o", file), 2, ".png, .mp4 or .gif");
     assert_fails(
-        2, "lasts 0:06.0",
-        WORDS("replay", "render", file, "--at", "7", "-o", scratch_path(&match.place, "a.png")));
-    assert_fails(2, "neither an empty folder",
-                 WORDS("replay", "export", file, "-o", match.place.folder));
-    assert_fails(2, "No such file",
-                 WORDS("sim", "--record", scratch_path(&match.place, "none/a.spate")));
-    assert_fails(1, "No space left", WORDS("sim", "--ticks", "9", "--record", "/dev/full"));
+        WORDS("replay", "render", file, "--at", "7", "-o", scratch_path(&match.place, "a.png")), 2,
+        "lasts 0:06.0");
+    assert_fails(WORDS("replay", "export", file, "-o", match.place.folder), 2,
+                 "neither an empty folder");
+    assert_fails(WORDS("sim", "--record", scratch_path(&match.place, "none/a.spate")), 2,
+                 "No such file");
+    program run;
+    run_program(&run, WORDS("sim", "--ticks", "9", "--record", "/dev/full"));
+    assert_contains(run.err, "No space left");
+    assert_contains(run.out, "after 9 ticks");
+    assert_int_equal(run.status, 1);
     assert_reports(file, match.played);
     forget(&match);
 }
