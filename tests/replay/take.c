@@ -124,7 +124,7 @@ sp_tape forge(const sp_tape *file, chunk_editor *edit, void *context) {
         require(chunk.state == SP_CHUNK_SOUND);
         sp_tape body = {0};
         sp_put_bytes(&body, chunk.body.data, chunk.body.size);
-        edit(context, &chunk.kind, &body);
+        chunk.kind = edit(context, chunk.kind, &body);
         sp_chunk_write(&forged, &chain, chunk.kind, (sp_bytes){body.bytes, body.size});
         sp_tape_destroy(&body);
     }

@@ -35,6 +35,6 @@ sp_player *make_player(sp_replay *replay);
 /* Requires that the file is whole and verifies. The caller releases it. */
 sp_replay *load_verified(const char *path);
 
-/* Copies a file with sound checksums, after `edit` has seen the kind and body of each chunk. */
-typedef void chunk_editor(void *context, uint8_t *kind, sp_tape *body);
+/* Copies a file with sound checksums, after `edit` has seen each chunk and returned its kind. */
+typedef uint8_t chunk_editor(void *context, uint8_t kind, sp_tape *body);
 sp_tape forge(const sp_tape *file, chunk_editor *edit, void *context);

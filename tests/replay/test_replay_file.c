@@ -134,11 +134,12 @@ typedef struct {
     uint8_t change;
 } mutation;
 
-static void mutate(void *context, uint8_t *kind, sp_tape *body) {
+static uint8_t mutate(void *context, uint8_t kind, sp_tape *body) {
     mutation *plan = context;
     if (plan->at < body->size) body->bytes[plan->at] ^= plan->change;
-    if (plan->at == body->size) *kind ^= plan->change;
+    if (plan->at == body->size) kind ^= plan->change;
     plan->at -= body->size + 1;
+    return kind;
 }
 
 /* The checksums vouch for nothing here, so the reader's and the player's own checks are tried. */
@@ -178,10 +179,11 @@ static void assert_from_the_future(const uint8_t *bytes, size_t size, const char
     assert_contains(error.text, what);
 }
 
-static void rename_a_rule(void *context, uint8_t *kind, sp_tape *body) {
+static uint8_t rename_a_rule(void *context, uint8_t kind, sp_tape *body) {
     (void)context;
     uint8_t *name = memmem(body->bytes, body->size, "healing", 7);
-    if (*kind == SP_CHUNK_SETUP) name[0] = 'd';
+    if (kind == SP_CHUNK_SETUP) name[0] = 'd';
+    return kind;
 }
 
 TEST(a_file_from_a_newer_release_says_so) {
@@ -206,11 +208,11 @@ TEST(a_file_from_a_newer_release_says_so) {
 }
 
 /* As an older release would have written it, or a later one with more to say. */
-static void age_and_extend(void *context, uint8_t *kind, sp_tape *body) {
+static uint8_t age_and_extend(void *context, uint8_t kind, sp_tape *body) {
     static const char RULE[] = "healing\0\6";
     (void)context;
-    if (*kind == SP_CHUNK_CHAT) *kind = 'z';
-    if (*kind == SP_CHUNK_SETUP) {
+    if (kind == SP_CHUNK_CHAT) kind = 'z';
+    if (kind == SP_CHUNK_SETUP) {
         uint8_t *rule = memmem(body->bytes, body->size, RULE, sizeof RULE - 1);
         uint8_t *first = memmem(body->bytes, body->size, "particles", 9);
         require(rule && first);
@@ -219,6 +221,7 @@ static void age_and_extend(void *context, uint8_t *kind, sp_tape *body) {
         memmove(rule, rule + sizeof RULE - 1, body->size - (size_t)(rule - body->bytes));
     }
     sp_put_bytes(body, "more", 4);
+    return kind;
 }
 
 TEST(a_missing_rule_takes_its_default_and_what_may_be_passed_over_is) {

@@ -154,13 +154,15 @@ TEST(verifying_names_the_first_tick_that_differs) {
     close_ground(&place);
 }
 
-static void crown_the_loser(void *context, uint8_t *kind, sp_tape *body) {
+static uint8_t crown_the_loser(void *context, uint8_t kind, sp_tape *body) {
     (void)context;
-    if (*kind == SP_CHUNK_RESULT) body->bytes[1] ^= 3;
+    if (kind == SP_CHUNK_RESULT) body->bytes[1] ^= 3;
+    return kind;
 }
 
-static void spoil_the_second_checkpoint(void *seen, uint8_t *kind, sp_tape *body) {
-    if (*kind == SP_CHUNK_CHECKPOINT && ++*(int *)seen == 2) body->bytes[body->size - 9] ^= 1;
+static uint8_t spoil_the_second_checkpoint(void *seen, uint8_t kind, sp_tape *body) {
+    if (kind == SP_CHUNK_CHECKPOINT && ++*(int *)seen == 2) body->bytes[body->size - 9] ^= 1;
+    return kind;
 }
 
 TEST(verifying_checks_the_checkpoints_and_the_result) {
