@@ -37,10 +37,11 @@ int sp_film_rate(const char *path) {
     return ends_in(path, ".gif") ? 25 : 30;
 }
 
-/* A GIF gets a palette for each frame: one for them all would have ffmpeg hold the whole film. */
-#define GIF_OUTPUT                                                                              \
-    "-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", \
-        "-f", "gif"
+/* One palette lets a GIF keep only what changes. It comes from the first four seconds, because
+ * ffmpeg holds every frame until it has the palette. */
+#define GIF_OUTPUT                                                                               \
+    "-vf", "split[a][b];[a]trim=end_frame=100,palettegen[p];[b][p]paletteuse=dither=none", "-f", \
+        "gif"
 #define MP4_OUTPUT                                                                            \
     "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-c:v", "libx264", "-preset", "veryfast", "-crf", \
         "20", "-pix_fmt", "yuv420p", "-movflags", "+faststart", "-f", "mp4"

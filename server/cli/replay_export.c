@@ -58,7 +58,7 @@ static const sp_option OPTIONS[] = {
      .value_name = "N",
      .fallback = "auto",
      .choices = DETAILS,
-     .help = "cells to a block; each step makes the folder about four times smaller"},
+     .help = "cells to a block; each step halves the folder, or more"},
     SP_EFFECTS_FOLDER_OPTION(options),
     SP_MAX_LEAVES_OPTION(options),
     SP_JSON_OPTION(options),
