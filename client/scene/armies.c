@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SMALLEST_BLENDED_BLOCK = 7 }; /* pixels */
+
 static const struct {
     uint16_t light, white;
 } SHADES[SP_SHADES] = {{0, 0},   {104, 0}, {138, 0}, {174, 0},
@@ -30,26 +32,12 @@ void sp_armies_set_map(sp_armies *armies, const uint8_t *floor, int width, int h
     }
 }
 
-bool sp_armies_take(sp_armies *armies, const sp_picture *picture, bool cut) {
-    int width = armies->sifter.map_width;
-    int height = armies->sifter.map_height;
+void sp_armies_take(sp_armies *armies, sp_picture *picture, bool cut) {
+    sp_picture old = armies->picture;
     armies->fresh = true;
-    armies->cut |= cut || !armies->picture.blocks;
-    if (!picture || !picture->blocks) {
-        sp_picture_destroy(&armies->picture);
-        return true;
-    }
-    int detail = picture->detail;
-    if ((detail != 1 && detail != 2 && detail != 4 && detail != 8) ||
-        picture->width != sp_divide_up(width, detail) ||
-        picture->height != sp_divide_up(height, detail))
-        return false;
-    if (detail != armies->picture.detail || !armies->picture.blocks) {
-        sp_picture_destroy(&armies->picture);
-        if (!sp_picture_create(&armies->picture, width, height, detail)) return false;
-    }
-    sp_picture_copy(&armies->picture, picture);
-    return true;
+    armies->cut |= cut || !old.blocks;
+    armies->picture = *picture;
+    *picture = old;
 }
 
 /* A sheen has a clear border, so that its loops need not mind the edges. */
@@ -171,14 +159,17 @@ static const sp_pixel *sheen_row(const void *context, int row, int first, int la
     return room;
 }
 
-bool sp_armies_prepare(sp_armies *armies, int step, float progress, sp_grid grids[2]) {
+bool sp_armies_prepare(sp_armies *armies, const sp_view *view, float progress, sp_grid grids[2]) {
+    int step = view->step;
     if (!armies->picture.blocks || (step != armies->step && !change_step(armies, step)))
         return false;
     int width = armies->sifter.map_width;
     int rows = sp_divide_up(armies->sifter.map_height, step);
     if (armies->fresh) {
         int newest = armies->newest = !armies->newest;
-        sp_sift(&armies->sifter, &armies->picture, step, armies->grains[newest]);
+        sp_sift(&armies->sifter, &armies->picture, step,
+                (float)armies->picture.detail * view->scale >= SMALLEST_BLENDED_BLOCK,
+                armies->grains[newest]);
         make_sheen(armies);
         if (armies->cut) {
             memcpy(armies->grains[!newest], armies->grains[newest],

@@ -12,7 +12,7 @@ typedef sp_pixel sp_sheen[(SP_SHEEN_SIDE + 2) * SP_SHEEN_STRIDE];
 /* Starts zeroed. Of each pair, the member at `newest` is the new frame's. */
 typedef struct {
     sp_sifter sifter;
-    sp_picture picture; /* a copy of the newest, without blocks if there is none */
+    sp_picture picture; /* the newest, without blocks if there is none */
     bool fresh, cut;    /* it has not been sifted yet; and nothing is to fade into it */
     int step, newest, weight;
     uint8_t *grains[2];
@@ -24,8 +24,9 @@ typedef struct {
 /* As `sp_sifter_set_map`. */
 void sp_armies_set_map(sp_armies *armies, const uint8_t *floor, int width, int height);
 
-/* `picture` may be NULL. The work is put off until it is drawn, if it ever is. */
-bool sp_armies_take(sp_armies *armies, const sp_picture *picture, bool cut);
+/* Swaps the picture, which is of this map or has no blocks, for the one before it. The work is put
+ * off until it is drawn, if it ever is. */
+void sp_armies_take(sp_armies *armies, sp_picture *picture, bool cut);
 
 /* Gives the grids, `progress` of the way to the newest frame, or false if there is none. */
-bool sp_armies_prepare(sp_armies *armies, int step, float progress, sp_grid grids[2]);
+bool sp_armies_prepare(sp_armies *armies, const sp_view *view, float progress, sp_grid grids[2]);

@@ -28,14 +28,22 @@ void sp_backdrop_set_floor(sp_backdrop *backdrop, uint8_t *floor) {
     sp_backdrop_set_look(backdrop, 0, 0, 0, 0, NULL);
 }
 
+/* Keeps the hue, with no channel above `most`. */
+static sp_pixel scaled(uint32_t rgb, int percent, int most) {
+    sp_pixel colour = sp_opaque(rgb);
+    for (int channel = SP_RED; channel <= SP_BLUE; channel++)
+        percent = sp_min(percent, 100 * most / sp_max(sp_channel(colour, channel), 1));
+    return sp_pixel_of(sp_channel(colour, SP_RED) * percent / 100,
+                       sp_channel(colour, SP_GREEN) * percent / 100,
+                       sp_channel(colour, SP_BLUE) * percent / 100, 255);
+}
+
 void sp_backdrop_set_look(sp_backdrop *backdrop, uint32_t wall_colour, uint32_t floor_colour,
                           int width, int height, const uint8_t *texture) {
-    sp_pixel floor = sp_opaque(floor_colour ? floor_colour : SP_FLOOR_RGB);
-    int brightest = BRIGHTEST_FLOOR;
-    for (int channel = SP_RED; channel <= SP_BLUE; channel++)
-        brightest = sp_max(brightest, sp_channel(floor, channel));
-    backdrop->floor_colour = sp_fade(floor, 256 * BRIGHTEST_FLOOR / brightest);
-    backdrop->wall_colour = sp_opaque(wall_colour ? wall_colour : SP_WALL_RGB);
+    backdrop->floor_colour =
+        scaled(floor_colour ? floor_colour : SP_FLOOR_RGB, 100, BRIGHTEST_FLOOR);
+    /* This is the colour in full light, and most of a wall has less. */
+    backdrop->wall_colour = scaled(wall_colour ? wall_colour : SP_WALL_RGB, 150, 255);
     backdrop->texture_width = width;
     backdrop->texture_height = height;
     for (int i = 0; i < width * height; i++, texture += 3)
@@ -88,38 +96,50 @@ static const sp_pixel *aura_row(const void *context, int row, int first, int las
     return room;
 }
 
-/* How much of a pixel is inside an outline. `sharpness` keeps the edge about a pixel wide. */
-static int inside(sp_pixel shape, int channel, int sharpness) {
-    return sp_clamp(128 + (sp_channel(shape, channel) - 128) * sharpness / 16, 0, 256);
+typedef int16_t levels __attribute__((vector_size(16)));
+
+/* Turns a channel that crosses 128 into weights that cross `middle`, by `slope` quarters a level.
+ */
+static inline sp_weights ramp(sp_weights channel, int16_t middle, int16_t slope) {
+    levels value = middle + (((levels)channel - 128) * slope >> 2);
+    value &= value > 0;
+    return (sp_weights)(value - ((value - 256) & (value > 256)));
 }
 
-static sp_pixel shade(const sp_backdrop *self, sp_pixel shape, sp_pixel paint, int sharpness) {
-    sp_pixel floor = paint ? sp_weigh(paint, 44, self->floor_colour, 150) : self->floor_colour;
-    floor = sp_fade(floor, sp_channel(shape, SP_RELIEF_FLOOR_LIGHT) + 1);
-    int wall = inside(shape, SP_RELIEF_WALL, sharpness);
-    if (!wall) return floor | sp_opaque(0);
-    sp_pixel stone = paint ? sp_blend(self->wall_colour, paint, 140) : self->wall_colour;
-    int light = sp_channel(shape, SP_RELIEF_WALL_LIGHT);
-    int rim = sp_clamp(256 - (sp_channel(shape, SP_RELIEF_TOP) - 128) * sharpness / 52, 0, 256);
-    sp_pixel top = sp_blend(sp_fade(stone, light + 1), sp_opaque(0xdce8ff), rim * light / 640);
-    sp_pixel front = sp_fade(stone, 84 + sp_channel(shape, SP_RELIEF_TOP) / 4);
-    sp_pixel face = sp_blend(front, top, inside(shape, SP_RELIEF_TOP, sharpness));
-    return sp_blend(floor, face, wall) | sp_opaque(0);
+/* `sharpness` keeps an outline about a pixel wide. */
+static inline sp_quad shade(const sp_backdrop *self, sp_quad shape, sp_quad paint,
+                            int16_t sharpness) {
+    sp_quad floor = sp_quad_of(self->floor_colour);
+    sp_quad stone = sp_quad_of(self->wall_colour);
+    if (self->texture_width)
+        floor = sp_quad_weigh(paint, sp_weights_of(44), floor, sp_weights_of(150));
+    floor = sp_quad_fade(floor, sp_quad_channel(shape, SP_RELIEF_FLOOR_LIGHT) + 1);
+    sp_weights wall = ramp(sp_quad_channel(shape, SP_RELIEF_WALL), 128, sharpness);
+    if (!sp_quad_any((sp_quad)wall)) return floor | sp_opaque(0);
+
+    if (self->texture_width) stone = sp_quad_blend(stone, paint, sp_weights_of(150));
+    sp_weights light = sp_quad_channel(shape, SP_RELIEF_WALL_LIGHT);
+    sp_weights height = sp_quad_channel(shape, SP_RELIEF_TOP);
+    sp_weights rim = ramp(height, 256, (int16_t)(-sharpness * 4 / 13)) * (light / 2) / 320;
+    sp_quad top =
+        sp_quad_blend(sp_quad_fade(stone, light + 1), sp_quad_of(sp_opaque(0xdce8ff)), rim);
+    sp_quad face =
+        sp_quad_blend(sp_quad_fade(stone, 84 + height / 4), top, ramp(height, 128, sharpness));
+    return sp_quad_blend(floor, face, wall) | sp_opaque(0);
 }
 
-static void shade_row(const sp_backdrop *self, sp_pixel *pixels, int width) {
-    int sharpness = (int)sp_limit(self->drawn.scale * (float)self->drawn.step * 40, 24, 1400);
-    for (int x = 0; x < width;) {
-        sp_pixel shape = self->shapes[x];
-        sp_pixel paint = self->paints[x];
-        sp_pixel colour = shade(self, shape, paint, sharpness);
-        /* Most of a map is flat. */
-        for (; x + 4 <= width && !sp_quad_any((*(const sp_quad *)&self->shapes[x] ^ shape) |
-                                              (*(const sp_quad *)&self->paints[x] ^ paint));
-             x += 4)
-            *(sp_quad *)&pixels[x] = (sp_quad){0} + colour;
-        for (; x < width && self->shapes[x] == shape && self->paints[x] == paint; x++)
-            pixels[x] = colour;
+/* Leaves the colours in place of the shapes. */
+static void shade_row(sp_backdrop *self, int width) {
+    int16_t sharpness = (int16_t)sp_limit(self->drawn.scale * (float)self->drawn.step * 10, 6, 240);
+    sp_quad *shapes = (sp_quad *)self->shapes;
+    const sp_quad *paints = (const sp_quad *)self->paints;
+    for (int i = 0, count = sp_divide_up(width, 4); i < count;) {
+        sp_quad shape = shapes[i];
+        sp_quad paint = paints[i];
+        sp_quad colour = shade(self, shape, paint, sharpness);
+        do /* most of a map is flat */
+            shapes[i++] = colour;
+        while (i < count && !sp_quad_any((shapes[i] ^ shape) | (paints[i] ^ paint)));
     }
 }
 
@@ -136,25 +156,35 @@ static int fringe_light(int place, int from, int to, int fringe) {
     return light * light / 256;
 }
 
-static void sink_fringe(const sp_view *view, sp_pixel *row, int y, int left, int right) {
-    int fringe;
-    sp_area whole = with_fringe(view, &fringe);
-    int light = fringe_light(y, whole.top, whole.bottom, fringe);
-    for (int x = left; x < right; x++) {
-        if (light == 256 && x >= whole.left + fringe) x = sp_max(x, whole.right - fringe - 1);
-        if (x < right)
-            row[x] = sp_blend(sp_opaque(SP_VOID_RGB), row[x],
-                              light * fringe_light(x, whole.left, whole.right, fringe) / 256);
+static void light_fringe(sp_backdrop *self, sp_area whole, int fringe, int left, int right) {
+    for (int x = left; x < right; x++)
+        self->lights[x - left] =
+            (uint32_t)fringe_light(x, whole.left, whole.right, fringe) * 0x10001;
+}
+
+static void sink_row(sp_backdrop *self, int light, int width) {
+    sp_quad *colours = (sp_quad *)self->shapes;
+    for (int i = 0; i < sp_divide_up(width, 4); i++) {
+        sp_weights lights = *(const sp_weights *)&self->lights[4 * i];
+        if (light == 256 && lights[0] == 256 && lights[7] == 256) continue;
+        colours[i] = sp_quad_blend(sp_quad_of(sp_opaque(SP_VOID_RGB)), colours[i],
+                                   lights * (uint16_t)(light / 2) >> 7);
     }
+}
+
+static void clear_row(sp_pixel *row, int width) {
+    for (int x = 0; x < width; x++)
+        row[x] = sp_opaque(SP_VOID_RGB);
 }
 
 static void draw_area(sp_backdrop *self, sp_area area, sp_stretcher stretchers[2]) {
     const sp_view *view = &self->drawn;
     for (int y = area.top; y < area.bottom; y++)
-        for (int x = area.left, width = view->width; x < area.right; x++)
-            self->pixels[y * width + x] = sp_opaque(SP_VOID_RGB);
+        clear_row(self->pixels + y * view->width + area.left, area.right - area.left);
     int fringe;
-    area = sp_area_overlap(area, with_fringe(view, &fringe));
+    sp_area whole = with_fringe(view, &fringe);
+    area = sp_area_overlap(area, whole);
+    int width = area.right - area.left;
     if (!self->floor || area.left == area.right || area.top == area.bottom) return;
     sp_pixel **relief = &self->reliefs[sp_lowest_bit((uint64_t)view->step)];
     if (!*relief)
@@ -182,11 +212,14 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_stretcher stretchers[2
                            &paints};
         sp_stretch_begin(&stretchers[1], &texture, view, area.left, area.right);
     }
+    light_fringe(self, whole, fringe, area.left, area.right);
     for (int y = area.top; y < area.bottom; y++) {
         sp_stretch_get(&stretchers[0], y, self->shapes);
         if (paints.width) sp_stretch_get(&stretchers[1], y, self->paints);
-        shade_row(self, self->pixels + y * view->width + area.left, area.right - area.left);
-        sink_fringe(view, self->pixels + y * view->width, y, area.left, area.right);
+        shade_row(self, width);
+        sink_row(self, fringe_light(y, whole.top, whole.bottom, fringe), width);
+        memcpy(self->pixels + y * view->width + area.left, self->shapes,
+               (size_t)width * sizeof(sp_pixel));
     }
     if (!self->auras) return;
     grid.row = aura_row;

@@ -14,7 +14,8 @@ typedef struct {
     sp_pixel texture[SP_SCENE_MAX_TEXTURE_SIDE * SP_SCENE_MAX_TEXTURE_SIDE + 1];
     sp_view drawn; /* its scale is 0 when `pixels` are out of date */
     sp_pixel *pixels;
-    sp_pixel shapes[SP_STRETCH_ROOM], paints[SP_STRETCH_ROOM];
+    sp_pixel shapes[SP_STRETCH_ROOM], paints[SP_STRETCH_ROOM]; /* of the row in hand */
+    uint32_t lights[SP_STRETCH_ROOM];                          /* weights, for the fringe */
 } sp_backdrop;
 
 void sp_backdrop_destroy(sp_backdrop *backdrop);

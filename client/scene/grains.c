@@ -10,8 +10,9 @@ enum { FULL = 64, STIR_EVERY = 6 };
 
 void sp_sifter_set_map(sp_sifter *sifter, const uint8_t *floor, int width, int height) {
     free(sifter->room);
-    sifter->room = NULL;
-    sifter->room_detail = 0;
+    free(sifter->coarse_floor);
+    sifter->room = sifter->coarse_floor = NULL;
+    sifter->room_detail = sifter->floor_step = 0;
     sifter->floor = floor;
     sifter->map_width = width;
     sifter->map_height = height;
@@ -170,20 +171,34 @@ typedef struct {
     int starts[8]; /* of the noise, for each row of cells in this row of blocks */
 } sieve;
 
-static void sift_plain(const sp_sifter *self, const sieve *into, int column, int row) {
-    int detail = into->picture->detail;
-    int place = row * into->picture->stride + column;
-    uint8_t block = into->picture->blocks[place];
-    int fill = fill_of(block, self->room[place]);
+/* Gives each grain its own block's fill, sixteen at a time. */
+static void sift_plain(sp_sifter *self, const sieve *into, int row) {
+    const sp_picture *picture = into->picture;
+    const uint8_t *blocks = picture->blocks + row * picture->stride;
+    const uint8_t *rooms = self->room + row * picture->stride;
     int shift = into->step_shift;
-    int right = sp_min((column + 1) * detail, self->map_width);
-    int bottom = sp_min((row + 1) * detail, self->map_height);
-    for (int y = row * detail; y < bottom; y += 1 << shift) {
-        const uint8_t *floor = self->floor + y * self->map_width;
+    int detail = picture->detail;
+    int across = sp_max(detail >> shift, 1);
+    int skip = sp_max((1 << shift) / detail, 1);
+    memset(self->fills, 0, (size_t)into->stride);
+    for (int column = 0, x = 0; column < picture->width; column += skip, x += across) {
+        if (!blocks[column]) continue;
+        /* Eight are written, as that is quickest: the next block's own then replace the rest. */
+        memset(&self->darkest[x], grain_of(blocks[column], FULL, 0), 8);
+        memset(&self->fills[x], fill_of(blocks[column], rooms[column]), 8);
+        memset(&self->fills[x + across], 0, 8);
+    }
+    for (int y = row * detail; y < sp_min((row + 1) * detail, self->map_height); y += 1 << shift) {
         const uint8_t *chances = self->chances + into->starts[y - row * detail];
+        const uint8_t *floor = self->coarse_floor + (y >> shift) * into->stride;
         uint8_t *out = into->grains + (y >> shift) * into->stride;
-        for (int x = column * detail; x < right; x += 1 << shift)
-            out[x >> shift] = floor[x] ? grain_of(block, fill, chances[x]) : 0;
+        for (int x = 0; x < into->stride; x += 16) {
+            sp_sixteen chance = *(const sp_sixteen *)&chances[x];
+            *(sp_sixteen *)&out[x] =
+                (sp_sixteen)(chance / 4 < *(const sp_sixteen *)&self->fills[x]) &
+                *(const sp_sixteen *)&floor[x] &
+                (*(const sp_sixteen *)&self->darkest[x] + chance % 4);
+        }
     }
 }
 
@@ -212,44 +227,34 @@ static void sift_edge(const sp_sifter *self, const sieve *into, int column, int 
     }
 }
 
-/* Whether eight blocks in a row, and all round them, are empty. */
-static bool deserted(const uint8_t *blocks, int stride) {
-    uint64_t seen = 0;
-    for (int y = -1; y <= 1; y++) {
-        uint64_t words[2];
-        memcpy(&words[0], blocks + y * stride - 1, sizeof words[0]);
-        memcpy(&words[1], blocks + y * stride + 1, sizeof words[1]);
-        seen |= words[0] | words[1];
-    }
-    return !seen;
+static bool sample_floor(sp_sifter *self, int step) {
+    int stride = sp_grains_stride(self->map_width, step);
+    if (self->floor_step == step) return true;
+    free(self->coarse_floor);
+    self->coarse_floor = calloc((size_t)stride, (size_t)sp_divide_up(self->map_height, step));
+    self->floor_step = self->coarse_floor ? step : 0;
+    for (int y = 0; self->coarse_floor && y * step < self->map_height; y++)
+        for (int x = 0; x * step < self->map_width; x++)
+            self->coarse_floor[y * stride + x] =
+                self->floor[(y * self->map_width + x) * step] ? 255 : 0;
+    return self->coarse_floor;
 }
 
-void sp_sift(sp_sifter *sifter, const sp_picture *picture, int step, uint8_t *grains) {
+void sp_sift(sp_sifter *sifter, const sp_picture *picture, int step, bool blend, uint8_t *grains) {
     int stride = sp_grains_stride(sifter->map_width, step);
     int rows = sp_divide_up(sifter->map_height, step);
-    stir(sifter);
-    if (picture->detail == 1) {
-        for (int row = 0; row < rows; row++)
-            sift_exact(sifter, picture, step, row, grains + row * stride);
-        return;
-    }
-    memset(grains, 0, (size_t)stride * rows);
-    if (!picture->blocks || !measure_room(sifter, picture)) return;
     int detail = picture->detail;
-    int skip = sp_max(step / detail, 1);
-    bool shows_edges = detail >= 4 * step;
+    stir(sifter);
+    for (int row = 0; detail == 1 && row < rows; row++)
+        sift_exact(sifter, picture, step, row, grains + row * stride);
+    if (detail == 1 || !measure_room(sifter, picture) || !sample_floor(sifter, step)) return;
     sieve into = {picture, sp_lowest_bit((uint64_t)step), stride, grains, {0}};
-    for (int row = 0; row < picture->height; row += skip) {
-        const uint8_t *blocks = picture->blocks + row * picture->stride;
+    for (int row = 0; row < picture->height; row += sp_max(step / detail, 1)) {
         for (int y = 0; y < detail; y++)
             into.starts[y] = noise_start(row * detail + y);
-        for (int column = 0; column < picture->width; column += skip) {
-            if (column % 8 == 0 && deserted(blocks + column, picture->stride))
-                column += sp_max(8 - skip, 0);
-            else if (shows_edges && !all_alike(blocks + column, picture->stride))
+        sift_plain(sifter, &into, row);
+        for (int column = 0; blend && detail >= 4 * step && column < picture->width; column++)
+            if (!all_alike(picture->blocks + row * picture->stride + column, picture->stride))
                 sift_edge(sifter, &into, column, row);
-            else if (blocks[column])
-                sift_plain(sifter, &into, column, row);
-        }
     }
 }

@@ -15,6 +15,9 @@ typedef struct {
     int map_width, map_height;
     int room_detail;
     uint8_t *room; /* for each block at that detail, the share of it that is floor, in 64ths */
+    int floor_step;
+    uint8_t *coarse_floor; /* for each grain at that step, 255 if it is floor */
+    uint8_t fills[SP_MAX_MAP_SIDE + 32], darkest[SP_MAX_MAP_SIDE + 32]; /* of the row in hand */
     uint64_t stirs;
     uint8_t chances[SP_NOISE_SIZE], nudges[SP_NOISE_SIZE];
 } sp_sifter;
@@ -25,5 +28,6 @@ void sp_sifter_set_map(sp_sifter *sifter, const uint8_t *floor, int width, int h
 /* A row of grains has a multiple of 16 bytes. */
 int sp_grains_stride(int map_width, int step);
 
-/* Each call draws a few of the chances anew, so that armies shimmer and do not flicker. */
-void sp_sift(sp_sifter *sifter, const sp_picture *picture, int step, uint8_t *grains);
+/* Each call draws a few of the chances anew, so that armies shimmer and do not flicker.
+ * `blend` hides the edges of blocks, which is worth its cost only if they are large. */
+void sp_sift(sp_sifter *sifter, const sp_picture *picture, int step, bool blend, uint8_t *grains);

@@ -32,7 +32,7 @@ static inline void dab(sp_pixel *pixel, sp_pixel ink, float cover) {
 
 static void fill_span(sp_pixel *row, int left, int right, sp_pixel ink) {
     for (; left + 4 <= right; left += 4)
-        *(sp_quad *)&row[left] = sp_quad_over((sp_quad){0} + ink, *(sp_quad *)&row[left]);
+        *(sp_quad *)&row[left] = sp_quad_over(sp_quad_of(ink), *(sp_quad *)&row[left]);
     for (; left < right; left++)
         row[left] = sp_over(ink, row[left]);
 }

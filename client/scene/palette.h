@@ -6,7 +6,7 @@
 enum {
     SP_VOID_RGB = 0x07090f, /* round the map */
     SP_FLOOR_RGB = 0x151c2e,
-    SP_WALL_RGB = 0x6679ab,
+    SP_WALL_RGB = 0x46537a,
     SP_PANEL_RGB = 0x0e121c,
     SP_TEXT_RGB = 0xeef2fb,
     SP_FAINT_RGB = 0x8e99b3,

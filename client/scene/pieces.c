@@ -2,28 +2,36 @@
 
 #include "client/scene/palette.h"
 
-#include <math.h>
 #include <string.h>
 
 void sp_grounds_add(sp_grounds *grounds, sp_show_ground ground) {
     if (grounds->count == SP_MOST_GROUNDS) return;
     char(*names)[SP_EFFECT_NAME_SIZE] = grounds->names[grounds->count];
-    ground.effect = strncpy(names[0], ground.effect ? ground.effect : "", SP_EFFECT_NAME_SIZE - 1);
-    ground.aura_effect =
-        strncpy(names[1], ground.aura_effect ? ground.aura_effect : "", SP_EFFECT_NAME_SIZE - 1);
+    strncpy(names[0], ground.effect ? ground.effect : "", SP_EFFECT_NAME_SIZE - 1);
+    strncpy(names[1], ground.aura_effect ? ground.aura_effect : "", SP_EFFECT_NAME_SIZE - 1);
     grounds->each[grounds->count++] = ground;
+}
+
+const sp_show_ground *sp_grounds_named(sp_grounds *grounds) {
+    for (int i = 0; i < grounds->count; i++) {
+        grounds->each[i].effect = grounds->names[i][0];
+        grounds->each[i].aura_effect = grounds->names[i][1];
+    }
+    return grounds->each;
 }
 
 static float between(float from, int to_cell, float progress) {
     return from + ((float)to_cell + 0.5F - from) * progress;
 }
 
-void sp_pieces_hold_cursors(sp_pieces *pieces, float progress) {
-    for (int team = 0; team < pieces->team_count; team++) {
+void sp_pieces_take(sp_pieces *pieces, const sp_cast *next, float progress, bool cut) {
+    for (int team = 0; team < next->team_count; team++) {
         sp_shown_cursor *cursor = &pieces->cursors[team];
-        cursor->from_x = between(cursor->from_x, pieces->teams[team].cursor_x, progress);
-        cursor->from_y = between(cursor->from_y, pieces->teams[team].cursor_y, progress);
+        const sp_show_team *goal = cut ? &next->teams[team] : &pieces->cast.teams[team];
+        cursor->from_x = between(cursor->from_x, goal->cursor_x, cut ? 1 : progress);
+        cursor->from_y = between(cursor->from_y, goal->cursor_y, cut ? 1 : progress);
     }
+    pieces->cast = *next;
 }
 
 /* Marks keep their size as the map is zoomed. */
@@ -49,18 +57,20 @@ static void draw_cursor(sp_painter *painter, float x, float y, float size, uint3
 void sp_pieces_draw_cursors(const sp_pieces *pieces, sp_painter *painter, const sp_view *view,
                             float progress) {
     float size = mark_size(view);
-    for (int team = 0; team < pieces->team_count; team++) {
+    for (int team = 0; team < pieces->cast.team_count; team++) {
         const sp_shown_cursor *cursor = &pieces->cursors[team];
-        if (!pieces->teams[team].army) continue;
-        float x = sp_view_x(view, between(cursor->from_x, pieces->teams[team].cursor_x, progress));
-        float y = sp_view_y(view, between(cursor->from_y, pieces->teams[team].cursor_y, progress));
+        if (!pieces->cast.teams[team].army) continue;
+        float x =
+            sp_view_x(view, between(cursor->from_x, pieces->cast.teams[team].cursor_x, progress));
+        float y =
+            sp_view_y(view, between(cursor->from_y, pieces->cast.teams[team].cursor_y, progress));
         /* Of one's own, this is where the server has it, on its way to the aim. */
         draw_cursor(painter, x, y, cursor->own ? 0.45F * size : 0.85F * size, sp_team_rgb(team),
                     false);
     }
-    for (int team = 0; team < pieces->team_count; team++) {
+    for (int team = 0; team < pieces->cast.team_count; team++) {
         const sp_shown_cursor *cursor = &pieces->cursors[team];
-        if (cursor->own && pieces->teams[team].army)
+        if (cursor->own && pieces->cast.teams[team].army)
             draw_cursor(painter, sp_view_x(view, cursor->aim_x), sp_view_y(view, cursor->aim_y),
                         size, sp_team_rgb(team), true);
     }

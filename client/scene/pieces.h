@@ -22,15 +22,22 @@ typedef struct {
 typedef struct {
     int team_count, projectile_count;
     sp_show_team teams[SP_MAX_TEAMS];
-    sp_shown_cursor cursors[SP_MAX_TEAMS];
     sp_show_projectile projectiles[SP_MOST_PROJECTILES];
     sp_grounds grounds;
+} sp_cast;
+
+typedef struct {
+    sp_cast cast;
+    sp_shown_cursor cursors[SP_MAX_TEAMS];
 } sp_pieces;
 
 /* Copies the names. One too many is left out. */
 void sp_grounds_add(sp_grounds *grounds, sp_show_ground ground);
 
-/* `progress` is how far the scene has come towards the newest frame, from 0 to 1. */
-void sp_pieces_hold_cursors(sp_pieces *pieces, float progress);
+/* Points each at its names, which holds until they are moved. */
+const sp_show_ground *sp_grounds_named(sp_grounds *grounds);
+
+/* `progress` is how far the scene has come towards its present cast, from 0 to 1. */
+void sp_pieces_take(sp_pieces *pieces, const sp_cast *next, float progress, bool cut);
 void sp_pieces_draw_cursors(const sp_pieces *pieces, sp_painter *painter, const sp_view *view,
                             float progress);

@@ -68,11 +68,27 @@ static inline sp_quad sp_quad_weigh(sp_quad a, sp_weights a_weights, sp_quad b,
     return (sp_quad)(even >> 8 | (odd & 0xff00));
 }
 
+/* A channel of each pixel, as its weight. */
+static inline sp_weights sp_quad_channel(sp_quad quad, int channel) {
+    sp_quad values = quad >> SP_CHANNEL_SHIFT(channel) & 255;
+    return (sp_weights)(values | values << 16);
+}
+
+static inline sp_quad sp_quad_blend(sp_quad from, sp_quad to, sp_weights weights) {
+    return sp_quad_weigh(from, 256 - weights, to, weights);
+}
+
+static inline sp_quad sp_quad_fade(sp_quad quad, sp_weights weights) {
+    return sp_quad_weigh(quad, weights, (sp_quad){0}, sp_weights_of(0));
+}
+
+static inline sp_quad sp_quad_of(sp_pixel pixel) {
+    return (sp_quad){0} + pixel;
+}
+
 /* `top` may be brighter than its alpha, and so add light. */
 static inline sp_quad sp_quad_over(sp_quad top, sp_quad under) {
-    sp_quad clear = 256 - (top >> SP_CHANNEL_SHIFT(SP_ALPHA) & 255);
     sp_sixteen sum =
-        (sp_sixteen)top + (sp_sixteen)sp_quad_weigh(under, (sp_weights)(clear | clear << 16),
-                                                    (sp_quad){0}, sp_weights_of(0));
+        (sp_sixteen)top + (sp_sixteen)sp_quad_fade(under, 256 - sp_quad_channel(top, SP_ALPHA));
     return (sp_quad)(sum | (sp_sixteen)(sum < (sp_sixteen)top));
 }

@@ -45,6 +45,10 @@ void sp_scene_set_tick_rate(sp_scene *scene, int tick_rate);
 /* `Seat.alliance`: allies strike no sparks off each other. */
 void sp_scene_set_alliance(sp_scene *scene, int team, int alliance);
 
+/* A server may send a spectator several frames at once. With this on, and while no team is aimed
+ * from here, they are shown one by one, as far apart as their ticks. It starts off. */
+void sp_scene_set_spreading(sp_scene *scene, bool spreads);
+
 /* Starts a frame, from a decoded picture (NULL for none) or from `Frame.picture`. Follow it with
  * each of the frame's teams, projectiles and ground effects. A tick that goes back, or far ahead,
  * is a cut: nothing moves smoothly across it. */

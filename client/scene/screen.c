@@ -64,7 +64,7 @@ static void draw_armies(sp_scene *scene) {
     sp_area shown = view->shown;
     sp_grid grids[2];
     bool any = shown.left < shown.right &&
-               sp_armies_prepare(&scene->armies, view->step, sp_scene_progress(scene), grids);
+               sp_armies_prepare(&scene->armies, view, sp_scene_progress(scene), grids);
     for (int i = 0; any && i < SP_COUNT(grids); i++)
         sp_stretch_begin(&scene->stretchers[i], &grids[i], view, shown.left, shown.right);
     for (int y = 0; y < view->height; y++) {
@@ -79,7 +79,7 @@ uint8_t *sp_scene_draw(sp_scene *scene) {
     if (!scene->pixels) return NULL;
     const sp_view *view = &scene->view;
     uint8_t *bytes = (uint8_t *)scene->pixels;
-    float progress = sp_scene_progress(scene);
+
     sp_scene_digest(scene);
     sp_backdrop_update(&scene->backdrop, view, scene->stretchers);
     draw_armies(scene);
@@ -88,6 +88,7 @@ uint8_t *sp_scene_draw(sp_scene *scene) {
                                            (float)view->left, (float)view->top, view->scale});
     sp_overlay_draw(&scene->overlay, view, scene->pixels);
     sp_painter painter = sp_painter_on(bytes, view->width, view->height, NULL);
-    if (!scene->over) sp_pieces_draw_cursors(&scene->pieces, &painter, view, progress);
+    if (!scene->over)
+        sp_pieces_draw_cursors(&scene->pieces, &painter, view, sp_scene_progress(scene));
     return bytes;
 }

@@ -1,4 +1,5 @@
-/* What a scene is made of. scene.c takes in what the server says, and screen.c draws it. */
+/* What a scene is made of. scene.c takes in the map, frames.c the match, and screen.c draws them.
+ */
 #pragma once
 
 #include "client/scene/armies.h"
@@ -6,6 +7,16 @@
 #include "client/scene/overlay.h"
 #include "client/scene/pieces.h"
 #include "common/snapshot/reader.h"
+
+/* A server sends a crowd up to six frames at once. When the line is full, the first goes at once.
+ */
+enum { SP_MOST_WAITING = 8 };
+
+typedef struct {
+    uint32_t tick;
+    sp_picture picture; /* its memory is kept for the next */
+    sp_cast cast;
+} sp_waiting_frame;
 
 struct sp_scene {
     sp_view view;
@@ -21,22 +32,28 @@ struct sp_scene {
 
     char weather[SP_EFFECT_NAME_SIZE];
     sp_grounds lasting_grounds;
-    bool map_is_news, frame_is_news; /* to the show, which hears of each once it is whole */
+    bool map_is_news; /* to the show, which hears of it once it is whole */
+    int alliances[SP_MAX_TEAMS];
+
+    int waiting_count;
+    sp_waiting_frame waiting[SP_MOST_WAITING];
+    bool spreads;
+    float credit; /* seconds that count towards the next one's wait */
 
     bool has_frame, cut, over;
-    uint32_t tick, tick_gap;
+    uint32_t tick;
     int tick_rate;
     float since_frame, frame_gap; /* seconds */
-
     uint32_t sounds;
-    uint32_t turned; /* particles that the newest frame's armies lost */
     float battle;
-    int old_projectile_count;
-    uint32_t old_projectiles[SP_MOST_PROJECTILES];
 };
 
-/* Call it before relying on a map or a frame that comes in parts. */
+/* Takes in the map and the frames that are due. Call it only when none is half put together. */
 void sp_scene_digest(sp_scene *scene);
+
+static inline bool sp_is_team(int team) {
+    return team >= 0 && team < SP_MAX_TEAMS;
+}
 
 /* How far the picture has come from the frame before to the newest, from 0 to 1. */
 static inline float sp_scene_progress(const sp_scene *scene) {

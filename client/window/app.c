@@ -95,6 +95,7 @@ int sp_app_open(sp_app *app, sp_error *error) {
     uv_timer_init(&app->loop, &app->timer);
     if (options->fullscreen) sp_display_set_full(&app->display, true);
     sp_session_set_effects(app, options->effects);
+    sp_scene_set_spreading(app->scene, !options->file);
     sp_audio_open(&app->audio);
     app->opened = app->now = (sp_time)uv_hrtime();
     if (options->browse && !options->file)
