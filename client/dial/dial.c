@@ -52,7 +52,7 @@ static void carry_on(sp_dial *dial) {
 }
 
 void sp_dial_check(sp_dial *dial, sp_time now) {
-    if (dial->allowance) sp_link_check(dial->link, now); /* else the silence is its own doing */
+    if (!dial->held_back) sp_link_check(dial->link, now); /* else the silence is its own doing */
     carry_on(dial);
 }
 
@@ -73,6 +73,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     if (size < 0) lose(dial, "Lost the server at", (int)size);
     if (size <= 0) return;
     sp_bytes input = {(const uint8_t *)buffer->base, (size_t)size};
+    dial->held_back = false;
     dial->bytes_received += input.size;
     dial->last_read = (sp_time)uv_hrtime();
     if (dial->allowance != SIZE_MAX) sp_dial_allow(dial, dial->allowance - input.size);
@@ -85,6 +86,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
 
 void sp_dial_allow(sp_dial *dial, size_t bytes) {
     dial->allowance = bytes;
+    dial->held_back |= !bytes;
     if (dial->connected && bytes) uv_read_start((uv_stream_t *)&dial->tcp, lend_buffer, on_read);
     if (dial->connected && !bytes) uv_read_stop((uv_stream_t *)&dial->tcp);
 }

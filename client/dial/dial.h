@@ -37,7 +37,8 @@ typedef struct {
     sp_dial_config config;
     struct sp_tunnel *tunnel;
     size_t allowance;
-    bool alone; /* it has a route and a timer of its own */
+    bool held_back; /* it stopped reading, and has read nothing since */
+    bool alone;     /* it has a route and a timer of its own */
     int handles;
     struct addrinfo *next_address;
     uv_tcp_t tcp;

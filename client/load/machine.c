@@ -104,6 +104,16 @@ void sp_machine_make_room(sp_report *report, int clients, int threads) {
                    sp_grouped((int64_t)wanted).text);
 }
 
+void sp_machine_note_full_server(sp_report *report, int clients) {
+    struct rlimit limit;
+    if (report->tally.disconnects[spate_REASON_SERVER_FULL] &&
+        getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_max < (rlim_t)clients * 9 / 8 + 128)
+        sp_report_note(report,
+                       "The server may open only %s files, which limits its connections. Raise "
+                       "that with `ulimit -n`.",
+                       sp_grouped((int64_t)limit.rlim_max).text);
+}
+
 void sp_machine_note_error(sp_report *report, int error) {
     const char *limit = "memory";
     if (error == UV_EMFILE) limit = "descriptors for this process (`ulimit -n`)";

@@ -29,5 +29,9 @@ void sp_machine_note_cores(sp_report *report, const sp_strain *before, const sp_
  * generator, and says why. */
 void sp_machine_make_room(sp_report *report, int clients, int threads);
 
-/* The same for a limit that gave a client this error of libuv's. */
+/* The generator's own server has the same limit, and needs more: notes it if that may be why the
+ * server was full. */
+void sp_machine_note_full_server(sp_report *report, int clients);
+
+/* Marks the generator overloaded, and names the limit that gave a client this error of libuv's. */
 void sp_machine_note_error(sp_report *report, int error);

@@ -182,8 +182,14 @@ static bool insist(reader *from, bool sound, const char *path) {
     return sound;
 }
 
+/* Other tools may have turned 1000 into 1000.0 or 1e3. What is no whole number gives INT64_MIN. */
+static int64_t integer_of(const json_t *value) {
+    double number = json_is_number(value) ? json_number_value(value) : NAN;
+    return number == floor(number) && fabs(number) <= MOST_COUNT ? (int64_t)number : INT64_MIN;
+}
+
 static int64_t whole(reader *from, const json_t *value, int64_t most, const char *path) {
-    json_int_t number = json_is_integer(value) ? json_integer_value(value) : -1;
+    int64_t number = integer_of(value);
     return insist(from, number >= 0 && number <= most, path) ? number : 0;
 }
 
@@ -203,7 +209,7 @@ static void read_histogram(reader *from, const char *path, sp_histogram *histogr
     insist(from, json_is_array(list), path);
     int64_t bucket = 0;
     for (size_t i = 0; i < json_array_size(list); i++) {
-        json_int_t count = json_integer_value(json_array_get(list, i));
+        int64_t count = integer_of(json_array_get(list, i));
         bool fits = bucket < SP_HISTOGRAM_BUCKETS && count > -SP_HISTOGRAM_BUCKETS &&
                     count <= MOST_COUNT - histogram->count;
         if (!insist(from, count && fits, path)) return;
@@ -252,7 +258,7 @@ bool sp_report_from_json(sp_report *report, const json_t *root, sp_error *error)
     const char *format = json_string_value(get(root, "format"));
     if (!format || strcmp(format, FORMAT) != 0)
         return sp_fail(error, "this is not a report from `spate load --json`.");
-    if (json_integer_value(get(root, "version")) != VERSION)
+    if (integer_of(get(root, "version")) != VERSION)
         return sp_fail(error, "this spate reads only version %d of the report.", VERSION);
     reader from = {root, error, false};
     char *base = (char *)report;

@@ -234,6 +234,7 @@ static sp_trial_outcome run(trial *self) {
     sp_strain after = sp_machine_strain();
     sp_machine_note_network(report, &before, &after);
     if (self->commons.system_error) sp_machine_note_error(report, self->commons.system_error);
+    if (self->config->server) sp_machine_note_full_server(report, self->clients);
     if (self->interrupted) sp_report_note(report, "The run was interrupted.");
     sp_findings_note(report, &self->commons.plan);
     return self->interrupted ? SP_TRIAL_INTERRUPTED : SP_TRIAL_DONE;

@@ -140,9 +140,9 @@ static sp_error word_search(const sp_search *search) {
         sp_error_set(&words, "No load passed, not even %s: %s.", some(failed->load, noun).text,
                      failed->fault);
     else
-        sp_error_set(&words, "The server carries %s%s. At %s, %s.",
+        sp_error_set(&words, "The server carries %s%s. With %s, %s.",
                      failed->status == SP_LOAD_OVERLOADED ? "at least " : "",
-                     some(search->best, noun).text, sp_grouped(failed->load).text, failed->fault);
+                     some(search->best, noun).text, some(failed->load, noun).text, failed->fault);
     return words;
 }
 
