@@ -41,6 +41,9 @@ static bool is_one_of(const char *word, const char *const *words) {
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+#define YES WORDS("yes", "y", "true", "on", "1")
+#define NO WORDS("no", "n", "false", "off", "0")
+
 static bool counts(const sp_option *option, const char *unit) {
     return option->value_name && strcmp(option->value_name, unit) == 0;
 }
@@ -67,6 +70,10 @@ static bool to_nanoseconds(int64_t *number, const char *unit) {
 static sp_number_reading read_number(const sp_option *option, const char *text, int64_t *number) {
     const char *unit = "";
     sp_number_reading reading = sp_text_number(text, places_of(option), number, &unit);
+    if (reading != SP_NUMBER_READ && counts(option, "0|1")) {
+        *number = is_one_of(text, YES);
+        if (*number || is_one_of(text, NO)) return SP_NUMBER_READ;
+    }
     if (!*unit) return reading;
     if (option->kind == SP_OPTION_FACTOR && is_one_of(unit, WORDS("x"))) return reading;
     if (option->kind == SP_OPTION_FACTOR && is_one_of(unit, WORDS("%")))
@@ -121,8 +128,8 @@ static bool set_choice(const sp_option *option, const char *label, int *value, c
 }
 
 static bool set_flag(const char *label, bool *value, const char *text, sp_error *error) {
-    bool yes = !*text || is_one_of(text, WORDS("yes", "y", "true", "on", "1"));
-    if (!yes && !is_one_of(text, WORDS("no", "n", "false", "off", "0")))
+    bool yes = !*text || is_one_of(text, YES);
+    if (!yes && !is_one_of(text, NO))
         return sp_fail(error, "%s takes yes or no, not \"%.60s\".", label, text);
     *value = yes;
     return true;

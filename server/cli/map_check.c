@@ -2,6 +2,7 @@
 #include "common/base/text.h"
 #include "server/cli/cli.h"
 #include "server/cli/map.h"
+#include "server/effects/catalog.h"
 #include "server/maps/catalog.h"
 #include "server/maps/diagram.h"
 #include "server/maps/paths.h"
@@ -11,7 +12,7 @@
 #include <sys/resource.h>
 
 typedef struct {
-    const char *png;
+    const char *png, *effects;
     int teams, max_leaves;
     bool costs, json;
 } options;
@@ -29,6 +30,11 @@ static const sp_option OPTIONS[] = {
      .least = 2,
      .most = SP_MAX_TEAMS,
      .help = "how many starts to judge; unless this is given, the map's own, or else 4"},
+    {.name = "effects",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(options, effects),
+     .value_name = "DIR",
+     .help = "where the map's effects are, if they are not built in"},
     {.name = "costs",
      .kind = SP_OPTION_FLAG,
      .offset = offsetof(options, costs),
@@ -52,6 +58,25 @@ static double peak_mib(void) {
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / 1024 : 0;
 }
 
+bool sp_map_check_effects(const sp_map *map, const uint8_t *set, size_t size, sp_error *error) {
+    bool found = !map->look.weather[0] || sp_effects_require(set, size, map->look.weather, error);
+    for (int i = 0; found && i < 2 * map->disc_count; i++) {
+        const char *name = i % 2 ? map->discs[i / 2].aura_effect : map->discs[i / 2].effect;
+        found = !*name || sp_effects_require(set, size, name, error);
+    }
+    return found;
+}
+
+static bool check_effects(const sp_map *map, const char *folder, const char *path,
+                          sp_error *error) {
+    size_t size;
+    uint8_t *set = sp_effects_compile(folder, &size, error);
+    bool found = set && sp_map_check_effects(map, set, size, error);
+    if (set && !found) sp_error_locate(error, path);
+    free(set);
+    return found;
+}
+
 static bool examine(findings *found, const char *path, const options *chosen,
                     const sp_map_options *shaping, sp_error *error) {
     sp_time start = sp_clock_now();
@@ -68,7 +93,8 @@ static bool examine(findings *found, const char *path, const options *chosen,
     found->arena_ms = (double)(sp_clock_now() - read) / SP_MILLISECOND;
     found->peak_mib = peak_mib();
     if (!found->arena) sp_error_locate(error, path);
-    return found->arena && sp_survey_run(&found->survey, map, found->arena->starts, teams, error);
+    return found->arena && check_effects(map, chosen->effects, path, error) &&
+           sp_survey_run(&found->survey, map, found->arena->starts, teams, error);
 }
 
 static int aura_cells(const sp_map *map, sp_aura aura) {

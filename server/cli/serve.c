@@ -1,99 +1,52 @@
 #include "common/base/file.h"
 #include "common/base/text.h"
 #include "server/cli/cli.h"
+#include "server/cli/config.h"
 #include "server/cli/invitation.h"
+#include "server/cli/map.h"
 #include "server/cli/stage.h"
+#include "server/config/reference.h"
+#include "server/config/rooms.h"
 #include "server/effects/catalog.h"
+#include "server/runtime/scribe.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <uv.h>
 
 extern const sp_embedded SP_WEB_FILES[];
 
 enum { LEAST_TOKEN_BYTES = 8, MOST_TOKEN_BYTES = 127 };
 
+/* All that the server's config points to. */
 typedef struct {
-    const char *listen, *allowed_origins, *token_file, *record, *replay, *effects;
-    bool everywhere, uploads;
-    int bots, record_megabytes, spectator_delay;
-    int log_format;
-} options;
+    sp_config_options sources;
+    sp_serve_options chosen;
+    sp_config file;
+    sp_stage stage;
+    char token[MOST_TOKEN_BYTES + 1];
+    sp_server_config config;
+} plan;
 
-static const char *const LOG_FORMATS[] = {"text", "json", NULL};
+static bool blame(const plan *made, const char *option, sp_error *error) {
+    return sp_config_blame(&made->file, &made->file.origins, option, error);
+}
 
-static const sp_option OPTIONS[] = {
-    {.name = "listen",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, listen),
-     .value_name = "HOST:PORT",
-     .fallback = SP_DEFAULT_ENDPOINT,
-     .help = "where to listen; port 0 picks a free one"},
-    {.name = "public",
-     .kind = SP_OPTION_FLAG,
-     .offset = offsetof(options, everywhere),
-     .help = "listen on every interface, and print a link for friends"},
-    {.name = "bots",
-     .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(options, bots),
-     .value_name = "N",
-     .fallback = "0",
-     .most = SP_MAX_TEAMS,
-     .help = "bots in the room main; with one for every team it plays by itself"},
-    {.name = "record",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, record),
-     .value_name = "DIR",
-     .help = "write each match to a .spate file in this folder"},
-    {.name = "record-limit",
-     .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(options, record_megabytes),
-     .value_name = "MEGABYTES",
-     .fallback = "0",
-     .most = 1000000000,
-     .help = "delete the folder's oldest recordings to keep it within this; 0 is no limit"},
-    {.name = "replay",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, replay),
-     .value_name = "FILE",
-     .help = "replay this recording in the room main"},
-    {.name = "spectator-delay",
-     .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(options, spectator_delay),
-     .value_name = "SECONDS",
-     .fallback = "0",
-     .most = SP_MOST_DELAY_SECONDS,
-     .help = "hold back all that spectators get"},
-    {.name = "effects",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, effects),
-     .value_name = "DIR",
-     .help = "visual effects, as NAME.json, that add to the built-in ones or replace them"},
-    {.name = "allow-uploads",
-     .kind = SP_OPTION_FLAG,
-     .offset = offsetof(options, uploads),
-     .help = "let a room's host play on a picture of their own"},
-    {.name = "log-format",
-     .kind = SP_OPTION_CHOICE,
-     .offset = offsetof(options, log_format),
-     .value_name = "KIND",
-     .fallback = "text",
-     .choices = LOG_FORMATS,
-     .help = "of the log on standard error"},
-    {.name = "allow-origin",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, allowed_origins),
-     .value_name = "LIST",
-     .help = "other sites whose pages may connect, such as https://example.org, between commas; * "
-             "allows all"},
-    {.name = "operator-token-file",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, token_file),
-     .value_name = "FILE",
-     .help =
-         "holds a token that makes its bearer a host of every room; or set SPATE_OPERATOR_TOKEN"},
-    {0},
-};
+static sp_source source_of(const plan *made, const char *option) {
+    return sp_origins_source(&made->file.origins, option);
+}
+
+/* The first group is of the options that no file sets. */
+static bool read_sources(plan *made, const sp_option_group *groups, char **arguments,
+                         sp_error *error) {
+    const char *variable = getenv("SPATE_CONFIG");
+    if (!made->sources.path && variable && *variable) made->sources.path = variable;
+    for (char **entry = environ; *entry; entry++)
+        if (sp_variable_is_misspelt(*entry, groups, error)) sp_cli_warn("%s", error->text);
+    return sp_config_read(&made->file, made->sources.path, groups + 1, arguments, error) &&
+           sp_options_parse(groups, arguments, NULL, error);
+}
 
 /* Leaves the token empty if there is none. Never quotes it. */
 static bool read_operator_token(const char *path, char token[MOST_TOKEN_BYTES + 1],
@@ -116,43 +69,111 @@ static bool read_operator_token(const char *path, char token[MOST_TOKEN_BYTES + 
     return valid;
 }
 
-static bool prepare(const options *chosen, sp_stage *stage, sp_server_config *config,
-                    sp_error *error) {
-    if (chosen->bots > stage->teams)
-        return sp_fail(error, "%d bots do not fit %d teams. Add --teams %d.", chosen->bots,
-                       stage->teams, chosen->bots);
-    if (!sp_endpoint_parse(&config->endpoint, chosen->listen, error) ||
-        !sp_stage_build(stage, config->lobby.limits.max_leaves, error) ||
-        !sp_catalog_load_built_ins(&stage->catalog, error))
-        return false;
-    if (stage->map->map.width * stage->map->map.height > config->lobby.limits.max_cells)
-        return sp_fail(error, "%s has more cells than --max-cells allows.", stage->map_name);
-    if (chosen->everywhere && !strchr(config->endpoint.host, ':'))
-        strcpy(config->endpoint.host, "0.0.0.0");
-    if (chosen->everywhere && strchr(config->endpoint.host, ':'))
-        strcpy(config->endpoint.host, "::");
+static bool prepare_socket(plan *made, sp_error *error) {
+    const sp_serve_options *chosen = &made->chosen;
+    sp_endpoint *endpoint = &made->config.endpoint;
+    if (!sp_endpoint_parse(endpoint, chosen->listen, error)) return blame(made, "listen", error);
+    if (chosen->everywhere)
+        sp_text_copy(endpoint->host, sizeof endpoint->host,
+                     strchr(endpoint->host, ':') ? "::" : "0.0.0.0");
+    made->config.site = (sp_site){SP_WEB_FILES, chosen->allowed_origins};
+    made->config.lobby.operator_token = made->token;
+    return read_operator_token(chosen->token_file, made->token, error) ||
+           blame(made, "operator-token-file", error);
+}
+
+/* A map from a stronger source ends the rotation. With no map, the rotation's first is shown. */
+static bool prepare_stage(plan *made, sp_error *error) {
+    sp_stage *stage = &made->stage;
+    if (made->chosen.bots > stage->teams) {
+        bool flag = source_of(made, "bots") == SP_BY_FLAG;
+        sp_error_set(error, "%d bots do not fit %d teams. %s %d.", made->chosen.bots, stage->teams,
+                     flag ? "Add --teams" : "Set teams to", made->chosen.bots);
+        return blame(made, "bots", error);
+    }
+    if (source_of(made, "map") > source_of(made, "rotation")) made->chosen.rotation = NULL;
+    const char *list = source_of(made, "map") ? NULL : made->chosen.rotation;
+    const char *first =
+        list ? sp_rotation_next(&made->file, source_of(made, "rotation"), &list) : NULL;
+    if (first) stage->map_name = first;
+    stage->given_rules = sp_origins_given(&made->file.origins, SP_RULE_OPTIONS);
+    stage->shaping.most_cells = made->config.lobby.limits.max_cells;
+    if (sp_stage_build(stage, made->config.lobby.limits.max_leaves, error)) return true;
+    return blame(made, first && strcmp(stage->culprit, "map") == 0 ? "rotation" : stage->culprit,
+                 error);
+}
+
+static bool prepare_rooms(plan *made, sp_error *error) {
+    sp_stage *stage = &made->stage;
     uint32_t drawn = 1;
     if (stage->seed < 0) uv_random(NULL, NULL, &drawn, sizeof drawn, 0, NULL);
-
-    config->site = (sp_site){SP_WEB_FILES, chosen->allowed_origins};
-    sp_lobby_config *lobby = &config->lobby;
+    sp_lobby_config *lobby = &made->config.lobby;
     lobby->catalog = &stage->catalog;
     lobby->settings = (sp_settings){NULL, stage->teams, stage->rules, stage->given_rules};
     sp_settings_set_map(&lobby->settings, stage->map);
     lobby->arena = stage->arena;
-    lobby->bots = chosen->bots;
+    lobby->bots = made->chosen.bots;
     lobby->bot = stage->bot;
     lobby->seed = stage->seed < 0 ? drawn : (uint64_t)stage->seed;
     lobby->simd = stage->simd;
-    lobby->spectator_delay = chosen->spectator_delay;
-    lobby->allows_uploads = chosen->uploads;
-    lobby->logs_json = chosen->log_format == 1;
-    config->record_folder = chosen->record;
-    config->record_megabytes = chosen->record_megabytes;
-    lobby->effects.data = sp_effects_compile(chosen->effects, &lobby->effects.size, error);
-    if (!lobby->effects.data) return false;
-    if (chosen->replay) lobby->replay = sp_replay_load(chosen->replay, error);
-    return lobby->replay || !chosen->replay;
+    lobby->spectator_delay = made->chosen.spectator_delay;
+    lobby->allows_uploads = made->chosen.uploads;
+    lobby->logs_json = made->chosen.log_format == 1;
+    return sp_rooms_read(&made->file, made->chosen.rotation, &stage->catalog, lobby, error) &&
+           sp_catalog_load_built_ins(&stage->catalog, error);
+}
+
+/* Only the chosen map's effects must be there. Other maps play without theirs. */
+static bool prepare_effects(plan *made, sp_error *error) {
+    sp_bytes *effects = &made->config.lobby.effects;
+    effects->data = sp_effects_compile(made->chosen.effects, &effects->size, error);
+    if (!effects->data) return blame(made, "effects", error);
+    const sp_catalog *catalog = &made->stage.catalog;
+    for (const sp_named_map *map = catalog->maps; map < catalog->maps + catalog->count; map++) {
+        if (sp_map_check_effects(&map->map, effects->data, effects->size, error)) continue;
+        sp_error_locate(error, map->name);
+        if (map == made->stage.map) return blame(made, "map", error);
+        sp_cli_warn("%s", error->text);
+    }
+    return true;
+}
+
+static void wake_nobody(void *context) {
+    (void)context;
+}
+
+/* The folder is tried now, with no limit on its size, so that a bad one is the user's error. */
+static bool prepare_recordings(plan *made, sp_error *error) {
+    const sp_serve_options *chosen = &made->chosen;
+    made->config.record_folder = chosen->record;
+    made->config.record_megabytes = chosen->record_megabytes;
+    if (chosen->record) {
+        sp_scribe *scribe = sp_scribe_create(
+            &(sp_scribe_config){.folder = chosen->record, .wake_lobby = wake_nobody}, error);
+        if (!scribe) return blame(made, "record", error);
+        sp_scribe_destroy(scribe);
+    }
+    if (!chosen->replay) return true;
+    sp_replay *replay = made->config.lobby.replay = sp_replay_load(chosen->replay, error);
+    if (!replay) return blame(made, "replay", error);
+    if (!replay->complete) sp_cli_warn("%s: %s", chosen->replay, replay->flaw.text);
+    return true;
+}
+
+static int print_settings(const plan *made, const sp_option_group *groups) {
+    puts("[server]");
+    for (const sp_option_group *group = groups; group->options; group++)
+        sp_reference_print_values(group->options, group->values,
+                                  sp_origins_given(&made->file.origins, group->options), stdout);
+    sp_rooms_print(&made->config.lobby, stdout);
+    return SP_EXIT_DONE;
+}
+
+static int print_reference(const sp_option_group *groups) {
+    sp_reference_print_page(groups, true, stdout);
+    sp_reference_print_page((const sp_option_group[]){{"A room", SP_ROOM_OPTIONS, NULL}, {0}},
+                            false, stdout);
+    return SP_EXIT_DONE;
 }
 
 static int serve(const sp_server_config *config) {
@@ -168,29 +189,32 @@ static int serve(const sp_server_config *config) {
 }
 
 int sp_serve_main(char **arguments) {
-    options chosen = {0};
-    sp_stage stage = {.seed = -1};
-    char token[MOST_TOKEN_BYTES + 1] = "";
-    sp_server_config config = {.lobby.operator_token = token};
-    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen},
-                                      SP_STAGE_OPTION_GROUPS(&stage),
-                                      {"Limits", SP_LIMIT_OPTIONS, &config.lobby.limits},
+    plan made = {.stage.seed = -1};
+    const sp_option_group groups[] = {{"Options", SP_CONFIG_OPTIONS, &made.sources},
+                                      {"Server", SP_SERVE_OPTIONS, &made.chosen},
+                                      SP_STAGE_OPTION_GROUPS(&made.stage),
+                                      {"Limits", SP_LIMIT_OPTIONS, &made.config.lobby.limits},
                                       {0}};
     sp_command_line line = {
         "serve [OPTIONS]",
         "Hosts matches until it is interrupted. The match options and rules are those of\n"
-        "the room main, and of each new room until its host changes them.",
+        "the room main, and of each new room until its host changes them.\n"
+        "--max-rooms 8 is also SPATE_MAX_ROOMS=8, or max-rooms = 8 in the config file,\n"
+        "and so on. A flag wins over a variable, and a variable over the file.",
         groups, NULL};
     int status;
     if (!sp_cli_parse(&line, arguments, &status)) return status;
-    stage.given_rules = sp_options_given(SP_RULE_OPTIONS, arguments);
-    stage.shaping.most_cells = config.lobby.limits.max_cells;
+    if (made.sources.reference) return print_reference(groups + 1);
     sp_error error;
-    bool ready = read_operator_token(chosen.token_file, token, &error) &&
-                 prepare(&chosen, &stage, &config, &error);
-    status = ready ? serve(&config) : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    sp_replay_release(config.lobby.replay);
-    free((void *)config.lobby.effects.data);
-    sp_stage_destroy(&stage);
+    if (!read_sources(&made, groups, arguments, &error) || !prepare_socket(&made, &error) ||
+        !prepare_stage(&made, &error) || !prepare_rooms(&made, &error) ||
+        !prepare_effects(&made, &error) || !prepare_recordings(&made, &error))
+        status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    else
+        status = made.sources.check ? print_settings(&made, groups + 1) : serve(&made.config);
+    sp_replay_release(made.config.lobby.replay);
+    free((void *)made.config.lobby.effects.data);
+    sp_stage_destroy(&made.stage);
+    sp_config_destroy(&made.file);
     return status;
 }

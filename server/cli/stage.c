@@ -55,6 +55,7 @@ static void warn_of_map(void *context, const sp_error *fault) {
 }
 
 static bool load_chosen_map(sp_stage *stage, sp_error *error) {
+    stage->culprit = "map";
     bool reshaped = stage->shaping.invert || stage->shaping.scale;
     stage->map = sp_catalog_find(&stage->catalog, stage->map_name);
     if (stage->map)
@@ -74,18 +75,21 @@ static bool load_chosen_map(sp_stage *stage, sp_error *error) {
  */
 static bool load_maps(sp_stage *stage, sp_error *error) {
     bool first = sp_path_exists(stage->map_name) || strcmp(stage->map_name, SP_DEFAULT_MAP) == 0;
-    return (!first || load_chosen_map(stage, error)) &&
-           (!stage->map_folder ||
+    if (first && !load_chosen_map(stage, error)) return false;
+    stage->culprit = "maps";
+    return (!stage->map_folder ||
             sp_catalog_load_folder(&stage->catalog, stage->map_folder, stage->shaping.most_cells,
                                    warn_of_map, NULL, error)) &&
            (first || load_chosen_map(stage, error));
 }
 
 bool sp_stage_build(sp_stage *stage, int max_leaves, sp_error *error) {
+    stage->culprit = "simd";
     if (!sp_simd_kernel(stage->simd))
         return sp_fail(error, "this processor cannot run --simd %s. The best that it has is %s.",
                        SP_SIMD_NAMES[stage->simd], SP_SIMD_NAMES[sp_simd_resolve(SP_SIMD_AUTO)]);
     if (!load_maps(stage, error)) return false;
+    stage->culprit = stage->rules.particles ? "particles" : "map";
     const sp_map *map = &stage->map->map;
     if (sp_map_check_room(map, stage->teams, sp_stage_setup(stage).rules.particles, error))
         stage->arena = sp_arena_create(map, stage->teams, max_leaves, error);

@@ -17,6 +17,7 @@ typedef struct {
     sp_catalog catalog;
     const sp_named_map *map;
     sp_arena *arena;
+    const char *culprit; /* after a failure, the option that is most to blame */
 } sp_stage;
 
 extern const sp_option SP_MATCH_OPTIONS[];

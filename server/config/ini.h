@@ -1,0 +1,27 @@
+/* INI files as people write them. Indenting means nothing, a line may be of any length, and every
+ * section and key keeps its line number. */
+#pragma once
+
+#include "common/base/error.h"
+
+/* A section's heading, which has no key, or a key. */
+typedef struct {
+    int line;
+    const char *section; /* empty before the first heading */
+    const char *key;
+    char *value;  /* without its quotes; NULL for a key that stands alone */
+    bool was_cut; /* a comment followed a value that had no quotes */
+} sp_ini_entry;
+
+typedef struct {
+    char *text;
+    sp_ini_entry *entries;
+    int count;
+} sp_ini;
+
+/* Reads a file as `sp_file_read_text` does. Errors read "line 3: cause". Close it either way. */
+bool sp_ini_open(sp_ini *ini, const char *path, sp_error *error);
+void sp_ini_close(sp_ini *ini);
+
+/* Trims the text and takes off its quotes, straight or curly, if it has a pair. */
+void sp_ini_unquote(char *text);

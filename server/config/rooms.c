@@ -1,0 +1,216 @@
+#include "server/config/rooms.h"
+
+#include "common/base/text.h"
+#include "server/config/reference.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_PASSWORD_BYTES = 127 };
+
+typedef struct {
+    const char *map, *rotation;
+    int bot;
+    sp_standing_room room;
+} plan;
+
+const sp_option SP_ROOM_OPTIONS[] = {
+    {.name = "map",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(plan, map),
+     .value_name = "NAME|FILE",
+     .help = "the room's map"},
+    {.name = "rotation",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(plan, rotation),
+     .value_name = "LIST",
+     .help = "maps to play in turn, between commas"},
+    {.name = "teams",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(plan, room.settings.teams),
+     .value_name = "N",
+     .least = 2,
+     .most = SP_MAX_TEAMS,
+     .help = "how many armies"},
+    {.name = "bots",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(plan, room.bots),
+     .value_name = "N",
+     .fallback = "0",
+     .most = SP_MAX_TEAMS,
+     .help = "with one for every team the room plays by itself"},
+    {.name = "bot",
+     .kind = SP_OPTION_CHOICE,
+     .offset = offsetof(plan, bot),
+     .value_name = "KIND",
+     .choices = SP_BOT_NAMES,
+     .help = "the kind of bot"},
+    {.name = "password",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(plan, room.password),
+     .value_name = "SECRET",
+     .help = "needed to join or watch; at most 127 bytes"},
+    {.name = "unlisted",
+     .kind = SP_OPTION_FLAG,
+     .offset = offsetof(plan, room.unlisted),
+     .help = "only those who know the room's name can find it"},
+    {.name = "spectator-delay",
+     .kind = SP_OPTION_NUMBER,
+     .offset = offsetof(plan, room.spectator_delay),
+     .value_name = "SECONDS",
+     .most = SP_MOST_DELAY_SECONDS,
+     .help = "hold back all that spectators get"},
+    {0},
+};
+
+typedef struct {
+    sp_config *config;
+    sp_catalog *catalog;
+    const sp_lobby_config *lobby;
+} context;
+
+const char *sp_rotation_next(sp_config *config, sp_source source, const char **list) {
+    for (*list += strspn(*list, "[ \t,"); **list; *list += strspn(*list, " \t,")) {
+        size_t size = strcspn(*list, ",");
+        char *item = sp_config_keep(config, size + 1);
+        if (!item) return NULL;
+        memcpy(item, *list, size);
+        *list += size;
+        if (!**list && item[size - 1] == ']' && !strchr(item, '[')) item[size - 1] = '\0';
+        sp_ini_unquote(item);
+        if (*item) return source == SP_BY_FILE ? sp_config_resolve_map(config, item) : item;
+    }
+    return NULL;
+}
+
+static bool check_fit(const context *in, sp_settings settings, const sp_named_map *named,
+                      sp_error *error) {
+    sp_settings_set_map(&settings, named);
+    bool fits = named->map.width * named->map.height <= in->lobby->limits.max_cells
+                    ? sp_army_size(&named->map, settings.teams, settings.rules.particles, error)
+                    : sp_fail(error, "the map has more cells than max-cells allows.");
+    if (!fits) sp_error_locate(error, named->name);
+    return fits;
+}
+
+static bool load_rotation(const context *in, const char *list, sp_source source,
+                          sp_standing_room *room, sp_error *error) {
+    size_t most = 1;
+    for (const char *comma = list; (comma = strchr(comma, ',')); comma++)
+        most++;
+    if (most > SP_MOST_MAPS) return sp_fail(error, "a rotation has at most %d maps.", SP_MOST_MAPS);
+    const sp_named_map **maps = sp_config_keep(in->config, most * sizeof(void *));
+    if (!maps) return sp_fail(error, "out of memory.");
+    room->rotation = maps;
+    for (const char *item; (item = sp_rotation_next(in->config, source, &list));) {
+        const sp_named_map *map = sp_catalog_load(in->catalog, item, error);
+        if (!map || !check_fit(in, room->settings, map, error)) return false;
+        maps[room->rotation_count++] = map;
+    }
+    return room->rotation_count || sp_fail(error, "the rotation names no map.");
+}
+
+static bool check_name(const sp_lobby_config *lobby, const char *name, sp_error *error) {
+    int characters = sp_text_characters(name);
+    if (characters < 1 || characters > SP_MAX_NAME_CHARACTERS)
+        return sp_fail(error, "a room needs a name of 1 to %d printable characters: [room NAME].",
+                       SP_MAX_NAME_CHARACTERS);
+    for (int i = 0; i < lobby->room_count; i++)
+        if (strcasecmp(lobby->rooms[i].name, name) == 0)
+            return sp_fail(error, "there is already a room called %s. Rename one of the two.",
+                           name);
+    return lobby->room_count < SP_MOST_STANDING_ROOMS ||
+           sp_fail(error, "a server has at most %d standing rooms.", SP_MOST_STANDING_ROOMS);
+}
+
+/* Checks what no one key decides. `culprit` is the key to blame. */
+static bool settle(const context *in, plan *made, const char **culprit, sp_error *error) {
+    sp_standing_room *room = &made->room;
+    *culprit = "password";
+    if (room->password && strlen(room->password) > MOST_PASSWORD_BYTES)
+        return sp_fail(error, "a password has at most %d bytes.", MOST_PASSWORD_BYTES);
+    *culprit = "bots";
+    if (room->bots > room->settings.teams)
+        return sp_fail(error, "%d bots do not fit %d teams. Add teams = %d.", room->bots,
+                       room->settings.teams, room->bots);
+    *culprit = "rotation";
+    if (made->rotation && made->map)
+        return sp_fail(error, "a room has a map or a rotation, not both. Remove one of the two.");
+    if (made->rotation && !load_rotation(in, made->rotation, SP_BY_FILE, room, error)) return false;
+    *culprit = "map";
+    const sp_named_map *map = room->rotation_count ? room->rotation[0] : room->settings.map;
+    if (made->map) map = sp_catalog_load(in->catalog, made->map, error);
+    if (!map || !check_fit(in, room->settings, map, error)) return false;
+    sp_settings_set_map(&room->settings, map);
+    room->bot = made->bot;
+    return true;
+}
+
+static bool read_room(const context *in, const sp_ini_entry *heading, sp_standing_room *room,
+                      sp_error *error) {
+    sp_config *config = in->config;
+    plan made = {.bot = (int)in->lobby->bot,
+                 .room = {.name = room->name,
+                          .settings = in->lobby->settings,
+                          .spectator_delay = in->lobby->spectator_delay}};
+    const sp_option_group groups[] = {
+        {NULL, SP_ROOM_OPTIONS, &made}, {NULL, SP_RULE_OPTIONS, &made.room.settings.rules}, {0}};
+    sp_origins origins = {0};
+    const sp_ini_entry *end = config->ini.entries + config->ini.count;
+    for (const sp_ini_entry *entry = heading + 1; entry < end && entry->key; entry++) {
+        if (sp_config_apply(config, entry, groups, &origins, error)) continue;
+        if (sp_options_nearest(groups, entry->key).distance > 2)
+            sp_text_append(error->text, sizeof error->text,
+                           " The server's own keys go under [server].");
+        return false;
+    }
+    made.room.settings.given_rules |= sp_origins_given(&origins, SP_RULE_OPTIONS);
+    const char *culprit;
+    bool settled = settle(in, &made, &culprit, error);
+    *room = made.room;
+    if (settled) return true;
+    return sp_origins_source(&origins, culprit)
+               ? sp_config_blame(config, &origins, culprit, error)
+               : sp_config_blame_line(config, heading->line, error);
+}
+
+bool sp_rooms_read(sp_config *config, const char *rotation, sp_catalog *catalog,
+                   sp_lobby_config *lobby, sp_error *error) {
+    context in = {config, catalog, lobby};
+    sp_standing_room first = {.settings = lobby->settings};
+    if (rotation && !load_rotation(&in, rotation, sp_origins_source(&config->origins, "rotation"),
+                                   &first, error))
+        return sp_config_blame(config, &config->origins, "rotation", error);
+    lobby->rotation = first.rotation;
+    lobby->rotation_count = first.rotation_count;
+
+    sp_standing_room *rooms = sp_config_keep(config, SP_MOST_STANDING_ROOMS * sizeof *rooms);
+    if (!rooms) return sp_fail(error, "out of memory.");
+    lobby->rooms = rooms;
+    for (int i = 0; i < config->ini.count; i++) {
+        const sp_ini_entry *entry = &config->ini.entries[i];
+        const char *name = entry->key ? NULL : sp_config_room_name(config, entry->section);
+        if (!name || strcasecmp(name, "main") == 0) continue;
+        if (!check_name(lobby, name, error))
+            return sp_config_blame_line(config, entry->line, error);
+        rooms[lobby->room_count].name = name;
+        if (!read_room(&in, entry, &rooms[lobby->room_count], error)) return false;
+        lobby->room_count++;
+    }
+    return true;
+}
+
+void sp_rooms_print(const sp_lobby_config *lobby, FILE *out) {
+    for (int i = 0; i < lobby->room_count; i++) {
+        plan shown = {.bot = (int)lobby->rooms[i].bot, .room = lobby->rooms[i]};
+        const sp_standing_room *room = &shown.room;
+        if (!room->rotation_count) shown.map = room->settings.map->name;
+        fprintf(out, "\n[room %s]\n", room->name);
+        for (int turn = 0; turn < room->rotation_count; turn++)
+            fprintf(out, "%s%s%s", turn ? ", " : "rotation = ", room->rotation[turn]->name,
+                    turn + 1 == room->rotation_count ? "\n" : "");
+        sp_reference_print_values(SP_ROOM_OPTIONS, &shown, UINT64_MAX, out);
+        sp_reference_print_values(SP_RULE_OPTIONS, &room->settings.rules,
+                                  room->settings.given_rules, out);
+    }
+}
