@@ -152,12 +152,12 @@ static sp_area with_fringe(const sp_view *view, int *fringe) {
 }
 
 static int fringe_light(int place, int from, int to, int fringe) {
-    int light = sp_min(sp_min(place - from, to - 1 - place), fringe) * 256 / fringe;
+    int light = sp_clamp(sp_min(place - from, to - 1 - place), 0, fringe) * 256 / fringe;
     return light * light / 256;
 }
 
 static void light_fringe(sp_backdrop *self, sp_area whole, int fringe, int left, int right) {
-    for (int x = left; x < right; x++)
+    for (int x = left; x < right + 4; x++)
         self->lights[x - left] =
             (uint32_t)fringe_light(x, whole.left, whole.right, fringe) * 0x10001;
 }

@@ -22,6 +22,9 @@ uint32_t sp_aura_rgb(int aura) {
 }
 
 uint32_t sp_text_rgb_on(uint32_t rgb) {
-    uint32_t brightness = 3 * (rgb >> 16 & 255) + 6 * (rgb >> 8 & 255) + (rgb & 255);
-    return brightness > 1250 ? SP_VOID_RGB : 0xffffff;
+    uint32_t red = rgb >> 16 & 255;
+    uint32_t green = rgb >> 8 & 255;
+    uint32_t blue = rgb & 255;
+    uint32_t light = 21 * red * red + 72 * green * green + 7 * blue * blue; /* near enough */
+    return light > 22 * 255 * 255 ? SP_VOID_RGB : 0xffffff;
 }

@@ -81,7 +81,7 @@ void sp_door_draw(sp_app *app) {
                                   ((float)ui->painter.height - height) / 2, width, height});
     draw_title(ui, sp_ui_top(ui, &space, 5));
     draw_field(app, &space, "Server", app->address, sizeof app->address, SP_DEFAULT_ENDPOINT);
-    draw_field(app, &space, "Your name", app->name, sizeof app->name, "Player");
+    draw_field(app, &space, "Your name", app->name, sizeof app->name, "Guest");
     draw_field(app, &space, "Room", app->room_name, sizeof app->room_name, "main");
     draw_field(app, &space, "Password", app->password, sizeof app->password, "if the room has one");
     sp_rect line = sp_ui_top(ui, &space, 2.4F);

@@ -200,12 +200,16 @@ static void take_event(sp_app *app, const SDL_Event *event) {
     }
 }
 
-/* It stops at a click, which only a picture can answer, so that what follows is taken in order. */
+/* It stops at a click, which only a picture can answer, and when a menu opens, since the focus
+ * needs to see it. So what follows is taken in order. */
 void sp_input_take(sp_app *app) {
     SDL_Event event;
+    bool menu_was_open = app->menu_open;
     for (;;) {
         if (app->ui.text && !SDL_IsTextInputActive()) SDL_StartTextInput();
-        if (app->ui.clicked || app->ui.pressed || !SDL_PollEvent(&event)) break;
+        if (app->ui.clicked || app->ui.pressed || app->menu_open != menu_was_open ||
+            !SDL_PollEvent(&event))
+            break;
         take_event(app, &event);
     }
     if (!app->ui.text && SDL_IsTextInputActive()) SDL_StopTextInput();

@@ -19,7 +19,7 @@ enum { NOT_FOUND = 127 };
 /* The `spate` beside this program comes first, since it is of the same release. */
 static _Noreturn void become_server(const char *file, int output) {
 #ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    prctl(PR_SET_PDEATHSIG, SIGINT);
 #endif
     char *const words[] = {
         "spate", "serve", "--listen", "127.0.0.1:0", file ? "--replay" : NULL, (char *)file, NULL};
@@ -54,7 +54,7 @@ pid_t sp_own_server_start(const char *file, sp_endpoint *endpoint, int *status, 
         sp_endpoint_parse(endpoint, line + strlen(GREETING), error))
         return child;
     int ending = 0;
-    if (line[0]) kill(child, SIGTERM);
+    if (line[0]) kill(child, SIGINT);
     waitpid(child, &ending, 0);
     if (WIFEXITED(ending) && WEXITSTATUS(ending) == NOT_FOUND) {
         sp_error_set(error, "This needs the program spate, beside spate-play or on the PATH.");
@@ -66,5 +66,5 @@ pid_t sp_own_server_start(const char *file, sp_endpoint *endpoint, int *status, 
 }
 
 void sp_own_server_stop(pid_t server) {
-    if (server && kill(server, SIGTERM) == 0) waitpid(server, NULL, 0);
+    if (server && kill(server, SIGINT) == 0) waitpid(server, NULL, 0);
 }

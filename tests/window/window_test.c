@@ -1,0 +1,193 @@
+/* The whole of spate-play against a real server, on SDL's dummy screen, with a virtual gamepad.
+ * It is built only where SDL is. check.sh tries the real mouse and keys. */
+#include "client/window/app.h"
+#include "tests/support/program.h"
+#include "tests/support/test.h"
+
+#include <signal.h>
+#include <sys/socket.h>
+
+#define UNTIL(app, condition)                                        \
+    for (sp_time since = (app)->now; !(condition); sp_app_turn(app)) \
+    require((app)->now - since < 60 * SP_SECOND)
+
+static sp_app *open_app(const char *address, const char *const *options) {
+    const char *words[32] = {address, "--width=480", "--height=360", "--effects=off"};
+    for (int i = 0; options[i]; i++)
+        words[4 + i] = options[i];
+    setenv("SDL_VIDEODRIVER", "dummy", true);
+    setenv("SDL_AUDIODRIVER", "dummy", true);
+    setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", true);
+    signal(SIGPIPE, SIG_IGN);
+    sp_app *app = calloc(1, sizeof *app);
+    sp_error error;
+    require(app);
+    if (!sp_play_options_parse(&app->options, (char **)words, &error) || sp_app_open(app, &error))
+        fail_msg("%s", error.text);
+    return app;
+}
+
+static void close_app(sp_app *app) {
+    sp_app_close(app);
+    free(app);
+}
+
+static void press(sp_app *app, SDL_Keycode key) {
+    SDL_PushEvent(
+        &(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = {SDL_GetScancodeFromKey(key), key}}});
+    sp_app_turn(app);
+}
+
+static void type(sp_app *app, const char *text) {
+    SDL_Event event = {.type = SDL_TEXTINPUT};
+    snprintf(event.text.text, sizeof event.text.text, "%s", text);
+    SDL_PushEvent(&event);
+    sp_app_turn(app);
+}
+
+static bool logged(const sp_app *app, const char *words) {
+    for (int i = 0; i < app->log_count; i++)
+        if (strstr(app->log[i].text, words)) return true;
+    return false;
+}
+
+static SDL_Joystick *plug_pad(void) {
+    SDL_Joystick *pad = SDL_JoystickOpen(SDL_JoystickAttachVirtual(
+        SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0));
+    require(pad);
+    return pad;
+}
+
+static void tap(sp_app *app, SDL_Joystick *pad, SDL_GameControllerButton button) {
+    for (int down = 1; down >= 0; down--) {
+        SDL_JoystickSetVirtualButton(pad, button, (Uint8)down);
+        sp_app_turn(app);
+    }
+}
+
+TEST(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army) {
+    program server;
+    start_server(&server, WORDS("--powers", "1", "--particles", "2000"));
+    sp_app *app =
+        open_app(server.address, WORDS("--players", "4", "--name", "Ada", "--name4", "Di"));
+    SDL_Joystick *fourth = plug_pad();
+    SDL_Joystick *third = plug_pad();
+    UNTIL(app, app->room.seats[3].member && sp_player_team(&app->players[3]) == 3);
+    assert_string_equal(app->room.seats[3].name, "Di");
+    tap(app, third, SDL_CONTROLLER_BUTTON_A); /* to Start, */
+    tap(app, third, SDL_CONTROLLER_BUTTON_A); /* and on it */
+    UNTIL(app, app->room.phase == spate_PHASE_PLAYING && app->frame.teams_count);
+
+    spate_Frame start = app->frame;
+    SDL_JoystickSetVirtualAxis(fourth, SDL_CONTROLLER_AXIS_LEFTX, SDL_JOYSTICK_AXIS_MIN);
+    SDL_JoystickSetVirtualAxis(third, SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MIN);
+    UNTIL(app, app->frame.teams[3].cursor_x == 0 && app->frame.teams[2].cursor_y == 0);
+    assert_int_equal(app->frame.teams[3].cursor_y, start.teams[3].cursor_y);
+    assert_int_equal(app->frame.teams[0].cursor_x, start.teams[0].cursor_x);
+    tap(app, fourth, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER);
+    tap(app, fourth, SDL_CONTROLLER_BUTTON_A);
+    UNTIL(app, app->frame.teams[3].cooldown);
+    assert_int_equal(app->players[3].power, 1);
+
+    uv_os_fd_t socket;
+    uint32_t member = app->room.seats[0].member;
+    require(uv_fileno((uv_handle_t *)&app->players[0].dial.tcp, &socket) == 0 &&
+            shutdown(socket, SHUT_RDWR) == 0);
+    UNTIL(app, app->reconnecting);
+    UNTIL(app, !app->reconnecting);
+    assert_int_equal(sp_player_team(app->players), 0);
+    assert_int_equal(app->players[0].link.joined.member, member);
+    SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 240, .y = 180}});
+    UNTIL(app, (int)app->frame.teams[0].cursor_x == (int)sp_scene_cell_x(app->scene, 240.5F));
+
+    press(app, SDLK_p);
+    UNTIL(app, app->room.phase == spate_PHASE_PAUSED);
+    close_app(app);
+    stop_server(&server);
+}
+
+TEST(a_refusal_is_shown_and_a_password_can_be_typed) {
+    program server;
+    program keeper;
+    start_server(&server, WORDS("--teams", "2"));
+    sp_app *app = open_app(server.address, WORDS("--room", "den"));
+    UNTIL(app, app->rooms.rooms_count);
+    assert_contains(app->trouble.text, "There is no room called den.");
+    close_app(app);
+
+    app = open_app(server.address, WORDS("--room", "the den", "--create", "--password", "sésame"));
+    UNTIL(app, sp_app_in_room(app));
+    start_program(&keeper,
+                  WORDS("watch", server.address, "--room", "the den", "--password", "sésame"));
+    UNTIL(app, app->room.spectators);
+    close_app(app);
+
+    char link[128];
+    snprintf(link, sizeof link, "http://%s/#room=the%%20den", server.address);
+    app = open_app(link, WORDS("--name", "Bo"));
+    UNTIL(app, app->failed);
+    assert_contains(app->trouble.text, "This room needs a password.");
+    type(app, "sésamé");
+    press(app, SDLK_BACKSPACE);
+    type(app, "e");
+    press(app, SDLK_RETURN);
+    UNTIL(app, sp_app_in_room(app));
+    press(app, SDLK_RETURN);
+    type(app, "hello\033[2J %s");
+    press(app, SDLK_RETURN);
+    UNTIL(app, logged(app, "Bo: hello[2J %s"));
+
+    stop_server(&server);
+    UNTIL(app, app->failed);
+    assert_contains(app->trouble.text, "shutting down");
+    close_app(app);
+    finish_program(&keeper);
+}
+
+TEST(a_lost_server_is_told_of_and_one_can_play_without_it) {
+    program server;
+    start_server(&server, WORDS("--teams", "2"));
+    sp_app *app = open_app(server.address, WORDS("--mute"));
+    UNTIL(app, sp_app_in_room(app));
+    kill_program(&server);
+    UNTIL(app, logged(app, "Lost the server at"));
+    app->players[0].lost_at -= 120 * SP_SECOND;
+    UNTIL(app, app->failed);
+    assert_contains(app->trouble.text, "Cannot reach");
+    require(sp_app_serve(app, &app->trouble) == 0);
+    sp_session_join(app, true, false);
+    UNTIL(app, sp_session_host(app));
+    close_app(app);
+}
+
+TEST(a_replay_can_be_paused_stepped_and_sought) {
+    scratch place = {0};
+    program run;
+    const char *file = scratch_path(&place, "match.spate");
+    run_program(&run, WORDS("sim", "--particles", "2000", "--ticks", "3600", "--record", file));
+    require(run.status == 0);
+    sp_app *app = open_app(file, WORDS("--mute"));
+    const spate_Frame *heard = &app->players[0].link.frame;
+    UNTIL(app, app->timeline.ticks && heard->tick);
+    press(app, SDLK_SPACE);
+    UNTIL(app, app->room.phase == spate_PHASE_PAUSED);
+    press(app, SDLK_HOME);
+    UNTIL(app, heard->tick == 0);
+    press(app, SDLK_RIGHT);
+    UNTIL(app, heard->tick == 300);
+    press(app, SDLK_PERIOD);
+    UNTIL(app, heard->tick == 302);
+    press(app, SDLK_UP);
+    UNTIL(app, app->room.speed == 200);
+    press(app, SDLK_END);
+    UNTIL(app, heard->tick == app->timeline.ticks);
+    press(app, SDLK_HOME);
+    UNTIL(app, heard->tick < 3000 && !app->has_result);
+    close_app(app);
+    remove_scratch(&place);
+}
+
+RUN_TESTS(CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army),
+          CASE(a_refusal_is_shown_and_a_password_can_be_typed),
+          CASE(a_lost_server_is_told_of_and_one_can_play_without_it),
+          CASE(a_replay_can_be_paused_stepped_and_sought))
