@@ -157,7 +157,8 @@ static void advance(trial *self, sp_time now) {
 static void wait_for_signal(trial *self) {
     if (sigtimedwait(&self->signals, NULL, &(struct timespec){0, LOOK_GAP}) < 0) return;
     if (self->interrupted && self->stage == SETTLING) self->commons.leave_from = clock_now();
-    self->interrupted = self->commons.hurry = true;
+    self->interrupted = true;
+    self->commons.hurry = true;
 }
 
 static void keep_chronicle(trial *self, sp_time now) {
@@ -201,9 +202,11 @@ static bool start_squads(trial *self) {
     self->commons.origin = clock_now();
     for (int i = 0; ready && i < self->squad_count; i++)
         ready = sp_squad_start(self->squads[i]);
-    if (!ready) self->commons.until = self->commons.leave_from = self->commons.origin;
-    self->commons.hurry = !ready;
-    return ready;
+    if (ready) return true;
+    self->commons.until = self->commons.origin;
+    self->commons.leave_from = self->commons.origin;
+    self->commons.hurry = true;
+    return false;
 }
 
 static void describe(const sp_trial_config *config, sp_report *report) {
@@ -255,7 +258,9 @@ sp_trial_outcome sp_trial_run(const sp_trial_config *config, sp_report *report) 
     commons->plan = config->plan;
     commons->endpoint = config->endpoint;
     commons->tag = (unsigned)report->runs[0];
-    commons->from = commons->until = commons->leave_from = SP_NEVER;
+    commons->from = SP_NEVER;
+    commons->until = SP_NEVER;
+    commons->leave_from = SP_NEVER;
 
     sigset_t usual;
     sigemptyset(&self->signals);
