@@ -1,26 +1,23 @@
-/* Dijkstra with a ring of buckets. A bucket is one cell wide and no edge is shorter, so every leaf
- * in the current bucket is final and their order cannot matter.
- *
- * A leaf's key is its distance times 256, plus the rank of its heading. Keeping the least key
- * breaks ties by the final distances alone, whatever the order of the queue. */
+/* First the distances: Dijkstra climbs the ladder with a ring of buckets, and a sweep comes down
+ * it. A bucket is one cell wide and no edge is shorter, so every leaf in the current bucket is
+ * final and their order cannot matter. Then the headings, which follow from the distances alone. */
 #include "server/sim/field.h"
+
+#include "server/sim/ladder.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    BUCKET_SHIFT = 12, /* a key's bucket is its distance in whole cells */
-    BUCKETS = 32,      /* more than the longest edge, which is 23 cells */
+    BUCKETS = SP_LONGEST_WAY / SP_WAY_CELL + 2,
     LAST_BUCKET = SP_UNREACHED / SP_CELL_LENGTH,
-    BATCH = 256,
-    AIMED_SIDE = 4,   /* leaves this wide get a better heading than that of one edge */
     DETOUR_SHARE = 8, /* an edge is good if its detour is less than this part of its length */
     WIDEST_TURN = 48, /* from the best edge; a good edge beyond it goes another way round a wall */
 };
 
 struct sp_solver {
     const sp_quadtree *tree;
-    uint32_t *keys;
+    uint32_t *distances; /* times 256 */
     sp_leaf_id *buckets; /* a leaf enters a bucket at most once, so each has room for them all */
     size_t bucket_capacity;
 };
@@ -41,91 +38,85 @@ sp_solver *sp_solver_create(const sp_quadtree *tree) {
     /* An odd number of cache lines, so that the buckets do not fight over one set of the cache. */
     size_t capacity = (((size_t)tree->leaf_count / 16 + 1) | 1) * 16;
     *solver = (sp_solver){.tree = tree,
-                          .keys = malloc(tree->leaf_count * sizeof *solver->keys),
+                          .distances = malloc(tree->leaf_count * sizeof *solver->distances),
                           .buckets = malloc(BUCKETS * capacity * sizeof *solver->buckets),
                           .bucket_capacity = capacity};
-    if (solver->keys && solver->buckets) return solver;
+    if (solver->distances && solver->buckets) return solver;
     sp_solver_destroy(solver);
     return NULL;
 }
 
 void sp_solver_destroy(sp_solver *solver) {
     if (!solver) return;
-    free(solver->keys);
+    free(solver->distances);
     free(solver->buckets);
     free(solver);
 }
 
-/* Leaves whose keys have fallen into an earlier bucket, and that wait to be put there. */
-typedef struct {
-    size_t count;
-    sp_leaf_id leaves[BATCH + SP_MOST_EDGES];
-    uint32_t keys[BATCH + SP_MOST_EDGES];
-} batch;
-
-/* Whether an edge wins is too random to predict, so there is no branch on it: every leaf is written
- * to the batch, and counted only if its bucket fell. */
-static inline void relax(const sp_quadtree *tree, uint32_t *restrict keys, sp_leaf_id leaf,
-                         batch *restrict moved) {
-    uint32_t distance = keys[leaf] & ~0xffU;
-    size_t count = moved->count;
-    const sp_edge *end = tree->edges + tree->first_edge[leaf + 1];
-    for (const sp_edge *edge = tree->edges + tree->first_edge[leaf]; edge < end; edge++) {
-        sp_leaf_id to = edge->to;
-        uint32_t key = distance + edge->weight;
-        uint32_t old = keys[to];
-        keys[to] = key < old ? key : old;
-        moved->leaves[count] = to;
-        moved->keys[count] = key;
-        count += (key | ((1U << BUCKET_SHIFT) - 1)) < old;
+/* Whether a way wins is too random to predict, so there is no branch on it: every leaf is written
+ * to a bucket, and counted only if its bucket fell. Returns how many were. */
+static inline size_t relax(const sp_ladder *ladder, uint32_t *restrict distances, sp_leaf_id leaf,
+                           sp_leaf_id **restrict tails) {
+    const sp_rung *rung = &ladder->rungs[ladder->rung_of[leaf]];
+    uint32_t own = distances[leaf];
+    size_t count = 0;
+    const sp_way *end = ladder->ways + rung[1].first_way;
+    for (const sp_way *way = ladder->ways + rung->first_way; way < end; way++) {
+        uint32_t offer = own + way->length;
+        uint32_t old = distances[way->to];
+        distances[way->to] = offer < old ? offer : old;
+        bool fell = (offer | (SP_WAY_CELL - 1)) < old;
+        sp_leaf_id **tail = &tails[offer / SP_WAY_CELL % BUCKETS];
+        **tail = way->to;
+        *tail += fell;
+        count += fell;
     }
-    moved->count = count;
-}
-
-/* Empties the batch into the buckets, and returns its size. */
-static inline size_t enqueue(batch *moved, sp_leaf_id **tails) {
-    size_t count = moved->count;
-    for (size_t i = 0; i < count; i++)
-        *tails[(moved->keys[i] >> BUCKET_SHIFT) % BUCKETS]++ = moved->leaves[i];
-    moved->count = 0;
     return count;
 }
 
 /* Drops the leaves that have since moved to an earlier bucket, and returns the new tail. */
-static inline sp_leaf_id *drop_stale(const uint32_t *keys, uint32_t bucket, sp_leaf_id *head,
+static inline sp_leaf_id *drop_stale(const uint32_t *distances, uint32_t bucket, sp_leaf_id *head,
                                      const sp_leaf_id *tail) {
     sp_leaf_id *kept = head;
     for (; head < tail; head++) {
         sp_leaf_id leaf = *head;
         *kept = leaf;
-        kept += keys[leaf] >> BUCKET_SHIFT == bucket;
+        kept += distances[leaf] / SP_WAY_CELL == bucket;
     }
     return kept;
 }
 
-static void find_distances(sp_solver *solver, sp_leaf_id goal) {
-    const sp_quadtree tree = *solver->tree;
-    uint32_t *keys = solver->keys;
-    for (sp_leaf_id leaf = 0; leaf < tree.leaf_count; leaf++)
-        keys[leaf] = (uint32_t)SP_UNREACHED << 8;
+static void climb(sp_solver *solver, sp_leaf_id goal) {
+    const sp_ladder ladder = *solver->tree->ladder;
+    uint32_t *distances = solver->distances;
+    for (sp_leaf_id leaf = 0, count = solver->tree->leaf_count; leaf < count; leaf++)
+        distances[leaf] = (uint32_t)SP_UNREACHED << 8;
     sp_leaf_id *tails[BUCKETS];
     for (size_t i = 0; i < BUCKETS; i++)
         tails[i] = solver->buckets + i * solver->bucket_capacity;
 
-    keys[goal] = 0;
+    distances[goal] = 0;
     *tails[0]++ = goal;
-    batch moved = {0};
     size_t waiting = 1;
     for (uint32_t bucket = 0; waiting && bucket < LAST_BUCKET; bucket++) {
         sp_leaf_id *head = solver->buckets + bucket % BUCKETS * solver->bucket_capacity;
         const sp_leaf_id *tail = tails[bucket % BUCKETS];
         tails[bucket % BUCKETS] = head;
         waiting -= (size_t)(tail - head);
-        for (tail = drop_stale(keys, bucket, head, tail); head < tail; head++) {
-            relax(&tree, keys, *head, &moved);
-            if (moved.count >= BATCH) waiting += enqueue(&moved, tails);
+        for (tail = drop_stale(distances, bucket, head, tail); head < tail; head++)
+            waiting += relax(&ladder, distances, *head, tails);
+    }
+}
+
+static void descend(const sp_ladder *ladder, uint32_t *restrict distances) {
+    for (const sp_rung *rung = ladder->rungs + ladder->core; rung-- > ladder->rungs;) {
+        uint32_t best = distances[rung->leaf];
+        const sp_way *end = ladder->ways + rung[1].first_way;
+        for (const sp_way *way = ladder->ways + rung->first_way; way < end; way++) {
+            uint32_t offer = distances[way->to] + way->length;
+            best = offer < best ? offer : best;
         }
-        waiting += enqueue(&moved, tails);
+        distances[rung->leaf] = best;
     }
 }
 
@@ -134,7 +125,7 @@ static void find_distances(sp_solver *solver, sp_leaf_id goal) {
  * the goal if that is among them, and otherwise their mean. */
 static sp_heading aim(const sp_solver *solver, sp_leaf_id leaf, sp_heading best, sp_leaf_id goal) {
     const sp_quadtree *tree = solver->tree;
-    int distance = (int)(solver->keys[leaf] >> 8);
+    int distance = (int)(solver->distances[leaf] >> 8);
     int leftmost = 0;
     int rightmost = 0;
     int turns = 0;
@@ -142,8 +133,8 @@ static sp_heading aim(const sp_solver *solver, sp_leaf_id leaf, sp_heading best,
     for (uint32_t i = tree->first_edge[leaf]; i < tree->first_edge[leaf + 1]; i++) {
         sp_edge edge = tree->edges[i];
         int length = (int)(edge.weight >> 8);
-        int detour = (int)(solver->keys[edge.to] >> 8) + length - distance;
-        int turn = sp_turn_between(best, sp_leaf_rank(edge.to, (uint8_t)edge.weight) + 128);
+        int detour = (int)(solver->distances[edge.to] >> 8) + length - distance;
+        int turn = sp_turn_between(best, sp_leaf_rank(leaf, (uint8_t)edge.weight));
         int merit = sp_max(length - DETOUR_SHARE * detour, 0) * (abs(turn) <= WIDEST_TURN);
         turn *= merit > 0;
         leftmost = sp_min(leftmost, turn);
@@ -155,6 +146,18 @@ static sp_heading aim(const sp_solver *solver, sp_leaf_id leaf, sp_heading best,
     int straight = sp_turn_between(best, sp_heading_of(line.x, line.y));
     return (sp_heading)(best + (straight >= leftmost && straight <= rightmost ? straight
                                                                               : turns / merits));
+}
+
+/* Along the edge that leads to the goal soonest, and of several such the one of least rank. */
+static sp_heading best_edge(const sp_solver *solver, sp_leaf_id leaf) {
+    const sp_quadtree *tree = solver->tree;
+    uint32_t best = (uint32_t)SP_UNREACHED << 8;
+    const sp_edge *end = tree->edges + tree->first_edge[leaf + 1];
+    for (const sp_edge *edge = tree->edges + tree->first_edge[leaf]; edge < end; edge++) {
+        uint32_t offer = solver->distances[edge->to] + edge->weight;
+        best = offer < best ? offer : best;
+    }
+    return sp_leaf_rank(leaf, solver->distances[leaf] ? (uint8_t)best : 0);
 }
 
 static bool is_floor(const sp_map *map, sp_box box) {
@@ -178,14 +181,15 @@ static sp_box open_window(const sp_map *map, sp_leaf goal) {
 
 void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
     const sp_quadtree *tree = solver->tree;
-    find_distances(solver, goal);
+    climb(solver, goal);
+    descend(tree->ladder, solver->distances);
     field->goal = goal;
     field->window = open_window(tree->map, tree->leaves[goal]);
     for (sp_leaf_id leaf = 0; leaf < tree->leaf_count; leaf++) {
-        uint32_t key = solver->keys[leaf];
-        sp_heading heading = sp_leaf_rank(leaf, (uint8_t)key);
-        if (tree->leaves[leaf].side >= AIMED_SIDE) heading = aim(solver, leaf, heading, goal);
+        sp_heading heading = best_edge(solver, leaf);
+        if (tree->leaves[leaf].side >= SP_AIMED_SIDE) heading = aim(solver, leaf, heading, goal);
         /* Relaxed: see `sp_field_way`. */
-        atomic_store_explicit(&field->ways[leaf], (key & ~0xffU) | heading, memory_order_relaxed);
+        atomic_store_explicit(&field->ways[leaf], solver->distances[leaf] | heading,
+                              memory_order_relaxed);
     }
 }

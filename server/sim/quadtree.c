@@ -1,6 +1,8 @@
 #include "server/sim/quadtree.h"
 
 #include "common/base/text.h"
+#include "server/sim/grouping.h"
+#include "server/sim/ladder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +17,13 @@ static int count_floor(const sp_map *map, sp_box box) {
     return count;
 }
 
+static void name_cells(sp_quadtree *tree, sp_leaf_id id) {
+    sp_box box = sp_leaf_box(tree->leaves[id]);
+    for (int y = box.top; y < box.bottom; y++)
+        for (int x = box.left; x < box.right; x++)
+            tree->leaf_at[y * tree->map->width + x] = id;
+}
+
 static void split(sp_quadtree *tree, sp_leaf square) {
     sp_box box = sp_leaf_box(square);
     if (!count_floor(tree->map, box)) return;
@@ -26,10 +35,8 @@ static void split(sp_quadtree *tree, sp_leaf square) {
                                   (int16_t)(square.y + quarter / 2 * half), half});
         return;
     }
-    for (int y = box.top; y < box.bottom; y++)
-        for (int x = box.left; x < box.right; x++)
-            tree->leaf_at[y * tree->map->width + x] = tree->leaf_count;
-    tree->leaves[tree->leaf_count++] = square;
+    tree->leaves[tree->leaf_count] = square;
+    name_cells(tree, tree->leaf_count++);
 }
 
 static void add_neighbour(sp_leaf_id *neighbours, int *count, sp_leaf_id leaf) {
@@ -59,11 +66,35 @@ static int find_neighbours(const sp_quadtree *tree, sp_leaf_id id, sp_leaf_id *n
     return count;
 }
 
+/* Numbers the leaves anew, so that those for which a solver does the same work come together. */
+static bool group_leaves(sp_quadtree *tree) {
+    size_t count = (size_t)tree->leaf_count + 1;
+    uint8_t *keys = malloc(count);
+    uint32_t *order = malloc(count * sizeof *order);
+    sp_leaf *leaves = malloc(count * sizeof *leaves);
+    bool ready = keys && order && leaves;
+    if (ready) {
+        for (sp_leaf_id id = 0; id < tree->leaf_count; id++)
+            keys[id] = (uint8_t)(find_neighbours(tree, id, (sp_leaf_id[SP_MOST_EDGES]){0}) +
+                                 (tree->leaves[id].side >= SP_AIMED_SIDE) * SP_MOST_EDGES);
+        sp_group_by_key(keys, tree->leaf_count, order);
+        memcpy(leaves, tree->leaves, tree->leaf_count * sizeof *leaves);
+        for (sp_leaf_id id = 0; id < tree->leaf_count; id++) {
+            tree->leaves[id] = leaves[order[id]];
+            name_cells(tree, id);
+        }
+    }
+    free(keys);
+    free(order);
+    free(leaves);
+    return ready;
+}
+
 static sp_edge make_edge(const sp_quadtree *tree, sp_leaf_id from, sp_leaf_id to) {
-    sp_point back = sp_leaf_offset(tree->leaves[to], tree->leaves[from]);
-    uint64_t squared = (uint64_t)(back.x * back.x + back.y * back.y);
+    sp_point way = sp_leaf_offset(tree->leaves[from], tree->leaves[to]);
+    uint64_t squared = (uint64_t)(way.x * way.x + way.y * way.y);
     uint32_t length = (sp_square_root(squared * SP_CELL_LENGTH * SP_CELL_LENGTH) + 1) / 2;
-    return (sp_edge){to, length << 8 | sp_leaf_rank(to, sp_heading_of(back.x, back.y))};
+    return (sp_edge){to, length << 8 | sp_leaf_rank(from, sp_heading_of(way.x, way.y))};
 }
 
 /* Each leaf has at most eight edges to leaves no smaller than itself, and so the graph, which
@@ -136,8 +167,10 @@ bool sp_quadtree_build(sp_quadtree *tree, const sp_map *map, uint32_t most_leave
                            "raise --max-leaves.",
                            sp_grouped(most_leaves).text);
     }
+    if (!group_leaves(tree)) return sp_fail(error, "out of memory.");
     point_walls_at_floor(tree);
-    return join_leaves(tree) || sp_fail(error, "out of memory.");
+    if (join_leaves(tree)) tree->ladder = sp_ladder_create(tree);
+    return tree->ladder || sp_fail(error, "out of memory.");
 }
 
 void sp_quadtree_destroy(sp_quadtree *tree) {
@@ -145,5 +178,6 @@ void sp_quadtree_destroy(sp_quadtree *tree) {
     free(tree->leaf_at);
     free(tree->first_edge);
     free(tree->edges);
+    sp_ladder_destroy(tree->ladder);
     *tree = (sp_quadtree){0};
 }

@@ -9,6 +9,7 @@
 enum {
     SP_LEAF_SIDE = 16,
     SP_CELL_LENGTH = 16, /* lengths are in sixteenths of a cell */
+    SP_AIMED_SIDE = 4,   /* leaves this wide get a better heading than that of one edge */
     SP_MOST_EDGES = 4 * SP_LEAF_SIDE + 4,
 };
 
@@ -18,8 +19,7 @@ typedef struct {
     int16_t x, y, side;
 } sp_leaf;
 
-/* `weight` is the length between the two centres, times 256, plus the rank of the heading that
- * leads from `to` back along the edge. */
+/* `weight` is the length between the two centres, times 256, plus the rank of its heading. */
 typedef struct {
     sp_leaf_id to;
     uint32_t weight;
@@ -32,6 +32,7 @@ typedef struct {
     sp_leaf_id *leaf_at;  /* for each cell its leaf; for a wall, the leaf of the nearest floor */
     uint32_t *first_edge; /* the edges of leaf i are first_edge[i] up to first_edge[i + 1] */
     sp_edge *edges;
+    struct sp_ladder *ladder;
 } sp_quadtree;
 
 /* Refuses a map that needs more than `most_leaves`. Destroy the tree even after a failure. */

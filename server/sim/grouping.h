@@ -1,0 +1,8 @@
+/* A loop over each leaf's edges is hard to predict, unless leaves with as many come together. */
+#pragma once
+
+#include <stdint.h>
+
+/* Fills `order` with the numbers below `count`, sorted by their keys within batches that are small
+ * enough to stay in the cache. Equal keys keep their order. */
+void sp_group_by_key(const uint8_t *keys, uint32_t count, uint32_t *order);
