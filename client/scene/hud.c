@@ -58,7 +58,7 @@ static void draw_share(sp_painter *painter, sp_rect rect, const sp_hud *hud, int
     float taken = sp_font_width(share.text, unit) + unit / 2;
     rect.x += unit / 2;
     rect.width -= unit;
-    if (rect.width > taken + fminf(sp_font_width(name_of(hud, team), unit), 5 * unit)) {
+    if (rect.width > taken + fminf(sp_font_width(name_of(hud, team), unit), 9 * unit)) {
         sp_paint_text(painter, rect, SP_ALIGN_RIGHT, unit, ink, share.text);
         rect.width -= taken;
     }

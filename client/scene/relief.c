@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { DEEPEST = 10 }; /* cells */
+
 typedef struct {
     int width, height;
     int depth; /* the walls' height, in grains */
@@ -49,11 +51,27 @@ static void find_tops(carver *self) {
     }
 }
 
+/* Running totals may wrap round, since only their differences count. */
+static void blur_row(uint8_t *row, int width, int radius, uint16_t share) {
+    uint16_t totals[SP_MAX_MAP_SIDE + 4 * DEEPEST + 1];
+    uint16_t *next = totals;
+    uint16_t total = *next++ = 0;
+    for (int i = 0; i < radius; i++)
+        *next++ = total += row[0];
+    for (int x = 0; x < width; x++)
+        *next++ = total += row[x];
+    for (int i = 0; i < radius; i++)
+        *next++ = total += row[width - 1];
+    for (int x = 0; x < width; x++)
+        row[x] =
+            (uint8_t)((uint32_t)(uint16_t)(totals[x + 2 * radius + 1] - totals[x]) * share >> 16);
+}
+
 /* A box, down and then across, with the edges repeated. */
 static void blur(carver *self, const uint8_t *from, uint8_t *to, int radius) {
     int width = self->width;
     int height = self->height;
-    uint32_t share = 65536 / (2 * (uint32_t)radius + 1) + 1;
+    uint16_t share = (uint16_t)(65536 / (2 * radius + 1) + 1);
     uint16_t sums[SP_MAX_MAP_SIDE] = {0};
     for (int y = -radius - 1; y < radius; y++)
         for (int x = 0; x < width; x++)
@@ -64,20 +82,11 @@ static void blur(carver *self, const uint8_t *from, uint8_t *to, int radius) {
         uint8_t *out = self->scratch + y * width;
         for (int x = 0; x < width; x++) {
             sums[x] += comes[x] - goes[x];
-            out[x] = (uint8_t)(sums[x] * share >> 16);
+            out[x] = (uint8_t)((uint32_t)sums[x] * share >> 16);
         }
+        blur_row(out, width, radius, share);
     }
-    for (int y = 0; y < height; y++) {
-        const uint8_t *row = self->scratch + y * width;
-        uint8_t *out = to + y * width;
-        uint32_t sum = 0;
-        for (int x = -radius - 1; x < radius; x++)
-            sum += row[sp_clamp(x, 0, width - 1)];
-        for (int x = 0; x < width; x++) {
-            sum += (uint32_t)(row[sp_min(x + radius, width - 1)] - row[sp_max(x - radius - 1, 0)]);
-            out[x] = (uint8_t)(sum * share >> 16);
-        }
-    }
+    memcpy(to, self->scratch, (size_t)width * height);
 }
 
 /* Rounds the stairs off an outline, but leaves every grain's middle on its own side of it. */
@@ -126,7 +135,7 @@ static void shine(carver *self) {
 sp_pixel *sp_relief_create(const uint8_t *floor, int map_width, int map_height, int step) {
     carver self = {.width = sp_divide_up(map_width, step),
                    .height = sp_divide_up(map_height, step)};
-    self.depth = sp_max(sp_clamp(2 + (map_width + map_height) / 400, 2, 10) / step, 1);
+    self.depth = sp_max(sp_clamp(2 + (map_width + map_height) / 400, 2, DEEPEST) / step, 1);
     size_t size = (size_t)self.width * self.height;
     uint8_t *planes = calloc(size, 4);
     self.relief = planes ? calloc(size + 1, sizeof(sp_pixel)) : NULL;

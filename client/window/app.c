@@ -4,6 +4,8 @@
 #include "common/base/file.h"
 #include "common/base/text.h"
 
+#include <stdio.h>
+
 static void draw(sp_app *app) {
     sp_display *display = &app->display;
     if (!sp_display_measure(display) ||
@@ -47,7 +49,12 @@ void sp_app_turn(sp_app *app) {
                   sp_scene_battle(app->scene), app->options.mute);
     app->sounds = 0;
     listen_until(app, app->now + SP_SECOND / app->display.refresh_rate);
-    app->quitting |= app->options.seconds && app->now - app->opened >= app->options.seconds;
+    if (app->quitting || !app->options.seconds || app->now - app->opened < app->options.seconds)
+        return;
+    app->quitting = true;
+    if (app->welcome.version) return;
+    app->failed = true;
+    fputs("spate-play: the time was up before the server answered.\n", stderr);
 }
 
 static bool read_token(sp_app *app, const char *path, sp_error *error) {
@@ -79,7 +86,7 @@ int sp_app_open(sp_app *app, sp_error *error) {
     SP_TEXT_SET(app->name, options->names[0] ? options->names[0] : "");
     SP_TEXT_SET(app->password, options->password ? options->password : "");
     SP_TEXT_SET(app->address, options->address ? options->address : "");
-    sp_room_of_link(app->room_name, sizeof app->room_name, app->address);
+    sp_room_of_link(app->room_name, sizeof app->room_name, &app->options.watch, app->address);
     if (options->room) SP_TEXT_SET(app->room_name, options->room);
     int status = options->file ? sp_app_serve(app, error) : 0;
     if (status) return status;

@@ -7,7 +7,7 @@
 
 void sp_door_enter(sp_app *app) {
     if (app->ui.text == app->address) {
-        sp_room_of_link(app->room_name, sizeof app->room_name, app->address);
+        sp_room_of_link(app->room_name, sizeof app->room_name, &app->options.watch, app->address);
         sp_session_browse(app);
     } else {
         sp_session_join(app, !app->options.watch, false);

@@ -9,7 +9,8 @@
 static const char *const POWER_NAMES[SP_POWERS] = {"Slow", "Haste", "Heal", "Hurt", "Stun"};
 
 static bool shows_powers(const sp_app *app) {
-    return app->room.phase != spate_PHASE_LOBBY && !app->options.watch &&
+    return app->room.phase != spate_PHASE_LOBBY &&
+           (app->players[0].join.play || app->options.players > 1) &&
            sp_room_rule(&app->room, "powers", 0);
 }
 
@@ -180,7 +181,7 @@ void sp_inside_draw(sp_app *app) {
     if (app->room.replay) sp_timeline_draw(app, sp_ui_bottom(ui, &space, SP_TIMELINE_UNITS - 0.7F));
     sp_rect corner = space;
     sp_rect foot = sp_ui_bottom(ui, shows_powers(app) ? &space : &corner, 1.4F);
-    if (app->room.phase != spate_PHASE_LOBBY) draw_status(app, foot);
+    if (app->room.phase != spate_PHASE_LOBBY && !app->reconnecting) draw_status(app, foot);
     if (shows_powers(app) && sp_app_in_match(app)) draw_powers(app, foot);
     sp_chat_draw(app, (sp_rect){space.x, y, space.width, space.y + space.height - y});
     if (app->has_result) draw_result(app, space);

@@ -114,13 +114,22 @@ bool sp_play_options_parse(sp_play_options *options, char **arguments, sp_error 
            (options->file || sp_endpoint_parse(&endpoint, options->address, error));
 }
 
-void sp_room_of_link(char *room, size_t capacity, const char *link) {
-    const char *from = strpbrk(link, "#?");
-    while (from && strncmp(from + 1, "room=", 5) != 0)
-        from = strpbrk(from + 1, "#&");
-    if (!from) return;
+/* Returns what follows `key` among a link's parts, or NULL. */
+static const char *part_of(const char *link, const char *key) {
+    for (link = strpbrk(link, "#?"); link; link = strpbrk(link + 1, "#&"))
+        if (strncmp(link + 1, key, strlen(key)) == 0) return link + 1 + strlen(key);
+    return NULL;
+}
+
+void sp_room_of_link(char *room, size_t capacity, bool *watch, const char *link) {
+    const char *from = part_of(link, "room=");
+    if (!from) {
+        from = part_of(link, "watch=");
+        if (!from) return;
+        *watch = true;
+    }
     size_t size = 0;
-    for (from += 6; *from && *from != '&' && *from != '#' && size + 1 < capacity; from++) {
+    for (; *from && *from != '&' && *from != '#' && size + 1 < capacity; from++) {
         room[size++] = (char)(*from == '+' ? ' ' : *from);
         if (*from != '%' || !isxdigit((unsigned char)from[1]) || !isxdigit((unsigned char)from[2]))
             continue;
