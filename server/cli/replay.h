@@ -27,5 +27,3 @@ typedef struct {
     char text[24];
 } sp_clock_text;
 sp_clock_text sp_replay_clock(const sp_replay *replay, uint32_t tick);
-
-#define SP_LONGEST_MATCH (86400 * SP_SECOND)

@@ -24,10 +24,9 @@ extern const sp_embedded SP_WEB_FILES[];
 enum { MOST_AUTO_BLOCKS = 640 * 480 };
 
 typedef struct {
-    const char *output, *effects;
-    sp_time at, length;
+    const char *output;
+    sp_showing_options part;
     int detail; /* an index into DETAILS */
-    int max_leaves;
     bool json;
 } options;
 
@@ -39,19 +38,6 @@ static const sp_option OPTIONS[] = {
      .offset = offsetof(options, output),
      .value_name = "DIR",
      .help = "a new or empty folder, or an earlier export to replace"},
-    {.name = "at",
-     .kind = SP_OPTION_SECONDS,
-     .offset = offsetof(options, at),
-     .value_name = "SECONDS",
-     .most = SP_LONGEST_MATCH,
-     .help = "where to start, to the even second below"},
-    {.name = "seconds",
-     .kind = SP_OPTION_SECONDS,
-     .offset = offsetof(options, length),
-     .value_name = "SECONDS",
-     .least = SP_SECOND / 10,
-     .most = SP_LONGEST_MATCH,
-     .help = "how much to export (default all the rest)"},
     {.name = "detail",
      .kind = SP_OPTION_CHOICE,
      .offset = offsetof(options, detail),
@@ -59,8 +45,6 @@ static const sp_option OPTIONS[] = {
      .fallback = "auto",
      .choices = DETAILS,
      .help = "cells to a block; each step halves the folder, or more"},
-    SP_EFFECTS_FOLDER_OPTION(options),
-    SP_MAX_LEAVES_OPTION(options),
     SP_JSON_OPTION(options),
     {0},
 };
@@ -204,7 +188,7 @@ static bool put_segments(exporter *out, sp_showing *showing, sp_tick_range range
 
 static int run(sp_replay *replay, const options *chosen, exporter *out) {
     sp_tick_range range;
-    if (!sp_replay_range(replay, chosen->at, chosen->length, &range, out->error))
+    if (!sp_replay_range(replay, chosen->part.at, chosen->part.length, &range, out->error))
         return SP_EXIT_BAD_INPUT;
     uint32_t segment_ticks = (uint32_t)replay->setup.rules.tick_rate * SP_SEGMENT_MS / 1000;
     sp_segments_config cutting = {.most_bytes = SIZE_MAX,
@@ -221,9 +205,9 @@ static int run(sp_replay *replay, const options *chosen, exporter *out) {
         return SP_EXIT_FAILED;
     }
     sp_showing_config config = {replay,
-                                chosen->max_leaves,
+                                chosen->part.max_leaves,
                                 choose_detail(&replay->map, chosen->detail),
-                                chosen->effects,
+                                chosen->part.effects,
                                 take,
                                 out};
     sp_showing showing;
@@ -252,10 +236,12 @@ static void report(const exporter *out, bool json) {
 int sp_replay_export_main(char **arguments) {
     options chosen = {0};
     const char *file = NULL;
-    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
+    const sp_option_group groups[] = {
+        {"Options", OPTIONS, &chosen}, {"Replay", SP_SHOWING_OPTIONS, &chosen.part}, {0}};
     sp_command_line line = {"replay export FILE -o DIR [OPTIONS]",
                             "Writes a replay and the web client as static files, which play from\n"
-                            "any web server, under any path, with no Spate behind it.",
+                            "any web server, under any path, with no Spate behind it.\n"
+                            "It starts at the even second at or before --at.",
                             groups, &file};
     int status;
     sp_replay *replay = sp_replay_command(&line, arguments, &status);

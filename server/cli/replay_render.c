@@ -10,10 +10,10 @@
 enum { RESULT_SECONDS = 2, MOST_SIDE = 3840 };
 
 typedef struct {
-    const char *output, *effects;
-    sp_time at, length;
+    const char *output;
+    sp_showing_options part;
     int speed; /* in thousandths */
-    int width, max_leaves;
+    int width;
     bool json;
 } options;
 
@@ -23,19 +23,6 @@ static const sp_option OPTIONS[] = {
      .offset = offsetof(options, output),
      .value_name = "FILE",
      .help = "ends in .png, .mp4 or .gif; the last two need ffmpeg"},
-    {.name = "at",
-     .kind = SP_OPTION_SECONDS,
-     .offset = offsetof(options, at),
-     .value_name = "SECONDS",
-     .most = SP_LONGEST_MATCH,
-     .help = "the moment of a picture (default the end), or where a video starts"},
-    {.name = "seconds",
-     .kind = SP_OPTION_SECONDS,
-     .offset = offsetof(options, length),
-     .value_name = "SECONDS",
-     .least = SP_SECOND / 10,
-     .most = SP_LONGEST_MATCH,
-     .help = "how much of the match a video shows (default all the rest)"},
     {.name = "speed",
      .kind = SP_OPTION_FACTOR,
      .offset = offsetof(options, speed),
@@ -50,9 +37,7 @@ static const sp_option OPTIONS[] = {
      .value_name = "PIXELS",
      .least = 160,
      .most = MOST_SIDE,
-     .help = "(default up to 1,280, or 640 for a GIF)"},
-    SP_EFFECTS_FOLDER_OPTION(options),
-    SP_MAX_LEAVES_OPTION(options),
+     .help = "of the picture; up to 1,280 unless given, or 640 for a GIF"},
     SP_JSON_OPTION(options),
     {0},
 };
@@ -91,7 +76,8 @@ static bool take_picture(job *work, sp_error *error) {
             return false;
         sp_scene_advance(work->screen.scene, 1.0F / SP_FRAMES_PER_SECOND);
     }
-    sp_image picture = sp_screen_draw(&work->screen, work->chosen->at < 0 && ends_in_result(work));
+    sp_image picture =
+        sp_screen_draw(&work->screen, work->chosen->part.at < 0 && ends_in_result(work));
     work->frames = 1;
     return sp_image_save_png(&picture, work->chosen->output, error);
 }
@@ -133,27 +119,29 @@ static bool plan(job *work, sp_replay *replay, sp_error *error) {
     if (!film && (!chosen->output || !ends_in(chosen->output, ".png")))
         return sp_fail(error, "name the file to write with -o, ending in .png, .mp4 or .gif.");
     sp_tick_range *range = &work->range;
-    if (!sp_replay_range(replay, chosen->at < 0 ? 0 : chosen->at, chosen->length, range, error))
+    if (!sp_replay_range(replay, chosen->part.at < 0 ? 0 : chosen->part.at, chosen->part.length,
+                         range, error))
         return false;
     if (!film) {
-        range->last = chosen->at < 0 ? replay->ticks : range->first;
+        range->last = chosen->part.at < 0 ? replay->ticks : range->first;
         range->first = (uint32_t)sp_max((int)range->last - replay->setup.rules.tick_rate, 0);
     }
     int usual = ends_in(chosen->output, ".gif") ? 640 : 1280;
-    sp_showing_config config = {replay,          chosen->max_leaves, 1,
-                                chosen->effects, sp_screen_take,     &work->screen};
+    sp_showing_config config = {
+        replay, chosen->part.max_leaves, 1, chosen->part.effects, sp_screen_take, &work->screen};
     return sp_screen_create(&work->screen, replay, chosen->width ? chosen->width : usual,
                             chosen->width ? MOST_SIDE : usual * 3 / 4, error) &&
            sp_showing_start(&work->showing, &config, range->first, error);
 }
 
 int sp_replay_render_main(char **arguments) {
-    options chosen = {.at = -1};
+    options chosen = {.part.at = -1};
     const char *file = NULL;
-    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
+    const sp_option_group groups[] = {
+        {"Options", OPTIONS, &chosen}, {"Replay", SP_SHOWING_OPTIONS, &chosen.part}, {0}};
     sp_command_line line = {"replay render FILE -o OUT [OPTIONS]",
                             "Draws one moment of a replay, or films it, with the names, the score\n"
-                            "and a progress bar.",
+                            "and a progress bar. Without --at, a picture shows the end.",
                             groups, &file};
     int status;
     sp_replay *replay = sp_replay_command(&line, arguments, &status);

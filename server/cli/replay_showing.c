@@ -6,6 +6,31 @@
 
 #include <stdlib.h>
 
+#define LONGEST_MATCH (86400 * SP_SECOND)
+
+const sp_option SP_SHOWING_OPTIONS[] = {
+    {.name = "at",
+     .kind = SP_OPTION_SECONDS,
+     .offset = offsetof(sp_showing_options, at),
+     .value_name = "SECONDS",
+     .most = LONGEST_MATCH,
+     .help = "the moment to show, or to start from"},
+    {.name = "seconds",
+     .kind = SP_OPTION_SECONDS,
+     .offset = offsetof(sp_showing_options, length),
+     .value_name = "SECONDS",
+     .least = SP_SECOND / 10,
+     .most = LONGEST_MATCH,
+     .help = "how much of the match to take, if not all the rest"},
+    {.name = "effects",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(sp_showing_options, effects),
+     .value_name = "DIR",
+     .help = "effects to add to the built-in ones, as for serve"},
+    SP_MAX_LEAVES_OPTION(sp_showing_options),
+    {0},
+};
+
 /* Releases the packet, which may be NULL. */
 static bool show(const sp_showing *showing, sp_packet *packet, sp_error *error) {
     bool shown = packet ? showing->config.show(showing->config.context, packet, error)

@@ -31,8 +31,11 @@ void sp_showing_destroy(sp_showing *showing);
  * The first frame is a keyframe. Others are if asked, and if there has been none just before. */
 bool sp_showing_advance(sp_showing *showing, uint32_t tick, bool keyframe, sp_error *error);
 
-#define SP_EFFECTS_FOLDER_OPTION(type)                                                   \
-    {                                                                                    \
-        .name = "effects", .kind = SP_OPTION_TEXT, .offset = offsetof(type, effects),    \
-        .value_name = "DIR", .help = "effects to add to the built-in ones, as for serve" \
-    }
+/* The options of every command that shows a replay. */
+typedef struct {
+    sp_time at, length; /* `at` has no default of its own, and a `length` of 0 is all the rest */
+    const char *effects;
+    int max_leaves;
+} sp_showing_options;
+
+extern const sp_option SP_SHOWING_OPTIONS[];
