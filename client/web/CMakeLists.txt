@@ -21,7 +21,7 @@ set(packages ${out}/node_modules/.package-lock.json)
 add_custom_command(
   OUTPUT ${packages}
   COMMAND ${CMAKE_COMMAND} -E copy ${here}/package.json ${here}/package-lock.json ${out}
-  COMMAND ${npm} ci --ignore-scripts --no-audit --no-fund --loglevel=error
+  COMMAND ${npm} ci --ignore-scripts --no-audit --no-fund --fetch-retries=1 --loglevel=error
   COMMAND ${CMAKE_COMMAND} -E touch ${packages}
   DEPENDS package.json package-lock.json
   COMMENT "Installing the browser client's packages from npm"
