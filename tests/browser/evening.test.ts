@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import type { Page } from "playwright-core";
-import { Phase } from "protocol";
+import { Aura, Phase } from "protocol";
 import {
   enter,
   HARMLESS,
@@ -21,6 +21,7 @@ import {
 } from "./support";
 import { Witness } from "./witness";
 
+const LASTING_POWERS = "--powers 1 --power-cooldown 600 --power-time 600".split(" ");
 const MARKUP = `<img src=x onerror="throw 1"> & 🌊`;
 
 /** What the tests put in a page, in place of hardware and of a bad network. */
@@ -77,7 +78,7 @@ async function outcome(page: Page): Promise<string[]> {
 }
 
 test("two pages and the window play a match together", async (t) => {
-  const server = await serve(t, [...HARMLESS, "--powers", "1"]);
+  const server = await serve(t, [...HARMLESS, ...LASTING_POWERS]);
   const witness = new Witness(t, server);
   const ada = await openPage(t);
   const bo = await openPage(t, PHONE);
@@ -137,11 +138,13 @@ test("two pages and the window play a match together", async (t) => {
 
   await t.test("a power is thrown, and then has to cool down", async () => {
     await bo.getByRole("button", { name: "Stun" }).tap();
-    await until("it flies", () =>
-      witness.messages.some(({ frame }) =>
-        frame?.projectiles.some(({ team, aura }) => team === 1 && aura === 5),
-      ),
-    );
+    await until("it has landed at the cursor", () => {
+      const { teams = [], ground_effects = [] } = witness.frame ?? {};
+      const { cursor_x = 0, cursor_y = 0 } = teams[1] ?? {};
+      return ground_effects.some(
+        ({ aura, x, y }) => aura === Aura.AURA_STUN && Math.hypot(x - cursor_x, y - cursor_y) < 20,
+      );
+    });
     await bo.getByRole("button", { name: "Stun", disabled: true }).getByText(/\d+ s/).waitFor();
   });
 

@@ -1,7 +1,7 @@
 // A spectator over TCP, which tells the tests what the server has made of the pages' doings.
 import { connect } from "node:net";
 import type { TestContext } from "node:test";
-import { Detail, type Frame, type Room, type ServerMessage, type Team } from "protocol";
+import { Detail, type Frame, type Room, type Team } from "protocol";
 import { Link } from "../../client/web/src/link/link";
 import { type Server, until } from "./support";
 
@@ -9,7 +9,6 @@ export class Witness {
   room?: Room;
   frame?: Frame;
   map = { width: 0, height: 0 };
-  readonly messages: ServerMessage[] = [];
 
   constructor(t: TestContext, server: Server, room = "main") {
     const socket = connect(Number(server.address.split(":")[1]), "127.0.0.1");
@@ -19,7 +18,6 @@ export class Witness {
         operatorToken: "",
         write: (bytes) => socket.write(bytes),
         onMessage: (message) => {
-          this.messages.push(message);
           this.room = message.room ?? this.room;
           this.frame = message.frame ?? this.frame;
           this.map = message.map ?? this.map;

@@ -21,6 +21,8 @@ export class Broadcast implements Source {
   /** Milliseconds on the stream's clock; and where it has been asked to jump to. */
   private clock = 0;
   private target?: number;
+  /** When the clock last ran. It stands still while a segment is on its way. */
+  private clockTime = 0;
   private paused = false;
   private speed = 100;
   private closed = false;
@@ -78,10 +80,13 @@ export class Broadcast implements Source {
     await this.readIndex();
     this.target = this.index.ended ? start : Infinity;
     let stuckSince: number | undefined;
-    for (let before = performance.now(); !this.closed;) {
+    while (!this.closed) {
       const now = performance.now();
-      const elapsed = this.paused || !this.segment ? 0 : ((now - before) * this.speed) / 100;
-      before = now;
+      const elapsed =
+        this.paused || !this.segment ? 0 : ((now - this.clockTime) * this.speed) / 100;
+      this.clockTime = now;
+      // After a sleep, there is no point in fetching all that was missed.
+      if (elapsed > 2 * this.index.segment_ms) this.target ??= this.clock + elapsed;
       try {
         await this.advance(elapsed);
         stuckSince = undefined;
@@ -150,11 +155,13 @@ export class Broadcast implements Source {
 
   private async open(): Promise<Segment> {
     const { shelf, index } = this;
+    const asked = performance.now();
     const segment = await shelf.segment(index, this.number);
     if (segment.stage !== this.stage) {
       const { entries } = await shelf.segment(index, `stage-${segment.stage}`);
       for (const { message } of this.closed ? [] : entries) this.game.take(message);
     }
+    this.clockTime += performance.now() - asked;
     [this.segment, this.stage, this.applied] = [segment, segment.stage, 0];
     return segment;
   }
