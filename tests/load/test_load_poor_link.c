@@ -6,6 +6,7 @@
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <signal.h>
 
 enum { PACKET_BYTES = 1400, QUEUED_PACKETS = 1024 };
 
@@ -102,14 +103,20 @@ static json_t *load_through(const weather *link, const program *server, int stat
     return await_report(&run, status);
 }
 
-/* In the standard workload, detail 1 needs about twice what the link carries. */
+/* Three players with good links keep the armies on the move, so that detail 1 needs more than twice
+ * what the poor link carries, and detail 2 about all of it. The server tries a finer detail now and
+ * then, and each try that fails costs some frames. */
 TEST(over_a_poor_link_a_player_still_plays_at_a_detail_that_fits) {
     program server;
-    start_server(&server, WORDS("--map", "pillars-640x480", "--particles", "60000", "--bot",
-                                "chaser", "--seed", "1", "--bots", "4"));
+    program rivals;
+    start_server(&server, WORDS("--map", "pillars-640x480", "--particles", "60000", "--seed", "1"));
+    start_program(&rivals, WORDS("load", server.address, "--players", "3", "--detail", "8",
+                                 "--decode", "0", "--seconds", "600", "--quiet", PATIENT));
     weather link = {100 * SP_MILLISECOND, 30 * SP_MILLISECOND, 1000000, false};
     json_t *report = load_through(&link, &server, 0,
-                                  WORDS("--players", "1", "--warm-up", "5", "--seconds", "10"));
+                                  WORDS("--players", "1", "--warm-up", "10", "--seconds", "12"));
+    kill(rivals.pid, SIGINT);
+    finish_program(&rivals);
     stop_server(&server);
     double frames = figure(report, "frames.received");
     print_message("%g frames: %g, %g, %g, %g by detail; %g skipped; latency p50 %g ms, p99 %g ms\n",
@@ -117,14 +124,16 @@ TEST(over_a_poor_link_a_player_still_plays_at_a_detail_that_fits) {
                   figure(report, "frames.detail_4"), figure(report, "frames.detail_8"),
                   figure(report, "frames.skipped"), figure(report, "input_latency_ms.p50"),
                   figure(report, "input_latency_ms.p99"));
-    assert_figure(report, "inputs.answered", >=, 369);
+    assert_figure(report, "inputs.answered", >=, 443);
     assert_figure(report, "input_latency_ms.min", >=, 200);
     assert_figure(report, "frames.decoded", ==, frames);
-    assert_figure(report, "frames.skipped", <, frames / 2);
     /* A server that is far behind its rule sends so few frames that even detail 1 fits. */
-    if (figure(report, "tick_rate_percent") > 90) {
-        assert_figure(report, "frames.detail_1", <, frames / 2);
+    if (figure(report, "tick_rate_percent") > 80) {
+        assert_figure(report, "frames.detail_1", <, frames / 3);
+        assert_figure(report, "frames.skipped", <, frames);
         assert_figure(report, "input_latency_ms.p50", <, 1000);
+    } else {
+        print_message("The server ran too slowly to fill the link, so the detail is not judged.\n");
     }
     json_decref(report);
 }
