@@ -17,6 +17,7 @@ enum {
     DEPTH_WORTH = WHOLE / 10,      /* to any other, a radius from its army: that keeps ranks */
     MOVE_COST = WHOLE / 54,        /* for each radius that the cursor must go */
     STIR_COST = WHOLE / 128,       /* for moving it at all */
+    STEADINESS = 8,                /* times those costs, for a cunning bot: its ring flickers */
     DEEPEST = 4,
     WIDEST_RING = 2,
     SQUARE_TURN = 48, /* a particle that is turned this far from its enemy still does its worst */
@@ -61,18 +62,10 @@ static void muster(battle *fight) {
     }
 }
 
-static int weigh_facing(const battle *fight, sp_point place) {
-    const sp_situation *now = fight->now;
-    int worth = 0;
-    for (const fighter *one = fight->fighters; one < fight->fighters + fight->count; one++) {
-        int turn = abs(sp_turn_between(one->facing, sp_bearing(one->place, place)));
-        if (turn >= IDLE_TURN) continue;
-        int gain =
-            one->weight * (IDLE_TURN - sp_max(turn, SQUARE_TURN)) / (IDLE_TURN - SQUARE_TURN);
-        /* With a wall between, the particle may have to set off some other way. */
-        worth += sp_survey_clear(now->map, one->place, place) ? gain : gain * 2 / 3;
-    }
-    return worth;
+static int weigh_fighter(fighter one, sp_point place) {
+    int turn = abs(sp_turn_between(one.facing, sp_bearing(one.place, place)));
+    return one.weight * (IDLE_TURN - sp_clamp(turn, SQUARE_TURN, IDLE_TURN)) /
+           (IDLE_TURN - SQUARE_TURN);
 }
 
 static int weigh_position(const battle *fight, sp_point place) {
@@ -86,10 +79,22 @@ static int weigh_position(const battle *fight, sp_point place) {
     return DEPTH_WORTH * depth / radius;
 }
 
-static int weigh(const battle *fight, sp_point place) {
+/* Looking for walls is the dear part, so it stops once the worth is known not to pass `rival`. */
+static int weigh(const battle *fight, sp_point place, int rival) {
     int move = sp_distance(place, fight->mind->aim);
     int cost = move ? STIR_COST + MOVE_COST * move / (fight->radius + 8) : 0;
-    return weigh_facing(fight, place) + weigh_position(fight, place) - cost;
+    if (fight->cunning) cost *= STEADINESS;
+    int worth = weigh_position(fight, place) - cost;
+    int gains[SP_COUNT(fight->fighters)];
+    for (int i = 0; i < fight->count; i++) {
+        gains[i] = weigh_fighter(fight->fighters[i], place);
+        worth += gains[i];
+    }
+    /* With a wall between, a particle may have to set off some other way. */
+    for (int i = 0; i < fight->count && worth > rival; i++)
+        if (gains[i] && !sp_survey_clear(fight->now->map, fight->fighters[i].place, place))
+            worth -= gains[i] - gains[i] * 2 / 3;
+    return worth;
 }
 
 /* A place: by turns in the prey, through a front, near the cursor, and out from the prey. */
@@ -126,10 +131,10 @@ static sp_point choose_place(sp_mind *mind, const sp_situation *now) {
                     .radius = sp_army_radius(now->world, mind->prey)};
     muster(&fight);
     sp_point best = mind->aim;
-    int most = weigh(&fight, best);
+    int most = weigh(&fight, best, INT32_MIN);
     for (int idea = 0; idea < now->skill->ideas; idea++) {
         sp_point place = imagine(&fight, idea);
-        int worth = weigh(&fight, place);
+        int worth = weigh(&fight, place, most);
         if (worth <= most) continue;
         most = worth;
         best = place;
