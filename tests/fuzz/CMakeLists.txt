@@ -1,0 +1,25 @@
+# Each fuzz_*.c is a libFuzzer target. They are built beside the tests under AddressSanitizer, whose
+# libraries count their edges for them, and check.sh runs them. Other builds list them for clang-tidy.
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+if(NOT (SPATE_SANITIZE MATCHES address AND CMAKE_C_COMPILER_ID STREQUAL Clang))
+  add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz.c ${targets})
+  target_link_libraries(fuzzers spate_support)
+  return()
+endif()
+
+get_target_property(libraries spate_all INTERFACE_LINK_LIBRARIES)
+list(FILTER libraries INCLUDE REGEX "^spate_")
+foreach(library IN LISTS libraries)
+  target_compile_options(${library} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+endforeach()
+
+add_library(spate_fuzz OBJECT EXCLUDE_FROM_ALL fuzz.c)
+target_link_libraries(spate_fuzz PUBLIC spate_support)
+add_custom_target(fuzzers)
+foreach(source IN LISTS targets)
+  get_filename_component(program ${source} NAME_WE)
+  add_executable(${program} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${program} spate_fuzz)
+  target_link_options(${program} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${program})
+endforeach()

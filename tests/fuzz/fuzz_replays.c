@@ -1,0 +1,82 @@
+/* A replay, opened, played and sought in. Unless the input's size is a multiple of 16, its
+ * checksums are made right first, or no change would get past them. */
+#include "server/match/lockstep.h"
+#include "server/replay/container.h"
+#include "server/replay/player.h"
+#include "server/replay/writer.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/support/maps.h"
+
+static sp_tape sealed(sp_bytes input) {
+    sp_tape file = {0};
+    uint64_t chain;
+    sp_preamble_write(&file, &chain);
+    take_bytes(&input, SP_PREAMBLE_BYTES);
+    while (input.size) {
+        uint8_t kind = (uint8_t)take_byte(&input);
+        size_t size = take_byte(&input);
+        size += take_byte(&input) << 8;
+        take_bytes(&input, SP_CHUNK_HEAD_BYTES - 3);
+        sp_chunk_write(&file, &chain, kind, take_bytes(&input, size));
+        take_bytes(&input, SP_CHECKSUM_BYTES);
+    }
+    return file;
+}
+
+static void play(sp_replay *replay) {
+    sp_error error = {""};
+    sp_player *player = sp_player_create(replay, 1 << 16, &error);
+    if (!player) require_cause(&error);
+    const uint32_t stops[] = {5, replay->ticks, replay->ticks / 2, 0};
+    for (int i = 0; player && i < SP_COUNT(stops); i++) {
+        sp_player_seek(player, stops[i]);
+        if (sp_player_work(player, 24) == SP_PLAYER_FAILED)
+            require_cause(sp_player_failure(player));
+        require(sp_replay_name(replay, 1, stops[i]));
+    }
+    sp_player_destroy(player);
+}
+
+void fuzz(sp_bytes input) {
+    sp_tape file = {0};
+    if (input.size % 16)
+        file = sealed(input);
+    else
+        sp_put_bytes(&file, input.data, input.size);
+    sp_error error = {""};
+    sp_replay *replay = sp_replay_open(file.bytes, file.size, &error);
+    if (!replay || !replay->complete) require_cause(replay ? &replay->flaw : &error);
+    if (replay && replay->map.width * replay->map.height <= 1 << 14) play(replay);
+    sp_replay_release(replay);
+}
+
+static void sow_match(uint32_t ticks, int powers) {
+    ground place;
+    open_ground(&place, MAP_OPEN, 32, 24, 2);
+    place.setup.rules.attack = 1;
+    place.setup.rules.powers = powers;
+    place.setup.rules.particles = 40;
+    sp_lockstep game;
+    sp_writer writer;
+    require(sp_lockstep_create(&game, &place.setup, SP_PLAYER, &(sp_error){0}));
+    sp_world *world = game.match->world;
+    require(sp_writer_create(&writer, world, &(sp_replay_label){.room = "main", .map = "yard"}));
+    sp_writer_remark(&writer, &(sp_remark){SP_REMARK_NAME, 0, 1, "Ada", ""});
+    sp_writer_remark(&writer, &(sp_remark){SP_REMARK_CHAT, 0, -1, "Eve", "hello"});
+    sp_world_steer(world, 0, (sp_point){16, 3});
+    while (world->tick < ticks) {
+        sp_powers_fire(world, 1, SP_AURA_HEAL);
+        sp_lockstep_tick(&game);
+        sp_writer_follow(&writer, world);
+    }
+    sp_writer_finish(&writer, sp_verdict_of(world));
+    sow(writer.output.bytes, writer.output.size);
+    sp_writer_destroy(&writer);
+    sp_lockstep_destroy(&game);
+    close_ground(&place);
+}
+
+void sow_seeds(void) {
+    sow_match(10, 0);
+    sow_match(SP_CHECKPOINT_TICKS + 10, 1);
+}

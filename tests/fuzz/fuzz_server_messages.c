@@ -1,0 +1,49 @@
+/* What a server sends, through the link and into the scene, as in `spate-play`. */
+#include "client/scene/feed/feed.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/support/party.h"
+
+typedef struct {
+    sp_link link;
+    sp_scene *scene;
+} viewer;
+
+static void show(void *context, const spate_ServerMessage *message) {
+    viewer *self = context;
+    const sp_snapshot_reader *view = &self->link.view;
+    if (view->map_width * view->map_height > 1 << 16) return; /* sound, but slow */
+    sp_feed(self->scene, message, view->picture.blocks ? &view->picture : NULL);
+    sp_scene_advance(self->scene, 0.03F);
+}
+
+void fuzz(sp_bytes input) {
+    viewer self = {.scene = sp_scene_create()};
+    require(self.scene && sp_scene_set_viewport(self.scene, 48, 32));
+    sp_link_init(&self.link, &(sp_link_config){.on_message = show, .context = &self}, 0);
+    for (size_t piece = 1 + input.size % 700; input.size;)
+        sp_link_receive(&self.link, take_bytes(&input, piece), 0);
+    if (!sp_link_is_open(&self.link) && self.link.state != SP_LINK_DISMISSED)
+        require_cause(&self.link.farewell);
+    require(sp_scene_draw(self.scene));
+    sp_scene_destroy(self.scene);
+    sp_link_destroy(&self.link);
+}
+
+void sow_seeds(void) {
+    for (int detail = 1; detail <= spate_DETAIL_NONE; detail *= 4) {
+        rig *world = rig_create();
+        world->config.settings.rules.particles = 100;
+        world->config.settings.rules.powers = 1;
+        rig_start(world);
+        client *ada = JOIN(world, "Ada", .play = true, .detail = detail);
+        begin_match(ada);
+        SEND(ada, fire, spate_AURA_SLOW);
+        SEND(ada, chat, .text = "hello");
+        if (detail == 4) SEND(ada, show_field, true, 0);
+        SEND(ada, abort, 0);
+        SEND(ada, leave, 0);
+        require(ada->written < PIPE_BYTES);
+        sow(ada->pipe, ada->written);
+        rig_destroy(world);
+    }
+}
