@@ -118,6 +118,31 @@ int sp_name_distance(const char *a, const char *b) {
     return sp_text_distance(folded[0], folded[1]);
 }
 
+/* Takes one letter with its accent, or else one byte, off the text. */
+static int next_look(const char **text) {
+    enum { ACCENT = 256 };
+    static const char LETTERS[] = /* under the accents of U+00C0 to U+017F */
+        "aaaaaa.ceeeeiiii.nooooo..uuuuy..aaaaaa.ceeeeiiii.nooooo..uuuuy.y"
+        "aaaaaaccccccccdd..eeeeeeeeeegggggggghh..iiiiiiiii...jjkk.llllll."
+        "...nnnnnn...oooooo..rrrrrrsssssssstttt..uuuuuuuuuuuuwwyyyzzzzzz.";
+    const uint8_t *bytes = (const uint8_t *)*text;
+    bool pair = bytes[0] >= 0xc2 && bytes[0] <= 0xc5 && (bytes[1] & 0xc0) == 0x80;
+    int code = pair ? (bytes[0] & 0x1f) << 6 | (bytes[1] & 0x3f) : 0;
+    if (code == 0xa0 || (code >= 0xc0 && LETTERS[code - 0xc0] != '.')) {
+        *text += 2;
+        return code == 0xa0 ? ' ' : ACCENT | LETTERS[code - 0xc0];
+    }
+    bool marked = isalpha(bytes[0]) && bytes[1] == 0xcc && bytes[2];
+    *text += marked ? 3 : 1;
+    return (marked ? ACCENT : 0) | tolower(bytes[0]);
+}
+
+bool sp_text_looks_same(const char *a, const char *b) {
+    while (*a && *b)
+        if (next_look(&a) != next_look(&b)) return false;
+    return !*a && !*b;
+}
+
 static size_t count_digits(const char *text) {
     return strspn(text, "0123456789");
 }

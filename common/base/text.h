@@ -29,6 +29,10 @@ int sp_text_distance(const char *a, const char *b);
  * are joined by '-', '_', ' ' or nothing make no difference. */
 int sp_name_distance(const char *a, const char *b);
 
+/* Whether two names of files look alike. Letter case makes no difference, nor whether an accent is
+ * part of its Latin letter or follows it, as it does on a Mac. Accents are not told apart. */
+bool sp_text_looks_same(const char *a, const char *b);
+
 typedef enum { SP_NUMBER_READ, SP_NOT_A_NUMBER, SP_NUMBER_AMBIGUOUS } sp_number_reading;
 
 /* Reads 60000, 60,000, 60 000, 60_000, 60'000, 60k, 0.06M, 6e4 and the like, times 10^`places`,

@@ -110,7 +110,7 @@ bool sp_catalog_load_built_ins(sp_catalog *catalog, sp_error *error) {
 
 const sp_named_map *sp_catalog_find(const sp_catalog *catalog, const char *name) {
     for (int i = 0; i < catalog->count; i++)
-        if (strcasecmp(catalog->maps[i].name, name) == 0) return &catalog->maps[i];
+        if (sp_text_looks_same(catalog->maps[i].name, name)) return &catalog->maps[i];
     return NULL;
 }
 

@@ -33,7 +33,7 @@ bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int most_ce
                             void (*on_fault)(void *context, const sp_error *fault), void *context,
                             sp_error *error);
 
-/* Returns NULL unless a map of that name is loaded. Letter case makes no difference. */
+/* Returns NULL unless a map of that name is loaded. Names that look the same are the same. */
 const sp_named_map *sp_catalog_find(const sp_catalog *catalog, const char *name);
 
 /* Takes over a map. If its name is taken it becomes "name-2", but if the same map has that name,

@@ -30,14 +30,14 @@ static bool read_title(sp_draft *draft, sp_json at, sp_error *error) {
 /* The value is read as the same option's would be on the command line. */
 static bool read_option(sp_json at, const sp_option *option, void *values, sp_error *error) {
     if (!at.value) return true;
-    char *dumped = json_dumps(at.value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
-    const char *text = json_is_string(at.value) ? json_string_value(at.value) : dumped;
+    char typed[64];
+    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(at.spot, ",} \t\r\n"), at.spot);
+    const char *text = json_is_string(at.value) ? json_string_value(at.value) : typed;
     char label[64];
     snprintf(label, sizeof label, "\"%s\"", option->name);
-    sp_error cause = {"out of memory."};
-    bool read = text && sp_option_set_as(option, label, values, text, &cause);
-    free(dumped);
-    return read || sp_json_fail(at, error, "%s", cause.text);
+    sp_error cause;
+    return sp_option_set_as(option, label, values, text, &cause) ||
+           sp_json_fail(at, error, "%s", cause.text);
 }
 
 static bool read_shaping(sp_draft *draft, sp_json root, sp_error *error) {

@@ -171,6 +171,8 @@ static void visit(walk *state, const char *folder, int depth) {
 bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int most_cells,
                             void (*on_fault)(void *context, const sp_error *fault), void *context,
                             sp_error *error) {
+    sp_path mended = sp_path_mend(folder);
+    folder = mended.text;
     DIR *readable = opendir(folder);
     if (!readable) return sp_fail(error, "%s: %s.", folder, strerror(errno));
     closedir(readable);

@@ -145,7 +145,7 @@ bool sp_map_load(sp_named_map *map, const char *path, const sp_map_options *opti
                  sp_map_report *report, sp_error *error) {
     sp_map_report unwanted;
     sp_draft draft = begin(map, report ? report : &unwanted);
-    return end(&draft, read_files(&draft, path, options, error), report);
+    return end(&draft, read_files(&draft, sp_path_mend(path).text, options, error), report);
 }
 
 bool sp_map_load_embedded(sp_named_map *map, const sp_embedded *picture, const sp_embedded *json,

@@ -49,6 +49,38 @@ bool sp_path_is_same(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
+/* Appends the entry that looks like `name` to a path that is empty or ends with a slash. */
+static bool append_lookalike(sp_path *path, const char *name) {
+    DIR *listing = opendir(path->text[0] ? path->text : ".");
+    if (!listing) return false;
+    const struct dirent *entry = readdir(listing);
+    while (entry && !sp_text_looks_same(entry->d_name, name))
+        entry = readdir(listing);
+    if (entry) sp_text_append(path->text, PATH_MAX, "%s", entry->d_name);
+    closedir(listing);
+    return entry;
+}
+
+sp_path sp_path_mend(const char *path) {
+    sp_path given;
+    sp_text_copy(given.text, sizeof given.text, path);
+    sp_path mended = {""};
+    while (*path) {
+        size_t used = strlen(mended.text);
+        char name[NAME_MAX + 1];
+        int size = (int)strcspn(path, "/");
+        snprintf(name, sizeof name, "%.*s", size, path);
+        sp_text_append(mended.text, PATH_MAX, "%s", name);
+        if (size && !sp_path_exists(mended.text)) {
+            mended.text[used] = '\0';
+            if (!append_lookalike(&mended, name)) return given;
+        }
+        path += size;
+        if (*path) sp_text_append(mended.text, PATH_MAX, "%c", *path++);
+    }
+    return mended;
+}
+
 /* Finds the first `size` bytes of `name` followed by the earliest of `endings` that is there.
  * A pipe is passed over, because reading one could wait for ever. */
 static sp_path find(const char *folder, const char *name, size_t size, const char *const *endings) {
@@ -92,8 +124,8 @@ sp_path sp_path_named_in(const char *file, const char *path) {
     sp_text_copy(found.text, sizeof found.text, path);
     sp_text_trim(found.text);
     char *joined = sp_path_beside(file, found.text);
-    found =
-        joined ? sp_path_find(sp_path_folder(joined).text, sp_path_name(joined)) : (sp_path){""};
+    found = sp_path_mend(joined ? joined : "");
+    if (!sp_path_exists(found.text)) found.text[0] = '\0';
     free(joined);
     return found;
 }

@@ -21,6 +21,9 @@ bool sp_path_exists(const char *path);
 bool sp_path_is_folder(const char *path);
 bool sp_path_is_same(const char *a, const char *b);
 
+/* The path itself, unless only one that looks the same is there. */
+sp_path sp_path_mend(const char *path);
+
 /* The entry of a folder with this name. */
 sp_path sp_path_find(const char *folder, const char *name);
 

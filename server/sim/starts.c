@@ -12,7 +12,7 @@ enum {
     SPARE_SITES = 40,
     MOST_SITES = SPARE_SITES + SP_MAX_TEAMS,
     MOST_PROBES = 4096,
-    LEAF_VISITS = 12 << 20, /* what the spare sites may cost, and the nudges too */
+    LEAF_VISITS = 4 << 20, /* what the spare sites may cost, and the nudges too */
     ONE = 1024,
 };
 
@@ -104,7 +104,7 @@ static int affordable_solves(const search *state) {
 
 /* Each site is the leaf farthest from those before it. */
 static void spread_sites(search *state, uint32_t *distances) {
-    int wanted = state->teams + sp_clamp(affordable_solves(state), 4, SPARE_SITES);
+    int wanted = state->teams + sp_clamp(affordable_solves(state), 8, SPARE_SITES);
     sp_leaf_id next = farthest_leaf(state->tree, distances);
     do {
         int index = state->site_count++;
@@ -135,7 +135,9 @@ static void lift(search *state, int mover) {
 
 typedef struct {
     int64_t least, mean;
-    int64_t variance; /* over the square of the mean, in parts of ONE * ONE */
+    /* Over the square of the mean, in parts of ONE * ONE. The worst counts extra, or one team
+     * among many could be given up for the rest. */
+    int64_t variance;
 } spread;
 
 static spread spread_of(const int *values, int count) {
@@ -145,12 +147,14 @@ static spread spread_of(const int *values, int count) {
         total += values[i];
         if (values[i] < found.least) found.least = values[i];
     }
+    int64_t worst = 0;
     for (int i = 0; i < count; i++) {
         int64_t deviation = (int64_t)values[i] * count * ONE / total - ONE;
         found.variance += deviation * deviation;
+        if (deviation * deviation > worst) worst = deviation * deviation;
     }
     found.mean = total / sp_max(count, 1);
-    found.variance /= sp_max(count, 1);
+    found.variance = found.variance / sp_max(count, 1) + worst / 4;
     return found;
 }
 
@@ -177,7 +181,7 @@ static int64_t merit(const search *state, int candidate) {
     }
     spread floor = spread_of(shares, state->teams);
     spread ways = spread_of(to_rival, state->teams);
-    int64_t toll = ONE * ONE + 60 * floor.variance + 30 * ways.variance;
+    int64_t toll = ONE * ONE + 50 * floor.variance + 22 * ways.variance;
     return ways.least ? (ways.least + ways.mean) * ONE * ONE * ONE / toll : 0;
 }
 
