@@ -166,3 +166,24 @@ bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp
     sp_lockstep_destroy(&run.game);
     return done;
 }
+
+bool sp_bench_speedup(const sp_setup *setup, int ticks, const sp_parallel *parallel,
+                      sp_time (*clock)(void *), double *speedup, sp_error *error) {
+    enum { TURN = 10 };
+    sp_lockstep game;
+    if (!sp_lockstep_create(&game, setup, SP_BOT_CHASER, error)) return false;
+    game.clock = clock;
+    double times[2] = {0, 0};
+    double counts[2] = {0, 0};
+    for (int tick = 0; tick < ticks && game.match->world->outcome.ending == SP_PLAYING; tick++) {
+        int helped = tick / sp_min(TURN, ticks / 2) % 2;
+        game.parallel = helped ? parallel : NULL;
+        game.costs.step = 0;
+        sp_lockstep_tick(&game);
+        times[helped] += (double)game.costs.step;
+        counts[helped]++;
+    }
+    *speedup = share(share(times[0], counts[0]), share(times[1], counts[1]));
+    sp_lockstep_destroy(&game);
+    return true;
+}

@@ -24,9 +24,15 @@ typedef struct {
     uint32_t ticks, leaves;
     double step_ns, list_step_ns; /* a particle */
     double field_ms, flat_field_ms;
+    double two_thread_speedup; /* the caller fills this in */
     sp_stream_figures streams[SP_PICTURE_STREAMS];
 } sp_figures;
 
 /* Plays `ticks` on this thread. `clock` gives its processor time. */
 bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp_figures *figures,
                   sp_error *error);
+
+/* Plays `ticks`, in turns on this thread alone and through `parallel`, and gives how many times as
+ * fast the step is with it. `clock` gives the time that has passed. */
+bool sp_bench_speedup(const sp_setup *setup, int ticks, const sp_parallel *parallel,
+                      sp_time (*clock)(void *), double *speedup, sp_error *error);

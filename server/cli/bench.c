@@ -4,6 +4,7 @@
 #include "server/cli/cli.h"
 #include "server/cli/stage.h"
 #include "server/runtime/clock.h"
+#include "server/runtime/crew.h"
 
 typedef struct {
     int workload, ticks, simd;
@@ -45,12 +46,18 @@ static sp_time thread_time(void *unused) {
     return sp_clock_thread_time();
 }
 
+static sp_time passed_time(void *unused) {
+    (void)unused;
+    return sp_clock_now();
+}
+
 static void print_text(const sp_workload *workload, const sp_figures *figures) {
     printf("%s: %s, %d teams, %s particles, %s leaves, %s ticks\n", workload->name, workload->map,
            workload->teams, sp_grouped(workload->particles).text, sp_grouped(figures->leaves).text,
            sp_grouped(figures->ticks).text);
     printf("  step      %7.2f ns a particle; %4.1f times as fast as a list of particles (%.2f)\n",
            figures->step_ns, figures->list_step_ns / figures->step_ns, figures->list_step_ns);
+    printf("            %7.2f times as fast on two threads\n", figures->two_thread_speedup);
     if (figures->field_ms > 0)
         printf("  field     %7.2f ms a solve;    %4.1f times as fast as the flat grid (%.2f)\n",
                figures->field_ms, figures->flat_field_ms / figures->field_ms,
@@ -69,12 +76,13 @@ static json_t *as_json(const sp_workload *workload, const sp_figures *figures) {
                                                  "bytes_per_frame", figures->streams[i].bytes,
                                                  "encode_ms", figures->streams[i].encode_ms,
                                                  "error", figures->streams[i].error));
-    return json_pack("{ss ss si si si si sf sf sf sf so}", "name", workload->name, "map",
+    return json_pack("{ss ss si si si si sf sf sf sf sf so}", "name", workload->name, "map",
                      workload->map, "teams", workload->teams, "particles", workload->particles,
                      "leaves", (int)figures->leaves, "ticks", (int)figures->ticks,
                      "step_ns_per_particle", figures->step_ns, "baseline_step_ns_per_particle",
                      figures->list_step_ns, "field_ms", figures->field_ms, "baseline_field_ms",
-                     figures->flat_field_ms, "details", details);
+                     figures->flat_field_ms, "two_thread_speedup", figures->two_thread_speedup,
+                     "details", details);
 }
 
 static bool measure(const sp_workload *workload, const options *chosen, sp_figures *figures,
@@ -88,6 +96,11 @@ static bool measure(const sp_workload *workload, const options *chosen, sp_figur
     bool done = sp_stage_build(&stage, INT32_MAX, error);
     sp_setup setup = sp_stage_setup(&stage);
     done = done && sp_bench_run(&setup, chosen->ticks, thread_time, figures, error);
+    sp_crew *crew = done ? sp_crew_create(2) : NULL;
+    done = done && (crew || sp_fail(error, "could not start a second thread.")) &&
+           sp_bench_speedup(&setup, sp_max(chosen->ticks / 2, 2), sp_crew_parallel(crew),
+                            passed_time, &figures->two_thread_speedup, error);
+    sp_crew_destroy(crew);
     sp_stage_destroy(&stage);
     return done;
 }

@@ -10,7 +10,8 @@
 enum {
     MOST_UNSEEN_MATCHES = 8, /* by delayed spectators */
     FOLLOWER_SLACK = 30,     /* seconds that their match may fall behind beyond the delay */
-    FEW_MATCHES = 4,         /* that may always run, however busy the tickers are */
+    SHARES = 4,
+    FEW_MATCHES = 4, /* that may always run, however busy the tickers are */
 };
 
 /* What a match writes to and stands on, from its own threads. Any of them may be NULL. */
@@ -35,14 +36,34 @@ static void on_end(void *context) {
     free(held);
 }
 
+static int64_t cells_of(const sp_room *room) {
+    return (int64_t)room->screen.cells * (room->gallery ? 2 : 1);
+}
+
+/* One address may fill only its share of the server, but may always have one match. */
+static bool check_share(const sp_room *room, const sp_connection *asker, sp_error *error) {
+    const sp_limits *limits = &room->lobby->config.limits;
+    if (!room->maker ||
+        (asker && (asker->is_operator || sp_guard_exempts(limits, &asker->address))))
+        return true;
+    int64_t others = 0;
+    const sp_room *other;
+    TAILQ_FOREACH(other, &room->lobby->rooms, in_lobby)
+        if (other->live && other->maker == room->maker) others += cells_of(other);
+    return !others || others + cells_of(room) <= limits->max_cells / SHARES ||
+           sp_fail(error,
+                   "The rooms of one address may play on %s cells at once. Choose a smaller map, "
+                   "or wait.",
+                   sp_grouped(limits->max_cells / SHARES).text);
+}
+
 static bool check_capacity(const sp_room *room, sp_error *error) {
     const sp_lobby *lobby = room->lobby;
     int64_t cells = 0;
     int matches = 0;
     const sp_room *other;
     TAILQ_FOREACH(other, &lobby->rooms, in_lobby) {
-        if (other->live || other == room)
-            cells += (int64_t)other->screen.cells * (other->gallery ? 2 : 1);
+        if (other->live || other == room) cells += cells_of(other);
         matches += other->live && !other->cinema;
     }
     if (cells > lobby->config.limits.max_cells)
@@ -91,7 +112,7 @@ static sp_live *create_live(const sp_room *room, ties *held) {
 
 bool sp_launch(sp_room *room, sp_connection *asker, sp_error *error) {
     const sp_services *services = &room->lobby->services;
-    if (!check_capacity(room, error) ||
+    if (!check_capacity(room, error) || !check_share(room, asker, error) ||
         (asker && !sp_connection_afford(asker, room->screen.cells, error)))
         return false;
     ties *held = calloc(1, sizeof *held);

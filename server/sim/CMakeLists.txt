@@ -15,3 +15,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   add_kernel(neon)
 endif()
+
+# Compilers would vectorise these short loops with gathers made of single loads, at twice the cost.
+set_source_files_properties(field.c ladder.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

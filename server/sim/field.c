@@ -60,9 +60,9 @@ static inline size_t relax(const sp_ladder *ladder, uint32_t *restrict distances
     const sp_rung *rung = &ladder->rungs[ladder->rung_of[leaf]];
     uint32_t own = distances[leaf];
     size_t count = 0;
-    const sp_way *end = ladder->ways + rung[1].first_way;
-    for (const sp_way *way = ladder->ways + rung->first_way; way < end; way++) {
-        uint32_t offer = own + way->length;
+    const sp_edge *end = ladder->ways + rung[1].first_way;
+    for (const sp_edge *way = ladder->ways + rung->first_way; way < end; way++) {
+        uint32_t offer = own + way->weight;
         uint32_t old = distances[way->to];
         distances[way->to] = offer < old ? offer : old;
         bool fell = (offer | (SP_WAY_CELL - 1)) < old;
@@ -108,39 +108,68 @@ static void climb(sp_solver *solver, sp_leaf_id goal) {
     }
 }
 
-static void descend(const sp_ladder *ladder, uint32_t *restrict distances) {
-    for (const sp_rung *rung = ladder->rungs + ladder->core; rung-- > ladder->rungs;) {
-        uint32_t best = distances[rung->leaf];
-        const sp_way *end = ladder->ways + rung[1].first_way;
-        for (const sp_way *way = ladder->ways + rung->first_way; way < end; way++) {
-            uint32_t offer = distances[way->to] + way->length;
-            best = offer < best ? offer : best;
-        }
-        distances[rung->leaf] = best;
+/* The least that any of some edges offers. Both passes spend their time here, so the usual counts
+ * are unrolled; leaves come grouped by count, which makes the jump predictable. */
+static inline uint32_t best_offer(const uint32_t *distances, const sp_edge *edges, uint32_t count,
+                                  uint32_t best) {
+#define OFFER(i)                                                   \
+    do {                                                           \
+        uint32_t offer = distances[edges[i].to] + edges[i].weight; \
+        best = offer < best ? offer : best;                        \
+    } while (0)
+    for (; count > 8; count--)
+        OFFER(count - 1);
+    switch (count) {
+    case 8: OFFER(7); /* falls through */
+    case 7: OFFER(6); /* falls through */
+    case 6: OFFER(5); /* falls through */
+    case 5: OFFER(4); /* falls through */
+    case 4: OFFER(3); /* falls through */
+    case 3: OFFER(2); /* falls through */
+    case 2: OFFER(1); /* falls through */
+    case 1: OFFER(0); /* falls through */
+    default: return best;
     }
+#undef OFFER
+}
+
+static void descend(sp_ladder ladder, uint32_t *restrict distances) {
+    for (const sp_rung *rung = ladder.rungs + ladder.core; rung-- > ladder.rungs;)
+        distances[rung->leaf] =
+            best_offer(distances, ladder.ways + rung->first_way,
+                       rung[1].first_way - rung->first_way, distances[rung->leaf]);
 }
 
 /* Headings along single edges would herd an army into eight spokes. In the open, two or more edges
  * are about equally good, and so is every heading between them. This takes the straight line to
  * the goal if that is among them, and otherwise their mean. */
-static sp_heading aim(const sp_solver *solver, sp_leaf_id leaf, sp_heading best, sp_leaf_id goal) {
-    const sp_quadtree *tree = solver->tree;
-    int distance = (int)(solver->distances[leaf] >> 8);
+static sp_heading aim(const sp_quadtree *tree, const uint32_t *distances, sp_leaf_id leaf,
+                      sp_heading best, sp_leaf_id goal) {
+    /* Which edges are good is too random to predict, so each is written, and only those counted. */
+    struct {
+        int merit;
+        uint32_t weight;
+    } good[SP_MOST_EDGES + 1];
+    int count = 0;
+    const sp_edge *end = tree->edges + tree->first_edge[leaf + 1];
+    for (const sp_edge *edge = tree->edges + tree->first_edge[leaf]; edge < end; edge++) {
+        int detour = (int)(distances[edge->to] + edge->weight - distances[leaf]) >> 8;
+        int merit = (int)(edge->weight >> 8) - DETOUR_SHARE * detour;
+        good[count].merit = merit;
+        good[count].weight = edge->weight;
+        count += merit > 0;
+    }
     int leftmost = 0;
     int rightmost = 0;
     int turns = 0;
     int merits = 1;
-    for (uint32_t i = tree->first_edge[leaf]; i < tree->first_edge[leaf + 1]; i++) {
-        sp_edge edge = tree->edges[i];
-        int length = (int)(edge.weight >> 8);
-        int detour = (int)(solver->distances[edge.to] >> 8) + length - distance;
-        int turn = sp_turn_between(best, sp_leaf_rank(leaf, (uint8_t)edge.weight));
-        int merit = sp_max(length - DETOUR_SHARE * detour, 0) * (abs(turn) <= WIDEST_TURN);
-        turn *= merit > 0;
+    for (int i = 0; i < count; i++) {
+        int turn = sp_turn_between(best, sp_leaf_rank(leaf, (uint8_t)good[i].weight));
+        if (abs(turn) > WIDEST_TURN) continue;
         leftmost = sp_min(leftmost, turn);
         rightmost = sp_max(rightmost, turn);
-        turns += merit * turn;
-        merits += merit;
+        turns += good[i].merit * turn;
+        merits += good[i].merit;
     }
     sp_point line = sp_leaf_offset(tree->leaves[leaf], tree->leaves[goal]);
     int straight = sp_turn_between(best, sp_heading_of(line.x, line.y));
@@ -148,16 +177,20 @@ static sp_heading aim(const sp_solver *solver, sp_leaf_id leaf, sp_heading best,
                                                                               : turns / merits));
 }
 
-/* Along the edge that leads to the goal soonest, and of several such the one of least rank. */
-static sp_heading best_edge(const sp_solver *solver, sp_leaf_id leaf) {
-    const sp_quadtree *tree = solver->tree;
-    uint32_t best = (uint32_t)SP_UNREACHED << 8;
-    const sp_edge *end = tree->edges + tree->first_edge[leaf + 1];
-    for (const sp_edge *edge = tree->edges + tree->first_edge[leaf]; edge < end; edge++) {
-        uint32_t offer = solver->distances[edge->to] + edge->weight;
-        best = offer < best ? offer : best;
+/* A leaf heads along the edge that leads to the goal soonest, and of several the one of least rank.
+ */
+static void find_headings(sp_quadtree tree, const uint32_t *distances, sp_leaf_id goal,
+                          atomic_uint *ways) {
+    for (sp_leaf_id leaf = 0; leaf < tree.leaf_count; leaf++) {
+        uint32_t first = tree.first_edge[leaf];
+        uint32_t best = best_offer(distances, tree.edges + first, tree.first_edge[leaf + 1] - first,
+                                   (uint32_t)SP_UNREACHED << 8);
+        sp_heading heading = sp_leaf_rank(leaf, leaf == goal ? 0 : (uint8_t)best);
+        if (tree.leaves[leaf].side >= SP_AIMED_SIDE)
+            heading = aim(&tree, distances, leaf, heading, goal);
+        /* Relaxed: see `sp_field_way`. */
+        atomic_store_explicit(&ways[leaf], distances[leaf] | heading, memory_order_relaxed);
     }
-    return sp_leaf_rank(leaf, solver->distances[leaf] ? (uint8_t)best : 0);
 }
 
 static bool is_floor(const sp_map *map, sp_box box) {
@@ -182,14 +215,8 @@ static sp_box open_window(const sp_map *map, sp_leaf goal) {
 void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
     const sp_quadtree *tree = solver->tree;
     climb(solver, goal);
-    descend(tree->ladder, solver->distances);
+    descend(*tree->ladder, solver->distances);
+    find_headings(*tree, solver->distances, goal, field->ways);
     field->goal = goal;
     field->window = open_window(tree->map, tree->leaves[goal]);
-    for (sp_leaf_id leaf = 0; leaf < tree->leaf_count; leaf++) {
-        sp_heading heading = best_edge(solver, leaf);
-        if (tree->leaves[leaf].side >= SP_AIMED_SIDE) heading = aim(solver, leaf, heading, goal);
-        /* Relaxed: see `sp_field_way`. */
-        atomic_store_explicit(&field->ways[leaf], solver->distances[leaf] | heading,
-                              memory_order_relaxed);
-    }
 }

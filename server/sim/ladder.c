@@ -34,29 +34,29 @@ typedef struct {
     uint8_t *states, *keys;
     uint32_t *order;
     range *ranges;
-    sp_way *ways, *spare_ways; /* the graph never grows, so these and `shortcuts` hold its edges */
+    sp_edge *ways, *spare_ways; /* the graph never grows, so these and `shortcuts` hold its edges */
     shortcut *shortcuts;
     uint32_t *first_shortcut; /* by leaf, plus one */
     uint32_t shortcut_count;
     uint32_t *near; /* by leaf: FAR, but for a moment the length of a way there */
 } builder;
 
-#define EACH_WAY(way, graph, leaf)                                          \
-    for (const sp_way *(way) = (graph)->ways + (graph)->ranges[leaf].first, \
-                      *end_##way = (way) + (graph)->ranges[leaf].count;     \
+#define EACH_WAY(way, graph, leaf)                                           \
+    for (const sp_edge *(way) = (graph)->ways + (graph)->ranges[leaf].first, \
+                       *end_##way = (way) + (graph)->ranges[leaf].count;     \
          (way) < end_##way; (way)++)
 
 static void mark_neighbours(builder *graph, sp_leaf_id leaf, bool marked) {
     graph->near[leaf] = marked ? 0 : FAR;
     EACH_WAY(way, graph, leaf)
-    graph->near[way->to] = marked && graph->states[way->to] != TAKEN ? way->length : FAR;
+    graph->near[way->to] = marked && graph->states[way->to] != TAKEN ? way->weight : FAR;
 }
 
 /* From the marked leaf, by one or two edges. */
 static uint32_t shortest_bypass(const builder *graph, sp_leaf_id to) {
     uint32_t best = FAR;
     EACH_WAY(way, graph, to) {
-        uint32_t length = graph->near[way->to] + way->length;
+        uint32_t length = graph->near[way->to] + way->weight;
         best = length < best ? length : best;
     }
     return best;
@@ -70,16 +70,16 @@ static void add_shortcut(builder *graph, sp_leaf_id from, sp_leaf_id to, uint32_
 /* Takes the leaf out, unless that needs more shortcuts than it has edges, or one that is too long.
  */
 static bool take_out(builder *graph, sp_leaf_id leaf) {
-    const sp_way *ways = graph->ways + graph->ranges[leaf].first;
+    const sp_edge *ways = graph->ways + graph->ranges[leaf].first;
     uint32_t count = graph->ranges[leaf].count;
-    const sp_way *needed[MOST_WAYS + MOST_WAYS][2];
+    const sp_edge *needed[MOST_WAYS + MOST_WAYS][2];
     uint32_t shortcuts = 0;
     bool too_long = false;
     graph->states[leaf] = TAKEN;
     for (uint32_t i = 0; i + 1 < count && shortcuts <= count && !too_long; i++) {
         mark_neighbours(graph, ways[i].to, true);
         for (uint32_t j = i + 1; j < count; j++) {
-            uint32_t through = ways[i].length + ways[j].length;
+            uint32_t through = ways[i].weight + ways[j].weight;
             if (graph->near[ways[j].to] <= through || shortest_bypass(graph, ways[j].to) <= through)
                 continue;
             too_long |= through > SP_LONGEST_WAY;
@@ -93,10 +93,10 @@ static bool take_out(builder *graph, sp_leaf_id leaf) {
         return false;
     }
     while (shortcuts--) {
-        const sp_way *a = needed[shortcuts][0];
-        const sp_way *b = needed[shortcuts][1];
-        add_shortcut(graph, a->to, b->to, a->length + b->length);
-        add_shortcut(graph, b->to, a->to, a->length + b->length);
+        const sp_edge *a = needed[shortcuts][0];
+        const sp_edge *b = needed[shortcuts][1];
+        add_shortcut(graph, a->to, b->to, a->weight + b->weight);
+        add_shortcut(graph, b->to, a->to, a->weight + b->weight);
     }
     for (uint32_t i = 0; i < count; i++)
         graph->states[ways[i].to] = BLOCKED;
@@ -115,11 +115,12 @@ static bool add_rungs(builder *graph, const sp_leaf_id *leaves, uint32_t count) 
         sp_rung *rung = &ladder->rungs[graph->rung_count];
         if (rung->first_way + own.count > graph->ladder_capacity) {
             graph->ladder_capacity += graph->ladder_capacity / 2 + own.count;
-            sp_way *ways = realloc(ladder->ways, graph->ladder_capacity * sizeof *ways);
+            sp_edge *ways = realloc(ladder->ways, graph->ladder_capacity * sizeof *ways);
             if (!ways) return false;
             ladder->ways = ways;
         }
-        memcpy(ladder->ways + rung->first_way, graph->ways + own.first, own.count * sizeof(sp_way));
+        memcpy(ladder->ways + rung->first_way, graph->ways + own.first,
+               own.count * sizeof(sp_edge));
         rung->leaf = leaf;
         rung[1].first_way = rung->first_way + own.count;
         ladder->rung_of[leaf] = graph->rung_count++;
@@ -128,7 +129,7 @@ static bool add_rungs(builder *graph, const sp_leaf_id *leaves, uint32_t count) 
 }
 
 /* Of two ways between the same leaves, the shorter is kept. */
-static uint32_t rewrite_ways(builder *graph, sp_leaf_id leaf, sp_way *out) {
+static uint32_t rewrite_ways(builder *graph, sp_leaf_id leaf, sp_edge *out) {
     uint32_t count = 0;
     EACH_WAY(way, graph, leaf)
     if (graph->states[way->to] != TAKEN) out[count++] = *way;
@@ -138,8 +139,8 @@ static uint32_t rewrite_ways(builder *graph, sp_leaf_id leaf, sp_way *out) {
         uint32_t place = 0;
         while (place < count && out[place].to != cut.to)
             place++;
-        if (place == count || cut.length < out[place].length)
-            out[place] = (sp_way){cut.to, cut.length};
+        if (place == count || cut.length < out[place].weight)
+            out[place] = (sp_edge){cut.to, cut.length};
         count += place == count;
     }
     graph->first_shortcut[leaf] = 0;
@@ -157,7 +158,7 @@ static void rewrite_graph(builder *graph) {
         graph->states[leaf] = FREE;
         graph->left[kept++] = leaf;
     }
-    sp_way *old = graph->ways;
+    sp_edge *old = graph->ways;
     graph->ways = graph->spare_ways;
     graph->spare_ways = old;
     graph->count = kept;
@@ -189,7 +190,7 @@ static void copy_graph(builder *graph, const sp_quadtree *tree) {
             (range){tree->first_edge[leaf], tree->first_edge[leaf + 1] - tree->first_edge[leaf]};
     }
     for (uint32_t i = 0; i < tree->first_edge[tree->leaf_count]; i++)
-        graph->ways[i] = (sp_way){tree->edges[i].to, tree->edges[i].weight & ~0xffU};
+        graph->ways[i] = (sp_edge){tree->edges[i].to, tree->edges[i].weight & ~0xffU};
 }
 
 static bool build(sp_ladder *ladder, const sp_quadtree *tree) {
@@ -197,7 +198,7 @@ static bool build(sp_ladder *ladder, const sp_quadtree *tree) {
     size_t edges = tree->first_edge[tree->leaf_count] + (size_t)1;
     *ladder = (sp_ladder){.rungs = calloc(leaves, sizeof(sp_rung)),
                           .rung_of = malloc(leaves * sizeof(uint32_t)),
-                          .ways = malloc(edges * sizeof(sp_way))};
+                          .ways = malloc(edges * sizeof(sp_edge))};
     builder graph = {.ladder = ladder,
                      .ladder_capacity = (uint32_t)edges,
                      .count = tree->leaf_count,
@@ -207,8 +208,8 @@ static bool build(sp_ladder *ladder, const sp_quadtree *tree) {
                      .keys = malloc(leaves),
                      .order = malloc(leaves * sizeof(uint32_t)),
                      .ranges = malloc(leaves * sizeof(range)),
-                     .ways = malloc(edges * sizeof(sp_way)),
-                     .spare_ways = malloc(edges * sizeof(sp_way)),
+                     .ways = malloc(edges * sizeof(sp_edge)),
+                     .spare_ways = malloc(edges * sizeof(sp_edge)),
                      .shortcuts = malloc(edges * sizeof(shortcut)),
                      .first_shortcut = calloc(leaves, sizeof(uint32_t)),
                      .near = malloc(leaves * sizeof(uint32_t))};

@@ -9,13 +9,8 @@
 
 #include "server/sim/quadtree.h"
 
-/* Lengths here are times 256, like the weights of edges. */
+/* A way is an edge whose weight is a length times 256, with no rank. */
 enum { SP_WAY_CELL = SP_CELL_LENGTH << 8, SP_LONGEST_WAY = 62 * SP_WAY_CELL };
-
-typedef struct {
-    sp_leaf_id to;
-    uint32_t length;
-} sp_way;
 
 typedef struct {
     sp_leaf_id leaf;
@@ -26,7 +21,7 @@ typedef struct sp_ladder {
     uint32_t core;     /* the first rung of the core, which is the top */
     sp_rung *rungs;    /* one for each leaf, and one more */
     uint32_t *rung_of; /* by leaf */
-    sp_way *ways;
+    sp_edge *ways;
 } sp_ladder;
 
 /* Returns NULL when memory runs out. */
