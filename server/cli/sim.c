@@ -149,6 +149,7 @@ int sp_sim_main(char **arguments) {
         groups, NULL};
     int status;
     if (!sp_cli_parse(&line, arguments, &status)) return status;
+    stage.given_rules = sp_options_given(SP_RULE_OPTIONS, arguments);
     sp_error error;
     status = sp_stage_build(&stage, chosen.max_leaves, &error)
                  ? play(&stage, &chosen)
