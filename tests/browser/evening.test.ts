@@ -27,15 +27,23 @@ const MARKUP = `<img src=x onerror="throw 1"> & 🌊`;
 /** What the tests put in a page, in place of hardware and of a bad network. */
 interface Props {
   sockets: WebSocket[];
+  /** How many have been played. */
+  sounds: number;
   pad: { axes: number[]; buttons: { pressed: boolean; value: number }[] };
 }
 declare const props: Props;
 
 function addProps(): void {
   const buttons = Array.from({ length: 16 }, () => ({ pressed: false, value: 0 }));
-  const made: Props = { sockets: [], pad: { axes: [0, 0, 0, 0], buttons } };
+  const made: Props = { sockets: [], sounds: 0, pad: { axes: [0, 0, 0, 0], buttons } };
   Object.assign(window, { props: made });
   navigator.getGamepads = () => [made.pad as unknown as Gamepad];
+  window.AudioBufferSourceNode = class extends AudioBufferSourceNode {
+    override start(): void {
+      if (!this.loop && this.buffer?.getChannelData(0).some(Boolean)) made.sounds++;
+      super.start();
+    }
+  };
   window.WebSocket = class extends WebSocket {
     constructor(address: string | URL) {
       super(address);
@@ -63,6 +71,19 @@ async function openWindow(t: TestContext, server: Server): Promise<Program> {
     SDL_RENDER_DRIVER: "software",
     SDL_FRAMEBUFFER_ACCELERATION: "0",
   });
+}
+
+/** Puts fingers down at the first places, moves them through the others, and lifts them. */
+async function gesture(page: Page, ...steps: [x: number, y: number][][]): Promise<void> {
+  const session = await page.context().newCDPSession(page);
+  for (const [i, step] of steps.entries()) {
+    const touchPoints = step.map(([x, y], id) => ({ x, y, id }));
+    await session.send("Input.dispatchTouchEvent", {
+      type: i ? "touchMove" : "touchStart",
+      touchPoints,
+    });
+  }
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
 
 const ownShare = (page: Page): Promise<string | null> =>
@@ -136,6 +157,13 @@ test("two pages and the window play a match together", async (t) => {
     await witness.seesCursor(1, "at the top left", (x, y) => x < 0.25 && y < 0.2);
   });
 
+  await t.test("two fingers zoom", async () => {
+    // prettier-ignore
+    await gesture(bo, [[195, 360], [195, 440]], [[195, 320], [195, 480]], [[195, 240], [195, 560]]);
+    await bo.touchscreen.tap(195, 220);
+    await witness.seesCursor(1, "just left of the middle", (x) => x > 0.37 && x < 0.44);
+  });
+
   await t.test("a power is thrown, and then has to cool down", async () => {
     await bo.getByRole("button", { name: "Stun" }).tap();
     await until("it has landed at the cursor", () => {
@@ -155,6 +183,17 @@ test("two pages and the window play a match together", async (t) => {
     await bo.getByRole("log").getByText(MARKUP).waitFor();
     await windowSays(MARKUP);
     assert.equal(await bo.locator("img, i").count(), 0);
+  });
+
+  await t.test("there have been sounds, and mute stops them", async () => {
+    await ada.keyboard.press("m");
+    const sounds = await ada.evaluate(() => props.sounds);
+    assert.ok(sounds > 0);
+    await press(bo, "Chat (Enter)");
+    await bo.getByLabel("Say something").fill("Hush");
+    await bo.keyboard.press("Enter");
+    await sees(ada, "Hush");
+    assert.equal(await ada.evaluate(() => props.sounds), sounds);
   });
 
   await t.test("a page that reloads keeps its army", async () => {
@@ -196,6 +235,10 @@ test("two pages and the window play a match together", async (t) => {
     await ada.keyboard.press("Tab");
     await press(ada, "2 v 2");
     await sees(bo, "alliance 2");
+    await press(ada, "To all");
+    await ada.getByLabel("Say something").fill("Our secret");
+    await ada.keyboard.press("Enter");
+    await sees(bo, "to allies Our secret");
     await press(ada, "Start");
 
     const line = await until(
@@ -212,6 +255,7 @@ test("two pages and the window play a match together", async (t) => {
     const armies = shown.slice(1).map((text) => Number(text.replace(/\D/g, "")));
     assert.deepEqual(armies.sort(), logged.armies.sort());
     await windowSays("Match 2: ");
+    assert.ok(!native?.output().includes("secret"));
     await press(ada, "Rematch");
     await until("a third match begins", () => witness.room?.match === 3);
   });

@@ -130,6 +130,18 @@ test("a server's recording is listed, downloaded, watched and linked to", async 
   assert.equal(await page.getByRole("button").count(), 0);
 });
 
+test("in a room that replays a file, all see the moment that its host chooses", async (t) => {
+  const server = await serve(t, ["--replay", join(record(t), "match.spate")]);
+  const [first, second] = [await openPage(t), await openPage(t)];
+  await first.goto(`${server.url}#watch=main`);
+  await press(first, "Pause (Space)");
+  await second.goto(`${server.url}#watch=main`);
+  await sees(second, "The host has the controls.");
+  await clickTimeline(first, 0.9);
+  await reaches(first, 0.89 * TICKS, 0.91 * TICKS);
+  await reaches(second, await tickOf(first));
+});
+
 test("an exported folder plays from any web server", async (t) => {
   const folder = record(t);
   spate("replay", "export", join(folder, "match.spate"), "-o", join(folder, "site"));

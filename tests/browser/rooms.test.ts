@@ -18,7 +18,7 @@ async function drop(page: Page, name: string, bytes: Buffer): Promise<void> {
   await page.dispatchEvent("main", "drop", { dataTransfer });
 }
 
-test("Play starts a match at once, and a latecomer takes a bot's seat", async (t) => {
+test("Play starts at once; a latecomer takes a bot's seat, and keeps it in a new tab", async (t) => {
   const server = await serve(t, HARMLESS);
   const host = await openPage(t, { reducedMotion: "reduce" });
   await host.goto(server.url);
@@ -36,10 +36,18 @@ test("Play starts a match at once, and a latecomer takes a bot's seat", async (t
   await late.getByRole("button", { name: "Sit here" }).first().click();
   await host.getByTitle(/^Late: /).waitFor();
 
+  const [link, again] = [late.url(), await late.context().newPage()];
+  await late.goto("about:blank");
+  await again.goto(link);
+  await again
+    .locator(".shares .own")
+    .and(again.getByTitle(/^Late: /))
+    .waitFor();
+
   await server.stop();
-  await sees(late, "The server is shutting down.");
-  await press(late, "Try again");
-  await sees(late, "The server does not answer.");
+  await sees(again, "The server is shutting down.");
+  await press(again, "Try again");
+  await sees(again, "The server does not answer.");
 });
 
 test("a host keeps order in a private room", async (t) => {
