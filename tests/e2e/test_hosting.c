@@ -109,6 +109,28 @@ TEST(metrics_health_and_a_json_log_tell_of_a_match) {
     assert_contains(events, "result");
 }
 
+TEST(a_viewer_who_stops_reading_a_real_socket_skips_and_then_decodes_again) {
+    program server;
+    start_server(&server, WORDS("--map", "pillars-640x480", "--bots", "4", "--bot", "chaser",
+                                "--particles", "60000", "--attack", "1"));
+    static peer viewers[2];
+    for (int i = 0; i < 2; i++) {
+        open_peer(&viewers[i], &server, i == 1, NULL);
+        setsockopt(viewers[i].socket, SOL_SOCKET, SO_RCVBUF, &(int){4096}, sizeof(int));
+        SAY(&viewers[i], join, .detail = spate_DETAIL_1);
+        PUMP_UNTIL(&viewers[i], viewers[i].frames);
+    }
+    WAIT_UNTIL((uv_sleep(50), http_get(&server, "/metrics", &page), metric("viewers_behind") == 2));
+    assert_true(metric("backlog_bytes") < 4096);
+    double ticks = metric("tick_seconds_count");
+    for (int i = 0; i < 2; i++) {
+        setsockopt(viewers[i].socket, SOL_SOCKET, SO_RCVBUF, &(int){1 << 18}, sizeof(int));
+        PUMP_UNTIL(&viewers[i], viewers[i].link.frame.tick > ticks + 4);
+        close_peer(&viewers[i]);
+    }
+    stop_server(&server);
+}
+
 TEST(a_served_match_is_recorded_listed_downloaded_and_replayed) {
     scratch folder = {0};
     scratch_path(&folder, "");
@@ -203,10 +225,34 @@ TEST(an_upload_is_read_off_the_network_thread_and_played_on) {
     stop_server(&server);
 }
 
+/* It comes last, as this process cannot raise its hard limit again. */
+TEST(with_few_descriptors_newcomers_are_still_told_why) {
+    enum { DESCRIPTORS = 100 };
+    require(setrlimit(RLIMIT_NOFILE, &(struct rlimit){DESCRIPTORS, DESCRIPTORS}) == 0);
+    program server;
+    start_server(&server, WORDS(YARD, "--silence-time", "999"));
+    static peer crowd[DESCRIPTORS];
+    int count = 0;
+    for (;; count++) {
+        peer *next = &crowd[count];
+        open_peer(next, &server, false, NULL);
+        PUMP_UNTIL(next, next->link.state != SP_LINK_GREETING);
+        if (!sp_link_is_open(&next->link)) break;
+    }
+    expect_goodbye(&crowd[count], spate_REASON_SERVER_FULL, "connections");
+    assert_true(count >= 10);
+    while (count)
+        close_peer(&crowd[--count]);
+    stop_server(&server);
+    assert_contains(server.err, "ulimit -n");
+}
+
 RUN_TESTS(CASE(sigterm_lets_a_running_match_finish),
           CASE(the_deadline_a_second_sigterm_or_sigint_aborts_it),
           CASE(sigterm_does_not_wait_for_a_match_that_nobody_watches),
           CASE(metrics_health_and_a_json_log_tell_of_a_match),
+          CASE(a_viewer_who_stops_reading_a_real_socket_skips_and_then_decodes_again),
           CASE(a_served_match_is_recorded_listed_downloaded_and_replayed),
           CASE(a_disk_that_takes_no_more_stops_the_recording_and_not_the_match),
-          CASE(an_upload_is_read_off_the_network_thread_and_played_on))
+          CASE(an_upload_is_read_off_the_network_thread_and_played_on),
+          CASE(with_few_descriptors_newcomers_are_still_told_why))

@@ -3,9 +3,19 @@
 #include "common/base/hash.h"
 #include "server/net/http.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/party.h"
 
 static const sp_embedded FILES[] = {{"index.html", (const uint8_t *)"<p>", 3}, {0}};
-static const sp_site SITE = {.files = FILES, .allowed_origins = "https://a.test/, http://b.test"};
+
+static bool ask_lobby(void *context, const char *path, sp_page *page) {
+    static rig *world;
+    (void)context;
+    if (!world) world = open_rig(2, 0);
+    return sp_lobby_page(world->lobby, path, page, world->now);
+}
+
+static const sp_site SITE = {
+    .files = FILES, .page = ask_lobby, .allowed_origins = "https://a.test/, http://b.test"};
 
 static void check_head(sp_bytes head) {
     require(head.size > 16 && memcmp(head.data, "HTTP/1.1 ", 9) == 0);
@@ -41,6 +51,11 @@ void fuzz(sp_bytes input) {
 
 void sow_seeds(void) {
     SOW_TEXT("\0GET /?room=den HTTP/1.1\r\nHost: a\r\nIf-None-Match: \"0\"\r\n\r\n");
+    SOW_TEXT("\1GET /live/m%61in/index.json HTTP/1.1\r\n\r\n");
+    SOW_TEXT("\1GET /live/main/0123456789abcdef-stage-1.seg HTTP/1.1\r\n\r\n");
+    SOW_TEXT("\1GET /maps/yard.png HTTP/1.1\r\n\r\n");
+    SOW_TEXT("\1GET /recordings/a.spate HTTP/1.1\r\n\r\n");
+    SOW_TEXT("\1GET /metrics HTTP/1.1\r\n\r\n");
     SOW_TEXT("\2HEAD /index.html HTTP/1.0\r\n\r\n");
     SOW_TEXT("\4POST / HTTP/1.1\r\nContent-Length: 1\r\n\r\nx");
     SOW_TEXT(

@@ -73,6 +73,56 @@ TEST(no_request_of_a_spectator_gets_anything_newer) {
     rig_destroy(all.world);
 }
 
+static void audit_published_frame(void *self, const spate_ServerMessage *message) {
+    client *reader = self;
+    if (message->which_kind != spate_ServerMessage_frame_tag) return;
+    rig *world = reader->owner;
+    reader->frames++;
+    reader->frame_age =
+        world->now - audit_frame(&world->books, &message->kind.frame, &reader->link.view.picture);
+    require(reader->frame_age >= DELAY);
+}
+
+/* Plays a file of the broadcast, as docs/replay-format.md lays it out, if it exists yet. */
+static bool play_segment(client *reader, const char *stream, const char *name) {
+    char path[64];
+    snprintf(path, sizeof path, "/live/main/%.16s-%s.seg", stream, name);
+    sp_page page = {0};
+    require(sp_lobby_page(reader->owner->lobby, path, &page, reader->owner->now));
+    for (size_t at = 12; page.status == 200 && at < page.body->size;) {
+        const uint8_t *message = page.body->bytes + at + 4;
+        size_t size = SP_PREFIX_BYTES + (size_t)(message[1] << 16 | message[2] << 8 | message[3]);
+        sp_link_receive(&reader->link, (sp_bytes){message, size}, 0);
+        at += 4 + size;
+    }
+    sp_packet_release(page.body);
+    return page.status == 200;
+}
+
+TEST(nor_does_the_broadcast_over_http) {
+    party all = open_delayed(NULL);
+    char index[256];
+    assert_int_equal(rig_get(all.world, "/live/main/index.json", index, sizeof index), 200);
+    const char *stream = strstr(index, "\"stream\":\"");
+    require(stream);
+    stream += strlen("\"stream\":\"");
+    begin_match(all.ada);
+
+    static client reader;
+    reader.owner = all.world;
+    sp_link_init(&reader.link,
+                 &(sp_link_config){.on_message = audit_published_frame, .context = &reader}, 0);
+    require(play_segment(&reader, stream, "stage-0") || play_segment(&reader, stream, "stage-1"));
+    for (char next[] = "0"; next[0] < '6'; rig_run(all.world, 20)) {
+        require(rig_world(all.world)->tick < 1000);
+        next[0] += play_segment(&reader, stream, next);
+    }
+    assert_true(sp_link_is_open(&reader.link) && reader.frames > 150);
+    assert_in_range(reader.frame_age, DELAY, DELAY + SP_SECOND);
+    sp_link_destroy(&reader.link);
+    rig_destroy(all.world);
+}
+
 TEST(a_player_who_stands_up_joins_the_past_and_one_who_returns_the_present) {
     party all = open_delayed(NULL);
     begin_match(all.ada);
@@ -140,6 +190,7 @@ TEST(cutting_the_delay_hurries_nothing_that_was_played_under_it) {
 
 RUN_TESTS(CASE(spectators_see_every_frame_of_the_match_late_and_players_see_it_now),
           CASE(no_request_of_a_spectator_gets_anything_newer),
+          CASE(nor_does_the_broadcast_over_http),
           CASE(a_player_who_stands_up_joins_the_past_and_one_who_returns_the_present),
           CASE(players_chat_reaches_spectators_late_and_theirs_arrives_at_once),
           CASE(a_recording_is_not_offered_until_spectators_have_seen_its_end),
