@@ -19,7 +19,8 @@ from tools import match_options
 
 SECONDS = 20
 CROWD = "--players 4 --detail 4 --ramp 3 --warm-up 3 --spectators"
-SCENARIOS = {  # the server's options, and the load's
+# The server's options, and the load's.
+SCENARIOS: dict[str, tuple[list[str], str]] = {
     "idle": ([], "--players 0 --spectators 1"),
     "million": ([*match_options("million"), "--bots", "8"], "--spectators 1 --detail 4"),
     "2000": (match_options("standard"), f"{CROWD} 2000"),

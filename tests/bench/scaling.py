@@ -20,9 +20,10 @@ LEAST_MS, MOST_MS = 0.01, 100.0
 def measure(spate: str, particles: int) -> tuple[float, float]:
     """The milliseconds of one step, and of one field."""
     side = 2 * math.isqrt(particles)
+    shape = ["--kind=pillars", f"--size={side}x{side}"]
     with tempfile.TemporaryDirectory() as folder:
         picture = Path(folder) / "pillars.png"
-        output_of(spate, "map", "generate", "--kind=pillars", f"--size={side}x{side}", "-o", picture)
+        output_of(spate, "map", "generate", *shape, "-o", picture)
         options = f"--particles {particles} --bot chaser --ticks 600 --threads 1".split()
         report = json_of(spate, "sim", "--map", picture, *options)
     return report["step_ns_per_particle"] * particles / 1e6, report["field_ms"]
