@@ -75,7 +75,7 @@ static void read_modifier(sp_effect_values *values, int which, sp_effect_layer *
     case FACTOR: add(&motion->growth, sp_values_number(values)); break;
     case THRUST: add(&motion->thrust, sp_values_number(values)); break;
     case DRIFT: add_xyz(&motion->drift, sp_values_xyz(values)); break;
-    case SLOWDOWN: add(&motion->growth, (float)log1p(-sp_values_within(values, 0, 1))); break;
+    case SLOWDOWN: add(&motion->growth, log1pf(-sp_values_within(values, 0, 1))); break;
     case MOVE: motion->moves = true; break;
     case RESPAWN: motion->respawns = true; break;
     case AGE:

@@ -2,11 +2,13 @@
 
 #include "client/scene/effects/shapes.h"
 
+#include <string.h>
+
 /* A particle is never drawn narrower than this, or it would flicker between pixels. */
 static const float LEAST_RADIUS = 0.8F;
 
 /* The bound on a drawing's work, in samples: so many canvases, and so many more. */
-enum { MOST_OVERDRAW = 2, SPARE_WORK = 2 << 20 };
+enum { MOST_OVERDRAW = 6, SPARE_WORK = 12 << 20 };
 
 typedef struct {
     sp_canvas canvas; /* for the haze, a pixel is a node */
@@ -52,38 +54,61 @@ static sp_floats sample(const sp_fx_particle *particle, float u, float v) {
     return rows[0] + (rows[1] - rows[0]) * (y - below);
 }
 
-static sp_floats sample_pixel(const sp_fx_particle *particle, const stamp *mark, float u, float v) {
-    sp_floats sum = {0};
+static void sample_four(const sp_fx_particle *particle, const stamp *mark, sp_floats u, sp_floats v,
+                        sp_floats paint[4]) {
     float taps = (float)mark->taps;
-    for (int j = 0; j < mark->taps; j++)
-        for (int i = 0; i < mark->taps; i++)
-            sum += sample(particle, u + ((i + 0.5F) / taps - 0.5F) / mark->half_length,
-                          v + ((j + 0.5F) / taps - 0.5F) / mark->radius);
-    return sum / (taps * taps);
-}
-
-/* `paint` is a colour multiplied by its alpha, and then the alpha. */
-static inline sp_fx_blend blend_of(int blend, sp_floats paint) {
-    if (blend == SP_BLEND_ADDITIVE) return (sp_fx_blend){sp_floats_all(1), paint};
-    sp_floats rest = sp_floats_all(1 - paint[3]);
-    if (blend == SP_BLEND_MULTIPLY) return (sp_fx_blend){.keep = rest + paint};
-    return (sp_fx_blend){rest, paint};
-}
-
-static inline void apply(const easel *on, int x, int y, sp_fx_blend blend) {
-    size_t index = (size_t)y * on->canvas.stride + x;
-    if (on->haze) {
-        sp_fx_blend *node = &on->haze->nodes[index];
-        *node = (sp_fx_blend){node->keep * blend.keep, node->add * blend.keep + blend.add};
-        return;
+    for (int lane = 0; lane < SP_FX_LANES; lane++) {
+        sp_floats sum = {0};
+        for (int j = 0; j < mark->taps; j++)
+            for (int i = 0; i < mark->taps; i++)
+                sum += sample(particle, u[lane] + ((i + 0.5F) / taps - 0.5F) / mark->half_length,
+                              v[lane] + ((j + 0.5F) / taps - 0.5F) / mark->radius);
+        for (int channel = 0; channel < 4; channel++)
+            paint[channel][lane] = sum[channel] / (taps * taps);
     }
-    uint8_t *pixel = on->canvas.pixels + 4 * index;
-    sp_floats colour =
-        __builtin_convertvector(((sp_truths){pixel[0], pixel[1], pixel[2], 0}), sp_floats);
-    colour = sp_floats_min(colour * blend.keep + blend.add * 255 + 0.5F, sp_floats_all(255));
-    sp_truths levels = __builtin_convertvector(colour, sp_truths);
-    for (int i = 0; i < 3; i++)
-        pixel[i] = (uint8_t)levels[i];
+}
+
+/* Every blend keeps 1 - covers * alpha + tints * paint of what is under it, and gains adds * paint,
+ * where paint is a colour multiplied by its alpha. */
+typedef struct {
+    float covers, tints, adds;
+} recipe;
+
+static const recipe RECIPES[SP_BLENDS] = {[SP_BLEND_NORMAL] = {1, 0, 1},
+                                          [SP_BLEND_ADDITIVE] = {0, 0, 1},
+                                          [SP_BLEND_MULTIPLY] = {1, 1, 0}};
+
+/* Each of these two paints `count` places in a row, at most four. `paint` has a vector for each of
+ * red, green, blue and alpha. */
+
+static inline void paint_nodes(sp_fx_blend *nodes, int count, const sp_floats paint[4],
+                               recipe how) {
+    for (int i = 0; i < count; i++) {
+        sp_floats colour = {paint[0][i], paint[1][i], paint[2][i], 0};
+        sp_floats keep = 1 - how.covers * paint[3][i] + how.tints * colour;
+        nodes[i] = (sp_fx_blend){nodes[i].keep * keep, nodes[i].add * keep + how.adds * colour};
+    }
+}
+
+/* A pixel is read as a word with red in its low byte. */
+static inline void paint_pixels(uint8_t *bytes, int count, const sp_floats paint[4], recipe how) {
+    sp_words pixels = {0};
+    if (count == SP_FX_LANES)
+        memcpy(&pixels, bytes, sizeof pixels);
+    else
+        memcpy(&pixels, bytes, (size_t)4 * count);
+    sp_words painted = pixels & 0xff000000;
+    sp_floats rest = 1 - how.covers * paint[3];
+    for (int i = 0; i < 3; i++) {
+        sp_floats level = __builtin_convertvector((sp_truths)(pixels >> 8 * i & 255), sp_floats);
+        level = level * (rest + how.tints * paint[i]) + how.adds * 255 * paint[i] + 0.5F;
+        level = sp_floats_min(level, sp_floats_all(255));
+        painted |= (sp_words) __builtin_convertvector(level, sp_truths) << 8 * i;
+    }
+    if (count == SP_FX_LANES)
+        memcpy(bytes, &painted, sizeof painted);
+    else
+        memcpy(bytes, &painted, (size_t)4 * count);
 }
 
 static stamp stamp_of(const sp_fx_particle *particle, const sp_canvas *canvas) {
@@ -111,23 +136,67 @@ static stamp stamp_of(const sp_fx_particle *particle, const sp_canvas *canvas) {
     return mark;
 }
 
+/* Paints a row from `left` to `right`, and up to three pixels further. */
+static void press_row(const easel *on, const sp_fx_particle *particle, const stamp *mark, int y,
+                      int left, int right) {
+    const sp_rgb colour = particle->colour;
+    const sp_floats tint = (sp_floats){colour.red, colour.green, colour.blue, 1} * mark->alpha;
+    const recipe how = RECIPES[particle->look->blend];
+    const int shape = particle->look->shape;
+    const sp_xyz to_u = sp_xyz_scale(mark->way, 1 / mark->half_length);
+    const sp_xyz to_v = {-mark->way.y / mark->radius, mark->way.x / mark->radius, 0};
+    const float down = y + 0.5F - mark->y;
+    for (int x = left; x < right; x += SP_FX_LANES) {
+        sp_floats across = (sp_floats){0.5F, 1.5F, 2.5F, 3.5F} + (x - mark->x);
+        sp_floats u = across * to_u.x + down * to_u.y;
+        sp_floats v = across * to_v.x + down * to_v.y;
+        sp_floats paint[4];
+        if (particle->sprite) {
+            sample_four(particle, mark, u, v, paint);
+        } else {
+            paint[3] = sp_fx_coverage(shape, u, v, mark->radius);
+            paint[0] = paint[1] = paint[2] = paint[3];
+        }
+        if (!sp_truths_bits(paint[3] > 0)) continue;
+        for (int i = 0; i < 4; i++)
+            paint[i] *= tint[i];
+        size_t index = (size_t)y * on->canvas.stride + x;
+        int count = sp_min(on->canvas.width - x, SP_FX_LANES);
+        if (on->haze)
+            paint_nodes(on->haze->nodes + index, count, paint, how);
+        else
+            paint_pixels(on->canvas.pixels + 4 * index, count, paint, how);
+    }
+}
+
+/* The radius of the empty middle of a round ring, which need not be visited. */
+static float hole_of(const sp_fx_particle *particle, const stamp *mark) {
+    if (particle->look->shape != SP_SHAPE_RING || mark->half_length != mark->radius) return 0;
+    return sp_fx_max(mark->radius - sp_fx_rim(mark->radius) - 1, 0);
+}
+
+static int column_at(const stamp *mark, float across) {
+    return (int)sp_fx_clamp(mark->x + across, (float)mark->left, (float)mark->right);
+}
+
+/* Most of the box round a slanted streak or a ring is empty, and is passed over. */
 static void press(const easel *on, const sp_fx_particle *particle, const stamp *mark) {
-    sp_rgb colour = particle->colour;
-    sp_floats tint = (sp_floats){colour.red, colour.green, colour.blue, 1} * mark->alpha;
-    int shape = particle->look->shape;
-    int blend = particle->look->blend;
-    sp_xyz to_u = sp_xyz_scale(mark->way, 1 / mark->half_length);
-    sp_xyz to_v = {-mark->way.y / mark->radius, mark->way.x / mark->radius, 0};
+    float hole = hole_of(particle, mark);
+    float reach = mark->radius + 1;
     for (int y = mark->top; y < mark->bottom; y++) {
         float down = y + 0.5F - mark->y;
-        for (int x = mark->left; x < mark->right; x++) {
-            float across = x + 0.5F - mark->x;
-            float u = across * to_u.x + down * to_u.y;
-            float v = across * to_v.x + down * to_v.y;
-            sp_floats paint = particle->sprite
-                                  ? sample_pixel(particle, mark, u, v)
-                                  : sp_floats_all(sp_fx_coverage(shape, u, v, mark->radius));
-            if (paint[3] > 0) apply(on, x, y, blend_of(blend, paint * tint));
+        float gap = sqrtf(sp_fx_max(hole * hole - down * down, 0));
+        if (gap >= SP_FX_LANES) {
+            float outer = sqrtf(reach * reach - down * down) + 1;
+            press_row(on, particle, mark, y, column_at(mark, -outer), column_at(mark, -gap));
+            press_row(on, particle, mark, y, column_at(mark, gap), column_at(mark, outer));
+        } else if (fabsf(mark->way.y) > 0.1F) {
+            float middle = down * mark->way.x / mark->way.y;
+            float half = (mark->radius + 0.5F) / fabsf(mark->way.y);
+            press_row(on, particle, mark, y, column_at(mark, middle - half),
+                      column_at(mark, middle + half + 1));
+        } else {
+            press_row(on, particle, mark, y, mark->left, mark->right);
         }
     }
 }
@@ -135,7 +204,9 @@ static void press(const easel *on, const sp_fx_particle *particle, const stamp *
 /* Takes the particle's work from what is left. False if it is not to be drawn. */
 static bool afford(easel *on, const sp_fx_particle *particle, const stamp *mark) {
     int64_t work = (int64_t)(mark->right - mark->left) * (mark->bottom - mark->top);
-    if (particle->sprite) work *= 2 * mark->taps * mark->taps;
+    if (hole_of(particle, mark) > 0)
+        work = (int64_t)fmin((double)work, 8 * mark->radius * (sp_fx_rim(mark->radius) + 4));
+    if (particle->sprite) work *= 8 * mark->taps * mark->taps;
     if (on->guard && work) {
         float patches = sp_fx_min(particle->size / (float)on->guard->side, SP_FX_PATCHES);
         work += (int64_t)(patches * patches);
@@ -177,7 +248,7 @@ static void draw_soft(void *context, const sp_fx_particle *particle) {
 void sp_fx_draw(const sp_fx *fx, const sp_canvas *canvas, sp_fx_haze *haze, sp_fx_guard *guard) {
     if (canvas->width <= 0 || canvas->height <= 0) return;
     int64_t work = (int64_t)MOST_OVERDRAW * canvas->width * canvas->height + SPARE_WORK;
-    easel soft = {.screen = canvas, .haze = haze, .work_left = work / 2};
+    easel soft = {.screen = canvas, .haze = haze, .work_left = work / 16};
     sp_fx_visit(fx, true, draw_soft, &soft);
     if (soft.canvas.width) sp_fx_haze_lay(haze, canvas, guard != NULL);
 

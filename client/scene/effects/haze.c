@@ -1,6 +1,7 @@
 #include "client/scene/effects/haze.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { STEP = SP_FX_HAZE_STEP, NODE_BYTES = 4 * STEP };
 
@@ -12,8 +13,10 @@ bool sp_fx_haze_clear(sp_fx_haze *haze, const sp_canvas *canvas) {
     int rows = canvas->height / STEP + 2;
     if (columns != haze->columns || rows != haze->rows) {
         sp_fx_haze_destroy(haze);
-        *haze = (sp_fx_haze){columns, rows, malloc(sizeof *haze->nodes * columns * rows),
-                             malloc(sizeof *haze->lines * 4 * NODE_BYTES * columns)};
+        haze->columns = columns;
+        haze->rows = rows;
+        haze->nodes = malloc(sizeof *haze->nodes * columns * rows);
+        haze->lines = malloc(sizeof *haze->lines * 4 * NODE_BYTES * columns);
     }
     if (!haze->nodes || !haze->lines) {
         sp_fx_haze_destroy(haze);

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <string.h>
 
 enum { SP_FX_LANES = 4 };
 
@@ -36,9 +35,16 @@ static inline sp_floats sp_floats_max(sp_floats a, sp_floats b) {
 #endif
 }
 
+/* Without its sign. */
+static inline sp_floats sp_floats_size(sp_floats a) {
+    return (sp_floats)((sp_truths)a & INT32_MAX);
+}
+
 static inline sp_floats sp_floats_root(sp_floats a) {
 #ifdef __SSE__
     return __builtin_ia32_sqrtps(a);
+#elif defined(__wasm_simd128__)
+    return __builtin_wasm_sqrt_f32x4(a);
 #else
     return (sp_floats){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
 #endif

@@ -4,6 +4,8 @@
  * falling, coasting and slowing follow the same path at any frame rate. */
 #include "client/scene/effects/emitter.h"
 
+#include <string.h>
+
 /* A random push holds for this long on the emitter's clock, which is more than the longest step. */
 static const double DRIFT_SECONDS = 0.125;
 
@@ -206,8 +208,7 @@ static void add_point_force(column push[3], point_force force, float unit, const
 /* A dwindling speed ends at 0, and not among the denormal numbers, which are slow. */
 static void settle(column velocity) {
     for (int v = 0; v < VECTORS; v++)
-        velocity[v] = (sp_floats)((sp_truths)velocity[v] &
-                                  (sp_floats_max(velocity[v], -velocity[v]) > 1e-6F));
+        velocity[v] = (sp_floats)((sp_truths)velocity[v] & (sp_floats_size(velocity[v]) > 1e-6F));
 }
 
 static void move(const plan *step, sp_fx_batch *restrict batch) {
