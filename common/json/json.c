@@ -120,6 +120,7 @@ static const char *find_token(const char *text, const char *stop, const char **p
 /* Why a token is not JSON at all, or NULL. */
 static const char *explain_token(const char *token) {
     if (*token == '/' || *token == '#') return "JSON has no comments. Remove this one.";
+    if (*token == '`') return "this is a Markdown fence. Remove the lines of backticks.";
     if (*token == '\'') return "text needs double quotes, not single ones.";
     if (strncmp(token, "“", 3) == 0 || strncmp(token, "”", 3) == 0)
         return "this quote is curly. Use a straight one: \".";
@@ -144,6 +145,8 @@ static void explain_syntax(const char *text, const json_error_t *fault, sp_error
         cause = "the file is empty.";
     } else if (code == json_error_duplicate_key) {
         cause = "this key comes twice in one object.";
+    } else if (code == json_error_null_character || code == json_error_null_byte_in_key) {
+        cause = "text may not hold the character \\u0000.";
     } else if (code == json_error_invalid_utf8) {
         cause = "this is not UTF-8. Save the file as UTF-8.";
     } else if (code == json_error_premature_end_of_input || !*token) {

@@ -57,7 +57,6 @@ static void describe(sp_preview *preview) {
         json_array_append_new(labels, json_string(effect->labels[i]));
         sp_text_append(listed.text, sizeof listed.text, "%s%s", i ? ", " : "", effect->labels[i]);
     }
-    sp_text_clean(listed.text, false);
     if (preview->json) {
         sp_cli_print_json(json_pack(
             "{si sf si so si sO si}", "particles", sp_fx_count(preview->fx), "at", at, "peak",

@@ -28,7 +28,7 @@ static bool name_after(const char *file, char name[SP_EFFECT_WORD_BYTES]) {
     sp_text_copy(name, length < SP_EFFECT_WORD_BYTES ? length + 1 : SP_EFFECT_WORD_BYTES, file);
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower((uint8_t)*letter);
-    return strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") == length;
+    return strlen(name) == length && sp_effect_is_name(name);
 }
 
 /* Closes the file. */

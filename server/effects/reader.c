@@ -108,23 +108,34 @@ sp_rgb sp_values_colour(sp_effect_values *values) {
                     channel(hue, saturation, value, 1)};
 }
 
-static void read_label(sp_effect_reader *reader, sp_json at, sp_effect_position *position) {
-    static const char *const WAYS[] = {"absolute", "relunit", NULL};
-    char words[3][SP_EFFECT_WORD_BYTES + 1];
-    int count = sscanf(json_string_value(at.value), "%32s %32s %32s", words[0], words[1], words[2]);
-    if (count < 1 || count > 2 || strlen(words[0]) >= SP_EFFECT_WORD_BYTES) {
-        sp_effect_refuse(
-            reader, at,
-            "a label is one word of at most 31 letters, as in \"target\" or \"relunit target\".");
-        return;
-    }
-    int way = 0;
-    if (count == 2 &&
-        !sp_effect_check(reader, sp_json_match(at, words[0], "word", WAYS, &way, reader->error)))
-        return;
-    char *name = words[count - 1];
-    for (char *letter = name; *letter; letter++)
+static const char *const WAYS[] = {"absolute", "relunit", NULL};
+
+/* Reads "LABEL" or "WAY LABEL", and gives the label in lower case. */
+static bool split_label(sp_json at, char *name, int *way, sp_error *error) {
+    char text[128];
+    sp_text_copy(text, sizeof text, json_string_value(at.value));
+    for (char *letter = text; *letter; letter++) {
+        if (strncmp(letter, "\xc2\xa0", 2) == 0) letter[0] = letter[1] = ' ';
         *letter = (char)tolower((uint8_t)*letter);
+    }
+    char *rest;
+    const char *first = strtok_r(text, " \t", &rest);
+    const char *second = strtok_r(NULL, " \t", &rest);
+    const char *label = second ? second : first;
+    if (second && !sp_json_match(at, first, "word", WAYS, way, error)) return false;
+    if (!label || strtok_r(NULL, " \t", &rest) || !sp_effect_is_name(label) ||
+        strcmp(label, WAYS[1]) == 0)
+        return sp_json_fail(at, error,
+                            "write a label like \"target\" or \"relunit target\", in at most 31 "
+                            "letters, digits, - and _.");
+    sp_text_copy(name, SP_EFFECT_WORD_BYTES, label);
+    return true;
+}
+
+static void read_label(sp_effect_reader *reader, sp_json at, sp_effect_position *position) {
+    char name[SP_EFFECT_WORD_BYTES];
+    int way = 0;
+    if (!sp_effect_check(reader, split_label(at, name, &way, reader->error))) return;
     sp_effect *effect = reader->effect;
     int index = 0;
     while (index < effect->label_count && strcmp(effect->labels[index], name) != 0)
@@ -208,4 +219,9 @@ int sp_effect_entries(sp_effect_reader *reader, sp_json list, int most) {
     if (!list.value || !sp_effect_check(reader, sp_json_list(list, 0, (size_t)most, reader->error)))
         return 0;
     return (int)json_array_size(list.value);
+}
+
+bool sp_effect_is_name(const char *word) {
+    size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz0123456789-_");
+    return !word[length] && length < SP_EFFECT_WORD_BYTES;
 }

@@ -74,3 +74,6 @@ void sp_effect_read_layers(sp_effect_reader *reader, sp_json root);
 
 /* How many entries a list has: 0 if it is absent, or is refused for having over `most`. */
 int sp_effect_entries(sp_effect_reader *reader, sp_json list, int most);
+
+/* Whether a word in lower case will do for an effect or a label. */
+bool sp_effect_is_name(const char *word);

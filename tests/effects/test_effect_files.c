@@ -49,6 +49,7 @@ TEST(a_broken_file_gets_its_line_column_and_cause) {
         {SOURCE " 'deathzone': {'PointZone': ['relnit target']}}",
          "column 30: unknown word \"relnit\""},
         {SOURCE " 'deathzone': {'DiscZone': ['a', 0, 0, 0, 1]}}", "a disc's normal has no length"},
+        {SOURCE " 'deathzone': {'PointZone': ['relunit']}}", "column 30: write a label like"},
         {SOURCE " 'colliders': [{'walls': ['stick']}]}", "unknown response \"stick\""},
         {SOURCE " 'sprite': 'gone.png'}", "line 2, column 12: gone.png: "},
         {SOURCE " 'sprite': 'stars'}", "unknown shape \"stars\". Did you mean \"star\"?"},
@@ -85,6 +86,15 @@ TEST(a_file_as_people_save_and_type_it_is_the_same_effect) {
     }
     for (int i = 0; i < SP_COUNT(FORMS); i++)
         free(bytes[i]);
+}
+
+TEST(a_label_is_read_in_any_case_and_with_any_spaces) {
+    stage on;
+    open_stage(&on, "{'source': {'zone': {'LineZone': [' RelUnit\xc2\xa0Target ', 'target']}}}");
+    assert_int_equal(on.set.effects->label_count, 1);
+    assert_string_equal(on.set.effects->labels[0], "target");
+    assert_true(on.set.effects->layers->zone.origin.follows);
+    close_stage(&on);
 }
 
 TEST(a_hosts_folder_replaces_and_adds_effects) {
@@ -216,6 +226,7 @@ TEST(any_set_that_is_accepted_plays_and_draws_safely) {
 
 RUN_TESTS(CASE(a_broken_file_gets_its_line_column_and_cause),
           CASE(a_file_as_people_save_and_type_it_is_the_same_effect),
+          CASE(a_label_is_read_in_any_case_and_with_any_spaces),
           CASE(a_hosts_folder_replaces_and_adds_effects),
           CASE(the_compiled_form_is_read_back_exactly_and_only_whole),
           CASE(a_set_laid_out_by_the_page_is_read),
