@@ -168,6 +168,17 @@ TEST(an_auras_effect_plays_twice_a_second) {
     remove_scratch(&place);
 }
 
+TEST(a_trail_whose_file_runs_out_starts_again) {
+    scratch place = {0};
+    write_effect(&place, "trail.json",
+                 "{'source': {'npart': 3, " AT_TARGET "}, 'modifiers': [{'age': []}]}");
+    theatre *in = open_theatre(place.folder, NULL);
+    run(in, 75);
+    assert_int_equal(sp_show_particles(in->show), 6);
+    close_theatre(in);
+    remove_scratch(&place);
+}
+
 TEST(the_level_turns_effects_down_and_they_stay_inside_the_map) {
     int particles[3];
     for (int level = SP_SHOW_OFF; level <= SP_SHOW_FULL; level++) {
@@ -250,6 +261,7 @@ RUN_TESTS(CASE(sparks_fly_where_enemies_touch_and_not_between_allies),
           CASE(a_projectile_is_where_the_server_has_it),
           CASE(a_ground_effect_shows_its_rim_at_every_level_while_it_lasts),
           CASE(an_auras_effect_plays_twice_a_second),
+          CASE(a_trail_whose_file_runs_out_starts_again),
           CASE(the_level_turns_effects_down_and_they_stay_inside_the_map),
           CASE(no_file_can_hide_the_fight), CASE(blending_is_normal_additive_or_multiply),
           CASE(a_tick_that_goes_back_clears_the_show))

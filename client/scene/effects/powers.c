@@ -69,21 +69,15 @@ static sp_fx_id start_on(const sp_fx_ground *ground, sp_fx_stage stage, const ch
 void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_stage stage, float seconds) {
     for (int i = 0; i < grounds->count && stage.share > 0; i++) {
         sp_fx_ground *ground = &grounds->items[i];
-        if (!ground->started)
+        if (!sp_fx_running(stage.fx, ground->playing))
             ground->playing = start_on(ground, stage, ground->effect, AURAS[ground->aura].ground,
                                        (sp_fx_settings){.budget = GROUND_BUDGET});
-        ground->started = ground->playing != 0;
         ground->until_pulse -= seconds;
         if (ground->until_pulse > 0) continue;
         ground->until_pulse += PULSE_SECONDS;
         start_on(ground, stage, ground->aura_effect, AURAS[ground->aura].pulse,
                  (sp_fx_settings){.stop_after = PULSE_SECONDS, .budget = PULSE_BUDGET});
     }
-}
-
-void sp_fx_grounds_restart(sp_fx_grounds *grounds) {
-    for (int i = 0; i < grounds->count; i++)
-        grounds->items[i].started = false;
 }
 
 void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas) {

@@ -14,7 +14,6 @@ typedef struct {
     float radius;
     int aura;
     char effect[SP_EFFECT_WORD_BYTES], aura_effect[SP_EFFECT_WORD_BYTES];
-    bool started;
     sp_fx_id playing;
     float until_pulse;
 } sp_fx_ground;
@@ -41,8 +40,6 @@ typedef struct {
 void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_show_ground *listed, int count);
 void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_stage stage, float seconds);
 
-/* After the engine has been reset, they must start again. */
-void sp_fx_grounds_restart(sp_fx_grounds *grounds);
 void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas);
 
 void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage, const sp_show_frame *frame);

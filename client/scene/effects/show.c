@@ -45,9 +45,10 @@ struct sp_show {
     sp_show_level level;
     uint64_t chance;
     int width, height;
-    float scale; /* of what is meant to be seen across the whole map */
+    float breadth; /* 1 for a map of 640 by 480 */
+    float scale;   /* of what is meant to be seen across the whole map */
     char weather[SP_EFFECT_WORD_BYTES];
-    bool weather_started;
+    sp_fx_id weather_playing;
     sp_fx_walls walls;
     sp_fx_grounds grounds;
     match_state match;
@@ -67,12 +68,8 @@ static bool is_playing(const sp_show *show) {
 static void restart(sp_show *show) {
     sp_fx_reset(show->fx, &show->set, &show->walls,
                 (sp_xyz){(float)show->width / 2, (float)show->height / 2, 0});
-    show->weather_started = false;
-    sp_fx_grounds_restart(&show->grounds);
-    sp_fx_grounds_restart(&show->match.grounds);
+    show->weather_playing = 0;
     show->match.flights.count = 0;
-    for (int team = 0; team < SP_MAX_TEAMS; team++)
-        show->match.teams[team].trail = 0;
 }
 
 static void forget_match(sp_show *show) {
@@ -116,7 +113,8 @@ bool sp_show_set_map(sp_show *show, const sp_show_map *map) {
     bool traced = sp_fx_walls_trace(&show->walls, map->floor, map->width, map->height);
     show->width = traced ? map->width : 0;
     show->height = traced ? map->height : 0;
-    show->scale = sp_fx_max(sqrtf((float)show->width * (float)show->height / (640 * 480)), 1);
+    show->breadth = sqrtf((float)show->width * (float)show->height / (640 * 480));
+    show->scale = sp_fx_max(show->breadth, 1);
     sp_fx_copy_name(show->weather, map->weather);
     show->grounds.count = 0;
     sp_fx_grounds_list(&show->grounds, show->fx, map->grounds, map->ground_count);
@@ -167,7 +165,8 @@ static void strike_sparks(sp_show *show, const sp_show_frame *frame, float secon
     for (int i = 0; i < sp_min(due, fronts.count); i++) {
         sp_fx_clash clash = fronts.clashes[i];
         if (!sp_fx_walls_cover(&show->walls, clash.at.x, clash.at.y))
-            burst(show, "spark", clash.at, clash.team, SPARK_BUDGET, sqrtf(show->scale));
+            burst(show, "spark", clash.at, clash.team, SPARK_BUDGET,
+                  sqrtf(sp_fx_max(2 * show->breadth, 1)));
     }
 }
 
@@ -210,15 +209,17 @@ void sp_show_take_result(sp_show *show, uint32_t winners) {
     sp_fx_guard_reset(&show->guard, show->width, show->height); /* no fight is left to hide */
 }
 
+/* The weather, the trails and the ground effects start again if their files run out. */
+
 static void play_weather(sp_show *show) {
-    if (show->weather_started || show->level != SP_SHOW_FULL) return;
-    show->weather_started = true;
-    sp_fx_start(show->fx, show->weather, NULL,
-                &(sp_fx_settings){.scale = show->scale,
-                                  .reach_x = (float)show->width / 2,
-                                  .reach_y = (float)show->height / 2,
-                                  .head_start = WEATHER_HEAD_START,
-                                  .budget = WEATHER_BUDGET});
+    if (show->level != SP_SHOW_FULL || sp_fx_running(show->fx, show->weather_playing)) return;
+    show->weather_playing =
+        sp_fx_start(show->fx, show->weather, NULL,
+                    &(sp_fx_settings){.scale = show->scale,
+                                      .reach_x = (float)show->width / 2,
+                                      .reach_y = (float)show->height / 2,
+                                      .head_start = show->weather_playing ? 0 : WEATHER_HEAD_START,
+                                      .budget = WEATHER_BUDGET});
 }
 
 static void play_trails(sp_show *show, float seconds) {
@@ -234,7 +235,7 @@ static void play_trails(sp_show *show, float seconds) {
         }
         team->shown = sp_xyz_between(team->shown, team->cursor, share);
         sp_fx_move(show->fx, FIRST_CURSOR + index, team->shown);
-        if (team->trail) continue;
+        if (sp_fx_running(show->fx, team->trail)) continue;
         const sp_fx_label labels[] = {{.name = "target", .mover = FIRST_CURSOR + index}, {0}};
         sp_fx_settings settings = sp_fx_coloured(stage_of(show), team->colour);
         settings.scale = show->scale;
@@ -258,9 +259,8 @@ static void play_fireworks(sp_show *show, float seconds) {
     way = sp_xyz_scale(way, 0.3F + 0.1F * sp_fx_chance(&show->chance));
     sp_xyz at = {(float)show->width * (0.5F + way.x), (float)show->height * (0.47F + 0.85F * way.y),
                  0};
-    float size = sqrtf((float)show->width * (float)show->height / (640 * 480));
     burst(show, "fireworks", at, sp_lowest_bit(winners), BURST_BUDGET,
-          size * (0.8F + 0.5F * sp_fx_chance(&show->chance)));
+          show->breadth * (0.8F + 0.5F * sp_fx_chance(&show->chance)));
 }
 
 void sp_show_advance(sp_show *show, float seconds) {
