@@ -72,7 +72,7 @@ void sp_overlay_draw(sp_overlay *overlay, const sp_view *view, sp_pixel *pixels)
         drawn->width != view->width || drawn->height != view->height) {
         if (!overlay->pixels || drawn->width != view->width || drawn->height != view->height) {
             free(overlay->pixels);
-            overlay->pixels = malloc(quads * sizeof(sp_quad));
+            overlay->pixels = malloc(4 * quads * sizeof(sp_pixel));
         }
         if (!overlay->pixels) return;
         memset(overlay->pixels, 0, quads * sizeof(sp_quad));

@@ -37,6 +37,7 @@ await "a server" said server.log 'listening on'
 address=$(sed -n 's/^listening on //p' "$scratch/server.log")
 DISPLAY=:$(cat "$scratch/display")
 export DISPLAY SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
+export DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled:
 
 refused 1 'There is no room called nowhere' "$address" --room nowhere --once
 refused 2 'is not an address' 127.0.0.1:99999

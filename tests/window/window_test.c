@@ -18,6 +18,10 @@ static sp_app *open_app(const char *address, const char *const *options) {
     setenv("SDL_VIDEODRIVER", "dummy", true);
     setenv("SDL_AUDIODRIVER", "dummy", true);
     setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", true);
+    /* SDL is to leave the desktop's buses alone, and to free what it tried them with. */
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", true);
+    setenv("SDL_SHUTDOWN_DBUS_ON_QUIT", "1", true);
     signal(SIGPIPE, SIG_IGN);
     sp_app *app = calloc(1, sizeof *app);
     sp_error error;
