@@ -166,6 +166,7 @@ static void visit(walk *state, const char *folder, int depth) {
         load(state, folder);
     else
         visit_entries(state, folder, depth);
+    state->trail[depth] = NULL;
 }
 
 bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int most_cells,

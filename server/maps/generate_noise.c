@@ -49,7 +49,7 @@ static int height_at(const sp_sheet *sheet, const int16_t *land, int x, int y, i
     int reach = sp_min(sheet->unit, sp_min(map->width, map->height) / 10);
     int across = sp_max(reach - sp_min(x, map->width - 1 - x), 0);
     int down = sp_max(reach - sp_min(y, map->height - 1 - y), 0);
-    height += rim * (count + 2) / 3 * (across * across + down * down) / (reach * reach);
+    height += rim * (count + 2) / 3 * (across * across + down * down) / sp_max(reach * reach, 1);
     return sp_clamp(LEVELS / 2 + height, 0, LEVELS - 1);
 }
 

@@ -20,11 +20,12 @@ typedef struct {
 
 /* Runs at the left, and noise at the right. */
 static inline unsigned index_at(const sample *file, int x, int y) {
-    return (unsigned)(sp_mix((uint64_t)(y * 100 + (x < 12 ? 0 : x))) % (unsigned)file->colours);
+    return (unsigned)(sp_mix((uint64_t)(y * 100 + (x < 12 ? 0 : x))) %
+                      (unsigned)sp_max(file->colours, 1));
 }
 
 static inline uint8_t channel_of(const sample *file, unsigned index, int channel) {
-    unsigned level = index * 255 / (unsigned)(file->colours - 1);
+    unsigned level = index * 255 / (unsigned)sp_max(file->colours - 1, 1);
     if (file->grey || channel == 1) return (uint8_t)level;
     return (uint8_t)(channel ? level / 2 : 255 - level);
 }
