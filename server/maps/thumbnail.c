@@ -24,7 +24,7 @@ static uint32_t colour_at(const sp_map *map, int x, int y) {
             look->texture + 3 * (y * look->texture_height / map->height * look->texture_width +
                                  x * look->texture_width / map->width);
         colour = sp_blend(colour, (uint32_t)(texel[0] << 16 | texel[1] << 8 | texel[2]),
-                          map->floor[cell] ? 40 : 140);
+                          map->floor[cell] ? 40 : 96);
     }
     if (map->auras && map->auras[cell])
         colour = sp_blend(colour, sp_aura_tint(map->auras[cell]), 110);
