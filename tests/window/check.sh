@@ -30,7 +30,8 @@ if ldd "$build/gcc/spate" | grep SDL; then die "the server must not need SDL"; f
 
 Xvfb -displayfd 3 -nolisten tcp -noreset -screen 0 640x480x24 3>"$scratch/display" 2>"$scratch/x.log" &
 started+=($!)
-"$build/gcc/spate" serve --listen 127.0.0.1:0 --map open-320x240 --teams 2 --particles 2000 --time-limit 600 >"$scratch/server.log" 2>&1 &
+"$build/gcc/spate" serve --listen 127.0.0.1:0 --map open-320x240 --teams 2 --particles 2000 --attack 1 \
+  >"$scratch/server.log" 2>&1 &
 started+=($!)
 await "a screen" said display '[0-9]'
 await "a server" said server.log 'listening on'

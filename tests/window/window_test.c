@@ -71,7 +71,7 @@ static void tap(sp_app *app, SDL_Joystick *pad, SDL_GameControllerButton button)
 
 TEST(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army) {
     program server;
-    start_server(&server, WORDS("--powers", "1", "--particles", "2000"));
+    start_server(&server, WORDS("--powers", "1", "--particles", "2000", "--attack", "1"));
     sp_app *app =
         open_app(server.address, WORDS("--players", "4", "--name", "Ada", "--name4", "Di"));
     SDL_Joystick *fourth = plug_pad();
