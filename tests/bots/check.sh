@@ -6,7 +6,7 @@ need flake8 mypy protobuf-compiler python3-protobuf
 example=docs/examples/bot.py
 scratch=$(mktemp -d)
 server=
-trap '[[ -z $server ]] || kill "$server"; rm -rf "$scratch"' EXIT
+trap '[[ -z $server ]] || kill -INT "$server"; rm -rf "$scratch"' EXIT
 
 protoc --proto_path=proto --python_out="$scratch" --pyi_out="$scratch" spate.proto
 /usr/bin/flake8 --max-line-length 100 "$example"
@@ -33,7 +33,7 @@ if refusal=$(bot "$address" nowhere 2>&1) || [[ $refusal != *room* || $refusal =
   die "the bot did not pass on the server's refusal: $refusal"
 fi
 
-kill "$server"
+kill -INT "$server"
 server=
 wait
 result=$(grep '"event":"result"' "$scratch/log") || die "the server logged no result"

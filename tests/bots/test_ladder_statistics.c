@@ -36,7 +36,7 @@ static void check_ladder(const char *map, sp_setup setup, int duels) {
 static void check_small(const char *name, map_kind kind) {
     ground place;
     open_ground(&place, kind, 144, 96, 2);
-    check_ladder(name, place.setup, samples(20, 200));
+    check_ladder(name, place.setup, samples(30, 200));
     close_ground(&place);
 }
 
