@@ -38,16 +38,19 @@ static const spate_Team *next_enemy(const sp_link *link) {
     return &frame->teams[link->team];
 }
 
-/* It needs no picture. An army lies round its cursor, so a player circles a point between the next
- * enemy's cursor and the middle of the map. */
+/* It needs no picture, since an army lies round its cursor. Armies that only chase each other jam
+ * in the middle and stand still, which costs a server far less than real play. So each player
+ * sweeps the map on a curve of its own, at about its particles' speed, and leans towards the next
+ * enemy. */
 void sp_conduct_steer(sp_link *link, uint32_t sequence, int rate) {
     const spate_Team *enemy = next_enemy(link);
-    double radius = 0.9 * sqrt(enemy->army);
-    double angle = link->team * 2.4 + 0.4 * sequence / rate; /* a turn in 16 seconds */
-    double x = (enemy->cursor_x + link->view.map_width / 2.0) / 2 + radius * cos(angle);
-    double y = (enemy->cursor_y + link->view.map_height / 2.0) / 2 + radius * sin(angle);
-    spate_Input input = {sequence, (int32_t)fmin(x, link->view.map_width),
-                         (int32_t)fmin(y, link->view.map_height)};
+    double width = link->view.map_width;
+    double height = link->view.map_height;
+    double angle = (link->team % 2 ? 110.0 : -110.0) * sequence / rate / (width + 1);
+    double x = width / 2 * (1 + sin(angle + 2.4 * link->team));
+    double y = height / 2 * (1 + cos(1.3 * angle + 2.4 * link->team));
+    spate_Input input = {sequence, (int32_t)(0.8 * x + 0.2 * enemy->cursor_x),
+                         (int32_t)(0.8 * y + 0.2 * enemy->cursor_y)};
     sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_input_tag,
                                               .kind.input = input});
 }

@@ -103,13 +103,14 @@ static json_t *load_through(const weather *link, const program *server, int stat
     return await_report(&run, status);
 }
 
-/* Three players with good links keep the armies on the move, so that detail 1 needs more than twice
- * what the poor link carries, and detail 2 about all of it. The server tries a finer detail now and
- * then, and each try that fails costs some frames. */
+/* Three players with good links keep the armies on the move, so that detail 1 needs about twice
+ * what the poor link carries. The server tries a finer detail now and then, and each try that fails
+ * costs some frames. */
 TEST(over_a_poor_link_a_player_still_plays_at_a_detail_that_fits) {
     program server;
     program rivals;
-    start_server(&server, WORDS("--map", "pillars-640x480", "--particles", "60000", "--seed", "1"));
+    start_server(&server, WORDS("--map", "pillars-640x480", "--particles", "100000", "--attack",
+                                "4", "--seed", "1"));
     start_program(&rivals, WORDS("load", server.address, "--players", "3", "--detail", "8",
                                  "--decode", "0", "--seconds", "600", "--quiet", PATIENT));
     weather link = {100 * SP_MILLISECOND, 30 * SP_MILLISECOND, 1000000, false};

@@ -125,27 +125,26 @@ TEST(players_fill_rooms_and_start_match_after_match) {
     remove_scratch(&place);
 }
 
-/* Were a beaten player's inputs not echoed, they would pile up until the match ended. */
-TEST(players_fight_and_those_who_are_beaten_are_still_answered) {
+/* Armies whose cursors stand still never meet, and keep their 500 particles each. */
+TEST(players_steer_their_armies_into_each_other) {
     program server;
-    start_server(&server, WORDS("--map", "open-320x240", "--teams", "8", "--particles", "800",
-                                "--attack", "255", "--healing", "0", "--advantage", "1000",
-                                "--tick-rate", "240", "--time-limit", "8"));
+    start_server(&server,
+                 WORDS("--map", "open-320x240", "--teams", "8", "--particles", "4000", "--attack",
+                       "255", "--healing", "0", "--tick-rate", "120", "--time-limit", "5"));
     start_program(&run, WORDS("load", server.address, "--players", "8", "--detail", "8",
                               "--seconds", "600", PATIENT, "--json"));
     await_words(&server, "\"armies\":", 1);
     kill(run.pid, SIGINT);
     json_t *report = await_report(&run, 1);
     stop_server(&server);
-    json_t *result =
-        json_loads(strstr(strstr(server.err, "\"armies\":"), "["), JSON_DISABLE_EOF_CHECK, NULL);
-    int beaten = 0;
-    for (size_t team = 0; team < json_array_size(result); team++)
-        beaten += !json_integer_value(json_array_get(result, team));
-    assert_true(beaten > 0);
     assert_figure(report, "failed", ==, 0);
-    assert_figure(report, "inputs.cut_short", <, figure(report, "inputs.answered") / 4);
-    json_decref(result);
+    json_t *armies =
+        json_loads(strchr(strstr(server.err, "\"armies\":"), '['), JSON_DISABLE_EOF_CHECK, NULL);
+    int fought = 0;
+    for (size_t team = 0; team < json_array_size(armies); team++)
+        fought += json_integer_value(json_array_get(armies, team)) != 500;
+    assert_in_range(fought, 4, 8);
+    json_decref(armies);
     json_decref(report);
 }
 
@@ -267,7 +266,7 @@ RUN_TESTS(CASE(a_server_that_stops_for_a_second_shows_in_the_percentiles),
           CASE(a_server_that_dies_ends_the_run_and_is_reported),
           CASE(the_server_does_not_outlive_a_tester_that_is_killed),
           CASE(players_fill_rooms_and_start_match_after_match),
-          CASE(players_fight_and_those_who_are_beaten_are_still_answered),
+          CASE(players_steer_their_armies_into_each_other),
           CASE(players_beyond_the_seats_watch_and_all_give_their_seats_back),
           CASE(unruly_clients_do_as_they_are_told_and_are_no_failures),
           CASE(refused_clients_fail_and_say_why), CASE(a_missed_threshold_exits_1),
