@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST = 10 }; /* cells */
+enum {
+    DEEPEST = 10, /* cells */
+    THIN = 104,   /* a wall that blurs to less than this would all but vanish */
+};
 
 typedef struct {
     int width, height;
@@ -98,7 +101,7 @@ static void trace(carver *self, const uint8_t *plane, int channel) {
     blur(self, self->soft, self->soft, 1);
     for (size_t i = 0; i < size; i++) {
         int value = soft[i];
-        if (plane[i] == 255) value = sp_max(value, 146);
+        if (plane[i] == 255) value = value < THIN ? 255 - value / 2 : sp_max(value, 146);
         if (plane[i] == 0) value = sp_min(value, 118);
         relief[i] |= (sp_pixel)value << SP_CHANNEL_SHIFT(channel);
     }
@@ -123,13 +126,20 @@ static void shine(carver *self) {
             int shadow = caster[sp_max(x - (depth + 1) / 2, 0)];
             int slope = below[sp_min(x + 1, width - 1)] - above[sp_max(x - 1, 0)];
             int light = 128 + (255 - inland[x]) / 3 + slope * bevel / 12;
-            /* The rim is drawn on outwards, so it must be even. */
-            if (!x || !y || x == width - 1 || y == self->height - 1) light = 128;
             relief[x] |=
                 (sp_pixel)(255 - sp_min(shadow, 170)) << SP_CHANNEL_SHIFT(SP_RELIEF_FLOOR_LIGHT) |
                 (sp_pixel)sp_clamp(light, 0, 255) << SP_CHANNEL_SHIFT(SP_RELIEF_WALL_LIGHT);
         }
     }
+}
+
+/* The rim is drawn on outwards, so it must be plain wall all round. */
+static void level_rim(carver *self) {
+    sp_pixel plain = sp_pixel_of(200, 200, 85, 128);
+    for (int x = 0; x < self->width; x++)
+        self->relief[x] = self->relief[(self->height - 1) * self->width + x] = plain;
+    for (int y = 0; y < self->height; y++)
+        self->relief[y * self->width] = self->relief[(y + 1) * self->width - 1] = plain;
 }
 
 sp_pixel *sp_relief_create(const uint8_t *floor, int map_width, int map_height, int step) {
@@ -149,6 +159,7 @@ sp_pixel *sp_relief_create(const uint8_t *floor, int map_width, int map_height, 
         trace(&self, self.wall, SP_RELIEF_WALL);
         trace(&self, self.top, SP_RELIEF_TOP);
         shine(&self);
+        level_rim(&self);
     }
     free(planes);
     return self.relief;

@@ -69,6 +69,16 @@ TEST(a_wall_has_a_top_a_darker_front_and_a_shadow) {
     sp_scene_destroy(scene);
 }
 
+TEST(a_wall_of_one_cell_is_not_smoothed_away) {
+    static uint8_t floor[WIDTH * HEIGHT];
+    sp_scene *scene = open_scene();
+    memcpy(floor, floor_plan(), sizeof floor);
+    floor[20 * WIDTH + 20] = 0;
+    assert_true(sp_scene_set_map(scene, WIDTH, HEIGHT, floor));
+    assert_true(seen(scene, 20, 20, SP_BLUE) > 2 * seen(scene, 18, 20, SP_BLUE));
+    sp_scene_destroy(scene);
+}
+
 TEST(the_picture_glides_from_frame_to_frame_but_not_across_a_cut) {
     sp_scene *scene = open_scene();
     show(scene, 0, 20, 20, sp_block(0, 3));
@@ -266,6 +276,7 @@ TEST(every_sound_is_heard_without_clipping_or_a_click) {
 
 RUN_TESTS(CASE(a_particle_has_its_teams_colour_and_dims_as_it_is_wounded),
           CASE(a_wall_has_a_top_a_darker_front_and_a_shadow),
+          CASE(a_wall_of_one_cell_is_not_smoothed_away),
           CASE(the_picture_glides_from_frame_to_frame_but_not_across_a_cut),
           CASE(a_burst_is_spread_out_for_a_spectator_but_never_for_a_player),
           CASE(ones_own_cursor_moves_with_no_frame),
