@@ -19,6 +19,7 @@ static void start_with(program *run, const char *const *first, const char *const
     for (; *rest && count < MOST_WORDS; rest++)
         words[count++] = *rest;
 
+    setenv("TSAN_OPTIONS", "suppressions='" SP_SOURCE "/tests/support/thread.supp'", 0);
     int ends[2] = {-1, -1};
     *run = (program){.err_file = tmpfile()};
     require(run->err_file && pipe2(ends, O_CLOEXEC) == 0);
@@ -51,8 +52,10 @@ void finish_program(program *run) {
     require(waitpid(run->pid, &status, 0) == run->pid);
     rewind(run->err_file);
     read_rest(run->err_file, run->err, sizeof run->err);
-    if (!WIFEXITED(status) || strstr(run->err, "Sanitizer") || strstr(run->err, "runtime error"))
-        fail_msg("spate crashed:\n%s", run->err);
+    if (!WIFEXITED(status) || strstr(run->err, "Sanitizer") || strstr(run->err, "runtime error")) {
+        fputs(run->err, stderr); /* cmocka would cut it short */
+        fail_msg("spate crashed");
+    }
     run->status = WEXITSTATUS(status);
 }
 
