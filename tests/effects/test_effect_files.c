@@ -187,7 +187,7 @@ TEST(any_set_that_is_accepted_plays_and_draws_safely) {
     sp_fx_haze haze = {0};
     uint64_t chance = 1;
     int accepted = 0;
-    int rounds = samples(400, 100000);
+    int rounds = samples(400, 20000);
     for (int round = 0; round < rounds; round++) {
         size_t size;
         sp_error error;

@@ -58,7 +58,7 @@ TEST(a_point_force_falls_off_with_one_plus_the_distance) {
     throw_one(&on, "{'move': []}", "{'point': ['target', 30]}");
     play(&on, 1, 240);
     float away = sp_xyz_length(in_units(on.particles->at));
-    assert_near(sp_xyz_length(in_units(on.particles->velocity)), sqrt(25 + 30 * log1pf(away)),
+    assert_near(sp_xyz_length(in_units(on.particles->velocity)), sqrtf(25 + 30 * log1pf(away)),
                 0.01);
     assert_near(on.particles->at.x / on.particles->at.y, 0.75, 1e-4);
     close_stage(&on);
