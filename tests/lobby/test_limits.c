@@ -163,6 +163,20 @@ TEST(matches_are_limited_by_their_cells_together) {
     rig_destroy(world);
 }
 
+TEST(one_address_can_fill_only_a_quarter_of_the_cells) {
+    rig *world = rig_create();
+    world->config.limits.max_cells = 8 * 96 * 64;
+    rig_start(world);
+    client *hosts[4];
+    for (int i = 0; i < SP_COUNT(hosts); i++) {
+        hosts[i] = join_from(world, i < 3 ? 5 : 6, (spate_Join){.create = true});
+        SEND(hosts[i], start, 0);
+        assert_phase(hosts[i], i == 2 ? spate_PHASE_LOBBY : spate_PHASE_PLAYING);
+    }
+    assert_refused(hosts[2], spate_REASON_BAD_VALUE, "one address may play on 12,288 cells");
+    rig_destroy(world);
+}
+
 TEST(a_match_past_the_limit_on_leaves_is_explained_and_ends_in_one_abort) {
     rig *world = rig_create();
     world->config.limits.max_leaves = 100;
@@ -322,6 +336,7 @@ RUN_TESTS(CASE(the_limits_are_as_promised_unless_the_host_changes_them),
           CASE(however_many_ask_a_stream_makes_only_five_keyframes_a_second),
           CASE(rooms_are_limited_for_the_server_and_for_an_address_that_abandons_them),
           CASE(matches_are_limited_by_their_cells_together),
+          CASE(one_address_can_fill_only_a_quarter_of_the_cells),
           CASE(a_match_past_the_limit_on_leaves_is_explained_and_ends_in_one_abort),
           CASE(an_address_can_have_only_so_many_cells_prepared),
           CASE(friends_with_stale_tokens_are_not_taken_for_guessers),
