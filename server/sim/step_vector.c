@@ -3,7 +3,10 @@
  *
  * A direction is a byte with one bit set, so "which neighbours aim at me" is an OR of eight shifted
  * loads. The three passes chase each other down a band over a few rolling rows, which stay in the
- * first-level cache, and each visits only the spans that the pass before it could have touched. */
+ * first-level cache, and each visits only the spans that the pass before it could have touched.
+ *
+ * Most of an army only marches. A span is calm if all particles within two cells of it are healthy
+ * and of one team, and then neither owners nor health need following. */
 #include "server/sim/kernels.h"
 #include "server/sim/lanes.h"
 
@@ -13,20 +16,35 @@
 #define EACH_DIRECTION(d) _Pragma("GCC unroll 8") for (int d = 0; (d) < SP_DIRECTIONS; (d)++)
 #define INLINE static inline __attribute__((always_inline))
 
-enum { KEPT_ROWS = 4, ROW_BYTES = SP_MAX_MAP_SIDE + 3 * SP_SPAN, TIE_ROUNDS = 3 };
+enum {
+    KEPT_ROWS = 4,
+    ROW_BYTES = SP_MAX_MAP_SIDE + 3 * SP_SPAN,
+    TIE_ROUNDS = 3,
+    SURVEYED_ROWS = 8,
+    SPANS = SP_MAX_MAP_SIDE / SP_SPAN
+};
 
 typedef struct {
     alignas(SP_SPAN) uint8_t moves[ROW_BYTES]; /* where each particle would move */
     uint8_t pushes[ROW_BYTES];                 /* or else whom it hits or heals */
     uint8_t forces[ROW_BYTES];                 /* how hard it hits; 0 heals */
     uint8_t entries[ROW_BYTES];                /* the move that each free cell accepts */
-    uint64_t written;                          /* spans whose moves or pushes may not be zero */
-    uint64_t reached;                          /* spans that this row's moves may land in */
-    uint64_t attacked;                         /* spans that its hits may land in */
+    uint8_t sole_owners[SPANS];                /* of each calm span and its surroundings */
+    uint64_t calm;
+    uint64_t written;  /* spans whose moves or pushes may not be zero */
+    uint64_t reached;  /* spans that this row's moves may land in */
+    uint64_t attacked; /* spans that its hits may land in */
 } row;
+
+/* For each span of a row, with a spare at each end: the OR and the AND of its particles' owners, or
+ * at least two bytes that differ if any is wounded. Over any area, equal ones mean calm. */
+typedef struct {
+    uint8_t some[SPANS + 2], every[SPANS + 2];
+} survey;
 
 typedef struct {
     row rows[KEPT_ROWS];
+    survey surveys[SURVEYED_ROWS];
     lanes preferences[SP_PREFERENCES]; /* by sector: the direction of each rank */
     lanes tie_rounds[TIE_ROUNDS];      /* by tie: the directions that win each round */
     lanes sides[2];                    /* by team: the first 16, and the rest */
@@ -106,12 +124,9 @@ INLINE lanes break_tie(const band *rows, lanes rivals, lanes noise) {
     return rivals;
 }
 
-/* The span of the vector at x if any lane of `mask` is set, and the span beside it for an end lane.
- */
-INLINE uint64_t spans_near(lane_mask mask, int x) {
-    uint64_t bits = mask_bits(mask) << x % SP_SPAN;
-    uint64_t span = (uint64_t)1 << x / SP_SPAN;
-    return (bits ? span : 0) | (bits & 1) * (span >> 1) | (bits >> 63) * (span << 1);
+/* A span's bit if any of its cells' is set, and that of the span beside it for an end cell. */
+INLINE uint64_t spans_near(uint64_t cells, uint64_t span) {
+    return (cells ? span : 0) | (cells & 1) * (span >> 1) | (cells >> 63) * (span << 1);
 }
 
 INLINE lanes side_of(const band *rows, lanes owners) {
@@ -137,6 +152,49 @@ INLINE lanes team_headings(const band *rows, const sp_orders *orders, int x, int
                         headings);
 }
 
+static void survey_row(band *rows, int y) {
+    const sp_board *before = rows->step->before;
+    survey *out = &rows->surveys[y & (SURVEYED_ROWS - 1)];
+    memset(out->some, 0, sizeof out->some);
+    memset(out->every, UINT8_MAX, sizeof out->every);
+    for (uint64_t spans = y > 0 && y < before->height ? before->occupied[y] : 0; spans;
+         spans &= spans - 1) {
+        int span = sp_lowest_bit(spans);
+        const uint8_t *owners = before->owners + (size_t)y * before->stride + span * SP_SPAN;
+        const uint8_t *health = before->health + (size_t)y * before->stride + span * SP_SPAN;
+        uint64_t healthy = 0;
+        for (int x = 0; x < SP_SPAN; x += LANES)
+            healthy |= mask_bits(lanes_equal(lanes_load(health + x), lanes_all(SP_FULL_HEALTH)))
+                       << x;
+        uint8_t first = owners[sp_lowest_bit(healthy | UINT64_C(1) << 63)];
+        lanes odd = {0};
+        for (int x = 0; x < SP_SPAN; x += LANES)
+            odd |= lanes_load(owners + x) ^
+                   only(lanes_equal(lanes_load(health + x), lanes_all(SP_FULL_HEALTH)),
+                        lanes_all(first));
+        bool pure = !mask_any(~lanes_zero(odd));
+        out->some[span + 1] = pure ? first : UINT8_MAX;
+        out->every[span + 1] = pure ? first : 0;
+    }
+}
+
+static void find_calm(band *rows, int y) {
+    row *out = row_at(rows, y);
+    out->calm = 0;
+    for (int span = 0; span * SP_SPAN < rows->step->before->stride; span += LANES) {
+        lanes some = {0};
+        lanes every = lanes_all(UINT8_MAX);
+#pragma GCC unroll 15
+        for (int near = 0; near < 5 * 3; near++) {
+            const survey *other = &rows->surveys[(y - 2 + near / 3) & (SURVEYED_ROWS - 1)];
+            some |= lanes_load(other->some + span + near % 3);
+            every &= lanes_load(other->every + span + near % 3);
+        }
+        lanes_store(out->sole_owners + span, some);
+        out->calm |= mask_bits(lanes_equal(some, every) & ~lanes_zero(some)) << span;
+    }
+}
+
 INLINE lane_mask acting(const band *rows, int x, int y) {
     const sp_ground *ground = rows->step->ground;
     lanes auras = ground->auras ? lanes_load(ground->auras + (size_t)y * ground->stride + x)
@@ -145,8 +203,33 @@ INLINE lane_mask acting(const band *rows, int x, int y) {
                        lanes_look_up(rows->vigour, auras));
 }
 
-/* Pass 1, for one vector. Unless it is `wavering`, every particle in it acts. */
-INLINE void intend(band *rows, patch owners, const uint8_t *noise, int x, int y, bool wavering) {
+INLINE lanes jittered_sector(lanes headings, const uint8_t *noise) {
+    return (headings + (lanes_load(noise) & (SP_JITTER - 1)) - SP_JITTER / 2) >> 4;
+}
+
+/* The ways out for the particles that act. Unless the vector is `wavering`, all do. */
+INLINE lanes exits_of(const band *rows, lane_mask alive, int x, int y, bool wavering) {
+    const sp_terrain *terrain = rows->step->terrain;
+    if (wavering) alive &= acting(rows, x, y);
+    return only(alive, lanes_load(terrain->exits + (size_t)y * terrain->stride + x));
+}
+
+/* Pass 1, for one vector of a calm span. */
+INLINE lane_mask intend_calmly(band *rows, const sp_orders *orders, patch owners,
+                               const uint8_t *noise, int x, int y, bool wavering) {
+    lanes empty = {0};
+    EACH_DIRECTION(d)
+        empty |= only(lanes_zero(ahead(owners, x, d)), bit(d));
+    lanes open = empty & exits_of(rows, ~lanes_zero(here(owners, x)), x, y, wavering);
+    lanes move = nearest(rows, jittered_sector(team_headings(rows, orders, x, y), noise + x), open);
+    lanes_store(CELLS(rows, y, moves) + x, move);
+    lanes_store(CELLS(rows, y, pushes) + x, lanes_all(0));
+    return ~lanes_zero(move);
+}
+
+/* Pass 1, for one vector. */
+INLINE lane_mask intend(band *rows, patch owners, const uint8_t *noise, int x, int y,
+                        bool wavering) {
     const sp_step *step = rows->step;
     row *out = row_at(rows, y);
     lanes owner = here(owners, x);
@@ -160,11 +243,8 @@ INLINE void intend(band *rows, patch owners, const uint8_t *noise, int x, int y,
             lanes_select(owned, team_headings(rows, &step->orders[next - 1], x, y), headings);
         left &= ~mask_bits(owned);
     }
-    lanes sector = (headings + (lanes_load(noise + x) & (SP_JITTER - 1)) - SP_JITTER / 2) >> 4;
-
-    lanes exits =
-        only(alive, lanes_load(step->terrain->exits + (size_t)y * step->terrain->stride + x));
-    if (wavering) exits = only(acting(rows, x, y), exits);
+    lanes sector = jittered_sector(headings, noise + x);
+    lanes exits = exits_of(rows, alive, x, y, wavering);
     lanes side = side_of(rows, owner);
     lanes empty = {0};
     lanes friends = {0};
@@ -193,12 +273,12 @@ INLINE void intend(band *rows, patch owners, const uint8_t *noise, int x, int y,
             left &= ~mask_bits(owned);
         }
         push = lanes_select(hits, only(~lanes_zero(force), victim), push);
-        out->attacked |= spans_near(hits, x);
+        out->attacked |= spans_near(mask_bits(hits) << x % SP_SPAN, UINT64_C(1) << x / SP_SPAN);
     }
     lanes_store(CELLS(rows, y, moves) + x, move);
     lanes_store(CELLS(rows, y, pushes) + x, push);
     lanes_store(CELLS(rows, y, forces) + x, force);
-    out->reached |= spans_near(~lanes_zero(move), x);
+    return ~lanes_zero(move);
 }
 
 static void intend_row(band *rows, int y) {
@@ -221,8 +301,20 @@ static void intend_row(band *rows, int y) {
     if (rows->step->vigour[SP_AURA_NONE] < SP_FULL_VIGOUR) wavering = UINT64_MAX;
     for (; occupied; occupied &= occupied - 1) {
         int left = sp_lowest_bit(occupied) * SP_SPAN;
-        for (int lane = 0; lane < SP_SPAN; lane += LANES)
-            intend(rows, owners, noise, left + lane, y, wavering & occupied & -occupied);
+        uint64_t span = occupied & -occupied;
+        uint64_t movers = 0;
+        if (out->calm & span) {
+            const sp_orders *orders = &rows->step->orders[out->sole_owners[left / SP_SPAN] - 1];
+            for (int lane = 0; lane < SP_SPAN; lane += LANES)
+                movers |= mask_bits(intend_calmly(rows, orders, owners, noise, left + lane, y,
+                                                  wavering & span))
+                          << lane;
+        } else {
+            for (int lane = 0; lane < SP_SPAN; lane += LANES)
+                movers |= mask_bits(intend(rows, owners, noise, left + lane, y, wavering & span))
+                          << lane;
+        }
+        out->reached |= spans_near(movers, span);
     }
 }
 
@@ -284,6 +376,38 @@ INLINE void fight(band *rows, patch owners, int x, int y) {
     }
 }
 
+INLINE lane_mask staying(band *rows, patch entries, int x, int y) {
+    lanes accepted = {0};
+    EACH_DIRECTION(d)
+        accepted |= ahead(entries, x, d) & bit(d);
+    return lanes_zero(accepted & lanes_load(CELLS(rows, y, moves) + x));
+}
+
+/* Pass 3, for the calm spans that moves may land in. Returns those that hold a particle. */
+INLINE uint64_t commit_calmly(band *rows, uint64_t spans, int y) {
+    const sp_step *step = rows->step;
+    size_t first = (size_t)y * step->before->stride;
+    const uint8_t *owners = step->before->owners + first;
+    uint8_t *new_owners = step->after->owners + first;
+    uint8_t *new_health = step->after->health + first;
+    patch entries = ROLLING_PATCH(rows, y, entries);
+    uint64_t occupied = 0;
+    for (; spans; spans &= spans - 1) {
+        int left = sp_lowest_bit(spans) * SP_SPAN;
+        lanes owner = lanes_all(row_at(rows, y)->sole_owners[left / SP_SPAN]);
+        lanes any = {0};
+        for (int x = left; x < left + SP_SPAN; x += LANES) {
+            lane_mask held = ~lanes_zero(
+                only(staying(rows, entries, x, y), lanes_load(owners + x)) | here(entries, x));
+            lanes_store(new_owners + x, only(held, owner));
+            lanes_store(new_health + x, only(held, lanes_all(SP_FULL_HEALTH)));
+            any |= only(held, owner);
+        }
+        occupied |= mask_any(~lanes_zero(any)) ? spans & -spans : 0;
+    }
+    return occupied;
+}
+
 /* Pass 3. It also clears the spans that held particles when `after` was last the board. */
 static void commit_row(band *rows, int y) {
     const sp_board *before = rows->step->before;
@@ -296,9 +420,10 @@ static void commit_row(band *rows, int y) {
     uint64_t entered = spans_entered(rows, y);
     uint64_t fighting =
         row_at(rows, y - 1)->attacked | row_at(rows, y)->attacked | row_at(rows, y + 1)->attacked;
-    uint64_t occupied = 0;
+    uint64_t calm = entered & row_at(rows, y)->calm;
+    uint64_t occupied = commit_calmly(rows, calm, y);
 
-    for (uint64_t spans = entered | before->occupied[y] | after->occupied[y]; spans;
+    for (uint64_t spans = (entered | before->occupied[y] | after->occupied[y]) & ~calm; spans;
          spans &= spans - 1) {
         uint64_t span = spans & -spans;
         int left = sp_lowest_bit(spans) * SP_SPAN;
@@ -306,10 +431,7 @@ static void commit_row(band *rows, int y) {
             lanes owner = here(owners, x);
             lanes life = here(health, x);
             if (entered & span) {
-                lanes accepted = {0};
-                EACH_DIRECTION(d)
-                    accepted |= ahead(entries, x, d) & bit(d);
-                lane_mask stays = lanes_zero(accepted & lanes_load(CELLS(rows, y, moves) + x));
+                lane_mask stays = staying(rows, entries, x, y);
                 owner = fetch(owners, x, here(entries, x), only(stays, owner));
                 life = fetch(health, x, here(entries, x), only(stays, life));
             }
@@ -363,7 +485,12 @@ void SP_STEP_KERNEL(const sp_step *step, int top, int bottom, int *gains) {
         memset(kept->entries, 0, used);
         kept->written = 0;
     }
+    for (int y = top - 4; y <= top; y++)
+        survey_row(&rows, y);
     for (int y = top - 4; y < bottom; y++) {
+        survey_row(&rows,
+                   y + 5); /* a row early, so that its bytes are stored before they are loaded */
+        find_calm(&rows, y + 2);
         intend_row(&rows, y + 2);
         if (y + 2 >= top) resolve_row(&rows, y + 1);
         if (y >= top) commit_row(&rows, y);
