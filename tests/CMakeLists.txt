@@ -18,11 +18,14 @@ target_compile_definitions(spate_support PUBLIC SP_PROGRAM="$<TARGET_FILE:spate>
                                                 SP_SOURCE="${PROJECT_SOURCE_DIR}")
 
 # Each test_*.c is one program. Those named *_statistics only play long on one thread, so the
-# sanitizer builds leave them out.
+# sanitizer builds leave them out. The thread sanitizer also leaves out folders that start no thread.
 file(GLOB programs CONFIGURE_DEPENDS */test_*.c)
 foreach(source IN LISTS programs)
   get_filename_component(program ${source} NAME_WE)
   if(SPATE_SANITIZE AND program MATCHES "_statistics$")
+    continue()
+  endif()
+  if(SPATE_SANITIZE MATCHES thread AND source MATCHES "/tests/(bots|lobby|maps|scene|simulation)/[^/]*$")
     continue()
   endif()
   add_executable(${program} ${source})

@@ -1,12 +1,27 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2317
 # Everything that CI checks. `./run test --all` reads this, and lends it its functions.
+# Every stage runs even if one fails. SPATE_STAGES, a pattern such as 'gcc|browser', picks some.
 
-stage() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS"; }
+failed=()
 
-sources() { (cd "$root" && find common server client tests -name node_modules -prune -o -name "$1" -print | sort); }
+# stage NAME COMMAND...
+stage() {
+  [[ $1 =~ ^(${SPATE_STAGES:-.*})$ ]] || return 0
+  printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
+  local status
+  set +e
+  (
+    set -e
+    "${@:2}"
+  )
+  status=$?
+  set -e
+  ((status == 0)) || failed+=("$1")
+}
+
+sources() { find common server client tests -name "$1" | sort; }
 
 check_source() {
-  stage "formatting, scripts and layers"
   sources '*.[ch]' | xargs clang-format --dry-run --Werror
   shellcheck --external-sources run .ci/run tests/*/*.sh
   tests/checks/layers.sh
@@ -14,44 +29,48 @@ check_source() {
 
 # check_build NAME COMPILER [CMAKE_OPTION...]
 check_build() {
-  stage "$1"
   compile "$build/$1" all -DCMAKE_C_COMPILER="$2" -DSPATE_WERROR=ON -DSPATE_WEB=OFF "${@:3}"
   run_tests "$build/$1"
 }
 
-check_tidy() {
-  stage "clang-tidy"
-  sources '*.c' | xargs -P "$(nproc)" -n 8 clang-tidy -p "$build/clang" --quiet 2> >(grep -v 'warnings\? generated' >&2)
+# Older sanitizers crash at random on kernels that scatter addresses widely.
+check_sanitized() {
+  if setarch -R true 2>/dev/null; then ctest() { setarch -R ctest "$@"; }; fi
+  check_build "$1" clang -DSPATE_SANITIZE="$2"
 }
 
 check_neon() {
-  [[ $(uname -m) != aarch64 ]] || return 0 # then every build above was NEON
+  [[ $(uname -m) != aarch64 ]] || return 0 # then every other build is NEON
   need gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
   check_build neon aarch64-linux-gnu-gcc -DSPATE_SIM_ONLY=ON -DCMAKE_SYSTEM_NAME=Linux \
     -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64
+}
+
+# The analyser's usual depth would take ten minutes.
+check_tidy() {
+  compile "$build/tidy" spate_proto -DCMAKE_C_COMPILER=clang -DSPATE_WEB=OFF
+  sources '*.c' | xargs -P "$(nproc)" -n 8 clang-tidy -p "$build/tidy" --quiet \
+    --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=20000} 2> >(grep -v 'warnings\? generated' >&2)
 }
 
 cd "$root" || exit
 need "${server_packages[@]}" "${test_packages[@]}" "${window_packages[@]}" \
   clang clang-format clang-tidy shellcheck
 need "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"
-
-check_source
 need_web
-check_build gcc gcc -DSPATE_WEB=ON # the same tests as `./run test`
-check_build clang clang
-check_tidy
-check_neon
 
-# Older sanitizers crash at random on kernels that scatter addresses widely.
-if setarch -R true 2>/dev/null; then ctest() { setarch -R ctest "$@"; }; fi
-check_build address clang -DSPATE_SANITIZE=address,undefined
-check_build thread clang -DSPATE_SANITIZE=thread
+stage source check_source
+stage gcc check_build gcc gcc -DSPATE_WEB=ON # the same tests as `./run test`
+stage clang check_build clang clang -DSPATE_SIM_ONLY=ON # the sanitizers' builds cover the rest
+stage neon check_neon
+stage address check_sanitized address address,undefined
+stage thread check_sanitized thread thread
+stage tidy check_tidy
 
 # Checks that need other programs. Each is read here, and so may use `need`, `compile` and `$build`.
 for check in tests/*/check.sh; do
-  stage "$check"
-  # shellcheck source=/dev/null
-  (source "$check")
+  stage "$(basename "$(dirname "$check")")" source "$check"
 done
-stage "all passed"
+
+((${#failed[@]} == 0)) || die "these stages failed: ${failed[*]}"
+printf '\n== all passed (at %d s)\n' "$SECONDS"
