@@ -91,6 +91,12 @@ const sp_option SP_SERVE_OPTIONS[] = {
      .value_name = "LIST",
      .help = "other sites whose pages may connect, such as https://example.org, between commas; * "
              "allows all"},
+    {.name = "trusted-proxy",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(sp_serve_options, proxies),
+     .value_name = "LIST",
+     .help = "proxies whose X-Forwarded-For is believed: addresses or networks, such as "
+             "10.0.0.0/8, between commas"},
     {.name = "operator-token-file",
      .kind = SP_OPTION_TEXT,
      .offset = offsetof(sp_serve_options, token_file),

@@ -5,6 +5,7 @@
 
 typedef struct {
     const char *listen, *allowed_origins, *token_file, *record, *replay, *effects, *rotation;
+    const char *proxies;
     bool everywhere, uploads;
     int bots, record_megabytes, spectator_delay;
     int log_format;

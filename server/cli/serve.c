@@ -77,6 +77,9 @@ static bool prepare_socket(plan *made, sp_error *error) {
         sp_text_copy(endpoint->host, sizeof endpoint->host,
                      strchr(endpoint->host, ':') ? "::" : "0.0.0.0");
     made->config.site = (sp_site){SP_WEB_FILES, chosen->allowed_origins};
+    if (!sp_proxies_parse(&made->config.proxies, chosen->proxies, error))
+        return blame(made, "trusted-proxy", error);
+    if (!sp_agones_find_port(&made->config.agones_port, error)) return false;
     made->config.lobby.operator_token = made->token;
     return read_operator_token(chosen->token_file, made->token, error) ||
            blame(made, "operator-token-file", error);

@@ -7,6 +7,7 @@ enum { FREE_GUESSES = 4, MOST_DOUBLINGS = 6 };
 #define MEMORY (600 * SP_SECOND)
 
 sp_guard_slot *sp_guard_slot_of(sp_guard *guard, const sp_address *address) {
+    if (address->pending) return &guard->pending;
     return &guard->slots[sp_hash(address->bytes, sizeof address->bytes, guard->key) %
                          SP_GUARD_SLOTS];
 }

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     uint64_t key;
     sp_guard_slot slots[SP_GUARD_SLOTS];
+    sp_guard_slot pending; /* for those whom a proxy has yet to name */
 } sp_guard;
 
 sp_guard_slot *sp_guard_slot_of(sp_guard *guard, const sp_address *address);

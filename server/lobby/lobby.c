@@ -113,17 +113,26 @@ void sp_lobby_destroy(sp_lobby *lobby) {
     free(lobby);
 }
 
+static bool is_within_its_share(const sp_limits *limits, const sp_address *address,
+                                const sp_guard_slot *guard, sp_error *error) {
+    int most = sp_guard_most_connections(limits);
+    return guard->connections < most || address->pending || sp_guard_exempts(limits, address) ||
+           sp_fail(error, "Your address has reached the limit of %s connections.",
+                   sp_grouped(most).text);
+}
+
 static bool has_room_for(const sp_lobby *lobby, const sp_address *address,
                          const sp_guard_slot *guard, sp_error *error) {
     const sp_limits *limits = &lobby->config.limits;
-    int per_address = sp_guard_most_connections(limits);
     if (lobby->connection_count >= limits->max_connections)
         return sp_fail(error, "The server has reached its limit of %s connections.",
                        sp_grouped(limits->max_connections).text);
-    if (guard->connections >= per_address && !sp_guard_exempts(limits, address))
-        return sp_fail(error, "Your address has reached the limit of %s connections.",
-                       sp_grouped(per_address).text);
-    return true;
+    return is_within_its_share(limits, address, guard, error);
+}
+
+static void note_refusal(sp_lobby *lobby, const sp_address *address, const sp_error *error) {
+    lobby->counts.endings[spate_REASON_SERVER_FULL]++;
+    sp_lobby_log(lobby, SP_LOG_REFUSAL, NULL, "%s was turned away: %s", address->text, error->text);
 }
 
 sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address *address,
@@ -134,9 +143,7 @@ sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address 
     sp_connection *connection =
         has_room_for(lobby, address, guard, &error) ? malloc(sizeof *connection) : NULL;
     if (!connection) {
-        lobby->counts.endings[spate_REASON_SERVER_FULL]++;
-        sp_lobby_log(lobby, SP_LOG_REFUSAL, NULL, "%s was turned away: %s", address->text,
-                     error.text);
+        note_refusal(lobby, address, &error);
         sp_packet *goodbye = sp_goodbye_packet(spate_REASON_SERVER_FULL, error.text);
         lobby->services.close(socket, goodbye);
         sp_packet_release(goodbye);
@@ -156,6 +163,21 @@ sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address 
     lobby->counts.connections++;
     guard->connections++;
     return connection;
+}
+
+void sp_lobby_identify(sp_connection *connection, const sp_address *address, sp_time now) {
+    sp_lobby *lobby = connection->lobby;
+    lobby->now = now;
+    connection->guard->connections--;
+    connection->address = *address;
+    connection->guard = sp_guard_slot_of(&lobby->guard, address);
+    sp_error error;
+    bool welcome = is_within_its_share(&lobby->config.limits, address, connection->guard, &error);
+    connection->guard->connections++;
+    if (welcome) return;
+    note_refusal(lobby, address, &error);
+    sp_connection_dismiss(connection, spate_REASON_SERVER_FULL, "%s", error.text);
+    settle(lobby);
 }
 
 void sp_lobby_receive(sp_connection *connection, sp_bytes input, sp_time now) {
@@ -272,6 +294,16 @@ void sp_lobby_shut_down(sp_lobby *lobby, sp_time now) {
     sp_room *room;
     TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
         if (room->live) sp_play_stop(room, spate_ENDING_ABORT, 0);
+}
+
+sp_attendance sp_lobby_attendance(const sp_lobby *lobby) {
+    sp_attendance present = {.closing = sp_lobby_is_closing(lobby)};
+    const sp_room *room;
+    TAILQ_FOREACH(room, &lobby->rooms, in_lobby) {
+        present.rooms += room->member_count || sp_room_players(room);
+        present.players += sp_room_players(room);
+    }
+    return present;
 }
 
 bool sp_lobby_is_finished(const sp_lobby *lobby) {

@@ -101,6 +101,7 @@ typedef struct {
 typedef struct {
     uint8_t bytes[16]; /* whatever tells one client's machine from another's */
     bool loopback;
+    bool pending; /* it is a proxy's, and `sp_lobby_identify` will give the client's */
     char text[48];
 } sp_address;
 
@@ -111,6 +112,10 @@ void sp_lobby_destroy(sp_lobby *lobby);
 /* Returns NULL if the newcomer was turned away, and so has been closed already. */
 sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address *address,
                                 sp_time now);
+
+/* Gives a connection with a pending address its true one, before any input. If that is over its
+ * limit, the connection is closed. */
+void sp_lobby_identify(sp_connection *connection, const sp_address *address, sp_time now);
 
 /* Any of these may close any connection, including this one. */
 void sp_lobby_receive(sp_connection *connection, sp_bytes input, sp_time now);
@@ -128,6 +133,14 @@ void sp_lobby_drain(sp_lobby *lobby, sp_time now);
 /* Aborts the matches. Once their results are out, `sp_lobby_advance` says goodbye to everyone. */
 void sp_lobby_shut_down(sp_lobby *lobby, sp_time now);
 bool sp_lobby_is_finished(const sp_lobby *lobby);
+
+/* Who is here. A player whose seat is kept counts. */
+typedef struct {
+    int rooms; /* that have somebody in them */
+    int players;
+    bool closing;
+} sp_attendance;
+sp_attendance sp_lobby_attendance(const sp_lobby *lobby);
 
 /* An answer over HTTP. */
 typedef struct {

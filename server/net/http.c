@@ -26,7 +26,7 @@ struct sp_http {
     http_parser parser;
     size_t received;
     bool in_value, complete;
-    value target, header_name, headers[OTHER_HEADER + 1];
+    value target, header_name, forwarded, headers[OTHER_HEADER + 1];
     sp_page page;
     char head[1024];
 };
@@ -35,6 +35,21 @@ static int append(value *to, const char *bytes, size_t size) {
     size_t used = strlen(to->text);
     snprintf(to->text + used, sizeof to->text - used, "%.*s", (int)size, bytes);
     return 0;
+}
+
+/* Keeps the end, since a client could pad the start to push out what its proxy adds. The entry that
+ * is cut is spoilt, so that the rest of it cannot pass for an address. */
+static void append_hops(value *to, const char *bytes, size_t size) {
+    size_t used = strlen(to->text);
+    for (size_t i = 0; i < size; i++) {
+        if (used == sizeof to->text - 1) {
+            used /= 2;
+            memmove(to->text, to->text + used + 1, used);
+            to->text[0] = '?';
+        }
+        to->text[used++] = bytes[i];
+    }
+    to->text[used] = '\0';
 }
 
 static int on_target(http_parser *parser, const char *bytes, size_t size) {
@@ -53,6 +68,10 @@ static int on_header_value(http_parser *parser, const char *bytes, size_t size) 
     int header = 0;
     while (header < OTHER_HEADER && strcasecmp(HEADER_NAMES[header], http->header_name.text) != 0)
         header++;
+    if (strcasecmp(http->header_name.text, "x-forwarded-for") == 0) {
+        if (!http->in_value) append_hops(&http->forwarded, ",", 1);
+        append_hops(&http->forwarded, bytes, size);
+    }
     http->in_value = true;
     return append(&http->headers[header], bytes, size);
 }
@@ -74,6 +93,10 @@ sp_http *sp_http_create(const sp_site *site) {
 void sp_http_destroy(sp_http *http) {
     if (http) sp_packet_release(http->page.body);
     free(http);
+}
+
+const char *sp_http_forwarded(const sp_http *http) {
+    return http->forwarded.text;
 }
 
 static sp_bytes bytes_of(const char *text) {

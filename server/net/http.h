@@ -36,6 +36,9 @@ void sp_http_destroy(sp_http *http);
 /* Takes bytes from the front of `input`. Returns true, once, when there is a response. */
 bool sp_http_read(sp_http *http, sp_bytes *input, sp_http_response *response);
 
+/* The request's X-Forwarded-For, or as much of its end as is kept. Empty if it has none. */
+const char *sp_http_forwarded(const sp_http *http);
+
 /* Writes a response's head, and returns its size. `headers` are whole lines. */
 size_t sp_http_head(char *head, size_t capacity, int status, const char *type, size_t body_size,
                     const char *headers);

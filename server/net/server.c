@@ -24,6 +24,7 @@ struct sp_server {
     uv_signal_t signals[2];
     sp_runtime *runtime;
     sp_scribe *scribe;
+    sp_agones *agones;
     sp_meters meters;
     sp_sockets sockets;
     bool logs_json, draining;
@@ -49,7 +50,9 @@ static void advance(sp_server *server) {
     next = sp_earlier(next, sp_sockets_sweep(&server->sockets, now));
     if (sp_lobby_is_finished(server->sockets.lobby)) {
         server->leave_by = sp_earlier(server->leave_by, now + PARTING_TIME);
-        if (!server->sockets.parting_count || now >= server->leave_by) uv_stop(&server->loop);
+        if ((!server->sockets.parting_count || now >= server->leave_by) &&
+            sp_agones_leave(server->agones))
+            uv_stop(&server->loop);
         next = now + 10 * SP_MILLISECOND;
     }
     if (next == SP_NEVER)
@@ -141,7 +144,7 @@ static void fit_descriptors(sp_lobby_config *config, int *most_parting) {
     int sockets = sp_max(allowed - sp_min(others, sp_max(allowed / 4, OTHER_DESCRIPTORS)), 2);
     *most_parting = sp_clamp(sockets / 2, 1, SP_MOST_PARTING);
     if (limit.rlim_cur >= wanted) return;
-    *most_parting = sp_clamp(sockets / 16, 1, SP_MOST_PARTING);
+    *most_parting = sp_clamp(sockets / 8, 1, SP_MOST_PARTING);
     limits->max_connections = sp_min(limits->max_connections, sockets - *most_parting);
     char line[128];
     snprintf(line, sizeof line,
@@ -178,6 +181,7 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
     if (!start_listening(server, &config->endpoint, error)) return false;
     sp_lobby_config lobby = config->lobby;
     sp_sockets_init(&server->sockets, &config->site);
+    server->sockets.proxies = config->proxies;
     fit_descriptors(&lobby, &server->sockets.most_parting);
 
     if (config->record_folder) {
@@ -206,7 +210,11 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
                             .archive = sp_archive_of(server->scribe),
                             .meters = &server->meters};
     server->sockets.lobby = sp_lobby_create(&lobby, &services, sp_clock_now());
-    return server->sockets.lobby || sp_fail(error, "out of memory.");
+    if (!server->sockets.lobby) return sp_fail(error, "out of memory.");
+    if (!config->agones_port) return true;
+    server->agones =
+        sp_agones_create(&server->loop, config->agones_port, server->sockets.lobby, &lobby);
+    return server->agones || sp_fail(error, "out of memory.");
 }
 
 sp_server *sp_server_create(const sp_server_config *config, sp_error *error) {
@@ -248,6 +256,7 @@ void sp_server_destroy(sp_server *server) {
     uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
+    sp_agones_destroy(server->agones);
     free(server);
 }
 

@@ -4,7 +4,9 @@
 
 #include "common/base/endpoint.h"
 #include "server/lobby/lobby.h"
+#include "server/net/agones.h"
 #include "server/net/http.h"
+#include "server/net/proxies.h"
 
 typedef struct sp_server sp_server;
 
@@ -12,6 +14,8 @@ typedef struct {
     sp_endpoint endpoint;
     sp_lobby_config lobby;
     sp_site site;
+    sp_proxies proxies;
+    int agones_port;           /* of the sidecar, or 0 */
     const char *record_folder; /* or NULL */
     int record_megabytes;      /* 0 is no limit */
 } sp_server_config;

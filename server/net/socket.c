@@ -21,6 +21,7 @@ struct sp_socket {
     sp_sockets *sockets;
     sp_connection *connection; /* NULL once it is parting */
     enum { SILENT, RAW, HTTP, WEBSOCKET, DOWNLOAD, FINISHED } speaks;
+    sp_address peer;
     sp_http *http;
     sp_websocket *websocket;
     sp_download *download;
@@ -139,6 +140,14 @@ static void on_download(uv_stream_t *stream, bool done) {
     take_leave(socket);
 }
 
+/* Behind a trusted proxy, the lobby learns only now who the client is, and may close the socket. */
+static void identify(sp_socket *socket, const char *forwarded) {
+    if (!socket->peer.pending || !socket->connection) return;
+    socket->peer.pending = false;
+    sp_address client = sp_proxies_client(&socket->sockets->proxies, &socket->peer, forwarded);
+    sp_lobby_identify(socket->connection, &client, sp_clock_now());
+}
+
 static void read_http(sp_socket *socket, sp_bytes input) {
     sp_http_response response = {0};
     if (!socket->http) socket->http = sp_http_create(&socket->sockets->site);
@@ -150,15 +159,16 @@ static void read_http(sp_socket *socket, sp_bytes input) {
     } else {
         sp_write(stream_of(socket), response.head, response.body, response.owner, NULL);
     }
-    sp_http_destroy(socket->http);
-    socket->http = NULL;
     if (response.upgrade) socket->websocket = sp_websocket_create();
     if (socket->websocket) {
         socket->speaks = WEBSOCKET;
+        identify(socket, sp_http_forwarded(socket->http));
     } else {
         sp_packet_release(socket->goodbye);
         socket->goodbye = NULL;
     }
+    sp_http_destroy(socket->http);
+    socket->http = NULL;
     if (socket->websocket && socket->connection)
         read_websocket(socket, input);
     else
@@ -176,6 +186,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     if (size <= 0) return;
     sp_bytes input = {(const uint8_t *)buffer->base, (size_t)size};
     if (socket->speaks == SILENT) socket->speaks = isupper(input.data[0]) ? HTTP : RAW;
+    if (socket->speaks == RAW) identify(socket, "");
     if (socket->speaks == HTTP)
         read_http(socket, input);
     else if (!socket->connection)
@@ -221,8 +232,9 @@ void sp_sockets_accept(sp_sockets *sockets, uv_stream_t *listener) {
     uv_tcp_nodelay(&socket->tcp, 1);
     setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MOST_UNSENT_BYTES}, sizeof(int));
     uv_read_start(stream_of(socket), lend_buffer, on_read);
-    sp_address address = sp_address_of(&peer);
-    socket->connection = sp_lobby_connect(sockets->lobby, socket, &address, sp_clock_now());
+    socket->peer = sp_address_of(&peer);
+    socket->peer.pending = sp_proxies_include(&sockets->proxies, &peer);
+    socket->connection = sp_lobby_connect(sockets->lobby, socket, &socket->peer, sp_clock_now());
 }
 
 sp_time sp_sockets_sweep(sp_sockets *sockets, sp_time now) {

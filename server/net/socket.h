@@ -4,6 +4,7 @@
 
 #include "server/lobby/lobby.h"
 #include "server/net/http.h"
+#include "server/net/proxies.h"
 
 #include <sys/queue.h>
 #include <uv.h>
@@ -15,6 +16,7 @@ typedef struct sp_socket sp_socket;
 typedef struct {
     sp_lobby *lobby;
     sp_site site;
+    sp_proxies proxies;
     /* Sockets that the lobby is done with, oldest first. Each stays until its client has read the
      * last bytes and closed, since closing on unread input would reset the connection and lose the
      * goodbye. When there are too many, the oldest goes at once. */

@@ -1,0 +1,28 @@
+/* The reverse proxies that the host trusts, and whom their X-Forwarded-For names. */
+#pragma once
+
+#include "server/lobby/lobby.h"
+
+#include <netinet/in.h>
+
+enum { SP_MOST_PROXIES = 64 };
+
+/* Zeroed, it trusts nobody. IPv4 is held as IPv6 maps it. */
+typedef struct {
+    struct {
+        struct in6_addr address;
+        int bits;
+    } networks[SP_MOST_PROXIES];
+    int count;
+} sp_proxies;
+
+/* Reads addresses and networks, such as 10.0.0.0/8, between commas. `list` may be NULL. */
+bool sp_proxies_parse(sp_proxies *proxies, const char *list, sp_error *error);
+
+bool sp_proxies_include(const sp_proxies *proxies, const struct sockaddr_storage *peer);
+
+/* The client for whom the trusted `proxy` speaks. Each proxy appends its own peer to `forwarded`,
+ * so that is the last entry that is no trusted proxy; what comes before it, anybody may have
+ * written. An entry that is no address ends the search at the proxy that wrote it. */
+sp_address sp_proxies_client(const sp_proxies *proxies, const sp_address *proxy,
+                             const char *forwarded);
