@@ -45,6 +45,10 @@ foreach(folder IN LISTS folders)
   add_subdirectory(${folder})
 endforeach()
 
+if(NOT SPATE_SIM_ONLY)
+  include(common/cmake/package.cmake)
+endif()
+
 if(SPATE_TESTS)
   enable_testing()
   add_subdirectory(tests)

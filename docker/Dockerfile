@@ -1,0 +1,29 @@
+# From the repository's root: docker build -f docker/Dockerfile -t spate .
+ARG BASE=docker.io/library/debian:bookworm-slim
+
+FROM ${BASE} AS build
+RUN apt-get update && apt-get install -y --no-install-recommends busybox ca-certificates
+WORKDIR /source
+COPY . .
+# `run` would carry on without the web client. An image must not.
+RUN ./run build && test -e build/client/web/spate.js
+
+# The image is the program, busybox for the health check, and the libraries that these two load.
+WORKDIR /image
+RUN install -Ds /source/build/spate usr/bin/spate && install /bin/busybox usr/bin/ \
+ && ln -s busybox usr/bin/wget && ln -s busybox usr/bin/sh && ln -s usr/bin bin \
+ && ldd usr/bin/spate usr/bin/busybox | grep -oP '\s\K/\S+' | sort -u | xargs cp -L --parents -t . \
+ && install -d etc /replays \
+ && echo 'spate:x:7447:7447::/replays:/bin/sh' >etc/passwd && echo 'spate:x:7447:' >etc/group
+
+FROM scratch
+COPY --from=build /image /
+COPY --from=build --chown=7447:7447 /replays /replays
+USER 7447:7447
+WORKDIR /replays
+ENV PATH=/usr/bin SPATE_LISTEN=0.0.0.0:7447
+EXPOSE 7447
+HEALTHCHECK --interval=10s --timeout=3s --start-period=10s \
+  CMD ["sh", "-c", "wget -q -Y off -O /dev/null http://127.0.0.1:${SPATE_LISTEN##*:}/healthz"]
+ENTRYPOINT ["spate"]
+CMD ["serve"]
