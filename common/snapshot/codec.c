@@ -125,14 +125,16 @@ SP_CODER_INLINE void code_exact_strip(sp_coder *coder, codec *state, place at, u
                       filled(at.old - 1) + filled(at.old + 1) + filled(old_down - 1) +
                       filled(old_down) + filled(old_down + 1);
     uint64_t word = (before * 2 + filled(at.old)) * 7 + above;
+    if (!coder->decoding) word += filled(at.now - 1) + filled(at.now - 2); /* it need not wait */
     uint8_t contexts[TILE];
     memcpy(contexts, &word, sizeof word);
 
     bool second_last = at.now[-2];
     bool last = at.now[-1];
+#pragma GCC unroll 8
     for (int x = 0; x < TILE; x++) {
-        bool occupied =
-            sp_code(coder, &state->odds.occupied[contexts[x] + last + second_last], at.now[x]);
+        int context = contexts[x] + (coder->decoding ? last + second_last : 0);
+        bool occupied = sp_code(coder, &state->odds.occupied[context], at.now[x]);
         uint8_t block = plain & -(int)occupied;
         if (!plain && occupied) block = code_particle(coder, state, moved(at, x, 0));
         put(coder, moved(at, x, 0), block);

@@ -61,8 +61,11 @@ SP_CODER_INLINE size_t sp_encoder_finish(sp_coder *coder) {
  * a quarter of the way to the next two, and so on down to a 128th. */
 SP_CODER_INLINE void sp_odds_learn(sp_odds *odds, bool bit) {
     enum { SUREST = 32700, SETTLED = 126 };
-    int shift = 31 - __builtin_clz(odds->seen + 2U);
-    odds->lean = (int16_t)(odds->lean + (((bit ? SUREST : -SUREST) - odds->lean) >> shift));
+    static const uint8_t SHIFTS[SETTLED + 1] = {
+        [0 ... 1] = 1,   [2 ... 5] = 2,    [6 ... 13] = 3, [14 ... 29] = 4,
+        [30 ... 61] = 5, [62 ... 125] = 6, [126] = 7};
+    int goal = SUREST - (2 * SUREST & (bit - 1)); /* a branch here would be mispredicted */
+    odds->lean = (int16_t)(odds->lean + ((goal - odds->lean) >> SHIFTS[odds->seen]));
     odds->seen += odds->seen < SETTLED;
 }
 

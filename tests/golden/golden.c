@@ -53,7 +53,11 @@ uint64_t golden_hash(sp_simd simd, const sp_parallel *parallel) {
                                        .advantage = MATCHES[i].advantage,
                                        .cursor_speed = 360,
                                        .tick_rate = 60,
-                                       .time_limit = 300, .powers = MATCHES[i].powers, .power_cooldown = 1, .power_radius = 14, .power_time = 2};
+                                       .time_limit = 300,
+                                       .powers = MATCHES[i].powers,
+                                       .power_cooldown = 1,
+                                       .power_radius = 14,
+                                       .power_time = 2};
         for (int team = 0; MATCHES[i].alliances && team < MATCHES[i].teams; team++)
             place.setup.alliances[team] = (uint8_t)(team % (MATCHES[i].alliances + 1));
         hash = sp_mix(hash ^ play(&place.setup, MATCHES[i].ticks, parallel));

@@ -67,7 +67,10 @@ TEST(the_usual_pace_leaves_room_for_haste_only_where_there_can_be_any) {
         sp_aura aura;
         bool powers;
         int pace;
-    } cases[] = {{SP_AURA_NONE, false, 100}, {SP_AURA_HEAL, false, 100}, {SP_AURA_HASTE, false, 70}, {SP_AURA_NONE, true, 70}};
+    } cases[] = {{SP_AURA_NONE, false, 100},
+                 {SP_AURA_HEAL, false, 100},
+                 {SP_AURA_HASTE, false, 70},
+                 {SP_AURA_NONE, true, 70}};
     for (int i = 0; i < SP_COUNT(cases); i++) {
         scene stage;
         assert_int_equal(open_yard(&stage, cases[i].aura, 0, cases[i].powers)->pace, cases[i].pace);
@@ -81,7 +84,8 @@ TEST(healing_ground_stops_at_full_health_and_hurting_ground_at_the_last_point) {
         sp_world *world = open_yard(&stage, aura, 0, false);
         put_particle(world, 0, 30, 30, 100);
         play(world, 2);
-        assert_int_equal(total_health(world), 100 + 2 * (aura == SP_AURA_HEAL ? SP_GROUND_HEALING : -SP_GROUND_HURT));
+        assert_int_equal(total_health(world),
+                         100 + 2 * (aura == SP_AURA_HEAL ? SP_GROUND_HEALING : -SP_GROUND_HURT));
         play(world, 100);
         assert_int_equal(total_health(world), aura == SP_AURA_HEAL ? SP_FULL_HEALTH : 1);
         assert_int_equal(sp_board_census(&world->board).armies[0], 1);
@@ -131,7 +135,8 @@ static int count_shots(bool powers) {
         sp_powers_fire(world, 0, SP_AURA_SLOW);
         sp_powers_fire(world, 1, SP_AURA_SLOW); /* it has no army */
         play(world, 1);
-        shots += (world->powers.shots[0] != SP_AURA_NONE) + (world->powers.shots[1] != SP_AURA_NONE);
+        shots +=
+            (world->powers.shots[0] != SP_AURA_NONE) + (world->powers.shots[1] != SP_AURA_NONE);
     }
     close_yard(&stage);
     return shots;
@@ -155,7 +160,8 @@ static void open_melee(ground *place) {
 static void brawl(sp_world *world) {
     uint64_t chance = world->tick;
     for (int team = 0; team < world->teams; team++) {
-        sp_world_steer(world, team, (sp_point){(int)sp_random(&chance, 150), (int)sp_random(&chance, 100)});
+        sp_world_steer(world, team,
+                       (sp_point){(int)sp_random(&chance, 150), (int)sp_random(&chance, 100)});
         sp_powers_fire(world, team, sp_random(&chance, SP_AURA_KINDS));
     }
     if (world->tick % 16 == 0) renew_fields(world);
