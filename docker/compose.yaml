@@ -1,0 +1,79 @@
+# docker compose -f docker/compose.yaml up --build
+# Players use port 7447, and crowds the cache on 8080. docs/hosting.md gives the profiles.
+name: spate
+
+x-confined: &confined
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  ulimits:
+    nofile: 65536
+
+x-spate: &spate
+  <<: *confined
+  image: spate
+  pull_policy: build
+  build:
+    context: ..
+    dockerfile: docker/Dockerfile
+
+services:
+  spate:
+    <<: *spate
+    restart: unless-stopped
+    stop_grace_period: 70s # more than the drain time
+    ports: ["7447:7447"]
+    volumes: ["replays:/replays"]
+    environment:
+      SPATE_RECORD: /replays
+      SPATE_RECORD_LIMIT: "10000"
+      SPATE_TRUSTED_PROXY: 172.29.74.2 # the cache alone: clients of the published port are not
+      SPATE_OPERATOR_TOKEN: # these come from your shell, if it has them
+      SPATE_BOTS:
+      SPATE_MAX_PER_ADDRESS:
+
+  cache:
+    <<: *confined
+    image: docker.io/library/nginx:stable-alpine
+    restart: unless-stopped
+    user: nginx
+    ports: ["8080:8080"]
+    volumes: ["./nginx.conf:/etc/nginx/spate.conf:ro"]
+    tmpfs: ["/tmp:mode=1777"]
+    entrypoint: [sh, -c]
+    command:
+      - sed s/127.0.0.1:7447/spate:7447/ /etc/nginx/spate.conf >/tmp/nginx.conf &&
+        exec nginx -p /tmp -e stderr -c /tmp/nginx.conf
+    networks:
+      default:
+        ipv4_address: 172.29.74.2
+    depends_on:
+      spate: {condition: service_healthy, restart: true}
+
+  prometheus:
+    <<: *confined
+    profiles: [metrics]
+    image: docker.io/prom/prometheus:v2.53.4
+    restart: unless-stopped
+    ports: ["127.0.0.1:9090:9090"]
+    volumes: ["./prometheus.yaml:/etc/prometheus/prometheus.yml:ro", "metrics:/prometheus"]
+
+  # It shares the server's loopback, which is exempt from the limits for one address.
+  load:
+    <<: *spate
+    profiles: [load]
+    network_mode: service:spate
+    healthcheck: {disable: true}
+    command: [load, "127.0.0.1:7447", --players, "4", --spectators, "200", --seconds, "30"]
+    depends_on:
+      spate: {condition: service_healthy}
+
+networks:
+  default:
+    ipam:
+      config:
+        - {subnet: 172.29.74.0/24, ip_range: 172.29.74.128/25}
+
+volumes:
+  replays:
+  metrics:
