@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUND_MILLISECONDS = 1000, MOST_CALLS = 5 };
+enum { ROUND_MILLISECONDS = 500, MOST_CALLS = 5 };
 
 /* The record lags behind our calls, and a needless /ready could undo an allocation. */
 #define RECORD_LAG (10 * SP_SECOND)

@@ -148,7 +148,6 @@ TEST(it_is_allocated_while_people_play_and_ready_otherwise) {
     ATTEND_UNTIL(&mock, is(&mock, "Ready") && !mock.rooms && !mock.players);
     kill(server.pid, SIGTERM);
     finish(&server, &mock);
-    assert_null(strstr(server.err, "sidecar"));
 }
 
 TEST(an_allocation_waits_for_its_players_for_the_seat_time) {

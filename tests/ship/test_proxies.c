@@ -129,8 +129,8 @@ TEST(wrong_guesses_slow_only_the_client_that_made_them) {
         arrive(&guest, &server, "192.0.2.1", "open barley");
         while (pump(&guest))
             continue;
-        slowed = guest.link.farewell.reason == spate_REASON_TOO_FAST;
-        require(slowed || guest.link.farewell.reason == spate_REASON_WRONG_PASSWORD);
+        slowed = guest.link.reason == spate_REASON_TOO_FAST;
+        require(slowed || guest.link.reason == spate_REASON_WRONG_PASSWORD);
     }
     arrive(&guest, &server, "192.0.2.2", "open sesame");
     SAY(&guest, join, .play = false);
