@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define FORMAT "spate-load"
-enum { VERSION = 1 };
 
 /* These leave room for the sums of SP_MOST_RUNS reports. */
 #define MOST_COUNT (INT64_C(1) << 53)
@@ -137,7 +136,7 @@ static json_t *search_json(const sp_search *search) {
 json_t *sp_result_to_json(const sp_load_result *result) {
     const sp_report *report = result->report;
     const char *base = (const char *)report;
-    json_t *root = json_pack("{ss si}", "format", FORMAT, "version", VERSION);
+    json_t *root = json_pack("{ss si}", "format", FORMAT, "version", SP_REPORT_VERSION);
     put(root, "status", json_integer(sp_result_status(result)));
     put(root, "verdict", json_string(sp_word_verdict(result).text));
     if (result->search) put(root, "search", search_json(result->search));
@@ -258,8 +257,8 @@ bool sp_report_from_json(sp_report *report, const json_t *root, sp_error *error)
     const char *format = json_string_value(get(root, "format"));
     if (!format || strcmp(format, FORMAT) != 0)
         return sp_fail(error, "this is not a report from `spate load --json`.");
-    if (integer_of(get(root, "version")) != VERSION)
-        return sp_fail(error, "this spate reads only version %d of the report.", VERSION);
+    if (integer_of(get(root, "version")) != SP_REPORT_VERSION)
+        return sp_fail(error, "this spate reads only version %d of the report.", SP_REPORT_VERSION);
     reader from = {root, error, false};
     char *base = (char *)report;
     for (int i = 0; i < SP_COUNT(TEXTS); i++)

@@ -5,6 +5,8 @@
 
 #include <jansson.h>
 
+enum { SP_REPORT_VERSION = 1 };
+
 /* The caller releases it. */
 json_t *sp_result_to_json(const sp_load_result *result);
 

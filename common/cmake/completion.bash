@@ -24,7 +24,7 @@ _PROGRAM() {
     [[ -z $paths || $typed == -* ]] || words=
   fi
   mapfile -t COMPREPLY < <(
-    compgen -W "$words" -- "$typed"
+    compgen -W "$words" -- "$typed" || true
     [[ -z $paths ]] || compgen "$paths" -- "$typed"
   )
   [[ -z $paths ]] || compopt -o filenames 2>/dev/null || true

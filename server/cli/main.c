@@ -1,7 +1,11 @@
+#include "client/load/report_json.h"
 #include "common/base/numbers.h"
 #include "common/base/text.h"
+#include "common/effect/set.h"
 #include "common/wire/message.h"
 #include "server/cli/cli.h"
+#include "server/replay/replay.h"
+#include "server/segments/segments.h"
 
 #include <string.h>
 
@@ -24,7 +28,16 @@ static void print_usage(FILE *out) {
     fputs("Spate is a Liquid War server.\n\nUsage: spate COMMAND [OPTIONS]\n\n", out);
     for (int i = 0; i < SP_COUNT(COMMANDS); i++)
         fprintf(out, "  %-8s%s\n", COMMANDS[i].name, COMMANDS[i].summary);
-    fputs("\n`spate COMMAND --help` lists a command's options.\n", out);
+    fputs("\n`spate COMMAND --help` lists a command's options.\n"
+          "`spate --version` gives the release, and the version of each format.\n",
+          out);
+}
+
+static void print_version(void) {
+    printf("spate %s\nprotocol %d\nreplay container %d\nrules %d\nsegments %d\n"
+           "compiled effects %d\nload report %d\n",
+           SP_RELEASE, SP_PROTOCOL_VERSION, SP_CONTAINER_VERSION, SP_RULES_VERSION,
+           SP_SEGMENTS_VERSION, SP_EFFECT_SET_VERSION, SP_REPORT_VERSION);
 }
 
 static int run(char **arguments) {
@@ -38,7 +51,7 @@ static int run(char **arguments) {
         return SP_EXIT_DONE;
     }
     if (strcmp(word, "--version") == 0) {
-        printf("spate %s (protocol %d)\n", SP_RELEASE, SP_PROTOCOL_VERSION);
+        print_version();
         return SP_EXIT_DONE;
     }
     sp_error error;

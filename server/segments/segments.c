@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    FORMAT_VERSION = 1,
     HEAD_BYTES = 12,
     TIME_BYTES = 4,
     GRACE_MS = 500, /* how long a segment that is due waits for a keyframe to start with */
@@ -83,7 +82,7 @@ static sp_packet *reel_as_file(const reel *film, uint32_t stage_number) {
     sp_packet *file = sp_packet_create(HEAD_BYTES + film->bytes);
     if (!file) return NULL;
     uint8_t *to = mempcpy(file->bytes, "SPSG", 4);
-    to = put_number(put_number(to, FORMAT_VERSION), stage_number);
+    to = put_number(put_number(to, SP_SEGMENTS_VERSION), stage_number);
     for (size_t i = 0; i < film->count; i++) {
         const struct entry *entry = &film->entries[i];
         to = mempcpy(put_number(to, entry->ms), entry->packet->bytes, entry->packet->size);
@@ -290,7 +289,7 @@ static sp_packet *make_index(const sp_segments *segments) {
     int size = snprintf(text, sizeof text,
                         "{\"version\":%d,\"stream\":\"%016" PRIx64 "\",\"segment_ms\":%d,"
                         "\"first\":%" PRIu32 ",\"next\":%" PRIu32 ",\"ended\":%s}\n",
-                        FORMAT_VERSION, segments->config.stream, SP_SEGMENT_MS,
+                        SP_SEGMENTS_VERSION, segments->config.stream, SP_SEGMENT_MS,
                         segments->config.on_file ? segments->config.first : segments->shelf.first,
                         segments->shelf.next, segments->ended ? "true" : "false");
     sp_packet *index = sp_packet_create((size_t)size);

@@ -58,7 +58,8 @@ check_completion() {
   completes 'text json' spate serve --log-format ''
   completes 'json' spate serve --log-format = j
   completes '' spate serve --bots ''
-  completes 'docker docs' spate serve --record doc
+  completes 'docs' spate serve --record docs
+  completes '' spate serve --record READ
   completes 'README.md' spate map check READ
   completes '--html' spate load merge a.json --ht
   completes 'off low full' spate-play --effects ''
