@@ -146,9 +146,13 @@ bool sp_option_set_as(const sp_option *option, const char *label, void *values, 
     }
 }
 
+static const char *dashes(const char *name) {
+    return strlen(name) == 1 ? "-" : "--";
+}
+
 bool sp_option_set(const sp_option *option, void *values, const char *text, sp_error *error) {
     char label[64];
-    snprintf(label, sizeof label, "%s%s", option->name[1] ? "--" : "-", option->name);
+    snprintf(label, sizeof label, "%s%s", dashes(option->name), option->name);
     return sp_option_set_as(option, label, values, text, error);
 }
 
@@ -193,9 +197,10 @@ uint64_t sp_options_given(const sp_option *options, char *const *arguments) {
 
 static bool refuse_name(const char *name, sp_option_match nearest, sp_error *error) {
     if (nearest.distance > 2)
-        return sp_fail(error, "there is no option --%s. --help lists the options.", name);
-    return sp_fail(error, "there is no option --%s. Did you mean --%s?", name,
-                   nearest.option->name);
+        return sp_fail(error, "there is no option %s%s. --help lists the options.", dashes(name),
+                       name);
+    return sp_fail(error, "there is no option %s%s. Did you mean %s%s?", dashes(name), name,
+                   dashes(nearest.option->name), nearest.option->name);
 }
 
 bool sp_options_parse(const sp_option_group *groups, char *const *arguments, const char **operand,
@@ -217,7 +222,8 @@ bool sp_options_parse(const sp_option_group *groups, char *const *arguments, con
         if (!text && found.option->kind == SP_OPTION_FLAG) text = "";
         if (!text && arguments[1] && strncmp(arguments[1], "--", 2) != 0) text = *++arguments;
         if (!text)
-            return sp_fail(error, "--%s needs a value: %s.", name.text, found.option->value_name);
+            return sp_fail(error, "%s%s needs a value: %s.", dashes(name.text), name.text,
+                           found.option->value_name);
         if (!sp_option_set(found.option, found.group->values, text, error)) return false;
     }
     return true;
@@ -250,8 +256,8 @@ static void print_option(const sp_option *option, FILE *out) {
     else
         snprintf(help, sizeof help, "%s", option->help);
     const char *value_name = option->value_name ? option->value_name : "";
-    const char *dashes = option->name[1] ? "--" : "-";
-    print_wrapped(help, fprintf(out, "  %s%s %s", dashes, option->name, value_name), out);
+    print_wrapped(help, fprintf(out, "  %s%s %s", dashes(option->name), option->name, value_name),
+                  out);
 }
 
 void sp_options_print_help(const sp_option_group *groups, FILE *out) {

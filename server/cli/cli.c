@@ -5,9 +5,28 @@
 #include <stdarg.h>
 #include <string.h>
 
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+int sp_cli_dispatch(const sp_command_family *family, char **arguments) {
+    const char *word = arguments[0] ? arguments[0] : "";
+    for (const sp_command *command = family->commands; command->name; command++)
+        if (strcmp(word, command->name) == 0) return command->run(arguments + 1);
+    bool asked = asks_for_help(word);
+    if (*word && !asked) sp_cli_warn("there is no command \"%s %s\".", family->name, word);
+    FILE *out = asked ? stdout : stderr;
+    fprintf(out, "Usage: spate %s %s\n\n", family->name, family->usage);
+    for (const sp_command *command = family->commands; command->name; command++)
+        fprintf(out, "  %-10s%s\n", command->name, command->summary);
+    fprintf(out, "\n`spate %s COMMAND --help` lists a command's options.\n", family->name);
+    if (family->footnote) fprintf(out, "%s\n", family->footnote);
+    return asked ? SP_EXIT_DONE : SP_EXIT_BAD_INPUT;
+}
+
 bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status) {
     for (char **word = arguments; *word; word++) {
-        if (strcmp(*word, "--help") != 0 && strcmp(*word, "-h") != 0) continue;
+        if (!asks_for_help(*word)) continue;
         printf("Usage: spate %s\n\n%s\n", line->usage, line->summary);
         sp_options_print_help(line->groups, stdout);
         *status = SP_EXIT_DONE;
@@ -19,6 +38,20 @@ bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status) {
     if (sp_options_parse(line->groups, arguments, line->operand, &error)) return true;
     *status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     return false;
+}
+
+bool sp_cli_read_size(const char *text, int *width, int *height) {
+    int64_t across = 0;
+    int64_t down = 0;
+    const char *rest = "";
+    if (sp_text_number(text, 0, &across, &rest) != SP_NUMBER_READ) return false;
+    size_t mark = strncmp(rest, "×", 2) == 0 ? 2 : strspn(rest, "xX*");
+    if (!mark || sp_text_number(rest + mark, 0, &down, NULL) != SP_NUMBER_READ || across < 0 ||
+        down < 0)
+        return false;
+    *width = across > INT32_MAX ? INT32_MAX : (int)across;
+    *height = down > INT32_MAX ? INT32_MAX : (int)down;
+    return true;
 }
 
 void sp_cli_warn(const char *format, ...) {

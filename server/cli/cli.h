@@ -16,6 +16,23 @@ int sp_map_main(char **arguments);
 int sp_effect_main(char **arguments);
 int sp_bench_main(char **arguments);
 
+/* A table of these ends with one that has no name. */
+typedef struct {
+    const char *name;
+    int (*run)(char **arguments);
+    const char *summary;
+} sp_command;
+
+/* A command that has commands of its own, such as `spate map`. */
+typedef struct {
+    const char *name, *usage;
+    const sp_command *commands;
+    const char *footnote; /* for the help; may be NULL */
+} sp_command_family;
+
+/* Runs the command that the first argument names, or else lists them. */
+int sp_cli_dispatch(const sp_command_family *family, char **arguments);
+
 typedef struct {
     const char *usage, *summary;
     const sp_option_group *groups;
@@ -25,6 +42,9 @@ typedef struct {
 /* Gives the options their defaults and reads the arguments. Returns false if the command should
  * end here with `status`, after its help or an error. */
 bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status);
+
+/* Reads a size such as 320x200. What overflows sticks at the largest. */
+bool sp_cli_read_size(const char *text, int *width, int *height);
 
 /* Prints a line on standard error, made safe for a terminal. */
 SP_PRINTF(1, 2) void sp_cli_warn(const char *format, ...);
@@ -39,4 +59,10 @@ void sp_cli_print_json(json_t *object);
     {                                                                           \
         .name = "json", .kind = SP_OPTION_FLAG, .offset = offsetof(type, json), \
         .help = "print one JSON object"                                         \
+    }
+
+#define SP_OUTPUT_OPTION(type, value, words)                                   \
+    {                                                                          \
+        .name = "o", .kind = SP_OPTION_TEXT, .offset = offsetof(type, output), \
+        .value_name = (value), .help = (words)                                 \
     }

@@ -2,6 +2,7 @@
 
 #include "client/scene/effects/xyz.h"
 #include "common/image/image.h"
+#include "server/maps/paths.h"
 
 #include <string.h>
 
@@ -12,11 +13,7 @@ typedef struct {
 } options;
 
 static const sp_option OPTIONS[] = {
-    {.name = "o",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, output),
-     .value_name = "FILE",
-     .help = "the PNG to write"},
+    SP_OUTPUT_OPTION(options, "FILE", "the PNG to write"),
     {.name = "frames",
      .kind = SP_OPTION_NUMBER,
      .offset = offsetof(options, frames),
@@ -44,8 +41,7 @@ static const sp_option OPTIONS[] = {
 };
 
 static bool check_options(const options *chosen, sp_error *error) {
-    const char *suffix = chosen->output ? strrchr(chosen->output, '.') : NULL;
-    if (!suffix || strcasecmp(suffix, ".png") != 0)
+    if (!chosen->output || !sp_path_ends_in(chosen->output, ".png"))
         return sp_fail(error, "give -o and a name that ends in .png.");
     if (chosen->frames * chosen->size > SP_MAX_MAP_SIDE)
         return sp_fail(error, "%d frames of %d pixels are wider than the limit of %d.",

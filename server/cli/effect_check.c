@@ -2,9 +2,9 @@
 
 #include "common/base/text.h"
 #include "server/effects/catalog.h"
+#include "server/maps/paths.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static int check_folder(const sp_preview *preview) {
     size_t size;
@@ -82,12 +82,11 @@ int sp_effect_check_main(char **arguments) {
     sp_preview preview = {0};
     int status = SP_EXIT_DONE;
     if (!sp_preview_parse(
-            &preview, "effect check FILE|FOLDER [OPTIONS]",
+            &preview, "effect check FILE|DIR [OPTIONS]",
             "Reads an effect and plays it unseen. A fault is given with its line and column.",
             (sp_option_group){0}, arguments, &status))
         return status;
-    struct stat file;
-    if (stat(preview.path, &file) == 0 && S_ISDIR(file.st_mode)) return check_folder(&preview);
+    if (sp_path_is_folder(preview.path)) return check_folder(&preview);
     sp_error error;
     if (sp_preview_open(&preview, 320, 240, &error))
         describe(&preview);

@@ -2,8 +2,8 @@
 
 #include "common/base/text.h"
 #include "server/cli/film.h"
+#include "server/maps/paths.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -15,11 +15,7 @@ typedef struct {
 } options;
 
 static const sp_option OPTIONS[] = {
-    {.name = "o",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, output),
-     .value_name = "FILE",
-     .help = "ends in .png, .mp4 or .gif; the last two need ffmpeg"},
+    SP_OUTPUT_OPTION(options, "FILE", "ends in .png, .mp4 or .gif; the last two need ffmpeg"),
     {.name = "size",
      .kind = SP_OPTION_TEXT,
      .offset = offsetof(options, size),
@@ -49,18 +45,17 @@ static const sp_option OPTIONS[] = {
 };
 
 static bool check_options(options *chosen, sp_error *error) {
-    const char *suffix = chosen->output ? strrchr(chosen->output, '.') : NULL;
-    if (!suffix || (strcasecmp(suffix, ".png") != 0 && !sp_film_suits(chosen->output)))
+    if (!chosen->output ||
+        (!sp_path_ends_in(chosen->output, ".png") && !sp_film_suits(chosen->output)))
         return sp_fail(error, "give -o and a name that ends in .png, .mp4 or .gif.");
-    char *rest;
-    long width = strtol(chosen->size, &rest, 10);
-    long height = *rest == 'x' || *rest == 'X' ? strtol(rest + 1, &rest, 10) : width;
-    if (*rest || width < 8 || height < 8 || width > SP_MAX_MAP_SIDE || height > SP_MAX_MAP_SIDE)
-        return sp_fail(error, "--size takes two numbers from 8 to %d, as in 640x480.",
-                       SP_MAX_MAP_SIDE);
-    chosen->width = (int)width;
-    chosen->height = (int)height;
-    return true;
+    int64_t side = 0;
+    if (!sp_cli_read_size(chosen->size, &chosen->width, &chosen->height) &&
+        sp_text_number(chosen->size, 0, &side, NULL) == SP_NUMBER_READ && side > 0 &&
+        side <= SP_MAX_MAP_SIDE)
+        chosen->width = chosen->height = (int)side;
+    return (sp_min(chosen->width, chosen->height) >= 8 &&
+            sp_max(chosen->width, chosen->height) <= SP_MAX_MAP_SIDE) ||
+           sp_fail(error, "--size takes two numbers from 8 to %d, as in 640x480.", SP_MAX_MAP_SIDE);
 }
 
 static void draw(sp_preview *preview, const options *chosen, const sp_image *image) {

@@ -1,6 +1,7 @@
 #include "server/cli/film.h"
 
 #include "common/base/text.h"
+#include "server/maps/paths.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -24,17 +25,12 @@ struct sp_film {
     char path[PATH_MAX], draft[PATH_MAX + 32];
 };
 
-static bool ends_in(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
 bool sp_film_suits(const char *path) {
-    return ends_in(path, ".mp4") || ends_in(path, ".gif");
+    return sp_path_ends_in(path, ".mp4") || sp_path_ends_in(path, ".gif");
 }
 
 int sp_film_rate(const char *path) {
-    return ends_in(path, ".gif") ? 25 : 30;
+    return sp_path_ends_in(path, ".gif") ? 25 : 30;
 }
 
 /* One palette lets a GIF keep only what changes. It comes from the first four seconds, because
@@ -67,7 +63,7 @@ static int spawn(sp_film *film, int rate, int input) {
     posix_spawn_file_actions_adddup2(&actions, fileno(film->complaints), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(film->complaints), STDERR_FILENO);
     int fault = posix_spawnp(&film->ffmpeg, "ffmpeg", &actions, NULL,
-                             ends_in(film->path, ".gif") ? gif : mp4, environ);
+                             sp_path_ends_in(film->path, ".gif") ? gif : mp4, environ);
     posix_spawn_file_actions_destroy(&actions);
     return fault;
 }

@@ -6,12 +6,10 @@
 #include "server/maps/paths.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 typedef struct {
     sp_recipe recipe;
-    const char *size, *out;
+    const char *size, *output;
     bool symmetric, json;
 } options;
 
@@ -47,39 +45,25 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_FLAG,
      .offset = offsetof(options, symmetric),
      .help = "short for --symmetry both"},
-    {.name = "o",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, out),
-     .value_name = "OUT",
-     .help = "the picture to write: a PNG, or a PGM if its name ends so"},
+    SP_OUTPUT_OPTION(options, "OUT", "the picture to write: a PNG, or a PGM if its name ends so"),
     SP_JSON_OPTION(options),
     {0},
 };
 
 static bool read_size(const char *text, sp_recipe *recipe, sp_error *error) {
-    int64_t width = 0;
-    int64_t height = 0;
-    const char *rest = "";
-    bool read = sp_text_number(text, 0, &width, &rest) == SP_NUMBER_READ;
-    size_t mark = strncmp(rest, "×", 2) == 0 ? 2 : strspn(rest, "xX*");
-    if (!read || !mark || sp_text_number(rest + mark, 0, &height, NULL) != SP_NUMBER_READ ||
-        width < 0 || height < 0)
-        return sp_fail(error, "--size takes a width and a height, such as 320x200, not \"%.60s\".",
-                       text);
-    recipe->width = width > INT32_MAX ? INT32_MAX : (int)width;
-    recipe->height = height > INT32_MAX ? INT32_MAX : (int)height;
-    return true;
+    return sp_cli_read_size(text, &recipe->width, &recipe->height) ||
+           sp_fail(error, "--size takes a width and a height, such as 320x200, not \"%.60s\".",
+                   text);
 }
 
 static bool names_pgm(const char *path) {
-    return !strcasecmp(sp_path_extension(path), ".pgm") ||
-           !strcasecmp(sp_path_extension(path), ".pnm");
+    return sp_path_ends_in(path, ".pgm") || sp_path_ends_in(path, ".pnm");
 }
 
-static bool check_out(const char *path, sp_error *error) {
+static bool check_output(const char *path, sp_error *error) {
     if (!path) return sp_fail(error, "say where to write the map, as in -o map.png.");
     return !sp_path_has_picture_extension(path) || names_pgm(path) ||
-           strcasecmp(sp_path_extension(path), ".png") == 0 ||
+           sp_path_ends_in(path, ".png") ||
            sp_fail(error, "%s: a map is written as .png or .pgm.", path);
 }
 
@@ -117,16 +101,16 @@ int sp_map_generate_main(char **arguments) {
     if (chosen.symmetric && !chosen.recipe.symmetry) chosen.recipe.symmetry = SP_FOURFOLD;
     sp_error error;
     sp_map map;
-    if (!read_size(chosen.size, &chosen.recipe, &error) || !check_out(chosen.out, &error) ||
+    if (!read_size(chosen.size, &chosen.recipe, &error) || !check_output(chosen.output, &error) ||
         !sp_map_generate(&map, &chosen.recipe, &error))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    bool saved = (names_pgm(chosen.out) ? save_pgm : save_png)(&map, chosen.out, &error);
+    bool saved = (names_pgm(chosen.output) ? save_pgm : save_png)(&map, chosen.output, &error);
     if (saved && chosen.json)
         sp_cli_print_json(json_pack("{si si si}", "width", map.width, "height", map.height,
                                     "floor_cells", map.floor_cells));
     else if (saved)
-        sp_cli_warn("wrote %s: %d by %d, with %s floor cells.", chosen.out, map.width, map.height,
-                    sp_grouped(map.floor_cells).text);
+        sp_cli_warn("wrote %s: %d by %d, with %s floor cells.", chosen.output, map.width,
+                    map.height, sp_grouped(map.floor_cells).text);
     sp_map_destroy(&map);
     return saved ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
 }

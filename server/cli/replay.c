@@ -1,44 +1,19 @@
 #include "server/cli/replay.h"
 
-#include "common/base/text.h"
-
-#include <string.h>
-
-static const struct {
-    const char *name;
-    int (*run)(char **arguments);
-    const char *summary;
-} ACTIONS[] = {
+static const sp_command COMMANDS[] = {
     {"info", sp_replay_info_main, "say what a replay holds"},
     {"verify", sp_replay_verify_main, "play it again, and name the first tick that differs"},
     {"render", sp_replay_render_main, "draw it, as a PNG, an MP4 or a GIF"},
     {"export", sp_replay_export_main, "write a folder that plays it from any web server"},
     {"bench", sp_replay_bench_main, "measure the size of replays, and the time to seek and verify"},
+    {0},
 };
 
-static void print_usage(FILE *out) {
-    fputs("Usage: spate replay ACTION FILE [OPTIONS]\n\n", out);
-    for (int i = 0; i < SP_COUNT(ACTIONS); i++)
-        fprintf(out, "  %-8s%s\n", ACTIONS[i].name, ACTIONS[i].summary);
-    fputs("\n`spate replay ACTION --help` lists an action's options.\n"
-          "To watch a replay: `spate serve --replay FILE`, or `spate-play FILE`.\n",
-          out);
-}
-
 int sp_replay_main(char **arguments) {
-    const char *word = arguments[0];
-    if (!word || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
-        print_usage(word ? stdout : stderr);
-        return word ? SP_EXIT_DONE : SP_EXIT_BAD_INPUT;
-    }
-    sp_error error;
-    sp_error_set(&error,
-                 "`spate replay` has no action \"%s\". It has info, verify, render, export and "
-                 "bench.",
-                 word);
-    for (int i = 0; i < SP_COUNT(ACTIONS); i++)
-        if (strcmp(word, ACTIONS[i].name) == 0) return ACTIONS[i].run(arguments + 1);
-    return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    static const sp_command_family FAMILY = {
+        "replay", "COMMAND FILE [OPTIONS]", COMMANDS,
+        "To watch a replay: `spate serve --replay FILE`, or `spate-play FILE`."};
+    return sp_cli_dispatch(&FAMILY, arguments);
 }
 
 sp_replay *sp_replay_command(const sp_command_line *line, char **arguments, int *status) {
@@ -50,9 +25,7 @@ sp_replay *sp_replay_command(const sp_command_line *line, char **arguments, int 
     if (!replay) {
         *status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     } else if (!replay->complete) {
-        error = replay->flaw;
-        sp_error_locate(&error, path);
-        sp_cli_fail(SP_EXIT_DONE, &error);
+        sp_cli_warn("%.200s: %s", path, replay->flaw.text);
     }
     return replay;
 }

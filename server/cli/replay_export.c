@@ -33,11 +33,7 @@ typedef struct {
 static const char *const DETAILS[] = {"auto", "1", "2", "4", "8", NULL};
 
 static const sp_option OPTIONS[] = {
-    {.name = "o",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, output),
-     .value_name = "DIR",
-     .help = "a new or empty folder, or an earlier export to replace"},
+    SP_OUTPUT_OPTION(options, "DIR", "a new or empty folder, or an earlier export to replace"),
     {.name = "detail",
      .kind = SP_OPTION_CHOICE,
      .offset = offsetof(options, detail),
@@ -224,7 +220,7 @@ static int run(sp_replay *replay, const options *chosen, exporter *out) {
 
 static void report(const exporter *out, bool json) {
     if (!SP_WEB_FILES[0].name)
-        fputs("spate: this build has no web client, so the folder has no player.\n", stderr);
+        sp_cli_warn("this build has no web client, so the folder has no player.");
     if (json)
         sp_cli_print_json(
             json_pack("{si sI}", "files", out->files, "bytes", (json_int_t)out->bytes));

@@ -49,9 +49,7 @@ bool sp_replay_file_open(sp_replay_file *file, const char *path, const sp_match 
 }
 
 static void give_up(sp_replay_file *file, int fault) {
-    sp_error error;
-    sp_error_set(&error, "%s: the recording has stopped: %s.", file->path, strerror(fault));
-    sp_cli_fail(SP_EXIT_FAILED, &error);
+    sp_cli_warn("%s: the recording has stopped: %s.", file->path, strerror(fault));
     file->failed = true;
 }
 

@@ -3,8 +3,8 @@
 #include "server/cli/replay.h"
 #include "server/cli/replay_screen.h"
 #include "server/cli/replay_showing.h"
+#include "server/maps/paths.h"
 
-#include <string.h>
 #include <unistd.h>
 
 enum { RESULT_SECONDS = 2, MOST_SIDE = 3840 };
@@ -18,11 +18,7 @@ typedef struct {
 } options;
 
 static const sp_option OPTIONS[] = {
-    {.name = "o",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, output),
-     .value_name = "FILE",
-     .help = "ends in .png, .mp4 or .gif; the last two need ffmpeg"},
+    SP_OUTPUT_OPTION(options, "FILE", "ends in .png, .mp4 or .gif; the last two need ffmpeg"),
     {.name = "speed",
      .kind = SP_OPTION_FACTOR,
      .offset = offsetof(options, speed),
@@ -49,11 +45,6 @@ typedef struct {
     sp_showing showing;
     int frames;
 } job;
-
-static bool ends_in(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
 
 /* Whether the range ends in a result that somebody would want to see. */
 static bool ends_in_result(const job *work) {
@@ -116,7 +107,7 @@ static bool make_film(job *work, sp_error *error) {
 static bool plan(job *work, sp_replay *replay, sp_error *error) {
     const options *chosen = work->chosen;
     bool film = chosen->output && sp_film_suits(chosen->output);
-    if (!film && (!chosen->output || !ends_in(chosen->output, ".png")))
+    if (!film && (!chosen->output || !sp_path_ends_in(chosen->output, ".png")))
         return sp_fail(error, "name the file to write with -o, ending in .png, .mp4 or .gif.");
     sp_tick_range *range = &work->range;
     if (!sp_replay_range(replay, chosen->part.at < 0 ? 0 : chosen->part.at, chosen->part.length,
@@ -126,7 +117,7 @@ static bool plan(job *work, sp_replay *replay, sp_error *error) {
         range->last = chosen->part.at < 0 ? replay->ticks : range->first;
         range->first = (uint32_t)sp_max((int)range->last - replay->setup.rules.tick_rate, 0);
     }
-    int usual = ends_in(chosen->output, ".gif") ? 640 : 1280;
+    int usual = sp_path_ends_in(chosen->output, ".gif") ? 640 : 1280;
     sp_showing_config config = {
         replay, chosen->part.max_leaves, 1, chosen->part.effects, sp_screen_take, &work->screen};
     return sp_screen_create(&work->screen, replay, chosen->width ? chosen->width : usual,

@@ -152,8 +152,8 @@ bool sp_effects_require(const uint8_t *set, size_t size, const char *name, sp_er
     if (!found)
         sp_error_set(
             error,
-            "there is no effect \"%.60s\". The nearest is \"%s\"; --effects FOLDER adds others.",
-            name, nearest);
+            "there is no effect \"%.60s\". The nearest is \"%s\"; --effects DIR adds others.", name,
+            nearest);
     sp_effect_set_destroy(&read);
     return found;
 }

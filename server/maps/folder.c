@@ -63,7 +63,7 @@ static bool holds_picture(const char *path) {
 static bool is_named_as_picture(const char *path) {
     static const char *const OTHERS[] = {".gif", ".webp", ".tif", ".tiff", ".heic", ".avif"};
     for (int i = 0; i < SP_COUNT(OTHERS); i++)
-        if (strcasecmp(sp_path_extension(path), OTHERS[i]) == 0) return true;
+        if (sp_path_ends_in(path, OTHERS[i])) return true;
     return sp_path_has_picture_extension(path);
 }
 
@@ -81,7 +81,7 @@ static bool is_plain_file(const char *path) {
 }
 
 static bool is_json(const char *path) {
-    return strcasecmp(sp_path_extension(path), ".json") == 0 && is_plain_file(path);
+    return sp_path_ends_in(path, ".json") && is_plain_file(path);
 }
 
 static bool share_a_stem(const char *a, const char *b) {

@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const sp_option SP_MAP_OPTIONS[] = {
     {.name = "invert",
@@ -116,7 +115,7 @@ static bool find_picture(const char *path, sp_path *picture, sp_error *error) {
                sp_fail(error, "this folder has no map.png, so it is not a Liquid War 6 map.\n"
                               "To offer a folder of maps, use `spate serve --maps`.");
     }
-    if (strcasecmp(sp_path_extension(path), ".json") != 0 || !sp_path_exists(path)) return true;
+    if (!sp_path_ends_in(path, ".json") || !sp_path_exists(path)) return true;
     *picture = sp_path_find_picture(sp_path_folder(path).text, path, "");
     return picture->text[0] ||
            sp_fail(error, "no picture of the same name lies beside this file. Put one there.");

@@ -25,6 +25,10 @@ const char *sp_path_extension(const char *path) {
     return dot && dot != name ? dot : name + strlen(name);
 }
 
+bool sp_path_ends_in(const char *path, const char *extension) {
+    return strcasecmp(sp_path_extension(path), extension) == 0;
+}
+
 sp_path sp_path_folder(const char *path) {
     sp_path folder = {"."};
     int size = (int)(sp_path_name(path) - path);
@@ -132,7 +136,7 @@ sp_path sp_path_named_in(const char *file, const char *path) {
 
 bool sp_path_has_picture_extension(const char *path) {
     const char *const *known = PICTURE_EXTENSIONS;
-    while (*known && strcasecmp(*known, sp_path_extension(path)) != 0)
+    while (*known && !sp_path_ends_in(path, *known))
         known++;
     return *known;
 }

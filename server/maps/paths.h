@@ -16,6 +16,9 @@ const char *sp_path_name(const char *path);
 /* From the last dot of the name on, or an empty text. */
 const char *sp_path_extension(const char *path);
 
+/* Letter case makes no difference. */
+bool sp_path_ends_in(const char *path, const char *extension);
+
 sp_path sp_path_folder(const char *path);
 bool sp_path_exists(const char *path);
 bool sp_path_is_folder(const char *path);

@@ -40,8 +40,11 @@ static sp_replay *read_replay(int file, size_t size) {
     uint8_t *bytes = size && size <= SP_MAX_REPLAY_BYTES ? malloc(size) : NULL;
     if (!bytes) return NULL;
     size_t got = 0;
-    for (ssize_t count = 1; count > 0 && got<size; got += count> 0 ? (size_t)count : 0)
-        count = read(file, bytes + got, size - got);
+    while (got < size) {
+        ssize_t count = read(file, bytes + got, size - got);
+        if (count <= 0) break;
+        got += (size_t)count;
+    }
     sp_error error;
     return sp_replay_open(bytes, got, &error);
 }

@@ -62,6 +62,8 @@ TEST(a_generated_map_reads_back_the_same_and_can_be_played) {
     json_decref(output_of(WORDS("sim", "--map", tree.path, "--ticks", "10", "--json")));
     assert_fails(WORDS("map", "generate", "--size", "9x9", "-o", tree.path), 2, "from 40");
     assert_fails(WORDS("map", "generate", "--size", "5000x99", "-o", tree.path), 2, "4096");
+    assert_fails(WORDS("map", "generate", "-o"), 2, "spate: -o needs a value");
+    assert_fails(WORDS("map", "generate", "--out", tree.path), 2, "Did you mean -o?");
     assert_fails(WORDS("map", "generate", "--size", "big", "-o", tree.path), 2, "320x200");
     assert_fails(WORDS("map", "generate"), 2, "-o map.png");
     remove_tree(&tree);

@@ -108,7 +108,7 @@ TEST(bad_input_is_refused_with_its_cause) {
     record(&match);
     const char *file = match.path;
     assert_fails(WORDS("replay", "info"), 2, "name a replay");
-    assert_fails(WORDS("replay", file), 2, "no action");
+    assert_fails(WORDS("replay", file), 2, "there is no command");
     assert_fails(WORDS("replay", "info", scratch_path(&match.place, "none")), 2, "No such file");
     assert_fails(WORDS("replay", "verify", SP_SOURCE "/CMakeLists.txt"), 2, "not a Spate replay");
     assert_fails(WORDS("replay", "render", file), 2, "with -o");
