@@ -164,7 +164,8 @@ static void check_recording(sp_room *room) {
     sp_connection *member;
     SP_EACH_MEMBER(member, room)
         if (sp_room_is_host(room, member))
-            sp_connection_refuse(member, spate_REASON_RECORDING_STOPPED, "The recording has stopped, but the match goes on: %s", cause);
+            sp_connection_refuse(member, spate_REASON_RECORDING_STOPPED,
+                                 "The recording has stopped, but the match goes on: %s", cause);
 }
 
 static void finish(sp_room *room, sp_live_state state) {

@@ -21,9 +21,9 @@ typedef struct {
 
 typedef struct {
     sp_time (*clock)(void);
-    sp_meter tick;          /* with its encoding */
-    sp_meter encode;        /* all streams of one frame */
-    sp_meter field_age;     /* in each tick: for how long the stalest field has been out of date */
+    sp_meter tick;        /* with its encoding */
+    sp_meter encode;      /* all streams of one frame */
+    sp_meter field_age;   /* in each tick: for how long the stalest field has been out of date */
     sp_total late_ticks;  /* that started more than a tick after their deadline */
     sp_total ticker_load; /* processor time of the tickers, divided by their number */
 } sp_meters;
