@@ -49,7 +49,7 @@ typedef struct {
     const sp_named_map *named;
     sp_map_report report;
     sp_arena *arena;
-    sp_survey survey;
+    sp_fairness fairness;
     double read_ms, arena_ms, peak_mib;
 } findings;
 
@@ -94,7 +94,7 @@ static bool examine(findings *found, const char *path, const options *chosen,
     found->peak_mib = peak_mib();
     if (!found->arena) sp_error_locate(error, path);
     return found->arena && check_effects(map, chosen->effects, path, error) &&
-           sp_survey_run(&found->survey, map, found->arena->starts, teams, error);
+           sp_fairness_measure(&found->fairness, map, found->arena->starts, teams, error);
 }
 
 static int aura_cells(const sp_map *map, sp_aura aura) {
@@ -113,8 +113,8 @@ static json_t *starts_json(const findings *found) {
     for (int team = 0; team < found->arena->teams; team++)
         json_array_append_new(starts, json_pack("{si si si si}", "x", found->arena->starts[team].x,
                                                 "y", found->arena->starts[team].y, "nearest_floor",
-                                                found->survey.floor[team], "to_rival",
-                                                found->survey.to_rival[team]));
+                                                found->fairness.floor[team], "to_rival",
+                                                found->fairness.to_rival[team]));
     return starts;
 }
 
@@ -152,7 +152,7 @@ static void print_json(const findings *found, const options *chosen) {
         report->removed.margin_cells, "scaled", "width", map->width, "height", map->height,
         "floor_cells", map->floor_cells, "leaves", (json_int_t)found->arena->tree.leaf_count,
         "starts", starts_json(found), "own_starts", has_own_starts(found), "fairness", "floor",
-        found->survey.floor_evenness / 100.0, "to_rival", found->survey.rival_evenness / 100.0,
+        found->fairness.floor_evenness / 100.0, "to_rival", found->fairness.rival_evenness / 100.0,
         "name", found->named->name, "format", report->format, "origin", report->origin,
         "aura_cells", auras, "rules", rules, "notes", notes);
     json_object_update_new(all, look_json(&map->look));
@@ -181,17 +181,17 @@ static void print_extras(const sp_named_map *named) {
 }
 
 static void print_starts(const findings *found) {
-    const sp_survey *survey = &found->survey;
+    const sp_fairness *fairness = &found->fairness;
     printf("starts    %s for %d teams\n", has_own_starts(found) ? "the map's own," : "chosen",
            found->arena->teams);
     printf("          team      x     y   nearest floor   to a rival\n");
     for (int team = 0; team < found->arena->teams; team++)
         printf("          %4d  %5d %5d %15s %12d\n", team, found->arena->starts[team].x,
-               found->arena->starts[team].y, sp_grouped(survey->floor[team]).text,
-               survey->to_rival[team]);
+               found->arena->starts[team].y, sp_grouped(fairness->floor[team]).text,
+               fairness->to_rival[team]);
     printf("fairness  the least is %d%% of the most in nearest floor, and %d%% in the way to a "
            "rival\n",
-           survey->floor_evenness, survey->rival_evenness);
+           fairness->floor_evenness, fairness->rival_evenness);
 }
 
 static void print_text(const findings *found, const options *chosen) {
@@ -223,7 +223,7 @@ static bool draw(const findings *found, const char *path, sp_error *error) {
         colours[team] = sp_team_rgb(team);
     sp_image image;
     bool drawn =
-        sp_diagram_draw(&image, found->arena, &found->survey, &found->report, colours, error) &&
+        sp_diagram_draw(&image, found->arena, &found->fairness, &found->report, colours, error) &&
         sp_image_save_png(&image, path, error);
     sp_image_destroy(&image);
     return drawn;
@@ -261,7 +261,7 @@ int sp_map_check_main(char **arguments) {
     findings found = {0};
     sp_error error;
     status = check(&found, path, &chosen, &shaping, &error);
-    sp_survey_destroy(&found.survey);
+    sp_fairness_destroy(&found.fairness);
     sp_arena_release(found.arena);
     free(found.report.light);
     sp_catalog_destroy(&found.catalog);

@@ -41,7 +41,7 @@ static const sp_option OPTIONS[] = {
 typedef struct {
     const options *chosen;
     sp_tick_range range;
-    sp_screen screen;
+    sp_replay_screen screen;
     sp_showing showing;
     int frames;
 } job;
@@ -68,14 +68,14 @@ static bool take_picture(job *work, sp_error *error) {
         sp_scene_advance(work->screen.scene, 1.0F / SP_FRAMES_PER_SECOND);
     }
     sp_image picture =
-        sp_screen_draw(&work->screen, work->chosen->part.at < 0 && ends_in_result(work));
+        sp_replay_screen_draw(&work->screen, work->chosen->part.at < 0 && ends_in_result(work));
     work->frames = 1;
     return sp_image_save_png(&picture, work->chosen->output, error);
 }
 
 static bool shoot(job *work, sp_film *film, int rate, bool with_result) {
     sp_scene_advance(work->screen.scene, 1.0F / (float)rate);
-    sp_image picture = sp_screen_draw(&work->screen, with_result);
+    sp_image picture = sp_replay_screen_draw(&work->screen, with_result);
     if (work->frames++ % rate == 0 && isatty(STDERR_FILENO))
         fprintf(stderr, "%s\r", sp_replay_clock(work->screen.replay, work->screen.tick).text);
     return sp_film_add(film, &picture);
@@ -119,9 +119,10 @@ static bool plan(job *work, sp_replay *replay, sp_error *error) {
     }
     int usual = sp_path_ends_in(chosen->output, ".gif") ? 640 : 1280;
     sp_showing_config config = {
-        replay, chosen->part.max_leaves, 1, chosen->part.effects, sp_screen_take, &work->screen};
-    return sp_screen_create(&work->screen, replay, chosen->width ? chosen->width : usual,
-                            chosen->width ? MOST_SIDE : usual * 3 / 4, error) &&
+        replay,       chosen->part.max_leaves, 1, chosen->part.effects, sp_replay_screen_take,
+        &work->screen};
+    return sp_replay_screen_create(&work->screen, replay, chosen->width ? chosen->width : usual,
+                                   chosen->width ? MOST_SIDE : usual * 3 / 4, error) &&
            sp_showing_start(&work->showing, &config, range->first, error);
 }
 
@@ -153,7 +154,7 @@ int sp_replay_render_main(char **arguments) {
                work.screen.height, work.frames, work.frames == 1 ? "" : "s",
                sp_replay_clock(replay, work.screen.tick).text);
     sp_showing_destroy(&work.showing);
-    sp_screen_destroy(&work.screen);
+    sp_replay_screen_destroy(&work.screen);
     sp_replay_release(replay);
     return status;
 }

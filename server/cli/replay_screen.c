@@ -5,20 +5,20 @@
 
 enum { LEAST_SIDE = 160 };
 
-bool sp_screen_create(sp_screen *screen, const sp_replay *replay, int box_width, int box_height,
-                      sp_error *error) {
+bool sp_replay_screen_create(sp_replay_screen *screen, const sp_replay *replay, int box_width,
+                             int box_height, sp_error *error) {
     const sp_map *map = &replay->map;
     int width = sp_max(sp_min(box_width, box_height * map->width / map->height), LEAST_SIDE);
     int height = sp_max(sp_min(box_height, box_width * map->height / map->width), LEAST_SIDE);
     int whole = height + sp_hud_bar_height(width, height);
     whole = height + sp_hud_bar_height(width, whole); /* the bar grows with the picture */
-    *screen = (sp_screen){.replay = replay,
-                          .width = width + width % 2,
-                          .height = whole + whole % 2,
-                          .scene = sp_scene_create(),
-                          .font = sp_font_create(),
-                          .reader = {.map_width = map->width, .map_height = map->height},
-                          .hud.team_count = replay->teams};
+    *screen = (sp_replay_screen){.replay = replay,
+                                 .width = width + width % 2,
+                                 .height = whole + whole % 2,
+                                 .scene = sp_scene_create(),
+                                 .font = sp_font_create(),
+                                 .reader = {.map_width = map->width, .map_height = map->height},
+                                 .hud.team_count = replay->teams};
     if (!screen->scene || !screen->font ||
         !sp_scene_set_viewport(screen->scene, screen->width, screen->height))
         return sp_fail(error, "out of memory.");
@@ -27,13 +27,13 @@ bool sp_screen_create(sp_screen *screen, const sp_replay *replay, int box_width,
     return true;
 }
 
-void sp_screen_destroy(sp_screen *screen) {
+void sp_replay_screen_destroy(sp_replay_screen *screen) {
     sp_snapshot_reader_reset(&screen->reader);
     sp_font_destroy(screen->font);
     sp_scene_destroy(screen->scene);
 }
 
-static bool take_frame(sp_screen *screen, const spate_Frame *frame, sp_error *error) {
+static bool take_frame(sp_replay_screen *screen, const spate_Frame *frame, sp_error *error) {
     screen->tick = frame->tick;
     for (int team = 0; team < frame->teams_count; team++) {
         const spate_Standing *standing = &screen->result.teams[team];
@@ -50,8 +50,8 @@ static bool take_frame(sp_screen *screen, const spate_Frame *frame, sp_error *er
     return sp_snapshot_read(&screen->reader, &snapshot, error);
 }
 
-bool sp_screen_take(void *context, sp_packet *packet, sp_error *error) {
-    sp_screen *screen = context;
+bool sp_replay_screen_take(void *context, sp_packet *packet, sp_error *error) {
+    sp_replay_screen *screen = context;
     spate_ServerMessage message;
     sp_bytes body = {packet->bytes + SP_PREFIX_BYTES, packet->size - SP_PREFIX_BYTES};
     if (!sp_message_decode(spate_ServerMessage_fields, &message, body, error)) return false;
@@ -62,7 +62,7 @@ bool sp_screen_take(void *context, sp_packet *packet, sp_error *error) {
            sp_fail(error, "out of memory.");
 }
 
-sp_image sp_screen_draw(sp_screen *screen, bool with_result) {
+sp_image sp_replay_screen_draw(sp_replay_screen *screen, bool with_result) {
     const sp_replay *replay = screen->replay;
     sp_image picture = {screen->width, screen->height, sp_scene_draw(screen->scene)};
     sp_painter painter = sp_painter_on(picture.pixels, picture.width, picture.height, screen->font);

@@ -52,11 +52,11 @@ static void dispatch(sp_connection *connection, spate_ClientMessage *message) {
         sp_connection_refuse(connection, spate_REASON_TOO_FAST, "Slow down: %d requests a second.",
                              REQUESTS_A_SECOND);
     else if (kind == spate_ClientMessage_list_rooms_tag)
-        sp_list_rooms(connection);
+        sp_listing_rooms(connection);
     else if (kind == spate_ClientMessage_list_maps_tag)
-        sp_list_maps(connection, message->kind.list_maps.skip);
+        sp_listing_maps(connection, message->kind.list_maps.skip);
     else if (kind == spate_ClientMessage_list_recordings_tag)
-        sp_list_recordings(connection, message->kind.list_recordings.skip);
+        sp_listing_recordings(connection, message->kind.list_recordings.skip);
     else if (kind == spate_ClientMessage_join_tag && !connection->room)
         sp_entry_join(connection, &message->kind.join);
     else if (kind == spate_ClientMessage_join_tag || !connection->room)

@@ -18,7 +18,7 @@ static pb_size_t list_maps(const sp_catalog *catalog, uint32_t skip, spate_MapIn
     return count;
 }
 
-void sp_list_maps(sp_connection *connection, uint32_t skip) {
+void sp_listing_maps(sp_connection *connection, uint32_t skip) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_map_list_tag,
                                    .kind.map_list.skip = skip};
     spate_MapList *list = &message.kind.map_list;
@@ -27,7 +27,7 @@ void sp_list_maps(sp_connection *connection, uint32_t skip) {
     sp_connection_tell(connection, &message, SP_PASSING);
 }
 
-sp_packet *sp_list_welcome(const sp_lobby *lobby) {
+sp_packet *sp_listing_welcome(const sp_lobby *lobby) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_welcome_tag};
     spate_Welcome *welcome = &message.kind.welcome;
     *welcome =
@@ -53,7 +53,7 @@ sp_packet *sp_list_welcome(const sp_lobby *lobby) {
 }
 
 /* Rooms are listed as spectators see them, which may be some time behind. */
-void sp_list_rooms(sp_connection *connection) {
+void sp_listing_rooms(sp_connection *connection) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_room_list_tag};
     spate_RoomList *list = &message.kind.room_list;
     list->rooms_count = 0;
@@ -70,7 +70,7 @@ void sp_list_rooms(sp_connection *connection) {
     sp_connection_tell(connection, &message, SP_PASSING);
 }
 
-void sp_list_recordings(sp_connection *connection, uint32_t skip) {
+void sp_listing_recordings(sp_connection *connection, uint32_t skip) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_recording_list_tag,
                                    .kind.recording_list.total = 0};
     const sp_archive *archive = &connection->lobby->services.archive;

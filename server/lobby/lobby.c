@@ -30,7 +30,7 @@ static bool open_standing_room(sp_lobby *lobby, const sp_standing_room *plan, sp
 
 static bool open_lobby(sp_lobby *lobby) {
     const sp_lobby_config *config = &lobby->config;
-    lobby->welcome = sp_list_welcome(lobby);
+    lobby->welcome = sp_listing_welcome(lobby);
     if (config->effects.size)
         lobby->effects = sp_packet_of(&(spate_ServerMessage){
             .which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});

@@ -23,8 +23,8 @@ typedef struct {
     /* Runs the match, and calls `sp_lobby_advance` when it has news. False if it cannot. */
     bool (*play)(void *context, sp_live *live);
     void (*random)(void *context, void *bytes, size_t size); /* fit for secrets */
-    void (*log)(void *context, const char *line);
-    void (*log_result)(void *context, const char *json); /* takes every line that is JSON */
+    void (*log_text)(void *context, const char *line);
+    void (*log_json)(void *context, const char *object);
     void *context;
     /* The rest may be left zeroed. */
     /* Calls `work` on another thread, and then `sp_lobby_advance`. Without it the lobby does the

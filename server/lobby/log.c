@@ -21,12 +21,12 @@ static void write_line(sp_lobby *lobby, json_t *object, const char *room, char *
         if (room) json_object_set_new(object, "room", json_string(room));
         json_object_set_new(object, "message", json_string(message));
         char *text = json_dumps(object, JSON_COMPACT);
-        if (text) services->log_result(services->context, text);
+        if (text) services->log_json(services->context, text);
         free(text);
     } else {
         char line[SP_NAME_BYTES + 2 + LINE_BYTES];
         snprintf(line, sizeof line, "%s%s%s", room ? room : "", room ? ": " : "", message);
-        services->log(services->context, line);
+        services->log_text(services->context, line);
     }
     json_decref(object);
 }

@@ -23,7 +23,7 @@ static void log_result(const sp_room *room, const spate_Result *result) {
         "ending", NAMES[result->ending], "winners", winners, "ticks", (json_int_t)result->ticks,
         "tick_rate", room->settings.rules.tick_rate, "names", names, "armies", armies);
     char *text = json_dumps(line, JSON_COMPACT);
-    if (text) room->lobby->services.log_result(room->lobby->services.context, text);
+    if (text) room->lobby->services.log_json(room->lobby->services.context, text);
     free(text);
     json_decref(line);
 }

@@ -10,7 +10,7 @@ typedef struct {
     sp_image *image;
     int zoom; /* pixels a cell */
     const sp_arena *arena;
-    const sp_survey *survey;
+    const sp_fairness *fairness;
     const sp_map_report *report;
     const uint32_t *team_colours;
 } canvas;
@@ -37,7 +37,7 @@ static uint32_t colour_at(const canvas *on, int x, int y) {
     }
     sp_leaf leaf = on->arena->tree.leaves[sp_quadtree_leaf_at(&on->arena->tree, at)];
     uint32_t colour =
-        sp_blend(0xeeeeee, on->team_colours[sp_lowest_bit(on->survey->nearest[cell])], 72);
+        sp_blend(0xeeeeee, on->team_colours[sp_lowest_bit(on->fairness->nearest[cell])], 72);
     if (map->auras && map->auras[cell] && (x + y) % 6 < 3) colour = sp_aura_tint(map->auras[cell]);
     bool edge = x == leaf.x * on->zoom || y == leaf.y * on->zoom;
     return edge ? sp_blend(colour, INK, 56) : colour;
@@ -109,12 +109,12 @@ static void draw_start(const canvas *on, int team) {
     draw_digit(on, centre.x + (team >= 10 ? 1 : -4), centre.y - 7, team % 10);
 }
 
-bool sp_diagram_draw(sp_image *image, const sp_arena *arena, const sp_survey *survey,
+bool sp_diagram_draw(sp_image *image, const sp_arena *arena, const sp_fairness *fairness,
                      const sp_map_report *report, const uint32_t *team_colours, sp_error *error) {
     const sp_map *map = arena->map;
     int zoom = sp_clamp(WANTED_SIDE / sp_max(map->width, map->height), 1, MOST_ZOOM);
     if (!sp_image_create(image, zoom * map->width, zoom * map->height, error)) return false;
-    canvas on = {image, zoom, arena, survey, report, team_colours};
+    canvas on = {image, zoom, arena, fairness, report, team_colours};
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++)
             plot(&on, x, y, colour_at(&on, x, y));

@@ -1,13 +1,13 @@
 /* A picture of what Spate makes of a map. */
 #pragma once
 
+#include "server/maps/fairness.h"
 #include "server/maps/load.h"
-#include "server/maps/survey.h"
 #include "server/sim/arena.h"
 
 enum { SP_DIAGRAM_WALL = 0x20242e, SP_DIAGRAM_REMOVED = 0xe0203c };
 
 /* Draws the walls, the light areas that were filled, the leaves, the floor nearest to each start in
  * that team's colour (0xRRGGBB), the auras, the starts, and arrows along the way to the first. */
-bool sp_diagram_draw(sp_image *image, const sp_arena *arena, const sp_survey *survey,
+bool sp_diagram_draw(sp_image *image, const sp_arena *arena, const sp_fairness *fairness,
                      const sp_map_report *report, const uint32_t *team_colours, sp_error *error);

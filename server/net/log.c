@@ -19,7 +19,7 @@ static stamp stamp_now(void) {
     return made;
 }
 
-void sp_log_line(void *unused, const char *line) {
+void sp_log_text(void *unused, const char *line) {
     (void)unused;
     fprintf(stderr, "%s %s\n", stamp_now().text, line);
 }
@@ -34,7 +34,7 @@ void sp_log_note(bool json, const char *event, const char *message) {
     sp_text_copy(clean.text, sizeof clean.text, message);
     sp_text_clean(clean.text, !json);
     if (!json) {
-        sp_log_line(NULL, clean.text);
+        sp_log_text(NULL, clean.text);
         return;
     }
     json_t *line = json_pack("{ss ss}", "event", event, "message", clean.text);

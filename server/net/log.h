@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 /* These two have the shape of the lobby's services. */
-void sp_log_line(void *unused, const char *line);
+void sp_log_text(void *unused, const char *line);
 void sp_log_json(void *unused, const char *object);
 
 /* A line of the server's own, as text or as JSON. */

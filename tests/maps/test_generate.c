@@ -1,6 +1,6 @@
 #include "common/base/hash.h"
+#include "server/maps/fairness.h"
 #include "server/maps/generate.h"
-#include "server/maps/survey.h"
 #include "server/sim/arena.h"
 #include "tests/support/test.h"
 
@@ -23,10 +23,10 @@ static void check_shape(const sp_map *map, int symmetry) {
 static void check_playable(const sp_map *map) {
     sp_error error;
     sp_arena *arena = sp_arena_create(map, 4, 16000000, &error);
-    sp_survey survey;
-    require(arena && sp_survey_run(&survey, map, arena->starts, 1, &error));
-    assert_int_equal(survey.floor[0], map->floor_cells); /* all of it can be reached */
-    sp_survey_destroy(&survey);
+    sp_fairness fairness;
+    require(arena && sp_fairness_measure(&fairness, map, arena->starts, 1, &error));
+    assert_int_equal(fairness.floor[0], map->floor_cells); /* all of it can be reached */
+    sp_fairness_destroy(&fairness);
     sp_arena_release(arena);
 }
 

@@ -1,32 +1,32 @@
 #include "server/maps/catalog.h"
+#include "server/maps/fairness.h"
 #include "server/maps/generate.h"
-#include "server/maps/survey.h"
 #include "tests/support/maps.h"
 #include "tests/support/test.h"
 
-static sp_survey survey_of(const sp_map *map, const sp_point *starts, int teams) {
-    sp_survey survey;
-    require(sp_survey_run(&survey, map, starts, teams, &(sp_error){""}));
-    sp_survey_destroy(&survey);
-    return survey;
+static sp_fairness survey_of(const sp_map *map, const sp_point *starts, int teams) {
+    sp_fairness fairness;
+    require(sp_fairness_measure(&fairness, map, starts, teams, &(sp_error){""}));
+    sp_fairness_destroy(&fairness);
+    return fairness;
 }
 
-static sp_survey survey_chosen(const sp_map *map, int teams) {
+static sp_fairness survey_chosen(const sp_map *map, int teams) {
     sp_arena *arena = sp_arena_create(map, teams, INT32_MAX, &(sp_error){""});
     require(arena);
     for (int team = 0; team < teams; team++)
         assert_true(map->floor[arena->starts[team].y * map->width + arena->starts[team].x]);
-    sp_survey survey = survey_of(map, arena->starts, teams);
+    sp_fairness fairness = survey_of(map, arena->starts, teams);
     sp_arena_release(arena);
-    return survey;
+    return fairness;
 }
 
 TEST(a_survey_measures_along_the_floor) {
     sp_map strip = make_map(MAP_OPEN, 103, 3);
-    sp_survey survey = survey_of(&strip, (sp_point[]){{1, 1}, {21, 1}, {82, 1}}, 3);
-    assert_memory_equal(survey.floor, ((int[]){10, 40, 50}), 3 * sizeof(int));
-    assert_memory_equal(survey.to_rival, ((int[]){20, 20, 61}), 3 * sizeof(int));
-    assert_true(survey.floor_evenness == 20 && survey.rival_evenness == 33);
+    sp_fairness fairness = survey_of(&strip, (sp_point[]){{1, 1}, {21, 1}, {82, 1}}, 3);
+    assert_memory_equal(fairness.floor, ((int[]){10, 40, 50}), 3 * sizeof(int));
+    assert_memory_equal(fairness.to_rival, ((int[]){20, 20, 61}), 3 * sizeof(int));
+    assert_true(fairness.floor_evenness == 20 && fairness.rival_evenness == 33);
     sp_map_destroy(&strip);
 
     sp_map rooms = make_map(MAP_CORRIDOR, 90, 80); /* the way goes 20 up, 40 down and 20 up */
@@ -48,11 +48,11 @@ TEST(starts_are_fair_and_far_apart_on_lopsided_maps_for_any_number_of_teams) {
             require(sp_map_generate(
                 &map, &(sp_recipe){seed % SP_TERRAIN_KINDS, SP_ASYMMETRIC, 190, 120, seed},
                 &(sp_error){""}));
-            sp_survey survey = survey_chosen(&map, teams);
-            floor += survey.floor_evenness;
-            rival += survey.rival_evenness;
+            sp_fairness fairness = survey_chosen(&map, teams);
+            floor += fairness.floor_evenness;
+            rival += fairness.rival_evenness;
             for (int team = 0; team < teams; team++) /* against the side of an equal share */
-                assert_true(3 * survey.to_rival[team] >
+                assert_true(3 * fairness.to_rival[team] >
                             2 * (int)sp_square_root((uint64_t)(map.floor_cells / teams)));
             sp_map_destroy(&map);
         }

@@ -65,16 +65,16 @@ static void draw(void *context, void *bytes, size_t size) {
         ((uint8_t *)bytes)[i] = (uint8_t)sp_random(&((rig *)context)->chance, 256);
 }
 
-static void log_line(void *context, const char *line) {
+static void log_text(void *context, const char *line) {
     rig *world = context;
     if (strlen(world->log) + strlen(line) + 2 > sizeof world->log) world->log[0] = '\0';
     size_t used = strlen(world->log);
     snprintf(world->log + used, sizeof world->log - used, "%s\n", line);
 }
 
-static void log_result(void *context, const char *json) {
+static void log_json(void *context, const char *json) {
     ((rig *)context)->logged_results += strstr(json, "{\"event\":\"result\"") == json;
-    log_line(context, json);
+    log_text(context, json);
 }
 
 rig *rig_create(void) {
@@ -93,8 +93,8 @@ rig *rig_create(void) {
                                     .close = close_socket,
                                     .play = play,
                                     .random = draw,
-                                    .log = log_line,
-                                    .log_result = log_result,
+                                    .log_text = log_text,
+                                    .log_json = log_json,
                                     .context = world};
     sp_options_reset(SP_LIMIT_OPTIONS, &world->config.limits);
     world->now = 1000 * SP_SECOND;

@@ -10,9 +10,9 @@ typedef struct {
     int floor_evenness;         /* the least of `floor`, in percent of the greatest */
     int rival_evenness;         /* the same for `to_rival` */
     uint32_t *nearest;          /* for each floor cell, a bit for each team that is nearest */
-} sp_survey;
+} sp_fairness;
 
-/* The starts are different floor cells. Destroy the survey even after a failure. */
-bool sp_survey_run(sp_survey *survey, const sp_map *map, const sp_point *starts, int teams,
-                   sp_error *error);
-void sp_survey_destroy(sp_survey *survey);
+/* The starts are different floor cells. Destroy the result even after a failure. */
+bool sp_fairness_measure(sp_fairness *fairness, const sp_map *map, const sp_point *starts,
+                         int teams, sp_error *error);
+void sp_fairness_destroy(sp_fairness *fairness);

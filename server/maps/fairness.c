@@ -1,6 +1,6 @@
 /* Dijkstra from all starts at once. Steps have only two lengths, so a queue for each keeps the
  * cells in order, and no cell enters either queue twice. */
-#include "server/maps/survey.h"
+#include "server/maps/fairness.h"
 
 #include <stdlib.h>
 
@@ -12,23 +12,23 @@ typedef struct {
 
 typedef struct {
     const sp_map *map;
-    sp_survey *survey;
+    sp_fairness *fairness;
     int *distances;
     visit *heads[2], *tails[2];
 } search;
 
-static void note_rivals(sp_survey *survey, uint32_t here, uint32_t there, int length) {
+static void note_rivals(sp_fairness *fairness, uint32_t here, uint32_t there, int length) {
     uint32_t all = here | there;
     if (!(all & (all - 1))) return;
     for (; all; all &= all - 1) {
-        int *to_rival = &survey->to_rival[sp_lowest_bit(all)];
+        int *to_rival = &fairness->to_rival[sp_lowest_bit(all)];
         *to_rival = sp_min(*to_rival, length);
     }
 }
 
 static void expand(search *state, visit from) {
     const sp_map *map = state->map;
-    uint32_t *nearest = state->survey->nearest;
+    uint32_t *nearest = state->fairness->nearest;
     for (unsigned exits = sp_map_exits(map, from.cell % map->width, from.cell / map->width); exits;
          exits &= exits - 1) {
         int d = sp_lowest_bit(exits);
@@ -41,7 +41,7 @@ static void expand(search *state, visit from) {
         } else if (to.distance == known) {
             nearest[to.cell] |= nearest[from.cell];
         } else if (known <= from.distance) {
-            note_rivals(state->survey, nearest[from.cell], nearest[to.cell], to.distance + known);
+            note_rivals(state->fairness, nearest[from.cell], nearest[to.cell], to.distance + known);
         }
     }
 }
@@ -58,12 +58,12 @@ static int evenness(const int *values, int count) {
 
 static void measure(search *state, const sp_point *starts, int teams) {
     enum { WHOLE = 720720 }; /* parts of a cell: any number up to 16 divides it */
-    sp_survey *survey = state->survey;
+    sp_fairness *fairness = state->fairness;
     int64_t parts[SP_MAX_TEAMS] = {0};
     for (int team = 0; team < teams; team++) {
         int cell = starts[team].y * state->map->width + starts[team].x;
-        survey->nearest[cell] = 1U << team;
-        survey->to_rival[team] = INT32_MAX;
+        fairness->nearest[cell] = 1U << team;
+        fairness->to_rival[team] = INT32_MAX;
         *state->tails[0]++ = (visit){cell, 0};
     }
     while (state->heads[0] < state->tails[0] || state->heads[1] < state->tails[1]) {
@@ -72,29 +72,29 @@ static void measure(search *state, const sp_point *starts, int teams) {
                      state->heads[1]->distance < state->heads[0]->distance);
         visit next = *state->heads[queue]++;
         if (next.distance > state->distances[next.cell]) continue;
-        uint32_t owners = survey->nearest[next.cell];
+        uint32_t owners = fairness->nearest[next.cell];
         for (uint32_t left = owners; left; left &= left - 1)
             parts[sp_lowest_bit(left)] += WHOLE / __builtin_popcount(owners);
         expand(state, next);
     }
     for (int team = 0; team < teams; team++) {
-        survey->floor[team] = (int)(parts[team] / WHOLE);
-        survey->to_rival[team] /= STEPS[0];
+        fairness->floor[team] = (int)(parts[team] / WHOLE);
+        fairness->to_rival[team] /= STEPS[0];
     }
-    survey->floor_evenness = evenness(survey->floor, teams);
-    survey->rival_evenness = evenness(survey->to_rival, teams);
+    fairness->floor_evenness = evenness(fairness->floor, teams);
+    fairness->rival_evenness = evenness(fairness->to_rival, teams);
 }
 
-bool sp_survey_run(sp_survey *survey, const sp_map *map, const sp_point *starts, int teams,
-                   sp_error *error) {
+bool sp_fairness_measure(sp_fairness *fairness, const sp_map *map, const sp_point *starts,
+                         int teams, sp_error *error) {
     size_t cells = (size_t)map->width * map->height;
-    *survey = (sp_survey){.nearest = calloc(cells, sizeof(uint32_t))};
+    *fairness = (sp_fairness){.nearest = calloc(cells, sizeof(uint32_t))};
     int *distances = calloc(cells, sizeof *distances);
     visit *straight = calloc(2 * (size_t)map->floor_cells, sizeof *straight);
-    bool ready = survey->nearest && distances && straight;
+    bool ready = fairness->nearest && distances && straight;
     if (ready) {
         visit *diagonal = straight + map->floor_cells;
-        measure(&(search){map, survey, distances, {straight, diagonal}, {straight, diagonal}},
+        measure(&(search){map, fairness, distances, {straight, diagonal}, {straight, diagonal}},
                 starts, teams);
     }
     free(distances);
@@ -102,7 +102,7 @@ bool sp_survey_run(sp_survey *survey, const sp_map *map, const sp_point *starts,
     return ready || sp_fail(error, "out of memory.");
 }
 
-void sp_survey_destroy(sp_survey *survey) {
-    free(survey->nearest);
-    survey->nearest = NULL;
+void sp_fairness_destroy(sp_fairness *fairness) {
+    free(fairness->nearest);
+    fairness->nearest = NULL;
 }
