@@ -3,6 +3,9 @@
 #include <pb_decode.h>
 #include <pb_encode.h>
 
+const char *const SP_ENDING_NAMES[] = {"unknown", "win", "time", "tie", "forfeit", "abort"};
+const char *const SP_DETAIL_WORDS[] = {"auto", "1", "2", "4", "8", NULL};
+
 bool sp_bytes_callback(pb_istream_t *istream, pb_ostream_t *ostream, const pb_field_t *field) {
     sp_bytes *bytes = field->pData;
     if (ostream)

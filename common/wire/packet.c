@@ -2,10 +2,17 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 sp_packet *sp_packet_create(size_t size) {
     sp_packet *packet = malloc(sizeof *packet + size);
     if (packet) *packet = (sp_packet){.holders = 1, .size = size};
+    return packet;
+}
+
+sp_packet *sp_packet_copy(const void *bytes, size_t size) {
+    sp_packet *packet = sp_packet_create(size);
+    if (packet) memcpy(packet->bytes, bytes, size);
     return packet;
 }
 
@@ -17,6 +24,12 @@ sp_packet *sp_packet_of(const spate_ServerMessage *message) {
     return packet;
 }
 
+bool sp_packet_decode(const sp_packet *packet, spate_ServerMessage *message, sp_error *error) {
+    if (packet->size < SP_PREFIX_BYTES) return sp_fail(error, "a message is cut short.");
+    sp_bytes body = {packet->bytes + SP_PREFIX_BYTES, packet->size - SP_PREFIX_BYTES};
+    return sp_message_decode(spate_ServerMessage_fields, message, body, error);
+}
+
 sp_packet *sp_packet_hold(sp_packet *packet) {
     if (packet) packet->holders++;
     return packet;
@@ -24,4 +37,10 @@ sp_packet *sp_packet_hold(sp_packet *packet) {
 
 void sp_packet_release(sp_packet *packet) {
     if (packet && --packet->holders == 0) free(packet);
+}
+
+void sp_packet_replace(sp_packet **held, sp_packet *packet) {
+    sp_packet_hold(packet);
+    sp_packet_release(*held);
+    *held = packet;
 }

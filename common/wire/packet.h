@@ -9,10 +9,15 @@ typedef struct {
     uint8_t bytes[];
 } sp_packet;
 
-/* Both return NULL when memory runs out. The caller is the first holder. */
+/* Each returns NULL when memory runs out. The caller is the first holder. */
 sp_packet *sp_packet_create(size_t size);
+sp_packet *sp_packet_copy(const void *bytes, size_t size);
 sp_packet *sp_packet_of(const spate_ServerMessage *message);
 
-/* Both accept NULL. */
+/* Reads back a packet of one message. Its payloads point into the packet. */
+bool sp_packet_decode(const sp_packet *packet, spate_ServerMessage *message, sp_error *error);
+
+/* Each accepts NULL. */
 sp_packet *sp_packet_hold(sp_packet *packet);
 void sp_packet_release(sp_packet *packet);
+void sp_packet_replace(sp_packet **held, sp_packet *packet); /* holds one, and releases the other */

@@ -2,6 +2,9 @@
 
 #include "server/bots/chaser.h"
 
+#include <ctype.h>
+#include <stdio.h>
+
 const char *const SP_BOT_NAMES[] = {"chaser", "easy", "normal", "hard", NULL};
 
 static const sp_skill SKILLS[] = {
@@ -9,6 +12,11 @@ static const sp_skill SKILLS[] = {
     [SP_BOT_NORMAL] = {.reaction = 30, .stroke = 6, .ideas = 12, .warm_up = 14400, .patience = 600},
     [SP_BOT_HARD] = {.reaction = 12, .stroke = 3, .ideas = 24, .warm_up = 0, .patience = 600},
 };
+
+void sp_bot_name_team(sp_bot_kind kind, int team, char *name, size_t capacity) {
+    const char *word = SP_BOT_NAMES[kind];
+    snprintf(name, capacity, "%c%s bot %d", toupper(word[0]), word + 1, team + 1);
+}
 
 sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
     return (sp_bot){.kind = kind,

@@ -12,6 +12,9 @@ typedef enum { SP_BOT_CHASER, SP_BOT_EASY, SP_BOT_NORMAL, SP_BOT_HARD } sp_bot_k
 /* Indexed by `sp_bot_kind`, and ended by NULL. */
 extern const char *const SP_BOT_NAMES[];
 
+/* What every screen calls a bot's team, such as "Hard bot 2". */
+void sp_bot_name_team(sp_bot_kind kind, int team, char *name, size_t capacity);
+
 typedef struct {
     sp_bot_kind kind;
     int team;

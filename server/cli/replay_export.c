@@ -26,11 +26,9 @@ enum { MOST_AUTO_BLOCKS = 640 * 480 };
 typedef struct {
     const char *output;
     sp_showing_options part;
-    int detail; /* an index into DETAILS */
+    int detail; /* an index into SP_DETAIL_WORDS */
     bool json;
 } options;
-
-static const char *const DETAILS[] = {"auto", "1", "2", "4", "8", NULL};
 
 static const sp_option OPTIONS[] = {
     SP_OUTPUT_OPTION(options, "DIR", "a new or empty folder, or an earlier export to replace"),
@@ -39,7 +37,7 @@ static const sp_option OPTIONS[] = {
      .offset = offsetof(options, detail),
      .value_name = "N",
      .fallback = "auto",
-     .choices = DETAILS,
+     .choices = SP_DETAIL_WORDS,
      .help = "cells to a block; each step halves the folder, or more"},
     SP_JSON_OPTION(options),
     {0},

@@ -3,7 +3,6 @@
 #include "common/base/text.h"
 #include "server/cli/cli.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
@@ -41,8 +40,7 @@ bool sp_replay_file_open(sp_replay_file *file, const char *path, const sp_match 
     }
     for (int team = 0; team < match->world->teams; team++) {
         char name[SP_NAME_BYTES];
-        const char *kind = SP_BOT_NAMES[match->steerers[team]];
-        snprintf(name, sizeof name, "%c%s bot %d", toupper(kind[0]), kind + 1, team + 1);
+        sp_bot_name_team(match->steerers[team], team, name, sizeof name);
         sp_writer_remark(&file->writer, &(sp_remark){SP_REMARK_NAME, 0, team, name, ""});
     }
     return true;

@@ -16,7 +16,6 @@ static const sp_option INFO_OPTIONS[] = {SP_JSON_OPTION(options), {0}};
 static const sp_option VERIFY_OPTIONS[] = {
     SP_MAX_LEAVES_OPTION(options), SP_JSON_OPTION(options), {0}};
 
-static const char *const ENDINGS[] = {"unknown", "win", "time", "tie", "forfeit", "abort"};
 static const char *const ENDING_WORDS[] = {
     "not recorded", "a win", "a win on time", "a tie", "a win by forfeit", "stopped early"};
 
@@ -86,15 +85,16 @@ static void print_json(const sp_replay *replay) {
                             json_integer(sp_rule_value(&replay->setup.rules, rule)));
     json_t *all = summary_as_json(replay);
     json_object_update_new(
-        all, json_pack("{so ss so ss ss si si sI so ss so so si sI ss s{si si si}}", "names", names,
-                       "ending", ENDINGS[replay->verdict.ending], "winners", winners, "room",
-                       replay->label.room, "map", replay->label.map, "width", replay->map.width,
-                       "height", replay->map.height, "seed", (json_int_t)replay->setup.seed,
-                       "rules", rules, "started", date_text(replay).text, "marks",
-                       marks_as_json(replay), "chat", chat_as_json(replay), "checkpoints",
-                       replay->checkpoint_count, "bytes", (json_int_t)replay->size, "release",
-                       replay->release, "versions", "container", replay->container_version, "rules",
-                       replay->rules_version, "protocol", replay->protocol_version));
+        all,
+        json_pack("{so ss so ss ss si si sI so ss so so si sI ss s{si si si}}", "names", names,
+                  "ending", SP_ENDING_NAMES[replay->verdict.ending], "winners", winners, "room",
+                  replay->label.room, "map", replay->label.map, "width", replay->map.width,
+                  "height", replay->map.height, "seed", (json_int_t)replay->setup.seed, "rules",
+                  rules, "started", date_text(replay).text, "marks", marks_as_json(replay), "chat",
+                  chat_as_json(replay), "checkpoints", replay->checkpoint_count, "bytes",
+                  (json_int_t)replay->size, "release", replay->release, "versions", "container",
+                  replay->container_version, "rules", replay->rules_version, "protocol",
+                  replay->protocol_version));
     sp_cli_print_json(all);
 }
 

@@ -53,8 +53,7 @@ static bool take_frame(sp_replay_screen *screen, const spate_Frame *frame, sp_er
 bool sp_replay_screen_take(void *context, sp_packet *packet, sp_error *error) {
     sp_replay_screen *screen = context;
     spate_ServerMessage message;
-    sp_bytes body = {packet->bytes + SP_PREFIX_BYTES, packet->size - SP_PREFIX_BYTES};
-    if (!sp_message_decode(spate_ServerMessage_fields, &message, body, error)) return false;
+    if (!sp_packet_decode(packet, &message, error)) return false;
     if (message.which_kind == spate_ServerMessage_frame_tag &&
         !take_frame(screen, &message.kind.frame, error))
         return false;

@@ -15,8 +15,6 @@ typedef struct {
     bool json;
 } options;
 
-static const char *const DETAIL_NAMES[] = {"auto", "1", "2", "4", "8", NULL};
-
 static const sp_option OPTIONS[] = {
     {.name = "room",
      .kind = SP_OPTION_TEXT,
@@ -34,12 +32,12 @@ static const sp_option OPTIONS[] = {
      .offset = offsetof(options, detail),
      .value_name = "N",
      .fallback = "auto",
-     .choices = DETAIL_NAMES,
+     .choices = SP_DETAIL_WORDS,
      .help = "cells a side in each block of the picture"},
     {.name = "seconds",
      .kind = SP_OPTION_SECONDS,
      .offset = offsetof(options, seconds),
-     .value_name = "S",
+     .value_name = "SECONDS",
      .least = SP_SECOND / 10,
      .most = 86400 * SP_SECOND,
      .help = "how long to watch; unless this is given, until a match ends"},

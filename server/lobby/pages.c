@@ -6,15 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static sp_packet *packet_of(const void *bytes, size_t size) {
-    sp_packet *packet = sp_packet_create(size);
-    if (packet) memcpy(packet->bytes, bytes, size);
-    return packet;
-}
-
 void sp_page_say(sp_page *page, int status, const char *text) {
-    *page =
-        (sp_page){status, "text/plain; charset=utf-8", "no-store", packet_of(text, strlen(text))};
+    *page = (sp_page){status, "text/plain; charset=utf-8", "no-store",
+                      sp_packet_copy(text, strlen(text))};
 }
 
 static void show_thumbnail(sp_lobby *lobby, const char *file, sp_page *page) {
@@ -32,7 +26,7 @@ static void show_thumbnail(sp_lobby *lobby, const char *file, sp_page *page) {
     if (!*thumbnail) {
         size_t size;
         uint8_t *png = sp_map_thumbnail(&named->map, &size);
-        if (png) *thumbnail = packet_of(png, size);
+        if (png) *thumbnail = sp_packet_copy(png, size);
         free(png);
     }
     *page =

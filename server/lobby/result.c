@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 static void log_result(const sp_room *room, const spate_Result *result) {
-    static const char *const NAMES[] = {"unknown", "win", "time", "tie", "forfeit", "abort"};
     json_t *winners = json_array();
     json_t *names = json_array();
     json_t *armies = json_array();
@@ -17,11 +16,12 @@ static void log_result(const sp_room *room, const spate_Result *result) {
         json_array_append_new(names, json_string(result->teams[team].name));
         json_array_append_new(armies, json_integer(result->teams[team].army));
     }
-    json_t *line = json_pack(
-        "{ss ss sI ss sI ss so sI si so so}", "event", "result", "room", room->name, "match",
-        (json_int_t)result->match, "map", room->settings.map->name, "seed", (json_int_t)room->seed,
-        "ending", NAMES[result->ending], "winners", winners, "ticks", (json_int_t)result->ticks,
-        "tick_rate", room->settings.rules.tick_rate, "names", names, "armies", armies);
+    json_t *line =
+        json_pack("{ss ss sI ss sI ss so sI si so so}", "event", "result", "room", room->name,
+                  "match", (json_int_t)result->match, "map", room->settings.map->name, "seed",
+                  (json_int_t)room->seed, "ending", SP_ENDING_NAMES[result->ending], "winners",
+                  winners, "ticks", (json_int_t)result->ticks, "tick_rate",
+                  room->settings.rules.tick_rate, "names", names, "armies", armies);
     char *text = json_dumps(line, JSON_COMPACT);
     if (text) room->lobby->services.log_json(room->lobby->services.context, text);
     free(text);

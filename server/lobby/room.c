@@ -10,7 +10,6 @@
 #include "server/lobby/settings.h"
 #include "server/lobby/upload.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -262,6 +261,5 @@ void sp_room_name_team(const sp_room *room, int team, char *name, size_t capacit
     const sp_seat *seat = &room->seats[team];
     sp_text_copy(name, capacity, seat->member.name);
     if (seat->member.number || (seat->bot == SP_NO_BOT && !room->live)) return;
-    const char *kind = SP_BOT_NAMES[sp_room_steerer(room, team)];
-    snprintf(name, capacity, "%c%s bot %d", toupper(kind[0]), kind + 1, team + 1);
+    sp_bot_name_team(sp_room_steerer(room, team), team, name, capacity);
 }

@@ -13,30 +13,26 @@ sp_live *sp_screen_live(const sp_room *room, const sp_screen *screen) {
     return screen == &room->screen ? room->live : sp_gallery_live(room->gallery);
 }
 
-static void keep(sp_packet **place, sp_packet *packet) {
-    sp_packet_hold(packet);
-    sp_packet_release(*place);
-    *place = packet;
-}
-
 /* Returns how the packet is to be sent. */
 static sp_urgency remember(sp_screen *screen, sp_packet *packet) {
     spate_ServerMessage message;
-    sp_bytes body = {packet->bytes + SP_PREFIX_BYTES, packet->size - SP_PREFIX_BYTES};
-    if (!sp_message_decode(spate_ServerMessage_fields, &message, body, &(sp_error){{0}}))
-        return SP_PASSING;
+    if (!sp_packet_decode(packet, &message, &(sp_error){{0}})) return SP_PASSING;
     switch (message.which_kind) {
     case spate_ServerMessage_map_tag:
         screen->cells = (int)(message.kind.map.width * message.kind.map.height);
-        keep(&screen->map, packet);
+        sp_packet_replace(&screen->map, packet);
         return SP_VITAL;
     case spate_ServerMessage_room_tag:
         screen->summary = sp_news_summary(&message.kind.room);
-        if (message.kind.room.phase != spate_PHASE_RESULT) keep(&screen->result, NULL);
-        keep(&screen->state, packet);
+        if (message.kind.room.phase != spate_PHASE_RESULT) sp_packet_replace(&screen->result, NULL);
+        sp_packet_replace(&screen->state, packet);
         return SP_LATEST;
-    case spate_ServerMessage_timeline_tag: keep(&screen->timeline, packet); return SP_VITAL;
-    case spate_ServerMessage_result_tag: keep(&screen->result, packet); return SP_VITAL;
+    case spate_ServerMessage_timeline_tag:
+        sp_packet_replace(&screen->timeline, packet);
+        return SP_VITAL;
+    case spate_ServerMessage_result_tag:
+        sp_packet_replace(&screen->result, packet);
+        return SP_VITAL;
     default: return SP_PASSING;
     }
 }
@@ -55,7 +51,7 @@ static void restart_viewer(sp_connection *viewer) {
 }
 
 void sp_screen_restart(sp_room *room, sp_screen *screen) {
-    keep(&screen->leaves, NULL);
+    sp_packet_replace(&screen->leaves, NULL);
     sp_connection *member;
     SP_EACH_MEMBER(member, room)
         if (member->screen == screen) restart_viewer(member);

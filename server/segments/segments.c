@@ -90,12 +90,6 @@ static sp_packet *reel_as_file(const reel *film, uint32_t stage_number) {
     return file;
 }
 
-static void replace(sp_packet **held, sp_packet *packet) {
-    sp_packet_hold(packet);
-    sp_packet_release(*held);
-    *held = packet;
-}
-
 sp_segments *sp_segments_create(const sp_segments_config *config, sp_time now) {
     sp_segments *segments = malloc(sizeof *segments);
     if (!segments) return NULL;
@@ -209,14 +203,14 @@ static void catch_up(sp_segments *segments, sp_time now) {
 
 static void forget_match(sp_segments *segments) {
     reel_clear(&segments->frames);
-    replace(&segments->result, NULL);
+    sp_packet_replace(&segments->result, NULL);
 }
 
 static bool take_prop(sp_segments *segments, int prop, sp_packet *packet) {
     const sp_packet *old = segments->props[prop];
     segments->props_changed |=
         !old || old->size != packet->size || memcmp(old->bytes, packet->bytes, old->size) != 0;
-    replace(&segments->props[prop], packet);
+    sp_packet_replace(&segments->props[prop], packet);
     return true;
 }
 
@@ -231,9 +225,9 @@ static bool take_frame(sp_segments *segments, bool keyframe, sp_packet *packet) 
 static bool take_room(sp_segments *segments, const spate_Room *room, sp_packet *packet) {
     if (segments->room && (room->match != segments->match || room->phase == spate_PHASE_LOBBY))
         forget_match(segments);
-    if (room->phase != spate_PHASE_RESULT) replace(&segments->result, NULL);
+    if (room->phase != spate_PHASE_RESULT) sp_packet_replace(&segments->result, NULL);
     segments->match = room->match;
-    replace(&segments->room, packet);
+    sp_packet_replace(&segments->room, packet);
     return true;
 }
 
@@ -248,7 +242,7 @@ static bool take(sp_segments *segments, const spate_ServerMessage *message, sp_p
     case spate_ServerMessage_room_tag: return take_room(segments, &message->kind.room, packet);
     case spate_ServerMessage_frame_tag:
         return take_frame(segments, message->kind.frame.keyframe, packet);
-    case spate_ServerMessage_result_tag: replace(&segments->result, packet); return true;
+    case spate_ServerMessage_result_tag: sp_packet_replace(&segments->result, packet); return true;
     case spate_ServerMessage_chat_line_tag: return !message->kind.chat_line.to_allies;
     default: return false;
     }
@@ -256,10 +250,7 @@ static bool take(sp_segments *segments, const spate_ServerMessage *message, sp_p
 
 void sp_segments_add(sp_segments *segments, sp_packet *packet, sp_time now) {
     spate_ServerMessage message;
-    sp_error error;
-    if (segments->ended || packet->size < SP_PREFIX_BYTES) return;
-    sp_bytes body = {packet->bytes + SP_PREFIX_BYTES, packet->size - SP_PREFIX_BYTES};
-    if (!sp_message_decode(spate_ServerMessage_fields, &message, body, &error)) return;
+    if (segments->ended || !sp_packet_decode(packet, &message, &(sp_error){""})) return;
     catch_up(segments, now);
     if (!take(segments, &message, packet)) return;
 
@@ -292,9 +283,7 @@ static sp_packet *make_index(const sp_segments *segments) {
                         SP_SEGMENTS_VERSION, segments->config.stream, SP_SEGMENT_MS,
                         segments->config.on_file ? segments->config.first : segments->shelf.first,
                         segments->shelf.next, segments->ended ? "true" : "false");
-    sp_packet *index = sp_packet_create((size_t)size);
-    if (index) memcpy(index->bytes, text, index->size);
-    return index;
+    return sp_packet_copy(text, (size_t)size);
 }
 
 /* A file has one spelling only, or a cache could be made to fetch it again and again. */
