@@ -9,19 +9,31 @@ static bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-int sp_cli_dispatch(const sp_command_family *family, char **arguments) {
-    const char *word = arguments[0] ? arguments[0] : "";
-    for (const sp_command *command = family->commands; command->name; command++)
-        if (strcmp(word, command->name) == 0) return command->run(arguments + 1);
-    bool asked = asks_for_help(word);
-    if (*word && !asked) sp_cli_warn("there is no command \"%s %s\".", family->name, word);
-    FILE *out = asked ? stdout : stderr;
-    fprintf(out, "Usage: spate %s %s\n\n", family->name, family->usage);
+static void print_commands(const sp_command_family *family, FILE *out) {
+    if (family->heading) fprintf(out, "%s\n\n", family->heading);
+    fprintf(out, "Usage: %s %s\n\n", family->name, family->usage);
     for (const sp_command *command = family->commands; command->name; command++)
         fprintf(out, "  %-10s%s\n", command->name, command->summary);
-    fprintf(out, "\n`spate %s COMMAND --help` lists a command's options.\n", family->name);
+    fprintf(out, "\n`%s COMMAND --help` lists a command's options.\n", family->name);
     if (family->footnote) fprintf(out, "%s\n", family->footnote);
-    return asked ? SP_EXIT_DONE : SP_EXIT_BAD_INPUT;
+}
+
+int sp_cli_dispatch(const sp_command_family *family, char **arguments) {
+    const char *word = arguments[0];
+    if (!word || asks_for_help(word) || strcmp(word, "help") == 0) {
+        print_commands(family, word ? stdout : stderr);
+        return word ? SP_EXIT_DONE : SP_EXIT_BAD_INPUT;
+    }
+    const char *meant = NULL;
+    for (const sp_command *command = family->commands; command->name; command++) {
+        if (strcmp(word, command->name) == 0) return command->run(arguments + 1);
+        if (sp_name_distance(word, command->name) <= 1) meant = command->name;
+    }
+    if (meant)
+        sp_cli_warn("there is no command \"%s\". Did you mean %s?", word, meant);
+    else
+        sp_cli_warn("there is no command \"%s\". `%s --help` lists them.", word, family->name);
+    return SP_EXIT_BAD_INPUT;
 }
 
 bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status) {

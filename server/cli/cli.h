@@ -23,11 +23,11 @@ typedef struct {
     const char *summary;
 } sp_command;
 
-/* A command that has commands of its own, such as `spate map`. */
+/* The program, or a command that has commands of its own. */
 typedef struct {
-    const char *name, *usage;
+    const char *name, *usage; /* such as "spate map", and what follows that */
     const sp_command *commands;
-    const char *footnote; /* for the help; may be NULL */
+    const char *heading, *footnote; /* for the help; either may be NULL */
 } sp_command_family;
 
 /* Runs the command that the first argument names, or else lists them. */

@@ -9,6 +9,6 @@ static const sp_command COMMANDS[] = {
 };
 
 int sp_effect_main(char **arguments) {
-    static const sp_command_family FAMILY = {"effect", "COMMAND [FILE] [OPTIONS]", COMMANDS, NULL};
+    static const sp_command_family FAMILY = {"spate effect", "COMMAND [FILE] [OPTIONS]", COMMANDS};
     return sp_cli_dispatch(&FAMILY, arguments);
 }

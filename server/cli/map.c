@@ -10,6 +10,6 @@ static const sp_command COMMANDS[] = {
 };
 
 int sp_map_main(char **arguments) {
-    static const sp_command_family FAMILY = {"map", "COMMAND [OPTIONS]", COMMANDS, NULL};
+    static const sp_command_family FAMILY = {"spate map", "COMMAND [OPTIONS]", COMMANDS};
     return sp_cli_dispatch(&FAMILY, arguments);
 }

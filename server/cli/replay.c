@@ -11,8 +11,8 @@ static const sp_command COMMANDS[] = {
 
 int sp_replay_main(char **arguments) {
     static const sp_command_family FAMILY = {
-        "replay", "COMMAND FILE [OPTIONS]", COMMANDS,
-        "To watch a replay: `spate serve --replay FILE`, or `spate-play FILE`."};
+        "spate replay", "COMMAND FILE [OPTIONS]", COMMANDS,
+        .footnote = "To watch a replay: `spate serve --replay FILE`, or `spate-play FILE`."};
     return sp_cli_dispatch(&FAMILY, arguments);
 }
 

@@ -71,6 +71,7 @@ TEST(bench_times_a_workload_beside_its_baselines) {
 TEST(bad_usage_is_status_2_and_names_the_cause) {
     assert_fails((const char *const[]){NULL}, 2, "Usage");
     assert_fails(WORDS("serv"), 2, "Did you mean serve?");
+    assert_fails(WORDS("map", "chek"), 2, "Did you mean check?");
     assert_fails(WORDS("sim", "--tick", "5"), 2, "--tick");
     assert_fails(WORDS("sim", "--teams", "33", "--json"), 2, "32");
     assert_fails(WORDS("sim", "--teams"), 2, "--teams");
