@@ -92,13 +92,3 @@ bool sp_file_write(const char *path, const void *bytes, size_t size, sp_error *e
     if (file && fclose(file) != 0) written = false;
     return written || sp_fail(error, "%s: %s.", path, strerror(errno));
 }
-
-char *sp_path_beside(const char *file, const char *path) {
-    const char *slash = strrchr(file, '/');
-    int folder = slash && *path != '/' ? (int)(slash + 1 - file) : 0;
-    char *joined;
-    if (asprintf(&joined, "%.*s%s", folder, file, path) < 0) return NULL;
-    for (char *letter = joined + folder; *letter; letter++)
-        if (*letter == '\\') *letter = '/';
-    return joined;
-}

@@ -15,7 +15,3 @@ char *sp_file_read_text(const char *path, sp_error *error);
 
 /* Replaces the file's content. The error names the file. */
 bool sp_file_write(const char *path, const void *bytes, size_t size, sp_error *error);
-
-/* Paths in a file are relative to that file, and Windows writes them with backslashes. Returns
- * where `path`, as written in `file`, leads, or NULL when memory runs out. The caller frees it. */
-char *sp_path_beside(const char *file, const char *path);

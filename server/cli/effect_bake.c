@@ -1,8 +1,8 @@
 #include "server/cli/effect.h"
 
 #include "client/scene/effects/xyz.h"
+#include "common/base/path.h"
 #include "common/image/image.h"
-#include "server/maps/paths.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "server/cli/effect.h"
 
+#include "common/base/path.h"
 #include "common/base/text.h"
 #include "server/effects/catalog.h"
-#include "server/maps/paths.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "server/cli/film.h"
 
+#include "common/base/path.h"
 #include "common/base/text.h"
-#include "server/maps/paths.h"
 
 #include <assert.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 /* `spate replay render`: a replay as a picture or a video. */
+#include "common/base/path.h"
 #include "server/cli/film.h"
 #include "server/cli/replay.h"
 #include "server/cli/replay_screen.h"
 #include "server/cli/replay_showing.h"
-#include "server/maps/paths.h"
 
 #include <unistd.h>
 

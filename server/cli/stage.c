@@ -1,7 +1,7 @@
 #include "server/cli/stage.h"
 
+#include "common/base/path.h"
 #include "server/cli/cli.h"
-#include "server/maps/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

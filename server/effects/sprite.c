@@ -2,6 +2,7 @@
 
 #include "common/base/file.h"
 #include "common/base/numbers.h"
+#include "common/base/path.h"
 #include "common/base/text.h"
 #include "common/image/image.h"
 

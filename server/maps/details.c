@@ -105,8 +105,7 @@ static bool read_texture(sp_draft *draft, sp_json at, const char *json_path, sp_
     sp_path path = sp_path_named_in(json_path, name);
     sp_image texture = {0};
     sp_error cause = {"there is no such file beside this one."};
-    bool read = path.text[0] &&
-                sp_path_read_picture(path.text, INT32_MAX, &texture, NULL, &cause) &&
+    bool read = path.text[0] && sp_path_read_picture(path.text, &texture, NULL, &cause) &&
                 sp_draft_set_texture(draft, &texture, &cause);
     sp_image_destroy(&texture);
     return read || sp_json_fail(at, error, "the texture %.100s: %s", name, cause.text);

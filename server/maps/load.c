@@ -125,8 +125,7 @@ static bool read_files(sp_draft *draft, const char *path, const sp_map_options *
                        sp_error *error) {
     const char *picture = draft->report->picture.text;
     if (!located(find_picture(path, &draft->report->picture, error), path, error) ||
-        !located(sp_path_read_picture(picture, INT32_MAX, &draft->picture, &draft->report->format,
-                                      error),
+        !located(sp_path_read_picture(picture, &draft->picture, &draft->report->format, error),
                  picture, error))
         return false;
     if (sp_path_is_folder(path) || sp_path_is_liquid_war_6(picture)) {

@@ -1,0 +1,33 @@
+/* Paths as users write them, often on systems that ignore letter case. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* Empty for a file that is not there. */
+typedef struct {
+    char text[PATH_MAX];
+} sp_path;
+
+const char *sp_path_name(const char *path);
+
+/* From the last dot of the name on, or an empty text. */
+const char *sp_path_extension(const char *path);
+
+/* Letter case makes no difference. */
+bool sp_path_ends_in(const char *path, const char *extension);
+
+sp_path sp_path_folder(const char *path);
+bool sp_path_exists(const char *path);
+bool sp_path_is_folder(const char *path);
+bool sp_path_is_same(const char *a, const char *b);
+
+/* The path itself, unless only one that looks the same is there. */
+sp_path sp_path_mend(const char *path);
+
+/* Paths in a file are relative to that file, and Windows writes them with backslashes. Returns
+ * where `path`, as written in `file`, leads, or NULL when memory runs out. The caller frees it. */
+char *sp_path_beside(const char *file, const char *path);
+
+/* The file that `file` means by `path`: beside it, and mended. */
+sp_path sp_path_named_in(const char *file, const char *path);
