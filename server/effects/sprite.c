@@ -23,13 +23,12 @@ typedef struct {
 } grid;
 
 static bool load(const char *beside, const char *name, sp_image *image, sp_error *error) {
-    char *path = sp_path_beside(beside, name);
+    sp_path path = sp_path_named_in(beside, name);
+    if (!path.text[0]) return sp_fail(error, "there is no such file beside this one.");
     size_t size;
-    uint8_t *bytes = path ? sp_file_read(path, MOST_FILE_BYTES, &size, error) : NULL;
-    if (!path) sp_error_set(error, "out of memory.");
+    uint8_t *bytes = sp_file_read(path.text, MOST_FILE_BYTES, &size, error);
     bool done = bytes && sp_image_decode(image, bytes, size, error);
     free(bytes);
-    free(path);
     return done;
 }
 

@@ -155,9 +155,21 @@ TEST(the_benchmark_and_its_baselines_do_the_same_work) {
     json_decref(output);
 }
 
+TEST(a_sprite_is_found_whatever_the_letter_case_of_its_name) {
+    scratch place = {0};
+    uint8_t texel[4] = {255, 255, 255, 255};
+    require(sp_image_save_png(&(sp_image){1, 1, texel}, scratch_path(&place, "Smoke.PNG"),
+                              &(sp_error){""}));
+    const char *path = write_effect(
+        &place, "puff.json", "{'source': {'npart': 3, " AT_TARGET "}, 'sprite': 'smoke.png'}");
+    assert_int_equal(whole_from(WORDS("effect", "check", path, "--json"), "peak"), 3);
+    remove_scratch(&place);
+}
+
 RUN_TESTS(CASE(the_example_has_the_particles_that_its_numbers_imply),
           CASE(render_puts_the_labels_at_the_centre),
           CASE(a_baked_sheet_as_a_sprite_looks_like_the_effect),
           CASE(a_sheet_is_cut_by_its_grid_and_played_at_its_rate),
           CASE(bad_input_ends_with_status_2_and_its_cause),
-          CASE(the_benchmark_and_its_baselines_do_the_same_work))
+          CASE(the_benchmark_and_its_baselines_do_the_same_work),
+          CASE(a_sprite_is_found_whatever_the_letter_case_of_its_name))
