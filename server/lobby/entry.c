@@ -161,7 +161,21 @@ static bool enter_by_token(sp_connection *connection, sp_room *room, const spate
     return team != SP_NO_TEAM;
 }
 
+/* Turns away an address that was kicked a moment ago, and mutes one that was muted. */
+static bool apply_sanction(sp_connection *connection, sp_room *room) {
+    const sp_sanction *sanction = sp_sanctions_find(&room->sanctions, connection->guard);
+    if (!sanction || sp_connection_is_exempt(connection)) return true;
+    connection->member.muted = sanction->muted;
+    sp_time wait = sanction->barred_until - connection->lobby->now;
+    return wait <= 0 ||
+           sp_connection_dismiss(connection, spate_REASON_KICKED,
+                                 "The host removed somebody at your address from this room. "
+                                 "Try again in %d seconds.",
+                                 (int)((wait + SP_SECOND - 1) / SP_SECOND));
+}
+
 static bool enter_as_newcomer(sp_connection *connection, sp_room *room, const spate_Join *join) {
+    if (!apply_sanction(connection, room)) return false;
     if (room->password.text[0] && !join->create && !connection->is_operator) {
         if (!join->password[0])
             return sp_connection_dismiss(connection, spate_REASON_WRONG_PASSWORD,

@@ -25,6 +25,21 @@ void sp_guard_note_failure(sp_guard_slot *slot, sp_time now) {
     slot->last_failure = now;
 }
 
+sp_sanction *sp_sanctions_find(sp_sanctions *sanctions, const sp_guard_slot *origin) {
+    for (int i = 0; origin && i < SP_MOST_SANCTIONS; i++)
+        if (sanctions->entries[i].origin == origin) return &sanctions->entries[i];
+    return NULL;
+}
+
+sp_sanction *sp_sanctions_add(sp_sanctions *sanctions, const sp_guard_slot *origin) {
+    sp_sanction *sanction = sp_sanctions_find(sanctions, origin);
+    if (sanction) return sanction;
+    sanction = &sanctions->entries[sanctions->next];
+    sanctions->next = (sanctions->next + 1) % SP_MOST_SANCTIONS;
+    *sanction = (sp_sanction){.origin = origin};
+    return sanction;
+}
+
 sp_secret sp_secret_of(const char *text) {
     sp_secret secret = {{0}};
     sp_text_copy(secret.text, sizeof secret.text, text);

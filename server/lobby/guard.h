@@ -1,11 +1,11 @@
 /* What is remembered about each address: its connections and rooms, and its wrong guesses at
- * secrets. */
+ * secrets; and what a room holds against it. */
 #pragma once
 
 #include "server/lobby/allowance.h"
 #include "server/lobby/lobby.h"
 
-enum { SP_SECRET_BYTES = 128, SP_GUARD_SLOTS = 1 << 16 };
+enum { SP_SECRET_BYTES = 128, SP_GUARD_SLOTS = 1 << 16, SP_MOST_SANCTIONS = 32 };
 
 /* Addresses are hashed into slots with a secret key. A few share a slot and its limits, which is
  * the price of a fixed size. */
@@ -37,6 +37,25 @@ static inline int sp_guard_most_connections(const sp_limits *limits) {
  * guesses the wait doubles with each, up to a minute. */
 sp_time sp_guard_wait(const sp_guard_slot *slot, sp_time now);
 void sp_guard_note_failure(sp_guard_slot *slot, sp_time now);
+
+/* What a room's hosts have done to an address, so that joining again does not undo it. */
+typedef struct {
+    const sp_guard_slot *origin;
+    sp_time barred_until;
+    bool muted;
+} sp_sanction;
+
+/* Starts zeroed. When it is full, the oldest is forgotten. */
+typedef struct {
+    sp_sanction entries[SP_MOST_SANCTIONS];
+    int next;
+} sp_sanctions;
+
+/* Returns NULL if there is none, or if `origin` is NULL. */
+sp_sanction *sp_sanctions_find(sp_sanctions *sanctions, const sp_guard_slot *origin);
+
+/* Finds the address's, or adds a blank one. */
+sp_sanction *sp_sanctions_add(sp_sanctions *sanctions, const sp_guard_slot *origin);
 
 typedef struct {
     char text[SP_SECRET_BYTES]; /* padded with zeros */

@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#define BAR_TIME (5 * 60 * SP_SECOND)
+
 static bool set_seat(sp_room *room, const spate_SetSeat *wish, sp_error *error) {
     int bot = SP_NO_BOT;
     for (int kind = 0; SP_BOT_NAMES[kind]; kind++)
@@ -39,23 +41,43 @@ static sp_connection *find_member(sp_room *room, uint32_t number, sp_error *erro
     return NULL;
 }
 
-static bool kick(sp_room *room, uint32_t number, sp_error *error) {
+/* NULL for the host's own address, which a whole household or a proxy's crowd may share. */
+static sp_sanction *sanction_on(const sp_connection *host, const sp_member *member) {
+    if (!member->origin || member->origin == host->guard) return NULL;
+    return sp_sanctions_add(&host->room->sanctions, member->origin);
+}
+
+static void bar(const sp_connection *host, const sp_member *member) {
+    sp_sanction *sanction = sanction_on(host, member);
+    if (sanction) sanction->barred_until = host->lobby->now + BAR_TIME;
+}
+
+static bool kick(const sp_connection *host, uint32_t number, sp_error *error) {
+    sp_room *room = host->room;
     for (int team = 0; number && team < room->settings.teams; team++) {
         if (room->seats[team].member.number != number || room->seats[team].connection) continue;
+        bar(host, &room->seats[team].member);
         sp_room_vacate(room, team);
         return true;
     }
     sp_connection *member = find_member(room, number, error);
-    if (member)
-        sp_connection_dismiss(member, spate_REASON_KICKED, "Removed from the room by its host.");
-    return member;
+    if (!member) return false;
+    bar(host, &member->member);
+    sp_connection_dismiss(member, spate_REASON_KICKED, "Removed from the room by its host.");
+    return true;
 }
 
-static bool mute(sp_room *room, const spate_Mute *wish, sp_error *error) {
+static bool mute(const sp_connection *host, const spate_Mute *wish, sp_error *error) {
+    sp_room *room = host->room;
     sp_connection *member = find_member(room, wish->member, error);
-    if (member) member->member.muted = wish->muted;
+    if (!member) return false;
+    member->member.muted = wish->muted;
+    sp_sanction *sanction = wish->muted
+                                ? sanction_on(host, &member->member)
+                                : sp_sanctions_find(&room->sanctions, member->member.origin);
+    if (sanction) sanction->muted = wish->muted;
     room->next_roster = 0;
-    return member;
+    return true;
 }
 
 static bool between_matches(const sp_room *room, sp_error *error) {
@@ -107,8 +129,8 @@ static bool run_matches(sp_connection *host, spate_ClientMessage *message, sp_er
 static bool carry_out(sp_connection *host, spate_ClientMessage *message, sp_error *error) {
     sp_room *room = host->room;
     switch (message->which_kind) {
-    case spate_ClientMessage_kick_tag: return kick(room, message->kind.kick.member, error);
-    case spate_ClientMessage_mute_tag: return mute(room, &message->kind.mute, error);
+    case spate_ClientMessage_kick_tag: return kick(host, message->kind.kick.member, error);
+    case spate_ClientMessage_mute_tag: return mute(host, &message->kind.mute, error);
     default:
         return room->cinema ? sp_cinema_control(room, message, error)
                             : run_matches(host, message, error);

@@ -43,9 +43,7 @@ static int64_t cells_of(const sp_room *room) {
 /* One address may fill only its share of the server, but may always have one match. */
 static bool check_share(const sp_room *room, const sp_connection *asker, sp_error *error) {
     const sp_limits *limits = &room->lobby->config.limits;
-    if (!room->maker ||
-        (asker && (asker->is_operator || sp_guard_exempts(limits, &asker->address))))
-        return true;
+    if (!room->maker || (asker && sp_connection_is_exempt(asker))) return true;
     int64_t others = 0;
     const sp_room *other;
     TAILQ_FOREACH(other, &room->lobby->rooms, in_lobby)

@@ -62,6 +62,7 @@ bool sp_room_furnish(sp_room *room, const sp_standing_room *plan) {
     room->bot = plan->bot;
     room->rotates = plan->rotation_count > 0;
     room->pristine = true;
+    room->sanctions = (sp_sanctions){0};
     for (int team = 0; team < plan->settings.teams; team++) {
         bool bot = team >= plan->settings.teams - plan->bots;
         room->seats[team] = (sp_seat){.bot = bot ? (int)plan->bot : SP_NO_BOT};
@@ -111,6 +112,7 @@ void sp_room_enrol(sp_room *room, sp_connection *connection) {
 
 void sp_room_admit(sp_room *room, sp_connection *connection) {
     connection->room = room;
+    connection->member.origin = sp_connection_is_exempt(connection) ? NULL : connection->guard;
     TAILQ_INSERT_TAIL(&room->members, connection, in_room);
     room->member_count++;
     room->pristine = false;

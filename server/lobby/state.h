@@ -36,6 +36,7 @@ typedef struct {
     char name[SP_NAME_BYTES];
     sp_secret token;
     bool muted;
+    const sp_guard_slot *origin; /* its address, or NULL if no sanction may fall on that */
 } sp_member;
 
 struct sp_connection {
@@ -99,6 +100,7 @@ struct sp_room {
     int member_count;
     uint32_t last_member_number;
     sp_connection *host;
+    sp_sanctions sanctions;
 
     spate_Phase phase;
     sp_time phase_ends; /* or SP_NEVER */

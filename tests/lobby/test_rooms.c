@@ -343,6 +343,47 @@ TEST(chat_is_utf8_of_at_most_280_characters_at_one_line_a_second) {
     rig_destroy(all.world);
 }
 
+static client *join_from(rig *world, int host, const char *operator_token, bool play) {
+    client *newcomer = rig_connect(world, "Somebody", operator_token, host);
+    SEND(newcomer, join, .play = play);
+    return newcomer;
+}
+
+TEST(a_kick_keeps_an_address_out_for_five_minutes_unless_it_is_the_hosts) {
+    rig *world = open_rig(3, 0);
+    client *host = join_from(world, 1, NULL, true);
+    const client *sister = join_from(world, 1, NULL, false);
+    const client *pest = join_from(world, 2, NULL, false);
+    client *absent = join_from(world, 3, NULL, true);
+    rig_hang_up(absent);
+    SEND(host, kick, pest->link.joined.member);
+    SEND(host, kick, absent->link.joined.member);
+    SEND(host, kick, sister->link.joined.member);
+    assert_dismissed(join_from(world, 2, NULL, false), spate_REASON_KICKED, "in 300 seconds");
+    assert_dismissed(join_from(world, 3, NULL, true), spate_REASON_KICKED, "your address");
+    assert_phase(join_from(world, 1, NULL, false), spate_PHASE_LOBBY);
+    assert_phase(join_from(world, 2, RIG_TOKEN, false), spate_PHASE_LOBBY);
+    rig_run(world, 300000);
+    assert_phase(join_from(world, 2, NULL, false), spate_PHASE_LOBBY);
+    rig_destroy(world);
+}
+
+TEST(a_mute_is_not_shed_by_joining_again) {
+    rig *world = open_rig(2, 0);
+    client *host = join_from(world, 1, NULL, true);
+    client *pest = join_from(world, 2, NULL, false);
+    SEND(host, mute, pest->link.joined.member, true);
+    SEND(pest, leave, 0);
+    pest = join_from(world, 2, NULL, false);
+    SEND(pest, chat, .text = "boo");
+    assert_refused(pest, spate_REASON_NOT_ALLOWED, "muted");
+    SEND(host, mute, pest->link.joined.member, false);
+    SEND(pest, leave, 0);
+    SEND(join_from(world, 2, NULL, false), chat, .text = "sorry");
+    assert_int_equal(host->lines, 1);
+    rig_destroy(world);
+}
+
 RUN_TESTS(CASE(many_rooms_play_at_once_and_keep_to_themselves),
           CASE(a_public_room_is_listed_and_one_by_link_is_not),
           CASE(a_missing_taken_or_full_room_gives_a_plain_message),
@@ -359,4 +400,6 @@ RUN_TESTS(CASE(many_rooms_play_at_once_and_keep_to_themselves),
           CASE(a_host_who_only_drops_out_is_the_host_again_on_return),
           CASE(a_main_of_bots_plays_match_after_match_and_has_no_host),
           CASE(chat_goes_to_all_or_to_allies),
-          CASE(chat_is_utf8_of_at_most_280_characters_at_one_line_a_second))
+          CASE(chat_is_utf8_of_at_most_280_characters_at_one_line_a_second),
+          CASE(a_kick_keeps_an_address_out_for_five_minutes_unless_it_is_the_hosts),
+          CASE(a_mute_is_not_shed_by_joining_again))
