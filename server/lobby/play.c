@@ -66,8 +66,13 @@ void sp_play_pause(sp_room *room, bool paused) {
         enter_phase(room, spate_PHASE_PLAYING, SP_NEVER);
 }
 
+/* A player is the host, or will be on return, unless the room plays by itself. */
 void sp_play_resume_if_forsaken(sp_room *room) {
-    if (!room->cinema && !room->host && !sp_room_players(room)) sp_play_pause(room, false);
+    if (room->phase != spate_PHASE_PAUSED || (sp_room_players(room) && !room->autoplay)) return;
+    const sp_connection *member;
+    SP_EACH_MEMBER(member, room)
+        if (sp_room_is_host(room, member)) return;
+    sp_play_pause(room, false);
 }
 
 void sp_play_stop(sp_room *room, spate_Ending verdict, uint32_t winners) {

@@ -158,7 +158,7 @@ void sp_room_remove(sp_connection *connection) {
         seat->kept_until = room->lobby->now + room->lobby->config.limits.seat_time;
         seat_changed(room, team);
     }
-    if (was_host) sp_play_resume_if_forsaken(room);
+    if (was_host || connection->is_operator) sp_play_resume_if_forsaken(room);
 }
 
 int sp_room_seat_of_token(const sp_room *room, const sp_secret *token) {

@@ -384,6 +384,20 @@ TEST(a_mute_is_not_shed_by_joining_again) {
     rig_destroy(world);
 }
 
+TEST(a_main_of_bots_plays_on_when_the_last_operator_leaves_it_paused) {
+    rig *world = create_gentle_rig(2, 2);
+    rig_start(world);
+    const client *ada = JOIN(world, "Ada", .play = true);
+    client *chief = join_from(world, 1, RIG_TOKEN, false);
+    client *deputy = join_from(world, 2, RIG_TOKEN, false);
+    SEND(chief, pause, true);
+    rig_hang_up(chief);
+    assert_phase(ada, spate_PHASE_PAUSED);
+    rig_hang_up(deputy);
+    assert_phase(ada, spate_PHASE_PLAYING);
+    rig_destroy(world);
+}
+
 RUN_TESTS(CASE(many_rooms_play_at_once_and_keep_to_themselves),
           CASE(a_public_room_is_listed_and_one_by_link_is_not),
           CASE(a_missing_taken_or_full_room_gives_a_plain_message),
@@ -402,4 +416,5 @@ RUN_TESTS(CASE(many_rooms_play_at_once_and_keep_to_themselves),
           CASE(chat_goes_to_all_or_to_allies),
           CASE(chat_is_utf8_of_at_most_280_characters_at_one_line_a_second),
           CASE(a_kick_keeps_an_address_out_for_five_minutes_unless_it_is_the_hosts),
-          CASE(a_mute_is_not_shed_by_joining_again))
+          CASE(a_mute_is_not_shed_by_joining_again),
+          CASE(a_main_of_bots_plays_on_when_the_last_operator_leaves_it_paused))
