@@ -12,10 +12,10 @@ enum { MOST_CUES = 8192, CUES_FOR_CHAT = MOST_CUES / 4, KEPT_FOR_MATCHES = 64 };
 #define PROGRESS_GAP (100 * SP_MILLISECOND)
 
 typedef struct {
-    enum { SHOW, BEGIN, PROGRESS, END } kind;
+    enum { SHOW, RESULT, BEGIN, PROGRESS, END } kind;
     uint32_t tick; /* PROGRESS, END */
     sp_time due;
-    sp_packet *packet;       /* SHOW; for BEGIN, the map */
+    sp_packet *packet;       /* SHOW, RESULT; for BEGIN, the map */
     sp_feed *feed;           /* BEGIN */
     sp_upload *map;          /* BEGIN; may be NULL */
     sp_recording *recording; /* END */
@@ -94,6 +94,17 @@ void sp_gallery_destroy(sp_room *room) {
     free(gallery);
 }
 
+/* The result that the room still shows comes with the present, after the room's state. */
+void sp_gallery_end_delay(sp_room *room) {
+    for (sp_gallery *gallery = room->gallery; gallery && gallery->count;
+         drop_first(room, gallery)) {
+        const cue *next = &gallery->line[gallery->first];
+        if (next->kind == RESULT && next->packet != room->screen.result)
+            sp_screen_show(room, &gallery->screen, next->packet);
+    }
+    sp_gallery_destroy(room);
+}
+
 sp_screen *sp_gallery_screen(sp_gallery *gallery) {
     return &gallery->screen;
 }
@@ -114,11 +125,12 @@ int sp_gallery_longest_wait(const sp_room *room) {
 void sp_gallery_show(sp_room *room, sp_packet *packet) {
     if (!room->gallery || !packet) return;
     const sp_screen *present = &room->screen;
-    bool chat = packet != present->map && packet != present->state && packet != present->result;
-    line_up(room, (cue){SHOW, .packet = sp_packet_hold(packet)},
-            packet == present->result ? MOST_CUES
-            : chat                    ? CUES_FOR_CHAT
-                                      : MOST_CUES - KEPT_FOR_MATCHES);
+    bool chat = packet != present->map && packet != present->state;
+    if (packet == present->result)
+        line_up(room, (cue){RESULT, .packet = sp_packet_hold(packet)}, MOST_CUES);
+    else
+        line_up(room, (cue){SHOW, .packet = sp_packet_hold(packet)},
+                chat ? CUES_FOR_CHAT : MOST_CUES - KEPT_FOR_MATCHES);
 }
 
 void sp_gallery_begin(sp_room *room, sp_feed *feed) {
@@ -174,7 +186,7 @@ static void follow(sp_room *room, const cue *begin) {
 /* Returns false if the cue has to wait for the follower. */
 static bool carry_out(sp_room *room, const cue *next, bool follower_is_done) {
     sp_gallery *gallery = room->gallery;
-    if (next->kind == SHOW) sp_screen_show(room, &gallery->screen, next->packet);
+    if (next->kind <= RESULT) sp_screen_show(room, &gallery->screen, next->packet);
     if (next->kind == BEGIN) follow(room, next);
     if (next->kind >= PROGRESS && gallery->feed)
         sp_feed_allow(gallery->feed, next->tick, next->kind == END);

@@ -10,6 +10,9 @@
 bool sp_gallery_set_delay(sp_room *room, int seconds);
 void sp_gallery_destroy(sp_room *room);
 
+/* Once the last match is over: gives spectators the results that they wait for, and the present. */
+void sp_gallery_end_delay(sp_room *room);
+
 sp_screen *sp_gallery_screen(sp_gallery *gallery);
 sp_live *sp_gallery_live(const sp_gallery *gallery);
 

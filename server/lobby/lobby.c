@@ -88,6 +88,9 @@ static void settle(sp_lobby *lobby) {
 }
 
 static void dismiss_everyone(sp_lobby *lobby) {
+    sp_room *room;
+    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
+        if (!room->live) sp_gallery_end_delay(room);
     sp_connection *connection;
     TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
         sp_connection_dismiss(connection, spate_REASON_SHUTTING_DOWN,

@@ -188,10 +188,28 @@ TEST(cutting_the_delay_hurries_nothing_that_was_played_under_it) {
     rig_destroy(all.world);
 }
 
+TEST(a_shutdown_gives_spectators_the_results_that_they_were_waiting_for) {
+    disk drive = {0};
+    party all = open_delayed(&drive);
+    SEND(all.ada, set_delay, 60);
+    begin_match(all.ada);
+    SEND(all.ada, abort, 0);
+    begin_match(all.ada);
+    sp_lobby_shut_down(all.world->lobby, all.world->now);
+    assert_int_equal(all.eve->results, 0);
+    rig_run(all.world, 200);
+    assert_true(all.bob->results == 2 && all.eve->results == 2);
+    assert_true(all.eve->result.match == 2 && all.eve->result.ending == spate_ENDING_ABORT);
+    assert_dismissed(all.eve, spate_REASON_SHUTTING_DOWN, "shutting down");
+    rig_destroy(all.world);
+    assert_int_equal(close_disk(&drive), 2);
+}
+
 RUN_TESTS(CASE(spectators_see_every_frame_of_the_match_late_and_players_see_it_now),
           CASE(no_request_of_a_spectator_gets_anything_newer),
           CASE(nor_does_the_broadcast_over_http),
           CASE(a_player_who_stands_up_joins_the_past_and_one_who_returns_the_present),
           CASE(players_chat_reaches_spectators_late_and_theirs_arrives_at_once),
           CASE(a_recording_is_not_offered_until_spectators_have_seen_its_end),
-          CASE(cutting_the_delay_hurries_nothing_that_was_played_under_it))
+          CASE(cutting_the_delay_hurries_nothing_that_was_played_under_it),
+          CASE(a_shutdown_gives_spectators_the_results_that_they_were_waiting_for))
