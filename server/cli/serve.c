@@ -159,6 +159,12 @@ static bool prepare_recordings(plan *made, sp_error *error) {
     if (!chosen->replay) return true;
     sp_replay *replay = made->config.lobby.replay = sp_replay_load(chosen->replay, error);
     if (!replay) return blame(made, "replay", error);
+    int cells = replay->map.width * replay->map.height;
+    if (cells > made->config.lobby.limits.max_cells) {
+        sp_error_set(error, "%s: its map has %s cells. Raise --max-cells to that.", chosen->replay,
+                     sp_grouped(cells).text);
+        return blame(made, "replay", error);
+    }
     if (!replay->complete) sp_cli_warn("%s: %s", chosen->replay, replay->flaw.text);
     return true;
 }

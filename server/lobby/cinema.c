@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "server/lobby/fanout.h"
+#include "server/lobby/launch.h"
 #include "server/lobby/news.h"
 #include "server/lobby/projector.h"
 #include "server/lobby/publisher.h"
@@ -68,11 +69,21 @@ static void turn_away(sp_room *room, spate_Reason reason, const char *cause) {
     sp_publisher_destroy(room);
 }
 
+/* Turns the audience away unless the server can spare the replay's cells. */
+static bool check_cells(sp_room *room, const sp_replay *replay) {
+    sp_error error;
+    if (sp_launch_check_cells(room, replay->map.width * replay->map.height, room->host, &error))
+        return true;
+    turn_away(room, spate_REASON_SERVER_FULL, error.text);
+    return false;
+}
+
 static void start(sp_room *room) {
     sp_cinema *cinema = room->cinema;
+    if (cinema->replay && !check_cells(room, cinema->replay)) return;
     const sp_lobby *lobby = room->lobby;
-    sp_projector_config config = {cinema->replay, cinema->path, lobby->config.limits.max_leaves,
-                                  cinema->tick, cinema->speed};
+    sp_projector_config config = {cinema->replay, cinema->path, &lobby->config.limits, cinema->tick,
+                                  cinema->speed};
     sp_live *live = sp_projector_start(&config, &cinema->projector);
     if (!live || !lobby->services.play(lobby->services.context, live)) {
         sp_live_release(live);
@@ -141,8 +152,11 @@ void sp_cinema_advance(sp_room *room) {
 
     sp_live_state state = sp_live_state_of(room->live);
     uint32_t tick = sp_live_shown_tick(room->live); /* read first: its frames are then queued */
-    if (state == SP_LIVE_READY && !cinema->replay)
-        introduce(room, sp_projector_replay(cinema->projector));
+    if (state == SP_LIVE_READY && !cinema->replay && !cinema->stopping) {
+        sp_replay *replay = sp_projector_replay(cinema->projector);
+        cinema->stopping = !check_cells(room, replay);
+        if (!cinema->stopping) introduce(room, replay);
+    }
     if (cinema->replay) sp_fanout(room, &room->screen);
     if (cinema->replay && tick != SP_NOTHING_SHOWN) move_to(room, tick);
     sp_live_pause(room->live, cinema->paused || !cinema->replay);

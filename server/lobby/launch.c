@@ -41,35 +41,36 @@ static int64_t cells_of(const sp_room *room) {
 }
 
 /* One address may fill only its share of the server, but may always have one match. */
-static bool check_share(const sp_room *room, const sp_connection *asker, sp_error *error) {
-    const sp_limits *limits = &room->lobby->config.limits;
-    if (!room->maker || (asker && sp_connection_is_exempt(asker))) return true;
-    int64_t others = 0;
+bool sp_launch_check_cells(const sp_room *room, int64_t cells, const sp_connection *asker,
+                           sp_error *error) {
+    int most = room->lobby->config.limits.max_cells;
+    int64_t all = 0;
+    int64_t makers = 0;
     const sp_room *other;
-    TAILQ_FOREACH(other, &room->lobby->rooms, in_lobby)
-        if (other->live && other->maker == room->maker) others += cells_of(other);
-    return !others || others + cells_of(room) <= limits->max_cells / SHARES ||
-           sp_fail(error,
-                   "The rooms of one address may play on %s cells at once. Choose a smaller map, "
-                   "or wait.",
-                   sp_grouped(limits->max_cells / SHARES).text);
+    TAILQ_FOREACH(other, &room->lobby->rooms, in_lobby) {
+        if (other == room || !other->live) continue;
+        all += cells_of(other);
+        if (room->maker && other->maker == room->maker) makers += cells_of(other);
+    }
+    if (all + cells > most)
+        return sp_fail(error, "The server's matches would pass its limit of %s cells.",
+                       sp_grouped(most).text);
+    return !makers || makers + cells <= most / SHARES ||
+           (asker && sp_connection_is_exempt(asker)) ||
+           sp_fail(error, "The rooms of one address may play on %s cells at once.",
+                   sp_grouped(most / SHARES).text);
 }
 
-static bool check_capacity(const sp_room *room, sp_error *error) {
-    const sp_lobby *lobby = room->lobby;
-    int64_t cells = 0;
+static bool check_capacity(const sp_room *room, const sp_connection *asker, sp_error *error) {
+    if (!sp_launch_check_cells(room, cells_of(room), asker, error)) {
+        sp_text_append(error->text, sizeof error->text, " Choose a smaller map, or wait.");
+        return false;
+    }
     int matches = 0;
     const sp_room *other;
-    TAILQ_FOREACH(other, &lobby->rooms, in_lobby) {
-        if (other->live || other == room) cells += cells_of(other);
+    TAILQ_FOREACH(other, &room->lobby->rooms, in_lobby)
         matches += other->live && !other->cinema;
-    }
-    if (cells > lobby->config.limits.max_cells)
-        return sp_fail(
-            error,
-            "The server's matches would pass its limit of %s cells. Choose a smaller map, or wait.",
-            sp_grouped(lobby->config.limits.max_cells).text);
-    if (lobby->strain.saturated && matches >= FEW_MATCHES)
+    if (room->lobby->strain.saturated && matches >= FEW_MATCHES)
         return sp_fail(error, "The server has no time for another match. Try again in a while.");
     return sp_gallery_backlog(room->gallery) < MOST_UNSEEN_MATCHES ||
            sp_fail(error, "Spectators are %d matches behind. Let them catch up.",
@@ -110,7 +111,7 @@ static sp_live *create_live(const sp_room *room, ties *held) {
 
 bool sp_launch(sp_room *room, sp_connection *asker, sp_error *error) {
     const sp_services *services = &room->lobby->services;
-    if (!check_capacity(room, error) || !check_share(room, asker, error) ||
+    if (!check_capacity(room, asker, error) ||
         (asker && !sp_connection_afford(asker, room->screen.cells, error)))
         return false;
     ties *held = calloc(1, sizeof *held);

@@ -15,7 +15,7 @@ enum { CELLS_IN_A_SLICE = 8 << 20 };
 
 struct sp_projector {
     char path[SP_PATH_BYTES];
-    int max_leaves;
+    int max_cells, max_leaves;
     sp_replay *replay;
     atomic_uint sought;
     atomic_int speed;
@@ -34,6 +34,11 @@ static sp_match *open_replay(void *context, sp_error *error) {
             strlen(projector->path); /* where the server keeps its files is its own affair */
         if (strncmp(error->text, projector->path, size) == 0 && strlen(error->text) > size + 2)
             memmove(error->text, error->text + size + 2, strlen(error->text + size + 2) + 1);
+        return NULL;
+    }
+    if (projector->replay->map.width * projector->replay->map.height > projector->max_cells) {
+        sp_error_set(error, "its map is over the server's limit of %s cells. Download it instead.",
+                     sp_grouped(projector->max_cells).text);
         return NULL;
     }
     projector->player = sp_player_create(projector->replay, projector->max_leaves, error);
@@ -77,7 +82,8 @@ sp_live *sp_projector_start(const sp_projector_config *config, sp_projector **pr
     sp_projector *self = calloc(1, sizeof *self);
     if (!self) return NULL;
     sp_text_copy(self->path, sizeof self->path, config->path);
-    self->max_leaves = config->max_leaves;
+    self->max_cells = config->limits->max_cells;
+    self->max_leaves = config->limits->max_leaves;
     self->replay = config->replay ? sp_replay_hold(config->replay) : NULL;
     self->sought = config->tick;
     self->speed = config->speed;

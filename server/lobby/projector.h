@@ -2,6 +2,7 @@
  * so the lobby may use it only while it holds that. */
 #pragma once
 
+#include "server/lobby/lobby.h"
 #include "server/match/live.h"
 #include "server/replay/replay.h"
 
@@ -10,7 +11,7 @@ typedef struct sp_projector sp_projector;
 typedef struct {
     sp_replay *replay; /* or NULL, and the builder loads `path` */
     const char *path;
-    int max_leaves;
+    const sp_limits *limits;
     uint32_t tick;
     int speed;
 } sp_projector_config;

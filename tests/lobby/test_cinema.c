@@ -190,6 +190,27 @@ TEST(the_recording_of_a_room_that_is_not_public_is_not_offered) {
     close_disk(&drive);
 }
 
+/* Starts the server again with another limit, and keeps its recordings. */
+static void restart_with_cells(rig *world, int max_cells) {
+    sp_lobby_destroy(world->lobby);
+    world->config.limits.max_cells = max_cells;
+    rig_start(world);
+}
+
+TEST(replays_count_toward_the_limit_on_cells) {
+    disk drive = {0};
+    party all = record_match(&drive);
+    restart_with_cells(all.world, 96 * 64);
+    client *first = open_cinema(all.world);
+    assert_dismissed(open_cinema(all.world), spate_REASON_SERVER_FULL, "limit of 6,144 cells");
+    assert_int_equal(all.world->match_count, 1);
+    rig_hang_up(first);
+    assert_phase(open_cinema(all.world), spate_PHASE_PLAYING);
+    restart_with_cells(all.world, 6000);
+    assert_dismissed(open_cinema(all.world), spate_REASON_BAD_VALUE, "over the server's limit");
+    close_all(all, &drive);
+}
+
 RUN_TESTS(CASE(a_recording_is_replayed_with_its_names_public_chat_and_result),
           CASE(the_host_pauses_seeks_steps_and_sets_the_speed_for_everyone),
           CASE(a_replay_cannot_be_played_in_or_changed),
@@ -197,4 +218,5 @@ RUN_TESTS(CASE(a_recording_is_replayed_with_its_names_public_chat_and_result),
           CASE(replay_rooms_are_limited_and_end_with_their_audience),
           CASE(a_recording_that_is_cut_short_plays_and_one_that_is_ruined_is_explained),
           CASE(a_full_disk_stops_the_recording_and_not_the_match_and_the_host_is_told_once),
-          CASE(the_recording_of_a_room_that_is_not_public_is_not_offered))
+          CASE(the_recording_of_a_room_that_is_not_public_is_not_offered),
+          CASE(replays_count_toward_the_limit_on_cells))

@@ -216,8 +216,23 @@ TEST(all_who_watch_a_replay_see_the_moment_that_its_host_chooses) {
     close_ground(&yard);
 }
 
+TEST(a_replay_over_the_limit_on_cells_is_refused_at_the_start) {
+    ground yard;
+    open_ground(&yard, MAP_PILLARS, 96, 64, 2);
+    take *made = make_take(&yard.setup, 10, NULL);
+    scratch place = {0};
+    const char *path = write_scratch(&place, "a.spate", made->file.bytes, made->file.size);
+    assert_fails(WORDS("serve", "--check", "--map", "open-320x240", "--scale", "0.25",
+                       "--max-cells", "6000", "--replay", path),
+                 2, "6,144 cells. Raise --max-cells");
+    remove_scratch(&place);
+    free_take(made);
+    close_ground(&yard);
+}
+
 RUN_TESTS(CASE(a_server_that_is_killed_leaves_what_it_showed_and_the_next_one_offers_it),
           CASE(either_signal_finishes_the_file),
           CASE(a_file_has_the_names_and_public_chat_of_its_match),
           CASE(a_disk_that_refuses_is_told_to_the_host_and_the_match_goes_on),
-          CASE(all_who_watch_a_replay_see_the_moment_that_its_host_chooses))
+          CASE(all_who_watch_a_replay_see_the_moment_that_its_host_chooses),
+          CASE(a_replay_over_the_limit_on_cells_is_refused_at_the_start))
