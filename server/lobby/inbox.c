@@ -8,8 +8,11 @@
 #include "server/lobby/room.h"
 
 /* Inputs and pongs cost the server next to nothing, and after a stall many arrive at once. Any
- * other message may be passed on to a whole room. */
+ * other message may be passed on to a whole room. Each piece that arrives costs something too, and
+ * a WebSocket can pack thousands of them into one read. */
 enum {
+    PIECES_A_SECOND = 2000,
+    PIECE_BURST = 8000,
     MESSAGES_A_SECOND = 1000,
     MESSAGE_BURST = 4000,
     REQUESTS_A_SECOND = 10,
@@ -86,6 +89,11 @@ static void read_message(sp_connection *connection, sp_bytes body) {
 void sp_inbox_receive(sp_connection *connection, sp_bytes input) {
     connection->last_heard = connection->lobby->now;
     connection->lobby->counts.bytes_received += (int64_t)input.size;
+    if (!sp_allowance_spend(&connection->pieces, SP_SECOND / PIECES_A_SECOND, PIECE_BURST,
+                            connection->lobby->now))
+        sp_connection_dismiss(connection, spate_REASON_TOO_FAST,
+                              "More than the limit of %s packets or WebSocket frames a second.",
+                              sp_grouped(PIECES_A_SECOND).text);
     while (!connection->dismissed) {
         sp_bytes body;
         sp_framer_status status = sp_framer_next(&connection->framer, &input, &body);

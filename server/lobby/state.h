@@ -51,7 +51,7 @@ struct sp_connection {
     bool writing; /* the socket has part of a packet still to send */
     sp_pace pace;
     sp_time connected, last_heard, last_progress;
-    sp_allowance messages, requests, chat;
+    sp_allowance pieces, messages, requests, chat;
 
     bool greeted, is_operator;
     sp_room *room;

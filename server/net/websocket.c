@@ -11,6 +11,7 @@ struct sp_websocket {
     wslay_frame_context_ptr reader;
     sp_bytes *input;
     uint16_t closing_code;
+    bool replied; /* to a ping that has yet to be reported as data */
     size_t control_size;
     uint8_t control[2 + MOST_CONTROL_BYTES]; /* a frame to send */
 };
@@ -82,7 +83,14 @@ static sp_websocket_status fail(sp_websocket *websocket, uint16_t code) {
     return SP_WEBSOCKET_CLOSED;
 }
 
+static sp_websocket_status no_data(sp_websocket *websocket, sp_bytes *bytes) {
+    websocket->replied = false;
+    *bytes = (sp_bytes){websocket->control, 0};
+    return SP_WEBSOCKET_DATA;
+}
+
 sp_websocket_status sp_websocket_next(sp_websocket *websocket, sp_bytes *input, sp_bytes *bytes) {
+    if (websocket->replied) return no_data(websocket, bytes);
     websocket->input = input;
     for (;;) {
         struct wslay_frame_iocb part;
@@ -95,7 +103,7 @@ sp_websocket_status sp_websocket_next(sp_websocket *websocket, sp_bytes *input, 
         case WSLAY_BINARY_FRAME:
         case WSLAY_CONTINUATION_FRAME: return SP_WEBSOCKET_DATA;
         case WSLAY_CONNECTION_CLOSE: return SP_WEBSOCKET_CLOSED;
-        case WSLAY_PONG: break;
+        case WSLAY_PONG: return no_data(websocket, bytes);
         case WSLAY_PING:
             if (part.payload_length > MOST_CONTROL_BYTES)
                 return fail(websocket, WSLAY_CODE_PROTOCOL_ERROR);
@@ -103,6 +111,7 @@ sp_websocket_status sp_websocket_next(sp_websocket *websocket, sp_bytes *input, 
             websocket->control_size += part.data_length;
             if (websocket->control_size < part.payload_length) break;
             *bytes = control_frame(websocket, WSLAY_PONG);
+            websocket->replied = true;
             return SP_WEBSOCKET_REPLY;
         default: return fail(websocket, WSLAY_CODE_UNSUPPORTED_DATA);
         }

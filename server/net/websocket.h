@@ -28,7 +28,8 @@ typedef enum {
     SP_WEBSOCKET_CLOSED, /* it closed, or broke the rules */
 } sp_websocket_status;
 
-/* Takes bytes from the front of `input`. `bytes` lasts until the next call. */
+/* Takes bytes from the front of `input`. `bytes` lasts until the next call.
+ * A ping or a pong also gives DATA, with no bytes, so that the limits on a client cover them. */
 sp_websocket_status sp_websocket_next(sp_websocket *websocket, sp_bytes *input, sp_bytes *bytes);
 
 /* The closing frame, which says whether the client broke the rules. */

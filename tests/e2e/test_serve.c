@@ -210,6 +210,24 @@ TEST(public_listens_on_every_interface_and_prints_the_link_with_a_qr_code) {
     assert_contains(server.out, "██ ▄▄▄▄▄ █"); /* the top of a finder pattern */
 }
 
+TEST(a_flood_of_websocket_pings_ends_the_connection) {
+    static const uint8_t PING[6] = {0x89, 0x80};
+    static uint8_t pings[1000][sizeof PING];
+    for (int i = 0; i < SP_COUNT(pings); i++)
+        memcpy(pings[i], PING, sizeof PING);
+    program server;
+    start_server(&server, WORDS(YARD));
+    static peer pest;
+    open_peer(&pest, &server, true, NULL);
+    PUMP_UNTIL(&pest, pest.link.state != SP_LINK_GREETING);
+    for (int i = 0; i < 100; i++)
+        write_socket(pest.socket, pings, sizeof pings);
+    WAIT_UNTIL(program_said(&server, "was turned away"));
+    assert_true(program_said(&server, "2,000 packets or WebSocket frames a second"));
+    close_peer(&pest);
+    stop_server(&server);
+}
+
 RUN_TESTS(CASE(players_on_tcp_and_websocket_steer_in_one_match_and_get_one_result),
           CASE(nonsense_gets_a_reason_on_either_transport_and_closes_only_that_connection),
           CASE(http_is_served_on_the_games_port_and_origins_are_checked),
@@ -218,4 +236,5 @@ RUN_TESTS(CASE(players_on_tcp_and_websocket_steer_in_one_match_and_get_one_resul
           CASE(clients_that_vanish_at_any_point_leave_no_descriptor_behind),
           CASE(the_operators_token_comes_from_a_file_or_a_variable),
           CASE(a_port_that_is_in_use_is_status_1_with_the_cure),
-          CASE(public_listens_on_every_interface_and_prints_the_link_with_a_qr_code))
+          CASE(public_listens_on_every_interface_and_prints_the_link_with_a_qr_code),
+          CASE(a_flood_of_websocket_pings_ends_the_connection))
