@@ -121,6 +121,12 @@ static void wake_lobby(void *context) {
     uv_async_send(&((sp_server *)context)->news);
 }
 
+static void warn_of_recording(void *context, const char *room, const char *cause) {
+    sp_error line;
+    sp_error_set(&line, "%s: the recording could not be finished: %s", room, cause);
+    sp_log_note(((const sp_server *)context)->logs_json, "warning", line.text);
+}
+
 static bool play(void *context, sp_live *live) {
     return sp_runtime_play(((sp_server *)context)->runtime, live);
 }
@@ -188,6 +194,7 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
         sp_scribe_config scribe = {.folder = config->record_folder,
                                    .most_bytes = (int64_t)config->record_megabytes * 1000000,
                                    .wake_lobby = wake_lobby,
+                                   .warn = warn_of_recording,
                                    .context = server};
         server->scribe = sp_scribe_create(&scribe, error);
         if (!server->scribe) return false;

@@ -21,6 +21,11 @@ typedef struct {
     /* May be NULL. Stands in for write(2), so that tests can fill the disk or slow it. */
     ssize_t (*write)(void *context, int file, const void *bytes, size_t size);
     void *context;
+    /* May be NULL. Stands in for fsync(2). */
+    int (*sync)(void *context, int file);
+    /* May be NULL. Called on the disk thread when a recording fails after its match, so that the
+     * lobby no longer looks. */
+    void (*warn)(void *context, const char *room, const char *cause);
 } sp_scribe_config;
 
 /* Fails if it cannot write in the folder. */

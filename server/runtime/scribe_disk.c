@@ -33,6 +33,11 @@ static void take_remarks(sp_recording *recording) {
     }
 }
 
+static bool blame_disk(int fault, sp_error *error) {
+    if (fault == ENOSPC) return sp_fail(error, "the disk is full.");
+    return sp_fail(error, "the disk refused it: %s.", strerror(fault));
+}
+
 static bool write_out(sp_recording *recording, sp_error *error) {
     sp_scribe *scribe = recording->scribe;
     const sp_scribe_config *config = &scribe->config;
@@ -54,10 +59,20 @@ static bool write_out(sp_recording *recording, sp_error *error) {
                                       : write(recording->file, bytes, size);
         if (count > 0) done += (size_t)count;
         if (count > 0 || (count < 0 && errno == EINTR)) continue;
-        if (count == 0 || errno == ENOSPC) return sp_fail(error, "the disk is full.");
-        return sp_fail(error, "the disk refused it: %s.", strerror(errno));
+        return blame_disk(count ? errno : ENOSPC, error);
     }
     output->size = 0;
+    return true;
+}
+
+/* Makes the file and its name outlast a power cut. Some file systems have no means to. */
+static bool make_durable(const sp_recording *recording, sp_error *error) {
+    const sp_scribe_config *config = &recording->scribe->config;
+    const int files[] = {recording->file, recording->scribe->folder.directory};
+    for (int i = 0; i < SP_COUNT(files); i++) {
+        int status = config->sync ? config->sync(config->context, files[i]) : fsync(files[i]);
+        if (status != 0 && errno != EINVAL) return blame_disk(errno, error);
+    }
     return true;
 }
 
@@ -74,9 +89,14 @@ static void write_round(sp_recording *recording, bool abandoned) {
     if (recording->ended && !recording->failure)
         sp_writer_finish(&recording->writer,
                          finished ? recording->verdict : (sp_verdict){spate_ENDING_ABORT, 0});
-    if (write_out(recording, &recording->disk_failure)) return;
+    sp_error *error = &recording->disk_failure;
+    if (write_out(recording, error) && (!recording->ended || make_durable(recording, error)))
+        return;
     recording->ended = true;
-    sp_recording_stop(recording, recording->disk_failure.text);
+    sp_recording_stop(recording, error->text);
+    const sp_scribe_config *config = &recording->scribe->config;
+    if (config->warn && !stopped && (recording->finished || abandoned))
+        config->warn(config->context, recording->label.room, error->text);
 }
 
 /* Closing the file unlocks it. */

@@ -16,7 +16,8 @@ typedef struct {
     sp_scribe *scribe;
     atomic_long space, written;
     atomic_bool frozen, stuck;
-    atomic_int wakes;
+    atomic_int wakes, warnings;
+    atomic_long synced; /* how much had been written by the last sync of a file */
 
     sp_lockstep game;
     sp_recording *recording;
@@ -40,10 +41,22 @@ static void count_wake(void *context) {
     ((desk *)context)->wakes++;
 }
 
+static int note_sync(void *context, int file) {
+    desk *work = context;
+    struct stat status;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) work->synced = work->written;
+    return 0;
+}
+
+static void count_warning(void *context, const char *room, const char *cause) {
+    ((desk *)context)->warnings += strcmp(room, "den") == 0 && strstr(cause, "the disk is full");
+}
+
 static void start_scribe(desk *work, int64_t most_bytes) {
-    work->scribe = sp_scribe_create(&(sp_scribe_config){scratch_path(&work->place, ""), most_bytes,
-                                                        count_wake, write_slowly, work},
-                                    &(sp_error){""});
+    work->scribe =
+        sp_scribe_create(&(sp_scribe_config){scratch_path(&work->place, ""), most_bytes, count_wake,
+                                             write_slowly, work, note_sync, count_warning},
+                         &(sp_error){""});
     require(work->scribe);
 }
 
@@ -308,6 +321,22 @@ TEST(a_folder_that_cannot_be_made_is_refused_at_once) {
     remove_scratch(&place);
 }
 
+TEST(a_file_is_synced_before_it_is_offered_and_one_that_cannot_be_ended_is_warned_of) {
+    desk work;
+    open_desk(&work, 0);
+    record_briefly(&work, "den", false);
+    WAIT_UNTIL(listed(work.scribe) == 1);
+    assert_true(work.synced == work.written && !work.warnings);
+
+    begin(&work, "den", true, 100);
+    WAIT_UNTIL(on_disk(&work, "private-*") == 100);
+    work.space = work.written;
+    finish(&work);
+    let_go(&work);
+    close_desk(&work);
+    assert_int_equal(work.warnings, 1);
+}
+
 RUN_TESTS(CASE(ticks_reach_the_disk_while_the_match_stands_still),
           CASE(only_public_recordings_that_the_lobby_has_let_go_are_listed),
           CASE(a_rooms_name_cannot_choose_a_path_or_overwrite_a_file),
@@ -315,4 +344,5 @@ RUN_TESTS(CASE(ticks_reach_the_disk_while_the_match_stands_still),
           CASE(a_full_disk_stops_the_recording_and_keeps_its_start),
           CASE(a_disk_that_hangs_stops_the_recording_and_never_the_match),
           CASE(the_oldest_recordings_go_to_keep_the_folder_within_its_limit),
-          CASE(a_folder_that_cannot_be_made_is_refused_at_once))
+          CASE(a_folder_that_cannot_be_made_is_refused_at_once),
+          CASE(a_file_is_synced_before_it_is_offered_and_one_that_cannot_be_ended_is_warned_of))
