@@ -12,11 +12,10 @@
 
 enum {
     QUEUED_SECONDS = 10,
-    REMARK_QUEUE_BYTES = 64 << 10, /* chat that would fill more than half of it is left out */
+    REMARK_QUEUE_BYTES = 64 << 10, /* what does not fit is left out, and chat gets only half */
     MOST_CHAT_LINES = 20000,
+    MOST_NAMES = 20000,
 };
-
-static const char TOO_SLOW[] = "the disk is too slow.";
 
 sp_scribe *sp_scribe_create(const sp_scribe_config *config, sp_error *error) {
     sp_scribe *scribe = calloc(1, sizeof *scribe);
@@ -108,7 +107,7 @@ static void note_tick(sp_recording *recording, const sp_world *world) {
     if (sp_queue_write(&recording->notes, &note, sizeof note))
         recording->tick = world->tick;
     else
-        sp_recording_stop(recording, TOO_SLOW);
+        sp_recording_stop(recording, "the disk is too slow.");
 }
 
 void sp_recording_tick(void *recording, const sp_match *match) {
@@ -147,10 +146,12 @@ static bool takes_remarks(const sp_recording *recording) {
 
 void sp_recording_name(sp_recording *recording, int team, const char *name) {
     uint64_t hash = sp_hash(name, strlen(name), 0);
-    if (!takes_remarks(recording) || recording->name_hashes[team] == hash) return;
+    if (!takes_remarks(recording) || recording->name_hashes[team] == hash ||
+        recording->names == MOST_NAMES ||
+        !post(recording, (sp_remark){SP_REMARK_NAME, 0, team, name, ""}))
+        return;
     recording->name_hashes[team] = hash;
-    if (!post(recording, (sp_remark){SP_REMARK_NAME, 0, team, name, ""}))
-        sp_recording_stop(recording, TOO_SLOW);
+    recording->names++;
 }
 
 void sp_recording_chat(sp_recording *recording, int team, const char *name, const char *text) {

@@ -35,7 +35,7 @@ struct sp_recording {
     sp_verdict verdict; /* once `finished` */
     atomic_bool finished, lobby_gone;
     uint64_t name_hashes[SP_MAX_TEAMS];
-    int chat_lines;
+    int names, chat_lines;
 
     /* The disk thread's. */
     int file; /* or -1 */

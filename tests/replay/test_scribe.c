@@ -337,6 +337,22 @@ TEST(a_file_is_synced_before_it_is_offered_and_one_that_cannot_be_ended_is_warne
     assert_int_equal(work.warnings, 1);
 }
 
+TEST(a_flood_of_changes_of_seat_does_not_stop_the_recording) {
+    desk work;
+    open_desk(&work, 0);
+    work.frozen = true;
+    begin(&work, "den", false, 10);
+    WAIT_UNTIL(work.stuck);
+    for (int i = 0; i < 5000; i++)
+        sp_recording_name(work.recording, 1, i % 2 ? "Pest" : "Normal bot 2");
+    assert_null(sp_recording_failure(work.recording));
+    work.frozen = false;
+    finish(&work);
+    let_go(&work);
+    WAIT_UNTIL(on_disk(&work, "*.spate") == WHOLE + 10);
+    close_desk(&work);
+}
+
 RUN_TESTS(CASE(ticks_reach_the_disk_while_the_match_stands_still),
           CASE(only_public_recordings_that_the_lobby_has_let_go_are_listed),
           CASE(a_rooms_name_cannot_choose_a_path_or_overwrite_a_file),
@@ -345,4 +361,5 @@ RUN_TESTS(CASE(ticks_reach_the_disk_while_the_match_stands_still),
           CASE(a_disk_that_hangs_stops_the_recording_and_never_the_match),
           CASE(the_oldest_recordings_go_to_keep_the_folder_within_its_limit),
           CASE(a_folder_that_cannot_be_made_is_refused_at_once),
-          CASE(a_file_is_synced_before_it_is_offered_and_one_that_cannot_be_ended_is_warned_of))
+          CASE(a_file_is_synced_before_it_is_offered_and_one_that_cannot_be_ended_is_warned_of),
+          CASE(a_flood_of_changes_of_seat_does_not_stop_the_recording))
