@@ -40,8 +40,7 @@ static sp_source source_of(const plan *made, const char *option) {
 /* The first group is of the options that no file sets. */
 static bool read_sources(plan *made, const sp_option_group *groups, char **arguments,
                          sp_error *error) {
-    const char *variable = getenv("SPATE_CONFIG");
-    if (!made->sources.path && variable && *variable) made->sources.path = variable;
+    if (!made->sources.path) made->sources.path = sp_config_variable(&made->file, "SPATE_CONFIG");
     for (char **entry = environ; *entry; entry++)
         if (sp_variable_is_misspelt(*entry, groups, error)) sp_cli_warn("%s", error->text);
     return sp_config_read(&made->file, made->sources.path, groups + 1, arguments, error) &&
@@ -49,20 +48,20 @@ static bool read_sources(plan *made, const sp_option_group *groups, char **argum
 }
 
 /* Leaves the token empty if there is none. Never quotes it. */
-static bool read_operator_token(const char *path, char token[MOST_TOKEN_BYTES + 1],
-                                sp_error *error) {
+static bool read_operator_token(plan *made, sp_error *error) {
     static const char VARIABLE[] = "SPATE_OPERATOR_TOKEN";
-    const char *variable = getenv(VARIABLE);
-    if (!path && (!variable || !*variable)) return true;
+    const char *path = made->chosen.token_file;
+    const char *variable = sp_config_variable(&made->file, VARIABLE);
+    if (!path && !variable) return true;
     char *text = path ? sp_file_read_text(path, error) : strdup(variable);
     bool valid = text;
     if (text) {
-        sp_text_trim(text);
+        sp_ini_unquote(text);
         valid = (strlen(text) >= LEAST_TOKEN_BYTES && strlen(text) <= MOST_TOKEN_BYTES &&
                  sp_text_characters(text) > 0) ||
                 sp_fail(error, "a token must be one line of text, of %d to %d bytes.",
                         LEAST_TOKEN_BYTES, MOST_TOKEN_BYTES);
-        sp_text_copy(token, MOST_TOKEN_BYTES + 1, text);
+        sp_text_copy(made->token, sizeof made->token, text);
     }
     free(text);
     if (!valid) sp_error_locate(error, path ? path : VARIABLE);
@@ -81,8 +80,7 @@ static bool prepare_socket(plan *made, sp_error *error) {
         return blame(made, "trusted-proxy", error);
     if (!sp_agones_find_port(&made->config.agones_port, error)) return false;
     made->config.lobby.operator_token = made->token;
-    return read_operator_token(chosen->token_file, made->token, error) ||
-           blame(made, "operator-token-file", error);
+    return read_operator_token(made, error) || blame(made, "operator-token-file", error);
 }
 
 /* A map from a stronger source ends the rotation. With no map, the rotation's first is shown. */

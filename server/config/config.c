@@ -220,16 +220,19 @@ bool sp_variable_is_misspelt(const char *entry, const sp_option_group *groups, s
     return true;
 }
 
-/* Files of variables often leave quotes and a carriage return on a value. An empty one is unset. */
+const char *sp_config_variable(sp_config *config, const char *name) {
+    const char *value = getenv(name);
+    char *text = keep_text(config, value);
+    if (!text) return value;
+    sp_ini_unquote(text);
+    return *text ? text : NULL;
+}
+
 static bool read_variable(sp_config *config, const sp_option *option, void *values,
                           sp_error *error) {
     sp_variable name = sp_variable_of(option);
-    const char *value = getenv(name.text);
-    if (!value) return true;
-    char *text = keep_text(config, value);
-    if (!text) return sp_fail(error, "out of memory.");
-    sp_ini_unquote(text);
-    if (!*text) return true;
+    const char *text = sp_config_variable(config, name.text);
+    if (!text) return true;
     set_origin(&config->origins, option, SP_BY_VARIABLE, 0);
     return sp_option_set_as(option, name.text, values, text, error);
 }

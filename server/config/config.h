@@ -57,6 +57,10 @@ const char *sp_config_resolve_map(sp_config *config, const char *text);
 /* Zeroed memory that lasts as long as the config, or NULL. */
 void *sp_config_keep(sp_config *config, size_t size);
 
+/* Files of variables often leave quotes and a carriage return on a value, which this takes off.
+ * Returns NULL for one that is unset or empty. */
+const char *sp_config_variable(sp_config *config, const char *name);
+
 typedef struct {
     char text[64];
 } sp_variable;

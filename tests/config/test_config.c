@@ -97,10 +97,11 @@ TEST(a_flag_wins_over_a_variable_and_a_variable_over_the_file) {
         {"SPATE_TEAMS", "5"}, {"SPATE_MAX_ROOMS", "\"1k\"\r"}, {"SPATE_ATTACK", ""},
         {"SPATE_BOTTS", "1"}, {"SPATE_PORT", "tcp://a:1"},     {"SPATE_ALLOW_UPLOADS", "0"}};
     scratch tree = {0};
-    setenv(
-        "SPATE_CONFIG",
-        put_config(&tree, "teams = 3\nmax-rooms = 3\nattack = 3\nallow-uploads\nrotation = floes"),
-        1);
+    char quoted[sizeof tree.path + 4];
+    snprintf(
+        quoted, sizeof quoted, "\"%s\"\r",
+        put_config(&tree, "teams = 3\nmax-rooms = 3\nattack = 3\nallow-uploads\nrotation = floes"));
+    setenv("SPATE_CONFIG", quoted, 1);
     for (int i = 0; i < SP_COUNT(VARIABLES); i++)
         setenv(VARIABLES[i][0], VARIABLES[i][1], 1);
     assert_string_equal(

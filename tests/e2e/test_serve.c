@@ -180,12 +180,16 @@ TEST(the_operators_token_comes_from_a_file_or_a_variable) {
     static const char SAVED[] = "\xef\xbb\xbfopen sesame\r\n";
     const char *path = write_scratch(&folder, "token", SAVED, sizeof SAVED - 1);
     assert_operator_has("open sesame", WORDS(YARD, "--operator-token-file", path));
+    write_scratch(&folder, "token", "\"open sesame\" \r\n", 16);
+    assert_operator_has("open sesame", WORDS(YARD, "--operator-token-file", path));
     write_scratch(&folder, "token", "short", 5);
     assert_fails(WORDS("serve", "--listen", "127.0.0.1:0", "--operator-token-file", path), 2,
                  "8 to 127 bytes");
     remove_scratch(&folder);
     setenv("SPATE_OPERATOR_TOKEN", "another sesame", 1);
     assert_operator_has("another sesame", WORDS(YARD));
+    setenv("SPATE_OPERATOR_TOKEN", "\"quoted sesame\"\r", 1);
+    assert_operator_has("quoted sesame", WORDS(YARD));
     unsetenv("SPATE_OPERATOR_TOKEN");
 }
 
