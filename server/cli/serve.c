@@ -8,7 +8,7 @@
 #include "server/config/reference.h"
 #include "server/config/rooms.h"
 #include "server/effects/catalog.h"
-#include "server/runtime/scribe.h"
+#include "server/runtime/scribe_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -139,20 +139,16 @@ static bool prepare_effects(plan *made, sp_error *error) {
     return true;
 }
 
-static void wake_nobody(void *context) {
-    (void)context;
-}
-
-/* The folder is tried now, with no limit on its size, so that a bad one is the user's error. */
+/* The folder is tried now, so that a bad one is the user's error. */
 static bool prepare_recordings(plan *made, sp_error *error) {
     const sp_serve_options *chosen = &made->chosen;
     made->config.record_folder = chosen->record;
     made->config.record_megabytes = chosen->record_megabytes;
     if (chosen->record) {
-        sp_scribe *scribe = sp_scribe_create(
-            &(sp_scribe_config){.folder = chosen->record, .wake_lobby = wake_nobody}, error);
-        if (!scribe) return blame(made, "record", error);
-        sp_scribe_destroy(scribe);
+        sp_folder folder;
+        bool usable = sp_folder_open(&folder, chosen->record, 0, error);
+        sp_folder_close(&folder);
+        if (!usable) return blame(made, "record", error);
     }
     if (!chosen->replay) return true;
     sp_replay *replay = made->config.lobby.replay = sp_replay_load(chosen->replay, error);
