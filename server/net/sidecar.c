@@ -6,27 +6,33 @@
 
 enum { PATIENCE_MILLISECONDS = 2000 };
 
-static const char *body_of(sp_sidecar *sidecar, const char *trouble) {
-    sidecar->response[sidecar->received] = '\0';
-    const char *body = strstr(sidecar->response, "\r\n\r\n");
-    const char *status = strchr(sidecar->response, ' ');
-    if (!trouble && (!body || !status || strncmp(sidecar->response, "HTTP/", 5) != 0))
-        trouble = "the answer is not HTTP";
-    if (!trouble && strncmp(status, " 200", 4) == 0) return body + 4;
-    int line = (int)(strstr(sidecar->request, " HTTP/") - sidecar->request);
-    if (trouble)
-        sp_error_set(&sidecar->failure, "%.*s: %s", line, sidecar->request, trouble);
+const char *sp_sidecar_body(const char *response, sp_error *error) {
+    const char *body = strstr(response, "\r\n\r\n");
+    const char *status = strchr(response, ' ');
+    if (!body || !status || status > body || strncmp(response, "HTTP/", 5) != 0)
+        sp_error_set(error, "the answer is not HTTP");
+    else if (strncmp(status, " 200", 4) != 0)
+        sp_error_set(error, "status%.4s", status);
     else
-        sp_error_set(&sidecar->failure, "%.*s: status%.4s", line, sidecar->request, status);
+        return body + 4;
     return NULL;
+}
+
+static const char *outcome_of(sp_sidecar *sidecar) {
+    sp_error cause;
+    sidecar->response[sidecar->received] = '\0';
+    if (sidecar->status) sp_error_set(&cause, "%s", uv_strerror(sidecar->status));
+    const char *body = sidecar->status ? NULL : sp_sidecar_body(sidecar->response, &cause);
+    int line = (int)(strstr(sidecar->request, " HTTP/") - sidecar->request);
+    if (!body) sp_error_set(&sidecar->failure, "%.*s: %s", line, sidecar->request, cause.text);
+    return body;
 }
 
 static void on_closed(uv_handle_t *tcp) {
     sp_sidecar *sidecar = tcp->data;
     sidecar->busy = false;
     if (uv_is_closing((uv_handle_t *)&sidecar->deadline)) return;
-    sidecar->answer(sidecar,
-                    body_of(sidecar, sidecar->status ? uv_strerror(sidecar->status) : NULL));
+    sidecar->answer(sidecar, outcome_of(sidecar));
 }
 
 static void finish(sp_sidecar *sidecar, int status) {

@@ -33,3 +33,6 @@ void sp_sidecar_init(sp_sidecar *sidecar, uv_loop_t *loop, int port);
 /* Answers later, and within two seconds. `line` is a method and a path. */
 void sp_sidecar_call(sp_sidecar *sidecar, const char *line, const char *json,
                      sp_sidecar_answer *answer);
+
+/* The body of a whole response, or NULL unless its status is 200. */
+const char *sp_sidecar_body(const char *response, sp_error *error);
