@@ -3,12 +3,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import type { ServerMessage } from "protocol";
+import { Phase, type ServerMessage } from "protocol";
+import { Game } from "../../client/web/src/game/game";
 import { type Farewell, Link } from "../../client/web/src/link/link";
 import { readIndex, readSegment } from "../../client/web/src/link/segments";
 import { Spreader } from "../../client/web/src/link/spreader";
 import { Module } from "../../client/web/src/scene/module";
 import { Scene } from "../../client/web/src/scene/scene";
+import type { Speaker } from "../../client/web/src/scene/speaker";
 import { act, hex, meaning, NAME } from "./conversation";
 import { setting } from "./support";
 
@@ -54,6 +56,9 @@ function replay(piece: number): Rig {
   return played;
 }
 
+const openScene = async (): Promise<Scene> =>
+  new Scene(await Module.load(readFileSync(join(setting("BUILD"), "client/web/scene.wasm"))));
+
 test("the link follows the recorded conversation, however its bytes are cut", () => {
   for (const piece of [1, 3, 7, 1 << 20]) {
     const { lines, ends } = replay(piece);
@@ -66,8 +71,7 @@ test("the link follows the recorded conversation, however its bytes are cut", ()
 });
 
 test("the WebAssembly scene reads the recorded pictures, and refuses a damaged one", async () => {
-  const wasm = readFileSync(join(setting("BUILD"), "client/web/scene.wasm"));
-  const scene = new Scene(await Module.load(wasm));
+  const scene = await openScene();
   const { messages } = replay(1 << 20);
   const frames = messages.flatMap(({ frame }) => frame ?? []);
   const [first] = frames;
@@ -75,6 +79,30 @@ test("the WebAssembly scene reads the recorded pictures, and refuses a damaged o
   for (const { map } of messages) if (map) scene.setMap(map);
   for (const frame of frames) scene.showFrame(frame);
   assert.throws(() => scene.showFrame({ ...first, checksum: first.checksum + 1 }), /damaged/);
+});
+
+test("a match that is stopped in its countdown does not leave the next one over", async () => {
+  Object.assign(globalThis, { window: globalThis });
+  let sounds = 0;
+  const speaker = { playAll: (bits: number) => (sounds |= bits), setBattle: () => undefined };
+  const game = new Game(await openScene(), speaker as unknown as Speaker);
+  const { messages } = replay(1 << 20);
+  const map = messages.find((message) => message.map);
+  const room = messages.find((message) => message.room)?.room;
+  const result = messages.find((message) => message.result)?.result;
+  const [first, second] = messages.filter(({ frame }) => frame);
+  assert.ok(map && room && result && first && second);
+  const play = (match: number, frames: ServerMessage[], winners: number[]): void => {
+    game.take({ room: { ...room, match, phase: Phase.PHASE_COUNTDOWN } });
+    for (const frame of frames) game.take(frame);
+    game.take({ result: { ...result, match, winners } });
+  };
+
+  game.take(map);
+  play(1, [first], []);
+  assert.equal(sounds, 0);
+  play(2, [first, second], [0]);
+  assert.notEqual(sounds, 0, "the scene, which draws no cursors once it is over, hails the winner");
 });
 
 test("a burst of frames is spread out in order, and a long backlog is not", () => {

@@ -196,9 +196,10 @@ export class Game {
     this.countdownEnds = performance.now() + room.countdown_ms;
     this.scene.setAlliances(room.seats);
     if (room.phase !== Phase.PHASE_RESULT) this.result = undefined;
-    if (room.phase === Phase.PHASE_LOBBY) this.scene.clearMatch();
-    if (room.phase === Phase.PHASE_LOBBY || (before && room.match !== before.match))
+    if (room.phase === Phase.PHASE_LOBBY || (before && room.match !== before.match)) {
+      this.scene.clearMatch();
       this.frame = undefined;
+    }
     if (before?.phase === Phase.PHASE_COUNTDOWN && room.phase === Phase.PHASE_PLAYING)
       this.speaker.play("start");
     if (before && before.host !== room.host && room.host === this.joined?.member)
