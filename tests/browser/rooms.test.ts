@@ -1,8 +1,10 @@
 // Getting into rooms, being kept out of them, and hosting them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import type { Page } from "playwright-core";
 import { enter, HARMLESS, openPage, press, sees, seesArmies, serve, until } from "./support";
+import { Witness } from "./witness";
 
 const TOKEN = "the operator's long token";
 
@@ -48,6 +50,44 @@ test("Play starts at once; a latecomer takes a bot's seat, and keeps it in a new
   await sees(again, "The server is shutting down.");
   await press(again, "Try again");
   await sees(again, "The server does not answer.");
+});
+
+test("a player who never gave a name reloads straight into the match", async (t) => {
+  const server = await serve(t, HARMLESS);
+  const page = await openPage(t);
+  await page.goto(server.url);
+  await press(page, "Play");
+  await seesArmies(page);
+  await page.reload();
+  const own = page.locator(".shares .own");
+  await own.or(page.getByLabel("Your name")).waitFor();
+  assert.equal(await own.count(), 1);
+});
+
+test("a link watches or plays as it says, whatever the browser did before", async (t) => {
+  const server = await serve(t, ["--seat-time", "0.1"]);
+  const witness = new Witness(t, server);
+  const counts = (): number[] => [
+    witness.room?.seats.filter(({ member }) => member).length ?? -1,
+    witness.room?.spectators ?? -1,
+  ];
+  const has = (players: number, spectators: number): Promise<boolean> =>
+    until(`there are ${players} players and ${spectators} spectators`, () =>
+      isDeepStrictEqual(counts(), [players, spectators]),
+    );
+  const page = await openPage(t);
+  await enter(page, `${server.url}#room=main`, "Ada");
+  await page.getByLabel("Invite friends").waitFor();
+  await has(1, 1);
+  await page.goto("about:blank");
+  await has(0, 1);
+
+  const again = await page.context().newPage();
+  await again.goto(`${server.url}#watch=main`);
+  await again.getByLabel("Invite friends").waitFor();
+  await has(0, 2);
+  await again.goto(`${server.url}#room=main`);
+  await has(1, 1);
 });
 
 test("a host keeps order in a private room", async (t) => {

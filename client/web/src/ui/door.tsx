@@ -42,7 +42,7 @@ export function Parting(props: Props & { farewell: Farewell; wasIn: boolean }): 
   const retry = (password: string): void =>
     go(
       wasIn
-        ? readRoute()
+        ? readRoute({ resuming: true })
         : { ...route, join: route.join && { ...route.join, ...(locked && { password }) } },
     );
   const leave = (): void => {

@@ -22,8 +22,11 @@ export const exported =
 const currentParts = (): URLSearchParams =>
   new URLSearchParams(location.hash.slice(1) || location.search);
 
-/** Undefined means the first page. */
-export function readRoute(): Route | undefined {
+/**
+ * Undefined means the first page. With `resuming`, a tab that was watching goes on watching.
+ * Whatever the link says, a token takes back a seat that is still kept.
+ */
+export function readRoute({ resuming }: { resuming: boolean }): Route | undefined {
   const parts = currentParts();
   const view = {
     seconds: Math.max(0, Number(parts.get("t")) || 0),
@@ -36,7 +39,8 @@ export function readRoute(): Route | undefined {
   if (recording) return { ...view, join: { recording } };
   if (room === null) return view.projector ? { ...view, join: {} } : undefined;
   const ticket = findTicket(room);
-  const play = ticket ? !!ticket.token : parts.has("room") && !view.projector;
+  const watched = resuming && !!ticket && !ticket.token;
+  const play = parts.has("room") && !view.projector && !watched;
   return { ...view, join: { ...ticket, room, play } };
 }
 
