@@ -128,6 +128,9 @@ test("a server's recording is listed, downloaded, watched and linked to", async 
     .getByText(/^(0:5\d|1:00)$/)
     .waitFor({ timeout: 40_000 });
   assert.equal(await page.getByRole("button").count(), 0);
+
+  await page.goto(`${server.url}#recording=match.spate&t=1e30`);
+  await reaches(page, TICKS);
 });
 
 test("in a room that replays a file, all see the moment that its host chooses", async (t) => {

@@ -7,6 +7,7 @@ import { enter, HARMLESS, openPage, press, sees, seesArmies, serve, until } from
 import { Witness } from "./witness";
 
 const TOKEN = "the operator's long token";
+const WRONG = "wrong, and too long. ".repeat(10);
 
 async function drop(page: Page, name: string, bytes: Buffer): Promise<void> {
   const dataTransfer = await page.evaluateHandle(
@@ -104,9 +105,9 @@ test("a host keeps order in a private room", async (t) => {
 
   await t.test("it needs the password, and a full room can be watched", async () => {
     await enter(guest, link, "Guest");
-    await enter(third, link, "Third");
+    await enter(third, link, "\u202aThird\u202c"); // as a name is copied from some address books
     const tries = [
-      [guest, "wrong", "not the room's password"],
+      [guest, WRONG, "not the room's password"],
       [guest, "sesame", "Seats"],
       [third, "sesame", "Every seat"],
     ] as const;
@@ -134,7 +135,7 @@ test("a host keeps order in a private room", async (t) => {
     assert.equal(await third.getByText("Tea &").count(), 0);
     await third.getByText("Operator").click();
     for (const [token, answer] of [
-      ["wrong", "not the operator's token"],
+      [WRONG, "not the operator's token"],
       [TOKEN, "Tea &"],
     ] as const) {
       await third.getByLabel("Operator's token").fill(token);

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { Reason } from "protocol";
 import { changeSettings, settings } from "../game/storage";
 import type { Farewell } from "../link/link";
-import { NameField, submits } from "./parts";
+import { MOST_SECRET_BYTES, NameField, submits } from "./parts";
 import { exported, linkTo, readRoute, type Route } from "./route";
 
 interface Props {
@@ -58,7 +58,7 @@ export function Parting(props: Props & { farewell: Farewell; wasIn: boolean }): 
         {locked && (
           <label class="field">
             Password
-            <input name="password" type="password" ref={(input) => input?.focus()} />
+            <input name="password" type="password" maxLength={MOST_SECRET_BYTES} ref={(input) => input?.focus()} />
           </label>
         )}
         <div class="row actions">

@@ -10,6 +10,7 @@ import {
   count,
   Dialog,
   MOST_NAME_CHARACTERS,
+  MOST_SECRET_BYTES,
   NameField,
   plain,
   submits,
@@ -19,7 +20,7 @@ import {
 import { linkTo, type Route } from "./route";
 
 const RECORDINGS_A_PAGE = 32;
-const MOST_PASSWORD_CHARACTERS = 31; // even in four bytes each, they fit
+const MOST_PASSWORD_CHARACTERS = Math.floor(MOST_SECRET_BYTES / 4); // whatever they are, they fit
 
 const PHASES: Record<Phase, string> = {
   [Phase.PHASE_LOBBY]: "waiting",
@@ -221,6 +222,7 @@ function Footer({ directory }: { directory: Directory }): JSX.Element {
             <input
               name="token"
               type="password"
+              maxLength={MOST_SECRET_BYTES}
               aria-label="Operator's token"
               placeholder="The operator's token"
             />

@@ -10,6 +10,8 @@ import type { Module } from "../scene/module";
 import { Icon, type IconName } from "./icons";
 
 export const MOST_NAME_CHARACTERS = 24;
+/** Of a password or a token. A longer one is not merely wrong to a server, but malformed. */
+export const MOST_SECRET_BYTES = 127;
 
 /** All that belongs to the room on the screen. */
 export interface Table {
@@ -52,8 +54,9 @@ export const submits =
     use((name) => (fields.get(name) as string | null) ?? "");
   };
 
-/** Pasted text may hold tabs and the like, which the server refuses. */
-export const plain = (text: string): string => text.replace(/\p{Cc}+/gu, " ").trim();
+/** Pasted text may hold tabs, or unseen marks of direction, which the server refuses. */
+export const plain = (text: string): string =>
+  text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]+/gu, " ").trim();
 
 export function IconButton(props: {
   icon: IconName;

@@ -13,6 +13,8 @@ export interface Route {
   projector?: boolean;
 }
 
+const LONGEST_MATCH_SECONDS = 86_400;
+
 type Parts = Record<string, string | number | boolean | undefined>;
 
 /** `spate replay export` adds this to the page. */
@@ -29,7 +31,7 @@ const currentParts = (): URLSearchParams =>
 export function readRoute({ resuming }: { resuming: boolean }): Route | undefined {
   const parts = currentParts();
   const view = {
-    seconds: Math.max(0, Number(parts.get("t")) || 0),
+    seconds: Math.min(Math.max(0, Number(parts.get("t")) || 0), LONGEST_MATCH_SECONDS),
     projector: parts.has("projector"),
   };
   const broadcast = exported || parts.get("broadcast");
