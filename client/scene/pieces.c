@@ -20,17 +20,20 @@ const sp_show_ground *sp_grounds_named(sp_grounds *grounds) {
     return grounds->each;
 }
 
-static float between(float from, int to_cell, float progress) {
-    return from + ((float)to_cell + 0.5F - from) * progress;
+static sp_place cell_of_cursor(const sp_show_team *team) {
+    return (sp_place){(float)team->cursor_x + 0.5F, (float)team->cursor_y + 0.5F};
+}
+
+sp_place sp_pieces_cursor(const sp_pieces *pieces, int team, float progress) {
+    sp_place from = pieces->cursors[team].from;
+    sp_place to = cell_of_cursor(&pieces->cast.teams[team]);
+    return (sp_place){from.x + (to.x - from.x) * progress, from.y + (to.y - from.y) * progress};
 }
 
 void sp_pieces_take(sp_pieces *pieces, const sp_cast *next, float progress, bool cut) {
-    for (int team = 0; team < next->team_count; team++) {
-        sp_shown_cursor *cursor = &pieces->cursors[team];
-        const sp_show_team *goal = cut ? &next->teams[team] : &pieces->cast.teams[team];
-        cursor->from_x = between(cursor->from_x, goal->cursor_x, cut ? 1 : progress);
-        cursor->from_y = between(cursor->from_y, goal->cursor_y, cut ? 1 : progress);
-    }
+    for (int team = 0; team < next->team_count; team++)
+        pieces->cursors[team].from =
+            cut ? cell_of_cursor(&next->teams[team]) : sp_pieces_cursor(pieces, team, progress);
     pieces->cast = *next;
 }
 
@@ -60,18 +63,15 @@ void sp_pieces_draw_cursors(const sp_pieces *pieces, sp_painter *painter, const 
     for (int team = 0; team < pieces->cast.team_count; team++) {
         const sp_shown_cursor *cursor = &pieces->cursors[team];
         if (!pieces->cast.teams[team].army) continue;
-        float x =
-            sp_view_x(view, between(cursor->from_x, pieces->cast.teams[team].cursor_x, progress));
-        float y =
-            sp_view_y(view, between(cursor->from_y, pieces->cast.teams[team].cursor_y, progress));
+        sp_place place = sp_pieces_cursor(pieces, team, progress);
         /* Of one's own, this is where the server has it, on its way to the aim. */
-        draw_cursor(painter, x, y, cursor->own ? 0.45F * size : 0.85F * size, sp_team_rgb(team),
-                    false);
+        draw_cursor(painter, sp_view_x(view, place.x), sp_view_y(view, place.y),
+                    cursor->own ? 0.45F * size : 0.85F * size, sp_team_rgb(team), false);
     }
     for (int team = 0; team < pieces->cast.team_count; team++) {
         const sp_shown_cursor *cursor = &pieces->cursors[team];
         if (cursor->own && pieces->cast.teams[team].army)
-            draw_cursor(painter, sp_view_x(view, cursor->aim_x), sp_view_y(view, cursor->aim_y),
+            draw_cursor(painter, sp_view_x(view, cursor->aim.x), sp_view_y(view, cursor->aim.y),
                         size, sp_team_rgb(team), true);
     }
 }

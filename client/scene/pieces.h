@@ -14,9 +14,13 @@ typedef struct {
 } sp_grounds;
 
 typedef struct {
-    float from_x, from_y; /* where it was drawn when the frame came */
+    float x, y;
+} sp_place;
+
+typedef struct {
+    sp_place from; /* where it was drawn when the frame came */
     bool own;
-    float aim_x, aim_y;
+    sp_place aim;
 } sp_shown_cursor;
 
 typedef struct {
@@ -39,5 +43,8 @@ const sp_show_ground *sp_grounds_named(sp_grounds *grounds);
 
 /* `progress` is how far the scene has come towards its present cast, from 0 to 1. */
 void sp_pieces_take(sp_pieces *pieces, const sp_cast *next, float progress, bool cut);
+
+/* Where the server's cursor is drawn, on its way from the frame before. */
+sp_place sp_pieces_cursor(const sp_pieces *pieces, int team, float progress);
 void sp_pieces_draw_cursors(const sp_pieces *pieces, sp_painter *painter, const sp_view *view,
                             float progress);

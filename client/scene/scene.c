@@ -14,7 +14,6 @@ sp_scene *sp_scene_create(void) {
         return NULL;
     }
     scene->tick_rate = 60;
-
     sp_view_settle(&scene->view);
     return scene;
 }
@@ -119,15 +118,30 @@ void sp_scene_aim(sp_scene *scene, int team, float x, float y) {
     if (!sp_is_team(team)) return;
     sp_shown_cursor *cursor = &scene->pieces.cursors[team];
     cursor->own = true;
-    cursor->aim_x = sp_limit(x, 0, (float)scene->view.map_width);
-    cursor->aim_y = sp_limit(y, 0, (float)scene->view.map_height);
+    cursor->aim.x = sp_limit(x, 0, (float)scene->view.map_width);
+    cursor->aim.y = sp_limit(y, 0, (float)scene->view.map_height);
     for (int other = 0; other < team; other++)
         if (scene->pieces.cursors[other].own) return;
-    sp_show_set_self(scene->show, cursor->aim_x, cursor->aim_y);
+    sp_show_set_self(scene->show, cursor->aim.x, cursor->aim.y);
 }
 
 void sp_scene_release(sp_scene *scene, int team) {
     if (sp_is_team(team)) scene->pieces.cursors[team].own = false;
+}
+
+static sp_place cursor_of(const sp_scene *scene, int team) {
+    if (!sp_is_team(team)) return (sp_place){0};
+    const sp_shown_cursor *cursor = &scene->pieces.cursors[team];
+    return cursor->own ? cursor->aim
+                       : sp_pieces_cursor(&scene->pieces, team, sp_scene_progress(scene));
+}
+
+float sp_scene_cursor_x(const sp_scene *scene, int team) {
+    return cursor_of(scene, team).x;
+}
+
+float sp_scene_cursor_y(const sp_scene *scene, int team) {
+    return cursor_of(scene, team).y;
 }
 
 void sp_scene_set_alliance(sp_scene *scene, int team, int alliance) {

@@ -79,6 +79,10 @@ void sp_scene_hide_field(sp_scene *scene);
 void sp_scene_aim(sp_scene *scene, int team, float x, float y);
 void sp_scene_release(sp_scene *scene, int team);
 
+/* Where a team's cursor is drawn just now, for whatever is to follow it. */
+float sp_scene_cursor_x(const sp_scene *scene, int team);
+float sp_scene_cursor_y(const sp_scene *scene, int team);
+
 /* In pixels. At a zoom of 1 the whole map fits between the margins, which start as 0. */
 bool sp_scene_set_viewport(sp_scene *scene, int width, int height);
 void sp_scene_set_margins(sp_scene *scene, int left, int top, int right, int bottom);

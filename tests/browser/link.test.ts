@@ -7,7 +7,6 @@ import { Phase, type ServerMessage } from "protocol";
 import { Game } from "../../client/web/src/game/game";
 import { type Farewell, Link } from "../../client/web/src/link/link";
 import { readIndex, readSegment } from "../../client/web/src/link/segments";
-import { Spreader } from "../../client/web/src/link/spreader";
 import { Module } from "../../client/web/src/scene/module";
 import { Scene } from "../../client/web/src/scene/scene";
 import type { Speaker } from "../../client/web/src/scene/speaker";
@@ -105,24 +104,21 @@ test("a match that is stopped in its countdown does not leave the next one over"
   assert.notEqual(sounds, 0, "the scene, which draws no cursors once it is over, hails the winner");
 });
 
-test("a burst of frames is spread out in order, and a long backlog is not", () => {
+test("the WebAssembly scene spreads a burst of frames out", async () => {
+  const scene = await openScene();
   const { messages } = replay(1 << 20);
-  const burst = messages.slice(messages.findIndex(({ frame }) => frame?.tick === 15));
-  const taken: [ServerMessage, number][] = [];
-  let now = 0;
-  const spreader = new Spreader((message) => taken.push([message, now]));
-  for (const message of burst) spreader.add(message);
-  for (let wait; (wait = spreader.release(now, 50));) now += wait;
-  assert.deepEqual(
-    taken.map(([message]) => message),
-    burst,
-  );
-  for (const [{ frame }, at] of taken) if (frame) assert.equal(at, (frame.tick - 15) * 42.5);
-
-  taken.length = 0;
-  for (const message of messages) spreader.add(message);
-  spreader.release(now, 50);
-  assert.equal(messages.slice(taken.length).filter(({ frame }) => frame).length, 8);
+  const [map] = messages.flatMap((message) => message.map ?? []);
+  const [keyframe] = messages.flatMap(({ frame }) => frame ?? []);
+  const [team] = keyframe?.teams ?? [];
+  assert.ok(map && keyframe && team);
+  scene.setMap(map);
+  scene.spreadFrames();
+  for (let i = 0; i < 4; i++)
+    scene.showFrame({ ...keyframe, tick: 2 * i, teams: [{ ...team, cursor_x: 10 * i }] });
+  for (let i = 1; i < 4; i++) {
+    scene.advance(1 / 30);
+    assert.equal(scene.cursorOf(0).x, 10 * i + 0.5);
+  }
 });
 
 test("a link passes over a kind of message that it does not know", () => {

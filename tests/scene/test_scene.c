@@ -127,6 +127,22 @@ TEST(ones_own_cursor_moves_with_no_frame) {
     sp_scene_destroy(scene);
 }
 
+TEST(a_cursor_is_said_to_be_where_it_is_drawn) {
+    sp_scene *scene = open_scene();
+    show(scene, 0, 1, 1, 0);
+    sp_scene_advance(scene, FRAME);
+    show(scene, 2, 1, 1, 0);
+    sp_scene_set_team(scene, 0, 24, 24, 100);
+    sp_scene_advance(scene, FRAME / 2);
+    assert_float_equal(sp_scene_cursor_x(scene, 0), 14.5, 0.01);
+    assert_float_equal(sp_scene_cursor_y(scene, 0), 34.5, 0.01);
+    assert_in_range(seen(scene, 14, 34, SP_RED), 200, 255);
+    sp_scene_aim(scene, 0, 25.5F, 15.5F);
+    assert_float_equal(sp_scene_cursor_x(scene, 0), 25.5, 0.01);
+    assert_float_equal(sp_scene_cursor_x(scene, SP_MAX_TEAMS), 0, 0);
+    sp_scene_destroy(scene);
+}
+
 TEST(a_zoom_keeps_the_cell_under_the_pointer_and_a_pan_stops_at_the_edge) {
     sp_scene *scene = open_scene();
     sp_scene_zoom(scene, 3, 100, 60);
@@ -280,6 +296,7 @@ RUN_TESTS(CASE(a_particle_has_its_teams_colour_and_dims_as_it_is_wounded),
           CASE(the_picture_glides_from_frame_to_frame_but_not_across_a_cut),
           CASE(a_burst_is_spread_out_for_a_spectator_but_never_for_a_player),
           CASE(ones_own_cursor_moves_with_no_frame),
+          CASE(a_cursor_is_said_to_be_where_it_is_drawn),
           CASE(a_zoom_keeps_the_cell_under_the_pointer_and_a_pan_stops_at_the_edge),
           CASE(a_panned_picture_is_the_one_that_would_be_drawn_afresh),
           CASE(a_map_has_its_own_colours_texture_and_auras),

@@ -1,17 +1,15 @@
 // Reads the controls and draws, as often as the screen refreshes.
+import { Phase } from "protocol";
 import type { Commands } from "../input/commands";
 import { pollGamepads } from "../input/gamepads";
 import { listenToKeys } from "../input/keys";
 import type { Pilot } from "../input/pilot";
 import { listenToPointers } from "../input/pointers";
-import type { Point } from "../scene/scene";
 import type { Label } from "../scene/view";
-import { Phase } from "protocol";
 import { effectsLevel, settings, settingsChanged } from "./storage";
 
 const LONGEST_STEP = 0.1; // seconds; after a hidden spell, nothing leaps
 const PAINT_BUDGET_MS = 12;
-const LABEL_EASE = 20;
 
 export interface Look {
   teamColour: (team: number) => string;
@@ -32,18 +30,13 @@ export function runLoop(pilot: Pilot, commands: Commands, look: Look): () => voi
     game.news.listen(() => commands.askForField()),
   ];
 
-  const places: Point[] = [];
-  const labels = (seconds: number): Label[] => {
+  const labels = (): Label[] => {
     const counting = game.room?.phase === Phase.PHASE_COUNTDOWN;
-    const ease = Math.min(1, LABEL_EASE * seconds);
-    return (game.frame?.teams ?? []).flatMap(({ army, cursor_x, cursor_y }, team) => {
+    return (game.frame?.teams ?? []).flatMap(({ army }, team) => {
       const own = team === game.team;
-      const to = { x: cursor_x + 0.5, y: cursor_y + 0.5 };
-      const from = places[team] ?? to;
-      places[team] = { x: from.x + (to.x - from.x) * ease, y: from.y + (to.y - from.y) * ease };
       if (!army || !game.inMatch || (own ? !counting : !settings.labels)) return [];
-      const cell = (own && pilot.cursor) || places[team];
-      return { cell, text: own ? "You" : game.nameOf(team), colour: look.teamColour(team) };
+      const text = own ? "You" : game.nameOf(team);
+      return { cell: game.scene.cursorOf(team), text, colour: look.teamColour(team) };
     });
   };
 
@@ -61,7 +54,7 @@ export function runLoop(pilot: Pilot, commands: Commands, look: Look): () => voi
     pilot.push(heldDirection(), seconds);
     pilot.advance(seconds);
     game.scene.advance(seconds);
-    view.draw(labels(seconds), look.labelSize());
+    view.draw(labels(), look.labelSize());
     // On a slow machine, messages and input would otherwise queue up behind the painting.
     const finished = performance.now();
     restUntil = finished + Math.min(finished - started - PAINT_BUDGET_MS, 1000 * LONGEST_STEP);

@@ -2,7 +2,6 @@
 import { Detail, type Join, Reason, type ServerMessage } from "protocol";
 import type { Farewell } from "../link/link";
 import { Socket } from "../link/socket";
-import { Spreader } from "../link/spreader";
 import type { Request } from "../link/wire";
 import { type Game, NO_TEAM, type Source } from "./game";
 import { keepTicket, operator, setOperatorToken, settings, settingsChanged } from "./storage";
@@ -16,7 +15,6 @@ const PASSING_REASONS: Reason[] = [Reason.REASON_TIMED_OUT, Reason.REASON_STALLE
 
 export class Visit implements Source {
   private socket?: Socket;
-  private releaseTimer?: number;
   private retryTimer?: number;
   private lostAt?: number;
   private detail: Detail = Detail.DETAIL_AUTO;
@@ -28,6 +26,7 @@ export class Visit implements Source {
     private join: Partial<Join>,
     private readonly onJoined: (visit: Visit, room: string) => void,
   ) {
+    game.scene.spreadFrames();
     this.stopListening = settingsChanged.listen(this.chooseDetail);
     document.addEventListener("visibilitychange", this.chooseDetail);
     this.connect();
@@ -46,39 +45,20 @@ export class Visit implements Source {
     this.send({ leave: {} });
     this.socket?.close();
     if (!this.game.farewell) keepTicket(undefined);
-    clearTimeout(this.releaseTimer);
     clearTimeout(this.retryTimer);
     this.stopListening();
     document.removeEventListener("visibilitychange", this.chooseDetail);
   }
 
   private connect(): void {
-    const spreader = new Spreader((message) => this.take(message));
     this.socket = new Socket({
       name: settings.name ?? "",
       operatorToken: operator.token,
-      onMessage: (message) => {
-        spreader.add(message);
-        this.release(spreader, !!message.goodbye);
-      },
+      onMessage: (message) => this.take(message),
       onEnd: (farewell) => this.end(farewell),
     });
     this.detail = settings.detail;
     this.send({ join: { ...this.join, detail: this.detail } });
-  }
-
-  /** A player waits for nothing. Nor does a hidden tab, whose timers are slow. */
-  private release(spreader: Spreader, everything: boolean): void {
-    const { game } = this;
-    const eager = everything || game.steers || document.hidden;
-    clearTimeout(this.releaseTimer);
-    try {
-      const tickMs = eager ? 0 : (1000 / game.tickRate) * (100 / game.speed);
-      const wait = spreader.release(performance.now(), tickMs);
-      if (wait) this.releaseTimer = window.setTimeout(() => this.release(spreader, false), wait);
-    } catch (error) {
-      this.socket?.link.reject(error);
-    }
   }
 
   /** A hidden tab needs few pixels, and a phone's owner pays for them. */
@@ -92,8 +72,8 @@ export class Visit implements Source {
     const first = !game.room;
     if (message.welcome) game.operator = !!operator.token;
     if (message.joined) [game.waiting, this.lostAt] = ["", undefined];
+    // A recording that is joined again gets a new room, which is at the start.
     if (message.joined && this.join.recording && game.frame)
-      // it is a new room, at the start
       this.send({ seek: { tick: game.frame.tick } });
     game.take(message);
 
@@ -117,7 +97,6 @@ export class Visit implements Source {
   private end(farewell: Farewell): void {
     const { game } = this;
     this.socket = undefined;
-    clearTimeout(this.releaseTimer);
     if (farewell.reason === Reason.REASON_ROOM_FULL && this.join.play) {
       game.tell(farewell.text);
       this.join = { ...this.join, play: false, token: "" };

@@ -31,10 +31,6 @@ export class Pilot {
     readonly view: View,
   ) {}
 
-  get cursor(): Point | undefined {
-    return this.aim;
-  }
-
   pointAt(place: Point): void {
     this.pointer = place;
     this.moveTo(this.view.cellAt(place));

@@ -50,14 +50,9 @@ export class Link {
     try {
       for (const body of this.framer.read(input)) if (this.open) this.take(decode(body));
     } catch (error) {
-      this.reject(error);
+      const text = `The server is not understood: ${(error as Error).message}`;
+      this.end({ state: "confused", reason: Reason.REASON_UNKNOWN, text });
     }
-  }
-
-  /** A message could not be read or used. */
-  reject(error: unknown): void {
-    const text = `The server is not understood: ${(error as Error).message}`;
-    this.end({ state: "confused", reason: Reason.REASON_UNKNOWN, text });
   }
 
   /** Call it about once a second: it notices a server that has gone silent. */

@@ -29,6 +29,7 @@ export interface Exports {
   sp_scene_set_weather(scene: Pointer, name: Pointer): void;
   sp_scene_set_effects_level(scene: Pointer, level: number): void;
   sp_scene_set_tick_rate(scene: Pointer, tickRate: number): void;
+  sp_scene_set_spreading(scene: Pointer, spreads: Bool): void;
   sp_scene_read_frame(scene: Pointer, tick: number, detail: number, keyframe: Bool, bytes: Pointer,
     size: number, checksum: number): Bool;
   sp_scene_set_team(scene: Pointer, team: number, x: number, y: number, army: number): void;
@@ -43,6 +44,8 @@ export interface Exports {
   sp_scene_hide_field(scene: Pointer): void;
   sp_scene_aim(scene: Pointer, team: number, x: number, y: number): void;
   sp_scene_release(scene: Pointer, team: number): void;
+  sp_scene_cursor_x(scene: Pointer, team: number): number;
+  sp_scene_cursor_y(scene: Pointer, team: number): number;
   sp_scene_set_viewport(scene: Pointer, width: number, height: number): Bool;
   sp_scene_set_margins(scene: Pointer, left: number, top: number, right: number,
     bottom: number): void;

@@ -68,6 +68,11 @@ export class Scene {
     this.c.sp_scene_set_tick_rate(this.at, tickRate);
   }
 
+  /** From now on, frames that come to a spectator all at once are shown at the match's pace. */
+  spreadFrames(): void {
+    this.c.sp_scene_set_spreading(this.at, 1);
+  }
+
   showFrame(frame: Frame): void {
     const { c, at } = this;
     const { tick, detail, keyframe, checksum } = frame;
@@ -122,6 +127,11 @@ export class Scene {
 
   release(team: number): void {
     this.c.sp_scene_release(this.at, team);
+  }
+
+  /** The cell at which a team's cursor is drawn. */
+  cursorOf(team: number): Point {
+    return { x: this.c.sp_scene_cursor_x(this.at, team), y: this.c.sp_scene_cursor_y(this.at, team) };
   }
 
   setViewport(width: number, height: number): void {
