@@ -3,5 +3,6 @@
 
 #include "common/wire/message.h"
 
-/* Cleans every string in a message, so that none can work a terminal. */
+/* Cleans every string in a message, so that none can work a terminal. A frame is passed over, for
+ * speed: its only strings are names of effects, which are never shown. */
 void sp_scrub(spate_ServerMessage *message);

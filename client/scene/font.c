@@ -1,7 +1,7 @@
 #include "client/scene/font.h"
 
 #include "client/scene/letters.h"
-#include "client/scene/view.h"
+#include "client/scene/limit.h"
 #include "common/base/numbers.h"
 
 #include <math.h>

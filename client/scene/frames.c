@@ -169,7 +169,7 @@ void sp_scene_set_team(sp_scene *scene, int team, int cursor_x, int cursor_y, ui
 void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, int from_x,
                              int from_y, int to_x, int to_y, uint32_t ticks, uint32_t ticks_left) {
     sp_cast *cast = open_cast(scene);
-    if (!cast || !sp_is_team(team) || cast->projectile_count == SP_MOST_PROJECTILES) return;
+    if (!cast || !sp_is_team(team) || cast->projectile_count == SP_SHOW_MOST_PROJECTILES) return;
     cast->projectiles[cast->projectile_count++] =
         (sp_show_projectile){.id = id,
                              .team = team,

@@ -1,7 +1,6 @@
 #include "client/scene/palette.h"
 
 #include "common/base/limits.h"
-#include "common/base/numbers.h"
 
 /* After the first eight, each is the bright colour farthest from all before it. */
 static const uint32_t TEAMS[SP_MAX_TEAMS] = {
@@ -10,15 +9,8 @@ static const uint32_t TEAMS[SP_MAX_TEAMS] = {
     0x37d7ff, 0xaf5f23, 0x0fffeb, 0xaf5f87, 0xff875f, 0xffd7ff, 0xc3ff73, 0xaf9b5f,
     0x0faf5f, 0xff739b, 0xc35feb, 0x0f87af, 0x0fd737, 0xff5f0f, 0xafafd7, 0x87d79b};
 
-/* Unknown, slow, haste, heal, hurt and stun. */
-static const uint32_t AURAS[] = {0xc0c8d8, 0x6cc8ff, 0xffd84a, 0x5cf08a, 0xff5a3c, 0xc58cff};
-
 uint32_t sp_team_rgb(int team) {
     return TEAMS[(unsigned)team % SP_MAX_TEAMS];
-}
-
-uint32_t sp_aura_rgb(int aura) {
-    return AURAS[aura > 0 && aura < SP_COUNT(AURAS) ? aura : 0];
 }
 
 uint32_t sp_text_rgb_on(uint32_t rgb) {

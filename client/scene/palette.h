@@ -15,8 +15,5 @@ enum {
 /* The first eight stay apart for eyes that lack any one kind of cone. */
 uint32_t sp_team_rgb(int team);
 
-/* By the protocol's number. */
-uint32_t sp_aura_rgb(int aura);
-
 /* Dark or light, whichever reads better on that colour. */
 uint32_t sp_text_rgb_on(uint32_t rgb);

@@ -5,10 +5,10 @@
 #include <string.h>
 
 void sp_grounds_add(sp_grounds *grounds, sp_show_ground ground) {
-    if (grounds->count == SP_MOST_GROUNDS) return;
-    char(*names)[SP_EFFECT_NAME_SIZE] = grounds->names[grounds->count];
-    strncpy(names[0], ground.effect ? ground.effect : "", SP_EFFECT_NAME_SIZE - 1);
-    strncpy(names[1], ground.aura_effect ? ground.aura_effect : "", SP_EFFECT_NAME_SIZE - 1);
+    if (grounds->count == SP_SHOW_MOST_GROUNDS) return;
+    char(*names)[SP_EFFECT_WORD_BYTES] = grounds->names[grounds->count];
+    strncpy(names[0], ground.effect ? ground.effect : "", SP_EFFECT_WORD_BYTES - 1);
+    strncpy(names[1], ground.aura_effect ? ground.aura_effect : "", SP_EFFECT_WORD_BYTES - 1);
     grounds->each[grounds->count++] = ground;
 }
 

@@ -4,13 +4,12 @@
 #include "client/scene/effects/show.h"
 #include "client/scene/paint.h"
 #include "common/base/limits.h"
-
-enum { SP_MOST_PROJECTILES = 32, SP_MOST_GROUNDS = 64, SP_EFFECT_NAME_SIZE = 32 };
+#include "common/effect/effect.h"
 
 typedef struct {
     int count;
-    sp_show_ground each[SP_MOST_GROUNDS];
-    char names[SP_MOST_GROUNDS][2][SP_EFFECT_NAME_SIZE];
+    sp_show_ground each[SP_SHOW_MOST_GROUNDS];
+    char names[SP_SHOW_MOST_GROUNDS][2][SP_EFFECT_WORD_BYTES];
 } sp_grounds;
 
 typedef struct {
@@ -26,7 +25,7 @@ typedef struct {
 typedef struct {
     int team_count, projectile_count;
     sp_show_team teams[SP_MAX_TEAMS];
-    sp_show_projectile projectiles[SP_MOST_PROJECTILES];
+    sp_show_projectile projectiles[SP_SHOW_MOST_PROJECTILES];
     sp_grounds grounds;
 } sp_cast;
 

@@ -93,9 +93,8 @@ void sp_scene_set_weather(sp_scene *scene, const char *name) {
     scene->map_is_news = true;
 }
 
-void sp_scene_set_effects_level(sp_scene *scene, sp_scene_effects level) {
-    static const sp_show_level LEVELS[] = {SP_SHOW_OFF, SP_SHOW_LOW, SP_SHOW_FULL};
-    sp_show_set_level(scene->show, LEVELS[sp_clamp((int)level, 0, SP_SCENE_EFFECTS_FULL)]);
+void sp_scene_set_effects_level(sp_scene *scene, sp_show_level level) {
+    sp_show_set_level(scene->show, level);
 }
 
 void sp_scene_set_tick_rate(sp_scene *scene, int tick_rate) {

@@ -7,13 +7,12 @@
  * A scene belongs to one thread. feed/feed.h makes these calls from the server's messages. */
 #pragma once
 
+#include "client/scene/effects/show.h"
 #include "common/snapshot/picture.h"
 
 #include <stddef.h>
 
 typedef struct sp_scene sp_scene;
-
-typedef enum { SP_SCENE_EFFECTS_OFF, SP_SCENE_EFFECTS_LOW, SP_SCENE_EFFECTS_FULL } sp_scene_effects;
 
 enum { SP_SCENE_MAX_SIDE = 8192, SP_SCENE_MAX_TEXTURE_SIDE = 256 };
 
@@ -37,7 +36,7 @@ bool sp_scene_read_auras(sp_scene *scene, const uint8_t *auras, size_t size);
 /* `Effects.set`, which outlasts maps; and the name of one of them, or "". */
 bool sp_scene_set_effects(sp_scene *scene, const uint8_t *set, size_t size);
 void sp_scene_set_weather(sp_scene *scene, const char *name);
-void sp_scene_set_effects_level(sp_scene *scene, sp_scene_effects level);
+void sp_scene_set_effects_level(sp_scene *scene, sp_show_level level);
 
 /* Ticks a second; 60 until it is set. */
 void sp_scene_set_tick_rate(sp_scene *scene, int tick_rate);

@@ -1,5 +1,4 @@
-/* What a scene is made of. scene.c takes in the map, frames.c the match, and screen.c draws them.
- */
+/* A scene's insides. scene.c takes in the map, frames.c the match, and screen.c draws them. */
 #pragma once
 
 #include "client/scene/armies.h"
@@ -8,8 +7,7 @@
 #include "client/scene/pieces.h"
 #include "common/snapshot/reader.h"
 
-/* A server sends a crowd up to six frames at once. When the line is full, the first goes at once.
- */
+/* A server sends a crowd up to six frames at once. In a full line, the first waits no more. */
 enum { SP_MOST_WAITING = 8 };
 
 typedef struct {
@@ -30,7 +28,7 @@ struct sp_scene {
 
     sp_show *show;
 
-    char weather[SP_EFFECT_NAME_SIZE];
+    char weather[SP_EFFECT_WORD_BYTES];
     sp_grounds lasting_grounds;
     bool map_is_news; /* to the show, which hears of it once it is whole */
     int alliances[SP_MAX_TEAMS];

@@ -1,6 +1,8 @@
 /* Where the map lies on the screen. */
 #pragma once
 
+#include "client/scene/limit.h"
+
 /* In pixels; `right` and `bottom` lie just outside. */
 typedef struct {
     int left, top, right, bottom;
@@ -25,12 +27,6 @@ void sp_view_zoom(sp_view *view, float factor, float pixel_x, float pixel_y);
 void sp_view_pan(sp_view *view, float pixels_x, float pixels_y);
 
 sp_area sp_area_overlap(sp_area a, sp_area b);
-
-/* Also turns NaN into `low`. */
-static inline float sp_limit(float value, float low, float high) {
-    if (value > high) return high;
-    return value > low ? value : low;
-}
 
 static inline float sp_view_x(const sp_view *view, float cell_x) {
     return (float)view->left + cell_x * view->scale;

@@ -135,14 +135,14 @@ void sp_session_set_ready(sp_app *app, bool ready) {
 }
 
 void sp_session_set_detail(sp_app *app, int choice) {
-    app->options.detail = (choice + SP_DETAIL_CHOICES) % SP_DETAIL_CHOICES;
+    app->options.detail = choice % SP_DETAIL_CHOICES;
     app->players[0].join.detail = detail_of(app->options.detail);
     SP_SEND(&app->players[0], set_detail, app->players[0].join.detail);
 }
 
 void sp_session_set_effects(sp_app *app, int level) {
-    app->options.effects = (level + SP_SCENE_EFFECTS_FULL + 1) % (SP_SCENE_EFFECTS_FULL + 1);
-    sp_scene_set_effects_level(app->scene, (sp_scene_effects)app->options.effects);
+    app->options.effects = level % (SP_SHOW_FULL + 1);
+    sp_scene_set_effects_level(app->scene, (sp_show_level)app->options.effects);
 }
 
 void sp_session_show_field(sp_app *app, int team) {

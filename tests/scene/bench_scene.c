@@ -144,7 +144,7 @@ int main(int count, char **arguments) {
     uint8_t *set = sp_effects_compile(NULL, &size, &error);
     check(set && sp_scene_set_effects(scene, set, size));
     free(set);
-    sp_scene_set_effects_level(scene, (sp_scene_effects)chosen.effects);
+    sp_scene_set_effects_level(scene, (sp_show_level)chosen.effects);
     feed_packet(scene, sp_describe_map(map->name, &map->map));
     sp_point cursor = sp_world_cursor(game.match->world, 0);
     sp_scene_zoom(scene, (float)chosen.zoom, sp_scene_pixel_x(scene, (float)cursor.x),

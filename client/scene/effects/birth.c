@@ -35,7 +35,7 @@ static sp_xyz first_velocity(const sp_fx *fx, const sp_fx_emitter *emitter, sp_x
 static void bear(const sp_fx *fx, const sp_fx_emitter *emitter, sp_fx_batch *batch, int i,
                  uint64_t chance, float seconds, float wait) {
     const sp_effect_layer *layer = emitter->layer;
-    float share = layer->attached ? 0 : sp_fx_clamp(wait / seconds, 0, 1);
+    float share = layer->attached ? 0 : sp_limit(wait / seconds, 0, 1);
     sp_fx_zone zone = sp_fx_source_zone(fx, emitter, seconds, share);
     sp_xyz at = sp_fx_zone_sample(&zone, &chance);
     sp_fx_put(batch, SP_FX_X, i, at);
@@ -110,7 +110,7 @@ void sp_fx_emit(sp_fx *fx, sp_fx_emitter *emitter, double seconds) {
         double moment = emitter->begin_at;
         if (source->counter == SP_COUNTER_STEADY)
             moment += ((double)emitter->born + 0.5) / births_a_second(source);
-        float wait = sp_fx_clamp((float)(moment - emitter->clock), 0, (float)seconds);
+        float wait = sp_limit((float)(moment - emitter->clock), 0, (float)seconds);
         sp_fx_batch *batch = batch_with_room(fx, emitter);
         bear(fx, emitter, batch, batch->count++, emitter->seed + (uint64_t)emitter->born,
              (float)seconds, wait);

@@ -125,13 +125,13 @@ static stamp stamp_of(const sp_fx_particle *particle, const sp_canvas *canvas) {
     mark.y = canvas->top + particle->at.y * canvas->zoom - mark.way.y * tail;
     float across = fabsf(mark.way.x) * mark.half_length + fabsf(mark.way.y) * mark.radius;
     float down = fabsf(mark.way.y) * mark.half_length + fabsf(mark.way.x) * mark.radius;
-    mark.left = (int)sp_fx_clamp(mark.x - across, 0, (float)canvas->width);
-    mark.right = (int)sp_fx_clamp(mark.x + across + 1, 0, (float)canvas->width);
-    mark.top = (int)sp_fx_clamp(mark.y - down, 0, (float)canvas->height);
-    mark.bottom = (int)sp_fx_clamp(mark.y + down + 1, 0, (float)canvas->height);
+    mark.left = (int)sp_limit(mark.x - across, 0, (float)canvas->width);
+    mark.right = (int)sp_limit(mark.x + across + 1, 0, (float)canvas->width);
+    mark.top = (int)sp_limit(mark.y - down, 0, (float)canvas->height);
+    mark.bottom = (int)sp_limit(mark.y + down + 1, 0, (float)canvas->height);
     if (particle->sprite) {
         float texels = (float)sp_max(particle->sprite->width, particle->sprite->height);
-        mark.taps = (int)sp_fx_clamp(texels / mark.radius / 2 + 0.5F, 1, 4);
+        mark.taps = (int)sp_limit(texels / mark.radius / 2 + 0.5F, 1, 4);
     }
     return mark;
 }
@@ -176,7 +176,7 @@ static float hole_of(const sp_fx_particle *particle, const stamp *mark) {
 }
 
 static int column_at(const stamp *mark, float across) {
-    return (int)sp_fx_clamp(mark->x + across, (float)mark->left, (float)mark->right);
+    return (int)sp_limit(mark->x + across, (float)mark->left, (float)mark->right);
 }
 
 /* Most of the box round a slanted streak or a ring is empty, and is passed over. */

@@ -57,10 +57,10 @@ static footprint footprint_of(const sp_fx_guard *guard, const sp_fx_particle *pa
                        y - half,
                        x + half,
                        y + half,
-                       (int)sp_fx_clamp(x - half, 0, columns),
-                       (int)sp_fx_clamp(y - half, 0, rows),
-                       (int)sp_fx_clamp(x + half + 1, 0, columns),
-                       (int)sp_fx_clamp(y + half + 1, 0, rows)};
+                       (int)sp_limit(x - half, 0, columns),
+                       (int)sp_limit(y - half, 0, rows),
+                       (int)sp_limit(x + half + 1, 0, columns),
+                       (int)sp_limit(y + half + 1, 0, rows)};
 }
 
 void sp_fx_guard_clear(sp_fx_guard *guard) {

@@ -5,9 +5,9 @@
 #include "common/effect/easing.h"
 
 static sp_rgb mix_colours(sp_rgb a, sp_rgb b, float share) {
-    return (sp_rgb){sp_fx_clamp(sp_fx_mix(a.red, b.red, share), 0, 1),
-                    sp_fx_clamp(sp_fx_mix(a.green, b.green, share), 0, 1),
-                    sp_fx_clamp(sp_fx_mix(a.blue, b.blue, share), 0, 1)};
+    return (sp_rgb){sp_limit(sp_fx_mix(a.red, b.red, share), 0, 1),
+                    sp_limit(sp_fx_mix(a.green, b.green, share), 0, 1),
+                    sp_limit(sp_fx_mix(a.blue, b.blue, share), 0, 1)};
 }
 
 static sp_rgb gradient_at(const sp_effect_look *look, sp_rgb own, float share) {
@@ -22,8 +22,8 @@ static sp_rgb gradient_at(const sp_effect_look *look, sp_rgb own, float share) {
 
 static float alpha_at(const sp_effect_look *look, float share) {
     float alpha = look->alpha;
-    if (look->fade_in > 0) alpha *= sp_fx_clamp(share / look->fade_in, 0, 1);
-    if (look->fade_out > 0) alpha *= sp_fx_clamp((1 - share) / look->fade_out, 0, 1);
+    if (look->fade_in > 0) alpha *= sp_limit(share / look->fade_in, 0, 1);
+    if (look->fade_out > 0) alpha *= sp_limit((1 - share) / look->fade_out, 0, 1);
     return alpha;
 }
 
@@ -41,7 +41,7 @@ static sp_fx_particle describe(const sp_fx *fx, const sp_fx_emitter *emitter,
                                .age = sp_fx_max(batch->fields[SP_FX_AGE][i], 0),
                                .colour = emitter->source.colour,
                                .look = look};
-    float lived = sp_fx_clamp(particle.age / batch->fields[SP_FX_LIFETIME][i], 0, 1);
+    float lived = sp_limit(particle.age / batch->fields[SP_FX_LIFETIME][i], 0, 1);
     float share = sp_ease(look->age_easing, lived);
     uint64_t chance = batch->seeds[i];
 

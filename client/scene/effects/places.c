@@ -39,7 +39,7 @@ sp_fx_zone sp_fx_source_zone(const sp_fx *fx, const sp_fx_emitter *emitter, floa
         if (emitter->flight > 0) {
             float flown = (float)(emitter->clock - emitter->begin_at) + seconds * share;
             from = sp_xyz_between(emitter->launch.at, follow(fx, &emitter->target, share),
-                                  sp_fx_clamp(flown / emitter->flight, 0, 1));
+                                  sp_limit(flown / emitter->flight, 0, 1));
         }
         from = sp_xyz_along(from, emitter->source.offset, emitter->unit);
         ends[i] = sp_xyz_add(from, sp_xyz_multiply(position.at, emitter->zone_unit));

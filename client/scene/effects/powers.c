@@ -11,13 +11,26 @@ enum { GROUND_BUDGET = 2000, PULSE_BUDGET = 1000, PROJECTILE_BUDGET = 2000 };
 /* By the protocol's numbers. */
 static const struct {
     const char *ground, *pulse;
-    sp_rgb colour;
-} AURAS[] = {{NULL, NULL, {0.8F, 0.8F, 0.8F}},
-             {"ground-slow", "aura-slow", {0.4F, 0.7F, 1}},
-             {"ground-haste", "aura-haste", {1, 0.85F, 0.3F}},
-             {"ground-heal", "aura-heal", {0.4F, 1, 0.55F}},
-             {"ground-hurt", "aura-hurt", {1, 0.35F, 0.2F}},
-             {"ground-stun", "aura-stun", {0.8F, 0.5F, 1}}};
+    uint32_t rgb;
+} AURAS[] = {{NULL, NULL, 0xc0c8d8},
+             {"ground-slow", "aura-slow", 0x6cc8ff},
+             {"ground-haste", "aura-haste", 0xffd84a},
+             {"ground-heal", "aura-heal", 0x5cf08a},
+             {"ground-hurt", "aura-hurt", 0xff5a3c},
+             {"ground-stun", "aura-stun", 0xc58cff}};
+
+static int known_aura(int aura) {
+    return aura > 0 && aura < SP_COUNT(AURAS) ? aura : 0;
+}
+
+uint32_t sp_aura_rgb(int aura) {
+    return AURAS[known_aura(aura)].rgb;
+}
+
+static sp_rgb rgb_of(uint32_t colour) {
+    return (sp_rgb){(float)(colour >> 16 & 255) / 255, (float)(colour >> 8 & 255) / 255,
+                    (float)(colour & 255) / 255};
+}
 
 static sp_xyz middle_of(int x, int y) {
     return (sp_xyz){(float)x + 0.5F, (float)y + 0.5F, 0};
@@ -34,8 +47,7 @@ static sp_fx_ground ground_from(const sp_show_ground *listed) {
     sp_fx_ground ground = {.id = listed->id,
                            .at = middle_of(listed->x, listed->y),
                            .radius = (float)sp_clamp(listed->radius, 1, SP_MAX_MAP_SIDE) + 0.5F,
-                           .aura = listed->aura > 0 && listed->aura < SP_COUNT(AURAS) ? listed->aura
-                                                                                      : 0};
+                           .aura = known_aura(listed->aura)};
     sp_fx_copy_name(ground.effect, listed->effect);
     sp_fx_copy_name(ground.aura_effect, listed->aura_effect);
     return ground;
@@ -44,7 +56,7 @@ static sp_fx_ground ground_from(const sp_show_ground *listed) {
 void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_show_ground *listed,
                         int count) {
     sp_fx_grounds old = *grounds;
-    grounds->count = sp_clamp(count, 0, SP_FX_MAX_GROUNDS);
+    grounds->count = sp_clamp(count, 0, SP_SHOW_MOST_GROUNDS);
     for (int i = 0; i < grounds->count; i++) {
         int found = 0;
         while (found < old.count && old.items[found].id != listed[i].id)
@@ -85,7 +97,7 @@ void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas
     for (const sp_fx_ground *each = grounds->items; each < grounds->items + grounds->count; each++)
         sp_fx_draw_particle(&(sp_fx_particle){.at = each->at,
                                               .size = 2 * each->radius,
-                                              .colour = AURAS[each->aura].colour,
+                                              .colour = rgb_of(AURAS[each->aura].rgb),
                                               .alpha = 0.7F,
                                               .look = &RING},
                             canvas);
@@ -93,10 +105,7 @@ void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas
 
 sp_fx_settings sp_fx_coloured(sp_fx_stage stage, uint32_t colour) {
     return (sp_fx_settings){.overrides = SP_FX_COLOUR,
-                            .source.colour = {(float)(colour >> 16 & 255) / 255,
-                                              (float)(colour >> 8 & 255) / 255,
-                                              (float)(colour & 255) / 255},
-                            .share = stage.share};
+                            .source.colour = rgb_of(colour), .share = stage.share};
 }
 
 /* One that is first seen in mid-flight flies the rest of the way. */
@@ -120,7 +129,7 @@ static sp_fx_id launch(const sp_show_projectile *shot, sp_fx_stage stage,
 
 void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage, const sp_show_frame *frame) {
     sp_fx_flights old = *flights;
-    flights->count = sp_clamp(frame->projectile_count, 0, SP_MAX_TEAMS);
+    flights->count = sp_clamp(frame->projectile_count, 0, SP_SHOW_MOST_PROJECTILES);
     for (int i = 0; i < flights->count; i++) {
         const sp_show_projectile *shot = &frame->projectiles[i];
         int found = 0;

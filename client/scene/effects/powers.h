@@ -6,8 +6,6 @@
 #include "client/scene/effects/show.h"
 #include "common/base/limits.h"
 
-enum { SP_FX_MAX_GROUNDS = 64 }; /* in one list; more are ignored */
-
 typedef struct {
     uint32_t id;
     sp_xyz at;
@@ -21,13 +19,13 @@ typedef struct {
 /* All zeros is empty, here and below. */
 typedef struct {
     int count;
-    sp_fx_ground items[SP_FX_MAX_GROUNDS];
+    sp_fx_ground items[SP_SHOW_MOST_GROUNDS];
 } sp_fx_grounds;
 
 typedef struct {
     int count;
-    uint32_t ids[SP_MAX_TEAMS];
-    sp_fx_id playing[SP_MAX_TEAMS];
+    uint32_t ids[SP_SHOW_MOST_PROJECTILES];
+    sp_fx_id playing[SP_SHOW_MOST_PROJECTILES];
 } sp_fx_flights;
 
 /* What effects are played on. Nothing plays while `share` is 0. */

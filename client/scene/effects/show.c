@@ -131,7 +131,7 @@ void sp_show_set_level(sp_show *show, sp_show_level level) {
 void sp_show_set_self(sp_show *show, float x, float y) {
     sp_fx_move(
         show->fx, SP_FX_SELF,
-        (sp_xyz){sp_fx_clamp(x, 0, (float)show->width), sp_fx_clamp(y, 0, (float)show->height), 0});
+        (sp_xyz){sp_limit(x, 0, (float)show->width), sp_limit(y, 0, (float)show->height), 0});
 }
 
 static void burst(sp_show *show, const char *name, sp_xyz at, int team, int budget, float scale) {
@@ -265,7 +265,7 @@ static void play_fireworks(sp_show *show, float seconds) {
 
 void sp_show_advance(sp_show *show, float seconds) {
     if (!show->width || !is_playing(show)) return;
-    seconds = sp_fx_clamp(seconds, 0, 0.25F);
+    seconds = sp_limit(seconds, 0, 0.25F);
     play_weather(show);
     play_trails(show, seconds);
     play_fireworks(show, seconds);
@@ -277,10 +277,10 @@ void sp_show_advance(sp_show *show, float seconds) {
 static sp_canvas crop_to_map(const sp_show *show, sp_canvas canvas) {
     float right = canvas.left + (float)show->width * canvas.zoom;
     float bottom = canvas.top + (float)show->height * canvas.zoom;
-    int x = (int)sp_fx_clamp(canvas.left + 0.5F, 0, (float)canvas.width);
-    int y = (int)sp_fx_clamp(canvas.top + 0.5F, 0, (float)canvas.height);
-    canvas.width = (int)sp_fx_clamp(right + 0.5F, (float)x, (float)canvas.width) - x;
-    canvas.height = (int)sp_fx_clamp(bottom + 0.5F, (float)y, (float)canvas.height) - y;
+    int x = (int)sp_limit(canvas.left + 0.5F, 0, (float)canvas.width);
+    int y = (int)sp_limit(canvas.top + 0.5F, 0, (float)canvas.height);
+    canvas.width = (int)sp_limit(right + 0.5F, (float)x, (float)canvas.width) - x;
+    canvas.height = (int)sp_limit(bottom + 0.5F, (float)y, (float)canvas.height) - y;
     if (canvas.width && canvas.height) canvas.pixels += 4 * ((size_t)y * canvas.stride + x);
     canvas.left -= (float)x;
     canvas.top -= (float)y;

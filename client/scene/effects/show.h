@@ -17,6 +17,9 @@ typedef struct sp_show sp_show;
  * Off leaves only a still outline for each ground effect, since those change the fight. */
 typedef enum { SP_SHOW_OFF, SP_SHOW_LOW, SP_SHOW_FULL } sp_show_level;
 
+/* In one list; more are ignored. */
+enum { SP_SHOW_MOST_GROUNDS = 64, SP_SHOW_MOST_PROJECTILES = 32 };
+
 /* As in the protocol's GroundEffect. `aura` is the protocol's number; a name may be NULL. */
 typedef struct {
     uint32_t id;
@@ -55,6 +58,9 @@ typedef struct {
     const sp_show_ground *grounds; /* those that will run out */
     int ground_count;
 } sp_show_frame;
+
+/* An aura's colour as 0xRRGGBB, by the protocol's number. */
+uint32_t sp_aura_rgb(int aura);
 
 /* Starts at SP_SHOW_FULL. Returns NULL when memory runs out. */
 sp_show *sp_show_create(void);

@@ -1,6 +1,7 @@
 /* Arithmetic on points and directions, and chance. */
 #pragma once
 
+#include "client/scene/limit.h"
 #include "common/base/numbers.h"
 #include "common/effect/effect.h"
 
@@ -58,17 +59,13 @@ static inline sp_xyz sp_xyz_heading(double angle) {
     return (sp_xyz){(float)cos(angle), (float)sin(angle), 0};
 }
 
-/* These three give `b`, or `least`, for what is not a number. */
+/* These two give `b` for what is not a number. */
 static inline float sp_fx_min(float a, float b) {
     return a < b ? a : b;
 }
 
 static inline float sp_fx_max(float a, float b) {
     return a > b ? a : b;
-}
-
-static inline float sp_fx_clamp(float value, float least, float most) {
-    return sp_fx_min(sp_fx_max(value, least), most);
 }
 
 static inline float sp_fx_mix(float a, float b, float share) {

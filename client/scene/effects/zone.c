@@ -79,7 +79,7 @@ static float outside(float value, float a, float b) {
 }
 
 static float from_line(sp_xyz point, sp_xyz side) {
-    float share = sp_fx_clamp(sp_xyz_dot(point, side) / sp_xyz_dot(side, side), 0, 1);
+    float share = sp_limit(sp_xyz_dot(point, side) / sp_xyz_dot(side, side), 0, 1);
     return sp_xyz_length(sp_xyz_along(point, side, -share));
 }
 

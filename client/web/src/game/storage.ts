@@ -3,20 +3,20 @@ import type { Detail } from "protocol";
 import type { EffectsLevel } from "../scene/scene";
 import { Signal } from "./signal";
 
-type Shelf = "localStorage" | "sessionStorage";
+type Area = "localStorage" | "sessionStorage";
 
-function load<T>(shelf: Shelf, key: string): Partial<T> | undefined {
+function load<T>(area: Area, key: string): Partial<T> | undefined {
   try {
-    return (JSON.parse(window[shelf].getItem(`spate.${key}`) ?? "null") as T | null) ?? undefined;
+    return (JSON.parse(window[area].getItem(`spate.${key}`) ?? "null") as T | null) ?? undefined;
   } catch {
     return undefined;
   }
 }
 
-function store(shelf: Shelf, key: string, value: object | undefined): void {
+function store(area: Area, key: string, value: object | undefined): void {
   try {
-    if (value) window[shelf].setItem(`spate.${key}`, JSON.stringify(value));
-    else window[shelf].removeItem(`spate.${key}`);
+    if (value) window[area].setItem(`spate.${key}`, JSON.stringify(value));
+    else window[area].removeItem(`spate.${key}`);
   } catch {
     // Forbidden, or full.
   }

@@ -35,11 +35,6 @@ export class Framer {
   private filled = 0;
   private inBody = false;
 
-  /** Whether the stream so far ends between two messages. */
-  get idle(): boolean {
-    return !this.inBody && this.filled === 0;
-  }
-
   *read(input: Uint8Array): Generator<Uint8Array> {
     for (;;) {
       const piece = input.subarray(0, this.part.length - this.filled);
