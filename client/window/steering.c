@@ -64,10 +64,14 @@ static bool is_fighting(const sp_app *app, const sp_player *player) {
            sp_app_in_match(app);
 }
 
-static void aim(sp_app *app, sp_player *player, float x, float y) {
+static void place_aim(sp_app *app, sp_player *player, float x, float y) {
     const sp_snapshot_reader *map = &app->players[0].link.view;
     player->aim_x = sp_limit(x, 0.5F, (float)map->map_width - 0.5F);
     player->aim_y = sp_limit(y, 0.5F, (float)map->map_height - 0.5F);
+}
+
+static void aim(sp_app *app, sp_player *player, float x, float y) {
+    place_aim(app, player, x, y);
     player->aimed = true;
 }
 
@@ -130,8 +134,8 @@ void sp_steering_move(sp_app *app, float seconds) {
     for (sp_player *player = app->players; player < app->players + SP_MOST_PLAYERS; player++) {
         player->aimed &= is_fighting(app, player) || player->lost_at;
         if (player->aimed || !is_fighting(app, player)) continue;
-        player->aim_x = (float)app->frame.teams[player->link.team].cursor_x + 0.5F;
-        player->aim_y = (float)app->frame.teams[player->link.team].cursor_y + 0.5F;
+        const spate_Team *team = &app->frame.teams[player->link.team];
+        place_aim(app, player, (float)team->cursor_x + 0.5F, (float)team->cursor_y + 0.5F);
     }
     bool free_hands = sp_app_in_room(app) && !sp_app_shows_panel(app) && !app->has_result;
     for (int i = 0; free_hands && i < SP_MOST_PLAYERS; i++) {

@@ -1,6 +1,7 @@
 /* The whole of spate-play against a real server, on SDL's dummy screen, with a virtual gamepad.
  * It is built only where SDL is. check.sh tries the real mouse and keys. */
 #include "client/window/app.h"
+#include "common/wire/packet.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 
@@ -164,6 +165,58 @@ TEST(a_lost_server_is_told_of_and_one_can_play_without_it) {
     close_app(app);
 }
 
+/* As if the server had said it. */
+static void hear(sp_app *app, const spate_ServerMessage *message) {
+    sp_packet *packet = sp_packet_of(message);
+    require(packet);
+    sp_link_receive(&app->players[0].link, (sp_bytes){packet->bytes, packet->size}, app->now);
+    sp_packet_release(packet);
+}
+
+#define HEAR(app, name, ...)                                                         \
+    hear(app, &(spate_ServerMessage){.which_kind = spate_ServerMessage_##name##_tag, \
+                                     .kind.name = {__VA_ARGS__}})
+
+/* Every number that the window shows or reckons with is `n`. */
+static void hear_odd_numbers(sp_app *app, uint32_t n, spate_Phase phase, bool replay) {
+    int32_t value = (int32_t)n;
+    spate_Standing standing = {.army = n, .history_count = 2, .history = {n, ~n}};
+    HEAR(app, room, .phase = phase, .countdown_ms = n, .match = n, .spectators = n,
+         .spectator_delay = n, .replay = replay, .speed = n, .rules_count = 4,
+         .rules = {{"tick-rate", value}, {"time-limit", value}, {"powers", 1}, {"power-cooldown", value}},
+         .seats_count = 2, .seats = {{.member = app->players[0].link.joined.member}, {.alliance = n}});
+    HEAR(app, frame, .tick = n, .detail = spate_DETAIL_NONE, .teams_count = 3,
+         .teams = {{.cursor_x = n, .cursor_y = n, .army = n | 1, .cooldown = n}});
+    HEAR(app, roster, .members_count = 1, .members = {{.member = n, .team = value, .lag_ms = n}});
+    HEAR(app, chat_line, .team = value);
+    HEAR(app, timeline, .ticks = n, .teams_count = 1, .teams = {standing}, .marks_count = 2,
+         .marks = {{.tick = n}, {.team = n}});
+    if (phase == spate_PHASE_RESULT)
+        HEAR(app, result, .winners_count = 1, .winners = {n}, .ticks = n, .teams_count = 1,
+             .teams = {standing});
+}
+
+TEST(no_numbers_from_a_server_upset_the_window) {
+    static const uint32_t ODD[] = {0, INT32_MAX, 1U << 31, UINT32_MAX};
+    enum { PHASES = spate_PHASE_RESULT + 2, TABS = 5 };
+    program server;
+    start_server(&server, WORDS("--teams", "2"));
+    sp_app *app = open_app(server.address, WORDS("--mute"));
+    UNTIL(app, sp_app_in_room(app));
+    const sp_player *first = app->players;
+    for (int i = 0; i < SP_COUNT(ODD) * PHASES * 2; i++) {
+        hear_odd_numbers(app, ODD[i / 2 / PHASES], (spate_Phase)(i / 2 % PHASES), i % 2);
+        app->tab = i % TABS;
+        app->menu_open = i % 3;
+        sp_app_turn(app);
+        assert_true(sp_player_in_room(first));
+        assert_true(first->aim_x <= (float)first->link.view.map_width);
+        assert_true(first->aim_y <= (float)first->link.view.map_height);
+    }
+    close_app(app);
+    stop_server(&server);
+}
+
 TEST(a_replay_can_be_paused_stepped_and_sought) {
     scratch place = {0};
     program run;
@@ -194,4 +247,5 @@ TEST(a_replay_can_be_paused_stepped_and_sought) {
 RUN_TESTS(CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army),
           CASE(a_refusal_is_shown_and_a_password_can_be_typed),
           CASE(a_lost_server_is_told_of_and_one_can_play_without_it),
+          CASE(no_numbers_from_a_server_upset_the_window),
           CASE(a_replay_can_be_paused_stepped_and_sought))
