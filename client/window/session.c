@@ -70,7 +70,10 @@ static void give_up(sp_app *app) {
     sp_error trouble = first->trouble;
     bool refused = first->joins && first->link.state == SP_LINK_DISMISSED &&
                    first->link.reason != spate_REASON_SHUTTING_DOWN;
-    bool wants_password = first->link.reason == spate_REASON_WRONG_PASSWORD;
+    /* An operator needs no password, so with a token it is the token that is wrong. */
+    bool wrong_secret = first->link.reason == spate_REASON_WRONG_PASSWORD;
+    bool wants_password = wrong_secret && !app->operator_token[0];
+    if (wrong_secret) app->operator_token[0] = '\0';
     fprintf(stderr, "spate-play: %s\n", trouble.text);
     if (start_afresh(app) && refused) connect_player(app, 0, NULL);
     if (wants_password) {

@@ -149,6 +149,21 @@ TEST(a_refusal_is_shown_and_a_password_can_be_typed) {
     finish_program(&keeper);
 }
 
+TEST(a_wrong_operators_token_is_told_of_and_then_left_out) {
+    scratch place = {0};
+    program server;
+    start_server(&server, WORDS("--operator-token-file", write_scratch(&place, "right", "the token", 9)));
+    sp_app *app = open_app(server.address, WORDS("--operator-token-file", write_scratch(&place, "wrong", "a guess", 7)));
+    UNTIL(app, app->failed);
+    assert_contains(app->trouble.text, "not the operator's token");
+    assert_null(app->ui.text);
+    press(app, SDLK_RETURN);
+    UNTIL(app, sp_app_in_room(app));
+    close_app(app);
+    stop_server(&server);
+    remove_scratch(&place);
+}
+
 TEST(a_lost_server_is_told_of_and_one_can_play_without_it) {
     program server;
     start_server(&server, WORDS("--teams", "2"));
@@ -246,6 +261,7 @@ TEST(a_replay_can_be_paused_stepped_and_sought) {
 
 RUN_TESTS(CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army),
           CASE(a_refusal_is_shown_and_a_password_can_be_typed),
+          CASE(a_wrong_operators_token_is_told_of_and_then_left_out),
           CASE(a_lost_server_is_told_of_and_one_can_play_without_it),
           CASE(no_numbers_from_a_server_upset_the_window),
           CASE(a_replay_can_be_paused_stepped_and_sought))
