@@ -82,6 +82,7 @@ static bool take_menu_key(sp_app *app, SDL_Keycode key) {
 static void take_power_key(sp_app *app, SDL_Scancode key) {
     if (key >= SDL_SCANCODE_1 && key < SDL_SCANCODE_1 + SP_POWERS)
         sp_steering_throw(app, app->players, (int)(key - SDL_SCANCODE_1));
+    if (key == SDL_SCANCODE_SPACE) sp_steering_throw(app, app->players, app->players[0].power);
     for (int set = 1; set < SP_MOST_PLAYERS; set++) {
         sp_player *player = sp_steering_key_owner(app, set);
         if (key == POWER_KEYS[set][0]) sp_steering_throw(app, player, player->power);

@@ -5,7 +5,7 @@
 static const char *const KEYS[][2] = {
     {"Steer", "mouse; arrows; WASD; IJKL"},
     {"", "(one each, for more players)"},
-    {"Throw a power", "1 to 5, click, or as shown"},
+    {"Throw a power", "1 to 5, click, Space, or as shown"},
     {"Zoom", "wheel, or + and -; 0 fits"},
     {"Pan", "drag with the right button"},
     {"Flow field", "F"},
@@ -83,7 +83,7 @@ static void draw_actions(sp_app *app, sp_rect leaving, sp_rect line) {
         return;
     }
     if (host && !app->room.replay) {
-        if (sp_ui_button(ui, sp_ui_share(ui, &line, 3), SP_PLAIN, "Stop match"))
+        if (sp_ui_button(ui, sp_ui_share(ui, &line, 3), SP_PLAIN, "End match"))
             SP_SEND(host, abort, 0);
         if (sp_ui_button(ui, sp_ui_share(ui, &line, 2), SP_PLAIN,
                          app->room.phase == spate_PHASE_PAUSED ? "Resume" : "Pause"))

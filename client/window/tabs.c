@@ -69,10 +69,10 @@ static void draw_seat(sp_app *app, sp_rect line, int team) {
     sp_paint_ring(&ui->painter, dot.x + dot.width / 2, dot.y + dot.height / 2, 0, dot.width / 2,
                   sp_ink(sp_team_rgb(team), 1));
     char side[24] = "Alone";
-    if (seat->alliance) snprintf(side, sizeof side, "Side %u", seat->alliance);
+    if (seat->alliance) snprintf(side, sizeof side, "Alliance %u", seat->alliance);
     uint32_t sides = (uint32_t)sp_clamp(app->room.seats_count / 2, 2, MOST_SHOWN_ALLIANCES);
     if ((host || seat->alliance) &&
-        sp_ui_button(ui, sp_ui_right(ui, &line, 4.2F), host ? SP_PLAIN : SP_DISABLED, side))
+        sp_ui_button(ui, sp_ui_right(ui, &line, 5.4F), host ? SP_PLAIN : SP_DISABLED, side))
         set_seat(host, team, seat->member ? "" : seat->bot,
                  seat->alliance < sides ? seat->alliance + 1 : 0);
     if (!seat->member && host &&

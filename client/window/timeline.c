@@ -46,7 +46,9 @@ bool sp_timeline_key(sp_app *app, SDL_Keycode key) {
     case SDLK_RIGHT: seek(app, position(app) + JUMP_SECONDS * rate); break;
     case SDLK_HOME: seek(app, 0); break;
     case SDLK_END: seek(app, app->timeline.ticks); break;
+    case SDLK_RIGHTBRACKET:
     case SDLK_UP: change_speed(app, 1); break;
+    case SDLK_LEFTBRACKET:
     case SDLK_DOWN: change_speed(app, -1); break;
     case SDLK_COMMA:
     case SDLK_PERIOD:

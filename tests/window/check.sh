@@ -59,7 +59,7 @@ xdotool type 'good game'
 xdotool key Return
 await "a line of chat" said window.log 'Ada: good game'
 
-# The menu's focus starts on Back, and Stop match is two to the left.
+# The menu's focus starts on Back, and End match is two to the left.
 xdotool key Escape Down Left Left Return
 await "the result" said window.log 'Match 1: The match was stopped'
 wait "$window" || die "spate-play failed: $(cat "$scratch/window.log")"

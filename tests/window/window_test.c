@@ -105,6 +105,8 @@ TEST(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army) {
     SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 240, .y = 180}});
     UNTIL(app, (int)app->frame.teams[0].cursor_x == (int)sp_scene_cell_x(app->scene, 240.5F));
 
+    press(app, SDLK_SPACE);
+    UNTIL(app, app->frame.teams[0].cooldown);
     press(app, SDLK_p);
     UNTIL(app, app->room.phase == spate_PHASE_PAUSED);
     close_app(app);
@@ -251,6 +253,8 @@ TEST(a_replay_can_be_paused_stepped_and_sought) {
     UNTIL(app, heard->tick == 302);
     press(app, SDLK_UP);
     UNTIL(app, app->room.speed == 200);
+    press(app, SDLK_LEFTBRACKET);
+    UNTIL(app, app->room.speed == 100);
     press(app, SDLK_END);
     UNTIL(app, heard->tick == app->timeline.ticks);
     press(app, SDLK_HOME);

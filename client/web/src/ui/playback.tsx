@@ -142,7 +142,7 @@ function Track(props: { first: number; last: number; timeline?: Timeline }): JSX
       <div class="ahead" style={{ left: left(at) }} />
       {timeline?.marks.map(({ tick, event, team }, i) => {
         const out = event === Event.EVENT_ELIMINATED;
-        const words = `${game.nameOf(team)} ${out ? "is out" : "takes the lead"}`;
+        const words = `${game.nameOf(team)} ${out ? "is beaten" : "takes the lead"}`;
         return (
           <span
             key={i}
