@@ -154,8 +154,10 @@ TEST(a_refusal_is_shown_and_a_password_can_be_typed) {
 TEST(a_wrong_operators_token_is_told_of_and_then_left_out) {
     scratch place = {0};
     program server;
-    start_server(&server, WORDS("--operator-token-file", write_scratch(&place, "right", "the token", 9)));
-    sp_app *app = open_app(server.address, WORDS("--operator-token-file", write_scratch(&place, "wrong", "a guess", 7)));
+    start_server(&server,
+                 WORDS("--operator-token-file", write_scratch(&place, "right", "the token", 9)));
+    sp_app *app = open_app(server.address, WORDS("--operator-token-file",
+                                                 write_scratch(&place, "wrong", "a guess", 7)));
     UNTIL(app, app->failed);
     assert_contains(app->trouble.text, "not the operator's token");
     assert_null(app->ui.text);
@@ -200,8 +202,12 @@ static void hear_odd_numbers(sp_app *app, uint32_t n, spate_Phase phase, bool re
     spate_Standing standing = {.army = n, .history_count = 2, .history = {n, ~n}};
     HEAR(app, room, .phase = phase, .countdown_ms = n, .match = n, .spectators = n,
          .spectator_delay = n, .replay = replay, .speed = n, .rules_count = 4,
-         .rules = {{"tick-rate", value}, {"time-limit", value}, {"powers", 1}, {"power-cooldown", value}},
-         .seats_count = 2, .seats = {{.member = app->players[0].link.joined.member}, {.alliance = n}});
+         .rules = {{"tick-rate", value},
+                   {"time-limit", value},
+                   {"powers", 1},
+                   {"power-cooldown", value}},
+         .seats_count = 2,
+         .seats = {{.member = app->players[0].link.joined.member}, {.alliance = n}});
     HEAR(app, frame, .tick = n, .detail = spate_DETAIL_NONE, .teams_count = 3,
          .teams = {{.cursor_x = n, .cursor_y = n, .army = n | 1, .cooldown = n}});
     HEAR(app, roster, .members_count = 1, .members = {{.member = n, .team = value, .lag_ms = n}});

@@ -131,7 +131,10 @@ export class Scene {
 
   /** The cell at which a team's cursor is drawn. */
   cursorOf(team: number): Point {
-    return { x: this.c.sp_scene_cursor_x(this.at, team), y: this.c.sp_scene_cursor_y(this.at, team) };
+    return {
+      x: this.c.sp_scene_cursor_x(this.at, team),
+      y: this.c.sp_scene_cursor_y(this.at, team),
+    };
   }
 
   setViewport(width: number, height: number): void {

@@ -10,7 +10,10 @@ import { readRoute, type Route } from "./route";
 import { Screen } from "./screen";
 
 export function App({ module, speaker }: { module: Module; speaker: Speaker }): JSX.Element {
-  const [{ route, visits }, setPlace] = useState(() => ({ route: readRoute({ resuming: true }), visits: 0 }));
+  const [{ route, visits }, setPlace] = useState(() => ({
+    route: readRoute({ resuming: true }),
+    visits: 0,
+  }));
   const go = (to?: Route): void => setPlace((place) => ({ route: to, visits: place.visits + 1 }));
   useEffect(() => {
     addEventListener("hashchange", () => go(readRoute({ resuming: false })));
@@ -23,6 +26,7 @@ export function App({ module, speaker }: { module: Module; speaker: Speaker }): 
 
   if (!route) return <Home go={go} />;
   const { play, create, token } = route.join ?? {};
-  if (play && !create && !token && settings.name === undefined) return <Door route={route} go={go} />;
+  if (play && !create && !token && settings.name === undefined)
+    return <Door route={route} go={go} />;
   return <Screen key={visits} {...{ module, speaker, route, go }} />;
 }

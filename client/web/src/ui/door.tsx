@@ -58,7 +58,12 @@ export function Parting(props: Props & { farewell: Farewell; wasIn: boolean }): 
         {locked && (
           <label class="field">
             Password
-            <input name="password" type="password" maxLength={MOST_SECRET_BYTES} ref={(input) => input?.focus()} />
+            <input
+              name="password"
+              type="password"
+              maxLength={MOST_SECRET_BYTES}
+              ref={(input) => input?.focus()}
+            />
           </label>
         )}
         <div class="row actions">
