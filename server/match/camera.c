@@ -142,7 +142,7 @@ INLINE void summarise(const sp_board *board, const columns *sums, sp_box box, in
         __builtin_convertvector(filled & ((owner - 1) * SP_SHADES + density + (hurt & 3)), narrow);
 
     narrow mixed = __builtin_convertvector(filled & ((owner & zeros) != 0), narrow);
-    if (!memcmp(&mixed, &(narrow){0}, sizeof mixed)) return;
+    if (!(uint64_t)mixed) return;
     for (int i = 0; i < BLOCKS; i++, box.left += detail, box.right += detail)
         if (mixed[i]) out[i] = sp_block(main_team(board, box, shown[i]), sp_block_shade(out[i]));
 }
