@@ -61,6 +61,8 @@ TEST(messages_pass_both_ways_however_they_are_cut) {
     sp_websocket *server = sp_websocket_create();
     sp_bytes data;
     assert_int_equal(sp_websocket_next(server, &output, &data), SP_WEBSOCKET_DATA);
+    assert_int_equal(data.size, 0); /* the pong */
+    assert_int_equal(sp_websocket_next(server, &output, &data), SP_WEBSOCKET_DATA);
     assert_int_equal(data.size, size);
     assert_memory_equal(data.data, hello, size);
     sp_websocket_destroy(server);

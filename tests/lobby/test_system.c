@@ -29,12 +29,17 @@ static spate_Detail any_detail(storm *run) {
     return DETAILS[roll(run, SP_COUNT(DETAILS))];
 }
 
-static void replace(storm *run, int index, const char *token, const spate_Join *join) {
+/* A kick bars an address for longer than a storm lasts, so actors move between neighbourhoods. */
+enum { STORMY_NEIGHBOURHOODS = 8, CALM_NEIGHBOURHOOD = STORMY_NEIGHBOURHOODS };
+
+static void replace(storm *run, int index, int neighbourhood, const spate_Join *join) {
     if (run->actors[index]) {
         run->frames += run->actors[index]->frames;
         rig_forget(run->actors[index]);
     }
-    run->actors[index] = rig_connect(run->world, "Actor", token, index);
+    run->actors[index] =
+        index ? rig_connect(run->world, "Actor", NULL, neighbourhood * ACTORS + index)
+              : rig_connect(run->world, "Actor", RIG_TOKEN, 0);
     sp_link_join(&run->actors[index]->link, join);
 }
 
@@ -53,7 +58,7 @@ static void come_back(storm *run, int index) {
         SP_TEXT_SET(join.room, known->link.joined.room);
         SP_TEXT_SET(join.token, known->link.joined.token);
     }
-    replace(run, index, index == 0 ? RIG_TOKEN : NULL, &join);
+    replace(run, index, (int)roll(run, STORMY_NEIGHBOURHOODS), &join);
 }
 
 #define SAY(kind_name, ...)                                                                  \
@@ -152,7 +157,7 @@ static void calm_down(storm *run) {
     for (int i = 0; i < ACTORS; i++)
         if (i == 0 || !run->actors[i]->connection ||
             strcmp(run->actors[i]->link.joined.room, "main") != 0)
-            replace(run, i, i ? NULL : RIG_TOKEN, &(spate_Join){.detail = any_detail(run)});
+            replace(run, i, CALM_NEIGHBOURHOOD, &(spate_Join){.detail = any_detail(run)});
     client *chief = run->actors[0];
     SEND(chief, abort, 0);
     rig_run(world, 600);
