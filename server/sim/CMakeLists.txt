@@ -1,9 +1,10 @@
 spate_library(EXCEPT step_vector.c USES spate_base)
 
 # The vector step is built once for each instruction set. kernels.c picks one at run time.
+# It is unrolled by hand, and gcc's -O3 only slows it.
 function(add_kernel set)
   add_library(spate_step_${set} OBJECT step_vector.c)
-  target_compile_options(spate_step_${set} PRIVATE ${ARGN})
+  target_compile_options(spate_step_${set} PRIVATE $<$<CONFIG:Release>:-O2> ${ARGN})
   target_compile_definitions(spate_step_${set} PRIVATE SP_LANES_${set} SP_STEP_KERNEL=sp_step_${set})
   target_sources(spate_sim PRIVATE $<TARGET_OBJECTS:spate_step_${set}>)
 endfunction()

@@ -24,8 +24,8 @@ typedef struct {
     const sp_terrain *terrain;
     const sp_board *before;
     sp_board *after;
-    const sp_orders *orders; /* for each team */
-    const uint8_t *sides;    /* for each team; particles of one side never hit each other */
+    const sp_orders *orders; /* SP_MAX_TEAMS of them */
+    const uint8_t *sides;    /* as many; particles of one side never hit each other */
     bool alliances;          /* whether any side has two teams */
     uint8_t healing, converted_health;
     const sp_ground *ground;

@@ -42,13 +42,18 @@ typedef struct {
     uint8_t some[SPANS + 2], every[SPANS + 2];
 } survey;
 
+/* A byte for each team: the first 16, and the rest. */
+typedef struct {
+    lanes halves[2];
+} team_table;
+
 typedef struct {
     row rows[KEPT_ROWS];
     survey surveys[SURVEYED_ROWS];
     lanes preferences[SP_PREFERENCES]; /* by sector: the direction of each rank */
     lanes tie_rounds[TIE_ROUNDS];      /* by tie: the directions that win each round */
-    lanes sides[2];                    /* by team: the first 16, and the rest */
-    lanes vigour;                      /* by aura */
+    team_table sides, frontal_hits, glancing_hits;
+    lanes vigour; /* by aura */
     lanes lane_numbers;
     const sp_step *step;
     int *gains;
@@ -129,11 +134,14 @@ INLINE uint64_t spans_near(uint64_t cells, uint64_t span) {
     return (cells ? span : 0) | (cells & 1) * (span >> 1) | (cells >> 63) * (span << 1);
 }
 
-INLINE lanes side_of(const band *rows, lanes owners) {
-    if (!rows->step->alliances) return owners;
+INLINE lanes by_team(const team_table *table, lanes owners) {
     lanes team = owners - 1;
-    return lanes_select(lanes_have(team, lanes_all(16)), lanes_look_up(rows->sides[1], team & 15),
-                        lanes_look_up(rows->sides[0], team & 15));
+    return lanes_select(lanes_have(team, lanes_all(16)), lanes_look_up(table->halves[1], team & 15),
+                        lanes_look_up(table->halves[0], team & 15));
+}
+
+INLINE lanes side_of(const band *rows, lanes owners) {
+    return rows->step->alliances ? by_team(&rows->sides, owners) : owners;
 }
 
 /* One team's headings for the vector at (x, y). */
@@ -152,6 +160,15 @@ INLINE lanes team_headings(const band *rows, const sp_orders *orders, int x, int
                         headings);
 }
 
+/* A large board does not fit the cache, and its spans are too scattered for the processor to guess.
+ */
+INLINE void prefetch_terrain(const sp_terrain *terrain, int x, int y) {
+    size_t cell = (size_t)y * terrain->stride + x;
+    __builtin_prefetch(terrain->exits + cell);
+    __builtin_prefetch(terrain->slots + cell);
+    __builtin_prefetch(terrain->first_run + cell / SP_SEGMENT);
+}
+
 static void survey_row(band *rows, int y) {
     const sp_board *before = rows->step->before;
     survey *out = &rows->surveys[y & (SURVEYED_ROWS - 1)];
@@ -160,6 +177,7 @@ static void survey_row(band *rows, int y) {
     for (uint64_t spans = y > 0 && y < before->height ? before->occupied[y] : 0; spans;
          spans &= spans - 1) {
         int span = sp_lowest_bit(spans);
+        prefetch_terrain(rows->step->terrain, span * SP_SPAN, y);
         const uint8_t *owners = before->owners + (size_t)y * before->stride + span * SP_SPAN;
         const uint8_t *health = before->health + (size_t)y * before->stride + span * SP_SPAN;
         uint64_t healthy = 0;
@@ -263,15 +281,9 @@ INLINE lane_mask intend(band *rows, patch owners, const uint8_t *noise, int x, i
     if (mask_any(~lanes_zero(enemies))) {
         lanes victim = nearest(rows, sector, enemies);
         lane_mask hits = ~lanes_zero(victim);
-        lane_mask frontal = lanes_equal(victim, front);
-        for (uint64_t left = mask_bits(hits); left;) {
-            uint8_t next = owners.rows[1][x + sp_lowest_bit(left)];
-            const sp_orders *orders = &step->orders[next - 1];
-            lane_mask owned = lanes_equal(owner, lanes_all(next)) & hits;
-            force |= only(owned, lanes_select(frontal, lanes_all(orders->frontal_hit),
-                                              lanes_all(orders->glancing_hit)));
-            left &= ~mask_bits(owned);
-        }
+        lanes frontal = by_team(&rows->frontal_hits, owner);
+        lanes glancing = by_team(&rows->glancing_hits, owner);
+        force = only(hits, lanes_select(lanes_equal(victim, front), frontal, glancing));
         push = lanes_select(hits, only(~lanes_zero(force), victim), push);
         out->attacked |= spans_near(mask_bits(hits) << x % SP_SPAN, UINT64_C(1) << x / SP_SPAN);
     }
@@ -450,6 +462,10 @@ static void commit_row(band *rows, int y) {
     }
 }
 
+INLINE team_table team_table_of(const uint8_t *bytes) {
+    return (team_table){{lanes_table(bytes), lanes_table(bytes + 16)}};
+}
+
 static void prepare_tables(band *rows) {
     uint8_t table[SP_SPAN];
     for (int rank = 0; rank < SP_PREFERENCES; rank++) {
@@ -465,8 +481,13 @@ static void prepare_tables(band *rows) {
         rows->tie_rounds[round] = lanes_table(table);
     }
     rows->vigour = lanes_table(rows->step->vigour);
-    rows->sides[0] = lanes_table(rows->step->sides);
-    rows->sides[1] = lanes_table(rows->step->sides + 16);
+    rows->sides = team_table_of(rows->step->sides);
+    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+        table[team] = rows->step->orders[team].frontal_hit;
+        table[SP_MAX_TEAMS + team] = rows->step->orders[team].glancing_hit;
+    }
+    rows->frontal_hits = team_table_of(table);
+    rows->glancing_hits = team_table_of(table + SP_MAX_TEAMS);
     for (int lane = 0; lane < LANES; lane++)
         table[lane] = (uint8_t)lane;
     rows->lane_numbers = lanes_load(table);
@@ -488,8 +509,8 @@ void SP_STEP_KERNEL(const sp_step *step, int top, int bottom, int *gains) {
     for (int y = top - 4; y <= top; y++)
         survey_row(&rows, y);
     for (int y = top - 4; y < bottom; y++) {
-        survey_row(&rows,
-                   y + 5); /* a row early, so that its bytes are stored before they are loaded */
+        /* A row early, so that its bytes are stored before they are loaded. */
+        survey_row(&rows, y + 5);
         find_calm(&rows, y + 2);
         intend_row(&rows, y + 2);
         if (y + 2 >= top) resolve_row(&rows, y + 1);
