@@ -15,11 +15,17 @@ enum {
     WIDEST_TURN = 48, /* from the best edge; a good edge beyond it goes another way round a wall */
 };
 
+typedef struct {
+    sp_leaf_id leaf;
+    uint32_t distance;
+} fall;
+
 struct sp_solver {
     const sp_quadtree *tree;
     uint32_t *distances; /* times 256 */
     sp_leaf_id *buckets; /* a leaf enters a bucket at most once, so each has room for them all */
     size_t bucket_capacity;
+    fall *falls; /* what one bucket's leaves add to the others; at most one for each way */
 };
 
 bool sp_field_create(sp_field *field, const sp_quadtree *tree) {
@@ -37,11 +43,13 @@ sp_solver *sp_solver_create(const sp_quadtree *tree) {
     if (!solver) return NULL;
     /* An odd number of cache lines, so that the buckets do not fight over one set of the cache. */
     size_t capacity = (((size_t)tree->leaf_count / 16 + 1) | 1) * 16;
+    size_t ways = tree->ladder->rungs[tree->leaf_count].first_way;
     *solver = (sp_solver){.tree = tree,
                           .distances = malloc(tree->leaf_count * sizeof *solver->distances),
                           .buckets = malloc(BUCKETS * capacity * sizeof *solver->buckets),
-                          .bucket_capacity = capacity};
-    if (solver->distances && solver->buckets) return solver;
+                          .bucket_capacity = capacity,
+                          .falls = malloc((ways + 1) * sizeof *solver->falls)};
+    if (solver->distances && solver->buckets && solver->falls) return solver;
     sp_solver_destroy(solver);
     return NULL;
 }
@@ -50,28 +58,36 @@ void sp_solver_destroy(sp_solver *solver) {
     if (!solver) return;
     free(solver->distances);
     free(solver->buckets);
+    free(solver->falls);
     free(solver);
 }
 
-/* Whether a way wins is too random to predict, so there is no branch on it: every leaf is written
- * to a bucket, and counted only if its bucket fell. Returns how many were. */
-static inline size_t relax(const sp_ladder *ladder, uint32_t *restrict distances, sp_leaf_id leaf,
-                           sp_leaf_id **restrict tails) {
+/* Whether a way wins is too random to predict, so there is no branch on it: every offer is written
+ * to `falls`, and kept only if its leaf fell to an earlier bucket. Returns the new end of `falls`.
+ */
+static inline fall *relax(const sp_ladder *ladder, uint32_t *restrict distances, sp_leaf_id leaf,
+                          fall *restrict falls) {
     const sp_rung *rung = &ladder->rungs[ladder->rung_of[leaf]];
     uint32_t own = distances[leaf];
-    size_t count = 0;
     const sp_edge *end = ladder->ways + rung[1].first_way;
     for (const sp_edge *way = ladder->ways + rung->first_way; way < end; way++) {
         uint32_t offer = own + way->weight;
         uint32_t old = distances[way->to];
         distances[way->to] = offer < old ? offer : old;
-        bool fell = (offer | (SP_WAY_CELL - 1)) < old;
-        sp_leaf_id **tail = &tails[offer / SP_WAY_CELL % BUCKETS];
-        **tail = way->to;
-        *tail += fell;
-        count += fell;
+        *falls = (fall){way->to, offer};
+        falls += (offer | (SP_WAY_CELL - 1)) < old;
     }
-    return count;
+    return falls;
+}
+
+/* Dijkstra visits leaves in no order that the processor could guess, but it knows them early.
+ * Unless this is inlined first, gcc finds that it has no effect and drops the call. */
+static inline __attribute__((always_inline)) void prefetch_ways(const sp_ladder *ladder,
+                                                                sp_leaf_id leaf) {
+    const sp_rung *rung = &ladder->rungs[ladder->rung_of[leaf]];
+    __builtin_prefetch(ladder->ways + rung[0].first_way);
+    __builtin_prefetch(ladder->ways + (rung[0].first_way + (size_t)rung[1].first_way) / 2);
+    __builtin_prefetch(ladder->ways + rung[1].first_way);
 }
 
 /* Drops the leaves that have since moved to an earlier bucket, and returns the new tail. */
@@ -103,8 +119,14 @@ static void climb(sp_solver *solver, sp_leaf_id goal) {
         const sp_leaf_id *tail = tails[bucket % BUCKETS];
         tails[bucket % BUCKETS] = head;
         waiting -= (size_t)(tail - head);
+        fall *end = solver->falls;
         for (tail = drop_stale(distances, bucket, head, tail); head < tail; head++)
-            waiting += relax(&ladder, distances, *head, tails);
+            end = relax(&ladder, distances, *head, end);
+        for (const fall *next = solver->falls; next < end; next++) {
+            *tails[next->distance / SP_WAY_CELL % BUCKETS]++ = next->leaf;
+            prefetch_ways(&ladder, next->leaf);
+        }
+        waiting += (size_t)(end - solver->falls);
     }
 }
 

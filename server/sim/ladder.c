@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    MOST_WAYS = 12,      /* of a leaf that is taken out */
+    MOST_WAYS = 16,      /* of a leaf that is taken out */
     FIRST_MOST_WAYS = 5, /* the limit rises to that by one each round, so small leaves go first */
     LEAST_SHARE = 25,    /* a round that takes less than this part of the leaves is the last */
     FAR = 1 << 28,

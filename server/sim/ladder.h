@@ -10,7 +10,7 @@
 #include "server/sim/quadtree.h"
 
 /* A way is an edge whose weight is a length times 256, with no rank. */
-enum { SP_WAY_CELL = SP_CELL_LENGTH << 8, SP_LONGEST_WAY = 62 * SP_WAY_CELL };
+enum { SP_WAY_CELL = SP_CELL_LENGTH << 8, SP_LONGEST_WAY = 126 * SP_WAY_CELL };
 
 typedef struct {
     sp_leaf_id leaf;

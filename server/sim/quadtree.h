@@ -9,7 +9,7 @@
 enum {
     SP_LEAF_SIDE = 16,
     SP_CELL_LENGTH = 16, /* lengths are in sixteenths of a cell */
-    SP_AIMED_SIDE = 4,   /* leaves this wide get a better heading than that of one edge */
+    SP_AIMED_SIDE = 8,   /* leaves this wide get a better heading than that of one edge */
     SP_MOST_EDGES = 4 * SP_LEAF_SIDE + 4,
 };
 

@@ -5,6 +5,6 @@
 
 #include "server/sim/world.h"
 
-#define GOLDEN_HASH UINT64_C(0x73203e1f506504e6)
+#define GOLDEN_HASH UINT64_C(0xbb1b9d47f51a8742)
 
 uint64_t golden_hash(sp_simd simd, const sp_parallel *parallel);
