@@ -1,12 +1,12 @@
 #include "server/lobby/connection.h"
 
 #include "common/base/text.h"
+#include "server/lobby/crowd.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
 #define STALL_TIME (10 * SP_SECOND)
-#define LONGEST_HOLD (200 * SP_MILLISECOND)
 
 static void write_packet(sp_connection *connection, sp_packet *packet) {
     connection->lobby->counts.bytes_sent += (int64_t)packet->size;
@@ -21,23 +21,22 @@ static void write_outbox(sp_connection *connection) {
     }
 }
 
-bool sp_connection_hold_back(sp_connection *connection, sp_packet *frame) {
-    return !connection->dismissed &&
-           sp_outbox_put(&connection->outbox, frame, SP_PICTURES, connection->lobby->now);
-}
-
 bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency urgency) {
     sp_lobby *lobby = connection->lobby;
     if (connection->dismissed) return false;
     if (!packet)
         return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
                                      "The server is out of memory.");
-    if (!connection->writing && !connection->outbox.count) {
+    bool held = sp_crowd_hold(connection);
+    if (!held && !connection->writing && !connection->outbox.count) {
         write_packet(connection, packet);
         return true;
     }
     bool put = sp_outbox_put(&connection->outbox, packet, urgency, lobby->now);
-    write_outbox(connection);
+    if (held)
+        sp_crowd_queue(connection);
+    else
+        write_outbox(connection);
     if (put) return true;
     if (urgency >= SP_PASSING) return false;
     return sp_connection_dismiss(connection, spate_REASON_STALLED,
@@ -120,21 +119,36 @@ bool sp_connection_afford(sp_connection *connection, int cells, sp_error *error)
 
 void sp_connection_review(sp_connection *connection) {
     sp_time now = connection->lobby->now;
-    sp_time oldest = sp_outbox_oldest(&connection->outbox);
+    sp_time oldest = connection->writing ? sp_outbox_oldest(&connection->outbox) : SP_NEVER;
+    if (oldest != SP_NEVER) oldest += sp_crowd_hold(connection);
     bool was_behind = connection->pace.behind;
-    sp_pace_review(&connection->pace, connection->writing ? oldest : SP_NEVER, now);
+    sp_pace_review(&connection->pace, oldest, now);
     connection->lobby->counts.skips += connection->pace.behind && !was_behind;
     if (connection->pace.behind) sp_outbox_drop_pictures(&connection->outbox);
-    if (oldest < now - LONGEST_HOLD && !connection->dismissed) write_outbox(connection);
+}
+
+static bool wants_ping(const sp_connection *connection) {
+    const sp_pace *pace = &connection->pace;
+    sp_time now = connection->lobby->now;
+    bool often = connection->team != SP_NO_TEAM ||
+                 (sp_pace_is_settling(pace, now) && !sp_crowd_hold(connection));
+    return sp_pace_ping_is_due(pace, often, now);
 }
 
 static void ping(sp_connection *connection) {
     sp_pace *pace = &connection->pace;
-    if (!sp_pace_ping(pace, connection->team != SP_NO_TEAM, connection->lobby->now)) return;
+    sp_pace_ping(pace, connection->lobby->now);
     spate_ServerMessage message = {
         .which_kind = spate_ServerMessage_ping_tag,
         .kind.ping = {pace->ping_number, (uint32_t)(pace->last_trip / SP_MILLISECOND)}};
     sp_connection_tell(connection, &message, SP_VITAL);
+}
+
+/* A ping goes last, and is timed from now, so the wait for a turn is not taken for a backlog. */
+void sp_connection_take_turn(sp_connection *connection) {
+    if (!connection->dismissed && wants_ping(connection)) ping(connection);
+    sp_crowd_forget(connection);
+    write_outbox(connection);
 }
 
 void sp_connection_check(sp_connection *connection) {
@@ -156,6 +170,10 @@ void sp_connection_check(sp_connection *connection) {
                               (int)(STALL_TIME / SP_SECOND));
     } else {
         sp_connection_review(connection);
-        ping(connection);
+        if (!wants_ping(connection)) return;
+        if (sp_crowd_hold(connection))
+            sp_crowd_queue(connection);
+        else
+            ping(connection);
     }
 }

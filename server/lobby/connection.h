@@ -8,8 +8,8 @@ bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency
 void sp_connection_tell(sp_connection *connection, const spate_ServerMessage *message,
                         sp_urgency urgency);
 
-/* Keeps a frame back, to go with the next packet that is sent. Returns false if it was dropped. */
-bool sp_connection_hold_back(sp_connection *connection, sp_packet *frame);
+/* Sends what was held back while it waited in the crowd, and a ping if one is due. */
+void sp_connection_take_turn(sp_connection *connection);
 
 /* Sends what was waiting, now that the socket has room. */
 void sp_connection_flush(sp_connection *connection);

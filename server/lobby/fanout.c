@@ -36,14 +36,10 @@ static void offer_field(sp_connection *viewer, const sp_label *label, sp_packet 
     sp_connection_send(viewer, packet, SP_PICTURES);
 }
 
-/* Spectators take turns to be written to, so that each frame costs the same. */
 static void offer_frame(sp_connection *viewer, const sp_label *label, sp_packet *packet) {
     sp_lobby *lobby = viewer->lobby;
     if (!sp_pace_accept(&viewer->pace, label)) return;
-    bool waits = viewer->team == SP_NO_TEAM && label->kind == SP_DELTA &&
-                 (label->serial + viewer->member.number) % (uint32_t)(lobby->strain.batch + 1);
-    if (waits ? sp_connection_hold_back(viewer, packet)
-              : sp_connection_send(viewer, packet, SP_PICTURES)) {
+    if (sp_connection_send(viewer, packet, SP_PICTURES)) {
         lobby->counts.frames_sent++;
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "server/lobby/cinema.h"
+#include "server/lobby/crowd.h"
 #include "server/lobby/entry.h"
 #include "server/lobby/gallery.h"
 #include "server/lobby/inbox.h"
@@ -15,6 +16,9 @@
 #include <stdlib.h>
 
 #define SWEEP_GAP (50 * SP_MILLISECOND)
+#define LATE_TURN (100 * SP_MILLISECOND)
+
+enum { TURNS_AT_ONCE = 64 }; /* about a millisecond of writes */
 
 static bool open_standing_room(sp_lobby *lobby, const sp_standing_room *plan, sp_replay *replay) {
     sp_room *room = sp_room_create(lobby, plan->name);
@@ -59,6 +63,7 @@ sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *serv
     sp_arena_hold(config->arena);
     services->random(services->context, &lobby->guard.key, sizeof lobby->guard.key);
     TAILQ_INIT(&lobby->connections);
+    TAILQ_INIT(&lobby->crowd);
     TAILQ_INIT(&lobby->rooms);
     if (open_lobby(lobby)) return lobby;
     sp_lobby_destroy(lobby);
@@ -67,6 +72,8 @@ sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *serv
 
 static void close_connection(sp_connection *connection) {
     sp_lobby *lobby = connection->lobby;
+    if (connection->turn && connection->goodbye) sp_connection_take_turn(connection);
+    sp_crowd_forget(connection);
     if (connection->room) sp_room_remove(connection);
     TAILQ_REMOVE(&lobby->connections, connection, in_lobby);
     lobby->connection_count--;
@@ -251,6 +258,8 @@ static bool any_match_is_watched(const sp_lobby *lobby) {
 static void sweep(sp_lobby *lobby) {
     if (lobby->connection_count && lobby->now - lobby->next_sweep < SP_SECOND)
         sp_strain_note_delay(&lobby->strain, lobby->now - lobby->next_sweep);
+    if (sp_crowd_next_turn(lobby) < lobby->now - LATE_TURN)
+        sp_strain_note_delay(&lobby->strain, SWEEP_GAP);
     lobby->next_sweep = lobby->now + SWEEP_GAP;
     int level = lobby->strain.level;
     sp_strain_review(&lobby->strain, lobby->services.meters, lobby->connection_count, lobby->now);
@@ -277,6 +286,15 @@ sp_time sp_lobby_advance(sp_lobby *lobby, sp_time now) {
     if (lobby->shutting_down && !any_match_is_live(lobby)) dismiss_everyone(lobby);
     busy |= sp_lobby_log_summary(lobby, now);
     return busy ? lobby->next_sweep : SP_NEVER;
+}
+
+sp_time sp_lobby_serve_crowd(sp_lobby *lobby, sp_time now) {
+    lobby->now = now;
+    sp_connection *next;
+    for (int turn = 0; turn < TURNS_AT_ONCE && (next = sp_crowd_call(lobby)); turn++)
+        sp_connection_take_turn(next);
+    settle(lobby);
+    return sp_crowd_next_turn(lobby);
 }
 
 void sp_lobby_drain(sp_lobby *lobby, sp_time now) {

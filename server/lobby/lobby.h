@@ -126,6 +126,11 @@ void sp_lobby_lost(sp_connection *connection, sp_time now);
  * a connection or a match comes first; that is SP_NEVER on an idle server. */
 sp_time sp_lobby_advance(sp_lobby *lobby, sp_time now);
 
+/* Writes to a few of the spectators whose turn has come. Returns when the next is due, which may
+ * be in the past, or SP_NEVER. Any other call may make that sooner, so make this one before every
+ * wait. */
+sp_time sp_lobby_serve_crowd(sp_lobby *lobby, sp_time now);
+
 /* Starts no more matches, and shuts down once those that have somebody in their room are over, or
  * after the limits' `drain_time`. */
 void sp_lobby_drain(sp_lobby *lobby, sp_time now);

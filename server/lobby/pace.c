@@ -48,15 +48,20 @@ void sp_pace_restart(sp_pace *pace, int cells) {
     fit_to_map(pace, cells);
 }
 
-bool sp_pace_ping(sp_pace *pace, bool player, sp_time now) {
-    bool quick = player || now - pace->changed < SETTLING_TIME;
-    sp_time gap = quick ? QUICK_PINGS : SLOW_PINGS;
-    if (pace->ping_sent != SP_NEVER || (!pace->behind && now - pace->last_ping < gap)) return false;
+bool sp_pace_is_settling(const sp_pace *pace, sp_time now) {
+    return now - pace->changed < SETTLING_TIME;
+}
+
+bool sp_pace_ping_is_due(const sp_pace *pace, bool often, sp_time now) {
+    sp_time gap = often ? QUICK_PINGS : SLOW_PINGS;
+    return pace->ping_sent == SP_NEVER && (pace->behind || now - pace->last_ping >= gap);
+}
+
+void sp_pace_ping(sp_pace *pace, sp_time now) {
     pace->ping_number++;
     pace->ping_sent = pace->last_ping = now;
     pace->ping_is_bare = !pace->loaded;
     pace->loaded = false;
-    return true;
 }
 
 void sp_pace_pong(sp_pace *pace, uint32_t number, sp_time now) {

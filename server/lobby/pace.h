@@ -42,8 +42,12 @@ void sp_pace_restart(sp_pace *pace, int cells);
  */
 void sp_pace_ration(sp_pace *pace, int level);
 
-/* Whether to send ping `ping_number` now. Players are pinged more often than settled spectators. */
-bool sp_pace_ping(sp_pace *pace, bool player, sp_time now);
+/* Whether the viewer's detail has changed lately, so that its link deserves a closer watch. */
+bool sp_pace_is_settling(const sp_pace *pace, sp_time now);
+bool sp_pace_ping_is_due(const sp_pace *pace, bool often, sp_time now);
+
+/* Notes that a ping goes out, and raises `ping_number` for it. */
+void sp_pace_ping(sp_pace *pace, sp_time now);
 void sp_pace_pong(sp_pace *pace, uint32_t number, sp_time now);
 
 /* The round trip, or the age of the unanswered ping if that is more. */

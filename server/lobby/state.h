@@ -44,11 +44,12 @@ struct sp_connection {
     void *socket;
     sp_address address;
     sp_guard_slot *guard;
-    TAILQ_ENTRY(sp_connection) in_lobby, in_room;
+    TAILQ_ENTRY(sp_connection) in_lobby, in_room, in_crowd;
 
     sp_framer framer;
     sp_outbox outbox;
     bool writing; /* the socket has part of a packet still to send */
+    sp_time turn; /* when its outbox is next written, or 0 unless it waits in the crowd */
     sp_pace pace;
     sp_time connected, last_heard, last_progress;
     sp_allowance pieces, messages, requests, chat;
@@ -140,7 +141,7 @@ struct sp_lobby {
     uint64_t next_seed;
     sp_secret operator_token;
 
-    TAILQ_HEAD(, sp_connection) connections;
+    TAILQ_HEAD(, sp_connection) connections, crowd;
     int connection_count;
     sp_connection *dismissed;
     TAILQ_HEAD(, sp_room) rooms;

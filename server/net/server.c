@@ -21,6 +21,9 @@ struct sp_server {
     uv_tcp_t listener;
     uv_async_t news;
     uv_timer_t timer;
+    uv_prepare_t before_waiting;
+    uv_idle_t haste; /* while it is active, the loop looks at the sockets but does not wait */
+    uv_timer_t next_turn;
     uv_signal_t signals[2];
     sp_runtime *runtime;
     sp_scribe *scribe;
@@ -43,6 +46,14 @@ static void on_news(uv_async_t *news) {
     advance(news->loop->data);
 }
 
+static void set_timer(uv_timer_t *timer, uv_timer_cb callback, sp_time when, sp_time now) {
+    if (when == SP_NEVER)
+        uv_timer_stop(timer);
+    else
+        uv_timer_start(timer, callback,
+                       (uint64_t)sp_max((int)((when - now) / SP_MILLISECOND), 0) + 1, 0);
+}
+
 static void advance(sp_server *server) {
     if (!server->sockets.lobby) return; /* an errand has outlived it */
     sp_time now = sp_clock_now();
@@ -55,11 +66,26 @@ static void advance(sp_server *server) {
             uv_stop(&server->loop);
         next = now + 10 * SP_MILLISECOND;
     }
-    if (next == SP_NEVER)
-        uv_timer_stop(&server->timer);
+    set_timer(&server->timer, on_timer, next, now);
+}
+
+/* These two only make the loop come round. */
+static void on_haste(uv_idle_t *haste) {
+    uv_idle_stop(haste);
+}
+
+static void on_next_turn(uv_timer_t *timer) {
+    (void)timer;
+}
+
+static void serve_crowd(uv_prepare_t *handle) {
+    sp_server *server = handle->loop->data;
+    sp_time now = sp_clock_now();
+    sp_time next = sp_lobby_serve_crowd(server->sockets.lobby, now);
+    if (next <= now)
+        uv_idle_start(&server->haste, on_haste);
     else
-        uv_timer_start(&server->timer, on_timer,
-                       (uint64_t)sp_max((int)((next - now) / SP_MILLISECOND), 0) + 1, 0);
+        set_timer(&server->next_turn, on_next_turn, next, now);
 }
 
 static void on_connection(uv_stream_t *listener, int status) {
@@ -239,6 +265,9 @@ sp_server *sp_server_create(const sp_server_config *config, sp_error *error) {
     uv_tcp_init(&server->loop, &server->listener);
     uv_async_init(&server->loop, &server->news, on_news);
     uv_timer_init(&server->loop, &server->timer);
+    uv_timer_init(&server->loop, &server->next_turn);
+    uv_idle_init(&server->loop, &server->haste);
+    uv_prepare_init(&server->loop, &server->before_waiting);
     for (int i = 0; i < SP_COUNT(server->signals); i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
         uv_signal_start(&server->signals[i], on_signal, i ? SIGTERM : SIGINT);
@@ -277,5 +306,6 @@ int sp_server_port(const sp_server *server) {
 
 void sp_server_run(sp_server *server) {
     advance(server);
+    uv_prepare_start(&server->before_waiting, serve_crowd);
     uv_run(&server->loop, UV_RUN_DEFAULT);
 }

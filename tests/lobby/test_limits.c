@@ -249,6 +249,57 @@ TEST(under_overload_spectators_get_less_and_players_lose_nothing) {
     rig_destroy(world);
 }
 
+static struct {
+    bool (*write)(void *socket, sp_packet *packet);
+    sp_time now;
+    int all, at_once, most_at_once;
+} writes;
+
+static bool count_write(void *socket, sp_packet *packet) {
+    sp_time now = ((client *)socket)->owner->now;
+    writes.at_once = now == writes.now ? writes.at_once + 1 : 1;
+    writes.most_at_once = sp_max(writes.most_at_once, writes.at_once);
+    writes.now = now;
+    writes.all++;
+    return writes.write(socket, packet);
+}
+
+TEST(a_crowd_is_written_to_seldom_and_a_few_at_a_time_and_misses_nothing) {
+    enum { CROWD = 200, SECONDS = 6 };
+    sp_meters meters = {.clock = stopped_clock};
+    rig *world = create_gentle_rig(2, 0);
+    world->services.meters = &meters;
+    writes.write = world->services.write;
+    world->services.write = count_write;
+    rig_start(world);
+    party all = gather(world);
+    run_at_load(world, 95, 5);
+    client *crowd[CROWD];
+    for (int i = 0; i < CROWD; i++) {
+        crowd[i] = rig_connect(world, NULL, NULL, 0);
+        sp_link_join(&crowd[i]->link, &(spate_Join){.detail = 4});
+    }
+    run_at_load(world, 95, 1);
+
+    writes.all = writes.most_at_once = 0;
+    begin_match(all.ada);
+    SEND(all.ada, chat, "hello");
+    run_at_load(world, 95, SECONDS);
+    assert_in_range(writes.most_at_once, 1, CROWD / 2);
+    assert_in_range(writes.all, CROWD * SECONDS * 4, CROWD * SECONDS * 7);
+    assert_in_range(all.bob->frame_age, 0, 2 * RIG_STEP);
+    assert_int_equal(rig_metric(world, "skips_total"), 0);
+
+    sp_lobby_shut_down(world->lobby, world->now);
+    rig_run(world, 100);
+    for (int i = 0; i < CROWD; i++) {
+        assert_true(crowd[i]->frames >= SECONDS * 30 && !crowd[i]->gaps);
+        assert_true(crowd[i]->lines == 1 && crowd[i]->results == 1);
+        assert_dismissed(crowd[i], spate_REASON_SHUTTING_DOWN, "shutting down");
+    }
+    rig_destroy(world);
+}
+
 TEST(metrics_count_what_happens) {
     party all = open_match(2);
     rig *world = all.world;
@@ -341,6 +392,7 @@ RUN_TESTS(CASE(the_limits_are_as_promised_unless_the_host_changes_them),
           CASE(an_address_can_have_only_so_many_cells_prepared),
           CASE(friends_with_stale_tokens_are_not_taken_for_guessers),
           CASE(under_overload_spectators_get_less_and_players_lose_nothing),
+          CASE(a_crowd_is_written_to_seldom_and_a_few_at_a_time_and_misses_nothing),
           CASE(metrics_count_what_happens),
           CASE(a_flood_of_joins_is_summed_up_in_a_log_of_json_lines),
           CASE(draining_lets_a_match_finish_and_starts_no_more),

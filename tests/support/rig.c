@@ -229,6 +229,7 @@ void rig_run(rig *world, int milliseconds) {
             sp_time next = sp_lobby_advance(world->lobby, world->now);
             world->wake_at = sp_earlier(world->wake_at, next);
         }
+        sp_lobby_serve_crowd(world->lobby, world->now);
         for (int i = 0; i < world->client_count; i++) {
             if (world->clients[i]->cut) continue;
             carry_down(world->clients[i]);

@@ -1,0 +1,21 @@
+/* Spectators who wait their turn to be written to.
+ *
+ * A write costs the same whatever its size. So on a busy server everything for a spectator stays in
+ * its outbox for a few frames, and then goes as one write. Turns are served a few at a time, so
+ * that no player's input or frame waits behind ten thousand writes. */
+#pragma once
+
+#include "server/lobby/state.h"
+
+/* How long this connection's packets stay in its outbox; 0 unless it is part of a crowd. */
+sp_time sp_crowd_hold(const sp_connection *connection);
+
+/* Gives it a turn, unless it has one. */
+void sp_crowd_queue(sp_connection *connection);
+void sp_crowd_forget(sp_connection *connection);
+
+/* When the first turn is due, or SP_NEVER. */
+sp_time sp_crowd_next_turn(const sp_lobby *lobby);
+
+/* Takes the connection whose turn it is out of the queue, or returns NULL if none is due. */
+sp_connection *sp_crowd_call(sp_lobby *lobby);
