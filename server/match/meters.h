@@ -25,7 +25,7 @@ typedef struct {
     sp_meter encode;      /* all streams of one frame */
     sp_meter field_age;   /* in each tick: for how long the stalest field has been out of date */
     sp_total late_ticks;  /* that started more than a tick after their deadline */
-    sp_total ticker_load; /* processor time of the tickers, divided by their number */
+    sp_total ticker_load; /* processor time of the tickers, over the cores that they may use */
 } sp_meters;
 
 static inline void sp_total_add(sp_total *total, int64_t amount) {

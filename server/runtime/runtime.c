@@ -13,6 +13,7 @@
 #define MOST_LATENESS (250 * SP_MILLISECOND)
 
 enum { HELPER_NICENESS = 3, LEISURE_NICENESS = 8 };
+enum { TICKING_SHARE = 65 }; /* percent of the machine; fields and sockets need the rest */
 
 typedef struct {
     sp_live *live;
@@ -36,6 +37,7 @@ struct sp_runtime {
     sp_crew *crew;
     atomic_bool closing;
     int capacity; /* of a hand; matches that are over linger a moment, so it has room to spare */
+    int ticking_percent; /* of one core: what the tickers may use together */
     int started;
     hand *tickers, *workers, *follower, *projector, *builder;
     hand hands[2 * SP_USEFUL_THREADS + 3];
@@ -111,7 +113,8 @@ static void run_ticker(void *argument) {
         if (plays && config->meters) {
             sp_time before = used;
             used = sp_clock_thread_time();
-            sp_total_add(&config->meters->ticker_load, (used - before) / config->tickers);
+            sp_total_add(&config->meters->ticker_load,
+                         (used - before) * 100 / self->runtime->ticking_percent);
         }
         sp_bell_wait(&self->bell, next);
     }
@@ -125,9 +128,13 @@ static void run_worker(void *argument) {
         if (config->before_solving) config->before_solving(config->context);
         update_duties(self);
         bool worked = false;
+        duty *lender =
+            self->duties; /* matches on one arena share a solver, which stays in the cache */
         for (duty *match = self->duties; match < self->duties + self->duty_count; match++) {
-            if (!match->solver) match->solver = sp_solver_create(&sp_live_arena(match->live)->tree);
-            if (match->solver) worked |= sp_live_solve(match->live, match->solver);
+            const sp_arena *arena = sp_live_arena(match->live);
+            if (arena != sp_live_arena(lender->live)) lender = match;
+            if (!lender->solver) lender->solver = sp_solver_create(&arena->tree);
+            if (lender->solver) worked |= sp_live_solve(match->live, lender->solver);
         }
         if (!worked) sp_bell_wait(&self->bell, SP_NEVER);
     }
@@ -205,9 +212,10 @@ sp_runtime *sp_runtime_create(const sp_runtime_config *config, sp_error *error) 
         int cores = sp_core_count();
         runtime->config = *config;
         runtime->config.tickers =
-            sp_clamp(config->tickers ? config->tickers : cores / 2, 1, SP_USEFUL_THREADS);
+            sp_clamp(config->tickers ? config->tickers : cores / 2 + 1, 1, SP_USEFUL_THREADS);
         runtime->config.workers =
             sp_clamp(config->workers ? config->workers : cores / 2, 1, SP_USEFUL_THREADS);
+        runtime->ticking_percent = sp_min(100 * runtime->config.tickers, TICKING_SHARE * cores);
         runtime->capacity = 3 * config->most_matches;
         runtime->crew = sp_crew_create(sp_min(cores, SP_USEFUL_THREADS));
         if (runtime->crew && start_hands(runtime)) return runtime;
