@@ -1,14 +1,16 @@
 #include "server/sim/kernels.h"
 
+#define HAS __builtin_cpu_supports
+
 const char *const SP_SIMD_NAMES[] = {"auto", "scalar", "sse", "avx2", "avx512", "neon", NULL};
 
 static sp_step_kernel *kernel_of(sp_simd simd) {
     switch (simd) {
     case SP_SIMD_SCALAR: return sp_step_scalar;
 #if defined __x86_64__
-    case SP_SIMD_SSE: return __builtin_cpu_supports("sse4.1") ? sp_step_sse : NULL;
-    case SP_SIMD_AVX2: return __builtin_cpu_supports("avx2") ? sp_step_avx2 : NULL;
-    case SP_SIMD_AVX512: return __builtin_cpu_supports("avx512bw") ? sp_step_avx512 : NULL;
+    case SP_SIMD_SSE: return HAS("sse4.1") ? sp_step_sse : NULL;
+    case SP_SIMD_AVX2: return HAS("avx2") && HAS("bmi") ? sp_step_avx2 : NULL;
+    case SP_SIMD_AVX512: return HAS("avx512bw") && HAS("bmi") ? sp_step_avx512 : NULL;
 #elif defined __aarch64__
     case SP_SIMD_NEON: return sp_step_neon;
 #endif

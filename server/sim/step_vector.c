@@ -40,6 +40,8 @@ typedef struct {
  * at least two bytes that differ if any is wounded. Over any area, equal ones mean calm. */
 typedef struct {
     uint8_t some[SPANS + 2], every[SPANS + 2];
+    alignas(SP_SPAN) uint8_t some_near[SPANS]; /* the same, over a span and its two neighbours */
+    uint8_t every_near[SPANS];
 } survey;
 
 /* A byte for each team: the first 16, and the rest. */
@@ -160,13 +162,19 @@ INLINE lanes team_headings(const band *rows, const sp_orders *orders, int x, int
                         headings);
 }
 
-/* A large board does not fit the cache, and its spans are too scattered for the processor to guess.
- */
-INLINE void prefetch_terrain(const sp_terrain *terrain, int x, int y) {
-    size_t cell = (size_t)y * terrain->stride + x;
-    __builtin_prefetch(terrain->exits + cell);
-    __builtin_prefetch(terrain->slots + cell);
-    __builtin_prefetch(terrain->first_run + cell / SP_SEGMENT);
+/* Neither a large board nor a hundred small ones stay in the cache, and spans are too scattered for
+ * the processor to guess. This asks for what the passes will need of a span, and of the one some
+ * rows down. */
+INLINE void prefetch_span(const sp_step *step, int x, int y) {
+    size_t cell = (size_t)y * step->before->stride + x;
+    __builtin_prefetch(step->terrain->exits + cell);
+    __builtin_prefetch(step->terrain->slots + cell);
+    __builtin_prefetch(step->terrain->first_run + cell / SP_SEGMENT);
+    __builtin_prefetch(step->after->owners + cell, 1);
+    __builtin_prefetch(step->after->health + cell, 1);
+    size_t below = (size_t)sp_min(y + 4, step->before->height - 1) * step->before->stride + x;
+    __builtin_prefetch(step->before->owners + below);
+    __builtin_prefetch(step->before->health + below);
 }
 
 static void survey_row(band *rows, int y) {
@@ -177,7 +185,7 @@ static void survey_row(band *rows, int y) {
     for (uint64_t spans = y > 0 && y < before->height ? before->occupied[y] : 0; spans;
          spans &= spans - 1) {
         int span = sp_lowest_bit(spans);
-        prefetch_terrain(rows->step->terrain, span * SP_SPAN, y);
+        prefetch_span(rows->step, span * SP_SPAN, y);
         const uint8_t *owners = before->owners + (size_t)y * before->stride + span * SP_SPAN;
         const uint8_t *health = before->health + (size_t)y * before->stride + span * SP_SPAN;
         uint64_t healthy = 0;
@@ -196,17 +204,29 @@ static void survey_row(band *rows, int y) {
     }
 }
 
+static void widen_survey(band *rows, int y) {
+    survey *own = &rows->surveys[y & (SURVEYED_ROWS - 1)];
+    for (int span = 0; span * SP_SPAN < rows->step->before->stride; span += LANES) {
+        const uint8_t *some = own->some + span;
+        const uint8_t *every = own->every + span;
+        lanes_store(own->some_near + span,
+                    lanes_load(some) | lanes_load(some + 1) | lanes_load(some + 2));
+        lanes_store(own->every_near + span,
+                    lanes_load(every) & lanes_load(every + 1) & lanes_load(every + 2));
+    }
+}
+
 static void find_calm(band *rows, int y) {
     row *out = row_at(rows, y);
     out->calm = 0;
     for (int span = 0; span * SP_SPAN < rows->step->before->stride; span += LANES) {
         lanes some = {0};
         lanes every = lanes_all(UINT8_MAX);
-#pragma GCC unroll 15
-        for (int near = 0; near < 5 * 3; near++) {
-            const survey *other = &rows->surveys[(y - 2 + near / 3) & (SURVEYED_ROWS - 1)];
-            some |= lanes_load(other->some + span + near % 3);
-            every &= lanes_load(other->every + span + near % 3);
+#pragma GCC unroll 5
+        for (int near = -2; near <= 2; near++) {
+            const survey *other = &rows->surveys[(y + near) & (SURVEYED_ROWS - 1)];
+            some |= lanes_load(other->some_near + span);
+            every &= lanes_load(other->every_near + span);
         }
         lanes_store(out->sole_owners + span, some);
         out->calm |= mask_bits(lanes_equal(some, every) & ~lanes_zero(some)) << span;
@@ -508,9 +528,12 @@ void SP_STEP_KERNEL(const sp_step *step, int top, int bottom, int *gains) {
     }
     for (int y = top - 4; y <= top; y++)
         survey_row(&rows, y);
+    for (int y = top - 4; y < top; y++)
+        widen_survey(&rows, y);
     for (int y = top - 4; y < bottom; y++) {
         /* A row early, so that its bytes are stored before they are loaded. */
         survey_row(&rows, y + 5);
+        widen_survey(&rows, y + 4);
         find_calm(&rows, y + 2);
         intend_row(&rows, y + 2);
         if (y + 2 >= top) resolve_row(&rows, y + 1);
