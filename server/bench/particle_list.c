@@ -16,7 +16,7 @@ bool sp_particle_list_create(sp_particle_list *list, const sp_world *world) {
     for (uint32_t cell = 0; cell < cells; cell++) {
         if (board->owners[cell] == SP_EMPTY) continue;
         list->particles[list->count++] =
-            (sp_particle){cell, board->owners[cell] - 1, board->health[cell]};
+            (sp_particle){cell, board->owners[cell] - 1, SP_FULL_HEALTH - board->wounds[cell]};
         list->grid[cell] = (uint32_t)list->count;
     }
     return true;

@@ -29,7 +29,7 @@ static crowd count_crowd(const sp_world *world, int team, sp_point centre) {
                 continue;
             bool friendly = world->sides[sp_board_owner(board, x, y) - 1] == world->sides[team];
             seen.friends += friendly;
-            seen.wounded_friends += friendly && board->health[y * board->stride + x] < WOUNDED;
+            seen.wounded_friends += friendly && sp_board_health(board, x, y) < WOUNDED;
             seen.foes += !friendly;
         }
     }

@@ -15,10 +15,11 @@ static void shoot_exact(const sp_board *board, sp_picture *picture) {
         for (uint64_t spans = board->occupied[y]; spans; spans &= spans - 1) {
             int left = sp_lowest_bit(spans) * SP_SPAN;
             const uint8_t *owners = &board->owners[y * board->stride + left];
-            const uint8_t *health = &board->health[y * board->stride + left];
+            const uint8_t *wounds = &board->wounds[y * board->stride + left];
             uint8_t blocks[SP_SPAN];
             for (int i = 0; i < SP_SPAN; i++) {
-                uint8_t block = sp_block(owners[i] - 1, 1 + health[i] / (256 / SP_HEALTH_LEVELS));
+                uint8_t health = SP_FULL_HEALTH - wounds[i];
+                uint8_t block = sp_block(owners[i] - 1, 1 + health / (256 / SP_HEALTH_LEVELS));
                 blocks[i] = owners[i] == SP_EMPTY ? 0 : block;
             }
             memcpy(&picture->blocks[y * picture->stride + left], blocks,
@@ -46,10 +47,9 @@ static inline void sum_columns(const sp_board *board, int left, int top, int bot
         bytes zeros = {0};
         for (int y = top; y < bottom; y++) {
             bytes owners = *(const bytes *)&board->owners[y * board->stride + left + i];
-            bytes health = *(const bytes *)&board->health[y * board->stride + left + i];
             bytes alive = (bytes)(owners != SP_EMPTY);
             particles -= alive;
-            wounds += (~health & alive) >> WOUND_SHIFT;
+            wounds += *(const bytes *)&board->wounds[y * board->stride + left + i] >> WOUND_SHIFT;
             ones |= owners;
             zeros |= ~owners & alive;
         }

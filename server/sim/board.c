@@ -7,16 +7,25 @@ bool sp_board_create(sp_board *board, const sp_terrain *terrain) {
                         .height = terrain->height,
                         .stride = terrain->stride,
                         .owners = sp_plane_create(terrain),
-                        .health = sp_plane_create(terrain),
-                        .occupied = calloc((size_t)terrain->height, sizeof *board->occupied)};
-    return board->owners && board->health && board->occupied;
+                        .wounds = sp_plane_create(terrain),
+                        .occupied = calloc((size_t)terrain->height, sizeof *board->occupied),
+                        .wounded = calloc((size_t)terrain->height, sizeof *board->wounded)};
+    return board->owners && board->wounds && board->occupied && board->wounded;
 }
 
 void sp_board_destroy(sp_board *board) {
     sp_plane_destroy(board->owners);
-    sp_plane_destroy(board->health);
+    sp_plane_destroy(board->wounds);
     free(board->occupied);
+    free(board->wounded);
     *board = (sp_board){0};
+}
+
+void sp_board_health_row(const sp_board *board, int y, uint8_t *restrict health) {
+    const uint8_t *owners = board->owners + (size_t)y * board->stride;
+    const uint8_t *wounds = board->wounds + (size_t)y * board->stride;
+    for (int x = 0; x < board->width; x++)
+        health[x] = (uint8_t)((owners[x] == SP_EMPTY ? 0 : SP_FULL_HEALTH) - wounds[x]);
 }
 
 typedef struct {

@@ -96,7 +96,7 @@ void sp_checkpoint_save(const sp_world *world, uint8_t *bytes) {
     for (size_t y = 0; y < (size_t)board->height; y++) {
         uint8_t *row = bytes + reel.size + y * width;
         memcpy(row, board->owners + y * board->stride, width);
-        memcpy(row + cells_of(world), board->health + y * board->stride, width);
+        sp_board_health_row(board, (int)y, row + cells_of(world));
     }
 }
 
@@ -115,7 +115,7 @@ static bool cells_are_lawful(const sp_world *world, const uint8_t *owners, const
 static void restore_board(sp_world *world, const uint8_t *owners, const uint8_t *health) {
     sp_board *board = &world->board;
     for (int y = 0; y < board->height; y++) {
-        board->occupied[y] = 0;
+        board->occupied[y] = board->wounded[y] = 0;
         for (int x = 0; x < board->width; x++)
             sp_board_put(board, x, y, *owners++, *health++);
     }

@@ -60,20 +60,25 @@ void sp_ground_paint(sp_ground *ground, sp_box box, const sp_ground_effect *effe
     }
 }
 
-/* With no branch, so that a compiler vectorises it. */
-static void tend_span(const uint8_t *restrict auras, uint8_t *restrict health) {
+/* With no branch, so that a compiler vectorises it. Returns whether any wound is left. */
+static bool tend_span(const uint8_t *restrict auras, const uint8_t *restrict owners,
+                      uint8_t *restrict wounds) {
+    uint8_t any = 0;
     for (int i = 0; i < SP_SPAN; i++) {
-        int change = (auras[i] == SP_AURA_HEAL) * SP_GROUND_HEALING -
-                     (auras[i] == SP_AURA_HURT) * SP_GROUND_HURT;
-        health[i] = (uint8_t)(health[i] ? sp_clamp(health[i] + change, 1, SP_FULL_HEALTH) : 0);
+        int change = (auras[i] == SP_AURA_HURT) * SP_GROUND_HURT -
+                     (auras[i] == SP_AURA_HEAL) * SP_GROUND_HEALING;
+        wounds[i] = (uint8_t)sp_clamp(wounds[i] + change, 0, owners[i] ? SP_FULL_HEALTH - 1 : 0);
+        any |= wounds[i];
     }
+    return any;
 }
 
 void sp_ground_tend(const sp_ground *ground, sp_board *board, int top, int bottom) {
     for (int y = top; ground->auras && y < bottom; y++) {
         for (uint64_t spans = ground->spans[y] & board->occupied[y]; spans; spans &= spans - 1) {
             int cell = y * ground->stride + sp_lowest_bit(spans) * SP_SPAN;
-            tend_span(ground->auras + cell, board->health + cell);
+            if (tend_span(ground->auras + cell, board->owners + cell, board->wounds + cell))
+                board->wounded[y] |= spans & -spans;
         }
     }
 }

@@ -74,7 +74,7 @@ static int chosen_direction(const band *rows, int x, int y, int action) {
 static void stand(const band *rows, int x, int y, int *gains) {
     const sp_step *step = rows->step;
     uint8_t owner = sp_board_owner(step->before, x, y);
-    int health = step->before->health[y * step->before->stride + x];
+    int health = sp_board_health(step->before, x, y);
     int healing = 0;
     for (int d = 0; d < SP_DIRECTIONS; d++) {
         sp_intent intent = arriving(rows, x, y, d);
@@ -100,8 +100,9 @@ static void commit(const band *rows, int x, int y, int *gains) {
     if (sp_board_owner(before, x, y) == SP_EMPTY) {
         int d = chosen_direction(rows, x, y, SP_MOVE);
         if (d == NOBODY) return;
-        int from = (y - SP_DY[d]) * before->stride + x - SP_DX[d];
-        sp_board_put(after, x, y, before->owners[from], before->health[from]);
+        sp_point from = {x - SP_DX[d], y - SP_DY[d]};
+        sp_board_put(after, x, y, sp_board_owner(before, from.x, from.y),
+                     sp_board_health(before, from.x, from.y));
         return;
     }
     sp_intent intent = intent_at(rows, x, y);
@@ -124,7 +125,7 @@ void sp_step_scalar(const sp_step *step, int top, int bottom, int *gains) {
         intend_row(&rows, y);
     for (int y = top; y < bottom; y++) {
         intend_row(&rows, y + 2);
-        step->after->occupied[y] = 0;
+        step->after->occupied[y] = step->after->wounded[y] = 0;
         for (int x = 1; x < step->before->width - 1; x++)
             commit(&rows, x, y, gains);
     }

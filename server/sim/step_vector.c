@@ -171,10 +171,8 @@ INLINE void prefetch_span(const sp_step *step, int x, int y) {
     __builtin_prefetch(step->terrain->slots + cell);
     __builtin_prefetch(step->terrain->first_run + cell / SP_SEGMENT);
     __builtin_prefetch(step->after->owners + cell, 1);
-    __builtin_prefetch(step->after->health + cell, 1);
     size_t below = (size_t)sp_min(y + 4, step->before->height - 1) * step->before->stride + x;
     __builtin_prefetch(step->before->owners + below);
-    __builtin_prefetch(step->before->health + below);
 }
 
 static void survey_row(band *rows, int y) {
@@ -187,18 +185,14 @@ static void survey_row(band *rows, int y) {
         int span = sp_lowest_bit(spans);
         prefetch_span(rows->step, span * SP_SPAN, y);
         const uint8_t *owners = before->owners + (size_t)y * before->stride + span * SP_SPAN;
-        const uint8_t *health = before->health + (size_t)y * before->stride + span * SP_SPAN;
-        uint64_t healthy = 0;
+        uint64_t held = 0;
         for (int x = 0; x < SP_SPAN; x += LANES)
-            healthy |= mask_bits(lanes_equal(lanes_load(health + x), lanes_all(SP_FULL_HEALTH)))
-                       << x;
-        uint8_t first = owners[sp_lowest_bit(healthy | UINT64_C(1) << 63)];
-        lanes odd = {0};
+            held |= mask_bits(~lanes_zero(lanes_load(owners + x))) << x;
+        uint8_t first = owners[sp_lowest_bit(held | UINT64_C(1) << 63)];
+        uint64_t alike = 0;
         for (int x = 0; x < SP_SPAN; x += LANES)
-            odd |= lanes_load(owners + x) ^
-                   only(lanes_equal(lanes_load(health + x), lanes_all(SP_FULL_HEALTH)),
-                        lanes_all(first));
-        bool pure = !mask_any(~lanes_zero(odd));
+            alike |= mask_bits(lanes_equal(lanes_load(owners + x), lanes_all(first))) << x;
+        bool pure = alike == held && !(before->wounded[y] >> span & 1);
         out->some[span + 1] = pure ? first : UINT8_MAX;
         out->every[span + 1] = pure ? first : 0;
     }
@@ -390,13 +384,13 @@ INLINE void fight(band *rows, patch owners, int x, int y) {
     size_t cell = (size_t)y * step->after->stride + x;
     uint8_t *owner = step->after->owners + cell;
     lane_mask stayed = ~lanes_zero(lanes_load(owner)) & ~lanes_zero(here(owners, x));
-    lanes before = lanes_load(step->after->health + cell);
-    lanes wounded = lanes_subtract_to_0(before, damage);
+    lanes before = lanes_load(step->after->wounds + cell);
+    lanes struck = lanes_add_to_255(before, damage);
     lanes healing = only(~lanes_equal(pushers, attackers), lanes_all(step->healing));
-    lane_mask falls = stayed & lanes_zero(wounded);
-    lanes health =
-        lanes_select(falls, lanes_all(step->converted_health), lanes_add_to_255(wounded, healing));
-    lanes_store(step->after->health + cell, lanes_select(stayed, health, before));
+    lane_mask falls = stayed & lanes_equal(struck, lanes_all(SP_FULL_HEALTH));
+    lanes wounds = lanes_select(falls, lanes_all(SP_FULL_HEALTH - step->converted_health),
+                                lanes_subtract_to_0(struck, healing));
+    lanes_store(step->after->wounds + cell, lanes_select(stayed, wounds, before));
     if (!mask_any(falls)) return;
 
     lanes victor = break_tie(rows, only(falls, attackers), lanes_load(sp_step_noise(step, y) + x));
@@ -421,7 +415,6 @@ INLINE uint64_t commit_calmly(band *rows, uint64_t spans, int y) {
     size_t first = (size_t)y * step->before->stride;
     const uint8_t *owners = step->before->owners + first;
     uint8_t *new_owners = step->after->owners + first;
-    uint8_t *new_health = step->after->health + first;
     patch entries = ROLLING_PATCH(rows, y, entries);
     uint64_t occupied = 0;
     for (; spans; spans &= spans - 1) {
@@ -432,7 +425,6 @@ INLINE uint64_t commit_calmly(band *rows, uint64_t spans, int y) {
             lane_mask held = ~lanes_zero(
                 only(staying(rows, entries, x, y), lanes_load(owners + x)) | here(entries, x));
             lanes_store(new_owners + x, only(held, owner));
-            lanes_store(new_health + x, only(held, lanes_all(SP_FULL_HEALTH)));
             any |= only(held, owner);
         }
         occupied |= mask_any(~lanes_zero(any)) ? spans & -spans : 0;
@@ -440,42 +432,52 @@ INLINE uint64_t commit_calmly(band *rows, uint64_t spans, int y) {
     return occupied;
 }
 
+/* The spans of a row that a wound may be in, or be carried into. */
+INLINE uint64_t spans_sore(const sp_board *before, int y) {
+    uint64_t near = before->wounded[y - 1] | before->wounded[y] | before->wounded[y + 1];
+    return near | near << 1 | near >> 1;
+}
+
 /* Pass 3. It also clears the spans that held particles when `after` was last the board. */
 static void commit_row(band *rows, int y) {
     const sp_board *before = rows->step->before;
     sp_board *after = rows->step->after;
     patch owners = board_patch(before->owners, before->stride, y);
-    patch health = board_patch(before->health, before->stride, y);
+    patch wounds = board_patch(before->wounds, before->stride, y);
     patch entries = ROLLING_PATCH(rows, y, entries);
     uint8_t *new_owners = after->owners + (size_t)y * after->stride;
-    uint8_t *new_health = after->health + (size_t)y * after->stride;
+    uint8_t *new_wounds = after->wounds + (size_t)y * after->stride;
     uint64_t entered = spans_entered(rows, y);
     uint64_t fighting =
         row_at(rows, y - 1)->attacked | row_at(rows, y)->attacked | row_at(rows, y + 1)->attacked;
     uint64_t calm = entered & row_at(rows, y)->calm;
     uint64_t occupied = commit_calmly(rows, calm, y);
+    uint64_t others = (entered | before->occupied[y] | after->occupied[y]) & ~calm;
+    uint64_t sore = spans_sore(before, y) & others;
+    for (uint64_t stale = after->wounded[y] & ~sore; stale; stale &= stale - 1)
+        memset(new_wounds + sp_lowest_bit(stale) * SP_SPAN, 0, SP_SPAN);
 
-    for (uint64_t spans = (entered | before->occupied[y] | after->occupied[y]) & ~calm; spans;
-         spans &= spans - 1) {
-        uint64_t span = spans & -spans;
-        int left = sp_lowest_bit(spans) * SP_SPAN;
+    for (; others; others &= others - 1) {
+        uint64_t span = others & -others;
+        int left = sp_lowest_bit(others) * SP_SPAN;
         for (int x = left; x < left + SP_SPAN; x += LANES) {
             lanes owner = here(owners, x);
-            lanes life = here(health, x);
+            lanes wound = sore & span ? here(wounds, x) : lanes_all(0);
             if (entered & span) {
                 lane_mask stays = staying(rows, entries, x, y);
                 owner = fetch(owners, x, here(entries, x), only(stays, owner));
-                life = fetch(health, x, here(entries, x), only(stays, life));
+                if (sore & span) wound = fetch(wounds, x, here(entries, x), only(stays, wound));
             }
             lanes_store(new_owners + x, owner);
-            lanes_store(new_health + x, life);
+            if (sore & span) lanes_store(new_wounds + x, wound);
             occupied |= mask_any(~lanes_zero(owner)) ? span : 0;
-            fighting |= mask_any(lanes_below(life - 1, lanes_all(SP_FULL_HEALTH - 1))) ? span : 0;
+            fighting |= mask_any(~lanes_zero(wound)) ? span : 0;
         }
     }
     after->occupied[y] = occupied;
+    after->wounded[y] = fighting &= occupied;
 
-    for (fighting &= occupied; fighting; fighting &= fighting - 1) {
+    for (; fighting; fighting &= fighting - 1) {
         int left = sp_lowest_bit(fighting) * SP_SPAN;
         for (int x = left; x < left + SP_SPAN; x += LANES)
             fight(rows, owners, x, y);

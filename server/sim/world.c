@@ -235,7 +235,9 @@ uint64_t sp_world_hash(const sp_world *world) {
     if (world->setup.rules.powers) hash = sp_powers_hash(&world->powers, world->teams, hash);
     for (size_t y = 0; y < (size_t)board->height; y++) {
         hash = sp_hash(board->owners + y * board->stride, (size_t)board->width, hash);
-        hash = sp_hash(board->health + y * board->stride, (size_t)board->width, hash);
+        uint8_t health[SP_MAX_MAP_SIDE];
+        sp_board_health_row(board, (int)y, health);
+        hash = sp_hash(health, (size_t)board->width, hash);
     }
     return hash;
 }

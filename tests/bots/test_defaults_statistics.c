@@ -19,7 +19,7 @@ static int ticks_to_cross(const sp_setup *setup, bool from_east) {
     const sp_map *map = setup->arena->map;
     for (int cell = 0; cell < world->board.stride * map->height; cell++)
         if (world->board.owners[cell] > 1)
-            world->board.owners[cell] = world->board.health[cell] = 0;
+            world->board.owners[cell] = world->board.wounds[cell] = 0;
     put_cursor(world, 0, shore(map, from_east));
     renew_fields(world);
     while (world->tick < 900)

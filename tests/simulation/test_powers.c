@@ -36,7 +36,7 @@ static void play(sp_world *world, int ticks) {
 static int total_health(const sp_world *world) {
     int total = 0;
     for (int cell = 0; cell < world->board.stride * world->board.height; cell++)
-        total += world->board.health[cell];
+        total += world->board.owners[cell] ? SP_FULL_HEALTH - world->board.wounds[cell] : 0;
     return total;
 }
 

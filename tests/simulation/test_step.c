@@ -31,7 +31,7 @@ static void close_scene(scene *stage) {
 }
 
 static int health_at(const sp_world *world, int x, int y) {
-    return world->board.health[y * world->board.stride + x];
+    return sp_board_health(&world->board, x, y);
 }
 
 /* Fills the yard's east end with team 1, so that nobody in column 50 can move. */

@@ -35,10 +35,11 @@ void audit_world(audit *books, const sp_world *world, sp_time now) {
     size_t width = (size_t)board->width;
     for (ptrdiff_t y = 0; y < board->height; y++) {
         const uint8_t *owners = board->owners + y * board->stride;
-        const uint8_t *health = board->health + y * board->stride;
+        const uint8_t *wounds = board->wounds + y * board->stride;
         uint8_t row[SP_MAX_MAP_SIDE];
         for (size_t x = 0; x < width; x++) {
-            row[x] = (uint8_t)(8 * (owners[x] - 1) + 1 + health[x] / 64) & -(owners[x] != SP_EMPTY);
+            row[x] = (uint8_t)(8 * (owners[x] - 1) + 1 + (255 - wounds[x]) / 64) &
+                     -(owners[x] != SP_EMPTY);
             on_board += owners[x] != SP_EMPTY;
         }
         key = sp_hash(row, width, key);
