@@ -24,22 +24,29 @@ struct sp_crew {
     /* Written before `unclaimed` is raised, and read only after a claim. */
     sp_task *task;
     void *argument;
-    atomic_int unclaimed, unfinished;
+    atomic_uint_least64_t unclaimed; /* a bit for each task */
+    atomic_int count, unfinished;
 };
 
-/* Returns the index of a task that nobody else will run, or -1. */
-static int claim(sp_crew *crew) {
-    int left = crew->unclaimed;
-    while (left > 0 && !atomic_compare_exchange_weak(&crew->unclaimed, &left, left - 1)) {
+/* Returns the index of a task that nobody else will run, or -1. Each thread starts at a place of
+ * its own, so it gets much the same tasks every time, and finds their data in its cache. */
+static int claim(sp_crew *crew, int thread) {
+    uint64_t left = crew->unclaimed;
+    while (left) {
+        uint64_t onward = left & UINT64_MAX << crew->count * thread / crew->parallel.threads;
+        int index = sp_lowest_bit(onward ? onward : left);
+        if (atomic_compare_exchange_weak(&crew->unclaimed, &left, left & ~(UINT64_C(1) << index)))
+            return index;
     }
-    return left - 1;
+    return -1;
 }
 
 static void help(void *argument) {
     helper *self = argument;
     sp_crew *crew = self->crew;
+    int thread = (int)(self - crew->helpers) + 1;
     while (!crew->closing) {
-        for (int index = claim(crew); index >= 0; index = claim(crew)) {
+        for (int index = claim(crew, thread); index >= 0; index = claim(crew, thread)) {
             sp_time start = sp_clock_thread_time();
             crew->task(crew->argument, index);
             crew->helpers_time += sp_clock_thread_time() - start;
@@ -58,11 +65,11 @@ static void run(void *context, sp_task *task, void *argument, int count) {
     }
     crew->task = task;
     crew->argument = argument;
-    crew->unfinished = count;
-    crew->unclaimed = count;
+    crew->count = crew->unfinished = count;
+    crew->unclaimed = UINT64_MAX >> (SP_MOST_TASKS - count);
     for (int i = 0; i < crew->helper_count; i++)
         sp_bell_ring(&crew->helpers[i].bell);
-    for (int index = claim(crew); index >= 0; index = claim(crew)) {
+    for (int index = claim(crew, 0); index >= 0; index = claim(crew, 0)) {
         task(argument, index);
         crew->unfinished--;
     }

@@ -11,7 +11,7 @@
 
 /* A thread that falls behind takes fewer bands, so there are several for each. Every band repeats
  * a few rows of its neighbours' work, so there are not many. */
-enum { BANDS_PER_THREAD = 8, MOST_BANDS = 64, LEAST_BAND_ROWS = 16 };
+enum { BANDS_PER_THREAD = 8, MOST_BANDS = SP_MOST_TASKS, LEAST_BAND_ROWS = 16 };
 
 static sp_point centre_of(sp_point cell) {
     return (sp_point){cell.x * SP_SUBCELLS + SP_SUBCELLS / 2,

@@ -25,7 +25,9 @@ typedef struct {
     uint32_t winners; /* a bit for each team that won, or that shares the tie */
 } sp_outcome;
 
-/* Runs `task(argument, i)` once for each i below `count`, on any threads, and then returns. */
+/* Runs `task(argument, i)` once for each i below `count`, on any threads, and then returns.
+ * `count` is from 1 to SP_MOST_TASKS. */
+enum { SP_MOST_TASKS = 64 };
 typedef void sp_task(void *argument, int index);
 typedef struct {
     int threads;
