@@ -167,23 +167,34 @@ bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp
     return done;
 }
 
+static double time_steps(sp_lockstep *game, const sp_parallel *parallel, int ticks) {
+    game->parallel = parallel;
+    game->costs.step = 0;
+    for (int tick = 0; tick < ticks; tick++)
+        sp_lockstep_tick(game);
+    return (double)game->costs.step;
+}
+
+static int rising(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The median of the rounds, since a virtual machine may be without its second core for a while. */
 bool sp_bench_speedup(const sp_setup *setup, int ticks, const sp_parallel *parallel,
                       sp_time (*clock)(void *), double *speedup, sp_error *error) {
-    enum { TURN = 10 };
+    enum { TURN = 12, MOST_ROUNDS = 100 };
     sp_lockstep game;
     if (!sp_lockstep_create(&game, setup, SP_BOT_CHASER, error)) return false;
     game.clock = clock;
-    double times[2] = {0, 0};
-    double counts[2] = {0, 0};
-    for (int tick = 0; tick < ticks && game.match->world->outcome.ending == SP_PLAYING; tick++) {
-        int helped = tick / sp_min(TURN, ticks / 2) % 2;
-        game.parallel = helped ? parallel : NULL;
-        game.costs.step = 0;
-        sp_lockstep_tick(&game);
-        times[helped] += (double)game.costs.step;
-        counts[helped]++;
-    }
-    *speedup = share(share(times[0], counts[0]), share(times[1], counts[1]));
+    double ratios[MOST_ROUNDS];
+    int most = sp_min(ticks / (2 * TURN), MOST_ROUNDS);
+    int rounds = 0;
+    do {
+        double alone = time_steps(&game, NULL, TURN);
+        ratios[rounds++] = share(alone, time_steps(&game, parallel, TURN));
+    } while (rounds < most && game.match->world->outcome.ending == SP_PLAYING);
+    qsort(ratios, (size_t)rounds, sizeof *ratios, rising);
+    *speedup = ratios[rounds / 2];
     sp_lockstep_destroy(&game);
     return true;
 }

@@ -98,8 +98,8 @@ static bool measure(const sp_workload *workload, const options *chosen, sp_figur
     done = done && sp_bench_run(&setup, chosen->ticks, thread_time, figures, error);
     sp_crew *crew = done ? sp_crew_create(2) : NULL;
     done = done && (crew || sp_fail(error, "could not start a second thread.")) &&
-           sp_bench_speedup(&setup, sp_max(chosen->ticks / 2, 2), sp_crew_parallel(crew),
-                            passed_time, &figures->two_thread_speedup, error);
+           sp_bench_speedup(&setup, chosen->ticks, sp_crew_parallel(crew), passed_time,
+                            &figures->two_thread_speedup, error);
     sp_crew_destroy(crew);
     sp_stage_destroy(&stage);
     return done;
