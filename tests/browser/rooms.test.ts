@@ -38,9 +38,15 @@ test("Play starts at once; a latecomer takes a bot's seat, and keeps it in a new
   await press(late, "Take a bot's seat");
   await late.getByRole("button", { name: "Sit here" }).first().click();
   await host.getByTitle(/^Late: /).waitFor();
+  await late.locator(".shares .own").waitFor();
 
   const [link, again] = [late.url(), await late.context().newPage()];
   await late.goto("about:blank");
+  await until("the old tab has left its ticket", async () =>
+    (await late.context().storageState()).origins.some(({ localStorage }) =>
+      localStorage.some(({ name }) => name === "spate.ticket"),
+    ),
+  );
   await again.goto(link);
   await again
     .locator(".shares .own")
