@@ -33,7 +33,7 @@ bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency
         return true;
     }
     bool put = sp_outbox_put(&connection->outbox, packet, urgency, lobby->now);
-    if (held)
+    if (held && !sp_outbox_is_crowded(&connection->outbox))
         sp_crowd_queue(connection);
     else
         write_outbox(connection);

@@ -72,7 +72,10 @@ sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *serv
 
 static void close_connection(sp_connection *connection) {
     sp_lobby *lobby = connection->lobby;
-    if (connection->turn && connection->goodbye) sp_connection_take_turn(connection);
+    if (connection->turn && connection->goodbye) {
+        sp_outbox_drop_pictures(&connection->outbox); /* so that a result is sure of a place */
+        sp_connection_take_turn(connection);
+    }
     sp_crowd_forget(connection);
     if (connection->room) sp_room_remove(connection);
     TAILQ_REMOVE(&lobby->connections, connection, in_lobby);

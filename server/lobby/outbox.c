@@ -6,13 +6,15 @@
 enum { MOST_JOINED_BYTES = 12 << 10 };
 
 bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_urgency urgency, sp_time now) {
-    for (int i = 0; urgency == SP_LATEST && i < outbox->count; i++) {
+    for (int i = outbox->count - 1; urgency == SP_LATEST && i >= 0; i--) {
+        if (outbox->waiting[i].urgency == SP_VITAL) break;
         if (outbox->waiting[i].urgency != SP_LATEST) continue;
         sp_packet_release(outbox->waiting[i].packet);
         outbox->waiting[i].packet = sp_packet_hold(packet);
         return true;
     }
-    if (outbox->count >= (urgency >= SP_PASSING ? SP_OUTBOX_PACKETS / 2 : SP_OUTBOX_PACKETS))
+    if (outbox->count == SP_OUTBOX_PACKETS ||
+        (urgency >= SP_PASSING && sp_outbox_is_crowded(outbox)))
         return false;
     outbox->waiting[outbox->count].packet = sp_packet_hold(packet);
     outbox->waiting[outbox->count].since = now;

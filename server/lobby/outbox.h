@@ -10,8 +10,8 @@ enum { SP_OUTBOX_PACKETS = 48 };
 /* What becomes of a packet when the socket is slow. */
 typedef enum {
     SP_VITAL,    /* it must arrive; if there is no room for it, the connection is lost */
-    SP_LATEST,   /* vital, but it takes the place of the last of its kind, if that still waits */
-    SP_PASSING,  /* it is dropped if the outbox is half full */
+    SP_LATEST,   /* vital, but replaces the last of its kind, if no vital one has come since */
+    SP_PASSING,  /* it is dropped if the outbox is crowded */
     SP_PICTURES, /* passing, and dropped too when the viewer falls behind */
 } sp_urgency;
 
@@ -23,6 +23,10 @@ typedef struct {
         sp_urgency urgency;
     } waiting[SP_OUTBOX_PACKETS];
 } sp_outbox;
+
+static inline bool sp_outbox_is_crowded(const sp_outbox *outbox) {
+    return outbox->count >= SP_OUTBOX_PACKETS / 2;
+}
 
 /* Holds the packet, or returns false if it was dropped. */
 bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_urgency urgency, sp_time now);

@@ -15,6 +15,8 @@ enum {
     WIDEST_TURN = 48, /* from the best edge; a good edge beyond it goes another way round a wall */
 };
 
+_Static_assert(SP_UNREACHED + (SP_LONGEST_WAY >> 8) < 1 << 24, "an offer must not wrap round");
+
 typedef struct {
     sp_leaf_id leaf;
     uint32_t distance;

@@ -10,7 +10,7 @@
 enum {
     SP_WINDOW_SIDE = 64,
     /* A field holds distances up to here, and leaves that lie farther get exactly this. */
-    SP_UNREACHED = (1 << 24) - 1024,
+    SP_UNREACHED = (1 << 24) - 2048,
 };
 
 typedef struct {

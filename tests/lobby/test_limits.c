@@ -300,6 +300,58 @@ TEST(a_crowd_is_written_to_seldom_and_a_few_at_a_time_and_misses_nothing) {
     rig_destroy(world);
 }
 
+/* Eve watches a server that is short of time, so all that is sent to her waits for her turn. */
+static party open_strained_party(sp_meters *meters) {
+    rig *world = create_gentle_rig(2, 0);
+    *meters = (sp_meters){.clock = stopped_clock};
+    world->services.meters = meters;
+    rig_start(world);
+    party all = gather(world);
+    run_at_load(world, 95, 5);
+    return all;
+}
+
+static void configure_at_once(client *host, const char *map) {
+    spate_ClientMessage message = {.which_kind = spate_ClientMessage_configure_tag};
+    snprintf(message.kind.configure.map, sizeof message.kind.configure.map, "%s", map);
+    require(sp_link_send(&host->link, &message));
+}
+
+TEST(a_burst_of_news_does_not_overflow_a_spectator_who_waits_a_turn) {
+    sp_meters meters;
+    party all = open_strained_party(&meters);
+    for (int i = 0; i < 60; i++)
+        configure_at_once(all.ada, i % 2 ? "field" : "yard");
+    rig_run(all.world, 500);
+    assert_phase(all.eve, spate_PHASE_LOBBY);
+    assert_string_equal(all.eve->link.room.map, "field");
+    rig_destroy(all.world);
+}
+
+static void require_result_in_its_phase(void *self, const spate_ServerMessage *message) {
+    if (message->which_kind == spate_ServerMessage_result_tag)
+        assert_phase(self, spate_PHASE_RESULT);
+}
+
+TEST(a_later_state_of_the_room_does_not_overtake_a_result) {
+    sp_meters meters;
+    party all = open_strained_party(&meters);
+    all.eve->on_message = require_result_in_its_phase;
+    for (int match = 1; match <= 4; match++) {
+        begin_match(all.ada);
+        run_at_load(all.world, 95, 1);
+        rig_run(all.world, 50 * match); /* so that it ends at another point of her turn */
+        sp_link_send(&all.ada->link,
+                     &(spate_ClientMessage){.which_kind = spate_ClientMessage_abort_tag});
+        while (all.ada->results < match)
+            rig_run(all.world, 1);
+        configure_at_once(all.ada, match % 2 ? "field" : "yard");
+        rig_run(all.world, 500);
+        assert_int_equal(all.eve->results, match);
+    }
+    rig_destroy(all.world);
+}
+
 TEST(metrics_count_what_happens) {
     party all = open_match(2);
     rig *world = all.world;
@@ -393,6 +445,8 @@ RUN_TESTS(CASE(the_limits_are_as_promised_unless_the_host_changes_them),
           CASE(friends_with_stale_tokens_are_not_taken_for_guessers),
           CASE(under_overload_spectators_get_less_and_players_lose_nothing),
           CASE(a_crowd_is_written_to_seldom_and_a_few_at_a_time_and_misses_nothing),
+          CASE(a_burst_of_news_does_not_overflow_a_spectator_who_waits_a_turn),
+          CASE(a_later_state_of_the_room_does_not_overtake_a_result),
           CASE(metrics_count_what_happens),
           CASE(a_flood_of_joins_is_summed_up_in_a_log_of_json_lines),
           CASE(draining_lets_a_match_finish_and_starts_no_more),
