@@ -84,7 +84,8 @@ bool sp_agones_plan_hear(sp_agones_plan *plan, const sp_agones_call *call, const
     }
     if (call->json[0]) return true;
     json_t *record = json_loads(body, 0, NULL);
-    bool has_state = *text_at(json_object_get(record, "status"), "state");
+    /* The state is empty at first if Agones' local server was given a file with none. */
+    bool has_state = json_is_string(json_object_get(json_object_get(record, "status"), "state"));
     if (has_state) plan_changes(plan, record, present, now);
     json_decref(record);
     return has_state;

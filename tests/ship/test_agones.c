@@ -131,6 +131,7 @@ static void finish(program *server, sidecar *mock) {
 
 TEST(it_is_allocated_while_people_play_and_ready_otherwise) {
     sidecar mock = start_sidecar();
+    mock.state = ""; /* as in Agones' local mode */
     program server;
     peer players[2];
     start_server(&server, WORDS("--seat-time", "1"));
