@@ -91,8 +91,8 @@ const sp_named_map *sp_catalog_load_with(sp_catalog *catalog, const char *name_o
 const sp_named_map *sp_catalog_load(sp_catalog *catalog, const char *name_or_path,
                                     sp_error *error) {
     const sp_named_map *found = sp_catalog_find(catalog, name_or_path);
-    return found ? found
-                 : sp_catalog_load_with(catalog, name_or_path, &(sp_map_options){0}, NULL, error);
+    const sp_map_options as_it_is = {.no_flags = true};
+    return found ? found : sp_catalog_load_with(catalog, name_or_path, &as_it_is, NULL, error);
 }
 
 bool sp_catalog_load_built_ins(sp_catalog *catalog, sp_error *error) {

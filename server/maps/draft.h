@@ -13,6 +13,7 @@ typedef struct {
     bool invert;
     int scale;
     bool starts_are_rough; /* so one that lies on a wall is moved with no note */
+    bool no_flags;         /* so only its JSON file can mend it */
     bool is_upload;        /* so no option can mend it */
 } sp_draft;
 

@@ -166,6 +166,23 @@ static bool lay_auras(sp_map *map, sp_error *error) {
     return true;
 }
 
+static const char *cure_for_floor(const sp_draft *draft, int needed) {
+    const sp_map *map = &draft->named->map;
+    bool by_file = draft->no_flags;
+    if (draft->is_upload) return "Draw dark walls on a light floor, with more room between them.";
+    if (draft->report->floor_cells >= needed)
+        return by_file ? "Give a larger \"scale\" in its JSON file." : "Give a larger --scale.";
+    if (map->floor_cells && map->width * map->height < 4 * needed)
+        return by_file ? "Draw it larger, or put {\"scale\": 4} in a JSON file of the same name."
+                       : "Draw it larger, or give a larger --scale, such as 4.";
+    if (draft->invert)
+        return by_file ? "Inverted, light pixels are walls. Take \"invert\" out of its JSON file."
+                       : "Inverted, light pixels are walls. Try it without --invert.";
+    return by_file ? "Dark pixels are walls. If this map is drawn light on dark, put "
+                     "{\"invert\": true} in a JSON file of the same name."
+                   : "Dark pixels are walls. If this map is drawn light on dark, add --invert.";
+}
+
 static bool check_floor(const sp_draft *draft, sp_error *error) {
     const sp_map *map = &draft->named->map;
     int needed = 2 * SP_LEAST_FLOOR_PER_TEAM;
@@ -175,13 +192,7 @@ static bool check_floor(const sp_draft *draft, sp_error *error) {
                      map->floor_cells, needed);
     else
         sp_error_set(error, "the picture is all wall: it has no floor cells.\n");
-    const char *cure = "Dark pixels are walls. If this map is drawn light on dark, add --invert.";
-    if (draft->invert) cure = "Inverted, light pixels are walls. Try it without --invert.";
-    if (map->floor_cells && map->width * map->height < 4 * needed)
-        cure = "Draw it larger, or give a larger --scale, such as 4.";
-    if (draft->report->floor_cells >= needed) cure = "Give a larger --scale.";
-    if (draft->is_upload) cure = "Draw dark walls on a light floor, with more room between them.";
-    sp_text_append(error->text, sizeof error->text, "%s", cure);
+    sp_text_append(error->text, sizeof error->text, "%s", cure_for_floor(draft, needed));
     return false;
 }
 

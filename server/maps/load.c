@@ -71,6 +71,7 @@ static sp_draft begin(sp_named_map *map, sp_map_report *report) {
 
 static bool finish(sp_draft *draft, const sp_map_options *options, sp_error *error) {
     draft->invert |= options->invert;
+    draft->no_flags = options->no_flags;
     if (options->scale) draft->scale = options->scale;
     return sp_draft_finish(draft, options->most_cells, error);
 }

@@ -28,6 +28,7 @@ typedef struct {
     bool invert;
     int scale;      /* in thousandths; wins over the map's own */
     int most_cells; /* after scaling */
+    bool no_flags;  /* --invert and --scale do not reach it, so errors point to its JSON file */
 } sp_map_options;
 
 /* --invert and --scale. */

@@ -58,6 +58,27 @@ TEST(a_folder_gives_its_maps_and_reports_its_bad_files) {
     remove_tree(&tree);
 }
 
+TEST(a_map_that_no_flag_reaches_is_told_to_use_its_json_file) {
+    scratch tree = {0};
+    put_picture(&tree, "dark.png", plain_picture(50, 50, BLACK));
+    put_picture(&tree, "good.png", yard_picture());
+    put_picture(&tree, "tiny.png", plain_picture(12, 12, WHITE));
+    assert_int_equal(load_folder(&tree), 2);
+    assert_contains(faults, "{\"invert\": true}");
+    assert_contains(faults, "{\"scale\": 4}");
+    assert_null(strstr(faults, " --"));
+    sp_error error;
+    assert_null(sp_catalog_load(&catalog, tree_path(&tree, "dark.png"), &error));
+    assert_contains(error.text, "{\"invert\": true}");
+    sp_catalog_destroy(&catalog);
+
+    put_text(&tree, "dark.json", "{\"invert\": true}");
+    put_text(&tree, "tiny.json", "{\"scale\": 4}");
+    assert_int_equal(load_folder(&tree), 0);
+    sp_catalog_destroy(&catalog);
+    remove_tree(&tree);
+}
+
 TEST(a_folder_of_too_many_maps_is_cut_off_with_one_message) {
     scratch tree = {0};
     put_picture(&tree, "0", plain_picture(30, 30, WHITE));
@@ -118,6 +139,7 @@ TEST(a_thumbnail_keeps_the_maps_shape_and_colours) {
 }
 
 RUN_TESTS(CASE(a_folder_gives_its_maps_and_reports_its_bad_files),
+          CASE(a_map_that_no_flag_reaches_is_told_to_use_its_json_file),
           CASE(a_folder_of_too_many_maps_is_cut_off_with_one_message),
           CASE(a_folder_with_no_map_is_an_error),
           CASE(the_built_in_maps_need_no_mending_and_run_from_duels_to_32_teams),
