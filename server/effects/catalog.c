@@ -1,6 +1,7 @@
 #include "server/effects/catalog.h"
 
 #include "common/base/embedded.h"
+#include "common/base/numbers.h"
 #include "common/base/text.h"
 #include "server/effects/reader.h"
 
@@ -13,13 +14,17 @@
 
 extern const sp_embedded SP_BUILT_IN_EFFECTS[];
 
-static const char SUFFIX[] = ".json";
+/* Notepad adds .txt, and hides that it did. */
+static const char *const SUFFIXES[] = {".json", ".json.txt"};
 
 static size_t stem_length(const char *file) {
     size_t length = strlen(file);
-    size_t suffix = sizeof SUFFIX - 1;
-    return length > suffix && strcasecmp(file + length - suffix, SUFFIX) == 0 ? length - suffix
-                                                                              : length;
+    for (int i = 0; i < SP_COUNT(SUFFIXES); i++) {
+        size_t suffix = strlen(SUFFIXES[i]);
+        if (length > suffix && strcasecmp(file + length - suffix, SUFFIXES[i]) == 0)
+            return length - suffix;
+    }
+    return length;
 }
 
 /* An effect's name is its file's, in lower case. False if that will not do; it gives one anyway. */

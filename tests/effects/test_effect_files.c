@@ -102,6 +102,7 @@ TEST(a_hosts_folder_replaces_and_adds_effects) {
     write_effect(&place, "Spark.JSON", "{'layers': []}");
     write_effect(&place, "rain.json", SOURCE " 'soft': true}");
     write_effect(&place, "._rain.json", "left by macOS");
+    write_effect(&place, "trail.json.txt", "{'layers': []}");
     write_effect(&place, "notes.txt", "not an effect");
     size_t size;
     sp_error error;
@@ -109,6 +110,7 @@ TEST(a_hosts_folder_replaces_and_adds_effects) {
     uint8_t *bytes = sp_effects_compile(place.folder, &size, &error);
     require(bytes && sp_effect_set_read(&set, bytes, size));
     assert_int_equal(sp_effect_set_find(&set, "spark")->layer_count, 0);
+    assert_int_equal(sp_effect_set_find(&set, "trail")->layer_count, 0);
     assert_true(sp_effects_require(bytes, size, "rain", &error));
     assert_true(sp_effects_require(bytes, size, "snow", &error));
     assert_false(sp_effects_require(bytes, size, "rian", &error));
