@@ -67,7 +67,28 @@ static bool to_nanoseconds(int64_t *number, const char *unit) {
     return factor;
 }
 
+/* The unit is cut off first: in 500M it is megabytes, and not millions of them. */
+static sp_number_reading read_megabytes(const char *text, int64_t *number) {
+    char figure[64];
+    if (strlen(text) >= sizeof figure) return SP_NOT_A_NUMBER;
+    sp_text_copy(figure, sizeof figure, text);
+    sp_text_trim(figure);
+    char *unit = figure + strlen(figure);
+    while (unit > figure && isalpha((uint8_t)unit[-1]))
+        unit--;
+    int places = 0;
+    if (is_one_of(unit, WORDS("G", "GB")))
+        places = 3;
+    else if (is_one_of(unit, WORDS("T", "TB")))
+        places = 6;
+    else if (*unit && !is_one_of(unit, WORDS("M", "MB")))
+        return SP_NOT_A_NUMBER;
+    *unit = '\0';
+    return sp_text_number(figure, places, number, NULL);
+}
+
 static sp_number_reading read_number(const sp_option *option, const char *text, int64_t *number) {
+    if (counts(option, "MEGABYTES")) return read_megabytes(text, number);
     const char *unit = "";
     sp_number_reading reading = sp_text_number(text, places_of(option), number, &unit);
     if (reading != SP_NUMBER_READ && counts(option, "0|1")) {
@@ -107,6 +128,9 @@ static bool set_number(const sp_option *option, const char *label, void *value, 
         sp_text_append(
             error->text, sizeof error->text, " The nearest is %s.",
             show_number(option, number < option->least ? option->least : option->most).text);
+    if (reading == SP_NOT_A_NUMBER && counts(option, "MEGABYTES"))
+        sp_text_append(error->text, sizeof error->text,
+                       " Its unit is MB, unless GB or TB follows.");
     if (reading == SP_NUMBER_AMBIGUOUS)
         sp_text_append(error->text, sizeof error->text,
                        " That mark could set off thousands or a fraction: write 1500 or 1.5.");

@@ -57,6 +57,8 @@ static void print_row(const sp_option *option, bool with_variable, FILE *out) {
     const char *values = option->kind == SP_OPTION_FLAG ? "yes or no" : option->value_name;
     if (values && strcmp(values, "SECONDS") == 0)
         sp_text_append(range.text, sizeof range.text, " s");
+    if (values && strcmp(values, "MEGABYTES") == 0)
+        sp_text_append(range.text, sizeof range.text, " MB");
     fprintf(out, "| `%s` |", option->name);
     if (with_variable) fprintf(out, " `%s` |", sp_variable_of(option).text);
     print_cell(range.text[0] ? range.text : values, out);

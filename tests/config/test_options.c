@@ -6,7 +6,7 @@
 #include "tests/support/test.h"
 
 typedef struct {
-    int count, limit, share, scale, kind;
+    int count, limit, share, scale, kind, size;
     sp_time wait;
     bool loud;
     const char *name;
@@ -26,6 +26,7 @@ static const sp_option OPTIONS[] = {
     {OPTION(wait, SECONDS, "SECONDS", 600 * SP_SECOND)},
     {OPTION(loud, FLAG, NULL, 0)},
     {OPTION(name, TEXT, "NAME", 0)},
+    {OPTION(size, NUMBER, "MEGABYTES", 1000000000)},
     {0}};
 
 static sp_error error;
@@ -88,6 +89,17 @@ TEST(a_value_may_carry_its_unit) {
     assert_refused("--wait", "1:75", "seconds");
 }
 
+TEST(a_size_is_in_megabytes_unless_it_names_a_larger_unit) {
+    static const char *const FORMS[] = {"1500", "1,500",  "1500M",    "1500 mb ", "1500\u00a0MB",
+                                        "1.5G", "1.5 GB", "0.0015TB", "1.5e3"};
+    for (int i = 0; i < SP_COUNT(FORMS); i++)
+        assert_int_equal(parsed("--size", FORMS[i]).size, 1500);
+    static const char *const WRONG[] = {"", "GB", "500k", "500 kB", "2 GiB", "1.5"};
+    for (int i = 0; i < SP_COUNT(WRONG); i++)
+        assert_refused("--size", WRONG[i], "Its unit is MB");
+    assert_refused("--size", "1,5 GB", "thousands or a fraction");
+}
+
 TEST(names_and_choices_ignore_case_and_a_slip_gets_the_nearest) {
     assert_int_equal(parsed("--KIND", "Open_Field").kind, 1);
     assert_refused("--kind", "cave",
@@ -143,6 +155,7 @@ TEST(text_is_made_safe_and_never_cut_inside_a_character) {
 
 RUN_TESTS(CASE(a_number_may_be_written_as_people_write_it),
           CASE(a_number_that_could_be_misread_is_refused), CASE(a_value_may_carry_its_unit),
+          CASE(a_size_is_in_megabytes_unless_it_names_a_larger_unit),
           CASE(names_and_choices_ignore_case_and_a_slip_gets_the_nearest),
           CASE(text_reads_the_same_however_it_was_saved),
           CASE(text_is_made_safe_and_never_cut_inside_a_character))
