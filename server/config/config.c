@@ -191,6 +191,11 @@ static bool read_file(sp_config *config, const sp_option_group *groups, sp_error
         const sp_ini_entry *entry = &config->ini.entries[i];
         if (!entry->key) room = sp_config_room_name(config, entry->section);
         if (room && strcasecmp(room, "main") != 0) continue;
+        if (entry->key && strcasecmp(entry->key, "password") == 0) {
+            sp_error_set(error,
+                         "the room main is open to all. Put the password under [room NAME].");
+            return sp_config_blame_line(config, entry->line, error);
+        }
         if (entry->key && !sp_config_apply(config, entry, groups, &config->origins, error))
             return false;
         if (!entry->key && !room && !check_section(entry->section, groups, error))

@@ -82,6 +82,7 @@ TEST(a_fault_names_the_file_the_line_and_the_nearest_choice) {
         {"[room a]\nlisten = :1", "go under [server]"},
         {"[room a]\nteams = 2\nbots = 3", "line 3: 3 bots do not fit 2 teams"},
         {"[room a]\nparticles = 1M", "line 1: confluence: 1,000,000 particles"},
+        {"[room main]\npassword = x", "line 2: the room main is open to all"},
         {"[room a]\npassword = #1", "Put the password in quotes"},
         {"[room a]\nmap = delta\nrotation = floes", "not both"}};
     scratch tree = {0};
