@@ -87,14 +87,15 @@ test("a match that is stopped in its countdown does not leave the next one over"
   const game = new Game(await openScene(), speaker as unknown as Speaker);
   const { messages } = replay(1 << 20);
   const map = messages.find((message) => message.map);
-  const room = messages.find((message) => message.room)?.room;
-  const result = messages.find((message) => message.result)?.result;
+  const state = messages.find((message) => message.room);
+  const ending = messages.find((message) => message.result);
+  const [room, result] = [state?.room, ending?.result];
   const [first, second] = messages.filter(({ frame }) => frame);
-  assert.ok(map && room && result && first && second);
+  assert.ok(map && state && room && ending && result && first && second);
   const play = (match: number, frames: ServerMessage[], winners: number[]): void => {
-    game.take({ room: { ...room, match, phase: Phase.PHASE_COUNTDOWN } });
+    game.take({ ...state, room: { ...room, match, phase: Phase.PHASE_COUNTDOWN } });
     for (const frame of frames) game.take(frame);
-    game.take({ result: { ...result, match, winners } });
+    game.take({ ...ending, result: { ...result, match, winners } });
   };
 
   game.take(map);
