@@ -29,9 +29,6 @@ sp_time sp_crowd_next_turn(const sp_lobby *lobby) {
     return first ? first->turn : SP_NEVER;
 }
 
-sp_connection *sp_crowd_call(sp_lobby *lobby) {
-    if (sp_crowd_next_turn(lobby) > lobby->now) return NULL;
-    sp_connection *first = TAILQ_FIRST(&lobby->crowd);
-    sp_crowd_forget(first);
-    return first;
+sp_connection *sp_crowd_due(const sp_lobby *lobby) {
+    return sp_crowd_next_turn(lobby) <= lobby->now ? TAILQ_FIRST(&lobby->crowd) : NULL;
 }

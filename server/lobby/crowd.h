@@ -17,5 +17,5 @@ void sp_crowd_forget(sp_connection *connection);
 /* When the first turn is due, or SP_NEVER. */
 sp_time sp_crowd_next_turn(const sp_lobby *lobby);
 
-/* Takes the connection whose turn it is out of the queue, or returns NULL if none is due. */
-sp_connection *sp_crowd_call(sp_lobby *lobby);
+/* The connection whose turn it is, or NULL. It leaves the queue by taking that turn. */
+sp_connection *sp_crowd_due(const sp_lobby *lobby);

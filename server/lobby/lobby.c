@@ -294,7 +294,7 @@ sp_time sp_lobby_advance(sp_lobby *lobby, sp_time now) {
 sp_time sp_lobby_serve_crowd(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
     sp_connection *next;
-    for (int turn = 0; turn < TURNS_AT_ONCE && (next = sp_crowd_call(lobby)); turn++)
+    for (int turn = 0; turn < TURNS_AT_ONCE && (next = sp_crowd_due(lobby)); turn++)
         sp_connection_take_turn(next);
     settle(lobby);
     return sp_crowd_next_turn(lobby);
