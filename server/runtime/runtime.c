@@ -128,8 +128,8 @@ static void run_worker(void *argument) {
         if (config->before_solving) config->before_solving(config->context);
         update_duties(self);
         bool worked = false;
-        duty *lender =
-            self->duties; /* matches on one arena share a solver, which stays in the cache */
+        /* Matches on one arena share a solver, which stays in the cache. */
+        duty *lender = self->duties;
         for (duty *match = self->duties; match < self->duties + self->duty_count; match++) {
             const sp_arena *arena = sp_live_arena(match->live);
             if (arena != sp_live_arena(lender->live)) lender = match;

@@ -11,7 +11,7 @@
 
 /* A thread that falls behind takes fewer bands, so there are several for each. Every band repeats
  * a few rows of its neighbours' work, so there are not many. */
-enum { BANDS_PER_THREAD = 8, MOST_BANDS = SP_MOST_TASKS, LEAST_BAND_ROWS = 16 };
+enum { BANDS_PER_THREAD = 8, LEAST_BAND_ROWS = 16 };
 
 static sp_point centre_of(sp_point cell) {
     return (sp_point){cell.x * SP_SUBCELLS + SP_SUBCELLS / 2,
@@ -174,7 +174,7 @@ sp_step sp_world_step(sp_world *world) {
 }
 
 typedef struct {
-    alignas(64) int gains[MOST_BANDS][SP_MAX_TEAMS];
+    alignas(64) int gains[SP_MOST_TASKS][SP_MAX_TEAMS];
     sp_step step;
     sp_step_kernel *kernel;
     int count;
@@ -197,7 +197,7 @@ static void step_particles(sp_world *world, const sp_parallel *parallel) {
     all.kernel = sp_simd_kernel(world->setup.simd);
     all.count = 1;
     if (parallel && parallel->threads > 1) {
-        int most = sp_clamp(world->board.height / LEAST_BAND_ROWS, 1, MOST_BANDS);
+        int most = sp_clamp(world->board.height / LEAST_BAND_ROWS, 1, SP_MOST_TASKS);
         all.count = sp_min(parallel->threads * BANDS_PER_THREAD, most);
         parallel->run(parallel->context, step_band, &all, all.count);
     } else {
