@@ -7,7 +7,7 @@ typedef struct {
     const char *listen, *allowed_origins, *token_file, *record, *replay, *effects, *rotation;
     const char *proxies;
     bool everywhere, uploads;
-    int bots, record_megabytes, spectator_delay;
+    int bots, record_megabytes, spectator_delay, threads;
     int log_format;
 } sp_serve_options;
 

@@ -8,6 +8,7 @@
 #include "server/config/reference.h"
 #include "server/config/rooms.h"
 #include "server/effects/catalog.h"
+#include "server/runtime/clock.h"
 #include "server/runtime/scribe_folder.h"
 
 #include <stdlib.h>
@@ -118,6 +119,7 @@ static bool prepare_rooms(plan *made, sp_error *error) {
     lobby->seed = stage->seed < 0 ? drawn : (uint64_t)stage->seed;
     lobby->simd = stage->simd;
     lobby->spectator_delay = made->chosen.spectator_delay;
+    lobby->cores = made->chosen.threads ? made->chosen.threads : sp_core_count();
     lobby->allows_uploads = made->chosen.uploads;
     lobby->logs_json = made->chosen.log_format == 1;
     return sp_rooms_read(&made->file, made->chosen.rotation, &stage->catalog, lobby, error) &&

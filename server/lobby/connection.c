@@ -107,16 +107,6 @@ bool sp_connection_is_exempt(const sp_connection *connection) {
            sp_guard_exempts(&connection->lobby->config.limits, &connection->address);
 }
 
-bool sp_connection_afford(sp_connection *connection, int cells, sp_error *error) {
-    enum { CELLS_A_SECOND = 1 << 20, SECONDS_IN_A_BURST = 32 };
-    sp_time cost = cells * SP_SECOND / CELLS_A_SECOND + 1;
-    int burst = (int)sp_earlier(SECONDS_IN_A_BURST * SP_SECOND / cost, INT32_MAX);
-    return sp_connection_is_exempt(connection) ||
-           sp_allowance_spend(&connection->guard->work, cost, burst, connection->lobby->now) ||
-           sp_fail(error,
-                   "Your address has had too many large maps prepared. Try again in a moment.");
-}
-
 void sp_connection_review(sp_connection *connection) {
     sp_time now = connection->lobby->now;
     sp_time oldest = connection->writing ? sp_outbox_oldest(&connection->outbox) : SP_NEVER;

@@ -26,9 +26,6 @@ bool sp_connection_dismiss(sp_connection *connection, spate_Reason reason, const
 /* Whether it is spared what is held against an address: it is the operator's, or loopback's. */
 bool sp_connection_is_exempt(const sp_connection *connection);
 
-/* Charges the client's address for having a map of this many cells prepared. */
-bool sp_connection_afford(sp_connection *connection, int cells, sp_error *error);
-
 /* Judges the link, and drops the frames that wait for a viewer who is behind. */
 void sp_connection_review(sp_connection *connection);
 

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "server/lobby/cinema.h"
+#include "server/lobby/launch.h"
 #include "server/lobby/news.h"
 #include "server/lobby/room.h"
 
@@ -68,43 +69,6 @@ static void make_up_name(sp_lobby *lobby, char *name) {
     } while (sp_room_find(lobby, name));
 }
 
-static int count_replays(const sp_lobby *lobby) {
-    int count = 0;
-    const sp_room *room;
-    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
-        count += room->cinema && !room->standing;
-    return count;
-}
-
-static bool may_create(sp_connection *connection, const spate_Join *join) {
-    sp_lobby *lobby = connection->lobby;
-    const sp_limits *limits = &lobby->config.limits;
-    int rooms_each = sp_divide_up(sp_guard_most_connections(limits), 4) + 8;
-    if (sp_lobby_is_closing(lobby))
-        return sp_connection_dismiss(connection, spate_REASON_SHUTTING_DOWN,
-                                     "The server is shutting down.");
-    if (sp_room_find(lobby, join->room))
-        return sp_connection_dismiss(connection, spate_REASON_ROOM_EXISTS,
-                                     "There is already a room called %s.", join->room);
-    if (lobby->room_count >= limits->max_rooms)
-        return sp_connection_dismiss(
-            connection, spate_REASON_SERVER_FULL,
-            "The server has reached its limit of %d rooms. Join one of them, or try later.",
-            limits->max_rooms);
-    if (connection->guard->rooms >= rooms_each && !sp_guard_exempts(limits, &connection->address))
-        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
-                                     "Your address has reached the limit of %d rooms.", rooms_each);
-    if (!join->recording[0]) return true;
-    if (count_replays(lobby) >= limits->max_replays)
-        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
-                                     "The server has reached its limit of %d replays at once. Try "
-                                     "later, or download the recording.",
-                                     limits->max_replays);
-    sp_error error;
-    return sp_connection_afford(connection, 1 << 20, &error) ||
-           sp_connection_dismiss(connection, spate_REASON_TOO_FAST, "%s", error.text);
-}
-
 static sp_room *create_room(sp_connection *connection, spate_Join *join) {
     sp_lobby *lobby = connection->lobby;
     char path[SP_PATH_BYTES];
@@ -116,7 +80,7 @@ static sp_room *create_room(sp_connection *connection, spate_Join *join) {
         return NULL;
     }
     if (!join->room[0]) make_up_name(lobby, join->room);
-    if (!may_create(connection, join)) return NULL;
+    if (!sp_launch_check_new_room(connection, join)) return NULL;
     sp_room *room = sp_room_create(lobby, join->room);
     if (room) {
         room->password = sp_secret_of(join->password);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/lobby/allowance.h"
+#include "server/lobby/budget.h"
 #include "server/lobby/lobby.h"
 
 enum { SP_SECRET_BYTES = 128, SP_GUARD_SLOTS = 1 << 16, SP_MOST_SANCTIONS = 32 };
@@ -13,7 +14,7 @@ typedef struct {
     int connections, rooms, failures;
     sp_time last_failure;
     sp_allowance tokens; /* that held no seat */
-    sp_allowance work;   /* that it has asked of the builder */
+    sp_address_budget budget;
 } sp_guard_slot;
 
 typedef struct {

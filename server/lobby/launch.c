@@ -36,6 +36,17 @@ static void on_end(void *context) {
     free(held);
 }
 
+bool sp_launch_charge(sp_connection *connection, int cells, sp_error *error) {
+    enum { CELLS_A_SECOND = 1 << 20, SECONDS_IN_A_BURST = 32 };
+    sp_time cost = cells * SP_SECOND / CELLS_A_SECOND + 1;
+    int burst = (int)sp_earlier(SECONDS_IN_A_BURST * SP_SECOND / cost, INT32_MAX);
+    return sp_connection_is_exempt(connection) ||
+           sp_allowance_spend(&connection->guard->budget.work, cost, burst,
+                              connection->lobby->now) ||
+           sp_fail(error,
+                   "Your address has had too many large maps prepared. Try again in a moment.");
+}
+
 static int64_t cells_of(const sp_room *room) {
     return (int64_t)room->screen.cells * (room->gallery ? 2 : 1);
 }
@@ -61,8 +72,9 @@ bool sp_launch_check_cells(const sp_room *room, int64_t cells, const sp_connecti
                    sp_grouped(most / SHARES).text);
 }
 
-static bool check_capacity(const sp_room *room, const sp_connection *asker, sp_error *error) {
-    if (!sp_launch_check_cells(room, cells_of(room), asker, error)) {
+static bool check_capacity(const sp_room *room, int64_t cells, const sp_connection *asker,
+                           sp_error *error) {
+    if (!sp_launch_check_cells(room, cells * (room->gallery ? 2 : 1), asker, error)) {
         sp_text_append(error->text, sizeof error->text, " Choose a smaller map, or wait.");
         return false;
     }
@@ -109,11 +121,15 @@ static sp_live *create_live(const sp_room *room, ties *held) {
     return live;
 }
 
-bool sp_launch(sp_room *room, sp_connection *asker, sp_error *error) {
+bool sp_launch_check(sp_room *room, const sp_settings *settings, sp_connection *asker,
+                     sp_error *error) {
+    int cells = settings->map->map.width * settings->map->map.height;
+    return check_capacity(room, cells, asker, error) &&
+           (!asker || sp_launch_charge(asker, cells, error));
+}
+
+bool sp_launch(sp_room *room, sp_error *error) {
     const sp_services *services = &room->lobby->services;
-    if (!check_capacity(room, asker, error) ||
-        (asker && !sp_connection_afford(asker, room->screen.cells, error)))
-        return false;
     ties *held = calloc(1, sizeof *held);
     sp_live *live = held ? create_live(room, held) : NULL;
     if (!live) {
@@ -126,9 +142,11 @@ bool sp_launch(sp_room *room, sp_connection *asker, sp_error *error) {
         held->feed = sp_feed_create((sp_gallery_longest_wait(room) + FOLLOWER_SLACK) *
                                     room->settings.rules.tick_rate);
     if (services->archive.scribe)
-        held->recording =
-            services->archive.record(services->archive.scribe, room->name, room->settings.map->name,
-                                     room->unlisted || room->password.text[0]);
+        held->recording = services->archive.record(
+            services->archive.scribe,
+            &(sp_recording_request){
+                room->name, room->settings.map->name, room->unlisted || room->password.text[0],
+                room->maker ? (uint32_t)(room->maker - room->lobby->guard.slots) + 1 : 0});
     if (!services->play(services->context, live)) {
         if (held->recording) services->archive.release(held->recording);
         sp_live_release(live);
@@ -139,4 +157,41 @@ bool sp_launch(sp_room *room, sp_connection *asker, sp_error *error) {
     room->recording_failed = false;
     sp_gallery_begin(room, held->feed);
     return true;
+}
+
+static int count_replays(const sp_lobby *lobby) {
+    int count = 0;
+    const sp_room *room;
+    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
+        count += room->cinema && !room->standing;
+    return count;
+}
+
+bool sp_launch_check_new_room(sp_connection *connection, const spate_Join *join) {
+    sp_lobby *lobby = connection->lobby;
+    const sp_limits *limits = &lobby->config.limits;
+    int rooms_each = sp_divide_up(sp_guard_most_connections(limits), 4) + 8;
+    if (sp_lobby_is_closing(lobby))
+        return sp_connection_dismiss(connection, spate_REASON_SHUTTING_DOWN,
+                                     "The server is shutting down.");
+    if (sp_room_find(lobby, join->room))
+        return sp_connection_dismiss(connection, spate_REASON_ROOM_EXISTS,
+                                     "There is already a room called %s.", join->room);
+    if (lobby->room_count >= limits->max_rooms)
+        return sp_connection_dismiss(
+            connection, spate_REASON_SERVER_FULL,
+            "The server has reached its limit of %d rooms. Join one of them, or try later.",
+            limits->max_rooms);
+    if (connection->guard->rooms >= rooms_each && !sp_guard_exempts(limits, &connection->address))
+        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
+                                     "Your address has reached the limit of %d rooms.", rooms_each);
+    if (!join->recording[0]) return true;
+    if (count_replays(lobby) >= limits->max_replays)
+        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
+                                     "The server has reached its limit of %d replays at once. Try "
+                                     "later, or download the recording.",
+                                     limits->max_replays);
+    sp_error error;
+    return sp_launch_charge(connection, 1 << 20, &error) ||
+           sp_connection_dismiss(connection, spate_REASON_TOO_FAST, "%s", error.text);
 }

@@ -31,6 +31,10 @@ const sp_option SP_LIMIT_OPTIONS[] = {
     TIME("handshake-time", handshake_time, "5", "how long a newcomer has to say hello"),
     TIME("silence-time", silence_time, "15", "how long a client may send nothing"),
     TIME("seat-time", seat_time, "120", "how long a seat is kept for a player who drops out"),
+    TIME("idle-time", idle_time, "60",
+         "how long a player may keep others waiting in a standing room"),
+    TIME("pause-time", pause_time, "60",
+         "how long a match may be paused in all, while others play in it"),
     TIME("drain-time", drain_time, "60", "how long matches may go on after SIGTERM"),
     {0},
 };

@@ -70,7 +70,7 @@ typedef struct {
     int max_replays;    /* rooms */
     int max_broadcasts; /* rooms */
     int max_upload_cells;
-    sp_time handshake_time, silence_time, seat_time, drain_time;
+    sp_time handshake_time, silence_time, seat_time, idle_time, pause_time, drain_time;
 } sp_limits;
 
 extern const sp_option SP_LIMIT_OPTIONS[];
@@ -94,6 +94,7 @@ typedef struct {
     const sp_standing_room *rooms; /* besides `main`, each with a name of its own */
     int room_count;
     sp_bytes effects; /* compiled */
+    int cores;        /* that threads and budgets are sized for */
     bool allows_uploads;
     bool logs_json;
 } sp_lobby_config;

@@ -40,7 +40,8 @@ bool sp_play_start(sp_room *room, sp_connection *asker, sp_error *error) {
     sp_lobby *lobby = room->lobby;
     if (!check_start(room, error)) return false;
     sp_settings_rotate(room);
-    if (!sp_launch(room, asker, error)) return false;
+    if (!sp_launch_check(room, &room->settings, asker, error) || !sp_launch(room, error))
+        return false;
     lobby->counts.matches++;
     room->seed = lobby->next_seed++;
     room->match_number++;

@@ -108,6 +108,7 @@ struct sp_room {
     uint32_t match_number;
     uint64_t seed;
     sp_live *live;
+    sp_room_budget budget;
     sp_arena *arena;      /* of the last match, for the next */
     spate_Ending verdict; /* why the lobby stopped the match, if it did */
     uint32_t verdict_winners;

@@ -2,6 +2,7 @@
 #include "server/lobby/upload.h"
 
 #include "common/base/text.h"
+#include "server/lobby/launch.h"
 #include "server/lobby/room.h"
 #include "server/lobby/settings.h"
 
@@ -70,7 +71,7 @@ static bool begin(sp_connection *sender, const spate_Upload *part, sp_error *err
     if (lobby->uploads >= MOST_AT_ONCE)
         return sp_fail(error, "The server is taking %d uploads already. Try again in a moment.",
                        MOST_AT_ONCE);
-    if (!sp_connection_afford(sender, lobby->config.limits.max_upload_cells, error)) return false;
+    if (!sp_launch_charge(sender, lobby->config.limits.max_upload_cells, error)) return false;
     sp_upload *upload = calloc(1, sizeof *upload);
     if (!upload) return sp_fail(error, "The server is out of memory.");
     upload->holders = 1;

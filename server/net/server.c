@@ -226,7 +226,8 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
         if (!server->scribe) return false;
     }
     server->meters.clock = sp_clock_now;
-    sp_runtime_config runtime = {.most_matches = lobby.limits.max_rooms + lobby.room_count,
+    sp_runtime_config runtime = {.cores = lobby.cores,
+                                 .most_matches = lobby.limits.max_rooms + lobby.room_count,
                                  .meters = &server->meters,
                                  .wake_lobby = wake_lobby,
                                  .context = server};

@@ -209,7 +209,7 @@ static bool start_hands(sp_runtime *runtime) {
 sp_runtime *sp_runtime_create(const sp_runtime_config *config, sp_error *error) {
     sp_runtime *runtime = calloc(1, sizeof *runtime);
     if (runtime) {
-        int cores = sp_core_count();
+        int cores = config->cores ? config->cores : sp_core_count();
         runtime->config = *config;
         runtime->config.tickers =
             sp_clamp(config->tickers ? config->tickers : cores / 2 + 1, 1, SP_USEFUL_THREADS);

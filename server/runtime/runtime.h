@@ -9,7 +9,8 @@
 typedef struct sp_runtime sp_runtime;
 
 typedef struct {
-    int tickers, workers; /* 0 sizes them to the machine */
+    int cores;            /* 0 means the machine's */
+    int tickers, workers; /* 0 sizes them to the cores */
     int most_matches;
     sp_meters *meters; /* may be NULL */
     /* Called on any thread when a match has something for the lobby. It must not wait. */

@@ -59,18 +59,18 @@ bool sp_scribe_find(sp_scribe *scribe, const char *name, char path[SP_RECORDING_
     return true;
 }
 
-sp_recording *sp_scribe_record(sp_scribe *scribe, const char *room, const char *map, bool hidden) {
+sp_recording *sp_scribe_record(sp_scribe *scribe, const sp_recording_request *request) {
     sp_recording *recording = calloc(1, sizeof *recording);
     if (!recording || !sp_queue_create(&recording->remarks, REMARK_QUEUE_BYTES)) {
         free(recording);
         return NULL;
     }
     recording->scribe = scribe;
-    recording->hidden = hidden;
+    recording->hidden = request->hidden;
     recording->file = -1;
     recording->label.started = time(NULL);
-    SP_TEXT_SET(recording->label.room, room);
-    SP_TEXT_SET(recording->label.map, map);
+    SP_TEXT_SET(recording->label.room, request->room);
+    SP_TEXT_SET(recording->label.map, request->map);
     recording->next = scribe->newcomers;
     while (!atomic_compare_exchange_weak(&scribe->newcomers, &recording->next, recording)) {
     }
@@ -160,7 +160,7 @@ void sp_recording_chat(sp_recording *recording, int team, const char *name, cons
         recording->chat_lines += post(recording, (sp_remark){SP_REMARK_CHAT, 0, team, name, text});
 }
 
-void sp_recording_finish(sp_recording *recording, const spate_Result *result) {
+void sp_recording_finish(sp_recording *recording, spate_Result *result) {
     if (!recording || recording->finished) return;
     recording->verdict.ending = result->ending ? result->ending : spate_ENDING_ABORT;
     for (int i = 0; i < result->winners_count; i++)

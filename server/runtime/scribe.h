@@ -4,6 +4,7 @@
 #pragma once
 
 #include "server/match/match.h"
+#include "server/replay/recording_request.h"
 #include "server/replay/replay.h"
 
 #include <sys/types.h>
@@ -37,7 +38,7 @@ void sp_scribe_destroy(sp_scribe *scribe);
 /* Starts a match's recording, which has two holders: the lobby and the match. `hidden` is for a
  * room that is not public: the file is written, but never listed or found.
  * Returns NULL when memory runs out. */
-sp_recording *sp_scribe_record(sp_scribe *scribe, const char *room, const char *map, bool hidden);
+sp_recording *sp_scribe_record(sp_scribe *scribe, const sp_recording_request *request);
 
 /* For the match, and shaped as its hooks. Call the first at tick 0, on any thread, where it
  * allocates; then after every tick, where it neither allocates nor waits. Call the second exactly
@@ -51,7 +52,7 @@ void sp_recording_name(sp_recording *recording, int team, const char *name);
 void sp_recording_chat(sp_recording *recording, int team, const char *name, const char *text);
 
 /* Once the match is over: ends the file. Accepts NULL. */
-void sp_recording_finish(sp_recording *recording, const spate_Result *result);
+void sp_recording_finish(sp_recording *recording, spate_Result *result);
 
 /* The lobby lets go. Only after this is the file listed or found, so wait until delayed spectators
  * have seen the end. A recording that was not finished ends as aborted. Accepts NULL. */

@@ -62,7 +62,7 @@ static void open_room(room *here, int number, sp_scribe *scribe) {
 
     char name[16];
     snprintf(name, sizeof name, "%d", number);
-    here->recording = sp_scribe_record(scribe, name, "yard", false);
+    here->recording = sp_scribe_record(scribe, &(sp_recording_request){name, "yard"});
     here->live = sp_live_create(&(sp_live_config){.map = &here->place.map,
                                                   .teams = teams,
                                                   .setup = *setup,

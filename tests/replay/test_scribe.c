@@ -83,7 +83,7 @@ static void play(desk *work, int ticks) {
 
 static void begin(desk *work, const char *room, bool hidden, int ticks) {
     work->chance = 1;
-    work->recording = sp_scribe_record(work->scribe, room, "yard", hidden);
+    work->recording = sp_scribe_record(work->scribe, &(sp_recording_request){room, "yard", hidden});
     require(work->recording &&
             sp_lockstep_create(&work->game, &work->yard.setup, SP_PLAYER, &(sp_error){""}));
     sp_recording_name(work->recording, 0, "Ada");

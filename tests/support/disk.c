@@ -15,7 +15,10 @@ typedef struct {
     bool hidden, begun, stopped;
 } take;
 
-static sp_recording *record(sp_scribe *scribe, const char *room, const char *map, bool hidden) {
+static sp_recording *record(sp_scribe *scribe, const sp_recording_request *request) {
+    const char *room = request->room;
+    const char *map = request->map;
+    bool hidden = request->hidden;
     take *made = calloc(1, sizeof *made);
     require(made);
     made->drive = (disk *)scribe;
@@ -58,7 +61,7 @@ static void tick(void *recording, const sp_match *match) {
         remark(self, (sp_remark){SP_REMARK_NAME, 0, team, self->names[team], ""});
 }
 
-static void finish(sp_recording *recording, const spate_Result *result) {
+static void finish(sp_recording *recording, spate_Result *result) {
     take *self = (take *)recording;
     sp_verdict verdict = {result->ending, 0};
     for (int i = 0; i < result->winners_count; i++)
