@@ -3,5 +3,7 @@
 
 #include "server/net/server.h"
 
+#include <stdio.h>
+
 /* `everywhere` is whether the server listens on every interface. */
-void sp_print_invitation(const sp_server *server, bool everywhere, bool has_web_client);
+void sp_print_invitation(const sp_server *server, bool everywhere, bool has_web_client, FILE *out);

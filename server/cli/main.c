@@ -1,4 +1,5 @@
 #include "client/load/report_json.h"
+#include "common/base/streams.h"
 #include "common/effect/set.h"
 #include "common/wire/message.h"
 #include "server/cli/cli.h"
@@ -37,6 +38,7 @@ static int run(char **arguments) {
 }
 
 int main(int count, char **arguments) {
+    sp_reserve_standard_streams();
     int status = run(arguments + (count > 0));
     if (fflush(stdout) == 0 || status != SP_EXIT_DONE) return status;
     return sp_cli_fail(SP_EXIT_FAILED, &(sp_error){"could not write to standard output."});

@@ -18,6 +18,9 @@
 
 extern const sp_embedded SP_WEB_FILES[];
 
+/* So long does the start wait for a stream, to keep the lines on a terminal in order. */
+#define OUTPUT_TIMEOUT (SP_SECOND / 2)
+
 enum { LEAST_TOKEN_BYTES = 8, MOST_TOKEN_BYTES = 127 };
 
 /* All that the server's config points to. */
@@ -28,7 +31,16 @@ typedef struct {
     sp_stage stage;
     char token[MOST_TOKEN_BYTES + 1];
     sp_server_config config;
+    sp_line_writer *warnings; /* a standard error that is full must not hold up the start */
 } plan;
+
+static void warn(const plan *made, const sp_error *warning) {
+    sp_error clean = *warning;
+    sp_text_clean(clean.text, true);
+    char line[sizeof clean.text + 16];
+    snprintf(line, sizeof line, "spate: %s\n", clean.text);
+    sp_line_writer_add(made->warnings, line, false);
+}
 
 static bool blame(const plan *made, const char *option, sp_error *error) {
     return sp_config_blame(&made->file, &made->file.origins, option, error);
@@ -43,7 +55,7 @@ static bool read_sources(plan *made, const sp_option_group *groups, char **argum
                          sp_error *error) {
     if (!made->sources.path) made->sources.path = sp_config_variable(&made->file, "SPATE_CONFIG");
     for (char **entry = environ; *entry; entry++)
-        if (sp_variable_is_misspelt(*entry, groups, error)) sp_cli_warn("%s", error->text);
+        if (sp_variable_is_misspelt(*entry, groups, error)) warn(made, error);
     return sp_config_read(&made->file, made->sources.path, groups + 1, arguments, error) &&
            sp_options_parse(groups, arguments, NULL, error);
 }
@@ -76,7 +88,8 @@ static bool prepare_socket(plan *made, sp_error *error) {
     if (chosen->everywhere)
         sp_text_copy(endpoint->host, sizeof endpoint->host,
                      strchr(endpoint->host, ':') ? "::" : "0.0.0.0");
-    made->config.site = (sp_site){SP_WEB_FILES, chosen->allowed_origins};
+    made->config.site =
+        (sp_site){.files = SP_WEB_FILES, .origins.allowed = chosen->allowed_origins};
     if (!sp_proxies_parse(&made->config.proxies, chosen->proxies, error))
         return blame(made, "trusted-proxy", error);
     if (!sp_agones_find_port(&made->config.agones_port, error)) return false;
@@ -136,7 +149,7 @@ static bool prepare_effects(plan *made, sp_error *error) {
         if (sp_map_check_effects(&map->map, effects->data, effects->size, error)) continue;
         sp_error_locate(error, map->name);
         if (map == made->stage.map) return blame(made, "map", error);
-        sp_cli_warn("%s", error->text);
+        warn(made, error);
     }
     return true;
 }
@@ -161,7 +174,9 @@ static bool prepare_recordings(plan *made, sp_error *error) {
                      sp_grouped(cells).text);
         return blame(made, "replay", error);
     }
-    if (!replay->complete) sp_cli_warn("%s: %s", chosen->replay, replay->flaw.text);
+    if (replay->complete) return true;
+    sp_error_set(error, "%s: %s", chosen->replay, replay->flaw.text);
+    warn(made, error);
     return true;
 }
 
@@ -181,16 +196,34 @@ static int print_reference(const sp_option_group *groups) {
     return SP_EXIT_DONE;
 }
 
-static int serve(const sp_server_config *config) {
-    sp_error error;
-    sp_server *server = sp_server_create(config, &error);
-    if (!server) return sp_cli_fail(SP_EXIT_FAILED, &error);
-    const char *host = config->endpoint.host;
+static void invite(const sp_server *server, const char *host, sp_line_writer *output) {
+    char text[1 << 14] = "";
+    FILE *page = fmemopen(text, sizeof text - 1, "w");
+    if (!page) return;
     sp_print_invitation(server, strcmp(host, "0.0.0.0") == 0 || strcmp(host, "::") == 0,
-                        SP_WEB_FILES[0].name);
-    sp_server_run(server);
-    sp_server_destroy(server);
-    return SP_EXIT_DONE;
+                        SP_WEB_FILES[0].name, page);
+    fclose(page);
+    sp_line_writer_add(output, text, false);
+    sp_line_writer_flush(output, OUTPUT_TIMEOUT);
+}
+
+static int serve(sp_server_config config) {
+    sp_error error = {"out of memory or threads."};
+    sp_logger logger;
+    if (!sp_logger_open(&logger, STDERR_FILENO, config.lobby.logs_json))
+        return sp_cli_fail(SP_EXIT_FAILED, &error);
+    config.logger = &logger;
+    sp_line_writer *output = sp_line_writer_create(STDOUT_FILENO, NULL);
+    sp_server *server = output ? sp_server_create(&config, &error) : NULL;
+    bool started = server;
+    if (started) {
+        invite(server, config.endpoint.host, output);
+        sp_server_run(server);
+        sp_server_destroy(server);
+    }
+    sp_line_writer_destroy(output);
+    sp_logger_close(&logger);
+    return started ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
 }
 
 int sp_serve_main(char **arguments) {
@@ -210,13 +243,20 @@ int sp_serve_main(char **arguments) {
     int status;
     if (!sp_cli_parse(&line, arguments, &status)) return status;
     if (made.sources.reference) return print_reference(groups + 1);
-    sp_error error;
-    if (!read_sources(&made, groups, arguments, &error) || !prepare_socket(&made, &error) ||
-        !prepare_stage(&made, &error) || !prepare_rooms(&made, &error) ||
-        !prepare_effects(&made, &error) || !prepare_recordings(&made, &error))
+    sp_error error = {"out of memory or threads."};
+    if (!made.sources.check) sp_server_ignore_signals();
+    made.warnings = sp_line_writer_create(STDERR_FILENO, NULL);
+    if (!made.warnings) return sp_cli_fail(SP_EXIT_FAILED, &error);
+    bool prepared = read_sources(&made, groups, arguments, &error) &&
+                    prepare_socket(&made, &error) && prepare_stage(&made, &error) &&
+                    prepare_rooms(&made, &error) && prepare_effects(&made, &error) &&
+                    prepare_recordings(&made, &error);
+    sp_line_writer_flush(made.warnings, OUTPUT_TIMEOUT);
+    if (!prepared)
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     else
-        status = made.sources.check ? print_settings(&made, groups + 1) : serve(&made.config);
+        status = made.sources.check ? print_settings(&made, groups + 1) : serve(made.config);
+    sp_line_writer_destroy(made.warnings);
     sp_replay_release(made.config.lobby.replay);
     free((void *)made.config.lobby.effects.data);
     sp_stage_destroy(&made.stage);

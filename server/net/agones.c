@@ -1,9 +1,7 @@
 #include "server/net/agones.h"
 
 #include "server/net/agones_plan.h"
-#include "server/net/log.h"
 #include "server/net/sidecar.h"
-#include "server/runtime/clock.h"
 
 #include <stdlib.h>
 
@@ -13,7 +11,8 @@ struct sp_agones {
     sp_sidecar sidecar; /* first, so that an answer finds the rest */
     uv_timer_t timer;
     const sp_lobby *lobby;
-    bool logs_json;
+    const sp_logger *logger;
+    sp_stoppage_clock *clock;
 
     sp_agones_plan plan;
     int next_call;
@@ -36,7 +35,7 @@ static void note_failure(sp_agones *agones, const char *cause) {
     sp_error line;
     sp_error_set(&line, "Agones' sidecar on port %d fails (%.200s); carrying on",
                  agones->sidecar.port, cause);
-    sp_log_note(agones->logs_json, "warning", line.text);
+    sp_log_note(agones->logger, "warning", line.text);
 }
 
 static void on_answer(sp_sidecar *sidecar, const char *body);
@@ -47,7 +46,7 @@ static void call_next(sp_agones *agones) {
         sp_sidecar_call(&agones->sidecar, next->line, next->json, on_answer);
     } else if (agones->troubled && !agones->round_failed) {
         agones->troubled = false;
-        sp_log_note(agones->logs_json, "agones", "Agones' sidecar answers");
+        sp_log_note(agones->logger, "agones", "Agones' sidecar answers");
     }
 }
 
@@ -58,7 +57,7 @@ static void on_answer(sp_sidecar *sidecar, const char *body) {
     if (!body)
         note_failure(agones, sidecar->failure.text);
     else if (!sp_agones_plan_hear(&agones->plan, made, body, sp_lobby_attendance(agones->lobby),
-                                  sp_clock_now()))
+                                  sp_stoppage_clock_now(agones->clock)))
         note_failure(agones, "its GameServer has no state");
     call_next(agones);
 }
@@ -73,12 +72,14 @@ static void start_round(uv_timer_t *timer) {
 }
 
 sp_agones *sp_agones_create(uv_loop_t *loop, int port, const sp_lobby *lobby,
-                            const sp_lobby_config *config) {
+                            const sp_lobby_config *config, const sp_logger *logger,
+                            sp_stoppage_clock *clock) {
     sp_agones *agones = calloc(1, sizeof *agones);
     if (!agones) return NULL;
     agones->lobby = lobby;
     agones->plan.hold = config->limits.seat_time;
-    agones->logs_json = config->logs_json;
+    agones->logger = logger;
+    agones->clock = clock;
     sp_sidecar_init(&agones->sidecar, loop, port);
     uv_timer_init(loop, &agones->timer);
     agones->timer.data = agones;

@@ -5,6 +5,8 @@
 #pragma once
 
 #include "server/lobby/lobby.h"
+#include "server/net/log.h"
+#include "server/net/stoppage_clock.h"
 
 #include <uv.h>
 
@@ -15,7 +17,8 @@ bool sp_agones_find_port(int *port, sp_error *error);
 
 /* Returns NULL when memory runs out. */
 sp_agones *sp_agones_create(uv_loop_t *loop, int port, const sp_lobby *lobby,
-                            const sp_lobby_config *config);
+                            const sp_lobby_config *config, const sp_logger *logger,
+                            sp_stoppage_clock *clock);
 
 /* Call it once the loop has closed every handle. Accepts NULL. */
 void sp_agones_destroy(sp_agones *agones);

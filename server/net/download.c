@@ -33,9 +33,10 @@ static void fill(uv_work_t *work) {
     if (!download->begun) {
         download->begun = true;
         download->left = found && !download->head_only ? status.st_size : 0;
-        download->size = sp_http_head(
-            download->piece, PIECE_BYTES, found ? 200 : 404, "application/octet-stream",
-            found ? (size_t)status.st_size : 0, found ? "Content-Disposition: attachment\r\n" : "");
+        download->size =
+            sp_http_head(download->piece, PIECE_BYTES, found ? 200 : 404,
+                         "application/octet-stream", found ? (size_t)status.st_size : 0,
+                         found ? "Content-Disposition: attachment\r\n" : "", time(NULL));
     } else {
         ssize_t size =
             found ? pread(file, download->piece, (size_t)sp_earlier(download->left, PIECE_BYTES),

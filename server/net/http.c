@@ -12,9 +12,15 @@
 #include <string.h>
 #include <strings.h>
 
-enum { HOST, ORIGIN, UPGRADE, KEY, VERSION, IF_NONE_MATCH, OTHER_HEADER };
-static const char *const HEADER_NAMES[] = {
-    "host", "origin", "upgrade", "sec-websocket-key", "sec-websocket-version", "if-none-match"};
+enum { HOST, ORIGIN, CONNECTION, VIA, UPGRADE, KEY, VERSION, IF_NONE_MATCH, OTHER_HEADER };
+static const char *const HEADER_NAMES[] = {"host",
+                                           "origin",
+                                           "connection",
+                                           "via",
+                                           "upgrade",
+                                           "sec-websocket-key",
+                                           "sec-websocket-version",
+                                           "if-none-match"};
 
 /* What does not fit is cut off, and then matches nothing. */
 typedef struct {
@@ -23,12 +29,15 @@ typedef struct {
 
 struct sp_http {
     const sp_site *site;
+    void *context;
+    time_t date;
     http_parser parser;
     size_t received;
     bool in_value, complete;
     value target, header_name, forwarded, headers[OTHER_HEADER + 1];
     sp_page page;
-    char head[1024];
+    sp_error refusal;
+    char head[2048];
 };
 
 static int append(value *to, const char *bytes, size_t size) {
@@ -81,10 +90,12 @@ static int on_headers_complete(http_parser *parser) {
     return 2; /* no body, and no further request */
 }
 
-sp_http *sp_http_create(const sp_site *site) {
+sp_http *sp_http_create(const sp_site *site, void *context, time_t date) {
     sp_http *http = calloc(1, sizeof *http);
     if (!http) return NULL;
     http->site = site;
+    http->context = context;
+    http->date = date;
     http_parser_init(&http->parser, HTTP_REQUEST);
     http->parser.data = http;
     return http;
@@ -104,25 +115,28 @@ static sp_bytes bytes_of(const char *text) {
 }
 
 size_t sp_http_head(char *head, size_t capacity, int status, const char *type, size_t body_size,
-                    const char *headers) {
+                    const char *headers, time_t date) {
+    char day[32];
+    strftime(day, sizeof day, "%a, %d %b %Y %H:%M:%S GMT", gmtime_r(&date, &(struct tm){0}));
     snprintf(head, capacity,
-             "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n%s"
+             "HTTP/1.1 %d %s\r\nDate: %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n%s"
              "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
-             status, http_status_str(status), type, body_size, headers);
+             status, http_status_str(status), day, type, body_size, headers);
     return strlen(head);
 }
 
 static sp_http_response respond(sp_http *http, enum http_status status, const char *type,
                                 const char *headers, sp_bytes body) {
-    sp_http_head(http->head, sizeof http->head, (int)status, type, body.size, headers);
+    sp_http_head(http->head, sizeof http->head, (int)status, type, body.size, headers, http->date);
     bool bodiless = http->parser.method == HTTP_HEAD || status == HTTP_STATUS_NOT_MODIFIED;
     return (sp_http_response){.head = bytes_of(http->head),
                               .body = bodiless ? (sp_bytes){0} : body};
 }
 
-static sp_http_response refuse(sp_http *http, enum http_status status, const char *headers,
-                               const char *cause) {
-    return respond(http, status, "text/plain; charset=utf-8", headers, bytes_of(cause));
+sp_http_response sp_http_refuse(sp_http *http, int status, const char *headers, const char *text) {
+    char lines[256];
+    snprintf(lines, sizeof lines, "%sCache-Control: no-store\r\n", headers);
+    return respond(http, status, "text/plain; charset=utf-8", lines, bytes_of(text));
 }
 
 static const char *type_of(const char *name) {
@@ -141,12 +155,13 @@ static const char *type_of(const char *name) {
 static sp_http_response serve_file(sp_http *http, const char *path) {
     const sp_embedded *file = http->site->files;
     if (!file->name)
-        return refuse(http, HTTP_STATUS_NOT_FOUND, "",
-                      "This server was built without the web client.\n");
+        return sp_http_refuse(http, HTTP_STATUS_NOT_FOUND, "",
+                              "This server was built without the web client.\n");
     while (file->name &&
            (path[0] != '/' || strcmp(file->name, path[1] ? path + 1 : "index.html") != 0))
         file++;
-    if (!file->name) return refuse(http, HTTP_STATUS_NOT_FOUND, "", "There is no such page.\n");
+    if (!file->name)
+        return sp_http_refuse(http, HTTP_STATUS_NOT_FOUND, "", "There is no such page.\n");
 
     char tag[20];
     snprintf(tag, sizeof tag, "\"%016" PRIx64 "\"", sp_hash(file->bytes, file->size, 0));
@@ -162,21 +177,21 @@ static sp_http_response serve_file(sp_http *http, const char *path) {
                    headers, (sp_bytes){file->bytes, file->size});
 }
 
-/* Only browsers send an origin, and only they can be tricked into connecting by another site. */
-static bool origin_is_allowed(const sp_http *http) {
-    const char *origin = http->headers[ORIGIN].text;
-    const char *host = strstr(origin, "://");
-    if (!origin[0] || (host && strcasecmp(host + 3, http->headers[HOST].text) == 0)) return true;
-    for (const char *next = http->site->allowed_origins; next && *next;
-         next += strcspn(next, ", ")) {
-        next += strspn(next, ", ");
-        size_t size = strcspn(next, ", ");
-        if (size && next[size - 1] == '/') size--;
-        if ((size == 1 && *next == '*') ||
-            (size == strlen(origin) && strncasecmp(next, origin, size) == 0))
-            return true;
-    }
-    return false;
+/* A page's script can set X-Forwarded-For, but not Via, the version of HTTP, or the "keep-alive"
+ * that its browser sends. It can set no header of a WebSocket's. */
+static sp_request_source source_of(const sp_http *http) {
+    bool old_version = http->parser.http_major == 1 && http->parser.http_minor == 0;
+    bool forwarded =
+        http->forwarded.text[0] && !strcasestr(http->headers[CONNECTION].text, "keep-alive");
+    return (sp_request_source){http->headers[HOST].text, http->headers[ORIGIN].text,
+                               old_version || forwarded || http->headers[VIA].text[0]};
+}
+
+/* The request's own words go only to the log. */
+static sp_http_response forbid(sp_http *http, const char *text) {
+    sp_http_response response = sp_http_refuse(http, HTTP_STATUS_FORBIDDEN, "", text);
+    response.refusal = http->refusal.text;
+    return response;
 }
 
 static sp_http_response open_websocket(sp_http *http) {
@@ -185,13 +200,13 @@ static sp_http_response open_websocket(sp_http *http) {
         strcasecmp(http->headers[UPGRADE].text, "websocket") != 0 ||
         strcmp(http->headers[VERSION].text, "13") != 0 ||
         !sp_websocket_accept(http->headers[KEY].text, accept))
-        return refuse(http, HTTP_STATUS_UPGRADE_REQUIRED,
-                      "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
-                      "This address takes a WebSocket, version 13.\n");
-    if (!origin_is_allowed(http))
-        return refuse(http, HTTP_STATUS_FORBIDDEN, "",
-                      "Pages from other sites may not connect. The host can allow one with "
-                      "--allow-origin.\n");
+        return sp_http_refuse(http, HTTP_STATUS_UPGRADE_REQUIRED,
+                              "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
+                              "This address takes a WebSocket, version 13.\n");
+    sp_request_source source = source_of(http);
+    if (!sp_origin_check_socket(&http->site->origins, &source, &http->refusal))
+        return forbid(http, "Pages from other sites may not connect. The host can allow one with "
+                            "--allow-origin.\n");
     snprintf(http->head, sizeof http->head,
              "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: "
              "Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n",
@@ -225,16 +240,46 @@ static void unescape(char *path) {
     *out = '\0';
 }
 
+/* Leaves only the path in the target, and returns it. The host of an absolute target takes the
+ * place of the Host header (RFC 9112, 3.2.2). */
+static char *take_path(sp_http *http) {
+    char *path = http->target.text;
+    path[strcspn(path, "?#")] = '\0';
+    if (strncasecmp(path, "http://", 7) != 0 && strncasecmp(path, "https://", 8) != 0) return path;
+    char *host = strchr(path, '/') + 2;
+    path = host + strcspn(host, "/");
+    http->headers[HOST].text[0] = '\0';
+    append(&http->headers[HOST], host, (size_t)(path - host));
+    if (!*path) *--path = '/';
+    return path;
+}
+
+/* A cache may file a path with an empty, "." or ".." segment under the path that it resolves to. */
+static bool is_normal(const char *path) {
+    const char *last = strrchr(path, '/');
+    return last && !strstr(path, "//") && !strstr(path, "/./") && !strstr(path, "/../") &&
+           strcmp(last, "/.") != 0 && strcmp(last, "/..") != 0;
+}
+
 static sp_http_response route(sp_http *http) {
     if (http->parser.method != HTTP_GET && http->parser.method != HTTP_HEAD)
-        return refuse(http, HTTP_STATUS_METHOD_NOT_ALLOWED, "Allow: GET, HEAD\r\n",
-                      "Only GET and HEAD are served.\n");
-    char *path = http->target.text;
-    path[strcspn(path, "?")] = '\0';
+        return sp_http_refuse(http, HTTP_STATUS_METHOD_NOT_ALLOWED, "Allow: GET, HEAD\r\n",
+                              "Only GET and HEAD are served.\n");
+    char *path = take_path(http);
+    if (strlen(http->target.text) == sizeof http->target.text - 1)
+        return sp_http_refuse(http, HTTP_STATUS_URI_TOO_LONG, "", "The path is too long.\n");
     unescape(path);
-    const sp_site *site = http->site;
+    if (!is_normal(path))
+        return sp_http_refuse(http, HTTP_STATUS_NOT_FOUND, "",
+                              "No page has an empty, \".\" or \"..\" segment in its path.\n");
     if (strcmp(path, "/ws") == 0) return open_websocket(http);
-    if (site->page && site->page(site->context, path, &http->page)) return serve_page(http);
+    const sp_site *site = http->site;
+    sp_request_source source = source_of(http);
+    if (strcmp(path, "/healthz") != 0 &&
+        !sp_origin_check_host(&site->origins, &source, &http->refusal))
+        return forbid(http, "This server is for its own machine, and does not answer to that name. "
+                            "Use localhost, or name the site with --allow-origin.\n");
+    if (site->page && site->page(http->context, path, &http->page)) return serve_page(http);
     return serve_file(http, path);
 }
 
@@ -249,13 +294,13 @@ bool sp_http_read(sp_http *http, sp_bytes *input, sp_http_response *response) {
     *input = (sp_bytes){input->data + used, input->size - used};
     http->received += used;
     if (http->received > SP_MOST_REQUEST_BYTES)
-        *response = refuse(http, HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE, "",
-                           "The request is over the limit of 16 KiB.\n");
+        *response = sp_http_refuse(http, HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE, "",
+                                   "The request is over the limit of 16 KiB.\n");
     else if (http->complete)
         *response = route(http);
     else if (http->parser.http_errno != HPE_OK)
-        *response = refuse(http, HTTP_STATUS_BAD_REQUEST, "",
-                           "This is neither HTTP nor Spate's protocol.\n");
+        *response = sp_http_refuse(http, HTTP_STATUS_BAD_REQUEST, "",
+                                   "This is neither HTTP nor Spate's protocol.\n");
     else
         return false;
     return true;

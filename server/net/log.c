@@ -6,6 +6,7 @@
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 typedef struct {
@@ -19,27 +20,57 @@ static stamp stamp_now(void) {
     return made;
 }
 
-void sp_log_text(void *unused, const char *line) {
-    (void)unused;
-    fprintf(stderr, "%s %s\n", stamp_now().text, line);
+#define DROP_MESSAGE "%s lines were dropped while the log was not being read"
+
+static void report_drops_as_text(char *line, size_t capacity, int64_t dropped) {
+    snprintf(line, capacity, "%s " DROP_MESSAGE "\n", stamp_now().text, sp_grouped(dropped).text);
 }
 
-void sp_log_json(void *unused, const char *object) {
-    (void)unused;
-    fprintf(stderr, "{\"time\":\"%s\",%s\n", stamp_now().text, object + 1);
+static void report_drops_as_json(char *line, size_t capacity, int64_t dropped) {
+    snprintf(line, capacity,
+             "{\"time\":\"%s\",\"event\":\"dropped\",\"lines\":%lld,\"message\":\"" DROP_MESSAGE
+             "\"}\n",
+             stamp_now().text, (long long)dropped, sp_grouped(dropped).text);
 }
 
-void sp_log_note(bool json, const char *event, const char *message) {
+bool sp_logger_open(sp_logger *logger, int descriptor, bool json) {
+    logger->json = json;
+    logger->writer =
+        sp_line_writer_create(descriptor, json ? report_drops_as_json : report_drops_as_text);
+    return logger->writer;
+}
+
+void sp_logger_close(sp_logger *logger) {
+    sp_line_writer_flush(logger->writer, SP_SECOND);
+    sp_line_writer_destroy(logger->writer);
+}
+
+void sp_log_text(const sp_logger *logger, const char *line) {
+    char *text;
+    if (asprintf(&text, "%s %s\n", stamp_now().text, line) < 0) return;
+    sp_line_writer_add(logger->writer, text, false);
+    free(text);
+}
+
+void sp_log_json(const sp_logger *logger, const char *object) {
+    char *text;
+    if (asprintf(&text, "{\"time\":\"%s\",%s\n", stamp_now().text, object + 1) < 0) return;
+    /* Inside a string the quotes would be escaped, so no user's text matches this. */
+    sp_line_writer_add(logger->writer, text, strstr(object, "\"event\":\"result\""));
+    free(text);
+}
+
+void sp_log_note(const sp_logger *logger, const char *event, const char *message) {
     sp_error clean;
     sp_text_copy(clean.text, sizeof clean.text, message);
-    sp_text_clean(clean.text, !json);
-    if (!json) {
-        sp_log_text(NULL, clean.text);
+    sp_text_clean(clean.text, false);
+    if (!logger->json) {
+        sp_log_text(logger, clean.text);
         return;
     }
     json_t *line = json_pack("{ss ss}", "event", event, "message", clean.text);
     char *object = json_dumps(line, JSON_COMPACT);
-    if (object) sp_log_json(NULL, object);
+    if (object) sp_log_json(logger, object);
     free(object);
     json_decref(line);
 }

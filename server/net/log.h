@@ -1,11 +1,24 @@
-/* The server's log, on standard error. Every line carries the time, in UTC. */
+/* The server's log. Every line carries the time, in UTC. Any thread may write to it, and none waits
+ * for its reader: when that falls far behind, lines are dropped, results last, and a later line
+ * says how many. */
 #pragma once
 
-#include <stdbool.h>
+#include "server/net/line_writer.h"
 
-/* These two have the shape of the lobby's services. */
-void sp_log_text(void *unused, const char *line);
-void sp_log_json(void *unused, const char *object);
+typedef struct {
+    sp_line_writer *writer;
+    bool json;
+} sp_logger;
 
-/* A line of the server's own, as text or as JSON. Any thread may call it. */
-void sp_log_note(bool json, const char *event, const char *message);
+/* Returns false when memory or threads run out. */
+bool sp_logger_open(sp_logger *logger, int descriptor, bool json);
+
+/* Gives the reader a second to take what is left. */
+void sp_logger_close(sp_logger *logger);
+
+/* The lobby's lines. */
+void sp_log_text(const sp_logger *logger, const char *line);
+void sp_log_json(const sp_logger *logger, const char *object);
+
+/* A line of the server's own, as text or as JSON. */
+void sp_log_note(const sp_logger *logger, const char *event, const char *message);

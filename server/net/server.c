@@ -14,7 +14,10 @@
 #include <sys/resource.h>
 
 enum { BACKLOG = 4096, SWEEP_MILLISECONDS = 100, OTHER_DESCRIPTORS = 64 };
-#define PARTING_TIME SP_SECOND /* for goodbyes to get out when the server stops */
+#define PARTING_TIME SP_SECOND   /* for goodbyes to get out when the server stops */
+#define MAX_WAIT (SP_SECOND / 2) /* for a deadline: a stoppage shows only once a wait is over */
+
+static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGQUIT, SIGXCPU};
 
 struct sp_server {
     uv_loop_t loop;
@@ -24,19 +27,25 @@ struct sp_server {
     uv_prepare_t before_waiting;
     uv_idle_t haste; /* while it is active, the loop looks at the sockets but does not wait */
     uv_timer_t next_turn;
-    uv_signal_t signals[2];
+    uv_signal_t signals[SP_COUNT(STOP_SIGNALS)], hangup;
+    sp_stoppage_clock clock;
+    const sp_logger *logger;
     sp_runtime *runtime;
     sp_scribe *scribe;
     sp_agones *agones;
     sp_meters meters;
     sp_sockets sockets;
-    bool logs_json, draining;
+    bool on_loopback, draining;
     sp_time leave_by;
     char address[64];
     int port;
 };
 
 static void advance(sp_server *server);
+
+static sp_time now_of(sp_server *server) {
+    return sp_stoppage_clock_now(&server->clock);
+}
 
 static void on_timer(uv_timer_t *timer) {
     advance(timer->loop->data);
@@ -56,16 +65,18 @@ static void set_timer(uv_timer_t *timer, uv_timer_cb callback, sp_time when, sp_
 
 static void advance(sp_server *server) {
     if (!server->sockets.lobby) return; /* an errand has outlived it */
-    sp_time now = sp_clock_now();
+    sp_time now = now_of(server);
     sp_time next = sp_lobby_advance(server->sockets.lobby, now);
     next = sp_earlier(next, sp_sockets_sweep(&server->sockets, now));
     if (sp_lobby_is_finished(server->sockets.lobby)) {
         server->leave_by = sp_earlier(server->leave_by, now + PARTING_TIME);
-        if ((!server->sockets.parting_count || now >= server->leave_by) &&
+        if ((!server->sockets.lingering.count || now >= server->leave_by) &&
             sp_agones_leave(server->agones))
             uv_stop(&server->loop);
         next = now + 10 * SP_MILLISECOND;
     }
+    if (next != SP_NEVER) next = sp_earlier(next, now + MAX_WAIT);
+    server->clock.due = next > now ? next : now;
     set_timer(&server->timer, on_timer, next, now);
 }
 
@@ -80,7 +91,7 @@ static void on_next_turn(uv_timer_t *timer) {
 
 static void serve_crowd(uv_prepare_t *handle) {
     sp_server *server = handle->loop->data;
-    sp_time now = sp_clock_now();
+    sp_time now = now_of(server);
     sp_time next = sp_lobby_serve_crowd(server->sockets.lobby, now);
     if (next <= now)
         uv_idle_start(&server->haste, on_haste);
@@ -102,18 +113,24 @@ static void on_signal(uv_signal_t *signal, int number) {
     sp_server *server = signal->loop->data;
     if (number == SIGTERM && !server->draining) {
         server->draining = true;
-        sp_log_note(server->logs_json, "drain",
+        sp_log_note(server->logger, "drain",
                     "shutting down once the matches that people are in are over; signal again to "
                     "abort them");
-        sp_lobby_drain(server->sockets.lobby, sp_clock_now());
+        sp_lobby_drain(server->sockets.lobby, now_of(server));
     } else {
         for (int i = 0; i < SP_COUNT(server->signals); i++)
             uv_signal_stop(&server->signals[i]);
-        sp_log_note(server->logs_json, "stop", "shutting down");
+        sp_log_note(server->logger, "stop", "shutting down");
         uv_close((uv_handle_t *)&server->listener, NULL);
-        sp_lobby_shut_down(server->sockets.lobby, sp_clock_now());
+        sp_lobby_shut_down(server->sockets.lobby, now_of(server));
     }
     advance(server);
+}
+
+static void on_hangup(uv_signal_t *signal, int number) {
+    (void)number;
+    sp_log_note(((sp_server *)signal->loop->data)->logger, "hangup",
+                "carrying on after SIGHUP; SIGTERM or SIGINT stops the server");
 }
 
 typedef struct {
@@ -150,7 +167,15 @@ static void wake_lobby(void *context) {
 static void warn_of_recording(void *context, const char *room, const char *cause) {
     sp_error line;
     sp_error_set(&line, "%s: the recording could not be finished: %s", room, cause);
-    sp_log_note(((const sp_server *)context)->logs_json, "warning", line.text);
+    sp_log_note(((const sp_server *)context)->logger, "warning", line.text);
+}
+
+static void log_text(void *context, const char *line) {
+    sp_log_text(((const sp_server *)context)->logger, line);
+}
+
+static void log_json(void *context, const char *object) {
+    sp_log_json(((const sp_server *)context)->logger, object);
 }
 
 static bool play(void *context, sp_live *live) {
@@ -164,25 +189,24 @@ static void draw_secret(void *context, void *bytes, size_t size) {
 
 /* Out of descriptors, libuv drops a newcomer without a word. So raise the limit and stay under it.
  */
-static void fit_descriptors(sp_lobby_config *config, int *most_parting) {
-    sp_limits *limits = &config->limits;
+static void fit_descriptors(sp_limits *limits, int *max_lingering, const sp_logger *logger) {
     int others = OTHER_DESCRIPTORS + limits->max_rooms; /* each may be recorded */
     struct rlimit limit = {1024, 1024};
     getrlimit(RLIMIT_NOFILE, &limit);
-    rlim_t wanted = (rlim_t)limits->max_connections + SP_MOST_PARTING + (rlim_t)others;
+    rlim_t wanted = (rlim_t)limits->max_connections + SP_MAX_LINGERING + (rlim_t)others;
     struct rlimit raised = {wanted < limit.rlim_max ? wanted : limit.rlim_max, limit.rlim_max};
     if (limit.rlim_cur < wanted && setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
     int allowed = (int)(limit.rlim_cur < wanted ? limit.rlim_cur : wanted);
     int sockets = sp_max(allowed - sp_min(others, sp_max(allowed / 4, OTHER_DESCRIPTORS)), 2);
-    *most_parting = sp_clamp(sockets / 2, 1, SP_MOST_PARTING);
+    *max_lingering = sp_clamp(sockets / 2, 1, SP_MAX_LINGERING);
     if (limit.rlim_cur >= wanted) return;
-    *most_parting = sp_clamp(sockets / 8, 1, SP_MOST_PARTING);
-    limits->max_connections = sp_min(limits->max_connections, sockets - *most_parting);
+    *max_lingering = sp_clamp(sockets / 8, 1, SP_MAX_LINGERING);
+    limits->max_connections = sp_min(limits->max_connections, sockets - *max_lingering);
     char line[128];
     snprintf(line, sizeof line,
              "the descriptor limit allows only %d connections; `ulimit -n` raises it",
              limits->max_connections);
-    sp_log_note(config->logs_json, "warning", line);
+    sp_log_note(logger, "warning", line);
 }
 
 static bool start_listening(sp_server *server, const sp_endpoint *endpoint, sp_error *error) {
@@ -203,6 +227,7 @@ static bool start_listening(sp_server *server, const sp_endpoint *endpoint, sp_e
     struct sockaddr_storage bound;
     uv_tcp_getsockname(&server->listener, (struct sockaddr *)&bound, &(int){sizeof bound});
     server->port = sp_address_port(&bound);
+    server->on_loopback = sp_address_of(&bound).loopback;
     snprintf(server->address, sizeof server->address,
              bound.ss_family == AF_INET6 ? "[%s]:%d" : "%s:%d", sp_address_of(&bound).text,
              server->port);
@@ -212,9 +237,18 @@ static bool start_listening(sp_server *server, const sp_endpoint *endpoint, sp_e
 static bool start(sp_server *server, const sp_server_config *config, sp_error *error) {
     if (!start_listening(server, &config->endpoint, error)) return false;
     sp_lobby_config lobby = config->lobby;
-    sp_sockets_init(&server->sockets, &config->site);
-    server->sockets.proxies = config->proxies;
-    fit_descriptors(&lobby, &server->sockets.most_parting);
+    int max_lingering;
+    fit_descriptors(&lobby.limits, &max_lingering, server->logger);
+    uint64_t secret;
+    draw_secret(server, &secret, sizeof secret);
+    sp_sockets *sockets = &server->sockets;
+    sockets->site = config->site;
+    if (server->on_loopback) sockets->site.origins.loopback_name = config->endpoint.host;
+    sockets->proxies = config->proxies;
+    sockets->limits = lobby.limits;
+    sockets->logger = server->logger;
+    sockets->clock = &server->clock;
+    sp_sockets_init(sockets, max_lingering, secret);
 
     if (config->record_folder) {
         sp_scribe_config scribe = {.folder = config->record_folder,
@@ -237,18 +271,26 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
                             .close = sp_socket_close,
                             .play = play,
                             .random = draw_secret,
-                            .log_text = sp_log_text,
-                            .log_json = sp_log_json,
+                            .log_text = log_text,
+                            .log_json = log_json,
                             .context = server,
                             .run_errand = run_errand,
                             .archive = sp_archive_of(server->scribe),
                             .meters = &server->meters};
-    server->sockets.lobby = sp_lobby_create(&lobby, &services, sp_clock_now());
+    server->sockets.lobby = sp_lobby_create(&lobby, &services, now_of(server));
     if (!server->sockets.lobby) return sp_fail(error, "out of memory.");
     if (!config->agones_port) return true;
-    server->agones =
-        sp_agones_create(&server->loop, config->agones_port, server->sockets.lobby, &lobby);
+    server->agones = sp_agones_create(&server->loop, config->agones_port, server->sockets.lobby,
+                                      &lobby, server->logger, &server->clock);
     return server->agones || sp_fail(error, "out of memory.");
+}
+
+void sp_server_ignore_signals(void) {
+    /* After SIGXFSZ the recording that passed `ulimit -f` stops, and its match goes on. */
+    static const int IGNORED[] = {SIGHUP,  SIGPIPE, SIGXFSZ, SIGTTOU,
+                                  SIGTTIN, SIGUSR1, SIGUSR2, SIGALRM};
+    for (int i = 0; i < SP_COUNT(IGNORED); i++)
+        signal(IGNORED[i], SIG_IGN);
 }
 
 sp_server *sp_server_create(const sp_server_config *config, sp_error *error) {
@@ -260,9 +302,8 @@ sp_server *sp_server_create(const sp_server_config *config, sp_error *error) {
     }
     server->loop.data = server;
     server->leave_by = SP_NEVER;
-    server->logs_json = config->lobby.logs_json;
-    signal(SIGXFSZ, SIG_IGN); /* a recording that passes `ulimit -f` stops, and the match goes on */
-    signal(SIGPIPE, SIG_IGN);
+    server->logger = config->logger;
+    server->clock = (sp_stoppage_clock){.source = sp_clock_now, .due = SP_NEVER};
     uv_tcp_init(&server->loop, &server->listener);
     uv_async_init(&server->loop, &server->news, on_news);
     uv_timer_init(&server->loop, &server->timer);
@@ -271,8 +312,10 @@ sp_server *sp_server_create(const sp_server_config *config, sp_error *error) {
     uv_prepare_init(&server->loop, &server->before_waiting);
     for (int i = 0; i < SP_COUNT(server->signals); i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
-        uv_signal_start(&server->signals[i], on_signal, i ? SIGTERM : SIGINT);
+        uv_signal_start(&server->signals[i], on_signal, STOP_SIGNALS[i]);
     }
+    uv_signal_init(&server->loop, &server->hangup);
+    uv_signal_start(&server->hangup, on_hangup, SIGHUP);
     if (start(server, config, error)) return server;
     sp_server_destroy(server);
     return NULL;
@@ -291,6 +334,7 @@ void sp_server_destroy(sp_server *server) {
     sp_scribe_destroy(server->scribe);
     sp_sockets_sweep(&server->sockets, SP_NEVER);
     uv_walk(&server->loop, close_handle, NULL);
+    sp_server_ignore_signals(); /* closing its handle gave SIGHUP its default action */
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     sp_agones_destroy(server->agones);

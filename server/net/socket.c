@@ -1,38 +1,53 @@
 #include "server/net/socket.h"
 
+#include "server/lobby/guard.h"
 #include "server/net/address.h"
 #include "server/net/download.h"
 #include "server/net/websocket.h"
 #include "server/net/writer.h"
-#include "server/runtime/clock.h"
 
 #include <ctype.h>
 #include <netinet/tcp.h>
 #include <stdlib.h>
 
-#define PARTING_TIME (15 * SP_SECOND)
+#define LINGER_TIME (15 * SP_SECOND) /* with no progress */
+#define REFUSAL_LINE_GAP (10 * SP_SECOND)
+
+enum { REFUSAL_LINE_BURST = 5, LINGERING_PER_CONNECTION = 4 };
 
 /* Left alone, the kernel takes megabytes for a client that has stopped reading. */
 enum { MOST_UNSENT_BYTES = 16 << 10 };
 
 struct sp_socket {
+    sp_lingerer lingerer; /* first, so that the list leads to the rest */
     uv_tcp_t tcp;
     uv_shutdown_t shutdown;
     sp_sockets *sockets;
-    sp_connection *connection; /* NULL once it is parting */
+    sp_connection *connection; /* NULL once it lingers */
     enum { SILENT, RAW, HTTP, WEBSOCKET, DOWNLOAD, FINISHED } speaks;
-    sp_address peer;
+    sp_address peer; /* behind a trusted proxy, the client's as soon as that is known */
     sp_http *http;
     sp_websocket *websocket;
     sp_download *download;
     sp_packet *goodbye; /* held until it is known how to send it */
     bool read_all, wrote_all;
-    sp_time part_by;
-    TAILQ_ENTRY(sp_socket) in_parting;
+    size_t unsent; /* when its deadline was set */
 };
 
 static uv_stream_t *stream_of(sp_socket *socket) {
     return (uv_stream_t *)&socket->tcp;
+}
+
+static sp_time now_of(const sp_socket *socket) {
+    return sp_stoppage_clock_now(socket->sockets->clock);
+}
+
+static bool is_exempt(const sp_socket *socket) {
+    return socket->peer.pending || sp_guard_exempts(&socket->sockets->limits, &socket->peer);
+}
+
+static sp_linger_share *share_of(const sp_socket *socket) {
+    return sp_linger_share_of(&socket->sockets->lingering, &socket->peer);
 }
 
 static void on_closed(uv_handle_t *handle) {
@@ -43,27 +58,50 @@ static void on_closed(uv_handle_t *handle) {
     free(socket);
 }
 
-static void close_parting(sp_socket *socket) {
+static void forget_download(sp_socket *socket) {
+    share_of(socket)->downloads--;
+    socket->download = NULL;
+}
+
+static void close_lingering(sp_socket *socket) {
     if (uv_is_closing((uv_handle_t *)&socket->tcp)) return;
-    TAILQ_REMOVE(&socket->sockets->parting, socket, in_parting);
-    socket->sockets->parting_count--;
-    if (socket->download) sp_download_abandon(socket->download);
+    sp_linger_remove(&socket->sockets->lingering, &socket->lingerer);
+    if (socket->download) {
+        sp_download_abandon(socket->download);
+        forget_download(socket);
+    }
     uv_close((uv_handle_t *)&socket->tcp, on_closed);
+}
+
+static void linger(sp_socket *socket) {
+    sp_sockets *sockets = socket->sockets;
+    int64_t share = (int64_t)LINGERING_PER_CONNECTION * sp_guard_most_connections(&sockets->limits);
+    int max_share = is_exempt(socket) ? SP_MAX_LINGERING : (int)sp_earlier(share, SP_MAX_LINGERING);
+    sp_lingerer *victim = sp_linger_victim(&sockets->lingering, share_of(socket), max_share);
+    if (victim) close_lingering((sp_socket *)victim);
+    socket->unsent = uv_stream_get_write_queue_size(stream_of(socket));
+    sp_linger_add(&sockets->lingering, &socket->lingerer, share_of(socket),
+                  now_of(socket) + LINGER_TIME);
+}
+
+static void linger_longer(sp_socket *socket) {
+    sp_linger_remove(&socket->sockets->lingering, &socket->lingerer);
+    linger(socket);
 }
 
 static void on_shutdown(uv_shutdown_t *request, int status) {
     sp_socket *socket = request->handle->data;
     socket->wrote_all = true;
-    if (status < 0 || socket->read_all) close_parting(socket);
+    if (status < 0 || socket->read_all) close_lingering(socket);
 }
 
 static void on_written(uv_stream_t *stream, int status) {
     sp_socket *socket = stream->data;
     if (!socket->connection) return;
     if (status < 0)
-        sp_lobby_lost(socket->connection, sp_clock_now());
+        sp_lobby_lost(socket->connection, now_of(socket));
     else
-        sp_lobby_writable(socket->connection, sp_clock_now());
+        sp_lobby_writable(socket->connection, now_of(socket));
 }
 
 static bool send_packet(sp_socket *socket, sp_packet *packet, sp_written *done) {
@@ -77,39 +115,41 @@ bool sp_socket_write(void *socket, sp_packet *packet) {
     return send_packet(socket, packet, on_written);
 }
 
-/* Sends a parting socket's last bytes, unless it has yet to show which protocol it speaks. */
+/* Sends a lingering socket's last bytes, unless it has yet to show which protocol it speaks. A
+ * socket that has sent nothing gets nothing: it may be a browser's spare one, which would take the
+ * bytes for the answer to its next request. */
 static void take_leave(sp_socket *socket) {
     if (socket->speaks == FINISHED || socket->download) return;
-    if (socket->goodbye && !socket->read_all &&
-        (socket->speaks == SILENT || socket->speaks == HTTP))
-        return;
-    if (socket->goodbye && socket->speaks != HTTP) send_packet(socket, socket->goodbye, NULL);
+    bool unknown = socket->speaks == SILENT || socket->speaks == HTTP;
+    if (socket->goodbye && unknown && !socket->read_all) return;
+    if (socket->goodbye && !unknown) send_packet(socket, socket->goodbye, NULL);
     if (socket->speaks == WEBSOCKET)
         sp_write(stream_of(socket), sp_websocket_farewell(socket->websocket), (sp_bytes){0}, NULL,
                  NULL);
     socket->speaks = FINISHED;
-    if (uv_shutdown(&socket->shutdown, stream_of(socket), on_shutdown) != 0) close_parting(socket);
+    if (uv_shutdown(&socket->shutdown, stream_of(socket), on_shutdown) != 0)
+        close_lingering(socket);
 }
 
 void sp_socket_close(void *socket, sp_packet *goodbye) {
     sp_socket *self = socket;
-    sp_sockets *sockets = self->sockets;
-    /* A client that has kept silent so long is owed its reason now, whatever it speaks. */
-    if (self->connection && self->speaks == SILENT) self->speaks = RAW;
-    self->goodbye = self->connection && self->speaks == HTTP ? NULL : sp_packet_hold(goodbye);
+    /* Only one that is turned away at once has its first bytes still to come. */
+    bool unknown = self->speaks == SILENT || self->speaks == HTTP;
+    self->goodbye = self->connection && unknown ? NULL : sp_packet_hold(goodbye);
+    bool unused = self->connection && self->speaks == SILENT;
     self->connection = NULL;
-    self->part_by = sp_clock_now() + PARTING_TIME;
-    if (sockets->parting_count >= sockets->most_parting)
-        close_parting(TAILQ_FIRST(&sockets->parting));
-    TAILQ_INSERT_TAIL(&sockets->parting, self, in_parting);
-    sockets->parting_count++;
+    if (unused) {
+        uv_close((uv_handle_t *)&self->tcp, on_closed);
+        return;
+    }
+    linger(self);
     take_leave(self);
 }
 
 /* Ends the conversation from this side. */
 static void hang_up(sp_socket *socket) {
     if (socket->connection)
-        sp_lobby_lost(socket->connection, sp_clock_now());
+        sp_lobby_lost(socket->connection, now_of(socket));
     else
         take_leave(socket);
 }
@@ -119,7 +159,7 @@ static void read_websocket(sp_socket *socket, sp_bytes input) {
         sp_bytes bytes;
         switch (sp_websocket_next(socket->websocket, &input, &bytes)) {
         case SP_WEBSOCKET_WAITING: return;
-        case SP_WEBSOCKET_DATA: sp_lobby_receive(socket->connection, bytes, sp_clock_now()); break;
+        case SP_WEBSOCKET_DATA: sp_lobby_receive(socket->connection, bytes, now_of(socket)); break;
         case SP_WEBSOCKET_CLOSED: hang_up(socket); break;
         case SP_WEBSOCKET_REPLY: /* a client that reads nothing cannot make replies pile up */
             if (!uv_stream_get_write_queue_size(stream_of(socket)))
@@ -132,37 +172,64 @@ static void read_websocket(sp_socket *socket, sp_bytes input) {
 /* A download stays for as long as it makes progress. */
 static void on_download(uv_stream_t *stream, bool done) {
     sp_socket *socket = stream->data;
-    TAILQ_REMOVE(&socket->sockets->parting, socket, in_parting);
-    TAILQ_INSERT_TAIL(&socket->sockets->parting, socket, in_parting);
-    socket->part_by = sp_clock_now() + PARTING_TIME;
+    linger_longer(socket);
     if (!done) return;
-    socket->download = NULL;
+    forget_download(socket);
     take_leave(socket);
 }
 
-/* Behind a trusted proxy, the lobby learns only now who the client is, and may close the socket. */
-static void identify(sp_socket *socket, const char *forwarded) {
-    if (!socket->peer.pending || !socket->connection) return;
+/* Behind a trusted proxy, only the first bytes tell who the client is. */
+static void resolve_peer(sp_socket *socket) {
+    if (!socket->peer.pending) return;
     socket->peer.pending = false;
-    sp_address client = sp_proxies_client(&socket->sockets->proxies, &socket->peer, forwarded);
-    sp_lobby_identify(socket->connection, &client, sp_clock_now());
+    socket->peer = sp_proxies_client(&socket->sockets->proxies, &socket->peer,
+                                     socket->http ? sp_http_forwarded(socket->http) : "");
 }
 
-static void read_http(sp_socket *socket, sp_bytes input) {
-    sp_http_response response = {0};
-    if (!socket->http) socket->http = sp_http_create(&socket->sockets->site);
-    if (socket->http && !sp_http_read(socket->http, &input, &response)) return;
+/* The lobby may close the socket, if its address has too many. */
+static void identify(sp_socket *socket) {
+    if (!socket->peer.pending || !socket->connection) return;
+    resolve_peer(socket);
+    sp_lobby_identify(socket->connection, &socket->peer, now_of(socket));
+}
+
+static void log_refusal(sp_socket *socket, const char *cause) {
+    sp_sockets *sockets = socket->sockets;
+    if (!sp_allowance_spend(&sockets->refusal_lines, REFUSAL_LINE_GAP, REFUSAL_LINE_BURST,
+                            now_of(socket)))
+        return;
+    sp_error line;
+    sp_error_set(&line, "%s was turned away: %s", socket->peer.text, cause);
+    sp_log_note(sockets->logger, "refusal", line.text);
+}
+
+static void send_response(sp_socket *socket, sp_http_response response) {
+    if (response.refusal) log_refusal(socket, response.refusal);
+    if (response.file && !is_exempt(socket) &&
+        share_of(socket)->downloads >= SP_MAX_DOWNLOADS_PER_ADDRESS)
+        response = sp_http_refuse(socket->http, 429, "Retry-After: 10\r\n",
+                                  "Your address has reached its limit of downloads at once.\n");
     if (response.file) {
         socket->speaks = DOWNLOAD;
         socket->download =
             sp_download_start(stream_of(socket), response.file, response.head_only, on_download);
+        share_of(socket)->downloads += socket->download != NULL;
     } else {
         sp_write(stream_of(socket), response.head, response.body, response.owner, NULL);
     }
+    if (!socket->connection) linger_longer(socket);
+}
+
+static void read_http(sp_socket *socket, sp_bytes input) {
+    sp_http_response response = {0};
+    if (!socket->http) socket->http = sp_http_create(&socket->sockets->site, socket, time(NULL));
+    if (socket->http && !sp_http_read(socket->http, &input, &response)) return;
+    if (!response.upgrade) resolve_peer(socket);
+    send_response(socket, response);
     if (response.upgrade) socket->websocket = sp_websocket_create();
     if (socket->websocket) {
         socket->speaks = WEBSOCKET;
-        identify(socket, sp_http_forwarded(socket->http));
+        identify(socket);
     } else {
         sp_packet_release(socket->goodbye);
         socket->goodbye = NULL;
@@ -181,12 +248,12 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
         socket->read_all = true;
         uv_read_stop(stream);
         hang_up(socket);
-        if (socket->wrote_all) close_parting(socket);
+        if (socket->wrote_all) close_lingering(socket);
     }
     if (size <= 0) return;
     sp_bytes input = {(const uint8_t *)buffer->base, (size_t)size};
     if (socket->speaks == SILENT) socket->speaks = isupper(input.data[0]) ? HTTP : RAW;
-    if (socket->speaks == RAW) identify(socket, "");
+    if (socket->speaks == RAW) identify(socket);
     if (socket->speaks == HTTP)
         read_http(socket, input);
     else if (!socket->connection)
@@ -194,7 +261,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     else if (socket->speaks == WEBSOCKET)
         read_websocket(socket, input);
     else
-        sp_lobby_receive(socket->connection, input, sp_clock_now());
+        sp_lobby_receive(socket->connection, input, now_of(socket));
 }
 
 static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
@@ -203,16 +270,15 @@ static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
     *buffer = uv_buf_init((char *)sockets->input, sizeof sockets->input);
 }
 
-static bool answer_from_lobby(void *sockets, const char *path, sp_page *page) {
-    return sp_lobby_page(((sp_sockets *)sockets)->lobby, path, page, sp_clock_now());
+static bool answer_from_lobby(void *context, const char *path, sp_page *page) {
+    sp_socket *socket = context;
+    resolve_peer(socket);
+    return sp_lobby_page(socket->sockets->lobby, path, page, now_of(socket));
 }
 
-void sp_sockets_init(sp_sockets *sockets, const sp_site *site) {
-    sockets->site = *site;
+void sp_sockets_init(sp_sockets *sockets, int max_lingering, uint64_t secret) {
     sockets->site.page = answer_from_lobby;
-    sockets->site.context = sockets;
-    sockets->most_parting = SP_MOST_PARTING;
-    TAILQ_INIT(&sockets->parting);
+    sp_linger_init(&sockets->lingering, max_lingering, secret);
 }
 
 void sp_sockets_accept(sp_sockets *sockets, uv_stream_t *listener) {
@@ -234,11 +300,17 @@ void sp_sockets_accept(sp_sockets *sockets, uv_stream_t *listener) {
     uv_read_start(stream_of(socket), lend_buffer, on_read);
     socket->peer = sp_address_of(&peer);
     socket->peer.pending = sp_proxies_include(&sockets->proxies, &peer);
-    socket->connection = sp_lobby_connect(sockets->lobby, socket, &socket->peer, sp_clock_now());
+    socket->connection = sp_lobby_connect(sockets->lobby, socket, &socket->peer, now_of(socket));
 }
 
 sp_time sp_sockets_sweep(sp_sockets *sockets, sp_time now) {
-    while (sockets->parting_count && TAILQ_FIRST(&sockets->parting)->part_by <= now)
-        close_parting(TAILQ_FIRST(&sockets->parting));
-    return sockets->parting_count ? TAILQ_FIRST(&sockets->parting)->part_by : SP_NEVER;
+    sp_lingerer *first;
+    while ((first = TAILQ_FIRST(&sockets->lingering.sockets)) && first->deadline <= now) {
+        sp_socket *socket = (sp_socket *)first;
+        if (now != SP_NEVER && uv_stream_get_write_queue_size(stream_of(socket)) < socket->unsent)
+            linger_longer(socket); /* a slow client is still reading */
+        else
+            close_lingering(socket);
+    }
+    return first ? first->deadline : SP_NEVER;
 }

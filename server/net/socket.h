@@ -2,33 +2,41 @@
  * lobby sees the same stream of bytes either way. All of this is on the network thread. */
 #pragma once
 
+#include "server/lobby/allowance.h"
 #include "server/lobby/lobby.h"
 #include "server/net/http.h"
+#include "server/net/linger.h"
+#include "server/net/log.h"
 #include "server/net/proxies.h"
+#include "server/net/stoppage_clock.h"
 
-#include <sys/queue.h>
 #include <uv.h>
 
-enum { SP_MOST_PARTING = 1024 };
+enum { SP_MAX_DOWNLOADS_PER_ADDRESS = 8 };
 
 typedef struct sp_socket sp_socket;
 
+/* The owner zeroes it, fills in the members above the line, and calls `sp_sockets_init`. */
 typedef struct {
     sp_lobby *lobby;
     sp_site site;
     sp_proxies proxies;
-    /* Sockets that the lobby is done with, oldest first. Each stays until its client has read the
-     * last bytes and closed, since closing on unread input would reset the connection and lose the
-     * goodbye. When there are too many, the oldest goes at once. */
-    TAILQ_HEAD(, sp_socket) parting;
-    int parting_count, most_parting;
+    sp_limits limits;
+    const sp_logger *logger;
+    sp_stoppage_clock *clock;
+    /* ---------- */
+    /* Each of these stays until its client has read the last bytes and closed, since closing on
+     * unread input would reset the connection and lose the goodbye. */
+    sp_linger_list lingering;
+    sp_allowance refusal_lines;
     uint8_t input[1 << 14];
 } sp_sockets;
 
-void sp_sockets_init(sp_sockets *sockets, const sp_site *site);
+void sp_sockets_init(sp_sockets *sockets, int max_lingering, uint64_t secret);
 void sp_sockets_accept(sp_sockets *sockets, uv_stream_t *listener);
 
-/* Closes the parting sockets whose time is up, and returns when the next one's is. */
+/* Closes the lingering sockets whose time is up, and returns when the next one's is. SP_NEVER
+ * closes them all. */
 sp_time sp_sockets_sweep(sp_sockets *sockets, sp_time now);
 
 /* The lobby's services. */

@@ -96,7 +96,8 @@ TEST(http_is_served_on_the_games_port_and_origins_are_checked) {
 TEST(a_handshake_that_is_trickled_or_never_comes_is_cut_off) {
     program server;
     start_server(&server, WORDS(YARD, "--handshake-time", "0.3"));
-    misbehave(&server, false, "", 0, spate_REASON_TIMED_OUT, "0.3 seconds");
+    char answer[64];
+    assert_int_equal(read_to_end(open_socket(&server), answer, sizeof answer), 0);
     misbehave(&server, false, "\0\0", 2, spate_REASON_TIMED_OUT, "0.3 seconds");
     int socket = open_socket(&server);
     write_socket(socket, "GET / HTTP/1.1\r\nCookie: ", 24);

@@ -15,7 +15,7 @@ static bool ask_lobby(void *context, const char *path, sp_page *page) {
 }
 
 static const sp_site SITE = {
-    .files = FILES, .page = ask_lobby, .allowed_origins = "https://a.test/, http://b.test"};
+    .files = FILES, .page = ask_lobby, .origins = {"https://a.test/, http://b.test", "127.0.0.1"}};
 
 static void check_head(sp_bytes head) {
     require(head.size > 16 && memcmp(head.data, "HTTP/1.1 ", 9) == 0);
@@ -24,7 +24,7 @@ static void check_head(sp_bytes head) {
 
 /* Returns a digest of the answer, or 0 if there is none yet. */
 static uint64_t ask(sp_bytes input, size_t piece) {
-    sp_http *http = sp_http_create(&SITE);
+    sp_http *http = sp_http_create(&SITE, NULL, 0);
     uint64_t digest = 0;
     while (input.size && !digest) {
         sp_bytes part = take_bytes(&input, piece);
@@ -55,6 +55,7 @@ void sow_seeds(void) {
     SOW_TEXT("\1GET /live/main/0123456789abcdef-stage-1.seg HTTP/1.1\r\n\r\n");
     SOW_TEXT("\1GET /maps/yard.png HTTP/1.1\r\n\r\n");
     SOW_TEXT("\1GET /recordings/a.spate HTTP/1.1\r\n\r\n");
+    SOW_TEXT("\1GET http://[::1]:80/live/x/%2e./main/ HTTP/1.1\r\nVia: 1.1 a\r\n\r\n");
     SOW_TEXT("\1GET /metrics HTTP/1.1\r\n\r\n");
     SOW_TEXT("\2HEAD /index.html HTTP/1.0\r\n\r\n");
     SOW_TEXT("\4POST / HTTP/1.1\r\nContent-Length: 1\r\n\r\nx");

@@ -16,8 +16,8 @@ typedef struct {
 } answer;
 
 static answer ask_in_pieces(const char *origins, const char *request, size_t piece) {
-    sp_site site = {.files = FILES, .allowed_origins = origins};
-    sp_http *http = sp_http_create(&site);
+    sp_site site = {.files = FILES, .origins.allowed = origins};
+    sp_http *http = sp_http_create(&site, NULL, 784111777);
     sp_http_response response;
     size_t used = 0;
     for (bool answered = false; !answered;) {
