@@ -5,8 +5,7 @@ FROM ${BASE} AS build
 RUN apt-get update && apt-get install -y --no-install-recommends busybox ca-certificates
 WORKDIR /source
 COPY . .
-# `run` would carry on without the web client. An image must not.
-RUN ./run build && test -e build/client/web/spate.js
+RUN ./run build
 
 # The image is the program, busybox for the health check, and the libraries that these two load.
 WORKDIR /image

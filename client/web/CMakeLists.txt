@@ -3,10 +3,7 @@
 add_library(spate_web STATIC)
 target_link_libraries(spate_all INTERFACE spate_web)
 
-if(SPATE_WEB)
-  include(toolchain.cmake)
-endif()
-if(NOT SPATE_WEB OR lacking)
+if(NOT SPATE_WEB)
   spate_embed(spate_web SP_WEB_FILES)
   return()
 endif()
@@ -15,6 +12,9 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 set(root ${PROJECT_SOURCE_DIR})
 include(scene.cmake)
+
+spate_web_tool(node "Node.js 12 or later (Debian: nodejs)" VERSION 12)
+spate_web_tool(npm "npm 7 or later (Debian: npm)" VERSION 7)
 
 # No package's install script is run. npm's own record of what it installed is the stamp.
 set(packages ${out}/node_modules/.package-lock.json)

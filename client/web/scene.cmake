@@ -1,4 +1,12 @@
 # Builds scene.wasm. It exports just the functions that src/scene/module.ts declares.
+include(${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake)
+
+set(wasm_options --target=wasm32-wasi -msimd128 -mbulk-memory)
+file(WRITE ${out}/probe.c "#include <stdlib.h>\n")
+spate_web_tool(clang "clang for WebAssembly (Debian: clang lld wasi-libc libclang-rt-N-dev-wasm32)"
+               PROBE ${wasm_options} -mexec-model=reactor ${out}/probe.c -o ${out}/probe.wasm)
+set(wasm_compiler ${clang} ${wasm_options})
+
 file(GLOB sources CONFIGURE_DEPENDS ${root}/client/scene/*.c ${root}/client/scene/effects/*.c
      ${root}/common/effect/*.c ${root}/common/snapshot/*.c)
 list(APPEND sources ${root}/common/base/error.c ${root}/common/base/hash.c)

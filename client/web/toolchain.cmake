@@ -1,36 +1,30 @@
-# Finds `node`, `npm` and `wasm_compiler`, or sets `lacking` and says so. Nothing is cached, so
-# running cmake again finds what has been installed since.
-set(lacking "")
-
-function(find_afresh variable name)
+# Sets the variable `name` to the program of that name, or stops CMake and says why it will not do.
+# The program must be of that major version or later, or succeed with the probe's arguments.
+# Nothing is cached, so running cmake again finds what has been installed since.
+#   spate_web_tool(name description VERSION major | PROBE argument...)
+function(spate_web_tool name description)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" VERSION PROBE)
   find_program(found ${name})
-  set(${variable} ${found} PARENT_SCOPE)
+  set(path ${found})
   unset(found CACHE)
+  set(${name} ${path} PARENT_SCOPE)
+  if(arg_VERSION)
+    set(arg_PROBE --version)
+  endif()
+
+  execute_process(COMMAND ${path} ${arg_PROBE} RESULT_VARIABLE failure OUTPUT_VARIABLE output
+                  ERROR_VARIABLE errors)
+  string(REGEX MATCH "[0-9]+" major "${output}")
+  if(NOT path)
+    set(cause "there is no ${name} on the PATH.")
+  elseif(failure)
+    set(cause "${path} failed (${failure}):\n ${errors}")
+  elseif(arg_VERSION AND NOT major GREATER_EQUAL arg_VERSION)
+    set(cause "${path} is version ${major}.")
+  else()
+    return()
+  endif()
+  message(FATAL_ERROR "The browser client needs ${description}, but ${cause}\n"
+                      "On Debian, `./run build` installs what it needs. For a server with no page, "
+                      "give cmake -DSPATE_WEB=OFF, or use `./run --no-web`.")
 endfunction()
-find_afresh(node node)
-find_afresh(npm npm)
-find_afresh(clang clang)
-
-execute_process(COMMAND ${node} --version OUTPUT_VARIABLE node_version ERROR_QUIET)
-execute_process(COMMAND ${npm} --version OUTPUT_VARIABLE npm_version ERROR_QUIET)
-string(REGEX MATCH "[0-9]+" node_version "${node_version}")
-string(REGEX MATCH "[0-9]+" npm_version "${npm_version}")
-if(NOT (node_version GREATER_EQUAL 12 AND npm_version GREATER_EQUAL 7))
-  list(APPEND lacking "Node.js 12 and npm 7, or later (Debian: nodejs npm)")
-endif()
-
-set(wasm_compiler ${clang} --target=wasm32-wasi -msimd128 -mbulk-memory)
-file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/probe.c "#include <stdlib.h>\n")
-execute_process(COMMAND ${wasm_compiler} -mexec-model=reactor probe.c -o probe.wasm
-                WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
-                RESULT_VARIABLE failure OUTPUT_QUIET ERROR_QUIET)
-if(failure)
-  list(APPEND lacking
-       "clang for WebAssembly (Debian: clang lld wasi-libc libclang-rt-N-dev-wasm32)")
-endif()
-
-if(lacking)
-  list(JOIN lacking ", and " words)
-  message(WARNING "The browser client is left out of spate. It needs ${words}. `./run build` "
-                  "installs all of it, and -DSPATE_WEB=OFF silences this warning.")
-endif()

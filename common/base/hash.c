@@ -1,5 +1,7 @@
 #include "common/base/hash.h"
 
+/* With this macro xxHash 0.8.3 includes arm_neon.h, expecting SIMDe's, and finds clang's own. */
+#undef __wasm_simd128__
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
