@@ -1,7 +1,9 @@
 #include "common/wire/message.h"
 
-#include <pb_decode.h>
+#include "common/wire/truncate.h"
+
 #include <pb_encode.h>
+#include <string.h>
 
 const char *const SP_ENDING_NAMES[] = {"unknown", "win", "time", "tie", "forfeit", "abort"};
 const char *const SP_DETAIL_WORDS[] = {"auto", "1", "2", "4", "8", NULL};
@@ -51,8 +53,13 @@ static bool payloads_lie_in(const spate_ServerMessage *message, sp_bytes body) {
 
 bool sp_message_decode(const pb_msgdesc_t *type, void *message, sp_bytes body, sp_error *error) {
     pb_istream_t stream = pb_istream_from_buffer(body.data, body.size);
-    if (!pb_decode(&stream, type, message))
-        return sp_fail(error, "a message is malformed: %s.", PB_GET_ERROR(&stream));
+    bool decoded = pb_decode(&stream, type, message);
+    if (!decoded && type == spate_ServerMessage_fields) {
+        memset(message, 0, sizeof(spate_ServerMessage));
+        stream = pb_istream_from_buffer(body.data, body.size);
+        decoded = sp_decode_truncating(&stream, type, message);
+    }
+    if (!decoded) return sp_fail(error, "a message is malformed: %s.", PB_GET_ERROR(&stream));
     return type != spate_ServerMessage_fields || payloads_lie_in(message, body) ||
            sp_fail(error, "a message is malformed: wrong wire type.");
 }

@@ -27,5 +27,7 @@ extern const char *const SP_DETAIL_WORDS[];
 size_t sp_message_encode(const pb_msgdesc_t *type, const void *message, uint8_t *output,
                          size_t capacity);
 
-/* `body` is a message without its prefix. */
+/* `body` is a message without its prefix. A client's message with a list or string that is too long
+ * is malformed. A server's is not, since a newer server may have more to say: the start of each is
+ * kept. So compare a team's number with its list's count before using it as an index. */
 bool sp_message_decode(const pb_msgdesc_t *type, void *message, sp_bytes body, sp_error *error);
