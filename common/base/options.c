@@ -33,8 +33,18 @@ sp_option_range sp_option_describe_range(const sp_option *option) {
     return range;
 }
 
+/* `sp_name_distance` passes over every '-' and '_', which would make -1 the same as 1. In a value
+ * they may only join letters. */
+static bool spells(const char *text, const char *word) {
+    for (const char *next = text; *next; next++) {
+        bool joins = next > text && isalpha((uint8_t)next[-1]) && isalpha((uint8_t)next[1]);
+        if ((*next == '-' || *next == '_') && !joins) return false;
+    }
+    return sp_name_distance(text, word) == 0;
+}
+
 static bool is_one_of(const char *word, const char *const *words) {
-    while (*words && sp_name_distance(word, *words) != 0)
+    while (*words && !spells(word, *words))
         words++;
     return *words;
 }
@@ -48,22 +58,29 @@ static bool counts(const sp_option *option, const char *unit) {
     return option->value_name && strcmp(option->value_name, unit) == 0;
 }
 
-/* `number` is in billionths of the unit. Returns false for a unit that is no length of time. */
-static bool to_nanoseconds(int64_t *number, const char *unit) {
+/* Whether the text is minutes and seconds, such as 1:30, with no sign or fraction. */
+static bool is_clock_time(const char *text, const char *unit) {
+    return text + strspn(text, " \t0123456789") == unit && *unit == ':' && strlen(unit) == 3 &&
+           strspn(unit + 1, "0123456789") == 2 && unit[1] < '6';
+}
+
+/* `number` is in billionths of the unit, which is the end of `text`. Returns false for a unit that
+ * is no length of time. */
+static bool to_nanoseconds(int64_t *number, const char *text, const char *unit) {
     int64_t factor = is_one_of(unit, WORDS("s", "sec", "secs", "second", "seconds"));
     int64_t seconds = 0;
     if (is_one_of(unit, WORDS("m", "min", "mins", "minute", "minutes"))) factor = 60;
     if (is_one_of(unit, WORDS("h", "hr", "hour", "hours"))) factor = 3600;
-    if (*unit == ':' && strlen(unit) == 3 && isdigit((uint8_t)unit[1]) && unit[1] < '6' &&
-        sp_text_number(unit + 1, 9, &seconds, NULL) == SP_NUMBER_READ)
+    if (is_clock_time(text, unit) && sp_text_number(unit + 1, 9, &seconds, NULL) == SP_NUMBER_READ)
         factor = 60;
     if (is_one_of(unit, WORDS("ms"))) {
         *number /= 1000;
         return true;
     }
+    bool negative = *number < 0;
     if (__builtin_mul_overflow(*number, factor, number) ||
         __builtin_add_overflow(*number, seconds, number))
-        *number = INT64_MAX / SP_SECOND * SP_SECOND;
+        *number = negative ? -SP_SECOND : INT64_MAX / SP_SECOND * SP_SECOND;
     return factor;
 }
 
@@ -102,8 +119,8 @@ static sp_number_reading read_number(const sp_option *option, const char *text, 
     if (counts(option, "PERCENT") && is_one_of(unit, WORDS("%"))) return reading;
     bool exact = option->kind == SP_OPTION_SECONDS;
     if ((!exact && !counts(option, "SECONDS")) ||
-        sp_text_number(text, 9, number, &unit) != SP_NUMBER_READ || !to_nanoseconds(number, unit) ||
-        (!exact && *number % SP_SECOND))
+        sp_text_number(text, 9, number, &unit) != SP_NUMBER_READ ||
+        !to_nanoseconds(number, text, unit) || (!exact && *number % SP_SECOND))
         return SP_NOT_A_NUMBER;
     if (!exact) *number /= SP_SECOND;
     return SP_NUMBER_READ;
@@ -144,7 +161,7 @@ static bool set_choice(const sp_option *option, const char *label, int *value, c
     for (int i = 0; choices[i]; i++)
         if (sp_name_distance(text, choices[i]) < sp_name_distance(text, choices[nearest]))
             nearest = i;
-    if (sp_name_distance(text, choices[nearest]) > 0 || *text == '-')
+    if (!spells(text, choices[nearest]))
         return sp_fail(error, "%s takes %s, not \"%.60s\". The nearest is %s.", label,
                        sp_option_describe_range(option).text, text, choices[nearest]);
     *value = nearest;
@@ -243,7 +260,11 @@ bool sp_options_parse(const sp_option_group *groups, char *const *arguments, con
 
         const char *equals = strchr(word, '=');
         const char *text = equals ? equals + 1 : NULL;
-        if (!text && found.option->kind == SP_OPTION_FLAG) text = "";
+        bool is_flag = found.option->kind == SP_OPTION_FLAG;
+        if (is_flag && text && !*text) /* most likely a shell's variable that is not set */
+            return sp_fail(error, "%s%s takes yes or no after its \"=\".", dashes(name.text),
+                           name.text);
+        if (is_flag && !text) text = "";
         if (!text && arguments[1] && strncmp(arguments[1], "--", 2) != 0) text = *++arguments;
         if (!text)
             return sp_fail(error, "%s%s needs a value: %s.", dashes(name.text), name.text,

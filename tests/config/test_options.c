@@ -6,7 +6,7 @@
 #include "tests/support/test.h"
 
 typedef struct {
-    int count, limit, share, scale, kind, size;
+    int count, limit, share, scale, kind, size, rule;
     sp_time wait;
     bool loud;
     const char *name;
@@ -27,6 +27,7 @@ static const sp_option OPTIONS[] = {
     {OPTION(loud, FLAG, NULL, 0)},
     {OPTION(name, TEXT, "NAME", 0)},
     {OPTION(size, NUMBER, "MEGABYTES", 1000000000)},
+    {OPTION(rule, NUMBER, "0|1", 1)},
     {0}};
 
 static sp_error error;
@@ -116,6 +117,32 @@ TEST(names_and_choices_ignore_case_and_a_slip_gets_the_nearest) {
                      0x82);
 }
 
+TEST(a_sign_or_an_empty_value_never_means_yes_or_no) {
+    static const char *const FLAGS[] = {
+        "--loud=-1",   "--loud=-0", "--loud=1-", "--loud=_1", "--loud= -1",
+        "--loud=-yes", "--loud=",   "--loud= ",  "--loud=2",  "--loud=-"};
+    for (int i = 0; i < SP_COUNT(FLAGS); i++)
+        assert_refused(FLAGS[i], NULL, "--loud takes yes or no");
+    assert_true(parsed("--loud= YES ", NULL).loud);
+    static const char *const RULES[] = {"-1", "-on", "1-", "_1", "- 1"};
+    for (int i = 0; i < SP_COUNT(RULES); i++)
+        assert_refused("--rule", RULES[i], "from 0 to 1");
+    assert_int_equal(parsed("--rule", "On").rule, 1);
+    assert_refused("--kind", " -caves", "takes caves or open-field");
+    assert_refused("--kind", "caves-", "takes caves or open-field");
+}
+
+TEST(a_time_with_a_stray_sign_or_letter_is_refused) {
+    static const char *const WRONG[] = {"-0:30", "\u22120:30", "1.5:30", "1:3k",
+                                        "1:3.",  "5-m",        "5 s-"};
+    for (int i = 0; i < SP_COUNT(WRONG); i++) {
+        assert_refused("--limit", WRONG[i], "--limit takes");
+        assert_refused("--wait", WRONG[i], "--wait takes");
+    }
+    assert_refused("--wait", "-9e9h", "The nearest is 0.");
+    assert_refused("--share", "5-%", "--share takes");
+}
+
 TEST(text_reads_the_same_however_it_was_saved) {
 #define SAVED(bytes) \
     { bytes, sizeof(bytes) - 1 }
@@ -157,5 +184,7 @@ RUN_TESTS(CASE(a_number_may_be_written_as_people_write_it),
           CASE(a_number_that_could_be_misread_is_refused), CASE(a_value_may_carry_its_unit),
           CASE(a_size_is_in_megabytes_unless_it_names_a_larger_unit),
           CASE(names_and_choices_ignore_case_and_a_slip_gets_the_nearest),
+          CASE(a_sign_or_an_empty_value_never_means_yes_or_no),
+          CASE(a_time_with_a_stray_sign_or_letter_is_refused),
           CASE(text_reads_the_same_however_it_was_saved),
           CASE(text_is_made_safe_and_never_cut_inside_a_character))
