@@ -4,8 +4,8 @@
 
 TEST(the_page_and_all_that_it_loads_are_served) {
     static const char *const FILES[][2] = {
-        {"/", "spate.js"},           {"/", "spate.css"},     {"/icon.svg", "<svg"},
-        {"/spate.js", "scene.wasm"}, {"/spate.css", "body"}, {"/scene.wasm", "sp_scene_create"}};
+        {"/", "spate.js"},           {"/", "spate.css"},       {"/icon.svg", "<svg"},
+        {"/spate.js", "scene.wasm"}, {"/spate.css", "color:"}, {"/scene.wasm", "sp_scene_create"}};
     static http_reply reply;
     program server;
     start_server(&server, WORDS("--map", "open-320x240"));
