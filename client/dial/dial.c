@@ -3,6 +3,7 @@
 #include "client/dial/tunnel.h"
 
 #include <stdlib.h>
+#include <sys/ioctl.h>
 
 enum { CHECK_MS = 100 };
 
@@ -51,8 +52,17 @@ static void carry_on(sp_dial *dial) {
         sp_dial_close(dial);
 }
 
+static bool has_unread_bytes(const sp_dial *dial) {
+    uv_os_fd_t descriptor;
+    int bytes = 0;
+    return dial->connected && uv_fileno((const uv_handle_t *)&dial->tcp, &descriptor) == 0 &&
+           ioctl(descriptor, FIONREAD, &bytes) == 0 && bytes > 0;
+}
+
+/* The silence is this side's doing if it holds back, or if its process was stopped. */
 void sp_dial_check(sp_dial *dial, sp_time now) {
-    if (!dial->held_back) sp_link_check(dial->link, now); /* else the silence is its own doing */
+    if (!dial->held_back && now - dial->last_read > SP_SECOND && !has_unread_bytes(dial))
+        sp_link_check(dial->link, now);
     carry_on(dial);
 }
 

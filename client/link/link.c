@@ -10,10 +10,14 @@
 #include <string.h>
 
 #define SILENCE_TIME (15 * SP_SECOND)
+#define KEEPALIVE_GAP (3 * SP_SECOND)
 
 void sp_link_init(sp_link *link, const sp_link_config *config, sp_time now) {
-    *link = (sp_link){
-        .team = -1, .config = *config, .framer.limit = SP_MAX_SERVER_MESSAGE, .last_heard = now};
+    *link = (sp_link){.team = -1,
+                      .config = *config,
+                      .framer.limit = SP_MAX_SERVER_MESSAGE,
+                      .last_heard = now,
+                      .last_pong = now};
     spate_ClientMessage message = {.which_kind = spate_ClientMessage_hello_tag,
                                    .kind.hello.version = SP_PROTOCOL_VERSION};
     spate_Hello *hello = &message.kind.hello;
@@ -71,10 +75,15 @@ static void take_room(sp_link *link, const spate_Room *room) {
         if (room->seats[team].member == link->joined.member) link->team = team;
 }
 
+static void send_pong(sp_link *link, uint32_t number) {
+    link->last_pong = link->last_heard;
+    sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_pong_tag,
+                                              .kind.pong = {number}});
+}
+
 static void answer(sp_link *link, const spate_Ping *ping) {
     link->round_trip_ms = ping->round_trip_ms;
-    sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_pong_tag,
-                                              .kind.pong = {ping->number}});
+    send_pong(link, ping->number);
 }
 
 static bool take_message(sp_link *link, const spate_ServerMessage *message, sp_error *error) {
@@ -140,11 +149,12 @@ void sp_link_receive(sp_link *link, sp_bytes input, sp_time now) {
         sp_bytes body;
         sp_error error = {"a message is too large. Is this a Spate server?"};
         sp_framer_status status = sp_framer_next(&link->framer, &input, &body);
-        if (status == SP_FRAMER_WAITING) return;
+        if (status == SP_FRAMER_WAITING) break;
         if (status == SP_FRAMER_MESSAGE && read_message(link, body, &error)) continue;
         link->state = SP_LINK_CONFUSED;
         sp_error_set(&link->farewell, "The server is not understood: %s", error.text);
     }
+    if (now - link->last_pong >= KEEPALIVE_GAP) send_pong(link, 0); /* no ping has that number */
 }
 
 void sp_link_check(sp_link *link, sp_time now) {

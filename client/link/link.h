@@ -42,7 +42,7 @@ typedef struct {
     /* ---------- */
     sp_link_config config;
     sp_framer framer;
-    sp_time last_heard;
+    sp_time last_heard, last_pong;
     size_t output_size;
     uint8_t output[2 * SP_MAX_CLIENT_MESSAGE];
 } sp_link;
@@ -55,7 +55,8 @@ static inline bool sp_link_is_open(const sp_link *link) {
     return link->state < SP_LINK_DISMISSED;
 }
 
-/* Text from the server is cleaned before anyone sees it, so it is safe to print. */
+/* Text from the server is cleaned before anyone sees it, so it is safe to print. While bytes come
+ * but no ping does, as behind a large map on a slow link, it tells the server that it is alive. */
 void sp_link_receive(sp_link *link, sp_bytes input, sp_time now);
 
 /* Call it about once a second: it notices a server that has gone silent. */

@@ -88,6 +88,19 @@ static void count_frame(watcher *self, const spate_Frame *frame) {
     print_armies(frame, stderr);
 }
 
+static void print_controllers(const spate_Standing *team) {
+    if (!team->controllers_count) return;
+    fprintf(stderr, "  %s: steered by", team->name);
+    for (int i = 0; i < team->controllers_count; i++) {
+        const spate_Controller *controller = &team->controllers[i];
+        fprintf(stderr, "%s %s", i ? "," : "", controller->name[0] ? controller->name : "others");
+        if (controller->bot[0]) fprintf(stderr, " (%s bot)", controller->bot);
+        fprintf(stderr, " for %s tick%s", sp_grouped(controller->ticks).text,
+                controller->ticks == 1 ? "" : "s");
+    }
+    fputs(".\n", stderr);
+}
+
 static void print_result(const spate_Result *result) {
     fprintf(stderr, "Match %u %s", result->match,
             result->ending == spate_ENDING_TIE ? "is a tie between" : "is over");
@@ -96,6 +109,9 @@ static void print_result(const spate_Result *result) {
         if (result->winners[i] < result->teams_count)
             fprintf(stderr, "%s%s", joint, result->teams[result->winners[i]].name);
     fputs(".\n", stderr);
+    for (int team = 0; team < result->teams_count; team++)
+        print_controllers(&result->teams[team]);
+    if (result->recording[0]) fprintf(stderr, "It is recorded as %s\n", result->recording);
 }
 
 static void show(watcher *self, const spate_ServerMessage *message) {
@@ -192,7 +208,7 @@ static void report(const watcher *self) {
 
 static int watch(watcher *self, const sp_endpoint *endpoint) {
     const options *chosen = &self->chosen;
-    spate_Join join = {.detail = (1 << chosen->detail) / 2};
+    spate_Join join = {.detail = (1 << chosen->detail) / 2, .display_only = true};
     sp_text_copy(join.room, sizeof join.room, chosen->room);
     sp_text_copy(join.password, sizeof join.password, chosen->password ? chosen->password : "");
     sp_link_join(&self->link, &join);

@@ -250,8 +250,7 @@ static char *take_path(sp_http *http) {
     path = host + strcspn(host, "/");
     http->headers[HOST].text[0] = '\0';
     append(&http->headers[HOST], host, (size_t)(path - host));
-    if (!*path) *--path = '/';
-    return path;
+    return *path ? path : memcpy(host - 2, "/", 2);
 }
 
 /* A cache may file a path with an empty, "." or ".." segment under the path that it resolves to. */

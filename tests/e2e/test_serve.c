@@ -1,7 +1,6 @@
 /* The real server, through real sockets: TCP, WebSocket and HTTP on one port. */
 #include "tests/support/peer.h"
 
-#include <dirent.h>
 #include <unistd.h>
 
 #define YARD "--map", "pillars-320x240", "--teams", "2", "--bot", "chaser", "--particles", "2000"
@@ -91,6 +90,7 @@ TEST(http_is_served_on_the_games_port_and_origins_are_checked) {
         if (i == 0) assert_contains(reply.text, "\r\n\r\n\x88\x02\x03\xe8");
     }
     stop_server(&server);
+    assert_contains(server.err, "127.0.0.1 was turned away: A page from https://other.test");
 }
 
 TEST(a_handshake_that_is_trickled_or_never_comes_is_cut_off) {
@@ -127,18 +127,6 @@ TEST(a_newcomer_past_a_cap_is_told_why_on_either_transport) {
         close_peer(&first);
         stop_server(&server);
     }
-}
-
-static int count_descriptors(const program *run) {
-    char path[32];
-    snprintf(path, sizeof path, "/proc/%d/fd", (int)run->pid);
-    DIR *folder = opendir(path);
-    require(folder);
-    int count = 0;
-    while (readdir(folder))
-        count++;
-    closedir(folder);
-    return count;
 }
 
 TEST(clients_that_vanish_at_any_point_leave_no_descriptor_behind) {

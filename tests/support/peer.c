@@ -4,6 +4,10 @@
 #include <unistd.h>
 
 int open_socket(const program *server) {
+    return open_socket_from(server, NULL);
+}
+
+int open_socket_from(const program *server, const char *loopback_address) {
     struct sockaddr_in address = {
         .sin_family = AF_INET,
         .sin_port = htons((uint16_t)strtol(strchr(server->address, ':') + 1, NULL, 10)),
@@ -11,6 +15,9 @@ int open_socket(const program *server) {
     int made = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     struct timeval patience = {.tv_sec = PATIENCE / SP_SECOND};
     require(setsockopt(made, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0);
+    struct sockaddr_in own = {.sin_family = AF_INET};
+    require(!loopback_address || (inet_pton(AF_INET, loopback_address, &own.sin_addr) == 1 &&
+                                  bind(made, (struct sockaddr *)&own, sizeof own) == 0));
     require(connect(made, (struct sockaddr *)&address, sizeof address) == 0);
     return made;
 }

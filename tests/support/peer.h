@@ -6,6 +6,7 @@
 #include "tests/support/program.h"
 
 int open_socket(const program *server);
+int open_socket_from(const program *server, const char *loopback_address);
 void write_socket(int socket, const void *bytes, size_t size);
 
 /* Reads until the server closes, and closes. Returns the size; the text is ended with a zero. */

@@ -11,7 +11,8 @@
 
 enum { MOST_WORDS = 40 };
 
-static void start_with(program *run, const char *const *first, const char *const *rest) {
+static void start_with(program *run, const char *const *first, const char *const *rest,
+                       const int streams[3]) {
     const char *words[MOST_WORDS + 1] = {SP_PROGRAM};
     int count = 1;
     for (; *first; first++)
@@ -29,6 +30,10 @@ static void start_with(program *run, const char *const *first, const char *const
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(ends[1], STDOUT_FILENO);
         dup2(fileno(run->err_file), STDERR_FILENO);
+        for (int i = 0; streams && i < 3; i++) {
+            if (streams[i] == CLOSED_STREAM) close(i);
+            if (streams[i] >= 0) dup2(streams[i], i);
+        }
         execv(SP_PROGRAM, (char *const *)words);
         _exit(127);
     }
@@ -38,7 +43,11 @@ static void start_with(program *run, const char *const *first, const char *const
 }
 
 void start_program(program *run, const char *const *arguments) {
-    start_with(run, (const char *const[]){NULL}, arguments);
+    start_with(run, (const char *const[]){NULL}, arguments, NULL);
+}
+
+void start_with_streams(program *run, const char *const *arguments, const int streams[3]) {
+    start_with(run, (const char *const[]){NULL}, arguments, streams);
 }
 
 static void read_rest(FILE *file, char *text, size_t capacity) {
@@ -65,7 +74,7 @@ void run_program(program *run, const char *const *arguments) {
 }
 
 void start_server(program *server, const char *const *arguments) {
-    start_with(server, WORDS("serve", "--listen", "127.0.0.1:0"), arguments);
+    start_with(server, WORDS("serve", "--listen", "127.0.0.1:0"), arguments, NULL);
     char line[128];
     if (fgets(line, sizeof line, server->out_pipe) &&
         sscanf(line, "listening on %63s", server->address) == 1)
@@ -79,6 +88,18 @@ bool program_said(program *run, const char *words) {
     require(size >= 0);
     run->err[size] = '\0';
     return strstr(run->err, words);
+}
+
+int count_descriptors(const program *run) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/fd", (int)run->pid);
+    DIR *folder = opendir(path);
+    require(folder);
+    int count = 0;
+    while (readdir(folder))
+        count++;
+    closedir(folder);
+    return count;
 }
 
 void assert_fails(const char *const *arguments, int status, const char *words) {

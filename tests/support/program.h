@@ -20,11 +20,17 @@ void start_program(program *run, const char *const *arguments);
 void finish_program(program *run);
 void run_program(program *run, const char *const *arguments);
 
+/* Each of its standard streams is a descriptor of the test's, or one of these. */
+enum { USUAL_STREAM = -1, CLOSED_STREAM = -2 };
+void start_with_streams(program *run, const char *const *arguments, const int streams[3]);
+
 /* Runs `spate serve` on a free port of loopback, and waits until it listens. */
 void start_server(program *server, const char *const *arguments);
 
 /* Whether a program that is still running has written this to standard error. */
 bool program_said(program *run, const char *words);
+
+int count_descriptors(const program *run);
 
 /* Runs it, and requires this status, these words on standard error, and no other output. */
 void assert_fails(const char *const *arguments, int status, const char *words);

@@ -2,21 +2,30 @@
 #include "server/net/websocket.h"
 #include "tests/support/test.h"
 
-#define UPGRADE                                                                      \
-    "GET /ws HTTP/1.1\r\nHost: game.test:7447\r\nUpgrade: WebSocket\r\nConnection: " \
-    "Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
+#define HANDSHAKE                                                       \
+    "GET /ws HTTP/1.1\r\nUpgrade: WebSocket\r\nConnection: Upgrade\r\n" \
+    "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
+#define UPGRADE HANDSHAKE "Host: game.test:7447\r\n"
 
 static const sp_embedded FILES[] = {
     {"index.html", (const uint8_t *)"<p>", 3}, {"scene.wasm", (const uint8_t *)"asm", 3}, {0}};
 
 typedef struct {
     char text[2048]; /* the head and the body */
+    sp_error refusal;
     bool upgrade;
     size_t unread;
 } answer;
 
-static answer ask_in_pieces(const char *origins, const char *request, size_t piece) {
-    sp_site site = {.files = FILES, .origins.allowed = origins};
+static bool echo_live_path(void *context, const char *path, sp_page *page) {
+    (void)context;
+    if (strncmp(path, "/live/", 6) != 0 && strcmp(path, "/healthz") != 0) return false;
+    *page = (sp_page){200, "text/plain", "max-age=1", sp_packet_copy(path, strlen(path))};
+    return true;
+}
+
+static answer ask_in_pieces(sp_origin_policy origins, const char *request, size_t piece) {
+    sp_site site = {FILES, origins, echo_live_path};
     sp_http *http = sp_http_create(&site, NULL, 784111777);
     sp_http_response response;
     size_t used = 0;
@@ -29,12 +38,13 @@ static answer ask_in_pieces(const char *origins, const char *request, size_t pie
     answer got = {.upgrade = response.upgrade, .unread = strlen(request + used)};
     snprintf(got.text, sizeof got.text, "%.*s%.*s", (int)response.head.size, response.head.data,
              (int)response.body.size, response.body.size ? (const char *)response.body.data : "");
+    if (response.refusal) sp_error_set(&got.refusal, "%s", response.refusal);
     sp_http_destroy(http);
     return got;
 }
 
 /* Requires this status, whether the request comes whole or a byte at a time. */
-static answer ask(const char *origins, const char *request, int status) {
+static answer ask_under(sp_origin_policy origins, const char *request, int status) {
     answer whole = ask_in_pieces(origins, request, SIZE_MAX / 2);
     answer trickled = ask_in_pieces(origins, request, 1);
     assert_string_equal(whole.text, trickled.text);
@@ -42,6 +52,10 @@ static answer ask(const char *origins, const char *request, int status) {
         fail_msg("%.200s\nwas answered with\n%s", request, whole.text);
     assert_int_equal(whole.upgrade, status == 101);
     return whole;
+}
+
+static answer ask(const char *allowed, const char *request, int status) {
+    return ask_under((sp_origin_policy){allowed}, request, status);
 }
 
 TEST(files_are_served_with_their_types_and_can_be_cached) {
@@ -104,6 +118,89 @@ TEST(a_page_from_another_origin_gets_no_socket_unless_the_host_allows_it) {
         answer got = ask(CASES[i].allowed, request, CASES[i].status);
         if (CASES[i].status == 403) assert_contains(got.text, "--allow-origin");
     }
+}
+
+static answer open_from(sp_origin_policy policy, const char *host, const char *origin,
+                        const char *more, int status) {
+    char request[512];
+    snprintf(request, sizeof request, HANDSHAKE "Host: %s\r\nOrigin: %s\r\n%s\r\n", host, origin,
+             more);
+    return ask_under(policy, request, status);
+}
+
+TEST(an_origin_matches_a_host_whose_port_is_left_out_or_the_default) {
+    sp_origin_policy policy = {"https://listed.test:443"};
+    open_from(policy, "x.test", "http://x.test:8080", "", 101);
+    open_from(policy, "x.test", "http://x.test.:8080", "", 101);
+    open_from(policy, "[::1]", "http://[::1]:8080", "", 101);
+    open_from(policy, "x.test:443", "https://x.test", "", 101);
+    open_from(policy, "x.test:80", "http://x.test", "", 101);
+    open_from(policy, "x.test", "https://listed.test", "", 101);
+    open_from(policy, "x.test:443", "http://x.test", "", 403);
+    open_from(policy, "null", "null", "", 403);
+    open_from(policy, "", "http://", "", 403);
+    answer got = open_from(policy, "spate", "https://x.test", "", 403);
+    assert_contains(got.refusal.text, "https://x.test may not connect to spate");
+    assert_contains(got.refusal.text, "--allow-origin");
+}
+
+TEST(on_loopback_a_name_that_a_stranger_could_own_is_refused) {
+    sp_origin_policy policy = {"https://mine.test", "desk"};
+    open_from(policy, "localhost:7447", "http://localhost:7447", "", 101);
+    open_from(policy, "a.localhost:7447", "http://a.localhost:7447", "", 101);
+    open_from(policy, "127.0.0.1:7447", "http://127.0.0.1:7447", "", 101);
+    open_from(policy, "[::1]:7447", "http://[::1]:7447", "", 101);
+    open_from(policy, "desk:7447", "http://desk:7447", "", 101);
+    open_from(policy, "mine.test", "https://mine.test", "", 101);
+    open_from(policy, "x.test", "https://x.test", "X-Forwarded-For: 192.0.2.1\r\n", 101);
+    open_from(policy, "x.test:7447", "http://x.test:7447", "", 403);
+    open_from(policy, "localhost.x.test", "http://localhost.x.test", "", 403);
+    open_from(policy, "127.0.0.1.x.test", "http://127.0.0.1.x.test", "", 403);
+
+    answer got = ask_under(policy, "GET /live/a HTTP/1.1\r\nHost: x.test\r\n\r\n", 403);
+    assert_contains(got.refusal.text, "name x.test");
+    ask_under(policy, "GET http://x.test/live/a HTTP/1.1\r\nHost: localhost\r\n\r\n", 403);
+    ask_under(policy, "GET /healthz HTTP/1.1\r\nHost: x.test\r\n\r\n", 200);
+    ask_under(policy, "GET /live/a HTTP/1.1\r\nHost: mine.test:7447\r\n\r\n", 200);
+    ask(NULL, "GET /live/a HTTP/1.1\r\nHost: x.test\r\n\r\n", 200);
+}
+
+TEST(a_proxy_may_use_any_name_but_a_script_cannot_pass_for_one) {
+#define FROM_X(version, headers) "GET / HTTP/" version "\r\nHost: x.test\r\n" headers "\r\n"
+#define FORWARDED "X-Forwarded-For: 192.0.2.1\r\n"
+    sp_origin_policy policy = {.loopback_name = "127.0.0.1"};
+    ask_under(policy, FROM_X("1.0", ""), 200);
+    ask_under(policy, FROM_X("1.1", FORWARDED), 200);
+    ask_under(policy, FROM_X("1.1", FORWARDED "Connection: close\r\n"), 200);
+    ask_under(policy, FROM_X("1.1", "Via: 1.1 cache\r\nConnection: keep-alive\r\n"), 200);
+    ask_under(policy, FROM_X("1.1", FORWARDED "Connection: keep-alive\r\n"), 403);
+}
+
+TEST(a_path_that_a_cache_would_resolve_to_another_is_refused_and_not_kept) {
+    static const char *const ROOMS[] = {"x/../main", "x%2F..%2Fmain", "x/%2e%2E/main", "./main",
+                                        "/main",     "main/",         "main%2F.",      ".."};
+    for (int i = 0; i < SP_COUNT(ROOMS); i++) {
+        char request[128];
+        snprintf(request, sizeof request, "GET /live/%s/index.json HTTP/1.1\r\n\r\n", ROOMS[i]);
+        answer got = ask(NULL, request, 404);
+        assert_contains(got.text, "Cache-Control: no-store");
+    }
+    ask(NULL, "GET /live/a/b.../..c/index.json HTTP/1.1\r\n\r\n", 200);
+    char request[1024];
+    snprintf(request, sizeof request, "GET /live/%0600d/../main HTTP/1.1\r\n\r\n", 0);
+    ask(NULL, request, 414);
+    snprintf(request, sizeof request, "GET /live/a?%0600d HTTP/1.1\r\n\r\n", 0);
+    ask(NULL, request, 200);
+}
+
+TEST(a_target_may_be_absolute_and_an_answer_has_a_date) {
+    answer got = ask(NULL, "GET HTTP://x.test:80/live/m%61in?a=/b HTTP/1.1\r\n\r\n", 200);
+    assert_string_equal(strstr(got.text, "\r\n\r\n"), "\r\n\r\n/live/main");
+    assert_contains(got.text, "\r\nDate: Sun, 06 Nov 1994 08:49:37 GMT\r\n");
+    got = ask(NULL, "GET https://x.test HTTP/1.1\r\n\r\n", 200);
+    assert_string_equal(strstr(got.text, "\r\n\r\n"), "\r\n\r\n<p>");
+    ask(NULL, "GET http://x.test?room=a HTTP/1.1\r\n\r\n", 200);
+    ask(NULL, "GET ftp://x.test/ HTTP/1.1\r\n\r\n", 404);
 }
 
 typedef struct {
@@ -173,6 +270,11 @@ RUN_TESTS(CASE(files_are_served_with_their_types_and_can_be_cached),
           CASE(bad_requests_get_the_status_that_names_their_fault),
           CASE(a_websocket_opens_with_the_answer_of_rfc_6455_and_leaves_what_follows),
           CASE(a_page_from_another_origin_gets_no_socket_unless_the_host_allows_it),
+          CASE(an_origin_matches_a_host_whose_port_is_left_out_or_the_default),
+          CASE(on_loopback_a_name_that_a_stranger_could_own_is_refused),
+          CASE(a_proxy_may_use_any_name_but_a_script_cannot_pass_for_one),
+          CASE(a_path_that_a_cache_would_resolve_to_another_is_refused_and_not_kept),
+          CASE(a_target_may_be_absolute_and_an_answer_has_a_date),
           CASE(frames_cut_anywhere_give_one_stream_and_pings_are_answered),
           CASE(a_client_that_breaks_the_rules_is_closed_with_their_code),
           CASE(a_header_gives_the_size_in_as_few_bytes_as_it_can))

@@ -106,6 +106,24 @@ TEST(a_server_that_is_silent_for_fifteen_seconds_is_lost) {
     sp_link_destroy(&link);
 }
 
+TEST(while_one_message_takes_a_minute_to_arrive_neither_side_seems_silent) {
+    sp_link link;
+    enter_room(&link, NULL);
+    sp_link_receive(&link, (sp_bytes)BYTES("\0\1\0\0"), 0);
+    for (int second = 1; second <= 60; second++) {
+        sp_link_receive(&link, (sp_bytes)BYTES("x"), second * SP_SECOND);
+        sp_link_check(&link, (second + 1) * SP_SECOND);
+        if (second % 3 == 0) {
+            spate_ClientMessage said = next_said(&link);
+            assert_int_equal(said.which_kind, spate_ClientMessage_pong_tag);
+            assert_int_equal(said.kind.pong.number, 0);
+        }
+        assert_int_equal(sp_link_output(&link).size, 0);
+    }
+    assert_int_equal(link.state, SP_LINK_IN_ROOM);
+    sp_link_destroy(&link);
+}
+
 TEST(an_unknown_kind_of_message_is_passed_over) {
     sp_link link;
     spate_ServerMessage last;
@@ -166,6 +184,7 @@ TEST(nonsense_from_a_server_ends_the_link_with_its_cause) {
 RUN_TESTS(CASE(a_link_says_hello_first_and_follows_the_conversation),
           CASE(inputs_are_numbered_and_a_full_output_refuses_them_whole),
           CASE(a_server_that_is_silent_for_fifteen_seconds_is_lost),
+          CASE(while_one_message_takes_a_minute_to_arrive_neither_side_seems_silent),
           CASE(an_unknown_kind_of_message_is_passed_over),
           CASE(text_from_a_server_cannot_work_a_terminal),
           CASE(a_link_keeps_the_map_and_the_picture),
