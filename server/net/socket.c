@@ -13,6 +13,7 @@
 #define LINGER_TIME (15 * SP_SECOND) /* with no progress */
 #define REFUSAL_LINE_GAP (10 * SP_SECOND)
 
+enum { MAX_WEBSOCKET_MESSAGE_BYTES = 16 << 10 };
 enum { REFUSAL_LINE_BURST = 5, LINGERING_PER_CONNECTION = 4 };
 
 /* Left alone, the kernel takes megabytes for a client that has stopped reading. */
@@ -104,11 +105,21 @@ static void on_written(uv_stream_t *stream, int status) {
         sp_lobby_writable(socket->connection, now_of(socket));
 }
 
+/* A browser shows a page nothing of a message until all of it is in, so on a slow link a large one
+ * would look like silence. Writes keep their order, so the last one's fate is the packet's. */
 static bool send_packet(sp_socket *socket, sp_packet *packet, sp_written *done) {
-    uint8_t header[SP_WEBSOCKET_HEADER_BYTES];
-    size_t size = socket->speaks == WEBSOCKET ? sp_websocket_header(header, packet->size) : 0;
-    return sp_write(stream_of(socket), (sp_bytes){header, size},
-                    (sp_bytes){packet->bytes, packet->size}, packet, done);
+    sp_bytes rest = {packet->bytes, packet->size};
+    if (socket->speaks != WEBSOCKET)
+        return sp_write(stream_of(socket), (sp_bytes){0}, rest, packet, done);
+    for (;;) {
+        bool last = rest.size <= MAX_WEBSOCKET_MESSAGE_BYTES;
+        sp_bytes part = {rest.data, last ? rest.size : MAX_WEBSOCKET_MESSAGE_BYTES};
+        uint8_t header[SP_WEBSOCKET_HEADER_BYTES];
+        sp_bytes head = {header, sp_websocket_header(header, part.size)};
+        bool sent = sp_write(stream_of(socket), head, part, packet, last ? done : NULL);
+        if (last) return sent;
+        rest = (sp_bytes){rest.data + part.size, rest.size - part.size};
+    }
 }
 
 bool sp_socket_write(void *socket, sp_packet *packet) {

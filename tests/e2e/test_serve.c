@@ -37,6 +37,27 @@ TEST(players_on_tcp_and_websocket_steer_in_one_match_and_get_one_result) {
     assert_contains(server.err, "\"ending\":\"forfeit\",\"winners\":[0]");
 }
 
+TEST(a_map_of_many_websocket_messages_arrives_whole) {
+    enum { HEAD = 13, ROW = 1024 / 8 };
+    static char posts[HEAD + 1024 * ROW] = "P4 1024 1024\n";
+    for (size_t y = 0; y < 1024; y += 4)
+        memset(posts + HEAD + y * ROW, 0x44, ROW);
+    scratch folder = {0};
+    program server;
+    start_server(&server, WORDS("--map", write_scratch(&folder, "posts.pbm", posts, sizeof posts),
+                                "--teams", "2"));
+    static peer viewers[2];
+    for (int i = 0; i < 2; i++) {
+        join_main(&viewers[i], &server, i == 1, false);
+        PUMP_UNTIL(&viewers[i], viewers[i].link.floor);
+    }
+    assert_memory_equal(viewers[0].link.floor, viewers[1].link.floor, (size_t)1024 * 1024);
+    close_peer(&viewers[0]);
+    close_peer(&viewers[1]);
+    stop_server(&server);
+    remove_scratch(&folder);
+}
+
 static void misbehave(const program *server, bool websocket, const char *bytes, size_t size,
                       spate_Reason reason, const char *words) {
     peer stranger;
@@ -222,6 +243,7 @@ TEST(a_flood_of_websocket_pings_ends_the_connection) {
 }
 
 RUN_TESTS(CASE(players_on_tcp_and_websocket_steer_in_one_match_and_get_one_result),
+          CASE(a_map_of_many_websocket_messages_arrives_whole),
           CASE(nonsense_gets_a_reason_on_either_transport_and_closes_only_that_connection),
           CASE(http_is_served_on_the_games_port_and_origins_are_checked),
           CASE(a_handshake_that_is_trickled_or_never_comes_is_cut_off),

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Replays with other programs: a second reader, ffmpeg, and a crowd behind nginx.
+# Replays with other programs: a second reader, ffmpeg, and browsers and a crowd behind nginx.
 
 need ffmpeg nginx-light python3 python3-xxhash python3-zstandard mypy flake8
 spate=$build/gcc/spate
@@ -49,22 +49,52 @@ check_films() {
   ! compgen -G "$work/none*" || die "a film that failed left a file"
 }
 
-check_crowd() {
+free_port() {
+  "$python" -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
+}
+
+# start_nginx NAME < CONFIG
+start_nginx() {
+  mkdir -m 755 "$work/$1"
+  cat >"$work/$1/nginx.conf"
+  /usr/sbin/nginx -p "$work/$1" -e stderr -c "$work/$1/nginx.conf" &
+  started+=($!)
+  await test -s "$work/$1/nginx.pid"
+}
+
+check_nginx() {
   "$spate" serve --listen 127.0.0.1:0 --map pillars-320x240 --teams 2 --bots 2 --attack 1 \
     >"$work/server.out" 2>"$work/server.err" &
   started+=($!)
   await grep -q '^listening on' "$work/server.out"
-  local server port
+  local server own stock
   server=$(sed -n 's/^listening on //p' "$work/server.out")
-  port=$("$python" -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
-  sed "s/127.0.0.1:7447/$server/; s/listen 8080/listen 127.0.0.1:$port/" docker/nginx.conf >"$work/nginx.conf"
-  /usr/sbin/nginx -p "$work" -e stderr -c "$work/nginx.conf" &
-  started+=($!)
-  await test -s "$work/nginx.pid"
-  "$python" tests/replay/crowd.py "$port" 200 10
+  own=$(free_port)
+  start_nginx own < <(sed "s/127.0.0.1:7447/$server/; s/listen 8080/listen 127.0.0.1:$own/" docker/nginx.conf)
+  stock=$(free_port)
+  start_nginx stock <<END
+daemon off;
+pid nginx.pid;
+events {}
+http {
+    $(grep '_temp_path [a-z]*;\|access_log' docker/nginx.conf)
+    server {
+        listen 127.0.0.1:$stock;
+        location / {
+            include /etc/nginx/proxy_params;
+            proxy_http_version 1.1;
+            proxy_set_header Upgrade \$http_upgrade;
+            proxy_set_header Connection upgrade;
+            proxy_pass http://$server;
+        }
+    }
+}
+END
+  "$python" tests/replay/proxies.py "$own" "$stock"
+  "$python" tests/replay/crowd.py "$own" 200 10
 }
 
 "$spate" sim --map pillars-320x240 --powers 1 --time-limit 3 --record "$work/match.spate" >/dev/null
 check_second_reader
 check_films
-check_crowd
+check_nginx

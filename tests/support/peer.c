@@ -133,6 +133,7 @@ static bool receive_frame(peer *self) {
         for (size_t i = 0; i < digits; i++)
             left = left << 8 | head[i];
     }
+    assert_true(left <= 16 << 10);
     for (size_t size; left; left -= size)
         if (!receive(self, left, &size)) return false;
     return true;
