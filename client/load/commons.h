@@ -10,8 +10,9 @@
 #include <uv.h>
 
 typedef struct {
-    atomic_bool open;  /* its founder has made it, or has failed to */
-    atomic_bool ready; /* it has been seen in play, or there is no use in waiting for that */
+    atomic_bool open;   /* its founder has made it, or has failed to */
+    atomic_bool ready;  /* it has been seen in play, or there is no use in waiting for that */
+    atomic_bool played; /* a frame in play came before the measured time was over */
 } sp_room_progress;
 
 typedef struct {

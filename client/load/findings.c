@@ -56,14 +56,14 @@ static void note_what_is_missing(sp_report *report, const sp_plan *plan) {
             report,
             "%s of the clients failed by going without a frame, in play, for more than %g s.",
             sp_grouped(counts[SP_TALLY_STARVED]).text, (double)plan->timeout / SP_SECOND);
-    if (!report->length_ms || !counts[SP_TALLY_CONNECTED]) return;
+    report->incomplete |= !sp_report_saw_play(report);
+    if (!counts[SP_TALLY_CONNECTED]) return;
     if (plan->players && !report->tally.measures[SP_INPUT_LATENCY].count) {
         report->incomplete = true;
         sp_report_note(report, "No player got to steer in the measured time.");
     }
-    if (!plan->players && !counts[SP_TALLY_FRAMES])
-        sp_report_note(report, "No frames came. Spectators start no match in main: add --players, "
-                               "or give the server as many --bots as --teams.");
+    if (!sp_report_saw_play(report))
+        sp_report_note(report, "No frames of a match in play came in the measured time.");
 }
 
 void sp_findings_note(sp_report *report, const sp_plan *plan) {

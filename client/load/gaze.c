@@ -45,7 +45,9 @@ static void count_skips(sp_gaze *gaze, uint32_t ticks, sp_time now, sp_books *bo
     int64_t skipped = (int64_t)(ticks - 1) * frame_rate(gaze) / gaze->tick_rate;
     sp_books_count(books, gaze->impaired ? SP_TALLY_SKIPPED_IMPAIRED : SP_TALLY_SKIPPED, skipped,
                    now);
-    if (sp_books_cover(books, now)) gaze->skipped += skipped;
+    if (!sp_books_cover(books, now)) return;
+    gaze->skipped += skipped;
+    gaze->counted_skips = true;
 }
 
 void sp_gaze_frame(sp_gaze *gaze, uint32_t tick, sp_time now, sp_books *books) {

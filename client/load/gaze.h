@@ -17,6 +17,7 @@ typedef struct {
     sp_time last_frame; /* SP_NEVER while no frame is expected yet */
     sp_time counted;    /* the time in play is in the books up to here */
     int64_t skipped;    /* in the measured time */
+    bool counted_skips; /* two frames in a row have been compared in that time */
 } sp_gaze;
 
 /* Play has begun. The first frame is expected from `since`; give SP_NEVER if the match may still

@@ -52,11 +52,26 @@ static void follow_phase(sp_visitor *visitor, const spate_Room *room, sp_time no
     if (room->phase == spate_PHASE_RESULT) *visitor->due = visitor->next_request = now;
 }
 
+static bool waits_for_players(const spate_Room *room) {
+    bool all_bots = true;
+    for (int team = 0; team < room->seats_count; team++)
+        all_bots &= room->seats[team].bot[0] && !room->seats[team].member;
+    return room->phase == spate_PHASE_LOBBY && !room->countdown_ms && !all_bots;
+}
+
+static void mark_played(const sp_visitor *visitor, sp_time now) {
+    sp_commons *commons = visitor->quarters->commons;
+    int room = visitor->role.room;
+    if (now >= visitor->quarters->books.until) return;
+    commons->rooms[room].played = true;
+    commons->rooms[room].ready = true;
+}
+
 static void hear_room(sp_visitor *visitor, const spate_Room *room, sp_time now) {
     sp_commons *commons = visitor->quarters->commons;
     bool playing = room->phase == spate_PHASE_PLAYING;
-    bool idle = room->phase == spate_PHASE_LOBBY && !visitor->role.room && !commons->plan.players;
-    if (playing || idle) commons->rooms[visitor->role.room].ready = true;
+    if (!visitor->role.room && !commons->plan.players && waits_for_players(room))
+        commons->rooms[0].ready = true;
     visitor->seated_once |= visitor->link.team >= 0;
     follow_phase(visitor, room, now);
     if (visitor->state == SP_VISITOR_JOINING && !playing) finish_joining(visitor, now);
@@ -69,6 +84,7 @@ static void hear_frame(sp_visitor *visitor, const spate_Frame *frame, sp_time no
         finish_joining(visitor, now);
         follow_seat(visitor, now);
     }
+    if (visitor->phase == spate_PHASE_PLAYING && !visitor->gaze.has_tick) mark_played(visitor, now);
     sp_books_count(books, SP_TALLY_FRAMES, 1, now);
     if (frame->detail >= spate_DETAIL_1 && frame->detail <= spate_DETAIL_8) {
         sp_books_count(books, SP_TALLY_DETAIL_1 + sp_lowest_bit(frame->detail), 1, now);

@@ -86,8 +86,9 @@ static void write_thresholds(const sp_thresholds *thresholds, FILE *out) {
         const char *outcome = SP_THRESHOLD_OUTCOMES[threshold->outcome];
         fputs("<tr><td>", out);
         write_element("code", threshold->text, out);
-        fprintf(out, "<td>%s<td class='%s'>%s\n", sp_word_number(threshold->value).text, outcome,
-                outcome);
+        fprintf(out, "<td>%s<td class='%s'>%s\n",
+                isnan(threshold->value) ? "no sample" : sp_word_number(threshold->value).text,
+                outcome, outcome);
     }
     fputs("</table>\n", out);
 }
@@ -99,8 +100,9 @@ static void write_search(const sp_search *search, FILE *out) {
             SP_GROWTH_NAMES[search->grows]);
     for (int i = 0; i < search->step_count; i++) {
         const sp_search_step *step = &search->steps[i];
-        fprintf(out, "<tr><td>%s<td>%.1f<td>%s<td>%s", sp_grouped(step->load).text, step->tick_rate,
-                sp_word_number(step->latency_p99).text, sp_word_number(step->gap_p99).text);
+        fprintf(out, "<tr><td>%s<td>%s<td>%s<td>%s", sp_grouped(step->load).text,
+                sp_word_number(step->tick_rate).text, sp_word_number(step->latency_p99).text,
+                sp_word_number(step->gap_p99).text);
         write_element(step->fault[0] ? "td class='missed'" : "td class='met'",
                       step->fault[0] ? step->fault : "passed", out);
     }

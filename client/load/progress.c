@@ -16,10 +16,12 @@ void sp_progress_show(sp_progress *progress, const char *stage, int64_t second,
     bool steered = values[SP_COLUMN_LATENCY_P99];
     char play[64] = "no play";
     if (values[SP_COLUMN_PLAY])
-        snprintf(play, sizeof play, "%.0f ticks/s, %s p99 %.0f ms",
-                 1e6 * (double)values[SP_COLUMN_TICKS] / (double)values[SP_COLUMN_PLAY],
-                 steered ? "input" : "gap",
-                 (double)values[steered ? SP_COLUMN_LATENCY_P99 : SP_COLUMN_GAP_P99] / 1000);
+        snprintf(play, sizeof play, "%.0f ticks/s",
+                 1e6 * (double)values[SP_COLUMN_TICKS] / (double)values[SP_COLUMN_PLAY]);
+    int64_t wait = values[steered ? SP_COLUMN_LATENCY_P99 : SP_COLUMN_GAP_P99];
+    if (wait)
+        sp_text_append(play, sizeof play, ", %s p99 %.0f ms", steered ? "input" : "gap",
+                       (double)wait / 1000);
     /* A line that wrapped could not be redrawn, so wrapping is off while it is written. */
     fprintf(out, "%s%-14s %s in, %s failed, %s, %.1f MB/s%s", terminal ? "\r\033[?7l" : "", stage,
             sp_grouped(values[SP_COLUMN_CLIENTS]).text, sp_grouped(failed).text, play,

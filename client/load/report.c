@@ -72,7 +72,11 @@ bool sp_report_merge(sp_report *to, const sp_report *from, sp_error *error) {
     if (!merge_times(to, from)) return sp_fail(error, "out of memory.");
     for (int i = 0; i < from->run_count; i++)
         to->runs[to->run_count++] = from->runs[i];
+    bool saw_servers = sp_report_measured(to, SP_TALLY_SERVER_CPU_MICROSECONDS) &&
+                       sp_report_measured(from, SP_TALLY_SERVER_CPU_MICROSECONDS);
     sp_tally_add(&to->tally, &from->tally);
+    if (!saw_servers)
+        to->tally.counts[SP_TALLY_SERVER_CPU_MICROSECONDS] = 0; /* a part would mislead */
     if (strcmp(to->server, from->server) == 0) to->tally.counts[SP_TALLY_ROOMS]--; /* one main */
     merge_word(to->server, sizeof to->server, from->server);
     merge_word(to->match, sizeof to->match, from->match);
@@ -87,7 +91,35 @@ bool sp_report_merge(sp_report *to, const sp_report *from, sp_error *error) {
 }
 
 static double ratio_of(int64_t part, double factor, int64_t whole) {
-    return whole ? (double)part * factor / (double)whole : 0;
+    return whole ? (double)part * factor / (double)whole : NAN;
+}
+
+bool sp_report_saw_play(const sp_report *report) {
+    const int64_t *counts = report->tally.counts;
+    bool all_impaired = !counts[SP_TALLY_ONLINE_MICROSECONDS]; /* such clients count no ticks */
+    return counts[SP_TALLY_FRAMES] && (counts[SP_TALLY_TICKS] || all_impaired);
+}
+
+bool sp_report_measured(const sp_report *report, sp_counter counter) {
+    const int64_t *counts = report->tally.counts;
+    if (counts[counter]) return true;
+    switch (counter) {
+    case SP_TALLY_SEATLESS: return counts[SP_TALLY_PLAYERS];
+    case SP_TALLY_UNANSWERED:
+    case SP_TALLY_CUT_SHORT: return report->tally.measures[SP_INPUT_LATENCY].count;
+    case SP_TALLY_STARVED:
+    case SP_TALLY_SKIPPED: return counts[SP_TALLY_TICKS];
+    case SP_TALLY_SKIPPED_IMPAIRED:
+        return counts[SP_TALLY_FRAMES] && counts[SP_TALLY_SLOW] + counts[SP_TALLY_STALLING];
+    case SP_TALLY_GENERATOR_CPU_MICROSECONDS:
+    case SP_TALLY_SERVER_CPU_MICROSECONDS: return false; /* a process at work uses some */
+    default: return true;
+    }
+}
+
+static double cpu_percent(const sp_report *report, sp_counter counter) {
+    if (!sp_report_measured(report, counter)) return NAN;
+    return ratio_of(report->tally.counts[counter], 0.1, report->length_ms);
 }
 
 double sp_report_ratio(const sp_report *report, sp_ratio ratio) {
@@ -98,12 +130,11 @@ double sp_report_ratio(const sp_report *report, sp_ratio ratio) {
     case SP_TICK_RATE_PERCENT:
         return ratio_of(counts[SP_TALLY_TICKS], 1e5, counts[SP_TALLY_MILLITICKS_DUE]);
     case SP_IN_PLAY_PERCENT:
-        return fmin(
-            ratio_of(counts[SP_TALLY_PLAY_MICROSECONDS], 100, counts[SP_TALLY_ONLINE_MICROSECONDS]),
-            100);
-    case SP_GENERATOR_CPU_PERCENT:
-        return ratio_of(counts[SP_TALLY_GENERATOR_CPU_MICROSECONDS], 0.1, report->length_ms);
-    default: return ratio_of(counts[SP_TALLY_SERVER_CPU_MICROSECONDS], 0.1, report->length_ms);
+        return ratio_of(
+            sp_earlier(counts[SP_TALLY_PLAY_MICROSECONDS], counts[SP_TALLY_ONLINE_MICROSECONDS]),
+            100, counts[SP_TALLY_ONLINE_MICROSECONDS]);
+    case SP_GENERATOR_CPU_PERCENT: return cpu_percent(report, SP_TALLY_GENERATOR_CPU_MICROSECONDS);
+    default: return cpu_percent(report, SP_TALLY_SERVER_CPU_MICROSECONDS);
     }
 }
 
@@ -152,7 +183,7 @@ static bool is_sought(lookup *search, const char *before, const char *name, cons
 
 static bool find_plain_figure(const sp_report *report, lookup *search, double *value) {
     for (int i = 0; i < SP_TALLY_COUNTERS; i++) {
-        *value = (double)report->tally.counts[i];
+        *value = sp_report_measured(report, i) ? (double)report->tally.counts[i] : NAN;
         if (is_sought(search, "", SP_COUNTER_NAMES[i], "")) return true;
     }
     for (int i = 0; i < SP_ENDINGS; i++) {

@@ -27,7 +27,14 @@ SP_PRINTF(2, 3) void sp_report_note(sp_report *report, const char *format, ...);
 /* Adds another generator's report to `to`, which may be zeroed. */
 bool sp_report_merge(sp_report *to, const sp_report *from, sp_error *error);
 
-/* The figures that are ratios of counts. Each is 0 if there was nothing to count. */
+/* Whether frames of a match in play came in the measured time. If not, the run is incomplete. */
+bool sp_report_saw_play(const sp_report *report);
+
+/* False for a count that is 0 only because the run had nothing to count it on, such as unanswered
+ * inputs with no players, or the processor time of a server that is not the tester's own. */
+bool sp_report_measured(const sp_report *report, sp_counter counter);
+
+/* The figures that are ratios of counts. Each is NAN if it was not measured. */
 typedef enum {
     SP_TICK_RATE,
     SP_TICK_RATE_PERCENT,
@@ -44,5 +51,5 @@ double sp_report_ratio(const sp_report *report, sp_ratio ratio);
 bool sp_report_statistic(const sp_report *report, sp_measure measure, const char *statistic,
                          double *value);
 
-/* Any of the report's numbers, by its path in the JSON. */
+/* Any of the report's numbers, by its path in the JSON. It is NAN if it was not measured. */
 bool sp_report_figure(const sp_report *report, const char *path, double *value, sp_error *error);

@@ -102,7 +102,7 @@ static void put_verdict(json_t *root, const sp_report *report, const sp_threshol
 static void put_tally(json_t *root, const sp_report *report) {
     const sp_tally *tally = &report->tally;
     for (sp_ratio i = 0; i < SP_RATIOS; i++)
-        put(root, SP_RATIO_NAMES[i], json_real(sp_report_ratio(report, i)));
+        put(root, SP_RATIO_NAMES[i], real_or_null(sp_report_ratio(report, i)));
     for (sp_measure i = 0; i < SP_MEASURES; i++)
         put(root, SP_MEASURE_INFO[i].name, statistics_of(report, i));
     for (int i = 0; i < SP_TALLY_COUNTERS; i++)
@@ -124,11 +124,11 @@ static json_t *search_json(const sp_search *search) {
     json_t *steps = json_array();
     for (const sp_search_step *step = search->steps; step < search->steps + search->step_count;
          step++)
-        json_array_append_new(steps, json_pack("{si si sf so so ss}", "load", step->load, "status",
-                                               step->status, "tick_rate", step->tick_rate,
-                                               "input_latency_p99_ms",
-                                               real_or_null(step->latency_p99), "frame_gap_p99_ms",
-                                               real_or_null(step->gap_p99), "fault", step->fault));
+        json_array_append_new(
+            steps, json_pack("{si si so so so ss}", "load", step->load, "status", step->status,
+                             "tick_rate", real_or_null(step->tick_rate), "input_latency_p99_ms",
+                             real_or_null(step->latency_p99), "frame_gap_p99_ms",
+                             real_or_null(step->gap_p99), "fault", step->fault));
     return json_pack("{ss si so}", "grows", SP_GROWTH_NAMES[search->grows], "max", search->best,
                      "steps", steps);
 }
@@ -271,5 +271,6 @@ bool sp_report_from_json(sp_report *report, const json_t *root, sp_error *error)
             *(bool *)(base + FLAGS[i].offset) = json_is_true(get(root, FLAGS[i].path));
     read_tally(&from, &report->tally);
     read_lists(&from, report);
+    report->incomplete |= !sp_report_saw_play(report); /* release 1 did not mark such a run */
     return !from.failed;
 }

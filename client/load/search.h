@@ -13,7 +13,7 @@ enum { SP_MOST_SEARCH_STEPS = 40 };
 typedef struct {
     int load;
     sp_load_status status;
-    double tick_rate, latency_p99, gap_p99; /* the last two may be NAN */
+    double tick_rate, latency_p99, gap_p99; /* each may be NAN */
     char fault[160];                        /* why it did not pass */
 } sp_search_step;
 

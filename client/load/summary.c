@@ -39,8 +39,9 @@ static void print_measures(const sp_report *report, FILE *out) {
 
 void sp_summary_print_step(const sp_search *search, const sp_search_step *step, FILE *out) {
     bool steered = !isnan(step->latency_p99);
-    fprintf(out, "%s %6s: %.1f ticks/s, %s p99 %s ms: %s\n", SP_GROWTH_NAMES[search->grows],
-            sp_grouped(step->load).text, step->tick_rate, steered ? "input" : "gap",
+    fprintf(out, "%s %6s: %s ticks/s, %s p99 %s ms: %s\n", SP_GROWTH_NAMES[search->grows],
+            sp_grouped(step->load).text, sp_word_number(step->tick_rate).text,
+            steered ? "input" : "gap",
             sp_word_number(steered ? step->latency_p99 : step->gap_p99).text,
             step->fault[0] ? step->fault : "passed");
 }

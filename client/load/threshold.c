@@ -147,5 +147,7 @@ sp_error sp_thresholds_fault(const sp_thresholds *thresholds, const sp_report *r
             sp_error_set(&fault, "%s %s", threshold->text,
                          isnan(threshold->value) ? "had no sample to judge" : "was missed");
     }
-    return fault.text[0] || !report->incomplete ? fault : (sp_error){"the run was incomplete"};
+    if (fault.text[0] || !report->incomplete) return fault;
+    return sp_report_saw_play(report) ? (sp_error){"the run was incomplete"}
+                                      : (sp_error){"no play was measured"};
 }

@@ -106,6 +106,15 @@ static void schedule_measuring(trial *self, sp_time now) {
     self->stage = WARMING;
 }
 
+/* Spectators do not wait for a match in main that nothing is about to start. One may yet come. */
+static void note_idle_main(trial *self) {
+    const sp_commons *commons = &self->commons;
+    if (!commons->rooms[0].ready || commons->rooms[0].played) return;
+    self->report->incomplete = true;
+    sp_report_note(self->report, "No match was played in main. Spectators start none there: add "
+                                 "--players, or give the server as many --bots as --teams.");
+}
+
 static void begin_measuring(trial *self) {
     self->usage_at_from = sp_machine_usage(self->config->server);
     self->strain_at_from = sp_machine_strain();
@@ -239,6 +248,7 @@ static sp_trial_outcome run(trial *self) {
     if (self->commons.system_error) sp_machine_note_error(report, self->commons.system_error);
     if (self->config->server) sp_machine_note_full_server(report, self->clients);
     if (self->interrupted) sp_report_note(report, "The run was interrupted.");
+    note_idle_main(self);
     sp_findings_note(report, &self->commons.plan);
     return self->interrupted ? SP_TRIAL_INTERRUPTED : SP_TRIAL_DONE;
 }

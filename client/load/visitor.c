@@ -58,7 +58,8 @@ static void finish(sp_visitor *visitor) {
         double rate = (double)visitor->measured_bytes * SP_SECOND / (double)visitor->measured_time;
         tally->counts[SP_TALLY_ONLINE_MICROSECONDS] += visitor->measured_time / 1000;
         sp_histogram_record(&tally->measures[SP_CLIENT_BYTES], (int64_t)rate, 1);
-        sp_histogram_record(&tally->measures[SP_CLIENT_SKIPS], visitor->gaze.skipped, 1);
+        if (visitor->gaze.counted_skips)
+            sp_histogram_record(&tally->measures[SP_CLIENT_SKIPS], visitor->gaze.skipped, 1);
     }
     if (visitor->role.founder) quarters->commons->rooms[visitor->role.room].ready = true;
     sp_visitor_mark_arrived(visitor);

@@ -17,6 +17,10 @@ SP_PRINTF(3, 4) static void add(sp_facts *facts, const char *label, const char *
     sp_text_clean(fact->text, false);
 }
 
+/* Goes on with the last fact. */
+#define EXTEND(facts, ...) \
+    sp_text_append((facts)->each[(facts)->count - 1].text, sizeof(facts)->each[0].text, __VA_ARGS__)
+
 /* Goes on with the last fact, if `count` is not 0. */
 static void add_count(sp_facts *facts, int64_t count, const char *what) {
     char *text = facts->each[facts->count - 1].text;
@@ -48,14 +52,27 @@ void sp_word_setting(const sp_report *report, sp_facts *facts) {
     add_count(facts, counts[SP_TALLY_CHURNING], " churning");
     add(facts, "", "transport %s, detail %s", report->transport, report->detail);
     add(facts, "measured", "%.1f s", (double)report->length_ms / 1000);
-    long in_play = lround(sp_report_ratio(report, SP_IN_PLAY_PERCENT));
-    add_count(facts, in_play < 95 ? in_play : 0, "% of it with a match in play");
+    double in_play = sp_report_ratio(report, SP_IN_PLAY_PERCENT);
+    if (in_play < 94.5) EXTEND(facts, ", %.0f%% of it with a match in play", in_play);
     add_count(facts, report->run_count > 1 ? report->run_count : 0, " generators");
 }
 
-static void add_frames(const int64_t *counts, sp_facts *facts) {
-    add(facts, "frames", "%s received, %s skipped", sp_grouped(counts[SP_TALLY_FRAMES]).text,
-        sp_grouped(counts[SP_TALLY_SKIPPED]).text);
+static void add_processor(const sp_report *report, sp_facts *facts) {
+    double generator = sp_report_ratio(report, SP_GENERATOR_CPU_PERCENT);
+    double server = sp_report_ratio(report, SP_SERVER_CPU_PERCENT);
+    if (isnan(generator)) return;
+    add(facts, "processor", "%.0f%% of a core for the generator", generator);
+    if (isnan(server))
+        EXTEND(facts, ", not measured for the server");
+    else
+        EXTEND(facts, ", %.0f%% for the server", server);
+}
+
+static void add_frames(const sp_report *report, sp_facts *facts) {
+    const int64_t *counts = report->tally.counts;
+    add(facts, "frames", "%s received", sp_grouped(counts[SP_TALLY_FRAMES]).text);
+    if (sp_report_measured(report, SP_TALLY_SKIPPED))
+        EXTEND(facts, ", %s skipped", sp_grouped(counts[SP_TALLY_SKIPPED]).text);
     add_count(facts, counts[SP_TALLY_SKIPPED_IMPAIRED],
               " more skipped for slow or stalled clients");
     if (!counts[SP_TALLY_FRAMES]) return;
@@ -85,25 +102,24 @@ void sp_word_counts(const sp_report *report, sp_facts *facts) {
     add(facts, "clients", "%s connected, %s failed", sp_grouped(counts[SP_TALLY_CONNECTED]).text,
         sp_grouped(counts[SP_TALLY_FAILED]).text);
     add_count(facts, counts[SP_TALLY_RETURNS], " joined again");
-    if (counts[SP_TALLY_PLAY_MICROSECONDS])
+    if (counts[SP_TALLY_PLAY_MICROSECONDS] && counts[SP_TALLY_MILLITICKS_DUE])
         add(facts, "tick rate", "%.1f a second, %.1f%% of the rule",
             sp_report_ratio(report, SP_TICK_RATE), sp_report_ratio(report, SP_TICK_RATE_PERCENT));
+    else
+        add(facts, "tick rate", "not measured");
     if (counts[SP_TALLY_PLAYERS]) {
         add(facts, "inputs", "%s answered, %s unanswered",
             sp_grouped(counts[SP_TALLY_ANSWERED]).text,
             sp_grouped(counts[SP_TALLY_UNANSWERED]).text);
         add_count(facts, counts[SP_TALLY_CUT_SHORT], " cut short when play ended");
     }
-    add_frames(counts, facts);
+    add_frames(report, facts);
     if (report->length_ms) {
         double bytes = (double)counts[SP_TALLY_BYTES];
         add(facts, "traffic", "%s MB, %s Mbit/s", sp_word_number(bytes / 1e6).text,
             sp_word_number(bytes * 8 / 1000 / (double)report->length_ms).text);
-        add(facts, "processor", "%.0f%% of a core for the generator",
-            sp_report_ratio(report, SP_GENERATOR_CPU_PERCENT));
-        add_count(facts, lround(sp_report_ratio(report, SP_SERVER_CPU_PERCENT)),
-                  "% for the server");
     }
+    add_processor(report, facts);
     add_disconnects(&report->tally, facts);
 }
 

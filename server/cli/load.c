@@ -276,8 +276,8 @@ int sp_load_main(char **arguments) {
         "Joins a server with many real clients, and measures what they get. With no\n"
         "address it starts its own server, and passes on to it the match options, rules\n"
         "and limits that `spate serve --help` lists.\n\n"
-        "Exits with 1 if a client fails or a threshold is missed, and with 3 if the\n"
-        "generator was itself the bottleneck.",
+        "Exits with 1 if a client fails, a threshold is missed or no play was measured,\n"
+        "and with 3 if the generator was itself the bottleneck.",
         groups, &chosen.address};
     int status;
     if (!sp_cli_parse(&line, arguments, &status)) return status;

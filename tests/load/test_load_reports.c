@@ -113,6 +113,7 @@ TEST(a_generator_that_lags_is_overloaded_whatever_the_thresholds_say) {
     for (int lag = 190; lag <= 210; lag += 20) {
         sp_report *report = fresh_report(0);
         record(report, SP_SPECTATOR_LAG, lag, 100);
+        report->tally.counts[SP_TALLY_FRAMES] = 300;
         sp_findings_note(report, &plan);
         assert_int_equal(judge(report, NULL), lag > 200 ? SP_LOAD_OVERLOADED : SP_LOAD_PASSED);
     }
@@ -214,6 +215,73 @@ static char *page_of(const sp_report *report) {
     return text;
 }
 
+static sp_report *watched_report(int slot) {
+    sp_report *report = fresh_report(slot);
+    int64_t *counts = report->tally.counts;
+    counts[SP_TALLY_SPECTATORS] = counts[SP_TALLY_CONNECTED] = 1;
+    counts[SP_TALLY_FRAMES] = 300;
+    counts[SP_TALLY_TICKS] = 600;
+    counts[SP_TALLY_MILLITICKS_DUE] = 600000;
+    counts[SP_TALLY_PLAY_MICROSECONDS] = counts[SP_TALLY_ONLINE_MICROSECONDS] = 10000000;
+    return report;
+}
+
+TEST(a_figure_that_was_not_measured_is_null_and_meets_no_threshold) {
+    static const char *const ALWAYS[] = {"server_cpu_percent<50", "generator.cpu_percent<50",
+                                         "inputs.unanswered==0",  "inputs.cut_short<5",
+                                         "clients.seatless==0",   "frames.skipped_impaired!=1",
+                                         "raw.server_cpu_us<1000"};
+    static const char *const WITHOUT_PLAY[] = {"tick_rate<100", "tick_rate_percent<=100",
+                                               "in_play_percent<=100", "frames.skipped==0",
+                                               "clients.starved==0"};
+    for (int i = 0; i < SP_COUNT(ALWAYS); i++)
+        assert_int_equal(judge(watched_report(0), ALWAYS[i]), SP_LOAD_FAILED);
+    for (int i = 0; i < SP_COUNT(WITHOUT_PLAY); i++) {
+        assert_int_equal(judge(watched_report(0), WITHOUT_PLAY[i]), SP_LOAD_PASSED);
+        assert_int_equal(judge(fresh_report(0), WITHOUT_PLAY[i]), SP_LOAD_FAILED);
+    }
+    json_t *json = json_of(fresh_report(0));
+    assert_true(json_is_null(json_object_get(json, "server_cpu_percent")));
+    assert_true(json_is_null(json_object_get(json, "tick_rate")));
+    json_decref(json);
+    fresh_report(0)->tally.counts[SP_TALLY_GENERATOR_CPU_MICROSECONDS] = 1;
+    char *page = page_of(&reports[0]);
+    assert_contains(page, "<dt>tick rate</dt><dd>not measured");
+    assert_contains(page, "not measured for the server");
+    assert_null(strstr(page, "ticks a second"));
+    free(page);
+}
+
+TEST(a_run_fails_unless_frames_came_and_ticks_passed) {
+    sp_plan plan = plan_of(0, 1, 1);
+    static const sp_counter LACKING[] = {SP_TALLY_FRAMES, SP_TALLY_TICKS, SP_TALLY_DECODED};
+    for (int i = 0; i < SP_COUNT(LACKING); i++) {
+        sp_load_status expected = LACKING[i] == SP_TALLY_DECODED ? SP_LOAD_PASSED : SP_LOAD_FAILED;
+        sp_report *report = watched_report(0);
+        report->tally.counts[LACKING[i]] = 0;
+
+        json_t *unmarked = json_of(report); /* as release 1 wrote it */
+        memset(&reports[1], 0, sizeof reports[1]);
+        assert_true(sp_report_from_json(&reports[1], unmarked, &error));
+        assert_true(sp_report_merge(&reports[1], watched_report(2), &error));
+        assert_int_equal(judge(&reports[1], NULL), expected);
+        json_decref(unmarked);
+
+        sp_findings_note(report, &plan);
+        assert_int_equal(judge(report, NULL), expected);
+    }
+}
+
+TEST(a_merge_has_the_servers_processor_time_only_if_every_run_has) {
+    for (int second = 0; second <= 1000000; second += 1000000) {
+        watched_report(0)->tally.counts[SP_TALLY_SERVER_CPU_MICROSECONDS] = 1000000;
+        watched_report(1)->tally.counts[SP_TALLY_SERVER_CPU_MICROSECONDS] = second;
+        assert_true(sp_report_merge(&reports[0], &reports[1], &error));
+        assert_int_equal(judge(&reports[0], "server_cpu_percent<21"),
+                         second ? SP_LOAD_PASSED : SP_LOAD_FAILED);
+    }
+}
+
 TEST(a_damaged_report_is_refused_or_harmless) {
     static const char *const DAMAGE[] = {"-1",   "0",     "9007199254740992",     "17592186044416",
                                          "null", "\"x\"", "-9223372036854775808", "1e300",
@@ -297,6 +365,9 @@ RUN_TESTS(CASE(every_room_gets_its_share_and_every_new_one_a_steady_founder),
           CASE(a_stall_is_laid_at_the_right_door), CASE(a_bad_threshold_is_refused_with_its_cure),
           CASE(merged_reports_are_what_one_generator_would_have_found),
           CASE(merged_timelines_line_up_by_the_clock_and_stay_bounded),
+          CASE(a_figure_that_was_not_measured_is_null_and_meets_no_threshold),
+          CASE(a_run_fails_unless_frames_came_and_ticks_passed),
+          CASE(a_merge_has_the_servers_processor_time_only_if_every_run_has),
           CASE(a_damaged_report_is_refused_or_harmless),
           CASE(the_page_stands_alone_and_shows_a_servers_words_as_text),
           CASE(the_search_comes_within_a_tenth_of_the_limit_and_says_whose_it_is))

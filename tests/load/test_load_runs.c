@@ -186,8 +186,35 @@ TEST(refused_clients_fail_and_say_why) {
     json_decref(report);
 }
 
+/* With a second room, its founder starts a match there, and frames do come. */
+TEST(spectators_of_a_room_that_never_plays_do_not_pass) {
+    program server;
+    start_server(&server, WORDS("--map", "open-320x240", "--particles", "2000"));
+    for (int rooms = 1; rooms <= 2; rooms++) {
+        json_t *report =
+            load(1, WORDS("load", server.address, "--spectators", "4", "--rooms",
+                          rooms == 1 ? "1" : "2", "--seconds", "1", PATIENT, "--json"));
+        assert_figure(report, "failed", ==, 0);
+        assert_true(json_is_null(json_object_get(report, "server_cpu_percent")));
+        assert_contains(run.err, "No match was played in main");
+        if (rooms == 1) assert_contains(run.err, "Failed: no play was measured.");
+        json_decref(report);
+    }
+    stop_server(&server);
+}
+
+TEST(a_search_in_which_nothing_plays_finds_no_load) {
+    json_t *report =
+        load(1, WORDS("load", "--find-max", "--spectators", "1", "--bots", "0", "--threshold",
+                      "failed==0", "--seconds", "0.1", TINY, PATIENT, "--json"));
+    assert_figure(report, "search.max", ==, 0);
+    const json_t *steps = json_object_get(json_object_get(report, "search"), "steps");
+    assert_true(json_is_null(json_object_get(json_array_get(steps, 0), "tick_rate")));
+    json_decref(report);
+}
+
 TEST(a_missed_threshold_exits_1) {
-    run_program(&run, WORDS("load", "--spectators", "1", "--seconds", "0.2", "--threshold",
+    run_program(&run, WORDS("load", "--spectators", "1", "--seconds", "2", "--threshold",
                             "tick_rate>100000", "--threshold=connected==1", TINY, PATIENT));
     assert_int_equal(run.status, 1);
     assert_contains(run.out, "met          connected==1");
@@ -254,7 +281,7 @@ TEST(reports_of_two_generators_merge) {
 TEST(the_search_finds_a_servers_limit) {
     json_t *report =
         load(0, WORDS("load", "--find-max", "--spectators", "2", "--max-connections", "6",
-                      "--threshold", "failed==0", "--seconds", "0.1", TINY, PATIENT, "--json"));
+                      "--threshold", "failed==0", "--seconds", "1.5", TINY, PATIENT, "--json"));
     assert_figure(report, "search.max", ==, 6);
     assert_figure(report, "connected", ==, 6);
     json_decref(report);
@@ -270,5 +297,7 @@ RUN_TESTS(CASE(a_server_that_stops_for_a_second_shows_in_the_percentiles),
           CASE(players_beyond_the_seats_watch_and_all_give_their_seats_back),
           CASE(unruly_clients_do_as_they_are_told_and_are_no_failures),
           CASE(refused_clients_fail_and_say_why), CASE(a_missed_threshold_exits_1),
+          CASE(spectators_of_a_room_that_never_plays_do_not_pass),
+          CASE(a_search_in_which_nothing_plays_finds_no_load),
           CASE(bad_usage_exits_2_and_names_the_cause), CASE(reports_of_two_generators_merge),
           CASE(the_search_finds_a_servers_limit))
