@@ -21,6 +21,9 @@ COPY --from=build --chown=7447:7447 /replays /replays
 USER 7447:7447
 WORKDIR /replays
 ENV PATH=/usr/bin SPATE_LISTEN=0.0.0.0:7447
+# `docker stop` kills after 10 s, and an image cannot ask for longer. Matches must end before that,
+# to get their results and whole recordings. Raise this together with `docker run --stop-timeout`.
+ENV SPATE_DRAIN_TIME=5
 EXPOSE 7447
 HEALTHCHECK --interval=10s --timeout=3s --start-period=10s \
   CMD ["sh", "-c", "wget -q -Y off -O /dev/null http://127.0.0.1:${SPATE_LISTEN##*:}/healthz"]

@@ -24,7 +24,11 @@ services:
     stop_grace_period: 70s # more than the drain time
     ports: ["7447:7447"]
     volumes: ["replays:/replays"]
+    networks:
+      default:
+        ipv4_address: 172.29.74.3
     environment:
+      SPATE_DRAIN_TIME: "60"
       SPATE_RECORD: /replays
       SPATE_RECORD_LIMIT: "10000"
       SPATE_TRUSTED_PROXY: 172.29.74.2 # the cache alone: clients of the published port are not
@@ -32,23 +36,23 @@ services:
       SPATE_BOTS:
       SPATE_MAX_PER_ADDRESS:
 
+  # It has no depends_on, which would stop it before the server, and cut off players in mid-match.
   cache:
     <<: *confined
     image: docker.io/library/nginx:stable-alpine
     restart: unless-stopped
+    stop_grace_period: 70s # nginx keeps open WebSockets while the server drains
     user: nginx
     ports: ["8080:8080"]
     volumes: ["./nginx.conf:/etc/nginx/spate.conf:ro"]
     tmpfs: ["/tmp:mode=1777"]
     entrypoint: [sh, -c]
     command:
-      - sed s/127.0.0.1:7447/spate:7447/ /etc/nginx/spate.conf >/tmp/nginx.conf &&
+      - sed s/127.0.0.1:7447/172.29.74.3:7447/ /etc/nginx/spate.conf >/tmp/nginx.conf &&
         exec nginx -p /tmp -e stderr -c /tmp/nginx.conf
     networks:
       default:
         ipv4_address: 172.29.74.2
-    depends_on:
-      spate: {condition: service_healthy, restart: true}
 
   prometheus:
     <<: *confined

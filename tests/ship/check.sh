@@ -73,6 +73,26 @@ check_unit() {
   quietly systemd-analyze security --offline=yes --threshold=15 "$unit" # of 100
 }
 
+# outlasts_drain FILE STOP_PATTERN DRAIN_PATTERN
+# Each pattern matches a number of seconds in the file. The server needs a few more to write its files.
+outlasts_drain() {
+  local stop drain
+  stop=$(grep -oPm1 -- "$2" "$1") || die "$1 gives no time to stop in"
+  drain=$(grep -oPm1 -- "$3" "$1") || die "$1 gives no time to drain in"
+  ((stop >= drain + 5)) || die "$1 kills the server after $stop s, and it drains for $drain s"
+}
+
+check_stop_times() {
+  local longest unit
+  outlasts_drain docker/Dockerfile 'kills after \K\d+' '^ENV SPATE_DRAIN_TIME=\K\d+'
+  outlasts_drain docker/compose.yaml 'stop_grace_period: \K\d+' 'SPATE_DRAIN_TIME: "\K\d+'
+  outlasts_drain docker/kubernetes/fleet.yaml 'GracePeriodSeconds: \K\d+' '--drain-time, "\K\d+'
+  longest=$("$usr/bin/spate" serve --drain-time 1e9 2>&1 | grep -oP 'nearest is \K\d+' || true)
+  unit=$(grep -oP '^TimeoutStopSec=\K.*' "$usr/lib/systemd/system/spate.service")
+  unit=$(systemd-analyze timespan "$unit" | grep -oPm1 's: \K\d+')
+  ((longest > 0 && unit / 1000000 >= longest + 5)) || die "the unit can kill a server that drains for $longest s"
+}
+
 check_hosting() {
   cd "$work" || exit
   start_server "$work" "$usr/bin/spate" serve --map pillars-320x240 --teams 2 --bots 2 --time-limit 1
@@ -87,4 +107,5 @@ check_packages
 check_pages
 check_completion
 check_unit
+check_stop_times
 check_hosting
