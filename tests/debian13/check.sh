@@ -21,6 +21,7 @@ quietly mmdebstrap --variant=essential --format=null --aptopt='Acquire::Retries 
   trixie - "${mirrors[@]:0:1}" || die "scene.wasm was not built on Debian 13"
 
 # As in the page, the module may call none of its imports.
+# shellcheck disable=SC2016
 node -e '
   const module = new WebAssembly.Module(require("node:fs").readFileSync(process.argv[1]));
   const imports = {};
