@@ -17,3 +17,8 @@ static inline bool sp_allowance_spend(sp_allowance *allowance, sp_time cost, int
     allowance->full_at = full_at;
     return true;
 }
+
+/* Makes `heir` owe at least what `allowance` does. */
+static inline void sp_allowance_pass_on(sp_allowance allowance, sp_allowance *heir) {
+    if (allowance.full_at > heir->full_at) *heir = allowance;
+}

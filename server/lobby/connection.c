@@ -8,6 +8,24 @@
 
 #define STALL_TIME (10 * SP_SECOND)
 
+/* A ping cannot be answered before what was sent ahead of it has arrived, and the kernel hides how
+ * far that has come. So a large packet, such as a map, gets the time that a slow link needs. */
+enum { LARGE_PACKET_BYTES = 8 << 10, SLOW_LINK_BYTES_A_SECOND = 6000 };
+
+static void allow_time_for(sp_connection *connection, const sp_packet *packet) {
+    if (packet->size < LARGE_PACKET_BYTES) return;
+    if (connection->receiving_until < connection->lobby->now)
+        connection->receiving_until = connection->lobby->now;
+    connection->receiving_until += (sp_time)packet->size * SP_SECOND / SLOW_LINK_BYTES_A_SECOND;
+    connection->last_ping_before_them = connection->pace.ping_number;
+}
+
+void sp_connection_pong(sp_connection *connection, uint32_t number) {
+    if (number == connection->pace.ping_number && number != connection->last_ping_before_them)
+        connection->receiving_until = 0;
+    sp_pace_pong(&connection->pace, number, connection->lobby->now);
+}
+
 static void write_packet(sp_connection *connection, sp_packet *packet) {
     connection->lobby->counts.bytes_sent += (int64_t)packet->size;
     connection->writing = !connection->lobby->services.write(connection->socket, packet);
@@ -27,6 +45,7 @@ bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency
     if (!packet)
         return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
                                      "The server is out of memory.");
+    if (urgency == SP_VITAL) allow_time_for(connection, packet);
     bool held = sp_crowd_hold(connection);
     if (!held && !connection->writing && !connection->outbox.count) {
         write_packet(connection, packet);
@@ -144,16 +163,17 @@ void sp_connection_take_turn(sp_connection *connection) {
 void sp_connection_check(sp_connection *connection) {
     const sp_limits *limits = &connection->lobby->config.limits;
     sp_time now = connection->lobby->now;
+    bool receiving = now < connection->receiving_until + STALL_TIME && connection->receiving_until;
     if (!connection->greeted) {
         if (now - connection->connected > limits->handshake_time)
             sp_connection_dismiss(connection, spate_REASON_TIMED_OUT,
                                   "No hello came within %g seconds.",
                                   (double)limits->handshake_time / SP_SECOND);
-    } else if (now - connection->last_heard > limits->silence_time) {
+    } else if (!receiving && now - connection->last_heard > limits->silence_time) {
         sp_connection_dismiss(connection, spate_REASON_TIMED_OUT,
                               "Nothing was heard for %g seconds.",
                               (double)limits->silence_time / SP_SECOND);
-    } else if (connection->pace.ping_sent < now - STALL_TIME &&
+    } else if (!receiving && connection->pace.ping_sent < now - STALL_TIME &&
                connection->last_progress < now - STALL_TIME) {
         sp_connection_dismiss(connection, spate_REASON_STALLED,
                               "A ping went unanswered for %d seconds.",

@@ -26,6 +26,8 @@ bool sp_connection_dismiss(sp_connection *connection, spate_Reason reason, const
 /* Whether it is spared what is held against an address: it is the operator's, or loopback's. */
 bool sp_connection_is_exempt(const sp_connection *connection);
 
+void sp_connection_pong(sp_connection *connection, uint32_t number);
+
 /* Judges the link, and drops the frames that wait for a viewer who is behind. */
 void sp_connection_review(sp_connection *connection);
 

@@ -1,10 +1,13 @@
 #include "server/lobby/entry.h"
 
 #include "common/base/text.h"
+#include "common/text/name_key.h"
 #include "server/lobby/cinema.h"
 #include "server/lobby/launch.h"
+#include "server/lobby/moderation.h"
 #include "server/lobby/news.h"
 #include "server/lobby/room.h"
+#include "server/lobby/seats.h"
 
 #include <string.h>
 
@@ -53,6 +56,8 @@ bool sp_entry_hello(sp_connection *connection, spate_Hello *hello) {
         return false;
     sp_text_copy(connection->member.name, sizeof connection->member.name, hello->name);
     connection->greeted = true;
+    if (!sp_connection_is_exempt(connection))
+        connection->requests = connection->guard->requests_owed;
     sp_connection_send(connection, lobby->welcome, SP_VITAL);
     sp_connection_check(connection); /* the first ping, while the line is still empty */
     return true;
@@ -80,6 +85,11 @@ static sp_room *create_room(sp_connection *connection, spate_Join *join) {
         return NULL;
     }
     if (!join->room[0]) make_up_name(lobby, join->room);
+    if (!sp_name_key(join->room)) {
+        sp_connection_dismiss(connection, spate_REASON_BAD_TEXT,
+                              "A room's name must have something in it that shows.");
+        return NULL;
+    }
     if (!sp_launch_check_new_room(connection, join)) return NULL;
     sp_room *room = sp_room_create(lobby, join->room);
     if (room) {
@@ -91,7 +101,7 @@ static sp_room *create_room(sp_connection *connection, spate_Join *join) {
                                  .bot = lobby->config.bot,
                                  .spectator_delay = lobby->config.spectator_delay};
         if (join->recording[0] ? sp_cinema_open(room, NULL, path) : sp_room_furnish(room, &plan)) {
-            room->host = connection;
+            room->owner = room->last_member_number + 1;
             return room;
         }
         sp_room_destroy(room);
@@ -111,35 +121,20 @@ static sp_room *find_room(sp_connection *connection, const spate_Join *join) {
 /* A token that holds no seat is no error, since it may just have run out, but only so many are
  * looked at. */
 static bool enter_by_token(sp_connection *connection, sp_room *room, const spate_Join *join) {
-    if (!join->token[0] || !sp_room_players(room)) return false;
+    if (!join->token[0] || join->display_only || (!room->owner && !sp_room_players(room)))
+        return false;
     sp_allowance left = connection->guard->tokens;
     if (!sp_allowance_spend(&left, TOKEN_COST, TOKEN_BURST, connection->lobby->now))
         return sp_connection_dismiss(connection, spate_REASON_TOO_FAST,
                                      "Too many wrong guesses. Try again in a few seconds.");
     sp_secret token = sp_secret_of(join->token);
-    int team = sp_room_seat_of_token(room, &token);
-    if (team == SP_NO_TEAM)
-        connection->guard->tokens = left;
-    else
-        sp_room_give_back(room, connection, team);
-    return team != SP_NO_TEAM;
-}
-
-/* Turns away an address that was kicked a moment ago, and mutes one that was muted. */
-static bool apply_sanction(sp_connection *connection, sp_room *room) {
-    const sp_sanction *sanction = sp_sanctions_find(&room->sanctions, connection->guard);
-    if (!sanction || sp_connection_is_exempt(connection)) return true;
-    connection->member.muted = sanction->muted;
-    sp_time wait = sanction->barred_until - connection->lobby->now;
-    return wait <= 0 ||
-           sp_connection_dismiss(connection, spate_REASON_KICKED,
-                                 "The host removed somebody at your address from this room. "
-                                 "Try again in %d seconds.",
-                                 (int)((wait + SP_SECOND - 1) / SP_SECOND));
+    if (sp_room_readmit(room, connection, &token)) return true;
+    connection->guard->tokens = left;
+    return false;
 }
 
 static bool enter_as_newcomer(sp_connection *connection, sp_room *room, const spate_Join *join) {
-    if (!apply_sanction(connection, room)) return false;
+    if (!sp_moderation_admit(connection, room)) return false;
     if (room->password.text[0] && !join->create && !connection->is_operator) {
         if (!join->password[0])
             return sp_connection_dismiss(connection, spate_REASON_WRONG_PASSWORD,
@@ -147,16 +142,15 @@ static bool enter_as_newcomer(sp_connection *connection, sp_room *room, const sp
         if (!check_secret(connection, &room->password, join->password, "the room's password"))
             return false;
     }
-    if (join->play && sp_room_seats_are_closed(room))
-        return sp_connection_dismiss(connection, spate_REASON_ROOM_FULL,
-                                     SP_SEATS_ARE_CLOSED " You can still watch.");
-    int team = join->play ? sp_room_find_seat(room) : SP_NO_TEAM;
-    if (join->play && team == SP_NO_TEAM)
-        return sp_connection_dismiss(connection, spate_REASON_ROOM_FULL,
-                                     "Every seat in %s is taken. You can still watch.", room->name);
+    connection->member.display_only = join->display_only;
     sp_room_enrol(room, connection);
+    sp_error error;
+    int team = join->play ? sp_seats_find(room, &connection->member, &error) : SP_NO_TEAM;
+    if (join->play && team == SP_NO_TEAM)
+        return sp_connection_dismiss(connection, spate_REASON_ROOM_FULL, "%s You can still watch.",
+                                     error.text);
     sp_room_admit(room, connection);
-    if (join->play) sp_room_sit(connection, team);
+    if (join->play) sp_seats_take(connection, team, &error);
     return true;
 }
 

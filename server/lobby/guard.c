@@ -31,13 +31,28 @@ sp_sanction *sp_sanctions_find(sp_sanctions *sanctions, const sp_guard_slot *ori
     return NULL;
 }
 
-sp_sanction *sp_sanctions_add(sp_sanctions *sanctions, const sp_guard_slot *origin) {
+static int importance(const sp_sanction *sanction, sp_time now) {
+    return sanction->muted || sanction->barred_until > now ? 1 + sanction->by_operator : 0;
+}
+
+sp_sanction *sp_sanctions_add(sp_sanctions *sanctions, const sp_guard_slot *origin, sp_time now) {
     sp_sanction *sanction = sp_sanctions_find(sanctions, origin);
-    if (sanction) return sanction;
-    sanction = &sanctions->entries[sanctions->next];
-    sanctions->next = (sanctions->next + 1) % SP_MOST_SANCTIONS;
-    *sanction = (sp_sanction){.origin = origin};
+    if (sanction && importance(sanction, now)) return sanction;
+    if (!sanction) {
+        sanction = sanctions->entries;
+        for (sp_sanction *other = sanction; other < sanctions->entries + SP_MOST_SANCTIONS;
+             other++) {
+            int less = importance(sanction, now) - importance(other, now);
+            if (less > 0 || (less == 0 && other->since < sanction->since)) sanction = other;
+        }
+    }
+    *sanction = (sp_sanction){.origin = origin, .since = now};
     return sanction;
+}
+
+void sp_sanctions_lift(sp_sanctions *sanctions) {
+    for (int i = 0; i < SP_MOST_SANCTIONS; i++)
+        if (!sanctions->entries[i].by_operator) sanctions->entries[i] = (sp_sanction){0};
 }
 
 sp_secret sp_secret_of(const char *text) {

@@ -14,6 +14,9 @@ typedef struct {
     int connections, rooms, failures;
     sp_time last_failure;
     sp_allowance tokens; /* that held no seat */
+    sp_allowance chat;   /* of all its connections together */
+    sp_allowance chat_owed,
+        requests_owed; /* where its last connections left off, and new ones start */
     sp_address_budget budget;
 } sp_guard_slot;
 
@@ -42,21 +45,23 @@ void sp_guard_note_failure(sp_guard_slot *slot, sp_time now);
 /* What a room's hosts have done to an address, so that joining again does not undo it. */
 typedef struct {
     const sp_guard_slot *origin;
-    sp_time barred_until;
-    bool muted;
+    sp_time since, barred_until;
+    bool muted, by_operator;
 } sp_sanction;
 
-/* Starts zeroed. When it is full, the oldest is forgotten. */
+/* Starts zeroed. When it is full, the oldest is forgotten, and the operator's last of all. */
 typedef struct {
     sp_sanction entries[SP_MOST_SANCTIONS];
-    int next;
 } sp_sanctions;
 
 /* Returns NULL if there is none, or if `origin` is NULL. */
 sp_sanction *sp_sanctions_find(sp_sanctions *sanctions, const sp_guard_slot *origin);
 
 /* Finds the address's, or adds a blank one. */
-sp_sanction *sp_sanctions_add(sp_sanctions *sanctions, const sp_guard_slot *origin);
+sp_sanction *sp_sanctions_add(sp_sanctions *sanctions, const sp_guard_slot *origin, sp_time now);
+
+/* Forgets all but the operator's. */
+void sp_sanctions_lift(sp_sanctions *sanctions);
 
 typedef struct {
     char text[SP_SECRET_BYTES]; /* padded with zeros */

@@ -2,15 +2,17 @@
 
 #include "server/lobby/cinema.h"
 #include "server/lobby/gallery.h"
+#include "server/lobby/host.h"
+#include "server/lobby/moderation.h"
 #include "server/lobby/news.h"
+#include "server/lobby/pause.h"
 #include "server/lobby/play.h"
 #include "server/lobby/room.h"
+#include "server/lobby/seats.h"
 #include "server/lobby/settings.h"
 #include "server/lobby/upload.h"
 
 #include <string.h>
-
-#define BAR_TIME (5 * 60 * SP_SECOND)
 
 static bool set_seat(sp_room *room, const spate_SetSeat *wish, sp_error *error) {
     int bot = SP_NO_BOT;
@@ -29,55 +31,10 @@ static bool set_seat(sp_room *room, const spate_SetSeat *wish, sp_error *error) 
     return true;
 }
 
-static sp_connection *find_member(sp_room *room, uint32_t number, sp_error *error) {
-    sp_connection *member;
-    SP_EACH_MEMBER(member, room) {
-        if (member->member.number != number || member->dismissed) continue;
-        if (!member->is_operator) return member;
-        sp_error_set(error, "%s is the server's operator.", member->member.name);
-        return NULL;
-    }
-    sp_error_set(error, "That member is not in the room.");
-    return NULL;
-}
-
-/* NULL for the host's own address, which a whole household or a proxy's crowd may share. */
-static sp_sanction *sanction_on(const sp_connection *host, const sp_member *member) {
-    if (!member->origin || member->origin == host->guard) return NULL;
-    return sp_sanctions_add(&host->room->sanctions, member->origin);
-}
-
-static void bar(const sp_connection *host, const sp_member *member) {
-    sp_sanction *sanction = sanction_on(host, member);
-    if (sanction) sanction->barred_until = host->lobby->now + BAR_TIME;
-}
-
-static bool kick(const sp_connection *host, uint32_t number, sp_error *error) {
-    sp_room *room = host->room;
-    for (int team = 0; number && team < room->settings.teams; team++) {
-        if (room->seats[team].member.number != number || room->seats[team].connection) continue;
-        bar(host, &room->seats[team].member);
-        sp_room_vacate(room, team);
-        return true;
-    }
-    sp_connection *member = find_member(room, number, error);
-    if (!member) return false;
-    bar(host, &member->member);
-    sp_connection_dismiss(member, spate_REASON_KICKED, "Removed from the room by its host.");
-    return true;
-}
-
-static bool mute(const sp_connection *host, const spate_Mute *wish, sp_error *error) {
-    sp_room *room = host->room;
-    sp_connection *member = find_member(room, wish->member, error);
-    if (!member) return false;
-    member->member.muted = wish->muted;
-    sp_sanction *sanction = wish->muted
-                                ? sanction_on(host, &member->member)
-                                : sp_sanctions_find(&room->sanctions, member->member.origin);
-    if (sanction) sanction->muted = wish->muted;
-    room->next_roster = 0;
-    return true;
+static bool hand_over(const sp_connection *host, uint32_t number, sp_error *error) {
+    sp_connection *taker = sp_room_find_member(host->room, number);
+    return taker ? sp_host_hand_over(host, taker, error)
+                 : sp_fail(error, "That member is not in the room.");
 }
 
 static bool between_matches(const sp_room *room, sp_error *error) {
@@ -88,12 +45,41 @@ static bool in_match(const sp_room *room, sp_error *error) {
     return room->live || sp_fail(error, "No match is being played.");
 }
 
-static bool set_delay(sp_room *room, uint32_t seconds, sp_error *error) {
+/* A host who is out of the match, even one who has taken another seat since, has no say in it. */
+static bool may_interrupt(const sp_connection *host, sp_error *error) {
+    const sp_room *room = host->room;
+    if (!in_match(room, error)) return false;
+    uint32_t own = sp_seats_teams_of(host);
+    bool is_out = own & ~sp_live_living(room->live) || (own && host->team == SP_NO_TEAM);
+    return host->is_operator || !is_out || !sp_seats_others_fight(room, host->member.number) ||
+           sp_fail(error, "You are out of this match, so you cannot stop those who still play.");
+}
+
+/* A host who keeps aborting other people's matches in a standing room loses the role: after two in
+ * a row, or six that had only just begun, as a wrong setting explains those. */
+static void abort_match(const sp_connection *host) {
+    enum { FALSE_START_SECONDS = 10, FALSE_STARTS_IN_AN_ABORT = 3, MAX_FALSE_STARTS = 6 };
+    sp_room *room = host->room;
+    bool counts = room->standing && !host->is_operator && room->verdict == spate_ENDING_UNKNOWN &&
+                  sp_seats_others_fight(room, host->member.number);
+    sp_play_stop(room, spate_ENDING_ABORT, 0);
+    if (!counts) return;
+    uint32_t seconds = sp_live_shown_tick(room->live) / (uint32_t)room->settings.rules.tick_rate;
+    room->aborts += seconds < FALSE_START_SECONDS ? 1 : FALSE_STARTS_IN_AN_ABORT;
+    if (room->aborts >= MAX_FALSE_STARTS) sp_host_replace(room, "you kept aborting matches");
+}
+
+static bool set_delay(const sp_connection *host, uint32_t seconds, sp_error *error) {
+    sp_room *room = host->room;
+    if (!host->is_operator && seconds < (uint32_t)room->min_spectator_delay)
+        return sp_fail(error, "The server's operator delays spectators by at least %d seconds.",
+                       room->min_spectator_delay);
     if (seconds > SP_MOST_DELAY_SECONDS)
         return sp_fail(error, "Spectators can be delayed by at most %d seconds.",
                        SP_MOST_DELAY_SECONDS);
     if (!sp_gallery_set_delay(room, (int)seconds))
         return sp_fail(error, "The server is out of memory.");
+    if (host->is_operator) room->min_spectator_delay = (int)seconds;
     sp_news_changed(room);
     return true;
 }
@@ -103,7 +89,7 @@ static bool run_matches(sp_connection *host, spate_ClientMessage *message, sp_er
     switch (message->which_kind) {
     case spate_ClientMessage_set_delay_tag:
         return between_matches(room, error) &&
-               set_delay(room, message->kind.set_delay.seconds, error);
+               set_delay(host, message->kind.set_delay.seconds, error);
     case spate_ClientMessage_upload_tag:
         return (message->kind.upload.offset || between_matches(room, error)) &&
                sp_upload_receive(host, &message->kind.upload, error);
@@ -115,12 +101,14 @@ static bool run_matches(sp_connection *host, spate_ClientMessage *message, sp_er
     case spate_ClientMessage_start_tag:
         return between_matches(room, error) && sp_play_start(room, host, error);
     case spate_ClientMessage_pause_tag:
+        if (message->kind.pause.paused)
+            return may_interrupt(host, error) && sp_pause_begin(host, error);
         if (!in_match(room, error)) return false;
-        sp_play_pause(room, message->kind.pause.paused);
+        sp_pause_end(room, host);
         return true;
     case spate_ClientMessage_abort_tag:
-        if (!in_match(room, error)) return false;
-        sp_play_stop(room, spate_ENDING_ABORT, 0);
+        if (!may_interrupt(host, error)) return false;
+        abort_match(host);
         return true;
     default: return sp_fail(error, "That can be done only in a replay.");
     }
@@ -129,8 +117,11 @@ static bool run_matches(sp_connection *host, spate_ClientMessage *message, sp_er
 static bool carry_out(sp_connection *host, spate_ClientMessage *message, sp_error *error) {
     sp_room *room = host->room;
     switch (message->which_kind) {
-    case spate_ClientMessage_kick_tag: return kick(host, message->kind.kick.member, error);
-    case spate_ClientMessage_mute_tag: return mute(host, &message->kind.mute, error);
+    case spate_ClientMessage_kick_tag:
+        return sp_moderation_kick(host, message->kind.kick.member, error);
+    case spate_ClientMessage_mute_tag: return sp_moderation_mute(host, &message->kind.mute, error);
+    case spate_ClientMessage_hand_over_tag:
+        return hand_over(host, message->kind.hand_over.member, error);
     default:
         return room->cinema ? sp_cinema_control(room, message, error)
                             : run_matches(host, message, error);

@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "server/lobby/connection.h"
 #include "server/lobby/entry.h"
+#include "server/lobby/idle.h"
 #include "server/lobby/listing.h"
 #include "server/lobby/requests.h"
 #include "server/lobby/room.h"
@@ -20,9 +21,11 @@ enum {
 };
 
 static void steer(sp_connection *connection, const spate_Input *input) {
-    if (connection->room->live && connection->team != SP_NO_TEAM)
-        sp_live_steer(connection->room->live, connection->team, input->sequence,
-                      (sp_point){input->x, input->y});
+    if (!connection->room->live || connection->team == SP_NO_TEAM) return;
+    connection->member.has_played = true;
+    sp_idle_note_activity(connection);
+    sp_live_steer(connection->room->live, connection->team, input->sequence,
+                  (sp_point){input->x, input->y});
 }
 
 /* Only an upload's first part counts as a request, and only it is refused to those who may not. */
@@ -42,7 +45,7 @@ static void dispatch(sp_connection *connection, spate_ClientMessage *message) {
     else if (kind == spate_ClientMessage_hello_tag || !connection->greeted)
         out_of_turn(connection, "Hello must be the first message, and come only once.");
     else if (kind == spate_ClientMessage_pong_tag)
-        sp_pace_pong(&connection->pace, message->kind.pong.number, now);
+        sp_connection_pong(connection, message->kind.pong.number);
     else if (kind == spate_ClientMessage_leave_tag)
         sp_connection_dismiss(connection, spate_REASON_LEFT, "Left the room.");
     else if (kind == spate_ClientMessage_input_tag && connection->room)

@@ -1,6 +1,7 @@
 #include "server/lobby/listing.h"
 
 #include "common/base/text.h"
+#include "server/lobby/parts.h"
 #include "server/lobby/room.h"
 #include "server/lobby/screen.h"
 
@@ -52,22 +53,36 @@ sp_packet *sp_listing_welcome(const sp_lobby *lobby) {
     return sp_packet_of(&message);
 }
 
+static bool is_listed(sp_room *room, const sp_connection *asker) {
+    return sp_screen_of_public(room)->state && (!room->unlisted || asker->is_operator);
+}
+
 /* Rooms are listed as spectators see them, which may be some time behind. */
 void sp_listing_rooms(sp_connection *connection) {
-    spate_ServerMessage message = {.which_kind = spate_ServerMessage_room_list_tag};
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_room_list_tag,
+                                   .kind.room_list.total = 0};
     spate_RoomList *list = &message.kind.room_list;
-    list->rooms_count = 0;
     sp_room *room;
+    TAILQ_FOREACH(room, &connection->lobby->rooms, in_lobby)
+        list->total += is_listed(room, connection);
+    sp_packet *parts = sp_packet_create(0);
     TAILQ_FOREACH(room, &connection->lobby->rooms, in_lobby) {
-        const sp_screen *screen = sp_screen_of_public(room);
-        if (list->rooms_count == SP_COUNT(list->rooms)) break;
-        if (!screen->state || (room->unlisted && !connection->is_operator)) continue;
+        if (!is_listed(room, connection)) continue;
+        if (list->rooms_count == SP_COUNT(list->rooms)) {
+            sp_parts_append(&parts, &message);
+            list->skip += list->rooms_count;
+            list->rooms_count = 0;
+        }
         spate_RoomInfo *info = &list->rooms[list->rooms_count++];
-        *info = screen->summary;
+        *info = sp_screen_of_public(room)->summary;
         info->spectators = (uint32_t)sp_room_spectators(room);
         if (!room->gallery) info->players = (uint32_t)sp_room_players(room);
     }
-    sp_connection_tell(connection, &message, SP_PASSING);
+    sp_parts_append(&parts, &message);
+    /* A long list is this client's own memory, so one who does not read cannot pile them up. */
+    if (!list->skip || !connection->writing || !connection->outbox.count)
+        sp_connection_send(connection, parts, SP_PASSING);
+    sp_packet_release(parts);
 }
 
 void sp_listing_recordings(sp_connection *connection, uint32_t skip) {

@@ -5,12 +5,15 @@
 #include "server/lobby/crowd.h"
 #include "server/lobby/entry.h"
 #include "server/lobby/gallery.h"
+#include "server/lobby/host.h"
 #include "server/lobby/inbox.h"
 #include "server/lobby/listing.h"
 #include "server/lobby/news.h"
 #include "server/lobby/play.h"
 #include "server/lobby/publisher.h"
 #include "server/lobby/room.h"
+#include "server/lobby/roster.h"
+#include "server/lobby/seats.h"
 #include "server/lobby/upload.h"
 
 #include <stdlib.h>
@@ -81,6 +84,8 @@ static void close_connection(sp_connection *connection) {
     TAILQ_REMOVE(&lobby->connections, connection, in_lobby);
     lobby->connection_count--;
     connection->guard->connections--;
+    sp_allowance_pass_on(connection->requests, &connection->guard->requests_owed);
+    sp_allowance_pass_on(connection->member.chat, &connection->guard->chat_owed);
     lobby->services.close(connection->socket, connection->goodbye);
     sp_packet_release(connection->goodbye);
     sp_outbox_clear(&connection->outbox);
@@ -202,6 +207,7 @@ void sp_lobby_receive(sp_connection *connection, sp_bytes input, sp_time now) {
     if (!room) return;
     sp_play_review(room);
     sp_news_send_due(room);
+    sp_roster_send_if_due(room);
     settle(lobby);
 }
 
@@ -220,18 +226,19 @@ void sp_lobby_lost(sp_connection *connection, sp_time now) {
 /* Returns whether anything in the room waits on the clock. It may destroy the room. */
 static bool advance_room(sp_room *room) {
     sp_publisher_expire(room);
+    sp_host_expire_role(room);
     if (room->cinema) {
         sp_cinema_advance(room);
     } else {
         sp_play_relay(room);
         sp_upload_review(room);
-        sp_room_expire_seats(room);
+        sp_seats_expire(room);
         sp_play_review(room);
     }
     sp_news_send_due(room);
+    sp_roster_send_if_due(room);
     sp_gallery_advance(room);
-    if (room->member_count || sp_room_players(room) || sp_gallery_backlog(room->gallery))
-        return true;
+    if (!sp_room_is_empty(room) || sp_gallery_backlog(room->gallery)) return true;
     if (room->live || room->autoplay) return room->phase_ends != SP_NEVER || room->publisher;
     if (!room->standing) {
         sp_room_destroy(room);
@@ -324,7 +331,7 @@ sp_attendance sp_lobby_attendance(const sp_lobby *lobby) {
     sp_attendance present = {.closing = sp_lobby_is_closing(lobby)};
     const sp_room *room;
     TAILQ_FOREACH(room, &lobby->rooms, in_lobby) {
-        present.rooms += room->member_count || sp_room_players(room);
+        present.rooms += !sp_room_is_empty(room);
         present.players += sp_room_players(room);
     }
     return present;

@@ -1,12 +1,15 @@
 #include "server/lobby/requests.h"
 
 #include "common/base/text.h"
+#include "server/lobby/idle.h"
 #include "server/lobby/news.h"
 #include "server/lobby/publisher.h"
 #include "server/lobby/room.h"
 #include "server/lobby/screen.h"
+#include "server/lobby/seats.h"
 
-enum { CHAT_BURST = 5 };
+/* An address may be a household or a hall, so it gets as much as a few members. */
+enum { CHAT_BURST = 5, MEMBERS_OF_AN_ADDRESS = 4 };
 #define CHAT_COST SP_SECOND
 
 bool sp_request_check_team(sp_connection *connection, uint32_t team) {
@@ -33,30 +36,25 @@ static bool set_ready(sp_connection *connection, bool ready) {
     if (connection->team == SP_NO_TEAM)
         return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED, "Take a seat first.");
     if (room->live) return true; /* it crossed with the start */
-    room->seats[connection->team].ready = ready;
+    sp_seat *seat = &room->seats[connection->team];
+    seat->ready = ready;
+    if (!ready || !seat->waiting_since) seat->waiting_since = ready ? room->lobby->now : 0;
     sp_news_changed(room);
     return true;
 }
 
 static bool take_seat(sp_connection *connection, uint32_t team) {
-    sp_room *room = connection->room;
     if (!sp_request_check_team(connection, team)) return false;
-    if (sp_room_seats_are_closed(room))
-        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED, SP_SEATS_ARE_CLOSED);
-    if (room->live && connection->team != SP_NO_TEAM &&
-        sp_live_living(room->live) >> connection->team & 1)
-        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
-                                    "You cannot change seats while your army fights.");
-    if (!sp_room_can_take(room, (int)team))
-        return sp_connection_refuse(connection, spate_REASON_ROOM_FULL,
-                                    "That seat is taken, or its army is beaten.");
-    sp_room_sit(connection, (int)team);
+    sp_error error;
+    spate_Reason refusal = sp_seats_take(connection, (int)team, &error);
+    if (refusal) return sp_connection_refuse(connection, refusal, "%s", error.text);
     sp_screen_seat(connection);
     return true;
 }
 
 static bool stand(sp_connection *connection) {
-    if (connection->team != SP_NO_TEAM) sp_room_vacate(connection->room, connection->team);
+    if (connection->team != SP_NO_TEAM)
+        sp_seats_vacate(connection->room, connection->team, SP_SEAT_GIVEN_UP);
     sp_screen_seat(connection);
     return true;
 }
@@ -73,8 +71,16 @@ static bool check_chat(sp_connection *connection, const char *text) {
     if (connection->member.muted)
         return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
                                     "The host has muted you.");
-    return sp_allowance_spend(&connection->chat, CHAT_COST, CHAT_BURST, connection->lobby->now) ||
-           sp_connection_refuse(connection, spate_REASON_TOO_FAST, "Slow down: one line a second.");
+    sp_time now = connection->lobby->now;
+    if (!sp_allowance_spend(&connection->member.chat, CHAT_COST, CHAT_BURST, now))
+        return sp_connection_refuse(connection, spate_REASON_TOO_FAST,
+                                    "Slow down: one line a second.");
+    return sp_connection_is_exempt(connection) ||
+           sp_allowance_spend(&connection->guard->chat, CHAT_COST / MEMBERS_OF_AN_ADDRESS,
+                              CHAT_BURST * MEMBERS_OF_AN_ADDRESS, now) ||
+           sp_connection_refuse(connection, spate_REASON_TOO_FAST,
+                                "Slow down: %d lines a second from one address.",
+                                MEMBERS_OF_AN_ADDRESS);
 }
 
 /* Spectators are each other's allies. */
@@ -103,9 +109,11 @@ static void pass_on(sp_connection *speaker, sp_packet *line, bool to_allies) {
 static bool chat(sp_connection *connection, spate_Chat *said) {
     sp_text_trim(said->text);
     if (!said->text[0] || !check_chat(connection, said->text)) return false;
-    spate_ServerMessage message = {
-        .which_kind = spate_ServerMessage_chat_line_tag,
-        .kind.chat_line = {.team = connection->team, .to_allies = said->to_allies}};
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_chat_line_tag,
+                                   .kind.chat_line = {.team = connection->team,
+                                                      .to_allies = said->to_allies,
+                                                      .member = connection->member.number}};
+    connection->member.has_spoken = true;
     spate_ChatLine *line = &message.kind.chat_line;
     sp_text_copy(line->name, sizeof line->name, connection->member.name);
     sp_text_copy(line->text, sizeof line->text, said->text);
@@ -150,6 +158,8 @@ static bool fire(sp_connection *connection, spate_Aura aura) {
 }
 
 bool sp_request_of_member(sp_connection *connection, spate_ClientMessage *message) {
+    if (message->which_kind != spate_ClientMessage_set_detail_tag)
+        sp_idle_note_activity(connection);
     switch (message->which_kind) {
     case spate_ClientMessage_set_detail_tag:
         return set_detail(connection, message->kind.set_detail.detail);

@@ -10,7 +10,6 @@
 
 #define CHANGE_GAP (50 * SP_MILLISECOND)
 #define COUNT_GAP SP_SECOND
-#define ROSTER_GAP SP_SECOND
 
 spate_RoomInfo sp_news_summary(const spate_Room *state) {
     spate_RoomInfo info = {.phase = state->phase,
@@ -32,7 +31,7 @@ static void describe_seat(const sp_room *room, int team, spate_Seat *out) {
                         .ready = seat->ready,
                         .away = seat->member.number && !seat->connection};
     sp_room_name_team(room, team, out->name, sizeof out->name);
-    if (!seat->connection && out->name[0])
+    if ((!seat->connection || (seat->idle && room->live)) && out->name[0])
         SP_TEXT_SET(out->bot, SP_BOT_NAMES[sp_room_steerer(room, team)]);
 }
 
@@ -42,7 +41,8 @@ static void describe_match(const sp_room *room, spate_Room *state) {
                           .countdown_ms = (uint32_t)sp_max((int)(left / SP_MILLISECOND), 0),
                           .match = room->match_number,
                           .seats_count = (pb_size_t)room->settings.teams,
-                          .spectator_delay = (uint32_t)room->spectator_delay};
+                          .spectator_delay = (uint32_t)room->spectator_delay,
+                          .min_spectator_delay = (uint32_t)room->min_spectator_delay};
     SP_TEXT_SET(state->map, room->settings.map->name);
     sp_describe_rules(state, &room->settings.rules);
     for (int team = 0; team < room->settings.teams; team++)
@@ -121,34 +121,6 @@ void sp_news_announce_map(sp_room *room) {
     sp_packet_release(own);
 }
 
-static void list_member(spate_Roster *roster, const sp_connection *member) {
-    if (roster->members_count == SP_COUNT(roster->members)) return;
-    spate_Member *out = &roster->members[roster->members_count++];
-    *out = (spate_Member){
-        .member = member->member.number,
-        .team = member->team,
-        .lag_ms = (uint32_t)(sp_pace_lag(&member->pace, member->lobby->now) / SP_MILLISECOND),
-        .muted = member->member.muted};
-    SP_TEXT_SET(out->name, member->member.name);
-}
-
-static void send_roster(sp_room *room) {
-    spate_ServerMessage message = {.which_kind = spate_ServerMessage_roster_tag,
-                                   .kind.roster.members_count = 0};
-    for (int team = 0; team < room->settings.teams; team++)
-        if (room->seats[team].connection)
-            list_member(&message.kind.roster, room->seats[team].connection);
-    sp_connection *member;
-    SP_EACH_MEMBER(member, room)
-        if (member->team == SP_NO_TEAM) list_member(&message.kind.roster, member);
-    SP_EACH_MEMBER(member, room)
-        if (sp_room_is_host(room, member)) sp_connection_tell(member, &message, SP_PASSING);
-}
-
 void sp_news_send_due(sp_room *room) {
-    sp_time now = room->lobby->now;
-    if (now >= room->announce_at) sp_news_announce(room);
-    if (now < room->next_roster) return;
-    room->next_roster = now + ROSTER_GAP;
-    send_roster(room);
+    if (room->lobby->now >= room->announce_at) sp_news_announce(room);
 }

@@ -22,7 +22,7 @@ void sp_news_count_changed(sp_room *room);
 void sp_news_announce(sp_room *room);
 void sp_news_announce_map(sp_room *room);
 
-/* Sends the state, and the hosts their roster, if either is due. */
+/* Sends the state if it is due. */
 void sp_news_send_due(sp_room *room);
 
 /* Shows the room something now, and its delayed spectators in their time. */

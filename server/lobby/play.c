@@ -2,25 +2,21 @@
 
 #include "server/lobby/fanout.h"
 #include "server/lobby/gallery.h"
+#include "server/lobby/idle.h"
 #include "server/lobby/launch.h"
 #include "server/lobby/news.h"
+#include "server/lobby/pause.h"
+#include "server/lobby/phase.h"
 #include "server/lobby/result.h"
 #include "server/lobby/room.h"
 #include "server/lobby/screen.h"
+#include "server/lobby/seats.h"
 #include "server/lobby/settings.h"
 
-#define COUNTDOWN_TIME (3 * SP_SECOND)
 #define RESULT_TIME (5 * SP_SECOND) /* in a room that plays by itself */
 
 /* A larger arena is not kept for a rematch, since only matches in play count toward the limit. */
 enum { MOST_KEPT_CELLS = 1 << 19 };
-
-static void enter_phase(sp_room *room, spate_Phase phase, sp_time ends) {
-    room->phase = phase;
-    room->phase_ends = ends;
-    if (room->live) sp_live_pause(room->live, phase != spate_PHASE_PLAYING);
-    sp_news_announce(room);
-}
 
 static bool check_start(const sp_room *room, sp_error *error) {
     bool rivals = false;
@@ -30,18 +26,16 @@ static bool check_start(const sp_room *room, sp_error *error) {
     return !sp_lobby_is_closing(room->lobby) || sp_fail(error, "The server is shutting down.");
 }
 
-void sp_play_record_name(sp_room *room, int team) {
-    char name[SP_NAME_BYTES];
-    sp_room_name_team(room, team, name, sizeof name);
-    if (room->recording) room->lobby->services.archive.name(room->recording, team, name);
-}
-
 bool sp_play_start(sp_room *room, sp_connection *asker, sp_error *error) {
     sp_lobby *lobby = room->lobby;
-    if (!check_start(room, error)) return false;
-    sp_settings_rotate(room);
-    if (!sp_launch_check(room, &room->settings, asker, error) || !sp_launch(room, error))
-        return false;
+    unsigned turn;
+    sp_settings settings = sp_settings_next(room, &turn);
+    if (!check_start(room, error) || !sp_launch_check(room, &settings, asker, error)) return false;
+    sp_settings_adopt(room, &settings);
+    for (int team = 0; team < settings.teams; team++)
+        room->seats[team].idle = false;
+    if (!sp_launch(room, error)) return false;
+    room->turn = turn;
     lobby->counts.matches++;
     room->seed = lobby->next_seed++;
     room->match_number++;
@@ -49,31 +43,19 @@ bool sp_play_start(sp_room *room, sp_connection *asker, sp_error *error) {
     for (int team = 0; team < room->settings.teams; team++) {
         sp_seat *seat = &room->seats[team];
         if (!seat->member.number) seat->bot = sp_room_steerer(room, team);
-        seat->ready = seat->forfeited = false;
-        sp_play_record_name(room, team);
+        if (seat->connection) seat->connection->member.has_played = true;
+        seat->ready = false;
+        seat->waiting_since = 0;
     }
+    room->play_began = false;
+    room->pause = (sp_pause){0};
+    sp_result_begin(room);
     sp_screen_restart(room, &room->screen);
     sp_lobby_log(lobby, SP_LOG_START, room->name, "match %u starts on %s, with %d teams",
                  room->match_number, room->settings.map->name, room->settings.teams);
-    enter_phase(room, sp_room_players(room) ? spate_PHASE_COUNTDOWN : spate_PHASE_PLAYING,
-                SP_NEVER);
+    sp_phase_enter(room, sp_room_players(room) ? spate_PHASE_COUNTDOWN : spate_PHASE_PLAYING,
+                   SP_NEVER);
     return true;
-}
-
-void sp_play_pause(sp_room *room, bool paused) {
-    if (paused)
-        enter_phase(room, spate_PHASE_PAUSED, SP_NEVER);
-    else if (room->phase == spate_PHASE_PAUSED)
-        enter_phase(room, spate_PHASE_PLAYING, SP_NEVER);
-}
-
-/* A player is the host, or will be on return, unless the room plays by itself. */
-void sp_play_resume_if_forsaken(sp_room *room) {
-    if (room->phase != spate_PHASE_PAUSED || (sp_room_players(room) && !room->autoplay)) return;
-    const sp_connection *member;
-    SP_EACH_MEMBER(member, room)
-        if (sp_room_is_host(room, member)) return;
-    sp_play_pause(room, false);
 }
 
 void sp_play_stop(sp_room *room, spate_Ending verdict, uint32_t winners) {
@@ -83,71 +65,108 @@ void sp_play_stop(sp_room *room, spate_Ending verdict, uint32_t winners) {
     sp_live_stop(room->live);
 }
 
-/* One side wins by forfeit when the players of every other side that has an army have left. */
+static bool has_forfeited(const sp_room *room, int team) {
+    return room->credits[team].walked_out && !room->seats[team].member.number;
+}
+
+/* Whether a side is only players whose connections are down, and who may never be back. */
+static bool is_away(const sp_room *room, uint32_t side) {
+    for (; side; side &= side - 1) {
+        const sp_seat *seat = &room->seats[sp_lowest_bit(side)];
+        if (seat->connection || (!seat->member.number && !has_forfeited(room, sp_lowest_bit(side))))
+            return false;
+    }
+    return true;
+}
+
+/* One side wins by forfeit when the players who began on every other side that has an army have
+ * left. It does not if its own host was keeping them waiting. */
 static void stop_if_forfeited(sp_room *room) {
     uint32_t living = sp_live_living(room->live);
     int staying = SP_NO_TEAM;
     for (int team = 0; team < room->settings.teams; team++) {
-        if (!(living >> team & 1) || room->seats[team].forfeited) continue;
+        if (!(living >> team & 1) || has_forfeited(room, team)) continue;
         if (staying != SP_NO_TEAM && !sp_room_are_allies(room, team, staying)) return;
         staying = team;
     }
-    if (staying == SP_NO_TEAM) {
-        sp_play_stop(room, spate_ENDING_ABORT, 0);
-        return;
-    }
     uint32_t winners = 0;
-    for (int team = 0; team < room->settings.teams; team++)
+    for (int team = 0; staying != SP_NO_TEAM && team < room->settings.teams; team++)
         winners |= (uint32_t)sp_room_are_allies(room, team, staying) << team;
-    if (living & ~winners) sp_play_stop(room, spate_ENDING_FORFEIT, winners);
+    if (!(living & ~winners) || (winners && is_away(room, winners))) return;
+    if (winners && !(winners & room->pause.teams))
+        sp_play_stop(room, spate_ENDING_FORFEIT, winners);
+    else
+        sp_play_stop(room, spate_ENDING_ABORT, 0);
 }
 
 static void review_match(sp_room *room) {
-    sp_time now = room->lobby->now;
     if (!room->autoplay) {
         stop_if_forfeited(room);
-        if (!room->member_count && !sp_room_players(room))
-            sp_play_stop(room, spate_ENDING_ABORT, 0);
+        if (sp_room_is_empty(room)) sp_play_stop(room, spate_ENDING_ABORT, 0);
     }
+    sp_pause_update(room);
     if (room->phase != spate_PHASE_COUNTDOWN) return;
-    /* The countdown runs only once there are armies to look at. */
     if (room->phase_ends == SP_NEVER && sp_live_state_of(room->live) == SP_LIVE_READY)
-        enter_phase(room, spate_PHASE_COUNTDOWN, now + COUNTDOWN_TIME);
-    if (now >= room->phase_ends) enter_phase(room, spate_PHASE_PLAYING, SP_NEVER);
+        sp_phase_count_down(room);
+    if (room->lobby->now >= room->phase_ends) sp_phase_enter(room, spate_PHASE_PLAYING, SP_NEVER);
 }
 
+/* A player who has just dropped out may only be reloading, so the others wait a moment. */
 static bool all_are_ready(const sp_room *room) {
     bool anyone = false;
     for (int team = 0; team < room->settings.teams; team++) {
         const sp_seat *seat = &room->seats[team];
-        bool open = !seat->member.number && seat->bot == SP_NO_BOT;
-        if (open || (seat->connection && !seat->ready)) return false;
+        bool ready = seat->connection      ? seat->ready
+                     : seat->member.number ? room->lobby->now >= seat->dropped_at + SP_RELOAD_TIME
+                                           : seat->bot != SP_NO_BOT;
+        if (!ready) return false;
         anyone |= seat->connection != NULL;
     }
     return anyone;
 }
 
-static void start_by_itself(sp_room *room) {
-    sp_error error;
-    if (sp_play_start(room, room->host, &error)) return;
+static void give_up_start(sp_room *room, const sp_error *error) {
     for (int team = 0; team < room->settings.teams; team++) {
         sp_seat *seat = &room->seats[team];
         seat->ready = false;
         if (seat->connection)
-            sp_connection_refuse(seat->connection, spate_REASON_BAD_VALUE, "%s", error.text);
+            sp_connection_refuse(seat->connection, spate_REASON_BAD_VALUE, "%s", error->text);
     }
     if (room->autoplay) room->phase_ends = room->lobby->now + RESULT_TIME;
-    sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "no match can start: %s", error.text);
+    sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "no match can start: %s", error->text);
     sp_news_changed(room);
+}
+
+/* Players have waited long enough. If the host's settings cannot be played, the operator's are. */
+static void start_overdue(sp_room *room) {
+    sp_idle_unseat(room);
+    sp_error error;
+    if (sp_play_start(room, room->host, &error)) return;
+    sp_settings_reset(room);
+    if (sp_play_start(room, NULL, &error)) return;
+    room->idle_from = room->lobby->now;
+    give_up_start(room, &error);
+}
+
+static void review_lobby(sp_room *room) {
+    sp_time start = room->autoplay ? room->phase_ends : sp_idle_start_time(room);
+    if (start != room->phase_ends) sp_news_changed(room);
+    room->phase_ends = start;
+    bool due = room->lobby->now >= start;
+    sp_error error;
+    if (due && !room->autoplay)
+        start_overdue(room);
+    else if ((due || all_are_ready(room)) && !sp_play_start(room, room->host, &error))
+        give_up_start(room, &error);
 }
 
 void sp_play_review(sp_room *room) {
     if (room->cinema) return;
+    sp_idle_update(room);
     if (room->live)
         review_match(room);
-    else if (!sp_lobby_is_closing(room->lobby) &&
-             (room->lobby->now >= room->phase_ends || all_are_ready(room)))
-        start_by_itself(room);
+    else if (!sp_lobby_is_closing(room->lobby))
+        review_lobby(room);
 }
 
 static void explain_failure(sp_room *room) {
@@ -180,7 +199,7 @@ static void finish(sp_room *room, sp_live_state state) {
     sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_match(room->live) : NULL,
                       &result.kind.result);
     const sp_archive *archive = &room->lobby->services.archive;
-    if (room->recording) archive->finish(room->recording, &result.kind.result);
+    if (result.kind.result.ending != spate_ENDING_ABORT) room->aborts = 0;
     sp_gallery_end(room);
     if (room->recording) archive->release(room->recording);
     room->recording = NULL;
@@ -189,8 +208,8 @@ static void finish(sp_room *room, sp_live_state state) {
         room->screen.cells <= MOST_KEPT_CELLS ? sp_arena_hold(sp_live_arena(room->live)) : NULL;
     sp_live_release(room->live);
     room->live = NULL;
-    enter_phase(room, spate_PHASE_RESULT,
-                room->autoplay ? room->lobby->now + RESULT_TIME : SP_NEVER);
+    sp_phase_enter(room, spate_PHASE_RESULT,
+                   room->autoplay ? room->lobby->now + RESULT_TIME : SP_NEVER);
     sp_news_tell_room(room, &result);
 }
 
@@ -199,6 +218,7 @@ void sp_play_relay(sp_room *room) {
     /* Read first: every frame of a match that is over is then already in the queue. */
     sp_live_state state = sp_live_state_of(room->live);
     sp_fanout(room, &room->screen);
+    sp_result_count_ticks(room);
     check_recording(room);
     if (state == SP_LIVE_OVER || state == SP_LIVE_FAILED) finish(room, state);
 }

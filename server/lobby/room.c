@@ -1,19 +1,21 @@
 #include "server/lobby/room.h"
 
 #include "common/base/text.h"
+#include "common/text/name_key.h"
 #include "server/lobby/cinema.h"
 #include "server/lobby/gallery.h"
+#include "server/lobby/host.h"
 #include "server/lobby/news.h"
-#include "server/lobby/play.h"
 #include "server/lobby/publisher.h"
 #include "server/lobby/screen.h"
+#include "server/lobby/seats.h"
 #include "server/lobby/settings.h"
 #include "server/lobby/upload.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { TOKEN_BYTES = 16 };
 
@@ -22,6 +24,7 @@ sp_room *sp_room_create(sp_lobby *lobby, const char *name) {
     if (!room) return NULL;
     room->lobby = lobby;
     sp_text_copy(room->name, sizeof room->name, name);
+    room->name_key = sp_name_key(name);
     TAILQ_INIT(&room->members);
     room->phase_ends = room->announce_at = SP_NEVER;
     for (int team = 0; team < SP_MAX_TEAMS; team++)
@@ -49,9 +52,24 @@ void sp_room_destroy(sp_room *room) {
 }
 
 sp_room *sp_room_find(sp_lobby *lobby, const char *name) {
+    uint64_t key = sp_name_key(name);
+    sp_room *alike = NULL; /* only the operator can make two that look the same */
     sp_room *room;
-    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
-        if (strcasecmp(room->name, name) == 0) return room;
+    TAILQ_FOREACH(room, &lobby->rooms, in_lobby) {
+        if (strcmp(room->name, name) == 0) return room;
+        if (!alike && room->name_key == key) alike = room;
+    }
+    return alike;
+}
+
+bool sp_room_is_empty(const sp_room *room) {
+    return !room->member_count && !sp_room_players(room) && !room->absent_owner.number;
+}
+
+sp_connection *sp_room_find_member(sp_room *room, uint32_t number) {
+    sp_connection *member;
+    SP_EACH_MEMBER(member, room)
+        if (member->member.number == number && !member->dismissed) return member;
     return NULL;
 }
 
@@ -62,27 +80,40 @@ bool sp_room_furnish(sp_room *room, const sp_standing_room *plan) {
     room->bot = plan->bot;
     room->rotates = plan->rotation_count > 0;
     room->pristine = true;
-    room->sanctions = (sp_sanctions){0};
+    room->aborts = 0;
+    sp_sanctions_lift(&room->sanctions);
     for (int team = 0; team < plan->settings.teams; team++) {
         bool bot = team >= plan->settings.teams - plan->bots;
         room->seats[team] = (sp_seat){.bot = bot ? (int)plan->bot : SP_NO_BOT};
     }
     sp_gallery_destroy(room);
-    room->spectator_delay = plan->spectator_delay;
+    room->spectator_delay = room->min_spectator_delay = plan->spectator_delay;
     sp_news_announce(room);
     return sp_gallery_set_delay(room, plan->spectator_delay);
 }
 
-static bool name_is_taken(const sp_room *room, const char *name) {
+/* A plain name without "bot" in it needs no closer look. */
+static bool is_a_bots_name(const char *wish, uint64_t key) {
+    bool ascii = true;
+    for (const char *byte = wish; *byte; byte++)
+        ascii &= isascii(*byte) != 0;
+    if (ascii && !strcasestr(wish, "bot")) return false;
+    for (int kind = 0; SP_BOT_NAMES[kind]; kind++)
+        for (int team = 0; team < SP_MAX_TEAMS; team++) {
+            char name[SP_NAME_BYTES];
+            sp_bot_name_team((sp_bot_kind)kind, team, name, sizeof name);
+            if (sp_name_key(name) == key) return true;
+        }
+    return false;
+}
+
+static bool name_is_taken(const sp_room *room, uint64_t key) {
     const sp_connection *member;
     SP_EACH_MEMBER(member, room)
-        if (strcasecmp(member->member.name, name) == 0) return true;
-    for (int team = 0; team < room->settings.teams; team++) {
-        char seated[SP_NAME_BYTES];
-        sp_room_name_team(room, team, seated, sizeof seated);
-        if (strcasecmp(seated, name) == 0) return true;
-    }
-    return false;
+        if (member->member.name_key == key) return true;
+    for (int team = 0; team < room->settings.teams; team++)
+        if (room->seats[team].member.name_key == key) return true;
+    return room->absent_owner.number && room->absent_owner.name_key == key;
 }
 
 /* Puts a number after a name, which is cut short if need be. */
@@ -98,11 +129,19 @@ static void number_name(char name[SP_NAME_BYTES], const char *wish, uint32_t num
 
 void sp_room_enrol(sp_room *room, sp_connection *connection) {
     sp_member *member = &connection->member;
-    sp_member wish = *member;
+    char wish[SP_NAME_BYTES];
+    member->name_key = sp_name_key(member->name);
+    SP_TEXT_SET(wish, member->name_key ? member->name : "Guest");
     member->number = ++room->last_member_number;
-    for (uint32_t number = member->number; !member->name[0] || name_is_taken(room, member->name);
-         number++)
-        number_name(member->name, wish.name[0] ? wish.name : "Guest", number);
+    for (uint32_t number = member->number;
+         !member->name_key || name_is_taken(room, member->name_key) ||
+         is_a_bots_name(member->name, member->name_key);
+         number++) {
+        number_name(member->name, wish, number);
+        member->name_key = sp_name_key(member->name);
+    }
+    member->origin = sp_connection_is_exempt(connection) ? NULL : connection->guard;
+    if (member->origin) member->chat = member->origin->chat_owed;
 
     uint8_t chance[TOKEN_BYTES];
     room->lobby->services.random(room->lobby->services.context, chance, sizeof chance);
@@ -116,24 +155,9 @@ void sp_room_admit(sp_room *room, sp_connection *connection) {
     TAILQ_INSERT_TAIL(&room->members, connection, in_room);
     room->member_count++;
     room->pristine = false;
-    if (room->cinema && !room->host) room->host = connection;
+    if (connection->member.number == room->owner || (room->cinema && !room->host))
+        sp_host_update(room);
     sp_news_count_changed(room);
-}
-
-static void pass_host_on(sp_room *room) {
-    room->host = NULL;
-    sp_connection *member;
-    SP_EACH_MEMBER(member, room) {
-        if ((member->team == SP_NO_TEAM && !room->cinema) || member->dismissed) continue;
-        room->host = member;
-        return;
-    }
-}
-
-static void seat_changed(sp_room *room, int team) {
-    if (room->live) sp_live_seat(room->live, team, sp_room_steerer(room, team));
-    sp_play_record_name(room, team);
-    sp_news_changed(room);
 }
 
 void sp_room_remove(sp_connection *connection) {
@@ -141,27 +165,23 @@ void sp_room_remove(sp_connection *connection) {
     TAILQ_REMOVE(&room->members, connection, in_room);
     room->member_count--;
     sp_news_count_changed(room);
-    bool was_host = room->host == connection;
-    if (was_host) {
-        pass_host_on(room);
-        sp_news_changed(room);
+    if (!connection->member.number) return; /* the member lives on in another connection */
+    if (connection->member.has_spoken)
+        room->past_speakers[room->past_speaker_count++ % SP_COUNT(room->past_speakers)] =
+            connection->member;
+    bool kicked = connection->reason == spate_REASON_KICKED;
+    bool for_good = kicked || connection->reason == spate_REASON_LEFT;
+    if (connection->team == SP_NO_TEAM) {
+        if (!for_good) sp_host_keep_role(connection);
+    } else if (for_good) {
+        sp_seats_vacate(room, connection->team, kicked ? SP_SEAT_TAKEN_AWAY : SP_SEAT_GIVEN_UP);
+    } else {
+        sp_seats_keep(connection);
     }
-    int team = connection->team;
-    if (team != SP_NO_TEAM &&
-        (connection->reason == spate_REASON_LEFT || connection->reason == spate_REASON_KICKED)) {
-        sp_room_vacate(room, team);
-    } else if (team != SP_NO_TEAM) {
-        sp_seat *seat = &room->seats[team];
-        seat->member = connection->member;
-        seat->connection = NULL;
-        seat->was_host = was_host;
-        seat->kept_until = room->lobby->now + room->lobby->config.limits.seat_time;
-        seat_changed(room, team);
-    }
-    if (was_host || connection->is_operator) sp_play_resume_if_forsaken(room);
+    if (room->host == connection || room->owner == connection->member.number) sp_host_update(room);
 }
 
-int sp_room_seat_of_token(const sp_room *room, const sp_secret *token) {
+static int seat_of_token(const sp_room *room, const sp_secret *token) {
     for (int team = 0; team < room->settings.teams; team++) {
         const sp_member *member = &room->seats[team].member;
         if (member->number && sp_secret_equal(&member->token, token)) return team;
@@ -169,69 +189,26 @@ int sp_room_seat_of_token(const sp_room *room, const sp_secret *token) {
     return SP_NO_TEAM;
 }
 
-void sp_room_give_back(sp_room *room, sp_connection *connection, int team) {
-    sp_seat *seat = &room->seats[team];
-    sp_connection *old = seat->connection;
-    connection->member = old ? old->member : seat->member;
-    if (old ? room->host == old : seat->was_host) room->host = connection;
+bool sp_room_readmit(sp_room *room, sp_connection *connection, const sp_secret *token) {
+    int team = seat_of_token(room, token);
+    const sp_member *kept =
+        team == SP_NO_TEAM ? sp_host_of_token(room, token) : &room->seats[team].member;
+    if (!kept) return false;
+    sp_connection *old = team != SP_NO_TEAM            ? room->seats[team].connection
+                         : kept == &room->absent_owner ? NULL
+                                                       : room->host;
+    connection->member = old ? old->member : *kept;
     if (old) {
         old->team = SP_NO_TEAM;
-        sp_connection_dismiss(old, spate_REASON_REPLACED,
-                              "The seat is now played from somewhere else.");
+        sp_connection_dismiss(old, spate_REASON_REPLACED, "%s from somewhere else.",
+                              team == SP_NO_TEAM ? "The room is now hosted"
+                                                 : "The seat is now played");
+        old->member.number = 0;
     }
-    sp_room_admit(room, connection);
-    sp_room_sit(connection, team);
-}
-
-bool sp_room_can_take(const sp_room *room, int team) {
-    const sp_seat *seat = &room->seats[team];
-    if (!room->live) return !seat->connection;
-    return !seat->member.number && sp_live_living(room->live) >> team & 1;
-}
-
-/* Open seats go first, then bots', and between matches those of players who are away. */
-int sp_room_find_seat(const sp_room *room) {
-    int best = SP_NO_TEAM;
-    int best_rank = 3;
-    for (int team = 0; team < room->settings.teams; team++) {
-        const sp_seat *seat = &room->seats[team];
-        int rank = seat->member.number ? 2 : seat->bot != SP_NO_BOT;
-        if (rank >= best_rank || !sp_room_can_take(room, team)) continue;
-        best = team;
-        best_rank = rank;
-    }
-    return best;
-}
-
-void sp_room_sit(sp_connection *connection, int team) {
-    sp_room *room = connection->room;
-    if (connection->team != SP_NO_TEAM) sp_room_vacate(room, connection->team);
-    sp_seat *seat = &room->seats[team];
-    *seat = (sp_seat){.member = connection->member,
-                      .connection = connection,
-                      .bot = seat->bot,
-                      .alliance = seat->alliance};
     connection->team = team;
-    if (!room->host && !room->autoplay) room->host = connection;
-    seat_changed(room, team);
-}
-
-void sp_room_vacate(sp_room *room, int team) {
-    sp_seat *seat = &room->seats[team];
-    if (seat->connection) seat->connection->team = SP_NO_TEAM;
-    *seat =
-        (sp_seat){.bot = seat->bot, .alliance = seat->alliance, .forfeited = room->live != NULL};
-    seat_changed(room, team);
-}
-
-void sp_room_expire_seats(sp_room *room) {
-    for (int team = 0; team < room->settings.teams; team++) {
-        const sp_seat *seat = &room->seats[team];
-        if (!seat->member.number || seat->connection || room->lobby->now < seat->kept_until)
-            continue;
-        sp_room_vacate(room, team);
-        sp_play_resume_if_forsaken(room);
-    }
+    sp_room_admit(room, connection);
+    if (team != SP_NO_TEAM) sp_seats_restore(connection, team);
+    return true;
 }
 
 int sp_room_players(const sp_room *room) {
@@ -250,7 +227,7 @@ int sp_room_spectators(const sp_room *room) {
 
 int sp_room_steerer(const sp_room *room, int team) {
     const sp_seat *seat = &room->seats[team];
-    if (seat->connection) return SP_PLAYER;
+    if (seat->connection && !seat->idle) return SP_PLAYER;
     return seat->bot != SP_NO_BOT ? seat->bot : (int)room->bot;
 }
 

@@ -1,4 +1,4 @@
-/* A room's members and seats, and who its host is. */
+/* A room and its members. */
 #pragma once
 
 #include "server/lobby/connection.h"
@@ -10,7 +10,7 @@
 sp_room *sp_room_create(sp_lobby *lobby, const char *name);
 void sp_room_destroy(sp_room *room);
 
-/* Letter case does not matter. */
+/* Finds it by any name that looks like its own. */
 sp_room *sp_room_find(sp_lobby *lobby, const char *name);
 
 /* Gives an empty room the settings, bots and delay of a plan. Returns false when memory runs out.
@@ -21,12 +21,11 @@ static inline bool sp_room_is_host(const sp_room *room, const sp_connection *mem
     return member == room->host || member->is_operator;
 }
 
-/* Or a spectator could take a bot's seat just to look at the present. */
-#define SP_SEATS_ARE_CLOSED \
-    "While spectators are delayed, a seat can be taken only between matches."
-static inline bool sp_room_seats_are_closed(const sp_room *room) {
-    return room->gallery && room->live;
-}
+/* Nobody is in it, and nothing is kept for anybody. */
+bool sp_room_is_empty(const sp_room *room);
+
+/* The member who is present under this number, or NULL. */
+sp_connection *sp_room_find_member(sp_room *room, uint32_t number);
 
 /* Gives the connection a number, a token and a name that no other member has. */
 void sp_room_enrol(sp_room *room, sp_connection *connection);
@@ -34,30 +33,13 @@ void sp_room_enrol(sp_room *room, sp_connection *connection);
 /* Adds an enrolled connection, as a spectator. */
 void sp_room_admit(sp_room *room, sp_connection *connection);
 
-/* Removes a dismissed connection. Its seat is kept for it unless it left on purpose or was kicked.
- */
+/* Removes a dismissed connection. Its seat and its role are kept for it, unless it left on purpose
+ * or was kicked. */
 void sp_room_remove(sp_connection *connection);
 
-/* The team of the seat that this token holds, or SP_NO_TEAM. */
-int sp_room_seat_of_token(const sp_room *room, const sp_secret *token);
-
-/* Admits the connection as the member whose seat this is, and dismisses that one's old connection.
- */
-void sp_room_give_back(sp_room *room, sp_connection *connection, int team);
-
-bool sp_room_can_take(const sp_room *room, int team);
-
-/* The best seat for a newcomer, or SP_NO_TEAM. */
-int sp_room_find_seat(const sp_room *room);
-
-/* Moves a member to a seat that `sp_room_can_take`. */
-void sp_room_sit(sp_connection *connection, int team);
-
-/* Takes a seat from its player for good. In a match, a bot plays on. */
-void sp_room_vacate(sp_room *room, int team);
-
-/* Vacates the seats that have been kept long enough. */
-void sp_room_expire_seats(sp_room *room);
+/* If the token is a player's or the owner's, admits the connection as that member, and dismisses
+ * the member's old connection. */
+bool sp_room_readmit(sp_room *room, sp_connection *connection, const sp_secret *token);
 
 /* Seats that are players', with those who are away. */
 int sp_room_players(const sp_room *room);

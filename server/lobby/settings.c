@@ -1,5 +1,6 @@
 #include "server/lobby/settings.h"
 
+#include "server/lobby/host.h"
 #include "server/lobby/news.h"
 #include "server/lobby/upload.h"
 
@@ -26,6 +27,7 @@ static void adopt(sp_room *room, const sp_settings *settings, sp_upload *upload)
     for (int team = settings->teams; team < SP_MAX_TEAMS; team++)
         room->seats[team] = (sp_seat){.bot = SP_NO_BOT};
     room->settings = *settings;
+    if (room->member_count) sp_host_update(room); /* the owner's kept seat may be gone */
     if (!new_map) return;
     sp_arena_release(room->arena);
     room->arena = NULL;
@@ -84,13 +86,23 @@ bool sp_settings_use_upload(sp_room *room, sp_upload *upload, sp_error *error) {
     return true;
 }
 
-void sp_settings_rotate(sp_room *room) {
+sp_settings sp_settings_next(const sp_room *room, unsigned *turn) {
+    *turn = room->turn;
     for (int tried = 0; room->rotates && tried < room->standing->rotation_count; tried++) {
         sp_settings settings = room->settings;
-        sp_settings_set_map(
-            &settings, room->standing->rotation[room->turn++ % room->standing->rotation_count]);
-        if (!armies_fit(&settings, &(sp_error){{0}})) continue;
-        adopt(room, &settings, NULL);
-        return;
+        sp_settings_set_map(&settings,
+                            room->standing->rotation[(*turn)++ % room->standing->rotation_count]);
+        if (armies_fit(&settings, &(sp_error){{0}})) return settings;
     }
+    return room->settings;
+}
+
+void sp_settings_reset(sp_room *room) {
+    sp_settings settings = room->standing->settings;
+    for (int team = 0; team < room->settings.teams; team++) {
+        room->seats[team].alliance = 0;
+        if (room->seats[team].connection) settings.teams = sp_max(settings.teams, team + 1);
+    }
+    room->rotates = room->standing->rotation_count > 0;
+    adopt(room, &settings, NULL);
 }

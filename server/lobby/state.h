@@ -6,10 +6,12 @@
 
 #include "common/wire/framer.h"
 #include "server/lobby/allowance.h"
+#include "server/lobby/credits.h"
 #include "server/lobby/guard.h"
 #include "server/lobby/log.h"
 #include "server/lobby/outbox.h"
 #include "server/lobby/pace.h"
+#include "server/lobby/sides.h"
 #include "server/lobby/strain.h"
 
 #include <sys/queue.h>
@@ -30,15 +32,6 @@ typedef struct {
     spate_RoomInfo summary; /* of `state` */
 } sp_screen;
 
-/* Who somebody is in a room. It outlasts the connection while a seat is kept. */
-typedef struct {
-    uint32_t number; /* 0 for nobody */
-    char name[SP_NAME_BYTES];
-    sp_secret token;
-    bool muted;
-    const sp_guard_slot *origin; /* its address, or NULL if no sanction may fall on that */
-} sp_member;
-
 struct sp_connection {
     sp_lobby *lobby;
     void *socket;
@@ -52,7 +45,9 @@ struct sp_connection {
     sp_time turn; /* when its outbox is next written, or 0 unless it waits in the crowd */
     sp_pace pace;
     sp_time connected, last_heard, last_progress;
-    sp_allowance pieces, messages, requests, chat;
+    sp_time receiving_until; /* by when a slow link will have the large packets sent so far */
+    uint32_t last_ping_before_them;
+    sp_allowance pieces, messages, requests;
 
     bool greeted, is_operator;
     sp_room *room;
@@ -73,18 +68,29 @@ struct sp_connection {
 typedef struct {
     sp_member member;
     sp_connection *connection;
-    sp_time kept_until;
-    bool was_host; /* when its player dropped out */
+    sp_time dropped_at, kept_until;
     bool ready;
-    bool forfeited; /* its player walked out of this match */
-    int bot;        /* or SP_NO_BOT */
+    sp_time
+        waiting_since; /* when its player said Ready, whatever the host has changed since; or 0 */
+    bool idle;
+    int bot; /* or SP_NO_BOT */
     uint8_t alliance;
 } sp_seat;
+
+/* A match's last pause. */
+typedef struct {
+    uint32_t member; /* who asked for it */
+    uint32_t teams;  /* that this member has steered; 0 again once play goes on */
+    bool by_operator;
+    sp_time began;
+    sp_time used; /* of the limit, by all the match's pauses */
+} sp_pause;
 
 struct sp_room {
     sp_lobby *lobby;
     TAILQ_ENTRY(sp_room) in_lobby;
     char name[SP_NAME_BYTES];
+    uint64_t name_key;
     sp_secret password;
     bool unlisted;
     sp_guard_slot *maker;             /* NULL for a standing room */
@@ -100,7 +106,14 @@ struct sp_room {
     TAILQ_HEAD(, sp_connection) members;
     int member_count;
     uint32_t last_member_number;
-    sp_connection *host;
+    sp_connection *host;    /* the owner, or who acts for the owner; may be NULL */
+    uint32_t owner;         /* a member's number, or 0 */
+    sp_member absent_owner; /* who has no seat, and has dropped out */
+    sp_time role_kept_until;
+    int aborts;                  /* this host's in a row, weighed as in host_requests.c */
+    sp_member past_speakers[16]; /* the last to leave after writing a line */
+    unsigned past_speaker_count;
+    sp_time idle_from; /* nobody counts as idle for the time before this */
     sp_sanctions sanctions;
 
     spate_Phase phase;
@@ -109,6 +122,11 @@ struct sp_room {
     uint64_t seed;
     sp_live *live;
     sp_room_budget budget;
+    bool play_began;
+    sp_pause pause;
+    sp_credits credits[SP_MAX_TEAMS];
+    uint32_t counted_teams; /* that had an army when the credits were last counted */
+    sp_sides sides;
     sp_arena *arena;      /* of the last match, for the next */
     spate_Ending verdict; /* why the lobby stopped the match, if it did */
     uint32_t verdict_winners;
@@ -116,7 +134,7 @@ struct sp_room {
     bool recording_failed; /* and its hosts have been told */
 
     sp_screen screen;
-    int spectator_delay;
+    int spectator_delay, min_spectator_delay;
     sp_gallery *gallery;     /* while spectators are behind */
     sp_cinema *cinema;       /* if it replays a recording; it then has no seats */
     sp_publisher *publisher; /* while HTTP asks for it */
@@ -148,6 +166,7 @@ struct sp_lobby {
     TAILQ_HEAD(, sp_room) rooms;
     int room_count;
 
+    sp_publisher *ended_broadcasts; /* whose rooms are gone, kept for viewers who are behind */
     sp_standing_room main;
     int uploads; /* on their way in */
 

@@ -208,7 +208,7 @@ TEST(nobody_but_the_host_can_do_a_hosts_work) {
     assert_refused(others[2], spate_REASON_BAD_VALUE, "not in the room");
     for (int i = 0; i < 2; i++) {
         for (pb_size_t kind = spate_ClientMessage_configure_tag;
-             kind <= spate_ClientMessage_set_speed_tag; kind++) {
+             kind <= spate_ClientMessage_hand_over_tag; kind++) {
             rig_send(others[i], (spate_ClientMessage){.which_kind = kind});
             assert_refused(others[i], spate_REASON_NOT_ALLOWED, "Only the room's host");
         }
@@ -227,6 +227,7 @@ static void host_an_evening(party all, client *host) {
     rig_run(all.world, 20000);
     assert_int_equal(rig_world(all.world)->tick, tick);
     SEND(host, pause, false);
+    rig_run(all.world, 3000);
     assert_in_range(all.eve->last_tick, tick + 1, tick + 10);
 
     SEND(host, mute, all.bob->link.joined.member, true);
@@ -240,10 +241,10 @@ static void host_an_evening(party all, client *host) {
     SEND(all.bob, chat, .text = "sorry");
     assert_int_equal(all.eve->lines, 1);
 
+    SEND(host, abort, 0);
     SEND(host, kick, all.bob->link.joined.member);
     assert_dismissed(all.bob, spate_REASON_KICKED, "by its host");
     assert_int_equal(rejoin(all.bob)->link.team, -1);
-    SEND(host, abort, 0);
     begin_match(host);
     assert_int_equal(all.eve->link.room.match, 2);
     assert_int_equal(host->notices, 0);
@@ -394,6 +395,7 @@ TEST(a_main_of_bots_plays_on_when_the_last_operator_leaves_it_paused) {
     rig_hang_up(chief);
     assert_phase(ada, spate_PHASE_PAUSED);
     rig_hang_up(deputy);
+    rig_run(world, 3000);
     assert_phase(ada, spate_PHASE_PLAYING);
     rig_destroy(world);
 }

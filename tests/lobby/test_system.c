@@ -3,8 +3,10 @@
  * fills.
  *
  * The rig requires throughout that particles are conserved and that every decoded frame is right.
+ * An observer checks the winners and the pauses of `main`, and a newcomer must get a match there.
  * The last seed printed is the one that failed: SPATE_SEED=N runs it alone. */
 #include "common/base/text.h"
+#include "tests/lobby/observer.h"
 #include "tests/support/disk.h"
 #include "tests/support/party.h"
 
@@ -17,6 +19,8 @@ typedef struct {
     disk drive;
     uint64_t chance;
     client *actors[ACTORS];
+    sp_time idle_until[ACTORS];
+    observer seen;
     long long frames; /* that actors who are gone had decoded */
 } storm;
 
@@ -75,7 +79,10 @@ static void act_as_host(storm *run, client *actor) {
             .rules = {{"tick-rate", 10 + (int)roll(run, 111)}, {"powers", (int)roll(run, 2)}});
         break;
     case 2: SAY(set_seat, .team = roll(run, 4), .bot = "easy", .alliance = roll(run, 3)); break;
-    case 3: SAY(pause, true); break;
+    case 3: /* The operator's pauses have no short limit. */
+        SAY(pause, actor != run->actors[0] || strcmp(actor->link.joined.room, "main") != 0);
+        break;
+    case 11: SAY(hand_over, run->actors[roll(run, ACTORS)]->link.joined.member); break;
     case 4: SAY(abort, 0); break;
     case 5: SAY(kick, run->actors[roll(run, ACTORS)]->link.joined.member); break;
     case 6: SAY(mute, run->actors[roll(run, ACTORS)]->link.joined.member, roll(run, 2)); break;
@@ -106,6 +113,47 @@ static void act(storm *run, client *actor) {
     if (hosts && roll(run, 3) == 0) act_as_host(run, actor);
 }
 
+static uint32_t leading_team(const client *actor) {
+    const spate_Frame *frame = &actor->link.frame;
+    uint32_t leader = 0;
+    for (uint32_t team = 1; team < frame->teams_count; team++)
+        if (frame->teams[team].army > frame->teams[leader].army) leader = team;
+    return leader;
+}
+
+/* What strangers do to a public room. */
+static void misbehave(storm *run, int index) {
+    client *actor = run->actors[index];
+    switch (roll(run, 8)) {
+    case 0: /* a sore loser */
+        SAY(stand, 0);
+        SAY(take_seat, leading_team(actor));
+        break;
+    case 1: /* a passer-by */
+        for (uint32_t team = 0; team < actor->link.room.seats_count; team++) {
+            SAY(take_seat, team);
+            SAY(stand, 0);
+        }
+        break;
+    case 2: run->idle_until[index] = run->world->now + roll(run, 8000) * SP_MILLISECOND; break;
+    case 3: /* parks a large match */
+        replace(run, index, (int)roll(run, STORMY_NEIGHBOURHOODS),
+                &(spate_Join){.create = true, .play = true});
+        actor = run->actors[index];
+        SAY(configure, .map = "field");
+        SAY(start, 0);
+        SAY(pause, true);
+        run->idle_until[index] = run->world->now + roll(run, 8000) * SP_MILLISECOND;
+        break;
+    case 4:
+        for (int team = 0; team < actor->link.room.seats_count; team++)
+            if (team != actor->link.team) SAY(kick, actor->link.room.seats[team].member);
+        break;
+    default:
+        if (index) SAY(pause, true);
+    }
+}
+
 static void cause_trouble(storm *run, int index) {
     client *actor = run->actors[index];
     char page[256];
@@ -131,17 +179,49 @@ static void rage(storm *run) {
         int index = (int)roll(run, ACTORS);
         if (!sp_link_is_open(&run->actors[index]->link) || !run->actors[index]->connection)
             come_back(run, index);
+        else if (run->world->now < run->idle_until[index])
+            run->actors[index]->stalled = false;
+        else if (roll(run, 40) == 0)
+            misbehave(run, index);
         else if (roll(run, 10) == 0)
             cause_trouble(run, index);
         else
             act(run, run->actors[index]);
         rig_run(run->world, STEP_MS);
+        check_pauses(&run->seen);
         if (step % 50) continue;
         assert_in_range(rig_metric(run->world, "backlog_bytes"), 0, ACTORS * PIPE_BYTES);
         assert_in_range(heap_bytes(), 0, heap + MOST_HEAP);
         assert_int_equal(run->world->logged_results + rig_metric(run->world, "matches"),
                          rig_metric(run->world, "matches_started_total"));
     }
+}
+
+/* Everybody else stays as the storm left them, and does nothing more. */
+static void assert_a_newcomer_gets_a_match(storm *run) {
+    rig *world = run->world;
+    client *actor = NULL;
+    uint32_t match = run->seen.self->link.room.match;
+    for (int second = 0;; second++) {
+        require(second < 60);
+        if (actor && !actor->connection) rig_forget(actor), actor = NULL;
+        if (!actor) actor = join_at(world, 200, "Newcomer", (spate_Join){0});
+        const spate_Room *room = &run->seen.self->link.room;
+        if (actor->link.team < 0)
+            match = room->match;
+        else if (room->match > match && room->phase == spate_PHASE_PLAYING)
+            break;
+        for (uint32_t team = 0; actor->link.team < 0 && team < room->seats_count; team++)
+            SAY(take_seat, team);
+        SAY(ready, true);
+        SAY(start, 0);
+        for (int step = 0; step < 1000 / STEP_MS; step++) {
+            rig_run(world, STEP_MS);
+            check_pauses(&run->seen);
+        }
+    }
+    SEND(actor, leave, 0);
+    rig_forget(actor);
 }
 
 /* Those who are still in `main` stay on their connections, whatever has befallen them. */
@@ -193,8 +273,12 @@ static void assert_recovers(storm *run) {
         assert_int_equal(seen[i]->results, 1);
 }
 
+typedef struct {
+    int winners, pauses;
+} coverage;
+
 /* Returns a digest of what happened. */
-static uint64_t weather(uint64_t seed) {
+static uint64_t weather(uint64_t seed, coverage *totals) {
     print_message("seed %" PRIu64 "\n", seed);
     fflush(stdout);
     storm run = {.world = rig_create(), .chance = seed};
@@ -207,12 +291,17 @@ static uint64_t weather(uint64_t seed) {
     world->config.spectator_delay = (int)roll(&run, 2);
     world->config.allows_uploads = true;
     world->config.limits.seat_time = 4 * SP_SECOND;
+    world->config.limits.idle_time = 3 * SP_SECOND;
+    world->config.limits.pause_time = (1 + roll(&run, 6)) * SP_SECOND;
+    world->config.limits.max_cells = 4 * 256 * 192;
     world->services.archive = open_disk(&run.drive);
     rig_start(world);
+    start_observer(&run.seen, world);
     for (int i = 0; i < ACTORS; i++)
         come_back(&run, i);
 
     rage(&run);
+    assert_a_newcomer_gets_a_match(&run);
     calm_down(&run);
     assert_recovers(&run);
     assert_true(world->books.exact_frames > 0);
@@ -221,6 +310,9 @@ static uint64_t weather(uint64_t seed) {
 
     for (int i = 0; i < ACTORS; i++)
         rig_forget(run.actors[i]);
+    rig_forget(run.seen.self);
+    totals->winners += run.seen.winners_checked;
+    totals->pauses += run.seen.pauses_seen;
     rig_run(world, 8000);
     assert_true(rig_metric(world, "rooms") == 1 && world->match_count == 0);
     assert_int_equal(world->logged_results, rig_metric(world, "matches_started_total"));
@@ -232,12 +324,15 @@ static uint64_t weather(uint64_t seed) {
 TEST(whatever_happens_frames_are_right_and_all_recovers_when_the_faults_stop) {
     const char *chosen = getenv("SPATE_SEED");
     uint64_t first = chosen ? strtoull(chosen, NULL, 10) : 1;
+    coverage totals = {0};
     for (int i = 0; i < (chosen ? 1 : samples(10, 1000)); i++)
-        weather(first + (uint64_t)i);
+        weather(first + (uint64_t)i, &totals);
+    print_message("%d winners and %d pauses were checked\n", totals.winners, totals.pauses);
+    assert_true(chosen || (totals.winners >= 10 && totals.pauses >= 10));
 }
 
 TEST(one_seed_gives_one_run) {
-    assert_int_equal(weather(0), weather(0));
+    assert_int_equal(weather(0, &(coverage){0}), weather(0, &(coverage){0}));
 }
 
 RUN_TESTS(CASE(whatever_happens_frames_are_right_and_all_recovers_when_the_faults_stop),

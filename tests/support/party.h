@@ -65,6 +65,33 @@ static inline client *rejoin(const client *old) {
     return rig_join(old->owner, "Somebody", join);
 }
 
+/* Joins from 10.0.0.`host`, to which the limits for one address apply. */
+static inline client *join_at(rig *world, int host, const char *name, spate_Join join) {
+    client *self = rig_connect(world, name, NULL, host);
+    sp_link_join(&self->link, &join);
+    rig_run(world, 120);
+    return self;
+}
+
+static inline client *join_as_operator(rig *world) {
+    client *self = rig_connect(world, "Chief", RIG_TOKEN, 0);
+    SEND(self, join, .play = false);
+    return self;
+}
+
+static inline bool is_host(const client *member) {
+    return member->link.room.host == member->link.joined.member;
+}
+
+/* Lets time pass while these players, of whom the second may be NULL, keep steering. */
+static inline void play_on(client *player, client *other, int seconds) {
+    for (int second = 0; second < seconds; second++) {
+        sp_link_steer(&player->link, 5, 5);
+        if (other) sp_link_steer(&other->link, 90, 60);
+        rig_run(player->owner, 1000);
+    }
+}
+
 /* Sends a file in parts of this size, and lets that take effect. */
 static inline void upload(client *host, const void *bytes, size_t size, size_t part_size) {
     spate_ClientMessage message = {.which_kind = spate_ClientMessage_upload_tag,

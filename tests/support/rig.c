@@ -135,6 +135,7 @@ static void note_frame(client *self, const spate_Frame *frame) {
     self->frames++;
     self->keyframes += frame->keyframe;
     self->last_tick = frame->tick;
+    if (self->owner->skips_audit) return;
     self->frame_age =
         self->owner->now - audit_frame(&self->owner->books, frame, &self->link.view.picture);
 }

@@ -37,6 +37,7 @@ typedef struct {
     size_t leaves_size, ways_size;
     /* May be NULL. Sees each message, after the counts above have. */
     void (*on_message)(void *self, const spate_ServerMessage *message);
+    void *context; /* for that */
 
     uint8_t pipe[PIPE_BYTES];
     uint64_t written, delivered, written_by[PIPE_STEPS];
@@ -53,6 +54,7 @@ struct rig {
     sp_time now, wake_at;
     sp_time build_time; /* that each new match takes to prepare */
     bool workers_held;
+    bool skips_audit; /* for a replay of a match that was played elsewhere */
     uint64_t chance;
     client *clients[RIG_CLIENTS];
     int client_count;
