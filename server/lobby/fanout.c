@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum { LEAF_BYTES = 5 };
+enum { SLOWED_STRAIN = 2 }; /* the two finest streams are most of the cost of encoding */
 
 static sp_packet *encode_leaves(const sp_quadtree *tree) {
     size_t size = (size_t)LEAF_BYTES * tree->leaf_count;
@@ -58,11 +59,13 @@ static void offer(sp_connection *viewer, const sp_screen *screen, const sp_label
 
 static sp_demand gather_demand(sp_room *room, const sp_screen *screen) {
     sp_demand demand = {0};
+    int strain = room->lobby->strain.level;
+    if (room->live && sp_live_is_slowed(room->live)) strain = sp_max(strain, SLOWED_STRAIN);
     sp_connection *viewer;
     SP_EACH_MEMBER(viewer, room) {
         if (viewer->screen != screen) continue;
         sp_connection_review(viewer);
-        sp_pace_ration(&viewer->pace, viewer->team == SP_NO_TEAM ? room->lobby->strain.level : 0);
+        sp_pace_ration(&viewer->pace, viewer->team == SP_NO_TEAM ? strain : 0);
         sp_pace_add_demand(&viewer->pace, &demand);
         if (viewer->shown_field != SP_NO_TEAM && !viewer->pace.behind)
             demand.fields |= 1U << viewer->shown_field;

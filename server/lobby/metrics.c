@@ -42,6 +42,8 @@ static void write_times(FILE *out, const sp_meters *meters) {
     histogram(out, "tick_seconds", &meters->tick, "Time that a tick took, with its encoding.");
     counter(out, "late_ticks_total", sp_total_read(&meters->late_ticks),
             "Ticks that started more than a tick after their deadline.");
+    counter(out, "costly_late_ticks_total", sp_total_read(&meters->costly_late_ticks),
+            "Those of the late ticks that were in costly matches, which slow first.");
     histogram(out, "field_age_seconds", &meters->field_age,
               "For how long the stalest field of a tick had been out of date.");
     histogram(out, "encode_seconds", &meters->encode, "Time to encode all streams of a frame.");

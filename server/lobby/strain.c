@@ -16,7 +16,8 @@ void sp_strain_review(sp_strain *strain, const sp_meters *meters, int connection
     sp_strain before = *strain;
     if (meters) {
         strain->ticks = sp_meter_count(&meters->tick);
-        strain->late_ticks = sp_total_read(&meters->late_ticks);
+        strain->late_ticks =
+            sp_total_read(&meters->late_ticks) - sp_total_read(&meters->costly_late_ticks);
         strain->ticker_load = sp_total_read(&meters->ticker_load);
     }
     int64_t load_percent = 100 * (strain->ticker_load - before.ticker_load) / span;

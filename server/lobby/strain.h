@@ -1,5 +1,6 @@
 /* Whether the server is short of time, and what spectators give up for it. Fields have aged by
- * then already, as their workers run at a low priority. Players give up nothing. */
+ * then already, as their workers run at a low priority. Players give up nothing.
+ * Costly matches do not count: they are slowed instead, and only their own spectators get less. */
 #pragma once
 
 #include "server/match/meters.h"
@@ -12,7 +13,7 @@ enum { SP_MOST_STRAIN = 3, SP_LARGEST_BATCH = 6 };
 typedef struct {
     int level;      /* the finest stream that `auto` may give a spectator */
     int batch;      /* a spectator gets this many frames more with each write */
-    bool saturated; /* the tickers have no time for another match */
+    bool saturated; /* the shared tickers have no time for another match */
     int calm_looks;
     sp_time last_look, delays;
     int64_t ticks, late_ticks, ticker_load;

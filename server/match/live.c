@@ -30,6 +30,7 @@ struct sp_live {
     sp_error failure;
 
     atomic_uint living, shown_tick;
+    atomic_bool slowed;
 
     /* The ticker's. */
     sp_field_age ages[SP_MAX_TEAMS];
@@ -73,6 +74,33 @@ sp_live_state sp_live_state_of(const sp_live *live) {
 
 const sp_director *sp_live_director(const sp_live *live) {
     return live->config.director;
+}
+
+bool sp_live_is_reserved(const sp_live *live) {
+    return live->config.reserved;
+}
+
+bool sp_live_is_stopping(const sp_live *live) {
+    return live->stopping;
+}
+
+bool sp_live_is_slowed(const sp_live *live) {
+    return live->slowed;
+}
+
+void sp_live_set_slowed(sp_live *live, bool slowed) {
+    live->slowed = slowed;
+}
+
+sp_cost sp_live_cost(const sp_live *live) {
+    const sp_live_config *config = &live->config;
+    const sp_setup *setup = &config->setup;
+    return config->director ? sp_match_cost(setup->arena->map, setup->arena->teams, &setup->rules)
+                            : sp_match_cost(config->map, config->teams, &setup->rules);
+}
+
+int sp_live_teams(const sp_live *live) {
+    return live->config.teams;
 }
 
 uint32_t sp_live_shown_tick(const sp_live *live) {
@@ -134,14 +162,19 @@ const char *sp_live_failure(const sp_live *live) {
     return live->failure.text;
 }
 
+static bool is_wanted(void *context, sp_error *error) {
+    return !sp_live_is_stopping(context) || sp_fail(error, "it was stopped before it began.");
+}
+
 static bool build(sp_live *live) {
     sp_live_config *config = &live->config;
     if (!config->setup.arena)
-        config->setup.arena =
-            sp_arena_create(config->map, config->teams, config->max_leaves, &live->failure);
+        config->setup.arena = sp_arena_create_while(config->map, config->teams, config->max_leaves,
+                                                    is_wanted, live, &live->failure);
     const sp_arena *arena = config->setup.arena;
-    if (arena) live->match = sp_match_create(&config->setup, &live->failure);
-    if (!live->match) return false;
+    if (!arena || !is_wanted(live, &live->failure)) return false;
+    live->match = sp_match_create(&config->setup, &live->failure);
+    if (!live->match || !is_wanted(live, &live->failure)) return false;
 
     sp_solver *solver = sp_solver_create(&arena->tree);
     bool built = solver && sp_broadcast_create(&live->broadcast, arena);
@@ -265,9 +298,13 @@ sp_wake sp_live_tick(sp_live *live, const sp_parallel *parallel) {
     return (sp_wake){true, true};
 }
 
+bool sp_live_solve_team(sp_live *live, int team, sp_solver *solver) {
+    return sp_exchange_serve(&live->exchanges[team], solver);
+}
+
 bool sp_live_solve(sp_live *live, sp_solver *solver) {
     bool worked = false;
     for (int team = 0; team < live->config.teams; team++)
-        worked |= sp_exchange_serve(&live->exchanges[team], solver);
+        worked |= sp_live_solve_team(live, team, solver);
     return worked;
 }

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "server/match/broadcast.h"
+#include "server/match/cost.h"
 #include "server/match/meters.h"
 #include "server/match/record.h"
 
@@ -23,7 +24,7 @@ typedef enum {
 } sp_cue;
 
 /* Plays a match whose course is known already, in place of inputs and workers. It may take its
- * time, so it has a ticker of its own. Its functions get the config's context. */
+ * time, so it shares no ticker with matches in play. Its functions get the config's context. */
 typedef struct {
     bool urgent; /* it follows a match in play, and so must not queue behind a replay's seek */
     /* For the builder. The match stays the director's, to be freed in `on_end`. */
@@ -36,6 +37,7 @@ typedef struct {
     sp_meters *meters;           /* may be NULL */
     const sp_map *map;           /* must outlive the match */
     int teams, max_leaves;
+    bool reserved;  /* the operator chose its settings, so it goes before other costly matches */
     sp_setup setup; /* with no arena, the builder makes one */
     /* May be NULL. Called by the builder before the first tick, and then by the ticker after each,
      * when it must not wait. */
@@ -54,6 +56,11 @@ void sp_live_release(sp_live *live);
 /* For any thread. Once it is OVER or FAILED it stays so, and other threads let go of it. */
 sp_live_state sp_live_state_of(const sp_live *live);
 const sp_director *sp_live_director(const sp_live *live);
+bool sp_live_is_reserved(const sp_live *live);
+bool sp_live_is_stopping(const sp_live *live);
+bool sp_live_is_slowed(const sp_live *live); /* it has lately failed to keep its tick rate */
+sp_cost sp_live_cost(const sp_live *live);   /* if it has a director, only once READY */
+int sp_live_teams(const sp_live *live);      /* 0 if it has a director */
 /* Its frames up to this tick are in the queue. A directed match starts with SP_NOTHING_SHOWN. */
 #define SP_NOTHING_SHOWN UINT32_MAX
 uint32_t sp_live_shown_tick(const sp_live *live);
@@ -66,7 +73,8 @@ void sp_live_steer(sp_live *live, int team, uint32_t sequence, sp_point target);
 void sp_live_fire(sp_live *live, int team, sp_aura aura);
 void sp_live_pause(sp_live *live, bool paused);
 void sp_live_demand(sp_live *live, sp_demand demand);
-void sp_live_stop(sp_live *live); /* the next tick makes it OVER */
+/* The next tick makes it OVER. If it is not built yet, building stops, and it has FAILED. */
+void sp_live_stop(sp_live *live);
 sp_packet *sp_live_receive(sp_live *live, sp_label *label);
 uint32_t sp_live_living(const sp_live *live);       /* a bit for each team that has particles */
 const sp_match *sp_live_match(const sp_live *live); /* once OVER */
@@ -80,6 +88,8 @@ typedef struct {
     bool lobby, workers;
 } sp_wake;
 sp_wake sp_live_tick(sp_live *live, const sp_parallel *parallel);
+void sp_live_set_slowed(sp_live *live, bool slowed);
 
 /* For workers, once READY, each with its own solver. After true there may be more to do. */
 bool sp_live_solve(sp_live *live, sp_solver *solver);
+bool sp_live_solve_team(sp_live *live, int team, sp_solver *solver);

@@ -21,11 +21,13 @@ typedef struct {
 
 typedef struct {
     sp_time (*clock)(void);
-    sp_meter tick;        /* with its encoding */
-    sp_meter encode;      /* all streams of one frame */
-    sp_meter field_age;   /* in each tick: for how long the stalest field has been out of date */
-    sp_total late_ticks;  /* that started more than a tick after their deadline */
-    sp_total ticker_load; /* processor time of the tickers, over the cores that they may use */
+    sp_meter tick;       /* with its encoding */
+    sp_meter encode;     /* all streams of one frame */
+    sp_meter field_age;  /* in each tick: for how long the stalest field has been out of date */
+    sp_total late_ticks; /* that started more than a tick after their deadline */
+    sp_total costly_late_ticks; /* those of them in matches that have threads of their own */
+    sp_total
+        ticker_load; /* processor time of the shared tickers, over the cores that they may use */
 } sp_meters;
 
 static inline void sp_total_add(sp_total *total, int64_t amount) {

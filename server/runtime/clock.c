@@ -1,5 +1,8 @@
 #include "server/runtime/clock.h"
 
+#include "server/runtime/cpu_quota.h"
+
+#include <errno.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -19,9 +22,20 @@ sp_time sp_clock_thread_time(void) {
     return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
+sp_time sp_clock_process_time(void) {
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+void sp_clock_sleep_until(sp_time deadline) {
+    struct timespec until = {deadline / SP_SECOND, deadline % SP_SECOND};
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR) {
+    }
+}
+
 int sp_core_count(void) {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return sp_divide_up(sp_min(100 * count, sp_cpu_quota_percent("")), 100);
 }
 
 void sp_thread_yield_priority(int niceness) {

@@ -8,7 +8,13 @@ sp_time sp_clock_now(void);
 /* The processor time that the calling thread has used. */
 sp_time sp_clock_thread_time(void);
 
-/* How many cores this process may run on. */
+/* The same for all threads together. */
+sp_time sp_clock_process_time(void);
+
+/* Returns at once if the time has passed. */
+void sp_clock_sleep_until(sp_time deadline);
+
+/* How many cores this process may run on, or its CPU quota, rounded up, if that is less. */
 int sp_core_count(void);
 
 /* Makes the calling thread this much nicer, where the system keeps a priority for each thread. */

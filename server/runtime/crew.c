@@ -16,7 +16,7 @@ typedef struct {
 
 struct sp_crew {
     sp_parallel parallel;
-    int helper_count;
+    int helper_count, niceness;
     helper helpers[SP_MOST_THREADS];
     atomic_bool hired, closing;
     atomic_int_least64_t helpers_time;
@@ -45,6 +45,7 @@ static void help(void *argument) {
     helper *self = argument;
     sp_crew *crew = self->crew;
     int thread = (int)(self - crew->helpers) + 1;
+    sp_thread_yield_priority(crew->niceness);
     while (!crew->closing) {
         for (int index = claim(crew, thread); index >= 0; index = claim(crew, thread)) {
             sp_time start = sp_clock_thread_time();
@@ -79,8 +80,13 @@ static void run(void *context, sp_task *task, void *argument, int count) {
 }
 
 sp_crew *sp_crew_create(int threads) {
+    return sp_crew_create_nicer(threads, 0);
+}
+
+sp_crew *sp_crew_create_nicer(int threads, int niceness) {
     sp_crew *crew = calloc(1, sizeof *crew);
     if (!crew) return NULL;
+    crew->niceness = niceness;
     crew->parallel = (sp_parallel){threads, run, crew};
     for (; crew->helper_count < threads - 1; crew->helper_count++) {
         helper *next = &crew->helpers[crew->helper_count];

@@ -16,6 +16,7 @@ typedef struct sp_crew sp_crew;
 
 /* `threads` counts the caller, so 1 starts none. Returns NULL if they cannot be started. */
 sp_crew *sp_crew_create(int threads);
+sp_crew *sp_crew_create_nicer(int threads, int niceness); /* its helpers have a lower priority */
 void sp_crew_destroy(sp_crew *crew);
 
 /* Any thread may run tasks through this. */

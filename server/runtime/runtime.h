@@ -1,7 +1,6 @@
-/* The threads that play live matches: a builder, tickers and field workers, shared by all rooms.
- * Delayed matches and replays have a ticker each. All but the tickers run at a low priority, so on
- * a machine that is short of time fields age before ticks are late.
- * A thread with no match sleeps without a deadline. */
+/* The threads that play live matches. Each match is built on a new thread. An ordinary one then
+ * moves to the threads of shared_threads.h. A costly one, or a replay, stays where it is, as
+ * match_thread.h tells, so none of its work is ever in another match's way. */
 #pragma once
 
 #include "server/match/live.h"

@@ -14,15 +14,24 @@ static bool check_floor(const sp_map *map, int teams, sp_error *error) {
                    sp_grouped(map->floor_cells).text, teams, sp_grouped(needed).text);
 }
 
-static bool build(sp_arena *arena, int max_leaves, sp_error *error) {
+static bool build(sp_arena *arena, int max_leaves, sp_wanted *wanted, void *context,
+                  sp_error *error) {
     uint32_t leaves_each = (uint32_t)(max_leaves / arena->teams);
     if (!check_floor(arena->map, arena->teams, error)) return false;
+    if (wanted && !wanted(context, error)) return false;
     if (!sp_quadtree_build(&arena->tree, arena->map, leaves_each, error)) return false;
+    if (wanted && !wanted(context, error)) return false;
     if (!sp_terrain_build(&arena->terrain, &arena->tree)) return sp_fail(error, "out of memory.");
+    if (wanted && !wanted(context, error)) return false;
     return sp_starts_choose(&arena->tree, arena->teams, arena->starts, error);
 }
 
 sp_arena *sp_arena_create(const sp_map *map, int teams, int max_leaves, sp_error *error) {
+    return sp_arena_create_while(map, teams, max_leaves, NULL, NULL, error);
+}
+
+sp_arena *sp_arena_create_while(const sp_map *map, int teams, int max_leaves, sp_wanted *wanted,
+                                void *context, sp_error *error) {
     sp_arena *arena = calloc(1, sizeof *arena);
     if (!arena) {
         sp_error_set(error, "out of memory.");
@@ -31,7 +40,7 @@ sp_arena *sp_arena_create(const sp_map *map, int teams, int max_leaves, sp_error
     arena->map = map;
     arena->teams = teams;
     atomic_init(&arena->holders, 1);
-    if (build(arena, max_leaves, error)) return arena;
+    if (build(arena, max_leaves, wanted, context, error)) return arena;
     sp_arena_release(arena);
     return NULL;
 }

@@ -25,6 +25,12 @@ typedef struct {
 
 /* The map must outlive the arena. */
 sp_arena *sp_arena_create(const sp_map *map, int teams, int max_leaves, sp_error *error);
+
+/* The same, but it asks `wanted` before each stage of the work, and fails as soon as that does. */
+typedef bool sp_wanted(void *context, sp_error *error);
+sp_arena *sp_arena_create_while(const sp_map *map, int teams, int max_leaves, sp_wanted *wanted,
+                                void *context, sp_error *error);
+
 sp_arena *sp_arena_hold(sp_arena *arena);
 void sp_arena_release(sp_arena *arena);
 

@@ -195,7 +195,138 @@ TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
     close_table(&game);
 }
 
+/* A match of bots that a test can hold up for as long as it likes, in its build or in a tick. */
+typedef struct {
+    ground place;
+    sp_live *live;
+    sp_match *replayed;
+    atomic_uint ticks;
+    atomic_bool hold, held;
+} held_match;
+
+static void count_and_hold(void *context, const sp_match *match) {
+    held_match *game = context;
+    game->ticks = match->world->tick;
+    for (; game->hold; uv_sleep(1))
+        game->held = true;
+}
+
+static sp_match *open_directed(void *context, sp_error *error) {
+    held_match *game = context;
+    return game->replayed = sp_match_create(&game->place.setup, error);
+}
+
+static sp_cue advance_directed(void *context, bool paused) {
+    held_match *game = context;
+    (void)paused;
+    sp_match_step(game->replayed, NULL);
+    count_and_hold(game, game->replayed);
+    return SP_CUE_MOVED;
+}
+
+static const sp_director FOLLOWER = {true, open_directed, advance_directed};
+static const sp_director REPLAY = {false, open_directed, advance_directed};
+
+static void start_held(held_match *game, sp_runtime *runtime, bool costly, sp_live_config config) {
+    config.teams = costly ? 32 : 2;
+    open_ground(&game->place, MAP_PILLARS, costly ? 320 : 96, costly ? 240 : 64, config.teams);
+    game->place.setup.rules.tick_rate = 240;
+    game->place.setup.rules.attack = 2;
+    config.map = &game->place.map;
+    config.on_tick = count_and_hold;
+    config.context = game;
+    if (!config.director) config.setup = game->place.setup;
+    require(sp_cost_is_ordinary(
+                sp_match_cost(config.map, config.teams, &game->place.setup.rules)) != costly);
+    game->live = sp_live_create(&config);
+    require(game->live);
+    sp_live_pause(game->live, false);
+    require(sp_runtime_play(runtime, game->live));
+}
+
+static sp_runtime *create_smallest_runtime(void) {
+    sp_runtime *runtime = sp_runtime_create(
+        &(sp_runtime_config){.cores = 1, .most_matches = 4, .wake_lobby = ignore}, &(sp_error){0});
+    require(runtime);
+    return runtime;
+}
+
+static void end_held(sp_runtime *runtime, held_match *games, int count) {
+    for (int i = 0; i < count; i++)
+        games[i].hold = false;
+    sp_runtime_destroy(runtime);
+    for (int i = 0; i < count; i++) {
+        sp_live_release(games[i].live);
+        sp_match_destroy(games[i].replayed);
+        close_ground(&games[i].place);
+    }
+}
+
+TEST(an_ordinary_match_never_waits_for_a_tick_of_a_costly_one_live_delayed_or_replayed) {
+    const sp_director *const directors[] = {NULL, &FOLLOWER, &REPLAY};
+    for (int kind = 0; kind < SP_COUNT(directors); kind++) {
+        sp_runtime *runtime = create_smallest_runtime();
+        held_match games[2] = {0};
+        start_held(&games[0], runtime, true, (sp_live_config){.director = directors[kind]});
+        WAIT_UNTIL(games[0].ticks > 0);
+        games[0].hold = true;
+        WAIT_UNTIL(games[0].held);
+        start_held(&games[1], runtime, false, (sp_live_config){.director = directors[kind]});
+        WAIT_UNTIL(games[1].ticks > 10);
+        end_held(runtime, games, SP_COUNT(games));
+    }
+}
+
+TEST(a_large_build_holds_up_no_small_one_no_standing_room_and_no_abort) {
+    sp_runtime *runtime = create_smallest_runtime();
+    held_match games[4] = {{.hold = true}};
+    start_held(&games[0], runtime, true, (sp_live_config){0});
+    WAIT_UNTIL(games[0].held);
+    start_held(&games[1], runtime, true, (sp_live_config){0});
+    start_held(&games[2], runtime, false, (sp_live_config){0});
+    start_held(&games[3], runtime, true, (sp_live_config){.reserved = true});
+    WAIT_UNTIL(games[2].ticks > 0 && games[3].ticks > 0);
+    assert_int_equal(sp_live_state_of(games[1].live), SP_LIVE_PREPARING);
+    sp_live_stop(games[1].live);
+    WAIT_UNTIL(sp_live_state_of(games[1].live) == SP_LIVE_FAILED);
+    assert_null(sp_live_match(games[1].live));
+    end_held(runtime, games, SP_COUNT(games));
+}
+
+static void keep_goal(void *context, const sp_match *match) {
+    *(atomic_uint *)context = match->world->followed[0];
+}
+
+TEST(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped) {
+    ground place;
+    open_ground(&place, MAP_PILLARS, 320, 240, 32);
+    place.setup.rules.tick_rate = 240;
+    atomic_uint followed = UINT32_MAX;
+    sp_runtime *runtime = create_smallest_runtime();
+    sp_live *live = sp_live_create(&(sp_live_config){.map = &place.map,
+                                                     .teams = 32,
+                                                     .setup = place.setup,
+                                                     .on_tick = keep_goal,
+                                                     .context = &followed});
+    require(live && !sp_cost_is_ordinary(sp_live_cost(live)) && sp_runtime_play(runtime, live));
+    WAIT_UNTIL(followed != UINT32_MAX);
+    sp_point target = {1, 1};
+    sp_leaf_id goal = sp_quadtree_leaf_at(&place.setup.arena->tree, target);
+    require(goal != followed);
+    sp_live_steer(live, 0, 1, target);
+    sp_live_pause(live, false);
+    WAIT_UNTIL(followed == goal);
+    sp_live_stop(live);
+    WAIT_UNTIL(sp_live_state_of(live) == SP_LIVE_OVER);
+    sp_runtime_destroy(runtime);
+    sp_live_release(live);
+    close_ground(&place);
+}
+
 RUN_TESTS(CASE(a_queue_carries_every_byte_in_order_between_two_threads),
           CASE(the_tick_never_sees_a_torn_field_and_gets_the_last_that_it_asked_for),
           CASE(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards),
-          CASE(a_live_match_is_played_again_from_its_records_however_the_threads_ran))
+          CASE(a_live_match_is_played_again_from_its_records_however_the_threads_ran),
+          CASE(an_ordinary_match_never_waits_for_a_tick_of_a_costly_one_live_delayed_or_replayed),
+          CASE(a_large_build_holds_up_no_small_one_no_standing_room_and_no_abort),
+          CASE(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped))

@@ -1,0 +1,109 @@
+/* Every atomic here is sequentially consistent. */
+#include "server/runtime/match_thread.h"
+
+#include "server/runtime/bell.h"
+#include "server/runtime/clock.h"
+#include "server/runtime/schedule.h"
+#include "server/runtime/shared_threads.h"
+
+#include <uv.h>
+
+#define MAX_SLEEP_MILLISECONDS 20 /* so that a thread that rests soon sees a stop */
+#define SLOWED_TIME (10 * SP_SECOND)
+
+/* Shares of the throttle. A follower does the work of both threads of the match that it follows. */
+enum { RESERVED_WEIGHT = 4, FOLLOWER_WEIGHT = 2 };
+
+typedef struct {
+    const sp_match_thread_config *shared;
+    sp_live *live;
+    sp_bell worker_bell;
+    atomic_bool finished;
+} player;
+
+typedef struct {
+    sp_throttle_account account;
+    sp_time charged; /* the thread's processor time so far */
+} thread_use;
+
+static thread_use start_use(const sp_live *live) {
+    int weight = (sp_live_is_reserved(live) ? RESERVED_WEIGHT : 1) *
+                 (sp_live_director(live) && sp_live_director(live)->urgent ? FOLLOWER_WEIGHT : 1);
+    return (thread_use){{.weight = weight, .updated = sp_clock_now()}, sp_clock_thread_time()};
+}
+
+/* Sleeps a little if the thread has used more than its share, and returns whether it did. */
+static bool rest(sp_throttle *throttle, thread_use *use) {
+    sp_time now = sp_clock_now();
+    sp_time used = sp_clock_thread_time() - use->charged;
+    use->charged += used;
+    sp_throttle_update(throttle, now, sp_clock_process_time);
+    sp_time pause = sp_throttle_charge(throttle, &use->account, used, now);
+    if (pause) uv_sleep((unsigned)sp_earlier(pause / SP_MILLISECOND + 1, MAX_SLEEP_MILLISECONDS));
+    return pause;
+}
+
+static void solve_fields(void *argument) {
+    player *self = argument;
+    const sp_runtime_config *config = self->shared->config;
+    const sp_arena *arena = sp_live_arena(self->live);
+    sp_thread_yield_priority(SP_HELPER_NICENESS);
+    thread_use use = start_use(self->live);
+    sp_solver *solver = NULL;
+    while (!self->finished) {
+        if (config->before_solving) config->before_solving(config->context);
+        if (!solver) solver = sp_solver_create(&arena->tree);
+        bool worked = false;
+        for (int team = 0; solver && team < arena->teams && !self->finished;) {
+            if (rest(self->shared->throttle, &use)) continue;
+            worked |= sp_live_solve_team(self->live, team++, solver);
+        }
+        if (!worked) sp_bell_wait(&self->worker_bell, SP_NEVER);
+    }
+    sp_solver_destroy(solver);
+}
+
+static void tick(player *self, bool late) {
+    const sp_runtime_config *config = self->shared->config;
+    const sp_map *map = sp_live_arena(self->live)->map;
+    bool large = map->width * map->height >= SP_LARGE_BOARD_CELLS;
+    sp_time start = sp_clock_now();
+    sp_wake wake = sp_live_tick(self->live, large ? sp_crew_parallel(self->shared->crew) : NULL);
+    if (config->meters && !sp_live_director(self->live)) {
+        sp_meter_add(&config->meters->tick, sp_clock_now() - start);
+        sp_total_add(&config->meters->late_ticks, late);
+        sp_total_add(&config->meters->costly_late_ticks, late);
+    }
+    if (wake.lobby) config->wake_lobby(config->context);
+    if (wake.workers) sp_bell_ring(&self->worker_bell);
+}
+
+static void run_ticks(player *self) {
+    sp_live *live = self->live;
+    thread_use use = start_use(live);
+    sp_schedule schedule = sp_schedule_start(sp_live_tick_rate(live), sp_clock_now());
+    sp_time slowed_until = 0;
+    while (!*self->shared->closing && sp_live_state_of(live) == SP_LIVE_READY) {
+        sp_clock_sleep_until(sp_schedule_deadline(&schedule));
+        if (!sp_live_is_stopping(live) && rest(self->shared->throttle, &use)) continue;
+        sp_time now = sp_clock_now();
+        sp_time lateness = sp_schedule_begin_tick(&schedule, now);
+        if (lateness > SP_MAX_LATENESS) slowed_until = now + SLOWED_TIME;
+        sp_live_set_slowed(live, now < slowed_until && !sp_live_director(live));
+        tick(self, lateness > SP_SECOND / schedule.tick_rate);
+    }
+}
+
+void sp_match_thread_run(const sp_match_thread_config *config, sp_live *live) {
+    player self = {.shared = config, .live = live};
+    sp_bell_create(&self.worker_bell);
+    uv_thread_t worker;
+    bool has_worker =
+        !sp_live_director(live) && uv_thread_create(&worker, solve_fields, &self) == 0;
+    if (!has_worker && !sp_live_director(live)) sp_live_stop(live);
+    run_ticks(&self);
+    self.finished = true;
+    sp_bell_ring(&self.worker_bell);
+    if (has_worker) uv_thread_join(&worker);
+    sp_bell_destroy(&self.worker_bell);
+}

@@ -1,0 +1,18 @@
+/* Plays one costly match, or one replay, on threads that no other match waits for. They run at a
+ * low priority, and rest as the throttle says. */
+#pragma once
+
+#include "server/runtime/crew.h"
+#include "server/runtime/runtime.h"
+#include "server/runtime/throttle.h"
+
+typedef struct {
+    const sp_runtime_config *config;
+    sp_throttle *throttle;
+    sp_crew *crew;
+    const atomic_bool *closing;
+} sp_match_thread_config;
+
+/* Ticks a match that is READY on the calling thread, until it is over or `closing` is set. Unless
+ * the match has a director, a second thread solves its fields meanwhile. */
+void sp_match_thread_run(const sp_match_thread_config *config, sp_live *live);
