@@ -14,8 +14,9 @@ enum { MOST_AT_ONCE = 8 };
 
 struct sp_upload {
     atomic_int holders;
-    atomic_bool decoded; /* publishes what the errand has written */
-    uint32_t sender;     /* a member's number */
+    atomic_bool decoded;      /* publishes what the errand has written */
+    uint32_t sender;          /* a member's number */
+    sp_address_budget *payer; /* for the lobby's thread alone */
     sp_time deadline;
     char name[sizeof(spate_Upload){0}.name];
     int most_cells;
@@ -43,15 +44,19 @@ void sp_upload_release(sp_upload *upload) {
 }
 
 void sp_upload_cancel(sp_room *room) {
-    room->lobby->uploads -= room->upload != NULL;
+    if (!room->upload) return;
+    room->lobby->uploads--;
+    room->upload->payer->uploads--;
     sp_upload_release(room->upload);
     room->upload = NULL;
 }
 
 static void decode(void *argument) {
     sp_upload *upload = argument;
-    upload->valid = sp_map_from_upload(&upload->map, upload->name, upload->bytes, upload->size,
-                                       upload->most_cells, &upload->error);
+    bool cancelled = upload->holders == 1;
+    upload->valid =
+        !cancelled && sp_map_from_upload(&upload->map, upload->name, upload->bytes, upload->size,
+                                         upload->most_cells, &upload->error);
     free(upload->bytes);
     upload->bytes = NULL;
     upload->decoded = true;
@@ -71,11 +76,16 @@ static bool begin(sp_connection *sender, const spate_Upload *part, sp_error *err
     if (lobby->uploads >= MOST_AT_ONCE)
         return sp_fail(error, "The server is taking %d uploads already. Try again in a moment.",
                        MOST_AT_ONCE);
+    sp_address_budget *payer = &sender->guard->budget;
+    if (payer->uploads >= sp_budget_share_of(MOST_AT_ONCE) && !sp_connection_is_exempt(sender))
+        return sp_fail(error, "Your address is sending %d pictures already. Try again in a moment.",
+                       payer->uploads);
     if (!sp_launch_charge(sender, lobby->config.limits.max_upload_cells, error)) return false;
     sp_upload *upload = calloc(1, sizeof *upload);
     if (!upload) return sp_fail(error, "The server is out of memory.");
     upload->holders = 1;
     upload->sender = sender->member.number;
+    upload->payer = payer;
     upload->deadline = lobby->now + UPLOAD_TIME;
     upload->most_cells = lobby->config.limits.max_upload_cells;
     upload->size = part->size;
@@ -83,6 +93,7 @@ static bool begin(sp_connection *sender, const spate_Upload *part, sp_error *err
     SP_TEXT_SET(upload->name, part->name);
     room->upload = upload;
     lobby->uploads++;
+    payer->uploads++;
     if (upload->bytes) return true;
     sp_upload_cancel(room);
     return sp_fail(error, "The server is out of memory.");

@@ -137,11 +137,11 @@ TEST(rooms_are_limited_for_the_server_and_for_an_address_that_abandons_them) {
     world->config.limits.max_rooms = 20;
     rig_start(world);
     const spate_Join make = {.create = true, .play = true};
-    for (int i = 0; i < 16; i++)
+    for (int i = 0; i < 5; i++)
         rig_hang_up(join_from(world, 5, make));
-    assert_dismissed(join_from(world, 5, make), spate_REASON_SERVER_FULL, "address");
-    for (int i = 0; i < 3; i++)
-        assert_non_null(join_from(world, 6, make)->connection);
+    assert_dismissed(join_from(world, 5, make), spate_REASON_SERVER_FULL, "limit of 5 rooms");
+    for (int i = 0; i < 14; i++)
+        assert_non_null(join_from(world, 10 + i, make)->connection);
     assert_dismissed(join_from(world, 7, make), spate_REASON_SERVER_FULL, "limit of 20 rooms");
     rig_run(world, 121000);
     assert_non_null(join_from(world, 5, make)->connection);
@@ -150,14 +150,14 @@ TEST(rooms_are_limited_for_the_server_and_for_an_address_that_abandons_them) {
 
 TEST(matches_are_limited_by_their_cells_together) {
     rig *world = rig_create();
-    world->config.limits.max_cells = 2 * 96 * 64;
+    world->config.limits.max_cells = 3 * 96 * 64; /* a third is kept for main */
     rig_start(world);
     client *hosts[3];
     for (int i = 0; i < SP_COUNT(hosts); i++) {
         hosts[i] = JOIN(world, "Host", .create = true);
         SEND(hosts[i], start, 0);
     }
-    assert_refused(hosts[2], spate_REASON_BAD_VALUE, "limit of 12,288 cells");
+    assert_refused(hosts[2], spate_REASON_BAD_VALUE, "limit of 18,432 cells");
     SEND(hosts[0], abort, 0);
     begin_match(hosts[2]);
     rig_destroy(world);
