@@ -20,8 +20,9 @@ const sp_option SP_LIMIT_OPTIONS[] = {
     COUNT("max-per-address", max_per_address, NULL, 1, 1000000,
           "connections from one address; unless this is given it is 32, and loopback is exempt"),
     COUNT("max-rooms", max_rooms, "256", 1, 10000, "rooms at once"),
-    COUNT("max-cells", max_cells, "32M", 1, 2000000000,
-          "cells in the maps of all matches and replays in play"),
+    COUNT(
+        "max-cells", max_cells, "32M", 1, 2000000000,
+        "cells in the maps of all matches and replays in play, and those kept for standing rooms"),
     SP_MAX_LEAVES_OPTION(sp_limits),
     COUNT("max-replays", max_replays, "16", 0, 10000, "rooms that replay a recording, at once"),
     COUNT("max-broadcasts", max_broadcasts, "16", 0, 10000,

@@ -194,7 +194,7 @@ static void check_recording(sp_room *room) {
 }
 
 static void finish(sp_room *room, sp_live_state state) {
-    if (state == SP_LIVE_FAILED) explain_failure(room);
+    if (state == SP_LIVE_FAILED && !sp_live_is_stopping(room->live)) explain_failure(room);
     spate_ServerMessage result = {.which_kind = spate_ServerMessage_result_tag};
     sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_match(room->live) : NULL,
                       &result.kind.result);
