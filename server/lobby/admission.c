@@ -7,6 +7,7 @@
 
 enum {
     MAX_UNSEEN_MATCHES = 8,  /* by delayed spectators */
+    MAX_UNSEEN_IN_A_ROW = 6, /* of those, from one address, so that others can still start */
     FEW_MATCHES = 4,         /* that may always run, however busy the tickers are */
     CELLS_TO_OPEN = 1 << 20, /* what a replay is charged before its map is known */
 };
@@ -102,11 +103,11 @@ static sp_claim claim_of_match(const sp_room *room, const sp_settings *settings,
 }
 
 /* What the room holds once the claim is granted. */
-static sp_room_budget budget_with(const sp_room *room, sp_claim claim) {
+static sp_room_budget budget_with(const sp_room *room, sp_claim claim, const sp_connection *asker) {
     sp_room_budget next = room->budget;
     sp_time now = room->lobby->now;
     bool watched = sp_gallery_backlog(room->gallery);
-    if (!watched || now >= next.earlier_ends) next = (sp_room_budget){.match = next.match};
+    if (!watched || now >= next.earlier_ends) next.earlier = (sp_claim){0};
     if (watched && !next.match.reserved && !sp_cost_fits(next.match.cost, claim.cost)) {
         sp_cost cost = sp_cost_max(next.earlier.cost, next.match.cost);
         next.earlier = next.match;
@@ -114,6 +115,8 @@ static sp_room_budget budget_with(const sp_room *room, sp_claim claim) {
         next.earlier_ends = now + sp_gallery_longest_wait(room) * SP_SECOND;
     }
     next.match = claim;
+    next.starter = asker && !sp_connection_is_exempt(asker) ? &asker->guard->budget : NULL;
+    next.starts = next.starter && next.starter == room->budget.starter ? next.starts + 1 : 1;
     return next;
 }
 
@@ -128,14 +131,14 @@ static bool check_tickers(const sp_lobby *lobby, sp_error *error) {
 
 bool sp_launch_check(sp_room *room, const sp_settings *settings, sp_connection *asker,
                      sp_error *error) {
-    sp_room_budget next = budget_with(room, claim_of_match(room, settings, asker));
+    sp_room_budget next = budget_with(room, claim_of_match(room, settings, asker), asker);
     if (!check_claim(room, next.match, &next.earlier, asker, error)) {
         sp_text_append(error->text, sizeof error->text, " Choose a smaller map, or wait.");
         return false;
     }
-    if (sp_gallery_backlog(room->gallery) >= MAX_UNSEEN_MATCHES)
-        return sp_fail(error, "Spectators are %d matches behind. Let them catch up.",
-                       MAX_UNSEEN_MATCHES);
+    int unseen = sp_gallery_backlog(room->gallery);
+    if (unseen >= MAX_UNSEEN_MATCHES || sp_min(unseen, next.starts - 1) >= MAX_UNSEEN_IN_A_ROW)
+        return sp_fail(error, "Spectators are %d matches behind. Let them catch up.", unseen);
     int cells = settings->map->map.width * settings->map->map.height;
     if (!next.match.reserved &&
         (!check_tickers(room->lobby, error) || (asker && !sp_launch_charge(asker, cells, error))))

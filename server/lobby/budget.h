@@ -29,6 +29,8 @@ typedef struct {
     /* A larger one before it, which delayed spectators are watching until this time. */
     sp_claim earlier;
     sp_time earlier_ends;
+    const sp_address_budget *starter; /* of the latest match, or NULL */
+    int starts;                       /* how many in a row that address has started */
 } sp_room_budget;
 
 typedef struct {

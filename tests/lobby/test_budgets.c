@@ -212,6 +212,24 @@ TEST(a_match_is_paid_for_until_delayed_spectators_have_seen_it) {
     rig_destroy(world);
 }
 
+TEST(one_address_cannot_fill_the_line_of_matches_that_delayed_spectators_wait_for) {
+    rig *world = rig_create();
+    world->config.spectator_delay = 60;
+    rig_start(world);
+    client *stranger = make_room(world, 1);
+    for (int i = 0; i < 6; i++) {
+        assert_starts(stranger);
+        SEND(stranger, abort, 0);
+    }
+    assert_cannot_start(stranger, "6 matches behind");
+    spate_Join join = {.play = true};
+    memcpy(join.room, stranger->link.joined.room, sizeof stranger->link.joined.room);
+    client *next = visit(world, 2, join);
+    SEND(stranger, leave, 0);
+    assert_starts(next);
+    rig_destroy(world);
+}
+
 TEST(a_match_that_is_aborted_before_it_is_built_is_never_built) {
     rig *world = rig_create();
     world->build_time = SP_SECOND;
@@ -296,6 +314,7 @@ RUN_TESTS(CASE(main_starts_when_visitors_hold_every_cell_that_they_can),
           CASE(a_delay_doubles_the_cost), CASE(loopback_has_no_share_to_keep_to),
           CASE(costly_rooms_from_many_addresses_leave_room_for_newcomers_with_ordinary_ones),
           CASE(a_match_is_paid_for_until_delayed_spectators_have_seen_it),
+          CASE(one_address_cannot_fill_the_line_of_matches_that_delayed_spectators_wait_for),
           CASE(a_match_that_is_aborted_before_it_is_built_is_never_built),
           CASE(an_address_has_a_quarter_of_the_uploads),
           CASE(an_address_has_a_quarter_of_the_replay_rooms),
