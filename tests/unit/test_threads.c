@@ -309,13 +309,13 @@ TEST(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped) {
                                                      .on_tick = keep_goal,
                                                      .context = &followed});
     require(live && !sp_cost_is_ordinary(sp_live_cost(live)) && sp_runtime_play(runtime, live));
-    WAIT_UNTIL(followed != UINT32_MAX);
+    WAIT_UNTIL(atomic_load(&followed) != UINT32_MAX);
     sp_point target = {1, 1};
     sp_leaf_id goal = sp_quadtree_leaf_at(&place.setup.arena->tree, target);
     require(goal != followed);
     sp_live_steer(live, 0, 1, target);
     sp_live_pause(live, false);
-    WAIT_UNTIL(followed == goal);
+    WAIT_UNTIL(atomic_load(&followed) == goal);
     sp_live_stop(live);
     WAIT_UNTIL(sp_live_state_of(live) == SP_LIVE_OVER);
     sp_runtime_destroy(runtime);
