@@ -5,6 +5,7 @@ static const sp_command COMMANDS[] = {
     {"verify", sp_replay_verify_main, "play it again, and name the first tick that differs"},
     {"render", sp_replay_render_main, "draw it, as a PNG, an MP4 or a GIF"},
     {"export", sp_replay_export_main, "write a folder that plays it from any web server"},
+    {"publish", sp_replay_publish_main, "make a copy of a private recording that a server offers"},
     {"bench", sp_replay_bench_main, "measure the size of replays, and the time to seek and verify"},
     {0},
 };

@@ -8,6 +8,7 @@ int sp_replay_info_main(char **arguments);
 int sp_replay_verify_main(char **arguments);
 int sp_replay_render_main(char **arguments);
 int sp_replay_export_main(char **arguments);
+int sp_replay_publish_main(char **arguments);
 int sp_replay_bench_main(char **arguments);
 
 /* Reads the arguments and opens the file that they name, warning if it is not whole.

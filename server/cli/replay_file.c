@@ -39,9 +39,12 @@ bool sp_replay_file_open(sp_replay_file *file, const char *path, const sp_match 
         return sp_fail(error, "out of memory.");
     }
     for (int team = 0; team < match->world->teams; team++) {
-        char name[SP_NAME_BYTES];
-        sp_bot_name_team(match->steerers[team], team, name, sizeof name);
-        sp_writer_remark(&file->writer, &(sp_remark){SP_REMARK_NAME, 0, team, name, ""});
+        sp_team_credit *credit = &file->credits.teams[file->credits.count++];
+        spate_Controller *bot = &credit->controllers[credit->controller_count++];
+        sp_bot_name_team(match->steerers[team], team, bot->name, sizeof bot->name);
+        SP_TEXT_SET(bot->bot, SP_BOT_NAMES[match->steerers[team]]);
+        SP_TEXT_SET(credit->name, bot->name);
+        sp_writer_remark(&file->writer, &(sp_remark){SP_REMARK_NAME, 0, team, bot->name, ""});
     }
     return true;
 }
@@ -59,16 +62,22 @@ static void write_out(sp_replay_file *file) {
              fflush(file->stream) != 0)
         give_up(file, errno);
     output->size = 0;
+    if (file->failed || !file->writer.full) return;
+    sp_cli_warn("%s: the recording has stopped: " SP_WRITER_FULL_TEXT, file->path);
+    file->failed = true;
 }
 
 void sp_replay_file_tick(sp_replay_file *file, const sp_world *world) {
     if (file->failed) return;
+    for (int team = 0; team < world->teams; team++) /* those that had an army before this tick */
+        file->credits.teams[team].controllers[0].ticks += file->writer.standing.armies[team] > 0;
     sp_writer_follow(&file->writer, world);
     write_out(file);
 }
 
 bool sp_replay_file_close(sp_replay_file *file, const sp_world *world) {
     if (!file->failed) {
+        sp_writer_credits(&file->writer, &file->credits);
         sp_writer_finish(&file->writer, sp_verdict_of(world));
         write_out(file);
     }

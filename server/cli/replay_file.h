@@ -8,6 +8,7 @@ typedef struct {
     const char *path;
     FILE *stream;
     sp_writer writer;
+    sp_replay_credits credits;
     bool failed;
 } sp_replay_file;
 

@@ -61,6 +61,22 @@ static json_t *marks_as_json(const sp_replay *replay) {
     return marks;
 }
 
+static json_t *controllers_as_json(const sp_replay *replay) {
+    json_t *teams = json_array();
+    for (int team = 0; team < replay->teams; team++) {
+        const sp_team_credit *credit = &replay->credits.teams[team];
+        json_t *list = json_array();
+        for (int i = 0; i < credit->controller_count; i++) {
+            const spate_Controller *each = &credit->controllers[i];
+            json_array_append_new(list, json_pack("{ss ss? sI}", "name", each->name, "bot",
+                                                  each->bot[0] ? each->bot : NULL, "ticks",
+                                                  (json_int_t)each->ticks));
+        }
+        json_array_append_new(teams, list);
+    }
+    return teams;
+}
+
 /* The keys that both commands have. */
 static json_t *summary_as_json(const sp_replay *replay) {
     json_t *armies = json_array();
@@ -95,7 +111,19 @@ static void print_json(const sp_replay *replay) {
                   (json_int_t)replay->size, "release", replay->release, "versions", "container",
                   replay->container_version, "rules", replay->rules_version, "protocol",
                   replay->protocol_version));
+    json_object_update_new(
+        all, json_pack("{so ss so?}", "controllers", controllers_as_json(replay), "recording",
+                       replay->file_name, "private",
+                       replay->has_origin ? json_boolean(replay->label.origin.is_private) : NULL));
     sp_cli_print_json(all);
+}
+
+static void print_controllers(const sp_replay *replay, const sp_team_credit *credit) {
+    for (int i = 0; i < credit->controller_count; i++) {
+        const spate_Controller *each = &credit->controllers[i];
+        printf("%20ssteered for %s by %s%s\n", "", sp_replay_clock(replay, each->ticks).text,
+               each->name[0] ? each->name : "others", each->bot[0] ? " (a bot)" : "");
+    }
 }
 
 static void print_teams(const sp_replay *replay) {
@@ -111,6 +139,7 @@ static void print_teams(const sp_replay *replay) {
                 timeline.marks[i].team == (uint32_t)team)
                 printf(" (out at %s)", sp_replay_clock(replay, timeline.marks[i].tick).text);
         putchar('\n');
+        print_controllers(replay, &replay->credits.teams[team]);
     }
 }
 
@@ -118,6 +147,8 @@ static void print_text(const sp_replay *replay) {
     int lines = 0;
     for (int i = 0; i < replay->remark_count; i++)
         lines += replay->remarks[i].kind == SP_REMARK_CHAT;
+    printf("name     %s%s\n", replay->file_name,
+           replay->label.origin.is_private ? " (private)" : "");
     printf("room     %s, %s\n", replay->label.room, date_text(replay).text);
     printf("map      %s, %d x %d, seed %" PRIu64 "\n", replay->label.map, replay->map.width,
            replay->map.height, replay->setup.seed);

@@ -17,6 +17,7 @@ typedef struct {
     sp_recording *(*record)(sp_scribe *scribe, const sp_recording_request *request);
     void (*list)(sp_scribe *scribe, uint32_t skip, spate_RecordingList *list);
     bool (*find)(sp_scribe *scribe, const char *name, char path[SP_PATH_BYTES]);
+    sp_recording_stamp (*stamp)(sp_scribe *scribe, const char *name);
 
     void (*tick)(void *recording, const sp_match *match);
     void (*let_go)(void *recording);

@@ -9,6 +9,7 @@ sp_archive sp_archive_of(sp_scribe *scribe) {
                         .record = sp_scribe_record,
                         .list = sp_scribe_list,
                         .find = sp_scribe_find,
+                        .stamp = sp_scribe_stamp,
                         .tick = sp_recording_tick,
                         .let_go = sp_recording_let_go,
                         .name = sp_recording_name,

@@ -15,6 +15,9 @@ enum {
     SP_CHUNK_RESULT = 'R',
     SP_CHUNK_NAME = 'n',
     SP_CHUNK_CHAT = 'c',
+    SP_CHUNK_ORIGIN = 'o',
+    SP_CHUNK_FILE_NAME = 'f',
+    SP_CHUNK_CREDITS = 'w',
 };
 
 /* `chain` is the last checksum. */

@@ -1,9 +1,12 @@
 #include "server/replay/replay.h"
 
 #include "common/base/file.h"
+#include "common/base/path.h"
 #include "common/base/text.h"
 #include "server/replay/container.h"
+#include "server/replay/credits.h"
 #include "server/replay/index.h"
+#include "server/replay/origin.h"
 #include "server/replay/setup.h"
 
 #include <stdlib.h>
@@ -87,6 +90,12 @@ static bool read_result(sp_replay *replay, sp_bytes body) {
     return true;
 }
 
+static bool read_file_name(sp_replay *replay, sp_bytes body) {
+    sp_scan scan = {.rest = body};
+    SP_TEXT_SET(replay->given_name, sp_take_text(&scan, SP_LABEL_BYTES));
+    return !scan.failed;
+}
+
 static bool read_chunk(sp_replay *replay, sp_chunk chunk) {
     bool begun = replay->index->checkpoints.count;
     switch (chunk.kind) {
@@ -95,6 +104,12 @@ static bool read_chunk(sp_replay *replay, sp_chunk chunk) {
     case SP_CHUNK_RESULT: return begun && read_result(replay, chunk.body);
     case SP_CHUNK_NAME: return read_remark(replay, chunk.body, false);
     case SP_CHUNK_CHAT: return read_remark(replay, chunk.body, true);
+    case SP_CHUNK_ORIGIN:
+        replay->has_origin = true;
+        return sp_origin_read(chunk.body, &replay->label.origin);
+    case SP_CHUNK_FILE_NAME: return read_file_name(replay, chunk.body);
+    case SP_CHUNK_CREDITS:
+        return sp_replay_credits_read(chunk.body, replay->teams, &replay->credits);
     default: return chunk.kind >= 'a' && chunk.kind <= 'z';
     }
 }
@@ -104,8 +119,8 @@ static void word_flaw(sp_replay *replay, const uint8_t *start, sp_chunk chunk) {
     char where[96] = "before its match begins";
     if (replay->index->checkpoints.count)
         snprintf(where, sizeof where, "so it stops at tick %s", sp_grouped(replay->ticks).text);
-    size_t byte =
-        chunk.state == SP_CHUNK_CUT ? replay->size : (size_t)(start - replay->index->file);
+    replay->cut_short = chunk.state == SP_CHUNK_CUT;
+    size_t byte = replay->cut_short ? replay->size : (size_t)(start - replay->index->file);
     static const char *const CAUSES[] = {[SP_CHUNK_SOUND] = "makes no sense in the chunk at",
                                          [SP_CHUNK_CUT] = "is cut short at",
                                          [SP_CHUNK_DAMAGED] = "is damaged in the chunk at"};
@@ -126,7 +141,10 @@ static bool read_file(sp_replay *replay, sp_error *error) {
             continue;
         }
         going = going && replay->teams && read_chunk(replay, chunk);
-        if (!going) word_flaw(replay, start, chunk);
+        if (going)
+            replay->sound_size = replay->size - file.rest.size;
+        else
+            word_flaw(replay, start, chunk);
     }
     if (replay->verdict.ending && file.rest.size)
         sp_error_set(&replay->flaw, "the file has %s stray bytes after its result, at tick %s.",
@@ -161,7 +179,12 @@ sp_replay *sp_replay_load(const char *path, sp_error *error) {
     size_t size;
     uint8_t *bytes = sp_file_read(path, SP_MAX_REPLAY_BYTES, &size, error);
     sp_replay *replay = bytes ? sp_replay_open(bytes, size, error) : NULL;
-    if (!replay) sp_error_locate(error, path);
+    if (!replay) {
+        sp_error_locate(error, path);
+        return NULL;
+    }
+    SP_TEXT_SET(replay->file_name, sp_path_name(path));
+    sp_text_clean(replay->file_name, false);
     return replay;
 }
 
@@ -194,6 +217,7 @@ int sp_replay_first_remark(const sp_replay *replay, uint32_t tick) {
 }
 
 const char *sp_replay_name(const sp_replay *replay, int team, uint32_t tick) {
+    if (tick >= replay->ticks && replay->credits.count) return replay->credits.teams[team].name;
     int count =
         tick < replay->ticks ? sp_replay_first_remark(replay, tick + 1) : replay->remark_count;
     for (int i = count - 1; i >= 0; i--)

@@ -11,13 +11,20 @@ enum {
     SP_CONTAINER_VERSION = 1,
     SP_MAX_REPLAY_BYTES = 1 << 30,
     SP_LABEL_BYTES = 128,
+    SP_MAX_CONTROLLERS = 6,
     SP_CHAT_BYTES = 4 * SP_MAX_CHAT_CHARACTERS + 1,
 };
+
+typedef struct {
+    bool is_private; /* its room was not public, so no server offers it */
+    uint32_t owner;  /* as in `sp_recording_request` */
+} sp_origin;
 
 /* What a recording says of itself. Nothing here changes the match. */
 typedef struct {
     char room[SP_LABEL_BYTES], map[SP_LABEL_BYTES];
     int64_t started; /* seconds since 1970, or 0 */
+    sp_origin origin;
 } sp_replay_label;
 
 /* Something said or changed once `tick` ticks had been played. */
@@ -33,12 +40,27 @@ typedef struct {
     uint32_t winners; /* a bit for each team */
 } sp_verdict;
 
+/* A team's name in the result, and who steered it. */
+typedef struct {
+    char name[SP_LABEL_BYTES];
+    int controller_count;
+    spate_Controller controllers[SP_MAX_CONTROLLERS];
+} sp_team_credit;
+
+typedef struct {
+    int count; /* of teams, or 0 if they are not known */
+    sp_team_credit teams[SP_MAX_TEAMS];
+} sp_replay_credits;
+
 typedef struct sp_replay_index sp_replay_index;
 
 typedef struct {
     int container_version, rules_version, protocol_version;
     char release[32]; /* that recorded it */
     sp_replay_label label;
+    bool has_origin;                 /* files of release 1 have none */
+    char given_name[SP_LABEL_BYTES]; /* by the server that made the file, or empty */
+    char file_name[256];             /* that it was loaded from, made printable, or empty */
     sp_map map;
     int teams;
     sp_setup setup; /* with no arena */
@@ -49,11 +71,13 @@ typedef struct {
     bool complete;            /* it has its result, and nothing is wrong with it */
     sp_verdict verdict;       /* ENDING_UNKNOWN if it has no result */
     sp_error flaw;            /* unless it is complete: where it stops, and why */
+    bool cut_short;           /* its only flaw is that the end is missing */
+    sp_replay_credits credits;
 
     int remark_count;
     sp_remark *remarks; /* in order of tick */
     int checkpoint_count;
-    size_t size; /* of the file */
+    size_t size, sound_size; /* of the file, and of the part that was read */
     sp_replay_index *index;
 } sp_replay;
 

@@ -4,6 +4,8 @@
 #include "server/match/describe.h"
 #include "server/replay/index.h"
 
+#include <string.h>
+
 /* The standings that a replay knows without playing: number 0 is tick 0, and then each run's end.
  */
 static sp_standing known_standing(const sp_replay *replay, int number) {
@@ -83,6 +85,12 @@ void sp_story_result(const sp_replay *replay, spate_Result *result) {
         (spate_Result){.match = 1, .ticks = replay->ticks, .teams_count = (pb_size_t)replay->teams};
     sp_describe_ending(result, replay->verdict.ending, replay->verdict.winners);
     result->history_step = tell_history(replay, result->teams);
+    SP_TEXT_SET(result->recording, replay->file_name);
+    for (int team = 0; team < replay->credits.count; team++) {
+        const sp_team_credit *credit = &replay->credits.teams[team];
+        result->teams[team].controllers_count = (pb_size_t)credit->controller_count;
+        memcpy(result->teams[team].controllers, credit->controllers, sizeof credit->controllers);
+    }
 }
 
 void sp_story_room(const sp_replay *replay, uint32_t tick, spate_Room *room) {

@@ -1,6 +1,8 @@
 #include "server/replay/writer.h"
 
 #include "server/replay/container.h"
+#include "server/replay/credits.h"
+#include "server/replay/origin.h"
 #include "server/replay/setup.h"
 #include "server/sim/checkpoint.h"
 
@@ -24,14 +26,21 @@ sp_verdict sp_verdict_of(const sp_world *world) {
 
 static void end_chunk(sp_writer *writer, uint8_t kind) {
     writer->output.failed |= writer->body.failed || writer->run.failed;
-    sp_chunk_write(&writer->output, &writer->chain, kind,
-                   (sp_bytes){writer->body.bytes, writer->body.size});
+    size_t size = SP_CHUNK_HEAD_BYTES + writer->body.size + SP_CHECKSUM_BYTES;
+    writer->full |= writer->size + size > writer->max_size;
+    if (!writer->full) {
+        sp_chunk_write(&writer->output, &writer->chain, kind,
+                       (sp_bytes){writer->body.bytes, writer->body.size});
+        writer->size += size;
+    }
     writer->body.size = 0;
 }
 
 bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_label *label) {
     assert(world->tick == 0);
-    *writer = (sp_writer){.state_size = sp_checkpoint_size(world),
+    *writer = (sp_writer){.size = SP_PREAMBLE_BYTES,
+                          .max_size = SP_MAX_REPLAY_BYTES,
+                          .state_size = sp_checkpoint_size(world),
                           .cells = (size_t)world->board.width * world->board.height,
                           .teams = world->teams,
                           .run_limit = sp_min(world->setup.rules.tick_rate, SP_MOST_RUN_TICKS),
@@ -41,6 +50,8 @@ bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_
     sp_preamble_write(&writer->output, &writer->chain);
     sp_setup_write(&writer->body, label, &world->setup);
     end_chunk(writer, SP_CHUNK_SETUP);
+    sp_origin_write(&writer->body, label->origin);
+    end_chunk(writer, SP_CHUNK_ORIGIN);
     sp_checkpoint_save(world, writer->state);
     sp_writer_checkpoint(writer);
     return !writer->output.failed;
@@ -100,6 +111,18 @@ void sp_writer_remark(sp_writer *writer, const sp_remark *remark) {
     sp_put_text(&writer->body, remark->name, SP_LABEL_BYTES);
     if (chat) sp_put_text(&writer->body, remark->text, SP_CHAT_BYTES);
     end_chunk(writer, chat ? SP_CHUNK_CHAT : SP_CHUNK_NAME);
+}
+
+void sp_writer_file_name(sp_writer *writer, const char *name) {
+    sp_put_text(&writer->body, name, SP_LABEL_BYTES);
+    end_chunk(writer, SP_CHUNK_FILE_NAME);
+}
+
+void sp_writer_credits(sp_writer *writer, const sp_replay_credits *credits) {
+    if (credits->count != writer->teams) return;
+    sp_writer_flush(writer);
+    sp_replay_credits_write(&writer->body, credits);
+    end_chunk(writer, SP_CHUNK_CREDITS);
 }
 
 void sp_writer_finish(sp_writer *writer, sp_verdict verdict) {

@@ -9,6 +9,8 @@
  * workload this leaves each a like margin: see docs/performance.md. */
 enum { SP_CHECKPOINT_TICKS = 300 };
 
+#define SP_WRITER_FULL_TEXT "the file has reached the limit of 1 GiB."
+
 /* All that a file needs of one tick. */
 typedef struct {
     sp_record record;
@@ -22,6 +24,10 @@ typedef struct {
     /* Whole chunks. The caller takes them, and sets the size to 0. If this has `failed`, memory
      * ran out and the file can go no further. */
     sp_tape output;
+    /* All that has been given out, and the most that readers take. From the first chunk that would
+     * pass that, the writer is `full` and gives out no more. */
+    size_t size, max_size;
+    bool full;
     uint8_t *state; /* room for one `sp_checkpoint_save` */
     size_t state_size, cells;
     int teams, run_limit;
@@ -55,6 +61,12 @@ void sp_writer_remark(sp_writer *writer, const sp_remark *remark);
 
 /* Ends the run early, so that every tick so far is in `output`. */
 void sp_writer_flush(sp_writer *writer);
+
+/* The name that the server gave the file. */
+void sp_writer_file_name(sp_writer *writer, const char *name);
+
+/* Just before the last chunk. It writes nothing unless they are of the match's teams. */
+void sp_writer_credits(sp_writer *writer, const sp_replay_credits *credits);
 
 /* The last chunk. */
 void sp_writer_finish(sp_writer *writer, sp_verdict verdict);

@@ -3,6 +3,7 @@
 
 #include "common/base/hash.h"
 #include "common/base/text.h"
+#include "server/replay/credits.h"
 #include "server/runtime/scribe_state.h"
 #include "server/sim/checkpoint.h"
 
@@ -24,10 +25,9 @@ sp_scribe *sp_scribe_create(const sp_scribe_config *config, sp_error *error) {
         return NULL;
     }
     scribe->config = *config;
-    SP_TEXT_SET(scribe->path, config->folder);
     sp_bell_create(&scribe->bell);
     if (sp_folder_open(&scribe->folder, config->folder, config->most_bytes, error)) {
-        scribe->list = sp_list_create(scribe->folder.directory);
+        scribe->list = sp_list_create(&scribe->folder);
         if (scribe->list && uv_thread_create(&scribe->thread, sp_scribe_work, scribe) == 0)
             return scribe;
         sp_error_set(error, "could not start the threads.");
@@ -44,6 +44,8 @@ void sp_scribe_destroy(sp_scribe *scribe) {
         uv_thread_join(&scribe->thread);
     }
     sp_list_destroy(scribe->list);
+    sp_recording_budget_destroy(&scribe->budget);
+    sp_tape_destroy(&scribe->recent_names);
     sp_folder_close(&scribe->folder);
     sp_bell_destroy(&scribe->bell);
     free(scribe);
@@ -53,10 +55,28 @@ void sp_scribe_list(sp_scribe *scribe, uint32_t skip, spate_RecordingList *list)
     sp_list_page(scribe->list, skip, list);
 }
 
+sp_recording_stamp sp_scribe_stamp(sp_scribe *scribe, const char *name) {
+    return sp_list_stamp(scribe->list, name);
+}
+
 bool sp_scribe_find(sp_scribe *scribe, const char *name, char path[SP_RECORDING_PATH_BYTES]) {
-    if (!sp_list_has(scribe->list, name)) return false;
-    snprintf(path, SP_RECORDING_PATH_BYTES, "%s/%s", scribe->path, name);
+    if (!sp_scribe_stamp(scribe, name).size) return false;
+    snprintf(path, SP_RECORDING_PATH_BYTES, "%s/%s", scribe->folder.path, name);
     return true;
+}
+
+/* The name is settled here, so that a result can give it without waiting for the disk. */
+static int next_number(sp_scribe *scribe, const sp_replay_label *label) {
+    sp_tape *recent = &scribe->recent_names;
+    if (label->started != scribe->recent_second) recent->size = 0;
+    scribe->recent_second = label->started;
+    sp_recording_file_name name = sp_recording_file_name_of(label, 1);
+    uint64_t hash = sp_hash(name.text, strlen(name.text), 0);
+    int number = 1;
+    for (size_t at = 0; at < recent->size; at += sizeof hash)
+        number += memcmp(recent->bytes + at, &hash, sizeof hash) == 0;
+    sp_put_bytes(recent, &hash, sizeof hash);
+    return number;
 }
 
 sp_recording *sp_scribe_record(sp_scribe *scribe, const sp_recording_request *request) {
@@ -66,11 +86,12 @@ sp_recording *sp_scribe_record(sp_scribe *scribe, const sp_recording_request *re
         return NULL;
     }
     recording->scribe = scribe;
-    recording->hidden = request->hidden;
+    recording->label.origin = (sp_origin){request->hidden, request->owner};
     recording->file = -1;
     recording->label.started = time(NULL);
     SP_TEXT_SET(recording->label.room, request->room);
     SP_TEXT_SET(recording->label.map, request->map);
+    recording->number = next_number(scribe, &recording->label);
     recording->next = scribe->newcomers;
     while (!atomic_compare_exchange_weak(&scribe->newcomers, &recording->next, recording)) {
     }
@@ -165,6 +186,11 @@ void sp_recording_finish(sp_recording *recording, spate_Result *result) {
     recording->verdict.ending = result->ending ? result->ending : spate_ENDING_ABORT;
     for (int i = 0; i < result->winners_count; i++)
         recording->verdict.winners |= 1U << result->winners[i];
+    recording->credits = sp_replay_credits_of(result);
+    result->recording[0] = '\0';
+    if (recording->tick && (recording->written || !recording->failure))
+        SP_TEXT_SET(result->recording,
+                    sp_recording_file_name_of(&recording->label, recording->number).text);
     raise_flag(recording, &recording->finished);
 }
 

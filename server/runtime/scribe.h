@@ -14,9 +14,14 @@ enum { SP_RECORDING_NAME_BYTES = 128, SP_RECORDING_PATH_BYTES = 4096 };
 typedef struct sp_scribe sp_scribe;
 typedef struct sp_recording sp_recording;
 
+/* In bytes. A `total` of 0 means that the file system does not say. */
+typedef struct {
+    int64_t total, available;
+} sp_disk_space;
+
 typedef struct {
     const char *folder; /* made if it is missing */
-    int64_t most_bytes; /* the oldest recordings go to keep within this; 0 is no limit */
+    int64_t most_bytes; /* old recordings go to keep within this; 0 is no limit */
     /* May be NULL. Called on any thread when a recording has stopped. It must not wait. */
     void (*wake_lobby)(void *context);
     /* May be NULL. Stands in for write(2), so that tests can fill the disk or slow it. */
@@ -27,6 +32,8 @@ typedef struct {
     /* May be NULL. Called on the disk thread when a recording fails after its match, so that the
      * lobby no longer looks. */
     void (*warn)(void *context, const char *room, const char *cause);
+    /* May be NULL. Stands in for fstatvfs(3). */
+    sp_disk_space (*space)(void *context);
 } sp_scribe_config;
 
 /* Fails if it cannot write in the folder. */
@@ -35,8 +42,7 @@ sp_scribe *sp_scribe_create(const sp_scribe_config *config, sp_error *error);
 /* Finishes every file. The lobby and the matches must have let go first. Accepts NULL. */
 void sp_scribe_destroy(sp_scribe *scribe);
 
-/* Starts a match's recording, which has two holders: the lobby and the match. `hidden` is for a
- * room that is not public: the file is written, but never listed or found.
+/* Starts a match's recording, which has two holders: the lobby and the match.
  * Returns NULL when memory runs out. */
 sp_recording *sp_scribe_record(sp_scribe *scribe, const sp_recording_request *request);
 
@@ -51,7 +57,8 @@ void sp_recording_let_go(void *recording);
 void sp_recording_name(sp_recording *recording, int team, const char *name);
 void sp_recording_chat(sp_recording *recording, int team, const char *name, const char *text);
 
-/* Once the match is over: ends the file. Accepts NULL. */
+/* Once the match is over: ends the file with the result's names and controllers, and puts the
+ * file's name in the result, or nothing if there is no file. Accepts NULL. */
 void sp_recording_finish(sp_recording *recording, spate_Result *result);
 
 /* The lobby lets go. Only after this is the file listed or found, so wait until delayed spectators
@@ -67,3 +74,4 @@ void sp_scribe_list(sp_scribe *scribe, uint32_t skip, spate_RecordingList *list)
 /* For any thread. Whether `name`, which may be anything that a client sent, is in the list, and
  * if so its path. It answers from memory. */
 bool sp_scribe_find(sp_scribe *scribe, const char *name, char path[SP_RECORDING_PATH_BYTES]);
+sp_recording_stamp sp_scribe_stamp(sp_scribe *scribe, const char *name);

@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define ROUND_GAP (SP_SECOND / 2)
@@ -38,20 +40,57 @@ static bool blame_disk(int fault, sp_error *error) {
     return sp_fail(error, "the disk refused it: %s.", strerror(fault));
 }
 
-static bool write_out(sp_recording *recording, sp_error *error) {
+static sp_recording_file_name name_of(const sp_recording *recording) {
+    return sp_recording_file_name_of(&recording->label, recording->number);
+}
+
+static void follow_folder(sp_scribe *scribe, bool make) {
+    if (!sp_folder_follow(&scribe->folder, make)) return;
+    scribe->budget.measured = 0;
+    for (sp_recording *each = scribe->recordings; each; each = each->next)
+        each->folder_replaced = each->file >= 0;
+}
+
+static bool blame_creation(sp_error *error) {
+    return sp_fail(error, "the file could not be made: %s.", strerror(errno));
+}
+
+static bool create_file(sp_recording *recording, sp_error *error) {
+    follow_folder(recording->scribe, true);
+    int number = recording->number;
+    recording->file =
+        sp_folder_create_numbered(&recording->scribe->folder, &recording->label, &number);
+    if (recording->file < 0) return blame_creation(error);
+    recording->number = number;
+    sp_writer_file_name(&recording->writer, name_of(recording).text);
+    return true;
+}
+
+static sp_disk_space space_for(const sp_recording *recording) {
+    const sp_scribe_config *config = &recording->scribe->config;
+    if (config->space) return config->space(config->context);
+    struct statvfs disk;
+    if (fstatvfs(recording->file, &disk) != 0) return (sp_disk_space){0};
+    return (sp_disk_space){(int64_t)(disk.f_blocks * disk.f_frsize),
+                           (int64_t)(disk.f_bavail * disk.f_frsize)};
+}
+
+static bool reserve(const sp_recording *recording, int64_t size, sp_error *error) {
     sp_scribe *scribe = recording->scribe;
-    const sp_scribe_config *config = &scribe->config;
+    sp_write_request request = {recording->label.origin.owner, size, .disk = space_for(recording)};
+    for (const sp_recording *each = scribe->recordings; each; each = each->next) {
+        if (each->file < 0 || !each->label.origin.owner) continue;
+        request.visitor_open_bytes += each->written;
+        if (each->label.origin.owner == request.owner) request.owner_open_bytes += each->written;
+    }
+    return sp_recording_budget_reserve(&scribe->budget, &scribe->folder, &request, error);
+}
+
+static bool write_out(sp_recording *recording, sp_error *error) {
+    const sp_scribe_config *config = &recording->scribe->config;
     sp_tape *output = &recording->writer.output;
     if (output->failed) return sp_fail(error, "out of memory.");
-    if (!output->size) return true;
-    if (!sp_folder_make_room(&scribe->folder, output->size))
-        return sp_fail(error, "the folder has reached its limit of %s bytes.",
-                       sp_grouped(config->most_bytes).text);
-    if (recording->file < 0)
-        recording->file = sp_folder_create(&scribe->folder, &recording->label, recording->hidden,
-                                           recording->name);
-    if (recording->file < 0)
-        return sp_fail(error, "the file could not be made: %s.", strerror(errno));
+    if (output->size && !reserve(recording, (int64_t)output->size, error)) return false;
     for (size_t done = 0; done < output->size;) {
         const uint8_t *bytes = output->bytes + done;
         size_t size = output->size - done;
@@ -61,8 +100,29 @@ static bool write_out(sp_recording *recording, sp_error *error) {
         if (count > 0 || (count < 0 && errno == EINTR)) continue;
         return blame_disk(count ? errno : ENOSPC, error);
     }
+    recording->written += (int64_t)output->size;
     output->size = 0;
-    return true;
+    return !recording->writer.full || sp_fail(error, SP_WRITER_FULL_TEXT);
+}
+
+/* A file that was deleted with its folder in mid-match is copied into the new folder. */
+static bool restore_file(sp_recording *recording, sp_error *error) {
+    struct stat status;
+    if (fstat(recording->file, &status) != 0 || status.st_nlink) return true;
+    follow_folder(recording->scribe, true);
+    if (!recording->folder_replaced) return true;
+    int deleted = recording->file;
+    recording->written = 0;
+    recording->file = sp_folder_create(&recording->scribe->folder, name_of(recording).text,
+                                       recording->label.origin.is_private);
+    bool copied =
+        recording->file < 0 ? blame_creation(error) : reserve(recording, status.st_size, error);
+    for (off_t done = 0; copied && done < status.st_size;)
+        copied = sendfile(recording->file, deleted, &done, (size_t)(status.st_size - done)) > 0 ||
+                 blame_disk(errno, error);
+    if (copied) recording->written = status.st_size;
+    close(deleted);
+    return copied;
 }
 
 /* Makes the file and its name outlast a power cut. Some file systems have no means to. */
@@ -76,6 +136,17 @@ static bool make_durable(const sp_recording *recording, sp_error *error) {
     return true;
 }
 
+static bool write_chunks(sp_recording *recording, bool finished, sp_error *error) {
+    if (recording->file < 0 && !create_file(recording, error)) return false;
+    if (recording->ended && !recording->failure) {
+        if (finished) sp_writer_credits(&recording->writer, &recording->credits);
+        sp_writer_finish(&recording->writer,
+                         finished ? recording->verdict : (sp_verdict){spate_ENDING_ABORT, 0});
+    }
+    return write_out(recording, error) && (!recording->ended || (restore_file(recording, error) &&
+                                                                 make_durable(recording, error)));
+}
+
 /* A match that never plays a tick leaves no file. */
 static void write_round(sp_recording *recording, bool abandoned) {
     /* These are read first: what was queued before either is then sure to be taken. */
@@ -86,12 +157,8 @@ static void write_round(sp_recording *recording, bool abandoned) {
     take_remarks(recording);
     recording->ended = stopped || finished || abandoned;
     if (!recording->writer.standing.tick) return;
-    if (recording->ended && !recording->failure)
-        sp_writer_finish(&recording->writer,
-                         finished ? recording->verdict : (sp_verdict){spate_ENDING_ABORT, 0});
     sp_error *error = &recording->disk_failure;
-    if (write_out(recording, error) && (!recording->ended || make_durable(recording, error)))
-        return;
+    if (write_chunks(recording, finished, error)) return;
     recording->ended = true;
     sp_recording_stop(recording, error->text);
     const sp_scribe_config *config = &recording->scribe->config;
@@ -102,8 +169,8 @@ static void write_round(sp_recording *recording, bool abandoned) {
 /* Closing the file unlocks it. */
 static void publish(sp_recording *recording) {
     if (recording->file < 0) return;
-    if (lseek(recording->file, 0, SEEK_END) == 0)
-        unlinkat(recording->scribe->folder.directory, recording->name, 0);
+    if (!recording->written && !recording->folder_replaced)
+        unlinkat(recording->scribe->folder.directory, name_of(recording).text, 0);
     close(recording->file);
     recording->file = -1;
     sp_list_refresh(recording->scribe->list);
@@ -132,15 +199,15 @@ void sp_scribe_work(void *argument) {
     sigaddset(&signals, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
 
-    sp_recording *recordings = NULL;
     for (bool stopping = false; !stopping;) {
         sp_time start = sp_clock_now();
         stopping = scribe->stopping;
-        sp_recording **link = &recordings;
+        sp_recording **link = &scribe->recordings;
         while (*link)
             link = &(*link)->next;
         *link = atomic_exchange(&scribe->newcomers, NULL);
-        for (link = &recordings; *link;) {
+        follow_folder(scribe, false);
+        for (link = &scribe->recordings; *link;) {
             sp_recording *recording = *link;
             if (serve(recording, stopping)) {
                 *link = recording->next;
@@ -149,6 +216,7 @@ void sp_scribe_work(void *argument) {
                 link = &recording->next;
             }
         }
-        if (!stopping) sp_bell_wait(&scribe->bell, recordings ? start + ROUND_GAP : SP_NEVER);
+        if (!stopping)
+            sp_bell_wait(&scribe->bell, scribe->recordings ? start + ROUND_GAP : SP_NEVER);
     }
 }

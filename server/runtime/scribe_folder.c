@@ -2,9 +2,7 @@
 
 #include "common/base/text.h"
 #include "server/replay/tape.h"
-#include "server/runtime/clock.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -13,11 +11,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
-
-enum { ROOM_LETTERS = 32, MOST_NAMESAKES = 1000 };
-#define MEASURE_GAP (5 * SP_SECOND) /* others may add to the folder too */
 
 static void make_folders(const char *path) {
     char part[SP_RECORDING_PATH_BYTES];
@@ -29,13 +23,19 @@ static void make_folders(const char *path) {
     }
 }
 
+static int open_directory(const char *path, bool make) {
+    if (make) make_folders(path);
+    if (make && mkdir(path, 0777) != 0 && errno != EEXIST) return -1;
+    return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
 bool sp_folder_open(sp_folder *folder, const char *path, int64_t most_bytes, sp_error *error) {
-    *folder = (sp_folder){.directory = -1, .most_bytes = most_bytes};
-    if (strlen(path) + SP_RECORDING_NAME_BYTES >= SP_RECORDING_PATH_BYTES)
+    *folder = (sp_folder){.directory = -1, .most_bytes = most_bytes, .creation_mask = umask(0077)};
+    umask(folder->creation_mask);
+    if (strlen(path) >= sizeof folder->path)
         return sp_fail(error, "the name of the folder for recordings is too long.");
-    make_folders(path);
-    if (mkdir(path, 0777) == 0 || errno == EEXIST)
-        folder->directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    SP_TEXT_SET(folder->path, path);
+    folder->directory = open_directory(path, true);
     if (folder->directory >= 0 && faccessat(folder->directory, ".", W_OK, 0) == 0) return true;
     return sp_fail(error, "cannot record in %s: %s.", path, strerror(errno));
 }
@@ -44,53 +44,86 @@ void sp_folder_close(sp_folder *folder) {
     if (folder->directory >= 0) close(folder->directory);
 }
 
-/* A room's name is a stranger's text: only its plain letters and digits reach the file system. */
-static void name_room(char plain[ROOM_LETTERS + 1], const char *room) {
-    size_t size = 0;
-    for (bool gap = false; *room && size + 1 < ROOM_LETTERS; room++) {
-        bool kept = (uint8_t)*room < 0x80 && isalnum(*room);
-        if (kept && gap && size) plain[size++] = '-';
-        if (kept) plain[size++] = (char)tolower(*room);
-        gap = !kept;
-    }
-    sp_text_copy(plain + size, ROOM_LETTERS + 1 - size, size ? "" : "room");
+bool sp_folder_follow(sp_folder *folder, bool make) {
+    struct stat held;
+    struct stat named;
+    if (fstat(folder->directory, &held) == 0 && stat(folder->path, &named) == 0 &&
+        held.st_dev == named.st_dev && held.st_ino == named.st_ino)
+        return false;
+    int directory = open_directory(folder->path, make);
+    if (directory < 0) return false;
+    close(folder->directory);
+    folder->directory = directory;
+    return true;
 }
 
-int sp_folder_create(const sp_folder *folder, const sp_replay_label *label, bool hidden,
-                     char name[SP_RECORDING_NAME_BYTES]) {
-    char room[ROOM_LETTERS + 1];
-    char date[32];
-    struct tm parts;
-    name_room(room, label->room);
-    strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&(time_t){label->started}, &parts));
-    int file = -1;
-    for (int number = 1; file < 0 && number <= MOST_NAMESAKES; number++) {
-        snprintf(name, SP_RECORDING_NAME_BYTES, "%s%s-%s", hidden ? SP_HIDDEN_PREFIX : "", date,
-                 room);
-        if (number > 1) sp_text_append(name, SP_RECORDING_NAME_BYTES, "_%d", number);
-        sp_text_append(name, SP_RECORDING_NAME_BYTES, ".spate");
-        file = openat(folder->directory, name, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC,
-                      hidden ? 0600 : 0666);
-        if (file < 0 && errno != EEXIST) break;
-    }
+int sp_folder_create(const sp_folder *folder, const char *name, bool is_private) {
+    int file = openat(folder->directory, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
+                      is_private ? 0600 : 0666);
     /* Where there are no locks, readers get none either, and so leave every file alone. */
     while (file >= 0 && flock(file, LOCK_EX) != 0 && errno == EINTR) {
     }
     return file;
 }
 
+int sp_folder_create_numbered(const sp_folder *folder, const sp_replay_label *label, int *number) {
+    for (;; ++*number) {
+        int file = sp_folder_create(folder, sp_recording_file_name_of(label, *number).text,
+                                    label->origin.is_private);
+        if (file >= 0 || errno != EEXIST || *number >= SP_MAX_NAMESAKES) return file;
+    }
+}
+
+int sp_folder_open_file(int directory, const char *name) {
+    return openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+}
+
 int sp_folder_open_finished(int directory, const char *name) {
-    int file = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    int file = sp_folder_open_file(directory, name);
     if (file < 0 || flock(file, LOCK_SH | LOCK_NB) == 0) return file;
     close(file);
     return -1;
 }
 
-int sp_folder_order(const void *a, const void *b) {
+static int order(const void *a, const void *b) {
     const sp_folder_file *one = a;
     const sp_folder_file *other = b;
     if (one->modified != other->modified) return one->modified > other->modified ? -1 : 1;
     return strcmp(other->name, one->name);
+}
+
+static sp_time time_of(struct timespec time) {
+    return (uint32_t)time.tv_sec * SP_SECOND + time.tv_nsec;
+}
+
+/* Fails unless it is a plain file. */
+static bool describe_file(int directory, const char *name, sp_folder_file *file) {
+    struct stat status;
+    if (strlen(name) >= sizeof file->name ||
+        fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    *file = (sp_folder_file){.size = status.st_size,
+                             .modified = time_of(status.st_mtim),
+                             .changed = time_of(status.st_ctim),
+                             .inode = status.st_ino};
+    SP_TEXT_SET(file->name, name);
+    return true;
+}
+
+static bool is_unchanged(const sp_folder_file *one, const sp_folder_file *other) {
+    return one->size == other->size && one->changed == other->changed && one->inode == other->inode;
+}
+
+const void *sp_folder_find(const void *items, size_t count, size_t item_size,
+                           const sp_folder_file *file) {
+    const sp_folder_file *found = count ? bsearch(file, items, count, item_size, order) : NULL;
+    return found && is_unchanged(found, file) ? found : NULL;
+}
+
+bool sp_folder_delete(const sp_folder *folder, const sp_folder_file *file) {
+    sp_folder_file now;
+    return describe_file(folder->directory, file->name, &now) && is_unchanged(&now, file) &&
+           unlinkat(folder->directory, file->name, 0) == 0;
 }
 
 sp_folder_file *sp_folder_files(int directory, size_t *count) {
@@ -103,61 +136,14 @@ sp_folder_file *sp_folder_files(int directory, size_t *count) {
     sp_tape files = {0};
     sp_tape_reserve(&files, sizeof(sp_folder_file));
     for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
-        struct stat status;
-        if (fnmatch("*.spate", entry->d_name, FNM_PERIOD) != 0 ||
-            strlen(entry->d_name) >= SP_RECORDING_NAME_BYTES ||
-            fstatat(directory, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-            !S_ISREG(status.st_mode))
-            continue;
-        sp_folder_file file = {.size = status.st_size,
-                               .modified = (uint32_t)status.st_mtim.tv_sec * SP_SECOND +
-                                           status.st_mtim.tv_nsec};
-        sp_text_copy(file.name, sizeof file.name, entry->d_name);
-        sp_put_bytes(&files, &file, sizeof file);
+        sp_folder_file file;
+        if (fnmatch("*.spate", entry->d_name, FNM_PERIOD) == 0 &&
+            describe_file(directory, entry->d_name, &file))
+            sp_put_bytes(&files, &file, sizeof file);
     }
     closedir(entries);
     if (files.failed) sp_tape_destroy(&files);
     *count = files.size / sizeof(sp_folder_file);
-    if (*count) qsort(files.bytes, *count, sizeof(sp_folder_file), sp_folder_order);
+    if (*count) qsort(files.bytes, *count, sizeof(sp_folder_file), order);
     return (sp_folder_file *)(void *)files.bytes;
-}
-
-static bool may_remove(const sp_folder *folder, const char *name) {
-#define DIGITS "[0-9][0-9]"
-    static const char OURS[] = DIGITS DIGITS DIGITS DIGITS "-" DIGITS DIGITS DIGITS "-*.spate";
-    size_t prefix = strlen(SP_HIDDEN_PREFIX);
-    if (fnmatch(OURS, name + (strncmp(name, SP_HIDDEN_PREFIX, prefix) ? 0 : prefix), 0) != 0)
-        return false;
-    int file = sp_folder_open_finished(folder->directory, name);
-    if (file >= 0) close(file);
-    return file >= 0;
-}
-
-static void shed(sp_folder *folder, int64_t allowed) {
-    size_t count;
-    sp_folder_file *files = sp_folder_files(folder->directory, &count);
-    if (!files) return;
-    folder->measured = sp_clock_now();
-    folder->bytes = 0;
-    for (size_t i = 0; i < count; i++)
-        folder->bytes += files[i].size;
-    int64_t left = folder->bytes;
-    size_t kept = count;
-    for (; kept > 0 && left > allowed; kept--)
-        if (may_remove(folder, files[kept - 1].name)) left -= files[kept - 1].size;
-    for (size_t i = kept; i < count && left <= allowed; i++)
-        if (may_remove(folder, files[i].name) && unlinkat(folder->directory, files[i].name, 0) == 0)
-            folder->bytes -= files[i].size;
-    free(files);
-}
-
-bool sp_folder_make_room(sp_folder *folder, size_t size) {
-    if (!folder->most_bytes) return true;
-    int64_t allowed = folder->most_bytes - (int64_t)size;
-    if (folder->bytes > allowed || !folder->measured ||
-        sp_clock_now() > folder->measured + MEASURE_GAP)
-        shed(folder, allowed);
-    if (folder->bytes > allowed) return false;
-    folder->bytes += (int64_t)size;
-    return true;
 }

@@ -1,43 +1,52 @@
-/* The scribe's folder: the names of its files, and its limit. It belongs to the disk thread.
+/* The folder of recordings, and the files in it. An `sp_folder` belongs to one thread.
  *
  * A file is locked from its making until the lobby lets go. Nothing lists or removes a locked
  * file, so several servers can share a folder, and a server that is killed frees its files. */
 #pragma once
 
-#include "server/runtime/scribe.h"
-
-#define SP_HIDDEN_PREFIX "private-"
+#include "server/runtime/recording_file.h"
 
 typedef struct {
+    char path[SP_RECORDING_PATH_BYTES - SP_RECORDING_NAME_BYTES];
     int directory;
     int64_t most_bytes;
-    int64_t bytes; /* as last measured, plus those written since */
-    sp_time measured;
+    mode_t creation_mask; /* the process's umask */
 } sp_folder;
 
+/* Makes it if it is missing. Call it while no other thread makes files. Close it either way. */
 bool sp_folder_open(sp_folder *folder, const char *path, int64_t most_bytes, sp_error *error);
 void sp_folder_close(sp_folder *folder);
 
+/* If the path now leads to another folder, opens that one and returns true. With `make`, it first
+ * makes the folder if it is missing. */
+bool sp_folder_follow(sp_folder *folder, bool make);
+
 /* Makes a new file and locks it. Returns its descriptor, or -1 with errno set. */
-int sp_folder_create(const sp_folder *folder, const sp_replay_label *label, bool hidden,
-                     char name[SP_RECORDING_NAME_BYTES]);
+int sp_folder_create(const sp_folder *folder, const char *name, bool is_private);
 
-/* Removes the oldest recordings until `size` more bytes fit. If that cannot be done it removes
- * none, and returns false. It never removes a file that has been renamed. */
-bool sp_folder_make_room(sp_folder *folder, size_t size);
+/* The same, under the label's first free name from `number` on, which it leaves in `number`. */
+int sp_folder_create_numbered(const sp_folder *folder, const sp_replay_label *label, int *number);
 
-/* The rest is for any thread. */
 typedef struct {
     char name[SP_RECORDING_NAME_BYTES];
     int64_t size;
-    sp_time modified;
+    sp_time modified, changed; /* its content; that or its name, mode or links */
+    ino_t inode;
 } sp_folder_file;
+
+/* Deletes a file, unless it has changed since it was listed. */
+bool sp_folder_delete(const sp_folder *folder, const sp_folder_file *file);
+
+/* The rest is for any thread. */
 
 /* The plain files that end in .spate, newest first. The caller frees them. NULL on failure. */
 sp_folder_file *sp_folder_files(int directory, size_t *count);
 
-/* For qsort and bsearch, on anything that starts with an `sp_folder_file`. */
-int sp_folder_order(const void *a, const void *b);
+/* Finds a file that has not changed, among items in that order that each start with one. */
+const void *sp_folder_find(const void *items, size_t count, size_t item_size,
+                           const sp_folder_file *file);
 
-/* Opens a file for reading, unless it is locked. Returns its descriptor, or -1. */
+/* These open a file for reading, and return its descriptor or -1. The second refuses a locked one.
+ */
+int sp_folder_open_file(int directory, const char *name);
 int sp_folder_open_finished(int directory, const char *name);

@@ -3,8 +3,9 @@
 #include "common/base/text.h"
 #include "server/runtime/bell.h"
 #include "server/runtime/clock.h"
-#include "server/runtime/scribe_folder.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,11 +17,12 @@ enum { MOST_LISTED = 10000 };
 
 typedef struct {
     sp_folder_file file;
-    spate_RecordingInfo *info; /* NULL if the file is no replay */
+    spate_RecordingInfo *info; /* NULL if the file is private, or no replay */
 } entry;
 
 struct sp_list {
-    int directory;
+    char path[SP_RECORDING_PATH_BYTES];
+    mode_t creation_mask;
     uv_thread_t thread;
     sp_bell bell;
     atomic_bool stopping;
@@ -30,28 +32,16 @@ struct sp_list {
 };
 
 /* A name goes into addresses and headers as it is. */
-static bool is_public(const char *name) {
+static bool has_public_name(const char *name) {
     static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
     return !name[strspn(name, PLAIN)] &&
-           strncmp(name, SP_HIDDEN_PREFIX, strlen(SP_HIDDEN_PREFIX)) != 0;
+           strncmp(name, SP_PRIVATE_PREFIX, strlen(SP_PRIVATE_PREFIX)) != 0;
 }
 
-static sp_replay *read_replay(int file, size_t size) {
-    uint8_t *bytes = size && size <= SP_MAX_REPLAY_BYTES ? malloc(size) : NULL;
-    if (!bytes) return NULL;
-    size_t got = 0;
-    while (got < size) {
-        ssize_t count = read(file, bytes + got, size - got);
-        if (count <= 0) break;
-        got += (size_t)count;
-    }
-    sp_error error;
-    return sp_replay_open(bytes, got, &error);
-}
-
-static spate_RecordingInfo *summarise(int file, const sp_folder_file *about) {
-    sp_replay *replay = read_replay(file, (size_t)about->size);
-    spate_RecordingInfo *info = replay ? malloc(sizeof *info) : NULL;
+static spate_RecordingInfo *summarise(const sp_list *list, int file, const sp_folder_file *about) {
+    sp_recording_facts facts;
+    sp_replay *replay = sp_recording_file_read(file, about->name, list->creation_mask, &facts);
+    spate_RecordingInfo *info = replay && !facts.is_private ? malloc(sizeof *info) : NULL;
     if (info) {
         *info = (spate_RecordingInfo){
             .started = (uint32_t)replay->label.started,
@@ -70,9 +60,7 @@ static spate_RecordingInfo *summarise(int file, const sp_folder_file *about) {
 }
 
 static const entry *find(const entry *entries, size_t count, const sp_folder_file *file) {
-    const entry *found =
-        count ? bsearch(file, entries, count, sizeof *entries, sp_folder_order) : NULL;
-    return found && found->file.size == file->size ? found : NULL;
+    return sp_folder_find(entries, count, sizeof *entries, file);
 }
 
 static void replace_entries(sp_list *list, entry *entries, size_t count) {
@@ -88,9 +76,9 @@ static void replace_entries(sp_list *list, entry *entries, size_t count) {
 }
 
 /* Reads the files that are new or have changed. Returns whether it left some for the next look. */
-static bool look(sp_list *list) {
+static bool read_folder(sp_list *list, int directory) {
     size_t file_count;
-    sp_folder_file *files = sp_folder_files(list->directory, &file_count);
+    sp_folder_file *files = sp_folder_files(directory, &file_count);
     entry *entries = files ? calloc(file_count + 1, sizeof *entries) : NULL;
     size_t count = 0;
     bool more = false;
@@ -98,15 +86,27 @@ static bool look(sp_list *list) {
     for (size_t i = 0; entries && i < file_count && count < MOST_LISTED; i++) {
         const entry *known = find(list->entries, list->count, &files[i]);
         if (known) entries[count++] = *known;
-        if (known || !is_public(files[i].name)) continue;
+        if (known || !has_public_name(files[i].name)) continue;
         more = sp_clock_now() > deadline;
-        int file = more ? -1 : sp_folder_open_finished(list->directory, files[i].name);
+        int file = more ? -1 : sp_folder_open_finished(directory, files[i].name);
         if (file < 0) continue;
-        entries[count++] = (entry){files[i], summarise(file, &files[i])};
+        entries[count++] = (entry){files[i], summarise(list, file, &files[i])};
         close(file);
     }
     if (entries) replace_entries(list, entries, count);
     free(files);
+    return more;
+}
+
+/* The folder is opened each time, since it may have been replaced. */
+static bool look(sp_list *list) {
+    int directory = open(list->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (directory < 0) {
+        if (errno == ENOENT || errno == ENOTDIR) replace_entries(list, NULL, 0);
+        return false;
+    }
+    bool more = read_folder(list, directory);
+    close(directory);
     return more;
 }
 
@@ -123,13 +123,14 @@ static void free_list(sp_list *list) {
     free(list);
 }
 
-sp_list *sp_list_create(int directory) {
+sp_list *sp_list_create(const sp_folder *folder) {
     sp_list *list = calloc(1, sizeof *list);
     if (!list || uv_mutex_init(&list->mutex) != 0) {
         free(list);
         return NULL;
     }
-    list->directory = directory;
+    SP_TEXT_SET(list->path, folder->path);
+    list->creation_mask = folder->creation_mask;
     sp_bell_create(&list->bell);
     if (uv_thread_create(&list->thread, keep, list) == 0) return list;
     free_list(list);
@@ -160,11 +161,14 @@ void sp_list_page(sp_list *list, uint32_t skip, spate_RecordingList *page) {
     uv_mutex_unlock(&list->mutex);
 }
 
-bool sp_list_has(sp_list *list, const char *name) {
-    bool found = false;
+sp_recording_stamp sp_list_stamp(sp_list *list, const char *name) {
+    sp_recording_stamp stamp = {0};
     uv_mutex_lock(&list->mutex);
-    for (size_t i = 0; i < list->count && !found; i++)
-        found = list->entries[i].info && strcmp(list->entries[i].file.name, name) == 0;
+    for (size_t i = 0; i < list->count && !stamp.size; i++) {
+        const sp_folder_file *file = &list->entries[i].file;
+        if (list->entries[i].info && strcmp(file->name, name) == 0)
+            stamp = (sp_recording_stamp){file->size, file->changed};
+    }
     uv_mutex_unlock(&list->mutex);
-    return found;
+    return stamp;
 }

@@ -28,6 +28,12 @@ static client *open_cinema(rig *world) {
     return JOIN(world, "Host", .recording = "1.spate", .detail = spate_DETAIL_1);
 }
 
+static client *join_as_guest(const client *host) {
+    spate_Join join = {.detail = spate_DETAIL_1};
+    memcpy(join.room, host->link.joined.room, sizeof join.room);
+    return rig_join(host->owner, "Guest", join);
+}
+
 static void close_all(party all, disk *drive) {
     rig_destroy(all.world);
     assert_int_equal(close_disk(drive), 1);
@@ -60,7 +66,7 @@ TEST(the_host_pauses_seeks_steps_and_sets_the_speed_for_everyone) {
     disk drive = {0};
     party all = record_match(&drive);
     client *host = open_cinema(all.world);
-    client *guest = rejoin(host);
+    client *guest = join_as_guest(host);
     SEND(host, pause, true);
     assert_phase(guest, spate_PHASE_PAUSED);
     static const uint32_t STOPS[] = {450, 451, 299, 0, 301};
@@ -200,9 +206,9 @@ static void restart_with_cells(rig *world, int max_cells) {
 TEST(replays_count_toward_the_limit_on_cells) {
     disk drive = {0};
     party all = record_match(&drive);
-    restart_with_cells(all.world, 96 * 64);
+    restart_with_cells(all.world, 2 * 96 * 64);
     client *first = open_cinema(all.world);
-    assert_dismissed(open_cinema(all.world), spate_REASON_SERVER_FULL, "limit of 6,144 cells");
+    assert_dismissed(open_cinema(all.world), spate_REASON_SERVER_FULL, "limit of 12,288 cells");
     assert_int_equal(all.world->match_count, 1);
     rig_hang_up(first);
     assert_phase(open_cinema(all.world), spate_PHASE_PLAYING);

@@ -1,4 +1,4 @@
-add_library(spate_takes STATIC take.c)
+add_library(spate_takes STATIC take.c desk.c)
 target_link_libraries(spate_takes PUBLIC spate_support)
 
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)

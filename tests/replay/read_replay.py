@@ -129,6 +129,17 @@ def read_checkpoint(
     facts["checkpoints"] += 1
 
 
+def read_credits(body: Bytes, facts: Facts) -> None:
+    facts["controllers"] = []
+    for team in range(len(facts["names"])):
+        facts["names"][team] = body.text()
+        facts["controllers"].append([])
+        for _ in range(body.number()):
+            entry = body.text(), body.text() or None, body.number()
+            keys = "name", "bot", "ticks"
+            facts["controllers"][team].append(dict(zip(keys, entry)))
+
+
 def read(data: bytes) -> Facts:
     facts: Facts = {"chat": [], "checkpoints": 0, "complete": False}
     orders: list[list[int]] = []
@@ -150,6 +161,12 @@ def read(data: bytes) -> Facts:
             line = body.number(), body.signed(), body.text(), body.text()
             keys = "tick", "team", "name", "text"
             facts["chat"].append(dict(zip(keys, line)))
+        elif kind == "o":
+            facts["private"], _ = bool(body.number()), body.number()
+        elif kind == "f":
+            assert body.text().endswith(".spate")
+        elif kind == "w":
+            read_credits(body, facts)
         assert not body.rest, kind
     return facts
 

@@ -1,144 +1,6 @@
-#include "server/runtime/scribe.h"
-#include "tests/replay/take.h"
+#include "server/replay/story.h"
+#include "tests/replay/desk.h"
 #include "tests/support/patience.h"
-#include "tests/support/program.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <glob.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-/* A scribe with a disk that the test controls. The test is its lobby and its ticker. */
-typedef struct {
-    scratch place;
-    ground yard;
-    sp_scribe *scribe;
-    atomic_long space, written;
-    atomic_bool frozen, stuck;
-    atomic_int wakes, warnings;
-    atomic_long synced; /* how much had been written by the last sync of a file */
-
-    sp_lockstep game;
-    sp_recording *recording;
-    uint64_t chance;
-} desk;
-
-static ssize_t write_slowly(void *context, int file, const void *bytes, size_t size) {
-    desk *work = context;
-    while (work->frozen) {
-        work->stuck = true;
-        uv_sleep(1);
-    }
-    long count = sp_min(sp_min((int)size, 100), (int)(work->space - work->written));
-    if (count) count = write(file, bytes, (size_t)count);
-    errno = ENOSPC;
-    work->written += count;
-    return count ? count : -1;
-}
-
-static void count_wake(void *context) {
-    ((desk *)context)->wakes++;
-}
-
-static int note_sync(void *context, int file) {
-    desk *work = context;
-    struct stat status;
-    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) work->synced = work->written;
-    return 0;
-}
-
-static void count_warning(void *context, const char *room, const char *cause) {
-    ((desk *)context)->warnings += strcmp(room, "den") == 0 && strstr(cause, "the disk is full");
-}
-
-static void start_scribe(desk *work, int64_t most_bytes) {
-    work->scribe =
-        sp_scribe_create(&(sp_scribe_config){scratch_path(&work->place, ""), most_bytes, count_wake,
-                                             write_slowly, work, note_sync, count_warning},
-                         &(sp_error){""});
-    require(work->scribe);
-}
-
-static void open_desk(desk *work, int64_t most_bytes) {
-    *work = (desk){.space = INT32_MAX};
-    open_ground(&work->yard, MAP_PILLARS, 48, 32, 2);
-    work->yard.setup.rules.attack = 1;
-    work->yard.setup.rules.advantage = 0;
-    start_scribe(work, most_bytes);
-}
-
-static void close_desk(desk *work) {
-    sp_scribe_destroy(work->scribe);
-    close_ground(&work->yard);
-    remove_scratch(&work->place);
-}
-
-static void play(desk *work, int ticks) {
-    for (; ticks > 0; ticks--) {
-        play_at_random(&work->game, &work->chance);
-        sp_recording_tick(work->recording, work->game.match);
-    }
-}
-
-static void begin(desk *work, const char *room, bool hidden, int ticks) {
-    work->chance = 1;
-    work->recording = sp_scribe_record(work->scribe, &(sp_recording_request){room, "yard", hidden});
-    require(work->recording &&
-            sp_lockstep_create(&work->game, &work->yard.setup, SP_PLAYER, &(sp_error){""}));
-    sp_recording_name(work->recording, 0, "Ada");
-    sp_recording_tick(work->recording, work->game.match);
-    play(work, ticks);
-}
-
-static void finish(desk *work) {
-    sp_recording_finish(
-        work->recording,
-        &(spate_Result){.ending = spate_ENDING_FORFEIT, .winners_count = 1, .winners = {1}});
-}
-
-static void let_go(desk *work) {
-    sp_recording_let_go(work->recording);
-    sp_recording_release(work->recording);
-    sp_lockstep_destroy(&work->game);
-}
-
-/* How many files match. `place.path` is left as the first. */
-static int count_files(desk *work, const char *pattern) {
-    glob_t found;
-    int count =
-        glob(scratch_path(&work->place, pattern), 0, NULL, &found) ? 0 : (int)found.gl_pathc;
-    if (count) snprintf(work->place.path, sizeof work->place.path, "%s", found.gl_pathv[0]);
-    globfree(&found);
-    return count;
-}
-
-/* What a reader would find on the disk at this moment: the ticks, and 1,000,000 more if it is
- * whole. */
-enum { WHOLE = 1000000 };
-static int on_disk(desk *work, const char *pattern) {
-    sp_replay *replay =
-        count_files(work, pattern) ? sp_replay_load(work->place.path, &(sp_error){""}) : NULL;
-    int ticks = replay ? (int)replay->ticks + WHOLE * replay->complete : 0;
-    sp_replay_release(replay);
-    return ticks;
-}
-
-static uint32_t listed(sp_scribe *scribe) {
-    spate_RecordingList list;
-    sp_scribe_list(scribe, 0, &list);
-    return list.total;
-}
-
-static bool found(sp_scribe *scribe, const char *path) {
-    return sp_scribe_find(scribe, strrchr(path, '/') + 1, (char[SP_RECORDING_PATH_BYTES]){0});
-}
-
-static void record_briefly(desk *work, const char *room, bool hidden) {
-    begin(work, room, hidden, 100);
-    finish(work);
-    let_go(work);
-}
 
 TEST(ticks_reach_the_disk_while_the_match_stands_still) {
     desk work;
@@ -235,15 +97,6 @@ TEST(a_match_that_is_dropped_ends_as_aborted_and_one_never_played_leaves_nothing
     close_desk(&work);
 }
 
-static void await_failure(desk *work, const char *words) {
-    WAIT_UNTIL(sp_recording_failure(work->recording) && work->wakes);
-    assert_contains(sp_recording_failure(work->recording), words);
-    play(work, 50);
-    finish(work);
-    let_go(work);
-    assert_int_equal(atomic_exchange(&work->wakes, 0), 1);
-}
-
 TEST(a_full_disk_stops_the_recording_and_keeps_its_start) {
     desk work;
     open_desk(&work, 0);
@@ -279,35 +132,37 @@ TEST(a_disk_that_hangs_stops_the_recording_and_never_the_match) {
     close_desk(&work);
 }
 
-static void put_old_file(desk *work, const char *name, time_t age) {
-    static const uint8_t FILLING[3000];
-    struct timespec times[2] = {{1000000 - age, 0}, {1000000 - age, 0}};
-    assert_int_equal(
-        utimensat(AT_FDCWD, write_scratch(&work->place, name, FILLING, sizeof FILLING), times, 0),
-        0);
-}
-
-TEST(the_oldest_recordings_go_to_keep_the_folder_within_its_limit) {
+TEST(a_result_names_its_file_while_the_disk_hangs_and_the_file_has_its_controllers) {
     desk work;
-    open_desk(&work, 12100);
-    put_old_file(&work, "diary.txt", 9);
-    put_old_file(&work, "the-final.spate", 8);
-    put_old_file(&work, "private-20200102-030405-main.spate", 7);
-    put_old_file(&work, "20200101-030405-main.spate", 6);
-    put_old_file(&work, "20200103-030405-main.spate", 5);
-    record_briefly(&work, "new", false);
-    WAIT_UNTIL(listed(work.scribe) == 1);
-    assert_int_equal(count_files(&work, "private-*"), 0);
-    assert_int_equal(count_files(&work, "*"), 5);
-
-    /* A match that outgrows the limit stops, and a file that was renamed outlives everything. */
-    begin(&work, "long", false, 0);
-    WAIT_UNTIL((play(&work, 1), sp_recording_failure(work.recording)));
-    await_failure(&work, "limit of 12,100 bytes");
-    assert_int_equal(count_files(&work, "[dt]*"), 2);
-    assert_in_range(on_disk(&work, "*long.spate"), 1, WHOLE - 1);
-    struct stat status;
-    assert_true(stat(work.place.path, &status) == 0 && status.st_size + 3000 <= 12100);
+    open_desk(&work, 0);
+    work.frozen = true;
+    spate_Result results[3];
+    for (int i = 0; i < SP_COUNT(results); i++) {
+        results[i] = (spate_Result){
+            .teams_count = 2,
+            .teams = {{.name = "Bo",
+                       .controllers_count = 2,
+                       .controllers = {{"Ada", "", 3}, {"Bo", "", (uint32_t)i}}},
+                      {.controllers_count = 1, .controllers = {{"Easy bot 2", "easy", 10}}}}};
+        begin(&work, "den", false, i ? 10 : 0);
+        sp_recording_finish(work.recording, &results[i]);
+        let_go(&work);
+    }
+    assert_string_equal(results[0].recording, "");
+    work.frozen = false;
+    WAIT_UNTIL(listed(work.scribe) == 2);
+    for (int i = 1; i < SP_COUNT(results); i++) {
+        sp_replay *replay = load_verified(scratch_path(&work.place, results[i].recording));
+        spate_Result read;
+        sp_story_result(replay, &read);
+        assert_string_equal(read.recording, results[i].recording);
+        assert_string_equal(read.teams[0].name, "Bo");
+        assert_string_equal(sp_replay_name(replay, 0, 0), "Ada");
+        assert_int_equal(read.teams[0].controllers_count, 2);
+        assert_int_equal(read.teams[0].controllers[1].ticks, i);
+        assert_string_equal(read.teams[1].controllers[0].bot, "easy");
+        sp_replay_release(replay);
+    }
     close_desk(&work);
 }
 
@@ -353,13 +208,13 @@ TEST(a_flood_of_changes_of_seat_does_not_stop_the_recording) {
     close_desk(&work);
 }
 
-RUN_TESTS(CASE(ticks_reach_the_disk_while_the_match_stands_still),
+RUN_TESTS(CASE(a_result_names_its_file_while_the_disk_hangs_and_the_file_has_its_controllers),
+          CASE(ticks_reach_the_disk_while_the_match_stands_still),
           CASE(only_public_recordings_that_the_lobby_has_let_go_are_listed),
           CASE(a_rooms_name_cannot_choose_a_path_or_overwrite_a_file),
           CASE(a_match_that_is_dropped_ends_as_aborted_and_one_never_played_leaves_nothing),
           CASE(a_full_disk_stops_the_recording_and_keeps_its_start),
           CASE(a_disk_that_hangs_stops_the_recording_and_never_the_match),
-          CASE(the_oldest_recordings_go_to_keep_the_folder_within_its_limit),
           CASE(a_folder_that_cannot_be_made_is_refused_at_once),
           CASE(a_file_is_synced_before_it_is_offered_and_one_that_cannot_be_ended_is_warned_of),
           CASE(a_flood_of_changes_of_seat_does_not_stop_the_recording))

@@ -1,15 +1,19 @@
 #include "tests/support/disk.h"
 
 #include "common/base/text.h"
+#include "server/replay/credits.h"
 #include "server/replay/player.h"
 #include "server/replay/writer.h"
 #include "tests/support/test.h"
+
+#include <sys/stat.h>
 
 typedef struct {
     disk *drive;
     sp_replay_label label;
     sp_writer writer;
     char names[SP_MAX_TEAMS][SP_NAME_BYTES];
+    char file_name[32]; /* once it has one */
     uint32_t tick;
     int holders;
     bool hidden, begun, stopped;
@@ -61,12 +65,25 @@ static void tick(void *recording, const sp_match *match) {
         remark(self, (sp_remark){SP_REMARK_NAME, 0, team, self->names[team], ""});
 }
 
+static const char *name_file(take *self) {
+    disk *drive = self->drive;
+    if (!self->file_name[0])
+        snprintf(self->file_name, sizeof self->file_name, "%s%d.spate",
+                 self->hidden ? "private-" : "",
+                 self->hidden ? ++drive->private_count : ++drive->count);
+    return self->file_name;
+}
+
 static void finish(sp_recording *recording, spate_Result *result) {
     take *self = (take *)recording;
     sp_verdict verdict = {result->ending, 0};
     for (int i = 0; i < result->winners_count; i++)
         verdict.winners |= 1U << result->winners[i];
-    if (self->begun && !self->stopped) sp_writer_finish(&self->writer, verdict);
+    SP_TEXT_SET(result->recording, self->begun ? name_file(self) : "");
+    if (!self->begun || self->stopped) return;
+    sp_replay_credits credits = sp_replay_credits_of(result);
+    sp_writer_credits(&self->writer, &credits);
+    sp_writer_finish(&self->writer, verdict);
 }
 
 static void let_go(void *recording) {
@@ -86,7 +103,7 @@ static void release(sp_recording *recording) {
         memmove(listed->recordings + 1, listed->recordings,
                 (listed->recordings_count - 1) * sizeof *listed->recordings);
         char *name = listed->recordings[0].name;
-        snprintf(name, sizeof listed->recordings[0].name, "%d.spate", ++drive->count);
+        sp_text_copy(name, sizeof listed->recordings[0].name, name_file(self));
         listed->total = listed->recordings_count;
         write_scratch(&drive->folder, name, self->writer.output.bytes, self->writer.output.size);
     }
@@ -111,12 +128,21 @@ static bool find(sp_scribe *scribe, const char *name, char path[SP_PATH_BYTES]) 
     return false;
 }
 
+static sp_recording_stamp stamp(sp_scribe *scribe, const char *name) {
+    char path[SP_PATH_BYTES];
+    struct stat status;
+    if (!find(scribe, name, path) || stat(path, &status) != 0) return (sp_recording_stamp){0};
+    return (sp_recording_stamp){status.st_size,
+                                status.st_ctim.tv_sec * SP_SECOND + status.st_ctim.tv_nsec};
+}
+
 sp_archive open_disk(disk *drive) {
     scratch_path(&drive->folder, "");
     return (sp_archive){.scribe = (sp_scribe *)drive,
                         .record = record,
                         .list = list,
                         .find = find,
+                        .stamp = stamp,
                         .tick = tick,
                         .let_go = let_go,
                         .name = name_team,

@@ -6,9 +6,9 @@
 
 /* Starts zeroed. */
 typedef struct {
-    bool full;  /* every recording in progress stops */
-    int in_use; /* recordings that somebody still holds */
-    int count;
+    bool full;                  /* every recording in progress stops */
+    int in_use;                 /* recordings that somebody still holds */
+    int count, private_count;   /* of files: N.spate, and private-N.spate, which is never written */
     spate_RecordingList listed; /* newest first */
     scratch folder;
 } disk;

@@ -1,0 +1,72 @@
+/* `spate replay publish`: a public copy of a private recording. */
+#include "common/base/path.h"
+#include "server/cli/replay.h"
+#include "server/replay/origin.h"
+#include "server/runtime/scribe_folder.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    bool json;
+} options;
+
+static const sp_option OPTIONS[] = {SP_JSON_OPTION(options), {0}};
+
+static bool write_copy(const sp_replay *replay, const char *name, int file, sp_error *error) {
+    sp_tape copy = {0};
+    sp_origin_copy_as_public(replay, name, &copy);
+    bool written = !copy.failed || sp_fail(error, "out of memory.");
+    if (copy.size > SP_MAX_REPLAY_BYTES)
+        written = sp_fail(error, "the copy would pass the limit of 1 GiB.");
+    for (size_t done = 0; written && done < copy.size;) {
+        ssize_t count = write(file, copy.bytes + done, copy.size - done);
+        written = count > 0 || sp_fail(error, "%s: %s.", name, strerror(errno));
+        if (written) done += (size_t)count;
+    }
+    sp_tape_destroy(&copy);
+    return written && (fsync(file) == 0 || errno == EINVAL ||
+                       sp_fail(error, "%s: %s.", name, strerror(errno)));
+}
+
+static bool publish(const sp_replay *replay, const sp_folder *folder, sp_recording_file_name *name,
+                    sp_error *error) {
+    sp_replay_label label = replay->label;
+    label.origin.is_private = false;
+    int number = 1;
+    int file = sp_folder_create_numbered(folder, &label, &number);
+    if (file < 0) return sp_fail(error, "%.300s: %s.", folder->path, strerror(errno));
+    *name = sp_recording_file_name_of(&label, number);
+    bool written = write_copy(replay, name->text, file, error);
+    if (!written) unlinkat(folder->directory, name->text, 0);
+    close(file);
+    return written;
+}
+
+int sp_replay_publish_main(char **arguments) {
+    options chosen = {0};
+    const char *path = NULL;
+    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
+    sp_command_line line = {
+        "replay publish FILE [OPTIONS]",
+        "Writes a public copy beside a private recording, which stays as it is. A server\n"
+        "that records in that folder offers the copy, with its chat, to everybody.",
+        groups, &path};
+    int status;
+    sp_replay *replay = sp_replay_command(&line, arguments, &status);
+    if (!replay) return status;
+    sp_error error;
+    sp_folder folder;
+    sp_recording_file_name name;
+    bool published = sp_folder_open(&folder, sp_path_folder(path).text, 0, &error) &&
+                     publish(replay, &folder, &name, &error);
+    sp_folder_close(&folder);
+    sp_replay_release(replay);
+    if (!published) return sp_cli_fail(SP_EXIT_FAILED, &error);
+    if (chosen.json)
+        sp_cli_print_json(json_pack("{ss}", "recording", name.text));
+    else
+        printf("Wrote the public copy %s. Rename it to keep it from --record-limit.\n", name.text);
+    return SP_EXIT_DONE;
+}
