@@ -13,9 +13,9 @@ static bool too_large(size_t limit, sp_error *error) {
 
 static bool read_all(FILE *file, size_t limit, uint8_t **bytes, size_t *size, sp_error *error) {
     struct stat status;
-    if (fstat(fileno(file), &status) == 0 && (uint64_t)status.st_size > limit)
-        return too_large(limit, error);
-    for (size_t capacity = 1 << 16; !feof(file); capacity *= 2) {
+    uint64_t expected = fstat(fileno(file), &status) == 0 ? (uint64_t)status.st_size : 0;
+    if (expected > limit) return too_large(limit, error);
+    for (size_t capacity = (size_t)expected + (1 << 12); !feof(file); capacity *= 2) {
         uint8_t *grown = realloc(*bytes, capacity);
         if (!grown) return sp_fail(error, "out of memory.");
         *bytes = grown;

@@ -42,6 +42,9 @@ bool sp_preview_parse(sp_preview *preview, const char *usage, const char *summar
 bool sp_preview_open(sp_preview *preview, float width, float height, sp_error *error);
 void sp_preview_close(sp_preview *preview);
 
+/* Once it is open. Fails if `output` is the effect, a sprite or a file of the map. */
+bool sp_preview_check_output(const sp_preview *preview, const char *output, sp_error *error);
+
 /* The time that was asked for, or else `usual`. */
 double sp_preview_time(const sp_preview *preview, double usual);
 

@@ -117,6 +117,16 @@ bool sp_preview_open(sp_preview *preview, float width, float height, sp_error *e
     return true;
 }
 
+bool sp_preview_check_output(const sp_preview *preview, const char *output, sp_error *error) {
+    sp_inputs inputs = {0};
+    sp_effects_list_inputs(preview->path, &inputs);
+    bool spared =
+        sp_inputs_check_output(&inputs, output, error) &&
+        (!preview->catalog || sp_inputs_check_output(&preview->catalog->inputs, output, error));
+    sp_inputs_destroy(&inputs);
+    return spared;
+}
+
 void sp_preview_close(sp_preview *preview) {
     sp_fx_destroy(preview->fx);
     sp_fx_haze_destroy(&preview->haze);

@@ -121,8 +121,10 @@ int sp_effect_render_main(char **arguments) {
         return status;
     sp_error error;
     float cells = 1000 / (float)chosen.zoom;
-    if (!check_options(&chosen, &error) || !sp_preview_open(&preview, (float)chosen.width * cells,
-                                                            (float)chosen.height * cells, &error))
+    if (!check_options(&chosen, &error) ||
+        !sp_preview_open(&preview, (float)chosen.width * cells, (float)chosen.height * cells,
+                         &error) ||
+        !sp_preview_check_output(&preview, chosen.output, &error))
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     else if (!render(&preview, &chosen, &error))
         status = sp_cli_fail(SP_EXIT_FAILED, &error);

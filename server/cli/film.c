@@ -38,9 +38,15 @@ int sp_film_rate(const char *path) {
 #define GIF_OUTPUT                                                                               \
     "-vf", "split[a][b];[a]trim=end_frame=100,palettegen[p];[b][p]paletteuse=dither=none", "-f", \
         "gif"
-#define MP4_OUTPUT                                                                            \
-    "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-c:v", "libx264", "-preset", "veryfast", "-crf", \
-        "20", "-pix_fmt", "yuv420p", "-movflags", "+faststart", "-f", "mp4"
+
+/* Left alone, ffmpeg converts with BT.601 and tags nothing, and players then guess. The pixels are
+ * sRGB, which has the primaries of BT.709 and a transfer curve of its own. */
+#define MP4_FILTERS                                                                            \
+    ("pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p," \
+     "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1")
+#define MP4_OUTPUT                                                                           \
+    "-vf", MP4_FILTERS, "-c:v", "libx264", "-preset", "veryfast", "-crf", "20", "-movflags", \
+        "+faststart", "-f", "mp4"
 
 /* Returns 0 or an error number. */
 static int spawn(sp_film *film, int rate, int input) {

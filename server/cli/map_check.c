@@ -9,6 +9,7 @@
 #include "server/runtime/clock.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 typedef struct {
@@ -58,13 +59,28 @@ static double peak_mib(void) {
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / 1024 : 0;
 }
 
-bool sp_map_check_effects(const sp_map *map, const uint8_t *set, size_t size, sp_error *error) {
-    bool found = !map->look.weather[0] || sp_effects_require(set, size, map->look.weather, error);
-    for (int i = 0; found && i < 2 * map->disc_count; i++) {
-        const char *name = i % 2 ? map->discs[i / 2].aura_effect : map->discs[i / 2].effect;
-        found = !*name || sp_effects_require(set, size, name, error);
+/* Number 0 is the weather, and each disc has two. A name may be empty. */
+static const char *effect_name(const sp_map *map, int number) {
+    if (!number) return map->look.weather;
+    const sp_disc *disc = &map->discs[(number - 1) / 2];
+    return number % 2 ? disc->effect : disc->aura_effect;
+}
+
+bool sp_map_next_missing_effect(const sp_map *map, const uint8_t *set, size_t size, int *position,
+                                sp_error *error) {
+    while (*position <= 2 * map->disc_count) {
+        int number = (*position)++;
+        const char *name = effect_name(map, number);
+        int first = 0;
+        while (strcmp(effect_name(map, first), name) != 0)
+            first++;
+        if (*name && first == number && !sp_effects_require(set, size, name, error)) return true;
     }
-    return found;
+    return false;
+}
+
+bool sp_map_check_effects(const sp_map *map, const uint8_t *set, size_t size, sp_error *error) {
+    return !sp_map_next_missing_effect(map, set, size, &(int){0}, error);
 }
 
 static bool check_effects(const sp_map *map, const char *folder, const char *path,
@@ -236,10 +252,9 @@ static int check(findings *found, const char *path, const options *chosen,
         return SP_EXIT_BAD_INPUT;
     }
     if (!examine(found, path, chosen, shaping, error)) return SP_EXIT_BAD_INPUT;
-    if (chosen->png && sp_path_is_same(chosen->png, found->report.picture.text)) {
-        sp_error_set(error, "--png would overwrite the map itself. Give another name.");
+    sp_effects_list_inputs(chosen->effects, &found->catalog.inputs);
+    if (!sp_inputs_check_output(&found->catalog.inputs, chosen->png, error))
         return SP_EXIT_BAD_INPUT;
-    }
     if (chosen->png && !draw(found, chosen->png, error)) return SP_EXIT_FAILED;
     (chosen->json ? print_json : print_text)(found, chosen);
     return SP_EXIT_DONE;

@@ -45,6 +45,7 @@ static const sp_option OPTIONS[] = {
 
 typedef struct {
     const char *folder;
+    sp_inputs inputs;
     sp_segments *segments;
     sp_time now;
     int files;
@@ -92,6 +93,28 @@ static bool prepare_folder(const char *folder, sp_error *error) {
     return mkdir(broadcast.text, 0777) == 0 || sp_fail(error, "%s: %s.", folder, strerror(errno));
 }
 
+static bool is_segment(const char *name) {
+    return fnmatch("*-*.seg", name, 0) == 0;
+}
+
+/* Checks each file that an export replaces or removes. */
+static bool spares_inputs(const exporter *out) {
+    const char *folder = out->folder;
+    bool spared = sp_inputs_check_output(
+        &out->inputs, path_of(folder, BROADCAST "/", SP_SEGMENT_INDEX).text, out->error);
+    for (const sp_embedded *file = SP_WEB_FILES; spared && file->name; file++)
+        spared =
+            sp_inputs_check_output(&out->inputs, path_of(folder, "", file->name).text, out->error);
+    DIR *entries = opendir(path_of(folder, BROADCAST, "").text);
+    if (!entries) return spared;
+    for (const struct dirent *entry = readdir(entries); spared && entry; entry = readdir(entries))
+        spared = !is_segment(entry->d_name) ||
+                 sp_inputs_check_output(
+                     &out->inputs, path_of(folder, BROADCAST "/", entry->d_name).text, out->error);
+    closedir(entries);
+    return spared;
+}
+
 /* Removes this stream's segments, or else those of every other. */
 static void remove_segments(const char *folder, uint64_t stream, bool own) {
     char prefix[20];
@@ -99,7 +122,7 @@ static void remove_segments(const char *folder, uint64_t stream, bool own) {
     DIR *entries = opendir(path_of(folder, BROADCAST, "").text);
     if (!entries) return;
     for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries))
-        if (fnmatch("*-*.seg", entry->d_name, 0) == 0 &&
+        if (is_segment(entry->d_name) &&
             (strncmp(entry->d_name, prefix, strlen(prefix)) == 0) == own)
             unlinkat(dirfd(entries), entry->d_name, 0);
     closedir(entries);
@@ -206,7 +229,7 @@ static int run(sp_replay *replay, const options *chosen, exporter *out) {
                                 out};
     sp_showing showing;
     int status = SP_EXIT_BAD_INPUT;
-    if (sp_showing_start(&showing, &config, range.first, out->error) &&
+    if (sp_showing_start(&showing, &config, range.first, out->error) && spares_inputs(out) &&
         prepare_folder(out->folder, out->error)) {
         status = put_segments(out, &showing, range) ? SP_EXIT_DONE : SP_EXIT_FAILED;
         remove_segments(out->folder, cutting.stream, status != SP_EXIT_DONE);
@@ -241,8 +264,10 @@ int sp_replay_export_main(char **arguments) {
     sp_replay *replay = sp_replay_command(&line, arguments, &status);
     if (!replay) return status;
     sp_error error = {"name the folder to write, with -o DIR."};
-    exporter out = {.folder = chosen.output, .error = &error};
+    exporter out = {
+        .folder = chosen.output, .inputs = sp_showing_inputs(file, &chosen.part), .error = &error};
     status = chosen.output && *chosen.output ? run(replay, &chosen, &out) : SP_EXIT_BAD_INPUT;
+    sp_inputs_destroy(&out.inputs);
     sp_replay_release(replay);
     if (status != SP_EXIT_DONE) return sp_cli_fail(status, &error);
     report(&out, chosen.json);

@@ -141,7 +141,8 @@ int sp_replay_render_main(char **arguments) {
     sp_error error;
     job work = {.chosen = &chosen};
     status = SP_EXIT_DONE;
-    if (!plan(&work, replay, &error))
+    sp_inputs inputs = sp_showing_inputs(file, &chosen.part);
+    if (!sp_inputs_check_output(&inputs, chosen.output, &error) || !plan(&work, replay, &error))
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     else if (!(sp_film_suits(chosen.output) ? make_film : take_picture)(&work, &error))
         status = sp_cli_fail(SP_EXIT_FAILED, &error);
@@ -153,6 +154,7 @@ int sp_replay_render_main(char **arguments) {
         printf("Wrote %d x %d pixels, %d frame%s, up to %s.\n", work.screen.width,
                work.screen.height, work.frames, work.frames == 1 ? "" : "s",
                sp_replay_clock(replay, work.screen.tick).text);
+    sp_inputs_destroy(&inputs);
     sp_showing_destroy(&work.showing);
     sp_replay_screen_destroy(&work.screen);
     sp_replay_release(replay);

@@ -1,5 +1,7 @@
 #include "server/cli/replay_showing.h"
 
+#include "server/cli/cli.h"
+#include "server/cli/map.h"
 #include "server/effects/catalog.h"
 #include "server/match/describe.h"
 #include "server/replay/story.h"
@@ -31,6 +33,13 @@ const sp_option SP_SHOWING_OPTIONS[] = {
     {0},
 };
 
+sp_inputs sp_showing_inputs(const char *replay_path, const sp_showing_options *options) {
+    sp_inputs inputs = {0};
+    sp_inputs_add(&inputs, replay_path);
+    sp_effects_list_inputs(options->effects, &inputs);
+    return inputs;
+}
+
 /* Releases the packet, which may be NULL. */
 static bool show(const sp_showing *showing, sp_packet *packet, sp_error *error) {
     bool shown = packet ? showing->config.show(showing->config.context, packet, error)
@@ -43,6 +52,10 @@ static bool show_effects(const sp_showing *showing, sp_error *error) {
     size_t size;
     uint8_t *set = sp_effects_compile(showing->config.effects, &size, error);
     if (!set) return false;
+    sp_error lack;
+    for (int at = 0;
+         sp_map_next_missing_effect(&showing->config.replay->map, set, size, &at, &lack);)
+        sp_cli_warn("the replay is shown without an effect: %s", lack.text);
     sp_packet *packet = sp_packet_of(&(spate_ServerMessage){
         .which_kind = spate_ServerMessage_effects_tag, .kind.effects.set = {set, size}});
     free(set);

@@ -1,6 +1,7 @@
 /* A replay as the messages that a spectator would get. Films and exports are made from these. */
 #pragma once
 
+#include "common/base/inputs.h"
 #include "server/match/broadcast.h"
 #include "server/replay/player.h"
 
@@ -39,3 +40,6 @@ typedef struct {
 } sp_showing_options;
 
 extern const sp_option SP_SHOWING_OPTIONS[];
+
+/* The files that such a command reads. The caller destroys them. */
+sp_inputs sp_showing_inputs(const char *replay_path, const sp_showing_options *options);

@@ -151,7 +151,8 @@ int sp_sim_main(char **arguments) {
     if (!sp_cli_parse(&line, arguments, &status)) return status;
     stage.given_rules = sp_options_given(SP_RULE_OPTIONS, arguments);
     sp_error error;
-    status = sp_stage_build(&stage, chosen.max_leaves, &error)
+    status = sp_stage_build(&stage, chosen.max_leaves, &error) &&
+                     sp_inputs_check_output(&stage.catalog.inputs, chosen.record, &error)
                  ? play(&stage, &chosen)
                  : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     sp_stage_destroy(&stage);

@@ -38,9 +38,9 @@ static bool name_after(const char *file, char name[SP_EFFECT_WORD_BYTES]) {
 
 /* Closes the file. */
 static bool add(sp_effect_set *set, const char *name, const char *path, sp_json_file *file,
-                sp_error *error) {
+                sp_inputs *inputs, sp_error *error) {
     sp_effect *grown = realloc(set->effects, (size_t)(set->effect_count + 1) * sizeof *grown);
-    sp_effect_reader reader = {.path = path, .set = set, .error = error};
+    sp_effect_reader reader = {.path = path, .inputs = inputs, .set = set, .error = error};
     if (grown) set->effects = grown;
     if (!grown) {
         reader.failed = !sp_fail(error, "out of memory.");
@@ -59,9 +59,11 @@ static bool add(sp_effect_set *set, const char *name, const char *path, sp_json_
                    "the effects and their sprites, at 4 bytes a pixel, pass the limit of 1 MiB.");
 }
 
-static bool add_file(sp_effect_set *set, const char *name, const char *path, sp_error *error) {
+static bool add_file(sp_effect_set *set, const char *name, const char *path, sp_inputs *inputs,
+                     sp_error *error) {
+    sp_inputs_add(inputs, path);
     sp_json_file file;
-    if (sp_json_open(&file, path, error) && add(set, name, path, &file, error)) return true;
+    if (sp_json_open(&file, path, error) && add(set, name, path, &file, inputs, error)) return true;
     sp_error_locate(error, path);
     return false;
 }
@@ -74,7 +76,7 @@ static bool add_built_in(sp_effect_set *set, const char *only, sp_error *error) 
         if (sp_effect_set_find(set, name) || (only && sp_name_distance(only, name) != 0)) continue;
         sp_json_file file;
         if (sp_json_parse(&file, (const char *)each->bytes, each->size, error) &&
-            add(set, name, each->name, &file, error))
+            add(set, name, each->name, &file, NULL, error))
             continue;
         sp_error_locate(error, each->name);
         return false;
@@ -87,7 +89,8 @@ static int is_effect_file(const struct dirent *entry) {
     return entry->d_name[0] != '.' && entry->d_name[stem_length(entry->d_name)];
 }
 
-static bool add_entry(sp_effect_set *set, const char *folder, const char *file, sp_error *error) {
+static bool add_entry(sp_effect_set *set, const char *folder, const char *file, sp_inputs *inputs,
+                      sp_error *error) {
     char path[4096];
     char name[SP_EFFECT_WORD_BYTES];
     snprintf(path, sizeof path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
@@ -99,10 +102,10 @@ static bool add_entry(sp_effect_set *set, const char *folder, const char *file, 
             path);
     if (sp_effect_set_find(set, name))
         return sp_fail(error, "%.300s: another file here is also the effect \"%s\".", path, name);
-    return add_file(set, name, path, error);
+    return add_file(set, name, path, inputs, error);
 }
 
-static bool add_folder(sp_effect_set *set, const char *folder, sp_error *error) {
+static bool add_folder(sp_effect_set *set, const char *folder, sp_inputs *inputs, sp_error *error) {
     struct dirent **entries;
     int count = scandir(folder, &entries, is_effect_file, alphasort);
     if (count < 0)
@@ -111,7 +114,7 @@ static bool add_folder(sp_effect_set *set, const char *folder, sp_error *error) 
     bool done =
         count > 0 || sp_fail(error, "%.300s: there is no .json file in this folder.", folder);
     for (int i = 0; i < count; i++) {
-        done = done && add_entry(set, folder, entries[i]->d_name, error);
+        done = done && add_entry(set, folder, entries[i]->d_name, inputs, error);
         free(entries[i]);
     }
     free(entries);
@@ -129,7 +132,8 @@ static uint8_t *finish(sp_effect_set *set, bool whole, size_t *size, sp_error *e
 
 uint8_t *sp_effects_compile(const char *folder, size_t *size, sp_error *error) {
     sp_effect_set set = {0};
-    bool whole = (!folder || add_folder(&set, folder, error)) && add_built_in(&set, NULL, error);
+    bool whole =
+        (!folder || add_folder(&set, folder, NULL, error)) && add_built_in(&set, NULL, error);
     return finish(&set, whole, size, error);
 }
 
@@ -141,9 +145,21 @@ uint8_t *sp_effects_compile_one(const char *path, size_t *size, sp_error *error)
         const char *slash = strrchr(path, '/');
         char name[SP_EFFECT_WORD_BYTES];
         name_after(slash ? slash + 1 : path, name);
-        whole = add_file(&set, name, path, error);
+        whole = add_file(&set, name, path, NULL, error);
     }
     return finish(&set, whole, size, error);
+}
+
+void sp_effects_list_inputs(const char *path, sp_inputs *inputs) {
+    sp_effect_set set = {0};
+    sp_error unwanted; /* compiling them tells of a fault */
+    struct stat status;
+    if (!path || stat(path, &status) != 0) return;
+    if (S_ISDIR(status.st_mode))
+        add_folder(&set, path, inputs, &unwanted);
+    else if (S_ISREG(status.st_mode))
+        add_file(&set, "effect", path, inputs, &unwanted);
+    sp_effect_set_destroy(&set);
 }
 
 bool sp_effects_require(const uint8_t *set, size_t size, const char *name, sp_error *error) {

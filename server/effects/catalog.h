@@ -1,7 +1,7 @@
 /* The effects that a server sends to its clients, compiled as docs/effects.md describes. */
 #pragma once
 
-#include "common/base/error.h"
+#include "common/base/inputs.h"
 #include "common/effect/set.h"
 
 #include <stddef.h>
@@ -18,3 +18,7 @@ bool sp_effects_require(const uint8_t *set, size_t size, const char *name, sp_er
 
 /* Compiles one file, or with no such file the built-in effect of that name, as a set of one. */
 uint8_t *sp_effects_compile_one(const char *path, size_t *size, sp_error *error);
+
+/* Adds the files that compiling this folder or file reads, sprites included. Accepts a NULL path.
+ */
+void sp_effects_list_inputs(const char *path, sp_inputs *inputs);

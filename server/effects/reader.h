@@ -2,11 +2,13 @@
  * it does nothing, so the callers need not check each one. */
 #pragma once
 
+#include "common/base/inputs.h"
 #include "common/effect/set.h"
 #include "common/json/json.h"
 
 typedef struct {
-    const char *path; /* of the file, to find its sprites */
+    const char *path;  /* of the file, to find its sprites */
+    sp_inputs *inputs; /* may be NULL */
     sp_effect_set *set;
     sp_effect *effect;
     sp_error *error;

@@ -22,8 +22,10 @@ typedef struct {
     int columns, rows, frames;
 } grid;
 
-static bool load(const char *beside, const char *name, sp_image *image, sp_error *error) {
-    sp_path path = sp_path_named_in(beside, name);
+static bool load(const sp_effect_reader *reader, const char *name, sp_image *image,
+                 sp_error *error) {
+    sp_path path = sp_path_named_in(reader->path, name);
+    sp_inputs_add(reader->inputs, path.text);
     if (!path.text[0]) return sp_fail(error, "there is no such file beside this one.");
     size_t size;
     uint8_t *bytes = sp_file_read(path.text, MOST_FILE_BYTES, &size, error);
@@ -111,7 +113,7 @@ static bool read_sprite(const sp_effect_reader *reader, sp_json entry, sp_effect
     sp_error cause;
     sp_image sheet = {0};
     sp_effect_sprite sprite;
-    bool done = load(reader->path, name, &sheet, &cause) && cut(&sheet, layout, &sprite, &cause) &&
+    bool done = load(reader, name, &sheet, &cause) && cut(&sheet, layout, &sprite, &cause) &&
                 keep(reader->set, sprite, &look->sprite, &cause);
     sp_image_destroy(&sheet);
     return done || sp_json_fail(file, error, "%.100s: %s", name, cause.text);

@@ -78,10 +78,12 @@ const sp_named_map *sp_catalog_load_with(sp_catalog *catalog, const char *name_o
                                          const sp_map_options *options, sp_map_report *report,
                                          sp_error *error) {
     sp_named_map map;
+    sp_map_options noting = *options;
+    noting.inputs = &catalog->inputs;
     const sp_embedded *picture = find_built_in(name_or_path, ".png");
     if (picture ? sp_map_load_embedded(&map, picture, find_built_in(name_or_path, ".json"), options,
                                        report, error)
-                : sp_map_load(&map, name_or_path, options, report, error))
+                : sp_map_load(&map, name_or_path, &noting, report, error))
         return sp_catalog_add(catalog, &map, error);
     if (!picture && !strpbrk(name_or_path, "/.") && !sp_path_exists(name_or_path))
         suggest_names(catalog, name_or_path, error);
@@ -115,6 +117,7 @@ const sp_named_map *sp_catalog_find(const sp_catalog *catalog, const char *name)
 }
 
 void sp_catalog_destroy(sp_catalog *catalog) {
+    sp_inputs_destroy(&catalog->inputs);
     while (catalog->count)
         sp_map_destroy(&catalog->maps[--catalog->count].map);
 }

@@ -10,6 +10,7 @@ enum { SP_MOST_MAPS = 512 };
 /* Starts zeroed. Its maps stay where they are until it is destroyed. */
 typedef struct {
     int count;
+    sp_inputs inputs; /* every file that was read for a map, good or bad */
     sp_named_map maps[SP_MOST_MAPS];
 } sp_catalog;
 

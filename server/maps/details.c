@@ -103,6 +103,7 @@ static bool read_texture(sp_draft *draft, sp_json at, const char *json_path, sp_
     if (!sp_json_text(at, &name, error)) return false;
     if (!json_path) return sp_json_fail(at, error, "only a map in a folder can have a texture.");
     sp_path path = sp_path_named_in(json_path, name);
+    sp_inputs_add(draft->inputs, path.text);
     sp_image texture = {0};
     sp_error cause = {"there is no such file beside this one."};
     bool read = path.text[0] && sp_path_read_picture(path.text, &texture, NULL, &cause) &&

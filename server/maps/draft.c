@@ -61,6 +61,7 @@ bool sp_draft_set_texture(sp_draft *draft, const sp_image *texture, sp_error *er
 bool sp_draft_read_extra(sp_draft *draft, const char *path, sp_image *image) {
     sp_error error;
     if (!*path) return false;
+    sp_inputs_add(draft->inputs, path);
     if (sp_path_read_picture(path, image, NULL, &error)) return true;
     sp_draft_note(draft, "ignored %s: %s", path, error.text);
     return false;

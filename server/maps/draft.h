@@ -9,6 +9,7 @@ typedef struct {
     sp_named_map
         *named; /* readers fill in its rules, and its map's starts, auras, discs and look */
     sp_map_report *report;
+    sp_inputs *inputs; /* may be NULL */
     sp_image picture;
     bool invert;
     int scale;

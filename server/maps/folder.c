@@ -177,10 +177,11 @@ bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int most_ce
     DIR *readable = opendir(folder);
     if (!readable) return sp_fail(error, "%s: %s.", folder, strerror(errno));
     closedir(readable);
-    walk state = {.catalog = catalog,
-                  .options = {.most_cells = most_cells, .no_flags = true},
-                  .on_fault = on_fault,
-                  .context = context};
+    walk state = {
+        .catalog = catalog,
+        .options = {.most_cells = most_cells, .no_flags = true, .inputs = &catalog->inputs},
+        .on_fault = on_fault,
+        .context = context};
     visit(&state, folder, 0);
     return state.loaded ||
            sp_fail(error,

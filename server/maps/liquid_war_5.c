@@ -10,6 +10,7 @@
 static bool read_title(sp_draft *draft, const char *folder, const char *picture) {
     sp_path path = sp_path_find_like(folder, picture, ".txt");
     if (!path.text[0]) return false;
+    sp_inputs_add(draft->inputs, path.text);
     sp_error error;
     char *text = sp_file_read_text(path.text, &error);
     if (text)

@@ -83,6 +83,7 @@ static void on_rule(void *context, const char *element, const char **attributes)
 static void read_xml(reader *in, const char *name, XML_StartElementHandler on_element) {
     sp_path path = sp_path_find(in->folder.text, name);
     if (!path.text[0]) return;
+    sp_inputs_add(in->draft->inputs, path.text);
     sp_error error = {"out of memory."};
     char *text = sp_file_read_text(path.text, &error);
     XML_Parser parser = text ? XML_ParserCreate("UTF-8") : NULL;

@@ -96,6 +96,7 @@ static bool read_json_beside(sp_draft *draft, const char *picture, sp_error *err
     /* Notepad adds .txt, and hides that it did. */
     if (!path.text[0]) path = sp_path_find_like(folder.text, picture, ".json.txt");
     if (!path.text[0]) return true;
+    sp_inputs_add(draft->inputs, path.text);
     sp_json_file file;
     if (!sp_json_open(&file, path.text, error)) return located(false, path.text, error);
     bool read = sp_draft_read_json(draft, file.root, path.text, error);
@@ -125,8 +126,10 @@ static bool find_picture(const char *path, sp_path *picture, sp_error *error) {
 static bool read_files(sp_draft *draft, const char *path, const sp_map_options *options,
                        sp_error *error) {
     const char *picture = draft->report->picture.text;
-    if (!located(find_picture(path, &draft->report->picture, error), path, error) ||
-        !located(sp_path_read_picture(picture, &draft->picture, &draft->report->format, error),
+    draft->inputs = options->inputs;
+    if (!located(find_picture(path, &draft->report->picture, error), path, error)) return false;
+    sp_inputs_add(draft->inputs, picture);
+    if (!located(sp_path_read_picture(picture, &draft->picture, &draft->report->format, error),
                  picture, error))
         return false;
     if (sp_path_is_folder(path) || sp_path_is_liquid_war_6(picture)) {

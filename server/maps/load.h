@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/base/embedded.h"
+#include "common/base/inputs.h"
 #include "server/maps/paths.h"
 #include "server/sim/map.h"
 #include "server/sim/rules.h"
@@ -26,9 +27,10 @@ enum { SP_FULL_SCALE = 1000 };
 /* Zeroed, these change nothing. */
 typedef struct {
     bool invert;
-    int scale;      /* in thousandths; wins over the map's own */
-    int most_cells; /* after scaling */
-    bool no_flags;  /* --invert and --scale do not reach it, so errors point to its JSON file */
+    int scale;         /* in thousandths; wins over the map's own */
+    int most_cells;    /* after scaling */
+    bool no_flags;     /* --invert and --scale do not reach it, so errors point to its JSON file */
+    sp_inputs *inputs; /* may be NULL; gets every file that is read */
 } sp_map_options;
 
 /* --invert and --scale. */

@@ -271,6 +271,9 @@ bool sp_segments_want_keyframe(const sp_segments *segments, sp_time now) {
 
 void sp_segments_end(sp_segments *segments, sp_time now) {
     catch_up(segments, now);
+    /* One that overflowed may lack the result, which a new one starts with. */
+    if (segments->messages.full) close_segment(segments, 1);
+    if (!segments->open && !segments->ended) open_segment(segments, 0);
     close_segment(segments, 1);
     segments->ended = true;
 }

@@ -1,4 +1,6 @@
 /* Rooms that replay a recording. The rig requires that their frames are those of the match. */
+#include "common/base/file.h"
+#include "common/base/text.h"
 #include "server/replay/replay.h"
 #include "tests/support/disk.h"
 #include "tests/support/party.h"
@@ -55,6 +57,10 @@ TEST(a_recording_is_replayed_with_its_names_public_chat_and_result) {
     assert_string_equal(host->line.text, "for all");
     assert_int_equal(host->result.ending, all.bob->result.ending);
     assert_int_equal(host->result.teams[1].army, all.bob->result.teams[1].army);
+    assert_string_equal(host->result.recording, "1.spate");
+    assert_string_equal(all.bob->result.recording, "1.spate");
+    assert_string_equal(host->result.teams[1].controllers[0].name, "Bob");
+    assert_int_equal(host->result.teams[2].controllers[0].ticks, TICKS);
     assert_int_equal(all.world->logged_results, 1);
     SEND(host, start, 0);
     assert_phase(host, spate_PHASE_PLAYING);
@@ -217,7 +223,82 @@ TEST(replays_count_toward_the_limit_on_cells) {
     close_all(all, &drive);
 }
 
-RUN_TESTS(CASE(a_recording_is_replayed_with_its_names_public_chat_and_result),
+/* Offers the recording under another name too, padded to this many MiB. */
+static void add_padded_copy(disk *drive, const char *name, int mebibytes) {
+    size_t size;
+    uint8_t *bytes =
+        sp_file_read(scratch_path(&drive->folder, "1.spate"), 1 << 20, &size, &(sp_error){0});
+    require(bytes);
+    require(truncate(write_scratch(&drive->folder, name, bytes, size), (off_t)mebibytes << 20) ==
+            0);
+    free(bytes);
+    SP_TEXT_SET(drive->listed.recordings[drive->listed.recordings_count++].name, name);
+}
+
+static client *watch_from(rig *world, int host, const char *name) {
+    spate_Join join = {0};
+    SP_TEXT_SET(join.recording, name);
+    return join_at(world, host, "Viewer", join);
+}
+
+TEST(rooms_share_one_copy_of_a_recording_and_large_ones_share_a_budget) {
+    disk drive = {0};
+    party all = record_match(&drive);
+    all.world->config.limits.max_replays = 16;
+    restart_with_cells(all.world, all.world->config.limits.max_cells);
+    add_padded_copy(&drive, "long.spate", 65);
+    add_padded_copy(&drive, "other.spate", 5);
+    add_padded_copy(&drive, "huge.spate", 200);
+    all.world->build_time = SP_SECOND; /* so that they come while the first is still loading */
+    client *viewers[5];
+    for (int i = 0; i < SP_COUNT(viewers); i++)
+        viewers[i] = watch_from(all.world, i + 1, "long.spate");
+    SEND(viewers[4], pause, true);
+    SEND(viewers[4], seek, 77);
+    rig_run(all.world, 3000);
+    all.world->build_time = 0;
+    for (int i = 0; i < SP_COUNT(viewers); i++)
+        assert_true(sp_link_is_open(&viewers[i]->link) && viewers[i]->frames);
+    assert_int_equal(viewers[4]->last_tick, 77);
+
+    assert_dismissed(watch_from(all.world, 1, "other.spate"), spate_REASON_SERVER_FULL, "large");
+    assert_dismissed(watch_from(all.world, 9, "huge.spate"), spate_REASON_SERVER_FULL, "large");
+    assert_phase(watch_from(all.world, 9, "other.spate"), spate_PHASE_PLAYING);
+    assert_phase(watch_from(all.world, 1, "1.spate"), spate_PHASE_PLAYING);
+    drive.listed.recordings_count = 1;
+    close_all(all, &drive);
+}
+
+TEST(a_presenter_who_reloads_finds_the_replay_paused_where_it_was) {
+    disk drive = {0};
+    party all = record_match(&drive);
+    sp_replay *replay = sp_replay_load(scratch_path(&drive.folder, "1.spate"), &(sp_error){0});
+    all.world->config.replay = replay;
+    restart_with_cells(all.world, all.world->config.limits.max_cells);
+    client *host = JOIN(all.world, "Presenter", .play = false);
+    SEND(host, pause, true);
+    static const uint32_t STOPS[] = {250, TICKS};
+    for (int i = 0; i < SP_COUNT(STOPS); i++) {
+        SEND(host, seek, STOPS[i]);
+        rig_hang_up(host);
+        rig_run(all.world, 2000);
+        host = rejoin(host);
+        rig_run(all.world, 1000);
+        assert_true(is_host(host) && host->frames && host->last_tick == STOPS[i]);
+        assert_phase(host, i ? spate_PHASE_RESULT : spate_PHASE_PAUSED);
+    }
+    rig_hang_up(host);
+    rig_run(all.world, (int)(all.world->config.limits.seat_time / SP_MILLISECOND) + 1000);
+    const client *next = JOIN(all.world, "Next", .play = false);
+    assert_phase(next, spate_PHASE_PLAYING);
+    assert_in_range(next->last_tick, 0, 10);
+    close_all(all, &drive);
+    sp_replay_release(replay);
+}
+
+RUN_TESTS(CASE(rooms_share_one_copy_of_a_recording_and_large_ones_share_a_budget),
+          CASE(a_presenter_who_reloads_finds_the_replay_paused_where_it_was),
+          CASE(a_recording_is_replayed_with_its_names_public_chat_and_result),
           CASE(the_host_pauses_seeks_steps_and_sets_the_speed_for_everyone),
           CASE(a_replay_cannot_be_played_in_or_changed),
           CASE(a_flood_of_seeks_costs_no_more_frames_than_playing),

@@ -38,7 +38,7 @@ TEST(check_reports_the_map_as_drawn_and_draws_what_was_removed) {
 
     run_program(&run, WORDS("map", "check", tree.path));
     assert_contains(run.out, "filled 1 pocket of 4 cells");
-    assert_fails(WORDS("map", "check", tree.path, "--png", tree.path), 2, "overwrite the map");
+    assert_fails(WORDS("map", "check", tree.path, "--png", tree.path), 2, "overwrite a file that");
     assert_fails(WORDS("map", "check", tree.path, "--teams", "11"), 2, "add --scale 2");
     put_text(&out, "a b.json", "{\"weather\": \"snwo\"}");
     assert_fails(WORDS("map", "check", tree.path), 2, "The nearest is \"snow\"");

@@ -62,7 +62,10 @@ TEST(info_and_verify_agree_with_the_match_that_was_recorded) {
     program run;
     run_program(&run, WORDS("replay", "info", match.path));
     assert_contains(run.out, "0:06.0, 360 ticks, complete");
-    assert_contains(run.out, "Normal bot 3");
+    assert_contains(run.out, "steered for 0:06.0 by Normal bot 3 (a bot)");
+    run_program(&run, WORDS("replay", "info", match.path, "--json"));
+    assert_contains(run.out, "\"recording\":\"a match.spate\"");
+    assert_contains(run.out, "[{\"name\":\"Normal bot 3\",\"bot\":\"normal\",\"ticks\":360}]");
 
     assert_int_equal(truncate(match.path, 5000), 0);
     for (int i = 0; i < 2; i++) {
@@ -265,7 +268,104 @@ TEST(an_export_has_every_frame_and_replaces_the_one_before) {
     forget(&match);
 }
 
-RUN_TESTS(CASE(info_and_verify_agree_with_the_match_that_was_recorded),
+typedef struct {
+    char text[256];
+} file_path;
+
+static file_path path_in(recorded *match, const char *name) {
+    file_path path;
+    snprintf(path.text, sizeof path.text, "%s", scratch_path(&match->place, name));
+    return path;
+}
+
+static void put_text(recorded *match, const char *name, const char *text) {
+    write_scratch(&match->place, name, text, strlen(text));
+}
+
+static void generate_map(const char *path) {
+    program run;
+    run_program(&run, WORDS("map", "generate", "--kind", "pillars", "--size", "80x60", "-o", path));
+    assert_int_equal(run.status, 0);
+}
+
+/* Makes `output` a hard and then a soft link to `input`, and requires that the command refuses. */
+static void assert_spares(const char *input, const char *output, const char *const *command) {
+    struct stat before;
+    struct stat after;
+    require(stat(input, &before) == 0);
+    for (int soft = 0; soft < 2; soft++) {
+        require((soft ? symlink : link)(input, output) == 0);
+        assert_fails(command, 2, "would overwrite a file that the command reads");
+        require(unlink(output) == 0 && stat(input, &after) == 0);
+        assert_memory_equal(&before.st_mtim, &after.st_mtim, sizeof after.st_mtim);
+    }
+}
+
+TEST(no_command_writes_over_a_file_that_it_reads) {
+    recorded match;
+    record(&match);
+    file_path map = path_in(&match, "arena.png");
+    file_path json = path_in(&match, "arena.json");
+    file_path texture = path_in(&match, "rock.png");
+    file_path effects = path_in(&match, "effects");
+    file_path effect = path_in(&match, "effects/puff.json");
+    file_path sprite = path_in(&match, "effects/puff.png");
+    file_path link = path_in(&match, "out.png");
+    const char *out = link.text;
+    require(mkdir(effects.text, 0777) == 0);
+    generate_map(map.text);
+    generate_map(texture.text);
+    generate_map(sprite.text);
+    put_text(&match, "arena.json", "{\"texture\": \"rock.png\"}");
+    put_text(&match, "effects/puff.json",
+             "{\"source\": {\"npart\": 9, \"sprite\": \"puff.png\"}, \"initializers\": "
+             "[{\"lifetime\": [1, 1]}], "
+             "\"modifiers\": [{\"age\": []}]}");
+
+    const char *map_files[] = {map.text, json.text, texture.text};
+    for (int i = 0; i < SP_COUNT(map_files); i++) {
+        assert_spares(map_files[i], out, WORDS("sim", "--map", map.text, "--record", out));
+        assert_spares(map_files[i], out, WORDS("map", "check", map.text, "--png", out));
+        assert_spares(map_files[i], out,
+                      WORDS("effect", "render", effect.text, "--map", map.text, "-o", out));
+    }
+    assert_spares(sprite.text, out, WORDS("sim", "--maps", effects.text, "--record", out));
+    assert_spares(sprite.text, out, WORDS("effect", "bake", effect.text, "-o", out));
+    assert_spares(effect.text, out, WORDS("effect", "render", effect.text, "-o", out));
+    assert_spares(sprite.text, out,
+                  WORDS("replay", "render", match.path, "--effects", effects.text, "-o", out));
+    assert_spares(match.path, out, WORDS("replay", "render", match.path, "-o", out));
+
+    file_path site = path_in(&match, "site");
+    require(mkdir(site.text, 0777) == 0 &&
+            mkdir(path_in(&match, "site/broadcast").text, 0777) == 0);
+    static const char *const EXPORTED[] = {"site/broadcast/index.json", "site/broadcast/a-1.seg"};
+    for (int i = 0; i < SP_COUNT(EXPORTED); i++)
+        assert_spares(match.path, path_in(&match, EXPORTED[i]).text,
+                      WORDS("replay", "export", match.path, "-o", site.text));
+    forget(&match);
+}
+
+TEST(render_and_export_name_an_effect_that_they_lack) {
+    recorded match;
+    record(&match);
+    file_path map = path_in(&match, "arena.png");
+    generate_map(map.text);
+    put_text(&match, "arena.json", "{\"weather\": \"drizzle\"}");
+    program run;
+    run_program(&run, WORDS("sim", "--map", map.text, "--ticks", "9", "--record", match.path));
+    for (int i = 0; i < 2; i++) {
+        run_program(&run, WORDS("replay", i ? "export" : "render", match.path, "-o",
+                                path_in(&match, i ? "site" : "a.png").text));
+        assert_int_equal(run.status, 0);
+        assert_contains(run.err, "there is no effect \"drizzle\"");
+    }
+    forget(&match);
+}
+
+RUN_TESTS(CASE(no_command_writes_over_a_file_that_it_reads),
+          CASE(render_and_export_name_an_effect_that_they_lack),
+          CASE(info_and_verify_agree_with_the_match_that_was_recorded),
           CASE(no_command_shows_a_match_that_differs), CASE(bad_input_is_refused_with_its_cause),
           CASE(a_signal_finishes_the_file), CASE(a_picture_shows_the_moment_asked_for),
           CASE(an_export_has_every_frame_and_replaces_the_one_before))

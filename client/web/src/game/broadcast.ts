@@ -9,6 +9,7 @@ import { Missing, Shelf } from "./shelf";
 const STEP_MS = 12;
 const RETRY_MS = 1000;
 const PATIENCE_MS = 30_000;
+const REFRESH_MS = 20_000;
 const SEGMENTS_BEHIND = 2;
 const KEPT_MS = 300_000; // by a server, at most
 
@@ -18,6 +19,8 @@ export class Broadcast implements Source {
   private readonly shelf: Shelf;
   private index!: Index;
   private indexTime = 0;
+  private refreshTime = 0;
+  private beganLive = false;
   /** Milliseconds on the stream's clock; and where it has been asked to jump to. */
   private clock = 0;
   private target?: number;
@@ -78,7 +81,8 @@ export class Broadcast implements Source {
 
   private async play(start: number): Promise<void> {
     await this.readIndex();
-    this.target = this.index.ended ? start : Infinity;
+    this.beganLive = !this.index.ended;
+    this.target = this.beganLive ? Infinity : start;
     let stuckSince: number | undefined;
     while (!this.closed) {
       const now = performance.now();
@@ -89,6 +93,7 @@ export class Broadcast implements Source {
       if (elapsed > 2 * this.index.segment_ms) this.target ??= this.clock + elapsed;
       try {
         await this.advance(elapsed);
+        this.refreshIfIdle();
         stuckSince = undefined;
         this.setWaiting("");
         await sleep(STEP_MS);
@@ -108,7 +113,30 @@ export class Broadcast implements Source {
   }
 
   private async readIndex(): Promise<void> {
-    const index = await this.shelf.index();
+    this.adopt(await this.shelf.index());
+  }
+
+  /**
+   * A viewer who fetches no segments asks for the index now and then. While paused, that keeps the
+   * server publishing and the timeline true. After the end, it finds the room's next broadcast.
+   */
+  private refreshIfIdle(): void {
+    const now = performance.now();
+    const idle = (): boolean =>
+      this.index.ended ? this.beganLive && !this.paused && this.clock >= this.last : this.paused;
+    if (!idle() || now - Math.max(this.indexTime, this.refreshTime) < REFRESH_MS) return;
+    this.refreshTime = now;
+    this.shelf.index().then(
+      (index) => {
+        if (index.stream === this.index.stream)
+          [this.index, this.indexTime] = [index, performance.now()];
+        else if (idle()) this.adopt(index);
+      },
+      () => undefined, // the next one may do better
+    );
+  }
+
+  private adopt(index: Index): void {
     if (this.game.deck) {
       if (index.stream !== this.index.stream)
         [this.segment, this.stage, this.target] = [undefined, undefined, Infinity];
