@@ -34,8 +34,10 @@ void sp_host_update(sp_room *room) {
         if (may_inherit(member) && (!heir || member->member.number < heir->member.number))
             heir = member;
     }
-    if (!owner && !owner_is_going && !owner_is_kept(room))
+    if (!owner && !owner_is_going && !owner_is_kept(room)) {
         room->owner = heir ? heir->member.number : 0;
+        room->aborts = room->kicks = 0;
+    }
     if (owner || room->absent_owner.number != room->owner) room->absent_owner.number = 0;
     if (room->host != (owner ? owner : heir)) sp_news_changed(room);
     room->host = owner ? owner : heir;
@@ -47,6 +49,15 @@ void sp_host_keep_role(const sp_connection *leaver) {
     if (leaver->member.number != room->owner || reopens_by_link) return;
     room->absent_owner = leaver->member;
     room->role_kept_until = room->lobby->now + room->lobby->config.limits.seat_time;
+}
+
+void sp_host_lose_seat(sp_room *room, int team) {
+    const sp_seat *seat = &room->seats[team];
+    if (host_needs_seat(room) || seat->connection || !room->owner ||
+        seat->member.number != room->owner)
+        return;
+    room->absent_owner = seat->member;
+    room->role_kept_until = seat->kept_until;
 }
 
 void sp_host_expire_role(sp_room *room) {

@@ -11,6 +11,9 @@ void sp_host_update(sp_room *room);
 
 /* Keeps the role of an owner who has no seat and is dropping out. */
 void sp_host_keep_role(const sp_connection *leaver);
+
+/* Likewise for an owner who is away, and whose seat is about to go to somebody else. */
+void sp_host_lose_seat(sp_room *room, int team);
 void sp_host_expire_role(sp_room *room);
 
 /* The owner who has no seat, present or not, if this is that member's token. Otherwise NULL. */

@@ -94,8 +94,11 @@ static bool run_matches(sp_connection *host, spate_ClientMessage *message, sp_er
         return (message->kind.upload.offset || between_matches(room, error)) &&
                sp_upload_receive(host, &message->kind.upload, error);
     case spate_ClientMessage_configure_tag:
-        return between_matches(room, error) &&
-               sp_settings_configure(room, &message->kind.configure, error);
+        if (!between_matches(room, error) ||
+            !sp_settings_configure(room, &message->kind.configure, error))
+            return false;
+        room->operator_set_rules = host->is_operator;
+        return true;
     case spate_ClientMessage_set_seat_tag:
         return between_matches(room, error) && set_seat(room, &message->kind.set_seat, error);
     case spate_ClientMessage_start_tag:
@@ -104,6 +107,8 @@ static bool run_matches(sp_connection *host, spate_ClientMessage *message, sp_er
         if (message->kind.pause.paused)
             return may_interrupt(host, error) && sp_pause_begin(host, error);
         if (!in_match(room, error)) return false;
+        if (room->phase == spate_PHASE_PAUSED && room->pause.by_operator && !host->is_operator)
+            return sp_fail(error, "The server's operator has paused this match.");
         sp_pause_end(room, host);
         return true;
     case spate_ClientMessage_abort_tag:

@@ -24,7 +24,8 @@ void sp_idle_update(sp_room *room) {
         room->idle_from = room->lobby->now;
     for (int team = 0; team < room->settings.teams; team++) {
         sp_seat *seat = &room->seats[team];
-        if (!seat->connection || seat->idle || (room->live && !sp_seats_is_living(room, team)) ||
+        if (!seat->connection || seat->idle ||
+            (room->live ? !sp_seats_is_living(room, team) : seat->ready) ||
             room->lobby->now < deadline_after(room, seat->connection->member.active_at))
             continue;
         seat->idle = true;

@@ -120,6 +120,7 @@ void sp_lobby_destroy(sp_lobby *lobby) {
         next = TAILQ_NEXT(room, in_lobby);
         sp_room_destroy(room);
     }
+    sp_publisher_free_ended(lobby);
     sp_lobby_log_summary(lobby, SP_NEVER);
     for (int i = 0; i < SP_MOST_MAPS; i++) {
         sp_packet_release(lobby->maps[i]);
@@ -244,7 +245,8 @@ static bool advance_room(sp_room *room) {
         sp_room_destroy(room);
         return false;
     }
-    if (!room->pristine && !room->cinema) sp_room_furnish(room, room->standing);
+    if (!room->pristine && !room->cinema && !sp_publisher_shows_result(room))
+        sp_room_furnish(room, room->standing);
     return room->publisher;
 }
 
@@ -294,6 +296,7 @@ sp_time sp_lobby_advance(sp_lobby *lobby, sp_time now) {
     if (sp_lobby_is_closing(lobby) && (now >= lobby->drain_by || !any_match_is_watched(lobby)))
         sp_lobby_shut_down(lobby, now);
     if (lobby->shutting_down && !any_match_is_live(lobby)) dismiss_everyone(lobby);
+    busy |= sp_publisher_update_ended(lobby);
     busy |= sp_lobby_log_summary(lobby, now);
     return busy ? lobby->next_sweep : SP_NEVER;
 }
@@ -338,5 +341,6 @@ sp_attendance sp_lobby_attendance(const sp_lobby *lobby) {
 }
 
 bool sp_lobby_is_finished(const sp_lobby *lobby) {
-    return lobby->shutting_down && !lobby->connection_count && !any_match_is_live(lobby);
+    return lobby->shutting_down && !lobby->connection_count && !any_match_is_live(lobby) &&
+           !sp_publisher_has_viewers_behind(lobby);
 }

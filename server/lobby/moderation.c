@@ -6,6 +6,8 @@
 
 #define BAR_TIME (5 * 60 * SP_SECOND)
 
+enum { MAX_KICKS = 3 }; /* of players from a standing room, between two finished matches */
+
 typedef struct {
     sp_member *member;
     sp_connection *connection; /* NULL if it is away or gone */
@@ -45,20 +47,26 @@ static sp_sanction *sanction_on(const sp_connection *host, const sp_member *memb
 }
 
 /* A latecomer's seat only goes back to the bot that had it, so that kick decides nothing. */
-static bool would_sway_own_match(const sp_connection *host, target found) {
-    const sp_room *room = host->room;
+static bool would_sway_match(const sp_room *room, target found) {
     return room->live && found.team != SP_NO_TEAM && sp_seats_is_living(room, found.team) &&
-           !room->credits[found.team].entries[0].bot[0] &&
-           (host->is_operator ? host->team != SP_NO_TEAM : sp_seats_teams_of(host));
+           !room->seats[found.team].borrowed;
 }
 
 bool sp_moderation_kick(const sp_connection *host, uint32_t number, sp_error *error) {
     sp_room *room = host->room;
     target found = find_target(room, number);
     if (!check_target(host, found, error)) return false;
-    if (would_sway_own_match(host, found))
+    if (would_sway_match(room, found) && sp_seats_teams_of(host))
         return sp_fail(error, "You play in this match, so you cannot remove somebody whose army "
                               "still fights. Mute them, or abort the match first.");
+    bool counts = room->standing && !host->is_operator && found.team != SP_NO_TEAM;
+    if (counts && room->kicks == MAX_KICKS)
+        return sp_fail(error,
+                       "This room is for everybody, and you have removed %d players. Play a match "
+                       "to its end, or make a room of your own.",
+                       MAX_KICKS);
+    room->kicks += counts;
+    if (would_sway_match(room, found)) sp_sides_bar(&room->sides, &host->member);
     sp_sanction *sanction = sanction_on(host, found.member);
     if (sanction) sanction->barred_until = host->lobby->now + BAR_TIME;
     if (found.connection) {

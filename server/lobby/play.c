@@ -44,9 +44,10 @@ bool sp_play_start(sp_room *room, sp_connection *asker, sp_error *error) {
         sp_seat *seat = &room->seats[team];
         if (!seat->member.number) seat->bot = sp_room_steerer(room, team);
         if (seat->connection) seat->connection->member.has_played = true;
-        seat->ready = false;
+        seat->ready = seat->borrowed = false;
         seat->waiting_since = 0;
     }
+    room->seat_wanted_since = 0;
     room->play_began = false;
     room->pause = (sp_pause){0};
     sp_result_begin(room);
@@ -99,10 +100,25 @@ static void stop_if_forfeited(sp_room *room) {
         sp_play_stop(room, spate_ENDING_ABORT, 0);
 }
 
+/* A host may make a standing room's match longer for people, but not for bots alone. */
+static bool only_bots_play_overtime(const sp_room *room) {
+    if (!room->standing) return false;
+    for (int team = 0; team < room->settings.teams; team++)
+        if (room->seats[team].member.number && !room->seats[team].idle &&
+            sp_seats_is_living(room, team))
+            return false;
+    sp_settings own = room->standing->settings;
+    sp_settings_set_map(&own, room->settings.map);
+    return room->settings.rules.time_limit > own.rules.time_limit && !room->operator_set_rules &&
+           sp_live_shown_tick(room->live) / (uint32_t)room->settings.rules.tick_rate >=
+               (uint32_t)own.rules.time_limit;
+}
+
 static void review_match(sp_room *room) {
     if (!room->autoplay) {
         stop_if_forfeited(room);
-        if (sp_room_is_empty(room)) sp_play_stop(room, spate_ENDING_ABORT, 0);
+        if (sp_room_is_empty(room) || only_bots_play_overtime(room))
+            sp_play_stop(room, spate_ENDING_ABORT, 0);
     }
     sp_pause_update(room);
     if (room->phase != spate_PHASE_COUNTDOWN) return;
@@ -199,7 +215,7 @@ static void finish(sp_room *room, sp_live_state state) {
     sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_match(room->live) : NULL,
                       &result.kind.result);
     const sp_archive *archive = &room->lobby->services.archive;
-    if (result.kind.result.ending != spate_ENDING_ABORT) room->aborts = 0;
+    if (result.kind.result.ending != spate_ENDING_ABORT) room->aborts = room->kicks = 0;
     sp_gallery_end(room);
     if (room->recording) archive->release(room->recording);
     room->recording = NULL;

@@ -80,7 +80,7 @@ bool sp_room_furnish(sp_room *room, const sp_standing_room *plan) {
     room->bot = plan->bot;
     room->rotates = plan->rotation_count > 0;
     room->pristine = true;
-    room->aborts = 0;
+    room->aborts = room->kicks = 0;
     sp_sanctions_lift(&room->sanctions);
     for (int team = 0; team < plan->settings.teams; team++) {
         bool bot = team >= plan->settings.teams - plan->bots;
@@ -205,6 +205,8 @@ bool sp_room_readmit(sp_room *room, sp_connection *connection, const sp_secret *
                                                  : "The seat is now played");
         old->member.number = 0;
     }
+    if (!old && team != SP_NO_TEAM) /* The time away was not spent idling. */
+        connection->member.active_at += room->lobby->now - room->seats[team].dropped_at;
     connection->team = team;
     sp_room_admit(room, connection);
     if (team != SP_NO_TEAM) sp_seats_restore(connection, team);

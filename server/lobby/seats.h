@@ -27,7 +27,7 @@ uint32_t sp_seats_teams_of(const sp_connection *member);
 bool sp_seats_others_fight(const sp_room *room, uint32_t member);
 
 /* The best seat for a newcomer, or SP_NO_TEAM with the reason. */
-int sp_seats_find(const sp_room *room, const sp_member *newcomer, sp_error *error);
+int sp_seats_find(sp_room *room, const sp_member *newcomer, sp_error *error);
 
 /* Moves a member to a seat, or says why not and returns the reason. */
 spate_Reason sp_seats_take(sp_connection *member, int team, sp_error *error);

@@ -24,8 +24,10 @@ void sp_settings_reopen_lobby(sp_room *room) {
 /* `upload` is where the map lies, or NULL if that is the catalog. */
 static void adopt(sp_room *room, const sp_settings *settings, sp_upload *upload) {
     bool new_map = settings->map != room->settings.map || !room->screen.map;
-    for (int team = settings->teams; team < SP_MAX_TEAMS; team++)
+    for (int team = settings->teams; team < SP_MAX_TEAMS; team++) {
+        sp_host_lose_seat(room, team);
         room->seats[team] = (sp_seat){.bot = SP_NO_BOT};
+    }
     room->settings = *settings;
     if (room->member_count) sp_host_update(room); /* the owner's kept seat may be gone */
     if (!new_map) return;

@@ -11,11 +11,23 @@ void sp_sides_note_departure(sp_sides *sides, const sp_member *member, int team)
     sides->departures[next].team = team;
 }
 
-uint32_t sp_sides_left_by(const sp_sides *sides, const sp_member *member) {
-    uint32_t teams = 0;
+static uint64_t find(const sp_sides *sides, const sp_member *member) {
+    uint64_t teams = 0;
     for (unsigned i = 0; i < sides->count && i < SP_MAX_DEPARTURES; i++)
         if (sides->departures[i].name_key == member->name_key ||
             (member->origin && sides->departures[i].origin == member->origin))
-            teams |= 1U << sides->departures[i].team;
+            teams |= UINT64_C(1) << sides->departures[i].team;
     return teams;
+}
+
+uint32_t sp_sides_left_by(const sp_sides *sides, const sp_member *member) {
+    return (uint32_t)find(sides, member);
+}
+
+void sp_sides_bar(sp_sides *sides, const sp_member *member) {
+    sp_sides_note_departure(sides, member, SP_MAX_TEAMS);
+}
+
+bool sp_sides_is_barred(const sp_sides *sides, const sp_member *member) {
+    return find(sides, member) >> SP_MAX_TEAMS;
 }

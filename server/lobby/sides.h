@@ -11,7 +11,7 @@ typedef struct {
     struct {
         uint64_t name_key;
         const sp_guard_slot *origin;
-        int team;
+        int team; /* or SP_MAX_TEAMS for somebody who is barred from all */
     } departures[SP_MAX_DEPARTURES];
     unsigned count;
 } sp_sides;
@@ -20,3 +20,7 @@ void sp_sides_note_departure(sp_sides *sides, const sp_member *member, int team)
 
 /* A bit for each team that this person has left. */
 uint32_t sp_sides_left_by(const sp_sides *sides, const sp_member *member);
+
+/* Keeps somebody out of every seat for the rest of the match. */
+void sp_sides_bar(sp_sides *sides, const sp_member *member);
+bool sp_sides_is_barred(const sp_sides *sides, const sp_member *member);

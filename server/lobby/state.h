@@ -73,7 +73,8 @@ typedef struct {
     sp_time
         waiting_since; /* when its player said Ready, whatever the host has changed since; or 0 */
     bool idle;
-    int bot; /* or SP_NO_BOT */
+    bool borrowed; /* its player sat down during the match */
+    int bot;       /* or SP_NO_BOT */
     uint8_t alliance;
 } sp_seat;
 
@@ -101,7 +102,8 @@ struct sp_room {
     bool autoplay; /* it has no host, and plays match after match by itself */
 
     sp_settings settings;
-    sp_bot_kind bot; /* that takes an open seat, or stands in */
+    bool operator_set_rules; /* and no host has changed them since */
+    sp_bot_kind bot;         /* that takes an open seat, or stands in */
     sp_seat seats[SP_MAX_TEAMS];
     TAILQ_HEAD(, sp_connection) members;
     int member_count;
@@ -113,7 +115,9 @@ struct sp_room {
     int aborts;                  /* this host's in a row, weighed as in host_requests.c */
     sp_member past_speakers[16]; /* the last to leave after writing a line */
     unsigned past_speaker_count;
-    sp_time idle_from; /* nobody counts as idle for the time before this */
+    int kicks;                 /* of players, since a match was last played to its end */
+    sp_time seat_wanted_since; /* when a newcomer first found no seat between matches, or 0 */
+    sp_time idle_from;         /* nobody counts as idle for the time before this */
     sp_sanctions sanctions;
 
     spate_Phase phase;

@@ -148,18 +148,19 @@ TEST(only_public_rooms_are_published_and_only_so_many) {
     rig *world = rig_create();
     world->config.limits.max_broadcasts = 1;
     rig_start(world);
-    const client *open = JOIN(world, "Ada", .room = "a/b ü", .create = true);
+    const client *open = JOIN(world, "Ada", .room = "a b ü", .create = true);
     const client *locked = JOIN(world, "Bob", .room = "den", .create = true, .password = "x");
     JOIN(world, "Cy", .room = "nook", .create = true, .unlisted = true);
-    assert_string_equal(open->link.room.broadcast, "live/a%2Fb%20%C3%BC/index.json");
+    assert_string_equal(open->link.room.broadcast, "live/a%20b%20%C3%BC/index.json");
     assert_string_equal(locked->link.room.broadcast, "");
     char page[1024];
     assert_int_equal(rig_get(world, "/live/den/index.json", page, sizeof page), 404);
     assert_int_equal(rig_get(world, "/live/nook/index.json", page, sizeof page), 404);
-    assert_int_equal(rig_get(world, "/live/a/b ü/index.json", page, sizeof page), 200);
-    assert_int_equal(rig_get(world, "/live/main/index.json", page, sizeof page), 503);
+    assert_int_equal(rig_get(world, "/live/a b ü/index.json", page, sizeof page), 200);
+    JOIN(world, "Dee", .room = "hall", .create = true);
+    assert_int_equal(rig_get(world, "/live/hall/index.json", page, sizeof page), 503);
     rig_run(world, 61000);
-    assert_int_equal(rig_get(world, "/live/main/index.json", page, sizeof page), 200);
+    assert_int_equal(rig_get(world, "/live/hall/index.json", page, sizeof page), 200);
     rig_destroy(world);
 }
 

@@ -264,6 +264,85 @@ TEST(a_presenter_keeps_the_controls_from_guests_and_projectors) {
     sp_replay_release(replay);
 }
 
+TEST(a_host_who_reloads_in_a_full_room_keeps_the_role) {
+    rig *world = open_rig(2, 0);
+    client *ada = JOIN(world, "Ada", .room = "den", .create = true, .play = true);
+    JOIN(world, "Bob", .room = "den", .play = true);
+    rig_hang_up(ada);
+    assert_dismissed(JOIN(world, "Cy", .room = "den", .play = true), spate_REASON_ROOM_FULL,
+                     "taken");
+    rig_run(world, 11000);
+    assert_int_equal(JOIN(world, "Cy", .room = "den", .play = true)->link.team, 0);
+    assert_true(is_host(rejoin(ada)));
+    rig_destroy(world);
+}
+
+TEST(neither_an_outage_nor_waiting_ready_is_idling) {
+    party all = open_party(3);
+    SEND(all.eve, take_seat, 2);
+    SEND(all.ada, ready, true);
+    for (int i = 0; i < 7; i++) {
+        SEND(all.bob, chat, .text = "wait");
+        rig_run(all.world, 10000);
+    }
+    assert_true(is_host(all.ada));
+    SEND(all.ada, start, 0);
+    SEND(all.ada, abort, 0);
+    rig_hang_up(all.ada);
+    rig_hang_up(all.bob);
+    rig_run(all.world, 70000);
+    SEND(rejoin(all.bob), chat, .text = "back");
+    assert_true(is_host(rejoin(all.ada)));
+    rig_destroy(all.world);
+}
+
+TEST(busy_players_who_fill_the_room_and_never_start_make_way) {
+    party all = open_party(2);
+    SEND(all.eve, take_seat, 1);
+    assert_refused(all.eve, spate_REASON_ROOM_FULL, "taken");
+    for (int i = 0; i < 6; i++) {
+        SEND(all.ada, ready, false);
+        SEND(all.bob, ready, false);
+        rig_run(all.world, 10000);
+    }
+    SEND(all.eve, take_seat, 1);
+    assert_int_equal(all.eve->link.team, 1);
+    rig_destroy(all.world);
+}
+
+TEST(a_host_cannot_kick_every_player_who_comes) {
+    rig *world = open_rig(2, 0);
+    client *eve = JOIN(world, "Eve", .play = true);
+    for (int host = 1; host <= 4; host++)
+        SEND(eve, kick,
+             join_at(world, host, "Ada", (spate_Join){.play = true})->link.joined.member);
+    assert_refused(eve, spate_REASON_BAD_VALUE, "removed 3 players");
+    rig_destroy(world);
+}
+
+TEST(a_long_match_that_is_left_to_bots_ends_at_the_operators_time_limit) {
+    rig *world = create_gentle_rig(3, 0);
+    world->config.settings.rules.time_limit = 5;
+    rig_start(world);
+    client *eve = JOIN(world, "Eve", .play = true);
+    const client *ada = JOIN(world, "Ada", 0);
+    SET_RULE(eve, "time-limit", 86400);
+    begin_match(eve);
+    rig_run(world, 7000);
+    assert_phase(ada, spate_PHASE_PLAYING);
+    SEND(eve, leave, 0);
+    assert_phase(ada, spate_PHASE_RESULT);
+    rig_destroy(world);
+}
+
+TEST(no_host_lifts_the_operators_pause) {
+    party all = open_match(2);
+    SEND(join_as_operator(all.world), pause, true);
+    SEND(all.ada, pause, false);
+    assert_refused(all.ada, spate_REASON_BAD_VALUE, "operator has paused");
+    rig_destroy(all.world);
+}
+
 RUN_TESTS(CASE(an_idle_host_loses_the_role_and_then_the_seat),
           CASE(a_busy_host_who_will_not_start_cannot_block_the_room),
           CASE(a_newcomer_gets_an_idlers_seat),
@@ -278,4 +357,10 @@ RUN_TESTS(CASE(an_idle_host_loses_the_role_and_then_the_seat),
           CASE(after_an_outage_the_host_is_the_same_whoever_is_back_first),
           CASE(a_host_who_only_watches_keeps_the_role_and_the_room_through_a_reload),
           CASE(a_host_hands_the_role_over_for_good),
-          CASE(a_presenter_keeps_the_controls_from_guests_and_projectors))
+          CASE(a_presenter_keeps_the_controls_from_guests_and_projectors),
+          CASE(a_host_who_reloads_in_a_full_room_keeps_the_role),
+          CASE(neither_an_outage_nor_waiting_ready_is_idling),
+          CASE(busy_players_who_fill_the_room_and_never_start_make_way),
+          CASE(a_host_cannot_kick_every_player_who_comes),
+          CASE(a_long_match_that_is_left_to_bots_ends_at_the_operators_time_limit),
+          CASE(no_host_lifts_the_operators_pause))

@@ -74,14 +74,15 @@ TEST(a_player_who_forfeits_keeps_the_name_in_the_result_and_the_log) {
     world->services.archive = open_disk(&drive);
     rig_start(world);
     party all = gather(world);
+    client *cy = JOIN(world, "Cy", .play = true);
     begin_match(all.ada);
     SEND(all.bob, leave, 0);
     rig_run(world, 5000);
-    rig_beat(world, 2, 0);
+    SEND(cy, leave, 0);
     assert_winner(all.eve, spate_ENDING_FORFEIT, 0, "Ada");
     assert_string_equal(all.eve->result.teams[1].name, "Bob");
     assert_steered(&all.eve->result.teams[1].controllers[1], "Chaser bot 2", "chaser", 5);
-    assert_contains(world->log, "\"names\":[\"Ada\",\"Bob\",\"Chaser bot 3\"]");
+    assert_contains(world->log, "\"names\":[\"Ada\",\"Bob\",\"Cy\"]");
     assert_string_equal(all.eve->result.recording, "1.spate");
     assert_contains(world->log, "\"recording\":\"1.spate\"");
     const client *viewer = JOIN(world, "Viewer", .recording = "1.spate");
@@ -208,6 +209,31 @@ TEST(nobody_changes_sides_while_their_own_side_fights) {
     rig_destroy(world);
 }
 
+TEST(a_watching_host_cannot_take_the_army_of_a_player_whom_it_kicks) {
+    rig *world = create_gentle_rig(2, 0);
+    rig_start(world);
+    client *host = JOIN(world, "Host", .room = "den", .create = true);
+    const client *ada = JOIN(world, "Ada", .room = "den", .play = true);
+    begin_match(host);
+    SEND(host, kick, ada->link.joined.member);
+    SEND(host, take_seat, 0);
+    assert_refused(host, spate_REASON_NOT_ALLOWED, "cannot play in it");
+    rig_destroy(world);
+}
+
+TEST(a_player_who_is_back_from_a_drop_binds_nobody_at_that_address) {
+    rig *world = create_gentle_rig(3, 0);
+    rig_start(world);
+    client *sis = join_at(world, 2, "Sis", (spate_Join){.play = true});
+    begin_match(sis);
+    rig_hang_up(sis);
+    assert_dismissed(join_at(world, 2, "Bro", (spate_Join){.play = true}), spate_REASON_ROOM_FULL,
+                     "own side");
+    rejoin(sis);
+    assert_int_equal(join_at(world, 2, "Bro", (spate_Join){.play = true})->link.team, 1);
+    rig_destroy(world);
+}
+
 RUN_TESTS(CASE(a_loser_who_takes_the_leading_bots_seat_is_not_the_winner),
           CASE(a_latecomer_who_steers_most_of_the_match_is_named),
           CASE(a_borrowed_seat_goes_back_to_its_bot),
@@ -216,4 +242,6 @@ RUN_TESTS(CASE(a_loser_who_takes_the_leading_bots_seat_is_not_the_winner),
           CASE(many_who_steer_one_team_are_summed_up), CASE(a_host_cannot_win_by_kicking),
           CASE(a_host_cannot_win_by_pausing_until_the_other_leaves),
           CASE(a_host_cannot_win_by_starting_while_the_other_is_away), CASE(nobody_wins_an_outage),
-          CASE(nobody_changes_sides_while_their_own_side_fights))
+          CASE(nobody_changes_sides_while_their_own_side_fights),
+          CASE(a_watching_host_cannot_take_the_army_of_a_player_whom_it_kicks),
+          CASE(a_player_who_is_back_from_a_drop_binds_nobody_at_that_address))
