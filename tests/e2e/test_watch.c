@@ -42,6 +42,19 @@ TEST(watch_follows_a_match_to_its_end_and_reports_the_promised_keys) {
     assert_contains(server.err, "\"event\":\"result\",\"room\":\"main\",\"match\":1,");
 }
 
+TEST(watch_says_who_steered_and_names_the_recording) {
+    program server;
+    program watcher;
+    scratch folder = {0};
+    scratch_path(&folder, "");
+    start_server(&server, WORDS(BOTS, "--time-limit", "2", "--record", folder.folder));
+    run_program(&watcher, WORDS("watch", server.address));
+    assert_contains(watcher.err, "(chaser bot) for 120 ticks.");
+    assert_contains(watcher.err, "It is recorded as 2");
+    stop_server(&server);
+    remove_scratch(&folder);
+}
+
 TEST(watch_saves_a_picture_of_the_fight) {
     program server;
     program watcher;
@@ -114,5 +127,6 @@ TEST(a_lost_server_is_a_plain_message_and_status_1) {
 }
 
 RUN_TESTS(CASE(watch_follows_a_match_to_its_end_and_reports_the_promised_keys),
+          CASE(watch_says_who_steered_and_names_the_recording),
           CASE(watch_saves_a_picture_of_the_fight), CASE(watch_says_why_there_is_nothing_to_see),
           CASE(a_lost_server_is_a_plain_message_and_status_1))
