@@ -174,6 +174,12 @@ static bool prepare_recordings(plan *made, sp_error *error) {
                      sp_grouped(cells).text);
         return blame(made, "replay", error);
     }
+    const sp_bytes *effects = &made->config.lobby.effects;
+    for (int at = 0;
+         sp_map_next_missing_effect(&replay->map, effects->data, effects->size, &at, error);) {
+        sp_error_locate(error, chosen->replay);
+        warn(made, error);
+    }
     if (replay->complete) return true;
     sp_error_set(error, "%s: %s", chosen->replay, replay->flaw.text);
     warn(made, error);

@@ -69,6 +69,7 @@ static void advance(sp_server *server) {
     sp_time next = sp_lobby_advance(server->sockets.lobby, now);
     next = sp_earlier(next, sp_sockets_sweep(&server->sockets, now));
     if (sp_lobby_is_finished(server->sockets.lobby)) {
+        if (server->leave_by == SP_NEVER) uv_close((uv_handle_t *)&server->listener, NULL);
         server->leave_by = sp_earlier(server->leave_by, now + PARTING_TIME);
         if ((!server->sockets.lingering.count || now >= server->leave_by) &&
             sp_agones_leave(server->agones))
@@ -121,7 +122,6 @@ static void on_signal(uv_signal_t *signal, int number) {
         for (int i = 0; i < SP_COUNT(server->signals); i++)
             uv_signal_stop(&server->signals[i]);
         sp_log_note(server->logger, "stop", "shutting down");
-        uv_close((uv_handle_t *)&server->listener, NULL);
         sp_lobby_shut_down(server->sockets.lobby, now_of(server));
     }
     advance(server);

@@ -32,6 +32,7 @@ struct sp_socket {
     sp_download *download;
     sp_packet *goodbye; /* held until it is known how to send it */
     bool read_all, wrote_all;
+    sp_time accepted;
     size_t unsent; /* when its deadline was set */
 };
 
@@ -144,12 +145,14 @@ static void take_leave(sp_socket *socket) {
 
 void sp_socket_close(void *socket, sp_packet *goodbye) {
     sp_socket *self = socket;
-    /* Only one that is turned away at once has its first bytes still to come. */
+    /* If the server is full or stopping, a newcomer still has time to ask for a page or a reason.
+     */
     bool unknown = self->speaks == SILENT || self->speaks == HTTP;
-    self->goodbye = self->connection && unknown ? NULL : sp_packet_hold(goodbye);
-    bool unused = self->connection && self->speaks == SILENT;
+    bool timed_out =
+        unknown && now_of(self) - self->accepted >= self->sockets->limits.handshake_time;
+    self->goodbye = timed_out ? NULL : sp_packet_hold(goodbye);
     self->connection = NULL;
-    if (unused) {
+    if (timed_out && self->speaks == SILENT) {
         uv_close((uv_handle_t *)&self->tcp, on_closed);
         return;
     }
@@ -311,7 +314,8 @@ void sp_sockets_accept(sp_sockets *sockets, uv_stream_t *listener) {
     uv_read_start(stream_of(socket), lend_buffer, on_read);
     socket->peer = sp_address_of(&peer);
     socket->peer.pending = sp_proxies_include(&sockets->proxies, &peer);
-    socket->connection = sp_lobby_connect(sockets->lobby, socket, &socket->peer, now_of(socket));
+    socket->accepted = now_of(socket);
+    socket->connection = sp_lobby_connect(sockets->lobby, socket, &socket->peer, socket->accepted);
 }
 
 sp_time sp_sockets_sweep(sp_sockets *sockets, sp_time now) {

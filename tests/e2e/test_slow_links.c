@@ -43,7 +43,10 @@ TEST(a_response_lasts_while_its_client_reads_and_no_longer) {
     rig *world = open_rig(2, 0);
     world->lobby->services.close = sp_socket_close;
     sp_stoppage_clock clock = {.source = read_fake_time, .due = SP_NEVER};
-    sockets = (sp_sockets){.lobby = world->lobby, .site.files = files, .clock = &clock};
+    sockets = (sp_sockets){.lobby = world->lobby,
+                           .site.files = files,
+                           .limits = world->lobby->config.limits,
+                           .clock = &clock};
     sp_sockets_init(&sockets, SP_MAX_LINGERING, 1);
     uv_loop_t loop;
     uv_tcp_t listener;

@@ -2,6 +2,7 @@
 #include "server/net/socket.h"
 #include "tests/support/peer.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 #define YARD "--map", "pillars-320x240", "--teams", "2", "--bot", "chaser", "--particles", "2000"
@@ -23,6 +24,25 @@ TEST(a_socket_that_has_sent_nothing_gets_no_bytes_from_a_server_that_is_full_or_
     stop_server(&server);
     assert_int_equal(read_to_end(admitted, reply.text, sizeof reply.text), 0);
     assert_int_equal(read_to_end(refused, reply.text, sizeof reply.text), 0);
+}
+
+TEST(a_server_that_stops_still_answers_whoever_has_just_connected) {
+    program server;
+    start_server(&server, WORDS(YARD, "--handshake-time", "999"));
+    int browser = open_socket(&server);
+    static peer newcomer;
+    static peer witness;
+    open_peer(&newcomer, &server, false, NULL);
+    open_peer(&witness, &server, false, NULL);
+    PUMP_UNTIL(&witness, witness.link.state == SP_LINK_BROWSING);
+    kill(server.pid, SIGINT);
+    expect_goodbye(&witness, spate_REASON_SHUTTING_DOWN, "shutting down");
+    dprintf(browser, "GET /healthz HTTP/1.1\r\n\r\n");
+    expect_goodbye(&newcomer, spate_REASON_SHUTTING_DOWN, "shutting down");
+    read_to_end(browser, reply.text, sizeof reply.text);
+    assert_contains(reply.text, "HTTP/1.1 503");
+    finish_program(&server);
+    assert_int_equal(server.status, 0);
 }
 
 TEST(a_flood_of_sockets_from_one_address_takes_few_descriptors) {
@@ -94,6 +114,7 @@ TEST(one_address_gets_only_its_share_of_the_downloads) {
 }
 
 RUN_TESTS(CASE(a_socket_that_has_sent_nothing_gets_no_bytes_from_a_server_that_is_full_or_stops),
+          CASE(a_server_that_stops_still_answers_whoever_has_just_connected),
           CASE(a_flood_of_sockets_from_one_address_takes_few_descriptors),
           CASE(refusals_of_a_strange_name_are_logged_but_do_not_fill_the_log),
           CASE(one_address_gets_only_its_share_of_the_downloads))
