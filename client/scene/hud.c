@@ -164,10 +164,35 @@ static void draw_standings(sp_painter *painter, sp_rect first, const sp_hud *hud
     }
 }
 
+/* Lists the teams that say who steered them, the winners first. Returns how many there are. */
+static int list_shared_teams(const sp_hud *hud, int teams[MOST_STANDINGS]) {
+    int count = 0;
+    for (int won = 1; won >= 0; won--)
+        for (int team = 0; team < hud->team_count && count < MOST_STANDINGS; team++) {
+            const sp_hud_team *own = &hud->teams[team];
+            if (own->won == won && own->controllers && own->controllers[0]) teams[count++] = team;
+        }
+    return count;
+}
+
+static void draw_controllers(sp_painter *painter, sp_rect line, const sp_hud *hud, int team,
+                             float unit) {
+    sp_pixel ink = sp_ink(SP_FAINT_RGB, 1);
+    sp_paint_ring(painter, line.x + unit / 2, line.y + line.height / 2, 0, 0.25F * unit,
+                  sp_ink(sp_team_rgb(team), 1));
+    line.x += 1.4F * unit;
+    float taken = sp_paint_text(painter, line, SP_ALIGN_LEFT, 0.8F * unit, ink, "Steered by ");
+    line.x += taken;
+    line.width -= 1.4F * unit + taken;
+    sp_paint_text(painter, line, SP_ALIGN_LEFT, 0.8F * unit, ink, hud->teams[team].controllers);
+}
+
 sp_rect sp_hud_draw_result(sp_painter *painter, sp_rect space, const sp_hud *hud,
                            const char *headline, int seconds) {
     int rows = (sp_min(hud->team_count, MOST_STANDINGS) + 1) / 2;
-    float height = 17.4F + 1.6F * (float)rows;
+    int shared[MOST_STANDINGS];
+    int shared_count = list_shared_teams(hud, shared);
+    float height = 17.4F + 1.6F * (float)rows + 1.3F * (float)shared_count;
     float unit = fminf(sp_hud_unit(painter->width, painter->height),
                        fminf(space.width / 33, space.height / height));
     sp_rect card = {space.x + space.width / 2 - 16 * unit,
@@ -185,6 +210,9 @@ sp_rect sp_hud_draw_result(sp_painter *painter, sp_rect space, const sp_hud *hud
     draw_standings(painter,
                    (sp_rect){line.x, card.y + 16.3F * unit, line.width / 2 - unit, 1.6F * unit},
                    hud, unit);
+    line = (sp_rect){line.x, card.y + (16.5F + 1.6F * (float)rows) * unit, line.width, 1.3F * unit};
+    for (int i = 0; i < shared_count; i++, line.y += line.height)
+        draw_controllers(painter, line, hud, shared[i], unit);
     return card;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     bool own, won;
     const uint32_t *history; /* the army's size at even steps, for graphs */
     int samples;
+    const char *controllers; /* who steered it, for the result; may be NULL or empty */
 } sp_hud_team;
 
 typedef struct {

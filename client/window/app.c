@@ -40,6 +40,7 @@ void sp_app_turn(sp_app *app) {
     sp_time before = app->now;
     app->now = (sp_time)uv_hrtime();
     float seconds = (float)(app->now - before) / SP_SECOND;
+    sp_chat_note_allies(app);
     sp_input_take(app);
     sp_steering_move(app, seconds);
     sp_session_tend(app);
@@ -120,6 +121,8 @@ void sp_app_close(sp_app *app) {
         uv_run(&app->loop, UV_RUN_DEFAULT);
         uv_loop_close(&app->loop);
     }
+    sp_paged_list_clear(&app->rooms);
+    sp_paged_list_clear(&app->roster);
     sp_audio_close(&app->audio);
     sp_display_close(&app->display);
     sp_font_destroy(app->font);

@@ -9,15 +9,22 @@
 #include "client/window/audio.h"
 #include "client/window/display.h"
 #include "client/window/options.h"
+#include "client/window/paged_list.h"
 #include "client/window/player.h"
 #include "client/window/ui.h"
 
-enum { SP_POWERS = 5, SP_LOG_LINES = 12 };
+enum { SP_POWERS = 5, SP_LOG_LINES = 12, SP_CONTROLLERS_BYTES = 768 };
+
+typedef struct {
+    uint32_t member;
+    char name[SP_NAME_BYTES];
+} sp_writer;
 
 typedef struct {
     sp_time time;
     uint32_t rgb;
     char text[1400];
+    sp_writer writer; /* member 0 unless it is chat */
 } sp_log_line;
 
 typedef struct {
@@ -36,8 +43,9 @@ typedef struct {
 
     sp_player players[SP_MOST_PLAYERS];
     SDL_GameController *pads[SP_MOST_PLAYERS];
-    bool mouse_steers;
-    char address[280], name[SP_NAME_BYTES], room_name[SP_NAME_BYTES], password[128];
+    bool mouse_steers, mouse_moved; /* the latter only in this turn */
+    /* `room_name` has room for more than the limit, so that the server can name the limit. */
+    char address[SP_ADDRESS_BYTES], name[SP_NAME_BYTES], room_name[128], password[128];
     char operator_token[128];
     sp_error trouble; /* shown at the door */
     sp_time next_listing;
@@ -45,10 +53,11 @@ typedef struct {
     spate_Welcome welcome;
     spate_MapList maps; /* a part of the server's list */
     bool maps_asked;
-    spate_RoomList rooms;
-    spate_Room room; /* with no seats while at the door */
+    sp_paged_list rooms; /* of spate_RoomInfo */
+    spate_Room room;     /* with no seats while at the door */
     char map_title[128];
-    spate_Roster roster;
+    sp_paged_list roster;       /* of spate_Member */
+    char search[SP_NAME_BYTES]; /* for the rooms, or the roster */
     spate_Result result;
     spate_Timeline timeline;
     spate_Frame frame; /* with no teams unless it is of this match */
@@ -59,6 +68,9 @@ typedef struct {
     int log_count;
     sp_log_line log[SP_LOG_LINES];
     char draft[4 * SP_MAX_CHAT_CHARACTERS + 1];
+    uint32_t draft_allies[SP_MAX_TEAMS]; /* who they were when the draft was begun */
+    sp_writer chosen_writer;             /* whom the host may mute or kick from the chat */
+    sp_log_line notice;                  /* the newest, which is also shown over everything */
     bool to_allies, menu_open, scrubbing;
     int tab, first_row;
     int shown_field;     /* a team, or -1 */
@@ -93,6 +105,20 @@ static inline int sp_app_tick_rate(const sp_app *app) {
     return sp_clamp(sp_room_rule(&app->room, "tick-rate", 60), 1, 1000);
 }
 
+/* Whole seconds that `Room.countdown_ms` has left. */
+static inline int sp_app_seconds_left(const sp_app *app) {
+    return app->phase_ends > app->now ? (int)((app->phase_ends - app->now - 1) / SP_SECOND) + 1 : 0;
+}
+
+static inline bool sp_app_finds(const sp_app *app, const char *name) {
+    return strcasestr(name, app->search);
+}
+
+/* A bot steers for a player who is there, but has not steered for a while. */
+static inline bool sp_seat_is_idle(const spate_Seat *seat) {
+    return seat->member && seat->bot[0] && !seat->away;
+}
+
 /* session.c: coming and going */
 void sp_session_join(sp_app *app, bool play, bool create);
 void sp_session_browse(sp_app *app);
@@ -112,6 +138,12 @@ void sp_heard_for_others(void *context, const spate_ServerMessage *message);
 
 /* Shows a line in the window, and prints it. */
 SP_PRINTF(3, 4) void sp_heard_log(sp_app *app, uint32_t rgb, const char *format, ...);
+
+/* The same for a refusal, which is also shown over everything for a few seconds. */
+void sp_heard_notice(sp_app *app, const char *text);
+
+/* Words who steered a team and for how long. It is empty unless there were several. */
+void sp_heard_controllers(const sp_app *app, int team, char *text, size_t size);
 
 /* The teams as the HUD wants them: of `standings` if there are any, or else of the room. */
 sp_hud sp_heard_hud(const sp_app *app, const spate_Standing *standings, int count);
@@ -137,12 +169,19 @@ void sp_tab_seats(sp_app *app, sp_rect space);
 void sp_tab_maps(sp_app *app, sp_rect space);
 void sp_tab_rules(sp_app *app, sp_rect space);
 void sp_tab_people(sp_app *app, sp_rect space);
+
+/* Cuts the host's buttons to mute and kick off the right of `line`. */
+void sp_tab_draw_sanctions(sp_app *app, sp_rect *line, uint32_t member);
 void sp_inside_lay_out(sp_app *app);
 void sp_inside_draw(sp_app *app);
 void sp_inside_toggle_pause(sp_app *app);
 void sp_chat_draw(sp_app *app, sp_rect space);
 void sp_chat_open(sp_app *app);
 void sp_chat_send(sp_app *app);
+void sp_chat_toggle_allies(sp_app *app);
+
+/* Call it before each turn's input: a line is meant for the allies at the time that it is begun. */
+void sp_chat_note_allies(sp_app *app);
 void sp_timeline_draw(sp_app *app, sp_rect rect);
 
 /* Returns whether the key is one of a replay's. */

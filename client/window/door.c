@@ -52,7 +52,7 @@ static void draw_rooms(sp_app *app, sp_rect space) {
         sp_ui_top(ui, &space,
                   sp_ui_paragraph(ui, space, sp_ink(SP_WARNING_RGB, 1), app->trouble.text) /
                       ui->unit);
-    if (!app->rooms.rooms_count && state != SP_PLAYER_ABSENT && !app->trouble.text[0])
+    if (!app->rooms.count && state != SP_PLAYER_ABSENT && !app->trouble.text[0])
         sp_ui_label(ui, sp_ui_top(ui, &space, 2), SP_ALIGN_LEFT, SP_FAINT_RGB, "Connecting to %s…",
                     app->address);
     if (state == SP_PLAYER_ABSENT &&
@@ -60,9 +60,15 @@ static void draw_rooms(sp_app *app, sp_rect space) {
                      "Play on this machine alone, with bots") &&
         sp_app_serve(app, &app->trouble) == 0)
         sp_session_join(app, true, false);
-    int end = sp_ui_pages(ui, &space, 1.9F, app->rooms.rooms_count, &app->first_row);
-    for (int i = app->first_row; i < end; i++)
-        draw_room(app, sp_ui_top(ui, &space, 1.9F), &app->rooms.rooms[i]);
+    sp_ui_search(ui, &space, app->search, app->rooms.count);
+    const spate_RoomInfo *rooms = app->rooms.items;
+    int found = 0;
+    for (int i = 0; i < app->rooms.count; i++)
+        found += sp_app_finds(app, rooms[i].name);
+    int end = sp_ui_pages(ui, &space, 1.9F, found, &app->first_row);
+    for (int i = 0, row = 0; i < app->rooms.count && row < end; i++)
+        if (sp_app_finds(app, rooms[i].name) && row++ >= app->first_row)
+            draw_room(app, sp_ui_top(ui, &space, 1.9F), &rooms[i]); /* it may empty the list */
 }
 
 static void draw_title(sp_ui *ui, sp_rect line) {

@@ -11,6 +11,7 @@ void sp_heard_log(sp_app *app, uint32_t rgb, const char *format, ...) {
     sp_log_line *line = &app->log[app->log_count++];
     line->time = app->now;
     line->rgb = rgb;
+    line->writer.member = 0;
     va_list values;
     va_start(values, format);
     vsnprintf(line->text, sizeof line->text, format, values);
@@ -18,6 +19,25 @@ void sp_heard_log(sp_app *app, uint32_t rgb, const char *format, ...) {
     sp_text_clean(line->text, false);
     puts(line->text);
     fflush(stdout);
+}
+
+void sp_heard_notice(sp_app *app, const char *text) {
+    if (!app->log_count || strcmp(app->log[app->log_count - 1].text, text) != 0)
+        sp_heard_log(app, SP_WARNING_RGB, "%s", text);
+    app->notice.time = app->now;
+    SP_TEXT_SET(app->notice.text, text);
+}
+
+void sp_heard_controllers(const sp_app *app, int team, char *text, size_t size) {
+    const spate_Standing *standing = &app->result.teams[team];
+    text[0] = '\0';
+    for (int i = 0; standing->controllers_count > 1 && i < standing->controllers_count; i++) {
+        const spate_Controller *one = &standing->controllers[i];
+        const char *unnamed = one->bot[0] ? " bot" : "others";
+        int seconds = (int)(one->ticks / (uint32_t)sp_app_tick_rate(app) % INT32_MAX);
+        sp_text_append(text, size, "%s%s%s %s", i ? ", " : "", one->name[0] ? one->name : one->bot,
+                       one->name[0] ? "" : unnamed, sp_hud_clock(seconds).text);
+    }
 }
 
 sp_hud sp_heard_hud(const sp_app *app, const spate_Standing *standings, int count) {
@@ -31,8 +51,14 @@ sp_hud sp_heard_hud(const sp_app *app, const spate_Standing *standings, int coun
                               : (sp_hud_team){.name = app->room.seats[team].name,
                                               .army = app->frame.teams[team].army};
     }
-    for (int i = 0; i < SP_MOST_PLAYERS; i++)
-        if (sp_player_team(&app->players[i]) >= 0) hud.teams[app->players[i].link.team].own = true;
+    /* A standing is a player's own only if it bears their name. */
+    for (const sp_player *player = app->players; player < app->players + SP_MOST_PLAYERS;
+         player++) {
+        int team = sp_player_team(player);
+        if (team >= 0)
+            hud.teams[team].own =
+                team >= count || strcmp(standings[team].name, player->link.joined.name) == 0;
+    }
     return hud;
 }
 
@@ -50,7 +76,7 @@ static void take_joined(sp_app *app, const spate_Joined *joined) {
     snprintf(title, sizeof title, "Spate: %s", joined->room);
     SDL_SetWindowTitle(app->display.window, title);
     SP_TEXT_SET(app->room_name, joined->room);
-    app->roster.members_count = 0;
+    sp_paged_list_clear(&app->roster);
     if (!app->options.file)
         sp_heard_log(app, SP_FAINT_RGB, "Joined %s as %s.", joined->room, joined->name);
     if (app->shown_field >= 0) sp_session_show_field(app, app->shown_field);
@@ -68,9 +94,13 @@ static void take_room(sp_app *app, const spate_Room *room) {
     }
     if (room->phase == spate_PHASE_PLAYING && app->room.phase != room->phase) {
         if (app->room.phase == spate_PHASE_COUNTDOWN) app->sounds |= 1U << SP_SOUND_START;
-        for (int i = 0; i < SP_MOST_PLAYERS; i++)
-            app->players[i].sent_x = -1; /* an aim that came before play may have been dropped */
+        /* An aim that came before the match began may have been dropped. */
+        for (int i = 0; i < SP_MOST_PLAYERS && !(app->frame.teams_count && app->frame.tick); i++)
+            app->players[i].sent_x = -1;
     }
+    if (sp_app_in_room(app) && room->host != app->room.host &&
+        room->host == app->players[0].link.joined.member)
+        sp_heard_log(app, SP_FAINT_RGB, "You are now the room's host.");
     app->has_result &= room->phase == spate_PHASE_RESULT && !new_match;
     app->phase_ends = room->countdown_ms ? app->now + room->countdown_ms * SP_MILLISECOND : 0;
     app->room = *room;
@@ -82,6 +112,15 @@ static void take_result(sp_app *app, const spate_Result *result) {
     app->has_result = true;
     sp_heard_result(app, headline, sizeof headline);
     sp_heard_log(app, SP_FAINT_RGB, "Match %u: %s.", result->match, headline);
+    for (int team = 0; team < result->teams_count; team++) {
+        char controllers[SP_CONTROLLERS_BYTES];
+        sp_heard_controllers(app, team, controllers, sizeof controllers);
+        if (controllers[0])
+            sp_heard_log(app, SP_FAINT_RGB, "The team of %s was steered by %s.",
+                         result->teams[team].name, controllers);
+    }
+    if (result->recording[0] && !app->room.replay)
+        sp_heard_log(app, SP_FAINT_RGB, "Recorded as %s", result->recording);
     app->quitting |= app->options.once && app->frame.teams_count;
 }
 
@@ -89,6 +128,19 @@ static void take_chat(sp_app *app, const spate_ChatLine *line) {
     app->sounds |= 1U << SP_SOUND_CHAT;
     sp_heard_log(app, line->team < 0 ? SP_TEXT_RGB : sp_team_rgb(line->team), "%s%s: %s",
                  line->name, line->to_allies ? " (to allies)" : "", line->text);
+    sp_writer *writer = &app->log[app->log_count - 1].writer;
+    writer->member = line->member;
+    SP_TEXT_SET(writer->name, line->name);
+}
+
+static void take_rooms(sp_app *app, const spate_RoomList *part) {
+    sp_paged_list_add(&app->rooms, (sp_list_part){part->rooms, sizeof part->rooms[0],
+                                                  part->rooms_count, part->skip, part->total});
+}
+
+static void take_roster(sp_app *app, const spate_Roster *part) {
+    sp_paged_list_add(&app->roster, (sp_list_part){part->members, sizeof part->members[0],
+                                                   part->members_count, part->skip, part->total});
 }
 
 static void take_welcome(sp_app *app, const spate_Welcome *welcome) {
@@ -103,7 +155,7 @@ void sp_heard_for_first(void *context, const spate_ServerMessage *message) {
     sp_app *app = context;
     switch (message->which_kind) {
     case spate_ServerMessage_welcome_tag: take_welcome(app, &message->kind.welcome); break;
-    case spate_ServerMessage_room_list_tag: app->rooms = message->kind.room_list; break;
+    case spate_ServerMessage_room_list_tag: take_rooms(app, &message->kind.room_list); break;
     case spate_ServerMessage_joined_tag: take_joined(app, &message->kind.joined); break;
     case spate_ServerMessage_room_tag: take_room(app, &message->kind.room); break;
     case spate_ServerMessage_frame_tag: app->frame = message->kind.frame; break;
@@ -125,7 +177,8 @@ void sp_heard_for_first(void *context, const spate_ServerMessage *message) {
 
 void sp_heard_for_others(void *context, const spate_ServerMessage *message) {
     sp_app *app = context;
-    if (message->which_kind == spate_ServerMessage_roster_tag) app->roster = message->kind.roster;
+    if (message->which_kind == spate_ServerMessage_roster_tag)
+        take_roster(app, &message->kind.roster);
     if (message->which_kind == spate_ServerMessage_notice_tag)
-        sp_heard_log(app, SP_WARNING_RGB, "%s", message->kind.notice.text);
+        sp_heard_notice(app, message->kind.notice.text);
 }

@@ -44,21 +44,33 @@ static void zoom(sp_app *app, float factor) {
         steers ? sp_scene_pixel_y(app->scene, first->aim_y) : (float)app->display.height / 2);
 }
 
+static void type(sp_app *app, const char *text) {
+    sp_error error;
+    if (sp_ui_type(&app->ui, text, &error)) return;
+    if (sp_app_in_room(app))
+        sp_heard_notice(app, error.text);
+    else
+        app->trouble = error;
+}
+
 static void take_typing_key(sp_app *app, const SDL_Keysym *key) {
     sp_ui *ui = &app->ui;
     bool chatting = ui->text == app->draft;
     if (key->sym == SDLK_BACKSPACE) sp_ui_erase(ui);
     if (key->sym == SDLK_ESCAPE) ui->text = NULL;
-    if (key->sym == SDLK_TAB && chatting) app->to_allies = !app->to_allies;
+    if (key->sym == SDLK_TAB && chatting) sp_chat_toggle_allies(app);
     if (!chatting && (key->sym == SDLK_TAB || key->sym == SDLK_DOWN || key->sym == SDLK_UP)) {
         ui->text = NULL;
         sp_ui_move_focus(ui, 0, key->sym == SDLK_UP ? -1 : 1);
     }
-    if (key->sym == SDLK_RETURN || key->sym == SDLK_KP_ENTER)
+    bool enter = key->sym == SDLK_RETURN || key->sym == SDLK_KP_ENTER;
+    if (enter && ui->text == app->search)
+        ui->text = NULL;
+    else if (enter)
         (chatting ? sp_chat_send : sp_door_enter)(app);
     if (key->sym == SDLK_v && key->mod & (KMOD_CTRL | KMOD_GUI)) {
         char *pasted = SDL_GetClipboardText();
-        if (pasted) sp_ui_type(ui, pasted);
+        if (pasted) type(app, pasted);
         SDL_free(pasted);
     }
 }
@@ -169,7 +181,7 @@ static void take_motion(sp_app *app, const SDL_MouseMotionEvent *event) {
     app->ui.mouse_x = ((float)event->x + 0.5F) * density;
     app->ui.mouse_y = ((float)event->y + 0.5F) * density;
     app->ui.focused = false;
-    app->mouse_steers = true;
+    app->mouse_steers = app->mouse_moved = true;
     bool drags = event->state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK) ||
                  (event->state && sp_player_team(app->players) < 0 && !app->ui.covers_mouse &&
                   !app->scrubbing);
@@ -181,14 +193,16 @@ static void take_event(sp_app *app, const SDL_Event *event) {
     switch (event->type) {
     case SDL_QUIT: app->quitting = true; break;
     case SDL_KEYDOWN: take_key(app, &event->key); break;
-    case SDL_TEXTINPUT: sp_ui_type(ui, event->text.text); break;
+    case SDL_TEXTINPUT: type(app, event->text.text); break;
     case SDL_MOUSEMOTION: take_motion(app, &event->motion); break;
     case SDL_CONTROLLERBUTTONDOWN: take_button(app, &event->cbutton); break;
     case SDL_CONTROLLERDEVICEADDED:
     case SDL_CONTROLLERDEVICEREMOVED: sp_steering_plug(app, &event->cdevice); break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        if (event->button.button == SDL_BUTTON_LEFT) ui->clicked = ui->held = event->button.state;
+        if (event->button.button != SDL_BUTTON_LEFT) break;
+        ui->clicked = ui->held = event->button.state;
+        app->mouse_steers |= ui->held && !ui->covers_mouse && app->players[0].idle;
         break;
     case SDL_MOUSEWHEEL:
         if (ui->covers_mouse)

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#define NOTICE_TIME (6 * SP_SECOND)
+
 static const char *const POWER_NAMES[SP_POWERS] = {"Slow", "Haste", "Heal", "Hurt", "Stun"};
 
 static bool shows_powers(const sp_app *app) {
@@ -46,10 +48,6 @@ static void draw_tag(sp_ui *ui, float x, float y, float size, uint32_t rgb, cons
     sp_ui_text(ui, rect, SP_ALIGN_CENTRE, size, rgb, text);
 }
 
-static int seconds_left(const sp_app *app) {
-    return app->phase_ends > app->now ? (int)((app->phase_ends - app->now - 1) / SP_SECOND) + 1 : 0;
-}
-
 /* Names each army, so that everyone finds their own. */
 static void draw_countdown(sp_app *app, float x, float y) {
     static const char *const HANDS[] = {"mouse", "arrows", "WASD", "IJKL"};
@@ -71,7 +69,7 @@ static void draw_countdown(sp_app *app, float x, float y) {
                      (1.2F + size) * ui->unit,
                  size, size > 1 ? SP_TEXT_RGB : sp_team_rgb(team), text);
     }
-    int left = seconds_left(app);
+    int left = sp_app_seconds_left(app);
     if (left && left != app->counted) app->sounds |= 1U << SP_SOUND_COUNT;
     app->counted = left;
     if (!left) return;
@@ -83,6 +81,8 @@ static void draw_countdown(sp_app *app, float x, float y) {
                   radius * (1.33F - 0.33F * part), sp_ink(SP_TEXT_RGB, part));
     sp_ui_text(ui, (sp_rect){x - radius, y - radius, 2 * radius, 2 * radius}, SP_ALIGN_CENTRE, 6,
                SP_TEXT_RGB, text);
+    if (app->frame.teams_count && app->frame.tick)
+        draw_tag(ui, x, y + 7 * ui->unit, 1.2F, SP_TEXT_RGB, "Play resumes");
 }
 
 /* The one that is picked fills up as its wait runs out. */
@@ -122,14 +122,20 @@ static void draw_result(sp_app *app, sp_rect space) {
     sp_ui *ui = &app->ui;
     char headline[320];
     sp_hud hud = sp_heard_result(app, headline, sizeof headline);
+    char controllers[SP_MAX_TEAMS][SP_CONTROLLERS_BYTES];
+    for (int team = 0; team < app->result.teams_count; team++) {
+        sp_heard_controllers(app, team, controllers[team], sizeof controllers[team]);
+        hud.teams[team].controllers = controllers[team];
+    }
     sp_ui_bottom(ui, &space, 5);
     sp_rect card = sp_hud_draw_result(&ui->painter, space, &hud, headline,
                                       (int)(app->result.ticks / (uint32_t)sp_app_tick_rate(app)));
     if (app->menu_open || app->room.replay) return;
     sp_rect line = sp_ui_panel(
         ui, (sp_rect){card.x, card.y + card.height + ui->unit / 3, card.width, 4.2F * ui->unit});
-    if (seconds_left(app)) {
-        snprintf(headline, sizeof headline, "The next match starts in %d", seconds_left(app));
+    if (sp_app_seconds_left(app)) {
+        snprintf(headline, sizeof headline, "The next match starts in %s",
+                 sp_hud_clock(sp_app_seconds_left(app)).text);
         draw_tag(ui, line.x + line.width / 2, line.y + line.height + 2 * ui->unit, 1, SP_TEXT_RGB,
                  headline);
     }
@@ -167,6 +173,41 @@ static void draw_bar(sp_app *app) {
     sp_hud_draw_bar(&app->ui.painter, &hud, app->room.replay || !limit ? seconds : limit - seconds);
 }
 
+static void draw_pause(sp_app *app, float x, float y) {
+    char text[64];
+    draw_tag(&app->ui, x, y, 2.4F, SP_TEXT_RGB, "Paused");
+    if (!sp_app_seconds_left(app)) return;
+    snprintf(text, sizeof text, "The pause ends in %s",
+             sp_hud_clock(sp_app_seconds_left(app)).text);
+    draw_tag(&app->ui, x, y + 3.4F * app->ui.unit, 1.2F, SP_TEXT_RGB, text);
+}
+
+static void draw_idlers(sp_app *app, float x, float y) {
+    char text[256];
+    for (const sp_player *player = app->players; player < app->players + SP_MOST_PLAYERS;
+         player++) {
+        if (!player->idle) continue;
+        snprintf(text, sizeof text, "A bot is steering for %s. Steer to take your army back.",
+                 app->options.players > 1 ? player->link.joined.name : "you");
+        draw_tag(&app->ui, x, y, 1.2F, SP_WARNING_RGB, text);
+        y += 2.2F * app->ui.unit;
+    }
+}
+
+/* At the top of `space`, over the result, which may hide the chat. */
+static void draw_notice(sp_app *app, sp_rect space) {
+    sp_ui *ui = &app->ui;
+    const char *text = app->notice.text;
+    if (!text[0] || app->now - app->notice.time > NOTICE_TIME) return;
+    float width = fminf(sp_font_width(text, ui->unit) + ui->unit, space.width - ui->unit);
+    sp_rect words = {space.x + (space.width - width + ui->unit) / 2, space.y + ui->unit / 2, width,
+                     0};
+    float height = sp_ui_paragraph(ui, words, 0, text) + ui->unit;
+    sp_paint_rect(&ui->painter, (sp_rect){words.x - ui->unit, space.y, width + ui->unit, height},
+                  0.4F * ui->unit, sp_ink(SP_WARNING_RGB, 1));
+    sp_ui_paragraph(ui, words, sp_ink(SP_VOID_RGB, 1), text);
+}
+
 void sp_inside_draw(sp_app *app) {
     sp_ui *ui = &app->ui;
     sp_area margins = margins_of(app);
@@ -188,8 +229,11 @@ void sp_inside_draw(sp_app *app) {
     if (app->reconnecting)
         draw_tag(ui, x, y, 1.6F, SP_WARNING_RGB, "The server is lost. Trying again…");
     else if (app->room.phase == spate_PHASE_PAUSED && !app->room.replay)
-        draw_tag(ui, x, y, 2.4F, SP_TEXT_RGB, "Paused");
+        draw_pause(app, x, y);
+    else if (app->room.phase == spate_PHASE_PLAYING)
+        draw_idlers(app, x, y);
     if (margins.right) sp_panel_draw(app, panel);
+    draw_notice(app, space);
     if (ui->clicked && !ui->covers_mouse)
         sp_steering_throw(app, app->players, app->players[0].power);
 }

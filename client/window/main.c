@@ -1,4 +1,5 @@
 #include "client/window/app.h"
+#include "common/base/streams.h"
 #include "common/base/text.h"
 
 #include <signal.h>
@@ -19,6 +20,7 @@ static int play(sp_app *app, char **arguments, sp_error *error) {
 }
 
 int main(int count, char **arguments) {
+    sp_reserve_standard_streams();
     sp_app *app = calloc(1, sizeof *app);
     sp_error error = {0};
     int status = app && count ? play(app, arguments + 1, &error) : SP_PLAY_FAILED;

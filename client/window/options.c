@@ -109,6 +109,8 @@ bool sp_play_options_parse(sp_play_options *options, char **arguments, sp_error 
         options->file = operand;
     else
         options->address = operand ? operand : SP_DEFAULT_ENDPOINT;
+    if (options->address && strlen(options->address) >= SP_ADDRESS_BYTES)
+        return sp_fail(error, "an address may have at most %d bytes.", SP_ADDRESS_BYTES - 1);
     sp_endpoint endpoint;
     return check_name(options->room, "a room's name", error) &&
            (options->file || sp_endpoint_parse(&endpoint, options->address, error));

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { SP_MOST_PLAYERS = 4, SP_DETAIL_CHOICES = 5 };
+enum { SP_MOST_PLAYERS = 4, SP_DETAIL_CHOICES = 5, SP_ADDRESS_BYTES = 1024 };
 
 typedef struct {
     const char *address, *file; /* one of them is NULL */

@@ -121,8 +121,12 @@ void sp_panel_draw(sp_app *app, sp_rect rect) {
     sp_ui_top(ui, &space, 0.3F);
     sp_rect leaving = sp_ui_bottom(ui, &space, 2);
     sp_rect line = sp_ui_bottom(ui, &space, 2.6F);
-    sp_ui_text(ui, sp_ui_bottom(ui, &space, 1.6F), SP_ALIGN_CENTRE, 0.9F, SP_FAINT_RGB,
-               advice(app));
+    sp_rect hint = sp_ui_bottom(ui, &space, 1.6F);
+    if (!sp_app_in_match(app) && sp_app_seconds_left(app))
+        sp_ui_label(ui, hint, SP_ALIGN_CENTRE, SP_TEXT_RGB, "The match starts in %s.",
+                    sp_hud_clock(sp_app_seconds_left(app)).text);
+    else
+        sp_ui_text(ui, hint, SP_ALIGN_CENTRE, 0.9F, SP_FAINT_RGB, advice(app));
     TABS[app->tab].draw(app, space);
     draw_actions(app, leaving, line);
 }

@@ -5,6 +5,7 @@
 #define SEAT_TIME (120 * SP_SECOND)
 #define REDIAL_TIME SP_SECOND
 #define INPUT_GAP (8 * SP_MILLISECOND)
+#define REPEAT_GAP (500 * SP_MILLISECOND)
 
 void sp_player_leave(sp_player *player) {
     if (player->state == SP_PLAYER_DIALLED) {
@@ -35,7 +36,8 @@ static void dial(sp_player *player, sp_time now) {
     sp_dial_open(&player->dial, player->loop, &player->endpoint, &player->link);
 }
 
-/* How to come back to where the link is now. A token that holds no seat counts as a wrong guess. */
+/* How to come back to where the link is now. A token that holds neither a seat nor the host's role
+ * counts as a wrong guess. */
 static void note_place(sp_player *player) {
     const sp_link *link = &player->link;
     player->entered = true;
@@ -43,7 +45,8 @@ static void note_place(sp_player *player) {
     player->join.create = false;
     player->join.play = link->team >= 0;
     SP_TEXT_SET(player->join.room, link->joined.room);
-    SP_TEXT_SET(player->join.token, link->team >= 0 ? link->joined.token : "");
+    bool holds = link->team >= 0 || link->room.host == link->joined.member;
+    SP_TEXT_SET(player->join.token, holds ? link->joined.token : "");
 }
 
 static void mourn(sp_player *player, sp_time now) {
@@ -58,14 +61,17 @@ static void mourn(sp_player *player, sp_time now) {
                         : SP_PLAYER_FAILED;
 }
 
+/* The server takes any input as a sign of life, so a place is repeated only while they steer. */
 static void steer(sp_player *player, sp_time now) {
     int x = (int)player->aim_x;
     int y = (int)player->aim_y;
     spate_Phase phase = player->link.room.phase;
+    bool known = x == player->sent_x && y == player->sent_y;
     if (!player->aimed || player->link.team < 0 || phase == spate_PHASE_LOBBY ||
-        phase == spate_PHASE_RESULT || now - player->sent_at < INPUT_GAP ||
-        (x == player->sent_x && y == player->sent_y) || !sp_link_steer(&player->link, x, y))
+        phase == spate_PHASE_RESULT || now - player->sent_at < (known ? REPEAT_GAP : INPUT_GAP) ||
+        (known && !player->touched) || !sp_link_steer(&player->link, x, y))
         return;
+    player->touched = false;
     player->sent_x = x;
     player->sent_y = y;
     player->sent_at = now;

@@ -1,5 +1,5 @@
 /* One person at this machine, and the connection that is theirs. A connection that is lost inside
- * a room is made again, with the seat's token, for as long as a server usually keeps a seat. */
+ * a room is made again, with its token, for as long as a server usually keeps a seat. */
 #pragma once
 
 #include "client/dial/dial.h"
@@ -26,6 +26,8 @@ typedef struct {
     sp_error trouble;
 
     bool aimed;         /* otherwise the cursor stays where the server has it */
+    bool touched;       /* they have steered since the last input went out */
+    bool idle;          /* a bot steers until they do */
     float aim_x, aim_y; /* in cells */
     int sent_x, sent_y;
     sp_time sent_at;

@@ -27,7 +27,10 @@ static bool start_afresh(sp_app *app) {
     for (int i = 0; i < SP_MOST_PLAYERS; i++)
         sp_player_leave(&app->players[i]);
     app->room = (spate_Room){0};
-    app->frame.teams_count = app->rooms.rooms_count = app->timeline.teams_count = 0;
+    app->frame.teams_count = app->timeline.teams_count = 0;
+    sp_paged_list_clear(&app->rooms);
+    app->chosen_writer.member = 0;
+    app->search[0] = app->notice.text[0] = '\0';
     app->has_result = app->menu_open = app->reconnecting = app->failed = false;
     app->log_count = app->first_row = app->tab = 0;
     app->shown_field = -1;

@@ -84,6 +84,7 @@ static void push(sp_app *app, sp_player *player, float across, float down) {
     }
     float scale = sp_scene_scale(app->scene);
     aim(app, player, player->aim_x + across / scale, player->aim_y + down / scale);
+    player->touched = true;
     app->mouse_steers &= player != app->players;
     if (app->options.players == 1)
         follow(app, sp_scene_pixel_x(app->scene, player->aim_x),
@@ -128,10 +129,21 @@ static void push_by_pad(sp_app *app, int index, float reach, float seconds) {
                       (float)app->display.height / 2);
 }
 
+/* When a bot takes over, the cursor is the server's again, until the player next steers. */
+static void note_idleness(sp_app *app, sp_player *player) {
+    bool idle = is_fighting(app, player) && sp_seat_is_idle(&app->room.seats[player->link.team]);
+    if (idle && !player->idle) {
+        player->aimed = player->touched = false;
+        app->mouse_steers &= player != app->players || app->mouse_moved;
+    }
+    player->idle = idle;
+}
+
 void sp_steering_move(sp_app *app, float seconds) {
     const sp_ui *ui = &app->ui;
     float reach = (float)app->display.width * fminf(seconds, 0.1F) / CROSSING_TIME;
     for (sp_player *player = app->players; player < app->players + SP_MOST_PLAYERS; player++) {
+        note_idleness(app, player);
         player->aimed &= is_fighting(app, player) || player->lost_at;
         if (player->aimed || !is_fighting(app, player)) continue;
         const spate_Team *team = &app->frame.teams[player->link.team];
@@ -143,6 +155,8 @@ void sp_steering_move(sp_app *app, float seconds) {
         if (app->pads[i]) push_by_pad(app, i, reach, seconds);
     }
     bool by_mouse = free_hands && app->mouse_steers && is_fighting(app, app->players);
+    app->players[0].touched |= by_mouse && (app->mouse_moved || ui->held);
+    app->mouse_moved = false;
     if (by_mouse && SDL_GetMouseFocus())
         follow(app, ui->mouse_x, ui->mouse_y, 3 * ui->unit, 2 * reach);
     if (by_mouse)

@@ -51,6 +51,7 @@ static void draw_sitter(sp_app *app, sp_rect line, int team) {
     if (seat->member && seat->member == app->room.host)
         sp_text_append(notes, sizeof notes, "%s host", notes[0] ? "," : "");
     if (seat->away) sp_text_append(notes, sizeof notes, "%s away", notes[0] ? "," : "");
+    if (sp_seat_is_idle(seat)) sp_text_append(notes, sizeof notes, "%s idle", notes[0] ? "," : "");
     if (seat->ready)
         sp_ui_right(ui, &line,
                     sp_ui_text(ui, line, SP_ALIGN_RIGHT, 1, 0x5cf08a, "✓ ready") / ui->unit);
@@ -157,15 +158,17 @@ static int stepped(const spate_RuleInfo *rule, int value, int step) {
 }
 
 void sp_tab_rules(sp_app *app, sp_rect space) {
-    static const spate_RuleInfo DELAY = {"spectator-delay", 0, LONGEST_DELAY, 0,
-                                         "seconds by which spectators are behind the players"};
+    uint32_t least = app->operator_token[0] ? 0 : app->room.min_spectator_delay;
+    const spate_RuleInfo delay = {"spectator-delay",
+                                  least < LONGEST_DELAY ? (int)least : LONGEST_DELAY, LONGEST_DELAY,
+                                  0, "seconds by which spectators are behind the players"};
     sp_ui *ui = &app->ui;
     sp_player *host = arranger(app);
     sp_rect help = sp_ui_bottom(ui, &space, 4.2F);
     int end = sp_ui_pages(ui, &space, ROW, app->welcome.rules_count + 1, &app->first_row);
     for (int i = app->first_row; i < end; i++) {
-        const spate_RuleInfo *rule = i < app->welcome.rules_count ? &app->welcome.rules[i] : &DELAY;
-        int value = rule == &DELAY ? (int)app->room.spectator_delay
+        const spate_RuleInfo *rule = i < app->welcome.rules_count ? &app->welcome.rules[i] : &delay;
+        int value = rule == &delay ? (int)app->room.spectator_delay
                                    : sp_room_rule(&app->room, rule->name, rule->usual);
         sp_rect line = sp_ui_top(ui, &space, ROW);
         int step = draw_number(ui, line, rule->name, host, value);
@@ -176,11 +179,42 @@ void sp_tab_rules(sp_app *app, sp_rect space) {
             .which_kind = spate_ClientMessage_configure_tag,
             .kind.configure = {.rules_count = 1, .rules[0].value = stepped(rule, value, step)}};
         SP_TEXT_SET(message.kind.configure.rules[0].name, rule->name);
-        if (rule == &DELAY)
+        if (rule == &delay)
             SP_SEND(host, set_delay, (uint32_t)stepped(rule, value, step));
         else
             sp_player_send(host, &message);
     }
+}
+
+void sp_tab_draw_sanctions(sp_app *app, sp_rect *line, uint32_t member) {
+    sp_ui *ui = &app->ui;
+    sp_player *host = sp_session_host(app);
+    sp_rect kick = sp_ui_right(ui, line, 3);
+    sp_rect mute = sp_ui_right(ui, line, 4.6F);
+    if (!host || member == host->link.joined.member) return;
+    const spate_Member *members = app->roster.items;
+    bool muted = false;
+    for (int i = 0; i < app->roster.count; i++)
+        muted |= members[i].member == member && members[i].muted;
+    if (sp_ui_button(ui, kick, SP_PLAIN, "Kick")) SP_SEND(host, kick, member);
+    if (sp_ui_button(ui, mute, SP_PLAIN, muted ? "Unmute" : "Mute"))
+        SP_SEND(host, mute, member, !muted);
+}
+
+static void draw_member(sp_app *app, sp_rect line, sp_player *host, const spate_Member *member) {
+    sp_ui *ui = &app->ui;
+    sp_tab_draw_sanctions(app, &line, member->member);
+    sp_rect role = sp_ui_right(ui, &line, 5.8F);
+    if (member->member == app->room.host)
+        sp_ui_text(ui, role, SP_ALIGN_CENTRE, 1, SP_FAINT_RGB, "host");
+    else if ((member->team >= 0 || !sp_app_in_match(app) || app->room.replay) &&
+             sp_ui_button(ui, role, SP_PLAIN, "Make host"))
+        SP_SEND(host, hand_over, member->member);
+    sp_ui_right(ui, &line,
+                sp_ui_label(ui, line, SP_ALIGN_RIGHT, SP_FAINT_RGB, "%u ms", member->lag_ms) /
+                    ui->unit);
+    sp_ui_text(ui, line, SP_ALIGN_LEFT, 1,
+               member->team < 0 ? SP_FAINT_RGB : sp_team_rgb(member->team), member->name);
 }
 
 void sp_tab_people(sp_app *app, sp_rect space) {
@@ -191,20 +225,13 @@ void sp_tab_people(sp_app *app, sp_rect space) {
                         "The room's host sees everyone here, with their lag.");
         return;
     }
-    int end = sp_ui_pages(ui, &space, ROW, app->roster.members_count, &app->first_row);
-    for (int i = app->first_row; i < end; i++) {
-        const spate_Member *member = &app->roster.members[i];
-        sp_rect line = sp_ui_top(ui, &space, ROW);
-        sp_rect kick = sp_ui_right(ui, &line, 3.4F);
-        sp_rect mute = sp_ui_right(ui, &line, 4.8F);
-        if (member->member != host->link.joined.member) {
-            if (sp_ui_button(ui, kick, SP_PLAIN, "Kick")) SP_SEND(host, kick, member->member);
-            if (sp_ui_button(ui, mute, SP_PLAIN, member->muted ? "Unmute" : "Mute"))
-                SP_SEND(host, mute, member->member, !member->muted);
-        }
-        sp_ui_label(ui, sp_ui_right(ui, &line, 5), SP_ALIGN_RIGHT, SP_FAINT_RGB, "%u ms ",
-                    member->lag_ms);
-        sp_ui_text(ui, line, SP_ALIGN_LEFT, 1,
-                   member->team < 0 ? SP_FAINT_RGB : sp_team_rgb(member->team), member->name);
-    }
+    sp_ui_search(ui, &space, app->search, app->roster.count);
+    const spate_Member *members = app->roster.items;
+    int found = 0;
+    for (int i = 0; i < app->roster.count; i++)
+        found += sp_app_finds(app, members[i].name);
+    int end = sp_ui_pages(ui, &space, ROW, found, &app->first_row);
+    for (int i = 0, row = 0; row < end; i++)
+        if (sp_app_finds(app, members[i].name) && row++ >= app->first_row)
+            draw_member(app, sp_ui_top(ui, &space, ROW), host, &members[i]);
 }

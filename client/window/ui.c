@@ -13,6 +13,8 @@
 #define GAP 0.35F
 #define LINE 1.4F
 
+enum { ROWS_WORTH_A_SEARCH = 12 };
+
 void sp_ui_begin(sp_ui *ui, sp_painter painter) {
     ui->painter = painter;
     ui->unit = sp_hud_unit(painter.width, painter.height);
@@ -56,18 +58,28 @@ void sp_ui_edit(sp_ui *ui, char *text, size_t capacity, int most_characters) {
     ui->most_characters = most_characters;
 }
 
-void sp_ui_type(sp_ui *ui, const char *typed) {
-    while (ui->text && *typed) {
+bool sp_ui_type(sp_ui *ui, const char *typed, sp_error *error) {
+    if (!ui->text) return true;
+    size_t before = strlen(ui->text);
+    bool parted = false;
+    while (*typed) {
         const char *start = typed;
         char character[5] = "";
         sp_font_next(&typed);
         memcpy(character, start, (size_t)(typed - start));
+        parted |= strchr("\t\r\n", *start) && ui->text[before];
         if (sp_text_characters(character) != 1) continue;
-        if (sp_text_characters(ui->text) >= ui->most_characters ||
-            strlen(ui->text) + strlen(character) >= ui->capacity)
-            return;
-        sp_text_append(ui->text, ui->capacity, "%s", character);
+        bool too_many = sp_text_characters(ui->text) + parted >= ui->most_characters;
+        if (too_many || strlen(ui->text) + parted + strlen(character) >= ui->capacity) {
+            ui->text[before] = '\0';
+            return sp_fail(error, "That does not fit: this field takes at most %d %s.",
+                           too_many ? ui->most_characters : (int)ui->capacity - 1,
+                           too_many ? "characters" : "bytes");
+        }
+        sp_text_append(ui->text, ui->capacity, "%s%s", parted ? " " : "", character);
+        parted = false;
     }
+    return true;
 }
 
 void sp_ui_erase(sp_ui *ui) {
@@ -203,6 +215,12 @@ bool sp_ui_field(sp_ui *ui, sp_rect rect, const char *text, const char *hint, bo
                                 ceilf(ui->unit / 10), 1.2F * ui->unit},
                       0, sp_ink(SP_ACCENT_RGB, 1));
     return chosen;
+}
+
+void sp_ui_search(sp_ui *ui, sp_rect *space, char search[SP_NAME_BYTES], int count) {
+    if (count <= ROWS_WORTH_A_SEARCH && !search[0] && ui->text != search) return;
+    if (sp_ui_field(ui, sp_ui_top(ui, space, 1.9F), search, "Search by name", false))
+        sp_ui_edit(ui, search, SP_NAME_BYTES, SP_MAX_NAME_CHARACTERS);
 }
 
 static int rows_in(const sp_ui *ui, sp_rect space, float height) {

@@ -4,6 +4,7 @@
 
 #include "client/scene/paint.h"
 #include "common/base/error.h"
+#include "common/base/limits.h"
 
 enum { SP_UI_MOST_WIDGETS = 256, SP_ACCENT_RGB = 0x49a0f8, SP_WARNING_RGB = 0xffb35c };
 
@@ -33,9 +34,10 @@ void sp_ui_end(sp_ui *ui);
 /* To the nearest widget that way. */
 void sp_ui_move_focus(sp_ui *ui, int across, int down);
 
-/* What is typed goes to `text`. What is not fit to send, or does not fit, is left out. */
+/* What is typed goes to `text`. Control characters are left out, but a tab or a line's end between
+ * words becomes a space. If `typed` does not fit, none of it is taken, and `error` says why. */
 void sp_ui_edit(sp_ui *ui, char *text, size_t capacity, int most_characters);
-void sp_ui_type(sp_ui *ui, const char *typed);
+bool sp_ui_type(sp_ui *ui, const char *typed, sp_error *error);
 void sp_ui_erase(sp_ui *ui);
 
 /* These cut a strip off `space`, and a gap after it. Sizes are in units. */
@@ -70,6 +72,10 @@ int sp_ui_stepper(sp_ui *ui, sp_rect rect, bool enabled, const char *value);
 
 /* Shows `text`, or `hint` while that is empty. Returns whether it was chosen, to be edited. */
 bool sp_ui_field(sp_ui *ui, sp_rect rect, const char *text, const char *hint, bool secret);
+
+/* Cuts a field off the top of `space`, in which `search` can be typed. It is left out while it is
+ * empty and the list of `count` names is short. */
+void sp_ui_search(sp_ui *ui, sp_rect *space, char search[SP_NAME_BYTES], int count);
 
 /* Shows a list by pages, in rows of `height` units, from `*first` up to the row that it returns. */
 int sp_ui_pages(sp_ui *ui, sp_rect *space, float height, int count, int *first);

@@ -70,6 +70,14 @@ static void tap(sp_app *app, SDL_Joystick *pad, SDL_GameControllerButton button)
     }
 }
 
+static void break_connection(sp_app *app) {
+    uv_os_fd_t socket;
+    require(uv_fileno((uv_handle_t *)&app->players[0].dial.tcp, &socket) == 0 &&
+            shutdown(socket, SHUT_RDWR) == 0);
+    UNTIL(app, app->reconnecting);
+    UNTIL(app, !app->reconnecting);
+}
+
 TEST(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army) {
     program server;
     start_server(&server, WORDS("--powers", "1", "--particles", "2000", "--attack", "1"));
@@ -94,12 +102,8 @@ TEST(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army) {
     UNTIL(app, app->frame.teams[3].cooldown);
     assert_int_equal(app->players[3].power, 1);
 
-    uv_os_fd_t socket;
     uint32_t member = app->room.seats[0].member;
-    require(uv_fileno((uv_handle_t *)&app->players[0].dial.tcp, &socket) == 0 &&
-            shutdown(socket, SHUT_RDWR) == 0);
-    UNTIL(app, app->reconnecting);
-    UNTIL(app, !app->reconnecting);
+    break_connection(app);
     assert_int_equal(sp_player_team(app->players), 0);
     assert_int_equal(app->players[0].link.joined.member, member);
     SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 240, .y = 180}});
@@ -118,7 +122,7 @@ TEST(a_refusal_is_shown_and_a_password_can_be_typed) {
     program keeper;
     start_server(&server, WORDS("--teams", "2"));
     sp_app *app = open_app(server.address, WORDS("--room", "den"));
-    UNTIL(app, app->rooms.rooms_count);
+    UNTIL(app, app->rooms.count);
     assert_contains(app->trouble.text, "There is no room called den.");
     close_app(app);
 
@@ -240,6 +244,136 @@ TEST(no_numbers_from_a_server_upset_the_window) {
     stop_server(&server);
 }
 
+static void paste(sp_app *app, const char *text) {
+    require(SDL_SetClipboardText(text) == 0);
+    SDL_PushEvent(
+        &(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = {.sym = SDLK_v, .mod = KMOD_LCTRL}}});
+    sp_app_turn(app);
+}
+
+/* Opens the window in a room of a new server. */
+static sp_app *enter_room(program *server, const char *const *server_options,
+                          const char *const *options) {
+    start_server(server, server_options);
+    sp_app *app = open_app(server->address, options);
+    UNTIL(app, sp_app_in_room(app));
+    return app;
+}
+
+TEST(text_that_does_not_fit_is_refused_in_words) {
+    program server;
+    char text[SP_MAX_CHAT_CHARACTERS + 1] = "";
+    memset(text, 'x', SP_MAX_CHAT_CHARACTERS);
+    sp_app *app = enter_room(&server, WORDS("--teams", "2"), WORDS("--mute"));
+    press(app, SDLK_RETURN);
+    paste(app, "one\r\ntwo\n");
+    paste(app, text);
+    assert_string_equal(app->draft, "one two");
+    assert_contains(app->notice.text, "at most 280 characters");
+
+    close_app(app);
+
+    app = open_app(server.address, WORDS("--rooms"));
+    sp_ui_edit(&app->ui, app->password, sizeof app->password, (int)sizeof app->password);
+    text[128] = '\0';
+    paste(app, text);
+    assert_string_equal(app->password, "");
+    assert_contains(app->trouble.text, "at most 127 bytes");
+    paste(app, text + 1);
+    assert_string_equal(app->password, text + 1);
+    close_app(app);
+    stop_server(&server);
+}
+
+TEST(a_line_for_allies_is_held_back_when_they_change) {
+    program server;
+    sp_app *app = enter_room(&server, WORDS("--teams", "3"), WORDS("--name2", "Bo"));
+    UNTIL(app, app->room.seats[1].member);
+    press(app, SDLK_RETURN);
+    press(app, SDLK_TAB);
+    type(app, "our plan");
+    for (uint32_t team = 0; team < 2; team++)
+        SP_SEND(app->players, set_seat, .team = team, .alliance = 1);
+    UNTIL(app, app->room.seats[1].alliance);
+    press(app, SDLK_RETURN);
+    assert_contains(app->notice.text, "your allies changed");
+    assert_string_equal(app->draft, "our plan");
+    SP_SEND(app->players, start, 0);
+    UNTIL(app, sp_app_in_match(app));
+    press(app, SDLK_RETURN);
+    UNTIL(app, logged(app, "(to allies): our plan"));
+    close_app(app);
+    stop_server(&server);
+}
+
+TEST(a_list_in_parts_is_shown_only_when_it_is_whole) {
+    program server;
+    sp_app *app = enter_room(&server, WORDS("--teams", "2"), WORDS("--mute"));
+    UNTIL(app, app->roster.count == 1);
+    HEAR(app, roster, .members_count = 64, .total = 130);
+    HEAR(app, roster, .members_count = 2, .skip = 128, .total = 130);
+    assert_int_equal(app->roster.count, 1);
+    HEAR(app, roster, .members_count = 64, .total = 65);
+    HEAR(app, roster, .members_count = 1, .members = {{.member = 99}}, .skip = 64, .total = 65);
+    assert_int_equal(app->roster.count, 65);
+    assert_int_equal(((spate_Member *)app->roster.items)[64].member, 99);
+    HEAR(app, room_list, .rooms_count = 64, .total = 70);
+    assert_int_equal(app->rooms.count, 0);
+    HEAR(app, room_list, .rooms_count = 6, .skip = 64, .total = 70);
+    assert_int_equal(app->rooms.count, 70);
+    close_app(app);
+    stop_server(&server);
+}
+
+TEST(a_result_says_who_steered_and_is_not_a_latecomers_own) {
+    program server;
+    char headline[320];
+    sp_app *app = enter_room(&server, WORDS("--teams", "2"), WORDS("--name", "Late"));
+    HEAR(app, result, .ending = spate_ENDING_WIN, .winners_count = 1, .teams_count = 2,
+         .teams = {{.name = "Ada",
+                    .controllers_count = 3,
+                    .controllers = {{"Ada", "", 3600}, {"Late", "", 60}, {"", "", 120}}},
+                   {.name = "Bo", .controllers_count = 1, .controllers = {{"Bo", "", 3780}}}});
+    assert_int_equal(sp_player_team(app->players), 0);
+    assert_false(sp_heard_result(app, headline, sizeof headline).teams[0].own);
+    assert_string_equal(headline, "Ada wins");
+    assert_true(logged(app, "The team of Ada was steered by Ada 1:00, Late 0:01, others 0:02."));
+    assert_false(logged(app, "The team of Bo"));
+    close_app(app);
+    stop_server(&server);
+}
+
+TEST(a_bot_steers_for_a_resting_mouse_but_not_for_a_held_stick) {
+    program server;
+    sp_app *app = enter_room(
+        &server, WORDS("--teams", "2", "--idle-time", "2", "--particles", "2000", "--attack", "1"),
+        WORDS("--players", "2", "--ready"));
+    SDL_JoystickSetVirtualAxis(plug_pad(), SDL_CONTROLLER_AXIS_LEFTX, SDL_JOYSTICK_AXIS_MIN);
+    UNTIL(app, app->room.phase == spate_PHASE_PLAYING && app->frame.teams_count &&
+                   app->frame.teams[1].cursor_x == 0);
+    for (int i = 0; i < 2; i++) {
+        SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 240, .y = 180}});
+        UNTIL(app, app->players[0].aimed && !app->players[0].idle);
+        UNTIL(app, app->players[0].idle);
+        assert_false(app->players[0].aimed);
+        assert_false(app->players[1].idle);
+    }
+    close_app(app);
+    stop_server(&server);
+}
+
+TEST(a_host_who_only_watches_comes_back_as_the_host) {
+    program server;
+    sp_app *app =
+        enter_room(&server, WORDS("--teams", "2"), WORDS("--room", "den", "--create", "--watch"));
+    uint32_t member = app->players[0].link.joined.member;
+    break_connection(app);
+    assert_int_equal(app->players[0].link.joined.member, member);
+    UNTIL(app, sp_session_host(app));
+    close_app(app);
+    stop_server(&server);
+}
+
 TEST(a_replay_can_be_paused_stepped_and_sought) {
     scratch place = {0};
     program run;
@@ -274,4 +408,10 @@ RUN_TESTS(CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_ar
           CASE(a_wrong_operators_token_is_told_of_and_then_left_out),
           CASE(a_lost_server_is_told_of_and_one_can_play_without_it),
           CASE(no_numbers_from_a_server_upset_the_window),
+          CASE(text_that_does_not_fit_is_refused_in_words),
+          CASE(a_line_for_allies_is_held_back_when_they_change),
+          CASE(a_list_in_parts_is_shown_only_when_it_is_whole),
+          CASE(a_result_says_who_steered_and_is_not_a_latecomers_own),
+          CASE(a_bot_steers_for_a_resting_mouse_but_not_for_a_held_stick),
+          CASE(a_host_who_only_watches_comes_back_as_the_host),
           CASE(a_replay_can_be_paused_stepped_and_sought))
