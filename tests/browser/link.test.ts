@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Phase, type ServerMessage } from "protocol";
 import { Game } from "../../client/web/src/game/game";
+import { ListParts } from "../../client/web/src/game/list-parts";
 import { type Farewell, Link } from "../../client/web/src/link/link";
 import { readIndex, readSegment } from "../../client/web/src/link/segments";
 import { Module } from "../../client/web/src/scene/module";
@@ -145,6 +146,26 @@ test("a link ends, in plain words, on nonsense", () => {
     assert.match(ends[0].text, words);
     assert.equal(lines.length, 1, "only the hello was sent");
   }
+});
+
+test("a list in parts is given only when it is whole", () => {
+  const parts = new ListParts<number>();
+  assert.equal(parts.add([1, 2], { skip: 0, total: 5 }), undefined);
+  assert.equal(parts.add([5], { skip: 4, total: 5 }), undefined, "a part is missing");
+  assert.equal(parts.add([6, 7], { skip: 0, total: 3 }), undefined);
+  assert.deepEqual(parts.add([8], { skip: 2, total: 3 }), [6, 7, 8]);
+  assert.deepEqual(parts.add([], { skip: 0, total: 0 }), []);
+});
+
+test("a link waits for a message that is still arriving, and says that it is alive", () => {
+  const { link, ends, lines } = rig();
+  link.receive(Buffer.from("00100000", "hex"), 0);
+  for (let second = 1; second <= 60; second++) {
+    link.receive(Buffer.alloc(16_000), 1000 * second);
+    link.check(1000 * second);
+  }
+  assert.deepEqual(ends, []);
+  assert.deepEqual(lines.slice(1), Array(20).fill("sends 000000021200"));
 });
 
 test("a link notices 15 seconds of silence", () => {

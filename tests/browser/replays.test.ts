@@ -122,6 +122,14 @@ test("a server's recording is listed, downloaded, watched and linked to", async 
   await row.getByRole("link", { name: "Watch" }).click();
   await workTheControls(page);
 
+  const sharedLink = async (): Promise<string> => {
+    await press(page, "Room (Esc)");
+    return page.getByLabel("Watch together").inputValue();
+  };
+  const before = await sharedLink();
+  await page.reload();
+  assert.equal(await sharedLink(), before, "a reload stays in the room that friends were given");
+
   await page.goto(`${server.url}#recording=match.spate&t=50&projector`);
   await page
     .locator(".standing")
@@ -143,6 +151,10 @@ test("in a room that replays a file, all see the moment that its host chooses", 
   await clickTimeline(first, 0.9);
   await reaches(first, 0.89 * TICKS, 0.91 * TICKS);
   await reaches(second, await tickOf(first));
+
+  await first.reload();
+  await clickTimeline(first, 0.5);
+  await reaches(second, 0.49 * TICKS, 0.51 * TICKS);
 });
 
 test("an exported folder plays from any web server", async (t) => {

@@ -7,7 +7,7 @@ import { enter, HARMLESS, openPage, press, sees, seesArmies, serve, until } from
 import { Witness } from "./witness";
 
 const TOKEN = "the operator's long token";
-const WRONG = "wrong, and too long. ".repeat(10);
+const WRONG = "wrong, and long. ".repeat(7);
 
 async function drop(page: Page, name: string, bytes: Buffer): Promise<void> {
   const dataTransfer = await page.evaluateHandle(

@@ -122,6 +122,11 @@ export async function enter(page: Page, link: string, name: string): Promise<voi
   await press(page, "Join");
 }
 
+export async function say(page: Page, text: string): Promise<void> {
+  await page.getByLabel("Say something").fill(text);
+  await page.keyboard.press("Enter");
+}
+
 export const sees = (page: Page, text: string | RegExp): Promise<void> =>
   page.getByText(text).first().waitFor();
 

@@ -1,7 +1,7 @@
-// A spectator over TCP, which tells the tests what the server has made of the pages' doings.
+// A spectator or a player over TCP, which tells the tests what the server has made of the pages' doings.
 import { connect } from "node:net";
 import type { TestContext } from "node:test";
-import { Detail, type Frame, type Room, type Team } from "protocol";
+import { Detail, type Frame, type Join, type Room, type Team } from "protocol";
 import { Link } from "../../client/web/src/link/link";
 import { type Server, until } from "./support";
 
@@ -9,17 +9,29 @@ export class Witness {
   room?: Room;
   frame?: Frame;
   map = { width: 0, height: 0 };
+  readonly chat: string[] = [];
+  notice = "";
+  readonly link: Link;
 
-  constructor(t: TestContext, server: Server, room = "main") {
-    const socket = connect(Number(server.address.split(":")[1]), "127.0.0.1");
+  /** `from` is the loopback address that it comes from. */
+  constructor(
+    t: TestContext,
+    server: Server,
+    options: Partial<Join> & { name?: string; from?: string } = {},
+  ) {
+    const { name = "Witness", from: localAddress, ...join } = options;
+    const port = Number(server.address.split(":")[1]);
+    const socket = connect({ host: "127.0.0.1", port, localAddress });
     const link = new Link(
       {
-        name: "Witness",
+        name,
         operatorToken: "",
         write: (bytes) => socket.write(bytes),
         onMessage: (message) => {
           this.room = message.room ?? this.room;
           this.frame = message.frame ?? this.frame;
+          if (message.chat_line) this.chat.push(message.chat_line.text);
+          this.notice = message.notice?.text ?? this.notice;
           this.map = message.map ?? this.map;
         },
         onEnd: () => socket.destroy(),
@@ -29,7 +41,8 @@ export class Witness {
     socket.on("data", (bytes: Buffer) => link.receive(bytes, 0));
     socket.on("error", (error) => link.lose(error.message));
     t.after(() => socket.destroy());
-    link.send({ join: { room, detail: Detail.DETAIL_NONE } });
+    this.link = link;
+    link.send({ join: { ...join, detail: Detail.DETAIL_NONE } });
   }
 
   /** Waits until a cursor's place, in shares of the map's sides, passes a test. */

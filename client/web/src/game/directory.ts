@@ -3,6 +3,7 @@ import type { RecordingInfo, RoomInfo, ServerMessage, Welcome } from "protocol";
 import { Reason } from "protocol";
 import type { Farewell } from "../link/link";
 import { Socket } from "../link/socket";
+import { ListParts } from "./list-parts";
 import { Signal } from "./signal";
 import { operator, setOperatorToken } from "./storage";
 
@@ -19,6 +20,9 @@ export class Directory {
   trouble = "";
   tokenTrouble = "";
 
+  private readonly roomParts = new ListParts<RoomInfo>();
+  /** More parts are on their way, so a slow link is spared the next request. */
+  private roomsDue = false;
   private socket?: Socket;
   private readonly timer = window.setInterval(() => this.refresh(), REFRESH_MS);
 
@@ -52,7 +56,8 @@ export class Directory {
       onEnd: (farewell) => this.end(farewell),
     });
     if (!this.welcome) return;
-    this.socket.link.send({ list_rooms: {} });
+    if (!this.roomsDue) this.socket.link.send({ list_rooms: {} });
+    this.roomsDue = false;
     if (this.welcome.recordings) this.socket.link.send({ list_recordings: { skip: this.skip } });
   }
 
@@ -60,8 +65,11 @@ export class Directory {
     if (welcome) {
       [this.welcome, this.trouble] = [welcome, ""];
       this.refresh();
-    } else if (room_list) this.rooms = room_list.rooms;
-    else if (recording_list)
+    } else if (room_list) {
+      const { rooms, skip, total } = room_list;
+      this.roomsDue = skip + rooms.length < total;
+      this.rooms = this.roomParts.add(rooms, room_list) ?? this.rooms;
+    } else if (recording_list)
       [this.recordings, this.recordingCount] = [recording_list.recordings, recording_list.total];
     else return;
     this.news.raise();

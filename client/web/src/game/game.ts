@@ -18,6 +18,7 @@ import type { Farewell } from "../link/link";
 import type { Request } from "../link/wire";
 import type { Scene } from "../scene/scene";
 import type { Speaker } from "../scene/speaker";
+import { ListParts } from "./list-parts";
 import { Signal } from "./signal";
 
 export const NO_TEAM = -1;
@@ -42,6 +43,13 @@ export interface Deck {
   speed: number;
 }
 
+/** A line of chat, or a notice, which is kept for somebody who was not looking. */
+export interface LogLine extends ChatLine {
+  id: number;
+  heard: number;
+  notice: boolean;
+}
+
 export class Game {
   /** Raised for the room, chat and the like; and ten times a second for the numbers in frames. */
   readonly news = new Signal();
@@ -56,7 +64,7 @@ export class Game {
   result?: Result;
   timeline?: Timeline;
   roster: Member[] = [];
-  chat: (ChatLine & { id: number; heard: number })[] = [];
+  chat: LogLine[] = [];
   ping?: number;
   notice = "";
   /** How many requests the server has refused. */
@@ -69,6 +77,7 @@ export class Game {
   fieldTeam = NO_TEAM;
   deck?: Deck;
 
+  private readonly rosterParts = new ListParts<Member>();
   private countdownEnds = 0;
   private pulseTimer?: number;
   private noticeTimer?: number;
@@ -101,6 +110,18 @@ export class Game {
     return this.inMatch && !!this.frame?.teams[this.team]?.army;
   }
 
+  /** A bot has the cursor, because this player has not steered for a while. */
+  get idle(): boolean {
+    const seat = this.room?.seats[this.team];
+    return this.steers && !!seat?.bot && !seat.away;
+  }
+
+  /** The team that is this player's. In a result it must also bear their name. */
+  get ownTeam(): number {
+    const { result, team } = this;
+    return !result || result.teams[team]?.name === this.joined?.name ? team : NO_TEAM;
+  }
+
   get paused(): boolean {
     return this.deck?.paused ?? this.room?.phase === Phase.PHASE_PAUSED;
   }
@@ -119,7 +140,7 @@ export class Game {
     return this.rule("tick-rate") || 60;
   }
 
-  /** Whole seconds to the start of play, or of the next match; 0 if none is due. */
+  /** Whole seconds until play starts or resumes, or the next match starts; 0 if none is due. */
   get countdown(): number {
     return Math.max(0, Math.ceil((this.countdownEnds - performance.now()) / 1000));
   }
@@ -168,7 +189,7 @@ export class Game {
   }
 
   private takeNews(message: ServerMessage, quietly: boolean): void {
-    const { welcome, map_list, joined, room, map, result, chat_line, notice } = message;
+    const { welcome, map_list, joined, room, map, result, roster, chat_line, notice } = message;
     if (welcome) [this.welcome, this.maps] = [welcome, welcome.maps];
     if (map_list) this.maps = [...this.maps.slice(0, map_list.skip), ...map_list.maps];
     if (joined) this.joined = joined;
@@ -182,11 +203,17 @@ export class Game {
       this.scene.setWinners(result.winners);
     }
     if (message.timeline) this.timeline = message.timeline;
-    if (message.roster) this.roster = message.roster.members;
-    if (chat_line && !quietly) this.takeChat(chat_line);
+    if (roster) this.roster = this.rosterParts.add(roster.members, roster) ?? this.roster;
+    if (chat_line && !quietly) {
+      this.log(chat_line, false);
+      if (chat_line.name !== this.joined?.name) this.speaker.play("chat");
+    }
     if (notice) {
       this.refusals++;
       this.tell(notice.text);
+      const { text } = notice;
+      if (text !== this.chat[this.chat.length - 1]?.text)
+        this.log({ name: "", team: NO_TEAM, member: 0, to_allies: false, text }, true);
     }
   }
 
@@ -216,12 +243,11 @@ export class Game {
     if (!before || steered !== this.steers) this.news.raise();
   }
 
-  private takeChat(line: ChatLine): void {
+  private log(line: ChatLine, notice: boolean): void {
     const id = (this.chat[this.chat.length - 1]?.id ?? 0) + 1;
     this.chat = [
       ...this.chat.slice(1 - MOST_CHAT_LINES),
-      { ...line, id, heard: performance.now() },
+      { ...line, id, notice, heard: performance.now() },
     ];
-    if (line.name !== this.joined?.name) this.speaker.play("chat");
   }
 }

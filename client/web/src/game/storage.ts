@@ -61,11 +61,22 @@ export function setOperatorToken(token: string): void {
   store("sessionStorage", "operator", Object.assign(operator, { token }));
 }
 
-/** What gets this tab back into a room. The token is empty for a spectator. */
+/** The room in which this tab's chat goes to allies only. */
+export const alliedChat = { ...load<{ room: string }>("sessionStorage", "allies") };
+
+export function setAlliedChat(room: string | undefined): void {
+  store("sessionStorage", "allies", Object.assign(alliedChat, { room }));
+}
+
+/** What gets this tab back into a room. */
 export interface Ticket {
   room: string;
+  /** Empty unless it holds a seat or the host's role. */
   token: string;
   password: string;
+  play: boolean;
+  /** The one that the room was made to replay, or empty. */
+  recording: string;
 }
 
 let ticket = load<Ticket>("sessionStorage", "ticket");
@@ -74,17 +85,26 @@ export function keepTicket(kept: Ticket | undefined): void {
   store("sessionStorage", "ticket", (ticket = kept));
 }
 
-// A tab's ticket is its own, so that two tabs are two players. A tab that closes leaves its seat's
-// token for the next one.
+// A tab's ticket is its own, so that two tabs are two players. A tab that closes leaves its token
+// for the next one.
 addEventListener("pagehide", () => {
-  if (ticket?.token) store("localStorage", "ticket", { room: ticket.room, token: ticket.token });
+  if (ticket?.token && !ticket.recording)
+    store("localStorage", "ticket", { room: ticket.room, token: ticket.token });
 });
 
-export function findTicket(room: string): Partial<Ticket> | undefined {
-  const fits = (found?: Partial<Ticket>): boolean =>
-    found?.room?.toLowerCase() === room.toLowerCase();
+const isFor = (room: string, found?: Partial<Ticket>): boolean =>
+  found?.room?.toLowerCase() === room.toLowerCase();
+
+export const ownTicket = (room: string): Partial<Ticket> | undefined =>
+  isFor(room, ticket) ? ticket : undefined;
+
+export const recordingTicket = (recording: string): Partial<Ticket> | undefined =>
+  ticket?.recording === recording ? ticket : undefined;
+
+/** This tab's own, or else the one that a closed tab left, which no other tab then gets. */
+export function claimTicket(room: string): Partial<Ticket> | undefined {
   const left = load<Ticket>("localStorage", "ticket");
-  if (!fits(ticket) && fits(left)) ticket = left;
+  if (!isFor(room, ticket) && isFor(room, left)) ticket = left;
   if (left?.token === ticket?.token) store("localStorage", "ticket", undefined);
-  return fits(ticket) ? ticket : undefined;
+  return ownTicket(room);
 }

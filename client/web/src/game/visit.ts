@@ -1,5 +1,5 @@
 // A stay in one room, over as many sockets as it takes.
-import { Detail, type Join, Reason, type ServerMessage } from "protocol";
+import { Detail, type Join, Reason, type Room, type ServerMessage } from "protocol";
 import type { Farewell } from "../link/link";
 import { Socket } from "../link/socket";
 import type { Request } from "../link/wire";
@@ -58,7 +58,9 @@ export class Visit implements Source {
       onEnd: (farewell) => this.end(farewell),
     });
     this.detail = settings.detail;
-    this.send({ join: { ...this.join, detail: this.detail } });
+    // A recording's room is made once. After that it is joined by its name, while it lasts.
+    const recording = this.join.room ? "" : this.join.recording;
+    this.send({ join: { ...this.join, recording, detail: this.detail } });
   }
 
   /** A hidden tab needs few pixels, and a phone's owner pays for them. */
@@ -72,8 +74,8 @@ export class Visit implements Source {
     const first = !game.room;
     if (message.welcome) game.operator = !!operator.token;
     if (message.joined) [game.waiting, this.lostAt] = ["", undefined];
-    // A recording that is joined again gets a new room, which is at the start.
-    if (message.joined && this.join.recording && game.frame)
+    // A recording whose room was gone gets a new one, which is at the start.
+    if (message.joined && this.join.recording && !this.join.room && game.frame)
       this.send({ seek: { tick: game.frame.tick } });
     game.take(message);
 
@@ -81,17 +83,18 @@ export class Visit implements Source {
     if (listed && game.maps.length < (game.welcome?.map_count ?? 0))
       this.send({ list_maps: { skip: game.maps.length } });
     if (message.room && first) this.onJoined(this, message.room.name);
-    if (message.room) this.remember(message.room.name);
+    if (message.room) this.remember(message.room);
   }
 
-  /** Only a seat's token is worth offering: any other counts as a wrong guess. */
-  private remember(room: string): void {
-    if (this.join.recording) return;
-    const play = this.game.team !== NO_TEAM;
-    const token = (play && this.game.joined?.token) || "";
-    const ticket = { room, token, password: this.join.password ?? "" };
+  /** Only the token of a seat or a host is worth offering: any other counts as a wrong guess. */
+  private remember({ name: room, host }: Room): void {
+    const { joined, team } = this.game;
+    const { password = "", recording = "", display_only } = this.join;
+    const play = team !== NO_TEAM;
+    const token = joined && (play || host === joined.member) ? joined.token : "";
+    const ticket = { room, token, password, play, recording };
     keepTicket(ticket);
-    this.join = { ...ticket, play };
+    this.join = { ...ticket, display_only };
   }
 
   private end(farewell: Farewell): void {
@@ -100,6 +103,11 @@ export class Visit implements Source {
     if (farewell.reason === Reason.REASON_ROOM_FULL && this.join.play) {
       game.tell(farewell.text);
       this.join = { ...this.join, play: false, token: "" };
+      this.connect();
+      return;
+    }
+    if (farewell.reason === Reason.REASON_NO_SUCH_ROOM && this.join.recording && this.join.room) {
+      this.join = { recording: this.join.recording };
       this.connect();
       return;
     }

@@ -18,6 +18,15 @@ function tilt(axis = 0): number {
   return Math.sign(axis) * beyond ** 1.5;
 }
 
+/** Some browsers keep gamepads from pages that came over plain HTTP, and a policy may forbid them. */
+function gamepads(): (Gamepad | null)[] {
+  try {
+    return navigator.getGamepads();
+  } catch {
+    return [];
+  }
+}
+
 /** Returns what is to be called for each picture. */
 export function pollGamepads(pilot: Pilot, commands: Commands): (seconds: number) => void {
   const actions = new Map<Button, () => void>([
@@ -33,8 +42,7 @@ export function pollGamepads(pilot: Pilot, commands: Commands): (seconds: number
 
   return (seconds) => {
     const down = new Set<Button>();
-    // Some browsers keep gamepads from pages that came over plain HTTP.
-    for (const pad of "getGamepads" in navigator ? navigator.getGamepads() : []) {
+    for (const pad of gamepads()) {
       if (!pad) continue;
       const value = (button: Button): number => pad.buttons[button]?.value ?? 0;
       const [x, y, panX, panY] = [0, 1, 2, 3].map((axis) => tilt(pad.axes[axis]));

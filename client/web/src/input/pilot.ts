@@ -14,10 +14,16 @@ export const POWERS = [
 
 const PUSH_SPEED = 0.55; // of the screen's longer side, each second
 const LEAST_INPUT_GAP_MS = 15;
+const REPEAT_GAP_MS = 500;
 
 export class Pilot {
   /** The index of the power that is fired next. */
   power = 0;
+  /** A finger or a button is down on the map, which is steering even if it does not move. */
+  holding = false;
+  /** The player has steered since the last input went out. */
+  private touched = false;
+  private idle = false;
   private aim?: Point;
   /** While the pointer steers, the cursor stays under it even as the map moves. */
   private pointer?: Point;
@@ -32,7 +38,7 @@ export class Pilot {
   ) {}
 
   pointAt(place: Point): void {
-    this.pointer = place;
+    [this.pointer, this.touched] = [place, true];
     this.moveTo(this.view.cellAt(place));
   }
 
@@ -45,7 +51,7 @@ export class Pilot {
     if (!this.game.steers) return this.view.pan({ x: -by.x, y: -by.y });
     const own = this.game.frame?.teams[this.game.team];
     const from = this.aim ?? { x: own?.cursor_x ?? 0, y: own?.cursor_y ?? 0 };
-    this.pointer = undefined;
+    [this.pointer, this.touched] = [undefined, true];
     const cells = this.view.cellsIn(by);
     this.moveTo({ x: from.x + cells.x, y: from.y + cells.y });
   }
@@ -78,11 +84,14 @@ export class Pilot {
     const { game } = this;
     const team = game.steers ? game.team : NO_TEAM;
     const match = game.room?.match ?? 0;
-    if (team !== this.team || match !== this.match) {
+    const botTookOver = game.idle && !this.idle;
+    this.idle = game.idle;
+    if (team !== this.team || match !== this.match || botTookOver) {
       if (this.team !== NO_TEAM) game.scene.release(this.team);
       [this.team, this.match, this.aim, this.pointer] = [team, match, undefined, undefined];
     }
-    if (this.pointer) this.pointAt(this.pointer);
+    this.touched ||= this.holding;
+    if (this.pointer) this.moveTo(this.view.cellAt(this.pointer));
     if (!this.aim) return;
     this.view.follow(this.aim, seconds);
     this.report(this.aim);
@@ -97,14 +106,19 @@ export class Pilot {
     this.report(this.aim);
   }
 
-  /** After a reconnection it is said again, since a bot has had the cursor. */
+  /**
+   * The server takes any input as a sign of life, so the same place is repeated only while the
+   * player steers, and once after a reconnection, since a bot has had the cursor.
+   */
   private report(aim: Point): void {
     const [x, y] = [Math.floor(aim.x), Math.floor(aim.y)];
     const input = `${this.match} ${this.team} ${x} ${y}`;
     const { joined } = this.game;
     const at = performance.now();
     const known = input === this.sent.input && joined === this.sent.joined;
-    if (known || at - this.sent.at < LEAST_INPUT_GAP_MS) return;
+    if (known && !this.touched) return;
+    if (at - this.sent.at < (known ? REPEAT_GAP_MS : LEAST_INPUT_GAP_MS)) return;
+    this.touched = false;
     this.sent = { input, at, joined };
     this.source.steer(x, y);
   }

@@ -28,6 +28,7 @@ export function listenToPointers(pilot: Pilot, signal: AbortSignal): void {
     canvas.setPointerCapture(event.pointerId);
     if (!game.steers || event.button || held.size > 1) drag = "pan";
     else drag = mouse || isOnMap(place) ? "steer" : "trackpad";
+    pilot.holding = drag !== "pan";
     if (drag !== "steer") return pilot.stopPointing();
     pilot.pointAt(place);
     if (mouse) pilot.fire();
@@ -50,6 +51,7 @@ export function listenToPointers(pilot: Pilot, signal: AbortSignal): void {
 
   const release = (event: PointerEvent): void => {
     held.delete(event.pointerId);
+    pilot.holding = false;
     if (event.pointerType !== "mouse") pilot.stopPointing();
   };
 

@@ -5,6 +5,7 @@ import { decode, encode, Framer, type Request } from "./wire";
 
 const PROTOCOL_VERSION = 1;
 const SILENCE_MS = 15_000;
+const KEEPALIVE_GAP_MS = 3000;
 
 /** Why a link ended, with words fit to show. */
 export interface Farewell {
@@ -27,12 +28,14 @@ export interface LinkConfig {
 export class Link {
   private open = true;
   private sequence = 0;
+  private lastPong: number;
   private readonly framer = new Framer();
 
   constructor(
     private readonly config: LinkConfig,
     private lastHeard: number,
   ) {
+    this.lastPong = lastHeard;
     const { name, operatorToken } = config;
     this.send({ hello: { version: PROTOCOL_VERSION, name, operator_token: operatorToken } });
   }
@@ -45,6 +48,7 @@ export class Link {
     this.send({ input: { sequence: ++this.sequence, x, y } });
   }
 
+  /** While bytes come but no ping does, as behind a large map, it tells the server that it is alive. */
   receive(input: Uint8Array, now: number): void {
     this.lastHeard = now;
     try {
@@ -53,6 +57,7 @@ export class Link {
       const text = `The server is not understood: ${(error as Error).message}`;
       this.end({ state: "confused", reason: Reason.REASON_UNKNOWN, text });
     }
+    if (now - this.lastPong >= KEEPALIVE_GAP_MS) this.pong(0); // no ping has that number
   }
 
   /** Call it about once a second: it notices a server that has gone silent. */
@@ -66,9 +71,14 @@ export class Link {
   }
 
   private take(message: ServerMessage): void {
-    if (message.ping) this.send({ pong: { number: message.ping.number } });
+    if (message.ping) this.pong(message.ping.number);
     if (message.kind) this.config.onMessage(message);
     if (message.goodbye) this.end({ state: "dismissed", ...message.goodbye });
+  }
+
+  private pong(number: number): void {
+    this.lastPong = this.lastHeard;
+    this.send({ pong: { number } });
   }
 
   private end(farewell: Farewell): void {

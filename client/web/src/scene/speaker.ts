@@ -14,7 +14,11 @@ export class Speaker {
   private readonly buffers = new Map<Sound, AudioBuffer>();
 
   constructor(private readonly module: Module) {
-    for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, () => this.wake());
+    for (const gesture of ["pointerup", "keydown"])
+      addEventListener(gesture, () => {
+        // Where sound is forbidden or missing, the game is silent.
+        this.wake().catch(() => undefined);
+      });
   }
 
   play(sound: Sound): void {
@@ -37,14 +41,14 @@ export class Speaker {
       .setTargetAtTime(0, now + 0.3, 0.15);
   }
 
-  private wake(): void {
+  private async wake(): Promise<void> {
     if (!this.audio) {
       this.audio = new AudioContext();
       this.battle = new GainNode(this.audio, { gain: 0 });
       this.battle.connect(this.audio.destination);
       this.start(this.audio, "battle", this.battle);
     }
-    if (this.audio.state !== "running") void this.audio.resume();
+    if (this.audio.state !== "running") await this.audio.resume();
   }
 
   private start(audio: AudioContext, sound: Sound, output: AudioNode): void {

@@ -5,6 +5,7 @@ import { settings } from "../game/storage";
 import type { Module } from "../scene/module";
 import type { Speaker } from "../scene/speaker";
 import { Door } from "./door";
+import { checkName } from "./fields";
 import { Home } from "./home";
 import { readRoute, type Route } from "./route";
 import { Screen } from "./screen";
@@ -26,7 +27,8 @@ export function App({ module, speaker }: { module: Module; speaker: Speaker }): 
 
   if (!route) return <Home go={go} />;
   const { play, create, token } = route.join ?? {};
-  if (play && !create && !token && settings.name === undefined)
+  const unnamed = play && !create && !token && settings.name === undefined;
+  if (unnamed || (route.join && checkName(settings.name ?? "")))
     return <Door route={route} go={go} />;
   return <Screen key={visits} {...{ module, speaker, route, go }} />;
 }

@@ -1,12 +1,14 @@
 // Chat: a panel in the lobby, and lines that fade over a match.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { NO_TEAM } from "../game/game";
-import { plain, submits, useTable } from "./parts";
+import { type LogLine, NO_TEAM } from "../game/game";
+import { CheckedInput, checkLine, plain } from "./fields";
+import { IconButton, keepFocus, submits, useTable } from "./parts";
+import { Sanctions } from "./seats";
 
-const MOST_CHARACTERS = 280;
 const FLOATING_LINES = 6;
 const FLOATING_MS = 10_000; // as in match.css
+const NEAR_END_PIXELS = 24;
 
 interface Floating {
   typing: boolean;
@@ -14,79 +16,129 @@ interface Floating {
 }
 
 export function Chat({ floating }: { floating?: Floating }): JSX.Element {
-  const { game, source, module } = useTable();
-  const [alliesWished, setAlliesWished] = useState(false);
+  const { game, draft } = useTable();
+  const [chosen, setChosen] = useState<LogLine>();
   const log = useRef<HTMLOListElement>(null);
-  const input = useRef<HTMLInputElement>(null);
+  const atEnd = useRef(true);
   const open = (!floating || floating.typing) && !game.deck;
-  const hasAllies = game.team === NO_TEAM || !!game.room?.seats[game.team]?.alliance;
-  const toAllies = alliesWished && hasAllies;
+  const moderates = open && game.isHost;
+
+  useLayoutEffect(() => {
+    if (floating && draft.interrupted) floating.setTyping(true);
+    draft.interrupted = false;
+  }, []);
+  // Somebody who has scrolled back to a line is left there.
+  useLayoutEffect(() => {
+    if (!open) atEnd.current = true;
+    if (atEnd.current) log.current?.scrollTo(0, log.current.scrollHeight);
+  }, [game.chat, open, chosen]);
+  const noteScroll = ({ currentTarget: list }: { currentTarget: HTMLElement }): void => {
+    atEnd.current = list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_END_PIXELS;
+  };
+
+  const floats = ({ heard, notice }: LogLine): boolean =>
+    !notice && performance.now() - heard < FLOATING_MS;
+  const lines = floating && !open ? game.chat.filter(floats).slice(-FLOATING_LINES) : game.chat;
+  return (
+    <div class={floating ? `chat floating ${open ? "open" : "shut"}` : "chat"}>
+      <ol ref={log} role="log" aria-label="Chat" onScroll={noteScroll}>
+        {lines.map((line) => (
+          <Line key={line.id} line={line} onChoose={moderates ? setChosen : undefined} />
+        ))}
+      </ol>
+      {moderates && chosen && (
+        <div class="row writer" role="group" aria-label="The line's writer">
+          <bdi class="name">{chosen.name}</bdi>
+          <Sanctions member={chosen.member} name={chosen.name} />
+          <IconButton icon="close" label="Close" onClick={() => setChosen(undefined)} />
+        </div>
+      )}
+      {open && <Composer floating={floating} />}
+    </div>
+  );
+}
+
+/** With `onChoose`, the name of another member is a button. */
+function Line(props: { line: LogLine; onChoose?: (line: LogLine) => void }): JSX.Element {
+  const { line, onChoose } = props;
+  const { name, team, text, to_allies, member } = line;
+  const { game, module } = useTable();
+  if (line.notice) return <li class="faint">{text}</li>;
+  const speaker = (
+    <bdi class="speaker" style={team === NO_TEAM ? {} : { color: module.teamColour(team) }}>
+      {name}
+    </bdi>
+  );
+  return (
+    <li>
+      {onChoose && member && member !== game.joined?.member ? (
+        <button title="Mute or kick" onMouseDown={keepFocus} onClick={() => onChoose(line)}>
+          {speaker}
+        </button>
+      ) : (
+        speaker
+      )}
+      {to_allies && <small> to {team === NO_TEAM ? "spectators" : "allies"}</small>}{" "}
+      <bdi>{text}</bdi>
+    </li>
+  );
+}
+
+function Composer({ floating }: { floating?: Floating }): JSX.Element {
+  const { game, draft } = useTable();
+  const input = useRef<HTMLInputElement>(null);
+  const { toAllies } = draft;
+  const hasChoice = toAllies || game.team === NO_TEAM || !!game.room?.seats[game.team]?.alliance;
   const allies = game.team === NO_TEAM ? "spectators" : "allies";
 
-  useLayoutEffect(() => log.current?.scrollTo(0, log.current.scrollHeight), [game.chat, open]);
   useLayoutEffect(() => {
-    if (floating?.typing) input.current?.focus();
-  }, [floating?.typing]);
+    const field = input.current;
+    if (floating) field?.focus();
+    return () => {
+      if (!floating) draft.interrupted = !!draft.text && document.activeElement === field;
+    };
+  }, []);
 
-  const say = submits((field) => {
-    const text = plain(field("text"));
-    if (text) source.send({ chat: { text, to_allies: toAllies } });
-    input.current?.form?.reset();
-    floating?.setTyping(false);
+  const say = submits(() => {
+    if (draft.send(plain(draft.text))) floating?.setTyping(false);
   });
   const press = (event: KeyboardEvent): void => {
     if (!floating) return;
-    if (event.key === "Escape") floating.setTyping(false);
-    else if (event.key === "Tab" && hasAllies) setAlliesWished(!toAllies);
+    if (event.key === "Escape") {
+      draft.write("");
+      floating.setTyping(false);
+    } else if (event.key === "Tab" && hasChoice) draft.toggleAllies();
     else return;
     event.preventDefault();
     event.stopPropagation();
   };
   const leave = (): void => {
-    if (!input.current?.value) floating?.setTyping(false);
+    if (!draft.text) floating?.setTyping(false);
   };
-
-  const isFresh = ({ heard }: { heard: number }): boolean =>
-    performance.now() - heard < FLOATING_MS;
-  const lines = floating && !open ? game.chat.slice(-FLOATING_LINES).filter(isFresh) : game.chat;
   return (
-    <div class={floating ? `chat floating ${open ? "open" : "shut"}` : "chat"}>
-      <ol ref={log} role="log" aria-label="Chat">
-        {lines.map(({ id, name, team, text, to_allies }) => (
-          <li key={id}>
-            <bdi class="speaker" style={team === NO_TEAM ? {} : { color: module.teamColour(team) }}>
-              {name}
-            </bdi>
-            {to_allies && <small> to {team === NO_TEAM ? "spectators" : "allies"}</small>}{" "}
-            <bdi>{text}</bdi>
-          </li>
-        ))}
-      </ol>
-      {open && (
-        <form class="row" onSubmit={say}>
-          {hasAllies && (
-            <button
-              type="button"
-              aria-pressed={toAllies}
-              onMouseDown={(event) => event.preventDefault()}
-              onClick={() => setAlliesWished(!toAllies)}
-            >
-              To {toAllies ? allies : "all"}
-            </button>
-          )}
-          <input
-            ref={input}
-            name="text"
-            aria-label="Say something"
-            placeholder="Say something"
-            maxLength={MOST_CHARACTERS}
-            autocomplete="off"
-            enterkeyhint="send"
-            onKeyDown={press}
-            onBlur={leave}
-          />
-        </form>
+    <form class="row checked" onSubmit={say}>
+      {hasChoice && (
+        <button
+          type="button"
+          aria-pressed={toAllies}
+          onMouseDown={keepFocus}
+          onClick={() => draft.toggleAllies()}
+        >
+          To {toAllies ? allies : "all"}
+        </button>
       )}
-    </div>
+      <CheckedInput
+        inputRef={input}
+        check={checkLine}
+        text={draft.text}
+        onText={(text) => draft.write(text)}
+        aria-label="Say something"
+        placeholder="Say something"
+        autocomplete="off"
+        enterkeyhint="send"
+        onKeyDown={press}
+        onBlur={leave}
+      />
+    </form>
   );
 }

@@ -1,9 +1,11 @@
 // What stands before a room: the question of a name or a password, or word that there is no way in.
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Reason } from "protocol";
 import { changeSettings, settings } from "../game/storage";
 import type { Farewell } from "../link/link";
-import { MOST_SECRET_BYTES, NameField, submits } from "./parts";
+import { CheckedInput, checkPassword, NameField } from "./fields";
+import { submits } from "./parts";
 import { exported, linkTo, readRoute, type Route } from "./route";
 
 interface Props {
@@ -11,7 +13,7 @@ interface Props {
   go: (route?: Route) => void;
 }
 
-/** For someone who follows a link, and has never given a name. */
+/** For someone who follows a link, and has never given a name that fits. */
 export function Door({ route, go }: Props): JSX.Element {
   const enter = (play: boolean): void => {
     changeSettings({ name: settings.name ?? "" });
@@ -26,7 +28,10 @@ export function Door({ route, go }: Props): JSX.Element {
         <NameField />
         <div class="row actions">
           <button class="primary">Join</button>
-          <button type="button" onClick={() => enter(false)}>
+          <button
+            type="button"
+            onClick={({ currentTarget }) => currentTarget.form?.reportValidity() && enter(false)}
+          >
             Only watch
           </button>
         </div>
@@ -38,6 +43,8 @@ export function Door({ route, go }: Props): JSX.Element {
 export function Parting(props: Props & { farewell: Farewell; wasIn: boolean }): JSX.Element {
   const { route, go, farewell, wasIn } = props;
   const locked = farewell.reason === Reason.REASON_WRONG_PASSWORD;
+  const passwordField = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => passwordField.current?.focus(), []);
   const hopeless: Reason[] = [Reason.REASON_KICKED, Reason.REASON_ROOM_EXISTS];
   const retry = (password: string): void =>
     go(
@@ -58,11 +65,11 @@ export function Parting(props: Props & { farewell: Farewell; wasIn: boolean }): 
         {locked && (
           <label class="field">
             Password
-            <input
+            <CheckedInput
               name="password"
               type="password"
-              maxLength={MOST_SECRET_BYTES}
-              ref={(input) => input?.focus()}
+              check={checkPassword}
+              inputRef={passwordField}
             />
           </label>
         )}

@@ -4,23 +4,13 @@ import { useEffect, useState } from "preact/hooks";
 import { Phase, type RecordingInfo, type RoomInfo } from "protocol";
 import { Directory } from "../game/directory";
 import { changeSettings, operator, settings } from "../game/storage";
+import { CheckedInput, checkName, checkPassword, checkToken, NameField, plain } from "./fields";
 import { Icon } from "./icons";
-import {
-  clockText,
-  count,
-  Dialog,
-  MOST_NAME_CHARACTERS,
-  MOST_SECRET_BYTES,
-  NameField,
-  plain,
-  submits,
-  Thumbnail,
-  useSignal,
-} from "./parts";
+import { LongList } from "./long-list";
+import { clockText, count, Dialog, submits, Thumbnail, useSignal } from "./parts";
 import { linkTo, type Route } from "./route";
 
 const RECORDINGS_A_PAGE = 32;
-const MOST_PASSWORD_CHARACTERS = Math.floor(MOST_SECRET_BYTES / 4); // whatever they are, they fit
 
 const PHASES: Record<Phase, string> = {
   [Phase.PHASE_LOBBY]: "waiting",
@@ -62,11 +52,12 @@ export function Home({ go }: { go: (route: Route) => void }): JSX.Element {
           <button onClick={() => setCreating(true)}>New room</button>
         </header>
         {directory.trouble && <p role="alert">{directory.trouble} Trying again…</p>}
-        <ul class="list">
-          {directory.rooms.map((room) => (
-            <RoomRow key={room.name} room={room} />
-          ))}
-        </ul>
+        <LongList
+          label="Rooms"
+          class="rooms"
+          items={directory.rooms}
+          row={(room) => <RoomRow key={room.name} room={room} />}
+        />
       </section>
       {directory.welcome?.recordings && <Recordings directory={directory} />}
       <Footer directory={directory} />
@@ -178,9 +169,9 @@ function NewRoom(props: { go: (route: Route) => void; onClose: () => void }): JS
       <form class="stack" onSubmit={create}>
         <label class="field">
           Room's name
-          <input
+          <CheckedInput
             name="room"
-            maxLength={MOST_NAME_CHARACTERS}
+            check={checkName}
             placeholder="Made up, if left empty"
             autocomplete="off"
             autofocus
@@ -188,10 +179,10 @@ function NewRoom(props: { go: (route: Route) => void; onClose: () => void }): JS
         </label>
         <label class="field">
           Password
-          <input
+          <CheckedInput
             name="password"
             type="password"
-            maxLength={MOST_PASSWORD_CHARACTERS}
+            check={checkPassword}
             placeholder="None"
             autocomplete="new-password"
           />
@@ -218,11 +209,14 @@ function Footer({ directory }: { directory: Directory }): JSX.Element {
       ) : (
         <details>
           <summary>Operator</summary>
-          <form class="row" onSubmit={submits((field) => directory.signIn(field("token").trim()))}>
-            <input
+          <form
+            class="row checked"
+            onSubmit={submits((field) => directory.signIn(field("token").trim()))}
+          >
+            <CheckedInput
               name="token"
               type="password"
-              maxLength={MOST_SECRET_BYTES}
+              check={checkToken}
               aria-label="Operator's token"
               placeholder="The operator's token"
             />

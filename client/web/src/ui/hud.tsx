@@ -6,7 +6,7 @@ import { type Game, NO_TEAM } from "../game/game";
 import { settings } from "../game/storage";
 import { POWERS } from "../input/pilot";
 import { Icon } from "./icons";
-import { clockText, IconButton, percent, Swatch, useSignal, useTable } from "./parts";
+import { clockText, IconButton, keepFocus, percent, Swatch, useSignal, useTable } from "./parts";
 
 const SLOW_PING_MS = 150;
 const HURRY_SECONDS = 30;
@@ -30,7 +30,7 @@ function Shares(): JSX.Element {
         .map(({ team, army, share }) => (
           <li
             key={team}
-            class={team === game.team ? "own" : ""}
+            class={team === game.ownTeam ? "own" : ""}
             title={`${game.nameOf(team)}: ${share}`}
             style={{
               flexGrow: army,
@@ -143,7 +143,7 @@ export function Powers(): JSX.Element | null {
           aria-label={name}
           aria-pressed={power === pilot.power}
           aria-disabled={seconds > 0}
-          onMouseDown={(event) => event.preventDefault()}
+          onMouseDown={keepFocus}
           // A second finger makes no click while the first is steering.
           onPointerDown={() => pilot.fire(power)}
           onClick={(event) => event.detail || pilot.fire(power)}
@@ -176,6 +176,7 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
   const { room, team } = game;
   const countdown = useCountdown(game);
   const counting = room?.phase === Phase.PHASE_COUNTDOWN;
+  const resuming = !!game.frame?.tick;
   useEffect(() => {
     if (counting && countdown) game.speaker.play("count");
   }, [counting, countdown]);
@@ -183,14 +184,19 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
   if (room?.phase === Phase.PHASE_LOBBY)
     return (
       <p class="banner">
-        <span>Waiting for the next match</span>
+        <span>
+          {countdown
+            ? `The next match starts in ${clockText(countdown)}`
+            : "Waiting for the next match"}
+        </span>
       </p>
     );
   if (counting)
     return (
       <p class="banner">
         <strong key={countdown}>{countdown || ""}</strong>
-        {team !== NO_TEAM && (
+        {resuming && <span>Play resumes</span>}
+        {!resuming && team !== NO_TEAM && (
           <span>
             <Swatch team={team} /> This is your colour. Your army follows your cursor.
           </span>
@@ -201,11 +207,18 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
     return (
       <p class="banner">
         <strong>Paused</strong>
+        {countdown > 0 && <span>The pause ends in {clockText(countdown)}</span>}
         {game.isHost && !projector && (
           <button class="primary" onClick={() => commands.togglePause()}>
             Resume
           </button>
         )}
+      </p>
+    );
+  if (game.idle && !projector)
+    return (
+      <p class="banner">
+        <span>A bot is steering for you. Steer to take your army back.</span>
       </p>
     );
   if (projector || game.isPlayback || !game.inMatch || !game.frame || game.steers) return null;

@@ -21,6 +21,7 @@ const PATHS = {
   projector: "M3 5h18v11H3zM12 16v4m-4 0h8",
   lock: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 017 0v3",
   kick: "M13 4H5v16h8m-3-8h11m-4-4l4 4-4 4",
+  host: "M5 18h14l1.5-10-5 4L12 6l-3.5 6-5-4z",
   Slow: "M7 4h10M7 20h10M8 4c0 6 8 10 8 16M16 4c0 6-8 10-8 16",
   Haste: "M5 6l6 6-6 6m8-12l6 6-6 6",
   Heal: "M12 5v14M5 12h14",

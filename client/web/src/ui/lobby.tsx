@@ -2,9 +2,10 @@
 import type { JSX } from "preact";
 import { NO_TEAM } from "../game/game";
 import { Chat } from "./chat";
+import { useCountdown } from "./hud";
 import { Icon } from "./icons";
 import { MapPanel } from "./maps";
-import { count, IconButton, LinkBox, useTable } from "./parts";
+import { clockText, count, IconButton, LinkBox, useTable } from "./parts";
 import { exported, linkTo } from "./route";
 import { Rules } from "./rules";
 import { Seats, Spectators } from "./seats";
@@ -119,13 +120,16 @@ export function ReadyButton(): JSX.Element | null {
 
 function StartActions(): JSX.Element {
   const { game, source } = useTable();
+  const countdown = useCountdown(game);
   const open = game.room?.seats.some((seat) => !seat.member && !seat.bot);
   const hint = game.isHost
     ? open && "Bots will take the open seats."
     : "The match starts when the host says so, or every seat is filled and ready.";
   return (
     <>
-      <small>{hint}</small>
+      <small>
+        {countdown ? <b class="due">The match starts in {clockText(countdown)}.</b> : hint}
+      </small>
       {game.team !== NO_TEAM && (
         <button onClick={() => source.send({ stand: {} })}>Only watch</button>
       )}

@@ -1,17 +1,13 @@
 // Small things that several screens use.
 import { type ComponentChildren, createContext, type JSX, type TargetedSubmitEvent } from "preact";
 import { useContext, useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import type { Draft } from "../game/draft";
 import type { Game, Source } from "../game/game";
 import type { Signal } from "../game/signal";
-import { changeSettings, settings } from "../game/storage";
 import type { Commands } from "../input/commands";
 import type { Pilot } from "../input/pilot";
 import type { Module } from "../scene/module";
 import { Icon, type IconName } from "./icons";
-
-export const MOST_NAME_CHARACTERS = 24;
-/** Of a password or a token. A longer one is not merely wrong to a server, but malformed. */
-export const MOST_SECRET_BYTES = 127;
 
 /** All that belongs to the room on the screen. */
 export interface Table {
@@ -19,6 +15,7 @@ export interface Table {
   source: Source;
   pilot: Pilot;
   commands: Commands;
+  draft: Draft;
   module: Module;
 }
 
@@ -54,9 +51,8 @@ export const submits =
     use((name) => (fields.get(name) as string | null) ?? "");
   };
 
-/** Pasted text may hold tabs, or unseen marks of direction, which the server refuses. */
-export const plain = (text: string): string =>
-  text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]+/gu, " ").trim();
+/** For a button's `onMouseDown`: the keyboard stays with the game, or with the field that has it. */
+export const keepFocus = (event: Event): void => event.preventDefault();
 
 export function IconButton(props: {
   icon: IconName;
@@ -71,26 +67,11 @@ export function IconButton(props: {
       title={props.label}
       aria-label={props.label}
       aria-pressed={props.pressed}
-      onMouseDown={(event) => event.preventDefault()} // so that Space and Enter stay the game's
+      onMouseDown={keepFocus}
       onClick={props.onClick}
     >
       <Icon name={props.icon} />
     </button>
-  );
-}
-
-export function NameField(): JSX.Element {
-  return (
-    <label class="field">
-      Your name
-      <input
-        defaultValue={settings.name}
-        maxLength={MOST_NAME_CHARACTERS}
-        placeholder="Guest"
-        autocomplete="nickname"
-        onInput={(event) => changeSettings({ name: plain(event.currentTarget.value) })}
-      />
-    </label>
   );
 }
 
@@ -118,26 +99,37 @@ export function Dialog(props: {
   );
 }
 
-/** A page on plain HTTP has no clipboard, so the link is also shown, ready to be copied. */
+/** Copies `text`, which is also selected. Plain HTTP has no clipboard, and a policy may forbid it. */
+async function copyText(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else works over HTTP
+    return document.execCommand("copy");
+  }
+}
+
+/** The link is also shown, for a browser that lets the page copy nothing. */
 export function LinkBox({ label, link }: { label: string; link: string }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
-  const [copied, setCopied] = useState("");
+  const [tried, setTried] = useState({ link: "", copied: false });
   const copy = async (): Promise<void> => {
     input.current?.select();
-    if (isSecureContext) await navigator.clipboard.writeText(link);
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else works over HTTP
-    else if (!document.execCommand("copy")) return;
-    setCopied(link);
+    setTried({ link, copied: await copyText(link) });
   };
   return (
     <div class="field">
       {label}
       <div class="row">
         <input ref={input} readOnly value={link} aria-label={label} />
-        <button type="button" onClick={() => void copy().catch(() => undefined)}>
-          {copied === link ? "Copied" : "Copy"}
+        <button type="button" onClick={() => void copy()}>
+          {tried.link === link && tried.copied ? "Copied" : "Copy"}
         </button>
       </div>
+      {tried.link === link && !tried.copied && (
+        <small role="alert">This browser does not let the page copy. Copy the selected link.</small>
+      )}
     </div>
   );
 }

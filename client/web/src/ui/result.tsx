@@ -1,11 +1,12 @@
 // The official result of a match.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Ending, type Result } from "protocol";
+import { type Controller, Ending, type Result } from "protocol";
 import { Graph, peakOf } from "./graph";
 import { useCountdown } from "./hud";
 import { ReadyButton } from "./lobby";
-import { clockText, IconButton, percent, Swatch, useTable } from "./parts";
+import { capitalised, clockText, IconButton, percent, Swatch, useTable } from "./parts";
+import { linkTo } from "./route";
 
 const MOST_NAMED_WINNERS = 4;
 
@@ -29,6 +30,22 @@ function headline({ ending, winners, teams }: Result): string {
   return `${who} ${winners.length > 1 ? "win" : "wins"}`;
 }
 
+function Controllers({ controllers }: { controllers: Controller[] }): JSX.Element {
+  const { tickRate } = useTable().game;
+  return (
+    <p class="controllers">
+      Steered by{" "}
+      {controllers.map(({ name, bot, ticks }, i) => (
+        <>
+          {i > 0 && ", "}
+          <bdi>{name || (bot ? `${capitalised(bot)} bot` : "others")}</bdi>
+          {`\u00a0${clockText(ticks / tickRate)}`}
+        </>
+      ))}
+    </p>
+  );
+}
+
 export function ResultCard(props: { result: Result; projector: boolean }): JSX.Element | null {
   const { result, projector } = props;
   const { game, source, commands, module } = useTable();
@@ -36,7 +53,8 @@ export function ResultCard(props: { result: Result; projector: boolean }): JSX.E
   const countdown = useCountdown(game);
   if (dismissed) return null;
 
-  const { teams, winners } = result;
+  const { teams, winners, recording } = result;
+  const offered = recording && !recording.startsWith("private-") && !projector && !game.isPlayback;
   const total = teams.reduce((sum, { army }) => sum + army, 0);
   const lasted = (history: number[]): number => history.filter(Boolean).length;
   const ranking = teams
@@ -55,7 +73,12 @@ export function ResultCard(props: { result: Result; projector: boolean }): JSX.E
         )}
       </header>
       <p class="faint">
-        {CAUSES[result.ending] ?? "The match ended"}, after {length}.
+        {CAUSES[result.ending] ?? "The match ended"}, after {length}.{" "}
+        {offered && (
+          <a href={linkTo({ recording })} title={recording} target="_blank">
+            Watch the recording
+          </a>
+        )}
       </p>
       <figure hidden={!total}>
         <small>{percent(peakOf(result), total)}</small>
@@ -66,22 +89,25 @@ export function ResultCard(props: { result: Result; projector: boolean }): JSX.E
         </figcaption>
       </figure>
       <ol class="list seats" aria-label="Standings">
-        {ranking.map(({ team, name, army }) => (
+        {ranking.map(({ team, name, army, controllers }) => (
           <li key={team}>
             <Swatch team={team} />
             <div class="words">
               <bdi class="name">{name}</bdi>
-              {team === game.team && <small class="badge">you</small>}
-              {game.room?.seats[team]?.ready && <small class="badge ready">ready</small>}
+              {team === game.ownTeam && <small class="badge">you</small>}
+              {game.room?.seats.some((seat) => seat.ready && seat.name === name) && (
+                <small class="badge ready">ready</small>
+              )}
             </div>
             <small>{army.toLocaleString()}</small>
             <b class="share">{percent(army, total)}</b>
+            {controllers.length > 1 && <Controllers controllers={controllers} />}
           </li>
         ))}
       </ol>
       {!projector && !game.isPlayback && (
         <footer class="row actions">
-          <small>{countdown > 0 && `Next match in ${countdown} s`}</small>
+          <small>{countdown > 0 && `Next match in ${clockText(countdown)}`}</small>
           <button onClick={commands.panels.toggleMenu}>Lobby</button>
           {game.isHost ? (
             <button class="primary" onClick={() => source.send({ start: {} })}>

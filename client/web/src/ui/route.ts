@@ -1,7 +1,7 @@
 // The page's addresses. They are kept after the #, so that any web server can host the page and no
 // room's name reaches a proxy's log.
 import type { Join } from "protocol";
-import { findTicket } from "../game/storage";
+import { claimTicket, ownTicket, recordingTicket } from "../game/storage";
 
 /** A way into a room or a broadcast. */
 export interface Route {
@@ -14,6 +14,8 @@ export interface Route {
 }
 
 const LONGEST_MATCH_SECONDS = 86_400;
+/** The history's state where the projector view was chosen in the page, and not by a link. */
+const TOGGLED = "toggled";
 
 type Parts = Record<string, string | number | boolean | undefined>;
 
@@ -26,7 +28,8 @@ const currentParts = (): URLSearchParams =>
 
 /**
  * Undefined means the first page. With `resuming`, a tab that was watching goes on watching.
- * Whatever the link says, a token takes back a seat that is still kept.
+ * Whatever the link says, a token takes back a seat or a host's role that is still kept. But a link
+ * to the projector view opens a mere display, which takes nobody's token.
  */
 export function readRoute({ resuming }: { resuming: boolean }): Route | undefined {
   const parts = currentParts();
@@ -38,12 +41,22 @@ export function readRoute({ resuming }: { resuming: boolean }): Route | undefine
   const recording = parts.get("recording");
   const room = parts.get("room") ?? parts.get("watch");
   if (broadcast) return { ...view, broadcast };
-  if (recording) return { ...view, join: { recording } };
-  if (room === null) return view.projector ? { ...view, join: {} } : undefined;
-  const ticket = findTicket(room);
-  const watched = resuming && !!ticket && !ticket.token;
+  if (recording)
+    return { ...view, join: { ...(resuming && recordingTicket(recording)), recording } };
+  if (view.projector && history.state !== TOGGLED) {
+    const password = ownTicket(room ?? "main")?.password;
+    return { ...view, join: { room: room ?? "", password, display_only: true } };
+  }
+  if (room === null && !view.projector) return undefined;
+  const ticket = claimTicket(room ?? "main");
+  const watched = resuming && ticket?.play === false;
   const play = parts.has("room") && !view.projector && !watched;
-  return { ...view, join: { ...ticket, room, play } };
+  return { ...view, join: { ...ticket, room: room ?? "", play, recording: "" } };
+}
+
+/** Somebody who turns the projector view on is still themselves after a reload. */
+export function noteProjector(projector: boolean, displayOnly: boolean): void {
+  history.replaceState(displayOnly ? null : TOGGLED, "", linkHere({ projector }));
 }
 
 export function linkTo(parts: Parts): string {

@@ -19,6 +19,7 @@ export function Rules(): JSX.Element {
   const { game, source } = useTable();
   const rules = game.welcome?.rules ?? [];
   const delay = game.room?.spectator_delay ?? 0;
+  const floor = game.operator ? 0 : (game.room?.min_spectator_delay ?? 0);
   // A rule that has been changed is never folded away, so that nobody is taken by surprise.
   const shown = (rule: RuleInfo): boolean =>
     FOREMOST.includes(rule.name) || game.rule(rule.name) !== rule.usual;
@@ -32,7 +33,15 @@ export function Rules(): JSX.Element {
   );
   const delayRow = (
     <RuleRow
-      rule={DELAY}
+      rule={
+        floor
+          ? {
+              ...DELAY,
+              least: floor,
+              help: `${DELAY.help}; the operator asks for at least ${floor}`,
+            }
+          : DELAY
+      }
       value={delay}
       onSet={(seconds) => source.send({ set_delay: { seconds } })}
     />

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Phase } from "protocol";
 import { Broadcast } from "../game/broadcast";
+import { Draft } from "../game/draft";
 import { Game, type Source } from "../game/game";
 import { runLoop } from "../game/loop";
 import { settingsChanged } from "../game/storage";
@@ -21,7 +22,7 @@ import { DropZone } from "./maps";
 import { type Table, TableContext, useSignal, useTable } from "./parts";
 import { Playback } from "./playback";
 import { ResultCard } from "./result";
-import { linkHere, linkTo, type Route } from "./route";
+import { linkTo, noteProjector, type Route } from "./route";
 import { SettingsDialog } from "./settings";
 
 interface Props {
@@ -58,7 +59,7 @@ export function Screen(props: Props): JSX.Element {
       toggleMenu: () =>
         latest.current.projector ? panels.toggleProjector() : setMenu((open) => !open),
       toggleProjector: () => {
-        history.replaceState(null, "", linkHere({ projector: !latest.current.projector }));
+        noteProjector(!latest.current.projector, !!route.join?.display_only);
         setProjector(!latest.current.projector);
         setMenu(false);
         game.tell(latest.current.projector ? "" : "Esc or a double tap leaves the projector view.");
@@ -72,7 +73,7 @@ export function Screen(props: Props): JSX.Element {
     const labelSize = (): number =>
       latest.current.projector ? Math.max(14, innerHeight / 40) : 12;
     const stop = runLoop(pilot, commands, { teamColour: module.teamColour, labelSize });
-    setTable({ game, source, pilot, commands, module });
+    setTable({ game, source, pilot, commands, module, draft: new Draft(game, source) });
     return () => {
       stop();
       source.close();

@@ -2,6 +2,7 @@
 import type { JSX, TargetedEvent } from "preact";
 import type { Member, Seat } from "protocol";
 import { NO_TEAM } from "../game/game";
+import { LongList } from "./long-list";
 import { capitalised, IconButton, Swatch, useTable } from "./parts";
 
 const LEAST_TEAMS = 2;
@@ -93,6 +94,7 @@ function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.El
     team === game.team && "you",
     member > 0 && member === game.room?.host && "host",
     seat.away && "away",
+    member > 0 && !!seat.bot && !seat.away && "idle",
     beaten && "beaten",
     !editable && alliance > 0 && `alliance ${alliance}`,
   ];
@@ -139,12 +141,34 @@ function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.El
   );
 }
 
-/** For hosts: a member's lag, mute and kick. Someone who is away can only be kicked. */
-function Discipline({ member, name }: Pick<Member, "member" | "name">): JSX.Element | null {
+type Person = Pick<Member, "member" | "name">;
+
+/** Mute and kick. They also reach somebody who has just left. */
+export function Sanctions({ member, name }: Person): JSX.Element {
+  const { game, source } = useTable();
+  const muted = game.roster.some((listed) => listed.member === member && listed.muted);
+  return (
+    <>
+      <IconButton
+        icon={muted ? "muted" : "chat"}
+        label={`${muted ? "Unmute" : "Mute"} ${name}`}
+        onClick={() => source.send({ mute: { member, muted: !muted } })}
+      />
+      <IconButton
+        icon="kick"
+        label={`Kick ${name}`}
+        onClick={() => source.send({ kick: { member } })}
+      />
+    </>
+  );
+}
+
+/** For hosts: a member's lag, and what can be done about them. */
+function Discipline({ member, name }: Person): JSX.Element | null {
   const { game, source } = useTable();
   if (!game.isHost) return null;
   const present = game.roster.find((listed) => listed.member === member);
-  const other = member !== game.joined?.member;
+  const mayHost = present && (present.team !== NO_TEAM || !game.inMatch || game.isPlayback);
   return (
     <span class="row discipline">
       {present && (
@@ -152,20 +176,14 @@ function Discipline({ member, name }: Pick<Member, "member" | "name">): JSX.Elem
           {present.lag_ms} ms
         </small>
       )}
-      {present && other && (
+      {mayHost && member !== game.room?.host && (
         <IconButton
-          icon={present.muted ? "muted" : "chat"}
-          label={`${present.muted ? "Unmute" : "Mute"} ${name}`}
-          onClick={() => source.send({ mute: { member, muted: !present.muted } })}
+          icon="host"
+          label={`Make ${name} the host`}
+          onClick={() => source.send({ hand_over: { member } })}
         />
       )}
-      {other && (
-        <IconButton
-          icon="kick"
-          label={`Kick ${name}`}
-          onClick={() => source.send({ kick: { member } })}
-        />
-      )}
+      {member !== game.joined?.member && <Sanctions member={member} name={name} />}
     </span>
   );
 }
@@ -174,16 +192,14 @@ export function Spectators(): JSX.Element | null {
   const { game } = useTable();
   const spectators = game.isHost ? game.roster.filter(({ team }) => team === NO_TEAM) : [];
   if (!spectators.length) return null;
-  return (
-    <ul class="list seats spectators" aria-label="Spectators">
-      {spectators.map(({ member, name }) => (
-        <li key={member}>
-          <div class="words">
-            <bdi class="name">{name}</bdi>
-          </div>
-          <Discipline member={member} name={name} />
-        </li>
-      ))}
-    </ul>
+  const row = ({ member, name }: Member): JSX.Element => (
+    <li key={member}>
+      <div class="words">
+        <bdi class="name">{name}</bdi>
+        {member === game.room?.host && <small class="badge">host</small>}
+      </div>
+      <Discipline member={member} name={name} />
+    </li>
   );
+  return <LongList label="Spectators" class="seats spectators" items={spectators} row={row} />;
 }

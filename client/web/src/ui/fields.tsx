@@ -1,0 +1,87 @@
+// Fields for text. Text that is too long is never cut: the field says so, and its form is not sent.
+import type { InputHTMLAttributes, JSX, RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { changeSettings, settings } from "../game/storage";
+
+const MAX_NAME_CHARACTERS = 24;
+const MAX_CHAT_CHARACTERS = 280;
+const MAX_SECRET_BYTES = 127;
+
+/** Pasted text may hold tabs, or unseen marks of direction, which the server refuses. */
+export const plain = (text: string): string =>
+  text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]+/gu, " ").trim();
+
+/** Says what is wrong with a text, or returns "". */
+type Check = (text: string) => string;
+
+const excess = (what: string, size: number, max: number, unit: string): string =>
+  size > max ? `${what} may have at most ${max} ${unit}. This one has ${size}.` : "";
+
+const characters = (text: string): number => Array.from(plain(text)).length;
+
+export const checkName: Check = (text) =>
+  excess("A name", characters(text), MAX_NAME_CHARACTERS, "characters");
+
+export const checkLine: Check = (text) =>
+  excess("A line", characters(text), MAX_CHAT_CHARACTERS, "characters");
+
+const bytes = (text: string): number => new TextEncoder().encode(text).length;
+
+export const checkPassword: Check = (text) =>
+  excess("A password", bytes(text), MAX_SECRET_BYTES, "bytes");
+
+export const checkToken: Check = (text) =>
+  excess("A token", bytes(text.trim()), MAX_SECRET_BYTES, "bytes");
+
+type Props = InputHTMLAttributes & {
+  check: Check;
+  text?: string;
+  /** Given this, the caller keeps the text, and passes it back as `text`. */
+  onText?: (text: string) => void;
+  inputRef?: RefObject<HTMLInputElement>;
+};
+
+export function CheckedInput({ check, text, onText, inputRef, ...rest }: Props): JSX.Element {
+  const ownRef = useRef<HTMLInputElement>(null);
+  const [ownText, setOwnText] = useState("");
+  const input = inputRef ?? ownRef;
+  const value = text ?? ownText;
+  const fault = check(value);
+  useLayoutEffect(() => input.current?.setCustomValidity(fault), [fault]);
+  return (
+    <>
+      <input
+        {...rest}
+        ref={input}
+        value={value}
+        aria-invalid={!!fault}
+        onInput={(event) => (onText ?? setOwnText)(event.currentTarget.value)}
+      />
+      {fault && (
+        <small class="fault" role="alert">
+          {fault}
+        </small>
+      )}
+    </>
+  );
+}
+
+export function NameField(): JSX.Element {
+  const [text, setText] = useState(settings.name ?? "");
+  const change = (typed: string): void => {
+    setText(typed);
+    changeSettings({ name: plain(typed) });
+  };
+  return (
+    <label class="field">
+      Your name
+      <CheckedInput
+        check={checkName}
+        text={text}
+        onText={change}
+        placeholder="Guest"
+        autocomplete="nickname"
+      />
+    </label>
+  );
+}
