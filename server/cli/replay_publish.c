@@ -30,11 +30,29 @@ static bool write_copy(const sp_replay *replay, const char *name, int file, sp_e
                        sp_fail(error, "%s: %s.", name, strerror(errno)));
 }
 
+/* Whether a file in the folder is a public replay of the same match. */
+static bool is_public_copy(const sp_replay *replay, const sp_folder *folder, const char *name) {
+    int file = sp_folder_open_finished(folder->directory, name);
+    if (file < 0) return false;
+    sp_recording_facts facts;
+    sp_replay *other = sp_recording_file_read(file, name, folder->creation_mask, &facts);
+    close(file);
+    bool same = other && !facts.is_private && other->setup.seed == replay->setup.seed &&
+                other->ticks == replay->ticks && other->state_hash == replay->state_hash;
+    sp_replay_release(other);
+    return same;
+}
+
 static bool publish(const sp_replay *replay, const sp_folder *folder, sp_recording_file_name *name,
                     sp_error *error) {
     sp_replay_label label = replay->label;
     label.origin.is_private = false;
     int number = 1;
+    for (; number < SP_MAX_NAMESAKES; number++) {
+        *name = sp_recording_file_name_of(&label, number);
+        if (faccessat(folder->directory, name->text, F_OK, 0) != 0) break;
+        if (is_public_copy(replay, folder, name->text)) return true;
+    }
     int file = sp_folder_create_numbered(folder, &label, &number);
     if (file < 0) return sp_fail(error, "%.300s: %s.", folder->path, strerror(errno));
     *name = sp_recording_file_name_of(&label, number);
@@ -67,6 +85,6 @@ int sp_replay_publish_main(char **arguments) {
     if (chosen.json)
         sp_cli_print_json(json_pack("{ss}", "recording", name.text));
     else
-        printf("Wrote the public copy %s. Rename it to keep it from --record-limit.\n", name.text);
+        printf("The public copy is %s. Rename it to keep it from --record-limit.\n", name.text);
     return SP_EXIT_DONE;
 }

@@ -142,7 +142,7 @@ int sp_replay_render_main(char **arguments) {
     job work = {.chosen = &chosen};
     status = SP_EXIT_DONE;
     sp_inputs inputs = sp_showing_inputs(file, &chosen.part);
-    if (!sp_inputs_check_output(&inputs, chosen.output, &error) || !plan(&work, replay, &error))
+    if (!plan(&work, replay, &error) || !sp_inputs_check_output(&inputs, chosen.output, &error))
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     else if (!(sp_film_suits(chosen.output) ? make_film : take_picture)(&work, &error))
         status = sp_cli_fail(SP_EXIT_FAILED, &error);

@@ -149,8 +149,10 @@ TEST(no_rename_publishes_a_private_recording_and_the_command_does) {
         assert_int_equal(listed(work.scribe), 1);
 
         program run;
-        run_program(&run, WORDS("replay", "publish", scratch_path(&work.place, "final.spate")));
-        assert_contains(run.out, " 19700101-000002-den.spate");
+        for (int time = 0; time < 2; time++) {
+            run_program(&run, WORDS("replay", "publish", scratch_path(&work.place, "final.spate")));
+            assert_contains(run.out, " 19700101-000002-den.spate");
+        }
         restart(&work, 0);
         WAIT_UNTIL(listed(work.scribe) == 2);
         assert_false(found(work.scribe, "/final.spate"));

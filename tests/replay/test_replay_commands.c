@@ -64,8 +64,8 @@ TEST(info_and_verify_agree_with_the_match_that_was_recorded) {
     assert_contains(run.out, "0:06.0, 360 ticks, complete");
     assert_contains(run.out, "steered for 0:06.0 by Normal bot 3 (a bot)");
     run_program(&run, WORDS("replay", "info", match.path, "--json"));
-    assert_contains(run.out, "\"recording\":\"a match.spate\"");
-    assert_contains(run.out, "[{\"name\":\"Normal bot 3\",\"bot\":\"normal\",\"ticks\":360}]");
+    assert_contains(run.out, "\"recording\": \"a match.spate\"");
+    assert_contains(run.out, "[{\"name\": \"Normal bot 3\", \"bot\": \"normal\", \"ticks\": 360}]");
 
     assert_int_equal(truncate(match.path, 5000), 0);
     for (int i = 0; i < 2; i++) {
@@ -318,7 +318,8 @@ TEST(no_command_writes_over_a_file_that_it_reads) {
     generate_map(sprite.text);
     put_text(&match, "arena.json", "{\"texture\": \"rock.png\"}");
     put_text(&match, "effects/puff.json",
-             "{\"source\": {\"npart\": 9, \"sprite\": \"puff.png\"}, \"initializers\": "
+             "{\"source\": {\"npart\": 9, \"zone\": {\"PointZone\": [\"target\"]}}, \"sprite\": "
+             "\"puff.png\", \"initializers\": "
              "[{\"lifetime\": [1, 1]}], "
              "\"modifiers\": [{\"age\": []}]}");
 
