@@ -232,7 +232,8 @@ static void add_padded_copy(disk *drive, const char *name, int mebibytes) {
     require(truncate(write_scratch(&drive->folder, name, bytes, size), (off_t)mebibytes << 20) ==
             0);
     free(bytes);
-    SP_TEXT_SET(drive->listed.recordings[drive->listed.recordings_count++].name, name);
+    spate_RecordingInfo *entry = &drive->listed.recordings[drive->listed.recordings_count++];
+    SP_TEXT_SET(entry->name, name);
 }
 
 static client *watch_from(rig *world, int host, const char *name) {

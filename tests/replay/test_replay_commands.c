@@ -330,7 +330,7 @@ TEST(no_command_writes_over_a_file_that_it_reads) {
         assert_spares(map_files[i], out,
                       WORDS("effect", "render", effect.text, "--map", map.text, "-o", out));
     }
-    assert_spares(sprite.text, out, WORDS("sim", "--maps", effects.text, "--record", out));
+    assert_spares(map.text, out, WORDS("sim", "--maps", match.place.folder, "--record", out));
     assert_spares(sprite.text, out, WORDS("effect", "bake", effect.text, "-o", out));
     assert_spares(effect.text, out, WORDS("effect", "render", effect.text, "-o", out));
     assert_spares(sprite.text, out,
