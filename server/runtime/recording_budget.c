@@ -46,7 +46,8 @@ static void read_owner(const sp_folder *folder, sp_budget_file *entry) {
     close(file);
 }
 
-static void measure(sp_recording_budget *budget, const sp_folder *folder) {
+/* If it fails, the last measure stands. */
+static bool measure(sp_recording_budget *budget, const sp_folder *folder) {
     size_t count;
     sp_folder_file *found = sp_folder_files(folder->directory, &count);
     sp_budget_file *files = found ? calloc(count + 1, sizeof *files) : NULL;
@@ -68,6 +69,7 @@ static void measure(sp_recording_budget *budget, const sp_folder *folder) {
         budget->count = count;
     }
     free(found);
+    return files;
 }
 
 static bool is_deletable(const sp_folder *folder, sp_budget_file *entry) {
@@ -122,7 +124,7 @@ static bool refuse_visitor(const char *of, sp_error *error) {
 static bool make_room(sp_recording_budget *budget, const sp_folder *folder,
                       const sp_write_request *request, sp_error *error) {
     int64_t limit = folder->most_bytes;
-    measure(budget, folder);
+    if (!measure(budget, folder)) return sp_fail(error, "the folder could not be read.");
     count_bytes(budget, request->owner, request->size);
     bool possible = choose_files(budget, folder, request->owner);
     for (const sp_budget_file *entry = budget->files; entry < budget->files + budget->count;
