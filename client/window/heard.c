@@ -35,8 +35,9 @@ void sp_heard_controllers(const sp_app *app, int team, char *text, size_t size) 
         const spate_Controller *one = &standing->controllers[i];
         const char *unnamed = one->bot[0] ? " bot" : "others";
         int seconds = (int)(one->ticks / (uint32_t)sp_app_tick_rate(app) % INT32_MAX);
-        sp_text_append(text, size, "%s%s%s %s", i ? ", " : "", one->name[0] ? one->name : one->bot,
-                       one->name[0] ? "" : unnamed, sp_hud_clock(seconds).text);
+        sp_text_append(text, size, "%s%s%s (%s)", i ? ", " : "",
+                       one->name[0] ? one->name : one->bot, one->name[0] ? "" : unnamed,
+                       sp_hud_clock(seconds).text);
     }
 }
 

@@ -20,6 +20,7 @@ import {
   setting,
   until,
 } from "./support";
+import { Witness } from "./witness";
 
 const TICKS = 3600;
 
@@ -126,9 +127,13 @@ test("a server's recording is listed, downloaded, watched and linked to", async 
     await press(page, "Room (Esc)");
     return page.getByLabel("Watch together").inputValue();
   };
-  const before = await sharedLink();
+  await page.reload(); // alone, so the room is gone, and a new one is made
+  const link = await sharedLink();
+  const friend = new Witness(t, server, { room: link.split("#watch=")[1] });
+  await until("a friend watches too", () => friend.room);
   await page.reload();
-  assert.equal(await sharedLink(), before, "a reload stays in the room that friends were given");
+  await page.getByRole("button", { name: "Back a frame" }).waitFor();
+  assert.equal(await sharedLink(), link);
 
   await page.goto(`${server.url}#recording=match.spate&t=50&projector`);
   await page

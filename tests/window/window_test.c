@@ -337,7 +337,8 @@ TEST(a_result_says_who_steered_and_is_not_a_latecomers_own) {
     assert_int_equal(sp_player_team(app->players), 0);
     assert_false(sp_heard_result(app, headline, sizeof headline).teams[0].own);
     assert_string_equal(headline, "Ada wins");
-    assert_true(logged(app, "The team of Ada was steered by Ada 1:00, Late 0:01, others 0:02."));
+    assert_true(
+        logged(app, "The team of Ada was steered by Ada (1:00), Late (0:01), others (0:02)."));
     assert_false(logged(app, "The team of Bo"));
     close_app(app);
     stop_server(&server);

@@ -39,7 +39,7 @@ function Controllers({ controllers }: { controllers: Controller[] }): JSX.Elemen
         <>
           {i > 0 && ", "}
           <bdi>{name || (bot ? `${capitalised(bot)} bot` : "others")}</bdi>
-          {`\u00a0${clockText(ticks / tickRate)}`}
+          {`\u00a0(${clockText(ticks / tickRate)})`}
         </>
       ))}
     </p>
