@@ -155,6 +155,19 @@ static bool read_address(options *chosen, sp_error *error) {
     return !address || sp_endpoint_parse(&chosen->endpoint, address + (websocket ? 5 : 0), error);
 }
 
+/* Its own server reads the maps. They are read here too, to learn which files they are. */
+static bool spares_maps(const options *chosen, char *const *arguments, sp_error *error) {
+    if (!chosen->report.html && !chosen->server_log) return true;
+    if (!was_given("map", arguments) && !was_given("maps", arguments)) return true;
+    sp_stage stage = chosen->stage;
+    sp_stage_build(&stage, chosen->limits.max_leaves,
+                   &(sp_error){""}); /* the server names any fault */
+    bool spared = sp_inputs_check_output(&stage.catalog.inputs, chosen->report.html, error) &&
+                  sp_inputs_check_output(&stage.catalog.inputs, chosen->server_log, error);
+    sp_stage_destroy(&stage);
+    return spared;
+}
+
 /* Returns an exit status: DONE if there is a report. */
 static int run_once(const options *chosen, const sp_plan *plan, sp_report *report,
                     bool *interrupted) {
@@ -286,6 +299,7 @@ int sp_load_main(char **arguments) {
                   sp_fail(&error, "--grow and --up-to belong to --find-max. Add that.")) &&
                  sp_plan_complete(&chosen.plan, &error) && read_address(&chosen, &error) &&
                  gather_server_words(&chosen, groups, groups + OWN_SERVER, arguments, &error) &&
+                 spares_maps(&chosen, arguments, &error) &&
                  sp_report_options_finish(&chosen.report, groups, arguments, &error);
     return ready ? load(&chosen) : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
 }

@@ -4,6 +4,7 @@
 #include "client/load/report_json.h"
 #include "client/load/summary.h"
 #include "common/base/file.h"
+#include "common/base/inputs.h"
 #include "common/json/json.h"
 #include "server/cli/cli.h"
 
@@ -117,8 +118,13 @@ static int merge(sp_report_options *chosen, char *const *paths) {
     sp_report *merged = calloc(1, sizeof *merged);
     bool done = merged && (paths[0] || sp_fail(&error, "name the reports to merge. Each is what "
                                                        "`spate load --json` printed."));
-    for (; done && *paths; paths++)
+    sp_inputs inputs = {0};
+    for (; done && *paths; paths++) {
         done = merge_file(merged, *paths, &error);
+        sp_inputs_add(&inputs, *paths);
+    }
+    done = done && sp_inputs_check_output(&inputs, chosen->html, &error);
+    sp_inputs_destroy(&inputs);
     if (done) sp_thresholds_judge(&chosen->thresholds, merged);
     int status =
         done ? sp_report_deliver(chosen, &(sp_load_result){merged, &chosen->thresholds, NULL})

@@ -275,6 +275,18 @@ TEST(reports_of_two_generators_merge) {
     json_decref(merged);
     run_program(&run, WORDS("load", "merge", paths[0], paths[0]));
     assert_int_equal(run.status, 2);
+    assert_fails(WORDS("load", "merge", paths[0], paths[1], "--html", paths[1]), 2,
+                 "would overwrite");
+    remove_scratch(&place);
+}
+
+TEST(neither_the_page_nor_the_log_is_written_over_the_map) {
+    scratch place = {0};
+    const char *map = scratch_path(&place, "map.png");
+    run_program(&run, WORDS("map", "generate", "-o", map));
+    assert_int_equal(run.status, 0);
+    assert_fails(WORDS("load", "--map", map, "--html", map), 2, "would overwrite");
+    assert_fails(WORDS("load", "--maps", place.folder, "--server-log", map), 2, "would overwrite");
     remove_scratch(&place);
 }
 
@@ -300,4 +312,5 @@ RUN_TESTS(CASE(a_server_that_stops_for_a_second_shows_in_the_percentiles),
           CASE(spectators_of_a_room_that_never_plays_do_not_pass),
           CASE(a_search_in_which_nothing_plays_finds_no_load),
           CASE(bad_usage_exits_2_and_names_the_cause), CASE(reports_of_two_generators_merge),
+          CASE(neither_the_page_nor_the_log_is_written_over_the_map),
           CASE(the_search_finds_a_servers_limit))
