@@ -64,6 +64,15 @@ static sp_live *create_live(const sp_room *room, ties *held) {
     return live;
 }
 
+/* A stranger who starts more than the operator's settings in a standing room is a visitor too. */
+static uint32_t owner_of(const sp_room *room) {
+    const sp_address_budget *payer = room->maker ? &room->maker->budget : room->budget.match.payer;
+    if (!payer) return 0;
+    return (uint32_t)((size_t)((const char *)payer - (const char *)room->lobby->guard.slots) /
+                      sizeof(sp_guard_slot)) +
+           1;
+}
+
 bool sp_launch(sp_room *room, sp_error *error) {
     const sp_services *services = &room->lobby->services;
     ties *held = calloc(1, sizeof *held);
@@ -80,9 +89,8 @@ bool sp_launch(sp_room *room, sp_error *error) {
     if (services->archive.scribe)
         held->recording = services->archive.record(
             services->archive.scribe,
-            &(sp_recording_request){
-                room->name, room->settings.map->name, room->unlisted || room->password.text[0],
-                room->maker ? (uint32_t)(room->maker - room->lobby->guard.slots) + 1 : 0});
+            &(sp_recording_request){room->name, room->settings.map->name,
+                                    room->unlisted || room->password.text[0], owner_of(room)});
     if (!services->play(services->context, live)) {
         if (held->recording) services->archive.release(held->recording);
         sp_live_release(live);

@@ -40,6 +40,10 @@ check_film() {
 check_films() {
   # Three seconds, their last tick, and two seconds of the result.
   check_film '-a: b;.mp4' h264,322,151 --width 321
+  local tags
+  tags=$(ffprobe -v error -of csv=p=0 "$work/-a: b;.mp4" \
+    -show_entries stream=color_range,color_space,color_transfer,color_primaries)
+  [[ $tags == tv,bt709,iec61966-2-1,bt709 ]] || die "the MP4's colour tags are $tags"
   check_film part.gif gif,200,26 --width 200 --at 0.5 --seconds 2 --speed 2
   local words
   if words=$(PATH=$work "$spate" replay render "$work/match.spate" -o "$work/none.mp4" 2>&1); then
