@@ -1,5 +1,5 @@
 add_library(spate_fixtures STATIC support/maps.c golden/golden.c)
-target_link_libraries(spate_fixtures PUBLIC spate_bots)
+target_link_libraries(spate_fixtures PUBLIC spate_engine)
 
 # Needs no cmocka, so that it can be built for another processor and run under an emulator.
 add_executable(golden_check golden/check.c)
@@ -19,13 +19,13 @@ target_compile_definitions(spate_support PUBLIC SP_PROGRAM="$<TARGET_FILE:spate>
 
 # Each test_*.c is one program. Those named *_statistics only play long on one thread, so the
 # sanitizer builds leave them out. The thread sanitizer also leaves out folders that start no thread.
-file(GLOB programs CONFIGURE_DEPENDS */test_*.c)
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS programs)
   get_filename_component(program ${source} NAME_WE)
   if(SPATE_SANITIZE AND program MATCHES "_statistics$")
     continue()
   endif()
-  if(SPATE_SANITIZE MATCHES thread AND source MATCHES "/tests/(bots|lobby|maps|scene|simulation)/[^/]*$")
+  if(SPATE_SANITIZE MATCHES thread AND source MATCHES "/tests/(server/(engine|lobby|maps)|client/render)/")
     continue()
   endif()
   add_executable(${program} ${source})
@@ -36,7 +36,7 @@ foreach(source IN LISTS programs)
 endforeach()
 
 # Tests that need more than cmocka register themselves, each in its own folder.
-file(GLOB others CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB others CONFIGURE_DEPENDS */CMakeLists.txt client/*/CMakeLists.txt server/*/CMakeLists.txt)
 foreach(other IN LISTS others)
   get_filename_component(folder ${other} DIRECTORY)
   add_subdirectory(${folder})

@@ -1,6 +1,6 @@
 #include "client/load/plan.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 enum { USUAL_PLAYERS = 4, USUAL_SPECTATORS = 100, ARRIVALS_A_SECOND = 1000 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/numbers.h"
-#include "common/base/options.h"
+#include "common/options/options.h"
 
 enum { SP_MOST_CLIENTS = 100000, SP_MOST_LOAD_ROOMS = 10000, SP_MOST_LOAD_THREADS = 64 };
 

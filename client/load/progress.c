@@ -1,6 +1,6 @@
 #include "client/load/progress.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <unistd.h>
 

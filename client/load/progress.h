@@ -1,7 +1,7 @@
 /* The line that tells how a run is going: redrawn on a terminal, and else a line now and then. */
 #pragma once
 
-#include "client/load/chronicle.h"
+#include "client/load/stats/time_series.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "client/load/search.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 const char *const SP_GROWTH_NAMES[] = {"spectators", "rooms", NULL};
 

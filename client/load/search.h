@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client/load/plan.h"
-#include "client/load/threshold.h"
+#include "client/load/report/threshold.h"
 
 typedef enum { SP_GROW_SPECTATORS, SP_GROW_ROOMS } sp_growth;
 extern const char *const SP_GROWTH_NAMES[];

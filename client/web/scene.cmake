@@ -7,7 +7,7 @@ spate_web_tool(clang "clang for WebAssembly (Debian: clang lld wasi-libc libclan
                PROBE ${wasm_options} -mexec-model=reactor ${out}/probe.c -o ${out}/probe.wasm)
 set(wasm_compiler ${clang} ${wasm_options})
 
-file(GLOB sources CONFIGURE_DEPENDS ${root}/client/scene/*.c ${root}/client/scene/effects/*.c
+file(GLOB sources CONFIGURE_DEPENDS ${root}/client/render/*.c ${root}/client/particles/*.c
      ${root}/common/effect/*.c ${root}/common/snapshot/*.c)
 list(APPEND sources ${root}/common/base/error.c ${root}/common/base/hash.c)
 

@@ -1,8 +1,8 @@
 #include "client/window/app.h"
 
 #include "client/window/own_server.h"
-#include "common/base/file.h"
-#include "common/base/text.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
 
 #include <stdio.h>
 

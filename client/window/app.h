@@ -4,13 +4,13 @@
  * Everyone at the machine has a connection. The first player's brings the pictures and the news. */
 #pragma once
 
-#include "client/scene/feed/feed.h"
-#include "client/scene/hud.h"
+#include "client/render/hud.h"
+#include "client/render/messages/apply_message.h"
 #include "client/window/audio.h"
 #include "client/window/display.h"
+#include "client/window/local_player.h"
 #include "client/window/options.h"
 #include "client/window/paged_list.h"
-#include "client/window/player.h"
 #include "client/window/ui.h"
 
 enum { SP_POWERS = 5, SP_LOG_LINES = 12, SP_CONTROLLERS_BYTES = 768 };

@@ -1,6 +1,6 @@
 #include "client/window/audio.h"
 
-#include "client/scene/limit.h"
+#include "client/render/limit.h"
 
 static void mix(void *context, Uint8 *stream, int size) {
     sp_audio *audio = context;

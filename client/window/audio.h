@@ -1,7 +1,7 @@
 /* Mixes the game's sounds on SDL's thread. With no sound card, it is silent. */
 #pragma once
 
-#include "client/scene/sound.h"
+#include "client/render/sound.h"
 
 #include <SDL.h>
 #include <stdbool.h>

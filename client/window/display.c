@@ -1,6 +1,6 @@
 #include "client/window/display.h"
 
-#include "client/scene/scene.h"
+#include "client/render/scene.h"
 #include "common/base/numbers.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "client/scene/palette.h"
+#include "client/render/palette.h"
 #include "client/window/app.h"
 
 #include <math.h>

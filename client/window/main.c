@@ -1,6 +1,6 @@
 #include "client/window/app.h"
-#include "common/base/streams.h"
-#include "common/base/text.h"
+#include "common/os/streams.h"
+#include "common/text/text.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "client/window/options.h"
 
-#include "common/base/endpoint.h"
 #include "common/base/limits.h"
-#include "common/base/options.h"
-#include "common/base/text.h"
+#include "common/options/options.h"
+#include "common/os/endpoint.h"
+#include "common/text/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "client/window/own_server.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 /* A `spate serve` of the window's own, on loopback: for a replay, or for a game with no network. */
 #pragma once
 
-#include "common/base/endpoint.h"
+#include "common/os/endpoint.h"
 
 #include <sys/types.h>
 

@@ -1,5 +1,5 @@
 /* The lobby, which is also the menu during a match. */
-#include "client/scene/palette.h"
+#include "client/render/palette.h"
 #include "client/window/app.h"
 
 static const char *const KEYS[][2] = {

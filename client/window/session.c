@@ -1,5 +1,5 @@
 #include "client/window/app.h"
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <stdio.h>
 

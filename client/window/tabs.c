@@ -1,7 +1,7 @@
 /* The panel's pages about the room. What only a host may change is plain text for the others. */
-#include "client/scene/palette.h"
+#include "client/render/palette.h"
 #include "client/window/app.h"
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* A replay's controls, and its course as a graph to click on. */
-#include "client/scene/palette.h"
+#include "client/render/palette.h"
 #include "client/window/app.h"
 
 #include <stdio.h>

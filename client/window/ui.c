@@ -1,9 +1,9 @@
 #include "client/window/ui.h"
 
-#include "client/scene/hud.h"
-#include "client/scene/palette.h"
+#include "client/render/hud.h"
+#include "client/render/palette.h"
 #include "common/base/numbers.h"
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
  * The mouse works them all, and so does a focus that keys and gamepads move. */
 #pragma once
 
-#include "client/scene/paint.h"
+#include "client/render/paint.h"
 #include "common/base/error.h"
 #include "common/base/limits.h"
 

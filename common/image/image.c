@@ -2,8 +2,8 @@
 
 #include "common/base/limits.h"
 #include "common/base/numbers.h"
-#include "common/base/text.h"
 #include "common/image/formats.h"
+#include "common/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

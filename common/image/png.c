@@ -1,7 +1,7 @@
 /* PNG through libpng. Reading uses the full interface, because the simple one corrects gamma,
  * which would move the line between wall and floor. */
-#include "common/base/file.h"
 #include "common/image/formats.h"
+#include "common/os/file.h"
 
 #include <png.h>
 #include <stdlib.h>

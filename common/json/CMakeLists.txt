@@ -1,1 +1,1 @@
-spate_library(USES spate_base PkgConfig::jansson)
+spate_library(USES spate_base spate_os spate_text PkgConfig::jansson)

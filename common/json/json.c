@@ -1,8 +1,8 @@
 #include "common/json/json.h"
 
-#include "common/base/file.h"
 #include "common/base/numbers.h"
-#include "common/base/text.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,1 +1,1 @@
-spate_library(USES spate_match)
+spate_library(USES spate_engine spate_stream)

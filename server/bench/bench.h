@@ -2,8 +2,8 @@
  * Every figure comes from one run of one match, so their ratios hold on a noisy machine. */
 #pragma once
 
-#include "server/match/broadcast.h"
-#include "server/match/lockstep.h"
+#include "server/engine/match/lockstep.h"
+#include "server/stream/stream_encoder.h"
 
 typedef struct {
     const char *name, *map;

@@ -2,7 +2,7 @@
  * ring of buckets as the real solver, so the two differ in the quadtree alone. */
 #pragma once
 
-#include "server/sim/terrain.h"
+#include "server/engine/step/terrain.h"
 
 /* Lengths: 99 / 70 is the root of 2, to five parts in a hundred thousand. */
 enum { SP_FLAT_STRAIGHT = 70, SP_FLAT_DIAGONAL = 99 };

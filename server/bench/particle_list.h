@@ -2,7 +2,7 @@
  * grid says who stands where, and each particle in turn moves, hits or heals. */
 #pragma once
 
-#include "server/sim/world.h"
+#include "server/engine/world/world.h"
 
 typedef struct {
     uint32_t cell;

@@ -1,10 +1,10 @@
 #include "server/bench/bench.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/cli/cli.h"
-#include "server/cli/stage.h"
+#include "server/cli/match_options.h"
 #include "server/runtime/clock.h"
-#include "server/runtime/crew.h"
+#include "server/runtime/task_pool.h"
 
 typedef struct {
     int workload, ticks, simd;

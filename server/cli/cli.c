@@ -1,6 +1,6 @@
 #include "server/cli/cli.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <stdarg.h>
 #include <string.h>

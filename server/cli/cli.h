@@ -1,7 +1,7 @@
 /* What the subcommands share. Each is a function from its arguments to an exit status. */
 #pragma once
 
-#include "common/base/options.h"
+#include "common/options/options.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "server/cli/config.h"
 
-#include "common/base/endpoint.h"
+#include "common/os/endpoint.h"
 #include "server/lobby/lobby.h"
 
 const sp_option SP_CONFIG_OPTIONS[] = {

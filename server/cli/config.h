@@ -1,7 +1,7 @@
 /* The options of `spate serve` that no other folder owns. */
 #pragma once
 
-#include "common/base/options.h"
+#include "common/options/options.h"
 
 typedef struct {
     const char *listen, *allowed_origins, *token_file, *record, *replay, *effects, *rotation;

@@ -1,7 +1,7 @@
 /* What `spate effect`'s commands share: one effect, played as a client would play it. */
 #pragma once
 
-#include "client/scene/effects/draw.h"
+#include "client/particles/draw.h"
 #include "server/cli/cli.h"
 #include "server/maps/catalog.h"
 

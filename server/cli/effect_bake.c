@@ -1,8 +1,8 @@
 #include "server/cli/effect.h"
 
-#include "client/scene/effects/xyz.h"
-#include "common/base/path.h"
+#include "client/particles/xyz.h"
 #include "common/image/image.h"
+#include "common/os/path.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "server/cli/effect.h"
 
-#include "client/scene/effects/xyz.h"
-#include "common/base/text.h"
+#include "client/particles/xyz.h"
+#include "common/text/text.h"
 #include "server/runtime/clock.h"
 
 #include <stdlib.h>

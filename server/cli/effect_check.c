@@ -1,7 +1,7 @@
 #include "server/cli/effect.h"
 
-#include "common/base/path.h"
-#include "common/base/text.h"
+#include "common/os/path.h"
+#include "common/text/text.h"
 #include "server/effects/catalog.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "server/cli/effect.h"
 
-#include "common/base/path.h"
-#include "common/base/text.h"
-#include "server/cli/film.h"
+#include "common/os/path.h"
+#include "common/text/text.h"
+#include "server/film/video_writer.h"
 
 #include <string.h>
 

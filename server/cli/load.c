@@ -1,10 +1,10 @@
-#include "client/load/summary.h"
-#include "client/load/trial.h"
+#include "client/load/report/report_text.h"
+#include "client/load/run.h"
 #include "server/bench/bench.h"
 #include "server/cli/cli.h"
 #include "server/cli/load_report.h"
 #include "server/cli/load_server.h"
-#include "server/cli/stage.h"
+#include "server/cli/match_options.h"
 #include "server/lobby/lobby.h"
 #include "server/runtime/clock.h"
 

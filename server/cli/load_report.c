@@ -1,11 +1,11 @@
 #include "server/cli/load_report.h"
 
-#include "client/load/page.h"
-#include "client/load/report_json.h"
-#include "client/load/summary.h"
-#include "common/base/file.h"
-#include "common/base/inputs.h"
+#include "client/load/report/report_html.h"
+#include "client/load/report/report_json.h"
+#include "client/load/report/report_text.h"
 #include "common/json/json.h"
+#include "common/os/file.h"
+#include "common/os/inputs.h"
 #include "server/cli/cli.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* What `spate load` and `spate load merge` share: thresholds, and the forms of the report. */
 #pragma once
 
-#include "client/load/wording.h"
-#include "common/base/options.h"
+#include "client/load/report/report_format.h"
+#include "common/options/options.h"
 
 typedef struct {
     const char *threshold, *html;

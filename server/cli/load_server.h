@@ -2,7 +2,7 @@
  * It never outlives the tester, however that ends. */
 #pragma once
 
-#include "common/base/endpoint.h"
+#include "common/os/endpoint.h"
 
 #include <stdio.h>
 #include <sys/types.h>

@@ -1,10 +1,10 @@
-#include "client/load/report_json.h"
-#include "common/base/streams.h"
+#include "client/load/report/report_json.h"
 #include "common/effect/set.h"
+#include "common/os/streams.h"
 #include "common/wire/message.h"
 #include "server/cli/cli.h"
 #include "server/replay/replay.h"
-#include "server/segments/segments.h"
+#include "server/stream/segments.h"
 
 #include <string.h>
 

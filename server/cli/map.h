@@ -1,7 +1,7 @@
 /* The commands of `spate map`. */
 #pragma once
 
-#include "server/sim/map.h"
+#include "server/engine/map/map.h"
 
 int sp_map_check_main(char **arguments);
 int sp_map_generate_main(char **arguments);

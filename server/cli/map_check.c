@@ -1,5 +1,5 @@
-#include "client/scene/palette.h"
-#include "common/base/text.h"
+#include "client/render/palette.h"
+#include "common/text/text.h"
 #include "server/cli/cli.h"
 #include "server/cli/map.h"
 #include "server/effects/catalog.h"

@@ -1,5 +1,5 @@
-#include "common/base/file.h"
-#include "common/base/text.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
 #include "server/cli/cli.h"
 #include "server/cli/map.h"
 #include "server/maps/generate.h"

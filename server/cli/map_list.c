@@ -1,4 +1,4 @@
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/cli/cli.h"
 #include "server/cli/map.h"
 #include "server/maps/catalog.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/cli/cli.h"
-#include "server/replay/player.h"
+#include "server/replay/replay_player.h"
 
 int sp_replay_info_main(char **arguments);
 int sp_replay_verify_main(char **arguments);

@@ -1,11 +1,11 @@
 /* `spate replay bench`: what replays of the standard workload cost. */
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/bench/bench.h"
+#include "server/cli/match_options.h"
 #include "server/cli/replay.h"
-#include "server/cli/stage.h"
+#include "server/engine/world/checkpoint.h"
 #include "server/replay/writer.h"
 #include "server/runtime/clock.h"
-#include "server/sim/checkpoint.h"
 
 #include <string.h>
 

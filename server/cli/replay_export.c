@@ -1,10 +1,10 @@
 /* `spate replay export`: a replay's segments and the web client, as a folder of static files. */
 #include "common/base/embedded.h"
-#include "common/base/file.h"
-#include "common/base/text.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
 #include "server/cli/replay.h"
-#include "server/cli/replay_showing.h"
-#include "server/segments/segments.h"
+#include "server/film/replay_stream.h"
+#include "server/stream/segments.h"
 
 #include <dirent.h>
 #include <errno.h>

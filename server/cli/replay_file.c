@@ -1,6 +1,6 @@
 #include "server/cli/replay_file.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/cli/cli.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Records a match that has no clock, straight to a file. */
 #pragma once
 
-#include "server/match/match.h"
+#include "server/engine/match/match.h"
 #include "server/replay/writer.h"
 
 typedef struct {

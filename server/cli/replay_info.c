@@ -1,8 +1,8 @@
 /* `spate replay info` and `spate replay verify`. */
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/cli/replay.h"
-#include "server/replay/story.h"
 #include "server/runtime/clock.h"
+#include "server/stream/replay_messages.h"
 
 #include <inttypes.h>
 #include <time.h>

@@ -1,8 +1,8 @@
 /* `spate replay publish`: a public copy of a private recording. */
-#include "common/base/path.h"
+#include "common/os/path.h"
 #include "server/cli/replay.h"
+#include "server/recorder/recording_dir.h"
 #include "server/replay/origin.h"
-#include "server/runtime/scribe_folder.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* `spate replay render`: a replay as a picture or a video. */
-#include "common/base/path.h"
-#include "server/cli/film.h"
+#include "common/os/path.h"
 #include "server/cli/replay.h"
-#include "server/cli/replay_screen.h"
-#include "server/cli/replay_showing.h"
+#include "server/film/replay_renderer.h"
+#include "server/film/replay_stream.h"
+#include "server/film/video_writer.h"
 
 #include <unistd.h>
 

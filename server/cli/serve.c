@@ -1,15 +1,15 @@
-#include "common/base/file.h"
-#include "common/base/text.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
 #include "server/cli/cli.h"
 #include "server/cli/config.h"
-#include "server/cli/invitation.h"
 #include "server/cli/map.h"
-#include "server/cli/stage.h"
+#include "server/cli/match_options.h"
+#include "server/cli/startup_banner.h"
 #include "server/config/reference.h"
 #include "server/config/rooms.h"
 #include "server/effects/catalog.h"
+#include "server/recorder/recording_dir.h"
 #include "server/runtime/clock.h"
-#include "server/runtime/scribe_folder.h"
 
 #include <stdlib.h>
 #include <string.h>

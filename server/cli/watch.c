@@ -1,7 +1,7 @@
-#include "client/dial/dial.h"
-#include "client/scene/feed/feed.h"
-#include "common/base/text.h"
+#include "client/connection/transport.h"
+#include "client/render/messages/apply_message.h"
 #include "common/image/image.h"
+#include "common/text/text.h"
 #include "server/cli/cli.h"
 #include "server/runtime/clock.h"
 

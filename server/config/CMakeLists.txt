@@ -1,1 +1,1 @@
-spate_library(USES spate_lobby spate_maps)
+spate_library(USES spate_base spate_lobby spate_maps spate_options spate_os spate_text)

@@ -1,7 +1,7 @@
 #include "server/config/config.h"
 
-#include "common/base/file.h"
-#include "common/base/text.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
 #include "server/maps/paths.h"
 
 #include <assert.h>

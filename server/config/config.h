@@ -2,7 +2,7 @@
  * a variable, and a variable over the file. Text values last as long as the config does. */
 #pragma once
 
-#include "common/base/options.h"
+#include "common/options/options.h"
 #include "server/config/ini.h"
 
 enum { SP_MOST_SETTINGS = 128 };

@@ -1,8 +1,8 @@
 #include "server/config/ini.h"
 
-#include "common/base/file.h"
 #include "common/base/numbers.h"
-#include "common/base/text.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "server/config/reference.h"
 
 #include "common/base/numbers.h"
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/config/config.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Tables of options, written out for people. */
 #pragma once
 
-#include "common/base/options.h"
+#include "common/options/options.h"
 
 /* Prints the options that have a bit in `chosen`, as lines of a config file. Text that is not set
  * is left out, and a secret is never shown. */

@@ -1,6 +1,6 @@
 #include "server/config/rooms.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/config/reference.h"
 
 #include <string.h>

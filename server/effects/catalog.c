@@ -2,7 +2,7 @@
 
 #include "common/base/embedded.h"
 #include "common/base/numbers.h"
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/effects/reader.h"
 
 #include <ctype.h>

@@ -1,8 +1,8 @@
 /* The effects that a server sends to its clients, compiled as docs/effects.md describes. */
 #pragma once
 
-#include "common/base/inputs.h"
 #include "common/effect/set.h"
+#include "common/os/inputs.h"
 
 #include <stddef.h>
 #include <stdint.h>

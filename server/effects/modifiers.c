@@ -1,6 +1,6 @@
 #include "server/effects/reader.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "server/effects/reader.h"
 
 #include "common/base/numbers.h"
-#include "common/base/text.h"
 #include "common/effect/easing.h"
+#include "common/text/text.h"
 
 #include <ctype.h>
 #include <math.h>

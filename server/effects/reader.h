@@ -2,9 +2,9 @@
  * it does nothing, so the callers need not check each one. */
 #pragma once
 
-#include "common/base/inputs.h"
 #include "common/effect/set.h"
 #include "common/json/json.h"
+#include "common/os/inputs.h"
 
 typedef struct {
     const char *path;  /* of the file, to find its sprites */

@@ -1,10 +1,10 @@
 #include "server/effects/reader.h"
 
-#include "common/base/file.h"
 #include "common/base/numbers.h"
-#include "common/base/path.h"
-#include "common/base/text.h"
 #include "common/image/image.h"
+#include "common/os/file.h"
+#include "common/os/path.h"
+#include "common/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

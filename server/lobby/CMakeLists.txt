@@ -1,1 +1,2 @@
-spate_library(USES spate_match spate_maps spate_replay spate_segments spate_text PkgConfig::jansson)
+spate_library(USES spate_base spate_live spate_maps spate_os spate_replay spate_stream spate_text
+              spate_wire PkgConfig::jansson)

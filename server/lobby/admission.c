@@ -1,9 +1,9 @@
 /* The checks of launch.h: what each room holds of the budget, and whether more may be had. */
-#include "server/lobby/launch.h"
+#include "server/lobby/match_launcher.h"
 
-#include "common/base/text.h"
-#include "server/lobby/gallery.h"
+#include "common/text/text.h"
 #include "server/lobby/room.h"
+#include "server/lobby/spectator_delay.h"
 
 enum {
     MAX_UNSEEN_MATCHES = 8,  /* by delayed spectators */

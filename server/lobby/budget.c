@@ -1,6 +1,6 @@
 #include "server/lobby/budget.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 enum { SHARES = 4, USUAL_CONNECTIONS = 32 };
 

@@ -6,8 +6,8 @@
  * addresses that have no match yet, and want an ordinary one. */
 #pragma once
 
-#include "server/lobby/allowance.h"
-#include "server/match/cost.h"
+#include "server/live/cost.h"
+#include "server/lobby/rate_limit.h"
 
 /* Starts zeroed. */
 typedef struct {

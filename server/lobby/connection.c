@@ -1,7 +1,7 @@
 #include "server/lobby/connection.h"
 
-#include "common/base/text.h"
-#include "server/lobby/crowd.h"
+#include "common/text/text.h"
+#include "server/lobby/write_batcher.h"
 
 #include <stdarg.h>
 #include <stdio.h>

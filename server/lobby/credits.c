@@ -1,7 +1,7 @@
 #include "server/lobby/credits.h"
 
 #include "common/base/numbers.h"
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "server/lobby/fanout.h"
 
-#include "server/lobby/publisher.h"
+#include "server/lobby/channel.h"
 #include "server/lobby/room.h"
-#include "server/lobby/screen.h"
+#include "server/lobby/segment_publisher.h"
 
 #include <stdlib.h>
 

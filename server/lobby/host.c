@@ -1,7 +1,7 @@
 #include "server/lobby/host.h"
 
-#include "server/lobby/news.h"
 #include "server/lobby/room.h"
+#include "server/lobby/room_state.h"
 
 /* Or anybody could run the operator's room, and see past its delay, without playing in it. */
 static bool host_needs_seat(const sp_room *room) {

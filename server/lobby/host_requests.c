@@ -1,15 +1,15 @@
 #include "server/lobby/requests.h"
 
-#include "server/lobby/cinema.h"
-#include "server/lobby/gallery.h"
 #include "server/lobby/host.h"
+#include "server/lobby/match_room.h"
 #include "server/lobby/moderation.h"
-#include "server/lobby/news.h"
 #include "server/lobby/pause.h"
-#include "server/lobby/play.h"
+#include "server/lobby/replay_room.h"
 #include "server/lobby/room.h"
+#include "server/lobby/room_state.h"
 #include "server/lobby/seats.h"
 #include "server/lobby/settings.h"
+#include "server/lobby/spectator_delay.h"
 #include "server/lobby/upload.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "server/lobby/listing.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
+#include "server/lobby/channel.h"
 #include "server/lobby/parts.h"
 #include "server/lobby/room.h"
-#include "server/lobby/screen.h"
 
 static pb_size_t list_maps(const sp_catalog *catalog, uint32_t skip, spate_MapInfo *list,
                            int most) {

@@ -5,9 +5,9 @@
  * back into it. */
 #pragma once
 
-#include "server/lobby/archive.h"
+#include "server/live/live_match.h"
 #include "server/maps/catalog.h"
-#include "server/match/live.h"
+#include "server/replay/recorder_ops.h"
 #include "server/replay/replay.h"
 
 typedef struct sp_lobby sp_lobby;

@@ -1,6 +1,6 @@
 #include "server/lobby/log.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/lobby/state.h"
 
 #include <jansson.h>

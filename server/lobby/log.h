@@ -1,8 +1,8 @@
 /* The lobby's log: lines of text or of JSON. In a flood, lines are counted and summed up. */
 #pragma once
 
-#include "server/lobby/allowance.h"
 #include "server/lobby/lobby.h"
+#include "server/lobby/rate_limit.h"
 
 typedef enum {
     SP_LOG_JOIN,

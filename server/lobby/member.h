@@ -1,7 +1,7 @@
 /* Who somebody is in a room. It outlasts the connection while a seat or the host's role is kept. */
 #pragma once
 
-#include "server/lobby/guard.h"
+#include "server/lobby/address_limits.h"
 
 typedef struct {
     uint32_t number; /* 0 for nobody */

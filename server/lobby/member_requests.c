@@ -1,12 +1,12 @@
 #include "server/lobby/requests.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
+#include "server/lobby/channel.h"
 #include "server/lobby/idle.h"
-#include "server/lobby/news.h"
-#include "server/lobby/publisher.h"
 #include "server/lobby/room.h"
-#include "server/lobby/screen.h"
+#include "server/lobby/room_state.h"
 #include "server/lobby/seats.h"
+#include "server/lobby/segment_publisher.h"
 
 /* An address may be a household or a hall, so it gets as much as a few members. */
 enum { CHAT_BURST = 5, MEMBERS_OF_AN_ADDRESS = 4 };

@@ -1,5 +1,5 @@
-#include "server/lobby/pages.h"
 #include "server/lobby/room.h"
+#include "server/lobby/routes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

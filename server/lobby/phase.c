@@ -1,6 +1,6 @@
 #include "server/lobby/phase.h"
 
-#include "server/lobby/news.h"
+#include "server/lobby/room_state.h"
 
 void sp_phase_enter(sp_room *room, spate_Phase phase, sp_time ends) {
     room->phase = phase;

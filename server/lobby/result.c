@@ -1,8 +1,8 @@
 #include "server/lobby/result.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/lobby/room.h"
-#include "server/match/describe.h"
+#include "server/stream/match_messages.h"
 
 #include <jansson.h>
 #include <stdlib.h>

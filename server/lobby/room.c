@@ -1,15 +1,15 @@
 #include "server/lobby/room.h"
 
-#include "common/base/text.h"
 #include "common/text/name_key.h"
-#include "server/lobby/cinema.h"
-#include "server/lobby/gallery.h"
+#include "common/text/text.h"
+#include "server/lobby/channel.h"
 #include "server/lobby/host.h"
-#include "server/lobby/news.h"
-#include "server/lobby/publisher.h"
-#include "server/lobby/screen.h"
+#include "server/lobby/replay_room.h"
+#include "server/lobby/room_state.h"
 #include "server/lobby/seats.h"
+#include "server/lobby/segment_publisher.h"
 #include "server/lobby/settings.h"
+#include "server/lobby/spectator_delay.h"
 #include "server/lobby/upload.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "server/lobby/roster.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/lobby/parts.h"
 #include "server/lobby/room.h"
 

@@ -1,9 +1,9 @@
 #include "server/lobby/seats.h"
 
 #include "server/lobby/host.h"
-#include "server/lobby/news.h"
 #include "server/lobby/result.h"
 #include "server/lobby/room.h"
+#include "server/lobby/room_state.h"
 
 #define LOCKED "While spectators are delayed, a seat can be taken only between matches."
 #define BARRED "You removed a player from this match, so you cannot play in it."

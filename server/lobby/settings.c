@@ -1,7 +1,7 @@
 #include "server/lobby/settings.h"
 
 #include "server/lobby/host.h"
-#include "server/lobby/news.h"
+#include "server/lobby/room_state.h"
 #include "server/lobby/upload.h"
 
 #include <string.h>

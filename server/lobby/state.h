@@ -5,14 +5,14 @@
 #pragma once
 
 #include "common/wire/framer.h"
-#include "server/lobby/allowance.h"
+#include "server/lobby/address_limits.h"
 #include "server/lobby/credits.h"
-#include "server/lobby/guard.h"
+#include "server/lobby/flow_control.h"
+#include "server/lobby/load_shedder.h"
 #include "server/lobby/log.h"
 #include "server/lobby/outbox.h"
-#include "server/lobby/pace.h"
+#include "server/lobby/rate_limit.h"
 #include "server/lobby/sides.h"
-#include "server/lobby/strain.h"
 
 #include <sys/queue.h>
 

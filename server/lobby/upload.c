@@ -1,8 +1,8 @@
 /* Every atomic here is sequentially consistent. */
 #include "server/lobby/upload.h"
 
-#include "common/base/text.h"
-#include "server/lobby/launch.h"
+#include "common/text/text.h"
+#include "server/lobby/match_launcher.h"
 #include "server/lobby/room.h"
 #include "server/lobby/settings.h"
 

@@ -1,6 +1,6 @@
 #include "server/maps/catalog.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/maps/paths.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 /* A picture of what Spate makes of a map. */
 #pragma once
 
+#include "server/engine/world/arena.h"
 #include "server/maps/fairness.h"
 #include "server/maps/load.h"
-#include "server/sim/arena.h"
 
 enum { SP_DIAGRAM_WALL = 0x20242e, SP_DIAGRAM_REMOVED = 0xe0203c };
 

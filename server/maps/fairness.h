@@ -2,7 +2,7 @@
  * so symmetric starts on a symmetric map come out exactly even. */
 #pragma once
 
-#include "server/sim/map.h"
+#include "server/engine/map/map.h"
 
 typedef struct {
     int floor[SP_MAX_TEAMS];    /* cells nearer to this start than to any other; ties are shared */

@@ -1,6 +1,6 @@
 /* Finding the maps in a folder, among whatever else people keep there. */
-#include "common/base/text.h"
 #include "common/json/json.h"
+#include "common/text/text.h"
 #include "server/maps/catalog.h"
 #include "server/maps/paths.h"
 

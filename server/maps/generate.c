@@ -1,8 +1,8 @@
 #include "server/maps/generate.h"
 
-#include "common/base/text.h"
-#include "server/maps/sheet.h"
-#include "server/sim/arena.h"
+#include "common/text/text.h"
+#include "server/engine/world/arena.h"
+#include "server/maps/generator_canvas.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Maps made from a seed. The same recipe gives the same map on every machine. */
 #pragma once
 
-#include "server/sim/map.h"
+#include "server/engine/map/map.h"
 
 typedef enum {
     SP_CAVES,

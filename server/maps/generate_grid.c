@@ -1,5 +1,5 @@
 /* The generators that divide the map into a grid of plots: mazes, rooms and pillars. */
-#include "server/maps/sheet.h"
+#include "server/maps/generator_canvas.h"
 
 #include <stdlib.h>
 

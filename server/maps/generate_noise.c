@@ -1,5 +1,5 @@
 /* The generators that flood a rolling landscape: caves and islands. */
-#include "server/maps/sheet.h"
+#include "server/maps/generator_canvas.h"
 
 #include <stdlib.h>
 

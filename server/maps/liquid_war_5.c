@@ -1,8 +1,8 @@
 /* A Liquid War 5 map is a picture, with its title in a .txt file of the same name. Its texture has
  * that name too, in a folder called maptex or texture beside the map's folder. */
-#include "common/base/file.h"
-#include "common/base/text.h"
-#include "server/maps/draft.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
+#include "server/maps/map_builder.h"
 #include "server/maps/paths.h"
 
 #include <stdlib.h>

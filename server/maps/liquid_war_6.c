@@ -1,8 +1,8 @@
 /* A Liquid War 6 map is a folder: map.png, more pictures of any size that are stretched over it,
  * and XML files whose elements each have a key and a value. */
-#include "common/base/file.h"
-#include "common/base/text.h"
-#include "server/maps/draft.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
+#include "server/maps/map_builder.h"
 #include "server/maps/paths.h"
 
 #include <expat.h>

@@ -1,9 +1,9 @@
 #include "server/maps/load.h"
 
-#include "common/base/text.h"
-#include "server/maps/draft.h"
+#include "common/text/text.h"
+#include "server/engine/world/arena.h"
+#include "server/maps/map_builder.h"
 #include "server/maps/paths.h"
-#include "server/sim/arena.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "common/base/embedded.h"
-#include "common/base/inputs.h"
+#include "common/os/inputs.h"
+#include "server/engine/map/map.h"
+#include "server/engine/world/rules.h"
 #include "server/maps/paths.h"
-#include "server/sim/map.h"
-#include "server/sim/rules.h"
 
 typedef struct {
     char name[SP_NAME_BYTES];

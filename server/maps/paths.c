@@ -1,8 +1,8 @@
 #include "server/maps/paths.h"
 
-#include "common/base/file.h"
 #include "common/base/limits.h"
-#include "common/base/text.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
 
 #include <dirent.h>
 #include <stdio.h>

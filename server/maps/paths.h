@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "common/base/path.h"
 #include "common/image/image.h"
+#include "common/os/path.h"
 
 /* The entry of a folder with this name. */
 sp_path sp_path_find(const char *folder, const char *name);

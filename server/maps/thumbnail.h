@@ -1,7 +1,7 @@
 /* A small picture of a map, for choosing one. */
 #pragma once
 
-#include "server/sim/map.h"
+#include "server/engine/map/map.h"
 
 enum { SP_THUMBNAIL_WIDTH = 192, SP_THUMBNAIL_HEIGHT = 128 };
 

@@ -1,4 +1,4 @@
-find_library(WSLAY_LIBRARY wslay REQUIRED)
-find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
-find_library(MD_LIBRARY md REQUIRED)
-spate_library(USES spate_lobby spate_runtime ${WSLAY_LIBRARY} ${HTTP_PARSER_LIBRARY} ${MD_LIBRARY})
+spate_library(USES spate_agones spate_base spate_http spate_lobby spate_os spate_recorder
+              spate_replay spate_runtime spate_text spate_websocket spate_wire ${WSLAY_LIBRARY}
+              ${HTTP_PARSER_LIBRARY} ${MD_LIBRARY} PkgConfig::uv PkgConfig::jansson
+              Threads::Threads)

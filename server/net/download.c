@@ -1,7 +1,7 @@
 #include "server/net/download.h"
 
-#include "server/lobby/archive.h"
-#include "server/net/http.h"
+#include "server/http/http_request.h"
+#include "server/replay/recorder_ops.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "server/net/log.h"
 
 #include "common/base/error.h"
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <jansson.h>
 #include <stdio.h>

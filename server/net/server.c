@@ -1,12 +1,12 @@
 #include "server/net/server.h"
 
 #include "server/net/address.h"
-#include "server/net/archive.h"
 #include "server/net/log.h"
 #include "server/net/socket.h"
+#include "server/recorder/recorder.h"
+#include "server/recorder/recorder_adapter.h"
 #include "server/runtime/clock.h"
 #include "server/runtime/runtime.h"
-#include "server/runtime/scribe.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -2,10 +2,10 @@
  * One port carries raw TCP, HTTP and WebSocket. It belongs to the thread that calls `run`. */
 #pragma once
 
-#include "common/base/endpoint.h"
+#include "common/os/endpoint.h"
+#include "server/agones/agones.h"
+#include "server/http/http_request.h"
 #include "server/lobby/lobby.h"
-#include "server/net/agones.h"
-#include "server/net/http.h"
 #include "server/net/proxies.h"
 
 typedef struct sp_server sp_server;

@@ -1,9 +1,9 @@
 #include "server/net/socket.h"
 
-#include "server/lobby/guard.h"
+#include "common/websocket/websocket.h"
+#include "server/lobby/address_limits.h"
 #include "server/net/address.h"
 #include "server/net/download.h"
-#include "server/net/websocket.h"
 #include "server/net/writer.h"
 
 #include <ctype.h>

@@ -2,9 +2,9 @@
  * lobby sees the same stream of bytes either way. All of this is on the network thread. */
 #pragma once
 
-#include "server/lobby/allowance.h"
+#include "server/http/http_request.h"
 #include "server/lobby/lobby.h"
-#include "server/net/http.h"
+#include "server/lobby/rate_limit.h"
 #include "server/net/linger.h"
 #include "server/net/log.h"
 #include "server/net/proxies.h"

@@ -1,7 +1,7 @@
 #include "server/replay/container.h"
 
 #include "common/base/hash.h"
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
  * before it, so a chunk is sound only in its own place in its own file. */
 #pragma once
 
+#include "server/replay/byte_buffer.h"
 #include "server/replay/replay.h"
-#include "server/replay/tape.h"
 
 enum { SP_PREAMBLE_BYTES = 40, SP_CHUNK_HEAD_BYTES = 6, SP_CHECKSUM_BYTES = 8 };
 

@@ -1,6 +1,6 @@
 #include "server/replay/credits.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The chunk that says whom each team is credited to in the result, and who steered it. */
 #pragma once
 
+#include "server/replay/byte_buffer.h"
 #include "server/replay/replay.h"
-#include "server/replay/tape.h"
 
 sp_replay_credits sp_replay_credits_of(const spate_Result *result);
 

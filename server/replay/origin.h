@@ -3,8 +3,8 @@
  * neither renaming nor copying changes them. */
 #pragma once
 
+#include "server/replay/byte_buffer.h"
 #include "server/replay/replay.h"
-#include "server/replay/tape.h"
 
 enum { SP_MAX_ORIGIN_BYTES = 8 };
 

@@ -1,8 +1,8 @@
 #include "server/replay/replay.h"
 
-#include "common/base/file.h"
-#include "common/base/path.h"
-#include "common/base/text.h"
+#include "common/os/file.h"
+#include "common/os/path.h"
+#include "common/text/text.h"
 #include "server/replay/container.h"
 #include "server/replay/credits.h"
 #include "server/replay/index.h"

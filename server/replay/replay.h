@@ -5,7 +5,7 @@
 #pragma once
 
 #include "common/wire/message.h"
-#include "server/sim/world.h"
+#include "server/engine/world/world.h"
 
 enum {
     SP_CONTAINER_VERSION = 1,

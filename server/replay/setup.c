@@ -1,6 +1,6 @@
 #include "server/replay/setup.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/replay/container.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The chunk that says what match this is: its label, rules, teams and map. */
 #pragma once
 
+#include "server/replay/byte_buffer.h"
 #include "server/replay/replay.h"
-#include "server/replay/tape.h"
 
 void sp_setup_write(sp_tape *body, const sp_replay_label *label, const sp_setup *setup);
 

@@ -1,8 +1,8 @@
 /* The bodies of the chunks that carry the match itself: runs of ticks, and checkpoints. */
 #pragma once
 
-#include "server/match/record.h"
-#include "server/replay/tape.h"
+#include "server/engine/match/tick_input.h"
+#include "server/replay/byte_buffer.h"
 
 enum { SP_MOST_RUN_TICKS = 256 };
 

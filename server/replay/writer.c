@@ -1,10 +1,10 @@
 #include "server/replay/writer.h"
 
+#include "server/engine/world/checkpoint.h"
 #include "server/replay/container.h"
 #include "server/replay/credits.h"
 #include "server/replay/origin.h"
 #include "server/replay/setup.h"
-#include "server/sim/checkpoint.h"
 
 #include <assert.h>
 #include <stdlib.h>

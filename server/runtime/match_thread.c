@@ -1,10 +1,10 @@
 /* Every atomic here is sequentially consistent. */
 #include "server/runtime/match_thread.h"
 
-#include "server/runtime/bell.h"
 #include "server/runtime/clock.h"
 #include "server/runtime/schedule.h"
 #include "server/runtime/shared_threads.h"
+#include "server/runtime/wakeup.h"
 
 #include <uv.h>
 

@@ -2,8 +2,8 @@
  * low priority, and rest as the throttle says. */
 #pragma once
 
-#include "server/runtime/crew.h"
 #include "server/runtime/runtime.h"
+#include "server/runtime/task_pool.h"
 #include "server/runtime/throttle.h"
 
 typedef struct {

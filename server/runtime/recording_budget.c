@@ -1,6 +1,6 @@
 #include "server/runtime/recording_budget.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/runtime/clock.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * docs/replays.md states the rules. It belongs to the disk thread. */
 #pragma once
 
-#include "server/runtime/scribe_folder.h"
+#include "server/recorder/recording_dir.h"
 
 enum { SP_OWNER_SLOTS = 1 << 16 };
 

@@ -1,6 +1,6 @@
 #include "server/runtime/recording_file.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/replay/container.h"
 #include "server/replay/origin.h"
 

@@ -2,7 +2,7 @@
  * Any thread may call these. */
 #pragma once
 
-#include "server/runtime/scribe.h"
+#include "server/recorder/recorder.h"
 
 #include <sys/stat.h>
 

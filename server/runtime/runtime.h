@@ -3,7 +3,7 @@
  * match_thread.h tells, so none of its work is ever in another match's way. */
 #pragma once
 
-#include "server/match/live.h"
+#include "server/live/live_match.h"
 
 typedef struct sp_runtime sp_runtime;
 

@@ -2,10 +2,10 @@
  * own, and lets go when it sees that the match is over. Every atomic is sequentially consistent. */
 #include "server/runtime/shared_threads.h"
 
-#include "server/runtime/bell.h"
 #include "server/runtime/clock.h"
-#include "server/runtime/crew.h"
 #include "server/runtime/schedule.h"
+#include "server/runtime/task_pool.h"
+#include "server/runtime/wakeup.h"
 
 #include <stdlib.h>
 #include <uv.h>

@@ -1,7 +1,7 @@
 /* The C link follows the recorded conversation that the browser's link is tested with. */
-#include "client/link/link.h"
-#include "common/base/file.h"
-#include "common/base/text.h"
+#include "client/connection/link.h"
+#include "common/os/file.h"
+#include "common/text/text.h"
 #include "tests/support/test.h"
 
 typedef struct {

@@ -23,7 +23,8 @@ sources() { find common server client tests -name "$1" | sort; }
 
 check_source() {
   sources '*.[ch]' | xargs clang-format --dry-run --Werror
-  shellcheck --external-sources run .ci/run tests/*/*.sh
+  shellcheck --external-sources run .ci/run
+  sources '*.sh' | xargs shellcheck --external-sources
   tests/checks/layers.sh
 }
 
@@ -68,7 +69,7 @@ stage thread check_sanitized thread thread
 stage tidy check_tidy
 
 # Checks that need other programs. Each is read here, and so may use `need`, `compile` and `$build`.
-for check in tests/*/check.sh; do
+for check in tests/{*,*/*,*/*/*}/check.sh; do
   stage "$(basename "$(dirname "$check")")" source "$check"
 done
 

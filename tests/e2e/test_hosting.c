@@ -1,5 +1,5 @@
 /* What an operator relies on: signals, logs, metrics and recordings, from the real server. */
-#include "server/replay/player.h"
+#include "server/replay/replay_player.h"
 #include "tests/support/peer.h"
 
 #include <signal.h>

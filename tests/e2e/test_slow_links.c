@@ -1,5 +1,5 @@
 /* Real sockets on a fake clock: neither end gives up on bytes that are still on their way. */
-#include "client/dial/dial.h"
+#include "client/connection/transport.h"
 #include "server/lobby/state.h"
 #include "server/net/address.h"
 #include "server/net/socket.h"

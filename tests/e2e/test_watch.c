@@ -1,7 +1,7 @@
 /* `spate watch` against `spate serve`, each in its own process. */
-#include "common/base/file.h"
 #include "common/base/limits.h"
 #include "common/image/image.h"
+#include "common/os/file.h"
 #include "tests/support/peer.h"
 
 #include <arpa/inet.h>

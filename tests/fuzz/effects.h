@@ -1,7 +1,7 @@
 /* For the two targets that make a set of effects. */
 #pragma once
 
-#include "client/scene/scene.h"
+#include "client/render/scene.h"
 #include "common/effect/set.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "common/base/file.h"
+#include "common/os/file.h"
 #include "tests/support/program.h"
 
 #include <glob.h>

@@ -1,7 +1,7 @@
 /* Whatever the sidecar answers, a round's calls are few and well formed, and a server that drains
  * never says that it is ready. */
-#include "server/net/agones_plan.h"
-#include "server/net/sidecar.h"
+#include "server/agones/agones_http.h"
+#include "server/agones/agones_plan.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <jansson.h>

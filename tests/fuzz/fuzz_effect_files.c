@@ -16,5 +16,5 @@ void fuzz(sp_bytes input) {
 
 void sow_seeds(void) {
     sow_files("server/effects/built-in/*.json");
-    sow_files("tests/effects/*.json");
+    sow_files("tests/client/particles/*.json");
 }

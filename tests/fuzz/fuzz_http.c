@@ -1,7 +1,7 @@
 /* A request gets the same well-formed answer however it is split, and none of its text comes back
  * as a header. */
 #include "common/base/hash.h"
-#include "server/net/http.h"
+#include "server/http/http_request.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/party.h"
 

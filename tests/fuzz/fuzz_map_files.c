@@ -1,6 +1,6 @@
 /* The text beside a map's picture: Spate's JSON, or Liquid War 6's XML if it starts with '<'. */
+#include "server/engine/world/arena.h"
 #include "server/maps/load.h"
-#include "server/sim/arena.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz(sp_bytes input) {

@@ -1,6 +1,6 @@
 /* A list of proxies, and after it what a client wrote in X-Forwarded-For. None of that can pass for
  * the entry that a trusted proxy appends. */
-#include "server/net/http.h"
+#include "server/http/http_request.h"
 #include "server/net/proxies.h"
 #include "tests/fuzz/fuzz.h"
 

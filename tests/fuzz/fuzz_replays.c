@@ -1,8 +1,8 @@
 /* A replay, opened, played and sought in. Unless the input's size is a multiple of 16, its
  * checksums are made right first, or no change would get past them. */
-#include "server/match/lockstep.h"
+#include "server/engine/match/lockstep.h"
 #include "server/replay/container.h"
-#include "server/replay/player.h"
+#include "server/replay/replay_player.h"
 #include "server/replay/writer.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/maps.h"

@@ -1,5 +1,5 @@
 /* What a server sends, through the link and into the scene, as in `spate-play`. */
-#include "client/scene/feed/feed.h"
+#include "client/render/messages/apply_message.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/party.h"
 

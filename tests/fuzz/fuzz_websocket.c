@@ -1,6 +1,6 @@
 /* A client's frames mean the same however they are split. */
 #include "common/base/hash.h"
-#include "server/net/websocket.h"
+#include "common/websocket/websocket.h"
 #include "tests/fuzz/fuzz.h"
 
 static uint64_t read_all(sp_bytes input, size_t piece) {

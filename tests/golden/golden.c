@@ -1,6 +1,6 @@
 #include "tests/golden/golden.h"
 
-#include "server/bots/bot.h"
+#include "server/engine/bots/bot.h"
 #include "tests/support/maps.h"
 
 #include <stdlib.h>

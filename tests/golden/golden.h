@@ -3,7 +3,7 @@
  * rules have changed. */
 #pragma once
 
-#include "server/sim/world.h"
+#include "server/engine/world/world.h"
 
 #define GOLDEN_HASH UINT64_C(0xbb1b9d47f51a8742)
 

@@ -1,4 +1,4 @@
-#include "server/runtime/crew.h"
+#include "server/runtime/task_pool.h"
 #include "tests/golden/golden.h"
 #include "tests/support/test.h"
 

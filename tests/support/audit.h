@@ -3,7 +3,7 @@
 
 #include "common/snapshot/picture.h"
 #include "proto/spate.pb.h"
-#include "server/sim/world.h"
+#include "server/engine/world/world.h"
 
 enum { AUDIT_SLOTS = 1 << 17 };
 

@@ -1,8 +1,8 @@
 #include "tests/support/disk.h"
 
-#include "common/base/text.h"
+#include "common/text/text.h"
 #include "server/replay/credits.h"
-#include "server/replay/player.h"
+#include "server/replay/replay_player.h"
 #include "server/replay/writer.h"
 #include "tests/support/test.h"
 

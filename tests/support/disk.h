@@ -1,7 +1,7 @@
 /* An archive for the rig: the real writer, with no threads, on a disk that a test can fill. */
 #pragma once
 
-#include "server/lobby/archive.h"
+#include "server/replay/recorder_ops.h"
 #include "tests/support/program.h"
 
 /* Starts zeroed. */

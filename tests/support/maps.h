@@ -1,7 +1,7 @@
 /* Maps for tests, the same on every machine. These abort if they fail. */
 #pragma once
 
-#include "server/sim/world.h"
+#include "server/engine/world/world.h"
 
 typedef enum {
     MAP_OPEN,

@@ -1,7 +1,7 @@
 /* A test's own sockets to a server that it started on loopback. Every wait has a long deadline. */
 #pragma once
 
-#include "client/link/link.h"
+#include "client/connection/link.h"
 #include "tests/support/patience.h"
 #include "tests/support/program.h"
 

@@ -2,7 +2,7 @@
  * Every frame that a client decodes is checked against the board that the server had. */
 #pragma once
 
-#include "client/link/link.h"
+#include "client/connection/link.h"
 #include "server/lobby/lobby.h"
 #include "tests/support/audit.h"
 

@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { Module } from "./scene/module";
-import { Speaker } from "./scene/speaker";
+import { Speaker } from "./scene/audio_player";
 import { App } from "./ui/app";
 
 async function start(): Promise<void> {

@@ -4,7 +4,7 @@ import { Reason } from "protocol";
 import type { Index, Segment } from "../link/segments";
 import type { Request } from "../link/wire";
 import type { Game, Source } from "./game";
-import { Missing, Shelf } from "./shelf";
+import { Missing, Shelf } from "./segment_cache";
 
 const STEP_MS = 12;
 const RETRY_MS = 1000;

@@ -17,7 +17,7 @@ import {
 import type { Farewell } from "../link/link";
 import type { Request } from "../link/wire";
 import type { Scene } from "../scene/scene";
-import type { Speaker } from "../scene/speaker";
+import type { Speaker } from "../scene/audio_player";
 import { ListParts } from "./list-parts";
 import { Signal } from "./signal";
 

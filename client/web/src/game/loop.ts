@@ -3,7 +3,7 @@ import { Phase } from "protocol";
 import type { Commands } from "../input/commands";
 import { pollGamepads } from "../input/gamepads";
 import { listenToKeys } from "../input/keys";
-import type { Pilot } from "../input/pilot";
+import type { Pilot } from "../input/cursor_controller";
 import { listenToPointers } from "../input/pointers";
 import type { Label } from "../scene/view";
 import { effectsLevel, settings, settingsChanged } from "./storage";

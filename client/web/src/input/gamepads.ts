@@ -1,6 +1,6 @@
 // Gamepads, in the standard layout. Browsers have no events for them, so they are polled.
 import type { Commands } from "./commands";
-import type { Pilot } from "./pilot";
+import type { Pilot } from "./cursor_controller";
 
 const DEAD_ZONE = 0.18;
 const PAN_SPEED = 900; // pixels a second

@@ -1,7 +1,7 @@
 // The keyboard. Steering goes by a key's place, and commands by its letter.
 import type { Point } from "../scene/scene";
 import type { Commands } from "./commands";
-import { type Pilot, POWERS } from "./pilot";
+import { type Pilot, POWERS } from "./cursor_controller";
 
 const ZOOM_STEP = 1.4;
 const SKIP_SECONDS = 5;

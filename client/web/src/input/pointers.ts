@@ -1,6 +1,6 @@
 // The mouse and fingers on the canvas.
 import type { Point } from "../scene/scene";
-import type { Pilot } from "./pilot";
+import type { Pilot } from "./cursor_controller";
 
 const TRACKPAD_GAIN = 1.3;
 

@@ -1,5 +1,5 @@
 // A client's end of a connection: bytes and the time in, bytes and messages out. It says hello and
-// answers pings. It touches no socket or clock. client/link is the same thing in C.
+// answers pings. It touches no socket or clock. client/connection is the same thing in C.
 import { Reason, type ServerMessage } from "protocol";
 import { decode, encode, Framer, type Request } from "./wire";
 

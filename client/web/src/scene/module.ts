@@ -1,4 +1,4 @@
-// The scene library as WebAssembly. The headers in client/scene describe these functions, and
+// The scene library as WebAssembly. The headers in client/render describe these functions, and
 // the build exports each one that is declared here.
 
 export type Pointer = number;

@@ -4,7 +4,7 @@ import { useEffect, useReducer } from "preact/hooks";
 import { Phase } from "protocol";
 import { type Game, NO_TEAM } from "../game/game";
 import { settings } from "../game/storage";
-import { POWERS } from "../input/pilot";
+import { POWERS } from "../input/cursor_controller";
 import { Icon } from "./icons";
 import { clockText, IconButton, keepFocus, percent, Swatch, useSignal, useTable } from "./parts";
 

@@ -1,0 +1,200 @@
+#include "client/connection/link.h"
+
+#include "client/connection/sanitize.h"
+#include "common/base/limits.h"
+#include "common/snapshot/walls.h"
+#include "common/text/text.h"
+
+#include <pb_decode.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SILENCE_TIME (15 * SP_SECOND)
+#define KEEPALIVE_GAP (3 * SP_SECOND)
+
+void sp_link_init(sp_link *link, const sp_link_config *config, sp_time now) {
+    *link = (sp_link){.team = -1,
+                      .config = *config,
+                      .framer.limit = SP_MAX_SERVER_MESSAGE,
+                      .last_heard = now,
+                      .last_pong = now};
+    spate_ClientMessage message = {.which_kind = spate_ClientMessage_hello_tag,
+                                   .kind.hello.version = SP_PROTOCOL_VERSION};
+    spate_Hello *hello = &message.kind.hello;
+    if (config->name) sp_text_copy(hello->name, sizeof hello->name, config->name);
+    if (config->operator_token)
+        sp_text_copy(hello->operator_token, sizeof hello->operator_token, config->operator_token);
+    sp_link_send(link, &message);
+}
+
+void sp_link_destroy(sp_link *link) {
+    sp_framer_destroy(&link->framer);
+    sp_snapshot_reader_reset(&link->view);
+    free(link->floor);
+    link->floor = NULL;
+}
+
+static bool take_map(sp_link *link, const spate_Map *map, sp_error *error) {
+    if (map->width - 1 >= SP_MAX_MAP_SIDE || map->height - 1 >= SP_MAX_MAP_SIDE)
+        return sp_fail(error, "a map is %u by %u.", map->width, map->height);
+    if (map->texture.size &&
+        (map->texture_width > SP_MAX_MAP_SIDE || map->texture_height > SP_MAX_MAP_SIDE ||
+         map->texture.size != (size_t)3 * map->texture_width * map->texture_height))
+        return sp_fail(error, "a map's texture does not fit its size.");
+    size_t cells = (size_t)map->width * map->height;
+    bool skips = link->config.skips_pictures;
+    uint8_t *floor = skips ? NULL : malloc(cells);
+    if (!skips && (!floor || !sp_walls_decode(map->walls.data, map->walls.size, floor, cells))) {
+        free(floor);
+        return sp_fail(error, "a map's walls do not fit its size.");
+    }
+    free(link->floor);
+    link->floor = floor;
+    sp_snapshot_reader_reset(&link->view);
+    link->view = (sp_snapshot_reader){.map_width = (int)map->width, .map_height = (int)map->height};
+    link->frame = (spate_Frame){0};
+    return true;
+}
+
+static bool take_frame(sp_link *link, const spate_Frame *frame, sp_error *error) {
+    sp_snapshot snapshot = {(int)frame->detail, frame->keyframe, frame->picture.data,
+                            frame->picture.size, frame->checksum};
+    if (frame->detail == spate_DETAIL_NONE || link->config.skips_pictures)
+        sp_snapshot_reader_reset(&link->view);
+    else if (!sp_snapshot_read(&link->view, &snapshot, error))
+        return false;
+    link->frame = *frame;
+    link->frame.picture = (sp_bytes){0};
+    return true;
+}
+
+static void take_room(sp_link *link, const spate_Room *room) {
+    link->room = *room;
+    link->team = -1;
+    for (int team = 0; team < room->seats_count; team++)
+        if (room->seats[team].member == link->joined.member) link->team = team;
+}
+
+static void send_pong(sp_link *link, uint32_t number) {
+    link->last_pong = link->last_heard;
+    sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_pong_tag,
+                                              .kind.pong = {number}});
+}
+
+static void answer(sp_link *link, const spate_Ping *ping) {
+    link->round_trip_ms = ping->round_trip_ms;
+    send_pong(link, ping->number);
+}
+
+static bool take_message(sp_link *link, const spate_ServerMessage *message, sp_error *error) {
+    switch (message->which_kind) {
+    case spate_ServerMessage_welcome_tag: link->state = SP_LINK_BROWSING; return true;
+    case spate_ServerMessage_ping_tag: answer(link, &message->kind.ping); return true;
+    case spate_ServerMessage_room_tag: take_room(link, &message->kind.room); return true;
+    case spate_ServerMessage_map_tag: return take_map(link, &message->kind.map, error);
+    case spate_ServerMessage_frame_tag: return take_frame(link, &message->kind.frame, error);
+    case spate_ServerMessage_joined_tag:
+        link->state = SP_LINK_IN_ROOM;
+        link->joined = message->kind.joined;
+        return true;
+    case spate_ServerMessage_goodbye_tag:
+        link->state = SP_LINK_DISMISSED;
+        link->reason = message->kind.goodbye.reason;
+        sp_error_set(&link->farewell, "%s", message->kind.goodbye.text);
+        return true;
+    default: return true;
+    }
+}
+
+/* A crowd of thousands cannot afford to unpack every frame. Returns false for anything but a frame
+ * with its fields in order, which is then read in full. */
+static bool skim_frame(sp_bytes body, spate_ServerMessage *message) {
+    pb_istream_t stream = pb_istream_from_buffer(body.data, body.size);
+    uint32_t key;
+    uint32_t size;
+    if (!pb_decode_varint32(&stream, &key) ||
+        key != (spate_ServerMessage_frame_tag << 3 | PB_WT_STRING) ||
+        !pb_decode_varint32(&stream, &size) || size != stream.bytes_left)
+        return false;
+    uint32_t values[spate_Frame_teams_tag] = {0};
+    while (pb_decode_varint32(&stream, &key) && key >> 3 < spate_Frame_teams_tag)
+        if (key % 8 != PB_WT_VARINT || !pb_decode_varint32(&stream, &values[key >> 3]))
+            return false;
+    message->which_kind = spate_ServerMessage_frame_tag;
+    spate_Frame *frame = &message->kind.frame;
+    frame->tick = values[spate_Frame_tick_tag];
+    frame->detail = values[spate_Frame_detail_tag];
+    frame->keyframe = values[spate_Frame_keyframe_tag];
+    frame->teams_count = frame->projectiles_count = frame->ground_effects_count = 0;
+    frame->picture = (sp_bytes){0};
+    frame->checksum = 0;
+    return frame->detail;
+}
+
+static bool read_message(sp_link *link, sp_bytes body, sp_error *error) {
+    spate_ServerMessage message;
+    if (!link->config.skims_frames || !skim_frame(body, &message)) {
+        if (!sp_message_decode(spate_ServerMessage_fields, &message, body, error)) return false;
+        sp_scrub(&message);
+        if (!take_message(link, &message, error)) return false;
+    }
+    if (message.which_kind && link->config.on_message)
+        link->config.on_message(link->config.context, &message);
+    return true;
+}
+
+void sp_link_receive(sp_link *link, sp_bytes input, sp_time now) {
+    link->last_heard = now;
+    while (sp_link_is_open(link)) {
+        sp_bytes body;
+        sp_error error = {"a message is too large. Is this a Spate server?"};
+        sp_framer_status status = sp_framer_next(&link->framer, &input, &body);
+        if (status == SP_FRAMER_WAITING) break;
+        if (status == SP_FRAMER_MESSAGE && read_message(link, body, &error)) continue;
+        link->state = SP_LINK_CONFUSED;
+        sp_error_set(&link->farewell, "The server is not understood: %s", error.text);
+    }
+    if (now - link->last_pong >= KEEPALIVE_GAP) send_pong(link, 0); /* no ping has that number */
+}
+
+void sp_link_check(sp_link *link, sp_time now) {
+    if (now - link->last_heard > SILENCE_TIME)
+        sp_link_lose(link, "The server has been silent for 15 seconds.");
+}
+
+void sp_link_lose(sp_link *link, const char *cause) {
+    if (!sp_link_is_open(link)) return;
+    link->state = SP_LINK_LOST;
+    sp_error_set(&link->farewell, "%s", cause);
+}
+
+bool sp_link_send(sp_link *link, const spate_ClientMessage *message) {
+    if (!sp_link_is_open(link)) return false;
+    size_t size =
+        sp_message_encode(spate_ClientMessage_fields, message, link->output + link->output_size,
+                          sizeof link->output - link->output_size);
+    link->output_size += size;
+    return size;
+}
+
+bool sp_link_join(sp_link *link, const spate_Join *join) {
+    return sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_join_tag,
+                                                     .kind.join = *join});
+}
+
+bool sp_link_steer(sp_link *link, int x, int y) {
+    spate_ClientMessage message = {.which_kind = spate_ClientMessage_input_tag,
+                                   .kind.input = {link->sequence + 1, x, y}};
+    bool sent = sp_link_send(link, &message);
+    link->sequence += sent;
+    return sent;
+}
+
+sp_bytes sp_link_output(const sp_link *link) {
+    return (sp_bytes){link->output, link->output_size};
+}
+
+void sp_link_sent(sp_link *link, size_t size) {
+    link->output_size -= size;
+    memmove(link->output, link->output + size, link->output_size);
+}

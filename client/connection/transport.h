@@ -1,0 +1,65 @@
+/* Carries a link over TCP or a WebSocket, on the caller's libuv loop and thread. The caller owns
+ * the memory, and should ignore SIGPIPE. However the connection ends, the link says why. */
+#pragma once
+
+#include "client/connection/link.h"
+#include "common/os/endpoint.h"
+
+#include <uv.h>
+
+/* The way to one server, shared by any number of dials on one thread. It must outlive them. */
+typedef struct {
+    sp_endpoint endpoint;
+    struct addrinfo *addresses;
+    int lookup_error;
+    uint8_t input[1 << 16];
+} sp_route;
+
+/* Looks the host up, which may take a moment. A failure shows when a dial takes the route. */
+void sp_route_find(sp_route *route, uv_loop_t *loop, const sp_endpoint *endpoint);
+void sp_route_destroy(sp_route *route);
+
+typedef struct {
+    sp_route *route;
+    bool websocket;
+    void (*on_closed)(void *context); /* the dial's memory is free again; may be NULL */
+    void *context;
+} sp_dial_config;
+
+/* Callers may read the members above the line. */
+typedef struct {
+    uint64_t bytes_received;
+    sp_time last_read;
+    int last_error; /* libuv's, if the connection failed or broke */
+    bool connected, closed;
+    /* ---------- */
+    sp_link *link;
+    sp_dial_config config;
+    struct sp_tunnel *tunnel;
+    size_t allowance;
+    bool held_back; /* it stopped reading, and has read nothing since */
+    bool alone;     /* it has a route and a timer of its own */
+    int handles;
+    struct addrinfo *next_address;
+    uv_tcp_t tcp;
+    uv_connect_t connecting;
+    uv_timer_t timer;
+} sp_dial;
+
+/* Looks the host up, which may take a moment, and starts to connect. The dial keeps the loop alive
+ * until the link closes or `sp_dial_close` is called; it must stay in memory until the loop has run
+ * once after that. */
+void sp_dial_open(sp_dial *dial, uv_loop_t *loop, const sp_endpoint *endpoint, sp_link *link);
+
+/* The same for one of a crowd. It has no timer: call `sp_dial_check` about once a second. */
+void sp_dial_start(sp_dial *dial, uv_loop_t *loop, const sp_dial_config *config, sp_link *link);
+void sp_dial_check(sp_dial *dial, sp_time now);
+
+/* Reads this many more bytes, and then none until it is called again. SIZE_MAX lifts the limit. */
+void sp_dial_allow(sp_dial *dial, size_t bytes);
+
+/* Sends what the link has waiting. Needed only for what is sent from outside `on_message`. */
+void sp_dial_flush(sp_dial *dial);
+
+/* Sends what it can, and closes. It may be called more than once. */
+void sp_dial_close(sp_dial *dial);

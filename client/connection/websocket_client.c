@@ -1,0 +1,181 @@
+#include "client/connection/websocket_client.h"
+
+#include "common/text/text.h"
+
+#include <sha1.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+#include <wslay/wslay.h>
+
+enum { NONCE_BYTES = 16, MOST_PING_BYTES = 125, MOST_MESSAGE_BYTES = 4096, HEADERS_BYTES = 32 };
+
+struct sp_tunnel {
+    sp_link *link;
+    wslay_frame_context_ptr frames;
+    sp_bytes input;
+    bool open, owes_pong;
+    char accept[32]; /* what the server must answer */
+    size_t response_size, ping_size, output_size;
+    uint8_t ping[MOST_PING_BYTES];
+    /* The request has gone before the response comes, and no frame goes before that has. */
+    union {
+        char response[4096];
+        uint8_t output[MOST_MESSAGE_BYTES + MOST_PING_BYTES + HEADERS_BYTES];
+    };
+};
+
+static void write_base64(char *text, const uint8_t *bytes, int size) {
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (int first = 0; first < size; first += 3) {
+        unsigned group = 0;
+        for (int i = first; i < first + 3; i++)
+            group = group << 8 | (i < size ? bytes[i] : 0);
+        for (int i = 0; i < 4; i++)
+            *text++ = first + i <= size ? DIGITS[group >> (18 - 6 * i) & 63] : '=';
+    }
+    *text = '\0';
+}
+
+static ssize_t take_input(uint8_t *buffer, size_t capacity, int flags, void *context) {
+    sp_tunnel *tunnel = context;
+    (void)flags;
+    if (capacity > tunnel->input.size) capacity = tunnel->input.size;
+    memcpy(buffer, tunnel->input.data, capacity);
+    tunnel->input.data += capacity;
+    tunnel->input.size -= capacity;
+    return capacity ? (ssize_t)capacity : -1;
+}
+
+static ssize_t give_output(const uint8_t *bytes, size_t size, int flags, void *context) {
+    sp_tunnel *tunnel = context;
+    (void)flags;
+    memcpy(tunnel->output + tunnel->output_size, bytes, size);
+    tunnel->output_size += size;
+    return (ssize_t)size;
+}
+
+static int draw_mask(uint8_t *mask, size_t size, void *context) {
+    (void)context;
+    return uv_random(NULL, NULL, mask, size, 0, NULL) == 0 ? 0 : -1;
+}
+
+static void write_request(sp_tunnel *tunnel, const sp_endpoint *endpoint) {
+    uint8_t nonce[NONCE_BYTES] = {0};
+    char key[64];
+    draw_mask(nonce, sizeof nonce, NULL);
+    write_base64(key, nonce, sizeof nonce);
+    bool bracketed = strchr(endpoint->host, ':');
+    tunnel->output_size = (size_t)snprintf(
+        (char *)tunnel->output, sizeof tunnel->output,
+        "GET /ws HTTP/1.1\r\nHost: %s%s%s:%s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: %s\r\n\r\n",
+        bracketed ? "[" : "", endpoint->host, bracketed ? "]" : "", endpoint->port, key);
+
+    sp_text_copy(key + strlen(key), sizeof key - strlen(key),
+                 "258EAFA5-E914-47DA-95CA-C5AB0DC85B11");
+    uint8_t digest[SHA1_DIGEST_LENGTH];
+    SHA1_CTX sha1;
+    SHA1Init(&sha1);
+    SHA1Update(&sha1, (const uint8_t *)key, strlen(key));
+    SHA1Final(digest, &sha1);
+    write_base64(tunnel->accept, digest, sizeof digest);
+}
+
+sp_tunnel *sp_tunnel_create(sp_link *link, const sp_endpoint *endpoint) {
+    static const struct wslay_frame_callbacks CALLBACKS = {give_output, take_input, draw_mask};
+    sp_tunnel *tunnel = calloc(1, sizeof *tunnel);
+    if (!tunnel || wslay_frame_context_init(&tunnel->frames, &CALLBACKS, tunnel) != 0) {
+        free(tunnel);
+        return NULL;
+    }
+    tunnel->link = link;
+    write_request(tunnel, endpoint);
+    return tunnel;
+}
+
+void sp_tunnel_destroy(sp_tunnel *tunnel) {
+    if (tunnel) wslay_frame_context_free(tunnel->frames);
+    free(tunnel);
+}
+
+static void judge_response(sp_tunnel *tunnel) {
+    char *response = tunnel->response;
+    tunnel->open = strncmp(response, "HTTP/1.1 101", 12) == 0 && strstr(response, tunnel->accept);
+    if (tunnel->open) return;
+    sp_error cause;
+    sp_error_set(&cause, "The server opened no WebSocket at /ws. It answered \"%.*s\".",
+                 sp_min((int)strcspn(response, "\r\n"), 80), response);
+    sp_text_clean(cause.text, false);
+    sp_link_lose(tunnel->link, cause.text);
+}
+
+static void read_response(sp_tunnel *tunnel) {
+    if (tunnel->output_size) sp_link_lose(tunnel->link, "The server spoke before it was asked.");
+    while (!tunnel->open && tunnel->input.size && sp_link_is_open(tunnel->link)) {
+        take_input((uint8_t *)&tunnel->response[tunnel->response_size++], 1, 0, tunnel);
+        size_t size = tunnel->response_size;
+        tunnel->response[size] = '\0';
+        if (size + 1 == sizeof tunnel->response ||
+            (size >= 4 && memcmp(tunnel->response + size - 4, "\r\n\r\n", 4) == 0))
+            judge_response(tunnel);
+    }
+}
+
+static void take_ping(sp_tunnel *tunnel, const struct wslay_frame_iocb *part) {
+    if (tunnel->owes_pong) tunnel->ping_size = 0; /* only the newest needs an answer */
+    memcpy(tunnel->ping + tunnel->ping_size, part->data, part->data_length);
+    tunnel->ping_size += part->data_length;
+    tunnel->owes_pong = tunnel->ping_size == part->payload_length;
+}
+
+void sp_tunnel_receive(sp_tunnel *tunnel, sp_bytes input, sp_time now) {
+    tunnel->input = input;
+    if (!tunnel->open) read_response(tunnel);
+    while (tunnel->open && sp_link_is_open(tunnel->link)) {
+        struct wslay_frame_iocb part;
+        ssize_t size = wslay_frame_recv(tunnel->frames, &part);
+        if (size == WSLAY_ERR_WANT_READ && !tunnel->input.size) return;
+        if (size == WSLAY_ERR_WANT_READ) continue;
+        int opcode = size < 0 || part.mask || part.rsv ? -1 : part.opcode;
+        if (opcode == WSLAY_BINARY_FRAME || opcode == WSLAY_CONTINUATION_FRAME)
+            sp_link_receive(tunnel->link, (sp_bytes){part.data, part.data_length}, now);
+        else if (opcode == WSLAY_PING && part.payload_length <= MOST_PING_BYTES)
+            take_ping(tunnel, &part);
+        else if (opcode == WSLAY_CONNECTION_CLOSE)
+            sp_link_lose(tunnel->link, "The server closed the WebSocket.");
+        else if (opcode != WSLAY_PONG)
+            sp_link_lose(tunnel->link, "The server broke the rules of WebSocket.");
+    }
+}
+
+static void wrap(sp_tunnel *tunnel, uint8_t opcode, sp_bytes payload) {
+    struct wslay_frame_iocb frame = {.fin = 1,
+                                     .opcode = opcode,
+                                     .payload_length = payload.size,
+                                     .mask = 1,
+                                     .data = payload.data,
+                                     .data_length = payload.size};
+    if (wslay_frame_send(tunnel->frames, &frame) < 0)
+        sp_link_lose(tunnel->link, "The system has no random bytes for a WebSocket.");
+}
+
+sp_bytes sp_tunnel_output(sp_tunnel *tunnel) {
+    if (tunnel->open && !tunnel->output_size) {
+        if (tunnel->owes_pong) {
+            wrap(tunnel, WSLAY_PONG, (sp_bytes){tunnel->ping, tunnel->ping_size});
+            tunnel->owes_pong = false;
+            tunnel->ping_size = 0;
+        }
+        sp_bytes messages = sp_link_output(tunnel->link);
+        if (messages.size > MOST_MESSAGE_BYTES) messages.size = MOST_MESSAGE_BYTES;
+        if (messages.size) wrap(tunnel, WSLAY_BINARY_FRAME, messages);
+        sp_link_sent(tunnel->link, messages.size);
+    }
+    return (sp_bytes){tunnel->output, tunnel->output_size};
+}
+
+void sp_tunnel_sent(sp_tunnel *tunnel, size_t size) {
+    tunnel->output_size -= size;
+    memmove(tunnel->output, tunnel->output + size, tunnel->output_size);
+}

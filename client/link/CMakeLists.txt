@@ -1,1 +1,0 @@
-spate_library(USES spate_snapshot spate_wire)

@@ -1,0 +1,34 @@
+/* What one viewer's frames tell while a match is in play: the gaps between them, those that were
+ * skipped, and how fast the server ticks. It touches no clock or socket.
+ *
+ * A gap counts once for each frame that was due in it. A second with no frames is then 30 samples
+ * beside a good second's 30, not one, and frames that come together add none. So percentiles are
+ * shares of the time. */
+#pragma once
+
+#include "client/load/stats/stats.h"
+
+/* Starts zeroed but for `impaired`. */
+typedef struct {
+    bool impaired; /* it reads slowly on purpose, so only its skips are counted, and apart */
+    int tick_rate; /* the room's rule; 0 outside play */
+    bool has_tick;
+    uint32_t tick;
+    sp_time last_frame; /* SP_NEVER while no frame is expected yet */
+    sp_time counted;    /* the time in play is in the books up to here */
+    int64_t skipped;    /* in the measured time */
+    bool counted_skips; /* two frames in a row have been compared in that time */
+} sp_gaze;
+
+/* Play has begun. The first frame is expected from `since`; give SP_NEVER if the match may still
+ * have to be built. */
+void sp_gaze_begin(sp_gaze *gaze, int tick_rate, sp_time since);
+
+void sp_gaze_frame(sp_gaze *gaze, uint32_t tick, sp_time now, sp_books *books);
+
+/* Call it a few times a second, so that a server that has stopped shows while it is stopped.
+ * Returns how long a frame has been awaited. */
+sp_time sp_gaze_check(sp_gaze *gaze, sp_time now, sp_books *books);
+
+/* Play has ended, or the viewer has gone. A gap that is still open counts as far as it got. */
+void sp_gaze_end(sp_gaze *gaze, sp_time now, sp_books *books);

@@ -1,6 +1,0 @@
-/* The report as one HTML page that needs nothing else: no script, no font, no network. */
-#pragma once
-
-#include "client/load/wording.h"
-
-void sp_page_write(const sp_load_result *result, FILE *out);

@@ -1,0 +1,76 @@
+#include "client/load/report/diagnosis.h"
+
+#include "common/text/text.h"
+
+enum { STALL_MS = 500 };
+
+static int64_t milliseconds(const sp_report *report, sp_measure measure, double percent) {
+    return sp_histogram_percentile(&report->tally.measures[measure], percent) / 1000;
+}
+
+static void judge_lag(sp_report *report, sp_measure measure, int limit, const char *who,
+                      const char *cure) {
+    int64_t lag = milliseconds(report, measure, 99);
+    if (lag <= limit) return;
+    report->overloaded = true;
+    sp_report_note(report,
+                   "The generator fell behind with its %s: its own p99 lag was %s ms, and the "
+                   "limit is %s. %s",
+                   who, sp_grouped(lag).text, sp_grouped(limit).text, cure);
+}
+
+/* A pause of the generator's looks to its clients just like one of the server's. */
+static void judge_pauses(sp_report *report, const sp_plan *plan) {
+    if (report->tally.counts[SP_TALLY_FAILED] &&
+        report->longest_pause_ms > plan->timeout / 2 / SP_MILLISECOND) {
+        report->overloaded = true;
+        sp_report_note(report,
+                       "The generator once stood still for %s ms, which may be why clients failed.",
+                       sp_grouped(report->longest_pause_ms).text);
+    }
+    int wait = sp_max((int)milliseconds(report, SP_INPUT_LATENCY, 100),
+                      (int)milliseconds(report, SP_FRAME_GAP, 100));
+    int own = sp_max((int)milliseconds(report, SP_PLAYER_LAG, 100),
+                     (int)milliseconds(report, SP_SPECTATOR_LAG, 100));
+    if (wait >= STALL_MS && 4 * own > wait)
+        sp_report_note(report,
+                       "The longest wait, %s ms, may be the generator's doing: it was itself up to "
+                       "%s ms late.",
+                       sp_grouped(wait).text, sp_grouped(own + 1).text);
+    else if (wait >= STALL_MS)
+        sp_report_note(report,
+                       "The longest wait, %s ms, came from the server or the network: the "
+                       "generator was never more than %s ms late.",
+                       sp_grouped(wait).text, sp_grouped(own + 1).text);
+}
+
+static void note_what_is_missing(sp_report *report, const sp_plan *plan) {
+    const int64_t *counts = report->tally.counts;
+    if (counts[SP_TALLY_SEATLESS])
+        sp_report_note(report,
+                       "%s of the %s players found no seat, and watched. More --rooms, or a server "
+                       "with more --teams, would seat them.",
+                       sp_grouped(counts[SP_TALLY_SEATLESS]).text, sp_grouped(plan->players).text);
+    if (counts[SP_TALLY_STARVED])
+        sp_report_note(
+            report,
+            "%s of the clients failed by going without a frame, in play, for more than %g s.",
+            sp_grouped(counts[SP_TALLY_STARVED]).text, (double)plan->timeout / SP_SECOND);
+    report->incomplete |= !sp_report_saw_play(report);
+    if (!counts[SP_TALLY_CONNECTED]) return;
+    if (plan->players && !report->tally.measures[SP_INPUT_LATENCY].count) {
+        report->incomplete = true;
+        sp_report_note(report, "No player got to steer in the measured time.");
+    }
+    if (!sp_report_saw_play(report))
+        sp_report_note(report, "No frames of a match in play came in the measured time.");
+}
+
+void sp_findings_note(sp_report *report, const sp_plan *plan) {
+    judge_lag(report, SP_PLAYER_LAG, plan->max_lag_ms, "players",
+              "Give it a core of its own, or share the players among several generators.");
+    judge_lag(report, SP_SPECTATOR_LAG, 2 * plan->max_lag_ms, "spectators",
+              "Give it more cores and --threads, or share the load among several generators.");
+    judge_pauses(report, plan);
+    note_what_is_missing(report, plan);
+}

@@ -1,0 +1,218 @@
+#include "client/load/report/report.h"
+
+#include "common/text/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const SP_RATIO_NAMES[SP_RATIOS] = {"tick_rate", "tick_rate_percent", "in_play_percent",
+                                               "generator.cpu_percent", "server_cpu_percent"};
+
+void sp_report_note(sp_report *report, const char *format, ...) {
+    if (report->note_count == SP_MOST_REPORT_NOTES) return;
+    char *text = report->notes[report->note_count].text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof report->notes[0].text, format, arguments);
+    va_end(arguments);
+    sp_text_clean(text, false);
+    for (int i = 0; i < report->note_count; i++)
+        if (strcmp(report->notes[i].text, text) == 0) return;
+    report->note_count++;
+}
+
+static int64_t larger(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static void merge_word(char *to, size_t capacity, const char *from) {
+    if (from[0] && strcmp(to, from) != 0) sp_text_copy(to, capacity, to[0] ? "several" : from);
+}
+
+/* The measured time becomes the span from the first generator's start to the last one's end. */
+static bool merge_times(sp_report *to, const sp_report *from) {
+    int64_t starts[] = {to->started_ms + to->measured_from_ms,
+                        from->started_ms + from->measured_from_ms};
+    int64_t ends[] = {starts[0] + to->length_ms, starts[1] + from->length_ms};
+    int64_t first = sp_earlier(starts[0], starts[1]);
+    int64_t span = larger(ends[0], ends[1]) - first;
+    int64_t shared = sp_earlier(ends[0], ends[1]) - larger(starts[0], starts[1]);
+
+    sp_chronicle *both = calloc(1, sizeof *both);
+    if (!both) return false;
+    int64_t started = sp_earlier(to->started_ms, from->started_ms);
+    sp_chronicle_add(both, &to->chronicle, (to->started_ms - started + 500) / 1000);
+    sp_chronicle_add(both, &from->chronicle, (from->started_ms - started + 500) / 1000);
+    to->chronicle = *both;
+    free(both);
+    to->started_ms = started;
+    to->measured_from_ms = first - started;
+    to->length_ms = span;
+    if (2 * shared < span)
+        sp_report_note(to, "By their clocks the generators measured side by side for less than "
+                           "half of the time, so the server may not have had their loads at once.");
+    return true;
+}
+
+bool sp_report_merge(sp_report *to, const sp_report *from, sp_error *error) {
+    if (!to->run_count) {
+        *to = *from;
+        return true;
+    }
+    if (to->run_count + from->run_count > SP_MOST_RUNS)
+        return sp_fail(error, "one report can hold at most %d runs.", SP_MOST_RUNS);
+    for (int i = 0; i < to->run_count; i++)
+        for (int j = 0; j < from->run_count; j++)
+            if (to->runs[i] == from->runs[j])
+                return sp_fail(error, "this run is in an earlier file too, and would count twice.");
+    if (!merge_times(to, from)) return sp_fail(error, "out of memory.");
+    for (int i = 0; i < from->run_count; i++)
+        to->runs[to->run_count++] = from->runs[i];
+    bool saw_servers = sp_report_measured(to, SP_TALLY_SERVER_CPU_MICROSECONDS) &&
+                       sp_report_measured(from, SP_TALLY_SERVER_CPU_MICROSECONDS);
+    sp_tally_add(&to->tally, &from->tally);
+    if (!saw_servers)
+        to->tally.counts[SP_TALLY_SERVER_CPU_MICROSECONDS] = 0; /* a part would mislead */
+    if (strcmp(to->server, from->server) == 0) to->tally.counts[SP_TALLY_ROOMS]--; /* one main */
+    merge_word(to->server, sizeof to->server, from->server);
+    merge_word(to->match, sizeof to->match, from->match);
+    merge_word(to->transport, sizeof to->transport, from->transport);
+    merge_word(to->detail, sizeof to->detail, from->detail);
+    to->longest_pause_ms = larger(to->longest_pause_ms, from->longest_pause_ms);
+    to->overloaded |= from->overloaded;
+    to->incomplete |= from->incomplete;
+    for (int i = 0; i < from->note_count; i++)
+        sp_report_note(to, "%s", from->notes[i].text);
+    return true;
+}
+
+static double ratio_of(int64_t part, double factor, int64_t whole) {
+    return whole ? (double)part * factor / (double)whole : NAN;
+}
+
+bool sp_report_saw_play(const sp_report *report) {
+    const int64_t *counts = report->tally.counts;
+    bool all_impaired = !counts[SP_TALLY_ONLINE_MICROSECONDS]; /* such clients count no ticks */
+    return counts[SP_TALLY_FRAMES] && (counts[SP_TALLY_TICKS] || all_impaired);
+}
+
+bool sp_report_measured(const sp_report *report, sp_counter counter) {
+    const int64_t *counts = report->tally.counts;
+    if (counts[counter]) return true;
+    switch (counter) {
+    case SP_TALLY_SEATLESS: return counts[SP_TALLY_PLAYERS];
+    case SP_TALLY_UNANSWERED:
+    case SP_TALLY_CUT_SHORT: return report->tally.measures[SP_INPUT_LATENCY].count;
+    case SP_TALLY_STARVED:
+    case SP_TALLY_SKIPPED: return counts[SP_TALLY_TICKS];
+    case SP_TALLY_SKIPPED_IMPAIRED:
+        return counts[SP_TALLY_FRAMES] && counts[SP_TALLY_SLOW] + counts[SP_TALLY_STALLING];
+    case SP_TALLY_GENERATOR_CPU_MICROSECONDS:
+    case SP_TALLY_SERVER_CPU_MICROSECONDS: return false; /* a process at work uses some */
+    default: return true;
+    }
+}
+
+static double cpu_percent(const sp_report *report, sp_counter counter) {
+    if (!sp_report_measured(report, counter)) return NAN;
+    return ratio_of(report->tally.counts[counter], 0.1, report->length_ms);
+}
+
+double sp_report_ratio(const sp_report *report, sp_ratio ratio) {
+    const int64_t *counts = report->tally.counts;
+    switch (ratio) {
+    case SP_TICK_RATE:
+        return ratio_of(counts[SP_TALLY_TICKS], 1e6, counts[SP_TALLY_PLAY_MICROSECONDS]);
+    case SP_TICK_RATE_PERCENT:
+        return ratio_of(counts[SP_TALLY_TICKS], 1e5, counts[SP_TALLY_MILLITICKS_DUE]);
+    case SP_IN_PLAY_PERCENT:
+        return ratio_of(
+            sp_earlier(counts[SP_TALLY_PLAY_MICROSECONDS], counts[SP_TALLY_ONLINE_MICROSECONDS]),
+            100, counts[SP_TALLY_ONLINE_MICROSECONDS]);
+    case SP_GENERATOR_CPU_PERCENT: return cpu_percent(report, SP_TALLY_GENERATOR_CPU_MICROSECONDS);
+    default: return cpu_percent(report, SP_TALLY_SERVER_CPU_MICROSECONDS);
+    }
+}
+
+/* p999 is how a key in the JSON spells p99.9. */
+static bool parse_percentile(const char *text, double *percent) {
+    if (text[0] != 'p' || !isdigit((uint8_t)text[1])) return false;
+    char *end;
+    *percent = strcmp(text, "p999") == 0 ? strtod("99.9", &end) : strtod(text + 1, &end);
+    return !*end && *percent <= 100;
+}
+
+bool sp_report_statistic(const sp_report *report, sp_measure measure, const char *statistic,
+                         double *value) {
+    const sp_histogram *histogram = &report->tally.measures[measure];
+    double percent = strcmp(statistic, "max") == 0 ? 100 : 0;
+    if (strcmp(statistic, "count") == 0) {
+        *value = (double)histogram->count;
+        return true;
+    }
+    if (strcmp(statistic, "mean") == 0)
+        *value = ratio_of(histogram->sum, 1, histogram->count);
+    else if (percent > 0 || strcmp(statistic, "min") == 0 || parse_percentile(statistic, &percent))
+        *value = (double)sp_histogram_percentile(histogram, percent);
+    else
+        return false;
+    *value = histogram->count ? *value / SP_MEASURE_INFO[measure].scale : NAN;
+    return true;
+}
+
+typedef struct {
+    const char *path;
+    char nearest[64];
+    int least_edits;
+} lookup;
+
+static bool is_sought(lookup *search, const char *before, const char *name, const char *after) {
+    char path[sizeof search->nearest];
+    snprintf(path, sizeof path, "%s%s%s", before, name, after);
+    int edits = sp_text_distance(search->path, path);
+    if (edits < search->least_edits) {
+        search->least_edits = edits;
+        memcpy(search->nearest, path, sizeof path);
+    }
+    return strcmp(search->path, path) == 0;
+}
+
+static bool find_plain_figure(const sp_report *report, lookup *search, double *value) {
+    for (int i = 0; i < SP_TALLY_COUNTERS; i++) {
+        *value = sp_report_measured(report, i) ? (double)report->tally.counts[i] : NAN;
+        if (is_sought(search, "", SP_COUNTER_NAMES[i], "")) return true;
+    }
+    for (int i = 0; i < SP_ENDINGS; i++) {
+        *value = (double)report->tally.disconnects[i];
+        if (is_sought(search, "disconnects.", SP_DISCONNECT_NAMES[i], "")) return true;
+    }
+    for (sp_ratio i = 0; i < SP_RATIOS; i++) {
+        *value = sp_report_ratio(report, i);
+        if (is_sought(search, "", SP_RATIO_NAMES[i], "")) return true;
+    }
+    return false;
+}
+
+bool sp_report_figure(const sp_report *report, const char *path, double *value, sp_error *error) {
+    lookup search = {.path = path, .least_edits = 5};
+    if (find_plain_figure(report, &search, value)) return true;
+    const char *last_part = strrchr(path, '.');
+    for (sp_measure i = 0; i < SP_MEASURES; i++) {
+        const char *name = SP_MEASURE_INFO[i].name;
+        size_t size = strlen(name);
+        if (strncmp(path, name, size) == 0 && (!path[size] || path[size] == '.'))
+            return (path[size] && sp_report_statistic(report, i, path + size + 1, value)) ||
+                   sp_fail(error,
+                           "after %s put .min, .mean, .max, .count, or a percentile such as .p99.",
+                           name);
+        is_sought(&search, "", name, last_part ? last_part : "");
+    }
+    if (search.nearest[0])
+        return sp_fail(error, "there is no figure %s. Did you mean %s?", path, search.nearest);
+    return sp_fail(error, "there is no figure %s. Name one that --json prints, such as %s.", path,
+                   "input_latency_ms.p99, frame_gap_ms.max, tick_rate or failed");
+}

@@ -1,0 +1,55 @@
+/* What one run found, or several runs side by side. */
+#pragma once
+
+#include "client/load/stats/time_series.h"
+#include "common/base/error.h"
+
+enum { SP_MOST_RUNS = 256, SP_MOST_REPORT_NOTES = 24 };
+
+/* Starts zeroed. Keep it off the stack. */
+typedef struct {
+    char server[272], match[200], transport[16], detail[16];
+    int64_t started_ms;                  /* since 1970 */
+    int64_t measured_from_ms, length_ms; /* from then */
+    int64_t longest_pause_ms;            /* of the generator, measured or not */
+    bool overloaded;                     /* the generator was the bottleneck */
+    bool incomplete;                     /* the run was not the one asked for */
+    int run_count, note_count;
+    int64_t runs[SP_MOST_RUNS]; /* a random number for each generator */
+    sp_error notes[SP_MOST_REPORT_NOTES];
+    sp_tally tally;
+    sp_chronicle chronicle;
+} sp_report;
+
+/* Adds a remark for the reader, unless it is there already or there is no room. */
+SP_PRINTF(2, 3) void sp_report_note(sp_report *report, const char *format, ...);
+
+/* Adds another generator's report to `to`, which may be zeroed. */
+bool sp_report_merge(sp_report *to, const sp_report *from, sp_error *error);
+
+/* Whether frames of a match in play came in the measured time. If not, the run is incomplete. */
+bool sp_report_saw_play(const sp_report *report);
+
+/* False for a count that is 0 only because the run had nothing to count it on, such as unanswered
+ * inputs with no players, or the processor time of a server that is not the tester's own. */
+bool sp_report_measured(const sp_report *report, sp_counter counter);
+
+/* The figures that are ratios of counts. Each is NAN if it was not measured. */
+typedef enum {
+    SP_TICK_RATE,
+    SP_TICK_RATE_PERCENT,
+    SP_IN_PLAY_PERCENT,
+    SP_GENERATOR_CPU_PERCENT,
+    SP_SERVER_CPU_PERCENT,
+    SP_RATIOS
+} sp_ratio;
+extern const char *const SP_RATIO_NAMES[SP_RATIOS];
+double sp_report_ratio(const sp_report *report, sp_ratio ratio);
+
+/* A measure's count, min, mean, max, or a percentile such as p99.9, in the measure's unit. It is
+ * NAN if there was no sample. Returns false if there is no such statistic. */
+bool sp_report_statistic(const sp_report *report, sp_measure measure, const char *statistic,
+                         double *value);
+
+/* Any of the report's numbers, by its path in the JSON. It is NAN if it was not measured. */
+bool sp_report_figure(const sp_report *report, const char *path, double *value, sp_error *error);

@@ -1,0 +1,177 @@
+#include "client/load/report/report_format.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+const char *const SP_SHOWN_STATISTIC_NAMES[SP_SHOWN_STATISTICS] = {"min", "p50",   "p90",
+                                                                   "p99", "p99.9", "max"};
+
+SP_PRINTF(3, 4) static void add(sp_facts *facts, const char *label, const char *format, ...) {
+    sp_fact *fact = &facts->each[facts->count++];
+    fact->label = label;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fact->text, sizeof fact->text, format, arguments);
+    va_end(arguments);
+    sp_text_clean(fact->text, false);
+}
+
+/* Goes on with the last fact. */
+#define EXTEND(facts, ...) \
+    sp_text_append((facts)->each[(facts)->count - 1].text, sizeof(facts)->each[0].text, __VA_ARGS__)
+
+/* Goes on with the last fact, if `count` is not 0. */
+static void add_count(sp_facts *facts, int64_t count, const char *what) {
+    char *text = facts->each[facts->count - 1].text;
+    if (count)
+        sp_text_append(text, sizeof facts->each[0].text, "%s%s%s", text[0] ? ", " : "",
+                       sp_grouped(count).text, what);
+}
+
+typedef struct {
+    char text[48];
+} phrase;
+
+static phrase some(int64_t count, const char *noun) {
+    phrase words;
+    snprintf(words.text, sizeof words.text, "%s %s%s", sp_grouped(count).text, noun,
+             count == 1 ? "" : "s");
+    return words;
+}
+
+void sp_word_setting(const sp_report *report, sp_facts *facts) {
+    const int64_t *counts = report->tally.counts;
+    facts->count = 0;
+    add(facts, "server", "%s%s%s", report->server, report->match[0] ? ", " : "", report->match);
+    add(facts, "load", "%s and %s in %s", some(counts[SP_TALLY_PLAYERS], "player").text,
+        some(counts[SP_TALLY_SPECTATORS], "spectator").text,
+        some(counts[SP_TALLY_ROOMS], "room").text);
+    add_count(facts, counts[SP_TALLY_SLOW], " slow");
+    add_count(facts, counts[SP_TALLY_STALLING], " stalling");
+    add_count(facts, counts[SP_TALLY_CHURNING], " churning");
+    add(facts, "", "transport %s, detail %s", report->transport, report->detail);
+    add(facts, "measured", "%.1f s", (double)report->length_ms / 1000);
+    double in_play = sp_report_ratio(report, SP_IN_PLAY_PERCENT);
+    if (in_play < 94.5) EXTEND(facts, ", %.0f%% of it with a match in play", in_play);
+    add_count(facts, report->run_count > 1 ? report->run_count : 0, " generators");
+}
+
+static void add_processor(const sp_report *report, sp_facts *facts) {
+    double generator = sp_report_ratio(report, SP_GENERATOR_CPU_PERCENT);
+    double server = sp_report_ratio(report, SP_SERVER_CPU_PERCENT);
+    if (isnan(generator)) return;
+    add(facts, "processor", "%.0f%% of a core for the generator", generator);
+    if (isnan(server))
+        EXTEND(facts, ", not measured for the server");
+    else
+        EXTEND(facts, ", %.0f%% for the server", server);
+}
+
+static void add_frames(const sp_report *report, sp_facts *facts) {
+    const int64_t *counts = report->tally.counts;
+    add(facts, "frames", "%s received", sp_grouped(counts[SP_TALLY_FRAMES]).text);
+    if (sp_report_measured(report, SP_TALLY_SKIPPED))
+        EXTEND(facts, ", %s skipped", sp_grouped(counts[SP_TALLY_SKIPPED]).text);
+    add_count(facts, counts[SP_TALLY_SKIPPED_IMPAIRED],
+              " more skipped for slow or stalled clients");
+    if (!counts[SP_TALLY_FRAMES]) return;
+    add(facts, "", "%s decoded and checked, by a sample of %s",
+        sp_grouped(counts[SP_TALLY_DECODED]).text, some(counts[SP_TALLY_DECODING], "client").text);
+    add(facts, "", "%s", "");
+    for (int i = 0; i <= SP_TALLY_DETAIL_8 - SP_TALLY_DETAIL_1; i++) {
+        char what[24];
+        snprintf(what, sizeof what, " at detail %d", 1 << i);
+        add_count(facts, counts[SP_TALLY_DETAIL_1 + i], what);
+    }
+}
+
+static void add_disconnects(const sp_tally *tally, sp_facts *facts) {
+    int before = facts->count;
+    for (int i = 0; i < SP_ENDINGS; i++)
+        if (tally->disconnects[i])
+            add(facts, facts->count > before ? "" : "disconnects", "%s %s: %s",
+                sp_grouped(tally->disconnects[i]).text, SP_DISCONNECT_NAMES[i],
+                tally->first_words[i]);
+    if (facts->count == before) add(facts, "disconnects", "none");
+}
+
+void sp_word_counts(const sp_report *report, sp_facts *facts) {
+    const int64_t *counts = report->tally.counts;
+    facts->count = 0;
+    add(facts, "clients", "%s connected, %s failed", sp_grouped(counts[SP_TALLY_CONNECTED]).text,
+        sp_grouped(counts[SP_TALLY_FAILED]).text);
+    add_count(facts, counts[SP_TALLY_RETURNS], " joined again");
+    if (counts[SP_TALLY_PLAY_MICROSECONDS] && counts[SP_TALLY_MILLITICKS_DUE])
+        add(facts, "tick rate", "%.1f a second, %.1f%% of the rule",
+            sp_report_ratio(report, SP_TICK_RATE), sp_report_ratio(report, SP_TICK_RATE_PERCENT));
+    else
+        add(facts, "tick rate", "not measured");
+    if (counts[SP_TALLY_PLAYERS]) {
+        add(facts, "inputs", "%s answered, %s unanswered",
+            sp_grouped(counts[SP_TALLY_ANSWERED]).text,
+            sp_grouped(counts[SP_TALLY_UNANSWERED]).text);
+        add_count(facts, counts[SP_TALLY_CUT_SHORT], " cut short when play ended");
+    }
+    add_frames(report, facts);
+    if (report->length_ms) {
+        double bytes = (double)counts[SP_TALLY_BYTES];
+        add(facts, "traffic", "%s MB, %s Mbit/s", sp_word_number(bytes / 1e6).text,
+            sp_word_number(bytes * 8 / 1000 / (double)report->length_ms).text);
+    }
+    add_processor(report, facts);
+    add_disconnects(&report->tally, facts);
+}
+
+sp_number_text sp_word_number(double value) {
+    if (value >= 999.95 || value == floor(value)) return sp_grouped(llround(value));
+    sp_number_text number = {"-"};
+    if (!isnan(value)) snprintf(number.text, sizeof number.text, "%.*f", value < 1 ? 2 : 1, value);
+    return number;
+}
+
+sp_number_text sp_word_statistic(const sp_report *report, sp_measure measure, int column) {
+    double value;
+    sp_report_statistic(report, measure, SP_SHOWN_STATISTIC_NAMES[column], &value);
+    if (!(value < 999.95) || SP_MEASURE_INFO[measure].scale == 1) return sp_word_number(value);
+    sp_number_text number; /* always one decimal, so that a column's points line up */
+    snprintf(number.text, sizeof number.text, "%.1f", value);
+    return number;
+}
+
+sp_load_status sp_result_status(const sp_load_result *result) {
+    if (!result->search) return result->thresholds->status;
+    sp_load_status status = sp_search_status(result->search);
+    return status == SP_LOAD_PASSED && result->report->incomplete ? SP_LOAD_FAILED : status;
+}
+
+static sp_error word_search(const sp_search *search) {
+    const char *noun = search->grows == SP_GROW_ROOMS ? "room" : "spectator";
+    const sp_search_step *failed = &search->steps[sp_max(search->first_failed, 0)];
+    sp_error words;
+    if (search->first_failed < 0)
+        sp_error_set(&words, "The server carries at least %s: the search went no further.",
+                     some(search->best, noun).text);
+    else if (!search->best)
+        sp_error_set(&words, "No load passed, not even %s: %s.", some(failed->load, noun).text,
+                     failed->fault);
+    else
+        sp_error_set(&words, "The server carries %s%s. With %s, %s.",
+                     failed->status == SP_LOAD_OVERLOADED ? "at least " : "",
+                     some(search->best, noun).text, some(failed->load, noun).text, failed->fault);
+    return words;
+}
+
+sp_error sp_word_verdict(const sp_load_result *result) {
+    if (result->search) return word_search(result->search);
+    if (result->thresholds->status == SP_LOAD_PASSED) return (sp_error){"Passed."};
+    sp_error words;
+    if (result->thresholds->status == SP_LOAD_FAILED)
+        sp_error_set(&words, "Failed: %s.",
+                     sp_thresholds_fault(result->thresholds, result->report).text);
+    else if (result->report->overloaded)
+        sp_error_set(&words, "No verdict: the generator was the bottleneck, not the server.");
+    else
+        sp_error_set(&words, "No verdict: the generator's own lag is enough to explain the miss.");
+    return words;
+}

@@ -1,0 +1,39 @@
+/* A report in words, which the summary and the page both lay out. */
+#pragma once
+
+#include "client/load/search.h"
+#include "common/text/text.h"
+
+/* All that is shown at the end. `search` may be NULL. */
+typedef struct {
+    const sp_report *report;
+    const sp_thresholds *thresholds;
+    const sp_search *search;
+} sp_load_result;
+
+typedef struct {
+    const char *label;
+    char text[400];
+} sp_fact;
+
+typedef struct {
+    int count;
+    sp_fact each[12 + SP_ENDINGS];
+} sp_facts;
+
+/* What was asked for, and what came of it. A label is empty if it is the one before. */
+void sp_word_setting(const sp_report *report, sp_facts *facts);
+void sp_word_counts(const sp_report *report, sp_facts *facts);
+
+/* The columns of the table of measures. */
+enum { SP_SHOWN_STATISTICS = 6 };
+extern const char *const SP_SHOWN_STATISTIC_NAMES[SP_SHOWN_STATISTICS];
+sp_number_text sp_word_statistic(const sp_report *report, sp_measure measure, int column);
+
+/* With as many decimals as are of use; a dash for NAN. */
+sp_number_text sp_word_number(double value);
+
+sp_load_status sp_result_status(const sp_load_result *result);
+
+/* One sentence. */
+sp_error sp_word_verdict(const sp_load_result *result);

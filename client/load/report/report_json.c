@@ -1,0 +1,276 @@
+#include "client/load/report/report_json.h"
+
+#include "common/text/text.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <string.h>
+
+#define FORMAT "spate-load"
+
+/* These leave room for the sums of SP_MOST_RUNS reports. */
+#define MOST_COUNT (INT64_C(1) << 53)
+#define MOST_SMALL (INT64_C(1) << 44)
+
+typedef struct {
+    const char *path;
+    size_t offset, size;
+} field;
+
+#define FIELD(path, member) \
+    { path, offsetof(sp_report, member), sizeof(((sp_report *)0)->member) }
+
+static const field TEXTS[] = {FIELD("server", server), FIELD("match", match),
+                              FIELD("transport", transport), FIELD("detail", detail)};
+static const field TIMES[] = {
+    FIELD("started_ms", started_ms), FIELD("measured_from_ms", measured_from_ms),
+    FIELD("measured_ms", length_ms), FIELD("generator.longest_pause_ms", longest_pause_ms),
+    FIELD("raw.timeline.seconds", chronicle.seconds)};
+static const field FLAGS[] = {FIELD("generator.overloaded", overloaded),
+                              FIELD("incomplete", incomplete)};
+
+typedef struct {
+    char text[80];
+} path_text;
+
+static path_text joined(const char *start, const char *end) {
+    path_text path;
+    snprintf(path.text, sizeof path.text, "%s.%s", start, end);
+    return path;
+}
+
+/* Sets the value at a path such as inputs.answered, and makes the objects on the way. */
+static void put(json_t *object, const char *path, json_t *value) {
+    size_t size = strcspn(path, ".");
+    if (!path[size]) {
+        json_object_set_new(object, path, value);
+        return;
+    }
+    if (!json_object_getn(object, path, size))
+        json_object_setn_new(object, path, size, json_object());
+    put(json_object_getn(object, path, size), path + size + 1, value);
+}
+
+static json_t *get(const json_t *object, const char *path) {
+    size_t size = strcspn(path, ".");
+    json_t *value = json_object_getn(object, path, size);
+    return path[size] ? get(value, path + size + 1) : value;
+}
+
+static json_t *real_or_null(double value) {
+    return isnan(value) ? json_null() : json_real(value);
+}
+
+static json_t *statistics_of(const sp_report *report, sp_measure measure) {
+    static const char *const NAMES[] = {"min", "mean", "p50", "p90", "p99", "p999", "max"};
+    json_t *object = json_pack("{sI}", "count", (json_int_t)report->tally.measures[measure].count);
+    for (int i = 0; i < SP_COUNT(NAMES); i++) {
+        double value;
+        sp_report_statistic(report, measure, NAMES[i], &value);
+        put(object, NAMES[i], real_or_null(value));
+    }
+    return object;
+}
+
+/* The buckets are a list of counts, in which -N stands for N empty ones. */
+static json_t *histogram_json(const sp_histogram *histogram) {
+    json_t *buckets = json_array();
+    for (int bucket = 0, empty = 0; bucket < SP_HISTOGRAM_BUCKETS; bucket++) {
+        int64_t count = histogram->buckets[bucket];
+        if (count && empty) json_array_append_new(buckets, json_integer(-empty));
+        if (count) json_array_append_new(buckets, json_integer(count));
+        empty = count ? 0 : empty + 1;
+    }
+    return json_pack("{sI sI sI so}", "sum", (json_int_t)histogram->sum, "least",
+                     (json_int_t)histogram->least, "most", (json_int_t)histogram->most, "buckets",
+                     buckets);
+}
+
+static void put_verdict(json_t *root, const sp_report *report, const sp_thresholds *thresholds) {
+    json_t *list = json_array();
+    for (const sp_threshold *one = thresholds->each; one < thresholds->each + thresholds->count;
+         one++)
+        json_array_append_new(list, json_pack("{ss so ss}", "threshold", one->text, "value",
+                                              real_or_null(one->value), "outcome",
+                                              SP_THRESHOLD_OUTCOMES[one->outcome]));
+    put(root, "thresholds", list);
+    put(root, "notes", list = json_array());
+    for (int i = 0; i < report->note_count; i++)
+        json_array_append_new(list, json_string(report->notes[i].text));
+}
+
+static void put_tally(json_t *root, const sp_report *report) {
+    const sp_tally *tally = &report->tally;
+    for (sp_ratio i = 0; i < SP_RATIOS; i++)
+        put(root, SP_RATIO_NAMES[i], real_or_null(sp_report_ratio(report, i)));
+    for (sp_measure i = 0; i < SP_MEASURES; i++)
+        put(root, SP_MEASURE_INFO[i].name, statistics_of(report, i));
+    for (int i = 0; i < SP_TALLY_COUNTERS; i++)
+        put(root, SP_COUNTER_NAMES[i], json_integer(tally->counts[i]));
+    for (int i = 0; i < SP_MEASURES; i++)
+        put(root, joined("raw.histograms", SP_MEASURE_INFO[i].name).text,
+            histogram_json(&tally->measures[i]));
+    put(root, "disconnects", json_object());
+    for (int i = 0; i < SP_ENDINGS; i++) {
+        if (!tally->disconnects[i]) continue;
+        put(root, joined("disconnects", SP_DISCONNECT_NAMES[i]).text,
+            json_integer(tally->disconnects[i]));
+        put(root, joined("raw.first_words", SP_DISCONNECT_NAMES[i]).text,
+            json_string(tally->first_words[i]));
+    }
+}
+
+static json_t *search_json(const sp_search *search) {
+    json_t *steps = json_array();
+    for (const sp_search_step *step = search->steps; step < search->steps + search->step_count;
+         step++)
+        json_array_append_new(
+            steps, json_pack("{si si so so so ss}", "load", step->load, "status", step->status,
+                             "tick_rate", real_or_null(step->tick_rate), "input_latency_p99_ms",
+                             real_or_null(step->latency_p99), "frame_gap_p99_ms",
+                             real_or_null(step->gap_p99), "fault", step->fault));
+    return json_pack("{ss si so}", "grows", SP_GROWTH_NAMES[search->grows], "max", search->best,
+                     "steps", steps);
+}
+
+json_t *sp_result_to_json(const sp_load_result *result) {
+    const sp_report *report = result->report;
+    const char *base = (const char *)report;
+    json_t *root = json_pack("{ss si}", "format", FORMAT, "version", SP_REPORT_VERSION);
+    put(root, "status", json_integer(sp_result_status(result)));
+    put(root, "verdict", json_string(sp_word_verdict(result).text));
+    if (result->search) put(root, "search", search_json(result->search));
+    put_verdict(root, report, result->thresholds);
+    for (int i = 0; i < SP_COUNT(TEXTS); i++)
+        put(root, TEXTS[i].path, json_string(base + TEXTS[i].offset));
+    put_tally(root, report);
+    for (int i = 0; i < SP_COUNT(FLAGS); i++)
+        put(root, FLAGS[i].path, json_boolean(*(const bool *)(base + FLAGS[i].offset)));
+    for (int i = 0; i < SP_COUNT(TIMES); i++)
+        put(root, TIMES[i].path, json_integer(*(const int64_t *)(base + TIMES[i].offset)));
+    json_t *list = json_array();
+    for (int i = 0; i < report->run_count; i++)
+        json_array_append_new(list, json_integer(report->runs[i]));
+    put(root, "raw.runs", list);
+    put(root, "raw.timeline.step", json_integer(sp_chronicle_step(&report->chronicle)));
+    for (int column = 0; column < SP_COLUMNS; column++) {
+        list = json_array();
+        for (int i = 0; i < sp_chronicle_count(&report->chronicle); i++)
+            json_array_append_new(list, json_integer(report->chronicle.points[i].values[column]));
+        put(root, joined("raw.timeline", SP_COLUMN_NAMES[column]).text, list);
+    }
+
+    json_t *raw = json_incref(get(root, "raw")); /* the bulk goes last, out of a reader's way */
+    json_object_del(root, "raw");
+    put(root, "raw", raw);
+    return root;
+}
+
+/* Only the first fault is kept. */
+typedef struct {
+    const json_t *root;
+    sp_error *error;
+    bool failed;
+} reader;
+
+static bool insist(reader *from, bool sound, const char *path) {
+    if (!sound && !from->failed)
+        sp_error_set(from->error, "%s is missing or damaged. Give a report as it was printed.",
+                     path);
+    from->failed |= !sound;
+    return sound;
+}
+
+/* Other tools may have turned 1000 into 1000.0 or 1e3. What is no whole number gives INT64_MIN. */
+static int64_t integer_of(const json_t *value) {
+    double number = json_is_number(value) ? json_number_value(value) : NAN;
+    return number == floor(number) && fabs(number) <= MOST_COUNT ? (int64_t)number : INT64_MIN;
+}
+
+static int64_t whole(reader *from, const json_t *value, int64_t most, const char *path) {
+    int64_t number = integer_of(value);
+    return insist(from, number >= 0 && number <= most, path) ? number : 0;
+}
+
+static void read_text(reader *from, const char *path, char *text, size_t capacity) {
+    const json_t *value = get(from->root, path);
+    if (insist(from, json_is_string(value), path))
+        sp_text_copy(text, capacity, json_string_value(value));
+    sp_text_clean(text, false);
+}
+
+static void read_histogram(reader *from, const char *path, sp_histogram *histogram) {
+    const json_t *object = get(from->root, path);
+    histogram->sum = whole(from, get(object, "sum"), MOST_COUNT, path);
+    histogram->most = whole(from, get(object, "most"), MOST_SMALL, path);
+    histogram->least = whole(from, get(object, "least"), histogram->most, path);
+    const json_t *list = get(object, "buckets");
+    insist(from, json_is_array(list), path);
+    int64_t bucket = 0;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        int64_t count = integer_of(json_array_get(list, i));
+        bool fits = bucket < SP_HISTOGRAM_BUCKETS && count > -SP_HISTOGRAM_BUCKETS &&
+                    count <= MOST_COUNT - histogram->count;
+        if (!insist(from, count && fits, path)) return;
+        if (count > 0) histogram->count += histogram->buckets[bucket] = count;
+        bucket += count > 0 ? 1 : -count;
+    }
+}
+
+static void read_tally(reader *from, sp_tally *tally) {
+    for (int i = 0; i < SP_TALLY_COUNTERS; i++)
+        tally->counts[i] =
+            whole(from, get(from->root, SP_COUNTER_NAMES[i]), MOST_COUNT, SP_COUNTER_NAMES[i]);
+    for (int i = 0; i < SP_MEASURES; i++)
+        read_histogram(from, joined("raw.histograms", SP_MEASURE_INFO[i].name).text,
+                       &tally->measures[i]);
+    insist(from, json_is_object(get(from->root, "disconnects")), "disconnects");
+    for (int i = 0; i < SP_ENDINGS; i++) {
+        path_text path = joined("disconnects", SP_DISCONNECT_NAMES[i]);
+        if (!get(from->root, path.text)) continue;
+        tally->disconnects[i] = whole(from, get(from->root, path.text), MOST_SMALL, path.text);
+        read_text(from, joined("raw.first_words", SP_DISCONNECT_NAMES[i]).text,
+                  tally->first_words[i], sizeof tally->first_words[i]);
+    }
+}
+
+static void read_lists(reader *from, sp_report *report) {
+    const json_t *list = get(from->root, "raw.runs");
+    if (insist(from, json_array_size(list) - 1 < SP_MOST_RUNS, "raw.runs"))
+        report->run_count = (int)json_array_size(list);
+    for (int i = 0; i < report->run_count; i++)
+        report->runs[i] = whole(from, json_array_get(list, i), MOST_COUNT, "raw.runs");
+    list = get(from->root, "notes");
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (insist(from, json_is_string(json_array_get(list, i)), "notes"))
+            sp_report_note(report, "%s", json_string_value(json_array_get(list, i)));
+    for (int column = 0; column < SP_COLUMNS; column++) {
+        path_text path = joined("raw.timeline", SP_COLUMN_NAMES[column]);
+        list = get(from->root, path.text);
+        for (int i = 0; i < sp_chronicle_count(&report->chronicle); i++)
+            report->chronicle.points[i].values[column] =
+                whole(from, json_array_get(list, i), MOST_SMALL, path.text);
+    }
+}
+
+bool sp_report_from_json(sp_report *report, const json_t *root, sp_error *error) {
+    const char *format = json_string_value(get(root, "format"));
+    if (!format || strcmp(format, FORMAT) != 0)
+        return sp_fail(error, "this is not a report from `spate load --json`.");
+    if (integer_of(get(root, "version")) != SP_REPORT_VERSION)
+        return sp_fail(error, "this spate reads only version %d of the report.", SP_REPORT_VERSION);
+    reader from = {root, error, false};
+    char *base = (char *)report;
+    for (int i = 0; i < SP_COUNT(TEXTS); i++)
+        read_text(&from, TEXTS[i].path, base + TEXTS[i].offset, TEXTS[i].size);
+    for (int i = 0; i < SP_COUNT(TIMES); i++)
+        *(int64_t *)(base + TIMES[i].offset) =
+            whole(&from, get(root, TIMES[i].path), MOST_SMALL, TIMES[i].path);
+    for (int i = 0; i < SP_COUNT(FLAGS); i++)
+        if (insist(&from, json_is_boolean(get(root, FLAGS[i].path)), FLAGS[i].path))
+            *(bool *)(base + FLAGS[i].offset) = json_is_true(get(root, FLAGS[i].path));
+    read_tally(&from, &report->tally);
+    read_lists(&from, report);
+    report->incomplete |= !sp_report_saw_play(report); /* release 1 did not mark such a run */
+    return !from.failed;
+}

@@ -1,0 +1,66 @@
+#include "client/load/report/report_text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { INDENT = 13, WIDTH = 80 };
+
+static void print_row(const char *label, const char *text, FILE *out) {
+    do {
+        int size = (int)strlen(text);
+        for (int cut = WIDTH - INDENT; size > WIDTH - INDENT && cut > 0; cut--)
+            if (text[cut] == ' ') size = cut;
+        fprintf(out, "%-*s%.*s\n", INDENT, label, size, text);
+        text += size + (text[size] == ' ');
+        label = "";
+    } while (*text);
+}
+
+static void print_facts(const sp_facts *facts, FILE *out) {
+    for (int i = 0; i < facts->count; i++)
+        print_row(facts->each[i].label, facts->each[i].text, out);
+    fputc('\n', out);
+}
+
+static void print_measures(const sp_report *report, FILE *out) {
+    bool headed = false;
+    for (sp_measure measure = 0; measure < SP_MEASURES; measure++) {
+        if (!report->tally.measures[measure].count) continue;
+        for (int i = 0; !headed && i < SP_SHOWN_STATISTICS; i++)
+            fprintf(out, "%*s", i ? 8 : 28, SP_SHOWN_STATISTIC_NAMES[i]);
+        fprintf(out, "%s%-20s", headed ? "" : "\n", SP_MEASURE_INFO[measure].title);
+        headed = true;
+        for (int i = 0; i < SP_SHOWN_STATISTICS; i++)
+            fprintf(out, " %7s", sp_word_statistic(report, measure, i).text);
+        fprintf(out, "  %s\n", SP_MEASURE_INFO[measure].unit);
+    }
+    if (headed) fputc('\n', out);
+}
+
+void sp_summary_print_step(const sp_search *search, const sp_search_step *step, FILE *out) {
+    bool steered = !isnan(step->latency_p99);
+    fprintf(out, "%s %6s: %s ticks/s, %s p99 %s ms: %s\n", SP_GROWTH_NAMES[search->grows],
+            sp_grouped(step->load).text, sp_word_number(step->tick_rate).text,
+            steered ? "input" : "gap",
+            sp_word_number(steered ? step->latency_p99 : step->gap_p99).text,
+            step->fault[0] ? step->fault : "passed");
+}
+
+void sp_summary_print(const sp_load_result *result, FILE *out) {
+    const sp_report *report = result->report;
+    sp_facts facts;
+    sp_word_setting(report, &facts);
+    print_facts(&facts, out);
+    print_measures(report, out);
+    sp_word_counts(report, &facts);
+    print_facts(&facts, out);
+    for (int i = 0; i < report->note_count; i++)
+        print_row("note", report->notes[i].text, out);
+    for (int i = 0; i < result->thresholds->count; i++) {
+        const sp_threshold *threshold = &result->thresholds->each[i];
+        fprintf(out, "%-*s%s (%s)\n", INDENT, SP_THRESHOLD_OUTCOMES[threshold->outcome],
+                threshold->text,
+                isnan(threshold->value) ? "no sample" : sp_word_number(threshold->value).text);
+    }
+    fprintf(out, "\n%s\n", sp_word_verdict(result).text);
+}

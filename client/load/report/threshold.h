@@ -1,0 +1,41 @@
+/* Conditions on a report's figures, such as input_latency_ms.p99<50, and the verdict on a run. */
+#pragma once
+
+#include "client/load/report/report.h"
+
+enum { SP_MOST_THRESHOLDS = 32 };
+
+typedef enum {
+    SP_THRESHOLD_MET,
+    SP_THRESHOLD_MISSED,
+    SP_THRESHOLD_UNSURE, /* missed, but by no more than the generator's own lag */
+} sp_threshold_outcome;
+extern const char *const SP_THRESHOLD_OUTCOMES[];
+
+typedef struct {
+    char text[112], path[64];
+    bool allows[3]; /* a value below, at and above the bound */
+    double bound;
+    double value; /* NAN if there was no sample, which misses any threshold */
+    sp_threshold_outcome outcome;
+} sp_threshold;
+
+/* These are the exit statuses. */
+typedef enum { SP_LOAD_PASSED = 0, SP_LOAD_FAILED = 1, SP_LOAD_OVERLOADED = 3 } sp_load_status;
+
+/* Starts zeroed. */
+typedef struct {
+    int count;
+    sp_threshold each[SP_MOST_THRESHOLDS + 1];
+    sp_load_status status;
+} sp_thresholds;
+
+/* Adds one threshold, or several between commas. */
+bool sp_thresholds_parse(sp_thresholds *thresholds, const char *text, sp_error *error);
+
+/* Fills in the values, the outcomes and the status. It adds failed==0 unless some threshold is
+ * already on `failed`. */
+void sp_thresholds_judge(sp_thresholds *thresholds, const sp_report *report);
+
+/* Why a judged run did not pass, as a clause; empty if it did. */
+sp_error sp_thresholds_fault(const sp_thresholds *thresholds, const sp_report *report);

@@ -1,0 +1,22 @@
+/* One run of the load: clients arrive, rooms start to play, the warm-up passes, the time is
+ * measured, the last inputs are answered, and the clients leave. */
+#pragma once
+
+#include "client/load/plan.h"
+#include "client/load/report/report.h"
+#include "common/os/endpoint.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    sp_plan plan; /* complete */
+    sp_endpoint endpoint;
+    pid_t server;   /* the generator's own, whose use of the machine is watched; or 0 */
+    FILE *progress; /* may be NULL */
+} sp_trial_config;
+
+typedef enum { SP_TRIAL_DONE, SP_TRIAL_INTERRUPTED, SP_TRIAL_NO_RESOURCES } sp_trial_outcome;
+
+/* Fills in `report`, which must be zeroed. SIGINT and SIGTERM end it early, with what there is.
+ * The process must have no other thread, and should ignore SIGPIPE. */
+sp_trial_outcome sp_trial_run(const sp_trial_config *config, sp_report *report);

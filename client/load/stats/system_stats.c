@@ -1,0 +1,124 @@
+#include "client/load/stats/system_stats.h"
+
+#include "common/text/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <uv.h>
+
+enum { SPARE_DESCRIPTORS = 24, DESCRIPTORS_A_THREAD = 4, FULL_PERCENT = 95 };
+
+typedef struct {
+    char text[8192];
+} contents;
+
+static contents read_small(const char *path) {
+    contents file = {{0}};
+    FILE *stream = fopen(path, "re");
+    if (!stream) return file;
+    file.text[fread(file.text, 1, sizeof file.text - 1, stream)] = '\0';
+    fclose(stream);
+    return file;
+}
+
+static int64_t number_after(const char *path, const char *label) {
+    contents file = read_small(path);
+    const char *found = strstr(file.text, label);
+    return found ? strtoll(found + strlen(label), NULL, 10) : 0;
+}
+
+static int64_t cpu_of(pid_t process) {
+    clockid_t clock;
+    struct timespec time;
+    if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &time) != 0) return 0;
+    return time.tv_sec * 1000000 + time.tv_nsec / 1000;
+}
+
+sp_usage sp_machine_usage(pid_t server) {
+    if (!server) return (sp_usage){.own_cpu = cpu_of(0)};
+    char path[40];
+    snprintf(path, sizeof path, "/proc/%d/status", (int)server);
+    return (sp_usage){cpu_of(0), cpu_of(server), number_after(path, "VmRSS:")};
+}
+
+/* The file's first line holds names, and its second their values. */
+static int64_t tcp_count(const contents *netstat, const char *name) {
+    const char *found = strstr(netstat->text, name);
+    const char *value = found ? strchr(found, '\n') : NULL;
+    for (const char *next = netstat->text; value && next <= found; next++)
+        if (*next == ' ') value = strchr(value + 1, ' ');
+    return value ? strtoll(value, NULL, 10) : 0;
+}
+
+sp_strain sp_machine_strain(void) {
+    enum { IDLE = 3, WAITING = 4, KINDS = 8 };
+    contents file = read_small("/proc/net/netstat");
+    sp_strain strain = {.throttled = number_after("/sys/fs/cgroup/cpu.stat", "nr_throttled"),
+                        .listen_overflows = tcp_count(&file, " ListenOverflows "),
+                        .tcp_memory_pressures = tcp_count(&file, " TCPMemoryPressures ")};
+    file = read_small("/proc/stat");
+    char *next = file.text + strcspn(file.text, " ");
+    for (int kind = 0; kind < KINDS; kind++)
+        *(kind == IDLE || kind == WAITING ? &strain.idle : &strain.busy) +=
+            strtoll(next, &next, 10);
+    return strain;
+}
+
+void sp_machine_note_network(sp_report *report, const sp_strain *before, const sp_strain *after) {
+    if (before->listen_overflows < after->listen_overflows)
+        sp_report_note(report,
+                       "A listen queue on this machine overflowed %s times, which delays joins by "
+                       "a second or more. Lengthen --ramp, or raise net.core.somaxconn.",
+                       sp_grouped(after->listen_overflows - before->listen_overflows).text);
+    if (before->tcp_memory_pressures < after->tcp_memory_pressures)
+        sp_report_note(report, "This machine ran short of memory for TCP, which slows every "
+                               "connection. Raise net.ipv4.tcp_mem.");
+}
+
+void sp_machine_note_cores(sp_report *report, const sp_strain *before, const sp_strain *after) {
+    int64_t busy = after->busy - before->busy;
+    int64_t all = busy + after->idle - before->idle;
+    if (before->busy && busy > 0 && 100 * busy >= FULL_PERCENT * all)
+        sp_report_note(report,
+                       "This machine's cores were %d%% busy, so whatever runs on it, the generator "
+                       "too, had to wait for them.",
+                       (int)(100 * busy / all));
+    if (before->busy && before->throttled < after->throttled)
+        sp_report_note(report, "The container's CPU quota (cpu.max) held it back %s times.",
+                       sp_grouped(after->throttled - before->throttled).text);
+}
+
+void sp_machine_make_room(sp_report *report, int clients, int threads) {
+    struct rlimit limit;
+    rlim_t wanted = (rlim_t)clients + SPARE_DESCRIPTORS + (rlim_t)threads * DESCRIPTORS_A_THREAD;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted) return;
+    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    if (setrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur == wanted) return;
+    report->overloaded = true;
+    sp_report_note(report,
+                   "The limit of %s open files is too low for %s clients. Raise it to %s with "
+                   "`ulimit -n`.",
+                   sp_grouped((int64_t)limit.rlim_cur).text, sp_grouped(clients).text,
+                   sp_grouped((int64_t)wanted).text);
+}
+
+void sp_machine_note_full_server(sp_report *report, int clients) {
+    struct rlimit limit;
+    if (report->tally.disconnects[spate_REASON_SERVER_FULL] &&
+        getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_max < (rlim_t)clients * 9 / 8 + 128)
+        sp_report_note(report,
+                       "The server may open only %s files, which limits its connections. Raise "
+                       "that with `ulimit -n`.",
+                       sp_grouped((int64_t)limit.rlim_max).text);
+}
+
+void sp_machine_note_error(sp_report *report, int error) {
+    const char *limit = "memory";
+    if (error == UV_EMFILE) limit = "descriptors for this process (`ulimit -n`)";
+    if (error == UV_ENFILE) limit = "descriptors for the whole system (fs.file-max)";
+    if (error == UV_EADDRNOTAVAIL) limit = "local ports (net.ipv4.ip_local_port_range)";
+    report->overloaded = true;
+    sp_report_note(report, "The generator ran out of %s.", limit);
+}

@@ -1,0 +1,37 @@
+/* What the system says of itself, to name the limits that a run meets. What it will not say is 0.
+ */
+#pragma once
+
+#include "client/load/report/report.h"
+
+#include <sys/types.h>
+
+/* Processor times are in microseconds since the process began. */
+typedef struct {
+    int64_t own_cpu, server_cpu, server_memory_kb;
+} sp_usage;
+
+/* `server` is the generator's own, or 0. */
+sp_usage sp_machine_usage(pid_t server);
+
+/* Counts for the whole machine since it started. */
+typedef struct {
+    int64_t busy, idle, throttled, listen_overflows, tcp_memory_pressures;
+} sp_strain;
+
+sp_strain sp_machine_strain(void);
+
+/* Notes the limits that were met between two readings: of the network, and of the processors. */
+void sp_machine_note_network(sp_report *report, const sp_strain *before, const sp_strain *after);
+void sp_machine_note_cores(sp_report *report, const sp_strain *before, const sp_strain *after);
+
+/* Raises the descriptor limit for so many clients. If it cannot, the report is of an overloaded
+ * generator, and says why. */
+void sp_machine_make_room(sp_report *report, int clients, int threads);
+
+/* The generator's own server has the same limit, and needs more: notes it if that may be why the
+ * server was full. */
+void sp_machine_note_full_server(sp_report *report, int clients);
+
+/* Marks the generator overloaded, and names the limit that gave a client this error of libuv's. */
+void sp_machine_note_error(sp_report *report, int error);

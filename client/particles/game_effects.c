@@ -1,0 +1,303 @@
+#include "client/particles/game_effects.h"
+
+#include "client/particles/draw.h"
+#include "client/particles/fronts.h"
+#include "client/particles/powers.h"
+#include "client/particles/xyz.h"
+
+#include <stdlib.h>
+
+/* Particles: in all, and for each layer of one effect. */
+enum { BUDGET = 20000, WEATHER_BUDGET = 4000, TRAIL_BUDGET = 1000, BURST_BUDGET = 4000 };
+enum { SPARK_BUDGET = 64, FIRST_CURSOR = SP_FX_SELF + 1, SHELLS = 24 };
+
+static const float SHARES[] = {[SP_SHOW_OFF] = 0, [SP_SHOW_LOW] = 0.35F, [SP_SHOW_FULL] = 1};
+static const float SPARKS_A_CELL = 0.5F; /* a second, for each cell of front */
+static const float MOST_SPARKS = 300;    /* a second */
+static const float LEAP_SECONDS = 2;
+static const float SHELL_SECONDS = 0.3F;
+static const float WEATHER_HEAD_START = 8;
+static const float BURST_SECONDS = 5; /* after which an effect that would never end is stopped */
+
+typedef struct {
+    bool alive, seen;
+    uint32_t colour;
+    sp_xyz sighting;      /* of one of its particles, lately */
+    sp_xyz cursor, shown; /* where the server has it, and how far its trail has come */
+    sp_fx_id trail;
+} team_state;
+
+/* What a new match, or a seek, forgets. */
+typedef struct {
+    bool begun, over;
+    uint32_t tick, winners;
+    float glide; /* seconds until the trails reach their cursors */
+    float sparks_due, until_shell;
+    int shells_fired;
+    team_state teams[SP_MAX_TEAMS];
+    sp_fx_grounds grounds;
+    sp_fx_flights flights;
+} match_state;
+
+struct sp_show {
+    sp_fx *fx;
+    sp_effect_set set;
+    sp_show_level level;
+    uint64_t chance;
+    int width, height;
+    float breadth; /* 1 for a map of 640 by 480 */
+    float scale;   /* of what is meant to be seen across the whole map */
+    char weather[SP_EFFECT_WORD_BYTES];
+    sp_fx_id weather_playing;
+    sp_fx_walls walls;
+    sp_fx_grounds grounds;
+    match_state match;
+    sp_fx_haze haze;
+    sp_fx_guard guard;
+};
+
+static sp_fx_stage stage_of(const sp_show *show) {
+    return (sp_fx_stage){show->fx, &show->set, SHARES[show->level]};
+}
+
+static bool is_playing(const sp_show *show) {
+    return show->level != SP_SHOW_OFF && show->set.effect_count;
+}
+
+/* Drops every particle. What lasts starts again at the next advance. */
+static void restart(sp_show *show) {
+    sp_fx_reset(show->fx, &show->set, &show->walls,
+                (sp_xyz){(float)show->width / 2, (float)show->height / 2, 0});
+    show->weather_playing = 0;
+    show->match.flights.count = 0;
+}
+
+static void forget_match(sp_show *show) {
+    show->match = (match_state){0};
+    sp_fx_guard_reset(&show->guard, show->width, show->height);
+    restart(show);
+}
+
+sp_show *sp_show_create(void) {
+    sp_show *show = calloc(1, sizeof *show);
+    if (show) show->fx = sp_fx_create(BUDGET);
+    if (!show || !show->fx) {
+        free(show);
+        return NULL;
+    }
+    show->level = SP_SHOW_FULL;
+    forget_match(show);
+    return show;
+}
+
+void sp_show_destroy(sp_show *show) {
+    if (!show) return;
+    sp_fx_destroy(show->fx);
+    sp_effect_set_destroy(&show->set);
+    sp_fx_walls_destroy(&show->walls);
+    sp_fx_haze_destroy(&show->haze);
+    free(show);
+}
+
+bool sp_show_load(sp_show *show, const uint8_t *bytes, size_t size) {
+    sp_effect_set set;
+    if (!sp_effect_set_read(&set, bytes, size)) return false;
+    restart(show);
+    sp_effect_set_destroy(&show->set);
+    show->set = set;
+    return true;
+}
+
+bool sp_show_set_map(sp_show *show, const sp_show_map *map) {
+    sp_fx_walls_destroy(&show->walls);
+    bool traced = sp_fx_walls_trace(&show->walls, map->floor, map->width, map->height);
+    show->width = traced ? map->width : 0;
+    show->height = traced ? map->height : 0;
+    show->breadth = sqrtf((float)show->width * (float)show->height / (640 * 480));
+    show->scale = sp_fx_max(show->breadth, 1);
+    sp_fx_copy_name(show->weather, map->weather);
+    show->grounds.count = 0;
+    sp_fx_grounds_list(&show->grounds, show->fx, map->grounds, map->ground_count);
+    forget_match(show);
+    return traced;
+}
+
+void sp_show_set_level(sp_show *show, sp_show_level level) {
+    if (level == show->level || (unsigned)level > SP_SHOW_FULL) return;
+    show->level = level;
+    restart(show);
+}
+
+void sp_show_set_self(sp_show *show, float x, float y) {
+    sp_fx_move(
+        show->fx, SP_FX_SELF,
+        (sp_xyz){sp_limit(x, 0, (float)show->width), sp_limit(y, 0, (float)show->height), 0});
+}
+
+static void burst(sp_show *show, const char *name, sp_xyz at, int team, int budget, float scale) {
+    if (!is_playing(show)) return;
+    const sp_fx_label labels[] = {{.name = "target", .at = at}, {0}};
+    sp_fx_settings settings = sp_fx_coloured(stage_of(show), show->match.teams[team].colour);
+    settings.stop_after = BURST_SECONDS;
+    settings.budget = budget;
+    settings.scale = scale;
+    sp_fx_start(show->fx, name, labels, &settings);
+}
+
+static void strike_sparks(sp_show *show, const sp_show_frame *frame, float seconds) {
+    match_state *match = &show->match;
+    int sides[SP_MAX_TEAMS];
+    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+        int side = team < frame->team_count ? frame->teams[team].side : 0;
+        sides[team] = side > 0 ? side : -1 - team;
+    }
+    sp_fx_fronts fronts;
+    sp_fx_find_fronts(&fronts, frame->picture, sides, &show->chance);
+    for (uint32_t seen = fronts.seen; seen; seen &= seen - 1) {
+        int team = sp_lowest_bit(seen);
+        match->teams[team].seen = true;
+        match->teams[team].sighting = fronts.sightings[team];
+    }
+    float rate = sp_fx_min(fronts.length * SPARKS_A_CELL / show->scale, MOST_SPARKS);
+    match->sparks_due += rate * seconds * SHARES[show->level];
+    int due = (int)match->sparks_due;
+    match->sparks_due -= (float)due;
+    for (int i = 0; i < sp_min(due, fronts.count); i++) {
+        sp_fx_clash clash = fronts.clashes[i];
+        if (!sp_fx_walls_cover(&show->walls, clash.at.x, clash.at.y))
+            burst(show, "spark", clash.at, clash.team, SPARK_BUDGET,
+                  sqrtf(sp_fx_max(2 * show->breadth, 1)));
+    }
+}
+
+static void follow_team(sp_show *show, int index, const sp_show_team *news) {
+    team_state *team = &show->match.teams[index];
+    team->colour = news->colour;
+    team->cursor = (sp_xyz){(float)news->cursor_x + 0.5F, (float)news->cursor_y + 0.5F, 0};
+    if (!team->alive) team->shown = team->cursor;
+    if (team->alive && news->army <= 0)
+        burst(show, "fall", team->seen ? team->sighting : team->cursor, index, BURST_BUDGET,
+              show->scale);
+    team->alive = news->army > 0;
+}
+
+void sp_show_take_frame(sp_show *show, const sp_show_frame *frame) {
+    match_state *match = &show->match;
+    if (!show->width) return;
+    if (match->begun && frame->tick < match->tick) forget_match(show);
+    float ticks = match->begun ? (float)(frame->tick - match->tick) : 0;
+    float seconds = sp_fx_min(ticks / (float)sp_max(frame->tick_rate, 1), 0.1F);
+    for (int team = 0; team < SP_MAX_TEAMS && ticks > LEAP_SECONDS * (float)frame->tick_rate;
+         team++)
+        match->teams[team].alive = false; /* what was skipped is not played */
+    match->begun = true;
+    match->tick = frame->tick;
+    match->glide = seconds;
+    for (int team = 0; team < sp_min(frame->team_count, SP_MAX_TEAMS); team++)
+        follow_team(show, team, &frame->teams[team]);
+    sp_fx_grounds_list(&match->grounds, show->fx, frame->grounds, frame->ground_count);
+    sp_fx_flights_list(&match->flights, stage_of(show), frame);
+    if (!is_playing(show) || match->over || !frame->picture || !frame->picture->blocks) return;
+    sp_fx_guard_watch(&show->guard, frame->picture);
+    strike_sparks(show, frame, seconds);
+}
+
+void sp_show_take_result(sp_show *show, uint32_t winners) {
+    show->match.over = true;
+    show->match.winners = winners;
+    sp_fx_grounds_list(&show->match.grounds, show->fx, NULL, 0);
+    sp_fx_guard_reset(&show->guard, show->width, show->height); /* no fight is left to hide */
+}
+
+/* The weather, the trails and the ground effects start again if their files run out. */
+
+static void play_weather(sp_show *show) {
+    if (show->level != SP_SHOW_FULL || sp_fx_running(show->fx, show->weather_playing)) return;
+    show->weather_playing =
+        sp_fx_start(show->fx, show->weather, NULL,
+                    &(sp_fx_settings){.scale = show->scale,
+                                      .reach_x = (float)show->width / 2,
+                                      .reach_y = (float)show->height / 2,
+                                      .head_start = show->weather_playing ? 0 : WEATHER_HEAD_START,
+                                      .budget = WEATHER_BUDGET});
+}
+
+static void play_trails(sp_show *show, float seconds) {
+    match_state *match = &show->match;
+    float share = seconds < match->glide ? seconds / match->glide : 1;
+    match->glide -= share * match->glide;
+    for (int index = 0; index < SP_MAX_TEAMS; index++) {
+        team_state *team = &match->teams[index];
+        if (!team->alive || match->over || show->level != SP_SHOW_FULL) {
+            if (team->trail) sp_fx_stop(show->fx, team->trail);
+            team->trail = 0;
+            continue;
+        }
+        team->shown = sp_xyz_between(team->shown, team->cursor, share);
+        sp_fx_move(show->fx, FIRST_CURSOR + index, team->shown);
+        if (sp_fx_running(show->fx, team->trail)) continue;
+        const sp_fx_label labels[] = {{.name = "target", .mover = FIRST_CURSOR + index}, {0}};
+        sp_fx_settings settings = sp_fx_coloured(stage_of(show), team->colour);
+        settings.scale = show->scale;
+        settings.budget = TRAIL_BUDGET;
+        team->trail = sp_fx_start(show->fx, "trail", labels, &settings);
+    }
+}
+
+/* Allies take turns. */
+static void play_fireworks(sp_show *show, float seconds) {
+    match_state *match = &show->match;
+    if (!match->winners || match->shells_fired == SHELLS) return;
+    match->until_shell -= seconds;
+    if (match->until_shell > 0) return;
+    match->until_shell += SHELL_SECONDS * (0.4F + 1.2F * sp_fx_chance(&show->chance));
+    uint32_t winners = match->winners;
+    for (int turn = match->shells_fired++ % __builtin_popcount(winners); turn; turn--)
+        winners &= winners - 1;
+    /* Round the middle, where the result is shown, and each far from the last. */
+    sp_xyz way = sp_xyz_heading(2.4 * match->shells_fired + sp_fx_chance(&show->chance));
+    way = sp_xyz_scale(way, 0.3F + 0.1F * sp_fx_chance(&show->chance));
+    sp_xyz at = {(float)show->width * (0.5F + way.x), (float)show->height * (0.47F + 0.85F * way.y),
+                 0};
+    burst(show, "fireworks", at, sp_lowest_bit(winners), BURST_BUDGET,
+          show->breadth * (0.8F + 0.5F * sp_fx_chance(&show->chance)));
+}
+
+void sp_show_advance(sp_show *show, float seconds) {
+    if (!show->width || !is_playing(show)) return;
+    seconds = sp_limit(seconds, 0, 0.25F);
+    play_weather(show);
+    play_trails(show, seconds);
+    play_fireworks(show, seconds);
+    sp_fx_grounds_play(&show->grounds, stage_of(show), seconds);
+    sp_fx_grounds_play(&show->match.grounds, stage_of(show), seconds);
+    sp_fx_advance(show->fx, seconds);
+}
+
+static sp_canvas crop_to_map(const sp_show *show, sp_canvas canvas) {
+    float right = canvas.left + (float)show->width * canvas.zoom;
+    float bottom = canvas.top + (float)show->height * canvas.zoom;
+    int x = (int)sp_limit(canvas.left + 0.5F, 0, (float)canvas.width);
+    int y = (int)sp_limit(canvas.top + 0.5F, 0, (float)canvas.height);
+    canvas.width = (int)sp_limit(right + 0.5F, (float)x, (float)canvas.width) - x;
+    canvas.height = (int)sp_limit(bottom + 0.5F, (float)y, (float)canvas.height) - y;
+    if (canvas.width && canvas.height) canvas.pixels += 4 * ((size_t)y * canvas.stride + x);
+    canvas.left -= (float)x;
+    canvas.top -= (float)y;
+    return canvas;
+}
+
+void sp_show_draw(sp_show *show, const sp_canvas *canvas) {
+    sp_canvas map = crop_to_map(show, *canvas);
+    if (is_playing(show)) {
+        sp_fx_draw(show->fx, &map, &show->haze, &show->guard);
+    } else {
+        sp_fx_grounds_outline(&show->grounds, &map);
+        sp_fx_grounds_outline(&show->match.grounds, &map);
+    }
+}
+
+int sp_show_particles(const sp_show *show) {
+    if (is_playing(show)) return sp_fx_count(show->fx);
+    return show->grounds.count + show->match.grounds.count;
+}

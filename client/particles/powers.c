@@ -1,0 +1,144 @@
+#include "client/particles/powers.h"
+
+#include "client/particles/draw.h"
+#include "client/particles/xyz.h"
+
+static const float PULSE_SECONDS = 0.5F;
+
+/* So that no one effect takes the whole pool. */
+enum { GROUND_BUDGET = 2000, PULSE_BUDGET = 1000, PROJECTILE_BUDGET = 2000 };
+
+/* By the protocol's numbers. */
+static const struct {
+    const char *ground, *pulse;
+    uint32_t rgb;
+} AURAS[] = {{NULL, NULL, 0xc0c8d8},
+             {"ground-slow", "aura-slow", 0x6cc8ff},
+             {"ground-haste", "aura-haste", 0xffd84a},
+             {"ground-heal", "aura-heal", 0x5cf08a},
+             {"ground-hurt", "aura-hurt", 0xff5a3c},
+             {"ground-stun", "aura-stun", 0xc58cff}};
+
+static int known_aura(int aura) {
+    return aura > 0 && aura < SP_COUNT(AURAS) ? aura : 0;
+}
+
+uint32_t sp_aura_rgb(int aura) {
+    return AURAS[known_aura(aura)].rgb;
+}
+
+static sp_rgb rgb_of(uint32_t colour) {
+    return (sp_rgb){(float)(colour >> 16 & 255) / 255, (float)(colour >> 8 & 255) / 255,
+                    (float)(colour & 255) / 255};
+}
+
+static sp_xyz middle_of(int x, int y) {
+    return (sp_xyz){(float)x + 0.5F, (float)y + 0.5F, 0};
+}
+
+void sp_fx_copy_name(char to[SP_EFFECT_WORD_BYTES], const char *name) {
+    int length = 0;
+    for (; name && name[length] && length < SP_EFFECT_WORD_BYTES - 1; length++)
+        to[length] = name[length];
+    to[length] = '\0';
+}
+
+static sp_fx_ground ground_from(const sp_show_ground *listed) {
+    sp_fx_ground ground = {.id = listed->id,
+                           .at = middle_of(listed->x, listed->y),
+                           .radius = (float)sp_clamp(listed->radius, 1, SP_MAX_MAP_SIDE) + 0.5F,
+                           .aura = known_aura(listed->aura)};
+    sp_fx_copy_name(ground.effect, listed->effect);
+    sp_fx_copy_name(ground.aura_effect, listed->aura_effect);
+    return ground;
+}
+
+void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_show_ground *listed,
+                        int count) {
+    sp_fx_grounds old = *grounds;
+    grounds->count = sp_clamp(count, 0, SP_SHOW_MOST_GROUNDS);
+    for (int i = 0; i < grounds->count; i++) {
+        int found = 0;
+        while (found < old.count && old.items[found].id != listed[i].id)
+            found++;
+        grounds->items[i] = found < old.count ? old.items[found] : ground_from(&listed[i]);
+        if (found < old.count) old.items[found] = old.items[--old.count];
+    }
+    for (int i = 0; i < old.count; i++)
+        sp_fx_stop(fx, old.items[i].playing);
+}
+
+/* A name that the set lacks gives way to the aura's own effect: a disc must never be invisible. */
+static sp_fx_id start_on(const sp_fx_ground *ground, sp_fx_stage stage, const char *name,
+                         const char *usual, sp_fx_settings settings) {
+    const sp_fx_label labels[] = {{.name = "target", .at = ground->at}, {0}};
+    settings.share = stage.share;
+    settings.reach_x = settings.reach_y = ground->radius;
+    return sp_fx_start(stage.fx, sp_effect_set_find(stage.set, name) ? name : usual, labels,
+                       &settings);
+}
+
+void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_stage stage, float seconds) {
+    for (int i = 0; i < grounds->count && stage.share > 0; i++) {
+        sp_fx_ground *ground = &grounds->items[i];
+        if (!sp_fx_running(stage.fx, ground->playing))
+            ground->playing = start_on(ground, stage, ground->effect, AURAS[ground->aura].ground,
+                                       (sp_fx_settings){.budget = GROUND_BUDGET});
+        ground->until_pulse -= seconds;
+        if (ground->until_pulse > 0) continue;
+        ground->until_pulse += PULSE_SECONDS;
+        start_on(ground, stage, ground->aura_effect, AURAS[ground->aura].pulse,
+                 (sp_fx_settings){.stop_after = PULSE_SECONDS, .budget = PULSE_BUDGET});
+    }
+}
+
+void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas) {
+    static const sp_effect_look RING = {.shape = SP_SHAPE_RING};
+    for (const sp_fx_ground *each = grounds->items; each < grounds->items + grounds->count; each++)
+        sp_fx_draw_particle(&(sp_fx_particle){.at = each->at,
+                                              .size = 2 * each->radius,
+                                              .colour = rgb_of(AURAS[each->aura].rgb),
+                                              .alpha = 0.7F,
+                                              .look = &RING},
+                            canvas);
+}
+
+sp_fx_settings sp_fx_coloured(sp_fx_stage stage, uint32_t colour) {
+    return (sp_fx_settings){
+        .overrides = SP_FX_COLOUR, .source.colour = rgb_of(colour), .share = stage.share};
+}
+
+/* One that is first seen in mid-flight flies the rest of the way. */
+static sp_fx_id launch(const sp_show_projectile *shot, sp_fx_stage stage,
+                       const sp_show_frame *frame) {
+    if (stage.share == 0 || shot->ticks_left <= 0 || shot->team < 0 ||
+        shot->team >= frame->team_count)
+        return 0;
+    sp_xyz to = middle_of(shot->to_x, shot->to_y);
+    sp_xyz from =
+        sp_xyz_between(to, middle_of(shot->from_x, shot->from_y),
+                       (float)shot->ticks_left / (float)sp_max(shot->ticks, shot->ticks_left));
+    const sp_fx_label labels[] = {
+        {.name = "target", .at = to}, {.name = "source", .at = from}, {0}};
+    float seconds = (float)shot->ticks_left / (float)sp_max(frame->tick_rate, 1);
+    sp_fx_settings settings = sp_fx_coloured(stage, frame->teams[shot->team].colour);
+    settings.budget = PROJECTILE_BUDGET;
+    float units = sp_xyz_length(sp_xyz_subtract(to, from)) / SP_EFFECT_UNIT;
+    return sp_fx_projectile(stage.fx, units / seconds, "projectile", labels, &settings);
+}
+
+void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage, const sp_show_frame *frame) {
+    sp_fx_flights old = *flights;
+    flights->count = sp_clamp(frame->projectile_count, 0, SP_SHOW_MOST_PROJECTILES);
+    for (int i = 0; i < flights->count; i++) {
+        const sp_show_projectile *shot = &frame->projectiles[i];
+        int found = 0;
+        while (found < old.count && old.ids[found] != shot->id)
+            found++;
+        flights->ids[i] = shot->id;
+        flights->playing[i] = found < old.count ? old.playing[found] : launch(shot, stage, frame);
+        if (found < old.count) old.playing[found] = 0;
+    }
+    for (int i = 0; i < old.count; i++)
+        sp_fx_stop(stage.fx, old.playing[i]);
+}

@@ -1,0 +1,49 @@
+/* The part of the show that plays projectiles and ground effects, which the server lists anew in
+ * every frame. Each starts when its id first comes, and stops when it is no longer listed. */
+#pragma once
+
+#include "client/particles/engine.h"
+#include "client/particles/game_effects.h"
+#include "common/base/limits.h"
+
+typedef struct {
+    uint32_t id;
+    sp_xyz at;
+    float radius;
+    int aura;
+    char effect[SP_EFFECT_WORD_BYTES], aura_effect[SP_EFFECT_WORD_BYTES];
+    sp_fx_id playing;
+    float until_pulse;
+} sp_fx_ground;
+
+/* All zeros is empty, here and below. */
+typedef struct {
+    int count;
+    sp_fx_ground items[SP_SHOW_MOST_GROUNDS];
+} sp_fx_grounds;
+
+typedef struct {
+    int count;
+    uint32_t ids[SP_SHOW_MOST_PROJECTILES];
+    sp_fx_id playing[SP_SHOW_MOST_PROJECTILES];
+} sp_fx_flights;
+
+/* What effects are played on. Nothing plays while `share` is 0. */
+typedef struct {
+    sp_fx *fx;
+    const sp_effect_set *set;
+    float share; /* of the particles */
+} sp_fx_stage;
+
+void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_show_ground *listed, int count);
+void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_stage stage, float seconds);
+
+void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas);
+
+void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage, const sp_show_frame *frame);
+
+/* The settings for an effect in a team's colour, which is 0xRRGGBB. */
+sp_fx_settings sp_fx_coloured(sp_fx_stage stage, uint32_t colour);
+
+/* Copies as much as fits. NULL is an empty name. */
+void sp_fx_copy_name(char to[SP_EFFECT_WORD_BYTES], const char *name);

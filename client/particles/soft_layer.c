@@ -1,0 +1,100 @@
+#include "client/particles/soft_layer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { STEP = SP_FX_HAZE_STEP, NODE_BYTES = 4 * STEP };
+
+static const float THIN_KEEP = 0.55F;
+static const float THIN_ADD = 0.18F;
+
+bool sp_fx_haze_clear(sp_fx_haze *haze, const sp_canvas *canvas) {
+    int columns = canvas->width / STEP + 2;
+    int rows = canvas->height / STEP + 2;
+    if (columns != haze->columns || rows != haze->rows) {
+        sp_fx_haze_destroy(haze);
+        haze->columns = columns;
+        haze->rows = rows;
+        haze->nodes = malloc(sizeof *haze->nodes * columns * rows);
+        haze->lines = malloc(sizeof *haze->lines * 4 * NODE_BYTES * columns);
+    }
+    if (!haze->nodes || !haze->lines) {
+        sp_fx_haze_destroy(haze);
+        return false;
+    }
+    for (int i = 0; i < columns * rows; i++)
+        haze->nodes[i] = (sp_fx_blend){.keep = sp_floats_all(1)};
+    return true;
+}
+
+void sp_fx_haze_destroy(sp_fx_haze *haze) {
+    free(haze->nodes);
+    free(haze->lines);
+    *haze = (sp_fx_haze){0};
+}
+
+/* A row of nodes, spread out to two numbers for each byte of a row of pixels: 256ths to keep, and
+ * levels to add. Alpha keeps all and gains nothing. */
+typedef struct {
+    uint16_t *keep, *add;
+} line;
+
+typedef struct {
+    uint16_t keep[4], add[4];
+} levels;
+
+static levels levels_of(sp_fx_blend node, bool thin) {
+    sp_floats keep = sp_floats_max(node.keep, sp_floats_all(thin ? THIN_KEEP : 0));
+    sp_floats add = sp_floats_min(node.add, sp_floats_all(thin ? THIN_ADD : 1));
+    keep = sp_floats_min(keep, sp_floats_all(1)) * 256 + 0.5F;
+    add = sp_floats_max(add, sp_floats_all(0)) * 255 + 0.5F;
+    return (levels){{(uint16_t)keep[0], (uint16_t)keep[1], (uint16_t)keep[2], 256},
+                    {(uint16_t)add[0], (uint16_t)add[1], (uint16_t)add[2], 0}};
+}
+
+/* The four channels ride in one word; none can carry into the next. */
+static void ramp(uint16_t *to, const uint16_t *from_levels, const uint16_t *to_levels) {
+    uint64_t first;
+    uint64_t last;
+    memcpy(&first, from_levels, sizeof first);
+    memcpy(&last, to_levels, sizeof last);
+    for (int x = 0; x < STEP; x++) {
+        uint64_t mixed = (first * (STEP - x) + last * x) / STEP & 0x01ff01ff01ff01ffU;
+        memcpy(to + 4 * x, &mixed, sizeof mixed);
+    }
+}
+
+static void spread(const sp_fx_haze *haze, int row, bool thin, line into) {
+    const sp_fx_blend *nodes = haze->nodes + row * haze->columns;
+    levels next = levels_of(nodes[0], thin);
+    for (int column = 0; column + 1 < haze->columns; column++) {
+        levels here = next;
+        next = levels_of(nodes[column + 1], thin);
+        ramp(into.keep + column * NODE_BYTES, here.keep, next.keep);
+        ramp(into.add + column * NODE_BYTES, here.add, next.add);
+    }
+}
+
+/* In 16 bits throughout, so that the compiler does eight at once. */
+static void lay_row(uint8_t *restrict bytes, int count, line above, line below, uint16_t down) {
+    uint16_t up = STEP - down;
+    for (int i = 0; i < count; i++) {
+        uint16_t keep = (uint16_t)(above.keep[i] * up + below.keep[i] * down) / STEP;
+        uint16_t add = (uint16_t)(above.add[i] * up + below.add[i] * down) / STEP;
+        int16_t level = (int16_t)((uint16_t)(bytes[i] * keep + 128) / 256 + add);
+        bytes[i] = (uint8_t)(level < 255 ? level : 255);
+    }
+}
+
+void sp_fx_haze_lay(sp_fx_haze *haze, const sp_canvas *canvas, bool thin) {
+    size_t length = (size_t)NODE_BYTES * haze->columns;
+    const line lines[2] = {{haze->lines, haze->lines + length},
+                           {haze->lines + 2 * length, haze->lines + 3 * length}};
+    spread(haze, 0, thin, lines[0]);
+    for (int y = 0; y < canvas->height; y++) {
+        int row = y / STEP;
+        if (y % STEP == 0) spread(haze, row + 1, thin, lines[(row + 1) % 2]);
+        lay_row(canvas->pixels + (size_t)4 * y * canvas->stride, 4 * canvas->width, lines[row % 2],
+                lines[(row + 1) % 2], (uint16_t)(y % STEP));
+    }
+}

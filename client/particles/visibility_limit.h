@@ -1,0 +1,28 @@
+/* Keeps effects from hiding the fight, whatever a host's files ask for. The map is cut into
+ * patches, and where a patch holds armies, the particles over it are made fainter until together
+ * they cover no more than SP_FX_MOST_COVER of it. */
+#pragma once
+
+#include "client/particles/engine.h"
+#include "common/snapshot/picture.h"
+
+#define SP_FX_MOST_COVER 0.45F
+
+enum { SP_FX_PATCHES = 128 }; /* a side, at most */
+
+typedef struct {
+    int side;          /* of a patch, in cells */
+    int columns, rows; /* in patches */
+    uint8_t fought[SP_FX_PATCHES * SP_FX_PATCHES];
+    float cover[SP_FX_PATCHES * SP_FX_PATCHES];
+} sp_fx_guard;
+
+/* For a map of this size, with no armies on it. */
+void sp_fx_guard_reset(sp_fx_guard *guard, int width, int height);
+void sp_fx_guard_watch(sp_fx_guard *guard, const sp_picture *picture);
+
+/* Before each drawing: clear, then add every particle. Then each may ask what to multiply its
+ * alpha by. */
+void sp_fx_guard_clear(sp_fx_guard *guard);
+void sp_fx_guard_add(sp_fx_guard *guard, const sp_fx_particle *particle);
+float sp_fx_guard_allowance(const sp_fx_guard *guard, const sp_fx_particle *particle);

@@ -1,0 +1,236 @@
+/* Frames are put together, wait their turn, and become the scene's present. */
+#include "client/render/palette.h"
+#include "client/render/sound.h"
+#include "client/render/state.h"
+#include "common/base/numbers.h"
+
+#include <math.h>
+
+#define LONGEST_GLIDE 0.25F /* seconds */
+#define HURRY 1.05F         /* spread frames go a little fast, so that the line gets shorter */
+
+static void sound(sp_scene *scene, sp_sound which) {
+    if (!scene->cut) scene->sounds |= 1U << which;
+}
+
+static int shared_projectiles(const sp_cast *a, const sp_cast *b) {
+    int shared = 0;
+    for (int i = 0; i < a->projectile_count; i++)
+        for (int j = 0; j < b->projectile_count; j++)
+            shared += a->projectiles[i].id == b->projectiles[j].id;
+    return shared;
+}
+
+static void listen_to(sp_scene *scene, const sp_cast *next, uint32_t ticks) {
+    const sp_cast *last = &scene->pieces.cast;
+    int still_flying = shared_projectiles(last, next);
+    if (still_flying < next->projectile_count) sound(scene, SP_SOUND_FIRE);
+    if (still_flying < last->projectile_count) sound(scene, SP_SOUND_LAND);
+    float total = 1;
+    float turned = 0;
+    for (int team = 0; team < sp_min(next->team_count, last->team_count); team++) {
+        int army = next->teams[team].army;
+        total += (float)army;
+        turned += (float)sp_max(last->teams[team].army - army, 0);
+        if (last->teams[team].army && !army)
+            sound(scene, scene->pieces.cursors[team].own ? SP_SOUND_LOSE : SP_SOUND_OUT);
+    }
+    /* A thousandth of all particles in a tick is a rout. */
+    float pace = scene->cut || !ticks ? 0 : 1000 * turned / (total * (float)ticks);
+    scene->battle += (sqrtf(fminf(pace, 1)) - scene->battle) / 8;
+}
+
+static void tell_show_of_map(sp_scene *scene) {
+    if (scene->map_is_news && scene->backdrop.floor)
+        sp_show_set_map(scene->show,
+                        &(sp_show_map){.width = scene->view.map_width,
+                                       .height = scene->view.map_height,
+                                       .floor = scene->backdrop.floor,
+                                       .weather = scene->weather,
+                                       .grounds = sp_grounds_named(&scene->lasting_grounds),
+                                       .ground_count = scene->lasting_grounds.count});
+    scene->map_is_news = false;
+}
+
+static bool is_cut(const sp_scene *scene, uint32_t tick) {
+    return !scene->has_frame || tick - scene->tick > (uint32_t)scene->tick_rate;
+}
+
+static void present_next(sp_scene *scene) {
+    sp_waiting_frame next = scene->waiting[0];
+    sp_cast *cast = &scene->pieces.cast;
+    scene->cut = is_cut(scene, next.tick);
+    listen_to(scene, &next.cast, next.tick - scene->tick);
+    sp_pieces_take(&scene->pieces, &next.cast, sp_scene_progress(scene), scene->cut);
+    sp_armies_take(&scene->armies, &next.picture, scene->cut);
+    for (int i = 1; i < scene->waiting_count; i++)
+        scene->waiting[i - 1] = scene->waiting[i];
+    scene->waiting[--scene->waiting_count].picture = next.picture;
+
+    /* Frames come unevenly, so a glide lasts as long as the gaps have lately been. */
+    float gap = fminf(scene->since_frame, LONGEST_GLIDE);
+    if (!scene->cut)
+        scene->frame_gap += (gap - scene->frame_gap) / (scene->frame_gap > 0 ? 4.0F : 1.0F);
+    scene->over &= !scene->cut;
+    scene->since_frame = 0;
+    scene->tick = next.tick;
+    scene->has_frame = true;
+
+    for (int team = 0; team < cast->team_count; team++)
+        cast->teams[team].side = scene->alliances[team];
+    sp_show_take_frame(
+        scene->show,
+        &(sp_show_frame){.tick = scene->tick,
+                         .tick_rate = scene->tick_rate,
+                         .picture = scene->armies.picture.blocks ? &scene->armies.picture : NULL,
+                         .teams = cast->teams,
+                         .team_count = cast->team_count,
+                         .projectiles = cast->projectiles,
+                         .projectile_count = cast->projectile_count,
+                         .grounds = sp_grounds_named(&cast->grounds),
+                         .ground_count = cast->grounds.count});
+}
+
+static bool is_played(const sp_scene *scene) {
+    for (int team = 0; team < SP_MAX_TEAMS; team++)
+        if (scene->pieces.cursors[team].own) return true;
+    return false;
+}
+
+void sp_scene_digest(sp_scene *scene) {
+    tell_show_of_map(scene);
+    while (scene->waiting_count) {
+        uint32_t tick = scene->waiting[0].tick;
+        float wait = (float)(tick - scene->tick) / (float)scene->tick_rate;
+        bool may_wait = scene->spreads && scene->waiting_count < SP_MOST_WAITING &&
+                        wait <= LONGEST_GLIDE && !is_cut(scene, tick) && !is_played(scene);
+        if (may_wait && scene->credit < wait) return;
+        present_next(scene);
+        /* Time spent waiting for the network buys no haste afterwards. */
+        scene->credit = may_wait && scene->waiting_count ? scene->credit - wait : 0;
+    }
+}
+
+void sp_scene_set_spreading(sp_scene *scene, bool spreads) {
+    scene->spreads = spreads;
+}
+
+static bool copy_picture(const sp_view *view, sp_picture *to, const sp_picture *from) {
+    int detail = from && from->blocks ? from->detail : 0;
+    bool fits = (detail == 1 || detail == 2 || detail == 4 || detail == 8) &&
+                from->width == sp_divide_up(view->map_width, detail) &&
+                from->height == sp_divide_up(view->map_height, detail);
+    if (!fits || !to->blocks || to->detail != detail) sp_picture_destroy(to);
+    if (!fits) return !detail;
+    if (!to->blocks && !sp_picture_create(to, view->map_width, view->map_height, detail))
+        return false;
+    sp_picture_copy(to, from);
+    return true;
+}
+
+bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *picture) {
+    if (!scene->backdrop.floor) return false;
+    sp_scene_digest(scene);
+    sp_waiting_frame *frame = &scene->waiting[scene->waiting_count++];
+    frame->tick = tick;
+    frame->cast = (sp_cast){0};
+    return copy_picture(&scene->view, &frame->picture, picture);
+}
+
+bool sp_scene_read_frame(sp_scene *scene, uint32_t tick, int detail, bool keyframe,
+                         const uint8_t *bytes, size_t size, uint32_t checksum) {
+    sp_error error;
+    return sp_snapshot_read(&scene->reader, &(sp_snapshot){detail, keyframe, bytes, size, checksum},
+                            &error) &&
+           sp_scene_show_frame(scene, tick, &scene->reader.picture);
+}
+
+/* Of the frame that is being put together, or NULL. */
+static sp_cast *open_cast(sp_scene *scene) {
+    return scene->waiting_count ? &scene->waiting[scene->waiting_count - 1].cast : NULL;
+}
+
+static int on_map(int place) {
+    return sp_clamp(place, 0, SP_MAX_MAP_SIDE);
+}
+
+static int counted(uint32_t number) {
+    return number < 1U << 25 ? (int)number : 1 << 25;
+}
+
+void sp_scene_set_team(sp_scene *scene, int team, int cursor_x, int cursor_y, uint32_t army) {
+    sp_cast *cast = open_cast(scene);
+    if (!cast || !sp_is_team(team)) return;
+    cast->teams[team] =
+        (sp_show_team){on_map(cursor_x), on_map(cursor_y), counted(army), sp_team_rgb(team), 0};
+    cast->team_count = sp_max(cast->team_count, team + 1);
+}
+
+void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, int from_x,
+                             int from_y, int to_x, int to_y, uint32_t ticks, uint32_t ticks_left) {
+    sp_cast *cast = open_cast(scene);
+    if (!cast || !sp_is_team(team) || cast->projectile_count == SP_SHOW_MOST_PROJECTILES) return;
+    cast->projectiles[cast->projectile_count++] =
+        (sp_show_projectile){.id = id,
+                             .team = team,
+                             .aura = aura,
+                             .from_x = on_map(from_x),
+                             .from_y = on_map(from_y),
+                             .to_x = on_map(to_x),
+                             .to_y = on_map(to_y),
+                             .ticks = counted(ticks),
+                             .ticks_left = counted(ticks_left)};
+}
+
+void sp_scene_add_ground(sp_scene *scene, uint32_t id, int x, int y, int radius, int aura,
+                         uint32_t ticks_left, const char *effect, const char *aura_effect) {
+    if (ticks_left && !open_cast(scene)) return;
+    sp_grounds_add(
+        ticks_left ? &open_cast(scene)->grounds : &scene->lasting_grounds,
+        (sp_show_ground){id, on_map(x), on_map(y), on_map(radius), aura, effect, aura_effect});
+    scene->map_is_news |= !ticks_left;
+}
+
+void sp_scene_set_result(sp_scene *scene, uint32_t winners) {
+    tell_show_of_map(scene);
+    while (scene->waiting_count)
+        present_next(scene);
+    if (scene->over) return;
+    scene->over = true;
+    sp_show_take_result(scene->show, winners);
+    bool won = !is_played(scene);
+    for (int team = 0; team < SP_MAX_TEAMS; team++)
+        won |= scene->pieces.cursors[team].own && winners >> team & 1;
+    scene->sounds &= ~(1U << SP_SOUND_OUT);
+    if (winners && scene->has_frame) sound(scene, won ? SP_SOUND_WIN : SP_SOUND_LOSE);
+}
+
+void sp_scene_clear_match(sp_scene *scene) {
+    sp_picture_destroy(&scene->armies.picture);
+    sp_scene_hide_field(scene);
+    scene->pieces.cast = (sp_cast){0};
+    scene->map_is_news |= scene->has_frame || scene->over;
+    scene->has_frame = scene->over = false;
+    scene->waiting_count = 0;
+    scene->battle = 0;
+}
+
+void sp_scene_advance(sp_scene *scene, float seconds) {
+    seconds = sp_limit(seconds, 0, 60);
+    scene->credit += HURRY * seconds;
+    sp_scene_digest(scene);
+    scene->since_frame += seconds;
+    if (scene->since_frame > LONGEST_GLIDE) scene->battle *= fmaxf(1 - 8 * seconds, 0);
+    sp_show_advance(scene->show, seconds);
+}
+
+uint32_t sp_scene_take_sounds(sp_scene *scene) {
+    sp_scene_digest(scene);
+    uint32_t sounds = scene->sounds;
+    scene->sounds = 0;
+    return sounds;
+}
+
+float sp_scene_battle(const sp_scene *scene) {
+    return scene->battle;
+}

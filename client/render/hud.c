@@ -1,0 +1,236 @@
+#include "client/render/hud.h"
+
+#include "client/render/palette.h"
+#include "common/base/numbers.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { ENDING_TIME = 2, ENDING_TIE = 3, ENDING_FORFEIT = 4, MOST_STANDINGS = 8 };
+
+float sp_hud_unit(int width, int height) {
+    return fmaxf(floorf(fminf((float)width / 60, (float)height / 45)), 10);
+}
+
+int sp_hud_bar_height(int width, int height) {
+    return (int)(2.6F * sp_hud_unit(width, height));
+}
+
+sp_hud_words sp_hud_clock(int seconds) {
+    sp_hud_words words;
+    seconds = sp_max(seconds, 0);
+    if (seconds < 3600)
+        snprintf(words.text, sizeof words.text, "%d:%02d", seconds / 60, seconds % 60);
+    else
+        snprintf(words.text, sizeof words.text, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60,
+                 seconds % 60);
+    return words;
+}
+
+static float share_of(const sp_hud *hud, int team) {
+    float total = 0;
+    for (int i = 0; i < hud->team_count; i++)
+        total += (float)hud->teams[i].army;
+    return total > 0 ? (float)hud->teams[team].army / total : 0;
+}
+
+/* Only an army that is gone has 0%, and only one that has all has 100%. */
+static sp_hud_words percent(float share) {
+    sp_hud_words words;
+    snprintf(words.text, sizeof words.text, "%d%%",
+             sp_clamp((int)(share * 100 + 0.5F), share > 0, 99 + (share >= 1)));
+    return words;
+}
+
+static const char *name_of(const sp_hud *hud, int team) {
+    const char *name = hud->teams[team].name;
+    return name ? name : "";
+}
+
+static void draw_share(sp_painter *painter, sp_rect rect, const sp_hud *hud, int team, float unit) {
+    sp_paint_rect(painter, rect, unit / 4, sp_ink(sp_team_rgb(team), 1));
+    if (hud->teams[team].own)
+        sp_paint_rect(painter,
+                      (sp_rect){rect.x, rect.y + rect.height + unit / 7, rect.width, unit / 6},
+                      unit, sp_ink(SP_TEXT_RGB, 1));
+    sp_pixel ink = sp_ink(sp_text_rgb_on(sp_team_rgb(team)), 1);
+    sp_hud_words share = percent(share_of(hud, team));
+    float taken = sp_font_width(share.text, unit) + unit / 2;
+    rect.x += unit / 2;
+    rect.width -= unit;
+    if (rect.width > taken + fminf(sp_font_width(name_of(hud, team), unit), 9 * unit)) {
+        sp_paint_text(painter, rect, SP_ALIGN_RIGHT, unit, ink, share.text);
+        rect.width -= taken;
+    }
+    if (rect.width > 1.5F * unit)
+        sp_paint_text(painter, rect, SP_ALIGN_LEFT, unit, ink, name_of(hud, team));
+}
+
+void sp_hud_draw_bar(sp_painter *painter, const sp_hud *hud, int seconds) {
+    float unit = sp_hud_unit(painter->width, painter->height);
+    sp_rect bar = {0, 0, (float)painter->width,
+                   (float)sp_hud_bar_height(painter->width, painter->height)};
+    sp_paint_rect(painter, bar, 0, sp_ink(SP_VOID_RGB, 0.85F));
+    float clock = (seconds < 3600 ? 5 : 7) * unit;
+    sp_paint_text(painter, (sp_rect){0, 0, clock, bar.height}, SP_ALIGN_CENTRE, 1.3F * unit,
+                  sp_ink(SP_TEXT_RGB, 1), sp_hud_clock(seconds).text);
+    float x = clock;
+    for (int team = 0; team < hud->team_count; team++) {
+        float width = share_of(hud, team) * (bar.width - clock - unit / 2);
+        if (hud->teams[team].army)
+            draw_share(painter, (sp_rect){x, unit / 2, fmaxf(width - unit / 8, 1), 1.6F * unit},
+                       hud, team, unit);
+        x += width;
+    }
+}
+
+void sp_hud_draw_progress(sp_painter *painter, float progress) {
+    float height = ceilf(sp_hud_unit(painter->width, painter->height) / 4);
+    sp_rect track = {0, (float)painter->height - height, (float)painter->width, height};
+    sp_paint_rect(painter, track, 0, sp_ink(SP_TEXT_RGB, 0.15F));
+    track.width *= sp_limit(progress, 0, 1);
+    sp_paint_rect(painter, track, 0, sp_ink(SP_TEXT_RGB, 0.9F));
+}
+
+static float army_at(const sp_hud_team *team, float time) {
+    if (team->samples <= 0) return (float)team->army;
+    float place = sp_limit(time, 0, 1) * (float)(team->samples - 1);
+    int before = (int)place;
+    float from = (float)team->history[before];
+    return from + ((float)team->history[sp_min(before + 1, team->samples - 1)] - from) *
+                      (place - (float)before);
+}
+
+/* A pixel that a boundary crosses takes each band by the part that it has. */
+static void draw_graph_column(sp_painter *painter, int x, sp_area area, const sp_hud *hud,
+                              float time) {
+    float armies[SP_MAX_TEAMS];
+    float total = 0;
+    for (int team = 0; team < hud->team_count; team++)
+        total += armies[team] = army_at(&hud->teams[team], time);
+    float edge = (float)area.top;
+    int clip_top = sp_max(area.top, painter->clip.top);
+    int clip_bottom = sp_min(area.bottom, painter->clip.bottom);
+    for (int team = 0; team < hud->team_count; team++) {
+        if (armies[team] <= 0) continue;
+        float from = edge;
+        edge += armies[team] / total * (float)(area.bottom - area.top);
+        sp_pixel ink = sp_blend(sp_opaque(SP_PANEL_RGB), sp_opaque(sp_team_rgb(team)), 225);
+        int y = sp_max((int)from, clip_top);
+        int end = sp_min((int)ceilf(edge), clip_bottom);
+        if (y >= end) continue;
+        sp_pixel *pixel = &painter->pixels[y * painter->width + x];
+        *pixel = sp_blend(*pixel, ink, (int)(256 * sp_limit((float)y + 1 - from, 0, 1)));
+        for (int width = painter->width; ++y < end;)
+            *(pixel += width) = ink;
+    }
+}
+
+void sp_hud_draw_graph(sp_painter *painter, sp_rect rect, const sp_hud *hud) {
+    sp_area area = {(int)rect.x, (int)rect.y, (int)(rect.x + rect.width),
+                    (int)(rect.y + rect.height)};
+    sp_area shown = sp_area_overlap(area, painter->clip);
+    for (int x = shown.left; x < shown.right; x++)
+        draw_graph_column(painter, x, area, hud, ((float)(x - area.left) + 0.5F) / rect.width);
+}
+
+/* Winners first, then by size, then by how long they lasted. */
+static uint64_t merit(const sp_hud_team *team) {
+    int lasted = sp_max(team->samples, 0);
+    while (lasted && !team->history[lasted - 1])
+        lasted--;
+    return (uint64_t)team->won << 63 | (uint64_t)team->army << 24 | (uint64_t)lasted;
+}
+
+static void draw_standings(sp_painter *painter, sp_rect first, const sp_hud *hud, float unit) {
+    for (int team = 0; team < hud->team_count; team++) {
+        const sp_hud_team *own = &hud->teams[team];
+        int rank = 0;
+        for (int i = 0; i < hud->team_count; i++)
+            rank += merit(&hud->teams[i]) + (i < team) > merit(own);
+        if (rank >= MOST_STANDINGS) continue;
+        int rows = (sp_min(hud->team_count, MOST_STANDINGS) + 1) / 2;
+        int column = rank / rows;
+        sp_rect line = {first.x + (float)column * (first.width + 2 * unit),
+                        first.y + (float)(rank % rows) * first.height, first.width, first.height};
+        sp_pixel ink = sp_ink(own->won || own->army ? SP_TEXT_RGB : SP_FAINT_RGB, 1);
+        sp_paint_ring(painter, line.x + unit / 2, line.y + line.height / 2, 0, 0.42F * unit,
+                      sp_ink(sp_team_rgb(team), 1));
+        float taken = sp_paint_text(painter, line, SP_ALIGN_RIGHT, unit, ink,
+                                    percent(share_of(hud, team)).text);
+        line.x += 1.4F * unit;
+        line.width -= taken + 2 * unit;
+        sp_paint_text(painter, line, SP_ALIGN_LEFT, unit, ink, name_of(hud, team));
+    }
+}
+
+/* Lists the teams that say who steered them, the winners first. Returns how many there are. */
+static int list_shared_teams(const sp_hud *hud, int teams[MOST_STANDINGS]) {
+    int count = 0;
+    for (int won = 1; won >= 0; won--)
+        for (int team = 0; team < hud->team_count && count < MOST_STANDINGS; team++) {
+            const sp_hud_team *own = &hud->teams[team];
+            if (own->won == won && own->controllers && own->controllers[0]) teams[count++] = team;
+        }
+    return count;
+}
+
+static void draw_controllers(sp_painter *painter, sp_rect line, const sp_hud *hud, int team,
+                             float unit) {
+    sp_pixel ink = sp_ink(SP_FAINT_RGB, 1);
+    sp_paint_ring(painter, line.x + unit / 2, line.y + line.height / 2, 0, 0.25F * unit,
+                  sp_ink(sp_team_rgb(team), 1));
+    line.x += 1.4F * unit;
+    float taken = sp_paint_text(painter, line, SP_ALIGN_LEFT, 0.8F * unit, ink, "Steered by ");
+    line.x += taken;
+    line.width -= 1.4F * unit + taken;
+    sp_paint_text(painter, line, SP_ALIGN_LEFT, 0.8F * unit, ink, hud->teams[team].controllers);
+}
+
+sp_rect sp_hud_draw_result(sp_painter *painter, sp_rect space, const sp_hud *hud,
+                           const char *headline, int seconds) {
+    int rows = (sp_min(hud->team_count, MOST_STANDINGS) + 1) / 2;
+    int shared[MOST_STANDINGS];
+    int shared_count = list_shared_teams(hud, shared);
+    float height = 17.4F + 1.6F * (float)rows + 1.3F * (float)shared_count;
+    float unit = fminf(sp_hud_unit(painter->width, painter->height),
+                       fminf(space.width / 33, space.height / height));
+    sp_rect card = {space.x + space.width / 2 - 16 * unit,
+                    space.y + (space.height - height * unit) / 2, 32 * unit, height * unit};
+    sp_paint_rect(painter, card, 0.8F * unit, sp_ink(SP_PANEL_RGB, 0.93F));
+    sp_rect line = {card.x + 1.5F * unit, card.y + unit, card.width - 3 * unit, 3 * unit};
+    float size = sp_limit(line.width / sp_font_width(headline, 1), 1.1F * unit, 2 * unit);
+    sp_paint_text(painter, line, SP_ALIGN_CENTRE, size, sp_ink(SP_TEXT_RGB, 1), headline);
+    sp_hud_draw_graph(painter, (sp_rect){line.x, card.y + 4.5F * unit, line.width, 10 * unit}, hud);
+    line = (sp_rect){line.x, card.y + 14.5F * unit, line.width, 1.5F * unit};
+    sp_paint_text(painter, line, SP_ALIGN_LEFT, 0.8F * unit, sp_ink(SP_FAINT_RGB, 1),
+                  sp_hud_clock(0).text);
+    sp_paint_text(painter, line, SP_ALIGN_RIGHT, 0.8F * unit, sp_ink(SP_FAINT_RGB, 1),
+                  sp_hud_clock(seconds).text);
+    draw_standings(painter,
+                   (sp_rect){line.x, card.y + 16.3F * unit, line.width / 2 - unit, 1.6F * unit},
+                   hud, unit);
+    line = (sp_rect){line.x, card.y + (16.5F + 1.6F * (float)rows) * unit, line.width, 1.3F * unit};
+    for (int i = 0; i < shared_count; i++, line.y += line.height)
+        draw_controllers(painter, line, hud, shared[i], unit);
+    return card;
+}
+
+void sp_hud_headline(char *text, size_t size, const sp_hud *hud, int ending) {
+    const char *names[2] = {0};
+    int winners = 0;
+    for (int team = 0; team < hud->team_count; team++)
+        if (hud->teams[team].won && winners++ < 2) names[winners - 1] = name_of(hud, team);
+    const char *verb = winners == 1 ? "wins" : "win";
+    const char *how = ending == ENDING_TIME ? " on time" : "";
+    if (ending == ENDING_TIE) verb = "tie";
+    if (ending == ENDING_FORFEIT) how = " by forfeit";
+    if (winners == 0)
+        snprintf(text, size, "The match was stopped");
+    else if (winners == 1)
+        snprintf(text, size, "%s %s%s", names[0], verb, how);
+    else if (winners == 2)
+        snprintf(text, size, "%s and %s %s%s", names[0], names[1], verb, how);
+    else
+        snprintf(text, size, "%s and %d others %s%s", names[0], winners - 1, verb, how);
+}

@@ -1,0 +1,148 @@
+#include "client/render/state.h"
+#include "common/base/numbers.h"
+#include "common/snapshot/walls.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+sp_scene *sp_scene_create(void) {
+    sp_scene *scene = calloc(1, sizeof *scene);
+    if (!scene) return NULL;
+    scene->show = sp_show_create();
+    if (!scene->show) {
+        free(scene);
+        return NULL;
+    }
+    scene->tick_rate = 60;
+    sp_view_settle(&scene->view);
+    return scene;
+}
+
+void sp_scene_destroy(sp_scene *scene) {
+    if (!scene) return;
+    sp_show_destroy(scene->show);
+    sp_snapshot_reader_reset(&scene->reader);
+    sp_overlay_set_leaves(&scene->overlay, NULL, 0);
+    sp_armies_set_map(&scene->armies, NULL, 0, 0);
+    sp_backdrop_destroy(&scene->backdrop);
+    for (int i = 0; i < SP_MOST_WAITING; i++)
+        sp_picture_destroy(&scene->waiting[i].picture);
+    free(scene->pixels);
+    free(scene);
+}
+
+static uint8_t *make_floor(int width, int height) {
+    if (width < 1 || width > SP_MAX_MAP_SIDE || height < 1 || height > SP_MAX_MAP_SIDE) return NULL;
+    return malloc((size_t)width * height);
+}
+
+static void adopt_floor(sp_scene *scene, int width, int height, uint8_t *floor) {
+    sp_scene_clear_match(scene);
+    for (int i = 0; i < SP_MOST_WAITING; i++)
+        sp_picture_destroy(&scene->waiting[i].picture);
+    sp_backdrop_set_floor(&scene->backdrop, floor);
+    sp_armies_set_map(&scene->armies, floor, width, height);
+    sp_overlay_set_leaves(&scene->overlay, NULL, 0);
+    sp_snapshot_reader_reset(&scene->reader);
+    scene->view.map_width = scene->reader.map_width = width;
+    scene->view.map_height = scene->reader.map_height = height;
+    scene->view.zoom = 1;
+    sp_view_settle(&scene->view);
+    scene->weather[0] = '\0';
+    scene->lasting_grounds.count = 0;
+    scene->map_is_news = true;
+}
+
+bool sp_scene_set_map(sp_scene *scene, int width, int height, const uint8_t *floor) {
+    uint8_t *copy = make_floor(width, height);
+    if (copy) adopt_floor(scene, width, height, memcpy(copy, floor, (size_t)width * height));
+    return copy;
+}
+
+bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *walls, size_t size) {
+    uint8_t *floor = make_floor(width, height);
+    if (!floor || !sp_walls_decode(walls, size, floor, (size_t)width * height)) {
+        free(floor);
+        return false;
+    }
+    adopt_floor(scene, width, height, floor);
+    return true;
+}
+
+bool sp_scene_set_look(sp_scene *scene, uint32_t wall_colour, uint32_t floor_colour,
+                       int texture_width, int texture_height, const uint8_t *texture, size_t size) {
+    bool textured = texture_width > 0 && texture_width <= SP_SCENE_MAX_TEXTURE_SIDE &&
+                    texture_height > 0 && texture_height <= SP_SCENE_MAX_TEXTURE_SIDE &&
+                    size == (size_t)3 * texture_width * texture_height;
+    sp_backdrop_set_look(&scene->backdrop, wall_colour, floor_colour, textured ? texture_width : 0,
+                         textured ? texture_height : 0, texture);
+    return textured || !size;
+}
+
+bool sp_scene_read_auras(sp_scene *scene, const uint8_t *auras, size_t size) {
+    size_t cells = (size_t)scene->view.map_width * scene->view.map_height;
+    return cells && sp_backdrop_read_auras(&scene->backdrop, cells, auras, size);
+}
+
+bool sp_scene_set_effects(sp_scene *scene, const uint8_t *set, size_t size) {
+    return sp_show_load(scene->show, set, size);
+}
+
+void sp_scene_set_weather(sp_scene *scene, const char *name) {
+    strncpy(scene->weather, name ? name : "", sizeof scene->weather - 1);
+    scene->map_is_news = true;
+}
+
+void sp_scene_set_effects_level(sp_scene *scene, sp_show_level level) {
+    sp_show_set_level(scene->show, level);
+}
+
+void sp_scene_set_tick_rate(sp_scene *scene, int tick_rate) {
+    scene->tick_rate = sp_clamp(tick_rate, 1, 10000);
+}
+
+bool sp_scene_set_leaves(sp_scene *scene, const uint8_t *leaves, size_t size) {
+    return sp_overlay_set_leaves(&scene->overlay, leaves, size);
+}
+
+bool sp_scene_set_field(sp_scene *scene, int team, const uint8_t *ways, size_t size) {
+    return sp_overlay_set_ways(&scene->overlay, team, ways, size);
+}
+
+void sp_scene_hide_field(sp_scene *scene) {
+    sp_overlay_set_ways(&scene->overlay, 0, NULL, 0);
+}
+
+void sp_scene_aim(sp_scene *scene, int team, float x, float y) {
+    if (!sp_is_team(team)) return;
+    sp_shown_cursor *cursor = &scene->pieces.cursors[team];
+    cursor->own = true;
+    cursor->aim.x = sp_limit(x, 0, (float)scene->view.map_width);
+    cursor->aim.y = sp_limit(y, 0, (float)scene->view.map_height);
+    for (int other = 0; other < team; other++)
+        if (scene->pieces.cursors[other].own) return;
+    sp_show_set_self(scene->show, cursor->aim.x, cursor->aim.y);
+}
+
+void sp_scene_release(sp_scene *scene, int team) {
+    if (sp_is_team(team)) scene->pieces.cursors[team].own = false;
+}
+
+static sp_place cursor_of(const sp_scene *scene, int team) {
+    if (!sp_is_team(team)) return (sp_place){0};
+    const sp_shown_cursor *cursor = &scene->pieces.cursors[team];
+    return cursor->own ? cursor->aim
+                       : sp_pieces_cursor(&scene->pieces, team, sp_scene_progress(scene));
+}
+
+float sp_scene_cursor_x(const sp_scene *scene, int team) {
+    return cursor_of(scene, team).x;
+}
+
+float sp_scene_cursor_y(const sp_scene *scene, int team) {
+    return cursor_of(scene, team).y;
+}
+
+void sp_scene_set_alliance(sp_scene *scene, int team, int alliance) {
+    if (sp_is_team(team)) scene->alliances[team] = alliance;
+}

@@ -1,0 +1,113 @@
+/* A match as it is seen: maps, frames and the time in, pixels out.
+ *
+ * It needs only libc and is built as WebAssembly too, so it takes plain numbers and bytes, all of
+ * which it copies and none of which it trusts. Places are in cells, with (0.5, 0.5) the middle of
+ * the first, unless they are said to be in pixels. Auras and endings have the protocol's numbers.
+ * What returns false, for bad input or for lack of memory, leaves the scene fit to draw.
+ * A scene belongs to one thread. feed/feed.h makes these calls from the server's messages. */
+#pragma once
+
+#include "client/particles/game_effects.h"
+#include "common/snapshot/picture.h"
+
+#include <stddef.h>
+
+typedef struct sp_scene sp_scene;
+
+enum { SP_SCENE_MAX_SIDE = 8192, SP_SCENE_MAX_TEXTURE_SIDE = 256 };
+
+/* Returns NULL when memory runs out. */
+sp_scene *sp_scene_create(void);
+void sp_scene_destroy(sp_scene *scene);
+
+/* The map. A new one forgets the look, weather, ground effects, frames, field and zoom.
+ * `floor` has 1 for floor and 0 for wall; `walls` is `Map.walls`. */
+bool sp_scene_set_map(sp_scene *scene, int width, int height, const uint8_t *floor);
+bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *walls, size_t size);
+
+/* Colours are 0xRRGGBB, and 0 asks for the usual one. The texture, if `size` is not 0, is rows of
+ * red, green and blue bytes, stretched over the map. */
+bool sp_scene_set_look(sp_scene *scene, uint32_t wall_colour, uint32_t floor_colour,
+                       int texture_width, int texture_height, const uint8_t *texture, size_t size);
+
+/* `Map.auras`, which are shown as stripes on the floor. */
+bool sp_scene_read_auras(sp_scene *scene, const uint8_t *auras, size_t size);
+
+/* `Effects.set`, which outlasts maps; and the name of one of them, or "". */
+bool sp_scene_set_effects(sp_scene *scene, const uint8_t *set, size_t size);
+void sp_scene_set_weather(sp_scene *scene, const char *name);
+void sp_scene_set_effects_level(sp_scene *scene, sp_show_level level);
+
+/* Ticks a second; 60 until it is set. */
+void sp_scene_set_tick_rate(sp_scene *scene, int tick_rate);
+
+/* `Seat.alliance`: allies strike no sparks off each other. */
+void sp_scene_set_alliance(sp_scene *scene, int team, int alliance);
+
+/* A server may send a spectator several frames at once. With this on, and while no team is aimed
+ * from here, they are shown one by one, as far apart as their ticks. It starts off. */
+void sp_scene_set_spreading(sp_scene *scene, bool spreads);
+
+/* Starts a frame, from a decoded picture (NULL for none) or from `Frame.picture`. Follow it with
+ * each of the frame's teams, projectiles and ground effects. A tick that goes back, or far ahead,
+ * is a cut: nothing moves smoothly across it. */
+bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *picture);
+bool sp_scene_read_frame(sp_scene *scene, uint32_t tick, int detail, bool keyframe,
+                         const uint8_t *bytes, size_t size, uint32_t checksum);
+void sp_scene_set_team(sp_scene *scene, int team, int cursor_x, int cursor_y, uint32_t army);
+void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, int from_x,
+                             int from_y, int to_x, int to_y, uint32_t ticks, uint32_t ticks_left);
+
+/* With no `ticks_left` it is the map's, and stays; otherwise it is the frame's. Names may be "". */
+void sp_scene_add_ground(sp_scene *scene, uint32_t id, int x, int y, int radius, int aura,
+                         uint32_t ticks_left, const char *effect, const char *aura_effect);
+
+/* The match is over. Bit i of `winners` is team i. */
+void sp_scene_set_result(sp_scene *scene, uint32_t winners);
+
+/* Leaves the bare map, as in the lobby. */
+void sp_scene_clear_match(sp_scene *scene);
+
+/* The flow field's overlay, from `Leaves.leaves` and `Field.ways`. */
+bool sp_scene_set_leaves(sp_scene *scene, const uint8_t *leaves, size_t size);
+bool sp_scene_set_field(sp_scene *scene, int team, const uint8_t *ways, size_t size);
+void sp_scene_hide_field(sp_scene *scene);
+
+/* The team is steered from this screen, and its cursor is drawn here at once, without waiting for
+ * the server. Any number of teams may be, each until it is released. */
+void sp_scene_aim(sp_scene *scene, int team, float x, float y);
+void sp_scene_release(sp_scene *scene, int team);
+
+/* Where a team's cursor is drawn just now, for whatever is to follow it. */
+float sp_scene_cursor_x(const sp_scene *scene, int team);
+float sp_scene_cursor_y(const sp_scene *scene, int team);
+
+/* In pixels. At a zoom of 1 the whole map fits between the margins, which start as 0. */
+bool sp_scene_set_viewport(sp_scene *scene, int width, int height);
+void sp_scene_set_margins(sp_scene *scene, int left, int top, int right, int bottom);
+
+/* Multiplies the zoom, keeping the cell under a pixel where it is. A factor of 0 fits the map. */
+void sp_scene_zoom(sp_scene *scene, float factor, float pixel_x, float pixel_y);
+
+/* Drags the map by so many pixels, as far as its edges allow. */
+void sp_scene_pan(sp_scene *scene, float pixels_x, float pixels_y);
+
+/* Pixels to a cell, and conversions. Nothing is clamped to the map. */
+float sp_scene_scale(const sp_scene *scene);
+float sp_scene_cell_x(const sp_scene *scene, float pixel_x);
+float sp_scene_cell_y(const sp_scene *scene, float pixel_y);
+float sp_scene_pixel_x(const sp_scene *scene, float cell_x);
+float sp_scene_pixel_y(const sp_scene *scene, float cell_y);
+
+/* Lets time pass. The picture glides to the newest frame in the time that lay between the last
+ * two, so a film shows a frame, advances by one frame's time, and draws. */
+void sp_scene_advance(sp_scene *scene, float seconds);
+
+/* The sounds that frames and results have called for since the last call: bit i is `sp_sound` i.
+ * And how loudly to loop SP_SOUND_BATTLE, from 0 to 1. */
+uint32_t sp_scene_take_sounds(sp_scene *scene);
+float sp_scene_battle(const sp_scene *scene);
+
+/* Returns rows of red, green, blue and alpha bytes, opaque, or NULL before there is a viewport.
+ * They are the scene's, and last until the next draw or viewport. The caller may draw on them. */
+uint8_t *sp_scene_draw(sp_scene *scene);

@@ -1,0 +1,59 @@
+/* A scene's insides. scene.c takes in the map, frames.c the match, and screen.c draws them. */
+#pragma once
+
+#include "client/render/armies.h"
+#include "client/render/backdrop.h"
+#include "client/render/entities.h"
+#include "client/render/overlay.h"
+#include "common/snapshot/reader.h"
+
+/* A server sends a crowd up to six frames at once. In a full line, the first waits no more. */
+enum { SP_MOST_WAITING = 8 };
+
+typedef struct {
+    uint32_t tick;
+    sp_picture picture; /* its memory is kept for the next */
+    sp_cast cast;
+} sp_waiting_frame;
+
+struct sp_scene {
+    sp_view view;
+    sp_pixel *pixels;
+    sp_stretcher stretchers[2];
+    sp_backdrop backdrop;
+    sp_armies armies;
+    sp_pieces pieces;
+    sp_overlay overlay;
+    sp_snapshot_reader reader;
+
+    sp_show *show;
+
+    char weather[SP_EFFECT_WORD_BYTES];
+    sp_grounds lasting_grounds;
+    bool map_is_news; /* to the show, which hears of it once it is whole */
+    int alliances[SP_MAX_TEAMS];
+
+    int waiting_count;
+    sp_waiting_frame waiting[SP_MOST_WAITING];
+    bool spreads;
+    float credit; /* seconds that count towards the next one's wait */
+
+    bool has_frame, cut, over;
+    uint32_t tick;
+    int tick_rate;
+    float since_frame, frame_gap; /* seconds */
+    uint32_t sounds;
+    float battle;
+};
+
+/* Takes in the map and the frames that are due. Call it only when none is half put together. */
+void sp_scene_digest(sp_scene *scene);
+
+static inline bool sp_is_team(int team) {
+    return team >= 0 && team < SP_MAX_TEAMS;
+}
+
+/* How far the picture has come from the frame before to the newest, from 0 to 1. */
+static inline float sp_scene_progress(const sp_scene *scene) {
+    return scene->since_frame >= scene->frame_gap ? 1 : scene->since_frame / scene->frame_gap;
+}

@@ -1,0 +1,52 @@
+#include "client/render/view.h"
+
+#include "common/base/numbers.h"
+
+#include <math.h>
+
+#define LARGEST_CELL 32.0F /* pixels, unless the map is so small that it fits with larger */
+#define SMALLEST_GRAIN 0.7F
+
+sp_area sp_area_overlap(sp_area a, sp_area b) {
+    int left = sp_max(a.left, b.left);
+    int top = sp_max(a.top, b.top);
+    return (sp_area){left, top, sp_max(left, sp_min(a.right, b.right)),
+                     sp_max(top, sp_min(a.bottom, b.bottom))};
+}
+
+static float keep_inside(float centre, int cells, float visible) {
+    float half = fminf(visible, (float)cells) / 2;
+    return sp_limit(centre, half, (float)cells - half);
+}
+
+void sp_view_settle(sp_view *view) {
+    float width = (float)sp_max(view->width - view->margins.left - view->margins.right, 1);
+    float height = (float)sp_max(view->height - view->margins.top - view->margins.bottom, 1);
+    float fit = fminf(width / (float)sp_max(view->map_width, 1),
+                      height / (float)sp_max(view->map_height, 1));
+    view->zoom = sp_limit(view->zoom, 1, fmaxf(LARGEST_CELL / fit, 1));
+    float scale = view->scale = fit * view->zoom;
+    view->centre_x = keep_inside(view->centre_x, view->map_width, width / scale);
+    view->centre_y = keep_inside(view->centre_y, view->map_height, height / scale);
+    view->left = view->margins.left + (int)floorf(width / 2 - view->centre_x * scale + 0.5F);
+    view->top = view->margins.top + (int)floorf(height / 2 - view->centre_y * scale + 0.5F);
+    for (view->step = 1; scale * (float)view->step < SMALLEST_GRAIN;)
+        view->step *= 2;
+    sp_area map = {view->left, view->top, view->left + (int)((float)view->map_width * scale + 0.5F),
+                   view->top + (int)((float)view->map_height * scale + 0.5F)};
+    view->shown = sp_area_overlap(map, (sp_area){0, 0, view->width, view->height});
+}
+
+void sp_view_zoom(sp_view *view, float factor, float pixel_x, float pixel_y) {
+    float cell_x = (pixel_x - (float)view->left) / view->scale;
+    float cell_y = (pixel_y - (float)view->top) / view->scale;
+    view->zoom *= factor;
+    sp_view_settle(view);
+    sp_view_pan(view, pixel_x - sp_view_x(view, cell_x), pixel_y - sp_view_y(view, cell_y));
+}
+
+void sp_view_pan(sp_view *view, float pixels_x, float pixels_y) {
+    view->centre_x -= pixels_x / view->scale;
+    view->centre_y -= pixels_y / view->scale;
+    sp_view_settle(view);
+}

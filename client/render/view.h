@@ -1,0 +1,37 @@
+/* Where the map lies on the screen. */
+#pragma once
+
+#include "client/render/limit.h"
+
+/* In pixels; `right` and `bottom` lie just outside. */
+typedef struct {
+    int left, top, right, bottom;
+} sp_area;
+
+/* Starts zeroed. After changing the members above the line, call `sp_view_settle`. */
+typedef struct {
+    int width, height; /* of the viewport */
+    sp_area margins;
+    int map_width, map_height;
+    float zoom;
+    float centre_x, centre_y; /* the cell in the middle of the space between the margins */
+    /* ---------- */
+    float scale;   /* pixels to a cell */
+    int left, top; /* the map's corner: a whole pixel, so that a pan only shifts the picture */
+    int step;      /* cells to a grain, the smallest thing drawn: above 1 when far out */
+    sp_area shown; /* the pixels that the map covers */
+} sp_view;
+
+void sp_view_settle(sp_view *view);
+void sp_view_zoom(sp_view *view, float factor, float pixel_x, float pixel_y);
+void sp_view_pan(sp_view *view, float pixels_x, float pixels_y);
+
+sp_area sp_area_overlap(sp_area a, sp_area b);
+
+static inline float sp_view_x(const sp_view *view, float cell_x) {
+    return (float)view->left + cell_x * view->scale;
+}
+
+static inline float sp_view_y(const sp_view *view, float cell_y) {
+    return (float)view->top + cell_y * view->scale;
+}

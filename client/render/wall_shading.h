@@ -1,0 +1,13 @@
+/* The shape of the walls, as four numbers for each grain. They blend well, so walls drawn from
+ * them are smooth at any zoom. */
+#pragma once
+
+#include "client/render/pixel.h"
+
+/* The channels. The first two cross 128 at the outline of the wall and of its top. What lies
+ * between is the wall's front, which is kept inside its cells so that it hides no particle. */
+enum { SP_RELIEF_WALL, SP_RELIEF_TOP, SP_RELIEF_FLOOR_LIGHT, SP_RELIEF_WALL_LIGHT };
+
+/* Returns a pixel for each `step` by `step` cells, and one spare, for the caller to free.
+ * Returns NULL when memory runs out. */
+sp_pixel *sp_relief_create(const uint8_t *floor, int map_width, int map_height, int step);

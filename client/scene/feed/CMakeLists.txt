@@ -1,1 +1,0 @@
-spate_library(USES spate_scene spate_wire)

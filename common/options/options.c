@@ -1,0 +1,314 @@
+#include "common/options/options.h"
+
+#include "common/base/numbers.h"
+#include "common/text/text.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <string.h>
+
+static int places_of(const sp_option *option) {
+    if (option->kind == SP_OPTION_SECONDS) return 9;
+    return option->kind == SP_OPTION_FACTOR ? 3 : 0;
+}
+
+static sp_number_text show_number(const sp_option *option, int64_t number) {
+    sp_number_text shown = sp_grouped(number);
+    if (places_of(option))
+        snprintf(shown.text, sizeof shown.text, "%.10g",
+                 (double)number / (option->kind == SP_OPTION_SECONDS ? 1e9 : 1e3));
+    return shown;
+}
+
+sp_option_range sp_option_describe_range(const sp_option *option) {
+    sp_option_range range = {{0}};
+    if (option->kind == SP_OPTION_FLAG || option->kind == SP_OPTION_TEXT) return range;
+    if (option->kind != SP_OPTION_CHOICE)
+        snprintf(range.text, sizeof range.text, "%s to %s", show_number(option, option->least).text,
+                 show_number(option, option->most).text);
+    for (int i = 0; option->choices && option->choices[i]; i++) {
+        const char *joint = option->choices[i + 1] ? ", " : " or ";
+        sp_text_append(range.text, sizeof range.text, "%s%s", i ? joint : "", option->choices[i]);
+    }
+    return range;
+}
+
+/* `sp_name_distance` passes over every '-' and '_', which would make -1 the same as 1. In a value
+ * they may only join letters. */
+static bool spells(const char *text, const char *word) {
+    for (const char *next = text; *next; next++) {
+        bool joins = next > text && isalpha((uint8_t)next[-1]) && isalpha((uint8_t)next[1]);
+        if ((*next == '-' || *next == '_') && !joins) return false;
+    }
+    return sp_name_distance(text, word) == 0;
+}
+
+static bool is_one_of(const char *word, const char *const *words) {
+    while (*words && !spells(word, *words))
+        words++;
+    return *words;
+}
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+#define YES WORDS("yes", "y", "true", "on", "1")
+#define NO WORDS("no", "n", "false", "off", "0")
+
+static bool counts(const sp_option *option, const char *unit) {
+    return option->value_name && strcmp(option->value_name, unit) == 0;
+}
+
+/* Whether the text is minutes and seconds, such as 1:30, with no sign or fraction. */
+static bool is_clock_time(const char *text, const char *unit) {
+    return text + strspn(text, " \t0123456789") == unit && *unit == ':' && strlen(unit) == 3 &&
+           strspn(unit + 1, "0123456789") == 2 && unit[1] < '6';
+}
+
+/* `number` is in billionths of the unit, which is the end of `text`. Returns false for a unit that
+ * is no length of time. */
+static bool to_nanoseconds(int64_t *number, const char *text, const char *unit) {
+    int64_t factor = is_one_of(unit, WORDS("s", "sec", "secs", "second", "seconds"));
+    int64_t seconds = 0;
+    if (is_one_of(unit, WORDS("m", "min", "mins", "minute", "minutes"))) factor = 60;
+    if (is_one_of(unit, WORDS("h", "hr", "hour", "hours"))) factor = 3600;
+    if (is_clock_time(text, unit) && sp_text_number(unit + 1, 9, &seconds, NULL) == SP_NUMBER_READ)
+        factor = 60;
+    if (is_one_of(unit, WORDS("ms"))) {
+        *number /= 1000;
+        return true;
+    }
+    bool negative = *number < 0;
+    if (__builtin_mul_overflow(*number, factor, number) ||
+        __builtin_add_overflow(*number, seconds, number))
+        *number = negative ? -SP_SECOND : INT64_MAX / SP_SECOND * SP_SECOND;
+    return factor;
+}
+
+/* The unit is cut off first: in 500M it is megabytes, and not millions of them. */
+static sp_number_reading read_megabytes(const char *text, int64_t *number) {
+    char figure[64];
+    if (strlen(text) >= sizeof figure) return SP_NOT_A_NUMBER;
+    sp_text_copy(figure, sizeof figure, text);
+    sp_text_trim(figure);
+    char *unit = figure + strlen(figure);
+    while (unit > figure && isalpha((uint8_t)unit[-1]))
+        unit--;
+    int places = 0;
+    if (is_one_of(unit, WORDS("G", "GB")))
+        places = 3;
+    else if (is_one_of(unit, WORDS("T", "TB")))
+        places = 6;
+    else if (*unit && !is_one_of(unit, WORDS("M", "MB")))
+        return SP_NOT_A_NUMBER;
+    *unit = '\0';
+    return sp_text_number(figure, places, number, NULL);
+}
+
+static sp_number_reading read_number(const sp_option *option, const char *text, int64_t *number) {
+    if (counts(option, "MEGABYTES")) return read_megabytes(text, number);
+    const char *unit = "";
+    sp_number_reading reading = sp_text_number(text, places_of(option), number, &unit);
+    if (reading != SP_NUMBER_READ && counts(option, "0|1")) {
+        *number = is_one_of(text, YES);
+        if (*number || is_one_of(text, NO)) return SP_NUMBER_READ;
+    }
+    if (!*unit) return reading;
+    if (option->kind == SP_OPTION_FACTOR && is_one_of(unit, WORDS("x"))) return reading;
+    if (option->kind == SP_OPTION_FACTOR && is_one_of(unit, WORDS("%")))
+        return sp_text_number(text, 1, number, &unit);
+    if (counts(option, "PERCENT") && is_one_of(unit, WORDS("%"))) return reading;
+    bool exact = option->kind == SP_OPTION_SECONDS;
+    if ((!exact && !counts(option, "SECONDS")) ||
+        sp_text_number(text, 9, number, &unit) != SP_NUMBER_READ ||
+        !to_nanoseconds(number, text, unit) || (!exact && *number % SP_SECOND))
+        return SP_NOT_A_NUMBER;
+    if (!exact) *number /= SP_SECOND;
+    return SP_NUMBER_READ;
+}
+
+static bool set_number(const sp_option *option, const char *label, void *value, const char *text,
+                       sp_error *error) {
+    int64_t number = 0;
+    sp_number_reading reading = read_number(option, text, &number);
+    if (reading == SP_NUMBER_READ && number >= option->least && number <= option->most) {
+        if (option->kind == SP_OPTION_NUMBER || option->kind == SP_OPTION_FACTOR)
+            *(int *)value = (int)number;
+        else
+            *(int64_t *)value = number;
+        return true;
+    }
+    const char *kind = option->kind == SP_OPTION_FACTOR ? "a factor" : "a whole number";
+    sp_error_set(error, "%s takes %s from %s, not \"%.60s\".", label,
+                 option->kind == SP_OPTION_SECONDS ? "seconds," : kind,
+                 sp_option_describe_range(option).text, text);
+    if (reading == SP_NUMBER_READ)
+        sp_text_append(
+            error->text, sizeof error->text, " The nearest is %s.",
+            show_number(option, number < option->least ? option->least : option->most).text);
+    if (reading == SP_NOT_A_NUMBER && counts(option, "MEGABYTES"))
+        sp_text_append(error->text, sizeof error->text,
+                       " Its unit is MB, unless GB or TB follows.");
+    if (reading == SP_NUMBER_AMBIGUOUS)
+        sp_text_append(error->text, sizeof error->text,
+                       " That mark could set off thousands or a fraction: write 1500 or 1.5.");
+    return false;
+}
+
+static bool set_choice(const sp_option *option, const char *label, int *value, const char *text,
+                       sp_error *error) {
+    const char *const *choices = option->choices;
+    int nearest = 0;
+    for (int i = 0; choices[i]; i++)
+        if (sp_name_distance(text, choices[i]) < sp_name_distance(text, choices[nearest]))
+            nearest = i;
+    if (!spells(text, choices[nearest]))
+        return sp_fail(error, "%s takes %s, not \"%.60s\". The nearest is %s.", label,
+                       sp_option_describe_range(option).text, text, choices[nearest]);
+    *value = nearest;
+    return true;
+}
+
+static bool set_flag(const char *label, bool *value, const char *text, sp_error *error) {
+    bool yes = !*text || is_one_of(text, YES);
+    if (!yes && !is_one_of(text, NO))
+        return sp_fail(error, "%s takes yes or no, not \"%.60s\".", label, text);
+    *value = yes;
+    return true;
+}
+
+bool sp_option_set_as(const sp_option *option, const char *label, void *values, const char *text,
+                      sp_error *error) {
+    void *value = (char *)values + option->offset;
+    switch (option->kind) {
+    case SP_OPTION_FLAG: return set_flag(label, value, text, error);
+    case SP_OPTION_TEXT: *(const char **)value = text; return true;
+    case SP_OPTION_CHOICE: return set_choice(option, label, value, text, error);
+    default: return set_number(option, label, value, text, error);
+    }
+}
+
+static const char *dashes(const char *name) {
+    return strlen(name) == 1 ? "-" : "--";
+}
+
+bool sp_option_set(const sp_option *option, void *values, const char *text, sp_error *error) {
+    char label[64];
+    snprintf(label, sizeof label, "%s%s", dashes(option->name), option->name);
+    return sp_option_set_as(option, label, values, text, error);
+}
+
+void sp_options_reset(const sp_option *options, void *values) {
+    for (const sp_option *option = options; option->name; option++) {
+        sp_error error;
+        bool valid = !option->fallback || sp_option_set(option, values, option->fallback, &error);
+        assert(valid);
+        (void)valid;
+    }
+}
+
+sp_option_match sp_options_nearest(const sp_option_group *groups, const char *name) {
+    sp_option_match nearest = {.distance = INT32_MAX};
+    for (const sp_option_group *group = groups; group->options; group++) {
+        for (const sp_option *option = group->options; option->name; option++) {
+            int distance = sp_name_distance(name, option->name);
+            if (distance < nearest.distance) nearest = (sp_option_match){group, option, distance};
+        }
+    }
+    return nearest;
+}
+
+typedef struct {
+    char text[48];
+} option_name;
+
+static option_name name_in(const char *word) {
+    option_name name;
+    word += strspn(word, "-");
+    snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(word, "="), word);
+    return name;
+}
+
+uint64_t sp_options_given(const sp_option *options, char *const *arguments) {
+    uint64_t given = 0;
+    for (; *arguments; arguments++)
+        for (int i = 0; **arguments == '-' && i < 64 && options[i].name; i++)
+            given |= (uint64_t)!sp_name_distance(name_in(*arguments).text, options[i].name) << i;
+    return given;
+}
+
+static bool refuse_name(const char *name, sp_option_match nearest, sp_error *error) {
+    if (nearest.distance > 2)
+        return sp_fail(error, "there is no option %s%s. --help lists the options.", dashes(name),
+                       name);
+    return sp_fail(error, "there is no option %s%s. Did you mean %s%s?", dashes(name), name,
+                   dashes(nearest.option->name), nearest.option->name);
+}
+
+bool sp_options_parse(const sp_option_group *groups, char *const *arguments, const char **operand,
+                      sp_error *error) {
+    for (; *arguments; arguments++) {
+        const char *word = *arguments;
+        if (word[0] != '-') {
+            if (!operand || *operand)
+                return sp_fail(error, "\"%s\" is not an option. --help lists the options.", word);
+            *operand = word;
+            continue;
+        }
+        option_name name = name_in(word);
+        sp_option_match found = sp_options_nearest(groups, name.text);
+        if (found.distance > 0) return refuse_name(name.text, found, error);
+
+        const char *equals = strchr(word, '=');
+        const char *text = equals ? equals + 1 : NULL;
+        bool is_flag = found.option->kind == SP_OPTION_FLAG;
+        if (is_flag && text && !*text) /* most likely a shell's variable that is not set */
+            return sp_fail(error, "%s%s takes yes or no after its \"=\".", dashes(name.text),
+                           name.text);
+        if (is_flag && !text) text = "";
+        if (!text && arguments[1] && strncmp(arguments[1], "--", 2) != 0) text = *++arguments;
+        if (!text)
+            return sp_fail(error, "%s%s needs a value: %s.", dashes(name.text), name.text,
+                           found.option->value_name);
+        if (!sp_option_set(found.option, found.group->values, text, error)) return false;
+    }
+    return true;
+}
+
+enum { HELP_INDENT = 26, HELP_WIDTH = 80 };
+
+static void print_wrapped(const char *text, int column, FILE *out) {
+    while (*text) {
+        int size = (int)strcspn(text, " ");
+        if (column + 1 + size > HELP_WIDTH) {
+            fputc('\n', out);
+            column = 0;
+        }
+        column += fprintf(out, "%*s%.*s", sp_max(HELP_INDENT - column, 1), "", size, text);
+        text += size + (text[size] == ' ');
+    }
+    fputc('\n', out);
+}
+
+static void print_option(const sp_option *option, FILE *out) {
+    sp_option_range range = sp_option_describe_range(option);
+    if (option->kind == SP_OPTION_SEED) range.text[0] = '\0';
+    char help[512];
+    if (option->fallback)
+        snprintf(help, sizeof help, "%s (%s%sdefault %s)", option->help, range.text,
+                 range.text[0] ? "; " : "", option->fallback);
+    else if (range.text[0])
+        snprintf(help, sizeof help, "%s (%s)", option->help, range.text);
+    else
+        snprintf(help, sizeof help, "%s", option->help);
+    const char *value_name = option->value_name ? option->value_name : "";
+    print_wrapped(help, fprintf(out, "  %s%s %s", dashes(option->name), option->name, value_name),
+                  out);
+}
+
+void sp_options_print_help(const sp_option_group *groups, FILE *out) {
+    for (const sp_option_group *group = groups; group->options; group++) {
+        if (group->title) fprintf(out, "\n%s:\n", group->title);
+        for (const sp_option *option = group->options; option->name; option++)
+            print_option(option, out);
+    }
+}

@@ -1,0 +1,224 @@
+#include "common/text/text.h"
+
+#include "common/base/numbers.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool is_printable(uint32_t code) {
+    bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    bool surrogate = code >= 0xd800 && code < 0xe000;
+    return !control && !reorders && !surrogate && code <= 0x10ffff;
+}
+
+/* The bytes in the printable character at `text`, or 0 if there is none. */
+static int character_size(const char *text) {
+    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint8_t lead = (uint8_t)text[0];
+    if (lead < 0x80) return is_printable(lead);
+    if (lead < 0xc0 || lead >= 0xf8) return 0;
+    int size = 2 + (lead >= 0xe0) + (lead >= 0xf0);
+    uint32_t code = lead & (0x7fU >> size);
+    for (int i = 1; i < size; i++) {
+        if ((text[i] & 0xc0) != 0x80) return 0;
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    return code >= LEAST[size] && is_printable(code) ? size : 0;
+}
+
+int sp_text_characters(const char *text) {
+    int count = 0;
+    for (; *text; count++) {
+        int size = character_size(text);
+        if (!size) return -1;
+        text += size;
+    }
+    return count;
+}
+
+void sp_text_clean(char *text, bool keep_newlines) {
+    while (*text) {
+        int size = keep_newlines && *text == '\n' ? 1 : character_size(text);
+        if (!size) *text = '?';
+        text += sp_max(size, 1);
+    }
+}
+
+void sp_text_copy(char *to, size_t capacity, const char *from) {
+    size_t size = strnlen(from, capacity - 1);
+    while (size && (from[size] & 0xc0) == 0x80)
+        size--; /* never cut a character in half */
+    memcpy(to, from, size);
+    to[size] = '\0';
+}
+
+void sp_text_append(char *to, size_t capacity, const char *format, ...) {
+    size_t used = strlen(to);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(to + used, capacity - used, format, arguments);
+    va_end(arguments);
+}
+
+/* The bytes in the blank at `text`, or 0. Locales group digits with the last three. */
+static size_t blank_size(const char *text) {
+    static const char *const BLANKS[] = {" ", "\t", "\r", "\n", "\u00a0", "\u2009", "\u202f"};
+    for (int i = 0; i < SP_COUNT(BLANKS); i++)
+        if (strncmp(text, BLANKS[i], strlen(BLANKS[i])) == 0) return strlen(BLANKS[i]);
+    return 0;
+}
+
+static const char *skip_blanks(const char *text) {
+    while (blank_size(text))
+        text += blank_size(text);
+    return text;
+}
+
+void sp_text_trim(char *text) {
+    const char *start = skip_blanks(text);
+    const char *end = start;
+    for (const char *next = start; *next; next = skip_blanks(end))
+        end = next + 1;
+    memmove(text, start, (size_t)(end - start));
+    text[end - start] = '\0';
+}
+
+int sp_text_distance(const char *a, const char *b) {
+    enum { LONGEST = 63 };
+    int columns = (int)strnlen(b, LONGEST);
+    int row[LONGEST + 1];
+    for (int j = 0; j <= LONGEST; j++)
+        row[j] = j;
+    for (int i = 0; i < LONGEST && a[i]; i++) {
+        int diagonal = row[0]++;
+        for (int j = 1; j <= columns; j++) {
+            int replace = diagonal + (a[i] != b[j - 1]);
+            diagonal = row[j];
+            row[j] = sp_min(replace, sp_min(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[columns];
+}
+
+static void fold_name(char *to, int capacity, const char *from) {
+    int size = 0;
+    for (from = skip_blanks(from); *from && size < capacity - 1; from = skip_blanks(from + 1))
+        if (*from != '-' && *from != '_') to[size++] = (char)tolower((uint8_t)*from);
+    to[size] = '\0';
+}
+
+int sp_name_distance(const char *a, const char *b) {
+    char folded[2][64];
+    fold_name(folded[0], sizeof folded[0], a);
+    fold_name(folded[1], sizeof folded[1], b);
+    return sp_text_distance(folded[0], folded[1]);
+}
+
+/* Takes one letter with its accent, or else one byte, off the text. */
+static int next_look(const char **text) {
+    enum { ACCENT = 256 };
+    static const char LETTERS[] = /* under the accents of U+00C0 to U+017F */
+        "aaaaaa.ceeeeiiii.nooooo..uuuuy..aaaaaa.ceeeeiiii.nooooo..uuuuy.y"
+        "aaaaaaccccccccdd..eeeeeeeeeegggggggghh..iiiiiiiii...jjkk.llllll."
+        "...nnnnnn...oooooo..rrrrrrsssssssstttt..uuuuuuuuuuuuwwyyyzzzzzz.";
+    const uint8_t *bytes = (const uint8_t *)*text;
+    bool pair = bytes[0] >= 0xc2 && bytes[0] <= 0xc5 && (bytes[1] & 0xc0) == 0x80;
+    int code = pair ? (bytes[0] & 0x1f) << 6 | (bytes[1] & 0x3f) : 0;
+    if (code == 0xa0 || (code >= 0xc0 && LETTERS[code - 0xc0] != '.')) {
+        *text += 2;
+        return code == 0xa0 ? ' ' : ACCENT | LETTERS[code - 0xc0];
+    }
+    bool marked = isalpha(bytes[0]) && bytes[1] == 0xcc && bytes[2];
+    *text += marked ? 3 : 1;
+    return (marked ? ACCENT : 0) | tolower(bytes[0]);
+}
+
+bool sp_text_looks_same(const char *a, const char *b) {
+    while (*a && *b)
+        if (next_look(&a) != next_look(&b)) return false;
+    return !*a && !*b;
+}
+
+static size_t count_digits(const char *text) {
+    return strspn(text, "0123456789");
+}
+
+static void push_digit(int64_t *number, int digit) {
+    *number = *number > (INT64_MAX - 9) / 10 ? INT64_MAX : *number * 10 + digit;
+}
+
+static const char *push_digits(int64_t *number, const char *text, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        push_digit(number, text[i] - '0');
+    return text + count;
+}
+
+/* The bytes in the mark before a group of three digits, or 0. */
+static size_t group_mark_size(const char *text) {
+    size_t size = *text && strchr(",_'", *text) ? 1 : blank_size(text);
+    if (strncmp(text, "\u2019", 3) == 0) size = 3;
+    return size && count_digits(text + size) == 3 ? size : 0;
+}
+
+/* Reads k, M or an exponent, if one comes next. */
+static const char *read_multiplier(const char *text, int *places) {
+    const char *letter = skip_blanks(text);
+    if (*letter && strchr("kKM", *letter) && !isalpha((uint8_t)letter[1])) {
+        *places += *letter == 'M' ? 6 : 3;
+        return letter + 1;
+    }
+    if (*text != 'e' && *text != 'E') return text;
+    const char *digits = text + 1 + (text[1] == '+' || text[1] == '-');
+    size_t count = count_digits(digits);
+    if (count < 1 || count > 2) return text;
+    int64_t power = 0;
+    push_digits(&power, digits, count);
+    *places += (int)(text[1] == '-' ? -power : power);
+    return digits + count;
+}
+
+sp_number_reading sp_text_number(const char *text, int places, int64_t *number, const char **rest) {
+    text = skip_blanks(text);
+    size_t minus = strncmp(text, "\u2212", 3) == 0 ? 3 : *text == '-';
+    text += minus ? minus : *text == '+';
+    if (!isdigit((uint8_t)text[*text == '.'])) return SP_NOT_A_NUMBER;
+
+    size_t leading = count_digits(text);
+    bool may_be_grouped = leading >= 1 && leading <= 3 && *text != '0';
+    *number = 0;
+    text = push_digits(number, text, leading);
+    while (may_be_grouped && group_mark_size(text))
+        text = push_digits(number, text + group_mark_size(text), 3);
+
+    size_t decimals = *text == '.' ? count_digits(++text) : 0;
+    const char *after = text + decimals;
+    if ((*after == ',' || *after == '.') && isdigit((uint8_t)after[1])) return SP_NUMBER_AMBIGUOUS;
+    after = skip_blanks(read_multiplier(after, &places));
+    if (may_be_grouped && decimals == 3 && places == 0) return SP_NUMBER_AMBIGUOUS;
+    while (decimals && text[decimals - 1] == '0')
+        decimals--;
+    push_digits(number, text, decimals);
+    if (decimals > 99) return SP_NOT_A_NUMBER;
+    for (places -= (int)decimals; places > 0; places--)
+        push_digit(number, 0);
+    for (; places < 0 && *number % 10 == 0; places++)
+        *number /= 10;
+    if (minus) *number = -*number;
+    if (rest) *rest = after;
+    return places == 0 && (rest || !*after) ? SP_NUMBER_READ : SP_NOT_A_NUMBER;
+}
+
+sp_number_text sp_grouped(int64_t number) {
+    char digits[21];
+    int count = snprintf(digits, sizeof digits, "%" PRId64, number);
+    sp_number_text grouped = {{0}};
+    for (int i = 0, size = 0; i < count; i++) {
+        if (i > (number < 0) && (count - i) % 3 == 0) grouped.text[size++] = ',';
+        grouped.text[size++] = digits[i];
+    }
+    return grouped;
+}

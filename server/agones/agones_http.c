@@ -1,0 +1,100 @@
+#include "server/agones/agones_http.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { PATIENCE_MILLISECONDS = 2000 };
+
+const char *sp_sidecar_body(const char *response, sp_error *error) {
+    const char *body = strstr(response, "\r\n\r\n");
+    const char *status = strchr(response, ' ');
+    if (!body || !status || status > body || strncmp(response, "HTTP/", 5) != 0)
+        sp_error_set(error, "the answer is not HTTP");
+    else if (strncmp(status, " 200", 4) != 0)
+        sp_error_set(error, "status%.4s", status);
+    else
+        return body + 4;
+    return NULL;
+}
+
+static const char *outcome_of(sp_sidecar *sidecar) {
+    sp_error cause;
+    sidecar->response[sidecar->received] = '\0';
+    if (sidecar->status) sp_error_set(&cause, "%s", uv_strerror(sidecar->status));
+    const char *body = sidecar->status ? NULL : sp_sidecar_body(sidecar->response, &cause);
+    int line = (int)(strstr(sidecar->request, " HTTP/") - sidecar->request);
+    if (!body) sp_error_set(&sidecar->failure, "%.*s: %s", line, sidecar->request, cause.text);
+    return body;
+}
+
+static void on_closed(uv_handle_t *tcp) {
+    sp_sidecar *sidecar = tcp->data;
+    sidecar->busy = false;
+    if (uv_is_closing((uv_handle_t *)&sidecar->deadline)) return;
+    sidecar->answer(sidecar, outcome_of(sidecar));
+}
+
+static void finish(sp_sidecar *sidecar, int status) {
+    if (uv_is_closing((uv_handle_t *)&sidecar->tcp)) return;
+    sidecar->status = status;
+    uv_timer_stop(&sidecar->deadline);
+    uv_close((uv_handle_t *)&sidecar->tcp, on_closed);
+}
+
+static void on_deadline(uv_timer_t *deadline) {
+    finish(deadline->data, UV_ETIMEDOUT);
+}
+
+/* When there is no room left, libuv reports UV_ENOBUFS. */
+static void lend_buffer(uv_handle_t *tcp, size_t suggested, uv_buf_t *buffer) {
+    sp_sidecar *sidecar = tcp->data;
+    (void)suggested;
+    *buffer = uv_buf_init(sidecar->response + sidecar->received,
+                          (unsigned)(sizeof sidecar->response - 1 - sidecar->received));
+}
+
+static void on_read(uv_stream_t *tcp, ssize_t size, const uv_buf_t *buffer) {
+    sp_sidecar *sidecar = tcp->data;
+    (void)buffer;
+    if (size < 0)
+        finish(sidecar, size == UV_EOF ? 0 : (int)size);
+    else
+        sidecar->received += (size_t)size;
+}
+
+static void on_connected(uv_connect_t *connect, int status) {
+    sp_sidecar *sidecar = connect->handle->data;
+    uv_buf_t request = uv_buf_init(sidecar->request, (unsigned)strlen(sidecar->request));
+    if (status == 0) status = uv_write(&sidecar->write, connect->handle, &request, 1, NULL);
+    if (status == 0) status = uv_read_start(connect->handle, lend_buffer, on_read);
+    if (status != 0) finish(sidecar, status);
+}
+
+void sp_sidecar_init(sp_sidecar *sidecar, uv_loop_t *loop, int port) {
+    sidecar->port = port;
+    sidecar->busy = false;
+    uv_timer_init(loop, &sidecar->deadline);
+    sidecar->deadline.data = sidecar;
+}
+
+/* An answer in HTTP/1.0 has no chunks, and ends when the connection does. */
+void sp_sidecar_call(sp_sidecar *sidecar, const char *line, const char *json,
+                     sp_sidecar_answer *answer) {
+    assert(!sidecar->busy);
+    snprintf(sidecar->request, sizeof sidecar->request,
+             "%s HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+             "Content-Length: %zu\r\n\r\n%s",
+             line, strlen(json), json);
+    sidecar->busy = true;
+    sidecar->answer = answer;
+    sidecar->received = 0;
+    struct sockaddr_in address;
+    uv_ip4_addr("127.0.0.1", sidecar->port, &address);
+    uv_tcp_init(sidecar->deadline.loop, &sidecar->tcp);
+    sidecar->tcp.data = sidecar;
+    uv_timer_start(&sidecar->deadline, on_deadline, PATIENCE_MILLISECONDS, 0);
+    int status =
+        uv_tcp_connect(&sidecar->connect, &sidecar->tcp, (struct sockaddr *)&address, on_connected);
+    if (status != 0) finish(sidecar, status);
+}

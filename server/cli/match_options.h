@@ -1,0 +1,36 @@
+/* The options that describe a match, and the map and arena that they ask for. */
+#pragma once
+
+#include "server/engine/bots/bot.h"
+#include "server/maps/catalog.h"
+
+typedef struct {
+    const char *map_name, *map_folder;
+    sp_map_options shaping; /* its `most_cells` also holds for the folder */
+    int teams;
+    int bot;              /* an `sp_bot_kind` */
+    int64_t seed;         /* has no default of its own */
+    int simd;             /* an `sp_simd` */
+    sp_rules rules;       /* without the map's own */
+    uint64_t given_rules; /* those that the user chose, from `sp_options_given` */
+
+    sp_catalog catalog;
+    const sp_named_map *map;
+    sp_arena *arena;
+    const char *culprit; /* after a failure, the option that is most to blame */
+} sp_stage;
+
+extern const sp_option SP_MATCH_OPTIONS[];
+
+#define SP_STAGE_OPTION_GROUPS(stage)                                                \
+    {"Match", SP_MATCH_OPTIONS, stage}, {NULL, SP_MAP_OPTIONS, &(stage)->shaping}, { \
+        "Rules", SP_RULE_OPTIONS, &(stage)->rules                                    \
+    }
+
+/* Loads the map and the folder of maps, and checks that the match can be played. Bad maps in the
+ * folder, and notes on the map, go to standard error. Destroy the stage either way. */
+bool sp_stage_build(sp_stage *stage, int max_leaves, sp_error *error);
+void sp_stage_destroy(sp_stage *stage);
+
+/* Its rules have the map's own laid over them. */
+sp_setup sp_stage_setup(const sp_stage *stage);

@@ -1,0 +1,50 @@
+/* What a bot remembers from one thought to the next, and what it has before it as it thinks. */
+#pragma once
+
+#include "server/engine/bots/map_queries.h"
+#include "server/engine/bots/perception.h"
+
+/* All that tells the levels apart. */
+typedef struct {
+    int reaction; /* ticks between thoughts, on average */
+    int stroke;   /* each tick the hand covers one part in this many of the way that is left */
+    int ideas;    /* places that it weighs in a fight; with none it only charges */
+    int warm_up;  /* ticks of a match after which it is always cunning, and less often before */
+    int patience; /* ticks for which it will give ground, and then for which it will not */
+} sp_skill;
+
+typedef enum { SP_ATTACK, SP_RETREAT, SP_HOLD } sp_stance;
+
+typedef struct {
+    sp_stance stance;
+    sp_point aim;         /* where the cursor should go */
+    int prey;             /* a team */
+    sp_gap gap;           /* while it holds one */
+    int yielded;          /* ticks of its patience that it has used */
+    uint32_t brave_until; /* a tick */
+    uint32_t next_review; /* the tick at which it next asks whether the fight is getting anywhere */
+    int reviewed_army;    /* its size when it last did */
+    uint32_t feint_until; /* a tick */
+    uint64_t chance;
+} sp_mind;
+
+typedef struct {
+    const sp_world *world;
+    const sp_map *map;
+    const sp_glimpse *armies; /* for each team */
+    const sp_skill *skill;
+    int team;
+} sp_situation;
+
+static inline bool sp_is_foe(const sp_situation *now, int team) {
+    return now->armies[team].scout_count && now->world->sides[team] != now->world->sides[now->team];
+}
+
+/* Of the army, if it were packed into a disc. At least 1. */
+static inline int sp_army_radius(const sp_world *world, int team) {
+    return (int)sp_square_root((uint64_t)world->armies[team] * 7 / 22) + 1;
+}
+
+/* Each sets the mind's stance and aim. `sp_mind_defend` does so only if it returns true. */
+bool sp_mind_defend(sp_mind *mind, const sp_situation *now);
+void sp_mind_attack(sp_mind *mind, const sp_situation *now);

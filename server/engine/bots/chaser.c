@@ -1,0 +1,26 @@
+#include "server/engine/bots/chaser.h"
+
+static int next_enemy(const sp_world *world, const sp_census *census, int team) {
+    for (int step = 1; step < world->teams; step++) {
+        int other = (team + step) % world->teams;
+        if (census->armies[other] && world->sides[other] != world->sides[team]) return other;
+    }
+    return team;
+}
+
+/* The chaser circles the next team's centre at 0.9 times the root of its size, and its hand moves
+ * 1.5 cells a tick. */
+sp_point sp_chaser_move(sp_point hand, const sp_world *world, const sp_census *census, int team) {
+    int prey = next_enemy(world, census, team);
+    int radius = (int)sp_square_root((uint64_t)census->armies[prey] * 81 / 100);
+    /* It turns by 0.6 / (radius + 20) radians a tick, from an angle that the seed picks. */
+    uint64_t turn = (uint64_t)world->tick * 2445 / 100 / (radius + 20) +
+                    sp_mix(world->setup.seed * SP_MAX_TEAMS + team);
+    sp_point orbit = sp_heading_vector((sp_heading)turn, radius * SP_SUBCELLS);
+    sp_point centre = census->centres[prey];
+    sp_point aim = {centre.x * SP_SUBCELLS + SP_SUBCELLS / 2 + orbit.x,
+                    centre.y * SP_SUBCELLS + SP_SUBCELLS / 2 + orbit.y};
+    sp_box reach = {SP_SUBCELLS, SP_SUBCELLS, (world->board.width - 1) * SP_SUBCELLS,
+                    (world->board.height - 1) * SP_SUBCELLS};
+    return sp_box_nearest(reach, sp_point_approach(hand, aim, SP_SUBCELLS * 3 / 2));
+}

@@ -1,0 +1,108 @@
+/* What a bot does when it is outnumbered: it falls back while it can, and holds a gap if it finds
+ * one. Its patience is limited, so no match is dragged out by an army that only runs. */
+#include "server/engine/bots/bot_state.h"
+
+enum {
+    ODDS = 130,     /* percent of its strength, above which an enemy outnumbers it */
+    HOPELESS = 600, /* and above which it makes a last stand */
+    WAYS_OUT = 16,
+};
+
+/* Its own army, and those of the allies that are as near to it as the enemy is. */
+static int64_t strength(const sp_situation *now, int enemy) {
+    const sp_world *world = now->world;
+    sp_point home = now->armies[now->team].core;
+    int reach = sp_distance(home, now->armies[enemy].core);
+    int64_t sum = 0;
+    for (int team = 0; team < world->teams; team++)
+        if (world->sides[team] == world->sides[now->team] &&
+            sp_distance(home, now->armies[team].core) <= reach)
+            sum += world->armies[team];
+    return sum;
+}
+
+static bool is_outnumbered(const sp_situation *now, int enemy) {
+    int64_t odds = now->world->armies[enemy] * INT64_C(100) / (strength(now, enemy) + 1);
+    return odds > ODDS && odds < HOPELESS;
+}
+
+/* From a place to the nearest enemy of any team. */
+static int safety(const sp_situation *now, sp_point place) {
+    const sp_world *world = now->world;
+    int least = INT32_MAX;
+    for (int team = 0; team < world->teams; team++)
+        if (sp_is_foe(now, team))
+            least =
+                sp_min(least, sp_distance(place, sp_glimpse_nearest(&now->armies[team], place)));
+    return least;
+}
+
+/* The army waits clear of the gap, and closes on its mouth as the enemy comes through. There the
+ * few that fit are struck from three sides. It fails if the enemy finds another way in. */
+static bool hold(sp_mind *mind, const sp_situation *now, int radius) {
+    const sp_glimpse *own = &now->armies[now->team];
+    int astray = 0;
+    for (int i = 0; i < own->contact_count; i++)
+        astray += sp_distance(own->contacts[i].place, mind->gap.mouth) > radius;
+    if (astray > 2 + own->contact_count / 3) return false;
+    bool coming =
+        own->contact_count || safety(now, mind->gap.mouth) < now->skill->reaction + radius / 2;
+    mind->stance = SP_HOLD;
+    mind->aim = coming ? mind->gap.trap : mind->gap.post;
+    return true;
+}
+
+/* With the cursor at home, the bot's own field shows the way by which the enemy will come. */
+static bool find_gap(sp_mind *mind, const sp_situation *now, int radius) {
+    sp_point home = now->armies[now->team].core;
+    sp_point enemy = now->armies[mind->prey].core;
+    sp_gap *gap = &mind->gap;
+    if (!sp_survey_clear(now->map, home, sp_world_cursor(now->world, now->team)) ||
+        !sp_survey_gap(now->world, now->team, enemy, radius, radius * 3 / 2, gap))
+        return false;
+    /* The army must be on the inner side of it, and about as near to it as the enemy is. */
+    int way = sp_distance(home, gap->mouth);
+    return sp_distance(home, gap->post) < way + radius &&
+           way < sp_distance(enemy, gap->mouth) + radius;
+}
+
+/* Makes for the safest place in sight that does not lie past an enemy. It fails when the army is
+ * cornered, and so turns it while there is still time. */
+static bool retreat(sp_mind *mind, const sp_situation *now, int radius) {
+    sp_point home = now->armies[now->team].core;
+    sp_point best = mind->stance == SP_RETREAT ? mind->aim : home;
+    int most = safety(now, best) + radius / 2;
+    for (int way = 0; way < WAYS_OUT; way++) {
+        sp_point place = sp_survey_walk(now->map, home, way * 256 / WAYS_OUT, 3 * radius);
+        sp_point half_way = {(home.x + place.x) / 2, (home.y + place.y) / 2};
+        int margin = sp_min(safety(now, place), 2 * safety(now, half_way));
+        if (margin <= most) continue;
+        most = margin;
+        best = place;
+    }
+    if (safety(now, best) < 2 * radius + now->skill->reaction) return false;
+    mind->stance = SP_RETREAT;
+    mind->aim = best;
+    return true;
+}
+
+static bool give_ground(sp_mind *mind, const sp_situation *now) {
+    int radius = sp_army_radius(now->world, now->team) + 4;
+    if (mind->stance == SP_HOLD) return hold(mind, now, radius);
+    if (now->armies[now->team].front > radius) return false; /* to turn now would bare its back */
+    if (mind->stance == SP_RETREAT && find_gap(mind, now, radius)) return hold(mind, now, radius);
+    return retreat(mind, now, radius);
+}
+
+bool sp_mind_defend(sp_mind *mind, const sp_situation *now) {
+    const sp_skill *skill = now->skill;
+    if (!skill->patience || now->world->tick < mind->brave_until ||
+        !is_outnumbered(now, mind->prey) || !give_ground(mind, now))
+        return false;
+    mind->yielded += skill->reaction;
+    if (mind->yielded >= skill->patience) {
+        mind->yielded = 0;
+        mind->brave_until = now->world->tick + skill->patience;
+    }
+    return true;
+}

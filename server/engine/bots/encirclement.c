@@ -1,0 +1,47 @@
+#include "server/engine/bots/encirclement.h"
+
+#include "server/engine/bots/map_queries.h"
+
+enum {
+    ENOUGH_SLICES = 5,
+    SHORTFALL_PULL = 110, /* for each slice short of enough */
+    OPEN_PULL = 190,      /* toward a slice that is not won */
+    FLANK_PULL = 105,     /* more, if it lies next to one that is */
+};
+
+static int slice_of(const sp_ring *ring, sp_point place) {
+    return sp_bearing(ring->centre, place) / (256 / SP_SLICES);
+}
+
+static void find_reaches(const sp_ring *ring, const sp_glimpse *army, int *reaches) {
+    for (int i = 0; i < army->scout_count; i++) {
+        int *reach = &reaches[slice_of(ring, army->scouts[i])];
+        *reach = sp_max(*reach, sp_distance(ring->centre, army->scouts[i]));
+    }
+}
+
+sp_ring sp_ring_measure(const sp_glimpse *outer, const sp_glimpse *inner) {
+    sp_point sum = {0, 0};
+    for (int i = 0; i < inner->scout_count; i++)
+        sum = (sp_point){sum.x + inner->scouts[i].x, sum.y + inner->scouts[i].y};
+    int count = sp_max(inner->scout_count, 1);
+    sp_ring ring = {.centre = {sum.x / count, sum.y / count}};
+    int outer_reaches[SP_SLICES] = {0};
+    int inner_reaches[SP_SLICES] = {0};
+    find_reaches(&ring, outer, outer_reaches);
+    find_reaches(&ring, inner, inner_reaches);
+    for (int slice = 0; slice < SP_SLICES; slice++) {
+        ring.won[slice] = outer_reaches[slice] > inner_reaches[slice];
+        ring.won_count += ring.won[slice];
+    }
+    return ring;
+}
+
+int sp_ring_pull(const sp_ring *ring, sp_point place) {
+    int slice = slice_of(ring, place);
+    int pull = SHORTFALL_PULL * (ENOUGH_SLICES - ring->won_count);
+    if (ring->won[slice]) return pull;
+    bool flank =
+        ring->won[(slice + 1) % SP_SLICES] || ring->won[(slice + SP_SLICES - 1) % SP_SLICES];
+    return pull + OPEN_PULL + flank * FLANK_PULL;
+}

@@ -1,0 +1,20 @@
+/* How far one army has got round another. It is judged in slices about the inner army's centre: a
+ * slice is won if the outer army reaches farther out in it. */
+#pragma once
+
+#include "server/engine/bots/perception.h"
+
+enum { SP_SLICES = 8 };
+
+typedef struct {
+    sp_point centre;
+    bool won[SP_SLICES];
+    int won_count;
+} sp_ring;
+
+/* Both armies must be alive. */
+sp_ring sp_ring_measure(const sp_glimpse *outer, const sp_glimpse *inner);
+
+/* What the outer army gains by being led outward toward a place, in thousandths of a whole front.
+ * It is greatest just ahead of a flank, and below zero once the ring is ready to close. */
+int sp_ring_pull(const sp_ring *ring, sp_point place);

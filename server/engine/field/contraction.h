@@ -1,0 +1,29 @@
+/* The quadtree's graph as a contraction hierarchy, which spares Dijkstra most of the leaves.
+ *
+ * Leaves are taken out of the graph one by one, each leaving shortcuts between its neighbours where
+ * no other way is as short. What is left is the core. A leaf's ways up are the edges that it had
+ * when it was taken out, or in the core all its edges. Then some shortest path from any goal to any
+ * leaf climbs, crosses the core and comes down. So Dijkstra need only climb, and one sweep down the
+ * ladder, with no queue, gives every other leaf exactly its distance. */
+#pragma once
+
+#include "server/engine/map/quadtree.h"
+
+/* A way is an edge whose weight is a length times 256, with no rank. */
+enum { SP_WAY_CELL = SP_CELL_LENGTH << 8, SP_LONGEST_WAY = 126 * SP_WAY_CELL };
+
+typedef struct {
+    sp_leaf_id leaf;
+    uint32_t first_way; /* its ways up end where the next rung's start */
+} sp_rung;
+
+typedef struct sp_ladder {
+    uint32_t core;     /* the first rung of the core, which is the top */
+    sp_rung *rungs;    /* one for each leaf, and one more */
+    uint32_t *rung_of; /* by leaf */
+    sp_edge *ways;
+} sp_ladder;
+
+/* Returns NULL when memory runs out. */
+sp_ladder *sp_ladder_create(const sp_quadtree *tree);
+void sp_ladder_destroy(sp_ladder *ladder);

@@ -1,0 +1,246 @@
+/* First the distances: Dijkstra climbs the ladder with a ring of buckets, and a sweep comes down
+ * it. A bucket is one cell wide and no edge is shorter, so every leaf in the current bucket is
+ * final and their order cannot matter. Then the headings, which follow from the distances alone. */
+#include "server/engine/field/field.h"
+
+#include "server/engine/field/contraction.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BUCKETS = SP_LONGEST_WAY / SP_WAY_CELL + 2,
+    LAST_BUCKET = SP_UNREACHED / SP_CELL_LENGTH,
+    DETOUR_SHARE = 8, /* an edge is good if its detour is less than this part of its length */
+    WIDEST_TURN = 48, /* from the best edge; a good edge beyond it goes another way round a wall */
+};
+
+_Static_assert(SP_UNREACHED + (SP_LONGEST_WAY >> 8) < 1 << 24, "an offer must not wrap round");
+
+typedef struct {
+    sp_leaf_id leaf;
+    uint32_t distance;
+} fall;
+
+struct sp_solver {
+    const sp_quadtree *tree;
+    uint32_t *distances; /* times 256 */
+    sp_leaf_id *buckets; /* a leaf enters a bucket at most once, so each has room for them all */
+    size_t bucket_capacity;
+    fall *falls; /* what one bucket's leaves add to the others; at most one for each way */
+};
+
+bool sp_field_create(sp_field *field, const sp_quadtree *tree) {
+    *field = (sp_field){.ways = calloc(tree->leaf_count, sizeof *field->ways)};
+    return field->ways;
+}
+
+void sp_field_destroy(sp_field *field) {
+    free(field->ways);
+    field->ways = NULL;
+}
+
+sp_solver *sp_solver_create(const sp_quadtree *tree) {
+    sp_solver *solver = malloc(sizeof *solver);
+    if (!solver) return NULL;
+    /* An odd number of cache lines, so that the buckets do not fight over one set of the cache. */
+    size_t capacity = (((size_t)tree->leaf_count / 16 + 1) | 1) * 16;
+    size_t ways = tree->ladder->rungs[tree->leaf_count].first_way;
+    *solver = (sp_solver){.tree = tree,
+                          .distances = malloc(tree->leaf_count * sizeof *solver->distances),
+                          .buckets = malloc(BUCKETS * capacity * sizeof *solver->buckets),
+                          .bucket_capacity = capacity,
+                          .falls = malloc((ways + 1) * sizeof *solver->falls)};
+    if (solver->distances && solver->buckets && solver->falls) return solver;
+    sp_solver_destroy(solver);
+    return NULL;
+}
+
+void sp_solver_destroy(sp_solver *solver) {
+    if (!solver) return;
+    free(solver->distances);
+    free(solver->buckets);
+    free(solver->falls);
+    free(solver);
+}
+
+/* Whether a way wins is too random to predict, so there is no branch on it: every offer is written
+ * to `falls`, and kept only if its leaf fell to an earlier bucket. Returns the new end of `falls`.
+ */
+static inline fall *relax(const sp_ladder *ladder, uint32_t *restrict distances, sp_leaf_id leaf,
+                          fall *restrict falls) {
+    const sp_rung *rung = &ladder->rungs[ladder->rung_of[leaf]];
+    uint32_t own = distances[leaf];
+    const sp_edge *end = ladder->ways + rung[1].first_way;
+    for (const sp_edge *way = ladder->ways + rung->first_way; way < end; way++) {
+        uint32_t offer = own + way->weight;
+        uint32_t old = distances[way->to];
+        distances[way->to] = offer < old ? offer : old;
+        *falls = (fall){way->to, offer};
+        falls += (offer | (SP_WAY_CELL - 1)) < old;
+    }
+    return falls;
+}
+
+/* Dijkstra visits leaves in no order that the processor could guess, but it knows them early.
+ * Unless this is inlined first, gcc finds that it has no effect and drops the call. */
+static inline __attribute__((always_inline)) void prefetch_ways(const sp_ladder *ladder,
+                                                                sp_leaf_id leaf) {
+    const sp_rung *rung = &ladder->rungs[ladder->rung_of[leaf]];
+    __builtin_prefetch(ladder->ways + rung[0].first_way);
+    __builtin_prefetch(ladder->ways + (rung[0].first_way + (size_t)rung[1].first_way) / 2);
+    __builtin_prefetch(ladder->ways + rung[1].first_way);
+}
+
+/* Drops the leaves that have since moved to an earlier bucket, and returns the new tail. */
+static inline sp_leaf_id *drop_stale(const uint32_t *distances, uint32_t bucket, sp_leaf_id *head,
+                                     const sp_leaf_id *tail) {
+    sp_leaf_id *kept = head;
+    for (; head < tail; head++) {
+        sp_leaf_id leaf = *head;
+        *kept = leaf;
+        kept += distances[leaf] / SP_WAY_CELL == bucket;
+    }
+    return kept;
+}
+
+static void climb(sp_solver *solver, sp_leaf_id goal) {
+    const sp_ladder ladder = *solver->tree->ladder;
+    uint32_t *distances = solver->distances;
+    for (sp_leaf_id leaf = 0, count = solver->tree->leaf_count; leaf < count; leaf++)
+        distances[leaf] = (uint32_t)SP_UNREACHED << 8;
+    sp_leaf_id *tails[BUCKETS];
+    for (size_t i = 0; i < BUCKETS; i++)
+        tails[i] = solver->buckets + i * solver->bucket_capacity;
+
+    distances[goal] = 0;
+    *tails[0]++ = goal;
+    size_t waiting = 1;
+    for (uint32_t bucket = 0; waiting && bucket < LAST_BUCKET; bucket++) {
+        sp_leaf_id *head = solver->buckets + bucket % BUCKETS * solver->bucket_capacity;
+        const sp_leaf_id *tail = tails[bucket % BUCKETS];
+        tails[bucket % BUCKETS] = head;
+        waiting -= (size_t)(tail - head);
+        fall *end = solver->falls;
+        for (tail = drop_stale(distances, bucket, head, tail); head < tail; head++)
+            end = relax(&ladder, distances, *head, end);
+        for (const fall *next = solver->falls; next < end; next++) {
+            *tails[next->distance / SP_WAY_CELL % BUCKETS]++ = next->leaf;
+            prefetch_ways(&ladder, next->leaf);
+        }
+        waiting += (size_t)(end - solver->falls);
+    }
+}
+
+/* The least that any of some edges offers. Both passes spend their time here, so the usual counts
+ * are unrolled; leaves come grouped by count, which makes the jump predictable. */
+static inline uint32_t best_offer(const uint32_t *distances, const sp_edge *edges, uint32_t count,
+                                  uint32_t best) {
+#define OFFER(i)                                                   \
+    do {                                                           \
+        uint32_t offer = distances[edges[i].to] + edges[i].weight; \
+        best = offer < best ? offer : best;                        \
+    } while (0)
+    for (; count > 8; count--)
+        OFFER(count - 1);
+    switch (count) {
+    case 8: OFFER(7); /* falls through */
+    case 7: OFFER(6); /* falls through */
+    case 6: OFFER(5); /* falls through */
+    case 5: OFFER(4); /* falls through */
+    case 4: OFFER(3); /* falls through */
+    case 3: OFFER(2); /* falls through */
+    case 2: OFFER(1); /* falls through */
+    case 1: OFFER(0); /* falls through */
+    default: return best;
+    }
+#undef OFFER
+}
+
+static void descend(sp_ladder ladder, uint32_t *restrict distances) {
+    for (const sp_rung *rung = ladder.rungs + ladder.core; rung-- > ladder.rungs;)
+        distances[rung->leaf] =
+            best_offer(distances, ladder.ways + rung->first_way,
+                       rung[1].first_way - rung->first_way, distances[rung->leaf]);
+}
+
+/* Headings along single edges would herd an army into eight spokes. In the open, two or more edges
+ * are about equally good, and so is every heading between them. This takes the straight line to
+ * the goal if that is among them, and otherwise their mean. */
+static sp_heading aim(const sp_quadtree *tree, const uint32_t *distances, sp_leaf_id leaf,
+                      sp_heading best, sp_leaf_id goal) {
+    /* Which edges are good is too random to predict, so each is written, and only those counted. */
+    struct {
+        int merit;
+        uint32_t weight;
+    } good[SP_MOST_EDGES + 1];
+    int count = 0;
+    const sp_edge *end = tree->edges + tree->first_edge[leaf + 1];
+    for (const sp_edge *edge = tree->edges + tree->first_edge[leaf]; edge < end; edge++) {
+        int detour = (int)(distances[edge->to] + edge->weight - distances[leaf]) >> 8;
+        int merit = (int)(edge->weight >> 8) - DETOUR_SHARE * detour;
+        good[count].merit = merit;
+        good[count].weight = edge->weight;
+        count += merit > 0;
+    }
+    int leftmost = 0;
+    int rightmost = 0;
+    int turns = 0;
+    int merits = 1;
+    for (int i = 0; i < count; i++) {
+        int turn = sp_turn_between(best, sp_leaf_rank(leaf, (uint8_t)good[i].weight));
+        if (abs(turn) > WIDEST_TURN) continue;
+        leftmost = sp_min(leftmost, turn);
+        rightmost = sp_max(rightmost, turn);
+        turns += good[i].merit * turn;
+        merits += good[i].merit;
+    }
+    sp_point line = sp_leaf_offset(tree->leaves[leaf], tree->leaves[goal]);
+    int straight = sp_turn_between(best, sp_heading_of(line.x, line.y));
+    return (sp_heading)(best + (straight >= leftmost && straight <= rightmost ? straight
+                                                                              : turns / merits));
+}
+
+/* A leaf heads along the edge that leads to the goal soonest, and of several the one of least rank.
+ */
+static void find_headings(sp_quadtree tree, const uint32_t *distances, sp_leaf_id goal,
+                          atomic_uint *ways) {
+    for (sp_leaf_id leaf = 0; leaf < tree.leaf_count; leaf++) {
+        uint32_t first = tree.first_edge[leaf];
+        uint32_t best = best_offer(distances, tree.edges + first, tree.first_edge[leaf + 1] - first,
+                                   (uint32_t)SP_UNREACHED << 8);
+        sp_heading heading = sp_leaf_rank(leaf, leaf == goal ? 0 : (uint8_t)best);
+        if (tree.leaves[leaf].side >= SP_AIMED_SIDE)
+            heading = aim(&tree, distances, leaf, heading, goal);
+        /* Relaxed: see `sp_field_way`. */
+        atomic_store_explicit(&ways[leaf], distances[leaf] | heading, memory_order_relaxed);
+    }
+}
+
+static bool is_floor(const sp_map *map, sp_box box) {
+    for (int y = box.top; y < box.bottom; y++)
+        if (memchr(map->floor + (size_t)y * map->width + box.left, 0, box.right - box.left))
+            return false;
+    return true;
+}
+
+/* Pushes each side of the goal's leaf outward until it meets a wall. */
+static sp_box open_window(const sp_map *map, sp_leaf goal) {
+    sp_box box = sp_leaf_box(goal);
+    for (int i = 0; i < (SP_WINDOW_SIDE - goal.side) / 2; i++) {
+        box.left -= is_floor(map, (sp_box){box.left - 1, box.top, box.left, box.bottom});
+        box.right += is_floor(map, (sp_box){box.right, box.top, box.right + 1, box.bottom});
+        box.top -= is_floor(map, (sp_box){box.left, box.top - 1, box.right, box.top});
+        box.bottom += is_floor(map, (sp_box){box.left, box.bottom, box.right, box.bottom + 1});
+    }
+    return box;
+}
+
+void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
+    const sp_quadtree *tree = solver->tree;
+    climb(solver, goal);
+    descend(*tree->ladder, solver->distances);
+    find_headings(*tree, solver->distances, goal, field->ways);
+    field->goal = goal;
+    field->window = open_window(tree->map, tree->leaves[goal]);
+}

@@ -1,0 +1,76 @@
+/* A map: which cells are floor, what lies on them, and how they look. The floor is one area joined
+ * side by side, inside a ring of wall. Zero means "none" in every member after `floor`.
+ * A map owns what it points to. It never changes once it is made, so any thread may read it. */
+#pragma once
+
+#include "common/base/limits.h"
+#include "common/image/image.h"
+#include "server/engine/map/aura.h"
+#include "server/engine/map/geometry.h"
+
+enum {
+    SP_MOST_DISCS = 64,
+    SP_MOST_TEXTURE_SIDE = 256,
+    SP_EFFECT_NAME_BYTES = 32,
+    SP_TITLE_BYTES = 128,
+};
+
+/* A permanent ground effect, for clients to show. The step obeys only `sp_map.auras`. */
+typedef struct {
+    int x, y, radius;
+    sp_aura aura;
+    char effect[SP_EFFECT_NAME_BYTES];      /* empty means "ground-slow" and so on */
+    char aura_effect[SP_EFFECT_NAME_BYTES]; /* empty means "aura-slow" and so on */
+} sp_disc;
+
+/* A colour is 0, or else SP_COLOUR_GIVEN | 0xRRGGBB. */
+enum { SP_COLOUR_GIVEN = 1 << 24 };
+
+/* Nothing here changes a match. */
+typedef struct {
+    char title[SP_TITLE_BYTES];         /* printable UTF-8 */
+    char weather[SP_EFFECT_NAME_BYTES]; /* an effect's name */
+    uint32_t wall_colour, floor_colour;
+    int texture_width, texture_height;
+    uint8_t *texture; /* rows of red, green and blue bytes, stretched over walls and floor alike */
+} sp_look;
+
+typedef struct {
+    int width, height;
+    int floor_cells;
+    uint8_t *floor; /* `width` bytes a row: 1 for floor, 0 for wall */
+    uint8_t *auras; /* `width` bytes a row: an `sp_aura`, never on a wall */
+
+    /* Floor cells. A match of at most `start_count` teams takes the first of them. */
+    int start_count;
+    uint64_t starts_unfit; /* but bit n means that they do not suit n teams */
+    sp_point starts[SP_MAX_TEAMS];
+
+    int disc_count;
+    sp_disc *discs;
+    sp_look look;
+} sp_map;
+
+/* Light or transparent pixels are floor. Only the largest area of them is kept, but a blank
+ * margin round a closed arena is passed over. Fails only when memory runs out. */
+bool sp_map_from_image(sp_map *map, const sp_image *image, sp_error *error);
+
+/* The light cells that did not become floor. */
+typedef struct {
+    int pockets, pocket_cells;
+    int margin_cells;
+} sp_trimmings;
+
+/* The same for a map whose `floor` holds 1 for each light cell. With `find_margin` false, the
+ * largest area is kept wherever it lies. */
+bool sp_map_trim(sp_map *map, bool find_margin, sp_trimmings *removed, sp_error *error);
+
+void sp_map_destroy(sp_map *map);
+
+static inline bool sp_map_has_starts(const sp_map *map, int teams) {
+    return teams <= map->start_count && !(map->starts_unfit >> teams & 1);
+}
+
+/* The directions in which a particle may leave this cell: to floor, and never between two walls
+ * that touch at a corner. None, for a wall. */
+uint8_t sp_map_exits(const sp_map *map, int x, int y);

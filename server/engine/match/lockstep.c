@@ -1,0 +1,51 @@
+#include "server/engine/match/lockstep.h"
+
+bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int steerer, sp_error *error) {
+    *game = (sp_lockstep){.match = sp_match_create(setup, error)};
+    if (!game->match) return false;
+    game->solver = sp_solver_create(&setup->arena->tree);
+    if (!game->solver || !sp_field_create(&game->field, &setup->arena->tree)) {
+        sp_lockstep_destroy(game);
+        return sp_fail(error, "out of memory.");
+    }
+    for (int team = 0; team < setup->arena->teams; team++) {
+        sp_match_seat(game->match, team, steerer);
+        game->asked[team] = game->match->world->followed[team];
+    }
+    return true;
+}
+
+void sp_lockstep_destroy(sp_lockstep *game) {
+    sp_field_destroy(&game->field);
+    sp_solver_destroy(game->solver);
+    sp_match_destroy(game->match);
+    *game = (sp_lockstep){0};
+}
+
+static sp_time read_clock(const sp_lockstep *game) {
+    return game->clock ? game->clock(game->clock_context) : 0;
+}
+
+static void renew_field(sp_lockstep *game, int team) {
+    sp_time start = read_clock(game);
+    sp_solver_run(game->solver, game->asked[team], &game->field);
+    sp_time solved = read_clock(game);
+    sp_world_take_field(game->match->world, team, &game->field);
+    game->costs.step += read_clock(game) - solved;
+    game->costs.fields += solved - start;
+    game->costs.solves++;
+}
+
+void sp_lockstep_tick(sp_lockstep *game) {
+    sp_world *world = game->match->world;
+    for (int team = 0; team < world->teams; team++)
+        if (game->asked[team] != world->followed[team]) renew_field(game, team);
+    sp_match_steer_bots(game->match);
+
+    sp_time start = read_clock(game);
+    sp_match_step(game->match, game->parallel);
+    game->costs.step += read_clock(game) - start;
+
+    for (int team = 0; team < world->teams; team++)
+        if (sp_match_field_due(game->match, team)) game->asked[team] = sp_world_goal(world, team);
+}

@@ -1,0 +1,23 @@
+#include "server/engine/match/tick_input.h"
+
+sp_record sp_record_of(const sp_world *world) {
+    sp_record record = {.tick = world->tick};
+    for (int team = 0; team < world->teams; team++) {
+        sp_point target = world->cursors[team].target;
+        record.targets[team] = (sp_point){target.x / SP_SUBCELLS, target.y / SP_SUBCELLS};
+        record.shots[team] = (uint8_t)world->powers.shots[team];
+        record.goals[team] = world->followed[team];
+    }
+    return record;
+}
+
+void sp_record_play(const sp_record *record, sp_world *world, sp_solver *solver, sp_field *field) {
+    for (int team = 0; team < world->teams; team++) {
+        sp_world_steer(world, team, record->targets[team]);
+        sp_powers_fire(world, team, record->shots[team]);
+        if (record->goals[team] == world->followed[team]) continue;
+        sp_solver_run(solver, record->goals[team], field);
+        sp_world_take_field(world, team, field);
+    }
+    sp_world_tick(world, NULL);
+}

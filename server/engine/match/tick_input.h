@@ -1,0 +1,18 @@
+/* All that one tick took from outside the world. With its setup, the records of a match play it
+ * again bit for bit, however its threads happened to run. */
+#pragma once
+
+#include "server/engine/world/world.h"
+
+typedef struct {
+    uint32_t tick; /* the world's count after it */
+    sp_point targets[SP_MAX_TEAMS];
+    sp_leaf_id goals[SP_MAX_TEAMS]; /* of the fields that it took */
+    uint8_t shots[SP_MAX_TEAMS];    /* the `sp_aura` that each team threw */
+} sp_record;
+
+/* The record of the tick just played. */
+sp_record sp_record_of(const sp_world *world);
+
+/* Plays that tick again. `solver` and `field` are scratch. */
+void sp_record_play(const sp_record *record, sp_world *world, sp_solver *solver, sp_field *field);

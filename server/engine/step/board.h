@@ -1,0 +1,52 @@
+/* Where every particle is: two planes of one byte a cell.
+ * Health is kept as wounds, so most of that plane is zero and never has to enter the cache. */
+#pragma once
+
+#include "server/engine/step/terrain.h"
+
+enum {
+    SP_EMPTY = 0, /* walls are empty too: only the terrain knows them */
+    SP_FULL_HEALTH = 255,
+};
+
+typedef struct {
+    int width, height, stride;
+    uint8_t *owners;    /* SP_EMPTY, or the particle's team plus one */
+    uint8_t *wounds;    /* SP_FULL_HEALTH less its health, which is at least 1; 0 if it is empty */
+    uint64_t *occupied; /* for each row, a bit for each span that holds a particle */
+    uint64_t *wounded;  /* and for each that may hold a wound */
+} sp_board;
+
+/* Makes an empty board. Returns false when memory runs out; destroy the board even then. */
+bool sp_board_create(sp_board *board, const sp_terrain *terrain);
+void sp_board_destroy(sp_board *board);
+
+static inline uint8_t sp_board_owner(const sp_board *board, int x, int y) {
+    return board->owners[y * board->stride + x];
+}
+
+/* 0 where there is no particle. */
+static inline uint8_t sp_board_health(const sp_board *board, int x, int y) {
+    return sp_board_owner(board, x, y) == SP_EMPTY
+               ? 0
+               : SP_FULL_HEALTH - board->wounds[y * board->stride + x];
+}
+
+/* The same for each cell of a row. */
+void sp_board_health_row(const sp_board *board, int y, uint8_t *health);
+
+static inline void sp_board_put(sp_board *board, int x, int y, uint8_t owner, uint8_t health) {
+    uint8_t wounds = owner == SP_EMPTY ? 0 : SP_FULL_HEALTH - health;
+    board->owners[y * board->stride + x] = owner;
+    board->wounds[y * board->stride + x] = wounds;
+    board->wounded[y] |= (uint64_t)(wounds != 0) << x / SP_SPAN;
+    board->occupied[y] |= (uint64_t)(owner != SP_EMPTY) << x / SP_SPAN;
+}
+
+/* Each army's size and centre, by counting. An army that is gone has its centre at (0, 0). */
+typedef struct {
+    int armies[SP_MAX_TEAMS];
+    sp_point centres[SP_MAX_TEAMS];
+} sp_census;
+
+sp_census sp_board_census(const sp_board *board);

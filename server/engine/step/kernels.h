@@ -1,0 +1,25 @@
+/* The builds of the step, and which of them this processor can run. All give the same bits. */
+#pragma once
+
+#include "server/engine/step/step.h"
+
+typedef enum {
+    SP_SIMD_AUTO, /* the widest that the processor has */
+    SP_SIMD_SCALAR,
+    SP_SIMD_SSE,
+    SP_SIMD_AVX2,
+    SP_SIMD_AVX512,
+    SP_SIMD_NEON,
+    SP_SIMD_KINDS,
+} sp_simd;
+
+/* Indexed by `sp_simd`, and ended by NULL. */
+extern const char *const SP_SIMD_NAMES[];
+
+/* What SP_SIMD_AUTO stands for here. Any other kind stands for itself. */
+sp_simd sp_simd_resolve(sp_simd simd);
+
+/* Returns NULL if this processor cannot run that kind. */
+sp_step_kernel *sp_simd_kernel(sp_simd simd);
+
+sp_step_kernel sp_step_sse, sp_step_avx2, sp_step_avx512, sp_step_neon;

@@ -1,0 +1,72 @@
+#include "server/engine/step/terrain.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+uint8_t *sp_plane_create(const sp_terrain *terrain) {
+    size_t size = (size_t)terrain->stride * terrain->height + (size_t)2 * SP_SPAN;
+    uint8_t *memory = aligned_alloc(SP_SPAN, size);
+    return memory ? (uint8_t *)memset(memory, 0, size) + SP_SPAN : NULL;
+}
+
+void sp_plane_destroy(uint8_t *plane) {
+    if (plane) free(plane - SP_SPAN);
+}
+
+/* Fills in the exits and slots of the segment that starts at (left, y), and lists its leaves. */
+static int scan_segment(sp_terrain *terrain, const sp_quadtree *tree, int left, int y,
+                        sp_leaf_id *leaves) {
+    int count = 0;
+    for (int x = left; x < sp_min(left + SP_SEGMENT, terrain->width); x++) {
+        if (!tree->map->floor[y * terrain->width + x]) continue;
+        sp_leaf_id leaf = sp_quadtree_leaf_at(tree, (sp_point){x, y});
+        if (!count || leaves[count - 1] != leaf) leaves[count++] = leaf;
+        terrain->slots[y * terrain->stride + x] = (uint8_t)(count - 1);
+        terrain->exits[y * terrain->stride + x] = sp_map_exits(tree->map, x, y);
+    }
+    return count;
+}
+
+static void list_runs(sp_terrain *terrain, const sp_quadtree *tree) {
+    int segments = terrain->stride / SP_SEGMENT;
+    int count_above[SP_MAX_MAP_SIDE / SP_SEGMENT] = {0};
+    for (int y = 1; y < terrain->height; y++) {
+        for (int segment = 0; segment < segments; segment++) {
+            uint32_t *first = &terrain->first_run[y * segments + segment];
+            sp_leaf_id *leaves = terrain->run_leaves + terrain->run_count;
+            int count = scan_segment(terrain, tree, segment * SP_SEGMENT, y, leaves);
+            const sp_leaf_id *above = terrain->run_leaves + first[-segments];
+            bool shared = count == count_above[segment] &&
+                          memcmp(leaves, above, (size_t)count * sizeof *leaves) == 0;
+            *first = shared ? first[-segments] : terrain->run_count;
+            if (!shared) terrain->run_count += (uint32_t)count;
+            count_above[segment] = count;
+        }
+    }
+}
+
+bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
+    terrain->width = tree->map->width;
+    terrain->height = tree->map->height;
+    terrain->stride = sp_divide_up(terrain->width, SP_SPAN) * SP_SPAN;
+    terrain->exits = sp_plane_create(terrain);
+    terrain->slots = sp_plane_create(terrain);
+    terrain->first_run =
+        calloc((size_t)terrain->stride / SP_SEGMENT * terrain->height, sizeof(uint32_t));
+    terrain->run_leaves = malloc(((size_t)tree->map->floor_cells + 1) * sizeof(sp_leaf_id));
+    terrain->run_count = 0;
+    if (!terrain->exits || !terrain->slots || !terrain->first_run || !terrain->run_leaves)
+        return false;
+    list_runs(terrain, tree);
+    for (int y = 0; y < SP_COUNT(terrain->homing); y++)
+        for (int x = 0; x < SP_COUNT(terrain->homing[0]); x++)
+            terrain->homing[y][x] = sp_heading_of(SP_WINDOW_SIDE + SP_SPAN - x, SP_WINDOW_SIDE - y);
+    return true;
+}
+
+void sp_terrain_destroy(sp_terrain *terrain) {
+    sp_plane_destroy(terrain->exits);
+    sp_plane_destroy(terrain->slots);
+    free(terrain->first_run);
+    free(terrain->run_leaves);
+}

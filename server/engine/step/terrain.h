@@ -1,0 +1,43 @@
+/* The map as the step reads it: planes of one byte a cell, whose rows are whole spans.
+ *
+ * It also holds the tables that hand headings down from leaves to cells. A row is cut into
+ * segments of 16 cells. A segment lists the leaves that it crosses, its runs, and each cell knows
+ * its slot in that list. So with one heading for each run, a byte shuffle gives a whole segment
+ * its headings. A segment that crosses the same leaves as the one above shares its runs.
+ *
+ * Terrain never changes once it is built, so any thread may read it. */
+#pragma once
+
+#include "common/base/limits.h"
+#include "server/engine/field/field.h"
+
+enum {
+    SP_SEGMENT = SP_LEAF_SIDE,
+    SP_SPAN = 64, /* cells in a span; the spans of the widest row are the bits of one word */
+};
+
+typedef struct {
+    int width, height;
+    int stride;          /* bytes in a row of any plane */
+    uint8_t *exits;      /* see `sp_map_exits` */
+    uint8_t *slots;      /* each cell's place among its segment's runs */
+    uint32_t *first_run; /* for each segment */
+    sp_leaf_id *run_leaves;
+    uint32_t run_count;
+    /* Read through `sp_terrain_homing`. It is wide enough for any span that touches a window. */
+    sp_heading homing[2 * SP_WINDOW_SIDE][2 * (SP_WINDOW_SIDE + SP_SPAN)];
+} sp_terrain;
+
+/* Returns false when memory runs out. Destroy the terrain even then. */
+bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree);
+void sp_terrain_destroy(sp_terrain *terrain);
+
+/* A zeroed plane, aligned to a span, with a spare span before and after it. */
+uint8_t *sp_plane_create(const sp_terrain *terrain);
+void sp_plane_destroy(uint8_t *plane);
+
+/* The heading from (x, y) to a nearby target, followed by those of the cells to its right. */
+static inline const sp_heading *sp_terrain_homing(const sp_terrain *terrain, int x, int y,
+                                                  sp_point target) {
+    return &terrain->homing[y - target.y + SP_WINDOW_SIDE][x - target.x + SP_WINDOW_SIDE + SP_SPAN];
+}

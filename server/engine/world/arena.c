@@ -1,0 +1,71 @@
+#include "server/engine/world/arena.h"
+
+#include "common/text/text.h"
+#include "server/engine/map/starts.h"
+
+#include <stdlib.h>
+
+static bool check_floor(const sp_map *map, int teams, sp_error *error) {
+    int needed = teams * SP_LEAST_FLOOR_PER_TEAM;
+    return map->floor_cells >= needed ||
+           sp_fail(error,
+                   "only %s floor cells are connected; %d teams need at least %s.\n"
+                   "Dark pixels are walls, and light ones are floor.",
+                   sp_grouped(map->floor_cells).text, teams, sp_grouped(needed).text);
+}
+
+static bool build(sp_arena *arena, int max_leaves, sp_wanted *wanted, void *context,
+                  sp_error *error) {
+    uint32_t leaves_each = (uint32_t)(max_leaves / arena->teams);
+    if (!check_floor(arena->map, arena->teams, error)) return false;
+    if (wanted && !wanted(context, error)) return false;
+    if (!sp_quadtree_build(&arena->tree, arena->map, leaves_each, error)) return false;
+    if (wanted && !wanted(context, error)) return false;
+    if (!sp_terrain_build(&arena->terrain, &arena->tree)) return sp_fail(error, "out of memory.");
+    if (wanted && !wanted(context, error)) return false;
+    return sp_starts_choose(&arena->tree, arena->teams, arena->starts, error);
+}
+
+sp_arena *sp_arena_create(const sp_map *map, int teams, int max_leaves, sp_error *error) {
+    return sp_arena_create_while(map, teams, max_leaves, NULL, NULL, error);
+}
+
+sp_arena *sp_arena_create_while(const sp_map *map, int teams, int max_leaves, sp_wanted *wanted,
+                                void *context, sp_error *error) {
+    sp_arena *arena = calloc(1, sizeof *arena);
+    if (!arena) {
+        sp_error_set(error, "out of memory.");
+        return NULL;
+    }
+    arena->map = map;
+    arena->teams = teams;
+    atomic_init(&arena->holders, 1);
+    if (build(arena, max_leaves, wanted, context, error)) return arena;
+    sp_arena_release(arena);
+    return NULL;
+}
+
+sp_arena *sp_arena_hold(sp_arena *arena) {
+    if (arena) atomic_fetch_add(&arena->holders, 1);
+    return arena;
+}
+
+void sp_arena_release(sp_arena *arena) {
+    if (!arena || atomic_fetch_sub(&arena->holders, 1) > 1) return;
+    sp_terrain_destroy(&arena->terrain);
+    sp_quadtree_destroy(&arena->tree);
+    free(arena);
+}
+
+int sp_army_size(const sp_map *map, int teams, int particles, sp_error *error) {
+    if (!check_floor(map, teams, error)) return 0;
+    int most = map->floor_cells - map->floor_cells / 10; /* on a fuller floor nothing can move */
+    if (particles == 0) particles = map->floor_cells / 5;
+    if (particles >= teams && particles <= most) return particles / teams;
+    sp_error_set(error,
+                 "%s particles do not suit %d teams on %s floor cells.\n"
+                 "Ask for %d to %s particles.",
+                 sp_grouped(particles).text, teams, sp_grouped(map->floor_cells).text, teams,
+                 sp_grouped(most).text);
+    return 0;
+}

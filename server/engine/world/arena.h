@@ -1,0 +1,39 @@
+/* A map made ready for a number of teams: all that stays the same from match to match.
+ * An arena never changes, so any thread may read it. It lives until its last holder releases it. */
+#pragma once
+
+#include "server/engine/step/terrain.h"
+
+enum { SP_LEAST_FLOOR_PER_TEAM = 256 };
+
+/* Fields cost leaves times teams, so that is what is limited. `type` has an int `max_leaves`. */
+#define SP_MAX_LEAVES_OPTION(type)                                                            \
+    {                                                                                         \
+        .name = "max-leaves", .kind = SP_OPTION_NUMBER, .offset = offsetof(type, max_leaves), \
+        .value_name = "N", .fallback = "16M", .least = 1, .most = 250000000,                  \
+        .help = "quadtree leaves times teams, in one room"                                    \
+    }
+
+typedef struct {
+    const sp_map *map;
+    sp_quadtree tree;
+    sp_terrain terrain;
+    int teams;
+    sp_point starts[SP_MAX_TEAMS];
+    atomic_int holders;
+} sp_arena;
+
+/* The map must outlive the arena. */
+sp_arena *sp_arena_create(const sp_map *map, int teams, int max_leaves, sp_error *error);
+
+/* The same, but it asks `wanted` before each stage of the work, and fails as soon as that does. */
+typedef bool sp_wanted(void *context, sp_error *error);
+sp_arena *sp_arena_create_while(const sp_map *map, int teams, int max_leaves, sp_wanted *wanted,
+                                void *context, sp_error *error);
+
+sp_arena *sp_arena_hold(sp_arena *arena);
+void sp_arena_release(sp_arena *arena);
+
+/* The size of each army when the rules ask for `particles` in all, or 0 if the teams or their
+ * armies do not fit on the map. */
+int sp_army_size(const sp_map *map, int teams, int particles, sp_error *error);

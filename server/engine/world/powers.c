@@ -1,0 +1,92 @@
+#include "server/engine/world/powers.h"
+
+#include "server/engine/world/world.h"
+
+#include <string.h>
+
+/* Ids start above those of a map's own discs. */
+enum { FIRST_ID = SP_MOST_DISCS + 1 };
+
+bool sp_powers_ready(const sp_world *world, int team) {
+    return world->setup.rules.powers && world->armies[team] && !world->powers.cooldowns[team];
+}
+
+void sp_powers_fire(sp_world *world, int team, sp_aura aura) {
+    if (aura != SP_AURA_NONE && sp_powers_ready(world, team)) world->powers.triggers[team] = aura;
+}
+
+static void repaint(sp_world *world, const sp_ground_effect *changed) {
+    sp_ground_paint(&world->ground, sp_ground_box(&world->ground, changed), world->powers.effects,
+                    world->powers.effect_count);
+}
+
+static void end_oldest_effect(sp_world *world) {
+    sp_powers *powers = &world->powers;
+    sp_ground_effect ended = powers->effects[0];
+    memmove(powers->effects, powers->effects + 1, (size_t)--powers->effect_count * sizeof ended);
+    repaint(world, &ended);
+}
+
+static void land(sp_world *world, const sp_projectile *projectile) {
+    const sp_rules *rules = &world->setup.rules;
+    sp_powers *powers = &world->powers;
+    if (powers->effect_count == SP_MOST_GROUND_EFFECTS) end_oldest_effect(world);
+    sp_ground_effect *effect = &powers->effects[powers->effect_count++];
+    *effect = (sp_ground_effect){.id = projectile->id,
+                                 .centre = projectile->to,
+                                 .radius = rules->power_radius,
+                                 .aura = projectile->aura,
+                                 .ticks_left = rules->power_time * rules->tick_rate};
+    repaint(world, effect);
+}
+
+static void launch(sp_world *world, int team, sp_point from) {
+    const sp_rules *rules = &world->setup.rules;
+    sp_powers *powers = &world->powers;
+    sp_point to = sp_world_cursor(world, team);
+    sp_point way = {to.x - from.x, to.y - from.y};
+    int length = (int)sp_square_root((uint64_t)(way.x * way.x + way.y * way.y));
+    int ticks = sp_clamp(length * rules->tick_rate / SP_PROJECTILE_SPEED,
+                         sp_divide_up(rules->tick_rate, 4), rules->tick_rate);
+    powers->projectiles[team] =
+        (sp_projectile){FIRST_ID + powers->last_id++, powers->shots[team], from, to, ticks, ticks};
+    powers->cooldowns[team] = rules->power_cooldown * rules->tick_rate;
+}
+
+void sp_powers_tick(sp_world *world) {
+    sp_powers *powers = &world->powers;
+    for (int i = 0; i < powers->effect_count; i++)
+        powers->effects[i].ticks_left--;
+    while (powers->effect_count && powers->effects[0].ticks_left <= 0) /* all last equally long */
+        end_oldest_effect(world);
+
+    sp_census census = {0};
+    for (int team = 0; team < world->teams; team++) {
+        sp_projectile *projectile = &powers->projectiles[team];
+        if (projectile->ticks_left && --projectile->ticks_left == 0) land(world, projectile);
+        powers->cooldowns[team] -= powers->cooldowns[team] > 0;
+        powers->shots[team] = powers->triggers[team];
+        powers->triggers[team] = SP_AURA_NONE;
+        if (powers->shots[team] == SP_AURA_NONE) continue;
+        if (!census.armies[team]) census = sp_board_census(&world->board);
+        launch(world, team, census.centres[team]);
+    }
+}
+
+static uint64_t mix_in(uint64_t hash, sp_point place, sp_aura aura, int ticks) {
+    hash = sp_mix(hash ^ ((uint64_t)place.x << 32 | (uint64_t)place.y));
+    return sp_mix(hash ^ ((uint64_t)aura << 32 | (uint64_t)ticks));
+}
+
+uint64_t sp_powers_hash(const sp_powers *powers, int teams, uint64_t hash) {
+    for (int team = 0; team < teams; team++) {
+        const sp_projectile *projectile = &powers->projectiles[team];
+        hash = sp_mix(hash ^ (uint64_t)powers->cooldowns[team]);
+        if (projectile->ticks_left)
+            hash = mix_in(hash, projectile->to, projectile->aura, projectile->ticks_left);
+    }
+    for (const sp_ground_effect *effect = powers->effects;
+         effect < powers->effects + powers->effect_count; effect++)
+        hash = mix_in(hash, effect->centre, effect->aura, effect->ticks_left);
+    return hash;
+}

@@ -1,0 +1,243 @@
+#include "server/engine/world/world.h"
+
+#include "common/base/hash.h"
+#include "server/engine/world/deploy.h"
+#include "server/engine/world/referee.h"
+
+#include <assert.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A thread that falls behind takes fewer bands, so there are several for each. Every band repeats
+ * a few rows of its neighbours' work, so there are not many. */
+enum { BANDS_PER_THREAD = 8, LEAST_BAND_ROWS = 16 };
+
+static sp_point centre_of(sp_point cell) {
+    return (sp_point){cell.x * SP_SUBCELLS + SP_SUBCELLS / 2,
+                      cell.y * SP_SUBCELLS + SP_SUBCELLS / 2};
+}
+
+static void form_sides(sp_world *world) {
+    const uint8_t *alliances = world->setup.alliances;
+    for (int team = 0; team < world->teams; team++) {
+        int first = 0;
+        while (first < team && (!alliances[team] || alliances[first] != alliances[team]))
+            first++;
+        world->sides[team] = (uint8_t)first;
+    }
+}
+
+/* Each cursor starts on the particle nearest to its army's centre. */
+static void place_cursors(sp_world *world) {
+    sp_census census = sp_board_census(&world->board);
+    int least[SP_MAX_TEAMS];
+    for (int team = 0; team < SP_MAX_TEAMS; team++)
+        least[team] = INT32_MAX;
+    for (int y = 0; y < world->board.height; y++) {
+        for (int x = 0; x < world->board.width; x++) {
+            int team = sp_board_owner(&world->board, x, y) - 1;
+            if (team < 0) continue;
+            int dx = x - census.centres[team].x;
+            int dy = y - census.centres[team].y;
+            if (dx * dx + dy * dy >= least[team]) continue;
+            least[team] = dx * dx + dy * dy;
+            sp_point place = centre_of((sp_point){x, y});
+            world->cursors[team] = (sp_cursor){place, place};
+        }
+    }
+}
+
+static bool take_first_fields(sp_world *world) {
+    const sp_arena *arena = world->setup.arena;
+    sp_field field = {0};
+    sp_solver *solver = sp_solver_create(&arena->tree);
+    bool ready = solver && sp_field_create(&field, &arena->tree);
+    for (int team = 0; ready && team < world->teams; team++) {
+        world->orders[team].headings = calloc((size_t)arena->terrain.run_count + SP_SEGMENT, 1);
+        ready = world->orders[team].headings;
+        if (!ready) break;
+        sp_solver_run(solver, sp_world_goal(world, team), &field);
+        sp_world_take_field(world, team, &field);
+    }
+    sp_field_destroy(&field);
+    sp_solver_destroy(solver);
+    return ready;
+}
+
+/* Nothing moves more than a cell a tick, so haste needs the rest to go slower. */
+static bool lay_ground(sp_world *world) {
+    enum { PACE_BESIDE_HASTE = 70 };
+    const sp_rules *rules = &world->setup.rules;
+    const sp_map *map = world->setup.arena->map;
+    bool haste = rules->powers || (map->auras && memchr(map->auras, SP_AURA_HASTE,
+                                                        (size_t)map->width * map->height));
+    world->pace = rules->pace ? rules->pace : haste ? PACE_BESIDE_HASTE : 100;
+    return (!rules->powers && !map->auras) ||
+           sp_ground_create(&world->ground, map, &world->setup.arena->terrain);
+}
+
+static bool populate(sp_world *world, int army_size) {
+    const sp_arena *arena = world->setup.arena;
+    uint64_t chance = world->setup.seed;
+    sp_point starts[SP_MAX_TEAMS] = {{0}};
+    for (int team = 0; team < world->teams; team++) {
+        uint32_t other = sp_random(&chance, (uint32_t)team + 1);
+        starts[team] = starts[other];
+        starts[other] = arena->starts[team];
+        world->armies[team] = army_size;
+    }
+    for (int i = 0; i < SP_NOISE_BYTES; i++)
+        world->noise[i] = (uint8_t)sp_random(&chance, 256);
+    form_sides(world);
+    if (!lay_ground(world) || !sp_board_create(&world->board, &arena->terrain) ||
+        !sp_board_create(&world->spare_board, &arena->terrain) ||
+        !sp_deploy(&world->board, arena, starts, army_size))
+        return false;
+    place_cursors(world);
+    return take_first_fields(world);
+}
+
+sp_world *sp_world_create(const sp_setup *setup, sp_error *error) {
+    assert(sp_simd_kernel(setup->simd));
+    int army_size =
+        sp_army_size(setup->arena->map, setup->arena->teams, setup->rules.particles, error);
+    if (!army_size) return NULL;
+    sp_world *world = calloc(1, sizeof *world);
+    if (world) {
+        world->setup = *setup;
+        world->teams = setup->arena->teams;
+        if (populate(world, army_size)) return world;
+    }
+    sp_world_destroy(world);
+    sp_error_set(error, "out of memory.");
+    return NULL;
+}
+
+void sp_world_destroy(sp_world *world) {
+    if (!world) return;
+    for (int team = 0; team < world->teams; team++)
+        free(world->orders[team].headings);
+    sp_ground_destroy(&world->ground);
+    sp_board_destroy(&world->board);
+    sp_board_destroy(&world->spare_board);
+    free(world);
+}
+
+void sp_world_steer(sp_world *world, int team, sp_point target) {
+    sp_box whole = {0, 0, world->board.width, world->board.height};
+    world->cursors[team].target = centre_of(sp_box_nearest(whole, target));
+}
+
+sp_point sp_world_cursor(const sp_world *world, int team) {
+    sp_point position = world->cursors[team].position;
+    return (sp_point){position.x / SP_SUBCELLS, position.y / SP_SUBCELLS};
+}
+
+sp_leaf_id sp_world_goal(const sp_world *world, int team) {
+    return sp_quadtree_leaf_at(&world->setup.arena->tree, sp_world_cursor(world, team));
+}
+
+void sp_world_take_field(sp_world *world, int team, const sp_field *field) {
+    const sp_terrain *terrain = &world->setup.arena->terrain;
+    const sp_leaf_id *leaves = terrain->run_leaves;
+    sp_heading *headings = world->orders[team].headings;
+    sp_field taken = *field;
+#pragma GCC unroll 4
+    for (uint32_t run = 0, count = terrain->run_count; run < count; run++)
+        headings[run] = sp_field_heading(&taken, leaves[run]);
+    world->orders[team].window = field->window;
+    world->followed[team] = field->goal;
+}
+
+sp_step sp_world_step(sp_world *world) {
+    bool alliances = false;
+    for (int team = 0; team < world->teams; team++) {
+        sp_orders *orders = &world->orders[team];
+        orders->target = sp_box_nearest(orders->window, sp_world_cursor(world, team));
+        alliances |= world->sides[team] != team;
+    }
+    sp_referee_arm(world);
+    sp_step step = {.terrain = &world->setup.arena->terrain,
+                    .before = &world->board,
+                    .after = &world->spare_board,
+                    .orders = world->orders,
+                    .sides = world->sides,
+                    .alliances = alliances,
+                    .healing = (uint8_t)world->setup.rules.healing,
+                    .converted_health = (uint8_t)world->setup.rules.converted_health,
+                    .ground = &world->ground,
+                    .noise = world->noise,
+                    .dice = sp_mix(sp_mix(world->setup.seed) + world->tick)};
+    sp_ground_vigour(world->pace, step.vigour);
+    return step;
+}
+
+typedef struct {
+    alignas(64) int gains[SP_MOST_TASKS][SP_MAX_TEAMS];
+    sp_step step;
+    sp_step_kernel *kernel;
+    int count;
+} bands;
+
+static void step_band(void *argument, int band) {
+    bands *all = argument;
+    int rows = all->step.before->height - 2;
+    for (int team = 0; team < SP_MAX_TEAMS; team++)
+        all->gains[band][team] = 0;
+    int top = 1 + rows * band / all->count;
+    int bottom = 1 + rows * (band + 1) / all->count;
+    all->kernel(&all->step, top, bottom, all->gains[band]);
+    sp_ground_tend(all->step.ground, all->step.after, top, bottom);
+}
+
+static void step_particles(sp_world *world, const sp_parallel *parallel) {
+    bands all;
+    all.step = sp_world_step(world);
+    all.kernel = sp_simd_kernel(world->setup.simd);
+    all.count = 1;
+    if (parallel && parallel->threads > 1) {
+        int most = sp_clamp(world->board.height / LEAST_BAND_ROWS, 1, SP_MOST_TASKS);
+        all.count = sp_min(parallel->threads * BANDS_PER_THREAD, most);
+        parallel->run(parallel->context, step_band, &all, all.count);
+    } else {
+        step_band(&all, 0);
+    }
+    for (int band = 0; band < all.count; band++)
+        for (int team = 0; team < world->teams; team++)
+            world->armies[team] += all.gains[band][team];
+    sp_board stepped = world->spare_board;
+    world->spare_board = world->board;
+    world->board = stepped;
+}
+
+void sp_world_tick(sp_world *world, const sp_parallel *parallel) {
+    int reach = world->setup.rules.cursor_speed * SP_SUBCELLS / world->setup.rules.tick_rate;
+    for (int team = 0; team < world->teams; team++) {
+        sp_cursor *cursor = &world->cursors[team];
+        cursor->position = sp_point_approach(cursor->position, cursor->target, reach);
+    }
+    if (world->setup.rules.powers) sp_powers_tick(world);
+    step_particles(world, parallel);
+    world->tick++;
+    world->outcome = sp_referee_judge(world);
+}
+
+/* Cells are hashed row by row and numbers as numbers, so neither padding nor byte order shows. */
+uint64_t sp_world_hash(const sp_world *world) {
+    const sp_board *board = &world->board;
+    uint64_t hash = sp_mix(world->tick);
+    for (int team = 0; team < world->teams; team++) {
+        sp_point position = world->cursors[team].position;
+        hash = sp_mix(hash ^ ((uint64_t)position.x << 32 | (uint64_t)position.y));
+        hash = sp_mix(hash ^ (uint64_t)world->armies[team]);
+    }
+    if (world->setup.rules.powers) hash = sp_powers_hash(&world->powers, world->teams, hash);
+    for (size_t y = 0; y < (size_t)board->height; y++) {
+        hash = sp_hash(board->owners + y * board->stride, (size_t)board->width, hash);
+        uint8_t health[SP_MAX_MAP_SIDE];
+        sp_board_health_row(board, (int)y, health);
+        hash = sp_hash(health, (size_t)board->width, hash);
+    }
+    return hash;
+}

@@ -1,0 +1,81 @@
+/* The whole simulation of one match: the board, the cursors, and who has won.
+ *
+ * A world is pure and in integers. The same setup, the same targets, throws and fields,
+ * given before the same ticks, make the same world on every machine. It belongs to one thread, and
+ * others may read its members only between ticks. The arena must outlive it. */
+#pragma once
+
+#include "server/engine/step/kernels.h"
+#include "server/engine/world/arena.h"
+#include "server/engine/world/powers.h"
+#include "server/engine/world/rules.h"
+
+enum { SP_SUBCELLS = 256 }; /* cursors move in 256ths of a cell */
+
+typedef struct {
+    sp_arena *arena;
+    sp_rules rules;
+    uint64_t seed;
+    uint8_t alliances[SP_MAX_TEAMS]; /* teams with the same number, other than 0, are one side */
+    sp_simd simd;                    /* which the processor must be able to run */
+} sp_setup;
+
+typedef struct {
+    enum { SP_PLAYING, SP_WON, SP_WON_ON_TIME, SP_TIED } ending;
+    uint32_t winners; /* a bit for each team that won, or that shares the tie */
+} sp_outcome;
+
+/* Runs `task(argument, i)` once for each i below `count`, on any threads, and then returns.
+ * `count` is from 1 to SP_MOST_TASKS. */
+enum { SP_MOST_TASKS = 64 };
+typedef void sp_task(void *argument, int index);
+typedef struct {
+    int threads;
+    void (*run)(void *context, sp_task *task, void *argument, int count);
+    void *context;
+} sp_parallel;
+
+typedef struct {
+    sp_point position, target; /* in subcells */
+} sp_cursor;
+
+typedef struct sp_world {
+    sp_setup setup;
+    int teams;
+    uint32_t tick; /* how many have been played */
+    sp_outcome outcome;
+    sp_board board;
+    int armies[SP_MAX_TEAMS];
+    uint8_t sides[SP_MAX_TEAMS]; /* a side is named after its first team */
+    sp_cursor cursors[SP_MAX_TEAMS];
+    sp_leaf_id followed[SP_MAX_TEAMS]; /* the goal of the field that each team last took */
+    sp_orders orders[SP_MAX_TEAMS];
+    sp_powers powers;
+    sp_ground ground;
+    int pace; /* the rule, with its 0 resolved */
+    sp_board spare_board;
+    uint8_t noise[SP_NOISE_BYTES];
+} sp_world;
+
+/* The armies stand at their starts, which the seed deals out, with a field to their cursors. */
+sp_world *sp_world_create(const sp_setup *setup, sp_error *error);
+void sp_world_destroy(sp_world *world);
+
+/* Sends a cursor toward a cell, at the rules' speed. A target off the map counts as its edge. */
+void sp_world_steer(sp_world *world, int team, sp_point target);
+
+/* The cell that a team's cursor is over, and the leaf that its field should therefore lead to. */
+sp_point sp_world_cursor(const sp_world *world, int team);
+sp_leaf_id sp_world_goal(const sp_world *world, int team);
+
+/* Makes a team follow this field, which need not outlive the call. */
+void sp_world_take_field(sp_world *world, int team, const sp_field *field);
+
+/* Moves the cursors and projectiles, steps the particles and judges the match. Allocates nothing.
+ * With `parallel` NULL it all runs on the caller's thread. */
+void sp_world_tick(sp_world *world, const sp_parallel *parallel);
+
+/* What a kernel needs to play the next tick. */
+sp_step sp_world_step(sp_world *world);
+
+uint64_t sp_world_hash(const sp_world *world);

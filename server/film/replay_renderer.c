@@ -1,0 +1,78 @@
+#include "server/film/replay_renderer.h"
+
+#include "client/render/messages/apply_message.h"
+#include "server/stream/replay_messages.h"
+
+enum { LEAST_SIDE = 160 };
+
+bool sp_replay_screen_create(sp_replay_screen *screen, const sp_replay *replay, int box_width,
+                             int box_height, sp_error *error) {
+    const sp_map *map = &replay->map;
+    int width = sp_max(sp_min(box_width, box_height * map->width / map->height), LEAST_SIDE);
+    int height = sp_max(sp_min(box_height, box_width * map->height / map->width), LEAST_SIDE);
+    int whole = height + sp_hud_bar_height(width, height);
+    whole = height + sp_hud_bar_height(width, whole); /* the bar grows with the picture */
+    *screen = (sp_replay_screen){.replay = replay,
+                                 .width = width + width % 2,
+                                 .height = whole + whole % 2,
+                                 .scene = sp_scene_create(),
+                                 .font = sp_font_create(),
+                                 .reader = {.map_width = map->width, .map_height = map->height},
+                                 .hud.team_count = replay->teams};
+    if (!screen->scene || !screen->font ||
+        !sp_scene_set_viewport(screen->scene, screen->width, screen->height))
+        return sp_fail(error, "out of memory.");
+    sp_scene_set_margins(screen->scene, 0, sp_hud_bar_height(screen->width, screen->height), 0, 0);
+    sp_story_result(replay, &screen->result);
+    return true;
+}
+
+void sp_replay_screen_destroy(sp_replay_screen *screen) {
+    sp_snapshot_reader_reset(&screen->reader);
+    sp_font_destroy(screen->font);
+    sp_scene_destroy(screen->scene);
+}
+
+static bool take_frame(sp_replay_screen *screen, const spate_Frame *frame, sp_error *error) {
+    screen->tick = frame->tick;
+    for (int team = 0; team < frame->teams_count; team++) {
+        const spate_Standing *standing = &screen->result.teams[team];
+        screen->hud.teams[team] =
+            (sp_hud_team){.name = sp_replay_name(screen->replay, team, frame->tick),
+                          .army = frame->teams[team].army,
+                          .won = frame->tick == screen->replay->ticks &&
+                                 screen->replay->verdict.winners >> team & 1,
+                          .history = standing->history,
+                          .samples = standing->history_count};
+    }
+    sp_snapshot snapshot = {(int)frame->detail, frame->keyframe, frame->picture.data,
+                            frame->picture.size, frame->checksum};
+    return sp_snapshot_read(&screen->reader, &snapshot, error);
+}
+
+bool sp_replay_screen_take(void *context, sp_packet *packet, sp_error *error) {
+    sp_replay_screen *screen = context;
+    spate_ServerMessage message;
+    if (!sp_packet_decode(packet, &message, error)) return false;
+    if (message.which_kind == spate_ServerMessage_frame_tag &&
+        !take_frame(screen, &message.kind.frame, error))
+        return false;
+    return sp_feed(screen->scene, &message, &screen->reader.picture) ||
+           sp_fail(error, "out of memory.");
+}
+
+sp_image sp_replay_screen_draw(sp_replay_screen *screen, bool with_result) {
+    const sp_replay *replay = screen->replay;
+    sp_image picture = {screen->width, screen->height, sp_scene_draw(screen->scene)};
+    sp_painter painter = sp_painter_on(picture.pixels, picture.width, picture.height, screen->font);
+    int seconds = (int)screen->tick / replay->setup.rules.tick_rate;
+    sp_hud_draw_bar(&painter, &screen->hud, seconds);
+    sp_hud_draw_progress(&painter, replay->ticks ? (float)screen->tick / (float)replay->ticks : 1);
+    if (with_result) {
+        char headline[256];
+        sp_hud_headline(headline, sizeof headline, &screen->hud, (int)replay->verdict.ending);
+        sp_hud_draw_result(&painter, (sp_rect){0, 0, (float)picture.width, (float)picture.height},
+                           &screen->hud, headline, seconds);
+    }
+    return picture;
+}

@@ -1,0 +1,31 @@
+/* Draws a showing of a replay: the scene, with the names, the score and a progress bar. */
+#pragma once
+
+#include "client/render/hud.h"
+#include "client/render/scene.h"
+#include "common/snapshot/reader.h"
+#include "common/wire/packet.h"
+#include "server/replay/replay.h"
+
+typedef struct {
+    const sp_replay *replay;
+    int width, height; /* even, as video wants */
+    sp_scene *scene;
+    sp_font *font;
+    sp_snapshot_reader reader;
+    uint32_t tick;
+    sp_hud hud;
+    spate_Result result;
+} sp_replay_screen;
+
+/* The map is drawn as large as fits in a box, and the bar adds to its height.
+ * Destroy the screen either way. */
+bool sp_replay_screen_create(sp_replay_screen *screen, const sp_replay *replay, int box_width,
+                             int box_height, sp_error *error);
+void sp_replay_screen_destroy(sp_replay_screen *screen);
+
+/* For `sp_showing_config.show`. */
+bool sp_replay_screen_take(void *context, sp_packet *packet, sp_error *error);
+
+/* The pixels are the screen's, and last until the next draw. */
+sp_image sp_replay_screen_draw(sp_replay_screen *screen, bool with_result);

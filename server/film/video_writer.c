@@ -1,0 +1,158 @@
+#include "server/film/video_writer.h"
+
+#include "common/os/path.h"
+#include "common/text/text.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct sp_film {
+    int width, height;
+    pid_t ffmpeg;
+    int input; /* a socket, where a write can ask for an error in place of SIGPIPE */
+    FILE *complaints;
+    bool broken;
+    char path[PATH_MAX], draft[PATH_MAX + 32];
+};
+
+bool sp_film_suits(const char *path) {
+    return sp_path_ends_in(path, ".mp4") || sp_path_ends_in(path, ".gif");
+}
+
+int sp_film_rate(const char *path) {
+    return sp_path_ends_in(path, ".gif") ? 25 : 30;
+}
+
+/* One palette lets a GIF keep only what changes. It comes from the first four seconds, because
+ * ffmpeg holds every frame until it has the palette. */
+#define GIF_OUTPUT                                                                               \
+    "-vf", "split[a][b];[a]trim=end_frame=100,palettegen[p];[b][p]paletteuse=dither=none", "-f", \
+        "gif"
+
+/* Left alone, ffmpeg converts with BT.601 and tags nothing, and players then guess. The pixels are
+ * sRGB, which has the primaries of BT.709 and a transfer curve of its own. */
+#define MP4_FILTERS                                                                            \
+    ("pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p," \
+     "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1")
+#define MP4_OUTPUT                                                                           \
+    "-vf", MP4_FILTERS, "-c:v", "libx264", "-preset", "veryfast", "-crf", "20", "-movflags", \
+        "+faststart", "-f", "mp4"
+
+/* Returns 0 or an error number. */
+static int spawn(sp_film *film, int rate, int input) {
+    char size[32];
+    char frames[16];
+    char output[sizeof film->draft + 8];
+    snprintf(size, sizeof size, "%dx%d", film->width, film->height);
+    snprintf(frames, sizeof frames, "%d", rate);
+    /* With "file:" before it, no name is taken for an option or an address. */
+    snprintf(output, sizeof output, "file:%s", film->draft);
+#define INPUT                                                                                      \
+    "ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgba", "-s", size, "-r", frames, \
+        "-i", "pipe:0"
+    char *gif[] = {INPUT, GIF_OUTPUT, output, NULL};
+    char *mp4[] = {INPUT, MP4_OUTPUT, output, NULL};
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(film->complaints), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(film->complaints), STDERR_FILENO);
+    int fault = posix_spawnp(&film->ffmpeg, "ffmpeg", &actions, NULL,
+                             sp_path_ends_in(film->path, ".gif") ? gif : mp4, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return fault;
+}
+
+static bool start(sp_film *film, int rate, sp_error *error) {
+    int draft = open(film->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (draft < 0) {
+        film->draft[0] = '\0';
+        return sp_fail(error, "%s: %s.", film->path, strerror(errno));
+    }
+    close(draft);
+    int ends[2];
+    film->complaints = tmpfile();
+    if (!film->complaints || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return sp_fail(error, "could not run ffmpeg: %s.", strerror(errno));
+    film->input = ends[0];
+    int fault = spawn(film, rate, ends[1]);
+    close(ends[1]);
+    if (!fault) return true;
+    film->ffmpeg = 0;
+    if (fault != ENOENT) return sp_fail(error, "could not run ffmpeg: %s.", strerror(fault));
+    return sp_fail(error, "video needs ffmpeg, which is not on the PATH.\n"
+                          "Install it (on Debian: apt install ffmpeg), or ask for a .png.");
+}
+
+sp_film *sp_film_start(const char *path, int width, int height, int rate, sp_error *error) {
+    assert(sp_film_suits(path));
+    sp_film *film = strlen(path) < PATH_MAX ? malloc(sizeof *film) : NULL;
+    if (!film) {
+        sp_error_set(error, "the video's name is too long, or memory has run out.");
+        return NULL;
+    }
+    *film = (sp_film){.width = width, .height = height, .input = -1};
+    sp_text_copy(film->path, sizeof film->path, path);
+    snprintf(film->draft, sizeof film->draft, "%s.%d.part", path, (int)getpid());
+    if (start(film, rate, error)) return film;
+    sp_film_abandon(film);
+    return NULL;
+}
+
+bool sp_film_add(sp_film *film, const sp_image *picture) {
+    assert(picture->width == film->width && picture->height == film->height);
+    size_t size = (size_t)4 * film->width * film->height;
+    for (size_t sent = 0; sent < size && !film->broken;) {
+        ssize_t count = send(film->input, picture->pixels + sent, size - sent, MSG_NOSIGNAL);
+        if (count > 0) sent += (size_t)count;
+        film->broken = count < 0 && errno != EINTR;
+    }
+    return !film->broken;
+}
+
+/* Ends ffmpeg's input, and returns whether it then ended well. */
+static bool await_ffmpeg(sp_film *film) {
+    if (film->input >= 0) close(film->input);
+    int status = -1;
+    while (film->ffmpeg && waitpid(film->ffmpeg, &status, 0) < 0 && errno == EINTR) {
+    }
+    film->input = -1;
+    film->ffmpeg = 0;
+    return status == 0;
+}
+
+bool sp_film_finish(sp_film *film, sp_error *error) {
+    bool done = await_ffmpeg(film) && !film->broken;
+    if (!done) {
+        char words[300] = {0};
+        rewind(film->complaints);
+        size_t count = fread(words, 1, sizeof words - 1, film->complaints);
+        sp_text_trim(words);
+        sp_text_clean(words, true);
+        sp_error_set(error, "ffmpeg could not write %s%s%s", film->path, count ? ":\n" : ".",
+                     words);
+    } else if (rename(film->draft, film->path) != 0) {
+        done = sp_fail(error, "%s: %s.", film->path, strerror(errno));
+    }
+    sp_film_abandon(film);
+    return done;
+}
+
+void sp_film_abandon(sp_film *film) {
+    if (film->ffmpeg) kill(film->ffmpeg, SIGKILL);
+    await_ffmpeg(film);
+    if (film->draft[0]) unlink(film->draft);
+    if (film->complaints) fclose(film->complaints);
+    free(film);
+}

@@ -1,0 +1,306 @@
+#include "server/http/http_request.h"
+
+#include "common/base/hash.h"
+#include "common/base/numbers.h"
+#include "common/websocket/websocket.h"
+
+#include <ctype.h>
+#include <http_parser.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { HOST, ORIGIN, CONNECTION, VIA, UPGRADE, KEY, VERSION, IF_NONE_MATCH, OTHER_HEADER };
+static const char *const HEADER_NAMES[] = {"host",
+                                           "origin",
+                                           "connection",
+                                           "via",
+                                           "upgrade",
+                                           "sec-websocket-key",
+                                           "sec-websocket-version",
+                                           "if-none-match"};
+
+/* What does not fit is cut off, and then matches nothing. */
+typedef struct {
+    char text[512];
+} value;
+
+struct sp_http {
+    const sp_site *site;
+    void *context;
+    time_t date;
+    http_parser parser;
+    size_t received;
+    bool in_value, complete;
+    value target, header_name, forwarded, headers[OTHER_HEADER + 1];
+    sp_page page;
+    sp_error refusal;
+    char head[2048];
+};
+
+static int append(value *to, const char *bytes, size_t size) {
+    size_t used = strlen(to->text);
+    snprintf(to->text + used, sizeof to->text - used, "%.*s", (int)size, bytes);
+    return 0;
+}
+
+/* Keeps the end, since a client could pad the start to push out what its proxy adds. The entry that
+ * is cut is spoilt, so that the rest of it cannot pass for an address. */
+static void append_hops(value *to, const char *bytes, size_t size) {
+    size_t used = strlen(to->text);
+    for (size_t i = 0; i < size; i++) {
+        if (used == sizeof to->text - 1) {
+            used /= 2;
+            memmove(to->text, to->text + used + 1, used);
+            to->text[0] = '?';
+        }
+        to->text[used++] = bytes[i];
+    }
+    to->text[used] = '\0';
+}
+
+static int on_target(http_parser *parser, const char *bytes, size_t size) {
+    return append(&((sp_http *)parser->data)->target, bytes, size);
+}
+
+static int on_header_name(http_parser *parser, const char *bytes, size_t size) {
+    sp_http *http = parser->data;
+    if (http->in_value) http->header_name.text[0] = '\0';
+    http->in_value = false;
+    return append(&http->header_name, bytes, size);
+}
+
+static int on_header_value(http_parser *parser, const char *bytes, size_t size) {
+    sp_http *http = parser->data;
+    int header = 0;
+    while (header < OTHER_HEADER && strcasecmp(HEADER_NAMES[header], http->header_name.text) != 0)
+        header++;
+    if (strcasecmp(http->header_name.text, "x-forwarded-for") == 0) {
+        if (!http->in_value) append_hops(&http->forwarded, ",", 1);
+        append_hops(&http->forwarded, bytes, size);
+    }
+    http->in_value = true;
+    return append(&http->headers[header], bytes, size);
+}
+
+static int on_headers_complete(http_parser *parser) {
+    ((sp_http *)parser->data)->complete = true;
+    return 2; /* no body, and no further request */
+}
+
+sp_http *sp_http_create(const sp_site *site, void *context, time_t date) {
+    sp_http *http = calloc(1, sizeof *http);
+    if (!http) return NULL;
+    http->site = site;
+    http->context = context;
+    http->date = date;
+    http_parser_init(&http->parser, HTTP_REQUEST);
+    http->parser.data = http;
+    return http;
+}
+
+void sp_http_destroy(sp_http *http) {
+    if (http) sp_packet_release(http->page.body);
+    free(http);
+}
+
+const char *sp_http_forwarded(const sp_http *http) {
+    return http->forwarded.text;
+}
+
+static sp_bytes bytes_of(const char *text) {
+    return (sp_bytes){(const uint8_t *)text, strlen(text)};
+}
+
+size_t sp_http_head(char *head, size_t capacity, int status, const char *type, size_t body_size,
+                    const char *headers, time_t date) {
+    char day[32];
+    strftime(day, sizeof day, "%a, %d %b %Y %H:%M:%S GMT", gmtime_r(&date, &(struct tm){0}));
+    snprintf(head, capacity,
+             "HTTP/1.1 %d %s\r\nDate: %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n%s"
+             "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
+             status, http_status_str(status), day, type, body_size, headers);
+    return strlen(head);
+}
+
+static sp_http_response respond(sp_http *http, enum http_status status, const char *type,
+                                const char *headers, sp_bytes body) {
+    sp_http_head(http->head, sizeof http->head, (int)status, type, body.size, headers, http->date);
+    bool bodiless = http->parser.method == HTTP_HEAD || status == HTTP_STATUS_NOT_MODIFIED;
+    return (sp_http_response){.head = bytes_of(http->head),
+                              .body = bodiless ? (sp_bytes){0} : body};
+}
+
+sp_http_response sp_http_refuse(sp_http *http, int status, const char *headers, const char *text) {
+    char lines[256];
+    snprintf(lines, sizeof lines, "%sCache-Control: no-store\r\n", headers);
+    return respond(http, status, "text/plain; charset=utf-8", lines, bytes_of(text));
+}
+
+static const char *type_of(const char *name) {
+    static const char *const TYPES[][2] = {{".html", "text/html; charset=utf-8"},
+                                           {".css", "text/css; charset=utf-8"},
+                                           {".js", "text/javascript; charset=utf-8"},
+                                           {".wasm", "application/wasm"},
+                                           {".svg", "image/svg+xml"},
+                                           {".png", "image/png"}};
+    const char *extension = strrchr(name, '.');
+    for (int i = 0; extension && i < SP_COUNT(TYPES); i++)
+        if (strcmp(extension, TYPES[i][0]) == 0) return TYPES[i][1];
+    return "application/octet-stream";
+}
+
+static sp_http_response serve_file(sp_http *http, const char *path) {
+    const sp_embedded *file = http->site->files;
+    if (!file->name)
+        return sp_http_refuse(http, HTTP_STATUS_NOT_FOUND, "",
+                              "This server was built without the web client.\n");
+    while (file->name &&
+           (path[0] != '/' || strcmp(file->name, path[1] ? path + 1 : "index.html") != 0))
+        file++;
+    if (!file->name)
+        return sp_http_refuse(http, HTTP_STATUS_NOT_FOUND, "", "There is no such page.\n");
+
+    char tag[20];
+    snprintf(tag, sizeof tag, "\"%016" PRIx64 "\"", sp_hash(file->bytes, file->size, 0));
+    char headers[512];
+    snprintf(headers, sizeof headers,
+             "ETag: %s\r\nCache-Control: no-cache\r\nReferrer-Policy: no-referrer\r\n"
+             "Content-Security-Policy: default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; "
+             "connect-src 'self' ws: wss:; img-src 'self' data: blob:; base-uri 'none'; "
+             "frame-ancestors 'none'\r\n",
+             tag);
+    bool cached = strstr(http->headers[IF_NONE_MATCH].text, tag);
+    return respond(http, cached ? HTTP_STATUS_NOT_MODIFIED : HTTP_STATUS_OK, type_of(file->name),
+                   headers, (sp_bytes){file->bytes, file->size});
+}
+
+/* A page's script can set X-Forwarded-For, but not Via, the version of HTTP, or the "keep-alive"
+ * that its browser sends. It can set no header of a WebSocket's. */
+static sp_request_source source_of(const sp_http *http) {
+    bool old_version = http->parser.http_major == 1 && http->parser.http_minor == 0;
+    bool forwarded =
+        http->forwarded.text[0] && !strcasestr(http->headers[CONNECTION].text, "keep-alive");
+    return (sp_request_source){http->headers[HOST].text, http->headers[ORIGIN].text,
+                               old_version || forwarded || http->headers[VIA].text[0]};
+}
+
+/* The request's own words go only to the log. */
+static sp_http_response forbid(sp_http *http, const char *text) {
+    sp_http_response response = sp_http_refuse(http, HTTP_STATUS_FORBIDDEN, "", text);
+    response.refusal = http->refusal.text;
+    return response;
+}
+
+static sp_http_response open_websocket(sp_http *http) {
+    char accept[SP_WEBSOCKET_ACCEPT_BYTES];
+    if (http->parser.method != HTTP_GET ||
+        strcasecmp(http->headers[UPGRADE].text, "websocket") != 0 ||
+        strcmp(http->headers[VERSION].text, "13") != 0 ||
+        !sp_websocket_accept(http->headers[KEY].text, accept))
+        return sp_http_refuse(http, HTTP_STATUS_UPGRADE_REQUIRED,
+                              "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n",
+                              "This address takes a WebSocket, version 13.\n");
+    sp_request_source source = source_of(http);
+    if (!sp_origin_check_socket(&http->site->origins, &source, &http->refusal))
+        return forbid(http, "Pages from other sites may not connect. The host can allow one with "
+                            "--allow-origin.\n");
+    snprintf(http->head, sizeof http->head,
+             "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: "
+             "Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n",
+             accept);
+    return (sp_http_response){.head = bytes_of(http->head), .upgrade = true};
+}
+
+static sp_http_response serve_page(sp_http *http) {
+    const sp_page *page = &http->page;
+    if (page->file[0])
+        return (sp_http_response){.file = page->file,
+                                  .head_only = http->parser.method == HTTP_HEAD};
+    char headers[128];
+    snprintf(headers, sizeof headers, "Cache-Control: %s\r\n", page->cache_control);
+    sp_bytes body = page->body ? (sp_bytes){page->body->bytes, page->body->size} : (sp_bytes){0};
+    sp_http_response response = respond(http, page->status, page->type, headers, body);
+    response.owner = page->body;
+    return response;
+}
+
+/* An escape that is broken, or stands for a zero, stays as it is. */
+static void unescape(char *path) {
+    char *out = path;
+    for (const char *in = path; *in; in++, out++) {
+        bool escape =
+            in[0] == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
+        long byte = escape ? strtol((char[]){in[1], in[2], '\0'}, NULL, 16) : 0;
+        *out = (char)(byte ? byte : *in);
+        in += byte ? 2 : 0;
+    }
+    *out = '\0';
+}
+
+/* Leaves only the path in the target, and returns it. The host of an absolute target takes the
+ * place of the Host header (RFC 9112, 3.2.2). */
+static char *take_path(sp_http *http) {
+    char *path = http->target.text;
+    path[strcspn(path, "?#")] = '\0';
+    if (strncasecmp(path, "http://", 7) != 0 && strncasecmp(path, "https://", 8) != 0) return path;
+    char *host = strchr(path, '/') + 2;
+    path = host + strcspn(host, "/");
+    http->headers[HOST].text[0] = '\0';
+    append(&http->headers[HOST], host, (size_t)(path - host));
+    return *path ? path : memcpy(host - 2, "/", 2);
+}
+
+/* A cache may file a path with an empty, "." or ".." segment under the path that it resolves to. */
+static bool is_normal(const char *path) {
+    const char *last = strrchr(path, '/');
+    return last && !strstr(path, "//") && !strstr(path, "/./") && !strstr(path, "/../") &&
+           strcmp(last, "/.") != 0 && strcmp(last, "/..") != 0;
+}
+
+static sp_http_response route(sp_http *http) {
+    if (http->parser.method != HTTP_GET && http->parser.method != HTTP_HEAD)
+        return sp_http_refuse(http, HTTP_STATUS_METHOD_NOT_ALLOWED, "Allow: GET, HEAD\r\n",
+                              "Only GET and HEAD are served.\n");
+    char *path = take_path(http);
+    if (strlen(http->target.text) == sizeof http->target.text - 1)
+        return sp_http_refuse(http, HTTP_STATUS_URI_TOO_LONG, "", "The path is too long.\n");
+    unescape(path);
+    if (!is_normal(path))
+        return sp_http_refuse(http, HTTP_STATUS_NOT_FOUND, "",
+                              "No page has an empty, \".\" or \"..\" segment in its path.\n");
+    if (strcmp(path, "/ws") == 0) return open_websocket(http);
+    const sp_site *site = http->site;
+    sp_request_source source = source_of(http);
+    if (strcmp(path, "/healthz") != 0 &&
+        !sp_origin_check_host(&site->origins, &source, &http->refusal))
+        return forbid(http, "This server is for its own machine, and does not answer to that name. "
+                            "Use localhost, or name the site with --allow-origin.\n");
+    if (site->page && site->page(http->context, path, &http->page)) return serve_page(http);
+    return serve_file(http, path);
+}
+
+bool sp_http_read(sp_http *http, sp_bytes *input, sp_http_response *response) {
+    static const http_parser_settings SETTINGS = {.on_url = on_target,
+                                                  .on_header_field = on_header_name,
+                                                  .on_header_value = on_header_value,
+                                                  .on_headers_complete = on_headers_complete};
+    if (!input->size) return false; /* the parser would take it for the end */
+    size_t used =
+        http_parser_execute(&http->parser, &SETTINGS, (const char *)input->data, input->size);
+    *input = (sp_bytes){input->data + used, input->size - used};
+    http->received += used;
+    if (http->received > SP_MOST_REQUEST_BYTES)
+        *response = sp_http_refuse(http, HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE, "",
+                                   "The request is over the limit of 16 KiB.\n");
+    else if (http->complete)
+        *response = route(http);
+    else if (http->parser.http_errno != HPE_OK)
+        *response = sp_http_refuse(http, HTTP_STATUS_BAD_REQUEST, "",
+                                   "This is neither HTTP nor Spate's protocol.\n");
+    else
+        return false;
+    return true;
+}

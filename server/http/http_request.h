@@ -1,0 +1,49 @@
+/* Answers one HTTP request: with a file of the web client, a page of the lobby, or by opening a
+ * WebSocket at /ws. Bytes in, bytes out. Only GET and HEAD are served, and the connection closes
+ * afterwards. */
+#pragma once
+
+#include "common/base/embedded.h"
+#include "server/http/origin.h"
+#include "server/lobby/lobby.h"
+
+#include <time.h>
+
+enum { SP_MOST_REQUEST_BYTES = 16 << 10 };
+
+typedef struct {
+    const sp_embedded *files; /* "/" is index.html */
+    sp_origin_policy origins;
+    /* May be NULL. As `sp_lobby_page`. */
+    bool (*page)(void *context, const char *path, sp_page *page);
+} sp_site;
+
+typedef struct {
+    sp_bytes head; /* lasts as long as the `sp_http` */
+    sp_bytes body; /* lasts for ever, unless it has an owner */
+    bool upgrade;
+    sp_packet *owner; /* of the body; the `sp_http` holds it. May be NULL. */
+    const char *file; /* if not NULL, the caller sends this file, with a head of its own */
+    bool head_only;
+    const char *refusal; /* for the log, if the origin or host was refused; lasts as `head` does */
+} sp_http_response;
+
+typedef struct sp_http sp_http;
+
+/* Returns NULL when memory runs out. The site must outlive it, and its `page` gets `context`. */
+sp_http *sp_http_create(const sp_site *site, void *context, time_t date);
+void sp_http_destroy(sp_http *http);
+
+/* Takes bytes from the front of `input`. Returns true, once, when there is a response. */
+bool sp_http_read(sp_http *http, sp_bytes *input, sp_http_response *response);
+
+/* The request's X-Forwarded-For, or as much of its end as is kept. Empty if it has none. */
+const char *sp_http_forwarded(const sp_http *http);
+
+/* A response of plain text that no cache keeps, in the place of the one that was read. The text
+ * must last for ever. `headers` are whole lines. */
+sp_http_response sp_http_refuse(sp_http *http, int status, const char *headers, const char *text);
+
+/* Writes a response's head, and returns its size. `headers` are whole lines. */
+size_t sp_http_head(char *head, size_t capacity, int status, const char *type, size_t body_size,
+                    const char *headers, time_t date);

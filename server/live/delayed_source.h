@@ -1,0 +1,26 @@
+/* Plays a match a second time, some way behind the first, for spectators who are delayed.
+ *
+ * The leader's ticker writes each tick's record. The lobby says how far the follower may go, and
+ * the follower's ticker plays the records up to there. So the follower cannot show a tick early,
+ * whatever it is asked for. A feed lives until its last holder releases it. */
+#pragma once
+
+#include "server/live/live_match.h"
+
+typedef struct sp_feed sp_feed;
+
+/* It holds this many ticks. If the follower falls further behind, it stops where the records do.
+ * Returns NULL when memory runs out. */
+sp_feed *sp_feed_create(int ticks);
+sp_feed *sp_feed_hold(sp_feed *feed); /* both accept NULL */
+void sp_feed_release(sp_feed *feed);
+
+/* For the leader, as its `on_tick`. */
+void sp_feed_write(sp_feed *feed, const sp_match *match);
+
+/* For the lobby, once the leader is READY, and only once. `on_end` is called with `context` when
+ * the follower no longer needs the map, unless it returns NULL because memory ran out. */
+sp_live *sp_feed_follow(sp_feed *feed, void (*on_end)(void *context), void *context);
+
+/* For the lobby. After the `last` tick is shown, the follower is OVER. */
+void sp_feed_allow(sp_feed *feed, uint32_t tick, bool last);

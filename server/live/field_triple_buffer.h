@@ -1,0 +1,38 @@
+/* Hands one team's goal to the field workers and its fields back, with no lock.
+ *
+ * It is a triple buffer. The tick owns one field and the worker another, and each swaps its own
+ * with the third in one atomic step. So neither ever waits, and no field is read half written. */
+#pragma once
+
+#include "server/engine/field/field.h"
+
+typedef struct {
+    sp_field fields[3];
+    atomic_uint goal;    /* the newest that the tick has asked for */
+    atomic_uint middle;  /* the index of the field that nobody owns, and whether it is new */
+    atomic_bool claimed; /* a worker is at work; the two below are that worker's */
+    unsigned back;
+    sp_leaf_id solved;
+    unsigned front; /* the tick's */
+} sp_exchange;
+
+/* Starts with the field to `goal` taken. Returns false when memory runs out; destroy it even then.
+ */
+bool sp_exchange_create(sp_exchange *exchange, const sp_quadtree *tree, sp_solver *solver,
+                        sp_leaf_id goal);
+void sp_exchange_destroy(sp_exchange *exchange);
+
+/* For the tick. Returns whether the goal is new, and so whether a worker should be woken. */
+bool sp_exchange_ask(sp_exchange *exchange, sp_leaf_id goal);
+
+/* For the tick. Takes the newest field, and returns false if it had that one already. */
+bool sp_exchange_take(sp_exchange *exchange);
+
+/* For the tick: the field that it last took. */
+static inline const sp_field *sp_exchange_field(const sp_exchange *exchange) {
+    return &exchange->fields[exchange->front];
+}
+
+/* For any worker. Solves and publishes, unless the field is up to date or another worker has it.
+ * After true, call it again: the goal may have moved meanwhile. */
+bool sp_exchange_serve(sp_exchange *exchange, sp_solver *solver);

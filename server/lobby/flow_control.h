@@ -1,0 +1,65 @@
+/* How fast one viewer's link is, and so which frames it gets.
+ *
+ * A socket hides its backlog in buffers all along the way. A ping waits in line behind the frames,
+ * so the time that it takes beyond the bare round trip is the whole backlog. A viewer whose backlog
+ * is too long gets no frames until it has drained, and then a keyframe. */
+#pragma once
+
+#include "server/stream/stream_encoder.h"
+
+#define SP_MOST_BACKLOG (250 * SP_MILLISECOND)
+
+typedef struct {
+    uint32_t ping_number;
+    sp_time ping_sent; /* SP_NEVER unless a ping is unanswered */
+    sp_time last_ping; /* when the last was sent */
+    bool loaded;       /* frames have gone out since then */
+    bool ping_is_bare; /* no frames were ahead of it */
+    sp_time bare_trip, last_trip;
+    bool behind;
+
+    bool automatic;
+    int chosen;  /* stream, unless it is `automatic` */
+    int finest;  /* stream that suits the map */
+    int least;   /* stream that `automatic` may choose: that, or a coarser one under strain */
+    int wanted;  /* stream */
+    int current; /* the stream whose picture the viewer has, or -1 */
+    uint32_t serial;
+    sp_time changed;  /* when `wanted` did, or the viewer last fell behind */
+    bool on_trial;    /* that change was to a finer stream */
+    sp_time patience; /* how long all must go well before a finer one is tried */
+} sp_pace;
+
+sp_pace sp_pace_start(sp_time now);
+
+/* Returns false if there is no such detail. */
+bool sp_pace_choose(sp_pace *pace, spate_Detail detail, int cells, sp_time now);
+
+/* The streams have started again, on a map of this many cells. */
+void sp_pace_restart(sp_pace *pace, int cells);
+
+/* Under strain `auto` gets no stream finer than `level`, and nobody a finer one than suits the map.
+ */
+void sp_pace_ration(sp_pace *pace, int level);
+
+/* Whether the viewer's detail has changed lately, so that its link deserves a closer watch. */
+bool sp_pace_is_settling(const sp_pace *pace, sp_time now);
+bool sp_pace_ping_is_due(const sp_pace *pace, bool often, sp_time now);
+
+/* Notes that a ping goes out, and raises `ping_number` for it. */
+void sp_pace_ping(sp_pace *pace, sp_time now);
+void sp_pace_pong(sp_pace *pace, uint32_t number, sp_time now);
+
+/* The round trip, or the age of the unanswered ping if that is more. */
+sp_time sp_pace_lag(const sp_pace *pace, sp_time now);
+
+/* Judges the link. `oldest` is when the oldest packet that waits for the socket was put. */
+void sp_pace_review(sp_pace *pace, sp_time oldest, sp_time now);
+
+/* Whether the viewer should be sent this frame. If so it is taken to have it. */
+bool sp_pace_accept(sp_pace *pace, const sp_label *frame);
+
+/* A frame that it accepted could not be sent. */
+void sp_pace_fall_behind(sp_pace *pace, sp_time now);
+
+void sp_pace_add_demand(const sp_pace *pace, sp_demand *demand);

@@ -1,0 +1,26 @@
+/* Whether the server is short of time, and what spectators give up for it. Fields have aged by
+ * then already, as their workers run at a low priority. Players give up nothing.
+ * Costly matches do not count: they are slowed instead, and only their own spectators get less. */
+#pragma once
+
+#include "server/live/metrics.h"
+
+#include <stdbool.h>
+
+enum { SP_MOST_STRAIN = 3, SP_LARGEST_BATCH = 6 };
+
+/* Starts zeroed. */
+typedef struct {
+    int level;      /* the finest stream that `auto` may give a spectator */
+    int batch;      /* a spectator gets this many frames more with each write */
+    bool saturated; /* the shared tickers have no time for another match */
+    int calm_looks;
+    sp_time last_look, delays;
+    int64_t ticks, late_ticks, ticker_load;
+} sp_strain;
+
+/* Notes that the lobby's thread came this late to something that was due. */
+void sp_strain_note_delay(sp_strain *strain, sp_time delay);
+
+/* Judges the last second, if one has passed. `meters` may be NULL. */
+void sp_strain_review(sp_strain *strain, const sp_meters *meters, int connections, sp_time now);

@@ -1,0 +1,113 @@
+/* Every atomic here is sequentially consistent. */
+#include "server/lobby/replay_source.h"
+
+#include "common/text/text.h"
+#include "server/replay/recorder_ops.h"
+#include "server/replay/replay_player.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NO_SEEK UINT32_MAX
+
+/* A seek is done in slices of about this many cells stepped, so that replays share their thread. */
+enum { CELLS_IN_A_SLICE = 8 << 20 };
+
+struct sp_projector {
+    char path[SP_PATH_BYTES];
+    int max_cells, max_leaves;
+    sp_replay *replay;
+    atomic_uint sought;
+    atomic_int speed;
+
+    /* The builder's, and then the ticker's. */
+    sp_player *player;
+    int64_t position; /* in hundredths of a tick */
+    sp_player_state state;
+};
+
+static sp_match *open_replay(void *context, sp_error *error) {
+    sp_projector *projector = context;
+    if (!projector->replay) projector->replay = sp_replay_load(projector->path, error);
+    if (!projector->replay) {
+        size_t size =
+            strlen(projector->path); /* where the server keeps its files is its own affair */
+        if (strncmp(error->text, projector->path, size) == 0 && strlen(error->text) > size + 2)
+            memmove(error->text, error->text + size + 2, strlen(error->text + size + 2) + 1);
+        return NULL;
+    }
+    if (projector->replay->map.width * projector->replay->map.height > projector->max_cells) {
+        sp_error_set(error, "its map is over the server's limit of %s cells. Download it instead.",
+                     sp_grouped(projector->max_cells).text);
+        return NULL;
+    }
+    projector->player = sp_player_create(projector->replay, projector->max_leaves, error);
+    return projector->player ? sp_player_match(projector->player) : NULL;
+}
+
+static sp_cue advance(void *context, bool paused) {
+    sp_projector *projector = context;
+    const sp_replay *replay = projector->replay;
+    sp_match *match = sp_player_match(projector->player);
+    uint32_t shown = match->world->tick;
+    bool was_busy = projector->state == SP_PLAYER_BUSY;
+    uint32_t sought = atomic_exchange(&projector->sought, NO_SEEK);
+    if (sought != NO_SEEK) {
+        projector->position = (int64_t)sought * 100;
+        match->sight.next_look = 0;
+    } else if (!paused && !was_busy) {
+        projector->position += projector->speed;
+    }
+    if (projector->position > (int64_t)replay->ticks * 100)
+        projector->position = (int64_t)replay->ticks * 100;
+
+    sp_player_seek(projector->player, (uint32_t)(projector->position / 100));
+    int steps = sp_clamp(CELLS_IN_A_SLICE / (replay->map.width * replay->map.height), 2, 100);
+    projector->state = sp_player_work(projector->player, steps);
+    if (projector->state != SP_PLAYER_ARRIVED)
+        return projector->state == SP_PLAYER_BUSY ? SP_CUE_BUSY : SP_CUE_ENDED;
+    return was_busy || sought != NO_SEEK || match->world->tick != shown ? SP_CUE_MOVED
+                                                                        : SP_CUE_STILL;
+}
+
+static void close_replay(void *context) {
+    sp_projector *projector = context;
+    sp_player_destroy(projector->player);
+    sp_replay_release(projector->replay);
+    free(projector);
+}
+
+sp_live *sp_projector_start(const sp_projector_config *config, sp_projector **projector) {
+    static const sp_director PROJECTOR = {.open = open_replay, .advance = advance};
+    sp_projector *self = calloc(1, sizeof *self);
+    if (!self) return NULL;
+    sp_text_copy(self->path, sizeof self->path, config->path);
+    self->max_cells = config->limits->max_cells;
+    self->max_leaves = config->limits->max_leaves;
+    self->replay = config->replay ? sp_replay_hold(config->replay) : NULL;
+    self->sought = config->tick;
+    self->speed = config->speed;
+    sp_live *live = sp_live_create(
+        &(sp_live_config){.director = &PROJECTOR, .on_end = close_replay, .context = self});
+    if (live)
+        *projector = self;
+    else
+        close_replay(self);
+    return live;
+}
+
+sp_replay *sp_projector_replay(const sp_projector *projector) {
+    return projector->replay;
+}
+
+const char *sp_projector_failure(const sp_projector *projector) {
+    return projector->state == SP_PLAYER_FAILED ? sp_player_failure(projector->player)->text : NULL;
+}
+
+void sp_projector_seek(sp_projector *projector, uint32_t tick) {
+    projector->sought = tick < NO_SEEK ? tick : NO_SEEK - 1;
+}
+
+void sp_projector_set_speed(sp_projector *projector, int percent) {
+    projector->speed = percent;
+}

@@ -1,0 +1,68 @@
+#include "server/maps/map_builder.h"
+
+#include "common/text/text.h"
+#include "server/maps/paths.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+void sp_draft_note(sp_draft *draft, const char *format, ...) {
+    if (draft->report->note_count == SP_MOST_NOTES) return;
+    sp_error *note = &draft->report->notes[draft->report->note_count++];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note->text, sizeof note->text, format, arguments);
+    va_end(arguments);
+    sp_text_clean(note->text, false);
+}
+
+void sp_draft_set_title(sp_draft *draft, const char *text) {
+    char *title = draft->named->map.look.title;
+    sp_text_copy(title, SP_TITLE_BYTES, text + strspn(text, " \t\r\n"));
+    title[strcspn(title, "\r\n")] = '\0';
+    for (char *tab = title; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    sp_text_trim(title);
+    sp_text_clean(title, false);
+}
+
+static void average(const sp_image *image, sp_box box, uint8_t *colour) {
+    int sums[3] = {0};
+    for (int y = box.top; y < box.bottom; y++)
+        for (int x = box.left; x < box.right; x++)
+            for (int channel = 0; channel < 3; channel++)
+                sums[channel] += sp_image_pixel(image, x, y)[channel];
+    int count = sp_max((box.right - box.left) * (box.bottom - box.top), 1);
+    for (int channel = 0; channel < 3; channel++)
+        colour[channel] = (uint8_t)(sums[channel] / count);
+}
+
+bool sp_draft_set_texture(sp_draft *draft, const sp_image *texture, sp_error *error) {
+    int width = sp_min(texture->width, SP_MOST_TEXTURE_SIDE);
+    int height = sp_min(texture->height, SP_MOST_TEXTURE_SIDE);
+    uint8_t *colours = malloc((size_t)3 * width * height);
+    if (!colours) return sp_fail(error, "out of memory.");
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            sp_box box = {x * texture->width / width, y * texture->height / height,
+                          (x + 1) * texture->width / width, (y + 1) * texture->height / height};
+            average(texture, box, colours + 3 * (y * width + x));
+        }
+    }
+    sp_look *look = &draft->named->map.look;
+    free(look->texture);
+    look->texture = colours;
+    look->texture_width = width;
+    look->texture_height = height;
+    return true;
+}
+
+bool sp_draft_read_extra(sp_draft *draft, const char *path, sp_image *image) {
+    sp_error error;
+    if (!*path) return false;
+    sp_inputs_add(draft->inputs, path);
+    if (sp_path_read_picture(path, image, NULL, &error)) return true;
+    sp_draft_note(draft, "ignored %s: %s", path, error.text);
+    return false;
+}

@@ -1,7 +1,0 @@
-/* Joins the lobby to the scribe, which may not know each other. */
-#pragma once
-
-#include "server/lobby/archive.h"
-
-/* `scribe` may be NULL. */
-sp_archive sp_archive_of(sp_scribe *scribe);

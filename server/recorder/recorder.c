@@ -1,0 +1,199 @@
+/* The side of the scribe that the lobby and the matches call. The disk's is in scribe_disk.c. */
+#include "server/recorder/recorder.h"
+
+#include "common/base/hash.h"
+#include "common/text/text.h"
+#include "server/engine/world/checkpoint.h"
+#include "server/recorder/recorder_state.h"
+#include "server/replay/credits.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    QUEUED_SECONDS = 10,
+    REMARK_QUEUE_BYTES = 64 << 10, /* what does not fit is left out, and chat gets only half */
+    MOST_CHAT_LINES = 20000,
+    MOST_NAMES = 20000,
+};
+
+sp_scribe *sp_scribe_create(const sp_scribe_config *config, sp_error *error) {
+    sp_scribe *scribe = calloc(1, sizeof *scribe);
+    if (!scribe) {
+        sp_error_set(error, "out of memory.");
+        return NULL;
+    }
+    scribe->config = *config;
+    sp_bell_create(&scribe->bell);
+    if (sp_folder_open(&scribe->folder, config->folder, config->most_bytes, error)) {
+        scribe->list = sp_list_create(&scribe->folder);
+        if (scribe->list && uv_thread_create(&scribe->thread, sp_scribe_work, scribe) == 0)
+            return scribe;
+        sp_error_set(error, "could not start the threads.");
+    }
+    scribe->stopping = true;
+    sp_scribe_destroy(scribe);
+    return NULL;
+}
+
+void sp_scribe_destroy(sp_scribe *scribe) {
+    if (!scribe) return;
+    if (!atomic_exchange(&scribe->stopping, true)) {
+        sp_bell_ring(&scribe->bell);
+        uv_thread_join(&scribe->thread);
+    }
+    sp_list_destroy(scribe->list);
+    sp_recording_budget_destroy(&scribe->budget);
+    sp_tape_destroy(&scribe->recent_names);
+    sp_folder_close(&scribe->folder);
+    sp_bell_destroy(&scribe->bell);
+    free(scribe);
+}
+
+void sp_scribe_list(sp_scribe *scribe, uint32_t skip, spate_RecordingList *list) {
+    sp_list_page(scribe->list, skip, list);
+}
+
+sp_recording_stamp sp_scribe_stamp(sp_scribe *scribe, const char *name) {
+    return sp_list_stamp(scribe->list, name);
+}
+
+bool sp_scribe_find(sp_scribe *scribe, const char *name, char path[SP_RECORDING_PATH_BYTES]) {
+    if (!sp_scribe_stamp(scribe, name).size) return false;
+    snprintf(path, SP_RECORDING_PATH_BYTES, "%s/%s", scribe->folder.path, name);
+    return true;
+}
+
+/* The name is settled here, so that a result can give it without waiting for the disk. */
+static int next_number(sp_scribe *scribe, const sp_replay_label *label) {
+    sp_tape *recent = &scribe->recent_names;
+    if (label->started != scribe->recent_second) recent->size = 0;
+    scribe->recent_second = label->started;
+    sp_recording_file_name name = sp_recording_file_name_of(label, 1);
+    uint64_t hash = sp_hash(name.text, strlen(name.text), 0);
+    int number = 1;
+    for (size_t at = 0; at < recent->size; at += sizeof hash)
+        number += memcmp(recent->bytes + at, &hash, sizeof hash) == 0;
+    sp_put_bytes(recent, &hash, sizeof hash);
+    return number;
+}
+
+sp_recording *sp_scribe_record(sp_scribe *scribe, const sp_recording_request *request) {
+    sp_recording *recording = calloc(1, sizeof *recording);
+    if (!recording || !sp_queue_create(&recording->remarks, REMARK_QUEUE_BYTES)) {
+        free(recording);
+        return NULL;
+    }
+    recording->scribe = scribe;
+    recording->label.origin = (sp_origin){request->hidden, request->owner};
+    recording->file = -1;
+    recording->label.started = time(NULL);
+    SP_TEXT_SET(recording->label.room, request->room);
+    SP_TEXT_SET(recording->label.map, request->map);
+    recording->number = next_number(scribe, &recording->label);
+    recording->next = scribe->newcomers;
+    while (!atomic_compare_exchange_weak(&scribe->newcomers, &recording->next, recording)) {
+    }
+    sp_bell_ring(&scribe->bell);
+    return recording;
+}
+
+void sp_recording_stop(sp_recording *recording, const char *reason) {
+    const sp_scribe_config *config = &recording->scribe->config;
+    const char *none = NULL;
+    if (atomic_compare_exchange_strong(&recording->failure, &none, reason) && config->wake_lobby)
+        config->wake_lobby(config->context);
+}
+
+const char *sp_recording_failure(const sp_recording *recording) {
+    return recording ? recording->failure : NULL;
+}
+
+static void begin(sp_recording *recording, const sp_world *world) {
+    size_t notes = (size_t)QUEUED_SECONDS * world->setup.rules.tick_rate;
+    recording->begun = sp_queue_create(&recording->notes, notes * sizeof(sp_note)) &&
+                       sp_writer_create(&recording->writer, world, &recording->label);
+    if (!recording->begun) sp_recording_stop(recording, "out of memory.");
+}
+
+static void note_tick(sp_recording *recording, const sp_world *world) {
+    /* The state goes first, so that the disk thread finds it when it meets the tick. If the last
+     * one is still there, this one is left out. */
+    if (sp_checkpoint_due(world->tick) && !recording->state_tick) {
+        sp_checkpoint_save(world, recording->writer.state);
+        recording->state_tick = world->tick;
+    }
+    sp_note note = sp_note_of(world);
+    if (sp_queue_write(&recording->notes, &note, sizeof note))
+        recording->tick = world->tick;
+    else
+        sp_recording_stop(recording, "the disk is too slow.");
+}
+
+void sp_recording_tick(void *recording, const sp_match *match) {
+    if (!sp_recording_failure(recording))
+        (match->world->tick ? note_tick : begin)(recording, match->world);
+}
+
+/* The recording may be freed as soon as the flag is up. */
+static void raise_flag(sp_recording *recording, atomic_bool *flag) {
+    sp_bell *bell = &recording->scribe->bell;
+    *flag = true;
+    sp_bell_ring(bell);
+}
+
+void sp_recording_let_go(void *recording) {
+    raise_flag(recording, &((sp_recording *)recording)->match_gone);
+}
+
+static bool post(sp_recording *recording, sp_remark remark) {
+    char bytes[sizeof(sp_queued_remark) + SP_LABEL_BYTES + SP_CHAT_BYTES];
+    sp_queued_remark head = {.remark = remark};
+    head.remark.tick = recording->tick;
+    char *name = bytes + sizeof head;
+    sp_text_copy(name, SP_LABEL_BYTES, remark.name);
+    head.name_bytes = strlen(name) + 1;
+    char *text = name + head.name_bytes;
+    sp_text_copy(text, SP_CHAT_BYTES, remark.text);
+    head.text_bytes = strlen(text) + 1;
+    memcpy(bytes, &head, sizeof head);
+    return sp_queue_write(&recording->remarks, bytes, (size_t)(text - bytes) + head.text_bytes);
+}
+
+static bool takes_remarks(const sp_recording *recording) {
+    return recording && !recording->failure && !recording->finished;
+}
+
+void sp_recording_name(sp_recording *recording, int team, const char *name) {
+    uint64_t hash = sp_hash(name, strlen(name), 0);
+    if (!takes_remarks(recording) || recording->name_hashes[team] == hash ||
+        recording->names == MOST_NAMES ||
+        !post(recording, (sp_remark){SP_REMARK_NAME, 0, team, name, ""}))
+        return;
+    recording->name_hashes[team] = hash;
+    recording->names++;
+}
+
+void sp_recording_chat(sp_recording *recording, int team, const char *name, const char *text) {
+    if (takes_remarks(recording) && recording->chat_lines < MOST_CHAT_LINES &&
+        sp_queue_has_room(&recording->remarks, REMARK_QUEUE_BYTES / 2))
+        recording->chat_lines += post(recording, (sp_remark){SP_REMARK_CHAT, 0, team, name, text});
+}
+
+void sp_recording_finish(sp_recording *recording, spate_Result *result) {
+    if (!recording || recording->finished) return;
+    recording->verdict.ending = result->ending ? result->ending : spate_ENDING_ABORT;
+    for (int i = 0; i < result->winners_count; i++)
+        recording->verdict.winners |= 1U << result->winners[i];
+    recording->credits = sp_replay_credits_of(result);
+    result->recording[0] = '\0';
+    if (recording->tick && (recording->written || !recording->failure))
+        SP_TEXT_SET(result->recording,
+                    sp_recording_file_name_of(&recording->label, recording->number).text);
+    raise_flag(recording, &recording->finished);
+}
+
+void sp_recording_release(sp_recording *recording) {
+    if (recording) raise_flag(recording, &recording->lobby_gone);
+}

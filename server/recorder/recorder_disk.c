@@ -1,0 +1,222 @@
+/* The disk thread. Twice a second it writes out all that each recording has queued. */
+#include "common/text/text.h"
+#include "server/recorder/recorder_state.h"
+#include "server/runtime/clock.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sendfile.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#define ROUND_GAP (SP_SECOND / 2)
+
+static void take_notes(sp_recording *recording) {
+    sp_note note;
+    while (sp_queue_read(&recording->notes, &note, sizeof note)) {
+        sp_writer_tick(&recording->writer, &note);
+        if (recording->state_tick != note.standing.tick) continue;
+        sp_writer_checkpoint(&recording->writer);
+        recording->state_tick = 0;
+    }
+    sp_writer_flush(&recording->writer);
+}
+
+static void take_remarks(sp_recording *recording) {
+    char words[SP_LABEL_BYTES + SP_CHAT_BYTES];
+    sp_queued_remark head;
+    while (sp_queue_read(&recording->remarks, &head, sizeof head)) {
+        sp_queue_read(&recording->remarks, words, head.name_bytes + head.text_bytes);
+        head.remark.name = words;
+        head.remark.text = words + head.name_bytes;
+        sp_writer_remark(&recording->writer, &head.remark);
+    }
+}
+
+static bool blame_disk(int fault, sp_error *error) {
+    if (fault == ENOSPC) return sp_fail(error, "the disk is full.");
+    return sp_fail(error, "the disk refused it: %s.", strerror(fault));
+}
+
+static sp_recording_file_name name_of(const sp_recording *recording) {
+    return sp_recording_file_name_of(&recording->label, recording->number);
+}
+
+static void follow_folder(sp_scribe *scribe, bool make) {
+    if (!sp_folder_follow(&scribe->folder, make)) return;
+    scribe->budget.measured = 0;
+    for (sp_recording *each = scribe->recordings; each; each = each->next)
+        each->folder_replaced = each->file >= 0;
+}
+
+static bool blame_creation(sp_error *error) {
+    return sp_fail(error, "the file could not be made: %s.", strerror(errno));
+}
+
+static bool create_file(sp_recording *recording, sp_error *error) {
+    follow_folder(recording->scribe, true);
+    int number = recording->number;
+    recording->file =
+        sp_folder_create_numbered(&recording->scribe->folder, &recording->label, &number);
+    if (recording->file < 0) return blame_creation(error);
+    recording->number = number;
+    sp_writer_file_name(&recording->writer, name_of(recording).text);
+    return true;
+}
+
+static sp_disk_space space_for(const sp_recording *recording) {
+    const sp_scribe_config *config = &recording->scribe->config;
+    if (config->space) return config->space(config->context);
+    struct statvfs disk;
+    if (fstatvfs(recording->file, &disk) != 0) return (sp_disk_space){0};
+    return (sp_disk_space){(int64_t)(disk.f_blocks * disk.f_frsize),
+                           (int64_t)(disk.f_bavail * disk.f_frsize)};
+}
+
+static bool reserve(const sp_recording *recording, int64_t size, sp_error *error) {
+    sp_scribe *scribe = recording->scribe;
+    sp_write_request request = {recording->label.origin.owner, size, .disk = space_for(recording)};
+    for (const sp_recording *each = scribe->recordings; each; each = each->next) {
+        if (each->file < 0 || !each->label.origin.owner) continue;
+        request.visitor_open_bytes += each->written;
+        if (each->label.origin.owner == request.owner) request.owner_open_bytes += each->written;
+    }
+    return sp_recording_budget_reserve(&scribe->budget, &scribe->folder, &request, error);
+}
+
+static bool write_out(sp_recording *recording, sp_error *error) {
+    const sp_scribe_config *config = &recording->scribe->config;
+    sp_tape *output = &recording->writer.output;
+    if (output->failed) return sp_fail(error, "out of memory.");
+    if (output->size && !reserve(recording, (int64_t)output->size, error)) return false;
+    for (size_t done = 0; done < output->size;) {
+        const uint8_t *bytes = output->bytes + done;
+        size_t size = output->size - done;
+        ssize_t count = config->write ? config->write(config->context, recording->file, bytes, size)
+                                      : write(recording->file, bytes, size);
+        if (count > 0) done += (size_t)count;
+        if (count > 0 || (count < 0 && errno == EINTR)) continue;
+        return blame_disk(count ? errno : ENOSPC, error);
+    }
+    recording->written += (int64_t)output->size;
+    output->size = 0;
+    return !recording->writer.full || sp_fail(error, SP_WRITER_FULL_TEXT);
+}
+
+/* A file that was deleted with its folder in mid-match is copied into the new folder. */
+static bool restore_file(sp_recording *recording, sp_error *error) {
+    struct stat status;
+    if (fstat(recording->file, &status) != 0 || status.st_nlink) return true;
+    follow_folder(recording->scribe, true);
+    if (!recording->folder_replaced) return true;
+    int deleted = recording->file;
+    recording->written = 0;
+    recording->file = sp_folder_create(&recording->scribe->folder, name_of(recording).text,
+                                       recording->label.origin.is_private);
+    bool copied =
+        recording->file < 0 ? blame_creation(error) : reserve(recording, status.st_size, error);
+    for (off_t done = 0; copied && done < status.st_size;)
+        copied = sendfile(recording->file, deleted, &done, (size_t)(status.st_size - done)) > 0 ||
+                 blame_disk(errno, error);
+    if (copied) recording->written = status.st_size;
+    close(deleted);
+    return copied;
+}
+
+/* Makes the file and its name outlast a power cut. Some file systems have no means to. */
+static bool make_durable(const sp_recording *recording, sp_error *error) {
+    const sp_scribe_config *config = &recording->scribe->config;
+    const int files[] = {recording->file, recording->scribe->folder.directory};
+    for (int i = 0; i < SP_COUNT(files); i++) {
+        int status = config->sync ? config->sync(config->context, files[i]) : fsync(files[i]);
+        if (status != 0 && errno != EINVAL) return blame_disk(errno, error);
+    }
+    return true;
+}
+
+static bool write_chunks(sp_recording *recording, bool finished, sp_error *error) {
+    if (recording->file < 0 && !create_file(recording, error)) return false;
+    if (recording->ended && !recording->failure) {
+        if (finished) sp_writer_credits(&recording->writer, &recording->credits);
+        sp_writer_finish(&recording->writer,
+                         finished ? recording->verdict : (sp_verdict){spate_ENDING_ABORT, 0});
+    }
+    return write_out(recording, error) && (!recording->ended || (restore_file(recording, error) &&
+                                                                 make_durable(recording, error)));
+}
+
+/* A match that never plays a tick leaves no file. */
+static void write_round(sp_recording *recording, bool abandoned) {
+    /* These are read first: what was queued before either is then sure to be taken. */
+    bool stopped = recording->failure;
+    bool finished = recording->finished;
+    if (recording->ended || !recording->begun) return;
+    take_notes(recording);
+    take_remarks(recording);
+    recording->ended = stopped || finished || abandoned;
+    if (!recording->writer.standing.tick) return;
+    sp_error *error = &recording->disk_failure;
+    if (write_chunks(recording, finished, error)) return;
+    recording->ended = true;
+    sp_recording_stop(recording, error->text);
+    const sp_scribe_config *config = &recording->scribe->config;
+    if (config->warn && !stopped && (recording->finished || abandoned))
+        config->warn(config->context, recording->label.room, error->text);
+}
+
+/* Closing the file unlocks it. */
+static void publish(sp_recording *recording) {
+    if (recording->file < 0) return;
+    if (!recording->written && !recording->folder_replaced)
+        unlinkat(recording->scribe->folder.directory, name_of(recording).text, 0);
+    close(recording->file);
+    recording->file = -1;
+    sp_list_refresh(recording->scribe->list);
+}
+
+/* Returns whether the recording is done with. */
+static bool serve(sp_recording *recording, bool stopping) {
+    bool lobby_gone = stopping || recording->lobby_gone;
+    bool abandoned = stopping || (lobby_gone && recording->match_gone);
+    write_round(recording, abandoned);
+    if (lobby_gone && recording->ended) publish(recording);
+    return abandoned;
+}
+
+static void free_recording(sp_recording *recording) {
+    sp_writer_destroy(&recording->writer);
+    sp_queue_destroy(&recording->notes);
+    sp_queue_destroy(&recording->remarks);
+    free(recording);
+}
+
+void sp_scribe_work(void *argument) {
+    sp_scribe *scribe = argument;
+    sigset_t signals; /* a limit on the size of files should fail a write, not end the server */
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+
+    for (bool stopping = false; !stopping;) {
+        sp_time start = sp_clock_now();
+        stopping = scribe->stopping;
+        sp_recording **link = &scribe->recordings;
+        while (*link)
+            link = &(*link)->next;
+        *link = atomic_exchange(&scribe->newcomers, NULL);
+        follow_folder(scribe, false);
+        for (link = &scribe->recordings; *link;) {
+            sp_recording *recording = *link;
+            if (serve(recording, stopping)) {
+                *link = recording->next;
+                free_recording(recording);
+            } else {
+                link = &recording->next;
+            }
+        }
+        if (!stopping)
+            sp_bell_wait(&scribe->bell, scribe->recordings ? start + ROUND_GAP : SP_NEVER);
+    }
+}

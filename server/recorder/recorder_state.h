@@ -1,0 +1,72 @@
+/* What the scribe's own files share. Every atomic is sequentially consistent: each is touched a
+ * few times a tick at most. */
+#pragma once
+
+#include "common/base/queue.h"
+#include "server/recorder/recording_index.h"
+#include "server/replay/writer.h"
+#include "server/runtime/recording_budget.h"
+#include "server/runtime/wakeup.h"
+
+#include <uv.h>
+
+/* A remark in its queue. Its name and its text follow. */
+typedef struct {
+    sp_remark remark;
+    size_t name_bytes, text_bytes;
+} sp_queued_remark;
+
+struct sp_recording {
+    sp_scribe *scribe;
+    sp_recording *next;
+    sp_replay_label label;
+    atomic_int number; /* in its name; the disk thread raises it if another server has that name */
+    _Atomic(const char *) failure;
+
+    /* From the match. Once it has `begun`, the writer is the disk thread's, but for its `state`,
+     * which is the match's to fill while `state_tick` is 0. */
+    sp_writer writer;
+    sp_queue notes; /* when it is full, the recording stops */
+    atomic_bool begun, match_gone;
+    atomic_uint tick, state_tick;
+
+    /* From the lobby. */
+    sp_queue remarks;
+    sp_verdict verdict;        /* once `finished` */
+    sp_replay_credits credits; /* likewise */
+    atomic_bool finished, lobby_gone;
+    uint64_t name_hashes[SP_MAX_TEAMS];
+    int names, chat_lines;
+
+    /* The disk thread's. */
+    int file;                /* or -1 */
+    _Atomic int64_t written; /* by writes that went through whole; the lobby may read it */
+    bool folder_replaced;    /* since the file was made */
+    bool ended;              /* nothing more will be written */
+    sp_error disk_failure;
+};
+
+struct sp_scribe {
+    sp_scribe_config config;
+    sp_folder folder; /* the disk thread's, but for its path */
+    sp_list *list;
+    uv_thread_t thread;
+    sp_bell bell;
+    atomic_bool stopping;
+    _Atomic(sp_recording *) newcomers; /* a stack, which the disk thread takes whole */
+
+    /* The lobby's: the hashes of the names that it gave in one second, before they were numbered.
+     */
+    sp_tape recent_names;
+    int64_t recent_second;
+
+    /* The disk thread's. */
+    sp_recording *recordings;
+    sp_recording_budget budget;
+};
+
+/* For any thread. The first reason stands, and must last as long as the recording. */
+void sp_recording_stop(sp_recording *recording, const char *reason);
+
+/* The disk thread. */
+void sp_scribe_work(void *argument);

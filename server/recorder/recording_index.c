@@ -1,0 +1,174 @@
+#include "server/recorder/recording_index.h"
+
+#include "common/text/text.h"
+#include "server/runtime/clock.h"
+#include "server/runtime/wakeup.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum { MOST_LISTED = 10000 };
+#define LOOK_GAP (3 * SP_SECOND)
+#define READING_TIME (SP_SECOND / 2) /* a large folder is listed bit by bit, newest first */
+
+typedef struct {
+    sp_folder_file file;
+    spate_RecordingInfo *info; /* NULL if the file is private, or no replay */
+} entry;
+
+struct sp_list {
+    char path[SP_RECORDING_PATH_BYTES];
+    mode_t creation_mask;
+    uv_thread_t thread;
+    sp_bell bell;
+    atomic_bool stopping;
+    uv_mutex_t mutex; /* for changing the entries, and for other threads' reading; never for I/O */
+    entry *entries;
+    size_t count;
+};
+
+/* A name goes into addresses and headers as it is. */
+static bool has_public_name(const char *name) {
+    static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+    return !name[strspn(name, PLAIN)] &&
+           strncmp(name, SP_PRIVATE_PREFIX, strlen(SP_PRIVATE_PREFIX)) != 0;
+}
+
+static spate_RecordingInfo *summarise(const sp_list *list, int file, const sp_folder_file *about) {
+    sp_recording_facts facts;
+    sp_replay *replay = sp_recording_file_read(file, about->name, list->creation_mask, &facts);
+    spate_RecordingInfo *info = replay && !facts.is_private ? malloc(sizeof *info) : NULL;
+    if (info) {
+        *info = (spate_RecordingInfo){
+            .started = (uint32_t)replay->label.started,
+            .seconds = (uint32_t)sp_divide_up((int)replay->ticks, replay->setup.rules.tick_rate),
+            .kilobytes = (uint32_t)sp_divide_up((int)replay->size, 1000),
+            .teams = (uint32_t)replay->teams,
+            .names_count = (pb_size_t)sp_min(replay->teams, SP_COUNT(info->names))};
+        SP_TEXT_SET(info->name, about->name);
+        SP_TEXT_SET(info->room, replay->label.room);
+        SP_TEXT_SET(info->map, replay->label.map);
+        for (int team = 0; team < info->names_count; team++)
+            SP_TEXT_SET(info->names[team], sp_replay_name(replay, team, replay->ticks));
+    }
+    sp_replay_release(replay);
+    return info;
+}
+
+static const entry *find(const entry *entries, size_t count, const sp_folder_file *file) {
+    return sp_folder_find(entries, count, sizeof *entries, file);
+}
+
+static void replace_entries(sp_list *list, entry *entries, size_t count) {
+    entry *old = list->entries;
+    size_t old_count = list->count;
+    uv_mutex_lock(&list->mutex);
+    list->entries = entries;
+    list->count = count;
+    uv_mutex_unlock(&list->mutex);
+    for (size_t i = 0; i < old_count; i++)
+        if (!find(entries, count, &old[i].file)) free(old[i].info);
+    free(old);
+}
+
+/* Reads the files that are new or have changed. Returns whether it left some for the next look. */
+static bool read_folder(sp_list *list, int directory) {
+    size_t file_count;
+    sp_folder_file *files = sp_folder_files(directory, &file_count);
+    entry *entries = files ? calloc(file_count + 1, sizeof *entries) : NULL;
+    size_t count = 0;
+    bool more = false;
+    sp_time deadline = sp_clock_now() + READING_TIME;
+    for (size_t i = 0; entries && i < file_count && count < MOST_LISTED; i++) {
+        const entry *known = find(list->entries, list->count, &files[i]);
+        if (known) entries[count++] = *known;
+        if (known || !has_public_name(files[i].name)) continue;
+        more = sp_clock_now() > deadline;
+        int file = more ? -1 : sp_folder_open_finished(directory, files[i].name);
+        if (file < 0) continue;
+        entries[count++] = (entry){files[i], summarise(list, file, &files[i])};
+        close(file);
+    }
+    if (entries) replace_entries(list, entries, count);
+    free(files);
+    return more;
+}
+
+/* The folder is opened each time, since it may have been replaced. */
+static bool look(sp_list *list) {
+    int directory = open(list->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (directory < 0) {
+        if (errno == ENOENT || errno == ENOTDIR) replace_entries(list, NULL, 0);
+        return false;
+    }
+    bool more = read_folder(list, directory);
+    close(directory);
+    return more;
+}
+
+static void keep(void *argument) {
+    sp_list *list = argument;
+    while (!list->stopping)
+        if (!look(list)) sp_bell_wait(&list->bell, sp_clock_now() + LOOK_GAP);
+}
+
+static void free_list(sp_list *list) {
+    replace_entries(list, NULL, 0);
+    sp_bell_destroy(&list->bell);
+    uv_mutex_destroy(&list->mutex);
+    free(list);
+}
+
+sp_list *sp_list_create(const sp_folder *folder) {
+    sp_list *list = calloc(1, sizeof *list);
+    if (!list || uv_mutex_init(&list->mutex) != 0) {
+        free(list);
+        return NULL;
+    }
+    SP_TEXT_SET(list->path, folder->path);
+    list->creation_mask = folder->creation_mask;
+    sp_bell_create(&list->bell);
+    if (uv_thread_create(&list->thread, keep, list) == 0) return list;
+    free_list(list);
+    return NULL;
+}
+
+void sp_list_destroy(sp_list *list) {
+    if (!list) return;
+    list->stopping = true;
+    sp_bell_ring(&list->bell);
+    uv_thread_join(&list->thread);
+    free_list(list);
+}
+
+void sp_list_refresh(sp_list *list) {
+    sp_bell_ring(&list->bell);
+}
+
+void sp_list_page(sp_list *list, uint32_t skip, spate_RecordingList *page) {
+    page->recordings_count = 0;
+    page->total = 0;
+    uv_mutex_lock(&list->mutex);
+    for (size_t i = 0; i < list->count; i++) {
+        const spate_RecordingInfo *info = list->entries[i].info;
+        if (info && page->total++ >= skip && page->recordings_count < SP_COUNT(page->recordings))
+            page->recordings[page->recordings_count++] = *info;
+    }
+    uv_mutex_unlock(&list->mutex);
+}
+
+sp_recording_stamp sp_list_stamp(sp_list *list, const char *name) {
+    sp_recording_stamp stamp = {0};
+    uv_mutex_lock(&list->mutex);
+    for (size_t i = 0; i < list->count && !stamp.size; i++) {
+        const sp_folder_file *file = &list->entries[i].file;
+        if (list->entries[i].info && strcmp(file->name, name) == 0)
+            stamp = (sp_recording_stamp){file->size, file->changed};
+    }
+    uv_mutex_unlock(&list->mutex);
+    return stamp;
+}

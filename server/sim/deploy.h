@@ -1,8 +1,0 @@
-/* Puts the armies on an empty board. */
-#pragma once
-
-#include "server/sim/arena.h"
-#include "server/sim/board.h"
-
-/* Pours `army_size` particles round each team's start. Returns false when memory runs out. */
-bool sp_deploy(sp_board *board, const sp_arena *arena, const sp_point *starts, int army_size);

@@ -1,9 +1,0 @@
-/* What follows from the sizes of the armies: the leader's advantage, and the result. */
-#pragma once
-
-#include "server/sim/world.h"
-
-/* Sets the force of each team's hits for the coming tick. */
-void sp_referee_arm(sp_world *world);
-
-sp_outcome sp_referee_judge(const sp_world *world);

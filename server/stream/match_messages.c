@@ -1,0 +1,139 @@
+#include "server/stream/match_messages.h"
+
+#include "common/snapshot/auras.h"
+#include "common/snapshot/walls.h"
+#include "common/text/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static uint32_t wire_colour(uint32_t colour) {
+    return colour ? colour | 0xff000000U : 0;
+}
+
+static void describe_look(spate_Map *out, const sp_look *look) {
+    SP_TEXT_SET(out->title, look->title);
+    SP_TEXT_SET(out->weather, look->weather);
+    out->wall_colour = wire_colour(look->wall_colour);
+    out->floor_colour = wire_colour(look->floor_colour);
+    if (!look->texture) return;
+    out->texture_width = (uint32_t)look->texture_width;
+    out->texture_height = (uint32_t)look->texture_height;
+    out->texture = (sp_bytes){look->texture, (size_t)3 * out->texture_width * out->texture_height};
+}
+
+static void describe_discs(spate_Map *out, const sp_map *map) {
+    for (const sp_disc *disc = map->discs; out->ground_effects_count < map->disc_count; disc++) {
+        spate_GroundEffect *effect = &out->ground_effects[out->ground_effects_count++];
+        *effect = (spate_GroundEffect){.id = out->ground_effects_count,
+                                       .x = (uint32_t)disc->x,
+                                       .y = (uint32_t)disc->y,
+                                       .radius = (uint32_t)disc->radius,
+                                       .aura = (spate_Aura)disc->aura};
+        SP_TEXT_SET(effect->effect, disc->effect);
+        SP_TEXT_SET(effect->aura_effect, disc->aura_effect);
+    }
+}
+
+sp_packet *sp_describe_map(const char *name, const sp_map *map) {
+    size_t cells = (size_t)map->width * map->height;
+    size_t wall_bytes = sp_walls_encode(map->floor, cells, NULL);
+    size_t aura_bytes = map->auras ? sp_auras_encode(map->auras, cells, NULL) : 0;
+    uint8_t *runs = malloc(wall_bytes + aura_bytes);
+    if (!runs) return NULL;
+    sp_walls_encode(map->floor, cells, runs);
+    if (map->auras) sp_auras_encode(map->auras, cells, runs + wall_bytes);
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_map_tag,
+                                   .kind.map = {.width = (uint32_t)map->width,
+                                                .height = (uint32_t)map->height,
+                                                .walls = {runs, wall_bytes},
+                                                .auras = {runs + wall_bytes, aura_bytes}}};
+    SP_TEXT_SET(message.kind.map.name, name);
+    describe_look(&message.kind.map, &map->look);
+    describe_discs(&message.kind.map, map);
+    sp_packet *packet = sp_packet_of(&message);
+    free(runs);
+    return packet;
+}
+
+static void describe_powers(spate_Frame *frame, const sp_world *world) {
+    const sp_powers *powers = &world->powers;
+    frame->projectiles_count = 0;
+    for (int team = 0; team < world->teams; team++) {
+        const sp_projectile *flying = &powers->projectiles[team];
+        if (!flying->ticks_left) continue;
+        frame->projectiles[frame->projectiles_count++] =
+            (spate_Projectile){.id = flying->id,
+                               .team = (uint32_t)team,
+                               .aura = (spate_Aura)flying->aura,
+                               .from_x = (uint32_t)flying->from.x,
+                               .from_y = (uint32_t)flying->from.y,
+                               .to_x = (uint32_t)flying->to.x,
+                               .to_y = (uint32_t)flying->to.y,
+                               .ticks = (uint32_t)flying->ticks,
+                               .ticks_left = (uint32_t)flying->ticks_left};
+    }
+    frame->ground_effects_count = (pb_size_t)powers->effect_count;
+    for (int i = 0; i < powers->effect_count; i++) {
+        const sp_ground_effect *effect = &powers->effects[i];
+        frame->ground_effects[i] = (spate_GroundEffect){.id = effect->id,
+                                                        .x = (uint32_t)effect->centre.x,
+                                                        .y = (uint32_t)effect->centre.y,
+                                                        .radius = (uint32_t)effect->radius,
+                                                        .aura = (spate_Aura)effect->aura,
+                                                        .ticks_left = (uint32_t)effect->ticks_left};
+    }
+}
+
+void sp_describe_frame(spate_Frame *frame, sp_match *match, bool with_centres) {
+    const sp_world *world = match->world;
+    frame->teams_count = (pb_size_t)world->teams;
+    if (with_centres) sp_sight_refresh(&match->sight, world);
+    for (int team = 0; team < world->teams; team++) {
+        sp_point cursor = sp_world_cursor(world, team);
+        sp_point centre = with_centres ? match->sight.census.centres[team] : (sp_point){0};
+        frame->teams[team] = (spate_Team){.cursor_x = (uint32_t)cursor.x,
+                                          .cursor_y = (uint32_t)cursor.y,
+                                          .army = (uint32_t)world->armies[team],
+                                          .sequence = match->sequences[team],
+                                          .centre_x = (uint32_t)centre.x,
+                                          .centre_y = (uint32_t)centre.y,
+                                          .cooldown = (uint32_t)world->powers.cooldowns[team]};
+    }
+    describe_powers(frame, world);
+}
+
+void sp_describe_ending(spate_Result *result, spate_Ending ending, uint32_t winners) {
+    result->ending = ending;
+    for (result->winners_count = 0; winners; winners &= winners - 1)
+        result->winners[result->winners_count++] = (uint32_t)sp_lowest_bit(winners);
+}
+
+void sp_describe_result(spate_Result *result, const sp_match *match) {
+    static const spate_Ending ENDINGS[] = {[SP_WON] = spate_ENDING_WIN,
+                                           [SP_WON_ON_TIME] = spate_ENDING_TIME,
+                                           [SP_TIED] = spate_ENDING_TIE};
+    const sp_world *world = match->world;
+    if (world->outcome.ending != SP_PLAYING)
+        sp_describe_ending(result, ENDINGS[world->outcome.ending], world->outcome.winners);
+    const sp_history *history = &match->history;
+    result->ticks = world->tick;
+    result->history_step = history->step;
+    result->teams_count = (pb_size_t)world->teams;
+    for (int team = 0; team < world->teams; team++) {
+        spate_Standing *standing = &result->teams[team];
+        standing->army = (uint32_t)world->armies[team];
+        standing->history_count = (pb_size_t)history->count;
+        _Static_assert(sizeof standing->history == sizeof history->armies[0], "see spate.options");
+        memcpy(standing->history, history->armies[team], sizeof standing->history);
+    }
+}
+
+void sp_describe_rules(spate_Room *room, const sp_rules *rules) {
+    room->rules_count = 0;
+    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
+        spate_Rule *out = &room->rules[room->rules_count++];
+        out->value = sp_rule_value(rules, rule);
+        SP_TEXT_SET(out->name, rule->name);
+    }
+}

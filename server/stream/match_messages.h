@@ -1,0 +1,21 @@
+/* A map and a match as the protocol's messages. */
+#pragma once
+
+#include "common/wire/packet.h"
+#include "server/engine/match/match.h"
+
+/* Returns NULL when memory runs out. */
+sp_packet *sp_describe_map(const char *name, const sp_map *map);
+
+/* Fills the teams, projectiles and ground effects of a frame. */
+void sp_describe_frame(spate_Frame *frame, sp_match *match, bool with_centres);
+
+/* Fills the ticks, armies and history of a result, and its ending if the world has one. It leaves
+ * the names and controllers as they are. */
+void sp_describe_result(spate_Result *result, const sp_match *match);
+
+/* `winners` has a bit for each team. */
+void sp_describe_ending(spate_Result *result, spate_Ending ending, uint32_t winners);
+
+/* Fills the rules of a room. */
+void sp_describe_rules(spate_Room *room, const sp_rules *rules);

@@ -1,0 +1,115 @@
+#include "server/stream/replay_messages.h"
+
+#include "common/text/text.h"
+#include "server/replay/index.h"
+#include "server/stream/match_messages.h"
+
+#include <string.h>
+
+/* The standings that a replay knows without playing: number 0 is tick 0, and then each run's end.
+ */
+static sp_standing known_standing(const sp_replay *replay, int number) {
+    const sp_replay_index *index = replay->index;
+    return sp_place_standing(number ? sp_place_at(&index->runs, number - 1)
+                                    : sp_place_at(&index->checkpoints, 0),
+                             replay->teams);
+}
+
+/* Returns the ticks between samples. A sample is the last standing known at its tick. */
+static uint32_t tell_history(const sp_replay *replay, spate_Standing *teams) {
+    uint32_t step = replay->ticks / SP_COUNT(teams->history) + 1;
+    for (int team = 0; team < replay->teams; team++) {
+        teams[team] = (spate_Standing){.army = (uint32_t)replay->armies[team]};
+        SP_TEXT_SET(teams[team].name, sp_replay_name(replay, team, replay->ticks));
+    }
+    /* Finer samples than runs would draw stairs. */
+    step = (uint32_t)sp_max((int)step, sp_min(replay->setup.rules.tick_rate, (int)replay->ticks));
+    for (uint32_t tick = 0; tick <= replay->ticks; tick += step) {
+        sp_standing standing = known_standing(replay, sp_places_until(&replay->index->runs, tick));
+        for (int team = 0; team < replay->teams; team++)
+            teams[team].history[teams[team].history_count++] = (uint32_t)standing.armies[team];
+    }
+    return step;
+}
+
+static bool add_mark(spate_Timeline *timeline, uint32_t tick, spate_Event event, int team) {
+    if (timeline->marks_count == SP_COUNT(timeline->marks)) return false;
+    timeline->marks[timeline->marks_count++] = (spate_Mark){tick, event, (uint32_t)team};
+    return true;
+}
+
+/* The team that is ahead of every other by more than `margin`, or -1. */
+static int clear_leader(const sp_standing *standing, int teams, int64_t margin) {
+    int best = 0;
+    for (int team = 1; team < teams; team++)
+        if (standing->armies[team] > standing->armies[best]) best = team;
+    for (int team = 0; team < teams; team++)
+        if (team != best && standing->armies[best] - standing->armies[team] <= margin) return -1;
+    return best;
+}
+
+/* Returns false if there are too many. */
+static bool tell_marks(const sp_replay *replay, int64_t margin, spate_Timeline *timeline) {
+    timeline->marks_count = 0;
+    uint32_t gone = 0;
+    int leader = -1;
+    bool fits = true;
+    for (int number = 1; fits && number <= replay->index->runs.count; number++) {
+        sp_standing standing = known_standing(replay, number);
+        for (int team = 0; team < replay->teams; team++) {
+            if (standing.armies[team] || gone >> team & 1) continue;
+            gone |= 1U << team;
+            fits &= add_mark(timeline, standing.tick, spate_EVENT_ELIMINATED, team);
+        }
+        int ahead = clear_leader(&standing, replay->teams, margin);
+        if (ahead < 0 || ahead == leader) continue;
+        leader = ahead;
+        fits &= add_mark(timeline, standing.tick, spate_EVENT_TAKES_LEAD, leader);
+    }
+    return fits;
+}
+
+/* A lead counts from a hundredth of an even share, or from more if it changes hands too often. */
+void sp_story_timeline(const sp_replay *replay, spate_Timeline *timeline) {
+    timeline->ticks = replay->ticks;
+    timeline->complete = replay->complete;
+    timeline->teams_count = (pb_size_t)replay->teams;
+    timeline->history_step = tell_history(replay, timeline->teams);
+    int64_t margin = known_standing(replay, 0).armies[0] / 100;
+    while (!tell_marks(replay, margin, timeline))
+        margin = 2 * margin + 1;
+}
+
+void sp_story_result(const sp_replay *replay, spate_Result *result) {
+    *result =
+        (spate_Result){.match = 1, .ticks = replay->ticks, .teams_count = (pb_size_t)replay->teams};
+    sp_describe_ending(result, replay->verdict.ending, replay->verdict.winners);
+    result->history_step = tell_history(replay, result->teams);
+    SP_TEXT_SET(result->recording, replay->file_name);
+    for (int team = 0; team < replay->credits.count; team++) {
+        const sp_team_credit *credit = &replay->credits.teams[team];
+        result->teams[team].controllers_count = (pb_size_t)credit->controller_count;
+        memcpy(result->teams[team].controllers, credit->controllers, sizeof credit->controllers);
+    }
+}
+
+void sp_story_room(const sp_replay *replay, uint32_t tick, spate_Room *room) {
+    *room = (spate_Room){.phase = tick < replay->ticks ? spate_PHASE_PLAYING : spate_PHASE_RESULT,
+                         .match = 1,
+                         .seats_count = (pb_size_t)replay->teams,
+                         .replay = true,
+                         .speed = 100};
+    SP_TEXT_SET(room->name, replay->label.room);
+    SP_TEXT_SET(room->map, replay->label.map);
+    sp_describe_rules(room, &replay->setup.rules);
+    for (int team = 0; team < replay->teams; team++) {
+        room->seats[team].alliance = replay->setup.alliances[team];
+        SP_TEXT_SET(room->seats[team].name, sp_replay_name(replay, team, tick));
+    }
+}
+
+void sp_story_chat(const sp_remark *remark, spate_ChatLine *line) {
+    *line = (spate_ChatLine){.team = remark->team};
+    SP_TEXT_SET(line->name, remark->name);
+    SP_TEXT_SET(line->text, remark->text);
+}

@@ -1,0 +1,312 @@
+#include "server/stream/segments.h"
+
+#include "server/stream/segment_cache.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    HEAD_BYTES = 12,
+    TIME_BYTES = 4,
+    GRACE_MS = 500, /* how long a segment that is due waits for a keyframe to start with */
+    USUAL_BYTES = 32 << 20,
+    USUAL_SEGMENTS = 5 * 60 * 1000 / SP_SEGMENT_MS,
+};
+
+enum { EFFECTS, MAP, TIMELINE, PROPS }; /* what a stage holds, in order */
+
+/* Messages, each with its time. Once one has not fitted it takes no more, so it has no gap. */
+typedef struct {
+    struct entry {
+        sp_packet *packet;
+        uint32_t ms;
+    } * entries;
+    size_t count, capacity, bytes;
+    bool full;
+} reel;
+
+struct sp_segments {
+    sp_segments_config config;
+    sp_time origin;
+    bool ended;
+    sp_shelf shelf;
+
+    /* How things stand: what a segment that started now would start with. */
+    sp_packet *props[PROPS], *room, *result;
+    bool props_changed;
+    uint32_t match;
+    reel frames; /* the last keyframe and those since; empty while there is none to follow */
+
+    /* The segment being filled, which will be `shelf.next`. */
+    bool open;
+    reel messages;
+    sp_packet *stage;
+    uint32_t stage_number;
+};
+
+static void reel_clear(reel *film) {
+    while (film->count)
+        sp_packet_release(film->entries[--film->count].packet);
+    film->bytes = 0;
+    film->full = false;
+}
+
+static void reel_add(reel *film, sp_packet *packet, uint32_t ms, size_t most_bytes) {
+    if (!packet) return;
+    film->full |= film->bytes + TIME_BYTES + packet->size > most_bytes;
+    if (!film->full && film->count == film->capacity) {
+        size_t capacity = 2 * film->capacity + 64;
+        struct entry *grown = realloc(film->entries, capacity * sizeof *grown);
+        film->full = !grown;
+        if (grown) *film = (reel){grown, film->count, capacity, film->bytes, false};
+    }
+    if (film->full) return;
+    film->entries[film->count++] = (struct entry){sp_packet_hold(packet), ms};
+    film->bytes += TIME_BYTES + packet->size;
+}
+
+static void reel_destroy(reel *film) {
+    reel_clear(film);
+    free(film->entries);
+}
+
+static uint8_t *put_number(uint8_t *to, uint32_t number) {
+    for (int shift = 24; shift >= 0; shift -= 8)
+        *to++ = (uint8_t)(number >> shift);
+    return to;
+}
+
+static sp_packet *reel_as_file(const reel *film, uint32_t stage_number) {
+    sp_packet *file = sp_packet_create(HEAD_BYTES + film->bytes);
+    if (!file) return NULL;
+    uint8_t *to = mempcpy(file->bytes, "SPSG", 4);
+    to = put_number(put_number(to, SP_SEGMENTS_VERSION), stage_number);
+    for (size_t i = 0; i < film->count; i++) {
+        const struct entry *entry = &film->entries[i];
+        to = mempcpy(put_number(to, entry->ms), entry->packet->bytes, entry->packet->size);
+    }
+    return file;
+}
+
+sp_segments *sp_segments_create(const sp_segments_config *config, sp_time now) {
+    sp_segments *segments = malloc(sizeof *segments);
+    if (!segments) return NULL;
+    *segments = (sp_segments){.config = *config,
+                              .origin = now - config->first * SP_MILLISECOND * SP_SEGMENT_MS};
+    if (!config->most_bytes) segments->config.most_bytes = USUAL_BYTES;
+    if (!config->most_segments) segments->config.most_segments = USUAL_SEGMENTS;
+    if (sp_shelf_create(&segments->shelf, segments->config.most_segments,
+                        segments->config.most_bytes)) {
+        sp_shelf_restart(&segments->shelf, config->first);
+        return segments;
+    }
+    free(segments);
+    return NULL;
+}
+
+void sp_segments_destroy(sp_segments *segments) {
+    if (!segments) return;
+    for (int i = 0; i < PROPS; i++)
+        sp_packet_release(segments->props[i]);
+    sp_packet_release(segments->room);
+    sp_packet_release(segments->result);
+    sp_packet_release(segments->stage);
+    reel_destroy(&segments->frames);
+    reel_destroy(&segments->messages);
+    sp_shelf_destroy(&segments->shelf);
+    free(segments);
+}
+
+typedef struct {
+    char text[SP_SEGMENT_NAME_BYTES];
+} file_name;
+
+static file_name name_of(const sp_segments *segments, bool stage, uint32_t number) {
+    file_name name;
+    snprintf(name.text, sizeof name.text, "%016" PRIx64 "-%s%" PRIu32 ".seg",
+             segments->config.stream, stage ? "stage-" : "", number);
+    return name;
+}
+
+static void show(const sp_segments *segments, bool stage, uint32_t number, const sp_packet *file) {
+    if (!segments->config.on_file || !file) return;
+    segments->config.on_file(segments->config.context, name_of(segments, stage, number).text, file);
+}
+
+/* The milliseconds since a segment's time began. */
+static int64_t ms_into(const sp_segments *segments, uint32_t number, sp_time now) {
+    return (now - segments->origin) / SP_MILLISECOND - (int64_t)number * SP_SEGMENT_MS;
+}
+
+/* Likewise for the next one to be opened: below 0 it is not yet due. */
+static int64_t ms_overdue(const sp_segments *segments, sp_time now) {
+    return ms_into(segments, segments->shelf.next + segments->open, now);
+}
+
+static void renew_stage(sp_segments *segments) {
+    reel props = {0};
+    for (int i = 0; i < PROPS; i++)
+        reel_add(&props, segments->props[i], 0, SIZE_MAX);
+    segments->stage_number += segments->stage != NULL;
+    sp_packet_release(segments->stage);
+    segments->stage = reel_as_file(&props, segments->stage_number);
+    segments->props_changed = false;
+    show(segments, true, segments->stage_number, segments->stage);
+    reel_destroy(&props);
+}
+
+static void append(sp_segments *segments, sp_packet *packet, int64_t ms) {
+    reel_add(&segments->messages, packet, (uint32_t)ms, segments->config.most_bytes / 2);
+}
+
+static void open_segment(sp_segments *segments, int64_t ms) {
+    if (segments->props_changed || !segments->stage) renew_stage(segments);
+    segments->open = true;
+    append(segments, segments->room, ms);
+    for (size_t i = 0; i < segments->frames.count; i++)
+        append(segments, segments->frames.entries[i].packet, ms);
+    append(segments, segments->result, ms);
+}
+
+/* Shelves the open segment, as this many in a row. */
+static void close_segment(sp_segments *segments, int64_t copies) {
+    if (!segments->open) return;
+    sp_packet *file = reel_as_file(&segments->messages, segments->stage_number);
+    for (; copies > 0; copies--) {
+        show(segments, false, segments->shelf.next, file);
+        sp_shelf_put(&segments->shelf, (sp_shelved){file, segments->stage, segments->stage_number});
+    }
+    sp_packet_release(file);
+    reel_clear(&segments->messages);
+    segments->open = false;
+}
+
+/* Starts each segment whose wait for a keyframe has run out. Those in which nothing happened are
+ * all alike, and share their bytes. */
+static void catch_up(sp_segments *segments, sp_time now) {
+    if (segments->ended || ms_overdue(segments, now) < GRACE_MS) return;
+    close_segment(segments, 1);
+    int64_t idle = (ms_overdue(segments, now) - GRACE_MS) / SP_SEGMENT_MS;
+    int64_t too_old = idle - segments->config.most_segments;
+    if (too_old > 0) {
+        sp_shelf_restart(&segments->shelf, segments->shelf.next + (uint32_t)too_old);
+        idle -= too_old;
+    }
+    if (idle) {
+        open_segment(segments, GRACE_MS);
+        close_segment(segments, idle);
+    }
+    open_segment(segments, GRACE_MS);
+}
+
+static void forget_match(sp_segments *segments) {
+    reel_clear(&segments->frames);
+    sp_packet_replace(&segments->result, NULL);
+}
+
+static bool take_prop(sp_segments *segments, int prop, sp_packet *packet) {
+    const sp_packet *old = segments->props[prop];
+    segments->props_changed |=
+        !old || old->size != packet->size || memcmp(old->bytes, packet->bytes, old->size) != 0;
+    sp_packet_replace(&segments->props[prop], packet);
+    return true;
+}
+
+static bool take_frame(sp_segments *segments, bool keyframe, sp_packet *packet) {
+    if (keyframe) reel_clear(&segments->frames);
+    if (!keyframe && !segments->frames.count) return false;
+    reel_add(&segments->frames, packet, 0, segments->config.most_bytes / 4);
+    if (segments->frames.full) reel_clear(&segments->frames);
+    return segments->frames.count;
+}
+
+static bool take_room(sp_segments *segments, const spate_Room *room, sp_packet *packet) {
+    if (segments->room && (room->match != segments->match || room->phase == spate_PHASE_LOBBY))
+        forget_match(segments);
+    if (room->phase != spate_PHASE_RESULT) sp_packet_replace(&segments->result, NULL);
+    segments->match = room->match;
+    sp_packet_replace(&segments->room, packet);
+    return true;
+}
+
+/* Notes how things now stand. Returns whether viewers should get the message. */
+static bool take(sp_segments *segments, const spate_ServerMessage *message, sp_packet *packet) {
+    switch (message->which_kind) {
+    case spate_ServerMessage_effects_tag: return take_prop(segments, EFFECTS, packet);
+    case spate_ServerMessage_timeline_tag: return take_prop(segments, TIMELINE, packet);
+    case spate_ServerMessage_map_tag:
+        forget_match(segments);
+        return take_prop(segments, MAP, packet);
+    case spate_ServerMessage_room_tag: return take_room(segments, &message->kind.room, packet);
+    case spate_ServerMessage_frame_tag:
+        return take_frame(segments, message->kind.frame.keyframe, packet);
+    case spate_ServerMessage_result_tag: sp_packet_replace(&segments->result, packet); return true;
+    case spate_ServerMessage_chat_line_tag: return !message->kind.chat_line.to_allies;
+    default: return false;
+    }
+}
+
+void sp_segments_add(sp_segments *segments, sp_packet *packet, sp_time now) {
+    spate_ServerMessage message;
+    if (segments->ended || !sp_packet_decode(packet, &message, &(sp_error){""})) return;
+    catch_up(segments, now);
+    if (!take(segments, &message, packet)) return;
+
+    int64_t overdue = ms_overdue(segments, now);
+    bool keyframe =
+        message.which_kind == spate_ServerMessage_frame_tag && message.kind.frame.keyframe;
+    if (keyframe && overdue >= 0) {
+        close_segment(segments, 1);
+        open_segment(segments, overdue);
+    } else if (segments->open) {
+        append(segments, packet, ms_into(segments, segments->shelf.next, now));
+    }
+}
+
+bool sp_segments_want_keyframe(const sp_segments *segments, sp_time now) {
+    return !segments->ended && (!segments->frames.count || ms_overdue(segments, now) >= 0);
+}
+
+void sp_segments_end(sp_segments *segments, sp_time now) {
+    catch_up(segments, now);
+    /* One that overflowed may lack the result, which a new one starts with. */
+    if (segments->messages.full) close_segment(segments, 1);
+    if (!segments->open && !segments->ended) open_segment(segments, 0);
+    close_segment(segments, 1);
+    segments->ended = true;
+}
+
+static sp_packet *make_index(const sp_segments *segments) {
+    char text[160];
+    int size = snprintf(text, sizeof text,
+                        "{\"version\":%d,\"stream\":\"%016" PRIx64 "\",\"segment_ms\":%d,"
+                        "\"first\":%" PRIu32 ",\"next\":%" PRIu32 ",\"ended\":%s}\n",
+                        SP_SEGMENTS_VERSION, segments->config.stream, SP_SEGMENT_MS,
+                        segments->config.on_file ? segments->config.first : segments->shelf.first,
+                        segments->shelf.next, segments->ended ? "true" : "false");
+    return sp_packet_copy(text, (size_t)size);
+}
+
+/* A file has one spelling only, or a cache could be made to fetch it again and again. */
+static sp_packet *find_file(const sp_segments *segments, const char *name) {
+    const char *dash = strrchr(name, '-');
+    uint32_t number = dash ? (uint32_t)strtoul(dash + 1, NULL, 10) : 0;
+    if (strcmp(name, name_of(segments, false, number).text) == 0)
+        return sp_shelf_segment(&segments->shelf, number);
+    if (strcmp(name, name_of(segments, true, number).text) == 0)
+        return sp_shelf_stage(&segments->shelf, number);
+    return NULL;
+}
+
+sp_segment_answer sp_segments_get(sp_segments *segments, const char *name, sp_time now) {
+    static const char BRIEFLY[] = "public, max-age=1";
+    catch_up(segments, now);
+    if (strcmp(name, SP_SEGMENT_INDEX) == 0)
+        return (sp_segment_answer){make_index(segments), "application/json", BRIEFLY};
+    sp_packet *file = sp_packet_hold(find_file(segments, name));
+    if (!file) return (sp_segment_answer){NULL, "text/plain; charset=utf-8", BRIEFLY};
+    return (sp_segment_answer){file, "application/octet-stream",
+                               "public, max-age=31536000, immutable"};
+}

@@ -1,0 +1,373 @@
+/* Plans, verdicts, merging and the search, with no server. */
+#include "client/load/report/diagnosis.h"
+#include "client/load/report/report_html.h"
+#include "client/load/report/report_json.h"
+#include "tests/support/test.h"
+
+static sp_report reports[4];
+static sp_thresholds thresholds;
+static sp_error error;
+
+static sp_report *fresh_report(int slot) {
+    sp_report *report = &reports[slot];
+    memset(report, 0, sizeof *report);
+    report->runs[report->run_count++] = slot + 1;
+    report->started_ms = INT64_C(1700000000000);
+    report->length_ms = 10000;
+    report->tally.counts[SP_TALLY_ROOMS] = 1;
+    return report;
+}
+
+static void record(sp_report *report, sp_measure measure, int milliseconds, int times) {
+    sp_histogram_record(&report->tally.measures[measure], milliseconds * 1000, times);
+}
+
+static sp_load_status judge(const sp_report *report, const char *text) {
+    memset(&thresholds, 0, sizeof thresholds);
+    if (text && !sp_thresholds_parse(&thresholds, text, &error)) fail_msg("%s", error.text);
+    sp_thresholds_judge(&thresholds, report);
+    return thresholds.status;
+}
+
+static json_t *json_of(const sp_report *report) {
+    judge(report, NULL);
+    return sp_result_to_json(&(sp_load_result){report, &thresholds, NULL});
+}
+
+static sp_plan plan_of(int players, int spectators, int rooms) {
+    return (sp_plan){.players = players,
+                     .spectators = spectators,
+                     .rooms = rooms,
+                     .max_lag_ms = 100,
+                     .timeout = 5 * SP_SECOND};
+}
+
+TEST(every_room_gets_its_share_and_every_new_one_a_steady_founder) {
+    uint64_t chance = 1;
+    for (int round = 0; round < 500; round++) {
+        sp_plan plan = plan_of((int)sp_random(&chance, 30), (int)sp_random(&chance, 60),
+                               1 + (int)sp_random(&chance, 12));
+        plan.churn = 100;
+        plan.decode = (int)sp_random(&chance, 100);
+        if (!sp_plan_complete(&plan, &error)) continue;
+        int founders[12] = {0};
+        int players[12] = {0};
+        int decoders = 0;
+        for (int client = 0; client < plan.players + plan.spectators; client++) {
+            sp_role role = sp_plan_cast(&plan, client);
+            assert_int_equal(role.habit, role.founder ? SP_STEADY : SP_CHURNS);
+            founders[role.room] += role.founder;
+            players[role.room] += role.player;
+            decoders += role.decodes;
+        }
+        for (int room = 0; room < plan.rooms; room++) {
+            assert_int_equal(founders[room], room > 0);
+            assert_in_range(players[room], plan.players / plan.rooms,
+                            sp_divide_up(plan.players, plan.rooms));
+        }
+        assert_int_equal(decoders, sp_min(plan.decode, plan.players + plan.spectators));
+    }
+}
+
+TEST(the_shares_of_unruly_clients_are_those_asked_for) {
+    sp_plan plan = plan_of(10, 200, 1);
+    plan.slow = 5;
+    plan.stall = 10;
+    plan.churn = 20;
+    int habits[SP_STALLS + 1] = {0};
+    for (int client = 0; client < 210; client++)
+        habits[sp_plan_cast(&plan, client).habit]++;
+    assert_memory_equal(habits, ((int[]){138, 42, 10, 20}), sizeof habits);
+}
+
+TEST(thresholds_decide_the_status) {
+    sp_report *report = fresh_report(0);
+    record(report, SP_INPUT_LATENCY, 20, 98);
+    record(report, SP_INPUT_LATENCY, 80, 2);
+    assert_int_equal(judge(report, "input_latency_ms.p98<50"), SP_LOAD_PASSED);
+    assert_int_equal(judge(report, " input_latency_ms.p99 <= 80 ms, rooms=1"), SP_LOAD_PASSED);
+    assert_int_equal(judge(report, "rooms>0,input_latency_ms.p99<80"), SP_LOAD_FAILED);
+    assert_int_equal(judge(report, "input_latency_ms.mean>21.3"), SP_LOAD_FAILED);
+    assert_int_equal(judge(report, "frame_gap_ms.p99<50"), SP_LOAD_FAILED); /* no sample */
+    report->tally.counts[SP_TALLY_FAILED] = 3;
+    assert_int_equal(judge(report, NULL), SP_LOAD_FAILED);
+    assert_int_equal(judge(report, "failed<5"), SP_LOAD_PASSED);
+    report->incomplete = true;
+    assert_int_equal(judge(report, "failed<5"), SP_LOAD_FAILED);
+}
+
+TEST(a_miss_that_the_generators_lag_explains_is_no_verdict) {
+    sp_report *report = fresh_report(0);
+    record(report, SP_INPUT_LATENCY, 20, 90);
+    record(report, SP_INPUT_LATENCY, 70, 10);
+    record(report, SP_PLAYER_LAG, 1, 90);
+    record(report, SP_PLAYER_LAG, 60, 10);
+    assert_int_equal(judge(report, "input_latency_ms.p99<50"), SP_LOAD_OVERLOADED);
+    assert_int_equal(judge(report, "input_latency_ms.p99<15"), SP_LOAD_FAILED);
+    assert_int_equal(judge(report, "input_latency_ms.p99<50,rooms>1"), SP_LOAD_FAILED);
+    assert_int_equal(judge(report, "input_latency_ms.p99<75"), SP_LOAD_PASSED);
+}
+
+TEST(a_generator_that_lags_is_overloaded_whatever_the_thresholds_say) {
+    sp_plan plan = plan_of(0, 10, 1);
+    for (int lag = 190; lag <= 210; lag += 20) {
+        sp_report *report = fresh_report(0);
+        record(report, SP_SPECTATOR_LAG, lag, 100);
+        report->tally.counts[SP_TALLY_FRAMES] = 300;
+        sp_findings_note(report, &plan);
+        assert_int_equal(judge(report, NULL), lag > 200 ? SP_LOAD_OVERLOADED : SP_LOAD_PASSED);
+    }
+}
+
+TEST(a_stall_is_laid_at_the_right_door) {
+    sp_plan plan = plan_of(1, 0, 1);
+    for (int own = 10; own < 1000; own += 980) {
+        sp_report *report = fresh_report(0);
+        record(report, SP_INPUT_LATENCY, 1000, 1);
+        record(report, SP_PLAYER_LAG, 1, 1000);
+        record(report, SP_PLAYER_LAG, own, 1);
+        sp_findings_note(report, &plan);
+        assert_contains(report->notes[0].text, own > 10 ? "generator's doing" : "from the server");
+        assert_false(report->overloaded);
+    }
+}
+
+TEST(a_bad_threshold_is_refused_with_its_cure) {
+    static const char *const CASES[][2] = {
+        {"input_latency_ms.p99", "in quotes"},
+        {"", "in quotes"},
+        {"input_latency.p99<5", "Did you mean input_latency_ms.p99?"},
+        {"tickrate>5", "Did you mean tick_rate?"},
+        {"frame_gap_ms<5", "such as .p99"},
+        {"frame_gap_ms.p101<5", "such as .p99"},
+        {"frame_gap_ms.p99<1s", "not a plain number"},
+        {"failed<nan", "not a plain number"},
+        {"failed<", "not a plain number"},
+        {"failed<1,000", "in quotes"},
+        {"happiness>3", "that --json prints"}};
+    for (int i = 0; i < SP_COUNT(CASES); i++) {
+        memset(&thresholds, 0, sizeof thresholds);
+        assert_false(sp_thresholds_parse(&thresholds, CASES[i][0], &error));
+        assert_contains(error.text, CASES[i][1]);
+    }
+}
+
+static void fill_at_random(sp_report *part, sp_report *whole, uint64_t *chance, int slowness) {
+    for (int i = 0; i < 2000; i++) {
+        sp_measure measure = sp_random(chance, SP_MEASURES);
+        int value = (int)sp_random(chance, (uint32_t)slowness);
+        record(part, measure, value, 1);
+        record(whole, measure, value, 1);
+    }
+    for (sp_counter counter = SP_TALLY_CONNECTED; counter < SP_TALLY_COUNTERS; counter++)
+        whole->tally.counts[counter] += part->tally.counts[counter] = sp_random(chance, 1000000);
+    whole->tally.disconnects[SP_ENDED_LOST] += part->tally.disconnects[SP_ENDED_LOST] = slowness;
+}
+
+TEST(merged_reports_are_what_one_generator_would_have_found) {
+    uint64_t chance = 7;
+    sp_report *whole = fresh_report(2);
+    static sp_report merged;
+    for (int i = 0; i < 2; i++) {
+        fill_at_random(fresh_report(i), whole, &chance, i ? 3000 : 40);
+        json_t *json = json_of(&reports[i]);
+        memset(&reports[3], 0, sizeof reports[3]);
+        assert_true(sp_report_from_json(&reports[3], json, &error));
+        assert_true(sp_report_merge(&merged, &reports[3], &error));
+        json_decref(json);
+    }
+    assert_memory_equal(&merged.tally, &whole->tally, sizeof whole->tally);
+    assert_int_equal(merged.note_count, 0);
+    assert_false(sp_report_merge(&merged, &reports[0], &error));
+    assert_contains(error.text, "count twice");
+}
+
+TEST(merged_timelines_line_up_by_the_clock_and_stay_bounded) {
+    sp_moment second = {
+        {[SP_COLUMN_FRAMES] = 30, [SP_COLUMN_CLIENTS] = 5, [SP_COLUMN_GAP_MAX] = 9}};
+    for (int i = 0; i < 2; i++) {
+        sp_report *report = fresh_report(i);
+        for (int seconds = 0; seconds < (i ? 100 : 1500); seconds++)
+            sp_chronicle_append(&report->chronicle, &second);
+    }
+    reports[1].started_ms += 1400 * 1000;
+    reports[1].overloaded = true;
+    assert_true(sp_report_merge(&reports[1], &reports[0], &error));
+    const sp_chronicle *both = &reports[1].chronicle;
+    assert_int_equal(sp_chronicle_step(both), 4);
+    assert_int_equal(sp_chronicle_count(both), 375);
+    for (int i = 0; i < 375; i++) {
+        assert_int_equal(both->points[i].values[SP_COLUMN_FRAMES], i < 350 ? 120 : 240);
+        assert_int_equal(both->points[i].values[SP_COLUMN_CLIENTS], i < 350 ? 5 : 10);
+        assert_int_equal(both->points[i].values[SP_COLUMN_GAP_MAX], 9);
+    }
+    assert_contains(reports[1].notes[0].text, "side by side for less than half");
+    assert_int_equal(judge(&reports[1], NULL), SP_LOAD_OVERLOADED);
+}
+
+static char *page_of(const sp_report *report) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    judge(report, NULL);
+    sp_page_write(&(sp_load_result){report, &thresholds, NULL}, out);
+    require(fclose(out) == 0);
+    return text;
+}
+
+static sp_report *watched_report(int slot) {
+    sp_report *report = fresh_report(slot);
+    int64_t *counts = report->tally.counts;
+    counts[SP_TALLY_SPECTATORS] = counts[SP_TALLY_CONNECTED] = 1;
+    counts[SP_TALLY_FRAMES] = 300;
+    counts[SP_TALLY_TICKS] = 600;
+    counts[SP_TALLY_MILLITICKS_DUE] = 600000;
+    counts[SP_TALLY_PLAY_MICROSECONDS] = counts[SP_TALLY_ONLINE_MICROSECONDS] = 10000000;
+    return report;
+}
+
+TEST(a_figure_that_was_not_measured_is_null_and_meets_no_threshold) {
+    static const char *const ALWAYS[] = {"server_cpu_percent<50", "generator.cpu_percent<50",
+                                         "inputs.unanswered==0",  "inputs.cut_short<5",
+                                         "clients.seatless==0",   "frames.skipped_impaired!=1",
+                                         "raw.server_cpu_us<1000"};
+    static const char *const WITHOUT_PLAY[] = {"tick_rate<100", "tick_rate_percent<=100",
+                                               "in_play_percent<=100", "frames.skipped==0",
+                                               "clients.starved==0"};
+    for (int i = 0; i < SP_COUNT(ALWAYS); i++)
+        assert_int_equal(judge(watched_report(0), ALWAYS[i]), SP_LOAD_FAILED);
+    for (int i = 0; i < SP_COUNT(WITHOUT_PLAY); i++) {
+        assert_int_equal(judge(watched_report(0), WITHOUT_PLAY[i]), SP_LOAD_PASSED);
+        assert_int_equal(judge(fresh_report(0), WITHOUT_PLAY[i]), SP_LOAD_FAILED);
+    }
+    json_t *json = json_of(fresh_report(0));
+    assert_true(json_is_null(json_object_get(json, "server_cpu_percent")));
+    assert_true(json_is_null(json_object_get(json, "tick_rate")));
+    json_decref(json);
+    fresh_report(0)->tally.counts[SP_TALLY_GENERATOR_CPU_MICROSECONDS] = 1;
+    char *page = page_of(&reports[0]);
+    assert_contains(page, "<dt>tick rate</dt><dd>not measured");
+    assert_contains(page, "not measured for the server");
+    assert_null(strstr(page, "ticks a second"));
+    free(page);
+}
+
+TEST(a_run_fails_unless_frames_came_and_ticks_passed) {
+    sp_plan plan = plan_of(0, 1, 1);
+    static const sp_counter LACKING[] = {SP_TALLY_FRAMES, SP_TALLY_TICKS, SP_TALLY_DECODED};
+    for (int i = 0; i < SP_COUNT(LACKING); i++) {
+        sp_load_status expected = LACKING[i] == SP_TALLY_DECODED ? SP_LOAD_PASSED : SP_LOAD_FAILED;
+        sp_report *report = watched_report(0);
+        report->tally.counts[LACKING[i]] = 0;
+
+        json_t *unmarked = json_of(report); /* as release 1 wrote it */
+        memset(&reports[1], 0, sizeof reports[1]);
+        assert_true(sp_report_from_json(&reports[1], unmarked, &error));
+        assert_true(sp_report_merge(&reports[1], watched_report(2), &error));
+        assert_int_equal(judge(&reports[1], NULL), expected);
+        json_decref(unmarked);
+
+        sp_findings_note(report, &plan);
+        assert_int_equal(judge(report, NULL), expected);
+    }
+}
+
+TEST(a_merge_has_the_servers_processor_time_only_if_every_run_has) {
+    for (int second = 0; second <= 1000000; second += 1000000) {
+        watched_report(0)->tally.counts[SP_TALLY_SERVER_CPU_MICROSECONDS] = 1000000;
+        watched_report(1)->tally.counts[SP_TALLY_SERVER_CPU_MICROSECONDS] = second;
+        assert_true(sp_report_merge(&reports[0], &reports[1], &error));
+        assert_int_equal(judge(&reports[0], "server_cpu_percent<21"),
+                         second ? SP_LOAD_PASSED : SP_LOAD_FAILED);
+    }
+}
+
+TEST(a_damaged_report_is_refused_or_harmless) {
+    static const char *const DAMAGE[] = {"-1",   "0",     "9007199254740992",     "17592186044416",
+                                         "null", "\"x\"", "-9223372036854775808", "1e300",
+                                         "4351"};
+    uint64_t chance = 3;
+    sp_report *sound = fresh_report(0);
+    fill_at_random(sound, fresh_report(1), &chance, 3);
+    sp_chronicle_append(&sound->chronicle, &(sp_moment){{1, 2, 3}});
+    json_t *json = json_of(sound);
+    char *text = json_dumps(json, 0);
+    int refused = 0;
+    for (int round = 0; round < 400; round++) {
+        size_t start = sp_random(&chance, (uint32_t)strlen(text));
+        start += strcspn(text + start, ":[");
+        char *changed;
+        require(asprintf(&changed, "%.*s%s%s", (int)start + 1, text,
+                         DAMAGE[round % SP_COUNT(DAMAGE)],
+                         text + start + strcspn(text + start, ",]}")) > 0);
+        json_t *damaged = json_loads(changed, 0, NULL);
+        memset(&reports[2], 0, sizeof reports[2]);
+        if (damaged && !sp_report_from_json(&reports[2], damaged, &error))
+            refused++;
+        else if (damaged && sp_report_merge(&reports[2], &reports[1], &error))
+            free(page_of(&reports[2]));
+        json_decref(damaged);
+        free(changed);
+    }
+    assert_in_range(refused, 50, 350);
+    free(text);
+    json_decref(json);
+}
+
+TEST(the_page_stands_alone_and_shows_a_servers_words_as_text) {
+    sp_report *report = fresh_report(0);
+    strcpy(report->server, "<script>a</script>");
+    sp_report_note(report, "<img src=x onerror='b'>");
+    report->tally.disconnects[spate_REASON_KICKED] = 1;
+    strcpy(report->tally.first_words[spate_REASON_KICKED], "</dd><iframe>");
+    sp_chronicle_append(&report->chronicle, &(sp_moment){{[SP_COLUMN_LATENCY_P99] = 940000}});
+    char *page = page_of(report);
+    static const char *const ABSENT[] = {"<script", "<img", "<iframe", "<link", "url(", "nan"};
+    for (int i = 0; i < SP_COUNT(ABSENT); i++)
+        assert_null(strstr(page, ABSENT[i]));
+    assert_contains(page, "&#60;img src=x");
+    assert_contains(page, "Input latency, up to 940 ms");
+    free(page);
+}
+
+/* Searches on a make-believe server and generator that can carry so many spectators. */
+static const sp_search *search_with(int server_carries, int generator_carries) {
+    static sp_search search;
+    sp_plan plan = plan_of(4, 100, 1);
+    require(sp_search_begin(&search, &plan, SP_GROW_SPECTATORS, 0, &error));
+    while (sp_search_next(&search, &plan)) {
+        sp_report *report = fresh_report(0);
+        report->tally.counts[SP_TALLY_FAILED] = plan.spectators > server_carries;
+        report->overloaded = plan.spectators > generator_carries;
+        judge(report, NULL);
+        sp_search_record(&search, &plan, report, &thresholds);
+    }
+    assert_in_range(search.step_count, 1, 14);
+    return &search;
+}
+
+TEST(the_search_comes_within_a_tenth_of_the_limit_and_says_whose_it_is) {
+    for (int limit = 1; limit < 15000; limit += 1 + limit / 3) {
+        const sp_search *search = search_with(limit, INT32_MAX);
+        assert_in_range(search->best, limit - limit / 10, limit);
+        assert_int_equal(sp_search_status(search), SP_LOAD_PASSED);
+        assert_int_equal(sp_search_status(search_with(2 * limit, limit)), SP_LOAD_OVERLOADED);
+    }
+    assert_int_equal(sp_search_status(search_with(0, INT32_MAX)), SP_LOAD_FAILED);
+    assert_int_equal(search_with(INT32_MAX, INT32_MAX)->best, 15996);
+}
+
+RUN_TESTS(CASE(every_room_gets_its_share_and_every_new_one_a_steady_founder),
+          CASE(the_shares_of_unruly_clients_are_those_asked_for),
+          CASE(thresholds_decide_the_status),
+          CASE(a_miss_that_the_generators_lag_explains_is_no_verdict),
+          CASE(a_generator_that_lags_is_overloaded_whatever_the_thresholds_say),
+          CASE(a_stall_is_laid_at_the_right_door), CASE(a_bad_threshold_is_refused_with_its_cure),
+          CASE(merged_reports_are_what_one_generator_would_have_found),
+          CASE(merged_timelines_line_up_by_the_clock_and_stay_bounded),
+          CASE(a_figure_that_was_not_measured_is_null_and_meets_no_threshold),
+          CASE(a_run_fails_unless_frames_came_and_ticks_passed),
+          CASE(a_merge_has_the_servers_processor_time_only_if_every_run_has),
+          CASE(a_damaged_report_is_refused_or_harmless),
+          CASE(the_page_stands_alone_and_shows_a_servers_words_as_text),
+          CASE(the_search_comes_within_a_tenth_of_the_limit_and_says_whose_it_is))

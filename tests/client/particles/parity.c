@@ -1,0 +1,55 @@
+/* Plays every kind of effect and prints a hash of each picture. check.sh builds it natively and as
+ * WebAssembly, and the two must print the same. The compiled set comes on standard input. */
+#include "client/particles/game_effects.h"
+#include "common/base/numbers.h"
+#include "common/effect/set.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { WIDTH = 192, HEIGHT = 128, ZOOM = 2, FRAMES = 120 };
+
+static uint8_t set[SP_MAX_EFFECT_SET_BYTES];
+static uint8_t floor_cells[HEIGHT][WIDTH];
+static uint8_t blocks[HEIGHT + 8][WIDTH + 8];
+static uint8_t pixels[4 * WIDTH * ZOOM * HEIGHT * ZOOM];
+
+static uint64_t draw(sp_show *show) {
+    memset(pixels, 90, sizeof pixels);
+    sp_show_draw(show, &(sp_canvas){pixels, WIDTH * ZOOM, HEIGHT * ZOOM, WIDTH * ZOOM, 0, 0, ZOOM});
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof pixels; i++)
+        hash = sp_mix(hash + pixels[i]);
+    return hash;
+}
+
+int main(void) {
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < WIDTH; x++) {
+            floor_cells[y][x] = x % 40 > 8 || y % 40 > 8;
+            blocks[y][x] = floor_cells[y][x] ? sp_block(x > y, 4) : 0;
+        }
+    }
+    sp_show_ground grounds[5];
+    for (int i = 0; i < 5; i++)
+        grounds[i] =
+            (sp_show_ground){.id = i, .x = 20 + 38 * i, .y = 100, .radius = 16, .aura = i + 1};
+    sp_show *show = sp_show_create();
+    if (!show || !sp_show_load(show, set, fread(set, 1, sizeof set, stdin)) ||
+        !sp_show_set_map(show, &(sp_show_map){WIDTH, HEIGHT, floor_cells[0], "snow", grounds, 5}))
+        return 1;
+    const sp_picture picture = {1, WIDTH, HEIGHT, WIDTH + 8, blocks[0]};
+    for (int i = 0; i < FRAMES; i++) {
+        const sp_show_team teams[] = {{i, 30, 1, 0xff4020, 0}, {150, i, i < 50, 0x2080ff, 0}};
+        const sp_show_projectile shot = {1, 0, 1, 10, 10, 180, 90, 60, 60 - 2 * i};
+        sp_show_take_frame(show,
+                           &(sp_show_frame){2 * i, 60, &picture, teams, 2, &shot, i < 30, NULL, 0});
+        if (i == 70) sp_show_take_result(show, 1);
+        sp_show_set_self(show, (float)i, 30);
+        sp_show_advance(show, 1.0F / 30);
+        if (i % 10 == 9)
+            printf("%d %llx\n", sp_show_particles(show), (unsigned long long)draw(show));
+    }
+    sp_show_destroy(show);
+    return 0;
+}

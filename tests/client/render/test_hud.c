@@ -1,0 +1,118 @@
+#include "client/render/hud.h"
+#include "client/render/letters.h"
+#include "client/render/palette.h"
+#include "common/base/hash.h"
+#include "tests/support/test.h"
+
+enum { WIDTH = 600, HEIGHT = 200 };
+
+static sp_painter blank(void) {
+    static sp_pixel pixels[WIDTH * HEIGHT];
+    memset(pixels, 0, sizeof pixels);
+    sp_font *font = sp_font_create();
+    require(font);
+    return sp_painter_on((uint8_t *)pixels, WIDTH, HEIGHT, font);
+}
+
+TEST(every_printable_ascii_character_has_a_shape_of_its_own) {
+    sp_painter painter = blank();
+    uint64_t shapes[128];
+    for (uint32_t character = '!'; character <= '~'; character++) {
+        const sp_glyph *glyph = sp_font_glyph(painter.font, character, 20, 0);
+        shapes[character] = sp_hash(glyph->cover, (size_t)glyph->width * glyph->height, 0);
+        int darkest = 0;
+        for (int i = 0; i < glyph->width * glyph->height; i++)
+            darkest = sp_max(darkest, glyph->cover[i]);
+        assert_in_range(darkest, 220, 255); /* a stroke may lie between two pixels */
+        for (uint32_t other = '!'; other < character; other++)
+            assert_int_not_equal(shapes[character], shapes[other]);
+    }
+    sp_font_destroy(painter.font);
+}
+
+TEST(european_names_have_no_boxes_and_every_path_is_well_formed) {
+    const char *box = sp_letter_of(0x4e2d).path;
+    for (const char *text = "Zoë Łukasz Øyvind François Dvořák Şükrü Nuño Ελένη Наталья Їжак";
+         *text;)
+        assert_ptr_not_equal(sp_letter_of(sp_font_next(&text)).path, box);
+    sp_painter painter = blank();
+    for (uint32_t character = 0; character < 0x2800; character++) {
+        sp_letter letter = sp_letter_of(character);
+        if (letter.path == box) continue;
+        for (const char *path = letter.path + 1; *path; path += strspn(path, " ~")) {
+            size_t digits = strspn(path, "0123456789abcdefghijklm");
+            require(digits && digits % 2 == 0 && (path[-1] != '~' || digits >= 4));
+            path += digits;
+        }
+        assert_non_null(sp_font_glyph(painter.font, character, 12, 0.5F));
+    }
+    sp_font_destroy(painter.font);
+}
+
+TEST(long_text_stays_inside_its_box) {
+    sp_painter painter = blank();
+    float width = sp_paint_text(&painter, (sp_rect){50, 50, 100, 30}, SP_ALIGN_CENTRE, 16,
+                                sp_ink(0xffffff, 1), "A name far too long for its box");
+    assert_in_range((int)width, 80, 100);
+    int inked = 0;
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        inked += painter.pixels[i] != 0;
+        assert_true(!painter.pixels[i] || (i % WIDTH >= 50 && i % WIDTH < 150));
+    }
+    assert_true(inked > 200);
+    sp_font_destroy(painter.font);
+}
+
+static int count_in_row(const sp_painter *painter, int y, int team) {
+    int count = 0;
+    for (int x = 0; x < WIDTH; x++)
+        count += painter->pixels[y * WIDTH + x] == sp_opaque(sp_team_rgb(team));
+    return count;
+}
+
+TEST(the_bar_gives_each_army_its_share) {
+    sp_painter painter = blank();
+    sp_hud_draw_bar(&painter, &(sp_hud){3, {{.army = 3000}, {.army = 0}, {.army = 1000}}}, 0);
+    assert_in_range(100 * count_in_row(&painter, 7, 0) / count_in_row(&painter, 7, 2), 290, 315);
+    assert_int_equal(count_in_row(&painter, 7, 1), 0);
+    sp_font_destroy(painter.font);
+}
+
+TEST(the_graph_shows_one_army_taking_over) {
+    sp_painter painter = blank();
+    sp_hud hud = {2,
+                  {{.history = (uint32_t[]){50, 100}, .samples = 2},
+                   {.history = (uint32_t[]){50, 0}, .samples = 2}}};
+    sp_hud_draw_graph(&painter, (sp_rect){0, 0, WIDTH, HEIGHT}, &hud);
+    for (int x = 0; x < WIDTH; x++) {
+        int red = 0;
+        for (int y = 0; y < HEIGHT; y++)
+            red += sp_channel(painter.pixels[y * WIDTH + x], SP_RED) > 140;
+        assert_in_range(red, 99 + 100 * x / WIDTH, 101 + 100 * x / WIDTH);
+    }
+    sp_font_destroy(painter.font);
+}
+
+static void assert_headline(int winners, int ending, const char *wanted) {
+    sp_hud hud = {4, {{.name = "Ada"}, {.name = "Bo"}, {.name = "Cy"}, {.name = "Di"}}};
+    char text[80];
+    for (int team = 0; team < hud.team_count; team++)
+        hud.teams[team].won = winners >> team & 1;
+    sp_hud_headline(text, sizeof text, &hud, ending);
+    assert_string_equal(text, wanted);
+}
+
+TEST(results_and_clocks_are_put_in_words) {
+    assert_headline(2, 1, "Bo wins");
+    assert_headline(5, 2, "Ada and Cy win on time");
+    assert_headline(14, 3, "Bo and 2 others tie");
+    assert_headline(8, 4, "Di wins by forfeit");
+    assert_headline(0, 5, "The match was stopped");
+    assert_string_equal(sp_hud_clock(187).text, "3:07");
+    assert_string_equal(sp_hud_clock(3725).text, "1:02:05");
+}
+
+RUN_TESTS(CASE(every_printable_ascii_character_has_a_shape_of_its_own),
+          CASE(european_names_have_no_boxes_and_every_path_is_well_formed),
+          CASE(long_text_stays_inside_its_box), CASE(the_bar_gives_each_army_its_share),
+          CASE(the_graph_shows_one_army_taking_over), CASE(results_and_clocks_are_put_in_words))

@@ -1,0 +1,100 @@
+#include "client/render/palette.h"
+#include "common/base/limits.h"
+#include "tests/support/test.h"
+
+#include <math.h>
+
+/* Linear RGB as seen with all cones, and with each kind missing: the matrices of Machado, Oliveira
+ * and Fernandes (2009) at full severity. */
+enum { ALL_CONES, PROTAN, DEUTAN, TRITAN, EYES };
+static const double SEEN[EYES][3][3] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                                        {{0.152286, 1.052583, -0.204868},
+                                         {0.114503, 0.786281, 0.099216},
+                                         {-0.003882, -0.048116, 1.051998}},
+                                        {{0.367322, 0.860646, -0.227968},
+                                         {0.280085, 0.672501, 0.047413},
+                                         {-0.011820, 0.042940, 0.968881}},
+                                        {{1.255528, -0.076749, -0.178779},
+                                         {-0.078411, 0.930809, 0.147602},
+                                         {0.004733, 0.691367, 0.303900}}};
+
+/* To XYZ, in parts of white. */
+static const double TO_XYZ[3][3] = {
+    {0.4339, 0.3762, 0.1899}, {0.2126, 0.7152, 0.0722}, {0.0177, 0.1095, 0.8728}};
+
+typedef struct {
+    double of[3];
+} triple;
+
+static triple times(const double matrix[3][3], triple colour) {
+    triple result = {0};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++)
+            result.of[row] += matrix[row][column] * colour.of[column];
+        result.of[row] = fmin(fmax(result.of[row], 0), 1);
+    }
+    return result;
+}
+
+static triple xyz_of(uint32_t rgb, int eyes) {
+    triple linear;
+    for (int i = 0; i < 3; i++) {
+        double value = (rgb >> (16 - 8 * i) & 255) / 255.0;
+        linear.of[i] = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+    }
+    return times(TO_XYZ, times(SEEN[eyes], linear));
+}
+
+static triple lab_of(uint32_t rgb, int eyes) {
+    triple xyz = xyz_of(rgb, eyes);
+    for (int i = 0; i < 3; i++)
+        xyz.of[i] =
+            xyz.of[i] > 216 / 24389.0 ? cbrt(xyz.of[i]) : (24389 / 27.0 * xyz.of[i] + 16) / 116;
+    return (triple){
+        {116 * xyz.of[1] - 16, 500 * (xyz.of[0] - xyz.of[1]), 200 * (xyz.of[1] - xyz.of[2])}};
+}
+
+/* CIE 1976, in which about 2 can just be seen. */
+static double difference(uint32_t a, uint32_t b, int eyes) {
+    triple first = lab_of(a, eyes);
+    triple second = lab_of(b, eyes);
+    return hypot(first.of[0] - second.of[0],
+                 hypot(first.of[1] - second.of[1], first.of[2] - second.of[2]));
+}
+
+static void assert_apart(int teams, int eyes, double least) {
+    for (int team = 0; team < teams; team++) {
+        assert_true(difference(sp_team_rgb(team), SP_FLOOR_RGB, eyes) > 35);
+        for (int other = 0; other < team; other++) {
+            double apart = difference(sp_team_rgb(team), sp_team_rgb(other), eyes);
+            if (apart < least)
+                fail_msg("teams %d and %d are %.1f apart to eyes %d", team, other, apart, eyes);
+        }
+    }
+}
+
+TEST(the_simulation_confuses_red_with_green) {
+    assert_true(difference(0xd04030, 0x5f9420, ALL_CONES) > 70);
+    assert_true(difference(0xd04030, 0x5f9420, DEUTAN) < 10);
+}
+
+TEST(the_first_eight_teams_stay_apart_for_colour_blind_eyes) {
+    for (int eyes = 0; eyes < EYES; eyes++)
+        assert_apart(8, eyes, 20);
+}
+
+TEST(all_teams_are_apart) {
+    assert_apart(SP_MAX_TEAMS, ALL_CONES, 18);
+}
+
+TEST(a_name_can_be_read_on_every_team) {
+    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+        double ground = xyz_of(sp_team_rgb(team), ALL_CONES).of[1] + 0.05;
+        double ink = xyz_of(sp_text_rgb_on(sp_team_rgb(team)), ALL_CONES).of[1] + 0.05;
+        assert_true(fmax(ground / ink, ink / ground) > 4);
+    }
+}
+
+RUN_TESTS(CASE(the_simulation_confuses_red_with_green),
+          CASE(the_first_eight_teams_stay_apart_for_colour_blind_eyes), CASE(all_teams_are_apart),
+          CASE(a_name_can_be_read_on_every_team))

@@ -1,0 +1,2 @@
+add_executable(make_golden_replay make_golden.c)
+target_link_libraries(make_golden_replay spate_support)

@@ -1,0 +1,332 @@
+/* What passes between real threads. These matter most under ThreadSanitizer. */
+#include "server/live/field_triple_buffer.h"
+#include "server/runtime/runtime.h"
+#include "tests/support/maps.h"
+#include "tests/support/patience.h"
+
+#include <sched.h>
+
+enum { QUEUED_WORDS = 20000 };
+
+static void write_words(void *queue) {
+    for (uint64_t i = 0; i < QUEUED_WORDS; i++)
+        while (!sp_queue_write(queue, &(uint64_t){sp_mix(i)}, sizeof(uint64_t)))
+            uv_sleep(1);
+}
+
+TEST(a_queue_carries_every_byte_in_order_between_two_threads) {
+    sp_queue queue;
+    uv_thread_t writer;
+    require(sp_queue_create(&queue, 1001) && uv_thread_create(&writer, write_words, &queue) == 0);
+    for (uint64_t i = 0, word = 0; i < QUEUED_WORDS; i++) {
+        WAIT_UNTIL(sp_queue_read(&queue, &word, sizeof word));
+        require(word == sp_mix(i));
+    }
+    uv_thread_join(&writer);
+    sp_queue_destroy(&queue);
+}
+
+typedef struct {
+    const sp_quadtree *tree;
+    sp_exchange exchange;
+    atomic_bool done;
+} workshop;
+
+static void serve_fields(void *argument) {
+    workshop *shop = argument;
+    sp_solver *solver = sp_solver_create(shop->tree);
+    while (!shop->done)
+        if (!sp_exchange_serve(&shop->exchange, solver)) sched_yield();
+    sp_solver_destroy(solver);
+}
+
+static uint64_t digest(const sp_field *field, const sp_quadtree *tree) {
+    uint64_t sum = sp_mix((uint64_t)field->window.left << 32 | (uint32_t)field->window.bottom);
+    for (sp_leaf_id leaf = 0; leaf < tree->leaf_count; leaf++)
+        sum = sp_mix(sum ^ sp_field_way(field, leaf));
+    return sum;
+}
+
+TEST(the_tick_never_sees_a_torn_field_and_gets_the_last_that_it_asked_for) {
+    enum { GOALS = 64 };
+    ground place;
+    open_ground(&place, MAP_PILLARS, 96, 64, 2);
+    workshop shop = {.tree = &place.setup.arena->tree};
+    sp_solver *solver = sp_solver_create(shop.tree);
+    sp_field scratch;
+    require(solver && sp_field_create(&scratch, shop.tree));
+    uint64_t digests[GOALS];
+    for (sp_leaf_id goal = 0; goal < GOALS; goal++) {
+        sp_solver_run(solver, goal, &scratch);
+        digests[goal] = digest(&scratch, shop.tree);
+    }
+    require(sp_exchange_create(&shop.exchange, shop.tree, solver, 0));
+    uv_thread_t workers[2];
+    for (int i = 0; i < SP_COUNT(workers); i++)
+        require(uv_thread_create(&workers[i], serve_fields, &shop) == 0);
+
+    sp_leaf_id asked = 0;
+    for (int taken = 0; taken < 300; taken += sp_exchange_take(&shop.exchange)) {
+        asked = (asked + 1) % GOALS;
+        sp_exchange_ask(&shop.exchange, asked);
+        const sp_field *field = sp_exchange_field(&shop.exchange);
+        require(digest(field, shop.tree) == digests[field->goal]);
+        sched_yield();
+    }
+    WAIT_UNTIL(
+        (sp_exchange_take(&shop.exchange), sp_exchange_field(&shop.exchange)->goal == asked));
+    shop.done = true;
+    for (int i = 0; i < SP_COUNT(workers); i++)
+        uv_thread_join(&workers[i]);
+    sp_exchange_destroy(&shop.exchange);
+    sp_field_destroy(&scratch);
+    sp_solver_destroy(solver);
+    close_ground(&place);
+}
+
+enum { TEAMS = 3, MOST_TICKS = 240 * 300 };
+
+/* A match of bots on the real runtime, with the record of each tick. */
+typedef struct {
+    ground place;
+    sp_runtime *runtime;
+    sp_live *live;
+    sp_record *records;
+    atomic_uint ticks, last_goal;
+    atomic_bool hold_workers, worker_held;
+} table;
+
+static void keep_record(void *context, const sp_match *match) {
+    table *game = context;
+    sp_record record = sp_record_of(match->world);
+    if (record.tick >= 1 && record.tick <= MOST_TICKS) game->records[record.tick - 1] = record;
+    game->last_goal = record.goals[0];
+    game->ticks = record.tick;
+}
+
+static void hold_up(void *context) {
+    table *game = context;
+    for (; game->hold_workers; uv_sleep(1))
+        game->worker_held = true;
+}
+
+static void ignore(void *context) {
+    (void)context;
+}
+
+static void open_table(table *game, int workers) {
+    open_ground(&game->place, MAP_PILLARS, 128, 96, TEAMS);
+    sp_rules *rules = &game->place.setup.rules;
+    rules->tick_rate = 240;
+    rules->attack = 2; /* so that the match outlasts the test */
+    rules->advantage = -1000;
+    game->records = calloc(MOST_TICKS, sizeof *game->records);
+    game->runtime = sp_runtime_create(&(sp_runtime_config){.tickers = 1,
+                                                           .workers = workers,
+                                                           .most_matches = 1,
+                                                           .wake_lobby = ignore,
+                                                           .before_solving = hold_up,
+                                                           .context = game},
+                                      &(sp_error){0});
+    game->live = sp_live_create(&(sp_live_config){.map = &game->place.map,
+                                                  .teams = TEAMS,
+                                                  .setup = game->place.setup,
+                                                  .on_tick = keep_record,
+                                                  .context = game});
+    require(game->records && game->runtime && game->live);
+    for (int team = 1; team < TEAMS; team++)
+        sp_live_seat(game->live, team, SP_BOT_CHASER);
+    sp_live_pause(game->live, false);
+    require(sp_runtime_play(game->runtime, game->live));
+}
+
+/* Stops the match, and requires that its records play it again exactly. */
+static void close_table(table *game) {
+    sp_live_stop(game->live);
+    WAIT_UNTIL(sp_live_state_of(game->live) == SP_LIVE_OVER);
+    sp_world *again = make_world(&game->place.setup);
+    sp_solver *solver = sp_solver_create(&game->place.setup.arena->tree);
+    sp_field field;
+    require(solver && sp_field_create(&field, &game->place.setup.arena->tree));
+    for (uint32_t tick = 0; tick < game->ticks; tick++)
+        sp_record_play(&game->records[tick], again, solver, &field);
+    assert_int_equal(sp_world_hash(again), sp_world_hash(sp_live_match(game->live)->world));
+
+    sp_field_destroy(&field);
+    sp_solver_destroy(solver);
+    sp_world_destroy(again);
+    sp_runtime_destroy(game->runtime);
+    sp_live_release(game->live);
+    free(game->records);
+    close_ground(&game->place);
+}
+
+TEST(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards) {
+    table game = {.hold_workers = true};
+    open_table(&game, 1);
+    WAIT_UNTIL(game.worker_held && game.ticks > 0);
+    sp_leaf_id start = game.last_goal;
+    sp_point target = {63, 47};
+    sp_leaf_id goal = sp_quadtree_leaf_at(&game.place.setup.arena->tree, target);
+    require(goal != start);
+    sp_live_steer(game.live, 0, 1, target);
+    uint32_t steered = game.ticks;
+    WAIT_UNTIL(game.ticks > steered + 120);
+    assert_int_equal(game.last_goal, start);
+    game.hold_workers = false;
+    WAIT_UNTIL(game.last_goal == goal);
+    close_table(&game);
+}
+
+TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
+    table game = {0};
+    open_table(&game, 2);
+    uint64_t chance = 1;
+    for (uint32_t round = 1; round <= 40; round++) {
+        game.hold_workers = sp_random(&chance, 3) == 0;
+        sp_live_steer(game.live, 0, round, random_floor(&game.place.map, &chance));
+        sp_live_demand(game.live, (sp_demand){.streams = sp_random(&chance, 32), .fields = 1});
+        sp_label label;
+        for (sp_packet *packet; (packet = sp_live_receive(game.live, &label));)
+            sp_packet_release(packet);
+        WAIT_UNTIL(game.ticks > 8 * round);
+    }
+    game.hold_workers = false;
+    close_table(&game);
+}
+
+/* A match of bots that a test can hold up for as long as it likes, in its build or in a tick. */
+typedef struct {
+    ground place;
+    sp_live *live;
+    sp_match *replayed;
+    atomic_uint ticks;
+    atomic_bool hold, held;
+} held_match;
+
+static void count_and_hold(void *context, const sp_match *match) {
+    held_match *game = context;
+    game->ticks = match->world->tick;
+    for (; game->hold; uv_sleep(1))
+        game->held = true;
+}
+
+static sp_match *open_directed(void *context, sp_error *error) {
+    held_match *game = context;
+    return game->replayed = sp_match_create(&game->place.setup, error);
+}
+
+static sp_cue advance_directed(void *context, bool paused) {
+    held_match *game = context;
+    (void)paused;
+    sp_match_step(game->replayed, NULL);
+    count_and_hold(game, game->replayed);
+    return SP_CUE_MOVED;
+}
+
+static const sp_director FOLLOWER = {true, open_directed, advance_directed};
+static const sp_director REPLAY = {false, open_directed, advance_directed};
+
+static void start_held(held_match *game, sp_runtime *runtime, bool costly, sp_live_config config) {
+    config.teams = costly ? 32 : 2;
+    open_ground(&game->place, MAP_PILLARS, costly ? 320 : 96, costly ? 240 : 64, config.teams);
+    game->place.setup.rules.tick_rate = 240;
+    game->place.setup.rules.attack = 2;
+    config.map = &game->place.map;
+    config.on_tick = count_and_hold;
+    config.context = game;
+    if (!config.director) config.setup = game->place.setup;
+    require(sp_cost_is_ordinary(
+                sp_match_cost(config.map, config.teams, &game->place.setup.rules)) != costly);
+    game->live = sp_live_create(&config);
+    require(game->live);
+    sp_live_pause(game->live, false);
+    require(sp_runtime_play(runtime, game->live));
+}
+
+static sp_runtime *create_smallest_runtime(void) {
+    sp_runtime *runtime = sp_runtime_create(
+        &(sp_runtime_config){.cores = 1, .most_matches = 4, .wake_lobby = ignore}, &(sp_error){0});
+    require(runtime);
+    return runtime;
+}
+
+static void end_held(sp_runtime *runtime, held_match *games, int count) {
+    for (int i = 0; i < count; i++)
+        games[i].hold = false;
+    sp_runtime_destroy(runtime);
+    for (int i = 0; i < count; i++) {
+        sp_live_release(games[i].live);
+        sp_match_destroy(games[i].replayed);
+        close_ground(&games[i].place);
+    }
+}
+
+TEST(an_ordinary_match_never_waits_for_a_tick_of_a_costly_one_live_delayed_or_replayed) {
+    const sp_director *const directors[] = {NULL, &FOLLOWER, &REPLAY};
+    for (int kind = 0; kind < SP_COUNT(directors); kind++) {
+        sp_runtime *runtime = create_smallest_runtime();
+        held_match games[2] = {0};
+        start_held(&games[0], runtime, true, (sp_live_config){.director = directors[kind]});
+        WAIT_UNTIL(games[0].ticks > 0);
+        games[0].hold = true;
+        WAIT_UNTIL(games[0].held);
+        start_held(&games[1], runtime, false, (sp_live_config){.director = directors[kind]});
+        WAIT_UNTIL(games[1].ticks > 10);
+        end_held(runtime, games, SP_COUNT(games));
+    }
+}
+
+TEST(a_large_build_holds_up_no_small_one_no_standing_room_and_no_abort) {
+    sp_runtime *runtime = create_smallest_runtime();
+    held_match games[4] = {{.hold = true}};
+    start_held(&games[0], runtime, true, (sp_live_config){0});
+    WAIT_UNTIL(games[0].held);
+    start_held(&games[1], runtime, true, (sp_live_config){0});
+    start_held(&games[2], runtime, false, (sp_live_config){0});
+    start_held(&games[3], runtime, true, (sp_live_config){.reserved = true});
+    WAIT_UNTIL(games[2].ticks > 0 && games[3].ticks > 0);
+    assert_int_equal(sp_live_state_of(games[1].live), SP_LIVE_PREPARING);
+    sp_live_stop(games[1].live);
+    WAIT_UNTIL(sp_live_state_of(games[1].live) == SP_LIVE_FAILED);
+    assert_null(sp_live_match(games[1].live));
+    end_held(runtime, games, SP_COUNT(games));
+}
+
+static void keep_goal(void *context, const sp_match *match) {
+    *(atomic_uint *)context = match->world->followed[0];
+}
+
+TEST(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped) {
+    ground place;
+    open_ground(&place, MAP_PILLARS, 320, 240, 32);
+    place.setup.rules.tick_rate = 240;
+    atomic_uint followed = UINT32_MAX;
+    sp_runtime *runtime = create_smallest_runtime();
+    sp_live *live = sp_live_create(&(sp_live_config){.map = &place.map,
+                                                     .teams = 32,
+                                                     .setup = place.setup,
+                                                     .on_tick = keep_goal,
+                                                     .context = &followed});
+    require(live && !sp_cost_is_ordinary(sp_live_cost(live)) && sp_runtime_play(runtime, live));
+    WAIT_UNTIL(atomic_load(&followed) != UINT32_MAX);
+    sp_point target = {1, 1};
+    sp_leaf_id goal = sp_quadtree_leaf_at(&place.setup.arena->tree, target);
+    require(goal != followed);
+    sp_live_steer(live, 0, 1, target);
+    sp_live_pause(live, false);
+    WAIT_UNTIL(atomic_load(&followed) == goal);
+    sp_live_stop(live);
+    WAIT_UNTIL(sp_live_state_of(live) == SP_LIVE_OVER);
+    sp_runtime_destroy(runtime);
+    sp_live_release(live);
+    close_ground(&place);
+}
+
+RUN_TESTS(CASE(a_queue_carries_every_byte_in_order_between_two_threads),
+          CASE(the_tick_never_sees_a_torn_field_and_gets_the_last_that_it_asked_for),
+          CASE(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards),
+          CASE(a_live_match_is_played_again_from_its_records_however_the_threads_ran),
+          CASE(an_ordinary_match_never_waits_for_a_tick_of_a_costly_one_live_delayed_or_replayed),
+          CASE(a_large_build_holds_up_no_small_one_no_standing_room_and_no_abort),
+          CASE(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped))

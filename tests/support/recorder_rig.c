@@ -1,0 +1,135 @@
+#include "tests/support/recorder_rig.h"
+
+#include "tests/support/patience.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static ssize_t write_slowly(void *context, int file, const void *bytes, size_t size) {
+    desk *work = context;
+    while (work->frozen) {
+        work->stuck = true;
+        uv_sleep(1);
+    }
+    long count = sp_min(sp_min((int)size, 100), (int)(work->space - work->written));
+    if (count) count = write(file, bytes, (size_t)count);
+    errno = ENOSPC;
+    work->written += count;
+    return count ? count : -1;
+}
+
+static void count_wake(void *context) {
+    ((desk *)context)->wakes++;
+}
+
+static int note_sync(void *context, int file) {
+    desk *work = context;
+    struct stat status;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) work->synced = work->written;
+    return 0;
+}
+
+static void count_warning(void *context, const char *room, const char *cause) {
+    ((desk *)context)->warnings += strcmp(room, "den") == 0 && strstr(cause, "the disk is full");
+}
+
+static sp_disk_space report_space(void *context) {
+    const desk *work = context;
+    return (sp_disk_space){work->disk_bytes, work->disk_bytes - work->written};
+}
+
+void start_scribe(desk *work, int64_t most_bytes) {
+    work->scribe = sp_scribe_create(&(sp_scribe_config){scratch_path(&work->place, ""), most_bytes,
+                                                        count_wake, write_slowly, work, note_sync,
+                                                        count_warning, report_space},
+                                    &(sp_error){""});
+    require(work->scribe);
+}
+
+void open_desk(desk *work, int64_t most_bytes) {
+    *work = (desk){.space = INT32_MAX};
+    open_ground(&work->yard, MAP_PILLARS, 48, 32, 2);
+    work->yard.setup.rules.attack = 1;
+    work->yard.setup.rules.advantage = 0;
+    start_scribe(work, most_bytes);
+}
+
+void close_desk(desk *work) {
+    sp_scribe_destroy(work->scribe);
+    close_ground(&work->yard);
+    remove_scratch(&work->place);
+}
+
+void play(desk *work, int ticks) {
+    for (; ticks > 0; ticks--) {
+        play_at_random(&work->game, &work->chance);
+        sp_recording_tick(work->recording, work->game.match);
+    }
+}
+
+void begin(desk *work, const char *room, bool hidden, int ticks) {
+    work->chance = 1;
+    work->recording =
+        sp_scribe_record(work->scribe, &(sp_recording_request){room, "yard", hidden, work->owner});
+    require(work->recording &&
+            sp_lockstep_create(&work->game, &work->yard.setup, SP_PLAYER, &(sp_error){""}));
+    sp_recording_name(work->recording, 0, "Ada");
+    sp_recording_tick(work->recording, work->game.match);
+    play(work, ticks);
+}
+
+void finish(desk *work) {
+    sp_recording_finish(
+        work->recording,
+        &(spate_Result){.ending = spate_ENDING_FORFEIT, .winners_count = 1, .winners = {1}});
+}
+
+void let_go(desk *work) {
+    sp_recording_let_go(work->recording);
+    sp_recording_release(work->recording);
+    sp_lockstep_destroy(&work->game);
+}
+
+int count_files(desk *work, const char *pattern) {
+    glob_t found;
+    int count =
+        glob(scratch_path(&work->place, pattern), 0, NULL, &found) ? 0 : (int)found.gl_pathc;
+    if (count) snprintf(work->place.path, sizeof work->place.path, "%s", found.gl_pathv[0]);
+    globfree(&found);
+    return count;
+}
+
+int on_disk(desk *work, const char *pattern) {
+    sp_replay *replay =
+        count_files(work, pattern) ? sp_replay_load(work->place.path, &(sp_error){""}) : NULL;
+    int ticks = replay ? (int)replay->ticks + WHOLE * replay->complete : 0;
+    sp_replay_release(replay);
+    return ticks;
+}
+
+uint32_t listed(sp_scribe *scribe) {
+    spate_RecordingList list;
+    sp_scribe_list(scribe, 0, &list);
+    return list.total;
+}
+
+bool found(sp_scribe *scribe, const char *path) {
+    return sp_scribe_find(scribe, strrchr(path, '/') + 1, (char[SP_RECORDING_PATH_BYTES]){0});
+}
+
+void record_briefly(desk *work, const char *room, bool hidden) {
+    begin(work, room, hidden, 100);
+    finish(work);
+    let_go(work);
+}
+
+void await_failure(desk *work, const char *words) {
+    WAIT_UNTIL(sp_recording_failure(work->recording) && work->wakes);
+    assert_contains(sp_recording_failure(work->recording), words);
+    play(work, 50);
+    finish(work);
+    let_go(work);
+    assert_int_equal(atomic_exchange(&work->wakes, 0), 1);
+}

@@ -1,0 +1,48 @@
+/* A scribe with a disk that the test controls. The test is its lobby and its ticker. */
+#pragma once
+
+#include "server/recorder/recorder.h"
+#include "tests/support/program.h"
+#include "tests/support/sample_replay.h"
+
+typedef struct {
+    scratch place;
+    ground yard;
+    sp_scribe *scribe;
+    atomic_long space, written;
+    atomic_long disk_bytes; /* the size that the disk claims, or 0 */
+    atomic_bool frozen, stuck;
+    atomic_int wakes, warnings;
+    atomic_long synced; /* how much had been written by the last sync of a file */
+
+    sp_lockstep game;
+    sp_recording *recording;
+    uint32_t owner; /* of the next recording */
+    uint64_t chance;
+} desk;
+
+void open_desk(desk *work, int64_t most_bytes);
+void close_desk(desk *work);
+
+/* For a desk whose scribe has been destroyed. */
+void start_scribe(desk *work, int64_t most_bytes);
+
+/* The steps of one recording, and then all of them for a match of 100 ticks. */
+void begin(desk *work, const char *room, bool hidden, int ticks);
+void play(desk *work, int ticks);
+void finish(desk *work);
+void let_go(desk *work);
+void record_briefly(desk *work, const char *room, bool hidden);
+
+/* Requires that the recording stops with these words, and then ends its match. */
+void await_failure(desk *work, const char *words);
+
+/* How many files match. `place.path` is left as the first. */
+int count_files(desk *work, const char *pattern);
+
+/* What a reader would find on the disk at this moment: the ticks, and WHOLE more if it is whole. */
+enum { WHOLE = 1000000 };
+int on_disk(desk *work, const char *pattern);
+
+uint32_t listed(sp_scribe *scribe);
+bool found(sp_scribe *scribe, const char *path);
