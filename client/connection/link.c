@@ -98,9 +98,9 @@ static bool take_message(sp_link *link, const spate_ServerMessage *message, sp_e
         link->joined = message->kind.joined;
         return true;
     case spate_ServerMessage_goodbye_tag:
-        link->state = SP_LINK_DISMISSED;
+        link->state = SP_LINK_DISCONNECTED;
         link->reason = message->kind.goodbye.reason;
-        sp_error_set(&link->farewell, "%s", message->kind.goodbye.text);
+        sp_error_set(&link->close_reason, "%s", message->kind.goodbye.text);
         return true;
     default: return true;
     }
@@ -135,7 +135,7 @@ static bool read_message(sp_link *link, sp_bytes body, sp_error *error) {
     spate_ServerMessage message;
     if (!link->config.skims_frames || !skim_frame(body, &message)) {
         if (!sp_message_decode(spate_ServerMessage_fields, &message, body, error)) return false;
-        sp_scrub(&message);
+        sp_sanitize(&message);
         if (!take_message(link, &message, error)) return false;
     }
     if (message.which_kind && link->config.on_message)
@@ -151,13 +151,13 @@ void sp_link_receive(sp_link *link, sp_bytes input, sp_time now) {
         sp_framer_status status = sp_framer_next(&link->framer, &input, &body);
         if (status == SP_FRAMER_WAITING) break;
         if (status == SP_FRAMER_MESSAGE && read_message(link, body, &error)) continue;
-        link->state = SP_LINK_CONFUSED;
-        sp_error_set(&link->farewell, "The server is not understood: %s", error.text);
+        link->state = SP_LINK_PROTOCOL_ERROR;
+        sp_error_set(&link->close_reason, "The server is not understood: %s", error.text);
     }
     if (now - link->last_pong >= KEEPALIVE_GAP) send_pong(link, 0); /* no ping has that number */
 }
 
-void sp_link_check(sp_link *link, sp_time now) {
+void sp_link_update(sp_link *link, sp_time now) {
     if (now - link->last_heard > SILENCE_TIME)
         sp_link_lose(link, "The server has been silent for 15 seconds.");
 }
@@ -165,7 +165,7 @@ void sp_link_check(sp_link *link, sp_time now) {
 void sp_link_lose(sp_link *link, const char *cause) {
     if (!sp_link_is_open(link)) return;
     link->state = SP_LINK_LOST;
-    sp_error_set(&link->farewell, "%s", cause);
+    sp_error_set(&link->close_reason, "%s", cause);
 }
 
 bool sp_link_send(sp_link *link, const spate_ClientMessage *message) {

@@ -9,12 +9,12 @@
 #include "common/wire/framer.h"
 
 typedef enum {
-    SP_LINK_GREETING,
+    SP_LINK_HANDSHAKE,
     SP_LINK_BROWSING, /* welcomed, but in no room */
     SP_LINK_IN_ROOM,
-    SP_LINK_DISMISSED, /* the server said goodbye, for `reason` */
-    SP_LINK_LOST,      /* it went silent, or the connection broke */
-    SP_LINK_CONFUSED,  /* it sent something that makes no sense */
+    SP_LINK_DISCONNECTED,   /* the server said goodbye, for `reason` */
+    SP_LINK_LOST,           /* it went silent, or the connection broke */
+    SP_LINK_PROTOCOL_ERROR, /* it sent something that makes no sense */
 } sp_link_state;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     sp_link_state state;
     spate_Reason reason;
-    sp_error farewell; /* why it ended, fit to show */
+    sp_error close_reason; /* why it ended, fit to show */
     spate_Joined joined;
     spate_Room room;
     int team;                /* of this client's seat, or -1 */
@@ -52,7 +52,7 @@ void sp_link_init(sp_link *link, const sp_link_config *config, sp_time now);
 void sp_link_destroy(sp_link *link);
 
 static inline bool sp_link_is_open(const sp_link *link) {
-    return link->state < SP_LINK_DISMISSED;
+    return link->state < SP_LINK_DISCONNECTED;
 }
 
 /* Text from the server is cleaned before anyone sees it, so it is safe to print. While bytes come
@@ -60,7 +60,7 @@ static inline bool sp_link_is_open(const sp_link *link) {
 void sp_link_receive(sp_link *link, sp_bytes input, sp_time now);
 
 /* Call it about once a second: it notices a server that has gone silent. */
-void sp_link_check(sp_link *link, sp_time now);
+void sp_link_update(sp_link *link, sp_time now);
 
 /* The connection broke, or never came about. */
 void sp_link_lose(sp_link *link, const char *cause);

@@ -25,7 +25,7 @@ static void scrub_fields(const pb_msgdesc_t *type, void *message) {
     }
 }
 
-void sp_scrub(spate_ServerMessage *message) {
+void sp_sanitize(spate_ServerMessage *message) {
     if (message->which_kind != spate_ServerMessage_frame_tag)
         scrub_fields(spate_ServerMessage_fields, message);
 }

@@ -5,4 +5,4 @@
 
 /* Cleans every string in a message, so that none can work a terminal. A frame is passed over, for
  * speed: its only strings are names of effects, which are never shown. */
-void sp_scrub(spate_ServerMessage *message);
+void sp_sanitize(spate_ServerMessage *message);

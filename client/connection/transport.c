@@ -7,9 +7,10 @@
 
 enum { CHECK_MS = 100 };
 
-static void try_next_address(sp_dial *dial, uv_loop_t *loop);
+static void try_next_address(sp_transport *dial, uv_loop_t *loop);
 
-void sp_route_find(sp_route *route, uv_loop_t *loop, const sp_endpoint *endpoint) {
+void sp_resolved_address_find(sp_resolved_address *route, uv_loop_t *loop,
+                              const sp_endpoint *endpoint) {
     uv_getaddrinfo_t lookup;
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
     route->endpoint = *endpoint;
@@ -18,41 +19,41 @@ void sp_route_find(sp_route *route, uv_loop_t *loop, const sp_endpoint *endpoint
     route->addresses = route->lookup_error ? NULL : lookup.addrinfo;
 }
 
-void sp_route_destroy(sp_route *route) {
+void sp_resolved_address_destroy(sp_resolved_address *route) {
     uv_freeaddrinfo(route->addresses);
     route->addresses = NULL;
 }
 
-static void lose(sp_dial *dial, const char *what, int status) {
+static void lose(sp_transport *dial, const char *what, int status) {
     const sp_endpoint *endpoint = &dial->config.route->endpoint;
     sp_error cause;
     sp_error_set(&cause, "%s %s:%s: %s.", what, endpoint->host, endpoint->port,
                  status == UV_EOF ? "it closed the connection" : uv_strerror(status));
     dial->last_error = status;
     sp_link_lose(dial->link, cause.text);
-    sp_dial_close(dial);
+    sp_transport_close(dial);
 }
 
 /* A failure here shows again when reading, after whatever the server had still to say. */
-void sp_dial_flush(sp_dial *dial) {
+void sp_transport_flush(sp_transport *dial) {
     if (!dial->connected) return;
-    sp_tunnel *tunnel = dial->tunnel;
-    sp_bytes output = tunnel ? sp_tunnel_output(tunnel) : sp_link_output(dial->link);
+    sp_websocket_client *tunnel = dial->tunnel;
+    sp_bytes output = tunnel ? sp_websocket_client_output(tunnel) : sp_link_output(dial->link);
     if (!output.size) return;
     uv_buf_t buffer = uv_buf_init((char *)output.data, (unsigned)output.size);
     int sent = uv_try_write((uv_stream_t *)&dial->tcp, &buffer, 1);
-    if (sent > 0 && tunnel) sp_tunnel_sent(tunnel, (size_t)sent);
+    if (sent > 0 && tunnel) sp_websocket_client_sent(tunnel, (size_t)sent);
     if (sent > 0 && !tunnel) sp_link_sent(dial->link, (size_t)sent);
 }
 
-static void carry_on(sp_dial *dial) {
+static void carry_on(sp_transport *dial) {
     if (sp_link_is_open(dial->link))
-        sp_dial_flush(dial);
+        sp_transport_flush(dial);
     else
-        sp_dial_close(dial);
+        sp_transport_close(dial);
 }
 
-static bool has_unread_bytes(const sp_dial *dial) {
+static bool has_unread_bytes(const sp_transport *dial) {
     uv_os_fd_t descriptor;
     int bytes = 0;
     return dial->connected && uv_fileno((const uv_handle_t *)&dial->tcp, &descriptor) == 0 &&
@@ -60,41 +61,41 @@ static bool has_unread_bytes(const sp_dial *dial) {
 }
 
 /* The silence is this side's doing if it holds back, or if its process was stopped. */
-void sp_dial_check(sp_dial *dial, sp_time now) {
+void sp_transport_update(sp_transport *dial, sp_time now) {
     if (!dial->held_back && now - dial->last_read > SP_SECOND && !has_unread_bytes(dial))
-        sp_link_check(dial->link, now);
+        sp_link_update(dial->link, now);
     carry_on(dial);
 }
 
 static void on_check(uv_timer_t *timer) {
-    sp_dial_check(timer->data, (sp_time)uv_hrtime());
+    sp_transport_update(timer->data, (sp_time)uv_hrtime());
 }
 
 static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
-    const sp_dial *dial = handle->data;
-    sp_route *route = dial->config.route;
+    const sp_transport *dial = handle->data;
+    sp_resolved_address *route = dial->config.route;
     (void)suggested;
     size_t size = dial->allowance < sizeof route->input ? dial->allowance : sizeof route->input;
     *buffer = uv_buf_init((char *)route->input, (unsigned)size);
 }
 
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
-    sp_dial *dial = stream->data;
+    sp_transport *dial = stream->data;
     if (size < 0) lose(dial, "Lost the server at", (int)size);
     if (size <= 0) return;
     sp_bytes input = {(const uint8_t *)buffer->base, (size_t)size};
     dial->held_back = false;
     dial->bytes_received += input.size;
     dial->last_read = (sp_time)uv_hrtime();
-    if (dial->allowance != SIZE_MAX) sp_dial_allow(dial, dial->allowance - input.size);
+    if (dial->allowance != SIZE_MAX) sp_transport_allow(dial, dial->allowance - input.size);
     if (dial->tunnel)
-        sp_tunnel_receive(dial->tunnel, input, dial->last_read);
+        sp_websocket_client_receive(dial->tunnel, input, dial->last_read);
     else
         sp_link_receive(dial->link, input, dial->last_read);
     carry_on(dial);
 }
 
-void sp_dial_allow(sp_dial *dial, size_t bytes) {
+void sp_transport_allow(sp_transport *dial, size_t bytes) {
     dial->allowance = bytes;
     dial->held_back |= !bytes;
     if (dial->connected && bytes) uv_read_start((uv_stream_t *)&dial->tcp, lend_buffer, on_read);
@@ -102,14 +103,14 @@ void sp_dial_allow(sp_dial *dial, size_t bytes) {
 }
 
 static void on_handle_closed(uv_handle_t *handle) {
-    sp_dial *dial = handle->data;
+    sp_transport *dial = handle->data;
     dial->handles--;
     if (!dial->closed) {
         try_next_address(dial, handle->loop);
     } else if (!dial->handles) {
-        sp_tunnel_destroy(dial->tunnel);
+        sp_websocket_client_destroy(dial->tunnel);
         if (dial->alone && dial->config.route) {
-            sp_route_destroy(dial->config.route);
+            sp_resolved_address_destroy(dial->config.route);
             free(dial->config.route);
         }
         if (dial->config.on_closed) dial->config.on_closed(dial->config.context);
@@ -117,7 +118,7 @@ static void on_handle_closed(uv_handle_t *handle) {
 }
 
 static void on_connect(uv_connect_t *request, int status) {
-    sp_dial *dial = request->data;
+    sp_transport *dial = request->data;
     if (dial->closed) return;
     if (status < 0 && !dial->next_address) {
         lose(dial, "Cannot reach", status);
@@ -126,18 +127,18 @@ static void on_connect(uv_connect_t *request, int status) {
     } else {
         dial->connected = true;
         uv_tcp_nodelay(&dial->tcp, 1);
-        sp_dial_allow(dial, dial->allowance);
-        sp_dial_flush(dial);
+        sp_transport_allow(dial, dial->allowance);
+        sp_transport_flush(dial);
     }
 }
 
-static void make_socket(sp_dial *dial, uv_loop_t *loop) {
+static void make_socket(sp_transport *dial, uv_loop_t *loop) {
     uv_tcp_init(loop, &dial->tcp);
     dial->tcp.data = dial->connecting.data = dial;
     dial->handles++;
 }
 
-static void connect_socket(sp_dial *dial) {
+static void connect_socket(sp_transport *dial) {
     const struct addrinfo *address = dial->next_address;
     int status = dial->config.route->lookup_error;
     if (address) {
@@ -147,17 +148,17 @@ static void connect_socket(sp_dial *dial) {
     if (status < 0) on_connect(&dial->connecting, status);
 }
 
-static void try_next_address(sp_dial *dial, uv_loop_t *loop) {
+static void try_next_address(sp_transport *dial, uv_loop_t *loop) {
     make_socket(dial, loop);
     connect_socket(dial);
 }
 
-static void begin(sp_dial *dial, uv_loop_t *loop) {
-    const sp_route *route = dial->config.route;
+static void begin(sp_transport *dial, uv_loop_t *loop) {
+    const sp_resolved_address *route = dial->config.route;
     dial->allowance = SIZE_MAX;
     make_socket(dial, loop);
     if (route && dial->config.websocket)
-        dial->tunnel = sp_tunnel_create(dial->link, &route->endpoint);
+        dial->tunnel = sp_websocket_client_create(dial->link, &route->endpoint);
     if (route && (dial->tunnel || !dial->config.websocket)) {
         dial->next_address = route->addresses;
         connect_socket(dial);
@@ -165,27 +166,29 @@ static void begin(sp_dial *dial, uv_loop_t *loop) {
     }
     dial->last_error = UV_ENOMEM;
     sp_link_lose(dial->link, "Out of memory.");
-    sp_dial_close(dial);
+    sp_transport_close(dial);
 }
 
-void sp_dial_start(sp_dial *dial, uv_loop_t *loop, const sp_dial_config *config, sp_link *link) {
-    *dial = (sp_dial){.link = link, .config = *config};
+void sp_transport_start(sp_transport *dial, uv_loop_t *loop, const sp_transport_config *config,
+                        sp_link *link) {
+    *dial = (sp_transport){.link = link, .config = *config};
     begin(dial, loop);
 }
 
-void sp_dial_open(sp_dial *dial, uv_loop_t *loop, const sp_endpoint *endpoint, sp_link *link) {
-    sp_route *route = malloc(sizeof *route);
-    if (route) sp_route_find(route, loop, endpoint);
-    *dial = (sp_dial){.link = link, .config.route = route, .alone = true, .handles = 1};
+void sp_transport_open(sp_transport *dial, uv_loop_t *loop, const sp_endpoint *endpoint,
+                       sp_link *link) {
+    sp_resolved_address *route = malloc(sizeof *route);
+    if (route) sp_resolved_address_find(route, loop, endpoint);
+    *dial = (sp_transport){.link = link, .config.route = route, .alone = true, .handles = 1};
     uv_timer_init(loop, &dial->timer);
     dial->timer.data = dial;
     uv_timer_start(&dial->timer, on_check, CHECK_MS, CHECK_MS);
     begin(dial, loop);
 }
 
-void sp_dial_close(sp_dial *dial) {
+void sp_transport_close(sp_transport *dial) {
     if (dial->closed) return;
-    sp_dial_flush(dial);
+    sp_transport_flush(dial);
     dial->closed = true;
     dial->connected = false;
     if (dial->alone) uv_close((uv_handle_t *)&dial->timer, on_handle_closed);

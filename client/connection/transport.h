@@ -13,18 +13,19 @@ typedef struct {
     struct addrinfo *addresses;
     int lookup_error;
     uint8_t input[1 << 16];
-} sp_route;
+} sp_resolved_address;
 
 /* Looks the host up, which may take a moment. A failure shows when a dial takes the route. */
-void sp_route_find(sp_route *route, uv_loop_t *loop, const sp_endpoint *endpoint);
-void sp_route_destroy(sp_route *route);
+void sp_resolved_address_find(sp_resolved_address *route, uv_loop_t *loop,
+                              const sp_endpoint *endpoint);
+void sp_resolved_address_destroy(sp_resolved_address *route);
 
 typedef struct {
-    sp_route *route;
+    sp_resolved_address *route;
     bool websocket;
     void (*on_closed)(void *context); /* the dial's memory is free again; may be NULL */
     void *context;
-} sp_dial_config;
+} sp_transport_config;
 
 /* Callers may read the members above the line. */
 typedef struct {
@@ -34,8 +35,8 @@ typedef struct {
     bool connected, closed;
     /* ---------- */
     sp_link *link;
-    sp_dial_config config;
-    struct sp_tunnel *tunnel;
+    sp_transport_config config;
+    struct sp_websocket_client *tunnel;
     size_t allowance;
     bool held_back; /* it stopped reading, and has read nothing since */
     bool alone;     /* it has a route and a timer of its own */
@@ -44,22 +45,24 @@ typedef struct {
     uv_tcp_t tcp;
     uv_connect_t connecting;
     uv_timer_t timer;
-} sp_dial;
+} sp_transport;
 
 /* Looks the host up, which may take a moment, and starts to connect. The dial keeps the loop alive
- * until the link closes or `sp_dial_close` is called; it must stay in memory until the loop has run
- * once after that. */
-void sp_dial_open(sp_dial *dial, uv_loop_t *loop, const sp_endpoint *endpoint, sp_link *link);
+ * until the link closes or `sp_transport_close` is called; it must stay in memory until the loop
+ * has run once after that. */
+void sp_transport_open(sp_transport *dial, uv_loop_t *loop, const sp_endpoint *endpoint,
+                       sp_link *link);
 
-/* The same for one of a crowd. It has no timer: call `sp_dial_check` about once a second. */
-void sp_dial_start(sp_dial *dial, uv_loop_t *loop, const sp_dial_config *config, sp_link *link);
-void sp_dial_check(sp_dial *dial, sp_time now);
+/* The same for one of a crowd. It has no timer: call `sp_transport_update` about once a second. */
+void sp_transport_start(sp_transport *dial, uv_loop_t *loop, const sp_transport_config *config,
+                        sp_link *link);
+void sp_transport_update(sp_transport *dial, sp_time now);
 
 /* Reads this many more bytes, and then none until it is called again. SIZE_MAX lifts the limit. */
-void sp_dial_allow(sp_dial *dial, size_t bytes);
+void sp_transport_allow(sp_transport *dial, size_t bytes);
 
 /* Sends what the link has waiting. Needed only for what is sent from outside `on_message`. */
-void sp_dial_flush(sp_dial *dial);
+void sp_transport_flush(sp_transport *dial);
 
 /* Sends what it can, and closes. It may be called more than once. */
-void sp_dial_close(sp_dial *dial);
+void sp_transport_close(sp_transport *dial);

@@ -8,20 +8,20 @@
 #include <uv.h>
 #include <wslay/wslay.h>
 
-enum { NONCE_BYTES = 16, MOST_PING_BYTES = 125, MOST_MESSAGE_BYTES = 4096, HEADERS_BYTES = 32 };
+enum { NONCE_BYTES = 16, MAX_PING_BYTES = 125, MAX_MESSAGE_BYTES = 4096, HEADERS_BYTES = 32 };
 
-struct sp_tunnel {
+struct sp_websocket_client {
     sp_link *link;
     wslay_frame_context_ptr frames;
     sp_bytes input;
     bool open, owes_pong;
     char accept[32]; /* what the server must answer */
     size_t response_size, ping_size, output_size;
-    uint8_t ping[MOST_PING_BYTES];
+    uint8_t ping[MAX_PING_BYTES];
     /* The request has gone before the response comes, and no frame goes before that has. */
     union {
         char response[4096];
-        uint8_t output[MOST_MESSAGE_BYTES + MOST_PING_BYTES + HEADERS_BYTES];
+        uint8_t output[MAX_MESSAGE_BYTES + MAX_PING_BYTES + HEADERS_BYTES];
     };
 };
 
@@ -38,7 +38,7 @@ static void write_base64(char *text, const uint8_t *bytes, int size) {
 }
 
 static ssize_t take_input(uint8_t *buffer, size_t capacity, int flags, void *context) {
-    sp_tunnel *tunnel = context;
+    sp_websocket_client *tunnel = context;
     (void)flags;
     if (capacity > tunnel->input.size) capacity = tunnel->input.size;
     memcpy(buffer, tunnel->input.data, capacity);
@@ -48,7 +48,7 @@ static ssize_t take_input(uint8_t *buffer, size_t capacity, int flags, void *con
 }
 
 static ssize_t give_output(const uint8_t *bytes, size_t size, int flags, void *context) {
-    sp_tunnel *tunnel = context;
+    sp_websocket_client *tunnel = context;
     (void)flags;
     memcpy(tunnel->output + tunnel->output_size, bytes, size);
     tunnel->output_size += size;
@@ -60,7 +60,7 @@ static int draw_mask(uint8_t *mask, size_t size, void *context) {
     return uv_random(NULL, NULL, mask, size, 0, NULL) == 0 ? 0 : -1;
 }
 
-static void write_request(sp_tunnel *tunnel, const sp_endpoint *endpoint) {
+static void write_request(sp_websocket_client *tunnel, const sp_endpoint *endpoint) {
     uint8_t nonce[NONCE_BYTES] = {0};
     char key[64];
     draw_mask(nonce, sizeof nonce, NULL);
@@ -82,9 +82,9 @@ static void write_request(sp_tunnel *tunnel, const sp_endpoint *endpoint) {
     write_base64(tunnel->accept, digest, sizeof digest);
 }
 
-sp_tunnel *sp_tunnel_create(sp_link *link, const sp_endpoint *endpoint) {
+sp_websocket_client *sp_websocket_client_create(sp_link *link, const sp_endpoint *endpoint) {
     static const struct wslay_frame_callbacks CALLBACKS = {give_output, take_input, draw_mask};
-    sp_tunnel *tunnel = calloc(1, sizeof *tunnel);
+    sp_websocket_client *tunnel = calloc(1, sizeof *tunnel);
     if (!tunnel || wslay_frame_context_init(&tunnel->frames, &CALLBACKS, tunnel) != 0) {
         free(tunnel);
         return NULL;
@@ -94,12 +94,12 @@ sp_tunnel *sp_tunnel_create(sp_link *link, const sp_endpoint *endpoint) {
     return tunnel;
 }
 
-void sp_tunnel_destroy(sp_tunnel *tunnel) {
+void sp_websocket_client_destroy(sp_websocket_client *tunnel) {
     if (tunnel) wslay_frame_context_free(tunnel->frames);
     free(tunnel);
 }
 
-static void judge_response(sp_tunnel *tunnel) {
+static void judge_response(sp_websocket_client *tunnel) {
     char *response = tunnel->response;
     tunnel->open = strncmp(response, "HTTP/1.1 101", 12) == 0 && strstr(response, tunnel->accept);
     if (tunnel->open) return;
@@ -110,7 +110,7 @@ static void judge_response(sp_tunnel *tunnel) {
     sp_link_lose(tunnel->link, cause.text);
 }
 
-static void read_response(sp_tunnel *tunnel) {
+static void read_response(sp_websocket_client *tunnel) {
     if (tunnel->output_size) sp_link_lose(tunnel->link, "The server spoke before it was asked.");
     while (!tunnel->open && tunnel->input.size && sp_link_is_open(tunnel->link)) {
         take_input((uint8_t *)&tunnel->response[tunnel->response_size++], 1, 0, tunnel);
@@ -122,14 +122,14 @@ static void read_response(sp_tunnel *tunnel) {
     }
 }
 
-static void take_ping(sp_tunnel *tunnel, const struct wslay_frame_iocb *part) {
+static void take_ping(sp_websocket_client *tunnel, const struct wslay_frame_iocb *part) {
     if (tunnel->owes_pong) tunnel->ping_size = 0; /* only the newest needs an answer */
     memcpy(tunnel->ping + tunnel->ping_size, part->data, part->data_length);
     tunnel->ping_size += part->data_length;
     tunnel->owes_pong = tunnel->ping_size == part->payload_length;
 }
 
-void sp_tunnel_receive(sp_tunnel *tunnel, sp_bytes input, sp_time now) {
+void sp_websocket_client_receive(sp_websocket_client *tunnel, sp_bytes input, sp_time now) {
     tunnel->input = input;
     if (!tunnel->open) read_response(tunnel);
     while (tunnel->open && sp_link_is_open(tunnel->link)) {
@@ -140,7 +140,7 @@ void sp_tunnel_receive(sp_tunnel *tunnel, sp_bytes input, sp_time now) {
         int opcode = size < 0 || part.mask || part.rsv ? -1 : part.opcode;
         if (opcode == WSLAY_BINARY_FRAME || opcode == WSLAY_CONTINUATION_FRAME)
             sp_link_receive(tunnel->link, (sp_bytes){part.data, part.data_length}, now);
-        else if (opcode == WSLAY_PING && part.payload_length <= MOST_PING_BYTES)
+        else if (opcode == WSLAY_PING && part.payload_length <= MAX_PING_BYTES)
             take_ping(tunnel, &part);
         else if (opcode == WSLAY_CONNECTION_CLOSE)
             sp_link_lose(tunnel->link, "The server closed the WebSocket.");
@@ -149,7 +149,7 @@ void sp_tunnel_receive(sp_tunnel *tunnel, sp_bytes input, sp_time now) {
     }
 }
 
-static void wrap(sp_tunnel *tunnel, uint8_t opcode, sp_bytes payload) {
+static void wrap(sp_websocket_client *tunnel, uint8_t opcode, sp_bytes payload) {
     struct wslay_frame_iocb frame = {.fin = 1,
                                      .opcode = opcode,
                                      .payload_length = payload.size,
@@ -160,7 +160,7 @@ static void wrap(sp_tunnel *tunnel, uint8_t opcode, sp_bytes payload) {
         sp_link_lose(tunnel->link, "The system has no random bytes for a WebSocket.");
 }
 
-sp_bytes sp_tunnel_output(sp_tunnel *tunnel) {
+sp_bytes sp_websocket_client_output(sp_websocket_client *tunnel) {
     if (tunnel->open && !tunnel->output_size) {
         if (tunnel->owes_pong) {
             wrap(tunnel, WSLAY_PONG, (sp_bytes){tunnel->ping, tunnel->ping_size});
@@ -168,14 +168,14 @@ sp_bytes sp_tunnel_output(sp_tunnel *tunnel) {
             tunnel->ping_size = 0;
         }
         sp_bytes messages = sp_link_output(tunnel->link);
-        if (messages.size > MOST_MESSAGE_BYTES) messages.size = MOST_MESSAGE_BYTES;
+        if (messages.size > MAX_MESSAGE_BYTES) messages.size = MAX_MESSAGE_BYTES;
         if (messages.size) wrap(tunnel, WSLAY_BINARY_FRAME, messages);
         sp_link_sent(tunnel->link, messages.size);
     }
     return (sp_bytes){tunnel->output, tunnel->output_size};
 }
 
-void sp_tunnel_sent(sp_tunnel *tunnel, size_t size) {
+void sp_websocket_client_sent(sp_websocket_client *tunnel, size_t size) {
     tunnel->output_size -= size;
     memmove(tunnel->output, tunnel->output + size, tunnel->output_size);
 }

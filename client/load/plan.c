@@ -2,15 +2,15 @@
 
 #include "common/text/text.h"
 
-enum { USUAL_PLAYERS = 4, USUAL_SPECTATORS = 100, ARRIVALS_A_SECOND = 1000 };
+enum { DEFAULT_PLAYERS = 4, DEFAULT_SPECTATORS = 100, ARRIVALS_A_SECOND = 1000 };
 
 const char *const SP_PLAN_DETAILS[] = {"auto", "1", "2", "4", "8", NULL};
 const char *const SP_PLAN_TRANSPORTS[] = {"tcp", "websocket", "both", NULL};
 
-#define OPTION(name_, kind_, member, value_name_, fallback_, help_, ...)                   \
-    {                                                                                      \
-        .name = (name_), .kind = SP_OPTION_##kind_, .offset = offsetof(sp_plan, member),   \
-        .value_name = (value_name_), .fallback = (fallback_), .help = (help_), __VA_ARGS__ \
+#define OPTION(name_, kind_, member, value_name_, fallback_, help_, ...)                        \
+    {                                                                                           \
+        .name = (name_), .kind = SP_OPTION_##kind_, .offset = offsetof(sp_plan, member),        \
+        .value_name = (value_name_), .default_value = (fallback_), .help = (help_), __VA_ARGS__ \
     }
 #define DAY (86400 * SP_SECOND)
 
@@ -18,19 +18,19 @@ const sp_option SP_PLAN_LOAD_OPTIONS[] = {
     OPTION("players", NUMBER, players, "N", NULL,
            "clients that take seats, start matches and steer; with neither this nor --spectators "
            "there are 4 players a room and 100 spectators",
-           .most = SP_MOST_CLIENTS),
+           .most = SP_MAX_CLIENTS),
     OPTION("spectators", NUMBER, spectators, "N", NULL, "clients that read every frame",
-           .most = SP_MOST_CLIENTS),
+           .most = SP_MAX_CLIENTS),
     OPTION("rooms", NUMBER, rooms, "N", "1",
            "rooms that share the clients evenly: main, and new ones", .least = 1,
-           .most = SP_MOST_LOAD_ROOMS),
+           .most = SP_MAX_LOAD_ROOMS),
     OPTION("detail", CHOICE, detail, "N", "auto", "cells a side in each block of the picture",
            .choices = SP_PLAN_DETAILS),
     OPTION("transport", CHOICE, transport, "KIND", NULL,
            "how clients connect; tcp unless the address starts with ws://",
            .choices = SP_PLAN_TRANSPORTS),
     OPTION("decode", NUMBER, decode, "N", "2",
-           "clients that decode their frames and check the checksums", .most = SP_MOST_CLIENTS),
+           "clients that decode their frames and check the checksums", .most = SP_MAX_CLIENTS),
     OPTION("input-rate", NUMBER, input_rate, "N", "37",
            "a player's inputs a second; one that is out of step with the frames samples every "
            "moment between them",
@@ -53,7 +53,7 @@ const sp_option SP_PLAN_TIME_OPTIONS[] = {
     {0},
 };
 
-const sp_option SP_PLAN_HABIT_OPTIONS[] = {
+const sp_option SP_PLAN_IMPAIRMENT_OPTIONS[] = {
     OPTION("slow", NUMBER, slow, "PERCENT", "0", "of the spectators read at --slow-rate",
            .most = 100),
     OPTION("slow-rate", NUMBER, slow_rate, "KBITS", "100", "kilobits a second", .least = 1,
@@ -72,7 +72,7 @@ const sp_option SP_PLAN_HABIT_OPTIONS[] = {
 const sp_option SP_PLAN_GENERATOR_OPTIONS[] = {
     OPTION("threads", NUMBER, threads, "N", NULL,
            "threads for the spectators, by default half of the cores; the players have another",
-           .least = 1, .most = SP_MOST_LOAD_THREADS),
+           .least = 1, .most = SP_MAX_LOAD_THREADS),
     OPTION("max-lag", NUMBER, max_lag_ms, "MS", "100",
            "the generator is overloaded if its own p99 lag passes this for the players, or twice "
            "this for the spectators",
@@ -82,16 +82,16 @@ const sp_option SP_PLAN_GENERATOR_OPTIONS[] = {
 
 bool sp_plan_complete(sp_plan *plan, sp_error *error) {
     if (plan->players < 0 && plan->spectators < 0) {
-        plan->players = USUAL_PLAYERS * plan->rooms;
-        plan->spectators = USUAL_SPECTATORS;
+        plan->players = DEFAULT_PLAYERS * plan->rooms;
+        plan->spectators = DEFAULT_SPECTATORS;
     }
     plan->players = sp_max(plan->players, 0);
     plan->spectators = sp_max(plan->spectators, 0);
     if (!plan->players && !plan->spectators)
         return sp_fail(error, "there is no load. Add --players N or --spectators N.");
-    if (plan->players + plan->spectators > SP_MOST_CLIENTS)
+    if (plan->players + plan->spectators > SP_MAX_CLIENTS)
         return sp_fail(error, "one generator runs at most %s clients. Run several, and merge them.",
-                       sp_grouped(SP_MOST_CLIENTS).text);
+                       sp_grouped(SP_MAX_CLIENTS).text);
     if (sp_max(plan->players, plan->spectators) < plan->rooms)
         return sp_fail(error, "%d rooms need at least %d players or %d spectators.", plan->rooms,
                        plan->rooms, plan->rooms);
@@ -120,7 +120,7 @@ static int common_factor(int a, int b) {
 
 /* Deals the habits in a scattered order, so that each room and each part of a ramp has its share.
  */
-static sp_habit habit_of(const sp_plan *plan, bool player, int index, int count) {
+static sp_impairment habit_of(const sp_plan *plan, bool player, int index, int count) {
     int stride = count * 618 / 1000 + 1;
     while (common_factor(stride, count) > 1)
         stride++;
@@ -129,7 +129,7 @@ static sp_habit habit_of(const sp_plan *plan, bool player, int index, int count)
                           [SP_READS_SLOWLY] = player ? 0 : plan->slow,
                           [SP_STALLS] = player ? 0 : plan->stall};
     int percent = 0;
-    for (sp_habit habit = SP_CHURNS; habit <= SP_STALLS; habit++) {
+    for (sp_impairment habit = SP_CHURNS; habit <= SP_STALLS; habit++) {
         percent += shares[habit];
         if (rank < sp_divide_up(percent * count, 100)) return habit;
     }

@@ -4,14 +4,14 @@
 #include "common/base/numbers.h"
 #include "common/options/options.h"
 
-enum { SP_MOST_CLIENTS = 100000, SP_MOST_LOAD_ROOMS = 10000, SP_MOST_LOAD_THREADS = 64 };
+enum { SP_MAX_CLIENTS = 100000, SP_MAX_LOAD_ROOMS = 10000, SP_MAX_LOAD_THREADS = 64 };
 
-typedef enum { SP_OVER_TCP, SP_OVER_WEBSOCKET, SP_OVER_BOTH } sp_transport;
+typedef enum { SP_OVER_TCP, SP_OVER_WEBSOCKET, SP_OVER_BOTH } sp_transport_kind;
 
 typedef struct {
     int players, spectators, rooms;
     int detail;    /* an index into SP_PLAN_DETAILS */
-    int transport; /* an `sp_transport` */
+    int transport; /* an `sp_transport_kind` */
     int decode, input_rate;
     sp_time ramp, warm_up, seconds, ramp_down, timeout;
     int slow, stall, churn; /* percent */
@@ -23,7 +23,7 @@ typedef struct {
 /* The members whose defaults depend on others. */
 #define SP_PLAN_UNSET ((sp_plan){.players = -1, .spectators = -1, .transport = -1, .ramp = -1})
 
-extern const sp_option SP_PLAN_LOAD_OPTIONS[], SP_PLAN_TIME_OPTIONS[], SP_PLAN_HABIT_OPTIONS[],
+extern const sp_option SP_PLAN_LOAD_OPTIONS[], SP_PLAN_TIME_OPTIONS[], SP_PLAN_IMPAIRMENT_OPTIONS[],
     SP_PLAN_GENERATOR_OPTIONS[];
 extern const char *const SP_PLAN_DETAILS[];
 extern const char *const SP_PLAN_TRANSPORTS[];
@@ -34,13 +34,13 @@ bool sp_plan_complete(sp_plan *plan, sp_error *error);
 /* How long the clients take to arrive. */
 sp_time sp_plan_ramp(const sp_plan *plan);
 
-typedef enum { SP_STEADY, SP_CHURNS, SP_READS_SLOWLY, SP_STALLS } sp_habit;
+typedef enum { SP_STEADY, SP_CHURNS, SP_READS_SLOWLY, SP_STALLS } sp_impairment;
 
 typedef struct {
     bool player, websocket, decodes;
     int room;     /* 0 is main */
     bool founder; /* makes the room, and is steady so that the room lasts */
-    sp_habit habit;
+    sp_impairment habit;
     double place; /* in a ramp, from 0 to 1 */
 } sp_role;
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 void sp_progress_show(sp_progress *progress, const char *stage, int64_t second,
-                      const sp_moment *moment, int failed) {
+                      const sp_sample *moment, int failed) {
     FILE *out = progress->out;
     if (!out) return;
     bool terminal = isatty(fileno(out));

@@ -18,10 +18,10 @@
 typedef enum { ARRIVING, STARTING, WARMING, MEASURING, SETTLING, LEAVING } stage;
 
 typedef struct {
-    const sp_trial_config *config;
+    const sp_run_config *config;
     sp_report *report;
-    sp_commons commons;
-    sp_squad *squads[SP_MOST_LOAD_THREADS + 1];
+    sp_run_state commons;
+    sp_load_thread *squads[SP_MAX_LOAD_THREADS + 1];
     int squad_count, clients;
     sigset_t signals;
     bool interrupted;
@@ -29,19 +29,19 @@ typedef struct {
     sp_time start_by;
     sp_progress progress;
     sp_usage usage_at_second, usage_at_from;
-    sp_strain strain_at_from;
+    sp_system_counters strain_at_from;
     bool has_ended; /* a second has, and the squads are handing it in */
-    sp_moment ended;
+    sp_sample ended;
 } trial;
 
 static sp_time clock_now(void) {
     return (sp_time)uv_hrtime();
 }
 
-static sp_moment collect(trial *self) {
-    sp_commons *commons = &self->commons;
+static sp_sample collect(trial *self) {
+    sp_run_state *commons = &self->commons;
     uv_mutex_lock(&commons->lock);
-    sp_moment moment = sp_moment_of(&commons->recent);
+    sp_sample moment = sp_sample_of(&commons->recent);
     memset(&commons->recent, 0, sizeof commons->recent);
     uv_mutex_unlock(&commons->lock);
     return moment;
@@ -53,7 +53,7 @@ static int64_t growth(int64_t before, int64_t after) {
 
 static void end_second(trial *self) {
     int64_t *values = self->ended.values;
-    sp_usage usage = sp_machine_usage(self->config->server);
+    sp_usage usage = sp_system_stats_usage(self->config->server);
     values[SP_COLUMN_CLIENTS] = self->commons.online;
     values[SP_COLUMN_GENERATOR_CPU] = growth(self->usage_at_second.own_cpu, usage.own_cpu);
     values[SP_COLUMN_SERVER_CPU] = growth(self->usage_at_second.server_cpu, usage.server_cpu);
@@ -65,11 +65,11 @@ static void end_second(trial *self) {
 static void write_second(trial *self, sp_time end) {
     static const char *const STAGES[] = {"arriving", "starting",  "warming up",
                                          "starting", "finishing", "leaving"};
-    const sp_commons *commons = &self->commons;
-    sp_moment moment = collect(self);
+    const sp_run_state *commons = &self->commons;
+    sp_sample moment = collect(self);
     for (sp_column column = 0; column < SP_COLUMNS; column++)
         moment.values[column] += self->ended.values[column];
-    sp_chronicle_append(&self->report->chronicle, &moment);
+    sp_time_series_append(&self->report->chronicle, &moment);
     self->has_ended = false;
 
     char measuring[48] = "";
@@ -81,7 +81,7 @@ static void write_second(trial *self, sp_time end) {
                      self->report->chronicle.seconds, &moment, commons->failed);
 }
 
-static int rooms_not_ready(const sp_commons *commons) {
+static int rooms_not_ready(const sp_run_state *commons) {
     int count = 0;
     for (int room = 0; room < commons->plan.rooms; room++)
         count += !commons->rooms[room].ready;
@@ -89,7 +89,7 @@ static int rooms_not_ready(const sp_commons *commons) {
 }
 
 static void schedule_measuring(trial *self, sp_time now) {
-    sp_commons *commons = &self->commons;
+    sp_run_state *commons = &self->commons;
     int idle = rooms_not_ready(commons);
     if (idle) {
         uv_mutex_lock(&commons->lock);
@@ -108,7 +108,7 @@ static void schedule_measuring(trial *self, sp_time now) {
 
 /* Spectators do not wait for a match in main that nothing is about to start. One may yet come. */
 static void note_idle_main(trial *self) {
-    const sp_commons *commons = &self->commons;
+    const sp_run_state *commons = &self->commons;
     if (!commons->rooms[0].ready || commons->rooms[0].played) return;
     self->report->incomplete = true;
     sp_report_note(self->report, "No match was played in main. Spectators start none there: add "
@@ -116,33 +116,33 @@ static void note_idle_main(trial *self) {
 }
 
 static void begin_measuring(trial *self) {
-    self->usage_at_from = sp_machine_usage(self->config->server);
-    self->strain_at_from = sp_machine_strain();
+    self->usage_at_from = sp_system_stats_usage(self->config->server);
+    self->strain_at_from = sp_system_stats_counters();
     self->stage = MEASURING;
 }
 
 static void end_measuring(trial *self, sp_time now) {
-    sp_commons *commons = &self->commons;
+    sp_run_state *commons = &self->commons;
     sp_report *report = self->report;
-    commons->until = sp_earlier(commons->until, now);
+    commons->until = sp_min64(commons->until, now);
     if (self->stage == MEASURING) {
-        sp_usage usage = sp_machine_usage(self->config->server);
-        sp_strain strain = sp_machine_strain();
+        sp_usage usage = sp_system_stats_usage(self->config->server);
+        sp_system_counters strain = sp_system_stats_counters();
         int64_t *counts = report->tally.counts;
-        counts[SP_TALLY_GENERATOR_CPU_MICROSECONDS] =
+        counts[SP_STAT_GENERATOR_CPU_MICROSECONDS] =
             growth(self->usage_at_from.own_cpu, usage.own_cpu);
-        counts[SP_TALLY_SERVER_CPU_MICROSECONDS] =
+        counts[SP_STAT_SERVER_CPU_MICROSECONDS] =
             growth(self->usage_at_from.server_cpu, usage.server_cpu);
-        sp_machine_note_cores(report, &self->strain_at_from, &strain);
+        sp_system_stats_note_cores(report, &self->strain_at_from, &strain);
         report->length_ms = (commons->until - commons->from) / SP_MILLISECOND;
     }
     report->measured_from_ms =
-        (sp_earlier(commons->from, commons->until) - commons->origin) / SP_MILLISECOND;
+        (sp_min64(commons->from, commons->until) - commons->origin) / SP_MILLISECOND;
     self->stage = SETTLING;
 }
 
 static void advance(trial *self, sp_time now) {
-    sp_commons *commons = &self->commons;
+    sp_run_state *commons = &self->commons;
     if (self->stage == ARRIVING && commons->arrived == self->clients) {
         self->stage = STARTING;
         self->start_by = now + 2 * COUNTDOWN_TIME + commons->plan.timeout;
@@ -190,7 +190,7 @@ static void conduct(trial *self) {
 }
 
 static bool add_squad(trial *self, int first, int end, int stride) {
-    sp_squad *squad = sp_squad_create(&self->commons, first, end, stride);
+    sp_load_thread *squad = sp_load_thread_create(&self->commons, first, end, stride);
     if (squad) self->squads[self->squad_count++] = squad;
     return squad;
 }
@@ -199,7 +199,7 @@ static bool add_squad(trial *self, int first, int end, int stride) {
 static bool start_squads(trial *self) {
     const sp_plan *plan = &self->commons.plan;
     int threads = sp_min(plan->threads, plan->spectators);
-    sp_machine_make_room(self->report, self->clients, threads + 1);
+    sp_system_stats_make_room(self->report, self->clients, threads + 1);
     bool ready = !plan->players || add_squad(self, 0, plan->players, 1);
     for (int i = 0; ready && i < threads; i++)
         ready = add_squad(self, plan->players + i, self->clients, threads);
@@ -207,10 +207,10 @@ static bool start_squads(trial *self) {
     struct timespec date;
     clock_gettime(CLOCK_REALTIME, &date);
     self->report->started_ms = date.tv_sec * 1000 + date.tv_nsec / SP_MILLISECOND;
-    self->usage_at_second = sp_machine_usage(self->config->server);
+    self->usage_at_second = sp_system_stats_usage(self->config->server);
     self->commons.origin = clock_now();
     for (int i = 0; ready && i < self->squad_count; i++)
-        ready = sp_squad_start(self->squads[i]);
+        ready = sp_load_thread_start(self->squads[i]);
     if (ready) return true;
     self->commons.until = self->commons.origin;
     self->commons.leave_from = self->commons.origin;
@@ -218,7 +218,7 @@ static bool start_squads(trial *self) {
     return false;
 }
 
-static void describe(const sp_trial_config *config, sp_report *report) {
+static void describe(const sp_run_config *config, sp_report *report) {
     const sp_endpoint *endpoint = &config->endpoint;
     snprintf(report->server, sizeof report->server,
              strchr(endpoint->host, ':') ? "[%s]:%s" : "%s:%s", endpoint->host, endpoint->port);
@@ -229,42 +229,42 @@ static void describe(const sp_trial_config *config, sp_report *report) {
     uint64_t drawn = uv_hrtime();
     uv_random(NULL, NULL, &drawn, sizeof drawn, 0, NULL);
     report->runs[report->run_count++] = (int64_t)(drawn >> 12);
-    report->tally.counts[SP_TALLY_ROOMS] = config->plan.rooms;
+    report->tally.counts[SP_STAT_ROOMS] = config->plan.rooms;
 }
 
-static sp_trial_outcome run(trial *self) {
+static sp_run_outcome run(trial *self) {
     sp_report *report = self->report;
-    sp_strain before = sp_machine_strain();
+    sp_system_counters before = sp_system_stats_counters();
     bool started = start_squads(self);
     if (started) conduct(self);
     for (int i = 0; i < self->squad_count; i++) {
-        int64_t pause = sp_squad_finish(self->squads[i], &report->tally) / SP_MILLISECOND;
+        int64_t pause = sp_load_thread_finish(self->squads[i], &report->tally) / SP_MILLISECOND;
         if (pause > report->longest_pause_ms) report->longest_pause_ms = pause;
     }
-    if (!started) return SP_TRIAL_NO_RESOURCES;
-    sp_chronicle_amend(&report->chronicle, collect(self));
-    sp_strain after = sp_machine_strain();
-    sp_machine_note_network(report, &before, &after);
-    if (self->commons.system_error) sp_machine_note_error(report, self->commons.system_error);
-    if (self->config->server) sp_machine_note_full_server(report, self->clients);
+    if (!started) return SP_RUN_NO_RESOURCES;
+    sp_time_series_amend(&report->chronicle, collect(self));
+    sp_system_counters after = sp_system_stats_counters();
+    sp_system_stats_note_network(report, &before, &after);
+    if (self->commons.system_error) sp_system_stats_note_error(report, self->commons.system_error);
+    if (self->config->server) sp_system_stats_note_full_server(report, self->clients);
     if (self->interrupted) sp_report_note(report, "The run was interrupted.");
     note_idle_main(self);
-    sp_findings_note(report, &self->commons.plan);
-    return self->interrupted ? SP_TRIAL_INTERRUPTED : SP_TRIAL_DONE;
+    sp_diagnosis_note(report, &self->commons.plan);
+    return self->interrupted ? SP_RUN_INTERRUPTED : SP_RUN_DONE;
 }
 
-sp_trial_outcome sp_trial_run(const sp_trial_config *config, sp_report *report) {
+sp_run_outcome sp_run_run(const sp_run_config *config, sp_report *report) {
     trial *self = calloc(1, sizeof *self);
     if (!self || uv_mutex_init(&self->commons.lock) != 0) {
         free(self);
-        return SP_TRIAL_NO_RESOURCES;
+        return SP_RUN_NO_RESOURCES;
     }
     describe(config, report);
     self->config = config;
     self->report = report;
     self->clients = config->plan.players + config->plan.spectators;
     self->progress.out = config->progress;
-    sp_commons *commons = &self->commons;
+    sp_run_state *commons = &self->commons;
     commons->plan = config->plan;
     commons->endpoint = config->endpoint;
     commons->tag = (unsigned)report->runs[0];
@@ -277,7 +277,7 @@ sp_trial_outcome sp_trial_run(const sp_trial_config *config, sp_report *report) 
     sigaddset(&self->signals, SIGINT);
     sigaddset(&self->signals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &self->signals, &usual);
-    sp_trial_outcome outcome = run(self);
+    sp_run_outcome outcome = run(self);
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     uv_mutex_destroy(&commons->lock);
     free(self);

@@ -13,10 +13,10 @@ typedef struct {
     sp_endpoint endpoint;
     pid_t server;   /* the generator's own, whose use of the machine is watched; or 0 */
     FILE *progress; /* may be NULL */
-} sp_trial_config;
+} sp_run_config;
 
-typedef enum { SP_TRIAL_DONE, SP_TRIAL_INTERRUPTED, SP_TRIAL_NO_RESOURCES } sp_trial_outcome;
+typedef enum { SP_RUN_DONE, SP_RUN_INTERRUPTED, SP_RUN_NO_RESOURCES } sp_run_outcome;
 
 /* Fills in `report`, which must be zeroed. SIGINT and SIGTERM end it early, with what there is.
  * The process must have no other thread, and should ignore SIGPIPE. */
-sp_trial_outcome sp_trial_run(const sp_trial_config *config, sp_report *report);
+sp_run_outcome sp_run_run(const sp_run_config *config, sp_report *report);

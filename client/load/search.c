@@ -5,7 +5,7 @@
 const char *const SP_GROWTH_NAMES[] = {"spectators", "rooms", NULL};
 
 /* Within what a server allows unless it is told otherwise. */
-enum { USUAL_MOST_CLIENTS = 16000, USUAL_MOST_ROOMS = 256, FIRST_SPECTATORS = 100 };
+enum { DEFAULT_MAX_CLIENTS = 16000, DEFAULT_MAX_ROOMS = 256, FIRST_SPECTATORS = 100 };
 
 static int load_of(const sp_search *search, const sp_plan *plan) {
     return search->grows == SP_GROW_ROOMS ? plan->rooms : plan->spectators;
@@ -27,9 +27,9 @@ bool sp_search_begin(sp_search *search, const sp_plan *base, sp_growth grows, in
         if (base->players < base->rooms) search->least = base->rooms;
     }
     int first = load_of(search, &search->base);
-    int limit = load_within(search, SP_MOST_CLIENTS, SP_MOST_LOAD_ROOMS);
+    int limit = load_within(search, SP_MAX_CLIENTS, SP_MAX_LOAD_ROOMS);
     search->most =
-        most ? most : sp_max(first, load_within(search, USUAL_MOST_CLIENTS, USUAL_MOST_ROOMS));
+        most ? most : sp_max(first, load_within(search, DEFAULT_MAX_CLIENTS, DEFAULT_MAX_ROOMS));
     if (search->most < first)
         return sp_fail(error, "--up-to %s is below the %s %s that the search starts with.",
                        sp_grouped(most).text, sp_grouped(first).text, SP_GROWTH_NAMES[grows]);
@@ -41,7 +41,7 @@ bool sp_search_begin(sp_search *search, const sp_plan *base, sp_growth grows, in
 /* Returns 0 when there is nothing left to try. */
 static int next_load(const sp_search *search) {
     if (!search->step_count) return load_of(search, &search->base);
-    if (search->step_count == SP_MOST_SEARCH_STEPS) return 0;
+    if (search->step_count == SP_MAX_SEARCH_STEPS) return 0;
     if (search->first_failed < 0)
         return search->best < search->most ? sp_min(2 * search->best, search->most) : 0;
     int failed = search->steps[search->first_failed].load;

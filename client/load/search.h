@@ -8,7 +8,7 @@
 typedef enum { SP_GROW_SPECTATORS, SP_GROW_ROOMS } sp_growth;
 extern const char *const SP_GROWTH_NAMES[];
 
-enum { SP_MOST_SEARCH_STEPS = 40 };
+enum { SP_MAX_SEARCH_STEPS = 40 };
 
 typedef struct {
     int load;
@@ -24,7 +24,7 @@ typedef struct {
     int best;         /* the largest load that passed, or 0 */
     int first_failed; /* the step with the smallest load that did not, or -1 */
     int step_count;
-    sp_search_step steps[SP_MOST_SEARCH_STEPS];
+    sp_search_step steps[SP_MAX_SEARCH_STEPS];
 } sp_search;
 
 /* Rooms grow with their share of the players and spectators. `most` may be 0 for a usual bound. */

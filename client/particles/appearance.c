@@ -10,7 +10,7 @@ static sp_rgb mix_colours(sp_rgb a, sp_rgb b, float share) {
                     sp_limit(sp_fx_mix(a.blue, b.blue, share), 0, 1)};
 }
 
-static sp_rgb gradient_at(const sp_effect_look *look, sp_rgb own, float share) {
+static sp_rgb gradient_at(const sp_effect_appearance *look, sp_rgb own, float share) {
     int next = 0;
     while (next < look->stop_count && look->stops[next].at <= share)
         next++;
@@ -20,22 +20,22 @@ static sp_rgb gradient_at(const sp_effect_look *look, sp_rgb own, float share) {
                        a == b ? 0 : (share - a->at) / (b->at - a->at));
 }
 
-static float alpha_at(const sp_effect_look *look, float share) {
+static float alpha_at(const sp_effect_appearance *look, float share) {
     float alpha = look->alpha;
     if (look->fade_in > 0) alpha *= sp_limit(share / look->fade_in, 0, 1);
     if (look->fade_out > 0) alpha *= sp_limit((1 - share) / look->fade_out, 0, 1);
     return alpha;
 }
 
-static int frame_at(const sp_effect_look *look, int frames, float age, float lived) {
+static int frame_at(const sp_effect_appearance *look, int frames, float age, float lived) {
     if (look->frame_rate > 0) return (int)((int64_t)((double)age * look->frame_rate) % frames);
     return sp_min((int)(lived * frames), frames - 1);
 }
 
 static sp_fx_particle describe(const sp_fx *fx, const sp_fx_emitter *emitter,
                                const sp_fx_batch *batch, int i) {
-    const sp_effect_birth *birth = &emitter->layer->birth;
-    const sp_effect_look *look = &emitter->layer->look;
+    const sp_effect_spawn *birth = &emitter->layer->birth;
+    const sp_effect_appearance *look = &emitter->layer->look;
     sp_fx_particle particle = {.at = sp_fx_get(batch, SP_FX_X, i),
                                .velocity = sp_fx_get(batch, SP_FX_VX, i),
                                .age = sp_fx_max(batch->fields[SP_FX_AGE][i], 0),

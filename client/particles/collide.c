@@ -1,7 +1,7 @@
 /* A particle's whole path through a step is tested, so no speed carries it through a wall. */
 #include "client/particles/emitter.h"
 
-enum { MOST_BOUNCES = 4 }; /* in one step; a particle that needs more waits at the last */
+enum { MAX_BOUNCES = 4 }; /* in one step; a particle that needs more waits at the last */
 
 static const float STAND_OFF = 0.01F; /* cells back along the path from a hit */
 
@@ -40,14 +40,14 @@ static bool covers(const solid *body, sp_xyz point) {
     return body->walls && sp_fx_walls_cover(body->walls, point.x, point.y);
 }
 
-static void test_box(const solid *box, sp_fx_segment path, sp_fx_contact *first) {
+static void test_box(const solid *box, sp_fx_line path, sp_fx_contact *first) {
     const float xs[] = {box->x, box->x + box->width, box->x + box->width, box->x, box->x};
     const float ys[] = {box->y, box->y, box->y + box->depth, box->y + box->depth, box->y};
     for (int i = 0; i < 4; i++)
-        sp_fx_segment_test((sp_fx_segment){xs[i], ys[i], xs[i + 1], ys[i + 1]}, path, first);
+        sp_fx_line_test((sp_fx_line){xs[i], ys[i], xs[i + 1], ys[i + 1]}, path, first);
 }
 
-static void test_circle(const solid *circle, sp_fx_segment path, sp_fx_contact *first) {
+static void test_circle(const solid *circle, sp_fx_line path, sp_fx_contact *first) {
     sp_xyz start = {path.x - circle->x, path.y - circle->y, 0};
     sp_xyz way = {path.end_x - path.x, path.end_y - path.y, 0};
     float closing = -sp_xyz_dot(start, way);
@@ -69,7 +69,7 @@ static strike meet(const solid *body, sp_xyz from, sp_xyz to) {
     sp_xyz low_from = sp_xyz_between(from, to, begin);
     sp_xyz low_to = end < 1 ? sp_xyz_between(from, to, end) : to;
     if (from.z >= body->top && covers(body, low_from)) return (strike){begin, {0, 0, 1}};
-    sp_fx_segment path = {low_from.x, low_from.y, low_to.x, low_to.y};
+    sp_fx_line path = {low_from.x, low_from.y, low_to.x, low_to.y};
     sp_fx_contact first = {.share = 2};
     if (body->kind == SP_COLLIDER_BOX) test_box(body, path, &first);
     if (body->kind == SP_COLLIDER_CIRCLE) test_circle(body, path, &first);
@@ -113,7 +113,7 @@ bool sp_fx_collide(sp_fx *fx, const sp_fx_emitter *emitter, sp_fx_batch *batch, 
         to = sp_xyz_along(from, rebound(way, first.normal, damping), 1 - first.share);
         sp_fx_put(batch, SP_FX_VX, i, rebound(velocity, first.normal, damping));
         if (freezes) batch->fields[SP_FX_FREE][i] = 0;
-        if (bounces == MOST_BOUNCES) {
+        if (bounces == MAX_BOUNCES) {
             to = from;
             break;
         }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { LEAF_SEGMENTS = 4, LEAST_SIDE = 4 };
+enum { LEAF_SEGMENTS = 4, MIN_SIDE = 4 };
 
 /* Rounding must not open a gap at a corner or behind a face: a float's step at the far side of
  * the largest map is a tenth of this. */
@@ -14,7 +14,7 @@ typedef struct {
     float left, top, side;
 } square;
 
-void sp_fx_segment_test(sp_fx_segment segment, sp_fx_segment path, sp_fx_contact *first) {
+void sp_fx_line_test(sp_fx_line segment, sp_fx_line path, sp_fx_contact *first) {
     float along_x = segment.end_x - segment.x;
     float along_y = segment.end_y - segment.y;
     float before = (path.x - segment.x) * along_y - (path.y - segment.y) * along_x;
@@ -30,7 +30,7 @@ void sp_fx_segment_test(sp_fx_segment segment, sp_fx_segment path, sp_fx_contact
     *first = (sp_fx_contact){share, along_y / length, -along_x / length};
 }
 
-static bool touches(sp_fx_segment segment, square area) {
+static bool touches(sp_fx_line segment, square area) {
     float half = area.side / 2 + 4 * SLACK;
     float half_x = (segment.end_x - segment.x) / 2;
     float half_y = (segment.end_y - segment.y) / 2;
@@ -54,8 +54,8 @@ static void *make_room(void *items, int *capacity, int wanted, size_t size) {
     return grown;
 }
 
-static bool fill(sp_fx_tree *tree, int node, square area, sp_fx_segment *segments, int count) {
-    if (count <= LEAF_SEGMENTS || area.side <= LEAST_SIDE) {
+static bool fill(sp_fx_tree *tree, int node, square area, sp_fx_line *segments, int count) {
+    if (count <= LEAF_SEGMENTS || area.side <= MIN_SIDE) {
         tree->segments = make_room(tree->segments, &tree->segment_capacity,
                                    tree->segment_count + count, sizeof *segments);
         if (!tree->segments) return false;
@@ -73,7 +73,7 @@ static bool fill(sp_fx_tree *tree, int node, square area, sp_fx_segment *segment
     for (int which = 0; which < 4; which++) {
         int inside = 0; /* the quarter's segments are swapped to the front */
         for (int i = 0; i < count; i++) {
-            sp_fx_segment segment = segments[i];
+            sp_fx_line segment = segments[i];
             if (!touches(segment, quarter(area, which))) continue;
             segments[i] = segments[inside];
             segments[inside++] = segment;
@@ -83,7 +83,7 @@ static bool fill(sp_fx_tree *tree, int node, square area, sp_fx_segment *segment
     return true;
 }
 
-bool sp_fx_tree_build(sp_fx_tree *tree, sp_fx_segment *segments, int count) {
+bool sp_fx_tree_build(sp_fx_tree *tree, sp_fx_line *segments, int count) {
     float least = 0;
     float most = 0;
     for (int i = 0; i < count; i++) {
@@ -107,7 +107,7 @@ void sp_fx_tree_destroy(sp_fx_tree *tree) {
     *tree = (sp_fx_tree){0};
 }
 
-static int search(const sp_fx_tree *tree, sp_fx_node node, square area, sp_fx_segment path,
+static int search(const sp_fx_tree *tree, sp_fx_node node, square area, sp_fx_line path,
                   sp_fx_contact *first) {
     /* Most paths are short, and lie in one quarter nearly all the way down. */
     while (node.count < 0) {
@@ -119,7 +119,7 @@ static int search(const sp_fx_tree *tree, sp_fx_node node, square area, sp_fx_se
         area = quarter(area, which);
     }
     for (int i = 0; i < node.count; i++)
-        sp_fx_segment_test(tree->segments[node.first + i], path, first);
+        sp_fx_line_test(tree->segments[node.first + i], path, first);
     if (node.count >= 0) return node.count;
     int tested = 0;
     for (int which = 0; which < 4; which++)
@@ -129,7 +129,7 @@ static int search(const sp_fx_tree *tree, sp_fx_node node, square area, sp_fx_se
     return tested;
 }
 
-int sp_fx_tree_search(const sp_fx_tree *tree, sp_fx_segment path, sp_fx_contact *first) {
+int sp_fx_tree_search(const sp_fx_tree *tree, sp_fx_line path, sp_fx_contact *first) {
     if (!tree->nodes) return 0;
     return search(tree, tree->nodes[0], (square){tree->left, tree->top, tree->side}, path, first);
 }

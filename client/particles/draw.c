@@ -5,16 +5,16 @@
 #include <string.h>
 
 /* A particle is never drawn narrower than this, or it would flicker between pixels. */
-static const float LEAST_RADIUS = 0.8F;
+static const float MIN_RADIUS = 0.8F;
 
 /* The bound on a drawing's work, in samples: so many canvases, and so many more. */
-enum { MOST_OVERDRAW = 6, SPARE_WORK = 12 << 20 };
+enum { MAX_OVERDRAW = 6, SPARE_WORK = 12 << 20 };
 
 typedef struct {
     sp_canvas canvas; /* for the haze, a pixel is a node */
     const sp_canvas *screen;
-    sp_fx_haze *haze;
-    sp_fx_guard *guard;
+    sp_fx_soft_layer *haze;
+    sp_fx_visibility_limit *guard;
     int64_t work_left;
 } easel;
 
@@ -114,7 +114,7 @@ static inline void paint_pixels(uint8_t *bytes, int count, const sp_floats paint
 static stamp stamp_of(const sp_fx_particle *particle, const sp_canvas *canvas) {
     float radius = sp_fx_min(particle->size * canvas->zoom / 2, 1e6F);
     float tail = sp_fx_tail(particle) * canvas->zoom / 2;
-    stamp mark = {.way = {1, 0, 0}, .radius = sp_fx_max(radius, LEAST_RADIUS), .taps = 1};
+    stamp mark = {.way = {1, 0, 0}, .radius = sp_fx_max(radius, MIN_RADIUS), .taps = 1};
     mark.half_length = mark.radius + tail;
     mark.alpha = particle->alpha * radius / mark.radius;
     if (tail > 0)
@@ -219,22 +219,22 @@ static bool afford(easel *on, const sp_fx_particle *particle, const stamp *mark)
 static void weigh(void *context, const sp_fx_particle *particle) {
     easel *on = context;
     stamp mark = stamp_of(particle, &on->canvas);
-    if (afford(on, particle, &mark)) sp_fx_guard_add(on->guard, particle);
+    if (afford(on, particle, &mark)) sp_fx_visibility_limit_add(on->guard, particle);
 }
 
 static void draw_sharp(void *context, const sp_fx_particle *particle) {
     easel *on = context;
     stamp mark = stamp_of(particle, &on->canvas);
     if (!afford(on, particle, &mark)) return;
-    if (on->guard) mark.alpha *= sp_fx_guard_allowance(on->guard, particle);
+    if (on->guard) mark.alpha *= sp_fx_visibility_limit_allowance(on->guard, particle);
     press(on, particle, &mark);
 }
 
 /* The haze is cleared only once something is drawn in it. */
 static void draw_soft(void *context, const sp_fx_particle *particle) {
     easel *on = context;
-    if (!on->canvas.width && sp_fx_haze_clear(on->haze, on->screen)) {
-        const float step = SP_FX_HAZE_STEP;
+    if (!on->canvas.width && sp_fx_soft_layer_clear(on->haze, on->screen)) {
+        const float step = SP_FX_SOFT_LAYER_STEP;
         on->canvas = (sp_canvas){.width = on->haze->columns,
                                  .height = on->haze->rows,
                                  .stride = on->haze->columns,
@@ -245,17 +245,18 @@ static void draw_soft(void *context, const sp_fx_particle *particle) {
     if (on->canvas.width) draw_sharp(on, particle);
 }
 
-void sp_fx_draw(const sp_fx *fx, const sp_canvas *canvas, sp_fx_haze *haze, sp_fx_guard *guard) {
+void sp_fx_draw(const sp_fx *fx, const sp_canvas *canvas, sp_fx_soft_layer *haze,
+                sp_fx_visibility_limit *guard) {
     if (canvas->width <= 0 || canvas->height <= 0) return;
-    int64_t work = (int64_t)MOST_OVERDRAW * canvas->width * canvas->height + SPARE_WORK;
+    int64_t work = (int64_t)MAX_OVERDRAW * canvas->width * canvas->height + SPARE_WORK;
     easel soft = {.screen = canvas, .haze = haze, .work_left = work / 16};
     sp_fx_visit(fx, true, draw_soft, &soft);
-    if (soft.canvas.width) sp_fx_haze_lay(haze, canvas, guard != NULL);
+    if (soft.canvas.width) sp_fx_soft_layer_lay(haze, canvas, guard != NULL);
 
     easel sharp = {.canvas = *canvas, .guard = guard, .work_left = work};
     if (guard) {
         easel trial = sharp;
-        sp_fx_guard_clear(guard);
+        sp_fx_visibility_limit_clear(guard);
         sp_fx_visit(fx, false, weigh, &trial);
     }
     sp_fx_visit(fx, false, draw_sharp, &sharp);

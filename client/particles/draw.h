@@ -7,6 +7,7 @@
 /* Soft layers go under the others. `haze` is working memory, and `guard` may be NULL. The work is
  * bounded: once the canvas has been covered many times over, the remaining particles are left out.
  */
-void sp_fx_draw(const sp_fx *fx, const sp_canvas *canvas, sp_fx_haze *haze, sp_fx_guard *guard);
+void sp_fx_draw(const sp_fx *fx, const sp_canvas *canvas, sp_fx_soft_layer *haze,
+                sp_fx_visibility_limit *guard);
 
 void sp_fx_draw_particle(const sp_fx_particle *particle, const sp_canvas *canvas);

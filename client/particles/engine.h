@@ -98,7 +98,7 @@ typedef struct {
     float angle; /* in radians */
     sp_rgb colour;
     float alpha;
-    const sp_effect_look *look;
+    const sp_effect_appearance *look;
     const sp_effect_sprite *sprite; /* NULL for a shape */
     int frame;
 } sp_fx_particle;

@@ -2,7 +2,7 @@
 
 #include "common/base/numbers.h"
 
-enum { MOST_BLOCKS = 40000 }; /* looked at in one picture */
+enum { MAX_BLOCKS = 40000 }; /* looked at in one picture */
 
 /* Keeps an even sample of however many come, and in an even order. */
 static void note(sp_fx_fronts *fronts, int *found, sp_fx_clash clash, uint64_t *chance) {
@@ -17,7 +17,7 @@ static void note(sp_fx_fronts *fronts, int *found, sp_fx_clash clash, uint64_t *
 void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture,
                        const int sides[SP_MAX_TEAMS], uint64_t *chance) {
     *fronts = (sp_fx_fronts){0};
-    int skip = picture->width * picture->height / MOST_BLOCKS + 1;
+    int skip = picture->width * picture->height / MAX_BLOCKS + 1;
     float detail = (float)picture->detail;
     int found = 0;
     for (int y = (int)sp_random(chance, (uint32_t)skip); y < picture->height; y += skip) {

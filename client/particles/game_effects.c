@@ -11,9 +11,10 @@
 enum { BUDGET = 20000, WEATHER_BUDGET = 4000, TRAIL_BUDGET = 1000, BURST_BUDGET = 4000 };
 enum { SPARK_BUDGET = 64, FIRST_CURSOR = SP_FX_SELF + 1, SHELLS = 24 };
 
-static const float SHARES[] = {[SP_SHOW_OFF] = 0, [SP_SHOW_LOW] = 0.35F, [SP_SHOW_FULL] = 1};
+static const float SHARES[] = {
+    [SP_GAME_EFFECTS_OFF] = 0, [SP_GAME_EFFECTS_LOW] = 0.35F, [SP_GAME_EFFECTS_FULL] = 1};
 static const float SPARKS_A_CELL = 0.5F; /* a second, for each cell of front */
-static const float MOST_SPARKS = 300;    /* a second */
+static const float MAX_SPARKS = 300;     /* a second */
 static const float LEAP_SECONDS = 2;
 static const float SHELL_SECONDS = 0.3F;
 static const float WEATHER_HEAD_START = 8;
@@ -39,10 +40,10 @@ typedef struct {
     sp_fx_flights flights;
 } match_state;
 
-struct sp_show {
+struct sp_game_effects {
     sp_fx *fx;
     sp_effect_set set;
-    sp_show_level level;
+    sp_game_effects_level level;
     uint64_t chance;
     int width, height;
     float breadth; /* 1 for a map of 640 by 480 */
@@ -52,54 +53,54 @@ struct sp_show {
     sp_fx_walls walls;
     sp_fx_grounds grounds;
     match_state match;
-    sp_fx_haze haze;
-    sp_fx_guard guard;
+    sp_fx_soft_layer haze;
+    sp_fx_visibility_limit guard;
 };
 
-static sp_fx_stage stage_of(const sp_show *show) {
+static sp_fx_stage stage_of(const sp_game_effects *show) {
     return (sp_fx_stage){show->fx, &show->set, SHARES[show->level]};
 }
 
-static bool is_playing(const sp_show *show) {
-    return show->level != SP_SHOW_OFF && show->set.effect_count;
+static bool is_playing(const sp_game_effects *show) {
+    return show->level != SP_GAME_EFFECTS_OFF && show->set.effect_count;
 }
 
 /* Drops every particle. What lasts starts again at the next advance. */
-static void restart(sp_show *show) {
+static void restart(sp_game_effects *show) {
     sp_fx_reset(show->fx, &show->set, &show->walls,
                 (sp_xyz){(float)show->width / 2, (float)show->height / 2, 0});
     show->weather_playing = 0;
     show->match.flights.count = 0;
 }
 
-static void forget_match(sp_show *show) {
+static void forget_match(sp_game_effects *show) {
     show->match = (match_state){0};
-    sp_fx_guard_reset(&show->guard, show->width, show->height);
+    sp_fx_visibility_limit_reset(&show->guard, show->width, show->height);
     restart(show);
 }
 
-sp_show *sp_show_create(void) {
-    sp_show *show = calloc(1, sizeof *show);
+sp_game_effects *sp_game_effects_create(void) {
+    sp_game_effects *show = calloc(1, sizeof *show);
     if (show) show->fx = sp_fx_create(BUDGET);
     if (!show || !show->fx) {
         free(show);
         return NULL;
     }
-    show->level = SP_SHOW_FULL;
+    show->level = SP_GAME_EFFECTS_FULL;
     forget_match(show);
     return show;
 }
 
-void sp_show_destroy(sp_show *show) {
+void sp_game_effects_destroy(sp_game_effects *show) {
     if (!show) return;
     sp_fx_destroy(show->fx);
     sp_effect_set_destroy(&show->set);
     sp_fx_walls_destroy(&show->walls);
-    sp_fx_haze_destroy(&show->haze);
+    sp_fx_soft_layer_destroy(&show->haze);
     free(show);
 }
 
-bool sp_show_load(sp_show *show, const uint8_t *bytes, size_t size) {
+bool sp_game_effects_load(sp_game_effects *show, const uint8_t *bytes, size_t size) {
     sp_effect_set set;
     if (!sp_effect_set_read(&set, bytes, size)) return false;
     restart(show);
@@ -108,7 +109,7 @@ bool sp_show_load(sp_show *show, const uint8_t *bytes, size_t size) {
     return true;
 }
 
-bool sp_show_set_map(sp_show *show, const sp_show_map *map) {
+bool sp_game_effects_set_map(sp_game_effects *show, const sp_game_effects_map *map) {
     sp_fx_walls_destroy(&show->walls);
     bool traced = sp_fx_walls_trace(&show->walls, map->floor, map->width, map->height);
     show->width = traced ? map->width : 0;
@@ -122,19 +123,20 @@ bool sp_show_set_map(sp_show *show, const sp_show_map *map) {
     return traced;
 }
 
-void sp_show_set_level(sp_show *show, sp_show_level level) {
-    if (level == show->level || (unsigned)level > SP_SHOW_FULL) return;
+void sp_game_effects_set_level(sp_game_effects *show, sp_game_effects_level level) {
+    if (level == show->level || (unsigned)level > SP_GAME_EFFECTS_FULL) return;
     show->level = level;
     restart(show);
 }
 
-void sp_show_set_self(sp_show *show, float x, float y) {
+void sp_game_effects_set_self(sp_game_effects *show, float x, float y) {
     sp_fx_move(
         show->fx, SP_FX_SELF,
         (sp_xyz){sp_limit(x, 0, (float)show->width), sp_limit(y, 0, (float)show->height), 0});
 }
 
-static void burst(sp_show *show, const char *name, sp_xyz at, int team, int budget, float scale) {
+static void burst(sp_game_effects *show, const char *name, sp_xyz at, int team, int budget,
+                  float scale) {
     if (!is_playing(show)) return;
     const sp_fx_label labels[] = {{.name = "target", .at = at}, {0}};
     sp_fx_settings settings = sp_fx_coloured(stage_of(show), show->match.teams[team].colour);
@@ -144,7 +146,8 @@ static void burst(sp_show *show, const char *name, sp_xyz at, int team, int budg
     sp_fx_start(show->fx, name, labels, &settings);
 }
 
-static void strike_sparks(sp_show *show, const sp_show_frame *frame, float seconds) {
+static void strike_sparks(sp_game_effects *show, const sp_game_effects_frame *frame,
+                          float seconds) {
     match_state *match = &show->match;
     int sides[SP_MAX_TEAMS];
     for (int team = 0; team < SP_MAX_TEAMS; team++) {
@@ -158,7 +161,7 @@ static void strike_sparks(sp_show *show, const sp_show_frame *frame, float secon
         match->teams[team].seen = true;
         match->teams[team].sighting = fronts.sightings[team];
     }
-    float rate = sp_fx_min(fronts.length * SPARKS_A_CELL / show->scale, MOST_SPARKS);
+    float rate = sp_fx_min(fronts.length * SPARKS_A_CELL / show->scale, MAX_SPARKS);
     match->sparks_due += rate * seconds * SHARES[show->level];
     int due = (int)match->sparks_due;
     match->sparks_due -= (float)due;
@@ -170,7 +173,7 @@ static void strike_sparks(sp_show *show, const sp_show_frame *frame, float secon
     }
 }
 
-static void follow_team(sp_show *show, int index, const sp_show_team *news) {
+static void follow_team(sp_game_effects *show, int index, const sp_game_effects_team *news) {
     team_state *team = &show->match.teams[index];
     team->colour = news->colour;
     team->cursor = (sp_xyz){(float)news->cursor_x + 0.5F, (float)news->cursor_y + 0.5F, 0};
@@ -181,7 +184,7 @@ static void follow_team(sp_show *show, int index, const sp_show_team *news) {
     team->alive = news->army > 0;
 }
 
-void sp_show_take_frame(sp_show *show, const sp_show_frame *frame) {
+void sp_game_effects_take_frame(sp_game_effects *show, const sp_game_effects_frame *frame) {
     match_state *match = &show->match;
     if (!show->width) return;
     if (match->begun && frame->tick < match->tick) forget_match(show);
@@ -198,21 +201,23 @@ void sp_show_take_frame(sp_show *show, const sp_show_frame *frame) {
     sp_fx_grounds_list(&match->grounds, show->fx, frame->grounds, frame->ground_count);
     sp_fx_flights_list(&match->flights, stage_of(show), frame);
     if (!is_playing(show) || match->over || !frame->picture || !frame->picture->blocks) return;
-    sp_fx_guard_watch(&show->guard, frame->picture);
+    sp_fx_visibility_limit_watch(&show->guard, frame->picture);
     strike_sparks(show, frame, seconds);
 }
 
-void sp_show_take_result(sp_show *show, uint32_t winners) {
+void sp_game_effects_take_result(sp_game_effects *show, uint32_t winners) {
     show->match.over = true;
     show->match.winners = winners;
     sp_fx_grounds_list(&show->match.grounds, show->fx, NULL, 0);
-    sp_fx_guard_reset(&show->guard, show->width, show->height); /* no fight is left to hide */
+    sp_fx_visibility_limit_reset(&show->guard, show->width,
+                                 show->height); /* no fight is left to hide */
 }
 
 /* The weather, the trails and the ground effects start again if their files run out. */
 
-static void play_weather(sp_show *show) {
-    if (show->level != SP_SHOW_FULL || sp_fx_running(show->fx, show->weather_playing)) return;
+static void play_weather(sp_game_effects *show) {
+    if (show->level != SP_GAME_EFFECTS_FULL || sp_fx_running(show->fx, show->weather_playing))
+        return;
     show->weather_playing =
         sp_fx_start(show->fx, show->weather, NULL,
                     &(sp_fx_settings){.scale = show->scale,
@@ -222,13 +227,13 @@ static void play_weather(sp_show *show) {
                                       .budget = WEATHER_BUDGET});
 }
 
-static void play_trails(sp_show *show, float seconds) {
+static void play_trails(sp_game_effects *show, float seconds) {
     match_state *match = &show->match;
     float share = seconds < match->glide ? seconds / match->glide : 1;
     match->glide -= share * match->glide;
     for (int index = 0; index < SP_MAX_TEAMS; index++) {
         team_state *team = &match->teams[index];
-        if (!team->alive || match->over || show->level != SP_SHOW_FULL) {
+        if (!team->alive || match->over || show->level != SP_GAME_EFFECTS_FULL) {
             if (team->trail) sp_fx_stop(show->fx, team->trail);
             team->trail = 0;
             continue;
@@ -245,7 +250,7 @@ static void play_trails(sp_show *show, float seconds) {
 }
 
 /* Allies take turns. */
-static void play_fireworks(sp_show *show, float seconds) {
+static void play_fireworks(sp_game_effects *show, float seconds) {
     match_state *match = &show->match;
     if (!match->winners || match->shells_fired == SHELLS) return;
     match->until_shell -= seconds;
@@ -263,7 +268,7 @@ static void play_fireworks(sp_show *show, float seconds) {
           show->breadth * (0.8F + 0.5F * sp_fx_chance(&show->chance)));
 }
 
-void sp_show_advance(sp_show *show, float seconds) {
+void sp_game_effects_advance(sp_game_effects *show, float seconds) {
     if (!show->width || !is_playing(show)) return;
     seconds = sp_limit(seconds, 0, 0.25F);
     play_weather(show);
@@ -274,7 +279,7 @@ void sp_show_advance(sp_show *show, float seconds) {
     sp_fx_advance(show->fx, seconds);
 }
 
-static sp_canvas crop_to_map(const sp_show *show, sp_canvas canvas) {
+static sp_canvas crop_to_map(const sp_game_effects *show, sp_canvas canvas) {
     float right = canvas.left + (float)show->width * canvas.zoom;
     float bottom = canvas.top + (float)show->height * canvas.zoom;
     int x = (int)sp_limit(canvas.left + 0.5F, 0, (float)canvas.width);
@@ -287,7 +292,7 @@ static sp_canvas crop_to_map(const sp_show *show, sp_canvas canvas) {
     return canvas;
 }
 
-void sp_show_draw(sp_show *show, const sp_canvas *canvas) {
+void sp_game_effects_draw(sp_game_effects *show, const sp_canvas *canvas) {
     sp_canvas map = crop_to_map(show, *canvas);
     if (is_playing(show)) {
         sp_fx_draw(show->fx, &map, &show->haze, &show->guard);
@@ -297,7 +302,7 @@ void sp_show_draw(sp_show *show, const sp_canvas *canvas) {
     }
 }
 
-int sp_show_particles(const sp_show *show) {
+int sp_game_effects_particles(const sp_game_effects *show) {
     if (is_playing(show)) return sp_fx_count(show->fx);
     return show->grounds.count + show->match.grounds.count;
 }

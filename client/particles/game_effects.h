@@ -11,84 +11,88 @@
 
 #include <stddef.h>
 
-typedef struct sp_show sp_show;
+typedef struct sp_game_effects sp_game_effects;
 
 /* Low keeps what tells of the game, thinned out, and drops the weather and the trails.
  * Off leaves only a still outline for each ground effect, since those change the fight. */
-typedef enum { SP_SHOW_OFF, SP_SHOW_LOW, SP_SHOW_FULL } sp_show_level;
+typedef enum {
+    SP_GAME_EFFECTS_OFF,
+    SP_GAME_EFFECTS_LOW,
+    SP_GAME_EFFECTS_FULL
+} sp_game_effects_level;
 
 /* In one list; more are ignored. */
-enum { SP_SHOW_MOST_GROUNDS = 64, SP_SHOW_MOST_PROJECTILES = 32 };
+enum { SP_GAME_EFFECTS_MAX_GROUNDS = 64, SP_GAME_EFFECTS_MAX_PROJECTILES = 32 };
 
 /* As in the protocol's GroundEffect. `aura` is the protocol's number; a name may be NULL. */
 typedef struct {
     uint32_t id;
     int x, y, radius, aura;
     const char *effect, *aura_effect;
-} sp_show_ground;
+} sp_game_effects_ground;
 
 /* As in the protocol's Projectile. */
 typedef struct {
     uint32_t id;
     int team, aura, from_x, from_y, to_x, to_y, ticks, ticks_left;
-} sp_show_projectile;
+} sp_game_effects_projectile;
 
 typedef struct {
     int cursor_x, cursor_y, army;
     uint32_t colour; /* 0xRRGGBB */
     int side;        /* allies share a side other than 0, and strike no sparks off each other */
-} sp_show_team;
+} sp_game_effects_team;
 
 typedef struct {
     int width, height;
-    const uint8_t *floor;          /* 1 for floor, 0 for wall */
-    const char *weather;           /* an effect's name; NULL, empty or unknown for none */
-    const sp_show_ground *grounds; /* the permanent ones */
+    const uint8_t *floor;                  /* 1 for floor, 0 for wall */
+    const char *weather;                   /* an effect's name; NULL, empty or unknown for none */
+    const sp_game_effects_ground *grounds; /* the permanent ones */
     int ground_count;
-} sp_show_map;
+} sp_game_effects_map;
 
 typedef struct {
     uint32_t tick; /* one that goes back means a new match or a seek, and clears the show */
     int tick_rate;
     const sp_picture *picture; /* may be NULL */
-    const sp_show_team *teams;
+    const sp_game_effects_team *teams;
     int team_count;
-    const sp_show_projectile *projectiles;
+    const sp_game_effects_projectile *projectiles;
     int projectile_count;
-    const sp_show_ground *grounds; /* those that will run out */
+    const sp_game_effects_ground *grounds; /* those that will run out */
     int ground_count;
-} sp_show_frame;
+} sp_game_effects_frame;
 
 /* An aura's colour as 0xRRGGBB, by the protocol's number. */
 uint32_t sp_aura_rgb(int aura);
 
-/* Starts at SP_SHOW_FULL. Returns NULL when memory runs out. */
-sp_show *sp_show_create(void);
-void sp_show_destroy(sp_show *show);
+/* Starts at SP_GAME_EFFECTS_FULL. Returns NULL when memory runs out. */
+sp_game_effects *sp_game_effects_create(void);
+void sp_game_effects_destroy(sp_game_effects *show);
 
 /* Takes the bytes of an Effects message, before or after the map. Any bytes are safe. Returns
  * false, and keeps the set that it had, unless they are a set of a version that it knows. */
-bool sp_show_load(sp_show *show, const uint8_t *bytes, size_t size);
+bool sp_game_effects_load(sp_game_effects *show, const uint8_t *bytes, size_t size);
 
 /* Clears the show. Returns false when memory runs out. */
-bool sp_show_set_map(sp_show *show, const sp_show_map *map);
+bool sp_game_effects_set_map(sp_game_effects *show, const sp_game_effects_map *map);
 
-void sp_show_set_level(sp_show *show, sp_show_level level);
+void sp_game_effects_set_level(sp_game_effects *show, sp_game_effects_level level);
 
 /* The viewer's own cursor or pointer, which effects know as `self`. Call it whenever it moves. */
-void sp_show_set_self(sp_show *show, float x, float y);
+void sp_game_effects_set_self(sp_game_effects *show, float x, float y);
 
 /* Call it once for each frame that is decoded. */
-void sp_show_take_frame(sp_show *show, const sp_show_frame *frame);
+void sp_game_effects_take_frame(sp_game_effects *show, const sp_game_effects_frame *frame);
 
 /* Starts the fireworks. Bit N of `winners` is team N. */
-void sp_show_take_result(sp_show *show, uint32_t winners);
+void sp_game_effects_take_result(sp_game_effects *show, uint32_t winners);
 
 /* Any step will do; of a long one, only the last quarter of a second is played. */
-void sp_show_advance(sp_show *show, float seconds);
+void sp_game_effects_advance(sp_game_effects *show, float seconds);
 
 /* Draws inside the map's rectangle only, over the armies. Cursors and text belong on top. */
-void sp_show_draw(sp_show *show, const sp_canvas *canvas);
+void sp_game_effects_draw(sp_game_effects *show, const sp_canvas *canvas);
 
 /* How many particles and outlines there are. With none, there is nothing to draw. */
-int sp_show_particles(const sp_show *show);
+int sp_game_effects_particles(const sp_game_effects *show);

@@ -43,7 +43,7 @@ void sp_fx_copy_name(char to[SP_EFFECT_WORD_BYTES], const char *name) {
     to[length] = '\0';
 }
 
-static sp_fx_ground ground_from(const sp_show_ground *listed) {
+static sp_fx_ground ground_from(const sp_game_effects_ground *listed) {
     sp_fx_ground ground = {.id = listed->id,
                            .at = middle_of(listed->x, listed->y),
                            .radius = (float)sp_clamp(listed->radius, 1, SP_MAX_MAP_SIDE) + 0.5F,
@@ -53,10 +53,10 @@ static sp_fx_ground ground_from(const sp_show_ground *listed) {
     return ground;
 }
 
-void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_show_ground *listed,
+void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_game_effects_ground *listed,
                         int count) {
     sp_fx_grounds old = *grounds;
-    grounds->count = sp_clamp(count, 0, SP_SHOW_MOST_GROUNDS);
+    grounds->count = sp_clamp(count, 0, SP_GAME_EFFECTS_MAX_GROUNDS);
     for (int i = 0; i < grounds->count; i++) {
         int found = 0;
         while (found < old.count && old.items[found].id != listed[i].id)
@@ -93,7 +93,7 @@ void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_stage stage, float seconds
 }
 
 void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas) {
-    static const sp_effect_look RING = {.shape = SP_SHAPE_RING};
+    static const sp_effect_appearance RING = {.shape = SP_SHAPE_RING};
     for (const sp_fx_ground *each = grounds->items; each < grounds->items + grounds->count; each++)
         sp_fx_draw_particle(&(sp_fx_particle){.at = each->at,
                                               .size = 2 * each->radius,
@@ -109,8 +109,8 @@ sp_fx_settings sp_fx_coloured(sp_fx_stage stage, uint32_t colour) {
 }
 
 /* One that is first seen in mid-flight flies the rest of the way. */
-static sp_fx_id launch(const sp_show_projectile *shot, sp_fx_stage stage,
-                       const sp_show_frame *frame) {
+static sp_fx_id launch(const sp_game_effects_projectile *shot, sp_fx_stage stage,
+                       const sp_game_effects_frame *frame) {
     if (stage.share == 0 || shot->ticks_left <= 0 || shot->team < 0 ||
         shot->team >= frame->team_count)
         return 0;
@@ -127,11 +127,12 @@ static sp_fx_id launch(const sp_show_projectile *shot, sp_fx_stage stage,
     return sp_fx_projectile(stage.fx, units / seconds, "projectile", labels, &settings);
 }
 
-void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage, const sp_show_frame *frame) {
+void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage,
+                        const sp_game_effects_frame *frame) {
     sp_fx_flights old = *flights;
-    flights->count = sp_clamp(frame->projectile_count, 0, SP_SHOW_MOST_PROJECTILES);
+    flights->count = sp_clamp(frame->projectile_count, 0, SP_GAME_EFFECTS_MAX_PROJECTILES);
     for (int i = 0; i < flights->count; i++) {
-        const sp_show_projectile *shot = &frame->projectiles[i];
+        const sp_game_effects_projectile *shot = &frame->projectiles[i];
         int found = 0;
         while (found < old.count && old.ids[found] != shot->id)
             found++;

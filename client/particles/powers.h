@@ -19,13 +19,13 @@ typedef struct {
 /* All zeros is empty, here and below. */
 typedef struct {
     int count;
-    sp_fx_ground items[SP_SHOW_MOST_GROUNDS];
+    sp_fx_ground items[SP_GAME_EFFECTS_MAX_GROUNDS];
 } sp_fx_grounds;
 
 typedef struct {
     int count;
-    uint32_t ids[SP_SHOW_MOST_PROJECTILES];
-    sp_fx_id playing[SP_SHOW_MOST_PROJECTILES];
+    uint32_t ids[SP_GAME_EFFECTS_MAX_PROJECTILES];
+    sp_fx_id playing[SP_GAME_EFFECTS_MAX_PROJECTILES];
 } sp_fx_flights;
 
 /* What effects are played on. Nothing plays while `share` is 0. */
@@ -35,12 +35,14 @@ typedef struct {
     float share; /* of the particles */
 } sp_fx_stage;
 
-void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_show_ground *listed, int count);
+void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_game_effects_ground *listed,
+                        int count);
 void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_stage stage, float seconds);
 
 void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas);
 
-void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage, const sp_show_frame *frame);
+void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage,
+                        const sp_game_effects_frame *frame);
 
 /* The settings for an effect in a team's colour, which is 0xRRGGBB. */
 sp_fx_settings sp_fx_coloured(sp_fx_stage stage, uint32_t colour);

@@ -3,23 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STEP = SP_FX_HAZE_STEP, NODE_BYTES = 4 * STEP };
+enum { STEP = SP_FX_SOFT_LAYER_STEP, NODE_BYTES = 4 * STEP };
 
 static const float THIN_KEEP = 0.55F;
 static const float THIN_ADD = 0.18F;
 
-bool sp_fx_haze_clear(sp_fx_haze *haze, const sp_canvas *canvas) {
+bool sp_fx_soft_layer_clear(sp_fx_soft_layer *haze, const sp_canvas *canvas) {
     int columns = canvas->width / STEP + 2;
     int rows = canvas->height / STEP + 2;
     if (columns != haze->columns || rows != haze->rows) {
-        sp_fx_haze_destroy(haze);
+        sp_fx_soft_layer_destroy(haze);
         haze->columns = columns;
         haze->rows = rows;
         haze->nodes = malloc(sizeof *haze->nodes * columns * rows);
         haze->lines = malloc(sizeof *haze->lines * 4 * NODE_BYTES * columns);
     }
     if (!haze->nodes || !haze->lines) {
-        sp_fx_haze_destroy(haze);
+        sp_fx_soft_layer_destroy(haze);
         return false;
     }
     for (int i = 0; i < columns * rows; i++)
@@ -27,10 +27,10 @@ bool sp_fx_haze_clear(sp_fx_haze *haze, const sp_canvas *canvas) {
     return true;
 }
 
-void sp_fx_haze_destroy(sp_fx_haze *haze) {
+void sp_fx_soft_layer_destroy(sp_fx_soft_layer *haze) {
     free(haze->nodes);
     free(haze->lines);
-    *haze = (sp_fx_haze){0};
+    *haze = (sp_fx_soft_layer){0};
 }
 
 /* A row of nodes, spread out to two numbers for each byte of a row of pixels: 256ths to keep, and
@@ -64,7 +64,7 @@ static void ramp(uint16_t *to, const uint16_t *from_levels, const uint16_t *to_l
     }
 }
 
-static void spread(const sp_fx_haze *haze, int row, bool thin, line into) {
+static void spread(const sp_fx_soft_layer *haze, int row, bool thin, line into) {
     const sp_fx_blend *nodes = haze->nodes + row * haze->columns;
     levels next = levels_of(nodes[0], thin);
     for (int column = 0; column + 1 < haze->columns; column++) {
@@ -86,7 +86,7 @@ static void lay_row(uint8_t *restrict bytes, int count, line above, line below, 
     }
 }
 
-void sp_fx_haze_lay(sp_fx_haze *haze, const sp_canvas *canvas, bool thin) {
+void sp_fx_soft_layer_lay(sp_fx_soft_layer *haze, const sp_canvas *canvas, bool thin) {
     size_t length = (size_t)NODE_BYTES * haze->columns;
     const line lines[2] = {{haze->lines, haze->lines + length},
                            {haze->lines + 2 * length, haze->lines + 3 * length}};

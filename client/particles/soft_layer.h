@@ -5,7 +5,7 @@
 #include "client/particles/canvas.h"
 #include "client/particles/simd.h"
 
-enum { SP_FX_HAZE_STEP = 8 }; /* pixels between nodes; the first is at the canvas's corner */
+enum { SP_FX_SOFT_LAYER_STEP = 8 }; /* pixels between nodes; the first is at the canvas's corner */
 
 /* What becomes of a colour, from 0 to 1: it is multiplied by `keep`, and gains `add`. Any number
  * of blends, one after another, come to one of these. */
@@ -18,11 +18,11 @@ typedef struct {
     int columns, rows;
     sp_fx_blend *nodes;
     uint16_t *lines;
-} sp_fx_haze;
+} sp_fx_soft_layer;
 
 /* Makes it clear, and of a size for the canvas. Returns false when memory runs out. */
-bool sp_fx_haze_clear(sp_fx_haze *haze, const sp_canvas *canvas);
-void sp_fx_haze_destroy(sp_fx_haze *haze);
+bool sp_fx_soft_layer_clear(sp_fx_soft_layer *haze, const sp_canvas *canvas);
+void sp_fx_soft_layer_destroy(sp_fx_soft_layer *haze);
 
 /* A `thin` haze keeps at least half of what is under it, and adds little. */
-void sp_fx_haze_lay(sp_fx_haze *haze, const sp_canvas *canvas, bool thin);
+void sp_fx_soft_layer_lay(sp_fx_soft_layer *haze, const sp_canvas *canvas, bool thin);

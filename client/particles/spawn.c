@@ -7,7 +7,7 @@ static const double INSTANT = 1e-7;
 
 static sp_xyz first_velocity(const sp_fx *fx, const sp_fx_emitter *emitter, sp_xyz at,
                              sp_xyz centre, uint64_t *chance) {
-    const sp_effect_birth *birth = &emitter->layer->birth;
+    const sp_effect_spawn *birth = &emitter->layer->birth;
     sp_xyz velocity = {0, 0, 0};
     if (birth->velocity.kind != SP_ZONE_NONE) {
         sp_fx_zone zone = sp_fx_velocity_zone(fx, emitter, centre);

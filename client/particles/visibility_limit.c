@@ -17,7 +17,7 @@ typedef struct {
     int first_column, first_row, end_column, end_row;
 } footprint;
 
-void sp_fx_guard_reset(sp_fx_guard *guard, int width, int height) {
+void sp_fx_visibility_limit_reset(sp_fx_visibility_limit *guard, int width, int height) {
     guard->side = 8;
     while (guard->side * SP_FX_PATCHES < sp_max(width, height))
         guard->side *= 2;
@@ -27,7 +27,7 @@ void sp_fx_guard_reset(sp_fx_guard *guard, int width, int height) {
 }
 
 /* Eight blocks in a row, at two heights of each patch, are enough to find an army. */
-void sp_fx_guard_watch(sp_fx_guard *guard, const sp_picture *picture) {
+void sp_fx_visibility_limit_watch(sp_fx_visibility_limit *guard, const sp_picture *picture) {
     int blocks = sp_max(guard->side / picture->detail, 1);
     int span = sp_min(blocks, 8);
     for (int row = 0; row < guard->rows; row++) {
@@ -46,7 +46,7 @@ void sp_fx_guard_watch(sp_fx_guard *guard, const sp_picture *picture) {
     }
 }
 
-static footprint footprint_of(const sp_fx_guard *guard, const sp_fx_particle *particle) {
+static footprint footprint_of(const sp_fx_visibility_limit *guard, const sp_fx_particle *particle) {
     float side = (float)guard->side;
     float half = sqrtf(particle->size * (particle->size + sp_fx_tail(particle))) / side / 2;
     float x = particle->at.x / side;
@@ -63,11 +63,11 @@ static footprint footprint_of(const sp_fx_guard *guard, const sp_fx_particle *pa
                        (int)sp_limit(y + half + 1, 0, rows)};
 }
 
-void sp_fx_guard_clear(sp_fx_guard *guard) {
+void sp_fx_visibility_limit_clear(sp_fx_visibility_limit *guard) {
     memset(guard->cover, 0, sizeof guard->cover[0] * guard->columns * guard->rows);
 }
 
-void sp_fx_guard_add(sp_fx_guard *guard, const sp_fx_particle *particle) {
+void sp_fx_visibility_limit_add(sp_fx_visibility_limit *guard, const sp_fx_particle *particle) {
     footprint print = footprint_of(guard, particle);
     float weight = particle->alpha * DENSITY[particle->look->shape];
     for (int y = print.first_row; y < print.end_row; y++) {
@@ -80,7 +80,8 @@ void sp_fx_guard_add(sp_fx_guard *guard, const sp_fx_particle *particle) {
 
 /* A particle answers for the worst patch under it. A hollow one answers for their mean, or every
  * spark inside a ground effect would make its rim flicker. */
-float sp_fx_guard_allowance(const sp_fx_guard *guard, const sp_fx_particle *particle) {
+float sp_fx_visibility_limit_allowance(const sp_fx_visibility_limit *guard,
+                                       const sp_fx_particle *particle) {
     footprint print = footprint_of(guard, particle);
     float worst = 0;
     float sum = 0;
@@ -95,6 +96,6 @@ float sp_fx_guard_allowance(const sp_fx_guard *guard, const sp_fx_particle *part
     }
     bool hollow =
         particle->look->shape == SP_SHAPE_RING || particle->look->shape == SP_SHAPE_BUBBLE;
-    return SP_FX_MOST_COVER /
-           sp_fx_max(hollow && count ? sum / (float)count : worst, SP_FX_MOST_COVER);
+    return SP_FX_MAX_COVER /
+           sp_fx_max(hollow && count ? sum / (float)count : worst, SP_FX_MAX_COVER);
 }

@@ -1,12 +1,12 @@
 /* Keeps effects from hiding the fight, whatever a host's files ask for. The map is cut into
  * patches, and where a patch holds armies, the particles over it are made fainter until together
- * they cover no more than SP_FX_MOST_COVER of it. */
+ * they cover no more than SP_FX_MAX_COVER of it. */
 #pragma once
 
 #include "client/particles/engine.h"
 #include "common/snapshot/picture.h"
 
-#define SP_FX_MOST_COVER 0.45F
+#define SP_FX_MAX_COVER 0.45F
 
 enum { SP_FX_PATCHES = 128 }; /* a side, at most */
 
@@ -15,14 +15,15 @@ typedef struct {
     int columns, rows; /* in patches */
     uint8_t fought[SP_FX_PATCHES * SP_FX_PATCHES];
     float cover[SP_FX_PATCHES * SP_FX_PATCHES];
-} sp_fx_guard;
+} sp_fx_visibility_limit;
 
 /* For a map of this size, with no armies on it. */
-void sp_fx_guard_reset(sp_fx_guard *guard, int width, int height);
-void sp_fx_guard_watch(sp_fx_guard *guard, const sp_picture *picture);
+void sp_fx_visibility_limit_reset(sp_fx_visibility_limit *guard, int width, int height);
+void sp_fx_visibility_limit_watch(sp_fx_visibility_limit *guard, const sp_picture *picture);
 
 /* Before each drawing: clear, then add every particle. Then each may ask what to multiply its
  * alpha by. */
-void sp_fx_guard_clear(sp_fx_guard *guard);
-void sp_fx_guard_add(sp_fx_guard *guard, const sp_fx_particle *particle);
-float sp_fx_guard_allowance(const sp_fx_guard *guard, const sp_fx_particle *particle);
+void sp_fx_visibility_limit_clear(sp_fx_visibility_limit *guard);
+void sp_fx_visibility_limit_add(sp_fx_visibility_limit *guard, const sp_fx_particle *particle);
+float sp_fx_visibility_limit_allowance(const sp_fx_visibility_limit *guard,
+                                       const sp_fx_particle *particle);

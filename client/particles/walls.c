@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_EDGES = 200000 }; /* bounds the tree's memory on a map of noise */
+enum { MAX_EDGES = 200000 }; /* bounds the tree's memory on a map of noise */
 
 /* Beyond the map there is no wall. */
 static bool is_solid(const sp_fx_walls *walls, int x, int y) {
@@ -29,7 +29,7 @@ static int sample(sp_fx_walls *walls, const uint8_t *floor, int width) {
 
 /* Edges in a line that face one way make one segment. Both directions are traced row by row, which
  * is how the bits lie; `runs` has where each column's face began. */
-static int trace(const sp_fx_walls *walls, sp_fx_segment *faces, int *runs) {
+static int trace(const sp_fx_walls *walls, sp_fx_line *faces, int *runs) {
     int count = 0;
     float step = (float)walls->step;
     for (int y = 0; y <= walls->height; y++) {
@@ -41,11 +41,11 @@ static int trace(const sp_fx_walls *walls, sp_fx_segment *faces, int *runs) {
             float at_x = x * step;
             float at_y = y * step;
             if (here - above != left - corner) {
-                if (left > corner) faces[count++] = (sp_fx_segment){run * step, at_y, at_x, at_y};
-                if (left < corner) faces[count++] = (sp_fx_segment){at_x, at_y, run * step, at_y};
+                if (left > corner) faces[count++] = (sp_fx_line){run * step, at_y, at_x, at_y};
+                if (left < corner) faces[count++] = (sp_fx_line){at_x, at_y, run * step, at_y};
                 float begun = runs[x] * step;
-                if (above > corner) faces[count++] = (sp_fx_segment){at_x, at_y, at_x, begun};
-                if (above < corner) faces[count++] = (sp_fx_segment){at_x, begun, at_x, at_y};
+                if (above > corner) faces[count++] = (sp_fx_line){at_x, at_y, at_x, begun};
+                if (above < corner) faces[count++] = (sp_fx_line){at_x, begun, at_x, at_y};
                 run = x;
                 runs[x] = y;
             }
@@ -58,15 +58,15 @@ static int trace(const sp_fx_walls *walls, sp_fx_segment *faces, int *runs) {
 
 bool sp_fx_walls_trace(sp_fx_walls *walls, const uint8_t *floor, int width, int height) {
     *walls = (sp_fx_walls){0};
-    int edges = MOST_EDGES + 1;
-    for (int step = 1; edges > MOST_EDGES; step *= 2) {
+    int edges = MAX_EDGES + 1;
+    for (int step = 1; edges > MAX_EDGES; step *= 2) {
         free(walls->solid);
         *walls = (sp_fx_walls){
             .width = sp_divide_up(width, step), .height = sp_divide_up(height, step), .step = step};
         walls->solid = calloc((size_t)walls->width * walls->height / 8 + 1, 1);
         edges = walls->solid ? sample(walls, floor, width) : 0;
     }
-    sp_fx_segment *faces = malloc((size_t)(edges + 1) * sizeof *faces);
+    sp_fx_line *faces = malloc((size_t)(edges + 1) * sizeof *faces);
     int *runs = calloc((size_t)walls->width + 1, sizeof *runs);
     bool done = walls->solid && faces && runs &&
                 sp_fx_tree_build(&walls->faces, faces, trace(walls, faces, runs));

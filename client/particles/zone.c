@@ -128,11 +128,11 @@ static float clearance(const sp_fx_zone *zone, sp_xyz place) {
 
 /* Walks the path in strides that the clearance shows to be safe. */
 bool sp_fx_zone_catches(const sp_fx_zone *zone, sp_xyz from, sp_xyz to) {
-    enum { MOST_STRIDES = 64 };
+    enum { MAX_STRIDES = 64 };
     if (clearance(zone, to) <= 0) return true;
     float length = sp_xyz_length(sp_xyz_subtract(to, from));
     float walked = sp_fx_max(clearance(zone, from), SKIN / 2);
-    for (int stride = 0; stride < MOST_STRIDES && walked < length; stride++) {
+    for (int stride = 0; stride < MAX_STRIDES && walked < length; stride++) {
         float clear = clearance(zone, sp_xyz_between(from, to, walked / length));
         if (clear <= 0) return true;
         walked += sp_fx_max(clear, SKIN / 2);

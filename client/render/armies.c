@@ -20,7 +20,7 @@ static void forget_grains(sp_armies *self) {
 }
 
 void sp_armies_set_map(sp_armies *armies, const uint8_t *floor, int width, int height) {
-    sp_sifter_set_map(&armies->sifter, floor, width, height);
+    sp_particle_grid_set_map(&armies->sifter, floor, width, height);
     sp_picture_destroy(&armies->picture);
     forget_grains(armies);
     for (int grain = 0; grain < 256; grain++) {
@@ -50,7 +50,7 @@ static void gather_haze(sp_armies *self) {
     int side = self->sheen_step / self->step;
     int gap = sp_max(side / 4, 1);
     int samples = side / gap * (side / gap);
-    int stride = sp_grains_stride(self->sifter.map_width, self->step);
+    int stride = sp_particle_grid_stride(self->sifter.map_width, self->step);
     int rows = sp_divide_up(self->sifter.map_height, self->step);
     sp_pixel shares[256];
     for (int grain = 0; grain < 256; grain++)
@@ -112,7 +112,7 @@ static void make_sheen(sp_armies *self) {
 static bool change_step(sp_armies *self, int step) {
     int width = self->sifter.map_width;
     int height = self->sifter.map_height;
-    size_t size = (size_t)sp_grains_stride(width, step) * sp_divide_up(height, step);
+    size_t size = (size_t)sp_particle_grid_stride(width, step) * sp_divide_up(height, step);
     forget_grains(self);
     self->grains[0] = calloc(size, 2);
     if (!self->grains[0]) return false;
@@ -131,7 +131,7 @@ static bool change_step(sp_armies *self, int step) {
 static const sp_pixel *particle_row(const void *context, int row, int first, int last,
                                     sp_pixel *room) {
     const sp_armies *self = context;
-    int start = row * sp_grains_stride(self->sifter.map_width, self->step);
+    int start = row * sp_particle_grid_stride(self->sifter.map_width, self->step);
     const uint8_t *before = self->grains[!self->newest] + start;
     const uint8_t *after = self->grains[self->newest] + start;
     if (self->weight == 256) before = after;
@@ -167,13 +167,13 @@ bool sp_armies_prepare(sp_armies *armies, const sp_view *view, float progress, s
     int rows = sp_divide_up(armies->sifter.map_height, step);
     if (armies->fresh) {
         int newest = armies->newest = !armies->newest;
-        sp_sift(&armies->sifter, &armies->picture, step,
-                (float)armies->picture.detail * view->scale >= SMALLEST_BLENDED_BLOCK,
-                armies->grains[newest]);
+        sp_particle_grid_fill(&armies->sifter, &armies->picture, step,
+                              (float)armies->picture.detail * view->scale >= SMALLEST_BLENDED_BLOCK,
+                              armies->grains[newest]);
         make_sheen(armies);
         if (armies->cut) {
             memcpy(armies->grains[!newest], armies->grains[newest],
-                   (size_t)sp_grains_stride(width, step) * rows);
+                   (size_t)sp_particle_grid_stride(width, step) * rows);
             memcpy(armies->sheens[!newest], armies->sheens[newest], sizeof(sp_sheen));
         }
         armies->fresh = armies->cut = false;

@@ -11,7 +11,7 @@ typedef sp_pixel sp_sheen[(SP_SHEEN_SIDE + 2) * SP_SHEEN_STRIDE];
 
 /* Starts zeroed. Of each pair, the member at `newest` is the new frame's. */
 typedef struct {
-    sp_sifter sifter;
+    sp_particle_grid sifter;
     sp_picture picture; /* the newest, without blocks if there is none */
     bool fresh, cut;    /* it has not been sifted yet; and nothing is to fade into it */
     int step, newest, weight;
@@ -21,7 +21,7 @@ typedef struct {
     sp_pixel colours[256], faded[2][256];
 } sp_armies;
 
-/* As `sp_sifter_set_map`. */
+/* As `sp_particle_grid_set_map`. */
 void sp_armies_set_map(sp_armies *armies, const uint8_t *floor, int width, int height);
 
 /* Swaps the picture, which is of this map or has no blocks, for the one before it. The work is put

@@ -21,7 +21,7 @@ void sp_backdrop_set_floor(sp_backdrop *backdrop, uint8_t *floor) {
     free(backdrop->auras);
     backdrop->floor = floor;
     backdrop->auras = NULL;
-    for (int level = 0; level < SP_RELIEF_LEVELS; level++) {
+    for (int level = 0; level < SP_WALL_SHADING_LEVELS; level++) {
         free(backdrop->reliefs[level]);
         backdrop->reliefs[level] = NULL;
     }
@@ -113,13 +113,13 @@ static inline sp_quad shade(const sp_backdrop *self, sp_quad shape, sp_quad pain
     sp_quad stone = sp_quad_of(self->wall_colour);
     if (self->texture_width)
         floor = sp_quad_weigh(paint, sp_weights_of(44), floor, sp_weights_of(150));
-    floor = sp_quad_fade(floor, sp_quad_channel(shape, SP_RELIEF_FLOOR_LIGHT) + 1);
-    sp_weights wall = ramp(sp_quad_channel(shape, SP_RELIEF_WALL), 128, sharpness);
+    floor = sp_quad_fade(floor, sp_quad_channel(shape, SP_WALL_SHADING_FLOOR_LIGHT) + 1);
+    sp_weights wall = ramp(sp_quad_channel(shape, SP_WALL_SHADING_WALL), 128, sharpness);
     if (!sp_quad_any((sp_quad)wall)) return floor | sp_opaque(0);
 
     if (self->texture_width) stone = sp_quad_blend(stone, paint, sp_weights_of(150));
-    sp_weights light = sp_quad_channel(shape, SP_RELIEF_WALL_LIGHT);
-    sp_weights height = sp_quad_channel(shape, SP_RELIEF_TOP);
+    sp_weights light = sp_quad_channel(shape, SP_WALL_SHADING_WALL_LIGHT);
+    sp_weights height = sp_quad_channel(shape, SP_WALL_SHADING_TOP);
     sp_weights rim = ramp(height, 256, (int16_t)(-sharpness * 4 / 13)) * (light / 2) / 320;
     sp_quad top =
         sp_quad_blend(sp_quad_fade(stone, light + 1), sp_quad_of(sp_opaque(0xdce8ff)), rim);
@@ -177,7 +177,7 @@ static void clear_row(sp_pixel *row, int width) {
         row[x] = sp_opaque(SP_VOID_RGB);
 }
 
-static void draw_area(sp_backdrop *self, sp_area area, sp_stretcher stretchers[2]) {
+static void draw_area(sp_backdrop *self, sp_area area, sp_scaler stretchers[2]) {
     const sp_view *view = &self->drawn;
     for (int y = area.top; y < area.bottom; y++)
         clear_row(self->pixels + y * view->width + area.left, area.right - area.left);
@@ -188,7 +188,8 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_stretcher stretchers[2
     if (!self->floor || area.left == area.right || area.top == area.bottom) return;
     sp_pixel **relief = &self->reliefs[sp_lowest_bit((uint64_t)view->step)];
     if (!*relief)
-        *relief = sp_relief_create(self->floor, view->map_width, view->map_height, view->step);
+        *relief =
+            sp_wall_shading_create(self->floor, view->map_width, view->map_height, view->step);
     if (!*relief) return;
 
     image shapes = {*relief, sp_divide_up(view->map_width, view->step)};
@@ -199,7 +200,7 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_stretcher stretchers[2
                     false,
                     image_row,
                     &shapes};
-    sp_stretch_begin(&stretchers[0], &grid, view, area.left, area.right);
+    sp_scaler_begin(&stretchers[0], &grid, view, area.left, area.right);
     image paints = {self->texture, self->texture_width};
     memset(self->paints, 0, sizeof self->paints);
     if (paints.width) {
@@ -210,12 +211,12 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_stretcher stretchers[2
                            false,
                            image_row,
                            &paints};
-        sp_stretch_begin(&stretchers[1], &texture, view, area.left, area.right);
+        sp_scaler_begin(&stretchers[1], &texture, view, area.left, area.right);
     }
     light_fringe(self, whole, fringe, area.left, area.right);
     for (int y = area.top; y < area.bottom; y++) {
-        sp_stretch_get(&stretchers[0], y, self->shapes);
-        if (paints.width) sp_stretch_get(&stretchers[1], y, self->paints);
+        sp_scaler_get(&stretchers[0], y, self->shapes);
+        if (paints.width) sp_scaler_get(&stretchers[1], y, self->paints);
         shade_row(self, width);
         sink_row(self, fringe_light(y, whole.top, whole.bottom, fringe), width);
         memcpy(self->pixels + y * view->width + area.left, self->shapes,
@@ -224,12 +225,12 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_stretcher stretchers[2
     if (!self->auras) return;
     grid.row = aura_row;
     grid.context = self;
-    sp_stretch_begin(&stretchers[0], &grid, view, area.left, area.right);
+    sp_scaler_begin(&stretchers[0], &grid, view, area.left, area.right);
     for (int y = area.top; y < area.bottom; y++)
-        sp_stretch_over(&stretchers[0], y, self->pixels + y * view->width + area.left);
+        sp_scaler_over(&stretchers[0], y, self->pixels + y * view->width + area.left);
 }
 
-void sp_backdrop_update(sp_backdrop *backdrop, const sp_view *view, sp_stretcher stretchers[2]) {
+void sp_backdrop_update(sp_backdrop *backdrop, const sp_view *view, sp_scaler stretchers[2]) {
     int width = view->width;
     int height = view->height;
     int right = view->left - backdrop->drawn.left;

@@ -4,15 +4,15 @@
 
 #include <string.h>
 
-void sp_grounds_add(sp_grounds *grounds, sp_show_ground ground) {
-    if (grounds->count == SP_SHOW_MOST_GROUNDS) return;
+void sp_grounds_add(sp_grounds *grounds, sp_game_effects_ground ground) {
+    if (grounds->count == SP_GAME_EFFECTS_MAX_GROUNDS) return;
     char(*names)[SP_EFFECT_WORD_BYTES] = grounds->names[grounds->count];
     strncpy(names[0], ground.effect ? ground.effect : "", SP_EFFECT_WORD_BYTES - 1);
     strncpy(names[1], ground.aura_effect ? ground.aura_effect : "", SP_EFFECT_WORD_BYTES - 1);
     grounds->each[grounds->count++] = ground;
 }
 
-const sp_show_ground *sp_grounds_named(sp_grounds *grounds) {
+const sp_game_effects_ground *sp_grounds_named(sp_grounds *grounds) {
     for (int i = 0; i < grounds->count; i++) {
         grounds->each[i].effect = grounds->names[i][0];
         grounds->each[i].aura_effect = grounds->names[i][1];
@@ -20,20 +20,21 @@ const sp_show_ground *sp_grounds_named(sp_grounds *grounds) {
     return grounds->each;
 }
 
-static sp_place cell_of_cursor(const sp_show_team *team) {
-    return (sp_place){(float)team->cursor_x + 0.5F, (float)team->cursor_y + 0.5F};
+static sp_position cell_of_cursor(const sp_game_effects_team *team) {
+    return (sp_position){(float)team->cursor_x + 0.5F, (float)team->cursor_y + 0.5F};
 }
 
-sp_place sp_pieces_cursor(const sp_pieces *pieces, int team, float progress) {
-    sp_place from = pieces->cursors[team].from;
-    sp_place to = cell_of_cursor(&pieces->cast.teams[team]);
-    return (sp_place){from.x + (to.x - from.x) * progress, from.y + (to.y - from.y) * progress};
+sp_position sp_entities_cursor(const sp_entities *pieces, int team, float progress) {
+    sp_position from = pieces->cursors[team].from;
+    sp_position to = cell_of_cursor(&pieces->cast.teams[team]);
+    return (sp_position){from.x + (to.x - from.x) * progress, from.y + (to.y - from.y) * progress};
 }
 
-void sp_pieces_take(sp_pieces *pieces, const sp_cast *next, float progress, bool cut) {
+void sp_entities_take(sp_entities *pieces, const sp_frame_entities *next, float progress,
+                      bool cut) {
     for (int team = 0; team < next->team_count; team++)
         pieces->cursors[team].from =
-            cut ? cell_of_cursor(&next->teams[team]) : sp_pieces_cursor(pieces, team, progress);
+            cut ? cell_of_cursor(&next->teams[team]) : sp_entities_cursor(pieces, team, progress);
     pieces->cast = *next;
 }
 
@@ -57,13 +58,13 @@ static void draw_cursor(sp_painter *painter, float x, float y, float size, uint3
     sp_paint_ring(painter, x, y, 0, (own ? 0.5F : 0.3F) * size, own ? sp_ink(rgb, 1) : white);
 }
 
-void sp_pieces_draw_cursors(const sp_pieces *pieces, sp_painter *painter, const sp_view *view,
-                            float progress) {
+void sp_entities_draw_cursors(const sp_entities *pieces, sp_painter *painter, const sp_view *view,
+                              float progress) {
     float size = mark_size(view);
     for (int team = 0; team < pieces->cast.team_count; team++) {
         const sp_shown_cursor *cursor = &pieces->cursors[team];
         if (!pieces->cast.teams[team].army) continue;
-        sp_place place = sp_pieces_cursor(pieces, team, progress);
+        sp_position place = sp_entities_cursor(pieces, team, progress);
         /* Of one's own, this is where the server has it, on its way to the aim. */
         draw_cursor(painter, sp_view_x(view, place.x), sp_view_y(view, place.y),
                     cursor->own ? 0.45F * size : 0.85F * size, sp_team_rgb(team), false);

@@ -8,42 +8,42 @@
 
 typedef struct {
     int count;
-    sp_show_ground each[SP_SHOW_MOST_GROUNDS];
-    char names[SP_SHOW_MOST_GROUNDS][2][SP_EFFECT_WORD_BYTES];
+    sp_game_effects_ground each[SP_GAME_EFFECTS_MAX_GROUNDS];
+    char names[SP_GAME_EFFECTS_MAX_GROUNDS][2][SP_EFFECT_WORD_BYTES];
 } sp_grounds;
 
 typedef struct {
     float x, y;
-} sp_place;
+} sp_position;
 
 typedef struct {
-    sp_place from; /* where it was drawn when the frame came */
+    sp_position from; /* where it was drawn when the frame came */
     bool own;
-    sp_place aim;
+    sp_position aim;
 } sp_shown_cursor;
 
 typedef struct {
     int team_count, projectile_count;
-    sp_show_team teams[SP_MAX_TEAMS];
-    sp_show_projectile projectiles[SP_SHOW_MOST_PROJECTILES];
+    sp_game_effects_team teams[SP_MAX_TEAMS];
+    sp_game_effects_projectile projectiles[SP_GAME_EFFECTS_MAX_PROJECTILES];
     sp_grounds grounds;
-} sp_cast;
+} sp_frame_entities;
 
 typedef struct {
-    sp_cast cast;
+    sp_frame_entities cast;
     sp_shown_cursor cursors[SP_MAX_TEAMS];
-} sp_pieces;
+} sp_entities;
 
 /* Copies the names. One too many is left out. */
-void sp_grounds_add(sp_grounds *grounds, sp_show_ground ground);
+void sp_grounds_add(sp_grounds *grounds, sp_game_effects_ground ground);
 
 /* Points each at its names, which holds until they are moved. */
-const sp_show_ground *sp_grounds_named(sp_grounds *grounds);
+const sp_game_effects_ground *sp_grounds_named(sp_grounds *grounds);
 
 /* `progress` is how far the scene has come towards its present cast, from 0 to 1. */
-void sp_pieces_take(sp_pieces *pieces, const sp_cast *next, float progress, bool cut);
+void sp_entities_take(sp_entities *pieces, const sp_frame_entities *next, float progress, bool cut);
 
 /* Where the server's cursor is drawn, on its way from the frame before. */
-sp_place sp_pieces_cursor(const sp_pieces *pieces, int team, float progress);
-void sp_pieces_draw_cursors(const sp_pieces *pieces, sp_painter *painter, const sp_view *view,
-                            float progress);
+sp_position sp_entities_cursor(const sp_entities *pieces, int team, float progress);
+void sp_entities_draw_cursors(const sp_entities *pieces, sp_painter *painter, const sp_view *view,
+                              float progress);

@@ -13,7 +13,7 @@ static void sound(sp_scene *scene, sp_sound which) {
     if (!scene->cut) scene->sounds |= 1U << which;
 }
 
-static int shared_projectiles(const sp_cast *a, const sp_cast *b) {
+static int shared_projectiles(const sp_frame_entities *a, const sp_frame_entities *b) {
     int shared = 0;
     for (int i = 0; i < a->projectile_count; i++)
         for (int j = 0; j < b->projectile_count; j++)
@@ -21,8 +21,8 @@ static int shared_projectiles(const sp_cast *a, const sp_cast *b) {
     return shared;
 }
 
-static void listen_to(sp_scene *scene, const sp_cast *next, uint32_t ticks) {
-    const sp_cast *last = &scene->pieces.cast;
+static void listen_to(sp_scene *scene, const sp_frame_entities *next, uint32_t ticks) {
+    const sp_frame_entities *last = &scene->pieces.cast;
     int still_flying = shared_projectiles(last, next);
     if (still_flying < next->projectile_count) sound(scene, SP_SOUND_FIRE);
     if (still_flying < last->projectile_count) sound(scene, SP_SOUND_LAND);
@@ -42,13 +42,14 @@ static void listen_to(sp_scene *scene, const sp_cast *next, uint32_t ticks) {
 
 static void tell_show_of_map(sp_scene *scene) {
     if (scene->map_is_news && scene->backdrop.floor)
-        sp_show_set_map(scene->show,
-                        &(sp_show_map){.width = scene->view.map_width,
-                                       .height = scene->view.map_height,
-                                       .floor = scene->backdrop.floor,
-                                       .weather = scene->weather,
-                                       .grounds = sp_grounds_named(&scene->lasting_grounds),
-                                       .ground_count = scene->lasting_grounds.count});
+        sp_game_effects_set_map(
+            scene->show,
+            &(sp_game_effects_map){.width = scene->view.map_width,
+                                   .height = scene->view.map_height,
+                                   .floor = scene->backdrop.floor,
+                                   .weather = scene->weather,
+                                   .grounds = sp_grounds_named(&scene->lasting_grounds),
+                                   .ground_count = scene->lasting_grounds.count});
     scene->map_is_news = false;
 }
 
@@ -58,10 +59,10 @@ static bool is_cut(const sp_scene *scene, uint32_t tick) {
 
 static void present_next(sp_scene *scene) {
     sp_waiting_frame next = scene->waiting[0];
-    sp_cast *cast = &scene->pieces.cast;
+    sp_frame_entities *cast = &scene->pieces.cast;
     scene->cut = is_cut(scene, next.tick);
     listen_to(scene, &next.cast, next.tick - scene->tick);
-    sp_pieces_take(&scene->pieces, &next.cast, sp_scene_progress(scene), scene->cut);
+    sp_entities_take(&scene->pieces, &next.cast, sp_scene_progress(scene), scene->cut);
     sp_armies_take(&scene->armies, &next.picture, scene->cut);
     for (int i = 1; i < scene->waiting_count; i++)
         scene->waiting[i - 1] = scene->waiting[i];
@@ -78,9 +79,9 @@ static void present_next(sp_scene *scene) {
 
     for (int team = 0; team < cast->team_count; team++)
         cast->teams[team].side = scene->alliances[team];
-    sp_show_take_frame(
-        scene->show,
-        &(sp_show_frame){.tick = scene->tick,
+    sp_game_effects_take_frame(
+        scene->show, &(sp_game_effects_frame){
+                         .tick = scene->tick,
                          .tick_rate = scene->tick_rate,
                          .picture = scene->armies.picture.blocks ? &scene->armies.picture : NULL,
                          .teams = cast->teams,
@@ -102,7 +103,7 @@ void sp_scene_digest(sp_scene *scene) {
     while (scene->waiting_count) {
         uint32_t tick = scene->waiting[0].tick;
         float wait = (float)(tick - scene->tick) / (float)scene->tick_rate;
-        bool may_wait = scene->spreads && scene->waiting_count < SP_MOST_WAITING &&
+        bool may_wait = scene->spreads && scene->waiting_count < SP_MAX_WAITING &&
                         wait <= LONGEST_GLIDE && !is_cut(scene, tick) && !is_played(scene);
         if (may_wait && scene->credit < wait) return;
         present_next(scene);
@@ -133,7 +134,7 @@ bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *pictu
     sp_scene_digest(scene);
     sp_waiting_frame *frame = &scene->waiting[scene->waiting_count++];
     frame->tick = tick;
-    frame->cast = (sp_cast){0};
+    frame->cast = (sp_frame_entities){0};
     return copy_picture(&scene->view, &frame->picture, picture);
 }
 
@@ -146,7 +147,7 @@ bool sp_scene_read_frame(sp_scene *scene, uint32_t tick, int detail, bool keyfra
 }
 
 /* Of the frame that is being put together, or NULL. */
-static sp_cast *open_cast(sp_scene *scene) {
+static sp_frame_entities *open_cast(sp_scene *scene) {
     return scene->waiting_count ? &scene->waiting[scene->waiting_count - 1].cast : NULL;
 }
 
@@ -159,35 +160,36 @@ static int counted(uint32_t number) {
 }
 
 void sp_scene_set_team(sp_scene *scene, int team, int cursor_x, int cursor_y, uint32_t army) {
-    sp_cast *cast = open_cast(scene);
+    sp_frame_entities *cast = open_cast(scene);
     if (!cast || !sp_is_team(team)) return;
-    cast->teams[team] =
-        (sp_show_team){on_map(cursor_x), on_map(cursor_y), counted(army), sp_team_rgb(team), 0};
+    cast->teams[team] = (sp_game_effects_team){on_map(cursor_x), on_map(cursor_y), counted(army),
+                                               sp_team_rgb(team), 0};
     cast->team_count = sp_max(cast->team_count, team + 1);
 }
 
 void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, int from_x,
                              int from_y, int to_x, int to_y, uint32_t ticks, uint32_t ticks_left) {
-    sp_cast *cast = open_cast(scene);
-    if (!cast || !sp_is_team(team) || cast->projectile_count == SP_SHOW_MOST_PROJECTILES) return;
+    sp_frame_entities *cast = open_cast(scene);
+    if (!cast || !sp_is_team(team) || cast->projectile_count == SP_GAME_EFFECTS_MAX_PROJECTILES)
+        return;
     cast->projectiles[cast->projectile_count++] =
-        (sp_show_projectile){.id = id,
-                             .team = team,
-                             .aura = aura,
-                             .from_x = on_map(from_x),
-                             .from_y = on_map(from_y),
-                             .to_x = on_map(to_x),
-                             .to_y = on_map(to_y),
-                             .ticks = counted(ticks),
-                             .ticks_left = counted(ticks_left)};
+        (sp_game_effects_projectile){.id = id,
+                                     .team = team,
+                                     .aura = aura,
+                                     .from_x = on_map(from_x),
+                                     .from_y = on_map(from_y),
+                                     .to_x = on_map(to_x),
+                                     .to_y = on_map(to_y),
+                                     .ticks = counted(ticks),
+                                     .ticks_left = counted(ticks_left)};
 }
 
 void sp_scene_add_ground(sp_scene *scene, uint32_t id, int x, int y, int radius, int aura,
                          uint32_t ticks_left, const char *effect, const char *aura_effect) {
     if (ticks_left && !open_cast(scene)) return;
-    sp_grounds_add(
-        ticks_left ? &open_cast(scene)->grounds : &scene->lasting_grounds,
-        (sp_show_ground){id, on_map(x), on_map(y), on_map(radius), aura, effect, aura_effect});
+    sp_grounds_add(ticks_left ? &open_cast(scene)->grounds : &scene->lasting_grounds,
+                   (sp_game_effects_ground){id, on_map(x), on_map(y), on_map(radius), aura, effect,
+                                            aura_effect});
     scene->map_is_news |= !ticks_left;
 }
 
@@ -197,7 +199,7 @@ void sp_scene_set_result(sp_scene *scene, uint32_t winners) {
         present_next(scene);
     if (scene->over) return;
     scene->over = true;
-    sp_show_take_result(scene->show, winners);
+    sp_game_effects_take_result(scene->show, winners);
     bool won = !is_played(scene);
     for (int team = 0; team < SP_MAX_TEAMS; team++)
         won |= scene->pieces.cursors[team].own && winners >> team & 1;
@@ -208,7 +210,7 @@ void sp_scene_set_result(sp_scene *scene, uint32_t winners) {
 void sp_scene_clear_match(sp_scene *scene) {
     sp_picture_destroy(&scene->armies.picture);
     sp_scene_hide_field(scene);
-    scene->pieces.cast = (sp_cast){0};
+    scene->pieces.cast = (sp_frame_entities){0};
     scene->map_is_news |= scene->has_frame || scene->over;
     scene->has_frame = scene->over = false;
     scene->waiting_count = 0;
@@ -221,7 +223,7 @@ void sp_scene_advance(sp_scene *scene, float seconds) {
     sp_scene_digest(scene);
     scene->since_frame += seconds;
     if (scene->since_frame > LONGEST_GLIDE) scene->battle *= fmaxf(1 - 8 * seconds, 0);
-    sp_show_advance(scene->show, seconds);
+    sp_game_effects_advance(scene->show, seconds);
 }
 
 uint32_t sp_scene_take_sounds(sp_scene *scene) {

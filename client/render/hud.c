@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { ENDING_TIME = 2, ENDING_TIE = 3, ENDING_FORFEIT = 4, MOST_STANDINGS = 8 };
+enum { ENDING_TIME = 2, ENDING_TIE = 3, ENDING_FORFEIT = 4, MAX_STANDINGS = 8 };
 
 float sp_hud_unit(int width, int height) {
     return fmaxf(floorf(fminf((float)width / 60, (float)height / 45)), 10);
@@ -148,8 +148,8 @@ static void draw_standings(sp_painter *painter, sp_rect first, const sp_hud *hud
         int rank = 0;
         for (int i = 0; i < hud->team_count; i++)
             rank += merit(&hud->teams[i]) + (i < team) > merit(own);
-        if (rank >= MOST_STANDINGS) continue;
-        int rows = (sp_min(hud->team_count, MOST_STANDINGS) + 1) / 2;
+        if (rank >= MAX_STANDINGS) continue;
+        int rows = (sp_min(hud->team_count, MAX_STANDINGS) + 1) / 2;
         int column = rank / rows;
         sp_rect line = {first.x + (float)column * (first.width + 2 * unit),
                         first.y + (float)(rank % rows) * first.height, first.width, first.height};
@@ -165,10 +165,10 @@ static void draw_standings(sp_painter *painter, sp_rect first, const sp_hud *hud
 }
 
 /* Lists the teams that say who steered them, the winners first. Returns how many there are. */
-static int list_shared_teams(const sp_hud *hud, int teams[MOST_STANDINGS]) {
+static int list_shared_teams(const sp_hud *hud, int teams[MAX_STANDINGS]) {
     int count = 0;
     for (int won = 1; won >= 0; won--)
-        for (int team = 0; team < hud->team_count && count < MOST_STANDINGS; team++) {
+        for (int team = 0; team < hud->team_count && count < MAX_STANDINGS; team++) {
             const sp_hud_team *own = &hud->teams[team];
             if (own->won == won && own->controllers && own->controllers[0]) teams[count++] = team;
         }
@@ -189,8 +189,8 @@ static void draw_controllers(sp_painter *painter, sp_rect line, const sp_hud *hu
 
 sp_rect sp_hud_draw_result(sp_painter *painter, sp_rect space, const sp_hud *hud,
                            const char *headline, int seconds) {
-    int rows = (sp_min(hud->team_count, MOST_STANDINGS) + 1) / 2;
-    int shared[MOST_STANDINGS];
+    int rows = (sp_min(hud->team_count, MAX_STANDINGS) + 1) / 2;
+    int shared[MAX_STANDINGS];
     int shared_count = list_shared_teams(hud, shared);
     float height = 17.4F + 1.6F * (float)rows + 1.3F * (float)shared_count;
     float unit = fminf(sp_hud_unit(painter->width, painter->height),

@@ -8,7 +8,8 @@
 
 enum { FULL = 64, STIR_EVERY = 6 };
 
-void sp_sifter_set_map(sp_sifter *sifter, const uint8_t *floor, int width, int height) {
+void sp_particle_grid_set_map(sp_particle_grid *sifter, const uint8_t *floor, int width,
+                              int height) {
     free(sifter->room);
     free(sifter->coarse_floor);
     sifter->room = sifter->coarse_floor = NULL;
@@ -18,11 +19,11 @@ void sp_sifter_set_map(sp_sifter *sifter, const uint8_t *floor, int width, int h
     sifter->map_height = height;
 }
 
-int sp_grains_stride(int map_width, int step) {
+int sp_particle_grid_stride(int map_width, int step) {
     return sp_divide_up(map_width, 16 * step) * 16;
 }
 
-static void stir(sp_sifter *self) {
+static void stir(sp_particle_grid *self) {
     int every = self->stirs ? STIR_EVERY : 1;
     for (int i = (int)(self->stirs++ % STIR_EVERY); i < SP_NOISE_SIZE; i += every) {
         uint64_t noise = sp_mix(self->stirs << 16 | (uint64_t)i);
@@ -35,7 +36,7 @@ static int noise_start(int row) {
     return (int)(sp_mix((uint64_t)row) % SP_NOISE_STARTS);
 }
 
-static void sift_exact(const sp_sifter *self, const sp_picture *picture, int step, int row,
+static void sift_exact(const sp_particle_grid *self, const sp_picture *picture, int step, int row,
                        uint8_t *grains) {
     const uint8_t *blocks = picture->blocks + row * step * picture->stride;
     const uint8_t *chances = self->chances + noise_start(row);
@@ -50,7 +51,7 @@ static void sift_exact(const sp_sifter *self, const sp_picture *picture, int ste
     }
 }
 
-static bool measure_room(sp_sifter *self, const sp_picture *picture) {
+static bool measure_room(sp_particle_grid *self, const sp_picture *picture) {
     int detail = picture->detail;
     if (self->room_detail == detail) return true;
     free(self->room);
@@ -95,8 +96,8 @@ typedef struct {
     bool mixed;   /* they are not all of one team and health */
 } corner;
 
-static corner corner_at(const sp_sifter *self, const sp_picture *picture, int column, int row,
-                        int across, int down) {
+static corner corner_at(const sp_particle_grid *self, const sp_picture *picture, int column,
+                        int row, int across, int down) {
     corner near = {0};
     int least = FULL;
     int most = 0;
@@ -172,7 +173,7 @@ typedef struct {
 } sieve;
 
 /* Gives each grain its own block's fill, sixteen at a time. */
-static void sift_plain(sp_sifter *self, const sieve *into, int row) {
+static void sift_plain(sp_particle_grid *self, const sieve *into, int row) {
     const sp_picture *picture = into->picture;
     const uint8_t *blocks = picture->blocks + row * picture->stride;
     const uint8_t *rooms = self->room + row * picture->stride;
@@ -202,7 +203,7 @@ static void sift_plain(sp_sifter *self, const sieve *into, int row) {
     }
 }
 
-static void sift_edge(const sp_sifter *self, const sieve *into, int column, int row) {
+static void sift_edge(const sp_particle_grid *self, const sieve *into, int column, int row) {
     int detail = into->picture->detail;
     int half = detail / 2;
     int shift = into->step_shift;
@@ -227,8 +228,8 @@ static void sift_edge(const sp_sifter *self, const sieve *into, int column, int 
     }
 }
 
-static bool sample_floor(sp_sifter *self, int step) {
-    int stride = sp_grains_stride(self->map_width, step);
+static bool sample_floor(sp_particle_grid *self, int step) {
+    int stride = sp_particle_grid_stride(self->map_width, step);
     if (self->floor_step == step) return true;
     free(self->coarse_floor);
     self->coarse_floor = calloc((size_t)stride, (size_t)sp_divide_up(self->map_height, step));
@@ -240,8 +241,9 @@ static bool sample_floor(sp_sifter *self, int step) {
     return self->coarse_floor;
 }
 
-void sp_sift(sp_sifter *sifter, const sp_picture *picture, int step, bool blend, uint8_t *grains) {
-    int stride = sp_grains_stride(sifter->map_width, step);
+void sp_particle_grid_fill(sp_particle_grid *sifter, const sp_picture *picture, int step,
+                           bool blend, uint8_t *grains) {
+    int stride = sp_particle_grid_stride(sifter->map_width, step);
     int rows = sp_divide_up(sifter->map_height, step);
     int detail = picture->detail;
     stir(sifter);

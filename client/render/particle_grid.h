@@ -20,14 +20,16 @@ typedef struct {
     uint8_t fills[SP_MAX_MAP_SIDE + 32], darkest[SP_MAX_MAP_SIDE + 32]; /* of the row in hand */
     uint64_t stirs;
     uint8_t chances[SP_NOISE_SIZE], nudges[SP_NOISE_SIZE];
-} sp_sifter;
+} sp_particle_grid;
 
 /* `floor` must outlive its use. With NULL, it frees what the sifter holds. */
-void sp_sifter_set_map(sp_sifter *sifter, const uint8_t *floor, int width, int height);
+void sp_particle_grid_set_map(sp_particle_grid *sifter, const uint8_t *floor, int width,
+                              int height);
 
 /* A row of grains has a multiple of 16 bytes. */
-int sp_grains_stride(int map_width, int step);
+int sp_particle_grid_stride(int map_width, int step);
 
 /* Each call draws a few of the chances anew, so that armies shimmer and do not flicker.
  * `blend` hides the edges of blocks, which is worth its cost only if they are large. */
-void sp_sift(sp_sifter *sifter, const sp_picture *picture, int step, bool blend, uint8_t *grains);
+void sp_particle_grid_fill(sp_particle_grid *sifter, const sp_picture *picture, int step,
+                           bool blend, uint8_t *grains);

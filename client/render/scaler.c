@@ -26,8 +26,8 @@ static tap tap_at(int pixel, float size, int cells, bool beads) {
     return (tap){cell, (int)light - far_weight, far_weight};
 }
 
-void sp_stretch_begin(sp_stretcher *stretcher, const sp_grid *grid, const sp_view *view, int left,
-                      int right) {
+void sp_scaler_begin(sp_scaler *stretcher, const sp_grid *grid, const sp_view *view, int left,
+                     int right) {
     stretcher->grid = *grid;
     stretcher->view = view;
     stretcher->left = left;
@@ -54,7 +54,7 @@ static bool any_lit(const sp_pixel *first, const sp_pixel *last) {
     return rest || sp_quad_any(seen);
 }
 
-static const sp_wide_row *widen(sp_stretcher *self, int number) {
+static const sp_wide_row *widen(sp_scaler *self, int number) {
     sp_wide_row *wide = &self->wide[number % 2];
     if (wide->number == number) return wide;
     wide->number = number;
@@ -80,8 +80,8 @@ static const sp_wide_row *widen(sp_stretcher *self, int number) {
     return wide;
 }
 
-static inline __attribute__((always_inline)) void stretch(sp_stretcher *self, int y,
-                                                          sp_pixel *pixels, bool over) {
+static inline __attribute__((always_inline)) void stretch(sp_scaler *self, int y, sp_pixel *pixels,
+                                                          bool over) {
     const sp_grid *grid = &self->grid;
     tap rows =
         tap_at(y - self->view->top, self->view->scale * grid->cell_height, grid->rows, grid->beads);
@@ -102,10 +102,10 @@ static inline __attribute__((always_inline)) void stretch(sp_stretcher *self, in
     }
 }
 
-void sp_stretch_get(sp_stretcher *stretcher, int y, sp_pixel *pixels) {
+void sp_scaler_get(sp_scaler *stretcher, int y, sp_pixel *pixels) {
     stretch(stretcher, y, pixels, false);
 }
 
-void sp_stretch_over(sp_stretcher *stretcher, int y, sp_pixel *pixels) {
+void sp_scaler_over(sp_scaler *stretcher, int y, sp_pixel *pixels) {
     stretch(stretcher, y, pixels, true);
 }

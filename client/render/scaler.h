@@ -7,7 +7,7 @@
 #include "client/render/view.h"
 
 /* Work goes by chunks of pixels. Every row given to or by a stretcher needs a chunk of slack. */
-enum { SP_CHUNK = 32, SP_STRETCH_ROOM = SP_SCENE_MAX_SIDE + SP_CHUNK };
+enum { SP_CHUNK = 32, SP_SCALER_ROOM = SP_SCENE_MAX_SIDE + SP_CHUNK };
 
 typedef struct {
     int columns, rows;
@@ -21,8 +21,8 @@ typedef struct {
 
 typedef struct {
     int number;
-    bool lit[SP_STRETCH_ROOM / SP_CHUNK];
-    sp_pixel pixels[SP_STRETCH_ROOM];
+    bool lit[SP_SCALER_ROOM / SP_CHUNK];
+    sp_pixel pixels[SP_SCALER_ROOM];
 } sp_wide_row;
 
 /* Large: keep it on the heap. */
@@ -30,16 +30,16 @@ typedef struct {
     sp_grid grid;
     const sp_view *view;
     int left, width;
-    int columns[SP_STRETCH_ROOM];
-    uint32_t near_weights[SP_STRETCH_ROOM], far_weights[SP_STRETCH_ROOM];
+    int columns[SP_SCALER_ROOM];
+    uint32_t near_weights[SP_SCALER_ROOM], far_weights[SP_SCALER_ROOM];
     sp_wide_row wide[2];
-    sp_pixel room[SP_STRETCH_ROOM];
-} sp_stretcher;
+    sp_pixel room[SP_SCALER_ROOM];
+} sp_scaler;
 
 /* Readies it for the pixels from `left` up to `right`, which must be some. */
-void sp_stretch_begin(sp_stretcher *stretcher, const sp_grid *grid, const sp_view *view, int left,
-                      int right);
+void sp_scaler_begin(sp_scaler *stretcher, const sp_grid *grid, const sp_view *view, int left,
+                     int right);
 
 /* Both take the pixel at `left` in row `y` of the screen. `get` overwrites the slack. */
-void sp_stretch_get(sp_stretcher *stretcher, int y, sp_pixel *pixels);
-void sp_stretch_over(sp_stretcher *stretcher, int y, sp_pixel *pixels);
+void sp_scaler_get(sp_scaler *stretcher, int y, sp_pixel *pixels);
+void sp_scaler_over(sp_scaler *stretcher, int y, sp_pixel *pixels);

@@ -8,7 +8,7 @@
 sp_scene *sp_scene_create(void) {
     sp_scene *scene = calloc(1, sizeof *scene);
     if (!scene) return NULL;
-    scene->show = sp_show_create();
+    scene->show = sp_game_effects_create();
     if (!scene->show) {
         free(scene);
         return NULL;
@@ -20,12 +20,12 @@ sp_scene *sp_scene_create(void) {
 
 void sp_scene_destroy(sp_scene *scene) {
     if (!scene) return;
-    sp_show_destroy(scene->show);
+    sp_game_effects_destroy(scene->show);
     sp_snapshot_reader_reset(&scene->reader);
     sp_overlay_set_leaves(&scene->overlay, NULL, 0);
     sp_armies_set_map(&scene->armies, NULL, 0, 0);
     sp_backdrop_destroy(&scene->backdrop);
-    for (int i = 0; i < SP_MOST_WAITING; i++)
+    for (int i = 0; i < SP_MAX_WAITING; i++)
         sp_picture_destroy(&scene->waiting[i].picture);
     free(scene->pixels);
     free(scene);
@@ -38,7 +38,7 @@ static uint8_t *make_floor(int width, int height) {
 
 static void adopt_floor(sp_scene *scene, int width, int height, uint8_t *floor) {
     sp_scene_clear_match(scene);
-    for (int i = 0; i < SP_MOST_WAITING; i++)
+    for (int i = 0; i < SP_MAX_WAITING; i++)
         sp_picture_destroy(&scene->waiting[i].picture);
     sp_backdrop_set_floor(&scene->backdrop, floor);
     sp_armies_set_map(&scene->armies, floor, width, height);
@@ -85,7 +85,7 @@ bool sp_scene_read_auras(sp_scene *scene, const uint8_t *auras, size_t size) {
 }
 
 bool sp_scene_set_effects(sp_scene *scene, const uint8_t *set, size_t size) {
-    return sp_show_load(scene->show, set, size);
+    return sp_game_effects_load(scene->show, set, size);
 }
 
 void sp_scene_set_weather(sp_scene *scene, const char *name) {
@@ -93,8 +93,8 @@ void sp_scene_set_weather(sp_scene *scene, const char *name) {
     scene->map_is_news = true;
 }
 
-void sp_scene_set_effects_level(sp_scene *scene, sp_show_level level) {
-    sp_show_set_level(scene->show, level);
+void sp_scene_set_effects_level(sp_scene *scene, sp_game_effects_level level) {
+    sp_game_effects_set_level(scene->show, level);
 }
 
 void sp_scene_set_tick_rate(sp_scene *scene, int tick_rate) {
@@ -121,18 +121,18 @@ void sp_scene_aim(sp_scene *scene, int team, float x, float y) {
     cursor->aim.y = sp_limit(y, 0, (float)scene->view.map_height);
     for (int other = 0; other < team; other++)
         if (scene->pieces.cursors[other].own) return;
-    sp_show_set_self(scene->show, cursor->aim.x, cursor->aim.y);
+    sp_game_effects_set_self(scene->show, cursor->aim.x, cursor->aim.y);
 }
 
 void sp_scene_release(sp_scene *scene, int team) {
     if (sp_is_team(team)) scene->pieces.cursors[team].own = false;
 }
 
-static sp_place cursor_of(const sp_scene *scene, int team) {
-    if (!sp_is_team(team)) return (sp_place){0};
+static sp_position cursor_of(const sp_scene *scene, int team) {
+    if (!sp_is_team(team)) return (sp_position){0};
     const sp_shown_cursor *cursor = &scene->pieces.cursors[team];
     return cursor->own ? cursor->aim
-                       : sp_pieces_cursor(&scene->pieces, team, sp_scene_progress(scene));
+                       : sp_entities_cursor(&scene->pieces, team, sp_scene_progress(scene));
 }
 
 float sp_scene_cursor_x(const sp_scene *scene, int team) {

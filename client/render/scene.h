@@ -36,7 +36,7 @@ bool sp_scene_read_auras(sp_scene *scene, const uint8_t *auras, size_t size);
 /* `Effects.set`, which outlasts maps; and the name of one of them, or "". */
 bool sp_scene_set_effects(sp_scene *scene, const uint8_t *set, size_t size);
 void sp_scene_set_weather(sp_scene *scene, const char *name);
-void sp_scene_set_effects_level(sp_scene *scene, sp_show_level level);
+void sp_scene_set_effects_level(sp_scene *scene, sp_game_effects_level level);
 
 /* Ticks a second; 60 until it is set. */
 void sp_scene_set_tick_rate(sp_scene *scene, int tick_rate);

@@ -66,12 +66,12 @@ static void draw_armies(sp_scene *scene) {
     bool any = shown.left < shown.right &&
                sp_armies_prepare(&scene->armies, view, sp_scene_progress(scene), grids);
     for (int i = 0; any && i < SP_COUNT(grids); i++)
-        sp_stretch_begin(&scene->stretchers[i], &grids[i], view, shown.left, shown.right);
+        sp_scaler_begin(&scene->stretchers[i], &grids[i], view, shown.left, shown.right);
     for (int y = 0; y < view->height; y++) {
         sp_pixel *row = scene->pixels + y * view->width;
         memcpy(row, scene->backdrop.pixels + y * view->width, (size_t)view->width * sizeof *row);
         for (int i = 0; any && y >= shown.top && y < shown.bottom && i < SP_COUNT(grids); i++)
-            sp_stretch_over(&scene->stretchers[i], y, row + shown.left);
+            sp_scaler_over(&scene->stretchers[i], y, row + shown.left);
     }
 }
 
@@ -84,11 +84,12 @@ uint8_t *sp_scene_draw(sp_scene *scene) {
     sp_backdrop_update(&scene->backdrop, view, scene->stretchers);
     draw_armies(scene);
 
-    sp_show_draw(scene->show, &(sp_canvas){bytes, view->width, view->height, view->width,
-                                           (float)view->left, (float)view->top, view->scale});
+    sp_game_effects_draw(scene->show,
+                         &(sp_canvas){bytes, view->width, view->height, view->width,
+                                      (float)view->left, (float)view->top, view->scale});
     sp_overlay_draw(&scene->overlay, view, scene->pixels);
     sp_painter painter = sp_painter_on(bytes, view->width, view->height, NULL);
     if (!scene->over)
-        sp_pieces_draw_cursors(&scene->pieces, &painter, view, sp_scene_progress(scene));
+        sp_entities_draw_cursors(&scene->pieces, &painter, view, sp_scene_progress(scene));
     return bytes;
 }

@@ -12,9 +12,9 @@ typedef struct {
     float start, seconds, from_hertz, to_hertz, loudness, noise;
 } note;
 
-enum { MOST_NOTES = 6, BUBBLES = 90, BATTLE_SAMPLES = 2 * SP_SOUND_RATE };
+enum { MAX_NOTES = 6, BUBBLES = 90, BATTLE_SAMPLES = 2 * SP_SOUND_RATE };
 
-static const note TUNES[SP_SOUNDS][MOST_NOTES] = {
+static const note TUNES[SP_SOUNDS][MAX_NOTES] = {
     [SP_SOUND_COUNT] = {{0, 0.2F, 587, 587, 0.35F, 0}},
     [SP_SOUND_START] = {{0, 0.6F, 1175, 1175, 0.25F, 0},
                         {0, 0.6F, 880, 880, 0.2F, 0},
@@ -42,7 +42,7 @@ static int samples_in(float seconds) {
 int sp_sound_length(sp_sound sound) {
     if ((unsigned)sound >= SP_SOUNDS) return 0;
     int length = sound == SP_SOUND_BATTLE ? BATTLE_SAMPLES : 0;
-    for (const note *part = TUNES[sound]; part < TUNES[sound] + MOST_NOTES; part++)
+    for (const note *part = TUNES[sound]; part < TUNES[sound] + MAX_NOTES; part++)
         length = sp_max(length, samples_in(part->start) + samples_in(part->seconds));
     return length;
 }
@@ -69,7 +69,7 @@ void sp_sound_render(sp_sound sound, float *samples) {
     int length = sp_sound_length(sound);
     if (!length) return;
     memset(samples, 0, (size_t)length * sizeof *samples);
-    for (int i = 0; i < MOST_NOTES; i++)
+    for (int i = 0; i < MAX_NOTES; i++)
         play(&TUNES[sound][i], samples, length);
     uint64_t seed = 2;
     for (int i = 0; sound == SP_SOUND_BATTLE && i < BUBBLES; i++) {

@@ -8,25 +8,25 @@
 #include "common/snapshot/reader.h"
 
 /* A server sends a crowd up to six frames at once. In a full line, the first waits no more. */
-enum { SP_MOST_WAITING = 8 };
+enum { SP_MAX_WAITING = 8 };
 
 typedef struct {
     uint32_t tick;
     sp_picture picture; /* its memory is kept for the next */
-    sp_cast cast;
+    sp_frame_entities cast;
 } sp_waiting_frame;
 
 struct sp_scene {
     sp_view view;
     sp_pixel *pixels;
-    sp_stretcher stretchers[2];
+    sp_scaler stretchers[2];
     sp_backdrop backdrop;
     sp_armies armies;
-    sp_pieces pieces;
+    sp_entities pieces;
     sp_overlay overlay;
     sp_snapshot_reader reader;
 
-    sp_show *show;
+    sp_game_effects *show;
 
     char weather[SP_EFFECT_WORD_BYTES];
     sp_grounds lasting_grounds;
@@ -34,7 +34,7 @@ struct sp_scene {
     int alliances[SP_MAX_TEAMS];
 
     int waiting_count;
-    sp_waiting_frame waiting[SP_MOST_WAITING];
+    sp_waiting_frame waiting[SP_MAX_WAITING];
     bool spreads;
     float credit; /* seconds that count towards the next one's wait */
 

@@ -126,9 +126,10 @@ static void shine(carver *self) {
             int shadow = caster[sp_max(x - (depth + 1) / 2, 0)];
             int slope = below[sp_min(x + 1, width - 1)] - above[sp_max(x - 1, 0)];
             int light = 128 + (255 - inland[x]) / 3 + slope * bevel / 12;
-            relief[x] |=
-                (sp_pixel)(255 - sp_min(shadow, 170)) << SP_CHANNEL_SHIFT(SP_RELIEF_FLOOR_LIGHT) |
-                (sp_pixel)sp_clamp(light, 0, 255) << SP_CHANNEL_SHIFT(SP_RELIEF_WALL_LIGHT);
+            relief[x] |= (sp_pixel)(255 - sp_min(shadow, 170))
+                             << SP_CHANNEL_SHIFT(SP_WALL_SHADING_FLOOR_LIGHT) |
+                         (sp_pixel)sp_clamp(light, 0, 255)
+                             << SP_CHANNEL_SHIFT(SP_WALL_SHADING_WALL_LIGHT);
         }
     }
 }
@@ -142,7 +143,7 @@ static void level_rim(carver *self) {
         self->relief[y * self->width] = self->relief[(y + 1) * self->width - 1] = plain;
 }
 
-sp_pixel *sp_relief_create(const uint8_t *floor, int map_width, int map_height, int step) {
+sp_pixel *sp_wall_shading_create(const uint8_t *floor, int map_width, int map_height, int step) {
     carver self = {.width = sp_divide_up(map_width, step),
                    .height = sp_divide_up(map_height, step)};
     self.depth = sp_max(sp_clamp(2 + (map_width + map_height) / 400, 2, DEEPEST) / step, 1);
@@ -156,8 +157,8 @@ sp_pixel *sp_relief_create(const uint8_t *floor, int map_width, int map_height, 
         self.scratch = planes + 3 * size;
         find_walls(&self, floor, map_width, map_height, step);
         find_tops(&self);
-        trace(&self, self.wall, SP_RELIEF_WALL);
-        trace(&self, self.top, SP_RELIEF_TOP);
+        trace(&self, self.wall, SP_WALL_SHADING_WALL);
+        trace(&self, self.top, SP_WALL_SHADING_TOP);
         shine(&self);
         level_rim(&self);
     }

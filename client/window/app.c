@@ -13,10 +13,10 @@ static void draw(sp_app *app) {
         sp_ui_end(&app->ui);
         return;
     }
-    sp_inside_lay_out(app);
+    sp_room_screen_lay_out(app);
     uint8_t *pixels = sp_scene_draw(app->scene);
     sp_ui_begin(&app->ui, sp_painter_on(pixels, display->width, display->height, app->font));
-    (sp_app_in_room(app) ? sp_inside_draw : sp_door_draw)(app);
+    (sp_app_in_room(app) ? sp_room_screen_draw : sp_connect_screen_draw)(app);
     sp_ui_end(&app->ui);
     sp_display_show(display, pixels);
 }
@@ -43,7 +43,7 @@ void sp_app_turn(sp_app *app) {
     sp_chat_note_allies(app);
     sp_input_take(app);
     sp_steering_move(app, seconds);
-    sp_session_tend(app);
+    sp_session_update(app);
     sp_scene_advance(app->scene, seconds);
     draw(app);
     sp_audio_play(&app->audio, app->sounds | sp_scene_take_sounds(app->scene),
@@ -72,8 +72,8 @@ static bool read_token(sp_app *app, const char *path, sp_error *error) {
 int sp_app_serve(sp_app *app, sp_error *error) {
     sp_endpoint endpoint;
     int status;
-    sp_own_server_stop(app->own_server);
-    app->own_server = sp_own_server_start(app->options.file, &endpoint, &status, error);
+    sp_local_server_stop(app->own_server);
+    app->own_server = sp_local_server_start(app->options.file, &endpoint, &status, error);
     if (!app->own_server) return status;
     app->address[0] = app->room_name[0] = error->text[0] = '\0';
     sp_text_append(app->address, sizeof app->address, "%s:%s", endpoint.host, endpoint.port);
@@ -115,8 +115,8 @@ int sp_app_open(sp_app *app, sp_error *error) {
 
 void sp_app_close(sp_app *app) {
     if (app->opened) {
-        for (int i = 0; i < SP_MOST_PLAYERS; i++)
-            sp_player_leave(&app->players[i]);
+        for (int i = 0; i < SP_MAX_PLAYERS; i++)
+            sp_local_player_leave(&app->players[i]);
         uv_close((uv_handle_t *)&app->timer, NULL);
         uv_run(&app->loop, UV_RUN_DEFAULT);
         uv_loop_close(&app->loop);
@@ -127,5 +127,5 @@ void sp_app_close(sp_app *app) {
     sp_display_close(&app->display);
     sp_font_destroy(app->font);
     sp_scene_destroy(app->scene);
-    sp_own_server_stop(app->own_server);
+    sp_local_server_stop(app->own_server);
 }

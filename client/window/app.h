@@ -41,8 +41,8 @@ typedef struct {
     sp_font *font;
     sp_ui ui;
 
-    sp_player players[SP_MOST_PLAYERS];
-    SDL_GameController *pads[SP_MOST_PLAYERS];
+    sp_local_player players[SP_MAX_PLAYERS];
+    SDL_GameController *pads[SP_MAX_PLAYERS];
     bool mouse_steers, mouse_moved; /* the latter only in this turn */
     /* `room_name` has room for more than the limit, so that the server can name the limit. */
     char address[SP_ADDRESS_BYTES], name[SP_NAME_BYTES], room_name[128], password[128];
@@ -122,7 +122,7 @@ static inline bool sp_seat_is_idle(const spate_Seat *seat) {
 /* session.c: coming and going */
 void sp_session_join(sp_app *app, bool play, bool create);
 void sp_session_browse(sp_app *app);
-void sp_session_tend(sp_app *app);
+void sp_session_update(sp_app *app);
 void sp_session_set_players(sp_app *app, int count);
 void sp_session_set_ready(sp_app *app, bool ready);
 void sp_session_set_detail(sp_app *app, int choice);
@@ -130,39 +130,39 @@ void sp_session_set_effects(sp_app *app, int level);
 void sp_session_show_field(sp_app *app, int team);
 
 /* Whoever at this machine may act as the room's host, or NULL. */
-sp_player *sp_session_host(sp_app *app);
+sp_local_player *sp_session_host(sp_app *app);
 
 /* heard.c: what the server says. `context` is the app. */
-void sp_heard_for_first(void *context, const spate_ServerMessage *message);
-void sp_heard_for_others(void *context, const spate_ServerMessage *message);
+void sp_messages_for_first(void *context, const spate_ServerMessage *message);
+void sp_messages_for_others(void *context, const spate_ServerMessage *message);
 
 /* Shows a line in the window, and prints it. */
-SP_PRINTF(3, 4) void sp_heard_log(sp_app *app, uint32_t rgb, const char *format, ...);
+SP_PRINTF(3, 4) void sp_messages_log(sp_app *app, uint32_t rgb, const char *format, ...);
 
 /* The same for a refusal, which is also shown over everything for a few seconds. */
-void sp_heard_notice(sp_app *app, const char *text);
+void sp_messages_notice(sp_app *app, const char *text);
 
 /* Words who steered a team and for how long. It is empty unless there were several. */
-void sp_heard_controllers(const sp_app *app, int team, char *text, size_t size);
+void sp_messages_controllers(const sp_app *app, int team, char *text, size_t size);
 
 /* The teams as the HUD wants them: of `standings` if there are any, or else of the room. */
-sp_hud sp_heard_hud(const sp_app *app, const spate_Standing *standings, int count);
-sp_hud sp_heard_result(const sp_app *app, char *headline, size_t size);
+sp_hud sp_messages_hud(const sp_app *app, const spate_Standing *standings, int count);
+sp_hud sp_messages_result(const sp_app *app, char *headline, size_t size);
 
 /* input.c and steering.c: mouse, keys and gamepads */
 void sp_input_take(sp_app *app);
 void sp_steering_move(sp_app *app, float seconds);
-void sp_steering_throw(sp_app *app, sp_player *player, int power);
+void sp_steering_throw(sp_app *app, sp_local_player *player, int power);
 void sp_steering_plug(sp_app *app, const SDL_ControllerDeviceEvent *event);
 
 /* Whose a gamepad is, and whose a set of keys: 1 for the arrows, 2 for WASD, 3 for IJKL. */
-sp_player *sp_steering_pad_owner(sp_app *app, SDL_JoystickID pad);
-sp_player *sp_steering_key_owner(sp_app *app, int set);
+sp_local_player *sp_steering_pad_owner(sp_app *app, SDL_JoystickID pad);
+sp_local_player *sp_steering_key_owner(sp_app *app, int set);
 
 /* The screens: door.c, panel.c with its tabs.c, inside.c, chat.c and timeline.c */
 enum { SP_PANEL_UNITS = 28, SP_TIMELINE_UNITS = 7 };
-void sp_door_draw(sp_app *app);
-void sp_door_enter(sp_app *app);
+void sp_connect_screen_draw(sp_app *app);
+void sp_connect_screen_enter(sp_app *app);
 void sp_panel_draw(sp_app *app, sp_rect rect);
 void sp_panel_draw_start(sp_app *app, sp_rect line);
 void sp_tab_seats(sp_app *app, sp_rect space);
@@ -172,9 +172,9 @@ void sp_tab_people(sp_app *app, sp_rect space);
 
 /* Cuts the host's buttons to mute and kick off the right of `line`. */
 void sp_tab_draw_sanctions(sp_app *app, sp_rect *line, uint32_t member);
-void sp_inside_lay_out(sp_app *app);
-void sp_inside_draw(sp_app *app);
-void sp_inside_toggle_pause(sp_app *app);
+void sp_room_screen_lay_out(sp_app *app);
+void sp_room_screen_draw(sp_app *app);
+void sp_room_screen_toggle_pause(sp_app *app);
 void sp_chat_draw(sp_app *app, sp_rect space);
 void sp_chat_open(sp_app *app);
 void sp_chat_send(sp_app *app);

@@ -35,8 +35,8 @@ static bool allies_changed(sp_app *app) {
     list_allies(app, allies);
     if (memcmp(allies, app->draft_allies, sizeof allies) == 0) return false;
     memcpy(app->draft_allies, allies, sizeof allies);
-    sp_heard_notice(app, "Not sent: your allies changed while you wrote. "
-                         "Send it again if it is for them.");
+    sp_messages_notice(app, "Not sent: your allies changed while you wrote. "
+                            "Send it again if it is for them.");
     return true;
 }
 
@@ -45,9 +45,9 @@ void sp_chat_send(sp_app *app) {
                                    .kind.chat.to_allies = app->to_allies};
     if (app->draft[0] && app->to_allies && allies_changed(app)) return;
     app->ui.text = NULL;
-    if (!app->draft[0] || !sp_player_in_room(app->players)) return; /* the draft is kept */
+    if (!app->draft[0] || !sp_local_player_in_room(app->players)) return; /* the draft is kept */
     memcpy(message.kind.chat.text, app->draft, sizeof app->draft);
-    sp_player_send(app->players, &message);
+    sp_local_player_send(app->players, &message);
     app->draft[0] = '\0';
 }
 
@@ -75,7 +75,7 @@ void sp_chat_draw(sp_app *app, sp_rect space) {
                         false))
             sp_chat_open(app);
     }
-    const sp_player *host = open ? sp_session_host(app) : NULL;
+    const sp_local_player *host = open ? sp_session_host(app) : NULL;
     if (host && app->chosen_writer.member) draw_chosen_writer(app, sp_ui_bottom(ui, &space, 1.9F));
     float button = host ? 2 * ui->unit : 0;
     for (int i = app->log_count - 1; i >= 0; i--) {

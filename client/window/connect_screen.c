@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-void sp_door_enter(sp_app *app) {
+void sp_connect_screen_enter(sp_app *app) {
     if (app->ui.text == app->address) {
         sp_room_of_link(app->room_name, sizeof app->room_name, &app->options.watch, app->address);
         sp_session_browse(app);
@@ -22,7 +22,7 @@ static void draw_field(sp_app *app, sp_rect *space, const char *title, char *tex
     sp_ui_text(ui, sp_ui_left(ui, &line, 5.5F), SP_ALIGN_LEFT, 1, SP_FAINT_RGB, title);
     if (text == app->address && sp_ui_button(ui, sp_ui_right(ui, &line, 6), SP_PLAIN, "Connect")) {
         ui->text = text;
-        sp_door_enter(app);
+        sp_connect_screen_enter(app);
     }
     if (sp_ui_field(ui, line, text, hint, text == app->password))
         sp_ui_edit(ui, text, capacity, is_name ? SP_MAX_NAME_CHARACTERS : (int)capacity);
@@ -47,15 +47,15 @@ static void draw_room(sp_app *app, sp_rect line, const spate_RoomInfo *room) {
 
 static void draw_rooms(sp_app *app, sp_rect space) {
     sp_ui *ui = &app->ui;
-    sp_player_state state = app->players[0].state;
+    sp_local_player_state state = app->players[0].state;
     if (app->trouble.text[0])
         sp_ui_top(ui, &space,
                   sp_ui_paragraph(ui, space, sp_ink(SP_WARNING_RGB, 1), app->trouble.text) /
                       ui->unit);
-    if (!app->rooms.count && state != SP_PLAYER_ABSENT && !app->trouble.text[0])
+    if (!app->rooms.count && state != SP_LOCAL_PLAYER_ABSENT && !app->trouble.text[0])
         sp_ui_label(ui, sp_ui_top(ui, &space, 2), SP_ALIGN_LEFT, SP_FAINT_RGB, "Connecting to %s…",
                     app->address);
-    if (state == SP_PLAYER_ABSENT &&
+    if (state == SP_LOCAL_PLAYER_ABSENT &&
         sp_ui_button(ui, sp_ui_bottom(ui, &space, 2.4F), SP_PLAIN,
                      "Play on this machine alone, with bots") &&
         sp_app_serve(app, &app->trouble) == 0)
@@ -78,7 +78,7 @@ static void draw_title(sp_ui *ui, sp_rect line) {
             sp_ui_text(ui, line, SP_ALIGN_LEFT, 3.6F, sp_team_rgb(i), (char[]){"Spate"[i], '\0'});
 }
 
-void sp_door_draw(sp_app *app) {
+void sp_connect_screen_draw(sp_app *app) {
     sp_ui *ui = &app->ui;
     float width = fminf(38 * ui->unit, (float)ui->painter.width);
     float height = fminf(36 * ui->unit, (float)ui->painter.height);

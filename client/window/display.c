@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A larger window gets a picture of this many pixels, stretched. */
-enum { MOST_PIXELS = 2560 * 1440 };
+enum { MAX_PIXELS = 2560 * 1440 };
 
 bool sp_display_open(sp_display *display, int width, int height, sp_error *error) {
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
@@ -52,7 +52,7 @@ bool sp_display_measure(sp_display *display) {
     if (width < 1 || height < 1 || units < 1 ||
         SDL_GetWindowFlags(display->window) & SDL_WINDOW_MINIMIZED)
         return false;
-    float shrink = fminf(sqrtf(MOST_PIXELS / ((float)width * (float)height)), 1);
+    float shrink = fminf(sqrtf(MAX_PIXELS / ((float)width * (float)height)), 1);
     width = sp_clamp((int)((float)width * shrink), 1, SP_SCENE_MAX_SIDE);
     height = sp_clamp((int)((float)height * shrink), 1, SP_SCENE_MAX_SIDE);
     display->density = (float)width / (float)units;

@@ -6,7 +6,7 @@
 #define ZOOM_STEP 1.25F
 
 /* For each set of keys, the one that throws and the one that picks the next power. */
-static const SDL_Scancode POWER_KEYS[SP_MOST_PLAYERS][2] = {
+static const SDL_Scancode POWER_KEYS[SP_MAX_PLAYERS][2] = {
     [1] = {SDL_SCANCODE_RSHIFT, SDL_SCANCODE_SLASH},
     [2] = {SDL_SCANCODE_E, SDL_SCANCODE_Q},
     [3] = {SDL_SCANCODE_O, SDL_SCANCODE_U},
@@ -25,7 +25,7 @@ static void toggle_menu(sp_app *app) {
 
 /* A player sees their own field. A spectator goes through the teams. */
 static void toggle_field(sp_app *app) {
-    int team = sp_player_team(app->players);
+    int team = sp_local_player_team(app->players);
     int next = app->shown_field + 1;
     while (next < app->frame.teams_count && !app->frame.teams[next].army)
         next++;
@@ -36,8 +36,8 @@ static void toggle_field(sp_app *app) {
 }
 
 static void zoom(sp_app *app, float factor) {
-    const sp_player *first = app->players;
-    bool steers = sp_player_team(first) >= 0 && app->frame.teams_count;
+    const sp_local_player *first = app->players;
+    bool steers = sp_local_player_team(first) >= 0 && app->frame.teams_count;
     sp_scene_zoom(
         app->scene, factor,
         steers ? sp_scene_pixel_x(app->scene, first->aim_x) : (float)app->display.width / 2,
@@ -48,7 +48,7 @@ static void type(sp_app *app, const char *text) {
     sp_error error;
     if (sp_ui_type(&app->ui, text, &error)) return;
     if (sp_app_in_room(app))
-        sp_heard_notice(app, error.text);
+        sp_messages_notice(app, error.text);
     else
         app->trouble = error;
 }
@@ -67,7 +67,7 @@ static void take_typing_key(sp_app *app, const SDL_Keysym *key) {
     if (enter && ui->text == app->search)
         ui->text = NULL;
     else if (enter)
-        (chatting ? sp_chat_send : sp_door_enter)(app);
+        (chatting ? sp_chat_send : sp_connect_screen_enter)(app);
     if (key->sym == SDLK_v && key->mod & (KMOD_CTRL | KMOD_GUI)) {
         char *pasted = SDL_GetClipboardText();
         if (pasted) type(app, pasted);
@@ -85,7 +85,7 @@ static bool take_menu_key(sp_app *app, SDL_Keycode key) {
     else if (ui->focused && (enter || key == SDLK_SPACE))
         ui->pressed = true;
     else if (enter && !sp_app_in_room(app))
-        sp_door_enter(app);
+        sp_connect_screen_enter(app);
     else
         return false;
     return true;
@@ -95,32 +95,33 @@ static void take_power_key(sp_app *app, SDL_Scancode key) {
     if (key >= SDL_SCANCODE_1 && key < SDL_SCANCODE_1 + SP_POWERS)
         sp_steering_throw(app, app->players, (int)(key - SDL_SCANCODE_1));
     if (key == SDL_SCANCODE_SPACE) sp_steering_throw(app, app->players, app->players[0].power);
-    for (int set = 1; set < SP_MOST_PLAYERS; set++) {
-        sp_player *player = sp_steering_key_owner(app, set);
+    for (int set = 1; set < SP_MAX_PLAYERS; set++) {
+        sp_local_player *player = sp_steering_key_owner(app, set);
         if (key == POWER_KEYS[set][0]) sp_steering_throw(app, player, player->power);
         if (key == POWER_KEYS[set][1]) player->power = (player->power + 1) % SP_POWERS;
     }
 }
 
 static void take_room_key(sp_app *app, SDL_Keycode key) {
-    int team = sp_player_team(app->players);
+    int team = sp_local_player_team(app->players);
     switch (key) {
     case SDLK_ESCAPE: toggle_menu(app); break;
     case SDLK_RETURN:
     case SDLK_KP_ENTER: sp_chat_open(app); break;
     case SDLK_f: toggle_field(app); break;
-    case SDLK_p: sp_inside_toggle_pause(app); break;
+    case SDLK_p: sp_room_screen_toggle_pause(app); break;
     case SDLK_r:
         if (team >= 0 && !sp_app_in_match(app))
             sp_session_set_ready(app, !app->room.seats[team].ready);
         break;
     case SDLK_m:
         app->options.mute = !app->options.mute;
-        sp_heard_log(app, SP_FAINT_RGB, "Sound is %s.", app->options.mute ? "off" : "on");
+        sp_messages_log(app, SP_FAINT_RGB, "Sound is %s.", app->options.mute ? "off" : "on");
         break;
     case SDLK_v:
         sp_session_set_effects(app, app->options.effects + 1);
-        sp_heard_log(app, SP_FAINT_RGB, "Effects are %s.", SP_EFFECTS_NAMES[app->options.effects]);
+        sp_messages_log(app, SP_FAINT_RGB, "Effects are %s.",
+                        SP_EFFECTS_NAMES[app->options.effects]);
         break;
     case SDLK_EQUALS:
     case SDLK_PLUS:
@@ -160,7 +161,7 @@ static void take_button(sp_app *app, const SDL_ControllerButtonEvent *event) {
         [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = SDLK_DOWN,
         [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = SDLK_LEFT,
         [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = SDLK_RIGHT};
-    sp_player *player = sp_steering_pad_owner(app, event->which);
+    sp_local_player *player = sp_steering_pad_owner(app, event->which);
     int button = event->button;
     if (button >= SDL_CONTROLLER_BUTTON_MAX) return;
     if (button == SDL_CONTROLLER_BUTTON_A && in_menus(app) && !app->ui.focused)
@@ -183,7 +184,7 @@ static void take_motion(sp_app *app, const SDL_MouseMotionEvent *event) {
     app->ui.focused = false;
     app->mouse_steers = app->mouse_moved = true;
     bool drags = event->state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK) ||
-                 (event->state && sp_player_team(app->players) < 0 && !app->ui.covers_mouse &&
+                 (event->state && sp_local_player_team(app->players) < 0 && !app->ui.covers_mouse &&
                   !app->scrubbing);
     if (drags) sp_scene_pan(app->scene, (float)event->xrel * density, (float)event->yrel * density);
 }

@@ -7,38 +7,38 @@
 #define INPUT_GAP (8 * SP_MILLISECOND)
 #define REPEAT_GAP (500 * SP_MILLISECOND)
 
-void sp_player_leave(sp_player *player) {
-    if (player->state == SP_PLAYER_DIALLED) {
+void sp_local_player_leave(sp_local_player *player) {
+    if (player->state == SP_LOCAL_PLAYER_DIALLED) {
         if (player->link.state == SP_LINK_IN_ROOM) SP_SEND(player, leave, 0);
-        sp_dial_close(&player->dial);
+        sp_transport_close(&player->dial);
     }
     sp_link_destroy(&player->link);
     player->link = (sp_link){.team = -1};
-    player->state = SP_PLAYER_ABSENT;
+    player->state = SP_LOCAL_PLAYER_ABSENT;
     player->entered = player->aimed = false;
     player->lost_at = 0;
 }
 
-void sp_player_connect(sp_player *player, const spate_Join *join) {
-    sp_player_leave(player);
-    player->state = SP_PLAYER_WAITING;
+void sp_local_player_connect(sp_local_player *player, const spate_Join *join) {
+    sp_local_player_leave(player);
+    player->state = SP_LOCAL_PLAYER_WAITING;
     player->dial_at = (sp_time)uv_hrtime() + 1; /* not in this turn: the old socket is closing */
     player->joins = join;
     if (join) player->join = *join;
 }
 
-static void dial(sp_player *player, sp_time now) {
+static void dial(sp_local_player *player, sp_time now) {
     sp_link_destroy(&player->link);
     sp_link_init(&player->link, &player->config, now);
     if (player->joins) sp_link_join(&player->link, &player->join);
-    player->state = SP_PLAYER_DIALLED;
+    player->state = SP_LOCAL_PLAYER_DIALLED;
     player->sent_x = -1;
-    sp_dial_open(&player->dial, player->loop, &player->endpoint, &player->link);
+    sp_transport_open(&player->dial, player->loop, &player->endpoint, &player->link);
 }
 
 /* How to come back to where the link is now. A token that holds neither a seat nor the host's role
  * counts as a wrong guess. */
-static void note_place(sp_player *player) {
+static void note_place(sp_local_player *player) {
     const sp_link *link = &player->link;
     player->entered = true;
     player->lost_at = 0;
@@ -49,20 +49,20 @@ static void note_place(sp_player *player) {
     SP_TEXT_SET(player->join.token, holds ? link->joined.token : "");
 }
 
-static void mourn(sp_player *player, sp_time now) {
+static void mourn(sp_local_player *player, sp_time now) {
     const sp_link *link = &player->link;
     bool by_accident = link->state == SP_LINK_LOST || link->reason == spate_REASON_STALLED ||
                        link->reason == spate_REASON_TIMED_OUT;
     if (!player->lost_at) player->lost_at = now;
-    player->trouble = link->farewell;
+    player->trouble = link->close_reason;
     player->dial_at = now + REDIAL_TIME;
     player->state = by_accident && player->entered && now - player->lost_at < SEAT_TIME
-                        ? SP_PLAYER_WAITING
-                        : SP_PLAYER_FAILED;
+                        ? SP_LOCAL_PLAYER_WAITING
+                        : SP_LOCAL_PLAYER_FAILED;
 }
 
 /* The server takes any input as a sign of life, so a place is repeated only while they steer. */
-static void steer(sp_player *player, sp_time now) {
+static void steer(sp_local_player *player, sp_time now) {
     int x = (int)player->aim_x;
     int y = (int)player->aim_y;
     spate_Phase phase = player->link.room.phase;
@@ -75,19 +75,19 @@ static void steer(sp_player *player, sp_time now) {
     player->sent_x = x;
     player->sent_y = y;
     player->sent_at = now;
-    sp_dial_flush(&player->dial);
+    sp_transport_flush(&player->dial);
 }
 
-void sp_player_tend(sp_player *player, sp_time now) {
-    if (player->state == SP_PLAYER_WAITING && now >= player->dial_at) dial(player, now);
-    if (player->state != SP_PLAYER_DIALLED) return;
+void sp_local_player_update(sp_local_player *player, sp_time now) {
+    if (player->state == SP_LOCAL_PLAYER_WAITING && now >= player->dial_at) dial(player, now);
+    if (player->state != SP_LOCAL_PLAYER_DIALLED) return;
     if (player->link.room.seats_count) note_place(player);
     if (player->dial.closed) mourn(player, now);
-    if (sp_player_in_room(player)) steer(player, now);
+    if (sp_local_player_in_room(player)) steer(player, now);
 }
 
-void sp_player_send(sp_player *player, const spate_ClientMessage *message) {
-    if (player->state != SP_PLAYER_DIALLED) return;
+void sp_local_player_send(sp_local_player *player, const spate_ClientMessage *message) {
+    if (player->state != SP_LOCAL_PLAYER_DIALLED) return;
     sp_link_send(&player->link, message);
-    sp_dial_flush(&player->dial);
+    sp_transport_flush(&player->dial);
 }

@@ -5,11 +5,11 @@
 #include "client/connection/transport.h"
 
 typedef enum {
-    SP_PLAYER_ABSENT,
-    SP_PLAYER_WAITING, /* for its time to dial */
-    SP_PLAYER_DIALLED,
-    SP_PLAYER_FAILED, /* for good: `trouble` and the link's reason say why */
-} sp_player_state;
+    SP_LOCAL_PLAYER_ABSENT,
+    SP_LOCAL_PLAYER_WAITING, /* for its time to dial */
+    SP_LOCAL_PLAYER_DIALLED,
+    SP_LOCAL_PLAYER_FAILED, /* for good: `trouble` and the link's reason say why */
+} sp_local_player_state;
 
 /* Starts zeroed. The caller fills in the members above the line. */
 typedef struct {
@@ -17,9 +17,9 @@ typedef struct {
     sp_endpoint endpoint;
     sp_link_config config;
     /* ---------- */
-    sp_player_state state;
+    sp_local_player_state state;
     sp_link link; /* keeps the room while the connection is made again */
-    sp_dial dial;
+    sp_transport dial;
     bool joins, entered;
     spate_Join join;
     sp_time dial_at, lost_at; /* `lost_at` is 0 while all is well */
@@ -32,29 +32,30 @@ typedef struct {
     int sent_x, sent_y;
     sp_time sent_at;
     int power; /* from 0: the one that its button throws */
-} sp_player;
+} sp_local_player;
 
 /* Leaves any room, and connects anew. With `join` NULL it only looks at the server. */
-void sp_player_connect(sp_player *player, const spate_Join *join);
+void sp_local_player_connect(sp_local_player *player, const spate_Join *join);
 
 /* Gives the seat up, and hangs up. The loop must run once before the player is freed or tended. */
-void sp_player_leave(sp_player *player);
+void sp_local_player_leave(sp_local_player *player);
 
 /* Call it after each run of the loop. It dials, redials, and sends the aim. */
-void sp_player_tend(sp_player *player, sp_time now);
+void sp_local_player_update(sp_local_player *player, sp_time now);
 
-void sp_player_send(sp_player *player, const spate_ClientMessage *message);
+void sp_local_player_send(sp_local_player *player, const spate_ClientMessage *message);
 
-#define SP_SEND(player, name, ...)                                                                \
-    sp_player_send(player, &(spate_ClientMessage){.which_kind = spate_ClientMessage_##name##_tag, \
-                                                  .kind.name = {__VA_ARGS__}})
+#define SP_SEND(player, name, ...)                                                              \
+    sp_local_player_send(player,                                                                \
+                         &(spate_ClientMessage){.which_kind = spate_ClientMessage_##name##_tag, \
+                                                .kind.name = {__VA_ARGS__}})
 
-static inline bool sp_player_in_room(const sp_player *player) {
-    return player->state == SP_PLAYER_DIALLED && player->link.state == SP_LINK_IN_ROOM &&
+static inline bool sp_local_player_in_room(const sp_local_player *player) {
+    return player->state == SP_LOCAL_PLAYER_DIALLED && player->link.state == SP_LINK_IN_ROOM &&
            player->link.room.seats_count;
 }
 
 /* Its team, or -1. */
-static inline int sp_player_team(const sp_player *player) {
-    return sp_player_in_room(player) ? player->link.team : -1;
+static inline int sp_local_player_team(const sp_local_player *player) {
+    return sp_local_player_in_room(player) ? player->link.team : -1;
 }

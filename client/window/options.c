@@ -36,8 +36,8 @@ static const sp_option ROOM_OPTIONS[] = {
 
 static const sp_option PLAYER_OPTIONS[] = {
     OPTION(NUMBER, "players", players, "N",
-           "at this machine: mouse, arrows, WASD and IJKL, or gamepads", .fallback = "1",
-           .least = 1, .most = SP_MOST_PLAYERS),
+           "at this machine: mouse, arrows, WASD and IJKL, or gamepads", .default_value = "1",
+           .least = 1, .most = SP_MAX_PLAYERS),
     OPTION(TEXT, "name", names[0], "NAME", "the first player's"),
     OPTION(TEXT, "name2", names[1], "NAME", "the second's"),
     OPTION(TEXT, "name3", names[2], "NAME", "the third's"),
@@ -46,15 +46,15 @@ static const sp_option PLAYER_OPTIONS[] = {
 };
 
 static const sp_option WINDOW_OPTIONS[] = {
-    OPTION(NUMBER, "width", width, "N", "of the window", .fallback = "1280", .least = 480,
+    OPTION(NUMBER, "width", width, "N", "of the window", .default_value = "1280", .least = 480,
            .most = 8192),
-    OPTION(NUMBER, "height", height, "N", "of the window", .fallback = "720", .least = 360,
+    OPTION(NUMBER, "height", height, "N", "of the window", .default_value = "720", .least = 360,
            .most = 8192),
     OPTION(FLAG, "fullscreen", fullscreen, NULL, "fill the screen"),
     OPTION(CHOICE, "detail", detail, "N", "cells a side in each block of the picture",
-           .fallback = "auto", .choices = SP_DETAIL_NAMES),
-    OPTION(CHOICE, "effects", effects, "LEVEL", "sparks, trails and weather", .fallback = "full",
-           .choices = SP_EFFECTS_NAMES),
+           .default_value = "auto", .choices = SP_DETAIL_NAMES),
+    OPTION(CHOICE, "effects", effects, "LEVEL", "sparks, trails and weather",
+           .default_value = "full", .choices = SP_EFFECTS_NAMES),
     OPTION(FLAG, "mute", mute, NULL, "start without sound"),
     OPTION(FLAG, "once", once, NULL, "close when a match ends, or if the server refuses"),
     OPTION(SECONDS, "seconds", seconds, "S", "close after this long, or if the server refuses",
@@ -98,7 +98,7 @@ bool sp_play_options_parse(sp_play_options *options, char **arguments, sp_error 
         sp_options_reset(group->options, options);
     const char *operand = NULL;
     if (!sp_options_parse(groups, arguments, &operand, error)) return false;
-    for (int i = 0; i < SP_MOST_PLAYERS; i++) {
+    for (int i = 0; i < SP_MAX_PLAYERS; i++) {
         if (!check_name(options->names[i], "a name", error)) return false;
         if (options->names[i]) options->players = sp_max(options->players, i + 1);
     }

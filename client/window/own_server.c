@@ -35,7 +35,7 @@ static _Noreturn void become_server(const char *file, int output) {
     _exit(NOT_FOUND);
 }
 
-pid_t sp_own_server_start(const char *file, sp_endpoint *endpoint, int *status, sp_error *error) {
+pid_t sp_local_server_start(const char *file, sp_endpoint *endpoint, int *status, sp_error *error) {
     static const char GREETING[] = "listening on ";
     int ends[2];
     *status = 1;
@@ -65,6 +65,6 @@ pid_t sp_own_server_start(const char *file, sp_endpoint *endpoint, int *status, 
     return 0;
 }
 
-void sp_own_server_stop(pid_t server) {
+void sp_local_server_stop(pid_t server) {
     if (server && kill(server, SIGINT) == 0) waitpid(server, NULL, 0);
 }

@@ -54,8 +54,8 @@ static const struct {
 
 void sp_panel_draw_start(sp_app *app, sp_rect line) {
     sp_ui *ui = &app->ui;
-    sp_player *host = sp_session_host(app);
-    int team = sp_player_team(app->players);
+    sp_local_player *host = sp_session_host(app);
+    int team = sp_local_player_team(app->players);
     bool ready = team >= 0 && app->room.seats[team].ready;
     if (team >= 0 &&
         sp_ui_button(ui, sp_ui_share(ui, &line, host ? 2 : 1), ready || host ? SP_PLAIN : SP_CHOSEN,
@@ -68,8 +68,8 @@ void sp_panel_draw_start(sp_app *app, sp_rect line) {
 
 static void draw_actions(sp_app *app, sp_rect leaving, sp_rect line) {
     sp_ui *ui = &app->ui;
-    sp_player *host = sp_session_host(app);
-    bool seated = sp_player_team(app->players) >= 0;
+    sp_local_player *host = sp_session_host(app);
+    bool seated = sp_local_player_team(app->players) >= 0;
     if (sp_ui_button(ui, sp_ui_share(ui, &leaving, 1 + !app->options.file + seated), SP_PLAIN,
                      "Quit"))
         app->quitting = true;
@@ -87,7 +87,7 @@ static void draw_actions(sp_app *app, sp_rect leaving, sp_rect line) {
             SP_SEND(host, abort, 0);
         if (sp_ui_button(ui, sp_ui_share(ui, &line, 2), SP_PLAIN,
                          app->room.phase == spate_PHASE_PAUSED ? "Resume" : "Pause"))
-            sp_inside_toggle_pause(app);
+            sp_room_screen_toggle_pause(app);
     }
     if (sp_ui_button(ui, line, SP_CHOSEN, "Back")) app->menu_open = false;
 }

@@ -27,13 +27,13 @@ static sp_area margins_of(const sp_app *app) {
         (int)(unit * (app->room.replay ? SP_TIMELINE_UNITS : 2.2F * (float)shows_powers(app)))};
 }
 
-void sp_inside_lay_out(sp_app *app) {
+void sp_room_screen_lay_out(sp_app *app) {
     sp_area margins = margins_of(app);
     sp_scene_set_margins(app->scene, margins.left, margins.top, margins.right, margins.bottom);
 }
 
-void sp_inside_toggle_pause(sp_app *app) {
-    sp_player *host = sp_session_host(app);
+void sp_room_screen_toggle_pause(sp_app *app) {
+    sp_local_player *host = sp_session_host(app);
     if (sp_app_in_match(app))
         SP_SEND(host ? host : app->players, pause, app->room.phase != spate_PHASE_PAUSED);
 }
@@ -56,8 +56,8 @@ static void draw_countdown(sp_app *app, float x, float y) {
     for (int team = 0; team < app->frame.teams_count; team++) {
         float size = 0.9F;
         snprintf(text, sizeof text, "%s", app->room.seats[team].name);
-        for (int i = 0; i < SP_MOST_PLAYERS; i++) {
-            if (sp_player_team(&app->players[i]) != team) continue;
+        for (int i = 0; i < SP_MAX_PLAYERS; i++) {
+            if (sp_local_player_team(&app->players[i]) != team) continue;
             bool on_pad = i < app->options.players && app->pads[app->options.players - 1 - i];
             size = 1.4F;
             snprintf(text, sizeof text, "%s: %s",
@@ -103,8 +103,8 @@ static void draw_powers(sp_app *app, sp_rect line) {
     sp_ui *ui = &app->ui;
     float whole =
         (float)sp_room_rule(&app->room, "power-cooldown", 10) * (float)sp_app_tick_rate(app);
-    for (int i = 0; i < SP_MOST_PLAYERS; i++) {
-        int team = sp_player_team(&app->players[i]);
+    for (int i = 0; i < SP_MAX_PLAYERS; i++) {
+        int team = sp_local_player_team(&app->players[i]);
         if (team < 0 || team >= app->frame.teams_count || !app->frame.teams[team].army) continue;
         float charge = sp_limit(1 - (float)app->frame.teams[team].cooldown / whole, 0, 1);
         sp_paint_rect(&ui->painter, sp_ui_left(ui, &line, 0.4F), ui->unit,
@@ -121,10 +121,10 @@ static void draw_powers(sp_app *app, sp_rect line) {
 static void draw_result(sp_app *app, sp_rect space) {
     sp_ui *ui = &app->ui;
     char headline[320];
-    sp_hud hud = sp_heard_result(app, headline, sizeof headline);
+    sp_hud hud = sp_messages_result(app, headline, sizeof headline);
     char controllers[SP_MAX_TEAMS][SP_CONTROLLERS_BYTES];
     for (int team = 0; team < app->result.teams_count; team++) {
-        sp_heard_controllers(app, team, controllers[team], sizeof controllers[team]);
+        sp_messages_controllers(app, team, controllers[team], sizeof controllers[team]);
         hud.teams[team].controllers = controllers[team];
     }
     sp_ui_bottom(ui, &space, 5);
@@ -139,13 +139,13 @@ static void draw_result(sp_app *app, sp_rect space) {
         draw_tag(ui, line.x + line.width / 2, line.y + line.height + 2 * ui->unit, 1, SP_TEXT_RGB,
                  headline);
     }
-    int buttons = 1 + (sp_player_team(app->players) >= 0) + (sp_session_host(app) != NULL);
+    int buttons = 1 + (sp_local_player_team(app->players) >= 0) + (sp_session_host(app) != NULL);
     app->menu_open = sp_ui_button(ui, sp_ui_share(ui, &line, buttons), SP_PLAIN, "Lobby");
     sp_panel_draw_start(app, line);
 }
 
 static void draw_status(sp_app *app, sp_rect line) {
-    int team = sp_player_team(app->players);
+    int team = sp_local_player_team(app->players);
     bool beaten = sp_app_in_match(app) && team >= 0 && team < app->frame.teams_count &&
                   !app->frame.teams[team].army;
     char text[256] = "";
@@ -165,7 +165,7 @@ static void draw_status(sp_app *app, sp_rect line) {
 
 static void draw_bar(sp_app *app) {
     sp_hud hud =
-        sp_heard_hud(app, app->result.teams, app->has_result ? app->result.teams_count : 0);
+        sp_messages_hud(app, app->result.teams, app->has_result ? app->result.teams_count : 0);
     uint32_t ticks = app->frame.teams_count ? app->frame.tick : 0;
     int seconds = (int)((app->has_result ? app->result.ticks : ticks) /
                         (uint32_t)sp_app_tick_rate(app) % INT32_MAX);
@@ -184,7 +184,7 @@ static void draw_pause(sp_app *app, float x, float y) {
 
 static void draw_idlers(sp_app *app, float x, float y) {
     char text[256];
-    for (const sp_player *player = app->players; player < app->players + SP_MOST_PLAYERS;
+    for (const sp_local_player *player = app->players; player < app->players + SP_MAX_PLAYERS;
          player++) {
         if (!player->idle) continue;
         snprintf(text, sizeof text, "A bot is steering for %s. Steer to take your army back.",
@@ -208,7 +208,7 @@ static void draw_notice(sp_app *app, sp_rect space) {
     sp_ui_paragraph(ui, words, sp_ink(SP_VOID_RGB, 1), text);
 }
 
-void sp_inside_draw(sp_app *app) {
+void sp_room_screen_draw(sp_app *app) {
     sp_ui *ui = &app->ui;
     sp_area margins = margins_of(app);
     float inset = ui->unit / 2;

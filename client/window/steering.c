@@ -6,7 +6,7 @@
 #define CROSSING_TIME 2.0F /* seconds for a key or stick to take a cursor across the screen */
 
 /* Left, right, up and down, by their place on the keyboard and not by their letters. */
-static const SDL_Scancode KEY_SETS[SP_MOST_PLAYERS][4] = {
+static const SDL_Scancode KEY_SETS[SP_MAX_PLAYERS][4] = {
     {0},
     {SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT, SDL_SCANCODE_UP, SDL_SCANCODE_DOWN},
     {SDL_SCANCODE_A, SDL_SCANCODE_D, SDL_SCANCODE_W, SDL_SCANCODE_S},
@@ -18,7 +18,7 @@ void sp_steering_plug(sp_app *app, const SDL_ControllerDeviceEvent *event) {
     SDL_GameController *known = SDL_GameControllerFromInstanceID(
         added ? SDL_JoystickGetDeviceInstanceID(event->which) : event->which);
     if (added == (known != NULL)) return;
-    for (int i = 0; i < SP_MOST_PLAYERS; i++) {
+    for (int i = 0; i < SP_MAX_PLAYERS; i++) {
         if (app->pads[i] != known) continue;
         if (known) SDL_GameControllerClose(known);
         app->pads[i] = added ? SDL_GameControllerOpen(event->which) : NULL;
@@ -27,24 +27,24 @@ void sp_steering_plug(sp_app *app, const SDL_ControllerDeviceEvent *event) {
 }
 
 /* Gamepads are dealt from the last player, since the first has the mouse. */
-static sp_player *owner_of_pad(sp_app *app, int index) {
+static sp_local_player *owner_of_pad(sp_app *app, int index) {
     return &app->players[sp_max(app->options.players - 1 - index, 0)];
 }
 
-sp_player *sp_steering_pad_owner(sp_app *app, SDL_JoystickID pad) {
+sp_local_player *sp_steering_pad_owner(sp_app *app, SDL_JoystickID pad) {
     int index = 0;
-    while (index < SP_MOST_PLAYERS && app->pads[index] != SDL_GameControllerFromInstanceID(pad))
+    while (index < SP_MAX_PLAYERS && app->pads[index] != SDL_GameControllerFromInstanceID(pad))
         index++;
     return owner_of_pad(app, index);
 }
 
-sp_player *sp_steering_key_owner(sp_app *app, int set) {
+sp_local_player *sp_steering_key_owner(sp_app *app, int set) {
     return &app->players[set < app->options.players ? set : 0];
 }
 
-void sp_steering_throw(sp_app *app, sp_player *player, int power) {
+void sp_steering_throw(sp_app *app, sp_local_player *player, int power) {
     player->power = power;
-    if (sp_player_team(player) >= 0 && app->room.phase == spate_PHASE_PLAYING &&
+    if (sp_local_player_team(player) >= 0 && app->room.phase == spate_PHASE_PLAYING &&
         sp_room_rule(&app->room, "powers", 0))
         SP_SEND(player, fire, (spate_Aura)(spate_AURA_SLOW + power));
 }
@@ -58,25 +58,25 @@ static void follow(sp_app *app, float x, float y, float band, float most) {
                  most * (sp_limit(1 - y / band, 0, 1) - sp_limit(1 - (height - y) / band, 0, 1)));
 }
 
-static bool is_fighting(const sp_app *app, const sp_player *player) {
-    int team = sp_player_team(player);
+static bool is_fighting(const sp_app *app, const sp_local_player *player) {
+    int team = sp_local_player_team(player);
     return team >= 0 && team < app->frame.teams_count && app->frame.teams[team].army &&
            sp_app_in_match(app);
 }
 
-static void place_aim(sp_app *app, sp_player *player, float x, float y) {
+static void place_aim(sp_app *app, sp_local_player *player, float x, float y) {
     const sp_snapshot_reader *map = &app->players[0].link.view;
     player->aim_x = sp_limit(x, 0.5F, (float)map->map_width - 0.5F);
     player->aim_y = sp_limit(y, 0.5F, (float)map->map_height - 0.5F);
 }
 
-static void aim(sp_app *app, sp_player *player, float x, float y) {
+static void aim(sp_app *app, sp_local_player *player, float x, float y) {
     place_aim(app, player, x, y);
     player->aimed = true;
 }
 
 /* In pixels. One who has no army to steer moves the view. */
-static void push(sp_app *app, sp_player *player, float across, float down) {
+static void push(sp_app *app, sp_local_player *player, float across, float down) {
     if (across == 0 && down == 0) return;
     if (!is_fighting(app, player)) {
         if (!app->room.replay) sp_scene_pan(app->scene, -across, -down);
@@ -130,7 +130,7 @@ static void push_by_pad(sp_app *app, int index, float reach, float seconds) {
 }
 
 /* When a bot takes over, the cursor is the server's again, until the player next steers. */
-static void note_idleness(sp_app *app, sp_player *player) {
+static void note_idleness(sp_app *app, sp_local_player *player) {
     bool idle = is_fighting(app, player) && sp_seat_is_idle(&app->room.seats[player->link.team]);
     if (idle && !player->idle) {
         player->aimed = player->touched = false;
@@ -142,7 +142,7 @@ static void note_idleness(sp_app *app, sp_player *player) {
 void sp_steering_move(sp_app *app, float seconds) {
     const sp_ui *ui = &app->ui;
     float reach = (float)app->display.width * fminf(seconds, 0.1F) / CROSSING_TIME;
-    for (sp_player *player = app->players; player < app->players + SP_MOST_PLAYERS; player++) {
+    for (sp_local_player *player = app->players; player < app->players + SP_MAX_PLAYERS; player++) {
         note_idleness(app, player);
         player->aimed &= is_fighting(app, player) || player->lost_at;
         if (player->aimed || !is_fighting(app, player)) continue;
@@ -150,7 +150,7 @@ void sp_steering_move(sp_app *app, float seconds) {
         place_aim(app, player, (float)team->cursor_x + 0.5F, (float)team->cursor_y + 0.5F);
     }
     bool free_hands = sp_app_in_room(app) && !sp_app_shows_panel(app) && !app->has_result;
-    for (int i = 0; free_hands && i < SP_MOST_PLAYERS; i++) {
+    for (int i = 0; free_hands && i < SP_MAX_PLAYERS; i++) {
         if (i && !ui->text) push_by_keys(app, i, reach);
         if (app->pads[i]) push_by_pad(app, i, reach, seconds);
     }
@@ -169,6 +169,6 @@ void sp_steering_move(sp_app *app, float seconds) {
 
     for (int team = 0; team < SP_MAX_TEAMS; team++)
         sp_scene_release(app->scene, team);
-    for (sp_player *player = app->players; player < app->players + SP_MOST_PLAYERS; player++)
-        sp_scene_aim(app->scene, sp_player_team(player), player->aim_x, player->aim_y);
+    for (sp_local_player *player = app->players; player < app->players + SP_MAX_PLAYERS; player++)
+        sp_scene_aim(app->scene, sp_local_player_team(player), player->aim_x, player->aim_y);
 }

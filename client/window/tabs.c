@@ -8,18 +8,18 @@
 
 #define ROW 1.9F
 
-enum { LONGEST_DELAY = 120, MOST_SHOWN_ALLIANCES = 8 };
+enum { LONGEST_DELAY = 120, MAX_SHOWN_ALLIANCES = 8 };
 
 /* The host, while the room's settings may be changed; otherwise NULL. */
-static sp_player *arranger(sp_app *app) {
+static sp_local_player *arranger(sp_app *app) {
     return sp_app_in_match(app) || app->room.replay ? NULL : sp_session_host(app);
 }
 
-static void set_seat(sp_player *host, int team, const char *bot, uint32_t alliance) {
+static void set_seat(sp_local_player *host, int team, const char *bot, uint32_t alliance) {
     spate_ClientMessage message = {.which_kind = spate_ClientMessage_set_seat_tag,
                                    .kind.set_seat = {.team = (uint32_t)team, .alliance = alliance}};
     SP_TEXT_SET(message.kind.set_seat.bot, bot);
-    sp_player_send(host, &message);
+    sp_local_player_send(host, &message);
 }
 
 /* After the last kind comes none. */
@@ -31,10 +31,10 @@ static const char *next_bot(const spate_Welcome *welcome, const char *bot) {
 }
 
 /* One at this machine who has no army goes first. */
-static sp_player *next_to_sit(sp_app *app) {
-    for (sp_player *player = app->players; player < app->players + SP_MOST_PLAYERS; player++) {
+static sp_local_player *next_to_sit(sp_app *app) {
+    for (sp_local_player *player = app->players; player < app->players + SP_MAX_PLAYERS; player++) {
         int team = player->link.team;
-        if (sp_player_in_room(player) &&
+        if (sp_local_player_in_room(player) &&
             (team < 0 || (sp_app_in_match(app) && !app->frame.teams[team].army)))
             return player;
     }
@@ -45,8 +45,8 @@ static void draw_sitter(sp_app *app, sp_rect line, int team) {
     sp_ui *ui = &app->ui;
     const spate_Seat *seat = &app->room.seats[team];
     char notes[64] = "";
-    for (int i = 0; i < SP_MOST_PLAYERS; i++)
-        if (sp_player_team(&app->players[i]) == team)
+    for (int i = 0; i < SP_MAX_PLAYERS; i++)
+        if (sp_local_player_team(&app->players[i]) == team)
             snprintf(notes, sizeof notes, app->options.players > 1 ? " player %d" : " you", i + 1);
     if (seat->member && seat->member == app->room.host)
         sp_text_append(notes, sizeof notes, "%s host", notes[0] ? "," : "");
@@ -64,14 +64,14 @@ static void draw_sitter(sp_app *app, sp_rect line, int team) {
 static void draw_seat(sp_app *app, sp_rect line, int team) {
     sp_ui *ui = &app->ui;
     const spate_Seat *seat = &app->room.seats[team];
-    sp_player *host = arranger(app);
-    sp_player *sitter = next_to_sit(app);
+    sp_local_player *host = arranger(app);
+    sp_local_player *sitter = next_to_sit(app);
     sp_rect dot = sp_ui_left(ui, &line, 1.1F);
     sp_paint_ring(&ui->painter, dot.x + dot.width / 2, dot.y + dot.height / 2, 0, dot.width / 2,
                   sp_ink(sp_team_rgb(team), 1));
     char side[24] = "Alone";
     if (seat->alliance) snprintf(side, sizeof side, "Alliance %u", seat->alliance);
-    uint32_t sides = (uint32_t)sp_clamp(app->room.seats_count / 2, 2, MOST_SHOWN_ALLIANCES);
+    uint32_t sides = (uint32_t)sp_clamp(app->room.seats_count / 2, 2, MAX_SHOWN_ALLIANCES);
     if ((host || seat->alliance) &&
         sp_ui_button(ui, sp_ui_right(ui, &line, 5.4F), host ? SP_PLAIN : SP_DISABLED, side))
         set_seat(host, team, seat->member ? "" : seat->bot,
@@ -99,7 +99,7 @@ static int draw_number(sp_ui *ui, sp_rect line, const char *name, bool enabled, 
 
 void sp_tab_seats(sp_app *app, sp_rect space) {
     sp_ui *ui = &app->ui;
-    sp_player *host = arranger(app);
+    sp_local_player *host = arranger(app);
     int teams = app->room.seats_count;
     if (host) {
         int wanted =
@@ -120,7 +120,7 @@ void sp_tab_seats(sp_app *app, sp_rect space) {
 
 void sp_tab_maps(sp_app *app, sp_rect space) {
     sp_ui *ui = &app->ui;
-    sp_player *host = arranger(app);
+    sp_local_player *host = arranger(app);
     int count = sp_clamp((int)app->welcome.map_count, app->welcome.maps_count, 1 << 20);
     int end = sp_ui_pages(ui, &space, ROW, count, &app->first_row);
     for (int i = app->first_row; i < end; i++) {
@@ -142,7 +142,7 @@ void sp_tab_maps(sp_app *app, sp_rect space) {
             continue;
         spate_ClientMessage message = {.which_kind = spate_ClientMessage_configure_tag};
         SP_TEXT_SET(message.kind.configure.map, map->name);
-        sp_player_send(host, &message);
+        sp_local_player_send(host, &message);
     }
 }
 
@@ -163,7 +163,7 @@ void sp_tab_rules(sp_app *app, sp_rect space) {
                                   least < LONGEST_DELAY ? (int)least : LONGEST_DELAY, LONGEST_DELAY,
                                   0, "seconds by which spectators are behind the players"};
     sp_ui *ui = &app->ui;
-    sp_player *host = arranger(app);
+    sp_local_player *host = arranger(app);
     sp_rect help = sp_ui_bottom(ui, &space, 4.2F);
     int end = sp_ui_pages(ui, &space, ROW, app->welcome.rules_count + 1, &app->first_row);
     for (int i = app->first_row; i < end; i++) {
@@ -182,13 +182,13 @@ void sp_tab_rules(sp_app *app, sp_rect space) {
         if (rule == &delay)
             SP_SEND(host, set_delay, (uint32_t)stepped(rule, value, step));
         else
-            sp_player_send(host, &message);
+            sp_local_player_send(host, &message);
     }
 }
 
 void sp_tab_draw_sanctions(sp_app *app, sp_rect *line, uint32_t member) {
     sp_ui *ui = &app->ui;
-    sp_player *host = sp_session_host(app);
+    sp_local_player *host = sp_session_host(app);
     sp_rect kick = sp_ui_right(ui, line, 3);
     sp_rect mute = sp_ui_right(ui, line, 4.6F);
     if (!host || member == host->link.joined.member) return;
@@ -201,7 +201,8 @@ void sp_tab_draw_sanctions(sp_app *app, sp_rect *line, uint32_t member) {
         SP_SEND(host, mute, member, !muted);
 }
 
-static void draw_member(sp_app *app, sp_rect line, sp_player *host, const spate_Member *member) {
+static void draw_member(sp_app *app, sp_rect line, sp_local_player *host,
+                        const spate_Member *member) {
     sp_ui *ui = &app->ui;
     sp_tab_draw_sanctions(app, &line, member->member);
     sp_rect role = sp_ui_right(ui, &line, 5.8F);
@@ -219,7 +220,7 @@ static void draw_member(sp_app *app, sp_rect line, sp_player *host, const spate_
 
 void sp_tab_people(sp_app *app, sp_rect space) {
     sp_ui *ui = &app->ui;
-    sp_player *host = sp_session_host(app);
+    sp_local_player *host = sp_session_host(app);
     if (!host) {
         sp_ui_paragraph(ui, space, sp_ink(SP_FAINT_RGB, 1),
                         "The room's host sees everyone here, with their lag.");

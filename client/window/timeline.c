@@ -7,7 +7,7 @@
 #define SEEK_GAP (150 * SP_MILLISECOND) /* a server takes only so many requests a second */
 enum { JUMP_SECONDS = 5, SLOWEST = 25, FASTEST = 800 };
 
-static sp_player *asker(sp_app *app) {
+static sp_local_player *asker(sp_app *app) {
     return sp_session_host(app) ? sp_session_host(app) : app->players;
 }
 
@@ -114,7 +114,7 @@ void sp_timeline_draw(sp_app *app, sp_rect rect) {
     sp_rect graph = sp_ui_panel(ui, rect);
     sp_rect line = sp_ui_bottom(ui, &graph, 1.7F);
     if (!app->timeline.teams_count) return;
-    sp_hud hud = sp_heard_hud(app, app->timeline.teams, app->timeline.teams_count);
+    sp_hud hud = sp_messages_hud(app, app->timeline.teams, app->timeline.teams_count);
     float x = place_of(app, graph, position(app));
     sp_hud_draw_graph(&ui->painter, graph, &hud);
     sp_paint_rect(&ui->painter,

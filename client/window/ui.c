@@ -52,10 +52,10 @@ void sp_ui_move_focus(sp_ui *ui, int across, int down) {
     ui->focus_y = ui->widgets[best].y + ui->widgets[best].height / 2;
 }
 
-void sp_ui_edit(sp_ui *ui, char *text, size_t capacity, int most_characters) {
+void sp_ui_edit(sp_ui *ui, char *text, size_t capacity, int max_characters) {
     ui->text = text;
     ui->capacity = capacity;
-    ui->most_characters = most_characters;
+    ui->max_characters = max_characters;
 }
 
 bool sp_ui_type(sp_ui *ui, const char *typed, sp_error *error) {
@@ -69,11 +69,11 @@ bool sp_ui_type(sp_ui *ui, const char *typed, sp_error *error) {
         memcpy(character, start, (size_t)(typed - start));
         parted |= strchr("\t\r\n", *start) && ui->text[before];
         if (sp_text_characters(character) != 1) continue;
-        bool too_many = sp_text_characters(ui->text) + parted >= ui->most_characters;
+        bool too_many = sp_text_characters(ui->text) + parted >= ui->max_characters;
         if (too_many || strlen(ui->text) + parted + strlen(character) >= ui->capacity) {
             ui->text[before] = '\0';
             return sp_fail(error, "That does not fit: this field takes at most %d %s.",
-                           too_many ? ui->most_characters : (int)ui->capacity - 1,
+                           too_many ? ui->max_characters : (int)ui->capacity - 1,
                            too_many ? "characters" : "bytes");
         }
         sp_text_append(ui->text, ui->capacity, "%s%s", parted ? " " : "", character);
@@ -167,7 +167,7 @@ static bool widget(sp_ui *ui, sp_rect rect, uint32_t rgb) {
     bool under_mouse = holds(rect, ui->mouse_x, ui->mouse_y);
     bool lit = sp_ui_points_at(ui, rect);
     float edge = ceilf(ui->unit / 10);
-    if (ui->widget_count < SP_UI_MOST_WIDGETS) ui->widgets[ui->widget_count++] = rect;
+    if (ui->widget_count < SP_UI_MAX_WIDGETS) ui->widgets[ui->widget_count++] = rect;
     ui->covers_mouse |= under_mouse;
     if (lit && ui->focused)
         sp_paint_rect(

@@ -6,7 +6,7 @@
 #include "common/base/error.h"
 #include "common/base/limits.h"
 
-enum { SP_UI_MOST_WIDGETS = 256, SP_ACCENT_RGB = 0x49a0f8, SP_WARNING_RGB = 0xffb35c };
+enum { SP_UI_MAX_WIDGETS = 256, SP_ACCENT_RGB = 0x49a0f8, SP_WARNING_RGB = 0xffb35c };
 
 typedef enum { SP_PLAIN, SP_CHOSEN, SP_DISABLED } sp_button_look;
 
@@ -22,10 +22,10 @@ typedef struct {
     float focus_x, focus_y; /* whatever lies here has the focus */
     char *text;             /* that is being typed in, or NULL */
     size_t capacity;
-    int most_characters;
+    int max_characters;
     bool covers_mouse; /* in the last picture */
     int widget_count;
-    sp_rect widgets[SP_UI_MOST_WIDGETS];
+    sp_rect widgets[SP_UI_MAX_WIDGETS];
 } sp_ui;
 
 void sp_ui_begin(sp_ui *ui, sp_painter painter);
@@ -36,7 +36,7 @@ void sp_ui_move_focus(sp_ui *ui, int across, int down);
 
 /* What is typed goes to `text`. Control characters are left out, but a tab or a line's end between
  * words becomes a space. If `typed` does not fit, none of it is taken, and `error` says why. */
-void sp_ui_edit(sp_ui *ui, char *text, size_t capacity, int most_characters);
+void sp_ui_edit(sp_ui *ui, char *text, size_t capacity, int max_characters);
 bool sp_ui_type(sp_ui *ui, const char *typed, sp_error *error);
 void sp_ui_erase(sp_ui *ui);
 

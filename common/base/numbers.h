@@ -27,7 +27,7 @@ static inline int sp_divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }
 
-static inline sp_time sp_earlier(sp_time a, sp_time b) {
+static inline sp_time sp_min64(sp_time a, sp_time b) {
     return a < b ? a : b;
 }
 

@@ -81,7 +81,7 @@ typedef struct {
     float launch_angle, launch_spread, launch_elevation;
     int colour_count;
     sp_rgb colours[SP_EFFECT_MAX_COLOURS];
-} sp_effect_birth;
+} sp_effect_spawn;
 
 /* The modifiers that move. Acceleration is `push`, plus `growth` times the velocity, plus `thrust`
  * along it, plus up to `drift` at random. */
@@ -128,7 +128,7 @@ typedef struct {
     float frame_rate; /* 0 plays the sprite's frames once in a life */
     float stretch, perspective;
     bool soft;
-} sp_effect_look;
+} sp_effect_appearance;
 
 enum { SP_FORCE_DIRECTIONAL, SP_FORCE_POINT, SP_FORCE_KINDS };
 
@@ -158,9 +158,9 @@ typedef struct {
     sp_effect_zone zone, death_zone;
     int fit;
     bool attached; /* the particles move with the zone */
-    sp_effect_birth birth;
+    sp_effect_spawn birth;
     sp_effect_motion motion;
-    sp_effect_look look;
+    sp_effect_appearance look;
     int force_count, collider_count;
     sp_effect_force forces[SP_EFFECT_MAX_FORCES];
     sp_effect_collider colliders[SP_EFFECT_MAX_COLLIDERS];

@@ -118,7 +118,7 @@ static void pass_source(stream *io, sp_effect_source *source) {
     pass_xyz(io, &source->offset);
 }
 
-static void pass_birth(stream *io, sp_effect_birth *birth) {
+static void pass_birth(stream *io, sp_effect_spawn *birth) {
     pass_range(io, &birth->lifetime, 0);
     pass_range(io, &birth->mass, 0.001F);
     pass_range(io, &birth->rotation, -SP_EFFECT_MAX_NUMBER);
@@ -144,7 +144,7 @@ static void pass_motion(stream *io, sp_effect_motion *motion) {
     pass_number(io, &motion->thrust);
 }
 
-static void pass_look(stream *io, sp_effect_look *look) {
+static void pass_look(stream *io, sp_effect_appearance *look) {
     pass_whole(io, &look->age_easing, SP_EASINGS - 1);
     pass_whole(io, &look->stop_count, SP_EFFECT_MAX_COLOURS);
     for (int i = 0; i < look->stop_count; i++) {

@@ -27,8 +27,8 @@ static uint32_t header_field(const reader *in, uint32_t offset, int size) {
 static void read_colours(reader *in) {
     const uint8_t *bytes = in->file->bytes;
     size_t end = FILE_HEADER + in->header_size;
-    static const uint32_t USUAL_MASKS[2][4] = {{0x7c00, 0x3e0, 0x1f}, {0xff0000, 0xff00, 0xff}};
-    memcpy(in->masks, USUAL_MASKS[in->bits > 16], sizeof in->masks);
+    static const uint32_t DEFAULT_MASKS[2][4] = {{0x7c00, 0x3e0, 0x1f}, {0xff0000, 0xff00, 0xff}};
+    memcpy(in->masks, DEFAULT_MASKS[in->bits > 16], sizeof in->masks);
     if (in->coding == MASKS || in->coding == MASKS_WITH_ALPHA) {
         size_t count = in->coding == MASKS && in->header_size < INFO_HEADER + 16 ? 3 : 4;
         size_t at = FILE_HEADER + INFO_HEADER;

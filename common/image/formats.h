@@ -6,7 +6,7 @@
 typedef struct {
     const uint8_t *bytes;
     size_t size;
-    int most_pixels;
+    int max_pixels;
 } sp_image_file;
 
 bool sp_png_decode(sp_image *image, const sp_image_file *file, sp_error *error);

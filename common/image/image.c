@@ -28,10 +28,10 @@ bool sp_image_begin(sp_image *image, const sp_image_file *file, int64_t width, i
                     sp_error *error) {
     bool possible =
         width > 0 && width <= SP_MAX_MAP_SIDE && height > 0 && height <= SP_MAX_MAP_SIDE;
-    if (possible && width * height > file->most_pixels)
+    if (possible && width * height > file->max_pixels)
         return sp_fail(error, "the picture is %s by %s; the limit here is %s cells. Scale it down.",
                        sp_grouped(width).text, sp_grouped(height).text,
-                       sp_grouped(file->most_pixels).text);
+                       sp_grouped(file->max_pixels).text);
     return sp_image_create(image, width, height, error);
 }
 
@@ -114,10 +114,10 @@ static bool refuse_format(const sp_image_file *file, sp_error *error) {
     return sp_fail(error, "this is not a PNG, JPEG, BMP, PCX or PNM picture. Save it as one.");
 }
 
-bool sp_image_decode_within(sp_image *image, const uint8_t *bytes, size_t size, int most_pixels,
+bool sp_image_decode_within(sp_image *image, const uint8_t *bytes, size_t size, int max_pixels,
                             sp_error *error) {
     *image = (sp_image){0};
-    sp_image_file file = {bytes, size, most_pixels};
+    sp_image_file file = {bytes, size, max_pixels};
     const format *found = format_of(&file);
     if (found ? found->decode(image, &file, error) : refuse_format(&file, error)) return true;
     sp_image_destroy(image);

@@ -23,7 +23,7 @@ const char *sp_image_format(const uint8_t *bytes, size_t size);
 bool sp_image_decode(sp_image *image, const uint8_t *bytes, size_t size, sp_error *error);
 
 /* The same, but a header that claims more than `most_pixels` is refused. */
-bool sp_image_decode_within(sp_image *image, const uint8_t *bytes, size_t size, int most_pixels,
+bool sp_image_decode_within(sp_image *image, const uint8_t *bytes, size_t size, int max_pixels,
                             sp_error *error);
 
 /* Returns the bytes of a PNG file, which the caller frees, or NULL when memory runs out. */

@@ -10,7 +10,7 @@
 #include <jerror.h>
 
 /* Each scan of a progressive file costs a pass over the picture. Encoders write about ten. */
-enum { MOST_SCANS = 100 };
+enum { MAX_SCANS = 100 };
 
 typedef struct {
     struct jpeg_decompress_struct jpeg;
@@ -43,7 +43,7 @@ static void on_message(j_common_ptr jpeg, int level) {
 
 static void on_progress(j_common_ptr jpeg) {
     const reader *in = jpeg->client_data;
-    if (in->jpeg.input_scan_number > MOST_SCANS) give_up(jpeg, "it has more than 100 scans");
+    if (in->jpeg.input_scan_number > MAX_SCANS) give_up(jpeg, "it has more than 100 scans");
 }
 
 static uint32_t tiff_number(const uint8_t *tiff, size_t offset, int size) {

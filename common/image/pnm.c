@@ -20,10 +20,10 @@ static void skip_blanks_and_comments(reader *in) {
 }
 
 /* Returns -1 if no number comes next. */
-static int64_t read_number(reader *in, int most_digits) {
+static int64_t read_number(reader *in, int max_digits) {
     skip_blanks_and_comments(in);
     int64_t number = -1;
-    for (int i = 0; i < most_digits && in->next < in->end && isdigit(*in->next); i++)
+    for (int i = 0; i < max_digits && in->next < in->end && isdigit(*in->next); i++)
         number = (i ? number * 10 : 0) + (*in->next++ - '0');
     return number;
 }

@@ -200,7 +200,8 @@ bool sp_option_set(const sp_option *option, void *values, const char *text, sp_e
 void sp_options_reset(const sp_option *options, void *values) {
     for (const sp_option *option = options; option->name; option++) {
         sp_error error;
-        bool valid = !option->fallback || sp_option_set(option, values, option->fallback, &error);
+        bool valid =
+            !option->default_value || sp_option_set(option, values, option->default_value, &error);
         assert(valid);
         (void)valid;
     }
@@ -293,9 +294,9 @@ static void print_option(const sp_option *option, FILE *out) {
     sp_option_range range = sp_option_describe_range(option);
     if (option->kind == SP_OPTION_SEED) range.text[0] = '\0';
     char help[512];
-    if (option->fallback)
+    if (option->default_value)
         snprintf(help, sizeof help, "%s (%s%sdefault %s)", option->help, range.text,
-                 range.text[0] ? "; " : "", option->fallback);
+                 range.text[0] ? "; " : "", option->default_value);
     else if (range.text[0])
         snprintf(help, sizeof help, "%s (%s)", option->help, range.text);
     else

@@ -24,7 +24,7 @@ typedef struct {
     sp_option_kind kind;
     size_t offset;
     const char *value_name;
-    const char *fallback; /* as a user would type it; NULL leaves the value alone */
+    const char *default_value; /* as a user would type it; NULL leaves the value alone */
     int64_t least, most;
     const char *help;
     const char *const *choices; /* ends with NULL */

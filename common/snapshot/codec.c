@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { TILE = SP_PICTURE_TILE, MOST_TILES = SP_MAX_MAP_SIDE / TILE, LEVELS = SP_HEALTH_LEVELS };
+enum { TILE = SP_PICTURE_TILE, MAX_TILES = SP_MAX_MAP_SIDE / TILE, LEVELS = SP_HEALTH_LEVELS };
 
 /* A tile is the SAME as before, or has CHANGED. At detail 1 it may also be PLAIN: all its
  * particles are of one team and healthy, so only their places need coding. */
@@ -33,8 +33,8 @@ typedef struct {
 
 typedef struct {
     model odds;
-    uint8_t kinds[MOST_TILES + 1]; /* of this row's tiles so far, and then of the row above */
-    uint8_t teams[MOST_TILES];     /* of the plain ones */
+    uint8_t kinds[MAX_TILES + 1]; /* of this row's tiles so far, and then of the row above */
+    uint8_t teams[MAX_TILES];     /* of the plain ones */
     int last_team;
 } codec;
 
@@ -227,7 +227,7 @@ SP_CODER_INLINE void code_picture(sp_coder *coder, const sp_picture *before,
     bool exact = now->detail == 1;
     codec state = {0};
     for (int top = 0; top < now->height; top += TILE) {
-        uint16_t differing[MOST_TILES];
+        uint16_t differing[MAX_TILES];
         int count = 0;
         for (int tile = 0; tile * TILE < now->width; tile++) {
             code_tile_kind(coder, &state, moved(origin, tile * TILE, top), tile, exact);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <wslay/wslay.h>
 
-enum { FINAL = 0x80, MOST_CONTROL_BYTES = 125, KEY_CHARACTERS = 24 };
+enum { FINAL = 0x80, MAX_CONTROL_BYTES = 125, KEY_CHARACTERS = 24 };
 
 struct sp_websocket {
     wslay_frame_context_ptr reader;
@@ -13,7 +13,7 @@ struct sp_websocket {
     uint16_t closing_code;
     bool replied; /* to a ping that has yet to be reported as data */
     size_t control_size;
-    uint8_t control[2 + MOST_CONTROL_BYTES]; /* a frame to send */
+    uint8_t control[2 + MAX_CONTROL_BYTES]; /* a frame to send */
 };
 
 bool sp_websocket_accept(const char *key, char accept[SP_WEBSOCKET_ACCEPT_BYTES]) {
@@ -36,7 +36,7 @@ size_t sp_websocket_header(uint8_t header[SP_WEBSOCKET_HEADER_BYTES], size_t mes
     size_t extra = 0;
     header[0] = FINAL | WSLAY_BINARY_FRAME;
     header[1] = (uint8_t)message_size;
-    if (message_size > MOST_CONTROL_BYTES) {
+    if (message_size > MAX_CONTROL_BYTES) {
         extra = message_size > UINT16_MAX ? 8 : 2;
         header[1] = message_size > UINT16_MAX ? 127 : 126;
     }
@@ -105,7 +105,7 @@ sp_websocket_status sp_websocket_next(sp_websocket *websocket, sp_bytes *input, 
         case WSLAY_CONNECTION_CLOSE: return SP_WEBSOCKET_CLOSED;
         case WSLAY_PONG: return no_data(websocket, bytes);
         case WSLAY_PING:
-            if (part.payload_length > MOST_CONTROL_BYTES)
+            if (part.payload_length > MAX_CONTROL_BYTES)
                 return fail(websocket, WSLAY_CODE_PROTOCOL_ERROR);
             memcpy(websocket->control + 2 + websocket->control_size, part.data, part.data_length);
             websocket->control_size += part.data_length;
@@ -118,7 +118,7 @@ sp_websocket_status sp_websocket_next(sp_websocket *websocket, sp_bytes *input, 
     }
 }
 
-sp_bytes sp_websocket_farewell(sp_websocket *websocket) {
+sp_bytes sp_websocket_close_frame(sp_websocket *websocket) {
     websocket->control[2] = (uint8_t)(websocket->closing_code >> 8);
     websocket->control[3] = (uint8_t)websocket->closing_code;
     websocket->control_size = 2;

@@ -33,4 +33,4 @@ typedef enum {
 sp_websocket_status sp_websocket_next(sp_websocket *websocket, sp_bytes *input, sp_bytes *bytes);
 
 /* The closing frame, which says whether the client broke the rules. */
-sp_bytes sp_websocket_farewell(sp_websocket *websocket);
+sp_bytes sp_websocket_close_frame(sp_websocket *websocket);

@@ -6,7 +6,7 @@
 
 sp_packet *sp_packet_create(size_t size) {
     sp_packet *packet = malloc(sizeof *packet + size);
-    if (packet) *packet = (sp_packet){.holders = 1, .size = size};
+    if (packet) *packet = (sp_packet){.references = 1, .size = size};
     return packet;
 }
 
@@ -30,17 +30,17 @@ bool sp_packet_decode(const sp_packet *packet, spate_ServerMessage *message, sp_
     return sp_message_decode(spate_ServerMessage_fields, message, body, error);
 }
 
-sp_packet *sp_packet_hold(sp_packet *packet) {
-    if (packet) packet->holders++;
+sp_packet *sp_packet_retain(sp_packet *packet) {
+    if (packet) packet->references++;
     return packet;
 }
 
 void sp_packet_release(sp_packet *packet) {
-    if (packet && --packet->holders == 0) free(packet);
+    if (packet && --packet->references == 0) free(packet);
 }
 
 void sp_packet_replace(sp_packet **held, sp_packet *packet) {
-    sp_packet_hold(packet);
+    sp_packet_retain(packet);
     sp_packet_release(*held);
     *held = packet;
 }

@@ -4,7 +4,7 @@
 #include "common/wire/message.h"
 
 typedef struct {
-    int holders;
+    int references;
     size_t size;
     uint8_t bytes[];
 } sp_packet;
@@ -18,6 +18,6 @@ sp_packet *sp_packet_of(const spate_ServerMessage *message);
 bool sp_packet_decode(const sp_packet *packet, spate_ServerMessage *message, sp_error *error);
 
 /* Each accepts NULL. */
-sp_packet *sp_packet_hold(sp_packet *packet);
+sp_packet *sp_packet_retain(sp_packet *packet);
 void sp_packet_release(sp_packet *packet);
 void sp_packet_replace(sp_packet **held, sp_packet *packet); /* holds one, and releases the other */

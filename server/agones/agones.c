@@ -8,7 +8,7 @@
 enum { ROUND_MILLISECONDS = 500 };
 
 struct sp_agones {
-    sp_sidecar sidecar; /* first, so that an answer finds the rest */
+    sp_agones_http sidecar; /* first, so that an answer finds the rest */
     uv_timer_t timer;
     const sp_lobby *lobby;
     const sp_logger *logger;
@@ -38,19 +38,19 @@ static void note_failure(sp_agones *agones, const char *cause) {
     sp_log_note(agones->logger, "warning", line.text);
 }
 
-static void on_answer(sp_sidecar *sidecar, const char *body);
+static void on_answer(sp_agones_http *sidecar, const char *body);
 
 static void call_next(sp_agones *agones) {
     if (agones->next_call < agones->plan.call_count) {
         const sp_agones_call *next = &agones->plan.calls[agones->next_call];
-        sp_sidecar_call(&agones->sidecar, next->line, next->json, on_answer);
+        sp_agones_http_call(&agones->sidecar, next->line, next->json, on_answer);
     } else if (agones->troubled && !agones->round_failed) {
         agones->troubled = false;
         sp_log_note(agones->logger, "agones", "Agones' sidecar answers");
     }
 }
 
-static void on_answer(sp_sidecar *sidecar, const char *body) {
+static void on_answer(sp_agones_http *sidecar, const char *body) {
     sp_agones *agones = (sp_agones *)sidecar;
     if (agones->leaving) return;
     const sp_agones_call *made = &agones->plan.calls[agones->next_call++];
@@ -80,7 +80,7 @@ sp_agones *sp_agones_create(uv_loop_t *loop, int port, const sp_lobby *lobby,
     agones->plan.hold = config->limits.seat_time;
     agones->logger = logger;
     agones->clock = clock;
-    sp_sidecar_init(&agones->sidecar, loop, port);
+    sp_agones_http_init(&agones->sidecar, loop, port);
     uv_timer_init(loop, &agones->timer);
     agones->timer.data = agones;
     uv_timer_start(&agones->timer, start_round, 0, ROUND_MILLISECONDS);
@@ -91,7 +91,7 @@ void sp_agones_destroy(sp_agones *agones) {
     free(agones);
 }
 
-static void on_left(sp_sidecar *sidecar, const char *body) {
+static void on_left(sp_agones_http *sidecar, const char *body) {
     sp_agones *agones = (sp_agones *)sidecar;
     if (!body) note_failure(agones, sidecar->failure.text);
     agones->left = true;
@@ -101,6 +101,7 @@ bool sp_agones_leave(sp_agones *agones) {
     if (!agones || agones->left) return true;
     agones->leaving = true;
     uv_timer_stop(&agones->timer);
-    if (!agones->sidecar.busy) sp_sidecar_call(&agones->sidecar, "POST /shutdown", "{}", on_left);
+    if (!agones->sidecar.busy)
+        sp_agones_http_call(&agones->sidecar, "POST /shutdown", "{}", on_left);
     return false;
 }

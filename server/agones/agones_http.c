@@ -6,7 +6,7 @@
 
 enum { PATIENCE_MILLISECONDS = 2000 };
 
-const char *sp_sidecar_body(const char *response, sp_error *error) {
+const char *sp_agones_http_body(const char *response, sp_error *error) {
     const char *body = strstr(response, "\r\n\r\n");
     const char *status = strchr(response, ' ');
     if (!body || !status || status > body || strncmp(response, "HTTP/", 5) != 0)
@@ -18,24 +18,24 @@ const char *sp_sidecar_body(const char *response, sp_error *error) {
     return NULL;
 }
 
-static const char *outcome_of(sp_sidecar *sidecar) {
+static const char *outcome_of(sp_agones_http *sidecar) {
     sp_error cause;
     sidecar->response[sidecar->received] = '\0';
     if (sidecar->status) sp_error_set(&cause, "%s", uv_strerror(sidecar->status));
-    const char *body = sidecar->status ? NULL : sp_sidecar_body(sidecar->response, &cause);
+    const char *body = sidecar->status ? NULL : sp_agones_http_body(sidecar->response, &cause);
     int line = (int)(strstr(sidecar->request, " HTTP/") - sidecar->request);
     if (!body) sp_error_set(&sidecar->failure, "%.*s: %s", line, sidecar->request, cause.text);
     return body;
 }
 
 static void on_closed(uv_handle_t *tcp) {
-    sp_sidecar *sidecar = tcp->data;
+    sp_agones_http *sidecar = tcp->data;
     sidecar->busy = false;
     if (uv_is_closing((uv_handle_t *)&sidecar->deadline)) return;
     sidecar->answer(sidecar, outcome_of(sidecar));
 }
 
-static void finish(sp_sidecar *sidecar, int status) {
+static void finish(sp_agones_http *sidecar, int status) {
     if (uv_is_closing((uv_handle_t *)&sidecar->tcp)) return;
     sidecar->status = status;
     uv_timer_stop(&sidecar->deadline);
@@ -48,14 +48,14 @@ static void on_deadline(uv_timer_t *deadline) {
 
 /* When there is no room left, libuv reports UV_ENOBUFS. */
 static void lend_buffer(uv_handle_t *tcp, size_t suggested, uv_buf_t *buffer) {
-    sp_sidecar *sidecar = tcp->data;
+    sp_agones_http *sidecar = tcp->data;
     (void)suggested;
     *buffer = uv_buf_init(sidecar->response + sidecar->received,
                           (unsigned)(sizeof sidecar->response - 1 - sidecar->received));
 }
 
 static void on_read(uv_stream_t *tcp, ssize_t size, const uv_buf_t *buffer) {
-    sp_sidecar *sidecar = tcp->data;
+    sp_agones_http *sidecar = tcp->data;
     (void)buffer;
     if (size < 0)
         finish(sidecar, size == UV_EOF ? 0 : (int)size);
@@ -64,14 +64,14 @@ static void on_read(uv_stream_t *tcp, ssize_t size, const uv_buf_t *buffer) {
 }
 
 static void on_connected(uv_connect_t *connect, int status) {
-    sp_sidecar *sidecar = connect->handle->data;
+    sp_agones_http *sidecar = connect->handle->data;
     uv_buf_t request = uv_buf_init(sidecar->request, (unsigned)strlen(sidecar->request));
     if (status == 0) status = uv_write(&sidecar->write, connect->handle, &request, 1, NULL);
     if (status == 0) status = uv_read_start(connect->handle, lend_buffer, on_read);
     if (status != 0) finish(sidecar, status);
 }
 
-void sp_sidecar_init(sp_sidecar *sidecar, uv_loop_t *loop, int port) {
+void sp_agones_http_init(sp_agones_http *sidecar, uv_loop_t *loop, int port) {
     sidecar->port = port;
     sidecar->busy = false;
     uv_timer_init(loop, &sidecar->deadline);
@@ -79,8 +79,8 @@ void sp_sidecar_init(sp_sidecar *sidecar, uv_loop_t *loop, int port) {
 }
 
 /* An answer in HTTP/1.0 has no chunks, and ends when the connection does. */
-void sp_sidecar_call(sp_sidecar *sidecar, const char *line, const char *json,
-                     sp_sidecar_answer *answer) {
+void sp_agones_http_call(sp_agones_http *sidecar, const char *line, const char *json,
+                         sp_agones_http_answer *answer) {
     assert(!sidecar->busy);
     snprintf(sidecar->request, sizeof sidecar->request,
              "%s HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json\r\n"

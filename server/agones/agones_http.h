@@ -5,18 +5,18 @@
 
 #include <uv.h>
 
-typedef struct sp_sidecar sp_sidecar;
+typedef struct sp_agones_http sp_agones_http;
 
 /* `body` is NULL unless the status was 200, and `sidecar->failure` then says why. It may make the
  * next call. */
-typedef void sp_sidecar_answer(sp_sidecar *sidecar, const char *body);
+typedef void sp_agones_http_answer(sp_agones_http *sidecar, const char *body);
 
-struct sp_sidecar {
+struct sp_agones_http {
     int port;
     bool busy;
     int status; /* libuv's */
     sp_error failure;
-    sp_sidecar_answer *answer;
+    sp_agones_http_answer *answer;
     uv_timer_t deadline;
     uv_tcp_t tcp;
     uv_connect_t connect;
@@ -28,11 +28,11 @@ struct sp_sidecar {
 
 /* It must stay where it is until the loop has closed every handle. No answer comes after that
  * closing has begun. */
-void sp_sidecar_init(sp_sidecar *sidecar, uv_loop_t *loop, int port);
+void sp_agones_http_init(sp_agones_http *sidecar, uv_loop_t *loop, int port);
 
 /* Answers later, and within two seconds. `line` is a method and a path. */
-void sp_sidecar_call(sp_sidecar *sidecar, const char *line, const char *json,
-                     sp_sidecar_answer *answer);
+void sp_agones_http_call(sp_agones_http *sidecar, const char *line, const char *json,
+                         sp_agones_http_answer *answer);
 
 /* The body of a whole response, or NULL unless its status is 200. */
-const char *sp_sidecar_body(const char *response, sp_error *error);
+const char *sp_agones_http_body(const char *response, sp_error *error);

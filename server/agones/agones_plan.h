@@ -4,7 +4,7 @@
 
 #include "server/lobby/lobby.h"
 
-enum { SP_MOST_AGONES_CALLS = 5 };
+enum { SP_MAX_AGONES_CALLS = 5 };
 
 typedef struct {
     const char *line; /* a method and a path */
@@ -13,8 +13,8 @@ typedef struct {
 
 /* Starts zeroed but for `hold`. */
 typedef struct {
-    sp_time hold;                               /* how long an allocation waits for its players */
-    sp_agones_call calls[SP_MOST_AGONES_CALLS]; /* of this round */
+    sp_time hold;                              /* how long an allocation waits for its players */
+    sp_agones_call calls[SP_MAX_AGONES_CALLS]; /* of this round */
     int call_count;
 
     bool announced, allocated;

@@ -17,7 +17,7 @@ const sp_workload SP_WORKLOADS[] = {{"small", "pillars-320x240", 4, 12000},
 typedef struct {
     sp_time (*clock)(void *);
     sp_lockstep game;
-    sp_broadcast broadcast;
+    sp_stream_encoder broadcast;
     sp_flat_solver flat;
     uint32_t *distances;
     sp_heading *headings[SP_MAX_TEAMS];
@@ -83,10 +83,10 @@ static void sample_errors(bench *run) {
 static void encode_frames(bench *run) {
     for (int stream = 0; stream < SP_PICTURE_STREAMS; stream++) {
         sp_time start = now(run);
-        sp_broadcast_send_stream(&run->broadcast, run->game.match, stream, false, false);
+        sp_stream_encoder_send_stream(&run->broadcast, run->game.match, stream, false, false);
         run->totals[stream].encode_ms += (double)(now(run) - start) / SP_MILLISECOND;
-        sp_label label;
-        sp_packet *packet = sp_broadcast_receive(&run->broadcast, &label);
+        sp_frame_info label;
+        sp_packet *packet = sp_stream_encoder_receive(&run->broadcast, &label);
         if (packet) run->totals[stream].bytes += (double)packet->size;
         sp_packet_release(packet);
     }
@@ -149,7 +149,7 @@ bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp
     run.distances =
         malloc((size_t)arena->terrain.stride * arena->terrain.height * sizeof *run.distances);
     bool done = run.distances && sp_flat_solver_create(&run.flat, &arena->terrain) &&
-                sp_broadcast_create(&run.broadcast, arena);
+                sp_stream_encoder_create(&run.broadcast, arena);
     for (int team = 0; team < arena->teams; team++) {
         run.headings[team] = sp_plane_create(&arena->terrain);
         done = done && run.headings[team];
@@ -160,7 +160,7 @@ bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp
 
     for (int team = 0; team < arena->teams; team++)
         sp_plane_destroy(run.headings[team]);
-    sp_broadcast_destroy(&run.broadcast);
+    sp_stream_encoder_destroy(&run.broadcast);
     sp_flat_solver_destroy(&run.flat);
     free(run.distances);
     sp_lockstep_destroy(&run.game);
@@ -182,12 +182,12 @@ static int rising(const void *a, const void *b) {
 /* The median of the rounds, since a virtual machine may be without its second core for a while. */
 bool sp_bench_speedup(const sp_setup *setup, int ticks, const sp_parallel *parallel,
                       sp_time (*clock)(void *), double *speedup, sp_error *error) {
-    enum { TURN = 12, MOST_ROUNDS = 100 };
+    enum { TURN = 12, MAX_ROUNDS = 100 };
     sp_lockstep game;
     if (!sp_lockstep_create(&game, setup, SP_BOT_CHASER, error)) return false;
     game.clock = clock;
-    double ratios[MOST_ROUNDS];
-    int most = sp_min(ticks / (2 * TURN), MOST_ROUNDS);
+    double ratios[MAX_ROUNDS];
+    int most = sp_min(ticks / (2 * TURN), MAX_ROUNDS);
     int rounds = 0;
     do {
         double alone = time_steps(&game, NULL, TURN);

@@ -19,14 +19,14 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_CHOICE,
      .offset = offsetof(options, workload),
      .value_name = "NAME",
-     .fallback = "all",
+     .default_value = "all",
      .choices = WORKLOAD_NAMES,
      .help = "which to run"},
     {.name = "ticks",
      .kind = SP_OPTION_NUMBER,
      .offset = offsetof(options, ticks),
      .value_name = "N",
-     .fallback = "1,800",
+     .default_value = "1,800",
      .least = 2,
      .most = 18000,
      .help = "how much of each match to play"},
@@ -34,7 +34,7 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_CHOICE,
      .offset = offsetof(options, simd),
      .value_name = "KIND",
-     .fallback = "auto",
+     .default_value = "auto",
      .choices = SP_SIMD_NAMES,
      .help = "the step's instruction set"},
     SP_JSON_OPTION(options),
@@ -87,21 +87,21 @@ static json_t *as_json(const sp_workload *workload, const sp_figures *figures) {
 
 static bool measure(const sp_workload *workload, const options *chosen, sp_figures *figures,
                     sp_error *error) {
-    sp_stage stage = {.map_name = workload->map,
-                      .teams = workload->teams,
-                      .seed = 1,
-                      .simd = chosen->simd,
-                      .rules = sp_rules_default()};
+    sp_match_options stage = {.map_name = workload->map,
+                              .teams = workload->teams,
+                              .seed = 1,
+                              .simd = chosen->simd,
+                              .rules = sp_rules_default()};
     stage.rules.particles = workload->particles;
-    bool done = sp_stage_build(&stage, INT32_MAX, error);
-    sp_setup setup = sp_stage_setup(&stage);
+    bool done = sp_match_options_build(&stage, INT32_MAX, error);
+    sp_setup setup = sp_match_options_setup(&stage);
     done = done && sp_bench_run(&setup, chosen->ticks, thread_time, figures, error);
-    sp_crew *crew = done ? sp_crew_create(2) : NULL;
+    sp_task_pool *crew = done ? sp_task_pool_create(2) : NULL;
     done = done && (crew || sp_fail(error, "could not start a second thread.")) &&
-           sp_bench_speedup(&setup, chosen->ticks, sp_crew_parallel(crew), passed_time,
+           sp_bench_speedup(&setup, chosen->ticks, sp_task_pool_parallel(crew), passed_time,
                             &figures->two_thread_speedup, error);
-    sp_crew_destroy(crew);
-    sp_stage_destroy(&stage);
+    sp_task_pool_destroy(crew);
+    sp_match_options_destroy(&stage);
     return done;
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     sp_xyz centre; /* where every label is */
     sp_fx *fx;
     sp_fx_id id;
-    sp_fx_haze haze;
+    sp_fx_soft_layer haze;
     double length; /* seconds until its last particle dies, or a few if that does not happen */
     bool ends;
     int peak; /* the most particles alive at once, within that time */

@@ -20,7 +20,7 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_NUMBER,
      .offset = offsetof(options, particles),
      .value_name = "N",
-     .fallback = "200,000",
+     .default_value = "200,000",
      .least = 1,
      .most = SP_EFFECT_MAX_NUMBER,
      .help = "how many to update"},
@@ -28,7 +28,7 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_NUMBER,
      .offset = offsetof(options, frames),
      .value_name = "N",
-     .fallback = "600",
+     .default_value = "600",
      .least = 1,
      .most = 3600,
      .help = "how many 60 Hz frames to time"},
@@ -39,7 +39,7 @@ static const sp_option OPTIONS[] = {
 typedef struct {
     double update_ms, baseline_ms;
     double tests, tree_ns, brute_ns;
-    int most_tests, hits, brute_hits, alive, baseline_alive;
+    int max_tests, hits, brute_hits, alive, baseline_alive;
 } figures;
 
 /* A fountain that ages, moves, accelerates, drifts and has a death zone. It rises, and outlives the
@@ -122,20 +122,20 @@ static bool time_updates(const options *chosen, figures *found) {
     return ready;
 }
 
-static void scatter(sp_fx_segment *segments, int count, sp_effect_range length, uint64_t *chance) {
+static void scatter(sp_fx_line *segments, int count, sp_effect_range length, uint64_t *chance) {
     for (int i = 0; i < count; i++) {
         float x = WIDTH * sp_fx_chance(chance);
         float y = HEIGHT * sp_fx_chance(chance);
         sp_xyz way = sp_xyz_heading(SP_FX_TURN * sp_fx_chance(chance));
         way = sp_xyz_scale(way, sp_fx_pick(length, chance));
-        segments[i] = (sp_fx_segment){x, y, x + way.x, y + way.y};
+        segments[i] = (sp_fx_line){x, y, x + way.x, y + way.y};
     }
 }
 
 /* Walls of 10 to 60 cells, and one frame's path at up to 300 cells a second. */
 static bool time_collisions(figures *found) {
-    sp_fx_segment walls[SEGMENTS];
-    sp_fx_segment *paths = malloc(PATHS * sizeof *paths);
+    sp_fx_line walls[SEGMENTS];
+    sp_fx_line *paths = malloc(PATHS * sizeof *paths);
     uint64_t chance = 1;
     scatter(walls, SEGMENTS, (sp_effect_range){10, 60}, &chance);
     sp_fx_tree tree;
@@ -149,14 +149,14 @@ static bool time_collisions(figures *found) {
         sp_fx_contact first = {.share = 2};
         int tested = sp_fx_tree_search(&tree, paths[i], &first);
         found->tests += (double)tested / PATHS;
-        found->most_tests = sp_max(found->most_tests, tested);
+        found->max_tests = sp_max(found->max_tests, tested);
         found->hits += first.share <= 1;
     }
     sp_time middle = sp_clock_thread_time();
     for (int i = 0; i < PATHS; i++) {
         sp_fx_contact first = {.share = 2};
         for (int j = 0; j < SEGMENTS; j++)
-            sp_fx_segment_test(walls[j], paths[i], &first);
+            sp_fx_line_test(walls[j], paths[i], &first);
         found->brute_hits += first.share <= 1;
     }
     found->tree_ns = (double)(middle - start) / PATHS;
@@ -175,7 +175,7 @@ static void print_text(const figures *found) {
            found->baseline_ms / FRAME / 10);
     printf("Colliding %s particles with %d segments:\n", sp_grouped(PATHS).text, SEGMENTS);
     printf("  quadtree     %6.2f tests a particle (%d at worst), %4.0f ns, %d hits\n", found->tests,
-           found->most_tests, found->tree_ns, found->hits);
+           found->max_tests, found->tree_ns, found->hits);
     printf("  brute force  %6d tests a particle, %4.0f ns, %d hits\n", SEGMENTS, found->brute_ns,
            found->brute_hits);
 }
@@ -197,7 +197,7 @@ int sp_effect_bench_main(char **arguments) {
             "{si si sf sf si sf si sf sf si si}", "particles", found.alive, "baseline_particles",
             found.baseline_alive, "update_ms", found.update_ms, "baseline_update_ms",
             found.baseline_ms, "segments", SEGMENTS, "tests_per_particle", found.tests,
-            "most_tests", found.most_tests, "collide_ns", found.tree_ns, "baseline_collide_ns",
+            "most_tests", found.max_tests, "collide_ns", found.tree_ns, "baseline_collide_ns",
             found.brute_ns, "hits", found.hits, "baseline_hits", found.brute_hits));
     else
         print_text(&found);

@@ -34,7 +34,7 @@ static int check_folder(const sp_preview *preview) {
 static void warn_of_surprises(const sp_effect *effect) {
     for (int i = 0; i < effect->layer_count; i++) {
         const sp_effect_layer *layer = &effect->layers[i];
-        const sp_effect_birth *birth = &layer->birth;
+        const sp_effect_spawn *birth = &layer->birth;
         bool driven = birth->velocity.kind != SP_ZONE_NONE || birth->radial_speed.most != 0 ||
                       birth->launch_speed.most != 0 || layer->force_count;
         if (driven && !layer->motion.moves)

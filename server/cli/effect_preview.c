@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { BUDGET = 200000, LONGEST_SECONDS = 30, ENDLESS_SECONDS = 6, USUAL_RADIUS = 22 };
+enum { BUDGET = 200000, LONGEST_SECONDS = 30, ENDLESS_SECONDS = 6, DEFAULT_RADIUS = 22 };
 
 static const sp_option OPTIONS[] = {
     {.name = "at",
@@ -36,7 +36,7 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_SEED,
      .offset = offsetof(sp_preview, seed),
      .value_name = "N",
-     .fallback = "1",
+     .default_value = "1",
      .most = INT64_MAX,
      .help = "the same seed gives the same particles"},
     SP_JSON_OPTION(sp_preview),
@@ -70,7 +70,7 @@ static void restart(sp_preview *preview) {
     sp_fx_reset(preview->fx, &preview->set, &preview->walls, centre);
     sp_fx_seed(preview->fx, (uint64_t)preview->seed);
     sp_fx_move(preview->fx, SP_FX_SELF, centre);
-    float radius = (float)(preview->radius ? preview->radius : USUAL_RADIUS);
+    float radius = (float)(preview->radius ? preview->radius : DEFAULT_RADIUS);
     sp_fx_settings settings = {.reach_x = radius, .reach_y = radius};
     if (!preview->radius && is_weather(effect))
         settings = (sp_fx_settings){.reach_x = centre.x, .reach_y = centre.y};
@@ -129,7 +129,7 @@ bool sp_preview_check_output(const sp_preview *preview, const char *output, sp_e
 
 void sp_preview_close(sp_preview *preview) {
     sp_fx_destroy(preview->fx);
-    sp_fx_haze_destroy(&preview->haze);
+    sp_fx_soft_layer_destroy(&preview->haze);
     sp_fx_walls_destroy(&preview->walls);
     sp_effect_set_destroy(&preview->set);
     if (preview->catalog) sp_catalog_destroy(preview->catalog);

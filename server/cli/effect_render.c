@@ -20,13 +20,13 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_TEXT,
      .offset = offsetof(options, size),
      .value_name = "WxH",
-     .fallback = "640x480",
+     .default_value = "640x480",
      .help = "in pixels"},
     {.name = "zoom",
      .kind = SP_OPTION_FACTOR,
      .offset = offsetof(options, zoom),
      .value_name = "FACTOR",
-     .fallback = "2",
+     .default_value = "2",
      .least = 100,
      .most = 64000,
      .help = "pixels to a cell"},
@@ -46,7 +46,7 @@ static const sp_option OPTIONS[] = {
 
 static bool check_options(options *chosen, sp_error *error) {
     if (!chosen->output ||
-        (!sp_path_ends_in(chosen->output, ".png") && !sp_film_suits(chosen->output)))
+        (!sp_path_ends_in(chosen->output, ".png") && !sp_video_writer_suits(chosen->output)))
         return sp_fail(error, "give -o and a name that ends in .png, .mp4 or .gif.");
     int64_t side = 0;
     if (!sp_cli_read_size(chosen->size, &chosen->width, &chosen->height) &&
@@ -79,19 +79,20 @@ static bool film(sp_preview *preview, const options *chosen, const sp_image *ima
                  sp_error *error) {
     double seconds = preview->ends ? preview->length - at : preview->length;
     if (chosen->seconds) seconds = (double)chosen->seconds / SP_SECOND;
-    int rate = sp_film_rate(chosen->output);
-    sp_film *film = sp_film_start(chosen->output, image->width, image->height, rate, error);
+    int rate = sp_video_writer_rate(chosen->output);
+    sp_video_writer *film =
+        sp_video_writer_start(chosen->output, image->width, image->height, rate, error);
     if (!film) return false;
     for (int frame = 0; frame < sp_max((int)(seconds * rate + 0.5), 1); frame++) {
         draw(preview, chosen, image);
-        if (!sp_film_add(film, image)) break;
+        if (!sp_video_writer_add(film, image)) break;
         sp_fx_advance(preview->fx, 1.0 / rate);
     }
-    return sp_film_finish(film, error);
+    return sp_video_writer_finish(film, error);
 }
 
 static bool render(sp_preview *preview, const options *chosen, sp_error *error) {
-    bool moving = sp_film_suits(chosen->output);
+    bool moving = sp_video_writer_suits(chosen->output);
     double at = sp_preview_time(preview, moving ? 0 : preview->length / 2);
     sp_preview_seek(preview, at);
     int particles = sp_fx_count(preview->fx);

@@ -24,7 +24,7 @@ typedef struct {
     /* For its own server. Only the words are passed on; the rest is here to be checked. */
     const char *workload, *server_log, *passed_on;
     int bots;
-    sp_stage stage;
+    sp_match_options stage;
     sp_limits limits;
     sp_server_words words;
     char numbers[3][16];
@@ -47,7 +47,7 @@ static const sp_option RUN_OPTIONS[] = {
      .offset = offsetof(options, up_to),
      .value_name = "N",
      .least = 1,
-     .most = SP_MOST_CLIENTS,
+     .most = SP_MAX_CLIENTS,
      .help = "where the search stops; by default at 16,000 clients or 256 rooms"},
     {.name = "quiet",
      .kind = SP_OPTION_FLAG,
@@ -138,7 +138,7 @@ static bool gather_server_words(options *chosen, const sp_option_group *groups,
                            "given no address.",
                            option->name);
         if (option == &SERVER_OPTIONS[WORKLOAD] || option == &SERVER_OPTIONS[SERVER_LOG]) continue;
-        if (words->count + typed.word_count > SP_MOST_SERVER_WORDS)
+        if (words->count + typed.word_count > SP_MAX_SERVER_WORDS)
             return sp_fail(error, "there are too many options for the server.");
         for (int i = 0; i < typed.word_count; i++)
             words->each[words->count++] = typed.words[i];
@@ -159,12 +159,12 @@ static bool read_address(options *chosen, sp_error *error) {
 static bool spares_maps(const options *chosen, char *const *arguments, sp_error *error) {
     if (!chosen->report.html && !chosen->server_log) return true;
     if (!was_given("map", arguments) && !was_given("maps", arguments)) return true;
-    sp_stage stage = chosen->stage;
-    sp_stage_build(&stage, chosen->limits.max_leaves,
-                   &(sp_error){""}); /* the server names any fault */
+    sp_match_options stage = chosen->stage;
+    sp_match_options_build(&stage, chosen->limits.max_leaves,
+                           &(sp_error){""}); /* the server names any fault */
     bool spared = sp_inputs_check_output(&stage.catalog.inputs, chosen->report.html, error) &&
                   sp_inputs_check_output(&stage.catalog.inputs, chosen->server_log, error);
-    sp_stage_destroy(&stage);
+    sp_match_options_destroy(&stage);
     return spared;
 }
 
@@ -172,7 +172,7 @@ static bool spares_maps(const options *chosen, char *const *arguments, sp_error 
 static int run_once(const options *chosen, const sp_plan *plan, sp_report *report,
                     bool *interrupted) {
     bool quiet = chosen->quiet || (chosen->find_max && !isatty(STDERR_FILENO));
-    sp_trial_config config = {*plan, chosen->endpoint, 0, quiet ? NULL : stderr};
+    sp_run_config config = {*plan, chosen->endpoint, 0, quiet ? NULL : stderr};
     sp_own_server server;
     sp_error error;
     if (!chosen->address) {
@@ -185,8 +185,8 @@ static int run_once(const options *chosen, const sp_plan *plan, sp_report *repor
                     server.endpoint.port, (int)server.pid);
     }
     memset(report, 0, sizeof *report);
-    sp_trial_outcome outcome = sp_trial_run(&config, report);
-    *interrupted = outcome == SP_TRIAL_INTERRUPTED;
+    sp_run_outcome outcome = sp_run_run(&config, report);
+    *interrupted = outcome == SP_RUN_INTERRUPTED;
     if (!chosen->address) {
         sp_text_copy(report->match, sizeof report->match, "the tester's own");
         for (int i = 0; i < chosen->words.count; i++)
@@ -198,7 +198,7 @@ static int run_once(const options *chosen, const sp_plan *plan, sp_report *repor
             report->incomplete = true;
         }
     }
-    if (outcome != SP_TRIAL_NO_RESOURCES) return SP_EXIT_DONE;
+    if (outcome != SP_RUN_NO_RESOURCES) return SP_EXIT_DONE;
     return sp_cli_fail(
         SP_EXIT_OVERLOADED,
         &(sp_error){"the generator could not start: the system has too little "
@@ -242,10 +242,10 @@ static int find_max(options *chosen, sp_report reports[static 3]) {
         sp_thresholds judged = chosen->report.thresholds;
         sp_thresholds_judge(&judged, latest);
         const sp_search_step *step = sp_search_record(&search, &plan, latest, &judged);
-        if (!chosen->quiet) sp_summary_print_step(&search, step, stderr);
+        if (!chosen->quiet) sp_report_text_print_step(&search, step, stderr);
         if (!search.best || step->status == SP_LOAD_PASSED) *shown = *latest;
         if (step->status != SP_LOAD_PASSED) *failed = *latest;
-        if (interrupted || !latest->tally.counts[SP_TALLY_CONNECTED]) break;
+        if (interrupted || !latest->tally.counts[SP_STAT_CONNECTED]) break;
     }
     for (int i = 0; search.best && i < failed->note_count; i++)
         sp_report_note(shown, "At %s: %s", sp_grouped(search.steps[search.first_failed].load).text,
@@ -274,12 +274,12 @@ int sp_load_main(char **arguments) {
     enum { OWN_SERVER = 6 };
     sp_option_group groups[] = {{"The load", SP_PLAN_LOAD_OPTIONS, &chosen.plan},
                                 {"Its times, in seconds", SP_PLAN_TIME_OPTIONS, &chosen.plan},
-                                {"Unruly clients", SP_PLAN_HABIT_OPTIONS, &chosen.plan},
+                                {"Unruly clients", SP_PLAN_IMPAIRMENT_OPTIONS, &chosen.plan},
                                 {"The report", SP_REPORT_OPTIONS, &chosen.report},
                                 {"The generator", SP_PLAN_GENERATOR_OPTIONS, &chosen.plan},
                                 {NULL, RUN_OPTIONS, &chosen},
                                 {"Its own server", SERVER_OPTIONS, &chosen},
-                                SP_STAGE_OPTION_GROUPS(&chosen.stage),
+                                SP_MATCH_OPTION_GROUPS(&chosen.stage),
                                 {"Limits", SP_LIMIT_OPTIONS, &chosen.limits},
                                 {0}};
     if (was_given("help", arguments) || was_given("h", arguments))

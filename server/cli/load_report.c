@@ -74,7 +74,7 @@ static bool save_page(const char *path, const sp_load_result *result, sp_error *
     char *text = NULL;
     size_t size = 0;
     FILE *page = open_memstream(&text, &size);
-    if (page) sp_page_write(result, page);
+    if (page) sp_report_html_write(result, page);
     bool saved = page && fclose(page) == 0 ? sp_file_write(path, text, size, error)
                                            : sp_fail(error, "out of memory.");
     free(text);
@@ -87,12 +87,12 @@ int sp_report_deliver(const sp_report_options *chosen, const sp_load_result *res
         sp_cli_print_json(sp_result_to_json(result));
         for (int i = 0; i < result->report->note_count; i++)
             fprintf(stderr, "%s\n", result->report->notes[i].text);
-        const sp_tally *tally = &result->report->tally;
-        for (int i = 0; tally->counts[SP_TALLY_FAILED] && i < SP_ENDED_CHURN; i++)
+        const sp_stats *tally = &result->report->tally;
+        for (int i = 0; tally->counts[SP_STAT_FAILED] && i < SP_ENDED_CHURN; i++)
             if (tally->disconnects[i]) fprintf(stderr, "%s\n", tally->first_words[i]);
-        if (status) fprintf(stderr, "%s\n", sp_word_verdict(result).text);
+        if (status) fprintf(stderr, "%s\n", sp_format_verdict(result).text);
     } else {
-        sp_summary_print(result, stdout);
+        sp_report_text_print(result, stdout);
     }
     sp_error error;
     if (!chosen->html || save_page(chosen->html, result, &error)) return status;
@@ -136,12 +136,12 @@ static int merge(sp_report_options *chosen, char *const *paths) {
 int sp_load_merge_main(char **arguments) {
     sp_report_options chosen = {0};
     const sp_option_group groups[] = {{"Options", SP_REPORT_OPTIONS, &chosen}, {0}};
-    char *paths[SP_MOST_RUNS + 2] = {0};
+    char *paths[SP_MAX_RUNS + 2] = {0};
     int path_count = 0;
     char **kept = arguments; /* the options close up over the paths */
     char **next = arguments;
     for (sp_typed_option typed; sp_next_typed_option(groups, &next, &typed);) {
-        if (!typed.match.option && path_count <= SP_MOST_RUNS) paths[path_count++] = typed.words[0];
+        if (!typed.match.option && path_count <= SP_MAX_RUNS) paths[path_count++] = typed.words[0];
         for (int i = 0; typed.match.option && i < typed.word_count; i++)
             *kept++ = typed.words[i];
     }

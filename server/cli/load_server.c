@@ -12,7 +12,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { LOOK_MS = 10, MOST_STOPPING_MS = 30000, TAIL_BYTES = 400 };
+enum { LOOK_MS = 10, MAX_STOPPING_MS = 30000, TAIL_BYTES = 400 };
 
 /* It has a process group of its own, so that Ctrl-C reaches only the tester, which then has the
  * time to finish its report. */
@@ -25,7 +25,7 @@ static void become_server(char *const *arguments, pid_t parent, int output, int 
 
 static bool spawn(sp_own_server *server, const sp_server_words *words) {
     char program[PATH_MAX];
-    const char *arguments[SP_MOST_SERVER_WORDS + 5] = {program, "serve", "--listen", "127.0.0.1:0"};
+    const char *arguments[SP_MAX_SERVER_WORDS + 5] = {program, "serve", "--listen", "127.0.0.1:0"};
     memcpy(arguments + 4, words->each, (size_t)words->count * sizeof arguments[0]);
     int ends[2];
     if (uv_exepath(program, &(size_t){sizeof program}) != 0 || pipe2(ends, O_CLOEXEC) != 0)
@@ -65,7 +65,7 @@ static int end(const sp_own_server *server) {
     kill(server->pid, SIGINT);
     kill(server->pid, SIGCONT);
     for (int waited = 0; waitpid(server->pid, &status, WNOHANG) == 0; waited += LOOK_MS) {
-        if (waited >= MOST_STOPPING_MS) kill(server->pid, SIGKILL);
+        if (waited >= MAX_STOPPING_MS) kill(server->pid, SIGKILL);
         uv_sleep(LOOK_MS);
     }
     return status;

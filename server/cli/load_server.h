@@ -7,12 +7,12 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-enum { SP_MOST_SERVER_WORDS = 200 };
+enum { SP_MAX_SERVER_WORDS = 200 };
 
 /* Options for `spate serve`. Starts zeroed. */
 typedef struct {
     int count;
-    const char *each[SP_MOST_SERVER_WORDS + 1];
+    const char *each[SP_MAX_SERVER_WORDS + 1];
 } sp_server_words;
 
 typedef struct {

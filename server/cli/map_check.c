@@ -102,7 +102,7 @@ static bool examine(findings *found, const char *path, const options *chosen,
     const sp_map *map = &found->named->map;
     int teams = chosen->teams ? chosen->teams
                               : sp_min(map->start_count ? map->start_count : 4,
-                                       map->floor_cells / SP_LEAST_FLOOR_PER_TEAM);
+                                       map->floor_cells / SP_MIN_FLOOR_PER_TEAM);
     if (sp_map_check_room(map, teams, found->named->rules.particles, error))
         found->arena = sp_arena_create(map, teams, chosen->max_leaves, error);
     found->read_ms = (double)(read - start) / SP_MILLISECOND;

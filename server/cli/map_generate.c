@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    sp_recipe recipe;
+    sp_generator_config recipe;
     const char *size, *output;
     bool symmetric, json;
 } options;
@@ -18,27 +18,27 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_CHOICE,
      .offset = offsetof(options, recipe.kind),
      .value_name = "KIND",
-     .fallback = "caves",
+     .default_value = "caves",
      .choices = SP_TERRAIN_NAMES,
      .help = "the kind of map"},
     {.name = "size",
      .kind = SP_OPTION_TEXT,
      .offset = offsetof(options, size),
      .value_name = "WxH",
-     .fallback = "320x200",
+     .default_value = "320x200",
      .help = "in cells, each side from 40 to 4096"},
     {.name = "seed",
      .kind = SP_OPTION_SEED,
      .offset = offsetof(options, recipe.seed),
      .value_name = "N",
-     .fallback = "1",
+     .default_value = "1",
      .most = (INT64_C(1) << 53) - 1,
      .help = "the same seed gives the same map"},
     {.name = "symmetry",
      .kind = SP_OPTION_CHOICE,
      .offset = offsetof(options, recipe.symmetry),
      .value_name = "KIND",
-     .fallback = "none",
+     .default_value = "none",
      .choices = SP_SYMMETRY_NAMES,
      .help = "the same under a mirror from left to right, or under a half turn"},
     {.name = "symmetric",
@@ -50,7 +50,7 @@ static const sp_option OPTIONS[] = {
     {0},
 };
 
-static bool read_size(const char *text, sp_recipe *recipe, sp_error *error) {
+static bool read_size(const char *text, sp_generator_config *recipe, sp_error *error) {
     return sp_cli_read_size(text, &recipe->width, &recipe->height) ||
            sp_fail(error, "--size takes a width and a height, such as 320x200, not \"%.60s\".",
                    text);

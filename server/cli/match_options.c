@@ -9,41 +9,41 @@
 const sp_option SP_MATCH_OPTIONS[] = {
     {.name = "map",
      .kind = SP_OPTION_TEXT,
-     .offset = offsetof(sp_stage, map_name),
+     .offset = offsetof(sp_match_options, map_name),
      .value_name = "NAME|FILE",
-     .fallback = SP_DEFAULT_MAP,
+     .default_value = SP_DEFAULT_MAP,
      .help = "a map's name, a picture in which dark is wall, or a Liquid War 6 folder"},
     {.name = "maps",
      .kind = SP_OPTION_TEXT,
-     .offset = offsetof(sp_stage, map_folder),
+     .offset = offsetof(sp_match_options, map_folder),
      .value_name = "DIR",
      .help = "a folder of more maps to choose from"},
     {.name = "teams",
      .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(sp_stage, teams),
+     .offset = offsetof(sp_match_options, teams),
      .value_name = "N",
-     .fallback = "4",
+     .default_value = "4",
      .least = 2,
      .most = SP_MAX_TEAMS,
      .help = "how many armies"},
     {.name = "bot",
      .kind = SP_OPTION_CHOICE,
-     .offset = offsetof(sp_stage, bot),
+     .offset = offsetof(sp_match_options, bot),
      .value_name = "KIND",
-     .fallback = SP_USUAL_BOT,
+     .default_value = SP_DEFAULT_BOT,
      .choices = SP_BOT_NAMES,
      .help = "the kind of bot"},
     {.name = "seed",
      .kind = SP_OPTION_SEED,
-     .offset = offsetof(sp_stage, seed),
+     .offset = offsetof(sp_match_options, seed),
      .value_name = "N",
      .most = (INT64_C(1) << 53) - 1,
      .help = "decides the starts and the jitter (default 1 for sim; serve draws one)"},
     {.name = "simd",
      .kind = SP_OPTION_CHOICE,
-     .offset = offsetof(sp_stage, simd),
+     .offset = offsetof(sp_match_options, simd),
      .value_name = "KIND",
-     .fallback = "auto",
+     .default_value = "auto",
      .choices = SP_SIMD_NAMES,
      .help = "the step's instruction set; all give the same match"},
     {0},
@@ -54,7 +54,7 @@ static void warn_of_map(void *context, const sp_error *fault) {
     sp_cli_warn("left out %s", fault->text);
 }
 
-static bool load_chosen_map(sp_stage *stage, sp_error *error) {
+static bool load_chosen_map(sp_match_options *stage, sp_error *error) {
     stage->culprit = "map";
     bool reshaped = stage->shaping.invert || stage->shaping.scale;
     stage->map = sp_catalog_find(&stage->catalog, stage->map_name);
@@ -73,17 +73,17 @@ static bool load_chosen_map(sp_stage *stage, sp_error *error) {
 
 /* A map given by its path comes first, and keeps its name. One given by name may be the folder's.
  */
-static bool load_maps(sp_stage *stage, sp_error *error) {
+static bool load_maps(sp_match_options *stage, sp_error *error) {
     bool first = sp_path_exists(stage->map_name) || strcmp(stage->map_name, SP_DEFAULT_MAP) == 0;
     if (first && !load_chosen_map(stage, error)) return false;
     stage->culprit = "maps";
     return (!stage->map_folder ||
-            sp_catalog_load_folder(&stage->catalog, stage->map_folder, stage->shaping.most_cells,
+            sp_catalog_load_folder(&stage->catalog, stage->map_folder, stage->shaping.max_cells,
                                    warn_of_map, NULL, error)) &&
            (first || load_chosen_map(stage, error));
 }
 
-bool sp_stage_build(sp_stage *stage, int max_leaves, sp_error *error) {
+bool sp_match_options_build(sp_match_options *stage, int max_leaves, sp_error *error) {
     stage->culprit = "simd";
     if (!sp_simd_kernel(stage->simd))
         return sp_fail(error, "this processor cannot run --simd %s. The best that it has is %s.",
@@ -91,18 +91,18 @@ bool sp_stage_build(sp_stage *stage, int max_leaves, sp_error *error) {
     if (!load_maps(stage, error)) return false;
     stage->culprit = stage->rules.particles ? "particles" : "map";
     const sp_map *map = &stage->map->map;
-    if (sp_map_check_room(map, stage->teams, sp_stage_setup(stage).rules.particles, error))
+    if (sp_map_check_room(map, stage->teams, sp_match_options_setup(stage).rules.particles, error))
         stage->arena = sp_arena_create(map, stage->teams, max_leaves, error);
     if (!stage->arena) sp_error_locate(error, stage->map_name);
     return stage->arena;
 }
 
-void sp_stage_destroy(sp_stage *stage) {
+void sp_match_options_destroy(sp_match_options *stage) {
     sp_arena_release(stage->arena);
     sp_catalog_destroy(&stage->catalog);
 }
 
-sp_setup sp_stage_setup(const sp_stage *stage) {
+sp_setup sp_match_options_setup(const sp_match_options *stage) {
     return (sp_setup){.arena = stage->arena,
                       .rules = sp_map_rules(stage->map, stage->rules, stage->given_rules),
                       .seed = (uint64_t)stage->seed,

@@ -18,19 +18,19 @@ typedef struct {
     const sp_named_map *map;
     sp_arena *arena;
     const char *culprit; /* after a failure, the option that is most to blame */
-} sp_stage;
+} sp_match_options;
 
 extern const sp_option SP_MATCH_OPTIONS[];
 
-#define SP_STAGE_OPTION_GROUPS(stage)                                                \
+#define SP_MATCH_OPTION_GROUPS(stage)                                                \
     {"Match", SP_MATCH_OPTIONS, stage}, {NULL, SP_MAP_OPTIONS, &(stage)->shaping}, { \
         "Rules", SP_RULE_OPTIONS, &(stage)->rules                                    \
     }
 
 /* Loads the map and the folder of maps, and checks that the match can be played. Bad maps in the
  * folder, and notes on the map, go to standard error. Destroy the stage either way. */
-bool sp_stage_build(sp_stage *stage, int max_leaves, sp_error *error);
-void sp_stage_destroy(sp_stage *stage);
+bool sp_match_options_build(sp_match_options *stage, int max_leaves, sp_error *error);
+void sp_match_options_destroy(sp_match_options *stage);
 
 /* Its rules have the map's own laid over them. */
-sp_setup sp_stage_setup(const sp_stage *stage);
+sp_setup sp_match_options_setup(const sp_match_options *stage);

@@ -19,7 +19,7 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_SECONDS,
      .offset = offsetof(options, length),
      .value_name = "SECONDS",
-     .fallback = "1800",
+     .default_value = "1800",
      .least = SP_SECOND,
      .most = 7200 * SP_SECOND,
      .help = "the length of the long match"},
@@ -52,7 +52,7 @@ static sp_replay *record(const sp_setup *setup, uint32_t ticks, figures *found, 
     while (going && world->outcome.ending == SP_PLAYING && world->tick < ticks) {
         sp_lockstep_tick(&game);
         sp_time start = sp_clock_thread_time();
-        sp_note note = sp_note_of(world);
+        sp_recorded_tick note = sp_recorded_tick_of(world);
         if (sp_checkpoint_due(world->tick)) sp_checkpoint_save(world, writer.state);
         found->tick_us += 1000 * ms_since(start);
         sp_writer_tick(&writer, &note);
@@ -62,27 +62,27 @@ static sp_replay *record(const sp_setup *setup, uint32_t ticks, figures *found, 
         if (minute > found->worst_minute_kilobytes) found->worst_minute_kilobytes = minute;
         if (world->tick % (60 * setup->rules.tick_rate) == 0) minute_start = writer.output.size;
     }
-    if (going) sp_writer_finish(&writer, sp_verdict_of(world));
+    if (going) sp_writer_finish(&writer, sp_replay_result_of(world));
     found->tick_us /= world->tick;
     found->seconds = (double)world->tick / setup->rules.tick_rate;
     found->kilobytes_a_minute = (double)writer.output.size / 1000 * 60 / found->seconds;
-    sp_tape file = writer.output;
-    writer.output = (sp_tape){0};
+    sp_byte_buffer file = writer.output;
+    writer.output = (sp_byte_buffer){0};
     sp_writer_destroy(&writer);
     sp_lockstep_destroy(&game);
     if (going && !file.failed) return sp_replay_open(file.bytes, file.size, error);
-    sp_tape_destroy(&file);
+    sp_byte_buffer_destroy(&file);
     sp_error_set(error, "out of memory.");
     return NULL;
 }
 
 /* The slowest seeks are to the tick before a checkpoint. This makes every one of them, backwards.
  */
-static bool seek_everywhere(const sp_replay *replay, sp_player *player, figures *found) {
+static bool seek_everywhere(const sp_replay *replay, sp_replay_player *player, figures *found) {
     int count = 0;
     for (int64_t tick = replay->ticks; tick >= 0; tick -= tick % SP_CHECKPOINT_TICKS + 1) {
         sp_time start = sp_clock_thread_time();
-        if (!sp_player_go(player, (uint32_t)tick)) return false;
+        if (!sp_replay_player_go(player, (uint32_t)tick)) return false;
         double ms = ms_since(start);
         if (ms > found->worst_seek_ms) found->worst_seek_ms = ms;
         found->mean_seek_ms += (ms - found->mean_seek_ms) / ++count;
@@ -94,14 +94,14 @@ static bool measure(const sp_setup *setup, uint32_t ticks, figures *found, sp_er
     *found = (figures){0};
     sp_replay *replay = record(setup, ticks, found, error);
     sp_time start = sp_clock_thread_time();
-    sp_player *player = replay ? sp_player_create(replay, INT32_MAX, error) : NULL;
+    sp_replay_player *player = replay ? sp_replay_player_create(replay, INT32_MAX, error) : NULL;
     found->open_ms = ms_since(start);
     bool done = player && seek_everywhere(replay, player, found);
     start = sp_clock_thread_time();
-    done = done && sp_player_verify(player);
+    done = done && sp_replay_player_verify(player);
     found->verify_speed = 1000 * found->seconds / ms_since(start);
-    if (player && !done) *error = *sp_player_failure(player);
-    sp_player_destroy(player);
+    if (player && !done) *error = *sp_replay_player_failure(player);
+    sp_replay_player_destroy(player);
     sp_replay_release(replay);
     return done;
 }
@@ -157,14 +157,14 @@ int sp_replay_bench_main(char **arguments) {
     const sp_workload *workload = SP_WORKLOADS;
     while (strcmp(workload->name, "standard") != 0)
         workload++;
-    sp_stage stage = {.map_name = workload->map,
-                      .teams = workload->teams,
-                      .seed = 1,
-                      .rules = sp_rules_default()};
+    sp_match_options stage = {.map_name = workload->map,
+                              .teams = workload->teams,
+                              .seed = 1,
+                              .rules = sp_rules_default()};
     stage.rules.particles = workload->particles;
     sp_error error;
-    bool done =
-        sp_stage_build(&stage, INT32_MAX, &error) && run(sp_stage_setup(&stage), &chosen, &error);
-    sp_stage_destroy(&stage);
+    bool done = sp_match_options_build(&stage, INT32_MAX, &error) &&
+                run(sp_match_options_setup(&stage), &chosen, &error);
+    sp_match_options_destroy(&stage);
     return done ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
 }

@@ -21,11 +21,11 @@ extern const sp_embedded SP_WEB_FILES[];
 
 #define BROADCAST "broadcast"
 
-enum { MOST_AUTO_BLOCKS = 640 * 480 };
+enum { MAX_AUTO_BLOCKS = 640 * 480 };
 
 typedef struct {
     const char *output;
-    sp_showing_options part;
+    sp_replay_stream_options part;
     int detail; /* an index into SP_DETAIL_WORDS */
     bool json;
 } options;
@@ -36,7 +36,7 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_CHOICE,
      .offset = offsetof(options, detail),
      .value_name = "N",
-     .fallback = "auto",
+     .default_value = "auto",
      .choices = SP_DETAIL_WORDS,
      .help = "cells to a block; each step halves the folder, or more"},
     SP_JSON_OPTION(options),
@@ -183,19 +183,20 @@ static bool take(void *context, sp_packet *packet, sp_error *error) {
 static int choose_detail(const sp_map *map, int choice) {
     if (choice) return 1 << (choice - 1);
     int detail = 1;
-    while (map->width / detail * (map->height / detail) > MOST_AUTO_BLOCKS)
+    while (map->width / detail * (map->height / detail) > MAX_AUTO_BLOCKS)
         detail *= 2;
     return detail;
 }
 
-static bool put_segments(exporter *out, sp_showing *showing, sp_tick_range range) {
+static bool put_segments(exporter *out, sp_replay_stream *showing, sp_tick_range range) {
     int64_t rate = showing->config.replay->setup.rules.tick_rate;
     for (int64_t tick = range.first; tick <= range.last; tick++) {
         bool due = tick * SP_FRAMES_PER_SECOND % rate < SP_FRAMES_PER_SECOND;
         if (!due && tick != range.last) continue;
         out->now = tick * SP_SECOND / rate;
-        if (!sp_showing_advance(showing, (uint32_t)tick,
-                                sp_segments_want_keyframe(out->segments, out->now), out->error))
+        if (!sp_replay_stream_advance(showing, (uint32_t)tick,
+                                      sp_segments_want_keyframe(out->segments, out->now),
+                                      out->error))
             return false;
     }
     sp_segments_end(out->segments, out->now);
@@ -208,8 +209,8 @@ static int run(sp_replay *replay, const options *chosen, exporter *out) {
     if (!sp_replay_range(replay, chosen->part.at, chosen->part.length, &range, out->error))
         return SP_EXIT_BAD_INPUT;
     uint32_t segment_ticks = (uint32_t)replay->setup.rules.tick_rate * SP_SEGMENT_MS / 1000;
-    sp_segments_config cutting = {.most_bytes = SIZE_MAX,
-                                  .most_segments = 1,
+    sp_segments_config cutting = {.max_bytes = SIZE_MAX,
+                                  .max_segments = 1,
                                   .first = range.first / segment_ticks,
                                   .on_file = put_segment,
                                   .context = out};
@@ -221,20 +222,20 @@ static int run(sp_replay *replay, const options *chosen, exporter *out) {
         sp_error_set(out->error, "out of memory.");
         return SP_EXIT_FAILED;
     }
-    sp_showing_config config = {replay,
-                                chosen->part.max_leaves,
-                                choose_detail(&replay->map, chosen->detail),
-                                chosen->part.effects,
-                                take,
-                                out};
-    sp_showing showing;
+    sp_replay_stream_config config = {replay,
+                                      chosen->part.max_leaves,
+                                      choose_detail(&replay->map, chosen->detail),
+                                      chosen->part.effects,
+                                      take,
+                                      out};
+    sp_replay_stream showing;
     int status = SP_EXIT_BAD_INPUT;
-    if (sp_showing_start(&showing, &config, range.first, out->error) && spares_inputs(out) &&
+    if (sp_replay_stream_start(&showing, &config, range.first, out->error) && spares_inputs(out) &&
         prepare_folder(out->folder, out->error)) {
         status = put_segments(out, &showing, range) ? SP_EXIT_DONE : SP_EXIT_FAILED;
         remove_segments(out->folder, cutting.stream, status != SP_EXIT_DONE);
     }
-    sp_showing_destroy(&showing);
+    sp_replay_stream_destroy(&showing);
     sp_segments_destroy(out->segments);
     return status;
 }
@@ -254,7 +255,7 @@ int sp_replay_export_main(char **arguments) {
     options chosen = {0};
     const char *file = NULL;
     const sp_option_group groups[] = {
-        {"Options", OPTIONS, &chosen}, {"Replay", SP_SHOWING_OPTIONS, &chosen.part}, {0}};
+        {"Options", OPTIONS, &chosen}, {"Replay", SP_REPLAY_STREAM_OPTIONS, &chosen.part}, {0}};
     sp_command_line line = {"replay export FILE -o DIR [OPTIONS]",
                             "Writes a replay and the web client as static files, which play from\n"
                             "any web server, under any path, with no Spate behind it.\n"
@@ -264,8 +265,9 @@ int sp_replay_export_main(char **arguments) {
     sp_replay *replay = sp_replay_command(&line, arguments, &status);
     if (!replay) return status;
     sp_error error = {"name the folder to write, with -o DIR."};
-    exporter out = {
-        .folder = chosen.output, .inputs = sp_showing_inputs(file, &chosen.part), .error = &error};
+    exporter out = {.folder = chosen.output,
+                    .inputs = sp_replay_stream_inputs(file, &chosen.part),
+                    .error = &error};
     status = chosen.output && *chosen.output ? run(replay, &chosen, &out) : SP_EXIT_BAD_INPUT;
     sp_inputs_destroy(&out.inputs);
     sp_replay_release(replay);

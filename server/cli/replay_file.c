@@ -41,10 +41,11 @@ bool sp_replay_file_open(sp_replay_file *file, const char *path, const sp_match 
     for (int team = 0; team < match->world->teams; team++) {
         sp_team_credit *credit = &file->credits.teams[file->credits.count++];
         spate_Controller *bot = &credit->controllers[credit->controller_count++];
-        sp_bot_name_team(match->steerers[team], team, bot->name, sizeof bot->name);
-        SP_TEXT_SET(bot->bot, SP_BOT_NAMES[match->steerers[team]]);
+        sp_bot_name_team(match->controllers[team], team, bot->name, sizeof bot->name);
+        SP_TEXT_SET(bot->bot, SP_BOT_NAMES[match->controllers[team]]);
         SP_TEXT_SET(credit->name, bot->name);
-        sp_writer_remark(&file->writer, &(sp_remark){SP_REMARK_NAME, 0, team, bot->name, ""});
+        sp_writer_event(&file->writer,
+                        &(sp_replay_event){SP_REPLAY_EVENT_NAME, 0, team, bot->name, ""});
     }
     return true;
 }
@@ -55,7 +56,7 @@ static void give_up(sp_replay_file *file, int fault) {
 }
 
 static void write_out(sp_replay_file *file) {
-    sp_tape *output = &file->writer.output;
+    sp_byte_buffer *output = &file->writer.output;
     if (output->failed)
         give_up(file, ENOMEM);
     else if (fwrite(output->bytes, 1, output->size, file->stream) != output->size ||
@@ -78,7 +79,7 @@ void sp_replay_file_tick(sp_replay_file *file, const sp_world *world) {
 bool sp_replay_file_close(sp_replay_file *file, const sp_world *world) {
     if (!file->failed) {
         sp_writer_credits(&file->writer, &file->credits);
-        sp_writer_finish(&file->writer, sp_verdict_of(world));
+        sp_writer_finish(&file->writer, sp_replay_result_of(world));
         write_out(file);
     }
     if (fclose(file->stream) != 0 && !file->failed) give_up(file, errno);

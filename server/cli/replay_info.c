@@ -39,9 +39,9 @@ static short_text date_text(const sp_replay *replay) {
 
 static json_t *chat_as_json(const sp_replay *replay) {
     json_t *chat = json_array();
-    for (int i = 0; i < replay->remark_count; i++) {
-        const sp_remark *line = &replay->remarks[i];
-        if (line->kind != SP_REMARK_CHAT) continue;
+    for (int i = 0; i < replay->event_count; i++) {
+        const sp_replay_event *line = &replay->events[i];
+        if (line->kind != SP_REPLAY_EVENT_CHAT) continue;
         json_array_append_new(chat, json_pack("{si si ss ss}", "tick", (int)line->tick, "team",
                                               line->team, "name", line->name, "text", line->text));
     }
@@ -50,7 +50,7 @@ static json_t *chat_as_json(const sp_replay *replay) {
 
 static json_t *marks_as_json(const sp_replay *replay) {
     spate_Timeline timeline;
-    sp_story_timeline(replay, &timeline);
+    sp_describe_replay_timeline(replay, &timeline);
     json_t *marks = json_array();
     for (int i = 0; i < timeline.marks_count; i++) {
         spate_Mark mark = timeline.marks[i];
@@ -128,7 +128,7 @@ static void print_controllers(const sp_replay *replay, const sp_team_credit *cre
 
 static void print_teams(const sp_replay *replay) {
     spate_Timeline timeline;
-    sp_story_timeline(replay, &timeline);
+    sp_describe_replay_timeline(replay, &timeline);
     for (int team = 0; team < replay->teams; team++) {
         printf("team %-3d %9s  %s", team, sp_grouped(replay->armies[team]).text,
                timeline.teams[team].name);
@@ -145,8 +145,8 @@ static void print_teams(const sp_replay *replay) {
 
 static void print_text(const sp_replay *replay) {
     int lines = 0;
-    for (int i = 0; i < replay->remark_count; i++)
-        lines += replay->remarks[i].kind == SP_REMARK_CHAT;
+    for (int i = 0; i < replay->event_count; i++)
+        lines += replay->events[i].kind == SP_REPLAY_EVENT_CHAT;
     printf("name     %s%s\n", replay->file_name,
            replay->label.origin.is_private ? " (private)" : "");
     printf("room     %s, %s\n", replay->label.room, date_text(replay).text);
@@ -179,16 +179,16 @@ int sp_replay_info_main(char **arguments) {
     return SP_EXIT_DONE;
 }
 
-static int verify(const sp_replay *replay, sp_player *player, const char *path, bool json) {
+static int verify(const sp_replay *replay, sp_replay_player *player, const char *path, bool json) {
     sp_time start = sp_clock_now();
-    bool same = sp_player_verify(player);
+    bool same = sp_replay_player_verify(player);
     double seconds = (double)(sp_clock_now() - start) / SP_SECOND;
     if (json) {
         json_t *all = summary_as_json(replay);
-        json_object_update_new(all,
-                               json_pack("{sb so? sf}", "verified", same, "first_difference",
-                                         same ? NULL : json_integer(sp_player_failed_tick(player)),
-                                         "seconds", seconds));
+        json_object_update_new(
+            all, json_pack("{sb so? sf}", "verified", same, "first_difference",
+                           same ? NULL : json_integer(sp_replay_player_failed_tick(player)),
+                           "seconds", seconds));
         sp_cli_print_json(all);
     } else if (same) {
         printf("All %s ticks%s play as recorded: %s of play, in %.2f s.\nstate   %s\n",
@@ -197,7 +197,7 @@ static int verify(const sp_replay *replay, sp_player *player, const char *path, 
                hash_text(replay->state_hash).text);
     }
     if (same) return SP_EXIT_DONE;
-    sp_error error = *sp_player_failure(player);
+    sp_error error = *sp_replay_player_failure(player);
     sp_error_locate(&error, path);
     return sp_cli_fail(SP_EXIT_FAILED, &error);
 }
@@ -215,11 +215,11 @@ int sp_replay_verify_main(char **arguments) {
     sp_replay *replay = sp_replay_command(&line, arguments, &status);
     if (!replay) return status;
     sp_error error;
-    sp_player *player = sp_player_create(replay, chosen.max_leaves, &error);
+    sp_replay_player *player = sp_replay_player_create(replay, chosen.max_leaves, &error);
     if (!player) sp_error_locate(&error, path);
     status =
         player ? verify(replay, player, path, chosen.json) : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    sp_player_destroy(player);
+    sp_replay_player_destroy(player);
     sp_replay_release(replay);
     return status;
 }

@@ -15,7 +15,7 @@ typedef struct {
 static const sp_option OPTIONS[] = {SP_JSON_OPTION(options), {0}};
 
 static bool write_copy(const sp_replay *replay, const char *name, int file, sp_error *error) {
-    sp_tape copy = {0};
+    sp_byte_buffer copy = {0};
     sp_origin_copy_as_public(replay, name, &copy);
     bool written = !copy.failed || sp_fail(error, "out of memory.");
     if (copy.size > SP_MAX_REPLAY_BYTES)
@@ -25,14 +25,15 @@ static bool write_copy(const sp_replay *replay, const char *name, int file, sp_e
         written = count > 0 || sp_fail(error, "%s: %s.", name, strerror(errno));
         if (written) done += (size_t)count;
     }
-    sp_tape_destroy(&copy);
+    sp_byte_buffer_destroy(&copy);
     return written && (fsync(file) == 0 || errno == EINVAL ||
                        sp_fail(error, "%s: %s.", name, strerror(errno)));
 }
 
 /* Whether a file in the folder is a public replay of the same match. */
-static bool is_public_copy(const sp_replay *replay, const sp_folder *folder, const char *name) {
-    int file = sp_folder_open_finished(folder->directory, name);
+static bool is_public_copy(const sp_replay *replay, const sp_recording_dir *folder,
+                           const char *name) {
+    int file = sp_recording_dir_open_finished(folder->directory, name);
     if (file < 0) return false;
     sp_recording_facts facts;
     sp_replay *other = sp_recording_file_read(file, name, folder->creation_mask, &facts);
@@ -43,8 +44,8 @@ static bool is_public_copy(const sp_replay *replay, const sp_folder *folder, con
     return same;
 }
 
-static bool publish(const sp_replay *replay, const sp_folder *folder, sp_recording_file_name *name,
-                    sp_error *error) {
+static bool publish(const sp_replay *replay, const sp_recording_dir *folder,
+                    sp_recording_file_name *name, sp_error *error) {
     sp_replay_label label = replay->label;
     label.origin.is_private = false;
     int number = 1;
@@ -53,7 +54,7 @@ static bool publish(const sp_replay *replay, const sp_folder *folder, sp_recordi
         if (faccessat(folder->directory, name->text, F_OK, 0) != 0) break;
         if (is_public_copy(replay, folder, name->text)) return true;
     }
-    int file = sp_folder_create_numbered(folder, &label, &number);
+    int file = sp_recording_dir_create_numbered(folder, &label, &number);
     if (file < 0) return sp_fail(error, "%.300s: %s.", folder->path, strerror(errno));
     *name = sp_recording_file_name_of(&label, number);
     bool written = write_copy(replay, name->text, file, error);
@@ -75,11 +76,11 @@ int sp_replay_publish_main(char **arguments) {
     sp_replay *replay = sp_replay_command(&line, arguments, &status);
     if (!replay) return status;
     sp_error error;
-    sp_folder folder;
+    sp_recording_dir folder;
     sp_recording_file_name name;
-    bool published = sp_folder_open(&folder, sp_path_folder(path).text, 0, &error) &&
+    bool published = sp_recording_dir_open(&folder, sp_path_folder(path).text, 0, &error) &&
                      publish(replay, &folder, &name, &error);
-    sp_folder_close(&folder);
+    sp_recording_dir_close(&folder);
     sp_replay_release(replay);
     if (!published) return sp_cli_fail(SP_EXIT_FAILED, &error);
     if (chosen.json)

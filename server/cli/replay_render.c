@@ -7,11 +7,11 @@
 
 #include <unistd.h>
 
-enum { RESULT_SECONDS = 2, MOST_SIDE = 3840 };
+enum { RESULT_SECONDS = 2, MAX_SIDE = 3840 };
 
 typedef struct {
     const char *output;
-    sp_showing_options part;
+    sp_replay_stream_options part;
     int speed; /* in thousandths */
     int width;
     bool json;
@@ -23,7 +23,7 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_FACTOR,
      .offset = offsetof(options, speed),
      .value_name = "FACTOR",
-     .fallback = "1",
+     .default_value = "1",
      .least = 250,
      .most = 64000,
      .help = "of a video"},
@@ -32,7 +32,7 @@ static const sp_option OPTIONS[] = {
      .offset = offsetof(options, width),
      .value_name = "PIXELS",
      .least = 160,
-     .most = MOST_SIDE,
+     .most = MAX_SIDE,
      .help = "of the picture; up to 1,280 unless given, or 640 for a GIF"},
     SP_JSON_OPTION(options),
     {0},
@@ -41,8 +41,8 @@ static const sp_option OPTIONS[] = {
 typedef struct {
     const options *chosen;
     sp_tick_range range;
-    sp_replay_screen screen;
-    sp_showing showing;
+    sp_replay_renderer screen;
+    sp_replay_stream showing;
     int frames;
 } job;
 
@@ -62,38 +62,38 @@ static uint32_t tick_of(const job *work, int frame, int rate, int speed) {
 /* The range starts a second early, so that the effects are under way. */
 static bool take_picture(job *work, sp_error *error) {
     for (int frame = 0; frame == 0 || work->screen.tick < work->range.last; frame++) {
-        if (!sp_showing_advance(&work->showing, tick_of(work, frame, SP_FRAMES_PER_SECOND, 1000),
-                                false, error))
+        if (!sp_replay_stream_advance(
+                &work->showing, tick_of(work, frame, SP_FRAMES_PER_SECOND, 1000), false, error))
             return false;
         sp_scene_advance(work->screen.scene, 1.0F / SP_FRAMES_PER_SECOND);
     }
     sp_image picture =
-        sp_replay_screen_draw(&work->screen, work->chosen->part.at < 0 && ends_in_result(work));
+        sp_replay_renderer_draw(&work->screen, work->chosen->part.at < 0 && ends_in_result(work));
     work->frames = 1;
     return sp_image_save_png(&picture, work->chosen->output, error);
 }
 
-static bool shoot(job *work, sp_film *film, int rate, bool with_result) {
+static bool shoot(job *work, sp_video_writer *film, int rate, bool with_result) {
     sp_scene_advance(work->screen.scene, 1.0F / (float)rate);
-    sp_image picture = sp_replay_screen_draw(&work->screen, with_result);
+    sp_image picture = sp_replay_renderer_draw(&work->screen, with_result);
     if (work->frames++ % rate == 0 && isatty(STDERR_FILENO))
         fprintf(stderr, "%s\r", sp_replay_clock(work->screen.replay, work->screen.tick).text);
-    return sp_film_add(film, &picture);
+    return sp_video_writer_add(film, &picture);
 }
 
 static bool make_film(job *work, sp_error *error) {
     const options *chosen = work->chosen;
-    int rate = sp_film_rate(chosen->output);
+    int rate = sp_video_writer_rate(chosen->output);
     int tick_rate = work->screen.replay->setup.rules.tick_rate;
-    sp_film *film =
-        sp_film_start(chosen->output, work->screen.width, work->screen.height, rate, error);
+    sp_video_writer *film =
+        sp_video_writer_start(chosen->output, work->screen.width, work->screen.height, rate, error);
     if (!film) return false;
     bool going = true;
     while (going && (!work->frames || work->screen.tick < work->range.last)) {
         uint32_t tick = tick_of(work, work->frames, rate, chosen->speed);
         if ((!work->frames || tick != work->screen.tick) &&
-            !sp_showing_advance(&work->showing, tick, false, error)) {
-            sp_film_abandon(film);
+            !sp_replay_stream_advance(&work->showing, tick, false, error)) {
+            sp_video_writer_abandon(film);
             return false;
         }
         sp_scene_set_tick_rate(work->screen.scene, tick_rate * chosen->speed / 1000);
@@ -101,12 +101,12 @@ static bool make_film(job *work, sp_error *error) {
     }
     for (int i = 0; going && ends_in_result(work) && i < RESULT_SECONDS * rate; i++)
         going = shoot(work, film, rate, true);
-    return sp_film_finish(film, error);
+    return sp_video_writer_finish(film, error);
 }
 
 static bool plan(job *work, sp_replay *replay, sp_error *error) {
     const options *chosen = work->chosen;
-    bool film = chosen->output && sp_film_suits(chosen->output);
+    bool film = chosen->output && sp_video_writer_suits(chosen->output);
     if (!film && (!chosen->output || !sp_path_ends_in(chosen->output, ".png")))
         return sp_fail(error, "name the file to write with -o, ending in .png, .mp4 or .gif.");
     sp_tick_range *range = &work->range;
@@ -118,19 +118,19 @@ static bool plan(job *work, sp_replay *replay, sp_error *error) {
         range->first = (uint32_t)sp_max((int)range->last - replay->setup.rules.tick_rate, 0);
     }
     int usual = sp_path_ends_in(chosen->output, ".gif") ? 640 : 1280;
-    sp_showing_config config = {
-        replay,       chosen->part.max_leaves, 1, chosen->part.effects, sp_replay_screen_take,
+    sp_replay_stream_config config = {
+        replay,       chosen->part.max_leaves, 1, chosen->part.effects, sp_replay_renderer_take,
         &work->screen};
-    return sp_replay_screen_create(&work->screen, replay, chosen->width ? chosen->width : usual,
-                                   chosen->width ? MOST_SIDE : usual * 3 / 4, error) &&
-           sp_showing_start(&work->showing, &config, range->first, error);
+    return sp_replay_renderer_create(&work->screen, replay, chosen->width ? chosen->width : usual,
+                                     chosen->width ? MAX_SIDE : usual * 3 / 4, error) &&
+           sp_replay_stream_start(&work->showing, &config, range->first, error);
 }
 
 int sp_replay_render_main(char **arguments) {
     options chosen = {.part.at = -1};
     const char *file = NULL;
     const sp_option_group groups[] = {
-        {"Options", OPTIONS, &chosen}, {"Replay", SP_SHOWING_OPTIONS, &chosen.part}, {0}};
+        {"Options", OPTIONS, &chosen}, {"Replay", SP_REPLAY_STREAM_OPTIONS, &chosen.part}, {0}};
     sp_command_line line = {"replay render FILE -o OUT [OPTIONS]",
                             "Draws one moment of a replay, or films it, with the names, the score\n"
                             "and a progress bar. Without --at, a picture shows the end.",
@@ -141,10 +141,10 @@ int sp_replay_render_main(char **arguments) {
     sp_error error;
     job work = {.chosen = &chosen};
     status = SP_EXIT_DONE;
-    sp_inputs inputs = sp_showing_inputs(file, &chosen.part);
+    sp_inputs inputs = sp_replay_stream_inputs(file, &chosen.part);
     if (!plan(&work, replay, &error) || !sp_inputs_check_output(&inputs, chosen.output, &error))
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    else if (!(sp_film_suits(chosen.output) ? make_film : take_picture)(&work, &error))
+    else if (!(sp_video_writer_suits(chosen.output) ? make_film : take_picture)(&work, &error))
         status = sp_cli_fail(SP_EXIT_FAILED, &error);
     else if (chosen.json)
         sp_cli_print_json(json_pack("{si si si si}", "width", work.screen.width, "height",
@@ -155,8 +155,8 @@ int sp_replay_render_main(char **arguments) {
                work.screen.height, work.frames, work.frames == 1 ? "" : "s",
                sp_replay_clock(replay, work.screen.tick).text);
     sp_inputs_destroy(&inputs);
-    sp_showing_destroy(&work.showing);
-    sp_replay_screen_destroy(&work.screen);
+    sp_replay_stream_destroy(&work.showing);
+    sp_replay_renderer_destroy(&work.screen);
     sp_replay_release(replay);
     return status;
 }

@@ -21,15 +21,15 @@ extern const sp_embedded SP_WEB_FILES[];
 /* So long does the start wait for a stream, to keep the lines on a terminal in order. */
 #define OUTPUT_TIMEOUT (SP_SECOND / 2)
 
-enum { LEAST_TOKEN_BYTES = 8, MOST_TOKEN_BYTES = 127 };
+enum { MIN_TOKEN_BYTES = 8, MAX_TOKEN_BYTES = 127 };
 
 /* All that the server's config points to. */
 typedef struct {
     sp_config_options sources;
     sp_serve_options chosen;
     sp_config file;
-    sp_stage stage;
-    char token[MOST_TOKEN_BYTES + 1];
+    sp_match_options stage;
+    char token[MAX_TOKEN_BYTES + 1];
     sp_server_config config;
     sp_line_writer *warnings; /* a standard error that is full must not hold up the start */
 } plan;
@@ -70,10 +70,10 @@ static bool read_operator_token(plan *made, sp_error *error) {
     bool valid = text;
     if (text) {
         sp_ini_unquote(text);
-        valid = (strlen(text) >= LEAST_TOKEN_BYTES && strlen(text) <= MOST_TOKEN_BYTES &&
+        valid = (strlen(text) >= MIN_TOKEN_BYTES && strlen(text) <= MAX_TOKEN_BYTES &&
                  sp_text_characters(text) > 0) ||
                 sp_fail(error, "a token must be one line of text, of %d to %d bytes.",
-                        LEAST_TOKEN_BYTES, MOST_TOKEN_BYTES);
+                        MIN_TOKEN_BYTES, MAX_TOKEN_BYTES);
         sp_text_copy(made->token, sizeof made->token, text);
     }
     free(text);
@@ -99,7 +99,7 @@ static bool prepare_socket(plan *made, sp_error *error) {
 
 /* A map from a stronger source ends the rotation. With no map, the rotation's first is shown. */
 static bool prepare_stage(plan *made, sp_error *error) {
-    sp_stage *stage = &made->stage;
+    sp_match_options *stage = &made->stage;
     if (made->chosen.bots > stage->teams) {
         bool flag = source_of(made, "bots") == SP_BY_FLAG;
         sp_error_set(error, "%d bots do not fit %d teams. %s %d.", made->chosen.bots, stage->teams,
@@ -112,14 +112,14 @@ static bool prepare_stage(plan *made, sp_error *error) {
         list ? sp_rotation_next(&made->file, source_of(made, "rotation"), &list) : NULL;
     if (first) stage->map_name = first;
     stage->given_rules = sp_origins_given(&made->file.origins, SP_RULE_OPTIONS);
-    stage->shaping.most_cells = made->config.lobby.limits.max_cells;
-    if (sp_stage_build(stage, made->config.lobby.limits.max_leaves, error)) return true;
+    stage->shaping.max_cells = made->config.lobby.limits.max_cells;
+    if (sp_match_options_build(stage, made->config.lobby.limits.max_leaves, error)) return true;
     return blame(made, first && strcmp(stage->culprit, "map") == 0 ? "rotation" : stage->culprit,
                  error);
 }
 
 static bool prepare_rooms(plan *made, sp_error *error) {
-    sp_stage *stage = &made->stage;
+    sp_match_options *stage = &made->stage;
     uint32_t drawn = 1;
     if (stage->seed < 0) uv_random(NULL, NULL, &drawn, sizeof drawn, 0, NULL);
     sp_lobby_config *lobby = &made->config.lobby;
@@ -160,9 +160,9 @@ static bool prepare_recordings(plan *made, sp_error *error) {
     made->config.record_folder = chosen->record;
     made->config.record_megabytes = chosen->record_megabytes;
     if (chosen->record) {
-        sp_folder folder;
-        bool usable = sp_folder_open(&folder, chosen->record, 0, error);
-        sp_folder_close(&folder);
+        sp_recording_dir folder;
+        bool usable = sp_recording_dir_open(&folder, chosen->record, 0, error);
+        sp_recording_dir_close(&folder);
         if (!usable) return blame(made, "record", error);
     }
     if (!chosen->replay) return true;
@@ -206,8 +206,8 @@ static void invite(const sp_server *server, const char *host, sp_line_writer *ou
     char text[1 << 14] = "";
     FILE *page = fmemopen(text, sizeof text - 1, "w");
     if (!page) return;
-    sp_print_invitation(server, strcmp(host, "0.0.0.0") == 0 || strcmp(host, "::") == 0,
-                        SP_WEB_FILES[0].name, page);
+    sp_print_startup_banner(server, strcmp(host, "0.0.0.0") == 0 || strcmp(host, "::") == 0,
+                            SP_WEB_FILES[0].name, page);
     fclose(page);
     sp_line_writer_add(output, text, false);
     sp_line_writer_flush(output, OUTPUT_TIMEOUT);
@@ -236,7 +236,7 @@ int sp_serve_main(char **arguments) {
     plan made = {.stage.seed = -1};
     const sp_option_group groups[] = {{"Options", SP_CONFIG_OPTIONS, &made.sources},
                                       {"Server", SP_SERVE_OPTIONS, &made.chosen},
-                                      SP_STAGE_OPTION_GROUPS(&made.stage),
+                                      SP_MATCH_OPTION_GROUPS(&made.stage),
                                       {"Limits", SP_LIMIT_OPTIONS, &made.config.lobby.limits},
                                       {0}};
     sp_command_line line = {
@@ -265,7 +265,7 @@ int sp_serve_main(char **arguments) {
     sp_line_writer_destroy(made.warnings);
     sp_replay_release(made.config.lobby.replay);
     free((void *)made.config.lobby.effects.data);
-    sp_stage_destroy(&made.stage);
+    sp_match_options_destroy(&made.stage);
     sp_config_destroy(&made.file);
     return status;
 }

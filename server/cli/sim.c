@@ -26,7 +26,7 @@ static const sp_option OPTIONS[] = {
      .offset = offsetof(options, threads),
      .value_name = "N",
      .least = 1,
-     .most = SP_MOST_THREADS,
+     .most = SP_MAX_THREADS,
      .help = "for the step; unless this is given, only large maps get several"},
     {.name = "record",
      .kind = SP_OPTION_TEXT,
@@ -106,18 +106,18 @@ static bool run(sp_lockstep *game, uint32_t ticks, sp_replay_file *file) {
     return !file || sp_replay_file_close(file, world);
 }
 
-static int play(const sp_stage *stage, const options *chosen) {
+static int play(const sp_match_options *stage, const options *chosen) {
     sp_error error = {"could not start the threads."};
-    sp_setup setup = sp_stage_setup(stage);
-    sp_crew *crew =
-        sp_crew_create(chosen->threads ? chosen->threads : sp_crew_size_for(&stage->map->map));
+    sp_setup setup = sp_match_options_setup(stage);
+    sp_task_pool *crew = sp_task_pool_create(
+        chosen->threads ? chosen->threads : sp_task_pool_size_for(&stage->map->map));
     sp_lockstep game;
     if (!crew || !sp_lockstep_create(&game, &setup, stage->bot, &error)) {
-        sp_crew_destroy(crew);
+        sp_task_pool_destroy(crew);
         return sp_cli_fail(SP_EXIT_FAILED, &error);
     }
-    game.parallel = sp_crew_parallel(crew);
-    game.clock = sp_crew_time;
+    game.parallel = sp_task_pool_parallel(crew);
+    game.clock = sp_task_pool_time;
     game.clock_context = crew;
 
     sp_replay_file file;
@@ -133,15 +133,15 @@ static int play(const sp_stage *stage, const options *chosen) {
         status = recorded ? SP_EXIT_DONE : SP_EXIT_FAILED;
     }
     sp_lockstep_destroy(&game);
-    sp_crew_destroy(crew);
+    sp_task_pool_destroy(crew);
     return status;
 }
 
 int sp_sim_main(char **arguments) {
     options chosen = {.ticks = INT32_MAX};
-    sp_stage stage = {.seed = 1};
+    sp_match_options stage = {.seed = 1};
     const sp_option_group groups[] = {
-        {"Options", OPTIONS, &chosen}, SP_STAGE_OPTION_GROUPS(&stage), {0}};
+        {"Options", OPTIONS, &chosen}, SP_MATCH_OPTION_GROUPS(&stage), {0}};
     sp_command_line line = {
         "sim [OPTIONS]",
         "Plays one match between bots, as fast as it will go. The same options\n"
@@ -151,10 +151,10 @@ int sp_sim_main(char **arguments) {
     if (!sp_cli_parse(&line, arguments, &status)) return status;
     stage.given_rules = sp_options_given(SP_RULE_OPTIONS, arguments);
     sp_error error;
-    status = sp_stage_build(&stage, chosen.max_leaves, &error) &&
+    status = sp_match_options_build(&stage, chosen.max_leaves, &error) &&
                      sp_inputs_check_output(&stage.catalog.inputs, chosen.record, &error)
                  ? play(&stage, &chosen)
                  : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    sp_stage_destroy(&stage);
+    sp_match_options_destroy(&stage);
     return status;
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { QUIET_ZONE = 2, MOST_LINKS = 4 };
+enum { QUIET_ZONE = 2, MAX_LINKS = 4 };
 
 static bool is_light(const QRcode *code, int x, int y) {
     return x < 0 || y < 0 || x >= code->width || y >= code->width ||
@@ -29,8 +29,8 @@ static void print_qr_code(const char *link, FILE *out) {
 }
 
 static void invite_friends(int port, bool has_web_client, FILE *out) {
-    sp_address addresses[MOST_LINKS] = {{.text = "127.0.0.1"}};
-    int count = sp_own_addresses(addresses, MOST_LINKS);
+    sp_address addresses[MAX_LINKS] = {{.text = "127.0.0.1"}};
+    int count = sp_own_addresses(addresses, MAX_LINKS);
     fputs(count ? "Friends on this network can join at:\n"
                 : "This machine has no network address, so only it can join:\n",
           out);
@@ -43,7 +43,8 @@ static void invite_friends(int port, bool has_web_client, FILE *out) {
             port);
 }
 
-void sp_print_invitation(const sp_server *server, bool everywhere, bool has_web_client, FILE *out) {
+void sp_print_startup_banner(const sp_server *server, bool everywhere, bool has_web_client,
+                             FILE *out) {
     const char *address = sp_server_address(server);
     fprintf(out, "listening on %s\n", address);
     if (everywhere)

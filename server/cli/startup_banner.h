@@ -6,4 +6,5 @@
 #include <stdio.h>
 
 /* `everywhere` is whether the server listens on every interface. */
-void sp_print_invitation(const sp_server *server, bool everywhere, bool has_web_client, FILE *out);
+void sp_print_startup_banner(const sp_server *server, bool everywhere, bool has_web_client,
+                             FILE *out);

@@ -20,7 +20,7 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_TEXT,
      .offset = offsetof(options, room),
      .value_name = "NAME",
-     .fallback = "main",
+     .default_value = "main",
      .help = "the room to watch"},
     {.name = "password",
      .kind = SP_OPTION_TEXT,
@@ -31,7 +31,7 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_CHOICE,
      .offset = offsetof(options, detail),
      .value_name = "N",
-     .fallback = "auto",
+     .default_value = "auto",
      .choices = SP_DETAIL_WORDS,
      .help = "cells a side in each block of the picture"},
     {.name = "seconds",
@@ -53,7 +53,7 @@ static const sp_option OPTIONS[] = {
 typedef struct {
     options chosen;
     sp_link link;
-    sp_dial dial;
+    sp_transport dial;
     sp_scene *scene; /* only for a picture */
     sp_time last_frame;
     uv_timer_t timer;
@@ -65,12 +65,12 @@ typedef struct {
 } watcher;
 
 static void on_time_up(uv_timer_t *timer) {
-    sp_dial_close(&((watcher *)timer->data)->dial);
+    sp_transport_close(&((watcher *)timer->data)->dial);
 }
 
 static void on_interrupt(uv_signal_t *signal, int number) {
     (void)number;
-    sp_dial_close(&((watcher *)signal->data)->dial);
+    sp_transport_close(&((watcher *)signal->data)->dial);
 }
 
 static void print_armies(const spate_Frame *frame, FILE *out) {
@@ -115,7 +115,7 @@ static void print_result(const spate_Result *result) {
 }
 
 static void show(watcher *self, const spate_ServerMessage *message) {
-    sp_feed(self->scene, message, &self->link.view.picture);
+    sp_apply_message(self->scene, message, &self->link.view.picture);
     if (message->which_kind != spate_ServerMessage_frame_tag) return;
     sp_time now = sp_clock_now();
     sp_scene_advance(self->scene, (float)(now - self->last_frame) / SP_SECOND);
@@ -135,7 +135,7 @@ static void on_message(void *context, const spate_ServerMessage *message) {
         count_frame(self, &message->kind.frame);
     } else if (message->which_kind == spate_ServerMessage_result_tag && self->frames) {
         print_result(&message->kind.result);
-        if (!self->chosen.seconds) sp_dial_close(&self->dial);
+        if (!self->chosen.seconds) sp_transport_close(&self->dial);
     } else if (message->which_kind == spate_ServerMessage_room_tag && !self->told_of_wait) {
         spate_Phase phase = message->kind.room.phase;
         self->told_of_wait = true;
@@ -158,7 +158,7 @@ static void listen_until_done(watcher *self, const sp_endpoint *endpoint) {
         handles[i]->data = self;
         uv_unref(handles[i]); /* the loop ends with the connection */
     }
-    sp_dial_open(&self->dial, &loop, endpoint, &self->link);
+    sp_transport_open(&self->dial, &loop, endpoint, &self->link);
     uv_run(&loop, UV_RUN_DEFAULT);
     for (int i = 0; i < SP_COUNT(handles); i++)
         uv_close(handles[i], NULL);
@@ -219,7 +219,7 @@ static int watch(watcher *self, const sp_endpoint *endpoint) {
     if (self->joined) report(self);
     if (self->joined && chosen->png && !save_picture(self, chosen->png, &error))
         return sp_cli_fail(SP_EXIT_FAILED, &error);
-    if (!sp_link_is_open(&self->link)) return sp_cli_fail(SP_EXIT_FAILED, &self->link.farewell);
+    if (!sp_link_is_open(&self->link)) return sp_cli_fail(SP_EXIT_FAILED, &self->link.close_reason);
     return self->joined ? SP_EXIT_DONE
                         : sp_cli_fail(SP_EXIT_FAILED,
                                       &(sp_error){"interrupted before the server answered."});

@@ -49,7 +49,7 @@ static int find_origin(const sp_origins *origins, const char *name) {
 
 static void set_origin(sp_origins *origins, const sp_option *option, sp_source source, int line) {
     int index = find_origin(origins, option->name);
-    assert(index < SP_MOST_SETTINGS);
+    assert(index < SP_MAX_SETTINGS);
     origins->origins[index] = (struct sp_origin){option, source, line};
     origins->count += index == origins->count;
 }

@@ -5,7 +5,7 @@
 #include "common/options/options.h"
 #include "server/config/ini.h"
 
-enum { SP_MOST_SETTINGS = 128 };
+enum { SP_MAX_SETTINGS = 128 };
 
 typedef enum { SP_BY_DEFAULT, SP_BY_FILE, SP_BY_VARIABLE, SP_BY_FLAG } sp_source;
 
@@ -16,7 +16,7 @@ typedef struct {
         const sp_option *option;
         sp_source source;
         int line;
-    } origins[SP_MOST_SETTINGS];
+    } origins[SP_MAX_SETTINGS];
 } sp_origins;
 
 /* Starts zeroed. */

@@ -62,7 +62,7 @@ static void print_row(const sp_option *option, bool with_variable, FILE *out) {
     fprintf(out, "| `%s` |", option->name);
     if (with_variable) fprintf(out, " `%s` |", sp_variable_of(option).text);
     print_cell(range.text[0] ? range.text : values, out);
-    print_cell(option->fallback, out);
+    print_cell(option->default_value, out);
     print_cell(option->help, out);
     fputc('\n', out);
 }

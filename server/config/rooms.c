@@ -6,12 +6,12 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_PASSWORD_BYTES = 127 };
+enum { MAX_PASSWORD_BYTES = 127 };
 
 typedef struct {
     const char *map, *rotation;
     int bot;
-    sp_standing_room room;
+    sp_room_plan room;
 } plan;
 
 const sp_option SP_ROOM_OPTIONS[] = {
@@ -36,7 +36,7 @@ const sp_option SP_ROOM_OPTIONS[] = {
      .kind = SP_OPTION_NUMBER,
      .offset = offsetof(plan, room.bots),
      .value_name = "N",
-     .fallback = "0",
+     .default_value = "0",
      .most = SP_MAX_TEAMS,
      .help = "with one for every team the room plays by itself"},
     {.name = "bot",
@@ -58,7 +58,7 @@ const sp_option SP_ROOM_OPTIONS[] = {
      .kind = SP_OPTION_NUMBER,
      .offset = offsetof(plan, room.spectator_delay),
      .value_name = "SECONDS",
-     .most = SP_MOST_DELAY_SECONDS,
+     .most = SP_MAX_DELAY_SECONDS,
      .help = "hold back all that spectators get"},
     {0},
 };
@@ -93,12 +93,12 @@ static bool check_fit(const context *in, sp_settings settings, const sp_named_ma
     return fits;
 }
 
-static bool load_rotation(const context *in, const char *list, sp_source source,
-                          sp_standing_room *room, sp_error *error) {
+static bool load_rotation(const context *in, const char *list, sp_source source, sp_room_plan *room,
+                          sp_error *error) {
     size_t most = 1;
     for (const char *comma = list; (comma = strchr(comma, ',')); comma++)
         most++;
-    if (most > SP_MOST_MAPS) return sp_fail(error, "a rotation has at most %d maps.", SP_MOST_MAPS);
+    if (most > SP_MAX_MAPS) return sp_fail(error, "a rotation has at most %d maps.", SP_MAX_MAPS);
     const sp_named_map **maps = sp_config_keep(in->config, most * sizeof(void *));
     if (!maps) return sp_fail(error, "out of memory.");
     room->rotation = maps;
@@ -119,16 +119,16 @@ static bool check_name(const sp_lobby_config *lobby, const char *name, sp_error 
         if (strcasecmp(lobby->rooms[i].name, name) == 0)
             return sp_fail(error, "there is already a room called %s. Rename one of the two.",
                            name);
-    return lobby->room_count < SP_MOST_STANDING_ROOMS ||
-           sp_fail(error, "a server has at most %d standing rooms.", SP_MOST_STANDING_ROOMS);
+    return lobby->room_count < SP_MAX_PERSISTENT_ROOMS ||
+           sp_fail(error, "a server has at most %d persistent rooms.", SP_MAX_PERSISTENT_ROOMS);
 }
 
 /* Checks what no one key decides. `culprit` is the key to blame. */
 static bool settle(const context *in, plan *made, const char **culprit, sp_error *error) {
-    sp_standing_room *room = &made->room;
+    sp_room_plan *room = &made->room;
     *culprit = "password";
-    if (room->password && strlen(room->password) > MOST_PASSWORD_BYTES)
-        return sp_fail(error, "a password has at most %d bytes.", MOST_PASSWORD_BYTES);
+    if (room->password && strlen(room->password) > MAX_PASSWORD_BYTES)
+        return sp_fail(error, "a password has at most %d bytes.", MAX_PASSWORD_BYTES);
     *culprit = "bots";
     if (room->bots > room->settings.teams)
         return sp_fail(error, "%d bots do not fit %d teams. Add teams = %d.", room->bots,
@@ -146,7 +146,7 @@ static bool settle(const context *in, plan *made, const char **culprit, sp_error
     return true;
 }
 
-static bool read_room(const context *in, const sp_ini_entry *heading, sp_standing_room *room,
+static bool read_room(const context *in, const sp_ini_entry *heading, sp_room_plan *room,
                       sp_error *error) {
     sp_config *config = in->config;
     plan made = {.bot = (int)in->lobby->bot,
@@ -177,14 +177,14 @@ static bool read_room(const context *in, const sp_ini_entry *heading, sp_standin
 bool sp_rooms_read(sp_config *config, const char *rotation, sp_catalog *catalog,
                    sp_lobby_config *lobby, sp_error *error) {
     context in = {config, catalog, lobby};
-    sp_standing_room first = {.settings = lobby->settings};
+    sp_room_plan first = {.settings = lobby->settings};
     if (rotation && !load_rotation(&in, rotation, sp_origins_source(&config->origins, "rotation"),
                                    &first, error))
         return sp_config_blame(config, &config->origins, "rotation", error);
     lobby->rotation = first.rotation;
     lobby->rotation_count = first.rotation_count;
 
-    sp_standing_room *rooms = sp_config_keep(config, SP_MOST_STANDING_ROOMS * sizeof *rooms);
+    sp_room_plan *rooms = sp_config_keep(config, SP_MAX_PERSISTENT_ROOMS * sizeof *rooms);
     if (!rooms) return sp_fail(error, "out of memory.");
     lobby->rooms = rooms;
     for (int i = 0; i < config->ini.count; i++) {
@@ -203,7 +203,7 @@ bool sp_rooms_read(sp_config *config, const char *rotation, sp_catalog *catalog,
 void sp_rooms_print(const sp_lobby_config *lobby, FILE *out) {
     for (int i = 0; i < lobby->room_count; i++) {
         plan shown = {.bot = (int)lobby->rooms[i].bot, .room = lobby->rooms[i]};
-        const sp_standing_room *room = &shown.room;
+        const sp_room_plan *room = &shown.room;
         if (!room->rotation_count) shown.map = room->settings.map->name;
         fprintf(out, "\n[room %s]\n", room->name);
         for (int turn = 0; turn < room->rotation_count; turn++)

@@ -1,10 +1,10 @@
-/* Standing rooms and rotations, from a config to what the lobby takes. */
+/* Persistent rooms and rotations, from a config to what the lobby takes. */
 #pragma once
 
 #include "server/config/config.h"
 #include "server/lobby/lobby.h"
 
-enum { SP_MOST_STANDING_ROOMS = 256 };
+enum { SP_MAX_PERSISTENT_ROOMS = 256 };
 
 /* The keys of a section [room NAME], besides the rules. */
 extern const sp_option SP_ROOM_OPTIONS[];
@@ -13,7 +13,7 @@ extern const sp_option SP_ROOM_OPTIONS[];
  * at the end. The config keeps the item; a path from the file is made to lead from the file. */
 const char *sp_rotation_next(sp_config *config, sp_source source, const char **list);
 
-/* Gives `lobby` the rotation of main (which may be NULL) and the file's standing rooms. A room
+/* Gives `lobby` the rotation of main (which may be NULL) and the file's persistent rooms. A room
  * starts from `lobby`'s settings. Maps are loaded into the catalog, and each must suit its room. */
 bool sp_rooms_read(sp_config *config, const char *rotation, sp_catalog *catalog,
                    sp_lobby_config *lobby, sp_error *error);

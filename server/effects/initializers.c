@@ -13,7 +13,7 @@ static const sp_effect_term INITIALIZERS[] = {
     [COLOUR_TABLE] = {"colortable", "1 to 32 of [hue, saturation, value]"},
     {0}};
 
-static void read_initializer(sp_effect_values *values, int which, sp_effect_birth *birth) {
+static void read_initializer(sp_effect_values *values, int which, sp_effect_spawn *birth) {
     switch (which) {
     case LIFETIME: birth->lifetime = sp_values_range(values, 0); break;
     case VELOCITY:
@@ -38,8 +38,8 @@ static void read_initializer(sp_effect_values *values, int which, sp_effect_birt
     }
 }
 
-void sp_effect_read_initializers(sp_effect_reader *reader, sp_json list, sp_effect_birth *birth) {
-    *birth = (sp_effect_birth){.lifetime = {1, 1}, .mass = {1, 1}};
+void sp_effect_read_initializers(sp_effect_reader *reader, sp_json list, sp_effect_spawn *birth) {
+    *birth = (sp_effect_spawn){.lifetime = {1, 1}, .mass = {1, 1}};
     bool seen[TERMS] = {0};
     for (int i = 0, count = sp_effect_entries(reader, list, 32); i < count; i++) {
         sp_effect_values values;

@@ -46,7 +46,7 @@ static void add_xyz(sp_xyz *sum, sp_xyz more) {
     add(&sum->z, more.z);
 }
 
-static void read_gradient(sp_effect_values *values, sp_effect_look *look) {
+static void read_gradient(sp_effect_values *values, sp_effect_appearance *look) {
     float earliest = 0;
     do {
         sp_effect_stop *stop = &look->stops[look->stop_count++];
@@ -69,7 +69,7 @@ static void read_gradient(sp_effect_values *values, sp_effect_look *look) {
 
 static void read_modifier(sp_effect_values *values, int which, sp_effect_layer *layer) {
     sp_effect_motion *motion = &layer->motion;
-    sp_effect_look *look = &layer->look;
+    sp_effect_appearance *look = &layer->look;
     switch (which) {
     case ACCELERATE: add_xyz(&motion->push, sp_values_xyz(values)); break;
     case FACTOR: add(&motion->growth, sp_values_number(values)); break;

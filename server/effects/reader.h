@@ -65,11 +65,11 @@ int sp_values_open_term(sp_effect_values *values, sp_effect_reader *reader, sp_j
 
 /* The parts of a layer, each in the file of its name. */
 void sp_effect_read_zone(sp_effect_reader *reader, sp_json entry, sp_effect_zone *zone);
-void sp_effect_read_initializers(sp_effect_reader *reader, sp_json list, sp_effect_birth *birth);
+void sp_effect_read_initializers(sp_effect_reader *reader, sp_json list, sp_effect_spawn *birth);
 void sp_effect_read_modifiers(sp_effect_reader *reader, sp_json list, sp_effect_layer *layer);
 void sp_effect_read_forces(sp_effect_reader *reader, sp_json list, sp_effect_layer *layer);
 void sp_effect_read_colliders(sp_effect_reader *reader, sp_json list, sp_effect_layer *layer);
-void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry, sp_effect_look *look);
+void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry, sp_effect_appearance *look);
 
 /* Fills the reader's effect from a whole file. */
 void sp_effect_read_layers(sp_effect_reader *reader, sp_json root);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FILE_BYTES = 8 << 20 };
+enum { MAX_FILE_BYTES = 8 << 20 };
 
 static const char *const SHAPES[SP_SHAPES] = {
     [SP_SHAPE_DOT] = "dot",       [SP_SHAPE_GLOW] = "glow",     [SP_SHAPE_RING] = "ring",
@@ -28,7 +28,7 @@ static bool load(const sp_effect_reader *reader, const char *name, sp_image *ima
     sp_inputs_add(reader->inputs, path.text);
     if (!path.text[0]) return sp_fail(error, "there is no such file beside this one.");
     size_t size;
-    uint8_t *bytes = sp_file_read(path.text, MOST_FILE_BYTES, &size, error);
+    uint8_t *bytes = sp_file_read(path.text, MAX_FILE_BYTES, &size, error);
     bool done = bytes && sp_image_decode(image, bytes, size, error);
     free(bytes);
     return done;
@@ -88,7 +88,7 @@ static bool read_count(sp_json entry, const char *key, int *count, sp_error *err
     return !member.value || sp_json_whole(member, 1, SP_MAX_SPRITE_FRAMES, count, error);
 }
 
-static bool read_sprite(const sp_effect_reader *reader, sp_json entry, sp_effect_look *look) {
+static bool read_sprite(const sp_effect_reader *reader, sp_json entry, sp_effect_appearance *look) {
     sp_error *error = reader->error;
     sp_json file = entry;
     grid layout = {0};
@@ -119,6 +119,6 @@ static bool read_sprite(const sp_effect_reader *reader, sp_json entry, sp_effect
     return done || sp_json_fail(file, error, "%.100s: %s", name, cause.text);
 }
 
-void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry, sp_effect_look *look) {
+void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry, sp_effect_appearance *look) {
     (void)sp_effect_check(reader, read_sprite(reader, entry, look));
 }

@@ -5,7 +5,7 @@ spate_library(EXCEPT step/step_vector.c USES spate_base spate_image spate_option
 function(add_kernel set)
   add_library(spate_step_${set} OBJECT step/step_vector.c)
   target_compile_options(spate_step_${set} PRIVATE $<$<CONFIG:Release>:-O2> ${ARGN})
-  target_compile_definitions(spate_step_${set} PRIVATE SP_LANES_${set} SP_STEP_KERNEL=sp_step_${set})
+  target_compile_definitions(spate_step_${set} PRIVATE SP_SIMD_BUILD_${set} SP_STEP_KERNEL=sp_step_${set})
   target_sources(spate_engine PRIVATE $<TARGET_OBJECTS:spate_step_${set}>)
 endfunction()
 

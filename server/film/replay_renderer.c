@@ -3,37 +3,37 @@
 #include "client/render/messages/apply_message.h"
 #include "server/stream/replay_messages.h"
 
-enum { LEAST_SIDE = 160 };
+enum { MIN_SIDE = 160 };
 
-bool sp_replay_screen_create(sp_replay_screen *screen, const sp_replay *replay, int box_width,
-                             int box_height, sp_error *error) {
+bool sp_replay_renderer_create(sp_replay_renderer *screen, const sp_replay *replay, int box_width,
+                               int box_height, sp_error *error) {
     const sp_map *map = &replay->map;
-    int width = sp_max(sp_min(box_width, box_height * map->width / map->height), LEAST_SIDE);
-    int height = sp_max(sp_min(box_height, box_width * map->height / map->width), LEAST_SIDE);
+    int width = sp_max(sp_min(box_width, box_height * map->width / map->height), MIN_SIDE);
+    int height = sp_max(sp_min(box_height, box_width * map->height / map->width), MIN_SIDE);
     int whole = height + sp_hud_bar_height(width, height);
     whole = height + sp_hud_bar_height(width, whole); /* the bar grows with the picture */
-    *screen = (sp_replay_screen){.replay = replay,
-                                 .width = width + width % 2,
-                                 .height = whole + whole % 2,
-                                 .scene = sp_scene_create(),
-                                 .font = sp_font_create(),
-                                 .reader = {.map_width = map->width, .map_height = map->height},
-                                 .hud.team_count = replay->teams};
+    *screen = (sp_replay_renderer){.replay = replay,
+                                   .width = width + width % 2,
+                                   .height = whole + whole % 2,
+                                   .scene = sp_scene_create(),
+                                   .font = sp_font_create(),
+                                   .reader = {.map_width = map->width, .map_height = map->height},
+                                   .hud.team_count = replay->teams};
     if (!screen->scene || !screen->font ||
         !sp_scene_set_viewport(screen->scene, screen->width, screen->height))
         return sp_fail(error, "out of memory.");
     sp_scene_set_margins(screen->scene, 0, sp_hud_bar_height(screen->width, screen->height), 0, 0);
-    sp_story_result(replay, &screen->result);
+    sp_describe_replay_result(replay, &screen->result);
     return true;
 }
 
-void sp_replay_screen_destroy(sp_replay_screen *screen) {
+void sp_replay_renderer_destroy(sp_replay_renderer *screen) {
     sp_snapshot_reader_reset(&screen->reader);
     sp_font_destroy(screen->font);
     sp_scene_destroy(screen->scene);
 }
 
-static bool take_frame(sp_replay_screen *screen, const spate_Frame *frame, sp_error *error) {
+static bool take_frame(sp_replay_renderer *screen, const spate_Frame *frame, sp_error *error) {
     screen->tick = frame->tick;
     for (int team = 0; team < frame->teams_count; team++) {
         const spate_Standing *standing = &screen->result.teams[team];
@@ -50,18 +50,18 @@ static bool take_frame(sp_replay_screen *screen, const spate_Frame *frame, sp_er
     return sp_snapshot_read(&screen->reader, &snapshot, error);
 }
 
-bool sp_replay_screen_take(void *context, sp_packet *packet, sp_error *error) {
-    sp_replay_screen *screen = context;
+bool sp_replay_renderer_take(void *context, sp_packet *packet, sp_error *error) {
+    sp_replay_renderer *screen = context;
     spate_ServerMessage message;
     if (!sp_packet_decode(packet, &message, error)) return false;
     if (message.which_kind == spate_ServerMessage_frame_tag &&
         !take_frame(screen, &message.kind.frame, error))
         return false;
-    return sp_feed(screen->scene, &message, &screen->reader.picture) ||
+    return sp_apply_message(screen->scene, &message, &screen->reader.picture) ||
            sp_fail(error, "out of memory.");
 }
 
-sp_image sp_replay_screen_draw(sp_replay_screen *screen, bool with_result) {
+sp_image sp_replay_renderer_draw(sp_replay_renderer *screen, bool with_result) {
     const sp_replay *replay = screen->replay;
     sp_image picture = {screen->width, screen->height, sp_scene_draw(screen->scene)};
     sp_painter painter = sp_painter_on(picture.pixels, picture.width, picture.height, screen->font);

@@ -16,16 +16,16 @@ typedef struct {
     uint32_t tick;
     sp_hud hud;
     spate_Result result;
-} sp_replay_screen;
+} sp_replay_renderer;
 
 /* The map is drawn as large as fits in a box, and the bar adds to its height.
  * Destroy the screen either way. */
-bool sp_replay_screen_create(sp_replay_screen *screen, const sp_replay *replay, int box_width,
-                             int box_height, sp_error *error);
-void sp_replay_screen_destroy(sp_replay_screen *screen);
+bool sp_replay_renderer_create(sp_replay_renderer *screen, const sp_replay *replay, int box_width,
+                               int box_height, sp_error *error);
+void sp_replay_renderer_destroy(sp_replay_renderer *screen);
 
-/* For `sp_showing_config.show`. */
-bool sp_replay_screen_take(void *context, sp_packet *packet, sp_error *error);
+/* For `sp_replay_stream_config.show`. */
+bool sp_replay_renderer_take(void *context, sp_packet *packet, sp_error *error);
 
 /* The pixels are the screen's, and last until the next draw. */
-sp_image sp_replay_screen_draw(sp_replay_screen *screen, bool with_result);
+sp_image sp_replay_renderer_draw(sp_replay_renderer *screen, bool with_result);

@@ -10,30 +10,31 @@
 
 #define LONGEST_MATCH (86400 * SP_SECOND)
 
-const sp_option SP_SHOWING_OPTIONS[] = {
+const sp_option SP_REPLAY_STREAM_OPTIONS[] = {
     {.name = "at",
      .kind = SP_OPTION_SECONDS,
-     .offset = offsetof(sp_showing_options, at),
+     .offset = offsetof(sp_replay_stream_options, at),
      .value_name = "SECONDS",
      .most = LONGEST_MATCH,
      .help = "the moment to show, or to start from"},
     {.name = "seconds",
      .kind = SP_OPTION_SECONDS,
-     .offset = offsetof(sp_showing_options, length),
+     .offset = offsetof(sp_replay_stream_options, length),
      .value_name = "SECONDS",
      .least = SP_SECOND / 10,
      .most = LONGEST_MATCH,
      .help = "how much of the match to take, if not all the rest"},
     {.name = "effects",
      .kind = SP_OPTION_TEXT,
-     .offset = offsetof(sp_showing_options, effects),
+     .offset = offsetof(sp_replay_stream_options, effects),
      .value_name = "DIR",
      .help = "effects to add to the built-in ones, as for serve"},
-    SP_MAX_LEAVES_OPTION(sp_showing_options),
+    SP_MAX_LEAVES_OPTION(sp_replay_stream_options),
     {0},
 };
 
-sp_inputs sp_showing_inputs(const char *replay_path, const sp_showing_options *options) {
+sp_inputs sp_replay_stream_inputs(const char *replay_path,
+                                  const sp_replay_stream_options *options) {
     sp_inputs inputs = {0};
     sp_inputs_add(&inputs, replay_path);
     sp_effects_list_inputs(options->effects, &inputs);
@@ -41,14 +42,14 @@ sp_inputs sp_showing_inputs(const char *replay_path, const sp_showing_options *o
 }
 
 /* Releases the packet, which may be NULL. */
-static bool show(const sp_showing *showing, sp_packet *packet, sp_error *error) {
+static bool show(const sp_replay_stream *showing, sp_packet *packet, sp_error *error) {
     bool shown = packet ? showing->config.show(showing->config.context, packet, error)
                         : sp_fail(error, "out of memory.");
     sp_packet_release(packet);
     return shown;
 }
 
-static bool show_effects(const sp_showing *showing, sp_error *error) {
+static bool show_effects(const sp_replay_stream *showing, sp_error *error) {
     size_t size;
     uint8_t *set = sp_effects_compile(showing->config.effects, &size, error);
     if (!set) return false;
@@ -62,71 +63,75 @@ static bool show_effects(const sp_showing *showing, sp_error *error) {
     return show(showing, packet, error);
 }
 
-static bool show_room(const sp_showing *showing, uint32_t tick, sp_error *error) {
+static bool show_room(const sp_replay_stream *showing, uint32_t tick, sp_error *error) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_room_tag};
-    sp_story_room(showing->config.replay, tick, &message.kind.room);
+    sp_describe_replay_room(showing->config.replay, tick, &message.kind.room);
     return show(showing, sp_packet_of(&message), error);
 }
 
-bool sp_showing_start(sp_showing *showing, const sp_showing_config *config, uint32_t tick,
-                      sp_error *error) {
+bool sp_replay_stream_start(sp_replay_stream *showing, const sp_replay_stream_config *config,
+                            uint32_t tick, sp_error *error) {
     const sp_replay *replay = config->replay;
-    *showing = (sp_showing){.config = *config,
-                            .player = sp_player_create(config->replay, config->max_leaves, error),
-                            .next_remark = sp_replay_first_remark(replay, tick)};
+    *showing = (sp_replay_stream){
+        .config = *config,
+        .player = sp_replay_player_create(config->replay, config->max_leaves, error),
+        .next_remark = sp_replay_first_event(replay, tick)};
     if (!showing->player) return false;
-    const sp_arena *arena = sp_player_match(showing->player)->world->setup.arena;
-    if (!sp_broadcast_create(&showing->broadcast, arena)) return sp_fail(error, "out of memory.");
+    const sp_arena *arena = sp_replay_player_match(showing->player)->world->setup.arena;
+    if (!sp_stream_encoder_create(&showing->broadcast, arena))
+        return sp_fail(error, "out of memory.");
     spate_ServerMessage timeline = {.which_kind = spate_ServerMessage_timeline_tag};
-    sp_story_timeline(replay, &timeline.kind.timeline);
+    sp_describe_replay_timeline(replay, &timeline.kind.timeline);
     return show_effects(showing, error) &&
            show(showing, sp_describe_map(replay->label.map, &replay->map), error) &&
            show(showing, sp_packet_of(&timeline), error) && show_room(showing, tick, error);
 }
 
-void sp_showing_destroy(sp_showing *showing) {
-    sp_broadcast_destroy(&showing->broadcast);
-    sp_player_destroy(showing->player);
+void sp_replay_stream_destroy(sp_replay_stream *showing) {
+    sp_stream_encoder_destroy(&showing->broadcast);
+    sp_replay_player_destroy(showing->player);
 }
 
-static bool show_remarks(sp_showing *showing, uint32_t tick, sp_error *error) {
+static bool show_remarks(sp_replay_stream *showing, uint32_t tick, sp_error *error) {
     const sp_replay *replay = showing->config.replay;
     bool renamed = false;
-    for (int end = sp_replay_first_remark(replay, tick + 1); showing->next_remark < end;) {
-        const sp_remark *remark = &replay->remarks[showing->next_remark++];
-        renamed |= remark->kind == SP_REMARK_NAME;
-        if (remark->kind != SP_REMARK_CHAT) continue;
+    for (int end = sp_replay_first_event(replay, tick + 1); showing->next_remark < end;) {
+        const sp_replay_event *remark = &replay->events[showing->next_remark++];
+        renamed |= remark->kind == SP_REPLAY_EVENT_NAME;
+        if (remark->kind != SP_REPLAY_EVENT_CHAT) continue;
         spate_ServerMessage message = {.which_kind = spate_ServerMessage_chat_line_tag};
-        sp_story_chat(remark, &message.kind.chat_line);
+        sp_describe_replay_chat(remark, &message.kind.chat_line);
         if (!show(showing, sp_packet_of(&message), error)) return false;
     }
     return !renamed || show_room(showing, tick, error);
 }
 
 /* A keyframe follows the delta that it stands in for, so the last frame queued is the one. */
-static bool show_frame(sp_showing *showing, bool keyframe, sp_error *error) {
+static bool show_frame(sp_replay_stream *showing, bool keyframe, sp_error *error) {
     uint32_t stream = (uint32_t)showing->config.detail; /* stream i has detail 2^i */
-    sp_broadcast_send(&showing->broadcast, sp_player_match(showing->player), NULL,
-                      (sp_demand){.streams = stream, .keyframes = keyframe ? stream : 0}, false);
-    sp_label label;
+    sp_stream_encoder_send(&showing->broadcast, sp_replay_player_match(showing->player), NULL,
+                           (sp_demand){.streams = stream, .keyframes = keyframe ? stream : 0},
+                           false);
+    sp_frame_info label;
     sp_packet *frame = NULL;
-    for (sp_packet *next; (next = sp_broadcast_receive(&showing->broadcast, &label));) {
+    for (sp_packet *next; (next = sp_stream_encoder_receive(&showing->broadcast, &label));) {
         sp_packet_release(frame);
         frame = next;
     }
     return show(showing, frame, error);
 }
 
-bool sp_showing_advance(sp_showing *showing, uint32_t tick, bool keyframe, sp_error *error) {
+bool sp_replay_stream_advance(sp_replay_stream *showing, uint32_t tick, bool keyframe,
+                              sp_error *error) {
     const sp_replay *replay = showing->config.replay;
-    if (!sp_player_go(showing->player, tick)) {
-        *error = *sp_player_failure(showing->player);
+    if (!sp_replay_player_go(showing->player, tick)) {
+        *error = *sp_replay_player_failure(showing->player);
         return false;
     }
     if (!show_frame(showing, keyframe, error) || !show_remarks(showing, tick, error)) return false;
     if (tick < replay->ticks || showing->over) return true;
     showing->over = true;
     spate_ServerMessage result = {.which_kind = spate_ServerMessage_result_tag};
-    sp_story_result(replay, &result.kind.result);
+    sp_describe_replay_result(replay, &result.kind.result);
     return show(showing, sp_packet_of(&result), error) && show_room(showing, tick, error);
 }

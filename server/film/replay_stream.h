@@ -13,33 +13,34 @@ typedef struct {
     /* The packet is lent. Returns false, having worded the error, to stop the showing. */
     bool (*show)(void *context, sp_packet *packet, sp_error *error);
     void *context;
-} sp_showing_config;
+} sp_replay_stream_config;
 
 typedef struct {
-    sp_showing_config config;
-    sp_player *player;
-    sp_broadcast broadcast;
+    sp_replay_stream_config config;
+    sp_replay_player *player;
+    sp_stream_encoder broadcast;
     int next_remark;
     bool over;
-} sp_showing;
+} sp_replay_stream;
 
 /* Shows what a spectator gets on joining at `tick`, short of a frame. Destroy it either way. */
-bool sp_showing_start(sp_showing *showing, const sp_showing_config *config, uint32_t tick,
-                      sp_error *error);
-void sp_showing_destroy(sp_showing *showing);
+bool sp_replay_stream_start(sp_replay_stream *showing, const sp_replay_stream_config *config,
+                            uint32_t tick, sp_error *error);
+void sp_replay_stream_destroy(sp_replay_stream *showing);
 
 /* Plays on to `tick`, and shows the names and chat on the way, a frame, and at the end the result.
  * The first frame is a keyframe. Others are if asked, and if there has been none just before. */
-bool sp_showing_advance(sp_showing *showing, uint32_t tick, bool keyframe, sp_error *error);
+bool sp_replay_stream_advance(sp_replay_stream *showing, uint32_t tick, bool keyframe,
+                              sp_error *error);
 
 /* The options of every command that shows a replay. */
 typedef struct {
     sp_time at, length; /* `at` has no default of its own, and a `length` of 0 is all the rest */
     const char *effects;
     int max_leaves;
-} sp_showing_options;
+} sp_replay_stream_options;
 
-extern const sp_option SP_SHOWING_OPTIONS[];
+extern const sp_option SP_REPLAY_STREAM_OPTIONS[];
 
 /* The files that such a command reads. The caller destroys them. */
-sp_inputs sp_showing_inputs(const char *replay_path, const sp_showing_options *options);
+sp_inputs sp_replay_stream_inputs(const char *replay_path, const sp_replay_stream_options *options);

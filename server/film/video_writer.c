@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-struct sp_film {
+struct sp_video_writer {
     int width, height;
     pid_t ffmpeg;
     int input; /* a socket, where a write can ask for an error in place of SIGPIPE */
@@ -25,11 +25,11 @@ struct sp_film {
     char path[PATH_MAX], draft[PATH_MAX + 32];
 };
 
-bool sp_film_suits(const char *path) {
+bool sp_video_writer_suits(const char *path) {
     return sp_path_ends_in(path, ".mp4") || sp_path_ends_in(path, ".gif");
 }
 
-int sp_film_rate(const char *path) {
+int sp_video_writer_rate(const char *path) {
     return sp_path_ends_in(path, ".gif") ? 25 : 30;
 }
 
@@ -49,7 +49,7 @@ int sp_film_rate(const char *path) {
         "+faststart", "-f", "mp4"
 
 /* Returns 0 or an error number. */
-static int spawn(sp_film *film, int rate, int input) {
+static int spawn(sp_video_writer *film, int rate, int input) {
     char size[32];
     char frames[16];
     char output[sizeof film->draft + 8];
@@ -74,7 +74,7 @@ static int spawn(sp_film *film, int rate, int input) {
     return fault;
 }
 
-static bool start(sp_film *film, int rate, sp_error *error) {
+static bool start(sp_video_writer *film, int rate, sp_error *error) {
     int draft = open(film->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (draft < 0) {
         film->draft[0] = '\0';
@@ -95,22 +95,23 @@ static bool start(sp_film *film, int rate, sp_error *error) {
                           "Install it (on Debian: apt install ffmpeg), or ask for a .png.");
 }
 
-sp_film *sp_film_start(const char *path, int width, int height, int rate, sp_error *error) {
-    assert(sp_film_suits(path));
-    sp_film *film = strlen(path) < PATH_MAX ? malloc(sizeof *film) : NULL;
+sp_video_writer *sp_video_writer_start(const char *path, int width, int height, int rate,
+                                       sp_error *error) {
+    assert(sp_video_writer_suits(path));
+    sp_video_writer *film = strlen(path) < PATH_MAX ? malloc(sizeof *film) : NULL;
     if (!film) {
         sp_error_set(error, "the video's name is too long, or memory has run out.");
         return NULL;
     }
-    *film = (sp_film){.width = width, .height = height, .input = -1};
+    *film = (sp_video_writer){.width = width, .height = height, .input = -1};
     sp_text_copy(film->path, sizeof film->path, path);
     snprintf(film->draft, sizeof film->draft, "%s.%d.part", path, (int)getpid());
     if (start(film, rate, error)) return film;
-    sp_film_abandon(film);
+    sp_video_writer_abandon(film);
     return NULL;
 }
 
-bool sp_film_add(sp_film *film, const sp_image *picture) {
+bool sp_video_writer_add(sp_video_writer *film, const sp_image *picture) {
     assert(picture->width == film->width && picture->height == film->height);
     size_t size = (size_t)4 * film->width * film->height;
     for (size_t sent = 0; sent < size && !film->broken;) {
@@ -122,7 +123,7 @@ bool sp_film_add(sp_film *film, const sp_image *picture) {
 }
 
 /* Ends ffmpeg's input, and returns whether it then ended well. */
-static bool await_ffmpeg(sp_film *film) {
+static bool await_ffmpeg(sp_video_writer *film) {
     if (film->input >= 0) close(film->input);
     int status = -1;
     while (film->ffmpeg && waitpid(film->ffmpeg, &status, 0) < 0 && errno == EINTR) {
@@ -132,7 +133,7 @@ static bool await_ffmpeg(sp_film *film) {
     return status == 0;
 }
 
-bool sp_film_finish(sp_film *film, sp_error *error) {
+bool sp_video_writer_finish(sp_video_writer *film, sp_error *error) {
     bool done = await_ffmpeg(film) && !film->broken;
     if (!done) {
         char words[300] = {0};
@@ -145,11 +146,11 @@ bool sp_film_finish(sp_film *film, sp_error *error) {
     } else if (rename(film->draft, film->path) != 0) {
         done = sp_fail(error, "%s: %s.", film->path, strerror(errno));
     }
-    sp_film_abandon(film);
+    sp_video_writer_abandon(film);
     return done;
 }
 
-void sp_film_abandon(sp_film *film) {
+void sp_video_writer_abandon(sp_video_writer *film) {
     if (film->ffmpeg) kill(film->ffmpeg, SIGKILL);
     await_ffmpeg(film);
     if (film->draft[0]) unlink(film->draft);

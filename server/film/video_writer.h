@@ -4,20 +4,21 @@
 
 #include "common/image/image.h"
 
-typedef struct sp_film sp_film;
+typedef struct sp_video_writer sp_video_writer;
 
 /* Whether the name ends in .mp4 or .gif, in either case. */
-bool sp_film_suits(const char *path);
+bool sp_video_writer_suits(const char *path);
 
 /* The frames a second that suit such a file: 30, or 25 for GIF, which counts in hundredths. */
-int sp_film_rate(const char *path);
+int sp_video_writer_rate(const char *path);
 
 /* Every picture must be of this size. An MP4 is padded to even sizes. */
-sp_film *sp_film_start(const char *path, int width, int height, int rate, sp_error *error);
+sp_video_writer *sp_video_writer_start(const char *path, int width, int height, int rate,
+                                       sp_error *error);
 
-/* After false, add no more: `sp_film_finish` will tell why. */
-bool sp_film_add(sp_film *film, const sp_image *picture);
+/* After false, add no more: `sp_video_writer_finish` will tell why. */
+bool sp_video_writer_add(sp_video_writer *film, const sp_image *picture);
 
 /* Each frees the film. */
-bool sp_film_finish(sp_film *film, sp_error *error);
-void sp_film_abandon(sp_film *film);
+bool sp_video_writer_finish(sp_video_writer *film, sp_error *error);
+void sp_video_writer_abandon(sp_video_writer *film);

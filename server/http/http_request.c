@@ -292,7 +292,7 @@ bool sp_http_read(sp_http *http, sp_bytes *input, sp_http_response *response) {
         http_parser_execute(&http->parser, &SETTINGS, (const char *)input->data, input->size);
     *input = (sp_bytes){input->data + used, input->size - used};
     http->received += used;
-    if (http->received > SP_MOST_REQUEST_BYTES)
+    if (http->received > SP_MAX_REQUEST_BYTES)
         *response = sp_http_refuse(http, HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE, "",
                                    "The request is over the limit of 16 KiB.\n");
     else if (http->complete)

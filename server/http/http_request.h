@@ -9,7 +9,7 @@
 
 #include <time.h>
 
-enum { SP_MOST_REQUEST_BYTES = 16 << 10 };
+enum { SP_MAX_REQUEST_BYTES = 16 << 10 };
 
 typedef struct {
     const sp_embedded *files; /* "/" is index.html */

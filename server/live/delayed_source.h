@@ -7,20 +7,21 @@
 
 #include "server/live/live_match.h"
 
-typedef struct sp_feed sp_feed;
+typedef struct sp_delayed_source sp_delayed_source;
 
 /* It holds this many ticks. If the follower falls further behind, it stops where the records do.
  * Returns NULL when memory runs out. */
-sp_feed *sp_feed_create(int ticks);
-sp_feed *sp_feed_hold(sp_feed *feed); /* both accept NULL */
-void sp_feed_release(sp_feed *feed);
+sp_delayed_source *sp_delayed_source_create(int ticks);
+sp_delayed_source *sp_delayed_source_retain(sp_delayed_source *feed); /* both accept NULL */
+void sp_delayed_source_release(sp_delayed_source *feed);
 
 /* For the leader, as its `on_tick`. */
-void sp_feed_write(sp_feed *feed, const sp_match *match);
+void sp_delayed_source_write(sp_delayed_source *feed, const sp_match *match);
 
 /* For the lobby, once the leader is READY, and only once. `on_end` is called with `context` when
  * the follower no longer needs the map, unless it returns NULL because memory ran out. */
-sp_live *sp_feed_follow(sp_feed *feed, void (*on_end)(void *context), void *context);
+sp_live_match *sp_delayed_source_follow(sp_delayed_source *feed, void (*on_end)(void *context),
+                                        void *context);
 
 /* For the lobby. After the `last` tick is shown, the follower is OVER. */
-void sp_feed_allow(sp_feed *feed, uint32_t tick, bool last);
+void sp_delayed_source_allow(sp_delayed_source *feed, uint32_t tick, bool last);

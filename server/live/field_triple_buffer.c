@@ -2,42 +2,43 @@
 
 enum { INDEX = 3, FRESH = 4 };
 
-bool sp_exchange_create(sp_exchange *exchange, const sp_quadtree *tree, sp_solver *solver,
-                        sp_leaf_id goal) {
-    *exchange = (sp_exchange){.goal = goal, .solved = goal, .front = 0, .middle = 1, .back = 2};
+bool sp_field_triple_buffer_create(sp_field_triple_buffer *exchange, const sp_quadtree *tree,
+                                   sp_solver *solver, sp_leaf_id goal) {
+    *exchange =
+        (sp_field_triple_buffer){.goal = goal, .solved = goal, .front = 0, .middle = 1, .back = 2};
     for (int i = 0; i < SP_COUNT(exchange->fields); i++)
         if (!sp_field_create(&exchange->fields[i], tree)) return false;
     sp_solver_run(solver, goal, &exchange->fields[exchange->front]);
     return true;
 }
 
-void sp_exchange_destroy(sp_exchange *exchange) {
+void sp_field_triple_buffer_destroy(sp_field_triple_buffer *exchange) {
     for (int i = 0; i < SP_COUNT(exchange->fields); i++)
         sp_field_destroy(&exchange->fields[i]);
 }
 
-bool sp_exchange_ask(sp_exchange *exchange, sp_leaf_id goal) {
+bool sp_field_triple_buffer_ask(sp_field_triple_buffer *exchange, sp_leaf_id goal) {
     return atomic_exchange(&exchange->goal, goal) != goal;
 }
 
-bool sp_exchange_take(sp_exchange *exchange) {
+bool sp_field_triple_buffer_take(sp_field_triple_buffer *exchange) {
     /* Relaxed: only a hint, and only the exchange below clears it. */
     if (!(atomic_load_explicit(&exchange->middle, memory_order_relaxed) & FRESH)) return false;
-    /* Pairs with the exchange in `sp_exchange_serve`: acquires the worker's writes to the new
-     * field, and releases this thread's reads of the old one. */
+    /* Pairs with the exchange in `sp_field_triple_buffer_serve`: acquires the worker's writes to
+     * the new field, and releases this thread's reads of the old one. */
     exchange->front =
         atomic_exchange_explicit(&exchange->middle, exchange->front, memory_order_acq_rel) & INDEX;
     return true;
 }
 
-bool sp_exchange_serve(sp_exchange *exchange, sp_solver *solver) {
+bool sp_field_triple_buffer_serve(sp_field_triple_buffer *exchange, sp_solver *solver) {
     if (atomic_exchange(&exchange->claimed, true)) return false;
     sp_leaf_id goal = atomic_load(&exchange->goal);
     bool stale = goal != exchange->solved;
     if (stale) {
         sp_solver_run(solver, goal, &exchange->fields[exchange->back]);
         exchange->solved = goal;
-        /* Pairs with the exchange in `sp_exchange_take`, the other way about. */
+        /* Pairs with the exchange in `sp_field_triple_buffer_take`, the other way about. */
         exchange->back = atomic_exchange_explicit(&exchange->middle, exchange->back | FRESH,
                                                   memory_order_acq_rel) &
                          INDEX;

@@ -14,25 +14,25 @@ typedef struct {
     unsigned back;
     sp_leaf_id solved;
     unsigned front; /* the tick's */
-} sp_exchange;
+} sp_field_triple_buffer;
 
 /* Starts with the field to `goal` taken. Returns false when memory runs out; destroy it even then.
  */
-bool sp_exchange_create(sp_exchange *exchange, const sp_quadtree *tree, sp_solver *solver,
-                        sp_leaf_id goal);
-void sp_exchange_destroy(sp_exchange *exchange);
+bool sp_field_triple_buffer_create(sp_field_triple_buffer *exchange, const sp_quadtree *tree,
+                                   sp_solver *solver, sp_leaf_id goal);
+void sp_field_triple_buffer_destroy(sp_field_triple_buffer *exchange);
 
 /* For the tick. Returns whether the goal is new, and so whether a worker should be woken. */
-bool sp_exchange_ask(sp_exchange *exchange, sp_leaf_id goal);
+bool sp_field_triple_buffer_ask(sp_field_triple_buffer *exchange, sp_leaf_id goal);
 
 /* For the tick. Takes the newest field, and returns false if it had that one already. */
-bool sp_exchange_take(sp_exchange *exchange);
+bool sp_field_triple_buffer_take(sp_field_triple_buffer *exchange);
 
 /* For the tick: the field that it last took. */
-static inline const sp_field *sp_exchange_field(const sp_exchange *exchange) {
+static inline const sp_field *sp_field_triple_buffer_field(const sp_field_triple_buffer *exchange) {
     return &exchange->fields[exchange->front];
 }
 
 /* For any worker. Solves and publishes, unless the field is up to date or another worker has it.
  * After true, call it again: the goal may have moved meanwhile. */
-bool sp_exchange_serve(sp_exchange *exchange, sp_solver *solver);
+bool sp_field_triple_buffer_serve(sp_field_triple_buffer *exchange, sp_solver *solver);

@@ -11,13 +11,13 @@ enum { SIDE_BITS = 12, SEQUENCE_SHIFT = 2 * SIDE_BITS };
 #define HAS_INPUT (UINT64_C(1) << 63)
 _Static_assert(SP_MAX_MAP_SIDE <= 1 << SIDE_BITS, "a target must fit in its bits");
 
-struct sp_live {
+struct sp_live_match {
     sp_live_config config;
-    atomic_int holders;
+    atomic_int references;
     atomic_int state;
 
     /* From the lobby to the ticker. */
-    atomic_int steerers[SP_MAX_TEAMS];
+    atomic_int controllers[SP_MAX_TEAMS];
     atomic_uint_least64_t inputs[SP_MAX_TEAMS];
     atomic_int triggers[SP_MAX_TEAMS];
     atomic_uint wanted_streams, wanted_keyframes, wanted_fields;
@@ -25,8 +25,8 @@ struct sp_live {
 
     /* Made by the builder, and published by the change of `state`. */
     sp_match *match;
-    sp_exchange exchanges[SP_MAX_TEAMS];
-    sp_broadcast broadcast;
+    sp_field_triple_buffer exchanges[SP_MAX_TEAMS];
+    sp_stream_encoder broadcast;
     sp_error failure;
 
     atomic_uint living, shown_tick;
@@ -38,127 +38,127 @@ struct sp_live {
     int frame_credit; /* a frame is due each time that this reaches the tick rate */
 };
 
-sp_live *sp_live_create(const sp_live_config *config) {
-    sp_live *live = calloc(1, sizeof *live);
+sp_live_match *sp_live_create(const sp_live_config *config) {
+    sp_live_match *live = calloc(1, sizeof *live);
     if (!live) return NULL;
     live->config = *config;
-    sp_arena_hold(config->setup.arena);
-    live->holders = 1;
+    sp_arena_retain(config->setup.arena);
+    live->references = 1;
     live->paused = true;
-    live->shown_tick = config->director ? SP_NOTHING_SHOWN : 0;
+    live->shown_tick = config->source ? SP_NOTHING_SHOWN : 0;
     live->living = (uint32_t)((UINT64_C(1) << config->teams) - 1);
     for (int team = 0; team < config->teams; team++)
-        live->steerers[team] = SP_PLAYER;
+        live->controllers[team] = SP_PLAYER;
     return live;
 }
 
-sp_live *sp_live_hold(sp_live *live) {
-    live->holders++;
+sp_live_match *sp_live_retain(sp_live_match *live) {
+    live->references++;
     return live;
 }
 
-void sp_live_release(sp_live *live) {
-    if (!live || --live->holders > 0) return;
+void sp_live_release(sp_live_match *live) {
+    if (!live || --live->references > 0) return;
     if (live->config.on_end) live->config.on_end(live->config.context);
-    sp_broadcast_destroy(&live->broadcast);
+    sp_stream_encoder_destroy(&live->broadcast);
     for (int team = 0; team < live->config.teams; team++)
-        sp_exchange_destroy(&live->exchanges[team]);
-    if (!live->config.director) sp_match_destroy(live->match);
+        sp_field_triple_buffer_destroy(&live->exchanges[team]);
+    if (!live->config.source) sp_match_destroy(live->match);
     sp_arena_release(live->config.setup.arena);
     free(live);
 }
 
-sp_live_state sp_live_state_of(const sp_live *live) {
+sp_live_state sp_live_state_of(const sp_live_match *live) {
     return live->state;
 }
 
-const sp_director *sp_live_director(const sp_live *live) {
-    return live->config.director;
+const sp_match_source *sp_live_source(const sp_live_match *live) {
+    return live->config.source;
 }
 
-bool sp_live_is_reserved(const sp_live *live) {
+bool sp_live_is_reserved(const sp_live_match *live) {
     return live->config.reserved;
 }
 
-bool sp_live_is_stopping(const sp_live *live) {
+bool sp_live_is_stopping(const sp_live_match *live) {
     return live->stopping;
 }
 
-bool sp_live_is_slowed(const sp_live *live) {
+bool sp_live_is_slowed(const sp_live_match *live) {
     return live->slowed;
 }
 
-void sp_live_set_slowed(sp_live *live, bool slowed) {
+void sp_live_set_slowed(sp_live_match *live, bool slowed) {
     live->slowed = slowed;
 }
 
-sp_cost sp_live_cost(const sp_live *live) {
+sp_cost sp_live_cost(const sp_live_match *live) {
     const sp_live_config *config = &live->config;
     const sp_setup *setup = &config->setup;
-    return config->director ? sp_match_cost(setup->arena->map, setup->arena->teams, &setup->rules)
-                            : sp_match_cost(config->map, config->teams, &setup->rules);
+    return config->source ? sp_match_cost(setup->arena->map, setup->arena->teams, &setup->rules)
+                          : sp_match_cost(config->map, config->teams, &setup->rules);
 }
 
-int sp_live_teams(const sp_live *live) {
+int sp_live_teams(const sp_live_match *live) {
     return live->config.teams;
 }
 
-uint32_t sp_live_shown_tick(const sp_live *live) {
+uint32_t sp_live_shown_tick(const sp_live_match *live) {
     return live->shown_tick;
 }
 
-int sp_live_tick_rate(const sp_live *live) {
+int sp_live_tick_rate(const sp_live_match *live) {
     return live->config.setup.rules.tick_rate;
 }
 
-sp_arena *sp_live_arena(const sp_live *live) {
+sp_arena *sp_live_arena(const sp_live_match *live) {
     return live->config.setup.arena;
 }
 
-void sp_live_seat(sp_live *live, int team, int steerer) {
+void sp_live_seat(sp_live_match *live, int team, int controller) {
     live->inputs[team] = 0;
-    live->steerers[team] = steerer;
+    live->controllers[team] = controller;
 }
 
-void sp_live_steer(sp_live *live, int team, uint32_t sequence, sp_point target) {
+void sp_live_steer(sp_live_match *live, int team, uint32_t sequence, sp_point target) {
     target = sp_box_nearest((sp_box){0, 0, SP_MAX_MAP_SIDE, SP_MAX_MAP_SIDE}, target);
     live->inputs[team] = HAS_INPUT | (uint64_t)sequence << SEQUENCE_SHIFT |
                          (uint64_t)target.x << SIDE_BITS | (uint64_t)target.y;
 }
 
-void sp_live_fire(sp_live *live, int team, sp_aura aura) {
+void sp_live_fire(sp_live_match *live, int team, sp_aura aura) {
     live->triggers[team] = (int)aura;
 }
 
-void sp_live_pause(sp_live *live, bool paused) {
+void sp_live_pause(sp_live_match *live, bool paused) {
     live->paused = paused;
 }
 
-void sp_live_demand(sp_live *live, sp_demand demand) {
+void sp_live_demand(sp_live_match *live, sp_demand demand) {
     live->wanted_keyframes = demand.keyframes;
     live->wanted_streams = demand.streams;
     live->wanted_fields = demand.fields;
 }
 
-void sp_live_stop(sp_live *live) {
+void sp_live_stop(sp_live_match *live) {
     live->stopping = true;
 }
 
-sp_packet *sp_live_receive(sp_live *live, sp_label *label) {
+sp_packet *sp_live_receive(sp_live_match *live, sp_frame_info *label) {
     sp_live_state state = live->state;
     bool built = state == SP_LIVE_READY || state == SP_LIVE_OVER;
-    return built ? sp_broadcast_receive(&live->broadcast, label) : NULL;
+    return built ? sp_stream_encoder_receive(&live->broadcast, label) : NULL;
 }
 
-uint32_t sp_live_living(const sp_live *live) {
+uint32_t sp_live_living(const sp_live_match *live) {
     return live->living;
 }
 
-const sp_match *sp_live_match(const sp_live *live) {
+const sp_match *sp_live_get_match(const sp_live_match *live) {
     return live->match;
 }
 
-const char *sp_live_failure(const sp_live *live) {
+const char *sp_live_failure(const sp_live_match *live) {
     return live->failure.text;
 }
 
@@ -166,7 +166,7 @@ static bool is_wanted(void *context, sp_error *error) {
     return !sp_live_is_stopping(context) || sp_fail(error, "it was stopped before it began.");
 }
 
-static bool build(sp_live *live) {
+static bool build(sp_live_match *live) {
     sp_live_config *config = &live->config;
     if (!config->setup.arena)
         config->setup.arena = sp_arena_create_while(config->map, config->teams, config->max_leaves,
@@ -177,36 +177,36 @@ static bool build(sp_live *live) {
     if (!live->match || !is_wanted(live, &live->failure)) return false;
 
     sp_solver *solver = sp_solver_create(&arena->tree);
-    bool built = solver && sp_broadcast_create(&live->broadcast, arena);
+    bool built = solver && sp_stream_encoder_create(&live->broadcast, arena);
     for (int team = 0; built && team < config->teams; team++)
-        built = sp_exchange_create(&live->exchanges[team], &arena->tree, solver,
-                                   live->match->world->followed[team]);
+        built = sp_field_triple_buffer_create(&live->exchanges[team], &arena->tree, solver,
+                                              live->match->world->followed[team]);
     sp_solver_destroy(solver);
     if (built && config->on_tick) config->on_tick(config->context, live->match);
     return built || sp_fail(&live->failure, "out of memory.");
 }
 
-static bool open_directed(sp_live *live) {
+static bool open_directed(sp_live_match *live) {
     sp_live_config *config = &live->config;
     if (live->stopping) return sp_fail(&live->failure, "nobody is left to watch.");
-    live->match = config->director->open(config->context, &live->failure);
+    live->match = config->source->open(config->context, &live->failure);
     if (!live->match) return false;
     config->setup = live->match->world->setup;
-    sp_arena_hold(config->setup.arena);
-    return sp_broadcast_create(&live->broadcast, config->setup.arena) ||
+    sp_arena_retain(config->setup.arena);
+    return sp_stream_encoder_create(&live->broadcast, config->setup.arena) ||
            sp_fail(&live->failure, "out of memory.");
 }
 
-void sp_live_prepare(sp_live *live) {
-    bool ready = live->config.director ? open_directed(live) : build(live);
+void sp_live_prepare(sp_live_match *live) {
+    bool ready = live->config.source ? open_directed(live) : build(live);
     live->state = ready ? SP_LIVE_READY : SP_LIVE_FAILED;
 }
 
-static void take_inputs_and_fields(sp_live *live, int team) {
-    int steerer = live->steerers[team];
+static void take_inputs_and_fields(sp_live_match *live, int team) {
+    int controller = live->controllers[team];
     uint64_t input = live->inputs[team];
-    sp_match_seat(live->match, team, steerer);
-    if (steerer == SP_PLAYER && input) {
+    sp_match_seat(live->match, team, controller);
+    if (controller == SP_PLAYER && input) {
         sp_point target = {(int)((input >> SIDE_BITS) % (1 << SIDE_BITS)),
                            (int)(input % (1 << SIDE_BITS))};
         sp_match_input(live->match, team, (uint32_t)(input >> SEQUENCE_SHIFT), target);
@@ -214,82 +214,84 @@ static void take_inputs_and_fields(sp_live *live, int team) {
     if (live->triggers[team])
         sp_powers_fire(live->match->world, team,
                        atomic_exchange(&live->triggers[team], SP_AURA_NONE));
-    if (!sp_exchange_take(&live->exchanges[team])) return;
-    const sp_field *field = sp_exchange_field(&live->exchanges[team]);
+    if (!sp_field_triple_buffer_take(&live->exchanges[team])) return;
+    const sp_field *field = sp_field_triple_buffer_field(&live->exchanges[team]);
     sp_world_take_field(live->match->world, team, field);
     sp_field_age_take(&live->ages[team], field->goal);
 }
 
 /* Returns whether the goal is new. */
-static bool ask_for_field(sp_live *live, int team) {
+static bool ask_for_field(sp_live_match *live, int team) {
     const sp_world *world = live->match->world;
     sp_leaf_id goal = sp_world_goal(world, team);
-    if (!sp_match_field_due(live->match, team) || !sp_exchange_ask(&live->exchanges[team], goal))
+    if (!sp_match_field_due(live->match, team) ||
+        !sp_field_triple_buffer_ask(&live->exchanges[team], goal))
         return false;
     sp_field_age_ask(&live->ages[team], goal, world->tick);
     if (goal == world->followed[team]) sp_field_age_take(&live->ages[team], goal);
     return true;
 }
 
-static void measure_fields(const sp_live *live) {
+static void measure_fields(const sp_live_match *live) {
     const sp_world *world = live->match->world;
     int oldest = 0;
     for (int team = 0; team < world->teams; team++)
         if (world->armies[team])
             oldest = sp_max(oldest, (int)sp_field_age_ticks(&live->ages[team], world->tick));
-    sp_meter_add(&live->config.meters->field_age, oldest * SP_SECOND / sp_live_tick_rate(live));
+    sp_time_histogram_add(&live->config.metrics->field_age,
+                          oldest * SP_SECOND / sp_live_tick_rate(live));
 }
 
-static sp_cue play(sp_live *live, const sp_parallel *parallel, sp_wake *wake) {
+static sp_source_status play(sp_live_match *live, const sp_parallel *parallel, sp_wake *wake) {
     const sp_world *world = live->match->world;
     for (int team = 0; team < world->teams; team++)
         take_inputs_and_fields(live, team);
     sp_match_steer_bots(live->match);
     sp_match_step(live->match, parallel);
     if (live->config.on_tick) live->config.on_tick(live->config.context, live->match);
-    if (live->config.meters) measure_fields(live);
+    if (live->config.metrics) measure_fields(live);
     uint32_t living = 0;
     for (int team = 0; team < world->teams; team++) {
         living |= (uint32_t)(world->armies[team] > 0) << team;
         wake->workers |= ask_for_field(live, team);
     }
     live->living = living;
-    return world->outcome.ending == SP_PLAYING ? SP_CUE_MOVED : SP_CUE_ENDED;
+    return world->outcome.ending == SP_PLAYING ? SP_SOURCE_MOVED : SP_SOURCE_ENDED;
 }
 
-static bool send_frames(sp_live *live) {
+static bool send_frames(sp_live_match *live) {
     const sp_field *fields[SP_MAX_TEAMS];
     for (int team = 0; team < live->config.teams; team++)
-        fields[team] = sp_exchange_field(&live->exchanges[team]);
+        fields[team] = sp_field_triple_buffer_field(&live->exchanges[team]);
     sp_demand demand = {.streams = live->wanted_streams,
                         .keyframes = live->wanted_keyframes,
-                        .fields = live->config.director ? 0 : live->wanted_fields};
-    sp_meters *meters = live->config.meters;
-    sp_time start = meters ? meters->clock() : 0;
-    bool sent = sp_broadcast_send(&live->broadcast, live->match, fields, demand, !live->moved);
-    if (meters && sent) sp_meter_add(&meters->encode, meters->clock() - start);
+                        .fields = live->config.source ? 0 : live->wanted_fields};
+    sp_metrics *metrics = live->config.metrics;
+    sp_time start = metrics ? metrics->clock() : 0;
+    bool sent = sp_stream_encoder_send(&live->broadcast, live->match, fields, demand, !live->moved);
+    if (metrics && sent) sp_time_histogram_add(&metrics->encode, metrics->clock() - start);
     live->moved = false;
     live->shown_tick = live->match->world->tick;
     return sent;
 }
 
-static sp_cue advance(sp_live *live, const sp_parallel *parallel, sp_wake *wake) {
-    const sp_director *director = live->config.director;
-    if (live->stopping) return SP_CUE_ENDED;
-    if (director) return director->advance(live->config.context, live->paused);
-    return live->paused ? SP_CUE_STILL : play(live, parallel, wake);
+static sp_source_status advance(sp_live_match *live, const sp_parallel *parallel, sp_wake *wake) {
+    const sp_match_source *source = live->config.source;
+    if (live->stopping) return SP_SOURCE_ENDED;
+    if (source) return source->advance(live->config.context, live->paused);
+    return live->paused ? SP_SOURCE_STILL : play(live, parallel, wake);
 }
 
-sp_wake sp_live_tick(sp_live *live, const sp_parallel *parallel) {
+sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel) {
     sp_wake wake = {false, false};
     if (live->state != SP_LIVE_READY) return wake;
-    sp_cue cue = advance(live, parallel, &wake);
-    if (cue == SP_CUE_BUSY) return wake;
-    bool over = cue == SP_CUE_ENDED;
-    live->moved |= cue != SP_CUE_STILL;
+    sp_source_status cue = advance(live, parallel, &wake);
+    if (cue == SP_SOURCE_BUSY) return wake;
+    bool over = cue == SP_SOURCE_ENDED;
+    live->moved |= cue != SP_SOURCE_STILL;
     live->frame_credit += SP_FRAMES_PER_SECOND;
     /* A director may have ended in the middle of a seek, or on a fault. */
-    if (over ? !live->config.director : live->frame_credit >= sp_live_tick_rate(live)) {
+    if (over ? !live->config.source : live->frame_credit >= sp_live_tick_rate(live)) {
         live->frame_credit %= sp_live_tick_rate(live);
         wake.lobby = send_frames(live);
     }
@@ -298,11 +300,11 @@ sp_wake sp_live_tick(sp_live *live, const sp_parallel *parallel) {
     return (sp_wake){true, true};
 }
 
-bool sp_live_solve_team(sp_live *live, int team, sp_solver *solver) {
-    return sp_exchange_serve(&live->exchanges[team], solver);
+bool sp_live_solve_team(sp_live_match *live, int team, sp_solver *solver) {
+    return sp_field_triple_buffer_serve(&live->exchanges[team], solver);
 }
 
-bool sp_live_solve(sp_live *live, sp_solver *solver) {
+bool sp_live_solve(sp_live_match *live, sp_solver *solver) {
     bool worked = false;
     for (int team = 0; team < live->config.teams; team++)
         worked |= sp_live_solve_team(live, team, solver);

@@ -14,14 +14,14 @@
 #include "server/live/metrics.h"
 #include "server/stream/stream_encoder.h"
 
-typedef struct sp_live sp_live;
+typedef struct sp_live_match sp_live_match;
 
 typedef enum {
-    SP_CUE_STILL, /* nothing has changed */
-    SP_CUE_MOVED,
-    SP_CUE_BUSY, /* the match is not fit to be shown yet */
-    SP_CUE_ENDED,
-} sp_cue;
+    SP_SOURCE_STILL, /* nothing has changed */
+    SP_SOURCE_MOVED,
+    SP_SOURCE_BUSY, /* the match is not fit to be shown yet */
+    SP_SOURCE_ENDED,
+} sp_source_status;
 
 /* Plays a match whose course is known already, in place of inputs and workers. It may take its
  * time, so it shares no ticker with matches in play. Its functions get the config's context. */
@@ -29,13 +29,14 @@ typedef struct {
     bool urgent; /* it follows a match in play, and so must not queue behind a replay's seek */
     /* For the builder. The match stays the director's, to be freed in `on_end`. */
     sp_match *(*open)(void *context, sp_error *error);
-    sp_cue (*advance)(void *context, bool paused);
-} sp_director;
+    sp_source_status (*advance)(void *context, bool paused);
+} sp_match_source;
 
 typedef struct {
-    const sp_director *director; /* NULL for a match that is played now; else no setup is needed */
-    sp_meters *meters;           /* may be NULL */
-    const sp_map *map;           /* must outlive the match */
+    const sp_match_source
+        *source;         /* NULL for a match that is played now; else no setup is needed */
+    sp_metrics *metrics; /* may be NULL */
+    const sp_map *map;   /* must outlive the match */
     int teams, max_leaves;
     bool reserved;  /* the operator chose its settings, so it goes before other costly matches */
     sp_setup setup; /* with no arena, the builder makes one */
@@ -49,47 +50,47 @@ typedef struct {
 typedef enum { SP_LIVE_PREPARING, SP_LIVE_READY, SP_LIVE_OVER, SP_LIVE_FAILED } sp_live_state;
 
 /* Quick: the work is in `sp_live_prepare`. The match starts paused. NULL when memory runs out. */
-sp_live *sp_live_create(const sp_live_config *config);
-sp_live *sp_live_hold(sp_live *live);
-void sp_live_release(sp_live *live);
+sp_live_match *sp_live_create(const sp_live_config *config);
+sp_live_match *sp_live_retain(sp_live_match *live);
+void sp_live_release(sp_live_match *live);
 
 /* For any thread. Once it is OVER or FAILED it stays so, and other threads let go of it. */
-sp_live_state sp_live_state_of(const sp_live *live);
-const sp_director *sp_live_director(const sp_live *live);
-bool sp_live_is_reserved(const sp_live *live);
-bool sp_live_is_stopping(const sp_live *live);
-bool sp_live_is_slowed(const sp_live *live); /* it has lately failed to keep its tick rate */
-sp_cost sp_live_cost(const sp_live *live);   /* if it has a director, only once READY */
-int sp_live_teams(const sp_live *live);      /* 0 if it has a director */
+sp_live_state sp_live_state_of(const sp_live_match *live);
+const sp_match_source *sp_live_source(const sp_live_match *live);
+bool sp_live_is_reserved(const sp_live_match *live);
+bool sp_live_is_stopping(const sp_live_match *live);
+bool sp_live_is_slowed(const sp_live_match *live); /* it has lately failed to keep its tick rate */
+sp_cost sp_live_cost(const sp_live_match *live);   /* if it has a director, only once READY */
+int sp_live_teams(const sp_live_match *live);      /* 0 if it has a director */
 /* Its frames up to this tick are in the queue. A directed match starts with SP_NOTHING_SHOWN. */
 #define SP_NOTHING_SHOWN UINT32_MAX
-uint32_t sp_live_shown_tick(const sp_live *live);
-int sp_live_tick_rate(const sp_live *live);   /* once READY */
-sp_arena *sp_live_arena(const sp_live *live); /* once READY */
+uint32_t sp_live_shown_tick(const sp_live_match *live);
+int sp_live_tick_rate(const sp_live_match *live);   /* once READY */
+sp_arena *sp_live_arena(const sp_live_match *live); /* once READY */
 
 /* For the lobby. A newer input replaces one that no tick has taken yet. */
-void sp_live_seat(sp_live *live, int team, int steerer);
-void sp_live_steer(sp_live *live, int team, uint32_t sequence, sp_point target);
-void sp_live_fire(sp_live *live, int team, sp_aura aura);
-void sp_live_pause(sp_live *live, bool paused);
-void sp_live_demand(sp_live *live, sp_demand demand);
+void sp_live_seat(sp_live_match *live, int team, int controller);
+void sp_live_steer(sp_live_match *live, int team, uint32_t sequence, sp_point target);
+void sp_live_fire(sp_live_match *live, int team, sp_aura aura);
+void sp_live_pause(sp_live_match *live, bool paused);
+void sp_live_demand(sp_live_match *live, sp_demand demand);
 /* The next tick makes it OVER. If it is not built yet, building stops, and it has FAILED. */
-void sp_live_stop(sp_live *live);
-sp_packet *sp_live_receive(sp_live *live, sp_label *label);
-uint32_t sp_live_living(const sp_live *live);       /* a bit for each team that has particles */
-const sp_match *sp_live_match(const sp_live *live); /* once OVER */
-const char *sp_live_failure(const sp_live *live);   /* once FAILED */
+void sp_live_stop(sp_live_match *live);
+sp_packet *sp_live_receive(sp_live_match *live, sp_frame_info *label);
+uint32_t sp_live_living(const sp_live_match *live); /* a bit for each team that has particles */
+const sp_match *sp_live_get_match(const sp_live_match *live); /* once OVER */
+const char *sp_live_failure(const sp_live_match *live);       /* once FAILED */
 
 /* For the builder. */
-void sp_live_prepare(sp_live *live);
+void sp_live_prepare(sp_live_match *live);
 
 /* For the ticker, at the tick rate. Allocates nothing, and says whom to wake. */
 typedef struct {
     bool lobby, workers;
 } sp_wake;
-sp_wake sp_live_tick(sp_live *live, const sp_parallel *parallel);
-void sp_live_set_slowed(sp_live *live, bool slowed);
+sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel);
+void sp_live_set_slowed(sp_live_match *live, bool slowed);
 
 /* For workers, once READY, each with its own solver. After true there may be more to do. */
-bool sp_live_solve(sp_live *live, sp_solver *solver);
-bool sp_live_solve_team(sp_live *live, int team, sp_solver *solver);
+bool sp_live_solve(sp_live_match *live, sp_solver *solver);
+bool sp_live_solve_team(sp_live_match *live, int team, sp_solver *solver);

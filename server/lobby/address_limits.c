@@ -3,7 +3,7 @@
 #include "common/base/hash.h"
 #include "common/text/text.h"
 
-enum { FREE_GUESSES = 4, MOST_DOUBLINGS = 6 };
+enum { FREE_GUESSES = 4, MAX_DOUBLINGS = 6 };
 #define MEMORY (600 * SP_SECOND)
 
 sp_guard_slot *sp_guard_slot_of(sp_guard *guard, const sp_address *address) {
@@ -14,7 +14,7 @@ sp_guard_slot *sp_guard_slot_of(sp_guard *guard, const sp_address *address) {
 
 sp_time sp_guard_wait(const sp_guard_slot *slot, sp_time now) {
     if (slot->failures <= FREE_GUESSES) return 0;
-    sp_time penalty = SP_SECOND << sp_min(slot->failures - FREE_GUESSES - 1, MOST_DOUBLINGS);
+    sp_time penalty = SP_SECOND << sp_min(slot->failures - FREE_GUESSES - 1, MAX_DOUBLINGS);
     sp_time left = slot->last_failure + penalty - now;
     return left > 0 ? left : 0;
 }
@@ -26,7 +26,7 @@ void sp_guard_note_failure(sp_guard_slot *slot, sp_time now) {
 }
 
 sp_sanction *sp_sanctions_find(sp_sanctions *sanctions, const sp_guard_slot *origin) {
-    for (int i = 0; origin && i < SP_MOST_SANCTIONS; i++)
+    for (int i = 0; origin && i < SP_MAX_SANCTIONS; i++)
         if (sanctions->entries[i].origin == origin) return &sanctions->entries[i];
     return NULL;
 }
@@ -40,7 +40,7 @@ sp_sanction *sp_sanctions_add(sp_sanctions *sanctions, const sp_guard_slot *orig
     if (sanction && importance(sanction, now)) return sanction;
     if (!sanction) {
         sanction = sanctions->entries;
-        for (sp_sanction *other = sanction; other < sanctions->entries + SP_MOST_SANCTIONS;
+        for (sp_sanction *other = sanction; other < sanctions->entries + SP_MAX_SANCTIONS;
              other++) {
             int less = importance(sanction, now) - importance(other, now);
             if (less > 0 || (less == 0 && other->since < sanction->since)) sanction = other;
@@ -51,7 +51,7 @@ sp_sanction *sp_sanctions_add(sp_sanctions *sanctions, const sp_guard_slot *orig
 }
 
 void sp_sanctions_lift(sp_sanctions *sanctions) {
-    for (int i = 0; i < SP_MOST_SANCTIONS; i++)
+    for (int i = 0; i < SP_MAX_SANCTIONS; i++)
         if (!sanctions->entries[i].by_operator) sanctions->entries[i] = (sp_sanction){0};
 }
 

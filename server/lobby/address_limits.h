@@ -6,16 +6,16 @@
 #include "server/lobby/lobby.h"
 #include "server/lobby/rate_limit.h"
 
-enum { SP_SECRET_BYTES = 128, SP_GUARD_SLOTS = 1 << 16, SP_MOST_SANCTIONS = 32 };
+enum { SP_SECRET_BYTES = 128, SP_GUARD_SLOTS = 1 << 16, SP_MAX_SANCTIONS = 32 };
 
 /* Addresses are hashed into slots with a secret key. A few share a slot and its limits, which is
  * the price of a fixed size. */
 typedef struct {
     int connections, rooms, failures;
     sp_time last_failure;
-    sp_allowance tokens; /* that held no seat */
-    sp_allowance chat;   /* of all its connections together */
-    sp_allowance chat_owed,
+    sp_rate_limit tokens; /* that held no seat */
+    sp_rate_limit chat;   /* of all its connections together */
+    sp_rate_limit chat_owed,
         requests_owed; /* where its last connections left off, and new ones start */
     sp_address_budget budget;
 } sp_guard_slot;
@@ -51,7 +51,7 @@ typedef struct {
 
 /* Starts zeroed. When it is full, the oldest is forgotten, and the operator's last of all. */
 typedef struct {
-    sp_sanction entries[SP_MOST_SANCTIONS];
+    sp_sanction entries[SP_MAX_SANCTIONS];
 } sp_sanctions;
 
 /* Returns NULL if there is none, or if `origin` is NULL. */

@@ -18,9 +18,9 @@ static sp_cost cost_of(const sp_named_map *map, int teams, const sp_rules *rules
     return delayed ? sp_cost_sum(cost, cost) : cost;
 }
 
-/* What covers any match that a standing room plays with the operator's settings. */
+/* What covers any match that a persistent room plays with the operator's settings. */
 static sp_cost reserve_of(const sp_room *room) {
-    const sp_standing_room *plan = room->standing;
+    const sp_room_plan *plan = room->standing;
     if (!plan) return (sp_cost){0};
     const sp_replay *replay = room->lobby->config.replay;
     if (room->cinema) return sp_match_cost(&replay->map, replay->teams, &replay->setup.rules);
@@ -49,7 +49,7 @@ static sp_claim claim_of_replay(const sp_room *room, int64_t cells) {
 static void add_room(sp_budget *budget, const sp_room *room) {
     sp_claim claims[2];
     int count = 0;
-    bool watched = sp_gallery_backlog(room->gallery);
+    bool watched = sp_spectator_delay_backlog(room->gallery);
     if (room->live || watched)
         claims[count++] =
             room->cinema ? claim_of_replay(room, room->screen.cells) : room->budget.match;
@@ -72,13 +72,13 @@ static bool check_claim(const sp_room *room, sp_claim claim, const sp_claim *lin
     return sp_budget_check(&budget, claim, error);
 }
 
-bool sp_launch_charge(sp_connection *connection, int cells, sp_error *error) {
+bool sp_admission_charge(sp_connection *connection, int cells, sp_error *error) {
     return sp_connection_is_exempt(connection) ||
            sp_budget_charge(&connection->guard->budget, cells, connection->lobby->now, error);
 }
 
-bool sp_launch_check_cells(const sp_room *room, int64_t cells, const sp_connection *asker,
-                           sp_error *error) {
+bool sp_admission_check_cells(const sp_room *room, int64_t cells, const sp_connection *asker,
+                              sp_error *error) {
     if (!check_claim(room, claim_of_replay(room, cells), NULL, asker, error)) return false;
     return cells <= CELLS_TO_OPEN || !room->maker || (asker && sp_connection_is_exempt(asker)) ||
            sp_budget_charge(&room->maker->budget, (int)(cells - CELLS_TO_OPEN), room->lobby->now,
@@ -106,13 +106,13 @@ static sp_claim claim_of_match(const sp_room *room, const sp_settings *settings,
 static sp_room_budget budget_with(const sp_room *room, sp_claim claim, const sp_connection *asker) {
     sp_room_budget next = room->budget;
     sp_time now = room->lobby->now;
-    bool watched = sp_gallery_backlog(room->gallery);
+    bool watched = sp_spectator_delay_backlog(room->gallery);
     if (!watched || now >= next.earlier_ends) next.earlier = (sp_claim){0};
     if (watched && !next.match.reserved && !sp_cost_fits(next.match.cost, claim.cost)) {
         sp_cost cost = sp_cost_max(next.earlier.cost, next.match.cost);
         next.earlier = next.match;
         next.earlier.cost = cost;
-        next.earlier_ends = now + sp_gallery_longest_wait(room) * SP_SECOND;
+        next.earlier_ends = now + sp_spectator_delay_longest_wait(room) * SP_SECOND;
     }
     next.match = claim;
     next.starter = asker && !sp_connection_is_exempt(asker) ? &asker->guard->budget : NULL;
@@ -129,19 +129,19 @@ static bool check_tickers(const sp_lobby *lobby, sp_error *error) {
            sp_fail(error, "The server has no time for another match. Try again in a while.");
 }
 
-bool sp_launch_check(sp_room *room, const sp_settings *settings, sp_connection *asker,
-                     sp_error *error) {
+bool sp_admission_check(sp_room *room, const sp_settings *settings, sp_connection *asker,
+                        sp_error *error) {
     sp_room_budget next = budget_with(room, claim_of_match(room, settings, asker), asker);
     if (!check_claim(room, next.match, &next.earlier, asker, error)) {
         sp_text_append(error->text, sizeof error->text, " Choose a smaller map, or wait.");
         return false;
     }
-    int unseen = sp_gallery_backlog(room->gallery);
+    int unseen = sp_spectator_delay_backlog(room->gallery);
     if (unseen >= MAX_UNSEEN_MATCHES || sp_min(unseen, next.starts - 1) >= MAX_UNSEEN_IN_A_ROW)
         return sp_fail(error, "Spectators are %d matches behind. Let them catch up.", unseen);
     int cells = settings->map->map.width * settings->map->map.height;
-    if (!next.match.reserved &&
-        (!check_tickers(room->lobby, error) || (asker && !sp_launch_charge(asker, cells, error))))
+    if (!next.match.reserved && (!check_tickers(room->lobby, error) ||
+                                 (asker && !sp_admission_charge(asker, cells, error))))
         return false;
     room->budget = next;
     return true;
@@ -157,18 +157,19 @@ static bool check_new_replay(sp_connection *connection) {
         own += room->cinema && room->maker == connection->guard;
     }
     if (all >= max)
-        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
-                                     "The server has reached its limit of %d replays at once. Try "
-                                     "later, or download the recording.",
-                                     max);
+        return sp_connection_disconnect(
+            connection, spate_REASON_SERVER_FULL,
+            "The server has reached its limit of %d replays at once. Try "
+            "later, or download the recording.",
+            max);
     if (own >= sp_budget_share_of(max) && !sp_connection_is_exempt(connection))
-        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
-                                     "Your address has reached the limit of %d replays at once. "
-                                     "Close one, or download the recording.",
-                                     sp_budget_share_of(max));
+        return sp_connection_disconnect(connection, spate_REASON_SERVER_FULL,
+                                        "Your address has reached the limit of %d replays at once. "
+                                        "Close one, or download the recording.",
+                                        sp_budget_share_of(max));
     sp_error error;
-    return sp_launch_charge(connection, CELLS_TO_OPEN, &error) ||
-           sp_connection_dismiss(connection, spate_REASON_TOO_FAST, "%s", error.text);
+    return sp_admission_charge(connection, CELLS_TO_OPEN, &error) ||
+           sp_connection_disconnect(connection, spate_REASON_TOO_FAST, "%s", error.text);
 }
 
 /* An operator who sets the limit on an address's connections sets its rooms with it. */
@@ -177,23 +178,24 @@ static int rooms_of_one_address(const sp_limits *limits) {
     return limits->max_per_address ? rooms : sp_min(rooms, sp_budget_share_of(limits->max_rooms));
 }
 
-bool sp_launch_check_new_room(sp_connection *connection, const spate_Join *join) {
+bool sp_admission_check_new_room(sp_connection *connection, const spate_Join *join) {
     sp_lobby *lobby = connection->lobby;
     const sp_limits *limits = &lobby->config.limits;
     int rooms_each = rooms_of_one_address(limits);
     if (sp_lobby_is_closing(lobby))
-        return sp_connection_dismiss(connection, spate_REASON_SHUTTING_DOWN,
-                                     "The server is shutting down.");
+        return sp_connection_disconnect(connection, spate_REASON_SHUTTING_DOWN,
+                                        "The server is shutting down.");
     if (sp_room_find(lobby, join->room))
-        return sp_connection_dismiss(connection, spate_REASON_ROOM_EXISTS,
-                                     "There is already a room called %s.", join->room);
+        return sp_connection_disconnect(connection, spate_REASON_ROOM_EXISTS,
+                                        "There is already a room called %s.", join->room);
     if (lobby->room_count >= limits->max_rooms)
-        return sp_connection_dismiss(
+        return sp_connection_disconnect(
             connection, spate_REASON_SERVER_FULL,
             "The server has reached its limit of %d rooms. Join one of them, or try later.",
             limits->max_rooms);
     if (connection->guard->rooms >= rooms_each && !sp_guard_exempts(limits, &connection->address))
-        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
-                                     "Your address has reached the limit of %d rooms.", rooms_each);
+        return sp_connection_disconnect(connection, spate_REASON_SERVER_FULL,
+                                        "Your address has reached the limit of %d rooms.",
+                                        rooms_each);
     return !join->recording[0] || check_new_replay(connection);
 }

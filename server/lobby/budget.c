@@ -2,7 +2,7 @@
 
 #include "common/text/text.h"
 
-enum { SHARES = 4, USUAL_CONNECTIONS = 32 };
+enum { SHARES = 4, DEFAULT_CONNECTIONS = 32 };
 
 /* Visitors together may be promised this many shares of processor time, which is twice what there
  * is. Estimates are high, matches pause, and when time does run short the costly ones slow. */
@@ -14,13 +14,13 @@ int sp_budget_share_of(int limit) {
 
 sp_budget_limits sp_budget_limits_for(int max_cells, int cores, int connections) {
     sp_time share = cores * SP_SECOND / SHARES;
-    return (sp_budget_limits){max_cells, share / USUAL_CONNECTIONS *
-                                             sp_clamp(connections, USUAL_CONNECTIONS, 1 << 16)};
+    return (sp_budget_limits){max_cells, share / DEFAULT_CONNECTIONS *
+                                             sp_clamp(connections, DEFAULT_CONNECTIONS, 1 << 16)};
 }
 
 /* A match that wants more than a share is slowed when time is short, so it counts as one share. */
 static sp_cost capped(const sp_budget *budget, sp_cost cost) {
-    return (sp_cost){cost.cells, sp_earlier(cost.cpu, budget->limits.cpu_share)};
+    return (sp_cost){cost.cells, sp_min64(cost.cpu, budget->limits.cpu_share)};
 }
 
 void sp_budget_add(sp_budget *budget, int64_t reserve, const sp_claim *claims, int count) {
@@ -80,8 +80,8 @@ bool sp_budget_check(const sp_budget *budget, sp_claim claim, sp_error *error) {
 bool sp_budget_charge(sp_address_budget *address, int cells, sp_time now, sp_error *error) {
     enum { CELLS_A_SECOND = 1 << 20, SECONDS_IN_A_BURST = 32 };
     sp_time cost = cells * SP_SECOND / CELLS_A_SECOND + 1;
-    int burst = (int)sp_earlier(SECONDS_IN_A_BURST * SP_SECOND / cost, INT32_MAX);
-    return sp_allowance_spend(&address->work, cost, burst, now) ||
+    int burst = (int)sp_min64(SECONDS_IN_A_BURST * SP_SECOND / cost, INT32_MAX);
+    return sp_rate_limit_spend(&address->work, cost, burst, now) ||
            sp_fail(error,
                    "Your address has had too many large maps prepared. Try again in a moment.");
 }

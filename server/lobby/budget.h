@@ -1,7 +1,7 @@
 /* How the server's cells and processor time are shared out. It knows nothing of rooms or
  * connections: the caller adds up what is in use, and asks whether more would fit.
  *
- * What standing rooms need for the operator's settings is reserved, and the rest is for visitors.
+ * What persistent rooms need for the operator's settings is reserved, and the rest is for visitors.
  * One address may hold a quarter, but may always have one match. The last quarter is kept for
  * addresses that have no match yet, and want an ordinary one. */
 #pragma once
@@ -11,15 +11,15 @@
 
 /* Starts zeroed. */
 typedef struct {
-    sp_allowance work; /* of preparing maps */
-    int uploads;       /* on their way in */
+    sp_rate_limit work; /* of preparing maps */
+    int uploads;        /* on their way in */
 } sp_address_budget;
 
 /* What a match holds, and who pays for it. */
 typedef struct {
     sp_cost cost;
     const sp_address_budget *payer; /* NULL if no address does */
-    bool reserved;                  /* it is within its standing room's reserve */
+    bool reserved;                  /* it is within its persistent room's reserve */
     bool ordinary;                  /* as cost.h has it, before a delay doubles the cost */
 } sp_claim;
 

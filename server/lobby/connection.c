@@ -23,7 +23,7 @@ static void allow_time_for(sp_connection *connection, const sp_packet *packet) {
 void sp_connection_pong(sp_connection *connection, uint32_t number) {
     if (number == connection->pace.ping_number && number != connection->last_ping_before_them)
         connection->receiving_until = 0;
-    sp_pace_pong(&connection->pace, number, connection->lobby->now);
+    sp_flow_control_pong(&connection->pace, number, connection->lobby->now);
 }
 
 static void write_packet(sp_connection *connection, sp_packet *packet) {
@@ -39,31 +39,31 @@ static void write_outbox(sp_connection *connection) {
     }
 }
 
-bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency urgency) {
+bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_delivery urgency) {
     sp_lobby *lobby = connection->lobby;
     if (connection->dismissed) return false;
     if (!packet)
-        return sp_connection_dismiss(connection, spate_REASON_SERVER_FULL,
-                                     "The server is out of memory.");
-    if (urgency == SP_VITAL) allow_time_for(connection, packet);
-    bool held = sp_crowd_hold(connection);
+        return sp_connection_disconnect(connection, spate_REASON_SERVER_FULL,
+                                        "The server is out of memory.");
+    if (urgency == SP_SEND_RELIABLE) allow_time_for(connection, packet);
+    bool held = sp_write_batcher_hold(connection);
     if (!held && !connection->writing && !connection->outbox.count) {
         write_packet(connection, packet);
         return true;
     }
     bool put = sp_outbox_put(&connection->outbox, packet, urgency, lobby->now);
     if (held && !sp_outbox_is_crowded(&connection->outbox))
-        sp_crowd_queue(connection);
+        sp_write_batcher_queue(connection);
     else
         write_outbox(connection);
     if (put) return true;
-    if (urgency >= SP_PASSING) return false;
-    return sp_connection_dismiss(connection, spate_REASON_STALLED,
-                                 "Your connection fell too far behind.");
+    if (urgency >= SP_SEND_DROPPABLE) return false;
+    return sp_connection_disconnect(connection, spate_REASON_STALLED,
+                                    "Your connection fell too far behind.");
 }
 
 void sp_connection_tell(sp_connection *connection, const spate_ServerMessage *message,
-                        sp_urgency urgency) {
+                        sp_delivery urgency) {
     sp_packet *packet = sp_packet_of(message);
     sp_connection_send(connection, packet, urgency);
     sp_packet_release(packet);
@@ -75,7 +75,8 @@ void sp_connection_flush(sp_connection *connection) {
     write_outbox(connection);
 }
 
-bool sp_connection_refuse(sp_connection *connection, spate_Reason reason, const char *format, ...) {
+bool sp_connection_reject_request(sp_connection *connection, spate_Reason reason,
+                                  const char *format, ...) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_notice_tag,
                                    .kind.notice.reason = reason};
     va_list arguments;
@@ -83,7 +84,7 @@ bool sp_connection_refuse(sp_connection *connection, spate_Reason reason, const 
     vsnprintf(message.kind.notice.text, sizeof message.kind.notice.text, format, arguments);
     va_end(arguments);
     sp_text_clean(message.kind.notice.text, true);
-    sp_connection_tell(connection, &message, SP_PASSING);
+    sp_connection_tell(connection, &message, SP_SEND_DROPPABLE);
     return false;
 }
 
@@ -94,8 +95,8 @@ sp_packet *sp_goodbye_packet(spate_Reason reason, const char *text) {
     return sp_packet_of(&message);
 }
 
-bool sp_connection_dismiss(sp_connection *connection, spate_Reason reason, const char *format,
-                           ...) {
+bool sp_connection_disconnect(sp_connection *connection, spate_Reason reason, const char *format,
+                              ...) {
     if (connection->dismissed) return false;
     char text[512];
     va_list arguments;
@@ -129,34 +130,34 @@ bool sp_connection_is_exempt(const sp_connection *connection) {
 void sp_connection_review(sp_connection *connection) {
     sp_time now = connection->lobby->now;
     sp_time oldest = connection->writing ? sp_outbox_oldest(&connection->outbox) : SP_NEVER;
-    if (oldest != SP_NEVER) oldest += sp_crowd_hold(connection);
+    if (oldest != SP_NEVER) oldest += sp_write_batcher_hold(connection);
     bool was_behind = connection->pace.behind;
-    sp_pace_review(&connection->pace, oldest, now);
+    sp_flow_control_review(&connection->pace, oldest, now);
     connection->lobby->counts.skips += connection->pace.behind && !was_behind;
     if (connection->pace.behind) sp_outbox_drop_pictures(&connection->outbox);
 }
 
 static bool wants_ping(const sp_connection *connection) {
-    const sp_pace *pace = &connection->pace;
+    const sp_flow_control *pace = &connection->pace;
     sp_time now = connection->lobby->now;
     bool often = connection->team != SP_NO_TEAM ||
-                 (sp_pace_is_settling(pace, now) && !sp_crowd_hold(connection));
-    return sp_pace_ping_is_due(pace, often, now);
+                 (sp_flow_control_is_settling(pace, now) && !sp_write_batcher_hold(connection));
+    return sp_flow_control_ping_is_due(pace, often, now);
 }
 
 static void ping(sp_connection *connection) {
-    sp_pace *pace = &connection->pace;
-    sp_pace_ping(pace, connection->lobby->now);
+    sp_flow_control *pace = &connection->pace;
+    sp_flow_control_ping(pace, connection->lobby->now);
     spate_ServerMessage message = {
         .which_kind = spate_ServerMessage_ping_tag,
-        .kind.ping = {pace->ping_number, (uint32_t)(pace->last_trip / SP_MILLISECOND)}};
-    sp_connection_tell(connection, &message, SP_VITAL);
+        .kind.ping = {pace->ping_number, (uint32_t)(pace->last_rtt / SP_MILLISECOND)}};
+    sp_connection_tell(connection, &message, SP_SEND_RELIABLE);
 }
 
 /* A ping goes last, and is timed from now, so the wait for a turn is not taken for a backlog. */
 void sp_connection_take_turn(sp_connection *connection) {
     if (!connection->dismissed && wants_ping(connection)) ping(connection);
-    sp_crowd_forget(connection);
+    sp_write_batcher_forget(connection);
     write_outbox(connection);
 }
 
@@ -166,23 +167,23 @@ void sp_connection_check(sp_connection *connection) {
     bool receiving = now < connection->receiving_until + STALL_TIME && connection->receiving_until;
     if (!connection->greeted) {
         if (now - connection->connected > limits->handshake_time)
-            sp_connection_dismiss(connection, spate_REASON_TIMED_OUT,
-                                  "No hello came within %g seconds.",
-                                  (double)limits->handshake_time / SP_SECOND);
+            sp_connection_disconnect(connection, spate_REASON_TIMED_OUT,
+                                     "No hello came within %g seconds.",
+                                     (double)limits->handshake_time / SP_SECOND);
     } else if (!receiving && now - connection->last_heard > limits->silence_time) {
-        sp_connection_dismiss(connection, spate_REASON_TIMED_OUT,
-                              "Nothing was heard for %g seconds.",
-                              (double)limits->silence_time / SP_SECOND);
+        sp_connection_disconnect(connection, spate_REASON_TIMED_OUT,
+                                 "Nothing was heard for %g seconds.",
+                                 (double)limits->silence_time / SP_SECOND);
     } else if (!receiving && connection->pace.ping_sent < now - STALL_TIME &&
                connection->last_progress < now - STALL_TIME) {
-        sp_connection_dismiss(connection, spate_REASON_STALLED,
-                              "A ping went unanswered for %d seconds.",
-                              (int)(STALL_TIME / SP_SECOND));
+        sp_connection_disconnect(connection, spate_REASON_STALLED,
+                                 "A ping went unanswered for %d seconds.",
+                                 (int)(STALL_TIME / SP_SECOND));
     } else {
         sp_connection_review(connection);
         if (!wants_ping(connection)) return;
-        if (sp_crowd_hold(connection))
-            sp_crowd_queue(connection);
+        if (sp_write_batcher_hold(connection))
+            sp_write_batcher_queue(connection);
         else
             ping(connection);
     }

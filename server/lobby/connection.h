@@ -4,9 +4,9 @@
 #include "server/lobby/state.h"
 
 /* Returns false if the packet was dropped. A NULL packet means that memory ran out. */
-bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_urgency urgency);
+bool sp_connection_send(sp_connection *connection, sp_packet *packet, sp_delivery urgency);
 void sp_connection_tell(sp_connection *connection, const spate_ServerMessage *message,
-                        sp_urgency urgency);
+                        sp_delivery urgency);
 
 /* Sends what was held back while it waited in the crowd, and a ping if one is due. */
 void sp_connection_take_turn(sp_connection *connection);
@@ -16,12 +16,14 @@ void sp_connection_flush(sp_connection *connection);
 
 /* Refuses a request, and carries on. Returns false. */
 SP_PRINTF(3, 4)
-bool sp_connection_refuse(sp_connection *connection, spate_Reason reason, const char *format, ...);
+bool sp_connection_reject_request(sp_connection *connection, spate_Reason reason,
+                                  const char *format, ...);
 
 /* Says goodbye, and marks the connection to be closed. Only the first call counts. Returns false.
  */
 SP_PRINTF(3, 4)
-bool sp_connection_dismiss(sp_connection *connection, spate_Reason reason, const char *format, ...);
+bool sp_connection_disconnect(sp_connection *connection, spate_Reason reason, const char *format,
+                              ...);
 
 /* Whether it is spared what is held against an address: it is the operator's, or loopback's. */
 bool sp_connection_is_exempt(const sp_connection *connection);

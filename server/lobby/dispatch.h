@@ -4,4 +4,4 @@
 
 #include "server/lobby/state.h"
 
-void sp_inbox_receive(sp_connection *connection, sp_bytes input);
+void sp_dispatch_receive(sp_connection *connection, sp_bytes input);

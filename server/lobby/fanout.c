@@ -28,27 +28,27 @@ static sp_packet *encode_leaves(const sp_quadtree *tree) {
     return packet;
 }
 
-static void offer_field(sp_connection *viewer, const sp_label *label, sp_packet *packet) {
-    sp_screen *screen = viewer->screen;
+static void offer_field(sp_connection *viewer, const sp_frame_info *label, sp_packet *packet) {
+    sp_channel *screen = viewer->screen;
     if (viewer->shown_field != label->index || viewer->pace.behind || viewer->writing) return;
     if (!screen->leaves) screen->leaves = encode_leaves(&sp_live_arena(viewer->room->live)->tree);
-    if (!viewer->has_leaves) sp_connection_send(viewer, screen->leaves, SP_VITAL);
+    if (!viewer->has_leaves) sp_connection_send(viewer, screen->leaves, SP_SEND_RELIABLE);
     viewer->has_leaves = true;
-    sp_connection_send(viewer, packet, SP_PICTURES);
+    sp_connection_send(viewer, packet, SP_SEND_FRAME);
 }
 
-static void offer_frame(sp_connection *viewer, const sp_label *label, sp_packet *packet) {
+static void offer_frame(sp_connection *viewer, const sp_frame_info *label, sp_packet *packet) {
     sp_lobby *lobby = viewer->lobby;
-    if (!sp_pace_accept(&viewer->pace, label)) return;
-    if (sp_connection_send(viewer, packet, SP_PICTURES)) {
+    if (!sp_flow_control_accept(&viewer->pace, label)) return;
+    if (sp_connection_send(viewer, packet, SP_SEND_FRAME)) {
         lobby->counts.frames_sent++;
         return;
     }
     lobby->counts.skips++;
-    sp_pace_fall_behind(&viewer->pace, lobby->now);
+    sp_flow_control_fall_behind(&viewer->pace, lobby->now);
 }
 
-static void offer(sp_connection *viewer, const sp_screen *screen, const sp_label *label,
+static void offer(sp_connection *viewer, const sp_channel *screen, const sp_frame_info *label,
                   sp_packet *packet) {
     if (!viewer || viewer->screen != screen) return;
     if (label->kind == SP_FIELD_VIEW)
@@ -57,7 +57,7 @@ static void offer(sp_connection *viewer, const sp_screen *screen, const sp_label
         offer_frame(viewer, label, packet);
 }
 
-static sp_demand gather_demand(sp_room *room, const sp_screen *screen) {
+static sp_demand gather_demand(sp_room *room, const sp_channel *screen) {
     sp_demand demand = {0};
     int strain = room->lobby->strain.level;
     if (room->live && sp_live_is_slowed(room->live)) strain = sp_max(strain, SLOWED_STRAIN);
@@ -65,18 +65,18 @@ static sp_demand gather_demand(sp_room *room, const sp_screen *screen) {
     SP_EACH_MEMBER(viewer, room) {
         if (viewer->screen != screen) continue;
         sp_connection_review(viewer);
-        sp_pace_ration(&viewer->pace, viewer->team == SP_NO_TEAM ? strain : 0);
-        sp_pace_add_demand(&viewer->pace, &demand);
+        sp_flow_control_ration(&viewer->pace, viewer->team == SP_NO_TEAM ? strain : 0);
+        sp_flow_control_add_demand(&viewer->pace, &demand);
         if (viewer->shown_field != SP_NO_TEAM && !viewer->pace.behind)
             demand.fields |= 1U << viewer->shown_field;
     }
-    if (screen == sp_screen_of_public(room)) sp_publisher_add_demand(room, &demand);
+    if (screen == sp_channel_of_public(room)) sp_segment_publisher_add_demand(room, &demand);
     return demand;
 }
 
-void sp_fanout(sp_room *room, sp_screen *screen) {
-    sp_live *live = sp_screen_live(room, screen);
-    sp_label label;
+void sp_fanout(sp_room *room, sp_channel *screen) {
+    sp_live_match *live = sp_channel_live(room, screen);
+    sp_frame_info label;
     /* A match that outruns this loop must not keep the thread from its sockets for ever. */
     for (int left = 4 * SP_FRAMES_PER_SECOND * SP_STREAMS; left > 0; left--) {
         sp_packet *packet = sp_live_receive(live, &label);
@@ -86,7 +86,7 @@ void sp_fanout(sp_room *room, sp_screen *screen) {
         sp_connection *viewer;
         SP_EACH_MEMBER(viewer, room)
             if (viewer->team == SP_NO_TEAM) offer(viewer, screen, &label, packet);
-        if (screen == sp_screen_of_public(room)) sp_publisher_offer(room, &label, packet);
+        if (screen == sp_channel_of_public(room)) sp_segment_publisher_offer(room, &label, packet);
         sp_packet_release(packet);
     }
     sp_live_demand(live, gather_demand(room, screen));

@@ -4,4 +4,4 @@
 #include "server/lobby/state.h"
 
 /* Sends all that the room's match has queued, and then tells it what the viewers want next. */
-void sp_fanout(sp_room *room, sp_screen *screen);
+void sp_fanout(sp_room *room, sp_channel *screen);

@@ -7,7 +7,7 @@
 
 #include "server/stream/stream_encoder.h"
 
-#define SP_MOST_BACKLOG (250 * SP_MILLISECOND)
+#define SP_MAX_BACKLOG (250 * SP_MILLISECOND)
 
 typedef struct {
     uint32_t ping_number;
@@ -15,7 +15,7 @@ typedef struct {
     sp_time last_ping; /* when the last was sent */
     bool loaded;       /* frames have gone out since then */
     bool ping_is_bare; /* no frames were ahead of it */
-    sp_time bare_trip, last_trip;
+    sp_time base_rtt, last_rtt;
     bool behind;
 
     bool automatic;
@@ -28,38 +28,38 @@ typedef struct {
     sp_time changed;  /* when `wanted` did, or the viewer last fell behind */
     bool on_trial;    /* that change was to a finer stream */
     sp_time patience; /* how long all must go well before a finer one is tried */
-} sp_pace;
+} sp_flow_control;
 
-sp_pace sp_pace_start(sp_time now);
+sp_flow_control sp_flow_control_start(sp_time now);
 
 /* Returns false if there is no such detail. */
-bool sp_pace_choose(sp_pace *pace, spate_Detail detail, int cells, sp_time now);
+bool sp_flow_control_choose(sp_flow_control *pace, spate_Detail detail, int cells, sp_time now);
 
 /* The streams have started again, on a map of this many cells. */
-void sp_pace_restart(sp_pace *pace, int cells);
+void sp_flow_control_restart(sp_flow_control *pace, int cells);
 
 /* Under strain `auto` gets no stream finer than `level`, and nobody a finer one than suits the map.
  */
-void sp_pace_ration(sp_pace *pace, int level);
+void sp_flow_control_ration(sp_flow_control *pace, int level);
 
 /* Whether the viewer's detail has changed lately, so that its link deserves a closer watch. */
-bool sp_pace_is_settling(const sp_pace *pace, sp_time now);
-bool sp_pace_ping_is_due(const sp_pace *pace, bool often, sp_time now);
+bool sp_flow_control_is_settling(const sp_flow_control *pace, sp_time now);
+bool sp_flow_control_ping_is_due(const sp_flow_control *pace, bool often, sp_time now);
 
 /* Notes that a ping goes out, and raises `ping_number` for it. */
-void sp_pace_ping(sp_pace *pace, sp_time now);
-void sp_pace_pong(sp_pace *pace, uint32_t number, sp_time now);
+void sp_flow_control_ping(sp_flow_control *pace, sp_time now);
+void sp_flow_control_pong(sp_flow_control *pace, uint32_t number, sp_time now);
 
 /* The round trip, or the age of the unanswered ping if that is more. */
-sp_time sp_pace_lag(const sp_pace *pace, sp_time now);
+sp_time sp_flow_control_lag(const sp_flow_control *pace, sp_time now);
 
 /* Judges the link. `oldest` is when the oldest packet that waits for the socket was put. */
-void sp_pace_review(sp_pace *pace, sp_time oldest, sp_time now);
+void sp_flow_control_review(sp_flow_control *pace, sp_time oldest, sp_time now);
 
 /* Whether the viewer should be sent this frame. If so it is taken to have it. */
-bool sp_pace_accept(sp_pace *pace, const sp_label *frame);
+bool sp_flow_control_accept(sp_flow_control *pace, const sp_frame_info *frame);
 
 /* A frame that it accepted could not be sent. */
-void sp_pace_fall_behind(sp_pace *pace, sp_time now);
+void sp_flow_control_fall_behind(sp_flow_control *pace, sp_time now);
 
-void sp_pace_add_demand(const sp_pace *pace, sp_demand *demand);
+void sp_flow_control_add_demand(const sp_flow_control *pace, sp_demand *demand);

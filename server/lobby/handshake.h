@@ -6,5 +6,5 @@
 #define SP_MAIN_ROOM "main"
 
 /* Each returns whether the client got in. */
-bool sp_entry_hello(sp_connection *connection, spate_Hello *hello);
-bool sp_entry_join(sp_connection *connection, spate_Join *join);
+bool sp_handshake_hello(sp_connection *connection, spate_Hello *hello);
+bool sp_handshake_join(sp_connection *connection, spate_Join *join);

@@ -39,7 +39,7 @@ void sp_host_update(sp_room *room) {
         room->aborts = room->kicks = 0;
     }
     if (owner || room->absent_owner.number != room->owner) room->absent_owner.number = 0;
-    if (room->host != (owner ? owner : heir)) sp_news_changed(room);
+    if (room->host != (owner ? owner : heir)) sp_room_state_changed(room);
     room->host = owner ? owner : heir;
 }
 
@@ -101,8 +101,8 @@ void sp_host_replace(sp_room *room, const char *why) {
             continue;
         give(member);
         if (old)
-            sp_connection_refuse(old, spate_REASON_NOT_ALLOWED, "%s is the host now, since %s.",
-                                 member->member.name, why);
+            sp_connection_reject_request(old, spate_REASON_NOT_ALLOWED,
+                                         "%s is the host now, since %s.", member->member.name, why);
         return;
     }
 }

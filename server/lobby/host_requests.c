@@ -27,7 +27,7 @@ static bool set_seat(sp_room *room, const spate_SetSeat *wish, sp_error *error) 
     seat->bot = bot;
     seat->alliance = (uint8_t)wish->alliance;
     if (reopens) sp_settings_reopen_lobby(room);
-    sp_news_changed(room);
+    sp_room_state_changed(room);
     return true;
 }
 
@@ -55,14 +55,14 @@ static bool may_interrupt(const sp_connection *host, sp_error *error) {
            sp_fail(error, "You are out of this match, so you cannot stop those who still play.");
 }
 
-/* A host who keeps aborting other people's matches in a standing room loses the role: after two in
- * a row, or six that had only just begun, as a wrong setting explains those. */
+/* A host who keeps aborting other people's matches in a persistent room loses the role: after two
+ * in a row, or six that had only just begun, as a wrong setting explains those. */
 static void abort_match(const sp_connection *host) {
     enum { FALSE_START_SECONDS = 10, FALSE_STARTS_IN_AN_ABORT = 3, MAX_FALSE_STARTS = 6 };
     sp_room *room = host->room;
     bool counts = room->standing && !host->is_operator && room->verdict == spate_ENDING_UNKNOWN &&
                   sp_seats_others_fight(room, host->member.number);
-    sp_play_stop(room, spate_ENDING_ABORT, 0);
+    sp_match_room_stop(room, spate_ENDING_ABORT, 0);
     if (!counts) return;
     uint32_t seconds = sp_live_shown_tick(room->live) / (uint32_t)room->settings.rules.tick_rate;
     room->aborts += seconds < FALSE_START_SECONDS ? 1 : FALSE_STARTS_IN_AN_ABORT;
@@ -74,13 +74,13 @@ static bool set_delay(const sp_connection *host, uint32_t seconds, sp_error *err
     if (!host->is_operator && seconds < (uint32_t)room->min_spectator_delay)
         return sp_fail(error, "The server's operator delays spectators by at least %d seconds.",
                        room->min_spectator_delay);
-    if (seconds > SP_MOST_DELAY_SECONDS)
+    if (seconds > SP_MAX_DELAY_SECONDS)
         return sp_fail(error, "Spectators can be delayed by at most %d seconds.",
-                       SP_MOST_DELAY_SECONDS);
-    if (!sp_gallery_set_delay(room, (int)seconds))
+                       SP_MAX_DELAY_SECONDS);
+    if (!sp_spectator_delay_set_delay(room, (int)seconds))
         return sp_fail(error, "The server is out of memory.");
     if (host->is_operator) room->min_spectator_delay = (int)seconds;
-    sp_news_changed(room);
+    sp_room_state_changed(room);
     return true;
 }
 
@@ -102,7 +102,7 @@ static bool run_matches(sp_connection *host, spate_ClientMessage *message, sp_er
     case spate_ClientMessage_set_seat_tag:
         return between_matches(room, error) && set_seat(room, &message->kind.set_seat, error);
     case spate_ClientMessage_start_tag:
-        return between_matches(room, error) && sp_play_start(room, host, error);
+        return between_matches(room, error) && sp_match_room_start(room, host, error);
     case spate_ClientMessage_pause_tag:
         if (message->kind.pause.paused)
             return may_interrupt(host, error) && sp_pause_begin(host, error);
@@ -128,19 +128,19 @@ static bool carry_out(sp_connection *host, spate_ClientMessage *message, sp_erro
     case spate_ClientMessage_hand_over_tag:
         return hand_over(host, message->kind.hand_over.member, error);
     default:
-        return room->cinema ? sp_cinema_control(room, message, error)
+        return room->cinema ? sp_replay_room_control(room, message, error)
                             : run_matches(host, message, error);
     }
 }
 
 bool sp_request_of_host(sp_connection *connection, spate_ClientMessage *message) {
     if (!sp_room_is_host(connection->room, connection))
-        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
-                                    "Only the room's host can do that.");
+        return sp_connection_reject_request(connection, spate_REASON_NOT_ALLOWED,
+                                            "Only the room's host can do that.");
     if (message->which_kind == spate_ClientMessage_set_seat_tag &&
         !sp_request_check_team(connection, message->kind.set_seat.team))
         return false;
     sp_error error;
     return carry_out(connection, message, &error) ||
-           sp_connection_refuse(connection, spate_REASON_BAD_VALUE, "%s", error.text);
+           sp_connection_reject_request(connection, spate_REASON_BAD_VALUE, "%s", error.text);
 }

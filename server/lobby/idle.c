@@ -49,7 +49,7 @@ sp_time sp_idle_start_time(const sp_room *room) {
             waiting += other->connection && other->waiting_since &&
                        other->waiting_since <= seat->waiting_since;
         if (2 * waiting >= players)
-            start = sp_earlier(start, deadline_after(room, seat->waiting_since));
+            start = sp_min64(start, deadline_after(room, seat->waiting_since));
     }
     return start;
 }
@@ -58,8 +58,8 @@ void sp_idle_unseat(sp_room *room) {
     for (int team = 0; team < room->settings.teams; team++) {
         const sp_seat *seat = &room->seats[team];
         if (!seat->connection || !seat->idle || seat->waiting_since) continue;
-        sp_connection_refuse(seat->connection, spate_REASON_TIMED_OUT,
-                             "The others were waiting for you, so you are watching now.");
+        sp_connection_reject_request(seat->connection, spate_REASON_TIMED_OUT,
+                                     "The others were waiting for you, so you are watching now.");
         sp_seats_vacate(room, team, SP_SEAT_TAKEN_AWAY);
     }
 }

@@ -1,4 +1,4 @@
-/* Keeps a standing room going when its players do nothing, or will not start.
+/* Keeps a persistent room going when its players do nothing, or will not start.
  *
  * A player is idle after `idle_time` with no input or request, while somebody else is affected. A
  * bot then steers for them, a newcomer may take their seat, and another player becomes the host. */

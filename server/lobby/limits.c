@@ -1,16 +1,16 @@
 #include "server/lobby/lobby.h"
 
-#define COUNT(name_, member, fallback_, least_, most_, help_)                             \
-    {                                                                                     \
-        .name = (name_), .kind = SP_OPTION_NUMBER, .offset = offsetof(sp_limits, member), \
-        .value_name = "N", .fallback = (fallback_), .least = (least_), .most = (most_),   \
-        .help = (help_)                                                                   \
+#define COUNT(name_, member, fallback_, least_, most_, help_)                                \
+    {                                                                                        \
+        .name = (name_), .kind = SP_OPTION_NUMBER, .offset = offsetof(sp_limits, member),    \
+        .value_name = "N", .default_value = (fallback_), .least = (least_), .most = (most_), \
+        .help = (help_)                                                                      \
     }
 
 #define TIME(name_, member, fallback_, help_)                                              \
     {                                                                                      \
         .name = (name_), .kind = SP_OPTION_SECONDS, .offset = offsetof(sp_limits, member), \
-        .value_name = "SECONDS", .fallback = (fallback_), .least = SP_SECOND / 10,         \
+        .value_name = "SECONDS", .default_value = (fallback_), .least = SP_SECOND / 10,    \
         .most = 86400 * SP_SECOND, .help = (help_)                                         \
     }
 
@@ -20,9 +20,9 @@ const sp_option SP_LIMIT_OPTIONS[] = {
     COUNT("max-per-address", max_per_address, NULL, 1, 1000000,
           "connections from one address; unless this is given it is 32, and loopback is exempt"),
     COUNT("max-rooms", max_rooms, "256", 1, 10000, "rooms at once"),
-    COUNT(
-        "max-cells", max_cells, "32M", 1, 2000000000,
-        "cells in the maps of all matches and replays in play, and those kept for standing rooms"),
+    COUNT("max-cells", max_cells, "32M", 1, 2000000000,
+          "cells in the maps of all matches and replays in play, and those kept for persistent "
+          "rooms"),
     SP_MAX_LEAVES_OPTION(sp_limits),
     COUNT("max-replays", max_replays, "16", 0, 10000, "rooms that replay a recording, at once"),
     COUNT("max-broadcasts", max_broadcasts, "16", 0, 10000,
@@ -33,7 +33,7 @@ const sp_option SP_LIMIT_OPTIONS[] = {
     TIME("silence-time", silence_time, "15", "how long a client may send nothing"),
     TIME("seat-time", seat_time, "120", "how long a seat is kept for a player who drops out"),
     TIME("idle-time", idle_time, "60",
-         "how long a player may keep others waiting in a standing room"),
+         "how long a player may keep others waiting in a persistent room"),
     TIME("pause-time", pause_time, "60",
          "how long a match may be paused in all, while others play in it"),
     TIME("drain-time", drain_time, "60", "how long matches may go on after SIGTERM"),

@@ -25,7 +25,7 @@ void sp_listing_maps(sp_connection *connection, uint32_t skip) {
     spate_MapList *list = &message.kind.map_list;
     list->maps_count =
         list_maps(connection->lobby->config.catalog, skip, list->maps, SP_COUNT(list->maps));
-    sp_connection_tell(connection, &message, SP_PASSING);
+    sp_connection_tell(connection, &message, SP_SEND_DROPPABLE);
 }
 
 sp_packet *sp_listing_welcome(const sp_lobby *lobby) {
@@ -34,8 +34,8 @@ sp_packet *sp_listing_welcome(const sp_lobby *lobby) {
     *welcome =
         (spate_Welcome){.version = SP_PROTOCOL_VERSION,
                         .release = SP_RELEASE,
-                        .upload_bytes = lobby->config.allows_uploads ? SP_MOST_UPLOAD_BYTES : 0,
-                        .recordings = lobby->services.archive.scribe};
+                        .upload_bytes = lobby->config.allows_uploads ? SP_MAX_UPLOAD_BYTES : 0,
+                        .recordings = lobby->services.archive.recorder};
     welcome->map_count = (uint32_t)lobby->config.catalog->count;
     welcome->maps_count =
         list_maps(lobby->config.catalog, 0, welcome->maps, SP_COUNT(welcome->maps));
@@ -54,7 +54,7 @@ sp_packet *sp_listing_welcome(const sp_lobby *lobby) {
 }
 
 static bool is_listed(sp_room *room, const sp_connection *asker) {
-    return sp_screen_of_public(room)->state && (!room->unlisted || asker->is_operator);
+    return sp_channel_of_public(room)->state && (!room->unlisted || asker->is_operator);
 }
 
 /* Rooms are listed as spectators see them, which may be some time behind. */
@@ -74,21 +74,21 @@ void sp_listing_rooms(sp_connection *connection) {
             list->rooms_count = 0;
         }
         spate_RoomInfo *info = &list->rooms[list->rooms_count++];
-        *info = sp_screen_of_public(room)->summary;
+        *info = sp_channel_of_public(room)->summary;
         info->spectators = (uint32_t)sp_room_spectators(room);
         if (!room->gallery) info->players = (uint32_t)sp_room_players(room);
     }
     sp_parts_append(&parts, &message);
     /* A long list is this client's own memory, so one who does not read cannot pile them up. */
     if (!list->skip || !connection->writing || !connection->outbox.count)
-        sp_connection_send(connection, parts, SP_PASSING);
+        sp_connection_send(connection, parts, SP_SEND_DROPPABLE);
     sp_packet_release(parts);
 }
 
 void sp_listing_recordings(sp_connection *connection, uint32_t skip) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_recording_list_tag,
                                    .kind.recording_list.total = 0};
-    const sp_archive *archive = &connection->lobby->services.archive;
-    if (archive->scribe) archive->list(archive->scribe, skip, &message.kind.recording_list);
-    sp_connection_tell(connection, &message, SP_PASSING);
+    const sp_recorder_ops *archive = &connection->lobby->services.archive;
+    if (archive->recorder) archive->list(archive->recorder, skip, &message.kind.recording_list);
+    sp_connection_tell(connection, &message, SP_SEND_DROPPABLE);
 }

@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-enum { SP_MOST_STRAIN = 3, SP_LARGEST_BATCH = 6 };
+enum { SP_MAX_SHED_LEVEL = 3, SP_LARGEST_BATCH = 6 };
 
 /* Starts zeroed. */
 typedef struct {
@@ -17,10 +17,11 @@ typedef struct {
     int calm_looks;
     sp_time last_look, delays;
     int64_t ticks, late_ticks, ticker_load;
-} sp_strain;
+} sp_load_shedder;
 
 /* Notes that the lobby's thread came this late to something that was due. */
-void sp_strain_note_delay(sp_strain *strain, sp_time delay);
+void sp_load_shedder_note_delay(sp_load_shedder *strain, sp_time delay);
 
 /* Judges the last second, if one has passed. `meters` may be NULL. */
-void sp_strain_review(sp_strain *strain, const sp_meters *meters, int connections, sp_time now);
+void sp_load_shedder_review(sp_load_shedder *strain, const sp_metrics *metrics, int connections,
+                            sp_time now);

@@ -23,16 +23,16 @@
 
 enum { TURNS_AT_ONCE = 64 }; /* about a millisecond of writes */
 
-static bool open_standing_room(sp_lobby *lobby, const sp_standing_room *plan, sp_replay *replay) {
+static bool open_persistent_room(sp_lobby *lobby, const sp_room_plan *plan, sp_replay *replay) {
     sp_room *room = sp_room_create(lobby, plan->name);
     if (!room) return false;
     room->standing = plan;
     room->password = sp_secret_of(plan->password ? plan->password : "");
     room->unlisted = plan->unlisted;
-    if (replay) return sp_cinema_open(room, replay, "");
+    if (replay) return sp_replay_room_open(room, replay, "");
     room->autoplay = plan->bots == plan->settings.teams;
     if (room->autoplay) room->phase_ends = lobby->now;
-    return sp_room_furnish(room, plan);
+    return sp_room_reset(room, plan);
 }
 
 static bool open_lobby(sp_lobby *lobby) {
@@ -41,16 +41,16 @@ static bool open_lobby(sp_lobby *lobby) {
     if (config->effects.size)
         lobby->effects = sp_packet_of(&(spate_ServerMessage){
             .which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});
-    lobby->main = (sp_standing_room){.name = SP_MAIN_ROOM,
-                                     .settings = config->settings,
-                                     .bots = config->bots,
-                                     .bot = config->bot,
-                                     .spectator_delay = config->spectator_delay,
-                                     .rotation = config->rotation,
-                                     .rotation_count = config->rotation_count};
-    bool opened = lobby->welcome && open_standing_room(lobby, &lobby->main, config->replay);
+    lobby->main = (sp_room_plan){.name = SP_MAIN_ROOM,
+                                 .settings = config->settings,
+                                 .bots = config->bots,
+                                 .bot = config->bot,
+                                 .spectator_delay = config->spectator_delay,
+                                 .rotation = config->rotation,
+                                 .rotation_count = config->rotation_count};
+    bool opened = lobby->welcome && open_persistent_room(lobby, &lobby->main, config->replay);
     for (int i = 0; opened && i < config->room_count; i++)
-        opened = open_standing_room(lobby, &config->rooms[i], NULL);
+        opened = open_persistent_room(lobby, &config->rooms[i], NULL);
     return opened;
 }
 
@@ -63,7 +63,7 @@ sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *serv
     lobby->drain_by = SP_NEVER;
     lobby->next_seed = config->seed;
     lobby->operator_token = sp_secret_of(config->operator_token ? config->operator_token : "");
-    sp_arena_hold(config->arena);
+    sp_arena_retain(config->arena);
     services->random(services->context, &lobby->guard.key, sizeof lobby->guard.key);
     TAILQ_INIT(&lobby->connections);
     TAILQ_INIT(&lobby->crowd);
@@ -79,13 +79,13 @@ static void close_connection(sp_connection *connection) {
         sp_outbox_drop_pictures(&connection->outbox); /* so that a result is sure of a place */
         sp_connection_take_turn(connection);
     }
-    sp_crowd_forget(connection);
+    sp_write_batcher_forget(connection);
     if (connection->room) sp_room_remove(connection);
     TAILQ_REMOVE(&lobby->connections, connection, in_lobby);
     lobby->connection_count--;
     connection->guard->connections--;
-    sp_allowance_pass_on(connection->requests, &connection->guard->requests_owed);
-    sp_allowance_pass_on(connection->member.chat, &connection->guard->chat_owed);
+    sp_rate_limit_pass_on(connection->requests, &connection->guard->requests_owed);
+    sp_rate_limit_pass_on(connection->member.chat, &connection->guard->chat_owed);
     lobby->services.close(connection->socket, connection->goodbye);
     sp_packet_release(connection->goodbye);
     sp_outbox_clear(&connection->outbox);
@@ -105,11 +105,11 @@ static void settle(sp_lobby *lobby) {
 static void dismiss_everyone(sp_lobby *lobby) {
     sp_room *room;
     TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
-        if (!room->live) sp_gallery_end_delay(room);
+        if (!room->live) sp_spectator_delay_end_delay(room);
     sp_connection *connection;
     TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
-        sp_connection_dismiss(connection, spate_REASON_SHUTTING_DOWN,
-                              "The server is shutting down.");
+        sp_connection_disconnect(connection, spate_REASON_SHUTTING_DOWN,
+                                 "The server is shutting down.");
     settle(lobby);
 }
 
@@ -120,9 +120,9 @@ void sp_lobby_destroy(sp_lobby *lobby) {
         next = TAILQ_NEXT(room, in_lobby);
         sp_room_destroy(room);
     }
-    sp_publisher_free_ended(lobby);
+    sp_segment_publisher_free_ended(lobby);
     sp_lobby_log_summary(lobby, SP_NEVER);
-    for (int i = 0; i < SP_MOST_MAPS; i++) {
+    for (int i = 0; i < SP_MAX_MAPS; i++) {
         sp_packet_release(lobby->maps[i]);
         sp_packet_release(lobby->thumbnails[i]);
     }
@@ -173,7 +173,7 @@ sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address 
                                   .address = *address,
                                   .guard = guard,
                                   .framer.limit = SP_MAX_CLIENT_MESSAGE,
-                                  .pace = sp_pace_start(now),
+                                  .pace = sp_flow_control_start(now),
                                   .connected = now,
                                   .team = SP_NO_TEAM,
                                   .shown_field = SP_NO_TEAM};
@@ -195,19 +195,19 @@ void sp_lobby_identify(sp_connection *connection, const sp_address *address, sp_
     connection->guard->connections++;
     if (welcome) return;
     note_refusal(lobby, address, &error);
-    sp_connection_dismiss(connection, spate_REASON_SERVER_FULL, "%s", error.text);
+    sp_connection_disconnect(connection, spate_REASON_SERVER_FULL, "%s", error.text);
     settle(lobby);
 }
 
 void sp_lobby_receive(sp_connection *connection, sp_bytes input, sp_time now) {
     sp_lobby *lobby = connection->lobby;
     lobby->now = now;
-    sp_inbox_receive(connection, input);
+    sp_dispatch_receive(connection, input);
     sp_room *room = connection->room;
     settle(lobby);
     if (!room) return;
-    sp_play_review(room);
-    sp_news_send_due(room);
+    sp_match_room_review(room);
+    sp_room_state_send_due(room);
     sp_roster_send_if_due(room);
     settle(lobby);
 }
@@ -220,33 +220,33 @@ void sp_lobby_writable(sp_connection *connection, sp_time now) {
 
 void sp_lobby_lost(sp_connection *connection, sp_time now) {
     connection->lobby->now = now;
-    sp_connection_dismiss(connection, spate_REASON_UNKNOWN, "The connection was closed.");
+    sp_connection_disconnect(connection, spate_REASON_UNKNOWN, "The connection was closed.");
     settle(connection->lobby);
 }
 
 /* Returns whether anything in the room waits on the clock. It may destroy the room. */
 static bool advance_room(sp_room *room) {
-    sp_publisher_expire(room);
+    sp_segment_publisher_expire(room);
     sp_host_expire_role(room);
     if (room->cinema) {
-        sp_cinema_advance(room);
+        sp_replay_room_advance(room);
     } else {
-        sp_play_relay(room);
+        sp_match_room_relay(room);
         sp_upload_review(room);
         sp_seats_expire(room);
-        sp_play_review(room);
+        sp_match_room_review(room);
     }
-    sp_news_send_due(room);
+    sp_room_state_send_due(room);
     sp_roster_send_if_due(room);
-    sp_gallery_advance(room);
-    if (!sp_room_is_empty(room) || sp_gallery_backlog(room->gallery)) return true;
+    sp_spectator_delay_advance(room);
+    if (!sp_room_is_empty(room) || sp_spectator_delay_backlog(room->gallery)) return true;
     if (room->live || room->autoplay) return room->phase_ends != SP_NEVER || room->publisher;
     if (!room->standing) {
         sp_room_destroy(room);
         return false;
     }
-    if (!room->pristine && !room->cinema && !sp_publisher_shows_result(room))
-        sp_room_furnish(room, room->standing);
+    if (!room->pristine && !room->cinema && !sp_segment_publisher_shows_result(room))
+        sp_room_reset(room, room->standing);
     return room->publisher;
 }
 
@@ -262,19 +262,20 @@ static bool any_match_is_watched(const sp_lobby *lobby) {
     const sp_room *room;
     TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
         if (room->member_count && !room->cinema &&
-            (room->live || sp_gallery_backlog(room->gallery)))
+            (room->live || sp_spectator_delay_backlog(room->gallery)))
             return true;
     return false;
 }
 
 static void sweep(sp_lobby *lobby) {
     if (lobby->connection_count && lobby->now - lobby->next_sweep < SP_SECOND)
-        sp_strain_note_delay(&lobby->strain, lobby->now - lobby->next_sweep);
-    if (sp_crowd_next_turn(lobby) < lobby->now - LATE_TURN)
-        sp_strain_note_delay(&lobby->strain, SWEEP_GAP);
+        sp_load_shedder_note_delay(&lobby->strain, lobby->now - lobby->next_sweep);
+    if (sp_write_batcher_next_turn(lobby) < lobby->now - LATE_TURN)
+        sp_load_shedder_note_delay(&lobby->strain, SWEEP_GAP);
     lobby->next_sweep = lobby->now + SWEEP_GAP;
     int level = lobby->strain.level;
-    sp_strain_review(&lobby->strain, lobby->services.meters, lobby->connection_count, lobby->now);
+    sp_load_shedder_review(&lobby->strain, lobby->services.metrics, lobby->connection_count,
+                           lobby->now);
     if (lobby->strain.level && !level)
         sp_lobby_log(lobby, SP_LOG_WARNING, NULL,
                      "the server is short of time, so spectators get less");
@@ -284,7 +285,7 @@ static void sweep(sp_lobby *lobby) {
     settle(lobby);
 }
 
-sp_time sp_lobby_advance(sp_lobby *lobby, sp_time now) {
+sp_time sp_lobby_update(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
     if (now >= lobby->next_sweep) sweep(lobby);
     bool busy = lobby->connection_count;
@@ -296,38 +297,39 @@ sp_time sp_lobby_advance(sp_lobby *lobby, sp_time now) {
     if (sp_lobby_is_closing(lobby) && (now >= lobby->drain_by || !any_match_is_watched(lobby)))
         sp_lobby_shut_down(lobby, now);
     if (lobby->shutting_down && !any_match_is_live(lobby)) dismiss_everyone(lobby);
-    busy |= sp_publisher_update_ended(lobby);
+    busy |= sp_segment_publisher_update_ended(lobby);
     busy |= sp_lobby_log_summary(lobby, now);
     return busy ? lobby->next_sweep : SP_NEVER;
 }
 
-sp_time sp_lobby_serve_crowd(sp_lobby *lobby, sp_time now) {
+sp_time sp_lobby_flush_batches(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
     sp_connection *next;
-    for (int turn = 0; turn < TURNS_AT_ONCE && (next = sp_crowd_due(lobby)); turn++)
+    for (int turn = 0; turn < TURNS_AT_ONCE && (next = sp_write_batcher_due(lobby)); turn++)
         sp_connection_take_turn(next);
     settle(lobby);
-    return sp_crowd_next_turn(lobby);
+    return sp_write_batcher_next_turn(lobby);
 }
 
 void sp_lobby_drain(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
-    lobby->drain_by = sp_earlier(lobby->drain_by, now + lobby->config.limits.drain_time);
+    lobby->drain_by = sp_min64(lobby->drain_by, now + lobby->config.limits.drain_time);
     sp_connection *connection;
     TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
         if (connection->room)
-            sp_connection_refuse(connection, spate_REASON_SHUTTING_DOWN,
-                                 "The server will shut down after this match, or in %g seconds.",
-                                 (double)lobby->config.limits.drain_time / SP_SECOND);
+            sp_connection_reject_request(
+                connection, spate_REASON_SHUTTING_DOWN,
+                "The server will shut down after this match, or in %g seconds.",
+                (double)lobby->config.limits.drain_time / SP_SECOND);
 }
 
 void sp_lobby_shut_down(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
-    lobby->drain_by = sp_earlier(lobby->drain_by, now);
+    lobby->drain_by = sp_min64(lobby->drain_by, now);
     lobby->shutting_down = true;
     sp_room *room;
     TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
-        if (room->live) sp_play_stop(room, spate_ENDING_ABORT, 0);
+        if (room->live) sp_match_room_stop(room, spate_ENDING_ABORT, 0);
 }
 
 sp_attendance sp_lobby_attendance(const sp_lobby *lobby) {
@@ -342,5 +344,5 @@ sp_attendance sp_lobby_attendance(const sp_lobby *lobby) {
 
 bool sp_lobby_is_finished(const sp_lobby *lobby) {
     return lobby->shutting_down && !lobby->connection_count && !any_match_is_live(lobby) &&
-           !sp_publisher_has_viewers_behind(lobby);
+           !sp_segment_publisher_has_viewers_behind(lobby);
 }

@@ -20,18 +20,18 @@ typedef struct {
     /* The connection is gone. The service sends `goodbye` if it can (it may be NULL), and closes.
      */
     void (*close)(void *socket, sp_packet *goodbye);
-    /* Runs the match, and calls `sp_lobby_advance` when it has news. False if it cannot. */
-    bool (*play)(void *context, sp_live *live);
+    /* Runs the match, and calls `sp_lobby_update` when it has news. False if it cannot. */
+    bool (*play)(void *context, sp_live_match *live);
     void (*random)(void *context, void *bytes, size_t size); /* fit for secrets */
     void (*log_text)(void *context, const char *line);
     void (*log_json)(void *context, const char *object);
     void *context;
     /* The rest may be left zeroed. */
-    /* Calls `work` on another thread, and then `sp_lobby_advance`. Without it the lobby does the
+    /* Calls `work` on another thread, and then `sp_lobby_update`. Without it the lobby does the
      * work. */
-    void (*run_errand)(void *context, void (*work)(void *argument), void *argument);
-    sp_archive archive;
-    sp_meters *meters;
+    void (*run_background_job)(void *context, void (*work)(void *argument), void *argument);
+    sp_recorder_ops archive;
+    sp_metrics *metrics;
 } sp_services;
 
 /* What a host of a room may choose. */
@@ -45,7 +45,7 @@ typedef struct {
 /* Changes the map, and with it the rules that come from a map. `settings->map` may be NULL. */
 void sp_settings_set_map(sp_settings *settings, const sp_named_map *map);
 
-enum { SP_MOST_DELAY_SECONDS = 120, SP_MOST_UPLOAD_BYTES = 4 << 20 };
+enum { SP_MAX_DELAY_SECONDS = 120, SP_MAX_UPLOAD_BYTES = 4 << 20 };
 
 /* A room that stands even when it is empty, and then goes back to this. */
 typedef struct {
@@ -59,7 +59,7 @@ typedef struct {
     /* Each match takes the next of these, until a host picks a map. */
     const sp_named_map *const *rotation;
     int rotation_count;
-} sp_standing_room;
+} sp_room_plan;
 
 typedef struct {
     int max_connections;
@@ -90,8 +90,8 @@ typedef struct {
     int spectator_delay;                 /* as `settings` */
     const sp_named_map *const *rotation; /* of `main` */
     int rotation_count;
-    sp_replay *replay;             /* `main` replays this, and plays no matches */
-    const sp_standing_room *rooms; /* besides `main`, each with a name of its own */
+    sp_replay *replay;         /* `main` replays this, and plays no matches */
+    const sp_room_plan *rooms; /* besides `main`, each with a name of its own */
     int room_count;
     sp_bytes effects; /* compiled */
     int cores;        /* that threads and budgets are sized for */
@@ -125,18 +125,18 @@ void sp_lobby_lost(sp_connection *connection, sp_time now);
 
 /* Passes on what the matches have sent, and does what is due. Returns when to call it next, unless
  * a connection or a match comes first; that is SP_NEVER on an idle server. */
-sp_time sp_lobby_advance(sp_lobby *lobby, sp_time now);
+sp_time sp_lobby_update(sp_lobby *lobby, sp_time now);
 
 /* Writes to a few of the spectators whose turn has come. Returns when the next is due, which may
  * be in the past, or SP_NEVER. Any other call may make that sooner, so make this one before every
  * wait. */
-sp_time sp_lobby_serve_crowd(sp_lobby *lobby, sp_time now);
+sp_time sp_lobby_flush_batches(sp_lobby *lobby, sp_time now);
 
 /* Starts no more matches, and shuts down once those that have somebody in their room are over, or
  * after the limits' `drain_time`. */
 void sp_lobby_drain(sp_lobby *lobby, sp_time now);
 
-/* Aborts the matches. Once their results are out, `sp_lobby_advance` says goodbye to everyone. */
+/* Aborts the matches. Once their results are out, `sp_lobby_update` says goodbye to everyone. */
 void sp_lobby_shut_down(sp_lobby *lobby, sp_time now);
 bool sp_lobby_is_finished(const sp_lobby *lobby);
 

@@ -34,7 +34,7 @@ static void write_line(sp_lobby *lobby, json_t *object, const char *room, char *
 void sp_lobby_log(sp_lobby *lobby, sp_log_event event, const char *room, const char *format, ...) {
     sp_log *log = &lobby->log;
     int burst = event == SP_LOG_WARNING ? 2 * BURST : BURST; /* a flood cannot drown a warning */
-    if (!sp_allowance_spend(&log->lines, SP_SECOND / LINES_A_SECOND, burst, lobby->now)) {
+    if (!sp_rate_limit_spend(&log->lines, SP_SECOND / LINES_A_SECOND, burst, lobby->now)) {
         log->left_out[event]++;
         if (!log->summary_due) log->summary_due = lobby->now + SUMMARY_GAP;
         return;

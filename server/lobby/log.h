@@ -15,7 +15,7 @@ typedef enum {
 
 /* Starts zeroed. */
 typedef struct {
-    sp_allowance lines;
+    sp_rate_limit lines;
     int left_out[SP_LOG_EVENTS];
     sp_time summary_due; /* 0 while nothing has been left out */
 } sp_log;

@@ -16,7 +16,7 @@
 #define RESULT_TIME (5 * SP_SECOND) /* in a room that plays by itself */
 
 /* A larger arena is not kept for a rematch, since only matches in play count toward the limit. */
-enum { MOST_KEPT_CELLS = 1 << 19 };
+enum { MAX_KEPT_CELLS = 1 << 19 };
 
 static bool check_start(const sp_room *room, sp_error *error) {
     bool rivals = false;
@@ -26,11 +26,12 @@ static bool check_start(const sp_room *room, sp_error *error) {
     return !sp_lobby_is_closing(room->lobby) || sp_fail(error, "The server is shutting down.");
 }
 
-bool sp_play_start(sp_room *room, sp_connection *asker, sp_error *error) {
+bool sp_match_room_start(sp_room *room, sp_connection *asker, sp_error *error) {
     sp_lobby *lobby = room->lobby;
     unsigned turn;
     sp_settings settings = sp_settings_next(room, &turn);
-    if (!check_start(room, error) || !sp_launch_check(room, &settings, asker, error)) return false;
+    if (!check_start(room, error) || !sp_admission_check(room, &settings, asker, error))
+        return false;
     sp_settings_adopt(room, &settings);
     for (int team = 0; team < settings.teams; team++)
         room->seats[team].idle = false;
@@ -51,7 +52,7 @@ bool sp_play_start(sp_room *room, sp_connection *asker, sp_error *error) {
     room->play_began = false;
     room->pause = (sp_pause){0};
     sp_result_begin(room);
-    sp_screen_restart(room, &room->screen);
+    sp_channel_restart(room, &room->screen);
     sp_lobby_log(lobby, SP_LOG_START, room->name, "match %u starts on %s, with %d teams",
                  room->match_number, room->settings.map->name, room->settings.teams);
     sp_phase_enter(room, sp_room_players(room) ? spate_PHASE_COUNTDOWN : spate_PHASE_PLAYING,
@@ -59,7 +60,7 @@ bool sp_play_start(sp_room *room, sp_connection *asker, sp_error *error) {
     return true;
 }
 
-void sp_play_stop(sp_room *room, spate_Ending verdict, uint32_t winners) {
+void sp_match_room_stop(sp_room *room, spate_Ending verdict, uint32_t winners) {
     if (room->verdict != spate_ENDING_UNKNOWN) return;
     room->verdict = verdict;
     room->verdict_winners = winners;
@@ -95,12 +96,12 @@ static void stop_if_forfeited(sp_room *room) {
         winners |= (uint32_t)sp_room_are_allies(room, team, staying) << team;
     if (!(living & ~winners) || (winners && is_away(room, winners))) return;
     if (winners && !(winners & room->pause.teams))
-        sp_play_stop(room, spate_ENDING_FORFEIT, winners);
+        sp_match_room_stop(room, spate_ENDING_FORFEIT, winners);
     else
-        sp_play_stop(room, spate_ENDING_ABORT, 0);
+        sp_match_room_stop(room, spate_ENDING_ABORT, 0);
 }
 
-/* A host may make a standing room's match longer for people, but not for bots alone. */
+/* A host may make a persistent room's match longer for people, but not for bots alone. */
 static bool only_bots_play_overtime(const sp_room *room) {
     if (!room->standing) return false;
     for (int team = 0; team < room->settings.teams; team++)
@@ -118,7 +119,7 @@ static void review_match(sp_room *room) {
     if (!room->autoplay) {
         stop_if_forfeited(room);
         if (sp_room_is_empty(room) || only_bots_play_overtime(room))
-            sp_play_stop(room, spate_ENDING_ABORT, 0);
+            sp_match_room_stop(room, spate_ENDING_ABORT, 0);
     }
     sp_pause_update(room);
     if (room->phase != spate_PHASE_COUNTDOWN) return;
@@ -146,37 +147,38 @@ static void give_up_start(sp_room *room, const sp_error *error) {
         sp_seat *seat = &room->seats[team];
         seat->ready = false;
         if (seat->connection)
-            sp_connection_refuse(seat->connection, spate_REASON_BAD_VALUE, "%s", error->text);
+            sp_connection_reject_request(seat->connection, spate_REASON_BAD_VALUE, "%s",
+                                         error->text);
     }
     if (room->autoplay) room->phase_ends = room->lobby->now + RESULT_TIME;
     sp_lobby_log(room->lobby, SP_LOG_WARNING, room->name, "no match can start: %s", error->text);
-    sp_news_changed(room);
+    sp_room_state_changed(room);
 }
 
 /* Players have waited long enough. If the host's settings cannot be played, the operator's are. */
 static void start_overdue(sp_room *room) {
     sp_idle_unseat(room);
     sp_error error;
-    if (sp_play_start(room, room->host, &error)) return;
+    if (sp_match_room_start(room, room->host, &error)) return;
     sp_settings_reset(room);
-    if (sp_play_start(room, NULL, &error)) return;
+    if (sp_match_room_start(room, NULL, &error)) return;
     room->idle_from = room->lobby->now;
     give_up_start(room, &error);
 }
 
 static void review_lobby(sp_room *room) {
     sp_time start = room->autoplay ? room->phase_ends : sp_idle_start_time(room);
-    if (start != room->phase_ends) sp_news_changed(room);
+    if (start != room->phase_ends) sp_room_state_changed(room);
     room->phase_ends = start;
     bool due = room->lobby->now >= start;
     sp_error error;
     if (due && !room->autoplay)
         start_overdue(room);
-    else if ((due || all_are_ready(room)) && !sp_play_start(room, room->host, &error))
+    else if ((due || all_are_ready(room)) && !sp_match_room_start(room, room->host, &error))
         give_up_start(room, &error);
 }
 
-void sp_play_review(sp_room *room) {
+void sp_match_room_review(sp_room *room) {
     if (room->cinema) return;
     sp_idle_update(room);
     if (room->live)
@@ -192,8 +194,8 @@ static void explain_failure(sp_room *room) {
     sp_connection *member;
     SP_EACH_MEMBER(member, room)
         if (member->screen == &room->screen)
-            sp_connection_refuse(member, spate_REASON_BAD_VALUE,
-                                 "The match could not be set up: %s", cause);
+            sp_connection_reject_request(member, spate_REASON_BAD_VALUE,
+                                         "The match could not be set up: %s", cause);
 }
 
 static void check_recording(sp_room *room) {
@@ -205,31 +207,32 @@ static void check_recording(sp_room *room) {
     sp_connection *member;
     SP_EACH_MEMBER(member, room)
         if (sp_room_is_host(room, member))
-            sp_connection_refuse(member, spate_REASON_RECORDING_STOPPED,
-                                 "The recording has stopped, but the match goes on: %s", cause);
+            sp_connection_reject_request(member, spate_REASON_RECORDING_STOPPED,
+                                         "The recording has stopped, but the match goes on: %s",
+                                         cause);
 }
 
 static void finish(sp_room *room, sp_live_state state) {
     if (state == SP_LIVE_FAILED && !sp_live_is_stopping(room->live)) explain_failure(room);
     spate_ServerMessage result = {.which_kind = spate_ServerMessage_result_tag};
-    sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_match(room->live) : NULL,
+    sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_get_match(room->live) : NULL,
                       &result.kind.result);
-    const sp_archive *archive = &room->lobby->services.archive;
+    const sp_recorder_ops *archive = &room->lobby->services.archive;
     if (result.kind.result.ending != spate_ENDING_ABORT) room->aborts = room->kicks = 0;
-    sp_gallery_end(room);
+    sp_spectator_delay_end(room);
     if (room->recording) archive->release(room->recording);
     room->recording = NULL;
     sp_arena_release(room->arena);
     room->arena =
-        room->screen.cells <= MOST_KEPT_CELLS ? sp_arena_hold(sp_live_arena(room->live)) : NULL;
+        room->screen.cells <= MAX_KEPT_CELLS ? sp_arena_retain(sp_live_arena(room->live)) : NULL;
     sp_live_release(room->live);
     room->live = NULL;
     sp_phase_enter(room, spate_PHASE_RESULT,
                    room->autoplay ? room->lobby->now + RESULT_TIME : SP_NEVER);
-    sp_news_tell_room(room, &result);
+    sp_room_state_tell_room(room, &result);
 }
 
-void sp_play_relay(sp_room *room) {
+void sp_match_room_relay(sp_room *room) {
     if (!room->live) return;
     /* Read first: every frame of a match that is over is then already in the queue. */
     sp_live_state state = sp_live_state_of(room->live);

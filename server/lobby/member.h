@@ -9,7 +9,7 @@ typedef struct {
     uint64_t name_key;
     sp_secret token;
     const sp_guard_slot *origin; /* its address, or NULL if nothing may be held against that */
-    sp_allowance chat;
+    sp_rate_limit chat;
     sp_time active_at; /* when the person last did something */
     bool muted, muted_by_operator;
     bool has_spoken;

@@ -15,31 +15,32 @@ enum { CHAT_BURST = 5, MEMBERS_OF_AN_ADDRESS = 4 };
 bool sp_request_check_team(sp_connection *connection, uint32_t team) {
     int teams = connection->room->settings.teams;
     if (connection->room->cinema)
-        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
-                                    "A replay has no seats or fields.");
+        return sp_connection_reject_request(connection, spate_REASON_NOT_ALLOWED,
+                                            "A replay has no seats or fields.");
     return team < (uint32_t)teams ||
-           sp_connection_refuse(connection, spate_REASON_BAD_VALUE,
-                                "Teams are numbered from 0 to %d.", teams - 1);
+           sp_connection_reject_request(connection, spate_REASON_BAD_VALUE,
+                                        "Teams are numbered from 0 to %d.", teams - 1);
 }
 
 static bool set_detail(sp_connection *connection, spate_Detail detail) {
-    if (!sp_pace_choose(&connection->pace, detail, connection->screen->cells,
-                        connection->lobby->now))
-        return sp_connection_refuse(connection, spate_REASON_BAD_VALUE, "There is no detail %d.",
-                                    (int)detail);
-    sp_news_send_effects(connection);
+    if (!sp_flow_control_choose(&connection->pace, detail, connection->screen->cells,
+                                connection->lobby->now))
+        return sp_connection_reject_request(connection, spate_REASON_BAD_VALUE,
+                                            "There is no detail %d.", (int)detail);
+    sp_room_state_send_effects(connection);
     return true;
 }
 
 static bool set_ready(sp_connection *connection, bool ready) {
     sp_room *room = connection->room;
     if (connection->team == SP_NO_TEAM)
-        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED, "Take a seat first.");
+        return sp_connection_reject_request(connection, spate_REASON_NOT_ALLOWED,
+                                            "Take a seat first.");
     if (room->live) return true; /* it crossed with the start */
     sp_seat *seat = &room->seats[connection->team];
     seat->ready = ready;
     if (!ready || !seat->waiting_since) seat->waiting_since = ready ? room->lobby->now : 0;
-    sp_news_changed(room);
+    sp_room_state_changed(room);
     return true;
 }
 
@@ -47,40 +48,40 @@ static bool take_seat(sp_connection *connection, uint32_t team) {
     if (!sp_request_check_team(connection, team)) return false;
     sp_error error;
     spate_Reason refusal = sp_seats_take(connection, (int)team, &error);
-    if (refusal) return sp_connection_refuse(connection, refusal, "%s", error.text);
-    sp_screen_seat(connection);
+    if (refusal) return sp_connection_reject_request(connection, refusal, "%s", error.text);
+    sp_channel_seat(connection);
     return true;
 }
 
 static bool stand(sp_connection *connection) {
     if (connection->team != SP_NO_TEAM)
         sp_seats_vacate(connection->room, connection->team, SP_SEAT_GIVEN_UP);
-    sp_screen_seat(connection);
+    sp_channel_seat(connection);
     return true;
 }
 
 static bool check_chat(sp_connection *connection, const char *text) {
     int characters = sp_text_characters(text);
     if (characters < 0)
-        return sp_connection_refuse(connection, spate_REASON_BAD_TEXT,
-                                    "Chat must be UTF-8 text with no control characters.");
+        return sp_connection_reject_request(connection, spate_REASON_BAD_TEXT,
+                                            "Chat must be UTF-8 text with no control characters.");
     if (characters > SP_MAX_CHAT_CHARACTERS)
-        return sp_connection_refuse(connection, spate_REASON_BAD_TEXT,
-                                    "A line may have at most %d characters.",
-                                    SP_MAX_CHAT_CHARACTERS);
+        return sp_connection_reject_request(connection, spate_REASON_BAD_TEXT,
+                                            "A line may have at most %d characters.",
+                                            SP_MAX_CHAT_CHARACTERS);
     if (connection->member.muted)
-        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
-                                    "The host has muted you.");
+        return sp_connection_reject_request(connection, spate_REASON_NOT_ALLOWED,
+                                            "The host has muted you.");
     sp_time now = connection->lobby->now;
-    if (!sp_allowance_spend(&connection->member.chat, CHAT_COST, CHAT_BURST, now))
-        return sp_connection_refuse(connection, spate_REASON_TOO_FAST,
-                                    "Slow down: one line a second.");
+    if (!sp_rate_limit_spend(&connection->member.chat, CHAT_COST, CHAT_BURST, now))
+        return sp_connection_reject_request(connection, spate_REASON_TOO_FAST,
+                                            "Slow down: one line a second.");
     return sp_connection_is_exempt(connection) ||
-           sp_allowance_spend(&connection->guard->chat, CHAT_COST / MEMBERS_OF_AN_ADDRESS,
-                              CHAT_BURST * MEMBERS_OF_AN_ADDRESS, now) ||
-           sp_connection_refuse(connection, spate_REASON_TOO_FAST,
-                                "Slow down: %d lines a second from one address.",
-                                MEMBERS_OF_AN_ADDRESS);
+           sp_rate_limit_spend(&connection->guard->chat, CHAT_COST / MEMBERS_OF_AN_ADDRESS,
+                               CHAT_BURST * MEMBERS_OF_AN_ADDRESS, now) ||
+           sp_connection_reject_request(connection, spate_REASON_TOO_FAST,
+                                        "Slow down: %d lines a second from one address.",
+                                        MEMBERS_OF_AN_ADDRESS);
 }
 
 /* Spectators are each other's allies. */
@@ -95,15 +96,15 @@ static void pass_on(sp_connection *speaker, sp_packet *line, bool to_allies) {
     sp_room *room = speaker->room;
     bool delayed = speaker->screen != &room->screen;
     if (!to_allies && !delayed) {
-        sp_news_show(room, line);
+        sp_room_state_show(room, line);
         return;
     }
     sp_connection *listener;
     SP_EACH_MEMBER(listener, room)
         if ((delayed || listener->screen == speaker->screen) &&
             (!to_allies || hears_allied_chat(listener, speaker)))
-            sp_connection_send(listener, line, SP_PASSING);
-    if (!to_allies) sp_publisher_show(room, line);
+            sp_connection_send(listener, line, SP_SEND_DROPPABLE);
+    if (!to_allies) sp_segment_publisher_show(room, line);
 }
 
 static bool chat(sp_connection *connection, spate_Chat *said) {
@@ -127,19 +128,19 @@ static bool chat(sp_connection *connection, spate_Chat *said) {
 }
 
 static bool show_field(sp_connection *connection, const spate_ShowField *wish) {
-    const sp_live *live = connection->room->live;
+    const sp_live_match *live = connection->room->live;
     connection->shown_field = SP_NO_TEAM;
     if (!wish->shown) return true;
     if (!sp_request_check_team(connection, wish->team)) return false;
     if (connection->screen != &connection->room->screen)
-        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
-                                    "Fields are not shown to delayed spectators.");
+        return sp_connection_reject_request(connection, spate_REASON_NOT_ALLOWED,
+                                            "Fields are not shown to delayed spectators.");
     if (live && sp_live_state_of(live) == SP_LIVE_READY &&
-        sp_live_arena(live)->tree.leaf_count > SP_MOST_SHOWN_LEAVES)
-        return sp_connection_refuse(
+        sp_live_arena(live)->tree.leaf_count > SP_MAX_SHOWN_LEAVES)
+        return sp_connection_reject_request(
             connection, spate_REASON_TOO_LARGE,
             "This map's field has more than the %s leaves that can be shown.",
-            sp_grouped(SP_MOST_SHOWN_LEAVES).text);
+            sp_grouped(SP_MAX_SHOWN_LEAVES).text);
     connection->shown_field = (int)wish->team;
     return true;
 }
@@ -147,11 +148,12 @@ static bool show_field(sp_connection *connection, const spate_ShowField *wish) {
 static bool fire(sp_connection *connection, spate_Aura aura) {
     const sp_room *room = connection->room;
     if (!room->settings.rules.powers || connection->team == SP_NO_TEAM)
-        return sp_connection_refuse(connection, spate_REASON_NOT_ALLOWED,
-                                    "Only players can throw, and only under the rule powers.");
+        return sp_connection_reject_request(
+            connection, spate_REASON_NOT_ALLOWED,
+            "Only players can throw, and only under the rule powers.");
     if (aura == spate_AURA_NONE || (unsigned)aura >= SP_AURA_KINDS)
-        return sp_connection_refuse(connection, spate_REASON_BAD_VALUE, "There is no aura %d.",
-                                    (int)aura);
+        return sp_connection_reject_request(connection, spate_REASON_BAD_VALUE,
+                                            "There is no aura %d.", (int)aura);
     if (room->phase == spate_PHASE_PLAYING)
         sp_live_fire(room->live, connection->team, (sp_aura)aura);
     return true;

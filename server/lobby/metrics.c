@@ -24,29 +24,30 @@ static void counter(FILE *out, const char *name, int64_t value, const char *help
     fprintf(out, "spate_%s %" PRId64 "\n", name, value);
 }
 
-static void histogram(FILE *out, const char *name, const sp_meter *meter, const char *help) {
+static void histogram(FILE *out, const char *name, const sp_time_histogram *meter,
+                      const char *help) {
     introduce(out, name, "histogram", help);
     int64_t count = 0;
-    for (int bucket = 0; bucket < SP_METER_BOUNDS; bucket++) {
-        count += sp_total_read(&meter->counts[bucket]);
+    for (int bucket = 0; bucket < SP_TIME_HISTOGRAM_BOUNDS; bucket++) {
+        count += sp_counter_read(&meter->counts[bucket]);
         fprintf(out, "spate_%s_bucket{le=\"%g\"} %" PRId64 "\n", name,
-                SP_METER_MICROSECONDS[bucket] / 1e6, count);
+                SP_TIME_HISTOGRAM_MICROSECONDS[bucket] / 1e6, count);
     }
-    count += sp_total_read(&meter->counts[SP_METER_BOUNDS]);
+    count += sp_counter_read(&meter->counts[SP_TIME_HISTOGRAM_BOUNDS]);
     fprintf(out, "spate_%s_bucket{le=\"+Inf\"} %" PRId64 "\n", name, count);
-    fprintf(out, "spate_%s_sum %.6f\n", name, (double)sp_total_read(&meter->sum) / SP_SECOND);
+    fprintf(out, "spate_%s_sum %.6f\n", name, (double)sp_counter_read(&meter->sum) / SP_SECOND);
     fprintf(out, "spate_%s_count %" PRId64 "\n", name, count);
 }
 
-static void write_times(FILE *out, const sp_meters *meters) {
-    histogram(out, "tick_seconds", &meters->tick, "Time that a tick took, with its encoding.");
-    counter(out, "late_ticks_total", sp_total_read(&meters->late_ticks),
+static void write_times(FILE *out, const sp_metrics *metrics) {
+    histogram(out, "tick_seconds", &metrics->tick, "Time that a tick took, with its encoding.");
+    counter(out, "late_ticks_total", sp_counter_read(&metrics->late_ticks),
             "Ticks that started more than a tick after their deadline.");
-    counter(out, "costly_late_ticks_total", sp_total_read(&meters->costly_late_ticks),
+    counter(out, "costly_late_ticks_total", sp_counter_read(&metrics->costly_late_ticks),
             "Those of the late ticks that were in costly matches, which slow first.");
-    histogram(out, "field_age_seconds", &meters->field_age,
+    histogram(out, "field_age_seconds", &metrics->field_age,
               "For how long the stalest field of a tick had been out of date.");
-    histogram(out, "encode_seconds", &meters->encode, "Time to encode all streams of a frame.");
+    histogram(out, "encode_seconds", &metrics->encode, "Time to encode all streams of a frame.");
 }
 
 static void write_rooms(FILE *out, const sp_lobby *lobby) {
@@ -98,7 +99,7 @@ void sp_page_metrics(sp_lobby *lobby, sp_page *page) {
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (out) {
-        if (lobby->services.meters) write_times(out, lobby->services.meters);
+        if (lobby->services.metrics) write_times(out, lobby->services.metrics);
         write_rooms(out, lobby);
         write_connections(out, lobby);
         fclose(out);

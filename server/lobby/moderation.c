@@ -6,7 +6,7 @@
 
 #define BAR_TIME (5 * 60 * SP_SECOND)
 
-enum { MAX_KICKS = 3 }; /* of players from a standing room, between two finished matches */
+enum { MAX_KICKS = 3 }; /* of players from a persistent room, between two finished matches */
 
 typedef struct {
     sp_member *member;
@@ -70,8 +70,8 @@ bool sp_moderation_kick(const sp_connection *host, uint32_t number, sp_error *er
     sp_sanction *sanction = sanction_on(host, found.member);
     if (sanction) sanction->barred_until = host->lobby->now + BAR_TIME;
     if (found.connection) {
-        sp_connection_dismiss(found.connection, spate_REASON_KICKED,
-                              "Removed from the room by its host.");
+        sp_connection_disconnect(found.connection, spate_REASON_KICKED,
+                                 "Removed from the room by its host.");
     } else if (found.team != SP_NO_TEAM) {
         sp_seats_vacate(room, found.team, SP_SEAT_TAKEN_AWAY);
     } else if (found.member == &room->absent_owner) {
@@ -104,8 +104,8 @@ bool sp_moderation_admit(sp_connection *newcomer, sp_room *room) {
     newcomer->member.muted_by_operator = sanction->muted && sanction->by_operator;
     sp_time wait = sanction->barred_until - newcomer->lobby->now;
     return wait <= 0 ||
-           sp_connection_dismiss(newcomer, spate_REASON_KICKED,
-                                 "The host removed somebody at your address from this room. "
-                                 "Try again in %d seconds.",
-                                 (int)((wait + SP_SECOND - 1) / SP_SECOND));
+           sp_connection_disconnect(newcomer, spate_REASON_KICKED,
+                                    "The host removed somebody at your address from this room. "
+                                    "Try again in %d seconds.",
+                                    (int)((wait + SP_SECOND - 1) / SP_SECOND));
 }

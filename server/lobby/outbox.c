@@ -3,20 +3,20 @@
 #include <string.h>
 
 /* A joined packet is one viewer's own, so this is what a stalled one can cost. */
-enum { MOST_JOINED_BYTES = 12 << 10 };
+enum { MAX_JOINED_BYTES = 12 << 10 };
 
-bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_urgency urgency, sp_time now) {
-    for (int i = outbox->count - 1; urgency == SP_LATEST && i >= 0; i--) {
-        if (outbox->waiting[i].urgency == SP_VITAL) break;
-        if (outbox->waiting[i].urgency != SP_LATEST) continue;
+bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_delivery urgency, sp_time now) {
+    for (int i = outbox->count - 1; urgency == SP_SEND_COALESCE && i >= 0; i--) {
+        if (outbox->waiting[i].urgency == SP_SEND_RELIABLE) break;
+        if (outbox->waiting[i].urgency != SP_SEND_COALESCE) continue;
         sp_packet_release(outbox->waiting[i].packet);
-        outbox->waiting[i].packet = sp_packet_hold(packet);
+        outbox->waiting[i].packet = sp_packet_retain(packet);
         return true;
     }
     if (outbox->count == SP_OUTBOX_PACKETS ||
-        (urgency >= SP_PASSING && sp_outbox_is_crowded(outbox)))
+        (urgency >= SP_SEND_DROPPABLE && sp_outbox_is_crowded(outbox)))
         return false;
-    outbox->waiting[outbox->count].packet = sp_packet_hold(packet);
+    outbox->waiting[outbox->count].packet = sp_packet_retain(packet);
     outbox->waiting[outbox->count].since = now;
     outbox->waiting[outbox->count++].urgency = urgency;
     return true;
@@ -26,7 +26,7 @@ sp_packet *sp_outbox_take(sp_outbox *outbox) {
     if (!outbox->count) return NULL;
     int count = 1;
     size_t size = outbox->waiting[0].packet->size;
-    while (count < outbox->count && size + outbox->waiting[count].packet->size <= MOST_JOINED_BYTES)
+    while (count < outbox->count && size + outbox->waiting[count].packet->size <= MAX_JOINED_BYTES)
         size += outbox->waiting[count++].packet->size;
     sp_packet *joined = count > 1 ? sp_packet_create(size) : NULL;
     if (joined) {
@@ -54,7 +54,7 @@ sp_time sp_outbox_oldest(const sp_outbox *outbox) {
 void sp_outbox_drop_pictures(sp_outbox *outbox) {
     int kept = 0;
     for (int i = 0; i < outbox->count; i++) {
-        if (outbox->waiting[i].urgency == SP_PICTURES)
+        if (outbox->waiting[i].urgency == SP_SEND_FRAME)
             sp_packet_release(outbox->waiting[i].packet);
         else
             outbox->waiting[kept++] = outbox->waiting[i];

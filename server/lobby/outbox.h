@@ -9,18 +9,18 @@ enum { SP_OUTBOX_PACKETS = 48 };
 
 /* What becomes of a packet when the socket is slow. */
 typedef enum {
-    SP_VITAL,    /* it must arrive; if there is no room for it, the connection is lost */
-    SP_LATEST,   /* vital, but replaces the last of its kind, if no vital one has come since */
-    SP_PASSING,  /* it is dropped if the outbox is crowded */
-    SP_PICTURES, /* passing, and dropped too when the viewer falls behind */
-} sp_urgency;
+    SP_SEND_RELIABLE, /* it must arrive; if there is no room for it, the connection is lost */
+    SP_SEND_COALESCE, /* vital, but replaces the last of its kind, if no vital one has come since */
+    SP_SEND_DROPPABLE, /* it is dropped if the outbox is crowded */
+    SP_SEND_FRAME,     /* passing, and dropped too when the viewer falls behind */
+} sp_delivery;
 
 typedef struct {
     int count;
     struct {
         sp_packet *packet;
         sp_time since;
-        sp_urgency urgency;
+        sp_delivery urgency;
     } waiting[SP_OUTBOX_PACKETS];
 } sp_outbox;
 
@@ -29,7 +29,7 @@ static inline bool sp_outbox_is_crowded(const sp_outbox *outbox) {
 }
 
 /* Holds the packet, or returns false if it was dropped. */
-bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_urgency urgency, sp_time now);
+bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_delivery urgency, sp_time now);
 
 /* Hands over the oldest packets as one, so that they cost one write, or NULL if there are none. */
 sp_packet *sp_outbox_take(sp_outbox *outbox);

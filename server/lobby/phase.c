@@ -11,7 +11,7 @@ void sp_phase_enter(sp_room *room, spate_Phase phase, sp_time ends) {
         room->pause.teams = 0;
     }
     if (room->live) sp_live_pause(room->live, phase != spate_PHASE_PLAYING);
-    sp_news_announce(room);
+    sp_room_state_announce(room);
 }
 
 void sp_phase_count_down(sp_room *room) {

@@ -13,7 +13,7 @@
 /* A seek is done in slices of about this many cells stepped, so that replays share their thread. */
 enum { CELLS_IN_A_SLICE = 8 << 20 };
 
-struct sp_projector {
+struct sp_replay_source {
     char path[SP_PATH_BYTES];
     int max_cells, max_leaves;
     sp_replay *replay;
@@ -21,13 +21,13 @@ struct sp_projector {
     atomic_int speed;
 
     /* The builder's, and then the ticker's. */
-    sp_player *player;
+    sp_replay_player *player;
     int64_t position; /* in hundredths of a tick */
-    sp_player_state state;
+    sp_replay_player_state state;
 };
 
 static sp_match *open_replay(void *context, sp_error *error) {
-    sp_projector *projector = context;
+    sp_replay_source *projector = context;
     if (!projector->replay) projector->replay = sp_replay_load(projector->path, error);
     if (!projector->replay) {
         size_t size =
@@ -41,16 +41,16 @@ static sp_match *open_replay(void *context, sp_error *error) {
                      sp_grouped(projector->max_cells).text);
         return NULL;
     }
-    projector->player = sp_player_create(projector->replay, projector->max_leaves, error);
-    return projector->player ? sp_player_match(projector->player) : NULL;
+    projector->player = sp_replay_player_create(projector->replay, projector->max_leaves, error);
+    return projector->player ? sp_replay_player_match(projector->player) : NULL;
 }
 
-static sp_cue advance(void *context, bool paused) {
-    sp_projector *projector = context;
+static sp_source_status advance(void *context, bool paused) {
+    sp_replay_source *projector = context;
     const sp_replay *replay = projector->replay;
-    sp_match *match = sp_player_match(projector->player);
+    sp_match *match = sp_replay_player_match(projector->player);
     uint32_t shown = match->world->tick;
-    bool was_busy = projector->state == SP_PLAYER_BUSY;
+    bool was_busy = projector->state == SP_REPLAY_PLAYER_BUSY;
     uint32_t sought = atomic_exchange(&projector->sought, NO_SEEK);
     if (sought != NO_SEEK) {
         projector->position = (int64_t)sought * 100;
@@ -61,34 +61,35 @@ static sp_cue advance(void *context, bool paused) {
     if (projector->position > (int64_t)replay->ticks * 100)
         projector->position = (int64_t)replay->ticks * 100;
 
-    sp_player_seek(projector->player, (uint32_t)(projector->position / 100));
+    sp_replay_player_seek(projector->player, (uint32_t)(projector->position / 100));
     int steps = sp_clamp(CELLS_IN_A_SLICE / (replay->map.width * replay->map.height), 2, 100);
-    projector->state = sp_player_work(projector->player, steps);
-    if (projector->state != SP_PLAYER_ARRIVED)
-        return projector->state == SP_PLAYER_BUSY ? SP_CUE_BUSY : SP_CUE_ENDED;
-    return was_busy || sought != NO_SEEK || match->world->tick != shown ? SP_CUE_MOVED
-                                                                        : SP_CUE_STILL;
+    projector->state = sp_replay_player_work(projector->player, steps);
+    if (projector->state != SP_REPLAY_PLAYER_ARRIVED)
+        return projector->state == SP_REPLAY_PLAYER_BUSY ? SP_SOURCE_BUSY : SP_SOURCE_ENDED;
+    return was_busy || sought != NO_SEEK || match->world->tick != shown ? SP_SOURCE_MOVED
+                                                                        : SP_SOURCE_STILL;
 }
 
 static void close_replay(void *context) {
-    sp_projector *projector = context;
-    sp_player_destroy(projector->player);
+    sp_replay_source *projector = context;
+    sp_replay_player_destroy(projector->player);
     sp_replay_release(projector->replay);
     free(projector);
 }
 
-sp_live *sp_projector_start(const sp_projector_config *config, sp_projector **projector) {
-    static const sp_director PROJECTOR = {.open = open_replay, .advance = advance};
-    sp_projector *self = calloc(1, sizeof *self);
+sp_live_match *sp_replay_source_start(const sp_replay_source_config *config,
+                                      sp_replay_source **projector) {
+    static const sp_match_source PROJECTOR = {.open = open_replay, .advance = advance};
+    sp_replay_source *self = calloc(1, sizeof *self);
     if (!self) return NULL;
     sp_text_copy(self->path, sizeof self->path, config->path);
     self->max_cells = config->limits->max_cells;
     self->max_leaves = config->limits->max_leaves;
-    self->replay = config->replay ? sp_replay_hold(config->replay) : NULL;
+    self->replay = config->replay ? sp_replay_retain(config->replay) : NULL;
     self->sought = config->tick;
     self->speed = config->speed;
-    sp_live *live = sp_live_create(
-        &(sp_live_config){.director = &PROJECTOR, .on_end = close_replay, .context = self});
+    sp_live_match *live = sp_live_create(
+        &(sp_live_config){.source = &PROJECTOR, .on_end = close_replay, .context = self});
     if (live)
         *projector = self;
     else
@@ -96,18 +97,20 @@ sp_live *sp_projector_start(const sp_projector_config *config, sp_projector **pr
     return live;
 }
 
-sp_replay *sp_projector_replay(const sp_projector *projector) {
+sp_replay *sp_replay_source_replay(const sp_replay_source *projector) {
     return projector->replay;
 }
 
-const char *sp_projector_failure(const sp_projector *projector) {
-    return projector->state == SP_PLAYER_FAILED ? sp_player_failure(projector->player)->text : NULL;
+const char *sp_replay_source_failure(const sp_replay_source *projector) {
+    return projector->state == SP_REPLAY_PLAYER_FAILED
+               ? sp_replay_player_failure(projector->player)->text
+               : NULL;
 }
 
-void sp_projector_seek(sp_projector *projector, uint32_t tick) {
+void sp_replay_source_seek(sp_replay_source *projector, uint32_t tick) {
     projector->sought = tick < NO_SEEK ? tick : NO_SEEK - 1;
 }
 
-void sp_projector_set_speed(sp_projector *projector, int percent) {
+void sp_replay_source_set_speed(sp_replay_source *projector, int percent) {
     projector->speed = percent;
 }

@@ -6,7 +6,7 @@
 #include "server/lobby/lobby.h"
 #include "server/replay/replay.h"
 
-typedef struct sp_projector sp_projector;
+typedef struct sp_replay_source sp_replay_source;
 
 typedef struct {
     sp_replay *replay; /* or NULL, and the builder loads `path` */
@@ -14,16 +14,17 @@ typedef struct {
     const sp_limits *limits;
     uint32_t tick;
     int speed;
-} sp_projector_config;
+} sp_replay_source_config;
 
 /* Returns NULL when memory runs out. */
-sp_live *sp_projector_start(const sp_projector_config *config, sp_projector **projector);
+sp_live_match *sp_replay_source_start(const sp_replay_source_config *config,
+                                      sp_replay_source **projector);
 
 /* Once the match is READY. */
-sp_replay *sp_projector_replay(const sp_projector *projector);
+sp_replay *sp_replay_source_replay(const sp_replay_source *projector);
 
 /* Once the match is OVER: why the replay cannot go on, or NULL. */
-const char *sp_projector_failure(const sp_projector *projector);
+const char *sp_replay_source_failure(const sp_replay_source *projector);
 
-void sp_projector_seek(sp_projector *projector, uint32_t tick);
-void sp_projector_set_speed(sp_projector *projector, int percent);
+void sp_replay_source_seek(sp_replay_source *projector, uint32_t tick);
+void sp_replay_source_set_speed(sp_replay_source *projector, int percent);

@@ -35,13 +35,13 @@ void sp_result_count_ticks(sp_room *room) {
 void sp_result_note_controller(sp_room *room, int team) {
     sp_credits *credits = &room->credits[team];
     if (credits->count) sp_result_count_ticks(room);
-    int steerer = sp_room_steerer(room, team);
+    int controller = sp_room_steerer(room, team);
     char name[SP_NAME_BYTES];
-    if (steerer == SP_PLAYER)
+    if (controller == SP_PLAYER)
         SP_TEXT_SET(name, room->seats[team].member.name);
     else
-        sp_bot_name_team((sp_bot_kind)steerer, team, name, sizeof name);
-    sp_credits_switch(credits, name, steerer == SP_PLAYER ? "" : SP_BOT_NAMES[steerer]);
+        sp_bot_name_team((sp_bot_kind)controller, team, name, sizeof name);
+    sp_credits_switch(credits, name, controller == SP_PLAYER ? "" : SP_BOT_NAMES[controller]);
 }
 
 static json_t *controllers_of(const spate_Standing *standing) {

@@ -42,12 +42,12 @@ void sp_room_destroy(sp_room *room) {
     sp_live_release(room->live);
     sp_arena_release(room->arena);
     if (room->recording) room->lobby->services.archive.release(room->recording);
-    sp_publisher_destroy(room);
-    sp_gallery_destroy(room);
-    sp_cinema_destroy(room);
+    sp_segment_publisher_destroy(room);
+    sp_spectator_delay_destroy(room);
+    sp_replay_room_destroy(room);
     sp_upload_cancel(room);
     sp_upload_release(room->own_map);
-    sp_screen_clear(&room->screen);
+    sp_channel_clear(&room->screen);
     free(room);
 }
 
@@ -73,7 +73,7 @@ sp_connection *sp_room_find_member(sp_room *room, uint32_t number) {
     return NULL;
 }
 
-bool sp_room_furnish(sp_room *room, const sp_standing_room *plan) {
+bool sp_room_reset(sp_room *room, const sp_room_plan *plan) {
     sp_upload_cancel(room);
     sp_settings_adopt(room, &plan->settings);
     room->phase = spate_PHASE_LOBBY;
@@ -86,10 +86,10 @@ bool sp_room_furnish(sp_room *room, const sp_standing_room *plan) {
         bool bot = team >= plan->settings.teams - plan->bots;
         room->seats[team] = (sp_seat){.bot = bot ? (int)plan->bot : SP_NO_BOT};
     }
-    sp_gallery_destroy(room);
+    sp_spectator_delay_destroy(room);
     room->spectator_delay = room->min_spectator_delay = plan->spectator_delay;
-    sp_news_announce(room);
-    return sp_gallery_set_delay(room, plan->spectator_delay);
+    sp_room_state_announce(room);
+    return sp_spectator_delay_set_delay(room, plan->spectator_delay);
 }
 
 /* A plain name without "bot" in it needs no closer look. */
@@ -127,7 +127,7 @@ static void number_name(char name[SP_NAME_BYTES], const char *wish, uint32_t num
     sp_text_copy(name + strlen(name), sizeof suffix, suffix);
 }
 
-void sp_room_enrol(sp_room *room, sp_connection *connection) {
+void sp_room_assign_identity(sp_room *room, sp_connection *connection) {
     sp_member *member = &connection->member;
     char wish[SP_NAME_BYTES];
     member->name_key = sp_name_key(member->name);
@@ -149,7 +149,7 @@ void sp_room_enrol(sp_room *room, sp_connection *connection) {
         snprintf(member->token.text + 2 * i, 3, "%02x", chance[i]);
 }
 
-void sp_room_admit(sp_room *room, sp_connection *connection) {
+void sp_room_add_member(sp_room *room, sp_connection *connection) {
     connection->room = room;
     connection->member.origin = sp_connection_is_exempt(connection) ? NULL : connection->guard;
     TAILQ_INSERT_TAIL(&room->members, connection, in_room);
@@ -157,14 +157,14 @@ void sp_room_admit(sp_room *room, sp_connection *connection) {
     room->pristine = false;
     if (connection->member.number == room->owner || (room->cinema && !room->host))
         sp_host_update(room);
-    sp_news_count_changed(room);
+    sp_room_state_count_changed(room);
 }
 
 void sp_room_remove(sp_connection *connection) {
     sp_room *room = connection->room;
     TAILQ_REMOVE(&room->members, connection, in_room);
     room->member_count--;
-    sp_news_count_changed(room);
+    sp_room_state_count_changed(room);
     if (!connection->member.number) return; /* the member lives on in another connection */
     if (connection->member.has_spoken)
         room->past_speakers[room->past_speaker_count++ % SP_COUNT(room->past_speakers)] =
@@ -200,15 +200,15 @@ bool sp_room_readmit(sp_room *room, sp_connection *connection, const sp_secret *
     connection->member = old ? old->member : *kept;
     if (old) {
         old->team = SP_NO_TEAM;
-        sp_connection_dismiss(old, spate_REASON_REPLACED, "%s from somewhere else.",
-                              team == SP_NO_TEAM ? "The room is now hosted"
-                                                 : "The seat is now played");
+        sp_connection_disconnect(old, spate_REASON_REPLACED, "%s from somewhere else.",
+                                 team == SP_NO_TEAM ? "The room is now hosted"
+                                                    : "The seat is now played");
         old->member.number = 0;
     }
     if (!old && team != SP_NO_TEAM) /* The time away was not spent idling. */
         connection->member.active_at += room->lobby->now - room->seats[team].dropped_at;
     connection->team = team;
-    sp_room_admit(room, connection);
+    sp_room_add_member(room, connection);
     if (team != SP_NO_TEAM) sp_seats_restore(connection, team);
     return true;
 }

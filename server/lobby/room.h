@@ -15,7 +15,7 @@ sp_room *sp_room_find(sp_lobby *lobby, const char *name);
 
 /* Gives an empty room the settings, bots and delay of a plan. Returns false when memory runs out.
  */
-bool sp_room_furnish(sp_room *room, const sp_standing_room *plan);
+bool sp_room_reset(sp_room *room, const sp_room_plan *plan);
 
 static inline bool sp_room_is_host(const sp_room *room, const sp_connection *member) {
     return member == room->host || member->is_operator;
@@ -28,10 +28,10 @@ bool sp_room_is_empty(const sp_room *room);
 sp_connection *sp_room_find_member(sp_room *room, uint32_t number);
 
 /* Gives the connection a number, a token and a name that no other member has. */
-void sp_room_enrol(sp_room *room, sp_connection *connection);
+void sp_room_assign_identity(sp_room *room, sp_connection *connection);
 
 /* Adds an enrolled connection, as a spectator. */
-void sp_room_admit(sp_room *room, sp_connection *connection);
+void sp_room_add_member(sp_room *room, sp_connection *connection);
 
 /* Removes a dismissed connection. Its seat and its role are kept for it, unless it left on purpose
  * or was kicked. */

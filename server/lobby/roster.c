@@ -10,11 +10,12 @@ static void list_member(spate_ServerMessage *message, sp_packet **parts,
                         const sp_connection *member) {
     spate_Roster *roster = &message->kind.roster;
     spate_Member *out = &roster->members[roster->members_count++];
-    *out = (spate_Member){
-        .member = member->member.number,
-        .team = member->team,
-        .lag_ms = (uint32_t)(sp_pace_lag(&member->pace, member->lobby->now) / SP_MILLISECOND),
-        .muted = member->member.muted};
+    *out =
+        (spate_Member){.member = member->member.number,
+                       .team = member->team,
+                       .lag_ms = (uint32_t)(sp_flow_control_lag(&member->pace, member->lobby->now) /
+                                            SP_MILLISECOND),
+                       .muted = member->member.muted};
     SP_TEXT_SET(out->name, member->member.name);
     if (roster->members_count < SP_COUNT(roster->members) &&
         roster->skip + roster->members_count < roster->total)
@@ -46,7 +47,7 @@ void sp_roster_send_if_due(sp_room *room) {
     SP_EACH_MEMBER(member, room) {
         if (!sp_room_is_host(room, member)) continue;
         if (!roster) roster = encode(room);
-        sp_connection_send(member, roster, SP_PASSING);
+        sp_connection_send(member, roster, SP_SEND_DROPPABLE);
     }
     sp_packet_release(roster);
 }

@@ -30,13 +30,13 @@ static void show_thumbnail(sp_lobby *lobby, const char *file, sp_page *page) {
         free(png);
     }
     *page =
-        (sp_page){*thumbnail ? 200 : 503, "image/png", "max-age=300", sp_packet_hold(*thumbnail)};
+        (sp_page){*thumbnail ? 200 : 503, "image/png", "max-age=300", sp_packet_retain(*thumbnail)};
 }
 
 static void offer_recording(sp_lobby *lobby, const char *name, sp_page *page) {
     *page = (sp_page){200, "application/octet-stream", "no-cache"};
-    if (!lobby->services.archive.scribe ||
-        !lobby->services.archive.find(lobby->services.archive.scribe, name, page->file))
+    if (!lobby->services.archive.recorder ||
+        !lobby->services.archive.find(lobby->services.archive.recorder, name, page->file))
         sp_page_say(page, 404, "There is no such recording.\n");
 }
 
@@ -57,7 +57,7 @@ bool sp_lobby_page(sp_lobby *lobby, const char *path, sp_page *page, sp_time now
     else if (under("/recordings/", path))
         offer_recording(lobby, under("/recordings/", path), page);
     else if (under("/live/", path))
-        sp_publisher_page(lobby, under("/live/", path), page);
+        sp_segment_publisher_page(lobby, under("/live/", path), page);
     else
         return false;
     return true;

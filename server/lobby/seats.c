@@ -64,7 +64,7 @@ static int rank_of(const sp_seat *seat) {
     return seat->bot != SP_NO_BOT;
 }
 
-/* Players who fill a standing room must play, or make way. */
+/* Players who fill a persistent room must play, or make way. */
 static void note_want_of_seat(sp_room *room) {
     if (!room->standing || room->live || room->seat_wanted_since) return;
     for (int team = 0; team < room->settings.teams; team++)
@@ -99,7 +99,7 @@ void sp_seats_changed(sp_room *room, int team) {
         sp_live_seat(room->live, team, sp_room_steerer(room, team));
         sp_result_note_controller(room, team);
     }
-    sp_news_changed(room);
+    sp_room_state_changed(room);
 }
 
 static void empty(sp_room *room, int team, sp_seat_loss loss) {
@@ -147,9 +147,9 @@ spate_Reason sp_seats_take(sp_connection *member, int team, sp_error *error) {
     sp_seat *seat = &room->seats[team];
     if (member->team != SP_NO_TEAM) empty(room, member->team, SP_SEAT_GIVEN_UP);
     if (seat->connection)
-        sp_connection_refuse(seat->connection, spate_REASON_TIMED_OUT,
-                             "You kept others waiting, so %s has your seat now.",
-                             member->member.name);
+        sp_connection_reject_request(seat->connection, spate_REASON_TIMED_OUT,
+                                     "You kept others waiting, so %s has your seat now.",
+                                     member->member.name);
     sp_host_lose_seat(room, team);
     if (seat->member.number) empty(room, team, SP_SEAT_TAKEN_AWAY);
     seat->borrowed = room->live && !sp_credits_began(&room->credits[team], member->member.name);
@@ -166,7 +166,7 @@ void sp_seats_keep(const sp_connection *leaver) {
     sp_seat *seat = &room->seats[leaver->team];
     sp_time time = room->lobby->config.limits.seat_time;
     if (!leaver->member.has_played && (room->standing || room->live))
-        time = sp_earlier(time, SP_RELOAD_TIME);
+        time = sp_min64(time, SP_RELOAD_TIME);
     seat->member = leaver->member;
     seat->connection = NULL;
     seat->dropped_at = room->lobby->now;

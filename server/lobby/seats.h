@@ -14,7 +14,7 @@ static inline bool sp_seats_are_locked(const sp_room *room) {
     return room->gallery && room->live;
 }
 
-/* Whether somebody in a standing room has to wait for the match to end to get a seat. */
+/* Whether somebody in a persistent room has to wait for the match to end to get a seat. */
 bool sp_seats_keep_others_out(const sp_room *room);
 
 /* These three are for a room that has a match. */

@@ -19,17 +19,17 @@
 #define VIEWER_LAG (3 * SP_SEGMENT_MS * SP_MILLISECOND)
 #define RESULT_TIME (5 * SP_SECOND)
 
-struct sp_publisher {
+struct sp_segment_publisher {
     sp_segments *segments;
     char room_name[SP_NAME_BYTES];
-    const sp_guard_slot *maker; /* NULL for a standing room */
+    const sp_guard_slot *maker; /* NULL for a persistent room */
     sp_time last_asked;
     /* Until when a viewer who was fetching segments may still want more, and until when the newest
      * result should stay on show. */
     sp_time viewed_until, result_until;
-    sp_time ended;      /* or SP_NEVER */
-    sp_publisher *next; /* among the lobby's ended broadcasts, newest first */
-    sp_pace pace;       /* never behind: it only tells which frames follow each other */
+    sp_time ended;              /* or SP_NEVER */
+    sp_segment_publisher *next; /* among the lobby's ended broadcasts, newest first */
+    sp_flow_control pace;       /* never behind: it only tells which frames follow each other */
     sp_packet *pending; /* the newest delta, kept back in case its keyframe comes right after */
     uint32_t pending_serial;
 };
@@ -45,7 +45,7 @@ static bool is_public(const sp_room *room) {
            room->lobby->config.limits.max_broadcasts;
 }
 
-void sp_publisher_path(const sp_room *room, char *path, size_t capacity) {
+void sp_segment_publisher_path(const sp_room *room, char *path, size_t capacity) {
     char escaped[3 * SP_NAME_BYTES];
     size_t used = 0;
     for (const unsigned char *byte = (const unsigned char *)room->name; *byte; byte++)
@@ -58,61 +58,62 @@ void sp_publisher_path(const sp_room *room, char *path, size_t capacity) {
 }
 
 static void add_pending(sp_room *room) {
-    sp_publisher *publisher = room->publisher;
+    sp_segment_publisher *publisher = room->publisher;
     if (publisher->pending)
         sp_segments_add(publisher->segments, publisher->pending, room->lobby->now);
     sp_packet_release(publisher->pending);
     publisher->pending = NULL;
 }
 
-void sp_publisher_show(sp_room *room, sp_packet *packet) {
+void sp_segment_publisher_show(sp_room *room, sp_packet *packet) {
     if (!room->publisher || !packet) return;
     add_pending(room);
-    if (packet == sp_screen_of_public(room)->result)
+    if (packet == sp_channel_of_public(room)->result)
         room->publisher->result_until = room->lobby->now + RESULT_TIME;
     sp_segments_add(room->publisher->segments, packet, room->lobby->now);
 }
 
-void sp_publisher_restart(sp_room *room) {
-    if (room->publisher) sp_pace_restart(&room->publisher->pace, sp_screen_of_public(room)->cells);
+void sp_segment_publisher_restart(sp_room *room) {
+    if (room->publisher)
+        sp_flow_control_restart(&room->publisher->pace, sp_channel_of_public(room)->cells);
 }
 
-void sp_publisher_offer(sp_room *room, const sp_label *label, sp_packet *frame) {
-    sp_publisher *publisher = room->publisher;
+void sp_segment_publisher_offer(sp_room *room, const sp_frame_info *label, sp_packet *frame) {
+    sp_segment_publisher *publisher = room->publisher;
     if (!publisher || label->kind == SP_FIELD_VIEW) return;
-    if (sp_pace_accept(&publisher->pace, label)) {
+    if (sp_flow_control_accept(&publisher->pace, label)) {
         add_pending(room);
-        publisher->pending = sp_packet_hold(frame);
+        publisher->pending = sp_packet_retain(frame);
         publisher->pending_serial = label->serial;
     } else if (publisher->pending && label->kind == SP_KEYFRAME &&
                label->index == publisher->pace.current &&
                label->serial == publisher->pending_serial &&
                sp_segments_want_keyframe(publisher->segments, room->lobby->now)) {
         sp_packet_release(publisher->pending);
-        publisher->pending = sp_packet_hold(frame);
+        publisher->pending = sp_packet_retain(frame);
     }
 }
 
-void sp_publisher_add_demand(sp_room *room, sp_demand *demand) {
-    sp_publisher *publisher = room->publisher;
+void sp_segment_publisher_add_demand(sp_room *room, sp_demand *demand) {
+    sp_segment_publisher *publisher = room->publisher;
     if (!publisher) return;
     add_pending(room);
-    sp_pace_add_demand(&publisher->pace, demand);
+    sp_flow_control_add_demand(&publisher->pace, demand);
     if (sp_segments_want_keyframe(publisher->segments, room->lobby->now))
         demand->keyframes |= 1U << publisher->pace.wanted;
 }
 
-static void free_publisher(sp_publisher **link) {
-    sp_publisher *publisher = *link;
+static void free_publisher(sp_segment_publisher **link) {
+    sp_segment_publisher *publisher = *link;
     *link = publisher->next;
     sp_packet_release(publisher->pending);
     sp_segments_destroy(publisher->segments);
     free(publisher);
 }
 
-void sp_publisher_destroy(sp_room *room) {
+void sp_segment_publisher_destroy(sp_room *room) {
     sp_lobby *lobby = room->lobby;
-    sp_publisher *publisher = room->publisher;
+    sp_segment_publisher *publisher = room->publisher;
     if (!publisher) return;
     add_pending(room);
     sp_segments_end(publisher->segments, lobby->now);
@@ -122,44 +123,44 @@ void sp_publisher_destroy(sp_room *room) {
     room->publisher = NULL;
 }
 
-void sp_publisher_expire(sp_room *room) {
+void sp_segment_publisher_expire(sp_room *room) {
     const sp_lobby *lobby = room->lobby;
     if (!room->publisher) return;
     if (lobby->now - room->publisher->last_asked > LINGER_TIME)
         free_publisher(&room->publisher);
-    else if (lobby->shutting_down && !room->live && !sp_gallery_backlog(room->gallery))
-        sp_publisher_destroy(room);
+    else if (lobby->shutting_down && !room->live && !sp_spectator_delay_backlog(room->gallery))
+        sp_segment_publisher_destroy(room);
 }
 
-bool sp_publisher_is_watched(const sp_room *room) {
+bool sp_segment_publisher_is_watched(const sp_room *room) {
     return room->publisher && room->lobby->now - room->publisher->last_asked <= IDLE_TIME;
 }
 
-bool sp_publisher_shows_result(const sp_room *room) {
+bool sp_segment_publisher_shows_result(const sp_room *room) {
     return room->publisher && room->lobby->now < room->publisher->result_until;
 }
 
-bool sp_publisher_update_ended(sp_lobby *lobby) {
-    for (sp_publisher **link = &lobby->ended_broadcasts; *link;) {
+bool sp_segment_publisher_update_ended(sp_lobby *lobby) {
+    for (sp_segment_publisher **link = &lobby->ended_broadcasts; *link;) {
         if (lobby->now - (*link)->ended > LINGER_TIME)
             free_publisher(link);
         else
             link = &(*link)->next;
     }
     return lobby->ended_broadcasts ||
-           (lobby->shutting_down && sp_publisher_has_viewers_behind(lobby));
+           (lobby->shutting_down && sp_segment_publisher_has_viewers_behind(lobby));
 }
 
-void sp_publisher_free_ended(sp_lobby *lobby) {
+void sp_segment_publisher_free_ended(sp_lobby *lobby) {
     while (lobby->ended_broadcasts)
         free_publisher(&lobby->ended_broadcasts);
 }
 
-bool sp_publisher_has_viewers_behind(const sp_lobby *lobby) {
+bool sp_segment_publisher_has_viewers_behind(const sp_lobby *lobby) {
     const sp_room *room;
     TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
         if (room->publisher && lobby->now < room->publisher->viewed_until) return true;
-    for (const sp_publisher *each = lobby->ended_broadcasts; each; each = each->next)
+    for (const sp_segment_publisher *each = lobby->ended_broadcasts; each; each = each->next)
         if (lobby->now < each->viewed_until && lobby->now < each->ended + VIEWER_LAG) return true;
     return false;
 }
@@ -168,12 +169,12 @@ bool sp_publisher_has_viewers_behind(const sp_lobby *lobby) {
 typedef struct {
     const sp_guard_slot *maker; /* or NULL */
     int count;
-    sp_publisher **spare; /* the one that has been dispensable for longest, or NULL */
+    sp_segment_publisher **spare; /* the one that has been dispensable for longest, or NULL */
     sp_time spare_since;
 } slot_count;
 
-static void count_slot(slot_count *slots, sp_publisher **link) {
-    const sp_publisher *publisher = *link;
+static void count_slot(slot_count *slots, sp_segment_publisher **link) {
+    const sp_segment_publisher *publisher = *link;
     if (!publisher || (slots->maker && publisher->maker != slots->maker)) return;
     slots->count++;
     sp_time since = publisher->ended == SP_NEVER ? publisher->last_asked + IDLE_TIME
@@ -190,7 +191,7 @@ static bool free_slot(sp_lobby *lobby, const sp_guard_slot *maker, int limit) {
         sp_room *room;
         TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
             count_slot(&slots, &room->publisher);
-        for (sp_publisher **link = &lobby->ended_broadcasts; *link; link = &(*link)->next)
+        for (sp_segment_publisher **link = &lobby->ended_broadcasts; *link; link = &(*link)->next)
             count_slot(&slots, link);
         if (slots.count < limit || !slots.spare) return slots.count < limit;
         free_publisher(slots.spare);
@@ -204,7 +205,7 @@ static bool maker_is_exempt(const sp_room *room) {
     return false;
 }
 
-/* A standing room gets its slot even past the limit. */
+/* A persistent room gets its slot even past the limit. */
 static bool claim_slot(sp_room *room) {
     sp_lobby *lobby = room->lobby;
     int limit = lobby->config.limits.max_broadcasts;
@@ -218,29 +219,30 @@ static bool start(sp_room *room) {
     sp_lobby *lobby = room->lobby;
     sp_segments_config config = {0};
     lobby->services.random(lobby->services.context, &config.stream, sizeof config.stream);
-    sp_publisher *publisher = malloc(sizeof *publisher);
+    sp_segment_publisher *publisher = malloc(sizeof *publisher);
     sp_segments *segments = publisher ? sp_segments_create(&config, lobby->now) : NULL;
     if (!segments) {
         free(publisher);
         return false;
     }
-    *publisher = (sp_publisher){.segments = segments,
-                                .maker = room->maker,
-                                .ended = SP_NEVER,
-                                .pace = sp_pace_start(lobby->now)};
+    *publisher = (sp_segment_publisher){.segments = segments,
+                                        .maker = room->maker,
+                                        .ended = SP_NEVER,
+                                        .pace = sp_flow_control_start(lobby->now)};
     SP_TEXT_SET(publisher->room_name, room->name);
     room->publisher = publisher;
-    const sp_screen *screen = sp_screen_of_public(room);
-    sp_pace_choose(&publisher->pace, spate_DETAIL_AUTO, screen->cells, lobby->now);
+    const sp_channel *screen = sp_channel_of_public(room);
+    sp_flow_control_choose(&publisher->pace, spate_DETAIL_AUTO, screen->cells, lobby->now);
     sp_packet *briefing[] = {lobby->effects, screen->map, screen->timeline, screen->state,
                              screen->result};
     for (int i = 0; i < SP_COUNT(briefing); i++)
-        sp_publisher_show(room, briefing[i]);
+        sp_segment_publisher_show(room, briefing[i]);
     return true;
 }
 
 /* Returns whether the broadcast has the file. If not, only the page's `cache_control` counts. */
-static bool serve_file(sp_publisher *publisher, const char *file, sp_time now, sp_page *page) {
+static bool serve_file(sp_segment_publisher *publisher, const char *file, sp_time now,
+                       sp_page *page) {
     publisher->last_asked = now;
     sp_segment_answer answer = sp_segments_get(publisher->segments, file, now);
     *page = (sp_page){200, answer.type, answer.cache_control, answer.body};
@@ -249,7 +251,7 @@ static bool serve_file(sp_publisher *publisher, const char *file, sp_time now, s
     return answer.body;
 }
 
-void sp_publisher_page(sp_lobby *lobby, const char *path, sp_page *page) {
+void sp_segment_publisher_page(sp_lobby *lobby, const char *path, sp_page *page) {
     const char *slash = strrchr(path, '/');
     const char *file = slash ? slash + 1 : "";
     char name[SP_NAME_BYTES] = "";
@@ -265,7 +267,7 @@ void sp_publisher_page(sp_lobby *lobby, const char *path, sp_page *page) {
     }
     *page = (sp_page){0};
     if (room && room->publisher && serve_file(room->publisher, file, lobby->now, page)) return;
-    for (sp_publisher *each = lobby->ended_broadcasts; each; each = each->next)
+    for (sp_segment_publisher *each = lobby->ended_broadcasts; each; each = each->next)
         if (strcasecmp(each->room_name, name) == 0 && serve_file(each, file, lobby->now, page))
             return;
     const char *cache_control = page->cache_control;

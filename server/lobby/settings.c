@@ -18,7 +18,7 @@ void sp_settings_reopen_lobby(sp_room *room) {
     for (int team = 0; team < room->settings.teams; team++)
         room->seats[team].ready = false;
     room->phase = spate_PHASE_LOBBY;
-    sp_news_announce(room);
+    sp_room_state_announce(room);
 }
 
 /* `upload` is where the map lies, or NULL if that is the catalog. */
@@ -34,8 +34,8 @@ static void adopt(sp_room *room, const sp_settings *settings, sp_upload *upload)
     sp_arena_release(room->arena);
     room->arena = NULL;
     sp_upload_release(room->own_map);
-    room->own_map = sp_upload_hold(upload);
-    sp_news_announce_map(room);
+    room->own_map = sp_upload_retain(upload);
+    sp_room_state_announce_map(room);
 }
 
 void sp_settings_adopt(sp_room *room, const sp_settings *settings) {

@@ -14,7 +14,7 @@ void sp_settings_adopt(sp_room *room, const sp_settings *settings);
  * `turn` is where the rotation stands after that. */
 sp_settings sp_settings_next(const sp_room *room, unsigned *turn);
 
-/* Goes back to a standing room's own map and rules, and to no alliances. The seats stay. */
+/* Goes back to a persistent room's own map and rules, and to no alliances. The seats stay. */
 void sp_settings_reset(sp_room *room);
 
 /* Players said that they were ready for something else. */

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* As the line fills, chat is dropped first, and then all but the cues that frame a match. */
-enum { MOST_CUES = 8192, CUES_FOR_CHAT = MOST_CUES / 4, KEPT_FOR_MATCHES = 64 };
+enum { MAX_CUES = 8192, CUES_FOR_CHAT = MAX_CUES / 4, KEPT_FOR_MATCHES = 64 };
 #define PROGRESS_GAP (100 * SP_MILLISECOND)
 
 typedef struct {
@@ -16,50 +16,50 @@ typedef struct {
     uint32_t tick; /* PROGRESS, END */
     sp_time due;
     sp_packet *packet;       /* SHOW, RESULT; for BEGIN, the map */
-    sp_feed *feed;           /* BEGIN */
+    sp_delayed_source *feed; /* BEGIN */
     sp_upload *map;          /* BEGIN; may be NULL */
     sp_recording *recording; /* END */
 } cue;
 
-struct sp_gallery {
-    sp_screen screen;
-    sp_feed *feed; /* of `live` */
-    sp_live *live;
+struct sp_spectator_delay {
+    sp_channel screen;
+    sp_delayed_source *feed; /* of `live` */
+    sp_live_match *live;
     int backlog;
 
-    sp_feed *unannounced; /* of the room's match, until that is ready to be followed */
+    sp_delayed_source *unannounced; /* of the room's match, until that is ready to be followed */
     sp_time next_progress, last_due;
     uint32_t first, count;
-    cue line[MOST_CUES];
+    cue line[MAX_CUES];
 };
 
 static void release_cue(const sp_room *room, cue *done) {
     sp_packet_release(done->packet);
-    sp_feed_release(done->feed);
+    sp_delayed_source_release(done->feed);
     sp_upload_release(done->map);
     if (done->recording) room->lobby->services.archive.release(done->recording);
 }
 
 static void line_up(sp_room *room, cue next, uint32_t places) {
-    sp_gallery *gallery = room->gallery;
+    sp_spectator_delay *gallery = room->gallery;
     next.due = room->lobby->now + room->spectator_delay * SP_SECOND;
     if (next.due > gallery->last_due) gallery->last_due = next.due;
     if (gallery->count < places)
-        gallery->line[(gallery->first + gallery->count++) % MOST_CUES] = next;
+        gallery->line[(gallery->first + gallery->count++) % MAX_CUES] = next;
     else
         release_cue(room, &next);
 }
 
-static void drop_first(const sp_room *room, sp_gallery *gallery) {
+static void drop_first(const sp_room *room, sp_spectator_delay *gallery) {
     release_cue(room, &gallery->line[gallery->first]);
-    gallery->first = (gallery->first + 1) % MOST_CUES;
+    gallery->first = (gallery->first + 1) % MAX_CUES;
     gallery->count--;
 }
 
-static void drop_live(sp_gallery *gallery) {
+static void drop_live(sp_spectator_delay *gallery) {
     if (gallery->live) sp_live_stop(gallery->live);
     sp_live_release(gallery->live);
-    sp_feed_release(gallery->feed);
+    sp_delayed_source_release(gallery->feed);
     gallery->live = NULL;
     gallery->feed = NULL;
 }
@@ -67,102 +67,102 @@ static void drop_live(sp_gallery *gallery) {
 static void seat_everyone(sp_room *room) {
     sp_connection *member;
     SP_EACH_MEMBER(member, room)
-        sp_screen_seat(member);
+        sp_channel_seat(member);
 }
 
-bool sp_gallery_set_delay(sp_room *room, int seconds) {
+bool sp_spectator_delay_set_delay(sp_room *room, int seconds) {
     if (seconds && !room->gallery) {
         room->gallery = calloc(1, sizeof *room->gallery);
         if (!room->gallery) return false;
-        sp_screen_copy(&room->gallery->screen, &room->screen);
+        sp_channel_copy(&room->gallery->screen, &room->screen);
         seat_everyone(room);
     }
     room->spectator_delay = seconds;
     return true;
 }
 
-void sp_gallery_destroy(sp_room *room) {
-    sp_gallery *gallery = room->gallery;
+void sp_spectator_delay_destroy(sp_room *room) {
+    sp_spectator_delay *gallery = room->gallery;
     if (!gallery) return;
     room->gallery = NULL;
     seat_everyone(room);
     while (gallery->count)
         drop_first(room, gallery);
     drop_live(gallery);
-    sp_feed_release(gallery->unannounced);
-    sp_screen_clear(&gallery->screen);
+    sp_delayed_source_release(gallery->unannounced);
+    sp_channel_clear(&gallery->screen);
     free(gallery);
 }
 
 /* The result that the room still shows comes with the present, after the room's state. */
-void sp_gallery_end_delay(sp_room *room) {
-    for (sp_gallery *gallery = room->gallery; gallery && gallery->count;
+void sp_spectator_delay_end_delay(sp_room *room) {
+    for (sp_spectator_delay *gallery = room->gallery; gallery && gallery->count;
          drop_first(room, gallery)) {
         const cue *next = &gallery->line[gallery->first];
         if (next->kind == RESULT && next->packet != room->screen.result)
-            sp_screen_show(room, &gallery->screen, next->packet);
+            sp_channel_show(room, &gallery->screen, next->packet);
     }
-    sp_gallery_destroy(room);
+    sp_spectator_delay_destroy(room);
 }
 
-sp_screen *sp_gallery_screen(sp_gallery *gallery) {
+sp_channel *sp_spectator_delay_screen(sp_spectator_delay *gallery) {
     return &gallery->screen;
 }
 
-sp_live *sp_gallery_live(const sp_gallery *gallery) {
+sp_live_match *sp_spectator_delay_live(const sp_spectator_delay *gallery) {
     return gallery->live;
 }
 
-int sp_gallery_backlog(const sp_gallery *gallery) {
+int sp_spectator_delay_backlog(const sp_spectator_delay *gallery) {
     return gallery ? gallery->backlog : 0;
 }
 
-int sp_gallery_longest_wait(const sp_room *room) {
+int sp_spectator_delay_longest_wait(const sp_room *room) {
     return sp_max(room->spectator_delay,
                   (int)((room->gallery->last_due - room->lobby->now) / SP_SECOND));
 }
 
-void sp_gallery_show(sp_room *room, sp_packet *packet) {
+void sp_spectator_delay_show(sp_room *room, sp_packet *packet) {
     if (!room->gallery || !packet) return;
-    const sp_screen *present = &room->screen;
+    const sp_channel *present = &room->screen;
     bool chat = packet != present->map && packet != present->state;
     if (packet == present->result)
-        line_up(room, (cue){RESULT, .packet = sp_packet_hold(packet)}, MOST_CUES);
+        line_up(room, (cue){RESULT, .packet = sp_packet_retain(packet)}, MAX_CUES);
     else
-        line_up(room, (cue){SHOW, .packet = sp_packet_hold(packet)},
-                chat ? CUES_FOR_CHAT : MOST_CUES - KEPT_FOR_MATCHES);
+        line_up(room, (cue){SHOW, .packet = sp_packet_retain(packet)},
+                chat ? CUES_FOR_CHAT : MAX_CUES - KEPT_FOR_MATCHES);
 }
 
-void sp_gallery_begin(sp_room *room, sp_feed *feed) {
+void sp_spectator_delay_begin(sp_room *room, sp_delayed_source *feed) {
     if (!room->gallery) return;
-    room->gallery->unannounced = sp_feed_hold(feed);
+    room->gallery->unannounced = sp_delayed_source_retain(feed);
     room->gallery->backlog++;
 }
 
 static void note_progress(sp_room *room) {
-    sp_gallery *gallery = room->gallery;
+    sp_spectator_delay *gallery = room->gallery;
     sp_live_state state = sp_live_state_of(room->live);
     if (state != SP_LIVE_READY && state != SP_LIVE_OVER) return;
     if (gallery->unannounced)
         line_up(room,
-                (cue){BEGIN, .packet = sp_packet_hold(room->screen.map),
-                      .feed = gallery->unannounced, .map = sp_upload_hold(room->own_map)},
-                MOST_CUES);
+                (cue){BEGIN, .packet = sp_packet_retain(room->screen.map),
+                      .feed = gallery->unannounced, .map = sp_upload_retain(room->own_map)},
+                MAX_CUES);
     gallery->unannounced = NULL;
     if (room->lobby->now < gallery->next_progress) return;
     gallery->next_progress = room->lobby->now + PROGRESS_GAP;
     line_up(room, (cue){PROGRESS, .tick = sp_live_shown_tick(room->live)},
-            MOST_CUES - KEPT_FOR_MATCHES);
+            MAX_CUES - KEPT_FOR_MATCHES);
 }
 
-void sp_gallery_end(sp_room *room) {
-    sp_gallery *gallery = room->gallery;
+void sp_spectator_delay_end(sp_room *room) {
+    sp_spectator_delay *gallery = room->gallery;
     if (!gallery) return;
     note_progress(room);
-    sp_feed_release(gallery->unannounced); /* of a match that could not be set up */
+    sp_delayed_source_release(gallery->unannounced); /* of a match that could not be set up */
     gallery->unannounced = NULL;
     line_up(room, (cue){END, .tick = sp_live_shown_tick(room->live), .recording = room->recording},
-            MOST_CUES);
+            MAX_CUES);
     room->recording = NULL;
 }
 
@@ -172,24 +172,26 @@ static void let_go_of_map(void *map) {
 
 /* If there is no follower, spectators get no frames of this match, but still its result. */
 static void follow(sp_room *room, const cue *begin) {
-    sp_gallery *gallery = room->gallery;
+    sp_spectator_delay *gallery = room->gallery;
     const sp_services *services = &room->lobby->services;
-    if (gallery->screen.map != begin->packet) sp_screen_show(room, &gallery->screen, begin->packet);
-    sp_screen_restart(room, &gallery->screen);
-    gallery->live = begin->feed ? sp_feed_follow(begin->feed, let_go_of_map, begin->map) : NULL;
+    if (gallery->screen.map != begin->packet)
+        sp_channel_show(room, &gallery->screen, begin->packet);
+    sp_channel_restart(room, &gallery->screen);
+    gallery->live =
+        begin->feed ? sp_delayed_source_follow(begin->feed, let_go_of_map, begin->map) : NULL;
     if (!gallery->live) return;
-    sp_upload_hold(begin->map);
-    gallery->feed = sp_feed_hold(begin->feed);
+    sp_upload_retain(begin->map);
+    gallery->feed = sp_delayed_source_retain(begin->feed);
     if (!services->play(services->context, gallery->live)) drop_live(gallery);
 }
 
 /* Returns false if the cue has to wait for the follower. */
 static bool carry_out(sp_room *room, const cue *next, bool follower_is_done) {
-    sp_gallery *gallery = room->gallery;
-    if (next->kind <= RESULT) sp_screen_show(room, &gallery->screen, next->packet);
+    sp_spectator_delay *gallery = room->gallery;
+    if (next->kind <= RESULT) sp_channel_show(room, &gallery->screen, next->packet);
     if (next->kind == BEGIN) follow(room, next);
     if (next->kind >= PROGRESS && gallery->feed)
-        sp_feed_allow(gallery->feed, next->tick, next->kind == END);
+        sp_delayed_source_allow(gallery->feed, next->tick, next->kind == END);
     if (next->kind != END) return true;
     if (gallery->live && !follower_is_done) return false;
     drop_live(gallery);
@@ -197,8 +199,8 @@ static bool carry_out(sp_room *room, const cue *next, bool follower_is_done) {
     return true;
 }
 
-void sp_gallery_advance(sp_room *room) {
-    sp_gallery *gallery = room->gallery;
+void sp_spectator_delay_advance(sp_room *room) {
+    sp_spectator_delay *gallery = room->gallery;
     if (!gallery) return;
     if (room->live) note_progress(room);
     seat_everyone(room);
@@ -209,5 +211,5 @@ void sp_gallery_advance(sp_room *room) {
         done &= gallery->live != NULL;
         drop_first(room, gallery);
     }
-    if (!room->spectator_delay && !gallery->count && !room->live) sp_gallery_destroy(room);
+    if (!room->spectator_delay && !gallery->count && !room->live) sp_spectator_delay_destroy(room);
 }

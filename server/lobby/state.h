@@ -19,9 +19,9 @@
 enum { SP_NO_TEAM = -1, SP_NO_BOT = -1 };
 
 typedef struct sp_room sp_room;
-typedef struct sp_cinema sp_cinema;
-typedef struct sp_gallery sp_gallery;
-typedef struct sp_publisher sp_publisher;
+typedef struct sp_replay_room sp_replay_room;
+typedef struct sp_spectator_delay sp_spectator_delay;
+typedef struct sp_segment_publisher sp_segment_publisher;
 typedef struct sp_upload sp_upload;
 
 /* What one audience of a room has been shown, kept for those who join it. A room has a screen for
@@ -30,7 +30,7 @@ typedef struct {
     sp_packet *map, *timeline, *state, *result, *leaves;
     int cells;              /* of the map */
     spate_RoomInfo summary; /* of `state` */
-} sp_screen;
+} sp_channel;
 
 struct sp_connection {
     sp_lobby *lobby;
@@ -43,15 +43,15 @@ struct sp_connection {
     sp_outbox outbox;
     bool writing; /* the socket has part of a packet still to send */
     sp_time turn; /* when its outbox is next written, or 0 unless it waits in the crowd */
-    sp_pace pace;
+    sp_flow_control pace;
     sp_time connected, last_heard, last_progress;
     sp_time receiving_until; /* by when a slow link will have the large packets sent so far */
     uint32_t last_ping_before_them;
-    sp_allowance pieces, messages, requests;
+    sp_rate_limit pieces, messages, requests;
 
     bool greeted, is_operator;
     sp_room *room;
-    sp_screen *screen;
+    sp_channel *screen;
     sp_member member;
     int team;        /* or SP_NO_TEAM */
     int shown_field; /* a team, or SP_NO_TEAM */
@@ -94,9 +94,9 @@ struct sp_room {
     uint64_t name_key;
     sp_secret password;
     bool unlisted;
-    sp_guard_slot *maker;             /* NULL for a standing room */
-    const sp_standing_room *standing; /* or NULL */
-    bool pristine;                    /* nobody has come in since it was reset */
+    sp_guard_slot *maker;         /* NULL for a persistent room */
+    const sp_room_plan *standing; /* or NULL */
+    bool pristine;                /* nobody has come in since it was reset */
     bool rotates;
     unsigned turn; /* of the rotation */
     bool autoplay; /* it has no host, and plays match after match by itself */
@@ -124,7 +124,7 @@ struct sp_room {
     sp_time phase_ends; /* or SP_NEVER */
     uint32_t match_number;
     uint64_t seed;
-    sp_live *live;
+    sp_live_match *live;
     sp_room_budget budget;
     bool play_began;
     sp_pause pause;
@@ -137,13 +137,13 @@ struct sp_room {
     sp_recording *recording;
     bool recording_failed; /* and its hosts have been told */
 
-    sp_screen screen;
+    sp_channel screen;
     int spectator_delay, min_spectator_delay;
-    sp_gallery *gallery;     /* while spectators are behind */
-    sp_cinema *cinema;       /* if it replays a recording; it then has no seats */
-    sp_publisher *publisher; /* while HTTP asks for it */
-    sp_upload *upload;       /* on its way in */
-    sp_upload *own_map;      /* that the settings point into */
+    sp_spectator_delay *gallery;     /* while spectators are behind */
+    sp_replay_room *cinema;          /* if it replays a recording; it then has no seats */
+    sp_segment_publisher *publisher; /* while HTTP asks for it */
+    sp_upload *upload;               /* on its way in */
+    sp_upload *own_map;              /* that the settings point into */
 
     sp_time announce_at; /* when the members are next told the room's state, or SP_NEVER */
     sp_time announced, next_roster;
@@ -170,14 +170,15 @@ struct sp_lobby {
     TAILQ_HEAD(, sp_room) rooms;
     int room_count;
 
-    sp_publisher *ended_broadcasts; /* whose rooms are gone, kept for viewers who are behind */
-    sp_standing_room main;
+    sp_segment_publisher
+        *ended_broadcasts; /* whose rooms are gone, kept for viewers who are behind */
+    sp_room_plan main;
     int uploads; /* on their way in */
 
     sp_packet *welcome, *effects;
-    sp_packet *maps[SP_MOST_MAPS], *thumbnails[SP_MOST_MAPS]; /* made when first needed */
+    sp_packet *maps[SP_MAX_MAPS], *thumbnails[SP_MAX_MAPS]; /* made when first needed */
     sp_log log;
-    sp_strain strain;
+    sp_load_shedder strain;
     sp_counts counts;
     sp_guard guard;
 };

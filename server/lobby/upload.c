@@ -9,17 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_AT_ONCE = 8 };
+enum { MAX_AT_ONCE = 8 };
 #define UPLOAD_TIME (60 * SP_SECOND)
 
 struct sp_upload {
-    atomic_int holders;
+    atomic_int references;
     atomic_bool decoded;      /* publishes what the errand has written */
     uint32_t sender;          /* a member's number */
     sp_address_budget *payer; /* for the lobby's thread alone */
     sp_time deadline;
     char name[sizeof(spate_Upload){0}.name];
-    int most_cells;
+    int max_cells;
     uint8_t *bytes;
     size_t size, received;
     bool valid;
@@ -31,13 +31,13 @@ const sp_named_map *sp_upload_map(const sp_upload *upload) {
     return &upload->map;
 }
 
-sp_upload *sp_upload_hold(sp_upload *upload) {
-    if (upload) upload->holders++;
+sp_upload *sp_upload_retain(sp_upload *upload) {
+    if (upload) upload->references++;
     return upload;
 }
 
 void sp_upload_release(sp_upload *upload) {
-    if (!upload || --upload->holders > 0) return;
+    if (!upload || --upload->references > 0) return;
     if (upload->valid) sp_map_destroy(&upload->map.map);
     free(upload->bytes);
     free(upload);
@@ -53,10 +53,10 @@ void sp_upload_cancel(sp_room *room) {
 
 static void decode(void *argument) {
     sp_upload *upload = argument;
-    bool cancelled = upload->holders == 1;
+    bool cancelled = upload->references == 1;
     upload->valid =
         !cancelled && sp_map_from_upload(&upload->map, upload->name, upload->bytes, upload->size,
-                                         upload->most_cells, &upload->error);
+                                         upload->max_cells, &upload->error);
     free(upload->bytes);
     upload->bytes = NULL;
     upload->decoded = true;
@@ -70,24 +70,24 @@ static bool begin(sp_connection *sender, const spate_Upload *part, sp_error *err
     if (!lobby->config.allows_uploads)
         return sp_fail(error,
                        "This server takes no uploads. Its operator can add --allow-uploads.");
-    if (!part->size || part->size > SP_MOST_UPLOAD_BYTES)
+    if (!part->size || part->size > SP_MAX_UPLOAD_BYTES)
         return sp_fail(error, "A picture may have 1 to %s bytes.",
-                       sp_grouped(SP_MOST_UPLOAD_BYTES).text);
-    if (lobby->uploads >= MOST_AT_ONCE)
+                       sp_grouped(SP_MAX_UPLOAD_BYTES).text);
+    if (lobby->uploads >= MAX_AT_ONCE)
         return sp_fail(error, "The server is taking %d uploads already. Try again in a moment.",
-                       MOST_AT_ONCE);
+                       MAX_AT_ONCE);
     sp_address_budget *payer = &sender->guard->budget;
-    if (payer->uploads >= sp_budget_share_of(MOST_AT_ONCE) && !sp_connection_is_exempt(sender))
+    if (payer->uploads >= sp_budget_share_of(MAX_AT_ONCE) && !sp_connection_is_exempt(sender))
         return sp_fail(error, "Your address is sending %d pictures already. Try again in a moment.",
                        payer->uploads);
-    if (!sp_launch_charge(sender, lobby->config.limits.max_upload_cells, error)) return false;
+    if (!sp_admission_charge(sender, lobby->config.limits.max_upload_cells, error)) return false;
     sp_upload *upload = calloc(1, sizeof *upload);
     if (!upload) return sp_fail(error, "The server is out of memory.");
-    upload->holders = 1;
+    upload->references = 1;
     upload->sender = sender->member.number;
     upload->payer = payer;
     upload->deadline = lobby->now + UPLOAD_TIME;
-    upload->most_cells = lobby->config.limits.max_upload_cells;
+    upload->max_cells = lobby->config.limits.max_upload_cells;
     upload->size = part->size;
     upload->bytes = malloc(upload->size);
     SP_TEXT_SET(upload->name, part->name);
@@ -115,10 +115,10 @@ bool sp_upload_receive(sp_connection *sender, spate_Upload *part, sp_error *erro
     upload->received += part->part.size;
     if (upload->received < upload->size) return true;
     const sp_services *services = &room->lobby->services;
-    if (services->run_errand)
-        services->run_errand(services->context, decode, sp_upload_hold(upload));
+    if (services->run_background_job)
+        services->run_background_job(services->context, decode, sp_upload_retain(upload));
     else
-        decode(sp_upload_hold(upload));
+        decode(sp_upload_retain(upload));
     return true;
 }
 
@@ -138,6 +138,6 @@ void sp_upload_review(sp_room *room) {
     sp_connection *member;
     SP_EACH_MEMBER(member, room)
         if (!used && member->member.number == upload->sender)
-            sp_connection_refuse(member, spate_REASON_BAD_VALUE, "%s", error.text);
+            sp_connection_reject_request(member, spate_REASON_BAD_VALUE, "%s", error.text);
     sp_upload_cancel(room);
 }

@@ -13,5 +13,5 @@ void sp_upload_review(sp_room *room);
 void sp_upload_cancel(sp_room *room);
 
 const sp_named_map *sp_upload_map(const sp_upload *upload);
-sp_upload *sp_upload_hold(sp_upload *upload); /* both accept NULL */
+sp_upload *sp_upload_retain(sp_upload *upload); /* both accept NULL */
 void sp_upload_release(sp_upload *upload);

@@ -8,14 +8,14 @@
 #include "server/lobby/state.h"
 
 /* How long this connection's packets stay in its outbox; 0 unless it is part of a crowd. */
-sp_time sp_crowd_hold(const sp_connection *connection);
+sp_time sp_write_batcher_hold(const sp_connection *connection);
 
 /* Gives it a turn, unless it has one. */
-void sp_crowd_queue(sp_connection *connection);
-void sp_crowd_forget(sp_connection *connection);
+void sp_write_batcher_queue(sp_connection *connection);
+void sp_write_batcher_forget(sp_connection *connection);
 
 /* When the first turn is due, or SP_NEVER. */
-sp_time sp_crowd_next_turn(const sp_lobby *lobby);
+sp_time sp_write_batcher_next_turn(const sp_lobby *lobby);
 
 /* The connection whose turn it is, or NULL. It leaves the queue by taking that turn. */
-sp_connection *sp_crowd_due(const sp_lobby *lobby);
+sp_connection *sp_write_batcher_due(const sp_lobby *lobby);

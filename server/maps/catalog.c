@@ -45,12 +45,12 @@ const sp_named_map *sp_catalog_add(sp_catalog *catalog, sp_named_map *map, sp_er
         snprintf(map->name, sizeof map->name, "%s-%d", stem, number);
         namesake = sp_catalog_find(catalog, map->name);
     }
-    if (!namesake && catalog->count < SP_MOST_MAPS) {
+    if (!namesake && catalog->count < SP_MAX_MAPS) {
         catalog->maps[catalog->count] = *map;
         return &catalog->maps[catalog->count++];
     }
     sp_map_destroy(&map->map);
-    if (!namesake) sp_error_set(error, "a server offers at most %d maps.", SP_MOST_MAPS);
+    if (!namesake) sp_error_set(error, "a server offers at most %d maps.", SP_MAX_MAPS);
     return namesake;
 }
 
@@ -103,7 +103,7 @@ bool sp_catalog_load_built_ins(sp_catalog *catalog, sp_error *error) {
             char name[SP_NAME_BYTES];
             sp_map_name_after(file->name, name);
             if (is_picture(file) && plain == !find_built_in(name, ".json") &&
-                catalog->count < SP_MOST_MAPS && !sp_catalog_load(catalog, name, error))
+                catalog->count < SP_MAX_MAPS && !sp_catalog_load(catalog, name, error))
                 return false;
         }
     }

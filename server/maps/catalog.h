@@ -5,13 +5,13 @@
 
 #define SP_DEFAULT_MAP "confluence"
 
-enum { SP_MOST_MAPS = 512 };
+enum { SP_MAX_MAPS = 512 };
 
 /* Starts zeroed. Its maps stay where they are until it is destroyed. */
 typedef struct {
     int count;
     sp_inputs inputs; /* every file that was read for a map, good or bad */
-    sp_named_map maps[SP_MOST_MAPS];
+    sp_named_map maps[SP_MAX_MAPS];
 } sp_catalog;
 
 /* Finds a map that is loaded, or else loads a built-in one by its name, or else a file by its path.
@@ -30,7 +30,7 @@ bool sp_catalog_load_built_ins(sp_catalog *catalog, sp_error *error);
 /* Loads every map in a folder and the folders in it, in the order of their names. A map that is bad
  * or has more than `most_cells` is passed to `on_fault`, and the rest are still loaded. Fails only
  * if the folder cannot be read or has no good map. */
-bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int most_cells,
+bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int max_cells,
                             void (*on_fault)(void *context, const sp_error *fault), void *context,
                             sp_error *error);
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { WANTED_SIDE = 1600, MOST_ZOOM = 12, ARROW_PITCH = 26, WHITE = 0xffffff, INK = 0x10141c };
+enum { WANTED_SIDE = 1600, MAX_ZOOM = 12, ARROW_PITCH = 26, WHITE = 0xffffff, INK = 0x10141c };
 
 typedef struct {
     sp_image *image;
@@ -112,7 +112,7 @@ static void draw_start(const canvas *on, int team) {
 bool sp_diagram_draw(sp_image *image, const sp_arena *arena, const sp_fairness *fairness,
                      const sp_map_report *report, const uint32_t *team_colours, sp_error *error) {
     const sp_map *map = arena->map;
-    int zoom = sp_clamp(WANTED_SIDE / sp_max(map->width, map->height), 1, MOST_ZOOM);
+    int zoom = sp_clamp(WANTED_SIDE / sp_max(map->width, map->height), 1, MAX_ZOOM);
     if (!sp_image_create(image, zoom * map->width, zoom * map->height, error)) return false;
     canvas on = {image, zoom, arena, fairness, report, team_colours};
     for (int y = 0; y < image->height; y++)

@@ -38,9 +38,9 @@ static void complain(const walk *state, const char *path, const char *cause) {
 static void load(walk *state, const char *path) {
     sp_named_map map;
     sp_error fault;
-    if (state->catalog->count == SP_MOST_MAPS) {
+    if (state->catalog->count == SP_MAX_MAPS) {
         sp_error_set(&fault, "%s: this map and the rest are left out: a server offers at most %d.",
-                     path, SP_MOST_MAPS);
+                     path, SP_MAX_MAPS);
         state->overflowed = true;
     } else if (sp_map_load(&map, path, &state->options, NULL, &fault) &&
                sp_catalog_add(state->catalog, &map, &fault)) {
@@ -169,7 +169,7 @@ static void visit(walk *state, const char *folder, int depth) {
     state->trail[depth] = NULL;
 }
 
-bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int most_cells,
+bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int max_cells,
                             void (*on_fault)(void *context, const sp_error *fault), void *context,
                             sp_error *error) {
     sp_path mended = sp_path_mend(folder);
@@ -177,11 +177,10 @@ bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int most_ce
     DIR *readable = opendir(folder);
     if (!readable) return sp_fail(error, "%s: %s.", folder, strerror(errno));
     closedir(readable);
-    walk state = {
-        .catalog = catalog,
-        .options = {.most_cells = most_cells, .no_flags = true, .inputs = &catalog->inputs},
-        .on_fault = on_fault,
-        .context = context};
+    walk state = {.catalog = catalog,
+                  .options = {.max_cells = max_cells, .no_flags = true, .inputs = &catalog->inputs},
+                  .on_fault = on_fault,
+                  .context = context};
     visit(&state, folder, 0);
     return state.loaded ||
            sp_fail(error,

@@ -9,17 +9,18 @@
 const char *const SP_TERRAIN_NAMES[] = {"caves", "maze", "rooms", "pillars", "islands", NULL};
 const char *const SP_SYMMETRY_NAMES[] = {"none", "mirror", "turn", "both", NULL};
 
-static bool draw(sp_map *map, const sp_recipe *recipe, sp_error *error) {
-    static bool (*const DRAW[])(sp_sheet *) = {sp_draw_caves, sp_draw_maze, sp_draw_rooms,
-                                               sp_draw_pillars, sp_draw_islands};
-    sp_sheet sheet = {.map = map,
-                      .symmetry = recipe->symmetry,
-                      .chance = (uint64_t)recipe->seed * SP_TERRAIN_KINDS + (uint64_t)recipe->kind,
-                      .unit = (int)sp_square_root((uint64_t)sp_min(map->width, map->height))};
+static bool draw(sp_map *map, const sp_generator_config *recipe, sp_error *error) {
+    static bool (*const DRAW[])(sp_generator_canvas *) = {
+        sp_draw_caves, sp_draw_maze, sp_draw_rooms, sp_draw_pillars, sp_draw_islands};
+    sp_generator_canvas sheet = {
+        .map = map,
+        .symmetry = recipe->symmetry,
+        .chance = (uint64_t)recipe->seed * SP_TERRAIN_KINDS + (uint64_t)recipe->kind,
+        .unit = (int)sp_square_root((uint64_t)sp_min(map->width, map->height))};
     map->floor = calloc((size_t)map->width, (size_t)map->height);
     if (!map->floor || !DRAW[recipe->kind](&sheet)) return sp_fail(error, "out of memory.");
     if (!sp_map_trim(map, false, &(sp_trimmings){0}, error)) return false;
-    int needed = 4 * SP_LEAST_FLOOR_PER_TEAM;
+    int needed = 4 * SP_MIN_FLOOR_PER_TEAM;
     return map->floor_cells >= needed ||
            sp_fail(error,
                    "this seed leaves %s floor cells, and 4 teams need at least %s.\n"
@@ -27,12 +28,12 @@ static bool draw(sp_map *map, const sp_recipe *recipe, sp_error *error) {
                    sp_grouped(map->floor_cells).text, sp_grouped(needed).text);
 }
 
-bool sp_map_generate(sp_map *map, const sp_recipe *recipe, sp_error *error) {
+bool sp_map_generate(sp_map *map, const sp_generator_config *recipe, sp_error *error) {
     *map = (sp_map){.width = recipe->width, .height = recipe->height};
-    if (sp_min(map->width, map->height) < SP_LEAST_GENERATED_SIDE ||
+    if (sp_min(map->width, map->height) < SP_MIN_GENERATED_SIDE ||
         sp_max(map->width, map->height) > SP_MAX_MAP_SIDE)
         return sp_fail(error, "each side of a generated map is from %d to the limit of %d cells.",
-                       SP_LEAST_GENERATED_SIDE, SP_MAX_MAP_SIDE);
+                       SP_MIN_GENERATED_SIDE, SP_MAX_MAP_SIDE);
     if (draw(map, recipe, error)) return true;
     sp_map_destroy(map);
     return false;

@@ -19,14 +19,14 @@ typedef enum { SP_ASYMMETRIC, SP_MIRRORED, SP_TURNED, SP_FOURFOLD, SP_SYMMETRIES
 extern const char *const SP_TERRAIN_NAMES[SP_TERRAIN_KINDS + 1];
 extern const char *const SP_SYMMETRY_NAMES[SP_SYMMETRIES + 1];
 
-enum { SP_LEAST_GENERATED_SIDE = 40 };
+enum { SP_MIN_GENERATED_SIDE = 40 };
 
 typedef struct {
     int kind;     /* an `sp_terrain_kind` */
     int symmetry; /* an `sp_symmetry` */
     int width, height;
     int64_t seed;
-} sp_recipe;
+} sp_generator_config;
 
 /* Makes a map with room for four teams, or says why not. On failure there is nothing to destroy. */
-bool sp_map_generate(sp_map *map, const sp_recipe *recipe, sp_error *error);
+bool sp_map_generate(sp_map *map, const sp_generator_config *recipe, sp_error *error);

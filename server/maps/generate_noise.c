@@ -26,7 +26,7 @@ static int wave(uint64_t seed, int x, int y) {
 }
 
 /* Long and short waves, each turned a different way so that no grid shows. */
-static void raise_land(sp_sheet *sheet, int wavelength, int16_t *land) {
+static void raise_land(sp_generator_canvas *sheet, int wavelength, int16_t *land) {
     uint64_t seed = sheet->chance = sp_mix(sheet->chance);
     for (int y = 0; y < sheet->map->height; y++) {
         for (int x = 0; x < sheet->map->width; x++) {
@@ -38,11 +38,11 @@ static void raise_land(sp_sheet *sheet, int wavelength, int16_t *land) {
 }
 
 /* The land's height made symmetric, and raised towards the edges by up to `rim`. */
-static int height_at(const sp_sheet *sheet, const int16_t *land, int x, int y, int rim) {
+static int height_at(const sp_generator_canvas *sheet, const int16_t *land, int x, int y, int rim) {
     const sp_map *map = sheet->map;
     sp_point places[4];
-    int count =
-        sp_sheet_images(sheet, (sp_point){x, y}, (sp_point){map->width, map->height}, places);
+    int count = sp_generator_canvas_images(sheet, (sp_point){x, y},
+                                           (sp_point){map->width, map->height}, places);
     int height = 0;
     for (int i = 0; i < count; i++)
         height += land[places[i].y * map->width + places[i].x];
@@ -54,7 +54,8 @@ static int height_at(const sp_sheet *sheet, const int16_t *land, int x, int y, i
 }
 
 /* Makes the lowest `percent` of the land floor. `counts` has the cells at each height. */
-static void flood(sp_sheet *sheet, const int16_t *land, int rim, const int *counts, int percent) {
+static void flood(sp_generator_canvas *sheet, const int16_t *land, int rim, const int *counts,
+                  int percent) {
     sp_map *map = sheet->map;
     int level = 0;
     for (int dry = (map->width - 2) * (map->height - 2) * percent / 100; dry > 0; level++)
@@ -65,7 +66,7 @@ static void flood(sp_sheet *sheet, const int16_t *land, int rim, const int *coun
 }
 
 /* The floor is joined up before the last of it is flooded, so no way hangs on a hairline. */
-static bool draw_land(sp_sheet *sheet, int rim, int percent) {
+static bool draw_land(sp_generator_canvas *sheet, int rim, int percent) {
     sp_map *map = sheet->map;
     int16_t *land = calloc((size_t)map->width * map->height, sizeof *land);
     int *counts = calloc(LEVELS, sizeof *counts);
@@ -76,7 +77,7 @@ static bool draw_land(sp_sheet *sheet, int rim, int percent) {
             for (int x = 1; x < map->width - 1; x++)
                 counts[height_at(sheet, land, x, y, rim)]++;
         flood(sheet, land, rim, counts, percent - 12);
-        done = sp_sheet_join(sheet);
+        done = sp_generator_canvas_join(sheet);
         flood(sheet, land, rim, counts, percent);
     }
     free(land);
@@ -84,11 +85,11 @@ static bool draw_land(sp_sheet *sheet, int rim, int percent) {
     return done;
 }
 
-bool sp_draw_caves(sp_sheet *sheet) {
+bool sp_draw_caves(sp_generator_canvas *sheet) {
     int cells = sheet->map->width * sheet->map->height;
     return draw_land(sheet, 3 * ONE, cells < 64 * 64 ? 76 : 54);
 }
 
-bool sp_draw_islands(sp_sheet *sheet) {
+bool sp_draw_islands(sp_generator_canvas *sheet) {
     return draw_land(sheet, -2 * ONE, 83);
 }

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-int sp_sheet_images(const sp_sheet *sheet, sp_point place, sp_point size, sp_point places[4]) {
+int sp_generator_canvas_images(const sp_generator_canvas *sheet, sp_point place, sp_point size,
+                               sp_point places[4]) {
     sp_point opposite = {size.x - 1 - place.x, size.y - 1 - place.y};
     int count = 0;
     places[count++] = place;
@@ -13,23 +14,23 @@ int sp_sheet_images(const sp_sheet *sheet, sp_point place, sp_point size, sp_poi
     return count;
 }
 
-static void paint_span(sp_sheet *sheet, int y, int left, int right, uint8_t paint) {
+static void paint_span(sp_generator_canvas *sheet, int y, int left, int right, uint8_t paint) {
     sp_map *map = sheet->map;
     left = sp_max(left, 1);
     int length = sp_min(right, map->width - 1) - left;
     if (length < 1 || y < 1 || y >= map->height - 1) return;
     sp_point firsts[4];
     sp_point room = {map->width - length + 1, map->height}; /* for a span's first cell */
-    for (int i = sp_sheet_images(sheet, (sp_point){left, y}, room, firsts); i--;)
+    for (int i = sp_generator_canvas_images(sheet, (sp_point){left, y}, room, firsts); i--;)
         memset(map->floor + firsts[i].y * map->width + firsts[i].x, paint, (size_t)length);
 }
 
-void sp_sheet_box(sp_sheet *sheet, sp_box box, uint8_t paint) {
+void sp_generator_canvas_box(sp_generator_canvas *sheet, sp_box box, uint8_t paint) {
     for (int y = box.top; y < box.bottom; y++)
         paint_span(sheet, y, box.left, box.right, paint);
 }
 
-void sp_sheet_disc(sp_sheet *sheet, sp_box box, uint8_t paint) {
+void sp_generator_canvas_disc(sp_generator_canvas *sheet, sp_box box, uint8_t paint) {
     int width = box.right - box.left;
     for (int y = box.top; y < box.bottom; y++) {
         int down = 2 * y + 1 - box.top - box.bottom; /* in half cells */
@@ -39,7 +40,7 @@ void sp_sheet_disc(sp_sheet *sheet, sp_box box, uint8_t paint) {
     }
 }
 
-static void dig(sp_sheet *sheet, int first, int last) {
+static void dig(sp_generator_canvas *sheet, int first, int last) {
     int width = sheet->map->width;
     sp_point from = {first % width, first / width};
     sp_point way = {last % width - from.x, last / width - from.y};
@@ -47,9 +48,9 @@ static void dig(sp_sheet *sheet, int first, int last) {
     for (int i = 0; i <= steps; i++) {
         sp_point at = {from.x + way.x * i / steps, from.y + way.y * i / steps};
         int radius = sp_max(sheet->unit / 3, 2);
-        sp_sheet_disc(sheet,
-                      (sp_box){at.x - radius, at.y - radius, at.x + radius + 1, at.y + radius + 1},
-                      SP_PAINT_FLOOR);
+        sp_generator_canvas_disc(
+            sheet, (sp_box){at.x - radius, at.y - radius, at.x + radius + 1, at.y + radius + 1},
+            SP_PAINT_FLOOR);
     }
 }
 
@@ -70,7 +71,7 @@ static void find_areas(sp_map *map, int *areas, int *sizes, int least) {
 
 /* All areas spread through the walls at one pace, so two first meet where they are closest.
  * `sources` holds, for each cell reached, the floor cell that it was reached from. */
-static void spread(sp_sheet *sheet, int *areas, int *sources, int *queue) {
+static void spread(sp_generator_canvas *sheet, int *areas, int *sources, int *queue) {
     const sp_map *map = sheet->map;
     sp_box inside = {1, 1, map->width - 1, map->height - 1};
     int count = 0;
@@ -92,7 +93,7 @@ static void spread(sp_sheet *sheet, int *areas, int *sources, int *queue) {
     }
 }
 
-bool sp_sheet_join(sp_sheet *sheet) {
+bool sp_generator_canvas_join(sp_generator_canvas *sheet) {
     size_t cells = (size_t)sheet->map->width * sheet->map->height;
     int *planes = calloc(3 * cells, sizeof *planes);
     if (!planes) return false;

@@ -22,7 +22,7 @@ static const struct {
 enum { RANDOM_STARTS = 2 }; /* a start-position-mode */
 
 typedef struct {
-    sp_draft *draft;
+    sp_map_builder *draft;
     sp_path folder;
     sp_point starts[SP_COUNT(TEAMS)];
     bool has_starts, random_starts, wraps_x, wraps_y;
@@ -40,7 +40,7 @@ static void on_metadata(void *context, const char *element, const char **attribu
     (void)element;
     const reader *in = context;
     if (sp_name_distance(attribute(attributes, "key"), "title") == 0)
-        sp_draft_set_title(in->draft, attribute(attributes, "value"));
+        sp_map_builder_set_title(in->draft, attribute(attributes, "value"));
 }
 
 static bool take_start(reader *in, const char *key, int64_t percent) {
@@ -92,18 +92,18 @@ static void read_xml(reader *in, const char *name, XML_StartElementHandler on_el
         XML_SetStartElementHandler(parser, on_element);
         const char *start = text + strspn(text, " \t\r\n");
         if (XML_Parse(parser, start, (int)strlen(start), true) != XML_STATUS_OK)
-            sp_draft_note(in->draft, "ignored %s from line %lu on: %s.", name,
-                          XML_GetCurrentLineNumber(parser),
-                          XML_ErrorString(XML_GetErrorCode(parser)));
+            sp_map_builder_note(in->draft, "ignored %s from line %lu on: %s.", name,
+                                XML_GetCurrentLineNumber(parser),
+                                XML_ErrorString(XML_GetErrorCode(parser)));
         XML_ParserFree(parser);
     } else {
-        sp_draft_note(in->draft, "ignored %s: %s", name, error.text);
+        sp_map_builder_note(in->draft, "ignored %s: %s", name, error.text);
     }
     free(text);
 }
 
 static void read_rules(reader *in) {
-    sp_draft *draft = in->draft;
+    sp_map_builder *draft = in->draft;
     for (int team = 0; team < SP_COUNT(TEAMS); team++)
         in->starts[team] = TEAMS[team].start;
     read_xml(in, "rules.xml", on_rule);
@@ -116,13 +116,14 @@ static void read_rules(reader *in) {
         draft->starts_are_rough = true;
     }
     if (in->wraps_x || in->wraps_y)
-        sp_draft_note(draft, "ignored wraparound (%s%s%s): the edges are walls.",
-                      in->wraps_x ? "x-polarity" : "", in->wraps_x && in->wraps_y ? ", " : "",
-                      in->wraps_y ? "y-polarity" : "");
-    if (in->random_starts) sp_draft_note(draft, "ignored random starts: fair ones are chosen.");
+        sp_map_builder_note(draft, "ignored wraparound (%s%s%s): the edges are walls.",
+                            in->wraps_x ? "x-polarity" : "", in->wraps_x && in->wraps_y ? ", " : "",
+                            in->wraps_y ? "y-polarity" : "");
+    if (in->random_starts)
+        sp_map_builder_note(draft, "ignored random starts: fair ones are chosen.");
     if (in->other_rules)
-        sp_draft_note(draft, "ignored %d other rule%s in rules.xml, such as %s.", in->other_rules,
-                      in->other_rules == 1 ? "" : "s", in->first_other_rule);
+        sp_map_builder_note(draft, "ignored %d other rule%s in rules.xml, such as %s.",
+                            in->other_rules, in->other_rules == 1 ? "" : "s", in->first_other_rule);
 }
 
 /* In the game a layer is stronger the darker it is. An aura is all or nothing, so a cell takes
@@ -152,8 +153,8 @@ static bool read_layers(const reader *in, sp_error *error) {
     bool ready = strengths;
     for (int aura = SP_AURA_SLOW; ready && aura < SP_COUNT(LAYERS); aura++) {
         sp_image layer;
-        if (!sp_draft_read_extra(in->draft, sp_path_find(in->folder.text, LAYERS[aura]).text,
-                                 &layer))
+        if (!sp_map_builder_read_extra(in->draft, sp_path_find(in->folder.text, LAYERS[aura]).text,
+                                       &layer))
             continue;
         if (!map->auras) map->auras = calloc(cells, 1);
         ready = map->auras;
@@ -167,8 +168,8 @@ static bool read_layers(const reader *in, sp_error *error) {
 static bool read_texture(const reader *in, sp_error *error) {
     sp_image texture;
     sp_path path = sp_path_find_picture(in->folder.text, "texture", "");
-    if (!sp_draft_read_extra(in->draft, path.text, &texture)) return true;
-    bool done = sp_draft_set_texture(in->draft, &texture, error);
+    if (!sp_map_builder_read_extra(in->draft, path.text, &texture)) return true;
+    bool done = sp_map_builder_set_texture(in->draft, &texture, error);
     sp_image_destroy(&texture);
     return done;
 }
@@ -191,11 +192,11 @@ static void note_ignored_files(const reader *in) {
         for (const char *const *file = FEATURES[i].files; *file; file++)
             if (sp_path_find(in->folder.text, *file).text[0])
                 sp_text_append(found, sizeof found, "%s%s", *found ? ", " : "", *file);
-        if (*found) sp_draft_note(in->draft, "ignored %s (%s).", FEATURES[i].what, found);
+        if (*found) sp_map_builder_note(in->draft, "ignored %s (%s).", FEATURES[i].what, found);
     }
 }
 
-bool sp_draft_read_liquid_war_6(sp_draft *draft, const char *path, sp_error *error) {
+bool sp_map_builder_read_liquid_war_6(sp_map_builder *draft, const char *path, sp_error *error) {
     reader in = {.draft = draft, .folder = sp_path_folder(path)};
     draft->report->origin = "Liquid War 6";
     read_xml(&in, "metadata.xml", on_metadata);

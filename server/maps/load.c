@@ -33,7 +33,7 @@ sp_rules sp_map_rules(const sp_named_map *map, sp_rules rules, uint64_t given) {
 
 bool sp_map_check_room(const sp_map *map, int teams, int particles, sp_error *error) {
     if (sp_army_size(map, teams, particles, error)) return true;
-    if (map->floor_cells < teams * SP_LEAST_FLOOR_PER_TEAM)
+    if (map->floor_cells < teams * SP_MIN_FLOOR_PER_TEAM)
         sp_text_append(error->text, sizeof error->text,
                        " If this map is drawn light on dark, add --invert.\n"
                        "If it is only small, add --scale 2 or ask for fewer --teams.");
@@ -63,20 +63,20 @@ static void name_after_folder(const char *picture, char name[SP_NAME_BYTES]) {
     set_name(name, sp_path_name(folder), strlen(sp_path_name(folder)));
 }
 
-static sp_draft begin(sp_named_map *map, sp_map_report *report) {
+static sp_map_builder begin(sp_named_map *map, sp_map_report *report) {
     *map = (sp_named_map){0};
     *report = (sp_map_report){.origin = "picture"};
-    return (sp_draft){.named = map, .report = report, .scale = SP_FULL_SCALE};
+    return (sp_map_builder){.named = map, .report = report, .scale = SP_FULL_SCALE};
 }
 
-static bool finish(sp_draft *draft, const sp_map_options *options, sp_error *error) {
+static bool finish(sp_map_builder *draft, const sp_map_options *options, sp_error *error) {
     draft->invert |= options->invert;
     draft->no_flags = options->no_flags;
     if (options->scale) draft->scale = options->scale;
-    return sp_draft_finish(draft, options->most_cells, error);
+    return sp_map_finalize(draft, options->max_cells, error);
 }
 
-static bool end(sp_draft *draft, bool done, bool keep_report) {
+static bool end(sp_map_builder *draft, bool done, bool keep_report) {
     sp_image_destroy(&draft->picture);
     if (!done) sp_map_destroy(&draft->named->map);
     if (done && keep_report) return true;
@@ -90,7 +90,7 @@ static bool located(bool done, const char *place, sp_error *error) {
     return done;
 }
 
-static bool read_json_beside(sp_draft *draft, const char *picture, sp_error *error) {
+static bool read_json_beside(sp_map_builder *draft, const char *picture, sp_error *error) {
     sp_path folder = sp_path_folder(picture);
     sp_path path = sp_path_find_like(folder.text, picture, ".json");
     /* Notepad adds .txt, and hides that it did. */
@@ -99,7 +99,7 @@ static bool read_json_beside(sp_draft *draft, const char *picture, sp_error *err
     sp_inputs_add(draft->inputs, path.text);
     sp_json_file file;
     if (!sp_json_open(&file, path.text, error)) return located(false, path.text, error);
-    bool read = sp_draft_read_json(draft, file.root, path.text, error);
+    bool read = sp_map_builder_read_json(draft, file.root, path.text, error);
     sp_json_close(&file);
     return located(read, path.text, error);
 }
@@ -123,7 +123,7 @@ static bool find_picture(const char *path, sp_path *picture, sp_error *error) {
            sp_fail(error, "no picture of the same name lies beside this file. Put one there.");
 }
 
-static bool read_files(sp_draft *draft, const char *path, const sp_map_options *options,
+static bool read_files(sp_map_builder *draft, const char *path, const sp_map_options *options,
                        sp_error *error) {
     const char *picture = draft->report->picture.text;
     draft->inputs = options->inputs;
@@ -134,10 +134,10 @@ static bool read_files(sp_draft *draft, const char *path, const sp_map_options *
         return false;
     if (sp_path_is_folder(path) || sp_path_is_liquid_war_6(picture)) {
         name_after_folder(picture, draft->named->name);
-        if (!sp_draft_read_liquid_war_6(draft, picture, error)) return false;
+        if (!sp_map_builder_read_liquid_war_6(draft, picture, error)) return false;
     } else {
         sp_map_name_after(picture, draft->named->name);
-        sp_draft_read_liquid_war_5(draft, picture);
+        sp_map_builder_read_liquid_war_5(draft, picture);
     }
     return read_json_beside(draft, picture, error) &&
            located(finish(draft, options, error), picture, error);
@@ -146,32 +146,32 @@ static bool read_files(sp_draft *draft, const char *path, const sp_map_options *
 bool sp_map_load(sp_named_map *map, const char *path, const sp_map_options *options,
                  sp_map_report *report, sp_error *error) {
     sp_map_report unwanted;
-    sp_draft draft = begin(map, report ? report : &unwanted);
+    sp_map_builder draft = begin(map, report ? report : &unwanted);
     return end(&draft, read_files(&draft, sp_path_mend(path).text, options, error), report);
 }
 
 bool sp_map_load_embedded(sp_named_map *map, const sp_embedded *picture, const sp_embedded *json,
                           const sp_map_options *options, sp_map_report *report, sp_error *error) {
     sp_map_report unwanted;
-    sp_draft draft = begin(map, report ? report : &unwanted);
+    sp_map_builder draft = begin(map, report ? report : &unwanted);
     sp_map_name_after(picture->name, map->name);
     draft.report->format = sp_image_format(picture->bytes, picture->size);
     sp_json_file file = {0};
     bool done = sp_image_decode(&draft.picture, picture->bytes, picture->size, error) &&
                 (!json || (sp_json_parse(&file, (const char *)json->bytes, json->size, error) &&
-                           sp_draft_read_json(&draft, file.root, NULL, error))) &&
+                           sp_map_builder_read_json(&draft, file.root, NULL, error))) &&
                 finish(&draft, options, error);
     sp_json_close(&file);
     return end(&draft, located(done, map->name, error), report);
 }
 
 bool sp_map_from_upload(sp_named_map *map, const char *file_name, const uint8_t *bytes, size_t size,
-                        int most_cells, sp_error *error) {
+                        int max_cells, sp_error *error) {
     sp_map_report report;
-    sp_draft draft = begin(map, &report);
+    sp_map_builder draft = begin(map, &report);
     draft.is_upload = true;
     sp_map_name_after(file_name, map->name);
-    bool done = sp_image_decode_within(&draft.picture, bytes, size, most_cells, error) &&
-                sp_draft_finish(&draft, 0, error);
+    bool done = sp_image_decode_within(&draft.picture, bytes, size, max_cells, error) &&
+                sp_map_finalize(&draft, 0, error);
     return end(&draft, located(done, map->name, error), false);
 }

@@ -28,7 +28,7 @@ enum { SP_FULL_SCALE = 1000 };
 typedef struct {
     bool invert;
     int scale;         /* in thousandths; wins over the map's own */
-    int most_cells;    /* after scaling */
+    int max_cells;     /* after scaling */
     bool no_flags;     /* --invert and --scale do not reach it, so errors point to its JSON file */
     sp_inputs *inputs; /* may be NULL; gets every file that is read */
 } sp_map_options;
@@ -36,7 +36,7 @@ typedef struct {
 /* --invert and --scale. */
 extern const sp_option SP_MAP_OPTIONS[];
 
-enum { SP_MOST_NOTES = 16 };
+enum { SP_MAX_NOTES = 16 };
 
 /* What became of the file. */
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct {
     sp_trimmings removed;
     uint8_t *light; /* as drawn: 1 for floor, pockets and margin alike. The caller frees it. */
     int note_count;
-    sp_error notes[SP_MOST_NOTES]; /* what was removed, changed or ignored */
+    sp_error notes[SP_MAX_NOTES]; /* what was removed, changed or ignored */
 } sp_map_report;
 
 /* `report` may be NULL. The error names the file at fault. */
@@ -61,7 +61,7 @@ bool sp_map_load_embedded(sp_named_map *map, const sp_embedded *picture, const s
 /* A picture that a stranger sent. It touches no file, and a header that claims more than
  * `most_cells` is refused before memory is spent. Free it with `sp_map_destroy(&map->map)`. */
 bool sp_map_from_upload(sp_named_map *map, const char *file_name, const uint8_t *bytes, size_t size,
-                        int most_cells, sp_error *error);
+                        int max_cells, sp_error *error);
 
 /* A map is named after its file, without the folder or the extension. */
 void sp_map_name_after(const char *path, char name[SP_NAME_BYTES]);

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-void sp_draft_note(sp_draft *draft, const char *format, ...) {
-    if (draft->report->note_count == SP_MOST_NOTES) return;
+void sp_map_builder_note(sp_map_builder *draft, const char *format, ...) {
+    if (draft->report->note_count == SP_MAX_NOTES) return;
     sp_error *note = &draft->report->notes[draft->report->note_count++];
     va_list arguments;
     va_start(arguments, format);
@@ -17,7 +17,7 @@ void sp_draft_note(sp_draft *draft, const char *format, ...) {
     sp_text_clean(note->text, false);
 }
 
-void sp_draft_set_title(sp_draft *draft, const char *text) {
+void sp_map_builder_set_title(sp_map_builder *draft, const char *text) {
     char *title = draft->named->map.look.title;
     sp_text_copy(title, SP_TITLE_BYTES, text + strspn(text, " \t\r\n"));
     title[strcspn(title, "\r\n")] = '\0';
@@ -38,9 +38,9 @@ static void average(const sp_image *image, sp_box box, uint8_t *colour) {
         colour[channel] = (uint8_t)(sums[channel] / count);
 }
 
-bool sp_draft_set_texture(sp_draft *draft, const sp_image *texture, sp_error *error) {
-    int width = sp_min(texture->width, SP_MOST_TEXTURE_SIDE);
-    int height = sp_min(texture->height, SP_MOST_TEXTURE_SIDE);
+bool sp_map_builder_set_texture(sp_map_builder *draft, const sp_image *texture, sp_error *error) {
+    int width = sp_min(texture->width, SP_MAX_TEXTURE_SIDE);
+    int height = sp_min(texture->height, SP_MAX_TEXTURE_SIDE);
     uint8_t *colours = malloc((size_t)3 * width * height);
     if (!colours) return sp_fail(error, "out of memory.");
     for (int y = 0; y < height; y++) {
@@ -58,11 +58,11 @@ bool sp_draft_set_texture(sp_draft *draft, const sp_image *texture, sp_error *er
     return true;
 }
 
-bool sp_draft_read_extra(sp_draft *draft, const char *path, sp_image *image) {
+bool sp_map_builder_read_extra(sp_map_builder *draft, const char *path, sp_image *image) {
     sp_error error;
     if (!*path) return false;
     sp_inputs_add(draft->inputs, path);
     if (sp_path_read_picture(path, image, NULL, &error)) return true;
-    sp_draft_note(draft, "ignored %s: %s", path, error.text);
+    sp_map_builder_note(draft, "ignored %s: %s", path, error.text);
     return false;
 }

@@ -1,5 +1,5 @@
 /* A map while its files are read. Each reader adds what its files say, in the picture's own
- * pixels, and `sp_draft_finish` scales it all and makes the map. */
+ * pixels, and `sp_map_finalize` scales it all and makes the map. */
 #pragma once
 
 #include "common/json/json.h"
@@ -16,22 +16,23 @@ typedef struct {
     bool starts_are_rough; /* so one that lies on a wall is moved with no note */
     bool no_flags;         /* so only its JSON file can mend it */
     bool is_upload;        /* so no option can mend it */
-} sp_draft;
+} sp_map_builder;
 
-SP_PRINTF(2, 3) void sp_draft_note(sp_draft *draft, const char *format, ...);
+SP_PRINTF(2, 3) void sp_map_builder_note(sp_map_builder *draft, const char *format, ...);
 
 /* Takes the first line that has words. */
-void sp_draft_set_title(sp_draft *draft, const char *text);
+void sp_map_builder_set_title(sp_map_builder *draft, const char *text);
 
 /* Takes the texture at its own size, or averages it down to the largest allowed. */
-bool sp_draft_set_texture(sp_draft *draft, const sp_image *texture, sp_error *error);
+bool sp_map_builder_set_texture(sp_map_builder *draft, const sp_image *texture, sp_error *error);
 
 /* Reads a picture that only adds to the map. If that fails, it leaves a note. */
-bool sp_draft_read_extra(sp_draft *draft, const char *path, sp_image *image);
+bool sp_map_builder_read_extra(sp_map_builder *draft, const char *path, sp_image *image);
 
-bool sp_draft_finish(sp_draft *draft, int most_cells, sp_error *error);
+bool sp_map_finalize(sp_map_builder *draft, int max_cells, sp_error *error);
 
 /* The readers. `path` is the picture's; for JSON it is the JSON file's, or NULL if it has none. */
-void sp_draft_read_liquid_war_5(sp_draft *draft, const char *path);
-bool sp_draft_read_liquid_war_6(sp_draft *draft, const char *path, sp_error *error);
-bool sp_draft_read_json(sp_draft *draft, sp_json root, const char *path, sp_error *error);
+void sp_map_builder_read_liquid_war_5(sp_map_builder *draft, const char *path);
+bool sp_map_builder_read_liquid_war_6(sp_map_builder *draft, const char *path, sp_error *error);
+bool sp_map_builder_read_json(sp_map_builder *draft, sp_json root, const char *path,
+                              sp_error *error);

@@ -20,15 +20,15 @@ static void mark_light(const sp_image *picture, bool invert, uint8_t *light) {
         light[cell] = has_dark ? !light[cell] : sheet.pixels[4 * cell + 3] < 128;
 }
 
-static void note_pockets(sp_draft *draft, sp_trimmings removed, const char *cause) {
+static void note_pockets(sp_map_builder *draft, sp_trimmings removed, const char *cause) {
     if (removed.pockets)
-        sp_draft_note(draft, "filled %s pocket%s of %s cell%s in all, %s.",
-                      sp_grouped(removed.pockets).text, removed.pockets == 1 ? "" : "s",
-                      sp_grouped(removed.pocket_cells).text, removed.pocket_cells == 1 ? "" : "s",
-                      cause);
+        sp_map_builder_note(draft, "filled %s pocket%s of %s cell%s in all, %s.",
+                            sp_grouped(removed.pockets).text, removed.pockets == 1 ? "" : "s",
+                            sp_grouped(removed.pocket_cells).text,
+                            removed.pocket_cells == 1 ? "" : "s", cause);
 }
 
-static bool find_floor(sp_draft *draft, sp_error *error) {
+static bool find_floor(sp_map_builder *draft, sp_error *error) {
     sp_map *map = &draft->named->map;
     sp_map_report *report = draft->report;
     map->width = report->width = draft->picture.width;
@@ -43,12 +43,13 @@ static bool find_floor(sp_draft *draft, sp_error *error) {
     if (!sp_map_trim(map, true, &report->removed, error)) return false;
     report->floor_cells = map->floor_cells;
     if (report->removed.margin_cells)
-        sp_draft_note(draft, "filled a blank margin of %s cells round the arena.",
-                      sp_grouped(report->removed.margin_cells).text);
+        sp_map_builder_note(draft, "filled a blank margin of %s cells round the arena.",
+                            sp_grouped(report->removed.margin_cells).text);
     note_pockets(draft, report->removed, "cut off from the largest floor");
     if (report->removed.pocket_cells > map->floor_cells)
-        sp_draft_note(draft, "more was filled than kept. Open gaps in the walls, or if the map is "
-                             "drawn light on dark, add --invert.");
+        sp_map_builder_note(draft,
+                            "more was filled than kept. Open gaps in the walls, or if the map is "
+                            "drawn light on dark, add --invert.");
     return true;
 }
 
@@ -82,7 +83,7 @@ static void resample(const sp_map *drawn, sp_map *scaled) {
     }
 }
 
-static bool rescale(sp_draft *draft, int width, int height, sp_error *error) {
+static bool rescale(sp_map_builder *draft, int width, int height, sp_error *error) {
     sp_map *map = &draft->named->map;
     sp_map drawn = *map;
     map->width = width;
@@ -131,15 +132,16 @@ static sp_point nearest_free_start(const sp_map *map, int team) {
     }
 }
 
-static void settle_starts(sp_draft *draft) {
+static void settle_starts(sp_map_builder *draft) {
     sp_map *map = &draft->named->map;
     for (int team = 0; team < map->start_count; team++) {
         sp_point asked = map->starts[team];
         sp_point free = nearest_free_start(map, team);
         map->starts[team] = free;
         if (!draft->starts_are_rough && (free.x != asked.x || free.y != asked.y))
-            sp_draft_note(draft, "moved the start at %d, %d, which is not free floor, to %d, %d.",
-                          asked.x, asked.y, free.x, free.y);
+            sp_map_builder_note(draft,
+                                "moved the start at %d, %d, which is not free floor, to %d, %d.",
+                                asked.x, asked.y, free.x, free.y);
     }
 }
 
@@ -166,7 +168,7 @@ static bool lay_auras(sp_map *map, sp_error *error) {
     return true;
 }
 
-static const char *cure_for_floor(const sp_draft *draft, int needed) {
+static const char *cure_for_floor(const sp_map_builder *draft, int needed) {
     const sp_map *map = &draft->named->map;
     bool by_file = draft->no_flags;
     if (draft->is_upload) return "Draw dark walls on a light floor, with more room between them.";
@@ -183,9 +185,9 @@ static const char *cure_for_floor(const sp_draft *draft, int needed) {
                    : "Dark pixels are walls. If this map is drawn light on dark, add --invert.";
 }
 
-static bool check_floor(const sp_draft *draft, sp_error *error) {
+static bool check_floor(const sp_map_builder *draft, sp_error *error) {
     const sp_map *map = &draft->named->map;
-    int needed = 2 * SP_LEAST_FLOOR_PER_TEAM;
+    int needed = 2 * SP_MIN_FLOOR_PER_TEAM;
     if (map->floor_cells >= needed) return true;
     if (map->floor_cells)
         sp_error_set(error, "only %d floor cells are connected; 2 teams need at least %d.\n",
@@ -200,18 +202,18 @@ static int scaled_side(int side, int scale) {
     return sp_max((side * scale + SP_FULL_SCALE / 2) / SP_FULL_SCALE, 1);
 }
 
-bool sp_draft_finish(sp_draft *draft, int most_cells, sp_error *error) {
+bool sp_map_finalize(sp_map_builder *draft, int max_cells, sp_error *error) {
     int width = scaled_side(draft->picture.width, draft->scale);
     int height = scaled_side(draft->picture.height, draft->scale);
     if (width > SP_MAX_MAP_SIDE || height > SP_MAX_MAP_SIDE)
         return sp_fail(
             error, "scaled, the map is %s by %s; the limit is %d by %d. Give a smaller scale.",
             sp_grouped(width).text, sp_grouped(height).text, SP_MAX_MAP_SIDE, SP_MAX_MAP_SIDE);
-    if (most_cells && width * height > most_cells)
+    if (max_cells && width * height > max_cells)
         return sp_fail(error,
                        "the map has %s cells, and --max-cells is %s. Raise that, or scale the map "
                        "down.",
-                       sp_grouped(width * height).text, sp_grouped(most_cells).text);
+                       sp_grouped(width * height).text, sp_grouped(max_cells).text);
     if (!find_floor(draft, error) ||
         (draft->scale != SP_FULL_SCALE && !rescale(draft, width, height, error)) ||
         !check_floor(draft, error))

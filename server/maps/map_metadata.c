@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERSION = 1, MOST_RULES = 64 };
+enum { VERSION = 1, MAX_RULES = 64 };
 
 static bool read_version(sp_json at, sp_error *error) {
     int version = VERSION;
@@ -17,13 +17,13 @@ static bool read_version(sp_json at, sp_error *error) {
                         VERSION);
 }
 
-static bool read_title(sp_draft *draft, sp_json at, sp_error *error) {
+static bool read_title(sp_map_builder *draft, sp_json at, sp_error *error) {
     const char *title;
     if (!at.value) return true;
     if (!sp_json_text(at, &title, error)) return false;
     if (strlen(title) >= SP_TITLE_BYTES)
         return sp_json_fail(at, error, "a title has at most %d bytes.", SP_TITLE_BYTES - 1);
-    sp_draft_set_title(draft, title);
+    sp_map_builder_set_title(draft, title);
     return true;
 }
 
@@ -40,7 +40,7 @@ static bool read_option(sp_json at, const sp_option *option, void *values, sp_er
            sp_json_fail(at, error, "%s", cause.text);
 }
 
-static bool read_shaping(sp_draft *draft, sp_json root, sp_error *error) {
+static bool read_shaping(sp_map_builder *draft, sp_json root, sp_error *error) {
     sp_map_options own = {.scale = SP_FULL_SCALE};
     for (const sp_option *option = SP_MAP_OPTIONS; option->name; option++)
         if (!read_option(sp_json_member(root, option->name), option, &own, error)) return false;
@@ -51,8 +51,8 @@ static bool read_shaping(sp_draft *draft, sp_json root, sp_error *error) {
 
 static bool read_rules(sp_named_map *named, sp_json at, sp_error *error) {
     if (!at.value) return true;
-    const char *names[MOST_RULES + 1] = {0};
-    for (int i = 0; i < MOST_RULES && SP_RULE_OPTIONS[i].name; i++)
+    const char *names[MAX_RULES + 1] = {0};
+    for (int i = 0; i < MAX_RULES && SP_RULE_OPTIONS[i].name; i++)
         names[i] = SP_RULE_OPTIONS[i].name;
     if (!sp_json_object(at, names, error)) return false;
     for (int i = 0; names[i]; i++) {
@@ -97,7 +97,8 @@ static bool read_effect_name(sp_json at, char name[SP_EFFECT_NAME_BYTES], sp_err
     return true;
 }
 
-static bool read_texture(sp_draft *draft, sp_json at, const char *json_path, sp_error *error) {
+static bool read_texture(sp_map_builder *draft, sp_json at, const char *json_path,
+                         sp_error *error) {
     const char *name;
     if (!at.value) return true;
     if (!sp_json_text(at, &name, error)) return false;
@@ -107,18 +108,18 @@ static bool read_texture(sp_draft *draft, sp_json at, const char *json_path, sp_
     sp_image texture = {0};
     sp_error cause = {"there is no such file beside this one."};
     bool read = path.text[0] && sp_path_read_picture(path.text, &texture, NULL, &cause) &&
-                sp_draft_set_texture(draft, &texture, &cause);
+                sp_map_builder_set_texture(draft, &texture, &cause);
     sp_image_destroy(&texture);
     return read || sp_json_fail(at, error, "the texture %.100s: %s", name, cause.text);
 }
 
-static bool read_place(const sp_draft *draft, sp_json x, sp_json y, sp_point *place,
+static bool read_place(const sp_map_builder *draft, sp_json x, sp_json y, sp_point *place,
                        sp_error *error) {
     return sp_json_whole(x, 0, draft->picture.width - 1, &place->x, error) &&
            sp_json_whole(y, 0, draft->picture.height - 1, &place->y, error);
 }
 
-static bool read_starts(sp_draft *draft, sp_json at, sp_error *error) {
+static bool read_starts(sp_map_builder *draft, sp_json at, sp_error *error) {
     sp_map *map = &draft->named->map;
     if (!at.value) return true;
     if (!sp_json_list(at, 2, SP_MAX_TEAMS, error)) return false;
@@ -148,7 +149,7 @@ static bool read_starts_for(sp_map *map, sp_json at, sp_error *error) {
     return true;
 }
 
-static bool read_disc(const sp_draft *draft, sp_json at, sp_disc *disc, sp_error *error) {
+static bool read_disc(const sp_map_builder *draft, sp_json at, sp_disc *disc, sp_error *error) {
     static const char *const KEYS[] = {"x", "y", "radius", "aura", "effect", "aura_effect", NULL};
     sp_point centre;
     int aura;
@@ -164,10 +165,10 @@ static bool read_disc(const sp_draft *draft, sp_json at, sp_disc *disc, sp_error
            read_effect_name(sp_json_member(at, "aura_effect"), disc->aura_effect, error);
 }
 
-static bool read_discs(sp_draft *draft, sp_json at, sp_error *error) {
+static bool read_discs(sp_map_builder *draft, sp_json at, sp_error *error) {
     sp_map *map = &draft->named->map;
     if (!at.value) return true;
-    if (!sp_json_list(at, 0, SP_MOST_DISCS, error)) return false;
+    if (!sp_json_list(at, 0, SP_MAX_DISCS, error)) return false;
     size_t count = json_array_size(at.value);
     if (!count) return true;
     map->discs = calloc(count, sizeof *map->discs);
@@ -178,7 +179,8 @@ static bool read_discs(sp_draft *draft, sp_json at, sp_error *error) {
     return true;
 }
 
-bool sp_draft_read_json(sp_draft *draft, sp_json root, const char *path, sp_error *error) {
+bool sp_map_builder_read_json(sp_map_builder *draft, sp_json root, const char *path,
+                              sp_error *error) {
     static const char *const KEYS[] = {"version",      "title",   "comment",    "invert",
                                        "scale",        "starts",  "starts_for", "wall_colour",
                                        "floor_colour", "texture", "weather",    "ground_effects",

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { USUAL_WALL = 0x56627a, USUAL_FLOOR = 0x12161f, SAMPLES = 3 /* a side, in each pixel */ };
+enum { DEFAULT_WALL = 0x56627a, DEFAULT_FLOOR = 0x12161f, SAMPLES = 3 /* a side, in each pixel */ };
 
 uint32_t sp_aura_tint(sp_aura aura) {
     static const uint32_t TINTS[SP_AURA_KINDS] = {[SP_AURA_SLOW] = 0x4a90ff,
@@ -16,7 +16,7 @@ uint32_t sp_aura_tint(sp_aura aura) {
 static uint32_t colour_at(const sp_map *map, int x, int y) {
     const sp_look *look = &map->look;
     int cell = y * map->width + x;
-    uint32_t usual = map->floor[cell] ? USUAL_FLOOR : USUAL_WALL;
+    uint32_t usual = map->floor[cell] ? DEFAULT_FLOOR : DEFAULT_WALL;
     uint32_t given = map->floor[cell] ? look->floor_colour : look->wall_colour;
     uint32_t colour = given ? given : usual;
     if (look->texture) {

@@ -38,10 +38,10 @@ static void fill(uv_work_t *work) {
                          "application/octet-stream", found ? (size_t)status.st_size : 0,
                          found ? "Content-Disposition: attachment\r\n" : "", time(NULL));
     } else {
-        ssize_t size =
-            found ? pread(file, download->piece, (size_t)sp_earlier(download->left, PIECE_BYTES),
-                          download->offset)
-                  : 0;
+        ssize_t size = found
+                           ? pread(file, download->piece,
+                                   (size_t)sp_min64(download->left, PIECE_BYTES), download->offset)
+                           : 0;
         download->size = size > 0 ? (size_t)size : 0;
         download->offset += (int64_t)download->size;
         download->left -= (int64_t)download->size;

@@ -52,9 +52,9 @@ bool sp_proxies_parse(sp_proxies *proxies, const char *list, sp_error *error) {
     while (list && *(list += strspn(list, GAPS))) {
         size_t size = strcspn(list, GAPS);
         entry network = entry_of(list, size);
-        if (proxies->count == SP_MOST_PROXIES)
+        if (proxies->count == SP_MAX_PROXIES)
             return sp_fail(error, "at most %d proxies may be named. Name their network instead.",
-                           SP_MOST_PROXIES);
+                           SP_MAX_PROXIES);
         if (!add_network(proxies, network))
             return sp_fail(error,
                            "\"%s\" is no address or network. Name a proxy by number and with no "

@@ -5,14 +5,14 @@
 
 #include <netinet/in.h>
 
-enum { SP_MOST_PROXIES = 64 };
+enum { SP_MAX_PROXIES = 64 };
 
 /* Zeroed, it trusts nobody. IPv4 is held as IPv6 maps it. */
 typedef struct {
     struct {
         struct in6_addr address;
         int bits;
-    } networks[SP_MOST_PROXIES];
+    } networks[SP_MAX_PROXIES];
     int count;
 } sp_proxies;
 

@@ -31,9 +31,9 @@ struct sp_server {
     sp_stoppage_clock clock;
     const sp_logger *logger;
     sp_runtime *runtime;
-    sp_scribe *scribe;
+    sp_recorder *recorder;
     sp_agones *agones;
-    sp_meters meters;
+    sp_metrics metrics;
     sp_sockets sockets;
     bool on_loopback, draining;
     sp_time leave_by;
@@ -66,17 +66,17 @@ static void set_timer(uv_timer_t *timer, uv_timer_cb callback, sp_time when, sp_
 static void advance(sp_server *server) {
     if (!server->sockets.lobby) return; /* an errand has outlived it */
     sp_time now = now_of(server);
-    sp_time next = sp_lobby_advance(server->sockets.lobby, now);
-    next = sp_earlier(next, sp_sockets_sweep(&server->sockets, now));
+    sp_time next = sp_lobby_update(server->sockets.lobby, now);
+    next = sp_min64(next, sp_sockets_sweep(&server->sockets, now));
     if (sp_lobby_is_finished(server->sockets.lobby)) {
         if (server->leave_by == SP_NEVER) uv_close((uv_handle_t *)&server->listener, NULL);
-        server->leave_by = sp_earlier(server->leave_by, now + PARTING_TIME);
+        server->leave_by = sp_min64(server->leave_by, now + PARTING_TIME);
         if ((!server->sockets.lingering.count || now >= server->leave_by) &&
             sp_agones_leave(server->agones))
             uv_stop(&server->loop);
         next = now + 10 * SP_MILLISECOND;
     }
-    if (next != SP_NEVER) next = sp_earlier(next, now + MAX_WAIT);
+    if (next != SP_NEVER) next = sp_min64(next, now + MAX_WAIT);
     server->clock.due = next > now ? next : now;
     set_timer(&server->timer, on_timer, next, now);
 }
@@ -93,7 +93,7 @@ static void on_next_turn(uv_timer_t *timer) {
 static void serve_crowd(uv_prepare_t *handle) {
     sp_server *server = handle->loop->data;
     sp_time now = now_of(server);
-    sp_time next = sp_lobby_serve_crowd(server->sockets.lobby, now);
+    sp_time next = sp_lobby_flush_batches(server->sockets.lobby, now);
     if (next <= now)
         uv_idle_start(&server->haste, on_haste);
     else
@@ -150,7 +150,7 @@ static void end_errand(uv_work_t *request, int status) {
     free(request);
 }
 
-static void run_errand(void *context, void (*work)(void *argument), void *argument) {
+static void run_background_job(void *context, void (*work)(void *argument), void *argument) {
     errand *task = malloc(sizeof *task);
     if (!task) {
         work(argument);
@@ -178,7 +178,7 @@ static void log_json(void *context, const char *object) {
     sp_log_json(((const sp_server *)context)->logger, object);
 }
 
-static bool play(void *context, sp_live *live) {
+static bool play(void *context, sp_live_match *live) {
     return sp_runtime_play(((sp_server *)context)->runtime, live);
 }
 
@@ -251,18 +251,18 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
     sp_sockets_init(sockets, max_lingering, secret);
 
     if (config->record_folder) {
-        sp_scribe_config scribe = {.folder = config->record_folder,
-                                   .most_bytes = (int64_t)config->record_megabytes * 1000000,
-                                   .wake_lobby = wake_lobby,
-                                   .warn = warn_of_recording,
-                                   .context = server};
-        server->scribe = sp_scribe_create(&scribe, error);
-        if (!server->scribe) return false;
+        sp_recorder_config recorder = {.folder = config->record_folder,
+                                       .max_bytes = (int64_t)config->record_megabytes * 1000000,
+                                       .wake_lobby = wake_lobby,
+                                       .warn = warn_of_recording,
+                                       .context = server};
+        server->recorder = sp_recorder_create(&recorder, error);
+        if (!server->recorder) return false;
     }
-    server->meters.clock = sp_clock_now;
+    server->metrics.clock = sp_clock_now;
     sp_runtime_config runtime = {.cores = lobby.cores,
-                                 .most_matches = lobby.limits.max_rooms + lobby.room_count,
-                                 .meters = &server->meters,
+                                 .max_matches = lobby.limits.max_rooms + lobby.room_count,
+                                 .metrics = &server->metrics,
                                  .wake_lobby = wake_lobby,
                                  .context = server};
     server->runtime = sp_runtime_create(&runtime, error);
@@ -274,9 +274,9 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
                             .log_text = log_text,
                             .log_json = log_json,
                             .context = server,
-                            .run_errand = run_errand,
-                            .archive = sp_archive_of(server->scribe),
-                            .meters = &server->meters};
+                            .run_background_job = run_background_job,
+                            .archive = sp_recorder_ops_of(server->recorder),
+                            .metrics = &server->metrics};
     server->sockets.lobby = sp_lobby_create(&lobby, &services, now_of(server));
     if (!server->sockets.lobby) return sp_fail(error, "out of memory.");
     if (!config->agones_port) return true;
@@ -331,7 +331,7 @@ void sp_server_destroy(sp_server *server) {
     sp_lobby_destroy(server->sockets.lobby);
     server->sockets.lobby = NULL;
     sp_runtime_destroy(server->runtime);
-    sp_scribe_destroy(server->scribe);
+    sp_recorder_destroy(server->recorder);
     sp_sockets_sweep(&server->sockets, SP_NEVER);
     uv_walk(&server->loop, close_handle, NULL);
     sp_server_ignore_signals(); /* closing its handle gave SIGHUP its default action */

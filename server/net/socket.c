@@ -17,7 +17,7 @@ enum { MAX_WEBSOCKET_MESSAGE_BYTES = 16 << 10 };
 enum { REFUSAL_LINE_BURST = 5, LINGERING_PER_CONNECTION = 4 };
 
 /* Left alone, the kernel takes megabytes for a client that has stopped reading. */
-enum { MOST_UNSENT_BYTES = 16 << 10 };
+enum { MAX_UNSENT_BYTES = 16 << 10 };
 
 struct sp_socket {
     sp_lingerer lingerer; /* first, so that the list leads to the rest */
@@ -78,7 +78,7 @@ static void close_lingering(sp_socket *socket) {
 static void linger(sp_socket *socket) {
     sp_sockets *sockets = socket->sockets;
     int64_t share = (int64_t)LINGERING_PER_CONNECTION * sp_guard_most_connections(&sockets->limits);
-    int max_share = is_exempt(socket) ? SP_MAX_LINGERING : (int)sp_earlier(share, SP_MAX_LINGERING);
+    int max_share = is_exempt(socket) ? SP_MAX_LINGERING : (int)sp_min64(share, SP_MAX_LINGERING);
     sp_lingerer *victim = sp_linger_victim(&sockets->lingering, share_of(socket), max_share);
     if (victim) close_lingering((sp_socket *)victim);
     socket->unsent = uv_stream_get_write_queue_size(stream_of(socket));
@@ -136,8 +136,8 @@ static void take_leave(sp_socket *socket) {
     if (socket->goodbye && unknown && !socket->read_all) return;
     if (socket->goodbye && !unknown) send_packet(socket, socket->goodbye, NULL);
     if (socket->speaks == WEBSOCKET)
-        sp_write(stream_of(socket), sp_websocket_farewell(socket->websocket), (sp_bytes){0}, NULL,
-                 NULL);
+        sp_write(stream_of(socket), sp_websocket_close_frame(socket->websocket), (sp_bytes){0},
+                 NULL, NULL);
     socket->speaks = FINISHED;
     if (uv_shutdown(&socket->shutdown, stream_of(socket), on_shutdown) != 0)
         close_lingering(socket);
@@ -150,7 +150,7 @@ void sp_socket_close(void *socket, sp_packet *goodbye) {
     bool unknown = self->speaks == SILENT || self->speaks == HTTP;
     bool timed_out =
         unknown && now_of(self) - self->accepted >= self->sockets->limits.handshake_time;
-    self->goodbye = timed_out ? NULL : sp_packet_hold(goodbye);
+    self->goodbye = timed_out ? NULL : sp_packet_retain(goodbye);
     self->connection = NULL;
     if (timed_out && self->speaks == SILENT) {
         uv_close((uv_handle_t *)&self->tcp, on_closed);
@@ -209,8 +209,8 @@ static void identify(sp_socket *socket) {
 
 static void log_refusal(sp_socket *socket, const char *cause) {
     sp_sockets *sockets = socket->sockets;
-    if (!sp_allowance_spend(&sockets->refusal_lines, REFUSAL_LINE_GAP, REFUSAL_LINE_BURST,
-                            now_of(socket)))
+    if (!sp_rate_limit_spend(&sockets->refusal_lines, REFUSAL_LINE_GAP, REFUSAL_LINE_BURST,
+                             now_of(socket)))
         return;
     sp_error line;
     sp_error_set(&line, "%s was turned away: %s", socket->peer.text, cause);
@@ -310,7 +310,7 @@ void sp_sockets_accept(sp_sockets *sockets, uv_stream_t *listener) {
         return;
     }
     uv_tcp_nodelay(&socket->tcp, 1);
-    setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MOST_UNSENT_BYTES}, sizeof(int));
+    setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES}, sizeof(int));
     uv_read_start(stream_of(socket), lend_buffer, on_read);
     socket->peer = sp_address_of(&peer);
     socket->peer.pending = sp_proxies_include(&sockets->proxies, &peer);

@@ -28,7 +28,7 @@ typedef struct {
     /* Each of these stays until its client has read the last bytes and closed, since closing on
      * unread input would reset the connection and lose the goodbye. */
     sp_linger_list lingering;
-    sp_allowance refusal_lines;
+    sp_rate_limit refusal_lines;
     uint8_t input[1 << 14];
 } sp_sockets;
 

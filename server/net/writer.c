@@ -40,7 +40,7 @@ bool sp_write(uv_stream_t *stream, sp_bytes head, sp_bytes body, sp_packet *owne
 
     remainder *rest = malloc(sizeof *rest + head.size);
     if (rest) {
-        *rest = (remainder){.owner = sp_packet_hold(owner), .done = done};
+        *rest = (remainder){.owner = sp_packet_retain(owner), .done = done};
         if (head.size) memcpy(rest->head, head.data, head.size);
         buffers[0] = buffer_of((sp_bytes){rest->head, head.size}, sent);
         buffers[1] = buffer_of(body, sent > head.size ? sent - head.size : 0);

@@ -14,62 +14,62 @@
 enum {
     QUEUED_SECONDS = 10,
     REMARK_QUEUE_BYTES = 64 << 10, /* what does not fit is left out, and chat gets only half */
-    MOST_CHAT_LINES = 20000,
-    MOST_NAMES = 20000,
+    MAX_CHAT_LINES = 20000,
+    MAX_NAMES = 20000,
 };
 
-sp_scribe *sp_scribe_create(const sp_scribe_config *config, sp_error *error) {
-    sp_scribe *scribe = calloc(1, sizeof *scribe);
-    if (!scribe) {
+sp_recorder *sp_recorder_create(const sp_recorder_config *config, sp_error *error) {
+    sp_recorder *recorder = calloc(1, sizeof *recorder);
+    if (!recorder) {
         sp_error_set(error, "out of memory.");
         return NULL;
     }
-    scribe->config = *config;
-    sp_bell_create(&scribe->bell);
-    if (sp_folder_open(&scribe->folder, config->folder, config->most_bytes, error)) {
-        scribe->list = sp_list_create(&scribe->folder);
-        if (scribe->list && uv_thread_create(&scribe->thread, sp_scribe_work, scribe) == 0)
-            return scribe;
+    recorder->config = *config;
+    sp_wakeup_create(&recorder->bell);
+    if (sp_recording_dir_open(&recorder->folder, config->folder, config->max_bytes, error)) {
+        recorder->list = sp_recording_index_create(&recorder->folder);
+        if (recorder->list && uv_thread_create(&recorder->thread, sp_recorder_work, recorder) == 0)
+            return recorder;
         sp_error_set(error, "could not start the threads.");
     }
-    scribe->stopping = true;
-    sp_scribe_destroy(scribe);
+    recorder->stopping = true;
+    sp_recorder_destroy(recorder);
     return NULL;
 }
 
-void sp_scribe_destroy(sp_scribe *scribe) {
-    if (!scribe) return;
-    if (!atomic_exchange(&scribe->stopping, true)) {
-        sp_bell_ring(&scribe->bell);
-        uv_thread_join(&scribe->thread);
+void sp_recorder_destroy(sp_recorder *recorder) {
+    if (!recorder) return;
+    if (!atomic_exchange(&recorder->stopping, true)) {
+        sp_wakeup_signal(&recorder->bell);
+        uv_thread_join(&recorder->thread);
     }
-    sp_list_destroy(scribe->list);
-    sp_recording_budget_destroy(&scribe->budget);
-    sp_tape_destroy(&scribe->recent_names);
-    sp_folder_close(&scribe->folder);
-    sp_bell_destroy(&scribe->bell);
-    free(scribe);
+    sp_recording_index_destroy(recorder->list);
+    sp_recording_budget_destroy(&recorder->budget);
+    sp_byte_buffer_destroy(&recorder->recent_names);
+    sp_recording_dir_close(&recorder->folder);
+    sp_wakeup_destroy(&recorder->bell);
+    free(recorder);
 }
 
-void sp_scribe_list(sp_scribe *scribe, uint32_t skip, spate_RecordingList *list) {
-    sp_list_page(scribe->list, skip, list);
+void sp_recorder_list(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list) {
+    sp_recording_index_page(recorder->list, skip, list);
 }
 
-sp_recording_stamp sp_scribe_stamp(sp_scribe *scribe, const char *name) {
-    return sp_list_stamp(scribe->list, name);
+sp_recording_stamp sp_recorder_stamp(sp_recorder *recorder, const char *name) {
+    return sp_recording_index_stamp(recorder->list, name);
 }
 
-bool sp_scribe_find(sp_scribe *scribe, const char *name, char path[SP_RECORDING_PATH_BYTES]) {
-    if (!sp_scribe_stamp(scribe, name).size) return false;
-    snprintf(path, SP_RECORDING_PATH_BYTES, "%s/%s", scribe->folder.path, name);
+bool sp_recorder_find(sp_recorder *recorder, const char *name, char path[SP_RECORDING_PATH_BYTES]) {
+    if (!sp_recorder_stamp(recorder, name).size) return false;
+    snprintf(path, SP_RECORDING_PATH_BYTES, "%s/%s", recorder->folder.path, name);
     return true;
 }
 
 /* The name is settled here, so that a result can give it without waiting for the disk. */
-static int next_number(sp_scribe *scribe, const sp_replay_label *label) {
-    sp_tape *recent = &scribe->recent_names;
-    if (label->started != scribe->recent_second) recent->size = 0;
-    scribe->recent_second = label->started;
+static int next_number(sp_recorder *recorder, const sp_replay_label *label) {
+    sp_byte_buffer *recent = &recorder->recent_names;
+    if (label->started != recorder->recent_second) recent->size = 0;
+    recorder->recent_second = label->started;
     sp_recording_file_name name = sp_recording_file_name_of(label, 1);
     uint64_t hash = sp_hash(name.text, strlen(name.text), 0);
     int number = 1;
@@ -79,28 +79,28 @@ static int next_number(sp_scribe *scribe, const sp_replay_label *label) {
     return number;
 }
 
-sp_recording *sp_scribe_record(sp_scribe *scribe, const sp_recording_request *request) {
+sp_recording *sp_recorder_record(sp_recorder *recorder, const sp_recording_request *request) {
     sp_recording *recording = calloc(1, sizeof *recording);
-    if (!recording || !sp_queue_create(&recording->remarks, REMARK_QUEUE_BYTES)) {
+    if (!recording || !sp_queue_create(&recording->events, REMARK_QUEUE_BYTES)) {
         free(recording);
         return NULL;
     }
-    recording->scribe = scribe;
+    recording->recorder = recorder;
     recording->label.origin = (sp_origin){request->hidden, request->owner};
     recording->file = -1;
     recording->label.started = time(NULL);
     SP_TEXT_SET(recording->label.room, request->room);
     SP_TEXT_SET(recording->label.map, request->map);
-    recording->number = next_number(scribe, &recording->label);
-    recording->next = scribe->newcomers;
-    while (!atomic_compare_exchange_weak(&scribe->newcomers, &recording->next, recording)) {
+    recording->number = next_number(recorder, &recording->label);
+    recording->next = recorder->newcomers;
+    while (!atomic_compare_exchange_weak(&recorder->newcomers, &recording->next, recording)) {
     }
-    sp_bell_ring(&scribe->bell);
+    sp_wakeup_signal(&recorder->bell);
     return recording;
 }
 
 void sp_recording_stop(sp_recording *recording, const char *reason) {
-    const sp_scribe_config *config = &recording->scribe->config;
+    const sp_recorder_config *config = &recording->recorder->config;
     const char *none = NULL;
     if (atomic_compare_exchange_strong(&recording->failure, &none, reason) && config->wake_lobby)
         config->wake_lobby(config->context);
@@ -112,7 +112,7 @@ const char *sp_recording_failure(const sp_recording *recording) {
 
 static void begin(sp_recording *recording, const sp_world *world) {
     size_t notes = (size_t)QUEUED_SECONDS * world->setup.rules.tick_rate;
-    recording->begun = sp_queue_create(&recording->notes, notes * sizeof(sp_note)) &&
+    recording->begun = sp_queue_create(&recording->notes, notes * sizeof(sp_recorded_tick)) &&
                        sp_writer_create(&recording->writer, world, &recording->label);
     if (!recording->begun) sp_recording_stop(recording, "out of memory.");
 }
@@ -124,7 +124,7 @@ static void note_tick(sp_recording *recording, const sp_world *world) {
         sp_checkpoint_save(world, recording->writer.state);
         recording->state_tick = world->tick;
     }
-    sp_note note = sp_note_of(world);
+    sp_recorded_tick note = sp_recorded_tick_of(world);
     if (sp_queue_write(&recording->notes, &note, sizeof note))
         recording->tick = world->tick;
     else
@@ -138,18 +138,18 @@ void sp_recording_tick(void *recording, const sp_match *match) {
 
 /* The recording may be freed as soon as the flag is up. */
 static void raise_flag(sp_recording *recording, atomic_bool *flag) {
-    sp_bell *bell = &recording->scribe->bell;
+    sp_wakeup *bell = &recording->recorder->bell;
     *flag = true;
-    sp_bell_ring(bell);
+    sp_wakeup_signal(bell);
 }
 
-void sp_recording_let_go(void *recording) {
+void sp_recording_release_match(void *recording) {
     raise_flag(recording, &((sp_recording *)recording)->match_gone);
 }
 
-static bool post(sp_recording *recording, sp_remark remark) {
-    char bytes[sizeof(sp_queued_remark) + SP_LABEL_BYTES + SP_CHAT_BYTES];
-    sp_queued_remark head = {.remark = remark};
+static bool post(sp_recording *recording, sp_replay_event remark) {
+    char bytes[sizeof(sp_queued_event) + SP_LABEL_BYTES + SP_CHAT_BYTES];
+    sp_queued_event head = {.remark = remark};
     head.remark.tick = recording->tick;
     char *name = bytes + sizeof head;
     sp_text_copy(name, SP_LABEL_BYTES, remark.name);
@@ -158,7 +158,7 @@ static bool post(sp_recording *recording, sp_remark remark) {
     sp_text_copy(text, SP_CHAT_BYTES, remark.text);
     head.text_bytes = strlen(text) + 1;
     memcpy(bytes, &head, sizeof head);
-    return sp_queue_write(&recording->remarks, bytes, (size_t)(text - bytes) + head.text_bytes);
+    return sp_queue_write(&recording->events, bytes, (size_t)(text - bytes) + head.text_bytes);
 }
 
 static bool takes_remarks(const sp_recording *recording) {
@@ -168,17 +168,18 @@ static bool takes_remarks(const sp_recording *recording) {
 void sp_recording_name(sp_recording *recording, int team, const char *name) {
     uint64_t hash = sp_hash(name, strlen(name), 0);
     if (!takes_remarks(recording) || recording->name_hashes[team] == hash ||
-        recording->names == MOST_NAMES ||
-        !post(recording, (sp_remark){SP_REMARK_NAME, 0, team, name, ""}))
+        recording->names == MAX_NAMES ||
+        !post(recording, (sp_replay_event){SP_REPLAY_EVENT_NAME, 0, team, name, ""}))
         return;
     recording->name_hashes[team] = hash;
     recording->names++;
 }
 
 void sp_recording_chat(sp_recording *recording, int team, const char *name, const char *text) {
-    if (takes_remarks(recording) && recording->chat_lines < MOST_CHAT_LINES &&
-        sp_queue_has_room(&recording->remarks, REMARK_QUEUE_BYTES / 2))
-        recording->chat_lines += post(recording, (sp_remark){SP_REMARK_CHAT, 0, team, name, text});
+    if (takes_remarks(recording) && recording->chat_lines < MAX_CHAT_LINES &&
+        sp_queue_has_room(&recording->events, REMARK_QUEUE_BYTES / 2))
+        recording->chat_lines +=
+            post(recording, (sp_replay_event){SP_REPLAY_EVENT_CHAT, 0, team, name, text});
 }
 
 void sp_recording_finish(sp_recording *recording, spate_Result *result) {

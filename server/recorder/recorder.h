@@ -11,7 +11,7 @@
 
 enum { SP_RECORDING_NAME_BYTES = 128, SP_RECORDING_PATH_BYTES = 4096 };
 
-typedef struct sp_scribe sp_scribe;
+typedef struct sp_recorder sp_recorder;
 typedef struct sp_recording sp_recording;
 
 /* In bytes. A `total` of 0 means that the file system does not say. */
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const char *folder; /* made if it is missing */
-    int64_t most_bytes; /* old recordings go to keep within this; 0 is no limit */
+    int64_t max_bytes;  /* old recordings go to keep within this; 0 is no limit */
     /* May be NULL. Called on any thread when a recording has stopped. It must not wait. */
     void (*wake_lobby)(void *context);
     /* May be NULL. Stands in for write(2), so that tests can fill the disk or slow it. */
@@ -34,23 +34,23 @@ typedef struct {
     void (*warn)(void *context, const char *room, const char *cause);
     /* May be NULL. Stands in for fstatvfs(3). */
     sp_disk_space (*space)(void *context);
-} sp_scribe_config;
+} sp_recorder_config;
 
 /* Fails if it cannot write in the folder. */
-sp_scribe *sp_scribe_create(const sp_scribe_config *config, sp_error *error);
+sp_recorder *sp_recorder_create(const sp_recorder_config *config, sp_error *error);
 
 /* Finishes every file. The lobby and the matches must have let go first. Accepts NULL. */
-void sp_scribe_destroy(sp_scribe *scribe);
+void sp_recorder_destroy(sp_recorder *recorder);
 
 /* Starts a match's recording, which has two holders: the lobby and the match.
  * Returns NULL when memory runs out. */
-sp_recording *sp_scribe_record(sp_scribe *scribe, const sp_recording_request *request);
+sp_recording *sp_recorder_record(sp_recorder *recorder, const sp_recording_request *request);
 
 /* For the match, and shaped as its hooks. Call the first at tick 0, on any thread, where it
  * allocates; then after every tick, where it neither allocates nor waits. Call the second exactly
  * once, on any thread, when there will be no more ticks, even if there never was one. */
 void sp_recording_tick(void *recording, const sp_match *match);
-void sp_recording_let_go(void *recording);
+void sp_recording_release_match(void *recording);
 
 /* These take effect at the newest tick, and accept a NULL recording. Naming a team as it is already
  * named costs nothing, so name them all whenever the room changes. Give it only public chat. */
@@ -69,9 +69,9 @@ void sp_recording_release(sp_recording *recording);
 const char *sp_recording_failure(const sp_recording *recording);
 
 /* Copies a page of the list, from memory. The list follows the folder within a few seconds. */
-void sp_scribe_list(sp_scribe *scribe, uint32_t skip, spate_RecordingList *list);
+void sp_recorder_list(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list);
 
 /* For any thread. Whether `name`, which may be anything that a client sent, is in the list, and
  * if so its path. It answers from memory. */
-bool sp_scribe_find(sp_scribe *scribe, const char *name, char path[SP_RECORDING_PATH_BYTES]);
-sp_recording_stamp sp_scribe_stamp(sp_scribe *scribe, const char *name);
+bool sp_recorder_find(sp_recorder *recorder, const char *name, char path[SP_RECORDING_PATH_BYTES]);
+sp_recording_stamp sp_recorder_stamp(sp_recorder *recorder, const char *name);

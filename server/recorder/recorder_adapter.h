@@ -4,4 +4,4 @@
 #include "server/replay/recorder_ops.h"
 
 /* `scribe` may be NULL. */
-sp_archive sp_archive_of(sp_scribe *scribe);
+sp_recorder_ops sp_recorder_ops_of(sp_recorder *recorder);

@@ -14,7 +14,7 @@
 #define ROUND_GAP (SP_SECOND / 2)
 
 static void take_notes(sp_recording *recording) {
-    sp_note note;
+    sp_recorded_tick note;
     while (sp_queue_read(&recording->notes, &note, sizeof note)) {
         sp_writer_tick(&recording->writer, &note);
         if (recording->state_tick != note.standing.tick) continue;
@@ -26,12 +26,12 @@ static void take_notes(sp_recording *recording) {
 
 static void take_remarks(sp_recording *recording) {
     char words[SP_LABEL_BYTES + SP_CHAT_BYTES];
-    sp_queued_remark head;
-    while (sp_queue_read(&recording->remarks, &head, sizeof head)) {
-        sp_queue_read(&recording->remarks, words, head.name_bytes + head.text_bytes);
+    sp_queued_event head;
+    while (sp_queue_read(&recording->events, &head, sizeof head)) {
+        sp_queue_read(&recording->events, words, head.name_bytes + head.text_bytes);
         head.remark.name = words;
         head.remark.text = words + head.name_bytes;
-        sp_writer_remark(&recording->writer, &head.remark);
+        sp_writer_event(&recording->writer, &head.remark);
     }
 }
 
@@ -44,10 +44,10 @@ static sp_recording_file_name name_of(const sp_recording *recording) {
     return sp_recording_file_name_of(&recording->label, recording->number);
 }
 
-static void follow_folder(sp_scribe *scribe, bool make) {
-    if (!sp_folder_follow(&scribe->folder, make)) return;
-    scribe->budget.measured = 0;
-    for (sp_recording *each = scribe->recordings; each; each = each->next)
+static void follow_folder(sp_recorder *recorder, bool make) {
+    if (!sp_recording_dir_follow(&recorder->folder, make)) return;
+    recorder->budget.measured = 0;
+    for (sp_recording *each = recorder->recordings; each; each = each->next)
         each->folder_replaced = each->file >= 0;
 }
 
@@ -56,10 +56,10 @@ static bool blame_creation(sp_error *error) {
 }
 
 static bool create_file(sp_recording *recording, sp_error *error) {
-    follow_folder(recording->scribe, true);
+    follow_folder(recording->recorder, true);
     int number = recording->number;
     recording->file =
-        sp_folder_create_numbered(&recording->scribe->folder, &recording->label, &number);
+        sp_recording_dir_create_numbered(&recording->recorder->folder, &recording->label, &number);
     if (recording->file < 0) return blame_creation(error);
     recording->number = number;
     sp_writer_file_name(&recording->writer, name_of(recording).text);
@@ -67,7 +67,7 @@ static bool create_file(sp_recording *recording, sp_error *error) {
 }
 
 static sp_disk_space space_for(const sp_recording *recording) {
-    const sp_scribe_config *config = &recording->scribe->config;
+    const sp_recorder_config *config = &recording->recorder->config;
     if (config->space) return config->space(config->context);
     struct statvfs disk;
     if (fstatvfs(recording->file, &disk) != 0) return (sp_disk_space){0};
@@ -76,19 +76,19 @@ static sp_disk_space space_for(const sp_recording *recording) {
 }
 
 static bool reserve(const sp_recording *recording, int64_t size, sp_error *error) {
-    sp_scribe *scribe = recording->scribe;
+    sp_recorder *recorder = recording->recorder;
     sp_write_request request = {recording->label.origin.owner, size, .disk = space_for(recording)};
-    for (const sp_recording *each = scribe->recordings; each; each = each->next) {
+    for (const sp_recording *each = recorder->recordings; each; each = each->next) {
         if (each->file < 0 || !each->label.origin.owner) continue;
         request.visitor_open_bytes += each->written;
         if (each->label.origin.owner == request.owner) request.owner_open_bytes += each->written;
     }
-    return sp_recording_budget_reserve(&scribe->budget, &scribe->folder, &request, error);
+    return sp_recording_budget_reserve(&recorder->budget, &recorder->folder, &request, error);
 }
 
 static bool write_out(sp_recording *recording, sp_error *error) {
-    const sp_scribe_config *config = &recording->scribe->config;
-    sp_tape *output = &recording->writer.output;
+    const sp_recorder_config *config = &recording->recorder->config;
+    sp_byte_buffer *output = &recording->writer.output;
     if (output->failed) return sp_fail(error, "out of memory.");
     if (output->size && !reserve(recording, (int64_t)output->size, error)) return false;
     for (size_t done = 0; done < output->size;) {
@@ -109,12 +109,12 @@ static bool write_out(sp_recording *recording, sp_error *error) {
 static bool restore_file(sp_recording *recording, sp_error *error) {
     struct stat status;
     if (fstat(recording->file, &status) != 0 || status.st_nlink) return true;
-    follow_folder(recording->scribe, true);
+    follow_folder(recording->recorder, true);
     if (!recording->folder_replaced) return true;
     int deleted = recording->file;
     recording->written = 0;
-    recording->file = sp_folder_create(&recording->scribe->folder, name_of(recording).text,
-                                       recording->label.origin.is_private);
+    recording->file = sp_recording_dir_create(&recording->recorder->folder, name_of(recording).text,
+                                              recording->label.origin.is_private);
     bool copied =
         recording->file < 0 ? blame_creation(error) : reserve(recording, status.st_size, error);
     for (off_t done = 0; copied && done < status.st_size;)
@@ -127,8 +127,8 @@ static bool restore_file(sp_recording *recording, sp_error *error) {
 
 /* Makes the file and its name outlast a power cut. Some file systems have no means to. */
 static bool make_durable(const sp_recording *recording, sp_error *error) {
-    const sp_scribe_config *config = &recording->scribe->config;
-    const int files[] = {recording->file, recording->scribe->folder.directory};
+    const sp_recorder_config *config = &recording->recorder->config;
+    const int files[] = {recording->file, recording->recorder->folder.directory};
     for (int i = 0; i < SP_COUNT(files); i++) {
         int status = config->sync ? config->sync(config->context, files[i]) : fsync(files[i]);
         if (status != 0 && errno != EINVAL) return blame_disk(errno, error);
@@ -141,7 +141,7 @@ static bool write_chunks(sp_recording *recording, bool finished, sp_error *error
     if (recording->ended && !recording->failure) {
         if (finished) sp_writer_credits(&recording->writer, &recording->credits);
         sp_writer_finish(&recording->writer,
-                         finished ? recording->verdict : (sp_verdict){spate_ENDING_ABORT, 0});
+                         finished ? recording->verdict : (sp_replay_result){spate_ENDING_ABORT, 0});
     }
     return write_out(recording, error) && (!recording->ended || (restore_file(recording, error) &&
                                                                  make_durable(recording, error)));
@@ -161,7 +161,7 @@ static void write_round(sp_recording *recording, bool abandoned) {
     if (write_chunks(recording, finished, error)) return;
     recording->ended = true;
     sp_recording_stop(recording, error->text);
-    const sp_scribe_config *config = &recording->scribe->config;
+    const sp_recorder_config *config = &recording->recorder->config;
     if (config->warn && !stopped && (recording->finished || abandoned))
         config->warn(config->context, recording->label.room, error->text);
 }
@@ -170,10 +170,10 @@ static void write_round(sp_recording *recording, bool abandoned) {
 static void publish(sp_recording *recording) {
     if (recording->file < 0) return;
     if (!recording->written && !recording->folder_replaced)
-        unlinkat(recording->scribe->folder.directory, name_of(recording).text, 0);
+        unlinkat(recording->recorder->folder.directory, name_of(recording).text, 0);
     close(recording->file);
     recording->file = -1;
-    sp_list_refresh(recording->scribe->list);
+    sp_recording_index_refresh(recording->recorder->list);
 }
 
 /* Returns whether the recording is done with. */
@@ -188,12 +188,12 @@ static bool serve(sp_recording *recording, bool stopping) {
 static void free_recording(sp_recording *recording) {
     sp_writer_destroy(&recording->writer);
     sp_queue_destroy(&recording->notes);
-    sp_queue_destroy(&recording->remarks);
+    sp_queue_destroy(&recording->events);
     free(recording);
 }
 
-void sp_scribe_work(void *argument) {
-    sp_scribe *scribe = argument;
+void sp_recorder_work(void *argument) {
+    sp_recorder *recorder = argument;
     sigset_t signals; /* a limit on the size of files should fail a write, not end the server */
     sigemptyset(&signals);
     sigaddset(&signals, SIGXFSZ);
@@ -201,13 +201,13 @@ void sp_scribe_work(void *argument) {
 
     for (bool stopping = false; !stopping;) {
         sp_time start = sp_clock_now();
-        stopping = scribe->stopping;
-        sp_recording **link = &scribe->recordings;
+        stopping = recorder->stopping;
+        sp_recording **link = &recorder->recordings;
         while (*link)
             link = &(*link)->next;
-        *link = atomic_exchange(&scribe->newcomers, NULL);
-        follow_folder(scribe, false);
-        for (link = &scribe->recordings; *link;) {
+        *link = atomic_exchange(&recorder->newcomers, NULL);
+        follow_folder(recorder, false);
+        for (link = &recorder->recordings; *link;) {
             sp_recording *recording = *link;
             if (serve(recording, stopping)) {
                 *link = recording->next;
@@ -217,6 +217,6 @@ void sp_scribe_work(void *argument) {
             }
         }
         if (!stopping)
-            sp_bell_wait(&scribe->bell, scribe->recordings ? start + ROUND_GAP : SP_NEVER);
+            sp_wakeup_wait(&recorder->bell, recorder->recordings ? start + ROUND_GAP : SP_NEVER);
     }
 }

@@ -12,12 +12,12 @@
 
 /* A remark in its queue. Its name and its text follow. */
 typedef struct {
-    sp_remark remark;
+    sp_replay_event remark;
     size_t name_bytes, text_bytes;
-} sp_queued_remark;
+} sp_queued_event;
 
 struct sp_recording {
-    sp_scribe *scribe;
+    sp_recorder *recorder;
     sp_recording *next;
     sp_replay_label label;
     atomic_int number; /* in its name; the disk thread raises it if another server has that name */
@@ -31,8 +31,8 @@ struct sp_recording {
     atomic_uint tick, state_tick;
 
     /* From the lobby. */
-    sp_queue remarks;
-    sp_verdict verdict;        /* once `finished` */
+    sp_queue events;
+    sp_replay_result verdict;  /* once `finished` */
     sp_replay_credits credits; /* likewise */
     atomic_bool finished, lobby_gone;
     uint64_t name_hashes[SP_MAX_TEAMS];
@@ -46,18 +46,18 @@ struct sp_recording {
     sp_error disk_failure;
 };
 
-struct sp_scribe {
-    sp_scribe_config config;
-    sp_folder folder; /* the disk thread's, but for its path */
-    sp_list *list;
+struct sp_recorder {
+    sp_recorder_config config;
+    sp_recording_dir folder; /* the disk thread's, but for its path */
+    sp_recording_index *list;
     uv_thread_t thread;
-    sp_bell bell;
+    sp_wakeup bell;
     atomic_bool stopping;
     _Atomic(sp_recording *) newcomers; /* a stack, which the disk thread takes whole */
 
     /* The lobby's: the hashes of the names that it gave in one second, before they were numbered.
      */
-    sp_tape recent_names;
+    sp_byte_buffer recent_names;
     int64_t recent_second;
 
     /* The disk thread's. */
@@ -69,4 +69,4 @@ struct sp_scribe {
 void sp_recording_stop(sp_recording *recording, const char *reason);
 
 /* The disk thread. */
-void sp_scribe_work(void *argument);
+void sp_recorder_work(void *argument);

@@ -29,8 +29,10 @@ static int open_directory(const char *path, bool make) {
     return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
-bool sp_folder_open(sp_folder *folder, const char *path, int64_t most_bytes, sp_error *error) {
-    *folder = (sp_folder){.directory = -1, .most_bytes = most_bytes, .creation_mask = umask(0077)};
+bool sp_recording_dir_open(sp_recording_dir *folder, const char *path, int64_t max_bytes,
+                           sp_error *error) {
+    *folder =
+        (sp_recording_dir){.directory = -1, .max_bytes = max_bytes, .creation_mask = umask(0077)};
     umask(folder->creation_mask);
     if (strlen(path) >= sizeof folder->path)
         return sp_fail(error, "the name of the folder for recordings is too long.");
@@ -40,11 +42,11 @@ bool sp_folder_open(sp_folder *folder, const char *path, int64_t most_bytes, sp_
     return sp_fail(error, "cannot record in %s: %s.", path, strerror(errno));
 }
 
-void sp_folder_close(sp_folder *folder) {
+void sp_recording_dir_close(sp_recording_dir *folder) {
     if (folder->directory >= 0) close(folder->directory);
 }
 
-bool sp_folder_follow(sp_folder *folder, bool make) {
+bool sp_recording_dir_follow(sp_recording_dir *folder, bool make) {
     struct stat held;
     struct stat named;
     if (fstat(folder->directory, &held) == 0 && stat(folder->path, &named) == 0 &&
@@ -57,7 +59,7 @@ bool sp_folder_follow(sp_folder *folder, bool make) {
     return true;
 }
 
-int sp_folder_create(const sp_folder *folder, const char *name, bool is_private) {
+int sp_recording_dir_create(const sp_recording_dir *folder, const char *name, bool is_private) {
     int file = openat(folder->directory, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
                       is_private ? 0600 : 0666);
     /* Where there are no locks, readers get none either, and so leave every file alone. */
@@ -66,28 +68,29 @@ int sp_folder_create(const sp_folder *folder, const char *name, bool is_private)
     return file;
 }
 
-int sp_folder_create_numbered(const sp_folder *folder, const sp_replay_label *label, int *number) {
+int sp_recording_dir_create_numbered(const sp_recording_dir *folder, const sp_replay_label *label,
+                                     int *number) {
     for (;; ++*number) {
-        int file = sp_folder_create(folder, sp_recording_file_name_of(label, *number).text,
-                                    label->origin.is_private);
+        int file = sp_recording_dir_create(folder, sp_recording_file_name_of(label, *number).text,
+                                           label->origin.is_private);
         if (file >= 0 || errno != EEXIST || *number >= SP_MAX_NAMESAKES) return file;
     }
 }
 
-int sp_folder_open_file(int directory, const char *name) {
+int sp_recording_dir_open_file(int directory, const char *name) {
     return openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 }
 
-int sp_folder_open_finished(int directory, const char *name) {
-    int file = sp_folder_open_file(directory, name);
+int sp_recording_dir_open_finished(int directory, const char *name) {
+    int file = sp_recording_dir_open_file(directory, name);
     if (file < 0 || flock(file, LOCK_SH | LOCK_NB) == 0) return file;
     close(file);
     return -1;
 }
 
 static int order(const void *a, const void *b) {
-    const sp_folder_file *one = a;
-    const sp_folder_file *other = b;
+    const sp_recording_dir_file *one = a;
+    const sp_recording_dir_file *other = b;
     if (one->modified != other->modified) return one->modified > other->modified ? -1 : 1;
     return strcmp(other->name, one->name);
 }
@@ -97,53 +100,54 @@ static sp_time time_of(struct timespec time) {
 }
 
 /* Fails unless it is a plain file. */
-static bool describe_file(int directory, const char *name, sp_folder_file *file) {
+static bool describe_file(int directory, const char *name, sp_recording_dir_file *file) {
     struct stat status;
     if (strlen(name) >= sizeof file->name ||
         fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
         return false;
-    *file = (sp_folder_file){.size = status.st_size,
-                             .modified = time_of(status.st_mtim),
-                             .changed = time_of(status.st_ctim),
-                             .inode = status.st_ino};
+    *file = (sp_recording_dir_file){.size = status.st_size,
+                                    .modified = time_of(status.st_mtim),
+                                    .changed = time_of(status.st_ctim),
+                                    .inode = status.st_ino};
     SP_TEXT_SET(file->name, name);
     return true;
 }
 
-static bool is_unchanged(const sp_folder_file *one, const sp_folder_file *other) {
+static bool is_unchanged(const sp_recording_dir_file *one, const sp_recording_dir_file *other) {
     return one->size == other->size && one->changed == other->changed && one->inode == other->inode;
 }
 
-const void *sp_folder_find(const void *items, size_t count, size_t item_size,
-                           const sp_folder_file *file) {
-    const sp_folder_file *found = count ? bsearch(file, items, count, item_size, order) : NULL;
+const void *sp_recording_dir_find(const void *items, size_t count, size_t item_size,
+                                  const sp_recording_dir_file *file) {
+    const sp_recording_dir_file *found =
+        count ? bsearch(file, items, count, item_size, order) : NULL;
     return found && is_unchanged(found, file) ? found : NULL;
 }
 
-bool sp_folder_delete(const sp_folder *folder, const sp_folder_file *file) {
-    sp_folder_file now;
+bool sp_recording_dir_delete(const sp_recording_dir *folder, const sp_recording_dir_file *file) {
+    sp_recording_dir_file now;
     return describe_file(folder->directory, file->name, &now) && is_unchanged(&now, file) &&
            unlinkat(folder->directory, file->name, 0) == 0;
 }
 
-sp_folder_file *sp_folder_files(int directory, size_t *count) {
+sp_recording_dir_file *sp_recording_dir_files(int directory, size_t *count) {
     int own = openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     DIR *entries = own < 0 ? NULL : fdopendir(own);
     if (!entries) {
         if (own >= 0) close(own);
         return NULL;
     }
-    sp_tape files = {0};
-    sp_tape_reserve(&files, sizeof(sp_folder_file));
+    sp_byte_buffer files = {0};
+    sp_byte_buffer_reserve(&files, sizeof(sp_recording_dir_file));
     for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
-        sp_folder_file file;
+        sp_recording_dir_file file;
         if (fnmatch("*.spate", entry->d_name, FNM_PERIOD) == 0 &&
             describe_file(directory, entry->d_name, &file))
             sp_put_bytes(&files, &file, sizeof file);
     }
     closedir(entries);
-    if (files.failed) sp_tape_destroy(&files);
-    *count = files.size / sizeof(sp_folder_file);
-    if (*count) qsort(files.bytes, *count, sizeof(sp_folder_file), order);
-    return (sp_folder_file *)(void *)files.bytes;
+    if (files.failed) sp_byte_buffer_destroy(&files);
+    *count = files.size / sizeof(sp_recording_dir_file);
+    if (*count) qsort(files.bytes, *count, sizeof(sp_recording_dir_file), order);
+    return (sp_recording_dir_file *)(void *)files.bytes;
 }

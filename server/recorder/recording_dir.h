@@ -1,4 +1,4 @@
-/* The folder of recordings, and the files in it. An `sp_folder` belongs to one thread.
+/* The folder of recordings, and the files in it. An `sp_recording_dir` belongs to one thread.
  *
  * A file is locked from its making until the lobby lets go. Nothing lists or removes a locked
  * file, so several servers can share a folder, and a server that is killed frees its files. */
@@ -9,44 +9,46 @@
 typedef struct {
     char path[SP_RECORDING_PATH_BYTES - SP_RECORDING_NAME_BYTES];
     int directory;
-    int64_t most_bytes;
+    int64_t max_bytes;
     mode_t creation_mask; /* the process's umask */
-} sp_folder;
+} sp_recording_dir;
 
 /* Makes it if it is missing. Call it while no other thread makes files. Close it either way. */
-bool sp_folder_open(sp_folder *folder, const char *path, int64_t most_bytes, sp_error *error);
-void sp_folder_close(sp_folder *folder);
+bool sp_recording_dir_open(sp_recording_dir *folder, const char *path, int64_t max_bytes,
+                           sp_error *error);
+void sp_recording_dir_close(sp_recording_dir *folder);
 
 /* If the path now leads to another folder, opens that one and returns true. With `make`, it first
  * makes the folder if it is missing. */
-bool sp_folder_follow(sp_folder *folder, bool make);
+bool sp_recording_dir_follow(sp_recording_dir *folder, bool make);
 
 /* Makes a new file and locks it. Returns its descriptor, or -1 with errno set. */
-int sp_folder_create(const sp_folder *folder, const char *name, bool is_private);
+int sp_recording_dir_create(const sp_recording_dir *folder, const char *name, bool is_private);
 
 /* The same, under the label's first free name from `number` on, which it leaves in `number`. */
-int sp_folder_create_numbered(const sp_folder *folder, const sp_replay_label *label, int *number);
+int sp_recording_dir_create_numbered(const sp_recording_dir *folder, const sp_replay_label *label,
+                                     int *number);
 
 typedef struct {
     char name[SP_RECORDING_NAME_BYTES];
     int64_t size;
     sp_time modified, changed; /* its content; that or its name, mode or links */
     ino_t inode;
-} sp_folder_file;
+} sp_recording_dir_file;
 
 /* Deletes a file, unless it has changed since it was listed. */
-bool sp_folder_delete(const sp_folder *folder, const sp_folder_file *file);
+bool sp_recording_dir_delete(const sp_recording_dir *folder, const sp_recording_dir_file *file);
 
 /* The rest is for any thread. */
 
 /* The plain files that end in .spate, newest first. The caller frees them. NULL on failure. */
-sp_folder_file *sp_folder_files(int directory, size_t *count);
+sp_recording_dir_file *sp_recording_dir_files(int directory, size_t *count);
 
 /* Finds a file that has not changed, among items in that order that each start with one. */
-const void *sp_folder_find(const void *items, size_t count, size_t item_size,
-                           const sp_folder_file *file);
+const void *sp_recording_dir_find(const void *items, size_t count, size_t item_size,
+                                  const sp_recording_dir_file *file);
 
 /* These open a file for reading, and return its descriptor or -1. The second refuses a locked one.
  */
-int sp_folder_open_file(int directory, const char *name);
-int sp_folder_open_finished(int directory, const char *name);
+int sp_recording_dir_open_file(int directory, const char *name);
+int sp_recording_dir_open_finished(int directory, const char *name);

@@ -11,20 +11,20 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { MOST_LISTED = 10000 };
+enum { MAX_LISTED = 10000 };
 #define LOOK_GAP (3 * SP_SECOND)
 #define READING_TIME (SP_SECOND / 2) /* a large folder is listed bit by bit, newest first */
 
 typedef struct {
-    sp_folder_file file;
+    sp_recording_dir_file file;
     spate_RecordingInfo *info; /* NULL if the file is private, or no replay */
 } entry;
 
-struct sp_list {
+struct sp_recording_index {
     char path[SP_RECORDING_PATH_BYTES];
     mode_t creation_mask;
     uv_thread_t thread;
-    sp_bell bell;
+    sp_wakeup bell;
     atomic_bool stopping;
     uv_mutex_t mutex; /* for changing the entries, and for other threads' reading; never for I/O */
     entry *entries;
@@ -38,7 +38,8 @@ static bool has_public_name(const char *name) {
            strncmp(name, SP_PRIVATE_PREFIX, strlen(SP_PRIVATE_PREFIX)) != 0;
 }
 
-static spate_RecordingInfo *summarise(const sp_list *list, int file, const sp_folder_file *about) {
+static spate_RecordingInfo *summarise(const sp_recording_index *list, int file,
+                                      const sp_recording_dir_file *about) {
     sp_recording_facts facts;
     sp_replay *replay = sp_recording_file_read(file, about->name, list->creation_mask, &facts);
     spate_RecordingInfo *info = replay && !facts.is_private ? malloc(sizeof *info) : NULL;
@@ -59,11 +60,11 @@ static spate_RecordingInfo *summarise(const sp_list *list, int file, const sp_fo
     return info;
 }
 
-static const entry *find(const entry *entries, size_t count, const sp_folder_file *file) {
-    return sp_folder_find(entries, count, sizeof *entries, file);
+static const entry *find(const entry *entries, size_t count, const sp_recording_dir_file *file) {
+    return sp_recording_dir_find(entries, count, sizeof *entries, file);
 }
 
-static void replace_entries(sp_list *list, entry *entries, size_t count) {
+static void replace_entries(sp_recording_index *list, entry *entries, size_t count) {
     entry *old = list->entries;
     size_t old_count = list->count;
     uv_mutex_lock(&list->mutex);
@@ -76,19 +77,19 @@ static void replace_entries(sp_list *list, entry *entries, size_t count) {
 }
 
 /* Reads the files that are new or have changed. Returns whether it left some for the next look. */
-static bool read_folder(sp_list *list, int directory) {
+static bool read_folder(sp_recording_index *list, int directory) {
     size_t file_count;
-    sp_folder_file *files = sp_folder_files(directory, &file_count);
+    sp_recording_dir_file *files = sp_recording_dir_files(directory, &file_count);
     entry *entries = files ? calloc(file_count + 1, sizeof *entries) : NULL;
     size_t count = 0;
     bool more = false;
     sp_time deadline = sp_clock_now() + READING_TIME;
-    for (size_t i = 0; entries && i < file_count && count < MOST_LISTED; i++) {
+    for (size_t i = 0; entries && i < file_count && count < MAX_LISTED; i++) {
         const entry *known = find(list->entries, list->count, &files[i]);
         if (known) entries[count++] = *known;
         if (known || !has_public_name(files[i].name)) continue;
         more = sp_clock_now() > deadline;
-        int file = more ? -1 : sp_folder_open_finished(directory, files[i].name);
+        int file = more ? -1 : sp_recording_dir_open_finished(directory, files[i].name);
         if (file < 0) continue;
         entries[count++] = (entry){files[i], summarise(list, file, &files[i])};
         close(file);
@@ -99,7 +100,7 @@ static bool read_folder(sp_list *list, int directory) {
 }
 
 /* The folder is opened each time, since it may have been replaced. */
-static bool look(sp_list *list) {
+static bool look(sp_recording_index *list) {
     int directory = open(list->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (directory < 0) {
         if (errno == ENOENT || errno == ENOTDIR) replace_entries(list, NULL, 0);
@@ -111,45 +112,45 @@ static bool look(sp_list *list) {
 }
 
 static void keep(void *argument) {
-    sp_list *list = argument;
+    sp_recording_index *list = argument;
     while (!list->stopping)
-        if (!look(list)) sp_bell_wait(&list->bell, sp_clock_now() + LOOK_GAP);
+        if (!look(list)) sp_wakeup_wait(&list->bell, sp_clock_now() + LOOK_GAP);
 }
 
-static void free_list(sp_list *list) {
+static void free_list(sp_recording_index *list) {
     replace_entries(list, NULL, 0);
-    sp_bell_destroy(&list->bell);
+    sp_wakeup_destroy(&list->bell);
     uv_mutex_destroy(&list->mutex);
     free(list);
 }
 
-sp_list *sp_list_create(const sp_folder *folder) {
-    sp_list *list = calloc(1, sizeof *list);
+sp_recording_index *sp_recording_index_create(const sp_recording_dir *folder) {
+    sp_recording_index *list = calloc(1, sizeof *list);
     if (!list || uv_mutex_init(&list->mutex) != 0) {
         free(list);
         return NULL;
     }
     SP_TEXT_SET(list->path, folder->path);
     list->creation_mask = folder->creation_mask;
-    sp_bell_create(&list->bell);
+    sp_wakeup_create(&list->bell);
     if (uv_thread_create(&list->thread, keep, list) == 0) return list;
     free_list(list);
     return NULL;
 }
 
-void sp_list_destroy(sp_list *list) {
+void sp_recording_index_destroy(sp_recording_index *list) {
     if (!list) return;
     list->stopping = true;
-    sp_bell_ring(&list->bell);
+    sp_wakeup_signal(&list->bell);
     uv_thread_join(&list->thread);
     free_list(list);
 }
 
-void sp_list_refresh(sp_list *list) {
-    sp_bell_ring(&list->bell);
+void sp_recording_index_refresh(sp_recording_index *list) {
+    sp_wakeup_signal(&list->bell);
 }
 
-void sp_list_page(sp_list *list, uint32_t skip, spate_RecordingList *page) {
+void sp_recording_index_page(sp_recording_index *list, uint32_t skip, spate_RecordingList *page) {
     page->recordings_count = 0;
     page->total = 0;
     uv_mutex_lock(&list->mutex);
@@ -161,11 +162,11 @@ void sp_list_page(sp_list *list, uint32_t skip, spate_RecordingList *page) {
     uv_mutex_unlock(&list->mutex);
 }
 
-sp_recording_stamp sp_list_stamp(sp_list *list, const char *name) {
+sp_recording_stamp sp_recording_index_stamp(sp_recording_index *list, const char *name) {
     sp_recording_stamp stamp = {0};
     uv_mutex_lock(&list->mutex);
     for (size_t i = 0; i < list->count && !stamp.size; i++) {
-        const sp_folder_file *file = &list->entries[i].file;
+        const sp_recording_dir_file *file = &list->entries[i].file;
         if (list->entries[i].info && strcmp(file->name, name) == 0)
             stamp = (sp_recording_stamp){file->size, file->changed};
     }

@@ -4,14 +4,14 @@
 
 #include "server/recorder/recording_dir.h"
 
-typedef struct sp_list sp_list;
+typedef struct sp_recording_index sp_recording_index;
 
 /* It follows the folder's path. Returns NULL on failure. */
-sp_list *sp_list_create(const sp_folder *folder);
-void sp_list_destroy(sp_list *list); /* accepts NULL */
+sp_recording_index *sp_recording_index_create(const sp_recording_dir *folder);
+void sp_recording_index_destroy(sp_recording_index *list); /* accepts NULL */
 
 /* Makes it look at the folder now, and not only in a few seconds. */
-void sp_list_refresh(sp_list *list);
+void sp_recording_index_refresh(sp_recording_index *list);
 
-void sp_list_page(sp_list *list, uint32_t skip, spate_RecordingList *page);
-sp_recording_stamp sp_list_stamp(sp_list *list, const char *name);
+void sp_recording_index_page(sp_recording_index *list, uint32_t skip, spate_RecordingList *page);
+sp_recording_stamp sp_recording_index_stamp(sp_recording_index *list, const char *name);

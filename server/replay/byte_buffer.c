@@ -7,14 +7,14 @@
 #include <zstd.h>
 
 /* Level 9 makes a board a sixth smaller than level 3 does, in ten times as long. */
-enum { THOROUGH_LEVEL = 9, QUICK_LEVEL = 3, MOST_THOROUGH_BYTES = 1 << 20 };
+enum { THOROUGH_LEVEL = 9, QUICK_LEVEL = 3, MAX_THOROUGH_BYTES = 1 << 20 };
 
-void sp_tape_destroy(sp_tape *tape) {
+void sp_byte_buffer_destroy(sp_byte_buffer *tape) {
     free(tape->bytes);
-    *tape = (sp_tape){0};
+    *tape = (sp_byte_buffer){0};
 }
 
-uint8_t *sp_tape_reserve(sp_tape *tape, size_t size) {
+uint8_t *sp_byte_buffer_reserve(sp_byte_buffer *tape, size_t size) {
     if (!tape->failed && (!tape->bytes || size > tape->capacity - tape->size)) {
         size_t capacity = 2 * tape->size + size + 256;
         uint8_t *grown = realloc(tape->bytes, capacity);
@@ -25,48 +25,48 @@ uint8_t *sp_tape_reserve(sp_tape *tape, size_t size) {
     return tape->failed ? NULL : tape->bytes + tape->size;
 }
 
-void sp_put_bytes(sp_tape *tape, const void *bytes, size_t size) {
-    uint8_t *to = size ? sp_tape_reserve(tape, size) : NULL;
+void sp_put_bytes(sp_byte_buffer *tape, const void *bytes, size_t size) {
+    uint8_t *to = size ? sp_byte_buffer_reserve(tape, size) : NULL;
     if (!to) return;
     memcpy(to, bytes, size);
     tape->size += size;
 }
 
-void sp_put_fixed(sp_tape *tape, uint64_t number, int size) {
+void sp_put_fixed(sp_byte_buffer *tape, uint64_t number, int size) {
     for (int i = 0; i < size; i++)
         sp_put_bytes(tape, &(uint8_t){(uint8_t)(number >> 8 * i)}, 1);
 }
 
-void sp_put_number(sp_tape *tape, uint64_t number) {
+void sp_put_number(sp_byte_buffer *tape, uint64_t number) {
     for (; number >= 0x80; number >>= 7)
         sp_put_fixed(tape, number | 0x80, 1);
     sp_put_fixed(tape, number, 1);
 }
 
-void sp_put_signed(sp_tape *tape, int64_t number) {
+void sp_put_signed(sp_byte_buffer *tape, int64_t number) {
     sp_put_number(tape, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
 }
 
-void sp_put_text(sp_tape *tape, const char *text, size_t capacity) {
-    char *to = (char *)sp_tape_reserve(tape, capacity);
+void sp_put_text(sp_byte_buffer *tape, const char *text, size_t capacity) {
+    char *to = (char *)sp_byte_buffer_reserve(tape, capacity);
     if (!to) return;
     sp_text_copy(to, capacity, text);
     sp_text_clean(to, false);
     tape->size += strlen(to) + 1;
 }
 
-void sp_put_packed(sp_tape *tape, const uint8_t *bytes, size_t size) {
+void sp_put_packed(sp_byte_buffer *tape, const uint8_t *bytes, size_t size) {
     size_t bound = ZSTD_compressBound(size);
-    uint8_t *to = sp_tape_reserve(tape, 4 + bound);
+    uint8_t *to = sp_byte_buffer_reserve(tape, 4 + bound);
     if (!to) return;
     size_t packed = ZSTD_compress(to + 4, bound, bytes, size,
-                                  size <= MOST_THOROUGH_BYTES ? THOROUGH_LEVEL : QUICK_LEVEL);
+                                  size <= MAX_THOROUGH_BYTES ? THOROUGH_LEVEL : QUICK_LEVEL);
     tape->failed = ZSTD_isError(packed);
     sp_put_fixed(tape, packed, 4);
     if (!tape->failed) tape->size += packed;
 }
 
-sp_bytes sp_take_bytes(sp_scan *scan, size_t size) {
+sp_bytes sp_take_bytes(sp_byte_reader *scan, size_t size) {
     scan->failed |= size > scan->rest.size;
     if (scan->failed) return (sp_bytes){scan->rest.data, 0};
     sp_bytes taken = {scan->rest.data, size};
@@ -74,7 +74,7 @@ sp_bytes sp_take_bytes(sp_scan *scan, size_t size) {
     return taken;
 }
 
-uint64_t sp_take_fixed(sp_scan *scan, int size) {
+uint64_t sp_take_fixed(sp_byte_reader *scan, int size) {
     sp_bytes bytes = sp_take_bytes(scan, (size_t)size);
     uint64_t number = 0;
     for (size_t i = 0; i < bytes.size; i++)
@@ -82,7 +82,7 @@ uint64_t sp_take_fixed(sp_scan *scan, int size) {
     return number;
 }
 
-uint64_t sp_take_number(sp_scan *scan, uint64_t most) {
+uint64_t sp_take_number(sp_byte_reader *scan, uint64_t most) {
     uint64_t number = 0;
     uint64_t byte = 0x80;
     for (int shift = 0; byte & 0x80 && shift < 64; shift += 7) {
@@ -93,16 +93,16 @@ uint64_t sp_take_number(sp_scan *scan, uint64_t most) {
     return scan->failed ? 0 : number;
 }
 
-int sp_take_int(sp_scan *scan, int most) {
+int sp_take_int(sp_byte_reader *scan, int most) {
     return (int)sp_take_number(scan, most < 0 ? 0 : (uint64_t)most);
 }
 
-int64_t sp_take_signed(sp_scan *scan) {
+int64_t sp_take_signed(sp_byte_reader *scan) {
     int64_t folded = (int64_t)sp_take_number(scan, (UINT64_C(1) << 33) - 1);
     return folded % 2 ? -(folded / 2) - 1 : folded / 2;
 }
 
-const char *sp_take_text(sp_scan *scan, size_t capacity) {
+const char *sp_take_text(sp_byte_reader *scan, size_t capacity) {
     const char *text = (const char *)scan->rest.data;
     size_t size = strnlen(text, scan->rest.size) + 1;
     sp_take_bytes(scan, size);
@@ -110,7 +110,7 @@ const char *sp_take_text(sp_scan *scan, size_t capacity) {
     return scan->failed ? "" : text;
 }
 
-sp_bytes sp_take_packed(sp_scan *scan) {
+sp_bytes sp_take_packed(sp_byte_reader *scan) {
     return sp_take_bytes(scan, sp_take_fixed(scan, 4));
 }
 

@@ -11,39 +11,39 @@ typedef struct {
     uint8_t *bytes;
     size_t size, capacity;
     bool failed;
-} sp_tape;
+} sp_byte_buffer;
 
-void sp_tape_destroy(sp_tape *tape);
+void sp_byte_buffer_destroy(sp_byte_buffer *tape);
 
 /* Makes room for `size` more bytes without counting them. Returns where they go, or NULL. */
-uint8_t *sp_tape_reserve(sp_tape *tape, size_t size);
+uint8_t *sp_byte_buffer_reserve(sp_byte_buffer *tape, size_t size);
 
-void sp_put_bytes(sp_tape *tape, const void *bytes, size_t size);
-void sp_put_fixed(sp_tape *tape, uint64_t number, int size);
-void sp_put_number(sp_tape *tape, uint64_t number);
-void sp_put_signed(sp_tape *tape, int64_t number);
+void sp_put_bytes(sp_byte_buffer *tape, const void *bytes, size_t size);
+void sp_put_fixed(sp_byte_buffer *tape, uint64_t number, int size);
+void sp_put_number(sp_byte_buffer *tape, uint64_t number);
+void sp_put_signed(sp_byte_buffer *tape, int64_t number);
 
 /* The text is cut to fit a buffer of `capacity`, and made printable. */
-void sp_put_text(sp_tape *tape, const char *text, size_t capacity);
-void sp_put_packed(sp_tape *tape, const uint8_t *bytes, size_t size);
+void sp_put_text(sp_byte_buffer *tape, const char *text, size_t capacity);
+void sp_put_packed(sp_byte_buffer *tape, const uint8_t *bytes, size_t size);
 
 /* Bytes being read. What is missing or out of range reads as zero or empty, and fails it. */
 typedef struct {
     sp_bytes rest;
     bool failed;
-} sp_scan;
+} sp_byte_reader;
 
-sp_bytes sp_take_bytes(sp_scan *scan, size_t size);
-uint64_t sp_take_fixed(sp_scan *scan, int size);
-uint64_t sp_take_number(sp_scan *scan, uint64_t most);
-int sp_take_int(sp_scan *scan, int most);
-int64_t sp_take_signed(sp_scan *scan); /* of at most 32 bits and a sign */
+sp_bytes sp_take_bytes(sp_byte_reader *scan, size_t size);
+uint64_t sp_take_fixed(sp_byte_reader *scan, int size);
+uint64_t sp_take_number(sp_byte_reader *scan, uint64_t most);
+int sp_take_int(sp_byte_reader *scan, int most);
+int64_t sp_take_signed(sp_byte_reader *scan); /* of at most 32 bits and a sign */
 
 /* Printable text that fits a buffer of `capacity`. It points into the input. */
-const char *sp_take_text(sp_scan *scan, size_t capacity);
+const char *sp_take_text(sp_byte_reader *scan, size_t capacity);
 
 /* Packed bytes, still packed. */
-sp_bytes sp_take_packed(sp_scan *scan);
+sp_bytes sp_take_packed(sp_byte_reader *scan);
 
 /* Returns false unless they unpack to exactly `size` bytes. `context` may be NULL, and then it
  * allocates. */

@@ -8,19 +8,19 @@
 enum { MAGIC_BYTES = 8, RELEASE_BYTES = 18 };
 static const char MAGIC[] = "\x89SPATE\r\n";
 
-static void seal(sp_tape *file, size_t start, uint64_t *chain) {
+static void seal(sp_byte_buffer *file, size_t start, uint64_t *chain) {
     if (file->failed) return;
     *chain = sp_hash(file->bytes + start, file->size - start, *chain);
     sp_put_fixed(file, *chain, SP_CHECKSUM_BYTES);
 }
 
 /* Takes a checksum, of everything from `start` up to it. */
-static bool is_sealed(sp_scan *file, const uint8_t *start, uint64_t *chain) {
+static bool is_sealed(sp_byte_reader *file, const uint8_t *start, uint64_t *chain) {
     *chain = sp_hash(start, (size_t)(file->rest.data - start), *chain);
     return sp_take_fixed(file, SP_CHECKSUM_BYTES) == *chain;
 }
 
-void sp_preamble_write(sp_tape *file, uint64_t *chain) {
+void sp_preamble_write(sp_byte_buffer *file, uint64_t *chain) {
     static const char RELEASE[RELEASE_BYTES] = SP_RELEASE;
     size_t start = file->size;
     sp_put_bytes(file, MAGIC, MAGIC_BYTES);
@@ -47,7 +47,7 @@ static bool check_version(const sp_replay *replay, const char *of, int version, 
     return version <= newest || sp_refuse_newer(replay, what, error);
 }
 
-bool sp_preamble_read(sp_scan *file, uint64_t *chain, sp_replay *replay, sp_error *error) {
+bool sp_preamble_read(sp_byte_reader *file, uint64_t *chain, sp_replay *replay, sp_error *error) {
     sp_bytes whole = file->rest;
     if (!whole.size) return sp_fail(error, "the file is empty.");
     if (memcmp(whole.data, MAGIC, whole.size < MAGIC_BYTES ? whole.size : MAGIC_BYTES) != 0)
@@ -74,7 +74,7 @@ static uint8_t head_check(uint8_t kind, uint64_t size) {
     return (uint8_t) ~(kind ^ size ^ size >> 8 ^ size >> 16 ^ size >> 24);
 }
 
-void sp_chunk_write(sp_tape *file, uint64_t *chain, uint8_t kind, sp_bytes body) {
+void sp_chunk_write(sp_byte_buffer *file, uint64_t *chain, uint8_t kind, sp_bytes body) {
     size_t start = file->size;
     sp_put_fixed(file, kind, 1);
     sp_put_fixed(file, body.size, 4);
@@ -83,7 +83,7 @@ void sp_chunk_write(sp_tape *file, uint64_t *chain, uint8_t kind, sp_bytes body)
     seal(file, start, chain);
 }
 
-sp_chunk sp_chunk_read(sp_scan *file, uint64_t *chain) {
+sp_chunk sp_chunk_read(sp_byte_reader *file, uint64_t *chain) {
     const uint8_t *start = file->rest.data;
     sp_chunk chunk = {.kind = (uint8_t)sp_take_fixed(file, 1)};
     uint64_t size = sp_take_fixed(file, 4);

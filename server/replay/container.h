@@ -21,11 +21,11 @@ enum {
 };
 
 /* `chain` is the last checksum. */
-void sp_preamble_write(sp_tape *file, uint64_t *chain);
-void sp_chunk_write(sp_tape *file, uint64_t *chain, uint8_t kind, sp_bytes body);
+void sp_preamble_write(sp_byte_buffer *file, uint64_t *chain);
+void sp_chunk_write(sp_byte_buffer *file, uint64_t *chain, uint8_t kind, sp_bytes body);
 
 /* Fills the replay's versions and release. Refuses what this release cannot play. */
-bool sp_preamble_read(sp_scan *file, uint64_t *chain, sp_replay *replay, sp_error *error);
+bool sp_preamble_read(sp_byte_reader *file, uint64_t *chain, sp_replay *replay, sp_error *error);
 
 typedef struct {
     enum { SP_CHUNK_SOUND, SP_CHUNK_CUT, SP_CHUNK_DAMAGED } state;
@@ -33,7 +33,7 @@ typedef struct {
     sp_bytes body;
 } sp_chunk;
 
-sp_chunk sp_chunk_read(sp_scan *file, uint64_t *chain);
+sp_chunk sp_chunk_read(sp_byte_reader *file, uint64_t *chain);
 
 /* Words the error for a file with something that this release does not know, and returns false. */
 bool sp_refuse_newer(const sp_replay *replay, const char *what, sp_error *error);

@@ -18,7 +18,7 @@ sp_replay_credits sp_replay_credits_of(const spate_Result *result) {
     return credits;
 }
 
-void sp_replay_credits_write(sp_tape *body, const sp_replay_credits *credits) {
+void sp_replay_credits_write(sp_byte_buffer *body, const sp_replay_credits *credits) {
     for (int team = 0; team < credits->count; team++) {
         const sp_team_credit *credit = &credits->teams[team];
         sp_put_text(body, credit->name, SP_LABEL_BYTES);
@@ -32,7 +32,7 @@ void sp_replay_credits_write(sp_tape *body, const sp_replay_credits *credits) {
 }
 
 /* Those past the last place are summed up in it, as in a result. */
-static void read_controller(sp_scan *scan, sp_team_credit *credit) {
+static void read_controller(sp_byte_reader *scan, sp_team_credit *credit) {
     spate_Controller controller = {0};
     SP_TEXT_SET(controller.name, sp_take_text(scan, SP_LABEL_BYTES));
     SP_TEXT_SET(controller.bot, sp_take_text(scan, SP_LABEL_BYTES));
@@ -45,7 +45,7 @@ static void read_controller(sp_scan *scan, sp_team_credit *credit) {
 }
 
 bool sp_replay_credits_read(sp_bytes body, int teams, sp_replay_credits *credits) {
-    sp_scan scan = {.rest = body};
+    sp_byte_reader scan = {.rest = body};
     *credits = (sp_replay_credits){0};
     for (int team = 0; team < teams; team++) {
         SP_TEXT_SET(credits->teams[team].name, sp_take_text(&scan, SP_LABEL_BYTES));

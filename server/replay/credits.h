@@ -6,5 +6,5 @@
 
 sp_replay_credits sp_replay_credits_of(const spate_Result *result);
 
-void sp_replay_credits_write(sp_tape *body, const sp_replay_credits *credits);
+void sp_replay_credits_write(sp_byte_buffer *body, const sp_replay_credits *credits);
 bool sp_replay_credits_read(sp_bytes body, int teams, sp_replay_credits *credits);

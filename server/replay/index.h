@@ -8,26 +8,26 @@
 typedef struct {
     uint32_t tick;
     sp_bytes body;
-} sp_place;
+} sp_index_entry;
 
 /* Places in rising order of tick, on a tape. */
 typedef struct {
-    sp_tape tape;
+    sp_byte_buffer tape;
     int count;
-} sp_places;
+} sp_index_entries;
 
 struct sp_replay_index {
-    atomic_int holders;
+    atomic_int references;
     uint8_t *file;
-    sp_places runs, checkpoints; /* there is always a checkpoint at tick 0 */
-    sp_tape remarks;
+    sp_index_entries runs, checkpoints; /* there is always a checkpoint at tick 0 */
+    sp_byte_buffer events;
 };
 
-static inline const sp_place *sp_place_at(const sp_places *places, int i) {
-    return (const sp_place *)(const void *)places->tape.bytes + i;
+static inline const sp_index_entry *sp_index_entry_at(const sp_index_entries *places, int i) {
+    return (const sp_index_entry *)(const void *)places->tape.bytes + i;
 }
 
 /* How many of the places are at `tick` or before. */
-int sp_places_until(const sp_places *places, uint32_t tick);
+int sp_index_entries_until(const sp_index_entries *places, uint32_t tick);
 
-sp_standing sp_place_standing(const sp_place *place, int teams);
+sp_tick_summary sp_index_entry_summary(const sp_index_entry *place, int teams);

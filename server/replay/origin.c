@@ -3,31 +3,31 @@
 #include "server/replay/container.h"
 #include "server/replay/index.h"
 
-void sp_origin_write(sp_tape *body, sp_origin origin) {
+void sp_origin_write(sp_byte_buffer *body, sp_origin origin) {
     sp_put_number(body, origin.is_private);
     sp_put_number(body, origin.owner);
 }
 
 bool sp_origin_read(sp_bytes body, sp_origin *origin) {
-    sp_scan scan = {.rest = body};
+    sp_byte_reader scan = {.rest = body};
     origin->is_private = sp_take_int(&scan, 1);
     origin->owner = (uint32_t)sp_take_number(&scan, UINT32_MAX);
     return !scan.failed;
 }
 
-static void write_public_origin(sp_tape *copy, uint64_t *chain, const char *name) {
-    sp_tape body = {0};
+static void write_public_origin(sp_byte_buffer *copy, uint64_t *chain, const char *name) {
+    sp_byte_buffer body = {0};
     sp_origin_write(&body, (sp_origin){0});
     sp_chunk_write(copy, chain, SP_CHUNK_ORIGIN, (sp_bytes){body.bytes, body.size});
     body.size = 0;
     sp_put_text(&body, name, SP_LABEL_BYTES);
     sp_chunk_write(copy, chain, SP_CHUNK_FILE_NAME, (sp_bytes){body.bytes, body.size});
     copy->failed |= body.failed;
-    sp_tape_destroy(&body);
+    sp_byte_buffer_destroy(&body);
 }
 
-void sp_origin_copy_as_public(const sp_replay *replay, const char *name, sp_tape *copy) {
-    sp_scan file = {.rest = {replay->index->file, replay->sound_size}};
+void sp_origin_copy_as_public(const sp_replay *replay, const char *name, sp_byte_buffer *copy) {
+    sp_byte_reader file = {.rest = {replay->index->file, replay->sound_size}};
     sp_bytes preamble = sp_take_bytes(&file, SP_PREAMBLE_BYTES - SP_CHECKSUM_BYTES);
     uint64_t read_chain = sp_take_fixed(&file, SP_CHECKSUM_BYTES);
     uint64_t chain = read_chain;

@@ -8,16 +8,16 @@
 
 enum { SP_PATH_BYTES = 4096 };
 
-typedef struct sp_scribe sp_scribe;
+typedef struct sp_recorder sp_recorder;
 typedef struct sp_recording sp_recording;
 
 /* Zeroed, it keeps nothing. */
 typedef struct {
-    sp_scribe *scribe;
-    sp_recording *(*record)(sp_scribe *scribe, const sp_recording_request *request);
-    void (*list)(sp_scribe *scribe, uint32_t skip, spate_RecordingList *list);
-    bool (*find)(sp_scribe *scribe, const char *name, char path[SP_PATH_BYTES]);
-    sp_recording_stamp (*stamp)(sp_scribe *scribe, const char *name);
+    sp_recorder *recorder;
+    sp_recording *(*record)(sp_recorder *recorder, const sp_recording_request *request);
+    void (*list)(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list);
+    bool (*find)(sp_recorder *recorder, const char *name, char path[SP_PATH_BYTES]);
+    sp_recording_stamp (*stamp)(sp_recorder *recorder, const char *name);
 
     void (*tick)(void *recording, const sp_match *match);
     void (*let_go)(void *recording);
@@ -26,4 +26,4 @@ typedef struct {
     void (*finish)(sp_recording *recording, spate_Result *result); /* fills in `recording` */
     void (*release)(sp_recording *recording);
     const char *(*failure)(const sp_recording *recording);
-} sp_archive;
+} sp_recorder_ops;

@@ -12,11 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-int sp_places_until(const sp_places *places, uint32_t tick) {
+int sp_index_entries_until(const sp_index_entries *places, uint32_t tick) {
     int low = 0;
     for (int high = places->count; low < high;) {
         int middle = low + (high - low) / 2;
-        if (sp_place_at(places, middle)->tick <= tick)
+        if (sp_index_entry_at(places, middle)->tick <= tick)
             low = middle + 1;
         else
             high = middle;
@@ -24,13 +24,13 @@ int sp_places_until(const sp_places *places, uint32_t tick) {
     return low;
 }
 
-sp_standing sp_place_standing(const sp_place *place, int teams) {
-    return sp_standing_read(&(sp_scan){.rest = place->body}, teams);
+sp_tick_summary sp_index_entry_summary(const sp_index_entry *place, int teams) {
+    return sp_tick_summary_read(&(sp_byte_reader){.rest = place->body}, teams);
 }
 
-static bool add_place(sp_replay *replay, sp_places *places, const sp_standing *standing,
+static bool add_place(sp_replay *replay, sp_index_entries *places, const sp_tick_summary *standing,
                       sp_bytes body) {
-    sp_put_bytes(&places->tape, &(sp_place){standing->tick, body}, sizeof(sp_place));
+    sp_put_bytes(&places->tape, &(sp_index_entry){standing->tick, body}, sizeof(sp_index_entry));
     if (places->tape.failed) return false;
     places->count++;
     replay->ticks = standing->tick;
@@ -41,10 +41,10 @@ static bool add_place(sp_replay *replay, sp_places *places, const sp_standing *s
 
 static bool read_run(sp_replay *replay, sp_bytes body) {
     const sp_rules *rules = &replay->setup.rules;
-    sp_scan scan = {.rest = body};
-    sp_standing standing = sp_standing_read(&scan, replay->teams);
-    int count = sp_take_int(&scan, SP_MOST_RUN_TICKS);
-    sp_record record = {0};
+    sp_byte_reader scan = {.rest = body};
+    sp_tick_summary standing = sp_tick_summary_read(&scan, replay->teams);
+    int count = sp_take_int(&scan, SP_MAX_RUN_TICKS);
+    sp_tick_input record = {0};
     for (int i = 0; i < count; i++)
         sp_tick_read(&scan, &record, replay->teams);
     return !scan.failed && count && standing.tick == replay->ticks + count &&
@@ -53,37 +53,37 @@ static bool read_run(sp_replay *replay, sp_bytes body) {
 }
 
 static bool read_checkpoint(sp_replay *replay, sp_bytes body) {
-    sp_places *checkpoints = &replay->index->checkpoints;
-    sp_scan scan = {.rest = body};
-    sp_standing standing = sp_standing_read(&scan, replay->teams);
+    sp_index_entries *checkpoints = &replay->index->checkpoints;
+    sp_byte_reader scan = {.rest = body};
+    sp_tick_summary standing = sp_tick_summary_read(&scan, replay->teams);
     bool follows = !checkpoints->count ||
-                   (standing.tick > sp_place_at(checkpoints, checkpoints->count - 1)->tick &&
+                   (standing.tick > sp_index_entry_at(checkpoints, checkpoints->count - 1)->tick &&
                     standing.hash == replay->state_hash);
     return !scan.failed && follows && standing.tick == replay->ticks &&
            add_place(replay, checkpoints, &standing, body);
 }
 
 static bool read_remark(sp_replay *replay, sp_bytes body, bool chat) {
-    sp_scan scan = {.rest = body};
-    sp_remark remark = {.kind = chat ? SP_REMARK_CHAT : SP_REMARK_NAME};
+    sp_byte_reader scan = {.rest = body};
+    sp_replay_event remark = {.kind = chat ? SP_REPLAY_EVENT_CHAT : SP_REPLAY_EVENT_NAME};
     remark.tick = (uint32_t)sp_take_int(&scan, INT32_MAX);
     int64_t team = sp_take_signed(&scan);
     remark.team = (int)team;
     remark.name = sp_take_text(&scan, SP_LABEL_BYTES);
     remark.text = chat ? sp_take_text(&scan, SP_CHAT_BYTES) : "";
     if (scan.failed || team < (chat ? -1 : 0) || team >= replay->teams) return false;
-    if (replay->remark_count && remark.tick < replay->remarks[replay->remark_count - 1].tick)
+    if (replay->event_count && remark.tick < replay->events[replay->event_count - 1].tick)
         return false;
-    sp_tape *remarks = &replay->index->remarks;
-    sp_put_bytes(remarks, &remark, sizeof remark);
-    replay->remarks = (sp_remark *)(void *)remarks->bytes;
-    replay->remark_count += !remarks->failed;
-    return !remarks->failed;
+    sp_byte_buffer *events = &replay->index->events;
+    sp_put_bytes(events, &remark, sizeof remark);
+    replay->events = (sp_replay_event *)(void *)events->bytes;
+    replay->event_count += !events->failed;
+    return !events->failed;
 }
 
 static bool read_result(sp_replay *replay, sp_bytes body) {
-    sp_scan scan = {.rest = body};
-    sp_verdict verdict = {.ending = sp_take_int(&scan, _spate_Ending_MAX)};
+    sp_byte_reader scan = {.rest = body};
+    sp_replay_result verdict = {.ending = sp_take_int(&scan, _spate_Ending_MAX)};
     verdict.winners = (uint32_t)sp_take_number(&scan, (UINT64_C(1) << replay->teams) - 1);
     if (scan.failed || verdict.ending == spate_ENDING_UNKNOWN) return false;
     replay->verdict = verdict;
@@ -91,7 +91,7 @@ static bool read_result(sp_replay *replay, sp_bytes body) {
 }
 
 static bool read_file_name(sp_replay *replay, sp_bytes body) {
-    sp_scan scan = {.rest = body};
+    sp_byte_reader scan = {.rest = body};
     SP_TEXT_SET(replay->given_name, sp_take_text(&scan, SP_LABEL_BYTES));
     return !scan.failed;
 }
@@ -129,7 +129,7 @@ static void word_flaw(sp_replay *replay, const uint8_t *start, sp_chunk chunk) {
 }
 
 static bool read_file(sp_replay *replay, sp_error *error) {
-    sp_scan file = {.rest = {replay->index->file, replay->size}};
+    sp_byte_reader file = {.rest = {replay->index->file, replay->size}};
     uint64_t chain;
     if (!sp_preamble_read(&file, &chain, replay, error)) return false;
     for (bool going = true; going && !replay->verdict.ending;) {
@@ -151,7 +151,7 @@ static bool read_file(sp_replay *replay, sp_error *error) {
                      sp_grouped((int64_t)file.rest.size).text, sp_grouped(replay->ticks).text);
     replay->complete = !replay->flaw.text[0];
     replay->checkpoint_count = replay->index->checkpoints.count;
-    replay->remark_count = sp_replay_first_remark(replay, replay->ticks + 1);
+    replay->event_count = sp_replay_first_event(replay, replay->ticks + 1);
     if (!replay->checkpoint_count) *error = replay->flaw;
     return replay->checkpoint_count;
 }
@@ -166,7 +166,7 @@ sp_replay *sp_replay_open(uint8_t *bytes, size_t size, sp_error *error) {
         sp_error_set(error, "out of memory.");
         return NULL;
     }
-    atomic_init(&index->holders, 1);
+    atomic_init(&index->references, 1);
     index->file = bytes;
     replay->index = index;
     replay->size = size;
@@ -188,27 +188,27 @@ sp_replay *sp_replay_load(const char *path, sp_error *error) {
     return replay;
 }
 
-sp_replay *sp_replay_hold(sp_replay *replay) {
-    replay->index->holders++;
+sp_replay *sp_replay_retain(sp_replay *replay) {
+    replay->index->references++;
     return replay;
 }
 
 void sp_replay_release(sp_replay *replay) {
-    if (!replay || --replay->index->holders > 0) return;
-    sp_tape_destroy(&replay->index->runs.tape);
-    sp_tape_destroy(&replay->index->checkpoints.tape);
-    sp_tape_destroy(&replay->index->remarks);
+    if (!replay || --replay->index->references > 0) return;
+    sp_byte_buffer_destroy(&replay->index->runs.tape);
+    sp_byte_buffer_destroy(&replay->index->checkpoints.tape);
+    sp_byte_buffer_destroy(&replay->index->events);
     free(replay->index->file);
     free(replay->index);
     sp_map_destroy(&replay->map);
     free(replay);
 }
 
-int sp_replay_first_remark(const sp_replay *replay, uint32_t tick) {
+int sp_replay_first_event(const sp_replay *replay, uint32_t tick) {
     int low = 0;
-    for (int high = replay->remark_count; low < high;) {
+    for (int high = replay->event_count; low < high;) {
         int middle = low + (high - low) / 2;
-        if (replay->remarks[middle].tick < tick)
+        if (replay->events[middle].tick < tick)
             low = middle + 1;
         else
             high = middle;
@@ -219,9 +219,9 @@ int sp_replay_first_remark(const sp_replay *replay, uint32_t tick) {
 const char *sp_replay_name(const sp_replay *replay, int team, uint32_t tick) {
     if (tick >= replay->ticks && replay->credits.count) return replay->credits.teams[team].name;
     int count =
-        tick < replay->ticks ? sp_replay_first_remark(replay, tick + 1) : replay->remark_count;
+        tick < replay->ticks ? sp_replay_first_event(replay, tick + 1) : replay->event_count;
     for (int i = count - 1; i >= 0; i--)
-        if (replay->remarks[i].kind == SP_REMARK_NAME && replay->remarks[i].team == team)
-            return replay->remarks[i].name;
+        if (replay->events[i].kind == SP_REPLAY_EVENT_NAME && replay->events[i].team == team)
+            return replay->events[i].name;
     return "";
 }

@@ -29,16 +29,19 @@ typedef struct {
 
 /* Something said or changed once `tick` ticks had been played. */
 typedef struct {
-    enum { SP_REMARK_NAME, SP_REMARK_CHAT } kind; /* a team's new name, or a line of public chat */
+    enum {
+        SP_REPLAY_EVENT_NAME,
+        SP_REPLAY_EVENT_CHAT
+    } kind; /* a team's new name, or a line of public chat */
     uint32_t tick;
     int team;                /* -1 for a spectator's chat */
     const char *name, *text; /* printable UTF-8; a NAME's text is empty */
-} sp_remark;
+} sp_replay_event;
 
 typedef struct {
     spate_Ending ending;
     uint32_t winners; /* a bit for each team */
-} sp_verdict;
+} sp_replay_result;
 
 /* A team's name in the result, and who steered it. */
 typedef struct {
@@ -69,13 +72,13 @@ typedef struct {
     int armies[SP_MAX_TEAMS]; /* after the last tick */
     uint64_t state_hash;      /* likewise */
     bool complete;            /* it has its result, and nothing is wrong with it */
-    sp_verdict verdict;       /* ENDING_UNKNOWN if it has no result */
+    sp_replay_result verdict; /* ENDING_UNKNOWN if it has no result */
     sp_error flaw;            /* unless it is complete: where it stops, and why */
     bool cut_short;           /* its only flaw is that the end is missing */
     sp_replay_credits credits;
 
-    int remark_count;
-    sp_remark *remarks; /* in order of tick */
+    int event_count;
+    sp_replay_event *events; /* in order of tick */
     int checkpoint_count;
     size_t size, sound_size; /* of the file, and of the part that was read */
     sp_replay_index *index;
@@ -88,11 +91,11 @@ sp_replay *sp_replay_open(uint8_t *bytes, size_t size, sp_error *error);
 /* Reads a file and opens it. The error names the path. */
 sp_replay *sp_replay_load(const char *path, sp_error *error);
 
-sp_replay *sp_replay_hold(sp_replay *replay);
+sp_replay *sp_replay_retain(sp_replay *replay);
 void sp_replay_release(sp_replay *replay); /* accepts NULL */
 
 /* What a team was called at a tick. It may be empty. */
 const char *sp_replay_name(const sp_replay *replay, int team, uint32_t tick);
 
 /* The index of the first remark at `tick` or later, or `remark_count`. */
-int sp_replay_first_remark(const sp_replay *replay, uint32_t tick);
+int sp_replay_first_event(const sp_replay *replay, uint32_t tick);

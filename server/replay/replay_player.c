@@ -12,7 +12,7 @@
 
 enum { RESTORE_TICKS = 16 }; /* restoring a checkpoint costs about as much as playing these */
 
-struct sp_player {
+struct sp_replay_player {
     sp_replay *replay;
     sp_arena *arena;
     sp_match *match;
@@ -24,58 +24,60 @@ struct sp_player {
     uint32_t wanted;
 
     /* The run in play: its last standing, its ticks yet to come, and the record before those. */
-    sp_standing run_end;
-    sp_scan run;
-    sp_record record;
+    sp_tick_summary run_end;
+    sp_byte_reader run;
+    sp_tick_input record;
 
     bool failed;
     uint32_t failed_tick;
     sp_error failure;
 };
 
-static bool fail(sp_player *player, uint32_t tick, const char *how) {
+static bool fail(sp_replay_player *player, uint32_t tick, const char *how) {
     player->failed = true;
     player->failed_tick = tick;
     return sp_fail(&player->failure, "tick %s differs from the recording: %s.",
                    sp_grouped(tick).text, how);
 }
 
-static bool stands_so(const sp_world *world, const sp_standing *standing) {
+static bool stands_so(const sp_world *world, const sp_tick_summary *standing) {
     return world->tick == standing->tick && sp_world_hash(world) == standing->hash &&
            memcmp(world->armies, standing->armies, world->teams * sizeof *world->armies) == 0;
 }
 
 /* Into `state`. */
-static bool unpack(sp_player *player, const sp_place *checkpoint, sp_standing *standing) {
+static bool unpack(sp_replay_player *player, const sp_index_entry *checkpoint,
+                   sp_tick_summary *standing) {
     const sp_map *map = &player->replay->map;
-    sp_scan scan = {.rest = checkpoint->body};
-    *standing = sp_standing_read(&scan, player->replay->teams);
+    sp_byte_reader scan = {.rest = checkpoint->body};
+    *standing = sp_tick_summary_read(&scan, player->replay->teams);
     return sp_state_read(&scan, player->unpacker, player->state, player->state_size,
                          (size_t)map->width * map->height);
 }
 
-static bool restore(sp_player *player, const sp_place *checkpoint) {
+static bool restore(sp_replay_player *player, const sp_index_entry *checkpoint) {
     sp_world *world = player->match->world;
     sp_error error;
     if (!unpack(player, checkpoint, &player->run_end) ||
         !sp_checkpoint_restore(world, player->state, player->state_size, player->solver,
                                &player->field, &error))
         return fail(player, checkpoint->tick, "its checkpoint is no state of this match");
-    player->match->sight = (sp_sight){0};
+    player->match->sight = (sp_perception){0};
     return stands_so(world, &player->run_end) ||
            fail(player, checkpoint->tick, "its checkpoint has another hash");
 }
 
-static void start_run(sp_player *player, uint32_t after_tick) {
-    const sp_places *runs = &player->replay->index->runs;
-    player->run = (sp_scan){.rest = sp_place_at(runs, sp_places_until(runs, after_tick))->body};
-    player->run_end = sp_standing_read(&player->run, player->replay->teams);
-    sp_take_int(&player->run, SP_MOST_RUN_TICKS);
-    player->record = (sp_record){0};
+static void start_run(sp_replay_player *player, uint32_t after_tick) {
+    const sp_index_entries *runs = &player->replay->index->runs;
+    player->run = (sp_byte_reader){
+        .rest = sp_index_entry_at(runs, sp_index_entries_until(runs, after_tick))->body};
+    player->run_end = sp_tick_summary_read(&player->run, player->replay->teams);
+    sp_take_int(&player->run, SP_MAX_RUN_TICKS);
+    player->record = (sp_tick_input){0};
 }
 
 /* A tick that is only passed on the way is hashed just if it ends a run. */
-static bool play(sp_player *player, bool checked) {
+static bool play(sp_replay_player *player, bool checked) {
     sp_world *world = player->match->world;
     uint32_t tick = world->tick + 1;
     if (world->outcome.ending != SP_PLAYING) return fail(player, tick, "the match is already over");
@@ -84,7 +86,7 @@ static bool play(sp_player *player, bool checked) {
     for (int team = 0; team < world->teams; team++)
         if (player->record.goals[team] >= player->arena->tree.leaf_count)
             return fail(player, tick, "a field leads to no place on the map");
-    sp_record_play(&player->record, world, player->solver, &player->field);
+    sp_tick_input_play(&player->record, world, player->solver, &player->field);
 
     bool same = true;
     if (tick == player->run_end.tick)
@@ -94,7 +96,7 @@ static bool play(sp_player *player, bool checked) {
     return same || fail(player, tick, "the state has another hash");
 }
 
-static bool prepare(sp_player *player, int max_leaves, sp_error *error) {
+static bool prepare(sp_replay_player *player, int max_leaves, sp_error *error) {
     const sp_replay *replay = player->replay;
     if (!sp_setup_check_floor(&replay->map, error)) return false;
     sp_setup setup = replay->setup;
@@ -108,23 +110,24 @@ static bool prepare(sp_player *player, int max_leaves, sp_error *error) {
     if (!player->solver || !player->unpacker || !player->state ||
         !sp_field_create(&player->field, &player->arena->tree))
         return sp_fail(error, "out of memory.");
-    if (!restore(player, sp_place_at(&replay->index->checkpoints, 0))) *error = player->failure;
+    if (!restore(player, sp_index_entry_at(&replay->index->checkpoints, 0)))
+        *error = player->failure;
     return !player->failed;
 }
 
-sp_player *sp_player_create(sp_replay *replay, int max_leaves, sp_error *error) {
-    sp_player *player = calloc(1, sizeof *player);
+sp_replay_player *sp_replay_player_create(sp_replay *replay, int max_leaves, sp_error *error) {
+    sp_replay_player *player = calloc(1, sizeof *player);
     if (!player) {
         sp_error_set(error, "out of memory.");
         return NULL;
     }
-    player->replay = sp_replay_hold(replay);
+    player->replay = sp_replay_retain(replay);
     if (prepare(player, max_leaves, error)) return player;
-    sp_player_destroy(player);
+    sp_replay_player_destroy(player);
     return NULL;
 }
 
-void sp_player_destroy(sp_player *player) {
+void sp_replay_player_destroy(sp_replay_player *player) {
     if (!player) return;
     free(player->state);
     ZSTD_freeDCtx(player->unpacker);
@@ -136,18 +139,18 @@ void sp_player_destroy(sp_player *player) {
     free(player);
 }
 
-sp_match *sp_player_match(sp_player *player) {
+sp_match *sp_replay_player_match(sp_replay_player *player) {
     return player->match;
 }
 
-void sp_player_seek(sp_player *player, uint32_t tick) {
+void sp_replay_player_seek(sp_replay_player *player, uint32_t tick) {
     player->wanted = tick < player->replay->ticks ? tick : player->replay->ticks;
 }
 
-sp_player_state sp_player_work(sp_player *player, int steps) {
-    const sp_places *checkpoints = &player->replay->index->checkpoints;
-    const sp_place *nearest =
-        sp_place_at(checkpoints, sp_places_until(checkpoints, player->wanted) - 1);
+sp_replay_player_state sp_replay_player_work(sp_replay_player *player, int steps) {
+    const sp_index_entries *checkpoints = &player->replay->index->checkpoints;
+    const sp_index_entry *nearest =
+        sp_index_entry_at(checkpoints, sp_index_entries_until(checkpoints, player->wanted) - 1);
     const sp_world *world = player->match->world;
     for (; steps > 0 && !player->failed && world->tick != player->wanted; steps--) {
         if (world->tick > player->wanted || world->tick + RESTORE_TICKS < nearest->tick)
@@ -155,34 +158,35 @@ sp_player_state sp_player_work(sp_player *player, int steps) {
         else /* The last step is checked too: the next seek may be to where it stops. */
             play(player, world->tick + 1 == player->wanted || steps == 1);
     }
-    if (player->failed) return SP_PLAYER_FAILED;
-    return world->tick == player->wanted ? SP_PLAYER_ARRIVED : SP_PLAYER_BUSY;
+    if (player->failed) return SP_REPLAY_PLAYER_FAILED;
+    return world->tick == player->wanted ? SP_REPLAY_PLAYER_ARRIVED : SP_REPLAY_PLAYER_BUSY;
 }
 
-bool sp_player_go(sp_player *player, uint32_t tick) {
-    sp_player_seek(player, tick);
-    return sp_player_work(player, INT32_MAX) == SP_PLAYER_ARRIVED;
+bool sp_replay_player_go(sp_replay_player *player, uint32_t tick) {
+    sp_replay_player_seek(player, tick);
+    return sp_replay_player_work(player, INT32_MAX) == SP_REPLAY_PLAYER_ARRIVED;
 }
 
-const sp_error *sp_player_failure(const sp_player *player) {
+const sp_error *sp_replay_player_failure(const sp_replay_player *player) {
     return &player->failure;
 }
 
-uint32_t sp_player_failed_tick(const sp_player *player) {
+uint32_t sp_replay_player_failed_tick(const sp_replay_player *player) {
     return player->failed_tick;
 }
 
-static bool check_checkpoint(sp_player *player, const sp_place *checkpoint, uint8_t *played) {
-    sp_standing standing;
+static bool check_checkpoint(sp_replay_player *player, const sp_index_entry *checkpoint,
+                             uint8_t *played) {
+    sp_tick_summary standing;
     sp_checkpoint_save(player->match->world, played);
     return (unpack(player, checkpoint, &standing) && stands_so(player->match->world, &standing) &&
             memcmp(played, player->state, player->state_size) == 0) ||
            fail(player, checkpoint->tick, "its checkpoint holds another state");
 }
 
-static bool check_result(sp_player *player) {
-    sp_verdict recorded = player->replay->verdict;
-    sp_verdict played = sp_verdict_of(player->match->world);
+static bool check_result(sp_replay_player *player) {
+    sp_replay_result recorded = player->replay->verdict;
+    sp_replay_result played = sp_replay_result_of(player->match->world);
     bool stopped = recorded.ending == spate_ENDING_ABORT || recorded.ending == spate_ENDING_FORFEIT;
     /* A server that is told to stop need not wait to see whether that tick was the last. */
     return !recorded.ending || recorded.ending == spate_ENDING_ABORT ||
@@ -191,20 +195,20 @@ static bool check_result(sp_player *player) {
            fail(player, player->replay->ticks, "the match has another result");
 }
 
-bool sp_player_verify(sp_player *player) {
-    const sp_places *checkpoints = &player->replay->index->checkpoints;
+bool sp_replay_player_verify(sp_replay_player *player) {
+    const sp_index_entries *checkpoints = &player->replay->index->checkpoints;
     const sp_world *world = player->match->world;
     uint8_t *played = malloc(player->state_size);
     if (!played) {
         player->failed = true;
         return sp_fail(&player->failure, "out of memory.");
     }
-    bool same = sp_player_go(player, 0);
+    bool same = sp_replay_player_go(player, 0);
     for (int next = 1; same && world->tick < player->replay->ticks;) {
         same = play(player, true);
         if (same && next < checkpoints->count &&
-            sp_place_at(checkpoints, next)->tick == world->tick)
-            same = check_checkpoint(player, sp_place_at(checkpoints, next++), played);
+            sp_index_entry_at(checkpoints, next)->tick == world->tick)
+            same = check_checkpoint(player, sp_index_entry_at(checkpoints, next++), played);
     }
     free(played);
     player->wanted = world->tick;

@@ -7,36 +7,36 @@
 #include "server/engine/match/match.h"
 #include "server/replay/replay.h"
 
-typedef struct sp_player sp_player;
+typedef struct sp_replay_player sp_replay_player;
 
 typedef enum {
-    SP_PLAYER_ARRIVED, /* at the tick that was asked for, and fit to be shown */
-    SP_PLAYER_BUSY,    /* on its way */
-    SP_PLAYER_FAILED,
-} sp_player_state;
+    SP_REPLAY_PLAYER_ARRIVED, /* at the tick that was asked for, and fit to be shown */
+    SP_REPLAY_PLAYER_BUSY,    /* on its way */
+    SP_REPLAY_PLAYER_FAILED,
+} sp_replay_player_state;
 
 /* Builds the arena, which takes as long as preparing a match, and stands at tick 0.
  * It holds the replay. `max_leaves` is as for `sp_arena_create`. */
-sp_player *sp_player_create(sp_replay *replay, int max_leaves, sp_error *error);
-void sp_player_destroy(sp_player *player); /* accepts NULL */
+sp_replay_player *sp_replay_player_create(sp_replay *replay, int max_leaves, sp_error *error);
+void sp_replay_player_destroy(sp_replay_player *player); /* accepts NULL */
 
 /* The same match for the player's whole life. Only read it, or lend it to a broadcast. */
-sp_match *sp_player_match(sp_player *player);
+sp_match *sp_replay_player_match(sp_replay_player *player);
 
-/* Asks for a tick, or for the last if that comes first. The work is in `sp_player_work`. To play
- * on, ask for a later tick than before: it skips by checkpoint only where that is quicker. */
-void sp_player_seek(sp_player *player, uint32_t tick);
+/* Asks for a tick, or for the last if that comes first. The work is in `sp_replay_player_work`. To
+ * play on, ask for a later tick than before: it skips by checkpoint only where that is quicker. */
+void sp_replay_player_seek(sp_replay_player *player, uint32_t tick);
 
 /* Does at most `steps` steps toward that tick. A step plays a tick or restores a checkpoint. */
-sp_player_state sp_player_work(sp_player *player, int steps);
+sp_replay_player_state sp_replay_player_work(sp_replay_player *player, int steps);
 
 /* Seeks, and does all the work. Returns false if it has failed. */
-bool sp_player_go(sp_player *player, uint32_t tick);
+bool sp_replay_player_go(sp_replay_player *player, uint32_t tick);
 
 /* Once FAILED: why, and at which tick. */
-const sp_error *sp_player_failure(const sp_player *player);
-uint32_t sp_player_failed_tick(const sp_player *player);
+const sp_error *sp_replay_player_failure(const sp_replay_player *player);
+uint32_t sp_replay_player_failed_tick(const sp_replay_player *player);
 
 /* Plays every tick from 0 with no skipping, and checks each hash, each checkpoint and the result.
  * Returns false if it has failed: the failed tick is then the first that differs. */
-bool sp_player_verify(sp_player *player);
+bool sp_replay_player_verify(sp_replay_player *player);

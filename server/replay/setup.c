@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RULE_NAME_BYTES = 32, MOST_RULES = 1024, MOST_COLOUR = SP_COLOUR_GIVEN | 0xffffff };
+enum { RULE_NAME_BYTES = 32, MAX_RULES = 1024, MAX_COLOUR = SP_COLOUR_GIVEN | 0xffffff };
 
-static void write_rules(sp_tape *body, const sp_rules *rules) {
+static void write_rules(sp_byte_buffer *body, const sp_rules *rules) {
     size_t count = 0;
     while (SP_RULE_OPTIONS[count].name)
         count++;
@@ -19,7 +19,7 @@ static void write_rules(sp_tape *body, const sp_rules *rules) {
     }
 }
 
-static void write_ground(sp_tape *body, const sp_map *map) {
+static void write_ground(sp_byte_buffer *body, const sp_map *map) {
     size_t cells = (size_t)map->width * map->height;
     sp_put_number(body, (uint64_t)map->width);
     sp_put_number(body, (uint64_t)map->height);
@@ -38,7 +38,7 @@ static void write_ground(sp_tape *body, const sp_map *map) {
     }
 }
 
-static void write_look(sp_tape *body, const sp_look *look) {
+static void write_look(sp_byte_buffer *body, const sp_look *look) {
     sp_put_text(body, look->title, sizeof look->title);
     sp_put_text(body, look->weather, sizeof look->weather);
     sp_put_number(body, look->wall_colour);
@@ -49,7 +49,7 @@ static void write_look(sp_tape *body, const sp_look *look) {
         sp_put_packed(body, look->texture, (size_t)3 * look->texture_width * look->texture_height);
 }
 
-void sp_setup_write(sp_tape *body, const sp_replay_label *label, const sp_setup *setup) {
+void sp_setup_write(sp_byte_buffer *body, const sp_replay_label *label, const sp_setup *setup) {
     const sp_arena *arena = setup->arena;
     sp_put_text(body, label->room, sizeof label->room);
     sp_put_text(body, label->map, sizeof label->map);
@@ -69,9 +69,9 @@ void sp_setup_write(sp_tape *body, const sp_replay_label *label, const sp_setup 
 #define TAKE_TEXT(scan, to) sp_text_copy(to, sizeof(to), sp_take_text(scan, sizeof(to)))
 
 /* A rule that the file does not name came later, and keeps its default. */
-static bool read_rules(sp_scan *scan, sp_replay *replay, sp_error *error) {
+static bool read_rules(sp_byte_reader *scan, sp_replay *replay, sp_error *error) {
     replay->setup.rules = sp_rules_default();
-    for (int count = sp_take_int(scan, MOST_RULES); count > 0; count--) {
+    for (int count = sp_take_int(scan, MAX_RULES); count > 0; count--) {
         const char *name = sp_take_text(scan, RULE_NAME_BYTES);
         int64_t value = sp_take_signed(scan);
         if (scan->failed || sp_rules_set(&replay->setup.rules, name, value, error)) continue;
@@ -82,7 +82,7 @@ static bool read_rules(sp_scan *scan, sp_replay *replay, sp_error *error) {
     return true;
 }
 
-static uint8_t *take_plane(sp_scan *scan, size_t size) {
+static uint8_t *take_plane(sp_byte_reader *scan, size_t size) {
     sp_bytes packed = sp_take_packed(scan);
     uint8_t *plane = scan->failed || !size ? NULL : malloc(size);
     scan->failed |= !plane || !sp_unpack(NULL, packed, plane, size);
@@ -104,7 +104,7 @@ static bool cells_are_lawful(sp_map *map) {
     return !faulty;
 }
 
-static void read_ground(sp_scan *scan, sp_map *map) {
+static void read_ground(sp_byte_reader *scan, sp_map *map) {
     map->width = sp_take_int(scan, SP_MAX_MAP_SIDE);
     map->height = sp_take_int(scan, SP_MAX_MAP_SIDE);
     size_t cells = (size_t)map->width * map->height;
@@ -112,7 +112,7 @@ static void read_ground(sp_scan *scan, sp_map *map) {
     if (sp_take_int(scan, 1)) map->auras = take_plane(scan, cells);
     scan->failed = scan->failed || !map->floor || !cells_are_lawful(map);
 
-    int count = sp_take_int(scan, SP_MOST_DISCS);
+    int count = sp_take_int(scan, SP_MAX_DISCS);
     if (count) map->discs = calloc((size_t)count, sizeof *map->discs);
     scan->failed |= count && !map->discs;
     while (map->discs && map->disc_count < count) {
@@ -126,18 +126,18 @@ static void read_ground(sp_scan *scan, sp_map *map) {
     }
 }
 
-static void read_look(sp_scan *scan, sp_look *look) {
+static void read_look(sp_byte_reader *scan, sp_look *look) {
     TAKE_TEXT(scan, look->title);
     TAKE_TEXT(scan, look->weather);
-    look->wall_colour = (uint32_t)sp_take_int(scan, MOST_COLOUR);
-    look->floor_colour = (uint32_t)sp_take_int(scan, MOST_COLOUR);
-    look->texture_width = sp_take_int(scan, SP_MOST_TEXTURE_SIDE);
-    look->texture_height = sp_take_int(scan, SP_MOST_TEXTURE_SIDE);
+    look->wall_colour = (uint32_t)sp_take_int(scan, MAX_COLOUR);
+    look->floor_colour = (uint32_t)sp_take_int(scan, MAX_COLOUR);
+    look->texture_width = sp_take_int(scan, SP_MAX_TEXTURE_SIDE);
+    look->texture_height = sp_take_int(scan, SP_MAX_TEXTURE_SIDE);
     if (look->texture_width || look->texture_height)
         look->texture = take_plane(scan, (size_t)3 * look->texture_width * look->texture_height);
 }
 
-static void read_teams(sp_scan *scan, sp_replay *replay) {
+static void read_teams(sp_byte_reader *scan, sp_replay *replay) {
     sp_map *map = &replay->map;
     replay->teams = map->start_count = sp_take_int(scan, SP_MAX_TEAMS);
     scan->failed |= replay->teams < 2;
@@ -151,7 +151,7 @@ static void read_teams(sp_scan *scan, sp_replay *replay) {
 }
 
 bool sp_setup_read(sp_bytes body, sp_replay *replay, sp_error *error) {
-    sp_scan scan = {.rest = body};
+    sp_byte_reader scan = {.rest = body};
     TAKE_TEXT(&scan, replay->label.room);
     TAKE_TEXT(&scan, replay->label.map);
     replay->label.started = (int64_t)sp_take_number(&scan, INT64_MAX);

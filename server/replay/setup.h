@@ -4,7 +4,7 @@
 #include "server/replay/byte_buffer.h"
 #include "server/replay/replay.h"
 
-void sp_setup_write(sp_tape *body, const sp_replay_label *label, const sp_setup *setup);
+void sp_setup_write(sp_byte_buffer *body, const sp_replay_label *label, const sp_setup *setup);
 
 /* Fills the replay's label, map, teams and setup. Destroy the map even after a failure.
  * The map gets the starts that the match had, so no later way of choosing them can matter. */

@@ -1,22 +1,22 @@
 #include "server/replay/ticks.h"
 
-void sp_standing_write(sp_tape *body, const sp_standing *standing, int teams) {
+void sp_tick_summary_write(sp_byte_buffer *body, const sp_tick_summary *standing, int teams) {
     sp_put_number(body, standing->tick);
     sp_put_fixed(body, standing->hash, 8);
     for (int team = 0; team < teams; team++)
         sp_put_number(body, (uint64_t)standing->armies[team]);
 }
 
-sp_standing sp_standing_read(sp_scan *body, int teams) {
-    sp_standing standing = {.tick = (uint32_t)sp_take_int(body, INT32_MAX)};
+sp_tick_summary sp_tick_summary_read(sp_byte_reader *body, int teams) {
+    sp_tick_summary standing = {.tick = (uint32_t)sp_take_int(body, INT32_MAX)};
     standing.hash = sp_take_fixed(body, 8);
     for (int team = 0; team < teams; team++)
         standing.armies[team] = sp_take_int(body, SP_MAX_MAP_SIDE * SP_MAX_MAP_SIDE);
     return standing;
 }
 
-void sp_tick_write(sp_tape *body, const sp_record *before, const sp_record *record, uint16_t check,
-                   int teams) {
+void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_tick_input *record,
+                   uint16_t check, int teams) {
     uint64_t moved = 0;
     uint64_t renewed = 0;
     uint64_t threw = 0;
@@ -45,13 +45,13 @@ void sp_tick_write(sp_tape *body, const sp_record *before, const sp_record *reco
 }
 
 /* Adds a difference to a number, which must stay from 0 to below `bound`. */
-static int take_change(sp_scan *body, int64_t number, int bound) {
+static int take_change(sp_byte_reader *body, int64_t number, int bound) {
     number += sp_take_signed(body);
     body->failed |= number < 0 || number >= bound;
     return body->failed ? 0 : (int)number;
 }
 
-uint16_t sp_tick_read(sp_scan *body, sp_record *record, int teams) {
+uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *record, int teams) {
     uint64_t all = (UINT64_C(1) << teams) - 1;
     for (uint64_t moved = sp_take_number(body, all); moved; moved &= moved - 1) {
         sp_point *target = &record->targets[sp_lowest_bit(moved)];
@@ -70,7 +70,7 @@ uint16_t sp_tick_read(sp_scan *body, sp_record *record, int teams) {
 
 /* The health plane would spell out the armies' shapes a second time, so only the health of the
  * particles is kept. */
-void sp_state_write(sp_tape *body, uint8_t *state, size_t size, size_t cells) {
+void sp_state_write(sp_byte_buffer *body, uint8_t *state, size_t size, size_t cells) {
     uint8_t *health = state + size - cells;
     size_t particles = 0;
     for (size_t cell = 0; cell < cells; cell++) {
@@ -82,7 +82,7 @@ void sp_state_write(sp_tape *body, uint8_t *state, size_t size, size_t cells) {
     sp_put_packed(body, health, particles);
 }
 
-bool sp_state_read(sp_scan *body, struct ZSTD_DCtx_s *context, uint8_t *state, size_t size,
+bool sp_state_read(sp_byte_reader *body, struct ZSTD_DCtx_s *context, uint8_t *state, size_t size,
                    size_t cells) {
     uint8_t *health = state + size - cells;
     const uint8_t *owners = health - cells;

@@ -10,18 +10,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-sp_note sp_note_of(const sp_world *world) {
-    sp_note note = {sp_record_of(world), {.tick = world->tick, .hash = sp_world_hash(world)}};
+sp_recorded_tick sp_recorded_tick_of(const sp_world *world) {
+    sp_recorded_tick note = {sp_tick_input_of(world),
+                             {.tick = world->tick, .hash = sp_world_hash(world)}};
     memcpy(note.standing.armies, world->armies, sizeof note.standing.armies);
     return note;
 }
 
-sp_verdict sp_verdict_of(const sp_world *world) {
+sp_replay_result sp_replay_result_of(const sp_world *world) {
     static const spate_Ending ENDINGS[] = {[SP_PLAYING] = spate_ENDING_ABORT,
                                            [SP_WON] = spate_ENDING_WIN,
                                            [SP_WON_ON_TIME] = spate_ENDING_TIME,
                                            [SP_TIED] = spate_ENDING_TIE};
-    return (sp_verdict){ENDINGS[world->outcome.ending], world->outcome.winners};
+    return (sp_replay_result){ENDINGS[world->outcome.ending], world->outcome.winners};
 }
 
 static void end_chunk(sp_writer *writer, uint8_t kind) {
@@ -43,8 +44,8 @@ bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_
                           .state_size = sp_checkpoint_size(world),
                           .cells = (size_t)world->board.width * world->board.height,
                           .teams = world->teams,
-                          .run_limit = sp_min(world->setup.rules.tick_rate, SP_MOST_RUN_TICKS),
-                          .standing = sp_note_of(world).standing};
+                          .run_limit = sp_min(world->setup.rules.tick_rate, SP_MAX_RUN_TICKS),
+                          .standing = sp_recorded_tick_of(world).standing};
     writer->state = malloc(writer->state_size);
     if (!writer->state) return false;
     sp_preamble_write(&writer->output, &writer->chain);
@@ -58,26 +59,26 @@ bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_
 }
 
 void sp_writer_destroy(sp_writer *writer) {
-    sp_tape_destroy(&writer->output);
-    sp_tape_destroy(&writer->body);
-    sp_tape_destroy(&writer->run);
+    sp_byte_buffer_destroy(&writer->output);
+    sp_byte_buffer_destroy(&writer->body);
+    sp_byte_buffer_destroy(&writer->run);
     free(writer->state);
     writer->state = NULL;
 }
 
 void sp_writer_flush(sp_writer *writer) {
     if (!writer->run_ticks) return;
-    sp_standing_write(&writer->body, &writer->standing, writer->teams);
+    sp_tick_summary_write(&writer->body, &writer->standing, writer->teams);
     sp_put_number(&writer->body, (uint64_t)writer->run_ticks);
     sp_put_bytes(&writer->body, writer->run.bytes, writer->run.size);
     end_chunk(writer, SP_CHUNK_TICKS);
     writer->run.size = 0;
     writer->run_ticks = 0;
-    writer->last = (sp_record){0};
+    writer->last = (sp_tick_input){0};
 }
 
 /* A run ends where an army does, so that the timeline has that very tick. */
-void sp_writer_tick(sp_writer *writer, const sp_note *note) {
+void sp_writer_tick(sp_writer *writer, const sp_recorded_tick *note) {
     assert(note->standing.tick == writer->standing.tick + 1);
     bool eliminated = false;
     for (int team = 0; team < writer->teams; team++)
@@ -91,21 +92,21 @@ void sp_writer_tick(sp_writer *writer, const sp_note *note) {
 
 void sp_writer_checkpoint(sp_writer *writer) {
     sp_writer_flush(writer);
-    sp_standing_write(&writer->body, &writer->standing, writer->teams);
+    sp_tick_summary_write(&writer->body, &writer->standing, writer->teams);
     sp_state_write(&writer->body, writer->state, writer->state_size, writer->cells);
     end_chunk(writer, SP_CHUNK_CHECKPOINT);
 }
 
 void sp_writer_follow(sp_writer *writer, const sp_world *world) {
-    sp_note note = sp_note_of(world);
+    sp_recorded_tick note = sp_recorded_tick_of(world);
     sp_writer_tick(writer, &note);
     if (!sp_checkpoint_due(world->tick)) return;
     sp_checkpoint_save(world, writer->state);
     sp_writer_checkpoint(writer);
 }
 
-void sp_writer_remark(sp_writer *writer, const sp_remark *remark) {
-    bool chat = remark->kind == SP_REMARK_CHAT;
+void sp_writer_event(sp_writer *writer, const sp_replay_event *remark) {
+    bool chat = remark->kind == SP_REPLAY_EVENT_CHAT;
     sp_put_number(&writer->body, remark->tick);
     sp_put_signed(&writer->body, remark->team);
     sp_put_text(&writer->body, remark->name, SP_LABEL_BYTES);
@@ -125,7 +126,7 @@ void sp_writer_credits(sp_writer *writer, const sp_replay_credits *credits) {
     end_chunk(writer, SP_CHUNK_CREDITS);
 }
 
-void sp_writer_finish(sp_writer *writer, sp_verdict verdict) {
+void sp_writer_finish(sp_writer *writer, sp_replay_result verdict) {
     sp_writer_flush(writer);
     sp_put_number(&writer->body, verdict.ending);
     sp_put_number(&writer->body, verdict.winners);

@@ -13,17 +13,17 @@ enum { SP_CHECKPOINT_TICKS = 300 };
 
 /* All that a file needs of one tick. */
 typedef struct {
-    sp_record record;
-    sp_standing standing;
-} sp_note;
+    sp_tick_input record;
+    sp_tick_summary standing;
+} sp_recorded_tick;
 
 /* Of the tick just played. Allocates nothing. */
-sp_note sp_note_of(const sp_world *world);
+sp_recorded_tick sp_recorded_tick_of(const sp_world *world);
 
 typedef struct {
     /* Whole chunks. The caller takes them, and sets the size to 0. If this has `failed`, memory
      * ran out and the file can go no further. */
-    sp_tape output;
+    sp_byte_buffer output;
     /* All that has been given out, and the most that readers take. From the first chunk that would
      * pass that, the writer is `full` and gives out no more. */
     size_t size, max_size;
@@ -32,10 +32,10 @@ typedef struct {
     size_t state_size, cells;
     int teams, run_limit;
     uint64_t chain;
-    sp_standing standing; /* after the newest tick */
-    sp_tape body, run;    /* `run` has the ticks that are not yet in a chunk */
+    sp_tick_summary standing; /* after the newest tick */
+    sp_byte_buffer body, run; /* `run` has the ticks that are not yet in a chunk */
     int run_ticks;
-    sp_record last; /* of those */
+    sp_tick_input last; /* of those */
 } sp_writer;
 
 /* `world` is at tick 0. Returns false when memory runs out; destroy the writer even then. */
@@ -43,7 +43,7 @@ bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_
 void sp_writer_destroy(sp_writer *writer);
 
 /* Every tick, in order. They come out in runs of a second or less. */
-void sp_writer_tick(sp_writer *writer, const sp_note *note);
+void sp_writer_tick(sp_writer *writer, const sp_recorded_tick *note);
 
 static inline bool sp_checkpoint_due(uint32_t tick) {
     return tick % SP_CHECKPOINT_TICKS == 0;
@@ -57,7 +57,7 @@ void sp_writer_checkpoint(sp_writer *writer);
 void sp_writer_follow(sp_writer *writer, const sp_world *world);
 
 /* In order of tick. */
-void sp_writer_remark(sp_writer *writer, const sp_remark *remark);
+void sp_writer_event(sp_writer *writer, const sp_replay_event *remark);
 
 /* Ends the run early, so that every tick so far is in `output`. */
 void sp_writer_flush(sp_writer *writer);
@@ -69,7 +69,7 @@ void sp_writer_file_name(sp_writer *writer, const char *name);
 void sp_writer_credits(sp_writer *writer, const sp_replay_credits *credits);
 
 /* The last chunk. */
-void sp_writer_finish(sp_writer *writer, sp_verdict verdict);
+void sp_writer_finish(sp_writer *writer, sp_replay_result verdict);
 
 /* How a world has ended. If it has not, that is ENDING_ABORT. */
-sp_verdict sp_verdict_of(const sp_world *world);
+sp_replay_result sp_replay_result_of(const sp_world *world);

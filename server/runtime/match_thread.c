@@ -16,8 +16,8 @@ enum { RESERVED_WEIGHT = 4, FOLLOWER_WEIGHT = 2 };
 
 typedef struct {
     const sp_match_thread_config *shared;
-    sp_live *live;
-    sp_bell worker_bell;
+    sp_live_match *live;
+    sp_wakeup worker_bell;
     atomic_bool finished;
 } player;
 
@@ -26,9 +26,9 @@ typedef struct {
     sp_time charged; /* the thread's processor time so far */
 } thread_use;
 
-static thread_use start_use(const sp_live *live) {
+static thread_use start_use(const sp_live_match *live) {
     int weight = (sp_live_is_reserved(live) ? RESERVED_WEIGHT : 1) *
-                 (sp_live_director(live) && sp_live_director(live)->urgent ? FOLLOWER_WEIGHT : 1);
+                 (sp_live_source(live) && sp_live_source(live)->urgent ? FOLLOWER_WEIGHT : 1);
     return (thread_use){{.weight = weight, .updated = sp_clock_now()}, sp_clock_thread_time()};
 }
 
@@ -39,7 +39,7 @@ static bool rest(sp_throttle *throttle, thread_use *use) {
     use->charged += used;
     sp_throttle_update(throttle, now, sp_clock_process_time);
     sp_time pause = sp_throttle_charge(throttle, &use->account, used, now);
-    if (pause) uv_sleep((unsigned)sp_earlier(pause / SP_MILLISECOND + 1, MAX_SLEEP_MILLISECONDS));
+    if (pause) uv_sleep((unsigned)sp_min64(pause / SP_MILLISECOND + 1, MAX_SLEEP_MILLISECONDS));
     return pause;
 }
 
@@ -58,7 +58,7 @@ static void solve_fields(void *argument) {
             if (rest(self->shared->throttle, &use)) continue;
             worked |= sp_live_solve_team(self->live, team++, solver);
         }
-        if (!worked) sp_bell_wait(&self->worker_bell, SP_NEVER);
+        if (!worked) sp_wakeup_wait(&self->worker_bell, SP_NEVER);
     }
     sp_solver_destroy(solver);
 }
@@ -68,18 +68,19 @@ static void tick(player *self, bool late) {
     const sp_map *map = sp_live_arena(self->live)->map;
     bool large = map->width * map->height >= SP_LARGE_BOARD_CELLS;
     sp_time start = sp_clock_now();
-    sp_wake wake = sp_live_tick(self->live, large ? sp_crew_parallel(self->shared->crew) : NULL);
-    if (config->meters && !sp_live_director(self->live)) {
-        sp_meter_add(&config->meters->tick, sp_clock_now() - start);
-        sp_total_add(&config->meters->late_ticks, late);
-        sp_total_add(&config->meters->costly_late_ticks, late);
+    sp_wake wake =
+        sp_live_tick(self->live, large ? sp_task_pool_parallel(self->shared->crew) : NULL);
+    if (config->metrics && !sp_live_source(self->live)) {
+        sp_time_histogram_add(&config->metrics->tick, sp_clock_now() - start);
+        sp_counter_add(&config->metrics->late_ticks, late);
+        sp_counter_add(&config->metrics->costly_late_ticks, late);
     }
     if (wake.lobby) config->wake_lobby(config->context);
-    if (wake.workers) sp_bell_ring(&self->worker_bell);
+    if (wake.workers) sp_wakeup_signal(&self->worker_bell);
 }
 
 static void run_ticks(player *self) {
-    sp_live *live = self->live;
+    sp_live_match *live = self->live;
     thread_use use = start_use(live);
     sp_schedule schedule = sp_schedule_start(sp_live_tick_rate(live), sp_clock_now());
     sp_time slowed_until = 0;
@@ -89,21 +90,20 @@ static void run_ticks(player *self) {
         sp_time now = sp_clock_now();
         sp_time lateness = sp_schedule_begin_tick(&schedule, now);
         if (lateness > SP_MAX_LATENESS) slowed_until = now + SLOWED_TIME;
-        sp_live_set_slowed(live, now < slowed_until && !sp_live_director(live));
+        sp_live_set_slowed(live, now < slowed_until && !sp_live_source(live));
         tick(self, lateness > SP_SECOND / schedule.tick_rate);
     }
 }
 
-void sp_match_thread_run(const sp_match_thread_config *config, sp_live *live) {
+void sp_match_thread_run(const sp_match_thread_config *config, sp_live_match *live) {
     player self = {.shared = config, .live = live};
-    sp_bell_create(&self.worker_bell);
+    sp_wakeup_create(&self.worker_bell);
     uv_thread_t worker;
-    bool has_worker =
-        !sp_live_director(live) && uv_thread_create(&worker, solve_fields, &self) == 0;
-    if (!has_worker && !sp_live_director(live)) sp_live_stop(live);
+    bool has_worker = !sp_live_source(live) && uv_thread_create(&worker, solve_fields, &self) == 0;
+    if (!has_worker && !sp_live_source(live)) sp_live_stop(live);
     run_ticks(&self);
     self.finished = true;
-    sp_bell_ring(&self.worker_bell);
+    sp_wakeup_signal(&self.worker_bell);
     if (has_worker) uv_thread_join(&worker);
-    sp_bell_destroy(&self.worker_bell);
+    sp_wakeup_destroy(&self.worker_bell);
 }

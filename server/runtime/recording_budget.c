@@ -17,7 +17,7 @@
 enum { OWNER_SHARE = 8, OWNER_OPEN_SHARE = 4, VISITOR_SHARE = 2, DISK_RESERVE_SHARE = 10 };
 
 struct sp_budget_file {
-    sp_folder_file file;
+    sp_recording_dir_file file;
     uint32_t owner;
     bool owner_is_known, chosen;
     enum { UNCHECKED, DELETABLE, KEPT } verdict;
@@ -38,8 +38,8 @@ static void count_bytes(sp_recording_budget *budget, uint32_t owner, int64_t siz
     *owner_bytes(budget, owner) += size;
 }
 
-static void read_owner(const sp_folder *folder, sp_budget_file *entry) {
-    int file = sp_folder_open_file(folder->directory, entry->file.name);
+static void read_owner(const sp_recording_dir *folder, sp_budget_file *entry) {
+    int file = sp_recording_dir_open_file(folder->directory, entry->file.name);
     if (file < 0) return;
     entry->owner = sp_recording_file_owner(file);
     entry->owner_is_known = true;
@@ -47,9 +47,9 @@ static void read_owner(const sp_folder *folder, sp_budget_file *entry) {
 }
 
 /* If it fails, the last measure stands. */
-static bool measure(sp_recording_budget *budget, const sp_folder *folder) {
+static bool measure(sp_recording_budget *budget, const sp_recording_dir *folder) {
     size_t count;
-    sp_folder_file *found = sp_folder_files(folder->directory, &count);
+    sp_recording_dir_file *found = sp_recording_dir_files(folder->directory, &count);
     sp_budget_file *files = found ? calloc(count + 1, sizeof *files) : NULL;
     if (files) {
         budget->measured = sp_clock_now();
@@ -57,7 +57,7 @@ static bool measure(sp_recording_budget *budget, const sp_folder *folder) {
         memset(budget->owner_bytes, 0, sizeof budget->owner_bytes);
         for (size_t i = 0; i < count; i++) {
             const sp_budget_file *known =
-                sp_folder_find(budget->files, budget->count, sizeof *files, &found[i]);
+                sp_recording_dir_find(budget->files, budget->count, sizeof *files, &found[i]);
             files[i] = known ? *known : (sp_budget_file){.file = found[i]};
             files[i].chosen = false;
             if (!files[i].owner_is_known && sp_clock_now() < budget->measured + OWNER_READ_TIME)
@@ -72,11 +72,11 @@ static bool measure(sp_recording_budget *budget, const sp_folder *folder) {
     return files;
 }
 
-static bool is_deletable(const sp_folder *folder, sp_budget_file *entry) {
+static bool is_deletable(const sp_recording_dir *folder, sp_budget_file *entry) {
     if (entry->verdict != UNCHECKED) return entry->verdict == DELETABLE;
     const char *name = entry->file.name;
     int file = sp_recording_file_has_dated_name(name)
-                   ? sp_folder_open_finished(folder->directory, name)
+                   ? sp_recording_dir_open_finished(folder->directory, name)
                    : -1;
     if (file < 0) return false;
     sp_recording_facts facts;
@@ -102,8 +102,9 @@ static bool may_take(sp_recording_budget *budget, int64_t limit, pass step, uint
 }
 
 /* Marks files, and takes them off the sums, until the folder is within its limit. */
-static bool choose_files(sp_recording_budget *budget, const sp_folder *folder, uint32_t writer) {
-    int64_t limit = folder->most_bytes;
+static bool choose_files(sp_recording_budget *budget, const sp_recording_dir *folder,
+                         uint32_t writer) {
+    int64_t limit = folder->max_bytes;
     for (pass step = OWNERS_OVER_SHARE; step <= EVERYBODY; step++) {
         for (size_t i = budget->count; i > 0 && budget->bytes > limit; i--) {
             sp_budget_file *entry = &budget->files[i - 1];
@@ -121,15 +122,15 @@ static bool refuse_visitor(const char *of, sp_error *error) {
     return sp_fail(error, "the rooms of this address have used their share of the %s.", of);
 }
 
-static bool make_room(sp_recording_budget *budget, const sp_folder *folder,
+static bool make_room(sp_recording_budget *budget, const sp_recording_dir *folder,
                       const sp_write_request *request, sp_error *error) {
-    int64_t limit = folder->most_bytes;
+    int64_t limit = folder->max_bytes;
     if (!measure(budget, folder)) return sp_fail(error, "the folder could not be read.");
     count_bytes(budget, request->owner, request->size);
     bool possible = choose_files(budget, folder, request->owner);
     for (const sp_budget_file *entry = budget->files; entry < budget->files + budget->count;
          entry++)
-        if (entry->chosen && !(possible && sp_folder_delete(folder, &entry->file)))
+        if (entry->chosen && !(possible && sp_recording_dir_delete(folder, &entry->file)))
             count_bytes(budget, entry->owner, entry->file.size);
     bool fits = budget->bytes <= limit;
     bool over_share = request->owner && *owner_bytes(budget, request->owner) > limit / OWNER_SHARE;
@@ -143,9 +144,9 @@ static bool refuse_visitors(const char *of, sp_error *error) {
     return sp_fail(error, "visitors' rooms have used their share of the %s.", of);
 }
 
-static bool check_limit(sp_recording_budget *budget, const sp_folder *folder,
+static bool check_limit(sp_recording_budget *budget, const sp_recording_dir *folder,
                         const sp_write_request *request, sp_error *error) {
-    int64_t limit = folder->most_bytes;
+    int64_t limit = folder->max_bytes;
     if (request->owner && request->owner_open_bytes + request->size > limit / OWNER_OPEN_SHARE)
         return refuse_visitor("folder", error);
     if (request->owner && request->visitor_open_bytes + request->size > limit / VISITOR_SHARE)
@@ -154,7 +155,7 @@ static bool check_limit(sp_recording_budget *budget, const sp_folder *folder,
 }
 
 /* Nothing is deleted for the disk's sake, so here a share is where a visitor stops. */
-static bool check_disk(sp_recording_budget *budget, const sp_folder *folder,
+static bool check_disk(sp_recording_budget *budget, const sp_recording_dir *folder,
                        const sp_write_request *request, sp_error *error) {
     int64_t reserve = request->disk.total / DISK_RESERVE_SHARE;
     if (reserve > MAX_DISK_RESERVE) reserve = MAX_DISK_RESERVE;
@@ -162,7 +163,7 @@ static bool check_disk(sp_recording_budget *budget, const sp_folder *folder,
     if (request->size > spare)
         return sp_fail(error, "the disk is nearly full: its last %s bytes are left free.",
                        sp_grouped(reserve).text);
-    bool limit_comes_first = folder->most_bytes && folder->most_bytes - budget->bytes <= spare;
+    bool limit_comes_first = folder->max_bytes && folder->max_bytes - budget->bytes <= spare;
     if (!request->owner || limit_comes_first) return true;
     int64_t own = *owner_bytes(budget, request->owner);
     if (own + request->size > (spare + own) / OWNER_SHARE) return refuse_visitor("disk", error);
@@ -171,12 +172,12 @@ static bool check_disk(sp_recording_budget *budget, const sp_folder *folder,
            refuse_visitors("disk", error);
 }
 
-bool sp_recording_budget_reserve(sp_recording_budget *budget, const sp_folder *folder,
+bool sp_recording_budget_reserve(sp_recording_budget *budget, const sp_recording_dir *folder,
                                  const sp_write_request *request, sp_error *error) {
-    if ((folder->most_bytes || request->owner) &&
+    if ((folder->max_bytes || request->owner) &&
         (!budget->measured || sp_clock_now() > budget->measured + MEASURE_GAP))
         measure(budget, folder);
-    if (folder->most_bytes && !check_limit(budget, folder, request, error)) return false;
+    if (folder->max_bytes && !check_limit(budget, folder, request, error)) return false;
     if (request->disk.total && !check_disk(budget, folder, request, error)) return false;
     count_bytes(budget, request->owner, request->size);
     return true;

@@ -28,5 +28,5 @@ typedef struct {
 } sp_write_request;
 
 /* Makes room for a write and counts it. If the folder's limit forbids it, nothing is deleted. */
-bool sp_recording_budget_reserve(sp_recording_budget *budget, const sp_folder *folder,
+bool sp_recording_budget_reserve(sp_recording_budget *budget, const sp_recording_dir *folder,
                                  const sp_write_request *request, sp_error *error);

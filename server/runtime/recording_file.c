@@ -55,7 +55,7 @@ bool sp_recording_file_has_dated_name(const char *name) {
 uint32_t sp_recording_file_owner(int file) {
     uint8_t bytes[SP_CHUNK_HEAD_BYTES + SP_MAX_ORIGIN_BYTES];
     if (pread(file, bytes, sizeof bytes, SP_PREAMBLE_BYTES) != sizeof bytes) return 0;
-    off_t setup_size = (off_t)sp_take_fixed(&(sp_scan){.rest = {bytes + 1, 4}}, 4);
+    off_t setup_size = (off_t)sp_take_fixed(&(sp_byte_reader){.rest = {bytes + 1, 4}}, 4);
     off_t at = SP_PREAMBLE_BYTES + SP_CHUNK_HEAD_BYTES + setup_size + SP_CHECKSUM_BYTES;
     sp_origin origin;
     return pread(file, bytes, sizeof bytes, at) == sizeof bytes && bytes[0] == SP_CHUNK_ORIGIN &&

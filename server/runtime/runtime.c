@@ -19,7 +19,7 @@ enum { MAX_SHARED_LEAVES = 250000 };
 
 typedef struct job {
     sp_runtime *runtime;
-    sp_live *live;
+    sp_live_match *live;
     uv_thread_t thread;
     atomic_bool finished;
     struct job *next;
@@ -28,7 +28,7 @@ typedef struct job {
 struct sp_runtime {
     sp_runtime_config config;
     sp_throttle throttle;
-    sp_crew *crew;
+    sp_task_pool *crew;
     sp_shared_threads *shared;
     atomic_bool closing;
     int capacity; /* matches that are over linger a moment, so it has room to spare */
@@ -42,7 +42,7 @@ struct sp_runtime {
 };
 
 /* Each class takes about four times as long to build as the one before. */
-static int size_class_of(const sp_live *live) {
+static int size_class_of(const sp_live_match *live) {
     int64_t size = sp_live_cost(live).cells * (8 + sp_live_teams(live));
     int size_class = 0;
     while (size_class < SIZE_CLASSES - 1 && size >> 2 * size_class > SMALLEST_CLASS)
@@ -51,7 +51,7 @@ static int size_class_of(const sp_live *live) {
 }
 
 /* Waits only for builds of about the same size, and not at all once the match is stopped. */
-static void build_in_turn(sp_runtime *runtime, sp_live *live) {
+static void build_in_turn(sp_runtime *runtime, sp_live_match *live) {
     int size_class = size_class_of(live);
     uv_mutex_lock(&runtime->lock);
     while (runtime->builds[size_class] >= runtime->config.workers && !sp_live_is_stopping(live)) {
@@ -69,20 +69,20 @@ static void build_in_turn(sp_runtime *runtime, sp_live *live) {
     uv_mutex_unlock(&runtime->lock);
 }
 
-static bool is_replay(const sp_live *live) {
-    return sp_live_director(live) && !sp_live_director(live)->urgent;
+static bool is_replay(const sp_live_match *live) {
+    return sp_live_source(live) && !sp_live_source(live)->urgent;
 }
 
 /* A replay never may, since a seek keeps a thread busy whatever the map. */
-static bool may_share_threads(const sp_live *live) {
+static bool may_share_threads(const sp_live_match *live) {
     const sp_arena *arena = sp_live_arena(live);
     return !is_replay(live) && sp_cost_is_ordinary(sp_live_cost(live)) &&
            (int64_t)arena->tree.leaf_count * arena->teams <= MAX_SHARED_LEAVES;
 }
 
-static void prepare(sp_runtime *runtime, sp_live *live) {
+static void prepare(sp_runtime *runtime, sp_live_match *live) {
     sp_thread_yield_priority(SP_HELPER_NICENESS + (is_replay(live) ? REPLAY_NICENESS : 0));
-    if (sp_live_director(live) || sp_live_is_reserved(live)) {
+    if (sp_live_source(live) || sp_live_is_reserved(live)) {
         sp_live_prepare(live);
         return;
     }
@@ -90,9 +90,9 @@ static void prepare(sp_runtime *runtime, sp_live *live) {
     build_in_turn(runtime, live);
 }
 
-static void play(sp_runtime *runtime, sp_live *live) {
+static void play(sp_runtime *runtime, sp_live_match *live) {
     if (may_share_threads(live) && sp_shared_threads_add(runtime->shared, live)) return;
-    if (sp_live_director(live) && !is_replay(live)) sp_thread_yield_priority(COSTLY_NICENESS);
+    if (sp_live_source(live) && !is_replay(live)) sp_thread_yield_priority(COSTLY_NICENESS);
     sp_match_thread_run(&(sp_match_thread_config){&runtime->config, &runtime->throttle,
                                                   runtime->crew, &runtime->closing},
                         live);
@@ -101,7 +101,7 @@ static void play(sp_runtime *runtime, sp_live *live) {
 static void run_job(void *argument) {
     job *self = argument;
     sp_runtime *runtime = self->runtime;
-    sp_live *live = self->live;
+    sp_live_match *live = self->live;
     prepare(runtime, live);
     runtime->config.wake_lobby(runtime->config.context);
     if (sp_live_state_of(live) == SP_LIVE_READY) play(runtime, live);
@@ -123,11 +123,11 @@ static void join_jobs(sp_runtime *runtime) {
     }
 }
 
-bool sp_runtime_play(sp_runtime *runtime, sp_live *live) {
+bool sp_runtime_play(sp_runtime *runtime, sp_live_match *live) {
     join_jobs(runtime);
     job *added = runtime->job_count < runtime->capacity ? malloc(sizeof *added) : NULL;
     if (!added) return false;
-    *added = (job){.runtime = runtime, .live = sp_live_hold(live), .next = runtime->jobs};
+    *added = (job){.runtime = runtime, .live = sp_live_retain(live), .next = runtime->jobs};
     if (uv_thread_create(&added->thread, run_job, added) != 0) {
         sp_live_release(live);
         free(added);
@@ -144,12 +144,12 @@ static bool start(sp_runtime *runtime, sp_runtime_config config) {
         sp_clamp(config.tickers ? config.tickers : cores / 2 + 1, 1, SP_USEFUL_THREADS);
     config.workers = sp_clamp(config.workers ? config.workers : cores / 2, 1, SP_USEFUL_THREADS);
     runtime->config = config;
-    runtime->capacity = 3 * config.most_matches;
+    runtime->capacity = 3 * config.max_matches;
     uv_mutex_init(&runtime->lock);
     for (int i = 0; i < SIZE_CLASSES; i++)
         uv_cond_init(&runtime->build_ended[i]);
     sp_throttle_init(&runtime->throttle, sp_min(100 * cores, sp_cpu_quota_percent("")));
-    runtime->crew = sp_crew_create_nicer(sp_min(cores, SP_USEFUL_THREADS), SP_HELPER_NICENESS);
+    runtime->crew = sp_task_pool_create_nicer(sp_min(cores, SP_USEFUL_THREADS), SP_HELPER_NICENESS);
     runtime->shared =
         sp_shared_threads_create(&runtime->config, runtime->capacity, &runtime->throttle);
     return runtime->crew && runtime->shared;
@@ -168,7 +168,7 @@ void sp_runtime_destroy(sp_runtime *runtime) {
     runtime->closing = true;
     join_jobs(runtime);
     sp_shared_threads_destroy(runtime->shared);
-    sp_crew_destroy(runtime->crew);
+    sp_task_pool_destroy(runtime->crew);
     for (int i = 0; i < SIZE_CLASSES; i++)
         uv_cond_destroy(&runtime->build_ended[i]);
     uv_mutex_destroy(&runtime->lock);

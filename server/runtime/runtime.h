@@ -10,8 +10,8 @@ typedef struct sp_runtime sp_runtime;
 typedef struct {
     int cores;            /* 0 means the machine's */
     int tickers, workers; /* 0 sizes them to the cores */
-    int most_matches;
-    sp_meters *meters; /* may be NULL */
+    int max_matches;
+    sp_metrics *metrics; /* may be NULL */
     /* Called on any thread when a match has something for the lobby. It must not wait. */
     void (*wake_lobby)(void *context);
     /* May be NULL. Called by a worker before each round of solving; tests hold workers up here. */
@@ -26,4 +26,4 @@ void sp_runtime_destroy(sp_runtime *runtime);
 
 /* Prepares a match and plays it until it is over. Only one thread may call this.
  * Returns false if the runtime has too many. */
-bool sp_runtime_play(sp_runtime *runtime, sp_live *live);
+bool sp_runtime_play(sp_runtime *runtime, sp_live_match *live);

@@ -15,12 +15,12 @@ enum { TICKING_SHARE = 65 }; /* percent of the machine; fields and sockets need 
 typedef struct {
     sp_shared_threads *all;
     uv_thread_t thread;
-    sp_bell bell;
+    sp_wakeup bell;
     sp_queue inbox;  /* of matches; `load` keeps it from filling */
     atomic_int load; /* matches in the inbox and in the list */
 
     int count;
-    sp_live **matches;
+    sp_live_match **matches;
     sp_schedule *schedules; /* a ticker's, one for each match */
     sp_solver **solvers;    /* a worker's, likewise; any may be NULL */
 } runner;
@@ -48,7 +48,8 @@ static void drop_match(runner *self, int index) {
 }
 
 static void update_matches(runner *self) {
-    for (sp_live *live; sp_queue_read(&self->inbox, &live, sizeof(sp_live *)); self->count++) {
+    for (sp_live_match *live; sp_queue_read(&self->inbox, &live, sizeof(sp_live_match *));
+         self->count++) {
         self->matches[self->count] = live;
         self->schedules[self->count] = sp_schedule_start(sp_live_tick_rate(live), sp_clock_now());
         self->solvers[self->count] = NULL;
@@ -57,31 +58,31 @@ static void update_matches(runner *self) {
         if (sp_live_state_of(self->matches[i]) == SP_LIVE_OVER) drop_match(self, i);
 }
 
-static void tick(sp_shared_threads *all, sp_live *live, sp_schedule *schedule, sp_time now) {
+static void tick(sp_shared_threads *all, sp_live_match *live, sp_schedule *schedule, sp_time now) {
     const sp_runtime_config *config = all->config;
     bool late = sp_schedule_begin_tick(schedule, now) > SP_SECOND / schedule->tick_rate;
     sp_wake wake = sp_live_tick(live, NULL);
     sp_throttle_note_tick(all->throttle, late);
-    if (config->meters && !sp_live_director(live)) {
-        sp_meter_add(&config->meters->tick, sp_clock_now() - now);
-        sp_total_add(&config->meters->late_ticks, late);
+    if (config->metrics && !sp_live_source(live)) {
+        sp_time_histogram_add(&config->metrics->tick, sp_clock_now() - now);
+        sp_counter_add(&config->metrics->late_ticks, late);
     }
     if (wake.lobby) config->wake_lobby(config->context);
     for (int i = 0; wake.workers && i < config->workers; i++)
-        sp_bell_ring(&all->workers[i].bell);
+        sp_wakeup_signal(&all->workers[i].bell);
 }
 
 static void wait_for_deadline(runner *self) {
     sp_time next = SP_NEVER;
     for (int i = 0; i < self->count; i++)
-        next = sp_earlier(next, sp_schedule_deadline(&self->schedules[i]));
-    sp_bell_wait(&self->bell, next);
+        next = sp_min64(next, sp_schedule_deadline(&self->schedules[i]));
+    sp_wakeup_wait(&self->bell, next);
 }
 
 static void run_ticker(void *argument) {
     runner *self = argument;
     sp_shared_threads *all = self->all;
-    sp_meters *meters = self == all->follower ? NULL : all->config->meters;
+    sp_metrics *metrics = self == all->follower ? NULL : all->config->metrics;
     if (self == all->follower) sp_thread_yield_priority(SP_HELPER_NICENESS);
     sp_time total = sp_clock_thread_time();
     while (!all->closing) {
@@ -96,7 +97,7 @@ static void run_ticker(void *argument) {
         sp_time used = sp_clock_thread_time() - total;
         total += used;
         self->schedules[next].used += used;
-        if (meters) sp_total_add(&meters->ticker_load, used * 100 / all->ticking_percent);
+        if (metrics) sp_counter_add(&metrics->ticker_load, used * 100 / all->ticking_percent);
     }
 }
 
@@ -116,7 +117,7 @@ static void run_worker(void *argument) {
             if (self->solvers[lender])
                 worked |= sp_live_solve(self->matches[i], self->solvers[lender]);
         }
-        if (!worked) sp_bell_wait(&self->bell, SP_NEVER);
+        if (!worked) sp_wakeup_wait(&self->bell, SP_NEVER);
     }
 }
 
@@ -125,18 +126,18 @@ static void free_runner(runner *self) {
     free(self->schedules);
     free(self->solvers);
     sp_queue_destroy(&self->inbox);
-    sp_bell_destroy(&self->bell);
+    sp_wakeup_destroy(&self->bell);
 }
 
 static bool start_runner(sp_shared_threads *all, runner *self) {
     size_t capacity = (size_t)all->capacity;
     self->all = all;
-    self->matches = calloc(capacity, sizeof(sp_live *));
+    self->matches = calloc(capacity, sizeof(sp_live_match *));
     self->schedules = calloc(capacity, sizeof(sp_schedule));
     self->solvers = calloc(capacity, sizeof(sp_solver *));
-    sp_bell_create(&self->bell);
+    sp_wakeup_create(&self->bell);
     if (self->matches && self->schedules && self->solvers &&
-        sp_queue_create(&self->inbox, capacity * sizeof(sp_live *)) &&
+        sp_queue_create(&self->inbox, capacity * sizeof(sp_live_match *)) &&
         uv_thread_create(&self->thread, self < all->tickers ? run_worker : run_ticker, self) == 0)
         return true;
     free_runner(self);
@@ -172,7 +173,7 @@ void sp_shared_threads_destroy(sp_shared_threads *threads) {
     threads->closing = true;
     for (int i = threads->started - 1; i >= 0; i--) {
         runner *last = &threads->runners[i];
-        sp_bell_ring(&last->bell);
+        sp_wakeup_signal(&last->bell);
         uv_thread_join(&last->thread);
         update_matches(last);
         while (last->count)
@@ -183,24 +184,24 @@ void sp_shared_threads_destroy(sp_shared_threads *threads) {
     free(threads);
 }
 
-static void give(runner *to, sp_live *live) {
+static void give(runner *to, sp_live_match *live) {
     to->load++;
-    sp_live_hold(live);
-    sp_queue_write(&to->inbox, &live, sizeof(sp_live *));
-    sp_bell_ring(&to->bell);
+    sp_live_retain(live);
+    sp_queue_write(&to->inbox, &live, sizeof(sp_live_match *));
+    sp_wakeup_signal(&to->bell);
 }
 
-static runner *least_busy_ticker(sp_shared_threads *all) {
+static runner *min_busy_ticker(sp_shared_threads *all) {
     runner *best = all->tickers;
     for (runner *ticker = all->tickers; ticker < all->follower; ticker++)
         if (ticker->load < best->load) best = ticker;
     return best;
 }
 
-bool sp_shared_threads_add(sp_shared_threads *threads, sp_live *live) {
+bool sp_shared_threads_add(sp_shared_threads *threads, sp_live_match *live) {
     uv_mutex_lock(&threads->adding);
-    runner *ticker = sp_live_director(live) ? threads->follower : least_busy_ticker(threads);
-    int workers = sp_live_director(live) ? 0 : threads->config->workers;
+    runner *ticker = sp_live_source(live) ? threads->follower : min_busy_ticker(threads);
+    int workers = sp_live_source(live) ? 0 : threads->config->workers;
     bool fits = ticker->load < threads->capacity;
     for (int i = 0; i < workers; i++)
         fits &= threads->workers[i].load < threads->capacity;

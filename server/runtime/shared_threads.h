@@ -19,4 +19,4 @@ void sp_shared_threads_destroy(sp_shared_threads *threads);
 
 /* Plays a match that is READY until it is over. Any thread but a ticker may call this.
  * Returns false if a thread that it needs is full. */
-bool sp_shared_threads_add(sp_shared_threads *threads, sp_live *live);
+bool sp_shared_threads_add(sp_shared_threads *threads, sp_live_match *live);

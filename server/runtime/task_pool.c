@@ -9,15 +9,15 @@
 #include <uv.h>
 
 typedef struct {
-    sp_crew *crew;
+    sp_task_pool *crew;
     uv_thread_t thread;
-    sp_bell bell;
+    sp_wakeup bell;
 } helper;
 
-struct sp_crew {
+struct sp_task_pool {
     sp_parallel parallel;
     int helper_count, niceness;
-    helper helpers[SP_MOST_THREADS];
+    helper helpers[SP_MAX_THREADS];
     atomic_bool hired, closing;
     atomic_int_least64_t helpers_time;
 
@@ -30,7 +30,7 @@ struct sp_crew {
 
 /* Returns the index of a task that nobody else will run, or -1. Each thread starts at a place of
  * its own, so it gets much the same tasks every time, and finds their data in its cache. */
-static int claim(sp_crew *crew, int thread) {
+static int claim(sp_task_pool *crew, int thread) {
     uint64_t left = crew->unclaimed;
     while (left) {
         uint64_t onward = left & UINT64_MAX << crew->count * thread / crew->parallel.threads;
@@ -43,7 +43,7 @@ static int claim(sp_crew *crew, int thread) {
 
 static void help(void *argument) {
     helper *self = argument;
-    sp_crew *crew = self->crew;
+    sp_task_pool *crew = self->crew;
     int thread = (int)(self - crew->helpers) + 1;
     sp_thread_yield_priority(crew->niceness);
     while (!crew->closing) {
@@ -53,12 +53,12 @@ static void help(void *argument) {
             crew->helpers_time += sp_clock_thread_time() - start;
             crew->unfinished--;
         }
-        sp_bell_wait(&self->bell, SP_NEVER);
+        sp_wakeup_wait(&self->bell, SP_NEVER);
     }
 }
 
 static void run(void *context, sp_task *task, void *argument, int count) {
-    sp_crew *crew = context;
+    sp_task_pool *crew = context;
     if (atomic_exchange(&crew->hired, true)) {
         for (int index = 0; index < count; index++)
             task(argument, index);
@@ -67,9 +67,9 @@ static void run(void *context, sp_task *task, void *argument, int count) {
     crew->task = task;
     crew->argument = argument;
     crew->count = crew->unfinished = count;
-    crew->unclaimed = UINT64_MAX >> (SP_MOST_TASKS - count);
+    crew->unclaimed = UINT64_MAX >> (SP_MAX_TASKS - count);
     for (int i = 0; i < crew->helper_count; i++)
-        sp_bell_ring(&crew->helpers[i].bell);
+        sp_wakeup_signal(&crew->helpers[i].bell);
     for (int index = claim(crew, 0); index >= 0; index = claim(crew, 0)) {
         task(argument, index);
         crew->unfinished--;
@@ -79,46 +79,46 @@ static void run(void *context, sp_task *task, void *argument, int count) {
     crew->hired = false;
 }
 
-sp_crew *sp_crew_create(int threads) {
-    return sp_crew_create_nicer(threads, 0);
+sp_task_pool *sp_task_pool_create(int threads) {
+    return sp_task_pool_create_nicer(threads, 0);
 }
 
-sp_crew *sp_crew_create_nicer(int threads, int niceness) {
-    sp_crew *crew = calloc(1, sizeof *crew);
+sp_task_pool *sp_task_pool_create_nicer(int threads, int niceness) {
+    sp_task_pool *crew = calloc(1, sizeof *crew);
     if (!crew) return NULL;
     crew->niceness = niceness;
     crew->parallel = (sp_parallel){threads, run, crew};
     for (; crew->helper_count < threads - 1; crew->helper_count++) {
         helper *next = &crew->helpers[crew->helper_count];
         next->crew = crew;
-        sp_bell_create(&next->bell);
+        sp_wakeup_create(&next->bell);
         if (uv_thread_create(&next->thread, help, next) == 0) continue;
-        sp_crew_destroy(crew);
+        sp_task_pool_destroy(crew);
         return NULL;
     }
     return crew;
 }
 
-void sp_crew_destroy(sp_crew *crew) {
+void sp_task_pool_destroy(sp_task_pool *crew) {
     if (!crew) return;
     crew->closing = true;
     for (int i = 0; i < crew->helper_count; i++) {
-        sp_bell_ring(&crew->helpers[i].bell);
+        sp_wakeup_signal(&crew->helpers[i].bell);
         uv_thread_join(&crew->helpers[i].thread);
-        sp_bell_destroy(&crew->helpers[i].bell);
+        sp_wakeup_destroy(&crew->helpers[i].bell);
     }
     free(crew);
 }
 
-const sp_parallel *sp_crew_parallel(sp_crew *crew) {
+const sp_parallel *sp_task_pool_parallel(sp_task_pool *crew) {
     return &crew->parallel;
 }
 
-sp_time sp_crew_time(void *crew) {
-    return sp_clock_thread_time() + ((sp_crew *)crew)->helpers_time;
+sp_time sp_task_pool_time(void *crew) {
+    return sp_clock_thread_time() + ((sp_task_pool *)crew)->helpers_time;
 }
 
-int sp_crew_size_for(const sp_map *map) {
+int sp_task_pool_size_for(const sp_map *map) {
     return map->width * map->height < SP_LARGE_BOARD_CELLS
                ? 1
                : sp_min(sp_core_count(), SP_USEFUL_THREADS);

@@ -7,24 +7,25 @@
 #include "server/engine/world/world.h"
 
 enum {
-    SP_MOST_THREADS = 64,
+    SP_MAX_THREADS = 64,
     SP_USEFUL_THREADS = 8,          /* the most that are used unless a user asks */
     SP_LARGE_BOARD_CELLS = 1 << 20, /* below this, waking a helper costs what it saves */
 };
 
-typedef struct sp_crew sp_crew;
+typedef struct sp_task_pool sp_task_pool;
 
 /* `threads` counts the caller, so 1 starts none. Returns NULL if they cannot be started. */
-sp_crew *sp_crew_create(int threads);
-sp_crew *sp_crew_create_nicer(int threads, int niceness); /* its helpers have a lower priority */
-void sp_crew_destroy(sp_crew *crew);
+sp_task_pool *sp_task_pool_create(int threads);
+sp_task_pool *sp_task_pool_create_nicer(int threads,
+                                        int niceness); /* its helpers have a lower priority */
+void sp_task_pool_destroy(sp_task_pool *crew);
 
 /* Any thread may run tasks through this. */
-const sp_parallel *sp_crew_parallel(sp_crew *crew);
+const sp_parallel *sp_task_pool_parallel(sp_task_pool *crew);
 
 /* The processor time of the calling thread, plus that which helpers have spent on tasks.
- * `crew` is an `sp_crew`: this is a clock for `sp_lockstep`. */
-sp_time sp_crew_time(void *crew);
+ * `crew` is an `sp_task_pool`: this is a clock for `sp_lockstep`. */
+sp_time sp_task_pool_time(void *crew);
 
 /* How many threads a map's step is worth on this machine. */
-int sp_crew_size_for(const sp_map *map);
+int sp_task_pool_size_for(const sp_map *map);

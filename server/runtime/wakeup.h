@@ -10,13 +10,13 @@
 typedef struct {
     sem_t semaphore;
     atomic_bool rung;
-} sp_bell;
+} sp_wakeup;
 
-void sp_bell_create(sp_bell *bell);
-void sp_bell_destroy(sp_bell *bell);
+void sp_wakeup_create(sp_wakeup *bell);
+void sp_wakeup_destroy(sp_wakeup *bell);
 
 /* Rings merge until the sleeper wakes, so it must then look at everything it could be rung for. */
-void sp_bell_ring(sp_bell *bell);
+void sp_wakeup_signal(sp_wakeup *bell);
 
 /* Sleeps until a ring or the deadline, which may be SP_NEVER. It may wake early. */
-void sp_bell_wait(sp_bell *bell, sp_time deadline);
+void sp_wakeup_wait(sp_wakeup *bell, sp_time deadline);

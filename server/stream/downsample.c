@@ -169,7 +169,7 @@ INLINE void shoot_coarse(const sp_board *board, const sp_picture *before, sp_pic
     }
 }
 
-void sp_camera_shoot(const sp_board *board, const sp_picture *before, sp_picture *picture) {
+void sp_downsample(const sp_board *board, const sp_picture *before, sp_picture *picture) {
     sp_picture_clear(picture);
     switch (picture->detail) {
     case 1: shoot_exact(board, picture); break;

@@ -6,4 +6,4 @@
 
 /* Fills `picture`, at its detail. A coarse block keeps what it showed in `before` for as long as
  * that is nearly true: if it followed every flicker, noise would cost most of the bytes. */
-void sp_camera_shoot(const sp_board *board, const sp_picture *before, sp_picture *picture);
+void sp_downsample(const sp_board *board, const sp_picture *before, sp_picture *picture);

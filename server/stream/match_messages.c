@@ -88,7 +88,7 @@ static void describe_powers(spate_Frame *frame, const sp_world *world) {
 void sp_describe_frame(spate_Frame *frame, sp_match *match, bool with_centres) {
     const sp_world *world = match->world;
     frame->teams_count = (pb_size_t)world->teams;
-    if (with_centres) sp_sight_refresh(&match->sight, world);
+    if (with_centres) sp_perception_refresh(&match->sight, world);
     for (int team = 0; team < world->teams; team++) {
         sp_point cursor = sp_world_cursor(world, team);
         sp_point centre = with_centres ? match->sight.census.centres[team] : (sp_point){0};

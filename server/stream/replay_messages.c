@@ -8,11 +8,11 @@
 
 /* The standings that a replay knows without playing: number 0 is tick 0, and then each run's end.
  */
-static sp_standing known_standing(const sp_replay *replay, int number) {
+static sp_tick_summary known_standing(const sp_replay *replay, int number) {
     const sp_replay_index *index = replay->index;
-    return sp_place_standing(number ? sp_place_at(&index->runs, number - 1)
-                                    : sp_place_at(&index->checkpoints, 0),
-                             replay->teams);
+    return sp_index_entry_summary(number ? sp_index_entry_at(&index->runs, number - 1)
+                                         : sp_index_entry_at(&index->checkpoints, 0),
+                                  replay->teams);
 }
 
 /* Returns the ticks between samples. A sample is the last standing known at its tick. */
@@ -25,7 +25,8 @@ static uint32_t tell_history(const sp_replay *replay, spate_Standing *teams) {
     /* Finer samples than runs would draw stairs. */
     step = (uint32_t)sp_max((int)step, sp_min(replay->setup.rules.tick_rate, (int)replay->ticks));
     for (uint32_t tick = 0; tick <= replay->ticks; tick += step) {
-        sp_standing standing = known_standing(replay, sp_places_until(&replay->index->runs, tick));
+        sp_tick_summary standing =
+            known_standing(replay, sp_index_entries_until(&replay->index->runs, tick));
         for (int team = 0; team < replay->teams; team++)
             teams[team].history[teams[team].history_count++] = (uint32_t)standing.armies[team];
     }
@@ -39,7 +40,7 @@ static bool add_mark(spate_Timeline *timeline, uint32_t tick, spate_Event event,
 }
 
 /* The team that is ahead of every other by more than `margin`, or -1. */
-static int clear_leader(const sp_standing *standing, int teams, int64_t margin) {
+static int clear_leader(const sp_tick_summary *standing, int teams, int64_t margin) {
     int best = 0;
     for (int team = 1; team < teams; team++)
         if (standing->armies[team] > standing->armies[best]) best = team;
@@ -55,7 +56,7 @@ static bool tell_marks(const sp_replay *replay, int64_t margin, spate_Timeline *
     int leader = -1;
     bool fits = true;
     for (int number = 1; fits && number <= replay->index->runs.count; number++) {
-        sp_standing standing = known_standing(replay, number);
+        sp_tick_summary standing = known_standing(replay, number);
         for (int team = 0; team < replay->teams; team++) {
             if (standing.armies[team] || gone >> team & 1) continue;
             gone |= 1U << team;
@@ -70,7 +71,7 @@ static bool tell_marks(const sp_replay *replay, int64_t margin, spate_Timeline *
 }
 
 /* A lead counts from a hundredth of an even share, or from more if it changes hands too often. */
-void sp_story_timeline(const sp_replay *replay, spate_Timeline *timeline) {
+void sp_describe_replay_timeline(const sp_replay *replay, spate_Timeline *timeline) {
     timeline->ticks = replay->ticks;
     timeline->complete = replay->complete;
     timeline->teams_count = (pb_size_t)replay->teams;
@@ -80,7 +81,7 @@ void sp_story_timeline(const sp_replay *replay, spate_Timeline *timeline) {
         margin = 2 * margin + 1;
 }
 
-void sp_story_result(const sp_replay *replay, spate_Result *result) {
+void sp_describe_replay_result(const sp_replay *replay, spate_Result *result) {
     *result =
         (spate_Result){.match = 1, .ticks = replay->ticks, .teams_count = (pb_size_t)replay->teams};
     sp_describe_ending(result, replay->verdict.ending, replay->verdict.winners);
@@ -93,7 +94,7 @@ void sp_story_result(const sp_replay *replay, spate_Result *result) {
     }
 }
 
-void sp_story_room(const sp_replay *replay, uint32_t tick, spate_Room *room) {
+void sp_describe_replay_room(const sp_replay *replay, uint32_t tick, spate_Room *room) {
     *room = (spate_Room){.phase = tick < replay->ticks ? spate_PHASE_PLAYING : spate_PHASE_RESULT,
                          .match = 1,
                          .seats_count = (pb_size_t)replay->teams,
@@ -108,7 +109,7 @@ void sp_story_room(const sp_replay *replay, uint32_t tick, spate_Room *room) {
     }
 }
 
-void sp_story_chat(const sp_remark *remark, spate_ChatLine *line) {
+void sp_describe_replay_chat(const sp_replay_event *remark, spate_ChatLine *line) {
     *line = (spate_ChatLine){.team = remark->team};
     SP_TEXT_SET(line->name, remark->name);
     SP_TEXT_SET(line->text, remark->text);

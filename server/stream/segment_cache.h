@@ -8,24 +8,24 @@
 typedef struct {
     sp_packet *segment, *stage;
     uint32_t stage_number;
-} sp_shelved;
+} sp_cached_segment;
 
 typedef struct {
-    sp_shelved *ring; /* segment n is at n % capacity */
+    sp_cached_segment *ring; /* segment n is at n % capacity */
     uint32_t capacity, first, next;
-    size_t most_bytes;
-} sp_shelf;
+    size_t max_bytes;
+} sp_segment_cache;
 
 /* Returns false when memory runs out. */
-bool sp_shelf_create(sp_shelf *shelf, int capacity, size_t most_bytes);
-void sp_shelf_destroy(sp_shelf *shelf);
+bool sp_segment_cache_create(sp_segment_cache *shelf, int capacity, size_t max_bytes);
+void sp_segment_cache_destroy(sp_segment_cache *shelf);
 
 /* Holds these packets as segment `next`. The oldest go to make room, but never this one. */
-void sp_shelf_put(sp_shelf *shelf, sp_shelved item);
+void sp_segment_cache_put(sp_segment_cache *shelf, sp_cached_segment item);
 
 /* Drops everything, and goes on from `next`. */
-void sp_shelf_restart(sp_shelf *shelf, uint32_t next);
+void sp_segment_cache_restart(sp_segment_cache *shelf, uint32_t next);
 
 /* Each returns NULL if it has no such thing. */
-sp_packet *sp_shelf_segment(const sp_shelf *shelf, uint32_t number);
-sp_packet *sp_shelf_stage(const sp_shelf *shelf, uint32_t number);
+sp_packet *sp_segment_cache_segment(const sp_segment_cache *shelf, uint32_t number);
+sp_packet *sp_segment_cache_init_segment(const sp_segment_cache *shelf, uint32_t number);

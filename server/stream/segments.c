@@ -11,8 +11,8 @@ enum {
     HEAD_BYTES = 12,
     TIME_BYTES = 4,
     GRACE_MS = 500, /* how long a segment that is due waits for a keyframe to start with */
-    USUAL_BYTES = 32 << 20,
-    USUAL_SEGMENTS = 5 * 60 * 1000 / SP_SEGMENT_MS,
+    DEFAULT_BYTES = 32 << 20,
+    DEFAULT_SEGMENTS = 5 * 60 * 1000 / SP_SEGMENT_MS,
 };
 
 enum { EFFECTS, MAP, TIMELINE, PROPS }; /* what a stage holds, in order */
@@ -31,7 +31,7 @@ struct sp_segments {
     sp_segments_config config;
     sp_time origin;
     bool ended;
-    sp_shelf shelf;
+    sp_segment_cache shelf;
 
     /* How things stand: what a segment that started now would start with. */
     sp_packet *props[PROPS], *room, *result;
@@ -53,9 +53,9 @@ static void reel_clear(reel *film) {
     film->full = false;
 }
 
-static void reel_add(reel *film, sp_packet *packet, uint32_t ms, size_t most_bytes) {
+static void reel_add(reel *film, sp_packet *packet, uint32_t ms, size_t max_bytes) {
     if (!packet) return;
-    film->full |= film->bytes + TIME_BYTES + packet->size > most_bytes;
+    film->full |= film->bytes + TIME_BYTES + packet->size > max_bytes;
     if (!film->full && film->count == film->capacity) {
         size_t capacity = 2 * film->capacity + 64;
         struct entry *grown = realloc(film->entries, capacity * sizeof *grown);
@@ -63,7 +63,7 @@ static void reel_add(reel *film, sp_packet *packet, uint32_t ms, size_t most_byt
         if (grown) *film = (reel){grown, film->count, capacity, film->bytes, false};
     }
     if (film->full) return;
-    film->entries[film->count++] = (struct entry){sp_packet_hold(packet), ms};
+    film->entries[film->count++] = (struct entry){sp_packet_retain(packet), ms};
     film->bytes += TIME_BYTES + packet->size;
 }
 
@@ -95,11 +95,11 @@ sp_segments *sp_segments_create(const sp_segments_config *config, sp_time now) {
     if (!segments) return NULL;
     *segments = (sp_segments){.config = *config,
                               .origin = now - config->first * SP_MILLISECOND * SP_SEGMENT_MS};
-    if (!config->most_bytes) segments->config.most_bytes = USUAL_BYTES;
-    if (!config->most_segments) segments->config.most_segments = USUAL_SEGMENTS;
-    if (sp_shelf_create(&segments->shelf, segments->config.most_segments,
-                        segments->config.most_bytes)) {
-        sp_shelf_restart(&segments->shelf, config->first);
+    if (!config->max_bytes) segments->config.max_bytes = DEFAULT_BYTES;
+    if (!config->max_segments) segments->config.max_segments = DEFAULT_SEGMENTS;
+    if (sp_segment_cache_create(&segments->shelf, segments->config.max_segments,
+                                segments->config.max_bytes)) {
+        sp_segment_cache_restart(&segments->shelf, config->first);
         return segments;
     }
     free(segments);
@@ -115,7 +115,7 @@ void sp_segments_destroy(sp_segments *segments) {
     sp_packet_release(segments->stage);
     reel_destroy(&segments->frames);
     reel_destroy(&segments->messages);
-    sp_shelf_destroy(&segments->shelf);
+    sp_segment_cache_destroy(&segments->shelf);
     free(segments);
 }
 
@@ -158,7 +158,7 @@ static void renew_stage(sp_segments *segments) {
 }
 
 static void append(sp_segments *segments, sp_packet *packet, int64_t ms) {
-    reel_add(&segments->messages, packet, (uint32_t)ms, segments->config.most_bytes / 2);
+    reel_add(&segments->messages, packet, (uint32_t)ms, segments->config.max_bytes / 2);
 }
 
 static void open_segment(sp_segments *segments, int64_t ms) {
@@ -176,7 +176,8 @@ static void close_segment(sp_segments *segments, int64_t copies) {
     sp_packet *file = reel_as_file(&segments->messages, segments->stage_number);
     for (; copies > 0; copies--) {
         show(segments, false, segments->shelf.next, file);
-        sp_shelf_put(&segments->shelf, (sp_shelved){file, segments->stage, segments->stage_number});
+        sp_segment_cache_put(&segments->shelf,
+                             (sp_cached_segment){file, segments->stage, segments->stage_number});
     }
     sp_packet_release(file);
     reel_clear(&segments->messages);
@@ -189,9 +190,9 @@ static void catch_up(sp_segments *segments, sp_time now) {
     if (segments->ended || ms_overdue(segments, now) < GRACE_MS) return;
     close_segment(segments, 1);
     int64_t idle = (ms_overdue(segments, now) - GRACE_MS) / SP_SEGMENT_MS;
-    int64_t too_old = idle - segments->config.most_segments;
+    int64_t too_old = idle - segments->config.max_segments;
     if (too_old > 0) {
-        sp_shelf_restart(&segments->shelf, segments->shelf.next + (uint32_t)too_old);
+        sp_segment_cache_restart(&segments->shelf, segments->shelf.next + (uint32_t)too_old);
         idle -= too_old;
     }
     if (idle) {
@@ -217,7 +218,7 @@ static bool take_prop(sp_segments *segments, int prop, sp_packet *packet) {
 static bool take_frame(sp_segments *segments, bool keyframe, sp_packet *packet) {
     if (keyframe) reel_clear(&segments->frames);
     if (!keyframe && !segments->frames.count) return false;
-    reel_add(&segments->frames, packet, 0, segments->config.most_bytes / 4);
+    reel_add(&segments->frames, packet, 0, segments->config.max_bytes / 4);
     if (segments->frames.full) reel_clear(&segments->frames);
     return segments->frames.count;
 }
@@ -294,9 +295,9 @@ static sp_packet *find_file(const sp_segments *segments, const char *name) {
     const char *dash = strrchr(name, '-');
     uint32_t number = dash ? (uint32_t)strtoul(dash + 1, NULL, 10) : 0;
     if (strcmp(name, name_of(segments, false, number).text) == 0)
-        return sp_shelf_segment(&segments->shelf, number);
+        return sp_segment_cache_segment(&segments->shelf, number);
     if (strcmp(name, name_of(segments, true, number).text) == 0)
-        return sp_shelf_stage(&segments->shelf, number);
+        return sp_segment_cache_init_segment(&segments->shelf, number);
     return NULL;
 }
 
@@ -305,7 +306,7 @@ sp_segment_answer sp_segments_get(sp_segments *segments, const char *name, sp_ti
     catch_up(segments, now);
     if (strcmp(name, SP_SEGMENT_INDEX) == 0)
         return (sp_segment_answer){make_index(segments), "application/json", BRIEFLY};
-    sp_packet *file = sp_packet_hold(find_file(segments, name));
+    sp_packet *file = sp_packet_retain(find_file(segments, name));
     if (!file) return (sp_segment_answer){NULL, "text/plain; charset=utf-8", BRIEFLY};
     return (sp_segment_answer){file, "application/octet-stream",
                                "public, max-age=31536000, immutable"};

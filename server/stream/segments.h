@@ -19,8 +19,8 @@ typedef struct {
      * with another room's files, or those from before a restart. */
     uint64_t stream;
     /* The oldest segments go to keep within these; 0 gives 32 MiB, and five minutes. */
-    size_t most_bytes;
-    int most_segments;
+    size_t max_bytes;
+    int max_segments;
     uint32_t first; /* the number to start from, for a part of a replay */
     /* May be NULL. Is shown each file but the index, as soon as it is whole, and is taken to keep
      * them: the index then lists them all. */

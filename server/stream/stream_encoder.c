@@ -14,8 +14,8 @@ enum {
     QUEUE_SPARE_BYTES = 256 << 10,
 };
 
-bool sp_broadcast_create(sp_broadcast *broadcast, const sp_arena *arena) {
-    *broadcast = (sp_broadcast){0};
+bool sp_stream_encoder_create(sp_stream_encoder *broadcast, const sp_arena *arena) {
+    *broadcast = (sp_stream_encoder){0};
     for (int i = 0; i < SP_PICTURE_STREAMS; i++) {
         sp_stream *stream = &broadcast->streams[i];
         if (!sp_picture_create(&stream->before, arena->map->width, arena->map->height, 1 << i) ||
@@ -23,15 +23,15 @@ bool sp_broadcast_create(sp_broadcast *broadcast, const sp_arena *arena) {
             return false;
     }
     size_t largest = sp_snapshot_bound(&broadcast->streams[0].now);
-    size_t field = (size_t)2 * sp_min((int)arena->tree.leaf_count, SP_MOST_SHOWN_LEAVES);
+    size_t field = (size_t)2 * sp_min((int)arena->tree.leaf_count, SP_MAX_SHOWN_LEAVES);
     broadcast->capacity = (largest > field ? largest : field) + HEADER_BYTES;
     broadcast->payload = malloc(broadcast->capacity);
-    broadcast->message = malloc(sizeof(sp_label) + broadcast->capacity);
+    broadcast->message = malloc(sizeof(sp_frame_info) + broadcast->capacity);
     return broadcast->payload && broadcast->message &&
            sp_queue_create(&broadcast->queue, broadcast->capacity + QUEUE_SPARE_BYTES);
 }
 
-void sp_broadcast_destroy(sp_broadcast *broadcast) {
+void sp_stream_encoder_destroy(sp_stream_encoder *broadcast) {
     for (int i = 0; i < SP_PICTURE_STREAMS; i++) {
         sp_picture_destroy(&broadcast->streams[i].before);
         sp_picture_destroy(&broadcast->streams[i].now);
@@ -41,7 +41,8 @@ void sp_broadcast_destroy(sp_broadcast *broadcast) {
     sp_queue_destroy(&broadcast->queue);
 }
 
-static bool enqueue(sp_broadcast *broadcast, sp_label label, const spate_ServerMessage *message) {
+static bool enqueue(sp_stream_encoder *broadcast, sp_frame_info label,
+                    const spate_ServerMessage *message) {
     label.size = sp_message_encode(spate_ServerMessage_fields, message,
                                    broadcast->message + sizeof label, broadcast->capacity);
     memcpy(broadcast->message, &label, sizeof label);
@@ -49,35 +50,35 @@ static bool enqueue(sp_broadcast *broadcast, sp_label label, const spate_ServerM
            sp_queue_write(&broadcast->queue, broadcast->message, sizeof label + label.size);
 }
 
-static bool send_frame(sp_broadcast *broadcast, sp_match *match, int index, bool keyframe) {
+static bool send_frame(sp_stream_encoder *broadcast, sp_match *match, int index, bool keyframe) {
     const sp_stream *stream = &broadcast->streams[index];
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_frame_tag};
     spate_Frame *frame = &message.kind.frame;
     *frame = (spate_Frame){.tick = match->world->tick, .detail = 1 << index, .keyframe = keyframe};
-    sp_describe_frame(frame, match, index == SP_BLIND_STREAM);
-    if (index != SP_BLIND_STREAM) {
+    sp_describe_frame(frame, match, index == SP_STATS_STREAM);
+    if (index != SP_STATS_STREAM) {
         size_t size = sp_snapshot_encode(keyframe ? NULL : &stream->before, &stream->now,
                                          broadcast->payload, broadcast->capacity - HEADER_BYTES);
         if (!size) return false;
         frame->picture = (sp_bytes){broadcast->payload, size};
         frame->checksum = sp_picture_checksum(&stream->now);
     }
-    sp_label label = {
+    sp_frame_info label = {
         .kind = keyframe ? SP_KEYFRAME : SP_DELTA, .index = index, .serial = stream->serial};
     return enqueue(broadcast, label, &message);
 }
 
-bool sp_broadcast_send_stream(sp_broadcast *broadcast, sp_match *match, int index,
-                              bool wants_keyframe, bool still) {
+bool sp_stream_encoder_send_stream(sp_stream_encoder *broadcast, sp_match *match, int index,
+                                   bool wants_keyframe, bool still) {
     sp_stream *stream = &broadcast->streams[index];
     bool keyframe =
         !stream->running || (wants_keyframe && broadcast->beat >= stream->next_keyframe);
     if (still && !keyframe) return false;
-    if (index != SP_BLIND_STREAM) {
+    if (index != SP_STATS_STREAM) {
         sp_picture spare = stream->before;
         stream->before = stream->now;
         stream->now = spare;
-        sp_camera_shoot(&match->world->board, &stream->before, &stream->now);
+        sp_downsample(&match->world->board, &stream->before, &stream->now);
     }
     stream->serial++;
     bool sent = stream->running && send_frame(broadcast, match, index, false);
@@ -87,10 +88,10 @@ bool sp_broadcast_send_stream(sp_broadcast *broadcast, sp_match *match, int inde
     return send_frame(broadcast, match, index, true) || sent;
 }
 
-static bool send_field(sp_broadcast *broadcast, const sp_world *world, int team,
+static bool send_field(sp_stream_encoder *broadcast, const sp_world *world, int team,
                        const sp_field *field) {
     size_t leaves = world->setup.arena->tree.leaf_count;
-    if (leaves > SP_MOST_SHOWN_LEAVES) return false;
+    if (leaves > SP_MAX_SHOWN_LEAVES) return false;
     uint32_t farthest = 1;
     for (sp_leaf_id leaf = 0; leaf < leaves; leaf++)
         if (sp_field_distance(field, leaf) > farthest) farthest = sp_field_distance(field, leaf);
@@ -102,16 +103,16 @@ static bool send_field(sp_broadcast *broadcast, const sp_world *world, int team,
     spate_ServerMessage message = {
         .which_kind = spate_ServerMessage_field_tag,
         .kind.field = {(uint32_t)team, {broadcast->payload, 2 * leaves}}};
-    return enqueue(broadcast, (sp_label){.kind = SP_FIELD_VIEW, .index = team}, &message);
+    return enqueue(broadcast, (sp_frame_info){.kind = SP_FIELD_VIEW, .index = team}, &message);
 }
 
-bool sp_broadcast_send(sp_broadcast *broadcast, sp_match *match, const sp_field *const *fields,
-                       sp_demand demand, bool still) {
+bool sp_stream_encoder_send(sp_stream_encoder *broadcast, sp_match *match,
+                            const sp_field *const *fields, sp_demand demand, bool still) {
     bool sent = false;
     for (int index = 0; index < SP_STREAMS; index++) {
         if (demand.streams >> index & 1)
-            sent |= sp_broadcast_send_stream(broadcast, match, index, demand.keyframes >> index & 1,
-                                             still);
+            sent |= sp_stream_encoder_send_stream(broadcast, match, index,
+                                                  demand.keyframes >> index & 1, still);
         else
             broadcast->streams[index].running = false;
     }
@@ -122,7 +123,7 @@ bool sp_broadcast_send(sp_broadcast *broadcast, sp_match *match, const sp_field 
     return sent;
 }
 
-sp_packet *sp_broadcast_receive(sp_broadcast *broadcast, sp_label *label) {
+sp_packet *sp_stream_encoder_receive(sp_stream_encoder *broadcast, sp_frame_info *label) {
     while (sp_queue_read(&broadcast->queue, label, sizeof *label)) {
         sp_packet *packet = sp_packet_create(label->size);
         sp_queue_read(&broadcast->queue, packet ? packet->bytes : NULL, label->size);

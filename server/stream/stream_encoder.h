@@ -12,9 +12,9 @@
 
 enum {
     SP_PICTURE_STREAMS = 4, /* stream i has detail 2^i */
-    SP_BLIND_STREAM = 4,    /* DETAIL_NONE */
+    SP_STATS_STREAM = 4,    /* DETAIL_NONE */
     SP_STREAMS = 5,
-    SP_MOST_SHOWN_LEAVES = 200000, /* larger fields are not sent */
+    SP_MAX_SHOWN_LEAVES = 200000, /* larger fields are not sent */
 };
 
 /* What the viewers are waiting for. */
@@ -30,7 +30,7 @@ typedef struct {
     uint32_t
         serial; /* a delta follows the frame with the serial before; a keyframe shares its own */
     size_t size;
-} sp_label;
+} sp_frame_info;
 
 typedef struct {
     sp_picture before, now;
@@ -45,20 +45,20 @@ typedef struct {
     uint8_t *payload, *message;
     size_t capacity;
     sp_queue queue;
-} sp_broadcast;
+} sp_stream_encoder;
 
 /* Returns false when memory runs out; destroy it even then. */
-bool sp_broadcast_create(sp_broadcast *broadcast, const sp_arena *arena);
-void sp_broadcast_destroy(sp_broadcast *broadcast);
+bool sp_stream_encoder_create(sp_stream_encoder *broadcast, const sp_arena *arena);
+void sp_stream_encoder_destroy(sp_stream_encoder *broadcast);
 
 /* For the tick, once a frame. A match that is `still` sends only the keyframes asked for.
  * `fields` has each team's. Returns whether it queued anything. Allocates nothing. */
-bool sp_broadcast_send(sp_broadcast *broadcast, sp_match *match, const sp_field *const *fields,
-                       sp_demand demand, bool still);
+bool sp_stream_encoder_send(sp_stream_encoder *broadcast, sp_match *match,
+                            const sp_field *const *fields, sp_demand demand, bool still);
 
 /* One stream's part of that. */
-bool sp_broadcast_send_stream(sp_broadcast *broadcast, sp_match *match, int index,
-                              bool wants_keyframe, bool still);
+bool sp_stream_encoder_send_stream(sp_stream_encoder *broadcast, sp_match *match, int index,
+                                   bool wants_keyframe, bool still);
 
 /* For the lobby. Returns NULL when the queue is empty. The caller releases the packet. */
-sp_packet *sp_broadcast_receive(sp_broadcast *broadcast, sp_label *label);
+sp_packet *sp_stream_encoder_receive(sp_stream_encoder *broadcast, sp_frame_info *label);

@@ -10,7 +10,7 @@ import { type Farewell, Link } from "../../client/web/src/link/link";
 import { readIndex, readSegment } from "../../client/web/src/link/segments";
 import { Module } from "../../client/web/src/scene/module";
 import { Scene } from "../../client/web/src/scene/scene";
-import type { Speaker } from "../../client/web/src/scene/audio_player";
+import type { AudioPlayer } from "../../client/web/src/scene/audio_player";
 import { act, hex, meaning, NAME } from "./conversation";
 import { setting } from "./support";
 
@@ -85,7 +85,7 @@ test("a match that is stopped in its countdown does not leave the next one over"
   Object.assign(globalThis, { window: globalThis });
   let sounds = 0;
   const speaker = { playAll: (bits: number) => (sounds |= bits), setBattle: () => undefined };
-  const game = new Game(await openScene(), speaker as unknown as Speaker);
+  const game = new Game(await openScene(), speaker as unknown as AudioPlayer);
   const { messages } = replay(1 << 20);
   const map = messages.find((message) => message.map);
   const state = messages.find((message) => message.room);

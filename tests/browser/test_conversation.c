@@ -38,7 +38,7 @@ static void take(void *context, const spate_ServerMessage *message) {
         MEAN("result %d %u", (int)message->kind.result.ending, message->kind.result.ticks);
         break;
     case spate_ServerMessage_goodbye_tag:
-        MEAN("goodbye %d %s", (int)link->reason, link->farewell.text);
+        MEAN("goodbye %d %s", (int)link->reason, link->close_reason.text);
         break;
     default: MEAN("other");
     }
@@ -109,7 +109,7 @@ TEST(the_link_follows_the_recorded_conversation) {
     char *rest;
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
         follow(self, line);
-    assert_int_equal(self->link.state, SP_LINK_DISMISSED);
+    assert_int_equal(self->link.state, SP_LINK_DISCONNECTED);
     assert_true(self->frames >= 10);
     sp_link_destroy(&self->link);
     free(self);

@@ -155,9 +155,9 @@ TEST(a_served_match_is_recorded_listed_downloaded_and_replayed) {
     sp_replay *replay =
         sp_replay_load(write_scratch(&folder, "copy", page.body, page.body_size), &error);
     require(replay && replay->complete && replay->ticks == 60);
-    sp_player *player = sp_player_create(replay, INT32_MAX, &error);
-    assert_true(player && sp_player_verify(player));
-    sp_player_destroy(player);
+    sp_replay_player *player = sp_replay_player_create(replay, INT32_MAX, &error);
+    assert_true(player && sp_replay_player_verify(player));
+    sp_replay_player_destroy(player);
     sp_replay_release(replay);
     http_get(&server, "/recordings/copy", &page);
     assert_int_equal(page.status, 404);
@@ -236,7 +236,7 @@ TEST(with_few_descriptors_newcomers_are_still_told_why) {
     for (;; count++) {
         peer *next = &crowd[count];
         open_peer(next, &server, false, NULL);
-        PUMP_UNTIL(next, next->link.state != SP_LINK_GREETING);
+        PUMP_UNTIL(next, next->link.state != SP_LINK_HANDSHAKE);
         if (!sp_link_is_open(&next->link)) break;
     }
     expect_goodbye(&crowd[count], spate_REASON_SERVER_FULL, "connections");

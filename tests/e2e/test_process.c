@@ -66,9 +66,9 @@ TEST(output_that_nobody_reads_holds_up_neither_the_start_nor_a_match_nor_the_end
     while (write(ends[1], "x", 1) == 1) {
     }
     require(fcntl(ends[1], F_SETFL, 0) == 0);
-    serve_with_streams((int[]){USUAL_STREAM, ends[1], ends[1]});
+    serve_with_streams((int[]){DEFAULT_STREAM, ends[1], ends[1]});
     close(ends[0]);
-    serve_with_streams((int[]){USUAL_STREAM, ends[1], ends[1]});
+    serve_with_streams((int[]){DEFAULT_STREAM, ends[1], ends[1]});
     close(ends[1]);
 }
 
@@ -76,7 +76,7 @@ TEST(the_server_needs_no_standard_stream_but_a_command_that_prints_does) {
     serve_with_streams((int[]){CLOSED_STREAM, CLOSED_STREAM, CLOSED_STREAM});
     program run;
     start_with_streams(&run, WORDS("--version"),
-                       (int[]){USUAL_STREAM, CLOSED_STREAM, USUAL_STREAM});
+                       (int[]){DEFAULT_STREAM, CLOSED_STREAM, DEFAULT_STREAM});
     finish_program(&run);
     assert_int_equal(run.status, 1);
     assert_contains(run.err, "could not write to standard output");

@@ -233,7 +233,7 @@ TEST(a_flood_of_websocket_pings_ends_the_connection) {
     start_server(&server, WORDS(YARD));
     static peer pest;
     open_peer(&pest, &server, true, NULL);
-    PUMP_UNTIL(&pest, pest.link.state != SP_LINK_GREETING);
+    PUMP_UNTIL(&pest, pest.link.state != SP_LINK_HANDSHAKE);
     for (int i = 0; i < 100; i++)
         write_socket(pest.socket, pings, sizeof pings);
     WAIT_UNTIL(program_said(&server, "was turned away"));

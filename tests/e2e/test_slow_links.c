@@ -84,9 +84,9 @@ TEST(a_client_that_was_stopped_reads_what_waits_before_it_calls_the_server_silen
     sp_endpoint endpoint;
     require(sp_endpoint_parse(&endpoint, server.address, &(sp_error){""}));
     static sp_link link;
-    sp_dial dial;
+    sp_transport dial;
     sp_link_init(&link, &(sp_link_config){0}, sp_clock_now());
-    sp_dial_open(&dial, &loop, &endpoint, &link);
+    sp_transport_open(&dial, &loop, &endpoint, &link);
     uv_tcp_init(&loop, &accepted);
     WAIT_UNTIL(
         (uv_run(&loop, UV_RUN_NOWAIT),
@@ -96,11 +96,11 @@ TEST(a_client_that_was_stopped_reads_what_waits_before_it_calls_the_server_silen
     require(uv_fileno((uv_handle_t *)&dial.tcp, &descriptor) == 0);
     require(uv_try_write((uv_stream_t *)&accepted, &(uv_buf_t){"", 1}, 1) == 1);
     WAIT_UNTIL(recv(descriptor, &(char){0}, 1, MSG_PEEK) == 1);
-    sp_dial_check(&dial, sp_clock_now() + 60 * SP_SECOND);
+    sp_transport_update(&dial, sp_clock_now() + 60 * SP_SECOND);
     assert_true(sp_link_is_open(&link));
     WAIT_UNTIL((uv_run(&loop, UV_RUN_NOWAIT), dial.bytes_received));
-    sp_dial_check(&dial, sp_clock_now() + 60 * SP_SECOND);
-    assert_contains(link.farewell.text, "silent");
+    sp_transport_update(&dial, sp_clock_now() + 60 * SP_SECOND);
+    assert_contains(link.close_reason.text, "silent");
     uv_close((uv_handle_t *)&accepted, NULL);
     finish_loop(&loop, &listener);
     sp_link_destroy(&link);

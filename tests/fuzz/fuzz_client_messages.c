@@ -5,7 +5,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/party.h"
 
-enum { CLIENTS = 4, MOST_MILLISECONDS = 5000 };
+enum { CLIENTS = 4, MAX_MILLISECONDS = 5000 };
 enum { MESSAGE, RAW_BYTES, WAIT, RECONNECT, STALL, ACTS };
 
 static void hand_over(client *sender, sp_bytes bytes) {
@@ -24,7 +24,7 @@ void fuzz(sp_bytes input) {
     party all = open_party(3);
     client *clients[CLIENTS] = {all.ada, all.bob, all.eve,
                                 rig_connect(all.world, "Chief", RIG_TOKEN, 0)};
-    for (int time_left = MOST_MILLISECONDS; input.size && time_left > 0; time_left -= 4) {
+    for (int time_left = MAX_MILLISECONDS; input.size && time_left > 0; time_left -= 4) {
         rig_run(all.world, 4);
         unsigned act = take_byte(&input);
         sp_bytes bytes = take_bytes(&input, take_byte(&input));

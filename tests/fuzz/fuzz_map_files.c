@@ -16,7 +16,7 @@ void fuzz(sp_bytes input) {
     static sp_named_map named;
     sp_error error = {""};
     if (!sp_map_load(&named, as_file("map.png", (sp_bytes){picture, sizeof picture}),
-                     &(sp_map_options){.most_cells = 1 << 14}, NULL, &error)) {
+                     &(sp_map_options){.max_cells = 1 << 14}, NULL, &error)) {
         require_cause(&error);
         return;
     }

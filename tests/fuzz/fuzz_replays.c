@@ -7,8 +7,8 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/maps.h"
 
-static sp_tape sealed(sp_bytes input) {
-    sp_tape file = {0};
+static sp_byte_buffer sealed(sp_bytes input) {
+    sp_byte_buffer file = {0};
     uint64_t chain;
     sp_preamble_write(&file, &chain);
     take_bytes(&input, SP_PREAMBLE_BYTES);
@@ -25,20 +25,20 @@ static sp_tape sealed(sp_bytes input) {
 
 static void play(sp_replay *replay) {
     sp_error error = {""};
-    sp_player *player = sp_player_create(replay, 1 << 16, &error);
+    sp_replay_player *player = sp_replay_player_create(replay, 1 << 16, &error);
     if (!player) require_cause(&error);
     const uint32_t stops[] = {5, replay->ticks, replay->ticks / 2, 0};
     for (int i = 0; player && i < SP_COUNT(stops); i++) {
-        sp_player_seek(player, stops[i]);
-        if (sp_player_work(player, 24) == SP_PLAYER_FAILED)
-            require_cause(sp_player_failure(player));
+        sp_replay_player_seek(player, stops[i]);
+        if (sp_replay_player_work(player, 24) == SP_REPLAY_PLAYER_FAILED)
+            require_cause(sp_replay_player_failure(player));
         require(sp_replay_name(replay, 1, stops[i]));
     }
-    sp_player_destroy(player);
+    sp_replay_player_destroy(player);
 }
 
 void fuzz(sp_bytes input) {
-    sp_tape file = {0};
+    sp_byte_buffer file = {0};
     if (input.size % 16)
         file = sealed(input);
     else
@@ -61,15 +61,15 @@ static void sow_match(uint32_t ticks, int powers) {
     require(sp_lockstep_create(&game, &place.setup, SP_PLAYER, &(sp_error){0}));
     sp_world *world = game.match->world;
     require(sp_writer_create(&writer, world, &(sp_replay_label){.room = "main", .map = "yard"}));
-    sp_writer_remark(&writer, &(sp_remark){SP_REMARK_NAME, 0, 1, "Ada", ""});
-    sp_writer_remark(&writer, &(sp_remark){SP_REMARK_CHAT, 0, -1, "Eve", "hello"});
+    sp_writer_event(&writer, &(sp_replay_event){SP_REPLAY_EVENT_NAME, 0, 1, "Ada", ""});
+    sp_writer_event(&writer, &(sp_replay_event){SP_REPLAY_EVENT_CHAT, 0, -1, "Eve", "hello"});
     sp_world_steer(world, 0, (sp_point){16, 3});
     while (world->tick < ticks) {
         sp_powers_fire(world, 1, SP_AURA_HEAL);
         sp_lockstep_tick(&game);
         sp_writer_follow(&writer, world);
     }
-    sp_writer_finish(&writer, sp_verdict_of(world));
+    sp_writer_finish(&writer, sp_replay_result_of(world));
     sow(writer.output.bytes, writer.output.size);
     sp_writer_destroy(&writer);
     sp_lockstep_destroy(&game);

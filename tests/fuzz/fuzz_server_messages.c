@@ -12,7 +12,7 @@ static void show(void *context, const spate_ServerMessage *message) {
     viewer *self = context;
     const sp_snapshot_reader *view = &self->link.view;
     if (view->map_width * view->map_height > 1 << 16) return; /* sound, but slow */
-    sp_feed(self->scene, message, view->picture.blocks ? &view->picture : NULL);
+    sp_apply_message(self->scene, message, view->picture.blocks ? &view->picture : NULL);
     sp_scene_advance(self->scene, 0.03F);
 }
 
@@ -22,8 +22,8 @@ void fuzz(sp_bytes input) {
     sp_link_init(&self.link, &(sp_link_config){.on_message = show, .context = &self}, 0);
     for (size_t piece = 1 + input.size % 700; input.size;)
         sp_link_receive(&self.link, take_bytes(&input, piece), 0);
-    if (!sp_link_is_open(&self.link) && self.link.state != SP_LINK_DISMISSED)
-        require_cause(&self.link.farewell);
+    if (!sp_link_is_open(&self.link) && self.link.state != SP_LINK_DISCONNECTED)
+        require_cause(&self.link.close_reason);
     require(sp_scene_draw(self.scene));
     sp_scene_destroy(self.scene);
     sp_link_destroy(&self.link);

@@ -12,7 +12,7 @@ static uint64_t read_all(sp_bytes input, size_t piece) {
         do {
             sp_bytes bytes = {0};
             status = sp_websocket_next(websocket, &part, &bytes);
-            if (status == SP_WEBSOCKET_CLOSED) bytes = sp_websocket_farewell(websocket);
+            if (status == SP_WEBSOCKET_CLOSED) bytes = sp_websocket_close_frame(websocket);
             if (status == SP_WEBSOCKET_REPLY) require(bytes.size == 2U + bytes.data[1]);
             for (size_t i = 0; status != SP_WEBSOCKET_WAITING && i < bytes.size; i++)
                 digest = sp_hash(bytes.data + i, 1, digest + status);

@@ -17,7 +17,7 @@ static const struct {
 
 static uint64_t play(const sp_setup *setup, int ticks, const sp_parallel *parallel) {
     sp_world *world = make_world(setup);
-    sp_sight sight = {0};
+    sp_perception sight = {0};
     sp_bot bots[SP_MAX_TEAMS];
     for (int team = 0; team < world->teams; team++)
         bots[team] = sp_bot_take_seat(SP_BOT_CHASER, world, team);

@@ -15,39 +15,41 @@ typedef struct {
     char names[SP_MAX_TEAMS][SP_NAME_BYTES];
     char file_name[32]; /* once it has one */
     uint32_t tick;
-    int holders;
+    int references;
     bool hidden, begun, stopped;
 } take;
 
-static sp_recording *record(sp_scribe *scribe, const sp_recording_request *request) {
+static sp_recording *record(sp_recorder *recorder, const sp_recording_request *request) {
     const char *room = request->room;
     const char *map = request->map;
     bool hidden = request->hidden;
     take *made = calloc(1, sizeof *made);
     require(made);
-    made->drive = (disk *)scribe;
+    made->drive = (disk *)recorder;
     made->drive->in_use++;
-    made->holders = 2;
+    made->references = 2;
     made->hidden = hidden;
     SP_TEXT_SET(made->label.room, room);
     SP_TEXT_SET(made->label.map, map);
     return (sp_recording *)made;
 }
 
-static void remark(take *self, sp_remark said) {
+static void remark(take *self, sp_replay_event said) {
     said.tick = self->tick;
-    if (self->begun && !self->stopped) sp_writer_remark(&self->writer, &said);
+    if (self->begun && !self->stopped) sp_writer_event(&self->writer, &said);
 }
 
 static void name_team(sp_recording *recording, int team, const char *name) {
     take *self = (take *)recording;
     SP_TEXT_SET(self->names[team], name);
-    remark(self, (sp_remark){.kind = SP_REMARK_NAME, .team = team, .name = name, .text = ""});
+    remark(self,
+           (sp_replay_event){.kind = SP_REPLAY_EVENT_NAME, .team = team, .name = name, .text = ""});
 }
 
 static void chat(sp_recording *recording, int team, const char *name, const char *text) {
-    remark((take *)recording,
-           (sp_remark){.kind = SP_REMARK_CHAT, .team = team, .name = name, .text = text});
+    remark(
+        (take *)recording,
+        (sp_replay_event){.kind = SP_REPLAY_EVENT_CHAT, .team = team, .name = name, .text = text});
 }
 
 static void tick(void *recording, const sp_match *match) {
@@ -62,7 +64,7 @@ static void tick(void *recording, const sp_match *match) {
     require(sp_writer_create(&self->writer, match->world, &self->label));
     self->begun = true;
     for (int team = 0; team < match->world->teams; team++)
-        remark(self, (sp_remark){SP_REMARK_NAME, 0, team, self->names[team], ""});
+        remark(self, (sp_replay_event){SP_REPLAY_EVENT_NAME, 0, team, self->names[team], ""});
 }
 
 static const char *name_file(take *self) {
@@ -76,7 +78,7 @@ static const char *name_file(take *self) {
 
 static void finish(sp_recording *recording, spate_Result *result) {
     take *self = (take *)recording;
-    sp_verdict verdict = {result->ending, 0};
+    sp_replay_result verdict = {result->ending, 0};
     for (int i = 0; i < result->winners_count; i++)
         verdict.winners |= 1U << result->winners[i];
     SP_TEXT_SET(result->recording, self->begun ? name_file(self) : "");
@@ -88,7 +90,7 @@ static void finish(sp_recording *recording, spate_Result *result) {
 
 static void let_go(void *recording) {
     take *self = recording;
-    if (--self->holders) return;
+    if (--self->references) return;
     self->drive->in_use--;
     sp_writer_destroy(&self->writer);
     free(self);
@@ -114,12 +116,12 @@ static const char *failure(const sp_recording *recording) {
     return ((const take *)recording)->stopped ? "the disk is full." : NULL;
 }
 
-static void list(sp_scribe *scribe, uint32_t skip, spate_RecordingList *page) {
-    if (!skip) *page = ((disk *)scribe)->listed;
+static void list(sp_recorder *recorder, uint32_t skip, spate_RecordingList *page) {
+    if (!skip) *page = ((disk *)recorder)->listed;
 }
 
-static bool find(sp_scribe *scribe, const char *name, char path[SP_PATH_BYTES]) {
-    disk *drive = (disk *)scribe;
+static bool find(sp_recorder *recorder, const char *name, char path[SP_PATH_BYTES]) {
+    disk *drive = (disk *)recorder;
     for (int i = 0; i < drive->listed.recordings_count; i++) {
         if (strcmp(drive->listed.recordings[i].name, name) != 0) continue;
         sp_text_copy(path, SP_PATH_BYTES, scratch_path(&drive->folder, name));
@@ -128,28 +130,28 @@ static bool find(sp_scribe *scribe, const char *name, char path[SP_PATH_BYTES]) 
     return false;
 }
 
-static sp_recording_stamp stamp(sp_scribe *scribe, const char *name) {
+static sp_recording_stamp stamp(sp_recorder *recorder, const char *name) {
     char path[SP_PATH_BYTES];
     struct stat status;
-    if (!find(scribe, name, path) || stat(path, &status) != 0) return (sp_recording_stamp){0};
+    if (!find(recorder, name, path) || stat(path, &status) != 0) return (sp_recording_stamp){0};
     return (sp_recording_stamp){status.st_size,
                                 status.st_ctim.tv_sec * SP_SECOND + status.st_ctim.tv_nsec};
 }
 
-sp_archive open_disk(disk *drive) {
+sp_recorder_ops open_disk(disk *drive) {
     scratch_path(&drive->folder, "");
-    return (sp_archive){.scribe = (sp_scribe *)drive,
-                        .record = record,
-                        .list = list,
-                        .find = find,
-                        .stamp = stamp,
-                        .tick = tick,
-                        .let_go = let_go,
-                        .name = name_team,
-                        .chat = chat,
-                        .finish = finish,
-                        .release = release,
-                        .failure = failure};
+    return (sp_recorder_ops){.recorder = (sp_recorder *)drive,
+                             .record = record,
+                             .list = list,
+                             .find = find,
+                             .stamp = stamp,
+                             .tick = tick,
+                             .let_go = let_go,
+                             .name = name_team,
+                             .chat = chat,
+                             .finish = finish,
+                             .release = release,
+                             .failure = failure};
 }
 
 int close_disk(disk *drive) {
@@ -159,12 +161,14 @@ int close_disk(disk *drive) {
         sp_error error;
         sp_replay *replay =
             sp_replay_load(scratch_path(&drive->folder, drive->listed.recordings[i].name), &error);
-        sp_player *player = replay ? sp_player_create(replay, INT32_MAX, &error) : NULL;
+        sp_replay_player *player =
+            replay ? sp_replay_player_create(replay, INT32_MAX, &error) : NULL;
         if (!player) fail_msg("%s", error.text);
         require(player);
-        if (!sp_player_verify(player)) fail_msg("%s", sp_player_failure(player)->text);
+        if (!sp_replay_player_verify(player))
+            fail_msg("%s", sp_replay_player_failure(player)->text);
         complete += replay->complete;
-        sp_player_destroy(player);
+        sp_replay_player_destroy(player);
         sp_replay_release(replay);
     }
     remove_scratch(&drive->folder);

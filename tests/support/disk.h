@@ -13,7 +13,7 @@ typedef struct {
     scratch folder;
 } disk;
 
-sp_archive open_disk(disk *drive);
+sp_recorder_ops open_disk(disk *drive);
 
 /* Requires that nobody holds a recording, and that every listed one plays again exactly. Returns
  * how many of those are complete. */

@@ -148,7 +148,7 @@ bool pump(peer *self) {
 
 void expect_goodbye(peer *self, spate_Reason reason, const char *words) {
     PUMP_UNTIL(self, !sp_link_is_open(&self->link));
-    assert_contains(self->link.farewell.text, words);
+    assert_contains(self->link.close_reason.text, words);
     assert_int_equal(self->link.reason, reason);
     close_peer(self);
 }

@@ -43,7 +43,7 @@ bool pump(peer *self);
     for (sp_time pump_ends = sp_clock_now() + PATIENCE; !(condition);) \
     sp_link_is_open(&(self)->link) && sp_clock_now() < pump_ends       \
         ? (void)pump(self)                                             \
-        : (print_error("%s\n", (self)->link.farewell.text),            \
+        : (print_error("%s\n", (self)->link.close_reason.text),        \
            _assert_true(0, #condition, __FILE__, __LINE__), abort())
 
 #define SAY(self, kind_name, ...)                                                            \

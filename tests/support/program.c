@@ -9,15 +9,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_WORDS = 40 };
+enum { MAX_WORDS = 40 };
 
 static void start_with(program *run, const char *const *first, const char *const *rest,
                        const int streams[3]) {
-    const char *words[MOST_WORDS + 1] = {SP_PROGRAM};
+    const char *words[MAX_WORDS + 1] = {SP_PROGRAM};
     int count = 1;
     for (; *first; first++)
         words[count++] = *first;
-    for (; *rest && count < MOST_WORDS; rest++)
+    for (; *rest && count < MAX_WORDS; rest++)
         words[count++] = *rest;
 
     setenv("TSAN_OPTIONS", "suppressions='" SP_SOURCE "/tests/support/thread.supp'", 0);

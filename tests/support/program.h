@@ -21,7 +21,7 @@ void finish_program(program *run);
 void run_program(program *run, const char *const *arguments);
 
 /* Each of its standard streams is a descriptor of the test's, or one of these. */
-enum { USUAL_STREAM = -1, CLOSED_STREAM = -2 };
+enum { DEFAULT_STREAM = -1, CLOSED_STREAM = -2 };
 void start_with_streams(program *run, const char *const *arguments, const int streams[3]);
 
 /* Runs `spate serve` on a free port of loopback, and waits until it listens. */

@@ -40,24 +40,24 @@ static sp_disk_space report_space(void *context) {
     return (sp_disk_space){work->disk_bytes, work->disk_bytes - work->written};
 }
 
-void start_scribe(desk *work, int64_t most_bytes) {
-    work->scribe = sp_scribe_create(&(sp_scribe_config){scratch_path(&work->place, ""), most_bytes,
-                                                        count_wake, write_slowly, work, note_sync,
-                                                        count_warning, report_space},
-                                    &(sp_error){""});
-    require(work->scribe);
+void start_scribe(desk *work, int64_t max_bytes) {
+    work->recorder = sp_recorder_create(
+        &(sp_recorder_config){scratch_path(&work->place, ""), max_bytes, count_wake, write_slowly,
+                              work, note_sync, count_warning, report_space},
+        &(sp_error){""});
+    require(work->recorder);
 }
 
-void open_desk(desk *work, int64_t most_bytes) {
+void open_desk(desk *work, int64_t max_bytes) {
     *work = (desk){.space = INT32_MAX};
     open_ground(&work->yard, MAP_PILLARS, 48, 32, 2);
     work->yard.setup.rules.attack = 1;
     work->yard.setup.rules.advantage = 0;
-    start_scribe(work, most_bytes);
+    start_scribe(work, max_bytes);
 }
 
 void close_desk(desk *work) {
-    sp_scribe_destroy(work->scribe);
+    sp_recorder_destroy(work->recorder);
     close_ground(&work->yard);
     remove_scratch(&work->place);
 }
@@ -71,8 +71,8 @@ void play(desk *work, int ticks) {
 
 void begin(desk *work, const char *room, bool hidden, int ticks) {
     work->chance = 1;
-    work->recording =
-        sp_scribe_record(work->scribe, &(sp_recording_request){room, "yard", hidden, work->owner});
+    work->recording = sp_recorder_record(
+        work->recorder, &(sp_recording_request){room, "yard", hidden, work->owner});
     require(work->recording &&
             sp_lockstep_create(&work->game, &work->yard.setup, SP_PLAYER, &(sp_error){""}));
     sp_recording_name(work->recording, 0, "Ada");
@@ -87,7 +87,7 @@ void finish(desk *work) {
 }
 
 void let_go(desk *work) {
-    sp_recording_let_go(work->recording);
+    sp_recording_release_match(work->recording);
     sp_recording_release(work->recording);
     sp_lockstep_destroy(&work->game);
 }
@@ -109,14 +109,14 @@ int on_disk(desk *work, const char *pattern) {
     return ticks;
 }
 
-uint32_t listed(sp_scribe *scribe) {
+uint32_t listed(sp_recorder *recorder) {
     spate_RecordingList list;
-    sp_scribe_list(scribe, 0, &list);
+    sp_recorder_list(recorder, 0, &list);
     return list.total;
 }
 
-bool found(sp_scribe *scribe, const char *path) {
-    return sp_scribe_find(scribe, strrchr(path, '/') + 1, (char[SP_RECORDING_PATH_BYTES]){0});
+bool found(sp_recorder *recorder, const char *path) {
+    return sp_recorder_find(recorder, strrchr(path, '/') + 1, (char[SP_RECORDING_PATH_BYTES]){0});
 }
 
 void record_briefly(desk *work, const char *room, bool hidden) {

@@ -8,7 +8,7 @@
 typedef struct {
     scratch place;
     ground yard;
-    sp_scribe *scribe;
+    sp_recorder *recorder;
     atomic_long space, written;
     atomic_long disk_bytes; /* the size that the disk claims, or 0 */
     atomic_bool frozen, stuck;
@@ -21,11 +21,11 @@ typedef struct {
     uint64_t chance;
 } desk;
 
-void open_desk(desk *work, int64_t most_bytes);
+void open_desk(desk *work, int64_t max_bytes);
 void close_desk(desk *work);
 
 /* For a desk whose scribe has been destroyed. */
-void start_scribe(desk *work, int64_t most_bytes);
+void start_scribe(desk *work, int64_t max_bytes);
 
 /* The steps of one recording, and then all of them for a match of 100 ticks. */
 void begin(desk *work, const char *room, bool hidden, int ticks);
@@ -44,5 +44,5 @@ int count_files(desk *work, const char *pattern);
 enum { WHOLE = 1000000 };
 int on_disk(desk *work, const char *pattern);
 
-uint32_t listed(sp_scribe *scribe);
-bool found(sp_scribe *scribe, const char *path);
+uint32_t listed(sp_recorder *recorder);
+bool found(sp_recorder *recorder, const char *path);

@@ -20,14 +20,14 @@ static bool write_packet(void *socket, sp_packet *packet) {
     client *self = socket;
     require(!self->unsent[0]);
     if (fill_pipe(self, packet)) return true;
-    self->unsent[0] = sp_packet_hold(packet);
+    self->unsent[0] = sp_packet_retain(packet);
     return false;
 }
 
 static void close_socket(void *socket, sp_packet *goodbye) {
     client *self = socket;
     self->connection = NULL;
-    self->unsent[1] = sp_packet_hold(goodbye);
+    self->unsent[1] = sp_packet_retain(goodbye);
 }
 
 static void drop_match(rig *world, int index) {
@@ -38,22 +38,22 @@ static void drop_match(rig *world, int index) {
 
 /* Returns false if it failed, and has been dropped. */
 static bool prepare_match(rig *world, int index) {
-    sp_live *live = world->matches[index].live;
+    sp_live_match *live = world->matches[index].live;
     sp_live_prepare(live);
     world->wake_at = world->now;
     if (sp_live_state_of(live) == SP_LIVE_FAILED) {
         drop_match(world, index);
         return false;
     }
-    if (!sp_live_director(live))
+    if (!sp_live_source(live))
         world->matches[index].solver = sp_solver_create(&sp_live_arena(live)->tree);
     return true;
 }
 
-static bool play(void *context, sp_live *live) {
+static bool play(void *context, sp_live_match *live) {
     rig *world = context;
     if (world->match_count == RIG_MATCHES) return false;
-    world->matches[world->match_count].live = sp_live_hold(live);
+    world->matches[world->match_count].live = sp_live_retain(live);
     world->matches[world->match_count].solver = NULL;
     world->matches[world->match_count++].next_tick = world->now + world->build_time;
     if (!world->build_time) prepare_match(world, world->match_count - 1);
@@ -109,7 +109,8 @@ void rig_start(rig *world) {
 void rig_forget(client *leaver) {
     rig *world = leaver->owner;
     if (leaver->connection) sp_lobby_lost(leaver->connection, world->now);
-    if (leaver->link.state == SP_LINK_CONFUSED) fail_msg("%s", leaver->link.farewell.text);
+    if (leaver->link.state == SP_LINK_PROTOCOL_ERROR)
+        fail_msg("%s", leaver->link.close_reason.text);
     int kept = 0;
     for (int i = 0; i < world->client_count; i++)
         if (world->clients[i] != leaver) world->clients[kept++] = world->clients[i];
@@ -206,15 +207,15 @@ static void carry_up(client *self) {
 /* A match that has a director is not audited: its frames must be those of the first playing. */
 static void tick_matches(rig *world) {
     for (int i = world->match_count - 1; i >= 0; i--) {
-        sp_live *live = world->matches[i].live;
+        sp_live_match *live = world->matches[i].live;
         if (world->now < world->matches[i].next_tick) continue;
         if (sp_live_state_of(live) == SP_LIVE_PREPARING && !prepare_match(world, i)) continue;
         world->matches[i].next_tick += SP_SECOND / sp_live_tick_rate(live);
         sp_solver *solver = world->matches[i].solver;
-        if (solver && !sp_live_match(live)->world->tick)
-            audit_world(&world->books, sp_live_match(live)->world, world->now);
+        if (solver && !sp_live_get_match(live)->world->tick)
+            audit_world(&world->books, sp_live_get_match(live)->world, world->now);
         if (sp_live_tick(live, NULL).lobby) world->wake_at = world->now;
-        if (solver) audit_world(&world->books, sp_live_match(live)->world, world->now);
+        if (solver) audit_world(&world->books, sp_live_get_match(live)->world, world->now);
         if (solver && !world->workers_held) sp_live_solve(live, solver);
         if (sp_live_state_of(live) == SP_LIVE_OVER) drop_match(world, i);
     }
@@ -227,10 +228,10 @@ void rig_run(rig *world, int milliseconds) {
         tick_matches(world);
         if (world->now >= world->wake_at) {
             world->wake_at = SP_NEVER;
-            sp_time next = sp_lobby_advance(world->lobby, world->now);
-            world->wake_at = sp_earlier(world->wake_at, next);
+            sp_time next = sp_lobby_update(world->lobby, world->now);
+            world->wake_at = sp_min64(world->wake_at, next);
         }
-        sp_lobby_serve_crowd(world->lobby, world->now);
+        sp_lobby_flush_batches(world->lobby, world->now);
         for (int i = 0; i < world->client_count; i++) {
             if (world->clients[i]->cut) continue;
             carry_down(world->clients[i]);
@@ -293,7 +294,7 @@ sp_world *rig_world(const rig *world) {
     for (int i = 0; i < world->match_count; i++) {
         if (!world->matches[i].solver) continue;
         require(!found);
-        found = sp_live_match(world->matches[i].live)->world;
+        found = sp_live_get_match(world->matches[i].live)->world;
     }
     require(found);
     return found;
@@ -333,13 +334,13 @@ long long rig_metric(rig *world, const char *name) {
 }
 
 void assert_phase(const client *member, spate_Phase phase) {
-    if (!sp_link_is_open(&member->link)) fail_msg("%s", member->link.farewell.text);
+    if (!sp_link_is_open(&member->link)) fail_msg("%s", member->link.close_reason.text);
     assert_int_equal(member->link.room.phase, phase);
 }
 
 void assert_dismissed(const client *member, spate_Reason reason, const char *words) {
-    assert_int_equal(member->link.state, SP_LINK_DISMISSED);
-    assert_contains(member->link.farewell.text, words);
+    assert_int_equal(member->link.state, SP_LINK_DISCONNECTED);
+    assert_contains(member->link.close_reason.text, words);
     assert_int_equal(member->link.reason, reason);
     assert_null(member->connection);
 }

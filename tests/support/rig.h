@@ -59,7 +59,7 @@ struct rig {
     client *clients[RIG_CLIENTS];
     int client_count;
     struct {
-        sp_live *live;
+        sp_live_match *live;
         sp_solver *solver;
         sp_time next_tick;
     } matches[RIG_MATCHES];

@@ -35,28 +35,30 @@ void play_at_random(sp_lockstep *game, uint64_t *chance) {
 static void make_remarks(sp_writer *writer, const sp_world *world) {
     static const char *const NAMES[] = {"Ada", "Bo", "Cy", "Di"};
     for (int team = 0; world->tick == 0 && team < world->teams; team++)
-        sp_writer_remark(writer, &(sp_remark){SP_REMARK_NAME, 0, team, NAMES[team % 4], ""});
+        sp_writer_event(writer,
+                        &(sp_replay_event){SP_REPLAY_EVENT_NAME, 0, team, NAMES[team % 4], ""});
     if (world->tick == 10)
-        sp_writer_remark(writer, &(sp_remark){SP_REMARK_CHAT, 10, -1, "Eve", "hello <b>\x1b[2J"});
-    if (world->tick == 20) sp_writer_remark(writer, &(sp_remark){SP_REMARK_NAME, 20, 0, "Zoë", ""});
+        sp_writer_event(
+            writer, &(sp_replay_event){SP_REPLAY_EVENT_CHAT, 10, -1, "Eve", "hello <b>\x1b[2J"});
+    if (world->tick == 20)
+        sp_writer_event(writer, &(sp_replay_event){SP_REPLAY_EVENT_NAME, 20, 0, "Zoë", ""});
 }
 
-take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_note *note)) {
+take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_recorded_tick *note)) {
     take *made = calloc(1, sizeof *made);
     sp_lockstep game;
     sp_writer writer;
     sp_error error;
-    require(made && ticks <= MOST_TAKE_TICKS &&
-            sp_lockstep_create(&game, setup, SP_PLAYER, &error));
+    require(made && ticks <= MAX_TAKE_TICKS && sp_lockstep_create(&game, setup, SP_PLAYER, &error));
     const sp_world *world = game.match->world;
     require(sp_writer_create(&writer, world, &(sp_replay_label){"den", "yard", 1700000000}));
     for (uint64_t chance = setup->seed;;) {
-        made->standings[world->tick] = sp_note_of(world).standing;
+        made->standings[world->tick] = sp_recorded_tick_of(world).standing;
         make_remarks(&writer, world);
         if (world->tick == ticks || world->outcome.ending != SP_PLAYING) break;
         play_at_random(&game, &chance);
         if (tamper) {
-            sp_note note = sp_note_of(world);
+            sp_recorded_tick note = sp_recorded_tick_of(world);
             tamper(&note);
             sp_writer_tick(&writer, &note);
         } else {
@@ -64,17 +66,17 @@ take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_note *n
         }
     }
     made->ticks = world->tick;
-    made->verdict = sp_verdict_of(world);
+    made->verdict = sp_replay_result_of(world);
     sp_writer_finish(&writer, made->verdict);
     made->file = writer.output;
-    writer.output = (sp_tape){0};
+    writer.output = (sp_byte_buffer){0};
     sp_writer_destroy(&writer);
     sp_lockstep_destroy(&game);
     return made;
 }
 
 void free_take(take *made) {
-    sp_tape_destroy(&made->file);
+    sp_byte_buffer_destroy(&made->file);
     free(made);
 }
 
@@ -92,9 +94,9 @@ sp_replay *open_take(const take *made) {
     return replay;
 }
 
-sp_player *make_player(sp_replay *replay) {
+sp_replay_player *make_player(sp_replay *replay) {
     sp_error error;
-    sp_player *player = sp_player_create(replay, INT32_MAX, &error);
+    sp_replay_player *player = sp_replay_player_create(replay, INT32_MAX, &error);
     if (!player) fail_msg("%s", error.text);
     require(player);
     return player;
@@ -105,16 +107,17 @@ sp_replay *load_verified(const char *path) {
     sp_replay *replay = sp_replay_load(path, &error);
     if (!replay || !replay->complete) fail_msg("%s", replay ? replay->flaw.text : error.text);
     require(replay);
-    sp_player *player = make_player(replay);
-    if (!sp_player_verify(player)) fail_msg("%s: %s", path, sp_player_failure(player)->text);
-    assert_int_equal(sp_world_hash(sp_player_match(player)->world), replay->state_hash);
-    sp_player_destroy(player);
+    sp_replay_player *player = make_player(replay);
+    if (!sp_replay_player_verify(player))
+        fail_msg("%s: %s", path, sp_replay_player_failure(player)->text);
+    assert_int_equal(sp_world_hash(sp_replay_player_match(player)->world), replay->state_hash);
+    sp_replay_player_destroy(player);
     return replay;
 }
 
-sp_tape forge(const sp_tape *file, chunk_editor *edit, void *context) {
-    sp_scan scan = {.rest = {file->bytes, file->size}};
-    sp_tape forged = {0};
+sp_byte_buffer forge(const sp_byte_buffer *file, chunk_editor *edit, void *context) {
+    sp_byte_reader scan = {.rest = {file->bytes, file->size}};
+    sp_byte_buffer forged = {0};
     uint64_t read_chain;
     uint64_t chain;
     require(sp_preamble_read(&scan, &read_chain, &(sp_replay){0}, &(sp_error){""}));
@@ -122,11 +125,11 @@ sp_tape forge(const sp_tape *file, chunk_editor *edit, void *context) {
     while (scan.rest.size) {
         sp_chunk chunk = sp_chunk_read(&scan, &read_chain);
         require(chunk.state == SP_CHUNK_SOUND);
-        sp_tape body = {0};
+        sp_byte_buffer body = {0};
         sp_put_bytes(&body, chunk.body.data, chunk.body.size);
         chunk.kind = edit(context, chunk.kind, &body);
         sp_chunk_write(&forged, &chain, chunk.kind, (sp_bytes){body.bytes, body.size});
-        sp_tape_destroy(&body);
+        sp_byte_buffer_destroy(&body);
     }
     return forged;
 }

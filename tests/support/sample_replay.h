@@ -7,13 +7,13 @@
 #include "server/replay/writer.h"
 #include "tests/support/maps.h"
 
-enum { MOST_TAKE_TICKS = 4000 };
+enum { MAX_TAKE_TICKS = 4000 };
 
 typedef struct {
-    sp_tape file;
+    sp_byte_buffer file;
     uint32_t ticks;
-    sp_verdict verdict;
-    sp_standing standings[MOST_TAKE_TICKS + 1];
+    sp_replay_result verdict;
+    sp_tick_summary standings[MAX_TAKE_TICKS + 1];
 } take;
 
 /* Gives a map one of everything that a map can have. Its arena stays good. */
@@ -24,17 +24,17 @@ void play_at_random(sp_lockstep *game, uint64_t *chance);
 
 /* Records such ticks, up to `ticks`. The teams are Ada, Bo and so on; at tick 10 a spectator says
  * hello, and at 20 Ada becomes Zoë. `tamper` may be NULL, or may change what is written. */
-take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_note *note));
+take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_recorded_tick *note));
 void free_take(take *made);
 
 /* Opens a copy of the bytes. */
 sp_replay *open_copy(const uint8_t *bytes, size_t size, sp_error *error);
 sp_replay *open_take(const take *made);
-sp_player *make_player(sp_replay *replay);
+sp_replay_player *make_player(sp_replay *replay);
 
 /* Requires that the file is whole and verifies. The caller releases it. */
 sp_replay *load_verified(const char *path);
 
 /* Copies a file with sound checksums, after `edit` has seen each chunk and returned its kind. */
-typedef uint8_t chunk_editor(void *context, uint8_t kind, sp_tape *body);
-sp_tape forge(const sp_tape *file, chunk_editor *edit, void *context);
+typedef uint8_t chunk_editor(void *context, uint8_t kind, sp_byte_buffer *body);
+sp_byte_buffer forge(const sp_byte_buffer *file, chunk_editor *edit, void *context);

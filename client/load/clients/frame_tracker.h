@@ -18,17 +18,18 @@ typedef struct {
     sp_time counted;    /* the time in play is in the books up to here */
     int64_t skipped;    /* in the measured time */
     bool counted_skips; /* two frames in a row have been compared in that time */
-} sp_gaze;
+} sp_frame_tracker;
 
 /* Play has begun. The first frame is expected from `since`; give SP_NEVER if the match may still
  * have to be built. */
-void sp_gaze_begin(sp_gaze *gaze, int tick_rate, sp_time since);
+void sp_frame_tracker_begin(sp_frame_tracker *gaze, int tick_rate, sp_time since);
 
-void sp_gaze_frame(sp_gaze *gaze, uint32_t tick, sp_time now, sp_books *books);
+void sp_frame_tracker_frame(sp_frame_tracker *gaze, uint32_t tick, sp_time now,
+                            sp_windowed_stats *books);
 
 /* Call it a few times a second, so that a server that has stopped shows while it is stopped.
  * Returns how long a frame has been awaited. */
-sp_time sp_gaze_check(sp_gaze *gaze, sp_time now, sp_books *books);
+sp_time sp_frame_tracker_update(sp_frame_tracker *gaze, sp_time now, sp_windowed_stats *books);
 
 /* Play has ended, or the viewer has gone. A gap that is still open counts as far as it got. */
-void sp_gaze_end(sp_gaze *gaze, sp_time now, sp_books *books);
+void sp_frame_tracker_end(sp_frame_tracker *gaze, sp_time now, sp_windowed_stats *books);

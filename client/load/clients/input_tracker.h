@@ -15,27 +15,28 @@ typedef struct {
     uint32_t settled;   /* the sequence of the last input that is accounted for */
     uint32_t sent;      /* and of the last that was sent */
     sp_time oldest_due; /* of the one after `settled` */
-} sp_ledger;
+} sp_input_tracker;
 
-void sp_ledger_start(sp_ledger *ledger, sp_time first_due);
+void sp_input_tracker_start(sp_input_tracker *ledger, sp_time first_due);
 
 /* When the next input is due, or SP_NEVER. */
-sp_time sp_ledger_next_due(const sp_ledger *ledger);
+sp_time sp_input_tracker_next_due(const sp_input_tracker *ledger);
 
 /* When the oldest input that awaits an answer was due, or SP_NEVER. */
-sp_time sp_ledger_oldest(const sp_ledger *ledger);
+sp_time sp_input_tracker_oldest(const sp_input_tracker *ledger);
 
 /* Returns the sequence for the input that is due. */
-uint32_t sp_ledger_send(sp_ledger *ledger);
+uint32_t sp_input_tracker_send(sp_input_tracker *ledger);
 
-void sp_ledger_echo(sp_ledger *ledger, uint32_t sequence, sp_time now, sp_books *books);
+void sp_input_tracker_echo(sp_input_tracker *ledger, uint32_t sequence, sp_time now,
+                           sp_windowed_stats *books);
 
 /* Gives up on the inputs that have waited for `timeout`. That is the latency that they count with,
  * and they are failures whether or not they were due in the measured time. */
-void sp_ledger_expire(sp_ledger *ledger, sp_time now, sp_books *books);
+void sp_input_tracker_expire(sp_input_tracker *ledger, sp_time now, sp_windowed_stats *books);
 
 /* Play has ended or paused, so no frame can answer what waits. The news of that is its answer. */
-void sp_ledger_cut_short(sp_ledger *ledger, sp_time now, sp_books *books);
+void sp_input_tracker_cut_short(sp_input_tracker *ledger, sp_time now, sp_windowed_stats *books);
 
 /* The connection broke: all that waits is unanswered. */
-void sp_ledger_lose(sp_ledger *ledger, sp_books *books);
+void sp_input_tracker_lose(sp_input_tracker *ledger, sp_windowed_stats *books);

@@ -7,15 +7,15 @@
 
 #include "client/load/clients/run_state.h"
 
-typedef struct sp_squad sp_squad;
+typedef struct sp_load_thread sp_load_thread;
 
 /* Takes every `stride`th client from `first` to before `end`; they must be of one kind.
  * Returns NULL if the system has no memory or descriptors for it. */
-sp_squad *sp_squad_create(sp_commons *commons, int first, int end, int stride);
+sp_load_thread *sp_load_thread_create(sp_run_state *commons, int first, int end, int stride);
 
 /* `commons->origin` must be set by now. */
-bool sp_squad_start(sp_squad *squad);
+bool sp_load_thread_start(sp_load_thread *squad);
 
 /* Waits for its clients to finish, adds what it measured to `tally`, and frees it. Returns the
  * longest that it was ever late. */
-sp_time sp_squad_finish(sp_squad *squad, sp_tally *tally);
+sp_time sp_load_thread_finish(sp_load_thread *squad, sp_stats *tally);

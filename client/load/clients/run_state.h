@@ -32,9 +32,9 @@ typedef struct {
     atomic_int online, failed, finished;
     atomic_int settled;      /* players whose measured inputs are all accounted for */
     atomic_int system_error; /* libuv's, if a client met a limit of this machine */
-    sp_room_progress rooms[SP_MOST_LOAD_ROOMS];
+    sp_room_progress rooms[SP_MAX_LOAD_ROOMS];
 
     uv_mutex_t lock; /* guards the rest */
     sp_error notice; /* the last refusal that a host met */
-    sp_tally recent; /* the seconds that the threads have handed in */
-} sp_commons;
+    sp_stats recent; /* the seconds that the threads have handed in */
+} sp_run_state;

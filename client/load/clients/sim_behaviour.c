@@ -7,7 +7,7 @@ static bool is_between_matches(const spate_Room *room) {
     return room->phase == spate_PHASE_LOBBY || room->phase == spate_PHASE_RESULT;
 }
 
-void sp_conduct_start_match(sp_link *link) {
+void sp_sim_behaviour_start_match(sp_link *link) {
     const spate_Room *room = &link->room;
     if (!is_between_matches(room)) return;
     if (room->host == link->joined.member)
@@ -17,7 +17,7 @@ void sp_conduct_start_match(sp_link *link) {
                                                   .kind.ready = {true}});
 }
 
-void sp_conduct_seek_seat(sp_link *link, uint32_t chance) {
+void sp_sim_behaviour_seek_seat(sp_link *link, uint32_t chance) {
     const spate_Room *room = &link->room;
     for (uint32_t i = 0; i < room->seats_count; i++) {
         uint32_t team = (chance + i) % room->seats_count;
@@ -42,7 +42,7 @@ static const spate_Team *next_enemy(const sp_link *link) {
  * in the middle and stand still, which costs a server far less than real play. So each player
  * sweeps the map on a curve of its own, at about its particles' speed, and leans towards the next
  * enemy. */
-void sp_conduct_steer(sp_link *link, uint32_t sequence, int rate) {
+void sp_sim_behaviour_steer(sp_link *link, uint32_t sequence, int rate) {
     const spate_Team *enemy = next_enemy(link);
     double width = link->view.map_width;
     double height = link->view.map_height;
@@ -55,7 +55,7 @@ void sp_conduct_steer(sp_link *link, uint32_t sequence, int rate) {
                                               .kind.input = input});
 }
 
-int sp_conduct_tick_rate(const spate_Room *room) {
+int sp_sim_behaviour_tick_rate(const spate_Room *room) {
     for (int i = 0; i < room->rules_count; i++)
         if (strcmp(room->rules[i].name, "tick-rate") == 0)
             return sp_clamp(room->rules[i].value, 1, 1000);

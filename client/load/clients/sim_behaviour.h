@@ -4,14 +4,14 @@
 #include "client/connection/link.h"
 
 /* Does whatever would bring the next match nearer, if the room is between matches. */
-void sp_conduct_start_match(sp_link *link);
+void sp_sim_behaviour_start_match(sp_link *link);
 
 /* Asks for a seat, if one seems free. `chance` picks among several. */
-void sp_conduct_seek_seat(sp_link *link, uint32_t chance);
+void sp_sim_behaviour_seek_seat(sp_link *link, uint32_t chance);
 
 /* Sends input `sequence` of a player who sends `rate` a second. If the link's output is full, it is
  * dropped, and the echo of a later one answers it. */
-void sp_conduct_steer(sp_link *link, uint32_t sequence, int rate);
+void sp_sim_behaviour_steer(sp_link *link, uint32_t sequence, int rate);
 
 /* The room's rule. */
-int sp_conduct_tick_rate(const spate_Room *room);
+int sp_sim_behaviour_tick_rate(const spate_Room *room);

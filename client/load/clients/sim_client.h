@@ -12,27 +12,27 @@
 
 /* What the visitors of one thread share. */
 typedef struct {
-    sp_commons *commons;
+    sp_run_state *commons;
     uv_loop_t loop;
-    sp_route route;
-    sp_books books;
+    sp_resolved_address route;
+    sp_windowed_stats books;
     sp_time leave_from; /* this thread's copy */
     int unfinished;
-} sp_quarters;
+} sp_load_thread_state;
 
 typedef enum {
-    SP_VISITOR_AWAY,
-    SP_VISITOR_JOINING,
-    SP_VISITOR_PRESENT,
-    SP_VISITOR_LEAVING,
-    SP_VISITOR_FINISHED,
-} sp_visitor_state;
+    SP_SIM_CLIENT_AWAY,
+    SP_SIM_CLIENT_JOINING,
+    SP_SIM_CLIENT_PRESENT,
+    SP_SIM_CLIENT_LEAVING,
+    SP_SIM_CLIENT_FINISHED,
+} sp_sim_client_state;
 
 typedef struct {
-    sp_quarters *quarters;
+    sp_load_thread_state *quarters;
     sp_time *due; /* when it must next be attended to */
     sp_role role;
-    sp_visitor_state state;
+    sp_sim_client_state state;
     uint64_t chance;
     sp_time since;      /* when it was due to dial, or began to leave */
     sp_time next_habit; /* when it next leaves, stalls or reads */
@@ -44,19 +44,20 @@ typedef struct {
     bool turned_away; /* it found no seat, so it joins to watch */
     bool stalled;
     bool failed, timed_out, starved;
-    sp_gaze gaze;
-    sp_ledger ledger;
+    sp_frame_tracker gaze;
+    sp_input_tracker ledger;
     uint64_t bytes_counted;
     int64_t measured_bytes;
     sp_time dialled, measured_time;
     char token[sizeof((spate_Join){0}.token)];
-    sp_dial dial;
+    sp_transport dial;
     sp_link link;
-} sp_visitor;
+} sp_sim_client;
 
 /* `visitor` must be zeroed. */
-void sp_visitor_init(sp_visitor *visitor, sp_quarters *quarters, int client, sp_time *due);
+void sp_sim_client_init(sp_sim_client *visitor, sp_load_thread_state *quarters, int client,
+                        sp_time *due);
 
 /* Does what is due, and sets when to come back. Call it early whenever the conductor's times move.
  */
-void sp_visitor_attend(sp_visitor *visitor, sp_time now);
+void sp_sim_client_update(sp_sim_client *visitor, sp_time now);

@@ -3,50 +3,51 @@
 #include "client/load/clients/sim_behaviour.h"
 #include "common/text/text.h"
 
-void sp_visitor_mark_arrived(sp_visitor *visitor) {
-    sp_commons *commons = visitor->quarters->commons;
+void sp_sim_client_mark_arrived(sp_sim_client *visitor) {
+    sp_run_state *commons = visitor->quarters->commons;
     if (visitor->role.founder) commons->rooms[visitor->role.room].open = true;
     if (!visitor->arrived) commons->arrived++;
     visitor->arrived = true;
 }
 
 /* It has all that it needs to draw the room: a first frame, if a match is in play. */
-static void finish_joining(sp_visitor *visitor, sp_time now) {
-    sp_quarters *quarters = visitor->quarters;
-    sp_books_time(&quarters->books, SP_JOIN_TIME, now - visitor->since, 1, SP_ALWAYS);
-    sp_books_count(&quarters->books, visitor->joined_once ? SP_TALLY_RETURNS : SP_TALLY_CONNECTED,
-                   1, SP_ALWAYS);
-    visitor->state = SP_VISITOR_PRESENT;
+static void finish_joining(sp_sim_client *visitor, sp_time now) {
+    sp_load_thread_state *quarters = visitor->quarters;
+    sp_windowed_stats_time(&quarters->books, SP_JOIN_TIME, now - visitor->since, 1, SP_ALWAYS);
+    sp_windowed_stats_count(
+        &quarters->books, visitor->joined_once ? SP_STAT_RETURNS : SP_STAT_CONNECTED, 1, SP_ALWAYS);
+    visitor->state = SP_SIM_CLIENT_PRESENT;
     visitor->joined_once = true;
     visitor->next_habit = visitor->role.habit == SP_READS_SLOWLY
                               ? now
-                              : now + sp_visitor_about(visitor, quarters->commons->plan.stay);
+                              : now + sp_sim_client_about(visitor, quarters->commons->plan.stay);
     *visitor->due = now;
     quarters->commons->online++;
-    sp_visitor_mark_arrived(visitor);
+    sp_sim_client_mark_arrived(visitor);
 }
 
 /* Inputs are due while the client knows itself to be seated in a match in play. A server echoes
  * those of a beaten player too, so that one goes on, and the measure does not dry up. */
-static void follow_seat(sp_visitor *visitor, sp_time now) {
-    sp_ledger *ledger = &visitor->ledger;
-    bool steers = visitor->state == SP_VISITOR_PRESENT && visitor->phase == spate_PHASE_PLAYING &&
-                  visitor->link.team >= 0;
-    if (!steers) sp_ledger_cut_short(ledger, now, &visitor->quarters->books);
+static void follow_seat(sp_sim_client *visitor, sp_time now) {
+    sp_input_tracker *ledger = &visitor->ledger;
+    bool steers = visitor->state == SP_SIM_CLIENT_PRESENT &&
+                  visitor->phase == spate_PHASE_PLAYING && visitor->link.team >= 0;
+    if (!steers) sp_input_tracker_cut_short(ledger, now, &visitor->quarters->books);
     if (!steers || ledger->running) return;
-    sp_ledger_start(ledger, now + SP_BEAT + sp_visitor_about(visitor, ledger->period));
+    sp_input_tracker_start(ledger, now + SP_BEAT + sp_sim_client_about(visitor, ledger->period));
     *visitor->due = now;
 }
 
-static void follow_phase(sp_visitor *visitor, const spate_Room *room, sp_time now) {
+static void follow_phase(sp_sim_client *visitor, const spate_Room *room, sp_time now) {
     if (room->phase == visitor->phase && room->match == visitor->match) return;
-    sp_books *books = &visitor->quarters->books;
+    sp_windowed_stats *books = &visitor->quarters->books;
     bool built = room->match == visitor->match &&
                  (visitor->phase == spate_PHASE_COUNTDOWN || visitor->phase == spate_PHASE_PAUSED);
-    sp_ledger_cut_short(&visitor->ledger, now, books);
-    sp_gaze_end(&visitor->gaze, now, books);
+    sp_input_tracker_cut_short(&visitor->ledger, now, books);
+    sp_frame_tracker_end(&visitor->gaze, now, books);
     if (room->phase == spate_PHASE_PLAYING)
-        sp_gaze_begin(&visitor->gaze, sp_conduct_tick_rate(room), built ? now : SP_NEVER);
+        sp_frame_tracker_begin(&visitor->gaze, sp_sim_behaviour_tick_rate(room),
+                               built ? now : SP_NEVER);
     visitor->phase = room->phase;
     visitor->match = room->match;
     if (room->phase == spate_PHASE_RESULT) *visitor->due = visitor->next_request = now;
@@ -59,47 +60,47 @@ static bool waits_for_players(const spate_Room *room) {
     return room->phase == spate_PHASE_LOBBY && !room->countdown_ms && !all_bots;
 }
 
-static void mark_played(const sp_visitor *visitor, sp_time now) {
-    sp_commons *commons = visitor->quarters->commons;
+static void mark_played(const sp_sim_client *visitor, sp_time now) {
+    sp_run_state *commons = visitor->quarters->commons;
     int room = visitor->role.room;
     if (now >= visitor->quarters->books.until) return;
     commons->rooms[room].played = true;
     commons->rooms[room].ready = true;
 }
 
-static void hear_room(sp_visitor *visitor, const spate_Room *room, sp_time now) {
-    sp_commons *commons = visitor->quarters->commons;
+static void hear_room(sp_sim_client *visitor, const spate_Room *room, sp_time now) {
+    sp_run_state *commons = visitor->quarters->commons;
     bool playing = room->phase == spate_PHASE_PLAYING;
     if (!visitor->role.room && !commons->plan.players && waits_for_players(room))
         commons->rooms[0].ready = true;
     visitor->seated_once |= visitor->link.team >= 0;
     follow_phase(visitor, room, now);
-    if (visitor->state == SP_VISITOR_JOINING && !playing) finish_joining(visitor, now);
+    if (visitor->state == SP_SIM_CLIENT_JOINING && !playing) finish_joining(visitor, now);
     follow_seat(visitor, now);
 }
 
-static void hear_frame(sp_visitor *visitor, const spate_Frame *frame, sp_time now) {
-    sp_books *books = &visitor->quarters->books;
-    if (visitor->state == SP_VISITOR_JOINING) {
+static void hear_frame(sp_sim_client *visitor, const spate_Frame *frame, sp_time now) {
+    sp_windowed_stats *books = &visitor->quarters->books;
+    if (visitor->state == SP_SIM_CLIENT_JOINING) {
         finish_joining(visitor, now);
         follow_seat(visitor, now);
     }
     if (visitor->phase == spate_PHASE_PLAYING && !visitor->gaze.has_tick) mark_played(visitor, now);
-    sp_books_count(books, SP_TALLY_FRAMES, 1, now);
+    sp_windowed_stats_count(books, SP_STAT_FRAMES, 1, now);
     if (frame->detail >= spate_DETAIL_1 && frame->detail <= spate_DETAIL_8) {
-        sp_books_count(books, SP_TALLY_DETAIL_1 + sp_lowest_bit(frame->detail), 1, now);
-        sp_books_count(books, SP_TALLY_DECODED, visitor->role.decodes, now);
+        sp_windowed_stats_count(books, SP_STAT_DETAIL_1 + sp_lowest_bit(frame->detail), 1, now);
+        sp_windowed_stats_count(books, SP_STAT_DECODED, visitor->role.decodes, now);
     }
-    sp_gaze_frame(&visitor->gaze, frame->tick, now, books);
+    sp_frame_tracker_frame(&visitor->gaze, frame->tick, now, books);
     int team = visitor->link.team;
     if (team >= 0 && team < frame->teams_count)
-        sp_ledger_echo(&visitor->ledger, frame->teams[team].sequence, now, books);
+        sp_input_tracker_echo(&visitor->ledger, frame->teams[team].sequence, now, books);
 }
 
 /* Most refusals are of requests that crossed with a change, so they are shown only if a room never
  * gets to play. */
-static void hear_notice(const sp_visitor *visitor, const spate_Notice *notice) {
-    sp_commons *commons = visitor->quarters->commons;
+static void hear_notice(const sp_sim_client *visitor, const spate_Notice *notice) {
+    sp_run_state *commons = visitor->quarters->commons;
     if (commons->rooms[visitor->role.room].ready || notice->reason == spate_REASON_ROOM_FULL)
         return;
     uv_mutex_lock(&commons->lock);
@@ -107,15 +108,15 @@ static void hear_notice(const sp_visitor *visitor, const spate_Notice *notice) {
     uv_mutex_unlock(&commons->lock);
 }
 
-void sp_visitor_hear(void *context, const spate_ServerMessage *message) {
-    sp_visitor *visitor = context;
-    if (visitor->dial.closed || visitor->state == SP_VISITOR_LEAVING) return;
-    sp_books *books = &visitor->quarters->books;
+void sp_sim_client_receive(void *context, const spate_ServerMessage *message) {
+    sp_sim_client *visitor = context;
+    if (visitor->dial.closed || visitor->state == SP_SIM_CLIENT_LEAVING) return;
+    sp_windowed_stats *books = &visitor->quarters->books;
     sp_time now = visitor->dial.last_read;
     int64_t bytes = (int64_t)(visitor->dial.bytes_received - visitor->bytes_counted);
     visitor->bytes_counted = visitor->dial.bytes_received;
-    sp_books_count(books, SP_TALLY_BYTES, bytes, now);
-    if (sp_books_cover(books, now)) visitor->measured_bytes += bytes;
+    sp_windowed_stats_count(books, SP_STAT_BYTES, bytes, now);
+    if (sp_windowed_stats_cover(books, now)) visitor->measured_bytes += bytes;
 
     switch (message->which_kind) {
     case spate_ServerMessage_frame_tag: hear_frame(visitor, &message->kind.frame, now); break;

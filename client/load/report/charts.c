@@ -58,14 +58,14 @@ static const struct {
      {{SP_COLUMN_SERVER_MEMORY, "resident"}}},
 };
 
-static double value_at(const sp_chronicle *chronicle, int point, sp_column column, reading how) {
+static double value_at(const sp_time_series *chronicle, int point, sp_column column, reading how) {
     const int64_t *values = chronicle->points[point].values;
     double value = (double)values[column];
-    int64_t step = sp_chronicle_step(chronicle);
+    int64_t step = sp_time_series_step(chronicle);
     switch (how) {
     case LEVEL: return value;
     case SAMPLE: return values[column] ? value : NAN;
-    case RATE: return value / (double)sp_earlier(step, chronicle->seconds - point * step);
+    case RATE: return value / (double)sp_min64(step, chronicle->seconds - point * step);
     default: return values[SP_COLUMN_PLAY] ? value / (double)values[SP_COLUMN_PLAY] : NAN;
     }
 }
@@ -84,9 +84,9 @@ static void mark_times(sp_plot *plot, int64_t seconds) {
 }
 
 void sp_charts_over_time(const sp_report *report, FILE *out) {
-    const sp_chronicle *chronicle = &report->chronicle;
-    double step = (double)sp_chronicle_step(chronicle);
-    sp_plot plot = {.count = sp_chronicle_count(chronicle),
+    const sp_time_series *chronicle = &report->chronicle;
+    double step = (double)sp_time_series_step(chronicle);
+    sp_plot plot = {.count = sp_time_series_count(chronicle),
                     .first_x = step / 2,
                     .x_step = step,
                     .width = (double)chronicle->seconds,

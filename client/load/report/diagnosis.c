@@ -21,7 +21,7 @@ static void judge_lag(sp_report *report, sp_measure measure, int limit, const ch
 
 /* A pause of the generator's looks to its clients just like one of the server's. */
 static void judge_pauses(sp_report *report, const sp_plan *plan) {
-    if (report->tally.counts[SP_TALLY_FAILED] &&
+    if (report->tally.counts[SP_STAT_FAILED] &&
         report->longest_pause_ms > plan->timeout / 2 / SP_MILLISECOND) {
         report->overloaded = true;
         sp_report_note(report,
@@ -46,18 +46,18 @@ static void judge_pauses(sp_report *report, const sp_plan *plan) {
 
 static void note_what_is_missing(sp_report *report, const sp_plan *plan) {
     const int64_t *counts = report->tally.counts;
-    if (counts[SP_TALLY_SEATLESS])
+    if (counts[SP_STAT_SEATLESS])
         sp_report_note(report,
                        "%s of the %s players found no seat, and watched. More --rooms, or a server "
                        "with more --teams, would seat them.",
-                       sp_grouped(counts[SP_TALLY_SEATLESS]).text, sp_grouped(plan->players).text);
-    if (counts[SP_TALLY_STARVED])
+                       sp_grouped(counts[SP_STAT_SEATLESS]).text, sp_grouped(plan->players).text);
+    if (counts[SP_STAT_STARVED])
         sp_report_note(
             report,
             "%s of the clients failed by going without a frame, in play, for more than %g s.",
-            sp_grouped(counts[SP_TALLY_STARVED]).text, (double)plan->timeout / SP_SECOND);
+            sp_grouped(counts[SP_STAT_STARVED]).text, (double)plan->timeout / SP_SECOND);
     report->incomplete |= !sp_report_saw_play(report);
-    if (!counts[SP_TALLY_CONNECTED]) return;
+    if (!counts[SP_STAT_CONNECTED]) return;
     if (plan->players && !report->tally.measures[SP_INPUT_LATENCY].count) {
         report->incomplete = true;
         sp_report_note(report, "No player got to steer in the measured time.");
@@ -66,7 +66,7 @@ static void note_what_is_missing(sp_report *report, const sp_plan *plan) {
         sp_report_note(report, "No frames of a match in play came in the measured time.");
 }
 
-void sp_findings_note(sp_report *report, const sp_plan *plan) {
+void sp_diagnosis_note(sp_report *report, const sp_plan *plan) {
     judge_lag(report, SP_PLAYER_LAG, plan->max_lag_ms, "players",
               "Give it a core of its own, or share the players among several generators.");
     judge_lag(report, SP_SPECTATOR_LAG, 2 * plan->max_lag_ms, "spectators",

@@ -6,4 +6,4 @@
 #include "client/load/report/report.h"
 
 /* Adds notes to the report, and marks it overloaded or incomplete if it is. */
-void sp_findings_note(sp_report *report, const sp_plan *plan);
+void sp_diagnosis_note(sp_report *report, const sp_plan *plan);

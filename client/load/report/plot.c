@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { WIDTH = 520, HEIGHT = 200, LEFT = 48, RIGHT = 500, TOP = 10, BOTTOM = 176, MOST_DOTS = 40 };
+enum { WIDTH = 520, HEIGHT = 200, LEFT = 48, RIGHT = 500, TOP = 10, BOTTOM = 176, MAX_DOTS = 40 };
 
 static double highest_in(const sp_plot *plot, const sp_plot_line *line) {
     double highest = 0;
@@ -60,7 +60,7 @@ static void write_line(const sp_plot *plot, int index, double top, FILE *out) {
                 starts ? "h0" : "");
     }
     fputs("'/>", out);
-    for (int i = 0; plot->count <= MOST_DOTS && i < plot->count; i++)
+    for (int i = 0; plot->count <= MAX_DOTS && i < plot->count; i++)
         if (!isnan(line->values[i]))
             fprintf(out, "<circle cx='%.1f' cy='%.1f' r='2.4'><title>%s: %.1f</title></circle>",
                     x_of(plot, plot->first_x + i * plot->x_step), y_of(line->values[i], top),

@@ -9,7 +9,7 @@ enum { SP_PLOT_LINES = 4, SP_PLOT_MARKS = 12 };
 
 typedef struct {
     const char *name;
-    double values[SP_CHRONICLE_POINTS]; /* NAN leaves a gap */
+    double values[SP_TIME_SERIES_POINTS]; /* NAN leaves a gap */
 } sp_plot_line;
 
 /* Its texts go into the page as they are, so none may come from a user. */

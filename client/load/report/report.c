@@ -13,7 +13,7 @@ const char *const SP_RATIO_NAMES[SP_RATIOS] = {"tick_rate", "tick_rate_percent",
                                                "generator.cpu_percent", "server_cpu_percent"};
 
 void sp_report_note(sp_report *report, const char *format, ...) {
-    if (report->note_count == SP_MOST_REPORT_NOTES) return;
+    if (report->note_count == SP_MAX_REPORT_NOTES) return;
     char *text = report->notes[report->note_count].text;
     va_list arguments;
     va_start(arguments, format);
@@ -38,15 +38,15 @@ static bool merge_times(sp_report *to, const sp_report *from) {
     int64_t starts[] = {to->started_ms + to->measured_from_ms,
                         from->started_ms + from->measured_from_ms};
     int64_t ends[] = {starts[0] + to->length_ms, starts[1] + from->length_ms};
-    int64_t first = sp_earlier(starts[0], starts[1]);
+    int64_t first = sp_min64(starts[0], starts[1]);
     int64_t span = larger(ends[0], ends[1]) - first;
-    int64_t shared = sp_earlier(ends[0], ends[1]) - larger(starts[0], starts[1]);
+    int64_t shared = sp_min64(ends[0], ends[1]) - larger(starts[0], starts[1]);
 
-    sp_chronicle *both = calloc(1, sizeof *both);
+    sp_time_series *both = calloc(1, sizeof *both);
     if (!both) return false;
-    int64_t started = sp_earlier(to->started_ms, from->started_ms);
-    sp_chronicle_add(both, &to->chronicle, (to->started_ms - started + 500) / 1000);
-    sp_chronicle_add(both, &from->chronicle, (from->started_ms - started + 500) / 1000);
+    int64_t started = sp_min64(to->started_ms, from->started_ms);
+    sp_time_series_add(both, &to->chronicle, (to->started_ms - started + 500) / 1000);
+    sp_time_series_add(both, &from->chronicle, (from->started_ms - started + 500) / 1000);
     to->chronicle = *both;
     free(both);
     to->started_ms = started;
@@ -63,8 +63,8 @@ bool sp_report_merge(sp_report *to, const sp_report *from, sp_error *error) {
         *to = *from;
         return true;
     }
-    if (to->run_count + from->run_count > SP_MOST_RUNS)
-        return sp_fail(error, "one report can hold at most %d runs.", SP_MOST_RUNS);
+    if (to->run_count + from->run_count > SP_MAX_RUNS)
+        return sp_fail(error, "one report can hold at most %d runs.", SP_MAX_RUNS);
     for (int i = 0; i < to->run_count; i++)
         for (int j = 0; j < from->run_count; j++)
             if (to->runs[i] == from->runs[j])
@@ -72,12 +72,12 @@ bool sp_report_merge(sp_report *to, const sp_report *from, sp_error *error) {
     if (!merge_times(to, from)) return sp_fail(error, "out of memory.");
     for (int i = 0; i < from->run_count; i++)
         to->runs[to->run_count++] = from->runs[i];
-    bool saw_servers = sp_report_measured(to, SP_TALLY_SERVER_CPU_MICROSECONDS) &&
-                       sp_report_measured(from, SP_TALLY_SERVER_CPU_MICROSECONDS);
-    sp_tally_add(&to->tally, &from->tally);
+    bool saw_servers = sp_report_measured(to, SP_STAT_SERVER_CPU_MICROSECONDS) &&
+                       sp_report_measured(from, SP_STAT_SERVER_CPU_MICROSECONDS);
+    sp_stats_add(&to->tally, &from->tally);
     if (!saw_servers)
-        to->tally.counts[SP_TALLY_SERVER_CPU_MICROSECONDS] = 0; /* a part would mislead */
-    if (strcmp(to->server, from->server) == 0) to->tally.counts[SP_TALLY_ROOMS]--; /* one main */
+        to->tally.counts[SP_STAT_SERVER_CPU_MICROSECONDS] = 0; /* a part would mislead */
+    if (strcmp(to->server, from->server) == 0) to->tally.counts[SP_STAT_ROOMS]--; /* one main */
     merge_word(to->server, sizeof to->server, from->server);
     merge_word(to->match, sizeof to->match, from->match);
     merge_word(to->transport, sizeof to->transport, from->transport);
@@ -96,28 +96,28 @@ static double ratio_of(int64_t part, double factor, int64_t whole) {
 
 bool sp_report_saw_play(const sp_report *report) {
     const int64_t *counts = report->tally.counts;
-    bool all_impaired = !counts[SP_TALLY_ONLINE_MICROSECONDS]; /* such clients count no ticks */
-    return counts[SP_TALLY_FRAMES] && (counts[SP_TALLY_TICKS] || all_impaired);
+    bool all_impaired = !counts[SP_STAT_ONLINE_MICROSECONDS]; /* such clients count no ticks */
+    return counts[SP_STAT_FRAMES] && (counts[SP_STAT_TICKS] || all_impaired);
 }
 
-bool sp_report_measured(const sp_report *report, sp_counter counter) {
+bool sp_report_measured(const sp_report *report, sp_stat_id counter) {
     const int64_t *counts = report->tally.counts;
     if (counts[counter]) return true;
     switch (counter) {
-    case SP_TALLY_SEATLESS: return counts[SP_TALLY_PLAYERS];
-    case SP_TALLY_UNANSWERED:
-    case SP_TALLY_CUT_SHORT: return report->tally.measures[SP_INPUT_LATENCY].count;
-    case SP_TALLY_STARVED:
-    case SP_TALLY_SKIPPED: return counts[SP_TALLY_TICKS];
-    case SP_TALLY_SKIPPED_IMPAIRED:
-        return counts[SP_TALLY_FRAMES] && counts[SP_TALLY_SLOW] + counts[SP_TALLY_STALLING];
-    case SP_TALLY_GENERATOR_CPU_MICROSECONDS:
-    case SP_TALLY_SERVER_CPU_MICROSECONDS: return false; /* a process at work uses some */
+    case SP_STAT_SEATLESS: return counts[SP_STAT_PLAYERS];
+    case SP_STAT_UNANSWERED:
+    case SP_STAT_CUT_SHORT: return report->tally.measures[SP_INPUT_LATENCY].count;
+    case SP_STAT_STARVED:
+    case SP_STAT_SKIPPED: return counts[SP_STAT_TICKS];
+    case SP_STAT_SKIPPED_IMPAIRED:
+        return counts[SP_STAT_FRAMES] && counts[SP_STAT_SLOW] + counts[SP_STAT_STALLING];
+    case SP_STAT_GENERATOR_CPU_MICROSECONDS:
+    case SP_STAT_SERVER_CPU_MICROSECONDS: return false; /* a process at work uses some */
     default: return true;
     }
 }
 
-static double cpu_percent(const sp_report *report, sp_counter counter) {
+static double cpu_percent(const sp_report *report, sp_stat_id counter) {
     if (!sp_report_measured(report, counter)) return NAN;
     return ratio_of(report->tally.counts[counter], 0.1, report->length_ms);
 }
@@ -126,15 +126,15 @@ double sp_report_ratio(const sp_report *report, sp_ratio ratio) {
     const int64_t *counts = report->tally.counts;
     switch (ratio) {
     case SP_TICK_RATE:
-        return ratio_of(counts[SP_TALLY_TICKS], 1e6, counts[SP_TALLY_PLAY_MICROSECONDS]);
+        return ratio_of(counts[SP_STAT_TICKS], 1e6, counts[SP_STAT_PLAY_MICROSECONDS]);
     case SP_TICK_RATE_PERCENT:
-        return ratio_of(counts[SP_TALLY_TICKS], 1e5, counts[SP_TALLY_MILLITICKS_DUE]);
+        return ratio_of(counts[SP_STAT_TICKS], 1e5, counts[SP_STAT_MILLITICKS_DUE]);
     case SP_IN_PLAY_PERCENT:
         return ratio_of(
-            sp_earlier(counts[SP_TALLY_PLAY_MICROSECONDS], counts[SP_TALLY_ONLINE_MICROSECONDS]),
-            100, counts[SP_TALLY_ONLINE_MICROSECONDS]);
-    case SP_GENERATOR_CPU_PERCENT: return cpu_percent(report, SP_TALLY_GENERATOR_CPU_MICROSECONDS);
-    default: return cpu_percent(report, SP_TALLY_SERVER_CPU_MICROSECONDS);
+            sp_min64(counts[SP_STAT_PLAY_MICROSECONDS], counts[SP_STAT_ONLINE_MICROSECONDS]), 100,
+            counts[SP_STAT_ONLINE_MICROSECONDS]);
+    case SP_GENERATOR_CPU_PERCENT: return cpu_percent(report, SP_STAT_GENERATOR_CPU_MICROSECONDS);
+    default: return cpu_percent(report, SP_STAT_SERVER_CPU_MICROSECONDS);
     }
 }
 
@@ -167,22 +167,22 @@ bool sp_report_statistic(const sp_report *report, sp_measure measure, const char
 typedef struct {
     const char *path;
     char nearest[64];
-    int least_edits;
+    int min_edits;
 } lookup;
 
 static bool is_sought(lookup *search, const char *before, const char *name, const char *after) {
     char path[sizeof search->nearest];
     snprintf(path, sizeof path, "%s%s%s", before, name, after);
     int edits = sp_text_distance(search->path, path);
-    if (edits < search->least_edits) {
-        search->least_edits = edits;
+    if (edits < search->min_edits) {
+        search->min_edits = edits;
         memcpy(search->nearest, path, sizeof path);
     }
     return strcmp(search->path, path) == 0;
 }
 
 static bool find_plain_figure(const sp_report *report, lookup *search, double *value) {
-    for (int i = 0; i < SP_TALLY_COUNTERS; i++) {
+    for (int i = 0; i < SP_STAT_COUNTERS; i++) {
         *value = sp_report_measured(report, i) ? (double)report->tally.counts[i] : NAN;
         if (is_sought(search, "", SP_COUNTER_NAMES[i], "")) return true;
     }
@@ -198,7 +198,7 @@ static bool find_plain_figure(const sp_report *report, lookup *search, double *v
 }
 
 bool sp_report_figure(const sp_report *report, const char *path, double *value, sp_error *error) {
-    lookup search = {.path = path, .least_edits = 5};
+    lookup search = {.path = path, .min_edits = 5};
     if (find_plain_figure(report, &search, value)) return true;
     const char *last_part = strrchr(path, '.');
     for (sp_measure i = 0; i < SP_MEASURES; i++) {

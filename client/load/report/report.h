@@ -4,7 +4,7 @@
 #include "client/load/stats/time_series.h"
 #include "common/base/error.h"
 
-enum { SP_MOST_RUNS = 256, SP_MOST_REPORT_NOTES = 24 };
+enum { SP_MAX_RUNS = 256, SP_MAX_REPORT_NOTES = 24 };
 
 /* Starts zeroed. Keep it off the stack. */
 typedef struct {
@@ -15,10 +15,10 @@ typedef struct {
     bool overloaded;                     /* the generator was the bottleneck */
     bool incomplete;                     /* the run was not the one asked for */
     int run_count, note_count;
-    int64_t runs[SP_MOST_RUNS]; /* a random number for each generator */
-    sp_error notes[SP_MOST_REPORT_NOTES];
-    sp_tally tally;
-    sp_chronicle chronicle;
+    int64_t runs[SP_MAX_RUNS]; /* a random number for each generator */
+    sp_error notes[SP_MAX_REPORT_NOTES];
+    sp_stats tally;
+    sp_time_series chronicle;
 } sp_report;
 
 /* Adds a remark for the reader, unless it is there already or there is no room. */
@@ -32,7 +32,7 @@ bool sp_report_saw_play(const sp_report *report);
 
 /* False for a count that is 0 only because the run had nothing to count it on, such as unanswered
  * inputs with no players, or the processor time of a server that is not the tester's own. */
-bool sp_report_measured(const sp_report *report, sp_counter counter);
+bool sp_report_measured(const sp_report *report, sp_stat_id counter);
 
 /* The figures that are ratios of counts. Each is NAN if it was not measured. */
 typedef enum {

@@ -40,16 +40,16 @@ static phrase some(int64_t count, const char *noun) {
     return words;
 }
 
-void sp_word_setting(const sp_report *report, sp_facts *facts) {
+void sp_format_setting(const sp_report *report, sp_facts *facts) {
     const int64_t *counts = report->tally.counts;
     facts->count = 0;
     add(facts, "server", "%s%s%s", report->server, report->match[0] ? ", " : "", report->match);
-    add(facts, "load", "%s and %s in %s", some(counts[SP_TALLY_PLAYERS], "player").text,
-        some(counts[SP_TALLY_SPECTATORS], "spectator").text,
-        some(counts[SP_TALLY_ROOMS], "room").text);
-    add_count(facts, counts[SP_TALLY_SLOW], " slow");
-    add_count(facts, counts[SP_TALLY_STALLING], " stalling");
-    add_count(facts, counts[SP_TALLY_CHURNING], " churning");
+    add(facts, "load", "%s and %s in %s", some(counts[SP_STAT_PLAYERS], "player").text,
+        some(counts[SP_STAT_SPECTATORS], "spectator").text,
+        some(counts[SP_STAT_ROOMS], "room").text);
+    add_count(facts, counts[SP_STAT_SLOW], " slow");
+    add_count(facts, counts[SP_STAT_STALLING], " stalling");
+    add_count(facts, counts[SP_STAT_CHURNING], " churning");
     add(facts, "", "transport %s, detail %s", report->transport, report->detail);
     add(facts, "measured", "%.1f s", (double)report->length_ms / 1000);
     double in_play = sp_report_ratio(report, SP_IN_PLAY_PERCENT);
@@ -70,23 +70,22 @@ static void add_processor(const sp_report *report, sp_facts *facts) {
 
 static void add_frames(const sp_report *report, sp_facts *facts) {
     const int64_t *counts = report->tally.counts;
-    add(facts, "frames", "%s received", sp_grouped(counts[SP_TALLY_FRAMES]).text);
-    if (sp_report_measured(report, SP_TALLY_SKIPPED))
-        EXTEND(facts, ", %s skipped", sp_grouped(counts[SP_TALLY_SKIPPED]).text);
-    add_count(facts, counts[SP_TALLY_SKIPPED_IMPAIRED],
-              " more skipped for slow or stalled clients");
-    if (!counts[SP_TALLY_FRAMES]) return;
+    add(facts, "frames", "%s received", sp_grouped(counts[SP_STAT_FRAMES]).text);
+    if (sp_report_measured(report, SP_STAT_SKIPPED))
+        EXTEND(facts, ", %s skipped", sp_grouped(counts[SP_STAT_SKIPPED]).text);
+    add_count(facts, counts[SP_STAT_SKIPPED_IMPAIRED], " more skipped for slow or stalled clients");
+    if (!counts[SP_STAT_FRAMES]) return;
     add(facts, "", "%s decoded and checked, by a sample of %s",
-        sp_grouped(counts[SP_TALLY_DECODED]).text, some(counts[SP_TALLY_DECODING], "client").text);
+        sp_grouped(counts[SP_STAT_DECODED]).text, some(counts[SP_STAT_DECODING], "client").text);
     add(facts, "", "%s", "");
-    for (int i = 0; i <= SP_TALLY_DETAIL_8 - SP_TALLY_DETAIL_1; i++) {
+    for (int i = 0; i <= SP_STAT_DETAIL_8 - SP_STAT_DETAIL_1; i++) {
         char what[24];
         snprintf(what, sizeof what, " at detail %d", 1 << i);
-        add_count(facts, counts[SP_TALLY_DETAIL_1 + i], what);
+        add_count(facts, counts[SP_STAT_DETAIL_1 + i], what);
     }
 }
 
-static void add_disconnects(const sp_tally *tally, sp_facts *facts) {
+static void add_disconnects(const sp_stats *tally, sp_facts *facts) {
     int before = facts->count;
     for (int i = 0; i < SP_ENDINGS; i++)
         if (tally->disconnects[i])
@@ -96,44 +95,43 @@ static void add_disconnects(const sp_tally *tally, sp_facts *facts) {
     if (facts->count == before) add(facts, "disconnects", "none");
 }
 
-void sp_word_counts(const sp_report *report, sp_facts *facts) {
+void sp_format_counts(const sp_report *report, sp_facts *facts) {
     const int64_t *counts = report->tally.counts;
     facts->count = 0;
-    add(facts, "clients", "%s connected, %s failed", sp_grouped(counts[SP_TALLY_CONNECTED]).text,
-        sp_grouped(counts[SP_TALLY_FAILED]).text);
-    add_count(facts, counts[SP_TALLY_RETURNS], " joined again");
-    if (counts[SP_TALLY_PLAY_MICROSECONDS] && counts[SP_TALLY_MILLITICKS_DUE])
+    add(facts, "clients", "%s connected, %s failed", sp_grouped(counts[SP_STAT_CONNECTED]).text,
+        sp_grouped(counts[SP_STAT_FAILED]).text);
+    add_count(facts, counts[SP_STAT_RETURNS], " joined again");
+    if (counts[SP_STAT_PLAY_MICROSECONDS] && counts[SP_STAT_MILLITICKS_DUE])
         add(facts, "tick rate", "%.1f a second, %.1f%% of the rule",
             sp_report_ratio(report, SP_TICK_RATE), sp_report_ratio(report, SP_TICK_RATE_PERCENT));
     else
         add(facts, "tick rate", "not measured");
-    if (counts[SP_TALLY_PLAYERS]) {
+    if (counts[SP_STAT_PLAYERS]) {
         add(facts, "inputs", "%s answered, %s unanswered",
-            sp_grouped(counts[SP_TALLY_ANSWERED]).text,
-            sp_grouped(counts[SP_TALLY_UNANSWERED]).text);
-        add_count(facts, counts[SP_TALLY_CUT_SHORT], " cut short when play ended");
+            sp_grouped(counts[SP_STAT_ANSWERED]).text, sp_grouped(counts[SP_STAT_UNANSWERED]).text);
+        add_count(facts, counts[SP_STAT_CUT_SHORT], " cut short when play ended");
     }
     add_frames(report, facts);
     if (report->length_ms) {
-        double bytes = (double)counts[SP_TALLY_BYTES];
-        add(facts, "traffic", "%s MB, %s Mbit/s", sp_word_number(bytes / 1e6).text,
-            sp_word_number(bytes * 8 / 1000 / (double)report->length_ms).text);
+        double bytes = (double)counts[SP_STAT_BYTES];
+        add(facts, "traffic", "%s MB, %s Mbit/s", sp_format_number(bytes / 1e6).text,
+            sp_format_number(bytes * 8 / 1000 / (double)report->length_ms).text);
     }
     add_processor(report, facts);
     add_disconnects(&report->tally, facts);
 }
 
-sp_number_text sp_word_number(double value) {
+sp_number_text sp_format_number(double value) {
     if (value >= 999.95 || value == floor(value)) return sp_grouped(llround(value));
     sp_number_text number = {"-"};
     if (!isnan(value)) snprintf(number.text, sizeof number.text, "%.*f", value < 1 ? 2 : 1, value);
     return number;
 }
 
-sp_number_text sp_word_statistic(const sp_report *report, sp_measure measure, int column) {
+sp_number_text sp_format_statistic(const sp_report *report, sp_measure measure, int column) {
     double value;
     sp_report_statistic(report, measure, SP_SHOWN_STATISTIC_NAMES[column], &value);
-    if (!(value < 999.95) || SP_MEASURE_INFO[measure].scale == 1) return sp_word_number(value);
+    if (!(value < 999.95) || SP_MEASURE_INFO[measure].scale == 1) return sp_format_number(value);
     sp_number_text number; /* always one decimal, so that a column's points line up */
     snprintf(number.text, sizeof number.text, "%.1f", value);
     return number;
@@ -162,7 +160,7 @@ static sp_error word_search(const sp_search *search) {
     return words;
 }
 
-sp_error sp_word_verdict(const sp_load_result *result) {
+sp_error sp_format_verdict(const sp_load_result *result) {
     if (result->search) return word_search(result->search);
     if (result->thresholds->status == SP_LOAD_PASSED) return (sp_error){"Passed."};
     sp_error words;

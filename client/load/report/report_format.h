@@ -22,18 +22,18 @@ typedef struct {
 } sp_facts;
 
 /* What was asked for, and what came of it. A label is empty if it is the one before. */
-void sp_word_setting(const sp_report *report, sp_facts *facts);
-void sp_word_counts(const sp_report *report, sp_facts *facts);
+void sp_format_setting(const sp_report *report, sp_facts *facts);
+void sp_format_counts(const sp_report *report, sp_facts *facts);
 
 /* The columns of the table of measures. */
 enum { SP_SHOWN_STATISTICS = 6 };
 extern const char *const SP_SHOWN_STATISTIC_NAMES[SP_SHOWN_STATISTICS];
-sp_number_text sp_word_statistic(const sp_report *report, sp_measure measure, int column);
+sp_number_text sp_format_statistic(const sp_report *report, sp_measure measure, int column);
 
 /* With as many decimals as are of use; a dash for NAN. */
-sp_number_text sp_word_number(double value);
+sp_number_text sp_format_number(double value);
 
 sp_load_status sp_result_status(const sp_load_result *result);
 
 /* One sentence. */
-sp_error sp_word_verdict(const sp_load_result *result);
+sp_error sp_format_verdict(const sp_load_result *result);

@@ -37,7 +37,7 @@ static void write_head(const sp_load_result *result, FILE *out) {
             "<title>Spate load test, %s</title>\n<style>\n%.*s</style>\n"
             "<h1>Spate load test <small>%s</small></h1>\n",
             date, (int)SP_LOAD_STYLE->size, (const char *)SP_LOAD_STYLE->bytes, date);
-    write_element(VERDICTS[sp_result_status(result)], sp_word_verdict(result).text, out);
+    write_element(VERDICTS[sp_result_status(result)], sp_format_verdict(result).text, out);
 }
 
 static void write_headlines(const sp_report *report, FILE *out) {
@@ -51,7 +51,7 @@ static void write_headlines(const sp_report *report, FILE *out) {
         double value;
         sp_error unused;
         if (sp_report_figure(report, TILES[i][0], &value, &unused) && !isnan(value))
-            fprintf(out, "<p><b>%s <small>%s</small></b>%s</p>", sp_word_number(value).text,
+            fprintf(out, "<p><b>%s <small>%s</small></b>%s</p>", sp_format_number(value).text,
                     TILES[i][1], TILES[i][2]);
     }
     fputs("</div>\n", out);
@@ -74,7 +74,7 @@ static void write_measures(const sp_report *report, FILE *out) {
         fprintf(out, "\n<tr><td>%s <small>%s</small>", SP_MEASURE_INFO[measure].title,
                 SP_MEASURE_INFO[measure].unit);
         for (int i = 0; i < SP_SHOWN_STATISTICS; i++)
-            write_element("td", sp_word_statistic(report, measure, i).text, out);
+            write_element("td", sp_format_statistic(report, measure, i).text, out);
     }
     fputs("</table></div>\n", out);
 }
@@ -87,7 +87,7 @@ static void write_thresholds(const sp_thresholds *thresholds, FILE *out) {
         fputs("<tr><td>", out);
         write_element("code", threshold->text, out);
         fprintf(out, "<td>%s<td class='%s'>%s\n",
-                isnan(threshold->value) ? "no sample" : sp_word_number(threshold->value).text,
+                isnan(threshold->value) ? "no sample" : sp_format_number(threshold->value).text,
                 outcome, outcome);
     }
     fputs("</table>\n", out);
@@ -101,8 +101,8 @@ static void write_search(const sp_search *search, FILE *out) {
     for (int i = 0; i < search->step_count; i++) {
         const sp_search_step *step = &search->steps[i];
         fprintf(out, "<tr><td>%s<td>%s<td>%s<td>%s", sp_grouped(step->load).text,
-                sp_word_number(step->tick_rate).text, sp_word_number(step->latency_p99).text,
-                sp_word_number(step->gap_p99).text);
+                sp_format_number(step->tick_rate).text, sp_format_number(step->latency_p99).text,
+                sp_format_number(step->gap_p99).text);
         write_element(step->fault[0] ? "td class='missed'" : "td class='met'",
                       step->fault[0] ? step->fault : "passed", out);
     }
@@ -110,7 +110,7 @@ static void write_search(const sp_search *search, FILE *out) {
             search->best ? "largest run that passed" : "last run");
 }
 
-void sp_page_write(const sp_load_result *result, FILE *out) {
+void sp_report_html_write(const sp_load_result *result, FILE *out) {
     const sp_report *report = result->report;
     write_head(result, out);
     if (result->search) write_search(result->search, out);
@@ -120,9 +120,9 @@ void sp_page_write(const sp_load_result *result, FILE *out) {
 
     sp_facts facts;
     fputs("\n<div class='pair'><section><h2>The run</h2>\n<dl>", out);
-    sp_word_setting(report, &facts);
+    sp_format_setting(report, &facts);
     write_facts(&facts, out);
-    sp_word_counts(report, &facts);
+    sp_format_counts(report, &facts);
     write_facts(&facts, out);
     fputs("</dl></section>\n<section>", out);
     write_measures(report, out);
@@ -135,7 +135,7 @@ void sp_page_write(const sp_load_result *result, FILE *out) {
         fputs("</div>\n", out);
     }
     if (report->chronicle.seconds) {
-        bool folded = report->run_count > 1 || sp_chronicle_step(&report->chronicle) > 1;
+        bool folded = report->run_count > 1 || sp_time_series_step(&report->chronicle) > 1;
         fprintf(out, "<h2>Over time <small>The measured time is shaded.%s</small></h2>\n",
                 folded ? " A percentile is that of the worst second and generator." : "");
         fputs("<div class='pair'>", out);

@@ -3,4 +3,4 @@
 
 #include "client/load/report/report_format.h"
 
-void sp_page_write(const sp_load_result *result, FILE *out);
+void sp_report_html_write(const sp_load_result *result, FILE *out);

@@ -8,9 +8,9 @@
 
 #define FORMAT "spate-load"
 
-/* These leave room for the sums of SP_MOST_RUNS reports. */
-#define MOST_COUNT (INT64_C(1) << 53)
-#define MOST_SMALL (INT64_C(1) << 44)
+/* These leave room for the sums of SP_MAX_RUNS reports. */
+#define MAX_COUNT (INT64_C(1) << 53)
+#define MAX_SMALL (INT64_C(1) << 44)
 
 typedef struct {
     const char *path;
@@ -100,12 +100,12 @@ static void put_verdict(json_t *root, const sp_report *report, const sp_threshol
 }
 
 static void put_tally(json_t *root, const sp_report *report) {
-    const sp_tally *tally = &report->tally;
+    const sp_stats *tally = &report->tally;
     for (sp_ratio i = 0; i < SP_RATIOS; i++)
         put(root, SP_RATIO_NAMES[i], real_or_null(sp_report_ratio(report, i)));
     for (sp_measure i = 0; i < SP_MEASURES; i++)
         put(root, SP_MEASURE_INFO[i].name, statistics_of(report, i));
-    for (int i = 0; i < SP_TALLY_COUNTERS; i++)
+    for (int i = 0; i < SP_STAT_COUNTERS; i++)
         put(root, SP_COUNTER_NAMES[i], json_integer(tally->counts[i]));
     for (int i = 0; i < SP_MEASURES; i++)
         put(root, joined("raw.histograms", SP_MEASURE_INFO[i].name).text,
@@ -138,7 +138,7 @@ json_t *sp_result_to_json(const sp_load_result *result) {
     const char *base = (const char *)report;
     json_t *root = json_pack("{ss si}", "format", FORMAT, "version", SP_REPORT_VERSION);
     put(root, "status", json_integer(sp_result_status(result)));
-    put(root, "verdict", json_string(sp_word_verdict(result).text));
+    put(root, "verdict", json_string(sp_format_verdict(result).text));
     if (result->search) put(root, "search", search_json(result->search));
     put_verdict(root, report, result->thresholds);
     for (int i = 0; i < SP_COUNT(TEXTS); i++)
@@ -152,10 +152,10 @@ json_t *sp_result_to_json(const sp_load_result *result) {
     for (int i = 0; i < report->run_count; i++)
         json_array_append_new(list, json_integer(report->runs[i]));
     put(root, "raw.runs", list);
-    put(root, "raw.timeline.step", json_integer(sp_chronicle_step(&report->chronicle)));
+    put(root, "raw.timeline.step", json_integer(sp_time_series_step(&report->chronicle)));
     for (int column = 0; column < SP_COLUMNS; column++) {
         list = json_array();
-        for (int i = 0; i < sp_chronicle_count(&report->chronicle); i++)
+        for (int i = 0; i < sp_time_series_count(&report->chronicle); i++)
             json_array_append_new(list, json_integer(report->chronicle.points[i].values[column]));
         put(root, joined("raw.timeline", SP_COLUMN_NAMES[column]).text, list);
     }
@@ -184,7 +184,7 @@ static bool insist(reader *from, bool sound, const char *path) {
 /* Other tools may have turned 1000 into 1000.0 or 1e3. What is no whole number gives INT64_MIN. */
 static int64_t integer_of(const json_t *value) {
     double number = json_is_number(value) ? json_number_value(value) : NAN;
-    return number == floor(number) && fabs(number) <= MOST_COUNT ? (int64_t)number : INT64_MIN;
+    return number == floor(number) && fabs(number) <= MAX_COUNT ? (int64_t)number : INT64_MIN;
 }
 
 static int64_t whole(reader *from, const json_t *value, int64_t most, const char *path) {
@@ -201,8 +201,8 @@ static void read_text(reader *from, const char *path, char *text, size_t capacit
 
 static void read_histogram(reader *from, const char *path, sp_histogram *histogram) {
     const json_t *object = get(from->root, path);
-    histogram->sum = whole(from, get(object, "sum"), MOST_COUNT, path);
-    histogram->most = whole(from, get(object, "most"), MOST_SMALL, path);
+    histogram->sum = whole(from, get(object, "sum"), MAX_COUNT, path);
+    histogram->most = whole(from, get(object, "most"), MAX_SMALL, path);
     histogram->least = whole(from, get(object, "least"), histogram->most, path);
     const json_t *list = get(object, "buckets");
     insist(from, json_is_array(list), path);
@@ -210,17 +210,17 @@ static void read_histogram(reader *from, const char *path, sp_histogram *histogr
     for (size_t i = 0; i < json_array_size(list); i++) {
         int64_t count = integer_of(json_array_get(list, i));
         bool fits = bucket < SP_HISTOGRAM_BUCKETS && count > -SP_HISTOGRAM_BUCKETS &&
-                    count <= MOST_COUNT - histogram->count;
+                    count <= MAX_COUNT - histogram->count;
         if (!insist(from, count && fits, path)) return;
         if (count > 0) histogram->count += histogram->buckets[bucket] = count;
         bucket += count > 0 ? 1 : -count;
     }
 }
 
-static void read_tally(reader *from, sp_tally *tally) {
-    for (int i = 0; i < SP_TALLY_COUNTERS; i++)
+static void read_tally(reader *from, sp_stats *tally) {
+    for (int i = 0; i < SP_STAT_COUNTERS; i++)
         tally->counts[i] =
-            whole(from, get(from->root, SP_COUNTER_NAMES[i]), MOST_COUNT, SP_COUNTER_NAMES[i]);
+            whole(from, get(from->root, SP_COUNTER_NAMES[i]), MAX_COUNT, SP_COUNTER_NAMES[i]);
     for (int i = 0; i < SP_MEASURES; i++)
         read_histogram(from, joined("raw.histograms", SP_MEASURE_INFO[i].name).text,
                        &tally->measures[i]);
@@ -228,7 +228,7 @@ static void read_tally(reader *from, sp_tally *tally) {
     for (int i = 0; i < SP_ENDINGS; i++) {
         path_text path = joined("disconnects", SP_DISCONNECT_NAMES[i]);
         if (!get(from->root, path.text)) continue;
-        tally->disconnects[i] = whole(from, get(from->root, path.text), MOST_SMALL, path.text);
+        tally->disconnects[i] = whole(from, get(from->root, path.text), MAX_SMALL, path.text);
         read_text(from, joined("raw.first_words", SP_DISCONNECT_NAMES[i]).text,
                   tally->first_words[i], sizeof tally->first_words[i]);
     }
@@ -236,10 +236,10 @@ static void read_tally(reader *from, sp_tally *tally) {
 
 static void read_lists(reader *from, sp_report *report) {
     const json_t *list = get(from->root, "raw.runs");
-    if (insist(from, json_array_size(list) - 1 < SP_MOST_RUNS, "raw.runs"))
+    if (insist(from, json_array_size(list) - 1 < SP_MAX_RUNS, "raw.runs"))
         report->run_count = (int)json_array_size(list);
     for (int i = 0; i < report->run_count; i++)
-        report->runs[i] = whole(from, json_array_get(list, i), MOST_COUNT, "raw.runs");
+        report->runs[i] = whole(from, json_array_get(list, i), MAX_COUNT, "raw.runs");
     list = get(from->root, "notes");
     for (size_t i = 0; i < json_array_size(list); i++)
         if (insist(from, json_is_string(json_array_get(list, i)), "notes"))
@@ -247,9 +247,9 @@ static void read_lists(reader *from, sp_report *report) {
     for (int column = 0; column < SP_COLUMNS; column++) {
         path_text path = joined("raw.timeline", SP_COLUMN_NAMES[column]);
         list = get(from->root, path.text);
-        for (int i = 0; i < sp_chronicle_count(&report->chronicle); i++)
+        for (int i = 0; i < sp_time_series_count(&report->chronicle); i++)
             report->chronicle.points[i].values[column] =
-                whole(from, json_array_get(list, i), MOST_SMALL, path.text);
+                whole(from, json_array_get(list, i), MAX_SMALL, path.text);
     }
 }
 
@@ -265,7 +265,7 @@ bool sp_report_from_json(sp_report *report, const json_t *root, sp_error *error)
         read_text(&from, TEXTS[i].path, base + TEXTS[i].offset, TEXTS[i].size);
     for (int i = 0; i < SP_COUNT(TIMES); i++)
         *(int64_t *)(base + TIMES[i].offset) =
-            whole(&from, get(root, TIMES[i].path), MOST_SMALL, TIMES[i].path);
+            whole(&from, get(root, TIMES[i].path), MAX_SMALL, TIMES[i].path);
     for (int i = 0; i < SP_COUNT(FLAGS); i++)
         if (insist(&from, json_is_boolean(get(root, FLAGS[i].path)), FLAGS[i].path))
             *(bool *)(base + FLAGS[i].offset) = json_is_true(get(root, FLAGS[i].path));

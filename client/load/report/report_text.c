@@ -31,28 +31,28 @@ static void print_measures(const sp_report *report, FILE *out) {
         fprintf(out, "%s%-20s", headed ? "" : "\n", SP_MEASURE_INFO[measure].title);
         headed = true;
         for (int i = 0; i < SP_SHOWN_STATISTICS; i++)
-            fprintf(out, " %7s", sp_word_statistic(report, measure, i).text);
+            fprintf(out, " %7s", sp_format_statistic(report, measure, i).text);
         fprintf(out, "  %s\n", SP_MEASURE_INFO[measure].unit);
     }
     if (headed) fputc('\n', out);
 }
 
-void sp_summary_print_step(const sp_search *search, const sp_search_step *step, FILE *out) {
+void sp_report_text_print_step(const sp_search *search, const sp_search_step *step, FILE *out) {
     bool steered = !isnan(step->latency_p99);
     fprintf(out, "%s %6s: %s ticks/s, %s p99 %s ms: %s\n", SP_GROWTH_NAMES[search->grows],
-            sp_grouped(step->load).text, sp_word_number(step->tick_rate).text,
+            sp_grouped(step->load).text, sp_format_number(step->tick_rate).text,
             steered ? "input" : "gap",
-            sp_word_number(steered ? step->latency_p99 : step->gap_p99).text,
+            sp_format_number(steered ? step->latency_p99 : step->gap_p99).text,
             step->fault[0] ? step->fault : "passed");
 }
 
-void sp_summary_print(const sp_load_result *result, FILE *out) {
+void sp_report_text_print(const sp_load_result *result, FILE *out) {
     const sp_report *report = result->report;
     sp_facts facts;
-    sp_word_setting(report, &facts);
+    sp_format_setting(report, &facts);
     print_facts(&facts, out);
     print_measures(report, out);
-    sp_word_counts(report, &facts);
+    sp_format_counts(report, &facts);
     print_facts(&facts, out);
     for (int i = 0; i < report->note_count; i++)
         print_row("note", report->notes[i].text, out);
@@ -60,7 +60,7 @@ void sp_summary_print(const sp_load_result *result, FILE *out) {
         const sp_threshold *threshold = &result->thresholds->each[i];
         fprintf(out, "%-*s%s (%s)\n", INDENT, SP_THRESHOLD_OUTCOMES[threshold->outcome],
                 threshold->text,
-                isnan(threshold->value) ? "no sample" : sp_word_number(threshold->value).text);
+                isnan(threshold->value) ? "no sample" : sp_format_number(threshold->value).text);
     }
-    fprintf(out, "\n%s\n", sp_word_verdict(result).text);
+    fprintf(out, "\n%s\n", sp_format_verdict(result).text);
 }

@@ -3,7 +3,7 @@
 
 #include "client/load/report/report_format.h"
 
-void sp_summary_print(const sp_load_result *result, FILE *out);
+void sp_report_text_print(const sp_load_result *result, FILE *out);
 
 /* One line, for a search in progress. */
-void sp_summary_print_step(const sp_search *search, const sp_search_step *step, FILE *out);
+void sp_report_text_print_step(const sp_search *search, const sp_search_step *step, FILE *out);

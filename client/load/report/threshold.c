@@ -54,8 +54,8 @@ static bool parse_one(sp_threshold *threshold, sp_error *error) {
 
 bool sp_thresholds_parse(sp_thresholds *thresholds, const char *text, sp_error *error) {
     for (const char *next = text;; next++) {
-        if (thresholds->count == SP_MOST_THRESHOLDS)
-            return sp_fail(error, "there may be at most %d thresholds.", SP_MOST_THRESHOLDS);
+        if (thresholds->count == SP_MAX_THRESHOLDS)
+            return sp_fail(error, "there may be at most %d thresholds.", SP_MAX_THRESHOLDS);
         sp_threshold *threshold = &thresholds->each[thresholds->count];
         size_t size = strcspn(next, ",");
         snprintf(threshold->text, sizeof threshold->text, "%.*s", (int)size, next);

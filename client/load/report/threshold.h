@@ -3,7 +3,7 @@
 
 #include "client/load/report/report.h"
 
-enum { SP_MOST_THRESHOLDS = 32 };
+enum { SP_MAX_THRESHOLDS = 32 };
 
 typedef enum {
     SP_THRESHOLD_MET,
@@ -26,7 +26,7 @@ typedef enum { SP_LOAD_PASSED = 0, SP_LOAD_FAILED = 1, SP_LOAD_OVERLOADED = 3 } 
 /* Starts zeroed. */
 typedef struct {
     int count;
-    sp_threshold each[SP_MOST_THRESHOLDS + 1];
+    sp_threshold each[SP_MAX_THRESHOLDS + 1];
     sp_load_status status;
 } sp_thresholds;
 

@@ -2,37 +2,37 @@
 
 #include "common/text/text.h"
 
-const char *const SP_COUNTER_NAMES[SP_TALLY_COUNTERS] = {
-    [SP_TALLY_PLAYERS] = "players",
-    [SP_TALLY_SPECTATORS] = "spectators",
-    [SP_TALLY_ROOMS] = "rooms",
-    [SP_TALLY_CONNECTED] = "connected",
-    [SP_TALLY_FAILED] = "failed",
-    [SP_TALLY_DECODING] = "clients.decoding",
-    [SP_TALLY_SLOW] = "clients.slow",
-    [SP_TALLY_STALLING] = "clients.stalling",
-    [SP_TALLY_CHURNING] = "clients.churning",
-    [SP_TALLY_SEATLESS] = "clients.seatless",
-    [SP_TALLY_STARVED] = "clients.starved",
-    [SP_TALLY_RETURNS] = "clients.returns",
-    [SP_TALLY_ANSWERED] = "inputs.answered",
-    [SP_TALLY_UNANSWERED] = "inputs.unanswered",
-    [SP_TALLY_CUT_SHORT] = "inputs.cut_short",
-    [SP_TALLY_FRAMES] = "frames.received",
-    [SP_TALLY_DECODED] = "frames.decoded",
-    [SP_TALLY_SKIPPED] = "frames.skipped",
-    [SP_TALLY_SKIPPED_IMPAIRED] = "frames.skipped_impaired",
-    [SP_TALLY_DETAIL_1] = "frames.detail_1",
-    [SP_TALLY_DETAIL_2] = "frames.detail_2",
-    [SP_TALLY_DETAIL_4] = "frames.detail_4",
-    [SP_TALLY_DETAIL_8] = "frames.detail_8",
-    [SP_TALLY_BYTES] = "bytes",
-    [SP_TALLY_TICKS] = "raw.ticks",
-    [SP_TALLY_MILLITICKS_DUE] = "raw.milliticks_due",
-    [SP_TALLY_PLAY_MICROSECONDS] = "raw.play_us",
-    [SP_TALLY_ONLINE_MICROSECONDS] = "raw.online_us",
-    [SP_TALLY_GENERATOR_CPU_MICROSECONDS] = "raw.generator_cpu_us",
-    [SP_TALLY_SERVER_CPU_MICROSECONDS] = "raw.server_cpu_us",
+const char *const SP_COUNTER_NAMES[SP_STAT_COUNTERS] = {
+    [SP_STAT_PLAYERS] = "players",
+    [SP_STAT_SPECTATORS] = "spectators",
+    [SP_STAT_ROOMS] = "rooms",
+    [SP_STAT_CONNECTED] = "connected",
+    [SP_STAT_FAILED] = "failed",
+    [SP_STAT_DECODING] = "clients.decoding",
+    [SP_STAT_SLOW] = "clients.slow",
+    [SP_STAT_STALLING] = "clients.stalling",
+    [SP_STAT_CHURNING] = "clients.churning",
+    [SP_STAT_SEATLESS] = "clients.seatless",
+    [SP_STAT_STARVED] = "clients.starved",
+    [SP_STAT_RETURNS] = "clients.returns",
+    [SP_STAT_ANSWERED] = "inputs.answered",
+    [SP_STAT_UNANSWERED] = "inputs.unanswered",
+    [SP_STAT_CUT_SHORT] = "inputs.cut_short",
+    [SP_STAT_FRAMES] = "frames.received",
+    [SP_STAT_DECODED] = "frames.decoded",
+    [SP_STAT_SKIPPED] = "frames.skipped",
+    [SP_STAT_SKIPPED_IMPAIRED] = "frames.skipped_impaired",
+    [SP_STAT_DETAIL_1] = "frames.detail_1",
+    [SP_STAT_DETAIL_2] = "frames.detail_2",
+    [SP_STAT_DETAIL_4] = "frames.detail_4",
+    [SP_STAT_DETAIL_8] = "frames.detail_8",
+    [SP_STAT_BYTES] = "bytes",
+    [SP_STAT_TICKS] = "raw.ticks",
+    [SP_STAT_MILLITICKS_DUE] = "raw.milliticks_due",
+    [SP_STAT_PLAY_MICROSECONDS] = "raw.play_us",
+    [SP_STAT_ONLINE_MICROSECONDS] = "raw.online_us",
+    [SP_STAT_GENERATOR_CPU_MICROSECONDS] = "raw.generator_cpu_us",
+    [SP_STAT_SERVER_CPU_MICROSECONDS] = "raw.server_cpu_us",
 };
 
 const char *const SP_DISCONNECT_NAMES[SP_ENDINGS] = {
@@ -58,7 +58,7 @@ const char *const SP_DISCONNECT_NAMES[SP_ENDINGS] = {
     [spate_REASON_SHUTTING_DOWN] = "shutting_down",
     [SP_ENDED_UNREACHABLE] = "unreachable",
     [SP_ENDED_LOST] = "lost",
-    [SP_ENDED_CONFUSED] = "not_understood",
+    [SP_ENDED_PROTOCOL_ERROR] = "not_understood",
     [SP_ENDED_JOIN_TIMEOUT] = "join_timeout",
     [SP_ENDED_SYSTEM_LIMIT] = "system_limit",
     [SP_ENDED_CHURN] = "churn",
@@ -74,14 +74,14 @@ const sp_measure_info SP_MEASURE_INFO[SP_MEASURES] = {
     [SP_SPECTATOR_LAG] = {"generator.spectator_lag_ms", "own lag, spectators", "ms", 1000},
 };
 
-static void add_disconnects(sp_tally *tally, int ending, int64_t count, const char *words) {
+static void add_disconnects(sp_stats *tally, int ending, int64_t count, const char *words) {
     if (!tally->disconnects[ending])
         sp_text_copy(tally->first_words[ending], sizeof tally->first_words[ending], words);
     tally->disconnects[ending] += count;
 }
 
-void sp_tally_add(sp_tally *to, const sp_tally *from) {
-    for (int counter = 0; counter < SP_TALLY_COUNTERS; counter++)
+void sp_stats_add(sp_stats *to, const sp_stats *from) {
+    for (int counter = 0; counter < SP_STAT_COUNTERS; counter++)
         to->counts[counter] += from->counts[counter];
     for (int ending = 0; ending < SP_ENDINGS; ending++)
         add_disconnects(to, ending, from->disconnects[ending], from->first_words[ending]);
@@ -89,15 +89,15 @@ void sp_tally_add(sp_tally *to, const sp_tally *from) {
         sp_histogram_add(&to->measures[measure], &from->measures[measure]);
 }
 
-void sp_books_time(sp_books *books, sp_measure measure, sp_time duration, int64_t times,
-                   sp_time when) {
+void sp_windowed_stats_time(sp_windowed_stats *books, sp_measure measure, sp_time duration,
+                            int64_t times, sp_time when) {
     int64_t microseconds = duration / 1000;
     sp_histogram_record(&books->recent.measures[measure], microseconds, times);
-    if (sp_books_cover(books, when))
+    if (sp_windowed_stats_cover(books, when))
         sp_histogram_record(&books->measured.measures[measure], microseconds, times);
 }
 
-void sp_books_disconnect(sp_books *books, int ending, const char *words) {
+void sp_windowed_stats_disconnect(sp_windowed_stats *books, int ending, const char *words) {
     add_disconnects(&books->recent, ending, 1, words);
     add_disconnects(&books->measured, ending, 1, words);
 }

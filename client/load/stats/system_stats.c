@@ -36,7 +36,7 @@ static int64_t cpu_of(pid_t process) {
     return time.tv_sec * 1000000 + time.tv_nsec / 1000;
 }
 
-sp_usage sp_machine_usage(pid_t server) {
+sp_usage sp_system_stats_usage(pid_t server) {
     if (!server) return (sp_usage){.own_cpu = cpu_of(0)};
     char path[40];
     snprintf(path, sizeof path, "/proc/%d/status", (int)server);
@@ -52,12 +52,13 @@ static int64_t tcp_count(const contents *netstat, const char *name) {
     return value ? strtoll(value, NULL, 10) : 0;
 }
 
-sp_strain sp_machine_strain(void) {
+sp_system_counters sp_system_stats_counters(void) {
     enum { IDLE = 3, WAITING = 4, KINDS = 8 };
     contents file = read_small("/proc/net/netstat");
-    sp_strain strain = {.throttled = number_after("/sys/fs/cgroup/cpu.stat", "nr_throttled"),
-                        .listen_overflows = tcp_count(&file, " ListenOverflows "),
-                        .tcp_memory_pressures = tcp_count(&file, " TCPMemoryPressures ")};
+    sp_system_counters strain = {.throttled =
+                                     number_after("/sys/fs/cgroup/cpu.stat", "nr_throttled"),
+                                 .listen_overflows = tcp_count(&file, " ListenOverflows "),
+                                 .tcp_memory_pressures = tcp_count(&file, " TCPMemoryPressures ")};
     file = read_small("/proc/stat");
     char *next = file.text + strcspn(file.text, " ");
     for (int kind = 0; kind < KINDS; kind++)
@@ -66,7 +67,8 @@ sp_strain sp_machine_strain(void) {
     return strain;
 }
 
-void sp_machine_note_network(sp_report *report, const sp_strain *before, const sp_strain *after) {
+void sp_system_stats_note_network(sp_report *report, const sp_system_counters *before,
+                                  const sp_system_counters *after) {
     if (before->listen_overflows < after->listen_overflows)
         sp_report_note(report,
                        "A listen queue on this machine overflowed %s times, which delays joins by "
@@ -77,7 +79,8 @@ void sp_machine_note_network(sp_report *report, const sp_strain *before, const s
                                "connection. Raise net.ipv4.tcp_mem.");
 }
 
-void sp_machine_note_cores(sp_report *report, const sp_strain *before, const sp_strain *after) {
+void sp_system_stats_note_cores(sp_report *report, const sp_system_counters *before,
+                                const sp_system_counters *after) {
     int64_t busy = after->busy - before->busy;
     int64_t all = busy + after->idle - before->idle;
     if (before->busy && busy > 0 && 100 * busy >= FULL_PERCENT * all)
@@ -90,7 +93,7 @@ void sp_machine_note_cores(sp_report *report, const sp_strain *before, const sp_
                        sp_grouped(after->throttled - before->throttled).text);
 }
 
-void sp_machine_make_room(sp_report *report, int clients, int threads) {
+void sp_system_stats_make_room(sp_report *report, int clients, int threads) {
     struct rlimit limit;
     rlim_t wanted = (rlim_t)clients + SPARE_DESCRIPTORS + (rlim_t)threads * DESCRIPTORS_A_THREAD;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted) return;
@@ -104,7 +107,7 @@ void sp_machine_make_room(sp_report *report, int clients, int threads) {
                    sp_grouped((int64_t)wanted).text);
 }
 
-void sp_machine_note_full_server(sp_report *report, int clients) {
+void sp_system_stats_note_full_server(sp_report *report, int clients) {
     struct rlimit limit;
     if (report->tally.disconnects[spate_REASON_SERVER_FULL] &&
         getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_max < (rlim_t)clients * 9 / 8 + 128)
@@ -114,7 +117,7 @@ void sp_machine_note_full_server(sp_report *report, int clients) {
                        sp_grouped((int64_t)limit.rlim_max).text);
 }
 
-void sp_machine_note_error(sp_report *report, int error) {
+void sp_system_stats_note_error(sp_report *report, int error) {
     const char *limit = "memory";
     if (error == UV_EMFILE) limit = "descriptors for this process (`ulimit -n`)";
     if (error == UV_ENFILE) limit = "descriptors for the whole system (fs.file-max)";

@@ -12,26 +12,28 @@ typedef struct {
 } sp_usage;
 
 /* `server` is the generator's own, or 0. */
-sp_usage sp_machine_usage(pid_t server);
+sp_usage sp_system_stats_usage(pid_t server);
 
 /* Counts for the whole machine since it started. */
 typedef struct {
     int64_t busy, idle, throttled, listen_overflows, tcp_memory_pressures;
-} sp_strain;
+} sp_system_counters;
 
-sp_strain sp_machine_strain(void);
+sp_system_counters sp_system_stats_counters(void);
 
 /* Notes the limits that were met between two readings: of the network, and of the processors. */
-void sp_machine_note_network(sp_report *report, const sp_strain *before, const sp_strain *after);
-void sp_machine_note_cores(sp_report *report, const sp_strain *before, const sp_strain *after);
+void sp_system_stats_note_network(sp_report *report, const sp_system_counters *before,
+                                  const sp_system_counters *after);
+void sp_system_stats_note_cores(sp_report *report, const sp_system_counters *before,
+                                const sp_system_counters *after);
 
 /* Raises the descriptor limit for so many clients. If it cannot, the report is of an overloaded
  * generator, and says why. */
-void sp_machine_make_room(sp_report *report, int clients, int threads);
+void sp_system_stats_make_room(sp_report *report, int clients, int threads);
 
 /* The generator's own server has the same limit, and needs more: notes it if that may be why the
  * server was full. */
-void sp_machine_note_full_server(sp_report *report, int clients);
+void sp_system_stats_note_full_server(sp_report *report, int clients);
 
 /* Marks the generator overloaded, and names the limit that gave a client this error of libuv's. */
-void sp_machine_note_error(sp_report *report, int error);
+void sp_system_stats_note_error(sp_report *report, int error);

@@ -13,17 +13,17 @@ static void fill_percentiles(int64_t *values, const sp_histogram *histogram) {
     values[2] = histogram->most;
 }
 
-sp_moment sp_moment_of(const sp_tally *second) {
+sp_sample sp_sample_of(const sp_stats *second) {
     const int64_t *counts = second->counts;
-    sp_moment moment = {{[SP_COLUMN_FRAMES] = counts[SP_TALLY_FRAMES],
-                         [SP_COLUMN_SKIPPED] = counts[SP_TALLY_SKIPPED],
-                         [SP_COLUMN_BYTES] = counts[SP_TALLY_BYTES],
-                         [SP_COLUMN_TICKS] = counts[SP_TALLY_TICKS],
-                         [SP_COLUMN_PLAY] = counts[SP_TALLY_PLAY_MICROSECONDS],
+    sp_sample moment = {{[SP_COLUMN_FRAMES] = counts[SP_STAT_FRAMES],
+                         [SP_COLUMN_SKIPPED] = counts[SP_STAT_SKIPPED],
+                         [SP_COLUMN_BYTES] = counts[SP_STAT_BYTES],
+                         [SP_COLUMN_TICKS] = counts[SP_STAT_TICKS],
+                         [SP_COLUMN_PLAY] = counts[SP_STAT_PLAY_MICROSECONDS],
                          [SP_COLUMN_PLAYER_LAG] = second->measures[SP_PLAYER_LAG].most,
                          [SP_COLUMN_SPECTATOR_LAG] = second->measures[SP_SPECTATOR_LAG].most}};
     for (int i = 0; i <= SP_COLUMN_DETAIL_8 - SP_COLUMN_DETAIL_1; i++)
-        moment.values[SP_COLUMN_DETAIL_1 + i] = counts[SP_TALLY_DETAIL_1 + i];
+        moment.values[SP_COLUMN_DETAIL_1 + i] = counts[SP_STAT_DETAIL_1 + i];
     for (int ending = 0; ending < SP_ENDINGS; ending++)
         moment.values[SP_COLUMN_DISCONNECTS] += second->disconnects[ending];
     fill_percentiles(&moment.values[SP_COLUMN_LATENCY_P50], &second->measures[SP_INPUT_LATENCY]);
@@ -31,20 +31,20 @@ sp_moment sp_moment_of(const sp_tally *second) {
     return moment;
 }
 
-int64_t sp_chronicle_step(const sp_chronicle *chronicle) {
+int64_t sp_time_series_step(const sp_time_series *chronicle) {
     int64_t step = 1;
-    while (step * SP_CHRONICLE_POINTS < chronicle->seconds)
+    while (step * SP_TIME_SERIES_POINTS < chronicle->seconds)
         step *= 2;
     return step;
 }
 
-int sp_chronicle_count(const sp_chronicle *chronicle) {
-    int64_t step = sp_chronicle_step(chronicle);
+int sp_time_series_count(const sp_time_series *chronicle) {
+    int64_t step = sp_time_series_step(chronicle);
     return (int)((chronicle->seconds + step - 1) / step);
 }
 
 /* The columns before `first_worst` add up, and the rest keep the larger value. */
-static void combine(sp_moment *to, const sp_moment *from, sp_column first_worst) {
+static void combine(sp_sample *to, const sp_sample *from, sp_column first_worst) {
     for (sp_column column = 0; column < SP_COLUMNS; column++) {
         int64_t value = from->values[column];
         if (column < first_worst)
@@ -54,39 +54,39 @@ static void combine(sp_moment *to, const sp_moment *from, sp_column first_worst)
     }
 }
 
-static void lengthen(sp_chronicle *chronicle, int64_t seconds) {
-    int64_t step = sp_chronicle_step(chronicle);
+static void lengthen(sp_time_series *chronicle, int64_t seconds) {
+    int64_t step = sp_time_series_step(chronicle);
     if (seconds > chronicle->seconds) chronicle->seconds = seconds;
-    int64_t fold = sp_chronicle_step(chronicle) / step;
-    for (int i = 1; fold > 1 && i < SP_CHRONICLE_POINTS; i++) {
+    int64_t fold = sp_time_series_step(chronicle) / step;
+    for (int i = 1; fold > 1 && i < SP_TIME_SERIES_POINTS; i++) {
         combine(&chronicle->points[i / fold], &chronicle->points[i], SP_COLUMN_CLIENTS);
-        chronicle->points[i] = (sp_moment){{0}};
+        chronicle->points[i] = (sp_sample){{0}};
     }
 }
 
-void sp_chronicle_append(sp_chronicle *chronicle, const sp_moment *second) {
+void sp_time_series_append(sp_time_series *chronicle, const sp_sample *second) {
     lengthen(chronicle, chronicle->seconds + 1);
-    combine(&chronicle->points[sp_chronicle_count(chronicle) - 1], second, SP_COLUMN_CLIENTS);
+    combine(&chronicle->points[sp_time_series_count(chronicle) - 1], second, SP_COLUMN_CLIENTS);
 }
 
-void sp_chronicle_amend(sp_chronicle *chronicle, sp_moment rest) {
+void sp_time_series_amend(sp_time_series *chronicle, sp_sample rest) {
     for (sp_column column = 0; column < SP_COLUMN_LATENCY_P50; column++)
         rest.values[column] = 0;
     if (chronicle->seconds)
-        combine(&chronicle->points[sp_chronicle_count(chronicle) - 1], &rest, SP_COLUMN_CLIENTS);
+        combine(&chronicle->points[sp_time_series_count(chronicle) - 1], &rest, SP_COLUMN_CLIENTS);
 }
 
-void sp_chronicle_add(sp_chronicle *to, const sp_chronicle *from, int64_t offset) {
+void sp_time_series_add(sp_time_series *to, const sp_time_series *from, int64_t offset) {
     lengthen(to, offset + from->seconds);
-    int64_t step = sp_chronicle_step(to);
-    int64_t from_step = sp_chronicle_step(from);
-    int count = sp_chronicle_count(from);
-    sp_moment folded = {{0}};
+    int64_t step = sp_time_series_step(to);
+    int64_t from_step = sp_time_series_step(from);
+    int count = sp_time_series_count(from);
+    sp_sample folded = {{0}};
     for (int i = 0; i < count; i++) {
         int64_t place = (offset + i * from_step) / step;
         combine(&folded, &from->points[i], SP_COLUMN_CLIENTS);
         if (i + 1 < count && (offset + (i + 1) * from_step) / step == place) continue;
         combine(&to->points[place], &folded, SP_COLUMN_LATENCY_P50);
-        folded = (sp_moment){{0}};
+        folded = (sp_sample){{0}};
     }
 }

@@ -35,29 +35,29 @@ typedef enum {
 
 extern const char *const SP_COLUMN_NAMES[SP_COLUMNS];
 
-enum { SP_CHRONICLE_POINTS = 512 };
+enum { SP_TIME_SERIES_POINTS = 512 };
 
 typedef struct {
     int64_t values[SP_COLUMNS];
-} sp_moment;
+} sp_sample;
 
 /* Starts zeroed. */
 typedef struct {
     int64_t seconds;
-    sp_moment points[SP_CHRONICLE_POINTS];
-} sp_chronicle;
+    sp_sample points[SP_TIME_SERIES_POINTS];
+} sp_time_series;
 
 /* The columns that a second's tally can fill. */
-sp_moment sp_moment_of(const sp_tally *second);
+sp_sample sp_sample_of(const sp_stats *second);
 
 /* How many seconds make a point, and how many points there are. */
-int64_t sp_chronicle_step(const sp_chronicle *chronicle);
-int sp_chronicle_count(const sp_chronicle *chronicle);
+int64_t sp_time_series_step(const sp_time_series *chronicle);
+int sp_time_series_count(const sp_time_series *chronicle);
 
-void sp_chronicle_append(sp_chronicle *chronicle, const sp_moment *second);
+void sp_time_series_append(sp_time_series *chronicle, const sp_sample *second);
 
 /* Lets the last point show the percentiles of the part of a second that came after it. */
-void sp_chronicle_amend(sp_chronicle *chronicle, sp_moment rest);
+void sp_time_series_amend(sp_time_series *chronicle, sp_sample rest);
 
 /* Adds another generator's, which began `offset` seconds later. */
-void sp_chronicle_add(sp_chronicle *to, const sp_chronicle *from, int64_t offset);
+void sp_time_series_add(sp_time_series *to, const sp_time_series *from, int64_t offset);

@@ -5,13 +5,14 @@
 #include "client/render/scene.h"
 #include "common/wire/message.h"
 
-bool sp_feed_map(sp_scene *scene, const spate_Map *map);
+bool sp_apply_map(sp_scene *scene, const spate_Map *map);
 
 /* `picture` is the frame's, decoded; it may be NULL. */
-bool sp_feed_frame(sp_scene *scene, const spate_Frame *frame, const sp_picture *picture);
+bool sp_apply_frame(sp_scene *scene, const spate_Frame *frame, const sp_picture *picture);
 
 /* Any message. Those that show nothing are passed over. */
-bool sp_feed(sp_scene *scene, const spate_ServerMessage *message, const sp_picture *picture);
+bool sp_apply_message(sp_scene *scene, const spate_ServerMessage *message,
+                      const sp_picture *picture);
 
 /* The value of one of the room's rules, or `fallback`. */
 int sp_room_rule(const spate_Room *room, const char *name, int fallback);

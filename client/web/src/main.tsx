@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { Module } from "./scene/module";
-import { Speaker } from "./scene/audio_player";
+import { AudioPlayer } from "./scene/audio_player";
 import { App } from "./ui/app";
 
 async function start(): Promise<void> {
@@ -10,7 +10,7 @@ async function start(): Promise<void> {
   if (!response.ok) throw new Error(`the server answers ${response.status} for scene.wasm.`);
   const module = await Module.load(await response.arrayBuffer());
   document.body.replaceChildren();
-  render(<App module={module} speaker={new Speaker(module)} />, document.body);
+  render(<App module={module} speaker={new AudioPlayer(module)} />, document.body);
 }
 
 start().catch((error: unknown) => {

@@ -39,12 +39,12 @@ typedef struct {
 
 typedef struct {
     const sp_situation *now;
-    sp_mind *mind;
+    sp_bot_state *mind;
     int radius; /* of the prey */
     bool cunning;
-    sp_ring ring; /* if it is */
+    sp_encirclement ring; /* if it is */
     int count;
-    fighter fighters[SP_MOST_CONTACTS + SP_MOST_SCOUTS];
+    fighter fighters[SP_MAX_CONTACTS + SP_MAX_SCOUTS];
 } battle;
 
 static void muster(battle *fight) {
@@ -55,7 +55,7 @@ static void muster(battle *fight) {
         fight->fighters[fight->count++] = (fighter){at->place, at->facing, weight};
     if (!fight->cunning) return;
     const sp_glimpse *prey = &now->armies[fight->mind->prey];
-    fight->ring = sp_ring_measure(own, prey);
+    fight->ring = sp_encirclement_measure(own, prey);
     for (const sp_point *at = own->scouts; at < own->scouts + own->scout_count; at++) {
         sp_heading facing = sp_bearing(*at, sp_glimpse_nearest(prey, *at));
         fight->fighters[fight->count++] = (fighter){*at, facing, RESERVE_WORTH / own->scout_count};
@@ -73,7 +73,7 @@ static int weigh_position(const battle *fight, sp_point place) {
     int radius = fight->radius;
     if (fight->cunning) {
         int out = sp_min(sp_distance(place, fight->ring.centre), WIDEST_RING * radius);
-        return WHOLE * sp_ring_pull(&fight->ring, place) / 1000 * out / radius;
+        return WHOLE * sp_encirclement_pull(&fight->ring, place) / 1000 * out / radius;
     }
     int depth = sp_min(sp_distance(place, now->armies[now->team].core), DEEPEST * radius);
     return DEPTH_WORTH * depth / radius;
@@ -92,7 +92,7 @@ static int weigh(const battle *fight, sp_point place, int rival) {
     }
     /* With a wall between, a particle may have to set off some other way. */
     for (int i = 0; i < fight->count && worth > rival; i++)
-        if (gains[i] && !sp_survey_clear(fight->now->map, fight->fighters[i].place, place))
+        if (gains[i] && !sp_path_is_clear(fight->now->map, fight->fighters[i].place, place))
             worth -= gains[i] - gains[i] * 2 / 3;
     return worth;
 }
@@ -108,9 +108,9 @@ static sp_point imagine(const battle *fight, int idea) {
     int depth = 4 + (int)sp_random(chance, DEEPEST * fight->radius);
     switch (idea % 4) {
     case 0: return scout;
-    case 1: return sp_survey_walk(map, one.place, one.facing, depth);
-    case 2: return sp_survey_walk(map, fight->mind->aim, anywhere, depth / DEEPEST + 2);
-    default: return sp_survey_walk(map, scout, anywhere, 3 * fight->radius);
+    case 1: return sp_walking_distance(map, one.place, one.facing, depth);
+    case 2: return sp_walking_distance(map, fight->mind->aim, anywhere, depth / DEEPEST + 2);
+    default: return sp_walking_distance(map, scout, anywhere, 3 * fight->radius);
     }
 }
 
@@ -124,7 +124,7 @@ static bool is_cunning(const sp_situation *now) {
     return first <= world->tick && second <= world->tick;
 }
 
-static sp_point choose_place(sp_mind *mind, const sp_situation *now) {
+static sp_point choose_place(sp_bot_state *mind, const sp_situation *now) {
     battle fight = {.now = now,
                     .mind = mind,
                     .cunning = is_cunning(now),
@@ -144,17 +144,17 @@ static sp_point choose_place(sp_mind *mind, const sp_situation *now) {
 
 /* The field finds the way. An army that is led to a place behind the prey arrives on a broad front,
  * with none of it turned back. A remnant is simply run down. */
-static sp_point charge(const sp_mind *mind, const sp_situation *now) {
+static sp_point charge(const sp_bot_state *mind, const sp_situation *now) {
     sp_point core = now->armies[mind->prey].core;
     int radius = sp_army_radius(now->world, mind->prey);
     sp_heading onward = sp_bearing(now->armies[now->team].core, core);
     sp_point place =
-        sp_survey_walk(now->map, core, onward, now->skill->ideas ? 3 * (radius - 1) : 0);
+        sp_walking_distance(now->map, core, onward, now->skill->ideas ? 3 * (radius - 1) : 0);
     bool near_enough = sp_distance(place, mind->aim) < radius / 2;
-    return near_enough && sp_survey_clear(now->map, place, mind->aim) ? mind->aim : place;
+    return near_enough && sp_path_is_clear(now->map, place, mind->aim) ? mind->aim : place;
 }
 
-static bool is_deadlocked(sp_mind *mind, const sp_situation *now) {
+static bool is_deadlocked(sp_bot_state *mind, const sp_situation *now) {
     const sp_world *world = now->world;
     if (world->tick < mind->next_review) return false;
     int army = world->armies[now->team];
@@ -165,15 +165,15 @@ static bool is_deadlocked(sp_mind *mind, const sp_situation *now) {
 }
 
 /* Two armies can block a passage for ever. A dash for somewhere else draws the enemy out of it. */
-static void feint(sp_mind *mind, const sp_situation *now) {
+static void feint(sp_bot_state *mind, const sp_situation *now) {
     const sp_glimpse *own = &now->armies[now->team];
     sp_point from = own->scouts[sp_random(&mind->chance, own->scout_count)];
     int length = DEEPEST * sp_army_radius(now->world, now->team);
-    mind->aim = sp_survey_walk(now->map, from, sp_random(&mind->chance, 256), length);
+    mind->aim = sp_walking_distance(now->map, from, sp_random(&mind->chance, 256), length);
     mind->feint_until = now->world->tick + FEINT_TICKS;
 }
 
-void sp_mind_attack(sp_mind *mind, const sp_situation *now) {
+void sp_bot_attack(sp_bot_state *mind, const sp_situation *now) {
     mind->stance = SP_ATTACK;
     if (now->world->tick < mind->feint_until) return;
     if (!now->skill->ideas || now->armies[now->team].contact_count < 2)

@@ -30,7 +30,7 @@ sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
 }
 
 /* The enemy that it touches most, or else the nearest. It is slow to change its mind. */
-static int choose_prey(const sp_mind *mind, const sp_situation *now) {
+static int choose_prey(const sp_bot_state *mind, const sp_situation *now) {
     const sp_world *world = now->world;
     const sp_glimpse *own = &now->armies[now->team];
     int touches[SP_MAX_TEAMS] = {0};
@@ -49,15 +49,15 @@ static int choose_prey(const sp_mind *mind, const sp_situation *now) {
     return prey;
 }
 
-static void think(sp_bot *bot, const sp_world *world, sp_sight *sight) {
-    sp_mind *mind = &bot->mind;
+static void think(sp_bot *bot, const sp_world *world, sp_perception *sight) {
+    sp_bot_state *mind = &bot->mind;
     int reaction = bot->skill.reaction;
     bot->next_thought = world->tick + reaction * 3 / 4 + sp_random(&mind->chance, reaction / 2 + 1);
-    sp_sight_glance(sight, world);
+    sp_perception_glance(sight, world);
     sp_situation now = {world, world->setup.arena->map, sight->glimpses, &bot->skill, bot->team};
     mind->prey = choose_prey(mind, &now);
     if (mind->prey == bot->team) return;
-    if (!sp_mind_defend(mind, &now)) sp_mind_attack(mind, &now);
+    if (!sp_bot_defend(mind, &now)) sp_bot_attack(mind, &now);
 }
 
 /* A stroke starts fast and slows as it arrives, and between strokes the hand is still. That also
@@ -70,9 +70,9 @@ static sp_point move_hand(const sp_bot *bot) {
     return sp_point_approach(bot->hand, aim, SP_SUBCELLS + way * SP_SUBCELLS / bot->skill.stroke);
 }
 
-sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_sight *sight) {
+sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_perception *sight) {
     if (bot->kind == SP_BOT_CHASER) {
-        sp_sight_refresh(sight, world);
+        sp_perception_refresh(sight, world);
         bot->hand = sp_chaser_move(bot->hand, world, &sight->census, bot->team);
     } else {
         if (world->tick >= bot->next_thought) think(bot, world, sight);

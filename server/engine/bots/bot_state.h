@@ -26,7 +26,7 @@ typedef struct {
     int reviewed_army;    /* its size when it last did */
     uint32_t feint_until; /* a tick */
     uint64_t chance;
-} sp_mind;
+} sp_bot_state;
 
 typedef struct {
     const sp_world *world;
@@ -45,6 +45,6 @@ static inline int sp_army_radius(const sp_world *world, int team) {
     return (int)sp_square_root((uint64_t)world->armies[team] * 7 / 22) + 1;
 }
 
-/* Each sets the mind's stance and aim. `sp_mind_defend` does so only if it returns true. */
-bool sp_mind_defend(sp_mind *mind, const sp_situation *now);
-void sp_mind_attack(sp_mind *mind, const sp_situation *now);
+/* Each sets the mind's stance and aim. `sp_bot_defend` does so only if it returns true. */
+bool sp_bot_defend(sp_bot_state *mind, const sp_situation *now);
+void sp_bot_attack(sp_bot_state *mind, const sp_situation *now);

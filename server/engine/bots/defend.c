@@ -39,7 +39,7 @@ static int safety(const sp_situation *now, sp_point place) {
 
 /* The army waits clear of the gap, and closes on its mouth as the enemy comes through. There the
  * few that fit are struck from three sides. It fails if the enemy finds another way in. */
-static bool hold(sp_mind *mind, const sp_situation *now, int radius) {
+static bool hold(sp_bot_state *mind, const sp_situation *now, int radius) {
     const sp_glimpse *own = &now->armies[now->team];
     int astray = 0;
     for (int i = 0; i < own->contact_count; i++)
@@ -53,12 +53,12 @@ static bool hold(sp_mind *mind, const sp_situation *now, int radius) {
 }
 
 /* With the cursor at home, the bot's own field shows the way by which the enemy will come. */
-static bool find_gap(sp_mind *mind, const sp_situation *now, int radius) {
+static bool find_gap(sp_bot_state *mind, const sp_situation *now, int radius) {
     sp_point home = now->armies[now->team].core;
     sp_point enemy = now->armies[mind->prey].core;
     sp_gap *gap = &mind->gap;
-    if (!sp_survey_clear(now->map, home, sp_world_cursor(now->world, now->team)) ||
-        !sp_survey_gap(now->world, now->team, enemy, radius, radius * 3 / 2, gap))
+    if (!sp_path_is_clear(now->map, home, sp_world_cursor(now->world, now->team)) ||
+        !sp_find_gap(now->world, now->team, enemy, radius, radius * 3 / 2, gap))
         return false;
     /* The army must be on the inner side of it, and about as near to it as the enemy is. */
     int way = sp_distance(home, gap->mouth);
@@ -68,12 +68,12 @@ static bool find_gap(sp_mind *mind, const sp_situation *now, int radius) {
 
 /* Makes for the safest place in sight that does not lie past an enemy. It fails when the army is
  * cornered, and so turns it while there is still time. */
-static bool retreat(sp_mind *mind, const sp_situation *now, int radius) {
+static bool retreat(sp_bot_state *mind, const sp_situation *now, int radius) {
     sp_point home = now->armies[now->team].core;
     sp_point best = mind->stance == SP_RETREAT ? mind->aim : home;
     int most = safety(now, best) + radius / 2;
     for (int way = 0; way < WAYS_OUT; way++) {
-        sp_point place = sp_survey_walk(now->map, home, way * 256 / WAYS_OUT, 3 * radius);
+        sp_point place = sp_walking_distance(now->map, home, way * 256 / WAYS_OUT, 3 * radius);
         sp_point half_way = {(home.x + place.x) / 2, (home.y + place.y) / 2};
         int margin = sp_min(safety(now, place), 2 * safety(now, half_way));
         if (margin <= most) continue;
@@ -86,7 +86,7 @@ static bool retreat(sp_mind *mind, const sp_situation *now, int radius) {
     return true;
 }
 
-static bool give_ground(sp_mind *mind, const sp_situation *now) {
+static bool give_ground(sp_bot_state *mind, const sp_situation *now) {
     int radius = sp_army_radius(now->world, now->team) + 4;
     if (mind->stance == SP_HOLD) return hold(mind, now, radius);
     if (now->armies[now->team].front > radius) return false; /* to turn now would bare its back */
@@ -94,7 +94,7 @@ static bool give_ground(sp_mind *mind, const sp_situation *now) {
     return retreat(mind, now, radius);
 }
 
-bool sp_mind_defend(sp_mind *mind, const sp_situation *now) {
+bool sp_bot_defend(sp_bot_state *mind, const sp_situation *now) {
     const sp_skill *skill = now->skill;
     if (!skill->patience || now->world->tick < mind->brave_until ||
         !is_outnumbered(now, mind->prey) || !give_ground(mind, now))

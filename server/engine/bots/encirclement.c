@@ -9,23 +9,23 @@ enum {
     FLANK_PULL = 105,     /* more, if it lies next to one that is */
 };
 
-static int slice_of(const sp_ring *ring, sp_point place) {
+static int slice_of(const sp_encirclement *ring, sp_point place) {
     return sp_bearing(ring->centre, place) / (256 / SP_SLICES);
 }
 
-static void find_reaches(const sp_ring *ring, const sp_glimpse *army, int *reaches) {
+static void find_reaches(const sp_encirclement *ring, const sp_glimpse *army, int *reaches) {
     for (int i = 0; i < army->scout_count; i++) {
         int *reach = &reaches[slice_of(ring, army->scouts[i])];
         *reach = sp_max(*reach, sp_distance(ring->centre, army->scouts[i]));
     }
 }
 
-sp_ring sp_ring_measure(const sp_glimpse *outer, const sp_glimpse *inner) {
+sp_encirclement sp_encirclement_measure(const sp_glimpse *outer, const sp_glimpse *inner) {
     sp_point sum = {0, 0};
     for (int i = 0; i < inner->scout_count; i++)
         sum = (sp_point){sum.x + inner->scouts[i].x, sum.y + inner->scouts[i].y};
     int count = sp_max(inner->scout_count, 1);
-    sp_ring ring = {.centre = {sum.x / count, sum.y / count}};
+    sp_encirclement ring = {.centre = {sum.x / count, sum.y / count}};
     int outer_reaches[SP_SLICES] = {0};
     int inner_reaches[SP_SLICES] = {0};
     find_reaches(&ring, outer, outer_reaches);
@@ -37,7 +37,7 @@ sp_ring sp_ring_measure(const sp_glimpse *outer, const sp_glimpse *inner) {
     return ring;
 }
 
-int sp_ring_pull(const sp_ring *ring, sp_point place) {
+int sp_encirclement_pull(const sp_encirclement *ring, sp_point place) {
     int slice = slice_of(ring, place);
     int pull = SHORTFALL_PULL * (ENOUGH_SLICES - ring->won_count);
     if (ring->won[slice]) return pull;

@@ -10,11 +10,11 @@ typedef struct {
     sp_point centre;
     bool won[SP_SLICES];
     int won_count;
-} sp_ring;
+} sp_encirclement;
 
 /* Both armies must be alive. */
-sp_ring sp_ring_measure(const sp_glimpse *outer, const sp_glimpse *inner);
+sp_encirclement sp_encirclement_measure(const sp_glimpse *outer, const sp_glimpse *inner);
 
 /* What the outer army gains by being led outward toward a place, in thousandths of a whole front.
  * It is greatest just ahead of a flank, and below zero once the ring is ready to close. */
-int sp_ring_pull(const sp_ring *ring, sp_point place);
+int sp_encirclement_pull(const sp_encirclement *ring, sp_point place);

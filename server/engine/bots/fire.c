@@ -3,10 +3,10 @@
 #include "server/engine/bots/bot.h"
 
 enum {
-    LATTICE = 4,      /* samples from the disc's centre to its edge */
-    LEAST_CROWD = 12, /* of the 49 in all */
-    MAJORITY = 3,     /* to one */
-    STEADY = 8,       /* cells that the cursor may still have to go */
+    LATTICE = 4,    /* samples from the disc's centre to its edge */
+    MIN_CROWD = 12, /* of the 49 in all */
+    MAJORITY = 3,   /* to one */
+    STEADY = 8,     /* cells that the cursor may still have to go */
     WOUNDED = SP_FULL_HEALTH * 3 / 4,
 };
 
@@ -44,9 +44,9 @@ sp_aura sp_bot_fire(const sp_bot *bot, const sp_world *world) {
     sp_point place = sp_world_cursor(world, bot->team);
     if (sp_distance(place, bot->mind.aim) > STEADY) return SP_AURA_NONE;
     crowd seen = count_crowd(world, bot->team, place);
-    if (seen.foes >= LEAST_CROWD && seen.foes >= MAJORITY * seen.friends)
+    if (seen.foes >= MIN_CROWD && seen.foes >= MAJORITY * seen.friends)
         return bot->mind.stance == SP_ATTACK ? SP_AURA_HURT : SP_AURA_STUN;
-    if (seen.friends >= LEAST_CROWD && seen.friends >= MAJORITY * seen.foes) {
+    if (seen.friends >= MIN_CROWD && seen.friends >= MAJORITY * seen.foes) {
         if (seen.wounded_friends * 4 >= seen.friends) return SP_AURA_HEAL;
         if (seen.foes || bot->mind.stance == SP_RETREAT) return SP_AURA_HASTE;
     }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_SAMPLES = 32, MOST_STEPS = 1024, WIDEST_GAP = 48, TRAP_DEPTH = 3, FRACTION = 1 << 16 };
+enum { MAX_SAMPLES = 32, MAX_STEPS = 1024, WIDEST_GAP = 48, TRAP_DEPTH = 3, FRACTION = 1 << 16 };
 
 static bool is_floor(const sp_map *map, int x, int y) {
     return sp_box_holds((sp_box){0, 0, map->width, map->height}, x, y) &&
@@ -11,7 +11,7 @@ static bool is_floor(const sp_map *map, int x, int y) {
 
 /* The last floor that is sampled on the way from a floor cell. */
 static sp_point march(const sp_map *map, sp_point from, sp_point to) {
-    int steps = sp_clamp(sp_max(abs(to.x - from.x), abs(to.y - from.y)), 1, MOST_SAMPLES);
+    int steps = sp_clamp(sp_max(abs(to.x - from.x), abs(to.y - from.y)), 1, MAX_SAMPLES);
     sp_point step = {(to.x - from.x) * FRACTION / steps, (to.y - from.y) * FRACTION / steps};
     sp_point last = from;
     for (int i = 1; i <= steps; i++) {
@@ -23,12 +23,12 @@ static sp_point march(const sp_map *map, sp_point from, sp_point to) {
     return last;
 }
 
-bool sp_survey_clear(const sp_map *map, sp_point from, sp_point to) {
+bool sp_path_is_clear(const sp_map *map, sp_point from, sp_point to) {
     sp_point end = march(map, from, to);
     return end.x == to.x && end.y == to.y;
 }
 
-sp_point sp_survey_walk(const sp_map *map, sp_point from, sp_heading heading, int length) {
+sp_point sp_walking_distance(const sp_map *map, sp_point from, sp_heading heading, int length) {
     sp_point way = sp_heading_vector(heading, length);
     return march(map, from, (sp_point){from.x + way.x, from.y + way.y});
 }
@@ -36,11 +36,11 @@ sp_point sp_survey_walk(const sp_map *map, sp_point from, sp_heading heading, in
 /* The way that a team's field leads from a floor cell, as the overlay shows it to any player. */
 static sp_heading flow(const sp_world *world, int team, sp_point cell) {
     const sp_terrain *terrain = &world->setup.arena->terrain;
-    const sp_orders *orders = &world->orders[team];
+    const sp_team_params *orders = &world->orders[team];
     if (sp_box_holds(orders->window, cell.x, cell.y))
         return sp_bearing(cell, sp_box_nearest(orders->window, sp_world_cursor(world, team)));
     int index = cell.y * terrain->stride + cell.x;
-    return orders->headings[terrain->first_run[index / SP_SEGMENT] + terrain->slots[index]];
+    return orders->headings[terrain->first_run[index / SP_CELL_GROUP] + terrain->slots[index]];
 }
 
 /* The floor cells in a line from this one, not counting it, up to `most`. */
@@ -78,17 +78,17 @@ static void drift(const sp_world *world, int team, sp_point *cell) {
     }
 }
 
-bool sp_survey_gap(const sp_world *world, int team, sp_point from, int widest, int depth,
-                   sp_gap *gap) {
+bool sp_find_gap(const sp_world *world, int team, sp_point from, int widest, int depth,
+                 sp_gap *gap) {
     const sp_arena *arena = world->setup.arena;
     bool found = false;
     int beyond = 0;
-    for (int step = 0; step < MOST_STEPS; step++) {
+    for (int step = 0; step < MAX_STEPS; step++) {
         if (sp_quadtree_leaf_at(&arena->tree, from) == world->followed[team]) return found;
         if (is_narrow(arena->map, from, sp_min(widest, WIDEST_GAP), &gap->mouth)) {
             found = true;
             sp_heading upstream = flow(world, team, gap->mouth) + 128;
-            gap->trap = sp_survey_walk(arena->map, gap->mouth, upstream, TRAP_DEPTH);
+            gap->trap = sp_walking_distance(arena->map, gap->mouth, upstream, TRAP_DEPTH);
             beyond = 0;
         }
         if (beyond++ <= depth) gap->post = from;

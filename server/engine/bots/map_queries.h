@@ -14,10 +14,10 @@ static inline sp_heading sp_bearing(sp_point from, sp_point to) {
 }
 
 /* Whether no wall is seen on the straight way between two cells. A long way is only sampled. */
-bool sp_survey_clear(const sp_map *map, sp_point from, sp_point to);
+bool sp_path_is_clear(const sp_map *map, sp_point from, sp_point to);
 
 /* The cell `length` away along a heading, or the last floor before a wall if that comes sooner. */
-sp_point sp_survey_walk(const sp_map *map, sp_point from, sp_heading heading, int length);
+sp_point sp_walking_distance(const sp_map *map, sp_point from, sp_heading heading, int length);
 
 typedef struct {
     sp_point mouth; /* where the narrows end */
@@ -27,5 +27,5 @@ typedef struct {
 
 /* Follows a team's field from `from` to its cursor, and finds the last narrows on the way that are
  * at most `widest` across. The post is up to `depth` steps beyond them. */
-bool sp_survey_gap(const sp_world *world, int team, sp_point from, int widest, int depth,
-                   sp_gap *gap);
+bool sp_find_gap(const sp_world *world, int team, sp_point from, int widest, int depth,
+                 sp_gap *gap);

@@ -10,7 +10,7 @@ enum {
     FACING_REACH = 3,
 };
 
-void sp_sight_refresh(sp_sight *sight, const sp_world *world) {
+void sp_perception_refresh(sp_perception *sight, const sp_world *world) {
     if (world->tick < sight->next_look) return;
     sight->census = sp_board_census(&world->board);
     sight->next_look = world->tick + TICKS_BETWEEN_LOOKS;
@@ -48,7 +48,7 @@ static void notice_contact(glance *seen, int team, sp_point place, uint8_t other
     if (!is_enemy(seen->world, team, other) || seen->contacts[team].to_skip--) return;
     sp_glimpse *army = &seen->glimpses[team];
     sp_contact contact = {.place = place, .enemy = other - 1};
-    sift(&seen->contacts[team], army->contacts, &army->contact_count, SP_MOST_CONTACTS, &contact,
+    sift(&seen->contacts[team], army->contacts, &army->contact_count, SP_MAX_CONTACTS, &contact,
          sizeof contact);
 }
 
@@ -61,7 +61,7 @@ static void scan_span(glance *seen, int left, int y) {
         sp_point place = {x, y};
         sp_glimpse *army = &seen->glimpses[team];
         if (!seen->scouts[team].to_skip--)
-            sift(&seen->scouts[team], army->scouts, &army->scout_count, SP_MOST_SCOUTS, &place,
+            sift(&seen->scouts[team], army->scouts, &army->scout_count, SP_MAX_SCOUTS, &place,
                  sizeof place);
         for (int d = 0; d < SP_DIRECTIONS; d += 2) {
             uint8_t other = row[x + SP_DY[d] * board->stride + SP_DX[d]];
@@ -109,7 +109,7 @@ static sp_point find_core(const sp_glimpse *army) {
     return core;
 }
 
-void sp_sight_glance(sp_sight *sight, const sp_world *world) {
+void sp_perception_glance(sp_perception *sight, const sp_world *world) {
     if (world->tick < sight->next_glance) return;
     sight->next_glance = world->tick + TICKS_BETWEEN_GLANCES;
     const sp_board *board = &world->board;

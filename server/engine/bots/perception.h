@@ -4,7 +4,7 @@
 
 #include "server/engine/world/world.h"
 
-enum { SP_MOST_SCOUTS = 32, SP_MOST_CONTACTS = 48 };
+enum { SP_MAX_SCOUTS = 32, SP_MAX_CONTACTS = 48 };
 
 /* A particle that touches an enemy. */
 typedef struct {
@@ -16,10 +16,10 @@ typedef struct {
 /* An army at a glance. One that lives has at least one scout. */
 typedef struct {
     int scout_count, contact_count;
-    sp_point scouts[SP_MOST_SCOUTS];       /* an even sample of its particles */
-    sp_contact contacts[SP_MOST_CONTACTS]; /* an even sample of its fronts */
-    sp_point core;                         /* the scout with the most others near it */
-    int front;                             /* about how many cells long its fronts are */
+    sp_point scouts[SP_MAX_SCOUTS];       /* an even sample of its particles */
+    sp_contact contacts[SP_MAX_CONTACTS]; /* an even sample of its fronts */
+    sp_point core;                        /* the scout with the most others near it */
+    int front;                            /* about how many cells long its fronts are */
 } sp_glimpse;
 
 /* The scout that is nearest to a place. */
@@ -31,10 +31,10 @@ typedef struct {
     uint32_t next_look; /* the tick at which the census is next brought up to date */
     sp_glimpse glimpses[SP_MAX_TEAMS];
     uint32_t next_glance; /* and the same for the glimpses */
-} sp_sight;
+} sp_perception;
 
 /* Takes the census again if the last one is old. */
-void sp_sight_refresh(sp_sight *sight, const sp_world *world);
+void sp_perception_refresh(sp_perception *sight, const sp_world *world);
 
 /* Takes the glimpses again if the last ones are old. */
-void sp_sight_glance(sp_sight *sight, const sp_world *world);
+void sp_perception_glance(sp_perception *sight, const sp_world *world);

@@ -8,9 +8,9 @@
 #include <string.h>
 
 enum {
-    MOST_WAYS = 16,      /* of a leaf that is taken out */
-    FIRST_MOST_WAYS = 5, /* the limit rises to that by one each round, so small leaves go first */
-    LEAST_SHARE = 25,    /* a round that takes less than this part of the leaves is the last */
+    MAX_WAYS = 16,      /* of a leaf that is taken out */
+    FIRST_MAX_WAYS = 5, /* the limit rises to that by one each round, so small leaves go first */
+    MIN_SHARE = 25,     /* a round that takes less than this part of the leaves is the last */
     FAR = 1 << 28,
 };
 
@@ -26,7 +26,7 @@ typedef struct {
 enum { FREE, BLOCKED, TAKEN };
 
 typedef struct {
-    sp_ladder *ladder;
+    sp_contraction *ladder;
     uint32_t rung_count, ladder_capacity;
 
     uint32_t count; /* of the leaves that are left */
@@ -72,7 +72,7 @@ static void add_shortcut(builder *graph, sp_leaf_id from, sp_leaf_id to, uint32_
 static bool take_out(builder *graph, sp_leaf_id leaf) {
     const sp_edge *ways = graph->ways + graph->ranges[leaf].first;
     uint32_t count = graph->ranges[leaf].count;
-    const sp_edge *needed[MOST_WAYS + MOST_WAYS][2];
+    const sp_edge *needed[MAX_WAYS + MAX_WAYS][2];
     uint32_t shortcuts = 0;
     bool too_long = false;
     graph->states[leaf] = TAKEN;
@@ -82,7 +82,7 @@ static bool take_out(builder *graph, sp_leaf_id leaf) {
             uint32_t through = ways[i].weight + ways[j].weight;
             if (graph->near[ways[j].to] <= through || shortest_bypass(graph, ways[j].to) <= through)
                 continue;
-            too_long |= through > SP_LONGEST_WAY;
+            too_long |= through > SP_MAX_PATH_LENGTH;
             needed[shortcuts][0] = &ways[i];
             needed[shortcuts++][1] = &ways[j];
         }
@@ -105,14 +105,14 @@ static bool take_out(builder *graph, sp_leaf_id leaf) {
 
 /* Puts leaves on the ladder, with the ways that they have now. */
 static bool add_rungs(builder *graph, const sp_leaf_id *leaves, uint32_t count) {
-    sp_ladder *ladder = graph->ladder;
+    sp_contraction *ladder = graph->ladder;
     for (uint32_t i = 0; i < count; i++)
         graph->keys[i] = (uint8_t)graph->ranges[leaves[i]].count;
     sp_group_by_key(graph->keys, count, graph->order);
     for (uint32_t i = 0; i < count; i++) {
         sp_leaf_id leaf = leaves[graph->order[i]];
         range own = graph->ranges[leaf];
-        sp_rung *rung = &ladder->rungs[graph->rung_count];
+        sp_contraction_node *rung = &ladder->rungs[graph->rung_count];
         if (rung->first_way + own.count > graph->ladder_capacity) {
             graph->ladder_capacity += graph->ladder_capacity / 2 + own.count;
             sp_edge *ways = realloc(ladder->ways, graph->ladder_capacity * sizeof *ways);
@@ -166,7 +166,7 @@ static void rewrite_graph(builder *graph) {
 }
 
 static bool contract(builder *graph) {
-    for (uint32_t most = FIRST_MOST_WAYS;; most += most < MOST_WAYS) {
+    for (uint32_t most = FIRST_MAX_WAYS;; most += most < MAX_WAYS) {
         uint32_t taken = 0;
         for (uint32_t i = 0; i < graph->count; i++) {
             sp_leaf_id leaf = graph->left[i];
@@ -176,7 +176,7 @@ static bool contract(builder *graph) {
         }
         if (!add_rungs(graph, graph->taken, taken)) return false;
         rewrite_graph(graph);
-        if (most == MOST_WAYS && taken * LEAST_SHARE <= graph->count) break;
+        if (most == MAX_WAYS && taken * MIN_SHARE <= graph->count) break;
     }
     graph->ladder->core = graph->rung_count;
     return add_rungs(graph, graph->left, graph->count);
@@ -193,12 +193,12 @@ static void copy_graph(builder *graph, const sp_quadtree *tree) {
         graph->ways[i] = (sp_edge){tree->edges[i].to, tree->edges[i].weight & ~0xffU};
 }
 
-static bool build(sp_ladder *ladder, const sp_quadtree *tree) {
+static bool build(sp_contraction *ladder, const sp_quadtree *tree) {
     size_t leaves = (size_t)tree->leaf_count + 1;
     size_t edges = tree->first_edge[tree->leaf_count] + (size_t)1;
-    *ladder = (sp_ladder){.rungs = calloc(leaves, sizeof(sp_rung)),
-                          .rung_of = malloc(leaves * sizeof(uint32_t)),
-                          .ways = malloc(edges * sizeof(sp_edge))};
+    *ladder = (sp_contraction){.rungs = calloc(leaves, sizeof(sp_contraction_node)),
+                               .rung_of = malloc(leaves * sizeof(uint32_t)),
+                               .ways = malloc(edges * sizeof(sp_edge))};
     builder graph = {.ladder = ladder,
                      .ladder_capacity = (uint32_t)edges,
                      .count = tree->leaf_count,
@@ -226,14 +226,14 @@ static bool build(sp_ladder *ladder, const sp_quadtree *tree) {
     return built;
 }
 
-sp_ladder *sp_ladder_create(const sp_quadtree *tree) {
-    sp_ladder *ladder = malloc(sizeof *ladder);
+sp_contraction *sp_contraction_create(const sp_quadtree *tree) {
+    sp_contraction *ladder = malloc(sizeof *ladder);
     if (!ladder || build(ladder, tree)) return ladder;
-    sp_ladder_destroy(ladder);
+    sp_contraction_destroy(ladder);
     return NULL;
 }
 
-void sp_ladder_destroy(sp_ladder *ladder) {
+void sp_contraction_destroy(sp_contraction *ladder) {
     if (!ladder) return;
     free(ladder->rungs);
     free(ladder->rung_of);

@@ -10,20 +10,23 @@
 #include "server/engine/map/quadtree.h"
 
 /* A way is an edge whose weight is a length times 256, with no rank. */
-enum { SP_WAY_CELL = SP_CELL_LENGTH << 8, SP_LONGEST_WAY = 126 * SP_WAY_CELL };
+enum {
+    SP_PATH_UNITS_IN_CELL = SP_CELL_LENGTH << 8,
+    SP_MAX_PATH_LENGTH = 126 * SP_PATH_UNITS_IN_CELL
+};
 
 typedef struct {
     sp_leaf_id leaf;
     uint32_t first_way; /* its ways up end where the next rung's start */
-} sp_rung;
+} sp_contraction_node;
 
-typedef struct sp_ladder {
-    uint32_t core;     /* the first rung of the core, which is the top */
-    sp_rung *rungs;    /* one for each leaf, and one more */
-    uint32_t *rung_of; /* by leaf */
+typedef struct sp_contraction {
+    uint32_t core;              /* the first rung of the core, which is the top */
+    sp_contraction_node *rungs; /* one for each leaf, and one more */
+    uint32_t *rung_of;          /* by leaf */
     sp_edge *ways;
-} sp_ladder;
+} sp_contraction;
 
 /* Returns NULL when memory runs out. */
-sp_ladder *sp_ladder_create(const sp_quadtree *tree);
-void sp_ladder_destroy(sp_ladder *ladder);
+sp_contraction *sp_contraction_create(const sp_quadtree *tree);
+void sp_contraction_destroy(sp_contraction *ladder);

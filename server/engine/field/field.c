@@ -9,13 +9,13 @@
 #include <string.h>
 
 enum {
-    BUCKETS = SP_LONGEST_WAY / SP_WAY_CELL + 2,
+    BUCKETS = SP_MAX_PATH_LENGTH / SP_PATH_UNITS_IN_CELL + 2,
     LAST_BUCKET = SP_UNREACHED / SP_CELL_LENGTH,
     DETOUR_SHARE = 8, /* an edge is good if its detour is less than this part of its length */
     WIDEST_TURN = 48, /* from the best edge; a good edge beyond it goes another way round a wall */
 };
 
-_Static_assert(SP_UNREACHED + (SP_LONGEST_WAY >> 8) < 1 << 24, "an offer must not wrap round");
+_Static_assert(SP_UNREACHED + (SP_MAX_PATH_LENGTH >> 8) < 1 << 24, "an offer must not wrap round");
 
 typedef struct {
     sp_leaf_id leaf;
@@ -67,9 +67,9 @@ void sp_solver_destroy(sp_solver *solver) {
 /* Whether a way wins is too random to predict, so there is no branch on it: every offer is written
  * to `falls`, and kept only if its leaf fell to an earlier bucket. Returns the new end of `falls`.
  */
-static inline fall *relax(const sp_ladder *ladder, uint32_t *restrict distances, sp_leaf_id leaf,
-                          fall *restrict falls) {
-    const sp_rung *rung = &ladder->rungs[ladder->rung_of[leaf]];
+static inline fall *relax(const sp_contraction *ladder, uint32_t *restrict distances,
+                          sp_leaf_id leaf, fall *restrict falls) {
+    const sp_contraction_node *rung = &ladder->rungs[ladder->rung_of[leaf]];
     uint32_t own = distances[leaf];
     const sp_edge *end = ladder->ways + rung[1].first_way;
     for (const sp_edge *way = ladder->ways + rung->first_way; way < end; way++) {
@@ -77,16 +77,16 @@ static inline fall *relax(const sp_ladder *ladder, uint32_t *restrict distances,
         uint32_t old = distances[way->to];
         distances[way->to] = offer < old ? offer : old;
         *falls = (fall){way->to, offer};
-        falls += (offer | (SP_WAY_CELL - 1)) < old;
+        falls += (offer | (SP_PATH_UNITS_IN_CELL - 1)) < old;
     }
     return falls;
 }
 
 /* Dijkstra visits leaves in no order that the processor could guess, but it knows them early.
  * Unless this is inlined first, gcc finds that it has no effect and drops the call. */
-static inline __attribute__((always_inline)) void prefetch_ways(const sp_ladder *ladder,
+static inline __attribute__((always_inline)) void prefetch_ways(const sp_contraction *ladder,
                                                                 sp_leaf_id leaf) {
-    const sp_rung *rung = &ladder->rungs[ladder->rung_of[leaf]];
+    const sp_contraction_node *rung = &ladder->rungs[ladder->rung_of[leaf]];
     __builtin_prefetch(ladder->ways + rung[0].first_way);
     __builtin_prefetch(ladder->ways + (rung[0].first_way + (size_t)rung[1].first_way) / 2);
     __builtin_prefetch(ladder->ways + rung[1].first_way);
@@ -99,13 +99,13 @@ static inline sp_leaf_id *drop_stale(const uint32_t *distances, uint32_t bucket,
     for (; head < tail; head++) {
         sp_leaf_id leaf = *head;
         *kept = leaf;
-        kept += distances[leaf] / SP_WAY_CELL == bucket;
+        kept += distances[leaf] / SP_PATH_UNITS_IN_CELL == bucket;
     }
     return kept;
 }
 
 static void climb(sp_solver *solver, sp_leaf_id goal) {
-    const sp_ladder ladder = *solver->tree->ladder;
+    const sp_contraction ladder = *solver->tree->ladder;
     uint32_t *distances = solver->distances;
     for (sp_leaf_id leaf = 0, count = solver->tree->leaf_count; leaf < count; leaf++)
         distances[leaf] = (uint32_t)SP_UNREACHED << 8;
@@ -125,7 +125,7 @@ static void climb(sp_solver *solver, sp_leaf_id goal) {
         for (tail = drop_stale(distances, bucket, head, tail); head < tail; head++)
             end = relax(&ladder, distances, *head, end);
         for (const fall *next = solver->falls; next < end; next++) {
-            *tails[next->distance / SP_WAY_CELL % BUCKETS]++ = next->leaf;
+            *tails[next->distance / SP_PATH_UNITS_IN_CELL % BUCKETS]++ = next->leaf;
             prefetch_ways(&ladder, next->leaf);
         }
         waiting += (size_t)(end - solver->falls);
@@ -157,8 +157,8 @@ static inline uint32_t best_offer(const uint32_t *distances, const sp_edge *edge
 #undef OFFER
 }
 
-static void descend(sp_ladder ladder, uint32_t *restrict distances) {
-    for (const sp_rung *rung = ladder.rungs + ladder.core; rung-- > ladder.rungs;)
+static void descend(sp_contraction ladder, uint32_t *restrict distances) {
+    for (const sp_contraction_node *rung = ladder.rungs + ladder.core; rung-- > ladder.rungs;)
         distances[rung->leaf] =
             best_offer(distances, ladder.ways + rung->first_way,
                        rung[1].first_way - rung->first_way, distances[rung->leaf]);
@@ -173,7 +173,7 @@ static sp_heading aim(const sp_quadtree *tree, const uint32_t *distances, sp_lea
     struct {
         int merit;
         uint32_t weight;
-    } good[SP_MOST_EDGES + 1];
+    } good[SP_MAX_EDGES + 1];
     int count = 0;
     const sp_edge *end = tree->edges + tree->first_edge[leaf + 1];
     for (const sp_edge *edge = tree->edges + tree->first_edge[leaf]; edge < end; edge++) {
@@ -212,7 +212,7 @@ static void find_headings(sp_quadtree tree, const uint32_t *distances, sp_leaf_i
         sp_heading heading = sp_leaf_rank(leaf, leaf == goal ? 0 : (uint8_t)best);
         if (tree.leaves[leaf].side >= SP_AIMED_SIDE)
             heading = aim(&tree, distances, leaf, heading, goal);
-        /* Relaxed: see `sp_field_way`. */
+        /* Relaxed: see `sp_field_entry`. */
         atomic_store_explicit(&ways[leaf], distances[leaf] | heading, memory_order_relaxed);
     }
 }
@@ -227,7 +227,7 @@ static bool is_floor(const sp_map *map, sp_box box) {
 /* Pushes each side of the goal's leaf outward until it meets a wall. */
 static sp_box open_window(const sp_map *map, sp_leaf goal) {
     sp_box box = sp_leaf_box(goal);
-    for (int i = 0; i < (SP_WINDOW_SIDE - goal.side) / 2; i++) {
+    for (int i = 0; i < (SP_GOAL_BOX_SIDE - goal.side) / 2; i++) {
         box.left -= is_floor(map, (sp_box){box.left - 1, box.top, box.left, box.bottom});
         box.right += is_floor(map, (sp_box){box.right, box.top, box.right + 1, box.bottom});
         box.top -= is_floor(map, (sp_box){box.left, box.top - 1, box.right, box.top});

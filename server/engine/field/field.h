@@ -8,14 +8,14 @@
 #include <stdatomic.h>
 
 enum {
-    SP_WINDOW_SIDE = 64,
+    SP_GOAL_BOX_SIDE = 64,
     /* A field holds distances up to here, and leaves that lie farther get exactly this. */
     SP_UNREACHED = (1 << 24) - 2048,
 };
 
 typedef struct {
     sp_leaf_id goal;
-    /* A box of floor round the goal, at most SP_WINDOW_SIDE a side. Particles in it aim straight
+    /* A box of floor round the goal, at most SP_GOAL_BOX_SIDE a side. Particles in it aim straight
      * at the cursor, so they follow it at once, and a move within a leaf needs no new field. */
     sp_box window;
     atomic_uint *ways; /* for each leaf: its distance times 256, plus its heading */
@@ -26,16 +26,16 @@ bool sp_field_create(sp_field *field, const sp_quadtree *tree);
 void sp_field_destroy(sp_field *field);
 
 /* Relaxed, like the solver's stores: whoever hands a field to another thread orders them. */
-static inline uint32_t sp_field_way(const sp_field *field, sp_leaf_id leaf) {
+static inline uint32_t sp_field_entry(const sp_field *field, sp_leaf_id leaf) {
     return atomic_load_explicit(&field->ways[leaf], memory_order_relaxed);
 }
 
 static inline sp_heading sp_field_heading(const sp_field *field, sp_leaf_id leaf) {
-    return (sp_heading)sp_field_way(field, leaf);
+    return (sp_heading)sp_field_entry(field, leaf);
 }
 
 static inline uint32_t sp_field_distance(const sp_field *field, sp_leaf_id leaf) {
-    return sp_field_way(field, leaf) >> 8;
+    return sp_field_entry(field, leaf) >> 8;
 }
 
 typedef struct sp_solver sp_solver;

@@ -9,8 +9,8 @@
 #include "server/engine/map/geometry.h"
 
 enum {
-    SP_MOST_DISCS = 64,
-    SP_MOST_TEXTURE_SIDE = 256,
+    SP_MAX_DISCS = 64,
+    SP_MAX_TEXTURE_SIDE = 256,
     SP_EFFECT_NAME_BYTES = 32,
     SP_TITLE_BYTES = 128,
 };

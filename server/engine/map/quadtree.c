@@ -75,8 +75,8 @@ static bool group_leaves(sp_quadtree *tree) {
     bool ready = keys && order && leaves;
     if (ready) {
         for (sp_leaf_id id = 0; id < tree->leaf_count; id++)
-            keys[id] = (uint8_t)(find_neighbours(tree, id, (sp_leaf_id[SP_MOST_EDGES]){0}) +
-                                 (tree->leaves[id].side >= SP_AIMED_SIDE) * SP_MOST_EDGES);
+            keys[id] = (uint8_t)(find_neighbours(tree, id, (sp_leaf_id[SP_MAX_EDGES]){0}) +
+                                 (tree->leaves[id].side >= SP_AIMED_SIDE) * SP_MAX_EDGES);
         sp_group_by_key(keys, tree->leaf_count, order);
         memcpy(leaves, tree->leaves, tree->leaf_count * sizeof *leaves);
         for (sp_leaf_id id = 0; id < tree->leaf_count; id++) {
@@ -105,7 +105,7 @@ static bool join_leaves(sp_quadtree *tree) {
     if (!tree->first_edge || !tree->edges) return false;
     uint32_t edge_count = 0;
     for (sp_leaf_id id = 0; id < tree->leaf_count; id++) {
-        sp_leaf_id neighbours[SP_MOST_EDGES];
+        sp_leaf_id neighbours[SP_MAX_EDGES];
         int count = find_neighbours(tree, id, neighbours);
         tree->first_edge[id] = edge_count;
         for (int i = 0; i < count; i++)
@@ -149,8 +149,7 @@ static void point_walls_at_floor(sp_quadtree *tree) {
     }
 }
 
-bool sp_quadtree_build(sp_quadtree *tree, const sp_map *map, uint32_t most_leaves,
-                       sp_error *error) {
+bool sp_quadtree_build(sp_quadtree *tree, const sp_map *map, uint32_t max_leaves, sp_error *error) {
     size_t cells = (size_t)map->width * map->height;
     *tree = (sp_quadtree){.map = map,
                           .leaves = malloc(((size_t)map->floor_cells + 1) * sizeof *tree->leaves),
@@ -160,16 +159,16 @@ bool sp_quadtree_build(sp_quadtree *tree, const sp_map *map, uint32_t most_leave
     for (int y = 0; y < map->height; y += SP_LEAF_SIDE) {
         for (int x = 0; x < map->width; x += SP_LEAF_SIDE)
             split(tree, (sp_leaf){(int16_t)x, (int16_t)y, SP_LEAF_SIDE});
-        if (tree->leaf_count > most_leaves)
+        if (tree->leaf_count > max_leaves)
             return sp_fail(error,
                            "the walls are too intricate: they need more than the limit of %s "
                            "quadtree leaves for each team.\nUse fewer teams or smoother walls, or "
                            "raise --max-leaves.",
-                           sp_grouped(most_leaves).text);
+                           sp_grouped(max_leaves).text);
     }
     if (!group_leaves(tree)) return sp_fail(error, "out of memory.");
     point_walls_at_floor(tree);
-    if (join_leaves(tree)) tree->ladder = sp_ladder_create(tree);
+    if (join_leaves(tree)) tree->ladder = sp_contraction_create(tree);
     return tree->ladder || sp_fail(error, "out of memory.");
 }
 
@@ -178,6 +177,6 @@ void sp_quadtree_destroy(sp_quadtree *tree) {
     free(tree->leaf_at);
     free(tree->first_edge);
     free(tree->edges);
-    sp_ladder_destroy(tree->ladder);
+    sp_contraction_destroy(tree->ladder);
     *tree = (sp_quadtree){0};
 }

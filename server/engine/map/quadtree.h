@@ -10,7 +10,7 @@ enum {
     SP_LEAF_SIDE = 16,
     SP_CELL_LENGTH = 16, /* lengths are in sixteenths of a cell */
     SP_AIMED_SIDE = 8,   /* leaves this wide get a better heading than that of one edge */
-    SP_MOST_EDGES = 4 * SP_LEAF_SIDE + 4,
+    SP_MAX_EDGES = 4 * SP_LEAF_SIDE + 4,
 };
 
 typedef uint32_t sp_leaf_id;
@@ -32,11 +32,11 @@ typedef struct {
     sp_leaf_id *leaf_at;  /* for each cell its leaf; for a wall, the leaf of the nearest floor */
     uint32_t *first_edge; /* the edges of leaf i are first_edge[i] up to first_edge[i + 1] */
     sp_edge *edges;
-    struct sp_ladder *ladder;
+    struct sp_contraction *ladder;
 } sp_quadtree;
 
 /* Refuses a map that needs more than `most_leaves`. Destroy the tree even after a failure. */
-bool sp_quadtree_build(sp_quadtree *tree, const sp_map *map, uint32_t most_leaves, sp_error *error);
+bool sp_quadtree_build(sp_quadtree *tree, const sp_map *map, uint32_t max_leaves, sp_error *error);
 void sp_quadtree_destroy(sp_quadtree *tree);
 
 static inline sp_leaf_id sp_quadtree_leaf_at(const sp_quadtree *tree, sp_point cell) {

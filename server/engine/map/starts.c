@@ -10,8 +10,8 @@
 
 enum {
     SPARE_SITES = 40,
-    MOST_SITES = SPARE_SITES + SP_MAX_TEAMS,
-    MOST_PROBES = 4096,
+    MAX_SITES = SPARE_SITES + SP_MAX_TEAMS,
+    MAX_PROBES = 4096,
     LEAF_VISITS = 4 << 20, /* what the spare sites may cost, and the nudges too */
     ONE = 1024,
 };
@@ -23,8 +23,8 @@ typedef struct {
 
 typedef struct {
     sp_leaf_id leaf;
-    uint32_t to_sites[MOST_SITES];
-    uint32_t to_probes[MOST_PROBES];
+    uint32_t to_sites[MAX_SITES];
+    uint32_t to_probes[MAX_PROBES];
 } site;
 
 typedef struct {
@@ -32,14 +32,14 @@ typedef struct {
     sp_solver *solver;
     sp_field field;
     int teams, probe_count, site_count;
-    probe probes[MOST_PROBES];
-    site sites[MOST_SITES];
+    probe probes[MAX_PROBES];
+    site sites[MAX_SITES];
     int chosen[SP_MAX_TEAMS];
 
     /* How the floor is shared among all teams but the one that is being moved. */
     int mover;
-    uint32_t distances[MOST_PROBES];
-    uint8_t owners[MOST_PROBES];
+    uint32_t distances[MAX_PROBES];
+    uint8_t owners[MAX_PROBES];
     int shares[SP_MAX_TEAMS];
 } search;
 
@@ -47,7 +47,7 @@ typedef struct {
 static void place_probes(search *state) {
     const sp_quadtree *tree = state->tree;
     int cells = tree->map->floor_cells;
-    state->probe_count = sp_min(sp_clamp(128 * state->teams, 1024, MOST_PROBES), cells);
+    state->probe_count = sp_min(sp_clamp(128 * state->teams, 1024, MAX_PROBES), cells);
     sp_leaf_id id = 0;
     int passed = 0;
     uint64_t chance = 0;
@@ -220,7 +220,7 @@ static void choose_sites(search *state) {
 }
 
 static int unchosen_site(const search *state) {
-    bool taken[MOST_SITES] = {0};
+    bool taken[MAX_SITES] = {0};
     for (int team = 0; team < state->teams; team++)
         taken[state->chosen[team]] = true;
     int index = 0;

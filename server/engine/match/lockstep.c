@@ -1,6 +1,6 @@
 #include "server/engine/match/lockstep.h"
 
-bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int steerer, sp_error *error) {
+bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int controller, sp_error *error) {
     *game = (sp_lockstep){.match = sp_match_create(setup, error)};
     if (!game->match) return false;
     game->solver = sp_solver_create(&setup->arena->tree);
@@ -9,7 +9,7 @@ bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int steerer, s
         return sp_fail(error, "out of memory.");
     }
     for (int team = 0; team < setup->arena->teams; team++) {
-        sp_match_seat(game->match, team, steerer);
+        sp_match_seat(game->match, team, controller);
         game->asked[team] = game->match->world->followed[team];
     }
     return true;

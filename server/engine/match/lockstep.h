@@ -21,7 +21,7 @@ typedef struct {
 } sp_lockstep;
 
 /* Every team is handed to `steerer`. On failure there is nothing to destroy. */
-bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int steerer, sp_error *error);
+bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int controller, sp_error *error);
 void sp_lockstep_destroy(sp_lockstep *game);
 
 void sp_lockstep_tick(sp_lockstep *game);

@@ -27,7 +27,7 @@ sp_match *sp_match_create(const sp_setup *setup, sp_error *error) {
     }
     match->world = world;
     for (int team = 0; team < world->teams; team++)
-        match->steerers[team] = SP_PLAYER;
+        match->controllers[team] = SP_PLAYER;
     match->history.step = 1;
     remember_armies(&match->history, world);
     return match;
@@ -38,11 +38,12 @@ void sp_match_destroy(sp_match *match) {
     free(match);
 }
 
-void sp_match_seat(sp_match *match, int team, int steerer) {
-    if (match->steerers[team] == steerer) return;
-    match->steerers[team] = steerer;
+void sp_match_seat(sp_match *match, int team, int controller) {
+    if (match->controllers[team] == controller) return;
+    match->controllers[team] = controller;
     match->sequences[team] = 0;
-    if (steerer != SP_PLAYER) match->bots[team] = sp_bot_take_seat(steerer, match->world, team);
+    if (controller != SP_PLAYER)
+        match->bots[team] = sp_bot_take_seat(controller, match->world, team);
 }
 
 void sp_match_input(sp_match *match, int team, uint32_t sequence, sp_point target) {
@@ -53,7 +54,7 @@ void sp_match_input(sp_match *match, int team, uint32_t sequence, sp_point targe
 void sp_match_steer_bots(sp_match *match) {
     sp_world *world = match->world;
     for (int team = 0; team < world->teams; team++) {
-        if (match->steerers[team] == SP_PLAYER || !world->armies[team]) continue;
+        if (match->controllers[team] == SP_PLAYER || !world->armies[team]) continue;
         sp_world_steer(world, team, sp_bot_steer(&match->bots[team], world, &match->sight));
         sp_powers_fire(world, team, sp_bot_fire(&match->bots[team], world));
     }

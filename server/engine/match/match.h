@@ -17,9 +17,9 @@ typedef struct {
 
 typedef struct {
     sp_world *world;
-    int steerers[SP_MAX_TEAMS]; /* SP_PLAYER, or a kind of bot */
+    int controllers[SP_MAX_TEAMS]; /* SP_PLAYER, or a kind of bot */
     sp_bot bots[SP_MAX_TEAMS];
-    sp_sight sight;
+    sp_perception sight;
     uint32_t sequences[SP_MAX_TEAMS]; /* of each team's last input */
     sp_history history;
 } sp_match;
@@ -29,7 +29,7 @@ sp_match *sp_match_create(const sp_setup *setup, sp_error *error);
 void sp_match_destroy(sp_match *match);
 
 /* Hands a team to a kind of bot, or to SP_PLAYER. */
-void sp_match_seat(sp_match *match, int team, int steerer);
+void sp_match_seat(sp_match *match, int team, int controller);
 
 /* A tick is: the players' inputs and any new fields, then the bots' inputs, then the step. */
 void sp_match_input(sp_match *match, int team, uint32_t sequence, sp_point target);

@@ -1,7 +1,7 @@
 #include "server/engine/match/tick_input.h"
 
-sp_record sp_record_of(const sp_world *world) {
-    sp_record record = {.tick = world->tick};
+sp_tick_input sp_tick_input_of(const sp_world *world) {
+    sp_tick_input record = {.tick = world->tick};
     for (int team = 0; team < world->teams; team++) {
         sp_point target = world->cursors[team].target;
         record.targets[team] = (sp_point){target.x / SP_SUBCELLS, target.y / SP_SUBCELLS};
@@ -11,7 +11,8 @@ sp_record sp_record_of(const sp_world *world) {
     return record;
 }
 
-void sp_record_play(const sp_record *record, sp_world *world, sp_solver *solver, sp_field *field) {
+void sp_tick_input_play(const sp_tick_input *record, sp_world *world, sp_solver *solver,
+                        sp_field *field) {
     for (int team = 0; team < world->teams; team++) {
         sp_world_steer(world, team, record->targets[team]);
         sp_powers_fire(world, team, record->shots[team]);

@@ -9,10 +9,11 @@ typedef struct {
     sp_point targets[SP_MAX_TEAMS];
     sp_leaf_id goals[SP_MAX_TEAMS]; /* of the fields that it took */
     uint8_t shots[SP_MAX_TEAMS];    /* the `sp_aura` that each team threw */
-} sp_record;
+} sp_tick_input;
 
 /* The record of the tick just played. */
-sp_record sp_record_of(const sp_world *world);
+sp_tick_input sp_tick_input_of(const sp_world *world);
 
 /* Plays that tick again. `solver` and `field` are scratch. */
-void sp_record_play(const sp_record *record, sp_world *world, sp_solver *solver, sp_field *field);
+void sp_tick_input_play(const sp_tick_input *record, sp_world *world, sp_solver *solver,
+                        sp_field *field);

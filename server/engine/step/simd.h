@@ -21,13 +21,13 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined SP_LANES_avx512
+#if defined SP_SIMD_BUILD_avx512
 #include "server/engine/step/simd/avx512.h"
-#elif defined SP_LANES_avx2
+#elif defined SP_SIMD_BUILD_avx2
 #include "server/engine/step/simd/avx2.h"
-#elif defined SP_LANES_sse
+#elif defined SP_SIMD_BUILD_sse
 #include "server/engine/step/simd/sse.h"
-#elif defined SP_LANES_neon
+#elif defined SP_SIMD_BUILD_neon
 #include "server/engine/step/simd/neon.h"
 #endif
 

@@ -9,18 +9,20 @@ typedef struct {
     sp_intent intents[KEPT_ROWS][SP_MAX_MAP_SIDE];
 } band;
 
-static sp_heading heading_at(const sp_step *step, const sp_orders *orders, int x, int y) {
+static sp_heading heading_at(const sp_step *step, const sp_team_params *orders, int x, int y) {
     const sp_terrain *terrain = step->terrain;
     if (sp_box_holds(orders->window, x, y))
         return *sp_terrain_homing(terrain, x, y, orders->target);
     int cell = y * terrain->stride + x;
-    return orders->headings[terrain->first_run[cell / SP_SEGMENT] + terrain->slots[cell]];
+    return orders->headings[terrain->first_run[cell / SP_CELL_GROUP] + terrain->slots[cell]];
 }
 
 static bool acts(const sp_step *step, int x, int y) {
     const sp_ground *ground = step->ground;
-    int vigour = step->vigour[ground->auras ? ground->auras[y * ground->stride + x] : SP_AURA_NONE];
-    return vigour == SP_FULL_VIGOUR || sp_step_luck(step, y)[x] % SP_FULL_VIGOUR < vigour;
+    int act_chance =
+        step->act_chance[ground->auras ? ground->auras[y * ground->stride + x] : SP_AURA_NONE];
+    return act_chance == SP_FULL_ACT_CHANCE ||
+           sp_step_act_noise(step, y)[x] % SP_FULL_ACT_CHANCE < act_chance;
 }
 
 /* Pass 1. A particle that acts moves to the free neighbour nearest to its heading. If there is none
@@ -29,7 +31,7 @@ static bool acts(const sp_step *step, int x, int y) {
 sp_intent sp_step_intent(const sp_step *step, int x, int y) {
     uint8_t owner = sp_board_owner(step->before, x, y);
     if (owner == SP_EMPTY || !acts(step, x, y)) return (sp_intent){SP_REST, 0, 0};
-    const sp_orders *orders = &step->orders[owner - 1];
+    const sp_team_params *orders = &step->orders[owner - 1];
     int jitter = sp_step_noise(step, y)[x] % SP_JITTER - SP_JITTER / 2;
     int sector = (sp_heading)(heading_at(step, orders, x, y) + jitter) / 16;
     uint8_t exits = step->terrain->exits[y * step->terrain->stride + x];

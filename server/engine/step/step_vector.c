@@ -55,7 +55,7 @@ typedef struct {
     lanes preferences[SP_PREFERENCES]; /* by sector: the direction of each rank */
     lanes tie_rounds[TIE_ROUNDS];      /* by tie: the directions that win each round */
     team_table sides, frontal_hits, glancing_hits;
-    lanes vigour; /* by aura */
+    lanes act_chance; /* by aura */
     lanes lane_numbers;
     const sp_step *step;
     int *gains;
@@ -147,11 +147,11 @@ INLINE lanes side_of(const band *rows, lanes owners) {
 }
 
 /* One team's headings for the vector at (x, y). */
-INLINE lanes team_headings(const band *rows, const sp_orders *orders, int x, int y) {
+INLINE lanes team_headings(const band *rows, const sp_team_params *orders, int x, int y) {
     const sp_terrain *terrain = rows->step->terrain;
     size_t cell = (size_t)y * terrain->stride + x;
     lanes headings =
-        lanes_look_up(lanes_tables(orders->headings, terrain->first_run + cell / SP_SEGMENT),
+        lanes_look_up(lanes_tables(orders->headings, terrain->first_run + cell / SP_CELL_GROUP),
                       lanes_load(terrain->slots + cell));
     sp_box window = orders->window;
     if (y < window.top || y >= window.bottom || x >= window.right || x + LANES <= window.left)
@@ -169,7 +169,7 @@ INLINE void prefetch_span(const sp_step *step, int x, int y) {
     size_t cell = (size_t)y * step->before->stride + x;
     __builtin_prefetch(step->terrain->exits + cell);
     __builtin_prefetch(step->terrain->slots + cell);
-    __builtin_prefetch(step->terrain->first_run + cell / SP_SEGMENT);
+    __builtin_prefetch(step->terrain->first_run + cell / SP_CELL_GROUP);
     __builtin_prefetch(step->after->owners + cell, 1);
     size_t below = (size_t)sp_min(y + 4, step->before->height - 1) * step->before->stride + x;
     __builtin_prefetch(step->before->owners + below);
@@ -231,8 +231,8 @@ INLINE lane_mask acting(const band *rows, int x, int y) {
     const sp_ground *ground = rows->step->ground;
     lanes auras = ground->auras ? lanes_load(ground->auras + (size_t)y * ground->stride + x)
                                 : lanes_all(SP_AURA_NONE);
-    return lanes_below(lanes_load(sp_step_luck(rows->step, y) + x) & (SP_FULL_VIGOUR - 1),
-                       lanes_look_up(rows->vigour, auras));
+    return lanes_below(lanes_load(sp_step_act_noise(rows->step, y) + x) & (SP_FULL_ACT_CHANCE - 1),
+                       lanes_look_up(rows->act_chance, auras));
 }
 
 INLINE lanes jittered_sector(lanes headings, const uint8_t *noise) {
@@ -240,19 +240,19 @@ INLINE lanes jittered_sector(lanes headings, const uint8_t *noise) {
 }
 
 /* The ways out for the particles that act. Unless the vector is `wavering`, all do. */
-INLINE lanes exits_of(const band *rows, lane_mask alive, int x, int y, bool wavering) {
+INLINE lanes exits_of(const band *rows, lane_mask alive, int x, int y, bool may_skip) {
     const sp_terrain *terrain = rows->step->terrain;
-    if (wavering) alive &= acting(rows, x, y);
+    if (may_skip) alive &= acting(rows, x, y);
     return only(alive, lanes_load(terrain->exits + (size_t)y * terrain->stride + x));
 }
 
 /* Pass 1, for one vector of a calm span. */
-INLINE lane_mask intend_calmly(band *rows, const sp_orders *orders, patch owners,
-                               const uint8_t *noise, int x, int y, bool wavering) {
+INLINE lane_mask intend_calmly(band *rows, const sp_team_params *orders, patch owners,
+                               const uint8_t *noise, int x, int y, bool may_skip) {
     lanes empty = {0};
     EACH_DIRECTION(d)
         empty |= only(lanes_zero(ahead(owners, x, d)), bit(d));
-    lanes open = empty & exits_of(rows, ~lanes_zero(here(owners, x)), x, y, wavering);
+    lanes open = empty & exits_of(rows, ~lanes_zero(here(owners, x)), x, y, may_skip);
     lanes move = nearest(rows, jittered_sector(team_headings(rows, orders, x, y), noise + x), open);
     lanes_store(CELLS(rows, y, moves) + x, move);
     lanes_store(CELLS(rows, y, pushes) + x, lanes_all(0));
@@ -261,7 +261,7 @@ INLINE lane_mask intend_calmly(band *rows, const sp_orders *orders, patch owners
 
 /* Pass 1, for one vector. */
 INLINE lane_mask intend(band *rows, patch owners, const uint8_t *noise, int x, int y,
-                        bool wavering) {
+                        bool may_skip) {
     const sp_step *step = rows->step;
     row *out = row_at(rows, y);
     lanes owner = here(owners, x);
@@ -276,7 +276,7 @@ INLINE lane_mask intend(band *rows, patch owners, const uint8_t *noise, int x, i
         left &= ~mask_bits(owned);
     }
     lanes sector = jittered_sector(headings, noise + x);
-    lanes exits = exits_of(rows, alive, x, y, wavering);
+    lanes exits = exits_of(rows, alive, x, y, may_skip);
     lanes side = side_of(rows, owner);
     lanes empty = {0};
     lanes friends = {0};
@@ -323,21 +323,22 @@ static void intend_row(band *rows, int y) {
     patch owners = board_patch(before->owners, before->stride, y);
     const uint8_t *noise = sp_step_noise(rows->step, y);
     const sp_ground *ground = rows->step->ground;
-    uint64_t wavering = ground->auras ? ground->spans[y] : 0;
-    if (rows->step->vigour[SP_AURA_NONE] < SP_FULL_VIGOUR) wavering = UINT64_MAX;
+    uint64_t may_skip = ground->auras ? ground->spans[y] : 0;
+    if (rows->step->act_chance[SP_AURA_NONE] < SP_FULL_ACT_CHANCE) may_skip = UINT64_MAX;
     for (; occupied; occupied &= occupied - 1) {
         int left = sp_lowest_bit(occupied) * SP_SPAN;
         uint64_t span = occupied & -occupied;
         uint64_t movers = 0;
         if (out->calm & span) {
-            const sp_orders *orders = &rows->step->orders[out->sole_owners[left / SP_SPAN] - 1];
+            const sp_team_params *orders =
+                &rows->step->orders[out->sole_owners[left / SP_SPAN] - 1];
             for (int lane = 0; lane < SP_SPAN; lane += LANES)
                 movers |= mask_bits(intend_calmly(rows, orders, owners, noise, left + lane, y,
-                                                  wavering & span))
+                                                  may_skip & span))
                           << lane;
         } else {
             for (int lane = 0; lane < SP_SPAN; lane += LANES)
-                movers |= mask_bits(intend(rows, owners, noise, left + lane, y, wavering & span))
+                movers |= mask_bits(intend(rows, owners, noise, left + lane, y, may_skip & span))
                           << lane;
         }
         out->reached |= spans_near(movers, span);
@@ -502,7 +503,7 @@ static void prepare_tables(band *rows) {
                 if (!(rank & 4 >> round)) table[tie] |= 1 << sp_tied_direction(tie, rank);
         rows->tie_rounds[round] = lanes_table(table);
     }
-    rows->vigour = lanes_table(rows->step->vigour);
+    rows->act_chance = lanes_table(rows->step->act_chance);
     rows->sides = team_table_of(rows->step->sides);
     for (int team = 0; team < SP_MAX_TEAMS; team++) {
         table[team] = rows->step->orders[team].frontal_hit;

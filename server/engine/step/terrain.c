@@ -17,7 +17,7 @@ void sp_plane_destroy(uint8_t *plane) {
 static int scan_segment(sp_terrain *terrain, const sp_quadtree *tree, int left, int y,
                         sp_leaf_id *leaves) {
     int count = 0;
-    for (int x = left; x < sp_min(left + SP_SEGMENT, terrain->width); x++) {
+    for (int x = left; x < sp_min(left + SP_CELL_GROUP, terrain->width); x++) {
         if (!tree->map->floor[y * terrain->width + x]) continue;
         sp_leaf_id leaf = sp_quadtree_leaf_at(tree, (sp_point){x, y});
         if (!count || leaves[count - 1] != leaf) leaves[count++] = leaf;
@@ -28,13 +28,13 @@ static int scan_segment(sp_terrain *terrain, const sp_quadtree *tree, int left, 
 }
 
 static void list_runs(sp_terrain *terrain, const sp_quadtree *tree) {
-    int segments = terrain->stride / SP_SEGMENT;
-    int count_above[SP_MAX_MAP_SIDE / SP_SEGMENT] = {0};
+    int segments = terrain->stride / SP_CELL_GROUP;
+    int count_above[SP_MAX_MAP_SIDE / SP_CELL_GROUP] = {0};
     for (int y = 1; y < terrain->height; y++) {
         for (int segment = 0; segment < segments; segment++) {
             uint32_t *first = &terrain->first_run[y * segments + segment];
             sp_leaf_id *leaves = terrain->run_leaves + terrain->run_count;
-            int count = scan_segment(terrain, tree, segment * SP_SEGMENT, y, leaves);
+            int count = scan_segment(terrain, tree, segment * SP_CELL_GROUP, y, leaves);
             const sp_leaf_id *above = terrain->run_leaves + first[-segments];
             bool shared = count == count_above[segment] &&
                           memcmp(leaves, above, (size_t)count * sizeof *leaves) == 0;
@@ -52,7 +52,7 @@ bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
     terrain->exits = sp_plane_create(terrain);
     terrain->slots = sp_plane_create(terrain);
     terrain->first_run =
-        calloc((size_t)terrain->stride / SP_SEGMENT * terrain->height, sizeof(uint32_t));
+        calloc((size_t)terrain->stride / SP_CELL_GROUP * terrain->height, sizeof(uint32_t));
     terrain->run_leaves = malloc(((size_t)tree->map->floor_cells + 1) * sizeof(sp_leaf_id));
     terrain->run_count = 0;
     if (!terrain->exits || !terrain->slots || !terrain->first_run || !terrain->run_leaves)
@@ -60,7 +60,8 @@ bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
     list_runs(terrain, tree);
     for (int y = 0; y < SP_COUNT(terrain->homing); y++)
         for (int x = 0; x < SP_COUNT(terrain->homing[0]); x++)
-            terrain->homing[y][x] = sp_heading_of(SP_WINDOW_SIDE + SP_SPAN - x, SP_WINDOW_SIDE - y);
+            terrain->homing[y][x] =
+                sp_heading_of(SP_GOAL_BOX_SIDE + SP_SPAN - x, SP_GOAL_BOX_SIDE - y);
     return true;
 }
 

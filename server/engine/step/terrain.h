@@ -12,7 +12,7 @@
 #include "server/engine/field/field.h"
 
 enum {
-    SP_SEGMENT = SP_LEAF_SIDE,
+    SP_CELL_GROUP = SP_LEAF_SIDE,
     SP_SPAN = 64, /* cells in a span; the spans of the widest row are the bits of one word */
 };
 
@@ -25,7 +25,7 @@ typedef struct {
     sp_leaf_id *run_leaves;
     uint32_t run_count;
     /* Read through `sp_terrain_homing`. It is wide enough for any span that touches a window. */
-    sp_heading homing[2 * SP_WINDOW_SIDE][2 * (SP_WINDOW_SIDE + SP_SPAN)];
+    sp_heading homing[2 * SP_GOAL_BOX_SIDE][2 * (SP_GOAL_BOX_SIDE + SP_SPAN)];
 } sp_terrain;
 
 /* Returns false when memory runs out. Destroy the terrain even then. */
@@ -39,5 +39,6 @@ void sp_plane_destroy(uint8_t *plane);
 /* The heading from (x, y) to a nearby target, followed by those of the cells to its right. */
 static inline const sp_heading *sp_terrain_homing(const sp_terrain *terrain, int x, int y,
                                                   sp_point target) {
-    return &terrain->homing[y - target.y + SP_WINDOW_SIDE][x - target.x + SP_WINDOW_SIDE + SP_SPAN];
+    return &terrain->homing[y - target.y + SP_GOAL_BOX_SIDE]
+                           [x - target.x + SP_GOAL_BOX_SIDE + SP_SPAN];
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static bool check_floor(const sp_map *map, int teams, sp_error *error) {
-    int needed = teams * SP_LEAST_FLOOR_PER_TEAM;
+    int needed = teams * SP_MIN_FLOOR_PER_TEAM;
     return map->floor_cells >= needed ||
            sp_fail(error,
                    "only %s floor cells are connected; %d teams need at least %s.\n"
@@ -39,19 +39,19 @@ sp_arena *sp_arena_create_while(const sp_map *map, int teams, int max_leaves, sp
     }
     arena->map = map;
     arena->teams = teams;
-    atomic_init(&arena->holders, 1);
+    atomic_init(&arena->references, 1);
     if (build(arena, max_leaves, wanted, context, error)) return arena;
     sp_arena_release(arena);
     return NULL;
 }
 
-sp_arena *sp_arena_hold(sp_arena *arena) {
-    if (arena) atomic_fetch_add(&arena->holders, 1);
+sp_arena *sp_arena_retain(sp_arena *arena) {
+    if (arena) atomic_fetch_add(&arena->references, 1);
     return arena;
 }
 
 void sp_arena_release(sp_arena *arena) {
-    if (!arena || atomic_fetch_sub(&arena->holders, 1) > 1) return;
+    if (!arena || atomic_fetch_sub(&arena->references, 1) > 1) return;
     sp_terrain_destroy(&arena->terrain);
     sp_quadtree_destroy(&arena->tree);
     free(arena);

@@ -4,13 +4,13 @@
 
 #include "server/engine/step/terrain.h"
 
-enum { SP_LEAST_FLOOR_PER_TEAM = 256 };
+enum { SP_MIN_FLOOR_PER_TEAM = 256 };
 
 /* Fields cost leaves times teams, so that is what is limited. `type` has an int `max_leaves`. */
 #define SP_MAX_LEAVES_OPTION(type)                                                            \
     {                                                                                         \
         .name = "max-leaves", .kind = SP_OPTION_NUMBER, .offset = offsetof(type, max_leaves), \
-        .value_name = "N", .fallback = "16M", .least = 1, .most = 250000000,                  \
+        .value_name = "N", .default_value = "16M", .least = 1, .most = 250000000,             \
         .help = "quadtree leaves times teams, in one room"                                    \
     }
 
@@ -20,7 +20,7 @@ typedef struct {
     sp_terrain terrain;
     int teams;
     sp_point starts[SP_MAX_TEAMS];
-    atomic_int holders;
+    atomic_int references;
 } sp_arena;
 
 /* The map must outlive the arena. */
@@ -31,7 +31,7 @@ typedef bool sp_wanted(void *context, sp_error *error);
 sp_arena *sp_arena_create_while(const sp_map *map, int teams, int max_leaves, sp_wanted *wanted,
                                 void *context, sp_error *error);
 
-sp_arena *sp_arena_hold(sp_arena *arena);
+sp_arena *sp_arena_retain(sp_arena *arena);
 void sp_arena_release(sp_arena *arena);
 
 /* The size of each army when the rules ask for `particles` in all, or 0 if the teams or their

@@ -51,8 +51,8 @@ static void pass_powers(tape *reel, sp_powers *powers, const sp_world *world) {
         pass_int(reel, &projectile->ticks, rules->tick_rate);
         pass_int(reel, &projectile->ticks_left, projectile->ticks);
     }
-    pass_int(reel, &powers->effect_count, SP_MOST_GROUND_EFFECTS);
-    for (int i = 0; i < SP_MOST_GROUND_EFFECTS; i++) {
+    pass_int(reel, &powers->effect_count, SP_MAX_GROUND_EFFECTS);
+    for (int i = 0; i < SP_MAX_GROUND_EFFECTS; i++) {
         sp_ground_effect *effect = &powers->effects[i];
         if (i >= powers->effect_count) *effect = (sp_ground_effect){0};
         effect->id = pass(reel, effect->id, UINT32_MAX);

@@ -73,7 +73,7 @@ static bool tend_span(const uint8_t *restrict auras, const uint8_t *restrict own
     return any;
 }
 
-void sp_ground_tend(const sp_ground *ground, sp_board *board, int top, int bottom) {
+void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, int top, int bottom) {
     for (int y = top; ground->auras && y < bottom; y++) {
         for (uint64_t spans = ground->spans[y] & board->occupied[y]; spans; spans &= spans - 1) {
             int cell = y * ground->stride + sp_lowest_bit(spans) * SP_SPAN;
@@ -83,10 +83,10 @@ void sp_ground_tend(const sp_ground *ground, sp_board *board, int top, int botto
     }
 }
 
-void sp_ground_vigour(int pace, uint8_t vigour[SP_AURA_KINDS]) {
-    int usual = SP_FULL_VIGOUR * pace / 100;
-    memset(vigour, usual, SP_AURA_KINDS);
-    vigour[SP_AURA_SLOW] = (uint8_t)sp_divide_up(usual, 3);
-    vigour[SP_AURA_HASTE] = SP_FULL_VIGOUR;
-    vigour[SP_AURA_STUN] = 0;
+void sp_ground_act_chance(int pace, uint8_t act_chance[SP_AURA_KINDS]) {
+    int usual = SP_FULL_ACT_CHANCE * pace / 100;
+    memset(act_chance, usual, SP_AURA_KINDS);
+    act_chance[SP_AURA_SLOW] = (uint8_t)sp_divide_up(usual, 3);
+    act_chance[SP_AURA_HASTE] = SP_FULL_ACT_CHANCE;
+    act_chance[SP_AURA_STUN] = 0;
 }

@@ -4,7 +4,7 @@
 #include "server/engine/step/board.h"
 
 enum {
-    SP_FULL_VIGOUR = 128, /* a particle's chance to act in a tick is its vigour in this many */
+    SP_FULL_ACT_CHANCE = 128, /* a particle's chance to act in a tick is its vigour in this many */
     SP_GROUND_HEALING = 4,
     SP_GROUND_HURT = 5,
 };
@@ -38,7 +38,7 @@ void sp_ground_paint(sp_ground *ground, sp_box box, const sp_ground_effect *effe
 
 /* Heals and hurts the particles of rows `top` up to `bottom`. Hurt has no attacker for its victim
  * to join, so it stops at the last point of health. */
-void sp_ground_tend(const sp_ground *ground, sp_board *board, int top, int bottom);
+void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, int top, int bottom);
 
 /* Fills `vigour`, by aura, for particles that usually act `pace` percent of the time. */
-void sp_ground_vigour(int pace, uint8_t vigour[SP_AURA_KINDS]);
+void sp_ground_act_chance(int pace, uint8_t act_chance[SP_AURA_KINDS]);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Ids start above those of a map's own discs. */
-enum { FIRST_ID = SP_MOST_DISCS + 1 };
+enum { FIRST_ID = SP_MAX_DISCS + 1 };
 
 bool sp_powers_ready(const sp_world *world, int team) {
     return world->setup.rules.powers && world->armies[team] && !world->powers.cooldowns[team];
@@ -30,7 +30,7 @@ static void end_oldest_effect(sp_world *world) {
 static void land(sp_world *world, const sp_projectile *projectile) {
     const sp_rules *rules = &world->setup.rules;
     sp_powers *powers = &world->powers;
-    if (powers->effect_count == SP_MOST_GROUND_EFFECTS) end_oldest_effect(world);
+    if (powers->effect_count == SP_MAX_GROUND_EFFECTS) end_oldest_effect(world);
     sp_ground_effect *effect = &powers->effects[powers->effect_count++];
     *effect = (sp_ground_effect){.id = projectile->id,
                                  .centre = projectile->to,

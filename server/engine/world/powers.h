@@ -5,8 +5,8 @@
 #include "server/engine/world/ground.h"
 
 enum {
-    SP_MOST_GROUND_EFFECTS = 64, /* one more ends the oldest */
-    SP_PROJECTILE_SPEED = 240,   /* cells a second, or faster if it would take over a second */
+    SP_MAX_GROUND_EFFECTS = 64, /* one more ends the oldest */
+    SP_PROJECTILE_SPEED = 240,  /* cells a second, or faster if it would take over a second */
 };
 
 /* It is in flight while it has ticks left. */
@@ -24,7 +24,7 @@ typedef struct {
     sp_projectile projectiles[SP_MAX_TEAMS]; /* no flight outlasts a cooldown, so one for each */
     uint32_t last_id;
     int effect_count;
-    sp_ground_effect effects[SP_MOST_GROUND_EFFECTS]; /* oldest first */
+    sp_ground_effect effects[SP_MAX_GROUND_EFFECTS]; /* oldest first */
 } sp_powers;
 
 struct sp_world;

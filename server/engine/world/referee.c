@@ -28,7 +28,7 @@ static uint8_t boosted(int hit, int64_t boost) {
 
 /* A side's lead over its largest rival runs from -1 to 1. Its boost is that lead, times the
  * minutes played, times the rule. */
-void sp_referee_arm(sp_world *world) {
+void sp_update_attack(sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
     standings table = rank_sides(world);
     int64_t full_boost =

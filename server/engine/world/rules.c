@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-#define RULE(name_, member, value_name_, fallback_, least_, most_, help_)                        \
-    {                                                                                            \
-        .name = (name_), .kind = SP_OPTION_NUMBER, .offset = offsetof(sp_rules, member),         \
-        .value_name = (value_name_), .fallback = #fallback_, .least = (least_), .most = (most_), \
-        .help = (help_)                                                                          \
+#define RULE(name_, member, value_name_, fallback_, least_, most_, help_)                \
+    {                                                                                    \
+        .name = (name_), .kind = SP_OPTION_NUMBER, .offset = offsetof(sp_rules, member), \
+        .value_name = (value_name_), .default_value = #fallback_, .least = (least_),     \
+        .most = (most_), .help = (help_)                                                 \
     }
 
 const sp_option SP_RULE_OPTIONS[] = {

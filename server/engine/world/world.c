@@ -11,7 +11,7 @@
 
 /* A thread that falls behind takes fewer bands, so there are several for each. Every band repeats
  * a few rows of its neighbours' work, so there are not many. */
-enum { BANDS_PER_THREAD = 8, LEAST_BAND_ROWS = 16 };
+enum { BANDS_PER_THREAD = 8, MIN_BAND_ROWS = 16 };
 
 static sp_point centre_of(sp_point cell) {
     return (sp_point){cell.x * SP_SUBCELLS + SP_SUBCELLS / 2,
@@ -54,7 +54,7 @@ static bool take_first_fields(sp_world *world) {
     sp_solver *solver = sp_solver_create(&arena->tree);
     bool ready = solver && sp_field_create(&field, &arena->tree);
     for (int team = 0; ready && team < world->teams; team++) {
-        world->orders[team].headings = calloc((size_t)arena->terrain.run_count + SP_SEGMENT, 1);
+        world->orders[team].headings = calloc((size_t)arena->terrain.run_count + SP_CELL_GROUP, 1);
         ready = world->orders[team].headings;
         if (!ready) break;
         sp_solver_run(solver, sp_world_goal(world, team), &field);
@@ -153,11 +153,11 @@ void sp_world_take_field(sp_world *world, int team, const sp_field *field) {
 sp_step sp_world_step(sp_world *world) {
     bool alliances = false;
     for (int team = 0; team < world->teams; team++) {
-        sp_orders *orders = &world->orders[team];
+        sp_team_params *orders = &world->orders[team];
         orders->target = sp_box_nearest(orders->window, sp_world_cursor(world, team));
         alliances |= world->sides[team] != team;
     }
-    sp_referee_arm(world);
+    sp_update_attack(world);
     sp_step step = {.terrain = &world->setup.arena->terrain,
                     .before = &world->board,
                     .after = &world->spare_board,
@@ -169,12 +169,12 @@ sp_step sp_world_step(sp_world *world) {
                     .ground = &world->ground,
                     .noise = world->noise,
                     .dice = sp_mix(sp_mix(world->setup.seed) + world->tick)};
-    sp_ground_vigour(world->pace, step.vigour);
+    sp_ground_act_chance(world->pace, step.act_chance);
     return step;
 }
 
 typedef struct {
-    alignas(64) int gains[SP_MOST_TASKS][SP_MAX_TEAMS];
+    alignas(64) int gains[SP_MAX_TASKS][SP_MAX_TEAMS];
     sp_step step;
     sp_step_kernel *kernel;
     int count;
@@ -188,7 +188,7 @@ static void step_band(void *argument, int band) {
     int top = 1 + rows * band / all->count;
     int bottom = 1 + rows * (band + 1) / all->count;
     all->kernel(&all->step, top, bottom, all->gains[band]);
-    sp_ground_tend(all->step.ground, all->step.after, top, bottom);
+    sp_ground_apply_auras(all->step.ground, all->step.after, top, bottom);
 }
 
 static void step_particles(sp_world *world, const sp_parallel *parallel) {
@@ -197,7 +197,7 @@ static void step_particles(sp_world *world, const sp_parallel *parallel) {
     all.kernel = sp_simd_kernel(world->setup.simd);
     all.count = 1;
     if (parallel && parallel->threads > 1) {
-        int most = sp_clamp(world->board.height / LEAST_BAND_ROWS, 1, SP_MOST_TASKS);
+        int most = sp_clamp(world->board.height / MIN_BAND_ROWS, 1, SP_MAX_TASKS);
         all.count = sp_min(parallel->threads * BANDS_PER_THREAD, most);
         parallel->run(parallel->context, step_band, &all, all.count);
     } else {

@@ -26,8 +26,8 @@ typedef struct {
 } sp_outcome;
 
 /* Runs `task(argument, i)` once for each i below `count`, on any threads, and then returns.
- * `count` is from 1 to SP_MOST_TASKS. */
-enum { SP_MOST_TASKS = 64 };
+ * `count` is from 1 to SP_MAX_TASKS. */
+enum { SP_MAX_TASKS = 64 };
 typedef void sp_task(void *argument, int index);
 typedef struct {
     int threads;
@@ -49,7 +49,7 @@ typedef struct sp_world {
     uint8_t sides[SP_MAX_TEAMS]; /* a side is named after its first team */
     sp_cursor cursors[SP_MAX_TEAMS];
     sp_leaf_id followed[SP_MAX_TEAMS]; /* the goal of the field that each team last took */
-    sp_orders orders[SP_MAX_TEAMS];
+    sp_team_params orders[SP_MAX_TEAMS];
     sp_powers powers;
     sp_ground ground;
     int pace; /* the rule, with its 0 resolved */

@@ -42,8 +42,8 @@ static void enter_room(sp_link *link, spate_ServerMessage *last) {
 }
 
 static void assert_confused(sp_link *link, const char *words) {
-    assert_int_equal(link->state, SP_LINK_CONFUSED);
-    assert_contains(link->farewell.text, words);
+    assert_int_equal(link->state, SP_LINK_PROTOCOL_ERROR);
+    assert_contains(link->close_reason.text, words);
     assert_false(sp_link_steer(link, 1, 1));
     sp_link_destroy(link);
 }
@@ -58,7 +58,7 @@ TEST(a_link_says_hello_first_and_follows_the_conversation) {
     assert_string_equal(said.kind.hello.operator_token, "sesame");
     said = next_said(&link);
     assert_string_equal(said.kind.join.room, "den");
-    assert_int_equal(link.state, SP_LINK_GREETING);
+    assert_int_equal(link.state, SP_LINK_HANDSHAKE);
 
     HEAR(&link, welcome, .version = SP_PROTOCOL_VERSION);
     assert_int_equal(link.state, SP_LINK_BROWSING);
@@ -74,9 +74,9 @@ TEST(a_link_says_hello_first_and_follows_the_conversation) {
 
     HEAR(&link, goodbye, .reason = spate_REASON_KICKED, .text = "Out.");
     sp_link_lose(&link, "The socket closed.");
-    assert_int_equal(link.state, SP_LINK_DISMISSED);
+    assert_int_equal(link.state, SP_LINK_DISCONNECTED);
     assert_int_equal(link.reason, spate_REASON_KICKED);
-    assert_string_equal(link.farewell.text, "Out.");
+    assert_string_equal(link.close_reason.text, "Out.");
     sp_link_destroy(&link);
 }
 
@@ -98,11 +98,11 @@ TEST(inputs_are_numbered_and_a_full_output_refuses_them_whole) {
 TEST(a_server_that_is_silent_for_fifteen_seconds_is_lost) {
     sp_link link;
     enter_room(&link, NULL);
-    sp_link_check(&link, 15 * SP_SECOND);
+    sp_link_update(&link, 15 * SP_SECOND);
     assert_true(sp_link_is_open(&link));
-    sp_link_check(&link, 16 * SP_SECOND);
+    sp_link_update(&link, 16 * SP_SECOND);
     assert_int_equal(link.state, SP_LINK_LOST);
-    assert_contains(link.farewell.text, "silent");
+    assert_contains(link.close_reason.text, "silent");
     sp_link_destroy(&link);
 }
 
@@ -112,7 +112,7 @@ TEST(while_one_message_takes_a_minute_to_arrive_neither_side_seems_silent) {
     sp_link_receive(&link, (sp_bytes)BYTES("\0\1\0\0"), 0);
     for (int second = 1; second <= 60; second++) {
         sp_link_receive(&link, (sp_bytes)BYTES("x"), second * SP_SECOND);
-        sp_link_check(&link, (second + 1) * SP_SECOND);
+        sp_link_update(&link, (second + 1) * SP_SECOND);
         if (second % 3 == 0) {
             spate_ClientMessage said = next_said(&link);
             assert_int_equal(said.which_kind, spate_ClientMessage_pong_tag);
@@ -144,7 +144,7 @@ TEST(text_from_a_server_cannot_work_a_terminal) {
     HEAR(&link, room, .seats_count = 2, .seats = {[1].name = "x\ry"});
     assert_string_equal(link.room.seats[1].name, "x?y");
     HEAR(&link, goodbye, .text = "\a");
-    assert_string_equal(link.farewell.text, "?");
+    assert_string_equal(link.close_reason.text, "?");
     sp_link_destroy(&link);
 }
 

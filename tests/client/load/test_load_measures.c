@@ -5,7 +5,7 @@
 
 #define MS SP_MILLISECOND
 
-static sp_books books;
+static sp_windowed_stats books;
 static const int64_t *const counts = books.measured.counts;
 static const sp_histogram *const latency = &books.measured.measures[SP_INPUT_LATENCY];
 static const sp_histogram *const gaps = &books.measured.measures[SP_FRAME_GAP];
@@ -54,27 +54,27 @@ TEST(a_value_out_of_range_counts_as_the_nearest) {
     assert_int_equal(sp_histogram_percentile(&histogram, 50), (INT64_C(1) << 40) - 1);
 }
 
-static sp_ledger ledger_from(sp_time start) {
-    sp_ledger ledger = {.period = 10 * MS, .timeout = 5 * SP_SECOND};
-    sp_ledger_start(&ledger, start);
+static sp_input_tracker ledger_from(sp_time start) {
+    sp_input_tracker ledger = {.period = 10 * MS, .timeout = 5 * SP_SECOND};
+    sp_input_tracker_start(&ledger, start);
     return ledger;
 }
 
-static void send_due(sp_ledger *ledger, sp_time now) {
-    while (sp_ledger_next_due(ledger) <= now)
-        sp_ledger_send(ledger);
+static void send_due(sp_input_tracker *ledger, sp_time now) {
+    while (sp_input_tracker_next_due(ledger) <= now)
+        sp_input_tracker_send(ledger);
 }
 
 /* A tester that waited for each answer would see one slow input in 900, and a p99 of 1 ms. */
 static void check_stall(bool generator_stalls_too) {
     open_books(0, 10 * SP_SECOND);
-    sp_ledger ledger = ledger_from(0);
+    sp_input_tracker ledger = ledger_from(0);
     for (sp_time now = 0; now < 10 * SP_SECOND; now += 10 * MS) {
         bool stalled = now >= 4 * SP_SECOND && now < 5 * SP_SECOND;
         if (!stalled || !generator_stalls_too) send_due(&ledger, now);
-        if (!stalled) sp_ledger_echo(&ledger, ledger.sent, now + MS, &books);
+        if (!stalled) sp_input_tracker_echo(&ledger, ledger.sent, now + MS, &books);
     }
-    assert_int_equal(counts[SP_TALLY_ANSWERED], 1000);
+    assert_int_equal(counts[SP_STAT_ANSWERED], 1000);
     assert_in_range(sp_histogram_percentile(latency, 50), 1000, 1010);
     assert_in_range(sp_histogram_percentile(latency, 95), 500000, 510000);
     assert_in_range(sp_histogram_percentile(latency, 99), 900000, 910000);
@@ -88,116 +88,116 @@ TEST(a_stall_costs_every_input_that_was_due_in_it) {
 
 TEST(an_echo_answers_only_what_was_sent_and_only_once) {
     open_books(0, SP_NEVER);
-    sp_ledger ledger = ledger_from(0);
+    sp_input_tracker ledger = ledger_from(0);
     ledger.sent = ledger.settled = UINT32_MAX - 1; /* and the sequence may wrap */
     send_due(&ledger, 40 * MS);
-    sp_ledger_echo(&ledger, 77, 45 * MS, &books);
-    sp_ledger_echo(&ledger, UINT32_MAX - 5, 45 * MS, &books);
+    sp_input_tracker_echo(&ledger, 77, 45 * MS, &books);
+    sp_input_tracker_echo(&ledger, UINT32_MAX - 5, 45 * MS, &books);
     assert_int_equal(latency->count, 0);
-    sp_ledger_echo(&ledger, 1, 50 * MS, &books);
-    sp_ledger_echo(&ledger, 1, 80 * MS, &books);
+    sp_input_tracker_echo(&ledger, 1, 50 * MS, &books);
+    sp_input_tracker_echo(&ledger, 1, 80 * MS, &books);
     assert_int_equal(latency->count, 3);
     assert_int_equal(latency->sum, (50 + 40 + 30) * 1000);
-    assert_int_equal(sp_ledger_oldest(&ledger), 30 * MS);
+    assert_int_equal(sp_input_tracker_oldest(&ledger), 30 * MS);
 }
 
 TEST(an_input_is_measured_if_it_was_due_in_the_measured_time) {
     open_books(100 * MS, 200 * MS);
-    sp_ledger ledger = ledger_from(0);
+    sp_input_tracker ledger = ledger_from(0);
     send_due(&ledger, 300 * MS);
-    sp_ledger_echo(&ledger, ledger.sent, 400 * MS, &books);
-    assert_int_equal(counts[SP_TALLY_ANSWERED], 10);
+    sp_input_tracker_echo(&ledger, ledger.sent, 400 * MS, &books);
+    assert_int_equal(counts[SP_STAT_ANSWERED], 10);
     assert_int_equal(latency->least, 210000);
-    assert_int_equal(books.recent.counts[SP_TALLY_ANSWERED], 31);
+    assert_int_equal(books.recent.counts[SP_STAT_ANSWERED], 31);
 }
 
 TEST(an_input_is_unanswered_after_the_timeout_or_when_the_connection_breaks) {
     open_books(20 * MS, SP_NEVER);
-    sp_ledger ledger = ledger_from(0);
+    sp_input_tracker ledger = ledger_from(0);
     send_due(&ledger, 90 * MS);
-    sp_ledger_expire(&ledger, 5 * SP_SECOND - 1, &books);
+    sp_input_tracker_expire(&ledger, 5 * SP_SECOND - 1, &books);
     assert_false(ledger.lost_any);
-    sp_ledger_echo(&ledger, 6, 5 * SP_SECOND + 35 * MS, &books);
+    sp_input_tracker_echo(&ledger, 6, 5 * SP_SECOND + 35 * MS, &books);
     assert_true(ledger.lost_any);
-    assert_int_equal(counts[SP_TALLY_UNANSWERED], 4); /* two of them from the warm-up */
-    assert_int_equal(counts[SP_TALLY_ANSWERED], 2);
-    sp_ledger_lose(&ledger, &books);
-    assert_int_equal(counts[SP_TALLY_UNANSWERED], 8);
+    assert_int_equal(counts[SP_STAT_UNANSWERED], 4); /* two of them from the warm-up */
+    assert_int_equal(counts[SP_STAT_ANSWERED], 2);
+    sp_input_tracker_lose(&ledger, &books);
+    assert_int_equal(counts[SP_STAT_UNANSWERED], 8);
     assert_int_equal(latency->count, 8);
     assert_int_equal(sp_histogram_percentile(latency, 50), 5000000);
 }
 
 TEST(the_end_of_play_is_no_failure_but_hides_no_wait) {
     open_books(0, SP_NEVER);
-    sp_ledger ledger = ledger_from(0);
+    sp_input_tracker ledger = ledger_from(0);
     send_due(&ledger, 700 * MS);
-    sp_ledger_cut_short(&ledger, 700 * MS, &books);
+    sp_input_tracker_cut_short(&ledger, 700 * MS, &books);
     assert_false(ledger.lost_any);
-    assert_int_equal(counts[SP_TALLY_CUT_SHORT], 71);
+    assert_int_equal(counts[SP_STAT_CUT_SHORT], 71);
     assert_int_equal(latency->most, 700000);
-    assert_int_equal(sp_ledger_next_due(&ledger), SP_NEVER);
+    assert_int_equal(sp_input_tracker_next_due(&ledger), SP_NEVER);
 }
 
 /* Frames come as a server sends them, but for those from `first_lost` on, `lost` in all. */
-static void watch(sp_gaze *gaze, int tick_rate, int seconds, int first_lost, int lost) {
-    sp_gaze_begin(gaze, tick_rate, SP_NEVER);
+static void watch(sp_frame_tracker *gaze, int tick_rate, int seconds, int first_lost, int lost) {
+    sp_frame_tracker_begin(gaze, tick_rate, SP_NEVER);
     for (int tick = 1, credit = 0, frame = 0; tick <= seconds * tick_rate; tick++) {
         credit += 30;
         if (credit < tick_rate) continue;
         credit %= tick_rate;
         frame++;
         if (frame < first_lost || frame >= first_lost + lost)
-            sp_gaze_frame(gaze, (uint32_t)tick, tick * SP_SECOND / tick_rate, &books);
+            sp_frame_tracker_frame(gaze, (uint32_t)tick, tick * SP_SECOND / tick_rate, &books);
     }
 }
 
 TEST(no_frame_seems_skipped_at_any_tick_rate_unless_it_was) {
     for (int rate = 10; rate <= 240; rate++) {
         open_books(0, SP_NEVER);
-        watch(&(sp_gaze){0}, rate, 4, 0, 0);
-        assert_int_equal(counts[SP_TALLY_SKIPPED], 0);
-        assert_in_range(counts[SP_TALLY_MILLITICKS_DUE], counts[SP_TALLY_TICKS] * 999,
-                        counts[SP_TALLY_TICKS] * 1001);
-        watch(&(sp_gaze){0}, rate, 4, 9, 7);
-        assert_in_range(counts[SP_TALLY_SKIPPED], rate > 30 && rate % 30 ? 6 : 7, 7);
+        watch(&(sp_frame_tracker){0}, rate, 4, 0, 0);
+        assert_int_equal(counts[SP_STAT_SKIPPED], 0);
+        assert_in_range(counts[SP_STAT_MILLITICKS_DUE], counts[SP_STAT_TICKS] * 999,
+                        counts[SP_STAT_TICKS] * 1001);
+        watch(&(sp_frame_tracker){0}, rate, 4, 9, 7);
+        assert_in_range(counts[SP_STAT_SKIPPED], rate > 30 && rate % 30 ? 6 : 7, 7);
     }
 }
 
 TEST(a_gap_counts_for_as_long_as_it_lasted) {
     open_books(0, SP_NEVER);
-    watch(&(sp_gaze){0}, 60, 10, 100, 29);
+    watch(&(sp_frame_tracker){0}, 60, 10, 100, 29);
     assert_in_range(sp_histogram_percentile(gaps, 89), 33333, 33600);
     assert_int_equal(sp_histogram_percentile(gaps, 91), 1000000);
 }
 
 TEST(a_server_that_stops_for_good_shows_in_the_gaps_and_the_tick_rate) {
     open_books(0, 4 * SP_SECOND);
-    sp_gaze gaze = {0};
+    sp_frame_tracker gaze = {0};
     watch(&gaze, 60, 2, 0, 0);
-    assert_int_equal(sp_gaze_check(&gaze, 3 * SP_SECOND, &books), SP_SECOND);
-    sp_gaze_end(&gaze, 4 * SP_SECOND + MS, &books);
+    assert_int_equal(sp_frame_tracker_update(&gaze, 3 * SP_SECOND, &books), SP_SECOND);
+    sp_frame_tracker_end(&gaze, 4 * SP_SECOND + MS, &books);
     assert_int_equal(gaps->most, 2001000);
-    assert_in_range(counts[SP_TALLY_TICKS] * 1000000 / counts[SP_TALLY_PLAY_MICROSECONDS], 29, 30);
+    assert_in_range(counts[SP_STAT_TICKS] * 1000000 / counts[SP_STAT_PLAY_MICROSECONDS], 29, 30);
 }
 
 TEST(the_time_between_matches_is_no_gap) {
     open_books(0, SP_NEVER);
-    sp_gaze gaze = {0};
+    sp_frame_tracker gaze = {0};
     watch(&gaze, 60, 1, 0, 0);
-    sp_gaze_end(&gaze, SP_SECOND, &books);
-    sp_gaze_frame(&gaze, 0, 2 * SP_SECOND, &books); /* the countdown's still picture */
-    assert_int_equal(sp_gaze_check(&gaze, 3 * SP_SECOND, &books), 0);
-    sp_gaze_begin(&gaze, 60, 5 * SP_SECOND);
-    sp_gaze_frame(&gaze, 2, 5 * SP_SECOND + 40 * MS, &books);
+    sp_frame_tracker_end(&gaze, SP_SECOND, &books);
+    sp_frame_tracker_frame(&gaze, 0, 2 * SP_SECOND, &books); /* the countdown's still picture */
+    assert_int_equal(sp_frame_tracker_update(&gaze, 3 * SP_SECOND, &books), 0);
+    sp_frame_tracker_begin(&gaze, 60, 5 * SP_SECOND);
+    sp_frame_tracker_frame(&gaze, 2, 5 * SP_SECOND + 40 * MS, &books);
     assert_int_equal(gaps->most, 40000);
-    assert_int_equal(counts[SP_TALLY_SKIPPED], 0);
+    assert_int_equal(counts[SP_STAT_SKIPPED], 0);
 }
 
 TEST(a_client_that_is_slow_on_purpose_is_counted_apart) {
     open_books(0, SP_NEVER);
-    watch(&(sp_gaze){.impaired = true}, 60, 4, 10, 50);
-    assert_int_equal(counts[SP_TALLY_SKIPPED_IMPAIRED], 50);
-    assert_int_equal(counts[SP_TALLY_SKIPPED] + counts[SP_TALLY_TICKS] + gaps->count, 0);
+    watch(&(sp_frame_tracker){.impaired = true}, 60, 4, 10, 50);
+    assert_int_equal(counts[SP_STAT_SKIPPED_IMPAIRED], 50);
+    assert_int_equal(counts[SP_STAT_SKIPPED] + counts[SP_STAT_TICKS] + gaps->count, 0);
 }
 
 RUN_TESTS(CASE(percentiles_are_never_under_the_exact_ones_nor_a_128th_over),

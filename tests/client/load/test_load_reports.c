@@ -14,7 +14,7 @@ static sp_report *fresh_report(int slot) {
     report->runs[report->run_count++] = slot + 1;
     report->started_ms = INT64_C(1700000000000);
     report->length_ms = 10000;
-    report->tally.counts[SP_TALLY_ROOMS] = 1;
+    report->tally.counts[SP_STAT_ROOMS] = 1;
     return report;
 }
 
@@ -89,7 +89,7 @@ TEST(thresholds_decide_the_status) {
     assert_int_equal(judge(report, "rooms>0,input_latency_ms.p99<80"), SP_LOAD_FAILED);
     assert_int_equal(judge(report, "input_latency_ms.mean>21.3"), SP_LOAD_FAILED);
     assert_int_equal(judge(report, "frame_gap_ms.p99<50"), SP_LOAD_FAILED); /* no sample */
-    report->tally.counts[SP_TALLY_FAILED] = 3;
+    report->tally.counts[SP_STAT_FAILED] = 3;
     assert_int_equal(judge(report, NULL), SP_LOAD_FAILED);
     assert_int_equal(judge(report, "failed<5"), SP_LOAD_PASSED);
     report->incomplete = true;
@@ -113,8 +113,8 @@ TEST(a_generator_that_lags_is_overloaded_whatever_the_thresholds_say) {
     for (int lag = 190; lag <= 210; lag += 20) {
         sp_report *report = fresh_report(0);
         record(report, SP_SPECTATOR_LAG, lag, 100);
-        report->tally.counts[SP_TALLY_FRAMES] = 300;
-        sp_findings_note(report, &plan);
+        report->tally.counts[SP_STAT_FRAMES] = 300;
+        sp_diagnosis_note(report, &plan);
         assert_int_equal(judge(report, NULL), lag > 200 ? SP_LOAD_OVERLOADED : SP_LOAD_PASSED);
     }
 }
@@ -126,7 +126,7 @@ TEST(a_stall_is_laid_at_the_right_door) {
         record(report, SP_INPUT_LATENCY, 1000, 1);
         record(report, SP_PLAYER_LAG, 1, 1000);
         record(report, SP_PLAYER_LAG, own, 1);
-        sp_findings_note(report, &plan);
+        sp_diagnosis_note(report, &plan);
         assert_contains(report->notes[0].text, own > 10 ? "generator's doing" : "from the server");
         assert_false(report->overloaded);
     }
@@ -159,7 +159,7 @@ static void fill_at_random(sp_report *part, sp_report *whole, uint64_t *chance, 
         record(part, measure, value, 1);
         record(whole, measure, value, 1);
     }
-    for (sp_counter counter = SP_TALLY_CONNECTED; counter < SP_TALLY_COUNTERS; counter++)
+    for (sp_stat_id counter = SP_STAT_CONNECTED; counter < SP_STAT_COUNTERS; counter++)
         whole->tally.counts[counter] += part->tally.counts[counter] = sp_random(chance, 1000000);
     whole->tally.disconnects[SP_ENDED_LOST] += part->tally.disconnects[SP_ENDED_LOST] = slowness;
 }
@@ -183,19 +183,19 @@ TEST(merged_reports_are_what_one_generator_would_have_found) {
 }
 
 TEST(merged_timelines_line_up_by_the_clock_and_stay_bounded) {
-    sp_moment second = {
+    sp_sample second = {
         {[SP_COLUMN_FRAMES] = 30, [SP_COLUMN_CLIENTS] = 5, [SP_COLUMN_GAP_MAX] = 9}};
     for (int i = 0; i < 2; i++) {
         sp_report *report = fresh_report(i);
         for (int seconds = 0; seconds < (i ? 100 : 1500); seconds++)
-            sp_chronicle_append(&report->chronicle, &second);
+            sp_time_series_append(&report->chronicle, &second);
     }
     reports[1].started_ms += 1400 * 1000;
     reports[1].overloaded = true;
     assert_true(sp_report_merge(&reports[1], &reports[0], &error));
-    const sp_chronicle *both = &reports[1].chronicle;
-    assert_int_equal(sp_chronicle_step(both), 4);
-    assert_int_equal(sp_chronicle_count(both), 375);
+    const sp_time_series *both = &reports[1].chronicle;
+    assert_int_equal(sp_time_series_step(both), 4);
+    assert_int_equal(sp_time_series_count(both), 375);
     for (int i = 0; i < 375; i++) {
         assert_int_equal(both->points[i].values[SP_COLUMN_FRAMES], i < 350 ? 120 : 240);
         assert_int_equal(both->points[i].values[SP_COLUMN_CLIENTS], i < 350 ? 5 : 10);
@@ -210,7 +210,7 @@ static char *page_of(const sp_report *report) {
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     judge(report, NULL);
-    sp_page_write(&(sp_load_result){report, &thresholds, NULL}, out);
+    sp_report_html_write(&(sp_load_result){report, &thresholds, NULL}, out);
     require(fclose(out) == 0);
     return text;
 }
@@ -218,11 +218,11 @@ static char *page_of(const sp_report *report) {
 static sp_report *watched_report(int slot) {
     sp_report *report = fresh_report(slot);
     int64_t *counts = report->tally.counts;
-    counts[SP_TALLY_SPECTATORS] = counts[SP_TALLY_CONNECTED] = 1;
-    counts[SP_TALLY_FRAMES] = 300;
-    counts[SP_TALLY_TICKS] = 600;
-    counts[SP_TALLY_MILLITICKS_DUE] = 600000;
-    counts[SP_TALLY_PLAY_MICROSECONDS] = counts[SP_TALLY_ONLINE_MICROSECONDS] = 10000000;
+    counts[SP_STAT_SPECTATORS] = counts[SP_STAT_CONNECTED] = 1;
+    counts[SP_STAT_FRAMES] = 300;
+    counts[SP_STAT_TICKS] = 600;
+    counts[SP_STAT_MILLITICKS_DUE] = 600000;
+    counts[SP_STAT_PLAY_MICROSECONDS] = counts[SP_STAT_ONLINE_MICROSECONDS] = 10000000;
     return report;
 }
 
@@ -244,7 +244,7 @@ TEST(a_figure_that_was_not_measured_is_null_and_meets_no_threshold) {
     assert_true(json_is_null(json_object_get(json, "server_cpu_percent")));
     assert_true(json_is_null(json_object_get(json, "tick_rate")));
     json_decref(json);
-    fresh_report(0)->tally.counts[SP_TALLY_GENERATOR_CPU_MICROSECONDS] = 1;
+    fresh_report(0)->tally.counts[SP_STAT_GENERATOR_CPU_MICROSECONDS] = 1;
     char *page = page_of(&reports[0]);
     assert_contains(page, "<dt>tick rate</dt><dd>not measured");
     assert_contains(page, "not measured for the server");
@@ -254,9 +254,9 @@ TEST(a_figure_that_was_not_measured_is_null_and_meets_no_threshold) {
 
 TEST(a_run_fails_unless_frames_came_and_ticks_passed) {
     sp_plan plan = plan_of(0, 1, 1);
-    static const sp_counter LACKING[] = {SP_TALLY_FRAMES, SP_TALLY_TICKS, SP_TALLY_DECODED};
+    static const sp_stat_id LACKING[] = {SP_STAT_FRAMES, SP_STAT_TICKS, SP_STAT_DECODED};
     for (int i = 0; i < SP_COUNT(LACKING); i++) {
-        sp_load_status expected = LACKING[i] == SP_TALLY_DECODED ? SP_LOAD_PASSED : SP_LOAD_FAILED;
+        sp_load_status expected = LACKING[i] == SP_STAT_DECODED ? SP_LOAD_PASSED : SP_LOAD_FAILED;
         sp_report *report = watched_report(0);
         report->tally.counts[LACKING[i]] = 0;
 
@@ -267,15 +267,15 @@ TEST(a_run_fails_unless_frames_came_and_ticks_passed) {
         assert_int_equal(judge(&reports[1], NULL), expected);
         json_decref(unmarked);
 
-        sp_findings_note(report, &plan);
+        sp_diagnosis_note(report, &plan);
         assert_int_equal(judge(report, NULL), expected);
     }
 }
 
 TEST(a_merge_has_the_servers_processor_time_only_if_every_run_has) {
     for (int second = 0; second <= 1000000; second += 1000000) {
-        watched_report(0)->tally.counts[SP_TALLY_SERVER_CPU_MICROSECONDS] = 1000000;
-        watched_report(1)->tally.counts[SP_TALLY_SERVER_CPU_MICROSECONDS] = second;
+        watched_report(0)->tally.counts[SP_STAT_SERVER_CPU_MICROSECONDS] = 1000000;
+        watched_report(1)->tally.counts[SP_STAT_SERVER_CPU_MICROSECONDS] = second;
         assert_true(sp_report_merge(&reports[0], &reports[1], &error));
         assert_int_equal(judge(&reports[0], "server_cpu_percent<21"),
                          second ? SP_LOAD_PASSED : SP_LOAD_FAILED);
@@ -289,7 +289,7 @@ TEST(a_damaged_report_is_refused_or_harmless) {
     uint64_t chance = 3;
     sp_report *sound = fresh_report(0);
     fill_at_random(sound, fresh_report(1), &chance, 3);
-    sp_chronicle_append(&sound->chronicle, &(sp_moment){{1, 2, 3}});
+    sp_time_series_append(&sound->chronicle, &(sp_sample){{1, 2, 3}});
     json_t *json = json_of(sound);
     char *text = json_dumps(json, 0);
     int refused = 0;
@@ -320,7 +320,7 @@ TEST(the_page_stands_alone_and_shows_a_servers_words_as_text) {
     sp_report_note(report, "<img src=x onerror='b'>");
     report->tally.disconnects[spate_REASON_KICKED] = 1;
     strcpy(report->tally.first_words[spate_REASON_KICKED], "</dd><iframe>");
-    sp_chronicle_append(&report->chronicle, &(sp_moment){{[SP_COLUMN_LATENCY_P99] = 940000}});
+    sp_time_series_append(&report->chronicle, &(sp_sample){{[SP_COLUMN_LATENCY_P99] = 940000}});
     char *page = page_of(report);
     static const char *const ABSENT[] = {"<script", "<img", "<iframe", "<link", "url(", "nan"};
     for (int i = 0; i < SP_COUNT(ABSENT); i++)
@@ -337,7 +337,7 @@ static const sp_search *search_with(int server_carries, int generator_carries) {
     require(sp_search_begin(&search, &plan, SP_GROW_SPECTATORS, 0, &error));
     while (sp_search_next(&search, &plan)) {
         sp_report *report = fresh_report(0);
-        report->tally.counts[SP_TALLY_FAILED] = plan.spectators > server_carries;
+        report->tally.counts[SP_STAT_FAILED] = plan.spectators > server_carries;
         report->overloaded = plan.spectators > generator_carries;
         judge(report, NULL);
         sp_search_record(&search, &plan, report, &thresholds);

@@ -1,18 +1,18 @@
 #include "tests/client/particles/stage.h"
 
-static sp_fx_segment random_segment(float longest, uint64_t *chance) {
+static sp_fx_line random_segment(float longest, uint64_t *chance) {
     float x = 640 * sp_fx_chance(chance);
     float y = 480 * sp_fx_chance(chance);
     sp_xyz way = sp_xyz_heading(SP_FX_TURN * sp_fx_chance(chance));
     way = sp_xyz_scale(way, longest * sp_fx_chance(chance));
-    return (sp_fx_segment){x, y, x + way.x, y + way.y};
+    return (sp_fx_line){x, y, x + way.x, y + way.y};
 }
 
 TEST(the_quadtree_agrees_with_brute_force_and_tests_few_segments) {
     enum { SEGMENTS = 200, PATHS = 3000 };
     for (int seed = 0; seed < samples(4, 100); seed++) {
         uint64_t chance = (uint64_t)seed;
-        sp_fx_segment walls[SEGMENTS];
+        sp_fx_line walls[SEGMENTS];
         for (int i = 0; i < SEGMENTS; i++)
             walls[i] = random_segment(70, &chance);
         sp_fx_tree tree;
@@ -20,12 +20,12 @@ TEST(the_quadtree_agrees_with_brute_force_and_tests_few_segments) {
         int hits = 0;
         int tested_when_slow = 0;
         for (int i = 0; i < 2 * PATHS; i++) {
-            sp_fx_segment path = random_segment(i < PATHS ? 5 : 900, &chance);
+            sp_fx_line path = random_segment(i < PATHS ? 5 : 900, &chance);
             sp_fx_contact quick = {.share = 2};
             sp_fx_contact slow = quick;
             int tested = sp_fx_tree_search(&tree, path, &quick);
             for (int j = 0; j < SEGMENTS; j++)
-                sp_fx_segment_test(walls[j], path, &slow);
+                sp_fx_line_test(walls[j], path, &slow);
             assert_memory_equal(&quick, &slow, sizeof slow);
             hits += slow.share <= 1;
             tested_when_slow += i < PATHS ? tested : 0;

@@ -5,10 +5,10 @@
 enum { WIDTH = 160, HEIGHT = 120, BORDER = 8, STRIDE = WIDTH + 2 * BORDER, GREY = 100 };
 
 typedef struct {
-    sp_show *show;
+    sp_game_effects *show;
     sp_picture picture;
-    sp_show_team teams[2];
-    sp_show_frame frame;
+    sp_game_effects_team teams[2];
+    sp_game_effects_frame frame;
     uint8_t pixels[HEIGHT + 2 * BORDER][STRIDE][4];
 } theatre;
 
@@ -21,21 +21,21 @@ static theatre *open_theatre(const char *folder, const char *weather) {
     sp_error error;
     uint8_t *set = sp_effects_compile(folder, &size, &error);
     require(in && set && sp_picture_create(&in->picture, WIDTH, HEIGHT, 1));
-    in->show = sp_show_create();
-    assert_true(
-        sp_show_set_map(in->show, &(sp_show_map){WIDTH, HEIGHT, floor, .weather = weather}));
-    assert_true(sp_show_load(in->show, set, size));
-    assert_false(sp_show_load(in->show, set, size - 1));
+    in->show = sp_game_effects_create();
+    assert_true(sp_game_effects_set_map(
+        in->show, &(sp_game_effects_map){WIDTH, HEIGHT, floor, .weather = weather}));
+    assert_true(sp_game_effects_load(in->show, set, size));
+    assert_false(sp_game_effects_load(in->show, set, size - 1));
     free(set);
-    in->teams[0] = (sp_show_team){.cursor_x = -500, .army = 1, .colour = 0xff0000};
-    in->teams[1] = (sp_show_team){.cursor_x = -500, .army = 1, .colour = 0x0000ff};
-    in->frame = (sp_show_frame){
+    in->teams[0] = (sp_game_effects_team){.cursor_x = -500, .army = 1, .colour = 0xff0000};
+    in->teams[1] = (sp_game_effects_team){.cursor_x = -500, .army = 1, .colour = 0x0000ff};
+    in->frame = (sp_game_effects_frame){
         .tick_rate = 60, .picture = &in->picture, .teams = in->teams, .team_count = 2};
     return in;
 }
 
 static void close_theatre(theatre *in) {
-    sp_show_destroy(in->show);
+    sp_game_effects_destroy(in->show);
     sp_picture_destroy(&in->picture);
     free(in);
 }
@@ -50,12 +50,12 @@ static void deploy(theatre *in) {
 static void run(theatre *in, int frames) {
     for (int i = 0; i < frames; i++) {
         in->frame.tick += 2;
-        sp_show_take_frame(in->show, &in->frame);
-        sp_show_advance(in->show, 1.0F / 30);
+        sp_game_effects_take_frame(in->show, &in->frame);
+        sp_game_effects_advance(in->show, 1.0F / 30);
     }
     memset(in->pixels, GREY, sizeof in->pixels);
-    sp_show_draw(in->show, &(sp_canvas){in->pixels[0][0], STRIDE, HEIGHT + 2 * BORDER, STRIDE,
-                                        BORDER, BORDER, 1});
+    sp_game_effects_draw(in->show, &(sp_canvas){in->pixels[0][0], STRIDE, HEIGHT + 2 * BORDER,
+                                                STRIDE, BORDER, BORDER, 1});
 }
 
 /* The mean change to one channel, in levels, over a rectangle of cells. */
@@ -108,17 +108,17 @@ TEST(a_team_bursts_where_it_falls_and_the_winner_gets_fireworks) {
     run(in, 100);
     assert_near(red_change(in, 0, WIDTH), 0, 0);
 
-    sp_show_take_result(in->show, 1 << 1);
+    sp_game_effects_take_result(in->show, 1 << 1);
     run(in, 50);
     assert_true(change(in, 2, 0, 0, WIDTH, HEIGHT) > 1.2 * red_change(in, 0, WIDTH));
     run(in, 400);
-    assert_int_equal(sp_show_particles(in->show), 0);
+    assert_int_equal(sp_game_effects_particles(in->show), 0);
     close_theatre(in);
 }
 
 TEST(a_projectile_is_where_the_server_has_it) {
     theatre *in = open_theatre(NULL, NULL);
-    sp_show_projectile shot = {
+    sp_game_effects_projectile shot = {
         .id = 1, .from_x = 20, .from_y = 60, .to_x = 140, .to_y = 60, .ticks = 60};
     in->frame.projectiles = &shot;
     in->frame.projectile_count = 1;
@@ -135,12 +135,12 @@ TEST(a_projectile_is_where_the_server_has_it) {
 TEST(a_ground_effect_shows_its_rim_at_every_level_while_it_lasts) {
     for (int aura = 1; aura <= 5; aura++) {
         theatre *in = open_theatre(NULL, NULL);
-        sp_show_ground ground = {
+        sp_game_effects_ground ground = {
             .id = 1, .x = 80, .y = 60, .radius = 30, .aura = aura, .effect = "unknown"};
         in->frame.grounds = &ground;
         in->frame.ground_count = 1;
-        for (int level = SP_SHOW_OFF; level <= SP_SHOW_FULL; level++) {
-            sp_show_set_level(in->show, (sp_show_level)level);
+        for (int level = SP_GAME_EFFECTS_OFF; level <= SP_GAME_EFFECTS_FULL; level++) {
+            sp_game_effects_set_level(in->show, (sp_game_effects_level)level);
             run(in, 20);
             assert_true(change(in, 0, 110, 60, 1, 1) + change(in, 1, 110, 60, 1, 1) > 30);
             assert_near(red_change(in, 120, 40), 0, 0);
@@ -159,11 +159,11 @@ TEST(an_auras_effect_plays_twice_a_second) {
                  "{'source': {'npart': 1, " AT_TARGET
                  "}, 'initializers': [{'lifetime': 99}], 'modifiers': [{'age': []}]}");
     theatre *in = open_theatre(place.folder, NULL);
-    in->frame.grounds = &(sp_show_ground){1, 80, 60, 30, 1, "none", "tick"};
+    in->frame.grounds = &(sp_game_effects_ground){1, 80, 60, 30, 1, "none", "tick"};
     in->frame.ground_count = 1;
     in->frame.team_count = 0;
     run(in, 85);
-    assert_int_equal(sp_show_particles(in->show), 6);
+    assert_int_equal(sp_game_effects_particles(in->show), 6);
     close_theatre(in);
     remove_scratch(&place);
 }
@@ -174,27 +174,27 @@ TEST(a_trail_whose_file_runs_out_starts_again) {
                  "{'source': {'npart': 3, " AT_TARGET "}, 'modifiers': [{'age': []}]}");
     theatre *in = open_theatre(place.folder, NULL);
     run(in, 75);
-    assert_int_equal(sp_show_particles(in->show), 6);
+    assert_int_equal(sp_game_effects_particles(in->show), 6);
     close_theatre(in);
     remove_scratch(&place);
 }
 
 TEST(the_level_turns_effects_down_and_they_stay_inside_the_map) {
     int particles[3];
-    for (int level = SP_SHOW_OFF; level <= SP_SHOW_FULL; level++) {
+    for (int level = SP_GAME_EFFECTS_OFF; level <= SP_GAME_EFFECTS_FULL; level++) {
         theatre *in = open_theatre(NULL, "snow");
-        sp_show_set_level(in->show, (sp_show_level)level);
+        sp_game_effects_set_level(in->show, (sp_game_effects_level)level);
         deploy(in);
         run(in, 30);
-        particles[level] = sp_show_particles(in->show);
-        assert_int_equal(red_change(in, 100, 60) > 5, level == SP_SHOW_FULL);
+        particles[level] = sp_game_effects_particles(in->show);
+        assert_int_equal(red_change(in, 100, 60) > 5, level == SP_GAME_EFFECTS_FULL);
         assert_near(red_change(in, -BORDER, BORDER) + change(in, 0, 0, HEIGHT, WIDTH, BORDER), 0,
                     0);
         assert_near(change(in, 3, 0, 0, WIDTH, HEIGHT), 0, 0);
         close_theatre(in);
     }
-    assert_int_equal(particles[SP_SHOW_OFF], 0);
-    assert_in_range(particles[SP_SHOW_LOW], 1, particles[SP_SHOW_FULL] / 4);
+    assert_int_equal(particles[SP_GAME_EFFECTS_OFF], 0);
+    assert_in_range(particles[SP_GAME_EFFECTS_LOW], 1, particles[SP_GAME_EFFECTS_FULL] / 4);
 }
 
 TEST(no_file_can_hide_the_fight) {
@@ -246,7 +246,7 @@ TEST(blending_is_normal_additive_or_multiply) {
 
 TEST(a_tick_that_goes_back_clears_the_show) {
     theatre *in = open_theatre(NULL, NULL);
-    sp_show_take_result(in->show, 1);
+    sp_game_effects_take_result(in->show, 1);
     run(in, 40);
     assert_true(red_change(in, 0, WIDTH) > 0);
     in->frame.tick = 0;

@@ -21,7 +21,7 @@ typedef struct {
 #define NUMBER(member, usual, most_, help_)                                             \
     {                                                                                   \
         .name = #member, .kind = SP_OPTION_NUMBER, .offset = offsetof(options, member), \
-        .value_name = "N", .fallback = (usual), .most = (most_), .help = (help_)        \
+        .value_name = "N", .default_value = (usual), .most = (most_), .help = (help_)   \
     }
 
 static const sp_option OPTIONS[] = {
@@ -29,7 +29,7 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_TEXT,
      .offset = offsetof(options, map),
      .value_name = "NAME",
-     .fallback = SP_DEFAULT_MAP,
+     .default_value = SP_DEFAULT_MAP,
      .help = "or a file"},
     {.name = "png",
      .kind = SP_OPTION_TEXT,
@@ -63,7 +63,7 @@ static void feed_packet(sp_scene *scene, sp_packet *packet) {
           sp_message_decode(
               spate_ServerMessage_fields, &message,
               (sp_bytes){packet->bytes + SP_PREFIX_BYTES, packet->size - SP_PREFIX_BYTES}, &error));
-    check(sp_feed(scene, &message, NULL));
+    check(sp_apply_message(scene, &message, NULL));
     sp_packet_release(packet);
 }
 
@@ -77,7 +77,7 @@ static __attribute__((noinline)) uint8_t *show_frame(sp_scene *scene, sp_font *f
     for (int team = 0; team < hud.team_count; team++)
         hud.teams[team] =
             (sp_hud_team){.name = NAMES[team % 4], .army = frame->teams[team].army, .own = !team};
-    check(sp_feed_frame(scene, frame, picture));
+    check(sp_apply_frame(scene, frame, picture));
     sp_scene_aim(scene, 0, (float)frame->teams[0].cursor_x, (float)frame->teams[0].cursor_y);
     uint8_t *pixels = NULL;
     for (int draw = 0; draw < 2; draw++) {
@@ -102,7 +102,7 @@ static void draw_match(sp_scene *scene, sp_lockstep *game, const options *chosen
     for (int i = 0; i < chosen->frames; i++) {
         sp_lockstep_tick(game);
         sp_lockstep_tick(game);
-        sp_camera_shoot(board, &pictures[!(i % 2)], &pictures[i % 2]);
+        sp_downsample(board, &pictures[!(i % 2)], &pictures[i % 2]);
         frame = (spate_Frame){.tick = game->match->world->tick};
         sp_describe_frame(&frame, game->match, false);
         spent -= clock();
@@ -144,7 +144,7 @@ int main(int count, char **arguments) {
     uint8_t *set = sp_effects_compile(NULL, &size, &error);
     check(set && sp_scene_set_effects(scene, set, size));
     free(set);
-    sp_scene_set_effects_level(scene, (sp_show_level)chosen.effects);
+    sp_scene_set_effects_level(scene, (sp_game_effects_level)chosen.effects);
     feed_packet(scene, sp_describe_map(map->name, &map->map));
     sp_point cursor = sp_world_cursor(game.match->world, 0);
     sp_scene_zoom(scene, (float)chosen.zoom, sp_scene_pixel_x(scene, (float)cursor.x),

@@ -216,14 +216,14 @@ TEST(the_fields_lines_point_the_way_and_grow_with_distance) {
 /* Sifts a picture that is `shade` all over, and returns the percentage of the floor that is taken.
  */
 static int sifted_share(const uint8_t *floor, int detail, int shade, bool blend) {
-    static sp_sifter sifter;
+    static sp_particle_grid sifter;
     static uint8_t grains[WIDTH * HEIGHT];
     sp_picture picture;
     require(sp_picture_create(&picture, WIDTH, HEIGHT, detail));
     for (int y = 0; y < picture.height; y++)
         memset(picture.blocks + y * picture.stride, sp_block(5, shade), (size_t)picture.width);
-    sp_sifter_set_map(&sifter, floor, WIDTH, HEIGHT);
-    sp_sift(&sifter, &picture, 1, blend, grains);
+    sp_particle_grid_set_map(&sifter, floor, WIDTH, HEIGHT);
+    sp_particle_grid_fill(&sifter, &picture, 1, blend, grains);
     int taken = 0;
     int room = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
@@ -231,7 +231,7 @@ static int sifted_share(const uint8_t *floor, int detail, int shade, bool blend)
         taken += grains[i] != 0;
         room += floor[i];
     }
-    sp_sifter_set_map(&sifter, NULL, 0, 0);
+    sp_particle_grid_set_map(&sifter, NULL, 0, 0);
     sp_picture_destroy(&picture);
     return 100 * taken / room;
 }

@@ -85,7 +85,7 @@ TEST(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army) {
         open_app(server.address, WORDS("--players", "4", "--name", "Ada", "--name4", "Di"));
     SDL_Joystick *fourth = plug_pad();
     SDL_Joystick *third = plug_pad();
-    UNTIL(app, app->room.seats[3].member && sp_player_team(&app->players[3]) == 3);
+    UNTIL(app, app->room.seats[3].member && sp_local_player_team(&app->players[3]) == 3);
     assert_string_equal(app->room.seats[3].name, "Di");
     tap(app, third, SDL_CONTROLLER_BUTTON_A); /* to Start, */
     tap(app, third, SDL_CONTROLLER_BUTTON_A); /* and on it */
@@ -104,7 +104,7 @@ TEST(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army) {
 
     uint32_t member = app->room.seats[0].member;
     break_connection(app);
-    assert_int_equal(sp_player_team(app->players), 0);
+    assert_int_equal(sp_local_player_team(app->players), 0);
     assert_int_equal(app->players[0].link.joined.member, member);
     SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 240, .y = 180}});
     UNTIL(app, (int)app->frame.teams[0].cursor_x == (int)sp_scene_cell_x(app->scene, 240.5F));
@@ -230,13 +230,13 @@ TEST(no_numbers_from_a_server_upset_the_window) {
     start_server(&server, WORDS("--teams", "2"));
     sp_app *app = open_app(server.address, WORDS("--mute"));
     UNTIL(app, sp_app_in_room(app));
-    const sp_player *first = app->players;
+    const sp_local_player *first = app->players;
     for (int i = 0; i < SP_COUNT(ODD) * PHASES * 2; i++) {
         hear_odd_numbers(app, ODD[i / 2 / PHASES], (spate_Phase)(i / 2 % PHASES), i % 2);
         app->tab = i % TABS;
         app->menu_open = i % 3;
         sp_app_turn(app);
-        assert_true(sp_player_in_room(first));
+        assert_true(sp_local_player_in_room(first));
         assert_true(first->aim_x <= (float)first->link.view.map_width);
         assert_true(first->aim_y <= (float)first->link.view.map_height);
     }
@@ -334,8 +334,8 @@ TEST(a_result_says_who_steered_and_is_not_a_latecomers_own) {
                     .controllers_count = 3,
                     .controllers = {{"Ada", "", 3600}, {"Late", "", 60}, {"", "", 120}}},
                    {.name = "Bo", .controllers_count = 1, .controllers = {{"Bo", "", 3780}}}});
-    assert_int_equal(sp_player_team(app->players), 0);
-    assert_false(sp_heard_result(app, headline, sizeof headline).teams[0].own);
+    assert_int_equal(sp_local_player_team(app->players), 0);
+    assert_false(sp_messages_result(app, headline, sizeof headline).teams[0].own);
     assert_string_equal(headline, "Ada wins");
     assert_true(
         logged(app, "The team of Ada was steered by Ada (1:00), Late (0:01), others (0:02)."));

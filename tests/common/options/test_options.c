@@ -18,7 +18,7 @@ typedef struct {
 
 static const char *const KINDS[] = {"caves", "open-field", NULL};
 static const sp_option OPTIONS[] = {
-    {OPTION(count, NUMBER, "N", 12000000), .least = -5, .fallback = "7"},
+    {OPTION(count, NUMBER, "N", 12000000), .least = -5, .default_value = "7"},
     {OPTION(limit, NUMBER, "SECONDS", 86400)},
     {OPTION(share, NUMBER, "PERCENT", 100)},
     {OPTION(scale, FACTOR, "FACTOR", 8000)},

@@ -81,7 +81,7 @@ TEST(both_decoders_follow_a_fight_at_every_detail) {
         require(sp_lockstep_create(&game, &place.setup, SP_BOT_CHASER, &(sp_error){0}));
         stream frames = open_stream(157, 115, detail);
         for (int frame = 0; frame < 150; frame++) {
-            sp_camera_shoot(&game.match->world->board, &frames.before, &frames.now);
+            sp_downsample(&game.match->world->board, &frames.before, &frames.now);
             send_frame(&frames, frame % 60 == 0);
             sp_lockstep_tick(&game);
             sp_lockstep_tick(&game);
@@ -174,7 +174,7 @@ TEST(detail_one_shows_every_particle_with_its_team_and_a_quarter_of_health) {
     for (int health = 1; health <= SP_FULL_HEALTH; health++)
         put_particle(world, health % 3, health, 7, health);
     stream frames = open_stream(300, 40, 1);
-    sp_camera_shoot(&world->board, &frames.before, &frames.now);
+    sp_downsample(&world->board, &frames.before, &frames.now);
     for (int y = 0; y < 40; y++)
         for (int x = 0; x < 300; x++)
             assert_int_equal(frames.now.blocks[y * frames.now.stride + x],
@@ -191,7 +191,7 @@ static uint8_t coarse_block(sp_world *world, int cells, int rivals, int health, 
         put_particle(world, i < cells, 8 + i % 8, 8 + i / 8, health);
     stream frames = open_stream(64, 40, 8);
     frames.before.blocks[frames.before.stride + 1] = shown;
-    sp_camera_shoot(&world->board, &frames.before, &frames.now);
+    sp_downsample(&world->board, &frames.before, &frames.now);
     uint8_t block = frames.now.blocks[frames.now.stride + 1];
     close_stream(&frames);
     return block;

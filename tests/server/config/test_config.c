@@ -118,7 +118,7 @@ TEST(a_flag_wins_over_a_variable_and_a_variable_over_the_file) {
     remove_tree(&tree);
 }
 
-TEST(standing_rooms_and_the_rotation_reach_the_players) {
+TEST(persistent_rooms_and_the_rotation_reach_the_players) {
     scratch tree = {0};
     start_server(&run, WORDS("--config", put_config(&tree, UNTIDY)));
     static peer guest;
@@ -165,5 +165,5 @@ TEST(the_reference_page_is_current_and_its_example_works) {
 RUN_TESTS(CASE(an_untidy_file_gives_what_a_clean_one_does),
           CASE(a_fault_names_the_file_the_line_and_the_nearest_choice),
           CASE(a_flag_wins_over_a_variable_and_a_variable_over_the_file),
-          CASE(standing_rooms_and_the_rotation_reach_the_players),
+          CASE(persistent_rooms_and_the_rotation_reach_the_players),
           CASE(the_reference_page_is_current_and_its_example_works))

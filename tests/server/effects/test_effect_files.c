@@ -183,10 +183,10 @@ TEST(any_set_that_is_accepted_plays_and_draws_safely) {
     static const float EXTREMES[] = {0, 1e-30F, 1e6F, -1e6F, 1, 0.001F, 5000};
     static const char *const NAMES[] = {"snow", "fall", "ground-haste", "projectile"};
     static uint8_t pixels[4 * 40 * 30];
-    static sp_fx_guard guard;
-    sp_fx_guard_reset(&guard, 40, 30);
+    static sp_fx_visibility_limit guard;
+    sp_fx_visibility_limit_reset(&guard, 40, 30);
     sp_fx *fx = sp_fx_create(200);
-    sp_fx_haze haze = {0};
+    sp_fx_soft_layer haze = {0};
     uint64_t chance = 1;
     int accepted = 0;
     int rounds = samples(400, 20000);
@@ -222,7 +222,7 @@ TEST(any_set_that_is_accepted_plays_and_draws_safely) {
         free(bytes);
     }
     assert_in_range(accepted, 10 * rounds, 55 * rounds);
-    sp_fx_haze_destroy(&haze);
+    sp_fx_soft_layer_destroy(&haze);
     sp_fx_destroy(fx);
 }
 

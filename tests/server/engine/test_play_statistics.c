@@ -42,7 +42,7 @@ static int take_crowd(sp_board *board, int x, int y) {
     return count;
 }
 
-static void check_gathering(map_kind kind, sp_point from, sp_point to, int most_reach) {
+static void check_gathering(map_kind kind, sp_point from, sp_point to, int max_reach) {
     ground place;
     open_ground(&place, kind, 146, 98, 2);
     sp_world *world = make_world(&place.setup);
@@ -56,7 +56,7 @@ static void check_gathering(map_kind kind, sp_point from, sp_point to, int most_
     for (int tick = 0; tick < 2000; tick++)
         sp_world_tick(world, NULL);
     sp_point centre = sp_board_census(&world->board).centres[0];
-    assert_in_range(abs(centre.x - to.x) + abs(centre.y - to.y), 0, most_reach);
+    assert_in_range(abs(centre.x - to.x) + abs(centre.y - to.y), 0, max_reach);
     assert_int_equal(take_crowd(&world->board, to.x, to.y), world->armies[0]);
     sp_world_destroy(world);
     close_ground(&place);

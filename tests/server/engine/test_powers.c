@@ -181,7 +181,7 @@ TEST(every_kernel_plays_powers_as_the_scalar_one_does_and_loses_no_particle) {
             brawl(world);
             hashes[simd] = sp_mix(hashes[simd] ^ sp_world_hash(world));
         }
-        assert_int_equal(world->powers.effect_count, SP_MOST_GROUND_EFFECTS);
+        assert_int_equal(world->powers.effect_count, SP_MAX_GROUND_EFFECTS);
         sp_census census = sp_board_census(&world->board);
         assert_memory_equal(census.armies, world->armies, sizeof census.armies);
         for (int team = 0; team < world->teams; team++)

@@ -46,7 +46,7 @@ TEST(allies_are_counted_and_win_together_even_with_one_beaten) {
 
 static void assert_hits(sp_world world, int advantage, int first, int second) {
     world.setup.rules.advantage = advantage;
-    sp_referee_arm(&world);
+    sp_update_attack(&world);
     assert_int_equal(world.orders[0].frontal_hit, first);
     assert_int_equal(world.orders[1].frontal_hit, second);
     assert_true(world.orders[0].glancing_hit && world.orders[1].glancing_hit);

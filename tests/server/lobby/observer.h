@@ -115,7 +115,7 @@ static void check_pauses(observer *seen) {
     for (int team = 0; team < link->room.seats_count; team++)
         fighting += link->room.seats[team].member && (!seen->tick || link->frame.teams[team].army);
     if (link->room.phase == spate_PHASE_PAUSED && fighting > 1)
-        seen->held_up += sp_earlier(world->now - seen->last_look, 20 * SP_MILLISECOND);
+        seen->held_up += sp_min64(world->now - seen->last_look, 20 * SP_MILLISECOND);
     seen->last_look = world->now;
     assert_in_range(seen->held_up, 0, world->config.limits.pause_time + 300 * SP_MILLISECOND);
 }

@@ -83,7 +83,7 @@ TEST(a_broadcast_keeps_its_result_when_the_room_is_gone_and_made_again) {
     rig_destroy(world);
 }
 
-TEST(a_standing_room_shows_its_result_for_a_while_before_it_is_reset) {
+TEST(a_persistent_room_shows_its_result_for_a_while_before_it_is_reset) {
     rig *world = open_rig(2, 0);
     client *ada = JOIN(world, "Ada", .play = true);
     viewer early = broadcast_match(ada, "main");
@@ -133,7 +133,7 @@ static int broadcast_from(rig *world, int host, const char *room) {
     return status_of(world, room);
 }
 
-TEST(an_address_gets_a_share_of_the_slots_and_a_standing_room_always_gets_one) {
+TEST(an_address_gets_a_share_of_the_slots_and_a_persistent_room_always_gets_one) {
     rig *world = rig_create();
     world->config.limits.max_broadcasts = 2;
     rig_start(world);
@@ -162,8 +162,8 @@ TEST(a_room_whose_name_would_not_make_a_safe_path_has_no_broadcast) {
 }
 
 RUN_TESTS(CASE(a_broadcast_keeps_its_result_when_the_room_is_gone_and_made_again),
-          CASE(a_standing_room_shows_its_result_for_a_while_before_it_is_reset),
+          CASE(a_persistent_room_shows_its_result_for_a_while_before_it_is_reset),
           CASE(a_server_that_stops_waits_a_few_seconds_for_viewers_to_fetch_the_end),
           CASE(a_lone_viewer_who_pauses_can_still_rewind),
-          CASE(an_address_gets_a_share_of_the_slots_and_a_standing_room_always_gets_one),
+          CASE(an_address_gets_a_share_of_the_slots_and_a_persistent_room_always_gets_one),
           CASE(a_room_whose_name_would_not_make_a_safe_path_has_no_broadcast))

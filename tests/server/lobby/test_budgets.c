@@ -1,4 +1,4 @@
-/* No visitor takes more than a share, and standing rooms can always start. */
+/* No visitor takes more than a share, and persistent rooms can always start. */
 #include "tests/support/disk.h"
 #include "tests/support/maps.h"
 #include "tests/support/party.h"
@@ -83,9 +83,9 @@ TEST(the_reserve_covers_the_delay_and_the_largest_map_of_the_rotation) {
     rig_destroy(world);
 }
 
-TEST(a_stranger_who_enlarges_a_standing_room_cannot_use_anothers_reserve) {
+TEST(a_stranger_who_enlarges_a_persistent_room_cannot_use_anothers_reserve) {
     rig *world = create_idle_rig();
-    const sp_standing_room side = {.name = "side", .settings = world->config.settings};
+    const sp_room_plan side = {.name = "side", .settings = world->config.settings};
     world->config.rooms = &side;
     world->config.room_count = 1;
     world->config.limits.max_cells = FIELD + YARD - 1;
@@ -99,7 +99,7 @@ TEST(a_stranger_who_enlarges_a_standing_room_cannot_use_anothers_reserve) {
     rig_destroy(world);
 }
 
-TEST(a_stranger_who_enlarges_a_standing_room_pays_for_it) {
+TEST(a_stranger_who_enlarges_a_persistent_room_pays_for_it) {
     rig *world = create_idle_rig();
     rig_start(world);
     assert_starts(make_costly(sit_in_main(world, 1)));
@@ -121,9 +121,9 @@ static sp_time stopped_clock(void) {
 }
 
 TEST(main_starts_on_a_saturated_server_and_for_an_address_that_has_spent_everything) {
-    sp_meters meters = {.clock = stopped_clock};
+    sp_metrics metrics = {.clock = stopped_clock};
     rig *world = create_idle_rig();
-    world->services.meters = &meters;
+    world->services.metrics = &metrics;
     world->config.allows_uploads = true;
     world->config.limits.max_upload_cells = 4096 * 4096 - 1;
     rig_start(world);
@@ -136,7 +136,7 @@ TEST(main_starts_on_a_saturated_server_and_for_an_address_that_has_spent_everyth
         SEND(spender, upload, .size = 10, .part.size = 1);
     assert_refused(spender, spate_REASON_BAD_VALUE, "too many large maps");
     for (int tenth = 0; tenth < 25; tenth++) {
-        sp_total_add(&meters.ticker_load, 500 * SP_MILLISECOND);
+        sp_counter_add(&metrics.ticker_load, 500 * SP_MILLISECOND);
         rig_run(world, 100);
     }
     assert_cannot_start(late, "no time for another match");
@@ -236,7 +236,7 @@ TEST(a_match_that_is_aborted_before_it_is_built_is_never_built) {
     rig_start(world);
     client *host = make_room(world, 1);
     assert_starts(host);
-    sp_live *live = sp_live_hold(world->matches[0].live);
+    sp_live_match *live = sp_live_retain(world->matches[0].live);
     SEND(host, abort, 0);
     rig_run(world, 1000);
     assert_true(host->results == 1 && host->result.ending == spate_ENDING_ABORT);
@@ -306,8 +306,8 @@ TEST(a_replay_costs_what_its_match_did) {
 
 RUN_TESTS(CASE(main_starts_when_visitors_hold_every_cell_that_they_can),
           CASE(the_reserve_covers_the_delay_and_the_largest_map_of_the_rotation),
-          CASE(a_stranger_who_enlarges_a_standing_room_cannot_use_anothers_reserve),
-          CASE(a_stranger_who_enlarges_a_standing_room_pays_for_it),
+          CASE(a_stranger_who_enlarges_a_persistent_room_cannot_use_anothers_reserve),
+          CASE(a_stranger_who_enlarges_a_persistent_room_pays_for_it),
           CASE(main_is_refused_only_by_limits_that_are_too_small_for_the_operators_own_rooms),
           CASE(main_starts_on_a_saturated_server_and_for_an_address_that_has_spent_everything),
           CASE(an_address_has_a_share_of_the_time_which_grows_with_the_cores),

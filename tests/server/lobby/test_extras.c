@@ -83,7 +83,7 @@ TEST(an_upload_is_refused_once_with_its_cause_and_the_map_stays) {
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "10,000");
     upload(all.ada, "P1 3 3 000000000", 16, 100);
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "floor");
-    SEND(all.ada, upload, .size = SP_MOST_UPLOAD_BYTES + 1, .part.size = 1);
+    SEND(all.ada, upload, .size = SP_MAX_UPLOAD_BYTES + 1, .part.size = 1);
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "4,194,304 bytes");
     SEND(all.ada, upload, .size = 10, .part.size = 11);
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "add up");
@@ -100,14 +100,14 @@ TEST(an_upload_is_refused_once_with_its_cause_and_the_map_stays) {
     rig_destroy(all.world);
 }
 
-TEST(a_standing_room_rotates_its_maps_until_a_host_picks_one) {
+TEST(a_persistent_room_rotates_its_maps_until_a_host_picks_one) {
     rig *world = rig_create();
     const sp_named_map *maps[] = {&world->catalog.maps[1], &world->catalog.maps[0]};
-    sp_standing_room plan = {.name = "den",
-                             .password = "sesame",
-                             .settings = world->config.settings,
-                             .rotation = maps,
-                             .rotation_count = 2};
+    sp_room_plan plan = {.name = "den",
+                         .password = "sesame",
+                         .settings = world->config.settings,
+                         .rotation = maps,
+                         .rotation_count = 2};
     world->config.rooms = &plan;
     world->config.room_count = 1;
     rig_start(world);
@@ -181,7 +181,7 @@ TEST(a_map_has_a_thumbnail_and_other_paths_have_nothing) {
 RUN_TESTS(CASE(a_thrown_power_flies_to_the_cursor_leaves_its_disc_and_cools_down),
           CASE(an_uploaded_picture_becomes_the_map_of_that_room_alone),
           CASE(an_upload_is_refused_once_with_its_cause_and_the_map_stays),
-          CASE(a_standing_room_rotates_its_maps_until_a_host_picks_one),
+          CASE(a_persistent_room_rotates_its_maps_until_a_host_picks_one),
           CASE(effects_are_sent_once_and_only_to_those_who_want_pictures),
           CASE(only_public_rooms_are_published_and_only_so_many),
           CASE(a_map_has_a_thumbnail_and_other_paths_have_nothing))

@@ -1,4 +1,4 @@
-/* A standing room belongs to the operator: idlers, pauses, the delay, and who the host is. */
+/* A persistent room belongs to the operator: idlers, pauses, the delay, and who the host is. */
 #include "tests/support/party.h"
 
 TEST(an_idle_host_loses_the_role_and_then_the_seat) {

@@ -215,15 +215,15 @@ static sp_time stopped_clock(void) {
 
 static void run_at_load(rig *world, int percent, int seconds) {
     for (int tenth = 0; tenth < 10 * seconds; tenth++) {
-        sp_total_add(&world->services.meters->ticker_load, percent * SP_MILLISECOND);
+        sp_counter_add(&world->services.metrics->ticker_load, percent * SP_MILLISECOND);
         rig_run(world, 100);
     }
 }
 
 TEST(under_overload_spectators_get_less_and_players_lose_nothing) {
-    sp_meters meters = {.clock = stopped_clock};
+    sp_metrics metrics = {.clock = stopped_clock};
     rig *world = create_gentle_rig(2, 0);
-    world->services.meters = &meters;
+    world->services.metrics = &metrics;
     rig_start(world);
     party all = gather(world);
     begin_match(all.ada);
@@ -252,13 +252,13 @@ TEST(under_overload_spectators_get_less_and_players_lose_nothing) {
 static struct {
     bool (*write)(void *socket, sp_packet *packet);
     sp_time now;
-    int all, at_once, most_at_once;
+    int all, at_once, max_at_once;
 } writes;
 
 static bool count_write(void *socket, sp_packet *packet) {
     sp_time now = ((client *)socket)->owner->now;
     writes.at_once = now == writes.now ? writes.at_once + 1 : 1;
-    writes.most_at_once = sp_max(writes.most_at_once, writes.at_once);
+    writes.max_at_once = sp_max(writes.max_at_once, writes.at_once);
     writes.now = now;
     writes.all++;
     return writes.write(socket, packet);
@@ -266,9 +266,9 @@ static bool count_write(void *socket, sp_packet *packet) {
 
 TEST(a_crowd_is_written_to_seldom_and_a_few_at_a_time_and_misses_nothing) {
     enum { CROWD = 200, SECONDS = 6 };
-    sp_meters meters = {.clock = stopped_clock};
+    sp_metrics metrics = {.clock = stopped_clock};
     rig *world = create_gentle_rig(2, 0);
-    world->services.meters = &meters;
+    world->services.metrics = &metrics;
     writes.write = world->services.write;
     world->services.write = count_write;
     rig_start(world);
@@ -281,11 +281,11 @@ TEST(a_crowd_is_written_to_seldom_and_a_few_at_a_time_and_misses_nothing) {
     }
     run_at_load(world, 95, 1);
 
-    writes.all = writes.most_at_once = 0;
+    writes.all = writes.max_at_once = 0;
     begin_match(all.ada);
     SEND(all.ada, chat, "hello");
     run_at_load(world, 95, SECONDS);
-    assert_in_range(writes.most_at_once, 1, CROWD / 2);
+    assert_in_range(writes.max_at_once, 1, CROWD / 2);
     assert_in_range(writes.all, CROWD * SECONDS * 4, CROWD * SECONDS * 7);
     assert_in_range(all.bob->frame_age, 0, 2 * RIG_STEP);
     assert_int_equal(rig_metric(world, "skips_total"), 0);
@@ -301,10 +301,10 @@ TEST(a_crowd_is_written_to_seldom_and_a_few_at_a_time_and_misses_nothing) {
 }
 
 /* Eve watches a server that is short of time, so all that is sent to her waits for her turn. */
-static party open_strained_party(sp_meters *meters) {
+static party open_strained_party(sp_metrics *metrics) {
     rig *world = create_gentle_rig(2, 0);
-    *meters = (sp_meters){.clock = stopped_clock};
-    world->services.meters = meters;
+    *metrics = (sp_metrics){.clock = stopped_clock};
+    world->services.metrics = metrics;
     rig_start(world);
     party all = gather(world);
     run_at_load(world, 95, 5);
@@ -318,8 +318,8 @@ static void configure_at_once(client *host, const char *map) {
 }
 
 TEST(a_burst_of_news_does_not_overflow_a_spectator_who_waits_a_turn) {
-    sp_meters meters;
-    party all = open_strained_party(&meters);
+    sp_metrics metrics;
+    party all = open_strained_party(&metrics);
     for (int i = 0; i < 60; i++)
         configure_at_once(all.ada, i % 2 ? "field" : "yard");
     rig_run(all.world, 500);
@@ -334,8 +334,8 @@ static void require_result_in_its_phase(void *self, const spate_ServerMessage *m
 }
 
 TEST(a_later_state_of_the_room_does_not_overtake_a_result) {
-    sp_meters meters;
-    party all = open_strained_party(&meters);
+    sp_metrics metrics;
+    party all = open_strained_party(&metrics);
     all.eve->on_message = require_result_in_its_phase;
     for (int match = 1; match <= 4; match++) {
         begin_match(all.ada);

@@ -160,7 +160,7 @@ TEST(a_recording_that_is_cut_short_plays_and_one_that_is_ruined_is_explained) {
     require(truncate(path, 50) == 0);
     const client *unlucky = open_cinema(all.world);
     assert_dismissed(unlucky, spate_REASON_BAD_VALUE, "cannot be played");
-    assert_null(strstr(unlucky->link.farewell.text, drive.folder.folder));
+    assert_null(strstr(unlucky->link.close_reason.text, drive.folder.folder));
     rig_destroy(all.world);
     remove_scratch(&drive.folder);
 }

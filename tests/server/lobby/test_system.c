@@ -12,7 +12,7 @@
 
 #include <inttypes.h>
 
-enum { ACTORS = 10, STEP_MS = 20, STORM_STEPS = 2000, MOST_HEAP = 48 << 20 };
+enum { ACTORS = 10, STEP_MS = 20, STORM_STEPS = 2000, MAX_HEAP = 48 << 20 };
 
 typedef struct {
     rig *world;
@@ -191,7 +191,7 @@ static void rage(storm *run) {
         check_pauses(&run->seen);
         if (step % 50) continue;
         assert_in_range(rig_metric(run->world, "backlog_bytes"), 0, ACTORS * PIPE_BYTES);
-        assert_in_range(heap_bytes(), 0, heap + MOST_HEAP);
+        assert_in_range(heap_bytes(), 0, heap + MAX_HEAP);
         assert_int_equal(run->world->logged_results + rig_metric(run->world, "matches"),
                          rig_metric(run->world, "matches_started_total"));
     }

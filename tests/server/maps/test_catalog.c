@@ -82,12 +82,12 @@ TEST(a_map_that_no_flag_reaches_is_told_to_use_its_json_file) {
 TEST(a_folder_of_too_many_maps_is_cut_off_with_one_message) {
     scratch tree = {0};
     put_picture(&tree, "0", plain_picture(30, 30, WHITE));
-    for (int i = 1; i < SP_MOST_MAPS + 5; i++)
+    for (int i = 1; i < SP_MAX_MAPS + 5; i++)
         assert_int_equal(symlink("0", tree_path(&tree, sp_grouped(i).text)), 0);
     assert_int_equal(load_folder(&tree), 1);
     assert_contains(faults, "at most 512");
     assert_true(sp_catalog_load_built_ins(&catalog, &(sp_error){""}));
-    assert_int_equal(catalog.count, SP_MOST_MAPS);
+    assert_int_equal(catalog.count, SP_MAX_MAPS);
     sp_catalog_destroy(&catalog);
     remove_tree(&tree);
 }

@@ -152,7 +152,7 @@ TEST(a_map_that_cannot_be_played_gets_its_cure) {
     put_picture(&at.tree, "wide.png", plain_picture(2049, 8, WHITE));
     at.options.scale = 2000;
     assert_not_loaded(&at, "wide.png", "4,098 by 16; the limit is 4096");
-    at.options = (sp_map_options){.most_cells = 16000};
+    at.options = (sp_map_options){.max_cells = 16000};
     assert_not_loaded(&at, "wide.png", "16,392 cells, and --max-cells is 16,000");
     assert_not_loaded(&at, "absent.png", "absent.png: No such file");
     assert_int_equal(truncate(scratch_path(&at.tree, "wall.png"), (64 << 20) + 1), 0);

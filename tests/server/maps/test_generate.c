@@ -17,7 +17,7 @@ static void check_shape(const sp_map *map, int symmetry) {
         }
     }
     assert_int_equal(floor, map->floor_cells);
-    assert_true(floor >= 4 * SP_LEAST_FLOOR_PER_TEAM && 5 * floor > 2 * map->width * map->height);
+    assert_true(floor >= 4 * SP_MIN_FLOOR_PER_TEAM && 5 * floor > 2 * map->width * map->height);
 }
 
 static void check_playable(const sp_map *map) {
@@ -34,7 +34,8 @@ static void check_playable(const sp_map *map) {
 static int try_seeds(int seeds, int width, int height, int play_every) {
     int refused = 0;
     for (int seed = 0; seed < seeds; seed++) {
-        sp_recipe recipe = {seed % SP_TERRAIN_KINDS, seed % SP_SYMMETRIES, width, height, seed};
+        sp_generator_config recipe = {seed % SP_TERRAIN_KINDS, seed % SP_SYMMETRIES, width, height,
+                                      seed};
         sp_map map;
         sp_error error;
         if (!sp_map_generate(&map, &recipe, &error)) {
@@ -50,7 +51,7 @@ static int try_seeds(int seeds, int width, int height, int play_every) {
 }
 
 TEST(a_thousand_seeds_at_the_smallest_size_give_a_map_or_a_reason) {
-    assert_true(try_seeds(1000, SP_LEAST_GENERATED_SIDE, SP_LEAST_GENERATED_SIDE, samples(49, 1)) <
+    assert_true(try_seeds(1000, SP_MIN_GENERATED_SIDE, SP_MIN_GENERATED_SIDE, samples(49, 1)) <
                 250);
 }
 
@@ -65,7 +66,7 @@ TEST(long_thin_and_large_sizes_give_a_map) {
     assert_int_equal(try_seeds(samples(0, 5), SP_MAX_MAP_SIDE, SP_MAX_MAP_SIDE, 5), 0);
 }
 
-static uint64_t hash_of(sp_recipe recipe) {
+static uint64_t hash_of(sp_generator_config recipe) {
     sp_map map;
     require(sp_map_generate(&map, &recipe, &(sp_error){""}));
     uint64_t hash = sp_hash(map.floor, (size_t)map.width * map.height, 0);
@@ -76,8 +77,9 @@ static uint64_t hash_of(sp_recipe recipe) {
 TEST(a_seed_decides_the_map_on_every_machine) {
     uint64_t all = 0;
     for (int kind = 0; kind < SP_TERRAIN_KINDS; kind++) {
-        uint64_t hash = hash_of((sp_recipe){kind, SP_ASYMMETRIC, 200, 150, 1});
-        assert_int_not_equal(hash, hash_of((sp_recipe){kind, SP_ASYMMETRIC, 200, 150, 2}));
+        uint64_t hash = hash_of((sp_generator_config){kind, SP_ASYMMETRIC, 200, 150, 1});
+        assert_int_not_equal(hash,
+                             hash_of((sp_generator_config){kind, SP_ASYMMETRIC, 200, 150, 2}));
         all = sp_mix(all ^ hash);
     }
     assert_int_equal(all, 0xcd8a850ab509b3cdU);

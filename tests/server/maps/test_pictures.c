@@ -95,10 +95,10 @@ TEST(a_damaged_file_gives_a_picture_or_an_error) {
     for_every_kind(check_damage);
 }
 
-static void assert_refused(const sample *file, int most_pixels, const char *words) {
+static void assert_refused(const sample *file, int max_pixels, const char *words) {
     sp_image image;
     sp_error error;
-    assert_false(sp_image_decode_within(&image, file->bytes, file->size, most_pixels, &error));
+    assert_false(sp_image_decode_within(&image, file->bytes, file->size, max_pixels, &error));
     assert_contains(error.text, words);
 }
 

@@ -46,7 +46,8 @@ TEST(starts_are_fair_and_far_apart_on_lopsided_maps_for_any_number_of_teams) {
         for (int seed = 0; seed < maps; seed++) {
             sp_map map;
             require(sp_map_generate(
-                &map, &(sp_recipe){seed % SP_TERRAIN_KINDS, SP_ASYMMETRIC, 190, 120, seed},
+                &map,
+                &(sp_generator_config){seed % SP_TERRAIN_KINDS, SP_ASYMMETRIC, 190, 120, seed},
                 &(sp_error){""}));
             sp_fairness fairness = survey_chosen(&map, teams);
             floor += fairness.floor_evenness;

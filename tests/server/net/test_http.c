@@ -84,8 +84,8 @@ TEST(bad_requests_get_the_status_that_names_their_fault) {
     ask(NULL, "DELETE / HTTP/1.1\r\n\r\n", 405);
     ask(NULL, "GET /ws HTTP/1.1\r\n\r\n", 426);
     ask(NULL, "SSH-2.0-OpenSSH\r\n", 400);
-    static char endless[SP_MOST_REQUEST_BYTES + 100] = "GET / HTTP/1.1\r\nCookie: ";
-    memset(endless + strlen(endless), 'a', SP_MOST_REQUEST_BYTES);
+    static char endless[SP_MAX_REQUEST_BYTES + 100] = "GET / HTTP/1.1\r\nCookie: ";
+    memset(endless + strlen(endless), 'a', SP_MAX_REQUEST_BYTES);
     answer got = ask(NULL, endless, 431);
     assert_contains(got.text, "16 KiB");
 }
@@ -217,7 +217,7 @@ static reading read_frames(const char *frames, size_t size, size_t piece) {
             sp_websocket_status status = sp_websocket_next(websocket, &input, &bytes);
             if (status == SP_WEBSOCKET_WAITING) break;
             if (status == SP_WEBSOCKET_CLOSED) {
-                bytes = sp_websocket_farewell(websocket);
+                bytes = sp_websocket_close_frame(websocket);
                 assert_memory_equal(bytes.data, "\x88\x02", 2);
                 got.closing_code = bytes.data[2] << 8 | bytes.data[3];
             } else {

@@ -38,8 +38,8 @@ TEST(a_bad_list_is_refused_by_name) {
                                       "::/129",    "10.0.0.0/-1", "10.0.0.0/8x", "*"};
     for (int i = 0; i < SP_COUNT(BAD); i++)
         assert_fails(WORDS("serve", "--check", "--trusted-proxy", BAD[i]), 2, BAD[i]);
-    char many[4 * (SP_MOST_PROXIES + 1) + 1] = "";
-    for (int i = 0; i <= SP_MOST_PROXIES; i++)
+    char many[4 * (SP_MAX_PROXIES + 1) + 1] = "";
+    for (int i = 0; i <= SP_MAX_PROXIES; i++)
         snprintf(many + strlen(many), 5, "::1,");
     assert_fails(WORDS("serve", "--check", "--trusted-proxy", many), 2, "at most 64");
 }

@@ -17,8 +17,8 @@ TEST(ticks_reach_the_disk_while_the_match_stands_still) {
     assert_int_equal(replay->checkpoint_count, 2);
     assert_int_equal(replay->verdict.ending, spate_ENDING_FORFEIT);
     assert_int_equal(replay->verdict.winners, 2);
-    assert_int_equal(replay->remark_count, 2);
-    assert_int_equal(replay->remarks[1].tick, 7);
+    assert_int_equal(replay->event_count, 2);
+    assert_int_equal(replay->events[1].tick, 7);
     sp_replay_release(replay);
     let_go(&work);
     close_desk(&work);
@@ -31,16 +31,16 @@ TEST(only_public_recordings_that_the_lobby_has_let_go_are_listed) {
     begin(&work, "held", false, 100);
     finish(&work);
     sp_recording *held = work.recording;
-    sp_recording_let_go(held);
+    sp_recording_release_match(held);
     sp_lockstep_destroy(&work.game);
     WAIT_UNTIL(on_disk(&work, "*held.spate") > WHOLE && on_disk(&work, "private-*") > WHOLE);
     write_scratch(&work.place, "notes.spate", "not a replay", 12);
     record_briefly(&work, "open", false);
 
     /* A second server in the same folder is held to the same. */
-    sp_scribe *scribes[] = {
-        work.scribe,
-        sp_scribe_create(&(sp_scribe_config){.folder = work.place.folder}, &(sp_error){""})};
+    sp_recorder *scribes[] = {
+        work.recorder,
+        sp_recorder_create(&(sp_recorder_config){.folder = work.place.folder}, &(sp_error){""})};
     for (int i = 0; i < 2; i++) {
         WAIT_UNTIL(count_files(&work, "*open.spate") && found(scribes[i], work.place.path));
         assert_int_equal(listed(scribes[i]), 1);
@@ -48,12 +48,12 @@ TEST(only_public_recordings_that_the_lobby_has_let_go_are_listed) {
         assert_true(count_files(&work, "private-*") && !found(scribes[i], work.place.path));
         assert_false(found(scribes[i], "/notes.spate"));
     }
-    sp_scribe_destroy(scribes[1]);
+    sp_recorder_destroy(scribes[1]);
     sp_recording_release(held);
-    WAIT_UNTIL(listed(work.scribe) == 2);
+    WAIT_UNTIL(listed(work.recorder) == 2);
 
     spate_RecordingList list;
-    sp_scribe_list(work.scribe, 1, &list);
+    sp_recorder_list(work.recorder, 1, &list);
     assert_int_equal(list.recordings_count, 1);
     assert_string_equal(list.recordings[0].map, "yard");
     assert_string_equal(list.recordings[0].names[0], "Ada");
@@ -61,7 +61,7 @@ TEST(only_public_recordings_that_the_lobby_has_let_go_are_listed) {
     char path[SP_RECORDING_PATH_BYTES];
     char roundabout[300];
     snprintf(roundabout, sizeof roundabout, "./%s", list.recordings[0].name);
-    assert_false(sp_scribe_find(work.scribe, roundabout, path));
+    assert_false(sp_recorder_find(work.recorder, roundabout, path));
     close_desk(&work);
 }
 
@@ -71,7 +71,7 @@ TEST(a_rooms_name_cannot_choose_a_path_or_overwrite_a_file) {
     for (int i = 0; i < 3; i++)
         record_briefly(&work, "../Up & \"Away\"/", false);
     record_briefly(&work, "池塘", false);
-    WAIT_UNTIL(listed(work.scribe) == 4);
+    WAIT_UNTIL(listed(work.recorder) == 4);
     assert_int_equal(count_files(&work, "[0-9]*-[0-9]*-up-away*.spate"), 3);
     assert_int_equal(count_files(&work, "[0-9]*-[0-9]*-room.spate"), 1);
     close_desk(&work);
@@ -85,10 +85,10 @@ TEST(a_match_that_is_dropped_ends_as_aborted_and_one_never_played_leaves_nothing
     begin(&work, "dropped", false, 10);
     sp_recording_release(work.recording);
     play(&work, 1); /* a ticker may be a tick behind its lobby */
-    sp_recording_let_go(work.recording);
+    sp_recording_release_match(work.recording);
     sp_lockstep_destroy(&work.game);
-    sp_scribe_destroy(work.scribe);
-    work.scribe = NULL;
+    sp_recorder_destroy(work.recorder);
+    work.recorder = NULL;
     assert_int_equal(count_files(&work, "*"), 1);
     sp_replay *replay = load_verified(work.place.path);
     assert_int_equal(replay->ticks, 11);
@@ -105,7 +105,7 @@ TEST(a_full_disk_stops_the_recording_and_keeps_its_start) {
     work.space = work.written + 10;
     play(&work, 100);
     await_failure(&work, "the disk is full");
-    WAIT_UNTIL(listed(work.scribe) == 1);
+    WAIT_UNTIL(listed(work.recorder) == 1);
     assert_int_equal(on_disk(&work, "*.spate"), 100);
 
     begin(&work, "nothing", false, 100);
@@ -127,7 +127,7 @@ TEST(a_disk_that_hangs_stops_the_recording_and_never_the_match) {
     play(&work, 1);
     await_failure(&work, "too slow");
     work.frozen = false;
-    WAIT_UNTIL(listed(work.scribe) == 1);
+    WAIT_UNTIL(listed(work.recorder) == 1);
     assert_int_equal(on_disk(&work, "*.spate"), 601);
     close_desk(&work);
 }
@@ -150,11 +150,11 @@ TEST(a_result_names_its_file_while_the_disk_hangs_and_the_file_has_its_controlle
     }
     assert_string_equal(results[0].recording, "");
     work.frozen = false;
-    WAIT_UNTIL(listed(work.scribe) == 2);
+    WAIT_UNTIL(listed(work.recorder) == 2);
     for (int i = 1; i < SP_COUNT(results); i++) {
         sp_replay *replay = load_verified(scratch_path(&work.place, results[i].recording));
         spate_Result read;
-        sp_story_result(replay, &read);
+        sp_describe_replay_result(replay, &read);
         assert_string_equal(read.recording, results[i].recording);
         assert_string_equal(read.teams[0].name, "Bo");
         assert_string_equal(sp_replay_name(replay, 0, 0), "Ada");
@@ -170,8 +170,8 @@ TEST(a_folder_that_cannot_be_made_is_refused_at_once) {
     scratch place = {0};
     sp_error error;
     write_scratch(&place, "file", "", 0);
-    assert_null(
-        sp_scribe_create(&(sp_scribe_config){.folder = scratch_path(&place, "file/in")}, &error));
+    assert_null(sp_recorder_create(&(sp_recorder_config){.folder = scratch_path(&place, "file/in")},
+                                   &error));
     assert_contains(error.text, "file/in: Not a directory");
     remove_scratch(&place);
 }
@@ -180,7 +180,7 @@ TEST(a_file_is_synced_before_it_is_offered_and_one_that_cannot_be_ended_is_warne
     desk work;
     open_desk(&work, 0);
     record_briefly(&work, "den", false);
-    WAIT_UNTIL(listed(work.scribe) == 1);
+    WAIT_UNTIL(listed(work.recorder) == 1);
     assert_true(work.synced == work.written && !work.warnings);
 
     begin(&work, "den", true, 100);

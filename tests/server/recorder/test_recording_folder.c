@@ -16,7 +16,7 @@ typedef struct {
     bool release_1;
 } old_match;
 
-static uint8_t hide_new_chunks(void *context, uint8_t kind, sp_tape *body) {
+static uint8_t hide_new_chunks(void *context, uint8_t kind, sp_byte_buffer *body) {
     (void)context, (void)body;
     return kind == SP_CHUNK_ORIGIN || kind == SP_CHUNK_FILE_NAME ? 'z' : kind;
 }
@@ -36,15 +36,15 @@ static int64_t put_old(desk *work, old_match match) {
         play_at_random(&game, &chance);
         sp_writer_follow(&writer, game.match->world);
     }
-    sp_writer_finish(&writer, sp_verdict_of(game.match->world));
-    sp_tape old = forge(&writer.output, hide_new_chunks, NULL);
-    const sp_tape *file = match.release_1 ? &old : &writer.output;
+    sp_writer_finish(&writer, sp_replay_result_of(game.match->world));
+    sp_byte_buffer old = forge(&writer.output, hide_new_chunks, NULL);
+    const sp_byte_buffer *file = match.release_1 ? &old : &writer.output;
     int64_t size = (int64_t)file->size;
     const char *path = write_scratch(&work->place, name.text, file->bytes, file->size);
     struct timespec times[2] = {{match.second, 0}, {match.second, 0}};
     require(utimensat(AT_FDCWD, path, times, 0) == 0);
     require(chmod(path, match.origin.is_private ? 0600 : 0644) == 0);
-    sp_tape_destroy(&old);
+    sp_byte_buffer_destroy(&old);
     sp_writer_destroy(&writer);
     sp_lockstep_destroy(&game);
     return size;
@@ -58,7 +58,7 @@ static void rename_file(desk *work, const char *pattern, const char *name) {
 
 /* Waits for all that is queued, and starts again. */
 static void restart(desk *work, int64_t limit) {
-    sp_scribe_destroy(work->scribe);
+    sp_recorder_destroy(work->recorder);
     start_scribe(work, limit);
 }
 
@@ -145,8 +145,8 @@ TEST(no_rename_publishes_a_private_recording_and_the_command_does) {
         if (!release_1) require(chmod(work.place.path, 0644) == 0); /* as a copy may have */
         put_old(&work, (old_match){"open", 0, .release_1 = release_1});
         restart(&work, 0);
-        WAIT_UNTIL(found(work.scribe, "/19700101-000000-open.spate"));
-        assert_int_equal(listed(work.scribe), 1);
+        WAIT_UNTIL(found(work.recorder, "/19700101-000000-open.spate"));
+        assert_int_equal(listed(work.recorder), 1);
 
         program run;
         for (int time = 0; time < 2; time++) {
@@ -154,8 +154,8 @@ TEST(no_rename_publishes_a_private_recording_and_the_command_does) {
             assert_contains(run.out, " 19700101-000002-den.spate");
         }
         restart(&work, 0);
-        WAIT_UNTIL(listed(work.scribe) == 2);
-        assert_false(found(work.scribe, "/final.spate"));
+        WAIT_UNTIL(listed(work.recorder) == 2);
+        assert_false(found(work.recorder, "/final.spate"));
         sp_replay_release(load_verified(scratch_path(&work.place, "19700101-000002-den.spate")));
         close_desk(&work);
     }
@@ -206,7 +206,7 @@ TEST(a_visitor_who_filled_the_free_room_is_the_first_to_give_it_back) {
     close_desk(&work);
 }
 
-TEST(many_visitors_together_leave_half_of_the_folder_to_standing_rooms) {
+TEST(many_visitors_together_leave_half_of_the_folder_to_persistent_rooms) {
     desk work;
     open_folder(&work);
     int64_t limit = fill(&work, 12);
@@ -240,7 +240,7 @@ TEST(recordings_follow_a_folder_that_is_moved_or_deleted) {
     desk work;
     open_folder(&work);
     record_briefly(&work, "before", false);
-    WAIT_UNTIL(listed(work.scribe) == 1);
+    WAIT_UNTIL(listed(work.recorder) == 1);
     scratch moved = {0};
     scratch_path(&moved, "");
     require(rename(work.place.folder, moved.folder) == 0);
@@ -250,8 +250,8 @@ TEST(recordings_follow_a_folder_that_is_moved_or_deleted) {
     play(&work, 10);
     finish(&work);
     let_go(&work);
-    WAIT_UNTIL(on_disk(&work, "*during*") == WHOLE + 20 && found(work.scribe, work.place.path));
-    assert_int_equal(listed(work.scribe), 1);
+    WAIT_UNTIL(on_disk(&work, "*during*") == WHOLE + 20 && found(work.recorder, work.place.path));
+    assert_int_equal(listed(work.recorder), 1);
     remove_scratch(&moved);
     close_desk(&work);
 }
@@ -268,7 +268,7 @@ TEST(the_writer_stops_at_the_size_that_readers_take_and_what_it_wrote_plays) {
         play_at_random(&work.game, &work.chance);
         sp_writer_follow(&writer, work.game.match->world);
     }
-    sp_writer_finish(&writer, sp_verdict_of(work.game.match->world));
+    sp_writer_finish(&writer, sp_replay_result_of(work.game.match->world));
     assert_true(writer.full && writer.output.size <= writer.max_size);
     sp_replay *replay = open_copy(writer.output.bytes, writer.output.size, &(sp_error){""});
     require(replay);
@@ -284,7 +284,7 @@ RUN_TESTS(CASE(the_oldest_recordings_go_first_and_only_as_many_as_need_to),
           CASE(no_rename_publishes_a_private_recording_and_the_command_does),
           CASE(many_matches_of_one_visitor_push_out_only_their_own_after_the_first_share),
           CASE(a_visitor_who_filled_the_free_room_is_the_first_to_give_it_back),
-          CASE(many_visitors_together_leave_half_of_the_folder_to_standing_rooms),
+          CASE(many_visitors_together_leave_half_of_the_folder_to_persistent_rooms),
           CASE(with_no_limit_a_visitor_stops_first_and_everybody_before_the_disk_is_full),
           CASE(recordings_follow_a_folder_that_is_moved_or_deleted),
           CASE(the_writer_stops_at_the_size_that_readers_take_and_what_it_wrote_plays))

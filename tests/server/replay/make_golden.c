@@ -15,7 +15,7 @@ int main(int count, char **arguments) {
     rules->advantage = 600;
     rules->tick_rate = 50;
     rules->time_limit = 24;
-    take *made = make_take(&place.setup, MOST_TAKE_TICKS, NULL);
+    take *made = make_take(&place.setup, MAX_TAKE_TICKS, NULL);
     sp_error error = {"usage: make_golden_replay FILE"};
     bool written =
         count == 2 && sp_file_write(arguments[1], made->file.bytes, made->file.size, &error);

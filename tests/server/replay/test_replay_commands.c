@@ -79,7 +79,7 @@ TEST(info_and_verify_agree_with_the_match_that_was_recorded) {
     forget(&match);
 }
 
-static void misplace_a_cursor(sp_note *note) {
+static void misplace_a_cursor(sp_recorded_tick *note) {
     if (note->record.tick == 77) note->record.targets[0] = (sp_point){0, 0};
 }
 
@@ -190,13 +190,13 @@ TEST(a_picture_shows_the_moment_asked_for) {
     forget(&match);
 }
 
-static uint32_t take_number(sp_scan *scan) {
+static uint32_t take_number(sp_byte_reader *scan) {
     return __builtin_bswap32((uint32_t)sp_take_fixed(scan, 4));
 }
 
 /* Decodes one file of an export by itself, and compares each frame with the replay's own picture.
  * Returns a bit for each kind of message. */
-static uint32_t check_segment(const char *path, int number, sp_player *player, int *frames) {
+static uint32_t check_segment(const char *path, int number, sp_replay_player *player, int *frames) {
     size_t size;
     sp_error error;
     uint8_t *bytes = sp_file_read(path, SIZE_MAX, &size, &error);
@@ -204,7 +204,7 @@ static uint32_t check_segment(const char *path, int number, sp_player *player, i
     sp_picture truth;
     require(bytes && sp_picture_create(&truth, 320, 240, 1));
     uint32_t kinds = 0;
-    for (sp_scan scan = {.rest = {bytes + 12, size - 12}}; scan.rest.size;) {
+    for (sp_byte_reader scan = {.rest = {bytes + 12, size - 12}}; scan.rest.size;) {
         uint32_t ms = take_number(&scan);
         spate_ServerMessage message;
         require(sp_message_decode(spate_ServerMessage_fields, &message,
@@ -219,8 +219,8 @@ static uint32_t check_segment(const char *path, int number, sp_player *player, i
                                                     frame->picture.data, frame->picture.size,
                                                     frame->checksum},
                                      &error));
-        assert_true(sp_player_go(player, frame->tick));
-        sp_camera_shoot(&sp_player_match(player)->world->board, &reader.picture, &truth);
+        assert_true(sp_replay_player_go(player, frame->tick));
+        sp_downsample(&sp_replay_player_match(player)->world->board, &reader.picture, &truth);
         assert_int_equal(sp_picture_checksum(&truth), frame->checksum);
         ++*frames;
     }
@@ -236,7 +236,7 @@ TEST(an_export_has_every_frame_and_replaces_the_one_before) {
     recorded match;
     record(&match);
     sp_replay *replay = load_verified(match.path);
-    sp_player *player = make_player(replay);
+    sp_replay_player *player = make_player(replay);
     char path[400] = "";
     for (int first = 0; first < 2; first++) {
         program run;
@@ -263,7 +263,7 @@ TEST(an_export_has_every_frame_and_replaces_the_one_before) {
         assert_int_equal(frames, 181 - 60 * first);
         json_decref(index);
     }
-    sp_player_destroy(player);
+    sp_replay_player_destroy(player);
     sp_replay_release(replay);
     forget(&match);
 }

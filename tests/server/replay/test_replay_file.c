@@ -59,7 +59,7 @@ TEST(a_replay_holds_all_of_its_match) {
     assert_string_equal(sp_replay_name(replay, 0, 19), "Ada");
     assert_string_equal(sp_replay_name(replay, 0, 20), "Zoë");
     assert_string_equal(sp_replay_name(replay, 2, UINT32_MAX), "Cy");
-    const sp_remark *chat = &replay->remarks[sp_replay_first_remark(replay, 1)];
+    const sp_replay_event *chat = &replay->events[sp_replay_first_event(replay, 1)];
     assert_int_equal(chat->tick, 10);
     assert_int_equal(chat->team, -1);
     assert_string_equal(chat->name, "Eve");
@@ -77,7 +77,7 @@ static int check_spoiled(const take *made, size_t size, const char *cause, bool 
     assert_contains(replay ? replay->flaw.text : error.text, cause);
     if (!replay) return -1;
     int ticks = (int)replay->ticks;
-    const sp_standing *truth = &made->standings[ticks];
+    const sp_tick_summary *truth = &made->standings[ticks];
     char place[32];
     snprintf(place, sizeof place, "stops at tick %d.", ticks);
     assert_contains(replay->flaw.text, place);
@@ -86,10 +86,10 @@ static int check_spoiled(const take *made, size_t size, const char *cause, bool 
     assert_int_equal(replay->state_hash, truth->hash);
     assert_memory_equal(replay->armies, truth->armies, sizeof truth->armies);
     if (!played[ticks]) {
-        sp_player *player = make_player(replay);
-        assert_true(sp_player_verify(player));
-        assert_int_equal(sp_world_hash(sp_player_match(player)->world), truth->hash);
-        sp_player_destroy(player);
+        sp_replay_player *player = make_player(replay);
+        assert_true(sp_replay_player_verify(player));
+        assert_int_equal(sp_world_hash(sp_replay_player_match(player)->world), truth->hash);
+        sp_replay_player_destroy(player);
     }
     played[ticks] = true;
     sp_replay_release(replay);
@@ -99,7 +99,7 @@ static int check_spoiled(const take *made, size_t size, const char *cause, bool 
 TEST(a_file_cut_at_any_byte_plays_its_sound_part) {
     ground place;
     take *made = small_take(&place);
-    bool played[MOST_TAKE_TICKS + 1] = {false};
+    bool played[MAX_TAKE_TICKS + 1] = {false};
     int ticks = check_spoiled(made, 0, "empty", played);
     for (size_t size = 1; size < made->file.size; size++) {
         int more = check_spoiled(made, size, "cut short", played);
@@ -114,7 +114,7 @@ TEST(a_file_cut_at_any_byte_plays_its_sound_part) {
 TEST(a_file_with_any_byte_changed_plays_up_to_the_damage) {
     ground place;
     take *made = small_take(&place);
-    bool played[MOST_TAKE_TICKS + 1] = {false};
+    bool played[MAX_TAKE_TICKS + 1] = {false};
     uint64_t chance = 1;
     for (size_t at = 0; at < made->file.size; at++) {
         int if_cut = check_spoiled(made, at, "", played);
@@ -134,7 +134,7 @@ typedef struct {
     uint8_t change;
 } mutation;
 
-static uint8_t mutate(void *context, uint8_t kind, sp_tape *body) {
+static uint8_t mutate(void *context, uint8_t kind, sp_byte_buffer *body) {
     mutation *plan = context;
     if (plan->at < body->size) body->bytes[plan->at] ^= plan->change;
     if (plan->at == body->size) kind ^= plan->change;
@@ -152,18 +152,19 @@ TEST(a_forged_file_is_refused_or_fails_or_plays_the_true_match) {
     for (int i = 0; i < 1500; i++) {
         mutation plan = {sp_random(&chance, i % 2 ? 900 : (uint32_t)made->file.size),
                          (uint8_t)(1 << sp_random(&chance, 8))};
-        sp_tape forged = forge(&made->file, mutate, &plan);
+        sp_byte_buffer forged = forge(&made->file, mutate, &plan);
         sp_error error;
         sp_replay *replay = sp_replay_open(forged.bytes, forged.size, &error);
-        sp_player *player = replay ? sp_player_create(replay, INT32_MAX, &error) : NULL;
+        sp_replay_player *player =
+            replay ? sp_replay_player_create(replay, INT32_MAX, &error) : NULL;
         refused += !player;
-        if (player && sp_player_go(player, sp_random(&chance, made->ticks + 1))) {
-            const sp_world *world = sp_player_match(player)->world;
+        if (player && sp_replay_player_go(player, sp_random(&chance, made->ticks + 1))) {
+            const sp_world *world = sp_replay_player_match(player)->world;
             assert_int_equal(sp_world_hash(world), made->standings[world->tick].hash);
         } else if (player) {
             failed++;
         }
-        sp_player_destroy(player);
+        sp_replay_player_destroy(player);
         sp_replay_release(replay);
     }
     assert_in_range(refused, 100, 1400);
@@ -179,7 +180,7 @@ static void assert_from_the_future(const uint8_t *bytes, size_t size, const char
     assert_contains(error.text, what);
 }
 
-static uint8_t rename_a_rule(void *context, uint8_t kind, sp_tape *body) {
+static uint8_t rename_a_rule(void *context, uint8_t kind, sp_byte_buffer *body) {
     (void)context;
     uint8_t *name = memmem(body->bytes, body->size, "healing", 7);
     if (kind == SP_CHUNK_SETUP) name[0] = 'd';
@@ -189,9 +190,9 @@ static uint8_t rename_a_rule(void *context, uint8_t kind, sp_tape *body) {
 TEST(a_file_from_a_newer_release_says_so) {
     ground place;
     take *made = small_take(&place);
-    sp_tape forged = forge(&made->file, rename_a_rule, NULL);
+    sp_byte_buffer forged = forge(&made->file, rename_a_rule, NULL);
     assert_from_the_future(forged.bytes, forged.size, "dealing");
-    sp_tape_destroy(&forged);
+    sp_byte_buffer_destroy(&forged);
     for (int field = 0; field < 2; field++) {
         uint8_t preamble[SP_PREAMBLE_BYTES];
         memcpy(preamble, made->file.bytes, sizeof preamble);
@@ -208,7 +209,7 @@ TEST(a_file_from_a_newer_release_says_so) {
 }
 
 /* As an older release would have written it, or a later one with more to say. */
-static uint8_t age_and_extend(void *context, uint8_t kind, sp_tape *body) {
+static uint8_t age_and_extend(void *context, uint8_t kind, sp_byte_buffer *body) {
     static const char RULE[] = "healing\0\6";
     (void)context;
     if (kind == SP_CHUNK_CHAT) kind = 'z';
@@ -227,13 +228,13 @@ static uint8_t age_and_extend(void *context, uint8_t kind, sp_tape *body) {
 TEST(a_missing_rule_takes_its_default_and_what_may_be_passed_over_is) {
     ground place;
     take *made = small_take(&place);
-    sp_tape forged = forge(&made->file, age_and_extend, NULL);
+    sp_byte_buffer forged = forge(&made->file, age_and_extend, NULL);
     sp_replay *replay = sp_replay_open(forged.bytes, forged.size, &(sp_error){""});
     require(replay && replay->complete);
-    assert_int_equal(replay->remark_count, 4);
-    sp_player *player = make_player(replay);
-    assert_true(sp_player_verify(player));
-    sp_player_destroy(player);
+    assert_int_equal(replay->event_count, 4);
+    sp_replay_player *player = make_player(replay);
+    assert_true(sp_replay_player_verify(player));
+    sp_replay_player_destroy(player);
     sp_replay_release(replay);
     free_take(made);
     close_ground(&place);
@@ -242,12 +243,13 @@ TEST(a_missing_rule_takes_its_default_and_what_may_be_passed_over_is) {
 TEST(the_tail_of_another_file_is_no_part_of_this_one) {
     ground place;
     take *made = small_take(&place);
-    sp_tape other = forge(&made->file, mutate, &(mutation){0, 1}); /* the room's name differs */
+    sp_byte_buffer other =
+        forge(&made->file, mutate, &(mutation){0, 1}); /* the room's name differs */
     size_t half = other.size / 2;
     memcpy(made->file.bytes + half, other.bytes + half, other.size - half);
-    bool played[MOST_TAKE_TICKS + 1] = {false};
+    bool played[MAX_TAKE_TICKS + 1] = {false};
     assert_in_range(check_spoiled(made, other.size, "damaged", played), 1, made->ticks - 60);
-    sp_tape_destroy(&other);
+    sp_byte_buffer_destroy(&other);
     free_take(made);
     close_ground(&place);
 }

@@ -30,7 +30,7 @@ TEST(what_no_hash_covers_is_still_read_as_it_was_written) {
     assert_int_equal(replay->map.look.texture[5], 160);
     assert_string_equal(replay->map.discs[0].aura_effect, "aura-slow");
     assert_string_equal(sp_replay_name(replay, 0, 20), "Zoë");
-    assert_string_equal(replay->remarks[4].name, "Eve");
+    assert_string_equal(replay->events[4].name, "Eve");
     sp_replay_release(replay);
 }
 

@@ -10,7 +10,7 @@ enum { MATCHES = 20 };
 
 typedef struct {
     ground place;
-    sp_live *live;
+    sp_live_match *live;
     sp_recording *recording;
     uint64_t chance, hash;
     uint32_t sequence, ticks;
@@ -36,7 +36,7 @@ static void on_tick(void *context, const sp_match *match) {
 }
 
 static void on_end(void *context) {
-    sp_recording_let_go(((room *)context)->recording);
+    sp_recording_release_match(((room *)context)->recording);
 }
 
 static void wake_nobody(void *context) {
@@ -48,7 +48,7 @@ static void hold_up(void *rounds) {
     if (luck % 16 == 0) uv_sleep((unsigned)(luck >> 32) % 60);
 }
 
-static void open_room(room *here, int number, sp_scribe *scribe) {
+static void open_room(room *here, int number, sp_recorder *recorder) {
     int teams = 2 + number % 4;
     open_ground(&here->place, number % MAP_KINDS, 96, 64, teams);
     if (number % 3 == 0) adorn_map(&here->place.map);
@@ -62,7 +62,7 @@ static void open_room(room *here, int number, sp_scribe *scribe) {
 
     char name[16];
     snprintf(name, sizeof name, "%d", number);
-    here->recording = sp_scribe_record(scribe, &(sp_recording_request){name, "yard"});
+    here->recording = sp_recorder_record(recorder, &(sp_recording_request){name, "yard"});
     here->live = sp_live_create(&(sp_live_config){.map = &here->place.map,
                                                   .teams = teams,
                                                   .setup = *setup,
@@ -100,7 +100,7 @@ static bool tend(room *here) {
         meddle(here);
         return false;
     }
-    const sp_match *match = sp_live_match(here->live);
+    const sp_match *match = sp_live_get_match(here->live);
     spate_Result result = {0};
     sp_describe_result(&result, match);
     here->hash = sp_world_hash(match->world);
@@ -120,17 +120,17 @@ static bool tend_all(room *rooms) {
     return closed;
 }
 
-static void check_file(sp_scribe *scribe, const spate_RecordingInfo *info, const room *rooms) {
+static void check_file(sp_recorder *recorder, const spate_RecordingInfo *info, const room *rooms) {
     const room *here = &rooms[strtol(info->room, NULL, 10)];
     char path[SP_RECORDING_PATH_BYTES];
-    assert_true(sp_scribe_find(scribe, info->name, path));
+    assert_true(sp_recorder_find(recorder, info->name, path));
     sp_replay *replay = load_verified(path);
     assert_int_equal(replay->ticks, here->ticks);
     assert_int_equal(replay->state_hash, here->hash);
     assert_int_not_equal(replay->verdict.winners, 0);
     int lines = 0;
-    for (int i = 0; i < replay->remark_count; i++)
-        lines += replay->remarks[i].kind == SP_REMARK_CHAT;
+    for (int i = 0; i < replay->event_count; i++)
+        lines += replay->events[i].kind == SP_REPLAY_EVENT_CHAT;
     assert_int_equal(lines, here->lines);
     sp_replay_release(replay);
 }
@@ -139,35 +139,35 @@ TEST(twenty_live_matches_each_verify_to_the_live_hash) {
     scratch place = {0};
     sp_error error;
     atomic_uint rounds = 0;
-    sp_scribe *scribe =
-        sp_scribe_create(&(sp_scribe_config){.folder = scratch_path(&place, "")}, &error);
+    sp_recorder *recorder =
+        sp_recorder_create(&(sp_recorder_config){.folder = scratch_path(&place, "")}, &error);
     sp_runtime *runtime = sp_runtime_create(&(sp_runtime_config){.tickers = 2,
                                                                  .workers = 2,
-                                                                 .most_matches = MATCHES,
+                                                                 .max_matches = MATCHES,
                                                                  .wake_lobby = wake_nobody,
                                                                  .before_solving = hold_up,
                                                                  .context = &rounds},
                                             &error);
     room *rooms = calloc(MATCHES, sizeof *rooms);
-    require(scribe && runtime && rooms);
+    require(recorder && runtime && rooms);
     for (int i = 0; i < MATCHES; i++) {
-        open_room(&rooms[i], i, scribe);
+        open_room(&rooms[i], i, recorder);
         assert_true(sp_runtime_play(runtime, rooms[i].live));
     }
     WAIT_UNTIL(tend_all(rooms));
     sp_runtime_destroy(runtime);
 
     spate_RecordingList list;
-    WAIT_UNTIL((sp_scribe_list(scribe, 0, &list), list.total == MATCHES));
+    WAIT_UNTIL((sp_recorder_list(recorder, 0, &list), list.total == MATCHES));
     int shots = 0;
     int late_fields = 0;
     for (int i = 0; i < MATCHES; i++) {
-        check_file(scribe, &list.recordings[i], rooms);
+        check_file(recorder, &list.recordings[i], rooms);
         shots += rooms[i].shots;
         late_fields += rooms[i].late_fields;
     }
     assert_true(shots >= MATCHES && late_fields >= MATCHES);
-    sp_scribe_destroy(scribe);
+    sp_recorder_destroy(recorder);
     for (int i = 0; i < MATCHES; i++)
         close_ground(&rooms[i].place);
     free(rooms);

@@ -28,20 +28,20 @@ TEST(saving_and_restoring_at_every_tick_changes_nothing) {
     require(saved);
     int effects = 0;
     for (uint64_t chance = 1, tick = 0; tick < 900; tick++) {
-        sp_tape body = {0};
+        sp_byte_buffer body = {0};
         sp_world *world = worlds[tick % 2];
         sp_checkpoint_save(worlds[(tick + 1) % 2], saved);
         sp_state_write(&body, saved, size, cells);
         memset(saved, 0xee, size);
-        assert_true(
-            sp_state_read(&(sp_scan){.rest = {body.bytes, body.size}}, NULL, saved, size, cells));
+        assert_true(sp_state_read(&(sp_byte_reader){.rest = {body.bytes, body.size}}, NULL, saved,
+                                  size, cells));
         assert_true(
             sp_checkpoint_restore(world, saved, size, straight.solver, &straight.field, &error));
-        sp_tape_destroy(&body);
+        sp_byte_buffer_destroy(&body);
 
         play_at_random(&straight, &chance);
-        sp_record record = sp_record_of(straight.match->world);
-        sp_record_play(&record, world, straight.solver, &straight.field);
+        sp_tick_input record = sp_tick_input_of(straight.match->world);
+        sp_tick_input_play(&record, world, straight.solver, &straight.field);
         assert_int_equal(sp_world_hash(world), sp_world_hash(straight.match->world));
         effects += world->powers.effect_count;
     }
@@ -53,8 +53,8 @@ TEST(saving_and_restoring_at_every_tick_changes_nothing) {
     close_ground(&place);
 }
 
-static void assert_stands_at(sp_player *player, const take *made, uint32_t tick) {
-    const sp_world *world = sp_player_match(player)->world;
+static void assert_stands_at(sp_replay_player *player, const take *made, uint32_t tick) {
+    const sp_world *world = sp_replay_player_match(player)->world;
     assert_int_equal(world->tick, tick);
     assert_int_equal(sp_world_hash(world), made->standings[tick].hash);
 }
@@ -65,30 +65,31 @@ TEST(a_hundred_seeks_each_equal_straight_playback) {
     take *made = make_take(&place.setup, 2000, NULL);
     assert_int_equal(made->ticks, 2000);
     sp_replay *replay = open_take(made);
-    sp_player *player = make_player(replay);
+    sp_replay_player *player = make_player(replay);
     sp_replay_release(replay);
     uint64_t chance = 3;
     for (int i = 0; i < 100; i++) {
-        sp_player_seek(player, sp_random(&chance, made->ticks)); /* a seek that is given up */
-        sp_player_work(player, (int)sp_random(&chance, 5));
+        sp_replay_player_seek(player,
+                              sp_random(&chance, made->ticks)); /* a seek that is given up */
+        sp_replay_player_work(player, (int)sp_random(&chance, 5));
         uint32_t tick = sp_random(&chance, made->ticks);
-        sp_player_seek(player, tick);
+        sp_replay_player_seek(player, tick);
         int steps = 1;
-        while (sp_player_work(player, 1) == SP_PLAYER_BUSY)
+        while (sp_replay_player_work(player, 1) == SP_REPLAY_PLAYER_BUSY)
             steps++;
         assert_in_range(steps, 1, SP_CHECKPOINT_TICKS + 16);
         assert_stands_at(player, made, tick);
-        assert_true(sp_player_go(player, tick + 1));
+        assert_true(sp_replay_player_go(player, tick + 1));
         assert_stands_at(player, made, tick + 1);
     }
     const uint32_t edges[] = {0, SP_CHECKPOINT_TICKS, SP_CHECKPOINT_TICKS - 1, 2000, 60, 59};
     for (int i = 0; i < SP_COUNT(edges); i++) {
-        assert_true(sp_player_go(player, edges[i]));
+        assert_true(sp_replay_player_go(player, edges[i]));
         assert_stands_at(player, made, edges[i]);
     }
-    assert_true(sp_player_go(player, UINT32_MAX));
+    assert_true(sp_replay_player_go(player, UINT32_MAX));
     assert_stands_at(player, made, made->ticks);
-    sp_player_destroy(player);
+    sp_replay_player_destroy(player);
     free_take(made);
     close_ground(&place);
 }
@@ -99,46 +100,46 @@ TEST(a_match_of_the_most_teams_plays_back) {
     place.setup.rules.powers = 1;
     place.setup.rules.tick_rate = 240;
     place.setup.rules.time_limit = 2;
-    take *made = make_take(&place.setup, MOST_TAKE_TICKS, NULL);
+    take *made = make_take(&place.setup, MAX_TAKE_TICKS, NULL);
     sp_replay *replay = open_take(made);
-    sp_player *player = make_player(replay);
-    assert_true(sp_player_verify(player));
+    sp_replay_player *player = make_player(replay);
+    assert_true(sp_replay_player_verify(player));
     assert_stands_at(player, made, 480);
     assert_int_not_equal(replay->verdict.winners, 0);
-    sp_player_destroy(player);
+    sp_replay_player_destroy(player);
     sp_replay_release(replay);
     free_take(made);
     close_ground(&place);
 }
 
 /* Takes over the file. */
-static void assert_first_difference(sp_tape file, uint32_t tick, const char *how) {
+static void assert_first_difference(sp_byte_buffer file, uint32_t tick, const char *how) {
     sp_replay *replay = sp_replay_open(file.bytes, file.size, &(sp_error){""});
     require(replay && replay->complete);
-    sp_player *player = make_player(replay);
-    assert_false(sp_player_verify(player));
-    assert_int_equal(sp_player_failed_tick(player), tick);
-    assert_contains(sp_player_failure(player)->text, how);
-    assert_false(sp_player_go(player, 0));
-    sp_player_destroy(player);
+    sp_replay_player *player = make_player(replay);
+    assert_false(sp_replay_player_verify(player));
+    assert_int_equal(sp_replay_player_failed_tick(player), tick);
+    assert_contains(sp_replay_player_failure(player)->text, how);
+    assert_false(sp_replay_player_go(player, 0));
+    sp_replay_player_destroy(player);
     sp_replay_release(replay);
 }
 
-static void misplace_a_cursor(sp_note *note) {
+static void misplace_a_cursor(sp_recorded_tick *note) {
     if (note->record.tick == 137) note->record.targets[1] = (sp_point){0, 0};
 }
 
-static void lead_off_the_map(sp_note *note) {
+static void lead_off_the_map(sp_recorded_tick *note) {
     if (note->record.tick == 61) note->record.goals[0] = 1000000;
 }
 
-static void miscount(sp_note *note) {
+static void miscount(sp_recorded_tick *note) {
     if (note->record.tick == 120) note->standing.armies[0]++;
 }
 
 TEST(verifying_names_the_first_tick_that_differs) {
     const struct {
-        void (*tamper)(sp_note *note);
+        void (*tamper)(sp_recorded_tick *note);
         uint32_t tick;
         const char *how;
     } faults[] = {{misplace_a_cursor, 137, "tick 137 differs"},
@@ -154,13 +155,13 @@ TEST(verifying_names_the_first_tick_that_differs) {
     close_ground(&place);
 }
 
-static uint8_t crown_the_loser(void *context, uint8_t kind, sp_tape *body) {
+static uint8_t crown_the_loser(void *context, uint8_t kind, sp_byte_buffer *body) {
     (void)context;
     if (kind == SP_CHUNK_RESULT) body->bytes[1] ^= 3;
     return kind;
 }
 
-static uint8_t spoil_the_second_checkpoint(void *seen, uint8_t kind, sp_tape *body) {
+static uint8_t spoil_the_second_checkpoint(void *seen, uint8_t kind, sp_byte_buffer *body) {
     if (kind == SP_CHUNK_CHECKPOINT && ++*(int *)seen == 2) body->bytes[body->size - 9] ^= 1;
     return kind;
 }
@@ -169,7 +170,7 @@ TEST(verifying_checks_the_checkpoints_and_the_result) {
     ground place;
     open_yard(&place, 2);
     place.setup.rules.time_limit = 6;
-    take *made = make_take(&place.setup, MOST_TAKE_TICKS, NULL);
+    take *made = make_take(&place.setup, MAX_TAKE_TICKS, NULL);
     assert_int_equal(made->verdict.ending, spate_ENDING_TIME);
     assert_first_difference(forge(&made->file, crown_the_loser, NULL), 360, "another result");
     assert_first_difference(forge(&made->file, spoil_the_second_checkpoint, &(int){0}),
@@ -179,24 +180,25 @@ TEST(verifying_checks_the_checkpoints_and_the_result) {
 }
 
 /* The timeline needs no playing, so its armies can be dictated. */
-static void dictate(sp_note *note) {
+static void dictate(sp_recorded_tick *note) {
     int tick = (int)note->record.tick;
     int lead = tick < 300 ? 100 : tick < 600 ? tick / 60 % 2 * 2 - 1 : -100;
     memcpy(note->standing.armies, (int[]){500 + lead, 500 - lead, tick < 431 ? 9 : 0},
            3 * sizeof(int));
 }
 
-static void seesaw(sp_note *note) {
+static void seesaw(sp_recorded_tick *note) {
     int tick = (int)note->record.tick;
     int lead = tick > 3000 ? -400 : tick / 10 % 2 ? 50 : -50;
     memcpy(note->standing.armies, (int[]){500 + lead, 500 - lead, tick < 3500}, 3 * sizeof(int));
 }
 
-static spate_Timeline timeline_of(const ground *place, uint32_t ticks, void (*tamper)(sp_note *)) {
+static spate_Timeline timeline_of(const ground *place, uint32_t ticks,
+                                  void (*tamper)(sp_recorded_tick *)) {
     take *made = make_take(&place->setup, ticks, tamper);
     sp_replay *replay = open_take(made);
     spate_Timeline timeline;
-    sp_story_timeline(replay, &timeline);
+    sp_describe_replay_timeline(replay, &timeline);
     assert_int_equal(timeline.ticks, ticks);
     assert_int_equal(timeline.teams[0].history_count, ticks / timeline.history_step + 1);
     sp_replay_release(replay);

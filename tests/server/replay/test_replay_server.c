@@ -40,16 +40,16 @@ static uint32_t ticks_on_disk(scratch *place) {
 
 /* Requires that a frame which a viewer got is, cell for cell, the replay's at that tick. */
 static void assert_was_shown(sp_replay *replay, const spate_Frame *frame) {
-    sp_player *player = make_player(replay);
-    const sp_world *world = sp_player_match(player)->world;
+    sp_replay_player *player = make_player(replay);
+    const sp_world *world = sp_replay_player_match(player)->world;
     sp_picture picture;
     require(sp_picture_create(&picture, replay->map.width, replay->map.height, 1));
-    assert_true(sp_player_verify(player) && sp_player_go(player, frame->tick));
+    assert_true(sp_replay_player_verify(player) && sp_replay_player_go(player, frame->tick));
     assert_int_equal(world->tick, frame->tick);
-    sp_camera_shoot(&world->board, &picture, &picture);
+    sp_downsample(&world->board, &picture, &picture);
     assert_int_equal(sp_picture_checksum(&picture), frame->checksum);
     sp_picture_destroy(&picture);
-    sp_player_destroy(player);
+    sp_replay_player_destroy(player);
 }
 
 static spate_Frame watch_a_recording(program *server, scratch *place) {
@@ -144,8 +144,8 @@ TEST(a_file_has_the_names_and_public_chat_of_its_match) {
     assert_was_shown(replay, &host.link.frame);
     assert_string_equal(sp_replay_name(replay, 1, 0), "Normal bot 2");
     char chat[64] = "";
-    for (int i = 0; i < replay->remark_count; i++)
-        sp_text_append(chat, sizeof chat, "%s", replay->remarks[i].text);
+    for (int i = 0; i < replay->event_count; i++)
+        sp_text_append(chat, sizeof chat, "%s", replay->events[i].text);
     assert_string_equal(chat, "good luck");
     sp_replay_release(replay);
     close_peer(&host);

@@ -28,7 +28,7 @@ TEST(a_queue_carries_every_byte_in_order_between_two_threads) {
 
 typedef struct {
     const sp_quadtree *tree;
-    sp_exchange exchange;
+    sp_field_triple_buffer exchange;
     atomic_bool done;
 } workshop;
 
@@ -36,14 +36,14 @@ static void serve_fields(void *argument) {
     workshop *shop = argument;
     sp_solver *solver = sp_solver_create(shop->tree);
     while (!shop->done)
-        if (!sp_exchange_serve(&shop->exchange, solver)) sched_yield();
+        if (!sp_field_triple_buffer_serve(&shop->exchange, solver)) sched_yield();
     sp_solver_destroy(solver);
 }
 
 static uint64_t digest(const sp_field *field, const sp_quadtree *tree) {
     uint64_t sum = sp_mix((uint64_t)field->window.left << 32 | (uint32_t)field->window.bottom);
     for (sp_leaf_id leaf = 0; leaf < tree->leaf_count; leaf++)
-        sum = sp_mix(sum ^ sp_field_way(field, leaf));
+        sum = sp_mix(sum ^ sp_field_entry(field, leaf));
     return sum;
 }
 
@@ -60,46 +60,46 @@ TEST(the_tick_never_sees_a_torn_field_and_gets_the_last_that_it_asked_for) {
         sp_solver_run(solver, goal, &scratch);
         digests[goal] = digest(&scratch, shop.tree);
     }
-    require(sp_exchange_create(&shop.exchange, shop.tree, solver, 0));
+    require(sp_field_triple_buffer_create(&shop.exchange, shop.tree, solver, 0));
     uv_thread_t workers[2];
     for (int i = 0; i < SP_COUNT(workers); i++)
         require(uv_thread_create(&workers[i], serve_fields, &shop) == 0);
 
     sp_leaf_id asked = 0;
-    for (int taken = 0; taken < 300; taken += sp_exchange_take(&shop.exchange)) {
+    for (int taken = 0; taken < 300; taken += sp_field_triple_buffer_take(&shop.exchange)) {
         asked = (asked + 1) % GOALS;
-        sp_exchange_ask(&shop.exchange, asked);
-        const sp_field *field = sp_exchange_field(&shop.exchange);
+        sp_field_triple_buffer_ask(&shop.exchange, asked);
+        const sp_field *field = sp_field_triple_buffer_field(&shop.exchange);
         require(digest(field, shop.tree) == digests[field->goal]);
         sched_yield();
     }
-    WAIT_UNTIL(
-        (sp_exchange_take(&shop.exchange), sp_exchange_field(&shop.exchange)->goal == asked));
+    WAIT_UNTIL((sp_field_triple_buffer_take(&shop.exchange),
+                sp_field_triple_buffer_field(&shop.exchange)->goal == asked));
     shop.done = true;
     for (int i = 0; i < SP_COUNT(workers); i++)
         uv_thread_join(&workers[i]);
-    sp_exchange_destroy(&shop.exchange);
+    sp_field_triple_buffer_destroy(&shop.exchange);
     sp_field_destroy(&scratch);
     sp_solver_destroy(solver);
     close_ground(&place);
 }
 
-enum { TEAMS = 3, MOST_TICKS = 240 * 300 };
+enum { TEAMS = 3, MAX_TICKS = 240 * 300 };
 
 /* A match of bots on the real runtime, with the record of each tick. */
 typedef struct {
     ground place;
     sp_runtime *runtime;
-    sp_live *live;
-    sp_record *records;
+    sp_live_match *live;
+    sp_tick_input *records;
     atomic_uint ticks, last_goal;
     atomic_bool hold_workers, worker_held;
 } table;
 
 static void keep_record(void *context, const sp_match *match) {
     table *game = context;
-    sp_record record = sp_record_of(match->world);
-    if (record.tick >= 1 && record.tick <= MOST_TICKS) game->records[record.tick - 1] = record;
+    sp_tick_input record = sp_tick_input_of(match->world);
+    if (record.tick >= 1 && record.tick <= MAX_TICKS) game->records[record.tick - 1] = record;
     game->last_goal = record.goals[0];
     game->ticks = record.tick;
 }
@@ -120,10 +120,10 @@ static void open_table(table *game, int workers) {
     rules->tick_rate = 240;
     rules->attack = 2; /* so that the match outlasts the test */
     rules->advantage = -1000;
-    game->records = calloc(MOST_TICKS, sizeof *game->records);
+    game->records = calloc(MAX_TICKS, sizeof *game->records);
     game->runtime = sp_runtime_create(&(sp_runtime_config){.tickers = 1,
                                                            .workers = workers,
-                                                           .most_matches = 1,
+                                                           .max_matches = 1,
                                                            .wake_lobby = ignore,
                                                            .before_solving = hold_up,
                                                            .context = game},
@@ -149,8 +149,8 @@ static void close_table(table *game) {
     sp_field field;
     require(solver && sp_field_create(&field, &game->place.setup.arena->tree));
     for (uint32_t tick = 0; tick < game->ticks; tick++)
-        sp_record_play(&game->records[tick], again, solver, &field);
-    assert_int_equal(sp_world_hash(again), sp_world_hash(sp_live_match(game->live)->world));
+        sp_tick_input_play(&game->records[tick], again, solver, &field);
+    assert_int_equal(sp_world_hash(again), sp_world_hash(sp_live_get_match(game->live)->world));
 
     sp_field_destroy(&field);
     sp_solver_destroy(solver);
@@ -186,7 +186,7 @@ TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
         game.hold_workers = sp_random(&chance, 3) == 0;
         sp_live_steer(game.live, 0, round, random_floor(&game.place.map, &chance));
         sp_live_demand(game.live, (sp_demand){.streams = sp_random(&chance, 32), .fields = 1});
-        sp_label label;
+        sp_frame_info label;
         for (sp_packet *packet; (packet = sp_live_receive(game.live, &label));)
             sp_packet_release(packet);
         WAIT_UNTIL(game.ticks > 8 * round);
@@ -198,7 +198,7 @@ TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
 /* A match of bots that a test can hold up for as long as it likes, in its build or in a tick. */
 typedef struct {
     ground place;
-    sp_live *live;
+    sp_live_match *live;
     sp_match *replayed;
     atomic_uint ticks;
     atomic_bool hold, held;
@@ -216,16 +216,16 @@ static sp_match *open_directed(void *context, sp_error *error) {
     return game->replayed = sp_match_create(&game->place.setup, error);
 }
 
-static sp_cue advance_directed(void *context, bool paused) {
+static sp_source_status advance_directed(void *context, bool paused) {
     held_match *game = context;
     (void)paused;
     sp_match_step(game->replayed, NULL);
     count_and_hold(game, game->replayed);
-    return SP_CUE_MOVED;
+    return SP_SOURCE_MOVED;
 }
 
-static const sp_director FOLLOWER = {true, open_directed, advance_directed};
-static const sp_director REPLAY = {false, open_directed, advance_directed};
+static const sp_match_source FOLLOWER = {true, open_directed, advance_directed};
+static const sp_match_source REPLAY = {false, open_directed, advance_directed};
 
 static void start_held(held_match *game, sp_runtime *runtime, bool costly, sp_live_config config) {
     config.teams = costly ? 32 : 2;
@@ -235,7 +235,7 @@ static void start_held(held_match *game, sp_runtime *runtime, bool costly, sp_li
     config.map = &game->place.map;
     config.on_tick = count_and_hold;
     config.context = game;
-    if (!config.director) config.setup = game->place.setup;
+    if (!config.source) config.setup = game->place.setup;
     require(sp_cost_is_ordinary(
                 sp_match_cost(config.map, config.teams, &game->place.setup.rules)) != costly);
     game->live = sp_live_create(&config);
@@ -246,7 +246,7 @@ static void start_held(held_match *game, sp_runtime *runtime, bool costly, sp_li
 
 static sp_runtime *create_smallest_runtime(void) {
     sp_runtime *runtime = sp_runtime_create(
-        &(sp_runtime_config){.cores = 1, .most_matches = 4, .wake_lobby = ignore}, &(sp_error){0});
+        &(sp_runtime_config){.cores = 1, .max_matches = 4, .wake_lobby = ignore}, &(sp_error){0});
     require(runtime);
     return runtime;
 }
@@ -263,21 +263,21 @@ static void end_held(sp_runtime *runtime, held_match *games, int count) {
 }
 
 TEST(an_ordinary_match_never_waits_for_a_tick_of_a_costly_one_live_delayed_or_replayed) {
-    const sp_director *const directors[] = {NULL, &FOLLOWER, &REPLAY};
+    const sp_match_source *const directors[] = {NULL, &FOLLOWER, &REPLAY};
     for (int kind = 0; kind < SP_COUNT(directors); kind++) {
         sp_runtime *runtime = create_smallest_runtime();
         held_match games[2] = {0};
-        start_held(&games[0], runtime, true, (sp_live_config){.director = directors[kind]});
+        start_held(&games[0], runtime, true, (sp_live_config){.source = directors[kind]});
         WAIT_UNTIL(games[0].ticks > 0);
         games[0].hold = true;
         WAIT_UNTIL(games[0].held);
-        start_held(&games[1], runtime, false, (sp_live_config){.director = directors[kind]});
+        start_held(&games[1], runtime, false, (sp_live_config){.source = directors[kind]});
         WAIT_UNTIL(games[1].ticks > 10);
         end_held(runtime, games, SP_COUNT(games));
     }
 }
 
-TEST(a_large_build_holds_up_no_small_one_no_standing_room_and_no_abort) {
+TEST(a_large_build_holds_up_no_small_one_no_persistent_room_and_no_abort) {
     sp_runtime *runtime = create_smallest_runtime();
     held_match games[4] = {{.hold = true}};
     start_held(&games[0], runtime, true, (sp_live_config){0});
@@ -289,7 +289,7 @@ TEST(a_large_build_holds_up_no_small_one_no_standing_room_and_no_abort) {
     assert_int_equal(sp_live_state_of(games[1].live), SP_LIVE_PREPARING);
     sp_live_stop(games[1].live);
     WAIT_UNTIL(sp_live_state_of(games[1].live) == SP_LIVE_FAILED);
-    assert_null(sp_live_match(games[1].live));
+    assert_null(sp_live_get_match(games[1].live));
     end_held(runtime, games, SP_COUNT(games));
 }
 
@@ -303,11 +303,11 @@ TEST(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped) {
     place.setup.rules.tick_rate = 240;
     atomic_uint followed = UINT32_MAX;
     sp_runtime *runtime = create_smallest_runtime();
-    sp_live *live = sp_live_create(&(sp_live_config){.map = &place.map,
-                                                     .teams = 32,
-                                                     .setup = place.setup,
-                                                     .on_tick = keep_goal,
-                                                     .context = &followed});
+    sp_live_match *live = sp_live_create(&(sp_live_config){.map = &place.map,
+                                                           .teams = 32,
+                                                           .setup = place.setup,
+                                                           .on_tick = keep_goal,
+                                                           .context = &followed});
     require(live && !sp_cost_is_ordinary(sp_live_cost(live)) && sp_runtime_play(runtime, live));
     WAIT_UNTIL(atomic_load(&followed) != UINT32_MAX);
     sp_point target = {1, 1};
@@ -328,5 +328,5 @@ RUN_TESTS(CASE(a_queue_carries_every_byte_in_order_between_two_threads),
           CASE(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards),
           CASE(a_live_match_is_played_again_from_its_records_however_the_threads_ran),
           CASE(an_ordinary_match_never_waits_for_a_tick_of_a_costly_one_live_delayed_or_replayed),
-          CASE(a_large_build_holds_up_no_small_one_no_standing_room_and_no_abort),
+          CASE(a_large_build_holds_up_no_small_one_no_persistent_room_and_no_abort),
           CASE(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped))

@@ -113,7 +113,7 @@ TEST(with_no_keyframe_to_be_had_a_segment_still_stands_alone_and_on_time) {
 }
 
 TEST(a_new_match_or_map_leaves_the_old_one_behind) {
-    sp_segments *segments = open_room((sp_segments_config){.most_segments = 2});
+    sp_segments *segments = open_room((sp_segments_config){.max_segments = 2});
     ADD(segments, 0, frame, .tick = 9, .keyframe = true);
     ADD(segments, 1000, result, .match = 1);
     ADD(segments, 1500, room, .match = 2, .phase = spate_PHASE_COUNTDOWN);
@@ -161,7 +161,7 @@ TEST(a_file_has_one_name) {
 
 TEST(memory_stays_within_its_bound_and_a_flood_leaves_no_gap) {
     static const uint8_t PICTURE[1000];
-    sp_segments *segments = open_room((sp_segments_config){.most_bytes = 10000});
+    sp_segments *segments = open_room((sp_segments_config){.max_bytes = 10000});
     for (int ms = 0; ms <= 20000; ms += 1000)
         ADD(segments, ms, frame, .tick = ms / 1000, .picture = {PICTURE, sizeof PICTURE},
             .keyframe = sp_segments_want_keyframe(segments, at(ms)));

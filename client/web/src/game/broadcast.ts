@@ -4,7 +4,7 @@ import { Reason } from "protocol";
 import type { Index, Segment } from "../link/segments";
 import type { Request } from "../link/wire";
 import type { Game, Source } from "./game";
-import { Missing, Shelf } from "./segment_cache";
+import { Missing, SegmentCache } from "./segment_cache";
 
 const STEP_MS = 12;
 const RETRY_MS = 1000;
@@ -16,7 +16,7 @@ const KEPT_MS = 300_000; // by a server, at most
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Broadcast implements Source {
-  private readonly shelf: Shelf;
+  private readonly shelf: SegmentCache;
   private index!: Index;
   private indexTime = 0;
   private refreshTime = 0;
@@ -41,7 +41,7 @@ export class Broadcast implements Source {
     path: string,
     startSeconds: number,
   ) {
-    this.shelf = new Shelf(path);
+    this.shelf = new SegmentCache(path);
     this.play(1000 * startSeconds).catch((error: unknown) => {
       const text = `The broadcast cannot be played: ${(error as Error).message}`;
       [game.waiting, game.farewell] = ["", { state: "lost", reason: Reason.REASON_UNKNOWN, text }];

@@ -17,7 +17,7 @@ import {
 import type { Farewell } from "../link/link";
 import type { Request } from "../link/wire";
 import type { Scene } from "../scene/scene";
-import type { Speaker } from "../scene/audio_player";
+import type { AudioPlayer } from "../scene/audio_player";
 import { ListParts } from "./list-parts";
 import { Signal } from "./signal";
 
@@ -34,7 +34,7 @@ export interface Source {
 }
 
 /** The state of a broadcast's player. Places are ticks on the stream's own clock. */
-export interface Deck {
+export interface PlaybackState {
   first: number;
   last: number;
   at: number;
@@ -75,7 +75,7 @@ export class Game {
   operator = false;
   /** Whose flow field is drawn. */
   fieldTeam = NO_TEAM;
-  deck?: Deck;
+  deck?: PlaybackState;
 
   private readonly rosterParts = new ListParts<Member>();
   private countdownEnds = 0;
@@ -84,7 +84,7 @@ export class Game {
 
   constructor(
     readonly scene: Scene,
-    readonly speaker: Speaker,
+    readonly speaker: AudioPlayer,
   ) {}
 
   get team(): number {

@@ -3,7 +3,7 @@ import { Phase } from "protocol";
 import type { Commands } from "../input/commands";
 import { pollGamepads } from "../input/gamepads";
 import { listenToKeys } from "../input/keys";
-import type { Pilot } from "../input/cursor_controller";
+import type { CursorController } from "../input/cursor_controller";
 import { listenToPointers } from "../input/pointers";
 import type { Label } from "../scene/view";
 import { effectsLevel, settings, settingsChanged } from "./storage";
@@ -17,7 +17,7 @@ export interface Look {
 }
 
 /** Returns what stops it. */
-export function runLoop(pilot: Pilot, commands: Commands, look: Look): () => void {
+export function runLoop(pilot: CursorController, commands: Commands, look: Look): () => void {
   const { game, view } = pilot;
   const stop = new AbortController();
   const heldDirection = listenToKeys(pilot, commands, stop.signal);

@@ -18,7 +18,7 @@ async function download(address: URL, cache: RequestCache): Promise<Uint8Array> 
   return new Uint8Array(await response.arrayBuffer().catch(unanswered));
 }
 
-export class Shelf {
+export class SegmentCache {
   private readonly kept = new Map<string, Promise<Segment>>();
 
   constructor(private readonly path: string) {}

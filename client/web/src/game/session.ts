@@ -13,7 +13,7 @@ const PATIENCE_MS = 120_000; // as long as a seat is usually kept
 /** The goodbyes that say nothing against coming back. */
 const PASSING_REASONS: Reason[] = [Reason.REASON_TIMED_OUT, Reason.REASON_STALLED];
 
-export class Visit implements Source {
+export class Session implements Source {
   private socket?: Socket;
   private retryTimer?: number;
   private lostAt?: number;
@@ -24,7 +24,7 @@ export class Visit implements Source {
   constructor(
     private readonly game: Game,
     private join: Partial<Join>,
-    private readonly onJoined: (visit: Visit, room: string) => void,
+    private readonly onJoined: (visit: Session, room: string) => void,
   ) {
     game.scene.spreadFrames();
     this.stopListening = settingsChanged.listen(this.chooseDetail);

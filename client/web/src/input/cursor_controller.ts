@@ -16,7 +16,7 @@ const PUSH_SPEED = 0.55; // of the screen's longer side, each second
 const LEAST_INPUT_GAP_MS = 15;
 const REPEAT_GAP_MS = 500;
 
-export class Pilot {
+export class CursorController {
   /** The index of the power that is fired next. */
   power = 0;
   /** A finger or a button is down on the map, which is steering even if it does not move. */

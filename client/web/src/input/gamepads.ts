@@ -1,6 +1,6 @@
 // Gamepads, in the standard layout. Browsers have no events for them, so they are polled.
 import type { Commands } from "./commands";
-import type { Pilot } from "./cursor_controller";
+import type { CursorController } from "./cursor_controller";
 
 const DEAD_ZONE = 0.18;
 const PAN_SPEED = 900; // pixels a second
@@ -28,7 +28,7 @@ function gamepads(): (Gamepad | null)[] {
 }
 
 /** Returns what is to be called for each picture. */
-export function pollGamepads(pilot: Pilot, commands: Commands): (seconds: number) => void {
+export function pollGamepads(pilot: CursorController, commands: Commands): (seconds: number) => void {
   const actions = new Map<Button, () => void>([
     [Button.A, () => (pilot.game.inMatch ? pilot.fire() : commands.confirm())],
     [Button.X, () => pilot.view.zoom(0)],

@@ -1,7 +1,7 @@
 // The keyboard. Steering goes by a key's place, and commands by its letter.
 import type { Point } from "../scene/scene";
 import type { Commands } from "./commands";
-import { type Pilot, POWERS } from "./cursor_controller";
+import { type CursorController, POWERS } from "./cursor_controller";
 
 const ZOOM_STEP = 1.4;
 const SKIP_SECONDS = 5;
@@ -14,7 +14,7 @@ const STEERING = [...LEFT, ...RIGHT, ...UP, ...DOWN];
 
 type Bindings = Partial<Record<string, () => void>>;
 
-function bindings(pilot: Pilot, commands: Commands): Bindings {
+function bindings(pilot: CursorController, commands: Commands): Bindings {
   const { view, game } = pilot;
   const always: Bindings = {
     enter: () => commands.panels.openChat(),
@@ -52,7 +52,7 @@ function belongsToControl({ target, key }: KeyboardEvent): boolean {
 }
 
 /** Returns what tells the direction that is being held. */
-export function listenToKeys(pilot: Pilot, commands: Commands, signal: AbortSignal): () => Point {
+export function listenToKeys(pilot: CursorController, commands: Commands, signal: AbortSignal): () => Point {
   const held = new Set<string>();
   const press = (event: KeyboardEvent): void => {
     if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;

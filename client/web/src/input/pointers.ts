@@ -1,6 +1,6 @@
 // The mouse and fingers on the canvas.
 import type { Point } from "../scene/scene";
-import type { Pilot } from "./cursor_controller";
+import type { CursorController } from "./cursor_controller";
 
 const TRACKPAD_GAIN = 1.3;
 
@@ -9,7 +9,7 @@ const between = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.y + 
 const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
 const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y) || 1;
 
-export function listenToPointers(pilot: Pilot, signal: AbortSignal): void {
+export function listenToPointers(pilot: CursorController, signal: AbortSignal): void {
   const { game, view } = pilot;
   const { canvas } = view;
   const held = new Map<number, Point>();

@@ -8,7 +8,7 @@ export type Sound = (typeof SOUNDS)[number];
 
 const SAMPLE_RATE = 44100;
 
-export class Speaker {
+export class AudioPlayer {
   private audio?: AudioContext;
   private battle?: GainNode;
   private readonly buffers = new Map<Sound, AudioBuffer>();

@@ -3,14 +3,14 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { settings } from "../game/storage";
 import type { Module } from "../scene/module";
-import type { Speaker } from "../scene/audio_player";
+import type { AudioPlayer } from "../scene/audio_player";
 import { Door } from "./connect_screen";
 import { checkName } from "./fields";
 import { Home } from "./home";
 import { readRoute, type Route } from "./route";
 import { Screen } from "./screen";
 
-export function App({ module, speaker }: { module: Module; speaker: Speaker }): JSX.Element {
+export function App({ module, speaker }: { module: Module; speaker: AudioPlayer }): JSX.Element {
   const [{ route, visits }, setPlace] = useState(() => ({
     route: readRoute({ resuming: true }),
     visits: 0,

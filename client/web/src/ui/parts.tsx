@@ -5,7 +5,7 @@ import type { Draft } from "../game/draft";
 import type { Game, Source } from "../game/game";
 import type { Signal } from "../game/signal";
 import type { Commands } from "../input/commands";
-import type { Pilot } from "../input/cursor_controller";
+import type { CursorController } from "../input/cursor_controller";
 import type { Module } from "../scene/module";
 import { Icon, type IconName } from "./icons";
 
@@ -13,7 +13,7 @@ import { Icon, type IconName } from "./icons";
 export interface Table {
   game: Game;
   source: Source;
-  pilot: Pilot;
+  pilot: CursorController;
   commands: Commands;
   draft: Draft;
   module: Module;

@@ -7,12 +7,12 @@ import { Draft } from "../game/draft";
 import { Game, type Source } from "../game/game";
 import { runLoop } from "../game/loop";
 import { settingsChanged } from "../game/storage";
-import { Visit } from "../game/session";
+import { Session } from "../game/session";
 import { Commands, type Panels } from "../input/commands";
-import { Pilot } from "../input/cursor_controller";
+import { CursorController } from "../input/cursor_controller";
 import type { Module } from "../scene/module";
 import { Scene } from "../scene/scene";
-import type { Speaker } from "../scene/audio_player";
+import type { AudioPlayer } from "../scene/audio_player";
 import { View } from "../scene/view";
 import { Chat } from "./chat";
 import { Parting } from "./connect_screen";
@@ -27,14 +27,14 @@ import { SettingsDialog } from "./settings";
 
 interface Props {
   module: Module;
-  speaker: Speaker;
+  speaker: AudioPlayer;
   route: Route;
   go: (route?: Route) => void;
 }
 
 function connect(game: Game, { join = {}, broadcast, start, seconds = 0 }: Route): Source {
   if (broadcast) return new Broadcast(game, broadcast, seconds);
-  return new Visit(game, join, (visit, room) => {
+  return new Session(game, join, (visit, room) => {
     if (join.create) history.pushState(null, "", linkTo({ room }));
     if (start) visit.send({ start: {} });
     if (join.recording && seconds)
@@ -68,7 +68,7 @@ export function Screen(props: Props): JSX.Element {
     const scene = new Scene(module);
     const game = new Game(scene, speaker);
     const source = connect(game, route);
-    const pilot = new Pilot(game, source, new View(canvas.current, scene));
+    const pilot = new CursorController(game, source, new View(canvas.current, scene));
     const commands = new Commands(game, source, panels);
     const labelSize = (): number =>
       latest.current.projector ? Math.max(14, innerHeight / 40) : 12;

@@ -116,8 +116,8 @@ TEST(every_level_throws_in_a_match_with_powers) {
  * costs. The most that any cursor can ask for is 30 a second. */
 TEST(a_cursor_moves_in_strokes_with_rests_between_and_so_asks_for_few_fields) {
     enum { SECONDS = 12 };
-    static const int MOST_TURNS[] = {[SP_BOT_EASY] = 1, [SP_BOT_NORMAL] = 2, [SP_BOT_HARD] = 3};
-    static const int MOST_SOLVES[] = {[SP_BOT_EASY] = 6, [SP_BOT_NORMAL] = 6, [SP_BOT_HARD] = 12};
+    static const int MAX_TURNS[] = {[SP_BOT_EASY] = 1, [SP_BOT_NORMAL] = 2, [SP_BOT_HARD] = 3};
+    static const int MAX_SOLVES[] = {[SP_BOT_EASY] = 6, [SP_BOT_NORMAL] = 6, [SP_BOT_HARD] = 12};
     ground place;
     open_ground(&place, MAP_PILLARS, 200, 130, 2);
     for (sp_bot_kind kind = SP_BOT_EASY; kind <= SP_BOT_HARD; kind++) {
@@ -138,9 +138,9 @@ TEST(a_cursor_moves_in_strokes_with_rests_between_and_so_asks_for_few_fields) {
                 rests++;
         }
         assert_int_equal(world->tick, SECONDS * 60);
-        assert_in_range(turns, 1, SECONDS * MOST_TURNS[kind]);
+        assert_in_range(turns, 1, SECONDS * MAX_TURNS[kind]);
         assert_in_range(rests, SECONDS * 60 / 4, SECONDS * 60);
-        assert_in_range(game.costs.solves, 1, 2 * SECONDS * MOST_SOLVES[kind]);
+        assert_in_range(game.costs.solves, 1, 2 * SECONDS * MAX_SOLVES[kind]);
         sp_lockstep_destroy(&game);
     }
     close_ground(&place);

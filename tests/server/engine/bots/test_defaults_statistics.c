@@ -52,10 +52,10 @@ static int by_size(const void *a, const void *b) {
 
 /* Chance makes the odd match shorter or longer, so one in ten may miss. */
 TEST(four_normal_bots_finish_by_a_win_in_a_minute_and_a_half_to_five) {
-    enum { MOST_MATCHES = 100 };
+    enum { MAX_MATCHES = 100 };
     sp_setup setup = built_in(&catalog, SP_DEFAULT_MAP, TEAMS);
-    int matches = samples(10, MOST_MATCHES);
-    int seconds[MOST_MATCHES];
+    int matches = samples(10, MAX_MATCHES);
+    int seconds[MAX_MATCHES];
     int good = 0;
     for (int match = 0; match < matches; match++) {
         sp_lockstep game;
