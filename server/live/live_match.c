@@ -30,6 +30,7 @@ struct sp_live_match {
     sp_error failure;
 
     atomic_uint living, shown_tick;
+    atomic_bool has_news;
     atomic_bool slowed;
 
     /* The ticker's. */
@@ -150,6 +151,10 @@ sp_packet *sp_live_receive(sp_live_match *live, sp_frame_info *label) {
     return built ? sp_stream_encoder_receive(&live->broadcast, label) : NULL;
 }
 
+bool sp_live_take_news(sp_live_match *live) {
+    return live->has_news && atomic_exchange(&live->has_news, false);
+}
+
 uint32_t sp_live_living(const sp_live_match *live) {
     return live->living;
 }
@@ -200,6 +205,7 @@ static bool open_directed(sp_live_match *live) {
 void sp_live_prepare(sp_live_match *live) {
     bool ready = live->config.source ? open_directed(live) : build(live);
     live->state = ready ? SP_LIVE_READY : SP_LIVE_FAILED;
+    live->has_news = true;
 }
 
 static void take_inputs_and_fields(sp_live_match *live, int team) {
@@ -295,8 +301,9 @@ sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel) {
         live->frame_credit %= sp_live_tick_rate(live);
         wake.lobby = send_frames(live);
     }
+    if (over) live->state = SP_LIVE_OVER;
+    if (over || wake.lobby) live->has_news = true;
     if (!over) return wake;
-    live->state = SP_LIVE_OVER;
     return (sp_wake){true, true};
 }
 

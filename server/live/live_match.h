@@ -76,6 +76,8 @@ void sp_live_pause(sp_live_match *live, bool paused);
 void sp_live_demand(sp_live_match *live, sp_demand demand);
 /* The next tick makes it OVER. If it is not built yet, building stops, and it has FAILED. */
 void sp_live_stop(sp_live_match *live);
+/* Whether it has queued a message or changed its state since the last call. */
+bool sp_live_take_news(sp_live_match *live);
 sp_packet *sp_live_receive(sp_live_match *live, sp_frame_info *label);
 uint32_t sp_live_living(const sp_live_match *live); /* a bit for each team that has particles */
 const sp_match *sp_live_get_match(const sp_live_match *live); /* once OVER */
