@@ -62,6 +62,7 @@ need_web
 
 stage source check_source
 stage gcc check_build gcc gcc -DSPATE_WEB=ON # the same tests as `./run test`
+stage circles tests/checks/circles.sh "$build/gcc"
 stage clang check_build clang clang -DSPATE_SIM_ONLY=ON # the sanitizers' builds cover the rest
 stage neon check_neon
 stage address check_sanitized address address,undefined
