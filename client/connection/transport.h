@@ -7,7 +7,8 @@
 
 #include <uv.h>
 
-/* The way to one server, shared by any number of dials on one thread. It must outlive them. */
+/* One server's addresses, shared by any number of transports on one thread. It must outlive them.
+ */
 typedef struct {
     sp_endpoint endpoint;
     struct addrinfo *addresses;
@@ -15,15 +16,15 @@ typedef struct {
     uint8_t input[1 << 16];
 } sp_resolved_address;
 
-/* Looks the host up, which may take a moment. A failure shows when a dial takes the route. */
-void sp_resolved_address_find(sp_resolved_address *route, uv_loop_t *loop,
+/* Looks the host up, which may take a moment. A failure shows when a transport uses it. */
+void sp_resolved_address_find(sp_resolved_address *server, uv_loop_t *loop,
                               const sp_endpoint *endpoint);
-void sp_resolved_address_destroy(sp_resolved_address *route);
+void sp_resolved_address_destroy(sp_resolved_address *server);
 
 typedef struct {
-    sp_resolved_address *route;
+    sp_resolved_address *server;
     bool websocket;
-    void (*on_closed)(void *context); /* the dial's memory is free again; may be NULL */
+    void (*on_closed)(void *context); /* the transport's memory is free again; may be NULL */
     void *context;
 } sp_transport_config;
 
@@ -36,10 +37,10 @@ typedef struct {
     /* ---------- */
     sp_link *link;
     sp_transport_config config;
-    struct sp_websocket_client *tunnel;
-    size_t allowance;
-    bool held_back; /* it stopped reading, and has read nothing since */
-    bool alone;     /* it has a route and a timer of its own */
+    struct sp_websocket_client *websocket;
+    size_t read_limit;
+    bool paused;     /* it stopped reading, and has read nothing since */
+    bool standalone; /* it has an address and a timer of its own */
     int handles;
     struct addrinfo *next_address;
     uv_tcp_t tcp;
@@ -47,22 +48,23 @@ typedef struct {
     uv_timer_t timer;
 } sp_transport;
 
-/* Looks the host up, which may take a moment, and starts to connect. The dial keeps the loop alive
- * until the link closes or `sp_transport_close` is called; it must stay in memory until the loop
- * has run once after that. */
-void sp_transport_open(sp_transport *dial, uv_loop_t *loop, const sp_endpoint *endpoint,
+/* Looks the host up, which may take a moment, and starts to connect. The transport keeps the loop
+ * alive until the link closes or `sp_transport_close` is called; it must stay in memory until the
+ * loop has run once after that. */
+void sp_transport_open(sp_transport *transport, uv_loop_t *loop, const sp_endpoint *endpoint,
                        sp_link *link);
 
-/* The same for one of a crowd. It has no timer: call `sp_transport_update` about once a second. */
-void sp_transport_start(sp_transport *dial, uv_loop_t *loop, const sp_transport_config *config,
+/* The same, for one of many connections to a server. It has no timer: call `sp_transport_update`
+ * about once a second. */
+void sp_transport_start(sp_transport *transport, uv_loop_t *loop, const sp_transport_config *config,
                         sp_link *link);
-void sp_transport_update(sp_transport *dial, sp_time now);
+void sp_transport_update(sp_transport *transport, sp_time now);
 
 /* Reads this many more bytes, and then none until it is called again. SIZE_MAX lifts the limit. */
-void sp_transport_allow(sp_transport *dial, size_t bytes);
+void sp_transport_allow(sp_transport *transport, size_t bytes);
 
 /* Sends what the link has waiting. Needed only for what is sent from outside `on_message`. */
-void sp_transport_flush(sp_transport *dial);
+void sp_transport_flush(sp_transport *transport);
 
 /* Sends what it can, and closes. It may be called more than once. */
-void sp_transport_close(sp_transport *dial);
+void sp_transport_close(sp_transport *transport);

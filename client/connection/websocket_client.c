@@ -37,37 +37,37 @@ static void write_base64(char *text, const uint8_t *bytes, int size) {
     *text = '\0';
 }
 
-static ssize_t take_input(uint8_t *buffer, size_t capacity, int flags, void *context) {
-    sp_websocket_client *tunnel = context;
+static ssize_t read_input(uint8_t *buffer, size_t capacity, int flags, void *context) {
+    sp_websocket_client *websocket = context;
     (void)flags;
-    if (capacity > tunnel->input.size) capacity = tunnel->input.size;
-    memcpy(buffer, tunnel->input.data, capacity);
-    tunnel->input.data += capacity;
-    tunnel->input.size -= capacity;
+    if (capacity > websocket->input.size) capacity = websocket->input.size;
+    memcpy(buffer, websocket->input.data, capacity);
+    websocket->input.data += capacity;
+    websocket->input.size -= capacity;
     return capacity ? (ssize_t)capacity : -1;
 }
 
-static ssize_t give_output(const uint8_t *bytes, size_t size, int flags, void *context) {
-    sp_websocket_client *tunnel = context;
+static ssize_t write_output(const uint8_t *bytes, size_t size, int flags, void *context) {
+    sp_websocket_client *websocket = context;
     (void)flags;
-    memcpy(tunnel->output + tunnel->output_size, bytes, size);
-    tunnel->output_size += size;
+    memcpy(websocket->output + websocket->output_size, bytes, size);
+    websocket->output_size += size;
     return (ssize_t)size;
 }
 
-static int draw_mask(uint8_t *mask, size_t size, void *context) {
+static int random_bytes(uint8_t *mask, size_t size, void *context) {
     (void)context;
     return uv_random(NULL, NULL, mask, size, 0, NULL) == 0 ? 0 : -1;
 }
 
-static void write_request(sp_websocket_client *tunnel, const sp_endpoint *endpoint) {
+static void write_request(sp_websocket_client *websocket, const sp_endpoint *endpoint) {
     uint8_t nonce[NONCE_BYTES] = {0};
     char key[64];
-    draw_mask(nonce, sizeof nonce, NULL);
+    random_bytes(nonce, sizeof nonce, NULL);
     write_base64(key, nonce, sizeof nonce);
     bool bracketed = strchr(endpoint->host, ':');
-    tunnel->output_size = (size_t)snprintf(
-        (char *)tunnel->output, sizeof tunnel->output,
+    websocket->output_size = (size_t)snprintf(
+        (char *)websocket->output, sizeof websocket->output,
         "GET /ws HTTP/1.1\r\nHost: %s%s%s:%s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: %s\r\n\r\n",
         bracketed ? "[" : "", endpoint->host, bracketed ? "]" : "", endpoint->port, key);
@@ -79,103 +79,105 @@ static void write_request(sp_websocket_client *tunnel, const sp_endpoint *endpoi
     SHA1Init(&sha1);
     SHA1Update(&sha1, (const uint8_t *)key, strlen(key));
     SHA1Final(digest, &sha1);
-    write_base64(tunnel->accept, digest, sizeof digest);
+    write_base64(websocket->accept, digest, sizeof digest);
 }
 
 sp_websocket_client *sp_websocket_client_create(sp_link *link, const sp_endpoint *endpoint) {
-    static const struct wslay_frame_callbacks CALLBACKS = {give_output, take_input, draw_mask};
-    sp_websocket_client *tunnel = calloc(1, sizeof *tunnel);
-    if (!tunnel || wslay_frame_context_init(&tunnel->frames, &CALLBACKS, tunnel) != 0) {
-        free(tunnel);
+    static const struct wslay_frame_callbacks CALLBACKS = {write_output, read_input, random_bytes};
+    sp_websocket_client *websocket = calloc(1, sizeof *websocket);
+    if (!websocket || wslay_frame_context_init(&websocket->frames, &CALLBACKS, websocket) != 0) {
+        free(websocket);
         return NULL;
     }
-    tunnel->link = link;
-    write_request(tunnel, endpoint);
-    return tunnel;
+    websocket->link = link;
+    write_request(websocket, endpoint);
+    return websocket;
 }
 
-void sp_websocket_client_destroy(sp_websocket_client *tunnel) {
-    if (tunnel) wslay_frame_context_free(tunnel->frames);
-    free(tunnel);
+void sp_websocket_client_destroy(sp_websocket_client *websocket) {
+    if (websocket) wslay_frame_context_free(websocket->frames);
+    free(websocket);
 }
 
-static void judge_response(sp_websocket_client *tunnel) {
-    char *response = tunnel->response;
-    tunnel->open = strncmp(response, "HTTP/1.1 101", 12) == 0 && strstr(response, tunnel->accept);
-    if (tunnel->open) return;
+static void judge_response(sp_websocket_client *websocket) {
+    char *response = websocket->response;
+    websocket->open =
+        strncmp(response, "HTTP/1.1 101", 12) == 0 && strstr(response, websocket->accept);
+    if (websocket->open) return;
     sp_error cause;
     sp_error_set(&cause, "The server opened no WebSocket at /ws. It answered \"%.*s\".",
                  sp_min((int)strcspn(response, "\r\n"), 80), response);
     sp_text_clean(cause.text, false);
-    sp_link_lose(tunnel->link, cause.text);
+    sp_link_lose(websocket->link, cause.text);
 }
 
-static void read_response(sp_websocket_client *tunnel) {
-    if (tunnel->output_size) sp_link_lose(tunnel->link, "The server spoke before it was asked.");
-    while (!tunnel->open && tunnel->input.size && sp_link_is_open(tunnel->link)) {
-        take_input((uint8_t *)&tunnel->response[tunnel->response_size++], 1, 0, tunnel);
-        size_t size = tunnel->response_size;
-        tunnel->response[size] = '\0';
-        if (size + 1 == sizeof tunnel->response ||
-            (size >= 4 && memcmp(tunnel->response + size - 4, "\r\n\r\n", 4) == 0))
-            judge_response(tunnel);
+static void read_response(sp_websocket_client *websocket) {
+    if (websocket->output_size)
+        sp_link_lose(websocket->link, "The server spoke before it was asked.");
+    while (!websocket->open && websocket->input.size && sp_link_is_open(websocket->link)) {
+        read_input((uint8_t *)&websocket->response[websocket->response_size++], 1, 0, websocket);
+        size_t size = websocket->response_size;
+        websocket->response[size] = '\0';
+        if (size + 1 == sizeof websocket->response ||
+            (size >= 4 && memcmp(websocket->response + size - 4, "\r\n\r\n", 4) == 0))
+            judge_response(websocket);
     }
 }
 
-static void take_ping(sp_websocket_client *tunnel, const struct wslay_frame_iocb *part) {
-    if (tunnel->owes_pong) tunnel->ping_size = 0; /* only the newest needs an answer */
-    memcpy(tunnel->ping + tunnel->ping_size, part->data, part->data_length);
-    tunnel->ping_size += part->data_length;
-    tunnel->owes_pong = tunnel->ping_size == part->payload_length;
+static void take_ping(sp_websocket_client *websocket, const struct wslay_frame_iocb *part) {
+    if (websocket->owes_pong) websocket->ping_size = 0; /* only the newest needs an answer */
+    memcpy(websocket->ping + websocket->ping_size, part->data, part->data_length);
+    websocket->ping_size += part->data_length;
+    websocket->owes_pong = websocket->ping_size == part->payload_length;
 }
 
-void sp_websocket_client_receive(sp_websocket_client *tunnel, sp_bytes input, sp_time now) {
-    tunnel->input = input;
-    if (!tunnel->open) read_response(tunnel);
-    while (tunnel->open && sp_link_is_open(tunnel->link)) {
+void sp_websocket_client_receive(sp_websocket_client *websocket, sp_bytes input, sp_time now) {
+    websocket->input = input;
+    if (!websocket->open) read_response(websocket);
+    while (websocket->open && sp_link_is_open(websocket->link)) {
         struct wslay_frame_iocb part;
-        ssize_t size = wslay_frame_recv(tunnel->frames, &part);
-        if (size == WSLAY_ERR_WANT_READ && !tunnel->input.size) return;
+        ssize_t size = wslay_frame_recv(websocket->frames, &part);
+        if (size == WSLAY_ERR_WANT_READ && !websocket->input.size) return;
         if (size == WSLAY_ERR_WANT_READ) continue;
         int opcode = size < 0 || part.mask || part.rsv ? -1 : part.opcode;
         if (opcode == WSLAY_BINARY_FRAME || opcode == WSLAY_CONTINUATION_FRAME)
-            sp_link_receive(tunnel->link, (sp_bytes){part.data, part.data_length}, now);
+            sp_link_receive(websocket->link, (sp_bytes){part.data, part.data_length}, now);
         else if (opcode == WSLAY_PING && part.payload_length <= MAX_PING_BYTES)
-            take_ping(tunnel, &part);
+            take_ping(websocket, &part);
         else if (opcode == WSLAY_CONNECTION_CLOSE)
-            sp_link_lose(tunnel->link, "The server closed the WebSocket.");
+            sp_link_lose(websocket->link, "The server closed the WebSocket.");
         else if (opcode != WSLAY_PONG)
-            sp_link_lose(tunnel->link, "The server broke the rules of WebSocket.");
+            sp_link_lose(websocket->link, "The server broke the rules of WebSocket.");
     }
 }
 
-static void wrap(sp_websocket_client *tunnel, uint8_t opcode, sp_bytes payload) {
+static void wrap(sp_websocket_client *websocket, uint8_t opcode, sp_bytes payload) {
     struct wslay_frame_iocb frame = {.fin = 1,
                                      .opcode = opcode,
                                      .payload_length = payload.size,
                                      .mask = 1,
                                      .data = payload.data,
                                      .data_length = payload.size};
-    if (wslay_frame_send(tunnel->frames, &frame) < 0)
-        sp_link_lose(tunnel->link, "The system has no random bytes for a WebSocket.");
+    if (wslay_frame_send(websocket->frames, &frame) < 0)
+        sp_link_lose(websocket->link, "The system has no random bytes for a WebSocket.");
 }
 
-sp_bytes sp_websocket_client_output(sp_websocket_client *tunnel) {
-    if (tunnel->open && !tunnel->output_size) {
-        if (tunnel->owes_pong) {
-            wrap(tunnel, WSLAY_PONG, (sp_bytes){tunnel->ping, tunnel->ping_size});
-            tunnel->owes_pong = false;
-            tunnel->ping_size = 0;
+sp_bytes sp_websocket_client_output(sp_websocket_client *websocket) {
+    if (websocket->open && !websocket->output_size) {
+        if (websocket->owes_pong) {
+            wrap(websocket, WSLAY_PONG, (sp_bytes){websocket->ping, websocket->ping_size});
+            websocket->owes_pong = false;
+            websocket->ping_size = 0;
         }
-        sp_bytes messages = sp_link_output(tunnel->link);
+        sp_bytes messages = sp_link_output(websocket->link);
         if (messages.size > MAX_MESSAGE_BYTES) messages.size = MAX_MESSAGE_BYTES;
-        if (messages.size) wrap(tunnel, WSLAY_BINARY_FRAME, messages);
-        sp_link_sent(tunnel->link, messages.size);
+        if (messages.size) wrap(websocket, WSLAY_BINARY_FRAME, messages);
+        sp_link_sent(websocket->link, messages.size);
     }
-    return (sp_bytes){tunnel->output, tunnel->output_size};
+    return (sp_bytes){websocket->output, websocket->output_size};
 }
 
-void sp_websocket_client_sent(sp_websocket_client *tunnel, size_t size) {
-    tunnel->output_size -= size;
-    memmove(tunnel->output, tunnel->output + size, tunnel->output_size);
+void sp_websocket_client_sent(sp_websocket_client *websocket, size_t size) {
+    websocket->output_size -= size;
+    memmove(websocket->output, websocket->output + size, websocket->output_size);
 }

@@ -118,9 +118,10 @@ static int common_factor(int a, int b) {
     return b ? common_factor(b, a % b) : a;
 }
 
-/* Deals the habits in a scattered order, so that each room and each part of a ramp has its share.
+/* Deals the impairments in a scattered order, so that each room and each part of a ramp has its
+ * share.
  */
-static sp_impairment habit_of(const sp_plan *plan, bool player, int index, int count) {
+static sp_impairment impairment_of(const sp_plan *plan, bool player, int index, int count) {
     int stride = count * 618 / 1000 + 1;
     while (common_factor(stride, count) > 1)
         stride++;
@@ -129,14 +130,14 @@ static sp_impairment habit_of(const sp_plan *plan, bool player, int index, int c
                           [SP_READS_SLOWLY] = player ? 0 : plan->slow,
                           [SP_STALLS] = player ? 0 : plan->stall};
     int percent = 0;
-    for (sp_impairment habit = SP_CHURNS; habit <= SP_STALLS; habit++) {
-        percent += shares[habit];
-        if (rank < sp_divide_up(percent * count, 100)) return habit;
+    for (sp_impairment impairment = SP_CHURNS; impairment <= SP_STALLS; impairment++) {
+        percent += shares[impairment];
+        if (rank < sp_divide_up(percent * count, 100)) return impairment;
     }
     return SP_STEADY;
 }
 
-sp_role sp_plan_cast(const sp_plan *plan, int client) {
+sp_role sp_plan_role(const sp_plan *plan, int client) {
     bool player = client < plan->players;
     int index = player ? client : client - plan->players;
     int count = player ? plan->players : plan->spectators;
@@ -148,12 +149,12 @@ sp_role sp_plan_cast(const sp_plan *plan, int client) {
                     .websocket = plan->transport == SP_OVER_BOTH ? client % 2 : plan->transport,
                     .decodes = decoders > 0 && (int64_t)index * decoders % count < decoders,
                     .room = room,
-                    .founder =
+                    .creator =
                         room && index == first_in(plan, room, count) && (player || !has_players),
                     .place = (double)index / count};
-    if (role.founder)
+    if (role.creator)
         role.place = (double)room / plan->rooms;
     else
-        role.habit = habit_of(plan, player, index, count);
+        role.impairment = impairment_of(plan, player, index, count);
     return role;
 }

@@ -1,4 +1,4 @@
-/* What a run is to do, and each client's part in it. */
+/* The options of a load test, and the role that they give each client. */
 #pragma once
 
 #include "common/base/numbers.h"
@@ -39,10 +39,10 @@ typedef enum { SP_STEADY, SP_CHURNS, SP_READS_SLOWLY, SP_STALLS } sp_impairment;
 typedef struct {
     bool player, websocket, decodes;
     int room;     /* 0 is main */
-    bool founder; /* makes the room, and is steady so that the room lasts */
-    sp_impairment habit;
+    bool creator; /* makes the room, and is steady so that the room lasts */
+    sp_impairment impairment;
     double place; /* in a ramp, from 0 to 1 */
 } sp_role;
 
 /* The players come first, and then the spectators. */
-sp_role sp_plan_cast(const sp_plan *plan, int client);
+sp_role sp_plan_role(const sp_plan *plan, int client);

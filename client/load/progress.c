@@ -5,14 +5,14 @@
 #include <unistd.h>
 
 void sp_progress_show(sp_progress *progress, const char *stage, int64_t second,
-                      const sp_sample *moment, int failed) {
+                      const sp_sample *sample, int failed) {
     FILE *out = progress->out;
     if (!out) return;
     bool terminal = isatty(fileno(out));
     if (!terminal && second < progress->next_line) return;
     progress->next_line = second + 1 + second / 20; /* a long run must not flood a log */
 
-    const int64_t *values = moment->values;
+    const int64_t *values = sample->values;
     bool steered = values[SP_COLUMN_LATENCY_P99];
     char play[64] = "no play";
     if (values[SP_COLUMN_PLAY])

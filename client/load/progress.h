@@ -13,7 +13,7 @@ typedef struct {
 
 /* `second` counts from 1. */
 void sp_progress_show(sp_progress *progress, const char *stage, int64_t second,
-                      const sp_sample *moment, int failed);
+                      const sp_sample *sample, int failed);
 
 /* Makes way for other output. */
 void sp_progress_clear(sp_progress *progress);

@@ -15,8 +15,8 @@ typedef struct {
     FILE *progress; /* may be NULL */
 } sp_run_config;
 
-typedef enum { SP_RUN_DONE, SP_RUN_INTERRUPTED, SP_RUN_NO_RESOURCES } sp_run_outcome;
+typedef enum { SP_RUN_DONE, SP_RUN_INTERRUPTED, SP_RUN_NO_RESOURCES } sp_run_result;
 
 /* Fills in `report`, which must be zeroed. SIGINT and SIGTERM end it early, with what there is.
  * The process must have no other thread, and should ignore SIGPIPE. */
-sp_run_outcome sp_run_run(const sp_run_config *config, sp_report *report);
+sp_run_result sp_run_execute(const sp_run_config *config, sp_report *report);

@@ -18,22 +18,22 @@ static int load_within(const sp_search *search, int clients, int rooms) {
     return fitting < rooms ? (int)fitting : rooms;
 }
 
-bool sp_search_begin(sp_search *search, const sp_plan *base, sp_growth grows, int most,
+bool sp_search_begin(sp_search *search, const sp_plan *base, sp_growth grows, int max,
                      sp_error *error) {
-    *search = (sp_search){.base = *base, .grows = grows, .least = 1, .first_failed = -1};
+    *search = (sp_search){.base = *base, .grows = grows, .min = 1, .first_failed = -1};
     if (grows == SP_GROW_SPECTATORS) {
         if (!base->spectators)
-            search->base.spectators = most ? sp_min(most, FIRST_SPECTATORS) : FIRST_SPECTATORS;
-        if (base->players < base->rooms) search->least = base->rooms;
+            search->base.spectators = max ? sp_min(max, FIRST_SPECTATORS) : FIRST_SPECTATORS;
+        if (base->players < base->rooms) search->min = base->rooms;
     }
     int first = load_of(search, &search->base);
     int limit = load_within(search, SP_MAX_CLIENTS, SP_MAX_LOAD_ROOMS);
-    search->most =
-        most ? most : sp_max(first, load_within(search, DEFAULT_MAX_CLIENTS, DEFAULT_MAX_ROOMS));
-    if (search->most < first)
+    search->max =
+        max ? max : sp_max(first, load_within(search, DEFAULT_MAX_CLIENTS, DEFAULT_MAX_ROOMS));
+    if (search->max < first)
         return sp_fail(error, "--up-to %s is below the %s %s that the search starts with.",
-                       sp_grouped(most).text, sp_grouped(first).text, SP_GROWTH_NAMES[grows]);
-    return search->most <= limit ||
+                       sp_grouped(max).text, sp_grouped(first).text, SP_GROWTH_NAMES[grows]);
+    return search->max <= limit ||
            sp_fail(error, "one generator can search up to %s %s.",
                    sp_grouped(sp_max(limit, 0)).text, SP_GROWTH_NAMES[grows]);
 }
@@ -43,9 +43,9 @@ static int next_load(const sp_search *search) {
     if (!search->step_count) return load_of(search, &search->base);
     if (search->step_count == SP_MAX_SEARCH_STEPS) return 0;
     if (search->first_failed < 0)
-        return search->best < search->most ? sp_min(2 * search->best, search->most) : 0;
+        return search->best < search->max ? sp_min(2 * search->best, search->max) : 0;
     int failed = search->steps[search->first_failed].load;
-    if (!search->best) return failed > search->least ? sp_max(failed / 4, search->least) : 0;
+    if (!search->best) return failed > search->min ? sp_max(failed / 4, search->min) : 0;
     return failed - search->best > sp_max(search->best / 10, 1) ? (search->best + failed) / 2 : 0;
 }
 

@@ -20,21 +20,21 @@ typedef struct {
 typedef struct {
     sp_plan base;
     sp_growth grows;
-    int least, most;
+    int min, max;
     int best;         /* the largest load that passed, or 0 */
     int first_failed; /* the step with the smallest load that did not, or -1 */
     int step_count;
     sp_search_step steps[SP_MAX_SEARCH_STEPS];
 } sp_search;
 
-/* Rooms grow with their share of the players and spectators. `most` may be 0 for a usual bound. */
-bool sp_search_begin(sp_search *search, const sp_plan *base, sp_growth grows, int most,
+/* Rooms grow with their share of the players and spectators. `max` may be 0 for the default. */
+bool sp_search_begin(sp_search *search, const sp_plan *base, sp_growth grows, int max,
                      sp_error *error);
 
 /* Gives the plan to run next, or returns false when the search is over. */
 bool sp_search_next(const sp_search *search, sp_plan *plan);
 
-/* The thresholds must have been judged. */
+/* The thresholds must have been evaluated. */
 const sp_search_step *sp_search_record(sp_search *search, const sp_plan *plan,
                                        const sp_report *report, const sp_thresholds *thresholds);
 

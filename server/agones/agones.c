@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { ROUND_MILLISECONDS = 500 };
+enum { ROUND_MS = 500 };
 
 struct sp_agones {
     sp_agones_http sidecar; /* first, so that an answer finds the rest */
@@ -16,7 +16,7 @@ struct sp_agones {
 
     sp_agones_plan plan;
     int next_call;
-    bool round_failed, troubled, leaving, left;
+    bool round_failed, failing, leaving, left;
 };
 
 bool sp_agones_find_port(int *port, sp_error *error) {
@@ -28,37 +28,38 @@ bool sp_agones_find_port(int *port, sp_error *error) {
 }
 
 /* Only the start and the end of a spell of trouble are logged. */
-static void note_failure(sp_agones *agones, const char *cause) {
+static void log_failure(sp_agones *agones, const char *cause) {
     agones->round_failed = true;
-    if (agones->troubled) return;
-    agones->troubled = true;
+    if (agones->failing) return;
+    agones->failing = true;
     sp_error line;
     sp_error_set(&line, "Agones' sidecar on port %d fails (%.200s); carrying on",
                  agones->sidecar.port, cause);
     sp_log_note(agones->logger, "warning", line.text);
 }
 
-static void on_answer(sp_agones_http *sidecar, const char *body);
+static void on_response(sp_agones_http *sidecar, const char *body);
 
 static void call_next(sp_agones *agones) {
     if (agones->next_call < agones->plan.call_count) {
         const sp_agones_call *next = &agones->plan.calls[agones->next_call];
-        sp_agones_http_call(&agones->sidecar, next->line, next->json, on_answer);
-    } else if (agones->troubled && !agones->round_failed) {
-        agones->troubled = false;
+        sp_agones_http_call(&agones->sidecar, next->line, next->json, on_response);
+    } else if (agones->failing && !agones->round_failed) {
+        agones->failing = false;
         sp_log_note(agones->logger, "agones", "Agones' sidecar answers");
     }
 }
 
-static void on_answer(sp_agones_http *sidecar, const char *body) {
+static void on_response(sp_agones_http *sidecar, const char *body) {
     sp_agones *agones = (sp_agones *)sidecar;
     if (agones->leaving) return;
     const sp_agones_call *made = &agones->plan.calls[agones->next_call++];
     if (!body)
-        note_failure(agones, sidecar->failure.text);
-    else if (!sp_agones_plan_hear(&agones->plan, made, body, sp_lobby_attendance(agones->lobby),
-                                  sp_stoppage_clock_now(agones->clock)))
-        note_failure(agones, "its GameServer has no state");
+        log_failure(agones, sidecar->failure.text);
+    else if (!sp_agones_plan_on_response(&agones->plan, made, body,
+                                         sp_lobby_attendance(agones->lobby),
+                                         sp_stoppage_clock_now(agones->clock)))
+        log_failure(agones, "its GameServer has no state");
     call_next(agones);
 }
 
@@ -77,13 +78,13 @@ sp_agones *sp_agones_create(uv_loop_t *loop, int port, const sp_lobby *lobby,
     sp_agones *agones = calloc(1, sizeof *agones);
     if (!agones) return NULL;
     agones->lobby = lobby;
-    agones->plan.hold = config->limits.seat_time;
+    agones->plan.allocation_wait = config->limits.seat_time;
     agones->logger = logger;
     agones->clock = clock;
     sp_agones_http_init(&agones->sidecar, loop, port);
     uv_timer_init(loop, &agones->timer);
     agones->timer.data = agones;
-    uv_timer_start(&agones->timer, start_round, 0, ROUND_MILLISECONDS);
+    uv_timer_start(&agones->timer, start_round, 0, ROUND_MS);
     return agones;
 }
 
@@ -93,7 +94,7 @@ void sp_agones_destroy(sp_agones *agones) {
 
 static void on_left(sp_agones_http *sidecar, const char *body) {
     sp_agones *agones = (sp_agones *)sidecar;
-    if (!body) note_failure(agones, sidecar->failure.text);
+    if (!body) log_failure(agones, sidecar->failure.text);
     agones->left = true;
 }
 

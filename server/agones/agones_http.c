@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { PATIENCE_MILLISECONDS = 2000 };
+enum { TIMEOUT_MS = 2000 };
 
 const char *sp_agones_http_body(const char *response, sp_error *error) {
     const char *body = strstr(response, "\r\n\r\n");
@@ -47,7 +47,7 @@ static void on_deadline(uv_timer_t *deadline) {
 }
 
 /* When there is no room left, libuv reports UV_ENOBUFS. */
-static void lend_buffer(uv_handle_t *tcp, size_t suggested, uv_buf_t *buffer) {
+static void on_alloc(uv_handle_t *tcp, size_t suggested, uv_buf_t *buffer) {
     sp_agones_http *sidecar = tcp->data;
     (void)suggested;
     *buffer = uv_buf_init(sidecar->response + sidecar->received,
@@ -67,7 +67,7 @@ static void on_connected(uv_connect_t *connect, int status) {
     sp_agones_http *sidecar = connect->handle->data;
     uv_buf_t request = uv_buf_init(sidecar->request, (unsigned)strlen(sidecar->request));
     if (status == 0) status = uv_write(&sidecar->write, connect->handle, &request, 1, NULL);
-    if (status == 0) status = uv_read_start(connect->handle, lend_buffer, on_read);
+    if (status == 0) status = uv_read_start(connect->handle, on_alloc, on_read);
     if (status != 0) finish(sidecar, status);
 }
 
@@ -80,7 +80,7 @@ void sp_agones_http_init(sp_agones_http *sidecar, uv_loop_t *loop, int port) {
 
 /* An answer in HTTP/1.0 has no chunks, and ends when the connection does. */
 void sp_agones_http_call(sp_agones_http *sidecar, const char *line, const char *json,
-                         sp_agones_http_answer *answer) {
+                         sp_agones_http_callback *answer) {
     assert(!sidecar->busy);
     snprintf(sidecar->request, sizeof sidecar->request,
              "%s HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json\r\n"
@@ -93,7 +93,7 @@ void sp_agones_http_call(sp_agones_http *sidecar, const char *line, const char *
     uv_ip4_addr("127.0.0.1", sidecar->port, &address);
     uv_tcp_init(sidecar->deadline.loop, &sidecar->tcp);
     sidecar->tcp.data = sidecar;
-    uv_timer_start(&sidecar->deadline, on_deadline, PATIENCE_MILLISECONDS, 0);
+    uv_timer_start(&sidecar->deadline, on_deadline, TIMEOUT_MS, 0);
     int status =
         uv_tcp_connect(&sidecar->connect, &sidecar->tcp, (struct sockaddr *)&address, on_connected);
     if (status != 0) finish(sidecar, status);

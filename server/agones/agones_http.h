@@ -9,14 +9,14 @@ typedef struct sp_agones_http sp_agones_http;
 
 /* `body` is NULL unless the status was 200, and `sidecar->failure` then says why. It may make the
  * next call. */
-typedef void sp_agones_http_answer(sp_agones_http *sidecar, const char *body);
+typedef void sp_agones_http_callback(sp_agones_http *sidecar, const char *body);
 
 struct sp_agones_http {
     int port;
     bool busy;
     int status; /* libuv's */
     sp_error failure;
-    sp_agones_http_answer *answer;
+    sp_agones_http_callback *answer;
     uv_timer_t deadline;
     uv_tcp_t tcp;
     uv_connect_t connect;
@@ -32,7 +32,7 @@ void sp_agones_http_init(sp_agones_http *sidecar, uv_loop_t *loop, int port);
 
 /* Answers later, and within two seconds. `line` is a method and a path. */
 void sp_agones_http_call(sp_agones_http *sidecar, const char *line, const char *json,
-                         sp_agones_http_answer *answer);
+                         sp_agones_http_callback *answer);
 
 /* The body of a whole response, or NULL unless its status is 200. */
 const char *sp_agones_http_body(const char *response, sp_error *error);

@@ -41,7 +41,7 @@ static void note_allocation(sp_agones_plan *plan, const json_t *record, bool all
     char stamp[sizeof plan->last_allocation];
     sp_text_copy(stamp, sizeof stamp, text_at(notes, "agones.dev/last-allocated"));
     if (allocated && (!plan->allocated || strcmp(stamp, plan->last_allocation) != 0))
-        plan->awaited_until = plan->wanted_until = now + plan->hold;
+        plan->awaited_until = plan->wanted_until = now + plan->allocation_wait;
     memcpy(plan->last_allocation, stamp, sizeof stamp);
     plan->allocated = allocated;
     plan->announced |= allocated;
@@ -52,7 +52,7 @@ static void plan_changes(sp_agones_plan *plan, const json_t *record, sp_attendan
     const json_t *status = json_object_get(record, "status");
     const char *state = text_at(status, "state");
     note_allocation(plan, record, strcmp(state, "Allocated") == 0, now);
-    if (present.rooms) plan->wanted_until = now + plan->hold;
+    if (present.rooms) plan->wanted_until = now + plan->allocation_wait;
 
     bool unheard = strcmp(state, "Scheduled") == 0 && now > plan->asked_ready + RECORD_LAG;
     bool idle = plan->allocated && now > plan->wanted_until;
@@ -75,8 +75,8 @@ void sp_agones_plan_round(sp_agones_plan *plan) {
     add_call(plan, "GET /gameserver", "");
 }
 
-bool sp_agones_plan_hear(sp_agones_plan *plan, const sp_agones_call *call, const char *body,
-                         sp_attendance present, sp_time now) {
+bool sp_agones_plan_on_response(sp_agones_plan *plan, const sp_agones_call *call, const char *body,
+                                sp_attendance present, sp_time now) {
     if (strcmp(call->line, READY) == 0) {
         plan->announced = true;
         plan->asked_ready = now;

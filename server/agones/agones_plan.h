@@ -13,7 +13,7 @@ typedef struct {
 
 /* Starts zeroed but for `hold`. */
 typedef struct {
-    sp_time hold;                              /* how long an allocation waits for its players */
+    sp_time allocation_wait;                   /* how long an allocation waits for its players */
     sp_agones_call calls[SP_MAX_AGONES_CALLS]; /* of this round */
     int call_count;
 
@@ -27,5 +27,5 @@ void sp_agones_plan_round(sp_agones_plan *plan);
 
 /* Takes the answer to one of the round's calls, once. The record adds calls for whatever differs
  * from the lobby. Returns false for a record that has no state. */
-bool sp_agones_plan_hear(sp_agones_plan *plan, const sp_agones_call *call, const char *body,
-                         sp_attendance present, sp_time now);
+bool sp_agones_plan_on_response(sp_agones_plan *plan, const sp_agones_call *call, const char *body,
+                                sp_attendance present, sp_time now);

@@ -87,21 +87,21 @@ static json_t *as_json(const sp_workload *workload, const sp_figures *figures) {
 
 static bool measure(const sp_workload *workload, const options *chosen, sp_figures *figures,
                     sp_error *error) {
-    sp_match_options stage = {.map_name = workload->map,
+    sp_match_options match = {.map_name = workload->map,
                               .teams = workload->teams,
                               .seed = 1,
                               .simd = chosen->simd,
                               .rules = sp_rules_default()};
-    stage.rules.particles = workload->particles;
-    bool done = sp_match_options_build(&stage, INT32_MAX, error);
-    sp_setup setup = sp_match_options_setup(&stage);
+    match.rules.particles = workload->particles;
+    bool done = sp_match_options_build(&match, INT32_MAX, error);
+    sp_setup setup = sp_match_options_setup(&match);
     done = done && sp_bench_run(&setup, chosen->ticks, thread_time, figures, error);
-    sp_task_pool *crew = done ? sp_task_pool_create(2) : NULL;
-    done = done && (crew || sp_fail(error, "could not start a second thread.")) &&
-           sp_bench_speedup(&setup, chosen->ticks, sp_task_pool_parallel(crew), passed_time,
+    sp_task_pool *pool = done ? sp_task_pool_create(2) : NULL;
+    done = done && (pool || sp_fail(error, "could not start a second thread.")) &&
+           sp_bench_speedup(&setup, chosen->ticks, sp_task_pool_parallel(pool), passed_time,
                             &figures->two_thread_speedup, error);
-    sp_task_pool_destroy(crew);
-    sp_match_options_destroy(&stage);
+    sp_task_pool_destroy(pool);
+    sp_match_options_destroy(&match);
     return done;
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     sp_xyz centre; /* where every label is */
     sp_fx *fx;
     sp_fx_id id;
-    sp_fx_soft_layer haze;
+    sp_fx_soft_layer soft_layer;
     double length; /* seconds until its last particle dies, or a few if that does not happen */
     bool ends;
     int peak; /* the most particles alive at once, within that time */
@@ -38,15 +38,15 @@ typedef struct {
 bool sp_preview_parse(sp_preview *preview, const char *usage, const char *summary,
                       sp_option_group options, char **arguments, int *status);
 
-/* With no map, the stage is `width` by `height` cells. Close it even if this fails. */
+/* With no map, the options is `width` by `height` cells. Close it even if this fails. */
 bool sp_preview_open(sp_preview *preview, float width, float height, sp_error *error);
 void sp_preview_close(sp_preview *preview);
 
 /* Once it is open. Fails if `output` is the effect, a sprite or a file of the map. */
 bool sp_preview_check_output(const sp_preview *preview, const char *output, sp_error *error);
 
-/* The time that was asked for, or else `usual`. */
-double sp_preview_time(const sp_preview *preview, double usual);
+/* The time that was asked for, or else `preset`. */
+double sp_preview_time(const sp_preview *preview, double preset);
 
 /* Plays the effect from its start to a time. */
 void sp_preview_seek(sp_preview *preview, double seconds);

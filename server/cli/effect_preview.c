@@ -129,15 +129,15 @@ bool sp_preview_check_output(const sp_preview *preview, const char *output, sp_e
 
 void sp_preview_close(sp_preview *preview) {
     sp_fx_destroy(preview->fx);
-    sp_fx_soft_layer_destroy(&preview->haze);
+    sp_fx_soft_layer_destroy(&preview->soft_layer);
     sp_fx_walls_destroy(&preview->walls);
     sp_effect_set_destroy(&preview->set);
     if (preview->catalog) sp_catalog_destroy(preview->catalog);
     free(preview->catalog);
 }
 
-double sp_preview_time(const sp_preview *preview, double usual) {
-    return preview->at < 0 ? usual : (double)preview->at / SP_SECOND;
+double sp_preview_time(const sp_preview *preview, double preset) {
+    return preview->at < 0 ? preset : (double)preview->at / SP_SECOND;
 }
 
 void sp_preview_seek(sp_preview *preview, double seconds) {
@@ -148,5 +148,5 @@ void sp_preview_seek(sp_preview *preview, double seconds) {
 void sp_preview_draw(sp_preview *preview, sp_canvas canvas) {
     canvas.left = (float)canvas.width / 2 - preview->centre.x * canvas.zoom;
     canvas.top = (float)canvas.height / 2 - preview->centre.y * canvas.zoom;
-    sp_fx_draw(preview->fx, &canvas, &preview->haze, NULL);
+    sp_fx_draw(preview->fx, &canvas, &preview->soft_layer, NULL);
 }

@@ -75,20 +75,20 @@ static void draw(sp_preview *preview, const options *chosen, const sp_image *ima
                                          .zoom = zoom});
 }
 
-static bool film(sp_preview *preview, const options *chosen, const sp_image *image, double at,
-                 sp_error *error) {
+static bool write_video(sp_preview *preview, const options *chosen, const sp_image *image,
+                        double at, sp_error *error) {
     double seconds = preview->ends ? preview->length - at : preview->length;
     if (chosen->seconds) seconds = (double)chosen->seconds / SP_SECOND;
     int rate = sp_video_writer_rate(chosen->output);
-    sp_video_writer *film =
+    sp_video_writer *video =
         sp_video_writer_start(chosen->output, image->width, image->height, rate, error);
-    if (!film) return false;
+    if (!video) return false;
     for (int frame = 0; frame < sp_max((int)(seconds * rate + 0.5), 1); frame++) {
         draw(preview, chosen, image);
-        if (!sp_video_writer_add(film, image)) break;
+        if (!sp_video_writer_add(video, image)) break;
         sp_fx_advance(preview->fx, 1.0 / rate);
     }
-    return sp_video_writer_finish(film, error);
+    return sp_video_writer_finish(video, error);
 }
 
 static bool render(sp_preview *preview, const options *chosen, sp_error *error) {
@@ -99,7 +99,7 @@ static bool render(sp_preview *preview, const options *chosen, sp_error *error) 
     sp_image image;
     if (!sp_image_create(&image, chosen->width, chosen->height, error)) return false;
     if (!moving) draw(preview, chosen, &image);
-    bool done = moving ? film(preview, chosen, &image, at, error)
+    bool done = moving ? write_video(preview, chosen, &image, at, error)
                        : sp_image_save_png(&image, chosen->output, error);
     sp_image_destroy(&image);
     if (done && preview->json)

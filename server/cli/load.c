@@ -24,7 +24,7 @@ typedef struct {
     /* For its own server. Only the words are passed on; the rest is here to be checked. */
     const char *workload, *server_log, *passed_on;
     int bots;
-    sp_match_options stage;
+    sp_match_options match;
     sp_limits limits;
     sp_server_words words;
     char numbers[3][16];
@@ -106,7 +106,7 @@ static bool add_implied_words(options *chosen, char *const *arguments, sp_error 
     if (!workload->name)
         return sp_fail(error, "--workload takes small, standard or million, not \"%s\".",
                        chosen->workload);
-    int teams = chosen->stage.teams;
+    int teams = chosen->match.teams;
     if (chosen->workload) {
         add_words(&chosen->words, "--map", workload->map);
         add_number(chosen, 0, "--particles", workload->particles);
@@ -115,9 +115,9 @@ static bool add_implied_words(options *chosen, char *const *arguments, sp_error 
     }
     if (!was_given("teams", arguments)) {
         int seats = sp_divide_up(chosen->plan.players, chosen->plan.rooms);
-        int usual = teams;
-        teams = chosen->workload ? workload->teams : sp_clamp(seats, usual, SP_MAX_TEAMS);
-        if (teams != usual) add_number(chosen, 1, "--teams", teams);
+        int preset = teams;
+        teams = chosen->workload ? workload->teams : sp_clamp(seats, preset, SP_MAX_TEAMS);
+        if (teams != preset) add_number(chosen, 1, "--teams", teams);
     }
     if (!chosen->plan.players && !was_given("bots", arguments))
         add_number(chosen, 2, "--bots", teams);
@@ -159,12 +159,12 @@ static bool read_address(options *chosen, sp_error *error) {
 static bool spares_maps(const options *chosen, char *const *arguments, sp_error *error) {
     if (!chosen->report.html && !chosen->server_log) return true;
     if (!was_given("map", arguments) && !was_given("maps", arguments)) return true;
-    sp_match_options stage = chosen->stage;
-    sp_match_options_build(&stage, chosen->limits.max_leaves,
+    sp_match_options match = chosen->match;
+    sp_match_options_build(&match, chosen->limits.max_leaves,
                            &(sp_error){""}); /* the server names any fault */
-    bool spared = sp_inputs_check_output(&stage.catalog.inputs, chosen->report.html, error) &&
-                  sp_inputs_check_output(&stage.catalog.inputs, chosen->server_log, error);
-    sp_match_options_destroy(&stage);
+    bool spared = sp_inputs_check_output(&match.catalog.inputs, chosen->report.html, error) &&
+                  sp_inputs_check_output(&match.catalog.inputs, chosen->server_log, error);
+    sp_match_options_destroy(&match);
     return spared;
 }
 
@@ -185,7 +185,7 @@ static int run_once(const options *chosen, const sp_plan *plan, sp_report *repor
                     server.endpoint.port, (int)server.pid);
     }
     memset(report, 0, sizeof *report);
-    sp_run_outcome outcome = sp_run_run(&config, report);
+    sp_run_result outcome = sp_run_execute(&config, report);
     *interrupted = outcome == SP_RUN_INTERRUPTED;
     if (!chosen->address) {
         sp_text_copy(report->match, sizeof report->match, "the tester's own");
@@ -209,7 +209,7 @@ static int run(options *chosen, sp_report *report) {
     bool interrupted;
     int status = run_once(chosen, &chosen->plan, report, &interrupted);
     if (status) return status;
-    sp_thresholds_judge(&chosen->report.thresholds, report);
+    sp_thresholds_evaluate(&chosen->report.thresholds, report);
     return sp_report_deliver(&chosen->report,
                              &(sp_load_result){report, &chosen->report.thresholds, NULL});
 }
@@ -240,19 +240,19 @@ static int find_max(options *chosen, sp_report reports[static 3]) {
         if (status) return status;
         if (interrupted && search.step_count) break;
         sp_thresholds judged = chosen->report.thresholds;
-        sp_thresholds_judge(&judged, latest);
+        sp_thresholds_evaluate(&judged, latest);
         const sp_search_step *step = sp_search_record(&search, &plan, latest, &judged);
         if (!chosen->quiet) sp_report_text_print_step(&search, step, stderr);
         if (!search.best || step->status == SP_LOAD_PASSED) *shown = *latest;
         if (step->status != SP_LOAD_PASSED) *failed = *latest;
-        if (interrupted || !latest->tally.counts[SP_STAT_CONNECTED]) break;
+        if (interrupted || !latest->stats.counts[SP_STAT_CONNECTED]) break;
     }
     for (int i = 0; search.best && i < failed->note_count; i++)
         sp_report_note(shown, "At %s: %s", sp_grouped(search.steps[search.first_failed].load).text,
                        failed->notes[i].text);
     if (interrupted) sp_report_note(shown, "The search was interrupted.");
     shown->incomplete |= interrupted;
-    sp_thresholds_judge(&chosen->report.thresholds, shown);
+    sp_thresholds_evaluate(&chosen->report.thresholds, shown);
     return sp_report_deliver(&chosen->report,
                              &(sp_load_result){shown, &chosen->report.thresholds, &search});
 }
@@ -279,7 +279,7 @@ int sp_load_main(char **arguments) {
                                 {"The generator", SP_PLAN_GENERATOR_OPTIONS, &chosen.plan},
                                 {NULL, RUN_OPTIONS, &chosen},
                                 {"Its own server", SERVER_OPTIONS, &chosen},
-                                SP_MATCH_OPTION_GROUPS(&chosen.stage),
+                                SP_MATCH_OPTION_GROUPS(&chosen.match),
                                 {"Limits", SP_LIMIT_OPTIONS, &chosen.limits},
                                 {0}};
     if (was_given("help", arguments) || was_given("h", arguments))

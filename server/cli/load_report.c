@@ -87,9 +87,9 @@ int sp_report_deliver(const sp_report_options *chosen, const sp_load_result *res
         sp_cli_print_json(sp_result_to_json(result));
         for (int i = 0; i < result->report->note_count; i++)
             fprintf(stderr, "%s\n", result->report->notes[i].text);
-        const sp_stats *tally = &result->report->tally;
-        for (int i = 0; tally->counts[SP_STAT_FAILED] && i < SP_ENDED_CHURN; i++)
-            if (tally->disconnects[i]) fprintf(stderr, "%s\n", tally->first_words[i]);
+        const sp_stats *stats = &result->report->stats;
+        for (int i = 0; stats->counts[SP_STAT_FAILED] && i < SP_ENDED_CHURN; i++)
+            if (stats->disconnects[i]) fprintf(stderr, "%s\n", stats->first_messages[i]);
         if (status) fprintf(stderr, "%s\n", sp_format_verdict(result).text);
     } else {
         sp_report_text_print(result, stdout);
@@ -125,7 +125,7 @@ static int merge(sp_report_options *chosen, char *const *paths) {
     }
     done = done && sp_inputs_check_output(&inputs, chosen->html, &error);
     sp_inputs_destroy(&inputs);
-    if (done) sp_thresholds_judge(&chosen->thresholds, merged);
+    if (done) sp_thresholds_evaluate(&chosen->thresholds, merged);
     int status =
         done ? sp_report_deliver(chosen, &(sp_load_result){merged, &chosen->thresholds, NULL})
              : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);

@@ -52,7 +52,7 @@ typedef struct {
     sp_arena *arena;
     sp_fairness fairness;
     double read_ms, arena_ms, peak_mib;
-} findings;
+} inspection;
 
 static double peak_mib(void) {
     struct rusage usage;
@@ -93,7 +93,7 @@ static bool check_effects(const sp_map *map, const char *folder, const char *pat
     return found;
 }
 
-static bool examine(findings *found, const char *path, const options *chosen,
+static bool examine(inspection *found, const char *path, const options *chosen,
                     const sp_map_options *shaping, sp_error *error) {
     sp_time start = sp_clock_now();
     found->named = sp_catalog_load_with(&found->catalog, path, shaping, &found->report, error);
@@ -120,11 +120,11 @@ static int aura_cells(const sp_map *map, sp_aura aura) {
     return count;
 }
 
-static bool has_own_starts(const findings *found) {
+static bool has_own_starts(const inspection *found) {
     return sp_map_has_starts(&found->named->map, found->arena->teams);
 }
 
-static json_t *starts_json(const findings *found) {
+static json_t *starts_json(const inspection *found) {
     json_t *starts = json_array();
     for (int team = 0; team < found->arena->teams; team++)
         json_array_append_new(starts, json_pack("{si si si si}", "x", found->arena->starts[team].x,
@@ -145,7 +145,7 @@ static json_t *look_json(const sp_look *look) {
         look->texture ? json_pack("[ii]", look->texture_width, look->texture_height) : NULL);
 }
 
-static void print_json(const findings *found, const options *chosen) {
+static void print_json(const inspection *found, const options *chosen) {
     const sp_map *map = &found->named->map;
     const sp_map_report *report = &found->report;
     json_t *auras = json_object();
@@ -196,7 +196,7 @@ static void print_extras(const sp_named_map *named) {
     }
 }
 
-static void print_starts(const findings *found) {
+static void print_starts(const inspection *found) {
     const sp_fairness *fairness = &found->fairness;
     printf("starts    %s for %d teams\n", has_own_starts(found) ? "the map's own," : "chosen",
            found->arena->teams);
@@ -210,7 +210,7 @@ static void print_starts(const findings *found) {
            fairness->floor_evenness, fairness->rival_evenness);
 }
 
-static void print_text(const findings *found, const options *chosen) {
+static void print_text(const inspection *found, const options *chosen) {
     const sp_map *map = &found->named->map;
     const sp_map_report *report = &found->report;
     printf("name      %s\n", found->named->name);
@@ -233,7 +233,7 @@ static void print_text(const findings *found, const options *chosen) {
                found->read_ms, found->arena_ms, found->peak_mib);
 }
 
-static bool draw(const findings *found, const char *path, sp_error *error) {
+static bool draw(const inspection *found, const char *path, sp_error *error) {
     uint32_t colours[SP_MAX_TEAMS];
     for (int team = 0; team < SP_MAX_TEAMS; team++)
         colours[team] = sp_team_rgb(team);
@@ -245,7 +245,7 @@ static bool draw(const findings *found, const char *path, sp_error *error) {
     return drawn;
 }
 
-static int check(findings *found, const char *path, const options *chosen,
+static int check(inspection *found, const char *path, const options *chosen,
                  const sp_map_options *shaping, sp_error *error) {
     if (!path) {
         sp_error_set(error, "say which map to check, as in `spate map check arena.png`.");
@@ -273,7 +273,7 @@ int sp_map_check_main(char **arguments) {
         groups, &path};
     int status;
     if (!sp_cli_parse(&line, arguments, &status)) return status;
-    findings found = {0};
+    inspection found = {0};
     sp_error error;
     status = check(&found, path, &chosen, &shaping, &error);
     sp_fairness_destroy(&found.fairness);

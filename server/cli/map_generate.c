@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    sp_generator_config recipe;
+    sp_generator_config config;
     const char *size, *output;
     bool symmetric, json;
 } options;
@@ -16,7 +16,7 @@ typedef struct {
 static const sp_option OPTIONS[] = {
     {.name = "kind",
      .kind = SP_OPTION_CHOICE,
-     .offset = offsetof(options, recipe.kind),
+     .offset = offsetof(options, config.kind),
      .value_name = "KIND",
      .default_value = "caves",
      .choices = SP_TERRAIN_NAMES,
@@ -29,14 +29,14 @@ static const sp_option OPTIONS[] = {
      .help = "in cells, each side from 40 to 4096"},
     {.name = "seed",
      .kind = SP_OPTION_SEED,
-     .offset = offsetof(options, recipe.seed),
+     .offset = offsetof(options, config.seed),
      .value_name = "N",
      .default_value = "1",
      .most = (INT64_C(1) << 53) - 1,
      .help = "the same seed gives the same map"},
     {.name = "symmetry",
      .kind = SP_OPTION_CHOICE,
-     .offset = offsetof(options, recipe.symmetry),
+     .offset = offsetof(options, config.symmetry),
      .value_name = "KIND",
      .default_value = "none",
      .choices = SP_SYMMETRY_NAMES,
@@ -50,8 +50,8 @@ static const sp_option OPTIONS[] = {
     {0},
 };
 
-static bool read_size(const char *text, sp_generator_config *recipe, sp_error *error) {
-    return sp_cli_read_size(text, &recipe->width, &recipe->height) ||
+static bool read_size(const char *text, sp_generator_config *config, sp_error *error) {
+    return sp_cli_read_size(text, &config->width, &config->height) ||
            sp_fail(error, "--size takes a width and a height, such as 320x200, not \"%.60s\".",
                    text);
 }
@@ -98,11 +98,11 @@ int sp_map_generate_main(char **arguments) {
                             NULL};
     int status;
     if (!sp_cli_parse(&line, arguments, &status)) return status;
-    if (chosen.symmetric && !chosen.recipe.symmetry) chosen.recipe.symmetry = SP_FOURFOLD;
+    if (chosen.symmetric && !chosen.config.symmetry) chosen.config.symmetry = SP_FOURFOLD;
     sp_error error;
     sp_map map;
-    if (!read_size(chosen.size, &chosen.recipe, &error) || !check_output(chosen.output, &error) ||
-        !sp_map_generate(&map, &chosen.recipe, &error))
+    if (!read_size(chosen.size, &chosen.config, &error) || !check_output(chosen.output, &error) ||
+        !sp_map_generate(&map, &chosen.config, &error))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     bool saved = (names_pgm(chosen.output) ? save_pgm : save_png)(&map, chosen.output, &error);
     if (saved && chosen.json)

@@ -54,57 +54,57 @@ static void warn_of_map(void *context, const sp_error *fault) {
     sp_cli_warn("left out %s", fault->text);
 }
 
-static bool load_chosen_map(sp_match_options *stage, sp_error *error) {
-    stage->culprit = "map";
-    bool reshaped = stage->shaping.invert || stage->shaping.scale;
-    stage->map = sp_catalog_find(&stage->catalog, stage->map_name);
-    if (stage->map)
+static bool load_chosen_map(sp_match_options *match, sp_error *error) {
+    match->culprit = "map";
+    bool reshaped = match->shaping.invert || match->shaping.scale;
+    match->map = sp_catalog_find(&match->catalog, match->map_name);
+    if (match->map)
         return !reshaped ||
                sp_fail(error, "--invert and --scale need the path of %s, not its name.",
-                       stage->map_name);
+                       match->map_name);
     sp_map_report report = {0};
-    stage->map =
-        sp_catalog_load_with(&stage->catalog, stage->map_name, &stage->shaping, &report, error);
-    for (int i = 0; stage->map && i < report.note_count; i++)
-        sp_cli_warn("%s: %s", stage->map_name, report.notes[i].text);
+    match->map =
+        sp_catalog_load_with(&match->catalog, match->map_name, &match->shaping, &report, error);
+    for (int i = 0; match->map && i < report.note_count; i++)
+        sp_cli_warn("%s: %s", match->map_name, report.notes[i].text);
     free(report.light);
-    return stage->map;
+    return match->map;
 }
 
 /* A map given by its path comes first, and keeps its name. One given by name may be the folder's.
  */
-static bool load_maps(sp_match_options *stage, sp_error *error) {
-    bool first = sp_path_exists(stage->map_name) || strcmp(stage->map_name, SP_DEFAULT_MAP) == 0;
-    if (first && !load_chosen_map(stage, error)) return false;
-    stage->culprit = "maps";
-    return (!stage->map_folder ||
-            sp_catalog_load_folder(&stage->catalog, stage->map_folder, stage->shaping.max_cells,
+static bool load_maps(sp_match_options *match, sp_error *error) {
+    bool first = sp_path_exists(match->map_name) || strcmp(match->map_name, SP_DEFAULT_MAP) == 0;
+    if (first && !load_chosen_map(match, error)) return false;
+    match->culprit = "maps";
+    return (!match->map_folder ||
+            sp_catalog_load_folder(&match->catalog, match->map_folder, match->shaping.max_cells,
                                    warn_of_map, NULL, error)) &&
-           (first || load_chosen_map(stage, error));
+           (first || load_chosen_map(match, error));
 }
 
-bool sp_match_options_build(sp_match_options *stage, int max_leaves, sp_error *error) {
-    stage->culprit = "simd";
-    if (!sp_simd_kernel(stage->simd))
+bool sp_match_options_build(sp_match_options *match, int max_leaves, sp_error *error) {
+    match->culprit = "simd";
+    if (!sp_simd_kernel(match->simd))
         return sp_fail(error, "this processor cannot run --simd %s. The best that it has is %s.",
-                       SP_SIMD_NAMES[stage->simd], SP_SIMD_NAMES[sp_simd_resolve(SP_SIMD_AUTO)]);
-    if (!load_maps(stage, error)) return false;
-    stage->culprit = stage->rules.particles ? "particles" : "map";
-    const sp_map *map = &stage->map->map;
-    if (sp_map_check_room(map, stage->teams, sp_match_options_setup(stage).rules.particles, error))
-        stage->arena = sp_arena_create(map, stage->teams, max_leaves, error);
-    if (!stage->arena) sp_error_locate(error, stage->map_name);
-    return stage->arena;
+                       SP_SIMD_NAMES[match->simd], SP_SIMD_NAMES[sp_simd_resolve(SP_SIMD_AUTO)]);
+    if (!load_maps(match, error)) return false;
+    match->culprit = match->rules.particles ? "particles" : "map";
+    const sp_map *map = &match->map->map;
+    if (sp_map_check_room(map, match->teams, sp_match_options_setup(match).rules.particles, error))
+        match->arena = sp_arena_create(map, match->teams, max_leaves, error);
+    if (!match->arena) sp_error_locate(error, match->map_name);
+    return match->arena;
 }
 
-void sp_match_options_destroy(sp_match_options *stage) {
-    sp_arena_release(stage->arena);
-    sp_catalog_destroy(&stage->catalog);
+void sp_match_options_destroy(sp_match_options *match) {
+    sp_arena_release(match->arena);
+    sp_catalog_destroy(&match->catalog);
 }
 
-sp_setup sp_match_options_setup(const sp_match_options *stage) {
-    return (sp_setup){.arena = stage->arena,
-                      .rules = sp_map_rules(stage->map, stage->rules, stage->given_rules),
-                      .seed = (uint64_t)stage->seed,
-                      .simd = stage->simd};
+sp_setup sp_match_options_setup(const sp_match_options *match) {
+    return (sp_setup){.arena = match->arena,
+                      .rules = sp_map_rules(match->map, match->rules, match->given_rules),
+                      .seed = (uint64_t)match->seed,
+                      .simd = match->simd};
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *map_name, *map_folder;
-    sp_map_options shaping; /* its `most_cells` also holds for the folder */
+    sp_map_options shaping; /* its `max_cells` also holds for the folder */
     int teams;
     int bot;              /* an `sp_bot_kind` */
     int64_t seed;         /* has no default of its own */
@@ -22,15 +22,15 @@ typedef struct {
 
 extern const sp_option SP_MATCH_OPTIONS[];
 
-#define SP_MATCH_OPTION_GROUPS(stage)                                                \
-    {"Match", SP_MATCH_OPTIONS, stage}, {NULL, SP_MAP_OPTIONS, &(stage)->shaping}, { \
-        "Rules", SP_RULE_OPTIONS, &(stage)->rules                                    \
+#define SP_MATCH_OPTION_GROUPS(match)                                                \
+    {"Match", SP_MATCH_OPTIONS, match}, {NULL, SP_MAP_OPTIONS, &(match)->shaping}, { \
+        "Rules", SP_RULE_OPTIONS, &(match)->rules                                    \
     }
 
 /* Loads the map and the folder of maps, and checks that the match can be played. Bad maps in the
- * folder, and notes on the map, go to standard error. Destroy the stage either way. */
-bool sp_match_options_build(sp_match_options *stage, int max_leaves, sp_error *error);
-void sp_match_options_destroy(sp_match_options *stage);
+ * folder, and notes on the map, go to standard error. Destroy the options either way. */
+bool sp_match_options_build(sp_match_options *match, int max_leaves, sp_error *error);
+void sp_match_options_destroy(sp_match_options *match);
 
 /* Its rules have the map's own laid over them. */
-sp_setup sp_match_options_setup(const sp_match_options *stage);
+sp_setup sp_match_options_setup(const sp_match_options *match);

@@ -157,14 +157,14 @@ int sp_replay_bench_main(char **arguments) {
     const sp_workload *workload = SP_WORKLOADS;
     while (strcmp(workload->name, "standard") != 0)
         workload++;
-    sp_match_options stage = {.map_name = workload->map,
+    sp_match_options match = {.map_name = workload->map,
                               .teams = workload->teams,
                               .seed = 1,
                               .rules = sp_rules_default()};
-    stage.rules.particles = workload->particles;
+    match.rules.particles = workload->particles;
     sp_error error;
-    bool done = sp_match_options_build(&stage, INT32_MAX, &error) &&
-                run(sp_match_options_setup(&stage), &chosen, &error);
-    sp_match_options_destroy(&stage);
+    bool done = sp_match_options_build(&match, INT32_MAX, &error) &&
+                run(sp_match_options_setup(&match), &chosen, &error);
+    sp_match_options_destroy(&match);
     return done ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
 }

@@ -188,13 +188,13 @@ static int choose_detail(const sp_map *map, int choice) {
     return detail;
 }
 
-static bool put_segments(exporter *out, sp_replay_stream *showing, sp_tick_range range) {
-    int64_t rate = showing->config.replay->setup.rules.tick_rate;
+static bool put_segments(exporter *out, sp_replay_stream *stream, sp_tick_range range) {
+    int64_t rate = stream->config.replay->setup.rules.tick_rate;
     for (int64_t tick = range.first; tick <= range.last; tick++) {
         bool due = tick * SP_FRAMES_PER_SECOND % rate < SP_FRAMES_PER_SECOND;
         if (!due && tick != range.last) continue;
         out->now = tick * SP_SECOND / rate;
-        if (!sp_replay_stream_advance(showing, (uint32_t)tick,
+        if (!sp_replay_stream_advance(stream, (uint32_t)tick,
                                       sp_segments_want_keyframe(out->segments, out->now),
                                       out->error))
             return false;
@@ -228,14 +228,14 @@ static int run(sp_replay *replay, const options *chosen, exporter *out) {
                                       chosen->part.effects,
                                       take,
                                       out};
-    sp_replay_stream showing;
+    sp_replay_stream stream;
     int status = SP_EXIT_BAD_INPUT;
-    if (sp_replay_stream_start(&showing, &config, range.first, out->error) && spares_inputs(out) &&
+    if (sp_replay_stream_start(&stream, &config, range.first, out->error) && spares_inputs(out) &&
         prepare_folder(out->folder, out->error)) {
-        status = put_segments(out, &showing, range) ? SP_EXIT_DONE : SP_EXIT_FAILED;
+        status = put_segments(out, &stream, range) ? SP_EXIT_DONE : SP_EXIT_FAILED;
         remove_segments(out->folder, cutting.stream, status != SP_EXIT_DONE);
     }
-    sp_replay_stream_destroy(&showing);
+    sp_replay_stream_destroy(&stream);
     sp_segments_destroy(out->segments);
     return status;
 }

@@ -106,24 +106,24 @@ static bool run(sp_lockstep *game, uint32_t ticks, sp_replay_file *file) {
     return !file || sp_replay_file_close(file, world);
 }
 
-static int play(const sp_match_options *stage, const options *chosen) {
+static int play(const sp_match_options *match, const options *chosen) {
     sp_error error = {"could not start the threads."};
-    sp_setup setup = sp_match_options_setup(stage);
-    sp_task_pool *crew = sp_task_pool_create(
-        chosen->threads ? chosen->threads : sp_task_pool_size_for(&stage->map->map));
+    sp_setup setup = sp_match_options_setup(match);
+    sp_task_pool *pool = sp_task_pool_create(
+        chosen->threads ? chosen->threads : sp_task_pool_size_for(&match->map->map));
     sp_lockstep game;
-    if (!crew || !sp_lockstep_create(&game, &setup, stage->bot, &error)) {
-        sp_task_pool_destroy(crew);
+    if (!pool || !sp_lockstep_create(&game, &setup, match->bot, &error)) {
+        sp_task_pool_destroy(pool);
         return sp_cli_fail(SP_EXIT_FAILED, &error);
     }
-    game.parallel = sp_task_pool_parallel(crew);
+    game.parallel = sp_task_pool_parallel(pool);
     game.clock = sp_task_pool_time;
-    game.clock_context = crew;
+    game.clock_context = pool;
 
     sp_replay_file file;
     int status;
     if (chosen->record &&
-        !sp_replay_file_open(&file, chosen->record, game.match, stage->map->name, &error)) {
+        !sp_replay_file_open(&file, chosen->record, game.match, match->map->name, &error)) {
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     } else {
         sp_time start = sp_clock_now();
@@ -133,15 +133,15 @@ static int play(const sp_match_options *stage, const options *chosen) {
         status = recorded ? SP_EXIT_DONE : SP_EXIT_FAILED;
     }
     sp_lockstep_destroy(&game);
-    sp_task_pool_destroy(crew);
+    sp_task_pool_destroy(pool);
     return status;
 }
 
 int sp_sim_main(char **arguments) {
     options chosen = {.ticks = INT32_MAX};
-    sp_match_options stage = {.seed = 1};
+    sp_match_options match = {.seed = 1};
     const sp_option_group groups[] = {
-        {"Options", OPTIONS, &chosen}, SP_MATCH_OPTION_GROUPS(&stage), {0}};
+        {"Options", OPTIONS, &chosen}, SP_MATCH_OPTION_GROUPS(&match), {0}};
     sp_command_line line = {
         "sim [OPTIONS]",
         "Plays one match between bots, as fast as it will go. The same options\n"
@@ -149,12 +149,12 @@ int sp_sim_main(char **arguments) {
         groups, NULL};
     int status;
     if (!sp_cli_parse(&line, arguments, &status)) return status;
-    stage.given_rules = sp_options_given(SP_RULE_OPTIONS, arguments);
+    match.given_rules = sp_options_given(SP_RULE_OPTIONS, arguments);
     sp_error error;
-    status = sp_match_options_build(&stage, chosen.max_leaves, &error) &&
-                     sp_inputs_check_output(&stage.catalog.inputs, chosen.record, &error)
-                 ? play(&stage, &chosen)
+    status = sp_match_options_build(&match, chosen.max_leaves, &error) &&
+                     sp_inputs_check_output(&match.catalog.inputs, chosen.record, &error)
+                 ? play(&match, &chosen)
                  : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    sp_match_options_destroy(&stage);
+    sp_match_options_destroy(&match);
     return status;
 }

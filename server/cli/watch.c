@@ -53,7 +53,7 @@ static const sp_option OPTIONS[] = {
 typedef struct {
     options chosen;
     sp_link link;
-    sp_transport dial;
+    sp_transport transport;
     sp_scene *scene; /* only for a picture */
     sp_time last_frame;
     uv_timer_t timer;
@@ -65,12 +65,12 @@ typedef struct {
 } watcher;
 
 static void on_time_up(uv_timer_t *timer) {
-    sp_transport_close(&((watcher *)timer->data)->dial);
+    sp_transport_close(&((watcher *)timer->data)->transport);
 }
 
 static void on_interrupt(uv_signal_t *signal, int number) {
     (void)number;
-    sp_transport_close(&((watcher *)signal->data)->dial);
+    sp_transport_close(&((watcher *)signal->data)->transport);
 }
 
 static void print_armies(const spate_Frame *frame, FILE *out) {
@@ -124,7 +124,7 @@ static void show(watcher *self, const spate_ServerMessage *message) {
 
 static void on_message(void *context, const spate_ServerMessage *message) {
     watcher *self = context;
-    if (self->dial.closed) return;
+    if (self->transport.closed) return;
     if (self->scene) show(self, message);
     if (message->which_kind == spate_ServerMessage_joined_tag) {
         self->joined = sp_clock_now();
@@ -135,7 +135,7 @@ static void on_message(void *context, const spate_ServerMessage *message) {
         count_frame(self, &message->kind.frame);
     } else if (message->which_kind == spate_ServerMessage_result_tag && self->frames) {
         print_result(&message->kind.result);
-        if (!self->chosen.seconds) sp_transport_close(&self->dial);
+        if (!self->chosen.seconds) sp_transport_close(&self->transport);
     } else if (message->which_kind == spate_ServerMessage_room_tag && !self->told_of_wait) {
         spate_Phase phase = message->kind.room.phase;
         self->told_of_wait = true;
@@ -158,7 +158,7 @@ static void listen_until_done(watcher *self, const sp_endpoint *endpoint) {
         handles[i]->data = self;
         uv_unref(handles[i]); /* the loop ends with the connection */
     }
-    sp_transport_open(&self->dial, &loop, endpoint, &self->link);
+    sp_transport_open(&self->transport, &loop, endpoint, &self->link);
     uv_run(&loop, UV_RUN_DEFAULT);
     for (int i = 0; i < SP_COUNT(handles); i++)
         uv_close(handles[i], NULL);
@@ -182,7 +182,7 @@ static bool save_picture(const watcher *self, const char *path, sp_error *error)
 static void report(const watcher *self) {
     const spate_Frame *frame = &self->link.frame;
     double seconds = (double)(sp_clock_now() - self->joined) / SP_SECOND;
-    int64_t bytes = (int64_t)self->dial.bytes_received;
+    int64_t bytes = (int64_t)self->transport.bytes_received;
     if (self->chosen.json) {
         json_t *armies = json_array();
         for (int team = 0; team < frame->teams_count; team++)

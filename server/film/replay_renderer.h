@@ -1,4 +1,4 @@
-/* Draws a showing of a replay: the scene, with the names, the score and a progress bar. */
+/* Draws a stream of a replay: the scene, with the names, the score and a progress bar. */
 #pragma once
 
 #include "client/render/hud.h"
@@ -19,13 +19,13 @@ typedef struct {
 } sp_replay_renderer;
 
 /* The map is drawn as large as fits in a box, and the bar adds to its height.
- * Destroy the screen either way. */
-bool sp_replay_renderer_create(sp_replay_renderer *screen, const sp_replay *replay, int box_width,
+ * Destroy the renderer either way. */
+bool sp_replay_renderer_create(sp_replay_renderer *renderer, const sp_replay *replay, int box_width,
                                int box_height, sp_error *error);
-void sp_replay_renderer_destroy(sp_replay_renderer *screen);
+void sp_replay_renderer_destroy(sp_replay_renderer *renderer);
 
 /* For `sp_replay_stream_config.show`. */
 bool sp_replay_renderer_take(void *context, sp_packet *packet, sp_error *error);
 
-/* The pixels are the screen's, and last until the next draw. */
-sp_image sp_replay_renderer_draw(sp_replay_renderer *screen, bool with_result);
+/* The pixels are the renderer's, and last until the next draw. */
+sp_image sp_replay_renderer_draw(sp_replay_renderer *renderer, bool with_result);

@@ -42,96 +42,94 @@ sp_inputs sp_replay_stream_inputs(const char *replay_path,
 }
 
 /* Releases the packet, which may be NULL. */
-static bool show(const sp_replay_stream *showing, sp_packet *packet, sp_error *error) {
-    bool shown = packet ? showing->config.show(showing->config.context, packet, error)
+static bool show(const sp_replay_stream *stream, sp_packet *packet, sp_error *error) {
+    bool shown = packet ? stream->config.show(stream->config.context, packet, error)
                         : sp_fail(error, "out of memory.");
     sp_packet_release(packet);
     return shown;
 }
 
-static bool show_effects(const sp_replay_stream *showing, sp_error *error) {
+static bool emit_effects(const sp_replay_stream *stream, sp_error *error) {
     size_t size;
-    uint8_t *set = sp_effects_compile(showing->config.effects, &size, error);
+    uint8_t *set = sp_effects_compile(stream->config.effects, &size, error);
     if (!set) return false;
     sp_error lack;
     for (int at = 0;
-         sp_map_next_missing_effect(&showing->config.replay->map, set, size, &at, &lack);)
+         sp_map_next_missing_effect(&stream->config.replay->map, set, size, &at, &lack);)
         sp_cli_warn("the replay is shown without an effect: %s", lack.text);
     sp_packet *packet = sp_packet_of(&(spate_ServerMessage){
         .which_kind = spate_ServerMessage_effects_tag, .kind.effects.set = {set, size}});
     free(set);
-    return show(showing, packet, error);
+    return show(stream, packet, error);
 }
 
-static bool show_room(const sp_replay_stream *showing, uint32_t tick, sp_error *error) {
+static bool emit_room(const sp_replay_stream *stream, uint32_t tick, sp_error *error) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_room_tag};
-    sp_describe_replay_room(showing->config.replay, tick, &message.kind.room);
-    return show(showing, sp_packet_of(&message), error);
+    sp_describe_replay_room(stream->config.replay, tick, &message.kind.room);
+    return show(stream, sp_packet_of(&message), error);
 }
 
-bool sp_replay_stream_start(sp_replay_stream *showing, const sp_replay_stream_config *config,
+bool sp_replay_stream_start(sp_replay_stream *stream, const sp_replay_stream_config *config,
                             uint32_t tick, sp_error *error) {
     const sp_replay *replay = config->replay;
-    *showing = (sp_replay_stream){
+    *stream = (sp_replay_stream){
         .config = *config,
         .player = sp_replay_player_create(config->replay, config->max_leaves, error),
-        .next_remark = sp_replay_first_event(replay, tick)};
-    if (!showing->player) return false;
-    const sp_arena *arena = sp_replay_player_match(showing->player)->world->setup.arena;
-    if (!sp_stream_encoder_create(&showing->broadcast, arena))
-        return sp_fail(error, "out of memory.");
+        .next_event = sp_replay_first_event(replay, tick)};
+    if (!stream->player) return false;
+    const sp_arena *arena = sp_replay_player_match(stream->player)->world->setup.arena;
+    if (!sp_stream_encoder_create(&stream->encoder, arena)) return sp_fail(error, "out of memory.");
     spate_ServerMessage timeline = {.which_kind = spate_ServerMessage_timeline_tag};
     sp_describe_replay_timeline(replay, &timeline.kind.timeline);
-    return show_effects(showing, error) &&
-           show(showing, sp_describe_map(replay->label.map, &replay->map), error) &&
-           show(showing, sp_packet_of(&timeline), error) && show_room(showing, tick, error);
+    return emit_effects(stream, error) &&
+           show(stream, sp_describe_map(replay->label.map, &replay->map), error) &&
+           show(stream, sp_packet_of(&timeline), error) && emit_room(stream, tick, error);
 }
 
-void sp_replay_stream_destroy(sp_replay_stream *showing) {
-    sp_stream_encoder_destroy(&showing->broadcast);
-    sp_replay_player_destroy(showing->player);
+void sp_replay_stream_destroy(sp_replay_stream *stream) {
+    sp_stream_encoder_destroy(&stream->encoder);
+    sp_replay_player_destroy(stream->player);
 }
 
-static bool show_remarks(sp_replay_stream *showing, uint32_t tick, sp_error *error) {
-    const sp_replay *replay = showing->config.replay;
+static bool emit_events(sp_replay_stream *stream, uint32_t tick, sp_error *error) {
+    const sp_replay *replay = stream->config.replay;
     bool renamed = false;
-    for (int end = sp_replay_first_event(replay, tick + 1); showing->next_remark < end;) {
-        const sp_replay_event *remark = &replay->events[showing->next_remark++];
-        renamed |= remark->kind == SP_REPLAY_EVENT_NAME;
-        if (remark->kind != SP_REPLAY_EVENT_CHAT) continue;
+    for (int end = sp_replay_first_event(replay, tick + 1); stream->next_event < end;) {
+        const sp_replay_event *event = &replay->events[stream->next_event++];
+        renamed |= event->kind == SP_REPLAY_EVENT_NAME;
+        if (event->kind != SP_REPLAY_EVENT_CHAT) continue;
         spate_ServerMessage message = {.which_kind = spate_ServerMessage_chat_line_tag};
-        sp_describe_replay_chat(remark, &message.kind.chat_line);
-        if (!show(showing, sp_packet_of(&message), error)) return false;
+        sp_describe_replay_chat(event, &message.kind.chat_line);
+        if (!show(stream, sp_packet_of(&message), error)) return false;
     }
-    return !renamed || show_room(showing, tick, error);
+    return !renamed || emit_room(stream, tick, error);
 }
 
 /* A keyframe follows the delta that it stands in for, so the last frame queued is the one. */
-static bool show_frame(sp_replay_stream *showing, bool keyframe, sp_error *error) {
-    uint32_t stream = (uint32_t)showing->config.detail; /* stream i has detail 2^i */
-    sp_stream_encoder_send(&showing->broadcast, sp_replay_player_match(showing->player), NULL,
-                           (sp_demand){.streams = stream, .keyframes = keyframe ? stream : 0},
-                           false);
+static bool emit_frame(sp_replay_stream *stream, bool keyframe, sp_error *error) {
+    uint32_t mask = (uint32_t)stream->config.detail; /* stream i has detail 2^i */
+    sp_stream_encoder_send(&stream->encoder, sp_replay_player_match(stream->player), NULL,
+                           (sp_demand){.streams = mask, .keyframes = keyframe ? mask : 0}, false);
     sp_frame_info label;
     sp_packet *frame = NULL;
-    for (sp_packet *next; (next = sp_stream_encoder_receive(&showing->broadcast, &label));) {
+    for (sp_packet *next; (next = sp_stream_encoder_receive(&stream->encoder, &label));) {
         sp_packet_release(frame);
         frame = next;
     }
-    return show(showing, frame, error);
+    return show(stream, frame, error);
 }
 
-bool sp_replay_stream_advance(sp_replay_stream *showing, uint32_t tick, bool keyframe,
+bool sp_replay_stream_advance(sp_replay_stream *stream, uint32_t tick, bool keyframe,
                               sp_error *error) {
-    const sp_replay *replay = showing->config.replay;
-    if (!sp_replay_player_go(showing->player, tick)) {
-        *error = *sp_replay_player_failure(showing->player);
+    const sp_replay *replay = stream->config.replay;
+    if (!sp_replay_player_go(stream->player, tick)) {
+        *error = *sp_replay_player_failure(stream->player);
         return false;
     }
-    if (!show_frame(showing, keyframe, error) || !show_remarks(showing, tick, error)) return false;
-    if (tick < replay->ticks || showing->over) return true;
-    showing->over = true;
+    if (!emit_frame(stream, keyframe, error) || !emit_events(stream, tick, error)) return false;
+    if (tick < replay->ticks || stream->over) return true;
+    stream->over = true;
     spate_ServerMessage result = {.which_kind = spate_ServerMessage_result_tag};
     sp_describe_replay_result(replay, &result.kind.result);
-    return show(showing, sp_packet_of(&result), error) && show_room(showing, tick, error);
+    return show(stream, sp_packet_of(&result), error) && emit_room(stream, tick, error);
 }

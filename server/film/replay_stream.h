@@ -10,7 +10,7 @@ typedef struct {
     int max_leaves;
     int detail;          /* 1, 2, 4 or 8 */
     const char *effects; /* a folder of them, or NULL */
-    /* The packet is lent. Returns false, having worded the error, to stop the showing. */
+    /* The packet is lent. Returns false, having worded the error, to stop the stream. */
     bool (*show)(void *context, sp_packet *packet, sp_error *error);
     void *context;
 } sp_replay_stream_config;
@@ -18,19 +18,19 @@ typedef struct {
 typedef struct {
     sp_replay_stream_config config;
     sp_replay_player *player;
-    sp_stream_encoder broadcast;
-    int next_remark;
+    sp_stream_encoder encoder;
+    int next_event;
     bool over;
 } sp_replay_stream;
 
 /* Shows what a spectator gets on joining at `tick`, short of a frame. Destroy it either way. */
-bool sp_replay_stream_start(sp_replay_stream *showing, const sp_replay_stream_config *config,
+bool sp_replay_stream_start(sp_replay_stream *stream, const sp_replay_stream_config *config,
                             uint32_t tick, sp_error *error);
-void sp_replay_stream_destroy(sp_replay_stream *showing);
+void sp_replay_stream_destroy(sp_replay_stream *stream);
 
 /* Plays on to `tick`, and shows the names and chat on the way, a frame, and at the end the result.
  * The first frame is a keyframe. Others are if asked, and if there has been none just before. */
-bool sp_replay_stream_advance(sp_replay_stream *showing, uint32_t tick, bool keyframe,
+bool sp_replay_stream_advance(sp_replay_stream *stream, uint32_t tick, bool keyframe,
                               sp_error *error);
 
 /* The options of every command that shows a replay. */

@@ -20,9 +20,9 @@ struct sp_video_writer {
     int width, height;
     pid_t ffmpeg;
     int input; /* a socket, where a write can ask for an error in place of SIGPIPE */
-    FILE *complaints;
+    FILE *ffmpeg_log;
     bool broken;
-    char path[PATH_MAX], draft[PATH_MAX + 32];
+    char path[PATH_MAX], temporary[PATH_MAX + 32];
 };
 
 bool sp_video_writer_suits(const char *path) {
@@ -49,14 +49,14 @@ int sp_video_writer_rate(const char *path) {
         "+faststart", "-f", "mp4"
 
 /* Returns 0 or an error number. */
-static int spawn(sp_video_writer *film, int rate, int input) {
+static int spawn(sp_video_writer *video, int rate, int input) {
     char size[32];
     char frames[16];
-    char output[sizeof film->draft + 8];
-    snprintf(size, sizeof size, "%dx%d", film->width, film->height);
+    char output[sizeof video->temporary + 8];
+    snprintf(size, sizeof size, "%dx%d", video->width, video->height);
     snprintf(frames, sizeof frames, "%d", rate);
     /* With "file:" before it, no name is taken for an option or an address. */
-    snprintf(output, sizeof output, "file:%s", film->draft);
+    snprintf(output, sizeof output, "file:%s", video->temporary);
 #define INPUT                                                                                      \
     "ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgba", "-s", size, "-r", frames, \
         "-i", "pipe:0"
@@ -66,30 +66,30 @@ static int spawn(sp_video_writer *film, int rate, int input) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(film->complaints), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(film->complaints), STDERR_FILENO);
-    int fault = posix_spawnp(&film->ffmpeg, "ffmpeg", &actions, NULL,
-                             sp_path_ends_in(film->path, ".gif") ? gif : mp4, environ);
+    posix_spawn_file_actions_adddup2(&actions, fileno(video->ffmpeg_log), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(video->ffmpeg_log), STDERR_FILENO);
+    int fault = posix_spawnp(&video->ffmpeg, "ffmpeg", &actions, NULL,
+                             sp_path_ends_in(video->path, ".gif") ? gif : mp4, environ);
     posix_spawn_file_actions_destroy(&actions);
     return fault;
 }
 
-static bool start(sp_video_writer *film, int rate, sp_error *error) {
-    int draft = open(film->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (draft < 0) {
-        film->draft[0] = '\0';
-        return sp_fail(error, "%s: %s.", film->path, strerror(errno));
+static bool start(sp_video_writer *video, int rate, sp_error *error) {
+    int temporary = open(video->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (temporary < 0) {
+        video->temporary[0] = '\0';
+        return sp_fail(error, "%s: %s.", video->path, strerror(errno));
     }
-    close(draft);
+    close(temporary);
     int ends[2];
-    film->complaints = tmpfile();
-    if (!film->complaints || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    video->ffmpeg_log = tmpfile();
+    if (!video->ffmpeg_log || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return sp_fail(error, "could not run ffmpeg: %s.", strerror(errno));
-    film->input = ends[0];
-    int fault = spawn(film, rate, ends[1]);
+    video->input = ends[0];
+    int fault = spawn(video, rate, ends[1]);
     close(ends[1]);
     if (!fault) return true;
-    film->ffmpeg = 0;
+    video->ffmpeg = 0;
     if (fault != ENOENT) return sp_fail(error, "could not run ffmpeg: %s.", strerror(fault));
     return sp_fail(error, "video needs ffmpeg, which is not on the PATH.\n"
                           "Install it (on Debian: apt install ffmpeg), or ask for a .png.");
@@ -98,62 +98,62 @@ static bool start(sp_video_writer *film, int rate, sp_error *error) {
 sp_video_writer *sp_video_writer_start(const char *path, int width, int height, int rate,
                                        sp_error *error) {
     assert(sp_video_writer_suits(path));
-    sp_video_writer *film = strlen(path) < PATH_MAX ? malloc(sizeof *film) : NULL;
-    if (!film) {
+    sp_video_writer *video = strlen(path) < PATH_MAX ? malloc(sizeof *video) : NULL;
+    if (!video) {
         sp_error_set(error, "the video's name is too long, or memory has run out.");
         return NULL;
     }
-    *film = (sp_video_writer){.width = width, .height = height, .input = -1};
-    sp_text_copy(film->path, sizeof film->path, path);
-    snprintf(film->draft, sizeof film->draft, "%s.%d.part", path, (int)getpid());
-    if (start(film, rate, error)) return film;
-    sp_video_writer_abandon(film);
+    *video = (sp_video_writer){.width = width, .height = height, .input = -1};
+    sp_text_copy(video->path, sizeof video->path, path);
+    snprintf(video->temporary, sizeof video->temporary, "%s.%d.part", path, (int)getpid());
+    if (start(video, rate, error)) return video;
+    sp_video_writer_abandon(video);
     return NULL;
 }
 
-bool sp_video_writer_add(sp_video_writer *film, const sp_image *picture) {
-    assert(picture->width == film->width && picture->height == film->height);
-    size_t size = (size_t)4 * film->width * film->height;
-    for (size_t sent = 0; sent < size && !film->broken;) {
-        ssize_t count = send(film->input, picture->pixels + sent, size - sent, MSG_NOSIGNAL);
+bool sp_video_writer_add(sp_video_writer *video, const sp_image *picture) {
+    assert(picture->width == video->width && picture->height == video->height);
+    size_t size = (size_t)4 * video->width * video->height;
+    for (size_t sent = 0; sent < size && !video->broken;) {
+        ssize_t count = send(video->input, picture->pixels + sent, size - sent, MSG_NOSIGNAL);
         if (count > 0) sent += (size_t)count;
-        film->broken = count < 0 && errno != EINTR;
+        video->broken = count < 0 && errno != EINTR;
     }
-    return !film->broken;
+    return !video->broken;
 }
 
 /* Ends ffmpeg's input, and returns whether it then ended well. */
-static bool await_ffmpeg(sp_video_writer *film) {
-    if (film->input >= 0) close(film->input);
+static bool await_ffmpeg(sp_video_writer *video) {
+    if (video->input >= 0) close(video->input);
     int status = -1;
-    while (film->ffmpeg && waitpid(film->ffmpeg, &status, 0) < 0 && errno == EINTR) {
+    while (video->ffmpeg && waitpid(video->ffmpeg, &status, 0) < 0 && errno == EINTR) {
     }
-    film->input = -1;
-    film->ffmpeg = 0;
+    video->input = -1;
+    video->ffmpeg = 0;
     return status == 0;
 }
 
-bool sp_video_writer_finish(sp_video_writer *film, sp_error *error) {
-    bool done = await_ffmpeg(film) && !film->broken;
+bool sp_video_writer_finish(sp_video_writer *video, sp_error *error) {
+    bool done = await_ffmpeg(video) && !video->broken;
     if (!done) {
         char words[300] = {0};
-        rewind(film->complaints);
-        size_t count = fread(words, 1, sizeof words - 1, film->complaints);
+        rewind(video->ffmpeg_log);
+        size_t count = fread(words, 1, sizeof words - 1, video->ffmpeg_log);
         sp_text_trim(words);
         sp_text_clean(words, true);
-        sp_error_set(error, "ffmpeg could not write %s%s%s", film->path, count ? ":\n" : ".",
+        sp_error_set(error, "ffmpeg could not write %s%s%s", video->path, count ? ":\n" : ".",
                      words);
-    } else if (rename(film->draft, film->path) != 0) {
-        done = sp_fail(error, "%s: %s.", film->path, strerror(errno));
+    } else if (rename(video->temporary, video->path) != 0) {
+        done = sp_fail(error, "%s: %s.", video->path, strerror(errno));
     }
-    sp_video_writer_abandon(film);
+    sp_video_writer_abandon(video);
     return done;
 }
 
-void sp_video_writer_abandon(sp_video_writer *film) {
-    if (film->ffmpeg) kill(film->ffmpeg, SIGKILL);
-    await_ffmpeg(film);
-    if (film->draft[0]) unlink(film->draft);
-    if (film->complaints) fclose(film->complaints);
-    free(film);
+void sp_video_writer_abandon(sp_video_writer *video) {
+    if (video->ffmpeg) kill(video->ffmpeg, SIGKILL);
+    await_ffmpeg(video);
+    if (video->temporary[0]) unlink(video->temporary);
+    if (video->ffmpeg_log) fclose(video->ffmpeg_log);
+    free(video);
 }

@@ -17,8 +17,8 @@ sp_video_writer *sp_video_writer_start(const char *path, int width, int height, 
                                        sp_error *error);
 
 /* After false, add no more: `sp_video_writer_finish` will tell why. */
-bool sp_video_writer_add(sp_video_writer *film, const sp_image *picture);
+bool sp_video_writer_add(sp_video_writer *video, const sp_image *picture);
 
-/* Each frees the film. */
-bool sp_video_writer_finish(sp_video_writer *film, sp_error *error);
-void sp_video_writer_abandon(sp_video_writer *film);
+/* Each frees the writer. */
+bool sp_video_writer_finish(sp_video_writer *video, sp_error *error);
+void sp_video_writer_abandon(sp_video_writer *video);

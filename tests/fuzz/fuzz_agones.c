@@ -21,13 +21,13 @@ void fuzz(sp_bytes input) {
     sp_error error = {""};
     const char *body = sp_agones_http_body(response, &error);
     if (!body) require_cause(&error);
-    sp_agones_plan plan = {.hold = 30 * SP_SECOND};
+    sp_agones_plan plan = {.allocation_wait = 30 * SP_SECOND};
     for (sp_time now = 0; body && now < 60 * SP_SECOND; now += 20 * SP_SECOND) {
         sp_agones_plan_round(&plan);
         for (int i = 0; i < plan.call_count; i++) {
             require(plan.call_count <= SP_MAX_AGONES_CALLS);
             check_call(&plan.calls[i], present);
-            sp_agones_plan_hear(&plan, &plan.calls[i], body, present, now);
+            sp_agones_plan_on_response(&plan, &plan.calls[i], body, present, now);
         }
     }
     free(response);

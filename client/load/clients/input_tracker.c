@@ -1,59 +1,59 @@
 #include "client/load/clients/input_tracker.h"
 
-void sp_input_tracker_start(sp_input_tracker *ledger, sp_time first_due) {
-    ledger->running = true;
-    ledger->oldest_due = first_due;
+void sp_input_tracker_start(sp_input_tracker *inputs, sp_time first_due) {
+    inputs->running = true;
+    inputs->oldest_due = first_due;
 }
 
-static uint32_t waiting(const sp_input_tracker *ledger) {
-    return ledger->sent - ledger->settled;
+static uint32_t waiting(const sp_input_tracker *inputs) {
+    return inputs->sent - inputs->settled;
 }
 
-sp_time sp_input_tracker_next_due(const sp_input_tracker *ledger) {
-    return ledger->running ? ledger->oldest_due + waiting(ledger) * ledger->period : SP_NEVER;
+sp_time sp_input_tracker_next_due(const sp_input_tracker *inputs) {
+    return inputs->running ? inputs->oldest_due + waiting(inputs) * inputs->period : SP_NEVER;
 }
 
-sp_time sp_input_tracker_oldest(const sp_input_tracker *ledger) {
-    return waiting(ledger) ? ledger->oldest_due : SP_NEVER;
+sp_time sp_input_tracker_oldest(const sp_input_tracker *inputs) {
+    return waiting(inputs) ? inputs->oldest_due : SP_NEVER;
 }
 
-uint32_t sp_input_tracker_send(sp_input_tracker *ledger) {
-    return ++ledger->sent;
+uint32_t sp_input_tracker_send(sp_input_tracker *inputs) {
+    return ++inputs->sent;
 }
 
-static void settle_oldest(sp_input_tracker *ledger, sp_stat_id outcome, sp_time now,
-                          sp_windowed_stats *books) {
-    sp_time due = ledger->oldest_due;
-    bool lost = outcome == SP_STAT_UNANSWERED;
-    sp_windowed_stats_time(books, SP_INPUT_LATENCY, lost ? ledger->timeout : now - due, 1, due);
-    sp_windowed_stats_count(books, outcome, 1, lost ? SP_ALWAYS : due);
-    ledger->lost_any |= lost;
-    ledger->settled++;
-    ledger->oldest_due += ledger->period;
+static void settle_oldest(sp_input_tracker *inputs, sp_stat_id result, sp_time now,
+                          sp_windowed_stats *stats) {
+    sp_time due = inputs->oldest_due;
+    bool lost = result == SP_STAT_UNANSWERED;
+    sp_windowed_stats_time(stats, SP_INPUT_LATENCY, lost ? inputs->timeout : now - due, 1, due);
+    sp_windowed_stats_count(stats, result, 1, lost ? SP_ALWAYS : due);
+    inputs->lost_any |= lost;
+    inputs->settled++;
+    inputs->oldest_due += inputs->period;
 }
 
-void sp_input_tracker_expire(sp_input_tracker *ledger, sp_time now, sp_windowed_stats *books) {
-    while (sp_input_tracker_oldest(ledger) <= now - ledger->timeout)
-        settle_oldest(ledger, SP_STAT_UNANSWERED, now, books);
+void sp_input_tracker_expire(sp_input_tracker *inputs, sp_time now, sp_windowed_stats *stats) {
+    while (sp_input_tracker_oldest(inputs) <= now - inputs->timeout)
+        settle_oldest(inputs, SP_STAT_UNANSWERED, now, stats);
 }
 
 /* Any other sequence is an old one, or that of whoever had the seat before. */
-void sp_input_tracker_echo(sp_input_tracker *ledger, uint32_t sequence, sp_time now,
-                           sp_windowed_stats *books) {
-    sp_input_tracker_expire(ledger, now, books);
-    if (sequence - ledger->settled > waiting(ledger)) return;
-    while (ledger->settled != sequence)
-        settle_oldest(ledger, SP_STAT_ANSWERED, now, books);
+void sp_input_tracker_echo(sp_input_tracker *inputs, uint32_t sequence, sp_time now,
+                           sp_windowed_stats *stats) {
+    sp_input_tracker_expire(inputs, now, stats);
+    if (sequence - inputs->settled > waiting(inputs)) return;
+    while (inputs->settled != sequence)
+        settle_oldest(inputs, SP_STAT_ANSWERED, now, stats);
 }
 
-void sp_input_tracker_cut_short(sp_input_tracker *ledger, sp_time now, sp_windowed_stats *books) {
-    sp_input_tracker_expire(ledger, now, books);
-    while (waiting(ledger))
-        settle_oldest(ledger, SP_STAT_CUT_SHORT, now, books);
-    ledger->running = false;
+void sp_input_tracker_cut_short(sp_input_tracker *inputs, sp_time now, sp_windowed_stats *stats) {
+    sp_input_tracker_expire(inputs, now, stats);
+    while (waiting(inputs))
+        settle_oldest(inputs, SP_STAT_CUT_SHORT, now, stats);
+    inputs->running = false;
 }
 
-void sp_input_tracker_lose(sp_input_tracker *ledger, sp_windowed_stats *books) {
-    sp_input_tracker_expire(ledger, SP_NEVER, books);
-    ledger->running = false;
+void sp_input_tracker_fail_pending(sp_input_tracker *inputs, sp_windowed_stats *stats) {
+    sp_input_tracker_expire(inputs, SP_NEVER, stats);
+    inputs->running = false;
 }

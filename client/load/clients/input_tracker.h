@@ -17,26 +17,26 @@ typedef struct {
     sp_time oldest_due; /* of the one after `settled` */
 } sp_input_tracker;
 
-void sp_input_tracker_start(sp_input_tracker *ledger, sp_time first_due);
+void sp_input_tracker_start(sp_input_tracker *inputs, sp_time first_due);
 
 /* When the next input is due, or SP_NEVER. */
-sp_time sp_input_tracker_next_due(const sp_input_tracker *ledger);
+sp_time sp_input_tracker_next_due(const sp_input_tracker *inputs);
 
 /* When the oldest input that awaits an answer was due, or SP_NEVER. */
-sp_time sp_input_tracker_oldest(const sp_input_tracker *ledger);
+sp_time sp_input_tracker_oldest(const sp_input_tracker *inputs);
 
 /* Returns the sequence for the input that is due. */
-uint32_t sp_input_tracker_send(sp_input_tracker *ledger);
+uint32_t sp_input_tracker_send(sp_input_tracker *inputs);
 
-void sp_input_tracker_echo(sp_input_tracker *ledger, uint32_t sequence, sp_time now,
-                           sp_windowed_stats *books);
+void sp_input_tracker_echo(sp_input_tracker *inputs, uint32_t sequence, sp_time now,
+                           sp_windowed_stats *stats);
 
 /* Gives up on the inputs that have waited for `timeout`. That is the latency that they count with,
  * and they are failures whether or not they were due in the measured time. */
-void sp_input_tracker_expire(sp_input_tracker *ledger, sp_time now, sp_windowed_stats *books);
+void sp_input_tracker_expire(sp_input_tracker *inputs, sp_time now, sp_windowed_stats *stats);
 
 /* Play has ended or paused, so no frame can answer what waits. The news of that is its answer. */
-void sp_input_tracker_cut_short(sp_input_tracker *ledger, sp_time now, sp_windowed_stats *books);
+void sp_input_tracker_cut_short(sp_input_tracker *inputs, sp_time now, sp_windowed_stats *stats);
 
 /* The connection broke: all that waits is unanswered. */
-void sp_input_tracker_lose(sp_input_tracker *ledger, sp_windowed_stats *books);
+void sp_input_tracker_fail_pending(sp_input_tracker *inputs, sp_windowed_stats *stats);

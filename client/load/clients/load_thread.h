@@ -1,7 +1,8 @@
 /* A thread that runs some of the clients on a loop of its own, and watches its own lag.
  *
- * It should wake every 10 ms. How late it is for each of those beats bounds how late it can be to
- * send an input or to see a frame, whatever the cause: too many sockets, a busy machine, SIGSTOP.
+ * It should wake every 10 ms. How late it is for each of those wake-ups bounds how late it can be
+ * to send an input or to see a frame, whatever the cause: too many sockets, a busy machine,
+ * SIGSTOP.
  */
 #pragma once
 
@@ -11,11 +12,11 @@ typedef struct sp_load_thread sp_load_thread;
 
 /* Takes every `stride`th client from `first` to before `end`; they must be of one kind.
  * Returns NULL if the system has no memory or descriptors for it. */
-sp_load_thread *sp_load_thread_create(sp_run_state *commons, int first, int end, int stride);
+sp_load_thread *sp_load_thread_create(sp_run_state *shared, int first, int end, int stride);
 
-/* `commons->origin` must be set by now. */
-bool sp_load_thread_start(sp_load_thread *squad);
+/* `shared->origin` must be set by now. */
+bool sp_load_thread_start(sp_load_thread *thread);
 
-/* Waits for its clients to finish, adds what it measured to `tally`, and frees it. Returns the
+/* Waits for its clients to finish, adds what it measured to `stats`, and frees it. Returns the
  * longest that it was ever late. */
-sp_time sp_load_thread_finish(sp_load_thread *squad, sp_stats *tally);
+sp_time sp_load_thread_finish(sp_load_thread *thread, sp_stats *stats);

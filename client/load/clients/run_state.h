@@ -1,5 +1,5 @@
-/* What the threads of one run share. The conductor sets the times, and the clients tell it how far
- * they have got. Every atomic is sequentially consistent: none is touched for each frame. */
+/* What the threads of one run share. The main thread sets the times, and the clients tell it how
+ * far they have got. Every atomic is sequentially consistent: none is touched for each frame. */
 #pragma once
 
 #include "client/load/plan.h"
@@ -10,7 +10,7 @@
 #include <uv.h>
 
 typedef struct {
-    atomic_bool open;   /* its founder has made it, or has failed to */
+    atomic_bool open;   /* its creator has made it, or has failed to */
     atomic_bool ready;  /* it has been seen in play, or there is no use in waiting for that */
     atomic_bool played; /* a frame in play came before the measured time was over */
 } sp_room_progress;
@@ -22,10 +22,10 @@ typedef struct {
     unsigned tag; /* keeps this run's rooms apart from another's */
     sp_time origin;
 
-    /* From the conductor. Each time is SP_NEVER until it is known. */
+    /* From the main thread. Each time is SP_NEVER until it is known. */
     _Atomic sp_time from, until; /* the measured time */
     _Atomic sp_time leave_from;
-    atomic_bool hurry; /* leave with no ramp */
+    atomic_bool skip_ramp; /* leave with no ramp */
 
     /* From the clients. */
     atomic_int arrived; /* have joined once, or failed */
@@ -36,5 +36,5 @@ typedef struct {
 
     uv_mutex_t lock; /* guards the rest */
     sp_error notice; /* the last refusal that a host met */
-    sp_stats recent; /* the seconds that the threads have handed in */
+    sp_stats recent; /* the seconds that the threads have submitted */
 } sp_run_state;

@@ -17,10 +17,10 @@ void sp_sim_behaviour_start_match(sp_link *link) {
                                                   .kind.ready = {true}});
 }
 
-void sp_sim_behaviour_seek_seat(sp_link *link, uint32_t chance) {
+void sp_sim_behaviour_seek_seat(sp_link *link, uint32_t random) {
     const spate_Room *room = &link->room;
     for (uint32_t i = 0; i < room->seats_count; i++) {
-        uint32_t team = (chance + i) % room->seats_count;
+        uint32_t team = (random + i) % room->seats_count;
         bool beaten = room->phase == spate_PHASE_PLAYING && !link->frame.teams[team].army;
         if (room->seats[team].member || beaten) continue;
         sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_take_seat_tag,

@@ -6,8 +6,8 @@
 /* Does whatever would bring the next match nearer, if the room is between matches. */
 void sp_sim_behaviour_start_match(sp_link *link);
 
-/* Asks for a seat, if one seems free. `chance` picks among several. */
-void sp_sim_behaviour_seek_seat(sp_link *link, uint32_t chance);
+/* Asks for a seat, if one seems free. `random` picks among several. */
+void sp_sim_behaviour_seek_seat(sp_link *link, uint32_t random);
 
 /* Sends input `sequence` of a player who sends `rate` a second. If the link's output is full, it is
  * dropped, and the echo of a later one answers it. */

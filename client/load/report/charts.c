@@ -58,14 +58,14 @@ static const struct {
      {{SP_COLUMN_SERVER_MEMORY, "resident"}}},
 };
 
-static double value_at(const sp_time_series *chronicle, int point, sp_column column, reading how) {
-    const int64_t *values = chronicle->points[point].values;
+static double value_at(const sp_time_series *series, int point, sp_column column, reading how) {
+    const int64_t *values = series->points[point].values;
     double value = (double)values[column];
-    int64_t step = sp_time_series_step(chronicle);
+    int64_t step = sp_time_series_step(series);
     switch (how) {
     case LEVEL: return value;
     case SAMPLE: return values[column] ? value : NAN;
-    case RATE: return value / (double)sp_min64(step, chronicle->seconds - point * step);
+    case RATE: return value / (double)sp_min64(step, series->seconds - point * step);
     default: return values[SP_COLUMN_PLAY] ? value / (double)values[SP_COLUMN_PLAY] : NAN;
     }
 }
@@ -84,15 +84,15 @@ static void mark_times(sp_plot *plot, int64_t seconds) {
 }
 
 void sp_charts_over_time(const sp_report *report, FILE *out) {
-    const sp_time_series *chronicle = &report->chronicle;
-    double step = (double)sp_time_series_step(chronicle);
-    sp_plot plot = {.count = sp_time_series_count(chronicle),
+    const sp_time_series *series = &report->series;
+    double step = (double)sp_time_series_step(series);
+    sp_plot plot = {.count = sp_time_series_count(series),
                     .first_x = step / 2,
                     .x_step = step,
-                    .width = (double)chronicle->seconds,
+                    .width = (double)series->seconds,
                     .shaded_from = (double)report->measured_from_ms / 1000,
                     .shaded_until = (double)(report->measured_from_ms + report->length_ms) / 1000};
-    mark_times(&plot, chronicle->seconds);
+    mark_times(&plot, series->seconds);
     for (int chart = 0; chart < SP_COUNT(CHARTS); chart++) {
         plot.title = CHARTS[chart].title;
         plot.unit = CHARTS[chart].unit;
@@ -102,8 +102,8 @@ void sp_charts_over_time(const sp_report *report, FILE *out) {
             line->name = CHARTS[chart].lines[i].name;
             for (int point = 0; point < plot.count; point++)
                 line->values[point] =
-                    CHARTS[chart].factor * value_at(chronicle, point, CHARTS[chart].lines[i].column,
-                                                    CHARTS[chart].reading);
+                    CHARTS[chart].factor *
+                    value_at(series, point, CHARTS[chart].lines[i].column, CHARTS[chart].reading);
         }
         sp_plot_write(&plot, out);
     }
@@ -125,7 +125,7 @@ void sp_charts_of_percentiles(const sp_report *report, FILE *out) {
         plot.title = plot.lines[0].name = CHARTS[measure].title;
         for (int i = 0; i < plot.count; i++)
             plot.lines[0].values[i] =
-                (double)sp_histogram_percentile(&report->tally.measures[measure],
+                (double)sp_histogram_percentile(&report->stats.measures[measure],
                                                 100 - 100 * pow(10, -i * plot.x_step)) /
                 1000;
         sp_plot_write(&plot, out);

@@ -5,11 +5,11 @@
 enum { STALL_MS = 500 };
 
 static int64_t milliseconds(const sp_report *report, sp_measure measure, double percent) {
-    return sp_histogram_percentile(&report->tally.measures[measure], percent) / 1000;
+    return sp_histogram_percentile(&report->stats.measures[measure], percent) / 1000;
 }
 
-static void judge_lag(sp_report *report, sp_measure measure, int limit, const char *who,
-                      const char *cure) {
+static void note_lag(sp_report *report, sp_measure measure, int limit, const char *who,
+                     const char *cure) {
     int64_t lag = milliseconds(report, measure, 99);
     if (lag <= limit) return;
     report->overloaded = true;
@@ -20,8 +20,8 @@ static void judge_lag(sp_report *report, sp_measure measure, int limit, const ch
 }
 
 /* A pause of the generator's looks to its clients just like one of the server's. */
-static void judge_pauses(sp_report *report, const sp_plan *plan) {
-    if (report->tally.counts[SP_STAT_FAILED] &&
+static void note_pauses(sp_report *report, const sp_plan *plan) {
+    if (report->stats.counts[SP_STAT_FAILED] &&
         report->longest_pause_ms > plan->timeout / 2 / SP_MILLISECOND) {
         report->overloaded = true;
         sp_report_note(report,
@@ -45,7 +45,7 @@ static void judge_pauses(sp_report *report, const sp_plan *plan) {
 }
 
 static void note_what_is_missing(sp_report *report, const sp_plan *plan) {
-    const int64_t *counts = report->tally.counts;
+    const int64_t *counts = report->stats.counts;
     if (counts[SP_STAT_SEATLESS])
         sp_report_note(report,
                        "%s of the %s players found no seat, and watched. More --rooms, or a server "
@@ -58,7 +58,7 @@ static void note_what_is_missing(sp_report *report, const sp_plan *plan) {
             sp_grouped(counts[SP_STAT_STARVED]).text, (double)plan->timeout / SP_SECOND);
     report->incomplete |= !sp_report_saw_play(report);
     if (!counts[SP_STAT_CONNECTED]) return;
-    if (plan->players && !report->tally.measures[SP_INPUT_LATENCY].count) {
+    if (plan->players && !report->stats.measures[SP_INPUT_LATENCY].count) {
         report->incomplete = true;
         sp_report_note(report, "No player got to steer in the measured time.");
     }
@@ -67,10 +67,10 @@ static void note_what_is_missing(sp_report *report, const sp_plan *plan) {
 }
 
 void sp_diagnosis_note(sp_report *report, const sp_plan *plan) {
-    judge_lag(report, SP_PLAYER_LAG, plan->max_lag_ms, "players",
-              "Give it a core of its own, or share the players among several generators.");
-    judge_lag(report, SP_SPECTATOR_LAG, 2 * plan->max_lag_ms, "spectators",
-              "Give it more cores and --threads, or share the load among several generators.");
-    judge_pauses(report, plan);
+    note_lag(report, SP_PLAYER_LAG, plan->max_lag_ms, "players",
+             "Give it a core of its own, or share the players among several generators.");
+    note_lag(report, SP_SPECTATOR_LAG, 2 * plan->max_lag_ms, "spectators",
+             "Give it more cores and --threads, or share the load among several generators.");
+    note_pauses(report, plan);
     note_what_is_missing(report, plan);
 }

@@ -1,4 +1,4 @@
-/* A line plot, as inline SVG in a figure. page.css gives it its look. */
+/* A line plot, as inline SVG in a figure. report_html.css gives it its look. */
 #pragma once
 
 #include "client/load/stats/time_series.h"

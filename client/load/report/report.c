@@ -45,9 +45,9 @@ static bool merge_times(sp_report *to, const sp_report *from) {
     sp_time_series *both = calloc(1, sizeof *both);
     if (!both) return false;
     int64_t started = sp_min64(to->started_ms, from->started_ms);
-    sp_time_series_add(both, &to->chronicle, (to->started_ms - started + 500) / 1000);
-    sp_time_series_add(both, &from->chronicle, (from->started_ms - started + 500) / 1000);
-    to->chronicle = *both;
+    sp_time_series_add(both, &to->series, (to->started_ms - started + 500) / 1000);
+    sp_time_series_add(both, &from->series, (from->started_ms - started + 500) / 1000);
+    to->series = *both;
     free(both);
     to->started_ms = started;
     to->measured_from_ms = first - started;
@@ -74,10 +74,10 @@ bool sp_report_merge(sp_report *to, const sp_report *from, sp_error *error) {
         to->runs[to->run_count++] = from->runs[i];
     bool saw_servers = sp_report_measured(to, SP_STAT_SERVER_CPU_MICROSECONDS) &&
                        sp_report_measured(from, SP_STAT_SERVER_CPU_MICROSECONDS);
-    sp_stats_add(&to->tally, &from->tally);
+    sp_stats_add(&to->stats, &from->stats);
     if (!saw_servers)
-        to->tally.counts[SP_STAT_SERVER_CPU_MICROSECONDS] = 0; /* a part would mislead */
-    if (strcmp(to->server, from->server) == 0) to->tally.counts[SP_STAT_ROOMS]--; /* one main */
+        to->stats.counts[SP_STAT_SERVER_CPU_MICROSECONDS] = 0; /* a part would mislead */
+    if (strcmp(to->server, from->server) == 0) to->stats.counts[SP_STAT_ROOMS]--; /* one main */
     merge_word(to->server, sizeof to->server, from->server);
     merge_word(to->match, sizeof to->match, from->match);
     merge_word(to->transport, sizeof to->transport, from->transport);
@@ -95,18 +95,18 @@ static double ratio_of(int64_t part, double factor, int64_t whole) {
 }
 
 bool sp_report_saw_play(const sp_report *report) {
-    const int64_t *counts = report->tally.counts;
+    const int64_t *counts = report->stats.counts;
     bool all_impaired = !counts[SP_STAT_ONLINE_MICROSECONDS]; /* such clients count no ticks */
     return counts[SP_STAT_FRAMES] && (counts[SP_STAT_TICKS] || all_impaired);
 }
 
 bool sp_report_measured(const sp_report *report, sp_stat_id counter) {
-    const int64_t *counts = report->tally.counts;
+    const int64_t *counts = report->stats.counts;
     if (counts[counter]) return true;
     switch (counter) {
     case SP_STAT_SEATLESS: return counts[SP_STAT_PLAYERS];
     case SP_STAT_UNANSWERED:
-    case SP_STAT_CUT_SHORT: return report->tally.measures[SP_INPUT_LATENCY].count;
+    case SP_STAT_CUT_SHORT: return report->stats.measures[SP_INPUT_LATENCY].count;
     case SP_STAT_STARVED:
     case SP_STAT_SKIPPED: return counts[SP_STAT_TICKS];
     case SP_STAT_SKIPPED_IMPAIRED:
@@ -119,11 +119,11 @@ bool sp_report_measured(const sp_report *report, sp_stat_id counter) {
 
 static double cpu_percent(const sp_report *report, sp_stat_id counter) {
     if (!sp_report_measured(report, counter)) return NAN;
-    return ratio_of(report->tally.counts[counter], 0.1, report->length_ms);
+    return ratio_of(report->stats.counts[counter], 0.1, report->length_ms);
 }
 
 double sp_report_ratio(const sp_report *report, sp_ratio ratio) {
-    const int64_t *counts = report->tally.counts;
+    const int64_t *counts = report->stats.counts;
     switch (ratio) {
     case SP_TICK_RATE:
         return ratio_of(counts[SP_STAT_TICKS], 1e6, counts[SP_STAT_PLAY_MICROSECONDS]);
@@ -148,7 +148,7 @@ static bool parse_percentile(const char *text, double *percent) {
 
 bool sp_report_statistic(const sp_report *report, sp_measure measure, const char *statistic,
                          double *value) {
-    const sp_histogram *histogram = &report->tally.measures[measure];
+    const sp_histogram *histogram = &report->stats.measures[measure];
     double percent = strcmp(statistic, "max") == 0 ? 100 : 0;
     if (strcmp(statistic, "count") == 0) {
         *value = (double)histogram->count;
@@ -183,11 +183,11 @@ static bool is_sought(lookup *search, const char *before, const char *name, cons
 
 static bool find_plain_figure(const sp_report *report, lookup *search, double *value) {
     for (int i = 0; i < SP_STAT_COUNTERS; i++) {
-        *value = sp_report_measured(report, i) ? (double)report->tally.counts[i] : NAN;
+        *value = sp_report_measured(report, i) ? (double)report->stats.counts[i] : NAN;
         if (is_sought(search, "", SP_COUNTER_NAMES[i], "")) return true;
     }
-    for (int i = 0; i < SP_ENDINGS; i++) {
-        *value = (double)report->tally.disconnects[i];
+    for (int i = 0; i < SP_DISCONNECT_REASONS; i++) {
+        *value = (double)report->stats.disconnects[i];
         if (is_sought(search, "disconnects.", SP_DISCONNECT_NAMES[i], "")) return true;
     }
     for (sp_ratio i = 0; i < SP_RATIOS; i++) {

@@ -1,4 +1,4 @@
-/* What one run found, or several runs side by side. */
+/* The results of one run, or the merged results of several. */
 #pragma once
 
 #include "client/load/stats/time_series.h"
@@ -17,8 +17,8 @@ typedef struct {
     int run_count, note_count;
     int64_t runs[SP_MAX_RUNS]; /* a random number for each generator */
     sp_error notes[SP_MAX_REPORT_NOTES];
-    sp_stats tally;
-    sp_time_series chronicle;
+    sp_stats stats;
+    sp_time_series series;
 } sp_report;
 
 /* Adds a remark for the reader, unless it is there already or there is no room. */

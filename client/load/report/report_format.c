@@ -41,7 +41,7 @@ static phrase some(int64_t count, const char *noun) {
 }
 
 void sp_format_setting(const sp_report *report, sp_facts *facts) {
-    const int64_t *counts = report->tally.counts;
+    const int64_t *counts = report->stats.counts;
     facts->count = 0;
     add(facts, "server", "%s%s%s", report->server, report->match[0] ? ", " : "", report->match);
     add(facts, "load", "%s and %s in %s", some(counts[SP_STAT_PLAYERS], "player").text,
@@ -69,7 +69,7 @@ static void add_processor(const sp_report *report, sp_facts *facts) {
 }
 
 static void add_frames(const sp_report *report, sp_facts *facts) {
-    const int64_t *counts = report->tally.counts;
+    const int64_t *counts = report->stats.counts;
     add(facts, "frames", "%s received", sp_grouped(counts[SP_STAT_FRAMES]).text);
     if (sp_report_measured(report, SP_STAT_SKIPPED))
         EXTEND(facts, ", %s skipped", sp_grouped(counts[SP_STAT_SKIPPED]).text);
@@ -85,18 +85,18 @@ static void add_frames(const sp_report *report, sp_facts *facts) {
     }
 }
 
-static void add_disconnects(const sp_stats *tally, sp_facts *facts) {
+static void add_disconnects(const sp_stats *stats, sp_facts *facts) {
     int before = facts->count;
-    for (int i = 0; i < SP_ENDINGS; i++)
-        if (tally->disconnects[i])
+    for (int i = 0; i < SP_DISCONNECT_REASONS; i++)
+        if (stats->disconnects[i])
             add(facts, facts->count > before ? "" : "disconnects", "%s %s: %s",
-                sp_grouped(tally->disconnects[i]).text, SP_DISCONNECT_NAMES[i],
-                tally->first_words[i]);
+                sp_grouped(stats->disconnects[i]).text, SP_DISCONNECT_NAMES[i],
+                stats->first_messages[i]);
     if (facts->count == before) add(facts, "disconnects", "none");
 }
 
 void sp_format_counts(const sp_report *report, sp_facts *facts) {
-    const int64_t *counts = report->tally.counts;
+    const int64_t *counts = report->stats.counts;
     facts->count = 0;
     add(facts, "clients", "%s connected, %s failed", sp_grouped(counts[SP_STAT_CONNECTED]).text,
         sp_grouped(counts[SP_STAT_FAILED]).text);
@@ -118,7 +118,7 @@ void sp_format_counts(const sp_report *report, sp_facts *facts) {
             sp_format_number(bytes * 8 / 1000 / (double)report->length_ms).text);
     }
     add_processor(report, facts);
-    add_disconnects(&report->tally, facts);
+    add_disconnects(&report->stats, facts);
 }
 
 sp_number_text sp_format_number(double value) {
@@ -143,7 +143,7 @@ sp_load_status sp_result_status(const sp_load_result *result) {
     return status == SP_LOAD_PASSED && result->report->incomplete ? SP_LOAD_FAILED : status;
 }
 
-static sp_error word_search(const sp_search *search) {
+static sp_error describe_search(const sp_search *search) {
     const char *noun = search->grows == SP_GROW_ROOMS ? "room" : "spectator";
     const sp_search_step *failed = &search->steps[sp_max(search->first_failed, 0)];
     sp_error words;
@@ -161,7 +161,7 @@ static sp_error word_search(const sp_search *search) {
 }
 
 sp_error sp_format_verdict(const sp_load_result *result) {
-    if (result->search) return word_search(result->search);
+    if (result->search) return describe_search(result->search);
     if (result->thresholds->status == SP_LOAD_PASSED) return (sp_error){"Passed."};
     sp_error words;
     if (result->thresholds->status == SP_LOAD_FAILED)

@@ -1,4 +1,4 @@
-/* A report in words, which the summary and the page both lay out. */
+/* Formats a report's figures as text, for both the terminal and the HTML page. */
 #pragma once
 
 #include "client/load/search.h"
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     int count;
-    sp_fact each[12 + SP_ENDINGS];
+    sp_fact each[12 + SP_DISCONNECT_REASONS];
 } sp_facts;
 
 /* What was asked for, and what came of it. A label is empty if it is the one before. */

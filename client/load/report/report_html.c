@@ -70,7 +70,7 @@ static void write_measures(const sp_report *report, FILE *out) {
     for (int i = 0; i < SP_SHOWN_STATISTICS; i++)
         write_element("th", SP_SHOWN_STATISTIC_NAMES[i], out);
     for (sp_measure measure = 0; measure < SP_MEASURES; measure++) {
-        if (!report->tally.measures[measure].count) continue;
+        if (!report->stats.measures[measure].count) continue;
         fprintf(out, "\n<tr><td>%s <small>%s</small>", SP_MEASURE_INFO[measure].title,
                 SP_MEASURE_INFO[measure].unit);
         for (int i = 0; i < SP_SHOWN_STATISTICS; i++)
@@ -83,12 +83,12 @@ static void write_thresholds(const sp_thresholds *thresholds, FILE *out) {
     fputs("<h2>Thresholds</h2>\n<table>", out);
     for (int i = 0; i < thresholds->count; i++) {
         const sp_threshold *threshold = &thresholds->each[i];
-        const char *outcome = SP_THRESHOLD_OUTCOMES[threshold->outcome];
+        const char *result = SP_THRESHOLD_RESULTS[threshold->result];
         fputs("<tr><td>", out);
         write_element("code", threshold->text, out);
         fprintf(out, "<td>%s<td class='%s'>%s\n",
                 isnan(threshold->value) ? "no sample" : sp_format_number(threshold->value).text,
-                outcome, outcome);
+                result, result);
     }
     fputs("</table>\n", out);
 }
@@ -129,13 +129,13 @@ void sp_report_html_write(const sp_load_result *result, FILE *out) {
     write_thresholds(result->thresholds, out);
     fputs("</section></div>\n", out);
 
-    if (report->tally.measures[SP_FRAME_GAP].count) {
+    if (report->stats.measures[SP_FRAME_GAP].count) {
         fputs("<h2>By percentile</h2>\n<div class='pair'>", out);
         sp_charts_of_percentiles(report, out);
         fputs("</div>\n", out);
     }
-    if (report->chronicle.seconds) {
-        bool folded = report->run_count > 1 || sp_time_series_step(&report->chronicle) > 1;
+    if (report->series.seconds) {
+        bool folded = report->run_count > 1 || sp_time_series_step(&report->series) > 1;
         fprintf(out, "<h2>Over time <small>The measured time is shaded.%s</small></h2>\n",
                 folded ? " A percentile is that of the worst second and generator." : "");
         fputs("<div class='pair'>", out);

@@ -25,7 +25,7 @@ static const field TEXTS[] = {FIELD("server", server), FIELD("match", match),
 static const field TIMES[] = {
     FIELD("started_ms", started_ms), FIELD("measured_from_ms", measured_from_ms),
     FIELD("measured_ms", length_ms), FIELD("generator.longest_pause_ms", longest_pause_ms),
-    FIELD("raw.timeline.seconds", chronicle.seconds)};
+    FIELD("raw.timeline.seconds", series.seconds)};
 static const field FLAGS[] = {FIELD("generator.overloaded", overloaded),
                               FIELD("incomplete", incomplete)};
 
@@ -63,7 +63,7 @@ static json_t *real_or_null(double value) {
 
 static json_t *statistics_of(const sp_report *report, sp_measure measure) {
     static const char *const NAMES[] = {"min", "mean", "p50", "p90", "p99", "p999", "max"};
-    json_t *object = json_pack("{sI}", "count", (json_int_t)report->tally.measures[measure].count);
+    json_t *object = json_pack("{sI}", "count", (json_int_t)report->stats.measures[measure].count);
     for (int i = 0; i < SP_COUNT(NAMES); i++) {
         double value;
         sp_report_statistic(report, measure, NAMES[i], &value);
@@ -82,7 +82,7 @@ static json_t *histogram_json(const sp_histogram *histogram) {
         empty = count ? 0 : empty + 1;
     }
     return json_pack("{sI sI sI so}", "sum", (json_int_t)histogram->sum, "least",
-                     (json_int_t)histogram->least, "most", (json_int_t)histogram->most, "buckets",
+                     (json_int_t)histogram->min, "most", (json_int_t)histogram->max, "buckets",
                      buckets);
 }
 
@@ -92,31 +92,31 @@ static void put_verdict(json_t *root, const sp_report *report, const sp_threshol
          one++)
         json_array_append_new(list, json_pack("{ss so ss}", "threshold", one->text, "value",
                                               real_or_null(one->value), "outcome",
-                                              SP_THRESHOLD_OUTCOMES[one->outcome]));
+                                              SP_THRESHOLD_RESULTS[one->result]));
     put(root, "thresholds", list);
     put(root, "notes", list = json_array());
     for (int i = 0; i < report->note_count; i++)
         json_array_append_new(list, json_string(report->notes[i].text));
 }
 
-static void put_tally(json_t *root, const sp_report *report) {
-    const sp_stats *tally = &report->tally;
+static void put_stats(json_t *root, const sp_report *report) {
+    const sp_stats *stats = &report->stats;
     for (sp_ratio i = 0; i < SP_RATIOS; i++)
         put(root, SP_RATIO_NAMES[i], real_or_null(sp_report_ratio(report, i)));
     for (sp_measure i = 0; i < SP_MEASURES; i++)
         put(root, SP_MEASURE_INFO[i].name, statistics_of(report, i));
     for (int i = 0; i < SP_STAT_COUNTERS; i++)
-        put(root, SP_COUNTER_NAMES[i], json_integer(tally->counts[i]));
+        put(root, SP_COUNTER_NAMES[i], json_integer(stats->counts[i]));
     for (int i = 0; i < SP_MEASURES; i++)
         put(root, joined("raw.histograms", SP_MEASURE_INFO[i].name).text,
-            histogram_json(&tally->measures[i]));
+            histogram_json(&stats->measures[i]));
     put(root, "disconnects", json_object());
-    for (int i = 0; i < SP_ENDINGS; i++) {
-        if (!tally->disconnects[i]) continue;
+    for (int i = 0; i < SP_DISCONNECT_REASONS; i++) {
+        if (!stats->disconnects[i]) continue;
         put(root, joined("disconnects", SP_DISCONNECT_NAMES[i]).text,
-            json_integer(tally->disconnects[i]));
+            json_integer(stats->disconnects[i]));
         put(root, joined("raw.first_words", SP_DISCONNECT_NAMES[i]).text,
-            json_string(tally->first_words[i]));
+            json_string(stats->first_messages[i]));
     }
 }
 
@@ -143,7 +143,7 @@ json_t *sp_result_to_json(const sp_load_result *result) {
     put_verdict(root, report, result->thresholds);
     for (int i = 0; i < SP_COUNT(TEXTS); i++)
         put(root, TEXTS[i].path, json_string(base + TEXTS[i].offset));
-    put_tally(root, report);
+    put_stats(root, report);
     for (int i = 0; i < SP_COUNT(FLAGS); i++)
         put(root, FLAGS[i].path, json_boolean(*(const bool *)(base + FLAGS[i].offset)));
     for (int i = 0; i < SP_COUNT(TIMES); i++)
@@ -152,11 +152,11 @@ json_t *sp_result_to_json(const sp_load_result *result) {
     for (int i = 0; i < report->run_count; i++)
         json_array_append_new(list, json_integer(report->runs[i]));
     put(root, "raw.runs", list);
-    put(root, "raw.timeline.step", json_integer(sp_time_series_step(&report->chronicle)));
+    put(root, "raw.timeline.step", json_integer(sp_time_series_step(&report->series)));
     for (int column = 0; column < SP_COLUMNS; column++) {
         list = json_array();
-        for (int i = 0; i < sp_time_series_count(&report->chronicle); i++)
-            json_array_append_new(list, json_integer(report->chronicle.points[i].values[column]));
+        for (int i = 0; i < sp_time_series_count(&report->series); i++)
+            json_array_append_new(list, json_integer(report->series.points[i].values[column]));
         put(root, joined("raw.timeline", SP_COLUMN_NAMES[column]).text, list);
     }
 
@@ -173,7 +173,7 @@ typedef struct {
     bool failed;
 } reader;
 
-static bool insist(reader *from, bool sound, const char *path) {
+static bool require_field(reader *from, bool sound, const char *path) {
     if (!sound && !from->failed)
         sp_error_set(from->error, "%s is missing or damaged. Give a report as it was printed.",
                      path);
@@ -187,14 +187,14 @@ static int64_t integer_of(const json_t *value) {
     return number == floor(number) && fabs(number) <= MAX_COUNT ? (int64_t)number : INT64_MIN;
 }
 
-static int64_t whole(reader *from, const json_t *value, int64_t most, const char *path) {
+static int64_t whole(reader *from, const json_t *value, int64_t max, const char *path) {
     int64_t number = integer_of(value);
-    return insist(from, number >= 0 && number <= most, path) ? number : 0;
+    return require_field(from, number >= 0 && number <= max, path) ? number : 0;
 }
 
 static void read_text(reader *from, const char *path, char *text, size_t capacity) {
     const json_t *value = get(from->root, path);
-    if (insist(from, json_is_string(value), path))
+    if (require_field(from, json_is_string(value), path))
         sp_text_copy(text, capacity, json_string_value(value));
     sp_text_clean(text, false);
 }
@@ -202,53 +202,53 @@ static void read_text(reader *from, const char *path, char *text, size_t capacit
 static void read_histogram(reader *from, const char *path, sp_histogram *histogram) {
     const json_t *object = get(from->root, path);
     histogram->sum = whole(from, get(object, "sum"), MAX_COUNT, path);
-    histogram->most = whole(from, get(object, "most"), MAX_SMALL, path);
-    histogram->least = whole(from, get(object, "least"), histogram->most, path);
+    histogram->max = whole(from, get(object, "most"), MAX_SMALL, path);
+    histogram->min = whole(from, get(object, "least"), histogram->max, path);
     const json_t *list = get(object, "buckets");
-    insist(from, json_is_array(list), path);
+    require_field(from, json_is_array(list), path);
     int64_t bucket = 0;
     for (size_t i = 0; i < json_array_size(list); i++) {
         int64_t count = integer_of(json_array_get(list, i));
         bool fits = bucket < SP_HISTOGRAM_BUCKETS && count > -SP_HISTOGRAM_BUCKETS &&
                     count <= MAX_COUNT - histogram->count;
-        if (!insist(from, count && fits, path)) return;
+        if (!require_field(from, count && fits, path)) return;
         if (count > 0) histogram->count += histogram->buckets[bucket] = count;
         bucket += count > 0 ? 1 : -count;
     }
 }
 
-static void read_tally(reader *from, sp_stats *tally) {
+static void read_stats(reader *from, sp_stats *stats) {
     for (int i = 0; i < SP_STAT_COUNTERS; i++)
-        tally->counts[i] =
+        stats->counts[i] =
             whole(from, get(from->root, SP_COUNTER_NAMES[i]), MAX_COUNT, SP_COUNTER_NAMES[i]);
     for (int i = 0; i < SP_MEASURES; i++)
         read_histogram(from, joined("raw.histograms", SP_MEASURE_INFO[i].name).text,
-                       &tally->measures[i]);
-    insist(from, json_is_object(get(from->root, "disconnects")), "disconnects");
-    for (int i = 0; i < SP_ENDINGS; i++) {
+                       &stats->measures[i]);
+    require_field(from, json_is_object(get(from->root, "disconnects")), "disconnects");
+    for (int i = 0; i < SP_DISCONNECT_REASONS; i++) {
         path_text path = joined("disconnects", SP_DISCONNECT_NAMES[i]);
         if (!get(from->root, path.text)) continue;
-        tally->disconnects[i] = whole(from, get(from->root, path.text), MAX_SMALL, path.text);
+        stats->disconnects[i] = whole(from, get(from->root, path.text), MAX_SMALL, path.text);
         read_text(from, joined("raw.first_words", SP_DISCONNECT_NAMES[i]).text,
-                  tally->first_words[i], sizeof tally->first_words[i]);
+                  stats->first_messages[i], sizeof stats->first_messages[i]);
     }
 }
 
 static void read_lists(reader *from, sp_report *report) {
     const json_t *list = get(from->root, "raw.runs");
-    if (insist(from, json_array_size(list) - 1 < SP_MAX_RUNS, "raw.runs"))
+    if (require_field(from, json_array_size(list) - 1 < SP_MAX_RUNS, "raw.runs"))
         report->run_count = (int)json_array_size(list);
     for (int i = 0; i < report->run_count; i++)
         report->runs[i] = whole(from, json_array_get(list, i), MAX_COUNT, "raw.runs");
     list = get(from->root, "notes");
     for (size_t i = 0; i < json_array_size(list); i++)
-        if (insist(from, json_is_string(json_array_get(list, i)), "notes"))
+        if (require_field(from, json_is_string(json_array_get(list, i)), "notes"))
             sp_report_note(report, "%s", json_string_value(json_array_get(list, i)));
     for (int column = 0; column < SP_COLUMNS; column++) {
         path_text path = joined("raw.timeline", SP_COLUMN_NAMES[column]);
         list = get(from->root, path.text);
-        for (int i = 0; i < sp_time_series_count(&report->chronicle); i++)
-            report->chronicle.points[i].values[column] =
+        for (int i = 0; i < sp_time_series_count(&report->series); i++)
+            report->series.points[i].values[column] =
                 whole(from, json_array_get(list, i), MAX_SMALL, path.text);
     }
 }
@@ -267,9 +267,9 @@ bool sp_report_from_json(sp_report *report, const json_t *root, sp_error *error)
         *(int64_t *)(base + TIMES[i].offset) =
             whole(&from, get(root, TIMES[i].path), MAX_SMALL, TIMES[i].path);
     for (int i = 0; i < SP_COUNT(FLAGS); i++)
-        if (insist(&from, json_is_boolean(get(root, FLAGS[i].path)), FLAGS[i].path))
+        if (require_field(&from, json_is_boolean(get(root, FLAGS[i].path)), FLAGS[i].path))
             *(bool *)(base + FLAGS[i].offset) = json_is_true(get(root, FLAGS[i].path));
-    read_tally(&from, &report->tally);
+    read_stats(&from, &report->stats);
     read_lists(&from, report);
     report->incomplete |= !sp_report_saw_play(report); /* release 1 did not mark such a run */
     return !from.failed;

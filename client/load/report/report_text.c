@@ -25,7 +25,7 @@ static void print_facts(const sp_facts *facts, FILE *out) {
 static void print_measures(const sp_report *report, FILE *out) {
     bool headed = false;
     for (sp_measure measure = 0; measure < SP_MEASURES; measure++) {
-        if (!report->tally.measures[measure].count) continue;
+        if (!report->stats.measures[measure].count) continue;
         for (int i = 0; !headed && i < SP_SHOWN_STATISTICS; i++)
             fprintf(out, "%*s", i ? 8 : 28, SP_SHOWN_STATISTIC_NAMES[i]);
         fprintf(out, "%s%-20s", headed ? "" : "\n", SP_MEASURE_INFO[measure].title);
@@ -58,7 +58,7 @@ void sp_report_text_print(const sp_load_result *result, FILE *out) {
         print_row("note", report->notes[i].text, out);
     for (int i = 0; i < result->thresholds->count; i++) {
         const sp_threshold *threshold = &result->thresholds->each[i];
-        fprintf(out, "%-*s%s (%s)\n", INDENT, SP_THRESHOLD_OUTCOMES[threshold->outcome],
+        fprintf(out, "%-*s%s (%s)\n", INDENT, SP_THRESHOLD_RESULTS[threshold->result],
                 threshold->text,
                 isnan(threshold->value) ? "no sample" : sp_format_number(threshold->value).text);
     }

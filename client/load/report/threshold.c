@@ -9,7 +9,7 @@
 
 enum { BELOW, AT, ABOVE };
 
-const char *const SP_THRESHOLD_OUTCOMES[] = {"met", "missed", "unsure"};
+const char *const SP_THRESHOLD_RESULTS[] = {"met", "missed", "unsure"};
 
 static bool check_path(const char *path, sp_error *error) {
     sp_report *empty = calloc(1, sizeof *empty);
@@ -103,18 +103,18 @@ static double at_best(const sp_report *report, const char *path) {
     return NAN;
 }
 
-static void judge_one(sp_threshold *threshold, const sp_report *report) {
+static void evaluate_one(sp_threshold *threshold, const sp_report *report) {
     sp_error unused;
     sp_report_figure(report, threshold->path, &threshold->value, &unused);
     if (allows(threshold, threshold->value))
-        threshold->outcome = SP_THRESHOLD_MET;
+        threshold->result = SP_THRESHOLD_MET;
     else if (!threshold->allows[ABOVE] && allows(threshold, at_best(report, threshold->path)))
-        threshold->outcome = SP_THRESHOLD_UNSURE;
+        threshold->result = SP_THRESHOLD_UNSURE;
     else
-        threshold->outcome = SP_THRESHOLD_MISSED;
+        threshold->result = SP_THRESHOLD_MISSED;
 }
 
-void sp_thresholds_judge(sp_thresholds *thresholds, const sp_report *report) {
+void sp_thresholds_evaluate(sp_thresholds *thresholds, const sp_report *report) {
     bool bounds_failures = false;
     for (int i = 0; i < thresholds->count; i++)
         bounds_failures |= strcmp(thresholds->each[i].path, "failed") == 0;
@@ -124,8 +124,8 @@ void sp_thresholds_judge(sp_thresholds *thresholds, const sp_report *report) {
 
     bool seen[SP_THRESHOLD_UNSURE + 1] = {[SP_THRESHOLD_MISSED] = report->incomplete};
     for (int i = 0; i < thresholds->count; i++) {
-        judge_one(&thresholds->each[i], report);
-        seen[thresholds->each[i].outcome] = true;
+        evaluate_one(&thresholds->each[i], report);
+        seen[thresholds->each[i].result] = true;
     }
     if (report->overloaded || (seen[SP_THRESHOLD_UNSURE] && !seen[SP_THRESHOLD_MISSED]))
         thresholds->status = SP_LOAD_OVERLOADED;
@@ -139,7 +139,7 @@ sp_error sp_thresholds_fault(const sp_thresholds *thresholds, const sp_report *r
     sp_error fault = {""};
     for (int i = 0; i < thresholds->count && !fault.text[0]; i++) {
         const sp_threshold *threshold = &thresholds->each[i];
-        if (threshold->outcome != SP_THRESHOLD_MISSED) continue;
+        if (threshold->result != SP_THRESHOLD_MISSED) continue;
         if (strcmp(threshold->path, "failed") == 0 && threshold->value > threshold->bound)
             sp_error_set(&fault, "%s of the clients failed",
                          sp_grouped((int64_t)threshold->value).text);

@@ -9,15 +9,15 @@ typedef enum {
     SP_THRESHOLD_MET,
     SP_THRESHOLD_MISSED,
     SP_THRESHOLD_UNSURE, /* missed, but by no more than the generator's own lag */
-} sp_threshold_outcome;
-extern const char *const SP_THRESHOLD_OUTCOMES[];
+} sp_threshold_result;
+extern const char *const SP_THRESHOLD_RESULTS[];
 
 typedef struct {
     char text[112], path[64];
     bool allows[3]; /* a value below, at and above the bound */
     double bound;
     double value; /* NAN if there was no sample, which misses any threshold */
-    sp_threshold_outcome outcome;
+    sp_threshold_result result;
 } sp_threshold;
 
 /* These are the exit statuses. */
@@ -35,7 +35,7 @@ bool sp_thresholds_parse(sp_thresholds *thresholds, const char *text, sp_error *
 
 /* Fills in the values, the outcomes and the status. It adds failed==0 unless some threshold is
  * already on `failed`. */
-void sp_thresholds_judge(sp_thresholds *thresholds, const sp_report *report);
+void sp_thresholds_evaluate(sp_thresholds *thresholds, const sp_report *report);
 
 /* Why a judged run did not pass, as a clause; empty if it did. */
 sp_error sp_thresholds_fault(const sp_thresholds *thresholds, const sp_report *report);

@@ -15,9 +15,9 @@ static int64_t top_of(int bucket) {
     return ((int64_t)(bucket - shift * FINE + 1) << shift) - 1;
 }
 
-static void widen(sp_histogram *histogram, int64_t least, int64_t most) {
-    if (!histogram->count || least < histogram->least) histogram->least = least;
-    if (most > histogram->most) histogram->most = most;
+static void widen(sp_histogram *histogram, int64_t min, int64_t max) {
+    if (!histogram->count || min < histogram->min) histogram->min = min;
+    if (max > histogram->max) histogram->max = max;
 }
 
 void sp_histogram_record(sp_histogram *histogram, int64_t value, int64_t times) {
@@ -31,7 +31,7 @@ void sp_histogram_record(sp_histogram *histogram, int64_t value, int64_t times) 
 
 void sp_histogram_add(sp_histogram *to, const sp_histogram *from) {
     if (!from->count) return;
-    widen(to, from->least, from->most);
+    widen(to, from->min, from->max);
     to->count += from->count;
     to->sum += from->sum;
     for (int bucket = 0; bucket < SP_HISTOGRAM_BUCKETS; bucket++)
@@ -41,10 +41,10 @@ void sp_histogram_add(sp_histogram *to, const sp_histogram *from) {
 int64_t sp_histogram_percentile(const sp_histogram *histogram, double percent) {
     /* 99.9 is a hair more than that as a double, which must not move the rank up by one. */
     int64_t rank = (int64_t)ceil(percent / 100 * (double)histogram->count * (1 - 1e-14));
-    if (rank <= 1) return histogram->least;
+    if (rank <= 1) return histogram->min;
     for (int bucket = 0; bucket < SP_HISTOGRAM_BUCKETS; bucket++) {
         rank -= histogram->buckets[bucket];
-        if (rank <= 0 && top_of(bucket) < histogram->most) return top_of(bucket);
+        if (rank <= 0 && top_of(bucket) < histogram->max) return top_of(bucket);
     }
-    return histogram->most;
+    return histogram->max;
 }

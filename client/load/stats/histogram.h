@@ -13,7 +13,7 @@ enum {
 
 /* Starts zeroed. The sum and the extremes are exact. */
 typedef struct {
-    int64_t count, sum, least, most;
+    int64_t count, sum, min, max;
     int64_t buckets[SP_HISTOGRAM_BUCKETS];
 } sp_histogram;
 

@@ -35,7 +35,7 @@ const char *const SP_COUNTER_NAMES[SP_STAT_COUNTERS] = {
     [SP_STAT_SERVER_CPU_MICROSECONDS] = "raw.server_cpu_us",
 };
 
-const char *const SP_DISCONNECT_NAMES[SP_ENDINGS] = {
+const char *const SP_DISCONNECT_NAMES[SP_DISCONNECT_REASONS] = {
     [spate_REASON_UNKNOWN] = "other",
     [spate_REASON_MALFORMED] = "malformed",
     [spate_REASON_TOO_LARGE] = "too_large",
@@ -74,30 +74,30 @@ const sp_measure_info SP_MEASURE_INFO[SP_MEASURES] = {
     [SP_SPECTATOR_LAG] = {"generator.spectator_lag_ms", "own lag, spectators", "ms", 1000},
 };
 
-static void add_disconnects(sp_stats *tally, int ending, int64_t count, const char *words) {
-    if (!tally->disconnects[ending])
-        sp_text_copy(tally->first_words[ending], sizeof tally->first_words[ending], words);
-    tally->disconnects[ending] += count;
+static void add_disconnects(sp_stats *stats, int reason, int64_t count, const char *words) {
+    if (!stats->disconnects[reason])
+        sp_text_copy(stats->first_messages[reason], sizeof stats->first_messages[reason], words);
+    stats->disconnects[reason] += count;
 }
 
 void sp_stats_add(sp_stats *to, const sp_stats *from) {
     for (int counter = 0; counter < SP_STAT_COUNTERS; counter++)
         to->counts[counter] += from->counts[counter];
-    for (int ending = 0; ending < SP_ENDINGS; ending++)
-        add_disconnects(to, ending, from->disconnects[ending], from->first_words[ending]);
+    for (int reason = 0; reason < SP_DISCONNECT_REASONS; reason++)
+        add_disconnects(to, reason, from->disconnects[reason], from->first_messages[reason]);
     for (int measure = 0; measure < SP_MEASURES; measure++)
         sp_histogram_add(&to->measures[measure], &from->measures[measure]);
 }
 
-void sp_windowed_stats_time(sp_windowed_stats *books, sp_measure measure, sp_time duration,
+void sp_windowed_stats_time(sp_windowed_stats *stats, sp_measure measure, sp_time duration,
                             int64_t times, sp_time when) {
     int64_t microseconds = duration / 1000;
-    sp_histogram_record(&books->recent.measures[measure], microseconds, times);
-    if (sp_windowed_stats_cover(books, when))
-        sp_histogram_record(&books->measured.measures[measure], microseconds, times);
+    sp_histogram_record(&stats->recent.measures[measure], microseconds, times);
+    if (sp_windowed_stats_cover(stats, when))
+        sp_histogram_record(&stats->measured.measures[measure], microseconds, times);
 }
 
-void sp_windowed_stats_disconnect(sp_windowed_stats *books, int ending, const char *words) {
-    add_disconnects(&books->recent, ending, 1, words);
-    add_disconnects(&books->measured, ending, 1, words);
+void sp_windowed_stats_disconnect(sp_windowed_stats *stats, int reason, const char *words) {
+    add_disconnects(&stats->recent, reason, 1, words);
+    add_disconnects(&stats->measured, reason, 1, words);
 }

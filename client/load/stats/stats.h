@@ -1,5 +1,5 @@
 /* All that the load tester counts and measures, each declared once with its name in the JSON.
- * A tally belongs to one thread. */
+ * An `sp_stats` belongs to one thread. */
 #pragma once
 
 #include "client/load/stats/histogram.h"
@@ -59,7 +59,7 @@ enum {
     SP_ENDED_JOIN_TIMEOUT,
     SP_ENDED_SYSTEM_LIMIT,
     SP_ENDED_CHURN,
-    SP_ENDINGS,
+    SP_DISCONNECT_REASONS,
 };
 
 typedef struct {
@@ -68,20 +68,20 @@ typedef struct {
 } sp_measure_info;
 
 extern const char *const SP_COUNTER_NAMES[SP_STAT_COUNTERS];
-extern const char *const SP_DISCONNECT_NAMES[SP_ENDINGS];
+extern const char *const SP_DISCONNECT_NAMES[SP_DISCONNECT_REASONS];
 extern const sp_measure_info SP_MEASURE_INFO[SP_MEASURES];
 
 /* Starts zeroed. It is a quarter of a megabyte, so keep it off the stack. */
 typedef struct {
     int64_t counts[SP_STAT_COUNTERS];
-    int64_t disconnects[SP_ENDINGS];
-    char first_words[SP_ENDINGS][200]; /* what the first of each was told */
+    int64_t disconnects[SP_DISCONNECT_REASONS];
+    char first_messages[SP_DISCONNECT_REASONS][200]; /* what the first of each was told */
     sp_histogram measures[SP_MEASURES];
 } sp_stats;
 
 void sp_stats_add(sp_stats *to, const sp_stats *from);
 
-/* Where a thread writes down what happens. All of it goes in `recent`, for the plots; what happens
+/* One thread's statistics. All of it goes in `recent`, for the plots; what happens
  * from `from` and before `until` also goes in `measured`, as does all that happens at SP_ALWAYS. */
 typedef struct {
     sp_time from, until;
@@ -90,17 +90,17 @@ typedef struct {
 
 #define SP_ALWAYS INT64_MIN
 
-static inline bool sp_windowed_stats_cover(const sp_windowed_stats *books, sp_time when) {
-    return when == SP_ALWAYS || (when >= books->from && when < books->until);
+static inline bool sp_windowed_stats_cover(const sp_windowed_stats *stats, sp_time when) {
+    return when == SP_ALWAYS || (when >= stats->from && when < stats->until);
 }
 
-static inline void sp_windowed_stats_count(sp_windowed_stats *books, sp_stat_id counter,
+static inline void sp_windowed_stats_count(sp_windowed_stats *stats, sp_stat_id counter,
                                            int64_t amount, sp_time when) {
-    books->recent.counts[counter] += amount;
-    if (sp_windowed_stats_cover(books, when)) books->measured.counts[counter] += amount;
+    stats->recent.counts[counter] += amount;
+    if (sp_windowed_stats_cover(stats, when)) stats->measured.counts[counter] += amount;
 }
 
 /* A duration is given in nanoseconds. */
-void sp_windowed_stats_time(sp_windowed_stats *books, sp_measure measure, sp_time duration,
+void sp_windowed_stats_time(sp_windowed_stats *stats, sp_measure measure, sp_time duration,
                             int64_t times, sp_time when);
-void sp_windowed_stats_disconnect(sp_windowed_stats *books, int ending, const char *words);
+void sp_windowed_stats_disconnect(sp_windowed_stats *stats, int reason, const char *words);

@@ -55,16 +55,16 @@ static int64_t tcp_count(const contents *netstat, const char *name) {
 sp_system_counters sp_system_stats_counters(void) {
     enum { IDLE = 3, WAITING = 4, KINDS = 8 };
     contents file = read_small("/proc/net/netstat");
-    sp_system_counters strain = {.throttled =
-                                     number_after("/sys/fs/cgroup/cpu.stat", "nr_throttled"),
-                                 .listen_overflows = tcp_count(&file, " ListenOverflows "),
-                                 .tcp_memory_pressures = tcp_count(&file, " TCPMemoryPressures ")};
+    sp_system_counters counters = {
+        .throttled = number_after("/sys/fs/cgroup/cpu.stat", "nr_throttled"),
+        .listen_overflows = tcp_count(&file, " ListenOverflows "),
+        .tcp_memory_pressures = tcp_count(&file, " TCPMemoryPressures ")};
     file = read_small("/proc/stat");
     char *next = file.text + strcspn(file.text, " ");
     for (int kind = 0; kind < KINDS; kind++)
-        *(kind == IDLE || kind == WAITING ? &strain.idle : &strain.busy) +=
+        *(kind == IDLE || kind == WAITING ? &counters.idle : &counters.busy) +=
             strtoll(next, &next, 10);
-    return strain;
+    return counters;
 }
 
 void sp_system_stats_note_network(sp_report *report, const sp_system_counters *before,
@@ -93,7 +93,7 @@ void sp_system_stats_note_cores(sp_report *report, const sp_system_counters *bef
                        sp_grouped(after->throttled - before->throttled).text);
 }
 
-void sp_system_stats_make_room(sp_report *report, int clients, int threads) {
+void sp_system_stats_raise_file_limit(sp_report *report, int clients, int threads) {
     struct rlimit limit;
     rlim_t wanted = (rlim_t)clients + SPARE_DESCRIPTORS + (rlim_t)threads * DESCRIPTORS_A_THREAD;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted) return;
@@ -109,7 +109,7 @@ void sp_system_stats_make_room(sp_report *report, int clients, int threads) {
 
 void sp_system_stats_note_full_server(sp_report *report, int clients) {
     struct rlimit limit;
-    if (report->tally.disconnects[spate_REASON_SERVER_FULL] &&
+    if (report->stats.disconnects[spate_REASON_SERVER_FULL] &&
         getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_max < (rlim_t)clients * 9 / 8 + 128)
         sp_report_note(report,
                        "The server may open only %s files, which limits its connections. Raise "

@@ -1,5 +1,5 @@
-/* What the system says of itself, to name the limits that a run meets. What it will not say is 0.
- */
+/* Reads the system's counters of processor, memory and network use, to name the limits that a run
+ * meets. A counter that cannot be read is 0. */
 #pragma once
 
 #include "client/load/report/report.h"
@@ -29,7 +29,7 @@ void sp_system_stats_note_cores(sp_report *report, const sp_system_counters *bef
 
 /* Raises the descriptor limit for so many clients. If it cannot, the report is of an overloaded
  * generator, and says why. */
-void sp_system_stats_make_room(sp_report *report, int clients, int threads);
+void sp_system_stats_raise_file_limit(sp_report *report, int clients, int threads);
 
 /* The generator's own server has the same limit, and needs more: notes it if that may be why the
  * server was full. */

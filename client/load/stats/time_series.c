@@ -10,37 +10,37 @@ const char *const SP_COLUMN_NAMES[SP_COLUMNS] = {
 static void fill_percentiles(int64_t *values, const sp_histogram *histogram) {
     values[0] = sp_histogram_percentile(histogram, 50);
     values[1] = sp_histogram_percentile(histogram, 99);
-    values[2] = histogram->most;
+    values[2] = histogram->max;
 }
 
 sp_sample sp_sample_of(const sp_stats *second) {
     const int64_t *counts = second->counts;
-    sp_sample moment = {{[SP_COLUMN_FRAMES] = counts[SP_STAT_FRAMES],
+    sp_sample sample = {{[SP_COLUMN_FRAMES] = counts[SP_STAT_FRAMES],
                          [SP_COLUMN_SKIPPED] = counts[SP_STAT_SKIPPED],
                          [SP_COLUMN_BYTES] = counts[SP_STAT_BYTES],
                          [SP_COLUMN_TICKS] = counts[SP_STAT_TICKS],
                          [SP_COLUMN_PLAY] = counts[SP_STAT_PLAY_MICROSECONDS],
-                         [SP_COLUMN_PLAYER_LAG] = second->measures[SP_PLAYER_LAG].most,
-                         [SP_COLUMN_SPECTATOR_LAG] = second->measures[SP_SPECTATOR_LAG].most}};
+                         [SP_COLUMN_PLAYER_LAG] = second->measures[SP_PLAYER_LAG].max,
+                         [SP_COLUMN_SPECTATOR_LAG] = second->measures[SP_SPECTATOR_LAG].max}};
     for (int i = 0; i <= SP_COLUMN_DETAIL_8 - SP_COLUMN_DETAIL_1; i++)
-        moment.values[SP_COLUMN_DETAIL_1 + i] = counts[SP_STAT_DETAIL_1 + i];
-    for (int ending = 0; ending < SP_ENDINGS; ending++)
-        moment.values[SP_COLUMN_DISCONNECTS] += second->disconnects[ending];
-    fill_percentiles(&moment.values[SP_COLUMN_LATENCY_P50], &second->measures[SP_INPUT_LATENCY]);
-    fill_percentiles(&moment.values[SP_COLUMN_GAP_P50], &second->measures[SP_FRAME_GAP]);
-    return moment;
+        sample.values[SP_COLUMN_DETAIL_1 + i] = counts[SP_STAT_DETAIL_1 + i];
+    for (int reason = 0; reason < SP_DISCONNECT_REASONS; reason++)
+        sample.values[SP_COLUMN_DISCONNECTS] += second->disconnects[reason];
+    fill_percentiles(&sample.values[SP_COLUMN_LATENCY_P50], &second->measures[SP_INPUT_LATENCY]);
+    fill_percentiles(&sample.values[SP_COLUMN_GAP_P50], &second->measures[SP_FRAME_GAP]);
+    return sample;
 }
 
-int64_t sp_time_series_step(const sp_time_series *chronicle) {
+int64_t sp_time_series_step(const sp_time_series *series) {
     int64_t step = 1;
-    while (step * SP_TIME_SERIES_POINTS < chronicle->seconds)
+    while (step * SP_TIME_SERIES_POINTS < series->seconds)
         step *= 2;
     return step;
 }
 
-int sp_time_series_count(const sp_time_series *chronicle) {
-    int64_t step = sp_time_series_step(chronicle);
-    return (int)((chronicle->seconds + step - 1) / step);
+int sp_time_series_count(const sp_time_series *series) {
+    int64_t step = sp_time_series_step(series);
+    return (int)((series->seconds + step - 1) / step);
 }
 
 /* The columns before `first_worst` add up, and the rest keep the larger value. */
@@ -54,26 +54,26 @@ static void combine(sp_sample *to, const sp_sample *from, sp_column first_worst)
     }
 }
 
-static void lengthen(sp_time_series *chronicle, int64_t seconds) {
-    int64_t step = sp_time_series_step(chronicle);
-    if (seconds > chronicle->seconds) chronicle->seconds = seconds;
-    int64_t fold = sp_time_series_step(chronicle) / step;
+static void lengthen(sp_time_series *series, int64_t seconds) {
+    int64_t step = sp_time_series_step(series);
+    if (seconds > series->seconds) series->seconds = seconds;
+    int64_t fold = sp_time_series_step(series) / step;
     for (int i = 1; fold > 1 && i < SP_TIME_SERIES_POINTS; i++) {
-        combine(&chronicle->points[i / fold], &chronicle->points[i], SP_COLUMN_CLIENTS);
-        chronicle->points[i] = (sp_sample){{0}};
+        combine(&series->points[i / fold], &series->points[i], SP_COLUMN_CLIENTS);
+        series->points[i] = (sp_sample){{0}};
     }
 }
 
-void sp_time_series_append(sp_time_series *chronicle, const sp_sample *second) {
-    lengthen(chronicle, chronicle->seconds + 1);
-    combine(&chronicle->points[sp_time_series_count(chronicle) - 1], second, SP_COLUMN_CLIENTS);
+void sp_time_series_append(sp_time_series *series, const sp_sample *second) {
+    lengthen(series, series->seconds + 1);
+    combine(&series->points[sp_time_series_count(series) - 1], second, SP_COLUMN_CLIENTS);
 }
 
-void sp_time_series_amend(sp_time_series *chronicle, sp_sample rest) {
+void sp_time_series_amend(sp_time_series *series, sp_sample rest) {
     for (sp_column column = 0; column < SP_COLUMN_LATENCY_P50; column++)
         rest.values[column] = 0;
-    if (chronicle->seconds)
-        combine(&chronicle->points[sp_time_series_count(chronicle) - 1], &rest, SP_COLUMN_CLIENTS);
+    if (series->seconds)
+        combine(&series->points[sp_time_series_count(series) - 1], &rest, SP_COLUMN_CLIENTS);
 }
 
 void sp_time_series_add(sp_time_series *to, const sp_time_series *from, int64_t offset) {

@@ -47,17 +47,17 @@ typedef struct {
     sp_sample points[SP_TIME_SERIES_POINTS];
 } sp_time_series;
 
-/* The columns that a second's tally can fill. */
+/* The columns that a second's stats can fill. */
 sp_sample sp_sample_of(const sp_stats *second);
 
 /* How many seconds make a point, and how many points there are. */
-int64_t sp_time_series_step(const sp_time_series *chronicle);
-int sp_time_series_count(const sp_time_series *chronicle);
+int64_t sp_time_series_step(const sp_time_series *series);
+int sp_time_series_count(const sp_time_series *series);
 
-void sp_time_series_append(sp_time_series *chronicle, const sp_sample *second);
+void sp_time_series_append(sp_time_series *series, const sp_sample *second);
 
 /* Lets the last point show the percentiles of the part of a second that came after it. */
-void sp_time_series_amend(sp_time_series *chronicle, sp_sample rest);
+void sp_time_series_amend(sp_time_series *series, sp_sample rest);
 
 /* Adds another generator's, which began `offset` seconds later. */
 void sp_time_series_add(sp_time_series *to, const sp_time_series *from, int64_t offset);

@@ -5,15 +5,15 @@
 
 #define MS SP_MILLISECOND
 
-static sp_windowed_stats books;
-static const int64_t *const counts = books.measured.counts;
-static const sp_histogram *const latency = &books.measured.measures[SP_INPUT_LATENCY];
-static const sp_histogram *const gaps = &books.measured.measures[SP_FRAME_GAP];
+static sp_windowed_stats stats;
+static const int64_t *const counts = stats.measured.counts;
+static const sp_histogram *const latency = &stats.measured.measures[SP_INPUT_LATENCY];
+static const sp_histogram *const gaps = &stats.measured.measures[SP_FRAME_GAP];
 
 static void open_books(sp_time from, sp_time until) {
-    memset(&books, 0, sizeof books);
-    books.from = from;
-    books.until = until;
+    memset(&stats, 0, sizeof stats);
+    stats.from = from;
+    stats.until = until;
 }
 
 static int compare(const void *a, const void *b) {
@@ -25,14 +25,14 @@ TEST(percentiles_are_never_under_the_exact_ones_nor_a_128th_over) {
     static int64_t values[5000];
     static sp_histogram parts[2];
     for (uint64_t seed = 1; seed <= 40; seed++) {
-        uint64_t chance = seed;
-        int count = 1 + (int)sp_random(&chance, seed % 2 ? 5000 : 20);
+        uint64_t random = seed;
+        int count = 1 + (int)sp_random(&random, seed % 2 ? 5000 : 20);
         memset(parts, 0, sizeof parts);
         int64_t sum = 0;
         for (int i = 0; i < count; i++) {
-            int bits = (int)sp_random(&chance, (uint32_t)seed + 1);
-            sum += values[i] = (int64_t)(sp_mix(chance) % (UINT64_C(1) << bits));
-            sp_histogram_record(&parts[sp_random(&chance, 2)], values[i], 1);
+            int bits = (int)sp_random(&random, (uint32_t)seed + 1);
+            sum += values[i] = (int64_t)(sp_mix(random) % (UINT64_C(1) << bits));
+            sp_histogram_record(&parts[sp_random(&random, 2)], values[i], 1);
         }
         sp_histogram_add(&parts[0], &parts[1]);
         qsort(values, (size_t)count, sizeof values[0], compare);
@@ -50,35 +50,35 @@ TEST(a_value_out_of_range_counts_as_the_nearest) {
     static sp_histogram histogram;
     sp_histogram_record(&histogram, -5, 1);
     sp_histogram_record(&histogram, INT64_MAX, 2);
-    assert_int_equal(histogram.least, 0);
+    assert_int_equal(histogram.min, 0);
     assert_int_equal(sp_histogram_percentile(&histogram, 50), (INT64_C(1) << 40) - 1);
 }
 
 static sp_input_tracker ledger_from(sp_time start) {
-    sp_input_tracker ledger = {.period = 10 * MS, .timeout = 5 * SP_SECOND};
-    sp_input_tracker_start(&ledger, start);
-    return ledger;
+    sp_input_tracker inputs = {.period = 10 * MS, .timeout = 5 * SP_SECOND};
+    sp_input_tracker_start(&inputs, start);
+    return inputs;
 }
 
-static void send_due(sp_input_tracker *ledger, sp_time now) {
-    while (sp_input_tracker_next_due(ledger) <= now)
-        sp_input_tracker_send(ledger);
+static void send_due(sp_input_tracker *inputs, sp_time now) {
+    while (sp_input_tracker_next_due(inputs) <= now)
+        sp_input_tracker_send(inputs);
 }
 
 /* A tester that waited for each answer would see one slow input in 900, and a p99 of 1 ms. */
 static void check_stall(bool generator_stalls_too) {
     open_books(0, 10 * SP_SECOND);
-    sp_input_tracker ledger = ledger_from(0);
+    sp_input_tracker inputs = ledger_from(0);
     for (sp_time now = 0; now < 10 * SP_SECOND; now += 10 * MS) {
         bool stalled = now >= 4 * SP_SECOND && now < 5 * SP_SECOND;
-        if (!stalled || !generator_stalls_too) send_due(&ledger, now);
-        if (!stalled) sp_input_tracker_echo(&ledger, ledger.sent, now + MS, &books);
+        if (!stalled || !generator_stalls_too) send_due(&inputs, now);
+        if (!stalled) sp_input_tracker_echo(&inputs, inputs.sent, now + MS, &stats);
     }
     assert_int_equal(counts[SP_STAT_ANSWERED], 1000);
     assert_in_range(sp_histogram_percentile(latency, 50), 1000, 1010);
     assert_in_range(sp_histogram_percentile(latency, 95), 500000, 510000);
     assert_in_range(sp_histogram_percentile(latency, 99), 900000, 910000);
-    assert_int_equal(latency->most, 1001000);
+    assert_int_equal(latency->max, 1001000);
 }
 
 TEST(a_stall_costs_every_input_that_was_due_in_it) {
@@ -88,40 +88,40 @@ TEST(a_stall_costs_every_input_that_was_due_in_it) {
 
 TEST(an_echo_answers_only_what_was_sent_and_only_once) {
     open_books(0, SP_NEVER);
-    sp_input_tracker ledger = ledger_from(0);
-    ledger.sent = ledger.settled = UINT32_MAX - 1; /* and the sequence may wrap */
-    send_due(&ledger, 40 * MS);
-    sp_input_tracker_echo(&ledger, 77, 45 * MS, &books);
-    sp_input_tracker_echo(&ledger, UINT32_MAX - 5, 45 * MS, &books);
+    sp_input_tracker inputs = ledger_from(0);
+    inputs.sent = inputs.settled = UINT32_MAX - 1; /* and the sequence may wrap */
+    send_due(&inputs, 40 * MS);
+    sp_input_tracker_echo(&inputs, 77, 45 * MS, &stats);
+    sp_input_tracker_echo(&inputs, UINT32_MAX - 5, 45 * MS, &stats);
     assert_int_equal(latency->count, 0);
-    sp_input_tracker_echo(&ledger, 1, 50 * MS, &books);
-    sp_input_tracker_echo(&ledger, 1, 80 * MS, &books);
+    sp_input_tracker_echo(&inputs, 1, 50 * MS, &stats);
+    sp_input_tracker_echo(&inputs, 1, 80 * MS, &stats);
     assert_int_equal(latency->count, 3);
     assert_int_equal(latency->sum, (50 + 40 + 30) * 1000);
-    assert_int_equal(sp_input_tracker_oldest(&ledger), 30 * MS);
+    assert_int_equal(sp_input_tracker_oldest(&inputs), 30 * MS);
 }
 
 TEST(an_input_is_measured_if_it_was_due_in_the_measured_time) {
     open_books(100 * MS, 200 * MS);
-    sp_input_tracker ledger = ledger_from(0);
-    send_due(&ledger, 300 * MS);
-    sp_input_tracker_echo(&ledger, ledger.sent, 400 * MS, &books);
+    sp_input_tracker inputs = ledger_from(0);
+    send_due(&inputs, 300 * MS);
+    sp_input_tracker_echo(&inputs, inputs.sent, 400 * MS, &stats);
     assert_int_equal(counts[SP_STAT_ANSWERED], 10);
-    assert_int_equal(latency->least, 210000);
-    assert_int_equal(books.recent.counts[SP_STAT_ANSWERED], 31);
+    assert_int_equal(latency->min, 210000);
+    assert_int_equal(stats.recent.counts[SP_STAT_ANSWERED], 31);
 }
 
 TEST(an_input_is_unanswered_after_the_timeout_or_when_the_connection_breaks) {
     open_books(20 * MS, SP_NEVER);
-    sp_input_tracker ledger = ledger_from(0);
-    send_due(&ledger, 90 * MS);
-    sp_input_tracker_expire(&ledger, 5 * SP_SECOND - 1, &books);
-    assert_false(ledger.lost_any);
-    sp_input_tracker_echo(&ledger, 6, 5 * SP_SECOND + 35 * MS, &books);
-    assert_true(ledger.lost_any);
+    sp_input_tracker inputs = ledger_from(0);
+    send_due(&inputs, 90 * MS);
+    sp_input_tracker_expire(&inputs, 5 * SP_SECOND - 1, &stats);
+    assert_false(inputs.lost_any);
+    sp_input_tracker_echo(&inputs, 6, 5 * SP_SECOND + 35 * MS, &stats);
+    assert_true(inputs.lost_any);
     assert_int_equal(counts[SP_STAT_UNANSWERED], 4); /* two of them from the warm-up */
     assert_int_equal(counts[SP_STAT_ANSWERED], 2);
-    sp_input_tracker_lose(&ledger, &books);
+    sp_input_tracker_fail_pending(&inputs, &stats);
     assert_int_equal(counts[SP_STAT_UNANSWERED], 8);
     assert_int_equal(latency->count, 8);
     assert_int_equal(sp_histogram_percentile(latency, 50), 5000000);
@@ -129,25 +129,25 @@ TEST(an_input_is_unanswered_after_the_timeout_or_when_the_connection_breaks) {
 
 TEST(the_end_of_play_is_no_failure_but_hides_no_wait) {
     open_books(0, SP_NEVER);
-    sp_input_tracker ledger = ledger_from(0);
-    send_due(&ledger, 700 * MS);
-    sp_input_tracker_cut_short(&ledger, 700 * MS, &books);
-    assert_false(ledger.lost_any);
+    sp_input_tracker inputs = ledger_from(0);
+    send_due(&inputs, 700 * MS);
+    sp_input_tracker_cut_short(&inputs, 700 * MS, &stats);
+    assert_false(inputs.lost_any);
     assert_int_equal(counts[SP_STAT_CUT_SHORT], 71);
-    assert_int_equal(latency->most, 700000);
-    assert_int_equal(sp_input_tracker_next_due(&ledger), SP_NEVER);
+    assert_int_equal(latency->max, 700000);
+    assert_int_equal(sp_input_tracker_next_due(&inputs), SP_NEVER);
 }
 
 /* Frames come as a server sends them, but for those from `first_lost` on, `lost` in all. */
-static void watch(sp_frame_tracker *gaze, int tick_rate, int seconds, int first_lost, int lost) {
-    sp_frame_tracker_begin(gaze, tick_rate, SP_NEVER);
+static void watch(sp_frame_tracker *frames, int tick_rate, int seconds, int first_lost, int lost) {
+    sp_frame_tracker_begin(frames, tick_rate, SP_NEVER);
     for (int tick = 1, credit = 0, frame = 0; tick <= seconds * tick_rate; tick++) {
         credit += 30;
         if (credit < tick_rate) continue;
         credit %= tick_rate;
         frame++;
         if (frame < first_lost || frame >= first_lost + lost)
-            sp_frame_tracker_frame(gaze, (uint32_t)tick, tick * SP_SECOND / tick_rate, &books);
+            sp_frame_tracker_frame(frames, (uint32_t)tick, tick * SP_SECOND / tick_rate, &stats);
     }
 }
 
@@ -172,24 +172,24 @@ TEST(a_gap_counts_for_as_long_as_it_lasted) {
 
 TEST(a_server_that_stops_for_good_shows_in_the_gaps_and_the_tick_rate) {
     open_books(0, 4 * SP_SECOND);
-    sp_frame_tracker gaze = {0};
-    watch(&gaze, 60, 2, 0, 0);
-    assert_int_equal(sp_frame_tracker_update(&gaze, 3 * SP_SECOND, &books), SP_SECOND);
-    sp_frame_tracker_end(&gaze, 4 * SP_SECOND + MS, &books);
-    assert_int_equal(gaps->most, 2001000);
+    sp_frame_tracker frames = {0};
+    watch(&frames, 60, 2, 0, 0);
+    assert_int_equal(sp_frame_tracker_update(&frames, 3 * SP_SECOND, &stats), SP_SECOND);
+    sp_frame_tracker_end(&frames, 4 * SP_SECOND + MS, &stats);
+    assert_int_equal(gaps->max, 2001000);
     assert_in_range(counts[SP_STAT_TICKS] * 1000000 / counts[SP_STAT_PLAY_MICROSECONDS], 29, 30);
 }
 
 TEST(the_time_between_matches_is_no_gap) {
     open_books(0, SP_NEVER);
-    sp_frame_tracker gaze = {0};
-    watch(&gaze, 60, 1, 0, 0);
-    sp_frame_tracker_end(&gaze, SP_SECOND, &books);
-    sp_frame_tracker_frame(&gaze, 0, 2 * SP_SECOND, &books); /* the countdown's still picture */
-    assert_int_equal(sp_frame_tracker_update(&gaze, 3 * SP_SECOND, &books), 0);
-    sp_frame_tracker_begin(&gaze, 60, 5 * SP_SECOND);
-    sp_frame_tracker_frame(&gaze, 2, 5 * SP_SECOND + 40 * MS, &books);
-    assert_int_equal(gaps->most, 40000);
+    sp_frame_tracker frames = {0};
+    watch(&frames, 60, 1, 0, 0);
+    sp_frame_tracker_end(&frames, SP_SECOND, &stats);
+    sp_frame_tracker_frame(&frames, 0, 2 * SP_SECOND, &stats); /* the countdown's still picture */
+    assert_int_equal(sp_frame_tracker_update(&frames, 3 * SP_SECOND, &stats), 0);
+    sp_frame_tracker_begin(&frames, 60, 5 * SP_SECOND);
+    sp_frame_tracker_frame(&frames, 2, 5 * SP_SECOND + 40 * MS, &stats);
+    assert_int_equal(gaps->max, 40000);
     assert_int_equal(counts[SP_STAT_SKIPPED], 0);
 }
 

@@ -28,13 +28,13 @@ typedef struct {
     } packets[QUEUED_PACKETS];
 } way;
 
-static void take_packet(way *self, const weather *link, uint64_t *chance) {
+static void take_packet(way *self, const weather *link, uint64_t *random) {
     __typeof__(self->packets[0]) *packet = &self->packets[self->taken++ % QUEUED_PACKETS];
     ssize_t size = packet->size = read(self->from, packet->bytes, sizeof packet->bytes);
     sp_time now = sp_clock_now();
     if (self->wire_free < now) self->wire_free = now;
     self->wire_free += size * 8 * SP_SECOND / link->bits_a_second;
-    packet->arrives = self->wire_free + link->delay + sp_random(chance, (uint32_t)link->jitter);
+    packet->arrives = self->wire_free + link->delay + sp_random(random, (uint32_t)link->jitter);
     if (size <= 0) self->from = -1;
     /* A frame that came by itself ends in its checksum. */
     if (link->spoils_checksums && size > SP_PREFIX_BYTES &&
@@ -57,7 +57,7 @@ static bool give_packets(way *self) {
 
 static void relay(int client, int server, const weather *link) {
     static way ways[2];
-    uint64_t chance = 1;
+    uint64_t random = 1;
     for (int i = 0; i < 2; i++) {
         memset(&ways[i], 0, sizeof ways[i]);
         ways[i].from = i ? client : server;
@@ -71,7 +71,7 @@ static void relay(int client, int server, const weather *link) {
                 ways[i].taken - ways[i].given < QUEUED_PACKETS ? ways[i].from : -1, POLLIN, 0};
         poll(waits, 2, 2);
         for (int i = 0; i < 2; i++)
-            if (waits[i].revents) take_packet(&ways[i], link, &chance);
+            if (waits[i].revents) take_packet(&ways[i], link, &random);
     }
 }
 

@@ -14,18 +14,18 @@ static sp_report *fresh_report(int slot) {
     report->runs[report->run_count++] = slot + 1;
     report->started_ms = INT64_C(1700000000000);
     report->length_ms = 10000;
-    report->tally.counts[SP_STAT_ROOMS] = 1;
+    report->stats.counts[SP_STAT_ROOMS] = 1;
     return report;
 }
 
 static void record(sp_report *report, sp_measure measure, int milliseconds, int times) {
-    sp_histogram_record(&report->tally.measures[measure], milliseconds * 1000, times);
+    sp_histogram_record(&report->stats.measures[measure], milliseconds * 1000, times);
 }
 
 static sp_load_status judge(const sp_report *report, const char *text) {
     memset(&thresholds, 0, sizeof thresholds);
     if (text && !sp_thresholds_parse(&thresholds, text, &error)) fail_msg("%s", error.text);
-    sp_thresholds_judge(&thresholds, report);
+    sp_thresholds_evaluate(&thresholds, report);
     return thresholds.status;
 }
 
@@ -43,20 +43,20 @@ static sp_plan plan_of(int players, int spectators, int rooms) {
 }
 
 TEST(every_room_gets_its_share_and_every_new_one_a_steady_founder) {
-    uint64_t chance = 1;
+    uint64_t random = 1;
     for (int round = 0; round < 500; round++) {
-        sp_plan plan = plan_of((int)sp_random(&chance, 30), (int)sp_random(&chance, 60),
-                               1 + (int)sp_random(&chance, 12));
+        sp_plan plan = plan_of((int)sp_random(&random, 30), (int)sp_random(&random, 60),
+                               1 + (int)sp_random(&random, 12));
         plan.churn = 100;
-        plan.decode = (int)sp_random(&chance, 100);
+        plan.decode = (int)sp_random(&random, 100);
         if (!sp_plan_complete(&plan, &error)) continue;
         int founders[12] = {0};
         int players[12] = {0};
         int decoders = 0;
         for (int client = 0; client < plan.players + plan.spectators; client++) {
-            sp_role role = sp_plan_cast(&plan, client);
-            assert_int_equal(role.habit, role.founder ? SP_STEADY : SP_CHURNS);
-            founders[role.room] += role.founder;
+            sp_role role = sp_plan_role(&plan, client);
+            assert_int_equal(role.impairment, role.creator ? SP_STEADY : SP_CHURNS);
+            founders[role.room] += role.creator;
             players[role.room] += role.player;
             decoders += role.decodes;
         }
@@ -76,7 +76,7 @@ TEST(the_shares_of_unruly_clients_are_those_asked_for) {
     plan.churn = 20;
     int habits[SP_STALLS + 1] = {0};
     for (int client = 0; client < 210; client++)
-        habits[sp_plan_cast(&plan, client).habit]++;
+        habits[sp_plan_role(&plan, client).impairment]++;
     assert_memory_equal(habits, ((int[]){138, 42, 10, 20}), sizeof habits);
 }
 
@@ -89,7 +89,7 @@ TEST(thresholds_decide_the_status) {
     assert_int_equal(judge(report, "rooms>0,input_latency_ms.p99<80"), SP_LOAD_FAILED);
     assert_int_equal(judge(report, "input_latency_ms.mean>21.3"), SP_LOAD_FAILED);
     assert_int_equal(judge(report, "frame_gap_ms.p99<50"), SP_LOAD_FAILED); /* no sample */
-    report->tally.counts[SP_STAT_FAILED] = 3;
+    report->stats.counts[SP_STAT_FAILED] = 3;
     assert_int_equal(judge(report, NULL), SP_LOAD_FAILED);
     assert_int_equal(judge(report, "failed<5"), SP_LOAD_PASSED);
     report->incomplete = true;
@@ -113,7 +113,7 @@ TEST(a_generator_that_lags_is_overloaded_whatever_the_thresholds_say) {
     for (int lag = 190; lag <= 210; lag += 20) {
         sp_report *report = fresh_report(0);
         record(report, SP_SPECTATOR_LAG, lag, 100);
-        report->tally.counts[SP_STAT_FRAMES] = 300;
+        report->stats.counts[SP_STAT_FRAMES] = 300;
         sp_diagnosis_note(report, &plan);
         assert_int_equal(judge(report, NULL), lag > 200 ? SP_LOAD_OVERLOADED : SP_LOAD_PASSED);
     }
@@ -152,31 +152,31 @@ TEST(a_bad_threshold_is_refused_with_its_cure) {
     }
 }
 
-static void fill_at_random(sp_report *part, sp_report *whole, uint64_t *chance, int slowness) {
+static void fill_at_random(sp_report *part, sp_report *whole, uint64_t *random, int slowness) {
     for (int i = 0; i < 2000; i++) {
-        sp_measure measure = sp_random(chance, SP_MEASURES);
-        int value = (int)sp_random(chance, (uint32_t)slowness);
+        sp_measure measure = sp_random(random, SP_MEASURES);
+        int value = (int)sp_random(random, (uint32_t)slowness);
         record(part, measure, value, 1);
         record(whole, measure, value, 1);
     }
     for (sp_stat_id counter = SP_STAT_CONNECTED; counter < SP_STAT_COUNTERS; counter++)
-        whole->tally.counts[counter] += part->tally.counts[counter] = sp_random(chance, 1000000);
-    whole->tally.disconnects[SP_ENDED_LOST] += part->tally.disconnects[SP_ENDED_LOST] = slowness;
+        whole->stats.counts[counter] += part->stats.counts[counter] = sp_random(random, 1000000);
+    whole->stats.disconnects[SP_ENDED_LOST] += part->stats.disconnects[SP_ENDED_LOST] = slowness;
 }
 
 TEST(merged_reports_are_what_one_generator_would_have_found) {
-    uint64_t chance = 7;
+    uint64_t random = 7;
     sp_report *whole = fresh_report(2);
     static sp_report merged;
     for (int i = 0; i < 2; i++) {
-        fill_at_random(fresh_report(i), whole, &chance, i ? 3000 : 40);
+        fill_at_random(fresh_report(i), whole, &random, i ? 3000 : 40);
         json_t *json = json_of(&reports[i]);
         memset(&reports[3], 0, sizeof reports[3]);
         assert_true(sp_report_from_json(&reports[3], json, &error));
         assert_true(sp_report_merge(&merged, &reports[3], &error));
         json_decref(json);
     }
-    assert_memory_equal(&merged.tally, &whole->tally, sizeof whole->tally);
+    assert_memory_equal(&merged.stats, &whole->stats, sizeof whole->stats);
     assert_int_equal(merged.note_count, 0);
     assert_false(sp_report_merge(&merged, &reports[0], &error));
     assert_contains(error.text, "count twice");
@@ -188,12 +188,12 @@ TEST(merged_timelines_line_up_by_the_clock_and_stay_bounded) {
     for (int i = 0; i < 2; i++) {
         sp_report *report = fresh_report(i);
         for (int seconds = 0; seconds < (i ? 100 : 1500); seconds++)
-            sp_time_series_append(&report->chronicle, &second);
+            sp_time_series_append(&report->series, &second);
     }
     reports[1].started_ms += 1400 * 1000;
     reports[1].overloaded = true;
     assert_true(sp_report_merge(&reports[1], &reports[0], &error));
-    const sp_time_series *both = &reports[1].chronicle;
+    const sp_time_series *both = &reports[1].series;
     assert_int_equal(sp_time_series_step(both), 4);
     assert_int_equal(sp_time_series_count(both), 375);
     for (int i = 0; i < 375; i++) {
@@ -217,7 +217,7 @@ static char *page_of(const sp_report *report) {
 
 static sp_report *watched_report(int slot) {
     sp_report *report = fresh_report(slot);
-    int64_t *counts = report->tally.counts;
+    int64_t *counts = report->stats.counts;
     counts[SP_STAT_SPECTATORS] = counts[SP_STAT_CONNECTED] = 1;
     counts[SP_STAT_FRAMES] = 300;
     counts[SP_STAT_TICKS] = 600;
@@ -244,7 +244,7 @@ TEST(a_figure_that_was_not_measured_is_null_and_meets_no_threshold) {
     assert_true(json_is_null(json_object_get(json, "server_cpu_percent")));
     assert_true(json_is_null(json_object_get(json, "tick_rate")));
     json_decref(json);
-    fresh_report(0)->tally.counts[SP_STAT_GENERATOR_CPU_MICROSECONDS] = 1;
+    fresh_report(0)->stats.counts[SP_STAT_GENERATOR_CPU_MICROSECONDS] = 1;
     char *page = page_of(&reports[0]);
     assert_contains(page, "<dt>tick rate</dt><dd>not measured");
     assert_contains(page, "not measured for the server");
@@ -258,7 +258,7 @@ TEST(a_run_fails_unless_frames_came_and_ticks_passed) {
     for (int i = 0; i < SP_COUNT(LACKING); i++) {
         sp_load_status expected = LACKING[i] == SP_STAT_DECODED ? SP_LOAD_PASSED : SP_LOAD_FAILED;
         sp_report *report = watched_report(0);
-        report->tally.counts[LACKING[i]] = 0;
+        report->stats.counts[LACKING[i]] = 0;
 
         json_t *unmarked = json_of(report); /* as release 1 wrote it */
         memset(&reports[1], 0, sizeof reports[1]);
@@ -274,8 +274,8 @@ TEST(a_run_fails_unless_frames_came_and_ticks_passed) {
 
 TEST(a_merge_has_the_servers_processor_time_only_if_every_run_has) {
     for (int second = 0; second <= 1000000; second += 1000000) {
-        watched_report(0)->tally.counts[SP_STAT_SERVER_CPU_MICROSECONDS] = 1000000;
-        watched_report(1)->tally.counts[SP_STAT_SERVER_CPU_MICROSECONDS] = second;
+        watched_report(0)->stats.counts[SP_STAT_SERVER_CPU_MICROSECONDS] = 1000000;
+        watched_report(1)->stats.counts[SP_STAT_SERVER_CPU_MICROSECONDS] = second;
         assert_true(sp_report_merge(&reports[0], &reports[1], &error));
         assert_int_equal(judge(&reports[0], "server_cpu_percent<21"),
                          second ? SP_LOAD_PASSED : SP_LOAD_FAILED);
@@ -286,15 +286,15 @@ TEST(a_damaged_report_is_refused_or_harmless) {
     static const char *const DAMAGE[] = {"-1",   "0",     "9007199254740992",     "17592186044416",
                                          "null", "\"x\"", "-9223372036854775808", "1e300",
                                          "4351"};
-    uint64_t chance = 3;
+    uint64_t random = 3;
     sp_report *sound = fresh_report(0);
-    fill_at_random(sound, fresh_report(1), &chance, 3);
-    sp_time_series_append(&sound->chronicle, &(sp_sample){{1, 2, 3}});
+    fill_at_random(sound, fresh_report(1), &random, 3);
+    sp_time_series_append(&sound->series, &(sp_sample){{1, 2, 3}});
     json_t *json = json_of(sound);
     char *text = json_dumps(json, 0);
     int refused = 0;
     for (int round = 0; round < 400; round++) {
-        size_t start = sp_random(&chance, (uint32_t)strlen(text));
+        size_t start = sp_random(&random, (uint32_t)strlen(text));
         start += strcspn(text + start, ":[");
         char *changed;
         require(asprintf(&changed, "%.*s%s%s", (int)start + 1, text,
@@ -318,9 +318,9 @@ TEST(the_page_stands_alone_and_shows_a_servers_words_as_text) {
     sp_report *report = fresh_report(0);
     strcpy(report->server, "<script>a</script>");
     sp_report_note(report, "<img src=x onerror='b'>");
-    report->tally.disconnects[spate_REASON_KICKED] = 1;
-    strcpy(report->tally.first_words[spate_REASON_KICKED], "</dd><iframe>");
-    sp_time_series_append(&report->chronicle, &(sp_sample){{[SP_COLUMN_LATENCY_P99] = 940000}});
+    report->stats.disconnects[spate_REASON_KICKED] = 1;
+    strcpy(report->stats.first_messages[spate_REASON_KICKED], "</dd><iframe>");
+    sp_time_series_append(&report->series, &(sp_sample){{[SP_COLUMN_LATENCY_P99] = 940000}});
     char *page = page_of(report);
     static const char *const ABSENT[] = {"<script", "<img", "<iframe", "<link", "url(", "nan"};
     for (int i = 0; i < SP_COUNT(ABSENT); i++)
@@ -337,7 +337,7 @@ static const sp_search *search_with(int server_carries, int generator_carries) {
     require(sp_search_begin(&search, &plan, SP_GROW_SPECTATORS, 0, &error));
     while (sp_search_next(&search, &plan)) {
         sp_report *report = fresh_report(0);
-        report->tally.counts[SP_STAT_FAILED] = plan.spectators > server_carries;
+        report->stats.counts[SP_STAT_FAILED] = plan.spectators > server_carries;
         report->overloaded = plan.spectators > generator_carries;
         judge(report, NULL);
         sp_search_record(&search, &plan, report, &thresholds);

@@ -186,7 +186,7 @@ TEST(refused_clients_fail_and_say_why) {
     json_decref(report);
 }
 
-/* With a second room, its founder starts a match there, and frames do come. */
+/* With a second room, its creator starts a match there, and frames do come. */
 TEST(spectators_of_a_room_that_never_plays_do_not_pass) {
     program server;
     start_server(&server, WORDS("--map", "open-320x240", "--particles", "2000"));

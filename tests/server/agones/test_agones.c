@@ -52,7 +52,7 @@ static long count_in(const char *body, long capacity) {
     return count;
 }
 
-static void obey(sidecar *mock, const char *line, const char *body) {
+static void apply_call(sidecar *mock, const char *line, const char *body) {
     if (strncmp(line, "POST", 4) == 0) assert_string_equal(body, "{}");
     if (strcmp(line, "POST /health") == 0)
         mock->healths++;
@@ -82,7 +82,7 @@ static void answer_call(sidecar *mock) {
         char *version = strstr(request, " HTTP/1.");
         require(body && version);
         *version = '\0';
-        obey(mock, request, body + 4);
+        apply_call(mock, request, body + 4);
     }
     snprintf(answer, sizeof answer,
              "HTTP/1.0 200 OK\r\n\r\n{\"object_meta\":{\"annotations\":"
@@ -96,7 +96,7 @@ static void answer_call(sidecar *mock) {
     mock->calls++;
 }
 
-static void attend(sidecar *mock) {
+static void serve_mock(sidecar *mock) {
     struct pollfd ends[] = {{mock->listener, POLLIN},
                             {mock->client ? mock->client->socket : -1, POLLIN}};
     poll(ends, 2, 10);
@@ -104,7 +104,7 @@ static void attend(sidecar *mock) {
     if (ends[1].revents && !pump(mock->client)) mock->client = NULL;
 }
 
-#define ATTEND_UNTIL(mock, condition) WAIT_UNTIL((attend(mock), condition))
+#define SERVE_UNTIL(mock, condition) WAIT_UNTIL((serve_mock(mock), condition))
 
 static bool is(const sidecar *mock, const char *state) {
     return strcmp(mock->state, state) == 0;
@@ -113,7 +113,7 @@ static bool is(const sidecar *mock, const char *state) {
 /* The server has then read the record, and has done all that it meant to about it. */
 static void attend_a_round(sidecar *mock) {
     int reads = mock->reads;
-    ATTEND_UNTIL(mock, mock->reads >= reads + 2);
+    SERVE_UNTIL(mock, mock->reads >= reads + 2);
 }
 
 static void sit_down(peer *player, const program *server, const char *token) {
@@ -123,7 +123,7 @@ static void sit_down(peer *player, const program *server, const char *token) {
 }
 
 static void finish(program *server, sidecar *mock) {
-    ATTEND_UNTIL(mock, is(mock, "Shutdown"));
+    SERVE_UNTIL(mock, is(mock, "Shutdown"));
     finish_program(server);
     assert_int_equal(server->status, 0);
     close(mock->listener);
@@ -135,18 +135,18 @@ TEST(it_is_allocated_while_people_play_and_ready_otherwise) {
     program server;
     peer players[2];
     start_server(&server, WORDS("--seat-time", "1"));
-    ATTEND_UNTIL(&mock, is(&mock, "Ready") && mock.healths);
+    SERVE_UNTIL(&mock, is(&mock, "Ready") && mock.healths);
     sit_down(&players[0], &server, NULL);
     sit_down(&players[1], &server, NULL); /* one more than the counter holds */
     mock.client = &players[0];
-    ATTEND_UNTIL(&mock, is(&mock, "Allocated") && mock.rooms == 1 && mock.players == PLAYERS);
+    SERVE_UNTIL(&mock, is(&mock, "Allocated") && mock.rooms == 1 && mock.players == PLAYERS);
     attend_a_round(&mock);
     attend_a_round(&mock);
     assert_true(mock.readies == 1 && mock.allocations == 1 && mock.healths >= mock.reads);
     mock.client = NULL;
     close_peer(&players[0]);
     close_peer(&players[1]);
-    ATTEND_UNTIL(&mock, is(&mock, "Ready") && !mock.rooms && !mock.players);
+    SERVE_UNTIL(&mock, is(&mock, "Ready") && !mock.rooms && !mock.players);
     kill(server.pid, SIGTERM);
     finish(&server, &mock);
 }
@@ -156,14 +156,14 @@ TEST(an_allocation_waits_for_its_players_for_the_seat_time) {
         sidecar mock = start_sidecar();
         program server;
         start_server(&server, WORDS("--seat-time", patient ? "999" : "1"));
-        ATTEND_UNTIL(&mock, is(&mock, "Ready"));
+        SERVE_UNTIL(&mock, is(&mock, "Ready"));
         allocate(&mock);
         mock.rooms = 1;
         if (patient) {
             attend_a_round(&mock);
             assert_true(is(&mock, "Allocated") && mock.rooms == 1);
         } else {
-            ATTEND_UNTIL(&mock, is(&mock, "Ready") && !mock.rooms);
+            SERVE_UNTIL(&mock, is(&mock, "Ready") && !mock.rooms);
         }
         kill(server.pid, SIGINT);
         finish(&server, &mock);
@@ -176,14 +176,14 @@ TEST(it_stays_healthy_and_looks_full_while_it_drains) {
     peer chief;
     setenv("SPATE_OPERATOR_TOKEN", "open sesame", 1);
     start_server(&server, WORDS("--map", "pillars-320x240", "--drain-time", "999"));
-    ATTEND_UNTIL(&mock, is(&mock, "Ready"));
+    SERVE_UNTIL(&mock, is(&mock, "Ready"));
     sit_down(&chief, &server, "open sesame");
     SAY(&chief, start, 0);
     SAY(&chief, pause, true);
     PUMP_UNTIL(&chief, chief.link.room.phase == spate_PHASE_PAUSED);
     mock.client = &chief;
     kill(server.pid, SIGTERM);
-    ATTEND_UNTIL(&mock, mock.rooms == ROOMS);
+    SERVE_UNTIL(&mock, mock.rooms == ROOMS);
     int healths = mock.healths;
     attend_a_round(&mock);
     assert_true(is(&mock, "Allocated") && mock.healths > healths && !chief.results);
@@ -205,10 +205,10 @@ TEST(it_outlasts_a_sidecar_that_starts_late_and_fails) {
     require(listen(mock.listener, 16) == 0);
     for (int i = 0; i < SP_COUNT(FAULTS); i++) {
         mock.fault = FAULTS[i];
-        ATTEND_UNTIL(&mock, mock.calls >= 2 * (i + 1));
+        SERVE_UNTIL(&mock, mock.calls >= 2 * (i + 1));
     }
     mock.fault = NULL;
-    ATTEND_UNTIL(&mock, is(&mock, "Allocated") && program_said(&server, "sidecar answers"));
+    SERVE_UNTIL(&mock, is(&mock, "Allocated") && program_said(&server, "sidecar answers"));
     assert_int_equal(mock.readies, 1);
     kill(server.pid, SIGINT);
     finish(&server, &mock);
