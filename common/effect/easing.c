@@ -44,10 +44,10 @@ float sp_ease(int easing, float share) {
     if (!(share > 0)) return 0;
     if (easing == 0) return share;
     int family = (easing - 1) / 3;
-    int way = (easing - 1) % 3;
+    int mode = (easing - 1) % 3;
     double t = share;
-    if (way == 0) return (float)ease_in(family, t, false);
-    if (way == 1) return (float)(1 - ease_in(family, 1 - t, false));
+    if (mode == 0) return (float)ease_in(family, t, false);
+    if (mode == 1) return (float)(1 - ease_in(family, 1 - t, false));
     if (t < 0.5) return (float)(ease_in(family, 2 * t, true) / 2);
     return (float)(1 - ease_in(family, 2 - 2 * t, true) / 2);
 }

@@ -2,6 +2,7 @@
  * Lengths are in units, sizes in cells, times in seconds, angles in degrees. See docs/effects.md.
  */
 #pragma once
+#pragma GCC diagnostic ignored "-Wmissing-braces" /* while fields have two names */
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -27,7 +28,12 @@ typedef struct {
 } sp_rgb;
 
 typedef struct {
-    float least, most;
+    union {
+        float min, least;
+    };
+    union {
+        float max, most;
+    };
 } sp_effect_range;
 
 /* Coordinates count from the label, or with none from the map's centre. */
@@ -158,9 +164,13 @@ typedef struct {
     sp_effect_zone zone, death_zone;
     int fit;
     bool attached; /* the particles move with the zone */
-    sp_effect_spawn birth;
+    union {
+        sp_effect_spawn spawn, birth;
+    };
     sp_effect_motion motion;
-    sp_effect_appearance look;
+    union {
+        sp_effect_appearance appearance, look;
+    };
     int force_count, collider_count;
     sp_effect_force forces[SP_EFFECT_MAX_FORCES];
     sp_effect_collider colliders[SP_EFFECT_MAX_COLLIDERS];

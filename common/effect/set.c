@@ -29,10 +29,10 @@ static uint32_t pass_word(stream *io, uint32_t word, size_t size) {
     return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-/* One byte, or two if `most` needs them. */
-static void pass_whole(stream *io, int *value, int most) {
-    int read = (int)pass_word(io, (uint32_t)*value, most > UINT8_MAX ? 2 : 1);
-    if (read > most) io->broken = true;
+/* One byte, or two if `max` needs them. */
+static void pass_whole(stream *io, int *value, int max) {
+    int read = (int)pass_word(io, (uint32_t)*value, max > UINT8_MAX ? 2 : 1);
+    if (read > max) io->broken = true;
     if (io->input && !io->broken) *value = read;
 }
 
@@ -43,14 +43,14 @@ static bool pass_flag(stream *io, bool *flag) {
     return value;
 }
 
-static void pass_within(stream *io, float *value, float least, float most) {
+static void pass_within(stream *io, float *value, float min, float max) {
     union {
         float number;
         uint32_t bits;
     } word = {*value};
     word.bits = pass_word(io, word.bits, 4);
     if (!io->input) return;
-    if (!(word.number >= least && word.number <= most)) io->broken = true;
+    if (!(word.number >= min && word.number <= max)) io->broken = true;
     if (!io->broken) *value = word.number;
 }
 
@@ -66,9 +66,9 @@ static void pass_share(stream *io, float *value) {
     pass_within(io, value, 0, 1);
 }
 
-static void pass_range(stream *io, sp_effect_range *range, float least) {
-    pass_within(io, &range->least, least, SP_EFFECT_MAX_NUMBER);
-    pass_within(io, &range->most, range->least, SP_EFFECT_MAX_NUMBER);
+static void pass_range(stream *io, sp_effect_range *range, float min) {
+    pass_within(io, &range->min, min, SP_EFFECT_MAX_NUMBER);
+    pass_within(io, &range->max, range->min, SP_EFFECT_MAX_NUMBER);
 }
 
 static void pass_xyz(stream *io, sp_xyz *xyz) {
@@ -118,20 +118,20 @@ static void pass_source(stream *io, sp_effect_source *source) {
     pass_xyz(io, &source->offset);
 }
 
-static void pass_birth(stream *io, sp_effect_spawn *birth) {
-    pass_range(io, &birth->lifetime, 0);
-    pass_range(io, &birth->mass, 0.001F);
-    pass_range(io, &birth->rotation, -SP_EFFECT_MAX_NUMBER);
-    pass_range(io, &birth->spin, -SP_EFFECT_MAX_NUMBER);
-    pass_zone(io, &birth->velocity);
-    pass_range(io, &birth->radial_speed, -SP_EFFECT_MAX_NUMBER);
-    pass_range(io, &birth->launch_speed, -SP_EFFECT_MAX_NUMBER);
-    pass_number(io, &birth->launch_angle);
-    pass_number(io, &birth->launch_spread);
-    pass_number(io, &birth->launch_elevation);
-    pass_whole(io, &birth->colour_count, SP_EFFECT_MAX_COLOURS);
-    for (int i = 0; i < birth->colour_count; i++)
-        pass_rgb(io, &birth->colours[i]);
+static void pass_birth(stream *io, sp_effect_spawn *spawn) {
+    pass_range(io, &spawn->lifetime, 0);
+    pass_range(io, &spawn->mass, 0.001F);
+    pass_range(io, &spawn->rotation, -SP_EFFECT_MAX_NUMBER);
+    pass_range(io, &spawn->spin, -SP_EFFECT_MAX_NUMBER);
+    pass_zone(io, &spawn->velocity);
+    pass_range(io, &spawn->radial_speed, -SP_EFFECT_MAX_NUMBER);
+    pass_range(io, &spawn->launch_speed, -SP_EFFECT_MAX_NUMBER);
+    pass_number(io, &spawn->launch_angle);
+    pass_number(io, &spawn->launch_spread);
+    pass_number(io, &spawn->launch_elevation);
+    pass_whole(io, &spawn->colour_count, SP_EFFECT_MAX_COLOURS);
+    for (int i = 0; i < spawn->colour_count; i++)
+        pass_rgb(io, &spawn->colours[i]);
 }
 
 static void pass_motion(stream *io, sp_effect_motion *motion) {
@@ -144,33 +144,33 @@ static void pass_motion(stream *io, sp_effect_motion *motion) {
     pass_number(io, &motion->thrust);
 }
 
-static void pass_look(stream *io, sp_effect_appearance *look) {
-    pass_whole(io, &look->age_easing, SP_EASINGS - 1);
-    pass_whole(io, &look->stop_count, SP_EFFECT_MAX_COLOURS);
-    for (int i = 0; i < look->stop_count; i++) {
-        pass_within(io, &look->stops[i].at, i ? look->stops[i - 1].at : 0, 1);
-        if (!pass_flag(io, &look->stops[i].own)) pass_rgb(io, &look->stops[i].colour);
+static void pass_look(stream *io, sp_effect_appearance *appearance) {
+    pass_whole(io, &appearance->age_easing, SP_EASINGS - 1);
+    pass_whole(io, &appearance->stop_count, SP_EFFECT_MAX_COLOURS);
+    for (int i = 0; i < appearance->stop_count; i++) {
+        pass_within(io, &appearance->stops[i].at, i ? appearance->stops[i - 1].at : 0, 1);
+        if (!pass_flag(io, &appearance->stops[i].own)) pass_rgb(io, &appearance->stops[i].colour);
     }
-    if (pass_flag(io, &look->shifts)) {
-        pass_rgb(io, &look->shift);
-        pass_whole(io, &look->shift_easing, SP_EASINGS - 1);
+    if (pass_flag(io, &appearance->shifts)) {
+        pass_rgb(io, &appearance->shift);
+        pass_whole(io, &appearance->shift_easing, SP_EASINGS - 1);
     }
-    if (pass_flag(io, &look->resizes)) {
-        pass_range(io, &look->resize, 0);
-        pass_whole(io, &look->resize_easing, SP_EASINGS - 1);
+    if (pass_flag(io, &appearance->resizes)) {
+        pass_range(io, &appearance->resize, 0);
+        pass_whole(io, &appearance->resize_easing, SP_EASINGS - 1);
     }
-    pass_share(io, &look->fade_in);
-    pass_share(io, &look->fade_out);
-    pass_share(io, &look->alpha);
-    pass_whole(io, &look->blend, SP_BLENDS - 1);
-    pass_whole(io, &look->shape, SP_SHAPES - 1);
-    if (look->shape == SP_SHAPE_SPRITE) {
-        pass_whole(io, &look->sprite, io->sprites - 1);
-        pass_amount(io, &look->frame_rate);
+    pass_share(io, &appearance->fade_in);
+    pass_share(io, &appearance->fade_out);
+    pass_share(io, &appearance->alpha);
+    pass_whole(io, &appearance->blend, SP_BLENDS - 1);
+    pass_whole(io, &appearance->shape, SP_SHAPES - 1);
+    if (appearance->shape == SP_SHAPE_SPRITE) {
+        pass_whole(io, &appearance->sprite, io->sprites - 1);
+        pass_amount(io, &appearance->frame_rate);
     }
-    pass_amount(io, &look->stretch);
-    pass_amount(io, &look->perspective);
-    pass_flag(io, &look->soft);
+    pass_amount(io, &appearance->stretch);
+    pass_amount(io, &appearance->perspective);
+    pass_flag(io, &appearance->soft);
 }
 
 static void pass_force(stream *io, sp_effect_force *force) {
@@ -204,9 +204,9 @@ static void pass_layer(stream *io, sp_effect_layer *layer) {
     pass_zone(io, &layer->death_zone);
     pass_whole(io, &layer->fit, SP_FIT_ALL);
     pass_flag(io, &layer->attached);
-    pass_birth(io, &layer->birth);
+    pass_birth(io, &layer->spawn);
     pass_motion(io, &layer->motion);
-    pass_look(io, &layer->look);
+    pass_look(io, &layer->appearance);
     pass_whole(io, &layer->force_count, SP_EFFECT_MAX_FORCES);
     for (int i = 0; i < layer->force_count; i++)
         pass_force(io, &layer->forces[i]);

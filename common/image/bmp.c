@@ -60,9 +60,9 @@ static uint8_t *stored_row(const reader *in, const sp_image *image, int row) {
 
 static uint8_t unmask(uint32_t value, uint32_t mask, uint8_t absent) {
     if (!mask) return absent;
-    uint64_t most = mask >> sp_lowest_bit(mask);
+    uint64_t max = mask >> sp_lowest_bit(mask);
     uint64_t sample = (value & mask) >> sp_lowest_bit(mask);
-    return (uint8_t)(most == 255 ? sample : (sample * 255 + most / 2) / most);
+    return (uint8_t)(max == 255 ? sample : (sample * 255 + max / 2) / max);
 }
 
 /* Many programs declare an alpha channel and leave it all zero. */

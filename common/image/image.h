@@ -22,7 +22,7 @@ const char *sp_image_format(const uint8_t *bytes, size_t size);
 /* Reads any of those formats, on any thread. On failure there is nothing to destroy. */
 bool sp_image_decode(sp_image *image, const uint8_t *bytes, size_t size, sp_error *error);
 
-/* The same, but a header that claims more than `most_pixels` is refused. */
+/* The same, but a header that claims more than `max_pixels` is refused. */
 bool sp_image_decode_within(sp_image *image, const uint8_t *bytes, size_t size, int max_pixels,
                             sp_error *error);
 

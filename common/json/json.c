@@ -223,15 +223,15 @@ bool sp_json_match(sp_json at, const char *word, const char *what, const char *c
                    int *index, sp_error *error) {
     char all[300] = "";
     int nearest = 0;
-    int least = INT32_MAX;
-    for (int i = 0; names[i] && least; i++) {
+    int min = INT32_MAX;
+    for (int i = 0; names[i] && min; i++) {
         int distance = sp_name_distance(word, names[i]);
-        if (distance < least) {
-            least = distance;
+        if (distance < min) {
+            min = distance;
             nearest = i;
         }
     }
-    if (least == 0) {
+    if (min == 0) {
         *index = nearest;
         return true;
     }
@@ -239,7 +239,7 @@ bool sp_json_match(sp_json at, const char *word, const char *what, const char *c
         sp_text_append(all, sizeof all, "%s%s", i ? ", " : "", names[i]);
     char typed[61];
     sp_text_copy(typed, sizeof typed, word);
-    if (2 * least > (int)strlen(typed) && strlen(all) + 4 < sizeof all)
+    if (2 * min > (int)strlen(typed) && strlen(all) + 4 < sizeof all)
         return sp_json_fail(at, error, "unknown %s \"%s\". The nearest is \"%s\", of: %s.", what,
                             typed, names[nearest], all);
     return sp_json_fail(at, error, "unknown %s \"%s\". Did you mean \"%s\"?", what, typed,
@@ -268,18 +268,18 @@ bool sp_json_object(sp_json at, const char *const *keys, sp_error *error) {
     return true;
 }
 
-bool sp_json_list(sp_json at, size_t least, size_t most, sp_error *error) {
+bool sp_json_list(sp_json at, size_t min, size_t max, sp_error *error) {
     size_t size = json_array_size(at.value);
-    if (json_is_array(at.value) && size >= least && size <= most) return true;
+    if (json_is_array(at.value) && size >= min && size <= max) return true;
     char wanted[80];
-    if (least == most)
-        snprintf(wanted, sizeof wanted, "a list of %zu in [ ]", most);
+    if (min == max)
+        snprintf(wanted, sizeof wanted, "a list of %zu in [ ]", max);
     else
-        snprintf(wanted, sizeof wanted, "a list of %zu to %zu in [ ]", least, most);
+        snprintf(wanted, sizeof wanted, "a list of %zu to %zu in [ ]", min, max);
     return refuse(at, wanted, error);
 }
 
-static bool read_number(sp_json at, double least, double most, bool whole, double *number,
+static bool read_number(sp_json at, double min, double max, bool whole, double *number,
                         sp_error *error) {
     double value = json_number_value(at.value);
     bool numeric = json_is_number(at.value);
@@ -293,28 +293,28 @@ static bool read_number(sp_json at, double least, double most, bool whole, doubl
         numeric = reading == SP_NUMBER_READ;
         value = (double)scaled / (whole ? 1 : 1e6);
     }
-    bool within = value >= least && value <= most;
+    bool within = value >= min && value <= max;
     if (numeric && within && (!whole || value == (int)value)) {
         *number = value;
         return true;
     }
     char wanted[120];
-    snprintf(wanted, sizeof wanted, "a %snumber from %.10g to %.10g", whole ? "whole " : "", least,
-             most);
+    snprintf(wanted, sizeof wanted, "a %snumber from %.10g to %.10g", whole ? "whole " : "", min,
+             max);
     refuse(at, wanted, error);
     if (numeric && !within)
         sp_text_append(error->text, sizeof error->text, " The nearest is %.10g.",
-                       value < least ? least : most);
+                       value < min ? min : max);
     return false;
 }
 
-bool sp_json_number(sp_json at, double least, double most, double *number, sp_error *error) {
-    return read_number(at, least, most, false, number, error);
+bool sp_json_number(sp_json at, double min, double max, double *number, sp_error *error) {
+    return read_number(at, min, max, false, number, error);
 }
 
-bool sp_json_whole(sp_json at, int least, int most, int *number, sp_error *error) {
+bool sp_json_whole(sp_json at, int min, int max, int *number, sp_error *error) {
     double value;
-    if (!read_number(at, least, most, true, &value, error)) return false;
+    if (!read_number(at, min, max, true, &value, error)) return false;
     *number = (int)value;
     return true;
 }

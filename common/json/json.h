@@ -45,9 +45,9 @@ SP_PRINTF(3, 4) void sp_json_blame(sp_json at, sp_error *error, const char *form
 
 /* An object with no keys but `keys`, which ends with NULL. An unknown one gets the nearest. */
 bool sp_json_object(sp_json at, const char *const *keys, sp_error *error);
-bool sp_json_list(sp_json at, size_t least, size_t most, sp_error *error);
-bool sp_json_number(sp_json at, double least, double most, double *number, sp_error *error);
-bool sp_json_whole(sp_json at, int least, int most, int *number, sp_error *error);
+bool sp_json_list(sp_json at, size_t min, size_t max, sp_error *error);
+bool sp_json_number(sp_json at, double min, double max, double *number, sp_error *error);
+bool sp_json_whole(sp_json at, int min, int max, int *number, sp_error *error);
 bool sp_json_flag(sp_json at, bool *flag, sp_error *error);
 bool sp_json_text(sp_json at, const char **text, sp_error *error);
 

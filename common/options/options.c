@@ -24,8 +24,8 @@ sp_option_range sp_option_describe_range(const sp_option *option) {
     sp_option_range range = {{0}};
     if (option->kind == SP_OPTION_FLAG || option->kind == SP_OPTION_TEXT) return range;
     if (option->kind != SP_OPTION_CHOICE)
-        snprintf(range.text, sizeof range.text, "%s to %s", show_number(option, option->least).text,
-                 show_number(option, option->most).text);
+        snprintf(range.text, sizeof range.text, "%s to %s", show_number(option, option->min).text,
+                 show_number(option, option->max).text);
     for (int i = 0; option->choices && option->choices[i]; i++) {
         const char *joint = option->choices[i + 1] ? ", " : " or ";
         sp_text_append(range.text, sizeof range.text, "%s%s", i ? joint : "", option->choices[i]);
@@ -130,7 +130,7 @@ static bool set_number(const sp_option *option, const char *label, void *value, 
                        sp_error *error) {
     int64_t number = 0;
     sp_number_reading reading = read_number(option, text, &number);
-    if (reading == SP_NUMBER_READ && number >= option->least && number <= option->most) {
+    if (reading == SP_NUMBER_READ && number >= option->min && number <= option->max) {
         if (option->kind == SP_OPTION_NUMBER || option->kind == SP_OPTION_FACTOR)
             *(int *)value = (int)number;
         else
@@ -142,9 +142,8 @@ static bool set_number(const sp_option *option, const char *label, void *value, 
                  option->kind == SP_OPTION_SECONDS ? "seconds," : kind,
                  sp_option_describe_range(option).text, text);
     if (reading == SP_NUMBER_READ)
-        sp_text_append(
-            error->text, sizeof error->text, " The nearest is %s.",
-            show_number(option, number < option->least ? option->least : option->most).text);
+        sp_text_append(error->text, sizeof error->text, " The nearest is %s.",
+                       show_number(option, number < option->min ? option->min : option->max).text);
     if (reading == SP_NOT_A_NUMBER && counts(option, "MEGABYTES"))
         sp_text_append(error->text, sizeof error->text,
                        " Its unit is MB, unless GB or TB follows.");

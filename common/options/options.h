@@ -25,7 +25,12 @@ typedef struct {
     size_t offset;
     const char *value_name;
     const char *default_value; /* as a user would type it; NULL leaves the value alone */
-    int64_t least, most;
+    union {
+        int64_t min, least;
+    };
+    union {
+        int64_t max, most;
+    };
     const char *help;
     const char *const *choices; /* ends with NULL */
 } sp_option;

@@ -3,7 +3,6 @@
 #include "common/base/numbers.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -88,12 +87,12 @@ void sp_text_trim(char *text) {
 }
 
 int sp_text_distance(const char *a, const char *b) {
-    enum { LONGEST = 63 };
-    int columns = (int)strnlen(b, LONGEST);
-    int row[LONGEST + 1];
-    for (int j = 0; j <= LONGEST; j++)
+    enum { MAX_LENGTH = 63 };
+    int columns = (int)strnlen(b, MAX_LENGTH);
+    int row[MAX_LENGTH + 1];
+    for (int j = 0; j <= MAX_LENGTH; j++)
         row[j] = j;
-    for (int i = 0; i < LONGEST && a[i]; i++) {
+    for (int i = 0; i < MAX_LENGTH && a[i]; i++) {
         int diagonal = row[0]++;
         for (int j = 1; j <= columns; j++) {
             int replace = diagonal + (a[i] != b[j - 1]);
@@ -210,15 +209,4 @@ sp_number_reading sp_text_number(const char *text, int places, int64_t *number, 
     if (minus) *number = -*number;
     if (rest) *rest = after;
     return places == 0 && (rest || !*after) ? SP_NUMBER_READ : SP_NOT_A_NUMBER;
-}
-
-sp_number_text sp_grouped(int64_t number) {
-    char digits[21];
-    int count = snprintf(digits, sizeof digits, "%" PRId64, number);
-    sp_number_text grouped = {{0}};
-    for (int i = 0, size = 0; i < count; i++) {
-        if (i > (number < 0) && (count - i) % 3 == 0) grouped.text[size++] = ',';
-        grouped.text[size++] = digits[i];
-    }
-    return grouped;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/base/grouped.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -39,9 +40,3 @@ typedef enum { SP_NUMBER_READ, SP_NOT_A_NUMBER, SP_NUMBER_AMBIGUOUS } sp_number_
  * which must leave it whole. What overflows sticks at the largest. If `rest` is NULL nothing may
  * follow the number. 1,5 is ambiguous, and so is 60.000 where a whole number is wanted. */
 sp_number_reading sp_text_number(const char *text, int places, int64_t *number, const char **rest);
-
-/* A number with its thousands grouped: `printf("%s", sp_grouped(60000).text)` prints 60,000. */
-typedef struct {
-    char text[28];
-} sp_number_text;
-sp_number_text sp_grouped(int64_t number);

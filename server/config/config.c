@@ -12,29 +12,29 @@
 
 static const char PREFIX[] = "SPATE_";
 
-struct sp_kept {
-    struct sp_kept *next;
+struct sp_allocation {
+    struct sp_allocation *next;
     max_align_t bytes[];
 };
 
 void *sp_config_keep(sp_config *config, size_t size) {
-    struct sp_kept *kept = calloc(1, sizeof *kept + size);
-    if (!kept) return NULL;
-    kept->next = config->kept;
-    config->kept = kept;
-    return kept->bytes;
+    struct sp_allocation *block = calloc(1, sizeof *block + size);
+    if (!block) return NULL;
+    block->next = config->allocations;
+    config->allocations = block;
+    return block->bytes;
 }
 
-static char *keep_text(sp_config *config, const char *text) {
+static char *copy_text(sp_config *config, const char *text) {
     char *copy = text ? sp_config_keep(config, strlen(text) + 1) : NULL;
     return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
 }
 
 void sp_config_destroy(sp_config *config) {
-    while (config->kept) {
-        struct sp_kept *next = config->kept->next;
-        free(config->kept);
-        config->kept = next;
+    while (config->allocations) {
+        struct sp_allocation *next = config->allocations->next;
+        free(config->allocations);
+        config->allocations = next;
     }
     sp_ini_close(&config->ini);
 }
@@ -91,9 +91,9 @@ static const char *resolve_path(sp_config *config, const char *text) {
     if (home && strncmp(text, "~/", 2) == 0)
         sp_text_append(in_home.text, sizeof in_home.text, "%s%s", home, text + 1);
     char *joined = sp_path_beside(config->path, in_home.text[0] ? in_home.text : text);
-    const char *kept = keep_text(config, joined);
+    const char *copy = copy_text(config, joined);
     free(joined);
-    return kept;
+    return copy;
 }
 
 const char *sp_config_resolve_map(sp_config *config, const char *text) {
@@ -158,7 +158,7 @@ bool sp_config_apply(sp_config *config, const sp_ini_entry *entry, const sp_opti
 const char *sp_config_room_name(sp_config *config, const char *section) {
     static const char MARKS[] = " \t.:";
     if (strncasecmp(section, "room", 4) != 0 || !strchr(MARKS, section[4])) return NULL;
-    char *name = keep_text(config, section + 4 + strspn(section + 4, MARKS));
+    char *name = copy_text(config, section + 4 + strspn(section + 4, MARKS));
     if (!name) return "";
     sp_ini_unquote(name);
     sp_text_trim(name);
@@ -227,7 +227,7 @@ bool sp_variable_is_misspelt(const char *entry, const sp_option_group *groups, s
 
 const char *sp_config_variable(sp_config *config, const char *name) {
     const char *value = getenv(name);
-    char *text = keep_text(config, value);
+    char *text = copy_text(config, value);
     if (!text) return value;
     sp_ini_unquote(text);
     return *text ? text : NULL;

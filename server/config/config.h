@@ -24,7 +24,7 @@ typedef struct {
     const char *path; /* NULL if there is no file */
     sp_ini ini;
     sp_origins origins;
-    struct sp_kept *kept;
+    struct sp_allocation *allocations;
 } sp_config;
 
 /* Fills `groups` from the file and the variables, and notes which options are among `arguments`,

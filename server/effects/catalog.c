@@ -152,13 +152,13 @@ uint8_t *sp_effects_compile_one(const char *path, size_t *size, sp_error *error)
 
 void sp_effects_list_inputs(const char *path, sp_inputs *inputs) {
     sp_effect_set set = {0};
-    sp_error unwanted; /* compiling them tells of a fault */
+    sp_error unused; /* compiling them tells of a fault */
     struct stat status;
     if (!path || stat(path, &status) != 0) return;
     if (S_ISDIR(status.st_mode))
-        add_folder(&set, path, inputs, &unwanted);
+        add_folder(&set, path, inputs, &unused);
     else if (S_ISREG(status.st_mode))
-        add_file(&set, "effect", path, inputs, &unwanted);
+        add_file(&set, "effect", path, inputs, &unused);
     sp_effect_set_destroy(&set);
 }
 

@@ -26,8 +26,8 @@ static sp_json member(sp_json object, const char *key) {
     return found;
 }
 
-static float read_amount(sp_effect_reader *reader, sp_json at, float usual) {
-    double number = usual;
+static float read_amount(sp_effect_reader *reader, sp_json at, float default_value) {
+    double number = default_value;
     if (at.value)
         (void)sp_effect_check(reader,
                               sp_json_number(at, 0, SP_EFFECT_MAX_NUMBER, &number, reader->error));
@@ -39,8 +39,9 @@ static bool read_flag(sp_effect_reader *reader, sp_json at) {
     return at.value && sp_effect_check(reader, sp_json_flag(at, &flag, reader->error)) && flag;
 }
 
-static int read_choice(sp_effect_reader *reader, sp_json at, const char *const *names, int usual) {
-    int index = usual;
+static int read_choice(sp_effect_reader *reader, sp_json at, const char *const *names,
+                       int default_value) {
+    int index = default_value;
     if (at.value)
         (void)sp_effect_check(reader, sp_json_choice(at, at.name, names, &index, reader->error));
     return index;
@@ -84,19 +85,19 @@ static void read_layer(sp_effect_reader *reader, sp_json at, const char *const *
     if (!sp_effect_check(reader, sp_json_object(at, keys, reader->error))) return;
     sp_effect_layer *layer = &reader->effect->layers[reader->effect->layer_count++];
     read_source(reader, member(at, "source"), layer);
-    sp_effect_read_initializers(reader, member(at, "initializers"), &layer->birth);
+    sp_effect_read_initializers(reader, member(at, "initializers"), &layer->spawn);
     sp_effect_read_modifiers(reader, member(at, "modifiers"), layer);
     sp_effect_read_forces(reader, member(at, "forces"), layer);
     sp_effect_read_colliders(reader, member(at, "colliders"), layer);
     sp_json death_zone = member(at, "deathzone");
     if (death_zone.value) sp_effect_read_zone(reader, death_zone, &layer->death_zone);
     sp_json sprite = member(at, "sprite");
-    layer->look.shape = SP_SHAPE_GLOW;
-    if (sprite.value) sp_effect_read_sprite(reader, sprite, &layer->look);
-    layer->look.blend = read_choice(reader, member(at, "blend"), BLENDS, SP_BLEND_ADDITIVE);
-    layer->look.stretch = read_amount(reader, member(at, "stretch"), 0);
-    layer->look.perspective = read_amount(reader, member(at, "perspective"), 0);
-    layer->look.soft = read_flag(reader, member(at, "soft"));
+    layer->appearance.shape = SP_SHAPE_GLOW;
+    if (sprite.value) sp_effect_read_sprite(reader, sprite, &layer->appearance);
+    layer->appearance.blend = read_choice(reader, member(at, "blend"), BLENDS, SP_BLEND_ADDITIVE);
+    layer->appearance.stretch = read_amount(reader, member(at, "stretch"), 0);
+    layer->appearance.perspective = read_amount(reader, member(at, "perspective"), 0);
+    layer->appearance.soft = read_flag(reader, member(at, "soft"));
 }
 
 void sp_effect_read_layers(sp_effect_reader *reader, sp_json root) {

@@ -46,10 +46,10 @@ static void add_xyz(sp_xyz *sum, sp_xyz more) {
     add(&sum->z, more.z);
 }
 
-static void read_gradient(sp_effect_values *values, sp_effect_appearance *look) {
+static void read_gradient(sp_effect_values *values, sp_effect_appearance *appearance) {
     float earliest = 0;
     do {
-        sp_effect_stop *stop = &look->stops[look->stop_count++];
+        sp_effect_stop *stop = &appearance->stops[appearance->stop_count++];
         sp_effect_values parts =
             sp_values_open(values->reader, sp_values_take(values), values->form);
         stop->at = sp_values_within(&parts, 0, 1);
@@ -64,12 +64,12 @@ static void read_gradient(sp_effect_values *values, sp_effect_appearance *look) 
         else
             stop->colour = sp_values_colour(&parts);
         sp_values_close(&parts);
-    } while (sp_values_left(values) && look->stop_count < SP_EFFECT_MAX_COLOURS);
+    } while (sp_values_left(values) && appearance->stop_count < SP_EFFECT_MAX_COLOURS);
 }
 
 static void read_modifier(sp_effect_values *values, int which, sp_effect_layer *layer) {
     sp_effect_motion *motion = &layer->motion;
-    sp_effect_appearance *look = &layer->look;
+    sp_effect_appearance *appearance = &layer->appearance;
     switch (which) {
     case ACCELERATE: add_xyz(&motion->push, sp_values_xyz(values)); break;
     case FACTOR: add(&motion->growth, sp_values_number(values)); break;
@@ -80,30 +80,30 @@ static void read_modifier(sp_effect_values *values, int which, sp_effect_layer *
     case RESPAWN: motion->respawns = true; break;
     case AGE:
         motion->ages = true;
-        look->age_easing = sp_values_easing(values);
+        appearance->age_easing = sp_values_easing(values);
         break;
     case COLOUR_SHIFT:
-        look->shifts = true;
-        look->shift = sp_values_colour(values);
-        look->shift_easing = sp_values_easing(values);
+        appearance->shifts = true;
+        appearance->shift = sp_values_colour(values);
+        appearance->shift_easing = sp_values_easing(values);
         break;
     case RESIZE:
-        look->resizes = true;
-        look->resize = sp_values_range(values, 0);
-        look->resize_easing = sp_values_easing(values);
+        appearance->resizes = true;
+        appearance->resize = sp_values_range(values, 0);
+        appearance->resize_easing = sp_values_easing(values);
         break;
-    case GRADIENT: read_gradient(values, look); break;
+    case GRADIENT: read_gradient(values, appearance); break;
     default:
-        look->fade_in = sp_values_within(values, 0, 1);
-        look->fade_out = sp_values_within(values, 0, 1);
-        look->alpha = sp_values_number_or(values, 0, 1, 1);
+        appearance->fade_in = sp_values_within(values, 0, 1);
+        appearance->fade_out = sp_values_within(values, 0, 1);
+        appearance->alpha = sp_values_number_or(values, 0, 1, 1);
     }
 }
 
 void sp_effect_read_modifiers(sp_effect_reader *reader, sp_json list, sp_effect_layer *layer) {
     bool seen[TERMS] = {0};
     sp_json over_age = {0};
-    layer->look.alpha = 1;
+    layer->appearance.alpha = 1;
     for (int i = 0, count = sp_effect_entries(reader, list, 32); i < count; i++) {
         sp_effect_values values;
         sp_json entry = sp_json_item(list, (size_t)i);
@@ -114,7 +114,8 @@ void sp_effect_read_modifiers(sp_effect_reader *reader, sp_json list, sp_effect_
         seen[which] = true;
         read_modifier(&values, which, layer);
         sp_values_close(&values);
-        bool alpha_only = which == FADE && layer->look.fade_in == 0 && layer->look.fade_out == 0;
+        bool alpha_only =
+            which == FADE && layer->appearance.fade_in == 0 && layer->appearance.fade_out == 0;
         if (which < COLOUR_SHIFT || alpha_only) continue;
         over_age = entry;
         over_age.name = values.list.name;

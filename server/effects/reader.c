@@ -46,14 +46,14 @@ sp_json sp_values_take(sp_effect_values *values) {
     return value;
 }
 
-float sp_values_within(sp_effect_values *values, double least, double most) {
+float sp_values_within(sp_effect_values *values, double min, double max) {
     sp_effect_reader *reader = values->reader;
     sp_json value = sp_values_take(values);
     double number = 0;
     if (!json_is_number(value.value) && !json_is_string(value.value))
         sp_effect_refuse(reader, value, "\"%s\" needs a number here. It takes %s.", value.name,
                          values->form);
-    return sp_effect_check(reader, sp_json_number(value, least, most, &number, reader->error))
+    return sp_effect_check(reader, sp_json_number(value, min, max, &number, reader->error))
                ? (float)number
                : 0;
 }
@@ -62,13 +62,13 @@ float sp_values_number(sp_effect_values *values) {
     return sp_values_within(values, -SP_EFFECT_MAX_NUMBER, SP_EFFECT_MAX_NUMBER);
 }
 
-float sp_values_number_or(sp_effect_values *values, double least, double most, float usual) {
-    return sp_values_number_next(values) ? sp_values_within(values, least, most) : usual;
+float sp_values_number_or(sp_effect_values *values, double min, double max, float default_value) {
+    return sp_values_number_next(values) ? sp_values_within(values, min, max) : default_value;
 }
 
-sp_effect_range sp_values_range(sp_effect_values *values, double least) {
-    float one = sp_values_within(values, least, SP_EFFECT_MAX_NUMBER);
-    float other = sp_values_number_or(values, least, SP_EFFECT_MAX_NUMBER, one);
+sp_effect_range sp_values_range(sp_effect_values *values, double min) {
+    float one = sp_values_within(values, min, SP_EFFECT_MAX_NUMBER);
+    float other = sp_values_number_or(values, min, SP_EFFECT_MAX_NUMBER, one);
     return (sp_effect_range){fminf(one, other), fmaxf(one, other)};
 }
 
@@ -108,10 +108,10 @@ sp_rgb sp_values_colour(sp_effect_values *values) {
                     channel(hue, saturation, value, 1)};
 }
 
-static const char *const WAYS[] = {"absolute", "relunit", NULL};
+static const char *const LABEL_MODES[] = {"absolute", "relunit", NULL};
 
 /* Reads "LABEL" or "WAY LABEL", and gives the label in lower case. */
-static bool split_label(sp_json at, char *name, int *way, sp_error *error) {
+static bool split_label(sp_json at, char *name, int *mode, sp_error *error) {
     char text[128];
     sp_text_copy(text, sizeof text, json_string_value(at.value));
     for (char *letter = text; *letter; letter++) {
@@ -122,9 +122,9 @@ static bool split_label(sp_json at, char *name, int *way, sp_error *error) {
     const char *first = strtok_r(text, " \t", &rest);
     const char *second = strtok_r(NULL, " \t", &rest);
     const char *label = second ? second : first;
-    if (second && !sp_json_match(at, first, "word", WAYS, way, error)) return false;
+    if (second && !sp_json_match(at, first, "word", LABEL_MODES, mode, error)) return false;
     if (!label || strtok_r(NULL, " \t", &rest) || !sp_effect_is_name(label) ||
-        strcmp(label, WAYS[1]) == 0)
+        strcmp(label, LABEL_MODES[1]) == 0)
         return sp_json_fail(at, error,
                             "write a label like \"target\" or \"relunit target\", in at most 31 "
                             "letters, digits, - and _.");
@@ -134,8 +134,8 @@ static bool split_label(sp_json at, char *name, int *way, sp_error *error) {
 
 static void read_label(sp_effect_reader *reader, sp_json at, sp_effect_position *position) {
     char name[SP_EFFECT_WORD_BYTES];
-    int way = 0;
-    if (!sp_effect_check(reader, split_label(at, name, &way, reader->error))) return;
+    int mode = 0;
+    if (!sp_effect_check(reader, split_label(at, name, &mode, reader->error))) return;
     sp_effect *effect = reader->effect;
     int index = 0;
     while (index < effect->label_count && strcmp(effect->labels[index], name) != 0)
@@ -147,7 +147,7 @@ static void read_label(sp_effect_reader *reader, sp_json at, sp_effect_position 
     sp_text_copy(effect->labels[index], SP_EFFECT_WORD_BYTES, name);
     effect->label_count = sp_max(effect->label_count, index + 1);
     position->label = index + 1;
-    position->follows = way == 1;
+    position->follows = mode == 1;
 }
 
 sp_effect_position sp_values_position(sp_effect_values *values) {
@@ -215,8 +215,8 @@ int sp_values_open_term(sp_effect_values *values, sp_effect_reader *reader, sp_j
     return index;
 }
 
-int sp_effect_entries(sp_effect_reader *reader, sp_json list, int most) {
-    if (!list.value || !sp_effect_check(reader, sp_json_list(list, 0, (size_t)most, reader->error)))
+int sp_effect_entries(sp_effect_reader *reader, sp_json list, int max) {
+    if (!list.value || !sp_effect_check(reader, sp_json_list(list, 0, (size_t)max, reader->error)))
         return 0;
     return (int)json_array_size(list.value);
 }

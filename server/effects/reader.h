@@ -37,12 +37,12 @@ bool sp_values_left(const sp_effect_values *values);
 bool sp_values_number_next(const sp_effect_values *values);
 sp_json sp_values_take(sp_effect_values *values);
 
-float sp_values_within(sp_effect_values *values, double least, double most);
+float sp_values_within(sp_effect_values *values, double min, double max);
 float sp_values_number(sp_effect_values *values);
-float sp_values_number_or(sp_effect_values *values, double least, double most, float usual);
+float sp_values_number_or(sp_effect_values *values, double min, double max, float default_value);
 
 /* Two numbers in either order, or one. */
-sp_effect_range sp_values_range(sp_effect_values *values, double least);
+sp_effect_range sp_values_range(sp_effect_values *values, double min);
 
 /* Three numbers, flat or in a list of their own. A position may be a label instead. */
 sp_xyz sp_values_xyz(sp_effect_values *values);
@@ -65,17 +65,18 @@ int sp_values_open_term(sp_effect_values *values, sp_effect_reader *reader, sp_j
 
 /* The parts of a layer, each in the file of its name. */
 void sp_effect_read_zone(sp_effect_reader *reader, sp_json entry, sp_effect_zone *zone);
-void sp_effect_read_initializers(sp_effect_reader *reader, sp_json list, sp_effect_spawn *birth);
+void sp_effect_read_initializers(sp_effect_reader *reader, sp_json list, sp_effect_spawn *spawn);
 void sp_effect_read_modifiers(sp_effect_reader *reader, sp_json list, sp_effect_layer *layer);
 void sp_effect_read_forces(sp_effect_reader *reader, sp_json list, sp_effect_layer *layer);
 void sp_effect_read_colliders(sp_effect_reader *reader, sp_json list, sp_effect_layer *layer);
-void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry, sp_effect_appearance *look);
+void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry,
+                           sp_effect_appearance *appearance);
 
 /* Fills the reader's effect from a whole file. */
 void sp_effect_read_layers(sp_effect_reader *reader, sp_json root);
 
-/* How many entries a list has: 0 if it is absent, or is refused for having over `most`. */
-int sp_effect_entries(sp_effect_reader *reader, sp_json list, int most);
+/* How many entries a list has: 0 if it is absent, or is refused for having over `max`. */
+int sp_effect_entries(sp_effect_reader *reader, sp_json list, int max);
 
 /* Whether a word in lower case will do for an effect or a label. */
 bool sp_effect_is_name(const char *word);

@@ -88,7 +88,8 @@ static bool read_count(sp_json entry, const char *key, int *count, sp_error *err
     return !member.value || sp_json_whole(member, 1, SP_MAX_SPRITE_FRAMES, count, error);
 }
 
-static bool read_sprite(const sp_effect_reader *reader, sp_json entry, sp_effect_appearance *look) {
+static bool read_sprite(const sp_effect_reader *reader, sp_json entry,
+                        sp_effect_appearance *appearance) {
     sp_error *error = reader->error;
     sp_json file = entry;
     grid layout = {0};
@@ -106,19 +107,20 @@ static bool read_sprite(const sp_effect_reader *reader, sp_json entry, sp_effect
     const char *name;
     if (!sp_json_text(file, &name, error)) return false;
     if (file.value == entry.value && !strpbrk(name, "./\\"))
-        return sp_json_choice(entry, "shape", SHAPES, &look->shape, error);
+        return sp_json_choice(entry, "shape", SHAPES, &appearance->shape, error);
 
-    look->shape = SP_SHAPE_SPRITE;
-    look->frame_rate = (float)rate;
+    appearance->shape = SP_SHAPE_SPRITE;
+    appearance->frame_rate = (float)rate;
     sp_error cause;
     sp_image sheet = {0};
     sp_effect_sprite sprite;
     bool done = load(reader, name, &sheet, &cause) && cut(&sheet, layout, &sprite, &cause) &&
-                keep(reader->set, sprite, &look->sprite, &cause);
+                keep(reader->set, sprite, &appearance->sprite, &cause);
     sp_image_destroy(&sheet);
     return done || sp_json_fail(file, error, "%.100s: %s", name, cause.text);
 }
 
-void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry, sp_effect_appearance *look) {
-    (void)sp_effect_check(reader, read_sprite(reader, entry, look));
+void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry,
+                           sp_effect_appearance *appearance) {
+    (void)sp_effect_check(reader, read_sprite(reader, entry, appearance));
 }

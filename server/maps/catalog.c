@@ -40,18 +40,18 @@ static bool is_same_map(const sp_named_map *first, const sp_named_map *second) {
 const sp_named_map *sp_catalog_add(sp_catalog *catalog, sp_named_map *map, sp_error *error) {
     char stem[SP_NAME_BYTES - 12];
     sp_text_copy(stem, sizeof stem, map->name);
-    const sp_named_map *namesake = sp_catalog_find(catalog, map->name);
-    for (int number = 2; namesake && !is_same_map(namesake, map); number++) {
+    const sp_named_map *same_name = sp_catalog_find(catalog, map->name);
+    for (int number = 2; same_name && !is_same_map(same_name, map); number++) {
         snprintf(map->name, sizeof map->name, "%s-%d", stem, number);
-        namesake = sp_catalog_find(catalog, map->name);
+        same_name = sp_catalog_find(catalog, map->name);
     }
-    if (!namesake && catalog->count < SP_MAX_MAPS) {
+    if (!same_name && catalog->count < SP_MAX_MAPS) {
         catalog->maps[catalog->count] = *map;
         return &catalog->maps[catalog->count++];
     }
     sp_map_destroy(&map->map);
-    if (!namesake) sp_error_set(error, "a server offers at most %d maps.", SP_MAX_MAPS);
-    return namesake;
+    if (!same_name) sp_error_set(error, "a server offers at most %d maps.", SP_MAX_MAPS);
+    return same_name;
 }
 
 static void suggest_names(const sp_catalog *catalog, const char *typed, sp_error *error) {
@@ -78,12 +78,12 @@ const sp_named_map *sp_catalog_load_with(sp_catalog *catalog, const char *name_o
                                          const sp_map_options *options, sp_map_report *report,
                                          sp_error *error) {
     sp_named_map map;
-    sp_map_options noting = *options;
-    noting.inputs = &catalog->inputs;
+    sp_map_options with_inputs = *options;
+    with_inputs.inputs = &catalog->inputs;
     const sp_embedded *picture = find_built_in(name_or_path, ".png");
     if (picture ? sp_map_load_embedded(&map, picture, find_built_in(name_or_path, ".json"), options,
                                        report, error)
-                : sp_map_load(&map, name_or_path, &noting, report, error))
+                : sp_map_load(&map, name_or_path, &with_inputs, report, error))
         return sp_catalog_add(catalog, &map, error);
     if (!picture && !strpbrk(name_or_path, "/.") && !sp_path_exists(name_or_path))
         suggest_names(catalog, name_or_path, error);
@@ -93,8 +93,8 @@ const sp_named_map *sp_catalog_load_with(sp_catalog *catalog, const char *name_o
 const sp_named_map *sp_catalog_load(sp_catalog *catalog, const char *name_or_path,
                                     sp_error *error) {
     const sp_named_map *found = sp_catalog_find(catalog, name_or_path);
-    const sp_map_options as_it_is = {.no_flags = true};
-    return found ? found : sp_catalog_load_with(catalog, name_or_path, &as_it_is, NULL, error);
+    const sp_map_options defaults = {.no_flags = true};
+    return found ? found : sp_catalog_load_with(catalog, name_or_path, &defaults, NULL, error);
 }
 
 bool sp_catalog_load_built_ins(sp_catalog *catalog, sp_error *error) {

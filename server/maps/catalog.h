@@ -28,7 +28,7 @@ const sp_named_map *sp_catalog_load_with(sp_catalog *catalog, const char *name_o
 bool sp_catalog_load_built_ins(sp_catalog *catalog, sp_error *error);
 
 /* Loads every map in a folder and the folders in it, in the order of their names. A map that is bad
- * or has more than `most_cells` is passed to `on_fault`, and the rest are still loaded. Fails only
+ * or has more than `max_cells` is passed to `on_fault`, and the rest are still loaded. Fails only
  * if the folder cannot be read or has no good map. */
 bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int max_cells,
                             void (*on_fault)(void *context, const sp_error *fault), void *context,

@@ -47,13 +47,13 @@ static void expand(search *state, visit from) {
 }
 
 static int evenness(const int *values, int count) {
-    int least = INT32_MAX;
+    int min = INT32_MAX;
     int greatest = 1;
     for (int i = 0; i < count; i++) {
-        least = sp_min(least, values[i]);
+        min = sp_min(min, values[i]);
         greatest = sp_max(greatest, values[i]);
     }
-    return (int)(((int64_t)100 * least + greatest / 2) / greatest);
+    return (int)(((int64_t)100 * min + greatest / 2) / greatest);
 }
 
 static void measure(search *state, const sp_point *starts, int teams) {

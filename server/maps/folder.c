@@ -11,7 +11,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { DEEPEST = 8 };
+enum { MAX_DEPTH = 8 };
 
 typedef struct {
     sp_catalog *catalog;
@@ -20,7 +20,8 @@ typedef struct {
     void *context;
     int loaded;
     bool overflowed;
-    const char *trail[DEEPEST]; /* the folders that are being read, which a link may lead back to */
+    const char
+        *ancestors[MAX_DEPTH]; /* the folders that are being read, which a link may lead back to */
 } walk;
 
 typedef struct {
@@ -29,7 +30,7 @@ typedef struct {
     int count;
 } listing;
 
-static void complain(const walk *state, const char *path, const char *cause) {
+static void report_fault(const walk *state, const char *path, const char *cause) {
     sp_error fault;
     sp_error_set(&fault, "%s: %s.", path, cause);
     state->on_fault(state->context, &fault);
@@ -50,7 +51,7 @@ static void load(walk *state, const char *path) {
     state->on_fault(state->context, &fault);
 }
 
-static bool holds_picture(const char *path) {
+static bool has_picture_content(const char *path) {
     uint8_t start[32];
     FILE *file = fopen(path, "rb");
     if (!file) return false;
@@ -113,7 +114,7 @@ static bool is_orphan(const listing *all, int index) {
     return true;
 }
 
-static int is_shown(const struct dirent *entry) {
+static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.' && strcmp(entry->d_name, "__MACOSX") != 0;
 }
 
@@ -129,17 +130,17 @@ static void visit_entry(walk *state, const listing *all, int index, int depth) {
     if (sp_path_is_folder(path.text)) {
         if (!is_texture_folder(all->entries[index]->d_name)) visit(state, path.text, depth + 1);
     } else if (is_plain_file(path.text) || !sp_path_exists(path.text)) {
-        if (is_named_as_picture(path.text) || holds_picture(path.text))
+        if (is_named_as_picture(path.text) || has_picture_content(path.text))
             load(state, path.text);
         else if (is_json(path.text) && is_orphan(all, index))
-            complain(state, path.text, "no picture of the same name lies beside this file");
+            report_fault(state, path.text, "no picture of the same name lies beside this file");
     }
 }
 
 static void visit_entries(walk *state, const char *folder, int depth) {
     listing all = {.folder = folder};
-    all.count = scandir(folder, &all.entries, is_shown, versionsort);
-    if (all.count < 0) complain(state, folder, strerror(errno));
+    all.count = scandir(folder, &all.entries, is_visible, versionsort);
+    if (all.count < 0) report_fault(state, folder, strerror(errno));
     for (int i = 0; i < all.count; i++)
         drop_texture(&all, i);
     for (int i = 0; i < all.count && !state->overflowed; i++)
@@ -151,12 +152,12 @@ static void visit_entries(walk *state, const char *folder, int depth) {
 
 static void visit(walk *state, const char *folder, int depth) {
     for (int i = 0; i < depth; i++)
-        if (sp_path_is_same(state->trail[i], folder)) return;
-    if (depth == DEEPEST) {
-        complain(state, folder, "maps are looked for only 8 folders deep");
+        if (sp_path_is_same(state->ancestors[i], folder)) return;
+    if (depth == MAX_DEPTH) {
+        report_fault(state, folder, "maps are looked for only 8 folders deep");
         return;
     }
-    state->trail[depth] = folder;
+    state->ancestors[depth] = folder;
     /* Liquid War 5's data folder has fonts and backgrounds too. */
     sp_path maps = sp_path_find(folder, "map");
     sp_path picture = sp_path_find(folder, "map.png");
@@ -166,7 +167,7 @@ static void visit(walk *state, const char *folder, int depth) {
         load(state, folder);
     else
         visit_entries(state, folder, depth);
-    state->trail[depth] = NULL;
+    state->ancestors[depth] = NULL;
 }
 
 bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int max_cells,

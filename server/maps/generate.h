@@ -1,4 +1,4 @@
-/* Maps made from a seed. The same recipe gives the same map on every machine. */
+/* Maps made from a seed. The same config gives the same map on every machine. */
 #pragma once
 
 #include "server/engine/map/map.h"
@@ -29,4 +29,4 @@ typedef struct {
 } sp_generator_config;
 
 /* Makes a map with room for four teams, or says why not. On failure there is nothing to destroy. */
-bool sp_map_generate(sp_map *map, const sp_generator_config *recipe, sp_error *error);
+bool sp_map_generate(sp_map *map, const sp_generator_config *config, sp_error *error);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    sp_generator_canvas *sheet;
+    sp_generator_canvas *canvas;
     sp_point size; /* in plots */
     int wall;      /* its thickness */
 } grid;
@@ -14,9 +14,9 @@ typedef struct {
     sp_point plot, next;
 } border;
 
-static grid make_grid(sp_generator_canvas *sheet, int pitch, int wall) {
-    const sp_map *map = sheet->map;
-    return (grid){sheet, {sp_max(map->width / pitch, 2), sp_max(map->height / pitch, 2)}, wall};
+static grid make_grid(sp_generator_canvas *canvas, int pitch, int wall) {
+    const sp_map *map = canvas->map;
+    return (grid){canvas, {sp_max(map->width / pitch, 2), sp_max(map->height / pitch, 2)}, wall};
 }
 
 /* Where wall `index` of `count` begins. The later half mirrors the earlier, whatever is left over.
@@ -27,7 +27,7 @@ static int wall_start(int index, int count, int length, int wall) {
 }
 
 static sp_box inside_of(const grid *plots, sp_point plot) {
-    const sp_map *map = plots->sheet->map;
+    const sp_map *map = plots->canvas->map;
     return (sp_box){wall_start(plot.x, plots->size.x, map->width, plots->wall) + plots->wall,
                     wall_start(plot.y, plots->size.y, map->height, plots->wall) + plots->wall,
                     wall_start(plot.x + 1, plots->size.x, map->width, plots->wall),
@@ -35,16 +35,16 @@ static sp_box inside_of(const grid *plots, sp_point plot) {
 }
 
 /* Of the places that the symmetry takes to each other, only the first is drawn. */
-static bool comes_first(const sp_generator_canvas *sheet, sp_point place, sp_point size) {
+static bool comes_first(const sp_generator_canvas *canvas, sp_point place, sp_point size) {
     sp_point places[4];
-    for (int i = sp_generator_canvas_images(sheet, place, size, places); i--;)
+    for (int i = sp_generator_canvas_images(canvas, place, size, places); i--;)
         if (places[i].y * size.x + places[i].x < place.y * size.x + place.x) return false;
     return true;
 }
 
-static bool is_on_axis(const sp_generator_canvas *sheet, sp_point place, sp_point size) {
+static bool is_on_axis(const sp_generator_canvas *canvas, sp_point place, sp_point size) {
     sp_point places[4];
-    for (int i = sp_generator_canvas_images(sheet, place, size, places); --i;)
+    for (int i = sp_generator_canvas_images(canvas, place, size, places); --i;)
         if (places[i].x == place.x && places[i].y == place.y) return true;
     return false;
 }
@@ -60,8 +60,8 @@ static int shuffle_borders(const grid *plots, border *borders) {
     int count = 0;
     for (int y = 0; y < halves.y; y++) {
         for (int x = !(y % 2); x < halves.x; x += 2) {
-            if (!comes_first(plots->sheet, (sp_point){x, y}, halves)) continue;
-            int other = sp_generator_canvas_random(plots->sheet, 0, count);
+            if (!comes_first(plots->canvas, (sp_point){x, y}, halves)) continue;
+            int other = sp_generator_canvas_random(plots->canvas, 0, count);
             borders[count++] = borders[other];
             borders[other] = (border){{x / 2, y / 2}, {(x + 1) / 2, (y + 1) / 2}};
         }
@@ -73,8 +73,8 @@ static int shuffle_borders(const grid *plots, border *borders) {
 static bool join_plots(const grid *plots, int *sets, border between) {
     sp_point from[4];
     sp_point to[4];
-    int count = sp_generator_canvas_images(plots->sheet, between.plot, plots->size, from);
-    sp_generator_canvas_images(plots->sheet, between.next, plots->size, to);
+    int count = sp_generator_canvas_images(plots->canvas, between.plot, plots->size, from);
+    sp_generator_canvas_images(plots->canvas, between.next, plots->size, to);
     bool joined = false;
     for (int i = 0; i < count; i++)
         joined |= sp_sets_join(sets, from[i].y * plots->size.x + from[i].x,
@@ -93,12 +93,12 @@ static void open_border(const grid *plots, border between, int door) {
     int *end = east ? &gap.bottom : &gap.right;
     if (door && door + 4 < *end - *start) {
         sp_point place = {between.plot.x + between.next.x, between.plot.y + between.next.y};
-        *start = is_on_axis(plots->sheet, place, halves_of(plots))
+        *start = is_on_axis(plots->canvas, place, halves_of(plots))
                      ? (*start + *end - door) / 2
-                     : sp_generator_canvas_random(plots->sheet, *start + 2, *end - door - 2);
+                     : sp_generator_canvas_random(plots->canvas, *start + 2, *end - door - 2);
         *end = *start + door;
     }
-    sp_generator_canvas_box(plots->sheet, gap, SP_PAINT_FLOOR);
+    sp_generator_canvas_box(plots->canvas, gap, SP_PAINT_FLOOR);
 }
 
 /* Opens the borders of a random spanning tree, and `loops` percent of the others. */
@@ -110,12 +110,12 @@ static bool open_plots(const grid *plots, int loops, int door) {
     for (int i = 0; ready && i < count; i++) {
         sets[i] = i;
         sp_point plot = {i % plots->size.x, i / plots->size.x};
-        sp_generator_canvas_box(plots->sheet, inside_of(plots, plot), SP_PAINT_FLOOR);
+        sp_generator_canvas_box(plots->canvas, inside_of(plots, plot), SP_PAINT_FLOOR);
     }
     for (int i = ready ? shuffle_borders(plots, borders) : 0; i--;) {
         bool needed = join_plots(plots, sets, borders[i]);
-        if (!needed && sp_generator_canvas_random(plots->sheet, 0, 99) >= loops) continue;
-        bool hall = needed && sp_generator_canvas_random(plots->sheet, 0, 3) == 0;
+        if (!needed && sp_generator_canvas_random(plots->canvas, 0, 99) >= loops) continue;
+        bool hall = needed && sp_generator_canvas_random(plots->canvas, 0, 3) == 0;
         open_border(plots, borders[i], hall ? 0 : door);
     }
     free(sets);
@@ -123,43 +123,43 @@ static bool open_plots(const grid *plots, int loops, int door) {
     return ready;
 }
 
-bool sp_draw_maze(sp_generator_canvas *sheet) {
-    grid plots = make_grid(sheet, sheet->unit * 3 / 2 + 2, sheet->unit / 6 + 2);
+bool sp_draw_maze(sp_generator_canvas *canvas) {
+    grid plots = make_grid(canvas, canvas->unit * 3 / 2 + 2, canvas->unit / 6 + 2);
     return open_plots(&plots, 15, 0);
 }
 
 /* A box of that side, at most `slack` from the plot's centre. On an axis of symmetry it stays. */
 static sp_box place_in(const grid *plots, sp_point plot, int side, int slack) {
-    sp_point shift = {sp_generator_canvas_random(plots->sheet, -slack, slack), 0};
-    shift.y = sp_generator_canvas_random(plots->sheet, -slack, slack);
-    if (is_on_axis(plots->sheet, plot, plots->size)) shift = (sp_point){0, 0};
+    sp_point shift = {sp_generator_canvas_random(plots->canvas, -slack, slack), 0};
+    shift.y = sp_generator_canvas_random(plots->canvas, -slack, slack);
+    if (is_on_axis(plots->canvas, plot, plots->size)) shift = (sp_point){0, 0};
     sp_box inside = inside_of(plots, plot);
     int left = (inside.left + inside.right - side) / 2 + shift.x;
     int top = (inside.top + inside.bottom - side) / 2 + shift.y;
     return (sp_box){left, top, left + side, top + side};
 }
 
-bool sp_draw_rooms(sp_generator_canvas *sheet) {
-    grid plots = make_grid(sheet, 4 * sheet->unit, sheet->unit / 4 + 2);
-    if (!open_plots(&plots, 70, sheet->unit + 2)) return false;
+bool sp_draw_rooms(sp_generator_canvas *canvas) {
+    grid plots = make_grid(canvas, 4 * canvas->unit, canvas->unit / 4 + 2);
+    if (!open_plots(&plots, 70, canvas->unit + 2)) return false;
     for (int i = 0; i < plots.size.x * plots.size.y; i++) {
         sp_point plot = {i % plots.size.x, i / plots.size.x};
-        if (comes_first(sheet, plot, plots.size) && sp_generator_canvas_random(sheet, 0, 2) == 0)
-            sp_generator_canvas_box(sheet, place_in(&plots, plot, sheet->unit, 0), SP_PAINT_WALL);
+        if (comes_first(canvas, plot, plots.size) && sp_generator_canvas_random(canvas, 0, 2) == 0)
+            sp_generator_canvas_box(canvas, place_in(&plots, plot, canvas->unit, 0), SP_PAINT_WALL);
     }
     return true;
 }
 
-bool sp_draw_pillars(sp_generator_canvas *sheet) {
-    int pitch = 3 * sheet->unit;
-    grid plots = make_grid(sheet, pitch, 1);
-    sp_generator_canvas_box(sheet, (sp_box){0, 0, sheet->map->width, sheet->map->height},
+bool sp_draw_pillars(sp_generator_canvas *canvas) {
+    int pitch = 3 * canvas->unit;
+    grid plots = make_grid(canvas, pitch, 1);
+    sp_generator_canvas_box(canvas, (sp_box){0, 0, canvas->map->width, canvas->map->height},
                             SP_PAINT_FLOOR);
     for (int i = 0; i < plots.size.x * plots.size.y; i++) {
         sp_point plot = {i % plots.size.x, i / plots.size.x};
-        if (!comes_first(sheet, plot, plots.size)) continue;
-        int side = sp_generator_canvas_random(sheet, pitch / 4, pitch * 3 / 5);
-        sp_generator_canvas_disc(sheet, place_in(&plots, plot, side, (pitch * 3 / 4 - side) / 2),
+        if (!comes_first(canvas, plot, plots.size)) continue;
+        int side = sp_generator_canvas_random(canvas, pitch / 4, pitch * 3 / 5);
+        sp_generator_canvas_disc(canvas, place_in(&plots, plot, side, (pitch * 3 / 4 - side) / 2),
                                  SP_PAINT_WALL);
     }
     return true;

@@ -7,16 +7,16 @@
 
 #include <stdlib.h>
 
-static bool read_title(sp_map_builder *draft, const char *folder, const char *picture) {
+static bool read_title(sp_map_builder *builder, const char *folder, const char *picture) {
     sp_path path = sp_path_find_like(folder, picture, ".txt");
     if (!path.text[0]) return false;
-    sp_inputs_add(draft->inputs, path.text);
+    sp_inputs_add(builder->inputs, path.text);
     sp_error error;
     char *text = sp_file_read_text(path.text, &error);
     if (text)
-        sp_map_builder_set_title(draft, text);
+        sp_map_builder_set_title(builder, text);
     else
-        sp_map_builder_note(draft, "ignored %s: %s", path.text, error.text);
+        sp_map_builder_note(builder, "ignored %s: %s", path.text, error.text);
     free(text);
     return true;
 }
@@ -43,10 +43,10 @@ static sp_point corner_of_walls(const sp_image *picture) {
 }
 
 /* A texture of another size than the map is repeated from the corner of its walls. */
-static bool tile(sp_map_builder *draft, const sp_image *texture, sp_error *error) {
-    const sp_image *picture = &draft->picture;
+static bool tile(sp_map_builder *builder, const sp_image *texture, sp_error *error) {
+    const sp_image *picture = &builder->picture;
     if (texture->width == picture->width && texture->height == picture->height)
-        return sp_map_builder_set_texture(draft, texture, error);
+        return sp_map_builder_set_texture(builder, texture, error);
     sp_image tiled;
     if (!sp_image_create(&tiled, picture->width, picture->height, error)) return false;
     sp_point corner = corner_of_walls(picture);
@@ -58,20 +58,20 @@ static bool tile(sp_map_builder *draft, const sp_image *texture, sp_error *error
                 sp_image_pixel(&tiled, x, y)[channel] =
                     sp_image_pixel(texture, (x + shift.x) % texture->width,
                                    (y + shift.y) % texture->height)[channel];
-    bool done = sp_map_builder_set_texture(draft, &tiled, error);
+    bool done = sp_map_builder_set_texture(builder, &tiled, error);
     sp_image_destroy(&tiled);
     return done;
 }
 
-void sp_map_builder_read_liquid_war_5(sp_map_builder *draft, const char *path) {
+void sp_map_builder_read_liquid_war_5(sp_map_builder *builder, const char *path) {
     sp_path folder = sp_path_folder(path);
     sp_path texture_path = find_texture(folder.text, path);
-    if (read_title(draft, folder.text, path) || texture_path.text[0])
-        draft->report->origin = "Liquid War 5";
+    if (read_title(builder, folder.text, path) || texture_path.text[0])
+        builder->report->origin = "Liquid War 5";
     sp_image texture;
     sp_error error;
-    if (!sp_map_builder_read_extra(draft, texture_path.text, &texture)) return;
-    if (!tile(draft, &texture, &error))
-        sp_map_builder_note(draft, "ignored the texture: %s", error.text);
+    if (!sp_map_builder_read_extra(builder, texture_path.text, &texture)) return;
+    if (!tile(builder, &texture, &error))
+        sp_map_builder_note(builder, "ignored the texture: %s", error.text);
     sp_image_destroy(&texture);
 }

@@ -22,7 +22,7 @@ static const struct {
 enum { RANDOM_STARTS = 2 }; /* a start-position-mode */
 
 typedef struct {
-    sp_map_builder *draft;
+    sp_map_builder *builder;
     sp_path folder;
     sp_point starts[SP_COUNT(TEAMS)];
     bool has_starts, random_starts, wraps_x, wraps_y;
@@ -40,7 +40,7 @@ static void on_metadata(void *context, const char *element, const char **attribu
     (void)element;
     const reader *in = context;
     if (sp_name_distance(attribute(attributes, "key"), "title") == 0)
-        sp_map_builder_set_title(in->draft, attribute(attributes, "value"));
+        sp_map_builder_set_title(in->builder, attribute(attributes, "value"));
 }
 
 static bool take_start(reader *in, const char *key, int64_t percent) {
@@ -83,7 +83,7 @@ static void on_rule(void *context, const char *element, const char **attributes)
 static void read_xml(reader *in, const char *name, XML_StartElementHandler on_element) {
     sp_path path = sp_path_find(in->folder.text, name);
     if (!path.text[0]) return;
-    sp_inputs_add(in->draft->inputs, path.text);
+    sp_inputs_add(in->builder->inputs, path.text);
     sp_error error = {"out of memory."};
     char *text = sp_file_read_text(path.text, &error);
     XML_Parser parser = text ? XML_ParserCreate("UTF-8") : NULL;
@@ -92,37 +92,38 @@ static void read_xml(reader *in, const char *name, XML_StartElementHandler on_el
         XML_SetStartElementHandler(parser, on_element);
         const char *start = text + strspn(text, " \t\r\n");
         if (XML_Parse(parser, start, (int)strlen(start), true) != XML_STATUS_OK)
-            sp_map_builder_note(in->draft, "ignored %s from line %lu on: %s.", name,
+            sp_map_builder_note(in->builder, "ignored %s from line %lu on: %s.", name,
                                 XML_GetCurrentLineNumber(parser),
                                 XML_ErrorString(XML_GetErrorCode(parser)));
         XML_ParserFree(parser);
     } else {
-        sp_map_builder_note(in->draft, "ignored %s: %s", name, error.text);
+        sp_map_builder_note(in->builder, "ignored %s: %s", name, error.text);
     }
     free(text);
 }
 
 static void read_rules(reader *in) {
-    sp_map_builder *draft = in->draft;
+    sp_map_builder *builder = in->builder;
     for (int team = 0; team < SP_COUNT(TEAMS); team++)
         in->starts[team] = TEAMS[team].start;
     read_xml(in, "rules.xml", on_rule);
     if (in->has_starts && !in->random_starts) {
-        sp_map *map = &draft->named->map;
+        sp_map *map = &builder->named->map;
         map->start_count = SP_COUNT(TEAMS);
         for (int team = 0; team < SP_COUNT(TEAMS); team++)
-            map->starts[team] = (sp_point){in->starts[team].x * (draft->picture.width - 1) / 100,
-                                           in->starts[team].y * (draft->picture.height - 1) / 100};
-        draft->starts_are_rough = true;
+            map->starts[team] =
+                (sp_point){in->starts[team].x * (builder->picture.width - 1) / 100,
+                           in->starts[team].y * (builder->picture.height - 1) / 100};
+        builder->starts_are_approximate = true;
     }
     if (in->wraps_x || in->wraps_y)
-        sp_map_builder_note(draft, "ignored wraparound (%s%s%s): the edges are walls.",
+        sp_map_builder_note(builder, "ignored wraparound (%s%s%s): the edges are walls.",
                             in->wraps_x ? "x-polarity" : "", in->wraps_x && in->wraps_y ? ", " : "",
                             in->wraps_y ? "y-polarity" : "");
     if (in->random_starts)
-        sp_map_builder_note(draft, "ignored random starts: fair ones are chosen.");
+        sp_map_builder_note(builder, "ignored random starts: fair ones are chosen.");
     if (in->other_rules)
-        sp_map_builder_note(draft, "ignored %d other rule%s in rules.xml, such as %s.",
+        sp_map_builder_note(builder, "ignored %d other rule%s in rules.xml, such as %s.",
                             in->other_rules, in->other_rules == 1 ? "" : "s", in->first_other_rule);
 }
 
@@ -146,15 +147,15 @@ static bool read_layers(const reader *in, sp_error *error) {
                                          [SP_AURA_HASTE] = "boost.png",
                                          [SP_AURA_HEAL] = "medicine.png",
                                          [SP_AURA_HURT] = "danger.png"};
-    const sp_image *picture = &in->draft->picture;
+    const sp_image *picture = &in->builder->picture;
     size_t cells = (size_t)picture->width * picture->height;
-    sp_map *map = &in->draft->named->map;
+    sp_map *map = &in->builder->named->map;
     uint8_t *strengths = calloc(cells, 1);
     bool ready = strengths;
     for (int aura = SP_AURA_SLOW; ready && aura < SP_COUNT(LAYERS); aura++) {
         sp_image layer;
-        if (!sp_map_builder_read_extra(in->draft, sp_path_find(in->folder.text, LAYERS[aura]).text,
-                                       &layer))
+        if (!sp_map_builder_read_extra(in->builder,
+                                       sp_path_find(in->folder.text, LAYERS[aura]).text, &layer))
             continue;
         if (!map->auras) map->auras = calloc(cells, 1);
         ready = map->auras;
@@ -168,8 +169,8 @@ static bool read_layers(const reader *in, sp_error *error) {
 static bool read_texture(const reader *in, sp_error *error) {
     sp_image texture;
     sp_path path = sp_path_find_picture(in->folder.text, "texture", "");
-    if (!sp_map_builder_read_extra(in->draft, path.text, &texture)) return true;
-    bool done = sp_map_builder_set_texture(in->draft, &texture, error);
+    if (!sp_map_builder_read_extra(in->builder, path.text, &texture)) return true;
+    bool done = sp_map_builder_set_texture(in->builder, &texture, error);
     sp_image_destroy(&texture);
     return done;
 }
@@ -192,13 +193,13 @@ static void note_ignored_files(const reader *in) {
         for (const char *const *file = FEATURES[i].files; *file; file++)
             if (sp_path_find(in->folder.text, *file).text[0])
                 sp_text_append(found, sizeof found, "%s%s", *found ? ", " : "", *file);
-        if (*found) sp_map_builder_note(in->draft, "ignored %s (%s).", FEATURES[i].what, found);
+        if (*found) sp_map_builder_note(in->builder, "ignored %s (%s).", FEATURES[i].what, found);
     }
 }
 
-bool sp_map_builder_read_liquid_war_6(sp_map_builder *draft, const char *path, sp_error *error) {
-    reader in = {.draft = draft, .folder = sp_path_folder(path)};
-    draft->report->origin = "Liquid War 6";
+bool sp_map_builder_read_liquid_war_6(sp_map_builder *builder, const char *path, sp_error *error) {
+    reader in = {.builder = builder, .folder = sp_path_folder(path)};
+    builder->report->origin = "Liquid War 6";
     read_xml(&in, "metadata.xml", on_metadata);
     read_rules(&in);
     note_ignored_files(&in);

@@ -17,8 +17,8 @@ const sp_option SP_MAP_OPTIONS[] = {
      .kind = SP_OPTION_FACTOR,
      .offset = offsetof(sp_map_options, scale),
      .value_name = "FACTOR",
-     .least = SP_FULL_SCALE / 20,
-     .most = SP_FULL_SCALE * 32,
+     .min = SP_FULL_SCALE / 20,
+     .max = SP_FULL_SCALE * 32,
      .help = "make the map larger or smaller, such as 2, 0.5 or 50%"},
     {0},
 };
@@ -69,19 +69,19 @@ static sp_map_builder begin(sp_named_map *map, sp_map_report *report) {
     return (sp_map_builder){.named = map, .report = report, .scale = SP_FULL_SCALE};
 }
 
-static bool finish(sp_map_builder *draft, const sp_map_options *options, sp_error *error) {
-    draft->invert |= options->invert;
-    draft->no_flags = options->no_flags;
-    if (options->scale) draft->scale = options->scale;
-    return sp_map_finalize(draft, options->max_cells, error);
+static bool finish(sp_map_builder *builder, const sp_map_options *options, sp_error *error) {
+    builder->invert |= options->invert;
+    builder->no_flags = options->no_flags;
+    if (options->scale) builder->scale = options->scale;
+    return sp_map_finalize(builder, options->max_cells, error);
 }
 
-static bool end(sp_map_builder *draft, bool done, bool keep_report) {
-    sp_image_destroy(&draft->picture);
-    if (!done) sp_map_destroy(&draft->named->map);
+static bool end(sp_map_builder *builder, bool done, bool keep_report) {
+    sp_image_destroy(&builder->picture);
+    if (!done) sp_map_destroy(&builder->named->map);
     if (done && keep_report) return true;
-    free(draft->report->light);
-    draft->report->light = NULL;
+    free(builder->report->light);
+    builder->report->light = NULL;
     return done;
 }
 
@@ -90,16 +90,16 @@ static bool located(bool done, const char *place, sp_error *error) {
     return done;
 }
 
-static bool read_json_beside(sp_map_builder *draft, const char *picture, sp_error *error) {
+static bool read_json_beside(sp_map_builder *builder, const char *picture, sp_error *error) {
     sp_path folder = sp_path_folder(picture);
     sp_path path = sp_path_find_like(folder.text, picture, ".json");
     /* Notepad adds .txt, and hides that it did. */
     if (!path.text[0]) path = sp_path_find_like(folder.text, picture, ".json.txt");
     if (!path.text[0]) return true;
-    sp_inputs_add(draft->inputs, path.text);
+    sp_inputs_add(builder->inputs, path.text);
     sp_json_file file;
     if (!sp_json_open(&file, path.text, error)) return located(false, path.text, error);
-    bool read = sp_map_builder_read_json(draft, file.root, path.text, error);
+    bool read = sp_map_builder_read_json(builder, file.root, path.text, error);
     sp_json_close(&file);
     return located(read, path.text, error);
 }
@@ -123,55 +123,55 @@ static bool find_picture(const char *path, sp_path *picture, sp_error *error) {
            sp_fail(error, "no picture of the same name lies beside this file. Put one there.");
 }
 
-static bool read_files(sp_map_builder *draft, const char *path, const sp_map_options *options,
+static bool read_files(sp_map_builder *builder, const char *path, const sp_map_options *options,
                        sp_error *error) {
-    const char *picture = draft->report->picture.text;
-    draft->inputs = options->inputs;
-    if (!located(find_picture(path, &draft->report->picture, error), path, error)) return false;
-    sp_inputs_add(draft->inputs, picture);
-    if (!located(sp_path_read_picture(picture, &draft->picture, &draft->report->format, error),
+    const char *picture = builder->report->picture.text;
+    builder->inputs = options->inputs;
+    if (!located(find_picture(path, &builder->report->picture, error), path, error)) return false;
+    sp_inputs_add(builder->inputs, picture);
+    if (!located(sp_path_read_picture(picture, &builder->picture, &builder->report->format, error),
                  picture, error))
         return false;
     if (sp_path_is_folder(path) || sp_path_is_liquid_war_6(picture)) {
-        name_after_folder(picture, draft->named->name);
-        if (!sp_map_builder_read_liquid_war_6(draft, picture, error)) return false;
+        name_after_folder(picture, builder->named->name);
+        if (!sp_map_builder_read_liquid_war_6(builder, picture, error)) return false;
     } else {
-        sp_map_name_after(picture, draft->named->name);
-        sp_map_builder_read_liquid_war_5(draft, picture);
+        sp_map_name_after(picture, builder->named->name);
+        sp_map_builder_read_liquid_war_5(builder, picture);
     }
-    return read_json_beside(draft, picture, error) &&
-           located(finish(draft, options, error), picture, error);
+    return read_json_beside(builder, picture, error) &&
+           located(finish(builder, options, error), picture, error);
 }
 
 bool sp_map_load(sp_named_map *map, const char *path, const sp_map_options *options,
                  sp_map_report *report, sp_error *error) {
-    sp_map_report unwanted;
-    sp_map_builder draft = begin(map, report ? report : &unwanted);
-    return end(&draft, read_files(&draft, sp_path_mend(path).text, options, error), report);
+    sp_map_report unused;
+    sp_map_builder builder = begin(map, report ? report : &unused);
+    return end(&builder, read_files(&builder, sp_path_mend(path).text, options, error), report);
 }
 
 bool sp_map_load_embedded(sp_named_map *map, const sp_embedded *picture, const sp_embedded *json,
                           const sp_map_options *options, sp_map_report *report, sp_error *error) {
-    sp_map_report unwanted;
-    sp_map_builder draft = begin(map, report ? report : &unwanted);
+    sp_map_report unused;
+    sp_map_builder builder = begin(map, report ? report : &unused);
     sp_map_name_after(picture->name, map->name);
-    draft.report->format = sp_image_format(picture->bytes, picture->size);
+    builder.report->format = sp_image_format(picture->bytes, picture->size);
     sp_json_file file = {0};
-    bool done = sp_image_decode(&draft.picture, picture->bytes, picture->size, error) &&
+    bool done = sp_image_decode(&builder.picture, picture->bytes, picture->size, error) &&
                 (!json || (sp_json_parse(&file, (const char *)json->bytes, json->size, error) &&
-                           sp_map_builder_read_json(&draft, file.root, NULL, error))) &&
-                finish(&draft, options, error);
+                           sp_map_builder_read_json(&builder, file.root, NULL, error))) &&
+                finish(&builder, options, error);
     sp_json_close(&file);
-    return end(&draft, located(done, map->name, error), report);
+    return end(&builder, located(done, map->name, error), report);
 }
 
 bool sp_map_from_upload(sp_named_map *map, const char *file_name, const uint8_t *bytes, size_t size,
                         int max_cells, sp_error *error) {
     sp_map_report report;
-    sp_map_builder draft = begin(map, &report);
-    draft.is_upload = true;
+    sp_map_builder builder = begin(map, &report);
+    builder.is_upload = true;
     sp_map_name_after(file_name, map->name);
-    bool done = sp_image_decode_within(&draft.picture, bytes, size, max_cells, error) &&
-                sp_map_finalize(&draft, 0, error);
-    return end(&draft, located(done, map->name, error), false);
+    bool done = sp_image_decode_within(&builder.picture, bytes, size, max_cells, error) &&
+                sp_map_finalize(&builder, 0, error);
+    return end(&builder, located(done, map->name, error), false);
 }

@@ -59,7 +59,7 @@ bool sp_map_load_embedded(sp_named_map *map, const sp_embedded *picture, const s
                           const sp_map_options *options, sp_map_report *report, sp_error *error);
 
 /* A picture that a stranger sent. It touches no file, and a header that claims more than
- * `most_cells` is refused before memory is spent. Free it with `sp_map_destroy(&map->map)`. */
+ * `max_cells` is refused before memory is spent. Free it with `sp_map_destroy(&map->map)`. */
 bool sp_map_from_upload(sp_named_map *map, const char *file_name, const uint8_t *bytes, size_t size,
                         int max_cells, sp_error *error);
 

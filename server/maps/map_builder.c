@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-void sp_map_builder_note(sp_map_builder *draft, const char *format, ...) {
-    if (draft->report->note_count == SP_MAX_NOTES) return;
-    sp_error *note = &draft->report->notes[draft->report->note_count++];
+void sp_map_builder_note(sp_map_builder *builder, const char *format, ...) {
+    if (builder->report->note_count == SP_MAX_NOTES) return;
+    sp_error *note = &builder->report->notes[builder->report->note_count++];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(note->text, sizeof note->text, format, arguments);
@@ -17,8 +17,8 @@ void sp_map_builder_note(sp_map_builder *draft, const char *format, ...) {
     sp_text_clean(note->text, false);
 }
 
-void sp_map_builder_set_title(sp_map_builder *draft, const char *text) {
-    char *title = draft->named->map.look.title;
+void sp_map_builder_set_title(sp_map_builder *builder, const char *text) {
+    char *title = builder->named->map.look.title;
     sp_text_copy(title, SP_TITLE_BYTES, text + strspn(text, " \t\r\n"));
     title[strcspn(title, "\r\n")] = '\0';
     for (char *tab = title; (tab = strchr(tab, '\t'));)
@@ -38,7 +38,7 @@ static void average(const sp_image *image, sp_box box, uint8_t *colour) {
         colour[channel] = (uint8_t)(sums[channel] / count);
 }
 
-bool sp_map_builder_set_texture(sp_map_builder *draft, const sp_image *texture, sp_error *error) {
+bool sp_map_builder_set_texture(sp_map_builder *builder, const sp_image *texture, sp_error *error) {
     int width = sp_min(texture->width, SP_MAX_TEXTURE_SIDE);
     int height = sp_min(texture->height, SP_MAX_TEXTURE_SIDE);
     uint8_t *colours = malloc((size_t)3 * width * height);
@@ -50,7 +50,7 @@ bool sp_map_builder_set_texture(sp_map_builder *draft, const sp_image *texture, 
             average(texture, box, colours + 3 * (y * width + x));
         }
     }
-    sp_look *look = &draft->named->map.look;
+    sp_look *look = &builder->named->map.look;
     free(look->texture);
     look->texture = colours;
     look->texture_width = width;
@@ -58,11 +58,11 @@ bool sp_map_builder_set_texture(sp_map_builder *draft, const sp_image *texture, 
     return true;
 }
 
-bool sp_map_builder_read_extra(sp_map_builder *draft, const char *path, sp_image *image) {
+bool sp_map_builder_read_extra(sp_map_builder *builder, const char *path, sp_image *image) {
     sp_error error;
     if (!*path) return false;
-    sp_inputs_add(draft->inputs, path);
+    sp_inputs_add(builder->inputs, path);
     if (sp_path_read_picture(path, image, NULL, &error)) return true;
-    sp_map_builder_note(draft, "ignored %s: %s", path, error.text);
+    sp_map_builder_note(builder, "ignored %s: %s", path, error.text);
     return false;
 }

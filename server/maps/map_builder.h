@@ -13,26 +13,26 @@ typedef struct {
     sp_image picture;
     bool invert;
     int scale;
-    bool starts_are_rough; /* so one that lies on a wall is moved with no note */
-    bool no_flags;         /* so only its JSON file can mend it */
-    bool is_upload;        /* so no option can mend it */
+    bool starts_are_approximate; /* so one that lies on a wall is moved with no note */
+    bool no_flags;               /* so only its JSON file can mend it */
+    bool is_upload;              /* so no option can mend it */
 } sp_map_builder;
 
-SP_PRINTF(2, 3) void sp_map_builder_note(sp_map_builder *draft, const char *format, ...);
+SP_PRINTF(2, 3) void sp_map_builder_note(sp_map_builder *builder, const char *format, ...);
 
 /* Takes the first line that has words. */
-void sp_map_builder_set_title(sp_map_builder *draft, const char *text);
+void sp_map_builder_set_title(sp_map_builder *builder, const char *text);
 
 /* Takes the texture at its own size, or averages it down to the largest allowed. */
-bool sp_map_builder_set_texture(sp_map_builder *draft, const sp_image *texture, sp_error *error);
+bool sp_map_builder_set_texture(sp_map_builder *builder, const sp_image *texture, sp_error *error);
 
 /* Reads a picture that only adds to the map. If that fails, it leaves a note. */
-bool sp_map_builder_read_extra(sp_map_builder *draft, const char *path, sp_image *image);
+bool sp_map_builder_read_extra(sp_map_builder *builder, const char *path, sp_image *image);
 
-bool sp_map_finalize(sp_map_builder *draft, int max_cells, sp_error *error);
+bool sp_map_finalize(sp_map_builder *builder, int max_cells, sp_error *error);
 
 /* The readers. `path` is the picture's; for JSON it is the JSON file's, or NULL if it has none. */
-void sp_map_builder_read_liquid_war_5(sp_map_builder *draft, const char *path);
-bool sp_map_builder_read_liquid_war_6(sp_map_builder *draft, const char *path, sp_error *error);
-bool sp_map_builder_read_json(sp_map_builder *draft, sp_json root, const char *path,
+void sp_map_builder_read_liquid_war_5(sp_map_builder *builder, const char *path);
+bool sp_map_builder_read_liquid_war_6(sp_map_builder *builder, const char *path, sp_error *error);
+bool sp_map_builder_read_json(sp_map_builder *builder, sp_json root, const char *path,
                               sp_error *error);

@@ -1,4 +1,4 @@
-/* From a draft's picture to its floor, at the scale asked for, with all that lies on it. */
+/* From a builder's picture to its floor, at the scale asked for, with all that lies on it. */
 #include "common/text/text.h"
 #include "server/engine/world/arena.h"
 #include "server/maps/map_builder.h"
@@ -10,44 +10,44 @@
  * floor, so there the sheet stays floor. */
 static void mark_light(const sp_image *picture, bool invert, uint8_t *light) {
     size_t cells = (size_t)picture->width * picture->height;
-    sp_image sheet = *picture; /* a copy that `light` cannot alias, so the loop is vectorised */
-    for (int y = 0; y < sheet.height; y++)
-        for (int x = 0; x < sheet.width; x++)
-            light[y * sheet.width + x] = sp_image_brightness(&sheet, x, y) >= 128;
+    sp_image copy = *picture; /* a copy that `light` cannot alias, so the loop is vectorised */
+    for (int y = 0; y < copy.height; y++)
+        for (int x = 0; x < copy.width; x++)
+            light[y * copy.width + x] = sp_image_brightness(&copy, x, y) >= 128;
     if (!invert) return;
     bool has_dark = memchr(light, 0, cells);
     for (size_t cell = 0; cell < cells; cell++)
-        light[cell] = has_dark ? !light[cell] : sheet.pixels[4 * cell + 3] < 128;
+        light[cell] = has_dark ? !light[cell] : copy.pixels[4 * cell + 3] < 128;
 }
 
-static void note_pockets(sp_map_builder *draft, sp_trimmings removed, const char *cause) {
+static void note_pockets(sp_map_builder *builder, sp_trimmings removed, const char *cause) {
     if (removed.pockets)
-        sp_map_builder_note(draft, "filled %s pocket%s of %s cell%s in all, %s.",
+        sp_map_builder_note(builder, "filled %s pocket%s of %s cell%s in all, %s.",
                             sp_grouped(removed.pockets).text, removed.pockets == 1 ? "" : "s",
                             sp_grouped(removed.pocket_cells).text,
                             removed.pocket_cells == 1 ? "" : "s", cause);
 }
 
-static bool find_floor(sp_map_builder *draft, sp_error *error) {
-    sp_map *map = &draft->named->map;
-    sp_map_report *report = draft->report;
-    map->width = report->width = draft->picture.width;
-    map->height = report->height = draft->picture.height;
+static bool find_floor(sp_map_builder *builder, sp_error *error) {
+    sp_map *map = &builder->named->map;
+    sp_map_report *report = builder->report;
+    map->width = report->width = builder->picture.width;
+    map->height = report->height = builder->picture.height;
     size_t cells = (size_t)map->width * map->height;
     report->light = calloc(cells, 1);
-    if (report->light) mark_light(&draft->picture, draft->invert, report->light);
-    sp_image_destroy(&draft->picture);
+    if (report->light) mark_light(&builder->picture, builder->invert, report->light);
+    sp_image_destroy(&builder->picture);
     map->floor = malloc(cells);
     if (!report->light || !map->floor) return sp_fail(error, "out of memory.");
     memcpy(map->floor, report->light, cells);
     if (!sp_map_trim(map, true, &report->removed, error)) return false;
     report->floor_cells = map->floor_cells;
     if (report->removed.margin_cells)
-        sp_map_builder_note(draft, "filled a blank margin of %s cells round the arena.",
+        sp_map_builder_note(builder, "filled a blank margin of %s cells round the arena.",
                             sp_grouped(report->removed.margin_cells).text);
-    note_pockets(draft, report->removed, "cut off from the largest floor");
+    note_pockets(builder, report->removed, "cut off from the largest floor");
     if (report->removed.pocket_cells > map->floor_cells)
-        sp_map_builder_note(draft,
+        sp_map_builder_note(builder,
                             "more was filled than kept. Open gaps in the walls, or if the map is "
                             "drawn light on dark, add --invert.");
     return true;
@@ -83,8 +83,8 @@ static void resample(const sp_map *drawn, sp_map *scaled) {
     }
 }
 
-static bool rescale(sp_map_builder *draft, int width, int height, sp_error *error) {
-    sp_map *map = &draft->named->map;
+static bool rescale(sp_map_builder *builder, int width, int height, sp_error *error) {
+    sp_map *map = &builder->named->map;
     sp_map drawn = *map;
     map->width = width;
     map->height = height;
@@ -103,12 +103,12 @@ static bool rescale(sp_map_builder *draft, int width, int height, sp_error *erro
         sp_disc *disc = &map->discs[i];
         disc->x = rescaled(disc->x, drawn.width, width);
         disc->y = rescaled(disc->y, drawn.height, height);
-        disc->radius = sp_clamp(disc->radius * draft->scale / SP_FULL_SCALE, 1, SP_MAX_MAP_SIDE);
+        disc->radius = sp_clamp(disc->radius * builder->scale / SP_FULL_SCALE, 1, SP_MAX_MAP_SIDE);
     }
     sp_trimmings removed;
     if (!sp_map_trim(map, false, &removed, error)) return false;
-    note_pockets(draft, removed, "which scaling cut off");
-    draft->starts_are_rough = true;
+    note_pockets(builder, removed, "which scaling cut off");
+    builder->starts_are_approximate = true;
     return true;
 }
 
@@ -132,14 +132,14 @@ static sp_point nearest_free_start(const sp_map *map, int team) {
     }
 }
 
-static void settle_starts(sp_map_builder *draft) {
-    sp_map *map = &draft->named->map;
+static void move_starts_to_floor(sp_map_builder *builder) {
+    sp_map *map = &builder->named->map;
     for (int team = 0; team < map->start_count; team++) {
         sp_point asked = map->starts[team];
         sp_point free = nearest_free_start(map, team);
         map->starts[team] = free;
-        if (!draft->starts_are_rough && (free.x != asked.x || free.y != asked.y))
-            sp_map_builder_note(draft,
+        if (!builder->starts_are_approximate && (free.x != asked.x || free.y != asked.y))
+            sp_map_builder_note(builder,
                                 "moved the start at %d, %d, which is not free floor, to %d, %d.",
                                 asked.x, asked.y, free.x, free.y);
     }
@@ -168,16 +168,16 @@ static bool lay_auras(sp_map *map, sp_error *error) {
     return true;
 }
 
-static const char *cure_for_floor(const sp_map_builder *draft, int needed) {
-    const sp_map *map = &draft->named->map;
-    bool by_file = draft->no_flags;
-    if (draft->is_upload) return "Draw dark walls on a light floor, with more room between them.";
-    if (draft->report->floor_cells >= needed)
+static const char *cure_for_floor(const sp_map_builder *builder, int needed) {
+    const sp_map *map = &builder->named->map;
+    bool by_file = builder->no_flags;
+    if (builder->is_upload) return "Draw dark walls on a light floor, with more room between them.";
+    if (builder->report->floor_cells >= needed)
         return by_file ? "Give a larger \"scale\" in its JSON file." : "Give a larger --scale.";
     if (map->floor_cells && map->width * map->height < 4 * needed)
         return by_file ? "Draw it larger, or put {\"scale\": 4} in a JSON file of the same name."
                        : "Draw it larger, or give a larger --scale, such as 4.";
-    if (draft->invert)
+    if (builder->invert)
         return by_file ? "Inverted, light pixels are walls. Take \"invert\" out of its JSON file."
                        : "Inverted, light pixels are walls. Try it without --invert.";
     return by_file ? "Dark pixels are walls. If this map is drawn light on dark, put "
@@ -185,8 +185,8 @@ static const char *cure_for_floor(const sp_map_builder *draft, int needed) {
                    : "Dark pixels are walls. If this map is drawn light on dark, add --invert.";
 }
 
-static bool check_floor(const sp_map_builder *draft, sp_error *error) {
-    const sp_map *map = &draft->named->map;
+static bool check_floor(const sp_map_builder *builder, sp_error *error) {
+    const sp_map *map = &builder->named->map;
     int needed = 2 * SP_MIN_FLOOR_PER_TEAM;
     if (map->floor_cells >= needed) return true;
     if (map->floor_cells)
@@ -194,7 +194,7 @@ static bool check_floor(const sp_map_builder *draft, sp_error *error) {
                      map->floor_cells, needed);
     else
         sp_error_set(error, "the picture is all wall: it has no floor cells.\n");
-    sp_text_append(error->text, sizeof error->text, "%s", cure_for_floor(draft, needed));
+    sp_text_append(error->text, sizeof error->text, "%s", cure_for_floor(builder, needed));
     return false;
 }
 
@@ -202,9 +202,9 @@ static int scaled_side(int side, int scale) {
     return sp_max((side * scale + SP_FULL_SCALE / 2) / SP_FULL_SCALE, 1);
 }
 
-bool sp_map_finalize(sp_map_builder *draft, int max_cells, sp_error *error) {
-    int width = scaled_side(draft->picture.width, draft->scale);
-    int height = scaled_side(draft->picture.height, draft->scale);
+bool sp_map_finalize(sp_map_builder *builder, int max_cells, sp_error *error) {
+    int width = scaled_side(builder->picture.width, builder->scale);
+    int height = scaled_side(builder->picture.height, builder->scale);
     if (width > SP_MAX_MAP_SIDE || height > SP_MAX_MAP_SIDE)
         return sp_fail(
             error, "scaled, the map is %s by %s; the limit is %d by %d. Give a smaller scale.",
@@ -214,10 +214,10 @@ bool sp_map_finalize(sp_map_builder *draft, int max_cells, sp_error *error) {
                        "the map has %s cells, and --max-cells is %s. Raise that, or scale the map "
                        "down.",
                        sp_grouped(width * height).text, sp_grouped(max_cells).text);
-    if (!find_floor(draft, error) ||
-        (draft->scale != SP_FULL_SCALE && !rescale(draft, width, height, error)) ||
-        !check_floor(draft, error))
+    if (!find_floor(builder, error) ||
+        (builder->scale != SP_FULL_SCALE && !rescale(builder, width, height, error)) ||
+        !check_floor(builder, error))
         return false;
-    settle_starts(draft);
-    return lay_auras(&draft->named->map, error);
+    move_starts_to_floor(builder);
+    return lay_auras(&builder->named->map, error);
 }

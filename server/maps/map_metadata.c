@@ -17,13 +17,13 @@ static bool read_version(sp_json at, sp_error *error) {
                         VERSION);
 }
 
-static bool read_title(sp_map_builder *draft, sp_json at, sp_error *error) {
+static bool read_title(sp_map_builder *builder, sp_json at, sp_error *error) {
     const char *title;
     if (!at.value) return true;
     if (!sp_json_text(at, &title, error)) return false;
     if (strlen(title) >= SP_TITLE_BYTES)
         return sp_json_fail(at, error, "a title has at most %d bytes.", SP_TITLE_BYTES - 1);
-    sp_map_builder_set_title(draft, title);
+    sp_map_builder_set_title(builder, title);
     return true;
 }
 
@@ -40,12 +40,12 @@ static bool read_option(sp_json at, const sp_option *option, void *values, sp_er
            sp_json_fail(at, error, "%s", cause.text);
 }
 
-static bool read_shaping(sp_map_builder *draft, sp_json root, sp_error *error) {
+static bool read_shaping(sp_map_builder *builder, sp_json root, sp_error *error) {
     sp_map_options own = {.scale = SP_FULL_SCALE};
     for (const sp_option *option = SP_MAP_OPTIONS; option->name; option++)
         if (!read_option(sp_json_member(root, option->name), option, &own, error)) return false;
-    draft->invert = own.invert;
-    draft->scale = own.scale;
+    builder->invert = own.invert;
+    builder->scale = own.scale;
     return true;
 }
 
@@ -97,38 +97,38 @@ static bool read_effect_name(sp_json at, char name[SP_EFFECT_NAME_BYTES], sp_err
     return true;
 }
 
-static bool read_texture(sp_map_builder *draft, sp_json at, const char *json_path,
+static bool read_texture(sp_map_builder *builder, sp_json at, const char *json_path,
                          sp_error *error) {
     const char *name;
     if (!at.value) return true;
     if (!sp_json_text(at, &name, error)) return false;
     if (!json_path) return sp_json_fail(at, error, "only a map in a folder can have a texture.");
     sp_path path = sp_path_named_in(json_path, name);
-    sp_inputs_add(draft->inputs, path.text);
+    sp_inputs_add(builder->inputs, path.text);
     sp_image texture = {0};
     sp_error cause = {"there is no such file beside this one."};
     bool read = path.text[0] && sp_path_read_picture(path.text, &texture, NULL, &cause) &&
-                sp_map_builder_set_texture(draft, &texture, &cause);
+                sp_map_builder_set_texture(builder, &texture, &cause);
     sp_image_destroy(&texture);
     return read || sp_json_fail(at, error, "the texture %.100s: %s", name, cause.text);
 }
 
-static bool read_place(const sp_map_builder *draft, sp_json x, sp_json y, sp_point *place,
+static bool read_place(const sp_map_builder *builder, sp_json x, sp_json y, sp_point *place,
                        sp_error *error) {
-    return sp_json_whole(x, 0, draft->picture.width - 1, &place->x, error) &&
-           sp_json_whole(y, 0, draft->picture.height - 1, &place->y, error);
+    return sp_json_whole(x, 0, builder->picture.width - 1, &place->x, error) &&
+           sp_json_whole(y, 0, builder->picture.height - 1, &place->y, error);
 }
 
-static bool read_starts(sp_map_builder *draft, sp_json at, sp_error *error) {
-    sp_map *map = &draft->named->map;
+static bool read_starts(sp_map_builder *builder, sp_json at, sp_error *error) {
+    sp_map *map = &builder->named->map;
     if (!at.value) return true;
     if (!sp_json_list(at, 2, SP_MAX_TEAMS, error)) return false;
     map->start_count = (int)json_array_size(at.value);
-    draft->starts_are_rough = false;
+    builder->starts_are_approximate = false;
     for (int team = 0; team < map->start_count; team++) {
         sp_json start = sp_json_item(at, (size_t)team);
         if (!sp_json_list(start, 2, 2, error) ||
-            !read_place(draft, sp_json_item(start, 0), sp_json_item(start, 1), &map->starts[team],
+            !read_place(builder, sp_json_item(start, 0), sp_json_item(start, 1), &map->starts[team],
                         error))
             return false;
     }
@@ -149,12 +149,12 @@ static bool read_starts_for(sp_map *map, sp_json at, sp_error *error) {
     return true;
 }
 
-static bool read_disc(const sp_map_builder *draft, sp_json at, sp_disc *disc, sp_error *error) {
+static bool read_disc(const sp_map_builder *builder, sp_json at, sp_disc *disc, sp_error *error) {
     static const char *const KEYS[] = {"x", "y", "radius", "aura", "effect", "aura_effect", NULL};
     sp_point centre;
     int aura;
     if (!sp_json_object(at, KEYS, error) ||
-        !read_place(draft, sp_json_member(at, "x"), sp_json_member(at, "y"), &centre, error) ||
+        !read_place(builder, sp_json_member(at, "x"), sp_json_member(at, "y"), &centre, error) ||
         !sp_json_whole(sp_json_member(at, "radius"), 1, SP_MAX_MAP_SIDE, &disc->radius, error) ||
         !sp_json_choice(sp_json_member(at, "aura"), "aura", SP_AURA_NAMES, &aura, error))
         return false;
@@ -165,8 +165,8 @@ static bool read_disc(const sp_map_builder *draft, sp_json at, sp_disc *disc, sp
            read_effect_name(sp_json_member(at, "aura_effect"), disc->aura_effect, error);
 }
 
-static bool read_discs(sp_map_builder *draft, sp_json at, sp_error *error) {
-    sp_map *map = &draft->named->map;
+static bool read_discs(sp_map_builder *builder, sp_json at, sp_error *error) {
+    sp_map *map = &builder->named->map;
     if (!at.value) return true;
     if (!sp_json_list(at, 0, SP_MAX_DISCS, error)) return false;
     size_t count = json_array_size(at.value);
@@ -175,27 +175,27 @@ static bool read_discs(sp_map_builder *draft, sp_json at, sp_error *error) {
     if (!map->discs) return sp_fail(error, "out of memory.");
     map->disc_count = (int)count;
     for (size_t i = 0; i < count; i++)
-        if (!read_disc(draft, sp_json_item(at, i), &map->discs[i], error)) return false;
+        if (!read_disc(builder, sp_json_item(at, i), &map->discs[i], error)) return false;
     return true;
 }
 
-bool sp_map_builder_read_json(sp_map_builder *draft, sp_json root, const char *path,
+bool sp_map_builder_read_json(sp_map_builder *builder, sp_json root, const char *path,
                               sp_error *error) {
     static const char *const KEYS[] = {"version",      "title",   "comment",    "invert",
                                        "scale",        "starts",  "starts_for", "wall_colour",
                                        "floor_colour", "texture", "weather",    "ground_effects",
                                        "rules",        NULL};
-    sp_look *look = &draft->named->map.look;
+    sp_look *look = &builder->named->map.look;
     return read_version(sp_json_member(root, "version"), error) &&
            sp_json_object(root, KEYS, error) &&
-           read_title(draft, sp_json_member(root, "title"), error) &&
-           read_shaping(draft, root, error) &&
-           read_starts(draft, sp_json_member(root, "starts"), error) &&
-           read_starts_for(&draft->named->map, sp_json_member(root, "starts_for"), error) &&
+           read_title(builder, sp_json_member(root, "title"), error) &&
+           read_shaping(builder, root, error) &&
+           read_starts(builder, sp_json_member(root, "starts"), error) &&
+           read_starts_for(&builder->named->map, sp_json_member(root, "starts_for"), error) &&
            read_colour(sp_json_member(root, "wall_colour"), &look->wall_colour, error) &&
            read_colour(sp_json_member(root, "floor_colour"), &look->floor_colour, error) &&
            read_effect_name(sp_json_member(root, "weather"), look->weather, error) &&
-           read_discs(draft, sp_json_member(root, "ground_effects"), error) &&
-           read_rules(draft->named, sp_json_member(root, "rules"), error) &&
-           read_texture(draft, sp_json_member(root, "texture"), path, error);
+           read_discs(builder, sp_json_member(root, "ground_effects"), error) &&
+           read_rules(builder->named, sp_json_member(root, "rules"), error) &&
+           read_texture(builder, sp_json_member(root, "texture"), path, error);
 }

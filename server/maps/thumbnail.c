@@ -16,9 +16,9 @@ uint32_t sp_aura_tint(sp_aura aura) {
 static uint32_t colour_at(const sp_map *map, int x, int y) {
     const sp_look *look = &map->look;
     int cell = y * map->width + x;
-    uint32_t usual = map->floor[cell] ? DEFAULT_FLOOR : DEFAULT_WALL;
+    uint32_t default_value = map->floor[cell] ? DEFAULT_FLOOR : DEFAULT_WALL;
     uint32_t given = map->floor[cell] ? look->floor_colour : look->wall_colour;
-    uint32_t colour = given ? given : usual;
+    uint32_t colour = given ? given : default_value;
     if (look->texture) {
         const uint8_t *texel =
             look->texture + 3 * (y * look->texture_height / map->height * look->texture_width +

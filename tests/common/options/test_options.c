@@ -14,11 +14,11 @@ typedef struct {
 
 #define OPTION(member, kind_, value_name_, most_)                                   \
     .name = #member, .kind = SP_OPTION_##kind_, .offset = offsetof(values, member), \
-    .value_name = (value_name_), .most = (most_), .help = "helps"
+    .value_name = (value_name_), .max = (most_), .help = "helps"
 
 static const char *const KINDS[] = {"caves", "open-field", NULL};
 static const sp_option OPTIONS[] = {
-    {OPTION(count, NUMBER, "N", 12000000), .least = -5, .default_value = "7"},
+    {OPTION(count, NUMBER, "N", 12000000), .min = -5, .default_value = "7"},
     {OPTION(limit, NUMBER, "SECONDS", 86400)},
     {OPTION(share, NUMBER, "PERCENT", 100)},
     {OPTION(scale, FACTOR, "FACTOR", 8000)},

@@ -173,7 +173,7 @@ TEST(a_set_laid_out_by_the_page_is_read) {
     assert_near(layer->source.npart, 2, 0);
     assert_near(layer->zone.origin.at.x, 2, 0);
     assert_near(layer->motion.push.z, 1, 0);
-    assert_int_equal(layer->look.shape, SP_SHAPE_SPRITE);
+    assert_int_equal(layer->appearance.shape, SP_SHAPE_SPRITE);
     assert_int_equal(layer->colliders->response, SP_HIT_KILL);
     sp_effect_set_destroy(&set);
 }
@@ -183,11 +183,11 @@ TEST(any_set_that_is_accepted_plays_and_draws_safely) {
     static const float EXTREMES[] = {0, 1e-30F, 1e6F, -1e6F, 1, 0.001F, 5000};
     static const char *const NAMES[] = {"snow", "fall", "ground-haste", "projectile"};
     static uint8_t pixels[4 * 40 * 30];
-    static sp_fx_visibility_limit guard;
-    sp_fx_visibility_limit_reset(&guard, 40, 30);
+    static sp_fx_visibility_limit limit;
+    sp_fx_visibility_limit_reset(&limit, 40, 30);
     sp_fx *fx = sp_fx_create(200);
-    sp_fx_soft_layer haze = {0};
-    uint64_t chance = 1;
+    sp_fx_soft_layer soft_layer = {0};
+    uint64_t random_state = 1;
     int accepted = 0;
     int rounds = samples(400, 20000);
     for (int round = 0; round < rounds; round++) {
@@ -197,13 +197,13 @@ TEST(any_set_that_is_accepted_plays_and_draws_safely) {
         uint8_t *bytes = sp_effects_compile_one(NAMES[round % SP_COUNT(NAMES)], &size, &error);
         require(bytes);
         for (int tries = 0; tries < 60; tries++) { /* each change that is accepted stays */
-            uint8_t *spot = bytes + sp_random(&chance, (uint32_t)size - 4);
+            uint8_t *spot = bytes + sp_random(&random_state, (uint32_t)size - 4);
             uint8_t before[4];
             memcpy(before, spot, 4);
             if (tries % 3)
-                memcpy(spot, &EXTREMES[sp_random(&chance, SP_COUNT(EXTREMES))], 4);
+                memcpy(spot, &EXTREMES[sp_random(&random_state, SP_COUNT(EXTREMES))], 4);
             else
-                *spot = (uint8_t)sp_random(&chance, tries % 2 ? 256 : 10);
+                *spot = (uint8_t)sp_random(&random_state, tries % 2 ? 256 : 10);
             if (sp_effect_set_read(&set, bytes, size))
                 accepted++;
             else
@@ -215,14 +215,14 @@ TEST(any_set_that_is_accepted_plays_and_draws_safely) {
         sp_fx_move(fx, SP_FX_SELF, (sp_xyz){20, 15, 0});
         sp_fx_start(fx, set.effects->name, NULL, NULL);
         sp_fx_advance(fx, 0.1);
-        sp_fx_draw(fx, &(sp_canvas){pixels, 40, 30, 40, 0, 0, 1}, &haze, &guard);
+        sp_fx_draw(fx, &(sp_canvas){pixels, 40, 30, 40, 0, 0, 1}, &soft_layer, &limit);
         assert_in_range(sp_fx_count(fx), 0, 200);
         sp_fx_reset(fx, NULL, NULL, (sp_xyz){0, 0, 0});
         sp_effect_set_destroy(&set);
         free(bytes);
     }
     assert_in_range(accepted, 10 * rounds, 55 * rounds);
-    sp_fx_soft_layer_destroy(&haze);
+    sp_fx_soft_layer_destroy(&soft_layer);
     sp_fx_destroy(fx);
 }
 

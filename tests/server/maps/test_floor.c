@@ -95,11 +95,11 @@ static int largest_area_slowly(const uint8_t *light, int side, int *count) {
 TEST(on_noise_the_largest_area_is_kept) {
     for (uint64_t seed = 0; seed < 600; seed++) {
         int side = 1 + (int)seed % 32;
-        uint64_t chance = seed;
+        uint64_t random_state = seed;
         sp_map map = {.width = side, .height = side, .floor = calloc((size_t)side, (size_t)side)};
         require(map.floor);
         for (int cell = 0; cell < side * side; cell++)
-            map.floor[cell] = seed % 7 ? sp_random(&chance, 100) < 60 : cell % 2;
+            map.floor[cell] = seed % 7 ? sp_random(&random_state, 100) < 60 : cell % 2;
         int count = 0;
         int largest = largest_area_slowly(map.floor, side, &count);
         sp_trimmings removed;

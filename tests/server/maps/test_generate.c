@@ -34,16 +34,16 @@ static void check_playable(const sp_map *map) {
 static int try_seeds(int seeds, int width, int height, int play_every) {
     int refused = 0;
     for (int seed = 0; seed < seeds; seed++) {
-        sp_generator_config recipe = {seed % SP_TERRAIN_KINDS, seed % SP_SYMMETRIES, width, height,
+        sp_generator_config config = {seed % SP_TERRAIN_KINDS, seed % SP_SYMMETRIES, width, height,
                                       seed};
         sp_map map;
         sp_error error;
-        if (!sp_map_generate(&map, &recipe, &error)) {
+        if (!sp_map_generate(&map, &config, &error)) {
             assert_contains(error.text, "Give a larger --size");
             refused++;
             continue;
         }
-        check_shape(&map, recipe.symmetry);
+        check_shape(&map, config.symmetry);
         if (seed % play_every == 0) check_playable(&map);
         sp_map_destroy(&map);
     }
@@ -66,9 +66,9 @@ TEST(long_thin_and_large_sizes_give_a_map) {
     assert_int_equal(try_seeds(samples(0, 5), SP_MAX_MAP_SIDE, SP_MAX_MAP_SIDE, 5), 0);
 }
 
-static uint64_t hash_of(sp_generator_config recipe) {
+static uint64_t hash_of(sp_generator_config config) {
     sp_map map;
-    require(sp_map_generate(&map, &recipe, &(sp_error){""}));
+    require(sp_map_generate(&map, &config, &(sp_error){""}));
     uint64_t hash = sp_hash(map.floor, (size_t)map.width * map.height, 0);
     sp_map_destroy(&map);
     return hash;

@@ -77,11 +77,11 @@ TEST(a_file_that_is_cut_short_is_refused_with_a_cure_unless_no_pixel_is_lost) {
 }
 
 static void check_damage(sample *file) {
-    uint64_t chance = file->size;
+    uint64_t random_state = file->size;
     for (int i = 0; i < samples(200, 20000); i++) {
-        uint8_t *victim = &file->bytes[sp_random(&chance, i % 2 ? 80 : (uint32_t)file->size)];
+        uint8_t *victim = &file->bytes[sp_random(&random_state, i % 2 ? 80 : (uint32_t)file->size)];
         uint8_t kept = *victim;
-        *victim = (uint8_t)(i % 3 ? sp_random(&chance, 256) : 255);
+        *victim = (uint8_t)(i % 3 ? sp_random(&random_state, 256) : 255);
         sp_image image;
         sp_error error = {""};
         assert_true(decode(file, file->size, &image, &error) ? image.width * image.height <= 1 << 16
