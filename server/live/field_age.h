@@ -1,7 +1,7 @@
 /* For how long one team's field has led to a goal that is no longer the one asked for. */
 #pragma once
 
-#include "server/engine/map/quadtree.h"
+#include "server/engine/field/quadtree.h"
 
 enum { SP_REMEMBERED_GOALS = 64 };
 

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "common/base/queue.h"
+#include "server/recorder/recording_budget.h"
 #include "server/recorder/recording_index.h"
 #include "server/replay/writer.h"
-#include "server/runtime/recording_budget.h"
 #include "server/runtime/wakeup.h"
 
 #include <uv.h>

@@ -4,7 +4,7 @@
  * file, so several servers can share a folder, and a server that is killed frees its files. */
 #pragma once
 
-#include "server/runtime/recording_file.h"
+#include "server/recorder/recording_file.h"
 
 typedef struct {
     char path[SP_RECORDING_PATH_BYTES - SP_RECORDING_NAME_BYTES];

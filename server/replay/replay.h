@@ -6,6 +6,7 @@
 
 #include "common/wire/message.h"
 #include "server/engine/world/world.h"
+#include "server/rules/rule_options.h"
 
 enum {
     SP_CONTAINER_VERSION = 1,

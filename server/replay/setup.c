@@ -6,15 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RULE_NAME_BYTES = 32, MAX_RULES = 1024, MAX_COLOUR = SP_COLOUR_GIVEN | 0xffffff };
+enum { MAX_RULES = 1024, MAX_COLOUR = SP_COLOUR_GIVEN | 0xffffff };
+_Static_assert((int)SP_RULE_COUNT <= MAX_RULES, "a reader must take every rule that is written");
 
 static void write_rules(sp_byte_buffer *body, const sp_rules *rules) {
-    size_t count = 0;
-    while (SP_RULE_OPTIONS[count].name)
-        count++;
-    sp_put_number(body, count);
+    sp_put_number(body, SP_RULE_COUNT);
     for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
-        sp_put_text(body, rule->name, RULE_NAME_BYTES);
+        sp_put_text(body, rule->name, SP_RULE_NAME_BYTES);
         sp_put_signed(body, sp_rule_value(rules, rule));
     }
 }
@@ -68,14 +66,15 @@ void sp_setup_write(sp_byte_buffer *body, const sp_replay_label *label, const sp
 
 #define TAKE_TEXT(scan, to) sp_text_copy(to, sizeof(to), sp_take_text(scan, sizeof(to)))
 
-/* A rule that the file does not name came later, and keeps its default. */
+/* A rule that the file does not name came later, and has its frozen value. */
 static bool read_rules(sp_byte_reader *scan, sp_replay *replay, sp_error *error) {
-    replay->setup.rules = sp_rules_default();
+    replay->setup.rules = sp_rules_frozen();
+    replay->setup.rules_version = replay->rules_version;
     for (int count = sp_take_int(scan, MAX_RULES); count > 0; count--) {
-        const char *name = sp_take_text(scan, RULE_NAME_BYTES);
+        const char *name = sp_take_text(scan, SP_RULE_NAME_BYTES);
         int64_t value = sp_take_signed(scan);
         if (scan->failed || sp_rules_set(&replay->setup.rules, name, value, error)) continue;
-        char what[RULE_NAME_BYTES + 48];
+        char what[SP_RULE_NAME_BYTES + 48];
         snprintf(what, sizeof what, "a rule (%s = %lld)", name, (long long)value);
         return sp_refuse_newer(replay, what, error);
     }

@@ -48,7 +48,7 @@ bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_
                           .standing = sp_recorded_tick_of(world).standing};
     writer->state = malloc(writer->state_size);
     if (!writer->state) return false;
-    sp_preamble_write(&writer->output, &writer->chain);
+    sp_preamble_write(&writer->output, &writer->chain, world->setup.rules_version);
     sp_setup_write(&writer->body, label, &world->setup);
     end_chunk(writer, SP_CHUNK_SETUP);
     sp_origin_write(&writer->body, label->origin);

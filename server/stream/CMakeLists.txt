@@ -1,1 +1,1 @@
-spate_library(USES spate_base spate_engine spate_replay spate_snapshot spate_text spate_wire)
+spate_library(USES spate_base spate_engine spate_rules spate_replay spate_snapshot spate_text spate_wire)

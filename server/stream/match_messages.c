@@ -3,6 +3,7 @@
 #include "common/snapshot/auras.h"
 #include "common/snapshot/walls.h"
 #include "common/text/text.h"
+#include "server/rules/rule_options.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -128,6 +129,10 @@ void sp_describe_result(spate_Result *result, const sp_match *match) {
         memcpy(standing->history, history->armies[team], sizeof standing->history);
     }
 }
+
+_Static_assert(SP_RULE_COUNT <= SP_COUNT((spate_Room){0}.rules) &&
+                   SP_RULE_NAME_BYTES <= sizeof((spate_Rule){0}.name),
+               "proto/spate.options must leave room for every rule");
 
 void sp_describe_rules(spate_Room *room, const sp_rules *rules) {
     room->rules_count = 0;

@@ -1,14 +1,20 @@
-/* The golden hash with every kernel that this processor has, of which one must be a vector. */
+/* The golden hash with every kernel that this processor has. One of them must be a vector kernel,
+ * except in WebAssembly, which has only the scalar one. */
 #include "tests/golden/golden.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 int main(void) {
+#ifdef __wasm__
+    bool right = true;
+#else
     bool right = sp_simd_resolve(SP_SIMD_AUTO) != SP_SIMD_SCALAR;
+#endif
     for (sp_simd simd = SP_SIMD_SCALAR; simd < SP_SIMD_KINDS; simd++) {
         if (!sp_simd_kernel(simd)) continue;
         uint64_t hash = golden_hash(simd, NULL);
-        printf("%-7s%016" PRIx64 "%s\n", SP_SIMD_NAMES[simd], hash,
+        printf("kernel %d: %016" PRIx64 "%s\n", (int)simd, hash,
                hash == GOLDEN_HASH ? "" : " is wrong");
         right &= hash == GOLDEN_HASH;
     }

@@ -45,6 +45,7 @@ uint64_t golden_hash(sp_simd simd, const sp_parallel *parallel) {
         for (int team = 0; team < MATCHES[i].teams; team++)
             place.setup.arena->starts[team] = random_floor(&place.map, &chance);
         place.setup.simd = simd;
+        place.setup.rules_version = 1;
         place.setup.rules = (sp_rules){.particles = place.map.floor_cells / 2,
                                        .attack = 24,
                                        .glancing_attack = 2,

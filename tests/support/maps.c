@@ -1,7 +1,22 @@
 #include "tests/support/maps.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* The tests have rules of their own, so they need only the engine, and outlast a change of default.
+ */
+static const sp_rules RULES = {.attack = 12,
+                               .glancing_attack = 2,
+                               .healing = 3,
+                               .converted_health = 64,
+                               .advantage = 12,
+                               .cursor_speed = 360,
+                               .tick_rate = 60,
+                               .time_limit = 300,
+                               .power_cooldown = 10,
+                               .power_radius = 22,
+                               .power_time = 4};
 
 static void check(bool done, const sp_error *error) {
     if (done) return;
@@ -48,27 +63,20 @@ static bool is_wall(map_kind kind, int x, int y, int width, int height) {
 
 sp_map make_map(map_kind kind, int width, int height) {
     sp_error error = {"out of memory"};
-    sp_image image = {width, height, malloc((size_t)4 * width * height)};
-    check(image.pixels, &error);
-    uint8_t *pixel = image.pixels;
-    for (int y = 0; y < height; y++) {
-        for (int x = 0; x < width; x++, pixel += 4) {
-            memset(pixel, x == 0 || is_wall(kind, x, y, width, height) ? 0 : 255, 3);
-            pixel[3] = 255;
-        }
-    }
-    sp_map map;
-    check(sp_map_from_image(&map, &image, &error), &error);
-    free(image.pixels);
+    sp_map map = {.width = width, .height = height, .floor = malloc((size_t)width * height)};
+    check(map.floor, &error);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            map.floor[y * width + x] = x > 0 && !is_wall(kind, x, y, width, height);
+    check(sp_map_trim(&map, true, &(sp_trimmings){0}, &error), &error);
     return map;
 }
 
 void open_ground(ground *place, map_kind kind, int width, int height, int teams) {
     sp_error error;
     place->map = make_map(kind, width, height);
-    place->setup = (sp_setup){.arena = sp_arena_create(&place->map, teams, INT32_MAX, &error),
-                              .rules = sp_rules_default(),
-                              .seed = 1};
+    place->setup = (sp_setup){
+        .arena = sp_arena_create(&place->map, teams, INT32_MAX, &error), .rules = RULES, .seed = 1};
     check(place->setup.arena, &error);
 }
 

@@ -121,7 +121,7 @@ sp_byte_buffer forge(const sp_byte_buffer *file, chunk_editor *edit, void *conte
     uint64_t read_chain;
     uint64_t chain;
     require(sp_preamble_read(&scan, &read_chain, &(sp_replay){0}, &(sp_error){""}));
-    sp_preamble_write(&forged, &chain);
+    sp_preamble_write(&forged, &chain, SP_RULES_VERSION);
     while (scan.rest.size) {
         sp_chunk chunk = sp_chunk_read(&scan, &read_chain);
         require(chunk.state == SP_CHUNK_SOUND);

@@ -2,21 +2,11 @@
 
 #include "server/engine/bots/chaser.h"
 
-#include <ctype.h>
-#include <stdio.h>
-
-const char *const SP_BOT_NAMES[] = {"chaser", "easy", "normal", "hard", NULL};
-
-static const sp_skill SKILLS[] = {
+static const sp_skill SKILLS[SP_BOT_KINDS] = {
     [SP_BOT_EASY] = {.reaction = 60, .stroke = 16, .patience = 240},
     [SP_BOT_NORMAL] = {.reaction = 30, .stroke = 6, .ideas = 12, .warm_up = 14400, .patience = 600},
     [SP_BOT_HARD] = {.reaction = 12, .stroke = 3, .ideas = 24, .warm_up = 0, .patience = 600},
 };
-
-void sp_bot_name_team(sp_bot_kind kind, int team, char *name, size_t capacity) {
-    const char *word = SP_BOT_NAMES[kind];
-    snprintf(name, capacity, "%c%s bot %d", toupper(word[0]), word + 1, team + 1);
-}
 
 sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
     return (sp_bot){.kind = kind,
@@ -63,10 +53,8 @@ static void think(sp_bot *bot, const sp_world *world, sp_perception *sight) {
 /* A stroke starts fast and slows as it arrives, and between strokes the hand is still. That also
  * spares the field workers, who have nothing to do for a still cursor. */
 static sp_point move_hand(const sp_bot *bot) {
-    sp_point aim = {bot->mind.aim.x * SP_SUBCELLS + SP_SUBCELLS / 2,
-                    bot->mind.aim.y * SP_SUBCELLS + SP_SUBCELLS / 2};
-    int way = sp_distance(bot->mind.aim,
-                          (sp_point){bot->hand.x / SP_SUBCELLS, bot->hand.y / SP_SUBCELLS});
+    sp_point aim = sp_cell_centre(bot->mind.aim);
+    int way = sp_distance(bot->mind.aim, sp_cell_of(bot->hand));
     return sp_point_approach(bot->hand, aim, SP_SUBCELLS + way * SP_SUBCELLS / bot->skill.stroke);
 }
 
@@ -78,5 +66,5 @@ sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_perception *sight) 
         if (world->tick >= bot->next_thought) think(bot, world, sight);
         bot->hand = move_hand(bot);
     }
-    return (sp_point){bot->hand.x / SP_SUBCELLS, bot->hand.y / SP_SUBCELLS};
+    return sp_cell_of(bot->hand);
 }

@@ -4,16 +4,7 @@
 
 #include "server/engine/bots/bot_state.h"
 
-typedef enum { SP_BOT_CHASER, SP_BOT_EASY, SP_BOT_NORMAL, SP_BOT_HARD } sp_bot_kind;
-
-/* Who takes an open seat, or stands in for a player, unless the host says otherwise. */
-#define SP_DEFAULT_BOT "normal"
-
-/* Indexed by `sp_bot_kind`, and ended by NULL. */
-extern const char *const SP_BOT_NAMES[];
-
-/* What every screen calls a bot's team, such as "Hard bot 2". */
-void sp_bot_name_team(sp_bot_kind kind, int team, char *name, size_t capacity);
+typedef enum { SP_BOT_CHASER, SP_BOT_EASY, SP_BOT_NORMAL, SP_BOT_HARD, SP_BOT_KINDS } sp_bot_kind;
 
 typedef struct {
     sp_bot_kind kind;

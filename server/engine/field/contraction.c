@@ -2,7 +2,7 @@
  * graph as it was when the round began, and the graph is written anew when it ends. */
 #include "server/engine/field/contraction.h"
 
-#include "server/engine/map/grouping.h"
+#include "server/engine/field/grouping.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,7 +7,7 @@
  * ladder, with no queue, gives every other leaf exactly its distance. */
 #pragma once
 
-#include "server/engine/map/quadtree.h"
+#include "server/engine/field/quadtree.h"
 
 /* A way is an edge whose weight is a length times 256, with no rank. */
 enum {

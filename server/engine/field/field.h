@@ -3,7 +3,7 @@
  * A solver belongs to one thread. The tree must outlive it. */
 #pragma once
 
-#include "server/engine/map/quadtree.h"
+#include "server/engine/field/quadtree.h"
 
 #include <stdatomic.h>
 

@@ -10,6 +10,3 @@ typedef enum {
     SP_AURA_STUN,
     SP_AURA_KINDS,
 } sp_aura;
-
-/* "none", "slow" and so on, as users type them. Ends with NULL. */
-extern const char *const SP_AURA_NAMES[SP_AURA_KINDS + 1];

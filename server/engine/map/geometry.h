@@ -9,6 +9,18 @@ typedef struct {
     int x, y;
 } sp_point;
 
+enum { SP_SUBCELLS = 256 }; /* cursors move in 256ths of a cell */
+
+/* From subcells to cells, and from a cell to its centre in subcells. */
+static inline sp_point sp_cell_of(sp_point place) {
+    return (sp_point){place.x / SP_SUBCELLS, place.y / SP_SUBCELLS};
+}
+
+static inline sp_point sp_cell_centre(sp_point cell) {
+    return (sp_point){cell.x * SP_SUBCELLS + SP_SUBCELLS / 2,
+                      cell.y * SP_SUBCELLS + SP_SUBCELLS / 2};
+}
+
 /* The cells from (left, top) up to but not including (right, bottom). */
 typedef struct {
     int left, top, right, bottom;

@@ -101,9 +101,7 @@ bool sp_map_from_image(sp_map *map, const sp_image *image, sp_error *error) {
     for (int y = 0; y < map->height; y++)
         for (int x = 0; x < map->width; x++)
             map->floor[y * map->width + x] = sp_image_brightness(image, x, y) >= 128;
-    if (sp_map_trim(map, true, &(sp_trimmings){0}, error)) return true;
-    sp_map_destroy(map);
-    return false;
+    return sp_map_trim(map, true, &(sp_trimmings){0}, error);
 }
 
 void sp_map_destroy(sp_map *map) {

@@ -3,10 +3,16 @@
  * A map owns what it points to. It never changes once it is made, so any thread may read it. */
 #pragma once
 
+#include "common/base/error.h"
 #include "common/base/limits.h"
-#include "common/image/image.h"
 #include "server/engine/map/aura.h"
 #include "server/engine/map/geometry.h"
+
+#include <stddef.h>
+
+/* These go once the files that need them include them. */
+#include "common/image/image.h"
+#include "server/rules/rule_options.h"
 
 enum {
     SP_MAX_DISCS = 64,
@@ -51,20 +57,18 @@ typedef struct {
     sp_look look;
 } sp_map;
 
-/* Light or transparent pixels are floor. Only the largest area of them is kept, but a blank
- * margin round a closed arena is passed over. Fails only when memory runs out. */
-bool sp_map_from_image(sp_map *map, const sp_image *image, sp_error *error);
-
 /* The light cells that did not become floor. */
 typedef struct {
     int pockets, pocket_cells;
     int margin_cells;
 } sp_trimmings;
 
-/* The same for a map whose `floor` holds 1 for each light cell. With `find_margin` false, the
- * largest area is kept wherever it lies. */
+/* Takes a map whose `floor` holds 1 for each light cell, and keeps only the largest area of them.
+ * With `find_margin`, a blank margin round a closed arena is passed over. Fails only when memory
+ * runs out. */
 bool sp_map_trim(sp_map *map, bool find_margin, sp_trimmings *removed, sp_error *error);
 
+bool sp_map_from_image(sp_map *map, const sp_image *image, sp_error *error);
 void sp_map_destroy(sp_map *map);
 
 static inline bool sp_map_has_starts(const sp_map *map, int teams) {

@@ -3,8 +3,7 @@
 sp_tick_input sp_tick_input_of(const sp_world *world) {
     sp_tick_input record = {.tick = world->tick};
     for (int team = 0; team < world->teams; team++) {
-        sp_point target = world->cursors[team].target;
-        record.targets[team] = (sp_point){target.x / SP_SUBCELLS, target.y / SP_SUBCELLS};
+        record.targets[team] = sp_cell_of(world->cursors[team].target);
         record.shots[team] = (uint8_t)world->powers.shots[team];
         record.goals[team] = world->followed[team];
     }

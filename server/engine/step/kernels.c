@@ -2,8 +2,6 @@
 
 #define HAS __builtin_cpu_supports
 
-const char *const SP_SIMD_NAMES[] = {"auto", "scalar", "sse", "avx2", "avx512", "neon", NULL};
-
 static sp_step_kernel *kernel_of(sp_simd simd) {
     switch (simd) {
     case SP_SIMD_SCALAR: return sp_step_scalar;

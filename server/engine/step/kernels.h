@@ -13,9 +13,6 @@ typedef enum {
     SP_SIMD_KINDS,
 } sp_simd;
 
-/* Indexed by `sp_simd`, and ended by NULL. */
-extern const char *const SP_SIMD_NAMES[];
-
 /* What SP_SIMD_AUTO stands for here. Any other kind stands for itself. */
 sp_simd sp_simd_resolve(sp_simd simd);
 

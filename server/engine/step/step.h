@@ -3,7 +3,7 @@
  * within three of it. So bands of rows can run in any order, on any threads. */
 #pragma once
 
-#include "server/engine/world/ground.h"
+#include "server/engine/step/ground.h"
 
 enum {
     SP_NOISE_PERIOD = 1 << 14,

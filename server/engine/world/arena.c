@@ -1,7 +1,7 @@
 #include "server/engine/world/arena.h"
 
 #include "common/text/text.h"
-#include "server/engine/map/starts.h"
+#include "server/engine/world/starts.h"
 
 #include <stdlib.h>
 

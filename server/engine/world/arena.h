@@ -6,14 +6,6 @@
 
 enum { SP_MIN_FLOOR_PER_TEAM = 256 };
 
-/* Fields cost leaves times teams, so that is what is limited. `type` has an int `max_leaves`. */
-#define SP_MAX_LEAVES_OPTION(type)                                                            \
-    {                                                                                         \
-        .name = "max-leaves", .kind = SP_OPTION_NUMBER, .offset = offsetof(type, max_leaves), \
-        .value_name = "N", .default_value = "16M", .least = 1, .most = 250000000,             \
-        .help = "quadtree leaves times teams, in one room"                                    \
-    }
-
 typedef struct {
     const sp_map *map;
     sp_quadtree tree;
@@ -23,7 +15,7 @@ typedef struct {
     atomic_int references;
 } sp_arena;
 
-/* The map must outlive the arena. */
+/* The map must outlive the arena. `max_leaves` limits quadtree leaves times teams. */
 sp_arena *sp_arena_create(const sp_map *map, int teams, int max_leaves, sp_error *error);
 
 /* The same, but it asks `wanted` before each stage of the work, and fails as soon as that does. */

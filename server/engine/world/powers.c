@@ -43,7 +43,7 @@ static void land(sp_world *world, const sp_projectile *projectile) {
 static void launch(sp_world *world, int team, sp_point from) {
     const sp_rules *rules = &world->setup.rules;
     sp_powers *powers = &world->powers;
-    sp_point to = sp_world_cursor(world, team);
+    sp_point to = sp_cell_of(world->cursors[team].position);
     sp_point way = {to.x - from.x, to.y - from.y};
     int length = (int)sp_square_root((uint64_t)(way.x * way.x + way.y * way.y));
     int ticks = sp_clamp(length * rules->tick_rate / SP_PROJECTILE_SPEED,

@@ -2,7 +2,7 @@
  * effect. The rules give the cooldown, the radius and the time; without `powers` nobody throws. */
 #pragma once
 
-#include "server/engine/world/ground.h"
+#include "server/engine/step/ground.h"
 
 enum {
     SP_MAX_GROUND_EFFECTS = 64, /* one more ends the oldest */

@@ -1,10 +1,9 @@
-/* What a host may change about a match. `SP_RULE_OPTIONS` gives each rule's default, range and
- * meaning; every rule is an int. */
+/* What a host may change about a match. Every rule is an int. server/rules/rule_table.h gives each
+ * its name, default, range and meaning. */
 #pragma once
 
-#include "common/options/options.h"
-
-/* Goes up whenever the same setup and inputs would make another match. */
+/* Goes up whenever the same setup and inputs would make another match. The old way of playing then
+ * stays, behind a test of `sp_setup.rules_version`. A new rule needs no new version. */
 enum { SP_RULES_VERSION = 1 };
 
 typedef struct {
@@ -24,14 +23,4 @@ typedef struct {
     int power_time;
 } sp_rules;
 
-extern const sp_option SP_RULE_OPTIONS[];
-
-sp_rules sp_rules_default(void);
-
-/* `rule` is one of `SP_RULE_OPTIONS`. */
-static inline int sp_rule_value(const sp_rules *rules, const sp_option *rule) {
-    return *(const int *)((const char *)rules + rule->offset);
-}
-
-/* Fails if there is no such rule, or the value is out of its range. */
-bool sp_rules_set(sp_rules *rules, const char *name, int64_t value, sp_error *error);
+enum { SP_RULE_COUNT = sizeof(sp_rules) / sizeof(int) };

@@ -13,11 +13,6 @@
  * a few rows of its neighbours' work, so there are not many. */
 enum { BANDS_PER_THREAD = 8, MIN_BAND_ROWS = 16 };
 
-static sp_point centre_of(sp_point cell) {
-    return (sp_point){cell.x * SP_SUBCELLS + SP_SUBCELLS / 2,
-                      cell.y * SP_SUBCELLS + SP_SUBCELLS / 2};
-}
-
 static void form_sides(sp_world *world) {
     const uint8_t *alliances = world->setup.alliances;
     for (int team = 0; team < world->teams; team++) {
@@ -42,7 +37,7 @@ static void place_cursors(sp_world *world) {
             int dy = y - census.centres[team].y;
             if (dx * dx + dy * dy >= least[team]) continue;
             least[team] = dx * dx + dy * dy;
-            sp_point place = centre_of((sp_point){x, y});
+            sp_point place = sp_cell_centre((sp_point){x, y});
             world->cursors[team] = (sp_cursor){place, place};
         }
     }
@@ -99,13 +94,14 @@ static bool populate(sp_world *world, int army_size) {
 }
 
 sp_world *sp_world_create(const sp_setup *setup, sp_error *error) {
-    assert(sp_simd_kernel(setup->simd));
+    assert(sp_simd_kernel(setup->simd) && setup->rules_version <= SP_RULES_VERSION);
     int army_size =
         sp_army_size(setup->arena->map, setup->arena->teams, setup->rules.particles, error);
     if (!army_size) return NULL;
     sp_world *world = calloc(1, sizeof *world);
     if (world) {
         world->setup = *setup;
+        if (!setup->rules_version) world->setup.rules_version = SP_RULES_VERSION;
         world->teams = setup->arena->teams;
         if (populate(world, army_size)) return world;
     }
@@ -126,12 +122,11 @@ void sp_world_destroy(sp_world *world) {
 
 void sp_world_steer(sp_world *world, int team, sp_point target) {
     sp_box whole = {0, 0, world->board.width, world->board.height};
-    world->cursors[team].target = centre_of(sp_box_nearest(whole, target));
+    world->cursors[team].target = sp_cell_centre(sp_box_nearest(whole, target));
 }
 
 sp_point sp_world_cursor(const sp_world *world, int team) {
-    sp_point position = world->cursors[team].position;
-    return (sp_point){position.x / SP_SUBCELLS, position.y / SP_SUBCELLS};
+    return sp_cell_of(world->cursors[team].position);
 }
 
 sp_leaf_id sp_world_goal(const sp_world *world, int team) {

@@ -10,11 +10,11 @@
 #include "server/engine/world/powers.h"
 #include "server/engine/world/rules.h"
 
-enum { SP_SUBCELLS = 256 }; /* cursors move in 256ths of a cell */
-
 typedef struct {
     sp_arena *arena;
     sp_rules rules;
+    int rules_version; /* a replay's; 0 means SP_RULES_VERSION, which a world's own copy then holds
+                        */
     uint64_t seed;
     uint8_t alliances[SP_MAX_TEAMS]; /* teams with the same number, other than 0, are one side */
     sp_simd simd;                    /* which the processor must be able to run */

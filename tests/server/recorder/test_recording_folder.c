@@ -1,6 +1,6 @@
 /* What is deleted from the folder of recordings, what is offered, and who may fill it. */
+#include "server/recorder/recording_file.h"
 #include "server/replay/container.h"
-#include "server/runtime/recording_file.h"
 #include "tests/support/patience.h"
 #include "tests/support/recorder_rig.h"
 

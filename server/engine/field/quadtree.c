@@ -1,8 +1,8 @@
-#include "server/engine/map/quadtree.h"
+#include "server/engine/field/quadtree.h"
 
 #include "common/text/text.h"
 #include "server/engine/field/contraction.h"
-#include "server/engine/map/grouping.h"
+#include "server/engine/field/grouping.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "server/runtime/recording_file.h"
+#include "server/recorder/recording_file.h"
 
 #include "common/text/text.h"
 #include "server/replay/container.h"

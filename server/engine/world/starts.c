@@ -1,7 +1,7 @@
 /* The floor is reduced to probes, which each stand for as much of it, and to a few dozen sites,
  * which are spread evenly over it. A local search picks the fairest sites. Then the starts are
  * nudged, one at a time, to wherever nearby is fairer still. */
-#include "server/engine/map/starts.h"
+#include "server/engine/world/starts.h"
 
 #include "common/text/text.h"
 

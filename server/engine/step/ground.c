@@ -1,4 +1,4 @@
-#include "server/engine/world/ground.h"
+#include "server/engine/step/ground.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "server/engine/map/grouping.h"
+#include "server/engine/field/grouping.h"
 
 enum { BATCH = 2048 };
 

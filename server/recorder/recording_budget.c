@@ -1,4 +1,4 @@
-#include "server/runtime/recording_budget.h"
+#include "server/recorder/recording_budget.h"
 
 #include "common/text/text.h"
 #include "server/runtime/clock.h"
