@@ -1,33 +1,87 @@
 #!/usr/bin/env bash
 # Checks which folder may include which, and that the pure ones stay pure.
+#   layers.sh [SOURCE]
 set -euo pipefail
+shopt -s nullglob
 cd "${1:-$(dirname "${BASH_SOURCE[0]}")/../..}"
 
-# Each folder may include itself, common, proto, and these.
-declare -A may_include=(
-  [server/engine]=''
-  [server/effects]=''
-  [server/config]='server/lobby server/maps server/live server/engine/bots server/engine'
-  [server/maps]='server/engine'
-  [server/replay]='server/live server/engine/bots server/engine'
-  [server/stream]=''
-  [server/engine/bots]='server/engine'
-  [server/live]='server/engine/bots server/engine'
-  [server/bench]='server/replay server/live server/engine/bots server/engine'
-  [server/runtime]='server/replay server/live server/engine/bots server/engine'
-  [server/lobby]='server/stream server/replay server/maps server/live server/engine/bots server/engine'
-  [server/net]='server/lobby server/runtime server/stream server/replay server/maps server/live server/engine/bots server/engine'
-  [server/cli]='server client'
-  [client/connection]=''
-  [client/render]=''
-  [client/connection]='client/connection'
-  [client/load]='client/connection client/connection'
-  [client/window]='client/connection client/connection client/render'
-  [client/web]='client/render'
-)
-may_touch_the_system='server/net server/runtime server/cli client/connection client/load client/window'
-system_headers='uv|time|pthread|threads|semaphore|sched|signal|unistd|poll|sys/(socket|time)|netinet/.*|arpa/.*|SDL.*'
-integers_only='server/engine server/engine/bots server/live'
+declare -A kind_of may_include
+
+# layer FOLDER KIND [BELOW...]
+# FOLDER may include itself, the folders BELOW it, and all that they may include. Those must have
+# been named already, so the rules cannot form a circle. The kinds are:
+#   system    may use sockets, clocks and threads
+#   pure      may not
+#   integers  is pure, and uses no floating point
+#   engine    keeps to integers, and uses no library but C's own
+layer() {
+  local below allowed=$1
+  [[ ! -v kind_of[$1] ]] || { echo "$1 has two rules" >&2 && exit 2; }
+  for below in "${@:3}"; do
+    [[ -v kind_of[$below] ]] || { echo "$below must be named before $1" >&2 && exit 2; }
+    allowed+=" ${may_include[$below]}"
+  done
+  kind_of[$1]=$2
+  may_include[$1]=$(tr ' ' '\n' <<<"$allowed" | sort -u | paste -sd' ')
+}
+
+layer proto               pure
+layer common/cmake        pure
+layer common/base         pure
+layer common/text         pure     common/base
+layer common/options      pure     common/text
+layer common/os           system   common/text
+layer common/json         pure     common/os
+layer common/image        pure     common/os
+layer common/effect       pure     common/base
+layer common/snapshot     pure     common/base
+layer common/wire         pure     common/base proto
+layer common/websocket    pure     common/wire common/text
+common=(common/{options,json,image,effect,snapshot,websocket})
+
+layer server/engine/map   engine   common/base
+layer server/engine/field engine   server/engine/map
+layer server/engine/step  engine   server/engine/field
+layer server/engine/world engine   server/engine/step
+layer server/engine/bots  engine   server/engine/world
+layer server/engine/match engine   server/engine/bots
+layer server/engine       engine   server/engine/match
+
+layer server/rules        pure     server/engine common/options
+layer server/effects      pure     "${common[@]}"
+layer server/maps         pure     server/rules "${common[@]}"
+layer server/replay       pure     server/rules "${common[@]}"
+layer server/stream       pure     server/replay
+layer server/live         integers server/stream
+layer server/viewer       pure     server/stream
+layer server/room         pure     server/{viewer,live,maps}
+layer server/session      pure     server/room
+layer server/lobby        pure     server/session
+layer server/http         pure     server/lobby
+layer server/config       pure     server/lobby
+layer server/runtime      system   server/live
+layer server/recorder     system   server/runtime
+layer server/agones       system   server/lobby
+layer server/net          system   server/{http,recorder,agones}
+layer server/bench        pure     server/stream
+layer server/packaging    pure
+
+layer client/particles    pure     "${common[@]}"
+layer client/render       pure     client/particles
+layer client/session      pure     common/base
+layer client/connection   system   client/session "${common[@]}"
+layer client/load         system   client/connection
+layer client/window       system   client/{connection,render}
+layer client/web          pure     client/{session,render}
+
+# Only these two join the server's side to the client's.
+layer server/film         system   server/{stream,effects} client/render
+layer server/cli          system   server/{net,config,bench,film} client/load
+
+system_headers='uv|time|pthread|threads|semaphore|sched|signal|spawn|unistd|poll|sys/(socket|time)|netinet/.*|arpa/.*|SDL.*'
+system_calls='^[^/]*[^[:alnum:]_.>](time|clock|clock_[a-z]+|timespec_get|nanosleep|socket|connect|bind)\('
+engine_headers='assert|ctype|inttypes|limits|std[a-z]*|string|immintrin|arm_neon|wasm_simd128'
+floating_point='^[^/]*\b(float|double) +[*a-z_]+ *[=,;()[]|\((float|double)\)|<math\.h>'
 
 faults=0
 fault() {
@@ -35,31 +89,46 @@ fault() {
   faults=$((faults + 1))
 }
 
-check_includes() {
-  local folder=$1 file line included allowed
-  while IFS=: read -r file line included; do
-    included=${included#*\"}
-    for allowed in "$folder" common proto ${may_include[$folder]-}; do
-      [[ $included == "$allowed"/* && $included != *..* ]] && continue 2
-    done
-    fault "$file:$line: $folder may not include ${included%%\"*}"
-  done < <(search '^ *# *include *"' "$folder")
+# Sets `folder` to the nearest folder above a path that has a rule, or to '.'.
+find_folder() {
+  folder=$1
+  while [[ $folder != . && ! -v kind_of[$folder] ]]; do
+    if [[ $folder == */* ]]; then folder=${folder%/*}; else folder=.; fi
+  done
 }
 
-search() { grep -rnE --include='*.[ch]' --exclude-dir=node_modules "$@"; }
+# Prints FILE:LINE:TEXT for each line of C that matches.
+search() { grep -rnsE --include='*.[ch]' --exclude-dir=node_modules "$1" common server client; }
 
-forbid() {
-  local found
-  if found=$(search "$1" "$2"); then fault "$found"$'\n'"  $2 $3"; fi
-}
-
-for folder in common server/*/ client/*/; do
-  folder=${folder%/}
-  [[ $folder == common || -v may_include[$folder] ]] || fault "$folder has no rule in $0"
-  check_includes "$folder"
-  [[ " $may_touch_the_system " == *" $folder "* ]] ||
-    forbid "^ *# *include *<($system_headers)\.h>" "$folder" "may not touch sockets, clocks or threads"
-  [[ " $integers_only " != *" $folder "* ]] ||
-    forbid '^[^/]*\b(float|double) +[*a-z_]+ *[=,;()[]|\((float|double)\)|<math\.h>' "$folder" "must keep to integers"
+for path in {common,server,server/engine,client}/*/; do
+  [[ -v kind_of[${path%/}] ]] || fault "${path%/} has no rule in $0"
 done
+
+while IFS=: read -r file line text; do
+  find_folder "$file"
+  own=$folder kind=${kind_of[$folder]-}
+  if [[ $text =~ \"([^\"]*)\" ]]; then
+    header=${BASH_REMATCH[1]}
+    find_folder "$header"
+    [[ " ${may_include[$own]-} " == *" $folder "* && $header != *..* ]] ||
+      fault "$file:$line: $own may not include $header"
+  elif [[ $own == server/http && $text =~ \<(time|arpa/inet)\.h\> ]]; then
+    continue # It formats dates and parses addresses. Its calls are checked below.
+  elif [[ $kind != system && $text =~ \<($system_headers)\.h\> ]]; then
+    fault "$file:$line: $own may not touch sockets, clocks or threads"
+  elif [[ $kind == engine && ! $text =~ \<($engine_headers)\.h\> ]]; then
+    fault "$file:$line: $own may use no library but C's own"
+  fi
+done < <(search '^ *# *include *["<]')
+
+while IFS=: read -r file line text; do
+  find_folder "$file"
+  [[ ! ${kind_of[$folder]-} =~ integers|engine ]] || fault "$file:$line: $folder must keep to integers"
+done < <(search "$floating_point")
+
+while IFS=: read -r file line text; do
+  find_folder "$file"
+  [[ ${kind_of[$folder]-} == system ]] || fault "$file:$line: $folder may not touch sockets, clocks or threads"
+done < <(search "$system_calls")
+
 ((faults == 0))
