@@ -1,4 +1,4 @@
-/* The checks of which folder may include which, and of circles of calls, must be able to fail. */
+/* The scripts in tests/checks must be able to fail. */
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 
@@ -28,7 +28,7 @@ static void check_script(const char *script, const char *words) {
 static void check_tree(const char *file, const char *line, const char *words) {
     setenv("FILE", file, 1);
     setenv("LINE", line, 1);
-    check_script("mkdir -p common server/engine client/connection \"${FILE%/*}\";"
+    check_script("mkdir -p \"${FILE%/*}\";"
                  "echo \"$LINE\" >\"$FILE\"; \"$CHECKS\"/layers.sh .",
                  words);
 }
@@ -45,22 +45,51 @@ static void check_calls(const char *body_of_c, const char *command, const char *
                  words);
 }
 
+/* Checks a manual whose README is this line, and whose one page has one heading. */
+static void check_links(const char *line, const char *words) {
+    setenv("LINE", line, 1);
+    check_script("mkdir docs; echo '## Seats, and `hosts`' >docs/a.md; echo \"$LINE\" >README.md;"
+                 "\"$CHECKS\"/links.sh .",
+                 words);
+}
+
 TEST(a_tree_that_keeps_the_rules_passes) {
     check_tree("server/live/a.c", "#include \"server/engine/world/world.h\"", NULL);
     check_tree("server/net/a.c", "#include <uv.h>", NULL);
-    check_tree("server/engine/a.c", "/* twice as far, so double the reach */", NULL);
+    check_tree("server/engine/step/simd/a.h", "#include \"server/engine/map/map.h\"", NULL);
+    check_tree("server/engine/map/a.c", "/* twice as far, so double the reach */", NULL);
 }
 
-TEST(each_kind_of_fault_is_found) {
-    check_tree("server/engine/a.h", "#include \"server/lobby/lobby.h\"",
-               "a.h:1: server/engine may not");
-    check_tree("client/connection/a.c", "#include \"server/engine/world/world.h\"",
+TEST(an_include_against_the_layers_is_found) {
+    check_tree("server/room/a.h", "#include \"server/session/session.h\"",
+               "a.h:1: server/room may not include server/session/session.h");
+    check_tree("server/viewer/a.c", "#include \"server/room/room.h\"", "may not include");
+    check_tree("server/engine/map/a.c", "#include \"server/engine/step/step.h\"",
                "may not include");
-    check_tree("common/wire/a.c", "#include \"client/connection/link.h\"", "may not include");
-    check_tree("server/engine/a.c", "#include \"server/engine/../net/http.h\"", "may not include");
+    check_tree("server/engine/map/a.c", "#include \"common/text/text.h\"", "may not include");
+    check_tree("client/load/a.c", "#include \"server/engine/map/map.h\"", "may not include");
+    check_tree("common/base/a.c", "#include \"common/wire/bytes.h\"", "may not include");
+    check_tree("server/room/a.c", "#include \"server/room/../net/log.h\"", "may not include");
+    check_tree("server/room/a.c", "#include \"log.h\"", "may not include");
+}
+
+TEST(an_impure_file_in_a_pure_folder_is_found) {
     check_tree("server/lobby/a.c", "#include <time.h>", "sockets, clocks or threads");
-    check_tree("server/engine/a.c", "float share = 0;", "integers");
+    check_tree("server/http/a.c", "date = time(NULL);", "sockets, clocks or threads");
+    check_tree("server/engine/world/a.c", "#include <jansson.h>", "no library but C's own");
+    check_tree("server/engine/step/a.c", "float share = 0;", "integers");
+    check_tree("server/live/a.c", "#include <math.h>", "integers");
+}
+
+TEST(a_folder_with_no_rule_is_found) {
     check_tree("server/novel/a.c", "", "has no rule");
+    check_tree("server/engine/novel/a.c", "", "has no rule");
+}
+
+TEST(rules_that_form_a_circle_are_refused) {
+    check_script("sed 's|^layer common/base .*|& common/text|' \"$CHECKS\"/layers.sh >rules;"
+                 "bash rules .",
+                 "common/text must be named before common/base");
 }
 
 TEST(calls_that_run_one_way_pass) {
@@ -80,7 +109,17 @@ TEST(a_build_with_no_objects_does_not_pass) {
     check_calls("", "rm -r build/server build/common", "holds no objects");
 }
 
-RUN_TESTS(CASE(a_tree_that_keeps_the_rules_passes), CASE(each_kind_of_fault_is_found),
-          CASE(calls_that_run_one_way_pass), CASE(a_circle_of_calls_is_found_and_named),
+TEST(a_link_must_lead_to_a_file_and_a_heading) {
+    check_links("[a](docs/a.md), [b](docs/a.md#seats-and-hosts), [c](https://example.org/)", NULL);
+    check_links("[a](docs/b.md)", "README.md: the link to docs/b.md leads nowhere");
+    check_links("[a](docs/a.md#seats)", "docs/a.md#seats leads nowhere");
+    check_links("[a](#seats-and-hosts)", "leads nowhere");
+}
+
+RUN_TESTS(CASE(a_tree_that_keeps_the_rules_passes), CASE(an_include_against_the_layers_is_found),
+          CASE(an_impure_file_in_a_pure_folder_is_found), CASE(a_folder_with_no_rule_is_found),
+          CASE(rules_that_form_a_circle_are_refused), CASE(calls_that_run_one_way_pass),
+          CASE(a_circle_of_calls_is_found_and_named),
           CASE(the_object_of_a_deleted_file_is_passed_over),
-          CASE(a_build_with_no_objects_does_not_pass))
+          CASE(a_build_with_no_objects_does_not_pass),
+          CASE(a_link_must_lead_to_a_file_and_a_heading))
