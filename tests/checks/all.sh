@@ -19,13 +19,14 @@ stage() {
   ((status == 0)) || failed+=("$1")
 }
 
-sources() { find common server client tests -name "$1" | sort; }
+sources() { find common server client tests -name node_modules -prune -o -name "$1" -print | sort; }
 
 check_source() {
   sources '*.[ch]' | xargs clang-format --dry-run --Werror
   shellcheck --external-sources run .ci/run
   sources '*.sh' | xargs shellcheck --external-sources
   tests/checks/layers.sh
+  tests/checks/links.sh
 }
 
 # check_build NAME COMPILER [CMAKE_OPTION...]
@@ -70,7 +71,7 @@ stage thread check_sanitized thread thread
 stage tidy check_tidy
 
 # Checks that need other programs. Each is read here, and so may use `need`, `compile` and `$build`.
-for check in tests/{*,*/*,*/*/*}/check.sh; do
+for check in $(sources check.sh); do
   stage "$(basename "$(dirname "$check")")" source "$check"
 done
 

@@ -32,6 +32,6 @@
     } while (0)
 
 /* How many samples a statistical test takes: more under `./run test --long`. */
-static inline int samples(int usual, int thorough) {
-    return getenv("SPATE_LONG") ? thorough : usual;
+static inline int samples(int quick, int thorough) {
+    return getenv("SPATE_LONG") ? thorough : quick;
 }
