@@ -1,6 +1,6 @@
 #include "server/rules/rule_options.h"
 
-#include "common/text/text.h"
+#include "common/base/grouped.h"
 #include "server/engine/bots/bot.h"
 #include "server/rules/rule_table.h"
 
@@ -13,8 +13,8 @@
      .offset = offsetof(sp_rules, member),                           \
      .value_name = (unit),                                           \
      .default_value = #value,                                        \
-     .least = (low),                                                 \
-     .most = (high),                                                 \
+     .min = (low),                                                 \
+     .max = (high),                                                 \
      .help = (help_)},
 #define FROZEN(name, member, value, frozen, ...) .member = (frozen),
 #define CHECK_NAME(name, ...) \
@@ -42,9 +42,9 @@ sp_rules sp_rules_frozen(void) {
 bool sp_rules_set(sp_rules *rules, const char *name, int64_t value, sp_error *error) {
     for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
         if (strcmp(rule->name, name) != 0) continue;
-        if (value < rule->least || value > rule->most)
+        if (value < rule->min || value > rule->max)
             return sp_fail(error, "The rule %s runs from %s to %s.", rule->name,
-                           sp_grouped(rule->least).text, sp_grouped(rule->most).text);
+                           sp_grouped(rule->min).text, sp_grouped(rule->max).text);
         *(int *)((char *)rules + rule->offset) = (int)value;
         return true;
     }

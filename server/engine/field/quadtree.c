@@ -1,6 +1,6 @@
 #include "server/engine/field/quadtree.h"
 
-#include "common/text/text.h"
+#include "common/base/grouped.h"
 #include "server/engine/field/contraction.h"
 #include "server/engine/field/grouping.h"
 

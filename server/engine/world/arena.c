@@ -1,6 +1,6 @@
 #include "server/engine/world/arena.h"
 
-#include "common/text/text.h"
+#include "common/base/grouped.h"
 #include "server/engine/world/starts.h"
 
 #include <stdlib.h>

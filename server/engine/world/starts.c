@@ -3,7 +3,7 @@
  * nudged, one at a time, to wherever nearby is fairer still. */
 #include "server/engine/world/starts.h"
 
-#include "common/text/text.h"
+#include "common/base/grouped.h"
 
 #include <stdlib.h>
 #include <string.h>
