@@ -1,0 +1,1 @@
+spate_library(NAME client_session USES spate_base m)

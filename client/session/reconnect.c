@@ -1,0 +1,53 @@
+#include "client/session/reconnect.h"
+
+#include <stdlib.h>
+
+enum { MIN_DELAY_MS = 250, MAX_DELAY_MS = 4000 };
+#define RETRY_TIME (120 * SP_SECOND) /* as long as a server keeps a seat by default */
+
+sp_reconnect *sp_reconnect_create(bool plays) {
+    sp_reconnect *reconnect = calloc(1, sizeof *reconnect);
+    if (reconnect) reconnect->plays = plays;
+    return reconnect;
+}
+
+/* Until the `Room` comes, the new token may hold a seat. */
+void sp_reconnect_on_joined(sp_reconnect *reconnect) {
+    reconnect->entered = true;
+    reconnect->lost = reconnect->withholds_token = false;
+}
+
+/* The server limits how many tokens that hold neither a seat nor the host's role it takes from one
+ * address, so a crowd of spectators who sent theirs could lock a player out. */
+void sp_reconnect_on_room(sp_reconnect *reconnect, const sp_room_model *room) {
+    reconnect->plays = sp_room_model_own_team(room) >= 0;
+    reconnect->withholds_token = !reconnect->plays && room->host != room->member;
+}
+
+sp_reconnect_action sp_reconnect_on_close(sp_reconnect *reconnect, int reason, sp_time now) {
+    if (reason == SP_CLOSE_ROOM_FULL && reconnect->plays && !reconnect->needs_seat) {
+        reconnect->plays = false;
+        reconnect->withholds_token = true;
+        return SP_RECONNECT_WATCH;
+    }
+    if (reason != SP_CLOSE_LOST && reason != SP_CLOSE_TIMED_OUT && reason != SP_CLOSE_STALLED)
+        return SP_RECONNECT_DISMISSED;
+    if (!reconnect->entered) return SP_RECONNECT_GAVE_UP;
+    if (!reconnect->lost) reconnect->lost_at = now;
+    reconnect->lost = true;
+    return now - reconnect->lost_at < RETRY_TIME ? SP_RECONNECT_RETRY : SP_RECONNECT_GAVE_UP;
+}
+
+/* Half of the time that the connection has been lost for. */
+int sp_reconnect_delay_ms(const sp_reconnect *reconnect, sp_time now) {
+    sp_time half = (now - reconnect->lost_at) / 2 / SP_MILLISECOND;
+    return sp_max((int)sp_min64(half, MAX_DELAY_MS), MIN_DELAY_MS);
+}
+
+bool sp_reconnect_plays(const sp_reconnect *reconnect) {
+    return reconnect->plays;
+}
+
+bool sp_reconnect_sends_token(const sp_reconnect *reconnect) {
+    return !reconnect->withholds_token;
+}

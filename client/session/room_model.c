@@ -1,0 +1,103 @@
+#include "client/session/room_model.h"
+
+#include <stdlib.h>
+
+sp_room_model *sp_room_model_create(void) {
+    return calloc(1, sizeof(sp_room_model));
+}
+
+static bool is_team(int team) {
+    return team >= 0 && team < SP_MAX_TEAMS;
+}
+
+void sp_room_model_on_joined(sp_room_model *room, uint32_t member, bool is_operator) {
+    room->member = member;
+    room->is_operator = is_operator;
+    room->joins++;
+}
+
+void sp_room_model_on_map(sp_room_model *room, int width, int height) {
+    room->map_width = width;
+    room->map_height = height;
+}
+
+void sp_room_model_set_seat(sp_room_model *room, int team, uint32_t member, bool has_bot,
+                            bool away) {
+    if (!is_team(team)) return;
+    room->teams[team].member = member;
+    room->teams[team].idle = member && has_bot && !away;
+}
+
+void sp_room_model_set_rules(sp_room_model *room, bool powers, int cursor_speed) {
+    room->has_powers = powers;
+    room->cursor_speed = cursor_speed;
+}
+
+static int changes_of(const sp_room_model *room, uint32_t phase, uint32_t match, uint32_t host) {
+    int changes = 0;
+    if (match != room->match || (phase == SP_IN_LOBBY && room->phase != SP_IN_LOBBY))
+        changes |= SP_CHANGE_MATCH_CLEARED;
+    if (phase == SP_IN_PLAY && room->phase == SP_IN_COUNTDOWN) changes |= SP_CHANGE_PLAY_STARTED;
+    if (host && host != room->host && host == room->member) changes |= SP_CHANGE_BECAME_HOST;
+    return changes;
+}
+
+int sp_room_model_on_room(sp_room_model *room, uint32_t phase, uint32_t match, uint32_t host,
+                          int seat_count, uint32_t countdown_ms, sp_time now) {
+    int changes = room->has_room ? changes_of(room, phase, match, host) : 0;
+    if (changes & SP_CHANGE_MATCH_CLEARED) sp_room_model_on_frame(room, 0, 0);
+    room->has_room = true;
+    room->phase = phase;
+    room->match = match;
+    room->host = host;
+    room->seat_count = sp_min(seat_count, SP_MAX_TEAMS);
+    room->countdown_ends = countdown_ms ? now + countdown_ms * SP_MILLISECOND : 0;
+    return changes;
+}
+
+void sp_room_model_set_team(sp_room_model *room, int team, uint32_t cursor_x, uint32_t cursor_y,
+                            uint32_t army, uint32_t cooldown) {
+    if (!is_team(team)) return;
+    room->teams[team].cursor_x = cursor_x;
+    room->teams[team].cursor_y = cursor_y;
+    room->teams[team].army = army;
+    room->teams[team].cooldown = cooldown;
+}
+
+void sp_room_model_on_frame(sp_room_model *room, uint32_t tick, int team_count) {
+    room->tick = tick;
+    room->frame_teams = team_count;
+}
+
+int sp_room_model_own_team(const sp_room_model *room) {
+    for (int team = 0; room->member && team < room->seat_count; team++)
+        if (room->teams[team].member == room->member) return team;
+    return -1;
+}
+
+bool sp_room_model_is_host(const sp_room_model *room) {
+    return room->is_operator || (room->member && room->host == room->member);
+}
+
+bool sp_room_model_in_match(const sp_room_model *room) {
+    return room->phase != SP_IN_LOBBY && room->phase != SP_IN_RESULT;
+}
+
+bool sp_room_model_steers(const sp_room_model *room) {
+    int team = sp_room_model_own_team(room);
+    return sp_room_model_in_match(room) && team >= 0 && team < room->frame_teams &&
+           room->teams[team].army;
+}
+
+bool sp_room_model_seat_is_idle(const sp_room_model *room, int team) {
+    return team >= 0 && team < room->seat_count && room->teams[team].idle;
+}
+
+bool sp_room_model_is_idle(const sp_room_model *room) {
+    return sp_room_model_steers(room) && room->teams[sp_room_model_own_team(room)].idle;
+}
+
+int sp_room_model_seconds_left(const sp_room_model *room, sp_time now) {
+    sp_time left = room->countdown_ends - now;
+    return left > 0 ? (int)((left - 1) / SP_SECOND) + 1 : 0;
+}

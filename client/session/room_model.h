@@ -1,0 +1,73 @@
+/* What a client knows of its room and of its own place there, and what follows from that.
+ *
+ * The window and the page decode the server's messages themselves, and pass on the numbers. Every
+ * argument is a plain number, so that the page can call these functions as WebAssembly. */
+#pragma once
+
+#include "common/base/limits.h"
+#include "common/base/numbers.h"
+
+#include <stdbool.h>
+
+/* The protocol's `Phase`. */
+enum { SP_IN_LOBBY, SP_IN_COUNTDOWN, SP_IN_PLAY, SP_IN_PAUSE, SP_IN_RESULT };
+
+/* What a `Room` message changed. */
+enum {
+    SP_CHANGE_MATCH_CLEARED = 1, /* the frames so far are of a match that is over */
+    SP_CHANGE_PLAY_STARTED = 2,  /* a countdown ended */
+    SP_CHANGE_BECAME_HOST = 4,
+};
+
+typedef struct {
+    uint32_t member;
+    bool idle;
+    uint32_t cursor_x, cursor_y, army, cooldown;
+} sp_room_model_team;
+
+/* Starts zeroed. Only the files of this folder read its members. */
+typedef struct {
+    uint32_t member, joins; /* `joins` counts the connections that have got in */
+    bool is_operator, has_room, has_powers;
+    uint32_t phase, match, host, tick;
+    int seat_count, frame_teams, map_width, map_height, cursor_speed;
+    sp_time countdown_ends;
+    sp_room_model_team teams[SP_MAX_TEAMS];
+} sp_room_model;
+
+/* For the page, which cannot hold a struct. Returns NULL or memory to `free`. */
+sp_room_model *sp_room_model_create(void);
+
+void sp_room_model_on_joined(sp_room_model *room, uint32_t member, bool is_operator);
+void sp_room_model_on_map(sp_room_model *room, int width, int height);
+
+/* For a `Room`: set each seat and the rules, then call `on_room`, which returns SP_CHANGE_ bits. */
+void sp_room_model_set_seat(sp_room_model *room, int team, uint32_t member, bool has_bot,
+                            bool away);
+void sp_room_model_set_rules(sp_room_model *room, bool powers, int cursor_speed);
+int sp_room_model_on_room(sp_room_model *room, uint32_t phase, uint32_t match, uint32_t host,
+                          int seat_count, uint32_t countdown_ms, sp_time now);
+
+/* For a `Frame`: set each team, then call `on_frame`. */
+void sp_room_model_set_team(sp_room_model *room, int team, uint32_t cursor_x, uint32_t cursor_y,
+                            uint32_t army, uint32_t cooldown);
+void sp_room_model_on_frame(sp_room_model *room, uint32_t tick, int team_count);
+
+/* The team of this client's seat, or -1. */
+int sp_room_model_own_team(const sp_room_model *room);
+
+/* It is the room's host, or the server's operator. */
+bool sp_room_model_is_host(const sp_room_model *room);
+bool sp_room_model_in_match(const sp_room_model *room);
+
+/* It has an army in a match. */
+bool sp_room_model_steers(const sp_room_model *room);
+
+/* The seat's player is connected, but has not steered for a while, so a bot does. */
+bool sp_room_model_seat_is_idle(const sp_room_model *room, int team);
+
+/* It has an army, and its own seat is idle. */
+bool sp_room_model_is_idle(const sp_room_model *room);
+
+/* Whole seconds until play starts or resumes, or the next match starts; 0 if none is due. */
+int sp_room_model_seconds_left(const sp_room_model *room, sp_time now);
