@@ -1,4 +1,4 @@
-#include "client/session/cursor.h"
+#include "client/session/local_cursor.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,13 +8,13 @@
 #define PUSH_SPEED 0.55F /* of the screen's longer side, each second */
 #define DEAD_ZONE 0.18F
 
-sp_cursor *sp_cursor_create(const sp_room_model *room) {
-    sp_cursor *cursor = calloc(1, sizeof *cursor);
+sp_local_cursor *sp_local_cursor_create(const sp_room_model *room) {
+    sp_local_cursor *cursor = calloc(1, sizeof *cursor);
     if (cursor) cursor->room = room;
     return cursor;
 }
 
-void sp_cursor_update(sp_cursor *cursor) {
+void sp_local_cursor_update(sp_local_cursor *cursor) {
     const sp_room_model *room = cursor->room;
     int team = sp_room_model_steers(room) ? sp_room_model_own_team(room) : -1;
     bool idle = sp_room_model_is_idle(room);
@@ -35,7 +35,7 @@ void sp_cursor_update(sp_cursor *cursor) {
     cursor->y = (float)room->teams[team].cursor_y + 0.5F;
 }
 
-bool sp_cursor_has_aim(const sp_cursor *cursor) {
+bool sp_local_cursor_has_aim(const sp_local_cursor *cursor) {
     return cursor->has_aim;
 }
 
@@ -43,15 +43,15 @@ static float on_map(float place, int side) {
     return fminf(fmaxf(place, 0.5F), (float)side - 0.5F);
 }
 
-float sp_cursor_x(const sp_cursor *cursor) {
+float sp_local_cursor_x(const sp_local_cursor *cursor) {
     return on_map(cursor->x, cursor->room->map_width);
 }
 
-float sp_cursor_y(const sp_cursor *cursor) {
+float sp_local_cursor_y(const sp_local_cursor *cursor) {
     return on_map(cursor->y, cursor->room->map_height);
 }
 
-void sp_cursor_aim(sp_cursor *cursor, float x, float y, bool by_player) {
+void sp_local_cursor_aim(sp_local_cursor *cursor, float x, float y, bool by_player) {
     if (!sp_room_model_steers(cursor->room)) return;
     cursor->has_aim = true;
     cursor->touched |= by_player;
@@ -59,15 +59,16 @@ void sp_cursor_aim(sp_cursor *cursor, float x, float y, bool by_player) {
     cursor->y = y;
 }
 
-void sp_cursor_move(sp_cursor *cursor, float across, float down) {
-    sp_cursor_aim(cursor, sp_cursor_x(cursor) + across, sp_cursor_y(cursor) + down, true);
+void sp_local_cursor_move(sp_local_cursor *cursor, float across, float down) {
+    sp_local_cursor_aim(cursor, sp_local_cursor_x(cursor) + across,
+                        sp_local_cursor_y(cursor) + down, true);
 }
 
 /* The server takes any input as a sign of life, so a place is repeated only while the player is
  * steering. */
-bool sp_cursor_take_input(sp_cursor *cursor, sp_time now) {
-    int x = (int)sp_cursor_x(cursor);
-    int y = (int)sp_cursor_y(cursor);
+bool sp_local_cursor_take_input(sp_local_cursor *cursor, sp_time now) {
+    int x = (int)sp_local_cursor_x(cursor);
+    int y = (int)sp_local_cursor_y(cursor);
     bool repeats = cursor->sent && x == cursor->sent_x && y == cursor->sent_y;
     if (!cursor->has_aim || (repeats && !cursor->touched) ||
         now - cursor->sent_at < (repeats ? REPEAT_GAP : INPUT_GAP))
@@ -80,25 +81,25 @@ bool sp_cursor_take_input(sp_cursor *cursor, sp_time now) {
     return true;
 }
 
-int sp_cursor_power(const sp_cursor *cursor) {
+int sp_local_cursor_power(const sp_local_cursor *cursor) {
     return cursor->power;
 }
 
-void sp_cursor_choose_power(sp_cursor *cursor, int power) {
+void sp_local_cursor_choose_power(sp_local_cursor *cursor, int power) {
     cursor->power = (power % SP_POWERS + SP_POWERS) % SP_POWERS;
 }
 
-int sp_cursor_fire(sp_cursor *cursor, int power) {
+int sp_local_cursor_fire(sp_local_cursor *cursor, int power) {
     const sp_room_model *room = cursor->room;
-    sp_cursor_choose_power(cursor, power);
+    sp_local_cursor_choose_power(cursor, power);
     if (!room->has_powers || room->phase != SP_IN_PLAY || !sp_room_model_steers(room)) return 0;
     cursor->touched = true;
     return room->teams[sp_room_model_own_team(room)].cooldown ? 0 : cursor->power + 1;
 }
 
 /* The aim goes no faster than the server lets the cursor follow, or it would overshoot. */
-float sp_cursor_push_speed(const sp_cursor *cursor, float across, float down, float longer_side,
-                           float scale) {
+float sp_local_cursor_push_speed(const sp_local_cursor *cursor, float across, float down,
+                                 float longer_side, float scale) {
     float speed = PUSH_SPEED * longer_side;
     if (sp_room_model_steers(cursor->room))
         speed = fminf(speed, (float)cursor->room->cursor_speed * scale);

@@ -25,39 +25,39 @@ typedef struct {
         uint32_t match, phase, joins;
         bool idle;
     } seen; /* the room at the last update */
-} sp_cursor;
+} sp_local_cursor;
 
 /* For the page. Returns NULL or memory to `free`. */
-sp_cursor *sp_cursor_create(const sp_room_model *room);
+sp_local_cursor *sp_local_cursor_create(const sp_room_model *room);
 
 /* Call it after each change to the room's model. The aim is dropped when the match, the seat or the
  * army goes, and when a bot takes over. */
-void sp_cursor_update(sp_cursor *cursor);
+void sp_local_cursor_update(sp_local_cursor *cursor);
 
-bool sp_cursor_has_aim(const sp_cursor *cursor);
-float sp_cursor_x(const sp_cursor *cursor);
-float sp_cursor_y(const sp_cursor *cursor);
+bool sp_local_cursor_has_aim(const sp_local_cursor *cursor);
+float sp_local_cursor_x(const sp_local_cursor *cursor);
+float sp_local_cursor_y(const sp_local_cursor *cursor);
 
 /* These do nothing without an army. `by_player` is false when only the map moved under a resting
  * pointer, and true while a button or finger is held down. */
-void sp_cursor_aim(sp_cursor *cursor, float x, float y, bool by_player);
-void sp_cursor_move(sp_cursor *cursor, float across, float down);
+void sp_local_cursor_aim(sp_local_cursor *cursor, float x, float y, bool by_player);
+void sp_local_cursor_move(sp_local_cursor *cursor, float across, float down);
 
 /* Returns true if an `Input` with the cursor's place is to be sent now. */
-bool sp_cursor_take_input(sp_cursor *cursor, sp_time now);
+bool sp_local_cursor_take_input(sp_local_cursor *cursor, sp_time now);
 
-int sp_cursor_power(const sp_cursor *cursor);
+int sp_local_cursor_power(const sp_local_cursor *cursor);
 
 /* The choice wraps round at both ends. */
-void sp_cursor_choose_power(sp_cursor *cursor, int power);
+void sp_local_cursor_choose_power(sp_local_cursor *cursor, int power);
 
 /* Chooses the power. Returns the aura of the `Fire` to send, or 0 if it cannot be thrown now. */
-int sp_cursor_fire(sp_cursor *cursor, int power);
+int sp_local_cursor_fire(sp_local_cursor *cursor, int power);
 
 /* What to multiply a direction by, for the pixels a second that held keys or a stick move the
  * cursor, or a spectator's view. Each axis runs from -1 to 1, and `scale` is pixels to a cell. */
-float sp_cursor_push_speed(const sp_cursor *cursor, float across, float down, float longer_side,
-                           float scale);
+float sp_local_cursor_push_speed(const sp_local_cursor *cursor, float across, float down,
+                                 float longer_side, float scale);
 
 /* A stick's axis without its dead zone, and gentle near the middle for fine aim. */
 float sp_stick_tilt(float axis);
