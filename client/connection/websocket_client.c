@@ -1,41 +1,29 @@
 #include "client/connection/websocket_client.h"
 
+#include "common/http_head/http_head.h"
 #include "common/text/text.h"
+#include "common/websocket/websocket.h"
 
-#include <sha1.h>
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
 #include <wslay/wslay.h>
 
-enum { NONCE_BYTES = 16, MAX_PING_BYTES = 125, MAX_MESSAGE_BYTES = 4096, HEADERS_BYTES = 32 };
+enum { MAX_QUOTE_BYTES = 80, MAX_PING_BYTES = 125, MAX_MESSAGE_BYTES = 4096, HEADERS_BYTES = 32 };
 
 struct sp_websocket_client {
     sp_link *link;
     wslay_frame_context_ptr frames;
     sp_bytes input;
     bool open, owes_pong;
-    char accept[32]; /* what the server must answer */
-    size_t response_size, ping_size, output_size;
+    char accept[SP_WEBSOCKET_ACCEPT_BYTES]; /* what the server must answer */
+    sp_http_message_head response;
+    sp_http_text answer;
+    char quote[MAX_QUOTE_BYTES + 1]; /* the response's start, for an error */
+    size_t quote_size, ping_size, output_size;
     uint8_t ping[MAX_PING_BYTES];
-    /* The request has gone before the response comes, and no frame goes before that has. */
-    union {
-        char response[4096];
-        uint8_t output[MAX_MESSAGE_BYTES + MAX_PING_BYTES + HEADERS_BYTES];
-    };
+    uint8_t output[MAX_MESSAGE_BYTES + MAX_PING_BYTES + HEADERS_BYTES];
 };
-
-static void write_base64(char *text, const uint8_t *bytes, int size) {
-    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (int first = 0; first < size; first += 3) {
-        unsigned group = 0;
-        for (int i = first; i < first + 3; i++)
-            group = group << 8 | (i < size ? bytes[i] : 0);
-        for (int i = 0; i < 4; i++)
-            *text++ = first + i <= size ? DIGITS[group >> (18 - 6 * i) & 63] : '=';
-    }
-    *text = '\0';
-}
 
 static ssize_t read_input(uint8_t *buffer, size_t capacity, int flags, void *context) {
     sp_websocket_client *websocket = context;
@@ -61,25 +49,22 @@ static int random_bytes(uint8_t *mask, size_t size, void *context) {
 }
 
 static void write_request(sp_websocket_client *websocket, const sp_endpoint *endpoint) {
-    uint8_t nonce[NONCE_BYTES] = {0};
-    char key[64];
+    uint8_t nonce[SP_WEBSOCKET_NONCE_BYTES] = {0};
+    char key[SP_WEBSOCKET_KEY_BYTES];
     random_bytes(nonce, sizeof nonce, NULL);
-    write_base64(key, nonce, sizeof nonce);
+    sp_websocket_key(nonce, key);
+    sp_websocket_accept(key, websocket->accept);
     bool bracketed = strchr(endpoint->host, ':');
     websocket->output_size = (size_t)snprintf(
         (char *)websocket->output, sizeof websocket->output,
         "GET /ws HTTP/1.1\r\nHost: %s%s%s:%s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: %s\r\n\r\n",
         bracketed ? "[" : "", endpoint->host, bracketed ? "]" : "", endpoint->port, key);
+}
 
-    sp_text_copy(key + strlen(key), sizeof key - strlen(key),
-                 "258EAFA5-E914-47DA-95CA-C5AB0DC85B11");
-    uint8_t digest[SHA1_DIGEST_LENGTH];
-    SHA1_CTX sha1;
-    SHA1Init(&sha1);
-    SHA1Update(&sha1, (const uint8_t *)key, strlen(key));
-    SHA1Final(digest, &sha1);
-    write_base64(websocket->accept, digest, sizeof digest);
+static void on_header(void *answer, const char *name, sp_bytes piece, bool first) {
+    (void)first;
+    if (strcasecmp(name, "sec-websocket-accept") == 0) sp_http_text_append(answer, piece);
 }
 
 sp_websocket_client *sp_websocket_client_create(sp_link *link, const sp_endpoint *endpoint) {
@@ -90,6 +75,7 @@ sp_websocket_client *sp_websocket_client_create(sp_link *link, const sp_endpoint
         return NULL;
     }
     websocket->link = link;
+    sp_http_head_init(&websocket->response, SP_HTTP_RESPONSE, on_header, &websocket->answer);
     write_request(websocket, endpoint);
     return websocket;
 }
@@ -99,29 +85,25 @@ void sp_websocket_client_destroy(sp_websocket_client *websocket) {
     free(websocket);
 }
 
-static void judge_response(sp_websocket_client *websocket) {
-    char *response = websocket->response;
+static void read_response(sp_websocket_client *websocket) {
+    if (websocket->output_size) {
+        sp_link_lose(websocket->link, "The server spoke before it was asked.");
+        return;
+    }
+    for (size_t i = 0; i < websocket->input.size && websocket->quote_size < MAX_QUOTE_BYTES; i++)
+        websocket->quote[websocket->quote_size++] = (char)websocket->input.data[i];
+    if (sp_http_head_read(&websocket->response, &websocket->input) == SP_HTTP_INCOMPLETE) return;
     websocket->open =
-        strncmp(response, "HTTP/1.1 101", 12) == 0 && strstr(response, websocket->accept);
-    if (websocket->open) return;
+        websocket->response.status == 101 && strstr(websocket->answer.text, websocket->accept);
+    /* A refusal waits for the rest of the line that it quotes. */
+    if (websocket->open ||
+        (!strchr(websocket->quote, '\n') && websocket->quote_size < MAX_QUOTE_BYTES))
+        return;
     sp_error cause;
     sp_error_set(&cause, "The server opened no WebSocket at /ws. It answered \"%.*s\".",
-                 sp_min((int)strcspn(response, "\r\n"), 80), response);
+                 (int)strcspn(websocket->quote, "\r\n"), websocket->quote);
     sp_text_clean(cause.text, false);
     sp_link_lose(websocket->link, cause.text);
-}
-
-static void read_response(sp_websocket_client *websocket) {
-    if (websocket->output_size)
-        sp_link_lose(websocket->link, "The server spoke before it was asked.");
-    while (!websocket->open && websocket->input.size && sp_link_is_open(websocket->link)) {
-        read_input((uint8_t *)&websocket->response[websocket->response_size++], 1, 0, websocket);
-        size_t size = websocket->response_size;
-        websocket->response[size] = '\0';
-        if (size + 1 == sizeof websocket->response ||
-            (size >= 4 && memcmp(websocket->response + size - 4, "\r\n\r\n", 4) == 0))
-            judge_response(websocket);
-    }
 }
 
 static void take_ping(sp_websocket_client *websocket, const struct wslay_frame_iocb *part) {

@@ -7,10 +7,10 @@ enum { DEFAULT_PLAYERS = 4, DEFAULT_SPECTATORS = 100, ARRIVALS_A_SECOND = 1000 }
 const char *const SP_PLAN_DETAILS[] = {"auto", "1", "2", "4", "8", NULL};
 const char *const SP_PLAN_TRANSPORTS[] = {"tcp", "websocket", "both", NULL};
 
-#define OPTION(name_, kind_, member, value_name_, fallback_, help_, ...)                        \
-    {                                                                                           \
-        .name = (name_), .kind = SP_OPTION_##kind_, .offset = offsetof(sp_plan, member),        \
-        .value_name = (value_name_), .default_value = (fallback_), .help = (help_), __VA_ARGS__ \
+#define OPTION(name_, kind_, member, value_name_, default_, help_, ...)                        \
+    {                                                                                          \
+        .name = (name_), .kind = SP_OPTION_##kind_, .offset = offsetof(sp_plan, member),       \
+        .value_name = (value_name_), .default_value = (default_), .help = (help_), __VA_ARGS__ \
     }
 #define DAY (86400 * SP_SECOND)
 
@@ -18,65 +18,65 @@ const sp_option SP_PLAN_LOAD_OPTIONS[] = {
     OPTION("players", NUMBER, players, "N", NULL,
            "clients that take seats, start matches and steer; with neither this nor --spectators "
            "there are 4 players a room and 100 spectators",
-           .most = SP_MAX_CLIENTS),
+           .max = SP_MAX_CLIENTS),
     OPTION("spectators", NUMBER, spectators, "N", NULL, "clients that read every frame",
-           .most = SP_MAX_CLIENTS),
+           .max = SP_MAX_CLIENTS),
     OPTION("rooms", NUMBER, rooms, "N", "1",
-           "rooms that share the clients evenly: main, and new ones", .least = 1,
-           .most = SP_MAX_LOAD_ROOMS),
+           "rooms that share the clients evenly: main, and new ones", .min = 1,
+           .max = SP_MAX_LOAD_ROOMS),
     OPTION("detail", CHOICE, detail, "N", "auto", "cells a side in each block of the picture",
            .choices = SP_PLAN_DETAILS),
     OPTION("transport", CHOICE, transport, "KIND", NULL,
            "how clients connect; tcp unless the address starts with ws://",
            .choices = SP_PLAN_TRANSPORTS),
     OPTION("decode", NUMBER, decode, "N", "2",
-           "clients that decode their frames and check the checksums", .most = SP_MAX_CLIENTS),
+           "clients that decode their frames and check the checksums", .max = SP_MAX_CLIENTS),
     OPTION("input-rate", NUMBER, input_rate, "N", "37",
            "a player's inputs a second; one that is out of step with the frames samples every "
            "moment between them",
-           .least = 1, .most = 240),
+           .min = 1, .max = 240),
     {0},
 };
 
 const sp_option SP_PLAN_TIME_OPTIONS[] = {
     OPTION("ramp", SECONDS, ramp, "S", NULL,
-           "how long the clients take to arrive; by default a second for each 1,000", .most = DAY),
+           "how long the clients take to arrive; by default a second for each 1,000", .max = DAY),
     OPTION("warm-up", SECONDS, warm_up, "S", "0",
-           "how long to wait, once every room plays, before measuring", .most = DAY),
-    OPTION("seconds", SECONDS, seconds, "S", "10", "how long to measure", .least = SP_SECOND / 10,
-           .most = DAY),
+           "how long to wait, once every room plays, before measuring", .max = DAY),
+    OPTION("seconds", SECONDS, seconds, "S", "10", "how long to measure", .min = SP_SECOND / 10,
+           .max = DAY),
     OPTION("ramp-down", SECONDS, ramp_down, "S", "0", "how long the clients take to leave",
-           .most = DAY),
+           .max = DAY),
     OPTION("timeout", SECONDS, timeout, "S", "5",
-           "a client fails if a join, an input or a frame takes this long", .least = SP_SECOND / 10,
-           .most = 600 * SP_SECOND),
+           "a client fails if a join, an input or a frame takes this long", .min = SP_SECOND / 10,
+           .max = 600 * SP_SECOND),
     {0},
 };
 
 const sp_option SP_PLAN_IMPAIRMENT_OPTIONS[] = {
     OPTION("slow", NUMBER, slow, "PERCENT", "0", "of the spectators read at --slow-rate",
-           .most = 100),
-    OPTION("slow-rate", NUMBER, slow_rate, "KBITS", "100", "kilobits a second", .least = 1,
-           .most = 1000000),
+           .max = 100),
+    OPTION("slow-rate", NUMBER, slow_rate, "KBITS", "100", "kilobits a second", .min = 1,
+           .max = 1000000),
     OPTION("stall", NUMBER, stall, "PERCENT", "0",
-           "of the spectators stop reading for --stall-time, again and again", .most = 100),
+           "of the spectators stop reading for --stall-time, again and again", .max = 100),
     OPTION("stall-time", SECONDS, stall_time, "S", "5", "a server drops them after 10",
-           .least = SP_SECOND / 10, .most = DAY),
+           .min = SP_SECOND / 10, .max = DAY),
     OPTION("churn", NUMBER, churn, "PERCENT", "0",
-           "of the players and spectators leave and come back, again and again", .most = 100),
+           "of the players and spectators leave and come back, again and again", .max = 100),
     OPTION("stay", SECONDS, stay, "S", "5", "the mean time before a client stalls or leaves",
-           .least = SP_SECOND / 10, .most = DAY),
+           .min = SP_SECOND / 10, .max = DAY),
     {0},
 };
 
 const sp_option SP_PLAN_GENERATOR_OPTIONS[] = {
     OPTION("threads", NUMBER, threads, "N", NULL,
            "threads for the spectators, by default half of the cores; the players have another",
-           .least = 1, .most = SP_MAX_LOAD_THREADS),
+           .min = 1, .max = SP_MAX_LOAD_THREADS),
     OPTION("max-lag", NUMBER, max_lag_ms, "MS", "100",
            "the generator is overloaded if its own p99 lag passes this for the players, or twice "
            "this for the spectators",
-           .least = 1, .most = 600000),
+           .min = 1, .max = 600000),
     {0},
 };
 

@@ -1,11 +1,12 @@
 #include "common/websocket/websocket.h"
 
+#include <resolv.h> /* the C library's base64 */
 #include <sha1.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wslay/wslay.h>
 
-enum { FINAL = 0x80, MAX_CONTROL_BYTES = 125, KEY_CHARACTERS = 24 };
+enum { FINAL = 0x80, MAX_CONTROL_BYTES = 125 };
 
 struct sp_websocket {
     wslay_frame_context_ptr reader;
@@ -16,19 +17,21 @@ struct sp_websocket {
     uint8_t control[2 + MAX_CONTROL_BYTES]; /* a frame to send */
 };
 
+void sp_websocket_key(const uint8_t nonce[SP_WEBSOCKET_NONCE_BYTES],
+                      char key[SP_WEBSOCKET_KEY_BYTES]) {
+    b64_ntop(nonce, SP_WEBSOCKET_NONCE_BYTES, key, SP_WEBSOCKET_KEY_BYTES);
+}
+
 bool sp_websocket_accept(const char *key, char accept[SP_WEBSOCKET_ACCEPT_BYTES]) {
     static const char SUFFIX[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
-    static const char BASE64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    if (strlen(key) != KEY_CHARACTERS) return false;
-    uint8_t digest[SHA1_DIGEST_LENGTH + 1] = {0};
+    if (strlen(key) != SP_WEBSOCKET_KEY_BYTES - 1) return false;
+    uint8_t digest[SHA1_DIGEST_LENGTH];
     SHA1_CTX sha1;
     SHA1Init(&sha1);
-    SHA1Update(&sha1, (const uint8_t *)key, KEY_CHARACTERS);
-    SHA1Update(&sha1, (const uint8_t *)SUFFIX, sizeof SUFFIX - 1);
+    SHA1Update(&sha1, (const uint8_t *)key, strlen(key));
+    SHA1Update(&sha1, (const uint8_t *)SUFFIX, strlen(SUFFIX));
     SHA1Final(digest, &sha1);
-    for (int bit = 0; bit < 8 * SHA1_DIGEST_LENGTH; bit += 6)
-        *accept++ = BASE64[(digest[bit / 8] << 8 | digest[bit / 8 + 1]) >> (10 - bit % 8) & 63];
-    memcpy(accept, "=", 2);
+    b64_ntop(digest, sizeof digest, accept, SP_WEBSOCKET_ACCEPT_BYTES);
     return true;
 }
 
@@ -45,7 +48,7 @@ size_t sp_websocket_header(uint8_t header[SP_WEBSOCKET_HEADER_BYTES], size_t mes
     return 2 + extra;
 }
 
-static ssize_t supply(uint8_t *buffer, size_t capacity, int flags, void *context) {
+static ssize_t read_input(uint8_t *buffer, size_t capacity, int flags, void *context) {
     sp_bytes *input = ((sp_websocket *)context)->input;
     size_t size = input->size < capacity ? input->size : capacity;
     (void)flags;
@@ -56,7 +59,7 @@ static ssize_t supply(uint8_t *buffer, size_t capacity, int flags, void *context
 }
 
 sp_websocket *sp_websocket_create(void) {
-    static const struct wslay_frame_callbacks CALLBACKS = {.recv_callback = supply};
+    static const struct wslay_frame_callbacks CALLBACKS = {.recv_callback = read_input};
     sp_websocket *websocket = calloc(1, sizeof *websocket);
     if (!websocket) return NULL;
     websocket->closing_code = WSLAY_CODE_NORMAL_CLOSURE;

@@ -1,15 +1,20 @@
-/* A server's end of a WebSocket (RFC 6455), as a stream of bytes. Bytes in, bytes out.
- * wslay reads the frames. Those that a server writes are not masked, so a shared packet needs only
- * a few bytes put before it. */
+/* WebSocket (RFC 6455): the handshake's keys for both ends, and the server's frames. It touches no
+ * socket. wslay reads the frames. Those that a server writes are not masked, so a shared packet
+ * needs only a few bytes put before it. */
 #pragma once
 
 #include "common/wire/bytes.h"
 
 #include <stdbool.h>
 
-enum { SP_WEBSOCKET_HEADER_BYTES = 10, SP_WEBSOCKET_ACCEPT_BYTES = 29 };
+enum { SP_WEBSOCKET_HEADER_BYTES = 10, SP_WEBSOCKET_NONCE_BYTES = 16 };
+enum { SP_WEBSOCKET_KEY_BYTES = 25, SP_WEBSOCKET_ACCEPT_BYTES = 29 }; /* with the final zero */
 
 typedef struct sp_websocket sp_websocket;
+
+/* The key that a client sends, from random bytes. */
+void sp_websocket_key(const uint8_t nonce[SP_WEBSOCKET_NONCE_BYTES],
+                      char key[SP_WEBSOCKET_KEY_BYTES]);
 
 /* The handshake's answer to a client's key. Returns false if it is no key. */
 bool sp_websocket_accept(const char *key, char accept[SP_WEBSOCKET_ACCEPT_BYTES]);

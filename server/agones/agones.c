@@ -20,7 +20,7 @@ struct sp_agones {
 };
 
 bool sp_agones_find_port(int *port, sp_error *error) {
-    static const sp_option PORT = {.kind = SP_OPTION_NUMBER, .least = 1, .most = UINT16_MAX};
+    static const sp_option PORT = {.kind = SP_OPTION_NUMBER, .min = 1, .max = UINT16_MAX};
     static const char VARIABLE[] = "AGONES_SDK_HTTP_PORT";
     const char *text = getenv(VARIABLE);
     *port = 0;

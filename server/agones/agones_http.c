@@ -1,5 +1,7 @@
 #include "server/agones/agones_http.h"
 
+#include "common/http_head/http_head.h"
+
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,18 +9,19 @@
 enum { TIMEOUT_MS = 2000 };
 
 const char *sp_agones_http_body(const char *response, sp_error *error) {
-    const char *body = strstr(response, "\r\n\r\n");
-    const char *status = strchr(response, ' ');
-    if (!body || !status || status > body || strncmp(response, "HTTP/", 5) != 0)
+    sp_http_message_head head;
+    sp_http_head_init(&head, SP_HTTP_RESPONSE, NULL, NULL);
+    sp_bytes rest = {(const uint8_t *)response, strlen(response)};
+    if (sp_http_head_read(&head, &rest) != SP_HTTP_COMPLETE)
         sp_error_set(error, "the answer is not HTTP");
-    else if (strncmp(status, " 200", 4) != 0)
-        sp_error_set(error, "status%.4s", status);
+    else if (head.status != 200)
+        sp_error_set(error, "status %d", head.status);
     else
-        return body + 4;
+        return (const char *)rest.data;
     return NULL;
 }
 
-static const char *outcome_of(sp_agones_http *sidecar) {
+static const char *body_or_failure(sp_agones_http *sidecar) {
     sp_error cause;
     sidecar->response[sidecar->received] = '\0';
     if (sidecar->status) sp_error_set(&cause, "%s", uv_strerror(sidecar->status));
@@ -32,7 +35,7 @@ static void on_closed(uv_handle_t *tcp) {
     sp_agones_http *sidecar = tcp->data;
     sidecar->busy = false;
     if (uv_is_closing((uv_handle_t *)&sidecar->deadline)) return;
-    sidecar->answer(sidecar, outcome_of(sidecar));
+    sidecar->answer(sidecar, body_or_failure(sidecar));
 }
 
 static void finish(sp_agones_http *sidecar, int status) {

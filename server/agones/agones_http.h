@@ -1,4 +1,5 @@
-/* Calls on an HTTP server on loopback, one at a time. It belongs to the network thread. */
+/* An HTTP client for a server on loopback, which makes one request at a time.
+ * It belongs to the network thread. */
 #pragma once
 
 #include "common/base/error.h"

@@ -1,5 +1,5 @@
-/* Decides what to ask of Agones' sidecar: its answers, the lobby's attendance and the time in, and
- * calls out. docs/scaling.md gives the rules. */
+/* Decides which calls to make to Agones' sidecar, from its answers, the lobby's attendance and the
+ * time. It touches no socket or clock. docs/scaling.md gives the rules. */
 #pragma once
 
 #include "server/lobby/lobby.h"
@@ -11,7 +11,7 @@ typedef struct {
     char json[40];
 } sp_agones_call;
 
-/* Starts zeroed but for `hold`. */
+/* Starts zeroed but for `allocation_wait`. */
 typedef struct {
     sp_time allocation_wait;                   /* how long an allocation waits for its players */
     sp_agones_call calls[SP_MAX_AGONES_CALLS]; /* of this round */

@@ -34,13 +34,13 @@ static int check_folder(const sp_preview *preview) {
 static void warn_of_surprises(const sp_effect *effect) {
     for (int i = 0; i < effect->layer_count; i++) {
         const sp_effect_layer *layer = &effect->layers[i];
-        const sp_effect_spawn *birth = &layer->birth;
-        bool driven = birth->velocity.kind != SP_ZONE_NONE || birth->radial_speed.most != 0 ||
-                      birth->launch_speed.most != 0 || layer->force_count;
+        const sp_effect_spawn *spawn = &layer->spawn;
+        bool driven = spawn->velocity.kind != SP_ZONE_NONE || spawn->radial_speed.max != 0 ||
+                      spawn->launch_speed.max != 0 || layer->force_count;
         if (driven && !layer->motion.moves)
             sp_cli_warn("note: nothing in layer %d moves without the modifier {\"move\": []}.",
                         i + 1);
-        if (!layer->motion.ages && (birth->lifetime.least != 1 || birth->lifetime.most != 1))
+        if (!layer->motion.ages && (spawn->lifetime.min != 1 || spawn->lifetime.max != 1))
             sp_cli_warn("note: no lifetime in layer %d ends without the modifier {\"age\": []}.",
                         i + 1);
     }

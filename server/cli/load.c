@@ -1,9 +1,9 @@
 #include "client/load/report/report_text.h"
 #include "client/load/run.h"
+#include "common/os/child_server.h"
 #include "server/bench/bench.h"
 #include "server/cli/cli.h"
 #include "server/cli/load_report.h"
-#include "server/cli/load_server.h"
 #include "server/cli/match_options.h"
 #include "server/lobby/lobby.h"
 #include "server/runtime/clock.h"
@@ -22,11 +22,12 @@ typedef struct {
     sp_endpoint endpoint;
 
     /* For its own server. Only the words are passed on; the rest is here to be checked. */
-    const char *workload, *server_log, *passed_on;
+    const char *workload, *passed_on;
     int bots;
     sp_match_options match;
     sp_limits limits;
-    sp_server_words words;
+    sp_child_server_config server;
+    int word_count; /* in `server.options` */
     char numbers[3][16];
 } options;
 
@@ -46,8 +47,8 @@ static const sp_option RUN_OPTIONS[] = {
      .kind = SP_OPTION_NUMBER,
      .offset = offsetof(options, up_to),
      .value_name = "N",
-     .least = 1,
-     .most = SP_MAX_CLIENTS,
+     .min = 1,
+     .max = SP_MAX_CLIENTS,
      .help = "where the search stops; by default at 16,000 clients or 256 rooms"},
     {.name = "quiet",
      .kind = SP_OPTION_FLAG,
@@ -67,14 +68,14 @@ static const sp_option SERVER_OPTIONS[] = {
          "small, standard or million: the map, teams, particles, bots and seed of `spate bench`"},
     {.name = "server-log",
      .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, server_log),
+     .offset = offsetof(options, server.log_path),
      .value_name = "FILE",
      .help = "add its log to this file"},
     {.name = "bots",
      .kind = SP_OPTION_NUMBER,
      .offset = offsetof(options, bots),
      .value_name = "N",
-     .most = SP_MAX_TEAMS,
+     .max = SP_MAX_TEAMS,
      .help = "bots in main; with no players, one for every team"},
     {.name = "record",
      .kind = SP_OPTION_TEXT,
@@ -84,14 +85,14 @@ static const sp_option SERVER_OPTIONS[] = {
     {0},
 };
 
-static void add_words(sp_server_words *words, const char *name, const char *value) {
-    words->each[words->count++] = name;
-    words->each[words->count++] = value;
+static void add_words(options *chosen, const char *name, const char *value) {
+    chosen->server.options[chosen->word_count++] = name;
+    chosen->server.options[chosen->word_count++] = value;
 }
 
 static void add_number(options *chosen, int slot, const char *name, int number) {
     snprintf(chosen->numbers[slot], sizeof chosen->numbers[slot], "%d", number);
-    add_words(&chosen->words, name, chosen->numbers[slot]);
+    add_words(chosen, name, chosen->numbers[slot]);
 }
 
 static bool was_given(const char *name, char *const *arguments) {
@@ -108,10 +109,10 @@ static bool add_implied_words(options *chosen, char *const *arguments, sp_error 
                        chosen->workload);
     int teams = chosen->match.teams;
     if (chosen->workload) {
-        add_words(&chosen->words, "--map", workload->map);
+        add_words(chosen, "--map", workload->map);
         add_number(chosen, 0, "--particles", workload->particles);
-        add_words(&chosen->words, "--bot", "chaser");
-        add_words(&chosen->words, "--seed", "1");
+        add_words(chosen, "--bot", "chaser");
+        add_words(chosen, "--seed", "1");
     }
     if (!was_given("teams", arguments)) {
         int seats = sp_divide_up(chosen->plan.players, chosen->plan.rooms);
@@ -128,7 +129,6 @@ static bool add_implied_words(options *chosen, char *const *arguments, sp_error 
 static bool gather_server_words(options *chosen, const sp_option_group *groups,
                                 const sp_option_group *first, char **arguments, sp_error *error) {
     if (!chosen->address && !add_implied_words(chosen, arguments, error)) return false;
-    sp_server_words *words = &chosen->words;
     for (sp_typed_option typed; sp_next_typed_option(groups, &arguments, &typed);) {
         const sp_option *option = typed.match.option;
         if (!option || typed.match.group < first) continue;
@@ -138,10 +138,10 @@ static bool gather_server_words(options *chosen, const sp_option_group *groups,
                            "given no address.",
                            option->name);
         if (option == &SERVER_OPTIONS[WORKLOAD] || option == &SERVER_OPTIONS[SERVER_LOG]) continue;
-        if (words->count + typed.word_count > SP_MAX_SERVER_WORDS)
+        if (chosen->word_count + typed.word_count > SP_MAX_SERVER_WORDS)
             return sp_fail(error, "there are too many options for the server.");
         for (int i = 0; i < typed.word_count; i++)
-            words->each[words->count++] = typed.words[i];
+            chosen->server.options[chosen->word_count++] = typed.words[i];
     }
     return true;
 }
@@ -157,13 +157,13 @@ static bool read_address(options *chosen, sp_error *error) {
 
 /* Its own server reads the maps. They are read here too, to learn which files they are. */
 static bool spares_maps(const options *chosen, char *const *arguments, sp_error *error) {
-    if (!chosen->report.html && !chosen->server_log) return true;
+    if (!chosen->report.html && !chosen->server.log_path) return true;
     if (!was_given("map", arguments) && !was_given("maps", arguments)) return true;
     sp_match_options match = chosen->match;
     sp_match_options_build(&match, chosen->limits.max_leaves,
                            &(sp_error){""}); /* the server names any fault */
     bool spared = sp_inputs_check_output(&match.catalog.inputs, chosen->report.html, error) &&
-                  sp_inputs_check_output(&match.catalog.inputs, chosen->server_log, error);
+                  sp_inputs_check_output(&match.catalog.inputs, chosen->server.log_path, error);
     sp_match_options_destroy(&match);
     return spared;
 }
@@ -173,10 +173,10 @@ static int run_once(const options *chosen, const sp_plan *plan, sp_report *repor
                     bool *interrupted) {
     bool quiet = chosen->quiet || (chosen->find_max && !isatty(STDERR_FILENO));
     sp_run_config config = {*plan, chosen->endpoint, 0, quiet ? NULL : stderr};
-    sp_own_server server;
+    sp_child_server server;
     sp_error error;
     if (!chosen->address) {
-        int status = sp_own_server_start(&server, &chosen->words, chosen->server_log, &error);
+        int status = sp_child_server_start(&server, &chosen->server, &error);
         if (status) return sp_cli_fail(status, &error);
         config.endpoint = server.endpoint;
         config.server = server.pid;
@@ -189,11 +189,11 @@ static int run_once(const options *chosen, const sp_plan *plan, sp_report *repor
     *interrupted = outcome == SP_RUN_INTERRUPTED;
     if (!chosen->address) {
         sp_text_copy(report->match, sizeof report->match, "the tester's own");
-        for (int i = 0; i < chosen->words.count; i++)
+        for (int i = 0; i < chosen->word_count; i++)
             sp_text_append(report->match, sizeof report->match, "%s%s", i ? " " : ", with ",
-                           chosen->words.each[i]);
+                           chosen->server.options[i]);
         sp_text_clean(report->match, false);
-        if (!sp_own_server_stop(&server, &error)) {
+        if (!sp_child_server_stop(&server, &error)) {
             sp_report_note(report, "%s", error.text);
             report->incomplete = true;
         }
@@ -270,7 +270,8 @@ static int load(options *chosen) {
 int sp_load_main(char **arguments) {
     if (arguments[0] && strcmp(arguments[0], "merge") == 0)
         return sp_load_merge_main(arguments + 1);
-    options chosen = {.plan = SP_PLAN_UNSET, .grow = -1};
+    options chosen = {
+        .plan = SP_PLAN_UNSET, .grow = -1, .server = {.same_program = true, .detached = true}};
     enum { OWN_SERVER = 6 };
     sp_option_group groups[] = {{"The load", SP_PLAN_LOAD_OPTIONS, &chosen.plan},
                                 {"Its times, in seconds", SP_PLAN_TIME_OPTIONS, &chosen.plan},

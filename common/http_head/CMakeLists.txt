@@ -1,0 +1,1 @@
+spate_library(USES spate_base ${HTTP_PARSER_LIBRARY})
