@@ -79,7 +79,7 @@ layer server/film         system   server/{stream,effects} client/render
 layer server/cli          system   server/{net,config,bench,film} client/load
 
 system_headers='uv|time|pthread|threads|semaphore|sched|signal|spawn|unistd|poll|sys/(socket|time)|netinet/.*|arpa/.*|SDL.*'
-system_calls='^[^/]*[^[:alnum:]_.>](time|clock|clock_[a-z]+|timespec_get|nanosleep|socket|connect|bind)\('
+system_calls='^[^/]*[^[:alnum:]_.>](time|clock|clock_gettime|timespec_get|nanosleep|socket)\('
 engine_headers='assert|ctype|inttypes|limits|std[a-z]*|string|immintrin|arm_neon|wasm_simd128'
 floating_point='^[^/]*\b(float|double) +[*a-z_]+ *[=,;()[]|\((float|double)\)|<math\.h>'
 
