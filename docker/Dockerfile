@@ -12,7 +12,8 @@ WORKDIR /image
 RUN install -Ds /source/build/spate usr/bin/spate && install /bin/busybox usr/bin/ \
  && ln -s busybox usr/bin/wget && ln -s busybox usr/bin/sh && ln -s usr/bin bin \
  && ldd usr/bin/spate usr/bin/busybox | grep -oP '\s\K/\S+' | sort -u | xargs cp -L --parents -t . \
- && install -d etc /replays \
+ && install -d etc/fonts /replays \
+ && echo '<fontconfig><dir>/usr/share/fonts</dir><cachedir>/tmp</cachedir></fontconfig>' >etc/fonts/fonts.conf \
  && echo 'spate:x:7447:7447::/replays:/bin/sh' >etc/passwd && echo 'spate:x:7447:' >etc/group
 
 FROM scratch
