@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static sp_bytes take(sp_bytes *input, size_t most) {
-    sp_bytes front = {input->data, most < input->size ? most : input->size};
+static sp_bytes take(sp_bytes *input, size_t max) {
+    sp_bytes front = {input->data, max < input->size ? max : input->size};
     *input = (sp_bytes){input->data + front.size, input->size - front.size};
     return front;
 }

@@ -78,14 +78,14 @@ static bool can_overflow(const pb_field_iter_t *field) {
 static bool read_delimited(pb_istream_t *stream, const pb_field_iter_t *field) {
     pb_istream_t contents;
     if (!pb_make_string_substream(stream, &contents)) return false;
-    bool sound = true;
+    bool valid = true;
     if (PB_LTYPE(field->type) == PB_LTYPE_STRING)
         read_string(&contents, field);
     else if (PB_LTYPE_IS_SUBMSG(field->type))
-        sound = sp_decode_truncating(&contents, field->submsg_desc, next_value(field));
+        valid = sp_decode_truncating(&contents, field->submsg_desc, next_value(field));
     else
-        sound = read_packed(&contents, field);
-    return pb_close_string_substream(stream, &contents) && sound;
+        valid = read_packed(&contents, field);
+    return pb_close_string_substream(stream, &contents) && valid;
 }
 
 static bool read_field(pb_istream_t *stream, const pb_msgdesc_t *type, void *message) {

@@ -17,7 +17,7 @@ const sp_workload SP_WORKLOADS[] = {{"small", "pillars-320x240", 4, 12000},
 typedef struct {
     sp_time (*clock)(void *);
     sp_lockstep game;
-    sp_stream_encoder broadcast;
+    sp_stream_encoder encoder;
     sp_flat_solver flat;
     uint32_t *distances;
     sp_heading *headings[SP_MAX_TEAMS];
@@ -71,7 +71,7 @@ static double wrong_cells(const sp_board *board, const sp_picture *picture, int 
 
 static void sample_errors(bench *run) {
     for (int stream = 0; stream < SP_PICTURE_STREAMS; stream++) {
-        const sp_picture *picture = &run->broadcast.streams[stream].now;
+        const sp_picture *picture = &run->encoder.streams[stream].now;
         for (int row = 0; row < picture->height; row++)
             for (int column = 0; column < picture->width; column++)
                 run->totals[stream].error +=
@@ -83,10 +83,10 @@ static void sample_errors(bench *run) {
 static void encode_frames(bench *run) {
     for (int stream = 0; stream < SP_PICTURE_STREAMS; stream++) {
         sp_time start = now(run);
-        sp_stream_encoder_send_stream(&run->broadcast, run->game.match, stream, false, false);
+        sp_stream_encoder_send_stream(&run->encoder, run->game.match, stream, false, false);
         run->totals[stream].encode_ms += (double)(now(run) - start) / SP_MILLISECOND;
-        sp_frame_info label;
-        sp_packet *packet = sp_stream_encoder_receive(&run->broadcast, &label);
+        sp_frame_info info;
+        sp_packet *packet = sp_stream_encoder_receive(&run->encoder, &info);
         if (packet) run->totals[stream].bytes += (double)packet->size;
         sp_packet_release(packet);
     }
@@ -107,7 +107,7 @@ static bool play(bench *run, const sp_setup *setup, int ticks, bool encoding, sp
     run->game.clock = run->clock;
     const sp_world *world = run->game.match->world;
     run->particles = world->armies[0] * world->teams;
-    for (int frame = 0; frame < ticks / 2 && world->outcome.ending == SP_PLAYING; frame++) {
+    for (int frame = 0; frame < ticks / 2 && world->result.ending == SP_PLAYING; frame++) {
         sp_lockstep_tick(&run->game);
         sp_lockstep_tick(&run->game);
         if (encoding) encode_frames(run);
@@ -149,7 +149,7 @@ bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp
     run.distances =
         malloc((size_t)arena->terrain.stride * arena->terrain.height * sizeof *run.distances);
     bool done = run.distances && sp_flat_solver_create(&run.flat, &arena->terrain) &&
-                sp_stream_encoder_create(&run.broadcast, arena);
+                sp_stream_encoder_create(&run.encoder, arena);
     for (int team = 0; team < arena->teams; team++) {
         run.headings[team] = sp_plane_create(&arena->terrain);
         done = done && run.headings[team];
@@ -160,7 +160,7 @@ bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp
 
     for (int team = 0; team < arena->teams; team++)
         sp_plane_destroy(run.headings[team]);
-    sp_stream_encoder_destroy(&run.broadcast);
+    sp_stream_encoder_destroy(&run.encoder);
     sp_flat_solver_destroy(&run.flat);
     free(run.distances);
     sp_lockstep_destroy(&run.game);
@@ -187,12 +187,12 @@ bool sp_bench_speedup(const sp_setup *setup, int ticks, const sp_parallel *paral
     if (!sp_lockstep_create(&game, setup, SP_BOT_CHASER, error)) return false;
     game.clock = clock;
     double ratios[MAX_ROUNDS];
-    int most = sp_min(ticks / (2 * TURN), MAX_ROUNDS);
+    int max = sp_min(ticks / (2 * TURN), MAX_ROUNDS);
     int rounds = 0;
     do {
         double alone = time_steps(&game, NULL, TURN);
         ratios[rounds++] = share(alone, time_steps(&game, parallel, TURN));
-    } while (rounds < most && game.match->world->outcome.ending == SP_PLAYING);
+    } while (rounds < max && game.match->world->result.ending == SP_PLAYING);
     qsort(ratios, (size_t)rounds, sizeof *ratios, rising);
     *speedup = ratios[rounds / 2];
     sp_lockstep_destroy(&game);

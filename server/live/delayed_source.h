@@ -2,7 +2,7 @@
  *
  * The leader's ticker writes each tick's record. The lobby says how far the follower may go, and
  * the follower's ticker plays the records up to there. So the follower cannot show a tick early,
- * whatever it is asked for. A feed lives until its last holder releases it. */
+ * whatever it is asked for. It lives until its last reference is released. */
 #pragma once
 
 #include "server/live/live_match.h"
@@ -12,16 +12,16 @@ typedef struct sp_delayed_source sp_delayed_source;
 /* It holds this many ticks. If the follower falls further behind, it stops where the records do.
  * Returns NULL when memory runs out. */
 sp_delayed_source *sp_delayed_source_create(int ticks);
-sp_delayed_source *sp_delayed_source_retain(sp_delayed_source *feed); /* both accept NULL */
-void sp_delayed_source_release(sp_delayed_source *feed);
+sp_delayed_source *sp_delayed_source_retain(sp_delayed_source *source); /* both accept NULL */
+void sp_delayed_source_release(sp_delayed_source *source);
 
 /* For the leader, as its `on_tick`. */
-void sp_delayed_source_write(sp_delayed_source *feed, const sp_match *match);
+void sp_delayed_source_write(sp_delayed_source *source, const sp_match *match);
 
 /* For the lobby, once the leader is READY, and only once. `on_end` is called with `context` when
  * the follower no longer needs the map, unless it returns NULL because memory ran out. */
-sp_live_match *sp_delayed_source_follow(sp_delayed_source *feed, void (*on_end)(void *context),
+sp_live_match *sp_delayed_source_follow(sp_delayed_source *source, void (*on_end)(void *context),
                                         void *context);
 
 /* For the lobby. After the `last` tick is shown, the follower is OVER. */
-void sp_delayed_source_allow(sp_delayed_source *feed, uint32_t tick, bool last);
+void sp_delayed_source_allow(sp_delayed_source *source, uint32_t tick, bool last);

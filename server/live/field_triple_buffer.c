@@ -2,48 +2,48 @@
 
 enum { INDEX = 3, FRESH = 4 };
 
-bool sp_field_triple_buffer_create(sp_field_triple_buffer *exchange, const sp_quadtree *tree,
+bool sp_field_triple_buffer_create(sp_field_triple_buffer *buffer, const sp_quadtree *tree,
                                    sp_solver *solver, sp_leaf_id goal) {
-    *exchange =
+    *buffer =
         (sp_field_triple_buffer){.goal = goal, .solved = goal, .front = 0, .middle = 1, .back = 2};
-    for (int i = 0; i < SP_COUNT(exchange->fields); i++)
-        if (!sp_field_create(&exchange->fields[i], tree)) return false;
-    sp_solver_run(solver, goal, &exchange->fields[exchange->front]);
+    for (int i = 0; i < SP_COUNT(buffer->fields); i++)
+        if (!sp_field_create(&buffer->fields[i], tree)) return false;
+    sp_solver_run(solver, goal, &buffer->fields[buffer->front]);
     return true;
 }
 
-void sp_field_triple_buffer_destroy(sp_field_triple_buffer *exchange) {
-    for (int i = 0; i < SP_COUNT(exchange->fields); i++)
-        sp_field_destroy(&exchange->fields[i]);
+void sp_field_triple_buffer_destroy(sp_field_triple_buffer *buffer) {
+    for (int i = 0; i < SP_COUNT(buffer->fields); i++)
+        sp_field_destroy(&buffer->fields[i]);
 }
 
-bool sp_field_triple_buffer_ask(sp_field_triple_buffer *exchange, sp_leaf_id goal) {
-    return atomic_exchange(&exchange->goal, goal) != goal;
+bool sp_field_triple_buffer_ask(sp_field_triple_buffer *buffer, sp_leaf_id goal) {
+    return atomic_exchange(&buffer->goal, goal) != goal;
 }
 
-bool sp_field_triple_buffer_take(sp_field_triple_buffer *exchange) {
+bool sp_field_triple_buffer_take(sp_field_triple_buffer *buffer) {
     /* Relaxed: only a hint, and only the exchange below clears it. */
-    if (!(atomic_load_explicit(&exchange->middle, memory_order_relaxed) & FRESH)) return false;
+    if (!(atomic_load_explicit(&buffer->middle, memory_order_relaxed) & FRESH)) return false;
     /* Pairs with the exchange in `sp_field_triple_buffer_serve`: acquires the worker's writes to
      * the new field, and releases this thread's reads of the old one. */
-    exchange->front =
-        atomic_exchange_explicit(&exchange->middle, exchange->front, memory_order_acq_rel) & INDEX;
+    buffer->front =
+        atomic_exchange_explicit(&buffer->middle, buffer->front, memory_order_acq_rel) & INDEX;
     return true;
 }
 
-bool sp_field_triple_buffer_serve(sp_field_triple_buffer *exchange, sp_solver *solver) {
-    if (atomic_exchange(&exchange->claimed, true)) return false;
-    sp_leaf_id goal = atomic_load(&exchange->goal);
-    bool stale = goal != exchange->solved;
+bool sp_field_triple_buffer_serve(sp_field_triple_buffer *buffer, sp_solver *solver) {
+    if (atomic_exchange(&buffer->claimed, true)) return false;
+    sp_leaf_id goal = atomic_load(&buffer->goal);
+    bool stale = goal != buffer->solved;
     if (stale) {
-        sp_solver_run(solver, goal, &exchange->fields[exchange->back]);
-        exchange->solved = goal;
+        sp_solver_run(solver, goal, &buffer->fields[buffer->back]);
+        buffer->solved = goal;
         /* Pairs with the exchange in `sp_field_triple_buffer_take`, the other way about. */
-        exchange->back = atomic_exchange_explicit(&exchange->middle, exchange->back | FRESH,
-                                                  memory_order_acq_rel) &
-                         INDEX;
+        buffer->back =
+            atomic_exchange_explicit(&buffer->middle, buffer->back | FRESH, memory_order_acq_rel) &
+            INDEX;
     }
-    atomic_store(&exchange->claimed, false);
+    atomic_store(&buffer->claimed, false);
     /* A worker woken for a newer goal may have found the claim taken, and gone back to sleep. */
-    return stale || atomic_load(&exchange->goal) != goal;
+    return stale || atomic_load(&buffer->goal) != goal;
 }

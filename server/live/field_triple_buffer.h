@@ -18,21 +18,21 @@ typedef struct {
 
 /* Starts with the field to `goal` taken. Returns false when memory runs out; destroy it even then.
  */
-bool sp_field_triple_buffer_create(sp_field_triple_buffer *exchange, const sp_quadtree *tree,
+bool sp_field_triple_buffer_create(sp_field_triple_buffer *buffer, const sp_quadtree *tree,
                                    sp_solver *solver, sp_leaf_id goal);
-void sp_field_triple_buffer_destroy(sp_field_triple_buffer *exchange);
+void sp_field_triple_buffer_destroy(sp_field_triple_buffer *buffer);
 
 /* For the tick. Returns whether the goal is new, and so whether a worker should be woken. */
-bool sp_field_triple_buffer_ask(sp_field_triple_buffer *exchange, sp_leaf_id goal);
+bool sp_field_triple_buffer_ask(sp_field_triple_buffer *buffer, sp_leaf_id goal);
 
 /* For the tick. Takes the newest field, and returns false if it had that one already. */
-bool sp_field_triple_buffer_take(sp_field_triple_buffer *exchange);
+bool sp_field_triple_buffer_take(sp_field_triple_buffer *buffer);
 
 /* For the tick: the field that it last took. */
-static inline const sp_field *sp_field_triple_buffer_field(const sp_field_triple_buffer *exchange) {
-    return &exchange->fields[exchange->front];
+static inline const sp_field *sp_field_triple_buffer_field(const sp_field_triple_buffer *buffer) {
+    return &buffer->fields[buffer->front];
 }
 
 /* For any worker. Solves and publishes, unless the field is up to date or another worker has it.
  * After true, call it again: the goal may have moved meanwhile. */
-bool sp_field_triple_buffer_serve(sp_field_triple_buffer *exchange, sp_solver *solver);
+bool sp_field_triple_buffer_serve(sp_field_triple_buffer *buffer, sp_solver *solver);

@@ -25,8 +25,8 @@ struct sp_live_match {
 
     /* Made by the builder, and published by the change of `state`. */
     sp_match *match;
-    sp_field_triple_buffer exchanges[SP_MAX_TEAMS];
-    sp_stream_encoder broadcast;
+    sp_field_triple_buffer field_buffers[SP_MAX_TEAMS];
+    sp_stream_encoder encoder;
     sp_error failure;
 
     atomic_uint living, shown_tick;
@@ -61,9 +61,9 @@ sp_live_match *sp_live_retain(sp_live_match *live) {
 void sp_live_release(sp_live_match *live) {
     if (!live || --live->references > 0) return;
     if (live->config.on_end) live->config.on_end(live->config.context);
-    sp_stream_encoder_destroy(&live->broadcast);
+    sp_stream_encoder_destroy(&live->encoder);
     for (int team = 0; team < live->config.teams; team++)
-        sp_field_triple_buffer_destroy(&live->exchanges[team]);
+        sp_field_triple_buffer_destroy(&live->field_buffers[team]);
     if (!live->config.source) sp_match_destroy(live->match);
     sp_arena_release(live->config.setup.arena);
     free(live);
@@ -145,10 +145,10 @@ void sp_live_stop(sp_live_match *live) {
     live->stopping = true;
 }
 
-sp_packet *sp_live_receive(sp_live_match *live, sp_frame_info *label) {
+sp_packet *sp_live_receive(sp_live_match *live, sp_frame_info *info) {
     sp_live_state state = live->state;
     bool built = state == SP_LIVE_READY || state == SP_LIVE_OVER;
-    return built ? sp_stream_encoder_receive(&live->broadcast, label) : NULL;
+    return built ? sp_stream_encoder_receive(&live->encoder, info) : NULL;
 }
 
 bool sp_live_take_news(sp_live_match *live) {
@@ -182,28 +182,28 @@ static bool build(sp_live_match *live) {
     if (!live->match || !is_wanted(live, &live->failure)) return false;
 
     sp_solver *solver = sp_solver_create(&arena->tree);
-    bool built = solver && sp_stream_encoder_create(&live->broadcast, arena);
+    bool built = solver && sp_stream_encoder_create(&live->encoder, arena);
     for (int team = 0; built && team < config->teams; team++)
-        built = sp_field_triple_buffer_create(&live->exchanges[team], &arena->tree, solver,
+        built = sp_field_triple_buffer_create(&live->field_buffers[team], &arena->tree, solver,
                                               live->match->world->followed[team]);
     sp_solver_destroy(solver);
     if (built && config->on_tick) config->on_tick(config->context, live->match);
     return built || sp_fail(&live->failure, "out of memory.");
 }
 
-static bool open_directed(sp_live_match *live) {
+static bool open_source(sp_live_match *live) {
     sp_live_config *config = &live->config;
     if (live->stopping) return sp_fail(&live->failure, "nobody is left to watch.");
     live->match = config->source->open(config->context, &live->failure);
     if (!live->match) return false;
     config->setup = live->match->world->setup;
     sp_arena_retain(config->setup.arena);
-    return sp_stream_encoder_create(&live->broadcast, config->setup.arena) ||
+    return sp_stream_encoder_create(&live->encoder, config->setup.arena) ||
            sp_fail(&live->failure, "out of memory.");
 }
 
 void sp_live_prepare(sp_live_match *live) {
-    bool ready = live->config.source ? open_directed(live) : build(live);
+    bool ready = live->config.source ? open_source(live) : build(live);
     live->state = ready ? SP_LIVE_READY : SP_LIVE_FAILED;
     live->has_news = true;
 }
@@ -220,8 +220,8 @@ static void take_inputs_and_fields(sp_live_match *live, int team) {
     if (live->triggers[team])
         sp_powers_fire(live->match->world, team,
                        atomic_exchange(&live->triggers[team], SP_AURA_NONE));
-    if (!sp_field_triple_buffer_take(&live->exchanges[team])) return;
-    const sp_field *field = sp_field_triple_buffer_field(&live->exchanges[team]);
+    if (!sp_field_triple_buffer_take(&live->field_buffers[team])) return;
+    const sp_field *field = sp_field_triple_buffer_field(&live->field_buffers[team]);
     sp_world_take_field(live->match->world, team, field);
     sp_field_age_take(&live->ages[team], field->goal);
 }
@@ -231,7 +231,7 @@ static bool ask_for_field(sp_live_match *live, int team) {
     const sp_world *world = live->match->world;
     sp_leaf_id goal = sp_world_goal(world, team);
     if (!sp_match_field_due(live->match, team) ||
-        !sp_field_triple_buffer_ask(&live->exchanges[team], goal))
+        !sp_field_triple_buffer_ask(&live->field_buffers[team], goal))
         return false;
     sp_field_age_ask(&live->ages[team], goal, world->tick);
     if (goal == world->followed[team]) sp_field_age_take(&live->ages[team], goal);
@@ -262,19 +262,19 @@ static sp_source_status play(sp_live_match *live, const sp_parallel *parallel, s
         wake->workers |= ask_for_field(live, team);
     }
     live->living = living;
-    return world->outcome.ending == SP_PLAYING ? SP_SOURCE_MOVED : SP_SOURCE_ENDED;
+    return world->result.ending == SP_PLAYING ? SP_SOURCE_MOVED : SP_SOURCE_ENDED;
 }
 
 static bool send_frames(sp_live_match *live) {
     const sp_field *fields[SP_MAX_TEAMS];
     for (int team = 0; team < live->config.teams; team++)
-        fields[team] = sp_field_triple_buffer_field(&live->exchanges[team]);
+        fields[team] = sp_field_triple_buffer_field(&live->field_buffers[team]);
     sp_demand demand = {.streams = live->wanted_streams,
                         .keyframes = live->wanted_keyframes,
                         .fields = live->config.source ? 0 : live->wanted_fields};
     sp_metrics *metrics = live->config.metrics;
     sp_time start = metrics ? metrics->clock() : 0;
-    bool sent = sp_stream_encoder_send(&live->broadcast, live->match, fields, demand, !live->moved);
+    bool sent = sp_stream_encoder_send(&live->encoder, live->match, fields, demand, !live->moved);
     if (metrics && sent) sp_time_histogram_add(&metrics->encode, metrics->clock() - start);
     live->moved = false;
     live->shown_tick = live->match->world->tick;
@@ -291,12 +291,12 @@ static sp_source_status advance(sp_live_match *live, const sp_parallel *parallel
 sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel) {
     sp_wake wake = {false, false};
     if (live->state != SP_LIVE_READY) return wake;
-    sp_source_status cue = advance(live, parallel, &wake);
-    if (cue == SP_SOURCE_BUSY) return wake;
-    bool over = cue == SP_SOURCE_ENDED;
-    live->moved |= cue != SP_SOURCE_STILL;
+    sp_source_status status = advance(live, parallel, &wake);
+    if (status == SP_SOURCE_BUSY) return wake;
+    bool over = status == SP_SOURCE_ENDED;
+    live->moved |= status != SP_SOURCE_STILL;
     live->frame_credit += SP_FRAMES_PER_SECOND;
-    /* A director may have ended in the middle of a seek, or on a fault. */
+    /* A source may have ended in the middle of a seek, or on a fault. */
     if (over ? !live->config.source : live->frame_credit >= sp_live_tick_rate(live)) {
         live->frame_credit %= sp_live_tick_rate(live);
         wake.lobby = send_frames(live);
@@ -308,7 +308,7 @@ sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel) {
 }
 
 bool sp_live_solve_team(sp_live_match *live, int team, sp_solver *solver) {
-    return sp_field_triple_buffer_serve(&live->exchanges[team], solver);
+    return sp_field_triple_buffer_serve(&live->field_buffers[team], solver);
 }
 
 bool sp_live_solve(sp_live_match *live, sp_solver *solver) {

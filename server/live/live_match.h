@@ -27,7 +27,7 @@ typedef enum {
  * time, so it shares no ticker with matches in play. Its functions get the config's context. */
 typedef struct {
     bool urgent; /* it follows a match in play, and so must not queue behind a replay's seek */
-    /* For the builder. The match stays the director's, to be freed in `on_end`. */
+    /* For the builder. The match stays the source's, to be freed in `on_end`. */
     sp_match *(*open)(void *context, sp_error *error);
     sp_source_status (*advance)(void *context, bool paused);
 } sp_match_source;
@@ -54,15 +54,16 @@ sp_live_match *sp_live_create(const sp_live_config *config);
 sp_live_match *sp_live_retain(sp_live_match *live);
 void sp_live_release(sp_live_match *live);
 
-/* For any thread. Once it is OVER or FAILED it stays so, and other threads let go of it. */
+/* For any thread. Once it is OVER or FAILED it stays so, and other threads release it. */
 sp_live_state sp_live_state_of(const sp_live_match *live);
 const sp_match_source *sp_live_source(const sp_live_match *live);
 bool sp_live_is_reserved(const sp_live_match *live);
 bool sp_live_is_stopping(const sp_live_match *live);
 bool sp_live_is_slowed(const sp_live_match *live); /* it has lately failed to keep its tick rate */
-sp_cost sp_live_cost(const sp_live_match *live);   /* if it has a director, only once READY */
-int sp_live_teams(const sp_live_match *live);      /* 0 if it has a director */
-/* Its frames up to this tick are in the queue. A directed match starts with SP_NOTHING_SHOWN. */
+sp_cost sp_live_cost(const sp_live_match *live);   /* if it has a source, only once READY */
+int sp_live_teams(const sp_live_match *live);      /* 0 if it has a source */
+/* Its frames up to this tick are in the queue. A match with a source starts with SP_NOTHING_SHOWN.
+ */
 #define SP_NOTHING_SHOWN UINT32_MAX
 uint32_t sp_live_shown_tick(const sp_live_match *live);
 int sp_live_tick_rate(const sp_live_match *live);   /* once READY */
@@ -78,7 +79,7 @@ void sp_live_demand(sp_live_match *live, sp_demand demand);
 void sp_live_stop(sp_live_match *live);
 /* Whether it has queued a message or changed its state since the last call. */
 bool sp_live_take_news(sp_live_match *live);
-sp_packet *sp_live_receive(sp_live_match *live, sp_frame_info *label);
+sp_packet *sp_live_receive(sp_live_match *live, sp_frame_info *info);
 uint32_t sp_live_living(const sp_live_match *live); /* a bit for each team that has particles */
 const sp_match *sp_live_get_match(const sp_live_match *live); /* once OVER */
 const char *sp_live_failure(const sp_live_match *live);       /* once FAILED */

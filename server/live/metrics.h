@@ -8,7 +8,7 @@
 
 enum { SP_TIME_HISTOGRAM_BOUNDS = 14 };
 
-/* The upper bounds of a meter's buckets, in microseconds. One more bucket holds the rest. */
+/* The upper bounds of a histogram's buckets, in microseconds. One more bucket holds the rest. */
 extern const int SP_TIME_HISTOGRAM_MICROSECONDS[SP_TIME_HISTOGRAM_BOUNDS];
 
 typedef atomic_uint_least64_t sp_counter;
@@ -39,5 +39,5 @@ static inline int64_t sp_counter_read(const sp_counter *total) {
     return (int64_t)atomic_load_explicit(total, memory_order_relaxed);
 }
 
-void sp_time_histogram_add(sp_time_histogram *meter, sp_time time);
-int64_t sp_time_histogram_count(const sp_time_histogram *meter);
+void sp_time_histogram_add(sp_time_histogram *histogram, sp_time time);
+int64_t sp_time_histogram_count(const sp_time_histogram *histogram);

@@ -1,4 +1,5 @@
-/* The side of the scribe that the lobby and the matches call. The disk's is in scribe_disk.c. */
+/* The side of the recorder that the lobby and the matches call. The disk's is in recorder_disk.c.
+ */
 #include "server/recorder/recorder.h"
 
 #include "common/base/hash.h"
@@ -13,7 +14,7 @@
 
 enum {
     QUEUED_SECONDS = 10,
-    REMARK_QUEUE_BYTES = 64 << 10, /* what does not fit is left out, and chat gets only half */
+    EVENT_QUEUE_BYTES = 64 << 10, /* what does not fit is left out, and chat gets only half */
     MAX_CHAT_LINES = 20000,
     MAX_NAMES = 20000,
 };
@@ -25,10 +26,10 @@ sp_recorder *sp_recorder_create(const sp_recorder_config *config, sp_error *erro
         return NULL;
     }
     recorder->config = *config;
-    sp_wakeup_create(&recorder->bell);
+    sp_wakeup_create(&recorder->wakeup);
     if (sp_recording_dir_open(&recorder->folder, config->folder, config->max_bytes, error)) {
-        recorder->list = sp_recording_index_create(&recorder->folder);
-        if (recorder->list && uv_thread_create(&recorder->thread, sp_recorder_work, recorder) == 0)
+        recorder->index = sp_recording_index_create(&recorder->folder);
+        if (recorder->index && uv_thread_create(&recorder->thread, sp_recorder_work, recorder) == 0)
             return recorder;
         sp_error_set(error, "could not start the threads.");
     }
@@ -40,23 +41,23 @@ sp_recorder *sp_recorder_create(const sp_recorder_config *config, sp_error *erro
 void sp_recorder_destroy(sp_recorder *recorder) {
     if (!recorder) return;
     if (!atomic_exchange(&recorder->stopping, true)) {
-        sp_wakeup_signal(&recorder->bell);
+        sp_wakeup_signal(&recorder->wakeup);
         uv_thread_join(&recorder->thread);
     }
-    sp_recording_index_destroy(recorder->list);
+    sp_recording_index_destroy(recorder->index);
     sp_recording_budget_destroy(&recorder->budget);
     sp_byte_buffer_destroy(&recorder->recent_names);
     sp_recording_dir_close(&recorder->folder);
-    sp_wakeup_destroy(&recorder->bell);
+    sp_wakeup_destroy(&recorder->wakeup);
     free(recorder);
 }
 
 void sp_recorder_list(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list) {
-    sp_recording_index_page(recorder->list, skip, list);
+    sp_recording_index_page(recorder->index, skip, list);
 }
 
 sp_recording_stamp sp_recorder_stamp(sp_recorder *recorder, const char *name) {
-    return sp_recording_index_stamp(recorder->list, name);
+    return sp_recording_index_stamp(recorder->index, name);
 }
 
 bool sp_recorder_find(sp_recorder *recorder, const char *name, char path[SP_RECORDING_PATH_BYTES]) {
@@ -81,7 +82,7 @@ static int next_number(sp_recorder *recorder, const sp_replay_label *label) {
 
 sp_recording *sp_recorder_record(sp_recorder *recorder, const sp_recording_request *request) {
     sp_recording *recording = calloc(1, sizeof *recording);
-    if (!recording || !sp_queue_create(&recording->events, REMARK_QUEUE_BYTES)) {
+    if (!recording || !sp_queue_create(&recording->events, EVENT_QUEUE_BYTES)) {
         free(recording);
         return NULL;
     }
@@ -92,10 +93,10 @@ sp_recording *sp_recorder_record(sp_recorder *recorder, const sp_recording_reque
     SP_TEXT_SET(recording->label.room, request->room);
     SP_TEXT_SET(recording->label.map, request->map);
     recording->number = next_number(recorder, &recording->label);
-    recording->next = recorder->newcomers;
-    while (!atomic_compare_exchange_weak(&recorder->newcomers, &recording->next, recording)) {
+    recording->next = recorder->new_recordings;
+    while (!atomic_compare_exchange_weak(&recorder->new_recordings, &recording->next, recording)) {
     }
-    sp_wakeup_signal(&recorder->bell);
+    sp_wakeup_signal(&recorder->wakeup);
     return recording;
 }
 
@@ -111,21 +112,22 @@ const char *sp_recording_failure(const sp_recording *recording) {
 }
 
 static void begin(sp_recording *recording, const sp_world *world) {
-    size_t notes = (size_t)QUEUED_SECONDS * world->setup.rules.tick_rate;
-    recording->begun = sp_queue_create(&recording->notes, notes * sizeof(sp_recorded_tick)) &&
-                       sp_writer_create(&recording->writer, world, &recording->label);
+    size_t queued_ticks = (size_t)QUEUED_SECONDS * world->setup.rules.tick_rate;
+    recording->begun =
+        sp_queue_create(&recording->queued_ticks, queued_ticks * sizeof(sp_recorded_tick)) &&
+        sp_writer_create(&recording->writer, world, &recording->label);
     if (!recording->begun) sp_recording_stop(recording, "out of memory.");
 }
 
-static void note_tick(sp_recording *recording, const sp_world *world) {
+static void queue_tick(sp_recording *recording, const sp_world *world) {
     /* The state goes first, so that the disk thread finds it when it meets the tick. If the last
      * one is still there, this one is left out. */
     if (sp_checkpoint_due(world->tick) && !recording->state_tick) {
         sp_checkpoint_save(world, recording->writer.state);
         recording->state_tick = world->tick;
     }
-    sp_recorded_tick note = sp_recorded_tick_of(world);
-    if (sp_queue_write(&recording->notes, &note, sizeof note))
+    sp_recorded_tick recorded = sp_recorded_tick_of(world);
+    if (sp_queue_write(&recording->queued_ticks, &recorded, sizeof recorded))
         recording->tick = world->tick;
     else
         sp_recording_stop(recording, "the disk is too slow.");
@@ -133,41 +135,41 @@ static void note_tick(sp_recording *recording, const sp_world *world) {
 
 void sp_recording_tick(void *recording, const sp_match *match) {
     if (!sp_recording_failure(recording))
-        (match->world->tick ? note_tick : begin)(recording, match->world);
+        (match->world->tick ? queue_tick : begin)(recording, match->world);
 }
 
 /* The recording may be freed as soon as the flag is up. */
-static void raise_flag(sp_recording *recording, atomic_bool *flag) {
-    sp_wakeup *bell = &recording->recorder->bell;
+static void set_flag(sp_recording *recording, atomic_bool *flag) {
+    sp_wakeup *wakeup = &recording->recorder->wakeup;
     *flag = true;
-    sp_wakeup_signal(bell);
+    sp_wakeup_signal(wakeup);
 }
 
 void sp_recording_release_match(void *recording) {
-    raise_flag(recording, &((sp_recording *)recording)->match_gone);
+    set_flag(recording, &((sp_recording *)recording)->match_released);
 }
 
-static bool post(sp_recording *recording, sp_replay_event remark) {
+static bool post(sp_recording *recording, sp_replay_event event) {
     char bytes[sizeof(sp_queued_event) + SP_LABEL_BYTES + SP_CHAT_BYTES];
-    sp_queued_event head = {.remark = remark};
-    head.remark.tick = recording->tick;
+    sp_queued_event head = {.event = event};
+    head.event.tick = recording->tick;
     char *name = bytes + sizeof head;
-    sp_text_copy(name, SP_LABEL_BYTES, remark.name);
+    sp_text_copy(name, SP_LABEL_BYTES, event.name);
     head.name_bytes = strlen(name) + 1;
     char *text = name + head.name_bytes;
-    sp_text_copy(text, SP_CHAT_BYTES, remark.text);
+    sp_text_copy(text, SP_CHAT_BYTES, event.text);
     head.text_bytes = strlen(text) + 1;
     memcpy(bytes, &head, sizeof head);
     return sp_queue_write(&recording->events, bytes, (size_t)(text - bytes) + head.text_bytes);
 }
 
-static bool takes_remarks(const sp_recording *recording) {
+static bool accepts_events(const sp_recording *recording) {
     return recording && !recording->failure && !recording->finished;
 }
 
 void sp_recording_name(sp_recording *recording, int team, const char *name) {
     uint64_t hash = sp_hash(name, strlen(name), 0);
-    if (!takes_remarks(recording) || recording->name_hashes[team] == hash ||
+    if (!accepts_events(recording) || recording->name_hashes[team] == hash ||
         recording->names == MAX_NAMES ||
         !post(recording, (sp_replay_event){SP_REPLAY_EVENT_NAME, 0, team, name, ""}))
         return;
@@ -176,25 +178,25 @@ void sp_recording_name(sp_recording *recording, int team, const char *name) {
 }
 
 void sp_recording_chat(sp_recording *recording, int team, const char *name, const char *text) {
-    if (takes_remarks(recording) && recording->chat_lines < MAX_CHAT_LINES &&
-        sp_queue_has_room(&recording->events, REMARK_QUEUE_BYTES / 2))
+    if (accepts_events(recording) && recording->chat_lines < MAX_CHAT_LINES &&
+        sp_queue_has_room(&recording->events, EVENT_QUEUE_BYTES / 2))
         recording->chat_lines +=
             post(recording, (sp_replay_event){SP_REPLAY_EVENT_CHAT, 0, team, name, text});
 }
 
 void sp_recording_finish(sp_recording *recording, spate_Result *result) {
     if (!recording || recording->finished) return;
-    recording->verdict.ending = result->ending ? result->ending : spate_ENDING_ABORT;
+    recording->result.ending = result->ending ? result->ending : spate_ENDING_ABORT;
     for (int i = 0; i < result->winners_count; i++)
-        recording->verdict.winners |= 1U << result->winners[i];
+        recording->result.winners |= 1U << result->winners[i];
     recording->credits = sp_replay_credits_of(result);
     result->recording[0] = '\0';
     if (recording->tick && (recording->written || !recording->failure))
         SP_TEXT_SET(result->recording,
                     sp_recording_file_name_of(&recording->label, recording->number).text);
-    raise_flag(recording, &recording->finished);
+    set_flag(recording, &recording->finished);
 }
 
 void sp_recording_release(sp_recording *recording) {
-    if (recording) raise_flag(recording, &recording->lobby_gone);
+    if (recording) set_flag(recording, &recording->lobby_released);
 }

@@ -1,5 +1,5 @@
 /* Writes live matches to a folder, on threads of its own, and knows what the folder holds.
- * Nothing here waits for the disk, but for creating and destroying the scribe.
+ * Nothing here waits for the disk, but for creating and destroying the recorder.
  * Unless it says otherwise, a function is for the lobby's thread. */
 #pragma once
 

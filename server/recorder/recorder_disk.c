@@ -13,29 +13,29 @@
 
 #define ROUND_GAP (SP_SECOND / 2)
 
-static void take_notes(sp_recording *recording) {
-    sp_recorded_tick note;
-    while (sp_queue_read(&recording->notes, &note, sizeof note)) {
-        sp_writer_tick(&recording->writer, &note);
-        if (recording->state_tick != note.standing.tick) continue;
+static void write_queued_ticks(sp_recording *recording) {
+    sp_recorded_tick recorded;
+    while (sp_queue_read(&recording->queued_ticks, &recorded, sizeof recorded)) {
+        sp_writer_tick(&recording->writer, &recorded);
+        if (recording->state_tick != recorded.summary.tick) continue;
         sp_writer_checkpoint(&recording->writer);
         recording->state_tick = 0;
     }
     sp_writer_flush(&recording->writer);
 }
 
-static void take_remarks(sp_recording *recording) {
+static void write_queued_events(sp_recording *recording) {
     char words[SP_LABEL_BYTES + SP_CHAT_BYTES];
     sp_queued_event head;
     while (sp_queue_read(&recording->events, &head, sizeof head)) {
         sp_queue_read(&recording->events, words, head.name_bytes + head.text_bytes);
-        head.remark.name = words;
-        head.remark.text = words + head.name_bytes;
-        sp_writer_event(&recording->writer, &head.remark);
+        head.event.name = words;
+        head.event.text = words + head.name_bytes;
+        sp_writer_event(&recording->writer, &head.event);
     }
 }
 
-static bool blame_disk(int fault, sp_error *error) {
+static bool fail_with_disk_error(int fault, sp_error *error) {
     if (fault == ENOSPC) return sp_fail(error, "the disk is full.");
     return sp_fail(error, "the disk refused it: %s.", strerror(fault));
 }
@@ -51,7 +51,7 @@ static void follow_folder(sp_recorder *recorder, bool make) {
         each->folder_replaced = each->file >= 0;
 }
 
-static bool blame_creation(sp_error *error) {
+static bool fail_to_create(sp_error *error) {
     return sp_fail(error, "the file could not be made: %s.", strerror(errno));
 }
 
@@ -60,7 +60,7 @@ static bool create_file(sp_recording *recording, sp_error *error) {
     int number = recording->number;
     recording->file =
         sp_recording_dir_create_numbered(&recording->recorder->folder, &recording->label, &number);
-    if (recording->file < 0) return blame_creation(error);
+    if (recording->file < 0) return fail_to_create(error);
     recording->number = number;
     sp_writer_file_name(&recording->writer, name_of(recording).text);
     return true;
@@ -98,7 +98,7 @@ static bool write_out(sp_recording *recording, sp_error *error) {
                                       : write(recording->file, bytes, size);
         if (count > 0) done += (size_t)count;
         if (count > 0 || (count < 0 && errno == EINTR)) continue;
-        return blame_disk(count ? errno : ENOSPC, error);
+        return fail_with_disk_error(count ? errno : ENOSPC, error);
     }
     recording->written += (int64_t)output->size;
     output->size = 0;
@@ -116,10 +116,10 @@ static bool restore_file(sp_recording *recording, sp_error *error) {
     recording->file = sp_recording_dir_create(&recording->recorder->folder, name_of(recording).text,
                                               recording->label.origin.is_private);
     bool copied =
-        recording->file < 0 ? blame_creation(error) : reserve(recording, status.st_size, error);
+        recording->file < 0 ? fail_to_create(error) : reserve(recording, status.st_size, error);
     for (off_t done = 0; copied && done < status.st_size;)
         copied = sendfile(recording->file, deleted, &done, (size_t)(status.st_size - done)) > 0 ||
-                 blame_disk(errno, error);
+                 fail_with_disk_error(errno, error);
     if (copied) recording->written = status.st_size;
     close(deleted);
     return copied;
@@ -131,7 +131,7 @@ static bool make_durable(const sp_recording *recording, sp_error *error) {
     const int files[] = {recording->file, recording->recorder->folder.directory};
     for (int i = 0; i < SP_COUNT(files); i++) {
         int status = config->sync ? config->sync(config->context, files[i]) : fsync(files[i]);
-        if (status != 0 && errno != EINVAL) return blame_disk(errno, error);
+        if (status != 0 && errno != EINVAL) return fail_with_disk_error(errno, error);
     }
     return true;
 }
@@ -141,7 +141,7 @@ static bool write_chunks(sp_recording *recording, bool finished, sp_error *error
     if (recording->ended && !recording->failure) {
         if (finished) sp_writer_credits(&recording->writer, &recording->credits);
         sp_writer_finish(&recording->writer,
-                         finished ? recording->verdict : (sp_replay_result){spate_ENDING_ABORT, 0});
+                         finished ? recording->result : (sp_replay_result){spate_ENDING_ABORT, 0});
     }
     return write_out(recording, error) && (!recording->ended || (restore_file(recording, error) &&
                                                                  make_durable(recording, error)));
@@ -153,10 +153,10 @@ static void write_round(sp_recording *recording, bool abandoned) {
     bool stopped = recording->failure;
     bool finished = recording->finished;
     if (recording->ended || !recording->begun) return;
-    take_notes(recording);
-    take_remarks(recording);
+    write_queued_ticks(recording);
+    write_queued_events(recording);
     recording->ended = stopped || finished || abandoned;
-    if (!recording->writer.standing.tick) return;
+    if (!recording->writer.summary.tick) return;
     sp_error *error = &recording->disk_failure;
     if (write_chunks(recording, finished, error)) return;
     recording->ended = true;
@@ -173,21 +173,21 @@ static void publish(sp_recording *recording) {
         unlinkat(recording->recorder->folder.directory, name_of(recording).text, 0);
     close(recording->file);
     recording->file = -1;
-    sp_recording_index_refresh(recording->recorder->list);
+    sp_recording_index_refresh(recording->recorder->index);
 }
 
 /* Returns whether the recording is done with. */
 static bool serve(sp_recording *recording, bool stopping) {
-    bool lobby_gone = stopping || recording->lobby_gone;
-    bool abandoned = stopping || (lobby_gone && recording->match_gone);
+    bool lobby_released = stopping || recording->lobby_released;
+    bool abandoned = stopping || (lobby_released && recording->match_released);
     write_round(recording, abandoned);
-    if (lobby_gone && recording->ended) publish(recording);
+    if (lobby_released && recording->ended) publish(recording);
     return abandoned;
 }
 
 static void free_recording(sp_recording *recording) {
     sp_writer_destroy(&recording->writer);
-    sp_queue_destroy(&recording->notes);
+    sp_queue_destroy(&recording->queued_ticks);
     sp_queue_destroy(&recording->events);
     free(recording);
 }
@@ -205,7 +205,7 @@ void sp_recorder_work(void *argument) {
         sp_recording **link = &recorder->recordings;
         while (*link)
             link = &(*link)->next;
-        *link = atomic_exchange(&recorder->newcomers, NULL);
+        *link = atomic_exchange(&recorder->new_recordings, NULL);
         follow_folder(recorder, false);
         for (link = &recorder->recordings; *link;) {
             sp_recording *recording = *link;
@@ -217,6 +217,6 @@ void sp_recorder_work(void *argument) {
             }
         }
         if (!stopping)
-            sp_wakeup_wait(&recorder->bell, recorder->recordings ? start + ROUND_GAP : SP_NEVER);
+            sp_wakeup_wait(&recorder->wakeup, recorder->recordings ? start + ROUND_GAP : SP_NEVER);
     }
 }

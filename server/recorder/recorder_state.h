@@ -1,4 +1,4 @@
-/* What the scribe's own files share. Every atomic is sequentially consistent: each is touched a
+/* What the recorder's own files share. Every atomic is sequentially consistent: each is touched a
  * few times a tick at most. */
 #pragma once
 
@@ -10,9 +10,9 @@
 
 #include <uv.h>
 
-/* A remark in its queue. Its name and its text follow. */
+/* An event in its queue. Its name and its text follow. */
 typedef struct {
-    sp_replay_event remark;
+    sp_replay_event event;
     size_t name_bytes, text_bytes;
 } sp_queued_event;
 
@@ -26,15 +26,15 @@ struct sp_recording {
     /* From the match. Once it has `begun`, the writer is the disk thread's, but for its `state`,
      * which is the match's to fill while `state_tick` is 0. */
     sp_writer writer;
-    sp_queue notes; /* when it is full, the recording stops */
-    atomic_bool begun, match_gone;
+    sp_queue queued_ticks; /* when it is full, the recording stops */
+    atomic_bool begun, match_released;
     atomic_uint tick, state_tick;
 
     /* From the lobby. */
     sp_queue events;
-    sp_replay_result verdict;  /* once `finished` */
+    sp_replay_result result;   /* once `finished` */
     sp_replay_credits credits; /* likewise */
-    atomic_bool finished, lobby_gone;
+    atomic_bool finished, lobby_released;
     uint64_t name_hashes[SP_MAX_TEAMS];
     int names, chat_lines;
 
@@ -49,11 +49,11 @@ struct sp_recording {
 struct sp_recorder {
     sp_recorder_config config;
     sp_recording_dir folder; /* the disk thread's, but for its path */
-    sp_recording_index *list;
+    sp_recording_index *index;
     uv_thread_t thread;
-    sp_wakeup bell;
+    sp_wakeup wakeup;
     atomic_bool stopping;
-    _Atomic(sp_recording *) newcomers; /* a stack, which the disk thread takes whole */
+    _Atomic(sp_recording *) new_recordings; /* a stack, which the disk thread takes whole */
 
     /* The lobby's: the hashes of the names that it gave in one second, before they were numbered.
      */

@@ -20,7 +20,7 @@ struct sp_budget_file {
     sp_recording_dir_file file;
     uint32_t owner;
     bool owner_is_known, chosen;
-    enum { UNCHECKED, DELETABLE, KEPT } verdict;
+    enum { UNCHECKED, DELETABLE, KEPT } status;
 };
 
 void sp_recording_budget_destroy(sp_recording_budget *budget) {
@@ -73,7 +73,7 @@ static bool measure(sp_recording_budget *budget, const sp_recording_dir *folder)
 }
 
 static bool is_deletable(const sp_recording_dir *folder, sp_budget_file *entry) {
-    if (entry->verdict != UNCHECKED) return entry->verdict == DELETABLE;
+    if (entry->status != UNCHECKED) return entry->status == DELETABLE;
     const char *name = entry->file.name;
     int file = sp_recording_file_has_dated_name(name)
                    ? sp_recording_dir_open_finished(folder->directory, name)
@@ -82,7 +82,7 @@ static bool is_deletable(const sp_recording_dir *folder, sp_budget_file *entry) 
     sp_recording_facts facts;
     sp_replay_release(sp_recording_file_read(file, name, folder->creation_mask, &facts));
     close(file);
-    entry->verdict = facts.is_untouched ? DELETABLE : KEPT;
+    entry->status = facts.is_untouched ? DELETABLE : KEPT;
     return facts.is_untouched;
 }
 

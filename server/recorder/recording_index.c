@@ -12,7 +12,7 @@
 #include <uv.h>
 
 enum { MAX_LISTED = 10000 };
-#define LOOK_GAP (3 * SP_SECOND)
+#define UPDATE_GAP (3 * SP_SECOND)
 #define READING_TIME (SP_SECOND / 2) /* a large folder is listed bit by bit, newest first */
 
 typedef struct {
@@ -24,7 +24,7 @@ struct sp_recording_index {
     char path[SP_RECORDING_PATH_BYTES];
     mode_t creation_mask;
     uv_thread_t thread;
-    sp_wakeup bell;
+    sp_wakeup wakeup;
     atomic_bool stopping;
     uv_mutex_t mutex; /* for changing the entries, and for other threads' reading; never for I/O */
     entry *entries;
@@ -38,10 +38,10 @@ static bool has_public_name(const char *name) {
            strncmp(name, SP_PRIVATE_PREFIX, strlen(SP_PRIVATE_PREFIX)) != 0;
 }
 
-static spate_RecordingInfo *summarise(const sp_recording_index *list, int file,
+static spate_RecordingInfo *summarise(const sp_recording_index *index, int file,
                                       const sp_recording_dir_file *about) {
     sp_recording_facts facts;
-    sp_replay *replay = sp_recording_file_read(file, about->name, list->creation_mask, &facts);
+    sp_replay *replay = sp_recording_file_read(file, about->name, index->creation_mask, &facts);
     spate_RecordingInfo *info = replay && !facts.is_private ? malloc(sizeof *info) : NULL;
     if (info) {
         *info = (spate_RecordingInfo){
@@ -64,20 +64,20 @@ static const entry *find(const entry *entries, size_t count, const sp_recording_
     return sp_recording_dir_find(entries, count, sizeof *entries, file);
 }
 
-static void replace_entries(sp_recording_index *list, entry *entries, size_t count) {
-    entry *old = list->entries;
-    size_t old_count = list->count;
-    uv_mutex_lock(&list->mutex);
-    list->entries = entries;
-    list->count = count;
-    uv_mutex_unlock(&list->mutex);
+static void replace_entries(sp_recording_index *index, entry *entries, size_t count) {
+    entry *old = index->entries;
+    size_t old_count = index->count;
+    uv_mutex_lock(&index->mutex);
+    index->entries = entries;
+    index->count = count;
+    uv_mutex_unlock(&index->mutex);
     for (size_t i = 0; i < old_count; i++)
         if (!find(entries, count, &old[i].file)) free(old[i].info);
     free(old);
 }
 
 /* Reads the files that are new or have changed. Returns whether it left some for the next look. */
-static bool read_folder(sp_recording_index *list, int directory) {
+static bool read_folder(sp_recording_index *index, int directory) {
     size_t file_count;
     sp_recording_dir_file *files = sp_recording_dir_files(directory, &file_count);
     entry *entries = files ? calloc(file_count + 1, sizeof *entries) : NULL;
@@ -85,91 +85,91 @@ static bool read_folder(sp_recording_index *list, int directory) {
     bool more = false;
     sp_time deadline = sp_clock_now() + READING_TIME;
     for (size_t i = 0; entries && i < file_count && count < MAX_LISTED; i++) {
-        const entry *known = find(list->entries, list->count, &files[i]);
+        const entry *known = find(index->entries, index->count, &files[i]);
         if (known) entries[count++] = *known;
         if (known || !has_public_name(files[i].name)) continue;
         more = sp_clock_now() > deadline;
         int file = more ? -1 : sp_recording_dir_open_finished(directory, files[i].name);
         if (file < 0) continue;
-        entries[count++] = (entry){files[i], summarise(list, file, &files[i])};
+        entries[count++] = (entry){files[i], summarise(index, file, &files[i])};
         close(file);
     }
-    if (entries) replace_entries(list, entries, count);
+    if (entries) replace_entries(index, entries, count);
     free(files);
     return more;
 }
 
 /* The folder is opened each time, since it may have been replaced. */
-static bool look(sp_recording_index *list) {
-    int directory = open(list->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+static bool update(sp_recording_index *index) {
+    int directory = open(index->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (directory < 0) {
-        if (errno == ENOENT || errno == ENOTDIR) replace_entries(list, NULL, 0);
+        if (errno == ENOENT || errno == ENOTDIR) replace_entries(index, NULL, 0);
         return false;
     }
-    bool more = read_folder(list, directory);
+    bool more = read_folder(index, directory);
     close(directory);
     return more;
 }
 
-static void keep(void *argument) {
-    sp_recording_index *list = argument;
-    while (!list->stopping)
-        if (!look(list)) sp_wakeup_wait(&list->bell, sp_clock_now() + LOOK_GAP);
+static void run_thread(void *argument) {
+    sp_recording_index *index = argument;
+    while (!index->stopping)
+        if (!update(index)) sp_wakeup_wait(&index->wakeup, sp_clock_now() + UPDATE_GAP);
 }
 
-static void free_list(sp_recording_index *list) {
-    replace_entries(list, NULL, 0);
-    sp_wakeup_destroy(&list->bell);
-    uv_mutex_destroy(&list->mutex);
-    free(list);
+static void free_index(sp_recording_index *index) {
+    replace_entries(index, NULL, 0);
+    sp_wakeup_destroy(&index->wakeup);
+    uv_mutex_destroy(&index->mutex);
+    free(index);
 }
 
 sp_recording_index *sp_recording_index_create(const sp_recording_dir *folder) {
-    sp_recording_index *list = calloc(1, sizeof *list);
-    if (!list || uv_mutex_init(&list->mutex) != 0) {
-        free(list);
+    sp_recording_index *index = calloc(1, sizeof *index);
+    if (!index || uv_mutex_init(&index->mutex) != 0) {
+        free(index);
         return NULL;
     }
-    SP_TEXT_SET(list->path, folder->path);
-    list->creation_mask = folder->creation_mask;
-    sp_wakeup_create(&list->bell);
-    if (uv_thread_create(&list->thread, keep, list) == 0) return list;
-    free_list(list);
+    SP_TEXT_SET(index->path, folder->path);
+    index->creation_mask = folder->creation_mask;
+    sp_wakeup_create(&index->wakeup);
+    if (uv_thread_create(&index->thread, run_thread, index) == 0) return index;
+    free_index(index);
     return NULL;
 }
 
-void sp_recording_index_destroy(sp_recording_index *list) {
-    if (!list) return;
-    list->stopping = true;
-    sp_wakeup_signal(&list->bell);
-    uv_thread_join(&list->thread);
-    free_list(list);
+void sp_recording_index_destroy(sp_recording_index *index) {
+    if (!index) return;
+    index->stopping = true;
+    sp_wakeup_signal(&index->wakeup);
+    uv_thread_join(&index->thread);
+    free_index(index);
 }
 
-void sp_recording_index_refresh(sp_recording_index *list) {
-    sp_wakeup_signal(&list->bell);
+void sp_recording_index_refresh(sp_recording_index *index) {
+    sp_wakeup_signal(&index->wakeup);
 }
 
-void sp_recording_index_page(sp_recording_index *list, uint32_t skip, spate_RecordingList *page) {
+void sp_recording_index_page(sp_recording_index *index, uint32_t skip, spate_RecordingList *page) {
     page->recordings_count = 0;
     page->total = 0;
-    uv_mutex_lock(&list->mutex);
-    for (size_t i = 0; i < list->count; i++) {
-        const spate_RecordingInfo *info = list->entries[i].info;
+    uv_mutex_lock(&index->mutex);
+    for (size_t i = 0; i < index->count; i++) {
+        const spate_RecordingInfo *info = index->entries[i].info;
         if (info && page->total++ >= skip && page->recordings_count < SP_COUNT(page->recordings))
             page->recordings[page->recordings_count++] = *info;
     }
-    uv_mutex_unlock(&list->mutex);
+    uv_mutex_unlock(&index->mutex);
 }
 
-sp_recording_stamp sp_recording_index_stamp(sp_recording_index *list, const char *name) {
+sp_recording_stamp sp_recording_index_stamp(sp_recording_index *index, const char *name) {
     sp_recording_stamp stamp = {0};
-    uv_mutex_lock(&list->mutex);
-    for (size_t i = 0; i < list->count && !stamp.size; i++) {
-        const sp_recording_dir_file *file = &list->entries[i].file;
-        if (list->entries[i].info && strcmp(file->name, name) == 0)
+    uv_mutex_lock(&index->mutex);
+    for (size_t i = 0; i < index->count && !stamp.size; i++) {
+        const sp_recording_dir_file *file = &index->entries[i].file;
+        if (index->entries[i].info && strcmp(file->name, name) == 0)
             stamp = (sp_recording_stamp){file->size, file->changed};
     }
-    uv_mutex_unlock(&list->mutex);
+    uv_mutex_unlock(&index->mutex);
     return stamp;
 }

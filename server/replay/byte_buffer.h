@@ -13,19 +13,19 @@ typedef struct {
     bool failed;
 } sp_byte_buffer;
 
-void sp_byte_buffer_destroy(sp_byte_buffer *tape);
+void sp_byte_buffer_destroy(sp_byte_buffer *buffer);
 
 /* Makes room for `size` more bytes without counting them. Returns where they go, or NULL. */
-uint8_t *sp_byte_buffer_reserve(sp_byte_buffer *tape, size_t size);
+uint8_t *sp_byte_buffer_reserve(sp_byte_buffer *buffer, size_t size);
 
-void sp_put_bytes(sp_byte_buffer *tape, const void *bytes, size_t size);
-void sp_put_fixed(sp_byte_buffer *tape, uint64_t number, int size);
-void sp_put_number(sp_byte_buffer *tape, uint64_t number);
-void sp_put_signed(sp_byte_buffer *tape, int64_t number);
+void sp_put_bytes(sp_byte_buffer *buffer, const void *bytes, size_t size);
+void sp_put_fixed(sp_byte_buffer *buffer, uint64_t number, int size);
+void sp_put_number(sp_byte_buffer *buffer, uint64_t number);
+void sp_put_signed(sp_byte_buffer *buffer, int64_t number);
 
 /* The text is cut to fit a buffer of `capacity`, and made printable. */
-void sp_put_text(sp_byte_buffer *tape, const char *text, size_t capacity);
-void sp_put_packed(sp_byte_buffer *tape, const uint8_t *bytes, size_t size);
+void sp_put_text(sp_byte_buffer *buffer, const char *text, size_t capacity);
+void sp_put_packed(sp_byte_buffer *buffer, const uint8_t *bytes, size_t size);
 
 /* Bytes being read. What is missing or out of range reads as zero or empty, and fails it. */
 typedef struct {
@@ -33,17 +33,17 @@ typedef struct {
     bool failed;
 } sp_byte_reader;
 
-sp_bytes sp_take_bytes(sp_byte_reader *scan, size_t size);
-uint64_t sp_take_fixed(sp_byte_reader *scan, int size);
-uint64_t sp_take_number(sp_byte_reader *scan, uint64_t most);
-int sp_take_int(sp_byte_reader *scan, int most);
-int64_t sp_take_signed(sp_byte_reader *scan); /* of at most 32 bits and a sign */
+sp_bytes sp_take_bytes(sp_byte_reader *reader, size_t size);
+uint64_t sp_take_fixed(sp_byte_reader *reader, int size);
+uint64_t sp_take_number(sp_byte_reader *reader, uint64_t max);
+int sp_take_int(sp_byte_reader *reader, int max);
+int64_t sp_take_signed(sp_byte_reader *reader); /* of at most 32 bits and a sign */
 
 /* Printable text that fits a buffer of `capacity`. It points into the input. */
-const char *sp_take_text(sp_byte_reader *scan, size_t capacity);
+const char *sp_take_text(sp_byte_reader *reader, size_t capacity);
 
 /* Packed bytes, still packed. */
-sp_bytes sp_take_packed(sp_byte_reader *scan);
+sp_bytes sp_take_packed(sp_byte_reader *reader);
 
 /* Returns false unless they unpack to exactly `size` bytes. `context` may be NULL, and then it
  * allocates. */

@@ -87,12 +87,12 @@ sp_chunk sp_chunk_read(sp_byte_reader *file, uint64_t *chain) {
     const uint8_t *start = file->rest.data;
     sp_chunk chunk = {.kind = (uint8_t)sp_take_fixed(file, 1)};
     uint64_t size = sp_take_fixed(file, 4);
-    bool sound = sp_take_fixed(file, 1) == head_check(chunk.kind, size);
-    if (sound) {
+    bool valid = sp_take_fixed(file, 1) == head_check(chunk.kind, size);
+    if (valid) {
         chunk.body = sp_take_bytes(file, size);
-        sound = is_sealed(file, start, chain);
+        valid = is_sealed(file, start, chain);
     }
-    if (!sound) chunk.state = SP_CHUNK_DAMAGED;
+    if (!valid) chunk.state = SP_CHUNK_DAMAGED;
     if (file->failed) chunk.state = SP_CHUNK_CUT;
     return chunk;
 }

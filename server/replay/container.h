@@ -1,5 +1,5 @@
 /* The outside of a .spate file: a preamble, and then chunks. Each checksum is seeded with the one
- * before it, so a chunk is sound only in its own place in its own file. */
+ * before it, so a chunk is valid only in its own place in its own file. */
 #pragma once
 
 #include "server/replay/byte_buffer.h"
@@ -28,7 +28,7 @@ void sp_chunk_write(sp_byte_buffer *file, uint64_t *chain, uint8_t kind, sp_byte
 bool sp_preamble_read(sp_byte_reader *file, uint64_t *chain, sp_replay *replay, sp_error *error);
 
 typedef struct {
-    enum { SP_CHUNK_SOUND, SP_CHUNK_CUT, SP_CHUNK_DAMAGED } state;
+    enum { SP_CHUNK_VALID, SP_CHUNK_CUT, SP_CHUNK_DAMAGED } state;
     uint8_t kind;
     sp_bytes body;
 } sp_chunk;

@@ -7,13 +7,13 @@
 sp_replay_credits sp_replay_credits_of(const spate_Result *result) {
     sp_replay_credits credits = {.count = result->teams_count};
     for (int team = 0; team < credits.count; team++) {
-        const spate_Standing *standing = &result->teams[team];
+        const spate_Standing *summary = &result->teams[team];
         sp_team_credit *credit = &credits.teams[team];
-        SP_TEXT_SET(credit->name, standing->name);
-        credit->controller_count = standing->controllers_count;
-        _Static_assert(sizeof credit->controllers == sizeof standing->controllers,
+        SP_TEXT_SET(credit->name, summary->name);
+        credit->controller_count = summary->controllers_count;
+        _Static_assert(sizeof credit->controllers == sizeof summary->controllers,
                        "see spate.options");
-        memcpy(credit->controllers, standing->controllers, sizeof credit->controllers);
+        memcpy(credit->controllers, summary->controllers, sizeof credit->controllers);
     }
     return credits;
 }
@@ -32,11 +32,11 @@ void sp_replay_credits_write(sp_byte_buffer *body, const sp_replay_credits *cred
 }
 
 /* Those past the last place are summed up in it, as in a result. */
-static void read_controller(sp_byte_reader *scan, sp_team_credit *credit) {
+static void read_controller(sp_byte_reader *reader, sp_team_credit *credit) {
     spate_Controller controller = {0};
-    SP_TEXT_SET(controller.name, sp_take_text(scan, SP_LABEL_BYTES));
-    SP_TEXT_SET(controller.bot, sp_take_text(scan, SP_LABEL_BYTES));
-    controller.ticks = (uint32_t)sp_take_int(scan, INT32_MAX);
+    SP_TEXT_SET(controller.name, sp_take_text(reader, SP_LABEL_BYTES));
+    SP_TEXT_SET(controller.bot, sp_take_text(reader, SP_LABEL_BYTES));
+    controller.ticks = (uint32_t)sp_take_int(reader, INT32_MAX);
     spate_Controller *last = &credit->controllers[SP_MAX_CONTROLLERS - 1];
     if (credit->controller_count < SP_MAX_CONTROLLERS)
         credit->controllers[credit->controller_count++] = controller;
@@ -45,16 +45,16 @@ static void read_controller(sp_byte_reader *scan, sp_team_credit *credit) {
 }
 
 bool sp_replay_credits_read(sp_bytes body, int teams, sp_replay_credits *credits) {
-    sp_byte_reader scan = {.rest = body};
+    sp_byte_reader reader = {.rest = body};
     *credits = (sp_replay_credits){0};
     for (int team = 0; team < teams; team++) {
-        SP_TEXT_SET(credits->teams[team].name, sp_take_text(&scan, SP_LABEL_BYTES));
-        for (int left = sp_take_int(&scan, INT32_MAX); left > 0 && !scan.failed; left--)
-            read_controller(&scan, &credits->teams[team]);
+        SP_TEXT_SET(credits->teams[team].name, sp_take_text(&reader, SP_LABEL_BYTES));
+        for (int left = sp_take_int(&reader, INT32_MAX); left > 0 && !reader.failed; left--)
+            read_controller(&reader, &credits->teams[team]);
     }
-    if (scan.failed)
+    if (reader.failed)
         *credits = (sp_replay_credits){0};
     else
         credits->count = teams;
-    return !scan.failed;
+    return !reader.failed;
 }

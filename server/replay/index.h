@@ -4,7 +4,7 @@
 #include "server/replay/replay.h"
 #include "server/replay/ticks.h"
 
-/* A chunk that starts with the standing at `tick`. */
+/* A chunk that starts with the summary at `tick`. */
 typedef struct {
     uint32_t tick;
     sp_bytes body;
@@ -12,7 +12,7 @@ typedef struct {
 
 /* Places in rising order of tick, on a tape. */
 typedef struct {
-    sp_byte_buffer tape;
+    sp_byte_buffer buffer;
     int count;
 } sp_index_entries;
 
@@ -23,11 +23,11 @@ struct sp_replay_index {
     sp_byte_buffer events;
 };
 
-static inline const sp_index_entry *sp_index_entry_at(const sp_index_entries *places, int i) {
-    return (const sp_index_entry *)(const void *)places->tape.bytes + i;
+static inline const sp_index_entry *sp_index_entry_at(const sp_index_entries *entries, int i) {
+    return (const sp_index_entry *)(const void *)entries->buffer.bytes + i;
 }
 
 /* How many of the places are at `tick` or before. */
-int sp_index_entries_until(const sp_index_entries *places, uint32_t tick);
+int sp_index_entries_until(const sp_index_entries *entries, uint32_t tick);
 
-sp_tick_summary sp_index_entry_summary(const sp_index_entry *place, int teams);
+sp_tick_summary sp_index_entry_summary(const sp_index_entry *entry, int teams);

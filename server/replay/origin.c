@@ -9,10 +9,10 @@ void sp_origin_write(sp_byte_buffer *body, sp_origin origin) {
 }
 
 bool sp_origin_read(sp_bytes body, sp_origin *origin) {
-    sp_byte_reader scan = {.rest = body};
-    origin->is_private = sp_take_int(&scan, 1);
-    origin->owner = (uint32_t)sp_take_number(&scan, UINT32_MAX);
-    return !scan.failed;
+    sp_byte_reader reader = {.rest = body};
+    origin->is_private = sp_take_int(&reader, 1);
+    origin->owner = (uint32_t)sp_take_number(&reader, UINT32_MAX);
+    return !reader.failed;
 }
 
 static void write_public_origin(sp_byte_buffer *copy, uint64_t *chain, const char *name) {
@@ -27,7 +27,7 @@ static void write_public_origin(sp_byte_buffer *copy, uint64_t *chain, const cha
 }
 
 void sp_origin_copy_as_public(const sp_replay *replay, const char *name, sp_byte_buffer *copy) {
-    sp_byte_reader file = {.rest = {replay->index->file, replay->sound_size}};
+    sp_byte_reader file = {.rest = {replay->index->file, replay->valid_size}};
     sp_bytes preamble = sp_take_bytes(&file, SP_PREAMBLE_BYTES - SP_CHECKSUM_BYTES);
     uint64_t read_chain = sp_take_fixed(&file, SP_CHECKSUM_BYTES);
     uint64_t chain = read_chain;

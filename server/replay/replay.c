@@ -12,11 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-int sp_index_entries_until(const sp_index_entries *places, uint32_t tick) {
+int sp_index_entries_until(const sp_index_entries *entries, uint32_t tick) {
     int low = 0;
-    for (int high = places->count; low < high;) {
+    for (int high = entries->count; low < high;) {
         int middle = low + (high - low) / 2;
-        if (sp_index_entry_at(places, middle)->tick <= tick)
+        if (sp_index_entry_at(entries, middle)->tick <= tick)
             low = middle + 1;
         else
             high = middle;
@@ -24,76 +24,76 @@ int sp_index_entries_until(const sp_index_entries *places, uint32_t tick) {
     return low;
 }
 
-sp_tick_summary sp_index_entry_summary(const sp_index_entry *place, int teams) {
-    return sp_tick_summary_read(&(sp_byte_reader){.rest = place->body}, teams);
+sp_tick_summary sp_index_entry_summary(const sp_index_entry *entry, int teams) {
+    return sp_tick_summary_read(&(sp_byte_reader){.rest = entry->body}, teams);
 }
 
-static bool add_place(sp_replay *replay, sp_index_entries *places, const sp_tick_summary *standing,
+static bool add_entry(sp_replay *replay, sp_index_entries *entries, const sp_tick_summary *summary,
                       sp_bytes body) {
-    sp_put_bytes(&places->tape, &(sp_index_entry){standing->tick, body}, sizeof(sp_index_entry));
-    if (places->tape.failed) return false;
-    places->count++;
-    replay->ticks = standing->tick;
-    replay->state_hash = standing->hash;
-    memcpy(replay->armies, standing->armies, sizeof replay->armies);
+    sp_put_bytes(&entries->buffer, &(sp_index_entry){summary->tick, body}, sizeof(sp_index_entry));
+    if (entries->buffer.failed) return false;
+    entries->count++;
+    replay->ticks = summary->tick;
+    replay->state_hash = summary->hash;
+    memcpy(replay->armies, summary->armies, sizeof replay->armies);
     return true;
 }
 
 static bool read_run(sp_replay *replay, sp_bytes body) {
     const sp_rules *rules = &replay->setup.rules;
-    sp_byte_reader scan = {.rest = body};
-    sp_tick_summary standing = sp_tick_summary_read(&scan, replay->teams);
-    int count = sp_take_int(&scan, SP_MAX_RUN_TICKS);
-    sp_tick_input record = {0};
+    sp_byte_reader reader = {.rest = body};
+    sp_tick_summary summary = sp_tick_summary_read(&reader, replay->teams);
+    int count = sp_take_int(&reader, SP_MAX_RUN_TICKS);
+    sp_tick_input input = {0};
     for (int i = 0; i < count; i++)
-        sp_tick_read(&scan, &record, replay->teams);
-    return !scan.failed && count && standing.tick == replay->ticks + count &&
-           standing.tick <= (uint32_t)(rules->time_limit * rules->tick_rate) &&
-           add_place(replay, &replay->index->runs, &standing, body);
+        sp_tick_read(&reader, &input, replay->teams);
+    return !reader.failed && count && summary.tick == replay->ticks + count &&
+           summary.tick <= (uint32_t)(rules->time_limit * rules->tick_rate) &&
+           add_entry(replay, &replay->index->runs, &summary, body);
 }
 
 static bool read_checkpoint(sp_replay *replay, sp_bytes body) {
     sp_index_entries *checkpoints = &replay->index->checkpoints;
-    sp_byte_reader scan = {.rest = body};
-    sp_tick_summary standing = sp_tick_summary_read(&scan, replay->teams);
+    sp_byte_reader reader = {.rest = body};
+    sp_tick_summary summary = sp_tick_summary_read(&reader, replay->teams);
     bool follows = !checkpoints->count ||
-                   (standing.tick > sp_index_entry_at(checkpoints, checkpoints->count - 1)->tick &&
-                    standing.hash == replay->state_hash);
-    return !scan.failed && follows && standing.tick == replay->ticks &&
-           add_place(replay, checkpoints, &standing, body);
+                   (summary.tick > sp_index_entry_at(checkpoints, checkpoints->count - 1)->tick &&
+                    summary.hash == replay->state_hash);
+    return !reader.failed && follows && summary.tick == replay->ticks &&
+           add_entry(replay, checkpoints, &summary, body);
 }
 
-static bool read_remark(sp_replay *replay, sp_bytes body, bool chat) {
-    sp_byte_reader scan = {.rest = body};
-    sp_replay_event remark = {.kind = chat ? SP_REPLAY_EVENT_CHAT : SP_REPLAY_EVENT_NAME};
-    remark.tick = (uint32_t)sp_take_int(&scan, INT32_MAX);
-    int64_t team = sp_take_signed(&scan);
-    remark.team = (int)team;
-    remark.name = sp_take_text(&scan, SP_LABEL_BYTES);
-    remark.text = chat ? sp_take_text(&scan, SP_CHAT_BYTES) : "";
-    if (scan.failed || team < (chat ? -1 : 0) || team >= replay->teams) return false;
-    if (replay->event_count && remark.tick < replay->events[replay->event_count - 1].tick)
+static bool read_event(sp_replay *replay, sp_bytes body, bool chat) {
+    sp_byte_reader reader = {.rest = body};
+    sp_replay_event event = {.kind = chat ? SP_REPLAY_EVENT_CHAT : SP_REPLAY_EVENT_NAME};
+    event.tick = (uint32_t)sp_take_int(&reader, INT32_MAX);
+    int64_t team = sp_take_signed(&reader);
+    event.team = (int)team;
+    event.name = sp_take_text(&reader, SP_LABEL_BYTES);
+    event.text = chat ? sp_take_text(&reader, SP_CHAT_BYTES) : "";
+    if (reader.failed || team < (chat ? -1 : 0) || team >= replay->teams) return false;
+    if (replay->event_count && event.tick < replay->events[replay->event_count - 1].tick)
         return false;
     sp_byte_buffer *events = &replay->index->events;
-    sp_put_bytes(events, &remark, sizeof remark);
+    sp_put_bytes(events, &event, sizeof event);
     replay->events = (sp_replay_event *)(void *)events->bytes;
     replay->event_count += !events->failed;
     return !events->failed;
 }
 
 static bool read_result(sp_replay *replay, sp_bytes body) {
-    sp_byte_reader scan = {.rest = body};
-    sp_replay_result verdict = {.ending = sp_take_int(&scan, _spate_Ending_MAX)};
-    verdict.winners = (uint32_t)sp_take_number(&scan, (UINT64_C(1) << replay->teams) - 1);
-    if (scan.failed || verdict.ending == spate_ENDING_UNKNOWN) return false;
-    replay->verdict = verdict;
+    sp_byte_reader reader = {.rest = body};
+    sp_replay_result result = {.ending = sp_take_int(&reader, _spate_Ending_MAX)};
+    result.winners = (uint32_t)sp_take_number(&reader, (UINT64_C(1) << replay->teams) - 1);
+    if (reader.failed || result.ending == spate_ENDING_UNKNOWN) return false;
+    replay->result = result;
     return true;
 }
 
 static bool read_file_name(sp_replay *replay, sp_bytes body) {
-    sp_byte_reader scan = {.rest = body};
-    SP_TEXT_SET(replay->given_name, sp_take_text(&scan, SP_LABEL_BYTES));
-    return !scan.failed;
+    sp_byte_reader reader = {.rest = body};
+    SP_TEXT_SET(replay->given_name, sp_take_text(&reader, SP_LABEL_BYTES));
+    return !reader.failed;
 }
 
 static bool read_chunk(sp_replay *replay, sp_chunk chunk) {
@@ -102,8 +102,8 @@ static bool read_chunk(sp_replay *replay, sp_chunk chunk) {
     case SP_CHUNK_CHECKPOINT: return read_checkpoint(replay, chunk.body);
     case SP_CHUNK_TICKS: return begun && read_run(replay, chunk.body);
     case SP_CHUNK_RESULT: return begun && read_result(replay, chunk.body);
-    case SP_CHUNK_NAME: return read_remark(replay, chunk.body, false);
-    case SP_CHUNK_CHAT: return read_remark(replay, chunk.body, true);
+    case SP_CHUNK_NAME: return read_event(replay, chunk.body, false);
+    case SP_CHUNK_CHAT: return read_event(replay, chunk.body, true);
     case SP_CHUNK_ORIGIN:
         replay->has_origin = true;
         return sp_origin_read(chunk.body, &replay->label.origin);
@@ -115,13 +115,13 @@ static bool read_chunk(sp_replay *replay, sp_chunk chunk) {
 }
 
 /* Says why the file goes no further than the chunk that starts at `start`. */
-static void word_flaw(sp_replay *replay, const uint8_t *start, sp_chunk chunk) {
+static void describe_flaw(sp_replay *replay, const uint8_t *start, sp_chunk chunk) {
     char where[96] = "before its match begins";
     if (replay->index->checkpoints.count)
         snprintf(where, sizeof where, "so it stops at tick %s", sp_grouped(replay->ticks).text);
     replay->cut_short = chunk.state == SP_CHUNK_CUT;
     size_t byte = replay->cut_short ? replay->size : (size_t)(start - replay->index->file);
-    static const char *const CAUSES[] = {[SP_CHUNK_SOUND] = "makes no sense in the chunk at",
+    static const char *const CAUSES[] = {[SP_CHUNK_VALID] = "makes no sense in the chunk at",
                                          [SP_CHUNK_CUT] = "is cut short at",
                                          [SP_CHUNK_DAMAGED] = "is damaged in the chunk at"};
     sp_error_set(&replay->flaw, "the file %s byte %s, %s.", CAUSES[chunk.state],
@@ -132,21 +132,21 @@ static bool read_file(sp_replay *replay, sp_error *error) {
     sp_byte_reader file = {.rest = {replay->index->file, replay->size}};
     uint64_t chain;
     if (!sp_preamble_read(&file, &chain, replay, error)) return false;
-    for (bool going = true; going && !replay->verdict.ending;) {
+    for (bool going = true; going && !replay->result.ending;) {
         const uint8_t *start = file.rest.data;
         sp_chunk chunk = sp_chunk_read(&file, &chain);
-        going = chunk.state == SP_CHUNK_SOUND;
+        going = chunk.state == SP_CHUNK_VALID;
         if (going && !replay->teams && chunk.kind == SP_CHUNK_SETUP) {
             if (!sp_setup_read(chunk.body, replay, error)) return false;
             continue;
         }
         going = going && replay->teams && read_chunk(replay, chunk);
         if (going)
-            replay->sound_size = replay->size - file.rest.size;
+            replay->valid_size = replay->size - file.rest.size;
         else
-            word_flaw(replay, start, chunk);
+            describe_flaw(replay, start, chunk);
     }
-    if (replay->verdict.ending && file.rest.size)
+    if (replay->result.ending && file.rest.size)
         sp_error_set(&replay->flaw, "the file has %s stray bytes after its result, at tick %s.",
                      sp_grouped((int64_t)file.rest.size).text, sp_grouped(replay->ticks).text);
     replay->complete = !replay->flaw.text[0];
@@ -195,8 +195,8 @@ sp_replay *sp_replay_retain(sp_replay *replay) {
 
 void sp_replay_release(sp_replay *replay) {
     if (!replay || --replay->index->references > 0) return;
-    sp_byte_buffer_destroy(&replay->index->runs.tape);
-    sp_byte_buffer_destroy(&replay->index->checkpoints.tape);
+    sp_byte_buffer_destroy(&replay->index->runs.buffer);
+    sp_byte_buffer_destroy(&replay->index->checkpoints.buffer);
     sp_byte_buffer_destroy(&replay->index->events);
     free(replay->index->file);
     free(replay->index);

@@ -1,7 +1,7 @@
 /* A recorded match, read from the bytes of a .spate file. docs/replay-format.md gives the format.
  *
- * A file that was cut short or damaged is read as far as it is sound. A replay never changes once
- * it is open, so any thread may read it. It lives until its last holder releases it. */
+ * A file that was cut short or damaged is read as far as it is valid. A replay never changes once
+ * it is open, so any thread may read it. It lives until its last reference is released. */
 #pragma once
 
 #include "common/wire/message.h"
@@ -73,15 +73,17 @@ typedef struct {
     int armies[SP_MAX_TEAMS]; /* after the last tick */
     uint64_t state_hash;      /* likewise */
     bool complete;            /* it has its result, and nothing is wrong with it */
-    sp_replay_result verdict; /* ENDING_UNKNOWN if it has no result */
-    sp_error flaw;            /* unless it is complete: where it stops, and why */
-    bool cut_short;           /* its only flaw is that the end is missing */
+    union {
+        sp_replay_result result, verdict;
+    };              /* ENDING_UNKNOWN if it has no result */
+    sp_error flaw;  /* unless it is complete: where it stops, and why */
+    bool cut_short; /* its only flaw is that the end is missing */
     sp_replay_credits credits;
 
     int event_count;
     sp_replay_event *events; /* in order of tick */
     int checkpoint_count;
-    size_t size, sound_size; /* of the file, and of the part that was read */
+    size_t size, valid_size; /* of the file, and of the part that was read */
     sp_replay_index *index;
 } sp_replay;
 
@@ -98,5 +100,5 @@ void sp_replay_release(sp_replay *replay); /* accepts NULL */
 /* What a team was called at a tick. It may be empty. */
 const char *sp_replay_name(const sp_replay *replay, int team, uint32_t tick);
 
-/* The index of the first remark at `tick` or later, or `remark_count`. */
+/* The index of the first event at `tick` or later, or `event_count`. */
 int sp_replay_first_event(const sp_replay *replay, uint32_t tick);

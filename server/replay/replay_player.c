@@ -23,10 +23,10 @@ struct sp_replay_player {
     size_t state_size;
     uint32_t wanted;
 
-    /* The run in play: its last standing, its ticks yet to come, and the record before those. */
+    /* The run in play: its last summary, its ticks yet to come, and the record before those. */
     sp_tick_summary run_end;
     sp_byte_reader run;
-    sp_tick_input record;
+    sp_tick_input input;
 
     bool failed;
     uint32_t failed_tick;
@@ -40,18 +40,18 @@ static bool fail(sp_replay_player *player, uint32_t tick, const char *how) {
                    sp_grouped(tick).text, how);
 }
 
-static bool stands_so(const sp_world *world, const sp_tick_summary *standing) {
-    return world->tick == standing->tick && sp_world_hash(world) == standing->hash &&
-           memcmp(world->armies, standing->armies, world->teams * sizeof *world->armies) == 0;
+static bool matches_summary(const sp_world *world, const sp_tick_summary *summary) {
+    return world->tick == summary->tick && sp_world_hash(world) == summary->hash &&
+           memcmp(world->armies, summary->armies, world->teams * sizeof *world->armies) == 0;
 }
 
 /* Into `state`. */
 static bool unpack(sp_replay_player *player, const sp_index_entry *checkpoint,
-                   sp_tick_summary *standing) {
+                   sp_tick_summary *summary) {
     const sp_map *map = &player->replay->map;
-    sp_byte_reader scan = {.rest = checkpoint->body};
-    *standing = sp_tick_summary_read(&scan, player->replay->teams);
-    return sp_state_read(&scan, player->unpacker, player->state, player->state_size,
+    sp_byte_reader reader = {.rest = checkpoint->body};
+    *summary = sp_tick_summary_read(&reader, player->replay->teams);
+    return sp_state_read(&reader, player->unpacker, player->state, player->state_size,
                          (size_t)map->width * map->height);
 }
 
@@ -62,8 +62,8 @@ static bool restore(sp_replay_player *player, const sp_index_entry *checkpoint) 
         !sp_checkpoint_restore(world, player->state, player->state_size, player->solver,
                                &player->field, &error))
         return fail(player, checkpoint->tick, "its checkpoint is no state of this match");
-    player->match->sight = (sp_perception){0};
-    return stands_so(world, &player->run_end) ||
+    player->match->perception = (sp_perception){0};
+    return matches_summary(world, &player->run_end) ||
            fail(player, checkpoint->tick, "its checkpoint has another hash");
 }
 
@@ -73,24 +73,24 @@ static void start_run(sp_replay_player *player, uint32_t after_tick) {
         .rest = sp_index_entry_at(runs, sp_index_entries_until(runs, after_tick))->body};
     player->run_end = sp_tick_summary_read(&player->run, player->replay->teams);
     sp_take_int(&player->run, SP_MAX_RUN_TICKS);
-    player->record = (sp_tick_input){0};
+    player->input = (sp_tick_input){0};
 }
 
 /* A tick that is only passed on the way is hashed just if it ends a run. */
 static bool play(sp_replay_player *player, bool checked) {
     sp_world *world = player->match->world;
     uint32_t tick = world->tick + 1;
-    if (world->outcome.ending != SP_PLAYING) return fail(player, tick, "the match is already over");
+    if (world->result.ending != SP_PLAYING) return fail(player, tick, "the match is already over");
     if (world->tick == player->run_end.tick) start_run(player, world->tick);
-    uint16_t check = sp_tick_read(&player->run, &player->record, world->teams);
+    uint16_t check = sp_tick_read(&player->run, &player->input, world->teams);
     for (int team = 0; team < world->teams; team++)
-        if (player->record.goals[team] >= player->arena->tree.leaf_count)
+        if (player->input.goals[team] >= player->arena->tree.leaf_count)
             return fail(player, tick, "a field leads to no place on the map");
-    sp_tick_input_play(&player->record, world, player->solver, &player->field);
+    sp_tick_input_play(&player->input, world, player->solver, &player->field);
 
     bool same = true;
     if (tick == player->run_end.tick)
-        same = stands_so(world, &player->run_end) && check == (uint16_t)player->run_end.hash;
+        same = matches_summary(world, &player->run_end) && check == (uint16_t)player->run_end.hash;
     else if (checked)
         same = (uint16_t)sp_world_hash(world) == check;
     return same || fail(player, tick, "the state has another hash");
@@ -177,15 +177,16 @@ uint32_t sp_replay_player_failed_tick(const sp_replay_player *player) {
 
 static bool check_checkpoint(sp_replay_player *player, const sp_index_entry *checkpoint,
                              uint8_t *played) {
-    sp_tick_summary standing;
+    sp_tick_summary summary;
     sp_checkpoint_save(player->match->world, played);
-    return (unpack(player, checkpoint, &standing) && stands_so(player->match->world, &standing) &&
+    return (unpack(player, checkpoint, &summary) &&
+            matches_summary(player->match->world, &summary) &&
             memcmp(played, player->state, player->state_size) == 0) ||
            fail(player, checkpoint->tick, "its checkpoint holds another state");
 }
 
 static bool check_result(sp_replay_player *player) {
-    sp_replay_result recorded = player->replay->verdict;
+    sp_replay_result recorded = player->replay->result;
     sp_replay_result played = sp_replay_result_of(player->match->world);
     bool stopped = recorded.ending == spate_ENDING_ABORT || recorded.ending == spate_ENDING_FORFEIT;
     /* A server that is told to stop need not wait to see whether that tick was the last. */

@@ -20,7 +20,7 @@ typedef enum {
 sp_replay_player *sp_replay_player_create(sp_replay *replay, int max_leaves, sp_error *error);
 void sp_replay_player_destroy(sp_replay_player *player); /* accepts NULL */
 
-/* The same match for the player's whole life. Only read it, or lend it to a broadcast. */
+/* The same match for the player's whole life. Only read it, or lend it to a stream encoder. */
 sp_match *sp_replay_player_match(sp_replay_player *player);
 
 /* Asks for a tick, or for the last if that comes first. The work is in `sp_replay_player_work`. To

@@ -64,16 +64,16 @@ void sp_setup_write(sp_byte_buffer *body, const sp_replay_label *label, const sp
     }
 }
 
-#define TAKE_TEXT(scan, to) sp_text_copy(to, sizeof(to), sp_take_text(scan, sizeof(to)))
+#define TAKE_TEXT(reader, to) sp_text_copy(to, sizeof(to), sp_take_text(reader, sizeof(to)))
 
 /* A rule that the file does not name came later, and has its frozen value. */
-static bool read_rules(sp_byte_reader *scan, sp_replay *replay, sp_error *error) {
+static bool read_rules(sp_byte_reader *reader, sp_replay *replay, sp_error *error) {
     replay->setup.rules = sp_rules_frozen();
     replay->setup.rules_version = replay->rules_version;
-    for (int count = sp_take_int(scan, MAX_RULES); count > 0; count--) {
-        const char *name = sp_take_text(scan, SP_RULE_NAME_BYTES);
-        int64_t value = sp_take_signed(scan);
-        if (scan->failed || sp_rules_set(&replay->setup.rules, name, value, error)) continue;
+    for (int count = sp_take_int(reader, MAX_RULES); count > 0; count--) {
+        const char *name = sp_take_text(reader, SP_RULE_NAME_BYTES);
+        int64_t value = sp_take_signed(reader);
+        if (reader->failed || sp_rules_set(&replay->setup.rules, name, value, error)) continue;
         char what[SP_RULE_NAME_BYTES + 48];
         snprintf(what, sizeof what, "a rule (%s = %lld)", name, (long long)value);
         return sp_refuse_newer(replay, what, error);
@@ -81,15 +81,15 @@ static bool read_rules(sp_byte_reader *scan, sp_replay *replay, sp_error *error)
     return true;
 }
 
-static uint8_t *take_plane(sp_byte_reader *scan, size_t size) {
-    sp_bytes packed = sp_take_packed(scan);
-    uint8_t *plane = scan->failed || !size ? NULL : malloc(size);
-    scan->failed |= !plane || !sp_unpack(NULL, packed, plane, size);
+static uint8_t *take_plane(sp_byte_reader *reader, size_t size) {
+    sp_bytes packed = sp_take_packed(reader);
+    uint8_t *plane = reader->failed || !size ? NULL : malloc(size);
+    reader->failed |= !plane || !sp_unpack(NULL, packed, plane, size);
     return plane;
 }
 
 /* Also counts the floor. */
-static bool cells_are_lawful(sp_map *map) {
+static bool cells_are_valid(sp_map *map) {
     bool faulty = false;
     for (int y = 0; y < map->height; y++) {
         for (int x = 0; x < map->width; x++) {
@@ -103,64 +103,64 @@ static bool cells_are_lawful(sp_map *map) {
     return !faulty;
 }
 
-static void read_ground(sp_byte_reader *scan, sp_map *map) {
-    map->width = sp_take_int(scan, SP_MAX_MAP_SIDE);
-    map->height = sp_take_int(scan, SP_MAX_MAP_SIDE);
+static void read_ground(sp_byte_reader *reader, sp_map *map) {
+    map->width = sp_take_int(reader, SP_MAX_MAP_SIDE);
+    map->height = sp_take_int(reader, SP_MAX_MAP_SIDE);
     size_t cells = (size_t)map->width * map->height;
-    map->floor = take_plane(scan, cells);
-    if (sp_take_int(scan, 1)) map->auras = take_plane(scan, cells);
-    scan->failed = scan->failed || !map->floor || !cells_are_lawful(map);
+    map->floor = take_plane(reader, cells);
+    if (sp_take_int(reader, 1)) map->auras = take_plane(reader, cells);
+    reader->failed = reader->failed || !map->floor || !cells_are_valid(map);
 
-    int count = sp_take_int(scan, SP_MAX_DISCS);
+    int count = sp_take_int(reader, SP_MAX_DISCS);
     if (count) map->discs = calloc((size_t)count, sizeof *map->discs);
-    scan->failed |= count && !map->discs;
+    reader->failed |= count && !map->discs;
     while (map->discs && map->disc_count < count) {
         sp_disc *disc = &map->discs[map->disc_count++];
-        disc->x = (int16_t)sp_take_signed(scan);
-        disc->y = (int16_t)sp_take_signed(scan);
-        disc->radius = sp_take_int(scan, INT16_MAX);
-        disc->aura = sp_take_int(scan, SP_AURA_KINDS - 1);
-        TAKE_TEXT(scan, disc->effect);
-        TAKE_TEXT(scan, disc->aura_effect);
+        disc->x = (int16_t)sp_take_signed(reader);
+        disc->y = (int16_t)sp_take_signed(reader);
+        disc->radius = sp_take_int(reader, INT16_MAX);
+        disc->aura = sp_take_int(reader, SP_AURA_KINDS - 1);
+        TAKE_TEXT(reader, disc->effect);
+        TAKE_TEXT(reader, disc->aura_effect);
     }
 }
 
-static void read_look(sp_byte_reader *scan, sp_look *look) {
-    TAKE_TEXT(scan, look->title);
-    TAKE_TEXT(scan, look->weather);
-    look->wall_colour = (uint32_t)sp_take_int(scan, MAX_COLOUR);
-    look->floor_colour = (uint32_t)sp_take_int(scan, MAX_COLOUR);
-    look->texture_width = sp_take_int(scan, SP_MAX_TEXTURE_SIDE);
-    look->texture_height = sp_take_int(scan, SP_MAX_TEXTURE_SIDE);
+static void read_look(sp_byte_reader *reader, sp_look *look) {
+    TAKE_TEXT(reader, look->title);
+    TAKE_TEXT(reader, look->weather);
+    look->wall_colour = (uint32_t)sp_take_int(reader, MAX_COLOUR);
+    look->floor_colour = (uint32_t)sp_take_int(reader, MAX_COLOUR);
+    look->texture_width = sp_take_int(reader, SP_MAX_TEXTURE_SIDE);
+    look->texture_height = sp_take_int(reader, SP_MAX_TEXTURE_SIDE);
     if (look->texture_width || look->texture_height)
-        look->texture = take_plane(scan, (size_t)3 * look->texture_width * look->texture_height);
+        look->texture = take_plane(reader, (size_t)3 * look->texture_width * look->texture_height);
 }
 
-static void read_teams(sp_byte_reader *scan, sp_replay *replay) {
+static void read_teams(sp_byte_reader *reader, sp_replay *replay) {
     sp_map *map = &replay->map;
-    replay->teams = map->start_count = sp_take_int(scan, SP_MAX_TEAMS);
-    scan->failed |= replay->teams < 2;
-    for (int team = 0; team < replay->teams && !scan->failed; team++) {
+    replay->teams = map->start_count = sp_take_int(reader, SP_MAX_TEAMS);
+    reader->failed |= replay->teams < 2;
+    for (int team = 0; team < replay->teams && !reader->failed; team++) {
         sp_point *start = &map->starts[team];
-        replay->setup.alliances[team] = (uint8_t)sp_take_int(scan, UINT8_MAX);
-        start->x = sp_take_int(scan, map->width - 1);
-        start->y = sp_take_int(scan, map->height - 1);
-        scan->failed |= !map->floor[start->y * map->width + start->x];
+        replay->setup.alliances[team] = (uint8_t)sp_take_int(reader, UINT8_MAX);
+        start->x = sp_take_int(reader, map->width - 1);
+        start->y = sp_take_int(reader, map->height - 1);
+        reader->failed |= !map->floor[start->y * map->width + start->x];
     }
 }
 
 bool sp_setup_read(sp_bytes body, sp_replay *replay, sp_error *error) {
-    sp_byte_reader scan = {.rest = body};
-    TAKE_TEXT(&scan, replay->label.room);
-    TAKE_TEXT(&scan, replay->label.map);
-    replay->label.started = (int64_t)sp_take_number(&scan, INT64_MAX);
-    replay->setup.seed = sp_take_fixed(&scan, 8);
+    sp_byte_reader reader = {.rest = body};
+    TAKE_TEXT(&reader, replay->label.room);
+    TAKE_TEXT(&reader, replay->label.map);
+    replay->label.started = (int64_t)sp_take_number(&reader, INT64_MAX);
+    replay->setup.seed = sp_take_fixed(&reader, 8);
     replay->setup.simd = SP_SIMD_AUTO;
-    if (!read_rules(&scan, replay, error)) return false;
-    read_ground(&scan, &replay->map);
-    read_look(&scan, &replay->map.look);
-    read_teams(&scan, replay);
-    return !scan.failed || sp_fail(error, "the file is damaged: its map or teams make no sense.");
+    if (!read_rules(&reader, replay, error)) return false;
+    read_ground(&reader, &replay->map);
+    read_look(&reader, &replay->map.look);
+    read_teams(&reader, replay);
+    return !reader.failed || sp_fail(error, "the file is damaged: its map or teams make no sense.");
 }
 
 bool sp_setup_check_floor(const sp_map *map, sp_error *error) {

@@ -1,46 +1,46 @@
 #include "server/replay/ticks.h"
 
-void sp_tick_summary_write(sp_byte_buffer *body, const sp_tick_summary *standing, int teams) {
-    sp_put_number(body, standing->tick);
-    sp_put_fixed(body, standing->hash, 8);
+void sp_tick_summary_write(sp_byte_buffer *body, const sp_tick_summary *summary, int teams) {
+    sp_put_number(body, summary->tick);
+    sp_put_fixed(body, summary->hash, 8);
     for (int team = 0; team < teams; team++)
-        sp_put_number(body, (uint64_t)standing->armies[team]);
+        sp_put_number(body, (uint64_t)summary->armies[team]);
 }
 
 sp_tick_summary sp_tick_summary_read(sp_byte_reader *body, int teams) {
-    sp_tick_summary standing = {.tick = (uint32_t)sp_take_int(body, INT32_MAX)};
-    standing.hash = sp_take_fixed(body, 8);
+    sp_tick_summary summary = {.tick = (uint32_t)sp_take_int(body, INT32_MAX)};
+    summary.hash = sp_take_fixed(body, 8);
     for (int team = 0; team < teams; team++)
-        standing.armies[team] = sp_take_int(body, SP_MAX_MAP_SIDE * SP_MAX_MAP_SIDE);
-    return standing;
+        summary.armies[team] = sp_take_int(body, SP_MAX_MAP_SIDE * SP_MAX_MAP_SIDE);
+    return summary;
 }
 
-void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_tick_input *record,
+void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_tick_input *input,
                    uint16_t check, int teams) {
     uint64_t moved = 0;
     uint64_t renewed = 0;
     uint64_t threw = 0;
     for (int team = 0; team < teams; team++) {
         sp_point from = before->targets[team];
-        sp_point to = record->targets[team];
+        sp_point to = input->targets[team];
         moved |= (uint64_t)(from.x != to.x || from.y != to.y) << team;
-        renewed |= (uint64_t)(before->goals[team] != record->goals[team]) << team;
-        threw |= (uint64_t)(record->shots[team] != SP_AURA_NONE) << team;
+        renewed |= (uint64_t)(before->goals[team] != input->goals[team]) << team;
+        threw |= (uint64_t)(input->shots[team] != SP_AURA_NONE) << team;
     }
     sp_put_number(body, moved);
     for (; moved; moved &= moved - 1) {
         int team = sp_lowest_bit(moved);
-        sp_put_signed(body, record->targets[team].x - before->targets[team].x);
-        sp_put_signed(body, record->targets[team].y - before->targets[team].y);
+        sp_put_signed(body, input->targets[team].x - before->targets[team].x);
+        sp_put_signed(body, input->targets[team].y - before->targets[team].y);
     }
     sp_put_number(body, renewed);
     for (; renewed; renewed &= renewed - 1) {
         int team = sp_lowest_bit(renewed);
-        sp_put_signed(body, (int64_t)record->goals[team] - before->goals[team]);
+        sp_put_signed(body, (int64_t)input->goals[team] - before->goals[team]);
     }
     sp_put_number(body, threw);
     for (; threw; threw &= threw - 1)
-        sp_put_number(body, record->shots[sp_lowest_bit(threw)]);
+        sp_put_number(body, input->shots[sp_lowest_bit(threw)]);
     sp_put_fixed(body, check, 2);
 }
 
@@ -51,20 +51,20 @@ static int take_change(sp_byte_reader *body, int64_t number, int bound) {
     return body->failed ? 0 : (int)number;
 }
 
-uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *record, int teams) {
+uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *input, int teams) {
     uint64_t all = (UINT64_C(1) << teams) - 1;
     for (uint64_t moved = sp_take_number(body, all); moved; moved &= moved - 1) {
-        sp_point *target = &record->targets[sp_lowest_bit(moved)];
+        sp_point *target = &input->targets[sp_lowest_bit(moved)];
         target->x = take_change(body, target->x, SP_MAX_MAP_SIDE);
         target->y = take_change(body, target->y, SP_MAX_MAP_SIDE);
     }
     for (uint64_t renewed = sp_take_number(body, all); renewed; renewed &= renewed - 1) {
-        sp_leaf_id *goal = &record->goals[sp_lowest_bit(renewed)];
+        sp_leaf_id *goal = &input->goals[sp_lowest_bit(renewed)];
         *goal = (sp_leaf_id)take_change(body, *goal, INT32_MAX);
     }
     uint64_t threw = sp_take_number(body, all);
     for (int team = 0; team < teams; team++)
-        record->shots[team] = threw >> team & 1 ? (uint8_t)sp_take_int(body, SP_AURA_KINDS - 1) : 0;
+        input->shots[team] = threw >> team & 1 ? (uint8_t)sp_take_int(body, SP_AURA_KINDS - 1) : 0;
     return (uint16_t)sp_take_fixed(body, 2);
 }
 

@@ -13,16 +13,16 @@ typedef struct {
     int armies[SP_MAX_TEAMS];
 } sp_tick_summary;
 
-void sp_tick_summary_write(sp_byte_buffer *body, const sp_tick_summary *standing, int teams);
+void sp_tick_summary_write(sp_byte_buffer *body, const sp_tick_summary *summary, int teams);
 sp_tick_summary sp_tick_summary_read(sp_byte_reader *body, int teams);
 
 /* A tick is written as what changed since `before`, which for the first of a run is all zeros.
  * `check` is the low bits of the state's hash after it. */
-void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_tick_input *record,
+void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_tick_input *input,
                    uint16_t check, int teams);
 
 /* Turns the record of the tick before into this one's, and returns the check. */
-uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *record, int teams);
+uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *input, int teams);
 
 /* `state` is from `sp_checkpoint_save`, for a map of this many cells. Writing spoils it. */
 void sp_state_write(sp_byte_buffer *body, uint8_t *state, size_t size, size_t cells);

@@ -11,10 +11,10 @@
 #include <string.h>
 
 sp_recorded_tick sp_recorded_tick_of(const sp_world *world) {
-    sp_recorded_tick note = {sp_tick_input_of(world),
-                             {.tick = world->tick, .hash = sp_world_hash(world)}};
-    memcpy(note.standing.armies, world->armies, sizeof note.standing.armies);
-    return note;
+    sp_recorded_tick recorded = {sp_tick_input_of(world),
+                                 {.tick = world->tick, .hash = sp_world_hash(world)}};
+    memcpy(recorded.summary.armies, world->armies, sizeof recorded.summary.armies);
+    return recorded;
 }
 
 sp_replay_result sp_replay_result_of(const sp_world *world) {
@@ -22,7 +22,7 @@ sp_replay_result sp_replay_result_of(const sp_world *world) {
                                            [SP_WON] = spate_ENDING_WIN,
                                            [SP_WON_ON_TIME] = spate_ENDING_TIME,
                                            [SP_TIED] = spate_ENDING_TIE};
-    return (sp_replay_result){ENDINGS[world->outcome.ending], world->outcome.winners};
+    return (sp_replay_result){ENDINGS[world->result.ending], world->result.winners};
 }
 
 static void end_chunk(sp_writer *writer, uint8_t kind) {
@@ -45,7 +45,7 @@ bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_
                           .cells = (size_t)world->board.width * world->board.height,
                           .teams = world->teams,
                           .run_limit = sp_min(world->setup.rules.tick_rate, SP_MAX_RUN_TICKS),
-                          .standing = sp_recorded_tick_of(world).standing};
+                          .summary = sp_recorded_tick_of(world).summary};
     writer->state = malloc(writer->state_size);
     if (!writer->state) return false;
     sp_preamble_write(&writer->output, &writer->chain, world->setup.rules_version);
@@ -68,7 +68,7 @@ void sp_writer_destroy(sp_writer *writer) {
 
 void sp_writer_flush(sp_writer *writer) {
     if (!writer->run_ticks) return;
-    sp_tick_summary_write(&writer->body, &writer->standing, writer->teams);
+    sp_tick_summary_write(&writer->body, &writer->summary, writer->teams);
     sp_put_number(&writer->body, (uint64_t)writer->run_ticks);
     sp_put_bytes(&writer->body, writer->run.bytes, writer->run.size);
     end_chunk(writer, SP_CHUNK_TICKS);
@@ -78,39 +78,39 @@ void sp_writer_flush(sp_writer *writer) {
 }
 
 /* A run ends where an army does, so that the timeline has that very tick. */
-void sp_writer_tick(sp_writer *writer, const sp_recorded_tick *note) {
-    assert(note->standing.tick == writer->standing.tick + 1);
+void sp_writer_tick(sp_writer *writer, const sp_recorded_tick *recorded) {
+    assert(recorded->summary.tick == writer->summary.tick + 1);
     bool eliminated = false;
     for (int team = 0; team < writer->teams; team++)
-        eliminated |= writer->standing.armies[team] && !note->standing.armies[team];
-    sp_tick_write(&writer->run, &writer->last, &note->record, (uint16_t)note->standing.hash,
+        eliminated |= writer->summary.armies[team] && !recorded->summary.armies[team];
+    sp_tick_write(&writer->run, &writer->last, &recorded->input, (uint16_t)recorded->summary.hash,
                   writer->teams);
-    writer->last = note->record;
-    writer->standing = note->standing;
+    writer->last = recorded->input;
+    writer->summary = recorded->summary;
     if (++writer->run_ticks == writer->run_limit || eliminated) sp_writer_flush(writer);
 }
 
 void sp_writer_checkpoint(sp_writer *writer) {
     sp_writer_flush(writer);
-    sp_tick_summary_write(&writer->body, &writer->standing, writer->teams);
+    sp_tick_summary_write(&writer->body, &writer->summary, writer->teams);
     sp_state_write(&writer->body, writer->state, writer->state_size, writer->cells);
     end_chunk(writer, SP_CHUNK_CHECKPOINT);
 }
 
 void sp_writer_follow(sp_writer *writer, const sp_world *world) {
-    sp_recorded_tick note = sp_recorded_tick_of(world);
-    sp_writer_tick(writer, &note);
+    sp_recorded_tick recorded = sp_recorded_tick_of(world);
+    sp_writer_tick(writer, &recorded);
     if (!sp_checkpoint_due(world->tick)) return;
     sp_checkpoint_save(world, writer->state);
     sp_writer_checkpoint(writer);
 }
 
-void sp_writer_event(sp_writer *writer, const sp_replay_event *remark) {
-    bool chat = remark->kind == SP_REPLAY_EVENT_CHAT;
-    sp_put_number(&writer->body, remark->tick);
-    sp_put_signed(&writer->body, remark->team);
-    sp_put_text(&writer->body, remark->name, SP_LABEL_BYTES);
-    if (chat) sp_put_text(&writer->body, remark->text, SP_CHAT_BYTES);
+void sp_writer_event(sp_writer *writer, const sp_replay_event *event) {
+    bool chat = event->kind == SP_REPLAY_EVENT_CHAT;
+    sp_put_number(&writer->body, event->tick);
+    sp_put_signed(&writer->body, event->team);
+    sp_put_text(&writer->body, event->name, SP_LABEL_BYTES);
+    if (chat) sp_put_text(&writer->body, event->text, SP_CHAT_BYTES);
     end_chunk(writer, chat ? SP_CHUNK_CHAT : SP_CHUNK_NAME);
 }
 
@@ -126,9 +126,9 @@ void sp_writer_credits(sp_writer *writer, const sp_replay_credits *credits) {
     end_chunk(writer, SP_CHUNK_CREDITS);
 }
 
-void sp_writer_finish(sp_writer *writer, sp_replay_result verdict) {
+void sp_writer_finish(sp_writer *writer, sp_replay_result result) {
     sp_writer_flush(writer);
-    sp_put_number(&writer->body, verdict.ending);
-    sp_put_number(&writer->body, verdict.winners);
+    sp_put_number(&writer->body, result.ending);
+    sp_put_number(&writer->body, result.winners);
     end_chunk(writer, SP_CHUNK_RESULT);
 }

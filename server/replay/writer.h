@@ -13,8 +13,8 @@ enum { SP_CHECKPOINT_TICKS = 300 };
 
 /* All that a file needs of one tick. */
 typedef struct {
-    sp_tick_input record;
-    sp_tick_summary standing;
+    sp_tick_input input;
+    sp_tick_summary summary;
 } sp_recorded_tick;
 
 /* Of the tick just played. Allocates nothing. */
@@ -32,7 +32,9 @@ typedef struct {
     size_t state_size, cells;
     int teams, run_limit;
     uint64_t chain;
-    sp_tick_summary standing; /* after the newest tick */
+    union {
+        sp_tick_summary summary, standing;
+    };                        /* after the newest tick */
     sp_byte_buffer body, run; /* `run` has the ticks that are not yet in a chunk */
     int run_ticks;
     sp_tick_input last; /* of those */
@@ -43,7 +45,7 @@ bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_
 void sp_writer_destroy(sp_writer *writer);
 
 /* Every tick, in order. They come out in runs of a second or less. */
-void sp_writer_tick(sp_writer *writer, const sp_recorded_tick *note);
+void sp_writer_tick(sp_writer *writer, const sp_recorded_tick *recorded);
 
 static inline bool sp_checkpoint_due(uint32_t tick) {
     return tick % SP_CHECKPOINT_TICKS == 0;
@@ -57,7 +59,7 @@ void sp_writer_checkpoint(sp_writer *writer);
 void sp_writer_follow(sp_writer *writer, const sp_world *world);
 
 /* In order of tick. */
-void sp_writer_event(sp_writer *writer, const sp_replay_event *remark);
+void sp_writer_event(sp_writer *writer, const sp_replay_event *event);
 
 /* Ends the run early, so that every tick so far is in `output`. */
 void sp_writer_flush(sp_writer *writer);
@@ -69,7 +71,7 @@ void sp_writer_file_name(sp_writer *writer, const char *name);
 void sp_writer_credits(sp_writer *writer, const sp_replay_credits *credits);
 
 /* The last chunk. */
-void sp_writer_finish(sp_writer *writer, sp_replay_result verdict);
+void sp_writer_finish(sp_writer *writer, sp_replay_result result);
 
 /* How a world has ended. If it has not, that is ENDING_ABORT. */
 sp_replay_result sp_replay_result_of(const sp_world *world);

@@ -17,9 +17,9 @@ enum { RESERVED_WEIGHT = 4, FOLLOWER_WEIGHT = 2 };
 typedef struct {
     const sp_match_thread_config *shared;
     sp_live_match *live;
-    sp_wakeup worker_bell;
+    sp_wakeup worker_wakeup;
     atomic_bool finished;
-} player;
+} match_thread;
 
 typedef struct {
     sp_throttle_account account;
@@ -44,7 +44,7 @@ static bool rest(sp_throttle *throttle, thread_use *use) {
 }
 
 static void solve_fields(void *argument) {
-    player *self = argument;
+    match_thread *self = argument;
     const sp_runtime_config *config = self->shared->config;
     const sp_arena *arena = sp_live_arena(self->live);
     sp_thread_yield_priority(SP_HELPER_NICENESS);
@@ -58,28 +58,28 @@ static void solve_fields(void *argument) {
             if (rest(self->shared->throttle, &use)) continue;
             worked |= sp_live_solve_team(self->live, team++, solver);
         }
-        if (!worked) sp_wakeup_wait(&self->worker_bell, SP_NEVER);
+        if (!worked) sp_wakeup_wait(&self->worker_wakeup, SP_NEVER);
     }
     sp_solver_destroy(solver);
 }
 
-static void tick(player *self, bool late) {
+static void tick(match_thread *self, bool late) {
     const sp_runtime_config *config = self->shared->config;
     const sp_map *map = sp_live_arena(self->live)->map;
     bool large = map->width * map->height >= SP_LARGE_BOARD_CELLS;
     sp_time start = sp_clock_now();
     sp_wake wake =
-        sp_live_tick(self->live, large ? sp_task_pool_parallel(self->shared->crew) : NULL);
+        sp_live_tick(self->live, large ? sp_task_pool_parallel(self->shared->pool) : NULL);
     if (config->metrics && !sp_live_source(self->live)) {
         sp_time_histogram_add(&config->metrics->tick, sp_clock_now() - start);
         sp_counter_add(&config->metrics->late_ticks, late);
         sp_counter_add(&config->metrics->costly_late_ticks, late);
     }
     if (wake.lobby) config->wake_lobby(config->context);
-    if (wake.workers) sp_wakeup_signal(&self->worker_bell);
+    if (wake.workers) sp_wakeup_signal(&self->worker_wakeup);
 }
 
-static void run_ticks(player *self) {
+static void run_ticks(match_thread *self) {
     sp_live_match *live = self->live;
     thread_use use = start_use(live);
     sp_schedule schedule = sp_schedule_start(sp_live_tick_rate(live), sp_clock_now());
@@ -96,14 +96,14 @@ static void run_ticks(player *self) {
 }
 
 void sp_match_thread_run(const sp_match_thread_config *config, sp_live_match *live) {
-    player self = {.shared = config, .live = live};
-    sp_wakeup_create(&self.worker_bell);
+    match_thread self = {.shared = config, .live = live};
+    sp_wakeup_create(&self.worker_wakeup);
     uv_thread_t worker;
     bool has_worker = !sp_live_source(live) && uv_thread_create(&worker, solve_fields, &self) == 0;
     if (!has_worker && !sp_live_source(live)) sp_live_stop(live);
     run_ticks(&self);
     self.finished = true;
-    sp_wakeup_signal(&self.worker_bell);
+    sp_wakeup_signal(&self.worker_wakeup);
     if (has_worker) uv_thread_join(&worker);
-    sp_wakeup_destroy(&self.worker_bell);
+    sp_wakeup_destroy(&self.worker_wakeup);
 }

@@ -28,7 +28,7 @@ typedef struct job {
 struct sp_runtime {
     sp_runtime_config config;
     sp_throttle throttle;
-    sp_task_pool *crew;
+    sp_task_pool *pool;
     sp_shared_threads *shared;
     atomic_bool closing;
     int capacity; /* matches that are over linger a moment, so it has room to spare */
@@ -94,7 +94,7 @@ static void play(sp_runtime *runtime, sp_live_match *live) {
     if (may_share_threads(live) && sp_shared_threads_add(runtime->shared, live)) return;
     if (sp_live_source(live) && !is_replay(live)) sp_thread_yield_priority(COSTLY_NICENESS);
     sp_match_thread_run(&(sp_match_thread_config){&runtime->config, &runtime->throttle,
-                                                  runtime->crew, &runtime->closing},
+                                                  runtime->pool, &runtime->closing},
                         live);
 }
 
@@ -149,10 +149,10 @@ static bool start(sp_runtime *runtime, sp_runtime_config config) {
     for (int i = 0; i < SIZE_CLASSES; i++)
         uv_cond_init(&runtime->build_ended[i]);
     sp_throttle_init(&runtime->throttle, sp_min(100 * cores, sp_cpu_quota_percent("")));
-    runtime->crew = sp_task_pool_create_nicer(sp_min(cores, SP_USEFUL_THREADS), SP_HELPER_NICENESS);
+    runtime->pool = sp_task_pool_create_nicer(sp_min(cores, SP_USEFUL_THREADS), SP_HELPER_NICENESS);
     runtime->shared =
         sp_shared_threads_create(&runtime->config, runtime->capacity, &runtime->throttle);
-    return runtime->crew && runtime->shared;
+    return runtime->pool && runtime->shared;
 }
 
 sp_runtime *sp_runtime_create(const sp_runtime_config *config, sp_error *error) {
@@ -168,7 +168,7 @@ void sp_runtime_destroy(sp_runtime *runtime) {
     runtime->closing = true;
     join_jobs(runtime);
     sp_shared_threads_destroy(runtime->shared);
-    sp_task_pool_destroy(runtime->crew);
+    sp_task_pool_destroy(runtime->pool);
     for (int i = 0; i < SIZE_CLASSES; i++)
         uv_cond_destroy(&runtime->build_ended[i]);
     uv_mutex_destroy(&runtime->lock);

@@ -21,7 +21,7 @@ typedef struct {
 
 sp_runtime *sp_runtime_create(const sp_runtime_config *config, sp_error *error);
 
-/* Joins the threads, and lets go of any match still in play. */
+/* Joins the threads, and releases any match still in play. */
 void sp_runtime_destroy(sp_runtime *runtime);
 
 /* Prepares a match and plays it until it is over. Only one thread may call this.

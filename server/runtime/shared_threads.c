@@ -15,7 +15,7 @@ enum { TICKING_SHARE = 65 }; /* percent of the machine; fields and sockets need 
 typedef struct {
     sp_shared_threads *all;
     uv_thread_t thread;
-    sp_wakeup bell;
+    sp_wakeup wakeup;
     sp_queue inbox;  /* of matches; `load` keeps it from filling */
     atomic_int load; /* matches in the inbox and in the list */
 
@@ -62,21 +62,21 @@ static void tick(sp_shared_threads *all, sp_live_match *live, sp_schedule *sched
     const sp_runtime_config *config = all->config;
     bool late = sp_schedule_begin_tick(schedule, now) > SP_SECOND / schedule->tick_rate;
     sp_wake wake = sp_live_tick(live, NULL);
-    sp_throttle_note_tick(all->throttle, late);
+    sp_throttle_count_tick(all->throttle, late);
     if (config->metrics && !sp_live_source(live)) {
         sp_time_histogram_add(&config->metrics->tick, sp_clock_now() - now);
         sp_counter_add(&config->metrics->late_ticks, late);
     }
     if (wake.lobby) config->wake_lobby(config->context);
     for (int i = 0; wake.workers && i < config->workers; i++)
-        sp_wakeup_signal(&all->workers[i].bell);
+        sp_wakeup_signal(&all->workers[i].wakeup);
 }
 
 static void wait_for_deadline(runner *self) {
     sp_time next = SP_NEVER;
     for (int i = 0; i < self->count; i++)
         next = sp_min64(next, sp_schedule_deadline(&self->schedules[i]));
-    sp_wakeup_wait(&self->bell, next);
+    sp_wakeup_wait(&self->wakeup, next);
 }
 
 static void run_ticker(void *argument) {
@@ -117,7 +117,7 @@ static void run_worker(void *argument) {
             if (self->solvers[lender])
                 worked |= sp_live_solve(self->matches[i], self->solvers[lender]);
         }
-        if (!worked) sp_wakeup_wait(&self->bell, SP_NEVER);
+        if (!worked) sp_wakeup_wait(&self->wakeup, SP_NEVER);
     }
 }
 
@@ -126,7 +126,7 @@ static void free_runner(runner *self) {
     free(self->schedules);
     free(self->solvers);
     sp_queue_destroy(&self->inbox);
-    sp_wakeup_destroy(&self->bell);
+    sp_wakeup_destroy(&self->wakeup);
 }
 
 static bool start_runner(sp_shared_threads *all, runner *self) {
@@ -135,7 +135,7 @@ static bool start_runner(sp_shared_threads *all, runner *self) {
     self->matches = calloc(capacity, sizeof(sp_live_match *));
     self->schedules = calloc(capacity, sizeof(sp_schedule));
     self->solvers = calloc(capacity, sizeof(sp_solver *));
-    sp_wakeup_create(&self->bell);
+    sp_wakeup_create(&self->wakeup);
     if (self->matches && self->schedules && self->solvers &&
         sp_queue_create(&self->inbox, capacity * sizeof(sp_live_match *)) &&
         uv_thread_create(&self->thread, self < all->tickers ? run_worker : run_ticker, self) == 0)
@@ -156,7 +156,7 @@ sp_shared_threads *sp_shared_threads_create(const sp_runtime_config *config, int
     all->capacity = capacity;
     all->ticking_percent =
         sp_clamp(TICKING_SHARE * throttle->cpu_percent / 100, 1, 100 * config->tickers);
-    /* Workers start first and stop last, since tickers ring them. */
+    /* Workers start first and stop last, since tickers wake them. */
     all->workers = all->runners;
     all->tickers = all->workers + config->workers;
     all->follower = all->tickers + config->tickers;
@@ -173,7 +173,7 @@ void sp_shared_threads_destroy(sp_shared_threads *threads) {
     threads->closing = true;
     for (int i = threads->started - 1; i >= 0; i--) {
         runner *last = &threads->runners[i];
-        sp_wakeup_signal(&last->bell);
+        sp_wakeup_signal(&last->wakeup);
         uv_thread_join(&last->thread);
         update_matches(last);
         while (last->count)
@@ -188,10 +188,10 @@ static void give(runner *to, sp_live_match *live) {
     to->load++;
     sp_live_retain(live);
     sp_queue_write(&to->inbox, &live, sizeof(sp_live_match *));
-    sp_wakeup_signal(&to->bell);
+    sp_wakeup_signal(&to->wakeup);
 }
 
-static runner *min_busy_ticker(sp_shared_threads *all) {
+static runner *least_busy_ticker(sp_shared_threads *all) {
     runner *best = all->tickers;
     for (runner *ticker = all->tickers; ticker < all->follower; ticker++)
         if (ticker->load < best->load) best = ticker;
@@ -200,7 +200,7 @@ static runner *min_busy_ticker(sp_shared_threads *all) {
 
 bool sp_shared_threads_add(sp_shared_threads *threads, sp_live_match *live) {
     uv_mutex_lock(&threads->adding);
-    runner *ticker = sp_live_source(live) ? threads->follower : min_busy_ticker(threads);
+    runner *ticker = sp_live_source(live) ? threads->follower : least_busy_ticker(threads);
     int workers = sp_live_source(live) ? 0 : threads->config->workers;
     bool fits = ticker->load < threads->capacity;
     for (int i = 0; i < workers; i++)

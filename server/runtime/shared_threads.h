@@ -14,7 +14,7 @@ typedef struct sp_shared_threads sp_shared_threads;
 sp_shared_threads *sp_shared_threads_create(const sp_runtime_config *config, int capacity,
                                             sp_throttle *throttle);
 
-/* Joins the threads, and lets go of their matches. Accepts NULL. */
+/* Joins the threads, and releases their matches. Accepts NULL. */
 void sp_shared_threads_destroy(sp_shared_threads *threads);
 
 /* Plays a match that is READY until it is over. Any thread but a ticker may call this.

@@ -1,7 +1,7 @@
 /* Threads that help a tick with the bands of a large board.
  *
  * The tick takes bands too, and they are claimed one at a time. So a helper that is slow to wake
- * simply does fewer, and a tick that finds the crew busy with another room does them all. */
+ * simply does fewer, and a tick that finds the pool busy with another room does them all. */
 #pragma once
 
 #include "server/engine/world/world.h"
@@ -18,14 +18,14 @@ typedef struct sp_task_pool sp_task_pool;
 sp_task_pool *sp_task_pool_create(int threads);
 sp_task_pool *sp_task_pool_create_nicer(int threads,
                                         int niceness); /* its helpers have a lower priority */
-void sp_task_pool_destroy(sp_task_pool *crew);
+void sp_task_pool_destroy(sp_task_pool *pool);
 
 /* Any thread may run tasks through this. */
-const sp_parallel *sp_task_pool_parallel(sp_task_pool *crew);
+const sp_parallel *sp_task_pool_parallel(sp_task_pool *pool);
 
 /* The processor time of the calling thread, plus that which helpers have spent on tasks.
- * `crew` is an `sp_task_pool`: this is a clock for `sp_lockstep`. */
-sp_time sp_task_pool_time(void *crew);
+ * `pool` is an `sp_task_pool`: this is a clock for `sp_lockstep`. */
+sp_time sp_task_pool_time(void *pool);
 
 /* How many threads a map's step is worth on this machine. */
 int sp_task_pool_size_for(const sp_map *map);

@@ -10,7 +10,7 @@ void sp_throttle_init(sp_throttle *throttle, int cpu_percent) {
     *throttle = (sp_throttle){.cpu_percent = cpu_percent, .share = SP_WHOLE_CORE};
 }
 
-void sp_throttle_note_tick(sp_throttle *throttle, bool late) {
+void sp_throttle_count_tick(sp_throttle *throttle, bool late) {
     throttle->ticks++;
     if (late) throttle->late_ticks++;
 }

@@ -30,7 +30,7 @@ typedef struct {
 void sp_throttle_init(sp_throttle *throttle, int cpu_percent);
 
 /* Notes a tick of an ordinary match. */
-void sp_throttle_note_tick(sp_throttle *throttle, bool late);
+void sp_throttle_count_tick(sp_throttle *throttle, bool late);
 
 /* Sets the share anew, if a tenth of a second has passed. Only then does it call `process_time`. */
 void sp_throttle_update(sp_throttle *throttle, sp_time now, sp_time (*process_time)(void));

@@ -9,14 +9,14 @@
 
 typedef struct {
     sem_t semaphore;
-    atomic_bool rung;
+    atomic_bool pending;
 } sp_wakeup;
 
-void sp_wakeup_create(sp_wakeup *bell);
-void sp_wakeup_destroy(sp_wakeup *bell);
+void sp_wakeup_create(sp_wakeup *wakeup);
+void sp_wakeup_destroy(sp_wakeup *wakeup);
 
-/* Rings merge until the sleeper wakes, so it must then look at everything it could be rung for. */
-void sp_wakeup_signal(sp_wakeup *bell);
+/* Rings merge until the sleeper wakes, so it must then look at everything it could be node for. */
+void sp_wakeup_signal(sp_wakeup *wakeup);
 
 /* Sleeps until a ring or the deadline, which may be SP_NEVER. It may wake early. */
-void sp_wakeup_wait(sp_wakeup *bell, sp_time deadline);
+void sp_wakeup_wait(sp_wakeup *wakeup, sp_time deadline);

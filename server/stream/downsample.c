@@ -4,13 +4,13 @@
 
 /* The fills, in 64ths, over which a block keeps each density. */
 static const struct {
-    int16_t least, most;
+    int16_t min, max;
 } KEEPS[SP_DENSITIES] = {{0, 3}, {1, 20}, {12, 38}, {30, 58}, {52, 64}};
 
 /* Wounds run from 0 to 7. A block turns hurt above one mean wound, and recovers below a lower. */
 enum { WOUND_SHIFT = 5, HURT_EIGHTHS = 18, RECOVERED_EIGHTHS = 8 };
 
-static void shoot_exact(const sp_board *board, sp_picture *picture) {
+static void sample_exact(const sp_board *board, sp_picture *picture) {
     for (int y = 0; y < board->height; y++) {
         for (uint64_t spans = board->occupied[y]; spans; spans &= spans - 1) {
             int left = sp_lowest_bit(spans) * SP_SPAN;
@@ -115,7 +115,7 @@ INLINE blocks densities_of(blocks fill, blocks shown) {
     blocks nearest = {0};
 #pragma GCC unroll 5
     for (int i = 0; i < SP_DENSITIES; i++) {
-        keeps |= (shown == (int16_t)i) & (fill >= KEEPS[i].least) & (fill <= KEEPS[i].most);
+        keeps |= (shown == (int16_t)i) & (fill >= KEEPS[i].min) & (fill <= KEEPS[i].max);
         if (i) nearest -= 2 * fill > (int16_t)(SP_DENSITY_FILL[i - 1] + SP_DENSITY_FILL[i]);
     }
     return choose(keeps, shown, nearest);
@@ -148,8 +148,8 @@ INLINE void summarise(const sp_board *board, const columns *sums, sp_box box, in
 }
 
 /* Inlined for each detail, so that its loops and divisions are over constants. */
-INLINE void shoot_coarse(const sp_board *board, const sp_picture *before, sp_picture *picture,
-                         int detail) {
+INLINE void sample_coarse(const sp_board *board, const sp_picture *before, sp_picture *picture,
+                          int detail) {
     for (int row = 0; row < picture->height; row++) {
         int top = row * detail;
         int bottom = sp_min(top + detail, board->height);
@@ -172,9 +172,9 @@ INLINE void shoot_coarse(const sp_board *board, const sp_picture *before, sp_pic
 void sp_downsample(const sp_board *board, const sp_picture *before, sp_picture *picture) {
     sp_picture_clear(picture);
     switch (picture->detail) {
-    case 1: shoot_exact(board, picture); break;
-    case 2: shoot_coarse(board, before, picture, 2); break;
-    case 4: shoot_coarse(board, before, picture, 4); break;
-    default: shoot_coarse(board, before, picture, 8); break;
+    case 1: sample_exact(board, picture); break;
+    case 2: sample_coarse(board, before, picture, 2); break;
+    case 4: sample_coarse(board, before, picture, 4); break;
+    default: sample_coarse(board, before, picture, 8); break;
     }
 }

@@ -89,10 +89,10 @@ static void describe_powers(spate_Frame *frame, const sp_world *world) {
 void sp_describe_frame(spate_Frame *frame, sp_match *match, bool with_centres) {
     const sp_world *world = match->world;
     frame->teams_count = (pb_size_t)world->teams;
-    if (with_centres) sp_perception_refresh(&match->sight, world);
+    if (with_centres) sp_perception_refresh(&match->perception, world);
     for (int team = 0; team < world->teams; team++) {
         sp_point cursor = sp_world_cursor(world, team);
-        sp_point centre = with_centres ? match->sight.census.centres[team] : (sp_point){0};
+        sp_point centre = with_centres ? match->perception.census.centres[team] : (sp_point){0};
         frame->teams[team] = (spate_Team){.cursor_x = (uint32_t)cursor.x,
                                           .cursor_y = (uint32_t)cursor.y,
                                           .army = (uint32_t)world->armies[team],
@@ -115,18 +115,18 @@ void sp_describe_result(spate_Result *result, const sp_match *match) {
                                            [SP_WON_ON_TIME] = spate_ENDING_TIME,
                                            [SP_TIED] = spate_ENDING_TIE};
     const sp_world *world = match->world;
-    if (world->outcome.ending != SP_PLAYING)
-        sp_describe_ending(result, ENDINGS[world->outcome.ending], world->outcome.winners);
+    if (world->result.ending != SP_PLAYING)
+        sp_describe_ending(result, ENDINGS[world->result.ending], world->result.winners);
     const sp_history *history = &match->history;
     result->ticks = world->tick;
     result->history_step = history->step;
     result->teams_count = (pb_size_t)world->teams;
     for (int team = 0; team < world->teams; team++) {
-        spate_Standing *standing = &result->teams[team];
-        standing->army = (uint32_t)world->armies[team];
-        standing->history_count = (pb_size_t)history->count;
-        _Static_assert(sizeof standing->history == sizeof history->armies[0], "see spate.options");
-        memcpy(standing->history, history->armies[team], sizeof standing->history);
+        spate_Standing *summary = &result->teams[team];
+        summary->army = (uint32_t)world->armies[team];
+        summary->history_count = (pb_size_t)history->count;
+        _Static_assert(sizeof summary->history == sizeof history->armies[0], "see spate.options");
+        memcpy(summary->history, history->armies[team], sizeof summary->history);
     }
 }
 

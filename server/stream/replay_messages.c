@@ -6,17 +6,17 @@
 
 #include <string.h>
 
-/* The standings that a replay knows without playing: number 0 is tick 0, and then each run's end.
+/* The summaries that a replay knows without playing: number 0 is tick 0, and then each run's end.
  */
-static sp_tick_summary known_standing(const sp_replay *replay, int number) {
+static sp_tick_summary known_summary(const sp_replay *replay, int number) {
     const sp_replay_index *index = replay->index;
     return sp_index_entry_summary(number ? sp_index_entry_at(&index->runs, number - 1)
                                          : sp_index_entry_at(&index->checkpoints, 0),
                                   replay->teams);
 }
 
-/* Returns the ticks between samples. A sample is the last standing known at its tick. */
-static uint32_t tell_history(const sp_replay *replay, spate_Standing *teams) {
+/* Returns the ticks between samples. A sample is the last summary known at its tick. */
+static uint32_t describe_history(const sp_replay *replay, spate_Standing *teams) {
     uint32_t step = replay->ticks / SP_COUNT(teams->history) + 1;
     for (int team = 0; team < replay->teams; team++) {
         teams[team] = (spate_Standing){.army = (uint32_t)replay->armies[team]};
@@ -25,10 +25,10 @@ static uint32_t tell_history(const sp_replay *replay, spate_Standing *teams) {
     /* Finer samples than runs would draw stairs. */
     step = (uint32_t)sp_max((int)step, sp_min(replay->setup.rules.tick_rate, (int)replay->ticks));
     for (uint32_t tick = 0; tick <= replay->ticks; tick += step) {
-        sp_tick_summary standing =
-            known_standing(replay, sp_index_entries_until(&replay->index->runs, tick));
+        sp_tick_summary summary =
+            known_summary(replay, sp_index_entries_until(&replay->index->runs, tick));
         for (int team = 0; team < replay->teams; team++)
-            teams[team].history[teams[team].history_count++] = (uint32_t)standing.armies[team];
+            teams[team].history[teams[team].history_count++] = (uint32_t)summary.armies[team];
     }
     return step;
 }
@@ -40,32 +40,32 @@ static bool add_mark(spate_Timeline *timeline, uint32_t tick, spate_Event event,
 }
 
 /* The team that is ahead of every other by more than `margin`, or -1. */
-static int clear_leader(const sp_tick_summary *standing, int teams, int64_t margin) {
+static int clear_leader(const sp_tick_summary *summary, int teams, int64_t margin) {
     int best = 0;
     for (int team = 1; team < teams; team++)
-        if (standing->armies[team] > standing->armies[best]) best = team;
+        if (summary->armies[team] > summary->armies[best]) best = team;
     for (int team = 0; team < teams; team++)
-        if (team != best && standing->armies[best] - standing->armies[team] <= margin) return -1;
+        if (team != best && summary->armies[best] - summary->armies[team] <= margin) return -1;
     return best;
 }
 
 /* Returns false if there are too many. */
-static bool tell_marks(const sp_replay *replay, int64_t margin, spate_Timeline *timeline) {
+static bool describe_marks(const sp_replay *replay, int64_t margin, spate_Timeline *timeline) {
     timeline->marks_count = 0;
     uint32_t gone = 0;
     int leader = -1;
     bool fits = true;
     for (int number = 1; fits && number <= replay->index->runs.count; number++) {
-        sp_tick_summary standing = known_standing(replay, number);
+        sp_tick_summary summary = known_summary(replay, number);
         for (int team = 0; team < replay->teams; team++) {
-            if (standing.armies[team] || gone >> team & 1) continue;
+            if (summary.armies[team] || gone >> team & 1) continue;
             gone |= 1U << team;
-            fits &= add_mark(timeline, standing.tick, spate_EVENT_ELIMINATED, team);
+            fits &= add_mark(timeline, summary.tick, spate_EVENT_ELIMINATED, team);
         }
-        int ahead = clear_leader(&standing, replay->teams, margin);
+        int ahead = clear_leader(&summary, replay->teams, margin);
         if (ahead < 0 || ahead == leader) continue;
         leader = ahead;
-        fits &= add_mark(timeline, standing.tick, spate_EVENT_TAKES_LEAD, leader);
+        fits &= add_mark(timeline, summary.tick, spate_EVENT_TAKES_LEAD, leader);
     }
     return fits;
 }
@@ -75,17 +75,17 @@ void sp_describe_replay_timeline(const sp_replay *replay, spate_Timeline *timeli
     timeline->ticks = replay->ticks;
     timeline->complete = replay->complete;
     timeline->teams_count = (pb_size_t)replay->teams;
-    timeline->history_step = tell_history(replay, timeline->teams);
-    int64_t margin = known_standing(replay, 0).armies[0] / 100;
-    while (!tell_marks(replay, margin, timeline))
+    timeline->history_step = describe_history(replay, timeline->teams);
+    int64_t margin = known_summary(replay, 0).armies[0] / 100;
+    while (!describe_marks(replay, margin, timeline))
         margin = 2 * margin + 1;
 }
 
 void sp_describe_replay_result(const sp_replay *replay, spate_Result *result) {
     *result =
         (spate_Result){.match = 1, .ticks = replay->ticks, .teams_count = (pb_size_t)replay->teams};
-    sp_describe_ending(result, replay->verdict.ending, replay->verdict.winners);
-    result->history_step = tell_history(replay, result->teams);
+    sp_describe_ending(result, replay->result.ending, replay->result.winners);
+    result->history_step = describe_history(replay, result->teams);
     SP_TEXT_SET(result->recording, replay->file_name);
     for (int team = 0; team < replay->credits.count; team++) {
         const sp_team_credit *credit = &replay->credits.teams[team];
@@ -109,8 +109,8 @@ void sp_describe_replay_room(const sp_replay *replay, uint32_t tick, spate_Room 
     }
 }
 
-void sp_describe_replay_chat(const sp_replay_event *remark, spate_ChatLine *line) {
-    *line = (spate_ChatLine){.team = remark->team};
-    SP_TEXT_SET(line->name, remark->name);
-    SP_TEXT_SET(line->text, remark->text);
+void sp_describe_replay_chat(const sp_replay_event *event, spate_ChatLine *line) {
+    *line = (spate_ChatLine){.team = event->team};
+    SP_TEXT_SET(line->name, event->name);
+    SP_TEXT_SET(line->text, event->text);
 }

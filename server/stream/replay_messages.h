@@ -13,5 +13,5 @@ void sp_describe_replay_result(const sp_replay *replay, spate_Result *result);
  * `tick`. It is PLAYING, or at the last tick in RESULT. */
 void sp_describe_replay_room(const sp_replay *replay, uint32_t tick, spate_Room *room);
 
-/* `remark` is an SP_REPLAY_EVENT_CHAT. */
-void sp_describe_replay_chat(const sp_replay_event *remark, spate_ChatLine *line);
+/* `event` is an SP_REPLAY_EVENT_CHAT. */
+void sp_describe_replay_chat(const sp_replay_event *event, spate_ChatLine *line);

@@ -1,4 +1,4 @@
-/* The finished segments of a stream, with the stages that they need, within a bound. */
+/* The finished segments of a stream, with the init segments that they need, within a bound. */
 #pragma once
 
 #include "common/wire/packet.h"
@@ -6,8 +6,8 @@
 #include <stdbool.h>
 
 typedef struct {
-    sp_packet *segment, *stage;
-    uint32_t stage_number;
+    sp_packet *segment, *init_segment;
+    uint32_t init_number;
 } sp_cached_segment;
 
 typedef struct {
@@ -17,15 +17,15 @@ typedef struct {
 } sp_segment_cache;
 
 /* Returns false when memory runs out. */
-bool sp_segment_cache_create(sp_segment_cache *shelf, int capacity, size_t max_bytes);
-void sp_segment_cache_destroy(sp_segment_cache *shelf);
+bool sp_segment_cache_create(sp_segment_cache *cache, int capacity, size_t max_bytes);
+void sp_segment_cache_destroy(sp_segment_cache *cache);
 
 /* Holds these packets as segment `next`. The oldest go to make room, but never this one. */
-void sp_segment_cache_put(sp_segment_cache *shelf, sp_cached_segment item);
+void sp_segment_cache_put(sp_segment_cache *cache, sp_cached_segment item);
 
 /* Drops everything, and goes on from `next`. */
-void sp_segment_cache_restart(sp_segment_cache *shelf, uint32_t next);
+void sp_segment_cache_restart(sp_segment_cache *cache, uint32_t next);
 
 /* Each returns NULL if it has no such thing. */
-sp_packet *sp_segment_cache_segment(const sp_segment_cache *shelf, uint32_t number);
-sp_packet *sp_segment_cache_init_segment(const sp_segment_cache *shelf, uint32_t number);
+sp_packet *sp_segment_cache_segment(const sp_segment_cache *cache, uint32_t number);
+sp_packet *sp_segment_cache_init_segment(const sp_segment_cache *cache, uint32_t number);

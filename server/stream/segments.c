@@ -15,7 +15,7 @@ enum {
     DEFAULT_SEGMENTS = 5 * 60 * 1000 / SP_SEGMENT_MS,
 };
 
-enum { EFFECTS, MAP, TIMELINE, PROPS }; /* what a stage holds, in order */
+enum { EFFECTS, MAP, TIMELINE, INIT_MESSAGES }; /* what an init segment holds, in order */
 
 /* Messages, each with its time. Once one has not fitted it takes no more, so it has no gap. */
 typedef struct {
@@ -25,51 +25,52 @@ typedef struct {
     } * entries;
     size_t count, capacity, bytes;
     bool full;
-} reel;
+} message_list;
 
 struct sp_segments {
     sp_segments_config config;
     sp_time origin;
     bool ended;
-    sp_segment_cache shelf;
+    sp_segment_cache cache;
 
     /* How things stand: what a segment that started now would start with. */
-    sp_packet *props[PROPS], *room, *result;
-    bool props_changed;
+    sp_packet *init_messages[INIT_MESSAGES], *room, *result;
+    bool init_changed;
     uint32_t match;
-    reel frames; /* the last keyframe and those since; empty while there is none to follow */
+    message_list
+        frames; /* the last keyframe and those since; empty while there is none to follow */
 
-    /* The segment being filled, which will be `shelf.next`. */
+    /* The segment being filled, which will be `cache.next`. */
     bool open;
-    reel messages;
-    sp_packet *stage;
-    uint32_t stage_number;
+    message_list messages;
+    sp_packet *init_segment;
+    uint32_t init_number;
 };
 
-static void reel_clear(reel *film) {
-    while (film->count)
-        sp_packet_release(film->entries[--film->count].packet);
-    film->bytes = 0;
-    film->full = false;
+static void list_clear(message_list *list) {
+    while (list->count)
+        sp_packet_release(list->entries[--list->count].packet);
+    list->bytes = 0;
+    list->full = false;
 }
 
-static void reel_add(reel *film, sp_packet *packet, uint32_t ms, size_t max_bytes) {
+static void list_add(message_list *list, sp_packet *packet, uint32_t ms, size_t max_bytes) {
     if (!packet) return;
-    film->full |= film->bytes + TIME_BYTES + packet->size > max_bytes;
-    if (!film->full && film->count == film->capacity) {
-        size_t capacity = 2 * film->capacity + 64;
-        struct entry *grown = realloc(film->entries, capacity * sizeof *grown);
-        film->full = !grown;
-        if (grown) *film = (reel){grown, film->count, capacity, film->bytes, false};
+    list->full |= list->bytes + TIME_BYTES + packet->size > max_bytes;
+    if (!list->full && list->count == list->capacity) {
+        size_t capacity = 2 * list->capacity + 64;
+        struct entry *grown = realloc(list->entries, capacity * sizeof *grown);
+        list->full = !grown;
+        if (grown) *list = (message_list){grown, list->count, capacity, list->bytes, false};
     }
-    if (film->full) return;
-    film->entries[film->count++] = (struct entry){sp_packet_retain(packet), ms};
-    film->bytes += TIME_BYTES + packet->size;
+    if (list->full) return;
+    list->entries[list->count++] = (struct entry){sp_packet_retain(packet), ms};
+    list->bytes += TIME_BYTES + packet->size;
 }
 
-static void reel_destroy(reel *film) {
-    reel_clear(film);
-    free(film->entries);
+static void list_destroy(message_list *list) {
+    list_clear(list);
+    free(list->entries);
 }
 
 static uint8_t *put_number(uint8_t *to, uint32_t number) {
@@ -78,13 +79,13 @@ static uint8_t *put_number(uint8_t *to, uint32_t number) {
     return to;
 }
 
-static sp_packet *reel_as_file(const reel *film, uint32_t stage_number) {
-    sp_packet *file = sp_packet_create(HEAD_BYTES + film->bytes);
+static sp_packet *list_as_file(const message_list *list, uint32_t init_number) {
+    sp_packet *file = sp_packet_create(HEAD_BYTES + list->bytes);
     if (!file) return NULL;
     uint8_t *to = mempcpy(file->bytes, "SPSG", 4);
-    to = put_number(put_number(to, SP_SEGMENTS_VERSION), stage_number);
-    for (size_t i = 0; i < film->count; i++) {
-        const struct entry *entry = &film->entries[i];
+    to = put_number(put_number(to, SP_SEGMENTS_VERSION), init_number);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct entry *entry = &list->entries[i];
         to = mempcpy(put_number(to, entry->ms), entry->packet->bytes, entry->packet->size);
     }
     return file;
@@ -97,9 +98,9 @@ sp_segments *sp_segments_create(const sp_segments_config *config, sp_time now) {
                               .origin = now - config->first * SP_MILLISECOND * SP_SEGMENT_MS};
     if (!config->max_bytes) segments->config.max_bytes = DEFAULT_BYTES;
     if (!config->max_segments) segments->config.max_segments = DEFAULT_SEGMENTS;
-    if (sp_segment_cache_create(&segments->shelf, segments->config.max_segments,
+    if (sp_segment_cache_create(&segments->cache, segments->config.max_segments,
                                 segments->config.max_bytes)) {
-        sp_segment_cache_restart(&segments->shelf, config->first);
+        sp_segment_cache_restart(&segments->cache, config->first);
         return segments;
     }
     free(segments);
@@ -108,14 +109,14 @@ sp_segments *sp_segments_create(const sp_segments_config *config, sp_time now) {
 
 void sp_segments_destroy(sp_segments *segments) {
     if (!segments) return;
-    for (int i = 0; i < PROPS; i++)
-        sp_packet_release(segments->props[i]);
+    for (int i = 0; i < INIT_MESSAGES; i++)
+        sp_packet_release(segments->init_messages[i]);
     sp_packet_release(segments->room);
     sp_packet_release(segments->result);
-    sp_packet_release(segments->stage);
-    reel_destroy(&segments->frames);
-    reel_destroy(&segments->messages);
-    sp_segment_cache_destroy(&segments->shelf);
+    sp_packet_release(segments->init_segment);
+    list_destroy(&segments->frames);
+    list_destroy(&segments->messages);
+    sp_segment_cache_destroy(&segments->cache);
     free(segments);
 }
 
@@ -123,16 +124,18 @@ typedef struct {
     char text[SP_SEGMENT_NAME_BYTES];
 } file_name;
 
-static file_name name_of(const sp_segments *segments, bool stage, uint32_t number) {
+static file_name name_of(const sp_segments *segments, bool init_segment, uint32_t number) {
     file_name name;
     snprintf(name.text, sizeof name.text, "%016" PRIx64 "-%s%" PRIu32 ".seg",
-             segments->config.stream, stage ? "stage-" : "", number);
+             segments->config.stream, init_segment ? "stage-" : "", number);
     return name;
 }
 
-static void show(const sp_segments *segments, bool stage, uint32_t number, const sp_packet *file) {
+static void publish_file(const sp_segments *segments, bool init_segment, uint32_t number,
+                         const sp_packet *file) {
     if (!segments->config.on_file || !file) return;
-    segments->config.on_file(segments->config.context, name_of(segments, stage, number).text, file);
+    segments->config.on_file(segments->config.context, name_of(segments, init_segment, number).text,
+                             file);
 }
 
 /* The milliseconds since a segment's time began. */
@@ -142,27 +145,27 @@ static int64_t ms_into(const sp_segments *segments, uint32_t number, sp_time now
 
 /* Likewise for the next one to be opened: below 0 it is not yet due. */
 static int64_t ms_overdue(const sp_segments *segments, sp_time now) {
-    return ms_into(segments, segments->shelf.next + segments->open, now);
+    return ms_into(segments, segments->cache.next + segments->open, now);
 }
 
-static void renew_stage(sp_segments *segments) {
-    reel props = {0};
-    for (int i = 0; i < PROPS; i++)
-        reel_add(&props, segments->props[i], 0, SIZE_MAX);
-    segments->stage_number += segments->stage != NULL;
-    sp_packet_release(segments->stage);
-    segments->stage = reel_as_file(&props, segments->stage_number);
-    segments->props_changed = false;
-    show(segments, true, segments->stage_number, segments->stage);
-    reel_destroy(&props);
+static void renew_init_segment(sp_segments *segments) {
+    message_list init_messages = {0};
+    for (int i = 0; i < INIT_MESSAGES; i++)
+        list_add(&init_messages, segments->init_messages[i], 0, SIZE_MAX);
+    segments->init_number += segments->init_segment != NULL;
+    sp_packet_release(segments->init_segment);
+    segments->init_segment = list_as_file(&init_messages, segments->init_number);
+    segments->init_changed = false;
+    publish_file(segments, true, segments->init_number, segments->init_segment);
+    list_destroy(&init_messages);
 }
 
 static void append(sp_segments *segments, sp_packet *packet, int64_t ms) {
-    reel_add(&segments->messages, packet, (uint32_t)ms, segments->config.max_bytes / 2);
+    list_add(&segments->messages, packet, (uint32_t)ms, segments->config.max_bytes / 2);
 }
 
 static void open_segment(sp_segments *segments, int64_t ms) {
-    if (segments->props_changed || !segments->stage) renew_stage(segments);
+    if (segments->init_changed || !segments->init_segment) renew_init_segment(segments);
     segments->open = true;
     append(segments, segments->room, ms);
     for (size_t i = 0; i < segments->frames.count; i++)
@@ -170,17 +173,17 @@ static void open_segment(sp_segments *segments, int64_t ms) {
     append(segments, segments->result, ms);
 }
 
-/* Shelves the open segment, as this many in a row. */
+/* Caches the open segment, as this many in a row. */
 static void close_segment(sp_segments *segments, int64_t copies) {
     if (!segments->open) return;
-    sp_packet *file = reel_as_file(&segments->messages, segments->stage_number);
+    sp_packet *file = list_as_file(&segments->messages, segments->init_number);
     for (; copies > 0; copies--) {
-        show(segments, false, segments->shelf.next, file);
-        sp_segment_cache_put(&segments->shelf,
-                             (sp_cached_segment){file, segments->stage, segments->stage_number});
+        publish_file(segments, false, segments->cache.next, file);
+        sp_segment_cache_put(&segments->cache, (sp_cached_segment){file, segments->init_segment,
+                                                                   segments->init_number});
     }
     sp_packet_release(file);
-    reel_clear(&segments->messages);
+    list_clear(&segments->messages);
     segments->open = false;
 }
 
@@ -192,7 +195,7 @@ static void catch_up(sp_segments *segments, sp_time now) {
     int64_t idle = (ms_overdue(segments, now) - GRACE_MS) / SP_SEGMENT_MS;
     int64_t too_old = idle - segments->config.max_segments;
     if (too_old > 0) {
-        sp_segment_cache_restart(&segments->shelf, segments->shelf.next + (uint32_t)too_old);
+        sp_segment_cache_restart(&segments->cache, segments->cache.next + (uint32_t)too_old);
         idle -= too_old;
     }
     if (idle) {
@@ -203,23 +206,23 @@ static void catch_up(sp_segments *segments, sp_time now) {
 }
 
 static void forget_match(sp_segments *segments) {
-    reel_clear(&segments->frames);
+    list_clear(&segments->frames);
     sp_packet_replace(&segments->result, NULL);
 }
 
-static bool take_prop(sp_segments *segments, int prop, sp_packet *packet) {
-    const sp_packet *old = segments->props[prop];
-    segments->props_changed |=
+static bool take_init_message(sp_segments *segments, int slot, sp_packet *packet) {
+    const sp_packet *old = segments->init_messages[slot];
+    segments->init_changed |=
         !old || old->size != packet->size || memcmp(old->bytes, packet->bytes, old->size) != 0;
-    sp_packet_replace(&segments->props[prop], packet);
+    sp_packet_replace(&segments->init_messages[slot], packet);
     return true;
 }
 
 static bool take_frame(sp_segments *segments, bool keyframe, sp_packet *packet) {
-    if (keyframe) reel_clear(&segments->frames);
+    if (keyframe) list_clear(&segments->frames);
     if (!keyframe && !segments->frames.count) return false;
-    reel_add(&segments->frames, packet, 0, segments->config.max_bytes / 4);
-    if (segments->frames.full) reel_clear(&segments->frames);
+    list_add(&segments->frames, packet, 0, segments->config.max_bytes / 4);
+    if (segments->frames.full) list_clear(&segments->frames);
     return segments->frames.count;
 }
 
@@ -235,11 +238,11 @@ static bool take_room(sp_segments *segments, const spate_Room *room, sp_packet *
 /* Notes how things now stand. Returns whether viewers should get the message. */
 static bool take(sp_segments *segments, const spate_ServerMessage *message, sp_packet *packet) {
     switch (message->which_kind) {
-    case spate_ServerMessage_effects_tag: return take_prop(segments, EFFECTS, packet);
-    case spate_ServerMessage_timeline_tag: return take_prop(segments, TIMELINE, packet);
+    case spate_ServerMessage_effects_tag: return take_init_message(segments, EFFECTS, packet);
+    case spate_ServerMessage_timeline_tag: return take_init_message(segments, TIMELINE, packet);
     case spate_ServerMessage_map_tag:
         forget_match(segments);
-        return take_prop(segments, MAP, packet);
+        return take_init_message(segments, MAP, packet);
     case spate_ServerMessage_room_tag: return take_room(segments, &message->kind.room, packet);
     case spate_ServerMessage_frame_tag:
         return take_frame(segments, message->kind.frame.keyframe, packet);
@@ -262,7 +265,7 @@ void sp_segments_add(sp_segments *segments, sp_packet *packet, sp_time now) {
         close_segment(segments, 1);
         open_segment(segments, overdue);
     } else if (segments->open) {
-        append(segments, packet, ms_into(segments, segments->shelf.next, now));
+        append(segments, packet, ms_into(segments, segments->cache.next, now));
     }
 }
 
@@ -285,8 +288,8 @@ static sp_packet *make_index(const sp_segments *segments) {
                         "{\"version\":%d,\"stream\":\"%016" PRIx64 "\",\"segment_ms\":%d,"
                         "\"first\":%" PRIu32 ",\"next\":%" PRIu32 ",\"ended\":%s}\n",
                         SP_SEGMENTS_VERSION, segments->config.stream, SP_SEGMENT_MS,
-                        segments->config.on_file ? segments->config.first : segments->shelf.first,
-                        segments->shelf.next, segments->ended ? "true" : "false");
+                        segments->config.on_file ? segments->config.first : segments->cache.first,
+                        segments->cache.next, segments->ended ? "true" : "false");
     return sp_packet_copy(text, (size_t)size);
 }
 
@@ -295,9 +298,9 @@ static sp_packet *find_file(const sp_segments *segments, const char *name) {
     const char *dash = strrchr(name, '-');
     uint32_t number = dash ? (uint32_t)strtoul(dash + 1, NULL, 10) : 0;
     if (strcmp(name, name_of(segments, false, number).text) == 0)
-        return sp_segment_cache_segment(&segments->shelf, number);
+        return sp_segment_cache_segment(&segments->cache, number);
     if (strcmp(name, name_of(segments, true, number).text) == 0)
-        return sp_segment_cache_init_segment(&segments->shelf, number);
+        return sp_segment_cache_init_segment(&segments->cache, number);
     return NULL;
 }
 

@@ -8,71 +8,70 @@
 #include <string.h>
 
 enum {
-    KEYFRAME_GAP = 6, /* beats; however many viewers ask, a stream's keyframes cost this little */
+    KEYFRAME_GAP = 6, /* frames; however many viewers ask, a stream's keyframes cost this little */
     FIELD_GAP = 10,
     HEADER_BYTES = 8192, /* more than all of a frame but its picture */
     QUEUE_SPARE_BYTES = 256 << 10,
 };
 
-bool sp_stream_encoder_create(sp_stream_encoder *broadcast, const sp_arena *arena) {
-    *broadcast = (sp_stream_encoder){0};
+bool sp_stream_encoder_create(sp_stream_encoder *encoder, const sp_arena *arena) {
+    *encoder = (sp_stream_encoder){0};
     for (int i = 0; i < SP_PICTURE_STREAMS; i++) {
-        sp_stream *stream = &broadcast->streams[i];
+        sp_stream *stream = &encoder->streams[i];
         if (!sp_picture_create(&stream->before, arena->map->width, arena->map->height, 1 << i) ||
             !sp_picture_create(&stream->now, arena->map->width, arena->map->height, 1 << i))
             return false;
     }
-    size_t largest = sp_snapshot_bound(&broadcast->streams[0].now);
+    size_t largest = sp_snapshot_bound(&encoder->streams[0].now);
     size_t field = (size_t)2 * sp_min((int)arena->tree.leaf_count, SP_MAX_SHOWN_LEAVES);
-    broadcast->capacity = (largest > field ? largest : field) + HEADER_BYTES;
-    broadcast->payload = malloc(broadcast->capacity);
-    broadcast->message = malloc(sizeof(sp_frame_info) + broadcast->capacity);
-    return broadcast->payload && broadcast->message &&
-           sp_queue_create(&broadcast->queue, broadcast->capacity + QUEUE_SPARE_BYTES);
+    encoder->capacity = (largest > field ? largest : field) + HEADER_BYTES;
+    encoder->payload = malloc(encoder->capacity);
+    encoder->message = malloc(sizeof(sp_frame_info) + encoder->capacity);
+    return encoder->payload && encoder->message &&
+           sp_queue_create(&encoder->queue, encoder->capacity + QUEUE_SPARE_BYTES);
 }
 
-void sp_stream_encoder_destroy(sp_stream_encoder *broadcast) {
+void sp_stream_encoder_destroy(sp_stream_encoder *encoder) {
     for (int i = 0; i < SP_PICTURE_STREAMS; i++) {
-        sp_picture_destroy(&broadcast->streams[i].before);
-        sp_picture_destroy(&broadcast->streams[i].now);
+        sp_picture_destroy(&encoder->streams[i].before);
+        sp_picture_destroy(&encoder->streams[i].now);
     }
-    free(broadcast->payload);
-    free(broadcast->message);
-    sp_queue_destroy(&broadcast->queue);
+    free(encoder->payload);
+    free(encoder->message);
+    sp_queue_destroy(&encoder->queue);
 }
 
-static bool enqueue(sp_stream_encoder *broadcast, sp_frame_info label,
+static bool enqueue(sp_stream_encoder *encoder, sp_frame_info info,
                     const spate_ServerMessage *message) {
-    label.size = sp_message_encode(spate_ServerMessage_fields, message,
-                                   broadcast->message + sizeof label, broadcast->capacity);
-    memcpy(broadcast->message, &label, sizeof label);
-    return label.size &&
-           sp_queue_write(&broadcast->queue, broadcast->message, sizeof label + label.size);
+    info.size = sp_message_encode(spate_ServerMessage_fields, message,
+                                  encoder->message + sizeof info, encoder->capacity);
+    memcpy(encoder->message, &info, sizeof info);
+    return info.size && sp_queue_write(&encoder->queue, encoder->message, sizeof info + info.size);
 }
 
-static bool send_frame(sp_stream_encoder *broadcast, sp_match *match, int index, bool keyframe) {
-    const sp_stream *stream = &broadcast->streams[index];
+static bool send_frame(sp_stream_encoder *encoder, sp_match *match, int index, bool keyframe) {
+    const sp_stream *stream = &encoder->streams[index];
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_frame_tag};
     spate_Frame *frame = &message.kind.frame;
     *frame = (spate_Frame){.tick = match->world->tick, .detail = 1 << index, .keyframe = keyframe};
     sp_describe_frame(frame, match, index == SP_STATS_STREAM);
     if (index != SP_STATS_STREAM) {
         size_t size = sp_snapshot_encode(keyframe ? NULL : &stream->before, &stream->now,
-                                         broadcast->payload, broadcast->capacity - HEADER_BYTES);
+                                         encoder->payload, encoder->capacity - HEADER_BYTES);
         if (!size) return false;
-        frame->picture = (sp_bytes){broadcast->payload, size};
+        frame->picture = (sp_bytes){encoder->payload, size};
         frame->checksum = sp_picture_checksum(&stream->now);
     }
-    sp_frame_info label = {
+    sp_frame_info info = {
         .kind = keyframe ? SP_KEYFRAME : SP_DELTA, .index = index, .serial = stream->serial};
-    return enqueue(broadcast, label, &message);
+    return enqueue(encoder, info, &message);
 }
 
-bool sp_stream_encoder_send_stream(sp_stream_encoder *broadcast, sp_match *match, int index,
+bool sp_stream_encoder_send_stream(sp_stream_encoder *encoder, sp_match *match, int index,
                                    bool wants_keyframe, bool still) {
-    sp_stream *stream = &broadcast->streams[index];
+    sp_stream *stream = &encoder->streams[index];
     bool keyframe =
-        !stream->running || (wants_keyframe && broadcast->beat >= stream->next_keyframe);
+        !stream->running || (wants_keyframe && encoder->frame_count >= stream->next_keyframe);
     if (still && !keyframe) return false;
     if (index != SP_STATS_STREAM) {
         sp_picture spare = stream->before;
@@ -81,52 +80,51 @@ bool sp_stream_encoder_send_stream(sp_stream_encoder *broadcast, sp_match *match
         sp_downsample(&match->world->board, &stream->before, &stream->now);
     }
     stream->serial++;
-    bool sent = stream->running && send_frame(broadcast, match, index, false);
+    bool sent = stream->running && send_frame(encoder, match, index, false);
     stream->running = true;
     if (!keyframe) return sent;
-    stream->next_keyframe = broadcast->beat + KEYFRAME_GAP;
-    return send_frame(broadcast, match, index, true) || sent;
+    stream->next_keyframe = encoder->frame_count + KEYFRAME_GAP;
+    return send_frame(encoder, match, index, true) || sent;
 }
 
-static bool send_field(sp_stream_encoder *broadcast, const sp_world *world, int team,
+static bool send_field(sp_stream_encoder *encoder, const sp_world *world, int team,
                        const sp_field *field) {
     size_t leaves = world->setup.arena->tree.leaf_count;
     if (leaves > SP_MAX_SHOWN_LEAVES) return false;
     uint32_t farthest = 1;
     for (sp_leaf_id leaf = 0; leaf < leaves; leaf++)
         if (sp_field_distance(field, leaf) > farthest) farthest = sp_field_distance(field, leaf);
-    uint8_t *way = broadcast->payload;
+    uint8_t *entry = encoder->payload;
     for (sp_leaf_id leaf = 0; leaf < leaves; leaf++) {
-        *way++ = sp_field_heading(field, leaf);
-        *way++ = (uint8_t)(sp_field_distance(field, leaf) * 255 / farthest);
+        *entry++ = sp_field_heading(field, leaf);
+        *entry++ = (uint8_t)(sp_field_distance(field, leaf) * 255 / farthest);
     }
-    spate_ServerMessage message = {
-        .which_kind = spate_ServerMessage_field_tag,
-        .kind.field = {(uint32_t)team, {broadcast->payload, 2 * leaves}}};
-    return enqueue(broadcast, (sp_frame_info){.kind = SP_FIELD_VIEW, .index = team}, &message);
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_field_tag,
+                                   .kind.field = {(uint32_t)team, {encoder->payload, 2 * leaves}}};
+    return enqueue(encoder, (sp_frame_info){.kind = SP_FIELD_VIEW, .index = team}, &message);
 }
 
-bool sp_stream_encoder_send(sp_stream_encoder *broadcast, sp_match *match,
+bool sp_stream_encoder_send(sp_stream_encoder *encoder, sp_match *match,
                             const sp_field *const *fields, sp_demand demand, bool still) {
     bool sent = false;
     for (int index = 0; index < SP_STREAMS; index++) {
         if (demand.streams >> index & 1)
-            sent |= sp_stream_encoder_send_stream(broadcast, match, index,
+            sent |= sp_stream_encoder_send_stream(encoder, match, index,
                                                   demand.keyframes >> index & 1, still);
         else
-            broadcast->streams[index].running = false;
+            encoder->streams[index].running = false;
     }
     for (int team = 0; team < match->world->teams; team++)
-        if (demand.fields >> team & 1 && (broadcast->beat + team) % FIELD_GAP == 0)
-            sent |= send_field(broadcast, match->world, team, fields[team]);
-    broadcast->beat++;
+        if (demand.fields >> team & 1 && (encoder->frame_count + team) % FIELD_GAP == 0)
+            sent |= send_field(encoder, match->world, team, fields[team]);
+    encoder->frame_count++;
     return sent;
 }
 
-sp_packet *sp_stream_encoder_receive(sp_stream_encoder *broadcast, sp_frame_info *label) {
-    while (sp_queue_read(&broadcast->queue, label, sizeof *label)) {
-        sp_packet *packet = sp_packet_create(label->size);
-        sp_queue_read(&broadcast->queue, packet ? packet->bytes : NULL, label->size);
+sp_packet *sp_stream_encoder_receive(sp_stream_encoder *encoder, sp_frame_info *info) {
+    while (sp_queue_read(&encoder->queue, info, sizeof *info)) {
+        sp_packet *packet = sp_packet_create(info->size);
+        sp_queue_read(&encoder->queue, packet ? packet->bytes : NULL, info->size);
         if (packet) return packet;
     }
     return NULL;

@@ -36,29 +36,29 @@ typedef struct {
     sp_picture before, now;
     bool running;
     uint32_t serial;
-    uint32_t next_keyframe; /* the beat before which it makes no more */
+    uint32_t next_keyframe; /* the frame before which it makes no more */
 } sp_stream;
 
 typedef struct {
     sp_stream streams[SP_STREAMS];
-    uint32_t beat; /* frames so far, sent or not */
+    uint32_t frame_count; /* frames so far, sent or not */
     uint8_t *payload, *message;
     size_t capacity;
     sp_queue queue;
 } sp_stream_encoder;
 
 /* Returns false when memory runs out; destroy it even then. */
-bool sp_stream_encoder_create(sp_stream_encoder *broadcast, const sp_arena *arena);
-void sp_stream_encoder_destroy(sp_stream_encoder *broadcast);
+bool sp_stream_encoder_create(sp_stream_encoder *encoder, const sp_arena *arena);
+void sp_stream_encoder_destroy(sp_stream_encoder *encoder);
 
 /* For the tick, once a frame. A match that is `still` sends only the keyframes asked for.
  * `fields` has each team's. Returns whether it queued anything. Allocates nothing. */
-bool sp_stream_encoder_send(sp_stream_encoder *broadcast, sp_match *match,
+bool sp_stream_encoder_send(sp_stream_encoder *encoder, sp_match *match,
                             const sp_field *const *fields, sp_demand demand, bool still);
 
 /* One stream's part of that. */
-bool sp_stream_encoder_send_stream(sp_stream_encoder *broadcast, sp_match *match, int index,
+bool sp_stream_encoder_send_stream(sp_stream_encoder *encoder, sp_match *match, int index,
                                    bool wants_keyframe, bool still);
 
 /* For the lobby. Returns NULL when the queue is empty. The caller releases the packet. */
-sp_packet *sp_stream_encoder_receive(sp_stream_encoder *broadcast, sp_frame_info *label);
+sp_packet *sp_stream_encoder_receive(sp_stream_encoder *encoder, sp_frame_info *info);

@@ -17,14 +17,14 @@ static const struct {
 
 static uint64_t play(const sp_setup *setup, int ticks, const sp_parallel *parallel) {
     sp_world *world = make_world(setup);
-    sp_perception sight = {0};
+    sp_perception perception = {0};
     sp_bot bots[SP_MAX_TEAMS];
     for (int team = 0; team < world->teams; team++)
         bots[team] = sp_bot_take_seat(SP_BOT_CHASER, world, team);
     uint64_t hash = 0;
     for (int tick = 0; tick < ticks; tick++) {
         for (int team = 0; team < world->teams; team++)
-            sp_world_steer(world, team, sp_bot_steer(&bots[team], world, &sight));
+            sp_world_steer(world, team, sp_bot_steer(&bots[team], world, &perception));
         sp_powers_fire(world, tick % world->teams, 1 + tick % (SP_AURA_KINDS - 1));
         if (tick % 10 == 0) renew_fields(world);
         sp_world_tick(world, parallel);

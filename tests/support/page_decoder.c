@@ -28,7 +28,7 @@ typedef struct {
     odds first_team[4][4], second_team;
 } decoder;
 
-static int least(int a, int b) {
+static int min(int a, int b) {
     return a < b ? a : b;
 }
 
@@ -48,7 +48,7 @@ static bool bit(decoder *in, odds *chance) {
         divisor *= 2;
     int way = (result ? 32700 : -32700) - chance->lean;
     chance->lean += way / divisor - (way % divisor < 0);
-    chance->seen = least(chance->seen + 1, 126);
+    chance->seen = min(chance->seen + 1, 126);
     return result;
 }
 
@@ -87,7 +87,7 @@ static int read_team(decoder *in) {
     for (int i = 0; i < count; i++)
         if (teams[i] != first) others[other_count++] = teams[i];
     int setting = near[0] % 8 == 1 ? 2 : near[0] != 0;
-    if (bit(in, &in->first_team[least(other_count, 3)][count ? setting : 3]))
+    if (bit(in, &in->first_team[min(other_count, 3)][count ? setting : 3]))
         in->last_team = first;
     else if (other_count && bit(in, &in->second_team))
         in->last_team = others[0];
@@ -109,7 +109,7 @@ static int read_exact(decoder *in, tile of) {
     int team = read_team(in);
     int history = old ? 2 * (old / 8 != team) : 1;
     int behind = wounds(NEW(-1, 0)) + wounds(NEW(0, -1));
-    int around = least((behind + wounds(OLD(1, 0)) + wounds(OLD(0, 1)) + 2) / 3, 4);
+    int around = min((behind + wounds(OLD(1, 0)) + wounds(OLD(0, 1)) + 2) / 3, 4);
     int change = behind - wounds(OLD(-1, 0)) - wounds(OLD(0, -1));
     int trend = (change > 0) - (change < 0);
     int level = 0;
@@ -132,7 +132,7 @@ static int read_coarse(decoder *in) {
     int stirred = NEW(-1, 0) != OLD(-1, 0);
     for (int dx = -1; dx <= 1; dx++)
         stirred += NEW(dx, -1) != OLD(dx, -1);
-    if (!bit(in, &in->changed[old % 8][unlike][least(stirred, 2)])) return old;
+    if (!bit(in, &in->changed[old % 8][unlike][min(stirred, 2)])) return old;
     for (int i = 0; i < count; i++)
         if (bit(in, &in->like[i][old % 8][abs(density(offers[i]) - density(old)) <= 1]))
             return offers[i];
@@ -158,7 +158,7 @@ static void read_row_of_tiles(decoder *in, int top, tile *tiles) {
     for (in->x = 0; in->x < width; in->x += 8)
         tiles[in->x / 8] =
             read_kind(in, in->x ? tiles[in->x / 8 - 1] : (tile){SAME, 0}, tiles[in->x / 8]);
-    for (; in->y < least(top + 8, in->new.height); in->y++) {
+    for (; in->y < min(top + 8, in->new.height); in->y++) {
         for (in->x = 0; in->x < (width + 7) / 8 * 8; in->x++) {
             if (tiles[in->x / 8].kind == SAME) continue;
             int block = in->new.detail == 1 ? read_exact(in, tiles[in->x / 8]) : read_coarse(in);

@@ -40,7 +40,7 @@ static sp_disk_space report_space(void *context) {
     return (sp_disk_space){work->disk_bytes, work->disk_bytes - work->written};
 }
 
-void start_scribe(desk *work, int64_t max_bytes) {
+void start_recorder(desk *work, int64_t max_bytes) {
     work->recorder = sp_recorder_create(
         &(sp_recorder_config){scratch_path(&work->place, ""), max_bytes, count_wake, write_slowly,
                               work, note_sync, count_warning, report_space},
@@ -53,7 +53,7 @@ void open_desk(desk *work, int64_t max_bytes) {
     open_ground(&work->yard, MAP_PILLARS, 48, 32, 2);
     work->yard.setup.rules.attack = 1;
     work->yard.setup.rules.advantage = 0;
-    start_scribe(work, max_bytes);
+    start_recorder(work, max_bytes);
 }
 
 void close_desk(desk *work) {

@@ -1,4 +1,4 @@
-/* A scribe with a disk that the test controls. The test is its lobby and its ticker. */
+/* A recorder with a disk that the test controls. The test is its lobby and its ticker. */
 #pragma once
 
 #include "server/recorder/recorder.h"
@@ -24,8 +24,8 @@ typedef struct {
 void open_desk(desk *work, int64_t max_bytes);
 void close_desk(desk *work);
 
-/* For a desk whose scribe has been destroyed. */
-void start_scribe(desk *work, int64_t max_bytes);
+/* For a desk whose recorder has been destroyed. */
+void start_recorder(desk *work, int64_t max_bytes);
 
 /* The steps of one recording, and then all of them for a match of 100 ticks. */
 void begin(desk *work, const char *room, bool hidden, int ticks);

@@ -32,7 +32,7 @@ void play_at_random(sp_lockstep *game, uint64_t *chance) {
     sp_lockstep_tick(game);
 }
 
-static void make_remarks(sp_writer *writer, const sp_world *world) {
+static void make_events(sp_writer *writer, const sp_world *world) {
     static const char *const NAMES[] = {"Ada", "Bo", "Cy", "Di"};
     for (int team = 0; world->tick == 0 && team < world->teams; team++)
         sp_writer_event(writer,
@@ -44,7 +44,7 @@ static void make_remarks(sp_writer *writer, const sp_world *world) {
         sp_writer_event(writer, &(sp_replay_event){SP_REPLAY_EVENT_NAME, 20, 0, "Zoë", ""});
 }
 
-take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_recorded_tick *note)) {
+take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_recorded_tick *recorded)) {
     take *made = calloc(1, sizeof *made);
     sp_lockstep game;
     sp_writer writer;
@@ -53,21 +53,21 @@ take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_recorde
     const sp_world *world = game.match->world;
     require(sp_writer_create(&writer, world, &(sp_replay_label){"den", "yard", 1700000000}));
     for (uint64_t chance = setup->seed;;) {
-        made->standings[world->tick] = sp_recorded_tick_of(world).standing;
-        make_remarks(&writer, world);
-        if (world->tick == ticks || world->outcome.ending != SP_PLAYING) break;
+        made->summaries[world->tick] = sp_recorded_tick_of(world).summary;
+        make_events(&writer, world);
+        if (world->tick == ticks || world->result.ending != SP_PLAYING) break;
         play_at_random(&game, &chance);
         if (tamper) {
-            sp_recorded_tick note = sp_recorded_tick_of(world);
-            tamper(&note);
-            sp_writer_tick(&writer, &note);
+            sp_recorded_tick recorded = sp_recorded_tick_of(world);
+            tamper(&recorded);
+            sp_writer_tick(&writer, &recorded);
         } else {
             sp_writer_follow(&writer, world);
         }
     }
     made->ticks = world->tick;
-    made->verdict = sp_replay_result_of(world);
-    sp_writer_finish(&writer, made->verdict);
+    made->result = sp_replay_result_of(world);
+    sp_writer_finish(&writer, made->result);
     made->file = writer.output;
     writer.output = (sp_byte_buffer){0};
     sp_writer_destroy(&writer);
@@ -116,15 +116,15 @@ sp_replay *load_verified(const char *path) {
 }
 
 sp_byte_buffer forge(const sp_byte_buffer *file, chunk_editor *edit, void *context) {
-    sp_byte_reader scan = {.rest = {file->bytes, file->size}};
+    sp_byte_reader reader = {.rest = {file->bytes, file->size}};
     sp_byte_buffer forged = {0};
     uint64_t read_chain;
     uint64_t chain;
-    require(sp_preamble_read(&scan, &read_chain, &(sp_replay){0}, &(sp_error){""}));
+    require(sp_preamble_read(&reader, &read_chain, &(sp_replay){0}, &(sp_error){""}));
     sp_preamble_write(&forged, &chain, SP_RULES_VERSION);
-    while (scan.rest.size) {
-        sp_chunk chunk = sp_chunk_read(&scan, &read_chain);
-        require(chunk.state == SP_CHUNK_SOUND);
+    while (reader.rest.size) {
+        sp_chunk chunk = sp_chunk_read(&reader, &read_chain);
+        require(chunk.state == SP_CHUNK_VALID);
         sp_byte_buffer body = {0};
         sp_put_bytes(&body, chunk.body.data, chunk.body.size);
         chunk.kind = edit(context, chunk.kind, &body);

@@ -12,8 +12,8 @@ enum { MAX_TAKE_TICKS = 4000 };
 typedef struct {
     sp_byte_buffer file;
     uint32_t ticks;
-    sp_replay_result verdict;
-    sp_tick_summary standings[MAX_TAKE_TICKS + 1];
+    sp_replay_result result;
+    sp_tick_summary summaries[MAX_TAKE_TICKS + 1];
 } take;
 
 /* Gives a map one of everything that a map can have. Its arena stays good. */
@@ -24,7 +24,7 @@ void play_at_random(sp_lockstep *game, uint64_t *chance);
 
 /* Records such ticks, up to `ticks`. The teams are Ada, Bo and so on; at tick 10 a spectator says
  * hello, and at 20 Ada becomes Zoë. `tamper` may be NULL, or may change what is written. */
-take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_recorded_tick *note));
+take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_recorded_tick *recorded));
 void free_take(take *made);
 
 /* Opens a copy of the bytes. */

@@ -26,7 +26,7 @@ enum {
 
 enum {
     SPELL_TICKS = 300,
-    REVIEW_TICKS = 600,
+    PROGRESS_CHECK_TICKS = 600,
     DEADLOCK_SHARE = 60, /* an army that changed by less than one part in this many is stuck */
     FEINT_TICKS = 150,
 };
@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
     const sp_situation *now;
-    sp_bot_state *mind;
+    sp_bot_state *state;
     int radius; /* of the prey */
     bool cunning;
     sp_encirclement ring; /* if it is */
@@ -54,7 +54,7 @@ static void muster(battle *fight) {
     for (const sp_contact *at = own->contacts; at < own->contacts + own->contact_count; at++)
         fight->fighters[fight->count++] = (fighter){at->place, at->facing, weight};
     if (!fight->cunning) return;
-    const sp_glimpse *prey = &now->armies[fight->mind->prey];
+    const sp_glimpse *prey = &now->armies[fight->state->prey];
     fight->ring = sp_encirclement_measure(own, prey);
     for (const sp_point *at = own->scouts; at < own->scouts + own->scout_count; at++) {
         sp_heading facing = sp_bearing(*at, sp_glimpse_nearest(prey, *at));
@@ -81,7 +81,7 @@ static int weigh_position(const battle *fight, sp_point place) {
 
 /* Looking for walls is the dear part, so it stops once the worth is known not to pass `rival`. */
 static int weigh(const battle *fight, sp_point place, int rival) {
-    int move = sp_distance(place, fight->mind->aim);
+    int move = sp_distance(place, fight->state->aim);
     int cost = move ? STIR_COST + MOVE_COST * move / (fight->radius + 8) : 0;
     if (fight->cunning) cost *= STEADINESS;
     int worth = weigh_position(fight, place) - cost;
@@ -100,17 +100,17 @@ static int weigh(const battle *fight, sp_point place, int rival) {
 /* A place: by turns in the prey, through a front, near the cursor, and out from the prey. */
 static sp_point imagine(const battle *fight, int idea) {
     const sp_map *map = fight->now->map;
-    const sp_glimpse *prey = &fight->now->armies[fight->mind->prey];
-    uint64_t *chance = &fight->mind->chance;
+    const sp_glimpse *prey = &fight->now->armies[fight->state->prey];
+    uint64_t *chance = &fight->state->chance;
     sp_point scout = prey->scouts[sp_random(chance, prey->scout_count)];
     fighter one = fight->fighters[sp_random(chance, fight->count)];
     sp_heading anywhere = sp_random(chance, 256);
     int depth = 4 + (int)sp_random(chance, DEEPEST * fight->radius);
     switch (idea % 4) {
     case 0: return scout;
-    case 1: return sp_walking_distance(map, one.place, one.facing, depth);
-    case 2: return sp_walking_distance(map, fight->mind->aim, anywhere, depth / DEEPEST + 2);
-    default: return sp_walking_distance(map, scout, anywhere, 3 * fight->radius);
+    case 1: return sp_walk_toward(map, one.place, one.facing, depth);
+    case 2: return sp_walk_toward(map, fight->state->aim, anywhere, depth / DEEPEST + 2);
+    default: return sp_walk_toward(map, scout, anywhere, 3 * fight->radius);
     }
 }
 
@@ -124,19 +124,19 @@ static bool is_cunning(const sp_situation *now) {
     return first <= world->tick && second <= world->tick;
 }
 
-static sp_point choose_place(sp_bot_state *mind, const sp_situation *now) {
+static sp_point choose_place(sp_bot_state *state, const sp_situation *now) {
     battle fight = {.now = now,
-                    .mind = mind,
+                    .state = state,
                     .cunning = is_cunning(now),
-                    .radius = sp_army_radius(now->world, mind->prey)};
+                    .radius = sp_army_radius(now->world, state->prey)};
     muster(&fight);
-    sp_point best = mind->aim;
-    int most = weigh(&fight, best, INT32_MIN);
+    sp_point best = state->aim;
+    int best_score = weigh(&fight, best, INT32_MIN);
     for (int idea = 0; idea < now->skill->ideas; idea++) {
         sp_point place = imagine(&fight, idea);
-        int worth = weigh(&fight, place, most);
-        if (worth <= most) continue;
-        most = worth;
+        int worth = weigh(&fight, place, best_score);
+        if (worth <= best_score) continue;
+        best_score = worth;
         best = place;
     }
     return best;
@@ -144,42 +144,43 @@ static sp_point choose_place(sp_bot_state *mind, const sp_situation *now) {
 
 /* The field finds the way. An army that is led to a place behind the prey arrives on a broad front,
  * with none of it turned back. A remnant is simply run down. */
-static sp_point charge(const sp_bot_state *mind, const sp_situation *now) {
-    sp_point core = now->armies[mind->prey].core;
-    int radius = sp_army_radius(now->world, mind->prey);
+static sp_point charge(const sp_bot_state *state, const sp_situation *now) {
+    sp_point core = now->armies[state->prey].core;
+    int radius = sp_army_radius(now->world, state->prey);
     sp_heading onward = sp_bearing(now->armies[now->team].core, core);
     sp_point place =
-        sp_walking_distance(now->map, core, onward, now->skill->ideas ? 3 * (radius - 1) : 0);
-    bool near_enough = sp_distance(place, mind->aim) < radius / 2;
-    return near_enough && sp_path_is_clear(now->map, place, mind->aim) ? mind->aim : place;
+        sp_walk_toward(now->map, core, onward, now->skill->ideas ? 3 * (radius - 1) : 0);
+    bool near_enough = sp_distance(place, state->aim) < radius / 2;
+    return near_enough && sp_path_is_clear(now->map, place, state->aim) ? state->aim : place;
 }
 
-static bool is_deadlocked(sp_bot_state *mind, const sp_situation *now) {
+static bool is_deadlocked(sp_bot_state *state, const sp_situation *now) {
     const sp_world *world = now->world;
-    if (world->tick < mind->next_review) return false;
+    if (world->tick < state->next_progress_check) return false;
     int army = world->armies[now->team];
-    bool stuck = abs(army - mind->reviewed_army) < army / DEADLOCK_SHARE;
-    mind->reviewed_army = army;
-    mind->next_review = world->tick + REVIEW_TICKS + sp_random(&mind->chance, REVIEW_TICKS / 2);
+    bool stuck = abs(army - state->checked_army) < army / DEADLOCK_SHARE;
+    state->checked_army = army;
+    state->next_progress_check =
+        world->tick + PROGRESS_CHECK_TICKS + sp_random(&state->chance, PROGRESS_CHECK_TICKS / 2);
     return stuck;
 }
 
 /* Two armies can block a passage for ever. A dash for somewhere else draws the enemy out of it. */
-static void feint(sp_bot_state *mind, const sp_situation *now) {
+static void feint(sp_bot_state *state, const sp_situation *now) {
     const sp_glimpse *own = &now->armies[now->team];
-    sp_point from = own->scouts[sp_random(&mind->chance, own->scout_count)];
+    sp_point from = own->scouts[sp_random(&state->chance, own->scout_count)];
     int length = DEEPEST * sp_army_radius(now->world, now->team);
-    mind->aim = sp_walking_distance(now->map, from, sp_random(&mind->chance, 256), length);
-    mind->feint_until = now->world->tick + FEINT_TICKS;
+    state->aim = sp_walk_toward(now->map, from, sp_random(&state->chance, 256), length);
+    state->feint_until = now->world->tick + FEINT_TICKS;
 }
 
-void sp_bot_attack(sp_bot_state *mind, const sp_situation *now) {
-    mind->stance = SP_ATTACK;
-    if (now->world->tick < mind->feint_until) return;
+void sp_bot_attack(sp_bot_state *state, const sp_situation *now) {
+    state->stance = SP_ATTACK;
+    if (now->world->tick < state->feint_until) return;
     if (!now->skill->ideas || now->armies[now->team].contact_count < 2)
-        mind->aim = charge(mind, now);
-    else if (is_deadlocked(mind, now))
-        feint(mind, now);
+        state->aim = charge(state, now);
+    else if (is_deadlocked(state, now))
+        feint(state, now);
     else
-        mind->aim = choose_place(mind, now);
+        state->aim = choose_place(state, now);
 }

@@ -9,16 +9,16 @@ typedef enum { SP_BOT_CHASER, SP_BOT_EASY, SP_BOT_NORMAL, SP_BOT_HARD, SP_BOT_KI
 typedef struct {
     sp_bot_kind kind;
     int team;
-    sp_point hand; /* where it holds its cursor, in subcells */
+    sp_point pointer; /* where it holds its cursor, in subcells */
     sp_skill skill;
-    sp_bot_state mind;
+    sp_bot_state state;
     uint32_t next_thought; /* a tick */
 } sp_bot;
 
 sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team);
 
 /* The bot's input for the coming tick. */
-sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_perception *sight);
+sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_perception *perception);
 
 /* What the bot throws in the coming tick, or SP_AURA_NONE. Ask after `sp_bot_steer`.
  * The chaser never throws. */

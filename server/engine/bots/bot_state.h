@@ -7,7 +7,7 @@
 /* All that tells the levels apart. */
 typedef struct {
     int reaction; /* ticks between thoughts, on average */
-    int stroke;   /* each tick the hand covers one part in this many of the way that is left */
+    int stroke;   /* each tick the pointer covers one part in this many of the way that is left */
     int ideas;    /* places that it weighs in a fight; with none it only charges */
     int warm_up;  /* ticks of a match after which it is always cunning, and less often before */
     int patience; /* ticks for which it will give ground, and then for which it will not */
@@ -17,14 +17,15 @@ typedef enum { SP_ATTACK, SP_RETREAT, SP_HOLD } sp_stance;
 
 typedef struct {
     sp_stance stance;
-    sp_point aim;         /* where the cursor should go */
-    int prey;             /* a team */
-    sp_gap gap;           /* while it holds one */
-    int yielded;          /* ticks of its patience that it has used */
-    uint32_t brave_until; /* a tick */
-    uint32_t next_review; /* the tick at which it next asks whether the fight is getting anywhere */
-    int reviewed_army;    /* its size when it last did */
-    uint32_t feint_until; /* a tick */
+    sp_point aim;                 /* where the cursor should go */
+    int prey;                     /* a team */
+    sp_gap gap;                   /* while it holds one */
+    int yielded;                  /* ticks of its patience that it has used */
+    uint32_t brave_until;         /* a tick */
+    uint32_t next_progress_check; /* the tick at which it next asks whether the fight is getting
+                                     anywhere */
+    int checked_army;             /* its size when it last did */
+    uint32_t feint_until;         /* a tick */
     uint64_t chance;
 } sp_bot_state;
 
@@ -45,6 +46,6 @@ static inline int sp_army_radius(const sp_world *world, int team) {
     return (int)sp_square_root((uint64_t)world->armies[team] * 7 / 22) + 1;
 }
 
-/* Each sets the mind's stance and aim. `sp_bot_defend` does so only if it returns true. */
-bool sp_bot_defend(sp_bot_state *mind, const sp_situation *now);
-void sp_bot_attack(sp_bot_state *mind, const sp_situation *now);
+/* Each sets the state's stance and aim. `sp_bot_defend` does so only if it returns true. */
+bool sp_bot_defend(sp_bot_state *state, const sp_situation *now);
+void sp_bot_attack(sp_bot_state *state, const sp_situation *now);

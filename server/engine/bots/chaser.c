@@ -8,9 +8,10 @@ static int next_enemy(const sp_world *world, const sp_census *census, int team) 
     return team;
 }
 
-/* The chaser circles the next team's centre at 0.9 times the root of its size, and its hand moves
- * 1.5 cells a tick. */
-sp_point sp_chaser_move(sp_point hand, const sp_world *world, const sp_census *census, int team) {
+/* The chaser circles the next team's centre at 0.9 times the root of its size, and its pointer
+ * moves 1.5 cells a tick. */
+sp_point sp_chaser_move(sp_point pointer, const sp_world *world, const sp_census *census,
+                        int team) {
     int prey = next_enemy(world, census, team);
     int radius = (int)sp_square_root((uint64_t)census->armies[prey] * 81 / 100);
     /* It turns by 0.6 / (radius + 20) radians a tick, from an angle that the seed picks. */
@@ -22,5 +23,5 @@ sp_point sp_chaser_move(sp_point hand, const sp_world *world, const sp_census *c
                     centre.y * SP_SUBCELLS + SP_SUBCELLS / 2 + orbit.y};
     sp_box reach = {SP_SUBCELLS, SP_SUBCELLS, (world->board.width - 1) * SP_SUBCELLS,
                     (world->board.height - 1) * SP_SUBCELLS};
-    return sp_box_nearest(reach, sp_point_approach(hand, aim, SP_SUBCELLS * 3 / 2));
+    return sp_box_nearest(reach, sp_point_approach(pointer, aim, SP_SUBCELLS * 3 / 2));
 }

@@ -3,5 +3,5 @@
 
 #include "server/engine/world/world.h"
 
-/* Moves a hand, in subcells, for one tick. */
-sp_point sp_chaser_move(sp_point hand, const sp_world *world, const sp_census *census, int team);
+/* Moves a pointer, in subcells, for one tick. */
+sp_point sp_chaser_move(sp_point pointer, const sp_world *world, const sp_census *census, int team);

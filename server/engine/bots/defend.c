@@ -29,34 +29,33 @@ static bool is_outnumbered(const sp_situation *now, int enemy) {
 /* From a place to the nearest enemy of any team. */
 static int safety(const sp_situation *now, sp_point place) {
     const sp_world *world = now->world;
-    int least = INT32_MAX;
+    int min = INT32_MAX;
     for (int team = 0; team < world->teams; team++)
         if (sp_is_foe(now, team))
-            least =
-                sp_min(least, sp_distance(place, sp_glimpse_nearest(&now->armies[team], place)));
-    return least;
+            min = sp_min(min, sp_distance(place, sp_glimpse_nearest(&now->armies[team], place)));
+    return min;
 }
 
 /* The army waits clear of the gap, and closes on its mouth as the enemy comes through. There the
  * few that fit are struck from three sides. It fails if the enemy finds another way in. */
-static bool hold(sp_bot_state *mind, const sp_situation *now, int radius) {
+static bool hold(sp_bot_state *state, const sp_situation *now, int radius) {
     const sp_glimpse *own = &now->armies[now->team];
     int astray = 0;
     for (int i = 0; i < own->contact_count; i++)
-        astray += sp_distance(own->contacts[i].place, mind->gap.mouth) > radius;
+        astray += sp_distance(own->contacts[i].place, state->gap.mouth) > radius;
     if (astray > 2 + own->contact_count / 3) return false;
     bool coming =
-        own->contact_count || safety(now, mind->gap.mouth) < now->skill->reaction + radius / 2;
-    mind->stance = SP_HOLD;
-    mind->aim = coming ? mind->gap.trap : mind->gap.post;
+        own->contact_count || safety(now, state->gap.mouth) < now->skill->reaction + radius / 2;
+    state->stance = SP_HOLD;
+    state->aim = coming ? state->gap.trap : state->gap.post;
     return true;
 }
 
 /* With the cursor at home, the bot's own field shows the way by which the enemy will come. */
-static bool find_gap(sp_bot_state *mind, const sp_situation *now, int radius) {
+static bool find_gap(sp_bot_state *state, const sp_situation *now, int radius) {
     sp_point home = now->armies[now->team].core;
-    sp_point enemy = now->armies[mind->prey].core;
-    sp_gap *gap = &mind->gap;
+    sp_point enemy = now->armies[state->prey].core;
+    sp_gap *gap = &state->gap;
     if (!sp_path_is_clear(now->map, home, sp_world_cursor(now->world, now->team)) ||
         !sp_find_gap(now->world, now->team, enemy, radius, radius * 3 / 2, gap))
         return false;
@@ -68,41 +67,42 @@ static bool find_gap(sp_bot_state *mind, const sp_situation *now, int radius) {
 
 /* Makes for the safest place in sight that does not lie past an enemy. It fails when the army is
  * cornered, and so turns it while there is still time. */
-static bool retreat(sp_bot_state *mind, const sp_situation *now, int radius) {
+static bool retreat(sp_bot_state *state, const sp_situation *now, int radius) {
     sp_point home = now->armies[now->team].core;
-    sp_point best = mind->stance == SP_RETREAT ? mind->aim : home;
-    int most = safety(now, best) + radius / 2;
+    sp_point best = state->stance == SP_RETREAT ? state->aim : home;
+    int best_score = safety(now, best) + radius / 2;
     for (int way = 0; way < WAYS_OUT; way++) {
-        sp_point place = sp_walking_distance(now->map, home, way * 256 / WAYS_OUT, 3 * radius);
+        sp_point place = sp_walk_toward(now->map, home, way * 256 / WAYS_OUT, 3 * radius);
         sp_point half_way = {(home.x + place.x) / 2, (home.y + place.y) / 2};
         int margin = sp_min(safety(now, place), 2 * safety(now, half_way));
-        if (margin <= most) continue;
-        most = margin;
+        if (margin <= best_score) continue;
+        best_score = margin;
         best = place;
     }
     if (safety(now, best) < 2 * radius + now->skill->reaction) return false;
-    mind->stance = SP_RETREAT;
-    mind->aim = best;
+    state->stance = SP_RETREAT;
+    state->aim = best;
     return true;
 }
 
-static bool give_ground(sp_bot_state *mind, const sp_situation *now) {
+static bool give_ground(sp_bot_state *state, const sp_situation *now) {
     int radius = sp_army_radius(now->world, now->team) + 4;
-    if (mind->stance == SP_HOLD) return hold(mind, now, radius);
+    if (state->stance == SP_HOLD) return hold(state, now, radius);
     if (now->armies[now->team].front > radius) return false; /* to turn now would bare its back */
-    if (mind->stance == SP_RETREAT && find_gap(mind, now, radius)) return hold(mind, now, radius);
-    return retreat(mind, now, radius);
+    if (state->stance == SP_RETREAT && find_gap(state, now, radius))
+        return hold(state, now, radius);
+    return retreat(state, now, radius);
 }
 
-bool sp_bot_defend(sp_bot_state *mind, const sp_situation *now) {
+bool sp_bot_defend(sp_bot_state *state, const sp_situation *now) {
     const sp_skill *skill = now->skill;
-    if (!skill->patience || now->world->tick < mind->brave_until ||
-        !is_outnumbered(now, mind->prey) || !give_ground(mind, now))
+    if (!skill->patience || now->world->tick < state->brave_until ||
+        !is_outnumbered(now, state->prey) || !give_ground(state, now))
         return false;
-    mind->yielded += skill->reaction;
-    if (mind->yielded >= skill->patience) {
-        mind->yielded = 0;
-        mind->brave_until = now->world->tick + skill->patience;
+    state->yielded += skill->reaction;
+    if (state->yielded >= skill->patience) {
+        state->yielded = 0;
+        state->brave_until = now->world->tick + skill->patience;
     }
     return true;
 }

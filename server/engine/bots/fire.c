@@ -37,18 +37,18 @@ static crowd count_crowd(const sp_world *world, int team, sp_point centre) {
 }
 
 sp_aura sp_bot_fire(const sp_bot *bot, const sp_world *world) {
-    /* It looks just before each thought, when its hand has had the most time to come to rest. */
+    /* It looks just before each thought, when its pointer has had the most time to come to rest. */
     if (bot->kind == SP_BOT_CHASER || world->tick + 1 != bot->next_thought ||
         !sp_powers_ready(world, bot->team))
         return SP_AURA_NONE;
     sp_point place = sp_world_cursor(world, bot->team);
-    if (sp_distance(place, bot->mind.aim) > STEADY) return SP_AURA_NONE;
+    if (sp_distance(place, bot->state.aim) > STEADY) return SP_AURA_NONE;
     crowd seen = count_crowd(world, bot->team, place);
     if (seen.foes >= MIN_CROWD && seen.foes >= MAJORITY * seen.friends)
-        return bot->mind.stance == SP_ATTACK ? SP_AURA_HURT : SP_AURA_STUN;
+        return bot->state.stance == SP_ATTACK ? SP_AURA_HURT : SP_AURA_STUN;
     if (seen.friends >= MIN_CROWD && seen.friends >= MAJORITY * seen.foes) {
         if (seen.wounded_friends * 4 >= seen.friends) return SP_AURA_HEAL;
-        if (seen.foes || bot->mind.stance == SP_RETREAT) return SP_AURA_HASTE;
+        if (seen.foes || bot->state.stance == SP_RETREAT) return SP_AURA_HASTE;
     }
     return SP_AURA_NONE;
 }

@@ -28,7 +28,7 @@ bool sp_path_is_clear(const sp_map *map, sp_point from, sp_point to) {
     return end.x == to.x && end.y == to.y;
 }
 
-sp_point sp_walking_distance(const sp_map *map, sp_point from, sp_heading heading, int length) {
+sp_point sp_walk_toward(const sp_map *map, sp_point from, sp_heading heading, int length) {
     sp_point way = sp_heading_vector(heading, length);
     return march(map, from, (sp_point){from.x + way.x, from.y + way.y});
 }
@@ -36,17 +36,17 @@ sp_point sp_walking_distance(const sp_map *map, sp_point from, sp_heading headin
 /* The way that a team's field leads from a floor cell, as the overlay shows it to any player. */
 static sp_heading flow(const sp_world *world, int team, sp_point cell) {
     const sp_terrain *terrain = &world->setup.arena->terrain;
-    const sp_team_params *orders = &world->orders[team];
-    if (sp_box_holds(orders->window, cell.x, cell.y))
-        return sp_bearing(cell, sp_box_nearest(orders->window, sp_world_cursor(world, team)));
+    const sp_team_params *params = &world->params[team];
+    if (sp_box_holds(params->goal_box, cell.x, cell.y))
+        return sp_bearing(cell, sp_box_nearest(params->goal_box, sp_world_cursor(world, team)));
     int index = cell.y * terrain->stride + cell.x;
-    return orders->headings[terrain->first_run[index / SP_CELL_GROUP] + terrain->slots[index]];
+    return params->headings[terrain->first_run[index / SP_CELL_GROUP] + terrain->slots[index]];
 }
 
-/* The floor cells in a line from this one, not counting it, up to `most`. */
-static int room(const sp_map *map, sp_point cell, int d, int most) {
+/* The floor cells in a line from this one, not counting it, up to `max`. */
+static int room(const sp_map *map, sp_point cell, int d, int max) {
     int count = 0;
-    while (count < most &&
+    while (count < max &&
            is_floor(map, cell.x + (count + 1) * SP_DX[d], cell.y + (count + 1) * SP_DY[d]))
         count++;
     return count;
@@ -55,10 +55,10 @@ static int room(const sp_map *map, sp_point cell, int d, int most) {
 /* If the floor is at most `widest` across in some direction, gives the middle of that line. */
 static bool is_narrow(const sp_map *map, sp_point cell, int widest, sp_point *middle) {
     for (int d = 0; d < SP_DIRECTIONS / 2; d++) {
-        int most = d % 2 ? widest / 2 : widest; /* a room's corner is narrow on the slant */
-        int ahead = room(map, cell, d, most);
-        int behind = room(map, cell, d + 4, most - ahead);
-        if (ahead + behind >= most) continue;
+        int max = d % 2 ? widest / 2 : widest; /* a room's corner is narrow on the slant */
+        int ahead = room(map, cell, d, max);
+        int behind = room(map, cell, d + 4, max - ahead);
+        if (ahead + behind >= max) continue;
         int shift = (ahead - behind) / 2;
         *middle = (sp_point){cell.x + shift * SP_DX[d], cell.y + shift * SP_DY[d]};
         return true;
@@ -88,7 +88,7 @@ bool sp_find_gap(const sp_world *world, int team, sp_point from, int widest, int
         if (is_narrow(arena->map, from, sp_min(widest, WIDEST_GAP), &gap->mouth)) {
             found = true;
             sp_heading upstream = flow(world, team, gap->mouth) + 128;
-            gap->trap = sp_walking_distance(arena->map, gap->mouth, upstream, TRAP_DEPTH);
+            gap->trap = sp_walk_toward(arena->map, gap->mouth, upstream, TRAP_DEPTH);
             beyond = 0;
         }
         if (beyond++ <= depth) gap->post = from;

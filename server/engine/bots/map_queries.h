@@ -17,7 +17,7 @@ static inline sp_heading sp_bearing(sp_point from, sp_point to) {
 bool sp_path_is_clear(const sp_map *map, sp_point from, sp_point to);
 
 /* The cell `length` away along a heading, or the last floor before a wall if that comes sooner. */
-sp_point sp_walking_distance(const sp_map *map, sp_point from, sp_heading heading, int length);
+sp_point sp_walk_toward(const sp_map *map, sp_point from, sp_heading heading, int length);
 
 typedef struct {
     sp_point mouth; /* where the narrows end */

@@ -10,10 +10,10 @@ enum {
     FACING_REACH = 3,
 };
 
-void sp_perception_refresh(sp_perception *sight, const sp_world *world) {
-    if (world->tick < sight->next_look) return;
-    sight->census = sp_board_census(&world->board);
-    sight->next_look = world->tick + TICKS_BETWEEN_LOOKS;
+void sp_perception_refresh(sp_perception *perception, const sp_world *world) {
+    if (world->tick < perception->next_look) return;
+    perception->census = sp_board_census(&world->board);
+    perception->next_look = world->tick + TICKS_BETWEEN_LOOKS;
 }
 
 /* Takes an even sample of a stream of unknown length: when it is full, every second item goes, and
@@ -22,9 +22,9 @@ typedef struct {
     int gap, to_skip;
 } sieve;
 
-static void sift(sieve *state, void *items, int *count, int most, const void *item, size_t size) {
+static void sift(sieve *state, void *items, int *count, int max, const void *item, size_t size) {
     char *bytes = items;
-    if (*count == most) {
+    if (*count == max) {
         *count /= 2;
         for (int i = 1; i < *count; i++)
             memcpy(bytes + i * size, bytes + i * size * 2, size);
@@ -96,33 +96,33 @@ static sp_heading find_facing(const sp_world *world, int team, sp_point place) {
 
 static sp_point find_core(const sp_glimpse *army) {
     sp_point core = {0, 0};
-    int least = INT32_MAX;
+    int min = INT32_MAX;
     for (int i = 0; i < army->scout_count; i++) {
         int spread = 0;
         for (int j = 0; j < army->scout_count; j++)
             spread += abs(army->scouts[i].x - army->scouts[j].x) +
                       abs(army->scouts[i].y - army->scouts[j].y);
-        if (spread >= least) continue;
-        least = spread;
+        if (spread >= min) continue;
+        min = spread;
         core = army->scouts[i];
     }
     return core;
 }
 
-void sp_perception_glance(sp_perception *sight, const sp_world *world) {
-    if (world->tick < sight->next_glance) return;
-    sight->next_glance = world->tick + TICKS_BETWEEN_GLANCES;
+void sp_perception_glance(sp_perception *perception, const sp_world *world) {
+    if (world->tick < perception->next_glance) return;
+    perception->next_glance = world->tick + TICKS_BETWEEN_GLANCES;
     const sp_board *board = &world->board;
-    glance seen = {.world = world, .glimpses = sight->glimpses};
+    glance seen = {.world = world, .glimpses = perception->glimpses};
     for (int team = 0; team < world->teams; team++)
-        sight->glimpses[team].scout_count = sight->glimpses[team].contact_count = 0;
+        perception->glimpses[team].scout_count = perception->glimpses[team].contact_count = 0;
     int pitch = sp_divide_up(board->height, ROWS_IN_A_GLANCE);
     for (int y = (int)(sp_mix(world->tick) % pitch); y < board->height; y += pitch)
         for (uint64_t spans = board->occupied[y]; spans; spans &= spans - 1)
             scan_span(&seen, sp_lowest_bit(spans) * SP_SPAN, y);
 
     for (int team = 0; team < world->teams; team++) {
-        sp_glimpse *army = &sight->glimpses[team];
+        sp_glimpse *army = &perception->glimpses[team];
         if (world->armies[team]) find_remnant(board, team, army);
         army->core = find_core(army);
         army->front = army->contact_count * (seen.contacts[team].gap + 1) * pitch;
@@ -133,12 +133,12 @@ void sp_perception_glance(sp_perception *sight, const sp_world *world) {
 
 sp_point sp_glimpse_nearest(const sp_glimpse *army, sp_point to) {
     sp_point nearest = army->core;
-    int least = INT32_MAX;
+    int min = INT32_MAX;
     for (int i = 0; i < army->scout_count; i++) {
         int dx = army->scouts[i].x - to.x;
         int dy = army->scouts[i].y - to.y;
-        if (dx * dx + dy * dy >= least) continue;
-        least = dx * dx + dy * dy;
+        if (dx * dx + dy * dy >= min) continue;
+        min = dx * dx + dy * dy;
         nearest = army->scouts[i];
     }
     return nearest;

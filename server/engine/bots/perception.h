@@ -25,7 +25,7 @@ typedef struct {
 /* The scout that is nearest to a place. */
 sp_point sp_glimpse_nearest(const sp_glimpse *army, sp_point to);
 
-/* A sight starts zeroed. */
+/* It starts zeroed. */
 typedef struct {
     sp_census census;
     uint32_t next_look; /* the tick at which the census is next brought up to date */
@@ -34,7 +34,7 @@ typedef struct {
 } sp_perception;
 
 /* Takes the census again if the last one is old. */
-void sp_perception_refresh(sp_perception *sight, const sp_world *world);
+void sp_perception_refresh(sp_perception *perception, const sp_world *world);
 
 /* Takes the glimpses again if the last ones are old. */
-void sp_perception_glance(sp_perception *sight, const sp_world *world);
+void sp_perception_glance(sp_perception *perception, const sp_world *world);

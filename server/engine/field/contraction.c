@@ -8,9 +8,9 @@
 #include <string.h>
 
 enum {
-    MAX_WAYS = 16,      /* of a leaf that is taken out */
-    FIRST_MAX_WAYS = 5, /* the limit rises to that by one each round, so small leaves go first */
-    MIN_SHARE = 25,     /* a round that takes less than this part of the leaves is the last */
+    MAX_DEGREE = 16,      /* of a leaf that is taken out */
+    FIRST_MAX_DEGREE = 5, /* the limit rises to that by one each round, so small leaves go first */
+    MIN_SHARE = 25,       /* a round that takes less than this part of the leaves is the last */
     FAR = 1 << 28,
 };
 
@@ -26,37 +26,38 @@ typedef struct {
 enum { FREE, BLOCKED, TAKEN };
 
 typedef struct {
-    sp_contraction *ladder;
-    uint32_t rung_count, ladder_capacity;
+    sp_contraction *contraction;
+    uint32_t node_count, up_edge_capacity;
 
     uint32_t count; /* of the leaves that are left */
     sp_leaf_id *left, *taken;
     uint8_t *states, *keys;
     uint32_t *order;
     range *ranges;
-    sp_edge *ways, *spare_ways; /* the graph never grows, so these and `shortcuts` hold its edges */
+    sp_edge *edges,
+        *spare_edges; /* the graph never grows, so these and `shortcuts` hold its edges */
     shortcut *shortcuts;
     uint32_t *first_shortcut; /* by leaf, plus one */
     uint32_t shortcut_count;
-    uint32_t *near; /* by leaf: FAR, but for a moment the length of a way there */
+    uint32_t *near; /* by leaf: FAR, but for a moment the length of an edge there */
 } builder;
 
-#define EACH_WAY(way, graph, leaf)                                           \
-    for (const sp_edge *(way) = (graph)->ways + (graph)->ranges[leaf].first, \
-                       *end_##way = (way) + (graph)->ranges[leaf].count;     \
-         (way) < end_##way; (way)++)
+#define EACH_EDGE(edge, graph, leaf)                                           \
+    for (const sp_edge *(edge) = (graph)->edges + (graph)->ranges[leaf].first, \
+                       *end_##edge = (edge) + (graph)->ranges[leaf].count;     \
+         (edge) < end_##edge; (edge)++)
 
 static void mark_neighbours(builder *graph, sp_leaf_id leaf, bool marked) {
     graph->near[leaf] = marked ? 0 : FAR;
-    EACH_WAY(way, graph, leaf)
-    graph->near[way->to] = marked && graph->states[way->to] != TAKEN ? way->weight : FAR;
+    EACH_EDGE(edge, graph, leaf)
+    graph->near[edge->to] = marked && graph->states[edge->to] != TAKEN ? edge->weight : FAR;
 }
 
 /* From the marked leaf, by one or two edges. */
 static uint32_t shortest_bypass(const builder *graph, sp_leaf_id to) {
     uint32_t best = FAR;
-    EACH_WAY(way, graph, to) {
-        uint32_t length = graph->near[way->to] + way->weight;
+    EACH_EDGE(edge, graph, to) {
+        uint32_t length = graph->near[edge->to] + edge->weight;
         best = length < best ? length : best;
     }
     return best;
@@ -70,23 +71,24 @@ static void add_shortcut(builder *graph, sp_leaf_id from, sp_leaf_id to, uint32_
 /* Takes the leaf out, unless that needs more shortcuts than it has edges, or one that is too long.
  */
 static bool take_out(builder *graph, sp_leaf_id leaf) {
-    const sp_edge *ways = graph->ways + graph->ranges[leaf].first;
+    const sp_edge *edges = graph->edges + graph->ranges[leaf].first;
     uint32_t count = graph->ranges[leaf].count;
-    const sp_edge *needed[MAX_WAYS + MAX_WAYS][2];
+    const sp_edge *needed[MAX_DEGREE + MAX_DEGREE][2];
     uint32_t shortcuts = 0;
     bool too_long = false;
     graph->states[leaf] = TAKEN;
     for (uint32_t i = 0; i + 1 < count && shortcuts <= count && !too_long; i++) {
-        mark_neighbours(graph, ways[i].to, true);
+        mark_neighbours(graph, edges[i].to, true);
         for (uint32_t j = i + 1; j < count; j++) {
-            uint32_t through = ways[i].weight + ways[j].weight;
-            if (graph->near[ways[j].to] <= through || shortest_bypass(graph, ways[j].to) <= through)
+            uint32_t through = edges[i].weight + edges[j].weight;
+            if (graph->near[edges[j].to] <= through ||
+                shortest_bypass(graph, edges[j].to) <= through)
                 continue;
             too_long |= through > SP_MAX_PATH_LENGTH;
-            needed[shortcuts][0] = &ways[i];
-            needed[shortcuts++][1] = &ways[j];
+            needed[shortcuts][0] = &edges[i];
+            needed[shortcuts++][1] = &edges[j];
         }
-        mark_neighbours(graph, ways[i].to, false);
+        mark_neighbours(graph, edges[i].to, false);
     }
     if (shortcuts > count || too_long) {
         graph->states[leaf] = BLOCKED;
@@ -99,40 +101,41 @@ static bool take_out(builder *graph, sp_leaf_id leaf) {
         add_shortcut(graph, b->to, a->to, a->weight + b->weight);
     }
     for (uint32_t i = 0; i < count; i++)
-        graph->states[ways[i].to] = BLOCKED;
+        graph->states[edges[i].to] = BLOCKED;
     return true;
 }
 
-/* Puts leaves on the ladder, with the ways that they have now. */
-static bool add_rungs(builder *graph, const sp_leaf_id *leaves, uint32_t count) {
-    sp_contraction *ladder = graph->ladder;
+/* Puts leaves on the hierarchy, with the edges that they have now. */
+static bool add_nodes(builder *graph, const sp_leaf_id *leaves, uint32_t count) {
+    sp_contraction *contraction = graph->contraction;
     for (uint32_t i = 0; i < count; i++)
         graph->keys[i] = (uint8_t)graph->ranges[leaves[i]].count;
     sp_group_by_key(graph->keys, count, graph->order);
     for (uint32_t i = 0; i < count; i++) {
         sp_leaf_id leaf = leaves[graph->order[i]];
         range own = graph->ranges[leaf];
-        sp_contraction_node *rung = &ladder->rungs[graph->rung_count];
-        if (rung->first_way + own.count > graph->ladder_capacity) {
-            graph->ladder_capacity += graph->ladder_capacity / 2 + own.count;
-            sp_edge *ways = realloc(ladder->ways, graph->ladder_capacity * sizeof *ways);
-            if (!ways) return false;
-            ladder->ways = ways;
+        sp_contraction_node *node = &contraction->nodes[graph->node_count];
+        if (node->first_edge + own.count > graph->up_edge_capacity) {
+            graph->up_edge_capacity += graph->up_edge_capacity / 2 + own.count;
+            sp_edge *edges =
+                realloc(contraction->up_edges, graph->up_edge_capacity * sizeof *edges);
+            if (!edges) return false;
+            contraction->up_edges = edges;
         }
-        memcpy(ladder->ways + rung->first_way, graph->ways + own.first,
+        memcpy(contraction->up_edges + node->first_edge, graph->edges + own.first,
                own.count * sizeof(sp_edge));
-        rung->leaf = leaf;
-        rung[1].first_way = rung->first_way + own.count;
-        ladder->rung_of[leaf] = graph->rung_count++;
+        node->leaf = leaf;
+        node[1].first_edge = node->first_edge + own.count;
+        contraction->node_of[leaf] = graph->node_count++;
     }
     return true;
 }
 
-/* Of two ways between the same leaves, the shorter is kept. */
-static uint32_t rewrite_ways(builder *graph, sp_leaf_id leaf, sp_edge *out) {
+/* Of two edges between the same leaves, the shorter is kept. */
+static uint32_t rewrite_edges(builder *graph, sp_leaf_id leaf, sp_edge *out) {
     uint32_t count = 0;
-    EACH_WAY(way, graph, leaf)
-    if (graph->states[way->to] != TAKEN) out[count++] = *way;
+    EACH_EDGE(edge, graph, leaf)
+    if (graph->states[edge->to] != TAKEN) out[count++] = *edge;
     for (uint32_t next = graph->first_shortcut[leaf]; next;
          next = graph->shortcuts[next - 1].next) {
         shortcut cut = graph->shortcuts[next - 1];
@@ -153,33 +156,33 @@ static void rewrite_graph(builder *graph) {
     for (uint32_t i = 0; i < graph->count; i++) {
         sp_leaf_id leaf = graph->left[i];
         if (graph->states[leaf] == TAKEN) continue;
-        graph->ranges[leaf] = (range){used, rewrite_ways(graph, leaf, graph->spare_ways + used)};
+        graph->ranges[leaf] = (range){used, rewrite_edges(graph, leaf, graph->spare_edges + used)};
         used += graph->ranges[leaf].count;
         graph->states[leaf] = FREE;
         graph->left[kept++] = leaf;
     }
-    sp_edge *old = graph->ways;
-    graph->ways = graph->spare_ways;
-    graph->spare_ways = old;
+    sp_edge *old = graph->edges;
+    graph->edges = graph->spare_edges;
+    graph->spare_edges = old;
     graph->count = kept;
     graph->shortcut_count = 0;
 }
 
 static bool contract(builder *graph) {
-    for (uint32_t most = FIRST_MAX_WAYS;; most += most < MAX_WAYS) {
+    for (uint32_t max = FIRST_MAX_DEGREE;; max += max < MAX_DEGREE) {
         uint32_t taken = 0;
         for (uint32_t i = 0; i < graph->count; i++) {
             sp_leaf_id leaf = graph->left[i];
-            if (graph->states[leaf] == FREE && graph->ranges[leaf].count <= most &&
+            if (graph->states[leaf] == FREE && graph->ranges[leaf].count <= max &&
                 take_out(graph, leaf))
                 graph->taken[taken++] = leaf;
         }
-        if (!add_rungs(graph, graph->taken, taken)) return false;
+        if (!add_nodes(graph, graph->taken, taken)) return false;
         rewrite_graph(graph);
-        if (most == MAX_WAYS && taken * MIN_SHARE <= graph->count) break;
+        if (max == MAX_DEGREE && taken * MIN_SHARE <= graph->count) break;
     }
-    graph->ladder->core = graph->rung_count;
-    return add_rungs(graph, graph->left, graph->count);
+    graph->contraction->core = graph->node_count;
+    return add_nodes(graph, graph->left, graph->count);
 }
 
 static void copy_graph(builder *graph, const sp_quadtree *tree) {
@@ -190,17 +193,17 @@ static void copy_graph(builder *graph, const sp_quadtree *tree) {
             (range){tree->first_edge[leaf], tree->first_edge[leaf + 1] - tree->first_edge[leaf]};
     }
     for (uint32_t i = 0; i < tree->first_edge[tree->leaf_count]; i++)
-        graph->ways[i] = (sp_edge){tree->edges[i].to, tree->edges[i].weight & ~0xffU};
+        graph->edges[i] = (sp_edge){tree->edges[i].to, tree->edges[i].weight & ~0xffU};
 }
 
-static bool build(sp_contraction *ladder, const sp_quadtree *tree) {
+static bool build(sp_contraction *contraction, const sp_quadtree *tree) {
     size_t leaves = (size_t)tree->leaf_count + 1;
     size_t edges = tree->first_edge[tree->leaf_count] + (size_t)1;
-    *ladder = (sp_contraction){.rungs = calloc(leaves, sizeof(sp_contraction_node)),
-                               .rung_of = malloc(leaves * sizeof(uint32_t)),
-                               .ways = malloc(edges * sizeof(sp_edge))};
-    builder graph = {.ladder = ladder,
-                     .ladder_capacity = (uint32_t)edges,
+    *contraction = (sp_contraction){.nodes = calloc(leaves, sizeof(sp_contraction_node)),
+                                    .node_of = malloc(leaves * sizeof(uint32_t)),
+                                    .up_edges = malloc(edges * sizeof(sp_edge))};
+    builder graph = {.contraction = contraction,
+                     .up_edge_capacity = (uint32_t)edges,
                      .count = tree->leaf_count,
                      .left = malloc(leaves * sizeof(sp_leaf_id)),
                      .taken = malloc(leaves * sizeof(sp_leaf_id)),
@@ -208,15 +211,15 @@ static bool build(sp_contraction *ladder, const sp_quadtree *tree) {
                      .keys = malloc(leaves),
                      .order = malloc(leaves * sizeof(uint32_t)),
                      .ranges = malloc(leaves * sizeof(range)),
-                     .ways = malloc(edges * sizeof(sp_edge)),
-                     .spare_ways = malloc(edges * sizeof(sp_edge)),
+                     .edges = malloc(edges * sizeof(sp_edge)),
+                     .spare_edges = malloc(edges * sizeof(sp_edge)),
                      .shortcuts = malloc(edges * sizeof(shortcut)),
                      .first_shortcut = calloc(leaves, sizeof(uint32_t)),
                      .near = malloc(leaves * sizeof(uint32_t))};
     void *scratch[] = {graph.left,      graph.taken,          graph.states, graph.keys,
-                       graph.order,     graph.ranges,         graph.ways,   graph.spare_ways,
+                       graph.order,     graph.ranges,         graph.edges,  graph.spare_edges,
                        graph.shortcuts, graph.first_shortcut, graph.near};
-    bool built = ladder->rungs && ladder->rung_of && ladder->ways;
+    bool built = contraction->nodes && contraction->node_of && contraction->up_edges;
     for (int i = 0; i < SP_COUNT(scratch); i++)
         built = built && scratch[i];
     if (built) copy_graph(&graph, tree);
@@ -227,16 +230,16 @@ static bool build(sp_contraction *ladder, const sp_quadtree *tree) {
 }
 
 sp_contraction *sp_contraction_create(const sp_quadtree *tree) {
-    sp_contraction *ladder = malloc(sizeof *ladder);
-    if (!ladder || build(ladder, tree)) return ladder;
-    sp_contraction_destroy(ladder);
+    sp_contraction *contraction = malloc(sizeof *contraction);
+    if (!contraction || build(contraction, tree)) return contraction;
+    sp_contraction_destroy(contraction);
     return NULL;
 }
 
-void sp_contraction_destroy(sp_contraction *ladder) {
-    if (!ladder) return;
-    free(ladder->rungs);
-    free(ladder->rung_of);
-    free(ladder->ways);
-    free(ladder);
+void sp_contraction_destroy(sp_contraction *contraction) {
+    if (!contraction) return;
+    free(contraction->nodes);
+    free(contraction->node_of);
+    free(contraction->up_edges);
+    free(contraction);
 }

@@ -1,7 +1,7 @@
 /* The quadtree's graph as a contraction hierarchy, which spares Dijkstra most of the leaves.
  *
  * Leaves are taken out of the graph one by one, each leaving shortcuts between its neighbours where
- * no other way is as short. What is left is the core. A leaf's ways up are the edges that it had
+ * no other way is as short. What is left is the core. A leaf's up edges are the edges that it had
  * when it was taken out, or in the core all its edges. Then some shortest path from any goal to any
  * leaf climbs, crosses the core and comes down. So Dijkstra need only climb, and one sweep down the
  * ladder, with no queue, gives every other leaf exactly its distance. */
@@ -9,7 +9,7 @@
 
 #include "server/engine/field/quadtree.h"
 
-/* A way is an edge whose weight is a length times 256, with no rank. */
+/* An up edge's weight is a length times 256, with no rank. */
 enum {
     SP_PATH_UNITS_IN_CELL = SP_CELL_LENGTH << 8,
     SP_MAX_PATH_LENGTH = 126 * SP_PATH_UNITS_IN_CELL
@@ -17,16 +17,16 @@ enum {
 
 typedef struct {
     sp_leaf_id leaf;
-    uint32_t first_way; /* its ways up end where the next rung's start */
+    uint32_t first_edge; /* its up edges end where the next node's start */
 } sp_contraction_node;
 
 typedef struct sp_contraction {
-    uint32_t core;              /* the first rung of the core, which is the top */
-    sp_contraction_node *rungs; /* one for each leaf, and one more */
-    uint32_t *rung_of;          /* by leaf */
-    sp_edge *ways;
+    uint32_t core;              /* the first node of the core, which is the top */
+    sp_contraction_node *nodes; /* one for each leaf, and one more */
+    uint32_t *node_of;          /* by leaf */
+    sp_edge *up_edges;
 } sp_contraction;
 
 /* Returns NULL when memory runs out. */
 sp_contraction *sp_contraction_create(const sp_quadtree *tree);
-void sp_contraction_destroy(sp_contraction *ladder);
+void sp_contraction_destroy(sp_contraction *contraction);

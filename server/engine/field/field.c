@@ -1,4 +1,4 @@
-/* First the distances: Dijkstra climbs the ladder with a ring of buckets, and a sweep comes down
+/* First the distances: Dijkstra climbs the hierarchy with a ring of buckets, and a sweep comes down
  * it. A bucket is one cell wide and no edge is shorter, so every leaf in the current bucket is
  * final and their order cannot matter. Then the headings, which follow from the distances alone. */
 #include "server/engine/field/field.h"
@@ -20,24 +20,24 @@ _Static_assert(SP_UNREACHED + (SP_MAX_PATH_LENGTH >> 8) < 1 << 24, "an offer mus
 typedef struct {
     sp_leaf_id leaf;
     uint32_t distance;
-} fall;
+} queue_entry;
 
 struct sp_solver {
     const sp_quadtree *tree;
     uint32_t *distances; /* times 256 */
     sp_leaf_id *buckets; /* a leaf enters a bucket at most once, so each has room for them all */
     size_t bucket_capacity;
-    fall *falls; /* what one bucket's leaves add to the others; at most one for each way */
+    queue_entry *queued; /* what one bucket's leaves add to the others; at most one for each edge */
 };
 
 bool sp_field_create(sp_field *field, const sp_quadtree *tree) {
-    *field = (sp_field){.ways = calloc(tree->leaf_count, sizeof *field->ways)};
-    return field->ways;
+    *field = (sp_field){.entries = calloc(tree->leaf_count, sizeof *field->entries)};
+    return field->entries;
 }
 
 void sp_field_destroy(sp_field *field) {
-    free(field->ways);
-    field->ways = NULL;
+    free(field->entries);
+    field->entries = NULL;
 }
 
 sp_solver *sp_solver_create(const sp_quadtree *tree) {
@@ -45,13 +45,13 @@ sp_solver *sp_solver_create(const sp_quadtree *tree) {
     if (!solver) return NULL;
     /* An odd number of cache lines, so that the buckets do not fight over one set of the cache. */
     size_t capacity = (((size_t)tree->leaf_count / 16 + 1) | 1) * 16;
-    size_t ways = tree->ladder->rungs[tree->leaf_count].first_way;
+    size_t edges = tree->contraction->nodes[tree->leaf_count].first_edge;
     *solver = (sp_solver){.tree = tree,
                           .distances = malloc(tree->leaf_count * sizeof *solver->distances),
                           .buckets = malloc(BUCKETS * capacity * sizeof *solver->buckets),
                           .bucket_capacity = capacity,
-                          .falls = malloc((ways + 1) * sizeof *solver->falls)};
-    if (solver->distances && solver->buckets && solver->falls) return solver;
+                          .queued = malloc((edges + 1) * sizeof *solver->queued)};
+    if (solver->distances && solver->buckets && solver->queued) return solver;
     sp_solver_destroy(solver);
     return NULL;
 }
@@ -60,36 +60,38 @@ void sp_solver_destroy(sp_solver *solver) {
     if (!solver) return;
     free(solver->distances);
     free(solver->buckets);
-    free(solver->falls);
+    free(solver->queued);
     free(solver);
 }
 
-/* Whether a way wins is too random to predict, so there is no branch on it: every offer is written
- * to `falls`, and kept only if its leaf fell to an earlier bucket. Returns the new end of `falls`.
+/* Whether an edge wins is too random to predict, so there is no branch on it: every offer is
+ * written to `queued`, and kept only if its leaf fell to an earlier bucket. Returns the new end of
+ * `queued`.
  */
-static inline fall *relax(const sp_contraction *ladder, uint32_t *restrict distances,
-                          sp_leaf_id leaf, fall *restrict falls) {
-    const sp_contraction_node *rung = &ladder->rungs[ladder->rung_of[leaf]];
+static inline queue_entry *relax(const sp_contraction *contraction, uint32_t *restrict distances,
+                                 sp_leaf_id leaf, queue_entry *restrict queued) {
+    const sp_contraction_node *node = &contraction->nodes[contraction->node_of[leaf]];
     uint32_t own = distances[leaf];
-    const sp_edge *end = ladder->ways + rung[1].first_way;
-    for (const sp_edge *way = ladder->ways + rung->first_way; way < end; way++) {
-        uint32_t offer = own + way->weight;
-        uint32_t old = distances[way->to];
-        distances[way->to] = offer < old ? offer : old;
-        *falls = (fall){way->to, offer};
-        falls += (offer | (SP_PATH_UNITS_IN_CELL - 1)) < old;
+    const sp_edge *end = contraction->up_edges + node[1].first_edge;
+    for (const sp_edge *edge = contraction->up_edges + node->first_edge; edge < end; edge++) {
+        uint32_t offer = own + edge->weight;
+        uint32_t old = distances[edge->to];
+        distances[edge->to] = offer < old ? offer : old;
+        *queued = (queue_entry){edge->to, offer};
+        queued += (offer | (SP_PATH_UNITS_IN_CELL - 1)) < old;
     }
-    return falls;
+    return queued;
 }
 
 /* Dijkstra visits leaves in no order that the processor could guess, but it knows them early.
  * Unless this is inlined first, gcc finds that it has no effect and drops the call. */
-static inline __attribute__((always_inline)) void prefetch_ways(const sp_contraction *ladder,
-                                                                sp_leaf_id leaf) {
-    const sp_contraction_node *rung = &ladder->rungs[ladder->rung_of[leaf]];
-    __builtin_prefetch(ladder->ways + rung[0].first_way);
-    __builtin_prefetch(ladder->ways + (rung[0].first_way + (size_t)rung[1].first_way) / 2);
-    __builtin_prefetch(ladder->ways + rung[1].first_way);
+static inline __attribute__((always_inline)) void prefetch_edges(const sp_contraction *contraction,
+                                                                 sp_leaf_id leaf) {
+    const sp_contraction_node *node = &contraction->nodes[contraction->node_of[leaf]];
+    __builtin_prefetch(contraction->up_edges + node[0].first_edge);
+    __builtin_prefetch(contraction->up_edges +
+                       (node[0].first_edge + (size_t)node[1].first_edge) / 2);
+    __builtin_prefetch(contraction->up_edges + node[1].first_edge);
 }
 
 /* Drops the leaves that have since moved to an earlier bucket, and returns the new tail. */
@@ -105,7 +107,7 @@ static inline sp_leaf_id *drop_stale(const uint32_t *distances, uint32_t bucket,
 }
 
 static void climb(sp_solver *solver, sp_leaf_id goal) {
-    const sp_contraction ladder = *solver->tree->ladder;
+    const sp_contraction contraction = *solver->tree->contraction;
     uint32_t *distances = solver->distances;
     for (sp_leaf_id leaf = 0, count = solver->tree->leaf_count; leaf < count; leaf++)
         distances[leaf] = (uint32_t)SP_UNREACHED << 8;
@@ -121,14 +123,14 @@ static void climb(sp_solver *solver, sp_leaf_id goal) {
         const sp_leaf_id *tail = tails[bucket % BUCKETS];
         tails[bucket % BUCKETS] = head;
         waiting -= (size_t)(tail - head);
-        fall *end = solver->falls;
+        queue_entry *end = solver->queued;
         for (tail = drop_stale(distances, bucket, head, tail); head < tail; head++)
-            end = relax(&ladder, distances, *head, end);
-        for (const fall *next = solver->falls; next < end; next++) {
+            end = relax(&contraction, distances, *head, end);
+        for (const queue_entry *next = solver->queued; next < end; next++) {
             *tails[next->distance / SP_PATH_UNITS_IN_CELL % BUCKETS]++ = next->leaf;
-            prefetch_ways(&ladder, next->leaf);
+            prefetch_edges(&contraction, next->leaf);
         }
-        waiting += (size_t)(end - solver->falls);
+        waiting += (size_t)(end - solver->queued);
     }
 }
 
@@ -157,11 +159,12 @@ static inline uint32_t best_offer(const uint32_t *distances, const sp_edge *edge
 #undef OFFER
 }
 
-static void descend(sp_contraction ladder, uint32_t *restrict distances) {
-    for (const sp_contraction_node *rung = ladder.rungs + ladder.core; rung-- > ladder.rungs;)
-        distances[rung->leaf] =
-            best_offer(distances, ladder.ways + rung->first_way,
-                       rung[1].first_way - rung->first_way, distances[rung->leaf]);
+static void descend(sp_contraction contraction, uint32_t *restrict distances) {
+    for (const sp_contraction_node *node = contraction.nodes + contraction.core;
+         node-- > contraction.nodes;)
+        distances[node->leaf] =
+            best_offer(distances, contraction.up_edges + node->first_edge,
+                       node[1].first_edge - node->first_edge, distances[node->leaf]);
 }
 
 /* Headings along single edges would herd an army into eight spokes. In the open, two or more edges
@@ -204,7 +207,7 @@ static sp_heading aim(const sp_quadtree *tree, const uint32_t *distances, sp_lea
 /* A leaf heads along the edge that leads to the goal soonest, and of several the one of least rank.
  */
 static void find_headings(sp_quadtree tree, const uint32_t *distances, sp_leaf_id goal,
-                          atomic_uint *ways) {
+                          atomic_uint *entries) {
     for (sp_leaf_id leaf = 0; leaf < tree.leaf_count; leaf++) {
         uint32_t first = tree.first_edge[leaf];
         uint32_t best = best_offer(distances, tree.edges + first, tree.first_edge[leaf + 1] - first,
@@ -213,7 +216,7 @@ static void find_headings(sp_quadtree tree, const uint32_t *distances, sp_leaf_i
         if (tree.leaves[leaf].side >= SP_AIMED_SIDE)
             heading = aim(&tree, distances, leaf, heading, goal);
         /* Relaxed: see `sp_field_entry`. */
-        atomic_store_explicit(&ways[leaf], distances[leaf] | heading, memory_order_relaxed);
+        atomic_store_explicit(&entries[leaf], distances[leaf] | heading, memory_order_relaxed);
     }
 }
 
@@ -225,7 +228,7 @@ static bool is_floor(const sp_map *map, sp_box box) {
 }
 
 /* Pushes each side of the goal's leaf outward until it meets a wall. */
-static sp_box open_window(const sp_map *map, sp_leaf goal) {
+static sp_box goal_box_of(const sp_map *map, sp_leaf goal) {
     sp_box box = sp_leaf_box(goal);
     for (int i = 0; i < (SP_GOAL_BOX_SIDE - goal.side) / 2; i++) {
         box.left -= is_floor(map, (sp_box){box.left - 1, box.top, box.left, box.bottom});
@@ -239,8 +242,8 @@ static sp_box open_window(const sp_map *map, sp_leaf goal) {
 void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
     const sp_quadtree *tree = solver->tree;
     climb(solver, goal);
-    descend(*tree->ladder, solver->distances);
-    find_headings(*tree, solver->distances, goal, field->ways);
+    descend(*tree->contraction, solver->distances);
+    find_headings(*tree, solver->distances, goal, field->entries);
     field->goal = goal;
-    field->window = open_window(tree->map, tree->leaves[goal]);
+    field->goal_box = goal_box_of(tree->map, tree->leaves[goal]);
 }

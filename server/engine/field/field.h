@@ -17,8 +17,8 @@ typedef struct {
     sp_leaf_id goal;
     /* A box of floor round the goal, at most SP_GOAL_BOX_SIDE a side. Particles in it aim straight
      * at the cursor, so they follow it at once, and a move within a leaf needs no new field. */
-    sp_box window;
-    atomic_uint *ways; /* for each leaf: its distance times 256, plus its heading */
+    sp_box goal_box;
+    atomic_uint *entries; /* for each leaf: its distance times 256, plus its heading */
 } sp_field;
 
 /* Returns false when memory runs out. */
@@ -27,7 +27,7 @@ void sp_field_destroy(sp_field *field);
 
 /* Relaxed, like the solver's stores: whoever hands a field to another thread orders them. */
 static inline uint32_t sp_field_entry(const sp_field *field, sp_leaf_id leaf) {
-    return atomic_load_explicit(&field->ways[leaf], memory_order_relaxed);
+    return atomic_load_explicit(&field->entries[leaf], memory_order_relaxed);
 }
 
 static inline sp_heading sp_field_heading(const sp_field *field, sp_leaf_id leaf) {

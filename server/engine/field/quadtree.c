@@ -168,8 +168,8 @@ bool sp_quadtree_build(sp_quadtree *tree, const sp_map *map, uint32_t max_leaves
     }
     if (!group_leaves(tree)) return sp_fail(error, "out of memory.");
     point_walls_at_floor(tree);
-    if (join_leaves(tree)) tree->ladder = sp_contraction_create(tree);
-    return tree->ladder || sp_fail(error, "out of memory.");
+    if (join_leaves(tree)) tree->contraction = sp_contraction_create(tree);
+    return tree->contraction || sp_fail(error, "out of memory.");
 }
 
 void sp_quadtree_destroy(sp_quadtree *tree) {
@@ -177,6 +177,6 @@ void sp_quadtree_destroy(sp_quadtree *tree) {
     free(tree->leaf_at);
     free(tree->first_edge);
     free(tree->edges);
-    sp_contraction_destroy(tree->ladder);
+    sp_contraction_destroy(tree->contraction);
     *tree = (sp_quadtree){0};
 }

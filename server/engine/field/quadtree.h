@@ -32,10 +32,10 @@ typedef struct {
     sp_leaf_id *leaf_at;  /* for each cell its leaf; for a wall, the leaf of the nearest floor */
     uint32_t *first_edge; /* the edges of leaf i are first_edge[i] up to first_edge[i + 1] */
     sp_edge *edges;
-    struct sp_contraction *ladder;
+    struct sp_contraction *contraction;
 } sp_quadtree;
 
-/* Refuses a map that needs more than `most_leaves`. Destroy the tree even after a failure. */
+/* Refuses a map that needs more than `max_leaves`. Destroy the tree even after a failure. */
 bool sp_quadtree_build(sp_quadtree *tree, const sp_map *map, uint32_t max_leaves, sp_error *error);
 void sp_quadtree_destroy(sp_quadtree *tree);
 

@@ -20,7 +20,7 @@ typedef struct {
     sp_leaf_id asked[SP_MAX_TEAMS];
 } sp_lockstep;
 
-/* Every team is handed to `steerer`. On failure there is nothing to destroy. */
+/* Every team is handed to `controller`. On failure there is nothing to destroy. */
 bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int controller, sp_error *error);
 void sp_lockstep_destroy(sp_lockstep *game);
 

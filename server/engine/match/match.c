@@ -55,7 +55,7 @@ void sp_match_steer_bots(sp_match *match) {
     sp_world *world = match->world;
     for (int team = 0; team < world->teams; team++) {
         if (match->controllers[team] == SP_PLAYER || !world->armies[team]) continue;
-        sp_world_steer(world, team, sp_bot_steer(&match->bots[team], world, &match->sight));
+        sp_world_steer(world, team, sp_bot_steer(&match->bots[team], world, &match->perception));
         sp_powers_fire(world, team, sp_bot_fire(&match->bots[team], world));
     }
 }

@@ -19,7 +19,9 @@ typedef struct {
     sp_world *world;
     int controllers[SP_MAX_TEAMS]; /* SP_PLAYER, or a kind of bot */
     sp_bot bots[SP_MAX_TEAMS];
-    sp_perception sight;
+    union {
+        sp_perception perception, sight;
+    };
     uint32_t sequences[SP_MAX_TEAMS]; /* of each team's last input */
     sp_history history;
 } sp_match;

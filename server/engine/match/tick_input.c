@@ -1,22 +1,22 @@
 #include "server/engine/match/tick_input.h"
 
 sp_tick_input sp_tick_input_of(const sp_world *world) {
-    sp_tick_input record = {.tick = world->tick};
+    sp_tick_input input = {.tick = world->tick};
     for (int team = 0; team < world->teams; team++) {
-        record.targets[team] = sp_cell_of(world->cursors[team].target);
-        record.shots[team] = (uint8_t)world->powers.shots[team];
-        record.goals[team] = world->followed[team];
+        input.targets[team] = sp_cell_of(world->cursors[team].target);
+        input.shots[team] = (uint8_t)world->powers.shots[team];
+        input.goals[team] = world->followed[team];
     }
-    return record;
+    return input;
 }
 
-void sp_tick_input_play(const sp_tick_input *record, sp_world *world, sp_solver *solver,
+void sp_tick_input_play(const sp_tick_input *input, sp_world *world, sp_solver *solver,
                         sp_field *field) {
     for (int team = 0; team < world->teams; team++) {
-        sp_world_steer(world, team, record->targets[team]);
-        sp_powers_fire(world, team, record->shots[team]);
-        if (record->goals[team] == world->followed[team]) continue;
-        sp_solver_run(solver, record->goals[team], field);
+        sp_world_steer(world, team, input->targets[team]);
+        sp_powers_fire(world, team, input->shots[team]);
+        if (input->goals[team] == world->followed[team]) continue;
+        sp_solver_run(solver, input->goals[team], field);
         sp_world_take_field(world, team, field);
     }
     sp_world_tick(world, NULL);

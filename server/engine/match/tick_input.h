@@ -15,5 +15,5 @@ typedef struct {
 sp_tick_input sp_tick_input_of(const sp_world *world);
 
 /* Plays that tick again. `solver` and `field` are scratch. */
-void sp_tick_input_play(const sp_tick_input *record, sp_world *world, sp_solver *solver,
+void sp_tick_input_play(const sp_tick_input *input, sp_world *world, sp_solver *solver,
                         sp_field *field);

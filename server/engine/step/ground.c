@@ -61,8 +61,8 @@ void sp_ground_paint(sp_ground *ground, sp_box box, const sp_ground_effect *effe
 }
 
 /* With no branch, so that a compiler vectorises it. Returns whether any wound is left. */
-static bool tend_span(const uint8_t *restrict auras, const uint8_t *restrict owners,
-                      uint8_t *restrict wounds) {
+static bool apply_to_span(const uint8_t *restrict auras, const uint8_t *restrict owners,
+                          uint8_t *restrict wounds) {
     uint8_t any = 0;
     for (int i = 0; i < SP_SPAN; i++) {
         int change = (auras[i] == SP_AURA_HURT) * SP_GROUND_HURT -
@@ -77,16 +77,16 @@ void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, int top, in
     for (int y = top; ground->auras && y < bottom; y++) {
         for (uint64_t spans = ground->spans[y] & board->occupied[y]; spans; spans &= spans - 1) {
             int cell = y * ground->stride + sp_lowest_bit(spans) * SP_SPAN;
-            if (tend_span(ground->auras + cell, board->owners + cell, board->wounds + cell))
+            if (apply_to_span(ground->auras + cell, board->owners + cell, board->wounds + cell))
                 board->wounded[y] |= spans & -spans;
         }
     }
 }
 
 void sp_ground_act_chance(int pace, uint8_t act_chance[SP_AURA_KINDS]) {
-    int usual = SP_FULL_ACT_CHANCE * pace / 100;
-    memset(act_chance, usual, SP_AURA_KINDS);
-    act_chance[SP_AURA_SLOW] = (uint8_t)sp_divide_up(usual, 3);
+    int normal = SP_FULL_ACT_CHANCE * pace / 100;
+    memset(act_chance, normal, SP_AURA_KINDS);
+    act_chance[SP_AURA_SLOW] = (uint8_t)sp_divide_up(normal, 3);
     act_chance[SP_AURA_HASTE] = SP_FULL_ACT_CHANCE;
     act_chance[SP_AURA_STUN] = 0;
 }

@@ -4,7 +4,8 @@
 #include "server/engine/step/board.h"
 
 enum {
-    SP_FULL_ACT_CHANCE = 128, /* a particle's chance to act in a tick is its vigour in this many */
+    SP_FULL_ACT_CHANCE =
+        128, /* a particle's chance to act in a tick is its act chance in this many */
     SP_GROUND_HEALING = 4,
     SP_GROUND_HURT = 5,
 };
@@ -40,5 +41,5 @@ void sp_ground_paint(sp_ground *ground, sp_box box, const sp_ground_effect *effe
  * to join, so it stops at the last point of health. */
 void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, int top, int bottom);
 
-/* Fills `vigour`, by aura, for particles that usually act `pace` percent of the time. */
+/* Fills `act_chance`, by aura, for particles that usually act `pace` percent of the time. */
 void sp_ground_act_chance(int pace, uint8_t act_chance[SP_AURA_KINDS]);

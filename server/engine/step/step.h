@@ -15,8 +15,8 @@ enum {
 /* What one team's particles follow in this step. */
 typedef struct {
     sp_heading *headings; /* one for each run of the terrain, and SP_CELL_GROUP spare */
-    sp_box window;        /* see `sp_field` */
-    sp_point target;      /* inside the window */
+    sp_box goal_box;      /* see `sp_field` */
+    sp_point target;      /* inside the goal box */
     uint8_t frontal_hit, glancing_hit;
 } sp_team_params;
 
@@ -24,14 +24,14 @@ typedef struct {
     const sp_terrain *terrain;
     const sp_board *before;
     sp_board *after;
-    const sp_team_params *orders; /* SP_MAX_TEAMS of them */
+    const sp_team_params *params; /* SP_MAX_TEAMS of them */
     const uint8_t *sides;         /* as many; particles of one side never hit each other */
     bool alliances;               /* whether any side has two teams */
     uint8_t healing, converted_health;
     const sp_ground *ground;
     uint8_t act_chance[16]; /* by aura */
     const uint8_t *noise;   /* SP_NOISE_BYTES random bytes */
-    uint64_t dice;          /* a hash of the seed and the tick */
+    uint64_t tick_seed;     /* a hash of the seed and the tick */
 } sp_step;
 
 /* Writes rows `top` up to `bottom`, which exclude the map's first and last. Adds to `gains` the
@@ -41,12 +41,12 @@ typedef void sp_step_kernel(const sp_step *step, int top, int bottom, int *gains
 /* A random byte for each cell of a row. Its low five bits are jitter, and its high four break ties.
  */
 static inline const uint8_t *sp_step_noise(const sp_step *step, int y) {
-    return step->noise + sp_mix(step->dice + (uint64_t)y) % SP_NOISE_PERIOD;
+    return step->noise + sp_mix(step->tick_seed + (uint64_t)y) % SP_NOISE_PERIOD;
 }
 
-/* Another, whose low seven bits must be below a particle's vigour for it to act. */
+/* Another, whose low seven bits must be below a particle's act chance for it to act. */
 static inline const uint8_t *sp_step_act_noise(const sp_step *step, int y) {
-    return step->noise + sp_mix(~step->dice + (uint64_t)y) % SP_NOISE_PERIOD;
+    return step->noise + sp_mix(~step->tick_seed + (uint64_t)y) % SP_NOISE_PERIOD;
 }
 
 /* The directions within a right angle of a heading, nearest first. `sector` is the heading / 16. */

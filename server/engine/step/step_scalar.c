@@ -9,12 +9,12 @@ typedef struct {
     sp_intent intents[KEPT_ROWS][SP_MAX_MAP_SIDE];
 } band;
 
-static sp_heading heading_at(const sp_step *step, const sp_team_params *orders, int x, int y) {
+static sp_heading heading_at(const sp_step *step, const sp_team_params *params, int x, int y) {
     const sp_terrain *terrain = step->terrain;
-    if (sp_box_holds(orders->window, x, y))
-        return *sp_terrain_homing(terrain, x, y, orders->target);
+    if (sp_box_holds(params->goal_box, x, y))
+        return *sp_terrain_homing(terrain, x, y, params->target);
     int cell = y * terrain->stride + x;
-    return orders->headings[terrain->first_run[cell / SP_CELL_GROUP] + terrain->slots[cell]];
+    return params->headings[terrain->first_run[cell / SP_CELL_GROUP] + terrain->slots[cell]];
 }
 
 static bool acts(const sp_step *step, int x, int y) {
@@ -31,9 +31,9 @@ static bool acts(const sp_step *step, int x, int y) {
 sp_intent sp_step_intent(const sp_step *step, int x, int y) {
     uint8_t owner = sp_board_owner(step->before, x, y);
     if (owner == SP_EMPTY || !acts(step, x, y)) return (sp_intent){SP_REST, 0, 0};
-    const sp_team_params *orders = &step->orders[owner - 1];
+    const sp_team_params *params = &step->params[owner - 1];
     int jitter = sp_step_noise(step, y)[x] % SP_JITTER - SP_JITTER / 2;
-    int sector = (sp_heading)(heading_at(step, orders, x, y) + jitter) / 16;
+    int sector = (sp_heading)(heading_at(step, params, x, y) + jitter) / 16;
     uint8_t exits = step->terrain->exits[y * step->terrain->stride + x];
 
     sp_intent intent = {SP_REST, 0, 0};
@@ -44,7 +44,7 @@ sp_intent sp_step_intent(const sp_step *step, int x, int y) {
         if (other == SP_EMPTY) return (sp_intent){SP_MOVE, d, 0};
         bool enemy = step->sides[other - 1] != step->sides[owner - 1];
         if (enemy && intent.action != SP_HIT)
-            intent = (sp_intent){SP_HIT, d, rank ? orders->glancing_hit : orders->frontal_hit};
+            intent = (sp_intent){SP_HIT, d, rank ? params->glancing_hit : params->frontal_hit};
         if (!enemy && rank == 0) intent = (sp_intent){SP_HEAL, d, 0};
     }
     if (intent.action == SP_HIT && intent.force == 0) intent.action = SP_REST;

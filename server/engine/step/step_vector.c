@@ -20,7 +20,7 @@ enum {
     KEPT_ROWS = 4,
     ROW_BYTES = SP_MAX_MAP_SIDE + 3 * SP_SPAN,
     TIE_ROUNDS = 3,
-    SURVEYED_ROWS = 8,
+    SUMMARISED_ROWS = 8,
     SPANS = SP_MAX_MAP_SIDE / SP_SPAN
 };
 
@@ -42,7 +42,7 @@ typedef struct {
     uint8_t some[SPANS + 2], every[SPANS + 2];
     alignas(SP_SPAN) uint8_t some_near[SPANS]; /* the same, over a span and its two neighbours */
     uint8_t every_near[SPANS];
-} survey;
+} row_summary;
 
 /* A byte for each team: the first 16, and the rest. */
 typedef struct {
@@ -51,7 +51,7 @@ typedef struct {
 
 typedef struct {
     row rows[KEPT_ROWS];
-    survey surveys[SURVEYED_ROWS];
+    row_summary summaries[SUMMARISED_ROWS];
     lanes preferences[SP_PREFERENCES]; /* by sector: the direction of each rank */
     lanes tie_rounds[TIE_ROUNDS];      /* by tie: the directions that win each round */
     team_table sides, frontal_hits, glancing_hits;
@@ -147,18 +147,19 @@ INLINE lanes side_of(const band *rows, lanes owners) {
 }
 
 /* One team's headings for the vector at (x, y). */
-INLINE lanes team_headings(const band *rows, const sp_team_params *orders, int x, int y) {
+INLINE lanes team_headings(const band *rows, const sp_team_params *params, int x, int y) {
     const sp_terrain *terrain = rows->step->terrain;
     size_t cell = (size_t)y * terrain->stride + x;
     lanes headings =
-        lanes_look_up(lanes_tables(orders->headings, terrain->first_run + cell / SP_CELL_GROUP),
+        lanes_look_up(lanes_tables(params->headings, terrain->first_run + cell / SP_CELL_GROUP),
                       lanes_load(terrain->slots + cell));
-    sp_box window = orders->window;
-    if (y < window.top || y >= window.bottom || x >= window.right || x + LANES <= window.left)
+    sp_box goal_box = params->goal_box;
+    if (y < goal_box.top || y >= goal_box.bottom || x >= goal_box.right ||
+        x + LANES <= goal_box.left)
         return headings;
-    lane_mask inside = lanes_below(rows->lane_numbers + (uint8_t)(x - window.left),
-                                   lanes_all((uint8_t)(window.right - window.left)));
-    return lanes_select(inside, lanes_load(sp_terrain_homing(terrain, x, y, orders->target)),
+    lane_mask inside = lanes_below(rows->lane_numbers + (uint8_t)(x - goal_box.left),
+                                   lanes_all((uint8_t)(goal_box.right - goal_box.left)));
+    return lanes_select(inside, lanes_load(sp_terrain_homing(terrain, x, y, params->target)),
                         headings);
 }
 
@@ -175,9 +176,9 @@ INLINE void prefetch_span(const sp_step *step, int x, int y) {
     __builtin_prefetch(step->before->owners + below);
 }
 
-static void survey_row(band *rows, int y) {
+static void summarise_row(band *rows, int y) {
     const sp_board *before = rows->step->before;
-    survey *out = &rows->surveys[y & (SURVEYED_ROWS - 1)];
+    row_summary *out = &rows->summaries[y & (SUMMARISED_ROWS - 1)];
     memset(out->some, 0, sizeof out->some);
     memset(out->every, UINT8_MAX, sizeof out->every);
     for (uint64_t spans = y > 0 && y < before->height ? before->occupied[y] : 0; spans;
@@ -185,21 +186,21 @@ static void survey_row(band *rows, int y) {
         int span = sp_lowest_bit(spans);
         prefetch_span(rows->step, span * SP_SPAN, y);
         const uint8_t *owners = before->owners + (size_t)y * before->stride + span * SP_SPAN;
-        uint64_t held = 0;
+        uint64_t occupied_lanes = 0;
         for (int x = 0; x < SP_SPAN; x += LANES)
-            held |= mask_bits(~lanes_zero(lanes_load(owners + x))) << x;
-        uint8_t first = owners[sp_lowest_bit(held | UINT64_C(1) << 63)];
+            occupied_lanes |= mask_bits(~lanes_zero(lanes_load(owners + x))) << x;
+        uint8_t first = owners[sp_lowest_bit(occupied_lanes | UINT64_C(1) << 63)];
         uint64_t alike = 0;
         for (int x = 0; x < SP_SPAN; x += LANES)
             alike |= mask_bits(lanes_equal(lanes_load(owners + x), lanes_all(first))) << x;
-        bool pure = alike == held && !(before->wounded[y] >> span & 1);
+        bool pure = alike == occupied_lanes && !(before->wounded[y] >> span & 1);
         out->some[span + 1] = pure ? first : UINT8_MAX;
         out->every[span + 1] = pure ? first : 0;
     }
 }
 
-static void widen_survey(band *rows, int y) {
-    survey *own = &rows->surveys[y & (SURVEYED_ROWS - 1)];
+static void widen_summary(band *rows, int y) {
+    row_summary *own = &rows->summaries[y & (SUMMARISED_ROWS - 1)];
     for (int span = 0; span * SP_SPAN < rows->step->before->stride; span += LANES) {
         const uint8_t *some = own->some + span;
         const uint8_t *every = own->every + span;
@@ -218,7 +219,7 @@ static void find_calm(band *rows, int y) {
         lanes every = lanes_all(UINT8_MAX);
 #pragma GCC unroll 5
         for (int near = -2; near <= 2; near++) {
-            const survey *other = &rows->surveys[(y + near) & (SURVEYED_ROWS - 1)];
+            const row_summary *other = &rows->summaries[(y + near) & (SUMMARISED_ROWS - 1)];
             some |= lanes_load(other->some_near + span);
             every &= lanes_load(other->every_near + span);
         }
@@ -239,7 +240,7 @@ INLINE lanes jittered_sector(lanes headings, const uint8_t *noise) {
     return (headings + (lanes_load(noise) & (SP_JITTER - 1)) - SP_JITTER / 2) >> 4;
 }
 
-/* The ways out for the particles that act. Unless the vector is `wavering`, all do. */
+/* The ways out for the particles that act. Unless the vector is `may_skip`, all do. */
 INLINE lanes exits_of(const band *rows, lane_mask alive, int x, int y, bool may_skip) {
     const sp_terrain *terrain = rows->step->terrain;
     if (may_skip) alive &= acting(rows, x, y);
@@ -247,13 +248,13 @@ INLINE lanes exits_of(const band *rows, lane_mask alive, int x, int y, bool may_
 }
 
 /* Pass 1, for one vector of a calm span. */
-INLINE lane_mask intend_calmly(band *rows, const sp_team_params *orders, patch owners,
+INLINE lane_mask intend_calmly(band *rows, const sp_team_params *params, patch owners,
                                const uint8_t *noise, int x, int y, bool may_skip) {
     lanes empty = {0};
     EACH_DIRECTION(d)
         empty |= only(lanes_zero(ahead(owners, x, d)), bit(d));
     lanes open = empty & exits_of(rows, ~lanes_zero(here(owners, x)), x, y, may_skip);
-    lanes move = nearest(rows, jittered_sector(team_headings(rows, orders, x, y), noise + x), open);
+    lanes move = nearest(rows, jittered_sector(team_headings(rows, params, x, y), noise + x), open);
     lanes_store(CELLS(rows, y, moves) + x, move);
     lanes_store(CELLS(rows, y, pushes) + x, lanes_all(0));
     return ~lanes_zero(move);
@@ -272,7 +273,7 @@ INLINE lane_mask intend(band *rows, patch owners, const uint8_t *noise, int x, i
         uint8_t next = owners.rows[1][x + sp_lowest_bit(left)];
         lane_mask owned = lanes_equal(owner, lanes_all(next));
         headings =
-            lanes_select(owned, team_headings(rows, &step->orders[next - 1], x, y), headings);
+            lanes_select(owned, team_headings(rows, &step->params[next - 1], x, y), headings);
         left &= ~mask_bits(owned);
     }
     lanes sector = jittered_sector(headings, noise + x);
@@ -330,10 +331,10 @@ static void intend_row(band *rows, int y) {
         uint64_t span = occupied & -occupied;
         uint64_t movers = 0;
         if (out->calm & span) {
-            const sp_team_params *orders =
-                &rows->step->orders[out->sole_owners[left / SP_SPAN] - 1];
+            const sp_team_params *params =
+                &rows->step->params[out->sole_owners[left / SP_SPAN] - 1];
             for (int lane = 0; lane < SP_SPAN; lane += LANES)
-                movers |= mask_bits(intend_calmly(rows, orders, owners, noise, left + lane, y,
+                movers |= mask_bits(intend_calmly(rows, params, owners, noise, left + lane, y,
                                                   may_skip & span))
                           << lane;
         } else {
@@ -423,10 +424,10 @@ INLINE uint64_t commit_calmly(band *rows, uint64_t spans, int y) {
         lanes owner = lanes_all(row_at(rows, y)->sole_owners[left / SP_SPAN]);
         lanes any = {0};
         for (int x = left; x < left + SP_SPAN; x += LANES) {
-            lane_mask held = ~lanes_zero(
+            lane_mask occupied_lanes = ~lanes_zero(
                 only(staying(rows, entries, x, y), lanes_load(owners + x)) | here(entries, x));
-            lanes_store(new_owners + x, only(held, owner));
-            any |= only(held, owner);
+            lanes_store(new_owners + x, only(occupied_lanes, owner));
+            any |= only(occupied_lanes, owner);
         }
         occupied |= mask_any(~lanes_zero(any)) ? spans & -spans : 0;
     }
@@ -434,7 +435,7 @@ INLINE uint64_t commit_calmly(band *rows, uint64_t spans, int y) {
 }
 
 /* The spans of a row that a wound may be in, or be carried into. */
-INLINE uint64_t spans_sore(const sp_board *before, int y) {
+INLINE uint64_t spans_near_wounds(const sp_board *before, int y) {
     uint64_t near = before->wounded[y - 1] | before->wounded[y] | before->wounded[y + 1];
     return near | near << 1 | near >> 1;
 }
@@ -454,8 +455,8 @@ static void commit_row(band *rows, int y) {
     uint64_t calm = entered & row_at(rows, y)->calm;
     uint64_t occupied = commit_calmly(rows, calm, y);
     uint64_t others = (entered | before->occupied[y] | after->occupied[y]) & ~calm;
-    uint64_t sore = spans_sore(before, y) & others;
-    for (uint64_t stale = after->wounded[y] & ~sore; stale; stale &= stale - 1)
+    uint64_t near_wounds = spans_near_wounds(before, y) & others;
+    for (uint64_t stale = after->wounded[y] & ~near_wounds; stale; stale &= stale - 1)
         memset(new_wounds + sp_lowest_bit(stale) * SP_SPAN, 0, SP_SPAN);
 
     for (; others; others &= others - 1) {
@@ -463,14 +464,15 @@ static void commit_row(band *rows, int y) {
         int left = sp_lowest_bit(others) * SP_SPAN;
         for (int x = left; x < left + SP_SPAN; x += LANES) {
             lanes owner = here(owners, x);
-            lanes wound = sore & span ? here(wounds, x) : lanes_all(0);
+            lanes wound = near_wounds & span ? here(wounds, x) : lanes_all(0);
             if (entered & span) {
                 lane_mask stays = staying(rows, entries, x, y);
                 owner = fetch(owners, x, here(entries, x), only(stays, owner));
-                if (sore & span) wound = fetch(wounds, x, here(entries, x), only(stays, wound));
+                if (near_wounds & span)
+                    wound = fetch(wounds, x, here(entries, x), only(stays, wound));
             }
             lanes_store(new_owners + x, owner);
-            if (sore & span) lanes_store(new_wounds + x, wound);
+            if (near_wounds & span) lanes_store(new_wounds + x, wound);
             occupied |= mask_any(~lanes_zero(owner)) ? span : 0;
             fighting |= mask_any(~lanes_zero(wound)) ? span : 0;
         }
@@ -506,8 +508,8 @@ static void prepare_tables(band *rows) {
     rows->act_chance = lanes_table(rows->step->act_chance);
     rows->sides = team_table_of(rows->step->sides);
     for (int team = 0; team < SP_MAX_TEAMS; team++) {
-        table[team] = rows->step->orders[team].frontal_hit;
-        table[SP_MAX_TEAMS + team] = rows->step->orders[team].glancing_hit;
+        table[team] = rows->step->params[team].frontal_hit;
+        table[SP_MAX_TEAMS + team] = rows->step->params[team].glancing_hit;
     }
     rows->frontal_hits = team_table_of(table);
     rows->glancing_hits = team_table_of(table + SP_MAX_TEAMS);
@@ -530,13 +532,13 @@ void SP_STEP_KERNEL(const sp_step *step, int top, int bottom, int *gains) {
         kept->written = 0;
     }
     for (int y = top - 4; y <= top; y++)
-        survey_row(&rows, y);
+        summarise_row(&rows, y);
     for (int y = top - 4; y < top; y++)
-        widen_survey(&rows, y);
+        widen_summary(&rows, y);
     for (int y = top - 4; y < bottom; y++) {
         /* A row early, so that its bytes are stored before they are loaded. */
-        survey_row(&rows, y + 5);
-        widen_survey(&rows, y + 4);
+        summarise_row(&rows, y + 5);
+        widen_summary(&rows, y + 4);
         find_calm(&rows, y + 2);
         intend_row(&rows, y + 2);
         if (y + 2 >= top) resolve_row(&rows, y + 1);

@@ -24,7 +24,7 @@ typedef struct {
     uint32_t *first_run; /* for each segment */
     sp_leaf_id *run_leaves;
     uint32_t run_count;
-    /* Read through `sp_terrain_homing`. It is wide enough for any span that touches a window. */
+    /* Read through `sp_terrain_homing`. It is wide enough for any span that touches a goal box. */
     sp_heading homing[2 * SP_GOAL_BOX_SIDE][2 * (SP_GOAL_BOX_SIDE + SP_SPAN)];
 } sp_terrain;
 

@@ -59,13 +59,13 @@ void sp_arena_release(sp_arena *arena) {
 
 int sp_army_size(const sp_map *map, int teams, int particles, sp_error *error) {
     if (!check_floor(map, teams, error)) return 0;
-    int most = map->floor_cells - map->floor_cells / 10; /* on a fuller floor nothing can move */
+    int max = map->floor_cells - map->floor_cells / 10; /* on a fuller floor nothing can move */
     if (particles == 0) particles = map->floor_cells / 5;
-    if (particles >= teams && particles <= most) return particles / teams;
+    if (particles >= teams && particles <= max) return particles / teams;
     sp_error_set(error,
                  "%s particles do not suit %d teams on %s floor cells.\n"
                  "Ask for %d to %s particles.",
                  sp_grouped(particles).text, teams, sp_grouped(map->floor_cells).text, teams,
-                 sp_grouped(most).text);
+                 sp_grouped(max).text);
     return 0;
 }

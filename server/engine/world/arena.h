@@ -1,5 +1,6 @@
 /* A map made ready for a number of teams: all that stays the same from match to match.
- * An arena never changes, so any thread may read it. It lives until its last holder releases it. */
+ * An arena never changes, so any thread may read it. It lives until its last reference is released.
+ */
 #pragma once
 
 #include "server/engine/step/terrain.h"

@@ -5,10 +5,10 @@
 typedef struct {
     int sizes[SP_MAX_TEAMS]; /* by side */
     int largest, runner_up;
-} standings;
+} summaries;
 
-static standings rank_sides(const sp_world *world) {
-    standings table = {0};
+static summaries rank_sides(const sp_world *world) {
+    summaries table = {0};
     for (int team = 0; team < world->teams; team++)
         table.sizes[world->sides[team]] += world->armies[team];
     for (int side = 0; side < world->teams; side++) {
@@ -30,28 +30,28 @@ static uint8_t boosted(int hit, int64_t boost) {
  * minutes played, times the rule. */
 void sp_update_attack(sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
-    standings table = rank_sides(world);
+    summaries table = rank_sides(world);
     int64_t full_boost =
         (int64_t)rules->advantage * 10 * world->tick / (rules->tick_rate * INT64_C(60));
     for (int team = 0; team < world->teams; team++) {
         int own = table.sizes[world->sides[team]];
         int rival = own == table.largest ? table.runner_up : table.largest;
         int64_t boost = full_boost * (own - rival) / sp_max(own + rival, 1);
-        world->orders[team].frontal_hit = boosted(rules->attack, boost);
-        world->orders[team].glancing_hit = boosted(rules->glancing_attack, boost);
+        world->params[team].frontal_hit = boosted(rules->attack, boost);
+        world->params[team].glancing_hit = boosted(rules->glancing_attack, boost);
     }
 }
 
-sp_outcome sp_referee_judge(const sp_world *world) {
+sp_world_result sp_referee_judge(const sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
-    standings table = rank_sides(world);
-    sp_outcome outcome = {SP_WON, 0};
+    summaries table = rank_sides(world);
+    sp_world_result result = {SP_WON, 0};
     if (table.runner_up > 0) {
         if (world->tick < (uint32_t)(rules->time_limit * rules->tick_rate))
-            return (sp_outcome){SP_PLAYING, 0};
-        outcome.ending = table.runner_up == table.largest ? SP_TIED : SP_WON_ON_TIME;
+            return (sp_world_result){SP_PLAYING, 0};
+        result.ending = table.runner_up == table.largest ? SP_TIED : SP_WON_ON_TIME;
     }
     for (int team = 0; team < world->teams; team++)
-        if (table.sizes[world->sides[team]] == table.largest) outcome.winners |= 1U << team;
-    return outcome;
+        if (table.sizes[world->sides[team]] == table.largest) result.winners |= 1U << team;
+    return result;
 }

@@ -6,4 +6,4 @@
 /* Sets the force of each team's hits for the coming tick. */
 void sp_update_attack(sp_world *world);
 
-sp_outcome sp_referee_judge(const sp_world *world);
+sp_world_result sp_referee_judge(const sp_world *world);

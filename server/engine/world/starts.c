@@ -134,18 +134,18 @@ static void lift(search *state, int mover) {
 }
 
 typedef struct {
-    int64_t least, mean;
+    int64_t min, mean;
     /* Over the square of the mean, in parts of ONE * ONE. The worst counts extra, or one team
      * among many could be given up for the rest. */
     int64_t variance;
 } spread;
 
 static spread spread_of(const int *values, int count) {
-    spread found = {.least = INT64_MAX};
+    spread found = {.min = INT64_MAX};
     int64_t total = 1;
     for (int i = 0; i < count; i++) {
         total += values[i];
-        if (values[i] < found.least) found.least = values[i];
+        if (values[i] < found.min) found.min = values[i];
     }
     int64_t worst = 0;
     for (int i = 0; i < count; i++) {
@@ -182,7 +182,7 @@ static int64_t merit(const search *state, int candidate) {
     spread floor = spread_of(shares, state->teams);
     spread ways = spread_of(to_rival, state->teams);
     int64_t toll = ONE * ONE + 50 * floor.variance + 22 * ways.variance;
-    return ways.least ? (ways.least + ways.mean) * ONE * ONE * ONE / toll : 0;
+    return ways.min ? (ways.min + ways.mean) * ONE * ONE * ONE / toll : 0;
 }
 
 /* Moves one start at a time to a better site, until none can be moved. Ties for a probe make the
@@ -232,10 +232,10 @@ static int unchosen_site(const search *state) {
 /* The leaf of the nearest of so many random probes. */
 static sp_leaf_id leaf_near(const search *state, const site *from, int draws, uint64_t *chance) {
     sp_leaf_id leaf = from->leaf;
-    for (uint32_t least = UINT32_MAX; draws--;) {
+    for (uint32_t min = UINT32_MAX; draws--;) {
         uint32_t i = sp_random(chance, (uint32_t)state->probe_count);
-        if (from->to_probes[i] >= least || state->probes[i].leaf == from->leaf) continue;
-        least = from->to_probes[i];
+        if (from->to_probes[i] >= min || state->probes[i].leaf == from->leaf) continue;
+        min = from->to_probes[i];
         leaf = state->probes[i].leaf;
     }
     return leaf;

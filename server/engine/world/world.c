@@ -26,17 +26,17 @@ static void form_sides(sp_world *world) {
 /* Each cursor starts on the particle nearest to its army's centre. */
 static void place_cursors(sp_world *world) {
     sp_census census = sp_board_census(&world->board);
-    int least[SP_MAX_TEAMS];
+    int min[SP_MAX_TEAMS];
     for (int team = 0; team < SP_MAX_TEAMS; team++)
-        least[team] = INT32_MAX;
+        min[team] = INT32_MAX;
     for (int y = 0; y < world->board.height; y++) {
         for (int x = 0; x < world->board.width; x++) {
             int team = sp_board_owner(&world->board, x, y) - 1;
             if (team < 0) continue;
             int dx = x - census.centres[team].x;
             int dy = y - census.centres[team].y;
-            if (dx * dx + dy * dy >= least[team]) continue;
-            least[team] = dx * dx + dy * dy;
+            if (dx * dx + dy * dy >= min[team]) continue;
+            min[team] = dx * dx + dy * dy;
             sp_point place = sp_cell_centre((sp_point){x, y});
             world->cursors[team] = (sp_cursor){place, place};
         }
@@ -49,8 +49,8 @@ static bool take_first_fields(sp_world *world) {
     sp_solver *solver = sp_solver_create(&arena->tree);
     bool ready = solver && sp_field_create(&field, &arena->tree);
     for (int team = 0; ready && team < world->teams; team++) {
-        world->orders[team].headings = calloc((size_t)arena->terrain.run_count + SP_CELL_GROUP, 1);
-        ready = world->orders[team].headings;
+        world->params[team].headings = calloc((size_t)arena->terrain.run_count + SP_CELL_GROUP, 1);
+        ready = world->params[team].headings;
         if (!ready) break;
         sp_solver_run(solver, sp_world_goal(world, team), &field);
         sp_world_take_field(world, team, &field);
@@ -113,7 +113,7 @@ sp_world *sp_world_create(const sp_setup *setup, sp_error *error) {
 void sp_world_destroy(sp_world *world) {
     if (!world) return;
     for (int team = 0; team < world->teams; team++)
-        free(world->orders[team].headings);
+        free(world->params[team].headings);
     sp_ground_destroy(&world->ground);
     sp_board_destroy(&world->board);
     sp_board_destroy(&world->spare_board);
@@ -136,34 +136,34 @@ sp_leaf_id sp_world_goal(const sp_world *world, int team) {
 void sp_world_take_field(sp_world *world, int team, const sp_field *field) {
     const sp_terrain *terrain = &world->setup.arena->terrain;
     const sp_leaf_id *leaves = terrain->run_leaves;
-    sp_heading *headings = world->orders[team].headings;
+    sp_heading *headings = world->params[team].headings;
     sp_field taken = *field;
 #pragma GCC unroll 4
     for (uint32_t run = 0, count = terrain->run_count; run < count; run++)
         headings[run] = sp_field_heading(&taken, leaves[run]);
-    world->orders[team].window = field->window;
+    world->params[team].goal_box = field->goal_box;
     world->followed[team] = field->goal;
 }
 
 sp_step sp_world_step(sp_world *world) {
     bool alliances = false;
     for (int team = 0; team < world->teams; team++) {
-        sp_team_params *orders = &world->orders[team];
-        orders->target = sp_box_nearest(orders->window, sp_world_cursor(world, team));
+        sp_team_params *params = &world->params[team];
+        params->target = sp_box_nearest(params->goal_box, sp_world_cursor(world, team));
         alliances |= world->sides[team] != team;
     }
     sp_update_attack(world);
     sp_step step = {.terrain = &world->setup.arena->terrain,
                     .before = &world->board,
                     .after = &world->spare_board,
-                    .orders = world->orders,
+                    .params = world->params,
                     .sides = world->sides,
                     .alliances = alliances,
                     .healing = (uint8_t)world->setup.rules.healing,
                     .converted_health = (uint8_t)world->setup.rules.converted_health,
                     .ground = &world->ground,
                     .noise = world->noise,
-                    .dice = sp_mix(sp_mix(world->setup.seed) + world->tick)};
+                    .tick_seed = sp_mix(sp_mix(world->setup.seed) + world->tick)};
     sp_ground_act_chance(world->pace, step.act_chance);
     return step;
 }
@@ -192,8 +192,8 @@ static void step_particles(sp_world *world, const sp_parallel *parallel) {
     all.kernel = sp_simd_kernel(world->setup.simd);
     all.count = 1;
     if (parallel && parallel->threads > 1) {
-        int most = sp_clamp(world->board.height / MIN_BAND_ROWS, 1, SP_MAX_TASKS);
-        all.count = sp_min(parallel->threads * BANDS_PER_THREAD, most);
+        int max = sp_clamp(world->board.height / MIN_BAND_ROWS, 1, SP_MAX_TASKS);
+        all.count = sp_min(parallel->threads * BANDS_PER_THREAD, max);
         parallel->run(parallel->context, step_band, &all, all.count);
     } else {
         step_band(&all, 0);
@@ -215,7 +215,7 @@ void sp_world_tick(sp_world *world, const sp_parallel *parallel) {
     if (world->setup.rules.powers) sp_powers_tick(world);
     step_particles(world, parallel);
     world->tick++;
-    world->outcome = sp_referee_judge(world);
+    world->result = sp_referee_judge(world);
 }
 
 /* Cells are hashed row by row and numbers as numbers, so neither padding nor byte order shows. */

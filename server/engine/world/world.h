@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     enum { SP_PLAYING, SP_WON, SP_WON_ON_TIME, SP_TIED } ending;
     uint32_t winners; /* a bit for each team that won, or that shares the tie */
-} sp_outcome;
+} sp_world_result;
 
 /* Runs `task(argument, i)` once for each i below `count`, on any threads, and then returns.
  * `count` is from 1 to SP_MAX_TASKS. */
@@ -43,13 +43,15 @@ typedef struct sp_world {
     sp_setup setup;
     int teams;
     uint32_t tick; /* how many have been played */
-    sp_outcome outcome;
+    union {
+        sp_world_result result, outcome;
+    };
     sp_board board;
     int armies[SP_MAX_TEAMS];
     uint8_t sides[SP_MAX_TEAMS]; /* a side is named after its first team */
     sp_cursor cursors[SP_MAX_TEAMS];
     sp_leaf_id followed[SP_MAX_TEAMS]; /* the goal of the field that each team last took */
-    sp_team_params orders[SP_MAX_TEAMS];
+    sp_team_params params[SP_MAX_TEAMS];
     sp_powers powers;
     sp_ground ground;
     int pace; /* the rule, with its 0 resolved */

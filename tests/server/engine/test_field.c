@@ -149,8 +149,8 @@ TEST(a_field_has_the_shortest_distances_and_depends_on_its_goal_alone) {
             assert_shortest(tree, &fields[0]);
             for (sp_leaf_id id = 0; id < tree->leaf_count; id++)
                 assert_int_equal(sp_field_entry(&fields[0], id), sp_field_entry(&fields[1], id));
-            assert_true(sp_box_holds(fields[0].window, cursor.x, cursor.y));
-            assert_true(is_floor(&place.map, fields[0].window));
+            assert_true(sp_box_holds(fields[0].goal_box, cursor.x, cursor.y));
+            assert_true(is_floor(&place.map, fields[0].goal_box));
             sp_field_destroy(&fields[1]);
             sp_solver_destroy(fresh);
         }

@@ -4,13 +4,14 @@
 #include "tests/support/test.h"
 
 /* Walks a lone particle to the cursor by the real rules. Returns the length of its path, or -1. */
-static int64_t walk(sp_world *world, sp_point from, int64_t most) {
+static int64_t walk(sp_world *world, sp_point from, int64_t max) {
     sp_step step = sp_world_step(world);
     sp_point cursor = sp_world_cursor(world, 0);
     int64_t length = 0;
-    step.dice = sp_mix((uint64_t)from.y << 16 | (uint64_t)from.x);
-    for (sp_point at = from; at.x != cursor.x || at.y != cursor.y; step.dice = sp_mix(step.dice)) {
-        if (length > most) return -1;
+    step.tick_seed = sp_mix((uint64_t)from.y << 16 | (uint64_t)from.x);
+    for (sp_point at = from; at.x != cursor.x || at.y != cursor.y;
+         step.tick_seed = sp_mix(step.tick_seed)) {
+        if (length > max) return -1;
         sp_board_put(&world->board, at.x, at.y, 1, SP_FULL_HEALTH);
         sp_intent intent = sp_step_intent(&step, at.x, at.y);
         sp_board_put(&world->board, at.x, at.y, SP_EMPTY, 0);

@@ -23,10 +23,10 @@ TEST(an_army_that_surrounds_a_larger_one_wins) {
         put_cursor(world, 0, centre);
         put_cursor(world, 1, centre);
         renew_fields(world);
-        while (world->outcome.ending == SP_PLAYING)
+        while (world->result.ending == SP_PLAYING)
             sp_world_tick(world, NULL);
-        assert_int_equal(world->outcome.ending, SP_WON);
-        assert_int_equal(world->outcome.winners, 1 << 1);
+        assert_int_equal(world->result.ending, SP_WON);
+        assert_int_equal(world->result.winners, 1 << 1);
         sp_world_destroy(world);
     }
     close_ground(&place);
@@ -70,16 +70,16 @@ TEST(an_army_gathers_at_a_still_cursor_through_a_corridor_one_cell_wide) {
     check_gathering(MAP_CORRIDOR, (sp_point){5, 60}, (sp_point){125, 30}, 1);
 }
 
-static sp_outcome play_out(const sp_setup *setup, sp_point *first_start) {
+static sp_world_result play_out(const sp_setup *setup, sp_point *first_start) {
     sp_lockstep game;
     sp_error error;
     require(sp_lockstep_create(&game, setup, SP_BOT_CHASER, &error));
     *first_start = sp_world_cursor(game.match->world, 0);
-    while (game.match->world->outcome.ending == SP_PLAYING)
+    while (game.match->world->result.ending == SP_PLAYING)
         sp_lockstep_tick(&game);
-    sp_outcome outcome = game.match->world->outcome;
+    sp_world_result result = game.match->world->result;
     sp_lockstep_destroy(&game);
-    return outcome;
+    return result;
 }
 
 static void assert_even(const char *who, int wins, int duels) {
@@ -96,10 +96,10 @@ TEST(no_seat_or_start_has_an_edge_in_duels_of_chasers_and_none_is_a_stalemate) {
     for (int duel = 0; duel < duels; duel++) {
         sp_point start;
         place.setup.seed = (uint64_t)duel + 1;
-        sp_outcome outcome = play_out(&place.setup, &start);
-        assert_int_equal(outcome.ending, SP_WON);
-        first_seat += outcome.winners == 1;
-        west += (outcome.winners == 1) == (start.x < 64);
+        sp_world_result result = play_out(&place.setup, &start);
+        assert_int_equal(result.ending, SP_WON);
+        first_seat += result.winners == 1;
+        west += (result.winners == 1) == (start.x < 64);
     }
     assert_even("the first seat", first_seat, duels);
     assert_even("the western start", west, duels);

@@ -9,23 +9,23 @@ typedef struct {
 } scene;
 
 /* An empty yard, all under one permanent aura unless that is NONE. */
-static sp_world *open_yard(scene *stage, sp_aura aura, int pace, bool powers) {
-    open_ground(&stage->place, MAP_OPEN, 400, 60, 2);
-    sp_map *map = &stage->place.map;
+static sp_world *open_yard(scene *fixture, sp_aura aura, int pace, bool powers) {
+    open_ground(&fixture->place, MAP_OPEN, 400, 60, 2);
+    sp_map *map = &fixture->place.map;
     size_t cells = (size_t)map->width * map->height;
     if (aura != SP_AURA_NONE) map->auras = malloc(cells);
     for (size_t cell = 0; map->auras && cell < cells; cell++)
         map->auras[cell] = map->floor[cell] ? aura : SP_AURA_NONE;
-    stage->place.setup.rules.pace = pace;
-    stage->place.setup.rules.powers = powers;
-    stage->world = make_world(&stage->place.setup);
-    clear_world(stage->world);
-    return stage->world;
+    fixture->place.setup.rules.pace = pace;
+    fixture->place.setup.rules.powers = powers;
+    fixture->world = make_world(&fixture->place.setup);
+    clear_world(fixture->world);
+    return fixture->world;
 }
 
-static void close_yard(scene *stage) {
-    sp_world_destroy(stage->world);
-    close_ground(&stage->place);
+static void close_yard(scene *fixture) {
+    sp_world_destroy(fixture->world);
+    close_ground(&fixture->place);
 }
 
 static void play(sp_world *world, int ticks) {
@@ -42,15 +42,15 @@ static int total_health(const sp_world *world) {
 
 /* How far a few scattered particles march in 300 ticks. */
 static int march(sp_aura aura, int pace) {
-    scene stage;
-    sp_world *world = open_yard(&stage, aura, pace, false);
+    scene fixture;
+    sp_world *world = open_yard(&fixture, aura, pace, false);
     for (int i = 0; i < 8; i++)
         put_particle(world, 0, 10, 16 + 4 * i, SP_FULL_HEALTH);
     put_cursor(world, 0, (sp_point){390, 30});
     renew_fields(world);
     play(world, 300);
     int distance = sp_board_census(&world->board).centres[0].x - 10;
-    close_yard(&stage);
+    close_yard(&fixture);
     return distance;
 }
 
@@ -62,7 +62,7 @@ TEST(slow_haste_and_stun_change_how_far_particles_march) {
     assert_int_equal(march(SP_AURA_STUN, 0), 0);
 }
 
-TEST(the_usual_pace_leaves_room_for_haste_only_where_there_can_be_any) {
+TEST(the_default_pace_leaves_room_for_haste_only_where_there_can_be_any) {
     const struct {
         sp_aura aura;
         bool powers;
@@ -72,16 +72,17 @@ TEST(the_usual_pace_leaves_room_for_haste_only_where_there_can_be_any) {
                  {SP_AURA_HASTE, false, 70},
                  {SP_AURA_NONE, true, 70}};
     for (int i = 0; i < SP_COUNT(cases); i++) {
-        scene stage;
-        assert_int_equal(open_yard(&stage, cases[i].aura, 0, cases[i].powers)->pace, cases[i].pace);
-        close_yard(&stage);
+        scene fixture;
+        assert_int_equal(open_yard(&fixture, cases[i].aura, 0, cases[i].powers)->pace,
+                         cases[i].pace);
+        close_yard(&fixture);
     }
 }
 
 TEST(healing_ground_stops_at_full_health_and_hurting_ground_at_the_last_point) {
     for (sp_aura aura = SP_AURA_HEAL; aura <= SP_AURA_HURT; aura++) {
-        scene stage;
-        sp_world *world = open_yard(&stage, aura, 0, false);
+        scene fixture;
+        sp_world *world = open_yard(&fixture, aura, 0, false);
         put_particle(world, 0, 30, 30, 100);
         play(world, 2);
         assert_int_equal(total_health(world),
@@ -89,7 +90,7 @@ TEST(healing_ground_stops_at_full_health_and_hurting_ground_at_the_last_point) {
         play(world, 100);
         assert_int_equal(total_health(world), aura == SP_AURA_HEAL ? SP_FULL_HEALTH : 1);
         assert_int_equal(sp_board_census(&world->board).armies[0], 1);
-        close_yard(&stage);
+        close_yard(&fixture);
     }
 }
 
@@ -98,8 +99,8 @@ static sp_aura aura_at(const sp_world *world, int x, int y) {
 }
 
 TEST(a_projectile_flies_to_the_cursor_and_leaves_a_disc_for_a_time) {
-    scene stage;
-    sp_world *world = open_yard(&stage, SP_AURA_STUN, 0, true);
+    scene fixture;
+    sp_world *world = open_yard(&fixture, SP_AURA_STUN, 0, true);
     const sp_rules *rules = &world->setup.rules;
     put_particle(world, 0, 20, 30, SP_FULL_HEALTH);
     put_cursor(world, 0, (sp_point){140, 30});
@@ -122,12 +123,12 @@ TEST(a_projectile_flies_to_the_cursor_and_leaves_a_disc_for_a_time) {
     assert_int_equal(aura_at(world, 140, 30), SP_AURA_HURT);
     play(world, 1);
     assert_int_equal(aura_at(world, 140, 30), SP_AURA_STUN);
-    close_yard(&stage);
+    close_yard(&fixture);
 }
 
 static int count_shots(bool powers) {
-    scene stage;
-    sp_world *world = open_yard(&stage, SP_AURA_NONE, 0, powers);
+    scene fixture;
+    sp_world *world = open_yard(&fixture, SP_AURA_NONE, 0, powers);
     put_particle(world, 0, 20, 30, SP_FULL_HEALTH);
     const sp_rules *rules = &world->setup.rules;
     int shots = 0;
@@ -138,7 +139,7 @@ static int count_shots(bool powers) {
         shots +=
             (world->powers.shots[0] != SP_AURA_NONE) + (world->powers.shots[1] != SP_AURA_NONE);
     }
-    close_yard(&stage);
+    close_yard(&fixture);
     return shots;
 }
 
@@ -228,7 +229,7 @@ TEST(a_checkpoint_carries_a_match_on_in_another_world_and_a_damaged_one_is_harml
 }
 
 RUN_TESTS(CASE(slow_haste_and_stun_change_how_far_particles_march),
-          CASE(the_usual_pace_leaves_room_for_haste_only_where_there_can_be_any),
+          CASE(the_default_pace_leaves_room_for_haste_only_where_there_can_be_any),
           CASE(healing_ground_stops_at_full_health_and_hurting_ground_at_the_last_point),
           CASE(a_projectile_flies_to_the_cursor_and_leaves_a_disc_for_a_time),
           CASE(only_an_army_throws_and_only_under_the_rule_and_after_its_cooldown),

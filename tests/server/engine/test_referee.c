@@ -5,7 +5,7 @@
 enum { MINUTE = 3600 };
 
 /* The referee reads only the sizes of the armies, the sides and the clock. */
-static sp_world standing(int a, int b, int c, uint32_t tick) {
+static sp_world summary(int a, int b, int c, uint32_t tick) {
     return (sp_world){
         .setup.rules = {.attack = 40, .glancing_attack = 1, .tick_rate = 60, .time_limit = 120},
         .teams = 3,
@@ -14,22 +14,22 @@ static sp_world standing(int a, int b, int c, uint32_t tick) {
         .sides = {0, 1, 2}};
 }
 
-static void assert_outcome(sp_world world, unsigned ending, uint32_t winners) {
+static void assert_result(sp_world world, unsigned ending, uint32_t winners) {
     assert_int_equal(sp_referee_judge(&world).ending, ending);
     assert_int_equal(sp_referee_judge(&world).winners, winners);
 }
 
 TEST(a_match_goes_on_until_one_side_is_left) {
-    assert_outcome(standing(998, 1, 0, 10), SP_PLAYING, 0);
-    assert_outcome(standing(0, 999, 0, 10), SP_WON, 2);
-    assert_outcome(standing(0, 0, 999, 2 * MINUTE), SP_WON, 4);
+    assert_result(summary(998, 1, 0, 10), SP_PLAYING, 0);
+    assert_result(summary(0, 999, 0, 10), SP_WON, 2);
+    assert_result(summary(0, 0, 999, 2 * MINUTE), SP_WON, 4);
 }
 
 TEST(at_the_time_limit_the_largest_army_wins_and_a_tie_is_a_tie) {
-    assert_outcome(standing(300, 301, 299, 2 * MINUTE - 1), SP_PLAYING, 0);
-    assert_outcome(standing(300, 301, 299, 2 * MINUTE), SP_WON_ON_TIME, 2);
-    assert_outcome(standing(400, 100, 400, 2 * MINUTE), SP_TIED, 5);
-    assert_outcome(standing(100, 100, 400, 2 * MINUTE), SP_WON_ON_TIME, 4);
+    assert_result(summary(300, 301, 299, 2 * MINUTE - 1), SP_PLAYING, 0);
+    assert_result(summary(300, 301, 299, 2 * MINUTE), SP_WON_ON_TIME, 2);
+    assert_result(summary(400, 100, 400, 2 * MINUTE), SP_TIED, 5);
+    assert_result(summary(100, 100, 400, 2 * MINUTE), SP_WON_ON_TIME, 4);
 }
 
 static sp_world with_allies(sp_world world) {
@@ -38,29 +38,29 @@ static sp_world with_allies(sp_world world) {
 }
 
 TEST(allies_are_counted_and_win_together_even_with_one_beaten) {
-    assert_outcome(with_allies(standing(500, 0, 500, 10)), SP_WON, 5);
-    assert_outcome(with_allies(standing(0, 0, 999, 10)), SP_WON, 5);
-    assert_outcome(with_allies(standing(300, 400, 300, 2 * MINUTE)), SP_WON_ON_TIME, 5);
-    assert_outcome(with_allies(standing(200, 400, 200, 2 * MINUTE)), SP_TIED, 7);
+    assert_result(with_allies(summary(500, 0, 500, 10)), SP_WON, 5);
+    assert_result(with_allies(summary(0, 0, 999, 10)), SP_WON, 5);
+    assert_result(with_allies(summary(300, 400, 300, 2 * MINUTE)), SP_WON_ON_TIME, 5);
+    assert_result(with_allies(summary(200, 400, 200, 2 * MINUTE)), SP_TIED, 7);
 }
 
 static void assert_hits(sp_world world, int advantage, int first, int second) {
     world.setup.rules.advantage = advantage;
     sp_update_attack(&world);
-    assert_int_equal(world.orders[0].frontal_hit, first);
-    assert_int_equal(world.orders[1].frontal_hit, second);
-    assert_true(world.orders[0].glancing_hit && world.orders[1].glancing_hit);
+    assert_int_equal(world.params[0].frontal_hit, first);
+    assert_int_equal(world.params[1].frontal_hit, second);
+    assert_true(world.params[0].glancing_hit && world.params[1].glancing_hit);
 }
 
 TEST(the_advantage_grows_with_time_and_the_lead_for_the_leader_or_the_loser) {
-    assert_hits(standing(750, 250, 0, 0), 100, 40, 40);
-    assert_hits(standing(750, 250, 0, MINUTE), 100, 60, 27);
-    assert_hits(standing(750, 250, 0, 2 * MINUTE), 100, 80, 20);
-    assert_hits(standing(750, 250, 0, 2 * MINUTE), -100, 20, 80);
-    assert_hits(standing(750, 250, 0, 2 * MINUTE), 0, 40, 40);
-    assert_hits(standing(500, 500, 0, 2 * MINUTE), 100, 40, 40);
-    assert_hits(with_allies(standing(50, 250, 700, 2 * MINUTE)), 100, 80, 20);
-    assert_hits(standing(12000000, 1, 0, 1440 * MINUTE), 1000, 255, 1);
+    assert_hits(summary(750, 250, 0, 0), 100, 40, 40);
+    assert_hits(summary(750, 250, 0, MINUTE), 100, 60, 27);
+    assert_hits(summary(750, 250, 0, 2 * MINUTE), 100, 80, 20);
+    assert_hits(summary(750, 250, 0, 2 * MINUTE), -100, 20, 80);
+    assert_hits(summary(750, 250, 0, 2 * MINUTE), 0, 40, 40);
+    assert_hits(summary(500, 500, 0, 2 * MINUTE), 100, 40, 40);
+    assert_hits(with_allies(summary(50, 250, 700, 2 * MINUTE)), 100, 80, 20);
+    assert_hits(summary(12000000, 1, 0, 1440 * MINUTE), 1000, 255, 1);
 }
 
 TEST(a_cursor_keeps_to_its_speed_and_the_map_whatever_its_target) {

@@ -7,27 +7,27 @@ typedef struct {
 } scene;
 
 /* An empty yard. Team 0 pushes east along row 20, and team 1 pushes away from it. */
-static sp_world *open_scene(scene *stage, sp_simd simd) {
-    open_ground(&stage->place, MAP_OPEN, 64, 40, 3);
-    stage->place.setup.simd = simd;
-    stage->place.setup.rules = (sp_rules){.attack = 30,
-                                          .glancing_attack = 4,
-                                          .healing = 5,
-                                          .converted_health = 77,
-                                          .cursor_speed = 60,
-                                          .tick_rate = 60,
-                                          .time_limit = 60};
-    stage->world = make_world(&stage->place.setup);
-    clear_world(stage->world);
+static sp_world *open_scene(scene *fixture, sp_simd simd) {
+    open_ground(&fixture->place, MAP_OPEN, 64, 40, 3);
+    fixture->place.setup.simd = simd;
+    fixture->place.setup.rules = (sp_rules){.attack = 30,
+                                            .glancing_attack = 4,
+                                            .healing = 5,
+                                            .converted_health = 77,
+                                            .cursor_speed = 60,
+                                            .tick_rate = 60,
+                                            .time_limit = 60};
+    fixture->world = make_world(&fixture->place.setup);
+    clear_world(fixture->world);
     for (int team = 0; team < 3; team++)
-        put_cursor(stage->world, team, (sp_point){60, 20});
-    renew_fields(stage->world);
-    return stage->world;
+        put_cursor(fixture->world, team, (sp_point){60, 20});
+    renew_fields(fixture->world);
+    return fixture->world;
 }
 
-static void close_scene(scene *stage) {
-    sp_world_destroy(stage->world);
-    close_ground(&stage->place);
+static void close_scene(scene *fixture) {
+    sp_world_destroy(fixture->world);
+    close_ground(&fixture->place);
 }
 
 static int health_at(const sp_world *world, int x, int y) {
@@ -45,8 +45,8 @@ static void pack_east(sp_world *world, int team) {
 
 TEST(a_blocked_particle_hits_the_enemy_ahead_and_converts_it) {
     EACH_KERNEL(simd) {
-        scene stage;
-        sp_world *world = open_scene(&stage, simd);
+        scene fixture;
+        sp_world *world = open_scene(&fixture, simd);
         pack_east(world, 1);
         put_particle(world, 0, 50, 20, SP_FULL_HEALTH);
         put_cursor(world, 1, (sp_point){51, 20}); /* its friends heal the victim, all at once */
@@ -62,14 +62,14 @@ TEST(a_blocked_particle_hits_the_enemy_ahead_and_converts_it) {
         assert_int_equal(sp_board_owner(&world->board, 51, 20), 1);
         assert_int_equal(health_at(world, 51, 20), 77);
         assert_int_equal(world->armies[0], 2);
-        close_scene(&stage);
+        close_scene(&fixture);
     }
 }
 
 TEST(an_enemy_to_the_side_gets_a_glancing_hit) {
     EACH_KERNEL(simd) {
-        scene stage;
-        sp_world *world = open_scene(&stage, simd);
+        scene fixture;
+        sp_world *world = open_scene(&fixture, simd);
         world->setup.rules.healing = 0;
         pack_east(world, 0);
         put_particle(world, 1, 51, 19, SP_FULL_HEALTH);
@@ -81,14 +81,14 @@ TEST(an_enemy_to_the_side_gets_a_glancing_hit) {
         sp_world_tick(world, NULL);
         assert_in_range(health_at(world, 51, 19), SP_FULL_HEALTH - 2 * 30 - 2 * 4,
                         SP_FULL_HEALTH - 4);
-        close_scene(&stage);
+        close_scene(&fixture);
     }
 }
 
 TEST(allies_heal_each_other_instead_of_fighting) {
     EACH_KERNEL(simd) {
-        scene stage;
-        sp_world *world = open_scene(&stage, simd);
+        scene fixture;
+        sp_world *world = open_scene(&fixture, simd);
         world->sides[1] = 0;
         pack_east(world, 1);
         put_particle(world, 0, 50, 20, SP_FULL_HEALTH);
@@ -96,13 +96,13 @@ TEST(allies_heal_each_other_instead_of_fighting) {
         put_particle(world, 2, 5, 5, SP_FULL_HEALTH);
         sp_world_tick(world, NULL);
         assert_int_equal(health_at(world, 51, 20), 105);
-        close_scene(&stage);
+        close_scene(&fixture);
     }
 }
 
 TEST(a_free_cell_accepts_one_of_two_movers_and_each_wins_half_the_time) {
-    scene stage;
-    sp_world *world = open_scene(&stage, SP_SIMD_AUTO);
+    scene fixture;
+    sp_world *world = open_scene(&fixture, SP_SIMD_AUTO);
     int wins = 0;
     for (int round = 0; round < 1000; round++) {
         clear_world(world);
@@ -115,7 +115,7 @@ TEST(a_free_cell_accepts_one_of_two_movers_and_each_wins_half_the_time) {
         wins += first;
     }
     assert_in_range(wins, 450, 550);
-    close_scene(&stage);
+    close_scene(&fixture);
 }
 
 static bool is_floor(const sp_map *map, int x, int y) {

@@ -15,8 +15,8 @@ TEST(ticks_reach_the_disk_while_the_match_stands_still) {
     sp_replay *replay = load_verified(work.place.path);
     assert_int_equal(replay->state_hash, sp_world_hash(work.game.match->world));
     assert_int_equal(replay->checkpoint_count, 2);
-    assert_int_equal(replay->verdict.ending, spate_ENDING_FORFEIT);
-    assert_int_equal(replay->verdict.winners, 2);
+    assert_int_equal(replay->result.ending, spate_ENDING_FORFEIT);
+    assert_int_equal(replay->result.winners, 2);
     assert_int_equal(replay->event_count, 2);
     assert_int_equal(replay->events[1].tick, 7);
     sp_replay_release(replay);
@@ -38,17 +38,17 @@ TEST(only_public_recordings_that_the_lobby_has_let_go_are_listed) {
     record_briefly(&work, "open", false);
 
     /* A second server in the same folder is held to the same. */
-    sp_recorder *scribes[] = {
+    sp_recorder *recorders[] = {
         work.recorder,
         sp_recorder_create(&(sp_recorder_config){.folder = work.place.folder}, &(sp_error){""})};
     for (int i = 0; i < 2; i++) {
-        WAIT_UNTIL(count_files(&work, "*open.spate") && found(scribes[i], work.place.path));
-        assert_int_equal(listed(scribes[i]), 1);
-        assert_true(count_files(&work, "*held.spate") && !found(scribes[i], work.place.path));
-        assert_true(count_files(&work, "private-*") && !found(scribes[i], work.place.path));
-        assert_false(found(scribes[i], "/notes.spate"));
+        WAIT_UNTIL(count_files(&work, "*open.spate") && found(recorders[i], work.place.path));
+        assert_int_equal(listed(recorders[i]), 1);
+        assert_true(count_files(&work, "*held.spate") && !found(recorders[i], work.place.path));
+        assert_true(count_files(&work, "private-*") && !found(recorders[i], work.place.path));
+        assert_false(found(recorders[i], "/notes.spate"));
     }
-    sp_recorder_destroy(scribes[1]);
+    sp_recorder_destroy(recorders[1]);
     sp_recording_release(held);
     WAIT_UNTIL(listed(work.recorder) == 2);
 
@@ -92,7 +92,7 @@ TEST(a_match_that_is_dropped_ends_as_aborted_and_one_never_played_leaves_nothing
     assert_int_equal(count_files(&work, "*"), 1);
     sp_replay *replay = load_verified(work.place.path);
     assert_int_equal(replay->ticks, 11);
-    assert_int_equal(replay->verdict.ending, spate_ENDING_ABORT);
+    assert_int_equal(replay->result.ending, spate_ENDING_ABORT);
     sp_replay_release(replay);
     close_desk(&work);
 }

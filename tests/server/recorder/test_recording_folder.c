@@ -59,7 +59,7 @@ static void rename_file(desk *work, const char *pattern, const char *name) {
 /* Waits for all that is queued, and starts again. */
 static void restart(desk *work, int64_t limit) {
     sp_recorder_destroy(work->recorder);
-    start_scribe(work, limit);
+    start_recorder(work, limit);
 }
 
 static void open_folder(desk *work) {

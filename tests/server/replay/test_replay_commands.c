@@ -79,8 +79,8 @@ TEST(info_and_verify_agree_with_the_match_that_was_recorded) {
     forget(&match);
 }
 
-static void misplace_a_cursor(sp_recorded_tick *note) {
-    if (note->record.tick == 77) note->record.targets[0] = (sp_point){0, 0};
+static void misplace_a_cursor(sp_recorded_tick *tick) {
+    if (tick->input.tick == 77) tick->input.targets[0] = (sp_point){0, 0};
 }
 
 TEST(no_command_shows_a_match_that_differs) {
@@ -190,8 +190,8 @@ TEST(a_picture_shows_the_moment_asked_for) {
     forget(&match);
 }
 
-static uint32_t take_number(sp_byte_reader *scan) {
-    return __builtin_bswap32((uint32_t)sp_take_fixed(scan, 4));
+static uint32_t take_number(sp_byte_reader *reader) {
+    return __builtin_bswap32((uint32_t)sp_take_fixed(reader, 4));
 }
 
 /* Decodes one file of an export by itself, and compares each frame with the replay's own picture.
@@ -204,12 +204,12 @@ static uint32_t check_segment(const char *path, int number, sp_replay_player *pl
     sp_picture truth;
     require(bytes && sp_picture_create(&truth, 320, 240, 1));
     uint32_t kinds = 0;
-    for (sp_byte_reader scan = {.rest = {bytes + 12, size - 12}}; scan.rest.size;) {
-        uint32_t ms = take_number(&scan);
+    for (sp_byte_reader file = {.rest = {bytes + 12, size - 12}}; file.rest.size;) {
+        uint32_t ms = take_number(&file);
         spate_ServerMessage message;
         require(sp_message_decode(spate_ServerMessage_fields, &message,
-                                  sp_take_bytes(&scan, take_number(&scan)), &error) &&
-                !scan.failed);
+                                  sp_take_bytes(&file, take_number(&file)), &error) &&
+                !file.failed);
         kinds |= 1U << message.which_kind;
         if (message.which_kind != spate_ServerMessage_frame_tag) continue;
         const spate_Frame *frame = &message.kind.frame;

@@ -53,9 +53,9 @@ TEST(a_replay_holds_all_of_its_match) {
     assert_same_map(&replay->map, &place);
 
     assert_int_equal(replay->ticks, made->ticks);
-    assert_int_equal(replay->state_hash, made->standings[made->ticks].hash);
+    assert_int_equal(replay->state_hash, made->summaries[made->ticks].hash);
     assert_int_equal(replay->checkpoint_count, 2);
-    assert_int_equal(replay->verdict.ending, spate_ENDING_ABORT);
+    assert_int_equal(replay->result.ending, spate_ENDING_ABORT);
     assert_string_equal(sp_replay_name(replay, 0, 19), "Ada");
     assert_string_equal(sp_replay_name(replay, 0, 20), "Zoë");
     assert_string_equal(sp_replay_name(replay, 2, UINT32_MAX), "Cy");
@@ -77,12 +77,12 @@ static int check_spoiled(const take *made, size_t size, const char *cause, bool 
     assert_contains(replay ? replay->flaw.text : error.text, cause);
     if (!replay) return -1;
     int ticks = (int)replay->ticks;
-    const sp_tick_summary *truth = &made->standings[ticks];
+    const sp_tick_summary *truth = &made->summaries[ticks];
     char place[32];
     snprintf(place, sizeof place, "stops at tick %d.", ticks);
     assert_contains(replay->flaw.text, place);
     assert_false(replay->complete);
-    assert_int_equal(replay->verdict.ending, spate_ENDING_UNKNOWN);
+    assert_int_equal(replay->result.ending, spate_ENDING_UNKNOWN);
     assert_int_equal(replay->state_hash, truth->hash);
     assert_memory_equal(replay->armies, truth->armies, sizeof truth->armies);
     if (!played[ticks]) {
@@ -96,7 +96,7 @@ static int check_spoiled(const take *made, size_t size, const char *cause, bool 
     return ticks;
 }
 
-TEST(a_file_cut_at_any_byte_plays_its_sound_part) {
+TEST(a_file_cut_at_any_byte_plays_its_valid_part) {
     ground place;
     take *made = small_take(&place);
     bool played[MAX_TAKE_TICKS + 1] = {false};
@@ -160,7 +160,7 @@ TEST(a_forged_file_is_refused_or_fails_or_plays_the_true_match) {
         refused += !player;
         if (player && sp_replay_player_go(player, sp_random(&chance, made->ticks + 1))) {
             const sp_world *world = sp_replay_player_match(player)->world;
-            assert_int_equal(sp_world_hash(world), made->standings[world->tick].hash);
+            assert_int_equal(sp_world_hash(world), made->summaries[world->tick].hash);
         } else if (player) {
             failed++;
         }
@@ -254,7 +254,7 @@ TEST(the_tail_of_another_file_is_no_part_of_this_one) {
     close_ground(&place);
 }
 
-RUN_TESTS(CASE(a_replay_holds_all_of_its_match), CASE(a_file_cut_at_any_byte_plays_its_sound_part),
+RUN_TESTS(CASE(a_replay_holds_all_of_its_match), CASE(a_file_cut_at_any_byte_plays_its_valid_part),
           CASE(a_file_with_any_byte_changed_plays_up_to_the_damage),
           CASE(a_forged_file_is_refused_or_fails_or_plays_the_true_match),
           CASE(a_file_from_a_newer_release_says_so),

@@ -1,4 +1,4 @@
-/* Matches on the real threads, and the real scribe. */
+/* Matches on the real threads, and the real recorder. */
 #include "server/recorder/recorder.h"
 #include "server/runtime/runtime.h"
 #include "server/stream/match_messages.h"
@@ -44,8 +44,8 @@ static void wake_nobody(void *context) {
 }
 
 static void hold_up(void *rounds) {
-    uint64_t luck = sp_mix(atomic_fetch_add((atomic_uint *)rounds, 1));
-    if (luck % 16 == 0) uv_sleep((unsigned)(luck >> 32) % 60);
+    uint64_t act_noise = sp_mix(atomic_fetch_add((atomic_uint *)rounds, 1));
+    if (act_noise % 16 == 0) uv_sleep((unsigned)(act_noise >> 32) % 60);
 }
 
 static void open_room(room *here, int number, sp_recorder *recorder) {
@@ -93,7 +93,7 @@ static void meddle(room *here) {
 }
 
 /* Returns whether the room has closed. */
-static bool tend(room *here) {
+static bool update(room *here) {
     if (!here->live) return true;
     assert_int_not_equal(sp_live_state_of(here->live), SP_LIVE_FAILED);
     if (sp_live_state_of(here->live) != SP_LIVE_OVER) {
@@ -113,10 +113,10 @@ static bool tend(room *here) {
     return true;
 }
 
-static bool tend_all(room *rooms) {
+static bool update_all(room *rooms) {
     bool closed = true;
     for (int i = 0; i < MATCHES; i++)
-        closed &= tend(&rooms[i]);
+        closed &= update(&rooms[i]);
     return closed;
 }
 
@@ -127,7 +127,7 @@ static void check_file(sp_recorder *recorder, const spate_RecordingInfo *info, c
     sp_replay *replay = load_verified(path);
     assert_int_equal(replay->ticks, here->ticks);
     assert_int_equal(replay->state_hash, here->hash);
-    assert_int_not_equal(replay->verdict.winners, 0);
+    assert_int_not_equal(replay->result.winners, 0);
     int lines = 0;
     for (int i = 0; i < replay->event_count; i++)
         lines += replay->events[i].kind == SP_REPLAY_EVENT_CHAT;
@@ -154,7 +154,7 @@ TEST(twenty_live_matches_each_verify_to_the_live_hash) {
         open_room(&rooms[i], i, recorder);
         assert_true(sp_runtime_play(runtime, rooms[i].live));
     }
-    WAIT_UNTIL(tend_all(rooms));
+    WAIT_UNTIL(update_all(rooms));
     sp_runtime_destroy(runtime);
 
     spate_RecordingList list;

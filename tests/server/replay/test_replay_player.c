@@ -40,8 +40,8 @@ TEST(saving_and_restoring_at_every_tick_changes_nothing) {
         sp_byte_buffer_destroy(&body);
 
         play_at_random(&straight, &chance);
-        sp_tick_input record = sp_tick_input_of(straight.match->world);
-        sp_tick_input_play(&record, world, straight.solver, &straight.field);
+        sp_tick_input input = sp_tick_input_of(straight.match->world);
+        sp_tick_input_play(&input, world, straight.solver, &straight.field);
         assert_int_equal(sp_world_hash(world), sp_world_hash(straight.match->world));
         effects += world->powers.effect_count;
     }
@@ -56,7 +56,7 @@ TEST(saving_and_restoring_at_every_tick_changes_nothing) {
 static void assert_stands_at(sp_replay_player *player, const take *made, uint32_t tick) {
     const sp_world *world = sp_replay_player_match(player)->world;
     assert_int_equal(world->tick, tick);
-    assert_int_equal(sp_world_hash(world), made->standings[tick].hash);
+    assert_int_equal(sp_world_hash(world), made->summaries[tick].hash);
 }
 
 TEST(a_hundred_seeks_each_equal_straight_playback) {
@@ -105,7 +105,7 @@ TEST(a_match_of_the_most_teams_plays_back) {
     sp_replay_player *player = make_player(replay);
     assert_true(sp_replay_player_verify(player));
     assert_stands_at(player, made, 480);
-    assert_int_not_equal(replay->verdict.winners, 0);
+    assert_int_not_equal(replay->result.winners, 0);
     sp_replay_player_destroy(player);
     sp_replay_release(replay);
     free_take(made);
@@ -125,21 +125,21 @@ static void assert_first_difference(sp_byte_buffer file, uint32_t tick, const ch
     sp_replay_release(replay);
 }
 
-static void misplace_a_cursor(sp_recorded_tick *note) {
-    if (note->record.tick == 137) note->record.targets[1] = (sp_point){0, 0};
+static void misplace_a_cursor(sp_recorded_tick *recorded) {
+    if (recorded->input.tick == 137) recorded->input.targets[1] = (sp_point){0, 0};
 }
 
-static void lead_off_the_map(sp_recorded_tick *note) {
-    if (note->record.tick == 61) note->record.goals[0] = 1000000;
+static void lead_off_the_map(sp_recorded_tick *recorded) {
+    if (recorded->input.tick == 61) recorded->input.goals[0] = 1000000;
 }
 
-static void miscount(sp_recorded_tick *note) {
-    if (note->record.tick == 120) note->standing.armies[0]++;
+static void miscount(sp_recorded_tick *recorded) {
+    if (recorded->input.tick == 120) recorded->summary.armies[0]++;
 }
 
 TEST(verifying_names_the_first_tick_that_differs) {
     const struct {
-        void (*tamper)(sp_recorded_tick *note);
+        void (*tamper)(sp_recorded_tick *recorded);
         uint32_t tick;
         const char *how;
     } faults[] = {{misplace_a_cursor, 137, "tick 137 differs"},
@@ -171,7 +171,7 @@ TEST(verifying_checks_the_checkpoints_and_the_result) {
     open_yard(&place, 2);
     place.setup.rules.time_limit = 6;
     take *made = make_take(&place.setup, MAX_TAKE_TICKS, NULL);
-    assert_int_equal(made->verdict.ending, spate_ENDING_TIME);
+    assert_int_equal(made->result.ending, spate_ENDING_TIME);
     assert_first_difference(forge(&made->file, crown_the_loser, NULL), 360, "another result");
     assert_first_difference(forge(&made->file, spoil_the_second_checkpoint, &(int){0}),
                             SP_CHECKPOINT_TICKS, "checkpoint");
@@ -180,17 +180,17 @@ TEST(verifying_checks_the_checkpoints_and_the_result) {
 }
 
 /* The timeline needs no playing, so its armies can be dictated. */
-static void dictate(sp_recorded_tick *note) {
-    int tick = (int)note->record.tick;
+static void dictate(sp_recorded_tick *recorded) {
+    int tick = (int)recorded->input.tick;
     int lead = tick < 300 ? 100 : tick < 600 ? tick / 60 % 2 * 2 - 1 : -100;
-    memcpy(note->standing.armies, (int[]){500 + lead, 500 - lead, tick < 431 ? 9 : 0},
+    memcpy(recorded->summary.armies, (int[]){500 + lead, 500 - lead, tick < 431 ? 9 : 0},
            3 * sizeof(int));
 }
 
-static void seesaw(sp_recorded_tick *note) {
-    int tick = (int)note->record.tick;
+static void seesaw(sp_recorded_tick *recorded) {
+    int tick = (int)recorded->input.tick;
     int lead = tick > 3000 ? -400 : tick / 10 % 2 ? 50 : -50;
-    memcpy(note->standing.armies, (int[]){500 + lead, 500 - lead, tick < 3500}, 3 * sizeof(int));
+    memcpy(recorded->summary.armies, (int[]){500 + lead, 500 - lead, tick < 3500}, 3 * sizeof(int));
 }
 
 static spate_Timeline timeline_of(const ground *place, uint32_t ticks,

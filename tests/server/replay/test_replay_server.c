@@ -110,7 +110,7 @@ TEST(either_signal_finishes_the_file) {
         assert_int_equal(server.status, 0);
         sp_replay *replay = only_replay(&place);
         require(replay && replay->complete);
-        assert_int_equal(replay->verdict.ending, spate_ENDING_ABORT);
+        assert_int_equal(replay->result.ending, spate_ENDING_ABORT);
         assert_was_shown(replay, &seen);
         sp_replay_release(replay);
         remove_scratch(&place);
@@ -158,8 +158,8 @@ TEST(a_disk_that_refuses_is_told_to_the_host_and_the_match_goes_on) {
     program server;
     peer host;
     start_server(&server, WORDS(YARD, "--record", scratch_path(&place, "")));
-    struct rlimit most = {2500, 2500}; /* it holds for the log too, which is shorter */
-    assert_int_equal(prlimit(server.pid, RLIMIT_FSIZE, &most, NULL), 0);
+    struct rlimit max = {2500, 2500}; /* it holds for the log too, which is shorter */
+    assert_int_equal(prlimit(server.pid, RLIMIT_FSIZE, &max, NULL), 0);
     start_hosting(&host, &server);
     PUMP_UNTIL(&host, host.notice.reason == spate_REASON_RECORDING_STOPPED);
     assert_contains(host.notice.text, "File too large");

@@ -64,7 +64,7 @@ static void run_threads(sp_throttle *throttle, fake_thread *threads, int count, 
     int worked[8] = {0};
     for (int step = 0; step < 1000 * SECONDS; step++) {
         sp_time now = start + step * SP_MILLISECOND;
-        sp_throttle_note_tick(throttle, late);
+        sp_throttle_count_tick(throttle, late);
         sp_throttle_update(throttle, now, read_process_time);
         for (int i = 0; i < count; i++) {
             if (sp_throttle_charge(throttle, &threads[i].account, 0, now) ||

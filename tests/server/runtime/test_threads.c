@@ -28,7 +28,7 @@ TEST(a_queue_carries_every_byte_in_order_between_two_threads) {
 
 typedef struct {
     const sp_quadtree *tree;
-    sp_field_triple_buffer exchange;
+    sp_field_triple_buffer buffer;
     atomic_bool done;
 } workshop;
 
@@ -36,12 +36,12 @@ static void serve_fields(void *argument) {
     workshop *shop = argument;
     sp_solver *solver = sp_solver_create(shop->tree);
     while (!shop->done)
-        if (!sp_field_triple_buffer_serve(&shop->exchange, solver)) sched_yield();
+        if (!sp_field_triple_buffer_serve(&shop->buffer, solver)) sched_yield();
     sp_solver_destroy(solver);
 }
 
 static uint64_t digest(const sp_field *field, const sp_quadtree *tree) {
-    uint64_t sum = sp_mix((uint64_t)field->window.left << 32 | (uint32_t)field->window.bottom);
+    uint64_t sum = sp_mix((uint64_t)field->goal_box.left << 32 | (uint32_t)field->goal_box.bottom);
     for (sp_leaf_id leaf = 0; leaf < tree->leaf_count; leaf++)
         sum = sp_mix(sum ^ sp_field_entry(field, leaf));
     return sum;
@@ -60,25 +60,25 @@ TEST(the_tick_never_sees_a_torn_field_and_gets_the_last_that_it_asked_for) {
         sp_solver_run(solver, goal, &scratch);
         digests[goal] = digest(&scratch, shop.tree);
     }
-    require(sp_field_triple_buffer_create(&shop.exchange, shop.tree, solver, 0));
+    require(sp_field_triple_buffer_create(&shop.buffer, shop.tree, solver, 0));
     uv_thread_t workers[2];
     for (int i = 0; i < SP_COUNT(workers); i++)
         require(uv_thread_create(&workers[i], serve_fields, &shop) == 0);
 
     sp_leaf_id asked = 0;
-    for (int taken = 0; taken < 300; taken += sp_field_triple_buffer_take(&shop.exchange)) {
+    for (int taken = 0; taken < 300; taken += sp_field_triple_buffer_take(&shop.buffer)) {
         asked = (asked + 1) % GOALS;
-        sp_field_triple_buffer_ask(&shop.exchange, asked);
-        const sp_field *field = sp_field_triple_buffer_field(&shop.exchange);
+        sp_field_triple_buffer_ask(&shop.buffer, asked);
+        const sp_field *field = sp_field_triple_buffer_field(&shop.buffer);
         require(digest(field, shop.tree) == digests[field->goal]);
         sched_yield();
     }
-    WAIT_UNTIL((sp_field_triple_buffer_take(&shop.exchange),
-                sp_field_triple_buffer_field(&shop.exchange)->goal == asked));
+    WAIT_UNTIL((sp_field_triple_buffer_take(&shop.buffer),
+                sp_field_triple_buffer_field(&shop.buffer)->goal == asked));
     shop.done = true;
     for (int i = 0; i < SP_COUNT(workers); i++)
         uv_thread_join(&workers[i]);
-    sp_field_triple_buffer_destroy(&shop.exchange);
+    sp_field_triple_buffer_destroy(&shop.buffer);
     sp_field_destroy(&scratch);
     sp_solver_destroy(solver);
     close_ground(&place);
@@ -211,12 +211,12 @@ static void count_and_hold(void *context, const sp_match *match) {
         game->held = true;
 }
 
-static sp_match *open_directed(void *context, sp_error *error) {
+static sp_match *open_source(void *context, sp_error *error) {
     held_match *game = context;
     return game->replayed = sp_match_create(&game->place.setup, error);
 }
 
-static sp_source_status advance_directed(void *context, bool paused) {
+static sp_source_status advance_source(void *context, bool paused) {
     held_match *game = context;
     (void)paused;
     sp_match_step(game->replayed, NULL);
@@ -224,8 +224,8 @@ static sp_source_status advance_directed(void *context, bool paused) {
     return SP_SOURCE_MOVED;
 }
 
-static const sp_match_source FOLLOWER = {true, open_directed, advance_directed};
-static const sp_match_source REPLAY = {false, open_directed, advance_directed};
+static const sp_match_source FOLLOWER = {true, open_source, advance_source};
+static const sp_match_source REPLAY = {false, open_source, advance_source};
 
 static void start_held(held_match *game, sp_runtime *runtime, bool costly, sp_live_config config) {
     config.teams = costly ? 32 : 2;

@@ -17,7 +17,7 @@ static inline sp_world *begin(sp_lockstep *game, const sp_setup *setup, int even
 
 /* Stops sooner if the match ends. */
 static inline void play(sp_lockstep *game, int ticks) {
-    while (ticks-- && game->match->world->outcome.ending == SP_PLAYING)
+    while (ticks-- && game->match->world->result.ending == SP_PLAYING)
         sp_lockstep_tick(game);
 }
 

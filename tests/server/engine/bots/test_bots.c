@@ -74,7 +74,7 @@ TEST(a_last_particle_is_found_and_run_down_though_a_glance_skips_its_row) {
         put_particle(world, 1, 62, 698, SP_FULL_HEALTH);
         put_cursor(world, 1, (sp_point){63, 699});
         play(&game, 1500);
-        assert_int_equal(world->outcome.winners, 1);
+        assert_int_equal(world->result.winners, 1);
         sp_lockstep_destroy(&game);
     }
     close_ground(&place);
@@ -86,13 +86,13 @@ TEST(allied_bots_go_for_their_enemies_and_win_together) {
     memcpy(place.setup.alliances, (uint8_t[]){1, 2, 1, 2}, 4);
     sp_lockstep game;
     const sp_world *world = begin(&game, &place.setup, SP_BOT_HARD, SP_BOT_EASY);
-    while (world->outcome.ending == SP_PLAYING) {
+    while (world->result.ending == SP_PLAYING) {
         play(&game, 1);
         for (int team = 0; team < 4; team++)
-            assert_int_not_equal(game.match->bots[team].mind.prey % 2, team % 2);
+            assert_int_not_equal(game.match->bots[team].state.prey % 2, team % 2);
     }
-    assert_int_equal(world->outcome.ending, SP_WON);
-    assert_int_equal(world->outcome.winners, 1 << 0 | 1 << 2);
+    assert_int_equal(world->result.ending, SP_WON);
+    assert_int_equal(world->result.winners, 1 << 0 | 1 << 2);
     sp_lockstep_destroy(&game);
     close_ground(&place);
 }
@@ -104,7 +104,7 @@ TEST(every_level_throws_in_a_match_with_powers) {
     for (sp_bot_kind kind = SP_BOT_EASY; kind <= SP_BOT_HARD; kind++) {
         sp_lockstep game;
         const sp_world *world = begin(&game, &place.setup, kind, SP_BOT_CHASER);
-        while (world->outcome.ending == SP_PLAYING && !world->powers.cooldowns[0])
+        while (world->result.ending == SP_PLAYING && !world->powers.cooldowns[0])
             play(&game, 1);
         assert_true(world->powers.cooldowns[0] && !world->powers.cooldowns[1]);
         sp_lockstep_destroy(&game);

@@ -63,7 +63,7 @@ TEST(four_normal_bots_finish_by_a_win_in_a_minute_and_a_half_to_five) {
         const sp_world *world = begin(&game, &setup, SP_BOT_NORMAL, SP_BOT_NORMAL);
         play(&game, INT32_MAX);
         seconds[match] = (int)world->tick / setup.rules.tick_rate;
-        good += world->outcome.ending == SP_WON && seconds[match] >= 90 && seconds[match] <= 300;
+        good += world->result.ending == SP_WON && seconds[match] >= 90 && seconds[match] <= 300;
         sp_lockstep_destroy(&game);
     }
     qsort(seconds, (size_t)matches, sizeof *seconds, by_size);

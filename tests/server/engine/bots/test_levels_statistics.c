@@ -6,7 +6,7 @@ enum { FIRST_SEED = 50000 };
 
 static const struct {
     sp_bot_kind better, worse;
-} RUNGS[] = {
+} PAIRS[] = {
     {SP_BOT_HARD, SP_BOT_NORMAL}, {SP_BOT_NORMAL, SP_BOT_EASY}, {SP_BOT_HARD, SP_BOT_CHASER}};
 
 static bool wins(sp_setup setup, int duel, sp_bot_kind better, sp_bot_kind worse) {
@@ -15,19 +15,19 @@ static bool wins(sp_setup setup, int duel, sp_bot_kind better, sp_bot_kind worse
     setup.seed = FIRST_SEED + duel;
     const sp_world *world = begin(&game, &setup, seat ? worse : better, seat ? better : worse);
     play(&game, INT32_MAX);
-    bool won = world->outcome.winners == 1U << seat;
+    bool won = world->result.winners == 1U << seat;
     sp_lockstep_destroy(&game);
     return won;
 }
 
-static void check_ladder(const char *map, sp_setup setup, int duels) {
+static void check_levels(const char *map, sp_setup setup, int duels) {
     int fewest = duels;
-    for (int rung = 0; rung < SP_COUNT(RUNGS); rung++) {
+    for (int pair = 0; pair < SP_COUNT(PAIRS); pair++) {
         int won = 0;
         for (int duel = 0; duel < duels; duel++)
-            won += wins(setup, duel, RUNGS[rung].better, RUNGS[rung].worse);
-        print_message("%s: %s beats %s in %d of %d\n", map, SP_BOT_NAMES[RUNGS[rung].better],
-                      SP_BOT_NAMES[RUNGS[rung].worse], won, duels);
+            won += wins(setup, duel, PAIRS[pair].better, PAIRS[pair].worse);
+        print_message("%s: %s beats %s in %d of %d\n", map, SP_BOT_NAMES[PAIRS[pair].better],
+                      SP_BOT_NAMES[PAIRS[pair].worse], won, duels);
         fewest = sp_min(fewest, won);
     }
     assert_in_range(fewest, sp_divide_up(duels * 80, 100), duels);
@@ -36,7 +36,7 @@ static void check_ladder(const char *map, sp_setup setup, int duels) {
 static void check_small(const char *name, map_kind kind) {
     ground place;
     open_ground(&place, kind, 144, 96, 2);
-    check_ladder(name, place.setup, samples(30, 200));
+    check_levels(name, place.setup, samples(30, 200));
     close_ground(&place);
 }
 
@@ -44,7 +44,7 @@ static void check_built_in(const char *name, int duels) {
     sp_catalog *catalog = calloc(1, sizeof *catalog);
     require(catalog);
     sp_setup setup = built_in(catalog, name, 2);
-    check_ladder(name, setup, duels);
+    check_levels(name, setup, duels);
     sp_arena_release(setup.arena);
     sp_catalog_destroy(catalog);
     free(catalog);

@@ -195,7 +195,7 @@ static sp_aura throw_at(sp_setup setup, sp_stance stance, int team, int health) 
     }
     put_cursor(world, 0, (sp_point){64, 48});
     sp_bot bot = sp_bot_take_seat(SP_BOT_NORMAL, world, 0);
-    bot.mind.stance = stance;
+    bot.state.stance = stance;
     bot.next_thought = 1;
     sp_aura aura = sp_bot_fire(&bot, world);
     sp_world_destroy(world);
