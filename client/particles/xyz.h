@@ -1,7 +1,7 @@
 /* Arithmetic on points and directions, and chance. */
 #pragma once
 
-#include "client/render/limit.h"
+#include "client/particles/limit.h"
 #include "common/base/numbers.h"
 #include "common/effect/effect.h"
 

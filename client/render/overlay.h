@@ -4,6 +4,8 @@
 
 #include "client/render/paint.h"
 
+#include <stddef.h>
+
 /* Starts zeroed. It keeps its picture until the field or the view changes. */
 typedef struct {
     size_t count;

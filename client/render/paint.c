@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-sp_painter sp_painter_on(uint8_t *pixels, int width, int height, sp_font *font) {
+sp_painter sp_painter_on(uint8_t *pixels, int width, int height, struct sp_font *font) {
     return (sp_painter){(sp_pixel *)(void *)pixels, width, height, {0, 0, width, height}, font};
 }
 
@@ -26,7 +26,7 @@ static sp_area touched(const sp_painter *painter, float left, float top, float r
                      pixel_within(bottom + 1, clip.top, clip.bottom)};
 }
 
-static inline void dab(sp_pixel *pixel, sp_pixel ink, float cover) {
+static inline void blend_pixel(sp_pixel *pixel, sp_pixel ink, float cover) {
     if (cover > 0) *pixel = sp_over(cover < 1 ? sp_fade(ink, (int)(cover * 256)) : ink, *pixel);
 }
 
@@ -55,7 +55,7 @@ void sp_paint_rect(sp_painter *painter, sp_rect rect, float corner_radius, sp_pi
             if (x == area.right) break;
             float across =
                 x < from ? left + radius - (float)x - 0.5F : (float)x + 0.5F - right + radius;
-            dab(&row[x], ink, radius + 0.5F - sqrtf(across * across + down * down));
+            blend_pixel(&row[x], ink, radius + 0.5F - sqrtf(across * across + down * down));
         }
     }
 }
@@ -81,7 +81,7 @@ void sp_paint_ring(sp_painter *painter, float x, float y, float inner, float out
             float across = (float)column + 0.5F - x;
             float distance = sqrtf(across * across + down * down);
             float hole = inner > 0 ? sp_limit(inner + 0.5F - distance, 0, 1) : 0;
-            dab(&pixels[column], ink, sp_limit(outer + 0.5F - distance, 0, 1) - hole);
+            blend_pixel(&pixels[column], ink, sp_limit(outer + 0.5F - distance, 0, 1) - hole);
         }
     }
 }
@@ -106,54 +106,8 @@ void sp_paint_line(sp_painter *painter, float from_x, float from_y, float to_x, 
             float along = sp_limit((across * run + down * rise) * inverse, 0, 1);
             float off_x = across - along * run;
             float off_y = down - along * rise;
-            dab(&painter->pixels[y * painter->width + x], ink,
-                reach - sqrtf(off_x * off_x + off_y * off_y));
+            blend_pixel(&painter->pixels[y * painter->width + x], ink,
+                        reach - sqrtf(off_x * off_x + off_y * off_y));
         }
     }
-}
-
-static void stamp(sp_painter *painter, const sp_glyph *glyph, int left, int top, sp_pixel ink) {
-    sp_area area = sp_area_overlap(painter->clip,
-                                   (sp_area){left, top, left + glyph->width, top + glyph->height});
-    for (int y = area.top; y < area.bottom; y++) {
-        sp_pixel *row = painter->pixels + y * painter->width;
-        const uint8_t *cover = glyph->cover + (y - top) * glyph->width;
-        for (int x = area.left; x < area.right; x++)
-            if (cover[x - left]) row[x] = sp_over(sp_fade(ink, cover[x - left] + 1), row[x]);
-    }
-}
-
-/* Returns where the next character goes. */
-static float write_until(sp_painter *painter, float x, int baseline, float size, sp_pixel ink,
-                         const char *text, const char *end) {
-    while (text < end) {
-        uint32_t character = sp_font_next(&text);
-        float place = sp_limit(x, -1e6F, 1e6F);
-        const sp_glyph *glyph =
-            sp_font_glyph(painter->font, character, size, place - floorf(place));
-        if (glyph)
-            stamp(painter, glyph, (int)floorf(place) + glyph->left, baseline + glyph->top, ink);
-        x += sp_font_advance(character, size);
-    }
-    return x;
-}
-
-float sp_paint_text(sp_painter *painter, sp_rect rect, sp_align align, float size, sp_pixel ink,
-                    const char *text) {
-    static const char ELLIPSIS[] = "…";
-    float width;
-    const char *end = text + sp_font_fit(text, size, rect.width + 0.5F, &width);
-    bool cut = *end;
-    if (cut) {
-        float dots = sp_font_width(ELLIPSIS, size);
-        if (dots > rect.width) return 0;
-        end = text + sp_font_fit(text, size, rect.width - dots, &width);
-        width += dots;
-    }
-    float x = rect.x + (rect.width - width) * (float)align / 2;
-    int baseline = (int)floorf(
-        sp_limit(rect.y + (rect.height + SP_CAPITAL_HEIGHT * size) / 2 + 0.5F, -1e6F, 1e6F));
-    x = write_until(painter, x, baseline, size, ink, text, end);
-    if (cut) write_until(painter, x, baseline, size, ink, ELLIPSIS, ELLIPSIS + sizeof ELLIPSIS - 1);
-    return width;
 }

@@ -1,8 +1,7 @@
-/* Smooth shapes and text on rows of pixels. Places and sizes are in pixels, and may lie anywhere:
- * what falls outside the clip is left out. */
+/* Draws antialiased shapes on rows of pixels. Positions and sizes are in pixels, and may lie
+ * anywhere: what falls outside the clip is left out. */
 #pragma once
 
-#include "client/render/font.h"
 #include "client/render/pixel.h"
 #include "client/render/view.h"
 
@@ -10,7 +9,7 @@ typedef struct {
     sp_pixel *pixels;
     int width, height;
     sp_area clip;
-    sp_font *font; /* needed only for text */
+    struct sp_font *font; /* needed only for text */
 } sp_painter;
 
 typedef struct {
@@ -18,7 +17,7 @@ typedef struct {
 } sp_rect;
 
 /* `pixels` are as `sp_scene_draw` gives them. */
-sp_painter sp_painter_on(uint8_t *pixels, int width, int height, sp_font *font);
+sp_painter sp_painter_on(uint8_t *pixels, int width, int height, struct sp_font *font);
 
 /* From 0xRRGGBB, and an opacity from 0 to 1. */
 sp_pixel sp_ink(uint32_t rgb, float opacity);
@@ -30,10 +29,3 @@ void sp_paint_rect(sp_painter *painter, sp_rect rect, float corner_radius, sp_pi
 void sp_paint_ring(sp_painter *painter, float x, float y, float inner, float outer, sp_pixel ink);
 void sp_paint_line(sp_painter *painter, float from_x, float from_y, float to_x, float to_y,
                    float width, sp_pixel ink);
-
-typedef enum { SP_ALIGN_LEFT, SP_ALIGN_CENTRE, SP_ALIGN_RIGHT } sp_align;
-
-/* One line of UTF-8, midway down `rect`, ended with an ellipsis if it is too wide for it.
- * Returns the width that it took. */
-float sp_paint_text(sp_painter *painter, sp_rect rect, sp_align align, float size, sp_pixel ink,
-                    const char *text);

@@ -1,7 +1,7 @@
 /* Where the map lies on the screen. */
 #pragma once
 
-#include "client/render/limit.h"
+#include "client/particles/limit.h"
 
 /* In pixels; `right` and `bottom` lie just outside. */
 typedef struct {

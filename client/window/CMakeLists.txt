@@ -17,3 +17,5 @@ add_executable(spate-play main.c)
 target_link_libraries(spate-play PRIVATE spate_window)
 set_target_properties(spate-play PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS spate-play)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/font.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/spate-play
+        COMPONENT window)

@@ -4,8 +4,8 @@
  * Everyone at the machine has a connection. The first player's brings the pictures and the news. */
 #pragma once
 
-#include "client/render/hud.h"
 #include "client/render/messages/apply_message.h"
+#include "client/render/text/hud.h"
 #include "client/window/audio.h"
 #include "client/window/display.h"
 #include "client/window/local_player.h"

@@ -1,6 +1,6 @@
 #include "client/window/audio.h"
 
-#include "client/render/limit.h"
+#include "client/particles/limit.h"
 
 static void mix(void *context, Uint8 *stream, int size) {
     sp_audio *audio = context;

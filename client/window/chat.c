@@ -89,7 +89,8 @@ void sp_chat_draw(sp_app *app, sp_rect space) {
         if (opacity <= 0 || space.height < 0) return;
         sp_rect ground = {
             space.x, text.y,
-            fminf(sp_font_width(line->text, ui->unit) + 1.3F * ui->unit, space.width - button),
+            fminf(sp_font_width(ui->painter.font, line->text, ui->unit) + 1.3F * ui->unit,
+                  space.width - button),
             text.height};
         if (host && line->writer.member && line->writer.member != host->link.joined.member &&
             sp_ui_button(ui,

@@ -72,7 +72,7 @@ static void draw_rooms(sp_app *app, sp_rect space) {
 }
 
 static void draw_title(sp_ui *ui, sp_rect line) {
-    line.x += (line.width - sp_font_width("Spate", 3.6F * ui->unit)) / 2;
+    line.x += (line.width - sp_font_width(ui->painter.font, "Spate", 3.6F * ui->unit)) / 2;
     for (int i = 0; i < 5; i++)
         line.x +=
             sp_ui_text(ui, line, SP_ALIGN_LEFT, 3.6F, sp_team_rgb(i), (char[]){"Spate"[i], '\0'});

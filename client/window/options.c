@@ -37,7 +37,7 @@ static const sp_option ROOM_OPTIONS[] = {
 static const sp_option PLAYER_OPTIONS[] = {
     OPTION(NUMBER, "players", players, "N",
            "at this machine: mouse, arrows, WASD and IJKL, or gamepads", .default_value = "1",
-           .least = 1, .most = SP_MAX_PLAYERS),
+           .min = 1, .max = SP_MAX_PLAYERS),
     OPTION(TEXT, "name", names[0], "NAME", "the first player's"),
     OPTION(TEXT, "name2", names[1], "NAME", "the second's"),
     OPTION(TEXT, "name3", names[2], "NAME", "the third's"),
@@ -46,10 +46,10 @@ static const sp_option PLAYER_OPTIONS[] = {
 };
 
 static const sp_option WINDOW_OPTIONS[] = {
-    OPTION(NUMBER, "width", width, "N", "of the window", .default_value = "1280", .least = 480,
-           .most = 8192),
-    OPTION(NUMBER, "height", height, "N", "of the window", .default_value = "720", .least = 360,
-           .most = 8192),
+    OPTION(NUMBER, "width", width, "N", "of the window", .default_value = "1280", .min = 480,
+           .max = 8192),
+    OPTION(NUMBER, "height", height, "N", "of the window", .default_value = "720", .min = 360,
+           .max = 8192),
     OPTION(FLAG, "fullscreen", fullscreen, NULL, "fill the screen"),
     OPTION(CHOICE, "detail", detail, "N", "cells a side in each block of the picture",
            .default_value = "auto", .choices = SP_DETAIL_NAMES),
@@ -58,7 +58,7 @@ static const sp_option WINDOW_OPTIONS[] = {
     OPTION(FLAG, "mute", mute, NULL, "start without sound"),
     OPTION(FLAG, "once", once, NULL, "close when a match ends, or if the server refuses"),
     OPTION(SECONDS, "seconds", seconds, "S", "close after this long, or if the server refuses",
-           .least = SP_SECOND / 10, .most = 86400 * SP_SECOND),
+           .min = SP_SECOND / 10, .max = 86400 * SP_SECOND),
     {0},
 };
 

@@ -40,8 +40,8 @@ void sp_room_screen_toggle_pause(sp_app *app) {
 
 /* Text on a dark ground that fits it. `size` is in units, and `y` is its middle. */
 static void draw_tag(sp_ui *ui, float x, float y, float size, uint32_t rgb, const char *text) {
-    float width =
-        fminf(sp_font_width(text, size * ui->unit) + size * ui->unit, (float)ui->painter.width);
+    float width = fminf(sp_font_width(ui->painter.font, text, size * ui->unit) + size * ui->unit,
+                        (float)ui->painter.width);
     sp_rect rect = {sp_limit(x - width / 2, 0, (float)ui->painter.width - width),
                     y - 0.8F * size * ui->unit, width, 1.6F * size * ui->unit};
     sp_paint_rect(&ui->painter, rect, 0.4F * size * ui->unit, sp_ink(SP_PANEL_RGB, 0.85F));
@@ -158,7 +158,7 @@ static void draw_status(sp_app *app, sp_rect line) {
         sp_text_append(text, sizeof text, "ping %u ms · ", app->players[0].link.round_trip_ms);
     sp_text_append(text, sizeof text, "Esc: menu");
     sp_ui *ui = &app->ui;
-    line = sp_ui_right(ui, &line, sp_font_width(text, 0.8F) + 1);
+    line = sp_ui_right(ui, &line, sp_font_width(ui->painter.font, text, 0.8F) + 1);
     sp_paint_rect(&ui->painter, line, 0.4F * ui->unit, sp_ink(SP_PANEL_RGB, 0.7F));
     sp_ui_text(ui, line, SP_ALIGN_CENTRE, 0.8F, SP_FAINT_RGB, text);
 }
@@ -199,7 +199,8 @@ static void draw_notice(sp_app *app, sp_rect space) {
     sp_ui *ui = &app->ui;
     const char *text = app->notice.text;
     if (!text[0] || app->now - app->notice.time > NOTICE_TIME) return;
-    float width = fminf(sp_font_width(text, ui->unit) + ui->unit, space.width - ui->unit);
+    float width =
+        fminf(sp_font_width(ui->painter.font, text, ui->unit) + ui->unit, space.width - ui->unit);
     sp_rect words = {space.x + (space.width - width + ui->unit) / 2, space.y + ui->unit / 2, width,
                      0};
     float height = sp_ui_paragraph(ui, words, 0, text) + ui->unit;

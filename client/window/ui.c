@@ -1,7 +1,7 @@
 #include "client/window/ui.h"
 
-#include "client/render/hud.h"
 #include "client/render/palette.h"
+#include "client/render/text/hud.h"
 #include "common/base/numbers.h"
 #include "common/text/text.h"
 
@@ -150,7 +150,7 @@ float sp_ui_paragraph(sp_ui *ui, sp_rect rect, sp_pixel ink, const char *text) {
     sp_rect line = {rect.x, rect.y, rect.width, LINE * ui->unit};
     for (; *text; line.y += line.height) {
         float width;
-        size_t size = sp_font_fit(text, ui->unit, rect.width, &width);
+        size_t size = sp_font_fit(ui->painter.font, text, ui->unit, rect.width, &width);
         const char *space = text[size] ? memrchr(text, ' ', size + 1) : NULL;
         if (space && space > text) size = (size_t)(space - text);
         if (!size) break;
@@ -206,7 +206,7 @@ bool sp_ui_field(sp_ui *ui, sp_rect rect, const char *text, const char *hint, bo
     rect.x += ui->unit / 2;
     rect.width -= ui->unit;
     if (!*text) sp_ui_text(ui, rect, SP_ALIGN_LEFT, 1, SP_FAINT_RGB, hint);
-    while (editing && *text && sp_font_width(text, ui->unit) > rect.width)
+    while (editing && *text && sp_font_width(ui->painter.font, text, ui->unit) > rect.width)
         sp_font_next(&text);
     float width = sp_ui_text(ui, rect, SP_ALIGN_LEFT, 1, SP_TEXT_RGB, text);
     if (editing)

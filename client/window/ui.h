@@ -2,7 +2,7 @@
  * The mouse works them all, and so does a focus that keys and gamepads move. */
 #pragma once
 
-#include "client/render/paint.h"
+#include "client/render/text/paint_text.h"
 #include "common/base/error.h"
 #include "common/base/limits.h"
 

@@ -1,11 +1,12 @@
 /* Plays a match of bots and draws it as a client would, twice for each frame. It prints the CPU
  * time of the scene alone, and can save the last picture. */
-#include "client/render/hud.h"
 #include "client/render/messages/apply_message.h"
+#include "client/render/text/hud.h"
 #include "common/options/options.h"
 #include "server/effects/catalog.h"
 #include "server/engine/match/lockstep.h"
 #include "server/maps/catalog.h"
+#include "server/rules/rule_options.h"
 #include "server/stream/downsample.h"
 #include "server/stream/match_messages.h"
 

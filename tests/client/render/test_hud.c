@@ -1,7 +1,7 @@
-#include "client/render/hud.h"
-#include "client/render/letters.h"
 #include "client/render/palette.h"
+#include "client/render/text/hud.h"
 #include "common/base/hash.h"
+#include "tests/support/program.h"
 #include "tests/support/test.h"
 
 enum { WIDTH = 600, HEIGHT = 200 };
@@ -19,34 +19,56 @@ TEST(every_printable_ascii_character_has_a_shape_of_its_own) {
     uint64_t shapes[128];
     for (uint32_t character = '!'; character <= '~'; character++) {
         const sp_glyph *glyph = sp_font_glyph(painter.font, character, 20, 0);
-        shapes[character] = sp_hash(glyph->cover, (size_t)glyph->width * glyph->height, 0);
+        shapes[character] = sp_hash(glyph->coverage, (size_t)glyph->width * glyph->height, 0);
         int darkest = 0;
         for (int i = 0; i < glyph->width * glyph->height; i++)
-            darkest = sp_max(darkest, glyph->cover[i]);
-        assert_in_range(darkest, 220, 255); /* a stroke may lie between two pixels */
+            darkest = sp_max(darkest, glyph->coverage[i]);
+        assert_in_range(darkest, 220, 255); /* a stem may lie between two pixels */
         for (uint32_t other = '!'; other < character; other++)
             assert_int_not_equal(shapes[character], shapes[other]);
     }
     sp_font_destroy(painter.font);
 }
 
-TEST(european_names_have_no_boxes_and_every_path_is_well_formed) {
-    const char *box = sp_letter_of(0x4e2d).path;
-    for (const char *text = "Zoë Łukasz Øyvind François Dvořák Şükrü Nuño Ελένη Наталья Їжак";
-         *text;)
-        assert_ptr_not_equal(sp_letter_of(sp_font_next(&text)).path, box);
-    sp_painter painter = blank();
-    for (uint32_t character = 0; character < 0x2800; character++) {
-        sp_letter letter = sp_letter_of(character);
-        if (letter.path == box) continue;
-        for (const char *path = letter.path + 1; *path; path += strspn(path, " ~")) {
-            size_t digits = strspn(path, "0123456789abcdefghijklm");
-            require(digits && digits % 2 == 0 && (path[-1] != '~' || digits >= 4));
-            path += digits;
-        }
-        assert_non_null(sp_font_glyph(painter.font, character, 12, 0.5F));
-    }
-    sp_font_destroy(painter.font);
+static uint64_t shape_of(sp_font *font, uint32_t character) {
+    const sp_glyph *glyph = sp_font_glyph(font, character, 20, 0);
+    require(glyph->coverage && sp_font_advance(font, character, 20) > 0);
+    return sp_hash(glyph->coverage, (size_t)glyph->width * glyph->height, 0);
+}
+
+static int count_boxes(const char *text) {
+    sp_font *font = blank().font;
+    uint64_t box = shape_of(font, 0x10ffff);
+    int boxes = 0;
+    while (*text)
+        boxes += shape_of(font, sp_font_next(&text)) == box;
+    sp_font_destroy(font);
+    return boxes;
+}
+
+TEST(with_no_system_fonts_european_names_are_drawn_and_chinese_is_boxes) {
+    scratch place = {0};
+    setenv("FONTCONFIG_FILE", write_scratch(&place, "fonts.conf", "<fontconfig/>", 13), true);
+    assert_int_equal(count_boxes("ZoëŁukaszØyvindFrançoisDvořákŞükrüNuñoΕλένηНатальяЇжак"), 0);
+    assert_int_equal(count_boxes("✓←→…×·–"), 0);
+    assert_int_equal(count_boxes("李小龙"), 3);
+    unsetenv("FONTCONFIG_FILE");
+    remove_scratch(&place);
+}
+
+/* It needs a font such as that of fonts-droid-fallback. */
+TEST(the_systems_fonts_give_what_the_built_in_one_lacks) {
+    assert_int_equal(count_boxes("李小龙さくら"), 0);
+}
+
+TEST(bytes_that_are_not_utf8_are_stepped_over_one_by_one) {
+    const char *text = "\xe6\x9d"
+                       "é\xf0";
+    assert_int_equal(sp_font_next(&text), 0xfffd);
+    assert_int_equal(sp_font_next(&text), 0xfffd);
+    assert_int_equal(sp_font_next(&text), 0xe9);
+    assert_int_equal(sp_font_next(&text), 0xfffd);
+    assert_string_equal(text, "");
 }
 
 TEST(long_text_stays_inside_its_box) {
@@ -113,6 +135,8 @@ TEST(results_and_clocks_are_put_in_words) {
 }
 
 RUN_TESTS(CASE(every_printable_ascii_character_has_a_shape_of_its_own),
-          CASE(european_names_have_no_boxes_and_every_path_is_well_formed),
+          CASE(with_no_system_fonts_european_names_are_drawn_and_chinese_is_boxes),
+          CASE(the_systems_fonts_give_what_the_built_in_one_lacks),
+          CASE(bytes_that_are_not_utf8_are_stepped_over_one_by_one),
           CASE(long_text_stays_inside_its_box), CASE(the_bar_gives_each_army_its_share),
           CASE(the_graph_shows_one_army_taking_over), CASE(results_and_clocks_are_put_in_words))

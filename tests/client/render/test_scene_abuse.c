@@ -1,6 +1,6 @@
 /* A scene trusts nothing, so any calls at all must leave it fit to draw. The sanitizers watch. */
-#include "client/render/hud.h"
 #include "client/render/scene.h"
+#include "client/render/text/hud.h"
 #include "server/effects/catalog.h"
 #include "tests/support/test.h"
 

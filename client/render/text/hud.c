@@ -1,4 +1,4 @@
-#include "client/render/hud.h"
+#include "client/render/text/hud.h"
 
 #include "client/render/palette.h"
 #include "common/base/numbers.h"
@@ -16,8 +16,8 @@ int sp_hud_bar_height(int width, int height) {
     return (int)(2.6F * sp_hud_unit(width, height));
 }
 
-sp_hud_words sp_hud_clock(int seconds) {
-    sp_hud_words words;
+sp_hud_text sp_hud_clock(int seconds) {
+    sp_hud_text words;
     seconds = sp_max(seconds, 0);
     if (seconds < 3600)
         snprintf(words.text, sizeof words.text, "%d:%02d", seconds / 60, seconds % 60);
@@ -35,8 +35,8 @@ static float share_of(const sp_hud *hud, int team) {
 }
 
 /* Only an army that is gone has 0%, and only one that has all has 100%. */
-static sp_hud_words percent(float share) {
-    sp_hud_words words;
+static sp_hud_text percent(float share) {
+    sp_hud_text words;
     snprintf(words.text, sizeof words.text, "%d%%",
              sp_clamp((int)(share * 100 + 0.5F), share > 0, 99 + (share >= 1)));
     return words;
@@ -54,11 +54,12 @@ static void draw_share(sp_painter *painter, sp_rect rect, const sp_hud *hud, int
                       (sp_rect){rect.x, rect.y + rect.height + unit / 7, rect.width, unit / 6},
                       unit, sp_ink(SP_TEXT_RGB, 1));
     sp_pixel ink = sp_ink(sp_text_rgb_on(sp_team_rgb(team)), 1);
-    sp_hud_words share = percent(share_of(hud, team));
-    float taken = sp_font_width(share.text, unit) + unit / 2;
+    sp_hud_text share = percent(share_of(hud, team));
+    float taken = sp_font_width(painter->font, share.text, unit) + unit / 2;
     rect.x += unit / 2;
     rect.width -= unit;
-    if (rect.width > taken + fminf(sp_font_width(name_of(hud, team), unit), 9 * unit)) {
+    if (rect.width >
+        taken + fminf(sp_font_width(painter->font, name_of(hud, team), unit), 9 * unit)) {
         sp_paint_text(painter, rect, SP_ALIGN_RIGHT, unit, ink, share.text);
         rect.width -= taken;
     }
@@ -199,7 +200,8 @@ sp_rect sp_hud_draw_result(sp_painter *painter, sp_rect space, const sp_hud *hud
                     space.y + (space.height - height * unit) / 2, 32 * unit, height * unit};
     sp_paint_rect(painter, card, 0.8F * unit, sp_ink(SP_PANEL_RGB, 0.93F));
     sp_rect line = {card.x + 1.5F * unit, card.y + unit, card.width - 3 * unit, 3 * unit};
-    float size = sp_limit(line.width / sp_font_width(headline, 1), 1.1F * unit, 2 * unit);
+    float size =
+        sp_limit(line.width / sp_font_width(painter->font, headline, 1), 1.1F * unit, 2 * unit);
     sp_paint_text(painter, line, SP_ALIGN_CENTRE, size, sp_ink(SP_TEXT_RGB, 1), headline);
     sp_hud_draw_graph(painter, (sp_rect){line.x, card.y + 4.5F * unit, line.width, 10 * unit}, hud);
     line = (sp_rect){line.x, card.y + 14.5F * unit, line.width, 1.5F * unit};
