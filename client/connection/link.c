@@ -81,7 +81,7 @@ static void send_pong(sp_link *link, uint32_t number) {
                                               .kind.pong = {number}});
 }
 
-static void answer(sp_link *link, const spate_Ping *ping) {
+static void take_ping(sp_link *link, const spate_Ping *ping) {
     link->round_trip_ms = ping->round_trip_ms;
     send_pong(link, ping->number);
 }
@@ -89,7 +89,7 @@ static void answer(sp_link *link, const spate_Ping *ping) {
 static bool take_message(sp_link *link, const spate_ServerMessage *message, sp_error *error) {
     switch (message->which_kind) {
     case spate_ServerMessage_welcome_tag: link->state = SP_LINK_BROWSING; return true;
-    case spate_ServerMessage_ping_tag: answer(link, &message->kind.ping); return true;
+    case spate_ServerMessage_ping_tag: take_ping(link, &message->kind.ping); return true;
     case spate_ServerMessage_room_tag: take_room(link, &message->kind.room); return true;
     case spate_ServerMessage_map_tag: return take_map(link, &message->kind.map, error);
     case spate_ServerMessage_frame_tag: return take_frame(link, &message->kind.frame, error);
@@ -106,8 +106,8 @@ static bool take_message(sp_link *link, const spate_ServerMessage *message, sp_e
     }
 }
 
-/* A crowd of thousands cannot afford to unpack every frame. Returns false for anything but a frame
- * with its fields in order, which is then read in full. */
+/* Thousands of load-test clients cannot afford to decode every frame. Returns false for anything
+ * but a frame with its fields in order, which is then read in full. */
 static bool skim_frame(sp_bytes body, spate_ServerMessage *message) {
     pb_istream_t stream = pb_istream_from_buffer(body.data, body.size);
     uint32_t key;

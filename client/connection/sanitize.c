@@ -12,7 +12,7 @@ static pb_size_t items_in(const pb_field_iter_t *field) {
     }
 }
 
-static void scrub_fields(const pb_msgdesc_t *type, void *message) {
+static void sanitize_fields(const pb_msgdesc_t *type, void *message) {
     pb_field_iter_t field;
     for (bool more = pb_field_iter_begin(&field, type, message); more;
          more = pb_field_iter_next(&field)) {
@@ -20,12 +20,12 @@ static void scrub_fields(const pb_msgdesc_t *type, void *message) {
         for (size_t i = 0; i < items_in(&field); i++) {
             char *item = (char *)field.pData + i * field.data_size;
             if (PB_LTYPE(field.type) == PB_LTYPE_STRING) sp_text_clean(item, false);
-            if (PB_LTYPE_IS_SUBMSG(field.type)) scrub_fields(field.submsg_desc, item);
+            if (PB_LTYPE_IS_SUBMSG(field.type)) sanitize_fields(field.submsg_desc, item);
         }
     }
 }
 
 void sp_sanitize(spate_ServerMessage *message) {
     if (message->which_kind != spate_ServerMessage_frame_tag)
-        scrub_fields(spate_ServerMessage_fields, message);
+        sanitize_fields(spate_ServerMessage_fields, message);
 }

@@ -1,4 +1,4 @@
-/* A client cannot know that its server is honest. */
+/* Makes the text in a server's messages safe to print. */
 #pragma once
 
 #include "common/wire/message.h"

@@ -3,12 +3,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Phase } from "protocol";
 import { enter, HARMLESS, openPage, press, say, sees, serve, until } from "./support";
-import { Witness } from "./witness";
+import { TcpClient } from "./tcp_client";
 
 test("a line for allies never reaches the enemy", async (t) => {
   const server = await serve(t, HARMLESS);
-  const sit = async (name: string, team: number): Promise<Witness> => {
-    const player = new Witness(t, server, { name, play: true });
+  const sit = async (name: string, team: number): Promise<TcpClient> => {
+    const player = new TcpClient(t, server, { name, play: true });
     await until(`${name} sits`, () => player.room?.seats[team]?.name === name);
     return player;
   };
@@ -68,7 +68,8 @@ test("a host finds the 130th spectator, and mutes a writer who has left", async 
   const host = await openPage(t);
   await enter(host, `${server.url}#room=main`, "Host");
   await host.getByRole("button", { name: "Start" }).waitFor();
-  for (let i = 1; i <= 130; i++) new Witness(t, server, { name: `Fan ${i}`, from: `127.0.1.${i}` });
+  for (let i = 1; i <= 130; i++)
+    new TcpClient(t, server, { name: `Fan ${i}`, from: `127.0.1.${i}` });
   await press(host, "Show more (30 left)");
   const rows = host.getByRole("list", { name: "Spectators" }).getByRole("listitem");
   assert.equal(await rows.count(), 130);
@@ -77,7 +78,7 @@ test("a host finds the 130th spectator, and mutes a writer who has left", async 
   await host.getByRole("button", { name: "Unmute Fan 130" }).waitFor();
   assert.equal(await rows.count(), 1);
 
-  const heckler = new Witness(t, server, { name: "Heckler", from: "127.0.0.2" });
+  const heckler = new TcpClient(t, server, { name: "Heckler", from: "127.0.0.2" });
   await until("the heckler is in", () => heckler.room);
   heckler.link.send({ chat: { text: "Boo" } });
   heckler.link.send({ leave: {} });
@@ -85,7 +86,7 @@ test("a host finds the 130th spectator, and mutes a writer who has left", async 
   await host.getByRole("group", { name: "The line's writer" }).getByLabel("Mute Heckler").click();
   await say(host, "Enough");
   await sees(host, "Enough");
-  const back = new Witness(t, server, { name: "Another name", from: "127.0.0.2" });
+  const back = new TcpClient(t, server, { name: "Another name", from: "127.0.0.2" });
   back.link.send({ chat: { text: "Boo again" } });
   assert.match(await until("it is refused", () => back.notice), /muted/);
 });
@@ -93,7 +94,7 @@ test("a host finds the 130th spectator, and mutes a writer who has left", async 
 test("the first page lists more rooms than one message holds", async (t) => {
   const server = await serve(t, []);
   for (let i = 1; i <= 70; i++)
-    new Witness(t, server, { room: `Den ${i}`, create: true, from: `127.0.1.${i}` });
+    new TcpClient(t, server, { room: `Den ${i}`, create: true, from: `127.0.1.${i}` });
   const page = await openPage(t);
   await page.goto(server.url);
   const rows = page.getByRole("list", { name: "Rooms" }).getByRole("listitem");

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Phase, type ServerMessage } from "protocol";
 import { Game } from "../../client/web/src/game/game";
-import { ListParts } from "../../client/web/src/game/list-parts";
-import { type Farewell, Link } from "../../client/web/src/link/link";
+import { ListParts } from "../../client/web/src/game/list_parts";
+import { type CloseReason, Link } from "../../client/web/src/link/link";
 import { readIndex, readSegment } from "../../client/web/src/link/segments";
 import { Module } from "../../client/web/src/scene/module";
 import { Scene } from "../../client/web/src/scene/scene";
@@ -22,7 +22,7 @@ interface Rig {
   link: Link;
   lines: string[];
   messages: ServerMessage[];
-  ends: Farewell[];
+  ends: CloseReason[];
 }
 
 function rig(): Rig {
@@ -36,7 +36,7 @@ function rig(): Rig {
         seen.lines.push(`means ${meaning(message)}`);
         seen.messages.push(message);
       },
-      onEnd: (farewell) => seen.ends.push(farewell),
+      onEnd: (closeReason) => seen.ends.push(closeReason),
     },
     0,
   );
@@ -65,7 +65,7 @@ test("the link follows the recorded conversation, however its bytes are cut", ()
     assert.deepEqual(lines, RECORDED);
     assert.deepEqual(
       ends.map(({ state }) => state),
-      ["dismissed"],
+      ["disconnected"],
     );
   }
 });
@@ -84,8 +84,8 @@ test("the WebAssembly scene reads the recorded pictures, and refuses a damaged o
 test("a match that is stopped in its countdown does not leave the next one over", async () => {
   Object.assign(globalThis, { window: globalThis });
   let sounds = 0;
-  const speaker = { playAll: (bits: number) => (sounds |= bits), setBattle: () => undefined };
-  const game = new Game(await openScene(), speaker as unknown as AudioPlayer);
+  const audio = { playAll: (bits: number) => (sounds |= bits), setBattle: () => undefined };
+  const game = new Game(await openScene(), audio as unknown as AudioPlayer);
   const { messages } = replay(1 << 20);
   const map = messages.find((message) => message.map);
   const state = messages.find((message) => message.room);
@@ -103,7 +103,11 @@ test("a match that is stopped in its countdown does not leave the next one over"
   play(1, [first], []);
   assert.equal(sounds, 0);
   play(2, [first, second], [0]);
-  assert.notEqual(sounds, 0, "the scene, which draws no cursors once it is over, hails the winner");
+  assert.notEqual(
+    sounds,
+    0,
+    "the scene, which draws no cursors once it is over, plays the winner's sound",
+  );
 });
 
 test("the WebAssembly scene spreads a burst of frames out", async () => {
@@ -142,7 +146,7 @@ test("a link ends, in plain words, on nonsense", () => {
     const { link, ends, lines } = rig();
     link.receive(bytes, 0);
     link.steer(1, 1);
-    assert.equal(ends[0]?.state, "confused");
+    assert.equal(ends[0]?.state, "protocol_error");
     assert.match(ends[0].text, words);
     assert.equal(lines.length, 1, "only the hello was sent");
   }

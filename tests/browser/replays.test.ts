@@ -20,7 +20,7 @@ import {
   setting,
   until,
 } from "./support";
-import { Witness } from "./witness";
+import { TcpClient } from "./tcp_client";
 
 const TICKS = 3600;
 
@@ -60,10 +60,10 @@ async function host(t: TestContext, folder: string): Promise<string> {
 const tickOf = async (page: Page): Promise<number> =>
   Number(await page.getByRole("slider").getAttribute("aria-valuenow"));
 
-const reaches = (page: Page, least: number, most = least): Promise<boolean> =>
-  until(`the replay is between ticks ${least} and ${most}`, async () => {
+const reaches = (page: Page, min: number, max = min): Promise<boolean> =>
+  until(`the replay is between ticks ${min} and ${max}`, async () => {
     const tick = await tickOf(page);
-    return tick >= least && tick <= most;
+    return tick >= min && tick <= max;
   });
 
 async function clickTimeline(page: Page, share: number): Promise<void> {
@@ -129,7 +129,7 @@ test("a server's recording is listed, downloaded, watched and linked to", async 
   };
   await page.reload(); // alone, so the room is gone, and a new one is made
   const link = await sharedLink();
-  const friend = new Witness(t, server, { room: link.split("#watch=")[1] });
+  const friend = new TcpClient(t, server, { room: link.split("#watch=")[1] });
   await until("a friend watches too", () => friend.room);
   await page.reload();
   await page.getByRole("button", { name: "Back a frame" }).waitFor();
@@ -137,7 +137,7 @@ test("a server's recording is listed, downloaded, watched and linked to", async 
 
   await page.goto(`${server.url}#recording=match.spate&t=50&projector`);
   await page
-    .locator(".standing")
+    .locator(".scoreboard")
     .getByText(/^(0:5\d|1:00)$/)
     .waitFor({ timeout: 40_000 });
   assert.equal(await page.getByRole("button").count(), 0);

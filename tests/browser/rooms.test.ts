@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import type { Page } from "playwright-core";
 import { enter, HARMLESS, openPage, press, sees, seesArmies, serve, until } from "./support";
-import { Witness } from "./witness";
+import { TcpClient } from "./tcp_client";
 
 const TOKEN = "the operator's long token";
 const WRONG = "wrong, and long. ".repeat(7);
@@ -73,10 +73,10 @@ test("a player who never gave a name reloads straight into the match", async (t)
 
 test("a link watches or plays as it says, whatever the browser did before", async (t) => {
   const server = await serve(t, ["--seat-time", "0.1"]);
-  const witness = new Witness(t, server);
+  const observer = new TcpClient(t, server);
   const counts = (): number[] => [
-    witness.room?.seats.filter(({ member }) => member).length ?? -1,
-    witness.room?.spectators ?? -1,
+    observer.room?.seats.filter(({ member }) => member).length ?? -1,
+    observer.room?.spectators ?? -1,
   ];
   const has = (players: number, spectators: number): Promise<boolean> =>
     until(`there are ${players} players and ${spectators} spectators`, () =>

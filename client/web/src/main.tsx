@@ -10,7 +10,7 @@ async function start(): Promise<void> {
   if (!response.ok) throw new Error(`the server answers ${response.status} for scene.wasm.`);
   const module = await Module.load(await response.arrayBuffer());
   document.body.replaceChildren();
-  render(<App module={module} speaker={new AudioPlayer(module)} />, document.body);
+  render(<App module={module} audio={new AudioPlayer(module)} />, document.body);
 }
 
 start().catch((error: unknown) => {

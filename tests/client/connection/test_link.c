@@ -41,7 +41,7 @@ static void enter_room(sp_link *link, spate_ServerMessage *last) {
     HEAR(link, map, .width = 4, .height = 2, .walls = BYTES("\x01\x07"));
 }
 
-static void assert_confused(sp_link *link, const char *words) {
+static void assert_protocol_error(sp_link *link, const char *words) {
     assert_int_equal(link->state, SP_LINK_PROTOCOL_ERROR);
     assert_contains(link->close_reason.text, words);
     assert_false(sp_link_steer(link, 1, 1));
@@ -166,19 +166,19 @@ TEST(nonsense_from_a_server_ends_the_link_with_its_cause) {
     sp_link link;
     enter_room(&link, NULL);
     sp_link_receive(&link, (sp_bytes)BYTES("HTTP/1.1 400 Bad Request"), 0);
-    assert_confused(&link, "Is this a Spate server?");
+    assert_protocol_error(&link, "Is this a Spate server?");
     enter_room(&link, NULL);
     sp_link_receive(&link, (sp_bytes)BYTES("\0\0\0\x02\x0a\x7f"), 0);
-    assert_confused(&link, "malformed");
+    assert_protocol_error(&link, "malformed");
     enter_room(&link, NULL);
     HEAR(&link, map, .width = SP_MAX_MAP_SIDE + 1, .height = 1);
-    assert_confused(&link, "4097 by 1");
+    assert_protocol_error(&link, "4097 by 1");
     enter_room(&link, NULL);
     HEAR(&link, map, .width = 4, .height = 2, .walls = BYTES("\x01\x08"));
-    assert_confused(&link, "do not fit");
+    assert_protocol_error(&link, "do not fit");
     enter_room(&link, NULL);
     HEAR(&link, frame, .detail = 1, .keyframe = true, .picture = BYTES("\x49\xce\x34\xdf\x07"));
-    assert_confused(&link, "checksum");
+    assert_protocol_error(&link, "checksum");
 }
 
 RUN_TESTS(CASE(a_link_says_hello_first_and_follows_the_conversation),

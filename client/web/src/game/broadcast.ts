@@ -8,7 +8,7 @@ import { Missing, SegmentCache } from "./segment_cache";
 
 const STEP_MS = 12;
 const RETRY_MS = 1000;
-const PATIENCE_MS = 30_000;
+const RETRY_TIME_MS = 30_000;
 const REFRESH_MS = 20_000;
 const SEGMENTS_BEHIND = 2;
 const KEPT_MS = 300_000; // by a server, at most
@@ -16,7 +16,7 @@ const KEPT_MS = 300_000; // by a server, at most
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Broadcast implements Source {
-  private readonly shelf: SegmentCache;
+  private readonly cache: SegmentCache;
   private index!: Index;
   private indexTime = 0;
   private refreshTime = 0;
@@ -41,11 +41,14 @@ export class Broadcast implements Source {
     path: string,
     startSeconds: number,
   ) {
-    this.shelf = new SegmentCache(path);
+    this.cache = new SegmentCache(path);
     this.play(1000 * startSeconds).catch((error: unknown) => {
       const text = `The broadcast cannot be played: ${(error as Error).message}`;
-      [game.waiting, game.farewell] = ["", { state: "lost", reason: Reason.REASON_UNKNOWN, text }];
-      game.news.raise();
+      [game.waiting, game.closeReason] = [
+        "",
+        { state: "lost", reason: Reason.REASON_UNKNOWN, text },
+      ];
+      game.changed.raise();
     });
   }
 
@@ -53,8 +56,8 @@ export class Broadcast implements Source {
     if (pause) this.paused = !!pause.paused;
     if (seek) this.target = Math.ceil(((seek.tick ?? 0) * 1000) / this.game.tickRate);
     if (set_speed?.speed) this.speed = set_speed.speed;
-    if (this.game.deck) this.publish();
-    this.game.news.raise();
+    if (this.game.playback) this.publish();
+    this.game.changed.raise();
   }
 
   steer(): void {
@@ -98,7 +101,7 @@ export class Broadcast implements Source {
         this.setWaiting("");
         await sleep(STEP_MS);
       } catch (error) {
-        if (!(error instanceof Missing) || now - (stuckSince ??= now) > PATIENCE_MS) throw error;
+        if (!(error instanceof Missing) || now - (stuckSince ??= now) > RETRY_TIME_MS) throw error;
         this.setWaiting("Waiting for the broadcast…");
         await sleep(RETRY_MS);
         await this.readIndex().catch(() => undefined); // the next try will tell
@@ -109,11 +112,11 @@ export class Broadcast implements Source {
   private setWaiting(words: string): void {
     if (this.game.waiting === words) return;
     this.game.waiting = words;
-    this.game.news.raise();
+    this.game.changed.raise();
   }
 
   private async readIndex(): Promise<void> {
-    this.adopt(await this.shelf.index());
+    this.adopt(await this.cache.index());
   }
 
   /**
@@ -126,7 +129,7 @@ export class Broadcast implements Source {
       this.index.ended ? this.beganLive && !this.paused && this.clock >= this.last : this.paused;
     if (!idle() || now - Math.max(this.indexTime, this.refreshTime) < REFRESH_MS) return;
     this.refreshTime = now;
-    this.shelf.index().then(
+    this.cache.index().then(
       (index) => {
         if (index.stream === this.index.stream)
           [this.index, this.indexTime] = [index, performance.now()];
@@ -137,7 +140,7 @@ export class Broadcast implements Source {
   }
 
   private adopt(index: Index): void {
-    if (this.game.deck) {
+    if (this.game.playback) {
       if (index.stream !== this.index.stream)
         [this.segment, this.stage, this.target] = [undefined, undefined, Infinity];
       else if (this.number < index.first || (index.ended && this.number >= index.next))
@@ -182,11 +185,11 @@ export class Broadcast implements Source {
   }
 
   private async open(): Promise<Segment> {
-    const { shelf, index } = this;
+    const { cache, index } = this;
     const asked = performance.now();
-    const segment = await shelf.segment(index, this.number);
+    const segment = await cache.segment(index, this.number);
     if (segment.stage !== this.stage) {
-      const { entries } = await shelf.segment(index, `stage-${segment.stage}`);
+      const { entries } = await cache.segment(index, `stage-${segment.stage}`);
       for (const { message } of this.closed ? [] : entries) this.game.take(message);
     }
     this.clockTime += performance.now() - asked;
@@ -207,16 +210,16 @@ export class Broadcast implements Source {
   private prefetch(): void {
     if (this.prefetched === this.number + 1) return;
     this.prefetched = this.number + 1;
-    void this.shelf.segment(this.index, this.prefetched).catch(() => undefined); // asked for again
+    void this.cache.segment(this.index, this.prefetched).catch(() => undefined); // asked for again
   }
 
   private publish(): void {
     const { game, paused, speed } = this;
     const ticks = (ms: number): number => Math.floor((ms * game.tickRate) / 1000);
     const [first, last, at] = [ticks(this.first), ticks(this.last), ticks(this.clock)];
-    const before = game.deck;
-    game.deck = { first, last, at, paused, speed, live: !game.timeline || !this.index.ended };
-    if (!before) game.news.raise();
-    else if (before.last !== last || before.at !== at) game.beat();
+    const before = game.playback;
+    game.playback = { first, last, at, paused, speed, live: !game.timeline || !this.index.ended };
+    if (!before) game.changed.raise();
+    else if (before.last !== last || before.at !== at) game.scheduleStats();
   }
 }

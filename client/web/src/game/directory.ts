@@ -1,24 +1,24 @@
 // The first page's lists of rooms and recordings, kept fresh.
 import type { RecordingInfo, RoomInfo, ServerMessage, Welcome } from "protocol";
 import { Reason } from "protocol";
-import type { Farewell } from "../link/link";
+import type { CloseReason } from "../link/link";
 import { Socket } from "../link/socket";
-import { ListParts } from "./list-parts";
+import { ListParts } from "./list_parts";
 import { Signal } from "./signal";
 import { operator, setOperatorToken } from "./storage";
 
 const REFRESH_MS = 2000;
 
 export class Directory {
-  readonly news = new Signal();
+  readonly changed = new Signal();
   welcome?: Welcome;
   rooms: RoomInfo[] = [];
   recordings: RecordingInfo[] = [];
   recordingCount = 0;
   /** How many of the newest recordings are left out. */
   skip = 0;
-  trouble = "";
-  tokenTrouble = "";
+  error = "";
+  tokenError = "";
 
   private readonly roomParts = new ListParts<RoomInfo>();
   /** More parts are on their way, so a slow link is spared the next request. */
@@ -44,7 +44,7 @@ export class Directory {
   signIn(token: string): void {
     setOperatorToken(token);
     this.socket?.close();
-    [this.socket, this.welcome, this.tokenTrouble] = [undefined, undefined, ""];
+    [this.socket, this.welcome, this.tokenError] = [undefined, undefined, ""];
     this.refresh();
   }
 
@@ -53,7 +53,7 @@ export class Directory {
       name: "",
       operatorToken: operator.token,
       onMessage: (message) => this.take(message),
-      onEnd: (farewell) => this.end(farewell),
+      onEnd: (closeReason) => this.end(closeReason),
     });
     if (!this.welcome) return;
     if (!this.roomsDue) this.socket.link.send({ list_rooms: {} });
@@ -63,7 +63,7 @@ export class Directory {
 
   private take({ welcome, room_list, recording_list }: ServerMessage): void {
     if (welcome) {
-      [this.welcome, this.trouble] = [welcome, ""];
+      [this.welcome, this.error] = [welcome, ""];
       this.refresh();
     } else if (room_list) {
       const { rooms, skip, total } = room_list;
@@ -72,17 +72,17 @@ export class Directory {
     } else if (recording_list)
       [this.recordings, this.recordingCount] = [recording_list.recordings, recording_list.total];
     else return;
-    this.news.raise();
+    this.changed.raise();
   }
 
-  private end({ reason, text }: Farewell): void {
+  private end({ reason, text }: CloseReason): void {
     const refused = reason === Reason.REASON_WRONG_PASSWORD || reason === Reason.REASON_TOO_FAST;
     if (operator.token && refused && !this.welcome) {
       this.signIn("");
-      this.tokenTrouble = text;
+      this.tokenError = text;
     } else {
-      [this.socket, this.welcome, this.rooms, this.trouble] = [undefined, undefined, [], text];
+      [this.socket, this.welcome, this.rooms, this.error] = [undefined, undefined, [], text];
     }
-    this.news.raise();
+    this.changed.raise();
   }
 }

@@ -22,13 +22,13 @@ export class Draft {
   toggleAllies(): void {
     setAlliedChat(this.toAllies ? undefined : this.game.room?.name);
     this.meantFor = this.allies;
-    this.game.news.raise();
+    this.game.changed.raise();
   }
 
   write(text: string): void {
     if (!this.text) this.meantFor = this.allies;
     this.text = text;
-    this.game.news.raise();
+    this.game.changed.raise();
   }
 
   /** Returns false, says why and keeps the line, if it cannot go to those that it was meant for. */

@@ -1,10 +1,10 @@
 // What this page knows of a room. Messages come in from a socket or from segments, and go on to the
-// scene and the speaker.
+// scene and the audio.
 import {
   type ChatLine,
   type Frame,
   type Joined,
-  type Map as Arena,
+  type Map as GameMap,
   type MapInfo,
   type Member,
   Phase,
@@ -14,16 +14,16 @@ import {
   type Timeline,
   type Welcome,
 } from "protocol";
-import type { Farewell } from "../link/link";
+import type { CloseReason } from "../link/link";
 import type { Request } from "../link/wire";
 import type { Scene } from "../scene/scene";
 import type { AudioPlayer } from "../scene/audio_player";
-import { ListParts } from "./list-parts";
+import { ListParts } from "./list_parts";
 import { Signal } from "./signal";
 
 export const NO_TEAM = -1;
-const MOST_CHAT_LINES = 200;
-const PULSE_MS = 100;
+const MAX_CHAT_LINES = 200;
+const STATS_GAP_MS = 100;
 const NOTICE_MS = 6000;
 
 /** Where a game's messages come from, and its requests go. */
@@ -52,14 +52,14 @@ export interface LogLine extends ChatLine {
 
 export class Game {
   /** Raised for the room, chat and the like; and ten times a second for the numbers in frames. */
-  readonly news = new Signal();
-  readonly pulse = new Signal();
+  readonly changed = new Signal();
+  readonly statsChanged = new Signal();
 
   welcome?: Welcome;
   maps: MapInfo[] = [];
   joined?: Joined;
   room?: Room;
-  map?: Arena;
+  map?: GameMap;
   frame?: Frame;
   result?: Result;
   timeline?: Timeline;
@@ -71,20 +71,20 @@ export class Game {
   refusals = 0;
   /** Set while the source is trying to get through. */
   waiting = "Connecting…";
-  farewell?: Farewell;
+  closeReason?: CloseReason;
   operator = false;
   /** Whose flow field is drawn. */
   fieldTeam = NO_TEAM;
-  deck?: PlaybackState;
+  playback?: PlaybackState;
 
   private readonly rosterParts = new ListParts<Member>();
   private countdownEnds = 0;
-  private pulseTimer?: number;
+  private statsTimer?: number;
   private noticeTimer?: number;
 
   constructor(
     readonly scene: Scene,
-    readonly speaker: AudioPlayer,
+    readonly audio: AudioPlayer,
   ) {}
 
   get team(): number {
@@ -103,7 +103,7 @@ export class Game {
 
   /** A replay or a broadcast, in which nobody can sit. */
   get isPlayback(): boolean {
-    return !!this.room?.replay || !!this.deck;
+    return !!this.room?.replay || !!this.playback;
   }
 
   get steers(): boolean {
@@ -123,17 +123,17 @@ export class Game {
   }
 
   get paused(): boolean {
-    return this.deck?.paused ?? this.room?.phase === Phase.PHASE_PAUSED;
+    return this.playback?.paused ?? this.room?.phase === Phase.PHASE_PAUSED;
   }
 
   /** In percent. */
   get speed(): number {
-    return this.deck?.speed ?? (this.room?.speed || 100);
+    return this.playback?.speed ?? (this.room?.speed || 100);
   }
 
   /** Where a playback is, in the ticks that `Seek` takes. */
   get position(): number {
-    return this.deck?.live ? this.deck.at : (this.frame?.tick ?? 0);
+    return this.playback?.live ? this.playback.at : (this.frame?.tick ?? 0);
   }
 
   get tickRate(): number {
@@ -159,7 +159,7 @@ export class Game {
     this.notice = text;
     clearTimeout(this.noticeTimer);
     if (text) this.noticeTimer = window.setTimeout(() => this.tell(""), NOTICE_MS);
-    this.news.raise();
+    this.changed.raise();
   }
 
   /** With `quietly` it is only passed through, on the way to a later moment. */
@@ -172,23 +172,23 @@ export class Game {
       if (message.field.team === this.fieldTeam) scene.setField(message.field);
     } else if (message.effects) scene.setEffects(message.effects.set);
     else {
-      this.takeNews(message, quietly);
-      this.news.raise();
+      this.takeEvent(message, quietly);
+      this.changed.raise();
     }
     const sounds = scene.takeSounds();
-    if (!quietly) this.speaker.playAll(sounds);
-    this.beat();
+    if (!quietly) this.audio.playAll(sounds);
+    this.scheduleStats();
   }
 
-  /** Asks for a pulse. */
-  beat(): void {
-    this.pulseTimer ??= window.setTimeout(() => {
-      this.pulseTimer = undefined;
-      this.pulse.raise();
-    }, PULSE_MS);
+  /** Raises `statsChanged` soon. */
+  scheduleStats(): void {
+    this.statsTimer ??= window.setTimeout(() => {
+      this.statsTimer = undefined;
+      this.statsChanged.raise();
+    }, STATS_GAP_MS);
   }
 
-  private takeNews(message: ServerMessage, quietly: boolean): void {
+  private takeEvent(message: ServerMessage, quietly: boolean): void {
     const { welcome, map_list, joined, room, map, result, roster, chat_line, notice } = message;
     if (welcome) [this.welcome, this.maps] = [welcome, welcome.maps];
     if (map_list) this.maps = [...this.maps.slice(0, map_list.skip), ...map_list.maps];
@@ -206,7 +206,7 @@ export class Game {
     if (roster) this.roster = this.rosterParts.add(roster.members, roster) ?? this.roster;
     if (chat_line && !quietly) {
       this.log(chat_line, false);
-      if (chat_line.name !== this.joined?.name) this.speaker.play("chat");
+      if (chat_line.name !== this.joined?.name) this.audio.play("chat");
     }
     if (notice) {
       this.refusals++;
@@ -228,7 +228,7 @@ export class Game {
       this.frame = undefined;
     }
     if (before?.phase === Phase.PHASE_COUNTDOWN && room.phase === Phase.PHASE_PLAYING)
-      this.speaker.play("start");
+      this.audio.play("start");
     if (before && before.host !== room.host && room.host === this.joined?.member)
       this.tell("You are now the room's host.");
   }
@@ -239,14 +239,14 @@ export class Game {
     this.scene.showFrame(frame);
     this.frame = frame;
     this.scene.setTickRate((this.tickRate * this.speed) / 100);
-    this.speaker.setBattle(this.scene.battle);
-    if (!before || steered !== this.steers) this.news.raise();
+    this.audio.setBattle(this.scene.battle);
+    if (!before || steered !== this.steers) this.changed.raise();
   }
 
   private log(line: ChatLine, notice: boolean): void {
     const id = (this.chat[this.chat.length - 1]?.id ?? 0) + 1;
     this.chat = [
-      ...this.chat.slice(1 - MOST_CHAT_LINES),
+      ...this.chat.slice(1 - MAX_CHAT_LINES),
       { ...line, id, notice, heard: performance.now() },
     ];
   }

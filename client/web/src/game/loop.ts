@@ -8,26 +8,30 @@ import { listenToPointers } from "../input/pointers";
 import type { Label } from "../scene/view";
 import { effectsLevel, settings, settingsChanged } from "./storage";
 
-const LONGEST_STEP = 0.1; // seconds; after a hidden spell, nothing leaps
+const MAX_STEP = 0.1; // seconds; after a hidden spell, nothing leaps
 const PAINT_BUDGET_MS = 12;
 
-export interface Look {
+export interface LabelStyle {
   teamColour: (team: number) => string;
   labelSize: () => number;
 }
 
 /** Returns what stops it. */
-export function runLoop(pilot: CursorController, commands: Commands, look: Look): () => void {
-  const { game, view } = pilot;
+export function runLoop(
+  cursor: CursorController,
+  commands: Commands,
+  style: LabelStyle,
+): () => void {
+  const { game, view } = cursor;
   const stop = new AbortController();
-  const heldDirection = listenToKeys(pilot, commands, stop.signal);
-  const readGamepads = pollGamepads(pilot, commands);
-  listenToPointers(pilot, stop.signal);
+  const heldDirection = listenToKeys(cursor, commands, stop.signal);
+  const readGamepads = pollGamepads(cursor, commands);
+  listenToPointers(cursor, stop.signal);
   const applySettings = (): void => game.scene.setEffectsLevel(effectsLevel());
   applySettings();
   const listeners = [
     settingsChanged.listen(applySettings),
-    game.news.listen(() => commands.askForField()),
+    game.changed.listen(() => commands.askForField()),
   ];
 
   const labels = (): Label[] => {
@@ -36,7 +40,7 @@ export function runLoop(pilot: CursorController, commands: Commands, look: Look)
       const own = team === game.team;
       if (!army || !game.inMatch || (own ? !counting : !settings.labels)) return [];
       const text = own ? "You" : game.nameOf(team);
-      return { cell: game.scene.cursorOf(team), text, colour: look.teamColour(team) };
+      return { cell: game.scene.cursorOf(team), text, colour: style.teamColour(team) };
     });
   };
 
@@ -46,18 +50,18 @@ export function runLoop(pilot: CursorController, commands: Commands, look: Look)
     request = requestAnimationFrame(paint);
     const started = performance.now();
     if (started < restUntil) return;
-    const seconds = Math.min(Math.max(0, now - last) / 1000, LONGEST_STEP);
+    const seconds = Math.min(Math.max(0, now - last) / 1000, MAX_STEP);
     last = now;
     readGamepads(seconds);
     if (!game.map || game.room?.phase === Phase.PHASE_LOBBY) return; // the lobby covers it
     view.fit(settings.turns ? game.map : undefined);
-    pilot.push(heldDirection(), seconds);
-    pilot.advance(seconds);
+    cursor.push(heldDirection(), seconds);
+    cursor.advance(seconds);
     game.scene.advance(seconds);
-    view.draw(labels(), look.labelSize());
+    view.draw(labels(), style.labelSize());
     // On a slow machine, messages and input would otherwise queue up behind the painting.
     const finished = performance.now();
-    restUntil = finished + Math.min(finished - started - PAINT_BUDGET_MS, 1000 * LONGEST_STEP);
+    restUntil = finished + Math.min(finished - started - PAINT_BUDGET_MS, 1000 * MAX_STEP);
   });
 
   return () => {

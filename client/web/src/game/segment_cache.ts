@@ -1,7 +1,7 @@
 // Fetches a broadcast's files over HTTP, and keeps the last few.
 import { type Index, readIndex, readSegment, type Segment } from "../link/segments";
 
-const MOST_KEPT = 8;
+const MAX_KEPT = 8;
 const FETCH_MS = 20_000;
 
 /** A file that is not there, or not yet; or a server that does not answer. */
@@ -34,7 +34,7 @@ export class SegmentCache {
       this.kept.get(name) ?? download(new URL(name, this.address()), "default").then(readSegment);
     if (!this.kept.has(name)) segment.catch(() => this.kept.delete(name));
     this.kept.set(name, segment);
-    for (const oldest of [...this.kept.keys()].slice(0, -MOST_KEPT)) this.kept.delete(oldest);
+    for (const oldest of [...this.kept.keys()].slice(0, -MAX_KEPT)) this.kept.delete(oldest);
     return segment;
   }
 

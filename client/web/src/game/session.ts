@@ -1,6 +1,6 @@
-// A stay in one room, over as many sockets as it takes.
+// The page's connection to one room, which is made again whenever it is lost.
 import { Detail, type Join, Reason, type Room, type ServerMessage } from "protocol";
-import type { Farewell } from "../link/link";
+import type { CloseReason } from "../link/link";
 import { Socket } from "../link/socket";
 import type { Request } from "../link/wire";
 import { type Game, NO_TEAM, type Source } from "./game";
@@ -8,7 +8,7 @@ import { keepTicket, operator, setOperatorToken, settings, settingsChanged } fro
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
-const PATIENCE_MS = 120_000; // as long as a seat is usually kept
+const RETRY_TIME_MS = 120_000; // as long as a seat is usually kept
 
 /** The goodbyes that say nothing against coming back. */
 const PASSING_REASONS: Reason[] = [Reason.REASON_TIMED_OUT, Reason.REASON_STALLED];
@@ -24,7 +24,7 @@ export class Session implements Source {
   constructor(
     private readonly game: Game,
     private join: Partial<Join>,
-    private readonly onJoined: (visit: Session, room: string) => void,
+    private readonly onJoined: (session: Session, room: string) => void,
   ) {
     game.scene.spreadFrames();
     this.stopListening = settingsChanged.listen(this.chooseDetail);
@@ -44,7 +44,7 @@ export class Session implements Source {
   close(): void {
     this.send({ leave: {} });
     this.socket?.close();
-    if (!this.game.farewell) keepTicket(undefined);
+    if (!this.game.closeReason) keepTicket(undefined);
     clearTimeout(this.retryTimer);
     this.stopListening();
     document.removeEventListener("visibilitychange", this.chooseDetail);
@@ -55,7 +55,7 @@ export class Session implements Source {
       name: settings.name ?? "",
       operatorToken: operator.token,
       onMessage: (message) => this.take(message),
-      onEnd: (farewell) => this.end(farewell),
+      onEnd: (closeReason) => this.end(closeReason),
     });
     this.detail = settings.detail;
     // A recording's room is made once. After that it is joined by its name, while it lasts.
@@ -97,31 +97,36 @@ export class Session implements Source {
     this.join = { ...ticket, display_only };
   }
 
-  private end(farewell: Farewell): void {
+  private end(closeReason: CloseReason): void {
     const { game } = this;
     this.socket = undefined;
-    if (farewell.reason === Reason.REASON_ROOM_FULL && this.join.play) {
-      game.tell(farewell.text);
+    if (closeReason.reason === Reason.REASON_ROOM_FULL && this.join.play) {
+      game.tell(closeReason.text);
       this.join = { ...this.join, play: false, token: "" };
       this.connect();
       return;
     }
-    if (farewell.reason === Reason.REASON_NO_SUCH_ROOM && this.join.recording && this.join.room) {
+    if (
+      closeReason.reason === Reason.REASON_NO_SUCH_ROOM &&
+      this.join.recording &&
+      this.join.room
+    ) {
       this.join = { recording: this.join.recording };
       this.connect();
       return;
     }
-    const passing = farewell.state === "lost" || PASSING_REASONS.includes(farewell.reason);
+    const passing = closeReason.state === "lost" || PASSING_REASONS.includes(closeReason.reason);
     const lostFor = performance.now() - (this.lostAt ??= performance.now());
-    if (passing && game.joined && lostFor < PATIENCE_MS) {
-      game.waiting = `${farewell.text} Reconnecting…`;
+    if (passing && game.joined && lostFor < RETRY_TIME_MS) {
+      game.waiting = `${closeReason.text} Reconnecting…`;
       const wait = Math.min(Math.max(lostFor / 2, FIRST_RETRY_MS), LONGEST_RETRY_MS);
       this.retryTimer = window.setTimeout(() => this.connect(), wait);
     } else {
-      if (farewell.reason === Reason.REASON_WRONG_PASSWORD && !game.welcome) setOperatorToken("");
-      if (farewell.state === "dismissed" && !passing) keepTicket(undefined);
-      [game.waiting, game.farewell] = ["", farewell];
+      if (closeReason.reason === Reason.REASON_WRONG_PASSWORD && !game.welcome)
+        setOperatorToken("");
+      if (closeReason.state === "disconnected" && !passing) keepTicket(undefined);
+      [game.waiting, game.closeReason] = ["", closeReason];
     }
-    game.news.raise();
+    game.changed.raise();
   }
 }

@@ -26,7 +26,7 @@ interface Settings {
   /** Undefined until one has been asked for. */
   name?: string;
   muted: boolean;
-  /** Until it is chosen, it follows the system's wish for reduced motion. */
+  /** Until it is chosen, it follows the system's preference for reduced motion. */
   effects?: EffectsLevel;
   detail: Detail;
   labels: boolean;

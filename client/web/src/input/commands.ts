@@ -23,13 +23,13 @@ export class Commands {
   ) {}
 
   /** Whether this page may pause, and in a replay seek. */
-  get inCharge(): boolean {
-    return this.game.isHost || !!this.game.deck;
+  get controlsPlayback(): boolean {
+    return this.game.isHost || !!this.game.playback;
   }
 
   get atEnd(): boolean {
-    const { isPlayback, deck, room } = this.game;
-    if (deck) return !deck.live && deck.at >= deck.last;
+    const { isPlayback, playback, room } = this.game;
+    if (playback) return !playback.live && playback.at >= playback.last;
     return isPlayback && room?.phase === Phase.PHASE_RESULT;
   }
 
@@ -40,7 +40,7 @@ export class Commands {
   togglePause(): void {
     const { game } = this;
     const { atEnd } = this;
-    if (!this.inCharge || !(game.inMatch || game.isPlayback)) return;
+    if (!this.controlsPlayback || !(game.inMatch || game.isPlayback)) return;
     if (atEnd) this.seek(0);
     this.source.send({ pause: { paused: !atEnd && !game.paused } });
   }
@@ -55,11 +55,11 @@ export class Commands {
   }
 
   seek(tick: number): void {
-    if (this.inCharge) this.source.send({ seek: { tick: Math.max(0, Math.round(tick)) } });
+    if (this.controlsPlayback) this.source.send({ seek: { tick: Math.max(0, Math.round(tick)) } });
   }
 
   goLive(): void {
-    this.seek(this.game.deck?.last ?? 0);
+    this.seek(this.game.playback?.last ?? 0);
     this.setSpeed(100);
     this.source.send({ pause: { paused: false } });
   }
@@ -69,14 +69,14 @@ export class Commands {
   }
 
   step(frames: number): void {
-    if (!this.inCharge) return;
+    if (!this.controlsPlayback) return;
     const ticks = Math.max(1, Math.round(this.game.tickRate / FRAMES_PER_SECOND));
     this.source.send({ pause: { paused: true } });
     this.seek(this.game.position + frames * ticks);
   }
 
   setSpeed(speed: number | undefined): void {
-    if (speed && this.inCharge) this.source.send({ set_speed: { speed } });
+    if (speed && this.controlsPlayback) this.source.send({ set_speed: { speed } });
   }
 
   changeSpeed(steps: number): void {
@@ -95,17 +95,17 @@ export class Commands {
       : game.frame?.teams.findIndex(({ army }, team) => army > 0 && team > game.fieldTeam);
     game.fieldTeam = next ?? NO_TEAM;
     game.scene.hideField();
-    game.news.raise();
+    game.changed.raise();
   }
 
-  /** Call it on news: a new connection must be asked for the field again. */
+  /** Call it when the game changes: a new connection must be asked for the field again. */
   askForField(): void {
     const { game } = this;
     if (game.fieldTeam >= (game.room?.seats.length ?? 0)) game.fieldTeam = NO_TEAM;
     const shown = game.fieldTeam !== NO_TEAM;
-    const wish = shown && !game.waiting ? `${game.fieldTeam}` : "";
-    if (wish === this.askedField) return;
-    this.askedField = wish;
+    const wanted = shown && !game.waiting ? `${game.fieldTeam}` : "";
+    if (wanted === this.askedField) return;
+    this.askedField = wanted;
     this.source.send({ show_field: { shown, team: Math.max(0, game.fieldTeam) } });
   }
 }

@@ -1,4 +1,4 @@
-// Turns the wishes of mouse, keys, touch and gamepad into a cursor, and tells the server.
+// Turns mouse, keys, touch and gamepad into a cursor, and tells the server.
 import { Aura } from "protocol";
 import { type Game, NO_TEAM, type Source } from "../game/game";
 import type { Point } from "../scene/scene";
@@ -13,7 +13,7 @@ export const POWERS = [
 ] as const;
 
 const PUSH_SPEED = 0.55; // of the screen's longer side, each second
-const LEAST_INPUT_GAP_MS = 15;
+const MIN_INPUT_GAP_MS = 15;
 const REPEAT_GAP_MS = 500;
 
 export class CursorController {
@@ -68,7 +68,7 @@ export class CursorController {
 
   choosePower(power: number): void {
     this.power = (power + POWERS.length) % POWERS.length;
-    this.game.pulse.raise();
+    this.game.statsChanged.raise();
   }
 
   fire(power = this.power): void {
@@ -117,7 +117,7 @@ export class CursorController {
     const at = performance.now();
     const known = input === this.sent.input && joined === this.sent.joined;
     if (known && !this.touched) return;
-    if (at - this.sent.at < (known ? REPEAT_GAP_MS : LEAST_INPUT_GAP_MS)) return;
+    if (at - this.sent.at < (known ? REPEAT_GAP_MS : MIN_INPUT_GAP_MS)) return;
     this.touched = false;
     this.sent = { input, at, joined };
     this.source.steer(x, y);

@@ -28,13 +28,16 @@ function gamepads(): (Gamepad | null)[] {
 }
 
 /** Returns what is to be called for each picture. */
-export function pollGamepads(pilot: CursorController, commands: Commands): (seconds: number) => void {
+export function pollGamepads(
+  cursor: CursorController,
+  commands: Commands,
+): (seconds: number) => void {
   const actions = new Map<Button, () => void>([
-    [Button.A, () => (pilot.game.inMatch ? pilot.fire() : commands.confirm())],
-    [Button.X, () => pilot.view.zoom(0)],
+    [Button.A, () => (cursor.game.inMatch ? cursor.fire() : commands.confirm())],
+    [Button.X, () => cursor.view.zoom(0)],
     [Button.Y, () => commands.toggleField()],
-    [Button.LeftBumper, () => pilot.choosePower(pilot.power - 1)],
-    [Button.RightBumper, () => pilot.choosePower(pilot.power + 1)],
+    [Button.LeftBumper, () => cursor.choosePower(cursor.power - 1)],
+    [Button.RightBumper, () => cursor.choosePower(cursor.power + 1)],
     [Button.Back, () => commands.panels.toggleMenu()],
     [Button.Start, () => commands.confirm()],
   ]);
@@ -47,12 +50,12 @@ export function pollGamepads(pilot: CursorController, commands: Commands): (seco
       const value = (button: Button): number => pad.buttons[button]?.value ?? 0;
       const [x, y, panX, panY] = [0, 1, 2, 3].map((axis) => tilt(pad.axes[axis]));
       const across = (x ?? 0) + value(Button.Right) - value(Button.Left);
-      pilot.push({ x: across, y: (y ?? 0) + value(Button.Down) - value(Button.Up) }, seconds);
+      cursor.push({ x: across, y: (y ?? 0) + value(Button.Down) - value(Button.Up) }, seconds);
       const reach = -PAN_SPEED * seconds;
       if (pad.mapping === "standard" && (panX || panY))
-        pilot.view.pan({ x: (panX ?? 0) * reach, y: (panY ?? 0) * reach });
+        cursor.view.pan({ x: (panX ?? 0) * reach, y: (panY ?? 0) * reach });
       const zoom = value(Button.RightTrigger) - value(Button.LeftTrigger);
-      if (zoom) pilot.view.zoom(Math.exp(zoom * ZOOM_SPEED * seconds));
+      if (zoom) cursor.view.zoom(Math.exp(zoom * ZOOM_SPEED * seconds));
       for (const button of actions.keys()) if (pad.buttons[button]?.pressed) down.add(button);
     }
     for (const button of down) if (!wereDown.has(button)) actions.get(button)?.();

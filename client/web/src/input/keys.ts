@@ -14,8 +14,8 @@ const STEERING = [...LEFT, ...RIGHT, ...UP, ...DOWN];
 
 type Bindings = Partial<Record<string, () => void>>;
 
-function bindings(pilot: CursorController, commands: Commands): Bindings {
-  const { view, game } = pilot;
+function bindings(cursor: CursorController, commands: Commands): Bindings {
+  const { view, game } = cursor;
   const always: Bindings = {
     enter: () => commands.panels.openChat(),
     escape: () => commands.panels.toggleMenu(),
@@ -39,8 +39,8 @@ function bindings(pilot: CursorController, commands: Commands): Bindings {
       "[": () => commands.changeSpeed(-1),
       "]": () => commands.changeSpeed(1),
     };
-  POWERS.forEach((_, power) => (always[`Digit${power + 1}`] = () => pilot.fire(power)));
-  return { ...always, " ": () => pilot.fire() };
+  POWERS.forEach((_, power) => (always[`Digit${power + 1}`] = () => cursor.fire(power)));
+  return { ...always, " ": () => cursor.fire() };
 }
 
 /** Whether the key means something to the control that has the focus. */
@@ -52,15 +52,19 @@ function belongsToControl({ target, key }: KeyboardEvent): boolean {
 }
 
 /** Returns what tells the direction that is being held. */
-export function listenToKeys(pilot: CursorController, commands: Commands, signal: AbortSignal): () => Point {
+export function listenToKeys(
+  cursor: CursorController,
+  commands: Commands,
+  signal: AbortSignal,
+): () => Point {
   const held = new Set<string>();
   const press = (event: KeyboardEvent): void => {
     if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
-    const bound = bindings(pilot, commands);
+    const bound = bindings(cursor, commands);
     const command = bound[event.code] ?? bound[event.key.toLowerCase()];
     if (command) {
       if (!event.repeat || !/^(\w|Enter|Escape| )$/.test(event.key)) command();
-    } else if (STEERING.includes(event.code) && pilot.game.inMatch) held.add(event.code);
+    } else if (STEERING.includes(event.code) && cursor.game.inMatch) held.add(event.code);
     else return;
     event.preventDefault();
   };

@@ -9,8 +9,8 @@ const between = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.y + 
 const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
 const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y) || 1;
 
-export function listenToPointers(pilot: CursorController, signal: AbortSignal): void {
-  const { game, view } = pilot;
+export function listenToPointers(cursor: CursorController, signal: AbortSignal): void {
+  const { game, view } = cursor;
   const { canvas } = view;
   const held = new Map<number, Point>();
   // A finger that lands beside the map moves the cursor as on a trackpad, and so hides nothing.
@@ -28,16 +28,16 @@ export function listenToPointers(pilot: CursorController, signal: AbortSignal): 
     canvas.setPointerCapture(event.pointerId);
     if (!game.steers || event.button || held.size > 1) drag = "pan";
     else drag = mouse || isOnMap(place) ? "steer" : "trackpad";
-    pilot.holding = drag !== "pan";
-    if (drag !== "steer") return pilot.stopPointing();
-    pilot.pointAt(place);
-    if (mouse) pilot.fire();
+    cursor.holding = drag !== "pan";
+    if (drag !== "steer") return cursor.stopPointing();
+    cursor.pointAt(place);
+    if (mouse) cursor.fire();
   };
 
   const move = (event: PointerEvent): void => {
     const place = placeOf(event);
     const before = held.get(event.pointerId);
-    if (!before) return pilot.pointAt(place);
+    if (!before) return cursor.pointAt(place);
     const other = [...held.values()].find((finger) => finger !== before);
     const by = minus(place, before);
     held.set(event.pointerId, place);
@@ -45,14 +45,14 @@ export function listenToPointers(pilot: CursorController, signal: AbortSignal): 
       view.zoom(distance(place, other) / distance(before, other), between(before, other));
       view.pan({ x: by.x / 2, y: by.y / 2 });
     } else if (drag === "pan") view.pan(by);
-    else if (drag === "steer") pilot.pointAt(place);
-    else pilot.nudge({ x: by.x * TRACKPAD_GAIN, y: by.y * TRACKPAD_GAIN });
+    else if (drag === "steer") cursor.pointAt(place);
+    else cursor.nudge({ x: by.x * TRACKPAD_GAIN, y: by.y * TRACKPAD_GAIN });
   };
 
   const release = (event: PointerEvent): void => {
     held.delete(event.pointerId);
-    pilot.holding = false;
-    if (event.pointerType !== "mouse") pilot.stopPointing();
+    cursor.holding = false;
+    if (event.pointerType !== "mouse") cursor.stopPointing();
   };
 
   const turnWheel = (event: WheelEvent): void => {
@@ -66,7 +66,7 @@ export function listenToPointers(pilot: CursorController, signal: AbortSignal): 
   canvas.addEventListener("pointermove", move, { signal });
   canvas.addEventListener("pointerup", release, { signal });
   canvas.addEventListener("pointercancel", release, { signal });
-  canvas.addEventListener("pointerleave", () => pilot.stopPointing(), { signal });
+  canvas.addEventListener("pointerleave", () => cursor.stopPointing(), { signal });
   canvas.addEventListener("wheel", turnWheel, { signal, passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
 }

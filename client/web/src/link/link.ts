@@ -8,9 +8,9 @@ const SILENCE_MS = 15_000;
 const KEEPALIVE_GAP_MS = 3000;
 
 /** Why a link ended, with words fit to show. */
-export interface Farewell {
+export interface CloseReason {
   /** The server said goodbye; went silent or away; or sent something that makes no sense. */
-  state: "dismissed" | "lost" | "confused";
+  state: "disconnected" | "lost" | "protocol_error";
   reason: Reason;
   text: string;
 }
@@ -22,7 +22,7 @@ export interface LinkConfig {
   /** May send. If it throws, the server is taken to be talking nonsense. */
   onMessage: (message: ServerMessage) => void;
   /** Called once, and last. */
-  onEnd: (farewell: Farewell) => void;
+  onEnd: (closeReason: CloseReason) => void;
 }
 
 export class Link {
@@ -55,7 +55,7 @@ export class Link {
       for (const body of this.framer.read(input)) if (this.open) this.take(decode(body));
     } catch (error) {
       const text = `The server is not understood: ${(error as Error).message}`;
-      this.end({ state: "confused", reason: Reason.REASON_UNKNOWN, text });
+      this.end({ state: "protocol_error", reason: Reason.REASON_UNKNOWN, text });
     }
     if (now - this.lastPong >= KEEPALIVE_GAP_MS) this.pong(0); // no ping has that number
   }
@@ -73,7 +73,7 @@ export class Link {
   private take(message: ServerMessage): void {
     if (message.ping) this.pong(message.ping.number);
     if (message.kind) this.config.onMessage(message);
-    if (message.goodbye) this.end({ state: "dismissed", ...message.goodbye });
+    if (message.goodbye) this.end({ state: "disconnected", ...message.goodbye });
   }
 
   private pong(number: number): void {
@@ -81,9 +81,9 @@ export class Link {
     this.send({ pong: { number } });
   }
 
-  private end(farewell: Farewell): void {
+  private end(closeReason: CloseReason): void {
     if (!this.open) return;
     this.open = false;
-    this.config.onEnd(farewell);
+    this.config.onEnd(closeReason);
   }
 }

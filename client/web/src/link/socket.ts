@@ -21,9 +21,9 @@ export class Socket {
           if (!reached) early.push(bytes);
           else if (socket.readyState === WebSocket.OPEN) socket.send(bytes);
         },
-        onEnd: (farewell) => {
+        onEnd: (closeReason) => {
           this.close();
-          config.onEnd(farewell);
+          config.onEnd(closeReason);
         },
       },
       performance.now(),

@@ -10,7 +10,7 @@ import {
 export type Request = DeepPartial<ClientMessage>;
 
 const HEADER_BYTES = 4;
-const MOST_MESSAGE_BYTES = 32 << 20;
+const MAX_MESSAGE_BYTES = 32 << 20;
 
 export function encode(request: Request): Uint8Array<ArrayBuffer> {
   const writer = new PbfWriter();
@@ -45,7 +45,7 @@ export class Framer {
 
       const whole = this.part;
       const size = this.inBody ? HEADER_BYTES : new DataView(whole.buffer).getUint32(0);
-      if (size > MOST_MESSAGE_BYTES)
+      if (size > MAX_MESSAGE_BYTES)
         throw new Error("a message is too large. Is this a Spate server?");
       this.part = new Uint8Array(size);
       this.filled = 0;

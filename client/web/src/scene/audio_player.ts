@@ -31,7 +31,7 @@ export class AudioPlayer {
     for (const sound of SOUNDS.filter((_, i) => (bits >> i) & 1)) this.play(sound);
   }
 
-  /** From 0 to 1. The din dies away unless this is called again, so a pause is silent. */
+  /** From 0 to 1. The battle sound fades unless this is called again, so a pause is silent. */
   setBattle(loudness: number): void {
     if (!this.audio || !this.battle) return;
     const now = this.audio.currentTime;

@@ -78,13 +78,13 @@ export class Module {
     return new Module(c);
   }
 
-  /** Lends C a copy of some bytes, or of text, with a zero after them. */
-  lend<T>(data: Uint8Array | string | undefined, use: (at: Pointer, size: number) => T): T {
+  /** Gives C a temporary copy of some bytes, or of text, with a zero after them. */
+  withCopy<T>(data: Uint8Array | string | undefined, use: (at: Pointer, size: number) => T): T {
     const bytes = data instanceof Uint8Array ? data : new TextEncoder().encode(data);
-    return this.withRoom(bytes.length + 1, (at) => {
-      const room = new Uint8Array(this.c.memory.buffer, at, bytes.length + 1);
-      room.set(bytes);
-      room[bytes.length] = 0;
+    return this.withBuffer(bytes.length + 1, (at) => {
+      const buffer = new Uint8Array(this.c.memory.buffer, at, bytes.length + 1);
+      buffer.set(bytes);
+      buffer[bytes.length] = 0;
       return use(at, bytes.length);
     });
   }
@@ -97,13 +97,13 @@ export class Module {
 
   samples(sound: number): Float32Array {
     const length = this.c.sp_sound_length(sound);
-    return this.withRoom(length * Float32Array.BYTES_PER_ELEMENT, (at) => {
+    return this.withBuffer(length * Float32Array.BYTES_PER_ELEMENT, (at) => {
       this.c.sp_sound_render(sound, at);
       return new Float32Array(this.c.memory.buffer, at, length).slice();
     });
   }
 
-  private withRoom<T>(size: number, use: (at: Pointer) => T): T {
+  private withBuffer<T>(size: number, use: (at: Pointer) => T): T {
     const at = this.c.malloc(size) >>> 0;
     if (!at) throw new Error("there is not enough memory.");
     try {

@@ -1,5 +1,5 @@
 // One scene: the server's messages in, pixels out. Bad maps and frames throw.
-import type { Field, Frame, GroundEffect, Leaves, Map as Arena, Seat } from "protocol";
+import type { Field, Frame, GroundEffect, Leaves, Map as GameMap, Seat } from "protocol";
 import type { Module, Pointer } from "./module";
 
 export interface Point {
@@ -26,24 +26,24 @@ export class Scene {
     this.c.sp_scene_destroy(this.at);
   }
 
-  setMap(map: Arena): void {
+  setMap(map: GameMap): void {
     const { c, at, module } = this;
-    const read = module.lend(map.walls, (walls, size) =>
+    const read = module.withCopy(map.walls, (walls, size) =>
       c.sp_scene_read_map(at, map.width, map.height, walls, size),
     );
     if (!read) throw new Error("a map's walls do not fit its size.");
     const { wall_colour, floor_colour, texture_width, texture_height } = map;
-    module.lend(map.texture, (...texture) =>
+    module.withCopy(map.texture, (...texture) =>
       c.sp_scene_set_look(at, wall_colour, floor_colour, texture_width, texture_height, ...texture),
     );
-    module.lend(map.auras, (...auras) => c.sp_scene_read_auras(at, ...auras));
-    module.lend(map.weather, (name) => c.sp_scene_set_weather(at, name));
+    module.withCopy(map.auras, (...auras) => c.sp_scene_read_auras(at, ...auras));
+    module.withCopy(map.weather, (name) => c.sp_scene_set_weather(at, name));
     for (const ground of map.ground_effects) this.addGround(ground);
   }
 
   /** A set that cannot be read leaves the match playable, without effects. */
   setEffects(set: Uint8Array | undefined): void {
-    this.module.lend(set, (...bytes) => this.c.sp_scene_set_effects(this.at, ...bytes));
+    this.module.withCopy(set, (...bytes) => this.c.sp_scene_set_effects(this.at, ...bytes));
   }
 
   setEffectsLevel(level: EffectsLevel): void {
@@ -76,7 +76,7 @@ export class Scene {
   showFrame(frame: Frame): void {
     const { c, at } = this;
     const { tick, detail, keyframe, checksum } = frame;
-    const read = this.module.lend(frame.picture, (bytes, size) =>
+    const read = this.module.withCopy(frame.picture, (bytes, size) =>
       c.sp_scene_read_frame(at, tick, detail, Number(keyframe), bytes, size, checksum),
     );
     if (!read) throw new Error("a frame's picture is damaged.");
@@ -93,8 +93,8 @@ export class Scene {
 
   private addGround(ground: GroundEffect): void {
     const { id, x, y, radius, aura, ticks_left } = ground;
-    this.module.lend(ground.effect, (effect) =>
-      this.module.lend(ground.aura_effect, (auraEffect) =>
+    this.module.withCopy(ground.effect, (effect) =>
+      this.module.withCopy(ground.aura_effect, (auraEffect) =>
         this.c.sp_scene_add_ground(this.at, id, x, y, radius, aura, ticks_left, effect, auraEffect),
       ),
     );
@@ -110,11 +110,11 @@ export class Scene {
   }
 
   setLeaves({ leaves }: Leaves): void {
-    this.module.lend(leaves, (...bytes) => this.c.sp_scene_set_leaves(this.at, ...bytes));
+    this.module.withCopy(leaves, (...bytes) => this.c.sp_scene_set_leaves(this.at, ...bytes));
   }
 
   setField({ team, ways }: Field): void {
-    this.module.lend(ways, (...bytes) => this.c.sp_scene_set_field(this.at, team, ...bytes));
+    this.module.withCopy(ways, (...bytes) => this.c.sp_scene_set_field(this.at, team, ...bytes));
   }
 
   hideField(): void {

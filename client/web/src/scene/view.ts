@@ -2,12 +2,12 @@
 // canvas's resolution, and whichever way it is turned.
 import type { Point, Scene } from "./scene";
 
-const MOST_PIXELS = 2560 * 1440;
-const LEAST_DENSITY = 0.5;
+const MAX_PIXELS = 2560 * 1440;
+const MIN_DENSITY = 0.5;
 const SLOW_DRAW_MS = 13;
 const QUICK_DRAW_MS = 5;
-const LEAST_DRAWS_TO_JUDGE = 7;
-const MS_TO_JUDGE = 400;
+const MIN_DRAWS_SAMPLED = 7;
+const SAMPLE_MS = 400;
 const DENSITY_STEP = 1.25;
 const WORTH_TURNING = 1.2;
 
@@ -87,8 +87,8 @@ export class View {
       scaleOf(map.height, map.width) > WORTH_TURNING * scaleOf(map.width, map.height);
     canvas.classList.toggle("turned", this.turned);
 
-    const most = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / width / height));
-    this.density = most / this.coarseness;
+    const maxDensity = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / width / height));
+    this.density = maxDensity / this.coarseness;
     const pixels = (length: number): number => Math.round(length * this.density);
     const across = pixels(this.turned ? height : width);
     const down = pixels(this.turned ? width : height);
@@ -103,7 +103,7 @@ export class View {
   draw(labels: Label[], labelSize: number): void {
     const started = performance.now();
     this.scene.draw(this.context);
-    this.judge(performance.now() - started);
+    this.adaptDensity(performance.now() - started);
 
     const { context, density } = this;
     if (this.turned) context.setTransform(0, -density, density, 0, 0, this.canvas.height);
@@ -131,15 +131,15 @@ export class View {
   }
 
   /** The processor draws every pixel, so a slow one is given fewer. */
-  private judge(milliseconds: number): void {
+  private adaptDensity(milliseconds: number): void {
     const draws = this.drawTimes.push(milliseconds);
     const spent = this.drawTimes.reduce((sum, time) => sum + time);
-    if (draws < LEAST_DRAWS_TO_JUDGE || spent < MS_TO_JUDGE) return;
-    const usual = this.drawTimes.sort((a, b) => a - b)[draws >> 1] ?? 0;
+    if (draws < MIN_DRAWS_SAMPLED || spent < SAMPLE_MS) return;
+    const median = this.drawTimes.sort((a, b) => a - b)[draws >> 1] ?? 0;
     this.drawTimes = [];
-    if (usual > SLOW_DRAW_MS && this.density / DENSITY_STEP >= LEAST_DENSITY)
+    if (median > SLOW_DRAW_MS && this.density / DENSITY_STEP >= MIN_DENSITY)
       this.coarseness *= DENSITY_STEP;
-    else if (usual < QUICK_DRAW_MS) this.coarseness = Math.max(1, this.coarseness / DENSITY_STEP);
+    else if (median < QUICK_DRAW_MS) this.coarseness = Math.max(1, this.coarseness / DENSITY_STEP);
   }
 
   private drawLabel({ cell, text, colour }: Label, lift: number): void {

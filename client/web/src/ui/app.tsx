@@ -4,18 +4,19 @@ import { useEffect, useState } from "preact/hooks";
 import { settings } from "../game/storage";
 import type { Module } from "../scene/module";
 import type { AudioPlayer } from "../scene/audio_player";
-import { Door } from "./connect_screen";
+import { NamePrompt } from "./connect_screen";
 import { checkName } from "./fields";
 import { Home } from "./home";
 import { readRoute, type Route } from "./route";
 import { Screen } from "./screen";
 
-export function App({ module, speaker }: { module: Module; speaker: AudioPlayer }): JSX.Element {
-  const [{ route, visits }, setPlace] = useState(() => ({
+export function App({ module, audio }: { module: Module; audio: AudioPlayer }): JSX.Element {
+  const [{ route, navigations }, setPlace] = useState(() => ({
     route: readRoute({ resuming: true }),
-    visits: 0,
+    navigations: 0,
   }));
-  const go = (to?: Route): void => setPlace((place) => ({ route: to, visits: place.visits + 1 }));
+  const go = (to?: Route): void =>
+    setPlace((place) => ({ route: to, navigations: place.navigations + 1 }));
   useEffect(() => {
     addEventListener("hashchange", () => go(readRoute({ resuming: false })));
     // A file that misses its mark would replace the page, and cost a player the seat.
@@ -29,6 +30,6 @@ export function App({ module, speaker }: { module: Module; speaker: AudioPlayer 
   const { play, create, token } = route.join ?? {};
   const unnamed = play && !create && !token && settings.name === undefined;
   if (unnamed || (route.join && checkName(settings.name ?? "")))
-    return <Door route={route} go={go} />;
-  return <Screen key={visits} {...{ module, speaker, route, go }} />;
+    return <NamePrompt route={route} go={go} />;
+  return <Screen key={navigations} {...{ module, audio, route, go }} />;
 }

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type LogLine, NO_TEAM } from "../game/game";
 import { CheckedInput, checkLine, plain } from "./fields";
-import { IconButton, keepFocus, submits, useTable } from "./parts";
+import { IconButton, keepFocus, submits, useRoom } from "./parts";
 import { Sanctions } from "./seats";
 
 const FLOATING_LINES = 6;
@@ -16,11 +16,11 @@ interface Floating {
 }
 
 export function Chat({ floating }: { floating?: Floating }): JSX.Element {
-  const { game, draft } = useTable();
+  const { game, draft } = useRoom();
   const [chosen, setChosen] = useState<LogLine>();
   const log = useRef<HTMLOListElement>(null);
   const atEnd = useRef(true);
-  const open = (!floating || floating.typing) && !game.deck;
+  const open = (!floating || floating.typing) && !game.playback;
   const moderates = open && game.isHost;
 
   useLayoutEffect(() => {
@@ -62,7 +62,7 @@ export function Chat({ floating }: { floating?: Floating }): JSX.Element {
 function Line(props: { line: LogLine; onChoose?: (line: LogLine) => void }): JSX.Element {
   const { line, onChoose } = props;
   const { name, team, text, to_allies, member } = line;
-  const { game, module } = useTable();
+  const { game, module } = useRoom();
   if (line.notice) return <li class="faint">{text}</li>;
   const speaker = (
     <bdi class="speaker" style={team === NO_TEAM ? {} : { color: module.teamColour(team) }}>
@@ -85,7 +85,7 @@ function Line(props: { line: LogLine; onChoose?: (line: LogLine) => void }): JSX
 }
 
 function Composer({ floating }: { floating?: Floating }): JSX.Element {
-  const { game, draft } = useTable();
+  const { game, draft } = useRoom();
   const input = useRef<HTMLInputElement>(null);
   const { toAllies } = draft;
   const hasChoice = toAllies || game.team === NO_TEAM || !!game.room?.seats[game.team]?.alliance;

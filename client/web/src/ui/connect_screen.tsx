@@ -1,9 +1,9 @@
-// What stands before a room: the question of a name or a password, or word that there is no way in.
+// The prompts before a room, for a name or a password, and the card that says why a connection ended.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Reason } from "protocol";
 import { changeSettings, settings } from "../game/storage";
-import type { Farewell } from "../link/link";
+import type { CloseReason } from "../link/link";
 import { CheckedInput, checkPassword, NameField } from "./fields";
 import { submits } from "./parts";
 import { exported, linkTo, readRoute, type Route } from "./route";
@@ -14,7 +14,7 @@ interface Props {
 }
 
 /** For someone who follows a link, and has never given a name that fits. */
-export function Door({ route, go }: Props): JSX.Element {
+export function NamePrompt({ route, go }: Props): JSX.Element {
   const enter = (play: boolean): void => {
     changeSettings({ name: settings.name ?? "" });
     go({ ...route, join: { ...route.join, play } });
@@ -40,9 +40,11 @@ export function Door({ route, go }: Props): JSX.Element {
   );
 }
 
-export function Parting(props: Props & { farewell: Farewell; wasIn: boolean }): JSX.Element {
-  const { route, go, farewell, wasIn } = props;
-  const locked = farewell.reason === Reason.REASON_WRONG_PASSWORD;
+export function Disconnected(
+  props: Props & { closeReason: CloseReason; wasIn: boolean },
+): JSX.Element {
+  const { route, go, closeReason, wasIn } = props;
+  const locked = closeReason.reason === Reason.REASON_WRONG_PASSWORD;
   const passwordField = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => passwordField.current?.focus(), []);
   const hopeless: Reason[] = [Reason.REASON_KICKED, Reason.REASON_ROOM_EXISTS];
@@ -60,7 +62,7 @@ export function Parting(props: Props & { farewell: Farewell; wasIn: boolean }): 
     <div class="cover veil">
       <form class="card narrow" onSubmit={submits((field) => retry(field("password")))}>
         <p role="alert" class="lead">
-          {farewell.text}
+          {closeReason.text}
         </p>
         {locked && (
           <label class="field">
@@ -74,7 +76,7 @@ export function Parting(props: Props & { farewell: Farewell; wasIn: boolean }): 
           </label>
         )}
         <div class="row actions">
-          {!hopeless.includes(farewell.reason) && (
+          {!hopeless.includes(closeReason.reason) && (
             <button class="primary">{locked ? "Enter" : "Try again"}</button>
           )}
           {!exported && (

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Result, Timeline } from "protocol";
-import { useTable } from "./parts";
+import { useRoom } from "./parts";
 
 const SIDE = 1000;
 
@@ -11,7 +11,7 @@ export const peakOf = ({ teams }: Result | Timeline): number =>
   Math.max(1, ...teams.flatMap(({ history, army }) => [...history, army]));
 
 export function Graph({ course }: { course: Result | Timeline }): JSX.Element {
-  const { module } = useTable();
+  const { module } = useRoom();
   return useMemo(() => {
     const { teams, ticks, history_step } = course;
     const peak = peakOf(course);

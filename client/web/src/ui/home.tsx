@@ -6,7 +6,7 @@ import { Directory } from "../game/directory";
 import { changeSettings, operator, settings } from "../game/storage";
 import { CheckedInput, checkName, checkPassword, checkToken, NameField, plain } from "./fields";
 import { Icon } from "./icons";
-import { LongList } from "./long-list";
+import { LongList } from "./long_list";
 import { clockText, count, Dialog, submits, Thumbnail, useSignal } from "./parts";
 import { linkTo, type Route } from "./route";
 
@@ -26,7 +26,7 @@ const settleName = (): void => changeSettings({ name: settings.name ?? "" });
 export function Home({ go }: { go: (route: Route) => void }): JSX.Element {
   const [directory] = useState(() => new Directory());
   const [creating, setCreating] = useState(false);
-  useSignal(directory.news);
+  useSignal(directory.changed);
   useEffect(() => {
     document.title = "Spate";
     return () => directory.close();
@@ -51,7 +51,7 @@ export function Home({ go }: { go: (route: Route) => void }): JSX.Element {
           <h2>Rooms</h2>
           <button onClick={() => setCreating(true)}>New room</button>
         </header>
-        {directory.trouble && <p role="alert">{directory.trouble} Trying again…</p>}
+        {directory.error && <p role="alert">{directory.error} Trying again…</p>}
         <LongList
           label="Rooms"
           class="rooms"
@@ -198,7 +198,7 @@ function NewRoom(props: { go: (route: Route) => void; onClose: () => void }): JS
 }
 
 function Footer({ directory }: { directory: Directory }): JSX.Element {
-  const { welcome, tokenTrouble } = directory;
+  const { welcome, tokenError } = directory;
   return (
     <footer>
       {operator.token && welcome ? (
@@ -222,7 +222,7 @@ function Footer({ directory }: { directory: Directory }): JSX.Element {
             />
             <button>Sign in</button>
           </form>
-          <p role="alert">{tokenTrouble}</p>
+          <p role="alert">{tokenError}</p>
         </details>
       )}
       {welcome && <small>Spate {welcome.release}</small>}

@@ -6,11 +6,11 @@ import { type Game, NO_TEAM } from "../game/game";
 import { settings } from "../game/storage";
 import { POWERS } from "../input/cursor_controller";
 import { Icon } from "./icons";
-import { clockText, IconButton, keepFocus, percent, Swatch, useSignal, useTable } from "./parts";
+import { clockText, IconButton, keepFocus, percent, Swatch, useSignal, useRoom } from "./parts";
 
 const SLOW_PING_MS = 150;
 const HURRY_SECONDS = 30;
-const MOST_PROJECTED_TEAMS = 8;
+const MAX_PROJECTED_TEAMS = 8;
 
 function armies(game: Game): { team: number; army: number; share: string }[] {
   const teams = game.result?.teams.length ? game.result.teams : (game.frame?.teams ?? []);
@@ -20,7 +20,7 @@ function armies(game: Game): { team: number; army: number; share: string }[] {
 
 /** Allies stand side by side. */
 function Shares(): JSX.Element {
-  const { game, module } = useTable();
+  const { game, module } = useRoom();
   const side = (team: number): number => game.room?.seats[team]?.alliance ?? 0;
   const living = armies(game).filter(({ army }) => army);
   return (
@@ -48,7 +48,7 @@ function Shares(): JSX.Element {
 
 /** A live match counts down to its limit, and a replay counts up. */
 function Clock(): JSX.Element {
-  const { game } = useTable();
+  const { game } = useRoom();
   const played = (game.result?.ticks ?? game.frame?.tick ?? 0) / game.tickRate;
   const left = Math.ceil(game.rule("time-limit") - played);
   const down = game.inMatch && !game.room?.replay;
@@ -63,9 +63,9 @@ function Clock(): JSX.Element {
 }
 
 export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element {
-  const { game, commands } = useTable();
+  const { game, commands } = useRoom();
   const { ping, fieldTeam } = game;
-  useSignal(game.pulse);
+  useSignal(game.statsChanged);
   return (
     <div class="bar">
       <IconButton icon="menu" label="Room (Esc)" onClick={commands.panels.toggleMenu} />
@@ -80,7 +80,7 @@ export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element 
             {ping} ms
           </small>
         )}
-        {!game.deck && (
+        {!game.playback && (
           <IconButton icon="chat" label="Chat (Enter)" onClick={commands.panels.openChat} />
         )}
         {!game.isPlayback && (
@@ -103,14 +103,14 @@ export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element 
 }
 
 /** The projector's bar, to be read from across a hall. A crowd of teams shows only its leaders. */
-export function Standing(): JSX.Element {
-  const { game, module } = useTable();
-  useSignal(game.pulse);
+export function Scoreboard(): JSX.Element {
+  const { game, module } = useRoom();
+  useSignal(game.statsChanged);
   const leaders = armies(game)
     .sort((a, b) => b.army - a.army)
-    .slice(0, MOST_PROJECTED_TEAMS);
+    .slice(0, MAX_PROJECTED_TEAMS);
   return (
-    <div class="standing">
+    <div class="scoreboard">
       <ol>
         {leaders
           .sort((a, b) => a.team - b.team)
@@ -128,8 +128,8 @@ export function Standing(): JSX.Element {
 }
 
 export function Powers(): JSX.Element | null {
-  const { game, pilot, module } = useTable();
-  useSignal(game.pulse);
+  const { game, cursor, module } = useRoom();
+  useSignal(game.statsChanged);
   if (!game.rule("powers")) return null;
   const seconds = (game.frame?.teams[game.team]?.cooldown ?? 0) / game.tickRate;
   const waiting = `${(100 * seconds) / (game.rule("power-cooldown") || 1)}%`;
@@ -141,17 +141,17 @@ export function Powers(): JSX.Element | null {
           key={name}
           title={`${name} (${power + 1})`}
           aria-label={name}
-          aria-pressed={power === pilot.power}
+          aria-pressed={power === cursor.power}
           aria-disabled={seconds > 0}
           onMouseDown={keepFocus}
           // A second finger makes no click while the first is steering.
-          onPointerDown={() => pilot.fire(power)}
-          onClick={(event) => event.detail || pilot.fire(power)}
+          onPointerDown={() => cursor.fire(power)}
+          onClick={(event) => event.detail || cursor.fire(power)}
         >
           <span style={{ color: module.auraColour(aura) }}>
             <Icon name={name} />
           </span>
-          {seconds > 0 && power === pilot.power ? `${Math.ceil(seconds)} s` : name}
+          {seconds > 0 && power === cursor.power ? `${Math.ceil(seconds)} s` : name}
         </button>
       ))}
     </div>
@@ -172,13 +172,13 @@ export function useCountdown(game: Game): number {
 
 /** Big words in the middle, or a line for someone who has no army. */
 export function Banner({ projector }: { projector: boolean }): JSX.Element | null {
-  const { game, commands } = useTable();
+  const { game, commands } = useRoom();
   const { room, team } = game;
   const countdown = useCountdown(game);
   const counting = room?.phase === Phase.PHASE_COUNTDOWN;
   const resuming = !!game.frame?.tick;
   useEffect(() => {
-    if (counting && countdown) game.speaker.play("count");
+    if (counting && countdown) game.audio.play("count");
   }, [counting, countdown]);
 
   if (room?.phase === Phase.PHASE_LOBBY)

@@ -5,13 +5,13 @@ import { Chat } from "./chat";
 import { useCountdown } from "./hud";
 import { Icon } from "./icons";
 import { MapPanel } from "./maps";
-import { clockText, count, IconButton, LinkBox, useTable } from "./parts";
+import { clockText, count, IconButton, LinkBox, useRoom } from "./parts";
 import { exported, linkTo } from "./route";
 import { Rules } from "./rules";
 import { Seats, Spectators } from "./seats";
 
 export function Lobby(props: { onSettings: () => void; onClose?: () => void }): JSX.Element {
-  const { game, commands } = useTable();
+  const { game, commands } = useRoom();
   const { room } = game;
   return (
     <div class={props.onClose ? "cover veil" : "cover flood"}>
@@ -58,9 +58,9 @@ export function Lobby(props: { onSettings: () => void; onClose?: () => void }): 
 }
 
 function Links(): JSX.Element | null {
-  const { game } = useTable();
+  const { game } = useRoom();
   const { room } = game;
-  if (!room || game.deck) return null;
+  if (!room || game.playback) return null;
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   return (
     <>
@@ -88,7 +88,7 @@ function Links(): JSX.Element | null {
 }
 
 function MatchActions(): JSX.Element {
-  const { game, source, commands } = useTable();
+  const { game, source, commands } = useRoom();
   return (
     <>
       {game.steers && <button onClick={() => source.send({ stand: {} })}>Give up and watch</button>}
@@ -103,7 +103,7 @@ function MatchActions(): JSX.Element {
 }
 
 export function ReadyButton(): JSX.Element | null {
-  const { game, source } = useTable();
+  const { game, source } = useRoom();
   const seat = game.room?.seats[game.team];
   if (!seat) return null;
   const { ready } = seat;
@@ -119,7 +119,7 @@ export function ReadyButton(): JSX.Element | null {
 }
 
 function StartActions(): JSX.Element {
-  const { game, source } = useTable();
+  const { game, source } = useRoom();
   const countdown = useCountdown(game);
   const open = game.room?.seats.some((seat) => !seat.member && !seat.bot);
   const hint = game.isHost

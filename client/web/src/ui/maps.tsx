@@ -1,16 +1,16 @@
 // The room's map, the host's choice of another, and pictures that are dropped on the page.
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Map as Arena } from "protocol";
+import type { Map as GameMap } from "protocol";
 import { upload, uploadObstacle } from "../game/upload";
 import { Scene } from "../scene/scene";
-import { Dialog, Thumbnail, useTable } from "./parts";
+import { Dialog, Thumbnail, useRoom } from "./parts";
 
 const PREVIEW_SIDE = 640;
 const MAPS_WORTH_A_SEARCH = 20;
 
-function Preview({ map }: { map: Arena }): JSX.Element {
-  const { module } = useTable();
+function Preview({ map }: { map: GameMap }): JSX.Element {
+  const { module } = useRoom();
   const canvas = useRef<HTMLCanvasElement>(null);
   const scale = PREVIEW_SIDE / Math.max(map.width, map.height);
   const [width, height] = [Math.ceil(map.width * scale), Math.ceil(map.height * scale)];
@@ -27,7 +27,7 @@ function Preview({ map }: { map: Arena }): JSX.Element {
 }
 
 export function MapPanel(): JSX.Element | null {
-  const { game } = useTable();
+  const { game } = useRoom();
   const { map } = game;
   const [choosing, setChoosing] = useState(false);
   if (!map) return null;
@@ -54,7 +54,7 @@ export function MapPanel(): JSX.Element | null {
 }
 
 function Picker({ onClose }: { onClose: () => void }): JSX.Element {
-  const { game, source } = useTable();
+  const { game, source } = useRoom();
   const [search, setSearch] = useState("");
   const file = useRef<HTMLInputElement>(null);
   const found = game.maps.filter(({ name, title }) =>
@@ -107,7 +107,7 @@ function Picker({ onClose }: { onClose: () => void }): JSX.Element {
 }
 
 export function DropZone(): JSX.Element | null {
-  const { game, source } = useTable();
+  const { game, source } = useRoom();
   const [depth, setDepth] = useState(0); // each element under the pointer is entered and left
   useEffect(() => {
     const stop = new AbortController();

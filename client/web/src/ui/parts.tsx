@@ -10,17 +10,17 @@ import type { Module } from "../scene/module";
 import { Icon, type IconName } from "./icons";
 
 /** All that belongs to the room on the screen. */
-export interface Table {
+export interface RoomParts {
   game: Game;
   source: Source;
-  pilot: CursorController;
+  cursor: CursorController;
   commands: Commands;
   draft: Draft;
   module: Module;
 }
 
-export const TableContext = createContext(undefined as unknown as Table);
-export const useTable = (): Table => useContext(TableContext);
+export const RoomContext = createContext(undefined as unknown as RoomParts);
+export const useRoom = (): RoomParts => useContext(RoomContext);
 
 /** Draws the component again whenever the signal is raised. */
 export function useSignal(signal: Signal): void {
@@ -152,5 +152,5 @@ export function Thumbnail({ map }: { map: string }): JSX.Element {
 }
 
 export function Swatch({ team }: { team: number }): JSX.Element {
-  return <span class="swatch" style={{ background: useTable().module.teamColour(team) }} />;
+  return <span class="swatch" style={{ background: useRoom().module.teamColour(team) }} />;
 }

@@ -5,27 +5,29 @@ import { Event, type Timeline } from "protocol";
 import { SPEEDS } from "../input/commands";
 import { Graph } from "./graph";
 import { Icon } from "./icons";
-import { clockText, Dialog, IconButton, LinkBox, useSignal, useTable } from "./parts";
+import { clockText, Dialog, IconButton, LinkBox, useSignal, useRoom } from "./parts";
 import { linkHere, type Route } from "./route";
 
 const SCRUB_GAP_MS = 200; // a server takes ten requests a second
 const NEARLY_LIVE_SECONDS = 3;
 
 export function Playback({ route }: { route: Route }): JSX.Element {
-  const { game, commands } = useTable();
-  const { deck, timeline, position, tickRate } = game;
+  const { game, commands } = useRoom();
+  const { playback, timeline, position, tickRate } = game;
   const [link, setLink] = useState("");
-  useSignal(game.pulse);
-  const [first, last] = deck?.live ? [deck.first, deck.last] : [0, timeline?.ticks ?? 0];
+  useSignal(game.statsChanged);
+  const [first, last] = playback?.live
+    ? [playback.first, playback.last]
+    : [0, timeline?.ticks ?? 0];
   const behind = (last - position) / tickRate;
   const recording = route.join?.recording;
   const action = commands.atEnd ? "again" : game.paused ? "play" : "pause";
   const labels = { again: "Watch again", play: "Play", pause: "Pause" };
   return (
     <div class="playback">
-      <Track first={first} last={last} timeline={deck?.live ? undefined : timeline} />
+      <Track first={first} last={last} timeline={playback?.live ? undefined : timeline} />
       <div class="row">
-        {commands.inCharge && (
+        {commands.controlsPlayback && (
           <>
             <IconButton icon="back" label="Back a frame (,)" onClick={() => commands.step(-1)} />
             <IconButton
@@ -37,13 +39,13 @@ export function Playback({ route }: { route: Route }): JSX.Element {
           </>
         )}
         <time class="position">
-          {deck?.live
+          {playback?.live
             ? behind > NEARLY_LIVE_SECONDS && `−${clockText(behind)}`
             : `${clockText(position / tickRate)} / ${clockText(last / tickRate)}`}
           {timeline && !timeline.complete && <small> (cut short)</small>}
-          {!commands.inCharge && <small> The host has the controls.</small>}
+          {!commands.controlsPlayback && <small> The host has the controls.</small>}
         </time>
-        {deck?.live && (
+        {playback?.live && (
           <button
             class="small live"
             aria-pressed={behind <= NEARLY_LIVE_SECONDS}
@@ -56,7 +58,7 @@ export function Playback({ route }: { route: Route }): JSX.Element {
           class="small"
           aria-label="Speed"
           value={game.speed}
-          disabled={!commands.inCharge}
+          disabled={!commands.controlsPlayback}
           onChange={(event) => commands.setSpeed(Number(event.currentTarget.value))}
         >
           {[...new Set([...SPEEDS, game.speed])].map((speed) => (
@@ -65,7 +67,7 @@ export function Playback({ route }: { route: Route }): JSX.Element {
             </option>
           ))}
         </select>
-        {(recording ?? (deck && !deck.live)) && (
+        {(recording ?? (playback && !playback.live)) && (
           <IconButton
             icon="link"
             label="Link to this moment"
@@ -102,7 +104,7 @@ export function Playback({ route }: { route: Route }): JSX.Element {
 
 function Track(props: { first: number; last: number; timeline?: Timeline }): JSX.Element {
   const { first, last, timeline } = props;
-  const { game, commands, module } = useTable();
+  const { game, commands, module } = useRoom();
   const [held, setHeld] = useState<number>();
   const lastSeek = useRef(0);
   const at = held ?? game.position;
@@ -111,7 +113,7 @@ function Track(props: { first: number; last: number; timeline?: Timeline }): JSX
 
   const drag = (event: TargetedPointerEvent<HTMLElement>): void => {
     const { type, currentTarget, clientX, timeStamp } = event;
-    if (!commands.inCharge || (type !== "pointerdown" && held === undefined)) return;
+    if (!commands.controlsPlayback || (type !== "pointerdown" && held === undefined)) return;
     const box = currentTarget.getBoundingClientRect();
     const tick =
       first + (last - first) * Math.min(1, Math.max(0, (clientX - box.left) / box.width));

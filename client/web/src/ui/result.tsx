@@ -5,10 +5,10 @@ import { type Controller, Ending, type Result } from "protocol";
 import { Graph, peakOf } from "./graph";
 import { useCountdown } from "./hud";
 import { ReadyButton } from "./lobby";
-import { capitalised, clockText, IconButton, percent, Swatch, useTable } from "./parts";
+import { capitalised, clockText, IconButton, percent, Swatch, useRoom } from "./parts";
 import { linkTo } from "./route";
 
-const MOST_NAMED_WINNERS = 4;
+const MAX_NAMED_WINNERS = 4;
 
 const CAUSES: Partial<Record<Ending, string>> = {
   [Ending.ENDING_WIN]: "Every other army was taken",
@@ -23,7 +23,7 @@ function headline({ ending, winners, teams }: Result): string {
   if (!winners.length) return "No winner";
   const names = winners.map((team) => `\u2068${teams[team]?.name ?? ""}\u2069`); // isolated, as by <bdi>
   const who =
-    names.length > MOST_NAMED_WINNERS
+    names.length > MAX_NAMED_WINNERS
       ? `${names.length} teams`
       : new Intl.ListFormat("en-GB").format(names);
   if (ending === Ending.ENDING_TIE) return `${who} tie`;
@@ -31,7 +31,7 @@ function headline({ ending, winners, teams }: Result): string {
 }
 
 function Controllers({ controllers }: { controllers: Controller[] }): JSX.Element {
-  const { tickRate } = useTable().game;
+  const { tickRate } = useRoom().game;
   return (
     <p class="controllers">
       Steered by{" "}
@@ -48,7 +48,7 @@ function Controllers({ controllers }: { controllers: Controller[] }): JSX.Elemen
 
 export function ResultCard(props: { result: Result; projector: boolean }): JSX.Element | null {
   const { result, projector } = props;
-  const { game, source, commands, module } = useTable();
+  const { game, source, commands, module } = useRoom();
   const [dismissed, setDismissed] = useState(false);
   const countdown = useCountdown(game);
   if (dismissed) return null;

@@ -1,9 +1,9 @@
 // The room's rules, as the server declares them. The host edits them, and the others read them.
 import type { JSX, TargetedEvent } from "preact";
 import type { RuleInfo } from "protocol";
-import { capitalised, useTable } from "./parts";
+import { capitalised, useRoom } from "./parts";
 
-const FOREMOST = ["time-limit", "powers"];
+const ALWAYS_SHOWN = ["time-limit", "powers"];
 
 const IN_SECONDS = ["time-limit", "power-cooldown", "power-time", "spectator-delay"];
 
@@ -16,13 +16,13 @@ const DELAY: RuleInfo = {
 };
 
 export function Rules(): JSX.Element {
-  const { game, source } = useTable();
+  const { game, source } = useRoom();
   const rules = game.welcome?.rules ?? [];
   const delay = game.room?.spectator_delay ?? 0;
   const floor = game.operator ? 0 : (game.room?.min_spectator_delay ?? 0);
   // A rule that has been changed is never folded away, so that nobody is taken by surprise.
   const shown = (rule: RuleInfo): boolean =>
-    FOREMOST.includes(rule.name) || game.rule(rule.name) !== rule.usual;
+    ALWAYS_SHOWN.includes(rule.name) || game.rule(rule.name) !== rule.usual;
   const row = (rule: RuleInfo): JSX.Element => (
     <RuleRow
       key={rule.name}
@@ -65,14 +65,14 @@ function RuleRow(props: {
   onSet: (value: number) => void;
 }): JSX.Element {
   const { rule, value, onSet } = props;
-  const { game } = useTable();
+  const { game } = useRoom();
   const disabled = !game.isHost || game.inMatch || game.isPlayback;
   const name = capitalised(rule.name.replaceAll("-", " "));
 
   const change = ({ currentTarget: input }: TargetedEvent<HTMLInputElement>): void => {
     if (input.value && input.checkValidity()) return onSet(input.valueAsNumber);
-    const [least, most] = [rule.least.toLocaleString(), rule.most.toLocaleString()];
-    game.tell(`${name} is a whole number from ${least} to ${most}.`);
+    const [min, max] = [rule.least.toLocaleString(), rule.most.toLocaleString()];
+    game.tell(`${name} is a whole number from ${min} to ${max}.`);
     input.value = String(value);
   };
   // A new key puts the server's value back after a refusal. Otherwise typing is left alone.

@@ -15,11 +15,11 @@ import { Scene } from "../scene/scene";
 import type { AudioPlayer } from "../scene/audio_player";
 import { View } from "../scene/view";
 import { Chat } from "./chat";
-import { Parting } from "./connect_screen";
-import { Banner, Powers, Standing, TopBar } from "./hud";
+import { Disconnected } from "./connect_screen";
+import { Banner, Powers, Scoreboard, TopBar } from "./hud";
 import { Lobby } from "./lobby";
 import { DropZone } from "./maps";
-import { type Table, TableContext, useSignal, useTable } from "./parts";
+import { type RoomParts, RoomContext, useSignal, useRoom } from "./parts";
 import { Playback } from "./playback";
 import { ResultCard } from "./result";
 import { linkTo, noteProjector, type Route } from "./route";
@@ -27,25 +27,25 @@ import { SettingsDialog } from "./settings";
 
 interface Props {
   module: Module;
-  speaker: AudioPlayer;
+  audio: AudioPlayer;
   route: Route;
   go: (route?: Route) => void;
 }
 
 function connect(game: Game, { join = {}, broadcast, start, seconds = 0 }: Route): Source {
   if (broadcast) return new Broadcast(game, broadcast, seconds);
-  return new Session(game, join, (visit, room) => {
+  return new Session(game, join, (session, room) => {
     if (join.create) history.pushState(null, "", linkTo({ room }));
-    if (start) visit.send({ start: {} });
+    if (start) session.send({ start: {} });
     if (join.recording && seconds)
-      visit.send({ seek: { tick: Math.round(seconds * game.tickRate) } });
+      session.send({ seek: { tick: Math.round(seconds * game.tickRate) } });
   });
 }
 
 export function Screen(props: Props): JSX.Element {
-  const { module, speaker, route } = props;
+  const { module, audio, route } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
-  const [table, setTable] = useState<Table>();
+  const [parts, setParts] = useState<RoomParts>();
   const [menu, setMenu] = useState(false);
   const [typing, setTyping] = useState(false);
   const [projector, setProjector] = useState(!!route.projector);
@@ -66,14 +66,14 @@ export function Screen(props: Props): JSX.Element {
       },
     };
     const scene = new Scene(module);
-    const game = new Game(scene, speaker);
+    const game = new Game(scene, audio);
     const source = connect(game, route);
-    const pilot = new CursorController(game, source, new View(canvas.current, scene));
+    const cursor = new CursorController(game, source, new View(canvas.current, scene));
     const commands = new Commands(game, source, panels);
     const labelSize = (): number =>
       latest.current.projector ? Math.max(14, innerHeight / 40) : 12;
-    const stop = runLoop(pilot, commands, { teamColour: module.teamColour, labelSize });
-    setTable({ game, source, pilot, commands, module, draft: new Draft(game, source) });
+    const stop = runLoop(cursor, commands, { teamColour: module.teamColour, labelSize });
+    setParts({ game, source, cursor, commands, module, draft: new Draft(game, source) });
     return () => {
       stop();
       source.close();
@@ -86,12 +86,12 @@ export function Screen(props: Props): JSX.Element {
       <canvas
         ref={canvas}
         aria-label="The match"
-        onDblClick={projector ? table?.commands.panels.toggleProjector : undefined}
+        onDblClick={projector ? parts?.commands.panels.toggleProjector : undefined}
       />
-      {table && (
-        <TableContext.Provider value={table}>
+      {parts && (
+        <RoomContext.Provider value={parts}>
           <Layers {...props} {...{ menu, setMenu, typing, setTyping, projector }} />
-        </TableContext.Provider>
+        </RoomContext.Provider>
       )}
     </main>
   );
@@ -107,12 +107,12 @@ interface Layout {
 
 function Layers(props: Props & Layout): JSX.Element {
   const { route, go, menu, setMenu, typing, setTyping, projector } = props;
-  const { game, pilot } = useTable();
-  const { room, farewell, result } = game;
+  const { game, cursor } = useRoom();
+  const { room, closeReason, result } = game;
   const [adjusting, setAdjusting] = useState(false);
   const top = useRef<HTMLDivElement>(null);
   const bottom = useRef<HTMLDivElement>(null);
-  useSignal(game.news);
+  useSignal(game.changed);
   useSignal(settingsChanged);
 
   useEffect(() => setMenu(false), [room?.match, result]);
@@ -123,14 +123,14 @@ function Layers(props: Props & Layout): JSX.Element {
   useEffect(() => {
     const observer = new ResizeObserver(() => {
       const heightOf = (bar: HTMLElement | null): number => bar?.offsetHeight ?? 0;
-      pilot.view.margins = { top: heightOf(top.current), bottom: heightOf(bottom.current) };
+      cursor.view.margins = { top: heightOf(top.current), bottom: heightOf(bottom.current) };
     });
     for (const bar of [top.current, bottom.current]) if (bar) observer.observe(bar);
     return () => observer.disconnect();
   }, []);
 
   const waits = room?.phase === Phase.PHASE_LOBBY;
-  const lobby = !!room && !projector && (menu || (waits && !game.deck));
+  const lobby = !!room && !projector && (menu || (waits && !game.playback));
   // The lobby has a chat of its own, and the projector has none.
   useEffect(() => {
     if (!typing || !(lobby || projector)) return;
@@ -141,7 +141,7 @@ function Layers(props: Props & Layout): JSX.Element {
   return (
     <>
       <div ref={top} class="top" inert={lobby}>
-        {room && !waits && (projector ? <Standing /> : <TopBar onSettings={adjust} />)}
+        {room && !waits && (projector ? <Scoreboard /> : <TopBar onSettings={adjust} />)}
       </div>
       <div ref={bottom} class="bottom" inert={lobby}>
         {!projector &&
@@ -154,7 +154,7 @@ function Layers(props: Props & Layout): JSX.Element {
       {lobby && (
         <Lobby
           onSettings={adjust}
-          onClose={waits && !game.deck ? undefined : () => setMenu(false)}
+          onClose={waits && !game.playback ? undefined : () => setMenu(false)}
         />
       )}
       {!game.isPlayback && <DropZone />}
@@ -162,7 +162,7 @@ function Layers(props: Props & Layout): JSX.Element {
       <p class="toast" role="status">
         {game.waiting || game.notice}
       </p>
-      {farewell && <Parting {...{ route, go, farewell }} wasIn={!!game.joined} />}
+      {closeReason && <Disconnected {...{ route, go, closeReason }} wasIn={!!game.joined} />}
     </>
   );
 }

@@ -2,18 +2,18 @@
 import type { JSX, TargetedEvent } from "preact";
 import type { Member, Seat } from "protocol";
 import { NO_TEAM } from "../game/game";
-import { LongList } from "./long-list";
-import { capitalised, IconButton, Swatch, useTable } from "./parts";
+import { LongList } from "./long_list";
+import { capitalised, IconButton, Swatch, useRoom } from "./parts";
 
-const LEAST_TEAMS = 2;
-const MOST_TEAMS = 32;
+const MIN_TEAMS = 2;
+const MAX_TEAMS = 32;
 const SLOW_LAG_MS = 150;
 
 const range = (first: number, last: number): number[] =>
   Array.from({ length: last - first + 1 }, (_, i) => first + i);
 
 export function Seats(): JSX.Element {
-  const { game, source } = useTable();
+  const { game, source } = useRoom();
   const seats = game.room?.seats ?? [];
   const editable = game.isHost && !game.inMatch && !game.isPlayback;
 
@@ -45,7 +45,7 @@ export function Seats(): JSX.Element {
           <Choice
             label="Number of teams"
             value={seats.length}
-            options={range(LEAST_TEAMS, MOST_TEAMS).map((teams) => [teams, `${teams} teams`])}
+            options={range(MIN_TEAMS, MAX_TEAMS).map((teams) => [teams, `${teams} teams`])}
             onChoose={(teams) => source.send({ configure: { teams } })}
           />
         )}
@@ -83,7 +83,7 @@ function Choice<T extends string | number>(props: {
 
 function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.Element {
   const { seat, team, editable } = props;
-  const { game, source } = useTable();
+  const { game, source } = useRoom();
   const { member, alliance } = seat;
   const bot = member ? "" : seat.bot;
   const beaten = game.inMatch && game.frame?.teams[team]?.army === 0;
@@ -145,7 +145,7 @@ type Person = Pick<Member, "member" | "name">;
 
 /** Mute and kick. They also reach somebody who has just left. */
 export function Sanctions({ member, name }: Person): JSX.Element {
-  const { game, source } = useTable();
+  const { game, source } = useRoom();
   const muted = game.roster.some((listed) => listed.member === member && listed.muted);
   return (
     <>
@@ -165,7 +165,7 @@ export function Sanctions({ member, name }: Person): JSX.Element {
 
 /** For hosts: a member's lag, and what can be done about them. */
 function Discipline({ member, name }: Person): JSX.Element | null {
-  const { game, source } = useTable();
+  const { game, source } = useRoom();
   if (!game.isHost) return null;
   const present = game.roster.find((listed) => listed.member === member);
   const mayHost = present && (present.team !== NO_TEAM || !game.inMatch || game.isPlayback);
@@ -189,7 +189,7 @@ function Discipline({ member, name }: Person): JSX.Element | null {
 }
 
 export function Spectators(): JSX.Element | null {
-  const { game } = useTable();
+  const { game } = useRoom();
   const spectators = game.isHost ? game.roster.filter(({ team }) => team === NO_TEAM) : [];
   if (!spectators.length) return null;
   const row = ({ member, name }: Member): JSX.Element => (

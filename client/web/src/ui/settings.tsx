@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { Detail } from "protocol";
 import { changeSettings, effectsLevel, settings } from "../game/storage";
 import { EFFECTS_LEVELS, type EffectsLevel } from "../scene/scene";
-import { capitalised, Dialog, useTable } from "./parts";
+import { capitalised, Dialog, useRoom } from "./parts";
 
 const DETAILS: [Detail, string][] = [
   [Detail.DETAIL_AUTO, "Automatic"],
@@ -43,7 +43,7 @@ function Switch(props: { label: string; on: boolean; set: (on: boolean) => void 
 }
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): JSX.Element {
-  const { game } = useTable();
+  const { game } = useRoom();
   const controls = [...(game.isPlayback ? PLAYBACK_CONTROLS : PLAY_CONTROLS), ...VIEW_CONTROLS];
   return (
     <Dialog title="Settings" class="narrow" onClose={onClose}>
@@ -74,7 +74,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): JSX.Elemen
             ))}
           </select>
         </label>
-        <label class="rule" hidden={!!game.deck}>
+        <label class="rule" hidden={!!game.playback}>
           Detail
           <select
             value={settings.detail}

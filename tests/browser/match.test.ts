@@ -19,7 +19,7 @@ import {
   start,
   until,
 } from "./support";
-import { Witness } from "./witness";
+import { TcpClient } from "./tcp_client";
 
 const LASTING_POWERS = "--powers 1 --power-cooldown 600 --power-time 600".split(" ");
 const MARKUP = `<img src=x onerror="throw 1"> & 🌊`;
@@ -100,7 +100,7 @@ async function outcome(page: Page): Promise<string[]> {
 
 test("two pages and the window play a match together", async (t) => {
   const server = await serve(t, [...HARMLESS, ...LASTING_POWERS]);
-  const witness = new Witness(t, server);
+  const observer = new TcpClient(t, server);
   const ada = await openPage(t);
   const bo = await openPage(t, PHONE);
   await ada.addInitScript(addProps);
@@ -127,47 +127,47 @@ test("two pages and the window play a match together", async (t) => {
     await press(bo, "Ready");
     await sees(ada, /^ready$/);
     await press(ada, "Start");
-    await until("play begins", () => witness.room?.phase === Phase.PHASE_PLAYING);
+    await until("play begins", () => observer.room?.phase === Phase.PHASE_PLAYING);
     for (const page of [ada, bo]) await seesArmies(page);
   });
 
   await t.test("mouse, keys and gamepad steer", async () => {
     await ada.mouse.move(380, 280);
-    await witness.seesCursor(0, "in the middle", (x, y) => Math.hypot(x - 0.5, y - 0.5) < 0.05);
+    await observer.seesCursor(0, "in the middle", (x, y) => Math.hypot(x - 0.5, y - 0.5) < 0.05);
     await ada.keyboard.down("a");
-    await witness.seesCursor(0, "at the left", (x, y) => x < 0.02 && Math.abs(y - 0.5) < 0.05);
+    await observer.seesCursor(0, "at the left", (x, y) => x < 0.02 && Math.abs(y - 0.5) < 0.05);
     await ada.keyboard.up("a");
     await ada.evaluate(() => (props.pad.axes = [1, 1, 0, 0]));
-    await witness.seesCursor(0, "at the bottom right", (x, y) => x > 0.98 && y > 0.98);
+    await observer.seesCursor(0, "at the bottom right", (x, y) => x > 0.98 && y > 0.98);
     await ada.evaluate(() => (props.pad.axes = [0, 0, 0, 0]));
   });
 
   await t.test("zooming brings the cell under the mouse nearer the middle", async () => {
     await ada.mouse.move(700, 280);
-    await witness.seesCursor(0, "at the right", (x, y) => x > 0.85 && y < 0.6);
+    await observer.seesCursor(0, "at the right", (x, y) => x > 0.85 && y < 0.6);
     await ada.mouse.move(380, 280);
     for (let step = 0; step < 4; step++) await ada.keyboard.press("+");
     await ada.mouse.move(600, 280);
-    await witness.seesCursor(0, "just right of the middle", (x) => x > 0.55 && x < 0.62);
+    await observer.seesCursor(0, "just right of the middle", (x) => x > 0.55 && x < 0.62);
     await ada.keyboard.press("0");
   });
 
   await t.test("a finger steers, on a map that is turned to fill the phone", async () => {
     await bo.touchscreen.tap(350, 200);
-    await witness.seesCursor(1, "at the top left", (x, y) => x < 0.25 && y < 0.2);
+    await observer.seesCursor(1, "at the top left", (x, y) => x < 0.25 && y < 0.2);
   });
 
   await t.test("two fingers zoom", async () => {
     // prettier-ignore
     await gesture(bo, [[195, 360], [195, 440]], [[195, 320], [195, 480]], [[195, 240], [195, 560]]);
     await bo.touchscreen.tap(195, 220);
-    await witness.seesCursor(1, "just left of the middle", (x) => x > 0.37 && x < 0.44);
+    await observer.seesCursor(1, "just left of the middle", (x) => x > 0.37 && x < 0.44);
   });
 
   await t.test("a power is thrown, and then has to cool down", async () => {
     await bo.getByRole("button", { name: "Stun" }).tap();
     await until("it has landed at the cursor", () => {
-      const { teams = [], ground_effects = [] } = witness.frame ?? {};
+      const { teams = [], ground_effects = [] } = observer.frame ?? {};
       const { cursor_x = 0, cursor_y = 0 } = teams[1] ?? {};
       return ground_effects.some(
         ({ aura, x, y }) => aura === Aura.AURA_STUN && Math.hypot(x - cursor_x, y - cursor_y) < 20,
@@ -197,15 +197,15 @@ test("two pages and the window play a match together", async (t) => {
   });
 
   await t.test("a page that reloads keeps its army", async () => {
-    const seat = witness.room?.seats[1];
+    const seat = observer.room?.seats[1];
     await bo.reload();
     await seesArmies(bo);
     assert.ok((await ownShare(bo))?.startsWith(`${seat?.name}:`));
     await bo.touchscreen.tap(40, 620);
-    await witness.seesCursor(1, "at the bottom right", (x, y) => x > 0.75 && y > 0.8);
+    await observer.seesCursor(1, "at the bottom right", (x, y) => x > 0.75 && y > 0.8);
     await until(
       "the seat is as it was",
-      () => witness.room?.seats[1]?.member === seat?.member && !witness.room?.seats[1]?.bot,
+      () => observer.room?.seats[1]?.member === seat?.member && !observer.room?.seats[1]?.bot,
     );
   });
 
@@ -223,7 +223,7 @@ test("two pages and the window play a match together", async (t) => {
     await sees(bo, "Paused");
     await press(ada, "Resume");
     await ada.mouse.move(380, 120);
-    await witness.seesCursor(0, "near the top", (x, y) => Math.abs(x - 0.5) < 0.05 && y < 0.25);
+    await observer.seesCursor(0, "near the top", (x, y) => Math.abs(x - 0.5) < 0.05 && y < 0.25);
   });
 
   await t.test("all see the official result of the match, and of its rematch", async () => {
@@ -257,6 +257,6 @@ test("two pages and the window play a match together", async (t) => {
     await windowSays("Match 2: ");
     assert.ok(!native?.output().includes("secret"));
     await press(ada, "Rematch");
-    await until("a third match begins", () => witness.room?.match === 3);
+    await until("a third match begins", () => observer.room?.match === 3);
   });
 });

@@ -1,11 +1,11 @@
-// A spectator or a player over TCP, which tells the tests what the server has made of the pages' doings.
+// A spectator or a player over TCP, through which the tests see the server's state.
 import { connect } from "node:net";
 import type { TestContext } from "node:test";
 import { Detail, type Frame, type Join, type Room, type Team } from "protocol";
 import { Link } from "../../client/web/src/link/link";
 import { type Server, until } from "./support";
 
-export class Witness {
+export class TcpClient {
   room?: Room;
   frame?: Frame;
   map = { width: 0, height: 0 };
@@ -19,7 +19,7 @@ export class Witness {
     server: Server,
     options: Partial<Join> & { name?: string; from?: string } = {},
   ) {
-    const { name = "Witness", from: localAddress, ...join } = options;
+    const { name = "TcpClient", from: localAddress, ...join } = options;
     const port = Number(server.address.split(":")[1]);
     const socket = connect({ host: "127.0.0.1", port, localAddress });
     const link = new Link(

@@ -20,7 +20,7 @@ import {
   type Server,
   setting,
 } from "./support";
-import { Witness } from "./witness";
+import { TcpClient } from "./tcp_client";
 
 const SLOW_BYTES_A_SECOND = 16_000;
 
@@ -36,7 +36,7 @@ function forbidMore(): void {
 
 test("the game is played where gamepads, storage, sound and the clipboard are forbidden", async (t) => {
   const server = await serve(t, HARMLESS);
-  const witness = new Witness(t, server);
+  const observer = new TcpClient(t, server);
   const page = await openPage(t, { permissions: ["local-network-access"] });
   await page.addInitScript(forbidMore);
   await page.route(server.url, async (route) => {
@@ -57,7 +57,7 @@ test("the game is played where gamepads, storage, sound and the clipboard are fo
   await press(page, "Start");
   await seesArmies(page);
   await page.mouse.move(380, 280);
-  await witness.seesCursor(0, "in the middle", (x, y) => Math.hypot(x - 0.5, y - 0.5) < 0.05);
+  await observer.seesCursor(0, "in the middle", (x, y) => Math.hypot(x - 0.5, y - 0.5) < 0.05);
 });
 
 test("every style that Safari or an older Chrome knows only with a prefix has it", () => {

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Phase } from "protocol";
 import { enter, HARMLESS, openPage, press, scratchFolder, sees, serve, until } from "./support";
-import { Witness } from "./witness";
+import { TcpClient } from "./tcp_client";
 
 const DUEL = [...HARMLESS, "--teams", "2"];
 
@@ -14,7 +14,7 @@ test("a host pauses for a bounded time, cannot kick the opponent, and hands over
   await enter(page, `${server.url}#room=main`, "Ada");
   await page.getByRole("button", { name: "Start" }).waitFor();
   assert.equal(await page.getByLabel("Spectator delay").getAttribute("min"), "5");
-  const rival = new Witness(t, server, { name: "Bo", play: true });
+  const rival = new TcpClient(t, server, { name: "Bo", play: true });
   await sees(page, /^Bo$/);
   await press(page, "Ready");
   await sees(page, /The match starts in \d+:\d\d/);
@@ -46,7 +46,7 @@ test("a host who only watches keeps the room through a reload and a projector", 
   const start = page.getByRole("button", { name: "Start" });
   await page.reload();
   await start.waitFor();
-  const guest = new Witness(t, server, { room: "den", play: true });
+  const guest = new TcpClient(t, server, { room: "den", play: true });
   const host = await until("the guest is in", () => guest.room?.host);
 
   await page.keyboard.press("v");
@@ -70,7 +70,7 @@ test("a bot steers for an idle player, but not for one who holds a key or a butt
   const page = await openPage(t);
   await enter(page, `${server.url}#room=main`, "Ada");
   await press(page, "Ready");
-  const rival = new Witness(t, server, { name: "Bo", play: true });
+  const rival = new TcpClient(t, server, { name: "Bo", play: true });
   await until("Bo sits", () => rival.room?.seats[1]?.member);
   rival.link.send({ ready: { ready: true } });
   const steering = setInterval(() => rival.link.steer(9, 9), 200);
@@ -95,7 +95,7 @@ test("a bot steers for an idle player, but not for one who holds a key or a butt
 
 test("a result credits those who played, and not somebody who sat down at the end", async (t) => {
   const server = await serve(t, [...DUEL, "--record", scratchFolder(t)]);
-  const host = new Witness(t, server, { name: "Bo", play: true });
+  const host = new TcpClient(t, server, { name: "Bo", play: true });
   await until("Bo sits", () => host.room?.host);
   host.link.send({ start: {} });
   const page = await openPage(t);
