@@ -1,4 +1,5 @@
-# Builds scene.wasm. It exports just the functions that src/scene/module.ts declares.
+# Builds scene.wasm, which holds the scene and the client session. It exports just the functions
+# that src/scene/module.ts declares.
 include(${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake)
 
 set(wasm_options --target=wasm32-wasi -msimd128 -mbulk-memory)
@@ -8,7 +9,7 @@ spate_web_tool(clang "clang for WebAssembly (Debian: clang lld wasi-libc libclan
 set(wasm_compiler ${clang} ${wasm_options})
 
 file(GLOB sources CONFIGURE_DEPENDS ${root}/client/render/*.c ${root}/client/particles/*.c
-     ${root}/common/effect/*.c ${root}/common/snapshot/*.c)
+     ${root}/client/session/*.c ${root}/common/effect/*.c ${root}/common/snapshot/*.c)
 list(APPEND sources ${root}/common/base/error.c ${root}/common/base/hash.c)
 
 # Copied, so that the system's other headers stay out of reach.

@@ -16,9 +16,11 @@ import {
 } from "protocol";
 import type { CloseReason } from "../link/link";
 import type { Request } from "../link/wire";
+import { now } from "../scene/module";
 import type { Scene } from "../scene/scene";
 import type { AudioPlayer } from "../scene/audio_player";
 import { ListParts } from "./list_parts";
+import { Change, RoomModel, ruleOf } from "./room_model";
 import { Signal } from "./signal";
 
 export const NO_TEAM = -1;
@@ -77,28 +79,30 @@ export class Game {
   fieldTeam = NO_TEAM;
   playback?: PlaybackState;
 
+  readonly model: RoomModel;
+  private readonly c;
   private readonly rosterParts = new ListParts<Member>();
-  private countdownEnds = 0;
   private statsTimer?: number;
   private noticeTimer?: number;
 
   constructor(
     readonly scene: Scene,
     readonly audio: AudioPlayer,
-  ) {}
+  ) {
+    this.c = scene.module.c;
+    this.model = new RoomModel(scene.module);
+  }
 
   get team(): number {
-    const member = this.joined?.member;
-    return this.room?.seats.findIndex((seat) => seat.member === member) ?? NO_TEAM;
+    return this.c.sp_room_model_own_team(this.model.at);
   }
 
   get isHost(): boolean {
-    return this.operator || (!!this.joined && this.room?.host === this.joined.member);
+    return !!this.c.sp_room_model_is_host(this.model.at);
   }
 
   get inMatch(): boolean {
-    const phase = this.room?.phase ?? Phase.PHASE_LOBBY;
-    return phase !== Phase.PHASE_LOBBY && phase !== Phase.PHASE_RESULT;
+    return !!this.c.sp_room_model_in_match(this.model.at);
   }
 
   /** A replay or a broadcast, in which nobody can sit. */
@@ -107,13 +111,12 @@ export class Game {
   }
 
   get steers(): boolean {
-    return this.inMatch && !!this.frame?.teams[this.team]?.army;
+    return !!this.c.sp_room_model_steers(this.model.at);
   }
 
   /** A bot has the cursor, because this player has not steered for a while. */
   get idle(): boolean {
-    const seat = this.room?.seats[this.team];
-    return this.steers && !!seat?.bot && !seat.away;
+    return !!this.c.sp_room_model_is_idle(this.model.at);
   }
 
   /** The team that is this player's. In a result it must also bear their name. */
@@ -142,11 +145,15 @@ export class Game {
 
   /** Whole seconds until play starts or resumes, or the next match starts; 0 if none is due. */
   get countdown(): number {
-    return Math.max(0, Math.ceil((this.countdownEnds - performance.now()) / 1000));
+    return this.c.sp_room_model_seconds_left(this.model.at, now());
+  }
+
+  seatIsIdle(team: number): boolean {
+    return !!this.c.sp_room_model_seat_is_idle(this.model.at, team);
   }
 
   rule(name: string): number {
-    return this.room?.rules.find((rule) => rule.name === name)?.value ?? 0;
+    return ruleOf(this.room, name);
   }
 
   nameOf(team: number): string {
@@ -164,8 +171,10 @@ export class Game {
 
   /** With `quietly` it is only passed through, on the way to a later moment. */
   take(message: ServerMessage, quietly = false): void {
-    const { scene } = this;
-    if (message.frame) this.takeFrame(message.frame);
+    const { scene, steers } = this;
+    const changes = this.model.take(message, this.operator);
+    if (message.frame) this.takeFrame(message.frame, steers);
+    else if (message.room) this.takeRoom(message.room, changes);
     else if (message.ping) this.ping = message.ping.round_trip_ms;
     else if (message.leaves) scene.setLeaves(message.leaves);
     else if (message.field) {
@@ -189,11 +198,10 @@ export class Game {
   }
 
   private takeEvent(message: ServerMessage, quietly: boolean): void {
-    const { welcome, map_list, joined, room, map, result, roster, chat_line, notice } = message;
+    const { welcome, map_list, joined, map, result, roster, chat_line, notice } = message;
     if (welcome) [this.welcome, this.maps] = [welcome, welcome.maps];
     if (map_list) this.maps = [...this.maps.slice(0, map_list.skip), ...map_list.maps];
     if (joined) this.joined = joined;
-    if (room) this.takeRoom(room);
     if (map) {
       this.scene.setMap(map);
       [this.map, this.frame] = [map, undefined];
@@ -217,25 +225,21 @@ export class Game {
     }
   }
 
-  private takeRoom(room: Room): void {
-    const before = this.room;
+  private takeRoom(room: Room, changes: number): void {
     this.room = room;
-    this.countdownEnds = performance.now() + room.countdown_ms;
     this.scene.setAlliances(room.seats);
     if (room.phase !== Phase.PHASE_RESULT) this.result = undefined;
-    if (room.phase === Phase.PHASE_LOBBY || (before && room.match !== before.match)) {
+    if (changes & Change.MatchCleared) {
       this.scene.clearMatch();
       this.frame = undefined;
     }
-    if (before?.phase === Phase.PHASE_COUNTDOWN && room.phase === Phase.PHASE_PLAYING)
-      this.audio.play("start");
-    if (before && before.host !== room.host && room.host === this.joined?.member)
-      this.tell("You are now the room's host.");
+    if (changes & Change.PlayStarted) this.audio.play("start");
+    if (changes & Change.BecameHost) this.tell("You are now the room's host.");
+    this.changed.raise();
   }
 
-  private takeFrame(frame: Frame): void {
+  private takeFrame(frame: Frame, steered: boolean): void {
     const before = this.frame;
-    const steered = this.steers;
     this.scene.showFrame(frame);
     this.frame = frame;
     this.scene.setTickRate((this.tickRate * this.speed) / 100);

@@ -1,22 +1,21 @@
 // The page's connection to one room, which is made again whenever it is lost.
-import { Detail, type Join, Reason, type Room, type ServerMessage } from "protocol";
+import { Detail, type Join, type Joined, Reason, type ServerMessage } from "protocol";
 import type { CloseReason } from "../link/link";
 import { Socket } from "../link/socket";
 import type { Request } from "../link/wire";
-import { type Game, NO_TEAM, type Source } from "./game";
+import { now, type Pointer } from "../scene/module";
+import type { Game, Source } from "./game";
 import { keepTicket, operator, setOperatorToken, settings, settingsChanged } from "./storage";
 
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 4000;
-const RETRY_TIME_MS = 120_000; // as long as a seat is usually kept
-
-/** The goodbyes that say nothing against coming back. */
-const PASSING_REASONS: Reason[] = [Reason.REASON_TIMED_OUT, Reason.REASON_STALLED];
+/** As in client/session/reconnect.h. */
+const Action = { Retry: 0, Watch: 1, GaveUp: 2, Dismissed: 3 } as const;
+const CLOSE_LOST = -1;
 
 export class Session implements Source {
   private socket?: Socket;
   private retryTimer?: number;
-  private lostAt?: number;
+  private readonly c;
+  private readonly reconnect: Pointer;
   private detail: Detail = Detail.DETAIL_AUTO;
   private readonly stopListening: () => void;
 
@@ -26,6 +25,9 @@ export class Session implements Source {
     private join: Partial<Join>,
     private readonly onJoined: (session: Session, room: string) => void,
   ) {
+    const { module } = game.scene;
+    this.c = module.c;
+    this.reconnect = module.allocated(this.c.sp_reconnect_create(+!!join.play));
     game.scene.spreadFrames();
     this.stopListening = settingsChanged.listen(this.chooseDetail);
     document.addEventListener("visibilitychange", this.chooseDetail);
@@ -46,8 +48,16 @@ export class Session implements Source {
     this.socket?.close();
     if (!this.game.closeReason) keepTicket(undefined);
     clearTimeout(this.retryTimer);
+    this.c.free(this.reconnect);
     this.stopListening();
     document.removeEventListener("visibilitychange", this.chooseDetail);
+  }
+
+  /** What the next `Join` asks for. */
+  private get place(): { play: boolean; token: string } {
+    const { c, reconnect, join } = this;
+    const token = c.sp_reconnect_sends_token(reconnect) ? (join.token ?? "") : "";
+    return { play: !!c.sp_reconnect_plays(reconnect), token };
   }
 
   private connect(): void {
@@ -60,7 +70,7 @@ export class Session implements Source {
     this.detail = settings.detail;
     // A recording's room is made once. After that it is joined by its name, while it lasts.
     const recording = this.join.room ? "" : this.join.recording;
-    this.send({ join: { ...this.join, recording, detail: this.detail } });
+    this.send({ join: { ...this.join, ...this.place, recording, detail: this.detail } });
   }
 
   /** A hidden tab needs few pixels, and a phone's owner pays for them. */
@@ -73,7 +83,7 @@ export class Session implements Source {
     const { game } = this;
     const first = !game.room;
     if (message.welcome) game.operator = !!operator.token;
-    if (message.joined) [game.waiting, this.lostAt] = ["", undefined];
+    if (message.joined) game.waiting = "";
     // A recording whose room was gone gets a new one, which is at the start.
     if (message.joined && this.join.recording && !this.join.room && game.frame)
       this.send({ seek: { tick: game.frame.tick } });
@@ -83,48 +93,40 @@ export class Session implements Source {
     if (listed && game.maps.length < (game.welcome?.map_count ?? 0))
       this.send({ list_maps: { skip: game.maps.length } });
     if (message.room && first) this.onJoined(this, message.room.name);
-    if (message.room) this.remember(message.room);
+    if (message.joined) this.c.sp_reconnect_on_joined(this.reconnect);
+    if (message.room) this.c.sp_reconnect_on_room(this.reconnect, game.model.at);
+    if (game.joined && (message.joined ?? message.room)) this.remember(game.joined);
   }
 
-  /** Only the token of a seat or a host is worth offering: any other counts as a wrong guess. */
-  private remember({ name: room, host }: Room): void {
-    const { joined, team } = this.game;
+  private remember({ room, token }: Joined): void {
     const { password = "", recording = "", display_only } = this.join;
-    const play = team !== NO_TEAM;
-    const token = joined && (play || host === joined.member) ? joined.token : "";
-    const ticket = { room, token, password, play, recording };
-    keepTicket(ticket);
-    this.join = { ...ticket, display_only };
+    this.join = { room, token, password, recording, display_only };
+    keepTicket({ room, password, recording, ...this.place });
   }
 
   private end(closeReason: CloseReason): void {
-    const { game } = this;
+    const { c, game, reconnect } = this;
+    const { state, reason, text } = closeReason;
     this.socket = undefined;
-    if (closeReason.reason === Reason.REASON_ROOM_FULL && this.join.play) {
-      game.tell(closeReason.text);
-      this.join = { ...this.join, play: false, token: "" };
-      this.connect();
-      return;
-    }
-    if (
-      closeReason.reason === Reason.REASON_NO_SUCH_ROOM &&
-      this.join.recording &&
-      this.join.room
-    ) {
+    if (reason === Reason.REASON_NO_SUCH_ROOM && this.join.recording && this.join.room) {
       this.join = { recording: this.join.recording };
-      this.connect();
-      return;
+      return this.connect();
     }
-    const passing = closeReason.state === "lost" || PASSING_REASONS.includes(closeReason.reason);
-    const lostFor = performance.now() - (this.lostAt ??= performance.now());
-    if (passing && game.joined && lostFor < RETRY_TIME_MS) {
-      game.waiting = `${closeReason.text} Reconnecting…`;
-      const wait = Math.min(Math.max(lostFor / 2, FIRST_RETRY_MS), LONGEST_RETRY_MS);
-      this.retryTimer = window.setTimeout(() => this.connect(), wait);
+    const action = c.sp_reconnect_on_close(
+      reconnect,
+      state === "lost" ? CLOSE_LOST : reason,
+      now(),
+    );
+    if (action === Action.Watch) {
+      game.tell(text);
+      this.connect();
+    } else if (action === Action.Retry) {
+      game.waiting = `${text} Reconnecting…`;
+      const delay = c.sp_reconnect_delay_ms(reconnect, now());
+      this.retryTimer = window.setTimeout(() => this.connect(), delay);
     } else {
-      if (closeReason.reason === Reason.REASON_WRONG_PASSWORD && !game.welcome)
-        setOperatorToken("");
-      if (closeReason.state === "disconnected" && !passing) keepTicket(undefined);
+      if (reason === Reason.REASON_WRONG_PASSWORD && !game.welcome) setOperatorToken("");
+      if (action === Action.Dismissed && state === "disconnected") keepTicket(undefined);
       [game.waiting, game.closeReason] = ["", closeReason];
     }
     game.changed.raise();

@@ -2,7 +2,6 @@
 import type { Commands } from "./commands";
 import type { CursorController } from "./cursor_controller";
 
-const DEAD_ZONE = 0.18;
 const PAN_SPEED = 900; // pixels a second
 const ZOOM_SPEED = 1.5;
 
@@ -10,12 +9,6 @@ const ZOOM_SPEED = 1.5;
 const enum Button {
   A = 0, X = 2, Y = 3, LeftBumper, RightBumper, LeftTrigger, RightTrigger, Back, Start,
   Up = 12, Down, Left, Right,
-}
-
-/** Gentle near the middle, for fine aim. */
-function tilt(axis = 0): number {
-  const beyond = Math.max(0, Math.abs(axis) - DEAD_ZONE) / (1 - DEAD_ZONE);
-  return Math.sign(axis) * beyond ** 1.5;
 }
 
 /** Some browsers keep gamepads from pages that came over plain HTTP, and a policy may forbid them. */
@@ -41,6 +34,7 @@ export function pollGamepads(
     [Button.Back, () => commands.panels.toggleMenu()],
     [Button.Start, () => commands.confirm()],
   ]);
+  const { c } = cursor.game.scene.module;
   let wereDown = new Set<Button>();
 
   return (seconds) => {
@@ -48,7 +42,7 @@ export function pollGamepads(
     for (const pad of gamepads()) {
       if (!pad) continue;
       const value = (button: Button): number => pad.buttons[button]?.value ?? 0;
-      const [x, y, panX, panY] = [0, 1, 2, 3].map((axis) => tilt(pad.axes[axis]));
+      const [x, y, panX, panY] = [0, 1, 2, 3].map((axis) => c.sp_stick_tilt(pad.axes[axis] ?? 0));
       const across = (x ?? 0) + value(Button.Right) - value(Button.Left);
       cursor.push({ x: across, y: (y ?? 0) + value(Button.Down) - value(Button.Up) }, seconds);
       const reach = -PAN_SPEED * seconds;

@@ -1,8 +1,12 @@
-// The scene library as WebAssembly. The headers in client/render describe these functions, and
-// the build exports each one that is declared here.
+// The scene and the client session as WebAssembly. The headers in client/render and client/session
+// describe these functions, and the build exports each one that is declared here.
+import type { Aura } from "protocol";
 
 export type Pointer = number;
 type Bool = number;
+
+/** The time as C takes it, in nanoseconds. */
+export const now = (): bigint => BigInt(Math.round(performance.now() * 1e6));
 
 // prettier-ignore
 export interface Exports {
@@ -58,6 +62,48 @@ export interface Exports {
   sp_scene_pixel_y(scene: Pointer, cell: number): number;
   sp_scene_advance(scene: Pointer, seconds: number): void;
   sp_scene_draw(scene: Pointer): Pointer;
+
+  sp_room_model_create(): Pointer;
+  sp_room_model_on_joined(room: Pointer, member: number, isOperator: Bool): void;
+  sp_room_model_on_map(room: Pointer, width: number, height: number): void;
+  sp_room_model_set_seat(room: Pointer, team: number, member: number, hasBot: Bool,
+    away: Bool): void;
+  sp_room_model_set_rules(room: Pointer, powers: Bool, cursorSpeed: number): void;
+  sp_room_model_on_room(room: Pointer, phase: number, match: number, host: number, seats: number,
+    countdownMs: number, now: bigint): number;
+  sp_room_model_set_team(room: Pointer, team: number, x: number, y: number, army: number,
+    cooldown: number): void;
+  sp_room_model_on_frame(room: Pointer, tick: number, teams: number): void;
+  sp_room_model_own_team(room: Pointer): number;
+  sp_room_model_is_host(room: Pointer): Bool;
+  sp_room_model_in_match(room: Pointer): Bool;
+  sp_room_model_steers(room: Pointer): Bool;
+  sp_room_model_seat_is_idle(room: Pointer, team: number): Bool;
+  sp_room_model_is_idle(room: Pointer): Bool;
+  sp_room_model_seconds_left(room: Pointer, now: bigint): number;
+
+  sp_local_cursor_create(room: Pointer): Pointer;
+  sp_local_cursor_update(cursor: Pointer): void;
+  sp_local_cursor_has_aim(cursor: Pointer): Bool;
+  sp_local_cursor_x(cursor: Pointer): number;
+  sp_local_cursor_y(cursor: Pointer): number;
+  sp_local_cursor_aim(cursor: Pointer, x: number, y: number, byPlayer: Bool): void;
+  sp_local_cursor_move(cursor: Pointer, across: number, down: number): void;
+  sp_local_cursor_take_input(cursor: Pointer, now: bigint): Bool;
+  sp_local_cursor_power(cursor: Pointer): number;
+  sp_local_cursor_choose_power(cursor: Pointer, power: number): void;
+  sp_local_cursor_fire(cursor: Pointer, power: number): Aura;
+  sp_local_cursor_push_speed(cursor: Pointer, across: number, down: number, longerSide: number,
+    scale: number): number;
+  sp_stick_tilt(axis: number): number;
+
+  sp_reconnect_create(plays: Bool): Pointer;
+  sp_reconnect_on_joined(reconnect: Pointer): void;
+  sp_reconnect_on_room(reconnect: Pointer, room: Pointer): void;
+  sp_reconnect_on_close(reconnect: Pointer, reason: number, now: bigint): number;
+  sp_reconnect_delay_ms(reconnect: Pointer, now: bigint): number;
+  sp_reconnect_plays(reconnect: Pointer): Bool;
+  sp_reconnect_sends_token(reconnect: Pointer): Bool;
 }
 
 const css = (rgb: number): string => `#${rgb.toString(16).padStart(6, "0")}`;
@@ -76,6 +122,12 @@ export class Module {
     const c = (await WebAssembly.instantiate(compiled, imports)).exports as unknown as Exports;
     c._initialize();
     return new Module(c);
+  }
+
+  /** Checks what a function that allocates has returned. */
+  allocated(at: Pointer): Pointer {
+    if (!at) throw new Error("there is not enough memory.");
+    return at >>> 0;
   }
 
   /** Gives C a temporary copy of some bytes, or of text, with a zero after them. */
@@ -104,8 +156,7 @@ export class Module {
   }
 
   private withBuffer<T>(size: number, use: (at: Pointer) => T): T {
-    const at = this.c.malloc(size) >>> 0;
-    if (!at) throw new Error("there is not enough memory.");
+    const at = this.allocated(this.c.malloc(size));
     try {
       return use(at);
     } finally {

@@ -16,10 +16,9 @@ export class Scene {
   private width = 0;
   private height = 0;
 
-  constructor(private readonly module: Module) {
+  constructor(readonly module: Module) {
     this.c = module.c;
-    this.at = this.c.sp_scene_create();
-    if (!this.at) throw new Error("there is not enough memory.");
+    this.at = module.allocated(this.c.sp_scene_create());
   }
 
   destroy(): void {

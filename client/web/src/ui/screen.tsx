@@ -77,6 +77,7 @@ export function Screen(props: Props): JSX.Element {
     return () => {
       stop();
       source.close();
+      game.model.destroy();
       scene.destroy();
     };
   }, []);

@@ -94,7 +94,7 @@ function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.El
     team === game.team && "you",
     member > 0 && member === game.room?.host && "host",
     seat.away && "away",
-    member > 0 && !!seat.bot && !seat.away && "idle",
+    game.seatIsIdle(team) && "idle",
     beaten && "beaten",
     !editable && alliance > 0 && `alliance ${alliance}`,
   ];

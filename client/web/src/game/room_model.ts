@@ -1,0 +1,49 @@
+// Passes the server's messages to client/session, which is C and shared with the window.
+import type { Room, ServerMessage } from "protocol";
+import { type Module, now, type Pointer } from "../scene/module";
+
+/** The SP_CHANGE_ bits of client/session/room_model.h. */
+export const Change = { MatchCleared: 1, PlayStarted: 2, BecameHost: 4 } as const;
+
+export class RoomModel {
+  readonly at: Pointer;
+  readonly cursor: Pointer;
+
+  constructor(private readonly module: Module) {
+    this.at = module.allocated(module.c.sp_room_model_create());
+    this.cursor = module.allocated(module.c.sp_local_cursor_create(this.at));
+  }
+
+  destroy(): void {
+    this.module.c.free(this.cursor);
+    this.module.c.free(this.at);
+  }
+
+  /** Returns `Change` bits. */
+  take({ joined, map, room, frame }: ServerMessage, operator: boolean): number {
+    const { at } = this;
+    const { c } = this.module;
+    let changes = 0;
+    if (joined) c.sp_room_model_on_joined(at, joined.member, +operator);
+    if (map) c.sp_room_model_on_map(at, map.width, map.height);
+    if (room) {
+      const { phase, match, host, seats, countdown_ms } = room;
+      seats.forEach(({ member, bot, away }, team) =>
+        c.sp_room_model_set_seat(at, team, member, +!!bot, +away),
+      );
+      c.sp_room_model_set_rules(at, +!!ruleOf(room, "powers"), ruleOf(room, "cursor-speed"));
+      changes = c.sp_room_model_on_room(at, phase, match, host, seats.length, countdown_ms, now());
+    }
+    if (frame) {
+      frame.teams.forEach(({ cursor_x, cursor_y, army, cooldown }, team) =>
+        c.sp_room_model_set_team(at, team, cursor_x, cursor_y, army, cooldown),
+      );
+      c.sp_room_model_on_frame(at, frame.tick, frame.teams.length);
+    }
+    c.sp_local_cursor_update(this.cursor);
+    return changes;
+  }
+}
+
+export const ruleOf = (room: Room | undefined, name: string): number =>
+  room?.rules.find((rule) => rule.name === name)?.value ?? 0;
