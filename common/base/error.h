@@ -4,6 +4,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define SP_PRINTF(text, first) __attribute__((format(printf, text, first)))
 
@@ -11,11 +12,17 @@ typedef struct {
     char text[512];
 } sp_error;
 
-/* Words the error. Text that does not fit is cut. */
+/* Fills in the error. Text that does not fit is cut. */
 SP_PRINTF(2, 3) void sp_error_set(sp_error *error, const char *format, ...);
 
-/* Words the error and is false, so that a failure is one line: `return sp_fail(error, ...)`. */
+/* Fills in the error and is false, so that a failure is one line: `return sp_fail(error, ...)`. */
 #define sp_fail(...) (sp_error_set(__VA_ARGS__), false)
+
+/* Fills in "out of memory." and returns NULL. */
+static inline void *sp_out_of_memory(sp_error *error) {
+    sp_error_set(error, "out of memory.");
+    return NULL;
+}
 
 /* Puts "place: " before the text. */
 void sp_error_locate(sp_error *error, const char *place);

@@ -9,7 +9,7 @@ typedef struct {
     uint8_t bytes[];
 } sp_packet;
 
-/* Each returns NULL when memory runs out. The caller is the first holder. */
+/* Each returns NULL when memory runs out. The caller has the first reference. */
 sp_packet *sp_packet_create(size_t size);
 sp_packet *sp_packet_copy(const void *bytes, size_t size);
 sp_packet *sp_packet_of(const spate_ServerMessage *message);
@@ -20,4 +20,4 @@ bool sp_packet_decode(const sp_packet *packet, spate_ServerMessage *message, sp_
 /* Each accepts NULL. */
 sp_packet *sp_packet_retain(sp_packet *packet);
 void sp_packet_release(sp_packet *packet);
-void sp_packet_replace(sp_packet **held, sp_packet *packet); /* holds one, and releases the other */
+void sp_packet_replace(sp_packet **held, sp_packet *packet); /* retains one, releases the other */

@@ -16,8 +16,7 @@ extern const sp_workload SP_WORKLOADS[];
 typedef struct {
     double bytes;     /* a frame, as sent: with its prefix, cursors and checksum */
     double encode_ms; /* from the board to those bytes */
-    double
-        error; /* cells that would have to change for the board to match the picture, a particle */
+    double error;     /* cells that the picture shows wrongly, divided by particles */
 } sp_stream_figures;
 
 typedef struct {

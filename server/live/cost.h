@@ -1,4 +1,4 @@
-/* What a match is expected to take of a server, from its settings alone. */
+/* Estimates the memory and processor time that a match needs, from its settings alone. */
 #pragma once
 
 #include "server/engine/map/map.h"

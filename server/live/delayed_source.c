@@ -7,14 +7,13 @@ struct sp_delayed_source {
     atomic_int references;
     sp_queue inputs;
     sp_setup setup; /* written by the leader's builder; holds the arena */
-    bool broken;    /* the leader's: a record did not fit */
+    bool broken;    /* the leader's: an input did not fit */
     atomic_uint allowed;
     atomic_bool closed;
 
     /* The follower's. */
     sp_match *match;
     sp_solver *solver;
-    sp_field field;
     int idle_ticks;
     void (*on_end)(void *context);
     void *context;
@@ -58,13 +57,9 @@ void sp_delayed_source_allow(sp_delayed_source *source, uint32_t tick, bool last
 
 static sp_match *open_follower(void *context, sp_error *error) {
     sp_delayed_source *source = context;
-    const sp_quadtree *tree = &source->setup.arena->tree;
-    source->solver = sp_solver_create(tree);
-    if (source->solver && sp_field_create(&source->field, tree))
-        source->match = sp_match_create(&source->setup, error);
-    else
-        sp_error_set(error, "out of memory.");
-    return source->match;
+    source->solver = sp_solver_create(&source->setup.arena->tree);
+    if (!source->solver) return sp_out_of_memory(error);
+    return source->match = sp_match_create(&source->setup, error);
 }
 
 /* It plays a tick at a time, for an even pace, and two while it is over half a second behind. */
@@ -80,7 +75,7 @@ static sp_source_status follow(void *context, bool paused) {
     for (; played < sp_min(behind, 1 + (behind > tick_rate / 2)) &&
            sp_queue_read(&source->inputs, &input, sizeof input);
          played++)
-        sp_tick_input_play(&input, world, source->solver, &source->field);
+        sp_tick_input_play(&input, world, source->solver);
     source->idle_ticks = played || !closed ? 0 : source->idle_ticks + 1;
     if (source->idle_ticks > tick_rate / SP_FRAMES_PER_SECOND + 1) /* the last frame is out */
         return SP_SOURCE_ENDED;
@@ -90,7 +85,6 @@ static sp_source_status follow(void *context, bool paused) {
 static void close_follower(void *context) {
     sp_delayed_source *source = context;
     sp_match_destroy(source->match);
-    sp_field_destroy(&source->field);
     sp_solver_destroy(source->solver);
     source->on_end(source->context);
     sp_delayed_source_release(source);

@@ -1,15 +1,15 @@
 /* Plays a match a second time, some way behind the first, for spectators who are delayed.
  *
- * The leader's ticker writes each tick's record. The lobby says how far the follower may go, and
- * the follower's ticker plays the records up to there. So the follower cannot show a tick early,
- * whatever it is asked for. It lives until its last reference is released. */
+ * The first match, the leader, queues each tick's input. The second, the follower, plays those
+ * inputs up to a tick that the lobby allows, so it can never show a tick early. A delayed source
+ * lives until its last reference is released. */
 #pragma once
 
 #include "server/live/live_match.h"
 
 typedef struct sp_delayed_source sp_delayed_source;
 
-/* It holds this many ticks. If the follower falls further behind, it stops where the records do.
+/* It holds this many ticks. If the follower falls further behind, it stops where the inputs do.
  * Returns NULL when memory runs out. */
 sp_delayed_source *sp_delayed_source_create(int ticks);
 sp_delayed_source *sp_delayed_source_retain(sp_delayed_source *source); /* both accept NULL */

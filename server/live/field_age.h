@@ -1,4 +1,4 @@
-/* For how long one team's field has led to a goal that is no longer the one asked for. */
+/* Measures for how many ticks one team's field has been out of date. */
 #pragma once
 
 #include "server/engine/field/quadtree.h"

@@ -16,8 +16,7 @@ typedef struct {
     unsigned front; /* the tick's */
 } sp_field_triple_buffer;
 
-/* Starts with the field to `goal` taken. Returns false when memory runs out; destroy it even then.
- */
+/* Starts with the field to `goal` taken. Destroy it even if this fails for lack of memory. */
 bool sp_field_triple_buffer_create(sp_field_triple_buffer *buffer, const sp_quadtree *tree,
                                    sp_solver *solver, sp_leaf_id goal);
 void sp_field_triple_buffer_destroy(sp_field_triple_buffer *buffer);

@@ -73,12 +73,12 @@ sp_live_state sp_live_state_of(const sp_live_match *live) {
     return live->state;
 }
 
-const sp_match_source *sp_live_source(const sp_live_match *live) {
-    return live->config.source;
+const sp_live_config *sp_live_config_of(const sp_live_match *live) {
+    return &live->config;
 }
 
-bool sp_live_is_reserved(const sp_live_match *live) {
-    return live->config.reserved;
+const sp_match_source *sp_live_source(const sp_live_match *live) {
+    return live->config.source;
 }
 
 bool sp_live_is_stopping(const sp_live_match *live) {
@@ -98,10 +98,6 @@ sp_cost sp_live_cost(const sp_live_match *live) {
     const sp_setup *setup = &config->setup;
     return config->source ? sp_match_cost(setup->arena->map, setup->arena->teams, &setup->rules)
                           : sp_match_cost(config->map, config->teams, &setup->rules);
-}
-
-int sp_live_teams(const sp_live_match *live) {
-    return live->config.teams;
 }
 
 uint32_t sp_live_shown_tick(const sp_live_match *live) {

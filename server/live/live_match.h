@@ -33,10 +33,9 @@ typedef struct {
 } sp_match_source;
 
 typedef struct {
-    const sp_match_source
-        *source;         /* NULL for a match that is played now; else no setup is needed */
-    sp_metrics *metrics; /* may be NULL */
-    const sp_map *map;   /* must outlive the match */
+    const sp_match_source *source; /* NULL for a match played now; else no setup is needed */
+    sp_metrics *metrics;           /* may be NULL */
+    const sp_map *map;             /* must outlive the match */
     int teams, max_leaves;
     bool reserved;  /* the operator chose its settings, so it goes before other costly matches */
     sp_setup setup; /* with no arena, the builder makes one */
@@ -57,11 +56,10 @@ void sp_live_release(sp_live_match *live);
 /* For any thread. Once it is OVER or FAILED it stays so, and other threads release it. */
 sp_live_state sp_live_state_of(const sp_live_match *live);
 const sp_match_source *sp_live_source(const sp_live_match *live);
-bool sp_live_is_reserved(const sp_live_match *live);
+const sp_live_config *sp_live_config_of(const sp_live_match *live); /* read `setup` once READY */
 bool sp_live_is_stopping(const sp_live_match *live);
 bool sp_live_is_slowed(const sp_live_match *live); /* it has lately failed to keep its tick rate */
 sp_cost sp_live_cost(const sp_live_match *live);   /* if it has a source, only once READY */
-int sp_live_teams(const sp_live_match *live);      /* 0 if it has a source */
 /* Its frames up to this tick are in the queue. A match with a source starts with SP_NOTHING_SHOWN.
  */
 #define SP_NOTHING_SHOWN UINT32_MAX

@@ -1,5 +1,6 @@
-/* What the threads that play matches measure. Any thread may write or read them, and no count
- * depends on another, so every access is relaxed and pairs with nothing. They start zeroed. */
+/* Counters and histograms for the threads that play matches. Any thread may write or read them. No
+ * count depends on another, so every access is relaxed and pairs with nothing. They start zeroed.
+ */
 #pragma once
 
 #include "common/base/numbers.h"
@@ -21,14 +22,12 @@ typedef struct {
 
 typedef struct {
     sp_time (*clock)(void);
-    sp_time_histogram tick;   /* with its encoding */
-    sp_time_histogram encode; /* all streams of one frame */
-    sp_time_histogram
-        field_age;         /* in each tick: for how long the stalest field has been out of date */
-    sp_counter late_ticks; /* that started more than a tick after their deadline */
+    sp_time_histogram tick;       /* with its encoding */
+    sp_time_histogram encode;     /* all streams of one frame */
+    sp_time_histogram field_age;  /* in each tick, that of the oldest field */
+    sp_counter late_ticks;        /* that started more than a tick after their deadline */
     sp_counter costly_late_ticks; /* those of them in matches that have threads of their own */
-    sp_counter
-        ticker_load; /* processor time of the shared tickers, over the cores that they may use */
+    sp_counter ticker_load;       /* the shared tickers' processor time, over their cores */
 } sp_metrics;
 
 static inline void sp_counter_add(sp_counter *total, int64_t amount) {

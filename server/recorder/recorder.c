@@ -21,10 +21,7 @@ enum {
 
 sp_recorder *sp_recorder_create(const sp_recorder_config *config, sp_error *error) {
     sp_recorder *recorder = calloc(1, sizeof *recorder);
-    if (!recorder) {
-        sp_error_set(error, "out of memory.");
-        return NULL;
-    }
+    if (!recorder) return sp_out_of_memory(error);
     recorder->config = *config;
     sp_wakeup_create(&recorder->wakeup);
     if (sp_recording_dir_open(&recorder->folder, config->folder, config->max_bytes, error)) {
@@ -98,13 +95,6 @@ sp_recording *sp_recorder_record(sp_recorder *recorder, const sp_recording_reque
     }
     sp_wakeup_signal(&recorder->wakeup);
     return recording;
-}
-
-void sp_recording_stop(sp_recording *recording, const char *reason) {
-    const sp_recorder_config *config = &recording->recorder->config;
-    const char *none = NULL;
-    if (atomic_compare_exchange_strong(&recording->failure, &none, reason) && config->wake_lobby)
-        config->wake_lobby(config->context);
 }
 
 const char *sp_recording_failure(const sp_recording *recording) {

@@ -1,5 +1,5 @@
-/* Writes live matches to a folder, on threads of its own, and knows what the folder holds.
- * Nothing here waits for the disk, but for creating and destroying the recorder.
+/* Writes live matches to a folder, on threads of its own, and lists what the folder holds.
+ * Only creating and destroying the recorder wait for the disk.
  * Unless it says otherwise, a function is for the lobby's thread. */
 #pragma once
 
@@ -39,10 +39,10 @@ typedef struct {
 /* Fails if it cannot write in the folder. */
 sp_recorder *sp_recorder_create(const sp_recorder_config *config, sp_error *error);
 
-/* Finishes every file. The lobby and the matches must have let go first. Accepts NULL. */
+/* Finishes every file. The lobby and the matches must have released it first. Accepts NULL. */
 void sp_recorder_destroy(sp_recorder *recorder);
 
-/* Starts a match's recording, which has two holders: the lobby and the match.
+/* Starts a match's recording, which has two references, held by the lobby and the match.
  * Returns NULL when memory runs out. */
 sp_recording *sp_recorder_record(sp_recorder *recorder, const sp_recording_request *request);
 
@@ -61,8 +61,8 @@ void sp_recording_chat(sp_recording *recording, int team, const char *name, cons
  * file's name in the result, or nothing if there is no file. Accepts NULL. */
 void sp_recording_finish(sp_recording *recording, spate_Result *result);
 
-/* The lobby lets go. Only after this is the file listed or found, so wait until delayed spectators
- * have seen the end. A recording that was not finished ends as aborted. Accepts NULL. */
+/* Drops the lobby's reference. Only after this is the file listed or found, so wait until delayed
+ * spectators have seen the end. A recording that was not finished ends as aborted. Accepts NULL. */
 void sp_recording_release(sp_recording *recording);
 
 /* Why it has stopped, such as "the disk is full.", or NULL while all is well. Accepts NULL. */

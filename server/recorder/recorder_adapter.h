@@ -1,4 +1,4 @@
-/* Joins the lobby to the recorder, which may not know each other. */
+/* Gives the recorder as the table of functions that rooms call. */
 #pragma once
 
 #include "server/replay/recorder_ops.h"

@@ -13,6 +13,13 @@
 
 #define ROUND_GAP (SP_SECOND / 2)
 
+void sp_recording_stop(sp_recording *recording, const char *reason) {
+    const sp_recorder_config *config = &recording->recorder->config;
+    const char *none = NULL;
+    if (atomic_compare_exchange_strong(&recording->failure, &none, reason) && config->wake_lobby)
+        config->wake_lobby(config->context);
+}
+
 static void write_queued_ticks(sp_recording *recording) {
     sp_recorded_tick recorded;
     while (sp_queue_read(&recording->queued_ticks, &recorded, sizeof recorded)) {

@@ -55,8 +55,7 @@ struct sp_recorder {
     atomic_bool stopping;
     _Atomic(sp_recording *) new_recordings; /* a stack, which the disk thread takes whole */
 
-    /* The lobby's: the hashes of the names that it gave in one second, before they were numbered.
-     */
+    /* The lobby's: the hashes of the names that it gave in one second, without their numbers. */
     sp_byte_buffer recent_names;
     int64_t recent_second;
 

@@ -8,9 +8,8 @@
 #include <unistd.h>
 
 #define MEASURE_GAP (5 * SP_SECOND) /* others may add to the folder too */
-#define OWNER_READ_TIME                                                       \
-    (SP_SECOND / 5) /* a large folder's owners are read over several measures \
-                     */
+/* A large folder's owners are read over several measures. */
+#define OWNER_READ_TIME (SP_SECOND / 5)
 #define MAX_DISK_RESERVE (INT64_C(2) << 30)
 
 /* Each is one part in so many. */
@@ -157,8 +156,7 @@ static bool check_limit(sp_recording_budget *budget, const sp_recording_dir *fol
 /* Nothing is deleted for the disk's sake, so here a share is where a visitor stops. */
 static bool check_disk(sp_recording_budget *budget, const sp_recording_dir *folder,
                        const sp_write_request *request, sp_error *error) {
-    int64_t reserve = request->disk.total / DISK_RESERVE_SHARE;
-    if (reserve > MAX_DISK_RESERVE) reserve = MAX_DISK_RESERVE;
+    int64_t reserve = sp_min64(request->disk.total / DISK_RESERVE_SHARE, MAX_DISK_RESERVE);
     int64_t spare = request->disk.available - reserve;
     if (request->size > spare)
         return sp_fail(error, "the disk is nearly full: its last %s bytes are left free.",

@@ -1,6 +1,6 @@
 /* The folder of recordings, and the files in it. An `sp_recording_dir` belongs to one thread.
  *
- * A file is locked from its making until the lobby lets go. Nothing lists or removes a locked
+ * A file is locked from its making until the lobby releases it. Nothing lists or removes a locked
  * file, so several servers can share a folder, and a server that is killed frees its files. */
 #pragma once
 
@@ -48,7 +48,6 @@ sp_recording_dir_file *sp_recording_dir_files(int directory, size_t *count);
 const void *sp_recording_dir_find(const void *items, size_t count, size_t item_size,
                                   const sp_recording_dir_file *file);
 
-/* These open a file for reading, and return its descriptor or -1. The second refuses a locked one.
- */
+/* These return a descriptor for reading, or -1. The second refuses a locked file. */
 int sp_recording_dir_open_file(int directory, const char *name);
 int sp_recording_dir_open_finished(int directory, const char *name);

@@ -1,5 +1,5 @@
-/* What a recording's file is called, and what its name, mode and content say about it.
- * Any thread may call these. */
+/* Names a recording's file, and tells from a file's name, mode and content who owns it, whether it
+ * is private, and whether it may be deleted. Any thread may call these. */
 #pragma once
 
 #include "server/recorder/recorder.h"

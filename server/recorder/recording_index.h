@@ -1,5 +1,5 @@
-/* The list of a folder's public recordings. A thread of its own keeps it, so that reading old files
- * never holds up the writing of new ones. Any thread may call these. */
+/* The list of a folder's public recordings. It has a thread of its own, so that reading old files
+ * never delays the writing of new ones. Any thread may call these. */
 #pragma once
 
 #include "server/recorder/recording_dir.h"

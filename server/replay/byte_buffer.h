@@ -1,5 +1,5 @@
-/* Numbers, text and packed bytes, as a replay holds them. Failure is sticky on both sides, so a
- * caller checks once, at the end. */
+/* Writes and reads the numbers, text and compressed bytes of a replay. A buffer or reader that has
+ * failed stays failed, so a caller checks once, at the end. */
 #pragma once
 
 #include "common/wire/bytes.h"

@@ -1,5 +1,5 @@
-/* The outside of a .spate file: a preamble, and then chunks. Each checksum is seeded with the one
- * before it, so a chunk is valid only in its own place in its own file. */
+/* The framing of a .spate file: a preamble, and then chunks. Each checksum is seeded with the one
+ * before it, so a chunk is valid only at its own place in its own file. */
 #pragma once
 
 #include "server/replay/byte_buffer.h"
@@ -35,5 +35,6 @@ typedef struct {
 
 sp_chunk sp_chunk_read(sp_byte_reader *file, uint64_t *chain);
 
-/* Words the error for a file with something that this release does not know, and returns false. */
+/* Fills in the error for a file with something that this release does not know, and returns false.
+ */
 bool sp_refuse_newer(const sp_replay *replay, const char *what, sp_error *error);

@@ -1,4 +1,4 @@
-/* Where the ticks and checkpoints of an open replay lie. Only this folder looks inside. */
+/* Where the runs of ticks and the checkpoints are in an open replay's bytes. */
 #pragma once
 
 #include "server/replay/replay.h"
@@ -10,7 +10,7 @@ typedef struct {
     sp_bytes body;
 } sp_index_entry;
 
-/* Places in rising order of tick, on a tape. */
+/* Entries in rising order of tick. */
 typedef struct {
     sp_byte_buffer buffer;
     int count;
@@ -27,7 +27,7 @@ static inline const sp_index_entry *sp_index_entry_at(const sp_index_entries *en
     return (const sp_index_entry *)(const void *)entries->buffer.bytes + i;
 }
 
-/* How many of the places are at `tick` or before. */
+/* How many of the entries are at `tick` or before. */
 int sp_index_entries_until(const sp_index_entries *entries, uint32_t tick);
 
 sp_tick_summary sp_index_entry_summary(const sp_index_entry *entry, int teams);

@@ -1,4 +1,4 @@
-/* What a recorder is told of a match that is about to start, and tells of a finished one. */
+/* The types that rooms and the recorder exchange. */
 #pragma once
 
 #include <stdbool.h>

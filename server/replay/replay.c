@@ -163,8 +163,7 @@ sp_replay *sp_replay_open(uint8_t *bytes, size_t size, sp_error *error) {
         free(replay);
         free(index);
         free(bytes);
-        sp_error_set(error, "out of memory.");
-        return NULL;
+        return sp_out_of_memory(error);
     }
     atomic_init(&index->references, 1);
     index->file = bytes;

@@ -28,12 +28,9 @@ typedef struct {
     sp_origin origin;
 } sp_replay_label;
 
-/* Something said or changed once `tick` ticks had been played. */
+/* A team's new name, or a line of public chat, from when `tick` ticks had been played. */
 typedef struct {
-    enum {
-        SP_REPLAY_EVENT_NAME,
-        SP_REPLAY_EVENT_CHAT
-    } kind; /* a team's new name, or a line of public chat */
+    enum { SP_REPLAY_EVENT_NAME, SP_REPLAY_EVENT_CHAT } kind;
     uint32_t tick;
     int team;                /* -1 for a spectator's chat */
     const char *name, *text; /* printable UTF-8; a NAME's text is empty */

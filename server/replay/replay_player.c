@@ -17,13 +17,12 @@ struct sp_replay_player {
     sp_arena *arena;
     sp_match *match;
     sp_solver *solver;
-    sp_field field;
     ZSTD_DCtx *unpacker;
     uint8_t *state;
     size_t state_size;
     uint32_t wanted;
 
-    /* The run in play: its last summary, its ticks yet to come, and the record before those. */
+    /* The run in play: its last summary, its ticks yet to come, and the input before those. */
     sp_tick_summary run_end;
     sp_byte_reader run;
     sp_tick_input input;
@@ -59,8 +58,7 @@ static bool restore(sp_replay_player *player, const sp_index_entry *checkpoint) 
     sp_world *world = player->match->world;
     sp_error error;
     if (!unpack(player, checkpoint, &player->run_end) ||
-        !sp_checkpoint_restore(world, player->state, player->state_size, player->solver,
-                               &player->field, &error))
+        !sp_checkpoint_restore(world, player->state, player->state_size, player->solver, &error))
         return fail(player, checkpoint->tick, "its checkpoint is no state of this match");
     player->match->perception = (sp_perception){0};
     return matches_summary(world, &player->run_end) ||
@@ -86,7 +84,7 @@ static bool play(sp_replay_player *player, bool checked) {
     for (int team = 0; team < world->teams; team++)
         if (player->input.goals[team] >= player->arena->tree.leaf_count)
             return fail(player, tick, "a field leads to no place on the map");
-    sp_tick_input_play(&player->input, world, player->solver, &player->field);
+    sp_tick_input_play(&player->input, world, player->solver);
 
     bool same = true;
     if (tick == player->run_end.tick)
@@ -107,8 +105,7 @@ static bool prepare(sp_replay_player *player, int max_leaves, sp_error *error) {
     player->unpacker = ZSTD_createDCtx();
     player->state_size = sp_checkpoint_size(player->match->world);
     player->state = malloc(player->state_size);
-    if (!player->solver || !player->unpacker || !player->state ||
-        !sp_field_create(&player->field, &player->arena->tree))
+    if (!player->solver || !player->unpacker || !player->state)
         return sp_fail(error, "out of memory.");
     if (!restore(player, sp_index_entry_at(&replay->index->checkpoints, 0)))
         *error = player->failure;
@@ -117,10 +114,7 @@ static bool prepare(sp_replay_player *player, int max_leaves, sp_error *error) {
 
 sp_replay_player *sp_replay_player_create(sp_replay *replay, int max_leaves, sp_error *error) {
     sp_replay_player *player = calloc(1, sizeof *player);
-    if (!player) {
-        sp_error_set(error, "out of memory.");
-        return NULL;
-    }
+    if (!player) return sp_out_of_memory(error);
     player->replay = sp_replay_retain(replay);
     if (prepare(player, max_leaves, error)) return player;
     sp_replay_player_destroy(player);
@@ -131,7 +125,6 @@ void sp_replay_player_destroy(sp_replay_player *player) {
     if (!player) return;
     free(player->state);
     ZSTD_freeDCtx(player->unpacker);
-    sp_field_destroy(&player->field);
     sp_solver_destroy(player->solver);
     sp_match_destroy(player->match);
     sp_arena_release(player->arena);

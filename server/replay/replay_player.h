@@ -1,7 +1,7 @@
 /* Plays a replay, and goes to any tick of it. A player belongs to one thread at a time.
  *
- * It checks what it plays against the recorded hashes, and at a difference it fails for good
- * rather than show a match that never was. Once made, it allocates nothing. */
+ * It checks what it plays against the recorded hashes, and fails for good at the first
+ * difference. Once made, it allocates nothing. */
 #pragma once
 
 #include "server/engine/match/match.h"
@@ -16,7 +16,7 @@ typedef enum {
 } sp_replay_player_state;
 
 /* Builds the arena, which takes as long as preparing a match, and stands at tick 0.
- * It holds the replay. `max_leaves` is as for `sp_arena_create`. */
+ * It retains the replay. `max_leaves` is as for `sp_arena_create`. */
 sp_replay_player *sp_replay_player_create(sp_replay *replay, int max_leaves, sp_error *error);
 void sp_replay_player_destroy(sp_replay_player *player); /* accepts NULL */
 

@@ -21,7 +21,7 @@ sp_tick_summary sp_tick_summary_read(sp_byte_reader *body, int teams);
 void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_tick_input *input,
                    uint16_t check, int teams);
 
-/* Turns the record of the tick before into this one's, and returns the check. */
+/* Turns the input of the tick before into this one's, and returns the check. */
 uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *input, int teams);
 
 /* `state` is from `sp_checkpoint_save`, for a map of this many cells. Writing spoils it. */

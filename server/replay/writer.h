@@ -1,5 +1,5 @@
-/* Turns a match into the bytes of a .spate file. It only ever appends, and what it has given out
- * is at every moment a replay that plays. A writer belongs to one thread at a time. */
+/* Turns a match into the bytes of a .spate file. It only appends, and its output so far is always a
+ * replay that plays. A writer belongs to one thread at a time. */
 #pragma once
 
 #include "server/replay/replay.h"

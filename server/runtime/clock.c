@@ -39,10 +39,6 @@ int sp_core_count(void) {
 }
 
 void sp_thread_yield_priority(int niceness) {
-#ifdef __linux__
     id_t self = (id_t)gettid();
     setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
-#else
-    (void)niceness;
-#endif
 }

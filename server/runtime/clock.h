@@ -17,5 +17,5 @@ void sp_clock_sleep_until(sp_time deadline);
 /* How many cores this process may run on, or its CPU quota, rounded up, if that is less. */
 int sp_core_count(void);
 
-/* Makes the calling thread this much nicer, where the system keeps a priority for each thread. */
+/* Makes the calling thread this much nicer. */
 void sp_thread_yield_priority(int niceness);

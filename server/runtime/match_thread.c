@@ -27,7 +27,7 @@ typedef struct {
 } thread_use;
 
 static thread_use start_use(const sp_live_match *live) {
-    int weight = (sp_live_is_reserved(live) ? RESERVED_WEIGHT : 1) *
+    int weight = (sp_live_config_of(live)->reserved ? RESERVED_WEIGHT : 1) *
                  (sp_live_source(live) && sp_live_source(live)->urgent ? FOLLOWER_WEIGHT : 1);
     return (thread_use){{.weight = weight, .updated = sp_clock_now()}, sp_clock_thread_time()};
 }

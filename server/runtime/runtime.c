@@ -43,7 +43,7 @@ struct sp_runtime {
 
 /* Each class takes about four times as long to build as the one before. */
 static int size_class_of(const sp_live_match *live) {
-    int64_t size = sp_live_cost(live).cells * (8 + sp_live_teams(live));
+    int64_t size = sp_live_cost(live).cells * (8 + sp_live_config_of(live)->teams);
     int size_class = 0;
     while (size_class < SIZE_CLASSES - 1 && size >> 2 * size_class > SMALLEST_CLASS)
         size_class++;
@@ -82,7 +82,7 @@ static bool may_share_threads(const sp_live_match *live) {
 
 static void prepare(sp_runtime *runtime, sp_live_match *live) {
     sp_thread_yield_priority(SP_HELPER_NICENESS + (is_replay(live) ? REPLAY_NICENESS : 0));
-    if (sp_live_source(live) || sp_live_is_reserved(live)) {
+    if (sp_live_source(live) || sp_live_config_of(live)->reserved) {
         sp_live_prepare(live);
         return;
     }

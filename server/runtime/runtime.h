@@ -1,6 +1,6 @@
-/* The threads that play live matches. Each match is built on a new thread. An ordinary one then
- * moves to the threads of shared_threads.h. A costly one, or a replay, stays where it is, as
- * match_thread.h tells, so none of its work is ever in another match's way. */
+/* The threads that play live matches. Each match is built on a new thread. An ordinary match then
+ * moves to the shared threads (shared_threads.h). A costly match or a replay keeps its own thread
+ * (match_thread.h), so that it never delays another match. */
 #pragma once
 
 #include "server/live/live_match.h"

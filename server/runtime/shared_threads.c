@@ -1,5 +1,6 @@
 /* A match goes to the least busy ticker and to every worker. Each thread holds it in a list of its
- * own, and lets go when it sees that the match is over. Every atomic is sequentially consistent. */
+ * own, and releases it when it sees that the match is over. Every atomic is sequentially
+ * consistent. */
 #include "server/runtime/shared_threads.h"
 
 #include "server/runtime/clock.h"

@@ -1,7 +1,7 @@
-/* Threads that help a tick with the bands of a large board.
+/* Threads that share the step of a large board, which is cut into bands of rows.
  *
- * The tick takes bands too, and they are claimed one at a time. So a helper that is slow to wake
- * simply does fewer, and a tick that finds the pool busy with another room does them all. */
+ * The caller steps bands too, and bands are claimed one at a time. So a helper that is slow to wake
+ * does fewer, and a caller that finds the pool in use does them all itself. */
 #pragma once
 
 #include "server/engine/world/world.h"
@@ -16,8 +16,7 @@ typedef struct sp_task_pool sp_task_pool;
 
 /* `threads` counts the caller, so 1 starts none. Returns NULL if they cannot be started. */
 sp_task_pool *sp_task_pool_create(int threads);
-sp_task_pool *sp_task_pool_create_nicer(int threads,
-                                        int niceness); /* its helpers have a lower priority */
+sp_task_pool *sp_task_pool_create_nicer(int threads, int niceness); /* lower priority */
 void sp_task_pool_destroy(sp_task_pool *pool);
 
 /* Any thread may run tasks through this. */

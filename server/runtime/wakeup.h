@@ -1,5 +1,5 @@
-/* Wakes one sleeping thread. Ringing takes no lock and never waits, so a tick may do it, which
- * rules out libuv's condition variables; and libuv's semaphores have no deadline. */
+/* Wakes one sleeping thread. Signalling takes no lock and never waits, so a tick may do it. That
+ * rules out libuv's condition variables, and libuv's semaphores have no deadline. */
 #pragma once
 
 #include "common/base/numbers.h"
@@ -18,5 +18,5 @@ void sp_wakeup_destroy(sp_wakeup *wakeup);
 /* Rings merge until the sleeper wakes, so it must then look at everything it could be node for. */
 void sp_wakeup_signal(sp_wakeup *wakeup);
 
-/* Sleeps until a ring or the deadline, which may be SP_NEVER. It may wake early. */
+/* Sleeps until a signal or the deadline, which may be SP_NEVER. It may wake early. */
 void sp_wakeup_wait(sp_wakeup *wakeup, sp_time deadline);

@@ -1,4 +1,4 @@
-/* Takes pictures of the board. */
+/* Turns the board into a picture at one level of detail. */
 #pragma once
 
 #include "common/snapshot/picture.h"

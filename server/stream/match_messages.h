@@ -1,4 +1,4 @@
-/* A map and a match as the protocol's messages. */
+/* Fills the protocol's messages from a map or a match. */
 #pragma once
 
 #include "common/wire/packet.h"

@@ -1,4 +1,4 @@
-/* A replay as the protocol tells it. None of this plays a tick. */
+/* Fills the protocol's messages from a replay, without playing any of it. */
 #pragma once
 
 #include "server/replay/replay.h"

@@ -1,4 +1,4 @@
-/* The finished segments of a stream, with the init segments that they need, within a bound. */
+/* Keeps a stream's newest segments and the init segments that they need, up to a size limit. */
 #pragma once
 
 #include "common/wire/packet.h"

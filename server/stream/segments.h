@@ -1,6 +1,6 @@
-/* A room as files that any HTTP cache can carry: numbered segments that never change, and a tiny
- * index. docs/replay-format.md gives the format. Messages and the time go in, and files come out.
- * It belongs to one thread. */
+/* Turns a room's messages into files that any HTTP cache can serve: numbered segments that never
+ * change, init segments with the map and the effects, and a small index. docs/replay-format.md
+ * gives the format. The caller supplies the time. It belongs to one thread. */
 #pragma once
 
 #include "common/base/numbers.h"

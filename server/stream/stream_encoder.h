@@ -26,9 +26,8 @@ typedef struct {
 /* What the lobby needs to know about a message to pass it on. */
 typedef struct {
     enum { SP_DELTA, SP_KEYFRAME, SP_FIELD_VIEW } kind;
-    int index; /* the stream, or the field's team */
-    uint32_t
-        serial; /* a delta follows the frame with the serial before; a keyframe shares its own */
+    int index;       /* the stream, or the field's team */
+    uint32_t serial; /* one more in each delta; a keyframe has that of the delta it can replace */
     size_t size;
 } sp_frame_info;
 

@@ -114,16 +114,11 @@ void put_cursor(sp_world *world, int team, sp_point cell) {
 }
 
 void renew_fields(sp_world *world) {
-    const sp_quadtree *tree = &world->setup.arena->tree;
-    sp_field field = {0};
-    sp_solver *solver = sp_solver_create(tree);
-    check(solver && sp_field_create(&field, tree), &(sp_error){"out of memory"});
-    for (int team = 0; team < world->teams; team++) {
-        if (sp_world_goal(world, team) == world->followed[team]) continue;
-        sp_solver_run(solver, sp_world_goal(world, team), &field);
-        sp_world_take_field(world, team, &field);
-    }
-    sp_field_destroy(&field);
+    sp_solver *solver = sp_solver_create(&world->setup.arena->tree);
+    check(solver, &(sp_error){"out of memory"});
+    for (int team = 0; team < world->teams; team++)
+        if (sp_world_goal(world, team) != world->followed[team])
+            sp_world_take_field(world, team, sp_solver_field(solver, sp_world_goal(world, team)));
     sp_solver_destroy(solver);
 }
 

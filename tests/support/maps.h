@@ -18,7 +18,7 @@ sp_map make_map(map_kind kind, int width, int height);
 /* A map with its arena. It must stay where it is. */
 typedef struct {
     sp_map map;
-    sp_setup setup; /* with the default rules and seed 1 */
+    sp_setup setup; /* with seed 1 */
 } ground;
 
 void open_ground(ground *place, map_kind kind, int width, int height, int teams);

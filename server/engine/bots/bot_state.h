@@ -1,4 +1,4 @@
-/* What a bot remembers from one thought to the next, and what it has before it as it thinks. */
+/* What a bot keeps from one decision to the next, and what it is given to make each decision. */
 #pragma once
 
 #include "server/engine/bots/map_queries.h"

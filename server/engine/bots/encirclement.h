@@ -1,5 +1,5 @@
-/* How far one army has got round another. It is judged in slices about the inner army's centre: a
- * slice is won if the outer army reaches farther out in it. */
+/* Measures how far one army has surrounded another. The area round the inner army's centre is cut
+ * into slices, and the outer army wins each slice in which it reaches farther out. */
 #pragma once
 
 #include "server/engine/bots/perception.h"

@@ -1,4 +1,4 @@
-/* What a bot makes out of the walls. Each answer takes a bounded number of steps on any map. */
+/* The questions that bots ask about walls. Each takes a bounded number of steps on any map. */
 #pragma once
 
 #include "server/engine/world/world.h"

@@ -1,5 +1,5 @@
-/* What the bots of one match have made out of the board. They share it, as it is dear to make.
- * It holds nothing that is not on a player's screen, and its size does not depend on the map's. */
+/* A sample of the board, which the bots of one match share because it is costly to take.
+ * It holds nothing that a player cannot see, and its size does not depend on the map's. */
 #pragma once
 
 #include "server/engine/world/world.h"

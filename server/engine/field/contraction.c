@@ -68,8 +68,7 @@ static void add_shortcut(builder *graph, sp_leaf_id from, sp_leaf_id to, uint32_
     graph->first_shortcut[from] = graph->shortcut_count;
 }
 
-/* Takes the leaf out, unless that needs more shortcuts than it has edges, or one that is too long.
- */
+/* Takes the leaf out, unless that needs more shortcuts than it has edges, or one too long. */
 static bool take_out(builder *graph, sp_leaf_id leaf) {
     const sp_edge *edges = graph->edges + graph->ranges[leaf].first;
     uint32_t count = graph->ranges[leaf].count;

@@ -1,10 +1,10 @@
-/* The quadtree's graph as a contraction hierarchy, which spares Dijkstra most of the leaves.
+/* The quadtree's graph as a contraction hierarchy, which lets Dijkstra skip most of the leaves.
  *
- * Leaves are taken out of the graph one by one, each leaving shortcuts between its neighbours where
- * no other way is as short. What is left is the core. A leaf's up edges are the edges that it had
- * when it was taken out, or in the core all its edges. Then some shortest path from any goal to any
- * leaf climbs, crosses the core and comes down. So Dijkstra need only climb, and one sweep down the
- * ladder, with no queue, gives every other leaf exactly its distance. */
+ * Leaves are removed from the graph one by one. Each leaves shortcuts between its neighbours where
+ * no other path is as short. What remains is the core. A leaf's up edges are those that it had when
+ * it was removed, or in the core all its edges. Some shortest path from any goal to any leaf then
+ * goes up, crosses the core and comes down. So Dijkstra follows only up edges, and one sweep down
+ * the hierarchy, with no queue, gives every other leaf its exact distance. */
 #pragma once
 
 #include "server/engine/field/quadtree.h"

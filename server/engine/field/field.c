@@ -24,6 +24,7 @@ typedef struct {
 
 struct sp_solver {
     const sp_quadtree *tree;
+    sp_field field;
     uint32_t *distances; /* times 256 */
     sp_leaf_id *buckets; /* a leaf enters a bucket at most once, so each has room for them all */
     size_t bucket_capacity;
@@ -51,13 +52,16 @@ sp_solver *sp_solver_create(const sp_quadtree *tree) {
                           .buckets = malloc(BUCKETS * capacity * sizeof *solver->buckets),
                           .bucket_capacity = capacity,
                           .queued = malloc((edges + 1) * sizeof *solver->queued)};
-    if (solver->distances && solver->buckets && solver->queued) return solver;
+    if (solver->distances && solver->buckets && solver->queued &&
+        sp_field_create(&solver->field, tree))
+        return solver;
     sp_solver_destroy(solver);
     return NULL;
 }
 
 void sp_solver_destroy(sp_solver *solver) {
     if (!solver) return;
+    sp_field_destroy(&solver->field);
     free(solver->distances);
     free(solver->buckets);
     free(solver->queued);
@@ -246,4 +250,9 @@ void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
     find_headings(*tree, solver->distances, goal, field->entries);
     field->goal = goal;
     field->goal_box = goal_box_of(tree->map, tree->leaves[goal]);
+}
+
+const sp_field *sp_solver_field(sp_solver *solver, sp_leaf_id goal) {
+    sp_solver_run(solver, goal, &solver->field);
+    return &solver->field;
 }

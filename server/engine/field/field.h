@@ -1,4 +1,4 @@
-/* A flow field: for each leaf of the quadtree, the way to one goal.
+/* A flow field: for each leaf of the quadtree, the distance and heading to one goal.
  * A field is a pure function of the tree and the goal, which replays rely on.
  * A solver belongs to one thread. The tree must outlive it. */
 #pragma once
@@ -46,3 +46,6 @@ void sp_solver_destroy(sp_solver *solver);
 
 /* Fills `field` with the way to `goal`. Allocates nothing. */
 void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field);
+
+/* The same, into a field of the solver's own, which lasts until the next such call. */
+const sp_field *sp_solver_field(sp_solver *solver, sp_leaf_id goal);

@@ -1,4 +1,5 @@
-/* A loop over each leaf's edges is hard to predict, unless leaves with as many come together. */
+/* Sorts leaves by their number of edges, so that the processor can predict loops over those edges.
+ */
 #pragma once
 
 #include <stdint.h>

@@ -4,7 +4,7 @@ bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int controller
     *game = (sp_lockstep){.match = sp_match_create(setup, error)};
     if (!game->match) return false;
     game->solver = sp_solver_create(&setup->arena->tree);
-    if (!game->solver || !sp_field_create(&game->field, &setup->arena->tree)) {
+    if (!game->solver) {
         sp_lockstep_destroy(game);
         return sp_fail(error, "out of memory.");
     }
@@ -16,7 +16,6 @@ bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int controller
 }
 
 void sp_lockstep_destroy(sp_lockstep *game) {
-    sp_field_destroy(&game->field);
     sp_solver_destroy(game->solver);
     sp_match_destroy(game->match);
     *game = (sp_lockstep){0};
@@ -28,9 +27,9 @@ static sp_time read_clock(const sp_lockstep *game) {
 
 static void renew_field(sp_lockstep *game, int team) {
     sp_time start = read_clock(game);
-    sp_solver_run(game->solver, game->asked[team], &game->field);
+    const sp_field *field = sp_solver_field(game->solver, game->asked[team]);
     sp_time solved = read_clock(game);
-    sp_world_take_field(game->match->world, team, &game->field);
+    sp_world_take_field(game->match->world, team, field);
     game->costs.step += read_clock(game) - solved;
     game->costs.fields += solved - start;
     game->costs.solves++;

@@ -16,7 +16,6 @@ typedef struct {
     void *clock_context;
     sp_costs costs;
     sp_solver *solver;
-    sp_field field;
     sp_leaf_id asked[SP_MAX_TEAMS];
 } sp_lockstep;
 

@@ -17,15 +17,13 @@ static void remember_armies(sp_history *history, const sp_world *world) {
 }
 
 sp_match *sp_match_create(const sp_setup *setup, sp_error *error) {
-    sp_world *world = sp_world_create(setup, error);
-    if (!world) return NULL;
     sp_match *match = calloc(1, sizeof *match);
-    if (!match) {
-        sp_world_destroy(world);
-        sp_error_set(error, "out of memory.");
+    if (!match) return sp_out_of_memory(error);
+    const sp_world *world = match->world = sp_world_create(setup, error);
+    if (!world) {
+        free(match);
         return NULL;
     }
-    match->world = world;
     for (int team = 0; team < world->teams; team++)
         match->controllers[team] = SP_PLAYER;
     match->history.step = 1;

@@ -1,4 +1,4 @@
-/* A world with its seats: who steers each team, and how the armies have fared.
+/* A world, with who steers each team and the history of the armies' sizes.
  * It is as pure as the world, and belongs to one thread. */
 #pragma once
 

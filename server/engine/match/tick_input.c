@@ -10,14 +10,12 @@ sp_tick_input sp_tick_input_of(const sp_world *world) {
     return input;
 }
 
-void sp_tick_input_play(const sp_tick_input *input, sp_world *world, sp_solver *solver,
-                        sp_field *field) {
+void sp_tick_input_play(const sp_tick_input *input, sp_world *world, sp_solver *solver) {
     for (int team = 0; team < world->teams; team++) {
         sp_world_steer(world, team, input->targets[team]);
         sp_powers_fire(world, team, input->shots[team]);
-        if (input->goals[team] == world->followed[team]) continue;
-        sp_solver_run(solver, input->goals[team], field);
-        sp_world_take_field(world, team, field);
+        if (input->goals[team] != world->followed[team])
+            sp_world_take_field(world, team, sp_solver_field(solver, input->goals[team]));
     }
     sp_world_tick(world, NULL);
 }

@@ -1,4 +1,4 @@
-/* All that one tick took from outside the world. With its setup, the records of a match play it
+/* Everything that one tick took from outside the world. A match's setup and its tick inputs play it
  * again bit for bit, however its threads happened to run. */
 #pragma once
 
@@ -11,9 +11,8 @@ typedef struct {
     uint8_t shots[SP_MAX_TEAMS];    /* the `sp_aura` that each team threw */
 } sp_tick_input;
 
-/* The record of the tick just played. */
+/* The input of the tick just played. */
 sp_tick_input sp_tick_input_of(const sp_world *world);
 
-/* Plays that tick again. `solver` and `field` are scratch. */
-void sp_tick_input_play(const sp_tick_input *input, sp_world *world, sp_solver *solver,
-                        sp_field *field);
+/* Plays that tick again. */
+void sp_tick_input_play(const sp_tick_input *input, sp_world *world, sp_solver *solver);

@@ -1,4 +1,5 @@
-/* The builds of the step, and which of them this processor can run. All give the same bits. */
+/* The step is compiled once for each instruction set. This picks a version that the processor can
+ * run. All versions give the same bits. */
 #pragma once
 
 #include "server/engine/step/step.h"

@@ -38,8 +38,7 @@ typedef struct {
  * particles that each team won, less those that it lost. */
 typedef void sp_step_kernel(const sp_step *step, int top, int bottom, int *gains);
 
-/* A random byte for each cell of a row. Its low five bits are jitter, and its high four break ties.
- */
+/* A random byte for each cell of a row. The low five bits are jitter; the high four break ties. */
 static inline const uint8_t *sp_step_noise(const sp_step *step, int y) {
     return step->noise + sp_mix(step->tick_seed + (uint64_t)y) % SP_NOISE_PERIOD;
 }

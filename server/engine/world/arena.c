@@ -33,10 +33,7 @@ sp_arena *sp_arena_create(const sp_map *map, int teams, int max_leaves, sp_error
 sp_arena *sp_arena_create_while(const sp_map *map, int teams, int max_leaves, sp_wanted *wanted,
                                 void *context, sp_error *error) {
     sp_arena *arena = calloc(1, sizeof *arena);
-    if (!arena) {
-        sp_error_set(error, "out of memory.");
-        return NULL;
-    }
+    if (!arena) return sp_out_of_memory(error);
     arena->map = map;
     arena->teams = teams;
     atomic_init(&arena->references, 1);

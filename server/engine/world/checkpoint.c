@@ -123,7 +123,7 @@ static void restore_board(sp_world *world, const uint8_t *owners, const uint8_t 
 }
 
 bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size, sp_solver *solver,
-                           sp_field *field, sp_error *error) {
+                           sp_error *error) {
     if (size != sp_checkpoint_size(world))
         return sp_fail(error, "a checkpoint's size does not fit its match.");
     serializer io = {.input = bytes};
@@ -141,11 +141,9 @@ bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size, s
     if (world->setup.rules.powers)
         sp_ground_paint(&world->ground, (sp_box){0, 0, world->board.width, world->board.height},
                         world->powers.effects, world->powers.effect_count);
-    for (int team = 0; team < world->teams; team++) {
-        if (numbers.followed[team] == world->followed[team]) continue;
-        sp_solver_run(solver, numbers.followed[team], field);
-        sp_world_take_field(world, team, field);
-    }
+    for (int team = 0; team < world->teams; team++)
+        if (numbers.followed[team] != world->followed[team])
+            sp_world_take_field(world, team, sp_solver_field(solver, numbers.followed[team]));
     world->result = sp_referee_judge(world);
     return true;
 }

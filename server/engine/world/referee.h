@@ -1,4 +1,4 @@
-/* What follows from the sizes of the armies: the leader's advantage, and the result. */
+/* Decides the leader's advantage and the result, from the sizes of the armies. */
 #pragma once
 
 #include "server/engine/world/world.h"

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     const sp_quadtree *tree;
     sp_solver *solver;
-    sp_field field;
+    const sp_field *field; /* the last that it solved */
     int teams, probe_count, site_count;
     probe probes[MAX_PROBES];
     site sites[MAX_SITES];
@@ -66,15 +66,15 @@ static void place_probes(search *state) {
 static void place_site(search *state, int index, sp_leaf_id leaf) {
     site *place = &state->sites[index];
     place->leaf = leaf;
-    sp_solver_run(state->solver, leaf, &state->field);
+    state->field = sp_solver_field(state->solver, leaf);
     for (int other = 0; other < state->site_count; other++)
         place->to_sites[other] = state->sites[other].to_sites[index] =
-            sp_field_distance(&state->field, state->sites[other].leaf);
+            sp_field_distance(state->field, state->sites[other].leaf);
     for (int i = 0; i < state->probe_count; i++) {
         probe at = state->probes[i];
-        sp_point way = sp_heading_vector(sp_field_heading(&state->field, at.leaf), ONE);
+        sp_point way = sp_heading_vector(sp_field_heading(state->field, at.leaf), ONE);
         int ahead = (way.x * at.offset.x + way.y * at.offset.y) * SP_CELL_LENGTH / (2 * ONE);
-        place->to_probes[i] = (uint32_t)abs((int)sp_field_distance(&state->field, at.leaf) - ahead);
+        place->to_probes[i] = (uint32_t)abs((int)sp_field_distance(state->field, at.leaf) - ahead);
     }
 }
 
@@ -88,9 +88,9 @@ static sp_leaf_id farthest_leaf(const sp_quadtree *tree, const uint32_t *distanc
 /* No way is more than twice as long as the longest from one leaf, so this vouches for all fields.
  */
 static bool check_longest_way(search *state, uint32_t *distances, sp_error *error) {
-    sp_solver_run(state->solver, 0, &state->field);
+    state->field = sp_solver_field(state->solver, 0);
     for (sp_leaf_id leaf = 0; leaf < state->tree->leaf_count; leaf++)
-        distances[leaf] = sp_field_distance(&state->field, leaf);
+        distances[leaf] = sp_field_distance(state->field, leaf);
     return distances[farthest_leaf(state->tree, distances)] < SP_UNREACHED / 2 ||
            sp_fail(error,
                    "a way along the floor is longer than the limit of %s cells.\n"
@@ -110,7 +110,7 @@ static void spread_sites(search *state, uint32_t *distances) {
         int index = state->site_count++;
         place_site(state, index, next);
         for (sp_leaf_id leaf = 0; leaf < state->tree->leaf_count; leaf++) {
-            uint32_t distance = sp_field_distance(&state->field, leaf);
+            uint32_t distance = sp_field_distance(state->field, leaf);
             if (index == 0 || distance < distances[leaf]) distances[leaf] = distance;
         }
         next = farthest_leaf(state->tree, distances);
@@ -274,16 +274,14 @@ bool sp_starts_choose(const sp_quadtree *tree, int teams, sp_point *starts, sp_e
     state->teams = teams;
     state->solver = sp_solver_create(tree);
     uint32_t *distances = calloc(tree->leaf_count, sizeof *distances);
-    bool done = state->solver && distances && sp_field_create(&state->field, tree)
-                    ? check_longest_way(state, distances, error)
-                    : sp_fail(error, "out of memory.");
+    bool done = state->solver && distances ? check_longest_way(state, distances, error)
+                                           : sp_fail(error, "out of memory.");
     if (done && sp_map_has_starts(tree->map, teams))
         memcpy(starts, tree->map->starts, (size_t)teams * sizeof *starts);
     else if (done)
         choose(state, distances, starts);
     free(distances);
     sp_solver_destroy(state->solver);
-    sp_field_destroy(&state->field);
     free(state);
     return done;
 }

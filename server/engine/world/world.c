@@ -45,17 +45,14 @@ static void place_cursors(sp_world *world) {
 
 static bool take_first_fields(sp_world *world) {
     const sp_arena *arena = world->setup.arena;
-    sp_field field = {0};
     sp_solver *solver = sp_solver_create(&arena->tree);
-    bool ready = solver && sp_field_create(&field, &arena->tree);
+    bool ready = solver;
     for (int team = 0; ready && team < world->teams; team++) {
         world->params[team].headings = calloc((size_t)arena->terrain.run_count + SP_CELL_GROUP, 1);
         ready = world->params[team].headings;
-        if (!ready) break;
-        sp_solver_run(solver, sp_world_goal(world, team), &field);
-        sp_world_take_field(world, team, &field);
+        if (ready)
+            sp_world_take_field(world, team, sp_solver_field(solver, sp_world_goal(world, team)));
     }
-    sp_field_destroy(&field);
     sp_solver_destroy(solver);
     return ready;
 }
@@ -106,8 +103,7 @@ sp_world *sp_world_create(const sp_setup *setup, sp_error *error) {
         if (populate(world, army_size)) return world;
     }
     sp_world_destroy(world);
-    sp_error_set(error, "out of memory.");
-    return NULL;
+    return sp_out_of_memory(error);
 }
 
 void sp_world_destroy(sp_world *world) {

@@ -146,13 +146,11 @@ static void close_table(table *game) {
     WAIT_UNTIL(sp_live_state_of(game->live) == SP_LIVE_OVER);
     sp_world *again = make_world(&game->place.setup);
     sp_solver *solver = sp_solver_create(&game->place.setup.arena->tree);
-    sp_field field;
-    require(solver && sp_field_create(&field, &game->place.setup.arena->tree));
+    require(solver);
     for (uint32_t tick = 0; tick < game->ticks; tick++)
-        sp_tick_input_play(&game->records[tick], again, solver, &field);
+        sp_tick_input_play(&game->records[tick], again, solver);
     assert_int_equal(sp_world_hash(again), sp_world_hash(sp_live_get_match(game->live)->world));
 
-    sp_field_destroy(&field);
     sp_solver_destroy(solver);
     sp_world_destroy(again);
     sp_runtime_destroy(game->runtime);
