@@ -1,11 +1,11 @@
-/* Answers one HTTP request: with a file of the web client, a page of the lobby, or by opening a
+/* Answers one HTTP request: with a file of the web client, a page of the routes, or by opening a
  * WebSocket at /ws. Bytes in, bytes out. Only GET and HEAD are served, and the connection closes
  * afterwards. */
 #pragma once
 
 #include "common/base/embedded.h"
 #include "server/http/origin.h"
-#include "server/lobby/lobby.h"
+#include "server/http/page.h"
 
 #include <time.h>
 
@@ -14,7 +14,7 @@ enum { SP_MAX_REQUEST_BYTES = 16 << 10 };
 typedef struct {
     const sp_embedded *files; /* "/" is index.html */
     sp_origin_policy origins;
-    /* May be NULL. As `sp_lobby_page`. */
+    /* May be NULL. As `sp_routes_answer`. */
     bool (*page)(void *context, const char *path, sp_page *page);
 } sp_site;
 

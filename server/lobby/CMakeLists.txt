@@ -1,2 +1,1 @@
-spate_library(USES spate_base spate_live spate_maps spate_os spate_replay spate_stream spate_text
-              spate_wire PkgConfig::jansson)
+spate_library(USES spate_session PkgConfig::jansson)

@@ -4,34 +4,34 @@
 enum { CONNECTIONS_FOR_EACH_FRAME = 1500 };
 
 /* With fewer connections, lateness is some other program's doing, and no sacrifice would help. */
-enum { CROWD = 100, CALM_LOOKS = 10 };
+enum { CROWD = 100, CALM_UPDATES = 10 };
 
-void sp_load_shedder_note_delay(sp_load_shedder *strain, sp_time delay) {
-    if (delay > 5 * SP_MILLISECOND) strain->delays += delay;
+void sp_load_shedder_note_delay(sp_load_shedder *shedder, sp_time delay) {
+    if (delay > 5 * SP_MILLISECOND) shedder->delays += delay;
 }
 
-void sp_load_shedder_review(sp_load_shedder *strain, const sp_metrics *metrics, int connections,
+void sp_load_shedder_update(sp_load_shedder *shedder, const sp_metrics *metrics, int connections,
                             sp_time now) {
-    sp_time span = now - strain->last_look;
+    sp_time span = now - shedder->last_update;
     if (span < SP_SECOND) return;
-    sp_load_shedder before = *strain;
+    sp_load_shedder before = *shedder;
     if (metrics) {
-        strain->ticks = sp_time_histogram_count(&metrics->tick);
-        strain->late_ticks =
+        shedder->ticks = sp_time_histogram_count(&metrics->tick);
+        shedder->late_ticks =
             sp_counter_read(&metrics->late_ticks) - sp_counter_read(&metrics->costly_late_ticks);
-        strain->ticker_load = sp_counter_read(&metrics->ticker_load);
+        shedder->ticker_load = sp_counter_read(&metrics->ticker_load);
     }
-    int64_t load_percent = 100 * (strain->ticker_load - before.ticker_load) / span;
-    bool late = 20 * (strain->late_ticks - before.late_ticks) > strain->ticks - before.ticks ||
-                strain->delays > span / 4;
-    bool strained = load_percent > 75 || (late && connections >= CROWD);
-    strain->saturated = load_percent > 85;
-    strain->calm_looks = strained ? 0 : (strain->calm_looks + 1) % CALM_LOOKS;
-    if (!strain->calm_looks)
-        strain->level = sp_clamp(strain->level + (strained ? 1 : -1), 0, SP_MAX_SHED_LEVEL);
-    if (span > CALM_LOOKS * SP_SECOND && !strained) strain->level = 0; /* it has been idle */
-    strain->batch =
-        sp_min(connections / CONNECTIONS_FOR_EACH_FRAME + 2 * strain->level, SP_LARGEST_BATCH - 1);
-    strain->last_look = now;
-    strain->delays = 0;
+    int64_t load_percent = 100 * (shedder->ticker_load - before.ticker_load) / span;
+    bool late = 20 * (shedder->late_ticks - before.late_ticks) > shedder->ticks - before.ticks ||
+                shedder->delays > span / 4;
+    bool overloaded = load_percent > 75 || (late && connections >= CROWD);
+    shedder->saturated = load_percent > 85;
+    shedder->calm_updates = overloaded ? 0 : (shedder->calm_updates + 1) % CALM_UPDATES;
+    if (!shedder->calm_updates)
+        shedder->level = sp_clamp(shedder->level + (overloaded ? 1 : -1), 0, SP_MAX_SHED_LEVEL);
+    if (span > CALM_UPDATES * SP_SECOND && !overloaded) shedder->level = 0; /* it has been idle */
+    shedder->batch =
+        sp_min(connections / CONNECTIONS_FOR_EACH_FRAME + 2 * shedder->level, SP_MAX_BATCH - 1);
+    shedder->last_update = now;
+    shedder->delays = 0;
 }

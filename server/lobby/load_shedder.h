@@ -7,21 +7,21 @@
 
 #include <stdbool.h>
 
-enum { SP_MAX_SHED_LEVEL = 3, SP_LARGEST_BATCH = 6 };
+enum { SP_MAX_SHED_LEVEL = 3, SP_MAX_BATCH = 6 };
 
 /* Starts zeroed. */
 typedef struct {
     int level;      /* the finest stream that `auto` may give a spectator */
     int batch;      /* a spectator gets this many frames more with each write */
     bool saturated; /* the shared tickers have no time for another match */
-    int calm_looks;
-    sp_time last_look, delays;
+    int calm_updates;
+    sp_time last_update, delays;
     int64_t ticks, late_ticks, ticker_load;
 } sp_load_shedder;
 
 /* Notes that the lobby's thread came this late to something that was due. */
-void sp_load_shedder_note_delay(sp_load_shedder *strain, sp_time delay);
+void sp_load_shedder_note_delay(sp_load_shedder *shedder, sp_time delay);
 
-/* Judges the last second, if one has passed. `meters` may be NULL. */
-void sp_load_shedder_review(sp_load_shedder *strain, const sp_metrics *metrics, int connections,
+/* Judges the last second, if one has passed. `metrics` may be NULL. */
+void sp_load_shedder_update(sp_load_shedder *shedder, const sp_metrics *metrics, int connections,
                             sp_time now);

@@ -1,348 +1,236 @@
 #include "server/lobby/lobby.h"
 
-#include "common/text/text.h"
-#include "server/lobby/dispatch.h"
-#include "server/lobby/handshake.h"
-#include "server/lobby/host.h"
-#include "server/lobby/listing.h"
-#include "server/lobby/match_room.h"
-#include "server/lobby/replay_room.h"
-#include "server/lobby/room.h"
-#include "server/lobby/room_state.h"
-#include "server/lobby/roster.h"
-#include "server/lobby/seats.h"
-#include "server/lobby/segment_publisher.h"
-#include "server/lobby/spectator_delay.h"
-#include "server/lobby/upload.h"
-#include "server/lobby/write_batcher.h"
+#include "server/lobby/event_log.h"
+#include "server/lobby/event_recorder.h"
+#include "server/lobby/load_shedder.h"
 
 #include <stdlib.h>
 
-#define SWEEP_GAP (50 * SP_MILLISECOND)
-#define LATE_TURN (100 * SP_MILLISECOND)
+#define SWEEP_GAP (50 * SP_MILLISECOND) /* between looks at every session and room */
+#define LATE_BATCH (100 * SP_MILLISECOND)
 
-enum { TURNS_AT_ONCE = 64 }; /* about a millisecond of writes */
+struct sp_lobby {
+    sp_lobby_config config;
+    sp_services services;
+    sp_room_plan main;
+    sp_packet *effects;
+    sp_time now, next_sweep;
+    sp_time drain_by; /* SP_NEVER unless it is draining or shutting down */
+    bool shutting_down;
+    int64_t matches_started;
 
-static bool open_persistent_room(sp_lobby *lobby, const sp_room_plan *plan, sp_replay *replay) {
-    sp_room *room = sp_room_create(lobby, plan->name);
-    if (!room) return false;
-    room->standing = plan;
-    room->password = sp_secret_of(plan->password ? plan->password : "");
-    room->unlisted = plan->unlisted;
-    if (replay) return sp_replay_room_open(room, replay, "");
-    room->autoplay = plan->bots == plan->settings.teams;
-    if (room->autoplay) room->phase_ends = lobby->now;
-    return sp_room_reset(room, plan);
+    sp_viewer_pool *viewers;
+    sp_room_registry *rooms;
+    sp_session_pool *sessions;
+    sp_load_shedder shedder;
+    sp_event_log log;
+};
+
+/* The recorder comes first, since it adds the file's name to a result. */
+static void on_room_event(void *listener, const sp_room_event *event) {
+    sp_lobby *lobby = listener;
+    lobby->matches_started += event->kind == SP_ROOM_MATCH_STARTED;
+    sp_record_room_event(&lobby->services.recordings, event);
+    sp_log_room_event(&lobby->log, event);
 }
 
-static bool open_lobby(sp_lobby *lobby) {
+static void on_refusal(void *listener, const sp_address *address, const char *reason) {
+    sp_log_event(&((sp_lobby *)listener)->log, SP_LOG_REFUSAL, NULL, "%s was turned away: %s",
+                 address->text, reason);
+}
+
+static bool open_rooms(sp_lobby *lobby) {
     const sp_lobby_config *config = &lobby->config;
-    lobby->welcome = sp_listing_welcome(lobby);
-    if (config->effects.size)
-        lobby->effects = sp_packet_of(&(spate_ServerMessage){
-            .which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});
-    lobby->main = (sp_room_plan){.name = SP_MAIN_ROOM,
-                                 .settings = config->settings,
-                                 .bots = config->bots,
-                                 .bot = config->bot,
-                                 .spectator_delay = config->spectator_delay,
-                                 .rotation = config->rotation,
-                                 .rotation_count = config->rotation_count};
-    bool opened = lobby->welcome && open_persistent_room(lobby, &lobby->main, config->replay);
+    const sp_services *services = &lobby->services;
+    sp_room_plan defaults = {.settings = config->settings,
+                             .bot = config->bot,
+                             .spectator_delay = config->spectator_delay};
+    lobby->rooms = sp_room_registry_create(
+        &(sp_room_registry_config){.now = &lobby->now,
+                                   .catalog = config->catalog,
+                                   .limits = &config->limits,
+                                   .recordings = &services->recordings,
+                                   .defaults = defaults,
+                                   .arena = config->arena,
+                                   .effects = lobby->effects,
+                                   .metrics = services->metrics,
+                                   .seed = config->seed,
+                                   .simd = config->simd,
+                                   .cores = config->cores,
+                                   .allows_uploads = config->allows_uploads,
+                                   .services = {services->play, services->random,
+                                                services->run_background_job, services->context},
+                                   .on_event = on_room_event,
+                                   .listener = lobby});
+    lobby->main = defaults;
+    lobby->main.name = SP_MAIN_ROOM;
+    lobby->main.bots = config->bots;
+    lobby->main.rotation = config->rotation;
+    lobby->main.rotation_count = config->rotation_count;
+    bool opened = lobby->rooms && sp_room_registry_open(lobby->rooms, &lobby->main, config->replay);
     for (int i = 0; opened && i < config->room_count; i++)
-        opened = open_persistent_room(lobby, &config->rooms[i], NULL);
+        opened = sp_room_registry_open(lobby->rooms, &config->rooms[i], NULL);
     return opened;
 }
 
+static bool open_sessions(sp_lobby *lobby) {
+    sp_session_pool_config config = {.now = &lobby->now,
+                                     .limits = &lobby->config.limits,
+                                     .catalog = lobby->config.catalog,
+                                     .recordings = &lobby->services.recordings,
+                                     .rooms = lobby->rooms,
+                                     .viewers = lobby->viewers,
+                                     .operator_token = lobby->config.operator_token,
+                                     .allows_uploads = lobby->config.allows_uploads,
+                                     .close = lobby->services.close,
+                                     .on_refusal = on_refusal,
+                                     .listener = lobby};
+    lobby->services.random(lobby->services.context, &config.hash_key, sizeof config.hash_key);
+    lobby->sessions = sp_session_pool_create(&config);
+    return lobby->sessions;
+}
+
 sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *services, sp_time now) {
-    sp_lobby *lobby = calloc(1, sizeof *lobby);
+    sp_lobby *lobby = malloc(sizeof *lobby);
     if (!lobby) return NULL;
-    lobby->config = *config;
-    lobby->services = *services;
-    lobby->now = now;
-    lobby->drain_by = SP_NEVER;
-    lobby->next_seed = config->seed;
-    lobby->operator_token = sp_secret_of(config->operator_token ? config->operator_token : "");
+    *lobby = (sp_lobby){.config = *config, .services = *services, .now = now, .drain_by = SP_NEVER};
+    lobby->log = (sp_event_log){services->log_text, services->log_json, services->context,
+                                &lobby->now, config->logs_json};
     sp_arena_retain(config->arena);
-    services->random(services->context, &lobby->guard.key, sizeof lobby->guard.key);
-    TAILQ_INIT(&lobby->connections);
-    TAILQ_INIT(&lobby->crowd);
-    TAILQ_INIT(&lobby->rooms);
-    if (open_lobby(lobby)) return lobby;
+    if (config->effects.size)
+        lobby->effects = sp_packet_of(&(spate_ServerMessage){
+            .which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});
+    lobby->viewers = sp_viewer_pool_create(services->write, &lobby->now);
+    if (lobby->viewers && open_rooms(lobby) && open_sessions(lobby)) return lobby;
     sp_lobby_destroy(lobby);
     return NULL;
 }
 
-static void close_connection(sp_connection *connection) {
-    sp_lobby *lobby = connection->lobby;
-    if (connection->turn && connection->goodbye) {
-        sp_outbox_drop_pictures(&connection->outbox); /* so that a result is sure of a place */
-        sp_connection_take_turn(connection);
-    }
-    sp_write_batcher_forget(connection);
-    if (connection->room) sp_room_remove(connection);
-    TAILQ_REMOVE(&lobby->connections, connection, in_lobby);
-    lobby->connection_count--;
-    connection->guard->connections--;
-    sp_rate_limit_pass_on(connection->requests, &connection->guard->requests_owed);
-    sp_rate_limit_pass_on(connection->member.chat, &connection->guard->chat_owed);
-    lobby->services.close(connection->socket, connection->goodbye);
-    sp_packet_release(connection->goodbye);
-    sp_outbox_clear(&connection->outbox);
-    sp_framer_destroy(&connection->framer);
-    free(connection);
-}
-
-/* Closes the dismissed connections. Telling a room of that may dismiss more. */
-static void settle(sp_lobby *lobby) {
-    while (lobby->dismissed) {
-        sp_connection *connection = lobby->dismissed;
-        lobby->dismissed = connection->next_dismissed;
-        close_connection(connection);
-    }
-}
-
-static void dismiss_everyone(sp_lobby *lobby) {
-    sp_room *room;
-    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
-        if (!room->live) sp_spectator_delay_end_delay(room);
-    sp_connection *connection;
-    TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
-        sp_connection_disconnect(connection, spate_REASON_SHUTTING_DOWN,
-                                 "The server is shutting down.");
-    settle(lobby);
+static void disconnect_everybody(sp_lobby *lobby) {
+    sp_room_registry_end_delays(lobby->rooms);
+    sp_session_pool_shut_down(lobby->sessions, 0);
+    sp_session_pool_reap(lobby->sessions);
 }
 
 void sp_lobby_destroy(sp_lobby *lobby) {
     if (!lobby) return;
-    dismiss_everyone(lobby);
-    for (sp_room *room = TAILQ_FIRST(&lobby->rooms), *next; room; room = next) {
-        next = TAILQ_NEXT(room, in_lobby);
-        sp_room_destroy(room);
-    }
-    sp_segment_publisher_free_ended(lobby);
-    sp_lobby_log_summary(lobby, SP_NEVER);
-    for (int i = 0; i < SP_MAX_MAPS; i++) {
-        sp_packet_release(lobby->maps[i]);
-        sp_packet_release(lobby->thumbnails[i]);
-    }
+    if (lobby->sessions) disconnect_everybody(lobby);
+    sp_room_registry_destroy(lobby->rooms); /* before the addresses that rooms point to */
+    sp_session_pool_destroy(lobby->sessions);
+    sp_viewer_pool_destroy(lobby->viewers);
+    sp_log_summary(&lobby->log, SP_NEVER);
     sp_packet_release(lobby->effects);
-    sp_packet_release(lobby->welcome);
     sp_arena_release(lobby->config.arena);
     free(lobby);
 }
 
-static bool is_within_its_share(const sp_limits *limits, const sp_address *address,
-                                const sp_guard_slot *guard, sp_error *error) {
-    int most = sp_guard_most_connections(limits);
-    return guard->connections < most || address->pending || sp_guard_exempts(limits, address) ||
-           sp_fail(error, "Your address has reached the limit of %s connections.",
-                   sp_grouped(most).text);
-}
-
-static bool has_room_for(const sp_lobby *lobby, const sp_address *address,
-                         const sp_guard_slot *guard, sp_error *error) {
-    const sp_limits *limits = &lobby->config.limits;
-    if (lobby->connection_count >= limits->max_connections)
-        return sp_fail(error, "The server has reached its limit of %s connections.",
-                       sp_grouped(limits->max_connections).text);
-    return is_within_its_share(limits, address, guard, error);
-}
-
-static void note_refusal(sp_lobby *lobby, const sp_address *address, const sp_error *error) {
-    lobby->counts.endings[spate_REASON_SERVER_FULL]++;
-    sp_lobby_log(lobby, SP_LOG_REFUSAL, NULL, "%s was turned away: %s", address->text, error->text);
-}
-
-sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address *address,
-                                sp_time now) {
+sp_session *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address *address,
+                             sp_time now) {
     lobby->now = now;
-    sp_error error = {"The server is out of memory."};
-    sp_guard_slot *guard = sp_guard_slot_of(&lobby->guard, address);
-    sp_connection *connection =
-        has_room_for(lobby, address, guard, &error) ? malloc(sizeof *connection) : NULL;
-    if (!connection) {
-        note_refusal(lobby, address, &error);
-        sp_packet *goodbye = sp_goodbye_packet(spate_REASON_SERVER_FULL, error.text);
-        lobby->services.close(socket, goodbye);
-        sp_packet_release(goodbye);
-        return NULL;
-    }
-    *connection = (sp_connection){.lobby = lobby,
-                                  .socket = socket,
-                                  .address = *address,
-                                  .guard = guard,
-                                  .framer.limit = SP_MAX_CLIENT_MESSAGE,
-                                  .pace = sp_flow_control_start(now),
-                                  .connected = now,
-                                  .team = SP_NO_TEAM,
-                                  .shown_field = SP_NO_TEAM};
-    TAILQ_INSERT_TAIL(&lobby->connections, connection, in_lobby);
-    lobby->connection_count++;
-    lobby->counts.connections++;
-    guard->connections++;
-    return connection;
+    return sp_session_open(lobby->sessions, socket, address);
 }
 
-void sp_lobby_identify(sp_connection *connection, const sp_address *address, sp_time now) {
-    sp_lobby *lobby = connection->lobby;
+void sp_lobby_identify(sp_lobby *lobby, sp_session *session, const sp_address *address,
+                       sp_time now) {
     lobby->now = now;
-    connection->guard->connections--;
-    connection->address = *address;
-    connection->guard = sp_guard_slot_of(&lobby->guard, address);
-    sp_error error;
-    bool welcome = is_within_its_share(&lobby->config.limits, address, connection->guard, &error);
-    connection->guard->connections++;
-    if (welcome) return;
-    note_refusal(lobby, address, &error);
-    sp_connection_disconnect(connection, spate_REASON_SERVER_FULL, "%s", error.text);
-    settle(lobby);
+    sp_session_identify(session, address);
+    sp_session_pool_reap(lobby->sessions);
 }
 
-void sp_lobby_receive(sp_connection *connection, sp_bytes input, sp_time now) {
-    sp_lobby *lobby = connection->lobby;
+void sp_lobby_receive(sp_lobby *lobby, sp_session *session, sp_bytes input, sp_time now) {
     lobby->now = now;
-    sp_dispatch_receive(connection, input);
-    sp_room *room = connection->room;
-    settle(lobby);
-    if (!room) return;
-    sp_match_room_review(room);
-    sp_room_state_send_due(room);
-    sp_roster_send_if_due(room);
-    settle(lobby);
+    sp_session_receive(session, input);
+    sp_room *room = sp_session_room(session);
+    sp_session_pool_reap(lobby->sessions);
+    if (room) sp_room_flush(room);
+    sp_session_pool_reap(lobby->sessions);
 }
 
-void sp_lobby_writable(sp_connection *connection, sp_time now) {
-    connection->lobby->now = now;
-    sp_connection_review(connection);
-    sp_connection_flush(connection);
+void sp_lobby_writable(sp_lobby *lobby, sp_session *session, sp_time now) {
+    lobby->now = now;
+    sp_viewer_on_writable(sp_session_viewer(session));
 }
 
-void sp_lobby_lost(sp_connection *connection, sp_time now) {
-    connection->lobby->now = now;
-    sp_connection_disconnect(connection, spate_REASON_UNKNOWN, "The connection was closed.");
-    settle(connection->lobby);
+void sp_lobby_lost(sp_lobby *lobby, sp_session *session, sp_time now) {
+    lobby->now = now;
+    sp_viewer_disconnect(sp_session_viewer(session), spate_REASON_UNKNOWN,
+                         "The connection was closed.");
+    sp_session_pool_reap(lobby->sessions);
 }
 
-/* Returns whether anything in the room waits on the clock. It may destroy the room. */
-static bool advance_room(sp_room *room) {
-    sp_segment_publisher_expire(room);
-    sp_host_expire_role(room);
-    if (room->cinema) {
-        sp_replay_room_advance(room);
-    } else {
-        sp_match_room_relay(room);
-        sp_upload_review(room);
-        sp_seats_expire(room);
-        sp_match_room_review(room);
-    }
-    sp_room_state_send_due(room);
-    sp_roster_send_if_due(room);
-    sp_spectator_delay_advance(room);
-    if (!sp_room_is_empty(room) || sp_spectator_delay_backlog(room->gallery)) return true;
-    if (room->live || room->autoplay) return room->phase_ends != SP_NEVER || room->publisher;
-    if (!room->standing) {
-        sp_room_destroy(room);
-        return false;
-    }
-    if (!room->pristine && !room->cinema && !sp_segment_publisher_shows_result(room))
-        sp_room_reset(room, room->standing);
-    return room->publisher;
-}
-
-static bool any_match_is_live(const sp_lobby *lobby) {
-    const sp_room *room;
-    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
-        if (room->live) return true;
-    return false;
-}
-
-/* Whether somebody would miss the end of a match. */
-static bool any_match_is_watched(const sp_lobby *lobby) {
-    const sp_room *room;
-    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
-        if (room->member_count && !room->cinema &&
-            (room->live || sp_spectator_delay_backlog(room->gallery)))
-            return true;
-    return false;
-}
-
-static void sweep(sp_lobby *lobby) {
-    if (lobby->connection_count && lobby->now - lobby->next_sweep < SP_SECOND)
-        sp_load_shedder_note_delay(&lobby->strain, lobby->now - lobby->next_sweep);
-    if (sp_write_batcher_next_turn(lobby) < lobby->now - LATE_TURN)
-        sp_load_shedder_note_delay(&lobby->strain, SWEEP_GAP);
-    lobby->next_sweep = lobby->now + SWEEP_GAP;
-    int level = lobby->strain.level;
-    sp_load_shedder_review(&lobby->strain, lobby->services.metrics, lobby->connection_count,
-                           lobby->now);
-    if (lobby->strain.level && !level)
-        sp_lobby_log(lobby, SP_LOG_WARNING, NULL,
+static void shed_load(sp_lobby *lobby) {
+    sp_load_shedder *shedder = &lobby->shedder;
+    int connections = sp_session_pool_count(lobby->sessions);
+    if (connections && lobby->now - lobby->next_sweep < SP_SECOND)
+        sp_load_shedder_note_delay(shedder, lobby->now - lobby->next_sweep);
+    if (sp_viewer_pool_next_flush(lobby->viewers) < lobby->now - LATE_BATCH)
+        sp_load_shedder_note_delay(shedder, SWEEP_GAP);
+    int level = shedder->level;
+    sp_load_shedder_update(shedder, lobby->services.metrics, connections, lobby->now);
+    if (shedder->level && !level)
+        sp_log_event(&lobby->log, SP_LOG_WARNING, NULL,
                      "the server is short of time, so spectators get less");
-    sp_connection *connection;
-    TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
-        sp_connection_check(connection);
-    settle(lobby);
+    sp_viewer_pool_set_batch(lobby->viewers, shedder->batch);
+    sp_room_registry_set_load(lobby->rooms, shedder->level, shedder->saturated);
 }
 
 sp_time sp_lobby_update(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
-    if (now >= lobby->next_sweep) sweep(lobby);
-    bool busy = lobby->connection_count;
-    for (sp_room *room = TAILQ_FIRST(&lobby->rooms), *next; room; room = next) {
-        next = TAILQ_NEXT(room, in_lobby);
-        busy |= advance_room(room);
+    bool sweeps = now >= lobby->next_sweep;
+    if (sweeps) {
+        shed_load(lobby);
+        lobby->next_sweep = now + SWEEP_GAP;
+        sp_session_pool_update(lobby->sessions);
+        sp_session_pool_reap(lobby->sessions);
     }
-    settle(lobby);
-    if (sp_lobby_is_closing(lobby) && (now >= lobby->drain_by || !any_match_is_watched(lobby)))
-        sp_lobby_shut_down(lobby, now);
-    if (lobby->shutting_down && !any_match_is_live(lobby)) dismiss_everyone(lobby);
-    busy |= sp_segment_publisher_update_ended(lobby);
-    busy |= sp_lobby_log_summary(lobby, now);
+    bool busy = sp_session_pool_count(lobby->sessions);
+    busy |= sp_room_registry_update(lobby->rooms, sweeps);
+    sp_session_pool_reap(lobby->sessions);
+    if (lobby->drain_by != SP_NEVER) {
+        sp_room_totals totals = sp_room_registry_totals(lobby->rooms);
+        if (now >= lobby->drain_by || !totals.watched_matches) sp_lobby_shut_down(lobby, now);
+        if (lobby->shutting_down && !totals.live_matches) disconnect_everybody(lobby);
+    }
+    busy |= sp_log_summary(&lobby->log, now);
     return busy ? lobby->next_sweep : SP_NEVER;
 }
 
 sp_time sp_lobby_flush_batches(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
-    sp_connection *next;
-    for (int turn = 0; turn < TURNS_AT_ONCE && (next = sp_write_batcher_due(lobby)); turn++)
-        sp_connection_take_turn(next);
-    settle(lobby);
-    return sp_write_batcher_next_turn(lobby);
+    sp_viewer_pool_flush(lobby->viewers);
+    sp_session_pool_reap(lobby->sessions);
+    return sp_viewer_pool_next_flush(lobby->viewers);
 }
 
 void sp_lobby_drain(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
     lobby->drain_by = sp_min64(lobby->drain_by, now + lobby->config.limits.drain_time);
-    sp_connection *connection;
-    TAILQ_FOREACH(connection, &lobby->connections, in_lobby)
-        if (connection->room)
-            sp_connection_reject_request(
-                connection, spate_REASON_SHUTTING_DOWN,
-                "The server will shut down after this match, or in %g seconds.",
-                (double)lobby->config.limits.drain_time / SP_SECOND);
+    sp_room_registry_close(lobby->rooms, false);
+    sp_session_pool_shut_down(lobby->sessions, lobby->config.limits.drain_time);
 }
 
 void sp_lobby_shut_down(sp_lobby *lobby, sp_time now) {
     lobby->now = now;
     lobby->drain_by = sp_min64(lobby->drain_by, now);
     lobby->shutting_down = true;
-    sp_room *room;
-    TAILQ_FOREACH(room, &lobby->rooms, in_lobby)
-        if (room->live) sp_match_room_stop(room, spate_ENDING_ABORT, 0);
-}
-
-sp_attendance sp_lobby_attendance(const sp_lobby *lobby) {
-    sp_attendance present = {.closing = sp_lobby_is_closing(lobby)};
-    const sp_room *room;
-    TAILQ_FOREACH(room, &lobby->rooms, in_lobby) {
-        present.rooms += !sp_room_is_empty(room);
-        present.players += sp_room_players(room);
-    }
-    return present;
+    sp_room_registry_close(lobby->rooms, true);
 }
 
 bool sp_lobby_is_finished(const sp_lobby *lobby) {
-    return lobby->shutting_down && !lobby->connection_count && !any_match_is_live(lobby) &&
-           !sp_segment_publisher_has_viewers_behind(lobby);
+    return lobby->shutting_down && !sp_session_pool_count(lobby->sessions) &&
+           !sp_room_registry_totals(lobby->rooms).live_matches;
+}
+
+sp_attendance sp_lobby_attendance(const sp_lobby *lobby) {
+    sp_room_totals totals = sp_room_registry_totals(lobby->rooms);
+    return (sp_attendance){totals.occupied_rooms, totals.players + totals.kept_seats,
+                           lobby->drain_by != SP_NEVER};
+}
+
+sp_lobby_status sp_lobby_status_of(const sp_lobby *lobby) {
+    return (sp_lobby_status){
+        &lobby->config,         &lobby->services,     lobby->rooms,
+        lobby->sessions,        lobby->viewers,       lobby->effects,
+        lobby->matches_started, lobby->shedder.level, lobby->drain_by != SP_NEVER,
+        lobby->shutting_down};
 }

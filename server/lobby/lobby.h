@@ -1,23 +1,18 @@
-/* Connections, rooms and who is sent what: bytes and the time in, bytes out.
+/* The game server without its machine: bytes and the time in, bytes out. It owns the sessions, the
+ * rooms and the viewers, drives them in turn, and passes rooms' events to the log and the recorder.
  *
  * The lobby touches no socket, clock or thread. Its caller supplies those as `sp_services`, so a
  * test can run it on a fake clock and fake pipes. It belongs to one thread, and no service may call
  * back into it. */
 #pragma once
 
-#include "server/live/live_match.h"
-#include "server/maps/catalog.h"
-#include "server/replay/recorder_ops.h"
-#include "server/replay/replay.h"
+#include "server/session/session.h"
 
 typedef struct sp_lobby sp_lobby;
-typedef struct sp_connection sp_connection;
 
 typedef struct {
-    /* Returns true if the socket took the whole packet. Otherwise the service holds the packet,
-     * finishes it later, and then calls `sp_lobby_writable`; no write comes in between. */
-    bool (*write)(void *socket, sp_packet *packet);
-    /* The connection is gone. The service sends `goodbye` if it can (it may be NULL), and closes.
+    sp_write_function *write; /* a write that had to wait ends in `sp_lobby_writable` */
+    /* The session is gone. The service sends `goodbye`, which may be NULL, if it can, and closes.
      */
     void (*close)(void *socket, sp_packet *goodbye);
     /* Runs the match, and calls `sp_lobby_update` when it has news. False if it cannot. */
@@ -30,50 +25,9 @@ typedef struct {
     /* Calls `work` on another thread, and then `sp_lobby_update`. Without it the lobby does the
      * work. */
     void (*run_background_job)(void *context, void (*work)(void *argument), void *argument);
-    sp_recorder_ops archive;
+    sp_recorder_ops recordings;
     sp_metrics *metrics;
 } sp_services;
-
-/* What a host of a room may choose. */
-typedef struct {
-    const sp_named_map *map;
-    int teams;
-    sp_rules rules;
-    uint64_t given_rules; /* a bit for each that somebody chose, and that no map's own overrides */
-} sp_settings;
-
-/* Changes the map, and with it the rules that come from a map. `settings->map` may be NULL. */
-void sp_settings_set_map(sp_settings *settings, const sp_named_map *map);
-
-enum { SP_MAX_DELAY_SECONDS = 120, SP_MAX_UPLOAD_BYTES = 4 << 20 };
-
-/* A room that stands even when it is empty, and then goes back to this. */
-typedef struct {
-    const char *name;
-    const char *password; /* may be NULL */
-    bool unlisted;
-    sp_settings settings;
-    int bots; /* with one for every team it plays by itself */
-    sp_bot_kind bot;
-    int spectator_delay; /* seconds */
-    /* Each match takes the next of these, until a host picks a map. */
-    const sp_named_map *const *rotation;
-    int rotation_count;
-} sp_room_plan;
-
-typedef struct {
-    int max_connections;
-    int max_per_address; /* 0 means the default, from which loopback is exempt */
-    int max_rooms;
-    int max_cells; /* of all matches in play */
-    int max_leaves;
-    int max_replays;    /* rooms */
-    int max_broadcasts; /* rooms */
-    int max_upload_cells;
-    sp_time handshake_time, silence_time, seat_time, idle_time, pause_time, drain_time;
-} sp_limits;
-
-extern const sp_option SP_LIMIT_OPTIONS[];
 
 typedef struct {
     const sp_catalog *catalog; /* must outlive the lobby and its matches */
@@ -99,37 +53,28 @@ typedef struct {
     bool logs_json;
 } sp_lobby_config;
 
-typedef struct {
-    uint8_t bytes[16]; /* whatever tells one client's machine from another's */
-    bool loopback;
-    bool pending; /* it is a proxy's, and `sp_lobby_identify` will give the client's */
-    char text[48];
-} sp_address;
-
 /* Returns NULL when memory runs out. */
 sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *services, sp_time now);
 void sp_lobby_destroy(sp_lobby *lobby);
 
 /* Returns NULL if the newcomer was turned away, and so has been closed already. */
-sp_connection *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address *address,
-                                sp_time now);
+sp_session *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address *address, sp_time now);
 
-/* Gives a connection with a pending address its true one, before any input. If that is over its
- * limit, the connection is closed. */
-void sp_lobby_identify(sp_connection *connection, const sp_address *address, sp_time now);
-
-/* Any of these may close any connection, including this one. */
-void sp_lobby_receive(sp_connection *connection, sp_bytes input, sp_time now);
-void sp_lobby_writable(sp_connection *connection, sp_time now);
-void sp_lobby_lost(sp_connection *connection, sp_time now);
+/* Any of these may close any session, including this one. The first gives a session with a pending
+ * address its true one, before any input. */
+void sp_lobby_identify(sp_lobby *lobby, sp_session *session, const sp_address *address,
+                       sp_time now);
+void sp_lobby_receive(sp_lobby *lobby, sp_session *session, sp_bytes input, sp_time now);
+void sp_lobby_writable(sp_lobby *lobby, sp_session *session, sp_time now);
+void sp_lobby_lost(sp_lobby *lobby, sp_session *session, sp_time now);
 
 /* Passes on what the matches have sent, and does what is due. Returns when to call it next, unless
  * a connection or a match comes first; that is SP_NEVER on an idle server. */
 sp_time sp_lobby_update(sp_lobby *lobby, sp_time now);
 
-/* Writes to a few of the spectators whose turn has come. Returns when the next is due, which may
- * be in the past, or SP_NEVER. Any other call may make that sooner, so make this one before every
- * wait. */
+/* Writes a few of the spectators' batches that are due. Returns when the next is, which may be in
+ * the past, or SP_NEVER. Any other call may make that sooner, so make this one before every wait.
+ */
 sp_time sp_lobby_flush_batches(sp_lobby *lobby, sp_time now);
 
 /* Starts no more matches, and shuts down once those that have somebody in their room are over, or
@@ -148,14 +93,16 @@ typedef struct {
 } sp_attendance;
 sp_attendance sp_lobby_attendance(const sp_lobby *lobby);
 
-/* An answer over HTTP. */
+/* What the lobby shows to the layers above it. The pointers last as long as it does. */
 typedef struct {
-    int status;
-    const char *type, *cache_control;
-    sp_packet *body;          /* the caller releases it; NULL if `file` is the body */
-    char file[SP_PATH_BYTES]; /* a path, or empty */
-} sp_page;
-
-/* Answers /healthz, /metrics, /maps/, /recordings/ and /live/, and returns false for other paths.
- * `path` has been unescaped. */
-bool sp_lobby_page(sp_lobby *lobby, const char *path, sp_page *page, sp_time now);
+    const sp_lobby_config *config;
+    const sp_services *services;
+    sp_room_registry *rooms;
+    const sp_session_pool *sessions;
+    const sp_viewer_pool *viewers;
+    sp_packet *effects; /* may be NULL */
+    int64_t matches_started;
+    int shed_level;
+    bool closing, shutting_down;
+} sp_lobby_status;
+sp_lobby_status sp_lobby_status_of(const sp_lobby *lobby);

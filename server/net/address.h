@@ -1,7 +1,7 @@
 /* Socket addresses as the lobby and people see them. */
 #pragma once
 
-#include "server/lobby/lobby.h"
+#include "server/session/address.h"
 
 #include <sys/socket.h>
 

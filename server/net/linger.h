@@ -3,7 +3,8 @@
  * pushes out only its own. It touches no socket, and belongs to one thread. */
 #pragma once
 
-#include "server/lobby/lobby.h"
+#include "common/base/numbers.h"
+#include "server/session/address.h"
 
 #include <sys/queue.h>
 

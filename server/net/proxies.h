@@ -1,7 +1,8 @@
 /* The reverse proxies that the host trusts, and whom their X-Forwarded-For names. */
 #pragma once
 
-#include "server/lobby/lobby.h"
+#include "common/base/error.h"
+#include "server/session/address.h"
 
 #include <netinet/in.h>
 

@@ -14,7 +14,7 @@
 #include <sys/resource.h>
 
 enum { BACKLOG = 4096, SWEEP_MILLISECONDS = 100, OTHER_DESCRIPTORS = 64 };
-#define PARTING_TIME SP_SECOND   /* for goodbyes to get out when the server stops */
+#define LINGER_TIME SP_SECOND    /* for goodbyes to get out when the server stops */
 #define MAX_WAIT (SP_SECOND / 2) /* for a deadline: a stoppage shows only once a wait is over */
 
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGQUIT, SIGXCPU};
@@ -25,8 +25,8 @@ struct sp_server {
     uv_async_t news;
     uv_timer_t timer;
     uv_prepare_t before_waiting;
-    uv_idle_t haste; /* while it is active, the loop looks at the sockets but does not wait */
-    uv_timer_t next_turn;
+    uv_idle_t poll_now; /* while it is active, the loop looks at the sockets but does not wait */
+    uv_timer_t next_flush;
     uv_signal_t signals[SP_COUNT(STOP_SIGNALS)], hangup;
     sp_stoppage_clock clock;
     const sp_logger *logger;
@@ -36,23 +36,23 @@ struct sp_server {
     sp_metrics metrics;
     sp_sockets sockets;
     bool on_loopback, draining;
-    sp_time leave_by;
+    sp_time exit_by;
     char address[64];
     int port;
 };
 
-static void advance(sp_server *server);
+static void update(sp_server *server);
 
 static sp_time now_of(sp_server *server) {
     return sp_stoppage_clock_now(&server->clock);
 }
 
 static void on_timer(uv_timer_t *timer) {
-    advance(timer->loop->data);
+    update(timer->loop->data);
 }
 
 static void on_news(uv_async_t *news) {
-    advance(news->loop->data);
+    update(news->loop->data);
 }
 
 static void set_timer(uv_timer_t *timer, uv_timer_cb callback, sp_time when, sp_time now) {
@@ -63,15 +63,17 @@ static void set_timer(uv_timer_t *timer, uv_timer_cb callback, sp_time when, sp_
                        (uint64_t)sp_max((int)((when - now) / SP_MILLISECOND), 0) + 1, 0);
 }
 
-static void advance(sp_server *server) {
-    if (!server->sockets.lobby) return; /* an errand has outlived it */
+static void update(sp_server *server) {
+    if (!server->sockets.lobby) return; /* a background job has outlived it */
     sp_time now = now_of(server);
-    sp_time next = sp_lobby_update(server->sockets.lobby, now);
+    sp_time next = sp_routes_update(server->sockets.routes, now);
+    next = sp_min64(next, sp_lobby_update(server->sockets.lobby, now));
     next = sp_min64(next, sp_sockets_sweep(&server->sockets, now));
-    if (sp_lobby_is_finished(server->sockets.lobby)) {
-        if (server->leave_by == SP_NEVER) uv_close((uv_handle_t *)&server->listener, NULL);
-        server->leave_by = sp_min64(server->leave_by, now + PARTING_TIME);
-        if ((!server->sockets.lingering.count || now >= server->leave_by) &&
+    if (sp_lobby_is_finished(server->sockets.lobby) &&
+        !sp_routes_have_viewers_behind(server->sockets.routes)) {
+        if (server->exit_by == SP_NEVER) uv_close((uv_handle_t *)&server->listener, NULL);
+        server->exit_by = sp_min64(server->exit_by, now + LINGER_TIME);
+        if ((!server->sockets.lingering.count || now >= server->exit_by) &&
             sp_agones_leave(server->agones))
             uv_stop(&server->loop);
         next = now + 10 * SP_MILLISECOND;
@@ -82,22 +84,22 @@ static void advance(sp_server *server) {
 }
 
 /* These two only make the loop come round. */
-static void on_haste(uv_idle_t *haste) {
-    uv_idle_stop(haste);
+static void on_poll_now(uv_idle_t *poll_now) {
+    uv_idle_stop(poll_now);
 }
 
-static void on_next_turn(uv_timer_t *timer) {
+static void on_next_flush(uv_timer_t *timer) {
     (void)timer;
 }
 
-static void serve_crowd(uv_prepare_t *handle) {
+static void flush_batches(uv_prepare_t *handle) {
     sp_server *server = handle->loop->data;
     sp_time now = now_of(server);
     sp_time next = sp_lobby_flush_batches(server->sockets.lobby, now);
     if (next <= now)
-        uv_idle_start(&server->haste, on_haste);
+        uv_idle_start(&server->poll_now, on_poll_now);
     else
-        set_timer(&server->next_turn, on_next_turn, next, now);
+        set_timer(&server->next_flush, on_next_flush, next, now);
 }
 
 static void on_connection(uv_stream_t *listener, int status) {
@@ -106,7 +108,7 @@ static void on_connection(uv_stream_t *listener, int status) {
     sp_sockets_accept(&server->sockets, listener);
     if (!uv_is_active((uv_handle_t *)&server->timer) ||
         uv_timer_get_due_in(&server->timer) > SWEEP_MILLISECONDS)
-        advance(server);
+        update(server);
 }
 
 /* After the one that aborts, a signal finds its usual action restored, and ends the process. */
@@ -124,7 +126,7 @@ static void on_signal(uv_signal_t *signal, int number) {
         sp_log_note(server->logger, "stop", "shutting down");
         sp_lobby_shut_down(server->sockets.lobby, now_of(server));
     }
-    advance(server);
+    update(server);
 }
 
 static void on_hangup(uv_signal_t *signal, int number) {
@@ -137,27 +139,27 @@ typedef struct {
     uv_work_t request;
     void (*work)(void *argument);
     void *argument;
-} errand;
+} background_job;
 
-static void do_errand(uv_work_t *request) {
-    errand *task = (errand *)request;
+static void do_job(uv_work_t *request) {
+    background_job *task = (background_job *)request;
     task->work(task->argument);
 }
 
-static void end_errand(uv_work_t *request, int status) {
+static void end_job(uv_work_t *request, int status) {
     (void)status;
-    advance(request->loop->data);
+    update(request->loop->data);
     free(request);
 }
 
 static void run_background_job(void *context, void (*work)(void *argument), void *argument) {
-    errand *task = malloc(sizeof *task);
+    background_job *task = malloc(sizeof *task);
     if (!task) {
         work(argument);
         return;
     }
-    *task = (errand){.work = work, .argument = argument};
-    uv_queue_work(&((sp_server *)context)->loop, &task->request, do_errand, end_errand);
+    *task = (background_job){.work = work, .argument = argument};
+    uv_queue_work(&((sp_server *)context)->loop, &task->request, do_job, end_job);
 }
 
 static void wake_lobby(void *context) {
@@ -182,7 +184,7 @@ static bool play(void *context, sp_live_match *live) {
     return sp_runtime_play(((sp_server *)context)->runtime, live);
 }
 
-static void draw_secret(void *context, void *bytes, size_t size) {
+static void fill_random(void *context, void *bytes, size_t size) {
     (void)context;
     if (uv_random(NULL, NULL, bytes, size, 0, NULL) != 0) abort(); /* no token is safe without it */
 }
@@ -240,7 +242,7 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
     int max_lingering;
     fit_descriptors(&lobby.limits, &max_lingering, server->logger);
     uint64_t secret;
-    draw_secret(server, &secret, sizeof secret);
+    fill_random(server, &secret, sizeof secret);
     sp_sockets *sockets = &server->sockets;
     sockets->site = config->site;
     if (server->on_loopback) sockets->site.origins.loopback_name = config->endpoint.host;
@@ -270,15 +272,16 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
     sp_services services = {.write = sp_socket_write,
                             .close = sp_socket_close,
                             .play = play,
-                            .random = draw_secret,
+                            .random = fill_random,
                             .log_text = log_text,
                             .log_json = log_json,
                             .context = server,
                             .run_background_job = run_background_job,
-                            .archive = sp_recorder_ops_of(server->recorder),
+                            .recordings = sp_recorder_ops_of(server->recorder),
                             .metrics = &server->metrics};
     server->sockets.lobby = sp_lobby_create(&lobby, &services, now_of(server));
-    if (!server->sockets.lobby) return sp_fail(error, "out of memory.");
+    if (sockets->lobby) sockets->routes = sp_routes_create(sockets->lobby);
+    if (!sockets->routes) return sp_fail(error, "out of memory.");
     if (!config->agones_port) return true;
     server->agones = sp_agones_create(&server->loop, config->agones_port, server->sockets.lobby,
                                       &lobby, server->logger, &server->clock);
@@ -301,14 +304,14 @@ sp_server *sp_server_create(const sp_server_config *config, sp_error *error) {
         return NULL;
     }
     server->loop.data = server;
-    server->leave_by = SP_NEVER;
+    server->exit_by = SP_NEVER;
     server->logger = config->logger;
     server->clock = (sp_stoppage_clock){.source = sp_clock_now, .due = SP_NEVER};
     uv_tcp_init(&server->loop, &server->listener);
     uv_async_init(&server->loop, &server->news, on_news);
     uv_timer_init(&server->loop, &server->timer);
-    uv_timer_init(&server->loop, &server->next_turn);
-    uv_idle_init(&server->loop, &server->haste);
+    uv_timer_init(&server->loop, &server->next_flush);
+    uv_idle_init(&server->loop, &server->poll_now);
     uv_prepare_init(&server->loop, &server->before_waiting);
     for (int i = 0; i < SP_COUNT(server->signals); i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
@@ -328,6 +331,7 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 
 void sp_server_destroy(sp_server *server) {
     if (!server) return;
+    sp_routes_destroy(server->sockets.routes);
     sp_lobby_destroy(server->sockets.lobby);
     server->sockets.lobby = NULL;
     sp_runtime_destroy(server->runtime);
@@ -350,7 +354,7 @@ int sp_server_port(const sp_server *server) {
 }
 
 void sp_server_run(sp_server *server) {
-    advance(server);
-    uv_prepare_start(&server->before_waiting, serve_crowd);
+    update(server);
+    uv_prepare_start(&server->before_waiting, flush_batches);
     uv_run(&server->loop, UV_RUN_DEFAULT);
 }

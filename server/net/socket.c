@@ -1,10 +1,10 @@
 #include "server/net/socket.h"
 
 #include "common/websocket/websocket.h"
-#include "server/lobby/address_limits.h"
 #include "server/net/address.h"
 #include "server/net/download.h"
 #include "server/net/writer.h"
+#include "server/session/address_limits.h"
 
 #include <ctype.h>
 #include <netinet/tcp.h>
@@ -24,7 +24,7 @@ struct sp_socket {
     uv_tcp_t tcp;
     uv_shutdown_t shutdown;
     sp_sockets *sockets;
-    sp_connection *connection; /* NULL once it lingers */
+    sp_session *session; /* NULL once it lingers */
     enum { SILENT, RAW, HTTP, WEBSOCKET, DOWNLOAD, FINISHED } speaks;
     sp_address peer; /* behind a trusted proxy, the client's as soon as that is known */
     sp_http *http;
@@ -45,7 +45,7 @@ static sp_time now_of(const sp_socket *socket) {
 }
 
 static bool is_exempt(const sp_socket *socket) {
-    return socket->peer.pending || sp_guard_exempts(&socket->sockets->limits, &socket->peer);
+    return socket->peer.pending || sp_address_is_exempt(&socket->sockets->limits, &socket->peer);
 }
 
 static sp_linger_share *share_of(const sp_socket *socket) {
@@ -77,7 +77,8 @@ static void close_lingering(sp_socket *socket) {
 
 static void linger(sp_socket *socket) {
     sp_sockets *sockets = socket->sockets;
-    int64_t share = (int64_t)LINGERING_PER_CONNECTION * sp_guard_most_connections(&sockets->limits);
+    int64_t share =
+        (int64_t)LINGERING_PER_CONNECTION * sp_limits_connections_per_address(&sockets->limits);
     int max_share = is_exempt(socket) ? SP_MAX_LINGERING : (int)sp_min64(share, SP_MAX_LINGERING);
     sp_lingerer *victim = sp_linger_victim(&sockets->lingering, share_of(socket), max_share);
     if (victim) close_lingering((sp_socket *)victim);
@@ -99,11 +100,11 @@ static void on_shutdown(uv_shutdown_t *request, int status) {
 
 static void on_written(uv_stream_t *stream, int status) {
     sp_socket *socket = stream->data;
-    if (!socket->connection) return;
+    if (!socket->session) return;
     if (status < 0)
-        sp_lobby_lost(socket->connection, now_of(socket));
+        sp_lobby_lost(socket->sockets->lobby, socket->session, now_of(socket));
     else
-        sp_lobby_writable(socket->connection, now_of(socket));
+        sp_lobby_writable(socket->sockets->lobby, socket->session, now_of(socket));
 }
 
 /* A browser shows a page nothing of a message until all of it is in, so on a slow link a large one
@@ -151,7 +152,7 @@ void sp_socket_close(void *socket, sp_packet *goodbye) {
     bool timed_out =
         unknown && now_of(self) - self->accepted >= self->sockets->limits.handshake_time;
     self->goodbye = timed_out ? NULL : sp_packet_retain(goodbye);
-    self->connection = NULL;
+    self->session = NULL;
     if (timed_out && self->speaks == SILENT) {
         uv_close((uv_handle_t *)&self->tcp, on_closed);
         return;
@@ -162,18 +163,20 @@ void sp_socket_close(void *socket, sp_packet *goodbye) {
 
 /* Ends the conversation from this side. */
 static void hang_up(sp_socket *socket) {
-    if (socket->connection)
-        sp_lobby_lost(socket->connection, now_of(socket));
+    if (socket->session)
+        sp_lobby_lost(socket->sockets->lobby, socket->session, now_of(socket));
     else
         take_leave(socket);
 }
 
 static void read_websocket(sp_socket *socket, sp_bytes input) {
-    while (socket->connection) {
+    while (socket->session) {
         sp_bytes bytes;
         switch (sp_websocket_next(socket->websocket, &input, &bytes)) {
         case SP_WEBSOCKET_WAITING: return;
-        case SP_WEBSOCKET_DATA: sp_lobby_receive(socket->connection, bytes, now_of(socket)); break;
+        case SP_WEBSOCKET_DATA:
+            sp_lobby_receive(socket->sockets->lobby, socket->session, bytes, now_of(socket));
+            break;
         case SP_WEBSOCKET_CLOSED: hang_up(socket); break;
         case SP_WEBSOCKET_REPLY: /* a client that reads nothing cannot make replies pile up */
             if (!uv_stream_get_write_queue_size(stream_of(socket)))
@@ -202,9 +205,9 @@ static void resolve_peer(sp_socket *socket) {
 
 /* The lobby may close the socket, if its address has too many. */
 static void identify(sp_socket *socket) {
-    if (!socket->peer.pending || !socket->connection) return;
+    if (!socket->peer.pending || !socket->session) return;
     resolve_peer(socket);
-    sp_lobby_identify(socket->connection, &socket->peer, now_of(socket));
+    sp_lobby_identify(socket->sockets->lobby, socket->session, &socket->peer, now_of(socket));
 }
 
 static void log_refusal(sp_socket *socket, const char *cause) {
@@ -231,7 +234,7 @@ static void send_response(sp_socket *socket, sp_http_response response) {
     } else {
         sp_write(stream_of(socket), response.head, response.body, response.owner, NULL);
     }
-    if (!socket->connection) linger_longer(socket);
+    if (!socket->session) linger_longer(socket);
 }
 
 static void read_http(sp_socket *socket, sp_bytes input) {
@@ -250,7 +253,7 @@ static void read_http(sp_socket *socket, sp_bytes input) {
     }
     sp_http_destroy(socket->http);
     socket->http = NULL;
-    if (socket->websocket && socket->connection)
+    if (socket->websocket && socket->session)
         read_websocket(socket, input);
     else
         hang_up(socket);
@@ -270,12 +273,12 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     if (socket->speaks == RAW) identify(socket);
     if (socket->speaks == HTTP)
         read_http(socket, input);
-    else if (!socket->connection)
+    else if (!socket->session)
         take_leave(socket);
     else if (socket->speaks == WEBSOCKET)
         read_websocket(socket, input);
     else
-        sp_lobby_receive(socket->connection, input, now_of(socket));
+        sp_lobby_receive(socket->sockets->lobby, socket->session, input, now_of(socket));
 }
 
 static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
@@ -284,14 +287,14 @@ static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
     *buffer = uv_buf_init((char *)sockets->input, sizeof sockets->input);
 }
 
-static bool answer_from_lobby(void *context, const char *path, sp_page *page) {
+static bool answer_from_routes(void *context, const char *path, sp_page *page) {
     sp_socket *socket = context;
     resolve_peer(socket);
-    return sp_lobby_page(socket->sockets->lobby, path, page, now_of(socket));
+    return sp_routes_answer(socket->sockets->routes, path, page, now_of(socket));
 }
 
 void sp_sockets_init(sp_sockets *sockets, int max_lingering, uint64_t secret) {
-    sockets->site.page = answer_from_lobby;
+    sockets->site.page = answer_from_routes;
     sp_linger_init(&sockets->lingering, max_lingering, secret);
 }
 
@@ -315,7 +318,7 @@ void sp_sockets_accept(sp_sockets *sockets, uv_stream_t *listener) {
     socket->peer = sp_address_of(&peer);
     socket->peer.pending = sp_proxies_include(&sockets->proxies, &peer);
     socket->accepted = now_of(socket);
-    socket->connection = sp_lobby_connect(sockets->lobby, socket, &socket->peer, socket->accepted);
+    socket->session = sp_lobby_connect(sockets->lobby, socket, &socket->peer, socket->accepted);
 }
 
 sp_time sp_sockets_sweep(sp_sockets *sockets, sp_time now) {

@@ -2,9 +2,9 @@
  * lobby sees the same stream of bytes either way. All of this is on the network thread. */
 #pragma once
 
+#include "common/base/rate_limit.h"
 #include "server/http/http_request.h"
-#include "server/lobby/lobby.h"
-#include "server/lobby/rate_limit.h"
+#include "server/http/routes.h"
 #include "server/net/linger.h"
 #include "server/net/log.h"
 #include "server/net/proxies.h"
@@ -19,6 +19,7 @@ typedef struct sp_socket sp_socket;
 /* The owner zeroes it, fills in the members above the line, and calls `sp_sockets_init`. */
 typedef struct {
     sp_lobby *lobby;
+    sp_routes *routes;
     sp_site site;
     sp_proxies proxies;
     sp_limits limits;

@@ -1,6 +1,5 @@
 /* Real sockets on a fake clock: neither end gives up on bytes that are still on their way. */
 #include "client/connection/transport.h"
-#include "server/lobby/state.h"
 #include "server/net/address.h"
 #include "server/net/socket.h"
 #include "tests/support/party.h"
@@ -40,12 +39,14 @@ TEST(a_response_lasts_while_its_client_reads_and_no_longer) {
     static uint8_t large[32 << 20];
     static sp_sockets sockets;
     const sp_embedded files[] = {{"index.html", large, sizeof large}, {0}};
-    rig *world = open_rig(2, 0);
-    world->lobby->services.close = sp_socket_close;
+    rig *world = rig_create();
+    world->services.close = sp_socket_close;
+    rig_start(world);
     sp_stoppage_clock clock = {.source = read_fake_time, .due = SP_NEVER};
     sockets = (sp_sockets){.lobby = world->lobby,
+                           .routes = world->routes,
                            .site.files = files,
-                           .limits = world->lobby->config.limits,
+                           .limits = world->config.limits,
                            .clock = &clock};
     sp_sockets_init(&sockets, SP_MAX_LINGERING, 1);
     uv_loop_t loop;

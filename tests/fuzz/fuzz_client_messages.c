@@ -9,7 +9,8 @@ enum { CLIENTS = 4, MAX_MILLISECONDS = 5000 };
 enum { MESSAGE, RAW_BYTES, WAIT, RECONNECT, STALL, ACTS };
 
 static void hand_over(client *sender, sp_bytes bytes) {
-    if (sender->connection) sp_lobby_receive(sender->connection, bytes, sender->owner->now);
+    if (sender->connection)
+        sp_lobby_receive(sender->owner->lobby, sender->connection, bytes, sender->owner->now);
 }
 
 static client *reconnect(client *old) {

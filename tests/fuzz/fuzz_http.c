@@ -11,7 +11,7 @@ static bool ask_lobby(void *context, const char *path, sp_page *page) {
     static rig *world;
     (void)context;
     if (!world) world = open_rig(2, 0);
-    return sp_lobby_page(world->lobby, path, page, world->now);
+    return sp_routes_answer(world->routes, path, page, world->now);
 }
 
 static const sp_site SITE = {

@@ -104,11 +104,13 @@ rig *rig_create(void) {
 void rig_start(rig *world) {
     world->lobby = sp_lobby_create(&world->config, &world->services, world->now);
     require(world->lobby);
+    world->routes = sp_routes_create(world->lobby);
+    require(world->routes);
 }
 
 void rig_forget(client *leaver) {
     rig *world = leaver->owner;
-    if (leaver->connection) sp_lobby_lost(leaver->connection, world->now);
+    if (leaver->connection) sp_lobby_lost(leaver->owner->lobby, leaver->connection, world->now);
     if (leaver->link.state == SP_LINK_PROTOCOL_ERROR)
         fail_msg("%s", leaver->link.close_reason.text);
     int kept = 0;
@@ -122,6 +124,7 @@ void rig_forget(client *leaver) {
 }
 
 void rig_destroy(rig *world) {
+    sp_routes_destroy(world->routes);
     sp_lobby_destroy(world->lobby);
     while (world->match_count)
         drop_match(world, 0);
@@ -191,7 +194,7 @@ static void carry_down(client *self) {
         if (!fill_pipe(self, self->unsent[i])) return;
         sp_packet_release(self->unsent[i]);
         self->unsent[i] = NULL;
-        if (self->connection) sp_lobby_writable(self->connection, world->now);
+        if (self->connection) sp_lobby_writable(self->owner->lobby, self->connection, world->now);
     }
 }
 
@@ -199,7 +202,7 @@ static void carry_up(client *self) {
     while (self->connection && self->link.output_size) {
         sp_bytes output = sp_link_output(&self->link);
         if (self->piece) output.size = smaller(output.size, self->piece);
-        sp_lobby_receive(self->connection, output, self->owner->now);
+        sp_lobby_receive(self->owner->lobby, self->connection, output, self->owner->now);
         sp_link_sent(&self->link, output.size);
     }
 }
@@ -228,7 +231,8 @@ void rig_run(rig *world, int milliseconds) {
         tick_matches(world);
         if (world->now >= world->wake_at) {
             world->wake_at = SP_NEVER;
-            sp_time next = sp_lobby_update(world->lobby, world->now);
+            sp_time next = sp_routes_update(world->routes, world->now);
+            next = sp_min64(next, sp_lobby_update(world->lobby, world->now));
             world->wake_at = sp_min64(world->wake_at, next);
         }
         sp_lobby_flush_batches(world->lobby, world->now);
@@ -279,13 +283,14 @@ void rig_send(client *sender, spate_ClientMessage message) {
 
 void rig_hang_up(client *leaver) {
     leaver->cut = true;
-    sp_lobby_lost(leaver->connection, leaver->owner->now);
+    sp_lobby_lost(leaver->owner->lobby, leaver->connection, leaver->owner->now);
     rig_run(leaver->owner, 120);
 }
 
 void rig_send_bytes(client *sender, const void *bytes, size_t size) {
     require(sender->connection);
-    sp_lobby_receive(sender->connection, (sp_bytes){bytes, size}, sender->owner->now);
+    sp_lobby_receive(sender->owner->lobby, sender->connection, (sp_bytes){bytes, size},
+                     sender->owner->now);
     rig_run(sender->owner, 120);
 }
 
@@ -312,7 +317,7 @@ void rig_beat(rig *world, int loser, int winner) {
 int rig_get(rig *world, const char *path, char *body, size_t capacity) {
     sp_page page = {0};
     body[0] = '\0';
-    if (!sp_lobby_page(world->lobby, path, &page, world->now)) return 0;
+    if (!sp_routes_answer(world->routes, path, &page, world->now)) return 0;
     if (page.body) {
         size_t size = smaller(page.body->size, capacity - 1);
         memcpy(body, page.body->bytes, size);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client/connection/link.h"
-#include "server/lobby/lobby.h"
+#include "server/http/routes.h"
 #include "tests/support/audit.h"
 
 enum { RIG_CLIENTS = 256, RIG_MATCHES = 16, PIPE_BYTES = 1 << 16, PIPE_STEPS = 256 };
@@ -15,7 +15,7 @@ typedef struct rig rig;
 typedef struct {
     rig *owner;
     sp_link link;
-    sp_connection *connection; /* NULL once the server has closed it */
+    sp_session *connection; /* NULL once the server has closed it */
 
     /* The way from the server. A test may change these at any time. */
     bool stalled;         /* the client reads nothing, and so says nothing new */
@@ -50,6 +50,7 @@ struct rig {
     sp_lobby_config config;
     sp_services services;
     sp_lobby *lobby;
+    sp_routes *routes;
     audit books;
     sp_time now, wake_at;
     sp_time build_time; /* that each new match takes to prepare */

@@ -294,7 +294,7 @@ static uint64_t weather(uint64_t seed, coverage *totals) {
     world->config.limits.idle_time = 3 * SP_SECOND;
     world->config.limits.pause_time = (1 + roll(&run, 6)) * SP_SECOND;
     world->config.limits.max_cells = 4 * 256 * 192;
-    world->services.archive = open_disk(&run.drive);
+    world->services.recordings = open_disk(&run.drive);
     rig_start(world);
     start_observer(&run.seen, world);
     for (int i = 0; i < ACTORS; i++)

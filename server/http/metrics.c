@@ -1,0 +1,96 @@
+#include "server/http/metrics.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char *const REASON_NAMES[] = {
+    "closed",       "malformed",   "too_large", "wrong_version",  "out_of_turn",
+    "bad_text",     "timed_out",   "stalled",   "too_fast",       "server_full",
+    "no_such_room", "room_exists", "room_full", "wrong_password", "not_allowed",
+    "bad_value",    "kicked",      "replaced",  "left",           "shutting_down"};
+
+static void write_header(FILE *out, const char *name, const char *type, const char *help) {
+    fprintf(out, "# HELP spate_%s %s\n# TYPE spate_%s %s\n", name, help, name, type);
+}
+
+static void gauge(FILE *out, const char *name, int64_t value, const char *help) {
+    write_header(out, name, "gauge", help);
+    fprintf(out, "spate_%s %" PRId64 "\n", name, value);
+}
+
+static void counter(FILE *out, const char *name, int64_t value, const char *help) {
+    write_header(out, name, "counter", help);
+    fprintf(out, "spate_%s %" PRId64 "\n", name, value);
+}
+
+static void histogram(FILE *out, const char *name, const sp_time_histogram *times,
+                      const char *help) {
+    write_header(out, name, "histogram", help);
+    int64_t count = 0;
+    for (int bucket = 0; bucket < SP_TIME_HISTOGRAM_BOUNDS; bucket++) {
+        count += sp_counter_read(&times->counts[bucket]);
+        fprintf(out, "spate_%s_bucket{le=\"%g\"} %" PRId64 "\n", name,
+                SP_TIME_HISTOGRAM_MICROSECONDS[bucket] / 1e6, count);
+    }
+    count += sp_counter_read(&times->counts[SP_TIME_HISTOGRAM_BOUNDS]);
+    fprintf(out, "spate_%s_bucket{le=\"+Inf\"} %" PRId64 "\n", name, count);
+    fprintf(out, "spate_%s_sum %.6f\n", name, (double)sp_counter_read(&times->sum) / SP_SECOND);
+    fprintf(out, "spate_%s_count %" PRId64 "\n", name, count);
+}
+
+static void write_times(FILE *out, const sp_metrics *metrics) {
+    histogram(out, "tick_seconds", &metrics->tick, "Time that a tick took, with its encoding.");
+    counter(out, "late_ticks_total", sp_counter_read(&metrics->late_ticks),
+            "Ticks that started more than a tick after their deadline.");
+    counter(out, "costly_late_ticks_total", sp_counter_read(&metrics->costly_late_ticks),
+            "Those of the late ticks that were in costly matches, which slow first.");
+    histogram(out, "field_age_seconds", &metrics->field_age,
+              "For how long the stalest field of a tick had been out of date.");
+    histogram(out, "encode_seconds", &metrics->encode, "Time to encode all streams of a frame.");
+}
+
+static void write_rooms(FILE *out, const sp_lobby_status *lobby) {
+    sp_room_totals totals = sp_room_registry_totals(lobby->rooms);
+    gauge(out, "rooms", totals.rooms, "Rooms.");
+    gauge(out, "matches", totals.matches, "Matches in play.");
+    counter(out, "matches_started_total", lobby->matches_started, "Matches started.");
+    gauge(out, "players", totals.players, "Connections with a seat.");
+    gauge(out, "spectators", totals.spectators, "Connections in a room, with no seat.");
+    gauge(out, "strain", lobby->shed_level,
+          "How much spectators give up to overload, from 0 to 3.");
+}
+
+static void write_connections(FILE *out, const sp_lobby_status *lobby) {
+    sp_session_counts sessions = sp_session_pool_counts(lobby->sessions);
+    sp_viewer_counts viewers = sp_viewer_pool_counts(lobby->viewers);
+    gauge(out, "connections", sp_session_pool_count(lobby->sessions),
+          "Open connections, with this request's.");
+    counter(out, "accepted_connections_total", sessions.accepted, "Connections accepted.");
+    write_header(out, "disconnects_total", "counter", "Clients that went or were turned away.");
+    for (int reason = 0; reason < SP_COUNT(REASON_NAMES); reason++)
+        fprintf(out, "spate_disconnects_total{reason=\"%s\"} %" PRId64 "\n", REASON_NAMES[reason],
+                sessions.disconnects[reason]);
+    gauge(out, "backlog_bytes", sessions.queued_bytes,
+          "Bytes that wait for sockets, counted for each viewer.");
+    gauge(out, "viewers_behind", sessions.behind, "Viewers that are skipping frames now.");
+    counter(out, "skips_total", viewers.skips,
+            "Times that a viewer fell behind, and so skipped frames.");
+    counter(out, "frames_sent_total", viewers.frames_sent, "Frames, counted for each viewer.");
+    counter(out, "sent_bytes_total", viewers.bytes_sent, "Bytes of messages sent.");
+    counter(out, "received_bytes_total", sessions.bytes_received, "Bytes of messages received.");
+}
+
+void sp_metrics_page(const sp_lobby_status *lobby, sp_page *page) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (out) {
+        if (lobby->services->metrics) write_times(out, lobby->services->metrics);
+        write_rooms(out, lobby);
+        write_connections(out, lobby);
+        fclose(out);
+    }
+    sp_page_set_text(page, text ? 200 : 503, text ? text : "The server is out of memory.\n");
+    if (text) page->type = "text/plain; version=0.0.4; charset=utf-8";
+    free(text);
+}

@@ -1,0 +1,1 @@
+spate_library(USES spate_live spate_maps spate_os spate_replay spate_rules spate_text spate_viewer)

@@ -1,0 +1,17 @@
+/* Whether the server can carry one more room, match or replay beside those that it has. */
+#pragma once
+
+#include "server/room/internal.h"
+
+/* Disconnects a client who may not make another room, or another replay room. */
+bool sp_admit_room(const sp_room_registry *registry, const sp_client *maker, bool replays);
+
+/* What covers any match that a persistent room plays with the operator's settings. */
+sp_cost sp_admit_reserve(const sp_room_plan *plan);
+
+/* For settings that the room need not have adopted yet. `asker`, whose address pays, may be NULL.
+ * The room must have no match. On success its `budget` holds the claim for as long as the match
+ * does. */
+bool sp_admit_match(sp_room *room, const sp_settings *settings, const sp_member *asker,
+                    sp_error *error);
+bool sp_admit_replay(const sp_room *room, const sp_replay *replay, sp_error *error);

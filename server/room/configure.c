@@ -1,0 +1,179 @@
+#include "server/room/configure.h"
+
+#include "common/text/text.h"
+#include "server/room/members.h"
+#include "server/room/phase.h"
+#include "server/room/seats.h"
+#include "server/stream/match_messages.h"
+
+#include <string.h>
+
+enum { MAX_UPLOADS = 8 }; /* on their way in */
+#define UPLOAD_TIME (60 * SP_SECOND)
+
+/* A map of the catalog is encoded once, and the registry keeps it. */
+static void publish_map(sp_room *room) {
+    const sp_named_map *named = room->settings.map;
+    sp_publication *own = NULL;
+    sp_publication **map =
+        room->own_map ? &own : &room->registry->maps[named - room->registry->config.catalog->maps];
+    if (!*map) {
+        sp_packet *packet = sp_describe_map(named->name, &named->map);
+        *map = sp_publication_of_map(packet, named->map.width * named->map.height);
+        sp_packet_release(packet);
+    }
+    sp_channel_publish(room->channel, *map);
+    sp_publication_release(own);
+}
+
+/* `upload` is where the map lies, or NULL if that is the catalog. */
+static void adopt(sp_room *room, const sp_settings *settings, sp_upload *upload) {
+    for (int team = settings->teams; team < SP_MAX_TEAMS; team++) {
+        if (room->seats[team].member) sp_seats_vacate(room->seats[team].member, SP_SEAT_TAKEN_AWAY);
+        room->seats[team] = (sp_seat){.bot = SP_NO_BOT};
+    }
+    bool new_map = settings->map != room->settings.map || !sp_channel_cells(room->channel);
+    room->settings = *settings;
+    if (!new_map) return;
+    sp_arena_release(room->arena);
+    room->arena = NULL;
+    sp_upload_release(room->own_map);
+    room->own_map = sp_upload_retain(upload);
+    publish_map(room);
+}
+
+void sp_configure_adopt(sp_room *room, const sp_settings *settings) {
+    adopt(room, settings, NULL);
+}
+
+static bool armies_fit(const sp_settings *settings, sp_error *error) {
+    return sp_army_size(&settings->map->map, settings->teams, settings->rules.particles, error);
+}
+
+static bool apply(const sp_room *room, const spate_Configure *request, sp_settings *settings,
+                  sp_error *error) {
+    if (request->map[0] && strcmp(request->map, settings->map->name) != 0) {
+        const sp_named_map *map = sp_catalog_find(room->registry->config.catalog, request->map);
+        if (!map) return sp_fail(error, "There is no map called %s.", request->map);
+        sp_settings_set_map(settings, map);
+    }
+    if (request->teams == 1 || request->teams > SP_MAX_TEAMS)
+        return sp_fail(error, "A match has 2 to %d teams.", SP_MAX_TEAMS);
+    if (request->teams) settings->teams = (int)request->teams;
+    for (int team = settings->teams; team < room->settings.teams; team++)
+        if (sp_seat_player(&room->seats[team]))
+            return sp_fail(error, "%s sits in seat %d, and must move first.",
+                           room->seats[team].member->name, team + 1);
+    for (const spate_Rule *rule = request->rules; rule < request->rules + request->rules_count;
+         rule++) {
+        if (!sp_rules_set(&settings->rules, rule->name, rule->value, error)) return false;
+        for (int i = 0; SP_RULE_OPTIONS[i].name; i++)
+            settings->given_rules |= (uint64_t)(strcmp(SP_RULE_OPTIONS[i].name, rule->name) == 0)
+                                     << i;
+    }
+    return armies_fit(settings, error);
+}
+
+bool sp_configure(const sp_member *host, const spate_Configure *request, sp_error *error) {
+    sp_room *room = host->room;
+    sp_settings settings = room->settings;
+    if (!apply(room, request, &settings, error)) return false;
+    room->rotates &= !request->map[0];
+    room->operator_set_rules = host->is_operator;
+    adopt(room, &settings, NULL);
+    sp_phase_reopen_lobby(room);
+    return true;
+}
+
+void sp_configure_from_plan(sp_room *room) {
+    sp_settings settings = room->plan->settings;
+    for (int team = 0; team < room->settings.teams; team++) {
+        room->seats[team].alliance = 0;
+        if (sp_seat_player(&room->seats[team])) settings.teams = sp_max(settings.teams, team + 1);
+    }
+    room->rotates = room->plan->rotation_count > 0;
+    adopt(room, &settings, NULL);
+}
+
+sp_settings sp_configure_next(const sp_room *room, unsigned *rotation_index) {
+    *rotation_index = room->rotation_index;
+    for (int tried = 0; room->rotates && tried < room->plan->rotation_count; tried++) {
+        sp_settings settings = room->settings;
+        sp_settings_set_map(&settings,
+                            room->plan->rotation[(*rotation_index)++ % room->plan->rotation_count]);
+        if (armies_fit(&settings, &(sp_error){{0}})) return settings;
+    }
+    return room->settings;
+}
+
+void sp_configure_cancel_upload(sp_room *room) {
+    if (!room->upload) return;
+    room->registry->uploads--;
+    sp_upload_sender_of(room->upload).address->uploads--;
+    sp_upload_release(room->upload);
+    room->upload = NULL;
+}
+
+static bool begin_upload(const sp_member *host, const spate_Upload *part, sp_error *error) {
+    sp_room *room = host->room;
+    sp_configure_cancel_upload(room);
+    if (!room->registry->config.allows_uploads)
+        return sp_fail(error,
+                       "This server takes no uploads. Its operator can add --allow-uploads.");
+    if (!part->size || part->size > SP_MAX_UPLOAD_BYTES)
+        return sp_fail(error, "A picture may have 1 to %s bytes.",
+                       sp_grouped(SP_MAX_UPLOAD_BYTES).text);
+    if (room->registry->uploads >= MAX_UPLOADS)
+        return sp_fail(error, "The server is taking %d uploads already. Try again in a moment.",
+                       MAX_UPLOADS);
+    if (host->address->uploads >= sp_budget_share_of(MAX_UPLOADS) && !host->exempt)
+        return sp_fail(error, "Your address is sending %d pictures already. Try again in a moment.",
+                       host->address->uploads);
+    int max_cells = sp_room_limits(room)->max_upload_cells;
+    if (!host->exempt && !sp_budget_charge(host->address, max_cells, sp_room_now(room), error))
+        return false;
+    room->upload = sp_upload_create(
+        part, max_cells,
+        (sp_upload_sender){host->number, host->address, sp_room_now(room) + UPLOAD_TIME});
+    if (!room->upload) return sp_fail(error, "The server is out of memory.");
+    room->registry->uploads++;
+    host->address->uploads++;
+    return true;
+}
+
+bool sp_configure_upload(const sp_member *host, const spate_Upload *part, sp_error *error) {
+    sp_room *room = host->room;
+    if (part->offset == 0 && !begin_upload(host, part, error)) return false;
+    if (!room->upload || sp_upload_sender_of(room->upload).member != host->number)
+        return true; /* the rest of one that was refused */
+    if (sp_upload_add(room->upload, part, &room->registry->config.services, error)) return true;
+    sp_configure_cancel_upload(room);
+    return false;
+}
+
+static bool use_upload(sp_room *room, sp_error *error) {
+    if (!sp_upload_is_decoded(room->upload))
+        return sp_fail(error, "The picture did not arrive within a minute.");
+    const sp_named_map *map = sp_upload_map(room->upload, error);
+    if (!map) return false;
+    if (room->live) return sp_fail(error, "A match began before the picture was read.");
+    sp_settings settings = room->settings;
+    sp_settings_set_map(&settings, map);
+    if (!armies_fit(&settings, error)) return false;
+    room->rotates = false;
+    adopt(room, &settings, room->upload);
+    sp_phase_reopen_lobby(room);
+    return true;
+}
+
+void sp_configure_update_upload(sp_room *room) {
+    if (!room->upload) return;
+    sp_upload_sender sender = sp_upload_sender_of(room->upload);
+    if (!sp_upload_is_decoded(room->upload) && sp_room_now(room) < sender.deadline) return;
+    sp_error error;
+    const sp_member *member =
+        use_upload(room, &error) ? NULL : sp_members_find(room, sender.member);
+    if (member && member->viewer)
+        sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "%s", error.text);
+    sp_configure_cancel_upload(room);
+}

@@ -1,0 +1,224 @@
+/* The data of rooms, for the files of this folder alone. Their calls run one way:
+ *
+ *   registry → room → match_room, replay_room → match_flow, members, moderation, chat
+ *            → idle, pause, configure → seats → host, result, phase → room_state */
+#pragma once
+
+#include "server/room/credits.h"
+#include "server/room/registry.h"
+#include "server/room/sanctions.h"
+#include "server/room/sides.h"
+#include "server/room/spectator_delay.h"
+
+enum { SP_NO_BOT = -1 };
+
+/* Long enough for a page to reload. */
+#define SP_RELOAD_TIME (10 * SP_SECOND)
+
+/* It outlasts its viewer while its seat or its role is kept, or its chat line may be answered. */
+struct sp_member {
+    sp_room *room;
+    TAILQ_ENTRY(sp_member) in_room;
+    uint32_t number;
+    char name[SP_NAME_BYTES];
+    uint64_t name_key;
+    sp_secret token;
+    int team; /* or SP_NO_TEAM */
+
+    sp_viewer *viewer; /* NULL while it is away */
+    sp_member **handle;
+    sp_address_budget *address;
+    bool exempt, is_operator, has_effects;
+    sp_time dropped_at, kept_until;
+
+    sp_rate_limit chat;
+    sp_time active_at; /* when the person last did something */
+    bool muted, muted_by_operator, has_spoken;
+    bool has_played;   /* it began a match here, or steered in one */
+    bool display_only; /* nobody is at its screen */
+};
+
+/* A seat is a player's if it has a member. Otherwise it is its bot's, or open. */
+typedef struct {
+    sp_member *member;
+    int bot; /* or SP_NO_BOT */
+    uint8_t alliance;
+    bool ready, idle;
+    bool borrowed; /* its player sat down during the match */
+    sp_time
+        waiting_since; /* when its player said Ready, whatever the host has changed since; or 0 */
+} sp_seat;
+
+/* A match's last pause. */
+typedef struct {
+    uint32_t member; /* who asked for it */
+    uint32_t teams;  /* that this member has steered; 0 again once play goes on */
+    bool by_operator;
+    sp_time began;
+    sp_time used; /* of the limit, by all the match's pauses */
+} sp_pause;
+
+/* What a room knows of its latest match. Each starts with it zeroed. */
+typedef struct {
+    uint64_t seed;
+    bool play_began;
+    sp_pause pause;
+    sp_credits credits[SP_MAX_TEAMS];
+    uint32_t beaten_teams; /* when the credits were last counted */
+    sp_sides sides;
+    spate_Ending forced_ending; /* why the room stopped it, if it did */
+    uint32_t forced_winners;
+    bool tap_failure_told;
+} sp_room_match;
+
+/* What differs between a room that plays matches and one that shows a replay. */
+typedef struct {
+    bool has_seats;
+    /* Fills in its part of the state. Returns false if there is none yet. */
+    bool (*describe)(const sp_room *room, spate_Room *state);
+    /* Passes on frames and results. */
+    void (*update)(sp_room *room);
+    /* Does what is due, or follows from a request. May be NULL. */
+    void (*apply_rules)(sp_room *room);
+    /* A request that only a host may make, other than moderation. */
+    bool (*control)(sp_member *host, spate_ClientMessage *message, sp_error *error);
+    /* For a persistent room that everybody has left. May be NULL. */
+    bool (*reset)(sp_room *room, const sp_room_plan *plan);
+    void (*destroy)(sp_room *room);
+} sp_room_kind;
+
+typedef struct sp_playback sp_playback;
+
+struct sp_room {
+    sp_room_registry *registry;
+    TAILQ_ENTRY(sp_room) in_registry;
+    const sp_room_kind *kind;
+    char name[SP_NAME_BYTES];
+    uint64_t name_key;
+    sp_secret password;
+    bool unlisted;
+    sp_address_budget *maker; /* NULL for a persistent room */
+    bool maker_is_exempt;
+    const sp_room_plan *plan; /* NULL for any other */
+    bool used;                /* somebody has come in since it was reset */
+    bool has_news, waits_on_clock;
+
+    /* members.c and host.c */
+    TAILQ_HEAD(, sp_member) members, absent; /* `absent` has the last to go first */
+    int member_count;
+    uint32_t last_member_number;
+    sp_member *owner, *host; /* the host is the owner, or acts for the owner; either may be NULL */
+    sp_sanctions sanctions;
+    int false_starts, kicks; /* by this owner, since a match was last played to its end */
+
+    /* room_state.c */
+    sp_channel *channel;          /* shows the present */
+    sp_spectator_delay *delay;    /* while spectators are behind */
+    sp_room_broadcast *broadcast; /* or NULL */
+    int delay_seconds, min_delay_seconds;
+    bool roles_changed;
+    sp_time published_at, publish_at, roster_at;
+
+    sp_live_match *live; /* the match or the replay in play, or NULL */
+    sp_room_budget budget;
+    sp_playback *playback; /* a replay room's own data; the rest is a match room's */
+
+    /* configure.c */
+    sp_settings settings;
+    bool operator_set_rules; /* and no host has changed them since */
+    bool rotates;
+    unsigned rotation_index;
+    sp_upload *upload;  /* on its way in */
+    sp_upload *own_map; /* that the settings point into */
+    sp_arena *arena;    /* of the last match, for the next */
+
+    /* seats.c and idle.c */
+    sp_seat seats[SP_MAX_TEAMS];
+    sp_bot_kind bot;           /* that takes an open seat, or stands in */
+    bool autoplay;             /* it has no host, and plays match after match by itself */
+    sp_time seat_wanted_since; /* when a newcomer first found no seat between matches, or 0 */
+    sp_time idle_from;         /* nobody counts as idle for the time before this */
+
+    /* phase.c and match_flow.c */
+    spate_Phase phase;
+    sp_time phase_ends; /* or SP_NEVER */
+    uint32_t match_number;
+    sp_room_match match;
+    sp_match_tap tap;
+};
+
+struct sp_room_registry {
+    sp_room_registry_config config;
+    TAILQ_HEAD(, sp_room) rooms;
+    int room_count, uploads;
+    uint64_t next_seed;
+    int shed_level;
+    bool saturated, closing, shutting_down;
+    sp_publication *maps[SP_MAX_MAPS]; /* of the catalog, each encoded when first needed */
+};
+
+#define SP_EACH_MEMBER(member, room) TAILQ_FOREACH(member, &(room)->members, in_room)
+#define SP_EACH_ROOM(room, registry) TAILQ_FOREACH(room, &(registry)->rooms, in_registry)
+
+static inline sp_time sp_room_now(const sp_room *room) {
+    return *room->registry->config.now;
+}
+
+static inline const sp_limits *sp_room_limits(const sp_room *room) {
+    return room->registry->config.limits;
+}
+
+static inline bool sp_member_is_host(const sp_member *member) {
+    return member == member->room->host || member->is_operator;
+}
+
+/* Its address, or NULL if nothing may be held against that. */
+static inline const sp_address_budget *sp_member_origin(const sp_member *member) {
+    return member->exempt ? NULL : member->address;
+}
+
+static inline sp_identity sp_member_identity(const sp_member *member) {
+    return (sp_identity){member->name_key, sp_member_origin(member)};
+}
+
+/* The seat's player, unless there is none or that player is away. */
+static inline sp_member *sp_seat_player(const sp_seat *seat) {
+    return seat->member && seat->member->viewer ? seat->member : NULL;
+}
+
+/* Seats that are players', with those who are away. */
+static inline int sp_room_players(const sp_room *room) {
+    int players = 0;
+    for (int team = 0; team < room->settings.teams; team++)
+        players += room->seats[team].member != NULL;
+    return players;
+}
+
+static inline int sp_room_spectators(const sp_room *room) {
+    int spectators = room->member_count;
+    for (int team = 0; team < room->settings.teams; team++)
+        spectators -= sp_seat_player(&room->seats[team]) != NULL;
+    return spectators;
+}
+
+/* Nobody is in it, and nothing is kept for anybody. */
+static inline bool sp_room_is_empty(const sp_room *room) {
+    return !room->member_count && !room->owner && !sp_room_players(room);
+}
+
+/* SP_PLAYER, or the kind of bot that steers. */
+static inline int sp_room_controller(const sp_room *room, int team) {
+    const sp_seat *seat = &room->seats[team];
+    if (sp_seat_player(seat) && !seat->idle) return SP_PLAYER;
+    return seat->bot != SP_NO_BOT ? seat->bot : (int)room->bot;
+}
+
+static inline bool sp_room_are_allies(const sp_room *room, int team, int other) {
+    uint8_t alliance = room->seats[team].alliance;
+    return team == other || (alliance && alliance == room->seats[other].alliance);
+}
+
+/* The room must have a match. */
+static inline bool sp_room_has_army(const sp_room *room, int team) {
+    return sp_live_living(room->live) >> team & 1;
+}

@@ -1,0 +1,101 @@
+#include "server/room/launcher.h"
+
+#include "server/room/room_state.h"
+
+#include <stdlib.h>
+
+/* Seconds that the match of delayed spectators may fall behind, beyond the delay. */
+enum { FOLLOWER_SLACK = 30 };
+
+/* References that the match's threads keep alive. Any of them may be NULL. */
+typedef struct {
+    sp_match_tap tap;
+    sp_delayed_source *delayed;
+    sp_upload *map;
+} match_refs;
+
+static void on_tick(void *context, const sp_match *match) {
+    const match_refs *refs = context;
+    if (refs->tap.on_tick) refs->tap.on_tick(refs->tap.context, match);
+    if (refs->delayed) sp_delayed_source_write(refs->delayed, match);
+}
+
+static void on_end(void *context) {
+    match_refs *refs = context;
+    if (refs->tap.on_end) refs->tap.on_end(refs->tap.context);
+    sp_delayed_source_release(refs->delayed);
+    sp_upload_release(refs->map);
+    free(refs);
+}
+
+/* The room's own from its last match, or the server's, or NULL for the builder to make one. */
+static sp_arena *fitting_arena(const sp_room *room) {
+    sp_arena *arenas[] = {room->arena, room->registry->config.arena};
+    for (int i = 0; i < SP_COUNT(arenas); i++)
+        if (arenas[i] && arenas[i]->map == &room->settings.map->map &&
+            arenas[i]->teams == room->settings.teams)
+            return arenas[i];
+    return NULL;
+}
+
+static sp_live_match *create_live(const sp_room *room, uint64_t seed, match_refs *refs) {
+    const sp_settings *settings = &room->settings;
+    sp_live_config config = {.metrics = room->registry->config.metrics,
+                             .map = &settings->map->map,
+                             .teams = settings->teams,
+                             .max_leaves = sp_room_limits(room)->max_leaves,
+                             .reserved = room->budget.match.reserved,
+                             .setup = {.arena = fitting_arena(room),
+                                       .rules = settings->rules,
+                                       .seed = seed,
+                                       .simd = room->registry->config.simd},
+                             .on_tick = on_tick,
+                             .on_end = on_end,
+                             .context = refs};
+    for (int team = 0; team < settings->teams; team++)
+        config.setup.alliances[team] = room->seats[team].alliance;
+    sp_live_match *live = sp_live_create(&config);
+    for (int team = 0; live && team < settings->teams; team++)
+        sp_live_seat(live, team, sp_room_controller(room, team));
+    return live;
+}
+
+static void release_tap(sp_room *room) {
+    sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_RELEASED});
+    room->tap = (sp_match_tap){0};
+}
+
+bool sp_launch(sp_room *room, uint64_t seed, sp_error *error) {
+    const sp_room_services *services = &room->registry->config.services;
+    match_refs *refs = calloc(1, sizeof *refs);
+    sp_live_match *live = refs ? create_live(room, seed, refs) : NULL;
+    if (!live) {
+        free(refs);
+        return sp_fail(error, "The server is out of memory.");
+    }
+    sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_STARTING});
+    refs->tap = room->tap;
+    refs->map = sp_upload_retain(room->own_map);
+    if (room->delay)
+        refs->delayed = sp_delayed_source_create(
+            (sp_spectator_delay_longest_wait(room->delay) + FOLLOWER_SLACK) *
+            room->settings.rules.tick_rate);
+    if (!services->play(services->context, live)) {
+        release_tap(room);
+        sp_live_release(live);
+        return sp_fail(error, "The server is too busy to start a match. Try again in a moment.");
+    }
+    room->live = live;
+    if (room->delay) sp_spectator_delay_begin_match(room->delay, refs->delayed, room->own_map);
+    return true;
+}
+
+void sp_launch_release(sp_room *room) {
+    if (room->delay)
+        sp_spectator_delay_end_match(room->delay, room->live, room->tap);
+    else
+        release_tap(room);
+    room->tap = (sp_match_tap){0};
+    sp_live_release(room->live);
+    room->live = NULL;
+}

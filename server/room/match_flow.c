@@ -1,0 +1,223 @@
+#include "server/room/match_flow.h"
+
+#include "server/room/admission.h"
+#include "server/room/configure.h"
+#include "server/room/idle.h"
+#include "server/room/launcher.h"
+#include "server/room/pause.h"
+#include "server/room/phase.h"
+#include "server/room/result.h"
+#include "server/room/room_state.h"
+
+#include <string.h>
+
+#define RESULT_TIME (5 * SP_SECOND) /* in a room that plays by itself */
+
+/* A larger arena is not kept for a rematch, since only matches in play count toward the limit. */
+enum { MAX_KEPT_CELLS = 1 << 19 };
+
+static bool check_start(const sp_room *room, sp_error *error) {
+    bool rivals = false;
+    for (int team = 1; team < room->settings.teams; team++)
+        rivals |= !sp_room_are_allies(room, 0, team);
+    if (!rivals) return sp_fail(error, "Everyone is in one alliance, so there is nobody to fight.");
+    return !room->registry->closing || sp_fail(error, "The server is shutting down.");
+}
+
+bool sp_match_flow_start(sp_room *room, const sp_member *asker, sp_error *error) {
+    unsigned rotation_index;
+    sp_settings settings = sp_configure_next(room, &rotation_index);
+    if (!check_start(room, error) || !sp_admit_match(room, &settings, asker, error)) return false;
+    sp_configure_adopt(room, &settings);
+    for (int team = 0; team < settings.teams; team++)
+        room->seats[team].idle = false;
+    if (!sp_launch(room, room->registry->next_seed, error)) return false;
+    room->rotation_index = rotation_index;
+    room->match_number++;
+    memset(&room->match, 0, sizeof room->match);
+    room->match.seed = room->registry->next_seed++;
+    room->seat_wanted_since = 0;
+    for (int team = 0; team < settings.teams; team++) {
+        sp_seat *seat = &room->seats[team];
+        if (sp_seat_player(seat)) seat->member->has_played = true;
+        *seat = (sp_seat){seat->member, seat->member ? seat->bot : sp_room_controller(room, team),
+                          seat->alliance};
+    }
+    sp_result_begin(room);
+    sp_channel_restart(room->channel);
+    sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_STARTED});
+    sp_phase_enter(room, sp_room_players(room) ? spate_PHASE_COUNTDOWN : spate_PHASE_PLAYING,
+                   SP_NEVER);
+    return true;
+}
+
+void sp_match_flow_stop(sp_room *room, spate_Ending ending, uint32_t winners) {
+    if (room->match.forced_ending != spate_ENDING_UNKNOWN) return;
+    room->match.forced_ending = ending;
+    room->match.forced_winners = winners;
+    sp_live_stop(room->live);
+}
+
+static bool has_forfeited(const sp_room *room, int team) {
+    return room->match.credits[team].walked_out && !room->seats[team].member;
+}
+
+/* Whether a side is only players whose connections are down, and who may never be back. */
+static bool is_away(const sp_room *room, uint32_t side) {
+    for (; side; side &= side - 1) {
+        const sp_member *player = room->seats[sp_lowest_bit(side)].member;
+        if (player ? player->viewer != NULL : !has_forfeited(room, sp_lowest_bit(side)))
+            return false;
+    }
+    return true;
+}
+
+/* One side wins by forfeit when the players who began on every other side that has an army have
+ * left. It does not if its own host was keeping them waiting. */
+static void stop_if_forfeited(sp_room *room) {
+    uint32_t living = sp_live_living(room->live);
+    int staying = SP_NO_TEAM;
+    for (int team = 0; team < room->settings.teams; team++) {
+        if (!(living >> team & 1) || has_forfeited(room, team)) continue;
+        if (staying != SP_NO_TEAM && !sp_room_are_allies(room, team, staying)) return;
+        staying = team;
+    }
+    uint32_t winners = 0;
+    for (int team = 0; staying != SP_NO_TEAM && team < room->settings.teams; team++)
+        winners |= (uint32_t)sp_room_are_allies(room, team, staying) << team;
+    if (!(living & ~winners) || (winners && is_away(room, winners))) return;
+    if (winners && !(winners & room->match.pause.teams))
+        sp_match_flow_stop(room, spate_ENDING_FORFEIT, winners);
+    else
+        sp_match_flow_stop(room, spate_ENDING_ABORT, 0);
+}
+
+/* A host may make a persistent room's match longer for people, but not for bots alone. */
+static bool only_bots_play_overtime(const sp_room *room) {
+    if (!room->plan || room->operator_set_rules) return false;
+    for (int team = 0; team < room->settings.teams; team++)
+        if (room->seats[team].member && !room->seats[team].idle && sp_room_has_army(room, team))
+            return false;
+    sp_settings own = room->plan->settings;
+    sp_settings_set_map(&own, room->settings.map);
+    uint32_t seconds = sp_live_shown_tick(room->live) / (uint32_t)room->settings.rules.tick_rate;
+    return room->settings.rules.time_limit > own.rules.time_limit &&
+           seconds >= (uint32_t)own.rules.time_limit;
+}
+
+static void apply_in_match(sp_room *room) {
+    if (!room->autoplay) {
+        stop_if_forfeited(room);
+        if (sp_room_is_empty(room) || only_bots_play_overtime(room))
+            sp_match_flow_stop(room, spate_ENDING_ABORT, 0);
+    }
+    sp_pause_update(room);
+    if (room->phase != spate_PHASE_COUNTDOWN) return;
+    if (room->phase_ends == SP_NEVER && sp_live_state_of(room->live) == SP_LIVE_READY)
+        sp_phase_count_down(room);
+    if (sp_room_now(room) >= room->phase_ends) sp_phase_enter(room, spate_PHASE_PLAYING, SP_NEVER);
+}
+
+/* A player who has just dropped out may only be reloading, so the others wait a moment. */
+static bool all_are_ready(const sp_room *room) {
+    bool anyone = false;
+    for (int team = 0; team < room->settings.teams; team++) {
+        const sp_seat *seat = &room->seats[team];
+        bool ready = !seat->member ? seat->bot != SP_NO_BOT
+                     : seat->member->viewer
+                         ? seat->ready
+                         : sp_room_now(room) >= seat->member->dropped_at + SP_RELOAD_TIME;
+        if (!ready) return false;
+        anyone |= sp_seat_player(seat) != NULL;
+    }
+    return anyone;
+}
+
+static void give_up_start(sp_room *room, const sp_error *error) {
+    for (int team = 0; team < room->settings.teams; team++) {
+        sp_seat *seat = &room->seats[team];
+        seat->ready = false;
+        if (sp_seat_player(seat))
+            sp_viewer_notify(seat->member->viewer, spate_REASON_BAD_VALUE, "%s", error->text);
+    }
+    if (room->autoplay) sp_phase_set_end(room, sp_room_now(room) + RESULT_TIME);
+    sp_room_warn(room, "no match can start: %s", error->text);
+    sp_room_state_changed(room);
+}
+
+/* Players have waited long enough. If the host's settings cannot be played, the operator's are. */
+static void start_overdue(sp_room *room) {
+    sp_idle_unseat(room);
+    sp_error error;
+    if (sp_match_flow_start(room, room->host, &error)) return;
+    sp_configure_from_plan(room);
+    if (sp_match_flow_start(room, NULL, &error)) return;
+    room->idle_from = sp_room_now(room);
+    give_up_start(room, &error);
+}
+
+static void apply_between_matches(sp_room *room) {
+    if (!room->autoplay) sp_phase_set_end(room, sp_idle_start_time(room));
+    bool due = sp_room_now(room) >= room->phase_ends;
+    sp_error error;
+    if (due && !room->autoplay)
+        start_overdue(room);
+    else if ((due || all_are_ready(room)) && !sp_match_flow_start(room, room->host, &error))
+        give_up_start(room, &error);
+}
+
+void sp_match_flow_apply_rules(sp_room *room) {
+    sp_idle_update(room);
+    if (room->live)
+        apply_in_match(room);
+    else if (!room->registry->closing)
+        apply_between_matches(room);
+}
+
+static void report_setup_failure(sp_room *room) {
+    const char *cause = sp_live_failure(room->live);
+    sp_room_warn(room, "the match could not be set up: %s", cause);
+    const sp_member *member;
+    SP_EACH_MEMBER(member, room)
+        if (sp_viewer_subscriber(member->viewer)->channel == room->channel)
+            sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE,
+                             "The match could not be set up: %s", cause);
+}
+
+static void report_tap_failure(sp_room *room) {
+    room->match.tap_failure_told = true;
+    sp_room_warn(room, "the recording has stopped: %s", room->tap.failure);
+    const sp_member *member;
+    SP_EACH_MEMBER(member, room)
+        if (sp_member_is_host(member))
+            sp_viewer_notify(member->viewer, spate_REASON_RECORDING_STOPPED,
+                             "The recording has stopped, but the match goes on: %s",
+                             room->tap.failure);
+}
+
+static void finish(sp_room *room, sp_live_state state) {
+    if (state == SP_LIVE_FAILED && !sp_live_is_stopping(room->live)) report_setup_failure(room);
+    spate_ServerMessage result = {.which_kind = spate_ServerMessage_result_tag};
+    sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_get_match(room->live) : NULL,
+                      &result.kind.result);
+    if (result.kind.result.ending != spate_ENDING_ABORT) room->false_starts = room->kicks = 0;
+    sp_arena_release(room->arena);
+    room->arena = sp_channel_cells(room->channel) <= MAX_KEPT_CELLS
+                      ? sp_arena_retain(sp_live_arena(room->live))
+                      : NULL;
+    sp_launch_release(room);
+    sp_phase_enter(room, spate_PHASE_RESULT,
+                   room->autoplay ? sp_room_now(room) + RESULT_TIME : SP_NEVER);
+    sp_room_publish(room, &result);
+}
+
+void sp_match_flow_relay(sp_room *room) {
+    if (!room->live) return;
+    /* Read first: every frame of a match that is over is then already in the queue. */
+    sp_live_state state = sp_live_state_of(room->live);
+    sp_room_relay_frames(room);
+    sp_result_count_ticks(room);
+    sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_UPDATED});
+    if (room->tap.failure && !room->match.tap_failure_told) report_tap_failure(room);
+    if (state == SP_LIVE_OVER || state == SP_LIVE_FAILED) finish(room, state);
+}

@@ -1,0 +1,18 @@
+/* A room's matches, from the start to the result. The ways in which a room ends one are here; those
+ * that follow from the armies alone are the engine's referee's. */
+#pragma once
+
+#include "server/room/internal.h"
+
+/* Bots take the open seats. The room must have no match. `asker` may be NULL. */
+bool sp_match_flow_start(sp_room *room, const sp_member *asker, sp_error *error);
+
+/* The result follows once the match's thread has stopped. The first ending stands, and a match that
+ * ends by itself meanwhile keeps its own. */
+void sp_match_flow_stop(sp_room *room, spate_Ending ending, uint32_t winners);
+
+/* Starts, stops and moves on whatever is due. Cheap enough for every request. */
+void sp_match_flow_apply_rules(sp_room *room);
+
+/* Passes on the match's frames, and its result. */
+void sp_match_flow_relay(sp_room *room);

@@ -1,0 +1,257 @@
+#include "server/room/members.h"
+
+#include "common/text/name_key.h"
+#include "common/text/text.h"
+#include "server/room/host.h"
+#include "server/room/room_state.h"
+#include "server/room/seats.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TOKEN_BYTES = 16 };
+enum { PAST_SPEAKERS = 16 }; /* who have left, and whom a host can still mute or kick */
+
+static bool holds_something(const sp_member *member) {
+    return member->team != SP_NO_TEAM || member == member->room->owner;
+}
+
+sp_member *sp_members_find(const sp_room *room, uint32_t number) {
+    sp_member *member;
+    SP_EACH_MEMBER(member, room)
+        if (member->number == number) return member;
+    TAILQ_FOREACH(member, &room->absent, in_room)
+        if (member->number == number) return member;
+    return NULL;
+}
+
+/* A plain name without "bot" in it needs no closer look. */
+static bool has_a_bots_name(const sp_member *member) {
+    bool ascii = true;
+    for (const char *byte = member->name; *byte; byte++)
+        ascii &= isascii(*byte) != 0;
+    if (ascii && !strcasestr(member->name, "bot")) return false;
+    for (int kind = 0; SP_BOT_NAMES[kind]; kind++)
+        for (int team = 0; team < SP_MAX_TEAMS; team++) {
+            char name[SP_NAME_BYTES];
+            sp_bot_name_team((sp_bot_kind)kind, team, name, sizeof name);
+            if (sp_name_key(name) == member->name_key) return true;
+        }
+    return false;
+}
+
+static bool name_is_taken(const sp_member *newcomer) {
+    const sp_member *member;
+    SP_EACH_MEMBER(member, newcomer->room)
+        if (member->name_key == newcomer->name_key) return true;
+    TAILQ_FOREACH(member, &newcomer->room->absent, in_room)
+        if (member->name_key == newcomer->name_key && holds_something(member)) return true;
+    return has_a_bots_name(newcomer);
+}
+
+/* Puts a number after a name, which is cut short if need be. */
+static void number_name(char name[SP_NAME_BYTES], const char *wish, uint32_t number) {
+    char suffix[12];
+    int characters_left = SP_MAX_NAME_CHARACTERS - snprintf(suffix, sizeof suffix, " %u", number);
+    for (size_t capacity = SP_NAME_BYTES;; capacity--) {
+        sp_text_copy(name, capacity, wish);
+        if (sp_text_characters(name) <= characters_left) break;
+    }
+    sp_text_copy(name + strlen(name), sizeof suffix, suffix);
+}
+
+/* Gives it a number, a token, and a name that no other member has. */
+static void assign_identity(sp_member *member, const char *wish) {
+    sp_room *room = member->room;
+    member->number = ++room->last_member_number;
+    SP_TEXT_SET(member->name, wish);
+    member->name_key = sp_name_key(wish);
+    if (!member->name_key) wish = "Guest";
+    for (uint32_t number = member->number; !member->name_key || name_is_taken(member); number++) {
+        number_name(member->name, wish, number);
+        member->name_key = sp_name_key(member->name);
+    }
+    const sp_room_services *services = &room->registry->config.services;
+    uint8_t random[TOKEN_BYTES];
+    services->random(services->context, random, sizeof random);
+    for (size_t i = 0; i < TOKEN_BYTES; i++)
+        snprintf(member->token.text + 2 * i, 3, "%02x", random[i]);
+}
+
+static void attach(sp_member *member, const sp_client *client) {
+    sp_room *room = member->room;
+    member->viewer = client->viewer;
+    member->handle = client->member;
+    member->address = client->address;
+    member->exempt = client->exempt;
+    member->is_operator = client->is_operator;
+    member->has_effects = false;
+    *client->member = member;
+    TAILQ_INSERT_TAIL(&room->members, member, in_room);
+    room->member_count++;
+    room->used = room->has_news = true;
+    sp_room_count_changed(room);
+}
+
+/* Its viewer must have been disconnected. */
+static void detach(sp_member *member) {
+    sp_room *room = member->room;
+    sp_room_emit(room, (sp_room_event){SP_ROOM_LEFT, .name = member->name,
+                                       .text = sp_viewer_close_reason(member->viewer, NULL)});
+    sp_channel_unsubscribe(sp_viewer_subscriber(member->viewer));
+    sp_rate_limit_pass_on(member->chat, &member->address->chat_owed);
+    *member->handle = NULL;
+    member->viewer = NULL;
+    member->dropped_at = sp_room_now(room);
+    TAILQ_REMOVE(&room->members, member, in_room);
+    TAILQ_INSERT_HEAD(&room->absent, member, in_room);
+    room->member_count--;
+    room->has_news = true;
+    sp_room_count_changed(room);
+}
+
+void sp_members_send_effects(sp_member *member) {
+    sp_packet *effects = member->room->registry->config.effects;
+    if (!effects || member->has_effects || !sp_viewer_wants_pictures(member->viewer)) return;
+    member->has_effects = true;
+    sp_viewer_send(member->viewer, effects, SP_SEND_RELIABLE);
+}
+
+static void send_initial_state(sp_member *member, const sp_client *client) {
+    sp_room_emit(member->room, (sp_room_event){SP_ROOM_JOINED, .name = member->name,
+                                               .text = client->address_text, .team = member->team});
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_joined_tag,
+                                   .kind.joined.member = member->number};
+    SP_TEXT_SET(message.kind.joined.room, member->room->name);
+    SP_TEXT_SET(message.kind.joined.name, member->name);
+    SP_TEXT_SET(message.kind.joined.token, member->token.text);
+    sp_viewer_send_message(member->viewer, &message, SP_SEND_RELIABLE);
+    sp_members_send_effects(member);
+    sp_room_subscribe(member);
+}
+
+bool sp_room_check_ban(sp_room *room, const sp_client *client) {
+    const sp_sanction *sanction =
+        sp_sanctions_find(&room->sanctions, client->exempt ? NULL : client->address);
+    sp_time wait = sanction ? sanction->banned_until - sp_room_now(room) : 0;
+    return wait <= 0 ||
+           sp_viewer_disconnect(client->viewer, spate_REASON_KICKED,
+                                "The host removed somebody at your address from this room. "
+                                "Try again in %d seconds.",
+                                (int)((wait + SP_SECOND - 1) / SP_SECOND));
+}
+
+bool sp_room_join(sp_room *room, const sp_client *client, const spate_Join *join) {
+    sp_member *member = malloc(sizeof *member);
+    if (!member)
+        return sp_viewer_disconnect(client->viewer, spate_REASON_SERVER_FULL,
+                                    "The server is out of memory.");
+    *member = (sp_member){.room = room,
+                          .team = SP_NO_TEAM,
+                          .address = client->address,
+                          .exempt = client->exempt,
+                          .display_only = join->display_only};
+    assign_identity(member, client->name);
+    const sp_sanction *sanction = sp_sanctions_find(&room->sanctions, sp_member_origin(member));
+    member->muted = sanction && sanction->muted;
+    member->muted_by_operator = sanction && sanction->muted && sanction->by_operator;
+    if (!member->exempt) member->chat = member->address->chat_owed;
+
+    sp_error error;
+    bool plays = join->play && room->kind->has_seats;
+    int team = plays ? sp_seats_find(member, &error) : SP_NO_TEAM;
+    if (plays && team == SP_NO_TEAM) {
+        free(member);
+        return sp_viewer_disconnect(client->viewer, spate_REASON_ROOM_FULL,
+                                    "%s You can still watch.", error.text);
+    }
+    attach(member, client);
+    if (join->create) room->owner = member;
+    if (plays) sp_seats_take(member, team, &error);
+    if (join->create || (!room->host && !room->kind->has_seats)) sp_host_update(room);
+    send_initial_state(member, client);
+    return true;
+}
+
+bool sp_room_takes_tokens(const sp_room *room) {
+    return room->owner || sp_room_players(room);
+}
+
+static sp_member *find_by_token(const sp_room *room, const sp_secret *token) {
+    for (int team = 0; team < room->settings.teams; team++) {
+        sp_member *member = room->seats[team].member;
+        if (member && sp_secret_equal(&member->token, token)) return member;
+    }
+    return room->owner && sp_secret_equal(&room->owner->token, token) ? room->owner : NULL;
+}
+
+bool sp_room_rejoin(sp_room *room, const sp_client *client, const sp_secret *token) {
+    sp_member *member = find_by_token(room, token);
+    if (!member) return false;
+    if (member->viewer) {
+        sp_viewer_disconnect(member->viewer, spate_REASON_REPLACED, "%s from somewhere else.",
+                             member->team == SP_NO_TEAM ? "The room is now hosted"
+                                                        : "The seat is now played");
+        detach(member);
+    }
+    member->active_at += sp_room_now(room) - member->dropped_at; /* the time away was not idling */
+    TAILQ_REMOVE(&room->absent, member, in_room);
+    attach(member, client);
+    if (member->team != SP_NO_TEAM) sp_seats_changed(room, member->team);
+    sp_host_update(room);
+    send_initial_state(member, client);
+    return true;
+}
+
+void sp_members_drop(sp_member *member, bool kicked) {
+    sp_room *room = member->room;
+    bool leads = member == room->owner || member == room->host;
+    if (member == room->owner) room->owner = NULL;
+    sp_seats_vacate(member, kicked ? SP_SEAT_TAKEN_AWAY : SP_SEAT_GIVEN_UP);
+    if (leads) sp_host_update(room);
+}
+
+/* Somebody who never played may not hold a seat that others could use for longer than a reload. */
+static sp_time keep_time(const sp_member *member) {
+    const sp_room *room = member->room;
+    bool brief = member->team != SP_NO_TEAM && !member->has_played && (room->plan || room->live);
+    return sp_min64(sp_room_limits(room)->seat_time, brief ? SP_RELOAD_TIME : SP_NEVER);
+}
+
+void sp_room_leave(sp_member *member) {
+    sp_room *room = member->room;
+    spate_Reason reason;
+    sp_viewer_close_reason(member->viewer, &reason);
+    detach(member);
+    bool reopens_by_link = !room->kind->has_seats && !room->plan && !room->member_count;
+    if (reason == spate_REASON_KICKED || reason == spate_REASON_LEFT || reopens_by_link) {
+        sp_members_drop(member, reason == spate_REASON_KICKED);
+    } else {
+        member->kept_until = sp_room_now(room) + keep_time(member);
+        if (member->team != SP_NO_TEAM) sp_seats_changed(room, member->team);
+        if (member == room->host) sp_host_update(room);
+    }
+    sp_members_expire(room);
+}
+
+void sp_members_expire(sp_room *room) {
+    int speakers = 0;
+    for (sp_member *member = TAILQ_FIRST(&room->absent), *next; member; member = next) {
+        next = TAILQ_NEXT(member, in_room);
+        if (holds_something(member) && sp_room_now(room) >= member->kept_until)
+            sp_members_drop(member, false);
+        if (holds_something(member) || (member->has_spoken && ++speakers <= PAST_SPEAKERS))
+            continue;
+        TAILQ_REMOVE(&room->absent, member, in_room);
+        free(member);
+    }
+}
+
+void sp_members_free_absent(sp_room *room) {
+    for (sp_member *member = TAILQ_FIRST(&room->absent), *next; member; member = next) {
+        next = TAILQ_NEXT(member, in_room);
+        free(member);
+    }
+}

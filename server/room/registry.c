@@ -1,0 +1,260 @@
+#include "server/room/registry.h"
+
+#include "common/text/name_key.h"
+#include "common/text/text.h"
+#include "server/room/admission.h"
+#include "server/room/match_flow.h"
+#include "server/room/match_room.h"
+#include "server/room/members.h"
+#include "server/room/replay_room.h"
+#include "server/room/room_state.h"
+#include "server/viewer/multipart.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MADE_UP_NAME_SIZE = 8 };
+
+sp_room_registry *sp_room_registry_create(const sp_room_registry_config *config) {
+    sp_room_registry *registry = calloc(1, sizeof *registry);
+    if (!registry) return NULL;
+    registry->config = *config;
+    registry->next_seed = config->seed;
+    TAILQ_INIT(&registry->rooms);
+    return registry;
+}
+
+static void destroy_room(sp_room *room) {
+    TAILQ_REMOVE(&room->registry->rooms, room, in_registry);
+    room->registry->room_count--;
+    if (room->maker) room->maker->rooms--;
+    sp_room_end_broadcast(room);
+    if (room->kind) room->kind->destroy(room);
+    sp_room_remove_delay(room);
+    sp_members_free_absent(room);
+    sp_channel_destroy(room->channel);
+    free(room);
+}
+
+void sp_room_registry_destroy(sp_room_registry *registry) {
+    if (!registry) return;
+    for (sp_room *room = TAILQ_FIRST(&registry->rooms), *next; room; room = next) {
+        next = TAILQ_NEXT(room, in_registry);
+        destroy_room(room);
+    }
+    for (int i = 0; i < SP_MAX_MAPS; i++)
+        sp_publication_release(registry->maps[i]);
+    free(registry);
+}
+
+/* With a `maker` it is a client's room, and otherwise persistent. It replays `replay` or the file
+ * at `path` if it is given either. Returns NULL when memory runs out. */
+static sp_room *create_room(sp_room_registry *registry, const sp_room_plan *plan,
+                            const sp_client *maker, sp_replay *replay, const char *path) {
+    sp_room *room = calloc(1, sizeof *room);
+    if (!room) return NULL;
+    room->registry = registry;
+    SP_TEXT_SET(room->name, plan->name);
+    room->name_key = sp_name_key(room->name);
+    room->password = sp_secret_of(plan->password);
+    room->unlisted = plan->unlisted;
+    room->plan = maker ? NULL : plan;
+    room->maker = maker ? maker->address : NULL;
+    room->maker_is_exempt = maker && maker->exempt;
+    room->has_news = true;
+    room->phase_ends = room->publish_at = SP_NEVER;
+    TAILQ_INIT(&room->members);
+    TAILQ_INIT(&room->absent);
+    TAILQ_INSERT_TAIL(&registry->rooms, room, in_registry);
+    registry->room_count++;
+    if (maker) room->maker->rooms++;
+    room->channel = sp_channel_create(NULL);
+    if (room->channel && (replay || path[0] ? sp_replay_room_open(room, replay, path)
+                                            : sp_match_room_open(room, plan)))
+        return room;
+    destroy_room(room);
+    return NULL;
+}
+
+bool sp_room_registry_open(sp_room_registry *registry, const sp_room_plan *plan,
+                           sp_replay *replay) {
+    return create_room(registry, plan, NULL, replay, "");
+}
+
+sp_room *sp_room_registry_find(const sp_room_registry *registry, const char *name) {
+    uint64_t key = sp_name_key(name);
+    sp_room *alike = NULL; /* only the operator can make two that look the same */
+    sp_room *room;
+    SP_EACH_ROOM(room, registry) {
+        if (strcmp(room->name, name) == 0) return room;
+        if (!alike && room->name_key == key) alike = room;
+    }
+    return alike;
+}
+
+/* Forty random bits, in letters and digits that are hard to mistake for each other. */
+static void make_up_name(const sp_room_registry *registry, char *name) {
+    const sp_room_services *services = &registry->config.services;
+    do {
+        uint8_t random[MADE_UP_NAME_SIZE];
+        services->random(services->context, random, sizeof random);
+        for (int i = 0; i < MADE_UP_NAME_SIZE; i++)
+            name[i] = "abcdefghijkmnpqrstuvwxyz23456789"[random[i] % 32];
+        name[MADE_UP_NAME_SIZE] = '\0';
+    } while (sp_room_registry_find(registry, name));
+}
+
+static bool check_new_room(const sp_room_registry *registry, const sp_client *maker,
+                           const spate_Join *join, char path[SP_PATH_BYTES]) {
+    const sp_recorder_ops *recordings = registry->config.recordings;
+    if (join->recording[0] &&
+        (!recordings->recorder || !recordings->find(recordings->recorder, join->recording, path)))
+        return sp_viewer_disconnect(maker->viewer, spate_REASON_NO_SUCH_ROOM,
+                                    "There is no recording called %s.", join->recording);
+    if (!sp_name_key(join->room))
+        return sp_viewer_disconnect(maker->viewer, spate_REASON_BAD_TEXT,
+                                    "A room's name must have something in it that shows.");
+    if (registry->closing)
+        return sp_viewer_disconnect(maker->viewer, spate_REASON_SHUTTING_DOWN,
+                                    "The server is shutting down.");
+    if (sp_room_registry_find(registry, join->room))
+        return sp_viewer_disconnect(maker->viewer, spate_REASON_ROOM_EXISTS,
+                                    "There is already a room called %s.", join->room);
+    return sp_admit_room(registry, maker, join->recording[0]);
+}
+
+sp_room *sp_room_registry_make(sp_room_registry *registry, const sp_client *maker,
+                               spate_Join *join) {
+    char path[SP_PATH_BYTES] = "";
+    if (!join->room[0]) make_up_name(registry, join->room);
+    if (!check_new_room(registry, maker, join, path)) return NULL;
+    sp_room_plan plan = registry->config.defaults;
+    plan.name = join->room;
+    plan.password = join->password;
+    plan.unlisted = join->unlisted || join->recording[0];
+    sp_room *room = create_room(registry, &plan, maker, NULL, path);
+    if (!room)
+        sp_viewer_disconnect(maker->viewer, spate_REASON_SERVER_FULL,
+                             "The server is out of memory.");
+    return room;
+}
+
+/* Rooms are listed as spectators see them, which may be some time behind. */
+static const sp_publication *listed_state(const sp_room *room, bool with_unlisted) {
+    return room->unlisted && !with_unlisted
+               ? NULL
+               : sp_channel_latest(sp_room_public_channel(room), SP_PUBLISH_STATE);
+}
+
+sp_packet *sp_room_registry_list(const sp_room_registry *registry, bool with_unlisted,
+                                 uint32_t *total) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_room_list_tag,
+                                   .kind.room_list.total = 0};
+    spate_RoomList *list = &message.kind.room_list;
+    const sp_room *room;
+    SP_EACH_ROOM(room, registry)
+    list->total += listed_state(room, with_unlisted) != NULL;
+    *total = list->total;
+    sp_packet *parts = sp_packet_create(0);
+    SP_EACH_ROOM(room, registry) {
+        const sp_publication *state = listed_state(room, with_unlisted);
+        if (!state) continue;
+        if (list->rooms_count == SP_COUNT(list->rooms)) {
+            sp_multipart_append(&parts, &message);
+            list->skip += list->rooms_count;
+            list->rooms_count = 0;
+        }
+        spate_RoomInfo *info = &list->rooms[list->rooms_count++];
+        *info = state->summary;
+        info->spectators = (uint32_t)sp_room_spectators(room);
+        if (!room->delay) info->players = (uint32_t)sp_room_players(room);
+    }
+    sp_multipart_append(&parts, &message);
+    return parts;
+}
+
+static bool take_news(sp_room *room) {
+    bool news = room->has_news || room->upload ||
+                sp_room_now(room) >= sp_min64(room->publish_at, room->phase_ends);
+    room->has_news = false;
+    news |= room->live && sp_live_take_news(room->live);
+    news |= room->delay && sp_spectator_delay_take_news(room->delay);
+    return news;
+}
+
+/* Returns false if the room is done with, and has been destroyed. */
+static bool update_room(sp_room *room) {
+    const sp_room_registry *registry = room->registry;
+    sp_members_expire(room);
+    room->kind->update(room);
+    sp_room_flush(room);
+    if (room->delay && !sp_spectator_delay_update(room->delay, room->live, registry->shed_level))
+        sp_room_remove_delay(room);
+    bool has_backlog = sp_spectator_delay_backlog(room->delay);
+    if (registry->shutting_down && !room->live && !has_backlog) sp_room_end_broadcast(room);
+
+    room->waits_on_clock = !sp_room_is_empty(room) || has_backlog;
+    if (room->waits_on_clock) return true;
+    if (room->live || room->autoplay) {
+        room->waits_on_clock = room->phase_ends != SP_NEVER;
+    } else if (!room->plan) {
+        destroy_room(room);
+        return false;
+    } else if (room->used && room->kind->reset &&
+               !(room->broadcast && sp_room_now(room) < room->broadcast->result_until)) {
+        room->kind->reset(room, room->plan);
+    }
+    return true;
+}
+
+bool sp_room_registry_update(sp_room_registry *registry, bool all) {
+    bool waiting = false;
+    for (sp_room *room = TAILQ_FIRST(&registry->rooms), *next; room; room = next) {
+        next = TAILQ_NEXT(room, in_registry);
+        if ((take_news(room) || all) && !update_room(room)) continue;
+        waiting |= room->waits_on_clock || room->broadcast;
+    }
+    return waiting;
+}
+
+void sp_room_registry_set_load(sp_room_registry *registry, int shed_level, bool saturated) {
+    registry->shed_level = shed_level;
+    registry->saturated = saturated;
+}
+
+void sp_room_registry_close(sp_room_registry *registry, bool abort) {
+    registry->closing = true;
+    registry->shutting_down |= abort;
+    sp_room *room;
+    SP_EACH_ROOM(room, registry) {
+        room->has_news = true;
+        if (abort && room->live && room->kind->has_seats)
+            sp_match_flow_stop(room, spate_ENDING_ABORT, 0);
+    }
+}
+
+void sp_room_registry_end_delays(sp_room_registry *registry) {
+    sp_room *room;
+    SP_EACH_ROOM(room, registry) {
+        if (!room->delay || room->live) continue;
+        sp_spectator_delay_flush_results(room->delay);
+        sp_room_remove_delay(room);
+    }
+}
+
+sp_room_totals sp_room_registry_totals(const sp_room_registry *registry) {
+    sp_room_totals totals = {.rooms = registry->room_count};
+    const sp_room *room;
+    SP_EACH_ROOM(room, registry) {
+        int players = room->member_count - sp_room_spectators(room);
+        totals.occupied_rooms += !sp_room_is_empty(room);
+        totals.live_matches += room->live != NULL;
+        totals.matches += room->live && room->kind->has_seats;
+        totals.watched_matches += room->member_count && room->kind->has_seats &&
+                                  (room->live || sp_spectator_delay_backlog(room->delay));
+        totals.players += players;
+        totals.kept_seats += sp_room_players(room) - players;
+        totals.spectators += room->member_count - players;
+    }
+    return totals;
+}

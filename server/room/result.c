@@ -1,0 +1,61 @@
+#include "server/room/result.h"
+
+#include "common/text/text.h"
+#include "server/room/room_state.h"
+#include "server/stream/match_messages.h"
+
+static void report_name(sp_room *room, int team, const char *name) {
+    sp_room_emit(room, (sp_room_event){SP_ROOM_TEAM_NAMED, .name = name, .team = team});
+}
+
+void sp_result_begin(sp_room *room) {
+    for (int team = 0; team < room->settings.teams; team++) {
+        sp_result_note_controller(room, team);
+        report_name(room, team, room->match.credits[team].entries[0].name);
+    }
+}
+
+static void count_to(sp_room *room, uint32_t tick) {
+    for (int team = 0; team < room->settings.teams; team++)
+        if (!(room->match.beaten_teams >> team & 1))
+            sp_credits_count(&room->match.credits[team], tick);
+}
+
+void sp_result_count_ticks(sp_room *room) {
+    uint32_t living = sp_live_living(room->live);
+    count_to(room, sp_live_shown_tick(room->live));
+    room->match.beaten_teams = ~living;
+}
+
+void sp_result_note_controller(sp_room *room, int team) {
+    sp_credits *credits = &room->match.credits[team];
+    if (credits->count) sp_result_count_ticks(room);
+    int controller = sp_room_controller(room, team);
+    if (controller == SP_PLAYER) {
+        sp_credits_switch(credits, room->seats[team].member->name, "");
+        return;
+    }
+    char name[SP_NAME_BYTES];
+    sp_bot_name_team((sp_bot_kind)controller, team, name, sizeof name);
+    sp_credits_switch(credits, name, SP_BOT_NAMES[controller]);
+}
+
+void sp_result_declare(sp_room *room, const sp_match *match, spate_Result *result) {
+    *result =
+        (spate_Result){.match = room->match_number, .teams_count = (pb_size_t)room->settings.teams};
+    sp_describe_ending(result, match ? room->match.forced_ending : spate_ENDING_ABORT,
+                       match ? room->match.forced_winners : 0);
+    if (match) sp_describe_result(result, match);
+    count_to(room, result->ticks);
+    uint32_t winners = 0;
+    for (int i = 0; i < result->winners_count; i++)
+        winners |= 1U << result->winners[i];
+    for (int team = 0; team < result->teams_count; team++) {
+        spate_Standing *standing = &result->teams[team];
+        const sp_credits *credits = &room->match.credits[team];
+        SP_TEXT_SET(standing->name, sp_credits_name(credits, result->ticks, winners >> team & 1));
+        sp_credits_list(credits, standing);
+        report_name(room, team, standing->name);
+    }
+    sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_FINISHED, .result = result});
+}

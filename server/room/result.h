@@ -1,0 +1,14 @@
+/* A match's one official result, and the credits that name its teams. */
+#pragma once
+
+#include "server/room/internal.h"
+
+/* Notes who begins a new match. */
+void sp_result_begin(sp_room *room);
+
+/* Credits the ticks that have been shown. */
+void sp_result_count_ticks(sp_room *room);
+void sp_result_note_controller(sp_room *room, int team);
+
+/* Fills in the message, and reports it. `match` is NULL if it could not even be set up. */
+void sp_result_declare(sp_room *room, const sp_match *match, spate_Result *result);

@@ -1,0 +1,165 @@
+/* Routes a member's requests, and answers questions about a room. */
+#include "server/room/room.h"
+
+#include "common/text/text.h"
+#include "server/room/chat.h"
+#include "server/room/host.h"
+#include "server/room/idle.h"
+#include "server/room/members.h"
+#include "server/room/moderation.h"
+#include "server/room/room_state.h"
+#include "server/room/seats.h"
+
+const sp_secret *sp_room_password(const sp_room *room) {
+    return &room->password;
+}
+
+sp_room *sp_member_room(const sp_member *member) {
+    return member->room;
+}
+
+sp_room_info sp_room_info_of(const sp_room *room) {
+    return (sp_room_info){room->name, sp_room_is_public(room), room->maker, room->maker_is_exempt,
+                          room->broadcast};
+}
+
+void sp_room_set_broadcast(sp_room *room, sp_room_broadcast *broadcast) {
+    if (room->broadcast) sp_channel_unsubscribe(&room->broadcast->subscriber);
+    room->broadcast = broadcast;
+    room->has_news = true;
+    if (broadcast)
+        sp_channel_subscribe(sp_room_public_channel(room), &broadcast->subscriber, false, NULL);
+}
+
+void sp_room_flush(sp_room *room) {
+    if (room->kind->apply_rules) room->kind->apply_rules(room);
+    sp_room_send_due(room);
+}
+
+static bool check_team(const sp_member *member, uint32_t team) {
+    int teams = member->room->settings.teams;
+    if (!member->room->kind->has_seats)
+        return sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED,
+                                "A replay has no seats or fields.");
+    return team < (uint32_t)teams ||
+           sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE,
+                            "Teams are numbered from 0 to %d.", teams - 1);
+}
+
+static void steer(sp_member *member, const spate_Input *input) {
+    if (!member->room->live || member->team == SP_NO_TEAM) return;
+    member->has_played = true;
+    sp_idle_note_activity(member);
+    sp_live_steer(member->room->live, member->team, input->sequence,
+                  (sp_point){input->x, input->y});
+}
+
+static void set_detail(sp_member *member, spate_Detail detail) {
+    if (sp_viewer_set_detail(member->viewer, detail))
+        sp_members_send_effects(member);
+    else
+        sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "There is no detail %d.",
+                         (int)detail);
+}
+
+static void set_ready(const sp_member *member, bool ready) {
+    sp_room *room = member->room;
+    if (member->team == SP_NO_TEAM) {
+        sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED, "Take a seat first.");
+    } else if (!room->live) { /* otherwise it crossed with the start */
+        sp_seat *seat = &room->seats[member->team];
+        seat->ready = ready;
+        if (!ready || !seat->waiting_since) seat->waiting_since = ready ? sp_room_now(room) : 0;
+        sp_room_state_changed(room);
+    }
+}
+
+static void take_seat(sp_member *member, uint32_t team) {
+    if (!check_team(member, team)) return;
+    sp_error error;
+    spate_Reason refusal = sp_seats_take(member, (int)team, &error);
+    if (refusal) sp_viewer_notify(member->viewer, refusal, "%s", error.text);
+}
+
+static void show_field(const sp_member *member, const spate_ShowField *request) {
+    const sp_live_match *live = member->room->live;
+    sp_viewer_show_field(member->viewer, SP_NO_TEAM);
+    if (!request->shown || !check_team(member, request->team)) return;
+    if (sp_viewer_subscriber(member->viewer)->channel != member->room->channel)
+        sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED,
+                         "Fields are not shown to delayed spectators.");
+    else if (live && sp_live_state_of(live) == SP_LIVE_READY &&
+             sp_live_arena(live)->tree.leaf_count > SP_MAX_SHOWN_LEAVES)
+        sp_viewer_notify(member->viewer, spate_REASON_TOO_LARGE,
+                         "This map's field has more than the %s leaves that can be shown.",
+                         sp_grouped(SP_MAX_SHOWN_LEAVES).text);
+    else
+        sp_viewer_show_field(member->viewer, (int)request->team);
+}
+
+static void fire(const sp_member *member, spate_Aura aura) {
+    const sp_room *room = member->room;
+    if (!room->settings.rules.powers || member->team == SP_NO_TEAM)
+        sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED,
+                         "Only players can throw, and only under the rule powers.");
+    else if (aura == spate_AURA_NONE || (unsigned)aura >= SP_AURA_KINDS)
+        sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "There is no aura %d.", (int)aura);
+    else if (room->phase == spate_PHASE_PLAYING)
+        sp_live_fire(room->live, member->team, (sp_aura)aura);
+}
+
+static bool hand_over(const sp_member *host, uint32_t number, sp_error *error) {
+    sp_member *taker = sp_members_find(host->room, number);
+    return taker && taker->viewer ? sp_host_hand_over(host, taker, error)
+                                  : sp_fail(error, "That member is not in the room.");
+}
+
+static bool do_as_host(sp_member *host, spate_ClientMessage *message, sp_error *error) {
+    switch (message->which_kind) {
+    case spate_ClientMessage_kick_tag:
+        return sp_moderation_kick(host, message->kind.kick.member, error);
+    case spate_ClientMessage_mute_tag: return sp_moderation_mute(host, &message->kind.mute, error);
+    case spate_ClientMessage_hand_over_tag:
+        return hand_over(host, message->kind.hand_over.member, error);
+    default: return host->room->kind->control(host, message, error);
+    }
+}
+
+/* Of an upload that may not be made, only the first part is answered. */
+static void request_as_host(sp_member *member, spate_ClientMessage *message) {
+    if (!sp_member_is_host(member)) {
+        if (message->which_kind != spate_ClientMessage_upload_tag || !message->kind.upload.offset)
+            sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED,
+                             "Only the room's host can do that.");
+        return;
+    }
+    if (message->which_kind == spate_ClientMessage_set_seat_tag &&
+        !check_team(member, message->kind.set_seat.team))
+        return;
+    sp_error error;
+    if (!do_as_host(member, message, &error))
+        sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "%s", error.text);
+}
+
+void sp_room_request(sp_member *member, spate_ClientMessage *message) {
+    sp_room *room = member->room;
+    if (message->which_kind == spate_ClientMessage_input_tag) {
+        steer(member, &message->kind.input);
+        return;
+    }
+    room->has_news = true;
+    if (message->which_kind != spate_ClientMessage_set_detail_tag) sp_idle_note_activity(member);
+    switch (message->which_kind) {
+    case spate_ClientMessage_set_detail_tag:
+        set_detail(member, message->kind.set_detail.detail);
+        break;
+    case spate_ClientMessage_ready_tag: set_ready(member, message->kind.ready.ready); break;
+    case spate_ClientMessage_take_seat_tag: take_seat(member, message->kind.take_seat.team); break;
+    case spate_ClientMessage_stand_tag: sp_seats_vacate(member, SP_SEAT_GIVEN_UP); break;
+    case spate_ClientMessage_chat_tag: sp_chat_send(member, &message->kind.chat); break;
+    case spate_ClientMessage_show_field_tag: show_field(member, &message->kind.show_field); break;
+    case spate_ClientMessage_fire_tag: fire(member, message->kind.fire.aura); break;
+    default: request_as_host(member, message);
+    }
+    if (room->roles_changed) sp_room_subscribe(member); /* before its next request is read */
+}

@@ -1,0 +1,109 @@
+/* A room: its members, seats and matches, or a replay that its members watch together.
+ *
+ * A room knows viewers, not connections. It answers a member through that member's viewer, and
+ * reports what happens as events. No call here destroys a room: its registry does that later. */
+#pragma once
+
+#include "server/live/live_match.h"
+#include "server/room/budget.h"
+#include "server/room/secret.h"
+#include "server/room/settings.h"
+#include "server/viewer/viewer.h"
+
+typedef struct sp_room sp_room;
+typedef struct sp_member sp_member;
+
+enum { SP_NO_TEAM = -1 };
+
+/* Somebody who asks to come in. */
+typedef struct {
+    sp_viewer *viewer;
+    const char *name, *address_text;
+    sp_address_budget *address;
+    bool exempt; /* from the limits and sanctions for one address */
+    bool is_operator;
+    /* Gets the member, and NULL again if another client takes that over with its token. */
+    sp_member **member;
+} sp_client;
+
+const sp_secret *sp_room_password(const sp_room *room); /* empty if it has none */
+
+/* Whether any token could bring a member back. */
+bool sp_room_takes_tokens(const sp_room *room);
+
+/* Lets the client in as the player or the owner whose token this is, if there is one. */
+bool sp_room_rejoin(sp_room *room, const sp_client *client, const sp_secret *token);
+
+/* These two disconnect a client that may not come in, and return false. */
+bool sp_room_check_ban(sp_room *room, const sp_client *client);
+bool sp_room_join(sp_room *room, const sp_client *client, const spate_Join *join);
+
+/* Call it when the member's viewer has been disconnected, before that is destroyed. A seat and the
+ * host's role are kept, unless the member left on purpose or was kicked. */
+void sp_room_leave(sp_member *member);
+
+sp_room *sp_member_room(const sp_member *member);
+
+/* Carries out what is done in a room, or answers with a notice and changes nothing. */
+void sp_room_request(sp_member *member, spate_ClientMessage *message);
+
+/* Does what follows from requests, and sends the room's state if it is due. Call it after them. */
+void sp_room_flush(sp_room *room);
+
+/* A subscriber that is no member, and sees what spectators see. Its owner keeps the times. */
+typedef struct {
+    sp_subscriber subscriber;
+    sp_time watched_until; /* a replay runs for it until then */
+    sp_time result_until;  /* an empty room is not reset before then */
+    /* The room has unsubscribed it, and has nothing more to show. */
+    void (*on_end)(void *context);
+} sp_room_broadcast;
+
+typedef struct {
+    const char *name;
+    bool is_public;                 /* it may be broadcast */
+    const sp_address_budget *maker; /* NULL for a persistent room */
+    bool maker_is_exempt;
+    sp_room_broadcast *broadcast; /* or NULL */
+} sp_room_info;
+sp_room_info sp_room_info_of(const sp_room *room);
+
+/* A room has at most one. NULL takes it away, with no call of `on_end`. */
+void sp_room_set_broadcast(sp_room *room, sp_room_broadcast *broadcast);
+
+/* Lets a listener follow a match from the match's own threads, as `sp_live_config` describes. */
+typedef struct {
+    void (*on_tick)(void *context, const sp_match *match);
+    void (*on_end)(void *context);
+    void *context;
+    /* The listener may set this in SP_ROOM_MATCH_UPDATED. The room then tells its hosts, once. */
+    const char *failure;
+} sp_match_tap;
+
+typedef enum {
+    SP_ROOM_JOINED,         /* `name`, `team`, and the address as `text` */
+    SP_ROOM_LEFT,           /* `name`, and the reason as `text` */
+    SP_ROOM_CHAT,           /* a line to everybody: `name`, `team`, `text` */
+    SP_ROOM_WARNING,        /* `text` */
+    SP_ROOM_MATCH_STARTING, /* the listener may fill in `tap`; it may yet fail to start */
+    SP_ROOM_MATCH_STARTED,
+    SP_ROOM_TEAM_NAMED, /* `name`, `team` */
+    SP_ROOM_MATCH_UPDATED,
+    SP_ROOM_MATCH_FINISHED, /* `result`, which the listener may add to before the members get it */
+    SP_ROOM_MATCH_RELEASED, /* the last event of a `tap`: delayed spectators have seen the end too
+                             */
+} sp_room_event_kind;
+
+typedef struct {
+    sp_room_event_kind kind;
+    const char *room, *name, *text;
+    int team;
+    spate_Result *result;
+    sp_match_tap *tap; /* zeroed while there is no match */
+    /* Of the room's latest match. */
+    const sp_settings *settings;
+    uint32_t match;
+    uint64_t seed;
+    bool hidden;                    /* the room is unlisted, or has a password */
+    const sp_address_budget *payer; /* NULL if the match is the operator's */
+} sp_room_event;

@@ -1,0 +1,164 @@
+#include "server/room/seats.h"
+
+#include "server/room/host.h"
+#include "server/room/result.h"
+#include "server/room/room_state.h"
+
+#define OWN_SIDE_FIGHTS "You cannot change sides while your own side still fights."
+
+/* Seats are locked during a delayed match, so that spectators cannot bypass the delay. */
+static bool are_locked(const sp_room *room) {
+    return room->delay && room->live;
+}
+
+bool sp_seats_keep_others_out(const sp_room *room) {
+    return room->plan && are_locked(room) && sp_room_spectators(room);
+}
+
+uint32_t sp_seats_teams_of(const sp_member *member) {
+    return sp_sides_left_by(&member->room->match.sides, (sp_identity){member->name_key}) |
+           (member->team == SP_NO_TEAM ? 0 : 1U << member->team);
+}
+
+bool sp_seats_others_fight(const sp_room *room, uint32_t member) {
+    for (int team = 0; team < room->settings.teams; team++) {
+        const sp_member *player = room->seats[team].member;
+        if (player && player->number != member && sp_room_has_army(room, team)) return true;
+    }
+    return false;
+}
+
+/* Somebody at the address of a player who left or dropped out may be that player again. */
+static bool changes_sides(const sp_member *member, int team) {
+    const sp_room *room = member->room;
+    sp_identity who = sp_member_identity(member);
+    uint32_t own = sp_sides_left_by(&room->match.sides, who);
+    for (int other = 0; other < room->settings.teams; other++) {
+        const sp_member *player = room->seats[other].member;
+        if (player == member ||
+            (player && !player->viewer && who.origin && sp_member_origin(player) == who.origin))
+            own |= 1U << other;
+    }
+    bool fights_elsewhere = false;
+    for (; room->live && own; own &= own - 1) {
+        if (sp_room_are_allies(room, sp_lowest_bit(own), team)) return false;
+        for (int ally = 0; ally < room->settings.teams; ally++)
+            fights_elsewhere |=
+                sp_room_are_allies(room, sp_lowest_bit(own), ally) && sp_room_has_army(room, ally);
+    }
+    return fights_elsewhere;
+}
+
+static bool is_free(const sp_room *room, int team) {
+    const sp_seat *seat = &room->seats[team];
+    sp_time now = sp_room_now(room);
+    if (room->live) return (!seat->member || seat->idle) && sp_room_has_army(room, team);
+    if (!seat->member) return true;
+    if (!seat->member->viewer)
+        return seat->member != room->owner || now >= seat->member->dropped_at + SP_RELOAD_TIME;
+    bool overdue =
+        room->seat_wanted_since && now >= room->seat_wanted_since + sp_room_limits(room)->idle_time;
+    return (seat->idle || overdue) && !seat->ready;
+}
+
+/* Open seats go first, then bots', then those of players who are idle, away, and slow to start. */
+static int rank_of(const sp_seat *seat) {
+    if (seat->member) return seat->idle ? 2 : 3 + (seat->member->viewer != NULL);
+    return seat->bot != SP_NO_BOT;
+}
+
+/* Players who fill a persistent room must play, or make way. */
+static void note_want_of_seat(sp_room *room) {
+    if (!room->plan || room->live || room->seat_wanted_since) return;
+    for (int team = 0; team < room->settings.teams; team++)
+        if (is_free(room, team)) return;
+    room->seat_wanted_since = sp_room_now(room);
+}
+
+static bool may_sit_at_all(const sp_member *member, sp_error *error) {
+    sp_room *room = member->room;
+    if (member->team == SP_NO_TEAM) note_want_of_seat(room);
+    if (are_locked(room))
+        return sp_fail(error,
+                       "While spectators are delayed, a seat can be taken only between matches.");
+    if (!room->live) return true;
+    if (member->team != SP_NO_TEAM && sp_room_has_army(room, member->team))
+        return sp_fail(error, "You cannot change seats while your army fights.");
+    return !sp_sides_is_banned(&room->match.sides, sp_member_identity(member)) ||
+           sp_fail(error, "You removed a player from this match, so you cannot play in it.");
+}
+
+int sp_seats_find(const sp_member *newcomer, sp_error *error) {
+    const sp_room *room = newcomer->room;
+    if (!may_sit_at_all(newcomer, error)) return SP_NO_TEAM;
+    sp_error_set(error, "Every seat in %s is taken.", room->name);
+    int best = SP_NO_TEAM;
+    for (int team = 0; team < room->settings.teams; team++) {
+        if (!is_free(room, team)) continue;
+        if (changes_sides(newcomer, team))
+            sp_error_set(error, OWN_SIDE_FIGHTS);
+        else if (best == SP_NO_TEAM || rank_of(&room->seats[team]) < rank_of(&room->seats[best]))
+            best = team;
+    }
+    return best;
+}
+
+void sp_seats_changed(sp_room *room, int team) {
+    if (room->live) {
+        sp_live_seat(room->live, team, sp_room_controller(room, team));
+        sp_result_note_controller(room, team);
+    }
+    room->roles_changed = true;
+    sp_room_state_changed(room);
+}
+
+static void unseat(sp_member *member, sp_seat_loss loss) {
+    sp_room *room = member->room;
+    int team = member->team;
+    if (team == SP_NO_TEAM) return;
+    if (room->live) {
+        sp_credits *credits = &room->match.credits[team];
+        sp_sides_note_departure(&room->match.sides, sp_member_identity(member), team);
+        credits->walked_out |= loss == SP_SEAT_GIVEN_UP && sp_credits_began(credits, member->name);
+    }
+    member->team = SP_NO_TEAM;
+    room->seats[team] =
+        (sp_seat){.bot = room->seats[team].bot, .alliance = room->seats[team].alliance};
+    room->seat_wanted_since = 0;
+    sp_seats_changed(room, team);
+}
+
+void sp_seats_vacate(sp_member *member, sp_seat_loss loss) {
+    if (member->team == SP_NO_TEAM) return;
+    unseat(member, loss);
+    sp_host_update(member->room);
+}
+
+spate_Reason sp_seats_take(sp_member *member, int team, sp_error *error) {
+    sp_room *room = member->room;
+    if (!may_sit_at_all(member, error)) return spate_REASON_NOT_ALLOWED;
+    if (!is_free(room, team)) {
+        sp_error_set(error, "That seat is taken, or its army is beaten.");
+        return spate_REASON_ROOM_FULL;
+    }
+    if (changes_sides(member, team)) {
+        sp_error_set(error, OWN_SIDE_FIGHTS);
+        return spate_REASON_NOT_ALLOWED;
+    }
+    sp_seat *seat = &room->seats[team];
+    if (sp_room_players(room) < 2) room->idle_from = sp_room_now(room); /* nobody was waiting */
+    unseat(member, SP_SEAT_GIVEN_UP);
+    if (sp_seat_player(seat))
+        sp_viewer_notify(seat->member->viewer, spate_REASON_TIMED_OUT,
+                         "You kept others waiting, so %s has your seat now.", member->name);
+    if (seat->member) unseat(seat->member, SP_SEAT_TAKEN_AWAY);
+    seat->member = member;
+    seat->borrowed = room->live && !sp_credits_began(&room->match.credits[team], member->name);
+    room->match.credits[team].walked_out &= seat->borrowed;
+    room->seat_wanted_since = 0;
+    member->team = team;
+    member->active_at = sp_room_now(room);
+    sp_seats_changed(room, team);
+    sp_host_update(room);
+    return spate_REASON_UNKNOWN;
+}

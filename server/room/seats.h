@@ -1,0 +1,27 @@
+/* A room's seats: who may take one, and what becomes of one that is left. */
+#pragma once
+
+#include "server/room/internal.h"
+
+typedef enum { SP_SEAT_GIVEN_UP, SP_SEAT_TAKEN_AWAY } sp_seat_loss;
+
+/* Whether somebody in a persistent room has to wait for the match to end to get a seat. */
+bool sp_seats_keep_others_out(const sp_room *room);
+
+/* In a match: a bit for each team that the member steers, or has steered. */
+uint32_t sp_seats_teams_of(const sp_member *member);
+
+/* In a match: whether a player other than the member of this number has an army. */
+bool sp_seats_others_fight(const sp_room *room, uint32_t member);
+
+/* The best seat for a newcomer, or SP_NO_TEAM with the reason. */
+int sp_seats_find(const sp_member *newcomer, sp_error *error);
+
+/* Moves a member to a seat, or says why not and returns the reason. */
+spate_Reason sp_seats_take(sp_member *member, int team, sp_error *error);
+
+/* Takes the member's seat, if it has one, for good. In a match, a bot plays on. */
+void sp_seats_vacate(sp_member *member, sp_seat_loss loss);
+
+/* Tells the match, the credits and the members who steers a team now. */
+void sp_seats_changed(sp_room *room, int team);

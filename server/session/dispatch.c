@@ -1,0 +1,95 @@
+/* Reads a client's bytes as messages, and hands each to what deals with it. */
+#include "common/text/text.h"
+#include "server/session/handshake.h"
+#include "server/session/listing.h"
+
+/* Inputs and pongs cost the server next to nothing, and after a stall many arrive at once. Any
+ * other message may be passed on to a whole room. Each read costs something too, and a WebSocket
+ * can pack thousands of frames, which count as reads, into one packet. */
+enum {
+    READS_A_SECOND = 2000,
+    READ_BURST = 8000,
+    MESSAGES_A_SECOND = 1000,
+    MESSAGE_BURST = 4000,
+    REQUESTS_A_SECOND = 10,
+    REQUEST_BURST = 100
+};
+
+/* Only an upload's first part counts as a request. */
+static bool is_request(const spate_ClientMessage *message) {
+    return message->which_kind != spate_ClientMessage_input_tag &&
+           (message->which_kind != spate_ClientMessage_upload_tag || !message->kind.upload.offset);
+}
+
+static void dispatch(sp_session *session, spate_ClientMessage *message) {
+    sp_viewer *viewer = session->viewer;
+    pb_size_t kind = message->which_kind;
+    if (kind == spate_ClientMessage_hello_tag && !session->greeted)
+        sp_handshake_hello(session, &message->kind.hello);
+    else if (kind == spate_ClientMessage_hello_tag || !session->greeted)
+        sp_viewer_disconnect(viewer, spate_REASON_OUT_OF_TURN,
+                             "Hello must be the first message, and come only once.");
+    else if (kind == spate_ClientMessage_pong_tag)
+        sp_viewer_on_pong(viewer, message->kind.pong.number);
+    else if (kind == spate_ClientMessage_leave_tag)
+        sp_viewer_disconnect(viewer, spate_REASON_LEFT, "Left the room.");
+    else if (is_request(message) &&
+             !sp_rate_limit_spend(&session->requests, SP_SECOND / REQUESTS_A_SECOND, REQUEST_BURST,
+                                  sp_session_now(session)))
+        sp_viewer_notify(viewer, spate_REASON_TOO_FAST, "Slow down: %d requests a second.",
+                         REQUESTS_A_SECOND);
+    else if (kind == spate_ClientMessage_list_rooms_tag)
+        sp_listing_rooms(session);
+    else if (kind == spate_ClientMessage_list_maps_tag)
+        sp_listing_maps(session, message->kind.list_maps.skip);
+    else if (kind == spate_ClientMessage_list_recordings_tag)
+        sp_listing_recordings(session, message->kind.list_recordings.skip);
+    else if (kind == spate_ClientMessage_join_tag && !session->member)
+        sp_handshake_join(session, &message->kind.join);
+    else if (kind == spate_ClientMessage_join_tag || !session->member)
+        sp_viewer_disconnect(
+            viewer, spate_REASON_OUT_OF_TURN,
+            "Join must come before anything that is done in a room, and only once.");
+    else
+        sp_room_request(session->member, message);
+}
+
+static void read_message(sp_session *session, sp_bytes body) {
+    spate_ClientMessage message;
+    sp_error error;
+    if (!sp_rate_limit_spend(&session->messages, SP_SECOND / MESSAGES_A_SECOND, MESSAGE_BURST,
+                             sp_session_now(session)))
+        sp_viewer_disconnect(session->viewer, spate_REASON_TOO_FAST,
+                             "More than the limit of %s messages a second.",
+                             sp_grouped(MESSAGES_A_SECOND).text);
+    else if (!sp_message_decode(spate_ClientMessage_fields, &message, body, &error))
+        sp_viewer_disconnect(session->viewer, spate_REASON_MALFORMED, "Not understood: %s",
+                             error.text);
+    else if (!message.which_kind)
+        sp_viewer_disconnect(session->viewer, spate_REASON_MALFORMED,
+                             "Not understood: a message is of no kind that this server knows.");
+    else
+        dispatch(session, &message);
+}
+
+void sp_session_receive(sp_session *session, sp_bytes input) {
+    session->last_input = sp_session_now(session);
+    session->pool->counts.bytes_received += (int64_t)input.size;
+    if (!sp_rate_limit_spend(&session->reads, SP_SECOND / READS_A_SECOND, READ_BURST,
+                             session->last_input))
+        sp_viewer_disconnect(session->viewer, spate_REASON_TOO_FAST,
+                             "More than the limit of %s packets or WebSocket frames a second.",
+                             sp_grouped(READS_A_SECOND).text);
+    while (!sp_viewer_close_reason(session->viewer, NULL)) {
+        sp_bytes body;
+        sp_framer_status status = sp_framer_next(&session->framer, &input, &body);
+        if (status == SP_FRAMER_WAITING) return;
+        if (status == SP_FRAMER_MESSAGE)
+            read_message(session, body);
+        else
+            sp_viewer_disconnect(session->viewer, spate_REASON_TOO_LARGE,
+                                 "A message of %s bytes is over the limit of %s.",
+                                 sp_grouped((int64_t)session->framer.size).text,
+                                 sp_grouped(SP_MAX_CLIENT_MESSAGE).text);
+    }
+}

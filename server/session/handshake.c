@@ -1,0 +1,110 @@
+#include "server/session/handshake.h"
+
+#include "common/text/text.h"
+
+enum { STALE_TOKEN_BURST = 32 };
+#define STALE_TOKEN_COST (2 * SP_SECOND)
+
+static bool check_name(const sp_session *session, const char *what, char *name) {
+    sp_text_trim(name);
+    int characters = sp_text_characters(name);
+    if (characters < 0)
+        return sp_viewer_disconnect(session->viewer, spate_REASON_BAD_TEXT,
+                                    "%s must be UTF-8 text with no control characters.", what);
+    return characters <= SP_MAX_NAME_CHARACTERS ||
+           sp_viewer_disconnect(session->viewer, spate_REASON_BAD_TEXT,
+                                "%s may have at most %d characters.", what, SP_MAX_NAME_CHARACTERS);
+}
+
+static bool check_secret(const sp_session *session, const sp_secret *secret, const char *guess,
+                         const char *what) {
+    sp_time wait = sp_address_guess_wait(session->slot, sp_session_now(session));
+    if (wait)
+        return sp_viewer_disconnect(session->viewer, spate_REASON_TOO_FAST,
+                                    "Too many wrong guesses. Try again in %d seconds.",
+                                    (int)((wait + SP_SECOND - 1) / SP_SECOND));
+    sp_secret guessed = sp_secret_of(guess);
+    if (sp_secret_equal(secret, &guessed)) return true;
+    sp_address_note_wrong_guess(session->slot, sp_session_now(session));
+    return sp_viewer_disconnect(session->viewer, spate_REASON_WRONG_PASSWORD, "That is not %s.",
+                                what);
+}
+
+void sp_handshake_hello(sp_session *session, spate_Hello *hello) {
+    const sp_session_pool *pool = session->pool;
+    if (hello->version != SP_PROTOCOL_VERSION) {
+        sp_viewer_disconnect(
+            session->viewer, spate_REASON_WRONG_VERSION,
+            "This server speaks version %d of the protocol, not %u. Update the older of the two.",
+            SP_PROTOCOL_VERSION, hello->version);
+        return;
+    }
+    if (!check_name(session, "A name", hello->name)) return;
+    session->is_operator = hello->operator_token[0];
+    if (session->is_operator && !check_secret(session, &pool->operator_token, hello->operator_token,
+                                              "the operator's token"))
+        return;
+    SP_TEXT_SET(session->name, hello->name);
+    session->greeted = true;
+    if (!sp_session_is_exempt(session)) session->requests = session->slot->requests_owed;
+    sp_viewer_send(session->viewer, pool->welcome, SP_SEND_RELIABLE);
+    /* This sends the first ping, while nothing is queued ahead of it. */
+    sp_viewer_update(session->viewer, session->last_input, pool->config.limits->silence_time);
+}
+
+/* A token that holds nothing is no error, since it may just have run out, but only so many are
+ * looked at. */
+static bool join_by_token(sp_session *session, sp_room *room, const sp_client *client,
+                          const spate_Join *join) {
+    if (!join->token[0] || join->display_only || !sp_room_takes_tokens(room)) return false;
+    sp_rate_limit charged = session->slot->stale_tokens;
+    if (!sp_rate_limit_spend(&charged, STALE_TOKEN_COST, STALE_TOKEN_BURST,
+                             sp_session_now(session)))
+        return sp_viewer_disconnect(session->viewer, spate_REASON_TOO_FAST,
+                                    "Too many wrong guesses. Try again in a few seconds.");
+    sp_secret token = sp_secret_of(join->token);
+    if (sp_room_rejoin(room, client, &token)) return true;
+    session->slot->stale_tokens = charged;
+    return false;
+}
+
+static bool check_password(const sp_session *session, const sp_room *room, const spate_Join *join) {
+    if (!sp_room_password(room)->text[0] || join->create || session->is_operator) return true;
+    if (!join->password[0])
+        return sp_viewer_disconnect(session->viewer, spate_REASON_WRONG_PASSWORD,
+                                    "This room needs a password.");
+    return check_secret(session, sp_room_password(room), join->password, "the room's password");
+}
+
+static sp_room *find_room(const sp_session *session, const char *name) {
+    sp_room *room =
+        sp_room_registry_find(session->pool->config.rooms, name[0] ? name : SP_MAIN_ROOM);
+    if (!room)
+        sp_viewer_disconnect(session->viewer, spate_REASON_NO_SUCH_ROOM,
+                             "There is no room called %s.", name);
+    return room;
+}
+
+void sp_handshake_join(sp_session *session, spate_Join *join) {
+    if (!check_name(session, "A room's name", join->room)) return;
+    if (!sp_viewer_set_detail(session->viewer, join->detail)) {
+        sp_viewer_disconnect(session->viewer, spate_REASON_BAD_VALUE, "There is no detail %d.",
+                             (int)join->detail);
+        return;
+    }
+    sp_client client = {.viewer = session->viewer,
+                        .name = session->name,
+                        .address_text = session->address.text,
+                        .address = &session->slot->budget,
+                        .exempt = sp_session_is_exempt(session),
+                        .is_operator = session->is_operator,
+                        .member = &session->member};
+    join->create |= join->recording[0] != 0;
+    sp_room *room = join->create ? sp_room_registry_make(session->pool->config.rooms, &client, join)
+                                 : find_room(session, join->room);
+    if (!room) return;
+    session->joined =
+        join_by_token(session, room, &client, join) ||
+        (!sp_viewer_close_reason(session->viewer, NULL) && sp_room_check_ban(room, &client) &&
+         check_password(session, room, join) && sp_room_join(room, &client, join));
+}

@@ -1,0 +1,74 @@
+#include "server/session/listing.h"
+
+#include "common/text/text.h"
+
+static pb_size_t list_maps(const sp_catalog *catalog, uint32_t skip, spate_MapInfo *list,
+                           int capacity) {
+    pb_size_t count = 0;
+    for (uint32_t i = skip; i < (uint32_t)catalog->count && count < capacity; i++) {
+        const sp_named_map *named = &catalog->maps[i];
+        spate_MapInfo *info = &list[count++];
+        *info = (spate_MapInfo){.width = (uint32_t)named->map.width,
+                                .height = (uint32_t)named->map.height};
+        SP_TEXT_SET(info->name, named->name);
+        SP_TEXT_SET(info->title, named->map.look.title);
+    }
+    return count;
+}
+
+void sp_listing_maps(const sp_session *session, uint32_t skip) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_map_list_tag,
+                                   .kind.map_list.skip = skip};
+    spate_MapList *list = &message.kind.map_list;
+    list->maps_count =
+        list_maps(session->pool->config.catalog, skip, list->maps, SP_COUNT(list->maps));
+    sp_viewer_send_message(session->viewer, &message, SP_SEND_DROPPABLE);
+}
+
+_Static_assert(SP_RULE_COUNT <= SP_COUNT((spate_Welcome){0}.rules) &&
+                   SP_BOT_KINDS <= SP_COUNT((spate_Welcome){0}.bots) &&
+                   SP_RULE_NAME_BYTES <= sizeof((spate_RuleInfo){0}.name),
+               "proto/spate.options must leave room for every rule and bot");
+
+sp_packet *sp_listing_welcome(const sp_session_pool_config *config) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_welcome_tag};
+    spate_Welcome *welcome = &message.kind.welcome;
+    *welcome = (spate_Welcome){.version = SP_PROTOCOL_VERSION,
+                               .release = SP_RELEASE,
+                               .upload_bytes = config->allows_uploads ? SP_MAX_UPLOAD_BYTES : 0,
+                               .recordings = config->recordings->recorder};
+    welcome->map_count = (uint32_t)config->catalog->count;
+    welcome->maps_count = list_maps(config->catalog, 0, welcome->maps, SP_COUNT(welcome->maps));
+    sp_rules defaults = sp_rules_default();
+    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
+        spate_RuleInfo *info = &welcome->rules[welcome->rules_count++];
+        *info = (spate_RuleInfo){.least = (int32_t)rule->min,
+                                 .most = (int32_t)rule->max,
+                                 .usual = sp_rule_value(&defaults, rule)};
+        SP_TEXT_SET(info->name, rule->name);
+        SP_TEXT_SET(info->help, rule->help);
+    }
+    for (; SP_BOT_NAMES[welcome->bots_count]; welcome->bots_count++)
+        SP_TEXT_SET(welcome->bots[welcome->bots_count], SP_BOT_NAMES[welcome->bots_count]);
+    return sp_packet_of(&message);
+}
+
+/* A long list is this client's own memory, so one who does not read cannot pile them up. */
+void sp_listing_rooms(const sp_session *session) {
+    uint32_t total;
+    sp_packet *list =
+        sp_room_registry_list(session->pool->config.rooms, session->is_operator, &total);
+    if (total <= SP_COUNT((spate_RoomList){0}.rooms) ||
+        !sp_viewer_status_of(session->viewer).blocked)
+        sp_viewer_send(session->viewer, list, SP_SEND_DROPPABLE);
+    sp_packet_release(list);
+}
+
+void sp_listing_recordings(const sp_session *session, uint32_t skip) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_recording_list_tag,
+                                   .kind.recording_list.total = 0};
+    const sp_recorder_ops *recordings = session->pool->config.recordings;
+    if (recordings->recorder)
+        recordings->list(recordings->recorder, skip, &message.kind.recording_list);
+    sp_viewer_send_message(session->viewer, &message, SP_SEND_DROPPABLE);
+}

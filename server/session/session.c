@@ -1,0 +1,162 @@
+#include "server/session/session.h"
+
+#include "common/text/text.h"
+#include "server/session/listing.h"
+
+#include <stdlib.h>
+
+sp_session_pool *sp_session_pool_create(const sp_session_pool_config *config) {
+    sp_session_pool *pool = calloc(1, sizeof *pool);
+    if (!pool) return NULL;
+    pool->config = *config;
+    pool->operator_token = sp_secret_of(config->operator_token);
+    pool->addresses.key = config->hash_key;
+    TAILQ_INIT(&pool->sessions);
+    pool->welcome = sp_listing_welcome(config);
+    if (pool->welcome) return pool;
+    free(pool);
+    return NULL;
+}
+
+void sp_session_pool_destroy(sp_session_pool *pool) {
+    if (pool) sp_packet_release(pool->welcome);
+    free(pool);
+}
+
+static bool check_address(const sp_limits *limits, const sp_address *address,
+                          const sp_address_slot *slot, sp_error *error) {
+    int max = sp_limits_connections_per_address(limits);
+    return slot->connections < max || address->pending || sp_address_is_exempt(limits, address) ||
+           sp_fail(error, "Your address has reached the limit of %s connections.",
+                   sp_grouped(max).text);
+}
+
+static bool check_capacity(const sp_session_pool *pool, sp_error *error) {
+    int max = pool->config.limits->max_connections;
+    return pool->count < max ||
+           sp_fail(error, "The server has reached its limit of %s connections.",
+                   sp_grouped(max).text);
+}
+
+static void note_refusal(sp_session_pool *pool, const sp_address *address, const sp_error *error) {
+    pool->counts.disconnects[spate_REASON_SERVER_FULL]++;
+    pool->config.on_refusal(pool->config.listener, address, error->text);
+}
+
+sp_session *sp_session_open(sp_session_pool *pool, void *socket, const sp_address *address) {
+    sp_error error = {"The server is out of memory."};
+    sp_address_slot *slot = sp_address_slot_of(&pool->addresses, address);
+    bool admitted =
+        check_capacity(pool, &error) && check_address(pool->config.limits, address, slot, &error);
+    sp_session *session = admitted ? malloc(sizeof *session) : NULL;
+    sp_viewer *viewer = session ? sp_viewer_create(pool->config.viewers, socket, session) : NULL;
+    if (!viewer) {
+        free(session);
+        note_refusal(pool, address, &error);
+        sp_packet *goodbye = sp_goodbye_packet(spate_REASON_SERVER_FULL, error.text);
+        pool->config.close(socket, goodbye);
+        sp_packet_release(goodbye);
+        return NULL;
+    }
+    *session = (sp_session){.pool = pool,
+                            .socket = socket,
+                            .viewer = viewer,
+                            .address = *address,
+                            .slot = slot,
+                            .framer.limit = SP_MAX_CLIENT_MESSAGE,
+                            .opened = *pool->config.now};
+    TAILQ_INSERT_TAIL(&pool->sessions, session, in_pool);
+    pool->count++;
+    pool->counts.accepted++;
+    slot->connections++;
+    return session;
+}
+
+void sp_session_identify(sp_session *session, const sp_address *address) {
+    sp_session_pool *pool = session->pool;
+    session->slot->connections--;
+    session->address = *address;
+    session->slot = sp_address_slot_of(&pool->addresses, address);
+    sp_error error;
+    if (!check_address(pool->config.limits, address, session->slot, &error)) {
+        note_refusal(pool, address, &error);
+        sp_viewer_disconnect(session->viewer, spate_REASON_SERVER_FULL, "%s", error.text);
+    }
+    session->slot->connections++;
+}
+
+static void close_session(sp_session *session) {
+    sp_session_pool *pool = session->pool;
+    spate_Reason reason;
+    const char *text = sp_viewer_close_reason(session->viewer, &reason);
+    pool->counts.disconnects[reason] += session->last_input != 0;
+    if (session->member)
+        sp_room_leave(session->member);
+    else if (!session->joined && session->last_input && reason != spate_REASON_UNKNOWN &&
+             reason != spate_REASON_LEFT)
+        pool->config.on_refusal(pool->config.listener, &session->address, text);
+    TAILQ_REMOVE(&pool->sessions, session, in_pool);
+    pool->count--;
+    session->slot->connections--;
+    sp_rate_limit_pass_on(session->requests, &session->slot->requests_owed);
+    sp_packet *goodbye = sp_viewer_destroy(session->viewer);
+    pool->config.close(session->socket, goodbye);
+    sp_packet_release(goodbye);
+    sp_framer_destroy(&session->framer);
+    free(session);
+}
+
+/* Telling a room that somebody has left may disconnect more. */
+void sp_session_pool_reap(sp_session_pool *pool) {
+    for (sp_session *session; (session = sp_viewer_pool_take_closed(pool->config.viewers));)
+        close_session(session);
+}
+
+void sp_session_pool_update(sp_session_pool *pool) {
+    const sp_limits *limits = pool->config.limits;
+    const sp_session *session;
+    TAILQ_FOREACH(session, &pool->sessions, in_pool) {
+        if (session->greeted)
+            sp_viewer_update(session->viewer, session->last_input, limits->silence_time);
+        else if (*pool->config.now - session->opened > limits->handshake_time)
+            sp_viewer_disconnect(session->viewer, spate_REASON_TIMED_OUT,
+                                 "No hello came within %g seconds.",
+                                 (double)limits->handshake_time / SP_SECOND);
+    }
+}
+
+void sp_session_pool_shut_down(sp_session_pool *pool, sp_time notice) {
+    const sp_session *session;
+    TAILQ_FOREACH(session, &pool->sessions, in_pool) {
+        if (!notice)
+            sp_viewer_disconnect(session->viewer, spate_REASON_SHUTTING_DOWN,
+                                 "The server is shutting down.");
+        else if (session->member)
+            sp_viewer_notify(session->viewer, spate_REASON_SHUTTING_DOWN,
+                             "The server will shut down after this match, or in %g seconds.",
+                             (double)notice / SP_SECOND);
+    }
+}
+
+int sp_session_pool_count(const sp_session_pool *pool) {
+    return pool->count;
+}
+
+sp_session_counts sp_session_pool_counts(const sp_session_pool *pool) {
+    sp_session_counts counts = pool->counts;
+    const sp_session *session;
+    TAILQ_FOREACH(session, &pool->sessions, in_pool) {
+        sp_viewer_status status = sp_viewer_status_of(session->viewer);
+        counts.queued_bytes += status.queued_bytes;
+        counts.behind += status.behind;
+    }
+    return counts;
+}
+
+sp_viewer *sp_session_viewer(const sp_session *session) {
+    return session->viewer;
+}
+
+sp_room *sp_session_room(const sp_session *session) {
+    return session->member ? sp_member_room(session->member) : NULL;
+}

@@ -1,0 +1,177 @@
+#include "server/viewer/channel.h"
+
+#include "common/text/text.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+struct sp_channel {
+    sp_publication *latest[SP_PUBLISH_CHAT];
+    sp_packet *leaves; /* made when a field is first shown */
+    TAILQ_HEAD(, sp_subscriber) subscribers;
+};
+
+static sp_publication *create_publication(sp_publication_kind kind, sp_packet *packet) {
+    sp_publication *publication = packet ? malloc(sizeof *publication) : NULL;
+    if (publication) *publication = (sp_publication){1, kind, sp_packet_retain(packet)};
+    return publication;
+}
+
+static spate_RoomInfo summarise(const spate_Room *state) {
+    spate_RoomInfo info = {.phase = state->phase,
+                           .teams = state->seats_count,
+                           .locked = state->locked,
+                           .replay = state->replay};
+    for (int team = 0; team < state->seats_count; team++)
+        info.players += state->seats[team].member != 0;
+    SP_TEXT_SET(info.name, state->name);
+    SP_TEXT_SET(info.map, state->map);
+    SP_TEXT_SET(info.broadcast, state->broadcast);
+    return info;
+}
+
+sp_publication *sp_publication_of(const spate_ServerMessage *message) {
+    pb_size_t tag = message->which_kind;
+    sp_packet *packet = sp_packet_of(message);
+    sp_publication *publication =
+        create_publication(tag == spate_ServerMessage_room_tag       ? SP_PUBLISH_STATE
+                           : tag == spate_ServerMessage_result_tag   ? SP_PUBLISH_RESULT
+                           : tag == spate_ServerMessage_timeline_tag ? SP_PUBLISH_TIMELINE
+                                                                     : SP_PUBLISH_CHAT,
+                           packet);
+    sp_packet_release(packet);
+    if (publication && publication->kind == SP_PUBLISH_STATE)
+        publication->summary = summarise(&message->kind.room);
+    return publication;
+}
+
+sp_publication *sp_publication_of_map(sp_packet *map, int cells) {
+    sp_publication *publication = create_publication(SP_PUBLISH_MAP, map);
+    if (publication) publication->cells = cells;
+    return publication;
+}
+
+sp_publication *sp_publication_retain(sp_publication *publication) {
+    if (publication) publication->references++;
+    return publication;
+}
+
+void sp_publication_release(sp_publication *publication) {
+    if (!publication || --publication->references > 0) return;
+    sp_packet_release(publication->packet);
+    free(publication);
+}
+
+sp_channel *sp_channel_create(const sp_channel *like) {
+    sp_channel *channel = calloc(1, sizeof *channel);
+    if (!channel) return NULL;
+    TAILQ_INIT(&channel->subscribers);
+    for (int kind = 0; like && kind < SP_COUNT(like->latest); kind++)
+        channel->latest[kind] = sp_publication_retain(like->latest[kind]);
+    return channel;
+}
+
+void sp_channel_destroy(sp_channel *channel) {
+    if (!channel) return;
+    assert(TAILQ_EMPTY(&channel->subscribers));
+    for (int kind = 0; kind < SP_COUNT(channel->latest); kind++)
+        sp_publication_release(channel->latest[kind]);
+    sp_packet_release(channel->leaves);
+    free(channel);
+}
+
+void sp_channel_subscribe(sp_channel *channel, sp_subscriber *subscriber, bool first,
+                          sp_publication *state) {
+    const sp_channel *old = subscriber->channel;
+    sp_channel_unsubscribe(subscriber);
+    subscriber->channel = channel;
+    if (first)
+        TAILQ_INSERT_HEAD(&channel->subscribers, subscriber, in_channel);
+    else
+        TAILQ_INSERT_TAIL(&channel->subscribers, subscriber, in_channel);
+    if (old == channel) return;
+    if (subscriber->ops->on_restart)
+        subscriber->ops->on_restart(subscriber->context, sp_channel_cells(channel));
+    for (int kind = 0; kind < SP_COUNT(channel->latest); kind++) {
+        sp_publication *latest = kind == SP_PUBLISH_STATE && state ? state : channel->latest[kind];
+        if (latest && (kind == SP_PUBLISH_STATE || !old || old->latest[kind] != latest))
+            subscriber->ops->on_publication(subscriber->context, latest);
+    }
+}
+
+void sp_channel_unsubscribe(sp_subscriber *subscriber) {
+    if (subscriber->channel)
+        TAILQ_REMOVE(&subscriber->channel->subscribers, subscriber, in_channel);
+    subscriber->channel = NULL;
+}
+
+static void keep(sp_channel *channel, sp_publication_kind kind, sp_publication *publication) {
+    sp_publication_retain(publication);
+    sp_publication_release(channel->latest[kind]);
+    channel->latest[kind] = publication;
+}
+
+void sp_channel_publish(sp_channel *channel, sp_publication *publication) {
+    if (!publication) return;
+    if (publication->kind != SP_PUBLISH_CHAT) keep(channel, publication->kind, publication);
+    if (publication->kind == SP_PUBLISH_STATE && publication->summary.phase != spate_PHASE_RESULT)
+        keep(channel, SP_PUBLISH_RESULT, NULL);
+    sp_subscriber *subscriber;
+    TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel)
+        subscriber->ops->on_publication(subscriber->context, publication);
+}
+
+sp_publication *sp_channel_latest(const sp_channel *channel, sp_publication_kind kind) {
+    return channel->latest[kind];
+}
+
+int sp_channel_cells(const sp_channel *channel) {
+    return channel->latest[SP_PUBLISH_MAP] ? channel->latest[SP_PUBLISH_MAP]->cells : 0;
+}
+
+void sp_channel_restart(sp_channel *channel) {
+    sp_packet_release(channel->leaves);
+    channel->leaves = NULL;
+    sp_subscriber *subscriber;
+    TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel)
+        if (subscriber->ops->on_restart)
+            subscriber->ops->on_restart(subscriber->context, sp_channel_cells(channel));
+}
+
+static sp_packet *encode_leaves(const sp_quadtree *tree) {
+    enum { LEAF_BYTES = 5 };
+    size_t size = (size_t)LEAF_BYTES * tree->leaf_count;
+    uint8_t *bytes = malloc(size);
+    if (!bytes) return NULL;
+    uint8_t *out = bytes;
+    for (const sp_leaf *leaf = tree->leaves; leaf < tree->leaves + tree->leaf_count; leaf++) {
+        *out++ = (uint8_t)leaf->x;
+        *out++ = (uint8_t)(leaf->x >> 8);
+        *out++ = (uint8_t)leaf->y;
+        *out++ = (uint8_t)(leaf->y >> 8);
+        *out++ = (uint8_t)leaf->side;
+    }
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_leaves_tag,
+                                   .kind.leaves = {{bytes, size}}};
+    sp_packet *packet = sp_packet_of(&message);
+    free(bytes);
+    return packet;
+}
+
+void sp_channel_publish_frame(sp_channel *channel, const sp_frame_info *frame, sp_packet *packet,
+                              const sp_quadtree *tree) {
+    if (frame->kind == SP_FIELD_VIEW && !channel->leaves) channel->leaves = encode_leaves(tree);
+    sp_subscriber *subscriber;
+    TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel)
+        if (subscriber->ops->on_frame)
+            subscriber->ops->on_frame(subscriber->context, frame, packet, channel->leaves);
+}
+
+sp_demand sp_channel_demand(sp_channel *channel, int shed_level) {
+    sp_demand demand = {0};
+    sp_subscriber *subscriber;
+    TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel)
+        if (subscriber->ops->add_demand)
+            subscriber->ops->add_demand(subscriber->context, shed_level, &demand);
+    return demand;
+}

@@ -1,0 +1,80 @@
+/* Passes a room's messages and frames on to one audience, and keeps the latest of each kind of
+ * message for those who subscribe later. It belongs to the network thread. */
+#pragma once
+
+#include "server/stream/stream_encoder.h"
+
+#include <sys/queue.h>
+
+typedef struct sp_channel sp_channel;
+
+/* In the order in which a new subscriber gets them. Chat is not kept. */
+typedef enum {
+    SP_PUBLISH_MAP,
+    SP_PUBLISH_TIMELINE,
+    SP_PUBLISH_STATE,
+    SP_PUBLISH_RESULT,
+    SP_PUBLISH_CHAT
+} sp_publication_kind;
+
+/* An encoded message, with what others need to know of it. It lives until its last release. */
+typedef struct {
+    int references;
+    sp_publication_kind kind;
+    sp_packet *packet;
+    int cells;              /* of a map */
+    spate_RoomInfo summary; /* of a state */
+} sp_publication;
+
+/* Takes a Timeline, Room, Result or ChatLine. Both return NULL when memory runs out. */
+sp_publication *sp_publication_of(const spate_ServerMessage *message);
+sp_publication *sp_publication_of_map(sp_packet *map, int cells); /* retains the packet */
+
+/* Both accept NULL. */
+sp_publication *sp_publication_retain(sp_publication *publication);
+void sp_publication_release(sp_publication *publication);
+
+/* No function may subscribe or unsubscribe anybody. All but the first may be NULL together. */
+typedef struct {
+    void (*on_publication)(void *context, sp_publication *publication);
+    /* The streams start again, on a map of this many cells. */
+    void (*on_restart)(void *context, int cells);
+    /* `leaves` is the quadtree that a field is drawn on. */
+    void (*on_frame)(void *context, const sp_frame_info *frame, sp_packet *packet,
+                     sp_packet *leaves);
+    void (*add_demand)(void *context, int shed_level, sp_demand *demand);
+} sp_subscriber_ops;
+
+/* Its owner sets `ops` and `context`, and zeroes the rest. */
+typedef struct sp_subscriber {
+    const sp_subscriber_ops *ops;
+    void *context;
+    sp_channel *channel;
+    TAILQ_ENTRY(sp_subscriber) in_channel;
+} sp_subscriber;
+
+/* It starts with what `like` has, unless that is NULL. Returns NULL when memory runs out. */
+sp_channel *sp_channel_create(const sp_channel *like);
+void sp_channel_destroy(sp_channel *channel); /* accepts NULL; it must have no subscribers */
+
+/* Moves the subscriber here, and sends it what it lacks, with `state` in place of the channel's
+ * unless that is NULL. Those who subscribe as `first` get every frame before the others. */
+void sp_channel_subscribe(sp_channel *channel, sp_subscriber *subscriber, bool first,
+                          sp_publication *state);
+void sp_channel_unsubscribe(sp_subscriber *subscriber);
+
+/* Does nothing with NULL. */
+void sp_channel_publish(sp_channel *channel, sp_publication *publication);
+sp_publication *sp_channel_latest(const sp_channel *channel,
+                                  sp_publication_kind kind); /* or NULL */
+int sp_channel_cells(const sp_channel *channel);
+
+/* For a new match. */
+void sp_channel_restart(sp_channel *channel);
+
+/* `tree` is the match's. */
+void sp_channel_publish_frame(sp_channel *channel, const sp_frame_info *frame, sp_packet *packet,
+                              const sp_quadtree *tree);
+
+/* What the subscribers want next. Spectators get less at a `shed_level` above 0. */
+sp_demand sp_channel_demand(sp_channel *channel, int shed_level);

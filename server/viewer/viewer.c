@@ -1,0 +1,361 @@
+#include "server/viewer/viewer.h"
+
+#include "common/text/text.h"
+#include "server/viewer/flow_control.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define STALL_TIME (10 * SP_SECOND)
+#define FRAME_GAP (SP_SECOND / SP_FRAMES_PER_SECOND)
+
+enum { BATCHES_AT_ONCE = 64 }; /* about a millisecond of writes */
+enum { LARGE_PACKET_BYTES = 8 << 10, SLOW_LINK_BYTES_A_SECOND = 6000 };
+enum { NO_FIELD = -1 };
+
+struct sp_viewer_pool {
+    sp_write_function *write;
+    const sp_time *now;
+    int batch;
+    TAILQ_HEAD(, sp_viewer) batched; /* in the order in which they are due */
+    sp_viewer *closed;
+    sp_viewer_counts counts;
+};
+
+struct sp_viewer {
+    sp_viewer_pool *pool;
+    void *socket, *owner;
+    sp_subscriber subscriber;
+    sp_viewer_role role;
+
+    sp_outbox outbox;
+    bool writing;     /* the socket has part of a packet still to send */
+    sp_time flush_at; /* 0 unless it is among the pool's batched */
+    TAILQ_ENTRY(sp_viewer) in_batched;
+
+    sp_flow_control flow;
+    int cells; /* of the map */
+    int shown_field;
+    bool has_leaves;
+    sp_time last_progress;
+    sp_time receiving_until; /* by when a slow link will have the large packets sent so far */
+    uint32_t last_ping_before_them;
+
+    bool closed;
+    spate_Reason reason;
+    char *reason_text; /* NULL if memory ran out */
+    sp_viewer *next_closed;
+};
+
+static sp_time now_of(const sp_viewer *viewer) {
+    return *viewer->pool->now;
+}
+
+/* A batch is written a little after its last frame, and not in a race with it. */
+static sp_time batch_time(const sp_viewer *viewer) {
+    int batch = viewer->pool->batch;
+    return batch && viewer->role == SP_VIEWER_SPECTATOR ? batch * FRAME_GAP + FRAME_GAP / 4 : 0;
+}
+
+static void schedule_flush(sp_viewer *viewer) {
+    if (viewer->flush_at) return;
+    viewer->flush_at = now_of(viewer) + batch_time(viewer);
+    TAILQ_INSERT_TAIL(&viewer->pool->batched, viewer, in_batched);
+}
+
+static void cancel_flush(sp_viewer *viewer) {
+    if (viewer->flush_at) TAILQ_REMOVE(&viewer->pool->batched, viewer, in_batched);
+    viewer->flush_at = 0;
+}
+
+static void write_packet(sp_viewer *viewer, sp_packet *packet) {
+    viewer->pool->counts.bytes_sent += (int64_t)packet->size;
+    viewer->writing = !viewer->pool->write(viewer->socket, packet);
+}
+
+static void write_outbox(sp_viewer *viewer) {
+    while (!viewer->writing && viewer->outbox.count) {
+        sp_packet *packet = sp_outbox_take(&viewer->outbox);
+        write_packet(viewer, packet);
+        sp_packet_release(packet);
+    }
+}
+
+/* A ping cannot be answered before what was sent ahead of it has arrived, and the kernel hides how
+ * far that has come. So a large packet, such as a map, gets the time that a slow link needs. */
+static void allow_time_for(sp_viewer *viewer, const sp_packet *packet) {
+    if (packet->size < LARGE_PACKET_BYTES) return;
+    if (viewer->receiving_until < now_of(viewer)) viewer->receiving_until = now_of(viewer);
+    viewer->receiving_until += (sp_time)packet->size * SP_SECOND / SLOW_LINK_BYTES_A_SECOND;
+    viewer->last_ping_before_them = viewer->flow.ping_number;
+}
+
+bool sp_viewer_send(sp_viewer *viewer, sp_packet *packet, sp_delivery delivery) {
+    if (viewer->closed) return false;
+    if (!packet)
+        return sp_viewer_disconnect(viewer, spate_REASON_SERVER_FULL,
+                                    "The server is out of memory.");
+    if (delivery == SP_SEND_RELIABLE) allow_time_for(viewer, packet);
+    bool batched = batch_time(viewer);
+    if (!batched && !viewer->writing && !viewer->outbox.count) {
+        write_packet(viewer, packet);
+        return true;
+    }
+    bool queued = sp_outbox_put(&viewer->outbox, packet, delivery, now_of(viewer));
+    if (batched && !sp_outbox_is_half_full(&viewer->outbox))
+        schedule_flush(viewer);
+    else
+        write_outbox(viewer);
+    if (queued || delivery >= SP_SEND_DROPPABLE) return queued;
+    return sp_viewer_disconnect(viewer, spate_REASON_STALLED,
+                                "Your connection fell too far behind.");
+}
+
+void sp_viewer_send_message(sp_viewer *viewer, const spate_ServerMessage *message,
+                            sp_delivery delivery) {
+    sp_packet *packet = sp_packet_of(message);
+    sp_viewer_send(viewer, packet, delivery);
+    sp_packet_release(packet);
+}
+
+bool sp_viewer_notify(sp_viewer *viewer, spate_Reason reason, const char *format, ...) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_notice_tag,
+                                   .kind.notice.reason = reason};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message.kind.notice.text, sizeof message.kind.notice.text, format, arguments);
+    va_end(arguments);
+    sp_text_clean(message.kind.notice.text, true);
+    sp_viewer_send_message(viewer, &message, SP_SEND_DROPPABLE);
+    return false;
+}
+
+bool sp_viewer_disconnect(sp_viewer *viewer, spate_Reason reason, const char *format, ...) {
+    if (viewer->closed) return false;
+    char text[sizeof(spate_Goodbye){0}.text];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    sp_text_clean(text, false);
+    viewer->closed = true;
+    viewer->reason = reason;
+    viewer->reason_text = strdup(text);
+    viewer->next_closed = viewer->pool->closed;
+    viewer->pool->closed = viewer;
+    return false;
+}
+
+const char *sp_viewer_close_reason(const sp_viewer *viewer, spate_Reason *reason) {
+    if (reason) *reason = viewer->reason;
+    return viewer->closed && !viewer->reason_text ? "" : viewer->reason_text;
+}
+
+sp_packet *sp_goodbye_packet(spate_Reason reason, const char *text) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_goodbye_tag,
+                                   .kind.goodbye.reason = reason};
+    SP_TEXT_SET(message.kind.goodbye.text, text);
+    return sp_packet_of(&message);
+}
+
+/* Judges the link, and drops the frames that wait for a viewer who is behind. */
+static void update_flow(sp_viewer *viewer) {
+    sp_time oldest = viewer->writing ? sp_outbox_oldest(&viewer->outbox) : SP_NEVER;
+    if (oldest != SP_NEVER) oldest += batch_time(viewer);
+    bool was_behind = viewer->flow.behind;
+    sp_flow_control_update(&viewer->flow, oldest, now_of(viewer));
+    viewer->pool->counts.skips += viewer->flow.behind && !was_behind;
+    if (viewer->flow.behind) sp_outbox_drop_frames(&viewer->outbox);
+}
+
+void sp_viewer_on_writable(sp_viewer *viewer) {
+    update_flow(viewer);
+    viewer->writing = false;
+    viewer->last_progress = now_of(viewer);
+    write_outbox(viewer);
+}
+
+static bool ping_is_due(const sp_viewer *viewer) {
+    bool often =
+        viewer->role == SP_VIEWER_PLAYER ||
+        (sp_flow_control_is_settling(&viewer->flow, now_of(viewer)) && !batch_time(viewer));
+    return sp_flow_control_ping_is_due(&viewer->flow, often, now_of(viewer));
+}
+
+static void ping(sp_viewer *viewer) {
+    sp_flow_control *flow = &viewer->flow;
+    sp_flow_control_ping(flow, now_of(viewer));
+    spate_ServerMessage message = {
+        .which_kind = spate_ServerMessage_ping_tag,
+        .kind.ping = {flow->ping_number, (uint32_t)(flow->last_rtt / SP_MILLISECOND)}};
+    sp_viewer_send_message(viewer, &message, SP_SEND_RELIABLE);
+}
+
+void sp_viewer_on_pong(sp_viewer *viewer, uint32_t number) {
+    if (number == viewer->flow.ping_number && number != viewer->last_ping_before_them)
+        viewer->receiving_until = 0;
+    sp_flow_control_pong(&viewer->flow, number, now_of(viewer));
+}
+
+void sp_viewer_update(sp_viewer *viewer, sp_time last_input, sp_time silence_time) {
+    sp_time now = now_of(viewer);
+    bool receiving = viewer->receiving_until && now < viewer->receiving_until + STALL_TIME;
+    if (!receiving && now - last_input > silence_time) {
+        sp_viewer_disconnect(viewer, spate_REASON_TIMED_OUT, "Nothing was heard for %g seconds.",
+                             (double)silence_time / SP_SECOND);
+    } else if (!receiving && viewer->flow.ping_sent < now - STALL_TIME &&
+               viewer->last_progress < now - STALL_TIME) {
+        sp_viewer_disconnect(viewer, spate_REASON_STALLED, "A ping went unanswered for %d seconds.",
+                             (int)(STALL_TIME / SP_SECOND));
+    } else {
+        update_flow(viewer);
+        if (!ping_is_due(viewer)) return;
+        if (batch_time(viewer))
+            schedule_flush(viewer);
+        else
+            ping(viewer);
+    }
+}
+
+/* A ping goes last, and is timed from now, so that batching is not taken for a backlog. */
+static void flush_batch(sp_viewer *viewer) {
+    if (!viewer->closed && ping_is_due(viewer)) ping(viewer);
+    cancel_flush(viewer);
+    write_outbox(viewer);
+}
+
+static void on_publication(void *context, sp_publication *publication) {
+    sp_delivery delivery = publication->kind == SP_PUBLISH_STATE  ? SP_SEND_COALESCE
+                           : publication->kind == SP_PUBLISH_CHAT ? SP_SEND_DROPPABLE
+                                                                  : SP_SEND_RELIABLE;
+    if (publication->kind == SP_PUBLISH_MAP) ((sp_viewer *)context)->cells = publication->cells;
+    sp_viewer_send(context, publication->packet, delivery);
+}
+
+static void on_restart(void *context, int cells) {
+    sp_viewer *viewer = context;
+    sp_flow_control_restart(&viewer->flow, cells);
+    viewer->has_leaves = false;
+}
+
+static void on_frame(void *context, const sp_frame_info *frame, sp_packet *packet,
+                     sp_packet *leaves) {
+    sp_viewer *viewer = context;
+    if (frame->kind == SP_FIELD_VIEW) {
+        if (viewer->shown_field != frame->index || viewer->flow.behind || viewer->writing) return;
+        if (!viewer->has_leaves) sp_viewer_send(viewer, leaves, SP_SEND_RELIABLE);
+        viewer->has_leaves = true;
+        sp_viewer_send(viewer, packet, SP_SEND_FRAME);
+    } else if (sp_flow_control_accept(&viewer->flow, frame)) {
+        bool sent = sp_viewer_send(viewer, packet, SP_SEND_FRAME);
+        viewer->pool->counts.frames_sent += sent;
+        viewer->pool->counts.skips += !sent;
+        if (!sent) sp_flow_control_fall_behind(&viewer->flow, now_of(viewer));
+    }
+}
+
+static void add_demand(void *context, int shed_level, sp_demand *demand) {
+    sp_viewer *viewer = context;
+    update_flow(viewer);
+    sp_flow_control_limit_detail(&viewer->flow, viewer->role == SP_VIEWER_PLAYER ? 0 : shed_level);
+    sp_flow_control_add_demand(&viewer->flow, demand);
+    if (viewer->shown_field >= 0 && !viewer->flow.behind)
+        demand->fields |= 1U << viewer->shown_field;
+}
+
+sp_viewer *sp_viewer_create(sp_viewer_pool *pool, void *socket, void *owner) {
+    static const sp_subscriber_ops OPS = {on_publication, on_restart, on_frame, add_demand};
+    sp_viewer *viewer = malloc(sizeof *viewer);
+    if (viewer)
+        *viewer = (sp_viewer){.pool = pool,
+                              .socket = socket,
+                              .owner = owner,
+                              .subscriber = {&OPS, viewer},
+                              .flow = sp_flow_control_start(*pool->now),
+                              .shown_field = NO_FIELD};
+    return viewer;
+}
+
+sp_packet *sp_viewer_destroy(sp_viewer *viewer) {
+    sp_packet *goodbye =
+        viewer->reason == spate_REASON_UNKNOWN
+            ? NULL
+            : sp_goodbye_packet(viewer->reason, sp_viewer_close_reason(viewer, NULL));
+    if (viewer->flush_at && goodbye) {
+        sp_outbox_drop_frames(&viewer->outbox); /* so that a result is sure of a place */
+        write_outbox(viewer);
+    }
+    cancel_flush(viewer);
+    sp_channel_unsubscribe(&viewer->subscriber);
+    sp_outbox_clear(&viewer->outbox);
+    free(viewer->reason_text);
+    free(viewer);
+    return goodbye;
+}
+
+void sp_viewer_set_role(sp_viewer *viewer, sp_viewer_role role) {
+    viewer->role = role;
+}
+
+bool sp_viewer_set_detail(sp_viewer *viewer, spate_Detail detail) {
+    return sp_flow_control_choose(&viewer->flow, detail, viewer->cells, now_of(viewer));
+}
+
+bool sp_viewer_wants_pictures(const sp_viewer *viewer) {
+    return viewer->flow.chosen != SP_STATS_STREAM;
+}
+
+void sp_viewer_show_field(sp_viewer *viewer, int team) {
+    viewer->shown_field = team;
+}
+
+sp_subscriber *sp_viewer_subscriber(sp_viewer *viewer) {
+    return &viewer->subscriber;
+}
+
+sp_viewer_status sp_viewer_status_of(const sp_viewer *viewer) {
+    sp_viewer_status status = {.lag = sp_flow_control_lag(&viewer->flow, now_of(viewer)),
+                               .blocked = viewer->writing && viewer->outbox.count,
+                               .behind = viewer->flow.behind};
+    for (int i = 0; i < viewer->outbox.count; i++)
+        status.queued_bytes += (int64_t)viewer->outbox.waiting[i].packet->size;
+    return status;
+}
+
+sp_viewer_pool *sp_viewer_pool_create(sp_write_function *write, const sp_time *now) {
+    sp_viewer_pool *pool = malloc(sizeof *pool);
+    if (!pool) return NULL;
+    *pool = (sp_viewer_pool){.write = write, .now = now};
+    TAILQ_INIT(&pool->batched);
+    return pool;
+}
+
+void sp_viewer_pool_destroy(sp_viewer_pool *pool) {
+    free(pool);
+}
+
+sp_viewer_counts sp_viewer_pool_counts(const sp_viewer_pool *pool) {
+    return pool->counts;
+}
+
+void sp_viewer_pool_set_batch(sp_viewer_pool *pool, int frames) {
+    pool->batch = frames;
+}
+
+sp_time sp_viewer_pool_next_flush(const sp_viewer_pool *pool) {
+    return TAILQ_EMPTY(&pool->batched) ? SP_NEVER : TAILQ_FIRST(&pool->batched)->flush_at;
+}
+
+void sp_viewer_pool_flush(sp_viewer_pool *pool) {
+    for (int i = 0; i < BATCHES_AT_ONCE && sp_viewer_pool_next_flush(pool) <= *pool->now; i++)
+        flush_batch(TAILQ_FIRST(&pool->batched));
+}
+
+void *sp_viewer_pool_take_closed(sp_viewer_pool *pool) {
+    sp_viewer *viewer = pool->closed;
+    if (!viewer) return NULL;
+    pool->closed = viewer->next_closed;
+    return viewer->owner;
+}
