@@ -26,7 +26,7 @@ static void try_request(const char *forwarded) {
     require(asprintf(&request,
                      "GET / HTTP/1.1\r\nX-Forwarded-For: %s, " CLIENT ", 10.0.0.2\r\n\r\n",
                      forwarded) > 0);
-    sp_http *http = sp_http_create(&SITE);
+    sp_http *http = sp_http_create(&SITE, NULL, 0);
     sp_http_response response;
     require(sp_http_read(http, &(sp_bytes){(uint8_t *)request, strlen(request)}, &response));
     if (memcmp(response.head.data, "HTTP/1.1 404", 12) == 0)
