@@ -36,8 +36,9 @@ layer common/image        pure     common/os
 layer common/effect       pure     common/base
 layer common/snapshot     pure     common/base
 layer common/wire         pure     common/base proto
+layer common/http_head    pure     common/wire
 layer common/websocket    pure     common/wire common/text
-common=(common/{options,json,image,effect,snapshot,websocket})
+common=(common/{options,json,image,effect,snapshot,http_head,websocket})
 
 layer server/engine/map   engine   common/base
 layer server/engine/field engine   server/engine/map
