@@ -6,7 +6,7 @@
  *   workers      solve its fields
  *
  * It has no threads or clock of its own, so a test can play every part in turn. It lives until its
- * last holder releases it. */
+ * last reference is released. */
 #pragma once
 
 #include "server/engine/match/tick_input.h"

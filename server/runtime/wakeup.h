@@ -15,7 +15,7 @@ typedef struct {
 void sp_wakeup_create(sp_wakeup *wakeup);
 void sp_wakeup_destroy(sp_wakeup *wakeup);
 
-/* Rings merge until the sleeper wakes, so it must then look at everything it could be node for. */
+/* Signals merge until the sleeper wakes, so it must then check for every kind of work. */
 void sp_wakeup_signal(sp_wakeup *wakeup);
 
 /* Sleeps until a signal or the deadline, which may be SP_NEVER. It may wake early. */

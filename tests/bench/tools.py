@@ -2,10 +2,8 @@
 
 import json
 import subprocess
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[2]
 WORKLOADS = {
     "small": ("pillars-320x240", 4, 12_000),
     "standard": ("pillars-640x480", 4, 60_000),
