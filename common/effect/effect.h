@@ -1,5 +1,5 @@
-/* A visual effect as plain data: what the server makes of an effect file, and what a client plays.
- * Lengths are in units, sizes in cells, times in seconds, angles in degrees. See docs/effects.md.
+/* A visual effect as plain data. The server compiles it from a file, and clients play it.
+ * Lengths are in units, sizes in cells, times in seconds and angles in degrees (docs/effects.md).
  */
 #pragma once
 #pragma GCC diagnostic ignored "-Wmissing-braces" /* while fields have two names */

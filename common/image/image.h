@@ -1,4 +1,5 @@
-/* Pictures in files. Formats are told apart by content, never by the file's name. */
+/* RGBA images, read from five file formats and written as PNG. A format is told by the file's
+ * content, never by its name. */
 #pragma once
 
 #include "common/base/error.h"
@@ -25,6 +26,9 @@ bool sp_image_decode(sp_image *image, const uint8_t *bytes, size_t size, sp_erro
 /* The same, but a header that claims more than `max_pixels` is refused. */
 bool sp_image_decode_within(sp_image *image, const uint8_t *bytes, size_t size, int max_pixels,
                             sp_error *error);
+
+/* Reads and decodes a file. Returns its format, or NULL with an error that does not name it. */
+const char *sp_image_load(sp_image *image, const char *path, size_t max_bytes, sp_error *error);
 
 /* Returns the bytes of a PNG file, which the caller frees, or NULL when memory runs out. */
 uint8_t *sp_image_encode_png(const sp_image *image, size_t *size);

@@ -4,11 +4,10 @@
 #include "common/os/file.h"
 #include "common/text/text.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Places. These walk text that jansson has accepted. */
+/* jansson keeps no positions, so these find a value again in text that it has accepted. */
 
 static const char *skip_space(const char *spot) {
     return spot + strspn(spot, " \t\r\n");
@@ -68,130 +67,22 @@ sp_json sp_json_item(sp_json list, size_t index) {
 }
 
 void sp_json_blame(sp_json at, sp_error *error, const char *format, ...) {
-    int line = 1;
-    int column = 1;
-    for (const char *spot = at.text; spot < at.spot; spot++) {
-        if (*spot == '\n' || (*spot == '\r' && spot[1] != '\n')) {
-            line++;
-            column = 1;
-        } else {
-            column += (*spot & 0xc0) != 0x80;
-        }
-    }
-    sp_error cause;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause.text, sizeof cause.text, format, arguments);
+    vsnprintf(error->text, sizeof error->text, format, arguments);
     va_end(arguments);
-    sp_error_set(error, "line %d, column %d: %s", line, column, cause.text);
-}
-
-/* Syntax. */
-
-static bool check_depth(const char *text, sp_error *error) {
-    int depth = 0;
-    for (const char *spot = text; *spot; spot = *spot == '"' ? skip_string(spot) : spot + 1) {
-        depth += (*spot == '{' || *spot == '[') - (*spot == '}' || *spot == ']');
-        if (depth > SP_JSON_MAX_DEPTH)
-            return sp_json_fail(((sp_json){.text = text, .spot = spot}), error,
-                                "this is nested deeper than the limit of %d.", SP_JSON_MAX_DEPTH);
-    }
-    return true;
-}
-
-static bool is_word_part(char letter) {
-    return isalnum((uint8_t)letter) || (letter && strchr("+-._", letter)) || (letter & 0x80);
-}
-
-/* jansson stops somewhere in the token that it cannot take. Finds where that starts, and where the
- * one before it ends. */
-static const char *find_token(const char *text, const char *stop, const char **previous_end) {
-    *previous_end = text;
-    for (const char *spot = skip_space(text); *spot; spot = skip_space(*previous_end)) {
-        const char *end = *spot == '"' ? skip_string(spot) : spot + 1;
-        while (is_word_part(*spot) && is_word_part(*end))
-            end++;
-        if (end >= stop) return spot;
-        *previous_end = end;
-    }
-    return *previous_end;
-}
-
-/* Why a token is not JSON at all, or NULL. */
-static const char *explain_token(const char *token) {
-    if (*token == '/' || *token == '#') return "JSON has no comments. Remove this one.";
-    if (*token == '`') return "this is a Markdown fence. Remove the lines of backticks.";
-    if (*token == '\'') return "text needs double quotes, not single ones.";
-    if (strncmp(token, "“", 3) == 0 || strncmp(token, "”", 3) == 0)
-        return "this quote is curly. Use a straight one: \".";
-    if (strncmp(token, "\xc2\xa0", 2) == 0) return "this is a no-break space. Use a plain one.";
-    if (isdigit((uint8_t)*token) && is_word_part(token[strspn(token, "0123456789.eE+-")]))
-        return "a number is digits alone, such as 60000. Put a form such as 60k in quotes.";
-    if (token[*token == '-'] == '.') return "a number needs a digit before its point, as in 0.5.";
-    return NULL;
-}
-
-static void explain_syntax(const char *text, const json_error_t *fault, sp_error *error) {
-    const char *previous_end;
-    const char *token = find_token(text, text + fault->position, &previous_end);
-    sp_json at = {.text = text, .spot = token};
-    char previous = previous_end > text + 1 ? previous_end[-1] : '\0';
-    enum json_error_code code = json_error_code(fault);
-    bool wants_closing = strstr(fault->text, "'}' expected") == fault->text ||
-                         strstr(fault->text, "']' expected") == fault->text;
-    const char *cause = explain_token(token);
-    if (cause) {
-    } else if (!*skip_space(text)) {
-        cause = "the file is empty.";
-    } else if (code == json_error_duplicate_key) {
-        cause = "this key comes twice in one object.";
-    } else if (code == json_error_null_character || code == json_error_null_byte_in_key) {
-        cause = "text may not hold the character \\u0000.";
-    } else if (code == json_error_invalid_utf8) {
-        cause = "this is not UTF-8. Save the file as UTF-8.";
-    } else if (code == json_error_premature_end_of_input || !*token) {
-        at.spot = *token == '"' ? token : text + strlen(text);
-        cause = "the file ends too soon: a closing quote or bracket is missing.";
-    } else if (code == json_error_end_of_input_expected) {
-        cause = "there is more after the last closing bracket.";
-    } else if (previous == ',' && (*token == '}' || *token == ']')) {
-        at.spot = previous_end - 1;
-        cause = "this comma has nothing after it. Remove it.";
-    } else if (previous == ',' && token == previous_end && isdigit((uint8_t)*token) &&
-               isdigit((uint8_t)token[-2])) {
-        at.spot = token - 1;
-        cause = "a number has no comma in it. Write it like 60000 or 1.5.";
-    } else if (wants_closing && (*token == '}' || *token == ']')) {
-        cause = *token == '}' ? "a ']' is missing before this." : "a '}' is missing before this.";
-    } else if (wants_closing && *token != ':') {
-        cause = "a comma is missing before this.";
-    } else if (strstr(fault->text, "':' expected") == fault->text) {
-        cause = "a colon is missing before this.";
-    } else if (isalpha((uint8_t)*token)) {
-        cause = "a word needs double quotes, unless it is true, false or null, in lower case.";
-    } else if (strstr(fault->text, "unexpected newline") || strstr(fault->text, "character 0xd")) {
-        cause = "this text has no closing quote on its line.";
-    } else if (strstr(fault->text, "invalid escape")) {
-        cause = "a backslash in text must be doubled. In a path, write / instead.";
-    }
-    sp_json_blame(at, error, "%s%s", cause ? cause : fault->text, cause ? "" : ".");
+    sp_text_locate(at.text, at.spot, error);
 }
 
 /* Takes over `text`. */
 static bool parse(sp_json_file *file, char *text, sp_error *error) {
-    *file = (sp_json_file){0};
     json_error_t fault;
-    json_t *root = NULL;
-    if (check_depth(text, error)) {
-        root = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
-        if (!root) explain_syntax(text, &fault, error);
-    }
-    if (!root) {
-        free(text);
-        return false;
-    }
+    json_t *root = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
     *file = (sp_json_file){{root, NULL, text, skip_space(text)}, text};
-    return true;
+    if (root) return true;
+    sp_json_close(file);
+    return sp_fail(error, "line %d, column %d: this is not valid JSON: %s.", fault.line,
+                   sp_max(fault.column, 1), fault.text);
 }
 
 bool sp_json_open(sp_json_file *file, const char *path, sp_error *error) {
@@ -210,8 +101,6 @@ void sp_json_close(sp_json_file *file) {
     *file = (sp_json_file){0};
 }
 
-/* Meaning. */
-
 static bool refuse(sp_json at, const char *wanted, sp_error *error) {
     if (!at.name) return sp_json_fail(at, error, "this must be %s.", wanted);
     if (!at.value)
@@ -223,15 +112,15 @@ bool sp_json_match(sp_json at, const char *word, const char *what, const char *c
                    int *index, sp_error *error) {
     char all[300] = "";
     int nearest = 0;
-    int min = INT32_MAX;
-    for (int i = 0; names[i] && min; i++) {
+    int best = INT32_MAX;
+    for (int i = 0; names[i] && best; i++) {
         int distance = sp_name_distance(word, names[i]);
-        if (distance < min) {
-            min = distance;
+        if (distance < best) {
+            best = distance;
             nearest = i;
         }
     }
-    if (min == 0) {
+    if (best == 0) {
         *index = nearest;
         return true;
     }
@@ -239,7 +128,7 @@ bool sp_json_match(sp_json at, const char *word, const char *what, const char *c
         sp_text_append(all, sizeof all, "%s%s", i ? ", " : "", names[i]);
     char typed[61];
     sp_text_copy(typed, sizeof typed, word);
-    if (2 * min > (int)strlen(typed) && strlen(all) + 4 < sizeof all)
+    if (2 * best > (int)strlen(typed) && strlen(all) + 4 < sizeof all)
         return sp_json_fail(at, error, "unknown %s \"%s\". The nearest is \"%s\", of: %s.", what,
                             typed, names[nearest], all);
     return sp_json_fail(at, error, "unknown %s \"%s\". Did you mean \"%s\"?", what, typed,

@@ -1,19 +1,16 @@
-/* JSON files that people write. jansson parses them; this adds where each value stands, so that
- * a fault of meaning gets a line and a column as a fault of syntax does.
+/* Reads JSON files that people write. jansson parses them; this adds each value's position, so that
+ * a wrong value gets a line and a column, as wrong syntax does.
  *
- * Keys and choices match as `sp_name_distance` has it. Numbers and flags may be text, such as
- * "60k". Errors read "line 3, column 14: cause". The caller adds the file's name with
- * `sp_error_locate`. Each check returns false, having worded the error, if the value is not as
- * asked. */
+ * Keys and choices are compared by `sp_name_distance`. Numbers and flags may be text, such as
+ * "60k". A check returns false and sets the error if the value is not as asked. Errors read
+ * "line 3, column 14: cause", and the caller adds the file's name with `sp_error_locate`. */
 #pragma once
 
 #include "common/base/error.h"
 
 #include <jansson.h>
 
-enum { SP_JSON_MAX_DEPTH = 32 };
-
-/* A value and where it stands. It lasts as long as its file. */
+/* A value and its position. It lasts as long as its file. */
 typedef struct {
     json_t *value;           /* NULL for a member that is absent */
     const char *name;        /* its key, or that of the list it is in */
@@ -31,15 +28,15 @@ bool sp_json_open(sp_json_file *file, const char *path, sp_error *error);
 bool sp_json_parse(sp_json_file *file, const char *text, size_t size, sp_error *error);
 void sp_json_close(sp_json_file *file);
 
-/* What is absent stands where its parent does. Each takes time in proportion to the parent's text,
+/* An absent value has its parent's position. Each takes time in proportion to the parent's text,
  * so check a list's length before walking it. */
 sp_json sp_json_member(sp_json object, const char *key);
 sp_json sp_json_item(sp_json list, size_t index);
 
-/* The place of a member's key, to word an error about it. */
+/* The position of a member's key, for an error about it. */
 sp_json sp_json_key(sp_json object, const char *key);
 
-/* Words an error at a value's place, and is false. */
+/* Sets an error at a value's position. The macro is false. */
 SP_PRINTF(3, 4) void sp_json_blame(sp_json at, sp_error *error, const char *format, ...);
 #define sp_json_fail(...) (sp_json_blame(__VA_ARGS__), false)
 
@@ -55,6 +52,6 @@ bool sp_json_text(sp_json at, const char **text, sp_error *error);
 bool sp_json_choice(sp_json at, const char *what, const char *const *names, int *index,
                     sp_error *error);
 
-/* The same for a word from elsewhere, such as a key. The error stands at `at`. */
+/* The same for a word from elsewhere, such as a key. The error has the position of `at`. */
 bool sp_json_match(sp_json at, const char *word, const char *what, const char *const *names,
                    int *index, sp_error *error);

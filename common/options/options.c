@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int places_of(const sp_option *option) {
@@ -54,76 +55,72 @@ static bool is_one_of(const char *word, const char *const *words) {
 #define YES WORDS("yes", "y", "true", "on", "1")
 #define NO WORDS("no", "n", "false", "off", "0")
 
-static bool counts(const sp_option *option, const char *unit) {
-    return option->value_name && strcmp(option->value_name, unit) == 0;
+/* Whether the option's values are this quantity, such as SECONDS. */
+static bool measures(const sp_option *option, const char *quantity) {
+    if (option->kind == SP_OPTION_SECONDS) return strcmp(quantity, "SECONDS") == 0;
+    if (option->kind == SP_OPTION_FACTOR) return strcmp(quantity, "FACTOR") == 0;
+    return option->value_name && strcmp(option->value_name, quantity) == 0;
 }
 
-/* Whether the text is minutes and seconds, such as 1:30, with no sign or fraction. */
-static bool is_clock_time(const char *text, const char *unit) {
-    return text + strspn(text, " \t0123456789") == unit && *unit == ':' && strlen(unit) == 3 &&
-           strspn(unit + 1, "0123456789") == 2 && unit[1] < '6';
-}
+/* The figure before a unit is multiplied by 10^`places` and by `factor`. Times are nanoseconds. */
+typedef struct {
+    const char *quantity;
+    int places, factor;
+    const char *names[6];
+} unit;
 
-/* `number` is in billionths of the unit, which is the end of `text`. Returns false for a unit that
- * is no length of time. */
-static bool to_nanoseconds(int64_t *number, const char *text, const char *unit) {
-    int64_t factor = is_one_of(unit, WORDS("s", "sec", "secs", "second", "seconds"));
-    int64_t seconds = 0;
-    if (is_one_of(unit, WORDS("m", "min", "mins", "minute", "minutes"))) factor = 60;
-    if (is_one_of(unit, WORDS("h", "hr", "hour", "hours"))) factor = 3600;
-    if (is_clock_time(text, unit) && sp_text_number(unit + 1, 9, &seconds, NULL) == SP_NUMBER_READ)
-        factor = 60;
-    if (is_one_of(unit, WORDS("ms"))) {
-        *number /= 1000;
-        return true;
+static const unit UNITS[] = {{"SECONDS", 6, 1, {"ms"}},
+                             {"SECONDS", 9, 1, {"s", "sec", "secs", "second", "seconds"}},
+                             {"SECONDS", 9, 60, {"m", "min", "mins", "minute", "minutes"}},
+                             {"SECONDS", 9, 3600, {"h", "hr", "hour", "hours"}},
+                             {"MEGABYTES", 0, 1, {"", "M", "MB"}},
+                             {"MEGABYTES", 3, 1, {"G", "GB"}},
+                             {"MEGABYTES", 6, 1, {"T", "TB"}},
+                             {"PERCENT", 0, 1, {"%"}},
+                             {"FACTOR", 1, 1, {"%"}},
+                             {"FACTOR", 3, 1, {"x"}}};
+
+static sp_number_reading read_in_unit(const sp_option *option, const unit *in, const char *figure,
+                                      int64_t *number) {
+    sp_number_reading reading = sp_text_number(figure, in->places, number, NULL);
+    if (reading != SP_NUMBER_READ) return reading;
+    if (*number == INT64_MAX || __builtin_mul_overflow(*number, in->factor, number)) {
+        *number = *figure == '-' ? INT64_MIN : INT64_MAX;
+    } else if (option->kind == SP_OPTION_NUMBER && measures(option, "SECONDS")) {
+        if (*number % SP_SECOND) return SP_NOT_A_NUMBER;
+        *number /= SP_SECOND;
     }
-    bool negative = *number < 0;
-    if (__builtin_mul_overflow(*number, factor, number) ||
-        __builtin_add_overflow(*number, seconds, number))
-        *number = negative ? -SP_SECOND : INT64_MAX / SP_SECOND * SP_SECOND;
-    return factor;
+    return SP_NUMBER_READ;
 }
 
-/* The unit is cut off first: in 500M it is megabytes, and not millions of them. */
-static sp_number_reading read_megabytes(const char *text, int64_t *number) {
+/* Rewrites minutes and seconds, such as 1:30, as seconds. */
+static void convert_clock_time(char *text, size_t capacity) {
+    const char *colon = text + strspn(text, "0123456789");
+    if (colon > text && *colon == ':' && strlen(colon) == 3 && strchr("012345", colon[1]) &&
+        isdigit((uint8_t)colon[2]))
+        snprintf(text, capacity, "%.0f", 60 * strtod(text, NULL) + strtod(colon + 1, NULL));
+}
+
+static sp_number_reading read_number(const sp_option *option, const char *text, int64_t *number) {
+    if (measures(option, "0|1") && (is_one_of(text, YES) || is_one_of(text, NO)))
+        text = is_one_of(text, YES) ? "1" : "0";
     char figure[64];
     if (strlen(text) >= sizeof figure) return SP_NOT_A_NUMBER;
     sp_text_copy(figure, sizeof figure, text);
     sp_text_trim(figure);
-    char *unit = figure + strlen(figure);
-    while (unit > figure && isalpha((uint8_t)unit[-1]))
-        unit--;
-    int places = 0;
-    if (is_one_of(unit, WORDS("G", "GB")))
-        places = 3;
-    else if (is_one_of(unit, WORDS("T", "TB")))
-        places = 6;
-    else if (*unit && !is_one_of(unit, WORDS("M", "MB")))
-        return SP_NOT_A_NUMBER;
-    *unit = '\0';
-    return sp_text_number(figure, places, number, NULL);
-}
+    if (measures(option, "SECONDS")) convert_clock_time(figure, sizeof figure);
 
-static sp_number_reading read_number(const sp_option *option, const char *text, int64_t *number) {
-    if (counts(option, "MEGABYTES")) return read_megabytes(text, number);
-    const char *unit = "";
-    sp_number_reading reading = sp_text_number(text, places_of(option), number, &unit);
-    if (reading != SP_NUMBER_READ && counts(option, "0|1")) {
-        *number = is_one_of(text, YES);
-        if (*number || is_one_of(text, NO)) return SP_NUMBER_READ;
+    /* A unit is looked for first: 500M is 500 megabytes, and not 500 million. */
+    char *name = figure + strlen(figure);
+    while (name > figure && (isalpha((uint8_t)name[-1]) || name[-1] == '%'))
+        name--;
+    for (const unit *in = UNITS; in < UNITS + SP_COUNT(UNITS); in++) {
+        if (!measures(option, in->quantity) || !is_one_of(name, in->names)) continue;
+        *name = '\0';
+        return read_in_unit(option, in, figure, number);
     }
-    if (!*unit) return reading;
-    if (option->kind == SP_OPTION_FACTOR && is_one_of(unit, WORDS("x"))) return reading;
-    if (option->kind == SP_OPTION_FACTOR && is_one_of(unit, WORDS("%")))
-        return sp_text_number(text, 1, number, &unit);
-    if (counts(option, "PERCENT") && is_one_of(unit, WORDS("%"))) return reading;
-    bool exact = option->kind == SP_OPTION_SECONDS;
-    if ((!exact && !counts(option, "SECONDS")) ||
-        sp_text_number(text, 9, number, &unit) != SP_NUMBER_READ ||
-        !to_nanoseconds(number, text, unit) || (!exact && *number % SP_SECOND))
-        return SP_NOT_A_NUMBER;
-    if (!exact) *number /= SP_SECOND;
-    return SP_NUMBER_READ;
+    if (measures(option, "MEGABYTES")) return SP_NOT_A_NUMBER;
+    return sp_text_number(figure, places_of(option), number, NULL);
 }
 
 static bool set_number(const sp_option *option, const char *label, void *value, const char *text,
@@ -144,7 +141,7 @@ static bool set_number(const sp_option *option, const char *label, void *value, 
     if (reading == SP_NUMBER_READ)
         sp_text_append(error->text, sizeof error->text, " The nearest is %s.",
                        show_number(option, number < option->min ? option->min : option->max).text);
-    if (reading == SP_NOT_A_NUMBER && counts(option, "MEGABYTES"))
+    if (reading == SP_NOT_A_NUMBER && measures(option, "MEGABYTES"))
         sp_text_append(error->text, sizeof error->text,
                        " Its unit is MB, unless GB or TB follows.");
     if (reading == SP_NUMBER_AMBIGUOUS)

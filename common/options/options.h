@@ -1,4 +1,4 @@
-/* Settings, each declared once. A table of `sp_option` gives a struct its defaults, its parser,
+/* Options, each declared once. A table of `sp_option` gives a struct its defaults, its parser,
  * its range checks and its help. */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* Whole files in memory. */
+/* Reads and writes whole files. An error from reading does not name the file. */
 #pragma once
 
 #include "common/base/error.h"
@@ -6,11 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Reads a file or a pipe of at most `limit` bytes. The caller frees the result. */
+enum { SP_MAX_TEXT_FILE_BYTES = 1 << 20 };
+
+/* Reads a file or a pipe of at most `limit` bytes, and puts a zero byte after them. The caller
+ * frees the result. */
 uint8_t *sp_file_read(const char *path, size_t limit, size_t *size, sp_error *error);
 
-/* Reads text of at most 1 MiB as UTF-8, however it was saved: a byte-order mark is dropped, and
- * UTF-16 and Windows-1252 are converted. The caller frees the result. */
+/* Reads UTF-8, and drops its byte-order mark if it has one. Anything else is refused with its line
+ * and column. The caller frees the result. */
 char *sp_file_read_text(const char *path, sp_error *error);
 
 /* Replaces the file's content. The error names the file. */

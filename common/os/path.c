@@ -24,6 +24,19 @@ bool sp_path_ends_in(const char *path, const char *extension) {
     return strcasecmp(sp_path_extension(path), extension) == 0;
 }
 
+sp_stem sp_path_stem(const char *path) {
+    sp_stem stem;
+    const char *name = sp_path_name(path);
+    snprintf(stem.text, sizeof stem.text, "%.*s", (int)(sp_path_extension(path) - name), name);
+    return stem;
+}
+
+sp_path sp_path_join(const char *folder, const char *name) {
+    sp_path path;
+    snprintf(path.text, sizeof path.text, "%s%s%s", folder, *sp_path_name(folder) ? "/" : "", name);
+    return path;
+}
+
 sp_path sp_path_folder(const char *path) {
     sp_path folder = {"."};
     int size = (int)(sp_path_name(path) - path);

@@ -1,4 +1,5 @@
-/* Paths as users write them, often on systems that ignore letter case. */
+/* Takes paths apart, and finds the file that a user means. Users often write paths on systems that
+ * ignore letter case. */
 #pragma once
 
 #include <limits.h>
@@ -17,17 +18,24 @@ const char *sp_path_extension(const char *path);
 /* Letter case makes no difference. */
 bool sp_path_ends_in(const char *path, const char *extension);
 
+/* The name without its extension. */
+typedef struct {
+    char text[NAME_MAX + 1];
+} sp_stem;
+sp_stem sp_path_stem(const char *path);
+
+sp_path sp_path_join(const char *folder, const char *name);
 sp_path sp_path_folder(const char *path);
 bool sp_path_exists(const char *path);
 bool sp_path_is_folder(const char *path);
 bool sp_path_is_same(const char *a, const char *b);
 
-/* The path itself, unless only one that looks the same is there. */
+/* The path itself if it exists, or else one that does and that `sp_text_looks_same` accepts. */
 sp_path sp_path_mend(const char *path);
 
 /* Paths in a file are relative to that file, and Windows writes them with backslashes. Returns
  * where `path`, as written in `file`, leads, or NULL when memory runs out. The caller frees it. */
 char *sp_path_beside(const char *file, const char *path);
 
-/* The file that `file` means by `path`: beside it, and mended. */
+/* The file that `file` means by `path`: beside it, and as `sp_path_mend` finds it. */
 sp_path sp_path_named_in(const char *file, const char *path);

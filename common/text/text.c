@@ -7,46 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool is_printable(uint32_t code) {
-    bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
-    bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    bool surrogate = code >= 0xd800 && code < 0xe000;
-    return !control && !reorders && !surrogate && code <= 0x10ffff;
-}
-
-/* The bytes in the printable character at `text`, or 0 if there is none. */
-static int character_size(const char *text) {
-    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint8_t lead = (uint8_t)text[0];
-    if (lead < 0x80) return is_printable(lead);
-    if (lead < 0xc0 || lead >= 0xf8) return 0;
-    int size = 2 + (lead >= 0xe0) + (lead >= 0xf0);
-    uint32_t code = lead & (0x7fU >> size);
-    for (int i = 1; i < size; i++) {
-        if ((text[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    return code >= LEAST[size] && is_printable(code) ? size : 0;
-}
-
-int sp_text_characters(const char *text) {
-    int count = 0;
-    for (; *text; count++) {
-        int size = character_size(text);
-        if (!size) return -1;
-        text += size;
-    }
-    return count;
-}
-
-void sp_text_clean(char *text, bool keep_newlines) {
-    while (*text) {
-        int size = keep_newlines && *text == '\n' ? 1 : character_size(text);
-        if (!size) *text = '?';
-        text += sp_max(size, 1);
-    }
-}
-
 void sp_text_copy(char *to, size_t capacity, const char *from) {
     size_t size = strnlen(from, capacity - 1);
     while (size && (from[size] & 0xc0) == 0x80)
@@ -86,6 +46,23 @@ void sp_text_trim(char *text) {
     text[end - start] = '\0';
 }
 
+void sp_text_lower(char *text) {
+    for (; *text; text++)
+        *text = (char)tolower((uint8_t)*text);
+}
+
+void sp_text_locate(const char *text, const char *position, sp_error *error) {
+    int line = 1;
+    int column = 1;
+    for (; text < position; text++) {
+        bool ends_line = *text == '\n' || (*text == '\r' && text[1] != '\n');
+        line += ends_line;
+        column = ends_line ? 1 : column + ((*text & 0xc0) != 0x80);
+    }
+    sp_error cause = *error;
+    sp_error_set(error, "line %d, column %d: %s", line, column, cause.text);
+}
+
 int sp_text_distance(const char *a, const char *b) {
     enum { MAX_LENGTH = 63 };
     int columns = (int)strnlen(b, MAX_LENGTH);
@@ -115,31 +92,6 @@ int sp_name_distance(const char *a, const char *b) {
     fold_name(folded[0], sizeof folded[0], a);
     fold_name(folded[1], sizeof folded[1], b);
     return sp_text_distance(folded[0], folded[1]);
-}
-
-/* Takes one letter with its accent, or else one byte, off the text. */
-static int next_look(const char **text) {
-    enum { ACCENT = 256 };
-    static const char LETTERS[] = /* under the accents of U+00C0 to U+017F */
-        "aaaaaa.ceeeeiiii.nooooo..uuuuy..aaaaaa.ceeeeiiii.nooooo..uuuuy.y"
-        "aaaaaaccccccccdd..eeeeeeeeeegggggggghh..iiiiiiiii...jjkk.llllll."
-        "...nnnnnn...oooooo..rrrrrrsssssssstttt..uuuuuuuuuuuuwwyyyzzzzzz.";
-    const uint8_t *bytes = (const uint8_t *)*text;
-    bool pair = bytes[0] >= 0xc2 && bytes[0] <= 0xc5 && (bytes[1] & 0xc0) == 0x80;
-    int code = pair ? (bytes[0] & 0x1f) << 6 | (bytes[1] & 0x3f) : 0;
-    if (code == 0xa0 || (code >= 0xc0 && LETTERS[code - 0xc0] != '.')) {
-        *text += 2;
-        return code == 0xa0 ? ' ' : ACCENT | LETTERS[code - 0xc0];
-    }
-    bool marked = isalpha(bytes[0]) && bytes[1] == 0xcc && bytes[2];
-    *text += marked ? 3 : 1;
-    return (marked ? ACCENT : 0) | tolower(bytes[0]);
-}
-
-bool sp_text_looks_same(const char *a, const char *b) {
-    while (*a && *b)
-        if (next_look(&a) != next_look(&b)) return false;
-    return !*a && !*b;
 }
 
 static size_t count_digits(const char *text) {
@@ -182,8 +134,8 @@ static const char *read_multiplier(const char *text, int *places) {
 
 sp_number_reading sp_text_number(const char *text, int places, int64_t *number, const char **rest) {
     text = skip_blanks(text);
-    size_t minus = strncmp(text, "\u2212", 3) == 0 ? 3 : *text == '-';
-    text += minus ? minus : *text == '+';
+    bool minus = *text == '-';
+    text += minus || *text == '+';
     if (!isdigit((uint8_t)text[*text == '.'])) return SP_NOT_A_NUMBER;
 
     size_t leading = count_digits(text);

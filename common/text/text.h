@@ -1,4 +1,5 @@
-/* Text that comes from users, and numbers as people read them. */
+/* Checks, cleans and compares UTF-8 text that comes from users, and reads the numbers in it.
+ * Any thread may call these. None allocates. */
 #pragma once
 
 #include "common/base/error.h"
@@ -6,6 +7,9 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+/* How many bytes at the start of `text` are valid UTF-8. */
+size_t sp_text_utf8_span(const char *text);
 
 /* Counts the characters of `text`. Returns -1 unless it is UTF-8 with no control characters and
  * none that reorder or break a line: only such text is safe in a terminal or a log. */
@@ -23,6 +27,12 @@ SP_PRINTF(3, 4) void sp_text_append(char *to, size_t capacity, const char *forma
 /* Removes spaces, no-break spaces, tabs and line ends from both ends. */
 void sp_text_trim(char *text);
 
+/* Changes ASCII letters only. */
+void sp_text_lower(char *text);
+
+/* Puts "line 3, column 14: " before the error, for a position in `text`. */
+void sp_text_locate(const char *text, const char *position, sp_error *error);
+
 /* How many single edits turn one word into the other. For "did you mean". */
 int sp_text_distance(const char *a, const char *b);
 
@@ -30,8 +40,8 @@ int sp_text_distance(const char *a, const char *b);
  * are joined by '-', '_', ' ' or nothing make no difference. */
 int sp_name_distance(const char *a, const char *b);
 
-/* Whether two names of files look alike. Letter case makes no difference, nor whether an accent is
- * part of its Latin letter or follows it, as it does on a Mac. Accents are not told apart. */
+/* Whether two names of files are the same but for letter case, and for whether an accent is part of
+ * its letter or follows it, as it does on a Mac. */
 bool sp_text_looks_same(const char *a, const char *b);
 
 typedef enum { SP_NUMBER_READ, SP_NOT_A_NUMBER, SP_NUMBER_AMBIGUOUS } sp_number_reading;

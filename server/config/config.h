@@ -1,5 +1,5 @@
-/* Options from a file and from SPATE_* variables, for the tables that flags fill. A flag wins over
- * a variable, and a variable over the file. Text values last as long as the config does. */
+/* Reads options from a config file and from SPATE_* variables, into the same structs that flags
+ * fill. A flag wins over a variable, and a variable over the file. The config owns text values. */
 #pragma once
 
 #include "common/options/options.h"
@@ -46,7 +46,7 @@ sp_source sp_origins_source(const sp_origins *origins, const char *name);
 /* A bit for each of a table's options that was set, as from `sp_options_given`. */
 uint64_t sp_origins_given(const sp_origins *origins, const sp_option *options);
 
-/* Puts the file and the line, or the variable, that set the option before the error. Is false. */
+/* Starts the error with the file and line, or the variable, that set the option. Returns false. */
 bool sp_config_blame(const sp_config *config, const sp_origins *origins, const char *name,
                      sp_error *error);
 bool sp_config_blame_line(const sp_config *config, int line, sp_error *error);

@@ -1,5 +1,5 @@
-/* INI files as people write them. Indenting means nothing, a line may be of any length, and every
- * section and key keeps its line number. */
+/* Parses an INI file into its headings and keys, each with its line number. Indenting means
+ * nothing, and a line may be of any length. */
 #pragma once
 
 #include "common/base/error.h"

@@ -1,4 +1,4 @@
-/* Tables of options, written out for people. */
+/* Prints tables of options, for `serve --check` and `serve --reference`. */
 #pragma once
 
 #include "common/options/options.h"

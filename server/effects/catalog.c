@@ -2,10 +2,10 @@
 
 #include "common/base/embedded.h"
 #include "common/base/numbers.h"
+#include "common/os/path.h"
 #include "common/text/text.h"
 #include "server/effects/reader.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -31,8 +31,7 @@ static size_t stem_length(const char *file) {
 static bool name_after(const char *file, char name[SP_EFFECT_WORD_BYTES]) {
     size_t length = stem_length(file);
     sp_text_copy(name, length < SP_EFFECT_WORD_BYTES ? length + 1 : SP_EFFECT_WORD_BYTES, file);
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)tolower((uint8_t)*letter);
+    sp_text_lower(name);
     return strlen(name) == length && sp_effect_is_name(name);
 }
 
@@ -91,18 +90,17 @@ static int is_effect_file(const struct dirent *entry) {
 
 static bool add_entry(sp_effect_set *set, const char *folder, const char *file, sp_inputs *inputs,
                       sp_error *error) {
-    char path[4096];
+    sp_path path = sp_path_join(folder, file);
     char name[SP_EFFECT_WORD_BYTES];
-    snprintf(path, sizeof path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-             file);
     if (!name_after(file, name))
         return sp_fail(
             error,
             "%.300s: an effect's name is at most 31 letters, digits, - and _. Rename the file.",
-            path);
+            path.text);
     if (sp_effect_set_find(set, name))
-        return sp_fail(error, "%.300s: another file here is also the effect \"%s\".", path, name);
-    return add_file(set, name, path, inputs, error);
+        return sp_fail(error, "%.300s: another file here is also the effect \"%s\".", path.text,
+                       name);
+    return add_file(set, name, path.text, inputs, error);
 }
 
 static bool add_folder(sp_effect_set *set, const char *folder, sp_inputs *inputs, sp_error *error) {
@@ -139,12 +137,10 @@ uint8_t *sp_effects_compile(const char *folder, size_t *size, sp_error *error) {
 
 uint8_t *sp_effects_compile_one(const char *path, size_t *size, sp_error *error) {
     sp_effect_set set = {0};
-    struct stat status;
-    bool whole = stat(path, &status) == 0 || add_built_in(&set, path, error);
+    bool whole = sp_path_exists(path) || add_built_in(&set, path, error);
     if (whole && !set.effect_count) {
-        const char *slash = strrchr(path, '/');
         char name[SP_EFFECT_WORD_BYTES];
-        name_after(slash ? slash + 1 : path, name);
+        name_after(sp_path_name(path), name);
         whole = add_file(&set, name, path, NULL, error);
     }
     return finish(&set, whole, size, error);

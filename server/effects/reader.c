@@ -110,14 +110,13 @@ sp_rgb sp_values_colour(sp_effect_values *values) {
 
 static const char *const LABEL_MODES[] = {"absolute", "relunit", NULL};
 
-/* Reads "LABEL" or "WAY LABEL", and gives the label in lower case. */
+/* Reads "LABEL" or "MODE LABEL", and gives the label in lower case. */
 static bool split_label(sp_json at, char *name, int *mode, sp_error *error) {
     char text[128];
     sp_text_copy(text, sizeof text, json_string_value(at.value));
-    for (char *letter = text; *letter; letter++) {
-        if (strncmp(letter, "\xc2\xa0", 2) == 0) letter[0] = letter[1] = ' ';
-        *letter = (char)tolower((uint8_t)*letter);
-    }
+    sp_text_lower(text);
+    for (char *blank = text; (blank = strstr(blank, "\u00a0"));)
+        blank[0] = blank[1] = ' ';
     char *rest;
     const char *first = strtok_r(text, " \t", &rest);
     const char *second = strtok_r(NULL, " \t", &rest);

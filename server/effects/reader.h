@@ -1,5 +1,5 @@
-/* Reads an effect file's values. The first fault sticks: it words the error, and every call after
- * it does nothing, so the callers need not check each one. */
+/* Reads an effect file's values. The first fault sets the error, and every call after it does
+ * nothing, so callers need not check each one. */
 #pragma once
 
 #include "common/effect/set.h"
@@ -15,7 +15,7 @@ typedef struct {
     bool failed;
 } sp_effect_reader;
 
-/* Makes a check from common/json, unless one has failed already. True if all is still well. */
+/* Makes a check from common/json, unless one has failed already. True if none has failed. */
 #define sp_effect_check(reader, check) (!(reader)->failed && !((reader)->failed = !(check)))
 #define sp_effect_refuse(reader, at, ...) \
     ((void)sp_effect_check(reader, sp_json_fail(at, (reader)->error, __VA_ARGS__)))

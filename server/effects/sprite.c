@@ -2,9 +2,7 @@
 
 #include "common/base/numbers.h"
 #include "common/image/image.h"
-#include "common/os/file.h"
 #include "common/os/path.h"
-#include "common/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,11 +25,7 @@ static bool load(const sp_effect_reader *reader, const char *name, sp_image *ima
     sp_path path = sp_path_named_in(reader->path, name);
     sp_inputs_add(reader->inputs, path.text);
     if (!path.text[0]) return sp_fail(error, "there is no such file beside this one.");
-    size_t size;
-    uint8_t *bytes = sp_file_read(path.text, MAX_FILE_BYTES, &size, error);
-    bool done = bytes && sp_image_decode(image, bytes, size, error);
-    free(bytes);
-    return done;
+    return sp_image_load(image, path.text, MAX_FILE_BYTES, error);
 }
 
 /* With no grid given, a picture that is a whole number of squares wide is a strip of them. */

@@ -1,4 +1,4 @@
-/* A picture of what Spate makes of a map. */
+/* Draws the picture that `spate map check --png` writes. */
 #pragma once
 
 #include "server/engine/world/arena.h"

@@ -1,4 +1,4 @@
-/* Finding the maps in a folder, among whatever else people keep there. */
+/* Finds and loads the maps in a folder, and passes over its other files. */
 #include "common/json/json.h"
 #include "common/text/text.h"
 #include "server/maps/catalog.h"
@@ -69,11 +69,7 @@ static bool is_named_as_picture(const char *path) {
 }
 
 static sp_path entry_path(const listing *all, int index) {
-    sp_path path = {""};
-    bool has_slash = all->folder[strlen(all->folder) - 1] == '/';
-    sp_text_append(path.text, sizeof path.text, "%s%s%s", all->folder, has_slash ? "" : "/",
-                   all->entries[index]->d_name);
-    return path;
+    return sp_path_join(all->folder, all->entries[index]->d_name);
 }
 
 static bool is_plain_file(const char *path) {
@@ -86,8 +82,7 @@ static bool is_json(const char *path) {
 }
 
 static bool share_a_stem(const char *a, const char *b) {
-    size_t size = (size_t)(sp_path_extension(a) - a);
-    return sp_path_extension(b) == b + size && strncasecmp(a, b, size) == 0;
+    return sp_text_looks_same(sp_path_stem(a).text, sp_path_stem(b).text);
 }
 
 /* A picture that a JSON file names as a texture is no map, unless it is that file's own map. */

@@ -1,4 +1,4 @@
-/* The generators that flood a rolling landscape: caves and islands. */
+/* Caves and islands: a height field of noise, whose lowest cells become floor. */
 #include "server/maps/generator_canvas.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-/* What the generators draw on. Whatever is painted is painted in every place that the symmetry
- * takes it to. The outer ring stays wall. */
+/* The canvas that the map generators draw on. Each stroke is repeated as the symmetry asks.
+ * The outer ring stays wall. */
 #pragma once
 
 #include "server/maps/generate.h"

@@ -1,30 +1,26 @@
 /* A Liquid War 5 map is a picture, with its title in a .txt file of the same name. Its texture has
  * that name too, in a folder called maptex or texture beside the map's folder. */
 #include "common/os/file.h"
-#include "common/text/text.h"
 #include "server/maps/map_builder.h"
 #include "server/maps/paths.h"
 
 #include <stdlib.h>
 
-static bool read_title(sp_map_builder *builder, const char *folder, const char *picture) {
-    sp_path path = sp_path_find_like(folder, picture, ".txt");
-    if (!path.text[0]) return false;
-    sp_inputs_add(builder->inputs, path.text);
-    sp_error error;
-    char *text = sp_file_read_text(path.text, &error);
-    if (text)
-        sp_map_builder_set_title(builder, text);
-    else
-        sp_map_builder_note(builder, "ignored %s: %s", path.text, error.text);
+static bool read_title(sp_map_builder *builder, const char *path, sp_error *error) {
+    sp_inputs_add(builder->inputs, path);
+    char *text = sp_file_read_text(path, error);
+    if (!text) {
+        sp_error_locate(error, path);
+        return false;
+    }
+    sp_map_builder_set_title(builder, text);
     free(text);
     return true;
 }
 
 static sp_path find_texture(const char *folder, const char *picture) {
     static const char *const FOLDERS[] = {"maptex", "texture"};
-    sp_path parent = {""};
-    sp_text_append(parent.text, sizeof parent.text, "%s/..", folder);
+    sp_path parent = sp_path_join(folder, "..");
     sp_path found = {""};
     for (int i = 0; i < 2 * SP_COUNT(FOLDERS) && !found.text[0]; i++)
         found = sp_path_find_picture(sp_path_find(parent.text, FOLDERS[i / 2]).text, picture,
@@ -63,15 +59,15 @@ static bool tile(sp_map_builder *builder, const sp_image *texture, sp_error *err
     return done;
 }
 
-void sp_map_builder_read_liquid_war_5(sp_map_builder *builder, const char *path) {
+bool sp_map_builder_read_liquid_war_5(sp_map_builder *builder, const char *path, sp_error *error) {
     sp_path folder = sp_path_folder(path);
+    sp_path title_path = sp_path_find_like(folder.text, path, ".txt");
     sp_path texture_path = find_texture(folder.text, path);
-    if (read_title(builder, folder.text, path) || texture_path.text[0])
-        builder->report->origin = "Liquid War 5";
+    if (title_path.text[0] || texture_path.text[0]) builder->report->origin = "Liquid War 5";
+    if (title_path.text[0] && !read_title(builder, title_path.text, error)) return false;
     sp_image texture;
-    sp_error error;
-    if (!sp_map_builder_read_extra(builder, texture_path.text, &texture)) return;
-    if (!tile(builder, &texture, &error))
-        sp_map_builder_note(builder, "ignored the texture: %s", error.text);
+    if (!sp_map_builder_read_extra(builder, texture_path.text, &texture)) return true;
+    bool done = tile(builder, &texture, error);
     sp_image_destroy(&texture);
+    return done;
 }

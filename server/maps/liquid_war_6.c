@@ -85,13 +85,13 @@ static void read_xml(reader *in, const char *name, XML_StartElementHandler on_el
     if (!path.text[0]) return;
     sp_inputs_add(in->builder->inputs, path.text);
     sp_error error = {"out of memory."};
-    char *text = sp_file_read_text(path.text, &error);
-    XML_Parser parser = text ? XML_ParserCreate("UTF-8") : NULL;
+    size_t size;
+    uint8_t *bytes = sp_file_read(path.text, SP_MAX_TEXT_FILE_BYTES, &size, &error);
+    XML_Parser parser = bytes ? XML_ParserCreate(NULL) : NULL;
     if (parser) {
         XML_SetUserData(parser, in);
         XML_SetStartElementHandler(parser, on_element);
-        const char *start = text + strspn(text, " \t\r\n");
-        if (XML_Parse(parser, start, (int)strlen(start), true) != XML_STATUS_OK)
+        if (XML_Parse(parser, (const char *)bytes, (int)size, true) != XML_STATUS_OK)
             sp_map_builder_note(in->builder, "ignored %s from line %lu on: %s.", name,
                                 XML_GetCurrentLineNumber(parser),
                                 XML_ErrorString(XML_GetErrorCode(parser)));
@@ -99,7 +99,7 @@ static void read_xml(reader *in, const char *name, XML_StartElementHandler on_el
     } else {
         sp_map_builder_note(in->builder, "ignored %s: %s", name, error.text);
     }
-    free(text);
+    free(bytes);
 }
 
 static void read_rules(reader *in) {

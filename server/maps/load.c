@@ -3,25 +3,9 @@
 #include "common/text/text.h"
 #include "server/engine/world/arena.h"
 #include "server/maps/map_builder.h"
-#include "server/maps/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-const sp_option SP_MAP_OPTIONS[] = {
-    {.name = "invert",
-     .kind = SP_OPTION_FLAG,
-     .offset = offsetof(sp_map_options, invert),
-     .help = "swap the map's walls and floor, for one drawn light on dark"},
-    {.name = "scale",
-     .kind = SP_OPTION_FACTOR,
-     .offset = offsetof(sp_map_options, scale),
-     .value_name = "FACTOR",
-     .min = SP_FULL_SCALE / 20,
-     .max = SP_FULL_SCALE * 32,
-     .help = "make the map larger or smaller, such as 2, 0.5 or 50%"},
-    {0},
-};
 
 sp_rules sp_map_rules(const sp_named_map *map, sp_rules rules, uint64_t given) {
     for (uint64_t left = map->own_rules & ~given; left; left &= left - 1) {
@@ -43,8 +27,8 @@ bool sp_map_check_room(const sp_map *map, int teams, int particles, sp_error *er
 }
 
 /* A name goes into links and lists, so it has none of their marks. */
-static void set_name(char name[SP_NAME_BYTES], const char *text, size_t size) {
-    sp_text_copy(name, size < SP_NAME_BYTES ? size + 1 : SP_NAME_BYTES, text);
+static void set_name(char name[SP_NAME_BYTES], const char *text) {
+    sp_text_copy(name, SP_NAME_BYTES, text);
     sp_text_clean(name, false);
     sp_text_trim(name);
     for (char *mark = name; (mark = strpbrk(mark, "/\\?#%,"));)
@@ -53,14 +37,13 @@ static void set_name(char name[SP_NAME_BYTES], const char *text, size_t size) {
 }
 
 void sp_map_name_after(const char *path, char name[SP_NAME_BYTES]) {
-    const char *file = sp_path_name(path);
-    set_name(name, file, (size_t)(sp_path_extension(path) - file));
+    set_name(name, sp_path_stem(path).text);
 }
 
 static void name_after_folder(const char *picture, char name[SP_NAME_BYTES]) {
     sp_path whole;
     const char *folder = realpath(sp_path_folder(picture).text, whole.text) ? whole.text : "";
-    set_name(name, sp_path_name(folder), strlen(sp_path_name(folder)));
+    set_name(name, sp_path_name(folder));
 }
 
 static sp_map_builder begin(sp_named_map *map, sp_map_report *report) {
@@ -129,15 +112,15 @@ static bool read_files(sp_map_builder *builder, const char *path, const sp_map_o
     builder->inputs = options->inputs;
     if (!located(find_picture(path, &builder->report->picture, error), path, error)) return false;
     sp_inputs_add(builder->inputs, picture);
-    if (!located(sp_path_read_picture(picture, &builder->picture, &builder->report->format, error),
-                 picture, error))
-        return false;
+    builder->report->format =
+        sp_image_load(&builder->picture, picture, SP_MAX_MAP_FILE_BYTES, error);
+    if (!builder->report->format) return located(false, picture, error);
     if (sp_path_is_folder(path) || sp_path_is_liquid_war_6(picture)) {
         name_after_folder(picture, builder->named->name);
         if (!sp_map_builder_read_liquid_war_6(builder, picture, error)) return false;
     } else {
         sp_map_name_after(picture, builder->named->name);
-        sp_map_builder_read_liquid_war_5(builder, picture);
+        if (!sp_map_builder_read_liquid_war_5(builder, picture, error)) return false;
     }
     return read_json_beside(builder, picture, error) &&
            located(finish(builder, options, error), picture, error);

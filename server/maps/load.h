@@ -1,12 +1,13 @@
-/* Maps from files: a picture, a Liquid War 5 map or a Liquid War 6 folder, each with an optional
+/* Loads a map from a picture, a Liquid War 5 map or a Liquid War 6 folder, each with an optional
  * JSON file beside it. Any thread may call these. On failure there is nothing to destroy. */
 #pragma once
 
 #include "common/base/embedded.h"
+#include "common/image/image.h"
 #include "common/os/inputs.h"
 #include "server/engine/map/map.h"
-#include "server/engine/world/rules.h"
 #include "server/maps/paths.h"
+#include "server/rules/rule_options.h"
 
 typedef struct {
     char name[SP_NAME_BYTES];
@@ -38,7 +39,7 @@ extern const sp_option SP_MAP_OPTIONS[];
 
 enum { SP_MAX_NOTES = 16 };
 
-/* What became of the file. */
+/* What was read, changed and ignored while the map was loaded. */
 typedef struct {
     sp_path picture;                /* empty for one in memory */
     const char *format;             /* of the picture */

@@ -1,11 +1,25 @@
 #include "server/maps/map_builder.h"
 
 #include "common/text/text.h"
-#include "server/maps/paths.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+
+const sp_option SP_MAP_OPTIONS[] = {
+    {.name = "invert",
+     .kind = SP_OPTION_FLAG,
+     .offset = offsetof(sp_map_options, invert),
+     .help = "swap the map's walls and floor, for one drawn light on dark"},
+    {.name = "scale",
+     .kind = SP_OPTION_FACTOR,
+     .offset = offsetof(sp_map_options, scale),
+     .value_name = "FACTOR",
+     .min = SP_FULL_SCALE / 20,
+     .max = SP_FULL_SCALE * 32,
+     .help = "make the map larger or smaller, such as 2, 0.5 or 50%"},
+    {0},
+};
 
 void sp_map_builder_note(sp_map_builder *builder, const char *format, ...) {
     if (builder->report->note_count == SP_MAX_NOTES) return;
@@ -62,7 +76,7 @@ bool sp_map_builder_read_extra(sp_map_builder *builder, const char *path, sp_ima
     sp_error error;
     if (!*path) return false;
     sp_inputs_add(builder->inputs, path);
-    if (sp_path_read_picture(path, image, NULL, &error)) return true;
+    if (sp_image_load(image, path, SP_MAX_MAP_FILE_BYTES, &error)) return true;
     sp_map_builder_note(builder, "ignored %s: %s", path, error.text);
     return false;
 }

@@ -1,26 +1,25 @@
-/* A map while its files are read. Each reader adds what its files say, in the picture's own
- * pixels, and `sp_map_finalize` scales it all and makes the map. */
+/* Collects a map while its files are read. Each reader adds what its files say, in the picture's
+ * own pixels. Then `sp_map_finalize` scales it all and makes the map. */
 #pragma once
 
 #include "common/json/json.h"
 #include "server/maps/load.h"
 
 typedef struct {
-    sp_named_map
-        *named; /* readers fill in its rules, and its map's starts, auras, discs and look */
+    sp_named_map *named; /* readers fill in its rules, starts, auras, discs and look */
     sp_map_report *report;
     sp_inputs *inputs; /* may be NULL */
     sp_image picture;
     bool invert;
     int scale;
     bool starts_are_approximate; /* so one that lies on a wall is moved with no note */
-    bool no_flags;               /* so only its JSON file can mend it */
-    bool is_upload;              /* so no option can mend it */
+    bool no_flags;               /* so errors suggest a change to its JSON file */
+    bool is_upload;              /* so errors suggest no option */
 } sp_map_builder;
 
 SP_PRINTF(2, 3) void sp_map_builder_note(sp_map_builder *builder, const char *format, ...);
 
-/* Takes the first line that has words. */
+/* Takes the first line that is not blank. */
 void sp_map_builder_set_title(sp_map_builder *builder, const char *text);
 
 /* Takes the texture at its own size, or averages it down to the largest allowed. */
@@ -32,7 +31,7 @@ bool sp_map_builder_read_extra(sp_map_builder *builder, const char *path, sp_ima
 bool sp_map_finalize(sp_map_builder *builder, int max_cells, sp_error *error);
 
 /* The readers. `path` is the picture's; for JSON it is the JSON file's, or NULL if it has none. */
-void sp_map_builder_read_liquid_war_5(sp_map_builder *builder, const char *path);
+bool sp_map_builder_read_liquid_war_5(sp_map_builder *builder, const char *path, sp_error *error);
 bool sp_map_builder_read_liquid_war_6(sp_map_builder *builder, const char *path, sp_error *error);
 bool sp_map_builder_read_json(sp_map_builder *builder, sp_json root, const char *path,
                               sp_error *error);

@@ -1,4 +1,5 @@
-/* From a builder's picture to its floor, at the scale asked for, with all that lies on it. */
+/* Turns a builder's picture into a floor at the scale asked for, and places its starts and auras.
+ */
 #include "common/text/text.h"
 #include "server/engine/world/arena.h"
 #include "server/maps/map_builder.h"

@@ -1,13 +1,11 @@
 /* The JSON file beside a picture. docs/maps.md describes it. */
 #include "common/text/text.h"
 #include "server/maps/map_builder.h"
-#include "server/maps/paths.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERSION = 1, MAX_RULES = 64 };
+enum { VERSION = 1 };
 
 static bool read_version(sp_json at, sp_error *error) {
     int version = VERSION;
@@ -51,8 +49,8 @@ static bool read_shaping(sp_map_builder *builder, sp_json root, sp_error *error)
 
 static bool read_rules(sp_named_map *named, sp_json at, sp_error *error) {
     if (!at.value) return true;
-    const char *names[MAX_RULES + 1] = {0};
-    for (int i = 0; i < MAX_RULES && SP_RULE_OPTIONS[i].name; i++)
+    const char *names[SP_RULE_COUNT + 1] = {0};
+    for (int i = 0; i < SP_RULE_COUNT; i++)
         names[i] = SP_RULE_OPTIONS[i].name;
     if (!sp_json_object(at, names, error)) return false;
     for (int i = 0; names[i]; i++) {
@@ -85,8 +83,7 @@ static bool read_effect_name(sp_json at, char name[SP_EFFECT_NAME_BYTES], sp_err
     char typed[4 * SP_EFFECT_NAME_BYTES];
     sp_text_copy(typed, sizeof typed, text);
     sp_text_trim(typed);
-    for (char *letter = typed; *letter; letter++)
-        *letter = (char)tolower((uint8_t)*letter);
+    sp_text_lower(typed);
     size_t size = strspn(typed, "abcdefghijklmnopqrstuvwxyz0123456789-_");
     if (typed[size] || size >= SP_EFFECT_NAME_BYTES)
         return sp_json_fail(at, error,
@@ -107,7 +104,7 @@ static bool read_texture(sp_map_builder *builder, sp_json at, const char *json_p
     sp_inputs_add(builder->inputs, path.text);
     sp_image texture = {0};
     sp_error cause = {"there is no such file beside this one."};
-    bool read = path.text[0] && sp_path_read_picture(path.text, &texture, NULL, &cause) &&
+    bool read = path.text[0] && sp_image_load(&texture, path.text, SP_MAX_MAP_FILE_BYTES, &cause) &&
                 sp_map_builder_set_texture(builder, &texture, &cause);
     sp_image_destroy(&texture);
     return read || sp_json_fail(at, error, "the texture %.100s: %s", name, cause.text);

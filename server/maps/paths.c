@@ -1,33 +1,30 @@
 #include "server/maps/paths.h"
 
-#include "common/base/limits.h"
-#include "common/os/file.h"
 #include "common/text/text.h"
 
 #include <dirent.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 static const char *const PICTURE_EXTENSIONS[] = {".png", ".bmp", ".pcx", ".jpg", ".jpeg",
                                                  ".pgm", ".pbm", ".ppm", ".pnm", NULL};
 
-/* Finds the first `size` bytes of `name` followed by the earliest of `endings` that is there.
+/* Finds `stem` followed by the earliest of `endings` that is there, and prefers the exact stem.
  * A pipe is passed over, because reading one could wait for ever. */
-static sp_path find(const char *folder, const char *name, size_t size, const char *const *endings) {
+static sp_path find(const char *folder, const char *stem, const char *const *endings) {
     sp_path found = {""};
     int best = INT_MAX;
-    DIR *listing = *folder ? opendir(folder) : NULL;
+    DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (entry->d_type == DT_FIFO || strncasecmp(entry->d_name, name, size) != 0) continue;
-        for (int i = 0; endings[i]; i++) {
-            int rank = 2 * i + (strncmp(entry->d_name, name, size) != 0);
-            if (rank >= best || strcasecmp(entry->d_name + size, endings[i]) != 0) continue;
+        for (int i = 0; endings[i] && entry->d_type != DT_FIFO; i++) {
+            int size = (int)strlen(entry->d_name) - (int)strlen(endings[i]);
+            if (size < 0 || strcasecmp(entry->d_name + size, endings[i]) != 0) continue;
+            sp_stem other;
+            sp_text_copy(other.text, (size_t)size + 1, entry->d_name);
+            int rank = 2 * i + (strcmp(other.text, stem) != 0);
+            if (rank >= best || !sp_text_looks_same(other.text, stem)) continue;
             best = rank;
-            found.text[0] = '\0';
-            if (strcmp(folder, ".") != 0) sp_text_append(found.text, PATH_MAX, "%s/", folder);
-            sp_text_append(found.text, PATH_MAX, "%s", entry->d_name);
+            found = sp_path_join(strcmp(folder, ".") == 0 ? "" : folder, entry->d_name);
         }
     }
     if (listing) closedir(listing);
@@ -35,20 +32,17 @@ static sp_path find(const char *folder, const char *name, size_t size, const cha
 }
 
 sp_path sp_path_find(const char *folder, const char *name) {
-    return find(folder, name, strlen(name), (const char *const[]){"", NULL});
+    return find(folder, name, (const char *const[]){"", NULL});
 }
 
 sp_path sp_path_find_like(const char *folder, const char *path, const char *extension) {
-    const char *name = sp_path_name(path);
-    return find(folder, name, (size_t)(sp_path_extension(path) - name),
-                (const char *const[]){extension, NULL});
+    return find(folder, sp_path_stem(path).text, (const char *const[]){extension, NULL});
 }
 
 sp_path sp_path_find_picture(const char *folder, const char *path, const char *middle) {
-    const char *name = sp_path_name(path);
-    char stem[NAME_MAX + 16];
-    snprintf(stem, sizeof stem, "%.*s%s", (int)(sp_path_extension(path) - name), name, middle);
-    return find(folder, stem, strlen(stem), PICTURE_EXTENSIONS);
+    sp_stem stem = sp_path_stem(path);
+    sp_text_append(stem.text, sizeof stem.text, "%s", middle);
+    return find(folder, stem.text, PICTURE_EXTENSIONS);
 }
 
 bool sp_path_has_picture_extension(const char *path) {
@@ -64,14 +58,5 @@ bool sp_path_is_liquid_war_6(const char *path) {
         "texture.jpeg", "texture.png", "layer2.png", "glue.png",  "boost.png",
         "medicine.png", "texture.jpg", "danger.png", NULL};
     return strcasecmp(sp_path_name(path), "map.png") == 0 &&
-           find(sp_path_folder(path).text, "", 0, COMPANIONS).text[0];
-}
-
-bool sp_path_read_picture(const char *path, sp_image *image, const char **format, sp_error *error) {
-    size_t size;
-    uint8_t *bytes = sp_file_read(path, SP_MAX_MAP_FILE_BYTES, &size, error);
-    bool read = bytes && sp_image_decode(image, bytes, size, error);
-    if (read && format) *format = sp_image_format(bytes, size);
-    free(bytes);
-    return read;
+           find(sp_path_folder(path).text, "", COMPANIONS).text[0];
 }

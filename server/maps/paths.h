@@ -1,8 +1,6 @@
-/* The files that belong to a map. Maps come from systems that ignore letter case, so these do too.
- */
+/* Finds the files that belong to a map. Names are compared by `sp_text_looks_same`. */
 #pragma once
 
-#include "common/image/image.h"
 #include "common/os/path.h"
 
 /* The entry of a folder with this name. */
@@ -18,6 +16,3 @@ bool sp_path_has_picture_extension(const char *path);
 
 /* Whether this is a map.png with the other files of a Liquid War 6 map beside it. */
 bool sp_path_is_liquid_war_6(const char *path);
-
-/* `format` may be NULL. The error does not name the file. */
-bool sp_path_read_picture(const char *path, sp_image *image, const char **format, sp_error *error);

@@ -1,5 +1,7 @@
 #include "server/maps/thumbnail.h"
 
+#include "common/image/image.h"
+
 #include <stdlib.h>
 
 enum { DEFAULT_WALL = 0x56627a, DEFAULT_FLOOR = 0x12161f, SAMPLES = 3 /* a side, in each pixel */ };
@@ -16,9 +18,9 @@ uint32_t sp_aura_tint(sp_aura aura) {
 static uint32_t colour_at(const sp_map *map, int x, int y) {
     const sp_look *look = &map->look;
     int cell = y * map->width + x;
-    uint32_t default_value = map->floor[cell] ? DEFAULT_FLOOR : DEFAULT_WALL;
+    uint32_t default_colour = map->floor[cell] ? DEFAULT_FLOOR : DEFAULT_WALL;
     uint32_t given = map->floor[cell] ? look->floor_colour : look->wall_colour;
-    uint32_t colour = given ? given : default_value;
+    uint32_t colour = given ? given : default_colour;
     if (look->texture) {
         const uint8_t *texel =
             look->texture + 3 * (y * look->texture_height / map->height * look->texture_width +

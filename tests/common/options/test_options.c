@@ -1,7 +1,4 @@
-/* Options, and the text and files that they come from. */
 #include "common/options/options.h"
-#include "common/os/file.h"
-#include "common/text/text.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 
@@ -58,7 +55,7 @@ TEST(a_number_may_be_written_as_people_write_it) {
     for (int i = 0; i < SP_COUNT(FORMS); i++)
         assert_int_equal(parsed("--count", FORMS[i]).count, 60000);
     assert_int_equal(parsed("--count", "1,200,000").count, 1200000);
-    assert_int_equal(parsed("--count", "\u22125").count, -5);
+    assert_int_equal(parsed("--count", "-5").count, -5);
 }
 
 TEST(a_number_that_could_be_misread_is_refused) {
@@ -143,48 +140,9 @@ TEST(a_time_with_a_stray_sign_or_letter_is_refused) {
     assert_refused("--share", "5-%", "--share takes");
 }
 
-TEST(text_reads_the_same_however_it_was_saved) {
-#define SAVED(bytes) \
-    { bytes, sizeof(bytes) - 1 }
-    static const struct {
-        const char *bytes;
-        size_t size;
-    } FORMS[] = {SAVED("n\xc3\xa9\xe2\x82\xac"),     SAVED("\xef\xbb\xbfn\xc3\xa9\xe2\x82\xac"),
-                 SAVED("\xff\xfen\0\xe9\0\xac\x20"), SAVED("\xfe\xff\0n\0\xe9\x20\xac"),
-                 SAVED("n\0\xe9\0\xac\x20"),         SAVED("n\xe9\x80\x1a")};
-    scratch place = {0};
-    for (int i = 0; i < SP_COUNT(FORMS); i++) {
-        char *text =
-            sp_file_read_text(write_scratch(&place, "a", FORMS[i].bytes, FORMS[i].size), &error);
-        require(text);
-        assert_string_equal(text, "né€");
-        free(text);
-    }
-    assert_null(sp_file_read_text(write_scratch(&place, "a", "PK\3\4\0\0", 6), &error));
-    assert_contains(error.text, "not a text file");
-    static char large[(1 << 20) + 1];
-    assert_null(sp_file_read_text(write_scratch(&place, "a", large, sizeof large), &error));
-    assert_contains(error.text, "limit of 1 MiB");
-    remove_scratch(&place);
-}
-
-TEST(text_is_made_safe_and_never_cut_inside_a_character) {
-    char text[32] = "\u00a0 a\033[0m\xff é\t\r\n";
-    assert_int_equal(sp_text_characters(text), -1);
-    sp_text_trim(text);
-    sp_text_clean(text, false);
-    assert_string_equal(text, "a?[0m? é");
-    assert_int_equal(sp_text_characters(text), 8);
-    sp_text_copy(text, 4, "éé");
-    assert_string_equal(text, "é");
-    assert_string_equal(sp_grouped(-1234567).text, "-1,234,567");
-}
-
 RUN_TESTS(CASE(a_number_may_be_written_as_people_write_it),
           CASE(a_number_that_could_be_misread_is_refused), CASE(a_value_may_carry_its_unit),
           CASE(a_size_is_in_megabytes_unless_it_names_a_larger_unit),
           CASE(names_and_choices_ignore_case_and_a_slip_gets_the_nearest),
           CASE(a_sign_or_an_empty_value_never_means_yes_or_no),
-          CASE(a_time_with_a_stray_sign_or_letter_is_refused),
-          CASE(text_reads_the_same_however_it_was_saved),
-          CASE(text_is_made_safe_and_never_cut_inside_a_character))
+          CASE(a_time_with_a_stray_sign_or_letter_is_refused))

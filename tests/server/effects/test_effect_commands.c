@@ -126,7 +126,8 @@ TEST(bad_input_ends_with_status_2_and_its_cause) {
         const char *const *arguments;
         const char *cause;
     } cases[] = {
-        {WORDS("effect", "check", broken), "broken.json: line 2, column 2: a comma is missing"},
+        {WORDS("effect", "check", broken),
+         "broken.json: line 2, column 7: this is not valid JSON: '}' expected"},
         {WORDS("effect", "check", place.folder), "broken.json: line 2, column 2"},
         {WORDS("effect", "check"), "name an effect file"},
         {WORDS("effect", "render", "spark"), "give -o"},

@@ -1,29 +1,28 @@
 #include "client/particles/draw.h"
+#include "common/json/json.h"
 #include "tests/client/particles/stage.h"
 
 #define SOURCE "{'source': {" AT_TARGET "},\n"
+#define INVALID "this is not valid JSON: "
 
 TEST(a_broken_file_gets_its_line_column_and_cause) {
     static const char *const CASES[][2] = {
         {SOURCE " 'modifiers': [{'age': []} {'move': []}]}",
-         "line 2, column 28: a comma is missing"},
-        {SOURCE " 'blend': 'normal'\r\n 'soft': true}", "line 3, column 2: a comma is missing"},
-        {SOURCE " 'comment': 'éé', 'soft': true,}",
-         "line 2, column 31: this comma has nothing after"},
-        {SOURCE " 'modifiers': [{'age': []}}", "line 2, column 27: a ']' is missing"},
-        {SOURCE " 'soft' true}", "line 2, column 9: a colon is missing"},
-        {SOURCE " // why\n}", "line 2, column 2: JSON has no comments"},
-        {SOURCE " “soft”: true}", "line 2, column 2: this quote is curly"},
-        {SOURCE " 'soft': True}", "line 2, column 10: a word needs double quotes"},
-        {SOURCE " 'stretch': .5}", "line 2, column 13: a number needs a digit"},
-        {SOURCE " 'stretch': 4,000}", "line 2, column 14: a number has no comma"},
-        {SOURCE " 'stretch': 4k}", "line 2, column 13: a number is digits alone"},
-        {SOURCE " 'soft': true", "line 2, column 14: the file ends too soon"},
-        {SOURCE " 'source': {}}", "line 2, column 2: this key comes twice"},
+         "line 2, column 28: " INVALID "']' expected near '{'"},
+        {SOURCE " 'blend': 'normal'\r\n 'soft': true}", "line 3, column 7: " INVALID},
+        {SOURCE " 'comment': 'éé', 'soft': true,}", "line 2, column 32: " INVALID},
+        {SOURCE " 'modifiers': [{'age': []}}", "line 2, column 27: " INVALID},
+        {SOURCE " 'soft' true}", "line 2, column 12: " INVALID "':' expected"},
+        {SOURCE " // why\n}", "line 2, column 2: " INVALID},
+        {SOURCE " “soft”: true}", "line 2, column 2: " INVALID},
+        {SOURCE " 'soft': True}", "line 2, column 13: " INVALID "invalid token near 'True'"},
+        {SOURCE " 'stretch': .5}", "line 2, column 13: " INVALID},
+        {SOURCE " 'stretch': 4,000}", "line 2, column 15: " INVALID},
+        {SOURCE " 'stretch': 4k}", "line 2, column 14: " INVALID},
+        {SOURCE " 'soft': true", "line 2, column 13: " INVALID "'}' expected near end of file"},
+        {SOURCE " 'source': {}}", "line 2, column 9: " INVALID "duplicate object key"},
         {SOURCE " 'Source': {}}", "line 2, column 2: this key comes twice"},
-        {" \n", "the file is empty"},
-        {"[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[",
-         "column 33: this is nested deeper than the limit of 32"},
+        {" \n", "line 2, column 1: " INVALID},
         {"[1]", "line 1, column 1: this must be an object"},
         {"{}", "\"source\" is missing"},
         {"{'source': {}}", "line 1, column 12: the source has no zone"},
@@ -65,6 +64,15 @@ TEST(a_broken_file_gets_its_line_column_and_cause) {
         assert_contains(error.text, "e.json: line ");
         assert_contains(error.text, CASES[i][1]);
     }
+}
+
+TEST(a_file_nested_without_end_is_refused) {
+    static char brackets[100000];
+    memset(brackets, '[', sizeof brackets - 1);
+    sp_error error;
+    sp_json_file file;
+    assert_false(sp_json_parse(&file, brackets, sizeof brackets, &error));
+    assert_contains(error.text, "depth");
 }
 
 TEST(a_file_as_people_save_and_type_it_is_the_same_effect) {
@@ -227,6 +235,7 @@ TEST(any_set_that_is_accepted_plays_and_draws_safely) {
 }
 
 RUN_TESTS(CASE(a_broken_file_gets_its_line_column_and_cause),
+          CASE(a_file_nested_without_end_is_refused),
           CASE(a_file_as_people_save_and_type_it_is_the_same_effect),
           CASE(a_label_is_read_in_any_case_and_with_any_spaces),
           CASE(a_hosts_folder_replaces_and_adds_effects),

@@ -1,6 +1,7 @@
 /* Small pictures and trees of files for the tests of maps. */
 #pragma once
 
+#include "common/image/image.h"
 #include "common/os/file.h"
 #include "server/engine/map/map.h"
 #include "tests/support/program.h"

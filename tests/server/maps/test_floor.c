@@ -57,8 +57,11 @@ static int floor_with_arena_of(int side) {
     sp_image image = plain_picture(100, 100, WHITE);
     paint(&image, (sp_box){10, 10, 12 + side, 12 + side}, BLACK);
     paint(&image, (sp_box){11, 11, 11 + side, 11 + side}, WHITE);
-    sp_map map;
-    require(sp_map_from_image(&map, &image, &(sp_error){""}));
+    sp_map map = {.width = 100, .height = 100, .floor = malloc(100 * 100)};
+    require(map.floor);
+    for (int cell = 0; cell < 100 * 100; cell++)
+        map.floor[cell] = sp_image_brightness(&image, cell % 100, cell / 100) >= 128;
+    require(sp_map_trim(&map, true, &(sp_trimmings){0}, &(sp_error){""}));
     int cells = map.floor_cells;
     sp_map_destroy(&map);
     sp_image_destroy(&image);

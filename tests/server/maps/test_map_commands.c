@@ -31,7 +31,7 @@ TEST(check_reports_the_map_as_drawn_and_draws_what_was_removed) {
     assert_true(json_number_value(json_object_get(facts, "peak_mib")) > 0);
     json_decref(facts);
 
-    require(sp_path_read_picture(out.path, &image, NULL, &(sp_error){""}));
+    require(sp_image_load(&image, out.path, SP_MAX_MAP_FILE_BYTES, &(sp_error){""}));
     assert_int_equal(colour_at(&image, 23, 23), SP_DIAGRAM_REMOVED);
     assert_int_equal(colour_at(&image, 21, 21), SP_DIAGRAM_WALL);
     sp_image_destroy(&image);

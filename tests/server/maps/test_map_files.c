@@ -110,7 +110,7 @@ TEST(a_liquid_war_5_map_has_its_title_and_its_texture_tiled_from_the_walls_corne
     paint(&image, (sp_box){3, 5, 67, 55}, BLACK);
     paint(&image, (sp_box){4, 6, 66, 54}, WHITE);
     put_picture(&at.tree, "map/EGG.PCX", image);
-    put_text(&at.tree, "map/egg.txt", "L'\xe9t\xe9\r\nby somebody\r\n");
+    put_text(&at.tree, "map/egg.txt", "L'été\r\nby somebody\r\n");
     sp_image tile = plain_picture(8, 8, 0x000080);
     paint(&tile, (sp_box){0, 0, 1, 1}, 0xff0000);
     put_picture(&at.tree, "maptex/egg.orig.bmp", tile);
@@ -122,6 +122,33 @@ TEST(a_liquid_war_5_map_has_its_title_and_its_texture_tiled_from_the_walls_corne
     put_text(&at.tree, "maptex/egg.orig.bmp", "BM");
     assert_null(load(&at, "map/EGG.PCX")->look.texture);
     assert_true(noted(&at, "egg.orig.bmp"));
+    finish_loading(&at);
+}
+
+TEST(a_map_and_its_files_are_found_in_any_case_but_not_by_another_accent) {
+    loading at = {0};
+    put_picture(&at.tree, "côte.png", yard_picture());
+    put_text(&at.tree, "cöte.txt", "Another map");
+    assert_not_loaded(&at, "cöte.png", "No such file");
+    assert_string_equal(load(&at, "CO\u0302TE.PNG")->look.title, "");
+    put_text(&at.tree, "Co\u0302te.json", "{\"title\": \"Saved on a Mac\"}");
+    assert_string_equal(load(&at, "côte.png")->look.title, "Saved on a Mac");
+    finish_loading(&at);
+}
+
+TEST(xml_is_read_in_the_encoding_that_it_declares) {
+    loading at = {0};
+    put_picture(&at.tree, "pond/map.png", yard_picture());
+    put_text(&at.tree, "pond/metadata.xml",
+             "<?xml version='1.0' encoding='ISO-8859-1'?><s key='title' value='\xe9t\xe9'/>");
+    assert_string_equal(load(&at, "pond")->look.title, "été");
+    static const uint16_t WIDE[] = u"\ufeff<s key='title' value='Зал'/>";
+    require(
+        sp_file_write(tree_path(&at.tree, "pond/metadata.xml"), WIDE, sizeof WIDE - 2, &at.error));
+    assert_string_equal(load(&at, "pond")->look.title, "Зал");
+    put_text(&at.tree, "pond/metadata.xml", "<m>\n<s key='title' value='\xc7\xe0\xeb'/></m>");
+    assert_string_equal(load(&at, "pond")->look.title, "");
+    assert_true(noted(&at, "metadata.xml from line 2"));
     finish_loading(&at);
 }
 
@@ -177,4 +204,6 @@ RUN_TESTS(CASE(json_gives_a_map_all_that_it_says_however_it_was_saved),
           CASE(a_start_on_a_wall_or_on_another_is_moved_with_a_note),
           CASE(a_fault_in_the_json_names_the_file_the_place_and_the_cure),
           CASE(a_liquid_war_5_map_has_its_title_and_its_texture_tiled_from_the_walls_corner),
+          CASE(a_map_and_its_files_are_found_in_any_case_but_not_by_another_accent),
+          CASE(xml_is_read_in_the_encoding_that_it_declares),
           CASE(a_liquid_war_6_folder_loads_and_says_what_was_ignored))
