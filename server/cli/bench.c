@@ -87,12 +87,8 @@ static json_t *as_json(const sp_workload *workload, const sp_figures *figures) {
 
 static bool measure(const sp_workload *workload, const options *chosen, sp_figures *figures,
                     sp_error *error) {
-    sp_match_options match = {.map_name = workload->map,
-                              .teams = workload->teams,
-                              .seed = 1,
-                              .simd = chosen->simd,
-                              .rules = sp_rules_default()};
-    match.rules.particles = workload->particles;
+    sp_match_options match = sp_match_options_for(workload);
+    match.simd = chosen->simd;
     bool done = sp_match_options_build(&match, INT32_MAX, error);
     sp_setup setup = sp_match_options_setup(&match);
     done = done && sp_bench_run(&setup, chosen->ticks, thread_time, figures, error);

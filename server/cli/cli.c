@@ -5,6 +5,12 @@
 #include <stdarg.h>
 #include <string.h>
 
+typedef struct {
+    bool json;
+} json_only;
+
+const sp_option SP_JSON_OPTIONS[] = {SP_JSON_OPTION(json_only), {0}};
+
 static bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }

@@ -1,4 +1,5 @@
-/* What the subcommands share. Each is a function from its arguments to an exit status. */
+/* What the commands share. Each is a function from its arguments to an exit status, in a file of
+ * its own that parses, calls a library and prints. main.c lists them. */
 #pragma once
 
 #include "common/options/options.h"
@@ -11,9 +12,20 @@ int sp_serve_main(char **arguments);
 int sp_sim_main(char **arguments);
 int sp_watch_main(char **arguments);
 int sp_load_main(char **arguments);
-int sp_replay_main(char **arguments);
-int sp_map_main(char **arguments);
-int sp_effect_main(char **arguments);
+int sp_load_merge_main(char **arguments);
+int sp_replay_info_main(char **arguments);
+int sp_replay_verify_main(char **arguments);
+int sp_replay_render_main(char **arguments);
+int sp_replay_export_main(char **arguments);
+int sp_replay_publish_main(char **arguments);
+int sp_replay_bench_main(char **arguments);
+int sp_map_check_main(char **arguments);
+int sp_map_generate_main(char **arguments);
+int sp_map_list_main(char **arguments);
+int sp_effect_check_main(char **arguments);
+int sp_effect_render_main(char **arguments);
+int sp_effect_bake_main(char **arguments);
+int sp_effect_bench_main(char **arguments);
 int sp_bench_main(char **arguments);
 
 /* A table of these ends with one that has no name. */
@@ -55,14 +67,17 @@ int sp_cli_fail(int status, const sp_error *error);
 /* Prints one line on standard output, and frees the object. */
 void sp_cli_print_json(json_t *object);
 
+/* A table of --json alone, whose values are one bool. */
+extern const sp_option SP_JSON_OPTIONS[];
+
 #define SP_JSON_OPTION(type)                                                    \
     {                                                                           \
         .name = "json", .kind = SP_OPTION_FLAG, .offset = offsetof(type, json), \
         .help = "print one JSON object"                                         \
     }
 
-#define SP_OUTPUT_OPTION(type, value, words)                                   \
+#define SP_OUTPUT_OPTION(type, member, value, words)                           \
     {                                                                          \
-        .name = "o", .kind = SP_OPTION_TEXT, .offset = offsetof(type, output), \
+        .name = "o", .kind = SP_OPTION_TEXT, .offset = offsetof(type, member), \
         .value_name = (value), .help = (words)                                 \
     }

@@ -1,19 +1,12 @@
-#include "server/cli/effect.h"
+#include "server/cli/effect_options.h"
 
-#include "client/particles/xyz.h"
-#include "common/image/image.h"
 #include "common/os/path.h"
+#include "server/film/effect_render.h"
 
-#include <string.h>
-
-typedef struct {
-    const char *output;
-    int frames, size;
-    sp_time seconds;
-} options;
+typedef sp_sheet_config options;
 
 static const sp_option OPTIONS[] = {
-    SP_OUTPUT_OPTION(options, "FILE", "the PNG to write"),
+    SP_OUTPUT_OPTION(options, output, "FILE", "the PNG to write"),
     {.name = "frames",
      .kind = SP_OPTION_NUMBER,
      .offset = offsetof(options, frames),
@@ -51,68 +44,13 @@ static bool check_options(const options *chosen, sp_error *error) {
     return true;
 }
 
-typedef struct {
-    sp_xyz centre;
-    float reach;
-} extent;
-
-static void widen(void *context, const sp_fx_particle *particle) {
-    extent *box = context;
-    sp_xyz away = sp_xyz_subtract(particle->at, box->centre);
-    box->reach = fmaxf(box->reach, fmaxf(fabsf(away.x), fabsf(away.y)) + particle->size / 2);
-}
-
-/* Each frame is drawn on black and on white. What shows through is how transparent it is, and
- * light that was added becomes a colour that is as opaque as it is bright. */
-static void take_alpha(uint8_t *on_black, const uint8_t *on_white) {
-    int alpha = 0;
-    for (int i = 0; i < 3; i++)
-        alpha = sp_max(alpha, sp_min(255 - on_white[i] + on_black[i], 255));
-    for (int i = 0; i < 3 && alpha; i++)
-        on_black[i] = (uint8_t)sp_min((on_black[i] * 255 + alpha / 2) / alpha, 255);
-    on_black[3] = (uint8_t)alpha;
-}
-
-/* A frame shows the middle of its share of the time. Returns how many cells a frame spans. */
-static float bake(sp_preview *preview, const options *chosen, const sp_image sheets[2], double at,
-                  double step) {
-    extent box = {preview->centre, 0.5F};
-    sp_preview_seek(preview, at + step / 2);
-    for (int frame = 0; frame < chosen->frames; frame++) {
-        sp_fx_visit(preview->fx, false, widen, &box);
-        sp_fx_visit(preview->fx, true, widen, &box);
-        sp_fx_advance(preview->fx, step);
-    }
-    float cells = ceilf(2 * box.reach * (float)chosen->size / (float)(chosen->size - 2));
-    size_t bytes = (size_t)4 * sheets->width * sheets->height;
-    memset(sheets[1].pixels, 255, bytes);
-    sp_preview_seek(preview, at + step / 2);
-    for (int frame = 0; frame < chosen->frames; frame++) {
-        for (int i = 0; i < 2; i++)
-            sp_preview_draw(preview, (sp_canvas){sheets[i].pixels + 4 * frame * chosen->size,
-                                                 chosen->size, chosen->size, sheets->width,
-                                                 .zoom = (float)chosen->size / cells});
-        sp_fx_advance(preview->fx, step);
-    }
-    for (size_t i = 0; i < bytes; i += 4)
-        take_alpha(sheets[0].pixels + i, sheets[1].pixels + i);
-    return cells;
-}
-
-static bool save(sp_preview *preview, const options *chosen, sp_error *error) {
+static bool save(sp_preview *preview, const options *chosen, bool json, sp_error *error) {
     double at = sp_preview_time(preview, 0);
-    double seconds = preview->ends ? fmax(preview->length - at, 0) : preview->length;
-    if (chosen->seconds) seconds = (double)chosen->seconds / SP_SECOND;
-    sp_image sheets[2] = {0};
-    bool done = sp_image_create(&sheets[0], chosen->frames * chosen->size, chosen->size, error) &&
-                sp_image_create(&sheets[1], sheets[0].width, chosen->size, error);
-    double cells = done ? bake(preview, chosen, sheets, at, seconds / chosen->frames) : 0;
-    done = done && sp_image_save_png(&sheets[0], chosen->output, error);
-    sp_image_destroy(&sheets[0]);
-    sp_image_destroy(&sheets[1]);
-    if (!done) return false;
+    double seconds = sp_preview_duration(preview, at, chosen->seconds);
+    double cells;
+    if (!sp_preview_save_sheet(preview, chosen, at, &cells, error)) return false;
     sp_preview_seek(preview, at);
-    if (preview->json)
+    if (json)
         sp_cli_print_json(json_pack("{si sf si si sf sf}", "particles", sp_fx_count(preview->fx),
                                     "at", at, "frames", chosen->frames, "size", chosen->size,
                                     "cells", cells, "seconds", seconds));
@@ -126,16 +64,17 @@ static bool save(sp_preview *preview, const options *chosen, sp_error *error) {
 int sp_effect_bake_main(char **arguments) {
     sp_preview preview = {0};
     options chosen = {0};
+    bool json = false;
     int status = SP_EXIT_DONE;
-    if (!sp_preview_parse(&preview, "effect bake FILE -o OUT [OPTIONS]",
-                          "Draws an effect as a strip of square frames on a transparent ground.",
-                          (sp_option_group){"The sheet", OPTIONS, &chosen}, arguments, &status))
+    if (!sp_effect_parse(&preview, &json, "effect bake FILE -o OUT [OPTIONS]",
+                         "Draws an effect as a strip of square frames on a transparent ground.",
+                         (sp_option_group){"The sheet", OPTIONS, &chosen}, arguments, &status))
         return status;
     sp_error error;
     if (!check_options(&chosen, &error) || !sp_preview_open(&preview, 320, 240, &error) ||
         !sp_preview_check_output(&preview, chosen.output, &error))
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    else if (!save(&preview, &chosen, &error))
+    else if (!save(&preview, &chosen, json, &error))
         status = sp_cli_fail(SP_EXIT_FAILED, &error);
     sp_preview_close(&preview);
     return status;

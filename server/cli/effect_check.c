@@ -1,4 +1,4 @@
-#include "server/cli/effect.h"
+#include "server/cli/effect_options.h"
 
 #include "common/os/path.h"
 #include "common/text/text.h"
@@ -6,16 +6,16 @@
 
 #include <stdlib.h>
 
-static int check_folder(const sp_preview *preview) {
+static int check_folder(const char *path, bool json) {
     size_t size;
     sp_error error;
     sp_effect_set set;
-    uint8_t *bytes = sp_effects_compile(preview->path, &size, &error);
+    uint8_t *bytes = sp_effects_compile(path, &size, &error);
     if (!bytes) return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     bool read = sp_effect_set_read(&set, bytes, size);
     free(bytes);
     if (!read) return sp_cli_fail(SP_EXIT_FAILED, &(sp_error){"out of memory."});
-    if (preview->json) {
+    if (json) {
         json_t *names = json_array();
         for (int i = 0; i < set.effect_count; i++)
             json_array_append_new(names, json_string(set.effects[i].name));
@@ -46,7 +46,7 @@ static void warn_of_surprises(const sp_effect *effect) {
     }
 }
 
-static void describe(sp_preview *preview) {
+static void describe(sp_preview *preview, bool json) {
     const sp_effect *effect = preview->set.effects;
     double at = sp_preview_time(preview, preview->length / 2);
     sp_preview_seek(preview, at);
@@ -57,7 +57,7 @@ static void describe(sp_preview *preview) {
         json_array_append_new(labels, json_string(effect->labels[i]));
         sp_text_append(listed.text, sizeof listed.text, "%s%s", i ? ", " : "", effect->labels[i]);
     }
-    if (preview->json) {
+    if (json) {
         sp_cli_print_json(json_pack(
             "{si sf si so si sO si}", "particles", sp_fx_count(preview->fx), "at", at, "peak",
             preview->peak, "seconds", preview->ends ? json_real(preview->length) : json_null(),
@@ -80,16 +80,17 @@ static void describe(sp_preview *preview) {
 
 int sp_effect_check_main(char **arguments) {
     sp_preview preview = {0};
+    bool json = false;
     int status = SP_EXIT_DONE;
-    if (!sp_preview_parse(
-            &preview, "effect check FILE|DIR [OPTIONS]",
+    if (!sp_effect_parse(
+            &preview, &json, "effect check FILE|DIR [OPTIONS]",
             "Reads an effect and plays it unseen. A fault is given with its line and column.",
             (sp_option_group){0}, arguments, &status))
         return status;
-    if (sp_path_is_folder(preview.path)) return check_folder(&preview);
+    if (sp_path_is_folder(preview.path)) return check_folder(preview.path, json);
     sp_error error;
     if (sp_preview_open(&preview, 320, 240, &error))
-        describe(&preview);
+        describe(&preview, json);
     else
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     sp_preview_close(&preview);

@@ -1,9 +1,8 @@
 #include "client/load/report/report_text.h"
 #include "client/load/run.h"
 #include "common/os/child_server.h"
-#include "server/bench/bench.h"
 #include "server/cli/cli.h"
-#include "server/cli/load_report.h"
+#include "server/cli/load_options.h"
 #include "server/cli/match_options.h"
 #include "server/lobby/lobby.h"
 #include "server/runtime/clock.h"
@@ -101,14 +100,12 @@ static bool was_given(const char *name, char *const *arguments) {
 
 /* These go before what the user typed, which therefore wins. */
 static bool add_implied_words(options *chosen, char *const *arguments, sp_error *error) {
-    const sp_workload *workload = SP_WORKLOADS;
-    while (chosen->workload && workload->name && strcasecmp(workload->name, chosen->workload) != 0)
-        workload++;
-    if (!workload->name)
+    const sp_workload *workload = chosen->workload ? sp_workload_named(chosen->workload) : NULL;
+    if (chosen->workload && !workload)
         return sp_fail(error, "--workload takes small, standard or million, not \"%s\".",
                        chosen->workload);
     int teams = chosen->match.teams;
-    if (chosen->workload) {
+    if (workload) {
         add_words(chosen, "--map", workload->map);
         add_number(chosen, 0, "--particles", workload->particles);
         add_words(chosen, "--bot", "chaser");
@@ -117,7 +114,7 @@ static bool add_implied_words(options *chosen, char *const *arguments, sp_error 
     if (!was_given("teams", arguments)) {
         int seats = sp_divide_up(chosen->plan.players, chosen->plan.rooms);
         int preset = teams;
-        teams = chosen->workload ? workload->teams : sp_clamp(seats, preset, SP_MAX_TEAMS);
+        teams = workload ? workload->teams : sp_clamp(seats, preset, SP_MAX_TEAMS);
         if (teams != preset) add_number(chosen, 1, "--teams", teams);
     }
     if (!chosen->plan.players && !was_given("bots", arguments))

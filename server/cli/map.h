@@ -1,16 +1,3 @@
-/* The commands of `spate map`. */
 #pragma once
 
-#include "server/engine/map/map.h"
-
-int sp_map_check_main(char **arguments);
-int sp_map_generate_main(char **arguments);
-int sp_map_list_main(char **arguments);
-
-/* Checks that a compiled set of effects has those that the map names. */
-bool sp_map_check_effects(const sp_map *map, const uint8_t *set, size_t size, sp_error *error);
-
-/* Words the error for each effect that the map names and the set lacks, one a call, and then
- * returns false. `position` starts at 0. */
-bool sp_map_next_missing_effect(const sp_map *map, const uint8_t *set, size_t size, int *position,
-                                sp_error *error);
+#include "server/maps/map_effects.h"

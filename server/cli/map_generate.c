@@ -1,11 +1,7 @@
-#include "common/os/file.h"
 #include "common/text/text.h"
 #include "server/cli/cli.h"
-#include "server/cli/map.h"
 #include "server/maps/generate.h"
-#include "server/maps/paths.h"
-
-#include <stdlib.h>
+#include "server/maps/save.h"
 
 typedef struct {
     sp_generator_config config;
@@ -45,7 +41,8 @@ static const sp_option OPTIONS[] = {
      .kind = SP_OPTION_FLAG,
      .offset = offsetof(options, symmetric),
      .help = "short for --symmetry both"},
-    SP_OUTPUT_OPTION(options, "OUT", "the picture to write: a PNG, or a PGM if its name ends so"),
+    SP_OUTPUT_OPTION(options, output, "OUT",
+                     "the picture to write: a PNG, or a PGM if its name ends so"),
     SP_JSON_OPTION(options),
     {0},
 };
@@ -54,40 +51,6 @@ static bool read_size(const char *text, sp_generator_config *config, sp_error *e
     return sp_cli_read_size(text, &config->width, &config->height) ||
            sp_fail(error, "--size takes a width and a height, such as 320x200, not \"%.60s\".",
                    text);
-}
-
-static bool names_pgm(const char *path) {
-    return sp_path_ends_in(path, ".pgm") || sp_path_ends_in(path, ".pnm");
-}
-
-static bool check_output(const char *path, sp_error *error) {
-    if (!path) return sp_fail(error, "say where to write the map, as in -o map.png.");
-    return !sp_path_has_picture_extension(path) || names_pgm(path) ||
-           sp_path_ends_in(path, ".png") ||
-           sp_fail(error, "%s: a map is written as .png or .pgm.", path);
-}
-
-static bool save_pgm(const sp_map *map, const char *path, sp_error *error) {
-    enum { HEADER = 32 };
-    size_t cells = (size_t)map->width * map->height;
-    char *bytes = malloc(HEADER + cells);
-    if (!bytes) return sp_fail(error, "out of memory.");
-    size_t header = (size_t)snprintf(bytes, HEADER, "P5\n%d %d\n255\n", map->width, map->height);
-    for (size_t cell = 0; cell < cells; cell++)
-        bytes[header + cell] = map->floor[cell] ? '\xff' : '\0';
-    bool saved = sp_file_write(path, bytes, header + cells, error);
-    free(bytes);
-    return saved;
-}
-
-static bool save_png(const sp_map *map, const char *path, sp_error *error) {
-    sp_image image;
-    if (!sp_image_create(&image, map->width, map->height, error)) return false;
-    for (size_t byte = 0; byte < (size_t)4 * map->width * map->height; byte++)
-        image.pixels[byte] = byte % 4 == 3 || map->floor[byte / 4] ? 255 : 0;
-    bool saved = sp_image_save_png(&image, path, error);
-    sp_image_destroy(&image);
-    return saved;
 }
 
 int sp_map_generate_main(char **arguments) {
@@ -99,12 +62,13 @@ int sp_map_generate_main(char **arguments) {
     int status;
     if (!sp_cli_parse(&line, arguments, &status)) return status;
     if (chosen.symmetric && !chosen.config.symmetry) chosen.config.symmetry = SP_FOURFOLD;
-    sp_error error;
+    sp_error error = {"say where to write the map, as in -o map.png."};
     sp_map map;
-    if (!read_size(chosen.size, &chosen.config, &error) || !check_output(chosen.output, &error) ||
+    if (!read_size(chosen.size, &chosen.config, &error) || !chosen.output ||
+        !sp_map_check_save_path(chosen.output, &error) ||
         !sp_map_generate(&map, &chosen.config, &error))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    bool saved = (names_pgm(chosen.output) ? save_pgm : save_png)(&map, chosen.output, &error);
+    bool saved = sp_map_save(&map, chosen.output, &error);
     if (saved && chosen.json)
         sp_cli_print_json(json_pack("{si si si}", "width", map.width, "height", map.height,
                                     "floor_cells", map.floor_cells));

@@ -1,15 +1,8 @@
 #include "common/text/text.h"
 #include "server/cli/cli.h"
-#include "server/cli/map.h"
 #include "server/maps/catalog.h"
 
 #include <stdlib.h>
-
-typedef struct {
-    bool json;
-} options;
-
-static const sp_option OPTIONS[] = {SP_JSON_OPTION(options), {0}};
 
 static void note_fault(void *faults, const sp_error *fault) {
     sp_error clean = *fault;
@@ -36,9 +29,9 @@ static void print_text(const sp_catalog *catalog) {
 }
 
 int sp_map_list_main(char **arguments) {
-    options chosen = {0};
+    bool json = false;
     const char *folder = NULL;
-    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
+    const sp_option_group groups[] = {{"Options", SP_JSON_OPTIONS, &json}, {0}};
     sp_command_line line = {"map list [DIR] [OPTIONS]",
                             "Lists the built-in maps, or those that --maps DIR would offer.",
                             groups, &folder};
@@ -49,8 +42,8 @@ int sp_map_list_main(char **arguments) {
     sp_error error;
     bool loaded = folder ? sp_catalog_load_folder(&catalog, folder, 0, note_fault, faults, &error)
                          : sp_catalog_load_built_ins(&catalog, &error);
-    if (loaded && chosen.json) print_json(&catalog, faults);
-    if (loaded && !chosen.json) print_text(&catalog);
+    if (loaded && json) print_json(&catalog, faults);
+    if (loaded && !json) print_text(&catalog);
     json_decref(faults);
     sp_catalog_destroy(&catalog);
     return loaded ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);

@@ -49,6 +49,21 @@ const sp_option SP_MATCH_OPTIONS[] = {
     {0},
 };
 
+const sp_workload *sp_workload_named(const char *name) {
+    for (const sp_workload *workload = SP_WORKLOADS; workload->name; workload++)
+        if (strcasecmp(workload->name, name) == 0) return workload;
+    return NULL;
+}
+
+sp_match_options sp_match_options_for(const sp_workload *workload) {
+    sp_match_options match = {.map_name = workload->map,
+                              .teams = workload->teams,
+                              .seed = 1,
+                              .rules = sp_rules_default()};
+    match.rules.particles = workload->particles;
+    return match;
+}
+
 static void warn_of_map(void *context, const sp_error *fault) {
     (void)context;
     sp_cli_warn("left out %s", fault->text);

@@ -1,8 +1,10 @@
 /* The options that describe a match, and the map and arena that they ask for. */
 #pragma once
 
+#include "server/bench/bench.h"
 #include "server/engine/bots/bot.h"
 #include "server/maps/catalog.h"
+#include "server/rules/rule_options.h"
 
 typedef struct {
     const char *map_name, *map_folder;
@@ -26,6 +28,10 @@ extern const sp_option SP_MATCH_OPTIONS[];
     {"Match", SP_MATCH_OPTIONS, match}, {NULL, SP_MAP_OPTIONS, &(match)->shaping}, { \
         "Rules", SP_RULE_OPTIONS, &(match)->rules                                    \
     }
+
+/* Letter case makes no difference. Returns NULL if there is none. */
+const sp_workload *sp_workload_named(const char *name);
+sp_match_options sp_match_options_for(const sp_workload *workload);
 
 /* Loads the map and the folder of maps, and checks that the match can be played. Bad maps in the
  * folder, and notes on the map, go to standard error. Destroy the options either way. */

@@ -1,37 +1,20 @@
-/* `spate replay export`: a replay's segments and the web client, as a folder of static files. */
-#include "common/base/embedded.h"
-#include "common/os/file.h"
-#include "common/text/text.h"
-#include "server/cli/replay.h"
-#include "server/film/replay_stream.h"
-#include "server/stream/segments.h"
+#include "server/film/replay_export.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fnmatch.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <uv.h>
+#include "common/text/text.h"
+#include "server/cli/replay_options.h"
 
 extern const sp_embedded SP_WEB_FILES[];
 
-#define BROADCAST "broadcast"
-
-enum { MAX_AUTO_BLOCKS = 640 * 480 };
-
 typedef struct {
     const char *output;
-    sp_replay_stream_options part;
+    sp_clip_options part;
     int detail; /* an index into SP_DETAIL_WORDS */
     bool json;
 } options;
 
 static const sp_option OPTIONS[] = {
-    SP_OUTPUT_OPTION(options, "DIR", "a new or empty folder, or an earlier export to replace"),
+    SP_OUTPUT_OPTION(options, output, "DIR",
+                     "a new or empty folder, or an earlier export to replace"),
     {.name = "detail",
      .kind = SP_OPTION_CHOICE,
      .offset = offsetof(options, detail),
@@ -43,219 +26,22 @@ static const sp_option OPTIONS[] = {
     {0},
 };
 
-typedef struct {
-    const char *folder;
-    sp_inputs inputs;
-    sp_segments *segments;
-    sp_time now;
-    int files;
-    int64_t bytes;
-    bool failed; /* sticky */
-    sp_error *error;
-} exporter;
-
-typedef struct {
-    char text[PATH_MAX];
-} path;
-
-static path path_of(const char *folder, const char *within, const char *name) {
-    path made;
-    snprintf(made.text, sizeof made.text, "%s/%s%s", folder, within, name);
-    return made;
-}
-
-static bool is_empty(const char *folder) {
-    DIR *entries = opendir(folder);
-    if (!entries) return false;
-    const struct dirent *entry = readdir(entries);
-    while (entry && entry->d_name[0] == '.')
-        entry = readdir(entries);
-    closedir(entries);
-    return !entry;
-}
-
-static bool prepare_folder(const char *folder, sp_error *error) {
-    path broadcast = path_of(folder, BROADCAST, "");
-    struct stat status;
-    if (strlen(folder) + 2 * (size_t)SP_SEGMENT_NAME_BYTES > PATH_MAX)
-        return sp_fail(error, "the folder's name is too long.");
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-        return sp_fail(error, "%s: %s.", folder, strerror(errno));
-    if (stat(broadcast.text, &status) == 0 && S_ISDIR(status.st_mode) &&
-        (access(path_of(folder, BROADCAST "/", SP_SEGMENT_INDEX).text, F_OK) == 0 ||
-         access(path_of(folder, "", "index.html").text, F_OK) != 0))
-        return true; /* an earlier export, whole or broken off */
-    if (!is_empty(folder))
-        return sp_fail(error,
-                       "%s is neither an empty folder nor an earlier export.\n"
-                       "Name a new folder with -o.",
-                       folder);
-    return mkdir(broadcast.text, 0777) == 0 || sp_fail(error, "%s: %s.", folder, strerror(errno));
-}
-
-static bool is_segment(const char *name) {
-    return fnmatch("*-*.seg", name, 0) == 0;
-}
-
-/* Checks each file that an export replaces or removes. */
-static bool spares_inputs(const exporter *out) {
-    const char *folder = out->folder;
-    bool spared = sp_inputs_check_output(
-        &out->inputs, path_of(folder, BROADCAST "/", SP_SEGMENT_INDEX).text, out->error);
-    for (const sp_embedded *file = SP_WEB_FILES; spared && file->name; file++)
-        spared =
-            sp_inputs_check_output(&out->inputs, path_of(folder, "", file->name).text, out->error);
-    DIR *entries = opendir(path_of(folder, BROADCAST, "").text);
-    if (!entries) return spared;
-    for (const struct dirent *entry = readdir(entries); spared && entry; entry = readdir(entries))
-        spared = !is_segment(entry->d_name) ||
-                 sp_inputs_check_output(
-                     &out->inputs, path_of(folder, BROADCAST "/", entry->d_name).text, out->error);
-    closedir(entries);
-    return spared;
-}
-
-/* Removes this stream's segments, or else those of every other. */
-static void remove_segments(const char *folder, uint64_t stream, bool own) {
-    char prefix[20];
-    snprintf(prefix, sizeof prefix, "%016" PRIx64, stream);
-    DIR *entries = opendir(path_of(folder, BROADCAST, "").text);
-    if (!entries) return;
-    for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries))
-        if (is_segment(entry->d_name) &&
-            (strncmp(entry->d_name, prefix, strlen(prefix)) == 0) == own)
-            unlinkat(dirfd(entries), entry->d_name, 0);
-    closedir(entries);
-}
-
-static void put_file(exporter *out, const char *within, const char *name, const void *bytes,
-                     size_t size) {
-    out->failed = out->failed ||
-                  !sp_file_write(path_of(out->folder, within, name).text, bytes, size, out->error);
-    out->files++;
-    out->bytes += (int64_t)size;
-}
-
-static void put_segment(void *context, const char *name, const sp_packet *body) {
-    put_file(context, BROADCAST "/", name, body->bytes, body->size);
-}
-
-/* The tag tells the page to play the folder, where it would otherwise look for a server. */
-static void put_page(exporter *out, const sp_embedded *page) {
-    static const char HEAD[] = "<head>";
-    static const char TAG[] =
-        "<meta name=\"spate-broadcast\" content=\"" BROADCAST "/" SP_SEGMENT_INDEX "\">";
-    const uint8_t *head = memmem(page->bytes, page->size, HEAD, strlen(HEAD));
-    uint8_t *tagged = head ? malloc(page->size + strlen(TAG)) : NULL;
-    if (!tagged) {
-        out->failed = !sp_fail(out->error, "could not prepare the page.");
-        return;
-    }
-    size_t before = (size_t)(head - page->bytes) + strlen(HEAD);
-    uint8_t *rest = mempcpy(mempcpy(tagged, page->bytes, before), TAG, strlen(TAG));
-    memcpy(rest, page->bytes + before, page->size - before);
-    put_file(out, "", page->name, tagged, page->size + strlen(TAG));
-    free(tagged);
-}
-
-static void put_index_and_player(exporter *out) {
-    sp_packet *index = sp_segments_get(out->segments, SP_SEGMENT_INDEX, out->now).body;
-    if (index)
-        put_segment(out, SP_SEGMENT_INDEX, index);
-    else
-        out->failed = !sp_fail(out->error, "out of memory.");
-    sp_packet_release(index);
-    for (const sp_embedded *file = SP_WEB_FILES; file->name; file++) {
-        if (strcmp(file->name, "index.html") == 0)
-            put_page(out, file);
-        else
-            put_file(out, "", file->name, file->bytes, file->size);
-    }
-}
-
-static bool take(void *context, sp_packet *packet, sp_error *error) {
-    exporter *out = context;
-    (void)error; /* `out` has it too */
-    sp_segments_add(out->segments, packet, out->now);
-    return !out->failed;
-}
-
-static int choose_detail(const sp_map *map, int choice) {
-    if (choice) return 1 << (choice - 1);
-    int detail = 1;
-    while (map->width / detail * (map->height / detail) > MAX_AUTO_BLOCKS)
-        detail *= 2;
-    return detail;
-}
-
-static bool put_segments(exporter *out, sp_replay_stream *stream, sp_tick_range range) {
-    int64_t rate = stream->config.replay->setup.rules.tick_rate;
-    for (int64_t tick = range.first; tick <= range.last; tick++) {
-        bool due = tick * SP_FRAMES_PER_SECOND % rate < SP_FRAMES_PER_SECOND;
-        if (!due && tick != range.last) continue;
-        out->now = tick * SP_SECOND / rate;
-        if (!sp_replay_stream_advance(stream, (uint32_t)tick,
-                                      sp_segments_want_keyframe(out->segments, out->now),
-                                      out->error))
-            return false;
-    }
-    sp_segments_end(out->segments, out->now);
-    if (!out->failed) put_index_and_player(out);
-    return !out->failed;
-}
-
-static int run(sp_replay *replay, const options *chosen, exporter *out) {
-    sp_tick_range range;
-    if (!sp_replay_range(replay, chosen->part.at, chosen->part.length, &range, out->error))
-        return SP_EXIT_BAD_INPUT;
-    uint32_t segment_ticks = (uint32_t)replay->setup.rules.tick_rate * SP_SEGMENT_MS / 1000;
-    sp_segments_config cutting = {.max_bytes = SIZE_MAX,
-                                  .max_segments = 1,
-                                  .first = range.first / segment_ticks,
-                                  .on_file = put_segment,
-                                  .context = out};
-    range.first = cutting.first * segment_ticks;
-    out->now = cutting.first * SP_MILLISECOND * SP_SEGMENT_MS;
-    if (uv_random(NULL, NULL, &cutting.stream, sizeof cutting.stream, 0, NULL) == 0)
-        out->segments = sp_segments_create(&cutting, out->now);
-    if (!out->segments) {
-        sp_error_set(out->error, "out of memory.");
-        return SP_EXIT_FAILED;
-    }
-    sp_replay_stream_config config = {replay,
-                                      chosen->part.max_leaves,
-                                      choose_detail(&replay->map, chosen->detail),
-                                      chosen->part.effects,
-                                      take,
-                                      out};
-    sp_replay_stream stream;
-    int status = SP_EXIT_BAD_INPUT;
-    if (sp_replay_stream_start(&stream, &config, range.first, out->error) && spares_inputs(out) &&
-        prepare_folder(out->folder, out->error)) {
-        status = put_segments(out, &stream, range) ? SP_EXIT_DONE : SP_EXIT_FAILED;
-        remove_segments(out->folder, cutting.stream, status != SP_EXIT_DONE);
-    }
-    sp_replay_stream_destroy(&stream);
-    sp_segments_destroy(out->segments);
-    return status;
-}
-
-static void report(const exporter *out, bool json) {
+static void report(const sp_export_totals *totals, bool json) {
     if (!SP_WEB_FILES[0].name)
         sp_cli_warn("this build has no web client, so the folder has no player.");
     if (json)
         sp_cli_print_json(
-            json_pack("{si sI}", "files", out->files, "bytes", (json_int_t)out->bytes));
+            json_pack("{si sI}", "files", totals->files, "bytes", (json_int_t)totals->bytes));
     else
         printf("Wrote %s files, %s bytes. Put the folder on any web server.\n",
-               sp_grouped(out->files).text, sp_grouped(out->bytes).text);
+               sp_grouped(totals->files).text, sp_grouped(totals->bytes).text);
 }
 
 int sp_replay_export_main(char **arguments) {
     options chosen = {0};
     const char *file = NULL;
     const sp_option_group groups[] = {
-        {"Options", OPTIONS, &chosen}, {"Replay", SP_REPLAY_STREAM_OPTIONS, &chosen.part}, {0}};
+        {"Options", OPTIONS, &chosen}, {"Replay", SP_CLIP_OPTIONS, &chosen.part}, {0}};
     sp_command_line line = {"replay export FILE -o DIR [OPTIONS]",
                             "Writes a replay and the web client as static files, which play from\n"
                             "any web server, under any path, with no Spate behind it.\n"
@@ -265,13 +51,19 @@ int sp_replay_export_main(char **arguments) {
     sp_replay *replay = sp_replay_command(&line, arguments, &status);
     if (!replay) return status;
     sp_error error = {"name the folder to write, with -o DIR."};
-    exporter out = {.folder = chosen.output,
-                    .inputs = sp_replay_stream_inputs(file, &chosen.part),
-                    .error = &error};
-    status = chosen.output && *chosen.output ? run(replay, &chosen, &out) : SP_EXIT_BAD_INPUT;
-    sp_inputs_destroy(&out.inputs);
+    sp_export_config config = {.folder = chosen.output,
+                               .detail = (1 << chosen.detail) / 2,
+                               .web_files = SP_WEB_FILES,
+                               .inputs = sp_clip_inputs(file, &chosen.part)};
+    sp_export_totals totals;
+    sp_export_result result = SP_EXPORT_REFUSED;
+    if (chosen.output && *chosen.output && sp_clip_of(replay, &chosen.part, &config.clip, &error))
+        result = sp_replay_export(&config, &totals, &error);
+    sp_inputs_destroy(&config.inputs);
     sp_replay_release(replay);
-    if (status != SP_EXIT_DONE) return sp_cli_fail(status, &error);
-    report(&out, chosen.json);
-    return status;
+    if (result != SP_EXPORT_DONE)
+        return sp_cli_fail(result == SP_EXPORT_REFUSED ? SP_EXIT_BAD_INPUT : SP_EXIT_FAILED,
+                           &error);
+    report(&totals, chosen.json);
+    return SP_EXIT_DONE;
 }

@@ -1,20 +1,9 @@
-/* `spate replay info` and `spate replay verify`. */
 #include "common/text/text.h"
-#include "server/cli/replay.h"
-#include "server/runtime/clock.h"
+#include "server/cli/replay_options.h"
 #include "server/stream/replay_messages.h"
 
 #include <inttypes.h>
 #include <time.h>
-
-typedef struct {
-    int max_leaves;
-    bool json;
-} options;
-
-static const sp_option INFO_OPTIONS[] = {SP_JSON_OPTION(options), {0}};
-static const sp_option VERIFY_OPTIONS[] = {
-    SP_MAX_LEAVES_OPTION(options), SP_JSON_OPTION(options), {0}};
 
 static const char *const ENDING_WORDS[] = {
     "not recorded", "a win", "a win on time", "a tie", "a win by forfeit", "stopped early"};
@@ -22,12 +11,6 @@ static const char *const ENDING_WORDS[] = {
 typedef struct {
     char text[32];
 } short_text;
-
-static short_text hash_text(uint64_t hash) {
-    short_text made;
-    snprintf(made.text, sizeof made.text, "%016" PRIx64, hash);
-    return made;
-}
 
 static short_text date_text(const sp_replay *replay) {
     short_text made = {""};
@@ -77,17 +60,6 @@ static json_t *controllers_as_json(const sp_replay *replay) {
     return teams;
 }
 
-/* The keys that both commands have. */
-static json_t *summary_as_json(const sp_replay *replay) {
-    json_t *armies = json_array();
-    for (int team = 0; team < replay->teams; team++)
-        json_array_append_new(armies, json_integer(replay->armies[team]));
-    return json_pack("{si si sb ss? so ss}", "ticks", (int)replay->ticks, "tick_rate",
-                     replay->setup.rules.tick_rate, "complete", replay->complete, "flaw",
-                     replay->complete ? NULL : replay->flaw.text, "armies", armies, "state_hash",
-                     hash_text(replay->state_hash).text);
-}
-
 static void print_json(const sp_replay *replay) {
     json_t *names = json_array();
     json_t *winners = json_array();
@@ -99,7 +71,7 @@ static void print_json(const sp_replay *replay) {
     for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++)
         json_object_set_new(rules, rule->name,
                             json_integer(sp_rule_value(&replay->setup.rules, rule)));
-    json_t *all = summary_as_json(replay);
+    json_t *all = sp_replay_summary_json(replay);
     json_object_update_new(
         all,
         json_pack("{so ss so ss ss si si sI so ss so so si sI ss s{si si si}}", "names", names,
@@ -157,16 +129,16 @@ static void print_text(const sp_replay *replay) {
     printf("result   %s\n", ENDING_WORDS[replay->verdict.ending]);
     print_teams(replay);
     printf("chat     %s line%s\n", sp_grouped(lines).text, lines == 1 ? "" : "s");
-    printf("state    %s\n", hash_text(replay->state_hash).text);
+    printf("state    %016" PRIx64 "\n", replay->state_hash);
     printf("file     %s bytes, from release %s (container %d, rules %d, protocol %d)\n",
            sp_grouped((int64_t)replay->size).text, replay->release, replay->container_version,
            replay->rules_version, replay->protocol_version);
 }
 
 int sp_replay_info_main(char **arguments) {
-    options chosen = {0};
+    bool json = false;
     const char *path = NULL;
-    const sp_option_group groups[] = {{"Options", INFO_OPTIONS, &chosen}, {0}};
+    const sp_option_group groups[] = {{"Options", SP_JSON_OPTIONS, &json}, {0}};
     sp_command_line line = {"replay info FILE [OPTIONS]",
                             "Says what a replay holds, without playing it. The JSON also has the\n"
                             "rules, the chat and the changes of lead.",
@@ -174,52 +146,7 @@ int sp_replay_info_main(char **arguments) {
     int status;
     sp_replay *replay = sp_replay_command(&line, arguments, &status);
     if (!replay) return status;
-    (chosen.json ? print_json : print_text)(replay);
+    (json ? print_json : print_text)(replay);
     sp_replay_release(replay);
     return SP_EXIT_DONE;
-}
-
-static int verify(const sp_replay *replay, sp_replay_player *player, const char *path, bool json) {
-    sp_time start = sp_clock_now();
-    bool same = sp_replay_player_verify(player);
-    double seconds = (double)(sp_clock_now() - start) / SP_SECOND;
-    if (json) {
-        json_t *all = summary_as_json(replay);
-        json_object_update_new(
-            all, json_pack("{sb so? sf}", "verified", same, "first_difference",
-                           same ? NULL : json_integer(sp_replay_player_failed_tick(player)),
-                           "seconds", seconds));
-        sp_cli_print_json(all);
-    } else if (same) {
-        printf("All %s ticks%s play as recorded: %s of play, in %.2f s.\nstate   %s\n",
-               sp_grouped(replay->ticks).text, replay->complete ? "" : " that are there",
-               sp_replay_clock(replay, replay->ticks).text, seconds,
-               hash_text(replay->state_hash).text);
-    }
-    if (same) return SP_EXIT_DONE;
-    sp_error error = *sp_replay_player_failure(player);
-    sp_error_locate(&error, path);
-    return sp_cli_fail(SP_EXIT_FAILED, &error);
-}
-
-int sp_replay_verify_main(char **arguments) {
-    options chosen = {0};
-    const char *path = NULL;
-    const sp_option_group groups[] = {{"Options", VERIFY_OPTIONS, &chosen}, {0}};
-    sp_command_line line = {
-        "replay verify FILE [OPTIONS]",
-        "Plays a replay again from its inputs, and checks every tick's hash, every\n"
-        "checkpoint and the result. It fails, naming the tick, at the first that differs.",
-        groups, &path};
-    int status;
-    sp_replay *replay = sp_replay_command(&line, arguments, &status);
-    if (!replay) return status;
-    sp_error error;
-    sp_replay_player *player = sp_replay_player_create(replay, chosen.max_leaves, &error);
-    if (!player) sp_error_locate(&error, path);
-    status =
-        player ? verify(replay, player, path, chosen.json) : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    sp_replay_player_destroy(player);
-    sp_replay_release(replay);
-    return status;
 }

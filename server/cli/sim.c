@@ -1,12 +1,14 @@
 #include "common/text/text.h"
 #include "server/cli/cli.h"
 #include "server/cli/match_options.h"
-#include "server/cli/replay_file.h"
 #include "server/engine/match/lockstep.h"
+#include "server/recorder/sim_recording.h"
 #include "server/runtime/clock.h"
 #include "server/runtime/task_pool.h"
 
 #include <inttypes.h>
+#include <signal.h>
+#include <stdatomic.h>
 
 typedef struct {
     int ticks, threads, max_leaves;
@@ -95,15 +97,34 @@ static void print_text(const report *result) {
            result->threads == 1 ? "" : "s", result->field_ms, result->hash);
 }
 
+static atomic_bool interrupted; /* a signal's handler can reach nothing but a global */
+
+static void interrupt(int signal) {
+    (void)signal;
+    interrupted = true;
+}
+
+/* The first SIGINT or SIGTERM ends the match, so that its recording is finished. */
+static void catch_signals(void) {
+    struct sigaction once = {.sa_handler = interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &once, NULL);
+    sigaction(SIGTERM, &once, NULL);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
 /* Returns false if the recording failed. The match goes on without it. */
-static bool run(sp_lockstep *game, uint32_t ticks, sp_replay_file *file) {
+static bool run(sp_lockstep *game, uint32_t ticks, sp_sim_recording *file) {
     const sp_world *world = game->match->world;
-    while (world->outcome.ending == SP_PLAYING && world->tick < ticks &&
-           !(file && sp_replay_file_interrupted())) {
+    bool stopped = false;
+    while (world->outcome.ending == SP_PLAYING && world->tick < ticks && !interrupted) {
         sp_lockstep_tick(game);
-        if (file) sp_replay_file_tick(file, world);
+        if (!file || stopped) continue;
+        stopped = !sp_sim_recording_tick(file, world);
+        if (stopped) sp_cli_warn("%s", file->failure.text);
     }
-    return !file || sp_replay_file_close(file, world);
+    if (!file || sp_sim_recording_close(file, world)) return true;
+    if (!stopped) sp_cli_warn("%s", file->failure.text);
+    return false;
 }
 
 static int play(const sp_match_options *match, const options *chosen) {
@@ -120,10 +141,11 @@ static int play(const sp_match_options *match, const options *chosen) {
     game.clock = sp_task_pool_time;
     game.clock_context = pool;
 
-    sp_replay_file file;
+    sp_sim_recording file;
     int status;
+    if (chosen->record) catch_signals();
     if (chosen->record &&
-        !sp_replay_file_open(&file, chosen->record, game.match, match->map->name, &error)) {
+        !sp_sim_recording_open(&file, chosen->record, game.match, match->map->name, &error)) {
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     } else {
         sp_time start = sp_clock_now();

@@ -1,8 +1,9 @@
-/* Draws a stream of a replay: the scene, with the names, the score and a progress bar. */
+/* Draws a replay from its messages: the scene, with the names, the score and a progress bar. */
 #pragma once
 
 #include "client/render/hud.h"
 #include "client/render/scene.h"
+#include "common/image/image.h"
 #include "common/snapshot/reader.h"
 #include "common/wire/packet.h"
 #include "server/replay/replay.h"
@@ -24,7 +25,7 @@ bool sp_replay_renderer_create(sp_replay_renderer *renderer, const sp_replay *re
                                int box_height, sp_error *error);
 void sp_replay_renderer_destroy(sp_replay_renderer *renderer);
 
-/* For `sp_replay_stream_config.show`. */
+/* For `sp_replay_stream_config.on_packet`. */
 bool sp_replay_renderer_take(void *context, sp_packet *packet, sp_error *error);
 
 /* The pixels are the renderer's, and last until the next draw. */

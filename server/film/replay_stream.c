@@ -1,80 +1,47 @@
 #include "server/film/replay_stream.h"
 
-#include "server/cli/cli.h"
-#include "server/cli/map.h"
 #include "server/effects/catalog.h"
+#include "server/maps/map_effects.h"
 #include "server/stream/match_messages.h"
 #include "server/stream/replay_messages.h"
 
 #include <stdlib.h>
 
-#define LONGEST_MATCH (86400 * SP_SECOND)
-
-const sp_option SP_REPLAY_STREAM_OPTIONS[] = {
-    {.name = "at",
-     .kind = SP_OPTION_SECONDS,
-     .offset = offsetof(sp_replay_stream_options, at),
-     .value_name = "SECONDS",
-     .max = LONGEST_MATCH,
-     .help = "the moment to show, or to start from"},
-    {.name = "seconds",
-     .kind = SP_OPTION_SECONDS,
-     .offset = offsetof(sp_replay_stream_options, length),
-     .value_name = "SECONDS",
-     .min = SP_SECOND / 10,
-     .max = LONGEST_MATCH,
-     .help = "how much of the match to take, if not all the rest"},
-    {.name = "effects",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(sp_replay_stream_options, effects),
-     .value_name = "DIR",
-     .help = "effects to add to the built-in ones, as for serve"},
-    SP_MAX_LEAVES_OPTION(sp_replay_stream_options),
-    {0},
-};
-
-sp_inputs sp_replay_stream_inputs(const char *replay_path,
-                                  const sp_replay_stream_options *options) {
-    sp_inputs inputs = {0};
-    sp_inputs_add(&inputs, replay_path);
-    sp_effects_list_inputs(options->effects, &inputs);
-    return inputs;
-}
-
 /* Releases the packet, which may be NULL. */
-static bool show(const sp_replay_stream *stream, sp_packet *packet, sp_error *error) {
-    bool shown = packet ? stream->config.show(stream->config.context, packet, error)
-                        : sp_fail(error, "out of memory.");
+static bool emit(const sp_replay_stream *stream, sp_packet *packet, sp_error *error) {
+    bool emitted = packet ? stream->config.on_packet(stream->config.context, packet, error)
+                          : sp_fail(error, "out of memory.");
     sp_packet_release(packet);
-    return shown;
+    return emitted;
 }
 
 static bool emit_effects(const sp_replay_stream *stream, sp_error *error) {
     size_t size;
-    uint8_t *set = sp_effects_compile(stream->config.effects, &size, error);
+    uint8_t *set = sp_effects_compile(stream->config.clip.effects, &size, error);
     if (!set) return false;
-    sp_error lack;
+    sp_error missing;
     for (int at = 0;
-         sp_map_next_missing_effect(&stream->config.replay->map, set, size, &at, &lack);)
-        sp_cli_warn("the replay is shown without an effect: %s", lack.text);
+         sp_map_next_missing_effect(&stream->config.clip.replay->map, set, size, &at, &missing);)
+        stream->config.clip.on_missing_effect(&missing);
     sp_packet *packet = sp_packet_of(&(spate_ServerMessage){
         .which_kind = spate_ServerMessage_effects_tag, .kind.effects.set = {set, size}});
     free(set);
-    return show(stream, packet, error);
+    return emit(stream, packet, error);
 }
 
 static bool emit_room(const sp_replay_stream *stream, uint32_t tick, sp_error *error) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_room_tag};
-    sp_describe_replay_room(stream->config.replay, tick, &message.kind.room);
-    return show(stream, sp_packet_of(&message), error);
+    sp_describe_replay_room(stream->config.clip.replay, tick, &message.kind.room);
+    return emit(stream, sp_packet_of(&message), error);
 }
 
 bool sp_replay_stream_start(sp_replay_stream *stream, const sp_replay_stream_config *config,
-                            uint32_t tick, sp_error *error) {
-    const sp_replay *replay = config->replay;
+                            sp_error *error) {
+    const sp_replay *replay = config->clip.replay;
+    uint32_t tick = config->clip.first;
     *stream = (sp_replay_stream){
         .config = *config,
-        .player = sp_replay_player_create(config->replay, config->max_leaves, error),
+        .player = sp_replay_player_create(config->clip.replay, config->clip.max_leaves, error),
         .next_event = sp_replay_first_event(replay, tick)};
     if (!stream->player) return false;
     const sp_arena *arena = sp_replay_player_match(stream->player)->world->setup.arena;
@@ -82,8 +49,8 @@ bool sp_replay_stream_start(sp_replay_stream *stream, const sp_replay_stream_con
     spate_ServerMessage timeline = {.which_kind = spate_ServerMessage_timeline_tag};
     sp_describe_replay_timeline(replay, &timeline.kind.timeline);
     return emit_effects(stream, error) &&
-           show(stream, sp_describe_map(replay->label.map, &replay->map), error) &&
-           show(stream, sp_packet_of(&timeline), error) && emit_room(stream, tick, error);
+           emit(stream, sp_describe_map(replay->label.map, &replay->map), error) &&
+           emit(stream, sp_packet_of(&timeline), error) && emit_room(stream, tick, error);
 }
 
 void sp_replay_stream_destroy(sp_replay_stream *stream) {
@@ -92,7 +59,7 @@ void sp_replay_stream_destroy(sp_replay_stream *stream) {
 }
 
 static bool emit_events(sp_replay_stream *stream, uint32_t tick, sp_error *error) {
-    const sp_replay *replay = stream->config.replay;
+    const sp_replay *replay = stream->config.clip.replay;
     bool renamed = false;
     for (int end = sp_replay_first_event(replay, tick + 1); stream->next_event < end;) {
         const sp_replay_event *event = &replay->events[stream->next_event++];
@@ -100,7 +67,7 @@ static bool emit_events(sp_replay_stream *stream, uint32_t tick, sp_error *error
         if (event->kind != SP_REPLAY_EVENT_CHAT) continue;
         spate_ServerMessage message = {.which_kind = spate_ServerMessage_chat_line_tag};
         sp_describe_replay_chat(event, &message.kind.chat_line);
-        if (!show(stream, sp_packet_of(&message), error)) return false;
+        if (!emit(stream, sp_packet_of(&message), error)) return false;
     }
     return !renamed || emit_room(stream, tick, error);
 }
@@ -116,12 +83,12 @@ static bool emit_frame(sp_replay_stream *stream, bool keyframe, sp_error *error)
         sp_packet_release(frame);
         frame = next;
     }
-    return show(stream, frame, error);
+    return emit(stream, frame, error);
 }
 
 bool sp_replay_stream_advance(sp_replay_stream *stream, uint32_t tick, bool keyframe,
                               sp_error *error) {
-    const sp_replay *replay = stream->config.replay;
+    const sp_replay *replay = stream->config.clip.replay;
     if (!sp_replay_player_go(stream->player, tick)) {
         *error = *sp_replay_player_failure(stream->player);
         return false;
@@ -131,5 +98,5 @@ bool sp_replay_stream_advance(sp_replay_stream *stream, uint32_t tick, bool keyf
     stream->over = true;
     spate_ServerMessage result = {.which_kind = spate_ServerMessage_result_tag};
     sp_describe_replay_result(replay, &result.kind.result);
-    return show(stream, sp_packet_of(&result), error) && emit_room(stream, tick, error);
+    return emit(stream, sp_packet_of(&result), error) && emit_room(stream, tick, error);
 }

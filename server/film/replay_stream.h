@@ -1,17 +1,23 @@
-/* A replay as the messages that a spectator would get. Films and exports are made from these. */
+/* A replay as the messages that a spectator would get. Videos and exports are made from these. */
 #pragma once
 
-#include "common/os/inputs.h"
 #include "server/replay/replay_player.h"
 #include "server/stream/stream_encoder.h"
 
+/* A part of a replay, and what playing it needs. */
 typedef struct {
     sp_replay *replay;
+    uint32_t first, last; /* ticks */
     int max_leaves;
-    int detail;          /* 1, 2, 4 or 8 */
     const char *effects; /* a folder of them, or NULL */
-    /* The packet is lent. Returns false, having worded the error, to stop the stream. */
-    bool (*show)(void *context, sp_packet *packet, sp_error *error);
+    void (*on_missing_effect)(const sp_error *missing);
+} sp_replay_clip;
+
+typedef struct {
+    sp_replay_clip clip;
+    int detail; /* 1, 2, 4 or 8 */
+    /* The packet is lent. Returns false, having set the error, to stop the stream. */
+    bool (*on_packet)(void *context, sp_packet *packet, sp_error *error);
     void *context;
 } sp_replay_stream_config;
 
@@ -23,24 +29,13 @@ typedef struct {
     bool over;
 } sp_replay_stream;
 
-/* Shows what a spectator gets on joining at `tick`, short of a frame. Destroy it either way. */
+/* Emits what a spectator gets on joining at the clip's start, short of a frame.
+ * Destroy it either way. */
 bool sp_replay_stream_start(sp_replay_stream *stream, const sp_replay_stream_config *config,
-                            uint32_t tick, sp_error *error);
+                            sp_error *error);
 void sp_replay_stream_destroy(sp_replay_stream *stream);
 
-/* Plays on to `tick`, and shows the names and chat on the way, a frame, and at the end the result.
+/* Plays on to `tick`, and emits the names and chat on the way, a frame, and at the end the result.
  * The first frame is a keyframe. Others are if asked, and if there has been none just before. */
 bool sp_replay_stream_advance(sp_replay_stream *stream, uint32_t tick, bool keyframe,
                               sp_error *error);
-
-/* The options of every command that shows a replay. */
-typedef struct {
-    sp_time at, length; /* `at` has no default of its own, and a `length` of 0 is all the rest */
-    const char *effects;
-    int max_leaves;
-} sp_replay_stream_options;
-
-extern const sp_option SP_REPLAY_STREAM_OPTIONS[];
-
-/* The files that such a command reads. The caller destroys them. */
-sp_inputs sp_replay_stream_inputs(const char *replay_path, const sp_replay_stream_options *options);

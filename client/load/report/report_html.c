@@ -2,8 +2,10 @@
 
 #include "client/load/report/charts.h"
 #include "common/base/embedded.h"
+#include "common/os/file.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -143,4 +145,15 @@ void sp_report_html_write(const sp_load_result *result, FILE *out) {
         fputs("</div>\n", out);
     }
     fputs("</html>\n", out);
+}
+
+bool sp_report_html_save(const char *path, const sp_load_result *result, sp_error *error) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *page = open_memstream(&text, &size);
+    if (page) sp_report_html_write(result, page);
+    bool saved = page && fclose(page) == 0 ? sp_file_write(path, text, size, error)
+                                           : sp_fail(error, "out of memory.");
+    free(text);
+    return saved;
 }

@@ -29,5 +29,3 @@ bool sp_report_options_finish(sp_report_options *chosen, const sp_option_group *
 
 /* Prints the report, writes the page, and returns the exit status. */
 int sp_report_deliver(const sp_report_options *chosen, const sp_load_result *result);
-
-int sp_load_merge_main(char **arguments);

@@ -1,23 +1,16 @@
-/* What `spate effect`'s commands share: one effect, played as a client would play it. */
+/* Plays one effect as a client would, with no match: to measure it, or to draw it. */
 #pragma once
 
 #include "client/particles/draw.h"
-#include "server/cli/cli.h"
 #include "server/maps/catalog.h"
-
-int sp_effect_check_main(char **arguments);
-int sp_effect_render_main(char **arguments);
-int sp_effect_bake_main(char **arguments);
-int sp_effect_bench_main(char **arguments);
 
 /* Starts zeroed. */
 typedef struct {
-    /* The command line fills these. */
+    /* The caller fills these. */
     const char *path, *map_name;
     sp_time at; /* -1 if not given */
     int radius, speed;
     int64_t seed;
-    bool json;
 
     size_t compiled_size;
     sp_effect_set set;
@@ -33,12 +26,7 @@ typedef struct {
     int peak; /* the most particles alive at once, within that time */
 } sp_preview;
 
-/* Reads the command line, which has `options` besides the shared ones. Returns false if the
- * command should end with `status`. */
-bool sp_preview_parse(sp_preview *preview, const char *usage, const char *summary,
-                      sp_option_group options, char **arguments, int *status);
-
-/* With no map, the options is `width` by `height` cells. Close it even if this fails. */
+/* With no map, the scene is `width` by `height` cells. Close it even if this fails. */
 bool sp_preview_open(sp_preview *preview, float width, float height, sp_error *error);
 void sp_preview_close(sp_preview *preview);
 
@@ -47,6 +35,9 @@ bool sp_preview_check_output(const sp_preview *preview, const char *output, sp_e
 
 /* The time that was asked for, or else `preset`. */
 double sp_preview_time(const sp_preview *preview, double preset);
+
+/* The seconds to draw from `at`: `length`, or if that is 0, up to the effect's end. */
+double sp_preview_duration(const sp_preview *preview, double at, sp_time length);
 
 /* Plays the effect from its start to a time. */
 void sp_preview_seek(sp_preview *preview, double seconds);

@@ -1,0 +1,94 @@
+#include "server/cli/replay_options.h"
+
+#include "server/effects/catalog.h"
+
+#include <inttypes.h>
+
+#define LONGEST_MATCH (86400 * SP_SECOND)
+
+const sp_option SP_CLIP_OPTIONS[] = {
+    {.name = "at",
+     .kind = SP_OPTION_SECONDS,
+     .offset = offsetof(sp_clip_options, at),
+     .value_name = "SECONDS",
+     .max = LONGEST_MATCH,
+     .help = "the moment to show, or to start from"},
+    {.name = "seconds",
+     .kind = SP_OPTION_SECONDS,
+     .offset = offsetof(sp_clip_options, length),
+     .value_name = "SECONDS",
+     .min = SP_SECOND / 10,
+     .max = LONGEST_MATCH,
+     .help = "how much of the match to take, if not all the rest"},
+    {.name = "effects",
+     .kind = SP_OPTION_TEXT,
+     .offset = offsetof(sp_clip_options, effects),
+     .value_name = "DIR",
+     .help = "effects to add to the built-in ones, as for serve"},
+    SP_MAX_LEAVES_OPTION(sp_clip_options),
+    {0},
+};
+
+sp_inputs sp_clip_inputs(const char *replay_path, const sp_clip_options *options) {
+    sp_inputs inputs = {0};
+    sp_inputs_add(&inputs, replay_path);
+    sp_effects_list_inputs(options->effects, &inputs);
+    return inputs;
+}
+
+sp_replay *sp_replay_command(const sp_command_line *line, char **arguments, int *status) {
+    if (!sp_cli_parse(line, arguments, status)) return NULL;
+    const char *path = *line->operand;
+    sp_error error;
+    sp_error_set(&error, "name a replay: spate %s", line->usage);
+    sp_replay *replay = path ? sp_replay_load(path, &error) : NULL;
+    if (!replay) {
+        *status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    } else if (!replay->complete) {
+        sp_cli_warn("%.200s: %s", path, replay->flaw.text);
+    }
+    return replay;
+}
+
+sp_clock_text sp_replay_clock(const sp_replay *replay, uint32_t tick) {
+    sp_clock_text clock;
+    uint32_t tenths = (uint32_t)((uint64_t)tick * 10 / replay->setup.rules.tick_rate);
+    snprintf(clock.text, sizeof clock.text, "%u:%02u.%u", tenths / 600, tenths / 10 % 60,
+             tenths % 10);
+    return clock;
+}
+
+static int64_t nearest_tick(const sp_replay *replay, sp_time time) {
+    return (time * replay->setup.rules.tick_rate + SP_SECOND / 2) / SP_SECOND;
+}
+
+static void warn_of_effect(const sp_error *missing) {
+    sp_cli_warn("the replay is shown without an effect: %s", missing->text);
+}
+
+bool sp_clip_of(sp_replay *replay, const sp_clip_options *options, sp_replay_clip *clip,
+                sp_error *error) {
+    sp_time at = options->at < 0 ? 0 : options->at;
+    int64_t first = nearest_tick(replay, at);
+    int64_t last = options->length ? nearest_tick(replay, at + options->length) : replay->ticks;
+    *clip = (sp_replay_clip){.replay = replay,
+                             .first = (uint32_t)first,
+                             .last = (uint32_t)sp_min64(last, replay->ticks),
+                             .max_leaves = options->max_leaves,
+                             .effects = options->effects,
+                             .on_missing_effect = warn_of_effect};
+    return first <= replay->ticks || sp_fail(error, "--at is past the end: this replay lasts %s.",
+                                             sp_replay_clock(replay, replay->ticks).text);
+}
+
+json_t *sp_replay_summary_json(const sp_replay *replay) {
+    json_t *armies = json_array();
+    for (int team = 0; team < replay->teams; team++)
+        json_array_append_new(armies, json_integer(replay->armies[team]));
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, replay->state_hash);
+    return json_pack("{si si sb ss? so ss}", "ticks", (int)replay->ticks, "tick_rate",
+                     replay->setup.rules.tick_rate, "complete", replay->complete, "flaw",
+                     replay->complete ? NULL : replay->flaw.text, "armies", armies, "state_hash",
+                     hash);
+}
