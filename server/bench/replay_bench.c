@@ -22,7 +22,7 @@ static sp_replay *record(const sp_setup *setup, uint32_t ticks, sp_time (*thread
     sp_writer writer;
     bool going = sp_writer_create(&writer, world, &(sp_replay_label){0});
     size_t minute_start = 0;
-    while (going && world->outcome.ending == SP_PLAYING && world->tick < ticks) {
+    while (going && world->result.ending == SP_PLAYING && world->tick < ticks) {
         sp_lockstep_tick(&game);
         sp_time start = thread_time();
         sp_recorded_tick note = sp_recorded_tick_of(world);

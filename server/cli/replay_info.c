@@ -66,23 +66,22 @@ static void print_json(const sp_replay *replay) {
     json_t *rules = json_object();
     for (int team = 0; team < replay->teams; team++) {
         json_array_append_new(names, json_string(sp_replay_name(replay, team, replay->ticks)));
-        if (replay->verdict.winners >> team & 1) json_array_append_new(winners, json_integer(team));
+        if (replay->result.winners >> team & 1) json_array_append_new(winners, json_integer(team));
     }
     for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++)
         json_object_set_new(rules, rule->name,
                             json_integer(sp_rule_value(&replay->setup.rules, rule)));
     json_t *all = sp_replay_summary_json(replay);
     json_object_update_new(
-        all,
-        json_pack("{so ss so ss ss si si sI so ss so so si sI ss s{si si si}}", "names", names,
-                  "ending", SP_ENDING_NAMES[replay->verdict.ending], "winners", winners, "room",
-                  replay->label.room, "map", replay->label.map, "width", replay->map.width,
-                  "height", replay->map.height, "seed", (json_int_t)replay->setup.seed, "rules",
-                  rules, "started", date_text(replay).text, "marks", marks_as_json(replay), "chat",
-                  chat_as_json(replay), "checkpoints", replay->checkpoint_count, "bytes",
-                  (json_int_t)replay->size, "release", replay->release, "versions", "container",
-                  replay->container_version, "rules", replay->rules_version, "protocol",
-                  replay->protocol_version));
+        all, json_pack("{so ss so ss ss si si sI so ss so so si sI ss s{si si si}}", "names", names,
+                       "ending", SP_ENDING_NAMES[replay->result.ending], "winners", winners, "room",
+                       replay->label.room, "map", replay->label.map, "width", replay->map.width,
+                       "height", replay->map.height, "seed", (json_int_t)replay->setup.seed,
+                       "rules", rules, "started", date_text(replay).text, "marks",
+                       marks_as_json(replay), "chat", chat_as_json(replay), "checkpoints",
+                       replay->checkpoint_count, "bytes", (json_int_t)replay->size, "release",
+                       replay->release, "versions", "container", replay->container_version, "rules",
+                       replay->rules_version, "protocol", replay->protocol_version));
     json_object_update_new(
         all, json_pack("{so ss so?}", "controllers", controllers_as_json(replay), "recording",
                        replay->file_name, "private",
@@ -104,8 +103,8 @@ static void print_teams(const sp_replay *replay) {
     for (int team = 0; team < replay->teams; team++) {
         printf("team %-3d %9s  %s", team, sp_grouped(replay->armies[team]).text,
                timeline.teams[team].name);
-        if (replay->verdict.winners >> team & 1)
-            fputs(replay->verdict.ending == spate_ENDING_TIE ? " (ties)" : " (wins)", stdout);
+        if (replay->result.winners >> team & 1)
+            fputs(replay->result.ending == spate_ENDING_TIE ? " (ties)" : " (wins)", stdout);
         for (int i = 0; i < timeline.marks_count; i++)
             if (timeline.marks[i].event == spate_EVENT_ELIMINATED &&
                 timeline.marks[i].team == (uint32_t)team)
@@ -126,7 +125,7 @@ static void print_text(const sp_replay *replay) {
            replay->map.height, replay->setup.seed);
     printf("length   %s, %s ticks, %s\n", sp_replay_clock(replay, replay->ticks).text,
            sp_grouped(replay->ticks).text, replay->complete ? "complete" : "incomplete");
-    printf("result   %s\n", ENDING_WORDS[replay->verdict.ending]);
+    printf("result   %s\n", ENDING_WORDS[replay->result.ending]);
     print_teams(replay);
     printf("chat     %s line%s\n", sp_grouped(lines).text, lines == 1 ? "" : "s");
     printf("state    %016" PRIx64 "\n", replay->state_hash);

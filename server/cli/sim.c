@@ -53,12 +53,12 @@ typedef struct {
 
 static report make_report(const sp_lockstep *game, sp_time elapsed) {
     const sp_world *world = game->match->world;
-    bool won = world->outcome.ending == SP_WON || world->outcome.ending == SP_WON_ON_TIME;
+    bool won = world->result.ending == SP_WON || world->result.ending == SP_WON_ON_TIME;
     double particle_steps = 0;
     for (int team = 0; team < world->teams; team++)
         particle_steps += (double)world->armies[team] * world->tick;
     report made = {.world = world,
-                   .winner = won ? sp_lowest_bit(world->outcome.winners) : -1,
+                   .winner = won ? sp_lowest_bit(world->result.winners) : -1,
                    .threads = game->parallel->threads,
                    .step_ns = world->tick ? (double)game->costs.step / particle_steps : 0,
                    .field_ms =
@@ -73,21 +73,21 @@ static void print_json(const report *result) {
     json_t *armies = json_array();
     for (int team = 0; team < world->teams; team++)
         json_array_append_new(armies, json_integer(world->armies[team]));
-    sp_cli_print_json(json_pack(
-        "{sI si so so? ss ss sf sf sf ss si}", "ticks", (json_int_t)world->tick, "tick_rate",
-        world->setup.rules.tick_rate, "armies", armies, "winner",
-        result->winner < 0 ? NULL : json_integer(result->winner), "ending",
-        ENDINGS[world->outcome.ending], "state_hash", result->hash, "step_ns_per_particle",
-        result->step_ns, "field_ms", result->field_ms, "seconds", result->seconds, "simd",
-        SP_SIMD_NAMES[sp_simd_resolve(world->setup.simd)], "threads", result->threads));
+    sp_cli_print_json(
+        json_pack("{sI si so so? ss ss sf sf sf ss si}", "ticks", (json_int_t)world->tick,
+                  "tick_rate", world->setup.rules.tick_rate, "armies", armies, "winner",
+                  result->winner < 0 ? NULL : json_integer(result->winner), "ending",
+                  ENDINGS[world->result.ending], "state_hash", result->hash, "step_ns_per_particle",
+                  result->step_ns, "field_ms", result->field_ms, "seconds", result->seconds, "simd",
+                  SP_SIMD_NAMES[sp_simd_resolve(world->setup.simd)], "threads", result->threads));
 }
 
 static void print_text(const report *result) {
     const sp_world *world = result->world;
     if (result->winner >= 0)
-        printf("Team %d wins%s", result->winner, world->outcome.ending == SP_WON ? "" : " on time");
+        printf("Team %d wins%s", result->winner, world->result.ending == SP_WON ? "" : " on time");
     else
-        fputs(world->outcome.ending == SP_TIED ? "A tie" : "Unfinished", stdout);
+        fputs(world->result.ending == SP_TIED ? "A tie" : "Unfinished", stdout);
     printf(" after %s ticks: %.1f s of play, in %.2f s.\narmies ", sp_grouped(world->tick).text,
            (double)world->tick / world->setup.rules.tick_rate, result->seconds);
     for (int team = 0; team < world->teams; team++)
@@ -116,7 +116,7 @@ static void catch_signals(void) {
 static bool run(sp_lockstep *game, uint32_t ticks, sp_sim_recording *file) {
     const sp_world *world = game->match->world;
     bool stopped = false;
-    while (world->outcome.ending == SP_PLAYING && world->tick < ticks && !interrupted) {
+    while (world->result.ending == SP_PLAYING && world->tick < ticks && !interrupted) {
         sp_lockstep_tick(game);
         if (!file || stopped) continue;
         stopped = !sp_sim_recording_tick(file, world);

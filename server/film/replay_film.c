@@ -8,7 +8,7 @@ enum { RESULT_SECONDS = 2 };
 /* Whether the clip ends in a result that somebody would want to see. */
 static bool ends_in_result(const sp_replay_film *film) {
     const sp_replay *replay = film->renderer.replay;
-    return film->config.clip.last == replay->ticks && replay->verdict.winners;
+    return film->config.clip.last == replay->ticks && replay->result.winners;
 }
 
 /* The tick that frame number `frame` shows. */

@@ -42,7 +42,7 @@ static bool take_frame(sp_replay_renderer *renderer, const spate_Frame *frame, s
             (sp_hud_team){.name = sp_replay_name(renderer->replay, team, frame->tick),
                           .army = frame->teams[team].army,
                           .won = frame->tick == renderer->replay->ticks &&
-                                 renderer->replay->verdict.winners >> team & 1,
+                                 renderer->replay->result.winners >> team & 1,
                           .history = standing->history,
                           .samples = standing->history_count};
     }
@@ -73,7 +73,7 @@ sp_image sp_replay_renderer_draw(sp_replay_renderer *renderer, bool with_result)
                          replay->ticks ? (float)renderer->tick / (float)replay->ticks : 1);
     if (with_result) {
         char headline[256];
-        sp_hud_headline(headline, sizeof headline, &renderer->hud, (int)replay->verdict.ending);
+        sp_hud_headline(headline, sizeof headline, &renderer->hud, (int)replay->result.ending);
         sp_hud_draw_result(&painter, (sp_rect){0, 0, (float)picture.width, (float)picture.height},
                            &renderer->hud, headline, seconds);
     }

@@ -1,8 +1,8 @@
 /* Draws a replay from its messages: the scene, with the names, the score and a progress bar. */
 #pragma once
 
-#include "client/render/hud.h"
 #include "client/render/scene.h"
+#include "client/render/text/hud.h"
 #include "common/image/image.h"
 #include "common/snapshot/reader.h"
 #include "common/wire/packet.h"

@@ -49,7 +49,7 @@ static void write_out(sp_sim_recording *file) {
 
 bool sp_sim_recording_tick(sp_sim_recording *file, const sp_world *world) {
     for (int team = 0; team < world->teams; team++) /* those that had an army before this tick */
-        file->credits.teams[team].controllers[0].ticks += file->writer.standing.armies[team] > 0;
+        file->credits.teams[team].controllers[0].ticks += file->writer.summary.armies[team] > 0;
     sp_writer_follow(&file->writer, world);
     write_out(file);
     return !file->failed;

@@ -1,2 +1,0 @@
-#pragma once
-#include "client/render/text/hud.h"
