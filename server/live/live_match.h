@@ -60,8 +60,7 @@ const sp_live_config *sp_live_config_of(const sp_live_match *live); /* read `set
 bool sp_live_is_stopping(const sp_live_match *live);
 bool sp_live_is_slowed(const sp_live_match *live); /* it has lately failed to keep its tick rate */
 sp_cost sp_live_cost(const sp_live_match *live);   /* if it has a source, only once READY */
-/* Its frames up to this tick are in the queue. A match with a source starts with SP_NOTHING_SHOWN.
- */
+/* Its frames up to this tick are in the queue. With a source, it starts as SP_NOTHING_SHOWN. */
 #define SP_NOTHING_SHOWN UINT32_MAX
 uint32_t sp_live_shown_tick(const sp_live_match *live);
 int sp_live_tick_rate(const sp_live_match *live);   /* once READY */

@@ -1,5 +1,4 @@
-/* The side of the recorder that the lobby and the matches call. The disk's is in recorder_disk.c.
- */
+/* What the lobby and the matches call. The disk thread is in recorder_disk.c. */
 #include "server/recorder/recorder.h"
 
 #include "common/base/hash.h"
@@ -189,4 +188,19 @@ void sp_recording_finish(sp_recording *recording, spate_Result *result) {
 
 void sp_recording_release(sp_recording *recording) {
     if (recording) set_flag(recording, &recording->lobby_released);
+}
+
+sp_recorder_ops sp_recorder_ops_of(sp_recorder *recorder) {
+    return (sp_recorder_ops){.recorder = recorder,
+                             .record = sp_recorder_record,
+                             .list = sp_recorder_list,
+                             .find = sp_recorder_find,
+                             .stamp = sp_recorder_stamp,
+                             .tick = sp_recording_tick,
+                             .let_go = sp_recording_release_match,
+                             .name = sp_recording_name,
+                             .chat = sp_recording_chat,
+                             .finish = sp_recording_finish,
+                             .release = sp_recording_release,
+                             .failure = sp_recording_failure};
 }

@@ -3,16 +3,12 @@
  * Unless it says otherwise, a function is for the lobby's thread. */
 #pragma once
 
-#include "server/engine/match/match.h"
-#include "server/replay/recording_request.h"
+#include "server/replay/recorder_ops.h"
 #include "server/replay/replay.h"
 
 #include <sys/types.h>
 
-enum { SP_RECORDING_NAME_BYTES = 128, SP_RECORDING_PATH_BYTES = 4096 };
-
-typedef struct sp_recorder sp_recorder;
-typedef struct sp_recording sp_recording;
+enum { SP_RECORDING_NAME_BYTES = 128, SP_RECORDING_PATH_BYTES = SP_PATH_BYTES };
 
 /* In bytes. A `total` of 0 means that the file system does not say. */
 typedef struct {
@@ -75,3 +71,6 @@ void sp_recorder_list(sp_recorder *recorder, uint32_t skip, spate_RecordingList 
  * if so its path. It answers from memory. */
 bool sp_recorder_find(sp_recorder *recorder, const char *name, char path[SP_RECORDING_PATH_BYTES]);
 sp_recording_stamp sp_recorder_stamp(sp_recorder *recorder, const char *name);
+
+/* These functions as the table that rooms call. `recorder` may be NULL. */
+sp_recorder_ops sp_recorder_ops_of(sp_recorder *recorder);

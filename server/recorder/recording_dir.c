@@ -13,18 +13,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void make_folders(const char *path) {
-    char part[SP_RECORDING_PATH_BYTES];
-    sp_text_copy(part, sizeof part, path);
-    for (char *slash = strchr(part, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(part, 0777);
-        *slash = '/';
-    }
-}
-
+/* With `make`, it first makes the folder and those above it. */
 static int open_directory(const char *path, bool make) {
-    if (make) make_folders(path);
+    char parent[SP_RECORDING_PATH_BYTES];
+    for (const char *slash = strchr(path, '/'); make && slash; slash = strchr(slash + 1, '/')) {
+        snprintf(parent, sizeof parent, "%.*s", (int)(slash - path), path);
+        mkdir(parent, 0777);
+    }
     if (make && mkdir(path, 0777) != 0 && errno != EEXIST) return -1;
     return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }

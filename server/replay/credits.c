@@ -7,13 +7,13 @@
 sp_replay_credits sp_replay_credits_of(const spate_Result *result) {
     sp_replay_credits credits = {.count = result->teams_count};
     for (int team = 0; team < credits.count; team++) {
-        const spate_Standing *summary = &result->teams[team];
+        const spate_Standing *standing = &result->teams[team];
         sp_team_credit *credit = &credits.teams[team];
-        SP_TEXT_SET(credit->name, summary->name);
-        credit->controller_count = summary->controllers_count;
-        _Static_assert(sizeof credit->controllers == sizeof summary->controllers,
+        SP_TEXT_SET(credit->name, standing->name);
+        credit->controller_count = standing->controllers_count;
+        _Static_assert(sizeof credit->controllers == sizeof standing->controllers,
                        "see spate.options");
-        memcpy(credit->controllers, summary->controllers, sizeof credit->controllers);
+        memcpy(credit->controllers, standing->controllers, sizeof credit->controllers);
     }
     return credits;
 }

@@ -165,24 +165,11 @@ bool sp_setup_read(sp_bytes body, sp_replay *replay, sp_error *error) {
 
 bool sp_setup_check_floor(const sp_map *map, sp_error *error) {
     size_t cells = (size_t)map->width * map->height;
-    int *queue = malloc((size_t)map->floor_cells * sizeof *queue);
-    uint8_t *unseen = malloc(cells);
-    int count = 0;
-    if (queue && unseen) {
-        memcpy(unseen, map->floor, cells);
-        queue[count++] = map->starts[0].y * map->width + map->starts[0].x;
-        unseen[queue[0]] = 0;
-    }
-    for (int head = 0; head < count; head++) {
-        for (int d = 0; d < SP_DIRECTIONS; d += 2) {
-            int next = queue[head] + SP_DY[d] * map->width + SP_DX[d];
-            if (unseen[next]) queue[count++] = next;
-            unseen[next] = 0;
-        }
-    }
-    free(queue);
-    free(unseen);
-    if (!count) return sp_fail(error, "out of memory.");
-    return count == map->floor_cells ||
-           sp_fail(error, "the file is damaged: its map's floor is in pieces.");
+    sp_map copy = {.width = map->width, .height = map->height, .floor = malloc(cells)};
+    if (!copy.floor) return sp_fail(error, "out of memory.");
+    memcpy(copy.floor, map->floor, cells);
+    bool trimmed = sp_map_trim(&copy, false, &(sp_trimmings){0}, error);
+    free(copy.floor);
+    return trimmed && (copy.floor_cells == map->floor_cells ||
+                       sp_fail(error, "the file is damaged: its map's floor is in pieces."));
 }

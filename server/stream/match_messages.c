@@ -3,6 +3,7 @@
 #include "common/snapshot/auras.h"
 #include "common/snapshot/walls.h"
 #include "common/text/text.h"
+#include "server/replay/writer.h"
 #include "server/rules/rule_options.h"
 
 #include <stdlib.h>
@@ -111,22 +112,19 @@ void sp_describe_ending(spate_Result *result, spate_Ending ending, uint32_t winn
 }
 
 void sp_describe_result(spate_Result *result, const sp_match *match) {
-    static const spate_Ending ENDINGS[] = {[SP_WON] = spate_ENDING_WIN,
-                                           [SP_WON_ON_TIME] = spate_ENDING_TIME,
-                                           [SP_TIED] = spate_ENDING_TIE};
     const sp_world *world = match->world;
-    if (world->result.ending != SP_PLAYING)
-        sp_describe_ending(result, ENDINGS[world->result.ending], world->result.winners);
+    sp_replay_result ended = sp_replay_result_of(world);
+    if (world->result.ending != SP_PLAYING) sp_describe_ending(result, ended.ending, ended.winners);
     const sp_history *history = &match->history;
     result->ticks = world->tick;
     result->history_step = history->step;
     result->teams_count = (pb_size_t)world->teams;
     for (int team = 0; team < world->teams; team++) {
-        spate_Standing *summary = &result->teams[team];
-        summary->army = (uint32_t)world->armies[team];
-        summary->history_count = (pb_size_t)history->count;
-        _Static_assert(sizeof summary->history == sizeof history->armies[0], "see spate.options");
-        memcpy(summary->history, history->armies[team], sizeof summary->history);
+        spate_Standing *standing = &result->teams[team];
+        standing->army = (uint32_t)world->armies[team];
+        standing->history_count = (pb_size_t)history->count;
+        _Static_assert(sizeof standing->history == sizeof history->armies[0], "see spate.options");
+        memcpy(standing->history, history->armies[team], sizeof standing->history);
     }
 }
 

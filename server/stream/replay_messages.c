@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-/* The summaries that a replay knows without playing: number 0 is tick 0, and then each run's end.
- */
+/* The summaries stored in a replay: number 0 is tick 0, and then comes each run's end. */
 static sp_tick_summary known_summary(const sp_replay *replay, int number) {
     const sp_replay_index *index = replay->index;
     return sp_index_entry_summary(number ? sp_index_entry_at(&index->runs, number - 1)

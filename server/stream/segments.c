@@ -37,8 +37,7 @@ struct sp_segments {
     sp_packet *init_messages[INIT_MESSAGES], *room, *result;
     bool init_changed;
     uint32_t match;
-    message_list
-        frames; /* the last keyframe and those since; empty while there is none to follow */
+    message_list frames; /* the last keyframe and those since, or none */
 
     /* The segment being filled, which will be `cache.next`. */
     bool open;

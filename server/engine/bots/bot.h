@@ -9,7 +9,7 @@ typedef enum { SP_BOT_CHASER, SP_BOT_EASY, SP_BOT_NORMAL, SP_BOT_HARD, SP_BOT_KI
 typedef struct {
     sp_bot_kind kind;
     int team;
-    sp_point pointer; /* where it holds its cursor, in subcells */
+    sp_point pointer; /* like a mouse pointer: its cursor's target, in subcells */
     sp_skill skill;
     sp_bot_state state;
     uint32_t next_thought; /* a tick */

@@ -22,9 +22,8 @@ typedef struct {
     sp_gap gap;                   /* while it holds one */
     int yielded;                  /* ticks of its patience that it has used */
     uint32_t brave_until;         /* a tick */
-    uint32_t next_progress_check; /* the tick at which it next asks whether the fight is getting
-                                     anywhere */
-    int checked_army;             /* its size when it last did */
+    uint32_t next_progress_check; /* a tick; it then checks for a deadlock */
+    int checked_army;             /* its size at the last check */
     uint32_t feint_until;         /* a tick */
     uint64_t chance;
 } sp_bot_state;

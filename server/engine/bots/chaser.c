@@ -18,9 +18,8 @@ sp_point sp_chaser_move(sp_point pointer, const sp_world *world, const sp_census
     uint64_t turn = (uint64_t)world->tick * 2445 / 100 / (radius + 20) +
                     sp_mix(world->setup.seed * SP_MAX_TEAMS + team);
     sp_point orbit = sp_heading_vector((sp_heading)turn, radius * SP_SUBCELLS);
-    sp_point centre = census->centres[prey];
-    sp_point aim = {centre.x * SP_SUBCELLS + SP_SUBCELLS / 2 + orbit.x,
-                    centre.y * SP_SUBCELLS + SP_SUBCELLS / 2 + orbit.y};
+    sp_point centre = sp_cell_centre(census->centres[prey]);
+    sp_point aim = {centre.x + orbit.x, centre.y + orbit.y};
     sp_box reach = {SP_SUBCELLS, SP_SUBCELLS, (world->board.width - 1) * SP_SUBCELLS,
                     (world->board.height - 1) * SP_SUBCELLS};
     return sp_box_nearest(reach, sp_point_approach(pointer, aim, SP_SUBCELLS * 3 / 2));

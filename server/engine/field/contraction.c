@@ -34,8 +34,7 @@ typedef struct {
     uint8_t *states, *keys;
     uint32_t *order;
     range *ranges;
-    sp_edge *edges,
-        *spare_edges; /* the graph never grows, so these and `shortcuts` hold its edges */
+    sp_edge *edges, *spare_edges; /* the graph never grows, so these and `shortcuts` suffice */
     shortcut *shortcuts;
     uint32_t *first_shortcut; /* by leaf, plus one */
     uint32_t shortcut_count;
@@ -104,7 +103,7 @@ static bool take_out(builder *graph, sp_leaf_id leaf) {
     return true;
 }
 
-/* Puts leaves on the hierarchy, with the edges that they have now. */
+/* Adds leaves to the hierarchy, with the edges that they have now. */
 static bool add_nodes(builder *graph, const sp_leaf_id *leaves, uint32_t count) {
     sp_contraction *contraction = graph->contraction;
     for (uint32_t i = 0; i < count; i++)

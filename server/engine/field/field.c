@@ -69,9 +69,7 @@ void sp_solver_destroy(sp_solver *solver) {
 }
 
 /* Whether an edge wins is too random to predict, so there is no branch on it: every offer is
- * written to `queued`, and kept only if its leaf fell to an earlier bucket. Returns the new end of
- * `queued`.
- */
+ * written to `queued`, and kept only if its leaf moved to an earlier bucket. Returns the end. */
 static inline queue_entry *relax(const sp_contraction *contraction, uint32_t *restrict distances,
                                  sp_leaf_id leaf, queue_entry *restrict queued) {
     const sp_contraction_node *node = &contraction->nodes[contraction->node_of[leaf]];
@@ -208,8 +206,7 @@ static sp_heading aim(const sp_quadtree *tree, const uint32_t *distances, sp_lea
                                                                               : turns / merits));
 }
 
-/* A leaf heads along the edge that leads to the goal soonest, and of several the one of least rank.
- */
+/* A leaf heads along the edge that reaches the goal soonest. The lowest rank wins a tie. */
 static void find_headings(sp_quadtree tree, const uint32_t *distances, sp_leaf_id goal,
                           atomic_uint *entries) {
     for (sp_leaf_id leaf = 0; leaf < tree.leaf_count; leaf++) {

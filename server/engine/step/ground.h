@@ -4,8 +4,7 @@
 #include "server/engine/step/board.h"
 
 enum {
-    SP_FULL_ACT_CHANCE =
-        128, /* a particle's chance to act in a tick is its act chance in this many */
+    SP_FULL_ACT_CHANCE = 128, /* a particle with this act chance acts in every tick */
     SP_GROUND_HEALING = 4,
     SP_GROUND_HURT = 5,
 };

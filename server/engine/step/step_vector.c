@@ -240,7 +240,7 @@ INLINE lanes jittered_sector(lanes headings, const uint8_t *noise) {
     return (headings + (lanes_load(noise) & (SP_JITTER - 1)) - SP_JITTER / 2) >> 4;
 }
 
-/* The ways out for the particles that act. Unless the vector is `may_skip`, all do. */
+/* The exits of the particles that act. Without `may_skip`, they all act. */
 INLINE lanes exits_of(const band *rows, lane_mask alive, int x, int y, bool may_skip) {
     const sp_terrain *terrain = rows->step->terrain;
     if (may_skip) alive &= acting(rows, x, y);

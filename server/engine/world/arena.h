@@ -1,6 +1,5 @@
 /* A map made ready for a number of teams: all that stays the same from match to match.
- * An arena never changes, so any thread may read it. It lives until its last reference is released.
- */
+ * An arena never changes, so any thread may read it. It is freed with its last reference. */
 #pragma once
 
 #include "server/engine/step/terrain.h"

@@ -85,8 +85,7 @@ static sp_leaf_id farthest_leaf(const sp_quadtree *tree, const uint32_t *distanc
     return farthest;
 }
 
-/* No way is more than twice as long as the longest from one leaf, so this vouches for all fields.
- */
+/* No path is over twice as long as the longest from one leaf, so one field checks them all. */
 static bool check_longest_way(search *state, uint32_t *distances, sp_error *error) {
     state->field = sp_solver_field(state->solver, 0);
     for (sp_leaf_id leaf = 0; leaf < state->tree->leaf_count; leaf++)
