@@ -1,1 +1,1 @@
-spate_library(USES spate_engine spate_stream)
+spate_library(USES spate_engine spate_particles spate_replay spate_stream)

@@ -1,4 +1,4 @@
-spate_library(EXCEPT step/step_vector.c USES spate_base spate_image spate_rules spate_text)
+spate_library(EXCEPT step/step_vector.c USES spate_base)
 
 # The vector step is built once for each instruction set. kernels.c picks one at run time.
 # It is unrolled by hand, and gcc's -O3 only slows it.

@@ -70,11 +70,9 @@ typedef struct {
     int armies[SP_MAX_TEAMS]; /* after the last tick */
     uint64_t state_hash;      /* likewise */
     bool complete;            /* it has its result, and nothing is wrong with it */
-    union {
-        sp_replay_result result, verdict;
-    };              /* ENDING_UNKNOWN if it has no result */
-    sp_error flaw;  /* unless it is complete: where it stops, and why */
-    bool cut_short; /* its only flaw is that the end is missing */
+    sp_replay_result result;  /* ENDING_UNKNOWN if it has no result */
+    sp_error flaw;            /* unless it is complete: where it stops, and why */
+    bool cut_short;           /* its only flaw is that the end is missing */
     sp_replay_credits credits;
 
     int event_count;

@@ -32,9 +32,7 @@ typedef struct {
     size_t state_size, cells;
     int teams, run_limit;
     uint64_t chain;
-    union {
-        sp_tick_summary summary, standing;
-    };                        /* after the newest tick */
+    sp_tick_summary summary;  /* after the newest tick */
     sp_byte_buffer body, run; /* `run` has the ticks that are not yet in a chunk */
     int run_ticks;
     sp_tick_input last; /* of those */

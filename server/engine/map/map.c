@@ -94,16 +94,6 @@ bool sp_map_trim(sp_map *map, bool find_margin, sp_trimmings *removed, sp_error 
     return true;
 }
 
-bool sp_map_from_image(sp_map *map, const sp_image *image, sp_error *error) {
-    size_t cells = (size_t)image->width * image->height;
-    *map = (sp_map){.width = image->width, .height = image->height, .floor = calloc(cells, 1)};
-    if (!map->floor) return sp_fail(error, "out of memory.");
-    for (int y = 0; y < map->height; y++)
-        for (int x = 0; x < map->width; x++)
-            map->floor[y * map->width + x] = sp_image_brightness(image, x, y) >= 128;
-    return sp_map_trim(map, true, &(sp_trimmings){0}, error);
-}
-
 void sp_map_destroy(sp_map *map) {
     free(map->floor);
     free(map->auras);

@@ -10,10 +10,6 @@
 
 #include <stddef.h>
 
-/* These go once the files that need them include them. */
-#include "common/image/image.h"
-#include "server/rules/rule_options.h"
-
 enum {
     SP_MAX_DISCS = 64,
     SP_MAX_TEXTURE_SIDE = 256,
@@ -68,7 +64,6 @@ typedef struct {
  * runs out. */
 bool sp_map_trim(sp_map *map, bool find_margin, sp_trimmings *removed, sp_error *error);
 
-bool sp_map_from_image(sp_map *map, const sp_image *image, sp_error *error);
 void sp_map_destroy(sp_map *map);
 
 static inline bool sp_map_has_starts(const sp_map *map, int teams) {

@@ -43,9 +43,7 @@ typedef struct sp_world {
     sp_setup setup;
     int teams;
     uint32_t tick; /* how many have been played */
-    union {
-        sp_world_result result, outcome;
-    };
+    sp_world_result result;
     sp_board board;
     int armies[SP_MAX_TEAMS];
     uint8_t sides[SP_MAX_TEAMS]; /* a side is named after its first team */

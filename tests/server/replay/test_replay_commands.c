@@ -1,4 +1,5 @@
 /* `spate sim --record` and `spate replay`, as a user runs them. */
+#include "common/image/image.h"
 #include "common/os/file.h"
 #include "common/snapshot/reader.h"
 #include "common/wire/message.h"
