@@ -128,7 +128,7 @@ TEST(bad_input_ends_with_status_2_and_its_cause) {
     } cases[] = {
         {WORDS("effect", "check", broken),
          "broken.json: line 2, column 7: this is not valid JSON: '}' expected"},
-        {WORDS("effect", "check", place.folder), "broken.json: line 2, column 2"},
+        {WORDS("effect", "check", place.folder), "broken.json: line 2, column 7"},
         {WORDS("effect", "check"), "name an effect file"},
         {WORDS("effect", "render", "spark"), "give -o"},
         {WORDS("effect", "render", "spark", "-o", "x.png", "--size", "9999x9"), "--size takes"},

@@ -169,10 +169,10 @@ TEST(a_set_laid_out_by_the_page_is_read) {
         "\1"
         "\1\1" TWO ZERO ZERO "\0"
         "\0\0" /* zones, fit, attached */
-        ONE ONE ONE ONE ZERO ZERO ZERO ZERO "\0" ZERO ZERO ZERO ZERO ZERO ZERO ZERO "\0" /* birth */
+        ONE ONE ONE ONE ZERO ZERO ZERO ZERO "\0" ZERO ZERO ZERO ZERO ZERO ZERO ZERO "\0" /* spawn */
         "\1\1\0" ZERO ZERO ONE ZERO ZERO ZERO ZERO ZERO /* motion */
         "\0\0\0\0" ZERO ZERO ONE "\1\x09"
-        "\0" ZERO ZERO ZERO "\0" /* look */
+        "\0" ZERO ZERO ZERO "\0" /* appearance */
         "\0\1"
         "\0\2\0" ZERO TWO; /* forces and colliders */
     sp_effect_set set;
@@ -186,7 +186,7 @@ TEST(a_set_laid_out_by_the_page_is_read) {
     sp_effect_set_destroy(&set);
 }
 
-/* The sanitizers' builds give this its teeth. */
+/* Most faults here show only under the sanitizers. */
 TEST(any_set_that_is_accepted_plays_and_draws_safely) {
     static const float EXTREMES[] = {0, 1e-30F, 1e6F, -1e6F, 1, 0.001F, 5000};
     static const char *const NAMES[] = {"snow", "fall", "ground-haste", "projectile"};
