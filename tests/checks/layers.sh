@@ -50,7 +50,7 @@ layer server/engine       engine   server/engine/match
 
 layer server/rules        pure     server/engine common/options
 layer server/effects      pure     "${common[@]}"
-layer server/maps         pure     server/rules "${common[@]}"
+layer server/maps         pure     server/{rules,effects}
 layer server/replay       pure     server/rules "${common[@]}"
 layer server/stream       pure     server/replay
 layer server/live         integers server/stream
@@ -64,7 +64,6 @@ layer server/runtime      system   server/live
 layer server/recorder     system   server/runtime
 layer server/agones       system   server/lobby
 layer server/net          system   server/{http,recorder,agones}
-layer server/bench        pure     server/stream
 layer server/packaging    pure
 
 layer client/particles    pure     "${common[@]}"
@@ -75,8 +74,9 @@ layer client/load         system   client/connection
 layer client/window       system   client/{connection,render}
 layer client/web          pure     client/{session,render}
 
-# Only these two join the server's side to the client's.
-layer server/film         system   server/{stream,effects} client/render
+# Only these join the server's side to the client's.
+layer server/bench        pure     server/stream client/particles
+layer server/film         system   server/{stream,maps} client/render
 layer server/cli          system   server/{net,config,bench,film} client/load
 
 system_headers='uv|time|pthread|threads|semaphore|sched|signal|spawn|unistd|poll|sys/(socket|time)|netinet/.*|arpa/.*|SDL.*'
