@@ -5,19 +5,14 @@
 #include "server/replay/replay_player.h"
 #include "server/replay/writer.h"
 
-#include <string.h>
-
 static double to_ms(sp_time time) {
     return (double)time / SP_MILLISECOND;
 }
 
 static sp_replay *record(const sp_setup *setup, uint32_t ticks, sp_time (*thread_time)(void),
                          sp_replay_figures *found, sp_error *error) {
-    int chaser = 0;
-    while (strcmp(SP_BOT_NAMES[chaser], "chaser") != 0)
-        chaser++;
     sp_lockstep game;
-    if (!sp_lockstep_create(&game, setup, chaser, error)) return NULL;
+    if (!sp_lockstep_create(&game, setup, SP_BOT_CHASER, error)) return NULL;
     const sp_world *world = game.match->world;
     sp_writer writer;
     bool going = sp_writer_create(&writer, world, &(sp_replay_label){0});
@@ -25,10 +20,10 @@ static sp_replay *record(const sp_setup *setup, uint32_t ticks, sp_time (*thread
     while (going && world->result.ending == SP_PLAYING && world->tick < ticks) {
         sp_lockstep_tick(&game);
         sp_time start = thread_time();
-        sp_recorded_tick note = sp_recorded_tick_of(world);
+        sp_recorded_tick recorded = sp_recorded_tick_of(world);
         if (sp_checkpoint_due(world->tick)) sp_checkpoint_save(world, writer.state);
         found->tick_us += 1000 * to_ms(thread_time() - start);
-        sp_writer_tick(&writer, &note);
+        sp_writer_tick(&writer, &recorded);
         if (world->tick % (setup->rules.tick_rate / 2) == 0) sp_writer_flush(&writer); /* as live */
         if (sp_checkpoint_due(world->tick)) sp_writer_checkpoint(&writer);
         double minute = (double)(writer.output.size - minute_start) / 1000;
@@ -45,12 +40,10 @@ static sp_replay *record(const sp_setup *setup, uint32_t ticks, sp_time (*thread
     sp_lockstep_destroy(&game);
     if (going && !file.failed) return sp_replay_open(file.bytes, file.size, error);
     sp_byte_buffer_destroy(&file);
-    sp_error_set(error, "out of memory.");
-    return NULL;
+    return sp_out_of_memory(error);
 }
 
-/* The slowest seeks are to the tick before a checkpoint. This makes every one of them, backwards.
- */
+/* The slowest seeks are to the tick before a checkpoint. This makes them all, backwards. */
 static bool seek_everywhere(const sp_replay *replay, sp_replay_player *player,
                             sp_time (*thread_time)(void), sp_replay_figures *found) {
     int count = 0;

@@ -20,9 +20,10 @@ void sp_perception_refresh(sp_perception *perception, const sp_world *world) {
  * from then on it takes half as many. */
 typedef struct {
     int gap, to_skip;
-} sieve;
+} sampler;
 
-static void sift(sieve *state, void *items, int *count, int max, const void *item, size_t size) {
+static void add_sample(sampler *state, void *items, int *count, int max, const void *item,
+                       size_t size) {
     char *bytes = items;
     if (*count == max) {
         *count /= 2;
@@ -37,7 +38,7 @@ static void sift(sieve *state, void *items, int *count, int max, const void *ite
 typedef struct {
     const sp_world *world;
     sp_glimpse *glimpses;
-    sieve scouts[SP_MAX_TEAMS], contacts[SP_MAX_TEAMS];
+    sampler scouts[SP_MAX_TEAMS], contacts[SP_MAX_TEAMS];
 } glance;
 
 static bool is_enemy(const sp_world *world, int team, uint8_t owner) {
@@ -48,8 +49,8 @@ static void notice_contact(glance *seen, int team, sp_point place, uint8_t other
     if (!is_enemy(seen->world, team, other) || seen->contacts[team].to_skip--) return;
     sp_glimpse *army = &seen->glimpses[team];
     sp_contact contact = {.place = place, .enemy = other - 1};
-    sift(&seen->contacts[team], army->contacts, &army->contact_count, SP_MAX_CONTACTS, &contact,
-         sizeof contact);
+    add_sample(&seen->contacts[team], army->contacts, &army->contact_count, SP_MAX_CONTACTS,
+               &contact, sizeof contact);
 }
 
 static void scan_span(glance *seen, int left, int y) {
@@ -61,8 +62,8 @@ static void scan_span(glance *seen, int left, int y) {
         sp_point place = {x, y};
         sp_glimpse *army = &seen->glimpses[team];
         if (!seen->scouts[team].to_skip--)
-            sift(&seen->scouts[team], army->scouts, &army->scout_count, SP_MAX_SCOUTS, &place,
-                 sizeof place);
+            add_sample(&seen->scouts[team], army->scouts, &army->scout_count, SP_MAX_SCOUTS, &place,
+                       sizeof place);
         for (int d = 0; d < SP_DIRECTIONS; d += 2) {
             uint8_t other = row[x + SP_DY[d] * board->stride + SP_DX[d]];
             if (other != row[x]) notice_contact(seen, team, place, other);

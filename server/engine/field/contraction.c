@@ -194,7 +194,9 @@ static void copy_graph(builder *graph, const sp_quadtree *tree) {
         graph->edges[i] = (sp_edge){tree->edges[i].to, tree->edges[i].weight & ~0xffU};
 }
 
-static bool build(sp_contraction *contraction, const sp_quadtree *tree) {
+sp_contraction *sp_contraction_create(const sp_quadtree *tree) {
+    sp_contraction *contraction = malloc(sizeof *contraction);
+    if (!contraction) return NULL;
     size_t leaves = (size_t)tree->leaf_count + 1;
     size_t edges = tree->first_edge[tree->leaf_count] + (size_t)1;
     *contraction = (sp_contraction){.nodes = calloc(leaves, sizeof(sp_contraction_node)),
@@ -224,12 +226,7 @@ static bool build(sp_contraction *contraction, const sp_quadtree *tree) {
     built = built && contract(&graph);
     for (int i = 0; i < SP_COUNT(scratch); i++)
         free(scratch[i]);
-    return built;
-}
-
-sp_contraction *sp_contraction_create(const sp_quadtree *tree) {
-    sp_contraction *contraction = malloc(sizeof *contraction);
-    if (!contraction || build(contraction, tree)) return contraction;
+    if (built) return contraction;
     sp_contraction_destroy(contraction);
     return NULL;
 }

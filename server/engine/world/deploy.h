@@ -4,5 +4,5 @@
 #include "server/engine/step/board.h"
 #include "server/engine/world/arena.h"
 
-/* Pours `army_size` particles round each team's start. Returns false when memory runs out. */
+/* Places `army_size` particles round each team's start. Returns false when memory runs out. */
 bool sp_deploy(sp_board *board, const sp_arena *arena, const sp_point *starts, int army_size);

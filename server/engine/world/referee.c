@@ -5,10 +5,10 @@
 typedef struct {
     int sizes[SP_MAX_TEAMS]; /* by side */
     int largest, runner_up;
-} summaries;
+} side_sizes;
 
-static summaries rank_sides(const sp_world *world) {
-    summaries table = {0};
+static side_sizes rank_sides(const sp_world *world) {
+    side_sizes table = {0};
     for (int team = 0; team < world->teams; team++)
         table.sizes[world->sides[team]] += world->armies[team];
     for (int side = 0; side < world->teams; side++) {
@@ -30,7 +30,7 @@ static uint8_t boosted(int hit, int64_t boost) {
  * minutes played, times the rule. */
 void sp_update_attack(sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
-    summaries table = rank_sides(world);
+    side_sizes table = rank_sides(world);
     int64_t full_boost =
         (int64_t)rules->advantage * 10 * world->tick / (rules->tick_rate * INT64_C(60));
     for (int team = 0; team < world->teams; team++) {
@@ -44,7 +44,7 @@ void sp_update_attack(sp_world *world) {
 
 sp_world_result sp_referee_judge(const sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
-    summaries table = rank_sides(world);
+    side_sizes table = rank_sides(world);
     sp_world_result result = {SP_WON, 0};
     if (table.runner_up > 0) {
         if (world->tick < (uint32_t)(rules->time_limit * rules->tick_rate))

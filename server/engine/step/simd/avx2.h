@@ -1,4 +1,4 @@
-/* `lanes.h` for AVX2. */
+/* `simd.h` for AVX2. */
 #pragma once
 
 #include <immintrin.h>

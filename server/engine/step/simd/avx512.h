@@ -1,4 +1,4 @@
-/* `lanes.h` for AVX-512BW. */
+/* `simd.h` for AVX-512BW. */
 #pragma once
 
 #include <immintrin.h>

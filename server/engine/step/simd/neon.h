@@ -1,4 +1,4 @@
-/* `lanes.h` for NEON on 64-bit Arm. */
+/* `simd.h` for NEON on 64-bit Arm. */
 #pragma once
 
 #include <arm_neon.h>

@@ -1,4 +1,4 @@
-/* `lanes.h` for SSE4.1. */
+/* `simd.h` for SSE4.1. */
 #pragma once
 
 #include <immintrin.h>

@@ -1,4 +1,4 @@
-/* The part of `lanes.h` for instruction sets whose masks are vectors of 0 and 255. */
+/* The part of `simd.h` for instruction sets whose masks are vectors of 0 and 255. */
 #pragma once
 
 typedef uint8_t lanes __attribute__((vector_size(LANES)));
