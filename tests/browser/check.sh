@@ -9,6 +9,7 @@ quietly npm --prefix tests/browser ci --ignore-scripts --no-audit --no-fund
 
 tools=tests/browser/node_modules/.bin
 $tools/prettier --log-level warn --check client/web tests/browser
+tests/browser/imports.sh
 $tools/tsc --project client/web
 $tools/tsc --project tests/browser
 $tools/eslint --config tests/browser/eslint.config.js client/web tests/browser/*.ts

@@ -10,7 +10,7 @@ import { type CloseReason, Link } from "../../client/web/src/link/link";
 import { readIndex, readSegment } from "../../client/web/src/link/segments";
 import { Module } from "../../client/web/src/scene/module";
 import { Scene } from "../../client/web/src/scene/scene";
-import type { AudioPlayer } from "../../client/web/src/scene/audio_player";
+import type { AudioPlayer } from "../../client/web/src/game/audio_player";
 import { act, hex, meaning, NAME } from "./conversation";
 import { setting } from "./support";
 

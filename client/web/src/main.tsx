@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { Module } from "./scene/module";
-import { AudioPlayer } from "./scene/audio_player";
+import { AudioPlayer } from "./game/audio_player";
 import { App } from "./ui/app";
 
 async function start(): Promise<void> {

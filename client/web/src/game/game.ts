@@ -18,7 +18,7 @@ import type { CloseReason } from "../link/link";
 import type { Request } from "../link/wire";
 import { now } from "../scene/module";
 import type { Scene } from "../scene/scene";
-import type { AudioPlayer } from "../scene/audio_player";
+import type { AudioPlayer } from "./audio_player";
 import { ListParts } from "./list_parts";
 import { Change, RoomModel, ruleOf } from "./room_model";
 import { Signal } from "./signal";

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { settings } from "../game/storage";
 import type { Module } from "../scene/module";
-import type { AudioPlayer } from "../scene/audio_player";
+import type { AudioPlayer } from "../game/audio_player";
 import { NamePrompt } from "./connect_screen";
 import { checkName } from "./fields";
 import { Home } from "./home";

@@ -1,6 +1,6 @@
 // Plays the scene library's sounds. Browsers allow sound only after a click or a key.
-import { settings } from "../game/storage";
-import type { Module } from "./module";
+import { settings } from "./storage";
+import type { Module } from "../scene/module";
 
 /** In the order of `sp_sound`. */
 const SOUNDS = ["count", "start", "win", "lose", "out", "chat", "fire", "land", "battle"] as const;

@@ -1,12 +1,12 @@
 // Reads the controls and draws, as often as the screen refreshes.
 import { Phase } from "protocol";
-import type { Commands } from "../input/commands";
-import { pollGamepads } from "../input/gamepads";
-import { listenToKeys } from "../input/keys";
-import type { CursorController } from "../input/cursor_controller";
-import { listenToPointers } from "../input/pointers";
+import type { Commands } from "./commands";
+import { pollGamepads } from "./gamepads";
+import { listenToKeys } from "./keys";
+import type { CursorController } from "./cursor_controller";
+import { listenToPointers } from "./pointers";
 import type { Label } from "../scene/view";
-import { effectsLevel, settings, settingsChanged } from "./storage";
+import { effectsLevel, settings, settingsChanged } from "../game/storage";
 
 const MAX_STEP = 0.1; // seconds; after a hidden spell, nothing leaps
 const PAINT_BUDGET_MS = 12;
