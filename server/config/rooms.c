@@ -95,11 +95,12 @@ static bool check_fit(const context *in, sp_settings settings, const sp_named_ma
 
 static bool load_rotation(const context *in, const char *list, sp_source source, sp_room_plan *room,
                           sp_error *error) {
-    size_t most = 1;
+    size_t capacity = 1;
     for (const char *comma = list; (comma = strchr(comma, ',')); comma++)
-        most++;
-    if (most > SP_MAX_MAPS) return sp_fail(error, "a rotation has at most %d maps.", SP_MAX_MAPS);
-    const sp_named_map **maps = sp_config_keep(in->config, most * sizeof(void *));
+        capacity++;
+    if (capacity > SP_MAX_MAPS)
+        return sp_fail(error, "a rotation has at most %d maps.", SP_MAX_MAPS);
+    const sp_named_map **maps = sp_config_keep(in->config, capacity * sizeof(void *));
     if (!maps) return sp_fail(error, "out of memory.");
     room->rotation = maps;
     for (const char *item; (item = sp_rotation_next(in->config, source, &list));) {
@@ -206,9 +207,9 @@ void sp_rooms_print(const sp_lobby_config *lobby, FILE *out) {
         const sp_room_plan *room = &shown.room;
         if (!room->rotation_count) shown.map = room->settings.map->name;
         fprintf(out, "\n[room %s]\n", room->name);
-        for (int turn = 0; turn < room->rotation_count; turn++)
-            fprintf(out, "%s%s%s", turn ? ", " : "rotation = ", room->rotation[turn]->name,
-                    turn + 1 == room->rotation_count ? "\n" : "");
+        for (int i = 0; i < room->rotation_count; i++)
+            fprintf(out, "%s%s%s", i ? ", " : "rotation = ", room->rotation[i]->name,
+                    i + 1 == room->rotation_count ? "\n" : "");
         sp_reference_print_values(SP_ROOM_OPTIONS, &shown, UINT64_MAX, out);
         sp_reference_print_values(SP_RULE_OPTIONS, &room->settings.rules,
                                   room->settings.given_rules, out);

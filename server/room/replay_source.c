@@ -53,7 +53,7 @@ static sp_source_status advance(void *context, bool paused) {
     uint32_t sought = atomic_exchange(&source->sought, NO_SEEK);
     if (sought != NO_SEEK) {
         source->position = (int64_t)sought * 100;
-        match->sight.next_look = 0;
+        match->perception.next_look = 0;
     } else if (!paused && !was_busy) {
         source->position += source->speed;
     }

@@ -6,22 +6,22 @@
 #include <dlfcn.h>
 #include <malloc.h>
 
-static size_t slot_of(const audit *books, uint64_t key) {
+static size_t slot_of(const audit *checked, uint64_t key) {
     size_t slot = key % AUDIT_SLOTS;
-    while (books->seen[slot] && books->seen[slot] != key)
+    while (checked->seen[slot] && checked->seen[slot] != key)
         slot = (slot + 1) % AUDIT_SLOTS;
     return slot;
 }
 
-static void remember(audit *books, uint64_t key, sp_time now) {
-    size_t slot = slot_of(books, key);
-    if (books->seen[slot]) return;
-    require(++books->count < AUDIT_SLOTS * 7 / 8);
-    books->seen[slot] = key;
-    books->since[slot] = now;
+static void remember(audit *checked, uint64_t key, sp_time now) {
+    size_t slot = slot_of(checked, key);
+    if (checked->seen[slot]) return;
+    require(++checked->count < AUDIT_SLOTS * 7 / 8);
+    checked->seen[slot] = key;
+    checked->since[slot] = now;
 }
 
-void audit_world(audit *books, const sp_world *world, sp_time now) {
+void audit_world(audit *checked, const sp_world *world, sp_time now) {
     const sp_board *board = &world->board;
     uint64_t key = sp_mix(world->tick);
     int total = 0;
@@ -29,7 +29,7 @@ void audit_world(audit *books, const sp_world *world, sp_time now) {
         key = sp_mix(key + (uint64_t)world->armies[team]);
         total += world->armies[team];
     }
-    remember(books, key, now);
+    remember(checked, key, now);
 
     int on_board = 0;
     size_t width = (size_t)board->width;
@@ -44,27 +44,27 @@ void audit_world(audit *books, const sp_world *world, sp_time now) {
         }
         key = sp_hash(row, width, key);
     }
-    remember(books, key, now);
+    remember(checked, key, now);
     assert_int_equal(on_board, total);
     assert_int_equal(total,
                      world->teams * sp_army_size(world->setup.arena->map, world->teams,
                                                  world->setup.rules.particles, &(sp_error){0}));
 }
 
-sp_time audit_frame(audit *books, const spate_Frame *frame, const sp_picture *picture) {
+sp_time audit_frame(audit *checked, const spate_Frame *frame, const sp_picture *picture) {
     uint64_t key = sp_mix(frame->tick);
     for (int team = 0; team < frame->teams_count; team++)
         key = sp_mix(key + frame->teams[team].army);
-    if (!books->seen[slot_of(books, key)])
+    if (!checked->seen[slot_of(checked, key)])
         fail_msg("no match had these armies at tick %u", frame->tick);
     if (frame->detail != spate_DETAIL_1 || !picture->blocks)
-        return books->since[slot_of(books, key)];
+        return checked->since[slot_of(checked, key)];
     for (ptrdiff_t y = 0; y < picture->height; y++)
         key = sp_hash(picture->blocks + y * picture->stride, (size_t)picture->width, key);
-    if (!books->seen[slot_of(books, key)])
+    if (!checked->seen[slot_of(checked, key)])
         fail_msg("the picture of tick %u is not the board", frame->tick);
-    books->exact_frames++;
-    return books->since[slot_of(books, key)];
+    checked->exact_frames++;
+    return checked->since[slot_of(checked, key)];
 }
 
 size_t heap_bytes(void) {

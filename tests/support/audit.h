@@ -16,11 +16,11 @@ typedef struct {
 } audit;
 
 /* Requires that the board holds the armies, and that they add up to what the match began with. */
-void audit_world(audit *books, const sp_world *world, sp_time now);
+void audit_world(audit *checked, const sp_world *world, sp_time now);
 
 /* Requires that some world had these armies at this tick, and at detail 1 this picture.
  * Returns when that first was. */
-sp_time audit_frame(audit *books, const spate_Frame *frame, const sp_picture *picture);
+sp_time audit_frame(audit *checked, const spate_Frame *frame, const sp_picture *picture);
 
 /* The bytes that this process has allocated and not freed. */
 size_t heap_bytes(void);

@@ -19,7 +19,7 @@ static inline rig *open_rig(int teams, int bots) {
 }
 
 /* On a rig that has started. */
-static inline party gather(rig *world) {
+static inline party join_party(rig *world) {
     party all = {.world = world};
     all.ada = JOIN(world, "Ada", .play = true);
     all.bob = JOIN(world, "Bob", .play = true);
@@ -28,7 +28,7 @@ static inline party gather(rig *world) {
 }
 
 static inline party open_party(int teams) {
-    return gather(open_rig(teams, 0));
+    return join_party(open_rig(teams, 0));
 }
 
 static inline void begin_match(client *host) {
@@ -49,7 +49,7 @@ static inline rig *create_gentle_rig(int teams, int bots) {
 static inline party open_match(int teams) {
     rig *world = create_gentle_rig(teams, 0);
     rig_start(world);
-    party all = gather(world);
+    party all = join_party(world);
     begin_match(all.ada);
     return all;
 }

@@ -141,7 +141,7 @@ static void note_frame(client *self, const spate_Frame *frame) {
     self->last_tick = frame->tick;
     if (self->owner->skips_audit) return;
     self->frame_age =
-        self->owner->now - audit_frame(&self->owner->books, frame, &self->link.view.picture);
+        self->owner->now - audit_frame(&self->owner->checked, frame, &self->link.view.picture);
 }
 
 static void note_message(void *context, const spate_ServerMessage *message) {
@@ -216,9 +216,9 @@ static void tick_matches(rig *world) {
         world->matches[i].next_tick += SP_SECOND / sp_live_tick_rate(live);
         sp_solver *solver = world->matches[i].solver;
         if (solver && !sp_live_get_match(live)->world->tick)
-            audit_world(&world->books, sp_live_get_match(live)->world, world->now);
+            audit_world(&world->checked, sp_live_get_match(live)->world, world->now);
         if (sp_live_tick(live, NULL).lobby) world->wake_at = world->now;
-        if (solver) audit_world(&world->books, sp_live_get_match(live)->world, world->now);
+        if (solver) audit_world(&world->checked, sp_live_get_match(live)->world, world->now);
         if (solver && !world->workers_held) sp_live_solve(live, solver);
         if (sp_live_state_of(live) == SP_LIVE_OVER) drop_match(world, i);
     }
@@ -343,7 +343,7 @@ void assert_phase(const client *member, spate_Phase phase) {
     assert_int_equal(member->link.room.phase, phase);
 }
 
-void assert_dismissed(const client *member, spate_Reason reason, const char *words) {
+void assert_disconnected(const client *member, spate_Reason reason, const char *words) {
     assert_int_equal(member->link.state, SP_LINK_DISCONNECTED);
     assert_contains(member->link.close_reason.text, words);
     assert_int_equal(member->link.reason, reason);

@@ -51,7 +51,7 @@ struct rig {
     sp_services services;
     sp_lobby *lobby;
     sp_routes *routes;
-    audit books;
+    audit checked;
     sp_time now, wake_at;
     sp_time build_time; /* that each new match takes to prepare */
     bool workers_held;
@@ -116,7 +116,7 @@ long long rig_metric(rig *world, const char *name);
 
 void assert_phase(const client *member, spate_Phase phase);
 
-void assert_dismissed(const client *member, spate_Reason reason, const char *words);
+void assert_disconnected(const client *member, spate_Reason reason, const char *words);
 
 /* Requires that exactly one notice has come since the last call. */
 void assert_refused(client *member, spate_Reason reason, const char *words);

@@ -33,8 +33,8 @@ TEST(an_address_gets_32_connections_and_loopback_more_unless_the_option_is_given
         assert_non_null(rig_connect(world, NULL, NULL, 5)->connection);
         assert_non_null(rig_connect(world, NULL, NULL, 0)->connection);
     }
-    assert_dismissed(join_from(world, 5, (spate_Join){0}), spate_REASON_SERVER_FULL,
-                     "limit of 32 connections");
+    assert_disconnected(join_from(world, 5, (spate_Join){0}), spate_REASON_SERVER_FULL,
+                        "limit of 32 connections");
     assert_non_null(join_from(world, 0, (spate_Join){0})->connection);
     assert_non_null(join_from(world, 6, (spate_Join){0})->connection);
     rig_hang_up(world->clients[0]);
@@ -45,7 +45,7 @@ TEST(an_address_gets_32_connections_and_loopback_more_unless_the_option_is_given
     world->config.limits.max_per_address = 1;
     rig_start(world);
     JOIN(world, "Ada", 0);
-    assert_dismissed(JOIN(world, "Bob", 0), spate_REASON_SERVER_FULL, "Your address");
+    assert_disconnected(JOIN(world, "Bob", 0), spate_REASON_SERVER_FULL, "Your address");
     rig_destroy(world);
 }
 
@@ -57,7 +57,7 @@ TEST(a_handshake_has_five_seconds_however_it_is_trickled) {
     for (int i = 0; i < 40; i++)
         rig_send_bytes(slow, "\0", 1);
     rig_run(world, 200);
-    assert_dismissed(slow, spate_REASON_TIMED_OUT, "within 5 seconds");
+    assert_disconnected(slow, spate_REASON_TIMED_OUT, "within 5 seconds");
     rig_destroy(world);
 }
 
@@ -71,7 +71,7 @@ TEST(a_client_that_falls_silent_is_dropped) {
     rig_run(world, 3100);
     quiet->stalled = false;
     rig_run(world, 100);
-    assert_dismissed(quiet, spate_REASON_TIMED_OUT, "3 seconds");
+    assert_disconnected(quiet, spate_REASON_TIMED_OUT, "3 seconds");
     rig_destroy(world);
 }
 
@@ -81,8 +81,8 @@ TEST(text_far_past_its_limit_is_refused_by_the_limits_name) {
     memset(line.kind.chat.text, 'a', 4000);
     rig_send(all.bob, line);
     assert_refused(all.bob, spate_REASON_BAD_TEXT, "280 characters");
-    assert_dismissed(JOIN(all.world, line.kind.chat.text, 0), spate_REASON_BAD_TEXT,
-                     "24 characters");
+    assert_disconnected(JOIN(all.world, line.kind.chat.text, 0), spate_REASON_BAD_TEXT,
+                        "24 characters");
     rig_destroy(all.world);
 }
 
@@ -94,7 +94,7 @@ TEST(requests_are_refused_past_their_rate_and_a_flood_of_anything_ends_the_conne
     say_often(all.bob, spate_ClientMessage_input_tag, 3000);
     assert_non_null(all.bob->connection);
     say_often(all.bob, spate_ClientMessage_input_tag, 2000);
-    assert_dismissed(all.bob, spate_REASON_TOO_FAST, "1,000 messages a second");
+    assert_disconnected(all.bob, spate_REASON_TOO_FAST, "1,000 messages a second");
     assert_int_equal(all.ada->gaps, 0);
     rig_destroy(all.world);
 }
@@ -139,10 +139,10 @@ TEST(rooms_are_limited_for_the_server_and_for_an_address_that_abandons_them) {
     const spate_Join make = {.create = true, .play = true};
     for (int i = 0; i < 5; i++)
         rig_hang_up(join_from(world, 5, make));
-    assert_dismissed(join_from(world, 5, make), spate_REASON_SERVER_FULL, "limit of 5 rooms");
+    assert_disconnected(join_from(world, 5, make), spate_REASON_SERVER_FULL, "limit of 5 rooms");
     for (int i = 0; i < 14; i++)
         assert_non_null(join_from(world, 10 + i, make)->connection);
-    assert_dismissed(join_from(world, 7, make), spate_REASON_SERVER_FULL, "limit of 20 rooms");
+    assert_disconnected(join_from(world, 7, make), spate_REASON_SERVER_FULL, "limit of 20 rooms");
     rig_run(world, 121000);
     assert_non_null(join_from(world, 5, make)->connection);
     rig_destroy(world);
@@ -181,7 +181,7 @@ TEST(a_match_past_the_limit_on_leaves_is_explained_and_ends_in_one_abort) {
     rig *world = rig_create();
     world->config.limits.max_leaves = 100;
     rig_start(world);
-    party all = gather(world);
+    party all = join_party(world);
     SEND(all.ada, start, 0);
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "--max-leaves");
     assert_true(all.eve->results == 1 && all.eve->result.ending == spate_ENDING_ABORT);
@@ -225,7 +225,7 @@ TEST(under_overload_spectators_get_less_and_players_lose_nothing) {
     rig *world = create_gentle_rig(2, 0);
     world->services.metrics = &metrics;
     rig_start(world);
-    party all = gather(world);
+    party all = join_party(world);
     begin_match(all.ada);
     run_at_load(world, 50, 3);
     assert_int_equal(all.eve->link.frame.detail, 1);
@@ -272,7 +272,7 @@ TEST(a_crowd_is_written_to_seldom_and_a_few_at_a_time_and_misses_nothing) {
     writes.write = world->services.write;
     world->services.write = count_write;
     rig_start(world);
-    party all = gather(world);
+    party all = join_party(world);
     run_at_load(world, 95, 5);
     client *crowd[CROWD];
     for (int i = 0; i < CROWD; i++) {
@@ -295,18 +295,18 @@ TEST(a_crowd_is_written_to_seldom_and_a_few_at_a_time_and_misses_nothing) {
     for (int i = 0; i < CROWD; i++) {
         assert_true(crowd[i]->frames >= SECONDS * 30 && !crowd[i]->gaps);
         assert_true(crowd[i]->lines == 1 && crowd[i]->results == 1);
-        assert_dismissed(crowd[i], spate_REASON_SHUTTING_DOWN, "shutting down");
+        assert_disconnected(crowd[i], spate_REASON_SHUTTING_DOWN, "shutting down");
     }
     rig_destroy(world);
 }
 
 /* Eve watches a server that is short of time, so all that is sent to her waits for her turn. */
-static party open_strained_party(sp_metrics *metrics) {
+static party open_overloaded_party(sp_metrics *metrics) {
     rig *world = create_gentle_rig(2, 0);
     *metrics = (sp_metrics){.clock = stopped_clock};
     world->services.metrics = metrics;
     rig_start(world);
-    party all = gather(world);
+    party all = join_party(world);
     run_at_load(world, 95, 5);
     return all;
 }
@@ -317,9 +317,9 @@ static void configure_at_once(client *host, const char *map) {
     require(sp_link_send(&host->link, &message));
 }
 
-TEST(a_burst_of_news_does_not_overflow_a_spectator_who_waits_a_turn) {
+TEST(a_burst_of_news_does_not_overflow_a_batched_spectator) {
     sp_metrics metrics;
-    party all = open_strained_party(&metrics);
+    party all = open_overloaded_party(&metrics);
     for (int i = 0; i < 60; i++)
         configure_at_once(all.ada, i % 2 ? "field" : "yard");
     rig_run(all.world, 500);
@@ -335,7 +335,7 @@ static void require_result_in_its_phase(void *self, const spate_ServerMessage *m
 
 TEST(a_later_state_of_the_room_does_not_overtake_a_result) {
     sp_metrics metrics;
-    party all = open_strained_party(&metrics);
+    party all = open_overloaded_party(&metrics);
     all.eve->on_message = require_result_in_its_phase;
     for (int match = 1; match <= 4; match++) {
         begin_match(all.ada);
@@ -406,13 +406,13 @@ TEST(draining_lets_a_match_finish_and_starts_no_more) {
     assert_refused(idle, spate_REASON_SHUTTING_DOWN, "60 seconds");
     SEND(idle, start, 0);
     assert_refused(idle, spate_REASON_BAD_VALUE, "shutting down");
-    assert_dismissed(JOIN(world, "Di", .create = true), spate_REASON_SHUTTING_DOWN, "shutting");
+    assert_disconnected(JOIN(world, "Di", .create = true), spate_REASON_SHUTTING_DOWN, "shutting");
     rig_hang_up(all.bob);
     const client *back = rejoin(all.bob);
     assert_false(sp_lobby_is_finished(world->lobby));
     rig_run(world, 5000);
     assert_true(back->results == 1 && back->result.ticks == 300);
-    assert_dismissed(back, spate_REASON_SHUTTING_DOWN, "shutting down");
+    assert_disconnected(back, spate_REASON_SHUTTING_DOWN, "shutting down");
     assert_true(sp_lobby_is_finished(world->lobby));
     rig_destroy(world);
 }
@@ -445,7 +445,7 @@ RUN_TESTS(CASE(the_limits_are_as_promised_unless_the_host_changes_them),
           CASE(friends_with_stale_tokens_are_not_taken_for_guessers),
           CASE(under_overload_spectators_get_less_and_players_lose_nothing),
           CASE(a_crowd_is_written_to_seldom_and_a_few_at_a_time_and_misses_nothing),
-          CASE(a_burst_of_news_does_not_overflow_a_spectator_who_waits_a_turn),
+          CASE(a_burst_of_news_does_not_overflow_a_batched_spectator),
           CASE(a_later_state_of_the_room_does_not_overtake_a_result),
           CASE(metrics_count_what_happens),
           CASE(a_flood_of_joins_is_summed_up_in_a_log_of_json_lines),

@@ -12,7 +12,7 @@
 
 #include <inttypes.h>
 
-enum { ACTORS = 10, STEP_MS = 20, STORM_STEPS = 2000, MAX_HEAP = 48 << 20 };
+enum { ACTORS = 10, STEP_MS = 20, RANDOM_STEPS = 2000, MAX_HEAP = 48 << 20 };
 
 typedef struct {
     rig *world;
@@ -22,33 +22,33 @@ typedef struct {
     sp_time idle_until[ACTORS];
     observer seen;
     long long frames; /* that actors who are gone had decoded */
-} storm;
+} simulation;
 
-static uint32_t roll(storm *run, uint32_t bound) {
+static uint32_t roll(simulation *run, uint32_t bound) {
     return sp_random(&run->chance, bound);
 }
 
-static spate_Detail any_detail(storm *run) {
+static spate_Detail any_detail(simulation *run) {
     static const spate_Detail DETAILS[] = {0, 1, 1, 1, 2, 4, 8, 16};
     return DETAILS[roll(run, SP_COUNT(DETAILS))];
 }
 
-/* A kick bars an address for longer than a storm lasts, so actors move between neighbourhoods. */
-enum { STORMY_NEIGHBOURHOODS = 8, CALM_NEIGHBOURHOOD = STORMY_NEIGHBOURHOODS };
+/* A kick bans an address for longer than a simulation lasts, so actors move between ranges of
+ * addresses. */
+enum { ADDRESS_RANGES = 8, UNUSED_RANGE = ADDRESS_RANGES };
 
-static void replace(storm *run, int index, int neighbourhood, const spate_Join *join) {
+static void replace(simulation *run, int index, int range, const spate_Join *join) {
     if (run->actors[index]) {
         run->frames += run->actors[index]->frames;
         rig_forget(run->actors[index]);
     }
-    run->actors[index] =
-        index ? rig_connect(run->world, "Actor", NULL, neighbourhood * ACTORS + index)
-              : rig_connect(run->world, "Actor", RIG_TOKEN, 0);
+    run->actors[index] = index ? rig_connect(run->world, "Actor", NULL, range * ACTORS + index)
+                               : rig_connect(run->world, "Actor", RIG_TOKEN, 0);
     sp_link_join(&run->actors[index]->link, join);
 }
 
 /* The token may be that of an actor who is still there. */
-static void come_back(storm *run, int index) {
+static void come_back(simulation *run, int index) {
     static const char *const ROOMS[] = {"main", "main", "main", "den"};
     spate_Join join = {.play = roll(run, 2), .detail = any_detail(run)};
     SP_TEXT_SET(join.room, ROOMS[roll(run, SP_COUNT(ROOMS))]);
@@ -62,7 +62,7 @@ static void come_back(storm *run, int index) {
         SP_TEXT_SET(join.room, known->link.joined.room);
         SP_TEXT_SET(join.token, known->link.joined.token);
     }
-    replace(run, index, (int)roll(run, STORMY_NEIGHBOURHOODS), &join);
+    replace(run, index, (int)roll(run, ADDRESS_RANGES), &join);
 }
 
 #define SAY(kind_name, ...)                                                                  \
@@ -70,7 +70,7 @@ static void come_back(storm *run, int index) {
                  &(spate_ClientMessage){.which_kind = spate_ClientMessage_##kind_name##_tag, \
                                         .kind.kind_name = {__VA_ARGS__}})
 
-static void act_as_host(storm *run, client *actor) {
+static void act_as_host(simulation *run, client *actor) {
     uint8_t picture[SKETCH_BYTES];
     switch (roll(run, 20)) {
     case 0: SAY(configure, .map = "yard", .teams = 2 + roll(run, 4)); break;
@@ -97,7 +97,7 @@ static void act_as_host(storm *run, client *actor) {
     }
 }
 
-static void act(storm *run, client *actor) {
+static void act(simulation *run, client *actor) {
     switch (roll(run, 40)) {
     case 0: SAY(stand, 0); break;
     case 1: SAY(take_seat, roll(run, 4)); break;
@@ -122,7 +122,7 @@ static uint32_t leading_team(const client *actor) {
 }
 
 /* What strangers do to a public room. */
-static void misbehave(storm *run, int index) {
+static void misbehave(simulation *run, int index) {
     client *actor = run->actors[index];
     switch (roll(run, 8)) {
     case 0: /* a sore loser */
@@ -137,7 +137,7 @@ static void misbehave(storm *run, int index) {
         break;
     case 2: run->idle_until[index] = run->world->now + roll(run, 8000) * SP_MILLISECOND; break;
     case 3: /* parks a large match */
-        replace(run, index, (int)roll(run, STORMY_NEIGHBOURHOODS),
+        replace(run, index, (int)roll(run, ADDRESS_RANGES),
                 &(spate_Join){.create = true, .play = true});
         actor = run->actors[index];
         SAY(configure, .map = "field");
@@ -154,7 +154,7 @@ static void misbehave(storm *run, int index) {
     }
 }
 
-static void cause_trouble(storm *run, int index) {
+static void inject_fault(simulation *run, int index) {
     client *actor = run->actors[index];
     char page[256];
     switch (roll(run, 14)) {
@@ -173,9 +173,9 @@ static void cause_trouble(storm *run, int index) {
     }
 }
 
-static void rage(storm *run) {
+static void act_at_random(simulation *run) {
     size_t heap = heap_bytes();
-    for (int step = 0; step < STORM_STEPS; step++) {
+    for (int step = 0; step < RANDOM_STEPS; step++) {
         int index = (int)roll(run, ACTORS);
         if (!sp_link_is_open(&run->actors[index]->link) || !run->actors[index]->connection)
             come_back(run, index);
@@ -184,7 +184,7 @@ static void rage(storm *run) {
         else if (roll(run, 40) == 0)
             misbehave(run, index);
         else if (roll(run, 10) == 0)
-            cause_trouble(run, index);
+            inject_fault(run, index);
         else
             act(run, run->actors[index]);
         rig_run(run->world, STEP_MS);
@@ -197,8 +197,8 @@ static void rage(storm *run) {
     }
 }
 
-/* Everybody else stays as the storm left them, and does nothing more. */
-static void assert_a_newcomer_gets_a_match(storm *run) {
+/* Everybody else stays as the simulation left them, and does nothing more. */
+static void assert_a_newcomer_gets_a_match(simulation *run) {
     rig *world = run->world;
     client *actor = NULL;
     uint32_t match = run->seen.self->link.room.match;
@@ -225,7 +225,7 @@ static void assert_a_newcomer_gets_a_match(storm *run) {
 }
 
 /* Those who are still in `main` stay on their connections, whatever has befallen them. */
-static void calm_down(storm *run) {
+static void end_faults(simulation *run) {
     rig *world = run->world;
     run->drive.full = world->workers_held = false;
     for (int i = 0; i < ACTORS; i++) {
@@ -237,18 +237,18 @@ static void calm_down(storm *run) {
     for (int i = 0; i < ACTORS; i++)
         if (i == 0 || !run->actors[i]->connection ||
             strcmp(run->actors[i]->link.joined.room, "main") != 0)
-            replace(run, i, CALM_NEIGHBOURHOOD, &(spate_Join){.detail = any_detail(run)});
-    client *chief = run->actors[0];
-    SEND(chief, abort, 0);
+            replace(run, i, UNUSED_RANGE, &(spate_Join){.detail = any_detail(run)});
+    client *operator= run->actors[0];
+    SEND(operator, abort, 0);
     rig_run(world, 600);
-    SEND(chief, set_delay, 0);
-    SEND(chief, configure, .rules_count = 3,
+    SEND(operator, set_delay, 0);
+    SEND(operator, configure, .rules_count = 3,
          .rules = {{"tick-rate", 60}, {"time-limit", 9}, {"attack", 1}});
-    SEND(chief, set_seat, .team = 0);
+    SEND(operator, set_seat, .team = 0);
     rig_run(world, 4000);
 }
 
-static void assert_recovers(storm *run) {
+static void assert_recovers(simulation *run) {
     rig *world = run->world;
     begin_match(run->actors[0]);
     rig_run(world, 1000);
@@ -278,10 +278,10 @@ typedef struct {
 } coverage;
 
 /* Returns a digest of what happened. */
-static uint64_t weather(uint64_t seed, coverage *totals) {
+static uint64_t simulate(uint64_t seed, coverage *totals) {
     print_message("seed %" PRIu64 "\n", seed);
     fflush(stdout);
-    storm run = {.world = rig_create(), .chance = seed};
+    simulation run = {.world = rig_create(), .chance = seed};
     rig *world = run.world;
     world->chance = world->config.seed = seed;
     world->config.settings.teams = 3;
@@ -300,11 +300,11 @@ static uint64_t weather(uint64_t seed, coverage *totals) {
     for (int i = 0; i < ACTORS; i++)
         come_back(&run, i);
 
-    rage(&run);
+    act_at_random(&run);
     assert_a_newcomer_gets_a_match(&run);
-    calm_down(&run);
+    end_faults(&run);
     assert_recovers(&run);
-    assert_true(world->books.exact_frames > 0);
+    assert_true(world->checked.exact_frames > 0);
     uint64_t digest =
         sp_mix((uint64_t)run.frames) + (uint64_t)rig_metric(world, "sent_bytes_total");
 
@@ -326,13 +326,13 @@ TEST(whatever_happens_frames_are_right_and_all_recovers_when_the_faults_stop) {
     uint64_t first = chosen ? strtoull(chosen, NULL, 10) : 1;
     coverage totals = {0};
     for (int i = 0; i < (chosen ? 1 : samples(10, 1000)); i++)
-        weather(first + (uint64_t)i, &totals);
+        simulate(first + (uint64_t)i, &totals);
     print_message("%d winners and %d pauses were checked\n", totals.winners, totals.pauses);
     assert_true(chosen || (totals.winners >= 10 && totals.pauses >= 10));
 }
 
 TEST(one_seed_gives_one_run) {
-    assert_int_equal(weather(0, &(coverage){0}), weather(0, &(coverage){0}));
+    assert_int_equal(simulate(0, &(coverage){0}), simulate(0, &(coverage){0}));
 }
 
 RUN_TESTS(CASE(whatever_happens_frames_are_right_and_all_recovers_when_the_faults_stop),

@@ -283,7 +283,7 @@ TEST(an_address_has_a_quarter_of_the_replay_rooms) {
     spate_Join replay = record(sit_in_main(world, 0));
     client *first = visit(world, 1, replay);
     assert_non_null(visit(world, 1, replay)->connection);
-    assert_dismissed(visit(world, 1, replay), spate_REASON_SERVER_FULL, "limit of 2 replays");
+    assert_disconnected(visit(world, 1, replay), spate_REASON_SERVER_FULL, "limit of 2 replays");
     assert_non_null(visit(world, 2, replay)->connection);
     SEND(first, leave, 0);
     assert_non_null(visit(world, 1, replay)->connection);
@@ -298,7 +298,7 @@ TEST(a_replay_costs_what_its_match_did) {
     rig_start(world);
     spate_Join replay = record(make_costly(sit_in_main(world, 0)));
     assert_non_null(visit(world, 1, replay)->connection);
-    assert_dismissed(visit(world, 1, replay), spate_REASON_SERVER_FULL, "share of the server's");
+    assert_disconnected(visit(world, 1, replay), spate_REASON_SERVER_FULL, "share of the server's");
     assert_non_null(visit(world, 2, replay)->connection);
     rig_destroy(world);
     close_disk(&drive);

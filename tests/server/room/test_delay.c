@@ -22,7 +22,7 @@ static party open_delayed(disk *drive) {
     rig *world = create_gentle_rig(3, 1);
     if (drive) world->services.recordings = open_disk(drive);
     rig_start(world);
-    party all = gather(world);
+    party all = join_party(world);
     all.eve->on_message = require_old_frames;
     SEND(all.ada, set_delay, DELAY / SP_SECOND);
     return all;
@@ -62,7 +62,7 @@ TEST(no_request_of_a_spectator_gets_anything_newer) {
     assert_refused(all.eve, spate_REASON_NOT_ALLOWED, "delayed");
     SEND(all.eve, take_seat, 2);
     assert_refused(all.eve, spate_REASON_NOT_ALLOWED, "delay");
-    assert_dismissed(JOIN(all.world, "Spy", .play = true), spate_REASON_ROOM_FULL, "delay");
+    assert_disconnected(JOIN(all.world, "Spy", .play = true), spate_REASON_ROOM_FULL, "delay");
 
     SEND(all.ada, pause, true);
     SEND(all.eve, list_rooms, 0);
@@ -79,7 +79,7 @@ static void audit_published_frame(void *self, const spate_ServerMessage *message
     rig *world = reader->owner;
     reader->frames++;
     reader->frame_age =
-        world->now - audit_frame(&world->books, &message->kind.frame, &reader->link.view.picture);
+        world->now - audit_frame(&world->checked, &message->kind.frame, &reader->link.view.picture);
     require(reader->frame_age >= DELAY);
 }
 
@@ -200,7 +200,7 @@ TEST(a_shutdown_gives_spectators_the_results_that_they_were_waiting_for) {
     rig_run(all.world, 200);
     assert_true(all.bob->results == 2 && all.eve->results == 2);
     assert_true(all.eve->result.match == 2 && all.eve->result.ending == spate_ENDING_ABORT);
-    assert_dismissed(all.eve, spate_REASON_SHUTTING_DOWN, "shutting down");
+    assert_disconnected(all.eve, spate_REASON_SHUTTING_DOWN, "shutting down");
     rig_destroy(all.world);
     assert_int_equal(close_disk(&drive), 2);
 }

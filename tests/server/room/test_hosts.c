@@ -34,7 +34,7 @@ TEST(a_busy_host_who_will_not_start_cannot_block_the_room) {
 
 TEST(a_newcomer_gets_an_idlers_seat) {
     party all = open_party(2);
-    assert_dismissed(JOIN(all.world, "Cy", .play = true), spate_REASON_ROOM_FULL, "is taken");
+    assert_disconnected(JOIN(all.world, "Cy", .play = true), spate_REASON_ROOM_FULL, "is taken");
     rig_run(all.world, 61000);
     client *cy = JOIN(all.world, "Cy", .play = true);
     assert_refused(all.ada, spate_REASON_TIMED_OUT, "Cy has your seat");
@@ -46,7 +46,7 @@ TEST(a_bot_steers_for_an_idler_until_the_next_input) {
     rig *world = create_gentle_rig(2, 0);
     world->config.limits.idle_time = 3 * SP_SECOND;
     rig_start(world);
-    party all = gather(world);
+    party all = join_party(world);
     begin_match(all.ada);
     play_on(all.bob, NULL, 4);
     const spate_Seat *seats = all.eve->link.room.seats;
@@ -159,7 +159,7 @@ TEST(the_operators_delay_holds_against_a_stranger) {
     assert_refused(eve, spate_REASON_BAD_VALUE, "at least 10 seconds");
     SEND(eve, set_delay, 11);
     SEND(eve, stand, 0);
-    party all = gather(world);
+    party all = join_party(world);
     assert_true(is_host(all.ada) && all.ada->link.room.min_spectator_delay == 10);
     SEND(all.ada, hand_over, eve->link.joined.member);
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "Only a player");
@@ -220,7 +220,7 @@ TEST(a_host_who_only_watches_keeps_the_role_and_the_room_through_a_reload) {
     assert_true(is_host(back) && back->link.team == -1);
     assert_string_equal(back->link.joined.name, "Ada");
     client *second_tab = rejoin(back);
-    assert_dismissed(back, spate_REASON_REPLACED, "hosted from somewhere else");
+    assert_disconnected(back, spate_REASON_REPLACED, "hosted from somewhere else");
     assert_true(is_host(second_tab));
     SEND(bob, leave, 0);
     rig_hang_up(second_tab);
@@ -269,8 +269,8 @@ TEST(a_host_who_reloads_in_a_full_room_keeps_the_role) {
     client *ada = JOIN(world, "Ada", .room = "den", .create = true, .play = true);
     JOIN(world, "Bob", .room = "den", .play = true);
     rig_hang_up(ada);
-    assert_dismissed(JOIN(world, "Cy", .room = "den", .play = true), spate_REASON_ROOM_FULL,
-                     "taken");
+    assert_disconnected(JOIN(world, "Cy", .room = "den", .play = true), spate_REASON_ROOM_FULL,
+                        "taken");
     rig_run(world, 11000);
     assert_int_equal(JOIN(world, "Cy", .room = "den", .play = true)->link.team, 0);
     assert_true(is_host(rejoin(ada)));

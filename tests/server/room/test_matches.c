@@ -124,7 +124,7 @@ TEST(a_bot_stands_in_for_a_lost_player_who_gets_the_army_back_with_the_token) {
     assert_true(seat->away && seat->bot[0]);
     rig_run(all.world, 2000);
     assert_true(cursor_of(all.ada, 1).x != 7 || cursor_of(all.ada, 1).y != 9);
-    assert_dismissed(JOIN(all.world, "Cy", .play = true), spate_REASON_ROOM_FULL, "taken");
+    assert_disconnected(JOIN(all.world, "Cy", .play = true), spate_REASON_ROOM_FULL, "taken");
     assert_int_equal(JOIN(all.world, "Bob", .token = "0123456789abcdef")->link.team, -1);
 
     client *back = rejoin(all.bob);
@@ -144,7 +144,7 @@ TEST(the_token_works_while_the_old_socket_is_half_open) {
     assert_int_equal(back->link.room.host, back->link.joined.member);
     all.ada->cut = false;
     rig_run(all.world, 15000);
-    assert_dismissed(all.ada, spate_REASON_REPLACED, "somewhere else");
+    assert_disconnected(all.ada, spate_REASON_REPLACED, "somewhere else");
     assert_false(all.bob->link.room.seats[0].away);
     assert_phase(back, spate_PHASE_PLAYING);
     rig_destroy(all.world);
@@ -271,7 +271,7 @@ TEST(a_match_that_everyone_leaves_is_ended_once) {
     SEND(ada, leave, 0);
     assert_true(world->logged_results == 1 && world->match_count == 0);
     assert_contains(world->log, "\"ending\":\"abort\"");
-    assert_dismissed(JOIN(world, "Bob", .room = "den"), spate_REASON_NO_SUCH_ROOM, "den");
+    assert_disconnected(JOIN(world, "Bob", .room = "den"), spate_REASON_NO_SUCH_ROOM, "den");
     rig_destroy(world);
 }
 

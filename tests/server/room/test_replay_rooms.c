@@ -16,7 +16,7 @@ static party record_match(disk *drive) {
     world->config.limits.max_replays = 2;
     world->services.recordings = open_disk(drive);
     rig_start(world);
-    party all = gather(world);
+    party all = join_party(world);
     begin_match(all.ada);
     sp_link_steer(&all.bob->link, 48, 32);
     rig_run(world, 2000);
@@ -26,7 +26,7 @@ static party record_match(disk *drive) {
     return all;
 }
 
-static client *open_cinema(rig *world) {
+static client *open_replay_room(rig *world) {
     return JOIN(world, "Host", .recording = "1.spate", .detail = spate_DETAIL_1);
 }
 
@@ -46,7 +46,7 @@ TEST(a_recording_is_replayed_with_its_names_public_chat_and_result) {
     party all = record_match(&drive);
     SEND(all.eve, list_recordings, 0);
     assert_string_equal(all.eve->recordings.recordings[0].name, "1.spate");
-    client *host = open_cinema(all.world);
+    client *host = open_replay_room(all.world);
     const spate_Room *room = &host->link.room;
     assert_true(room->replay && room->unlisted && room->host == host->link.joined.member);
     assert_string_equal(room->seats[1].name, "Bob");
@@ -71,7 +71,7 @@ TEST(a_recording_is_replayed_with_its_names_public_chat_and_result) {
 TEST(the_host_pauses_seeks_steps_and_sets_the_speed_for_everyone) {
     disk drive = {0};
     party all = record_match(&drive);
-    client *host = open_cinema(all.world);
+    client *host = open_replay_room(all.world);
     client *guest = join_as_guest(host);
     SEND(host, pause, true);
     assert_phase(guest, spate_PHASE_PAUSED);
@@ -120,7 +120,7 @@ TEST(a_replay_cannot_be_played_in_or_changed) {
 TEST(a_flood_of_seeks_costs_no_more_frames_than_playing) {
     disk drive = {0};
     party all = record_match(&drive);
-    client *host = open_cinema(all.world);
+    client *host = open_replay_room(all.world);
     int frames = host->frames;
     for (uint32_t step = 0; step < 250; step++) {
         sp_link_send(&host->link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_seek_tag,
@@ -135,14 +135,15 @@ TEST(a_flood_of_seeks_costs_no_more_frames_than_playing) {
 TEST(replay_rooms_are_limited_and_end_with_their_audience) {
     disk drive = {0};
     party all = record_match(&drive);
-    client *first = open_cinema(all.world);
-    open_cinema(all.world);
-    assert_dismissed(open_cinema(all.world), spate_REASON_SERVER_FULL, "limit of 2 replays");
+    client *first = open_replay_room(all.world);
+    open_replay_room(all.world);
+    assert_disconnected(open_replay_room(all.world), spate_REASON_SERVER_FULL,
+                        "limit of 2 replays");
     rig_hang_up(first);
     assert_int_equal(all.world->match_count, 1);
-    assert_phase(open_cinema(all.world), spate_PHASE_PLAYING);
-    assert_dismissed(JOIN(all.world, "Host", .recording = "../1.spate"), spate_REASON_NO_SUCH_ROOM,
-                     "no recording called");
+    assert_phase(open_replay_room(all.world), spate_PHASE_PLAYING);
+    assert_disconnected(JOIN(all.world, "Host", .recording = "../1.spate"),
+                        spate_REASON_NO_SUCH_ROOM, "no recording called");
     close_all(all, &drive);
 }
 
@@ -153,13 +154,13 @@ TEST(a_recording_that_is_cut_short_plays_and_one_that_is_ruined_is_explained) {
     sp_replay *whole = sp_replay_load(path, &(sp_error){0});
     require(whole && truncate(path, (off_t)whole->size * 2 / 3) == 0);
     sp_replay_release(whole);
-    client *host = open_cinema(all.world);
+    client *host = open_replay_room(all.world);
     assert_true(!host->timeline.complete && host->timeline.ticks < TICKS);
     rig_run_until(host, spate_PHASE_RESULT);
 
     require(truncate(path, 50) == 0);
-    const client *unlucky = open_cinema(all.world);
-    assert_dismissed(unlucky, spate_REASON_BAD_VALUE, "cannot be played");
+    const client *unlucky = open_replay_room(all.world);
+    assert_disconnected(unlucky, spate_REASON_BAD_VALUE, "cannot be played");
     assert_null(strstr(unlucky->link.close_reason.text, drive.folder.folder));
     rig_destroy(all.world);
     remove_scratch(&drive.folder);
@@ -170,7 +171,7 @@ TEST(a_full_disk_stops_the_recording_and_not_the_match_and_the_host_is_told_once
     rig *world = create_gentle_rig(2, 0);
     world->services.recordings = open_disk(&drive);
     rig_start(world);
-    party all = gather(world);
+    party all = join_party(world);
     begin_match(all.ada);
     rig_run(world, 2000);
     drive.full = true;
@@ -213,13 +214,15 @@ TEST(replays_count_toward_the_limit_on_cells) {
     disk drive = {0};
     party all = record_match(&drive);
     restart_with_cells(all.world, 2 * 96 * 64);
-    client *first = open_cinema(all.world);
-    assert_dismissed(open_cinema(all.world), spate_REASON_SERVER_FULL, "limit of 12,288 cells");
+    client *first = open_replay_room(all.world);
+    assert_disconnected(open_replay_room(all.world), spate_REASON_SERVER_FULL,
+                        "limit of 12,288 cells");
     assert_int_equal(all.world->match_count, 1);
     rig_hang_up(first);
-    assert_phase(open_cinema(all.world), spate_PHASE_PLAYING);
+    assert_phase(open_replay_room(all.world), spate_PHASE_PLAYING);
     restart_with_cells(all.world, 6000);
-    assert_dismissed(open_cinema(all.world), spate_REASON_BAD_VALUE, "over the server's limit");
+    assert_disconnected(open_replay_room(all.world), spate_REASON_BAD_VALUE,
+                        "over the server's limit");
     close_all(all, &drive);
 }
 
@@ -262,8 +265,8 @@ TEST(rooms_share_one_copy_of_a_recording_and_large_ones_share_a_budget) {
         assert_true(sp_link_is_open(&viewers[i]->link) && viewers[i]->frames);
     assert_int_equal(viewers[4]->last_tick, 77);
 
-    assert_dismissed(watch_from(all.world, 1, "other.spate"), spate_REASON_SERVER_FULL, "large");
-    assert_dismissed(watch_from(all.world, 9, "huge.spate"), spate_REASON_SERVER_FULL, "large");
+    assert_disconnected(watch_from(all.world, 1, "other.spate"), spate_REASON_SERVER_FULL, "large");
+    assert_disconnected(watch_from(all.world, 9, "huge.spate"), spate_REASON_SERVER_FULL, "large");
     assert_phase(watch_from(all.world, 9, "other.spate"), spate_PHASE_PLAYING);
     assert_phase(watch_from(all.world, 1, "1.spate"), spate_PHASE_PLAYING);
     drive.listed.recordings_count = 1;

@@ -73,7 +73,7 @@ TEST(a_player_who_forfeits_keeps_the_name_in_the_result_and_the_log) {
     rig *world = create_gentle_rig(3, 0);
     world->services.recordings = open_disk(&drive);
     rig_start(world);
-    party all = gather(world);
+    party all = join_party(world);
     client *cy = JOIN(world, "Cy", .play = true);
     begin_match(all.ada);
     SEND(all.bob, leave, 0);
@@ -97,7 +97,7 @@ TEST(a_stand_ins_win_is_the_bots) {
         rig *world = create_gentle_rig(4, 0);
         world->config.settings.rules.time_limit = 4;
         rig_start(world);
-        party all = gather(world);
+        party all = join_party(world);
         begin_match(all.ada);
         leaves ? SEND(all.bob, leave, 0) : rig_hang_up(all.bob);
         rig_beat(world, 0, 1);
@@ -144,9 +144,9 @@ TEST(a_host_cannot_win_by_kicking) {
     SEND(all.ada, kick, all.bob->link.joined.member);
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "army still fights");
     all.bob = rejoin(all.bob);
-    client *chief = join_as_operator(all.world);
-    SEND(chief, kick, all.bob->link.joined.member);
-    assert_dismissed(all.bob, spate_REASON_KICKED, "by its host");
+    client *operator= join_as_operator(all.world);
+    SEND(operator, kick, all.bob->link.joined.member);
+    assert_disconnected(all.bob, spate_REASON_KICKED, "by its host");
     rig_run(all.world, 1000);
     assert_phase(all.ada, spate_PHASE_PLAYING);
     rig_destroy(all.world);
@@ -167,7 +167,7 @@ TEST(a_host_cannot_win_by_pausing_until_the_other_leaves) {
 }
 
 TEST(a_host_cannot_win_by_starting_while_the_other_is_away) {
-    party all = gather(open_rig(2, 0));
+    party all = join_party(open_rig(2, 0));
     rig_hang_up(all.bob);
     SET_RULE(all.ada, "attack", 1);
     begin_match(all.ada);
@@ -201,10 +201,10 @@ TEST(nobody_changes_sides_while_their_own_side_fights) {
     SEND(bob, take_seat, 2);
     assert_refused(bob, spate_REASON_NOT_ALLOWED, "own side still fights");
     SEND(bob, leave, 0);
-    assert_dismissed(join_at(world, 2, "Mallory", (spate_Join){.play = true}),
-                     spate_REASON_ROOM_FULL, "own side still fights");
-    assert_dismissed(join_at(world, 3, "BOB", (spate_Join){.play = true}), spate_REASON_ROOM_FULL,
-                     "own side still fights");
+    assert_disconnected(join_at(world, 2, "Mallory", (spate_Join){.play = true}),
+                        spate_REASON_ROOM_FULL, "own side still fights");
+    assert_disconnected(join_at(world, 3, "BOB", (spate_Join){.play = true}),
+                        spate_REASON_ROOM_FULL, "own side still fights");
     assert_int_equal(join_at(world, 4, "Cy", (spate_Join){.play = true})->link.team, 2);
     rig_destroy(world);
 }
@@ -227,8 +227,8 @@ TEST(a_player_who_is_back_from_a_drop_binds_nobody_at_that_address) {
     client *sis = join_at(world, 2, "Sis", (spate_Join){.play = true});
     begin_match(sis);
     rig_hang_up(sis);
-    assert_dismissed(join_at(world, 2, "Bro", (spate_Join){.play = true}), spate_REASON_ROOM_FULL,
-                     "own side");
+    assert_disconnected(join_at(world, 2, "Bro", (spate_Join){.play = true}),
+                        spate_REASON_ROOM_FULL, "own side");
     rejoin(sis);
     assert_int_equal(join_at(world, 2, "Bro", (spate_Join){.play = true})->link.team, 1);
     rig_destroy(world);

@@ -55,12 +55,12 @@ TEST(a_public_room_is_listed_and_one_by_link_is_not) {
 
 TEST(a_missing_taken_or_full_room_gives_a_plain_message) {
     party all = open_party(2);
-    assert_dismissed(JOIN(all.world, "Cy", .room = "den"), spate_REASON_NO_SUCH_ROOM,
-                     "There is no room called den.");
-    assert_dismissed(JOIN(all.world, "Cy", .room = "MAIN", .create = true),
-                     spate_REASON_ROOM_EXISTS, "already a room");
-    assert_dismissed(JOIN(all.world, "Cy", .play = true), spate_REASON_ROOM_FULL,
-                     "You can still watch.");
+    assert_disconnected(JOIN(all.world, "Cy", .room = "den"), spate_REASON_NO_SUCH_ROOM,
+                        "There is no room called den.");
+    assert_disconnected(JOIN(all.world, "Cy", .room = "MAIN", .create = true),
+                        spate_REASON_ROOM_EXISTS, "already a room");
+    assert_disconnected(JOIN(all.world, "Cy", .play = true), spate_REASON_ROOM_FULL,
+                        "You can still watch.");
     rig_destroy(all.world);
 }
 
@@ -71,7 +71,7 @@ TEST(an_empty_room_ends_but_main_only_starts_afresh) {
     SEND(bob, configure, .map = "field", .teams = 5);
     SEND(ada, leave, 0);
     SEND(bob, leave, 0);
-    assert_dismissed(ada, spate_REASON_LEFT, "Left");
+    assert_disconnected(ada, spate_REASON_LEFT, "Left");
     client *cy = JOIN(world, "Cy", 0);
     assert_null(listed(cy, "den"));
     assert_string_equal(cy->link.room.map, "yard");
@@ -83,18 +83,18 @@ TEST(a_password_keeps_out_all_but_the_operator_and_no_secret_is_logged) {
     rig *world = open_rig(2, 0);
     client *ada =
         JOIN(world, "Ada", .room = "den", .create = true, .play = true, .password = "sesame");
-    assert_dismissed(JOIN(world, "Bob", .room = "den"), spate_REASON_WRONG_PASSWORD,
-                     "needs a password");
-    assert_dismissed(JOIN(world, "Bob", .room = "den", .password = "sesam"),
-                     spate_REASON_WRONG_PASSWORD, "not the room's password");
-    assert_dismissed(JOIN(world, "Bob", .room = "den", .password = "sesame2"),
-                     spate_REASON_WRONG_PASSWORD, "not the room's password");
-    assert_dismissed(JOIN(world, "Bob", .room = "den", .token = "sesame"),
-                     spate_REASON_WRONG_PASSWORD, "needs a password");
+    assert_disconnected(JOIN(world, "Bob", .room = "den"), spate_REASON_WRONG_PASSWORD,
+                        "needs a password");
+    assert_disconnected(JOIN(world, "Bob", .room = "den", .password = "sesam"),
+                        spate_REASON_WRONG_PASSWORD, "not the room's password");
+    assert_disconnected(JOIN(world, "Bob", .room = "den", .password = "sesame2"),
+                        spate_REASON_WRONG_PASSWORD, "not the room's password");
+    assert_disconnected(JOIN(world, "Bob", .room = "den", .token = "sesame"),
+                        spate_REASON_WRONG_PASSWORD, "needs a password");
     assert_true(JOIN(world, "Bob", .room = "den", .password = "sesame")->link.room.locked);
-    client *chief = rig_connect(world, "Chief", RIG_TOKEN, 0);
-    SEND(chief, join, .room = "den");
-    assert_int_equal(chief->link.state, SP_LINK_IN_ROOM);
+    client *operator= rig_connect(world, "Chief", RIG_TOKEN, 0);
+    SEND(operator, join, .room = "den");
+    assert_int_equal(operator->link.state, SP_LINK_IN_ROOM);
     rig_hang_up(ada);
     assert_int_equal(rejoin(ada)->link.team, 0);
     assert_contains(world->log, "Chief joins");
@@ -136,9 +136,9 @@ TEST(without_a_token_of_its_own_a_server_has_no_operator) {
     rig *world = rig_create();
     world->config.operator_token = NULL;
     rig_start(world);
-    client *chief = rig_connect(world, "Chief", RIG_TOKEN, 0);
+    client *operator= rig_connect(world, "Chief", RIG_TOKEN, 0);
     rig_run(world, 100);
-    assert_dismissed(chief, spate_REASON_WRONG_PASSWORD, "operator's token");
+    assert_disconnected(operator, spate_REASON_WRONG_PASSWORD, "operator's token");
     rig_destroy(world);
 }
 
@@ -243,7 +243,7 @@ static void host_an_evening(party all, client *host) {
 
     SEND(host, abort, 0);
     SEND(host, kick, all.bob->link.joined.member);
-    assert_dismissed(all.bob, spate_REASON_KICKED, "by its host");
+    assert_disconnected(all.bob, spate_REASON_KICKED, "by its host");
     assert_int_equal(rejoin(all.bob)->link.team, -1);
     begin_match(host);
     assert_int_equal(all.eve->link.room.match, 2);
@@ -258,10 +258,10 @@ TEST(the_host_adds_bots_starts_pauses_mutes_kicks_and_calls_a_rematch) {
 
 TEST(so_can_the_operator_whom_no_host_can_kick) {
     party all = open_party(3);
-    client *chief = rig_connect(all.world, "Chief", RIG_TOKEN, 0);
-    SEND(chief, join, .play = false);
-    host_an_evening(all, chief);
-    SEND(all.ada, kick, chief->link.joined.member);
+    client *operator= rig_connect(all.world, "Chief", RIG_TOKEN, 0);
+    SEND(operator, join, .play = false);
+    host_an_evening(all, operator);
+    SEND(all.ada, kick, operator->link.joined.member);
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "operator");
     rig_destroy(all.world);
 }
@@ -360,8 +360,8 @@ TEST(a_kick_keeps_an_address_out_for_five_minutes_unless_it_is_the_hosts) {
     SEND(host, kick, pest->link.joined.member);
     SEND(host, kick, absent->link.joined.member);
     SEND(host, kick, sister->link.joined.member);
-    assert_dismissed(join_from(world, 2, NULL, false), spate_REASON_KICKED, "in 300 seconds");
-    assert_dismissed(join_from(world, 3, NULL, true), spate_REASON_KICKED, "your address");
+    assert_disconnected(join_from(world, 2, NULL, false), spate_REASON_KICKED, "in 300 seconds");
+    assert_disconnected(join_from(world, 3, NULL, true), spate_REASON_KICKED, "your address");
     assert_phase(join_from(world, 1, NULL, false), spate_PHASE_LOBBY);
     assert_phase(join_from(world, 2, RIG_TOKEN, false), spate_PHASE_LOBBY);
     rig_run(world, 300000);
@@ -389,10 +389,10 @@ TEST(a_main_of_bots_plays_on_when_the_last_operator_leaves_it_paused) {
     rig *world = create_gentle_rig(2, 2);
     rig_start(world);
     const client *ada = JOIN(world, "Ada", .play = true);
-    client *chief = join_from(world, 1, RIG_TOKEN, false);
+    client *operator= join_from(world, 1, RIG_TOKEN, false);
     client *deputy = join_from(world, 2, RIG_TOKEN, false);
-    SEND(chief, pause, true);
-    rig_hang_up(chief);
+    SEND(operator, pause, true);
+    rig_hang_up(operator);
     assert_phase(ada, spate_PHASE_PAUSED);
     rig_hang_up(deputy);
     rig_run(world, 3000);

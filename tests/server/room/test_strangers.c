@@ -48,9 +48,9 @@ TEST(somebody_who_writes_and_leaves_can_still_be_muted) {
 TEST(the_operators_mute_outlasts_an_empty_room_and_no_host_lifts_it) {
     rig *world = open_rig(2, 0);
     client *troll = join_at(world, 3, "Troll", (spate_Join){0});
-    client *chief = join_as_operator(world);
-    SEND(chief, mute, troll->link.joined.member, true);
-    SEND(chief, leave, 0);
+    client *operator= join_as_operator(world);
+    SEND(operator, mute, troll->link.joined.member, true);
+    SEND(operator, leave, 0);
     SEND(troll, leave, 0);
     troll = join_at(world, 3, "Troll", (spate_Join){.play = true});
     SEND(troll, mute, troll->link.joined.member, false);
@@ -78,10 +78,10 @@ TEST(a_name_that_looks_like_another_or_like_nothing_is_numbered) {
 
 TEST(a_room_cannot_pass_for_another) {
     rig *world = open_rig(2, 0);
-    assert_dismissed(JOIN(world, "Eve", .room = "ma\u200bin", .create = true),
-                     spate_REASON_ROOM_EXISTS, "already");
-    assert_dismissed(JOIN(world, "Eve", .room = "\u3164", .create = true), spate_REASON_BAD_TEXT,
-                     "that shows");
+    assert_disconnected(JOIN(world, "Eve", .room = "ma\u200bin", .create = true),
+                        spate_REASON_ROOM_EXISTS, "already");
+    assert_disconnected(JOIN(world, "Eve", .room = "\u3164", .create = true), spate_REASON_BAD_TEXT,
+                        "that shows");
     rig_destroy(world);
 }
 

@@ -62,7 +62,7 @@ TEST(a_bad_first_message_gets_its_reason_and_closes_only_that_connection) {
     for (int i = 0; i < SP_COUNT(CASES); i++) {
         client *stranger = connect_in_silence(all.world);
         rig_send_bytes(stranger, CASES[i].bytes, CASES[i].size);
-        assert_dismissed(stranger, CASES[i].reason, CASES[i].words);
+        assert_disconnected(stranger, CASES[i].reason, CASES[i].words);
     }
     assert_phase(all.bob, spate_PHASE_PLAYING);
     assert_true(all.eve->frames > 30 && !all.eve->gaps);
@@ -72,7 +72,7 @@ TEST(a_bad_first_message_gets_its_reason_and_closes_only_that_connection) {
 TEST(a_player_who_sends_nonsense_in_a_match_can_come_back) {
     party all = open_match(2);
     SEND_TEXT(all.bob, "\0\0\0\x02\x32\x7f");
-    assert_dismissed(all.bob, spate_REASON_MALFORMED, "malformed");
+    assert_disconnected(all.bob, spate_REASON_MALFORMED, "malformed");
     assert_phase(all.ada, spate_PHASE_PLAYING);
     assert_int_equal(rejoin(all.bob)->link.team, 1);
     rig_destroy(all.world);
@@ -91,13 +91,13 @@ TEST(a_message_of_the_largest_size_with_unknown_fields_is_taken) {
 TEST(messages_out_of_turn_end_the_connection) {
     party all = open_party(2);
     SEND(all.bob, hello, .version = SP_PROTOCOL_VERSION);
-    assert_dismissed(all.bob, spate_REASON_OUT_OF_TURN, "only once");
+    assert_disconnected(all.bob, spate_REASON_OUT_OF_TURN, "only once");
     SEND(all.eve, join, .play = true);
-    assert_dismissed(all.eve, spate_REASON_OUT_OF_TURN, "only once");
+    assert_disconnected(all.eve, spate_REASON_OUT_OF_TURN, "only once");
     client *hasty = rig_connect(all.world, "Hasty", NULL, 0);
     SEND(hasty, chat, .text = "hello?");
-    assert_dismissed(hasty, spate_REASON_OUT_OF_TURN, "Join must come before");
-    assert_dismissed(JOIN(all.world, "Odd", .detail = 3), spate_REASON_BAD_VALUE, "no detail 3");
+    assert_disconnected(hasty, spate_REASON_OUT_OF_TURN, "Join must come before");
+    assert_disconnected(JOIN(all.world, "Odd", .detail = 3), spate_REASON_BAD_VALUE, "no detail 3");
     assert_int_equal(all.ada->lines, 0);
     rig_destroy(all.world);
 }
@@ -107,11 +107,11 @@ TEST(a_name_is_utf8_of_at_most_24_characters_and_is_trimmed) {
                                             "\033[31m", "\xc2\x9bm", "a\xe2\x80\xa8z"};
     rig *world = open_rig(2, 0);
     for (int i = 0; i < SP_COUNT(BAD_NAMES); i++)
-        assert_dismissed(JOIN(world, BAD_NAMES[i], 0), spate_REASON_BAD_TEXT, "UTF-8");
-    assert_dismissed(JOIN(world, "Ada", .room = "a\tb", .create = true), spate_REASON_BAD_TEXT,
-                     "A room's name");
-    assert_dismissed(JOIN(world, "abcdefghijklmnopqrstuvwxy", 0), spate_REASON_BAD_TEXT,
-                     "at most 24 characters");
+        assert_disconnected(JOIN(world, BAD_NAMES[i], 0), spate_REASON_BAD_TEXT, "UTF-8");
+    assert_disconnected(JOIN(world, "Ada", .room = "a\tb", .create = true), spate_REASON_BAD_TEXT,
+                        "A room's name");
+    assert_disconnected(JOIN(world, "abcdefghijklmnopqrstuvwxy", 0), spate_REASON_BAD_TEXT,
+                        "at most 24 characters");
     const char *longest = "🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊🌊";
     assert_string_equal(JOIN(world, longest, 0)->link.joined.name, longest);
     assert_string_equal(JOIN(world, "  <b>%s\"%n \r\n", 0)->link.joined.name, "<b>%s\"%n");

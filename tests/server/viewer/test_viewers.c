@@ -25,7 +25,7 @@ TEST(a_late_viewer_gets_one_keyframe_and_the_others_never_pay_for_it) {
         assert_int_equal(late->last_tick, early->last_tick);
     }
     assert_true(early->keyframes == 1 && !early->gaps);
-    assert_true(world->books.exact_frames > 2 * early->frames);
+    assert_true(world->checked.exact_frames > 2 * early->frames);
     rig_destroy(world);
 }
 
@@ -84,7 +84,7 @@ TEST(a_viewer_who_makes_no_progress_for_ten_seconds_is_dropped) {
     rig_run(world, 1300);
     viewer->stalled = false;
     rig_run(world, 100);
-    assert_dismissed(viewer, spate_REASON_STALLED, "10 seconds");
+    assert_disconnected(viewer, spate_REASON_STALLED, "10 seconds");
     rig_destroy(world);
 }
 

@@ -40,7 +40,7 @@ static party open_studio(void) {
     world->config.allows_uploads = true;
     world->config.limits.max_upload_cells = 10000;
     rig_start(world);
-    return gather(world);
+    return join_party(world);
 }
 
 TEST(an_uploaded_picture_becomes_the_map_of_that_room_alone) {
