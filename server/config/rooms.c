@@ -207,9 +207,9 @@ void sp_rooms_print(const sp_lobby_config *lobby, FILE *out) {
         const sp_room_plan *room = &shown.room;
         if (!room->rotation_count) shown.map = room->settings.map->name;
         fprintf(out, "\n[room %s]\n", room->name);
-        for (int i = 0; i < room->rotation_count; i++)
-            fprintf(out, "%s%s%s", i ? ", " : "rotation = ", room->rotation[i]->name,
-                    i + 1 == room->rotation_count ? "\n" : "");
+        for (int map = 0; map < room->rotation_count; map++)
+            fprintf(out, "%s%s%s", map ? ", " : "rotation = ", room->rotation[map]->name,
+                    map + 1 == room->rotation_count ? "\n" : "");
         sp_reference_print_values(SP_ROOM_OPTIONS, &shown, UINT64_MAX, out);
         sp_reference_print_values(SP_RULE_OPTIONS, &room->settings.rules,
                                   room->settings.given_rules, out);
