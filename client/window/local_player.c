@@ -1,93 +1,127 @@
 #include "client/window/local_player.h"
 
+#include "client/render/messages/apply_message.h"
 #include "common/text/text.h"
 
-#define SEAT_TIME (120 * SP_SECOND)
-#define REDIAL_TIME SP_SECOND
-#define INPUT_GAP (8 * SP_MILLISECOND)
-#define REPEAT_GAP (500 * SP_MILLISECOND)
-
 void sp_local_player_leave(sp_local_player *player) {
-    if (player->state == SP_LOCAL_PLAYER_DIALLED) {
+    if (player->state == SP_LOCAL_PLAYER_CONNECTED) {
         if (player->link.state == SP_LINK_IN_ROOM) SP_SEND(player, leave, 0);
-        sp_transport_close(&player->dial);
+        sp_transport_close(&player->transport);
     }
     sp_link_destroy(&player->link);
     player->link = (sp_link){.team = -1};
     player->state = SP_LOCAL_PLAYER_ABSENT;
-    player->entered = player->aimed = false;
-    player->lost_at = 0;
+    player->room = (sp_room_model){0};
+    player->cursor = (sp_local_cursor){.room = &player->room};
+    player->reconnect = (sp_reconnect){0};
 }
 
 void sp_local_player_connect(sp_local_player *player, const spate_Join *join) {
     sp_local_player_leave(player);
     player->state = SP_LOCAL_PLAYER_WAITING;
-    player->dial_at = (sp_time)uv_hrtime() + 1; /* not in this turn: the old socket is closing */
+    player->connect_at = (sp_time)uv_hrtime() + 1; /* not in this turn: the old socket is closing */
     player->joins = join;
-    if (join) player->join = *join;
+    player->join = join ? *join : (spate_Join){0};
+    player->reconnect =
+        (sp_reconnect){.plays = player->join.play, .needs_seat = player->needs_seat};
 }
 
-static void dial(sp_local_player *player, sp_time now) {
-    sp_link_destroy(&player->link);
-    sp_link_init(&player->link, &player->config, now);
-    if (player->joins) sp_link_join(&player->link, &player->join);
-    player->state = SP_LOCAL_PLAYER_DIALLED;
-    player->sent_x = -1;
-    sp_transport_open(&player->dial, player->loop, &player->endpoint, &player->link);
-}
-
-/* How to come back to where the link is now. A token that holds neither a seat nor the host's role
- * counts as a wrong guess. */
-static void note_place(sp_local_player *player) {
-    const sp_link *link = &player->link;
-    player->entered = true;
-    player->lost_at = 0;
+static void on_joined(sp_local_player *player, const spate_Joined *joined) {
+    const char *operator_token = player->config.operator_token;
+    sp_room_model_on_joined(&player->room, joined->member, operator_token && operator_token[0]);
+    sp_reconnect_on_joined(&player->reconnect);
     player->join.create = false;
-    player->join.play = link->team >= 0;
-    SP_TEXT_SET(player->join.room, link->joined.room);
-    bool holds = link->team >= 0 || link->room.host == link->joined.member;
-    SP_TEXT_SET(player->join.token, holds ? link->joined.token : "");
+    SP_TEXT_SET(player->join.room, joined->room);
+    SP_TEXT_SET(player->join.token, joined->token);
 }
 
-static void mourn(sp_local_player *player, sp_time now) {
-    const sp_link *link = &player->link;
-    bool by_accident = link->state == SP_LINK_LOST || link->reason == spate_REASON_STALLED ||
-                       link->reason == spate_REASON_TIMED_OUT;
-    if (!player->lost_at) player->lost_at = now;
-    player->trouble = link->close_reason;
-    player->dial_at = now + REDIAL_TIME;
-    player->state = by_accident && player->entered && now - player->lost_at < SEAT_TIME
-                        ? SP_LOCAL_PLAYER_WAITING
-                        : SP_LOCAL_PLAYER_FAILED;
+static void on_room(sp_local_player *player, const spate_Room *room) {
+    for (int team = 0; team < room->seats_count; team++) {
+        const spate_Seat *seat = &room->seats[team];
+        sp_room_model_set_seat(&player->room, team, seat->member, seat->bot[0], seat->away);
+    }
+    sp_room_model_set_rules(&player->room, sp_room_rule(room, "powers", 0),
+                            sp_room_rule(room, "cursor-speed", 0));
+    player->room_changes =
+        sp_room_model_on_room(&player->room, room->phase, room->match, room->host,
+                              room->seats_count, room->countdown_ms, (sp_time)uv_hrtime());
+    sp_reconnect_on_room(&player->reconnect, &player->room);
+    player->join.play = sp_reconnect_plays(&player->reconnect);
 }
 
-/* The server takes any input as a sign of life, so a place is repeated only while they steer. */
-static void steer(sp_local_player *player, sp_time now) {
-    int x = (int)player->aim_x;
-    int y = (int)player->aim_y;
-    spate_Phase phase = player->link.room.phase;
-    bool known = x == player->sent_x && y == player->sent_y;
-    if (!player->aimed || player->link.team < 0 || phase == spate_PHASE_LOBBY ||
-        phase == spate_PHASE_RESULT || now - player->sent_at < (known ? REPEAT_GAP : INPUT_GAP) ||
-        (known && !player->touched) || !sp_link_steer(&player->link, x, y))
-        return;
-    player->touched = false;
-    player->sent_x = x;
-    player->sent_y = y;
-    player->sent_at = now;
-    sp_transport_flush(&player->dial);
+static void on_frame(sp_local_player *player, const spate_Frame *frame) {
+    for (int i = 0; i < frame->teams_count; i++) {
+        const spate_Team *team = &frame->teams[i];
+        sp_room_model_set_team(&player->room, i, team->cursor_x, team->cursor_y, team->army,
+                               team->cooldown);
+    }
+    sp_room_model_on_frame(&player->room, frame->tick, frame->teams_count);
 }
 
-void sp_local_player_update(sp_local_player *player, sp_time now) {
-    if (player->state == SP_LOCAL_PLAYER_WAITING && now >= player->dial_at) dial(player, now);
-    if (player->state != SP_LOCAL_PLAYER_DIALLED) return;
-    if (player->link.room.seats_count) note_place(player);
-    if (player->dial.closed) mourn(player, now);
-    if (sp_local_player_in_room(player)) steer(player, now);
+static void on_message(void *context, const spate_ServerMessage *message) {
+    sp_local_player *player = context;
+    const spate_Map *map = &message->kind.map;
+    switch (message->which_kind) {
+    case spate_ServerMessage_joined_tag: on_joined(player, &message->kind.joined); break;
+    case spate_ServerMessage_room_tag: on_room(player, &message->kind.room); break;
+    case spate_ServerMessage_frame_tag: on_frame(player, &message->kind.frame); break;
+    case spate_ServerMessage_map_tag:
+        sp_room_model_on_map(&player->room, (int)map->width, (int)map->height);
+        break;
+    default: break;
+    }
+    sp_local_cursor_update(&player->cursor);
+    player->config.on_message(player->config.context, message);
+}
+
+static void open_connection(sp_local_player *player, sp_time now) {
+    sp_link_config config = player->config;
+    config.on_message = on_message;
+    config.context = player;
+    sp_link_destroy(&player->link);
+    sp_link_init(&player->link, &config, now);
+    player->join.play = sp_reconnect_plays(&player->reconnect);
+    if (!sp_reconnect_sends_token(&player->reconnect)) player->join.token[0] = '\0';
+    if (player->joins) sp_link_join(&player->link, &player->join);
+    player->state = SP_LOCAL_PLAYER_CONNECTED;
+    sp_transport_open(&player->transport, player->loop, &player->endpoint, &player->link);
+}
+
+/* Returns false for a retry that failed. */
+static bool on_disconnect(sp_local_player *player, sp_time now) {
+    bool was_lost = player->reconnect.lost;
+    int reason = player->link.state == SP_LINK_LOST ? SP_CLOSE_LOST : (int)player->link.reason;
+    sp_reconnect_action action = sp_reconnect_on_close(&player->reconnect, reason, now);
+    bool retries = action == SP_RECONNECT_RETRY;
+    player->state =
+        retries || action == SP_RECONNECT_WATCH ? SP_LOCAL_PLAYER_WAITING : SP_LOCAL_PLAYER_FAILED;
+    player->connect_at =
+        now + (retries ? sp_reconnect_delay_ms(&player->reconnect, now) * SP_MILLISECOND : 0);
+    return !(retries && was_lost);
+}
+
+bool sp_local_player_update(sp_local_player *player, sp_time now) {
+    if (player->state == SP_LOCAL_PLAYER_WAITING && now >= player->connect_at)
+        open_connection(player, now);
+    if (player->state != SP_LOCAL_PLAYER_CONNECTED) return false;
+    if (player->transport.closed) return on_disconnect(player, now);
+    sp_local_cursor *cursor = &player->cursor;
+    bool can_send = sp_local_player_in_room(player) && !sp_link_output(&player->link).size;
+    if (can_send && sp_local_cursor_take_input(cursor, now)) {
+        sp_link_steer(&player->link, (int)sp_local_cursor_x(cursor),
+                      (int)sp_local_cursor_y(cursor));
+        sp_transport_flush(&player->transport);
+    }
+    return false;
+}
+
+void sp_local_player_fire(sp_local_player *player, int power) {
+    int aura = sp_local_cursor_fire(&player->cursor, power);
+    if (aura) SP_SEND(player, fire, (spate_Aura)aura);
 }
 
 void sp_local_player_send(sp_local_player *player, const spate_ClientMessage *message) {
-    if (player->state != SP_LOCAL_PLAYER_DIALLED) return;
+    if (player->state != SP_LOCAL_PLAYER_CONNECTED) return;
     sp_link_send(&player->link, message);
-    sp_transport_flush(&player->dial);
+    sp_transport_flush(&player->transport);
 }

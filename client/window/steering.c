@@ -1,9 +1,10 @@
-#include "client/window/app.h"
+#include "client/window/steering.h"
+
+#include "client/render/limit.h"
 
 #include <math.h>
 
-#define DEAD_ZONE 0.2F
-#define CROSSING_TIME 2.0F /* seconds for a key or stick to take a cursor across the screen */
+#define MAX_STEP 0.1F /* seconds, so that nothing leaps after a stall */
 
 /* Left, right, up and down, by their place on the keyboard and not by their letters. */
 static const SDL_Scancode KEY_SETS[SP_MAX_PLAYERS][4] = {
@@ -13,97 +14,84 @@ static const SDL_Scancode KEY_SETS[SP_MAX_PLAYERS][4] = {
     {SDL_SCANCODE_J, SDL_SCANCODE_L, SDL_SCANCODE_I, SDL_SCANCODE_K},
 };
 
-void sp_steering_plug(sp_app *app, const SDL_ControllerDeviceEvent *event) {
+void sp_steering_plug(sp_steering *steering, const SDL_ControllerDeviceEvent *event) {
     bool added = event->type == SDL_CONTROLLERDEVICEADDED;
     SDL_GameController *known = SDL_GameControllerFromInstanceID(
         added ? SDL_JoystickGetDeviceInstanceID(event->which) : event->which);
     if (added == (known != NULL)) return;
     for (int i = 0; i < SP_MAX_PLAYERS; i++) {
-        if (app->pads[i] != known) continue;
+        if (steering->pads[i] != known) continue;
         if (known) SDL_GameControllerClose(known);
-        app->pads[i] = added ? SDL_GameControllerOpen(event->which) : NULL;
+        steering->pads[i] = added ? SDL_GameControllerOpen(event->which) : NULL;
         return;
     }
 }
 
 /* Gamepads are dealt from the last player, since the first has the mouse. */
-static sp_local_player *owner_of_pad(sp_app *app, int index) {
-    return &app->players[sp_max(app->options.players - 1 - index, 0)];
+static sp_local_player *owner_of_pad(sp_steering *steering, int index) {
+    return &steering->players->each[sp_max(steering->players->count - 1 - index, 0)];
 }
 
-sp_local_player *sp_steering_pad_owner(sp_app *app, SDL_JoystickID pad) {
+sp_local_player *sp_steering_pad_owner(sp_steering *steering, SDL_JoystickID pad) {
     int index = 0;
-    while (index < SP_MAX_PLAYERS && app->pads[index] != SDL_GameControllerFromInstanceID(pad))
+    while (index < SP_MAX_PLAYERS && steering->pads[index] != SDL_GameControllerFromInstanceID(pad))
         index++;
-    return owner_of_pad(app, index);
+    return owner_of_pad(steering, index);
 }
 
-sp_local_player *sp_steering_key_owner(sp_app *app, int set) {
-    return &app->players[set < app->options.players ? set : 0];
+sp_local_player *sp_steering_key_owner(sp_steering *steering, int set) {
+    return &steering->players->each[set < steering->players->count ? set : 0];
 }
 
-void sp_steering_throw(sp_app *app, sp_local_player *player, int power) {
-    player->power = power;
-    if (sp_local_player_team(player) >= 0 && app->room.phase == spate_PHASE_PLAYING &&
-        sp_room_rule(&app->room, "powers", 0))
-        SP_SEND(player, fire, (spate_Aura)(spate_AURA_SLOW + power));
+/* How far to pan along one axis, from -1 to 1, for a pixel within `band` of either end. */
+static float edge_pull(float place, float side, float band) {
+    return sp_limit(1 - place / band, 0, 1) - sp_limit(1 - (side - place) / band, 0, 1);
 }
 
-/* Pans if the pixel is near the screen's edge. */
-static void follow(sp_app *app, float x, float y, float band, float most) {
-    float width = (float)app->display.width;
-    float height = (float)app->display.height;
-    sp_scene_pan(app->scene,
-                 most * (sp_limit(1 - x / band, 0, 1) - sp_limit(1 - (width - x) / band, 0, 1)),
-                 most * (sp_limit(1 - y / band, 0, 1) - sp_limit(1 - (height - y) / band, 0, 1)));
+/* The pixels that the view pans by in this turn, at full speed. */
+static float pan_step(const sp_steering_input *input) {
+    return input->width / 2 * fminf(input->seconds, MAX_STEP);
 }
 
-static bool is_fighting(const sp_app *app, const sp_local_player *player) {
-    int team = sp_local_player_team(player);
-    return team >= 0 && team < app->frame.teams_count && app->frame.teams[team].army &&
-           sp_app_in_match(app);
+/* Pans if the pixel is near the window's edge. */
+static void follow(sp_scene *scene, const sp_steering_input *input, float x, float y, float band,
+                   float max) {
+    sp_scene_pan(scene, max * edge_pull(x, input->width, band),
+                 max * edge_pull(y, input->height, band));
 }
 
-static void place_aim(sp_app *app, sp_local_player *player, float x, float y) {
-    const sp_snapshot_reader *map = &app->players[0].link.view;
-    player->aim_x = sp_limit(x, 0.5F, (float)map->map_width - 0.5F);
-    player->aim_y = sp_limit(y, 0.5F, (float)map->map_height - 0.5F);
-}
-
-static void aim(sp_app *app, sp_local_player *player, float x, float y) {
-    place_aim(app, player, x, y);
-    player->aimed = true;
-}
-
-/* In pixels. One who has no army to steer moves the view. */
-static void push(sp_app *app, sp_local_player *player, float across, float down) {
+/* Each axis runs from -1 to 1. One who has no army to steer moves the view. */
+static void push(sp_steering *steering, const sp_steering_input *input, sp_local_player *player,
+                 float across, float down) {
     if (across == 0 && down == 0) return;
-    if (!is_fighting(app, player)) {
-        if (!app->room.replay) sp_scene_pan(app->scene, -across, -down);
+    sp_scene *scene = steering->scene;
+    sp_local_cursor *cursor = &player->cursor;
+    const sp_local_player *first = steering->players->each;
+    float scale = sp_scene_scale(scene);
+    float pixels =
+        fminf(input->seconds, MAX_STEP) *
+        sp_local_cursor_push_speed(cursor, across, down, fmaxf(input->width, input->height), scale);
+    if (!sp_room_model_steers(&player->room)) {
+        if (!first->link.room.replay) sp_scene_pan(scene, -across * pixels, -down * pixels);
         return;
     }
-    float scale = sp_scene_scale(app->scene);
-    aim(app, player, player->aim_x + across / scale, player->aim_y + down / scale);
-    player->touched = true;
-    app->mouse_steers &= player != app->players;
-    if (app->options.players == 1)
-        follow(app, sp_scene_pixel_x(app->scene, player->aim_x),
-               sp_scene_pixel_y(app->scene, player->aim_y), (float)app->display.height / 4,
-               2 * hypotf(across, down));
+    sp_local_cursor_move(cursor, across * pixels / scale, down * pixels / scale);
+    steering->mouse_steers &= player != first;
+    if (steering->players->count == 1)
+        follow(scene, input, sp_scene_pixel_x(scene, sp_local_cursor_x(cursor)),
+               sp_scene_pixel_y(scene, sp_local_cursor_y(cursor)), input->height / 4,
+               2 * pixels * hypotf(across, down));
 }
 
-static void push_by_keys(sp_app *app, int set, float reach) {
+static void push_by_keys(sp_steering *steering, const sp_steering_input *input, int set) {
     const Uint8 *held = SDL_GetKeyboardState(NULL);
     const SDL_Scancode *keys = KEY_SETS[set];
-    float across = (float)(held[keys[1]] - held[keys[0]]);
-    float down = (float)(held[keys[3]] - held[keys[2]]);
-    reach /= fmaxf(hypotf(across, down), 1);
-    push(app, sp_steering_key_owner(app, set), across * reach, down * reach);
+    push(steering, input, sp_steering_key_owner(steering, set),
+         (float)(held[keys[1]] - held[keys[0]]), (float)(held[keys[3]] - held[keys[2]]));
 }
 
 static float tilt(SDL_GameController *pad, SDL_GameControllerAxis axis) {
-    float value = (float)SDL_GameControllerGetAxis(pad, axis) / SDL_JOYSTICK_AXIS_MAX;
-    return copysignf(fmaxf(fabsf(value) - DEAD_ZONE, 0) / (1 - DEAD_ZONE), value);
+    return sp_stick_tilt((float)SDL_GameControllerGetAxis(pad, axis) / SDL_JOYSTICK_AXIS_MAX);
 }
 
 static float cross_tilt(SDL_GameController *pad, SDL_GameControllerButton less,
@@ -111,64 +99,52 @@ static float cross_tilt(SDL_GameController *pad, SDL_GameControllerButton less,
     return (float)(SDL_GameControllerGetButton(pad, more) - SDL_GameControllerGetButton(pad, less));
 }
 
-static void push_by_pad(sp_app *app, int index, float reach, float seconds) {
-    SDL_GameController *pad = app->pads[index];
-    float across =
-        tilt(pad, SDL_CONTROLLER_AXIS_LEFTX) +
-        cross_tilt(pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT);
-    float down = tilt(pad, SDL_CONTROLLER_AXIS_LEFTY) +
-                 cross_tilt(pad, SDL_CONTROLLER_BUTTON_DPAD_UP, SDL_CONTROLLER_BUTTON_DPAD_DOWN);
-    float speed = reach / fmaxf(hypotf(across, down), 1);
-    push(app, owner_of_pad(app, index), across * speed, down * speed);
-    sp_scene_pan(app->scene, -reach * tilt(pad, SDL_CONTROLLER_AXIS_RIGHTX),
-                 -reach * tilt(pad, SDL_CONTROLLER_AXIS_RIGHTY));
+static void push_by_pad(sp_steering *steering, const sp_steering_input *input, int index) {
+    SDL_GameController *pad = steering->pads[index];
+    push(steering, input, owner_of_pad(steering, index),
+         tilt(pad, SDL_CONTROLLER_AXIS_LEFTX) +
+             cross_tilt(pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT),
+         tilt(pad, SDL_CONTROLLER_AXIS_LEFTY) +
+             cross_tilt(pad, SDL_CONTROLLER_BUTTON_DPAD_UP, SDL_CONTROLLER_BUTTON_DPAD_DOWN));
+    sp_scene_pan(steering->scene, -pan_step(input) * tilt(pad, SDL_CONTROLLER_AXIS_RIGHTX),
+                 -pan_step(input) * tilt(pad, SDL_CONTROLLER_AXIS_RIGHTY));
     float zoom =
         tilt(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT) - tilt(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT);
     if (zoom != 0)
-        sp_scene_zoom(app->scene, exp2f(2 * zoom * seconds), (float)app->display.width / 2,
-                      (float)app->display.height / 2);
+        sp_scene_zoom(steering->scene, exp2f(2 * zoom * input->seconds), input->width / 2,
+                      input->height / 2);
 }
 
-/* When a bot takes over, the cursor is the server's again, until the player next steers. */
-static void note_idleness(sp_app *app, sp_local_player *player) {
-    bool idle = is_fighting(app, player) && sp_seat_is_idle(&app->room.seats[player->link.team]);
-    if (idle && !player->idle) {
-        player->aimed = player->touched = false;
-        app->mouse_steers &= player != app->players || app->mouse_moved;
-    }
-    player->idle = idle;
+/* Returns whether the cursor is under the mouse. */
+static bool aim_by_mouse(sp_steering *steering, const sp_steering_input *input) {
+    sp_scene *scene = steering->scene;
+    sp_local_cursor *cursor = &steering->players->each[0].cursor;
+    float x = input->mouse_x;
+    float y = input->mouse_y;
+    if (SDL_GetMouseFocus()) follow(scene, input, x, y, input->edge, 2 * pan_step(input));
+    sp_local_cursor_aim(cursor, sp_scene_cell_x(scene, x), sp_scene_cell_y(scene, y),
+                        input->mouse_moved || input->mouse_held);
+    return hypotf(sp_scene_pixel_x(scene, sp_local_cursor_x(cursor)) - x,
+                  sp_scene_pixel_y(scene, sp_local_cursor_y(cursor)) - y) < 2;
 }
 
-void sp_steering_move(sp_app *app, float seconds) {
-    const sp_ui *ui = &app->ui;
-    float reach = (float)app->display.width * fminf(seconds, 0.1F) / CROSSING_TIME;
-    for (sp_local_player *player = app->players; player < app->players + SP_MAX_PLAYERS; player++) {
-        note_idleness(app, player);
-        player->aimed &= is_fighting(app, player) || player->lost_at;
-        if (player->aimed || !is_fighting(app, player)) continue;
-        const spate_Team *team = &app->frame.teams[player->link.team];
-        place_aim(app, player, (float)team->cursor_x + 0.5F, (float)team->cursor_y + 0.5F);
+void sp_steering_update(sp_steering *steering, const sp_steering_input *input) {
+    const sp_local_player *first = steering->players->each;
+    /* Once the aim has been dropped, a resting mouse does not take it up again. */
+    steering->mouse_steers &= sp_local_cursor_has_aim(&first->cursor);
+    steering->mouse_steers |= input->mouse_moved || (input->mouse_held && !input->mouse_covered &&
+                                                     sp_room_model_is_idle(&first->room));
+    for (int i = 0; input->enabled && i < SP_MAX_PLAYERS; i++) {
+        if (i && !input->typing) push_by_keys(steering, input, i);
+        if (steering->pads[i]) push_by_pad(steering, input, i);
     }
-    bool free_hands = sp_app_in_room(app) && !sp_app_shows_panel(app) && !app->has_result;
-    for (int i = 0; free_hands && i < SP_MAX_PLAYERS; i++) {
-        if (i && !ui->text) push_by_keys(app, i, reach);
-        if (app->pads[i]) push_by_pad(app, i, reach, seconds);
-    }
-    bool by_mouse = free_hands && app->mouse_steers && is_fighting(app, app->players);
-    app->players[0].touched |= by_mouse && (app->mouse_moved || ui->held);
-    app->mouse_moved = false;
-    if (by_mouse && SDL_GetMouseFocus())
-        follow(app, ui->mouse_x, ui->mouse_y, 3 * ui->unit, 2 * reach);
-    if (by_mouse)
-        aim(app, app->players, sp_scene_cell_x(app->scene, ui->mouse_x),
-            sp_scene_cell_y(app->scene, ui->mouse_y));
-    bool on_map = fabsf(sp_scene_pixel_x(app->scene, app->players[0].aim_x) - ui->mouse_x) +
-                      fabsf(sp_scene_pixel_y(app->scene, app->players[0].aim_y) - ui->mouse_y) <
-                  2;
-    SDL_ShowCursor(!(by_mouse && on_map && !ui->covers_mouse));
+    bool by_mouse = input->enabled && steering->mouse_steers && sp_room_model_steers(&first->room);
+    SDL_ShowCursor(!(by_mouse && aim_by_mouse(steering, input) && !input->mouse_covered));
 
     for (int team = 0; team < SP_MAX_TEAMS; team++)
-        sp_scene_release(app->scene, team);
-    for (sp_local_player *player = app->players; player < app->players + SP_MAX_PLAYERS; player++)
-        sp_scene_aim(app->scene, sp_local_player_team(player), player->aim_x, player->aim_y);
+        sp_scene_release(steering->scene, team);
+    for (const sp_local_player *player = first; player < first + SP_MAX_PLAYERS; player++)
+        if (sp_local_cursor_has_aim(&player->cursor))
+            sp_scene_aim(steering->scene, sp_local_player_team(player),
+                         sp_local_cursor_x(&player->cursor), sp_local_cursor_y(&player->cursor));
 }

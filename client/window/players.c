@@ -1,0 +1,132 @@
+#include "client/window/players.h"
+
+#include "common/text/text.h"
+
+#define LISTING_GAP (2 * SP_SECOND)
+
+void sp_players_leave(sp_players *players) {
+    for (int i = 0; i < SP_MAX_PLAYERS; i++)
+        sp_local_player_leave(&players->each[i]);
+}
+
+static void connect_player(sp_players *players, int index, const spate_Join *join) {
+    sp_local_player *player = &players->each[index];
+    player->loop = players->loop;
+    player->endpoint = players->each[0].endpoint;
+    player->needs_seat = index > 0;
+    player->config =
+        (sp_link_config){.name = players->names[index],
+                         .operator_token = index ? NULL : players->operator_token,
+                         .on_message = index ? players->on_other_message : players->on_message,
+                         .context = players->context,
+                         .skips_pictures = index > 0};
+    sp_local_player_connect(player, join);
+}
+
+bool sp_players_connect(sp_players *players, const char *address, const spate_Join *join,
+                        sp_error *error) {
+    sp_players_leave(players);
+    sp_endpoint endpoint;
+    if (!sp_endpoint_parse(&endpoint, address, error)) return false;
+    sp_endpoint *known = &players->each[0].endpoint;
+    /* The operator's token is for the server that was named with it, and for no other. */
+    if (known->host[0] &&
+        (strcmp(known->host, endpoint.host) != 0 || strcmp(known->port, endpoint.port) != 0))
+        players->operator_token[0] = '\0';
+    *known = endpoint;
+    players->watching = !join || !join->play;
+    players->next_listing = 0;
+    connect_player(players, 0, join);
+    return true;
+}
+
+static void give_up(sp_players *players, sp_players_failure *failure) {
+    const sp_local_player *first = players->each;
+    /* An operator needs no password, so with a token it is the token that is wrong. */
+    bool wrong_secret = first->link.reason == spate_REASON_WRONG_PASSWORD;
+    failure->error = first->link.close_reason;
+    failure->refused = first->joins && first->link.state == SP_LINK_DISCONNECTED &&
+                       first->link.reason != spate_REASON_SHUTTING_DOWN;
+    failure->wants_password = wrong_secret && !players->operator_token[0];
+    if (wrong_secret) players->operator_token[0] = '\0';
+    sp_players_leave(players);
+}
+
+/* The first player's failure is no warning: `sp_players_update` returns it. */
+static void warn_of_disconnect(const sp_players *players, int index) {
+    const sp_local_player *player = &players->each[index];
+    const char *cause = player->link.close_reason.text;
+    bool failed = player->state == SP_LOCAL_PLAYER_FAILED;
+    char text[sizeof(sp_error) + 32] = "";
+    if (index && failed)
+        sp_text_append(text, sizeof text, "Player %d is left out. %s", index + 1, cause);
+    if (!index && !failed)
+        sp_text_append(text, sizeof text, "%s%s", cause,
+                       player->reconnect.lost ? " Trying again." : "");
+    if (text[0]) players->on_warning(players->context, text);
+}
+
+/* The others follow the first into its room, one at a time, so that they sit in order. */
+static void bring_others(sp_players *players) {
+    const sp_local_player *first = players->each;
+    if (!sp_local_player_in_room(first) || players->watching || first->link.room.replay) return;
+    for (int i = 1; i < players->count; i++) {
+        const sp_local_player *player = &players->each[i];
+        if (player->state == SP_LOCAL_PLAYER_ABSENT) {
+            spate_Join join = {.play = true, .detail = spate_DETAIL_NONE};
+            SP_TEXT_SET(join.room, first->join.room);
+            SP_TEXT_SET(join.password, first->join.password);
+            connect_player(players, i, &join);
+        }
+        if (!player->reconnect.entered && player->state != SP_LOCAL_PLAYER_FAILED) return;
+    }
+}
+
+static void update_player(sp_players *players, int index, sp_time now) {
+    sp_local_player *player = &players->each[index];
+    if (sp_local_player_update(player, now)) warn_of_disconnect(players, index);
+    if (players->ready && !players->was_in_room[index] && sp_local_player_team(player) >= 0)
+        SP_SEND(player, ready, true);
+    players->was_in_room[index] = sp_local_player_in_room(player);
+}
+
+bool sp_players_update(sp_players *players, sp_time now, sp_players_failure *failure) {
+    sp_local_player *first = players->each;
+    for (int i = 0; i < SP_MAX_PLAYERS; i++)
+        update_player(players, i, now);
+    if (first->state == SP_LOCAL_PLAYER_FAILED) {
+        give_up(players, failure);
+        return false;
+    }
+    bring_others(players);
+    if (!first->joins && first->link.state == SP_LINK_BROWSING && now >= players->next_listing) {
+        players->next_listing = now + LISTING_GAP;
+        SP_SEND(first, list_rooms, 0);
+    }
+    return true;
+}
+
+void sp_players_set_count(sp_players *players, int count) {
+    players->count = sp_clamp(count, 1, SP_MAX_PLAYERS);
+    players->watching &= count < 2;
+    for (int i = players->count; i < SP_MAX_PLAYERS; i++)
+        sp_local_player_leave(&players->each[i]);
+}
+
+void sp_players_set_ready(sp_players *players, bool ready) {
+    for (int i = 0; i < SP_MAX_PLAYERS; i++)
+        if (sp_local_player_team(&players->each[i]) >= 0) SP_SEND(&players->each[i], ready, ready);
+}
+
+void sp_players_set_detail(sp_players *players, spate_Detail detail) {
+    players->each[0].join.detail = detail;
+    SP_SEND(players->each, set_detail, detail);
+}
+
+sp_local_player *sp_players_host(sp_players *players) {
+    for (int i = 0; i < SP_MAX_PLAYERS; i++) {
+        sp_local_player *player = &players->each[i];
+        if (sp_local_player_in_room(player) && sp_room_model_is_host(&player->room)) return player;
+    }
+    return NULL;
+}
