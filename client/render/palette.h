@@ -10,6 +10,8 @@ enum {
     SP_PANEL_RGB = 0x0e121c,
     SP_TEXT_RGB = 0xeef2fb,
     SP_FAINT_RGB = 0x8e99b3,
+    SP_ACCENT_RGB = 0x49a0f8,
+    SP_WARNING_RGB = 0xffb35c,
 };
 
 /* The first eight stay apart for eyes that lack any one kind of cone. */

@@ -11,7 +11,8 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
 list(REMOVE_ITEM sources main.c)
 add_library(spate_window STATIC ${sources})
-target_link_libraries(spate_window PUBLIC spate_connection spate_render spate_options PkgConfig::sdl)
+target_link_libraries(spate_window PUBLIC spate_client_session spate_connection spate_options
+                                          spate_render PkgConfig::sdl)
 
 add_executable(spate-play main.c)
 target_link_libraries(spate-play PRIVATE spate_window)

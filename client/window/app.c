@@ -1,24 +1,95 @@
 #include "client/window/app.h"
 
+#include "client/window/input.h"
+#include "client/window/messages.h"
 #include "client/window/own_server.h"
 #include "common/os/file.h"
 #include "common/text/text.h"
 
 #include <stdio.h>
 
-static void draw(sp_app *app) {
+/* Makes a server of the window's own the address. It returns as `sp_app_open` does. */
+static int start_own_server(sp_app *app, sp_error *error) {
+    sp_connect_screen *form = &app->connect;
+    sp_endpoint endpoint;
+    int status;
+    sp_local_server_stop(app->own_server);
+    app->own_server = sp_local_server_start(app->options.file, &endpoint, &status, error);
+    if (!app->own_server) return status;
+    form->address[0] = form->room[0] = error->text[0] = '\0';
+    sp_text_append(form->address, sizeof form->address, "%s:%s", endpoint.host, endpoint.port);
+    return 0;
+}
+
+static void leave_room(sp_app *app) {
+    sp_client_leave(&app->client);
+    sp_room_screen_reset(&app->room);
+    app->connect.list = (sp_list_view){0};
+    app->connect.error.text[0] = '\0';
+    app->ui.text = NULL;
+    app->failed = false;
+    SDL_SetWindowTitle(app->display.window, "Spate");
+}
+
+void sp_app_navigate(sp_app *app, sp_navigation where) {
+    sp_connect_screen *form = &app->connect;
+    app->quitting |= where == SP_GO_QUIT;
+    if (where == SP_STAY || where == SP_GO_QUIT) return;
+    if (where == SP_GO_PLAY_ALONE && start_own_server(app, &form->error)) return;
+    bool create = where == SP_GO_CREATE || where == SP_GO_CREATE_UNLISTED;
+    if (where != SP_GO_BROWSE && !create) form->watch = where == SP_GO_WATCH;
+    leave_room(app);
+    sp_text_trim(form->address);
+    spate_Join join = {
+        .play = !form->watch, .create = create, .unlisted = where == SP_GO_CREATE_UNLISTED};
+    SP_TEXT_SET(join.room, form->room);
+    SP_TEXT_SET(join.password, form->password);
+    sp_client_connect(&app->client, form->address, where == SP_GO_BROWSE ? NULL : &join,
+                      &form->error);
+}
+
+/* Goes back to the connect screen, which lists the rooms if the server is still there to ask. */
+static void on_failure(sp_app *app, const sp_players_failure *failure) {
+    sp_connect_screen *form = &app->connect;
+    fprintf(stderr, "spate-play: %s\n", failure->error.text);
+    leave_room(app);
+    if (failure->refused) sp_app_navigate(app, SP_GO_BROWSE);
+    if (failure->wants_password) {
+        form->password[0] = '\0';
+        sp_ui_edit(&app->ui, form->password, sizeof form->password, (int)sizeof form->password);
+    }
+    form->error = failure->error;
+    app->failed = true;
+    app->quitting |= app->options.once || app->options.seconds || app->options.file;
+}
+
+static void on_client_events(sp_app *app) {
+    sp_client *client = &app->client;
+    if (client->events & SP_CLIENT_JOINED) {
+        char title[160];
+        SP_TEXT_SET(app->connect.room, client->players.each[0].link.joined.room);
+        snprintf(title, sizeof title, "Spate: %s", app->connect.room);
+        SDL_SetWindowTitle(app->display.window, title);
+    }
+    if (client->events & SP_CLIENT_MATCH_CLEARED) app->room.panel.open = app->ui.focused = false;
+    if (client->events & SP_CLIENT_MATCH_ENDED) app->quitting |= app->options.once;
+    client->events = 0;
+}
+
+static sp_navigation draw(sp_app *app) {
+    sp_client *client = &app->client;
     sp_display *display = &app->display;
     if (!sp_display_measure(display) ||
-        !sp_scene_set_viewport(app->scene, display->width, display->height)) {
-        sp_ui_end(&app->ui);
-        return;
-    }
-    sp_room_screen_lay_out(app);
-    uint8_t *pixels = sp_scene_draw(app->scene);
+        !sp_scene_set_viewport(client->scene, display->width, display->height))
+        return SP_STAY;
+    sp_room_screen_set_margins(&app->room, client, display->width, display->height);
+    uint8_t *pixels = sp_scene_draw(client->scene);
     sp_ui_begin(&app->ui, sp_painter_on(pixels, display->width, display->height, app->font));
-    (sp_app_in_room(app) ? sp_room_screen_draw : sp_connect_screen_draw)(app);
-    sp_ui_end(&app->ui);
+    sp_navigation where = sp_client_in_room(client)
+                              ? sp_room_screen_draw(&app->room, &app->ui, client)
+                              : sp_connect_screen_draw(&app->connect, &app->ui, client);
     sp_display_show(display, pixels);
+    return where;
 }
 
 static void on_due(uv_timer_t *timer) {
@@ -37,95 +108,111 @@ static void listen_until(sp_app *app, sp_time due) {
 }
 
 void sp_app_turn(sp_app *app) {
-    sp_time before = app->now;
-    app->now = (sp_time)uv_hrtime();
-    float seconds = (float)(app->now - before) / SP_SECOND;
-    sp_chat_note_allies(app);
-    sp_input_take(app);
-    sp_steering_move(app, seconds);
-    sp_session_update(app);
-    sp_scene_advance(app->scene, seconds);
-    draw(app);
-    sp_audio_play(&app->audio, app->sounds | sp_scene_take_sounds(app->scene),
-                  sp_scene_battle(app->scene), app->options.mute);
-    app->sounds = 0;
-    listen_until(app, app->now + SP_SECOND / app->display.refresh_rate);
-    if (app->quitting || !app->options.seconds || app->now - app->opened < app->options.seconds)
-        return;
+    sp_client *client = &app->client;
+    sp_time now = (sp_time)uv_hrtime();
+    float seconds = (float)(now - client->now) / SP_SECOND;
+    client->now = now;
+    sp_input_targets targets = {&app->display,  &app->ui,      client,
+                                &app->steering, &app->connect, &app->room};
+    sp_app_navigate(app, sp_input_update(&targets, seconds));
+    sp_players_failure failure;
+    if (!sp_players_update(&client->players, now, &failure)) on_failure(app, &failure);
+    sp_client_advance(client, seconds);
+    sp_app_navigate(app, draw(app));
+    sp_ui_end(&app->ui);
+    sp_audio_play(&app->audio, client->sounds | sp_scene_take_sounds(client->scene),
+                  sp_scene_battle(client->scene), client->muted);
+    client->sounds = 0;
+    listen_until(app, now + SP_SECOND / app->display.refresh_rate);
+    on_client_events(app);
+    if (app->quitting || !app->options.seconds || now - app->opened < app->options.seconds) return;
     app->quitting = true;
-    if (app->welcome.version) return;
+    if (client->welcome.version) return;
     app->failed = true;
     fputs("spate-play: the time was up before the server answered.\n", stderr);
 }
 
-static bool read_token(sp_app *app, const char *path, sp_error *error) {
+static bool read_token(sp_players *players, const char *path, sp_error *error) {
     char *text = sp_file_read_text(path, error);
     if (!text) return false;
     sp_text_trim(text);
-    bool fits = text[0] && strlen(text) < sizeof app->operator_token;
-    SP_TEXT_SET(app->operator_token, text);
+    bool fits = text[0] && strlen(text) < sizeof players->operator_token;
+    SP_TEXT_SET(players->operator_token, text);
     free(text);
-    return fits ||
-           sp_fail(error, "%s: a token has 1 to %zu bytes.", path, sizeof app->operator_token - 1);
+    return fits || sp_fail(error, "%s: a token has 1 to %zu bytes.", path,
+                           sizeof players->operator_token - 1);
 }
 
-int sp_app_serve(sp_app *app, sp_error *error) {
-    sp_endpoint endpoint;
-    int status;
-    sp_local_server_stop(app->own_server);
-    app->own_server = sp_local_server_start(app->options.file, &endpoint, &status, error);
-    if (!app->own_server) return status;
-    app->address[0] = app->room_name[0] = error->text[0] = '\0';
-    sp_text_append(app->address, sizeof app->address, "%s:%s", endpoint.host, endpoint.port);
-    return 0;
+static void fill_form(sp_connect_screen *form, const sp_play_options *options) {
+    SP_TEXT_SET(form->name, options->names[0] ? options->names[0] : "");
+    SP_TEXT_SET(form->password, options->password ? options->password : "");
+    SP_TEXT_SET(form->address, options->address ? options->address : "");
+    form->watch = options->watch;
+    sp_room_of_link(form->room, sizeof form->room, &form->watch, form->address);
+    if (options->room) SP_TEXT_SET(form->room, options->room);
+}
+
+static void set_up_client(sp_app *app) {
+    const sp_play_options *options = &app->options;
+    sp_client *client = &app->client;
+    client->now = app->opened;
+    client->shows_file = options->file;
+    client->muted = options->mute;
+    client->detail = options->detail;
+    client->players.loop = &app->loop;
+    client->players.count = options->players;
+    client->players.ready = options->ready;
+    for (int i = 0; i < SP_MAX_PLAYERS; i++)
+        client->players.names[i] = i ? options->names[i] : app->connect.name;
+    sp_messages_subscribe(client);
+    sp_client_set_effects(client, options->effects);
+    sp_scene_set_spreading(client->scene, !options->file);
+}
+
+static sp_navigation first_destination(const sp_app *app) {
+    if (app->options.file) return SP_GO_WATCH;
+    if (app->options.browse) return SP_GO_BROWSE;
+    if (app->options.create) return app->options.unlisted ? SP_GO_CREATE_UNLISTED : SP_GO_CREATE;
+    return app->connect.watch ? SP_GO_WATCH : SP_GO_PLAY;
 }
 
 int sp_app_open(sp_app *app, sp_error *error) {
     const sp_play_options *options = &app->options;
-    if (options->token_file && !read_token(app, options->token_file, error))
+    if (options->token_file && !read_token(&app->client.players, options->token_file, error))
         return SP_PLAY_BAD_INPUT;
-    SP_TEXT_SET(app->name, options->names[0] ? options->names[0] : "");
-    SP_TEXT_SET(app->password, options->password ? options->password : "");
-    SP_TEXT_SET(app->address, options->address ? options->address : "");
-    sp_room_of_link(app->room_name, sizeof app->room_name, &app->options.watch, app->address);
-    if (options->room) SP_TEXT_SET(app->room_name, options->room);
-    int status = options->file ? sp_app_serve(app, error) : 0;
+    fill_form(&app->connect, options);
+    int status = options->file ? start_own_server(app, error) : 0;
     if (status) return status;
 
-    app->scene = sp_scene_create();
+    app->client.scene = sp_scene_create();
     app->font = sp_font_create();
     if (!sp_display_open(&app->display, options->width, options->height, error))
         return SP_PLAY_FAILED;
-    if (!app->scene || !app->font || uv_loop_init(&app->loop) != 0) {
+    if (!app->client.scene || !app->font || uv_loop_init(&app->loop) != 0) {
         sp_error_set(error, "out of memory, or of descriptors.");
         return SP_PLAY_FAILED;
     }
     uv_timer_init(&app->loop, &app->timer);
     if (options->fullscreen) sp_display_set_full(&app->display, true);
-    sp_session_set_effects(app, options->effects);
-    sp_scene_set_spreading(app->scene, !options->file);
     sp_audio_open(&app->audio);
-    app->opened = app->now = (sp_time)uv_hrtime();
-    if (options->browse && !options->file)
-        sp_session_browse(app);
-    else
-        sp_session_join(app, !options->watch && !options->file, options->create && !options->file);
+    app->opened = (sp_time)uv_hrtime();
+    set_up_client(app);
+    app->steering = (sp_steering){&app->client.players, app->client.scene};
+    app->room = (sp_room_screen){&app->steering, {&app->display}};
+    sp_app_navigate(app, first_destination(app));
     return 0;
 }
 
 void sp_app_close(sp_app *app) {
     if (app->opened) {
-        for (int i = 0; i < SP_MAX_PLAYERS; i++)
-            sp_local_player_leave(&app->players[i]);
+        sp_client_leave(&app->client);
         uv_close((uv_handle_t *)&app->timer, NULL);
         uv_run(&app->loop, UV_RUN_DEFAULT);
         uv_loop_close(&app->loop);
     }
-    sp_paged_list_clear(&app->rooms);
-    sp_paged_list_clear(&app->roster);
     sp_audio_close(&app->audio);
     sp_display_close(&app->display);
     sp_font_destroy(app->font);
-    sp_scene_destroy(app->scene);
+    sp_scene_destroy(app->client.scene);
     sp_local_server_stop(app->own_server);
 }

@@ -1,5 +1,6 @@
+#include "client/window/input.h"
+
 #include "client/render/palette.h"
-#include "client/window/app.h"
 
 #include <math.h>
 
@@ -13,145 +14,151 @@ static const SDL_Scancode POWER_KEYS[SP_MAX_PLAYERS][2] = {
 };
 
 /* Whether arrows move the focus, rather than a cursor. */
-static bool in_menus(const sp_app *app) {
-    return !sp_app_in_room(app) || sp_app_shows_panel(app) ||
-           (app->has_result && !app->room.replay);
+static bool in_menus(const sp_input_targets *to) {
+    const sp_client *client = to->client;
+    return !sp_client_in_room(client) || sp_panel_is_shown(&to->room->panel, client) ||
+           (client->has_result && !client->room.replay);
 }
 
-static void toggle_menu(sp_app *app) {
-    app->menu_open = !app->menu_open && sp_app_in_room(app) && app->room.phase != spate_PHASE_LOBBY;
-    app->ui.focused = false;
+static bool is_enter(SDL_Keycode key) {
+    return key == SDLK_RETURN || key == SDLK_KP_ENTER;
+}
+
+static void fire(sp_local_player *player) {
+    sp_local_player_fire(player, sp_local_cursor_power(&player->cursor));
+}
+
+static void step_power(sp_local_player *player, int step) {
+    sp_local_cursor_choose_power(&player->cursor, sp_local_cursor_power(&player->cursor) + step);
 }
 
 /* A player sees their own field. A spectator goes through the teams. */
-static void toggle_field(sp_app *app) {
-    int team = sp_local_player_team(app->players);
-    int next = app->shown_field + 1;
-    while (next < app->frame.teams_count && !app->frame.teams[next].army)
+static void toggle_field(sp_client *client) {
+    int next = client->shown_field + 1;
+    while (next < client->frame.teams_count && !client->frame.teams[next].army)
         next++;
-    if (team >= 0 && team < app->frame.teams_count && app->frame.teams[team].army)
-        sp_session_show_field(app, app->shown_field < 0 ? team : -1);
+    if (sp_client_has_army(client, sp_client_team(client)))
+        sp_client_show_field(client, client->shown_field < 0 ? sp_client_team(client) : -1);
     else
-        sp_session_show_field(app, next < app->frame.teams_count ? next : -1);
+        sp_client_show_field(client, next < client->frame.teams_count ? next : -1);
 }
 
-static void zoom(sp_app *app, float factor) {
-    const sp_local_player *first = app->players;
-    bool steers = sp_local_player_team(first) >= 0 && app->frame.teams_count;
-    sp_scene_zoom(
-        app->scene, factor,
-        steers ? sp_scene_pixel_x(app->scene, first->aim_x) : (float)app->display.width / 2,
-        steers ? sp_scene_pixel_y(app->scene, first->aim_y) : (float)app->display.height / 2);
+static void zoom(const sp_input_targets *to, float factor) {
+    sp_scene *scene = to->client->scene;
+    const sp_local_cursor *cursor = &to->client->players.each[0].cursor;
+    if (sp_client_has_army(to->client, sp_client_team(to->client)))
+        sp_scene_zoom(scene, factor, sp_scene_pixel_x(scene, sp_local_cursor_x(cursor)),
+                      sp_scene_pixel_y(scene, sp_local_cursor_y(cursor)));
+    else
+        sp_scene_zoom(scene, factor, (float)to->display->width / 2, (float)to->display->height / 2);
 }
 
-static void type(sp_app *app, const char *text) {
+static void on_text(const sp_input_targets *to, const char *text) {
     sp_error error;
-    if (sp_ui_type(&app->ui, text, &error)) return;
-    if (sp_app_in_room(app))
-        sp_messages_notice(app, error.text);
+    if (sp_ui_type(to->ui, text, &error)) return;
+    if (sp_client_in_room(to->client))
+        sp_message_log_notice(&to->client->log, error.text);
     else
-        app->trouble = error;
+        to->connect->error = error;
 }
 
-static void take_typing_key(sp_app *app, const SDL_Keysym *key) {
-    sp_ui *ui = &app->ui;
-    bool chatting = ui->text == app->draft;
+static sp_navigation on_typing_key(const sp_input_targets *to, const SDL_Keysym *key) {
+    sp_ui *ui = to->ui;
+    sp_chat *chat = &to->room->chat;
+    bool chatting = ui->text == chat->draft;
+    bool enter = is_enter(key->sym);
+    if (enter && !sp_client_in_room(to->client)) return sp_connect_screen_enter(to->connect, ui);
+    if (enter && chatting) sp_chat_send(chat, ui, to->client);
+    if (key->sym == SDLK_ESCAPE || (enter && !chatting)) ui->text = NULL;
     if (key->sym == SDLK_BACKSPACE) sp_ui_erase(ui);
-    if (key->sym == SDLK_ESCAPE) ui->text = NULL;
-    if (key->sym == SDLK_TAB && chatting) sp_chat_toggle_allies(app);
+    if (key->sym == SDLK_TAB && chatting) sp_chat_toggle_allies(chat, to->client);
     if (!chatting && (key->sym == SDLK_TAB || key->sym == SDLK_DOWN || key->sym == SDLK_UP)) {
         ui->text = NULL;
         sp_ui_move_focus(ui, 0, key->sym == SDLK_UP ? -1 : 1);
     }
-    bool enter = key->sym == SDLK_RETURN || key->sym == SDLK_KP_ENTER;
-    if (enter && ui->text == app->search)
-        ui->text = NULL;
-    else if (enter)
-        (chatting ? sp_chat_send : sp_connect_screen_enter)(app);
     if (key->sym == SDLK_v && key->mod & (KMOD_CTRL | KMOD_GUI)) {
         char *pasted = SDL_GetClipboardText();
-        if (pasted) type(app, pasted);
+        if (pasted) on_text(to, pasted);
         SDL_free(pasted);
     }
+    return SP_STAY;
 }
 
-static bool take_menu_key(sp_app *app, SDL_Keycode key) {
-    sp_ui *ui = &app->ui;
+/* Returns whether the key moved or pressed the focus. */
+static bool on_menu_key(sp_ui *ui, SDL_Keycode key) {
     int across = (key == SDLK_RIGHT) - (key == SDLK_LEFT);
     int down = (key == SDLK_DOWN || key == SDLK_TAB) - (key == SDLK_UP);
-    bool enter = key == SDLK_RETURN || key == SDLK_KP_ENTER;
-    if (across || down)
-        sp_ui_move_focus(ui, across, down);
-    else if (ui->focused && (enter || key == SDLK_SPACE))
-        ui->pressed = true;
-    else if (enter && !sp_app_in_room(app))
-        sp_connect_screen_enter(app);
-    else
-        return false;
-    return true;
+    if (across || down) sp_ui_move_focus(ui, across, down);
+    ui->pressed = ui->focused && (is_enter(key) || key == SDLK_SPACE);
+    return across || down || ui->pressed;
 }
 
-static void take_power_key(sp_app *app, SDL_Scancode key) {
+static void on_power_key(sp_steering *steering, SDL_Scancode key) {
     if (key >= SDL_SCANCODE_1 && key < SDL_SCANCODE_1 + SP_POWERS)
-        sp_steering_throw(app, app->players, (int)(key - SDL_SCANCODE_1));
-    if (key == SDL_SCANCODE_SPACE) sp_steering_throw(app, app->players, app->players[0].power);
+        sp_local_player_fire(steering->players->each, (int)(key - SDL_SCANCODE_1));
+    if (key == SDL_SCANCODE_SPACE) fire(steering->players->each);
     for (int set = 1; set < SP_MAX_PLAYERS; set++) {
-        sp_local_player *player = sp_steering_key_owner(app, set);
-        if (key == POWER_KEYS[set][0]) sp_steering_throw(app, player, player->power);
-        if (key == POWER_KEYS[set][1]) player->power = (player->power + 1) % SP_POWERS;
+        if (key == POWER_KEYS[set][0]) fire(sp_steering_key_owner(steering, set));
+        if (key == POWER_KEYS[set][1]) step_power(sp_steering_key_owner(steering, set), 1);
     }
 }
 
-static void take_room_key(sp_app *app, SDL_Keycode key) {
-    int team = sp_local_player_team(app->players);
+static void on_room_key(const sp_input_targets *to, SDL_Keycode key) {
+    sp_client *client = to->client;
+    int team = sp_client_team(client);
     switch (key) {
-    case SDLK_ESCAPE: toggle_menu(app); break;
+    case SDLK_ESCAPE:
+        to->room->panel.open = !sp_panel_is_shown(&to->room->panel, client);
+        to->ui->focused = false;
+        break;
     case SDLK_RETURN:
-    case SDLK_KP_ENTER: sp_chat_open(app); break;
-    case SDLK_f: toggle_field(app); break;
-    case SDLK_p: sp_room_screen_toggle_pause(app); break;
+    case SDLK_KP_ENTER: sp_chat_open(&to->room->chat, to->ui, client); break;
+    case SDLK_f: toggle_field(client); break;
+    case SDLK_p: sp_client_toggle_pause(client); break;
     case SDLK_r:
-        if (team >= 0 && !sp_app_in_match(app))
-            sp_session_set_ready(app, !app->room.seats[team].ready);
+        if (team >= 0 && !sp_client_in_match(client))
+            sp_players_set_ready(&client->players, !client->room.seats[team].ready);
         break;
     case SDLK_m:
-        app->options.mute = !app->options.mute;
-        sp_messages_log(app, SP_FAINT_RGB, "Sound is %s.", app->options.mute ? "off" : "on");
+        client->muted = !client->muted;
+        sp_message_log_add(&client->log, SP_FAINT_RGB, "Sound is %s.",
+                           client->muted ? "off" : "on");
         break;
     case SDLK_v:
-        sp_session_set_effects(app, app->options.effects + 1);
-        sp_messages_log(app, SP_FAINT_RGB, "Effects are %s.",
-                        SP_EFFECTS_NAMES[app->options.effects]);
+        sp_client_set_effects(client, client->effects + 1);
+        sp_message_log_add(&client->log, SP_FAINT_RGB, "Effects are %s.",
+                           SP_EFFECTS_NAMES[client->effects]);
         break;
     case SDLK_EQUALS:
     case SDLK_PLUS:
-    case SDLK_KP_PLUS: zoom(app, ZOOM_STEP * ZOOM_STEP); break;
+    case SDLK_KP_PLUS: zoom(to, ZOOM_STEP * ZOOM_STEP); break;
     case SDLK_MINUS:
-    case SDLK_KP_MINUS: zoom(app, 1 / (ZOOM_STEP * ZOOM_STEP)); break;
+    case SDLK_KP_MINUS: zoom(to, 1 / (ZOOM_STEP * ZOOM_STEP)); break;
     case SDLK_0:
-    case SDLK_KP_0: zoom(app, 0); break;
+    case SDLK_KP_0: zoom(to, 0); break;
     default: break;
     }
 }
 
-static void take_key(sp_app *app, const SDL_KeyboardEvent *event) {
+static sp_navigation on_key(const sp_input_targets *to, const SDL_KeyboardEvent *event) {
     const SDL_Keysym *key = &event->keysym;
-    if (key->sym == SDLK_q && key->mod & KMOD_CTRL) {
-        app->quitting = true;
-    } else if (key->sym == SDLK_F11) {
-        if (!event->repeat) sp_display_set_full(&app->display, !sp_display_is_full(&app->display));
-    } else if (app->ui.text) {
-        take_typing_key(app, key);
-    } else if (in_menus(app) ? take_menu_key(app, key->sym) : sp_timeline_key(app, key->sym)) {
-        return;
-    } else if (sp_app_in_room(app) && !event->repeat) {
-        take_power_key(app, key->scancode);
-        take_room_key(app, key->sym);
-    }
+    if (key->sym == SDLK_q && key->mod & KMOD_CTRL) return SP_GO_QUIT;
+    if (key->sym == SDLK_F11 && !event->repeat)
+        sp_display_set_full(to->display, !sp_display_is_full(to->display));
+    if (to->ui->text) return on_typing_key(to, key);
+    if (in_menus(to) ? on_menu_key(to->ui, key->sym)
+                     : sp_timeline_key(&to->room->timeline, to->client, key->sym))
+        return SP_STAY;
+    if (!sp_client_in_room(to->client))
+        return is_enter(key->sym) ? sp_connect_screen_enter(to->connect, to->ui) : SP_STAY;
+    if (event->repeat) return SP_STAY;
+    on_power_key(to->steering, key->scancode);
+    on_room_key(to, key->sym);
+    return SP_STAY;
 }
 
-/* A gamepad's buttons stand for keys, wherever they do not steer. */
-static void take_button(sp_app *app, const SDL_ControllerButtonEvent *event) {
+/* A gamepad's buttons stand for keys, wherever they do not steer. None stands for Enter. */
+static void on_button(const sp_input_targets *to, const SDL_ControllerButtonEvent *event) {
     static const SDL_Keycode KEYS[SDL_CONTROLLER_BUTTON_MAX] = {
         [SDL_CONTROLLER_BUTTON_A] = SDLK_SPACE,
         [SDL_CONTROLLER_BUTTON_START] = SDLK_ESCAPE,
@@ -161,72 +168,87 @@ static void take_button(sp_app *app, const SDL_ControllerButtonEvent *event) {
         [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = SDLK_DOWN,
         [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = SDLK_LEFT,
         [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = SDLK_RIGHT};
-    sp_local_player *player = sp_steering_pad_owner(app, event->which);
+    sp_local_player *player = sp_steering_pad_owner(to->steering, event->which);
     int button = event->button;
-    if (button >= SDL_CONTROLLER_BUTTON_MAX) return;
-    if (button == SDL_CONTROLLER_BUTTON_A && in_menus(app) && !app->ui.focused)
-        sp_ui_move_focus(&app->ui, 0, 1);
-    else if (button == SDL_CONTROLLER_BUTTON_A && !in_menus(app) && !app->room.replay)
-        sp_steering_throw(app, player, player->power);
-    else if (button == SDL_CONTROLLER_BUTTON_LEFTSHOULDER ||
-             button == SDL_CONTROLLER_BUTTON_RIGHTSHOULDER)
-        player->power =
-            (player->power + (button == SDL_CONTROLLER_BUTTON_LEFTSHOULDER ? SP_POWERS - 1 : 1)) %
-            SP_POWERS;
-    else
-        take_key(app, &(SDL_KeyboardEvent){.keysym.sym = KEYS[button]});
+    int step = (button == SDL_CONTROLLER_BUTTON_RIGHTSHOULDER) -
+               (button == SDL_CONTROLLER_BUTTON_LEFTSHOULDER);
+    if (button == SDL_CONTROLLER_BUTTON_A && in_menus(to) && !to->ui->focused)
+        sp_ui_move_focus(to->ui, 0, 1);
+    else if (button == SDL_CONTROLLER_BUTTON_A && !in_menus(to) && !to->client->room.replay)
+        fire(player);
+    else if (step)
+        step_power(player, step);
+    else if (button < SDL_CONTROLLER_BUTTON_MAX)
+        on_key(to, &(SDL_KeyboardEvent){.keysym.sym = KEYS[button]});
 }
 
-static void take_motion(sp_app *app, const SDL_MouseMotionEvent *event) {
-    float density = app->display.density;
-    app->ui.mouse_x = ((float)event->x + 0.5F) * density;
-    app->ui.mouse_y = ((float)event->y + 0.5F) * density;
-    app->ui.focused = false;
-    app->mouse_steers = app->mouse_moved = true;
+static void on_motion(const sp_input_targets *to, const SDL_MouseMotionEvent *event) {
+    float density = to->display->density;
+    to->ui->mouse_x = ((float)event->x + 0.5F) * density;
+    to->ui->mouse_y = ((float)event->y + 0.5F) * density;
+    to->ui->focused = false;
     bool drags = event->state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK) ||
-                 (event->state && sp_local_player_team(app->players) < 0 && !app->ui.covers_mouse &&
-                  !app->scrubbing);
-    if (drags) sp_scene_pan(app->scene, (float)event->xrel * density, (float)event->yrel * density);
+                 (event->state && sp_client_team(to->client) < 0 && !to->ui->covers_mouse &&
+                  !to->room->timeline.scrubbing);
+    if (drags)
+        sp_scene_pan(to->client->scene, (float)event->xrel * density, (float)event->yrel * density);
 }
 
-static void take_event(sp_app *app, const SDL_Event *event) {
-    sp_ui *ui = &app->ui;
+static sp_navigation on_event(const sp_input_targets *to, const SDL_Event *event) {
+    sp_ui *ui = to->ui;
     switch (event->type) {
-    case SDL_QUIT: app->quitting = true; break;
-    case SDL_KEYDOWN: take_key(app, &event->key); break;
-    case SDL_TEXTINPUT: type(app, event->text.text); break;
-    case SDL_MOUSEMOTION: take_motion(app, &event->motion); break;
-    case SDL_CONTROLLERBUTTONDOWN: take_button(app, &event->cbutton); break;
+    case SDL_QUIT: return SP_GO_QUIT;
+    case SDL_KEYDOWN: return on_key(to, &event->key);
+    case SDL_TEXTINPUT: on_text(to, event->text.text); break;
+    case SDL_MOUSEMOTION: on_motion(to, &event->motion); break;
+    case SDL_CONTROLLERBUTTONDOWN: on_button(to, &event->cbutton); break;
     case SDL_CONTROLLERDEVICEADDED:
-    case SDL_CONTROLLERDEVICEREMOVED: sp_steering_plug(app, &event->cdevice); break;
+    case SDL_CONTROLLERDEVICEREMOVED: sp_steering_plug(to->steering, &event->cdevice); break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        if (event->button.button != SDL_BUTTON_LEFT) break;
-        ui->clicked = ui->held = event->button.state;
-        app->mouse_steers |= ui->held && !ui->covers_mouse && app->players[0].idle;
+        if (event->button.button == SDL_BUTTON_LEFT) ui->clicked = ui->held = event->button.state;
         break;
     case SDL_MOUSEWHEEL:
         if (ui->covers_mouse)
-            ui->turns += sp_clamp(event->wheel.y, -1, 1);
+            ui->wheel += sp_clamp(event->wheel.y, -1, 1);
         else
-            sp_scene_zoom(app->scene, powf(ZOOM_STEP, (float)sp_clamp(event->wheel.y, -4, 4)),
-                          ui->mouse_x, ui->mouse_y);
+            sp_scene_zoom(to->client->scene,
+                          powf(ZOOM_STEP, (float)sp_clamp(event->wheel.y, -4, 4)), ui->mouse_x,
+                          ui->mouse_y);
         break;
     default: break;
     }
+    return SP_STAY;
 }
 
-/* It stops at a click, which only a picture can answer, and when a menu opens, since the focus
- * needs to see it. So what follows is taken in order. */
-void sp_input_take(sp_app *app) {
-    SDL_Event event;
-    bool menu_was_open = app->menu_open;
-    for (;;) {
-        if (app->ui.text && !SDL_IsTextInputActive()) SDL_StartTextInput();
-        if (app->ui.clicked || app->ui.pressed || app->menu_open != menu_was_open ||
+/* Widgets answer only while they are drawn. So after a click, or a change of screen or menu, the
+ * rest of the events wait for the next turn. */
+sp_navigation sp_input_update(const sp_input_targets *to, float seconds) {
+    sp_ui *ui = to->ui;
+    bool menu_was_open = to->room->panel.open;
+    bool mouse_moved = false;
+    sp_navigation where = SP_STAY;
+    sp_chat_update(&to->room->chat, to->client);
+    for (SDL_Event event;;) {
+        if (ui->text && !SDL_IsTextInputActive()) SDL_StartTextInput();
+        if (where || ui->clicked || ui->pressed || to->room->panel.open != menu_was_open ||
             !SDL_PollEvent(&event))
             break;
-        take_event(app, &event);
+        mouse_moved |= event.type == SDL_MOUSEMOTION;
+        where = on_event(to, &event);
     }
-    if (!app->ui.text && SDL_IsTextInputActive()) SDL_StopTextInput();
+    if (!ui->text && SDL_IsTextInputActive()) SDL_StopTextInput();
+    sp_steering_input input = {.seconds = seconds,
+                               .width = (float)to->display->width,
+                               .height = (float)to->display->height,
+                               .edge = 3 * ui->unit,
+                               .mouse_x = ui->mouse_x,
+                               .mouse_y = ui->mouse_y,
+                               .mouse_moved = mouse_moved,
+                               .mouse_held = ui->held,
+                               .mouse_covered = ui->covers_mouse,
+                               .enabled = !in_menus(to) && !to->client->has_result,
+                               .typing = ui->text};
+    sp_steering_update(to->steering, &input);
+    return where;
 }

@@ -13,7 +13,7 @@ static int play(sp_app *app, char **arguments, sp_error *error) {
     if (!status) {
         while (!app->quitting)
             sp_app_turn(app);
-        status = app->failed || app->reconnecting ? SP_PLAY_FAILED : 0;
+        status = app->failed || sp_client_reconnecting(&app->client) ? SP_PLAY_FAILED : 0;
     }
     sp_app_close(app);
     return status;

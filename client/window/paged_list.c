@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void sp_paged_list_add(sp_paged_list *list, sp_recording_index_part part) {
+void sp_paged_list_add(sp_paged_list *list, sp_list_part part) {
     if (!part.skip) list->pending_count = 0;
     if (part.skip != list->pending_count) return;
     uint32_t count = part.skip + part.count;

@@ -20,10 +20,10 @@ typedef struct {
     const void *items;
     size_t item_size;
     uint32_t count, skip, total;
-} sp_recording_index_part;
+} sp_list_part;
 
 /* A part that does not follow the one before, or for which there is no memory, is ignored. */
-void sp_paged_list_add(sp_paged_list *list, sp_recording_index_part part);
+void sp_paged_list_add(sp_paged_list *list, sp_list_part part);
 
 /* Empties the list, and frees its memory. */
 void sp_paged_list_clear(sp_paged_list *list);

@@ -1,6 +1,12 @@
-/* The lobby, which is also the menu during a match. */
+#include "client/window/panel.h"
+
 #include "client/render/palette.h"
-#include "client/window/app.h"
+#include "client/render/text/hud.h"
+#include "client/window/tabs.h"
+
+static const char *const TABS[] = {"Seats", "Map", "Rules", "People", "Settings"};
+static void (*const ROOM_TABS[])(sp_ui *, sp_client *, sp_list_view *, sp_rect) = {
+    sp_tab_seats, sp_tab_maps, sp_tab_rules, sp_tab_people};
 
 static const char *const KEYS[][2] = {
     {"Steer", "mouse; arrows; WASD; IJKL"},
@@ -23,110 +29,105 @@ static bool draw_setting(sp_ui *ui, sp_rect *space, const char *title, const cha
     return sp_ui_button(ui, sp_ui_right(ui, &line, 6), SP_PLAIN, value);
 }
 
-static void draw_settings(sp_app *app, sp_rect space) {
-    sp_ui *ui = &app->ui;
-    sp_play_options *options = &app->options;
-    bool full = sp_display_is_full(&app->display);
-    options->mute ^= draw_setting(ui, &space, "Sound", options->mute ? "off" : "on");
-    if (draw_setting(ui, &space, "Effects", SP_EFFECTS_NAMES[options->effects]))
-        sp_session_set_effects(app, options->effects + 1);
-    if (draw_setting(ui, &space, "Detail (1 is exact)", SP_DETAIL_NAMES[options->detail]))
-        sp_session_set_detail(app, options->detail + 1);
+static void draw_settings(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
+    bool full = sp_display_is_full(panel->display);
+    client->muted ^= draw_setting(ui, &space, "Sound", client->muted ? "off" : "on");
+    if (draw_setting(ui, &space, "Effects", SP_EFFECTS_NAMES[client->effects]))
+        sp_client_set_effects(client, client->effects + 1);
+    if (draw_setting(ui, &space, "Detail (1 is exact)", SP_DETAIL_NAMES[client->detail]))
+        sp_client_set_detail(client, client->detail + 1);
     if (draw_setting(ui, &space, "Full screen", full ? "on" : "off"))
-        sp_display_set_full(&app->display, !full);
+        sp_display_set_full(panel->display, !full);
     sp_ui_top(ui, &space, 0.3F);
-    int end = sp_ui_pages(ui, &space, 1.15F, SP_COUNT(KEYS), &app->first_row);
-    for (int i = app->first_row; i < end; i++) {
+    int end = sp_ui_pages(ui, &space, 1.15F, SP_COUNT(KEYS), &panel->list);
+    for (int i = panel->list.first_row; i < end; i++) {
         sp_rect line = sp_ui_top(ui, &space, 1.15F);
         sp_ui_text(ui, sp_ui_left(ui, &line, 8.5F), SP_ALIGN_LEFT, 0.95F, SP_FAINT_RGB, KEYS[i][0]);
         sp_ui_text(ui, line, SP_ALIGN_LEFT, 0.95F, SP_TEXT_RGB, KEYS[i][1]);
     }
 }
 
-static const struct {
-    const char *name;
-    void (*draw)(sp_app *app, sp_rect space);
-} TABS[] = {{"Seats", sp_tab_seats},
-            {"Map", sp_tab_maps},
-            {"Rules", sp_tab_rules},
-            {"People", sp_tab_people},
-            {"Settings", draw_settings}};
-
-void sp_panel_draw_start(sp_app *app, sp_rect line) {
-    sp_ui *ui = &app->ui;
-    sp_local_player *host = sp_session_host(app);
-    int team = sp_local_player_team(app->players);
-    bool ready = team >= 0 && app->room.seats[team].ready;
+void sp_panel_draw_start(sp_ui *ui, sp_client *client, sp_rect line) {
+    sp_local_player *host = sp_players_host(&client->players);
+    int team = sp_client_team(client);
+    bool ready = team >= 0 && client->room.seats[team].ready;
     if (team >= 0 &&
         sp_ui_button(ui, sp_ui_share(ui, &line, host ? 2 : 1), ready || host ? SP_PLAIN : SP_CHOSEN,
                      ready ? "Not ready" : "Ready"))
-        sp_session_set_ready(app, !ready);
+        sp_players_set_ready(&client->players, !ready);
     if (host && sp_ui_button(ui, line, SP_CHOSEN,
-                             app->room.phase == spate_PHASE_RESULT ? "Rematch" : "Start"))
+                             client->room.phase == spate_PHASE_RESULT ? "Rematch" : "Start"))
         SP_SEND(host, start, 0);
 }
 
-static void draw_actions(sp_app *app, sp_rect leaving, sp_rect line) {
-    sp_ui *ui = &app->ui;
-    sp_local_player *host = sp_session_host(app);
-    bool seated = sp_local_player_team(app->players) >= 0;
-    if (sp_ui_button(ui, sp_ui_share(ui, &leaving, 1 + !app->options.file + seated), SP_PLAIN,
-                     "Quit"))
-        app->quitting = true;
-    if (!app->options.file &&
-        sp_ui_button(ui, sp_ui_share(ui, &leaving, 1 + seated), SP_PLAIN, "Other rooms"))
-        sp_session_browse(app);
-    if (seated && sp_ui_button(ui, leaving, SP_PLAIN, "Only watch"))
-        SP_SEND(app->players, stand, 0);
-    if (!sp_app_in_match(app) && !app->room.replay) {
-        sp_panel_draw_start(app, line);
+static sp_navigation draw_exits(sp_ui *ui, sp_client *client, sp_rect line) {
+    bool seated = sp_client_team(client) >= 0;
+    bool browses = !client->shows_file;
+    sp_navigation where = SP_STAY;
+    if (sp_ui_button(ui, sp_ui_share(ui, &line, 1 + browses + seated), SP_PLAIN, "Quit"))
+        where = SP_GO_QUIT;
+    if (browses && sp_ui_button(ui, sp_ui_share(ui, &line, 1 + seated), SP_PLAIN, "Other rooms"))
+        where = SP_GO_BROWSE;
+    if (seated && sp_ui_button(ui, line, SP_PLAIN, "Only watch"))
+        SP_SEND(client->players.each, stand, 0);
+    return where;
+}
+
+static void draw_actions(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect line) {
+    sp_local_player *host = sp_players_host(&client->players);
+    if (!sp_client_in_match(client) && !client->room.replay) {
+        sp_panel_draw_start(ui, client, line);
         return;
     }
-    if (host && !app->room.replay) {
+    if (host && !client->room.replay) {
         if (sp_ui_button(ui, sp_ui_share(ui, &line, 3), SP_PLAIN, "End match"))
             SP_SEND(host, abort, 0);
         if (sp_ui_button(ui, sp_ui_share(ui, &line, 2), SP_PLAIN,
-                         app->room.phase == spate_PHASE_PAUSED ? "Resume" : "Pause"))
-            sp_room_screen_toggle_pause(app);
+                         client->room.phase == spate_PHASE_PAUSED ? "Resume" : "Pause"))
+            sp_client_toggle_pause(client);
     }
-    if (sp_ui_button(ui, line, SP_CHOSEN, "Back")) app->menu_open = false;
+    if (sp_ui_button(ui, line, SP_CHOSEN, "Back")) panel->open = false;
 }
 
-static const char *advice(sp_app *app) {
-    if (sp_app_in_match(app) || app->room.replay) return "";
-    for (int team = 0; team < app->room.seats_count; team++)
-        if (!app->room.seats[team].member && !app->room.seats[team].bot[0])
-            return sp_session_host(app) ? "Start, and bots take the open seats."
-                                        : "Waiting for more players, or for the host.";
+static const char *advice(sp_client *client) {
+    if (sp_client_in_match(client) || client->room.replay) return "";
+    for (int team = 0; team < client->room.seats_count; team++)
+        if (!client->room.seats[team].member && !client->room.seats[team].bot[0])
+            return sp_players_host(&client->players) ? "Start, and bots take the open seats."
+                                                     : "Waiting for more players, or for the host.";
     return "It starts when every player is ready.";
 }
 
-void sp_panel_draw(sp_app *app, sp_rect rect) {
-    sp_ui *ui = &app->ui;
-    const spate_Room *room = &app->room;
+sp_navigation sp_panel_draw(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect rect) {
+    const spate_Room *room = &client->room;
     sp_rect space = sp_ui_panel(ui, rect);
     sp_ui_text(ui, sp_ui_top(ui, &space, 1.9F), SP_ALIGN_LEFT, 1.7F, SP_TEXT_RGB, room->name);
     sp_ui_label(ui, sp_ui_top(ui, &space, 1.5F), SP_ALIGN_LEFT, SP_FAINT_RGB,
-                "%s · %u watching%s%s", app->map_title[0] ? app->map_title : room->map,
+                "%s · %u watching%s%s", client->map_title[0] ? client->map_title : room->map,
                 room->spectators, room->unlisted ? " · unlisted" : "",
                 room->locked ? " · password" : "");
     sp_rect tabs = sp_ui_top(ui, &space, 2);
     for (int tab = 0; tab < SP_COUNT(TABS); tab++) {
         if (!sp_ui_button(ui, sp_ui_share(ui, &tabs, SP_COUNT(TABS) - tab),
-                          tab == app->tab ? SP_CHOSEN : SP_PLAIN, TABS[tab].name))
+                          tab == panel->tab ? SP_CHOSEN : SP_PLAIN, TABS[tab]))
             continue;
-        app->tab = tab;
-        app->first_row = 0;
+        panel->tab = tab;
+        panel->list.first_row = 0;
     }
     sp_ui_top(ui, &space, 0.3F);
-    sp_rect leaving = sp_ui_bottom(ui, &space, 2);
+    sp_rect exits = sp_ui_bottom(ui, &space, 2);
     sp_rect line = sp_ui_bottom(ui, &space, 2.6F);
     sp_rect hint = sp_ui_bottom(ui, &space, 1.6F);
-    if (!sp_app_in_match(app) && sp_app_seconds_left(app))
+    if (!sp_client_in_match(client) && sp_client_seconds_left(client))
         sp_ui_label(ui, hint, SP_ALIGN_CENTRE, SP_TEXT_RGB, "The match starts in %s.",
-                    sp_hud_clock(sp_app_seconds_left(app)).text);
+                    sp_hud_clock(sp_client_seconds_left(client)).text);
     else
-        sp_ui_text(ui, hint, SP_ALIGN_CENTRE, 0.9F, SP_FAINT_RGB, advice(app));
-    TABS[app->tab].draw(app, space);
-    draw_actions(app, leaving, line);
+        sp_ui_text(ui, hint, SP_ALIGN_CENTRE, 0.9F, SP_FAINT_RGB, advice(client));
+    if (panel->tab < SP_COUNT(ROOM_TABS))
+        ROOM_TABS[panel->tab](ui, client, &panel->list, space);
+    else
+        draw_settings(panel, ui, client, space);
+    sp_navigation where = draw_exits(ui, client, exits);
+    draw_actions(panel, ui, client, line); /* last, since the focus starts there */
+    return where;
 }

@@ -1,6 +1,6 @@
 #include "client/window/steering.h"
 
-#include "client/render/limit.h"
+#include "client/particles/limit.h"
 
 #include <math.h>
 

@@ -1,18 +1,20 @@
-/* The panel's pages about the room. What only a host may change is plain text for the others. */
+#include "client/window/tabs.h"
+
 #include "client/render/palette.h"
-#include "client/window/app.h"
 #include "common/text/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define ROW 1.9F
 
-enum { LONGEST_DELAY = 120, MAX_SHOWN_ALLIANCES = 8 };
+enum { MAX_DELAY = 120, MAX_SHOWN_ALLIANCES = 8 };
 
 /* The host, while the room's settings may be changed; otherwise NULL. */
-static sp_local_player *arranger(sp_app *app) {
-    return sp_app_in_match(app) || app->room.replay ? NULL : sp_session_host(app);
+static sp_local_player *configuring_host(sp_client *client) {
+    return sp_client_in_match(client) || client->room.replay ? NULL
+                                                             : sp_players_host(&client->players);
 }
 
 static void set_seat(sp_local_player *host, int team, const char *bot, uint32_t alliance) {
@@ -31,27 +33,28 @@ static const char *next_bot(const spate_Welcome *welcome, const char *bot) {
 }
 
 /* One at this machine who has no army goes first. */
-static sp_local_player *next_to_sit(sp_app *app) {
-    for (sp_local_player *player = app->players; player < app->players + SP_MAX_PLAYERS; player++) {
+static sp_local_player *next_to_sit(sp_client *client) {
+    for (int i = 0; i < SP_MAX_PLAYERS; i++) {
+        sp_local_player *player = &client->players.each[i];
         int team = player->link.team;
         if (sp_local_player_in_room(player) &&
-            (team < 0 || (sp_app_in_match(app) && !app->frame.teams[team].army)))
+            (team < 0 || (sp_client_in_match(client) && !client->frame.teams[team].army)))
             return player;
     }
-    return sp_app_in_match(app) ? NULL : app->players;
+    return sp_client_in_match(client) ? NULL : client->players.each;
 }
 
-static void draw_sitter(sp_app *app, sp_rect line, int team) {
-    sp_ui *ui = &app->ui;
-    const spate_Seat *seat = &app->room.seats[team];
+static void draw_occupant(sp_ui *ui, const sp_client *client, sp_rect line, int team) {
+    const spate_Seat *seat = &client->room.seats[team];
     char notes[64] = "";
     for (int i = 0; i < SP_MAX_PLAYERS; i++)
-        if (sp_local_player_team(&app->players[i]) == team)
-            snprintf(notes, sizeof notes, app->options.players > 1 ? " player %d" : " you", i + 1);
-    if (seat->member && seat->member == app->room.host)
+        if (sp_local_player_team(&client->players.each[i]) == team)
+            snprintf(notes, sizeof notes, client->players.count > 1 ? " player %d" : " you", i + 1);
+    if (seat->member && seat->member == client->room.host)
         sp_text_append(notes, sizeof notes, "%s host", notes[0] ? "," : "");
     if (seat->away) sp_text_append(notes, sizeof notes, "%s away", notes[0] ? "," : "");
-    if (sp_seat_is_idle(seat)) sp_text_append(notes, sizeof notes, "%s idle", notes[0] ? "," : "");
+    if (sp_room_model_seat_is_idle(&client->players.each[0].room, team))
+        sp_text_append(notes, sizeof notes, "%s idle", notes[0] ? "," : "");
     if (seat->ready)
         sp_ui_right(ui, &line,
                     sp_ui_text(ui, line, SP_ALIGN_RIGHT, 1, 0x5cf08a, "✓ ready") / ui->unit);
@@ -61,17 +64,16 @@ static void draw_sitter(sp_app *app, sp_rect line, int team) {
     sp_ui_text(ui, line, SP_ALIGN_LEFT, 0.85F, SP_FAINT_RGB, notes);
 }
 
-static void draw_seat(sp_app *app, sp_rect line, int team) {
-    sp_ui *ui = &app->ui;
-    const spate_Seat *seat = &app->room.seats[team];
-    sp_local_player *host = arranger(app);
-    sp_local_player *sitter = next_to_sit(app);
+static void draw_seat(sp_ui *ui, sp_client *client, sp_rect line, int team) {
+    const spate_Seat *seat = &client->room.seats[team];
+    sp_local_player *host = configuring_host(client);
+    sp_local_player *sitter = next_to_sit(client);
     sp_rect dot = sp_ui_left(ui, &line, 1.1F);
     sp_paint_ring(&ui->painter, dot.x + dot.width / 2, dot.y + dot.height / 2, 0, dot.width / 2,
                   sp_ink(sp_team_rgb(team), 1));
     char side[24] = "Alone";
     if (seat->alliance) snprintf(side, sizeof side, "Alliance %u", seat->alliance);
-    uint32_t sides = (uint32_t)sp_clamp(app->room.seats_count / 2, 2, MAX_SHOWN_ALLIANCES);
+    uint32_t sides = (uint32_t)sp_clamp(client->room.seats_count / 2, 2, MAX_SHOWN_ALLIANCES);
     if ((host || seat->alliance) &&
         sp_ui_button(ui, sp_ui_right(ui, &line, 5.4F), host ? SP_PLAIN : SP_DISABLED, side))
         set_seat(host, team, seat->member ? "" : seat->bot,
@@ -79,11 +81,11 @@ static void draw_seat(sp_app *app, sp_rect line, int team) {
     if (!seat->member && host &&
         sp_ui_button(ui, sp_ui_right(ui, &line, 4.8F), SP_PLAIN,
                      seat->bot[0] ? seat->bot : "Add bot"))
-        set_seat(host, team, next_bot(&app->welcome, seat->bot), seat->alliance);
-    if (!seat->member && sitter && !app->room.replay &&
+        set_seat(host, team, next_bot(&client->welcome, seat->bot), seat->alliance);
+    if (!seat->member && sitter && !client->room.replay &&
         sp_ui_button(ui, sp_ui_right(ui, &line, 2.8F), SP_PLAIN, "Sit"))
         SP_SEND(sitter, take_seat, (uint32_t)team);
-    draw_sitter(app, line, team);
+    draw_occupant(ui, client, line, team);
 }
 
 static int draw_number(sp_ui *ui, sp_rect line, const char *name, bool enabled, int value) {
@@ -97,46 +99,44 @@ static int draw_number(sp_ui *ui, sp_rect line, const char *name, bool enabled, 
     return step;
 }
 
-void sp_tab_seats(sp_app *app, sp_rect space) {
-    sp_ui *ui = &app->ui;
-    sp_local_player *host = arranger(app);
-    int teams = app->room.seats_count;
+void sp_tab_seats(sp_ui *ui, sp_client *client, sp_list_view *list, sp_rect space) {
+    sp_local_player *host = configuring_host(client);
+    int teams = client->room.seats_count;
     if (host) {
         int wanted =
             sp_clamp(teams + draw_number(ui, sp_ui_top(ui, &space, ROW), "teams", true, teams), 2,
                      SP_MAX_TEAMS);
         if (wanted != teams) SP_SEND(host, configure, .teams = (uint32_t)wanted);
     }
-    int step = app->room.replay
+    int step = client->room.replay
                    ? 0
                    : draw_number(ui, sp_ui_top(ui, &space, ROW), "players at this machine", true,
-                                 app->options.players);
-    if (step) sp_session_set_players(app, app->options.players + step);
+                                 client->players.count);
+    if (step) sp_players_set_count(&client->players, client->players.count + step);
     sp_ui_top(ui, &space, 0.2F);
-    int end = sp_ui_pages(ui, &space, ROW, teams, &app->first_row);
-    for (int team = app->first_row; team < end; team++)
-        draw_seat(app, sp_ui_top(ui, &space, ROW), team);
+    int end = sp_ui_pages(ui, &space, ROW, teams, list);
+    for (int team = list->first_row; team < end; team++)
+        draw_seat(ui, client, sp_ui_top(ui, &space, ROW), team);
 }
 
-void sp_tab_maps(sp_app *app, sp_rect space) {
-    sp_ui *ui = &app->ui;
-    sp_local_player *host = arranger(app);
-    int count = sp_clamp((int)app->welcome.map_count, app->welcome.maps_count, 1 << 20);
-    int end = sp_ui_pages(ui, &space, ROW, count, &app->first_row);
-    for (int i = app->first_row; i < end; i++) {
-        uint32_t index = (uint32_t)i - app->maps.skip;
-        if (index >= app->maps.maps_count) {
-            if (!app->maps_asked && app->maps.skip != (uint32_t)app->first_row)
-                SP_SEND(app->players, list_maps, (uint32_t)app->first_row);
-            app->maps_asked = true;
+void sp_tab_maps(sp_ui *ui, sp_client *client, sp_list_view *list, sp_rect space) {
+    sp_local_player *host = configuring_host(client);
+    int count = sp_clamp((int)client->welcome.map_count, client->welcome.maps_count, 1 << 20);
+    int end = sp_ui_pages(ui, &space, ROW, count, list);
+    for (int i = list->first_row; i < end; i++) {
+        uint32_t index = (uint32_t)i - client->maps.skip;
+        if (index >= client->maps.maps_count) {
+            if (!client->maps_requested && client->maps.skip != (uint32_t)list->first_row)
+                SP_SEND(client->players.each, list_maps, (uint32_t)list->first_row);
+            client->maps_requested = true;
             return;
         }
-        const spate_MapInfo *map = &app->maps.maps[index];
+        const spate_MapInfo *map = &client->maps.maps[index];
         sp_rect line = sp_ui_top(ui, &space, ROW);
-        sp_button_look look = host ? SP_PLAIN : SP_DISABLED;
+        sp_button_style style = host ? SP_PLAIN : SP_DISABLED;
         sp_ui_label(ui, sp_ui_right(ui, &line, 6.5F), SP_ALIGN_RIGHT, SP_FAINT_RGB, "%u × %u",
                     map->width, map->height);
-        if (!sp_ui_button(ui, line, strcmp(map->name, app->room.map) == 0 ? SP_CHOSEN : look,
+        if (!sp_ui_button(ui, line, strcmp(map->name, client->room.map) == 0 ? SP_CHOSEN : style,
                           map->title[0] ? map->title : map->name) ||
             !host)
             continue;
@@ -157,19 +157,19 @@ static int stepped(const spate_RuleInfo *rule, int value, int step) {
     return next > rule->most ? rule->most : (int)next;
 }
 
-void sp_tab_rules(sp_app *app, sp_rect space) {
-    uint32_t least = app->operator_token[0] ? 0 : app->room.min_spectator_delay;
-    const spate_RuleInfo delay = {"spectator-delay",
-                                  least < LONGEST_DELAY ? (int)least : LONGEST_DELAY, LONGEST_DELAY,
-                                  0, "seconds by which spectators are behind the players"};
-    sp_ui *ui = &app->ui;
-    sp_local_player *host = arranger(app);
+void sp_tab_rules(sp_ui *ui, sp_client *client, sp_list_view *list, sp_rect space) {
+    uint32_t min = client->players.operator_token[0] ? 0 : client->room.min_spectator_delay;
+    const spate_RuleInfo delay = {"spectator-delay", min < MAX_DELAY ? (int)min : MAX_DELAY,
+                                  MAX_DELAY, 0,
+                                  "seconds by which spectators are behind the players"};
+    sp_local_player *host = configuring_host(client);
     sp_rect help = sp_ui_bottom(ui, &space, 4.2F);
-    int end = sp_ui_pages(ui, &space, ROW, app->welcome.rules_count + 1, &app->first_row);
-    for (int i = app->first_row; i < end; i++) {
-        const spate_RuleInfo *rule = i < app->welcome.rules_count ? &app->welcome.rules[i] : &delay;
-        int value = rule == &delay ? (int)app->room.spectator_delay
-                                   : sp_room_rule(&app->room, rule->name, rule->usual);
+    int end = sp_ui_pages(ui, &space, ROW, client->welcome.rules_count + 1, list);
+    for (int i = list->first_row; i < end; i++) {
+        const spate_RuleInfo *rule =
+            i < client->welcome.rules_count ? &client->welcome.rules[i] : &delay;
+        int value = rule == &delay ? (int)client->room.spectator_delay
+                                   : sp_room_rule(&client->room, rule->name, rule->usual);
         sp_rect line = sp_ui_top(ui, &space, ROW);
         int step = draw_number(ui, line, rule->name, host, value);
         if (sp_ui_points_at(ui, line))
@@ -186,29 +186,27 @@ void sp_tab_rules(sp_app *app, sp_rect space) {
     }
 }
 
-void sp_tab_draw_sanctions(sp_app *app, sp_rect *line, uint32_t member) {
-    sp_ui *ui = &app->ui;
-    sp_local_player *host = sp_session_host(app);
+void sp_tab_draw_moderation(sp_ui *ui, sp_client *client, sp_rect *line, uint32_t member) {
+    sp_local_player *host = sp_players_host(&client->players);
     sp_rect kick = sp_ui_right(ui, line, 3);
     sp_rect mute = sp_ui_right(ui, line, 4.6F);
     if (!host || member == host->link.joined.member) return;
-    const spate_Member *members = app->roster.items;
+    const spate_Member *members = client->roster.items;
     bool muted = false;
-    for (int i = 0; i < app->roster.count; i++)
+    for (int i = 0; i < client->roster.count; i++)
         muted |= members[i].member == member && members[i].muted;
     if (sp_ui_button(ui, kick, SP_PLAIN, "Kick")) SP_SEND(host, kick, member);
     if (sp_ui_button(ui, mute, SP_PLAIN, muted ? "Unmute" : "Mute"))
         SP_SEND(host, mute, member, !muted);
 }
 
-static void draw_member(sp_app *app, sp_rect line, sp_local_player *host,
+static void draw_member(sp_ui *ui, sp_client *client, sp_rect line, sp_local_player *host,
                         const spate_Member *member) {
-    sp_ui *ui = &app->ui;
-    sp_tab_draw_sanctions(app, &line, member->member);
+    sp_tab_draw_moderation(ui, client, &line, member->member);
     sp_rect role = sp_ui_right(ui, &line, 5.8F);
-    if (member->member == app->room.host)
+    if (member->member == client->room.host)
         sp_ui_text(ui, role, SP_ALIGN_CENTRE, 1, SP_FAINT_RGB, "host");
-    else if ((member->team >= 0 || !sp_app_in_match(app) || app->room.replay) &&
+    else if ((member->team >= 0 || !sp_client_in_match(client) || client->room.replay) &&
              sp_ui_button(ui, role, SP_PLAIN, "Make host"))
         SP_SEND(host, hand_over, member->member);
     sp_ui_right(ui, &line,
@@ -218,21 +216,20 @@ static void draw_member(sp_app *app, sp_rect line, sp_local_player *host,
                member->team < 0 ? SP_FAINT_RGB : sp_team_rgb(member->team), member->name);
 }
 
-void sp_tab_people(sp_app *app, sp_rect space) {
-    sp_ui *ui = &app->ui;
-    sp_local_player *host = sp_session_host(app);
+void sp_tab_people(sp_ui *ui, sp_client *client, sp_list_view *list, sp_rect space) {
+    sp_local_player *host = sp_players_host(&client->players);
     if (!host) {
         sp_ui_paragraph(ui, space, sp_ink(SP_FAINT_RGB, 1),
                         "The room's host sees everyone here, with their lag.");
         return;
     }
-    sp_ui_search(ui, &space, app->search, app->roster.count);
-    const spate_Member *members = app->roster.items;
+    sp_ui_search(ui, &space, list, client->roster.count);
+    const spate_Member *members = client->roster.items;
     int found = 0;
-    for (int i = 0; i < app->roster.count; i++)
-        found += sp_app_finds(app, members[i].name);
-    int end = sp_ui_pages(ui, &space, ROW, found, &app->first_row);
+    for (int i = 0; i < client->roster.count; i++)
+        found += sp_ui_search_finds(list, members[i].name);
+    int end = sp_ui_pages(ui, &space, ROW, found, list);
     for (int i = 0, row = 0; row < end; i++)
-        if (sp_app_finds(app, members[i].name) && row++ >= app->first_row)
-            draw_member(app, sp_ui_top(ui, &space, ROW), host, &members[i]);
+        if (sp_ui_search_finds(list, members[i].name) && row++ >= list->first_row)
+            draw_member(ui, client, sp_ui_top(ui, &space, ROW), host, &members[i]);
 }

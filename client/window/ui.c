@@ -24,17 +24,17 @@ void sp_ui_begin(sp_ui *ui, sp_painter painter) {
 
 void sp_ui_end(sp_ui *ui) {
     ui->clicked = ui->pressed = false;
-    ui->turns = 0;
+    ui->wheel = 0;
     ui->focused &= ui->widget_count > 0;
 }
 
-static bool holds(sp_rect rect, float x, float y) {
+static bool contains(sp_rect rect, float x, float y) {
     return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
 }
 
 /* It starts at the last widget, where each screen puts its main one. */
 void sp_ui_move_focus(sp_ui *ui, int across, int down) {
-    float least = INFINITY;
+    float min_cost = INFINITY;
     int best = ui->focused ? -1 : ui->widget_count - 1;
     for (int i = 0; ui->focused && i < ui->widget_count; i++) {
         sp_rect rect = ui->widgets[i];
@@ -42,8 +42,8 @@ void sp_ui_move_focus(sp_ui *ui, int across, int down) {
         float y = sp_limit(ui->focus_y, rect.y, rect.y + rect.height) - ui->focus_y;
         float ahead = x * (float)across + y * (float)down;
         float cost = ahead + (across ? 12 * fabsf(y) : fabsf(x) / 20);
-        if (ahead <= 0 || cost >= least) continue;
-        least = cost;
+        if (ahead <= 0 || cost >= min_cost) continue;
+        min_cost = cost;
         best = i;
     }
     if (best < 0) return;
@@ -61,23 +61,23 @@ void sp_ui_edit(sp_ui *ui, char *text, size_t capacity, int max_characters) {
 bool sp_ui_type(sp_ui *ui, const char *typed, sp_error *error) {
     if (!ui->text) return true;
     size_t before = strlen(ui->text);
-    bool parted = false;
+    bool needs_space = false;
     while (*typed) {
         const char *start = typed;
         char character[5] = "";
         sp_font_next(&typed);
         memcpy(character, start, (size_t)(typed - start));
-        parted |= strchr("\t\r\n", *start) && ui->text[before];
+        needs_space |= strchr("\t\r\n", *start) && ui->text[before];
         if (sp_text_characters(character) != 1) continue;
-        bool too_many = sp_text_characters(ui->text) + parted >= ui->max_characters;
-        if (too_many || strlen(ui->text) + parted + strlen(character) >= ui->capacity) {
+        bool too_many = sp_text_characters(ui->text) + needs_space >= ui->max_characters;
+        if (too_many || strlen(ui->text) + needs_space + strlen(character) >= ui->capacity) {
             ui->text[before] = '\0';
             return sp_fail(error, "That does not fit: this field takes at most %d %s.",
                            too_many ? ui->max_characters : (int)ui->capacity - 1,
                            too_many ? "characters" : "bytes");
         }
-        sp_text_append(ui->text, ui->capacity, "%s%s", parted ? " " : "", character);
-        parted = false;
+        sp_text_append(ui->text, ui->capacity, "%s%s", needs_space ? " " : "", character);
+        needs_space = false;
     }
     return true;
 }
@@ -122,14 +122,14 @@ sp_rect sp_ui_share(const sp_ui *ui, sp_rect *space, int columns) {
 sp_rect sp_ui_panel(sp_ui *ui, sp_rect rect) {
     float inset = 0.9F * ui->unit;
     sp_paint_rect(&ui->painter, rect, 0.7F * ui->unit, sp_ink(SP_PANEL_RGB, 0.95F));
-    ui->covers_mouse |= holds(rect, ui->mouse_x, ui->mouse_y);
+    ui->covers_mouse |= contains(rect, ui->mouse_x, ui->mouse_y);
     return (sp_rect){rect.x + inset, rect.y + inset, rect.width - 2 * inset,
                      rect.height - 2 * inset};
 }
 
 bool sp_ui_points_at(const sp_ui *ui, sp_rect rect) {
-    return ui->focused ? holds(rect, ui->focus_x, ui->focus_y)
-                       : holds(rect, ui->mouse_x, ui->mouse_y);
+    return ui->focused ? contains(rect, ui->focus_x, ui->focus_y)
+                       : contains(rect, ui->mouse_x, ui->mouse_y);
 }
 
 float sp_ui_text(sp_ui *ui, sp_rect rect, sp_align align, float size, uint32_t rgb,
@@ -144,6 +144,21 @@ float sp_ui_label(sp_ui *ui, sp_rect rect, sp_align align, uint32_t rgb, const c
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
     return sp_ui_text(ui, rect, align, 1, rgb, text);
+}
+
+void sp_ui_tag(sp_ui *ui, float x, float y, float size, uint32_t rgb, const char *format, ...) {
+    char text[512];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    float pixels = size * ui->unit;
+    float width =
+        fminf(sp_font_width(ui->painter.font, text, pixels) + pixels, (float)ui->painter.width);
+    sp_rect rect = {sp_limit(x - width / 2, 0, (float)ui->painter.width - width), y - 0.8F * pixels,
+                    width, 1.6F * pixels};
+    sp_paint_rect(&ui->painter, rect, 0.4F * pixels, sp_ink(SP_PANEL_RGB, 0.85F));
+    sp_ui_text(ui, rect, SP_ALIGN_CENTRE, size, rgb, text);
 }
 
 float sp_ui_paragraph(sp_ui *ui, sp_rect rect, sp_pixel ink, const char *text) {
@@ -162,9 +177,9 @@ float sp_ui_paragraph(sp_ui *ui, sp_rect rect, sp_pixel ink, const char *text) {
     return line.y - rect.y;
 }
 
-/* Draws a widget's ground, and says whether it was chosen. */
+/* Draws a widget's background, and says whether it was chosen. */
 static bool widget(sp_ui *ui, sp_rect rect, uint32_t rgb) {
-    bool under_mouse = holds(rect, ui->mouse_x, ui->mouse_y);
+    bool under_mouse = contains(rect, ui->mouse_x, ui->mouse_y);
     bool lit = sp_ui_points_at(ui, rect);
     float edge = ceilf(ui->unit / 10);
     if (ui->widget_count < SP_UI_MAX_WIDGETS) ui->widgets[ui->widget_count++] = rect;
@@ -181,11 +196,11 @@ static bool widget(sp_ui *ui, sp_rect rect, uint32_t rgb) {
     return true;
 }
 
-bool sp_ui_button(sp_ui *ui, sp_rect rect, sp_button_look look, const char *label) {
+bool sp_ui_button(sp_ui *ui, sp_rect rect, sp_button_style style, const char *label) {
     static const uint32_t INKS[] = {SP_TEXT_RGB, SP_VOID_RGB, SP_FAINT_RGB};
     bool chosen =
-        look != SP_DISABLED && widget(ui, rect, look == SP_CHOSEN ? SP_ACCENT_RGB : 0x263049);
-    sp_ui_text(ui, rect, SP_ALIGN_CENTRE, 1, INKS[look], label);
+        style != SP_DISABLED && widget(ui, rect, style == SP_CHOSEN ? SP_ACCENT_RGB : 0x263049);
+    sp_ui_text(ui, rect, SP_ALIGN_CENTRE, 1, INKS[style], label);
     return chosen;
 }
 
@@ -217,28 +232,33 @@ bool sp_ui_field(sp_ui *ui, sp_rect rect, const char *text, const char *hint, bo
     return chosen;
 }
 
-void sp_ui_search(sp_ui *ui, sp_rect *space, char search[SP_NAME_BYTES], int count) {
+void sp_ui_search(sp_ui *ui, sp_rect *space, sp_list_view *list, int count) {
+    char *search = list->search;
     if (count <= ROWS_WORTH_A_SEARCH && !search[0] && ui->text != search) return;
     if (sp_ui_field(ui, sp_ui_top(ui, space, 1.9F), search, "Search by name", false))
         sp_ui_edit(ui, search, SP_NAME_BYTES, SP_MAX_NAME_CHARACTERS);
+}
+
+bool sp_ui_search_finds(const sp_list_view *list, const char *name) {
+    return strcasestr(name, list->search);
 }
 
 static int rows_in(const sp_ui *ui, sp_rect space, float height) {
     return sp_max((int)((space.height / ui->unit + GAP) / (height + GAP)), 1);
 }
 
-int sp_ui_pages(sp_ui *ui, sp_rect *space, float height, int count, int *first) {
+int sp_ui_pages(sp_ui *ui, sp_rect *space, float height, int count, sp_list_view *list) {
     if (count <= rows_in(ui, *space, height)) {
-        *first = 0;
+        list->first_row = 0;
         return count;
     }
     sp_rect line = sp_ui_bottom(ui, space, 1.7F);
     int rows = rows_in(ui, *space, height);
     int pages = sp_divide_up(count, rows);
-    int page = sp_clamp(*first / rows - ui->turns, 0, pages - 1);
+    int page = sp_clamp(list->first_row / rows - ui->wheel, 0, pages - 1);
     page += pages - sp_ui_button(ui, sp_ui_left(ui, &line, 4), SP_PLAIN, "←");
     page += sp_ui_button(ui, sp_ui_right(ui, &line, 4), SP_PLAIN, "→");
     sp_ui_label(ui, line, SP_ALIGN_CENTRE, SP_FAINT_RGB, "%d of %d", page % pages + 1, pages);
-    *first = page % pages * rows;
-    return sp_min(*first + rows, count);
+    list->first_row = page % pages * rows;
+    return sp_min(list->first_row + rows, count);
 }

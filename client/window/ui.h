@@ -1,4 +1,4 @@
-/* Buttons and the like, which are drawn and answer in one call, anew for each picture.
+/* Immediate-mode widgets: one call draws a widget and says whether it was used.
  * The mouse works them all, and so does a focus that keys and gamepads move. */
 #pragma once
 
@@ -6,9 +6,15 @@
 #include "common/base/error.h"
 #include "common/base/limits.h"
 
-enum { SP_UI_MAX_WIDGETS = 256, SP_ACCENT_RGB = 0x49a0f8, SP_WARNING_RGB = 0xffb35c };
+enum { SP_UI_MAX_WIDGETS = 256 };
 
-typedef enum { SP_PLAIN, SP_CHOSEN, SP_DISABLED } sp_button_look;
+typedef enum { SP_PLAIN, SP_CHOSEN, SP_DISABLED } sp_button_style;
+
+/* What a list keeps between pictures. Starts zeroed. */
+typedef struct {
+    int first_row;
+    char search[SP_NAME_BYTES];
+} sp_list_view;
 
 /* Starts zeroed. */
 typedef struct {
@@ -17,7 +23,7 @@ typedef struct {
     float mouse_x, mouse_y;
     bool held;             /* the left button */
     bool clicked, pressed; /* at the mouse, and at the focus; until the next picture is done */
-    int turns;             /* of the wheel, over a panel; as long */
+    int wheel;             /* its steps over a panel, likewise */
     bool focused;
     float focus_x, focus_y; /* whatever lies here has the focus */
     char *text;             /* that is being typed in, or NULL */
@@ -61,11 +67,15 @@ float sp_ui_text(sp_ui *ui, sp_rect rect, sp_align align, float size, uint32_t r
 SP_PRINTF(5, 6)
 float sp_ui_label(sp_ui *ui, sp_rect rect, sp_align align, uint32_t rgb, const char *format, ...);
 
+/* Text on a dark background that fits it, centred on (x, y). */
+SP_PRINTF(6, 7)
+void sp_ui_tag(sp_ui *ui, float x, float y, float size, uint32_t rgb, const char *format, ...);
+
 /* Breaks text into lines from the top of `rect`, and returns their height. With a clear ink it only
  * measures. */
 float sp_ui_paragraph(sp_ui *ui, sp_rect rect, sp_pixel ink, const char *text);
 
-bool sp_ui_button(sp_ui *ui, sp_rect rect, sp_button_look look, const char *label);
+bool sp_ui_button(sp_ui *ui, sp_rect rect, sp_button_style style, const char *label);
 
 /* A value between two buttons. Returns -1, 0 or 1. */
 int sp_ui_stepper(sp_ui *ui, sp_rect rect, bool enabled, const char *value);
@@ -73,9 +83,11 @@ int sp_ui_stepper(sp_ui *ui, sp_rect rect, bool enabled, const char *value);
 /* Shows `text`, or `hint` while that is empty. Returns whether it was chosen, to be edited. */
 bool sp_ui_field(sp_ui *ui, sp_rect rect, const char *text, const char *hint, bool secret);
 
-/* Cuts a field off the top of `space`, in which `search` can be typed. It is left out while it is
+/* Cuts a field off the top of `space`, in which a search can be typed. It is left out while it is
  * empty and the list of `count` names is short. */
-void sp_ui_search(sp_ui *ui, sp_rect *space, char search[SP_NAME_BYTES], int count);
+void sp_ui_search(sp_ui *ui, sp_rect *space, sp_list_view *list, int count);
+bool sp_ui_search_finds(const sp_list_view *list, const char *name);
 
-/* Shows a list by pages, in rows of `height` units, from `*first` up to the row that it returns. */
-int sp_ui_pages(sp_ui *ui, sp_rect *space, float height, int count, int *first);
+/* Shows a list by pages, in rows of `height` units, from `first_row` up to the row that it returns.
+ */
+int sp_ui_pages(sp_ui *ui, sp_rect *space, float height, int count, sp_list_view *list);

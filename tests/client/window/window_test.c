@@ -1,6 +1,7 @@
 /* The whole of spate-play against a real server, on SDL's dummy screen, with a virtual gamepad.
  * It is built only where SDL is. check.sh tries the real mouse and keys. */
 #include "client/window/app.h"
+#include "client/window/standings.h"
 #include "common/wire/packet.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
@@ -8,9 +9,9 @@
 #include <signal.h>
 #include <sys/socket.h>
 
-#define UNTIL(app, condition)                                        \
-    for (sp_time since = (app)->now; !(condition); sp_app_turn(app)) \
-    require((app)->now - since < 60 * SP_SECOND)
+#define UNTIL(app, condition)                                               \
+    for (sp_time since = (app)->client.now; !(condition); sp_app_turn(app)) \
+    require((app)->client.now - since < 60 * SP_SECOND)
 
 static sp_app *open_app(const char *address, const char *const *options) {
     const char *words[32] = {address, "--width=480", "--height=360", "--effects=off"};
@@ -51,8 +52,8 @@ static void type(sp_app *app, const char *text) {
 }
 
 static bool logged(const sp_app *app, const char *words) {
-    for (int i = 0; i < app->log_count; i++)
-        if (strstr(app->log[i].text, words)) return true;
+    for (int i = 0; i < app->client.log.count; i++)
+        if (strstr(app->client.log.lines[i].text, words)) return true;
     return false;
 }
 
@@ -72,10 +73,10 @@ static void tap(sp_app *app, SDL_Joystick *pad, SDL_GameControllerButton button)
 
 static void break_connection(sp_app *app) {
     uv_os_fd_t socket;
-    require(uv_fileno((uv_handle_t *)&app->players[0].dial.tcp, &socket) == 0 &&
+    require(uv_fileno((uv_handle_t *)&app->client.players.each[0].transport.tcp, &socket) == 0 &&
             shutdown(socket, SHUT_RDWR) == 0);
-    UNTIL(app, app->reconnecting);
-    UNTIL(app, !app->reconnecting);
+    UNTIL(app, sp_client_reconnecting(&app->client));
+    UNTIL(app, !sp_client_reconnecting(&app->client));
 }
 
 TEST(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army) {
@@ -85,64 +86,67 @@ TEST(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army) {
         open_app(server.address, WORDS("--players", "4", "--name", "Ada", "--name4", "Di"));
     SDL_Joystick *fourth = plug_pad();
     SDL_Joystick *third = plug_pad();
-    UNTIL(app, app->room.seats[3].member && sp_local_player_team(&app->players[3]) == 3);
-    assert_string_equal(app->room.seats[3].name, "Di");
+    UNTIL(app, app->client.room.seats[3].member &&
+                   sp_local_player_team(&app->client.players.each[3]) == 3);
+    assert_string_equal(app->client.room.seats[3].name, "Di");
     tap(app, third, SDL_CONTROLLER_BUTTON_A); /* to Start, */
     tap(app, third, SDL_CONTROLLER_BUTTON_A); /* and on it */
-    UNTIL(app, app->room.phase == spate_PHASE_PLAYING && app->frame.teams_count);
+    UNTIL(app, app->client.room.phase == spate_PHASE_PLAYING && app->client.frame.teams_count);
 
-    spate_Frame start = app->frame;
+    spate_Frame start = app->client.frame;
     SDL_JoystickSetVirtualAxis(fourth, SDL_CONTROLLER_AXIS_LEFTX, SDL_JOYSTICK_AXIS_MIN);
     SDL_JoystickSetVirtualAxis(third, SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MIN);
-    UNTIL(app, app->frame.teams[3].cursor_x == 0 && app->frame.teams[2].cursor_y == 0);
-    assert_int_equal(app->frame.teams[3].cursor_y, start.teams[3].cursor_y);
-    assert_int_equal(app->frame.teams[0].cursor_x, start.teams[0].cursor_x);
+    UNTIL(app,
+          app->client.frame.teams[3].cursor_x == 0 && app->client.frame.teams[2].cursor_y == 0);
+    assert_int_equal(app->client.frame.teams[3].cursor_y, start.teams[3].cursor_y);
+    assert_int_equal(app->client.frame.teams[0].cursor_x, start.teams[0].cursor_x);
     tap(app, fourth, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER);
     tap(app, fourth, SDL_CONTROLLER_BUTTON_A);
-    UNTIL(app, app->frame.teams[3].cooldown);
-    assert_int_equal(app->players[3].power, 1);
+    UNTIL(app, app->client.frame.teams[3].cooldown);
+    assert_int_equal(sp_local_cursor_power(&app->client.players.each[3].cursor), 1);
 
-    uint32_t member = app->room.seats[0].member;
+    uint32_t member = app->client.room.seats[0].member;
     break_connection(app);
-    assert_int_equal(sp_local_player_team(app->players), 0);
-    assert_int_equal(app->players[0].link.joined.member, member);
+    assert_int_equal(sp_client_team(&app->client), 0);
+    assert_int_equal(app->client.players.each[0].link.joined.member, member);
     SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 240, .y = 180}});
-    UNTIL(app, (int)app->frame.teams[0].cursor_x == (int)sp_scene_cell_x(app->scene, 240.5F));
+    UNTIL(app, (int)app->client.frame.teams[0].cursor_x ==
+                   (int)sp_scene_cell_x(app->client.scene, 240.5F));
 
     press(app, SDLK_SPACE);
-    UNTIL(app, app->frame.teams[0].cooldown);
+    UNTIL(app, app->client.frame.teams[0].cooldown);
     press(app, SDLK_p);
-    UNTIL(app, app->room.phase == spate_PHASE_PAUSED);
+    UNTIL(app, app->client.room.phase == spate_PHASE_PAUSED);
     close_app(app);
     stop_server(&server);
 }
 
 TEST(a_refusal_is_shown_and_a_password_can_be_typed) {
     program server;
-    program keeper;
+    program spectator;
     start_server(&server, WORDS("--teams", "2"));
     sp_app *app = open_app(server.address, WORDS("--room", "den"));
-    UNTIL(app, app->rooms.count);
-    assert_contains(app->trouble.text, "There is no room called den.");
+    UNTIL(app, app->client.rooms.count);
+    assert_contains(app->connect.error.text, "There is no room called den.");
     close_app(app);
 
     app = open_app(server.address, WORDS("--room", "the den", "--create", "--password", "sésame"));
-    UNTIL(app, sp_app_in_room(app));
-    start_program(&keeper,
+    UNTIL(app, sp_client_in_room(&app->client));
+    start_program(&spectator,
                   WORDS("watch", server.address, "--room", "the den", "--password", "sésame"));
-    UNTIL(app, app->room.spectators);
+    UNTIL(app, app->client.room.spectators);
     close_app(app);
 
     char link[128];
     snprintf(link, sizeof link, "http://%s/#room=the%%20den", server.address);
     app = open_app(link, WORDS("--name", "Bo"));
     UNTIL(app, app->failed);
-    assert_contains(app->trouble.text, "This room needs a password.");
+    assert_contains(app->connect.error.text, "This room needs a password.");
     type(app, "sésamé");
     press(app, SDLK_BACKSPACE);
     type(app, "e");
     press(app, SDLK_RETURN);
-    UNTIL(app, sp_app_in_room(app));
+    UNTIL(app, sp_client_in_room(&app->client));
     press(app, SDLK_RETURN);
     type(app, "hello\033[2J %s");
     press(app, SDLK_RETURN);
@@ -150,9 +154,9 @@ TEST(a_refusal_is_shown_and_a_password_can_be_typed) {
 
     stop_server(&server);
     UNTIL(app, app->failed);
-    assert_contains(app->trouble.text, "shutting down");
+    assert_contains(app->connect.error.text, "shutting down");
     close_app(app);
-    finish_program(&keeper);
+    finish_program(&spectator);
 }
 
 TEST(a_wrong_operators_token_is_told_of_and_then_left_out) {
@@ -163,10 +167,10 @@ TEST(a_wrong_operators_token_is_told_of_and_then_left_out) {
     sp_app *app = open_app(server.address, WORDS("--operator-token-file",
                                                  write_scratch(&place, "wrong", "a guess", 7)));
     UNTIL(app, app->failed);
-    assert_contains(app->trouble.text, "not the operator's token");
+    assert_contains(app->connect.error.text, "not the operator's token");
     assert_null(app->ui.text);
     press(app, SDLK_RETURN);
-    UNTIL(app, sp_app_in_room(app));
+    UNTIL(app, sp_client_in_room(&app->client));
     close_app(app);
     stop_server(&server);
     remove_scratch(&place);
@@ -176,51 +180,52 @@ TEST(a_lost_server_is_told_of_and_one_can_play_without_it) {
     program server;
     start_server(&server, WORDS("--teams", "2"));
     sp_app *app = open_app(server.address, WORDS("--mute"));
-    UNTIL(app, sp_app_in_room(app));
+    UNTIL(app, sp_client_in_room(&app->client));
     kill_program(&server);
     UNTIL(app, logged(app, "Lost the server at"));
-    app->players[0].lost_at -= 120 * SP_SECOND;
+    app->client.players.each[0].reconnect.lost_at -= 120 * SP_SECOND;
     UNTIL(app, app->failed);
-    assert_contains(app->trouble.text, "Cannot reach");
-    require(sp_app_serve(app, &app->trouble) == 0);
-    sp_session_join(app, true, false);
-    UNTIL(app, sp_session_host(app));
+    assert_contains(app->connect.error.text, "Cannot reach");
+    sp_app_navigate(app, SP_GO_PLAY_ALONE);
+    UNTIL(app, sp_players_host(&app->client.players));
     close_app(app);
 }
 
 /* As if the server had said it. */
-static void hear(sp_app *app, const spate_ServerMessage *message) {
+static void receive(sp_app *app, const spate_ServerMessage *message) {
     sp_packet *packet = sp_packet_of(message);
     require(packet);
-    sp_link_receive(&app->players[0].link, (sp_bytes){packet->bytes, packet->size}, app->now);
+    sp_link_receive(&app->client.players.each[0].link, (sp_bytes){packet->bytes, packet->size},
+                    app->client.now);
     sp_packet_release(packet);
 }
 
-#define HEAR(app, name, ...)                                                         \
-    hear(app, &(spate_ServerMessage){.which_kind = spate_ServerMessage_##name##_tag, \
-                                     .kind.name = {__VA_ARGS__}})
+#define RECEIVE(app, name, ...)                                                         \
+    receive(app, &(spate_ServerMessage){.which_kind = spate_ServerMessage_##name##_tag, \
+                                        .kind.name = {__VA_ARGS__}})
 
 /* Every number that the window shows or reckons with is `n`. */
-static void hear_odd_numbers(sp_app *app, uint32_t n, spate_Phase phase, bool replay) {
+static void receive_odd_numbers(sp_app *app, uint32_t n, spate_Phase phase, bool replay) {
     int32_t value = (int32_t)n;
     spate_Standing standing = {.army = n, .history_count = 2, .history = {n, ~n}};
-    HEAR(app, room, .phase = phase, .countdown_ms = n, .match = n, .spectators = n,
-         .spectator_delay = n, .replay = replay, .speed = n, .rules_count = 4,
-         .rules = {{"tick-rate", value},
-                   {"time-limit", value},
-                   {"powers", 1},
-                   {"power-cooldown", value}},
-         .seats_count = 2,
-         .seats = {{.member = app->players[0].link.joined.member}, {.alliance = n}});
-    HEAR(app, frame, .tick = n, .detail = spate_DETAIL_NONE, .teams_count = 3,
-         .teams = {{.cursor_x = n, .cursor_y = n, .army = n | 1, .cooldown = n}});
-    HEAR(app, roster, .members_count = 1, .members = {{.member = n, .team = value, .lag_ms = n}});
-    HEAR(app, chat_line, .team = value);
-    HEAR(app, timeline, .ticks = n, .teams_count = 1, .teams = {standing}, .marks_count = 2,
-         .marks = {{.tick = n}, {.team = n}});
+    RECEIVE(app, room, .phase = phase, .countdown_ms = n, .match = n, .spectators = n,
+            .spectator_delay = n, .replay = replay, .speed = n, .rules_count = 4,
+            .rules = {{"tick-rate", value},
+                      {"time-limit", value},
+                      {"powers", 1},
+                      {"power-cooldown", value}},
+            .seats_count = 2,
+            .seats = {{.member = app->client.players.each[0].link.joined.member}, {.alliance = n}});
+    RECEIVE(app, frame, .tick = n, .detail = spate_DETAIL_NONE, .teams_count = 3,
+            .teams = {{.cursor_x = n, .cursor_y = n, .army = n | 1, .cooldown = n}});
+    RECEIVE(app, roster, .members_count = 1,
+            .members = {{.member = n, .team = value, .lag_ms = n}});
+    RECEIVE(app, chat_line, .team = value);
+    RECEIVE(app, timeline, .ticks = n, .teams_count = 1, .teams = {standing}, .marks_count = 2,
+            .marks = {{.tick = n}, {.team = n}});
     if (phase == spate_PHASE_RESULT)
-        HEAR(app, result, .winners_count = 1, .winners = {n}, .ticks = n, .teams_count = 1,
-             .teams = {standing});
+        RECEIVE(app, result, .winners_count = 1, .winners = {n}, .ticks = n, .teams_count = 1,
+                .teams = {standing});
 }
 
 TEST(no_numbers_from_a_server_upset_the_window) {
@@ -229,16 +234,16 @@ TEST(no_numbers_from_a_server_upset_the_window) {
     program server;
     start_server(&server, WORDS("--teams", "2"));
     sp_app *app = open_app(server.address, WORDS("--mute"));
-    UNTIL(app, sp_app_in_room(app));
-    const sp_local_player *first = app->players;
+    UNTIL(app, sp_client_in_room(&app->client));
+    const sp_local_player *first = app->client.players.each;
     for (int i = 0; i < SP_COUNT(ODD) * PHASES * 2; i++) {
-        hear_odd_numbers(app, ODD[i / 2 / PHASES], (spate_Phase)(i / 2 % PHASES), i % 2);
-        app->tab = i % TABS;
-        app->menu_open = i % 3;
+        receive_odd_numbers(app, ODD[i / 2 / PHASES], (spate_Phase)(i / 2 % PHASES), i % 2);
+        app->room.panel.tab = i % TABS;
+        app->room.panel.open = i % 3;
         sp_app_turn(app);
         assert_true(sp_local_player_in_room(first));
-        assert_true(first->aim_x <= (float)first->link.view.map_width);
-        assert_true(first->aim_y <= (float)first->link.view.map_height);
+        assert_true(sp_local_cursor_x(&first->cursor) <= (float)first->link.view.map_width);
+        assert_true(sp_local_cursor_y(&first->cursor) <= (float)first->link.view.map_height);
     }
     close_app(app);
     stop_server(&server);
@@ -256,7 +261,7 @@ static sp_app *enter_room(program *server, const char *const *server_options,
                           const char *const *options) {
     start_server(server, server_options);
     sp_app *app = open_app(server->address, options);
-    UNTIL(app, sp_app_in_room(app));
+    UNTIL(app, sp_client_in_room(&app->client));
     return app;
 }
 
@@ -268,19 +273,20 @@ TEST(text_that_does_not_fit_is_refused_in_words) {
     press(app, SDLK_RETURN);
     paste(app, "one\r\ntwo\n");
     paste(app, text);
-    assert_string_equal(app->draft, "one two");
-    assert_contains(app->notice.text, "at most 280 characters");
+    assert_string_equal(app->room.chat.draft, "one two");
+    assert_contains(app->client.log.notice.text, "at most 280 characters");
 
     close_app(app);
 
     app = open_app(server.address, WORDS("--rooms"));
-    sp_ui_edit(&app->ui, app->password, sizeof app->password, (int)sizeof app->password);
+    sp_ui_edit(&app->ui, app->connect.password, sizeof app->connect.password,
+               (int)sizeof app->connect.password);
     text[128] = '\0';
     paste(app, text);
-    assert_string_equal(app->password, "");
-    assert_contains(app->trouble.text, "at most 127 bytes");
+    assert_string_equal(app->connect.password, "");
+    assert_contains(app->connect.error.text, "at most 127 bytes");
     paste(app, text + 1);
-    assert_string_equal(app->password, text + 1);
+    assert_string_equal(app->connect.password, text + 1);
     close_app(app);
     stop_server(&server);
 }
@@ -288,18 +294,18 @@ TEST(text_that_does_not_fit_is_refused_in_words) {
 TEST(a_line_for_allies_is_held_back_when_they_change) {
     program server;
     sp_app *app = enter_room(&server, WORDS("--teams", "3"), WORDS("--name2", "Bo"));
-    UNTIL(app, app->room.seats[1].member);
+    UNTIL(app, app->client.room.seats[1].member);
     press(app, SDLK_RETURN);
     press(app, SDLK_TAB);
     type(app, "our plan");
     for (uint32_t team = 0; team < 2; team++)
-        SP_SEND(app->players, set_seat, .team = team, .alliance = 1);
-    UNTIL(app, app->room.seats[1].alliance);
+        SP_SEND(app->client.players.each, set_seat, .team = team, .alliance = 1);
+    UNTIL(app, app->client.room.seats[1].alliance);
     press(app, SDLK_RETURN);
-    assert_contains(app->notice.text, "your allies changed");
-    assert_string_equal(app->draft, "our plan");
-    SP_SEND(app->players, start, 0);
-    UNTIL(app, sp_app_in_match(app));
+    assert_contains(app->client.log.notice.text, "your allies changed");
+    assert_string_equal(app->room.chat.draft, "our plan");
+    SP_SEND(app->client.players.each, start, 0);
+    UNTIL(app, sp_client_in_match(&app->client));
     press(app, SDLK_RETURN);
     UNTIL(app, logged(app, "(to allies): our plan"));
     close_app(app);
@@ -309,34 +315,35 @@ TEST(a_line_for_allies_is_held_back_when_they_change) {
 TEST(a_list_in_parts_is_shown_only_when_it_is_whole) {
     program server;
     sp_app *app = enter_room(&server, WORDS("--teams", "2"), WORDS("--mute"));
-    UNTIL(app, app->roster.count == 1);
-    HEAR(app, roster, .members_count = 64, .total = 130);
-    HEAR(app, roster, .members_count = 2, .skip = 128, .total = 130);
-    assert_int_equal(app->roster.count, 1);
-    HEAR(app, roster, .members_count = 64, .total = 65);
-    HEAR(app, roster, .members_count = 1, .members = {{.member = 99}}, .skip = 64, .total = 65);
-    assert_int_equal(app->roster.count, 65);
-    assert_int_equal(((spate_Member *)app->roster.items)[64].member, 99);
-    HEAR(app, room_list, .rooms_count = 64, .total = 70);
-    assert_int_equal(app->rooms.count, 0);
-    HEAR(app, room_list, .rooms_count = 6, .skip = 64, .total = 70);
-    assert_int_equal(app->rooms.count, 70);
+    UNTIL(app, app->client.roster.count == 1);
+    RECEIVE(app, roster, .members_count = 64, .total = 130);
+    RECEIVE(app, roster, .members_count = 2, .skip = 128, .total = 130);
+    assert_int_equal(app->client.roster.count, 1);
+    RECEIVE(app, roster, .members_count = 64, .total = 65);
+    RECEIVE(app, roster, .members_count = 1, .members = {{.member = 99}}, .skip = 64, .total = 65);
+    assert_int_equal(app->client.roster.count, 65);
+    assert_int_equal(((spate_Member *)app->client.roster.items)[64].member, 99);
+    RECEIVE(app, room_list, .rooms_count = 64, .total = 70);
+    assert_int_equal(app->client.rooms.count, 0);
+    RECEIVE(app, room_list, .rooms_count = 6, .skip = 64, .total = 70);
+    assert_int_equal(app->client.rooms.count, 70);
     close_app(app);
     stop_server(&server);
 }
 
 TEST(a_result_says_who_steered_and_is_not_a_latecomers_own) {
     program server;
-    char headline[320];
+    sp_standings standings;
     sp_app *app = enter_room(&server, WORDS("--teams", "2"), WORDS("--name", "Late"));
-    HEAR(app, result, .ending = spate_ENDING_WIN, .winners_count = 1, .teams_count = 2,
-         .teams = {{.name = "Ada",
-                    .controllers_count = 3,
-                    .controllers = {{"Ada", "", 3600}, {"Late", "", 60}, {"", "", 120}}},
-                   {.name = "Bo", .controllers_count = 1, .controllers = {{"Bo", "", 3780}}}});
-    assert_int_equal(sp_local_player_team(app->players), 0);
-    assert_false(sp_messages_result(app, headline, sizeof headline).teams[0].own);
-    assert_string_equal(headline, "Ada wins");
+    RECEIVE(app, result, .ending = spate_ENDING_WIN, .winners_count = 1, .teams_count = 2,
+            .teams = {{.name = "Ada",
+                       .controllers_count = 3,
+                       .controllers = {{"Ada", "", 3600}, {"Late", "", 60}, {"", "", 120}}},
+                      {.name = "Bo", .controllers_count = 1, .controllers = {{"Bo", "", 3780}}}});
+    assert_int_equal(sp_client_team(&app->client), 0);
+    sp_standings_of_result(&standings, &app->client);
+    assert_false(standings.hud.teams[0].own);
+    assert_string_equal(standings.headline, "Ada wins");
     assert_true(
         logged(app, "The team of Ada was steered by Ada (1:00), Late (0:01), others (0:02)."));
     assert_false(logged(app, "The team of Bo"));
@@ -350,14 +357,15 @@ TEST(a_bot_steers_for_a_resting_mouse_but_not_for_a_held_stick) {
         &server, WORDS("--teams", "2", "--idle-time", "2", "--particles", "2000", "--attack", "1"),
         WORDS("--players", "2", "--ready"));
     SDL_JoystickSetVirtualAxis(plug_pad(), SDL_CONTROLLER_AXIS_LEFTX, SDL_JOYSTICK_AXIS_MIN);
-    UNTIL(app, app->room.phase == spate_PHASE_PLAYING && app->frame.teams_count &&
-                   app->frame.teams[1].cursor_x == 0);
+    UNTIL(app, app->client.room.phase == spate_PHASE_PLAYING && app->client.frame.teams_count &&
+                   app->client.frame.teams[1].cursor_x == 0);
     for (int i = 0; i < 2; i++) {
         SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 240, .y = 180}});
-        UNTIL(app, app->players[0].aimed && !app->players[0].idle);
-        UNTIL(app, app->players[0].idle);
-        assert_false(app->players[0].aimed);
-        assert_false(app->players[1].idle);
+        UNTIL(app, sp_local_cursor_has_aim(&app->client.players.each[0].cursor) &&
+                       !sp_room_model_is_idle(&app->client.players.each[0].room));
+        UNTIL(app, sp_room_model_is_idle(&app->client.players.each[0].room));
+        assert_false(sp_local_cursor_has_aim(&app->client.players.each[0].cursor));
+        assert_false(sp_room_model_is_idle(&app->client.players.each[1].room));
     }
     close_app(app);
     stop_server(&server);
@@ -367,10 +375,10 @@ TEST(a_host_who_only_watches_comes_back_as_the_host) {
     program server;
     sp_app *app =
         enter_room(&server, WORDS("--teams", "2"), WORDS("--room", "den", "--create", "--watch"));
-    uint32_t member = app->players[0].link.joined.member;
+    uint32_t member = app->client.players.each[0].link.joined.member;
     break_connection(app);
-    assert_int_equal(app->players[0].link.joined.member, member);
-    UNTIL(app, sp_session_host(app));
+    assert_int_equal(app->client.players.each[0].link.joined.member, member);
+    UNTIL(app, sp_players_host(&app->client.players));
     close_app(app);
     stop_server(&server);
 }
@@ -382,24 +390,24 @@ TEST(a_replay_can_be_paused_stepped_and_sought) {
     run_program(&run, WORDS("sim", "--particles", "2000", "--ticks", "3600", "--record", file));
     require(run.status == 0);
     sp_app *app = open_app(file, WORDS("--mute"));
-    const spate_Frame *heard = &app->players[0].link.frame;
-    UNTIL(app, app->timeline.ticks && heard->tick);
+    const spate_Frame *received = &app->client.players.each[0].link.frame;
+    UNTIL(app, app->client.timeline.ticks && received->tick);
     press(app, SDLK_SPACE);
-    UNTIL(app, app->room.phase == spate_PHASE_PAUSED);
+    UNTIL(app, app->client.room.phase == spate_PHASE_PAUSED);
     press(app, SDLK_HOME);
-    UNTIL(app, heard->tick == 0);
+    UNTIL(app, received->tick == 0);
     press(app, SDLK_RIGHT);
-    UNTIL(app, heard->tick == 300);
+    UNTIL(app, received->tick == 300);
     press(app, SDLK_PERIOD);
-    UNTIL(app, heard->tick == 302);
+    UNTIL(app, received->tick == 302);
     press(app, SDLK_UP);
-    UNTIL(app, app->room.speed == 200);
+    UNTIL(app, app->client.room.speed == 200);
     press(app, SDLK_LEFTBRACKET);
-    UNTIL(app, app->room.speed == 100);
+    UNTIL(app, app->client.room.speed == 100);
     press(app, SDLK_END);
-    UNTIL(app, heard->tick == app->timeline.ticks);
+    UNTIL(app, received->tick == app->client.timeline.ticks);
     press(app, SDLK_HOME);
-    UNTIL(app, heard->tick < 3000 && !app->has_result);
+    UNTIL(app, received->tick < 3000 && !app->client.has_result);
     close_app(app);
     remove_scratch(&place);
 }

@@ -1,0 +1,60 @@
+#include "client/window/client.h"
+
+#include "client/render/sound.h"
+
+static spate_Detail detail_of(int choice) {
+    return (spate_Detail)((1 << choice) / 2);
+}
+
+void sp_client_leave(sp_client *client) {
+    sp_players_leave(&client->players);
+    sp_paged_list_clear(&client->rooms);
+    sp_paged_list_clear(&client->roster);
+    client->room = (spate_Room){0};
+    client->frame.teams_count = client->timeline.teams_count = 0;
+    client->has_result = false;
+    client->shown_field = -1;
+    client->log = (sp_message_log){0};
+    sp_scene_clear_match(client->scene);
+}
+
+bool sp_client_connect(sp_client *client, const char *address, spate_Join *join, sp_error *error) {
+    if (join) join->detail = detail_of(client->detail);
+    return sp_players_connect(&client->players, address, join, error);
+}
+
+void sp_client_advance(sp_client *client, float seconds) {
+    int left = client->room.phase == spate_PHASE_COUNTDOWN ? sp_client_seconds_left(client) : 0;
+    if (left && left != client->countdown) {
+        client->sounds |= 1U << SP_SOUND_COUNT;
+        client->countdown_changed = client->now;
+    }
+    client->countdown = left;
+    sp_scene_advance(client->scene, seconds);
+}
+
+void sp_client_set_detail(sp_client *client, int choice) {
+    client->detail = choice % SP_DETAIL_CHOICES;
+    sp_players_set_detail(&client->players, detail_of(client->detail));
+}
+
+void sp_client_set_effects(sp_client *client, int level) {
+    client->effects = level % (SP_GAME_EFFECTS_FULL + 1);
+    sp_scene_set_effects_level(client->scene, (sp_game_effects_level)client->effects);
+}
+
+void sp_client_show_field(sp_client *client, int team) {
+    client->shown_field = team;
+    sp_scene_hide_field(client->scene);
+    SP_SEND(client->players.each, show_field, team >= 0, (uint32_t)sp_max(team, 0));
+}
+
+sp_local_player *sp_client_requester(sp_client *client) {
+    sp_local_player *host = sp_players_host(&client->players);
+    return host ? host : client->players.each;
+}
+
+void sp_client_toggle_pause(sp_client *client) {
+    if (sp_client_in_match(client))
+        SP_SEND(sp_client_requester(client), pause, client->room.phase != spate_PHASE_PAUSED);
+}

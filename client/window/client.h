@@ -1,0 +1,90 @@
+/* The game as the window knows it: the players at this machine, what the server has told them, and
+ * the scene. messages.c fills it in, and the screens read it. It knows nothing of the screens. */
+#pragma once
+
+#include "client/render/messages/apply_message.h"
+#include "client/window/message_log.h"
+#include "client/window/paged_list.h"
+#include "client/window/players.h"
+
+/* Bits of `sp_client.events`. */
+enum { SP_CLIENT_JOINED = 1, SP_CLIENT_MATCH_CLEARED = 2, SP_CLIENT_MATCH_ENDED = 4 };
+
+/* Starts zeroed but for `players`, `scene` and `shows_file`. */
+typedef struct {
+    sp_players players;
+    sp_scene *scene;
+    bool shows_file; /* the server is the window's own, and plays a replay */
+    bool muted;
+    int detail, effects; /* places in SP_DETAIL_NAMES and SP_EFFECTS_NAMES */
+    int shown_field;     /* a team, or -1 */
+    sp_time now;
+    uint32_t events, sounds; /* bits, which the caller clears once it has acted on them */
+    int countdown;           /* the seconds left of one, or 0 */
+    sp_time countdown_changed;
+
+    spate_Welcome welcome;
+    spate_MapList maps; /* a part of the server's list */
+    bool maps_requested;
+    sp_paged_list rooms, roster; /* of spate_RoomInfo and spate_Member */
+    spate_Room room;             /* with no seats outside a room; kept while reconnecting */
+    char map_title[128];
+    spate_Frame frame; /* with no teams unless it is of this match */
+    spate_Timeline timeline;
+    spate_Result result;
+    bool has_result;
+    sp_message_log log;
+} sp_client;
+
+/* Leaves any room, forgets it, and frees the lists. */
+void sp_client_leave(sp_client *client);
+
+/* After leaving: connects as `sp_players_connect` does, and sets the detail in `join`. */
+bool sp_client_connect(sp_client *client, const char *address, spate_Join *join, sp_error *error);
+
+/* Lets time pass in the scene and the countdown. */
+void sp_client_advance(sp_client *client, float seconds);
+
+/* Both wrap round after the last choice. */
+void sp_client_set_detail(sp_client *client, int choice);
+void sp_client_set_effects(sp_client *client, int level);
+
+void sp_client_show_field(sp_client *client, int team);
+void sp_client_toggle_pause(sp_client *client);
+
+/* Who asks for what only a host may do: the host, or else the first player, who will be refused. */
+sp_local_player *sp_client_requester(sp_client *client);
+
+/* The first player's team, or -1. */
+static inline int sp_client_team(const sp_client *client) {
+    return sp_local_player_team(client->players.each);
+}
+
+static inline bool sp_client_has_army(const sp_client *client, int team) {
+    return team >= 0 && team < client->frame.teams_count && client->frame.teams[team].army;
+}
+
+static inline bool sp_client_in_room(const sp_client *client) {
+    return client->room.seats_count;
+}
+
+static inline bool sp_client_in_match(const sp_client *client) {
+    return sp_room_model_in_match(&client->players.each[0].room);
+}
+
+static inline bool sp_client_reconnecting(const sp_client *client) {
+    return client->players.each[0].reconnect.lost;
+}
+
+static inline int sp_client_seconds_left(const sp_client *client) {
+    return sp_room_model_seconds_left(&client->players.each[0].room, client->now);
+}
+
+static inline int sp_client_tick_rate(const sp_client *client) {
+    return sp_clamp(sp_room_rule(&client->room, "tick-rate", 60), 1, 1000);
+}
+
+/* Whole seconds of play. */
+static inline int sp_client_seconds_of(const sp_client *client, uint32_t ticks) {
+    return (int)(ticks / (uint32_t)sp_client_tick_rate(client) % INT32_MAX);
+}

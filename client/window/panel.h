@@ -1,0 +1,24 @@
+/* The room's panel: the lobby between matches, and the menu during one. */
+#pragma once
+
+#include "client/window/client.h"
+#include "client/window/display.h"
+#include "client/window/navigation.h"
+#include "client/window/ui.h"
+
+/* Starts zeroed but for `display`. */
+typedef struct {
+    sp_display *display; /* for the full-screen setting */
+    bool open;           /* as the menu */
+    int tab;
+    sp_list_view list;
+} sp_panel;
+
+static inline bool sp_panel_is_shown(const sp_panel *panel, const sp_client *client) {
+    return panel->open || client->room.phase == spate_PHASE_LOBBY;
+}
+
+sp_navigation sp_panel_draw(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect rect);
+
+/* The buttons to be ready and to start, which the result has too. */
+void sp_panel_draw_start(sp_ui *ui, sp_client *client, sp_rect line);

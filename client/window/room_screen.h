@@ -1,0 +1,23 @@
+/* The screen inside a room. It lays out everything that is drawn over the scene. */
+#pragma once
+
+#include "client/window/chat.h"
+#include "client/window/panel.h"
+#include "client/window/steering.h"
+#include "client/window/timeline.h"
+
+/* Starts zeroed but for `steering` and the panel's `display`. */
+typedef struct {
+    const sp_steering *steering;
+    sp_panel panel;
+    sp_chat chat;
+    sp_timeline timeline;
+} sp_room_screen;
+
+/* For another room. The chat keeps its draft, and whom that is for. */
+void sp_room_screen_reset(sp_room_screen *screen);
+
+/* Keeps the map clear of the bar and the panels. Call it before the scene is drawn. */
+void sp_room_screen_set_margins(const sp_room_screen *screen, sp_client *client, int width,
+                                int height);
+sp_navigation sp_room_screen_draw(sp_room_screen *screen, sp_ui *ui, sp_client *client);

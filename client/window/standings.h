@@ -1,0 +1,16 @@
+/* Turns the teams of a room, a result or a replay into what the HUD draws. */
+#pragma once
+
+#include "client/render/text/hud.h"
+#include "client/window/client.h"
+
+/* The teams of `standings` if there are any, or else those of the room. */
+sp_hud sp_standings_hud(const sp_client *client, const spate_Standing *standings, int count);
+
+typedef struct {
+    sp_hud hud; /* it points into `controllers` and the client */
+    char headline[320];
+    char controllers[SP_MAX_TEAMS][768]; /* who steered and for how long, if several did */
+} sp_standings;
+
+void sp_standings_of_result(sp_standings *standings, const sp_client *client);
