@@ -2,7 +2,6 @@
 
 #include "client/window/input.h"
 #include "client/window/messages.h"
-#include "client/window/own_server.h"
 #include "common/os/file.h"
 #include "common/text/text.h"
 
@@ -11,13 +10,14 @@
 /* Makes a server of the window's own the address. It returns as `sp_app_open` does. */
 static int start_own_server(sp_app *app, sp_error *error) {
     sp_connect_screen *form = &app->connect;
-    sp_endpoint endpoint;
-    int status;
-    sp_local_server_stop(app->own_server);
-    app->own_server = sp_local_server_start(app->options.file, &endpoint, &status, error);
-    if (!app->own_server) return status;
+    const char *file = app->options.file;
+    sp_child_server_config config = {.options = {file ? "--replay" : NULL, file}};
+    sp_child_server_stop(&app->own_server, &(sp_error){""});
+    int status = sp_child_server_start(&app->own_server, &config, error);
+    if (status) return status;
+    const sp_endpoint *endpoint = &app->own_server.endpoint;
     form->address[0] = form->room[0] = error->text[0] = '\0';
-    sp_text_append(form->address, sizeof form->address, "%s:%s", endpoint.host, endpoint.port);
+    sp_text_append(form->address, sizeof form->address, "%s:%s", endpoint->host, endpoint->port);
     return 0;
 }
 
@@ -134,7 +134,10 @@ void sp_app_turn(sp_app *app) {
 
 static bool read_token(sp_players *players, const char *path, sp_error *error) {
     char *text = sp_file_read_text(path, error);
-    if (!text) return false;
+    if (!text) {
+        sp_error_locate(error, path);
+        return false;
+    }
     sp_text_trim(text);
     bool fits = text[0] && strlen(text) < sizeof players->operator_token;
     SP_TEXT_SET(players->operator_token, text);
@@ -214,5 +217,5 @@ void sp_app_close(sp_app *app) {
     sp_display_close(&app->display);
     sp_font_destroy(app->font);
     sp_scene_destroy(app->client.scene);
-    sp_local_server_stop(app->own_server);
+    sp_child_server_stop(&app->own_server, &(sp_error){""});
 }

@@ -6,6 +6,7 @@
 #include "client/window/audio.h"
 #include "client/window/connect_screen.h"
 #include "client/window/room_screen.h"
+#include "common/os/child_server.h"
 
 typedef struct {
     sp_play_options options;
@@ -13,7 +14,7 @@ typedef struct {
     uv_timer_t timer;
     sp_time opened;
     bool quitting, failed;
-    pid_t own_server; /* or 0 */
+    sp_child_server own_server;
 
     sp_display display;
     sp_audio audio;
