@@ -1,5 +1,6 @@
 #include "client/load/plan.h"
 
+#include "common/options/declare.h"
 #include "common/text/text.h"
 
 enum { DEFAULT_PLAYERS = 4, DEFAULT_SPECTATORS = 100, ARRIVALS_A_SECOND = 1000 };
@@ -7,76 +8,78 @@ enum { DEFAULT_PLAYERS = 4, DEFAULT_SPECTATORS = 100, ARRIVALS_A_SECOND = 1000 }
 const char *const SP_PLAN_DETAILS[] = {"auto", "1", "2", "4", "8", NULL};
 const char *const SP_PLAN_TRANSPORTS[] = {"tcp", "websocket", "both", NULL};
 
-#define OPTION(name_, kind_, member, value_name_, default_, help_, ...)                        \
-    {                                                                                          \
-        .name = (name_), .kind = SP_OPTION_##kind_, .offset = offsetof(sp_plan, member),       \
-        .value_name = (value_name_), .default_value = (default_), .help = (help_), __VA_ARGS__ \
-    }
 #define DAY (86400 * SP_SECOND)
 
 const sp_option SP_PLAN_LOAD_OPTIONS[] = {
-    OPTION("players", NUMBER, players, "N", NULL,
-           "clients that take seats, start matches and steer; with neither this nor --spectators "
-           "there are 4 players a room and 100 spectators",
-           .max = SP_MAX_CLIENTS),
-    OPTION("spectators", NUMBER, spectators, "N", NULL, "clients that read every frame",
-           .max = SP_MAX_CLIENTS),
-    OPTION("rooms", NUMBER, rooms, "N", "1",
-           "rooms that share the clients evenly: main, and new ones", .min = 1,
-           .max = SP_MAX_LOAD_ROOMS),
-    OPTION("detail", CHOICE, detail, "N", "auto", "cells a side in each block of the picture",
-           .choices = SP_PLAN_DETAILS),
-    OPTION("transport", CHOICE, transport, "KIND", NULL,
-           "how clients connect; tcp unless the address starts with ws://",
-           .choices = SP_PLAN_TRANSPORTS),
-    OPTION("decode", NUMBER, decode, "N", "2",
-           "clients that decode their frames and check the checksums", .max = SP_MAX_CLIENTS),
-    OPTION("input-rate", NUMBER, input_rate, "N", "37",
-           "a player's inputs a second; one that is out of step with the frames samples every "
-           "moment between them",
-           .min = 1, .max = 240),
+    SP_OPTION(
+        NUMBER, "players", "N", sp_plan, players,
+        "clients that take seats, start matches and steer; with neither this nor --spectators "
+        "there are 4 players a room and 100 spectators",
+        .max = SP_MAX_CLIENTS),
+    SP_OPTION(NUMBER, "spectators", "N", sp_plan, spectators, "clients that read every frame",
+              .max = SP_MAX_CLIENTS),
+    SP_OPTION(NUMBER, "rooms", "N", sp_plan, rooms,
+              "rooms that share the clients evenly: main, and new ones", .default_value = "1",
+              .min = 1, .max = SP_MAX_LOAD_ROOMS),
+    SP_OPTION(CHOICE, "detail", "N", sp_plan, detail, "cells a side in each block of the picture",
+              .default_value = "auto", .choices = SP_PLAN_DETAILS),
+    SP_OPTION(CHOICE, "transport", "KIND", sp_plan, transport,
+              "how clients connect; tcp unless the address starts with ws://",
+              .choices = SP_PLAN_TRANSPORTS),
+    SP_OPTION(NUMBER, "decode", "N", sp_plan, decode,
+              "clients that decode their frames and check the checksums", .default_value = "2",
+              .max = SP_MAX_CLIENTS),
+    SP_OPTION(NUMBER, "input-rate", "N", sp_plan, input_rate,
+              "a player's inputs a second; one that is out of step with the frames samples every "
+              "moment between them",
+              .default_value = "37", .min = 1, .max = 240),
     {0},
 };
 
 const sp_option SP_PLAN_TIME_OPTIONS[] = {
-    OPTION("ramp", SECONDS, ramp, "S", NULL,
-           "how long the clients take to arrive; by default a second for each 1,000", .max = DAY),
-    OPTION("warm-up", SECONDS, warm_up, "S", "0",
-           "how long to wait, once every room plays, before measuring", .max = DAY),
-    OPTION("seconds", SECONDS, seconds, "S", "10", "how long to measure", .min = SP_SECOND / 10,
-           .max = DAY),
-    OPTION("ramp-down", SECONDS, ramp_down, "S", "0", "how long the clients take to leave",
-           .max = DAY),
-    OPTION("timeout", SECONDS, timeout, "S", "5",
-           "a client fails if a join, an input or a frame takes this long", .min = SP_SECOND / 10,
-           .max = 600 * SP_SECOND),
+    SP_OPTION(SECONDS, "ramp", "S", sp_plan, ramp,
+              "how long the clients take to arrive; by default a second for each 1,000",
+              .max = DAY),
+    SP_OPTION(SECONDS, "warm-up", "S", sp_plan, warm_up,
+              "how long to wait, once every room plays, before measuring", .default_value = "0",
+              .max = DAY),
+    SP_OPTION(SECONDS, "seconds", "S", sp_plan, seconds, "how long to measure",
+              .default_value = "10", .min = SP_SECOND / 10, .max = DAY),
+    SP_OPTION(SECONDS, "ramp-down", "S", sp_plan, ramp_down, "how long the clients take to leave",
+              .default_value = "0", .max = DAY),
+    SP_OPTION(SECONDS, "timeout", "S", sp_plan, timeout,
+              "a client fails if a join, an input or a frame takes this long", .default_value = "5",
+              .min = SP_SECOND / 10, .max = 600 * SP_SECOND),
     {0},
 };
 
 const sp_option SP_PLAN_IMPAIRMENT_OPTIONS[] = {
-    OPTION("slow", NUMBER, slow, "PERCENT", "0", "of the spectators read at --slow-rate",
-           .max = 100),
-    OPTION("slow-rate", NUMBER, slow_rate, "KBITS", "100", "kilobits a second", .min = 1,
-           .max = 1000000),
-    OPTION("stall", NUMBER, stall, "PERCENT", "0",
-           "of the spectators stop reading for --stall-time, again and again", .max = 100),
-    OPTION("stall-time", SECONDS, stall_time, "S", "5", "a server drops them after 10",
-           .min = SP_SECOND / 10, .max = DAY),
-    OPTION("churn", NUMBER, churn, "PERCENT", "0",
-           "of the players and spectators leave and come back, again and again", .max = 100),
-    OPTION("stay", SECONDS, stay, "S", "5", "the mean time before a client stalls or leaves",
-           .min = SP_SECOND / 10, .max = DAY),
+    SP_OPTION(NUMBER, "slow", "PERCENT", sp_plan, slow, "of the spectators read at --slow-rate",
+              .default_value = "0", .max = 100),
+    SP_OPTION(NUMBER, "slow-rate", "KBITS", sp_plan, slow_rate, "kilobits a second",
+              .default_value = "100", .min = 1, .max = 1000000),
+    SP_OPTION(NUMBER, "stall", "PERCENT", sp_plan, stall,
+              "of the spectators stop reading for --stall-time, again and again",
+              .default_value = "0", .max = 100),
+    SP_OPTION(SECONDS, "stall-time", "S", sp_plan, stall_time, "a server drops them after 10",
+              .default_value = "5", .min = SP_SECOND / 10, .max = DAY),
+    SP_OPTION(NUMBER, "churn", "PERCENT", sp_plan, churn,
+              "of the players and spectators leave and come back, again and again",
+              .default_value = "0", .max = 100),
+    SP_OPTION(SECONDS, "stay", "S", sp_plan, stay, "the mean time before a client stalls or leaves",
+              .default_value = "5", .min = SP_SECOND / 10, .max = DAY),
     {0},
 };
 
 const sp_option SP_PLAN_GENERATOR_OPTIONS[] = {
-    OPTION("threads", NUMBER, threads, "N", NULL,
-           "threads for the spectators, by default half of the cores; the players have another",
-           .min = 1, .max = SP_MAX_LOAD_THREADS),
-    OPTION("max-lag", NUMBER, max_lag_ms, "MS", "100",
-           "the generator is overloaded if its own p99 lag passes this for the players, or twice "
-           "this for the spectators",
-           .min = 1, .max = 600000),
+    SP_OPTION(NUMBER, "threads", "N", sp_plan, threads,
+              "threads for the spectators, by default half of the cores; the players have another",
+              .min = 1, .max = SP_MAX_LOAD_THREADS),
+    SP_OPTION(
+        NUMBER, "max-lag", "MS", sp_plan, max_lag_ms,
+        "the generator is overloaded if its own p99 lag passes this for the players, or twice "
+        "this for the spectators",
+        .default_value = "100", .min = 1, .max = 600000),
     {0},
 };
 

@@ -2,7 +2,7 @@
  * its own that parses, calls a library and prints. main.c lists them. */
 #pragma once
 
-#include "common/options/options.h"
+#include "common/options/declare.h"
 
 #include <jansson.h>
 
@@ -70,14 +70,4 @@ void sp_cli_print_json(json_t *object);
 /* A table of --json alone, whose values are one bool. */
 extern const sp_option SP_JSON_OPTIONS[];
 
-#define SP_JSON_OPTION(type)                                                    \
-    {                                                                           \
-        .name = "json", .kind = SP_OPTION_FLAG, .offset = offsetof(type, json), \
-        .help = "print one JSON object"                                         \
-    }
-
-#define SP_OUTPUT_OPTION(type, member, value, words)                           \
-    {                                                                          \
-        .name = "o", .kind = SP_OPTION_TEXT, .offset = offsetof(type, member), \
-        .value_name = (value), .help = (words)                                 \
-    }
+#define SP_JSON_OPTION(type) SP_FLAG("json", type, json, "print one JSON object")

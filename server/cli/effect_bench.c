@@ -10,22 +10,10 @@ typedef struct {
 } options;
 
 static const sp_option OPTIONS[] = {
-    {.name = "particles",
-     .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(options, particles),
-     .value_name = "N",
-     .default_value = "200,000",
-     .min = 1,
-     .max = SP_EFFECT_MAX_NUMBER,
-     .help = "how many to update"},
-    {.name = "frames",
-     .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(options, frames),
-     .value_name = "N",
-     .default_value = "600",
-     .min = 1,
-     .max = 3600,
-     .help = "how many 60 Hz frames to time"},
+    SP_OPTION(NUMBER, "particles", "N", options, particles, "how many to update",
+              .default_value = "200,000", .min = 1, .max = SP_EFFECT_MAX_NUMBER),
+    SP_OPTION(NUMBER, "frames", "N", options, frames, "how many 60 Hz frames to time",
+              .default_value = "600", .min = 1, .max = 3600),
     SP_JSON_OPTION(options),
     {0},
 };

@@ -31,56 +31,29 @@ typedef struct {
 } options;
 
 static const sp_option RUN_OPTIONS[] = {
-    {.name = "find-max",
-     .kind = SP_OPTION_FLAG,
-     .offset = offsetof(options, find_max),
-     .help = "run again and again, to find the largest load that meets the thresholds"},
-    {.name = "grow",
-     .kind = SP_OPTION_CHOICE,
-     .offset = offsetof(options, grow),
-     .value_name = "WHAT",
-     .choices = SP_GROWTH_NAMES,
-     .help = "what the search adds; rooms come with their share of the clients, and are the "
-             "default if there are no spectators"},
-    {.name = "up-to",
-     .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(options, up_to),
-     .value_name = "N",
-     .min = 1,
-     .max = SP_MAX_CLIENTS,
-     .help = "where the search stops; by default at 16,000 clients or 256 rooms"},
-    {.name = "quiet",
-     .kind = SP_OPTION_FLAG,
-     .offset = offsetof(options, quiet),
-     .help = "show no progress"},
+    SP_FLAG("find-max", options, find_max,
+            "run again and again, to find the largest load that meets the thresholds"),
+    SP_OPTION(CHOICE, "grow", "WHAT", options, grow,
+              "what the search adds; rooms come with their share of the clients, and are the "
+              "default if there are no spectators",
+              .choices = SP_GROWTH_NAMES),
+    SP_OPTION(NUMBER, "up-to", "N", options, up_to,
+              "where the search stops; by default at 16,000 clients or 256 rooms", .min = 1,
+              .max = SP_MAX_CLIENTS),
+    SP_FLAG("quiet", options, quiet, "show no progress"),
     {0},
 };
 
 enum { WORKLOAD, SERVER_LOG };
 
 static const sp_option SERVER_OPTIONS[] = {
-    {.name = "workload",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, workload),
-     .value_name = "NAME",
-     .help =
-         "small, standard or million: the map, teams, particles, bots and seed of `spate bench`"},
-    {.name = "server-log",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, server.log_path),
-     .value_name = "FILE",
-     .help = "add its log to this file"},
-    {.name = "bots",
-     .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(options, bots),
-     .value_name = "N",
-     .max = SP_MAX_TEAMS,
-     .help = "bots in main; with no players, one for every team"},
-    {.name = "record",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(options, passed_on),
-     .value_name = "DIR",
-     .help = "have it record its matches"},
+    SP_OPTION(
+        TEXT, "workload", "NAME", options, workload,
+        "small, standard or million: the map, teams, particles, bots and seed of `spate bench`"),
+    SP_OPTION(TEXT, "server-log", "FILE", options, server.log_path, "add its log to this file"),
+    SP_OPTION(NUMBER, "bots", "N", options, bots,
+              "bots in main; with no players, one for every team", .max = SP_MAX_TEAMS),
+    SP_OPTION(TEXT, "record", "DIR", options, passed_on, "have it record its matches"),
     {0},
 };
 

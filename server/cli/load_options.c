@@ -14,17 +14,11 @@ _Static_assert((int)SP_LOAD_FAILED == SP_EXIT_FAILED &&
                "a verdict is an exit status");
 
 const sp_option SP_REPORT_OPTIONS[] = {
-    {.name = "threshold",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(sp_report_options, threshold),
-     .value_name = "EXPR",
-     .help = "exit with status 1 unless this holds, such as 'input_latency_ms.p99<50'; may be "
-             "given again; 'failed==0' applies unless one is on failed"},
-    {.name = "html",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(sp_report_options, html),
-     .value_name = "FILE",
-     .help = "also write the report as one page, with plots"},
+    SP_OPTION(TEXT, "threshold", "EXPR", sp_report_options, threshold,
+              "exit with status 1 unless this holds, such as 'input_latency_ms.p99<50'; may be "
+              "given again; 'failed==0' applies unless one is on failed"),
+    SP_OPTION(TEXT, "html", "FILE", sp_report_options, html,
+              "also write the report as one page, with plots"),
     SP_JSON_OPTION(sp_report_options),
     {0},
 };

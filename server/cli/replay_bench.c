@@ -10,14 +10,8 @@ typedef struct {
 } options;
 
 static const sp_option OPTIONS[] = {
-    {.name = "seconds",
-     .kind = SP_OPTION_SECONDS,
-     .offset = offsetof(options, length),
-     .value_name = "SECONDS",
-     .default_value = "1800",
-     .min = SP_SECOND,
-     .max = 7200 * SP_SECOND,
-     .help = "the length of the long match"},
+    SP_OPTION(SECONDS, "seconds", "SECONDS", options, length, "the length of the long match",
+              .default_value = "1800", .min = SP_SECOND, .max = 7200 * SP_SECOND),
     SP_JSON_OPTION(options),
     {0},
 };

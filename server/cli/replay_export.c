@@ -13,15 +13,11 @@ typedef struct {
 } options;
 
 static const sp_option OPTIONS[] = {
-    SP_OUTPUT_OPTION(options, output, "DIR",
-                     "a new or empty folder, or an earlier export to replace"),
-    {.name = "detail",
-     .kind = SP_OPTION_CHOICE,
-     .offset = offsetof(options, detail),
-     .value_name = "N",
-     .default_value = "auto",
-     .choices = SP_DETAIL_WORDS,
-     .help = "cells to a block; each step halves the folder, or more"},
+    SP_OPTION(TEXT, "o", "DIR", options, output,
+              "a new or empty folder, or an earlier export to replace"),
+    SP_OPTION(CHOICE, "detail", "N", options, detail,
+              "cells to a block; each step halves the folder, or more", .default_value = "auto",
+              .choices = SP_DETAIL_WORDS),
     SP_JSON_OPTION(options),
     {0},
 };
