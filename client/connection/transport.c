@@ -62,7 +62,7 @@ static bool has_unread_bytes(const sp_transport *transport) {
            ioctl(descriptor, FIONREAD, &bytes) == 0 && bytes > 0;
 }
 
-/* The silence is this side's doing if it holds back, or if its process was stopped. */
+/* Silence is not the server's fault if reading is paused, or if this process was stopped. */
 void sp_transport_update(sp_transport *transport, sp_time now) {
     if (!transport->paused && now - transport->last_read > SP_SECOND &&
         !has_unread_bytes(transport))

@@ -21,7 +21,7 @@ typedef struct {
     sp_time_series series;
 } sp_report;
 
-/* Adds a remark for the reader, unless it is there already or there is no room. */
+/* Adds a note for the reader, unless it is there already or there is no room. */
 SP_PRINTF(2, 3) void sp_report_note(sp_report *report, const char *format, ...);
 
 /* Adds another generator's report to `to`, which may be zeroed. */

@@ -37,5 +37,5 @@ bool sp_thresholds_parse(sp_thresholds *thresholds, const char *text, sp_error *
  * already on `failed`. */
 void sp_thresholds_evaluate(sp_thresholds *thresholds, const sp_report *report);
 
-/* Why a judged run did not pass, as a clause; empty if it did. */
+/* Why an evaluated run did not pass, as a clause; empty if it did. */
 sp_error sp_thresholds_fault(const sp_thresholds *thresholds, const sp_report *report);

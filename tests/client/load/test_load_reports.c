@@ -42,7 +42,7 @@ static sp_plan plan_of(int players, int spectators, int rooms) {
                      .timeout = 5 * SP_SECOND};
 }
 
-TEST(every_room_gets_its_share_and_every_new_one_a_steady_founder) {
+TEST(every_room_gets_its_share_and_every_new_one_a_steady_creator) {
     uint64_t random = 1;
     for (int round = 0; round < 500; round++) {
         sp_plan plan = plan_of((int)sp_random(&random, 30), (int)sp_random(&random, 60),
@@ -69,7 +69,7 @@ TEST(every_room_gets_its_share_and_every_new_one_a_steady_founder) {
     }
 }
 
-TEST(the_shares_of_unruly_clients_are_those_asked_for) {
+TEST(the_shares_of_impaired_clients_are_those_asked_for) {
     sp_plan plan = plan_of(10, 200, 1);
     plan.slow = 5;
     plan.stall = 10;
@@ -119,7 +119,7 @@ TEST(a_generator_that_lags_is_overloaded_whatever_the_thresholds_say) {
     }
 }
 
-TEST(a_stall_is_laid_at_the_right_door) {
+TEST(a_stall_is_blamed_on_the_side_that_stalled) {
     sp_plan plan = plan_of(1, 0, 1);
     for (int own = 10; own < 1000; own += 980) {
         sp_report *report = fresh_report(0);
@@ -357,12 +357,13 @@ TEST(the_search_comes_within_a_tenth_of_the_limit_and_says_whose_it_is) {
     assert_int_equal(search_with(INT32_MAX, INT32_MAX)->best, 15996);
 }
 
-RUN_TESTS(CASE(every_room_gets_its_share_and_every_new_one_a_steady_founder),
-          CASE(the_shares_of_unruly_clients_are_those_asked_for),
+RUN_TESTS(CASE(every_room_gets_its_share_and_every_new_one_a_steady_creator),
+          CASE(the_shares_of_impaired_clients_are_those_asked_for),
           CASE(thresholds_decide_the_status),
           CASE(a_miss_that_the_generators_lag_explains_is_no_verdict),
           CASE(a_generator_that_lags_is_overloaded_whatever_the_thresholds_say),
-          CASE(a_stall_is_laid_at_the_right_door), CASE(a_bad_threshold_is_refused_with_its_cure),
+          CASE(a_stall_is_blamed_on_the_side_that_stalled),
+          CASE(a_bad_threshold_is_refused_with_its_cure),
           CASE(merged_reports_are_what_one_generator_would_have_found),
           CASE(merged_timelines_line_up_by_the_clock_and_stay_bounded),
           CASE(a_figure_that_was_not_measured_is_null_and_meets_no_threshold),

@@ -162,7 +162,7 @@ TEST(players_beyond_the_seats_watch_and_all_give_their_seats_back) {
     stop_server(&server);
 }
 
-TEST(unruly_clients_do_as_they_are_told_and_are_no_failures) {
+TEST(impaired_clients_do_as_they_are_told_and_are_no_failures) {
     json_t *report = load(0, WORDS("load", "--players", "4", "--spectators", "20", "--bots", "4",
                                    "--churn", "50", "--stay", "0.5", "--slow", "10", "--slow-rate",
                                    "8", "--stall", "20", "--stall-time", "1", "--decode", "24",
@@ -307,7 +307,7 @@ RUN_TESTS(CASE(a_server_that_stops_for_a_second_shows_in_the_percentiles),
           CASE(players_fill_rooms_and_start_match_after_match),
           CASE(players_steer_their_armies_into_each_other),
           CASE(players_beyond_the_seats_watch_and_all_give_their_seats_back),
-          CASE(unruly_clients_do_as_they_are_told_and_are_no_failures),
+          CASE(impaired_clients_do_as_they_are_told_and_are_no_failures),
           CASE(refused_clients_fail_and_say_why), CASE(a_missed_threshold_exits_1),
           CASE(spectators_of_a_room_that_never_plays_do_not_pass),
           CASE(a_search_in_which_nothing_plays_finds_no_load),
