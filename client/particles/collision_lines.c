@@ -84,19 +84,18 @@ static bool fill(sp_fx_tree *tree, int node, square area, sp_fx_line *segments, 
 }
 
 bool sp_fx_tree_build(sp_fx_tree *tree, sp_fx_line *segments, int count) {
-    float least = 0;
-    float most = 0;
+    float low = 0;
+    float high = 0;
     for (int i = 0; i < count; i++) {
         const float ends[] = {segments[i].x, segments[i].y, segments[i].end_x, segments[i].end_y};
         for (int j = 0; j < SP_COUNT(ends); j++) {
-            least = sp_fx_min(least, ends[j]);
-            most = sp_fx_max(most, ends[j]);
+            low = sp_fx_min(low, ends[j]);
+            high = sp_fx_max(high, ends[j]);
         }
     }
-    *tree = (sp_fx_tree){.left = least, .top = least, .side = most - least, .node_count = 1};
+    *tree = (sp_fx_tree){.left = low, .top = low, .side = high - low, .node_count = 1};
     tree->nodes = make_room(NULL, &tree->node_capacity, 1, sizeof *tree->nodes);
-    if (tree->nodes && fill(tree, 0, (square){least, least, tree->side}, segments, count))
-        return true;
+    if (tree->nodes && fill(tree, 0, (square){low, low, tree->side}, segments, count)) return true;
     sp_fx_tree_destroy(tree);
     return false;
 }

@@ -13,20 +13,20 @@ enum { MAX_OVERDRAW = 6, SPARE_WORK = 12 << 20 };
 typedef struct {
     sp_canvas canvas; /* for the haze, a pixel is a node */
     const sp_canvas *screen;
-    sp_fx_soft_layer *haze;
-    sp_fx_visibility_limit *guard;
+    sp_fx_soft_layer *soft_layer;
+    sp_fx_visibility_limit *limit;
     int64_t work_left;
 } easel;
 
 /* A particle on the canvas, in pixels. */
 typedef struct {
     float x, y;
-    sp_xyz way; /* of its u axis */
+    sp_xyz axis; /* of its u axis */
     float half_length, radius;
     int left, top, right, bottom;
     int taps; /* samples a side in each pixel, for a sprite that is drawn small */
     float alpha;
-} stamp;
+} footprint;
 
 /* Its colour is multiplied by its alpha, so that transparent texels lend none. */
 static inline sp_floats texel(const sp_effect_sprite *sprite, int frame, int x, int y) {
@@ -54,8 +54,8 @@ static sp_floats sample(const sp_fx_particle *particle, float u, float v) {
     return rows[0] + (rows[1] - rows[0]) * (y - below);
 }
 
-static void sample_four(const sp_fx_particle *particle, const stamp *mark, sp_floats u, sp_floats v,
-                        sp_floats paint[4]) {
+static void sample_four(const sp_fx_particle *particle, const footprint *mark, sp_floats u,
+                        sp_floats v, sp_floats paint[4]) {
     float taps = (float)mark->taps;
     for (int lane = 0; lane < SP_FX_LANES; lane++) {
         sp_floats sum = {0};
@@ -72,17 +72,17 @@ static void sample_four(const sp_fx_particle *particle, const stamp *mark, sp_fl
  * where paint is a colour multiplied by its alpha. */
 typedef struct {
     float covers, tints, adds;
-} recipe;
+} blend_mode;
 
-static const recipe RECIPES[SP_BLENDS] = {[SP_BLEND_NORMAL] = {1, 0, 1},
-                                          [SP_BLEND_ADDITIVE] = {0, 0, 1},
-                                          [SP_BLEND_MULTIPLY] = {1, 1, 0}};
+static const blend_mode BLEND_MODES[SP_BLENDS] = {[SP_BLEND_NORMAL] = {1, 0, 1},
+                                                  [SP_BLEND_ADDITIVE] = {0, 0, 1},
+                                                  [SP_BLEND_MULTIPLY] = {1, 1, 0}};
 
 /* Each of these two paints `count` places in a row, at most four. `paint` has a vector for each of
  * red, green, blue and alpha. */
 
 static inline void paint_nodes(sp_fx_blend *nodes, int count, const sp_floats paint[4],
-                               recipe how) {
+                               blend_mode how) {
     for (int i = 0; i < count; i++) {
         sp_floats colour = {paint[0][i], paint[1][i], paint[2][i], 0};
         sp_floats keep = 1 - how.covers * paint[3][i] + how.tints * colour;
@@ -91,7 +91,8 @@ static inline void paint_nodes(sp_fx_blend *nodes, int count, const sp_floats pa
 }
 
 /* A pixel is read as a word with red in its low byte. */
-static inline void paint_pixels(uint8_t *bytes, int count, const sp_floats paint[4], recipe how) {
+static inline void paint_pixels(uint8_t *bytes, int count, const sp_floats paint[4],
+                                blend_mode how) {
     sp_words pixels = {0};
     if (count == SP_FX_LANES)
         memcpy(&pixels, bytes, sizeof pixels);
@@ -111,20 +112,20 @@ static inline void paint_pixels(uint8_t *bytes, int count, const sp_floats paint
         memcpy(bytes, &painted, (size_t)4 * count);
 }
 
-static stamp stamp_of(const sp_fx_particle *particle, const sp_canvas *canvas) {
+static footprint footprint_of(const sp_fx_particle *particle, const sp_canvas *canvas) {
     float radius = sp_fx_min(particle->size * canvas->zoom / 2, 1e6F);
     float tail = sp_fx_tail(particle) * canvas->zoom / 2;
-    stamp mark = {.way = {1, 0, 0}, .radius = sp_fx_max(radius, MIN_RADIUS), .taps = 1};
+    footprint mark = {.axis = {1, 0, 0}, .radius = sp_fx_max(radius, MIN_RADIUS), .taps = 1};
     mark.half_length = mark.radius + tail;
     mark.alpha = particle->alpha * radius / mark.radius;
     if (tail > 0)
-        mark.way = sp_xyz_unit((sp_xyz){particle->velocity.x, particle->velocity.y, 0});
+        mark.axis = sp_xyz_unit((sp_xyz){particle->velocity.x, particle->velocity.y, 0});
     else if (particle->angle != 0)
-        mark.way = sp_xyz_heading(particle->angle);
-    mark.x = canvas->left + particle->at.x * canvas->zoom - mark.way.x * tail;
-    mark.y = canvas->top + particle->at.y * canvas->zoom - mark.way.y * tail;
-    float across = fabsf(mark.way.x) * mark.half_length + fabsf(mark.way.y) * mark.radius;
-    float down = fabsf(mark.way.y) * mark.half_length + fabsf(mark.way.x) * mark.radius;
+        mark.axis = sp_xyz_heading(particle->angle);
+    mark.x = canvas->left + particle->at.x * canvas->zoom - mark.axis.x * tail;
+    mark.y = canvas->top + particle->at.y * canvas->zoom - mark.axis.y * tail;
+    float across = fabsf(mark.axis.x) * mark.half_length + fabsf(mark.axis.y) * mark.radius;
+    float down = fabsf(mark.axis.y) * mark.half_length + fabsf(mark.axis.x) * mark.radius;
     mark.left = (int)sp_limit(mark.x - across, 0, (float)canvas->width);
     mark.right = (int)sp_limit(mark.x + across + 1, 0, (float)canvas->width);
     mark.top = (int)sp_limit(mark.y - down, 0, (float)canvas->height);
@@ -137,14 +138,14 @@ static stamp stamp_of(const sp_fx_particle *particle, const sp_canvas *canvas) {
 }
 
 /* Paints a row from `left` to `right`, and up to three pixels further. */
-static void press_row(const easel *on, const sp_fx_particle *particle, const stamp *mark, int y,
+static void paint_row(const easel *on, const sp_fx_particle *particle, const footprint *mark, int y,
                       int left, int right) {
     const sp_rgb colour = particle->colour;
     const sp_floats tint = (sp_floats){colour.red, colour.green, colour.blue, 1} * mark->alpha;
-    const recipe how = RECIPES[particle->look->blend];
-    const int shape = particle->look->shape;
-    const sp_xyz to_u = sp_xyz_scale(mark->way, 1 / mark->half_length);
-    const sp_xyz to_v = {-mark->way.y / mark->radius, mark->way.x / mark->radius, 0};
+    const blend_mode how = BLEND_MODES[particle->appearance->blend];
+    const int shape = particle->appearance->shape;
+    const sp_xyz to_u = sp_xyz_scale(mark->axis, 1 / mark->half_length);
+    const sp_xyz to_v = {-mark->axis.y / mark->radius, mark->axis.x / mark->radius, 0};
     const float down = y + 0.5F - mark->y;
     for (int x = left; x < right; x += SP_FX_LANES) {
         sp_floats across = (sp_floats){0.5F, 1.5F, 2.5F, 3.5F} + (x - mark->x);
@@ -162,25 +163,25 @@ static void press_row(const easel *on, const sp_fx_particle *particle, const sta
             paint[i] *= tint[i];
         size_t index = (size_t)y * on->canvas.stride + x;
         int count = sp_min(on->canvas.width - x, SP_FX_LANES);
-        if (on->haze)
-            paint_nodes(on->haze->nodes + index, count, paint, how);
+        if (on->soft_layer)
+            paint_nodes(on->soft_layer->nodes + index, count, paint, how);
         else
             paint_pixels(on->canvas.pixels + 4 * index, count, paint, how);
     }
 }
 
 /* The radius of the empty middle of a round ring, which need not be visited. */
-static float hole_of(const sp_fx_particle *particle, const stamp *mark) {
-    if (particle->look->shape != SP_SHAPE_RING || mark->half_length != mark->radius) return 0;
+static float hole_of(const sp_fx_particle *particle, const footprint *mark) {
+    if (particle->appearance->shape != SP_SHAPE_RING || mark->half_length != mark->radius) return 0;
     return sp_fx_max(mark->radius - sp_fx_rim(mark->radius) - 1, 0);
 }
 
-static int column_at(const stamp *mark, float across) {
+static int column_at(const footprint *mark, float across) {
     return (int)sp_limit(mark->x + across, (float)mark->left, (float)mark->right);
 }
 
 /* Most of the box round a slanted streak or a ring is empty, and is passed over. */
-static void press(const easel *on, const sp_fx_particle *particle, const stamp *mark) {
+static void paint_particle(const easel *on, const sp_fx_particle *particle, const footprint *mark) {
     float hole = hole_of(particle, mark);
     float reach = mark->radius + 1;
     for (int y = mark->top; y < mark->bottom; y++) {
@@ -188,27 +189,27 @@ static void press(const easel *on, const sp_fx_particle *particle, const stamp *
         float gap = sqrtf(sp_fx_max(hole * hole - down * down, 0));
         if (gap >= SP_FX_LANES) {
             float outer = sqrtf(reach * reach - down * down) + 1;
-            press_row(on, particle, mark, y, column_at(mark, -outer), column_at(mark, -gap));
-            press_row(on, particle, mark, y, column_at(mark, gap), column_at(mark, outer));
-        } else if (fabsf(mark->way.y) > 0.1F) {
-            float middle = down * mark->way.x / mark->way.y;
-            float half = (mark->radius + 0.5F) / fabsf(mark->way.y);
-            press_row(on, particle, mark, y, column_at(mark, middle - half),
+            paint_row(on, particle, mark, y, column_at(mark, -outer), column_at(mark, -gap));
+            paint_row(on, particle, mark, y, column_at(mark, gap), column_at(mark, outer));
+        } else if (fabsf(mark->axis.y) > 0.1F) {
+            float middle = down * mark->axis.x / mark->axis.y;
+            float half = (mark->radius + 0.5F) / fabsf(mark->axis.y);
+            paint_row(on, particle, mark, y, column_at(mark, middle - half),
                       column_at(mark, middle + half + 1));
         } else {
-            press_row(on, particle, mark, y, mark->left, mark->right);
+            paint_row(on, particle, mark, y, mark->left, mark->right);
         }
     }
 }
 
 /* Takes the particle's work from what is left. False if it is not to be drawn. */
-static bool afford(easel *on, const sp_fx_particle *particle, const stamp *mark) {
+static bool charge_budget(easel *on, const sp_fx_particle *particle, const footprint *mark) {
     int64_t work = (int64_t)(mark->right - mark->left) * (mark->bottom - mark->top);
     if (hole_of(particle, mark) > 0)
         work = (int64_t)fmin((double)work, 8 * mark->radius * (sp_fx_rim(mark->radius) + 4));
     if (particle->sprite) work *= 8 * mark->taps * mark->taps;
-    if (on->guard && work) {
-        float patches = sp_fx_min(particle->size / (float)on->guard->side, SP_FX_PATCHES);
+    if (on->limit && work) {
+        float patches = sp_fx_min(particle->size / (float)on->limit->side, SP_FX_PATCHES);
         work += (int64_t)(patches * patches);
     }
     if (work <= 0 || work > on->work_left || !(mark->alpha > 0.002F)) return false;
@@ -218,26 +219,26 @@ static bool afford(easel *on, const sp_fx_particle *particle, const stamp *mark)
 
 static void weigh(void *context, const sp_fx_particle *particle) {
     easel *on = context;
-    stamp mark = stamp_of(particle, &on->canvas);
-    if (afford(on, particle, &mark)) sp_fx_visibility_limit_add(on->guard, particle);
+    footprint mark = footprint_of(particle, &on->canvas);
+    if (charge_budget(on, particle, &mark)) sp_fx_visibility_limit_add(on->limit, particle);
 }
 
 static void draw_sharp(void *context, const sp_fx_particle *particle) {
     easel *on = context;
-    stamp mark = stamp_of(particle, &on->canvas);
-    if (!afford(on, particle, &mark)) return;
-    if (on->guard) mark.alpha *= sp_fx_visibility_limit_allowance(on->guard, particle);
-    press(on, particle, &mark);
+    footprint mark = footprint_of(particle, &on->canvas);
+    if (!charge_budget(on, particle, &mark)) return;
+    if (on->limit) mark.alpha *= sp_fx_visibility_limit_allowance(on->limit, particle);
+    paint_particle(on, particle, &mark);
 }
 
 /* The haze is cleared only once something is drawn in it. */
 static void draw_soft(void *context, const sp_fx_particle *particle) {
     easel *on = context;
-    if (!on->canvas.width && sp_fx_soft_layer_clear(on->haze, on->screen)) {
+    if (!on->canvas.width && sp_fx_soft_layer_clear(on->soft_layer, on->screen)) {
         const float step = SP_FX_SOFT_LAYER_STEP;
-        on->canvas = (sp_canvas){.width = on->haze->columns,
-                                 .height = on->haze->rows,
-                                 .stride = on->haze->columns,
+        on->canvas = (sp_canvas){.width = on->soft_layer->columns,
+                                 .height = on->soft_layer->rows,
+                                 .stride = on->soft_layer->columns,
                                  .left = (on->screen->left - 0.5F) / step + 0.5F,
                                  .top = (on->screen->top - 0.5F) / step + 0.5F,
                                  .zoom = on->screen->zoom / step};
@@ -245,24 +246,24 @@ static void draw_soft(void *context, const sp_fx_particle *particle) {
     if (on->canvas.width) draw_sharp(on, particle);
 }
 
-void sp_fx_draw(const sp_fx *fx, const sp_canvas *canvas, sp_fx_soft_layer *haze,
-                sp_fx_visibility_limit *guard) {
+void sp_fx_draw(const sp_fx *fx, const sp_canvas *canvas, sp_fx_soft_layer *soft_layer,
+                sp_fx_visibility_limit *limit) {
     if (canvas->width <= 0 || canvas->height <= 0) return;
     int64_t work = (int64_t)MAX_OVERDRAW * canvas->width * canvas->height + SPARE_WORK;
-    easel soft = {.screen = canvas, .haze = haze, .work_left = work / 16};
+    easel soft = {.screen = canvas, .soft_layer = soft_layer, .work_left = work / 16};
     sp_fx_visit(fx, true, draw_soft, &soft);
-    if (soft.canvas.width) sp_fx_soft_layer_lay(haze, canvas, guard != NULL);
+    if (soft.canvas.width) sp_fx_soft_layer_composite(soft_layer, canvas, limit != NULL);
 
-    easel sharp = {.canvas = *canvas, .guard = guard, .work_left = work};
-    if (guard) {
+    easel sharp = {.canvas = *canvas, .limit = limit, .work_left = work};
+    if (limit) {
         easel trial = sharp;
-        sp_fx_visibility_limit_clear(guard);
+        sp_fx_visibility_limit_clear(limit);
         sp_fx_visit(fx, false, weigh, &trial);
     }
     sp_fx_visit(fx, false, draw_sharp, &sharp);
 }
 
 void sp_fx_draw_particle(const sp_fx_particle *particle, const sp_canvas *canvas) {
-    stamp mark = stamp_of(particle, canvas);
-    press(&(easel){.canvas = *canvas}, particle, &mark);
+    footprint mark = footprint_of(particle, canvas);
+    paint_particle(&(easel){.canvas = *canvas}, particle, &mark);
 }

@@ -1,4 +1,5 @@
-/* The engine's insides, shared by the files that give birth, move, collide and look. */
+/* The engine's insides, shared by the files that spawn, move and collide particles, and work out
+ * their looks. */
 #pragma once
 
 #include "client/particles/engine.h"
@@ -50,7 +51,7 @@ typedef struct {
     sp_xyz zone_unit;  /* the same for the source's zone, which may be fitted */
     float size_factor; /* cells for each of the file's */
     double clock, begin_at, stop_at;
-    int64_t born;
+    int64_t spawned;
     uint64_t seed;
     sp_fx_batch *batches; /* all are full but the first */
     int count, budget;
@@ -97,7 +98,7 @@ sp_fx_zone sp_fx_source_zone(const sp_fx *fx, const sp_fx_emitter *emitter, floa
 sp_fx_zone sp_fx_death_zone(const sp_fx *fx, const sp_fx_emitter *emitter);
 sp_fx_zone sp_fx_velocity_zone(const sp_fx *fx, const sp_fx_emitter *emitter, sp_xyz from);
 
-/* birth.c. `emit` adds those that are born within the coming step. `retire` takes the particles
+/* spawn.c. `emit` adds those that are born within the coming step. `retire` takes the particles
  * whose bits are set, at the step's end; batches must come to it in their list's order. */
 void sp_fx_emit(sp_fx *fx, sp_fx_emitter *emitter, double seconds);
 void sp_fx_retire(sp_fx *fx, sp_fx_emitter *emitter, sp_fx_batch *batch, uint32_t dead,

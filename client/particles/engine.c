@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Longer advances are split, for the sake of the forces that vary along a path. */
-static const double LONGEST_STEP = 1 / 29.0;
+static const double MAX_STEP = 1 / 29.0;
 
 sp_fx *sp_fx_create(int budget) {
     sp_fx *fx = calloc(1, sizeof *fx);
@@ -105,7 +105,7 @@ static void step_emitter(sp_fx *fx, sp_fx_emitter *emitter, double seconds) {
 }
 
 static int steps_in(double seconds) {
-    return (int)fmin(seconds / LONGEST_STEP, 1e9) + 1;
+    return (int)fmin(seconds / MAX_STEP, 1e9) + 1;
 }
 
 /* A negative speed is no projectile. */

@@ -1,7 +1,7 @@
 /* The particle engine: it plays effects from a set. Positions are in cells of the map, z up.
  *
  * An engine belongs to one thread, and allocates only when it is made. Its particles come from one
- * pool; while that is empty, births are skipped. The same calls give the same particles. */
+ * pool; while that is empty, none is spawned. The same calls give the same particles. */
 #pragma once
 
 #include "client/particles/walls.h"
@@ -53,7 +53,7 @@ typedef struct {
 sp_fx *sp_fx_create(int budget);
 void sp_fx_destroy(sp_fx *fx);
 
-/* Chooses the chance of the effects that are started after it. */
+/* Seeds the effects that are started after it. */
 void sp_fx_seed(sp_fx *fx, uint64_t seed);
 
 /* Ends every effect at once, and plays from `set` from now on. Coordinates in files count from
@@ -98,7 +98,7 @@ typedef struct {
     float angle; /* in radians */
     sp_rgb colour;
     float alpha;
-    const sp_effect_appearance *look;
+    const sp_effect_appearance *appearance;
     const sp_effect_sprite *sprite; /* NULL for a shape */
     int frame;
 } sp_fx_particle;

@@ -5,8 +5,8 @@
 enum { MAX_BLOCKS = 40000 }; /* looked at in one picture */
 
 /* Keeps an even sample of however many come, and in an even order. */
-static void note(sp_fx_fronts *fronts, int *found, sp_fx_clash clash, uint64_t *chance) {
-    int slot = (int)sp_random(chance, (uint32_t)++ * found);
+static void sample_clash(sp_fx_fronts *fronts, int *found, sp_fx_clash clash, uint64_t *rng) {
+    int slot = (int)sp_random(rng, (uint32_t)++ * found);
     if (fronts->count < SP_FX_CLASHES) {
         fronts->clashes[fronts->count] = fronts->clashes[slot];
         fronts->count++;
@@ -15,12 +15,12 @@ static void note(sp_fx_fronts *fronts, int *found, sp_fx_clash clash, uint64_t *
 }
 
 void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture,
-                       const int sides[SP_MAX_TEAMS], uint64_t *chance) {
+                       const int sides[SP_MAX_TEAMS], uint64_t *rng) {
     *fronts = (sp_fx_fronts){0};
     int skip = picture->width * picture->height / MAX_BLOCKS + 1;
     float detail = (float)picture->detail;
     int found = 0;
-    for (int y = (int)sp_random(chance, (uint32_t)skip); y < picture->height; y += skip) {
+    for (int y = (int)sp_random(rng, (uint32_t)skip); y < picture->height; y += skip) {
         const uint8_t *row = picture->blocks + y * picture->stride;
         for (int x = 0; x < picture->width; x++) {
             if (!row[x]) continue;
@@ -33,8 +33,8 @@ void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture,
                 int other = sp_block_team(neighbours[i]);
                 if (!neighbours[i] || sides[other] == sides[team]) continue;
                 sp_xyz between = {at.x + (i ? 0 : detail / 2), at.y + (i ? detail / 2 : 0), 0};
-                note(fronts, &found, (sp_fx_clash){between, sp_random(chance, 2) ? team : other},
-                     chance);
+                sample_clash(fronts, &found,
+                             (sp_fx_clash){between, sp_random(rng, 2) ? team : other}, rng);
             }
         }
     }

@@ -22,4 +22,4 @@ typedef struct {
 
 /* Teams with the same number in `sides` are friends. */
 void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture,
-                       const int sides[SP_MAX_TEAMS], uint64_t *chance);
+                       const int sides[SP_MAX_TEAMS], uint64_t *rng);

@@ -44,7 +44,7 @@ struct sp_game_effects {
     sp_fx *fx;
     sp_effect_set set;
     sp_game_effects_level level;
-    uint64_t chance;
+    uint64_t rng;
     int width, height;
     float breadth; /* 1 for a map of 640 by 480 */
     float scale;   /* of what is meant to be seen across the whole map */
@@ -53,141 +53,142 @@ struct sp_game_effects {
     sp_fx_walls walls;
     sp_fx_grounds grounds;
     match_state match;
-    sp_fx_soft_layer haze;
-    sp_fx_visibility_limit guard;
+    sp_fx_soft_layer soft_layer;
+    sp_fx_visibility_limit limit;
 };
 
-static sp_fx_stage stage_of(const sp_game_effects *show) {
-    return (sp_fx_stage){show->fx, &show->set, SHARES[show->level]};
+static sp_fx_context context_of(const sp_game_effects *effects) {
+    return (sp_fx_context){effects->fx, &effects->set, SHARES[effects->level]};
 }
 
-static bool is_playing(const sp_game_effects *show) {
-    return show->level != SP_GAME_EFFECTS_OFF && show->set.effect_count;
+static bool is_playing(const sp_game_effects *effects) {
+    return effects->level != SP_GAME_EFFECTS_OFF && effects->set.effect_count;
 }
 
 /* Drops every particle. What lasts starts again at the next advance. */
-static void restart(sp_game_effects *show) {
-    sp_fx_reset(show->fx, &show->set, &show->walls,
-                (sp_xyz){(float)show->width / 2, (float)show->height / 2, 0});
-    show->weather_playing = 0;
-    show->match.flights.count = 0;
+static void restart(sp_game_effects *effects) {
+    sp_fx_reset(effects->fx, &effects->set, &effects->walls,
+                (sp_xyz){(float)effects->width / 2, (float)effects->height / 2, 0});
+    effects->weather_playing = 0;
+    effects->match.flights.count = 0;
 }
 
-static void forget_match(sp_game_effects *show) {
-    show->match = (match_state){0};
-    sp_fx_visibility_limit_reset(&show->guard, show->width, show->height);
-    restart(show);
+static void forget_match(sp_game_effects *effects) {
+    effects->match = (match_state){0};
+    sp_fx_visibility_limit_reset(&effects->limit, effects->width, effects->height);
+    restart(effects);
 }
 
 sp_game_effects *sp_game_effects_create(void) {
-    sp_game_effects *show = calloc(1, sizeof *show);
-    if (show) show->fx = sp_fx_create(BUDGET);
-    if (!show || !show->fx) {
-        free(show);
+    sp_game_effects *effects = calloc(1, sizeof *effects);
+    if (effects) effects->fx = sp_fx_create(BUDGET);
+    if (!effects || !effects->fx) {
+        free(effects);
         return NULL;
     }
-    show->level = SP_GAME_EFFECTS_FULL;
-    forget_match(show);
-    return show;
+    effects->level = SP_GAME_EFFECTS_FULL;
+    forget_match(effects);
+    return effects;
 }
 
-void sp_game_effects_destroy(sp_game_effects *show) {
-    if (!show) return;
-    sp_fx_destroy(show->fx);
-    sp_effect_set_destroy(&show->set);
-    sp_fx_walls_destroy(&show->walls);
-    sp_fx_soft_layer_destroy(&show->haze);
-    free(show);
+void sp_game_effects_destroy(sp_game_effects *effects) {
+    if (!effects) return;
+    sp_fx_destroy(effects->fx);
+    sp_effect_set_destroy(&effects->set);
+    sp_fx_walls_destroy(&effects->walls);
+    sp_fx_soft_layer_destroy(&effects->soft_layer);
+    free(effects);
 }
 
-bool sp_game_effects_load(sp_game_effects *show, const uint8_t *bytes, size_t size) {
+bool sp_game_effects_load(sp_game_effects *effects, const uint8_t *bytes, size_t size) {
     sp_effect_set set;
     if (!sp_effect_set_read(&set, bytes, size)) return false;
-    restart(show);
-    sp_effect_set_destroy(&show->set);
-    show->set = set;
+    restart(effects);
+    sp_effect_set_destroy(&effects->set);
+    effects->set = set;
     return true;
 }
 
-bool sp_game_effects_set_map(sp_game_effects *show, const sp_game_effects_map *map) {
-    sp_fx_walls_destroy(&show->walls);
-    bool traced = sp_fx_walls_trace(&show->walls, map->floor, map->width, map->height);
-    show->width = traced ? map->width : 0;
-    show->height = traced ? map->height : 0;
-    show->breadth = sqrtf((float)show->width * (float)show->height / (640 * 480));
-    show->scale = sp_fx_max(show->breadth, 1);
-    sp_fx_copy_name(show->weather, map->weather);
-    show->grounds.count = 0;
-    sp_fx_grounds_list(&show->grounds, show->fx, map->grounds, map->ground_count);
-    forget_match(show);
+bool sp_game_effects_set_map(sp_game_effects *effects, const sp_game_effects_map *map) {
+    sp_fx_walls_destroy(&effects->walls);
+    bool traced = sp_fx_walls_trace(&effects->walls, map->floor, map->width, map->height);
+    effects->width = traced ? map->width : 0;
+    effects->height = traced ? map->height : 0;
+    effects->breadth = sqrtf((float)effects->width * (float)effects->height / (640 * 480));
+    effects->scale = sp_fx_max(effects->breadth, 1);
+    sp_fx_copy_name(effects->weather, map->weather);
+    effects->grounds.count = 0;
+    sp_fx_grounds_list(&effects->grounds, effects->fx, map->grounds, map->ground_count);
+    forget_match(effects);
     return traced;
 }
 
-void sp_game_effects_set_level(sp_game_effects *show, sp_game_effects_level level) {
-    if (level == show->level || (unsigned)level > SP_GAME_EFFECTS_FULL) return;
-    show->level = level;
-    restart(show);
+void sp_game_effects_set_level(sp_game_effects *effects, sp_game_effects_level level) {
+    if (level == effects->level || (unsigned)level > SP_GAME_EFFECTS_FULL) return;
+    effects->level = level;
+    restart(effects);
 }
 
-void sp_game_effects_set_self(sp_game_effects *show, float x, float y) {
+void sp_game_effects_set_self(sp_game_effects *effects, float x, float y) {
     sp_fx_move(
-        show->fx, SP_FX_SELF,
-        (sp_xyz){sp_limit(x, 0, (float)show->width), sp_limit(y, 0, (float)show->height), 0});
+        effects->fx, SP_FX_SELF,
+        (sp_xyz){sp_limit(x, 0, (float)effects->width), sp_limit(y, 0, (float)effects->height), 0});
 }
 
-static void burst(sp_game_effects *show, const char *name, sp_xyz at, int team, int budget,
+static void burst(sp_game_effects *effects, const char *name, sp_xyz at, int team, int budget,
                   float scale) {
-    if (!is_playing(show)) return;
+    if (!is_playing(effects)) return;
     const sp_fx_label labels[] = {{.name = "target", .at = at}, {0}};
-    sp_fx_settings settings = sp_fx_coloured(stage_of(show), show->match.teams[team].colour);
+    sp_fx_settings settings =
+        sp_fx_coloured(context_of(effects), effects->match.teams[team].colour);
     settings.stop_after = BURST_SECONDS;
     settings.budget = budget;
     settings.scale = scale;
-    sp_fx_start(show->fx, name, labels, &settings);
+    sp_fx_start(effects->fx, name, labels, &settings);
 }
 
-static void strike_sparks(sp_game_effects *show, const sp_game_effects_frame *frame,
+static void strike_sparks(sp_game_effects *effects, const sp_game_effects_frame *frame,
                           float seconds) {
-    match_state *match = &show->match;
+    match_state *match = &effects->match;
     int sides[SP_MAX_TEAMS];
     for (int team = 0; team < SP_MAX_TEAMS; team++) {
         int side = team < frame->team_count ? frame->teams[team].side : 0;
         sides[team] = side > 0 ? side : -1 - team;
     }
     sp_fx_fronts fronts;
-    sp_fx_find_fronts(&fronts, frame->picture, sides, &show->chance);
+    sp_fx_find_fronts(&fronts, frame->picture, sides, &effects->rng);
     for (uint32_t seen = fronts.seen; seen; seen &= seen - 1) {
         int team = sp_lowest_bit(seen);
         match->teams[team].seen = true;
         match->teams[team].sighting = fronts.sightings[team];
     }
-    float rate = sp_fx_min(fronts.length * SPARKS_A_CELL / show->scale, MAX_SPARKS);
-    match->sparks_due += rate * seconds * SHARES[show->level];
+    float rate = sp_fx_min(fronts.length * SPARKS_A_CELL / effects->scale, MAX_SPARKS);
+    match->sparks_due += rate * seconds * SHARES[effects->level];
     int due = (int)match->sparks_due;
     match->sparks_due -= (float)due;
     for (int i = 0; i < sp_min(due, fronts.count); i++) {
         sp_fx_clash clash = fronts.clashes[i];
-        if (!sp_fx_walls_cover(&show->walls, clash.at.x, clash.at.y))
-            burst(show, "spark", clash.at, clash.team, SPARK_BUDGET,
-                  sqrtf(sp_fx_max(2 * show->breadth, 1)));
+        if (!sp_fx_walls_cover(&effects->walls, clash.at.x, clash.at.y))
+            burst(effects, "spark", clash.at, clash.team, SPARK_BUDGET,
+                  sqrtf(sp_fx_max(2 * effects->breadth, 1)));
     }
 }
 
-static void follow_team(sp_game_effects *show, int index, const sp_game_effects_team *news) {
-    team_state *team = &show->match.teams[index];
-    team->colour = news->colour;
-    team->cursor = (sp_xyz){(float)news->cursor_x + 0.5F, (float)news->cursor_y + 0.5F, 0};
+static void follow_team(sp_game_effects *effects, int index, const sp_game_effects_team *update) {
+    team_state *team = &effects->match.teams[index];
+    team->colour = update->colour;
+    team->cursor = (sp_xyz){(float)update->cursor_x + 0.5F, (float)update->cursor_y + 0.5F, 0};
     if (!team->alive) team->shown = team->cursor;
-    if (team->alive && news->army <= 0)
-        burst(show, "fall", team->seen ? team->sighting : team->cursor, index, BURST_BUDGET,
-              show->scale);
-    team->alive = news->army > 0;
+    if (team->alive && update->army <= 0)
+        burst(effects, "fall", team->seen ? team->sighting : team->cursor, index, BURST_BUDGET,
+              effects->scale);
+    team->alive = update->army > 0;
 }
 
-void sp_game_effects_take_frame(sp_game_effects *show, const sp_game_effects_frame *frame) {
-    match_state *match = &show->match;
-    if (!show->width) return;
-    if (match->begun && frame->tick < match->tick) forget_match(show);
+void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_frame *frame) {
+    match_state *match = &effects->match;
+    if (!effects->width) return;
+    if (match->begun && frame->tick < match->tick) forget_match(effects);
     float ticks = match->begun ? (float)(frame->tick - match->tick) : 0;
     float seconds = sp_fx_min(ticks / (float)sp_max(frame->tick_rate, 1), 0.1F);
     for (int team = 0; team < SP_MAX_TEAMS && ticks > LEAP_SECONDS * (float)frame->tick_rate;
@@ -197,91 +198,92 @@ void sp_game_effects_take_frame(sp_game_effects *show, const sp_game_effects_fra
     match->tick = frame->tick;
     match->glide = seconds;
     for (int team = 0; team < sp_min(frame->team_count, SP_MAX_TEAMS); team++)
-        follow_team(show, team, &frame->teams[team]);
-    sp_fx_grounds_list(&match->grounds, show->fx, frame->grounds, frame->ground_count);
-    sp_fx_flights_list(&match->flights, stage_of(show), frame);
-    if (!is_playing(show) || match->over || !frame->picture || !frame->picture->blocks) return;
-    sp_fx_visibility_limit_watch(&show->guard, frame->picture);
-    strike_sparks(show, frame, seconds);
+        follow_team(effects, team, &frame->teams[team]);
+    sp_fx_grounds_list(&match->grounds, effects->fx, frame->grounds, frame->ground_count);
+    sp_fx_flights_list(&match->flights, context_of(effects), frame);
+    if (!is_playing(effects) || match->over || !frame->picture || !frame->picture->blocks) return;
+    sp_fx_visibility_limit_update(&effects->limit, frame->picture);
+    strike_sparks(effects, frame, seconds);
 }
 
-void sp_game_effects_take_result(sp_game_effects *show, uint32_t winners) {
-    show->match.over = true;
-    show->match.winners = winners;
-    sp_fx_grounds_list(&show->match.grounds, show->fx, NULL, 0);
-    sp_fx_visibility_limit_reset(&show->guard, show->width,
-                                 show->height); /* no fight is left to hide */
+void sp_game_effects_take_result(sp_game_effects *effects, uint32_t winners) {
+    effects->match.over = true;
+    effects->match.winners = winners;
+    sp_fx_grounds_list(&effects->match.grounds, effects->fx, NULL, 0);
+    sp_fx_visibility_limit_reset(&effects->limit, effects->width,
+                                 effects->height); /* no fight is left to hide */
 }
 
 /* The weather, the trails and the ground effects start again if their files run out. */
 
-static void play_weather(sp_game_effects *show) {
-    if (show->level != SP_GAME_EFFECTS_FULL || sp_fx_running(show->fx, show->weather_playing))
+static void play_weather(sp_game_effects *effects) {
+    if (effects->level != SP_GAME_EFFECTS_FULL ||
+        sp_fx_running(effects->fx, effects->weather_playing))
         return;
-    show->weather_playing =
-        sp_fx_start(show->fx, show->weather, NULL,
-                    &(sp_fx_settings){.scale = show->scale,
-                                      .reach_x = (float)show->width / 2,
-                                      .reach_y = (float)show->height / 2,
-                                      .head_start = show->weather_playing ? 0 : WEATHER_HEAD_START,
-                                      .budget = WEATHER_BUDGET});
+    effects->weather_playing = sp_fx_start(
+        effects->fx, effects->weather, NULL,
+        &(sp_fx_settings){.scale = effects->scale,
+                          .reach_x = (float)effects->width / 2,
+                          .reach_y = (float)effects->height / 2,
+                          .head_start = effects->weather_playing ? 0 : WEATHER_HEAD_START,
+                          .budget = WEATHER_BUDGET});
 }
 
-static void play_trails(sp_game_effects *show, float seconds) {
-    match_state *match = &show->match;
+static void play_trails(sp_game_effects *effects, float seconds) {
+    match_state *match = &effects->match;
     float share = seconds < match->glide ? seconds / match->glide : 1;
     match->glide -= share * match->glide;
     for (int index = 0; index < SP_MAX_TEAMS; index++) {
         team_state *team = &match->teams[index];
-        if (!team->alive || match->over || show->level != SP_GAME_EFFECTS_FULL) {
-            if (team->trail) sp_fx_stop(show->fx, team->trail);
+        if (!team->alive || match->over || effects->level != SP_GAME_EFFECTS_FULL) {
+            if (team->trail) sp_fx_stop(effects->fx, team->trail);
             team->trail = 0;
             continue;
         }
         team->shown = sp_xyz_between(team->shown, team->cursor, share);
-        sp_fx_move(show->fx, FIRST_CURSOR + index, team->shown);
-        if (sp_fx_running(show->fx, team->trail)) continue;
+        sp_fx_move(effects->fx, FIRST_CURSOR + index, team->shown);
+        if (sp_fx_running(effects->fx, team->trail)) continue;
         const sp_fx_label labels[] = {{.name = "target", .mover = FIRST_CURSOR + index}, {0}};
-        sp_fx_settings settings = sp_fx_coloured(stage_of(show), team->colour);
-        settings.scale = show->scale;
+        sp_fx_settings settings = sp_fx_coloured(context_of(effects), team->colour);
+        settings.scale = effects->scale;
         settings.budget = TRAIL_BUDGET;
-        team->trail = sp_fx_start(show->fx, "trail", labels, &settings);
+        team->trail = sp_fx_start(effects->fx, "trail", labels, &settings);
     }
 }
 
 /* Allies take turns. */
-static void play_fireworks(sp_game_effects *show, float seconds) {
-    match_state *match = &show->match;
+static void play_fireworks(sp_game_effects *effects, float seconds) {
+    match_state *match = &effects->match;
     if (!match->winners || match->shells_fired == SHELLS) return;
     match->until_shell -= seconds;
     if (match->until_shell > 0) return;
-    match->until_shell += SHELL_SECONDS * (0.4F + 1.2F * sp_fx_chance(&show->chance));
+    match->until_shell += SHELL_SECONDS * (0.4F + 1.2F * sp_fx_chance(&effects->rng));
     uint32_t winners = match->winners;
     for (int turn = match->shells_fired++ % __builtin_popcount(winners); turn; turn--)
         winners &= winners - 1;
     /* Round the middle, where the result is shown, and each far from the last. */
-    sp_xyz way = sp_xyz_heading(2.4 * match->shells_fired + sp_fx_chance(&show->chance));
-    way = sp_xyz_scale(way, 0.3F + 0.1F * sp_fx_chance(&show->chance));
-    sp_xyz at = {(float)show->width * (0.5F + way.x), (float)show->height * (0.47F + 0.85F * way.y),
-                 0};
-    burst(show, "fireworks", at, sp_lowest_bit(winners), BURST_BUDGET,
-          show->breadth * (0.8F + 0.5F * sp_fx_chance(&show->chance)));
+    sp_xyz direction = sp_xyz_heading(2.4 * match->shells_fired + sp_fx_chance(&effects->rng));
+    direction = sp_xyz_scale(direction, 0.3F + 0.1F * sp_fx_chance(&effects->rng));
+    sp_xyz at = {(float)effects->width * (0.5F + direction.x),
+                 (float)effects->height * (0.47F + 0.85F * direction.y), 0};
+    burst(effects, "fireworks", at, sp_lowest_bit(winners), BURST_BUDGET,
+          effects->breadth * (0.8F + 0.5F * sp_fx_chance(&effects->rng)));
 }
 
-void sp_game_effects_advance(sp_game_effects *show, float seconds) {
-    if (!show->width || !is_playing(show)) return;
+void sp_game_effects_advance(sp_game_effects *effects, float seconds) {
+    if (!effects->width || !is_playing(effects)) return;
     seconds = sp_limit(seconds, 0, 0.25F);
-    play_weather(show);
-    play_trails(show, seconds);
-    play_fireworks(show, seconds);
-    sp_fx_grounds_play(&show->grounds, stage_of(show), seconds);
-    sp_fx_grounds_play(&show->match.grounds, stage_of(show), seconds);
-    sp_fx_advance(show->fx, seconds);
+    play_weather(effects);
+    play_trails(effects, seconds);
+    play_fireworks(effects, seconds);
+    sp_fx_grounds_play(&effects->grounds, context_of(effects), seconds);
+    sp_fx_grounds_play(&effects->match.grounds, context_of(effects), seconds);
+    sp_fx_advance(effects->fx, seconds);
 }
 
-static sp_canvas crop_to_map(const sp_game_effects *show, sp_canvas canvas) {
-    float right = canvas.left + (float)show->width * canvas.zoom;
-    float bottom = canvas.top + (float)show->height * canvas.zoom;
+static sp_canvas crop_to_map(const sp_game_effects *effects, sp_canvas canvas) {
+    float right = canvas.left + (float)effects->width * canvas.zoom;
+    float bottom = canvas.top + (float)effects->height * canvas.zoom;
     int x = (int)sp_limit(canvas.left + 0.5F, 0, (float)canvas.width);
     int y = (int)sp_limit(canvas.top + 0.5F, 0, (float)canvas.height);
     canvas.width = (int)sp_limit(right + 0.5F, (float)x, (float)canvas.width) - x;
@@ -292,17 +294,17 @@ static sp_canvas crop_to_map(const sp_game_effects *show, sp_canvas canvas) {
     return canvas;
 }
 
-void sp_game_effects_draw(sp_game_effects *show, const sp_canvas *canvas) {
-    sp_canvas map = crop_to_map(show, *canvas);
-    if (is_playing(show)) {
-        sp_fx_draw(show->fx, &map, &show->haze, &show->guard);
+void sp_game_effects_draw(sp_game_effects *effects, const sp_canvas *canvas) {
+    sp_canvas map = crop_to_map(effects, *canvas);
+    if (is_playing(effects)) {
+        sp_fx_draw(effects->fx, &map, &effects->soft_layer, &effects->limit);
     } else {
-        sp_fx_grounds_outline(&show->grounds, &map);
-        sp_fx_grounds_outline(&show->match.grounds, &map);
+        sp_fx_grounds_outline(&effects->grounds, &map);
+        sp_fx_grounds_outline(&effects->match.grounds, &map);
     }
 }
 
-int sp_game_effects_particles(const sp_game_effects *show) {
-    if (is_playing(show)) return sp_fx_count(show->fx);
-    return show->grounds.count + show->match.grounds.count;
+int sp_game_effects_particles(const sp_game_effects *effects) {
+    if (is_playing(effects)) return sp_fx_count(effects->fx);
+    return effects->grounds.count + effects->match.grounds.count;
 }

@@ -2,7 +2,7 @@
  * fireworks, projectiles, ground effects and weather. The caller reports what the server said, lets
  * time pass, and has the result drawn over its own picture of the match.
  *
- * Positions are in cells. A show belongs to one thread, and copies whatever it keeps. The same
+ * Positions are in cells. It belongs to one thread, and copies whatever it keeps. The same
  * calls give the same pixels. Until it has a set, it is as good as off. */
 #pragma once
 
@@ -52,7 +52,7 @@ typedef struct {
 } sp_game_effects_map;
 
 typedef struct {
-    uint32_t tick; /* one that goes back means a new match or a seek, and clears the show */
+    uint32_t tick; /* one that goes back means a new match or a seek, and clears every effect */
     int tick_rate;
     const sp_picture *picture; /* may be NULL */
     const sp_game_effects_team *teams;
@@ -68,31 +68,31 @@ uint32_t sp_aura_rgb(int aura);
 
 /* Starts at SP_GAME_EFFECTS_FULL. Returns NULL when memory runs out. */
 sp_game_effects *sp_game_effects_create(void);
-void sp_game_effects_destroy(sp_game_effects *show);
+void sp_game_effects_destroy(sp_game_effects *effects);
 
 /* Takes the bytes of an Effects message, before or after the map. Any bytes are safe. Returns
  * false, and keeps the set that it had, unless they are a set of a version that it knows. */
-bool sp_game_effects_load(sp_game_effects *show, const uint8_t *bytes, size_t size);
+bool sp_game_effects_load(sp_game_effects *effects, const uint8_t *bytes, size_t size);
 
-/* Clears the show. Returns false when memory runs out. */
-bool sp_game_effects_set_map(sp_game_effects *show, const sp_game_effects_map *map);
+/* Clears every effect. Returns false when memory runs out. */
+bool sp_game_effects_set_map(sp_game_effects *effects, const sp_game_effects_map *map);
 
-void sp_game_effects_set_level(sp_game_effects *show, sp_game_effects_level level);
+void sp_game_effects_set_level(sp_game_effects *effects, sp_game_effects_level level);
 
 /* The viewer's own cursor or pointer, which effects know as `self`. Call it whenever it moves. */
-void sp_game_effects_set_self(sp_game_effects *show, float x, float y);
+void sp_game_effects_set_self(sp_game_effects *effects, float x, float y);
 
 /* Call it once for each frame that is decoded. */
-void sp_game_effects_take_frame(sp_game_effects *show, const sp_game_effects_frame *frame);
+void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_frame *frame);
 
 /* Starts the fireworks. Bit N of `winners` is team N. */
-void sp_game_effects_take_result(sp_game_effects *show, uint32_t winners);
+void sp_game_effects_take_result(sp_game_effects *effects, uint32_t winners);
 
 /* Any step will do; of a long one, only the last quarter of a second is played. */
-void sp_game_effects_advance(sp_game_effects *show, float seconds);
+void sp_game_effects_advance(sp_game_effects *effects, float seconds);
 
 /* Draws inside the map's rectangle only, over the armies. Cursors and text belong on top. */
-void sp_game_effects_draw(sp_game_effects *show, const sp_canvas *canvas);
+void sp_game_effects_draw(sp_game_effects *effects, const sp_canvas *canvas);
 
 /* How many particles and outlines there are. With none, there is nothing to draw. */
-int sp_game_effects_particles(const sp_game_effects *show);
+int sp_game_effects_particles(const sp_game_effects *effects);

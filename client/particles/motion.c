@@ -144,9 +144,10 @@ static const spans *spans_of(const plan *step, const sp_fx_batch *batch, spans *
 }
 
 /* A seed and a salt give three numbers between -1 and 1. `shares` may be NULL for all of them. */
-static inline void add_drift(column push[3], const float most[3], const sp_fx_batch *batch,
+static inline void add_drift(column push[3], const float max_drift[3], const sp_fx_batch *batch,
                              uint32_t salt, const sp_floats *shares) {
-    const float scales[] = {most[0] * 0x1p-31F, most[1] * 0x1p-31F, most[2] * 0x1p-31F};
+    const float scales[] = {max_drift[0] * 0x1p-31F, max_drift[1] * 0x1p-31F,
+                            max_drift[2] * 0x1p-31F};
     for (int v = 0; v < VECTORS; v++) {
         sp_words bits = (batch->seed_column[v] ^ salt) * 0x9e3779b1U;
         bits ^= bits >> 15;

@@ -53,9 +53,9 @@ sp_fx_zone sp_fx_death_zone(const sp_fx *fx, const sp_fx_emitter *emitter) {
                             sp_fx_locate(fx, emitter, zone->end, 1), cube(emitter->unit));
 }
 
-/* Here coordinates are a velocity, and a label is the way to it. */
+/* Here coordinates are a velocity, and a label is the direction to it. */
 sp_fx_zone sp_fx_velocity_zone(const sp_fx *fx, const sp_fx_emitter *emitter, sp_xyz from) {
-    const sp_effect_zone *zone = &emitter->layer->birth.velocity;
+    const sp_effect_zone *zone = &emitter->layer->spawn.velocity;
     sp_xyz ends[2];
     for (int i = 0; i < 2; i++) {
         sp_effect_position position = i ? zone->end : zone->origin;

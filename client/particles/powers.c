@@ -69,25 +69,25 @@ void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_game_effects
 }
 
 /* A name that the set lacks gives way to the aura's own effect: a disc must never be invisible. */
-static sp_fx_id start_on(const sp_fx_ground *ground, sp_fx_stage stage, const char *name,
-                         const char *usual, sp_fx_settings settings) {
+static sp_fx_id start_on(const sp_fx_ground *ground, sp_fx_context context, const char *name,
+                         const char *default_name, sp_fx_settings settings) {
     const sp_fx_label labels[] = {{.name = "target", .at = ground->at}, {0}};
-    settings.share = stage.share;
+    settings.share = context.share;
     settings.reach_x = settings.reach_y = ground->radius;
-    return sp_fx_start(stage.fx, sp_effect_set_find(stage.set, name) ? name : usual, labels,
-                       &settings);
+    return sp_fx_start(context.fx, sp_effect_set_find(context.set, name) ? name : default_name,
+                       labels, &settings);
 }
 
-void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_stage stage, float seconds) {
-    for (int i = 0; i < grounds->count && stage.share > 0; i++) {
+void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_context context, float seconds) {
+    for (int i = 0; i < grounds->count && context.share > 0; i++) {
         sp_fx_ground *ground = &grounds->items[i];
-        if (!sp_fx_running(stage.fx, ground->playing))
-            ground->playing = start_on(ground, stage, ground->effect, AURAS[ground->aura].ground,
+        if (!sp_fx_running(context.fx, ground->playing))
+            ground->playing = start_on(ground, context, ground->effect, AURAS[ground->aura].ground,
                                        (sp_fx_settings){.budget = GROUND_BUDGET});
         ground->until_pulse -= seconds;
         if (ground->until_pulse > 0) continue;
         ground->until_pulse += PULSE_SECONDS;
-        start_on(ground, stage, ground->aura_effect, AURAS[ground->aura].pulse,
+        start_on(ground, context, ground->aura_effect, AURAS[ground->aura].pulse,
                  (sp_fx_settings){.stop_after = PULSE_SECONDS, .budget = PULSE_BUDGET});
     }
 }
@@ -99,19 +99,19 @@ void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas
                                               .size = 2 * each->radius,
                                               .colour = rgb_of(AURAS[each->aura].rgb),
                                               .alpha = 0.7F,
-                                              .look = &RING},
+                                              .appearance = &RING},
                             canvas);
 }
 
-sp_fx_settings sp_fx_coloured(sp_fx_stage stage, uint32_t colour) {
+sp_fx_settings sp_fx_coloured(sp_fx_context context, uint32_t colour) {
     return (sp_fx_settings){
-        .overrides = SP_FX_COLOUR, .source.colour = rgb_of(colour), .share = stage.share};
+        .overrides = SP_FX_COLOUR, .source.colour = rgb_of(colour), .share = context.share};
 }
 
 /* One that is first seen in mid-flight flies the rest of the way. */
-static sp_fx_id launch(const sp_game_effects_projectile *shot, sp_fx_stage stage,
+static sp_fx_id launch(const sp_game_effects_projectile *shot, sp_fx_context context,
                        const sp_game_effects_frame *frame) {
-    if (stage.share == 0 || shot->ticks_left <= 0 || shot->team < 0 ||
+    if (context.share == 0 || shot->ticks_left <= 0 || shot->team < 0 ||
         shot->team >= frame->team_count)
         return 0;
     sp_xyz to = middle_of(shot->to_x, shot->to_y);
@@ -121,13 +121,13 @@ static sp_fx_id launch(const sp_game_effects_projectile *shot, sp_fx_stage stage
     const sp_fx_label labels[] = {
         {.name = "target", .at = to}, {.name = "source", .at = from}, {0}};
     float seconds = (float)shot->ticks_left / (float)sp_max(frame->tick_rate, 1);
-    sp_fx_settings settings = sp_fx_coloured(stage, frame->teams[shot->team].colour);
+    sp_fx_settings settings = sp_fx_coloured(context, frame->teams[shot->team].colour);
     settings.budget = PROJECTILE_BUDGET;
     float units = sp_xyz_length(sp_xyz_subtract(to, from)) / SP_EFFECT_UNIT;
-    return sp_fx_projectile(stage.fx, units / seconds, "projectile", labels, &settings);
+    return sp_fx_projectile(context.fx, units / seconds, "projectile", labels, &settings);
 }
 
-void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage,
+void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_context context,
                         const sp_game_effects_frame *frame) {
     sp_fx_flights old = *flights;
     flights->count = sp_clamp(frame->projectile_count, 0, SP_GAME_EFFECTS_MAX_PROJECTILES);
@@ -137,9 +137,9 @@ void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage,
         while (found < old.count && old.ids[found] != shot->id)
             found++;
         flights->ids[i] = shot->id;
-        flights->playing[i] = found < old.count ? old.playing[found] : launch(shot, stage, frame);
+        flights->playing[i] = found < old.count ? old.playing[found] : launch(shot, context, frame);
         if (found < old.count) old.playing[found] = 0;
     }
     for (int i = 0; i < old.count; i++)
-        sp_fx_stop(stage.fx, old.playing[i]);
+        sp_fx_stop(context.fx, old.playing[i]);
 }

@@ -1,4 +1,4 @@
-/* The part of the show that plays projectiles and ground effects, which the server lists anew in
+/* Plays projectiles and ground effects, which the server lists anew in
  * every frame. Each starts when its id first comes, and stops when it is no longer listed. */
 #pragma once
 
@@ -33,19 +33,19 @@ typedef struct {
     sp_fx *fx;
     const sp_effect_set *set;
     float share; /* of the particles */
-} sp_fx_stage;
+} sp_fx_context;
 
 void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_game_effects_ground *listed,
                         int count);
-void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_stage stage, float seconds);
+void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_context context, float seconds);
 
 void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas);
 
-void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_stage stage,
+void sp_fx_flights_list(sp_fx_flights *flights, sp_fx_context context,
                         const sp_game_effects_frame *frame);
 
 /* The settings for an effect in a team's colour, which is 0xRRGGBB. */
-sp_fx_settings sp_fx_coloured(sp_fx_stage stage, uint32_t colour);
+sp_fx_settings sp_fx_coloured(sp_fx_context context, uint32_t colour);
 
 /* Copies as much as fits. NULL is an empty name. */
 void sp_fx_copy_name(char to[SP_EFFECT_WORD_BYTES], const char *name);

@@ -7,9 +7,9 @@
 
 /* How far a stretched particle trails behind itself, in cells. */
 static inline float sp_fx_tail(const sp_fx_particle *particle) {
-    if (particle->look->stretch == 0) return 0;
+    if (particle->appearance->stretch == 0) return 0;
     sp_xyz level = {particle->velocity.x, particle->velocity.y, 0};
-    return sp_limit(sp_xyz_length(level) * particle->look->stretch, 0, 256);
+    return sp_limit(sp_xyz_length(level) * particle->appearance->stretch, 0, 256);
 }
 
 /* How thick a ring is, in pixels. */

@@ -8,29 +8,29 @@ enum { STEP = SP_FX_SOFT_LAYER_STEP, NODE_BYTES = 4 * STEP };
 static const float THIN_KEEP = 0.55F;
 static const float THIN_ADD = 0.18F;
 
-bool sp_fx_soft_layer_clear(sp_fx_soft_layer *haze, const sp_canvas *canvas) {
+bool sp_fx_soft_layer_clear(sp_fx_soft_layer *soft_layer, const sp_canvas *canvas) {
     int columns = canvas->width / STEP + 2;
     int rows = canvas->height / STEP + 2;
-    if (columns != haze->columns || rows != haze->rows) {
-        sp_fx_soft_layer_destroy(haze);
-        haze->columns = columns;
-        haze->rows = rows;
-        haze->nodes = malloc(sizeof *haze->nodes * columns * rows);
-        haze->lines = malloc(sizeof *haze->lines * 4 * NODE_BYTES * columns);
+    if (columns != soft_layer->columns || rows != soft_layer->rows) {
+        sp_fx_soft_layer_destroy(soft_layer);
+        soft_layer->columns = columns;
+        soft_layer->rows = rows;
+        soft_layer->nodes = malloc(sizeof *soft_layer->nodes * columns * rows);
+        soft_layer->lines = malloc(sizeof *soft_layer->lines * 4 * NODE_BYTES * columns);
     }
-    if (!haze->nodes || !haze->lines) {
-        sp_fx_soft_layer_destroy(haze);
+    if (!soft_layer->nodes || !soft_layer->lines) {
+        sp_fx_soft_layer_destroy(soft_layer);
         return false;
     }
     for (int i = 0; i < columns * rows; i++)
-        haze->nodes[i] = (sp_fx_blend){.keep = sp_floats_all(1)};
+        soft_layer->nodes[i] = (sp_fx_blend){.keep = sp_floats_all(1)};
     return true;
 }
 
-void sp_fx_soft_layer_destroy(sp_fx_soft_layer *haze) {
-    free(haze->nodes);
-    free(haze->lines);
-    *haze = (sp_fx_soft_layer){0};
+void sp_fx_soft_layer_destroy(sp_fx_soft_layer *soft_layer) {
+    free(soft_layer->nodes);
+    free(soft_layer->lines);
+    *soft_layer = (sp_fx_soft_layer){0};
 }
 
 /* A row of nodes, spread out to two numbers for each byte of a row of pixels: 256ths to keep, and
@@ -64,10 +64,10 @@ static void ramp(uint16_t *to, const uint16_t *from_levels, const uint16_t *to_l
     }
 }
 
-static void spread(const sp_fx_soft_layer *haze, int row, bool thin, line into) {
-    const sp_fx_blend *nodes = haze->nodes + row * haze->columns;
+static void spread(const sp_fx_soft_layer *soft_layer, int row, bool thin, line into) {
+    const sp_fx_blend *nodes = soft_layer->nodes + row * soft_layer->columns;
     levels next = levels_of(nodes[0], thin);
-    for (int column = 0; column + 1 < haze->columns; column++) {
+    for (int column = 0; column + 1 < soft_layer->columns; column++) {
         levels here = next;
         next = levels_of(nodes[column + 1], thin);
         ramp(into.keep + column * NODE_BYTES, here.keep, next.keep);
@@ -86,14 +86,14 @@ static void lay_row(uint8_t *restrict bytes, int count, line above, line below, 
     }
 }
 
-void sp_fx_soft_layer_lay(sp_fx_soft_layer *haze, const sp_canvas *canvas, bool thin) {
-    size_t length = (size_t)NODE_BYTES * haze->columns;
-    const line lines[2] = {{haze->lines, haze->lines + length},
-                           {haze->lines + 2 * length, haze->lines + 3 * length}};
-    spread(haze, 0, thin, lines[0]);
+void sp_fx_soft_layer_composite(sp_fx_soft_layer *soft_layer, const sp_canvas *canvas, bool thin) {
+    size_t length = (size_t)NODE_BYTES * soft_layer->columns;
+    const line lines[2] = {{soft_layer->lines, soft_layer->lines + length},
+                           {soft_layer->lines + 2 * length, soft_layer->lines + 3 * length}};
+    spread(soft_layer, 0, thin, lines[0]);
     for (int y = 0; y < canvas->height; y++) {
         int row = y / STEP;
-        if (y % STEP == 0) spread(haze, row + 1, thin, lines[(row + 1) % 2]);
+        if (y % STEP == 0) spread(soft_layer, row + 1, thin, lines[(row + 1) % 2]);
         lay_row(canvas->pixels + (size_t)4 * y * canvas->stride, 4 * canvas->width, lines[row % 2],
                 lines[(row + 1) % 2], (uint16_t)(y % STEP));
     }

@@ -21,8 +21,8 @@ typedef struct {
 } sp_fx_soft_layer;
 
 /* Makes it clear, and of a size for the canvas. Returns false when memory runs out. */
-bool sp_fx_soft_layer_clear(sp_fx_soft_layer *haze, const sp_canvas *canvas);
-void sp_fx_soft_layer_destroy(sp_fx_soft_layer *haze);
+bool sp_fx_soft_layer_clear(sp_fx_soft_layer *soft_layer, const sp_canvas *canvas);
+void sp_fx_soft_layer_destroy(sp_fx_soft_layer *soft_layer);
 
-/* A `thin` haze keeps at least half of what is under it, and adds little. */
-void sp_fx_soft_layer_lay(sp_fx_soft_layer *haze, const sp_canvas *canvas, bool thin);
+/* A `thin` layer keeps at least half of what is under it, and adds little. */
+void sp_fx_soft_layer_composite(sp_fx_soft_layer *soft_layer, const sp_canvas *canvas, bool thin);

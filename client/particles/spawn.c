@@ -1,4 +1,4 @@
-/* Particles leave the pool and return to it. Each birth has its own moment and its own seed, so
+/* Particles leave the pool and return to it. Each has its own time of spawning and its own seed, so
  * that nothing about it depends on where the frames fall. */
 #include "client/particles/emitter.h"
 
@@ -6,47 +6,47 @@
 static const double INSTANT = 1e-7;
 
 static sp_xyz first_velocity(const sp_fx *fx, const sp_fx_emitter *emitter, sp_xyz at,
-                             sp_xyz centre, uint64_t *chance) {
-    const sp_effect_spawn *birth = &emitter->layer->birth;
+                             sp_xyz centre, uint64_t *rng) {
+    const sp_effect_spawn *spawn = &emitter->layer->spawn;
     sp_xyz velocity = {0, 0, 0};
-    if (birth->velocity.kind != SP_ZONE_NONE) {
+    if (spawn->velocity.kind != SP_ZONE_NONE) {
         sp_fx_zone zone = sp_fx_velocity_zone(fx, emitter, centre);
-        velocity = sp_fx_zone_sample(&zone, chance);
+        velocity = sp_fx_zone_sample(&zone, rng);
     }
-    if (birth->radial_speed.least != 0 || birth->radial_speed.most != 0) {
-        static const sp_fx_zone ANY_WAY = {.kind = SP_ZONE_CAP, .radius = {1, 1}, .cosine = -1};
+    if (spawn->radial_speed.min != 0 || spawn->radial_speed.max != 0) {
+        static const sp_fx_zone ANY_DIRECTION = {
+            .kind = SP_ZONE_CAP, .radius = {1, 1}, .cosine = -1};
         sp_xyz away = sp_xyz_subtract(at, centre);
-        if (sp_xyz_length(away) < 0.001F) away = sp_fx_zone_sample(&ANY_WAY, chance);
+        if (sp_xyz_length(away) < 0.001F) away = sp_fx_zone_sample(&ANY_DIRECTION, rng);
         velocity = sp_xyz_along(velocity, sp_xyz_unit(away),
-                                sp_fx_pick(birth->radial_speed, chance) * emitter->unit);
+                                sp_fx_pick(spawn->radial_speed, rng) * emitter->unit);
     }
-    if (birth->launch_speed.least != 0 || birth->launch_speed.most != 0) {
-        float angle = birth->launch_angle + (sp_fx_chance(chance) - 0.5F) * birth->launch_spread;
-        sp_xyz tilt = sp_xyz_heading(birth->launch_elevation * SP_FX_DEGREE);
-        sp_xyz way = sp_xyz_scale(sp_xyz_heading(angle * SP_FX_DEGREE), tilt.x);
-        way.z = tilt.y;
+    if (spawn->launch_speed.min != 0 || spawn->launch_speed.max != 0) {
+        float angle = spawn->launch_angle + (sp_fx_chance(rng) - 0.5F) * spawn->launch_spread;
+        sp_xyz tilt = sp_xyz_heading(spawn->launch_elevation * SP_FX_DEGREE);
+        sp_xyz direction = sp_xyz_scale(sp_xyz_heading(angle * SP_FX_DEGREE), tilt.x);
+        direction.z = tilt.y;
         velocity =
-            sp_xyz_along(velocity, way, sp_fx_pick(birth->launch_speed, chance) * emitter->unit);
+            sp_xyz_along(velocity, direction, sp_fx_pick(spawn->launch_speed, rng) * emitter->unit);
     }
     return velocity;
 }
 
 /* It is born `wait` seconds into the step. An attached one will be carried the whole step. */
-static void bear(const sp_fx *fx, const sp_fx_emitter *emitter, sp_fx_batch *batch, int i,
-                 uint64_t chance, float seconds, float wait) {
+static void spawn_particle(const sp_fx *fx, const sp_fx_emitter *emitter, sp_fx_batch *batch, int i,
+                           uint64_t rng, float seconds, float wait) {
     const sp_effect_layer *layer = emitter->layer;
     float share = layer->attached ? 0 : sp_limit(wait / seconds, 0, 1);
     sp_fx_zone zone = sp_fx_source_zone(fx, emitter, seconds, share);
-    sp_xyz at = sp_fx_zone_sample(&zone, &chance);
+    sp_xyz at = sp_fx_zone_sample(&zone, &rng);
     sp_fx_put(batch, SP_FX_X, i, at);
-    sp_fx_put(batch, SP_FX_VX, i,
-              first_velocity(fx, emitter, at, sp_fx_zone_centre(&zone), &chance));
-    float lifetime = sp_fx_pick(layer->birth.lifetime, &chance);
+    sp_fx_put(batch, SP_FX_VX, i, first_velocity(fx, emitter, at, sp_fx_zone_centre(&zone), &rng));
+    float lifetime = sp_fx_pick(layer->spawn.lifetime, &rng);
     batch->fields[SP_FX_AGE][i] = -wait;
     batch->fields[SP_FX_LIFETIME][i] = layer->motion.ages ? lifetime : INFINITY;
     batch->fields[SP_FX_FREE][i] = 1;
-    batch->fields[SP_FX_LIGHTNESS][i] = 1 / sp_fx_pick(layer->birth.mass, &chance);
-    batch->seeds[i] = (uint32_t)sp_mix(chance);
+    batch->fields[SP_FX_LIGHTNESS][i] = 1 / sp_fx_pick(layer->spawn.mass, &rng);
+    batch->seeds[i] = (uint32_t)sp_mix(rng);
 }
 
 /* The pool has a batch to spare for every emitter, so within the budget it never runs out. */
@@ -67,17 +67,16 @@ static void free_first_batch(sp_fx *fx, sp_fx_emitter *emitter) {
     fx->spare = batch;
 }
 
-static double births_a_second(const sp_effect_source *source) {
+static double spawn_rate(const sp_effect_source *source) {
     return source->duration > 0 ? (double)source->npart / source->duration : source->npart;
 }
 
-/* A steady source's births are in the middles of equal intervals. */
-static int64_t births_by(const sp_fx_emitter *emitter, double clock) {
+/* A steady source spawns in the middles of equal intervals. */
+static int64_t spawned_by(const sp_fx_emitter *emitter, double clock) {
     const sp_effect_source *source = &emitter->source;
     double time = fmin(clock, emitter->stop_at) - emitter->begin_at + INSTANT;
     if (time < 0) return 0;
-    double due =
-        source->counter == SP_COUNTER_SHOT ? source->npart : time * births_a_second(source);
+    double due = source->counter == SP_COUNTER_SHOT ? source->npart : time * spawn_rate(source);
     return (int64_t)(fmin(due, source->duration > 0 ? source->npart : 1e15) + 0.5);
 }
 
@@ -88,7 +87,7 @@ static bool respawns_at(const sp_fx_emitter *emitter, double clock) {
 }
 
 bool sp_fx_will_emit(const sp_fx_emitter *emitter) {
-    return emitter->clock < emitter->stop_at && emitter->born < births_by(emitter, 1e15);
+    return emitter->clock < emitter->stop_at && emitter->spawned < spawned_by(emitter, 1e15);
 }
 
 static void respawn_the_old(const sp_fx *fx, const sp_fx_emitter *emitter, float seconds) {
@@ -96,7 +95,7 @@ static void respawn_the_old(const sp_fx *fx, const sp_fx_emitter *emitter, float
         for (int i = 0; i < batch->count; i++) {
             float left = batch->fields[SP_FX_LIFETIME][i] - batch->fields[SP_FX_AGE][i];
             if (left <= seconds && respawns_at(emitter, emitter->clock + left))
-                bear(fx, emitter, batch, i, batch->seeds[i], seconds, left);
+                spawn_particle(fx, emitter, batch, i, batch->seeds[i], seconds, left);
         }
     }
 }
@@ -104,20 +103,20 @@ static void respawn_the_old(const sp_fx *fx, const sp_fx_emitter *emitter, float
 void sp_fx_emit(sp_fx *fx, sp_fx_emitter *emitter, double seconds) {
     const sp_effect_source *source = &emitter->source;
     if (emitter->layer->motion.respawns) respawn_the_old(fx, emitter, (float)seconds);
-    int64_t due = births_by(emitter, emitter->clock + seconds);
-    for (; emitter->born < due && fx->count < fx->budget && emitter->count < emitter->budget;
-         emitter->born++) {
+    int64_t due = spawned_by(emitter, emitter->clock + seconds);
+    for (; emitter->spawned < due && fx->count < fx->budget && emitter->count < emitter->budget;
+         emitter->spawned++) {
         double moment = emitter->begin_at;
         if (source->counter == SP_COUNTER_STEADY)
-            moment += ((double)emitter->born + 0.5) / births_a_second(source);
+            moment += ((double)emitter->spawned + 0.5) / spawn_rate(source);
         float wait = sp_limit((float)(moment - emitter->clock), 0, (float)seconds);
         sp_fx_batch *batch = batch_with_room(fx, emitter);
-        bear(fx, emitter, batch, batch->count++, emitter->seed + (uint64_t)emitter->born,
-             (float)seconds, wait);
+        spawn_particle(fx, emitter, batch, batch->count++,
+                       emitter->seed + (uint64_t)emitter->spawned, (float)seconds, wait);
         emitter->count++;
         fx->count++;
     }
-    if (emitter->born < due) emitter->born = due;
+    if (emitter->spawned < due) emitter->spawned = due;
 }
 
 /* The emitter's newest particle, which has had its step, fills each gap. */
@@ -128,7 +127,7 @@ void sp_fx_retire(sp_fx *fx, sp_fx_emitter *emitter, sp_fx_batch *batch, uint32_
         int i = 31 - __builtin_clz(dead);
         dead ^= 1U << i;
         if (respawns) {
-            bear(fx, emitter, batch, i, batch->seeds[i], seconds, seconds);
+            spawn_particle(fx, emitter, batch, i, batch->seeds[i], seconds, seconds);
             batch->fields[SP_FX_AGE][i] = 0;
             continue;
         }

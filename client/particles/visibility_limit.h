@@ -18,12 +18,12 @@ typedef struct {
 } sp_fx_visibility_limit;
 
 /* For a map of this size, with no armies on it. */
-void sp_fx_visibility_limit_reset(sp_fx_visibility_limit *guard, int width, int height);
-void sp_fx_visibility_limit_watch(sp_fx_visibility_limit *guard, const sp_picture *picture);
+void sp_fx_visibility_limit_reset(sp_fx_visibility_limit *limit, int width, int height);
+void sp_fx_visibility_limit_update(sp_fx_visibility_limit *limit, const sp_picture *picture);
 
 /* Before each drawing: clear, then add every particle. Then each may ask what to multiply its
  * alpha by. */
-void sp_fx_visibility_limit_clear(sp_fx_visibility_limit *guard);
-void sp_fx_visibility_limit_add(sp_fx_visibility_limit *guard, const sp_fx_particle *particle);
-float sp_fx_visibility_limit_allowance(const sp_fx_visibility_limit *guard,
+void sp_fx_visibility_limit_clear(sp_fx_visibility_limit *limit);
+void sp_fx_visibility_limit_add(sp_fx_visibility_limit *limit, const sp_fx_particle *particle);
+float sp_fx_visibility_limit_allowance(const sp_fx_visibility_limit *limit,
                                        const sp_fx_particle *particle);

@@ -1,4 +1,4 @@
-/* Arithmetic on points and directions, and chance. */
+/* Arithmetic on points and directions, and random numbers. */
 #pragma once
 
 #include "client/particles/limit.h"
@@ -26,9 +26,9 @@ static inline sp_xyz sp_xyz_multiply(sp_xyz a, sp_xyz b) {
     return (sp_xyz){a.x * b.x, a.y * b.y, a.z * b.z};
 }
 
-/* `from`, plus `amount` times `way`. */
-static inline sp_xyz sp_xyz_along(sp_xyz from, sp_xyz way, float amount) {
-    return sp_xyz_add(from, sp_xyz_scale(way, amount));
+/* `from`, plus `amount` times `direction`. */
+static inline sp_xyz sp_xyz_along(sp_xyz from, sp_xyz direction, float amount) {
+    return sp_xyz_add(from, sp_xyz_scale(direction, amount));
 }
 
 static inline sp_xyz sp_xyz_between(sp_xyz a, sp_xyz b, float share) {
@@ -78,5 +78,5 @@ static inline float sp_fx_chance(uint64_t *state) {
 }
 
 static inline float sp_fx_pick(sp_effect_range range, uint64_t *state) {
-    return sp_fx_mix(range.least, range.most, sp_fx_chance(state));
+    return sp_fx_mix(range.min, range.max, sp_fx_chance(state));
 }

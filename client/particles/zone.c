@@ -8,7 +8,7 @@ sp_fx_zone sp_fx_zone_place(const sp_effect_zone *zone, sp_xyz origin, sp_xyz en
     float across = sp_fx_min(cells.x, cells.y);
     sp_fx_zone placed = {.kind = zone->kind,
                          .origin = origin,
-                         .radius = {zone->radius.least * across, zone->radius.most * across},
+                         .radius = {zone->radius.min * across, zone->radius.max * across},
                          .height = zone->height * cells.z};
     sp_xyz *sides = placed.sides;
     sp_xyz first = sp_xyz_multiply(zone->first, cells);
@@ -37,7 +37,7 @@ sp_fx_zone sp_fx_zone_place(const sp_effect_zone *zone, sp_xyz origin, sp_xyz en
 /* Area grows with the square of the radius, and volume with its cube. */
 static sp_xyz sample_cylinder(const sp_fx_zone *zone, float a, float b, float c) {
     sp_effect_range radius = zone->radius;
-    float reach = sqrtf(sp_fx_mix(radius.least * radius.least, radius.most * radius.most, a));
+    float reach = sqrtf(sp_fx_mix(radius.min * radius.min, radius.max * radius.max, a));
     sp_xyz flat = sp_xyz_scale(sp_xyz_heading(b * SP_FX_TURN), reach);
     sp_xyz point = sp_xyz_along(zone->origin, zone->sides[0], flat.x);
     point = sp_xyz_along(point, zone->sides[1], flat.y);
@@ -45,13 +45,14 @@ static sp_xyz sample_cylinder(const sp_fx_zone *zone, float a, float b, float c)
 }
 
 static sp_xyz sample_cap(const sp_fx_zone *zone, float a, float b, float c) {
-    double inner = zone->radius.least;
-    double outer = zone->radius.most;
+    double inner = zone->radius.min;
+    double outer = zone->radius.max;
     float reach = (float)cbrt(inner * inner * inner * (1 - a) + outer * outer * outer * a);
     float up = sp_fx_mix(1, zone->cosine, c); /* slices of one height have one area */
-    sp_xyz way = sp_xyz_scale(sp_xyz_heading(b * SP_FX_TURN), sqrtf(sp_fx_max(1 - up * up, 0)));
-    way.z = up;
-    return sp_xyz_along(zone->origin, way, reach);
+    sp_xyz direction =
+        sp_xyz_scale(sp_xyz_heading(b * SP_FX_TURN), sqrtf(sp_fx_max(1 - up * up, 0)));
+    direction.z = up;
+    return sp_xyz_along(zone->origin, direction, reach);
 }
 
 static sp_xyz along_sides(const sp_fx_zone *zone, float a, float b, float c) {
@@ -59,10 +60,10 @@ static sp_xyz along_sides(const sp_fx_zone *zone, float a, float b, float c) {
     return sp_xyz_along(sp_xyz_along(point, zone->sides[1], b), zone->sides[2], c);
 }
 
-sp_xyz sp_fx_zone_sample(const sp_fx_zone *zone, uint64_t *chance) {
-    float a = sp_fx_chance(chance);
-    float b = sp_fx_chance(chance);
-    float c = sp_fx_chance(chance);
+sp_xyz sp_fx_zone_sample(const sp_fx_zone *zone, uint64_t *rng) {
+    float a = sp_fx_chance(rng);
+    float b = sp_fx_chance(rng);
+    float c = sp_fx_chance(rng);
     if (zone->kind == SP_ZONE_CYLINDER) return sample_cylinder(zone, a, b, c);
     if (zone->kind == SP_ZONE_CAP) return sample_cap(zone, a, b, c);
     return along_sides(zone, a, b, c);
@@ -96,11 +97,11 @@ static float from_parallelogram(sp_xyz point, sp_xyz first, sp_xyz second) {
 }
 
 static float from_cap(const sp_fx_zone *zone, sp_xyz point) {
-    float shell = outside(sp_xyz_length(point), zone->radius.least, zone->radius.most);
+    float shell = outside(sp_xyz_length(point), zone->radius.min, zone->radius.max);
     if (zone->sine <= 0 && zone->cosine < 0) return shell;
     float level = sqrtf(point.x * point.x + point.y * point.y);
     float cone = level * zone->cosine - point.z * zone->sine;
-    bool needle = zone->cosine > 0 && zone->sine * zone->radius.most < SKIN;
+    bool needle = zone->cosine > 0 && zone->sine * zone->radius.max < SKIN;
     if (needle) cone = sp_fx_max(cone, -point.z) - SKIN;
     return sp_fx_max(shell, cone);
 }
@@ -118,7 +119,7 @@ static float clearance(const sp_fx_zone *zone, sp_xyz place) {
         float up = sp_xyz_dot(point, sides[2]);
         float out = sp_xyz_length(sp_xyz_along(point, sides[2], -up));
         return sp_fx_max(outside(up, 0, zone->height),
-                         outside(out, zone->radius.least, zone->radius.most));
+                         outside(out, zone->radius.min, zone->radius.max));
     }
     case SP_ZONE_CAP: return from_cap(zone, point);
     case SP_ZONE_PARALLELOGRAM: return from_parallelogram(point, sides[0], sides[1]) - SKIN;
@@ -141,7 +142,7 @@ bool sp_fx_zone_catches(const sp_fx_zone *zone, sp_xyz from, sp_xyz to) {
 }
 
 void sp_fx_zone_bounds(const sp_fx_zone *zone, sp_xyz *low, sp_xyz *high) {
-    float round = zone->radius.most + fabsf(zone->height) + 2 * SKIN;
+    float round = zone->radius.max + fabsf(zone->height) + 2 * SKIN;
     sp_xyz half = {round, round, round};
     for (int i = 0; i < 3; i++) {
         sp_xyz side = zone->sides[i];

@@ -17,7 +17,7 @@ typedef struct {
 sp_fx_zone sp_fx_zone_place(const sp_effect_zone *zone, sp_xyz origin, sp_xyz end, sp_xyz cells);
 
 /* Every part of the zone is as likely as any other of its size. */
-sp_xyz sp_fx_zone_sample(const sp_fx_zone *zone, uint64_t *chance);
+sp_xyz sp_fx_zone_sample(const sp_fx_zone *zone, uint64_t *rng);
 
 /* The middle; of a cap, the sphere's. */
 sp_xyz sp_fx_zone_centre(const sp_fx_zone *zone);

@@ -13,21 +13,21 @@ static const struct {
 } SHADES[SP_SHADES] = {{0, 0},   {104, 0}, {138, 0}, {174, 0},
                        {214, 0}, {230, 0}, {243, 0}, {256, 10}};
 
-static void forget_grains(sp_armies *self) {
-    free(self->grains[0]);
-    self->grains[0] = self->grains[1] = NULL;
+static void forget_particles(sp_armies *self) {
+    free(self->particles[0]);
+    self->particles[0] = self->particles[1] = NULL;
     self->step = 0;
 }
 
 void sp_armies_set_map(sp_armies *armies, const uint8_t *floor, int width, int height) {
-    sp_particle_grid_set_map(&armies->sifter, floor, width, height);
+    sp_particle_grid_set_map(&armies->grid, floor, width, height);
     sp_picture_destroy(&armies->picture);
-    forget_grains(armies);
-    for (int grain = 0; grain < 256; grain++) {
-        int shade = sp_block_shade((uint8_t)grain);
-        sp_pixel colour = sp_opaque(sp_team_rgb(sp_block_team((uint8_t)grain)));
+    forget_particles(armies);
+    for (int particle = 0; particle < 256; particle++) {
+        int shade = sp_block_shade((uint8_t)particle);
+        sp_pixel colour = sp_opaque(sp_team_rgb(sp_block_team((uint8_t)particle)));
         colour = sp_blend(sp_opaque(0), colour, SHADES[shade].light);
-        armies->colours[grain] =
+        armies->colours[particle] =
             shade ? sp_blend(colour, sp_opaque(0xffffff), SHADES[shade].white) : 0;
     }
 }
@@ -45,25 +45,25 @@ static int sheen_start(int row) {
     return (row + 1) * SP_SHEEN_STRIDE + 1;
 }
 
-/* The mean colour under each point of the sheen, from at most sixteen grains. */
-static void gather_haze(sp_armies *self) {
+/* The mean colour under each point of the sheen, from at most sixteen particles. */
+static void gather_glow(sp_armies *self) {
     int side = self->sheen_step / self->step;
     int gap = sp_max(side / 4, 1);
     int samples = side / gap * (side / gap);
-    int stride = sp_particle_grid_stride(self->sifter.map_width, self->step);
-    int rows = sp_divide_up(self->sifter.map_height, self->step);
+    int stride = sp_particle_grid_stride(self->grid.map_width, self->step);
+    int rows = sp_divide_up(self->grid.map_height, self->step);
     sp_pixel shares[256];
-    for (int grain = 0; grain < 256; grain++)
-        shares[grain] = sp_fade(self->colours[grain], 256 / samples);
+    for (int particle = 0; particle < 256; particle++)
+        shares[particle] = sp_fade(self->colours[particle], 256 / samples);
     int shift = sp_lowest_bit((uint64_t)side);
-    memset(self->haze, 0, sizeof self->haze);
+    memset(self->glow, 0, sizeof self->glow);
     for (int y = gap / 2; y < rows; y += gap) {
-        const uint8_t *grains = self->grains[self->newest] + y * stride;
-        sp_pixel *haze = self->haze + sheen_start(y >> shift);
+        const uint8_t *particles = self->particles[self->newest] + y * stride;
+        sp_pixel *glow = self->glow + sheen_start(y >> shift);
         for (int start = 0; start < stride; start += 16) {
-            if (!sp_quad_any((sp_quad) * (const sp_sixteen *)&grains[start])) continue;
+            if (!sp_quad_any((sp_quad) * (const sp_sixteen *)&particles[start])) continue;
             for (int x = start + (gap / 2 - start % gap + gap) % gap; x < start + 16; x += gap)
-                if (grains[x]) haze[x >> shift] += shares[grains[x]];
+                if (particles[x]) glow[x >> shift] += shares[particles[x]];
         }
     }
 }
@@ -81,42 +81,42 @@ static void soften(const sp_armies *self, const sp_pixel *from, sp_pixel *to, in
 }
 
 /* Takes the haze's alpha for the height of a drop, lit from the top left. */
-static void polish(sp_armies *self) {
+static void add_highlights(sp_armies *self) {
     for (int row = 0; row < self->sheen_rows; row++) {
-        const sp_pixel *haze = self->haze + sheen_start(row);
+        const sp_pixel *glow = self->glow + sheen_start(row);
         sp_pixel *sheen = self->sheens[self->newest] + sheen_start(row);
         for (int x = 0; x < self->sheen_columns; x++) {
-            int height = sp_channel(haze[x], SP_ALPHA);
+            int height = sp_channel(glow[x], SP_ALPHA);
             sheen[x] = 0;
             if (height < 3) continue;
-            int slope = sp_channel(haze[x + SP_SHEEN_STRIDE + 1], SP_ALPHA) -
-                        sp_channel(haze[x - SP_SHEEN_STRIDE - 1], SP_ALPHA);
+            int slope = sp_channel(glow[x + SP_SHEEN_STRIDE + 1], SP_ALPHA) -
+                        sp_channel(glow[x - SP_SHEEN_STRIDE - 1], SP_ALPHA);
             int body = sp_max(height - 96, 0);
             int gleam = sp_max(slope, 0) * body / 300;
             int shadow = sp_max(-slope, 0) * body / 170;
-            sp_pixel glow = sp_fade(haze[x] & ~sp_opaque(0), 170 - height * 160 / 256);
-            sheen[x] = glow + sp_pixel_of(gleam, gleam, gleam, gleam + shadow);
+            sp_pixel halo = sp_fade(glow[x] & ~sp_opaque(0), 170 - height * 160 / 256);
+            sheen[x] = halo + sp_pixel_of(gleam, gleam, gleam, gleam + shadow);
         }
     }
 }
 
 static void make_sheen(sp_armies *self) {
-    gather_haze(self);
+    gather_glow(self);
     for (int pass = 0; pass < 2; pass++) {
-        soften(self, self->haze, self->spare_haze, 1);
-        soften(self, self->spare_haze, self->haze, SP_SHEEN_STRIDE);
+        soften(self, self->glow, self->spare_glow, 1);
+        soften(self, self->spare_glow, self->glow, SP_SHEEN_STRIDE);
     }
-    polish(self);
+    add_highlights(self);
 }
 
 static bool change_step(sp_armies *self, int step) {
-    int width = self->sifter.map_width;
-    int height = self->sifter.map_height;
+    int width = self->grid.map_width;
+    int height = self->grid.map_height;
     size_t size = (size_t)sp_particle_grid_stride(width, step) * sp_divide_up(height, step);
-    forget_grains(self);
-    self->grains[0] = calloc(size, 2);
-    if (!self->grains[0]) return false;
-    self->grains[1] = self->grains[0] + size;
+    forget_particles(self);
+    self->particles[0] = calloc(size, 2);
+    if (!self->particles[0]) return false;
+    self->particles[1] = self->particles[0] + size;
     self->step = step;
     self->fresh = self->cut = true;
     for (self->sheen_step = 2 * step; self->sheen_step * SP_SHEEN_SIDE < sp_max(width, height);)
@@ -124,16 +124,16 @@ static bool change_step(sp_armies *self, int step) {
     self->sheen_columns = sp_divide_up(width, self->sheen_step);
     self->sheen_rows = sp_divide_up(height, self->sheen_step);
     memset(self->sheens, 0, sizeof self->sheens);
-    memset(self->spare_haze, 0, sizeof self->spare_haze);
+    memset(self->spare_glow, 0, sizeof self->spare_glow);
     return true;
 }
 
 static const sp_pixel *particle_row(const void *context, int row, int first, int last,
                                     sp_pixel *room) {
     const sp_armies *self = context;
-    int start = row * sp_particle_grid_stride(self->sifter.map_width, self->step);
-    const uint8_t *before = self->grains[!self->newest] + start;
-    const uint8_t *after = self->grains[self->newest] + start;
+    int start = row * sp_particle_grid_stride(self->grid.map_width, self->step);
+    const uint8_t *before = self->particles[!self->newest] + start;
+    const uint8_t *after = self->particles[self->newest] + start;
     if (self->weight == 256) before = after;
     for (size_t x = (size_t)first / 16 * 16; x <= (size_t)last; x += 16) {
         if (!sp_quad_any(
@@ -163,25 +163,25 @@ bool sp_armies_prepare(sp_armies *armies, const sp_view *view, float progress, s
     int step = view->step;
     if (!armies->picture.blocks || (step != armies->step && !change_step(armies, step)))
         return false;
-    int width = armies->sifter.map_width;
-    int rows = sp_divide_up(armies->sifter.map_height, step);
+    int width = armies->grid.map_width;
+    int rows = sp_divide_up(armies->grid.map_height, step);
     if (armies->fresh) {
         int newest = armies->newest = !armies->newest;
-        sp_particle_grid_fill(&armies->sifter, &armies->picture, step,
+        sp_particle_grid_fill(&armies->grid, &armies->picture, step,
                               (float)armies->picture.detail * view->scale >= SMALLEST_BLENDED_BLOCK,
-                              armies->grains[newest]);
+                              armies->particles[newest]);
         make_sheen(armies);
         if (armies->cut) {
-            memcpy(armies->grains[!newest], armies->grains[newest],
+            memcpy(armies->particles[!newest], armies->particles[newest],
                    (size_t)sp_particle_grid_stride(width, step) * rows);
             memcpy(armies->sheens[!newest], armies->sheens[newest], sizeof(sp_sheen));
         }
         armies->fresh = armies->cut = false;
     }
     armies->weight = (int)(sp_limit(progress, 0, 1) * 256 + 0.5F);
-    for (int grain = 0; grain < 256; grain++) {
-        armies->faded[1][grain] = sp_fade(armies->colours[grain], armies->weight);
-        armies->faded[0][grain] = sp_fade(armies->colours[grain], 256 - armies->weight);
+    for (int particle = 0; particle < 256; particle++) {
+        armies->faded[1][particle] = sp_fade(armies->colours[particle], armies->weight);
+        armies->faded[0][particle] = sp_fade(armies->colours[particle], 256 - armies->weight);
     }
     grids[0] = (sp_grid){
         sp_divide_up(width, step), rows, (float)step, (float)step, true, particle_row, armies};

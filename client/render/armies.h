@@ -1,4 +1,4 @@
-/* The armies as two grids to stretch over the backdrop: their particles, and a coarse sheen that
+/* The armies as two grids to scale over the backdrop: their particles, and a coarse sheen that
  * makes them glow on the floor and gleam like a liquid. Both fade from one frame to the next. */
 #pragma once
 
@@ -11,13 +11,13 @@ typedef sp_pixel sp_sheen[(SP_SHEEN_SIDE + 2) * SP_SHEEN_STRIDE];
 
 /* Starts zeroed. Of each pair, the member at `newest` is the new frame's. */
 typedef struct {
-    sp_particle_grid sifter;
+    sp_particle_grid grid;
     sp_picture picture; /* the newest, without blocks if there is none */
-    bool fresh, cut;    /* it has not been sifted yet; and nothing is to fade into it */
+    bool fresh, cut; /* it has not been made into particles yet; and nothing is to fade into it */
     int step, newest, weight;
-    uint8_t *grains[2];
+    uint8_t *particles[2];
     int sheen_step, sheen_columns, sheen_rows;
-    sp_sheen sheens[2], haze, spare_haze;
+    sp_sheen sheens[2], glow, spare_glow;
     sp_pixel colours[256], faded[2][256];
 } sp_armies;
 

@@ -22,17 +22,17 @@ void sp_backdrop_set_floor(sp_backdrop *backdrop, uint8_t *floor) {
     backdrop->floor = floor;
     backdrop->auras = NULL;
     for (int level = 0; level < SP_WALL_SHADING_LEVELS; level++) {
-        free(backdrop->reliefs[level]);
-        backdrop->reliefs[level] = NULL;
+        free(backdrop->shadings[level]);
+        backdrop->shadings[level] = NULL;
     }
     sp_backdrop_set_look(backdrop, 0, 0, 0, 0, NULL);
 }
 
-/* Keeps the hue, with no channel above `most`. */
-static sp_pixel scaled(uint32_t rgb, int percent, int most) {
+/* Keeps the hue, with no channel above `max`. */
+static sp_pixel scaled(uint32_t rgb, int percent, int max) {
     sp_pixel colour = sp_opaque(rgb);
     for (int channel = SP_RED; channel <= SP_BLUE; channel++)
-        percent = sp_min(percent, 100 * most / sp_max(sp_channel(colour, channel), 1));
+        percent = sp_min(percent, 100 * max / sp_max(sp_channel(colour, channel), 1));
     return sp_pixel_of(sp_channel(colour, SP_RED) * percent / 100,
                        sp_channel(colour, SP_GREEN) * percent / 100,
                        sp_channel(colour, SP_BLUE) * percent / 100, 255);
@@ -177,7 +177,7 @@ static void clear_row(sp_pixel *row, int width) {
         row[x] = sp_opaque(SP_VOID_RGB);
 }
 
-static void draw_area(sp_backdrop *self, sp_area area, sp_scaler stretchers[2]) {
+static void draw_area(sp_backdrop *self, sp_area area, sp_scaler scalers[2]) {
     const sp_view *view = &self->drawn;
     for (int y = area.top; y < area.bottom; y++)
         clear_row(self->pixels + y * view->width + area.left, area.right - area.left);
@@ -186,13 +186,13 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_scaler stretchers[2]) 
     area = sp_area_overlap(area, whole);
     int width = area.right - area.left;
     if (!self->floor || area.left == area.right || area.top == area.bottom) return;
-    sp_pixel **relief = &self->reliefs[sp_lowest_bit((uint64_t)view->step)];
-    if (!*relief)
-        *relief =
+    sp_pixel **shading = &self->shadings[sp_lowest_bit((uint64_t)view->step)];
+    if (!*shading)
+        *shading =
             sp_wall_shading_create(self->floor, view->map_width, view->map_height, view->step);
-    if (!*relief) return;
+    if (!*shading) return;
 
-    image shapes = {*relief, sp_divide_up(view->map_width, view->step)};
+    image shapes = {*shading, sp_divide_up(view->map_width, view->step)};
     sp_grid grid = {shapes.width,
                     sp_divide_up(view->map_height, view->step),
                     (float)view->step,
@@ -200,7 +200,7 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_scaler stretchers[2]) 
                     false,
                     image_row,
                     &shapes};
-    sp_scaler_begin(&stretchers[0], &grid, view, area.left, area.right);
+    sp_scaler_begin(&scalers[0], &grid, view, area.left, area.right);
     image paints = {self->texture, self->texture_width};
     memset(self->paints, 0, sizeof self->paints);
     if (paints.width) {
@@ -211,12 +211,12 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_scaler stretchers[2]) 
                            false,
                            image_row,
                            &paints};
-        sp_scaler_begin(&stretchers[1], &texture, view, area.left, area.right);
+        sp_scaler_begin(&scalers[1], &texture, view, area.left, area.right);
     }
     light_fringe(self, whole, fringe, area.left, area.right);
     for (int y = area.top; y < area.bottom; y++) {
-        sp_scaler_get(&stretchers[0], y, self->shapes);
-        if (paints.width) sp_scaler_get(&stretchers[1], y, self->paints);
+        sp_scaler_get(&scalers[0], y, self->shapes);
+        if (paints.width) sp_scaler_get(&scalers[1], y, self->paints);
         shade_row(self, width);
         sink_row(self, fringe_light(y, whole.top, whole.bottom, fringe), width);
         memcpy(self->pixels + y * view->width + area.left, self->shapes,
@@ -225,12 +225,12 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_scaler stretchers[2]) 
     if (!self->auras) return;
     grid.row = aura_row;
     grid.context = self;
-    sp_scaler_begin(&stretchers[0], &grid, view, area.left, area.right);
+    sp_scaler_begin(&scalers[0], &grid, view, area.left, area.right);
     for (int y = area.top; y < area.bottom; y++)
-        sp_scaler_over(&stretchers[0], y, self->pixels + y * view->width + area.left);
+        sp_scaler_over(&scalers[0], y, self->pixels + y * view->width + area.left);
 }
 
-void sp_backdrop_update(sp_backdrop *backdrop, const sp_view *view, sp_scaler stretchers[2]) {
+void sp_backdrop_update(sp_backdrop *backdrop, const sp_view *view, sp_scaler scalers[2]) {
     int width = view->width;
     int height = view->height;
     int right = view->left - backdrop->drawn.left;
@@ -238,7 +238,7 @@ void sp_backdrop_update(sp_backdrop *backdrop, const sp_view *view, sp_scaler st
     bool shifted = view->scale == backdrop->drawn.scale && abs(right) < width && abs(down) < height;
     backdrop->drawn = *view;
     if (!shifted) {
-        draw_area(backdrop, (sp_area){0, 0, width, height}, stretchers);
+        draw_area(backdrop, (sp_area){0, 0, width, height}, scalers);
     } else if (right || down) {
         /* What wraps round from one row to the next lands in the strip that is drawn anew. */
         int shift = down * width + right;
@@ -247,10 +247,10 @@ void sp_backdrop_update(sp_backdrop *backdrop, const sp_view *view, sp_scaler st
         draw_area(backdrop,
                   right < 0 ? (sp_area){width + right, 0, width, height}
                             : (sp_area){0, 0, right, height},
-                  stretchers);
+                  scalers);
         draw_area(backdrop,
                   down < 0 ? (sp_area){0, height + down, width, height}
                            : (sp_area){0, 0, width, down},
-                  stretchers);
+                  scalers);
     }
 }

@@ -24,18 +24,18 @@ static sp_position cell_of_cursor(const sp_game_effects_team *team) {
     return (sp_position){(float)team->cursor_x + 0.5F, (float)team->cursor_y + 0.5F};
 }
 
-sp_position sp_entities_cursor(const sp_entities *pieces, int team, float progress) {
-    sp_position from = pieces->cursors[team].from;
-    sp_position to = cell_of_cursor(&pieces->cast.teams[team]);
+sp_position sp_entities_cursor(const sp_entities *entities, int team, float progress) {
+    sp_position from = entities->cursors[team].from;
+    sp_position to = cell_of_cursor(&entities->frame.teams[team]);
     return (sp_position){from.x + (to.x - from.x) * progress, from.y + (to.y - from.y) * progress};
 }
 
-void sp_entities_take(sp_entities *pieces, const sp_frame_entities *next, float progress,
+void sp_entities_take(sp_entities *entities, const sp_frame_entities *next, float progress,
                       bool cut) {
     for (int team = 0; team < next->team_count; team++)
-        pieces->cursors[team].from =
-            cut ? cell_of_cursor(&next->teams[team]) : sp_entities_cursor(pieces, team, progress);
-    pieces->cast = *next;
+        entities->cursors[team].from =
+            cut ? cell_of_cursor(&next->teams[team]) : sp_entities_cursor(entities, team, progress);
+    entities->frame = *next;
 }
 
 /* Marks keep their size as the map is zoomed. */
@@ -58,20 +58,20 @@ static void draw_cursor(sp_painter *painter, float x, float y, float size, uint3
     sp_paint_ring(painter, x, y, 0, (own ? 0.5F : 0.3F) * size, own ? sp_ink(rgb, 1) : white);
 }
 
-void sp_entities_draw_cursors(const sp_entities *pieces, sp_painter *painter, const sp_view *view,
+void sp_entities_draw_cursors(const sp_entities *entities, sp_painter *painter, const sp_view *view,
                               float progress) {
     float size = mark_size(view);
-    for (int team = 0; team < pieces->cast.team_count; team++) {
-        const sp_shown_cursor *cursor = &pieces->cursors[team];
-        if (!pieces->cast.teams[team].army) continue;
-        sp_position place = sp_entities_cursor(pieces, team, progress);
+    for (int team = 0; team < entities->frame.team_count; team++) {
+        const sp_shown_cursor *cursor = &entities->cursors[team];
+        if (!entities->frame.teams[team].army) continue;
+        sp_position place = sp_entities_cursor(entities, team, progress);
         /* Of one's own, this is where the server has it, on its way to the aim. */
         draw_cursor(painter, sp_view_x(view, place.x), sp_view_y(view, place.y),
                     cursor->own ? 0.45F * size : 0.85F * size, sp_team_rgb(team), false);
     }
-    for (int team = 0; team < pieces->cast.team_count; team++) {
-        const sp_shown_cursor *cursor = &pieces->cursors[team];
-        if (cursor->own && pieces->cast.teams[team].army)
+    for (int team = 0; team < entities->frame.team_count; team++) {
+        const sp_shown_cursor *cursor = &entities->cursors[team];
+        if (cursor->own && entities->frame.teams[team].army)
             draw_cursor(painter, sp_view_x(view, cursor->aim.x), sp_view_y(view, cursor->aim.y),
                         size, sp_team_rgb(team), true);
     }

@@ -1,4 +1,4 @@
-/* What a frame holds besides its picture. Cursors are drawn here, and the rest by the show. */
+/* What a frame holds besides its picture. Cursors are drawn here, and the rest by the effects. */
 #pragma once
 
 #include "client/particles/game_effects.h"
@@ -30,7 +30,7 @@ typedef struct {
 } sp_frame_entities;
 
 typedef struct {
-    sp_frame_entities cast;
+    sp_frame_entities frame;
     sp_shown_cursor cursors[SP_MAX_TEAMS];
 } sp_entities;
 
@@ -40,10 +40,11 @@ void sp_grounds_add(sp_grounds *grounds, sp_game_effects_ground ground);
 /* Points each at its names, which holds until they are moved. */
 const sp_game_effects_ground *sp_grounds_named(sp_grounds *grounds);
 
-/* `progress` is how far the scene has come towards its present cast, from 0 to 1. */
-void sp_entities_take(sp_entities *pieces, const sp_frame_entities *next, float progress, bool cut);
+/* `progress` is how far the scene has come towards its newest frame, from 0 to 1. */
+void sp_entities_take(sp_entities *entities, const sp_frame_entities *next, float progress,
+                      bool cut);
 
 /* Where the server's cursor is drawn, on its way from the frame before. */
-sp_position sp_entities_cursor(const sp_entities *pieces, int team, float progress);
-void sp_entities_draw_cursors(const sp_entities *pieces, sp_painter *painter, const sp_view *view,
+sp_position sp_entities_cursor(const sp_entities *entities, int team, float progress);
+void sp_entities_draw_cursors(const sp_entities *entities, sp_painter *painter, const sp_view *view,
                               float progress);

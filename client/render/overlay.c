@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAF_BYTES = 5, WAY_BYTES = 2, SMALLEST_LEAF = 4 /* pixels */ };
+enum { LEAF_BYTES = 5, HEADING_BYTES = 2, SMALLEST_LEAF = 4 /* pixels */ };
 
 static bool replace(uint8_t **kept, const uint8_t *bytes, size_t size) {
     free(*kept);
@@ -17,25 +17,25 @@ static bool replace(uint8_t **kept, const uint8_t *bytes, size_t size) {
 
 bool sp_overlay_set_leaves(sp_overlay *overlay, const uint8_t *leaves, size_t size) {
     if (size % LEAF_BYTES) return false;
-    sp_overlay_set_ways(overlay, 0, NULL, 0);
+    sp_overlay_set_headings(overlay, 0, NULL, 0);
     bool kept = replace(&overlay->leaves, leaves, size);
     overlay->count = kept ? size / LEAF_BYTES : 0;
     return kept;
 }
 
-bool sp_overlay_set_ways(sp_overlay *overlay, int team, const uint8_t *ways, size_t size) {
-    if (size && size != overlay->count * WAY_BYTES) return false;
+bool sp_overlay_set_headings(sp_overlay *overlay, int team, const uint8_t *headings, size_t size) {
+    if (size && size != overlay->count * HEADING_BYTES) return false;
     overlay->team = team;
     overlay->drawn.scale = 0;
     if (!size) {
         free(overlay->pixels);
         overlay->pixels = NULL;
     }
-    return replace(&overlay->ways, ways, size);
+    return replace(&overlay->headings, headings, size);
 }
 
 static void draw_leaf(sp_painter *painter, const sp_view *view, const uint8_t *leaf,
-                      const uint8_t *way, sp_pixel colour) {
+                      const uint8_t *heading, sp_pixel colour) {
     float side = (float)leaf[4] * view->scale;
     float x = sp_view_x(view, (float)(leaf[0] | leaf[1] << 8));
     float y = sp_view_y(view, (float)(leaf[2] | leaf[3] << 8));
@@ -46,9 +46,9 @@ static void draw_leaf(sp_painter *painter, const sp_view *view, const uint8_t *l
     sp_paint_rect(painter, (sp_rect){x, y, side, 1}, 0, edge);
     sp_paint_rect(painter, (sp_rect){x, y + 1, 1, side - 1}, 0, edge);
 
-    float distance = (float)way[1] / 255;
+    float distance = (float)heading[1] / 255;
     float reach = side * (0.1F + 0.34F * distance);
-    float angle = (float)way[0] * (6.2831853F / 256);
+    float angle = (float)heading[0] * (6.2831853F / 256);
     float run = reach * cosf(angle);
     float rise = reach * sinf(angle);
     float width = sp_limit(side / 28, 0.8F, 2.5F);
@@ -65,7 +65,7 @@ static void draw_leaf(sp_painter *painter, const sp_view *view, const uint8_t *l
 }
 
 void sp_overlay_draw(sp_overlay *overlay, const sp_view *view, sp_pixel *pixels) {
-    if (!overlay->ways) return;
+    if (!overlay->headings) return;
     size_t quads = ((size_t)view->width * view->height + 3) / 4;
     const sp_view *drawn = &overlay->drawn;
     if (drawn->scale != view->scale || drawn->left != view->left || drawn->top != view->top ||
@@ -83,7 +83,7 @@ void sp_overlay_draw(sp_overlay *overlay, const sp_view *view, sp_pixel *pixels)
                       sp_ink(SP_VOID_RGB, 0.3F));
         for (size_t i = 0; i < overlay->count; i++)
             draw_leaf(&painter, view, overlay->leaves + i * LEAF_BYTES,
-                      overlay->ways + i * WAY_BYTES, sp_opaque(sp_team_rgb(overlay->team)));
+                      overlay->headings + i * HEADING_BYTES, sp_opaque(sp_team_rgb(overlay->team)));
     }
     const sp_quad *top = (const sp_quad *)overlay->pixels;
     sp_quad *under = (sp_quad *)pixels;

@@ -9,7 +9,8 @@
 /* Starts zeroed. It keeps its picture until the field or the view changes. */
 typedef struct {
     size_t count;
-    uint8_t *leaves, *ways; /* as in the protocol; `ways` is NULL while nothing is shown */
+    uint8_t *leaves, *headings; /* as `Leaves` and `Field` have them; `headings` is NULL while
+                                   nothing is shown */
     int team;
     sp_view drawn; /* its scale is 0 when `pixels` are out of date */
     sp_pixel *pixels;
@@ -17,6 +18,6 @@ typedef struct {
 
 /* With no bytes, these free what they replace. */
 bool sp_overlay_set_leaves(sp_overlay *overlay, const uint8_t *leaves, size_t size);
-bool sp_overlay_set_ways(sp_overlay *overlay, int team, const uint8_t *ways, size_t size);
+bool sp_overlay_set_headings(sp_overlay *overlay, int team, const uint8_t *headings, size_t size);
 
 void sp_overlay_draw(sp_overlay *overlay, const sp_view *view, sp_pixel *pixels);

@@ -8,26 +8,25 @@
 
 enum { FULL = 64, STIR_EVERY = 6 };
 
-void sp_particle_grid_set_map(sp_particle_grid *sifter, const uint8_t *floor, int width,
-                              int height) {
-    free(sifter->room);
-    free(sifter->coarse_floor);
-    sifter->room = sifter->coarse_floor = NULL;
-    sifter->room_detail = sifter->floor_step = 0;
-    sifter->floor = floor;
-    sifter->map_width = width;
-    sifter->map_height = height;
+void sp_particle_grid_set_map(sp_particle_grid *grid, const uint8_t *floor, int width, int height) {
+    free(grid->room);
+    free(grid->coarse_floor);
+    grid->room = grid->coarse_floor = NULL;
+    grid->room_detail = grid->floor_step = 0;
+    grid->floor = floor;
+    grid->map_width = width;
+    grid->map_height = height;
 }
 
 int sp_particle_grid_stride(int map_width, int step) {
     return sp_divide_up(map_width, 16 * step) * 16;
 }
 
-static void stir(sp_particle_grid *self) {
-    int every = self->stirs ? STIR_EVERY : 1;
-    for (int i = (int)(self->stirs++ % STIR_EVERY); i < SP_NOISE_SIZE; i += every) {
-        uint64_t noise = sp_mix(self->stirs << 16 | (uint64_t)i);
-        self->chances[i] = (uint8_t)noise;
+static void renew_noise(sp_particle_grid *self) {
+    int every = self->noise_count ? STIR_EVERY : 1;
+    for (int i = (int)(self->noise_count++ % STIR_EVERY); i < SP_NOISE_SIZE; i += every) {
+        uint64_t noise = sp_mix(self->noise_count << 16 | (uint64_t)i);
+        self->noise_bytes[i] = (uint8_t)noise;
         self->nudges[i] = (uint8_t)(noise >> 8);
     }
 }
@@ -36,18 +35,18 @@ static int noise_start(int row) {
     return (int)(sp_mix((uint64_t)row) % SP_NOISE_STARTS);
 }
 
-static void sift_exact(const sp_particle_grid *self, const sp_picture *picture, int step, int row,
-                       uint8_t *grains) {
+static void fill_exact(const sp_particle_grid *self, const sp_picture *picture, int step, int row,
+                       uint8_t *particles) {
     const uint8_t *blocks = picture->blocks + row * step * picture->stride;
-    const uint8_t *chances = self->chances + noise_start(row);
+    const uint8_t *noise_bytes = self->noise_bytes + noise_start(row);
     int columns = sp_divide_up(picture->width, step);
-    if (step == 1) memcpy(grains, blocks, (size_t)columns);
+    if (step == 1) memcpy(particles, blocks, (size_t)columns);
     for (int x = 0; x < columns && step > 1; x++)
-        grains[x] = blocks[x * step];
+        particles[x] = blocks[x * step];
     for (int x = 0; x < columns; x += 16) {
-        sp_sixteen *some = (sp_sixteen *)&grains[x];
-        *some +=
-            (sp_sixteen)((*some & 7) == SP_HEALTH_LEVELS) & *(const sp_sixteen *)&chances[x] & 3;
+        sp_sixteen *some = (sp_sixteen *)&particles[x];
+        *some += (sp_sixteen)((*some & 7) == SP_HEALTH_LEVELS) &
+                 *(const sp_sixteen *)&noise_bytes[x] & 3;
     }
 }
 
@@ -75,9 +74,9 @@ static int fill_of(uint8_t block, int room) {
     return fill * FULL / room;
 }
 
-static uint8_t grain_of(uint8_t block, int fill, int chance) {
-    if (chance / 4 >= fill) return 0;
-    return sp_block(sp_block_team(block), (sp_block_hurt(block) ? 1 : 4) + chance % 4);
+static uint8_t particle_of(uint8_t block, int fill, int random) {
+    if (random / 4 >= fill) return 0;
+    return sp_block(sp_block_team(block), (sp_block_hurt(block) ? 1 : 4) + random % 4);
 }
 
 static bool all_alike(const uint8_t *block, int stride) {
@@ -99,8 +98,8 @@ typedef struct {
 static corner corner_at(const sp_particle_grid *self, const sp_picture *picture, int column,
                         int row, int across, int down) {
     corner near = {0};
-    int least = FULL;
-    int most = 0;
+    int min = FULL;
+    int max = 0;
     int kind = -1;
     for (int i = 0; i < 4; i++) {
         int place = sp_clamp(row + i / 2 * down, 0, picture->height - 1) * picture->stride +
@@ -109,18 +108,18 @@ static corner corner_at(const sp_particle_grid *self, const sp_picture *picture,
         if (!near.rooms[i]) continue;
         uint8_t block = near.blocks[i] = picture->blocks[place];
         near.fills[i] = fill_of(block, near.rooms[i]);
-        least = sp_min(least, near.fills[i]);
-        most = sp_max(most, near.fills[i]);
+        min = sp_min(min, near.fills[i]);
+        max = sp_max(max, near.fills[i]);
         if (!near.fills[i]) continue;
         int own_kind = 2 * sp_block_team(block) + sp_block_hurt(block);
         near.mixed |= kind >= 0 && kind != own_kind;
         kind = own_kind;
     }
-    near.contrast = sp_clamp(most - least, 0, 40);
+    near.contrast = sp_clamp(max - min, 0, 40);
     return near;
 }
 
-/* The team that weighs most, and wounded if most of its weight is; give or take some chance. */
+/* The team that weighs most, and wounded if most of its weight is; with some noise. */
 static uint8_t settle_mix(const corner *near, const int shares[4], int nudge) {
     int best = 0;
     int best_weight = -1;
@@ -145,7 +144,7 @@ static uint8_t settle_mix(const corner *near, const int shares[4], int nudge) {
 
 /* Blends the blocks, by nearness and by floor, which hides their edges. Where full meets empty the
  * slope is made steep again, as an army's edge is. `across` and `down` are in 16ths of a block. */
-static uint8_t blend_grain(const corner *near, int across, int down, int chance, int nudge) {
+static uint8_t blend_particle(const corner *near, int across, int down, int random, int nudge) {
     int weights[4] = {(16 - across) * (16 - down), across * (16 - down), (16 - across) * down,
                       across * down};
     int shares[4];
@@ -160,20 +159,20 @@ static uint8_t blend_grain(const corner *near, int across, int down, int chance,
     if (!taken) return 0;
     int fill = taken / room;
     fill += (sp_clamp(4 * fill - 3 * FULL / 2, fill / 4, FULL) - fill) * near->contrast / 40;
-    if (chance / 4 >= fill) return 0;
-    return grain_of(near->mixed ? settle_mix(near, shares, nudge) : near->blocks[heaviest], fill,
-                    chance);
+    if (random / 4 >= fill) return 0;
+    return particle_of(near->mixed ? settle_mix(near, shares, nudge) : near->blocks[heaviest], fill,
+                       random);
 }
 
 typedef struct {
     const sp_picture *picture;
     int step_shift, stride;
-    uint8_t *grains;
+    uint8_t *particles;
     int starts[8]; /* of the noise, for each row of cells in this row of blocks */
 } sieve;
 
-/* Gives each grain its own block's fill, sixteen at a time. */
-static void sift_plain(sp_particle_grid *self, const sieve *into, int row) {
+/* Gives each particle its own block's fill, sixteen at a time. */
+static void fill_plain(sp_particle_grid *self, const sieve *into, int row) {
     const sp_picture *picture = into->picture;
     const uint8_t *blocks = picture->blocks + row * picture->stride;
     const uint8_t *rooms = self->room + row * picture->stride;
@@ -185,25 +184,25 @@ static void sift_plain(sp_particle_grid *self, const sieve *into, int row) {
     for (int column = 0, x = 0; column < picture->width; column += skip, x += across) {
         if (!blocks[column]) continue;
         /* Eight are written, as that is quickest: the next block's own then replace the rest. */
-        memset(&self->darkest[x], grain_of(blocks[column], FULL, 0), 8);
+        memset(&self->darkest[x], particle_of(blocks[column], FULL, 0), 8);
         memset(&self->fills[x], fill_of(blocks[column], rooms[column]), 8);
         memset(&self->fills[x + across], 0, 8);
     }
     for (int y = row * detail; y < sp_min((row + 1) * detail, self->map_height); y += 1 << shift) {
-        const uint8_t *chances = self->chances + into->starts[y - row * detail];
+        const uint8_t *noise_bytes = self->noise_bytes + into->starts[y - row * detail];
         const uint8_t *floor = self->coarse_floor + (y >> shift) * into->stride;
-        uint8_t *out = into->grains + (y >> shift) * into->stride;
+        uint8_t *out = into->particles + (y >> shift) * into->stride;
         for (int x = 0; x < into->stride; x += 16) {
-            sp_sixteen chance = *(const sp_sixteen *)&chances[x];
+            sp_sixteen random = *(const sp_sixteen *)&noise_bytes[x];
             *(sp_sixteen *)&out[x] =
-                (sp_sixteen)(chance / 4 < *(const sp_sixteen *)&self->fills[x]) &
+                (sp_sixteen)(random / 4 < *(const sp_sixteen *)&self->fills[x]) &
                 *(const sp_sixteen *)&floor[x] &
-                (*(const sp_sixteen *)&self->darkest[x] + chance % 4);
+                (*(const sp_sixteen *)&self->darkest[x] + random % 4);
         }
     }
 }
 
-static void sift_edge(const sp_particle_grid *self, const sieve *into, int column, int row) {
+static void fill_edge(const sp_particle_grid *self, const sieve *into, int column, int row) {
     int detail = into->picture->detail;
     int half = detail / 2;
     int shift = into->step_shift;
@@ -219,10 +218,10 @@ static void sift_edge(const sp_particle_grid *self, const sieve *into, int colum
                 int noise = into->starts[down] + x;
                 if (x < self->map_width && y < self->map_height &&
                     self->floor[y * self->map_width + x])
-                    into->grains[(y >> shift) * into->stride + (x >> shift)] =
-                        blend_grain(&near, abs(2 * across + 1 - detail) * (8 / detail),
-                                    abs(2 * down + 1 - detail) * (8 / detail), self->chances[noise],
-                                    self->nudges[noise]);
+                    into->particles[(y >> shift) * into->stride + (x >> shift)] =
+                        blend_particle(&near, abs(2 * across + 1 - detail) * (8 / detail),
+                                       abs(2 * down + 1 - detail) * (8 / detail),
+                                       self->noise_bytes[noise], self->nudges[noise]);
             }
         }
     }
@@ -241,22 +240,22 @@ static bool sample_floor(sp_particle_grid *self, int step) {
     return self->coarse_floor;
 }
 
-void sp_particle_grid_fill(sp_particle_grid *sifter, const sp_picture *picture, int step,
-                           bool blend, uint8_t *grains) {
-    int stride = sp_particle_grid_stride(sifter->map_width, step);
-    int rows = sp_divide_up(sifter->map_height, step);
+void sp_particle_grid_fill(sp_particle_grid *grid, const sp_picture *picture, int step, bool blend,
+                           uint8_t *particles) {
+    int stride = sp_particle_grid_stride(grid->map_width, step);
+    int rows = sp_divide_up(grid->map_height, step);
     int detail = picture->detail;
-    stir(sifter);
+    renew_noise(grid);
     for (int row = 0; detail == 1 && row < rows; row++)
-        sift_exact(sifter, picture, step, row, grains + row * stride);
-    if (detail == 1 || !measure_room(sifter, picture) || !sample_floor(sifter, step)) return;
-    sieve into = {picture, sp_lowest_bit((uint64_t)step), stride, grains, {0}};
+        fill_exact(grid, picture, step, row, particles + row * stride);
+    if (detail == 1 || !measure_room(grid, picture) || !sample_floor(grid, step)) return;
+    sieve into = {picture, sp_lowest_bit((uint64_t)step), stride, particles, {0}};
     for (int row = 0; row < picture->height; row += sp_max(step / detail, 1)) {
         for (int y = 0; y < detail; y++)
             into.starts[y] = noise_start(row * detail + y);
-        sift_plain(sifter, &into, row);
+        fill_plain(grid, &into, row);
         for (int column = 0; blend && detail >= 4 * step && column < picture->width; column++)
             if (!all_alike(picture->blocks + row * picture->stride + column, picture->stride))
-                sift_edge(sifter, &into, column, row);
+                fill_edge(grid, &into, column, row);
     }
 }

@@ -1,7 +1,7 @@
 /* Turns a picture of any detail into particles: a byte for each `step` by `step` cells.
  *
- * A grain is 0 for none, or its team times 8 plus a shade. Shades 1 to 3 are wounded, and 4 to 7
- * are healthy, picked by chance so that a packed army still looks like many. */
+ * A particle is 0 for none, or its team times 8 plus a shade. Shades 1 to 3 are wounded, and 4 to 7
+ * are healthy, picked at random so that a packed army still looks like many. */
 #pragma once
 
 #include "common/base/limits.h"
@@ -16,20 +16,19 @@ typedef struct {
     int room_detail;
     uint8_t *room; /* for each block at that detail, the share of it that is floor, in 64ths */
     int floor_step;
-    uint8_t *coarse_floor; /* for each grain at that step, 255 if it is floor */
-    uint8_t fills[SP_MAX_MAP_SIDE + 32], darkest[SP_MAX_MAP_SIDE + 32]; /* of the row in hand */
-    uint64_t stirs;
-    uint8_t chances[SP_NOISE_SIZE], nudges[SP_NOISE_SIZE];
+    uint8_t *coarse_floor; /* for each particle at that step, 255 if it is floor */
+    uint8_t fills[SP_MAX_MAP_SIDE + 32], darkest[SP_MAX_MAP_SIDE + 32]; /* of the current row */
+    uint64_t noise_count;
+    uint8_t noise_bytes[SP_NOISE_SIZE], nudges[SP_NOISE_SIZE];
 } sp_particle_grid;
 
-/* `floor` must outlive its use. With NULL, it frees what the sifter holds. */
-void sp_particle_grid_set_map(sp_particle_grid *sifter, const uint8_t *floor, int width,
-                              int height);
+/* `floor` must outlive its use. With NULL, it frees what the grid holds. */
+void sp_particle_grid_set_map(sp_particle_grid *grid, const uint8_t *floor, int width, int height);
 
-/* A row of grains has a multiple of 16 bytes. */
+/* A row of particles has a multiple of 16 bytes. */
 int sp_particle_grid_stride(int map_width, int step);
 
-/* Each call draws a few of the chances anew, so that armies shimmer and do not flicker.
+/* Each call draws some of its noise anew, so that armies shimmer and do not flicker.
  * `blend` hides the edges of blocks, which is worth its cost only if they are large. */
-void sp_particle_grid_fill(sp_particle_grid *sifter, const sp_picture *picture, int step,
-                           bool blend, uint8_t *grains);
+void sp_particle_grid_fill(sp_particle_grid *grid, const sp_picture *picture, int step, bool blend,
+                           uint8_t *particles);

@@ -26,21 +26,21 @@ static tap tap_at(int pixel, float size, int cells, bool beads) {
     return (tap){cell, (int)light - far_weight, far_weight};
 }
 
-void sp_scaler_begin(sp_scaler *stretcher, const sp_grid *grid, const sp_view *view, int left,
+void sp_scaler_begin(sp_scaler *scaler, const sp_grid *grid, const sp_view *view, int left,
                      int right) {
-    stretcher->grid = *grid;
-    stretcher->view = view;
-    stretcher->left = left;
-    stretcher->width = right - left;
-    stretcher->wide[0].number = stretcher->wide[1].number = -1;
+    scaler->grid = *grid;
+    scaler->view = view;
+    scaler->left = left;
+    scaler->width = right - left;
+    scaler->wide[0].number = scaler->wide[1].number = -1;
     tap each = {0};
-    for (int x = 0; x < stretcher->width + SP_CHUNK; x++) {
-        each = x < stretcher->width ? tap_at(left + x - view->left, view->scale * grid->cell_width,
-                                             grid->columns, grid->beads)
-                                    : (tap){each.cell, 0, 0};
-        stretcher->columns[x] = each.cell;
-        stretcher->near_weights[x] = (uint32_t)each.near_weight * 0x10001;
-        stretcher->far_weights[x] = (uint32_t)each.far_weight * 0x10001;
+    for (int x = 0; x < scaler->width + SP_CHUNK; x++) {
+        each = x < scaler->width ? tap_at(left + x - view->left, view->scale * grid->cell_width,
+                                          grid->columns, grid->beads)
+                                 : (tap){each.cell, 0, 0};
+        scaler->columns[x] = each.cell;
+        scaler->near_weights[x] = (uint32_t)each.near_weight * 0x10001;
+        scaler->far_weights[x] = (uint32_t)each.far_weight * 0x10001;
     }
 }
 
@@ -102,10 +102,10 @@ static inline __attribute__((always_inline)) void stretch(sp_scaler *self, int y
     }
 }
 
-void sp_scaler_get(sp_scaler *stretcher, int y, sp_pixel *pixels) {
-    stretch(stretcher, y, pixels, false);
+void sp_scaler_get(sp_scaler *scaler, int y, sp_pixel *pixels) {
+    stretch(scaler, y, pixels, false);
 }
 
-void sp_scaler_over(sp_scaler *stretcher, int y, sp_pixel *pixels) {
-    stretch(stretcher, y, pixels, true);
+void sp_scaler_over(sp_scaler *scaler, int y, sp_pixel *pixels) {
+    stretch(scaler, y, pixels, true);
 }

@@ -1,4 +1,4 @@
-#include "client/render/state.h"
+#include "client/render/scene_internal.h"
 #include "common/base/numbers.h"
 #include "common/snapshot/walls.h"
 
@@ -8,8 +8,8 @@
 sp_scene *sp_scene_create(void) {
     sp_scene *scene = calloc(1, sizeof *scene);
     if (!scene) return NULL;
-    scene->show = sp_game_effects_create();
-    if (!scene->show) {
+    scene->effects = sp_game_effects_create();
+    if (!scene->effects) {
         free(scene);
         return NULL;
     }
@@ -20,7 +20,7 @@ sp_scene *sp_scene_create(void) {
 
 void sp_scene_destroy(sp_scene *scene) {
     if (!scene) return;
-    sp_game_effects_destroy(scene->show);
+    sp_game_effects_destroy(scene->effects);
     sp_snapshot_reader_reset(&scene->reader);
     sp_overlay_set_leaves(&scene->overlay, NULL, 0);
     sp_armies_set_map(&scene->armies, NULL, 0, 0);
@@ -50,7 +50,7 @@ static void adopt_floor(sp_scene *scene, int width, int height, uint8_t *floor) 
     sp_view_settle(&scene->view);
     scene->weather[0] = '\0';
     scene->lasting_grounds.count = 0;
-    scene->map_is_news = true;
+    scene->map_changed = true;
 }
 
 bool sp_scene_set_map(sp_scene *scene, int width, int height, const uint8_t *floor) {
@@ -85,16 +85,16 @@ bool sp_scene_read_auras(sp_scene *scene, const uint8_t *auras, size_t size) {
 }
 
 bool sp_scene_set_effects(sp_scene *scene, const uint8_t *set, size_t size) {
-    return sp_game_effects_load(scene->show, set, size);
+    return sp_game_effects_load(scene->effects, set, size);
 }
 
 void sp_scene_set_weather(sp_scene *scene, const char *name) {
     strncpy(scene->weather, name ? name : "", sizeof scene->weather - 1);
-    scene->map_is_news = true;
+    scene->map_changed = true;
 }
 
 void sp_scene_set_effects_level(sp_scene *scene, sp_game_effects_level level) {
-    sp_game_effects_set_level(scene->show, level);
+    sp_game_effects_set_level(scene->effects, level);
 }
 
 void sp_scene_set_tick_rate(sp_scene *scene, int tick_rate) {
@@ -106,33 +106,33 @@ bool sp_scene_set_leaves(sp_scene *scene, const uint8_t *leaves, size_t size) {
 }
 
 bool sp_scene_set_field(sp_scene *scene, int team, const uint8_t *ways, size_t size) {
-    return sp_overlay_set_ways(&scene->overlay, team, ways, size);
+    return sp_overlay_set_headings(&scene->overlay, team, ways, size);
 }
 
 void sp_scene_hide_field(sp_scene *scene) {
-    sp_overlay_set_ways(&scene->overlay, 0, NULL, 0);
+    sp_overlay_set_headings(&scene->overlay, 0, NULL, 0);
 }
 
 void sp_scene_aim(sp_scene *scene, int team, float x, float y) {
     if (!sp_is_team(team)) return;
-    sp_shown_cursor *cursor = &scene->pieces.cursors[team];
+    sp_shown_cursor *cursor = &scene->entities.cursors[team];
     cursor->own = true;
     cursor->aim.x = sp_limit(x, 0, (float)scene->view.map_width);
     cursor->aim.y = sp_limit(y, 0, (float)scene->view.map_height);
     for (int other = 0; other < team; other++)
-        if (scene->pieces.cursors[other].own) return;
-    sp_game_effects_set_self(scene->show, cursor->aim.x, cursor->aim.y);
+        if (scene->entities.cursors[other].own) return;
+    sp_game_effects_set_self(scene->effects, cursor->aim.x, cursor->aim.y);
 }
 
 void sp_scene_release(sp_scene *scene, int team) {
-    if (sp_is_team(team)) scene->pieces.cursors[team].own = false;
+    if (sp_is_team(team)) scene->entities.cursors[team].own = false;
 }
 
 static sp_position cursor_of(const sp_scene *scene, int team) {
     if (!sp_is_team(team)) return (sp_position){0};
-    const sp_shown_cursor *cursor = &scene->pieces.cursors[team];
+    const sp_shown_cursor *cursor = &scene->entities.cursors[team];
     return cursor->own ? cursor->aim
-                       : sp_entities_cursor(&scene->pieces, team, sp_scene_progress(scene));
+                       : sp_entities_cursor(&scene->entities, team, sp_scene_progress(scene));
 }
 
 float sp_scene_cursor_x(const sp_scene *scene, int team) {

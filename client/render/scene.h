@@ -1,10 +1,10 @@
-/* A match as it is seen: maps, frames and the time in, pixels out.
+/* Draws a match. It takes maps, frames and the time, and gives pixels.
  *
  * It needs only libc and is built as WebAssembly too, so it takes plain numbers and bytes, all of
  * which it copies and none of which it trusts. Places are in cells, with (0.5, 0.5) the middle of
  * the first, unless they are said to be in pixels. Auras and endings have the protocol's numbers.
  * What returns false, for bad input or for lack of memory, leaves the scene fit to draw.
- * A scene belongs to one thread. feed/feed.h makes these calls from the server's messages. */
+ * A scene belongs to one thread. apply_message.h makes these calls from the server's messages. */
 #pragma once
 
 #include "client/particles/game_effects.h"
@@ -25,7 +25,7 @@ void sp_scene_destroy(sp_scene *scene);
 bool sp_scene_set_map(sp_scene *scene, int width, int height, const uint8_t *floor);
 bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *walls, size_t size);
 
-/* Colours are 0xRRGGBB, and 0 asks for the usual one. The texture, if `size` is not 0, is rows of
+/* Colours are 0xRRGGBB, and 0 asks for the default one. The texture, if `size` is not 0, is rows of
  * red, green and blue bytes, stretched over the map. */
 bool sp_scene_set_look(sp_scene *scene, uint32_t wall_colour, uint32_t floor_colour,
                        int texture_width, int texture_height, const uint8_t *texture, size_t size);

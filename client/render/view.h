@@ -18,7 +18,7 @@ typedef struct {
     /* ---------- */
     float scale;   /* pixels to a cell */
     int left, top; /* the map's corner: a whole pixel, so that a pan only shifts the picture */
-    int step;      /* cells to a grain, the smallest thing drawn: above 1 when far out */
+    int step;      /* cells to a particle, the smallest thing drawn: above 1 when far out */
     sp_area shown; /* the pixels that the map covers */
 } sp_view;
 

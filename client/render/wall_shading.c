@@ -13,9 +13,9 @@ enum {
 
 typedef struct {
     int width, height;
-    int depth; /* the walls' height, in grains */
+    int depth; /* the walls' height, in particles */
     uint8_t *wall, *top, *soft, *scratch;
-    sp_pixel *relief;
+    sp_pixel *shading;
 } carver;
 
 /* Walls count half as much again, or thin ones would vanish from afar. */
@@ -92,18 +92,18 @@ static void blur(carver *self, const uint8_t *from, uint8_t *to, int radius) {
     memcpy(to, self->scratch, (size_t)width * height);
 }
 
-/* Rounds the stairs off an outline, but leaves every grain's middle on its own side of it. */
+/* Rounds the stairs off an outline, but leaves every particle's middle on its own side of it. */
 static void trace(carver *self, const uint8_t *plane, int channel) {
     size_t size = (size_t)self->width * self->height;
     const uint8_t *soft = self->soft;
-    sp_pixel *relief = self->relief;
+    sp_pixel *shading = self->shading;
     blur(self, plane, self->soft, 1);
     blur(self, self->soft, self->soft, 1);
     for (size_t i = 0; i < size; i++) {
         int value = soft[i];
         if (plane[i] == 255) value = value < THIN ? 255 - value / 2 : sp_max(value, 146);
         if (plane[i] == 0) value = sp_min(value, 118);
-        relief[i] |= (sp_pixel)value << SP_CHANNEL_SHIFT(channel);
+        shading[i] |= (sp_pixel)value << SP_CHANNEL_SHIFT(channel);
     }
 }
 
@@ -120,16 +120,16 @@ static void shine(carver *self) {
         const uint8_t *above = self->top + sp_max(y - 1, 0) * width;
         const uint8_t *below = self->top + sp_min(y + 1, self->height - 1) * width;
         const uint8_t *inland = self->soft + y * width;
-        sp_pixel *relief = self->relief + y * width;
+        sp_pixel *shading = self->shading + y * width;
         int bevel = (depth + 2) / 3 * 2 + 1;
         for (int x = 0; x < width; x++) {
             int shadow = caster[sp_max(x - (depth + 1) / 2, 0)];
             int slope = below[sp_min(x + 1, width - 1)] - above[sp_max(x - 1, 0)];
             int light = 128 + (255 - inland[x]) / 3 + slope * bevel / 12;
-            relief[x] |= (sp_pixel)(255 - sp_min(shadow, 170))
-                             << SP_CHANNEL_SHIFT(SP_WALL_SHADING_FLOOR_LIGHT) |
-                         (sp_pixel)sp_clamp(light, 0, 255)
-                             << SP_CHANNEL_SHIFT(SP_WALL_SHADING_WALL_LIGHT);
+            shading[x] |= (sp_pixel)(255 - sp_min(shadow, 170))
+                              << SP_CHANNEL_SHIFT(SP_WALL_SHADING_FLOOR_LIGHT) |
+                          (sp_pixel)sp_clamp(light, 0, 255)
+                              << SP_CHANNEL_SHIFT(SP_WALL_SHADING_WALL_LIGHT);
         }
     }
 }
@@ -138,9 +138,9 @@ static void shine(carver *self) {
 static void level_rim(carver *self) {
     sp_pixel plain = sp_pixel_of(200, 200, 85, 128);
     for (int x = 0; x < self->width; x++)
-        self->relief[x] = self->relief[(self->height - 1) * self->width + x] = plain;
+        self->shading[x] = self->shading[(self->height - 1) * self->width + x] = plain;
     for (int y = 0; y < self->height; y++)
-        self->relief[y * self->width] = self->relief[(y + 1) * self->width - 1] = plain;
+        self->shading[y * self->width] = self->shading[(y + 1) * self->width - 1] = plain;
 }
 
 sp_pixel *sp_wall_shading_create(const uint8_t *floor, int map_width, int map_height, int step) {
@@ -149,8 +149,8 @@ sp_pixel *sp_wall_shading_create(const uint8_t *floor, int map_width, int map_he
     self.depth = sp_max(sp_clamp(2 + (map_width + map_height) / 400, 2, DEEPEST) / step, 1);
     size_t size = (size_t)self.width * self.height;
     uint8_t *planes = calloc(size, 4);
-    self.relief = planes ? calloc(size + 1, sizeof(sp_pixel)) : NULL;
-    if (self.relief) {
+    self.shading = planes ? calloc(size + 1, sizeof(sp_pixel)) : NULL;
+    if (self.shading) {
         self.wall = planes;
         self.top = planes + size;
         self.soft = planes + 2 * size;
@@ -163,5 +163,5 @@ sp_pixel *sp_wall_shading_create(const uint8_t *floor, int map_width, int map_he
         level_rim(&self);
     }
     free(planes);
-    return self.relief;
+    return self.shading;
 }

@@ -1,4 +1,4 @@
-/* The shape of the walls, as four numbers for each grain. They blend well, so walls drawn from
+/* The shape of the walls, as four numbers for each particle. They blend well, so walls drawn from
  * them are smooth at any zoom. */
 #pragma once
 

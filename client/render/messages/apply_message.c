@@ -40,13 +40,13 @@ bool sp_apply_frame(sp_scene *scene, const spate_Frame *frame, const sp_picture 
     return true;
 }
 
-int sp_room_rule(const spate_Room *room, const char *name, int fallback) {
+int sp_room_rule(const spate_Room *room, const char *name, int default_value) {
     for (int i = 0; i < room->rules_count; i++)
         if (strcmp(room->rules[i].name, name) == 0) return room->rules[i].value;
-    return fallback;
+    return default_value;
 }
 
-static void feed_room(sp_scene *scene, const spate_Room *room) {
+static void apply_room(sp_scene *scene, const spate_Room *room) {
     int speed = room->replay ? sp_clamp((int)room->speed, 1, 1000) : 100;
     sp_scene_set_tick_rate(scene,
                            sp_clamp(sp_room_rule(room, "tick-rate", 60), 1, 1000) * speed / 100);
@@ -55,7 +55,7 @@ static void feed_room(sp_scene *scene, const spate_Room *room) {
     if (room->phase == spate_PHASE_LOBBY) sp_scene_clear_match(scene);
 }
 
-static void feed_result(sp_scene *scene, const spate_Result *result) {
+static void apply_result(sp_scene *scene, const spate_Result *result) {
     uint32_t winners = 0;
     for (int i = 0; i < result->winners_count; i++)
         winners |= result->winners[i] < SP_MAX_TEAMS ? 1U << result->winners[i] : 0;
@@ -68,8 +68,8 @@ bool sp_apply_message(sp_scene *scene, const spate_ServerMessage *message,
     switch (message->which_kind) {
     case spate_ServerMessage_map_tag: return sp_apply_map(scene, &message->kind.map);
     case spate_ServerMessage_frame_tag: return sp_apply_frame(scene, &message->kind.frame, picture);
-    case spate_ServerMessage_room_tag: feed_room(scene, &message->kind.room); return true;
-    case spate_ServerMessage_result_tag: feed_result(scene, &message->kind.result); return true;
+    case spate_ServerMessage_room_tag: apply_room(scene, &message->kind.room); return true;
+    case spate_ServerMessage_result_tag: apply_result(scene, &message->kind.result); return true;
     case spate_ServerMessage_effects_tag:
         return sp_scene_set_effects(scene, message->kind.effects.set.data,
                                     message->kind.effects.set.size);

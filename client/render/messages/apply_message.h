@@ -1,5 +1,4 @@
-/* Tells a scene what the server's messages say. This alone of the scene needs nanopb, so it is no
- * part of the WebAssembly. */
+/* Applies the server's messages to a scene. It needs nanopb, so the WebAssembly leaves it out. */
 #pragma once
 
 #include "client/render/scene.h"
@@ -14,5 +13,5 @@ bool sp_apply_frame(sp_scene *scene, const spate_Frame *frame, const sp_picture 
 bool sp_apply_message(sp_scene *scene, const spate_ServerMessage *message,
                       const sp_picture *picture);
 
-/* The value of one of the room's rules, or `fallback`. */
-int sp_room_rule(const spate_Room *room, const char *name, int fallback);
+/* The value of one of the room's rules, or `default_value`. */
+int sp_room_rule(const spate_Room *room, const char *name, int default_value);

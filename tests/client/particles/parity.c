@@ -14,10 +14,10 @@ static uint8_t floor_cells[HEIGHT][WIDTH];
 static uint8_t blocks[HEIGHT + 8][WIDTH + 8];
 static uint8_t pixels[4 * WIDTH * ZOOM * HEIGHT * ZOOM];
 
-static uint64_t draw(sp_game_effects *show) {
+static uint64_t draw(sp_game_effects *effects) {
     memset(pixels, 90, sizeof pixels);
     sp_game_effects_draw(
-        show, &(sp_canvas){pixels, WIDTH * ZOOM, HEIGHT * ZOOM, WIDTH * ZOOM, 0, 0, ZOOM});
+        effects, &(sp_canvas){pixels, WIDTH * ZOOM, HEIGHT * ZOOM, WIDTH * ZOOM, 0, 0, ZOOM});
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof pixels; i++)
         hash = sp_mix(hash + pixels[i]);
@@ -35,24 +35,25 @@ int main(void) {
     for (int i = 0; i < 5; i++)
         grounds[i] = (sp_game_effects_ground){
             .id = i, .x = 20 + 38 * i, .y = 100, .radius = 16, .aura = i + 1};
-    sp_game_effects *show = sp_game_effects_create();
-    if (!show || !sp_game_effects_load(show, set, fread(set, 1, sizeof set, stdin)) ||
+    sp_game_effects *effects = sp_game_effects_create();
+    if (!effects || !sp_game_effects_load(effects, set, fread(set, 1, sizeof set, stdin)) ||
         !sp_game_effects_set_map(
-            show, &(sp_game_effects_map){WIDTH, HEIGHT, floor_cells[0], "snow", grounds, 5}))
+            effects, &(sp_game_effects_map){WIDTH, HEIGHT, floor_cells[0], "snow", grounds, 5}))
         return 1;
     const sp_picture picture = {1, WIDTH, HEIGHT, WIDTH + 8, blocks[0]};
     for (int i = 0; i < FRAMES; i++) {
         const sp_game_effects_team teams[] = {{i, 30, 1, 0xff4020, 0},
                                               {150, i, i < 50, 0x2080ff, 0}};
         const sp_game_effects_projectile shot = {1, 0, 1, 10, 10, 180, 90, 60, 60 - 2 * i};
-        sp_game_effects_take_frame(
-            show, &(sp_game_effects_frame){2 * i, 60, &picture, teams, 2, &shot, i < 30, NULL, 0});
-        if (i == 70) sp_game_effects_take_result(show, 1);
-        sp_game_effects_set_self(show, (float)i, 30);
-        sp_game_effects_advance(show, 1.0F / 30);
+        sp_game_effects_take_frame(effects, &(sp_game_effects_frame){2 * i, 60, &picture, teams, 2,
+                                                                     &shot, i < 30, NULL, 0});
+        if (i == 70) sp_game_effects_take_result(effects, 1);
+        sp_game_effects_set_self(effects, (float)i, 30);
+        sp_game_effects_advance(effects, 1.0F / 30);
         if (i % 10 == 9)
-            printf("%d %llx\n", sp_game_effects_particles(show), (unsigned long long)draw(show));
+            printf("%d %llx\n", sp_game_effects_particles(effects),
+                   (unsigned long long)draw(effects));
     }
-    sp_game_effects_destroy(show);
+    sp_game_effects_destroy(effects);
     return 0;
 }

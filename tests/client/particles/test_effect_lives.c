@@ -1,5 +1,5 @@
 #include "common/effect/easing.h"
-#include "tests/client/particles/stage.h"
+#include "tests/client/particles/effect_rig.h"
 
 TEST(counters_emit_what_they_promise) {
     static const struct {
@@ -13,60 +13,60 @@ TEST(counters_emit_what_they_promise) {
         {"'counter': 'steady', 'npart': 0", {0, 0, 0, 0}},
     };
     for (int i = 0; i < SP_COUNT(CASES); i++) {
-        stage on;
-        open_stage(&on, "{'source': {%s, " AT_TARGET "}, 'initializers': [{'lifetime': 0.1}]}",
-                   CASES[i].source);
-        start(&on);
-        for (int second = 0; second < 4; second++, play(&on, 1, 60))
-            assert_int_equal(on.count, CASES[i].counts[second]);
-        close_stage(&on);
+        effect_rig rig;
+        open_rig(&rig, "{'source': {%s, " AT_TARGET "}, 'initializers': [{'lifetime': 0.1}]}",
+                 CASES[i].source);
+        start(&rig);
+        for (int second = 0; second < 4; second++, play(&rig, 1, 60))
+            assert_int_equal(rig.count, CASES[i].counts[second]);
+        close_rig(&rig);
     }
 }
 
 TEST(settings_at_the_start_override_the_source) {
-    stage on;
-    open_stage(&on, "{'source': {'npart': 5, 'size': 1, 'color': [0, 100, 100], " AT_TARGET "}}");
+    effect_rig rig;
+    open_rig(&rig, "{'source': {'npart': 5, 'size': 1, 'color': [0, 100, 100], " AT_TARGET "}}");
     sp_fx_settings settings = {
         .overrides = SP_FX_DURATION | SP_FX_DELAY | SP_FX_NPART | SP_FX_COUNTER | SP_FX_COLOUR |
                      SP_FX_SIZE | SP_FX_OFFSET,
         .source = {2, 1, 40, SP_COUNTER_STEADY, {0, 0, 1}, {7, 7}, {1, 0, 0}}};
-    sp_fx_start(on.fx, "e", NULL, &settings);
-    assert_int_equal(play(&on, 2, 60), 20);
-    assert_int_equal(play(&on, 5, 60), 40);
-    assert_near(on.particles->size, 7, 0);
-    assert_near(on.particles->colour.blue - on.particles->colour.red, 1, 0);
-    assert_near(on.particles->at.x, UNIT, 0);
-    close_stage(&on);
+    sp_fx_start(rig.fx, "e", NULL, &settings);
+    assert_int_equal(play(&rig, 2, 60), 20);
+    assert_int_equal(play(&rig, 5, 60), 40);
+    assert_near(rig.particles->size, 7, 0);
+    assert_near(rig.particles->colour.blue - rig.particles->colour.red, 1, 0);
+    assert_near(rig.particles->at.x, UNIT, 0);
+    close_rig(&rig);
 }
 
 TEST(stopping_one_effect_lets_its_particles_live_out_their_lives) {
-    stage on;
-    open_stage(&on, "{'layers': [{'source': {'counter': 'steady', 'npart': 100, " AT_TARGET "},"
-                    " 'modifiers': [{'age': []}]}, {'source': {'npart': 7, " AT_TARGET "}}]}");
-    sp_fx_id first = start(&on);
-    sp_fx_id second = start(&on);
-    assert_int_equal(sp_fx_start(on.fx, "nothing", NULL, NULL), 0);
-    assert_int_equal(play(&on, 2, 60), 214);
-    sp_fx_stop(on.fx, first);
-    assert_int_equal(play(&on, 0.5, 60), 157);
-    assert_true(sp_fx_running(on.fx, first));
-    assert_int_equal(play(&on, 1, 60), 107);
-    assert_false(sp_fx_running(on.fx, first));
-    assert_true(sp_fx_running(on.fx, second));
-    close_stage(&on);
+    effect_rig rig;
+    open_rig(&rig, "{'layers': [{'source': {'counter': 'steady', 'npart': 100, " AT_TARGET "},"
+                   " 'modifiers': [{'age': []}]}, {'source': {'npart': 7, " AT_TARGET "}}]}");
+    sp_fx_id first = start(&rig);
+    sp_fx_id second = start(&rig);
+    assert_int_equal(sp_fx_start(rig.fx, "nothing", NULL, NULL), 0);
+    assert_int_equal(play(&rig, 2, 60), 214);
+    sp_fx_stop(rig.fx, first);
+    assert_int_equal(play(&rig, 0.5, 60), 157);
+    assert_true(sp_fx_running(rig.fx, first));
+    assert_int_equal(play(&rig, 1, 60), 107);
+    assert_false(sp_fx_running(rig.fx, first));
+    assert_true(sp_fx_running(rig.fx, second));
+    close_rig(&rig);
 }
 
 TEST(respawned_particles_start_again_until_the_effect_stops) {
-    stage on;
-    open_stage(&on, "{'source': {'npart': 40, " AT_TARGET
-                    "}, 'initializers': [{'lifetime': 0.75}, {'launch': [0, 0, 1]}],"
-                    " 'modifiers': [{'age': []}, {'move': []}, {'respawn': []}]}");
-    sp_fx_id id = start(&on);
-    assert_int_equal(play(&on, 2, 7), 40);
-    assert_near(on.particles->at.x, 0.5 * UNIT, 1e-3);
-    sp_fx_stop(on.fx, id);
-    assert_int_equal(play(&on, 0.3, 60), 0);
-    close_stage(&on);
+    effect_rig rig;
+    open_rig(&rig, "{'source': {'npart': 40, " AT_TARGET
+                   "}, 'initializers': [{'lifetime': 0.75}, {'launch': [0, 0, 1]}],"
+                   " 'modifiers': [{'age': []}, {'move': []}, {'respawn': []}]}");
+    sp_fx_id id = start(&rig);
+    assert_int_equal(play(&rig, 2, 7), 40);
+    assert_near(rig.particles->at.x, 0.5 * UNIT, 1e-3);
+    sp_fx_stop(rig.fx, id);
+    assert_int_equal(play(&rig, 0.3, 60), 0);
+    close_rig(&rig);
 }
 
 TEST(a_projectile_flies_from_source_to_target) {
@@ -74,46 +74,46 @@ TEST(a_projectile_flies_from_source_to_target) {
     static const float SPEEDS[] = {5, 0};
     static const double SECONDS[] = {2, 4};
     for (int i = 0; i < 2; i++) {
-        stage on;
-        open_stage(&on,
-                   "{'source': {'counter': 'steady', 'duration': 4, 'npart': 16, " AT_TARGET "},"
-                   " 'initializers': [{'lifetime': 9}], 'modifiers': [{'age': []}]}");
-        sp_fx_projectile(on.fx, SPEEDS[i], "e", labels, NULL);
-        assert_int_equal(play(&on, SECONDS[i] / 2, 30), 8);
-        assert_int_equal(play(&on, SECONDS[i], 30), 16);
+        effect_rig rig;
+        open_rig(&rig,
+                 "{'source': {'counter': 'steady', 'duration': 4, 'npart': 16, " AT_TARGET "},"
+                 " 'initializers': [{'lifetime': 9}], 'modifiers': [{'age': []}]}");
+        sp_fx_projectile(rig.fx, SPEEDS[i], "e", labels, NULL);
+        assert_int_equal(play(&rig, SECONDS[i] / 2, 30), 8);
+        assert_int_equal(play(&rig, SECONDS[i], 30), 16);
         for (int p = 0; p < 16; p++)
-            assert_near(distance(on.particles[p].at, (sp_xyz){15 + 10.0F * p, 20, 0}), 0, 1e-2);
-        close_stage(&on);
+            assert_near(distance(rig.particles[p].at, (sp_xyz){15 + 10.0F * p, 20, 0}), 0, 1e-2);
+        close_rig(&rig);
     }
 }
 
 TEST(the_budget_is_never_passed_and_is_all_there_again_afterwards) {
-    stage on;
-    open_stage(&on, "{'source': {'npart': 33, " AT_TARGET
-                    "}, 'initializers': [{'lifetime': [0.1, 1]}], 'modifiers': [{'age': []}]}");
+    effect_rig rig;
+    open_rig(&rig, "{'source': {'npart': 33, " AT_TARGET
+                   "}, 'initializers': [{'lifetime': [0.1, 1]}], 'modifiers': [{'age': []}]}");
     for (int round = 0; round < 3; round++) {
         int started = 0;
-        while (sp_fx_start(on.fx, "e", NULL, NULL))
+        while (sp_fx_start(rig.fx, "e", NULL, NULL))
             started++;
         assert_int_equal(started, SP_FX_MAX_LAYERS);
-        assert_int_equal(look(&on), STAGE_BUDGET);
-        assert_in_range(play(&on, 0.55, 30), 9700, 10300);
-        assert_int_equal(play(&on, 0.5, 30), 0);
+        assert_int_equal(read_particles(&rig), RIG_BUDGET);
+        assert_in_range(play(&rig, 0.55, 30), 9700, 10300);
+        assert_int_equal(play(&rig, 0.5, 30), 0);
     }
-    close_stage(&on);
+    close_rig(&rig);
 }
 
 /* The particle is red, 2 cells wide, and lives for 4 seconds. */
 static sp_fx_particle at_one_second(const char *initializers, const char *modifiers) {
-    stage on;
-    open_stage(&on,
-               "{'source': {'npart': 1, 'color': [0, 100, 100], 'size': 2, " AT_TARGET "},"
-               " 'initializers': [{'lifetime': 4}%s], 'modifiers': [%s]}",
-               initializers, modifiers);
-    start(&on);
-    assert_int_equal(play(&on, 1, 32), 1);
-    sp_fx_particle particle = *on.particles;
-    close_stage(&on);
+    effect_rig rig;
+    open_rig(&rig,
+             "{'source': {'npart': 1, 'color': [0, 100, 100], 'size': 2, " AT_TARGET "},"
+             " 'initializers': [{'lifetime': 4}%s], 'modifiers': [%s]}",
+             initializers, modifiers);
+    start(&rig);
+    assert_int_equal(play(&rig, 1, 32), 1);
+    sp_fx_particle particle = *rig.particles;
+    close_rig(&rig);
     return particle;
 }
 
@@ -145,23 +145,23 @@ TEST(size_colour_alpha_and_angle_change_over_age) {
 }
 
 TEST(each_particle_draws_its_own_size_and_colour) {
-    stage on;
-    open_stage(
-        &on,
+    effect_rig rig;
+    open_rig(
+        &rig,
         "{'source': {'npart': 3000, 'size': [1, 3], " AT_TARGET "},"
         " 'initializers': [{'colortable': [[0, 100, 100], [120, 100, 100], [120, 100, 100]]}]}");
-    start(&on);
+    start(&rig);
     int red = 0;
     int small = 0;
-    for (int i = 0; i < on.count; i++) {
-        assert_near(on.particles[i].size, 2, 1);
-        assert_near(on.particles[i].colour.red + on.particles[i].colour.green, 1, 0);
-        red += on.particles[i].colour.red == 1;
-        small += on.particles[i].size < 1.5;
+    for (int i = 0; i < rig.count; i++) {
+        assert_near(rig.particles[i].size, 2, 1);
+        assert_near(rig.particles[i].colour.red + rig.particles[i].colour.green, 1, 0);
+        red += rig.particles[i].colour.red == 1;
+        small += rig.particles[i].size < 1.5;
     }
     assert_in_range(red, 900, 1100);
     assert_in_range(small, 660, 840);
-    close_stage(&on);
+    close_rig(&rig);
 }
 
 /* Worked out from the usual formulas, for in at 0.3, out at 0.3 and inout at 0.3, in turn. */

@@ -1,4 +1,4 @@
-#include "tests/client/particles/stage.h"
+#include "tests/client/particles/effect_rig.h"
 
 /* Takes a point of a zone, in units, to three numbers that are each even from 0 to 1 if the zone
  * is covered evenly. Beyond the zone's dimensions they must be 0. */
@@ -8,8 +8,8 @@ static float turn_of(float x, float y) {
     return atan2f(y, x) / SP_FX_TURN + 0.5F;
 }
 
-static float share_of(float value, float least, float most, float power) {
-    return (powf(value, power) - powf(least, power)) / (powf(most, power) - powf(least, power));
+static float share_of(float value, float min, float max, float power) {
+    return (powf(value, power) - powf(min, power)) / (powf(max, power) - powf(min, power));
 }
 
 static sp_xyz point(sp_xyz p) {
@@ -71,13 +71,13 @@ static const struct {
 
 enum { BINS = 5, SAMPLES = 20000 };
 
-static void assert_even(const stage *on, int zone, bool velocities) {
+static void assert_even(const effect_rig *rig, int zone, bool velocities) {
     int counts[BINS * BINS * BINS] = {0};
     int dimensions = ZONES[zone].dimensions;
-    assert_int_equal(on->count, SAMPLES);
+    assert_int_equal(rig->count, SAMPLES);
     for (int i = 0; i < SAMPLES; i++) {
         sp_xyz flat = ZONES[zone].unfold(
-            in_units(velocities ? on->particles[i].velocity : on->particles[i].at));
+            in_units(velocities ? rig->particles[i].velocity : rig->particles[i].at));
         const float shares[] = {flat.x, flat.y, flat.z};
         int bin = 0;
         for (int d = 0; d < 3; d++) {
@@ -97,28 +97,28 @@ static void assert_even(const stage *on, int zone, bool velocities) {
 
 TEST(each_zones_samples_lie_inside_it_and_cover_it_evenly) {
     for (int zone = 0; zone < SP_COUNT(ZONES); zone++) {
-        stage on;
-        open_stage(&on,
-                   "{'source': {'npart': %d, 'zone': %s}, 'initializers': [{'velocity': [%s]}]}",
-                   SAMPLES, ZONES[zone].text, ZONES[zone].text);
-        start(&on);
-        assert_even(&on, zone, false);
-        if (!strstr(ZONES[zone].text, "target")) assert_even(&on, zone, true);
-        close_stage(&on);
+        effect_rig rig;
+        open_rig(&rig,
+                 "{'source': {'npart': %d, 'zone': %s}, 'initializers': [{'velocity': [%s]}]}",
+                 SAMPLES, ZONES[zone].text, ZONES[zone].text);
+        start(&rig);
+        assert_even(&rig, zone, false);
+        if (!strstr(ZONES[zone].text, "target")) assert_even(&rig, zone, true);
+        close_rig(&rig);
     }
 }
 
 /* It crosses 80 units in one step, passing `through` on the way. */
 static bool survives(const char *zone, sp_xyz through) {
-    stage on;
-    open_stage(&on,
-               "{'source': {'npart': 1, 'zone': {'PointZone': [%g, %g, %g]}}, 'deathzone': %s,"
-               " 'initializers': [{'velocity': {'PointZone': [2400, 0, 600]}}], 'modifiers': "
-               "[{'move': []}]}",
-               through.x - 40, through.y, through.z - 10, zone);
-    start(&on);
-    int alive = play(&on, 1 / 30.0, 30);
-    close_stage(&on);
+    effect_rig rig;
+    open_rig(&rig,
+             "{'source': {'npart': 1, 'zone': {'PointZone': [%g, %g, %g]}}, 'deathzone': %s,"
+             " 'initializers': [{'velocity': {'PointZone': [2400, 0, 600]}}], 'modifiers': "
+             "[{'move': []}]}",
+             through.x - 40, through.y, through.z - 10, zone);
+    start(&rig);
+    int alive = play(&rig, 1 / 30.0, 30);
+    close_rig(&rig);
     return alive;
 }
 
@@ -136,52 +136,51 @@ TEST(an_absolute_label_stays_and_a_relunit_one_follows) {
     static const char *const LABELS[] = {"'ship'", "'absolute ship'", "'relunit ship'",
                                          "'relunit self'"};
     for (int i = 0; i < SP_COUNT(LABELS); i++) {
-        stage on;
-        open_stage(&on,
-                   "{'source': {'npart': 1, 'delay': 1, 'offset': [0, 0, 2], 'zone': {'PointZone': "
-                   "[[%s, 1, 0, 0]]}}}",
-                   LABELS[i]);
-        sp_fx_move(on.fx, 5, (sp_xyz){100, 10, 0});
-        sp_fx_move(on.fx, SP_FX_SELF, (sp_xyz){0, 0, 0});
+        effect_rig rig;
+        open_rig(&rig,
+                 "{'source': {'npart': 1, 'delay': 1, 'offset': [0, 0, 2], 'zone': {'PointZone': "
+                 "[[%s, 1, 0, 0]]}}}",
+                 LABELS[i]);
+        sp_fx_move(rig.fx, 5, (sp_xyz){100, 10, 0});
+        sp_fx_move(rig.fx, SP_FX_SELF, (sp_xyz){0, 0, 0});
         const sp_fx_label labels[] = {{.name = "target"}, {.name = "ship", .mover = 5}, {0}};
-        sp_fx_start(on.fx, "e", labels, NULL);
-        sp_fx_move(on.fx, 5, (sp_xyz){200, 10, 0});
-        sp_fx_move(on.fx, SP_FX_SELF, (sp_xyz){300, 10, 0});
-        assert_int_equal(play(&on, 0.5, 60), 0);
-        assert_int_equal(play(&on, 1, 60), 1);
+        sp_fx_start(rig.fx, "e", labels, NULL);
+        sp_fx_move(rig.fx, 5, (sp_xyz){200, 10, 0});
+        sp_fx_move(rig.fx, SP_FX_SELF, (sp_xyz){300, 10, 0});
+        assert_int_equal(play(&rig, 0.5, 60), 0);
+        assert_int_equal(play(&rig, 1, 60), 1);
         sp_xyz wanted = {(float)sp_max(100 * i, 100) + UNIT, 10, 2 * UNIT};
-        assert_near(distance(on.particles->at, wanted), 0, 1e-3);
-        close_stage(&on);
+        assert_near(distance(rig.particles->at, wanted), 0, 1e-3);
+        close_rig(&rig);
     }
 }
 
 TEST(a_source_that_follows_the_viewer_waits_for_a_cursor_and_can_carry_its_particles) {
-    stage on;
-    open_stage(&on,
-               "{'source': {'npart': 1, 'attached': true, 'zone': {'PointZone': 'relunit self'}}}");
-    start(&on);
-    assert_int_equal(play(&on, 1, 60), 0);
-    sp_fx_move(on.fx, SP_FX_SELF, (sp_xyz){50, 60, 0});
-    assert_int_equal(play(&on, 0.1, 60), 1);
-    sp_fx_move(on.fx, SP_FX_SELF, (sp_xyz){-20, 5, 0});
-    play(&on, 0.1, 10);
-    assert_near(distance(on.particles->at, (sp_xyz){-20, 5, 0}), 0, 1e-3);
-    close_stage(&on);
+    effect_rig rig;
+    open_rig(&rig,
+             "{'source': {'npart': 1, 'attached': true, 'zone': {'PointZone': 'relunit self'}}}");
+    start(&rig);
+    assert_int_equal(play(&rig, 1, 60), 0);
+    sp_fx_move(rig.fx, SP_FX_SELF, (sp_xyz){50, 60, 0});
+    assert_int_equal(play(&rig, 0.1, 60), 1);
+    sp_fx_move(rig.fx, SP_FX_SELF, (sp_xyz){-20, 5, 0});
+    play(&rig, 0.1, 10);
+    assert_near(distance(rig.particles->at, (sp_xyz){-20, 5, 0}), 0, 1e-3);
+    close_rig(&rig);
 }
 
 TEST(a_fitted_source_fills_its_area) {
-    stage on;
-    open_stage(&on, "{'source': {'npart': 100, 'size': 2, 'fit': ['zone', 'npart', 'size'],"
-                    " 'zone': {'CubeZone': [-1, -1, 0, 2, 2, 0]}}}");
-    sp_fx_start(on.fx, "e", NULL, &(sp_fx_settings){.reach_x = 5 * UNIT, .reach_y = 2 * UNIT});
-    assert_int_equal(look(&on), 1000);
-    sp_xyz most = {0, 0, 0};
-    for (int i = 0; i < on.count; i++)
-        most =
-            (sp_xyz){fmaxf(most.x, on.particles[i].at.x), fmaxf(most.y, on.particles[i].at.y), 0};
-    assert_near(distance(in_units(most), (sp_xyz){5, 2, 0}), 0, 0.05);
-    assert_near(on.particles->size, 10, 1e-4);
-    close_stage(&on);
+    effect_rig rig;
+    open_rig(&rig, "{'source': {'npart': 100, 'size': 2, 'fit': ['zone', 'npart', 'size'],"
+                   " 'zone': {'CubeZone': [-1, -1, 0, 2, 2, 0]}}}");
+    sp_fx_start(rig.fx, "e", NULL, &(sp_fx_settings){.reach_x = 5 * UNIT, .reach_y = 2 * UNIT});
+    assert_int_equal(read_particles(&rig), 1000);
+    sp_xyz max = {0, 0, 0};
+    for (int i = 0; i < rig.count; i++)
+        max = (sp_xyz){fmaxf(max.x, rig.particles[i].at.x), fmaxf(max.y, rig.particles[i].at.y), 0};
+    assert_near(distance(in_units(max), (sp_xyz){5, 2, 0}), 0, 0.05);
+    assert_near(rig.particles->size, 10, 1e-4);
+    close_rig(&rig);
 }
 
 RUN_TESTS(CASE(each_zones_samples_lie_inside_it_and_cover_it_evenly),

@@ -22,7 +22,7 @@ typedef struct {
 #define NUMBER(member, usual, most_, help_)                                             \
     {                                                                                   \
         .name = #member, .kind = SP_OPTION_NUMBER, .offset = offsetof(options, member), \
-        .value_name = "N", .default_value = (usual), .most = (most_), .help = (help_)   \
+        .value_name = "N", .default_value = (usual), .max = (most_), .help = (help_)    \
     }
 
 static const sp_option OPTIONS[] = {

@@ -62,12 +62,12 @@ static double difference(uint32_t a, uint32_t b, int eyes) {
                  hypot(first.of[1] - second.of[1], first.of[2] - second.of[2]));
 }
 
-static void assert_apart(int teams, int eyes, double least) {
+static void assert_apart(int teams, int eyes, double min) {
     for (int team = 0; team < teams; team++) {
         assert_true(difference(sp_team_rgb(team), SP_FLOOR_RGB, eyes) > 35);
         for (int other = 0; other < team; other++) {
             double apart = difference(sp_team_rgb(team), sp_team_rgb(other), eyes);
-            if (apart < least)
+            if (apart < min)
                 fail_msg("teams %d and %d are %.1f apart to eyes %d", team, other, apart, eyes);
         }
     }

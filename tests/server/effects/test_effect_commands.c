@@ -1,6 +1,6 @@
 #include "common/image/image.h"
 #include "common/os/file.h"
-#include "tests/client/particles/stage.h"
+#include "tests/client/particles/effect_rig.h"
 
 static const char EXAMPLE[] = SP_SOURCE "/tests/client/particles/example.json";
 
@@ -106,16 +106,16 @@ TEST(a_sheet_is_cut_by_its_grid_and_played_at_its_rate) {
     uint8_t texels[2][3][4] = {{{0}, {1}, {2}}, {{3}, {4}, {5}}};
     require(sp_image_save_png(&(sp_image){3, 2, texels[0][0]}, scratch_path(&place, "grid.png"),
                               &error));
-    stage on;
-    open_stage(&on,
-               "{'source': {'npart': 1, " AT_TARGET
-               "}, 'sprite': {'file': '%s', 'columns': 3, 'rows': 2, 'frames': 5, 'fps': 10}}",
-               place.path);
+    effect_rig on;
+    open_rig(&on,
+             "{'source': {'npart': 1, " AT_TARGET
+             "}, 'sprite': {'file': '%s', 'columns': 3, 'rows': 2, 'frames': 5, 'fps': 10}}",
+             place.path);
     start(&on);
     play(&on, 0.95, 60);
     assert_int_equal(on.particles->frame, 4);
     assert_int_equal(on.particles->sprite->pixels[4 * 4], 4);
-    close_stage(&on);
+    close_rig(&on);
     remove_scratch(&place);
 }
 

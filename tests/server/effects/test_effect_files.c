@@ -1,6 +1,6 @@
 #include "client/particles/draw.h"
 #include "common/json/json.h"
-#include "tests/client/particles/stage.h"
+#include "tests/client/particles/effect_rig.h"
 
 #define SOURCE "{'source': {" AT_TARGET "},\n"
 #define INVALID "this is not valid JSON: "
@@ -97,12 +97,12 @@ TEST(a_file_as_people_save_and_type_it_is_the_same_effect) {
 }
 
 TEST(a_label_is_read_in_any_case_and_with_any_spaces) {
-    stage on;
-    open_stage(&on, "{'source': {'zone': {'LineZone': [' RelUnit\xc2\xa0Target ', 'target']}}}");
+    effect_rig on;
+    open_rig(&on, "{'source': {'zone': {'LineZone': [' RelUnit\xc2\xa0Target ', 'target']}}}");
     assert_int_equal(on.set.effects->label_count, 1);
     assert_string_equal(on.set.effects->labels[0], "target");
     assert_true(on.set.effects->layers->zone.origin.follows);
-    close_stage(&on);
+    close_rig(&on);
 }
 
 TEST(a_hosts_folder_replaces_and_adds_effects) {

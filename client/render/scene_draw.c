@@ -1,4 +1,4 @@
-#include "client/render/state.h"
+#include "client/render/scene_internal.h"
 #include "common/base/numbers.h"
 
 #include <stdlib.h>
@@ -66,12 +66,12 @@ static void draw_armies(sp_scene *scene) {
     bool any = shown.left < shown.right &&
                sp_armies_prepare(&scene->armies, view, sp_scene_progress(scene), grids);
     for (int i = 0; any && i < SP_COUNT(grids); i++)
-        sp_scaler_begin(&scene->stretchers[i], &grids[i], view, shown.left, shown.right);
+        sp_scaler_begin(&scene->scalers[i], &grids[i], view, shown.left, shown.right);
     for (int y = 0; y < view->height; y++) {
         sp_pixel *row = scene->pixels + y * view->width;
         memcpy(row, scene->backdrop.pixels + y * view->width, (size_t)view->width * sizeof *row);
         for (int i = 0; any && y >= shown.top && y < shown.bottom && i < SP_COUNT(grids); i++)
-            sp_scaler_over(&scene->stretchers[i], y, row + shown.left);
+            sp_scaler_over(&scene->scalers[i], y, row + shown.left);
     }
 }
 
@@ -80,16 +80,16 @@ uint8_t *sp_scene_draw(sp_scene *scene) {
     const sp_view *view = &scene->view;
     uint8_t *bytes = (uint8_t *)scene->pixels;
 
-    sp_scene_digest(scene);
-    sp_backdrop_update(&scene->backdrop, view, scene->stretchers);
+    sp_scene_flush(scene);
+    sp_backdrop_update(&scene->backdrop, view, scene->scalers);
     draw_armies(scene);
 
-    sp_game_effects_draw(scene->show,
+    sp_game_effects_draw(scene->effects,
                          &(sp_canvas){bytes, view->width, view->height, view->width,
                                       (float)view->left, (float)view->top, view->scale});
     sp_overlay_draw(&scene->overlay, view, scene->pixels);
     sp_painter painter = sp_painter_on(bytes, view->width, view->height, NULL);
     if (!scene->over)
-        sp_entities_draw_cursors(&scene->pieces, &painter, view, sp_scene_progress(scene));
+        sp_entities_draw_cursors(&scene->entities, &painter, view, sp_scene_progress(scene));
     return bytes;
 }

@@ -1,11 +1,11 @@
 #include "client/particles/game_effects.h"
-#include "tests/client/particles/stage.h"
+#include "tests/client/particles/effect_rig.h"
 
 /* An open map, drawn at one pixel a cell inside a border, on grey. */
 enum { WIDTH = 160, HEIGHT = 120, BORDER = 8, STRIDE = WIDTH + 2 * BORDER, GREY = 100 };
 
 typedef struct {
-    sp_game_effects *show;
+    sp_game_effects *effects;
     sp_picture picture;
     sp_game_effects_team teams[2];
     sp_game_effects_frame frame;
@@ -21,11 +21,11 @@ static theatre *open_theatre(const char *folder, const char *weather) {
     sp_error error;
     uint8_t *set = sp_effects_compile(folder, &size, &error);
     require(in && set && sp_picture_create(&in->picture, WIDTH, HEIGHT, 1));
-    in->show = sp_game_effects_create();
+    in->effects = sp_game_effects_create();
     assert_true(sp_game_effects_set_map(
-        in->show, &(sp_game_effects_map){WIDTH, HEIGHT, floor, .weather = weather}));
-    assert_true(sp_game_effects_load(in->show, set, size));
-    assert_false(sp_game_effects_load(in->show, set, size - 1));
+        in->effects, &(sp_game_effects_map){WIDTH, HEIGHT, floor, .weather = weather}));
+    assert_true(sp_game_effects_load(in->effects, set, size));
+    assert_false(sp_game_effects_load(in->effects, set, size - 1));
     free(set);
     in->teams[0] = (sp_game_effects_team){.cursor_x = -500, .army = 1, .colour = 0xff0000};
     in->teams[1] = (sp_game_effects_team){.cursor_x = -500, .army = 1, .colour = 0x0000ff};
@@ -35,7 +35,7 @@ static theatre *open_theatre(const char *folder, const char *weather) {
 }
 
 static void close_theatre(theatre *in) {
-    sp_game_effects_destroy(in->show);
+    sp_game_effects_destroy(in->effects);
     sp_picture_destroy(&in->picture);
     free(in);
 }
@@ -50,12 +50,12 @@ static void deploy(theatre *in) {
 static void run(theatre *in, int frames) {
     for (int i = 0; i < frames; i++) {
         in->frame.tick += 2;
-        sp_game_effects_take_frame(in->show, &in->frame);
-        sp_game_effects_advance(in->show, 1.0F / 30);
+        sp_game_effects_take_frame(in->effects, &in->frame);
+        sp_game_effects_advance(in->effects, 1.0F / 30);
     }
     memset(in->pixels, GREY, sizeof in->pixels);
-    sp_game_effects_draw(in->show, &(sp_canvas){in->pixels[0][0], STRIDE, HEIGHT + 2 * BORDER,
-                                                STRIDE, BORDER, BORDER, 1});
+    sp_game_effects_draw(in->effects, &(sp_canvas){in->pixels[0][0], STRIDE, HEIGHT + 2 * BORDER,
+                                                   STRIDE, BORDER, BORDER, 1});
 }
 
 /* The mean change to one channel, in levels, over a rectangle of cells. */
@@ -108,11 +108,11 @@ TEST(a_team_bursts_where_it_falls_and_the_winner_gets_fireworks) {
     run(in, 100);
     assert_near(red_change(in, 0, WIDTH), 0, 0);
 
-    sp_game_effects_take_result(in->show, 1 << 1);
+    sp_game_effects_take_result(in->effects, 1 << 1);
     run(in, 50);
     assert_true(change(in, 2, 0, 0, WIDTH, HEIGHT) > 1.2 * red_change(in, 0, WIDTH));
     run(in, 400);
-    assert_int_equal(sp_game_effects_particles(in->show), 0);
+    assert_int_equal(sp_game_effects_particles(in->effects), 0);
     close_theatre(in);
 }
 
@@ -140,7 +140,7 @@ TEST(a_ground_effect_shows_its_rim_at_every_level_while_it_lasts) {
         in->frame.grounds = &ground;
         in->frame.ground_count = 1;
         for (int level = SP_GAME_EFFECTS_OFF; level <= SP_GAME_EFFECTS_FULL; level++) {
-            sp_game_effects_set_level(in->show, (sp_game_effects_level)level);
+            sp_game_effects_set_level(in->effects, (sp_game_effects_level)level);
             run(in, 20);
             assert_true(change(in, 0, 110, 60, 1, 1) + change(in, 1, 110, 60, 1, 1) > 30);
             assert_near(red_change(in, 120, 40), 0, 0);
@@ -163,7 +163,7 @@ TEST(an_auras_effect_plays_twice_a_second) {
     in->frame.ground_count = 1;
     in->frame.team_count = 0;
     run(in, 85);
-    assert_int_equal(sp_game_effects_particles(in->show), 6);
+    assert_int_equal(sp_game_effects_particles(in->effects), 6);
     close_theatre(in);
     remove_scratch(&place);
 }
@@ -174,7 +174,7 @@ TEST(a_trail_whose_file_runs_out_starts_again) {
                  "{'source': {'npart': 3, " AT_TARGET "}, 'modifiers': [{'age': []}]}");
     theatre *in = open_theatre(place.folder, NULL);
     run(in, 75);
-    assert_int_equal(sp_game_effects_particles(in->show), 6);
+    assert_int_equal(sp_game_effects_particles(in->effects), 6);
     close_theatre(in);
     remove_scratch(&place);
 }
@@ -183,10 +183,10 @@ TEST(the_level_turns_effects_down_and_they_stay_inside_the_map) {
     int particles[3];
     for (int level = SP_GAME_EFFECTS_OFF; level <= SP_GAME_EFFECTS_FULL; level++) {
         theatre *in = open_theatre(NULL, "snow");
-        sp_game_effects_set_level(in->show, (sp_game_effects_level)level);
+        sp_game_effects_set_level(in->effects, (sp_game_effects_level)level);
         deploy(in);
         run(in, 30);
-        particles[level] = sp_game_effects_particles(in->show);
+        particles[level] = sp_game_effects_particles(in->effects);
         assert_int_equal(red_change(in, 100, 60) > 5, level == SP_GAME_EFFECTS_FULL);
         assert_near(red_change(in, -BORDER, BORDER) + change(in, 0, 0, HEIGHT, WIDTH, BORDER), 0,
                     0);
@@ -244,9 +244,9 @@ TEST(blending_is_normal_additive_or_multiply) {
     }
 }
 
-TEST(a_tick_that_goes_back_clears_the_show) {
+TEST(a_tick_that_goes_back_clears_the_effects) {
     theatre *in = open_theatre(NULL, NULL);
-    sp_game_effects_take_result(in->show, 1);
+    sp_game_effects_take_result(in->effects, 1);
     run(in, 40);
     assert_true(red_change(in, 0, WIDTH) > 0);
     in->frame.tick = 0;
@@ -264,4 +264,4 @@ RUN_TESTS(CASE(sparks_fly_where_enemies_touch_and_not_between_allies),
           CASE(a_trail_whose_file_runs_out_starts_again),
           CASE(the_level_turns_effects_down_and_they_stay_inside_the_map),
           CASE(no_file_can_hide_the_fight), CASE(blending_is_normal_additive_or_multiply),
-          CASE(a_tick_that_goes_back_clears_the_show))
+          CASE(a_tick_that_goes_back_clears_the_effects))

@@ -1,15 +1,15 @@
-/* Frames are put together, wait their turn, and become the scene's present. */
+/* Assembles frames, queues them, and shows each when it is due. */
 #include "client/render/palette.h"
+#include "client/render/scene_internal.h"
 #include "client/render/sound.h"
-#include "client/render/state.h"
 #include "common/base/numbers.h"
 
 #include <math.h>
 
-#define LONGEST_GLIDE 0.25F /* seconds */
-#define HURRY 1.05F         /* spread frames go a little fast, so that the line gets shorter */
+#define MAX_GLIDE 0.25F /* seconds */
+#define CATCH_UP 1.05F  /* spread frames go a little fast, so that the queue gets shorter */
 
-static void sound(sp_scene *scene, sp_sound which) {
+static void play_sound(sp_scene *scene, sp_sound which) {
     if (!scene->cut) scene->sounds |= 1U << which;
 }
 
@@ -21,11 +21,11 @@ static int shared_projectiles(const sp_frame_entities *a, const sp_frame_entitie
     return shared;
 }
 
-static void listen_to(sp_scene *scene, const sp_frame_entities *next, uint32_t ticks) {
-    const sp_frame_entities *last = &scene->pieces.cast;
+static void update_sounds(sp_scene *scene, const sp_frame_entities *next, uint32_t ticks) {
+    const sp_frame_entities *last = &scene->entities.frame;
     int still_flying = shared_projectiles(last, next);
-    if (still_flying < next->projectile_count) sound(scene, SP_SOUND_FIRE);
-    if (still_flying < last->projectile_count) sound(scene, SP_SOUND_LAND);
+    if (still_flying < next->projectile_count) play_sound(scene, SP_SOUND_FIRE);
+    if (still_flying < last->projectile_count) play_sound(scene, SP_SOUND_LAND);
     float total = 1;
     float turned = 0;
     for (int team = 0; team < sp_min(next->team_count, last->team_count); team++) {
@@ -33,24 +33,24 @@ static void listen_to(sp_scene *scene, const sp_frame_entities *next, uint32_t t
         total += (float)army;
         turned += (float)sp_max(last->teams[team].army - army, 0);
         if (last->teams[team].army && !army)
-            sound(scene, scene->pieces.cursors[team].own ? SP_SOUND_LOSE : SP_SOUND_OUT);
+            play_sound(scene, scene->entities.cursors[team].own ? SP_SOUND_LOSE : SP_SOUND_OUT);
     }
     /* A thousandth of all particles in a tick is a rout. */
-    float pace = scene->cut || !ticks ? 0 : 1000 * turned / (total * (float)ticks);
-    scene->battle += (sqrtf(fminf(pace, 1)) - scene->battle) / 8;
+    float rate = scene->cut || !ticks ? 0 : 1000 * turned / (total * (float)ticks);
+    scene->battle += (sqrtf(fminf(rate, 1)) - scene->battle) / 8;
 }
 
-static void tell_show_of_map(sp_scene *scene) {
-    if (scene->map_is_news && scene->backdrop.floor)
+static void send_map_to_effects(sp_scene *scene) {
+    if (scene->map_changed && scene->backdrop.floor)
         sp_game_effects_set_map(
-            scene->show,
+            scene->effects,
             &(sp_game_effects_map){.width = scene->view.map_width,
                                    .height = scene->view.map_height,
                                    .floor = scene->backdrop.floor,
                                    .weather = scene->weather,
                                    .grounds = sp_grounds_named(&scene->lasting_grounds),
                                    .ground_count = scene->lasting_grounds.count});
-    scene->map_is_news = false;
+    scene->map_changed = false;
 }
 
 static bool is_cut(const sp_scene *scene, uint32_t tick) {
@@ -59,17 +59,17 @@ static bool is_cut(const sp_scene *scene, uint32_t tick) {
 
 static void present_next(sp_scene *scene) {
     sp_waiting_frame next = scene->waiting[0];
-    sp_frame_entities *cast = &scene->pieces.cast;
+    sp_frame_entities *frame = &scene->entities.frame;
     scene->cut = is_cut(scene, next.tick);
-    listen_to(scene, &next.cast, next.tick - scene->tick);
-    sp_entities_take(&scene->pieces, &next.cast, sp_scene_progress(scene), scene->cut);
+    update_sounds(scene, &next.entities, next.tick - scene->tick);
+    sp_entities_take(&scene->entities, &next.entities, sp_scene_progress(scene), scene->cut);
     sp_armies_take(&scene->armies, &next.picture, scene->cut);
     for (int i = 1; i < scene->waiting_count; i++)
         scene->waiting[i - 1] = scene->waiting[i];
     scene->waiting[--scene->waiting_count].picture = next.picture;
 
     /* Frames come unevenly, so a glide lasts as long as the gaps have lately been. */
-    float gap = fminf(scene->since_frame, LONGEST_GLIDE);
+    float gap = fminf(scene->since_frame, MAX_GLIDE);
     if (!scene->cut)
         scene->frame_gap += (gap - scene->frame_gap) / (scene->frame_gap > 0 ? 4.0F : 1.0F);
     scene->over &= !scene->cut;
@@ -77,37 +77,37 @@ static void present_next(sp_scene *scene) {
     scene->tick = next.tick;
     scene->has_frame = true;
 
-    for (int team = 0; team < cast->team_count; team++)
-        cast->teams[team].side = scene->alliances[team];
+    for (int team = 0; team < frame->team_count; team++)
+        frame->teams[team].side = scene->alliances[team];
     sp_game_effects_take_frame(
-        scene->show, &(sp_game_effects_frame){
-                         .tick = scene->tick,
-                         .tick_rate = scene->tick_rate,
-                         .picture = scene->armies.picture.blocks ? &scene->armies.picture : NULL,
-                         .teams = cast->teams,
-                         .team_count = cast->team_count,
-                         .projectiles = cast->projectiles,
-                         .projectile_count = cast->projectile_count,
-                         .grounds = sp_grounds_named(&cast->grounds),
-                         .ground_count = cast->grounds.count});
+        scene->effects, &(sp_game_effects_frame){
+                            .tick = scene->tick,
+                            .tick_rate = scene->tick_rate,
+                            .picture = scene->armies.picture.blocks ? &scene->armies.picture : NULL,
+                            .teams = frame->teams,
+                            .team_count = frame->team_count,
+                            .projectiles = frame->projectiles,
+                            .projectile_count = frame->projectile_count,
+                            .grounds = sp_grounds_named(&frame->grounds),
+                            .ground_count = frame->grounds.count});
 }
 
 static bool is_played(const sp_scene *scene) {
     for (int team = 0; team < SP_MAX_TEAMS; team++)
-        if (scene->pieces.cursors[team].own) return true;
+        if (scene->entities.cursors[team].own) return true;
     return false;
 }
 
-void sp_scene_digest(sp_scene *scene) {
-    tell_show_of_map(scene);
+void sp_scene_flush(sp_scene *scene) {
+    send_map_to_effects(scene);
     while (scene->waiting_count) {
         uint32_t tick = scene->waiting[0].tick;
         float wait = (float)(tick - scene->tick) / (float)scene->tick_rate;
         bool may_wait = scene->spreads && scene->waiting_count < SP_MAX_WAITING &&
-                        wait <= LONGEST_GLIDE && !is_cut(scene, tick) && !is_played(scene);
+                        wait <= MAX_GLIDE && !is_cut(scene, tick) && !is_played(scene);
         if (may_wait && scene->credit < wait) return;
         present_next(scene);
-        /* Time spent waiting for the network buys no haste afterwards. */
+        /* Time spent waiting for the network is not made up for afterwards. */
         scene->credit = may_wait && scene->waiting_count ? scene->credit - wait : 0;
     }
 }
@@ -131,10 +131,10 @@ static bool copy_picture(const sp_view *view, sp_picture *to, const sp_picture *
 
 bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *picture) {
     if (!scene->backdrop.floor) return false;
-    sp_scene_digest(scene);
+    sp_scene_flush(scene);
     sp_waiting_frame *frame = &scene->waiting[scene->waiting_count++];
     frame->tick = tick;
-    frame->cast = (sp_frame_entities){0};
+    frame->entities = (sp_frame_entities){0};
     return copy_picture(&scene->view, &frame->picture, picture);
 }
 
@@ -147,32 +147,32 @@ bool sp_scene_read_frame(sp_scene *scene, uint32_t tick, int detail, bool keyfra
 }
 
 /* Of the frame that is being put together, or NULL. */
-static sp_frame_entities *open_cast(sp_scene *scene) {
-    return scene->waiting_count ? &scene->waiting[scene->waiting_count - 1].cast : NULL;
+static sp_frame_entities *pending_entities(sp_scene *scene) {
+    return scene->waiting_count ? &scene->waiting[scene->waiting_count - 1].entities : NULL;
 }
 
 static int on_map(int place) {
     return sp_clamp(place, 0, SP_MAX_MAP_SIDE);
 }
 
-static int counted(uint32_t number) {
+static int capped(uint32_t number) {
     return number < 1U << 25 ? (int)number : 1 << 25;
 }
 
 void sp_scene_set_team(sp_scene *scene, int team, int cursor_x, int cursor_y, uint32_t army) {
-    sp_frame_entities *cast = open_cast(scene);
-    if (!cast || !sp_is_team(team)) return;
-    cast->teams[team] = (sp_game_effects_team){on_map(cursor_x), on_map(cursor_y), counted(army),
-                                               sp_team_rgb(team), 0};
-    cast->team_count = sp_max(cast->team_count, team + 1);
+    sp_frame_entities *frame = pending_entities(scene);
+    if (!frame || !sp_is_team(team)) return;
+    frame->teams[team] = (sp_game_effects_team){on_map(cursor_x), on_map(cursor_y), capped(army),
+                                                sp_team_rgb(team), 0};
+    frame->team_count = sp_max(frame->team_count, team + 1);
 }
 
 void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, int from_x,
                              int from_y, int to_x, int to_y, uint32_t ticks, uint32_t ticks_left) {
-    sp_frame_entities *cast = open_cast(scene);
-    if (!cast || !sp_is_team(team) || cast->projectile_count == SP_GAME_EFFECTS_MAX_PROJECTILES)
+    sp_frame_entities *frame = pending_entities(scene);
+    if (!frame || !sp_is_team(team) || frame->projectile_count == SP_GAME_EFFECTS_MAX_PROJECTILES)
         return;
-    cast->projectiles[cast->projectile_count++] =
+    frame->projectiles[frame->projectile_count++] =
         (sp_game_effects_projectile){.id = id,
                                      .team = team,
                                      .aura = aura,
@@ -180,38 +180,38 @@ void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, i
                                      .from_y = on_map(from_y),
                                      .to_x = on_map(to_x),
                                      .to_y = on_map(to_y),
-                                     .ticks = counted(ticks),
-                                     .ticks_left = counted(ticks_left)};
+                                     .ticks = capped(ticks),
+                                     .ticks_left = capped(ticks_left)};
 }
 
 void sp_scene_add_ground(sp_scene *scene, uint32_t id, int x, int y, int radius, int aura,
                          uint32_t ticks_left, const char *effect, const char *aura_effect) {
-    if (ticks_left && !open_cast(scene)) return;
-    sp_grounds_add(ticks_left ? &open_cast(scene)->grounds : &scene->lasting_grounds,
+    if (ticks_left && !pending_entities(scene)) return;
+    sp_grounds_add(ticks_left ? &pending_entities(scene)->grounds : &scene->lasting_grounds,
                    (sp_game_effects_ground){id, on_map(x), on_map(y), on_map(radius), aura, effect,
                                             aura_effect});
-    scene->map_is_news |= !ticks_left;
+    scene->map_changed |= !ticks_left;
 }
 
 void sp_scene_set_result(sp_scene *scene, uint32_t winners) {
-    tell_show_of_map(scene);
+    send_map_to_effects(scene);
     while (scene->waiting_count)
         present_next(scene);
     if (scene->over) return;
     scene->over = true;
-    sp_game_effects_take_result(scene->show, winners);
+    sp_game_effects_take_result(scene->effects, winners);
     bool won = !is_played(scene);
     for (int team = 0; team < SP_MAX_TEAMS; team++)
-        won |= scene->pieces.cursors[team].own && winners >> team & 1;
+        won |= scene->entities.cursors[team].own && winners >> team & 1;
     scene->sounds &= ~(1U << SP_SOUND_OUT);
-    if (winners && scene->has_frame) sound(scene, won ? SP_SOUND_WIN : SP_SOUND_LOSE);
+    if (winners && scene->has_frame) play_sound(scene, won ? SP_SOUND_WIN : SP_SOUND_LOSE);
 }
 
 void sp_scene_clear_match(sp_scene *scene) {
     sp_picture_destroy(&scene->armies.picture);
     sp_scene_hide_field(scene);
-    scene->pieces.cast = (sp_frame_entities){0};
-    scene->map_is_news |= scene->has_frame || scene->over;
+    scene->entities.frame = (sp_frame_entities){0};
+    scene->map_changed |= scene->has_frame || scene->over;
     scene->has_frame = scene->over = false;
     scene->waiting_count = 0;
     scene->battle = 0;
@@ -219,15 +219,15 @@ void sp_scene_clear_match(sp_scene *scene) {
 
 void sp_scene_advance(sp_scene *scene, float seconds) {
     seconds = sp_limit(seconds, 0, 60);
-    scene->credit += HURRY * seconds;
-    sp_scene_digest(scene);
+    scene->credit += CATCH_UP * seconds;
+    sp_scene_flush(scene);
     scene->since_frame += seconds;
-    if (scene->since_frame > LONGEST_GLIDE) scene->battle *= fmaxf(1 - 8 * seconds, 0);
-    sp_game_effects_advance(scene->show, seconds);
+    if (scene->since_frame > MAX_GLIDE) scene->battle *= fmaxf(1 - 8 * seconds, 0);
+    sp_game_effects_advance(scene->effects, seconds);
 }
 
 uint32_t sp_scene_take_sounds(sp_scene *scene) {
-    sp_scene_digest(scene);
+    sp_scene_flush(scene);
     uint32_t sounds = scene->sounds;
     scene->sounds = 0;
     return sounds;

@@ -8,7 +8,7 @@
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 
-enum { UNIT = SP_EFFECT_UNIT, STAGE_BUDGET = 20000 };
+enum { UNIT = SP_EFFECT_UNIT, RIG_BUDGET = 20000 };
 
 #define AT_TARGET "'zone': {'PointZone': ['target']}"
 
@@ -22,9 +22,9 @@ enum { UNIT = SP_EFFECT_UNIT, STAGE_BUDGET = 20000 };
 typedef struct {
     sp_effect_set set;
     sp_fx *fx;
-    sp_fx_particle *particles; /* as of the last `look` */
+    sp_fx_particle *particles; /* as of the last `read_particles` */
     int count;
-} stage;
+} effect_rig;
 
 static inline const char *write_effect(scratch *place, const char *name, const char *text) {
     char *json = strdup(text);
@@ -44,7 +44,7 @@ static inline uint8_t *compile_effect(const char *text, size_t *size, sp_error *
 }
 
 /* The effect is called "e", and is not started. */
-SP_PRINTF(2, 3) static inline void open_stage(stage *on, const char *format, ...) {
+SP_PRINTF(2, 3) static inline void open_rig(effect_rig *rig, const char *format, ...) {
     char text[2048];
     va_list arguments;
     va_start(arguments, format);
@@ -54,44 +54,44 @@ SP_PRINTF(2, 3) static inline void open_stage(stage *on, const char *format, ...
     sp_error error;
     uint8_t *bytes = compile_effect(text, &size, &error);
     if (!bytes) fail_msg("%s", error.text);
-    *on = (stage){.fx = sp_fx_create(STAGE_BUDGET),
-                  .particles = calloc(STAGE_BUDGET, sizeof *on->particles)};
-    require(on->fx && on->particles && sp_effect_set_read(&on->set, bytes, size));
+    *rig = (effect_rig){.fx = sp_fx_create(RIG_BUDGET),
+                        .particles = calloc(RIG_BUDGET, sizeof *rig->particles)};
+    require(rig->fx && rig->particles && sp_effect_set_read(&rig->set, bytes, size));
     free(bytes);
-    sp_fx_reset(on->fx, &on->set, NULL, (sp_xyz){0, 0, 0});
+    sp_fx_reset(rig->fx, &rig->set, NULL, (sp_xyz){0, 0, 0});
 }
 
-static inline void close_stage(stage *on) {
-    sp_fx_destroy(on->fx);
-    sp_effect_set_destroy(&on->set);
-    free(on->particles);
+static inline void close_rig(effect_rig *rig) {
+    sp_fx_destroy(rig->fx);
+    sp_effect_set_destroy(&rig->set);
+    free(rig->particles);
 }
 
 static inline void keep_particle(void *context, const sp_fx_particle *particle) {
-    stage *on = context;
-    on->particles[on->count++] = *particle;
+    effect_rig *rig = context;
+    rig->particles[rig->count++] = *particle;
 }
 
 /* Returns how many there are. */
-static inline int look(stage *on) {
-    on->count = 0;
-    sp_fx_visit(on->fx, false, keep_particle, on);
-    assert_int_equal(on->count, sp_fx_count(on->fx));
-    return on->count;
+static inline int read_particles(effect_rig *rig) {
+    rig->count = 0;
+    sp_fx_visit(rig->fx, false, keep_particle, rig);
+    assert_int_equal(rig->count, sp_fx_count(rig->fx));
+    return rig->count;
 }
 
-static inline sp_fx_id start(stage *on) {
-    sp_fx_id id = sp_fx_start(on->fx, "e", NULL, NULL);
-    look(on);
+static inline sp_fx_id start(effect_rig *rig) {
+    sp_fx_id id = sp_fx_start(rig->fx, "e", NULL, NULL);
+    read_particles(rig);
     return id;
 }
 
-/* Plays in frames of one length, at about `rate` a second, and then looks. */
-static inline int play(stage *on, double seconds, double rate) {
+/* Plays in frames of one length, at about `rate` a second, and then reads the particles. */
+static inline int play(effect_rig *rig, double seconds, double rate) {
     int frames = sp_max((int)(seconds * rate + 0.5), 1);
     for (int frame = 0; frame < frames; frame++)
-        sp_fx_advance(on->fx, seconds / frames);
-    return look(on);
+        sp_fx_advance(rig->fx, seconds / frames);
+    return read_particles(rig);
 }
 
 static inline sp_xyz in_units(sp_xyz cells) {

@@ -1,4 +1,5 @@
-/* A scene's insides. scene.c takes in the map, frames.c the match, and screen.c draws them. */
+/* A scene's insides. scene.c takes in the map, scene_frames.c the match, and
+ * scene_draw.c draws them. */
 #pragma once
 
 #include "client/render/armies.h"
@@ -7,30 +8,31 @@
 #include "client/render/overlay.h"
 #include "common/snapshot/reader.h"
 
-/* A server sends a crowd up to six frames at once. In a full line, the first waits no more. */
+/* A server sends a crowd up to six frames at once. When the queue is full, the oldest frame is
+ * shown at once. */
 enum { SP_MAX_WAITING = 8 };
 
 typedef struct {
     uint32_t tick;
     sp_picture picture; /* its memory is kept for the next */
-    sp_frame_entities cast;
+    sp_frame_entities entities;
 } sp_waiting_frame;
 
 struct sp_scene {
     sp_view view;
     sp_pixel *pixels;
-    sp_scaler stretchers[2];
+    sp_scaler scalers[2];
     sp_backdrop backdrop;
     sp_armies armies;
-    sp_entities pieces;
+    sp_entities entities;
     sp_overlay overlay;
     sp_snapshot_reader reader;
 
-    sp_game_effects *show;
+    sp_game_effects *effects;
 
     char weather[SP_EFFECT_WORD_BYTES];
     sp_grounds lasting_grounds;
-    bool map_is_news; /* to the show, which hears of it once it is whole */
+    bool map_changed; /* the effects are told once it is whole */
     int alliances[SP_MAX_TEAMS];
 
     int waiting_count;
@@ -47,7 +49,7 @@ struct sp_scene {
 };
 
 /* Takes in the map and the frames that are due. Call it only when none is half put together. */
-void sp_scene_digest(sp_scene *scene);
+void sp_scene_flush(sp_scene *scene);
 
 static inline bool sp_is_team(int team) {
     return team >= 0 && team < SP_MAX_TEAMS;
