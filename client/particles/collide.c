@@ -84,7 +84,7 @@ static sp_xyz rebound(sp_xyz travel, sp_xyz normal, float damping) {
     return sp_xyz_scale(sp_xyz_along(travel, normal, -2 * inward), 1 - damping);
 }
 
-bool sp_fx_collide(sp_fx *fx, const sp_fx_emitter *emitter, sp_fx_batch *batch, int i,
+bool sp_fx_collide(const sp_fx *fx, const sp_fx_emitter *emitter, sp_fx_batch *batch, int i,
                    sp_xyz from) {
     const sp_effect_layer *layer = emitter->layer;
     sp_xyz to = sp_fx_get(batch, SP_FX_X, i);
@@ -103,10 +103,6 @@ bool sp_fx_collide(sp_fx *fx, const sp_fx_emitter *emitter, sp_fx_batch *batch, 
         const sp_effect_collider *collider = &layer->colliders[which];
         sp_xyz travel = sp_xyz_subtract(to, from);
         sp_xyz velocity = sp_fx_get(batch, SP_FX_VX, i);
-        if (collider->notifies && fx->hit_count < SP_FX_MAX_HITS)
-            fx->hits[fx->hit_count++] =
-                (sp_fx_hit){emitter->id, emitter->index, which,
-                            sp_xyz_along(from, travel, first.share), velocity};
         if (collider->response == SP_HIT_KILL) return false;
         bool freezes = collider->response == SP_HIT_FREEZE;
         float damping = freezes ? 1 : collider->damping;

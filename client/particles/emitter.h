@@ -40,10 +40,8 @@ typedef struct sp_fx_batch {
 /* One layer of a running effect. */
 typedef struct {
     sp_fx_id id;
-    int index; /* of the layer */
     const sp_effect_layer *layer;
     sp_effect_source source;
-    sp_effect_force forces[SP_EFFECT_MAX_FORCES];
     sp_fx_label labels[SP_EFFECT_MAX_LABELS]; /* `at` is where each was at the start */
     sp_fx_label launch, target;
     float flight;      /* seconds; 0 unless it is a projectile */
@@ -73,8 +71,7 @@ struct sp_fx {
     sp_fx_batch *pool, *spare;
     int pool_used; /* memory beyond this has never been touched */
     sp_fx_mover movers[SP_FX_MOVERS];
-    int hit_count, emitter_count;
-    sp_fx_hit hits[SP_FX_MAX_HITS];
+    int emitter_count;
     sp_fx_emitter emitters[SP_FX_MAX_LAYERS];
 };
 
@@ -110,4 +107,5 @@ bool sp_fx_will_emit(const sp_fx_emitter *emitter);
 void sp_fx_step(sp_fx *fx, sp_fx_emitter *emitter, float seconds);
 
 /* collide.c. Particle `i` has just come from `from`. Returns false if it is killed. */
-bool sp_fx_collide(sp_fx *fx, const sp_fx_emitter *emitter, sp_fx_batch *batch, int i, sp_xyz from);
+bool sp_fx_collide(const sp_fx *fx, const sp_fx_emitter *emitter, sp_fx_batch *batch, int i,
+                   sp_xyz from);

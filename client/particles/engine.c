@@ -32,7 +32,6 @@ void sp_fx_reset(sp_fx *fx, const sp_effect_set *set, const sp_fx_walls *walls, 
     while (fx->emitter_count)
         sp_fx_release(fx, &fx->emitters[--fx->emitter_count]);
     memset(fx->movers, 0, sizeof fx->movers);
-    fx->hit_count = 0;
     fx->set = set;
     fx->walls = walls;
     fx->centre = centre;
@@ -53,18 +52,6 @@ static sp_fx_label bind(const sp_fx *fx, const sp_fx_label *labels, const char *
     if (fx->movers[bound.mover].placed) bound.at = fx->movers[bound.mover].goal;
     bound.name = NULL;
     return bound;
-}
-
-static sp_effect_source override(sp_effect_source source, const sp_fx_settings *settings) {
-    const sp_effect_source *given = &settings->source;
-    if (settings->overrides & SP_FX_DURATION) source.duration = given->duration;
-    if (settings->overrides & SP_FX_DELAY) source.delay = given->delay;
-    if (settings->overrides & SP_FX_NPART) source.npart = given->npart;
-    if (settings->overrides & SP_FX_COUNTER) source.counter = given->counter;
-    if (settings->overrides & SP_FX_COLOUR) source.colour = given->colour;
-    if (settings->overrides & SP_FX_SIZE) source.size = given->size;
-    if (settings->overrides & SP_FX_OFFSET) source.offset = given->offset;
-    return source;
 }
 
 static void measure(sp_fx_emitter *emitter, const sp_fx_settings *settings) {
@@ -121,15 +108,14 @@ static sp_fx_id begin(sp_fx *fx, float speed, const char *name, const sp_fx_labe
         fx->seed = sp_mix(fx->seed);
         *emitter =
             (sp_fx_emitter){.id = fx->last_id,
-                            .index = i,
                             .layer = &effect->layers[i],
-                            .source = override(effect->layers[i].source, settings),
+                            .source = effect->layers[i].source,
                             .launch = bind(fx, labels, "source"),
                             .target = bind(fx, labels, "target"),
                             .stop_at = settings->stop_after > 0 ? settings->stop_after : INFINITY,
                             .seed = fx->seed,
                             .budget = settings->budget > 0 ? settings->budget : fx->budget};
-        memcpy(emitter->forces, emitter->layer->forces, sizeof emitter->forces);
+        if (settings->has_colour) emitter->source.colour = settings->colour;
         for (int label = 0; label < effect->label_count; label++)
             emitter->labels[label] = bind(fx, labels, effect->labels[label]);
         emitter->begin_at = emitter->source.delay;
@@ -171,18 +157,7 @@ bool sp_fx_running(const sp_fx *fx, sp_fx_id id) {
     return false;
 }
 
-sp_effect_force *sp_fx_force(sp_fx *fx, sp_fx_id id, int layer, int force) {
-    for (int i = 0; i < fx->emitter_count; i++) {
-        sp_fx_emitter *emitter = &fx->emitters[i];
-        if (emitter->id == id && emitter->index == layer && force >= 0 &&
-            force < emitter->layer->force_count)
-            return &emitter->forces[force];
-    }
-    return NULL;
-}
-
 void sp_fx_advance(sp_fx *fx, double seconds) {
-    fx->hit_count = 0;
     if (!(seconds > 0)) return;
     int steps = steps_in(seconds);
     for (int left = steps; left > 0; left--) {
@@ -199,11 +174,6 @@ void sp_fx_advance(sp_fx *fx, double seconds) {
         for (sp_fx_mover *mover = fx->movers; mover < fx->movers + SP_FX_MOVERS; mover++)
             mover->before = mover->after;
     }
-}
-
-const sp_fx_hit *sp_fx_hits(const sp_fx *fx, int *count) {
-    *count = fx->hit_count;
-    return fx->hits;
 }
 
 int sp_fx_count(const sp_fx *fx) {

@@ -14,7 +14,6 @@ typedef uint32_t sp_fx_id;
 
 enum {
     SP_FX_MAX_LAYERS = 1024, /* running at once; past this, `start` gives 0 */
-    SP_FX_MAX_HITS = 256,    /* reported from one advance; the rest are dropped */
     SP_FX_SELF = 1,          /* the mover that the label `self` is always bound to */
     SP_FX_MOVERS = 64,
 };
@@ -27,20 +26,10 @@ typedef struct {
     sp_xyz at;
 } sp_fx_label;
 
-enum {
-    SP_FX_DURATION = 1,
-    SP_FX_DELAY = 2,
-    SP_FX_NPART = 4,
-    SP_FX_COUNTER = 8,
-    SP_FX_COLOUR = 16,
-    SP_FX_SIZE = 32,
-    SP_FX_OFFSET = 64,
-};
-
 /* Any member that is 0 changes nothing. */
 typedef struct {
-    int overrides; /* which members of `source` take the place of each layer's */
-    sp_effect_source source;
+    bool has_colour;
+    sp_rgb colour;          /* takes the place of each source's */
     float scale;            /* of every length and size */
     float share;            /* of the particles */
     float reach_x, reach_y; /* half the sides of the area that `fit` stretches to, in cells */
@@ -77,19 +66,7 @@ sp_fx_id sp_fx_projectile(sp_fx *fx, float speed, const char *name, const sp_fx_
 void sp_fx_stop(sp_fx *fx, sp_fx_id id);
 bool sp_fx_running(const sp_fx *fx, sp_fx_id id);
 
-/* A force of a running effect, to change before the next call. NULL if there is no such force. */
-sp_effect_force *sp_fx_force(sp_fx *fx, sp_fx_id id, int layer, int force);
-
 void sp_fx_advance(sp_fx *fx, double seconds);
-
-typedef struct {
-    sp_fx_id id;
-    int layer, collider;
-    sp_xyz at, velocity; /* as it arrived */
-} sp_fx_hit;
-
-/* The hits on colliders that notify, during the last advance. */
-const sp_fx_hit *sp_fx_hits(const sp_fx *fx, int *count);
 
 /* A particle as it is to be drawn. */
 typedef struct {

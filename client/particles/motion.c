@@ -74,7 +74,7 @@ static float gust_at(double periods) {
 
 static void plan_forces(plan *step, const sp_fx *fx, const sp_fx_emitter *emitter) {
     for (int i = 0; i < emitter->layer->force_count; i++) {
-        const sp_effect_force *force = &emitter->forces[i];
+        const sp_effect_force *force = &emitter->layer->forces[i];
         step->pushed_by_mass = true;
         if (force->kind == SP_FORCE_DIRECTIONAL) {
             double middle = emitter->clock + step->seconds / 2;

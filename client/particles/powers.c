@@ -104,8 +104,7 @@ void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas
 }
 
 sp_fx_settings sp_fx_coloured(sp_fx_context context, uint32_t colour) {
-    return (sp_fx_settings){
-        .overrides = SP_FX_COLOUR, .source.colour = rgb_of(colour), .share = context.share};
+    return (sp_fx_settings){.has_colour = true, .colour = rgb_of(colour), .share = context.share};
 }
 
 /* One that is first seen in mid-flight flies the rest of the way. */

@@ -31,12 +31,14 @@ void sp_scene_destroy(sp_scene *scene) {
     free(scene);
 }
 
-static uint8_t *make_floor(int width, int height) {
-    if (width < 1 || width > SP_MAX_MAP_SIDE || height < 1 || height > SP_MAX_MAP_SIDE) return NULL;
-    return malloc((size_t)width * height);
-}
-
-static void adopt_floor(sp_scene *scene, int width, int height, uint8_t *floor) {
+bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *walls, size_t size) {
+    if (width < 1 || width > SP_MAX_MAP_SIDE || height < 1 || height > SP_MAX_MAP_SIDE)
+        return false;
+    uint8_t *floor = malloc((size_t)width * height);
+    if (!floor || !sp_walls_decode(walls, size, floor, (size_t)width * height)) {
+        free(floor);
+        return false;
+    }
     sp_scene_clear_match(scene);
     for (int i = 0; i < SP_MAX_WAITING; i++)
         sp_picture_destroy(&scene->waiting[i].picture);
@@ -51,21 +53,6 @@ static void adopt_floor(sp_scene *scene, int width, int height, uint8_t *floor) 
     scene->weather[0] = '\0';
     scene->lasting_grounds.count = 0;
     scene->map_changed = true;
-}
-
-bool sp_scene_set_map(sp_scene *scene, int width, int height, const uint8_t *floor) {
-    uint8_t *copy = make_floor(width, height);
-    if (copy) adopt_floor(scene, width, height, memcpy(copy, floor, (size_t)width * height));
-    return copy;
-}
-
-bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *walls, size_t size) {
-    uint8_t *floor = make_floor(width, height);
-    if (!floor || !sp_walls_decode(walls, size, floor, (size_t)width * height)) {
-        free(floor);
-        return false;
-    }
-    adopt_floor(scene, width, height, floor);
     return true;
 }
 

@@ -20,9 +20,7 @@ enum { SP_SCENE_MAX_SIDE = 8192, SP_SCENE_MAX_TEXTURE_SIDE = 256 };
 sp_scene *sp_scene_create(void);
 void sp_scene_destroy(sp_scene *scene);
 
-/* The map. A new one forgets the look, weather, ground effects, frames, field and zoom.
- * `floor` has 1 for floor and 0 for wall; `walls` is `Map.walls`. */
-bool sp_scene_set_map(sp_scene *scene, int width, int height, const uint8_t *floor);
+/* `Map.walls`. A new one forgets the look, weather, ground effects, frames, field and zoom. */
 bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *walls, size_t size);
 
 /* Colours are 0xRRGGBB, and 0 asks for the default one. The texture, if `size` is not 0, is rows of

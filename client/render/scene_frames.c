@@ -209,7 +209,7 @@ void sp_scene_set_result(sp_scene *scene, uint32_t winners) {
 
 void sp_scene_clear_match(sp_scene *scene) {
     sp_picture_destroy(&scene->armies.picture);
-    sp_scene_hide_field(scene);
+    sp_overlay_set_headings(&scene->overlay, 0, NULL, 0);
     scene->entities.frame = (sp_frame_entities){0};
     scene->map_changed |= scene->has_frame || scene->over;
     scene->has_frame = scene->over = false;

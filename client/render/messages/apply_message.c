@@ -10,7 +10,7 @@ static void add_ground(sp_scene *scene, const spate_GroundEffect *ground, uint32
                         (int)ground->aura, ticks_left, ground->effect, ground->aura_effect);
 }
 
-bool sp_apply_map(sp_scene *scene, const spate_Map *map) {
+static bool apply_map(sp_scene *scene, const spate_Map *map) {
     if (!sp_scene_read_map(scene, (int)map->width, (int)map->height, map->walls.data,
                            map->walls.size))
         return false;
@@ -22,7 +22,7 @@ bool sp_apply_map(sp_scene *scene, const spate_Map *map) {
            sp_scene_read_auras(scene, map->auras.data, map->auras.size);
 }
 
-bool sp_apply_frame(sp_scene *scene, const spate_Frame *frame, const sp_picture *picture) {
+static bool apply_frame(sp_scene *scene, const spate_Frame *frame, const sp_picture *picture) {
     if (!sp_scene_show_frame(scene, frame->tick, picture)) return false;
     for (int i = 0; i < frame->teams_count; i++) {
         const spate_Team *team = &frame->teams[i];
@@ -66,8 +66,8 @@ bool sp_apply_message(sp_scene *scene, const spate_ServerMessage *message,
                       const sp_picture *picture) {
     const spate_Field *field = &message->kind.field;
     switch (message->which_kind) {
-    case spate_ServerMessage_map_tag: return sp_apply_map(scene, &message->kind.map);
-    case spate_ServerMessage_frame_tag: return sp_apply_frame(scene, &message->kind.frame, picture);
+    case spate_ServerMessage_map_tag: return apply_map(scene, &message->kind.map);
+    case spate_ServerMessage_frame_tag: return apply_frame(scene, &message->kind.frame, picture);
     case spate_ServerMessage_room_tag: apply_room(scene, &message->kind.room); return true;
     case spate_ServerMessage_result_tag: apply_result(scene, &message->kind.result); return true;
     case spate_ServerMessage_effects_tag:

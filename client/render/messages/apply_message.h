@@ -4,12 +4,7 @@
 #include "client/render/scene.h"
 #include "common/wire/message.h"
 
-bool sp_apply_map(sp_scene *scene, const spate_Map *map);
-
-/* `picture` is the frame's, decoded; it may be NULL. */
-bool sp_apply_frame(sp_scene *scene, const spate_Frame *frame, const sp_picture *picture);
-
-/* Any message. Those that show nothing are passed over. */
+/* A message that shows nothing is ignored. `picture` is a frame's, decoded; it may be NULL. */
 bool sp_apply_message(sp_scene *scene, const spate_ServerMessage *message,
                       const sp_picture *picture);
 

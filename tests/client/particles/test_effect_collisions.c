@@ -131,22 +131,6 @@ TEST(a_hit_bounces_freezes_or_kills) {
     }
 }
 
-TEST(a_collider_can_notify_the_caller) {
-    effect_rig rig;
-    shoot(&rig, "4, 0, 0",
-          "{'box': [1, -5, 0, 1, 10]}, {'box': [-2, -5, 0, 1, 10, 'kill', 'notify']}");
-    int count;
-    const sp_fx_hit *hit = sp_fx_hits(rig.fx, &count);
-    assert_int_equal(count, 1);
-    assert_int_equal(hit->collider, 1);
-    assert_near(distance(in_units(hit->at), (sp_xyz){-1, 0, 0}), 0, 1e-3);
-    assert_near(hit->velocity.x, -4 * UNIT, 1e-3);
-    play(&rig, 0.1, 60);
-    sp_fx_hits(rig.fx, &count);
-    assert_int_equal(count, 0);
-    close_rig(&rig);
-}
-
 TEST(flakes_settle_on_top_of_walls_and_fall_past_them_elsewhere) {
     enum { SIDE = 32 };
     uint8_t *floor = make_rubble(SIDE, 30, 1);
@@ -171,5 +155,4 @@ TEST(flakes_settle_on_top_of_walls_and_fall_past_them_elsewhere) {
 RUN_TESTS(CASE(the_quadtree_agrees_with_brute_force_and_tests_few_segments),
           CASE(no_particle_ever_gets_into_a_wall_however_fast),
           CASE(a_map_of_noise_is_traced_coarsely), CASE(a_hit_bounces_freezes_or_kills),
-          CASE(a_collider_can_notify_the_caller),
           CASE(flakes_settle_on_top_of_walls_and_fall_past_them_elsewhere))

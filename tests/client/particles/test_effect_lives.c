@@ -23,19 +23,12 @@ TEST(counters_emit_what_they_promise) {
     }
 }
 
-TEST(settings_at_the_start_override_the_source) {
+TEST(a_colour_given_at_the_start_overrides_the_sources) {
     effect_rig rig;
     open_rig(&rig, "{'source': {'npart': 5, 'size': 1, 'color': [0, 100, 100], " AT_TARGET "}}");
-    sp_fx_settings settings = {
-        .overrides = SP_FX_DURATION | SP_FX_DELAY | SP_FX_NPART | SP_FX_COUNTER | SP_FX_COLOUR |
-                     SP_FX_SIZE | SP_FX_OFFSET,
-        .source = {2, 1, 40, SP_COUNTER_STEADY, {0, 0, 1}, {7, 7}, {1, 0, 0}}};
-    sp_fx_start(rig.fx, "e", NULL, &settings);
-    assert_int_equal(play(&rig, 2, 60), 20);
-    assert_int_equal(play(&rig, 5, 60), 40);
-    assert_near(rig.particles->size, 7, 0);
+    sp_fx_start(rig.fx, "e", NULL, &(sp_fx_settings){.has_colour = true, .colour = {0, 0, 1}});
+    assert_int_equal(play(&rig, 1, 60), 5);
     assert_near(rig.particles->colour.blue - rig.particles->colour.red, 1, 0);
-    assert_near(rig.particles->at.x, UNIT, 0);
     close_rig(&rig);
 }
 
@@ -179,7 +172,8 @@ TEST(the_easings_are_the_tween_set) {
     assert_null(SP_EASING_NAMES[SP_EASINGS]);
 }
 
-RUN_TESTS(CASE(counters_emit_what_they_promise), CASE(settings_at_the_start_override_the_source),
+RUN_TESTS(CASE(counters_emit_what_they_promise),
+          CASE(a_colour_given_at_the_start_overrides_the_sources),
           CASE(stopping_one_effect_lets_its_particles_live_out_their_lives),
           CASE(respawned_particles_start_again_until_the_effect_stops),
           CASE(a_projectile_flies_from_source_to_target),

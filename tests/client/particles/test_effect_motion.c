@@ -76,17 +76,6 @@ TEST(a_point_force_follows_the_cursor_and_is_off_without_one) {
     close_rig(&rig);
 }
 
-TEST(a_force_can_be_changed_while_it_runs) {
-    effect_rig rig;
-    sp_fx_id id = throw_one(&rig, "{'move': []}", "{'gravity': [0, 0, -2]}");
-    play(&rig, 1, 60);
-    assert_null(sp_fx_force(rig.fx, id, 0, 1));
-    sp_fx_force(rig.fx, id, 0, 0)->direction.z = 6;
-    play(&rig, 1, 60);
-    assert_near(rig.particles->velocity.z / UNIT, -1 + 3, 1e-3);
-    close_rig(&rig);
-}
-
 TEST(wind_gusts_about_its_mean) {
     effect_rig rig;
     throw_one(&rig, "{'move': []}", "{'wind': [0, 0, 2, 0.5, 1]}");
@@ -209,8 +198,7 @@ TEST(a_runaway_particle_is_dropped) {
 RUN_TESTS(CASE(paths_match_the_closed_form_at_any_frame_rate),
           CASE(a_point_force_falls_off_with_one_plus_the_distance),
           CASE(a_point_force_follows_the_cursor_and_is_off_without_one),
-          CASE(a_force_can_be_changed_while_it_runs), CASE(wind_gusts_about_its_mean),
-          CASE(drift_is_a_push_of_at_most_so_much_on_each_axis),
+          CASE(wind_gusts_about_its_mean), CASE(drift_is_a_push_of_at_most_so_much_on_each_axis),
           CASE(a_steady_source_gives_the_same_particles_at_any_frame_rate),
           CASE(a_moving_source_leaves_an_even_line_within_one_frame),
           CASE(radial_and_launch_velocities_keep_to_their_ranges),

@@ -71,14 +71,15 @@ static void feed_packet(sp_scene *scene, sp_packet *packet) {
 /* Kept whole, so that callgrind can count it: --toggle-collect=show_frame*. */
 static __attribute__((noinline)) uint8_t *show_frame(sp_scene *scene, sp_font *font,
                                                      const options *chosen,
-                                                     const spate_Frame *frame,
+                                                     const spate_ServerMessage *message,
                                                      const sp_picture *picture) {
     static const char *const NAMES[] = {"Ada", "Björn", "Чайка", "Quick wizard"};
+    const spate_Frame *frame = &message->kind.frame;
     sp_hud hud = {.team_count = frame->teams_count};
     for (int team = 0; team < hud.team_count; team++)
         hud.teams[team] =
             (sp_hud_team){.name = NAMES[team % 4], .army = frame->teams[team].army, .own = !team};
-    check(sp_apply_frame(scene, frame, picture));
+    check(sp_apply_message(scene, message, picture));
     sp_scene_aim(scene, 0, (float)frame->teams[0].cursor_x, (float)frame->teams[0].cursor_y);
     uint8_t *pixels = NULL;
     for (int draw = 0; draw < 2; draw++) {
@@ -92,7 +93,7 @@ static __attribute__((noinline)) uint8_t *show_frame(sp_scene *scene, sp_font *f
 }
 
 static void draw_match(sp_scene *scene, sp_lockstep *game, const options *chosen) {
-    static spate_Frame frame;
+    static spate_ServerMessage message = {.which_kind = spate_ServerMessage_frame_tag};
     const sp_board *board = &game->match->world->board;
     sp_font *font = sp_font_create();
     sp_picture pictures[2];
@@ -104,10 +105,10 @@ static void draw_match(sp_scene *scene, sp_lockstep *game, const options *chosen
         sp_lockstep_tick(game);
         sp_lockstep_tick(game);
         sp_downsample(board, &pictures[!(i % 2)], &pictures[i % 2]);
-        frame = (spate_Frame){.tick = game->match->world->tick};
-        sp_describe_frame(&frame, game->match, false);
+        message.kind.frame = (spate_Frame){.tick = game->match->world->tick};
+        sp_describe_frame(&message.kind.frame, game->match, false);
         spent -= clock();
-        image.pixels = show_frame(scene, font, chosen, &frame, &pictures[i % 2]);
+        image.pixels = show_frame(scene, font, chosen, &message, &pictures[i % 2]);
         spent += clock();
     }
     printf("%.2f ms a draw\n", 1000.0 * (double)spent / CLOCKS_PER_SEC / (2 * chosen->frames));

@@ -3,7 +3,7 @@
 #include "client/render/pixel.h"
 #include "client/render/scene.h"
 #include "client/render/sound.h"
-#include "tests/support/test.h"
+#include "tests/client/render/scene_map.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ static const uint8_t *floor_plan(void) {
 
 static sp_scene *open_scene(void) {
     sp_scene *scene = sp_scene_create();
-    require(scene && sp_scene_set_map(scene, WIDTH, HEIGHT, floor_plan()));
+    require(scene && set_scene_map(scene, WIDTH, HEIGHT, floor_plan()));
     require(sp_scene_set_viewport(scene, WIDTH * SCALE, HEIGHT * SCALE));
     return scene;
 }
@@ -74,7 +74,7 @@ TEST(a_wall_of_one_cell_is_not_smoothed_away) {
     sp_scene *scene = open_scene();
     memcpy(floor, floor_plan(), sizeof floor);
     floor[20 * WIDTH + 20] = 0;
-    assert_true(sp_scene_set_map(scene, WIDTH, HEIGHT, floor));
+    assert_true(set_scene_map(scene, WIDTH, HEIGHT, floor));
     assert_true(seen(scene, 20, 20, SP_BLUE) > 2 * seen(scene, 18, 20, SP_BLUE));
     sp_scene_destroy(scene);
 }

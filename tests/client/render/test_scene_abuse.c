@@ -2,7 +2,7 @@
 #include "client/render/scene.h"
 #include "client/render/text/hud.h"
 #include "server/effects/catalog.h"
-#include "tests/support/test.h"
+#include "tests/client/render/scene_map.h"
 
 #include <math.h>
 
@@ -36,7 +36,7 @@ static void change_map(abuser *self) {
         1 + below(self, sp_min((int)sizeof floor / self->map_width, 1 << below(self, 13)));
     for (size_t i = 0; i < sizeof floor; i++)
         floor[i] = self->noise[i / 3] > 60;
-    assert_true(sp_scene_set_map(self->scene, self->map_width, self->map_height, floor));
+    assert_true(set_scene_map(self->scene, self->map_width, self->map_height, floor));
 }
 
 static void add_frame(abuser *self) {
@@ -146,7 +146,7 @@ TEST(any_calls_leave_an_opaque_picture) {
 TEST(sizes_past_the_limits_are_refused) {
     sp_scene *scene = sp_scene_create();
     assert_false(sp_scene_set_viewport(scene, SP_SCENE_MAX_SIDE + 1, 1));
-    assert_false(sp_scene_set_map(scene, SP_MAX_MAP_SIDE + 1, 1, NULL));
+    assert_false(set_scene_map(scene, SP_MAX_MAP_SIDE + 1, 1, (uint8_t[SP_MAX_MAP_SIDE + 1]){1}));
     assert_false(sp_scene_read_map(scene, 4, 4, (uint8_t[]){5, 12}, 2));
     assert_false(sp_scene_show_frame(scene, 0, NULL));
     assert_true(sp_scene_read_map(scene, 4, 4, (uint8_t[]){5, 11}, 2));
