@@ -1,7 +1,7 @@
 #include "client/window/options.h"
 
 #include "common/base/limits.h"
-#include "common/options/options.h"
+#include "common/options/declare.h"
 #include "common/os/endpoint.h"
 #include "common/text/text.h"
 
@@ -13,13 +13,10 @@
 const char *const SP_DETAIL_NAMES[] = {"auto", "1", "2", "4", "8", NULL};
 const char *const SP_EFFECTS_NAMES[] = {"off", "low", "full", NULL};
 
-enum { LONGEST_PASSWORD = 127 };
+enum { MAX_PASSWORD_BYTES = 127 };
 
-#define OPTION(kind_, name_, member, value_name_, ...)                                           \
-    {                                                                                            \
-        .name = (name_), .kind = SP_OPTION_##kind_, .offset = offsetof(sp_play_options, member), \
-        .value_name = (value_name_), .help = __VA_ARGS__                                         \
-    }
+#define OPTION(kind, name, member, value_name, ...) \
+    SP_OPTION(kind, name, value_name, sp_play_options, member, __VA_ARGS__)
 
 static const sp_option ROOM_OPTIONS[] = {
     OPTION(TEXT, "room", room, "NAME", "the room to join (default main)"),
@@ -102,8 +99,8 @@ bool sp_play_options_parse(sp_play_options *options, char **arguments, sp_error 
         if (!check_name(options->names[i], "a name", error)) return false;
         if (options->names[i]) options->players = sp_max(options->players, i + 1);
     }
-    if (options->password && strlen(options->password) > LONGEST_PASSWORD)
-        return sp_fail(error, "a password may have at most %d bytes.", LONGEST_PASSWORD);
+    if (options->password && strlen(options->password) > MAX_PASSWORD_BYTES)
+        return sp_fail(error, "a password may have at most %d bytes.", MAX_PASSWORD_BYTES);
     options->create |= options->unlisted;
     if (operand && is_file(operand))
         options->file = operand;
