@@ -2,7 +2,6 @@
 
 #include "common/base/numbers.h"
 #include "common/os/file.h"
-#include "common/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,14 +65,6 @@ sp_json sp_json_item(sp_json list, size_t index) {
     return found;
 }
 
-void sp_json_blame(sp_json at, sp_error *error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->text, sizeof error->text, format, arguments);
-    va_end(arguments);
-    sp_text_locate(at.text, at.spot, error);
-}
-
 /* Takes over `text`. */
 static bool parse(sp_json_file *file, char *text, sp_error *error) {
     json_error_t fault;
@@ -110,25 +101,18 @@ static bool refuse(sp_json at, const char *wanted, sp_error *error) {
 
 bool sp_json_match(sp_json at, const char *word, const char *what, const char *const *names,
                    int *index, sp_error *error) {
-    char all[300] = "";
-    int nearest = 0;
-    int best = INT32_MAX;
-    for (int i = 0; names[i] && best; i++) {
-        int distance = sp_name_distance(word, names[i]);
-        if (distance < best) {
-            best = distance;
-            nearest = i;
-        }
-    }
-    if (best == 0) {
+    int nearest = sp_name_nearest(word, names);
+    int distance = sp_name_distance(word, names[nearest]);
+    if (distance == 0) {
         *index = nearest;
         return true;
     }
+    char all[300] = "";
     for (int i = 0; names[i]; i++)
         sp_text_append(all, sizeof all, "%s%s", i ? ", " : "", names[i]);
     char typed[61];
     sp_text_copy(typed, sizeof typed, word);
-    if (2 * best > (int)strlen(typed) && strlen(all) + 4 < sizeof all)
+    if (2 * distance > (int)strlen(typed) && strlen(all) + 4 < sizeof all)
         return sp_json_fail(at, error, "unknown %s \"%s\". The nearest is \"%s\", of: %s.", what,
                             typed, names[nearest], all);
     return sp_json_fail(at, error, "unknown %s \"%s\". Did you mean \"%s\"?", what, typed,

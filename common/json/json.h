@@ -6,7 +6,7 @@
  * "line 3, column 14: cause", and the caller adds the file's name with `sp_error_locate`. */
 #pragma once
 
-#include "common/base/error.h"
+#include "common/text/text.h"
 
 #include <jansson.h>
 
@@ -36,9 +36,12 @@ sp_json sp_json_item(sp_json list, size_t index);
 /* The position of a member's key, for an error about it. */
 sp_json sp_json_key(sp_json object, const char *key);
 
-/* Sets an error at a value's position. The macro is false. */
-SP_PRINTF(3, 4) void sp_json_blame(sp_json at, sp_error *error, const char *format, ...);
-#define sp_json_fail(...) (sp_json_blame(__VA_ARGS__), false)
+/* Sets an error at a value's position, and is false. */
+#define sp_json_fail(at, error, ...) \
+    (sp_error_set(error, __VA_ARGS__), sp_json_locate(at, error), false)
+static inline void sp_json_locate(sp_json at, sp_error *error) {
+    sp_text_locate(at.text, at.spot, error);
+}
 
 /* An object with no keys but `keys`, which ends with NULL. An unknown one gets the nearest. */
 bool sp_json_object(sp_json at, const char *const *keys, sp_error *error);

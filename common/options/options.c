@@ -153,10 +153,7 @@ static bool set_number(const sp_option *option, const char *label, void *value, 
 static bool set_choice(const sp_option *option, const char *label, int *value, const char *text,
                        sp_error *error) {
     const char *const *choices = option->choices;
-    int nearest = 0;
-    for (int i = 0; choices[i]; i++)
-        if (sp_name_distance(text, choices[i]) < sp_name_distance(text, choices[nearest]))
-            nearest = i;
+    int nearest = sp_name_nearest(text, choices);
     if (!spells(text, choices[nearest]))
         return sp_fail(error, "%s takes %s, not \"%.60s\". The nearest is %s.", label,
                        sp_option_describe_range(option).text, text, choices[nearest]);

@@ -61,34 +61,40 @@ bool sp_path_is_same(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-/* Appends the entry that looks like `name` to a path that is empty or ends with a slash. */
-static bool append_lookalike(sp_path *path, const char *name) {
-    DIR *listing = opendir(path->text[0] ? path->text : ".");
-    if (!listing) return false;
-    const struct dirent *entry = readdir(listing);
-    while (entry && !sp_text_looks_same(entry->d_name, name))
-        entry = readdir(listing);
-    if (entry) sp_text_append(path->text, PATH_MAX, "%s", entry->d_name);
-    closedir(listing);
-    return entry;
+sp_path sp_path_find_any(const char *folder, const char *stem, const char *const *endings) {
+    sp_path found = {""};
+    int best = INT_MAX;
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        for (int i = 0; endings[i] && entry->d_type != DT_FIFO; i++) {
+            int size = (int)strlen(entry->d_name) - (int)strlen(endings[i]);
+            if (size < 0 || strcasecmp(entry->d_name + size, endings[i]) != 0) continue;
+            sp_stem other;
+            sp_text_copy(other.text, (size_t)size + 1, entry->d_name);
+            int rank = 2 * i + (strcmp(other.text, stem) != 0);
+            if (rank >= best || !sp_text_looks_same(other.text, stem)) continue;
+            best = rank;
+            found = sp_path_join(strcmp(folder, ".") == 0 ? "" : folder, entry->d_name);
+        }
+    }
+    if (listing) closedir(listing);
+    return found;
+}
+
+sp_path sp_path_find(const char *folder, const char *name) {
+    return sp_path_find_any(folder, name, (const char *const[]){"", NULL});
 }
 
 sp_path sp_path_mend(const char *path) {
-    sp_path given;
-    sp_text_copy(given.text, sizeof given.text, path);
-    sp_path mended = {""};
-    while (*path) {
-        size_t used = strlen(mended.text);
-        char name[NAME_MAX + 1];
-        int size = (int)strcspn(path, "/");
-        snprintf(name, sizeof name, "%.*s", size, path);
-        sp_text_append(mended.text, PATH_MAX, "%s", name);
-        if (size && !sp_path_exists(mended.text)) {
-            mended.text[used] = '\0';
-            if (!append_lookalike(&mended, name)) return given;
-        }
-        path += size;
-        if (*path) sp_text_append(mended.text, PATH_MAX, "%c", *path++);
+    sp_path given = sp_path_join("", path);
+    if (sp_path_exists(path)) return given;
+    sp_path parts = given;
+    sp_path mended = sp_path_join("", *path == '/' ? "/" : "");
+    for (char *rest = parts.text, *name; (name = strtok_r(rest, "/", &rest));) {
+        sp_path exact = sp_path_join(mended.text, name);
+        mended = sp_path_exists(exact.text) ? exact
+                                            : sp_path_find(*mended.text ? mended.text : ".", name);
+        if (!mended.text[0]) return given;
     }
     return mended;
 }

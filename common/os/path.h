@@ -30,7 +30,14 @@ bool sp_path_exists(const char *path);
 bool sp_path_is_folder(const char *path);
 bool sp_path_is_same(const char *a, const char *b);
 
-/* The path itself if it exists, or else one that does and that `sp_text_looks_same` accepts. */
+/* The entry of a folder whose name looks the same as this, by `sp_text_looks_same`. The exact name
+ * is preferred. A pipe is never found, because reading one could wait for ever. */
+sp_path sp_path_find(const char *folder, const char *name);
+
+/* The same for `stem` followed by the earliest of `endings` that is there. They end with NULL. */
+sp_path sp_path_find_any(const char *folder, const char *stem, const char *const *endings);
+
+/* The path itself if it exists, or else one that does and whose parts look the same. */
 sp_path sp_path_mend(const char *path);
 
 /* Paths in a file are relative to that file, and Windows writes them with backslashes. Returns

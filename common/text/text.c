@@ -94,6 +94,13 @@ int sp_name_distance(const char *a, const char *b) {
     return sp_text_distance(folded[0], folded[1]);
 }
 
+int sp_name_nearest(const char *name, const char *const *names) {
+    int nearest = 0;
+    for (int i = 1; names[i]; i++)
+        if (sp_name_distance(name, names[i]) < sp_name_distance(name, names[nearest])) nearest = i;
+    return nearest;
+}
+
 static size_t count_digits(const char *text) {
     return strspn(text, "0123456789");
 }

@@ -40,6 +40,9 @@ int sp_text_distance(const char *a, const char *b);
  * are joined by '-', '_', ' ' or nothing make no difference. */
 int sp_name_distance(const char *a, const char *b);
 
+/* The index of the nearest of `names`, which has at least one and ends with NULL. */
+int sp_name_nearest(const char *name, const char *const *names);
+
 /* Whether two names of files are the same but for letter case, and for whether an accent is part of
  * its letter or follows it, as it does on a Mac. */
 bool sp_text_looks_same(const char *a, const char *b);

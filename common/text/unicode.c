@@ -1,8 +1,8 @@
 /* The functions of text.h that need utf8proc. */
 #include "common/text/text.h"
 
+#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 #include <utf8proc.h>
 
 /* Reads the character at `text`. Returns its size in bytes, or 0 if it is not UTF-8. */
@@ -13,11 +13,9 @@ static int decode(const char *text, utf8proc_int32_t *code) {
 
 size_t sp_text_utf8_span(const char *text) {
     size_t size = 0;
-    for (utf8proc_int32_t code; text[size];) {
-        int step = decode(text + size, &code);
-        if (!step) break;
+    utf8proc_int32_t code;
+    for (int step; text[size] && (step = decode(text + size, &code));)
         size += (size_t)step;
-    }
     return size;
 }
 
@@ -59,7 +57,11 @@ static size_t fold(const char *name, utf8proc_int32_t *codes) {
 }
 
 bool sp_text_looks_same(const char *a, const char *b) {
-    if (strcasecmp(a, b) == 0) return true; /* a file's name need not be UTF-8 */
+    /* Most names differ in ASCII, which is quick to see. A file's name need not be UTF-8. */
+    size_t same = 0;
+    while (a[same] && tolower((uint8_t)a[same]) == tolower((uint8_t)b[same]))
+        same++;
+    if (isascii(a[same]) && isascii(b[same])) return a[same] == b[same];
     utf8proc_int32_t first[MAX_FOLDED];
     utf8proc_int32_t second[MAX_FOLDED];
     size_t count = fold(a, first);

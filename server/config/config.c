@@ -67,11 +67,8 @@ uint64_t sp_origins_given(const sp_origins *origins, const sp_option *options) {
 }
 
 bool sp_config_blame_line(const sp_config *config, int line, sp_error *error) {
-    char place[24];
-    snprintf(place, sizeof place, "line %d", line);
-    sp_error_locate(error, place);
-    sp_error_locate(error, config->path);
-    return false;
+    sp_error cause = *error;
+    return sp_fail(error, "%.200s: line %d: %s", config->path, line, cause.text);
 }
 
 bool sp_config_blame(const sp_config *config, const sp_origins *origins, const char *name,

@@ -29,8 +29,7 @@ static sp_json member(sp_json object, const char *key) {
 static float read_amount(sp_effect_reader *reader, sp_json at, float default_value) {
     double number = default_value;
     if (at.value)
-        (void)sp_effect_check(reader,
-                              sp_json_number(at, 0, SP_EFFECT_MAX_NUMBER, &number, reader->error));
+        sp_effect_try(reader, sp_json_number(at, 0, SP_EFFECT_MAX_NUMBER, &number, reader->error));
     return (float)number;
 }
 
@@ -42,8 +41,7 @@ static bool read_flag(sp_effect_reader *reader, sp_json at) {
 static int read_choice(sp_effect_reader *reader, sp_json at, const char *const *names,
                        int default_value) {
     int index = default_value;
-    if (at.value)
-        (void)sp_effect_check(reader, sp_json_choice(at, at.name, names, &index, reader->error));
+    if (at.value) sp_effect_try(reader, sp_json_choice(at, at.name, names, &index, reader->error));
     return index;
 }
 

@@ -53,9 +53,8 @@ float sp_values_within(sp_effect_values *values, double min, double max) {
     if (!json_is_number(value.value) && !json_is_string(value.value))
         sp_effect_refuse(reader, value, "\"%s\" needs a number here. It takes %s.", value.name,
                          values->form);
-    return sp_effect_check(reader, sp_json_number(value, min, max, &number, reader->error))
-               ? (float)number
-               : 0;
+    sp_effect_try(reader, sp_json_number(value, min, max, &number, reader->error));
+    return (float)number;
 }
 
 float sp_values_number(sp_effect_values *values) {
@@ -165,12 +164,11 @@ int sp_values_choice(sp_effect_values *values, const char *what, const char *con
     sp_effect_reader *reader = values->reader;
     sp_json value = sp_values_take(values);
     int index = 0;
-    return sp_effect_check(reader, sp_json_choice(value, what, names, &index, reader->error))
-               ? index
-               : 0;
+    sp_effect_try(reader, sp_json_choice(value, what, names, &index, reader->error));
+    return index;
 }
 
-/* TWEEN has also spelled them Quadratic.EaseIn. */
+/* Also takes the spelling Quadratic.EaseIn, which files written for tween.js have. */
 int sp_values_easing(sp_effect_values *values) {
     if (!sp_values_left(values)) return 0;
     sp_effect_reader *reader = values->reader;
@@ -183,10 +181,9 @@ int sp_values_easing(sp_effect_values *values) {
     if (old) memmove(old + 1, old + 5, strlen(old + 5) + 1);
     int index = 0;
     if (sp_name_distance(name, "linear") == 0) return 0;
-    return sp_effect_check(
-               reader, sp_json_match(value, name, "easing", SP_EASING_NAMES, &index, reader->error))
-               ? index
-               : 0;
+    sp_effect_try(reader,
+                  sp_json_match(value, name, "easing", SP_EASING_NAMES, &index, reader->error));
+    return index;
 }
 
 int sp_values_open_term(sp_effect_values *values, sp_effect_reader *reader, sp_json entry,

@@ -17,8 +17,9 @@ typedef struct {
 
 /* Makes a check from common/json, unless one has failed already. True if none has failed. */
 #define sp_effect_check(reader, check) (!(reader)->failed && !((reader)->failed = !(check)))
+#define sp_effect_try(reader, check) ((void)sp_effect_check(reader, check))
 #define sp_effect_refuse(reader, at, ...) \
-    ((void)sp_effect_check(reader, sp_json_fail(at, (reader)->error, __VA_ARGS__)))
+    sp_effect_try(reader, sp_json_fail(at, (reader)->error, __VA_ARGS__))
 
 /* The values in [ ] after a name, taken in order. A lone value needs no brackets. */
 typedef struct {

@@ -116,5 +116,5 @@ static bool read_sprite(const sp_effect_reader *reader, sp_json entry,
 
 void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry,
                            sp_effect_appearance *appearance) {
-    (void)sp_effect_check(reader, read_sprite(reader, entry, appearance));
+    sp_effect_try(reader, read_sprite(reader, entry, appearance));
 }

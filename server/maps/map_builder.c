@@ -1,5 +1,6 @@
 #include "server/maps/map_builder.h"
 
+#include "common/options/declare.h"
 #include "common/text/text.h"
 
 #include <stdarg.h>
@@ -7,17 +8,11 @@
 #include <string.h>
 
 const sp_option SP_MAP_OPTIONS[] = {
-    {.name = "invert",
-     .kind = SP_OPTION_FLAG,
-     .offset = offsetof(sp_map_options, invert),
-     .help = "swap the map's walls and floor, for one drawn light on dark"},
-    {.name = "scale",
-     .kind = SP_OPTION_FACTOR,
-     .offset = offsetof(sp_map_options, scale),
-     .value_name = "FACTOR",
-     .min = SP_FULL_SCALE / 20,
-     .max = SP_FULL_SCALE * 32,
-     .help = "make the map larger or smaller, such as 2, 0.5 or 50%"},
+    SP_FLAG("invert", sp_map_options, invert,
+            "swap the map's walls and floor, for one drawn light on dark"),
+    SP_OPTION(FACTOR, "scale", "FACTOR", sp_map_options, scale,
+              "make the map larger or smaller, such as 2, 0.5 or 50%", .min = SP_FULL_SCALE / 20,
+              .max = SP_FULL_SCALE * 32),
     {0},
 };
 

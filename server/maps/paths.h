@@ -3,9 +3,6 @@
 
 #include "common/os/path.h"
 
-/* The entry of a folder with this name. */
-sp_path sp_path_find(const char *folder, const char *name);
-
 /* The file in `folder` that is named as `path` is, but ends with `extension`. */
 sp_path sp_path_find_like(const char *folder, const char *path, const char *extension);
 
