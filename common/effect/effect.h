@@ -2,7 +2,6 @@
  * Lengths are in units, sizes in cells, times in seconds and angles in degrees (docs/effects.md).
  */
 #pragma once
-#pragma GCC diagnostic ignored "-Wmissing-braces" /* while fields have two names */
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,12 +27,7 @@ typedef struct {
 } sp_rgb;
 
 typedef struct {
-    union {
-        float min, least;
-    };
-    union {
-        float max, most;
-    };
+    float min, max;
 } sp_effect_range;
 
 /* Coordinates count from the label, or with none from the map's centre. */
@@ -164,13 +158,9 @@ typedef struct {
     sp_effect_zone zone, death_zone;
     int fit;
     bool attached; /* the particles move with the zone */
-    union {
-        sp_effect_spawn spawn, birth;
-    };
+    sp_effect_spawn spawn;
     sp_effect_motion motion;
-    union {
-        sp_effect_appearance appearance, look;
-    };
+    sp_effect_appearance appearance;
     int force_count, collider_count;
     sp_effect_force forces[SP_EFFECT_MAX_FORCES];
     sp_effect_collider colliders[SP_EFFECT_MAX_COLLIDERS];

@@ -118,7 +118,7 @@ static void pass_source(stream *io, sp_effect_source *source) {
     pass_xyz(io, &source->offset);
 }
 
-static void pass_birth(stream *io, sp_effect_spawn *spawn) {
+static void pass_spawn(stream *io, sp_effect_spawn *spawn) {
     pass_range(io, &spawn->lifetime, 0);
     pass_range(io, &spawn->mass, 0.001F);
     pass_range(io, &spawn->rotation, -SP_EFFECT_MAX_NUMBER);
@@ -144,7 +144,7 @@ static void pass_motion(stream *io, sp_effect_motion *motion) {
     pass_number(io, &motion->thrust);
 }
 
-static void pass_look(stream *io, sp_effect_appearance *appearance) {
+static void pass_appearance(stream *io, sp_effect_appearance *appearance) {
     pass_whole(io, &appearance->age_easing, SP_EASINGS - 1);
     pass_whole(io, &appearance->stop_count, SP_EFFECT_MAX_COLOURS);
     for (int i = 0; i < appearance->stop_count; i++) {
@@ -204,9 +204,9 @@ static void pass_layer(stream *io, sp_effect_layer *layer) {
     pass_zone(io, &layer->death_zone);
     pass_whole(io, &layer->fit, SP_FIT_ALL);
     pass_flag(io, &layer->attached);
-    pass_birth(io, &layer->spawn);
+    pass_spawn(io, &layer->spawn);
     pass_motion(io, &layer->motion);
-    pass_look(io, &layer->appearance);
+    pass_appearance(io, &layer->appearance);
     pass_whole(io, &layer->force_count, SP_EFFECT_MAX_FORCES);
     for (int i = 0; i < layer->force_count; i++)
         pass_force(io, &layer->forces[i]);

@@ -32,8 +32,9 @@ sp_stem sp_path_stem(const char *path) {
 }
 
 sp_path sp_path_join(const char *folder, const char *name) {
-    sp_path path;
-    snprintf(path.text, sizeof path.text, "%s%s%s", folder, *sp_path_name(folder) ? "/" : "", name);
+    sp_path path = {""};
+    sp_text_append(path.text, sizeof path.text, "%s%s%s", folder, *sp_path_name(folder) ? "/" : "",
+                   name);
     return path;
 }
 

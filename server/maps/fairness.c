@@ -48,12 +48,12 @@ static void expand(search *state, visit from) {
 
 static int evenness(const int *values, int count) {
     int min = INT32_MAX;
-    int greatest = 1;
+    int max = 1;
     for (int i = 0; i < count; i++) {
         min = sp_min(min, values[i]);
-        greatest = sp_max(greatest, values[i]);
+        max = sp_max(max, values[i]);
     }
-    return (int)(((int64_t)100 * min + greatest / 2) / greatest);
+    return (int)(((int64_t)100 * min + max / 2) / max);
 }
 
 static void measure(search *state, const sp_point *starts, int teams) {

@@ -9,9 +9,9 @@ typedef struct {
     const char *name;
 } values;
 
-#define OPTION(member, kind_, value_name_, most_)                                   \
+#define OPTION(member, kind_, value_name_, max_)                                    \
     .name = #member, .kind = SP_OPTION_##kind_, .offset = offsetof(values, member), \
-    .value_name = (value_name_), .max = (most_), .help = "helps"
+    .value_name = (value_name_), .max = (max_), .help = "helps"
 
 static const char *const KINDS[] = {"caves", "open-field", NULL};
 static const sp_option OPTIONS[] = {
