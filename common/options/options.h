@@ -25,12 +25,7 @@ typedef struct {
     size_t offset;
     const char *value_name;
     const char *default_value; /* as a user would type it; NULL leaves the value alone */
-    union {
-        int64_t min, least;
-    };
-    union {
-        int64_t max, most;
-    };
+    int64_t min, max;
     const char *help;
     const char *const *choices; /* ends with NULL */
 } sp_option;
