@@ -19,9 +19,7 @@ typedef struct {
     sp_world *world;
     int controllers[SP_MAX_TEAMS]; /* SP_PLAYER, or a kind of bot */
     sp_bot bots[SP_MAX_TEAMS];
-    union {
-        sp_perception perception, sight;
-    };
+    sp_perception perception;
     uint32_t sequences[SP_MAX_TEAMS]; /* of each team's last input */
     sp_history history;
 } sp_match;
