@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static ssize_t write_slowly(void *context, int file, const void *bytes, size_t size) {
-    desk *work = context;
+    recorder_rig *work = context;
     while (work->frozen) {
         work->stuck = true;
         uv_sleep(1);
@@ -21,26 +21,27 @@ static ssize_t write_slowly(void *context, int file, const void *bytes, size_t s
 }
 
 static void count_wake(void *context) {
-    ((desk *)context)->wakes++;
+    ((recorder_rig *)context)->wakes++;
 }
 
 static int note_sync(void *context, int file) {
-    desk *work = context;
+    recorder_rig *work = context;
     struct stat status;
     if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) work->synced = work->written;
     return 0;
 }
 
 static void count_warning(void *context, const char *room, const char *cause) {
-    ((desk *)context)->warnings += strcmp(room, "den") == 0 && strstr(cause, "the disk is full");
+    ((recorder_rig *)context)->warnings +=
+        strcmp(room, "den") == 0 && strstr(cause, "the disk is full");
 }
 
 static sp_disk_space report_space(void *context) {
-    const desk *work = context;
+    const recorder_rig *work = context;
     return (sp_disk_space){work->disk_bytes, work->disk_bytes - work->written};
 }
 
-void start_recorder(desk *work, int64_t max_bytes) {
+void start_recorder(recorder_rig *work, int64_t max_bytes) {
     work->recorder = sp_recorder_create(
         &(sp_recorder_config){scratch_path(&work->place, ""), max_bytes, count_wake, write_slowly,
                               work, note_sync, count_warning, report_space},
@@ -48,28 +49,28 @@ void start_recorder(desk *work, int64_t max_bytes) {
     require(work->recorder);
 }
 
-void open_desk(desk *work, int64_t max_bytes) {
-    *work = (desk){.space = INT32_MAX};
+void open_recorder_rig(recorder_rig *work, int64_t max_bytes) {
+    *work = (recorder_rig){.space = INT32_MAX};
     open_ground(&work->yard, MAP_PILLARS, 48, 32, 2);
     work->yard.setup.rules.attack = 1;
     work->yard.setup.rules.advantage = 0;
     start_recorder(work, max_bytes);
 }
 
-void close_desk(desk *work) {
+void close_recorder_rig(recorder_rig *work) {
     sp_recorder_destroy(work->recorder);
     close_ground(&work->yard);
     remove_scratch(&work->place);
 }
 
-void play(desk *work, int ticks) {
+void play(recorder_rig *work, int ticks) {
     for (; ticks > 0; ticks--) {
         play_at_random(&work->game, &work->chance);
         sp_recording_tick(work->recording, work->game.match);
     }
 }
 
-void begin(desk *work, const char *room, bool hidden, int ticks) {
+void begin(recorder_rig *work, const char *room, bool hidden, int ticks) {
     work->chance = 1;
     work->recording = sp_recorder_record(
         work->recorder, &(sp_recording_request){room, "yard", hidden, work->owner});
@@ -80,19 +81,19 @@ void begin(desk *work, const char *room, bool hidden, int ticks) {
     play(work, ticks);
 }
 
-void finish(desk *work) {
+void finish(recorder_rig *work) {
     sp_recording_finish(
         work->recording,
         &(spate_Result){.ending = spate_ENDING_FORFEIT, .winners_count = 1, .winners = {1}});
 }
 
-void let_go(desk *work) {
+void release_recording(recorder_rig *work) {
     sp_recording_release_match(work->recording);
     sp_recording_release(work->recording);
     sp_lockstep_destroy(&work->game);
 }
 
-int count_files(desk *work, const char *pattern) {
+int count_files(recorder_rig *work, const char *pattern) {
     glob_t found;
     int count =
         glob(scratch_path(&work->place, pattern), 0, NULL, &found) ? 0 : (int)found.gl_pathc;
@@ -101,7 +102,7 @@ int count_files(desk *work, const char *pattern) {
     return count;
 }
 
-int on_disk(desk *work, const char *pattern) {
+int on_disk(recorder_rig *work, const char *pattern) {
     sp_replay *replay =
         count_files(work, pattern) ? sp_replay_load(work->place.path, &(sp_error){""}) : NULL;
     int ticks = replay ? (int)replay->ticks + WHOLE * replay->complete : 0;
@@ -119,17 +120,17 @@ bool found(sp_recorder *recorder, const char *path) {
     return sp_recorder_find(recorder, strrchr(path, '/') + 1, (char[SP_RECORDING_PATH_BYTES]){0});
 }
 
-void record_briefly(desk *work, const char *room, bool hidden) {
+void record_briefly(recorder_rig *work, const char *room, bool hidden) {
     begin(work, room, hidden, 100);
     finish(work);
-    let_go(work);
+    release_recording(work);
 }
 
-void await_failure(desk *work, const char *words) {
+void await_failure(recorder_rig *work, const char *words) {
     WAIT_UNTIL(sp_recording_failure(work->recording) && work->wakes);
     assert_contains(sp_recording_failure(work->recording), words);
     play(work, 50);
     finish(work);
-    let_go(work);
+    release_recording(work);
     assert_int_equal(atomic_exchange(&work->wakes, 0), 1);
 }

@@ -19,30 +19,30 @@ typedef struct {
     sp_recording *recording;
     uint32_t owner; /* of the next recording */
     uint64_t chance;
-} desk;
+} recorder_rig;
 
-void open_desk(desk *work, int64_t max_bytes);
-void close_desk(desk *work);
+void open_recorder_rig(recorder_rig *work, int64_t max_bytes);
+void close_recorder_rig(recorder_rig *work);
 
-/* For a desk whose recorder has been destroyed. */
-void start_recorder(desk *work, int64_t max_bytes);
+/* For a recorder_rig whose recorder has been destroyed. */
+void start_recorder(recorder_rig *work, int64_t max_bytes);
 
 /* The steps of one recording, and then all of them for a match of 100 ticks. */
-void begin(desk *work, const char *room, bool hidden, int ticks);
-void play(desk *work, int ticks);
-void finish(desk *work);
-void let_go(desk *work);
-void record_briefly(desk *work, const char *room, bool hidden);
+void begin(recorder_rig *work, const char *room, bool hidden, int ticks);
+void play(recorder_rig *work, int ticks);
+void finish(recorder_rig *work);
+void release_recording(recorder_rig *work);
+void record_briefly(recorder_rig *work, const char *room, bool hidden);
 
 /* Requires that the recording stops with these words, and then ends its match. */
-void await_failure(desk *work, const char *words);
+void await_failure(recorder_rig *work, const char *words);
 
 /* How many files match. `place.path` is left as the first. */
-int count_files(desk *work, const char *pattern);
+int count_files(recorder_rig *work, const char *pattern);
 
 /* What a reader would find on the disk at this moment: the ticks, and WHOLE more if it is whole. */
 enum { WHOLE = 1000000 };
-int on_disk(desk *work, const char *pattern);
+int on_disk(recorder_rig *work, const char *pattern);
 
 uint32_t listed(sp_recorder *recorder);
 bool found(sp_recorder *recorder, const char *path);

@@ -44,12 +44,14 @@ static void make_events(sp_writer *writer, const sp_world *world) {
         sp_writer_event(writer, &(sp_replay_event){SP_REPLAY_EVENT_NAME, 20, 0, "Zoë", ""});
 }
 
-take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_recorded_tick *recorded)) {
-    take *made = calloc(1, sizeof *made);
+sample_replay *make_sample_replay(const sp_setup *setup, uint32_t ticks,
+                                  void (*tamper)(sp_recorded_tick *recorded)) {
+    sample_replay *made = calloc(1, sizeof *made);
     sp_lockstep game;
     sp_writer writer;
     sp_error error;
-    require(made && ticks <= MAX_TAKE_TICKS && sp_lockstep_create(&game, setup, SP_PLAYER, &error));
+    require(made && ticks <= MAX_SAMPLE_TICKS &&
+            sp_lockstep_create(&game, setup, SP_PLAYER, &error));
     const sp_world *world = game.match->world;
     require(sp_writer_create(&writer, world, &(sp_replay_label){"den", "yard", 1700000000}));
     for (uint64_t chance = setup->seed;;) {
@@ -75,7 +77,7 @@ take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_recorde
     return made;
 }
 
-void free_take(take *made) {
+void free_sample_replay(sample_replay *made) {
     sp_byte_buffer_destroy(&made->file);
     free(made);
 }
@@ -86,7 +88,7 @@ sp_replay *open_copy(const uint8_t *bytes, size_t size, sp_error *error) {
     return sp_replay_open(memcpy(copy, bytes, size), size, error);
 }
 
-sp_replay *open_take(const take *made) {
+sp_replay *open_sample_replay(const sample_replay *made) {
     sp_error error;
     sp_replay *replay = open_copy(made->file.bytes, made->file.size, &error);
     if (!replay) fail_msg("%s", error.text);

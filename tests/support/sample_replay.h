@@ -7,14 +7,14 @@
 #include "server/replay/writer.h"
 #include "tests/support/maps.h"
 
-enum { MAX_TAKE_TICKS = 4000 };
+enum { MAX_SAMPLE_TICKS = 4000 };
 
 typedef struct {
     sp_byte_buffer file;
     uint32_t ticks;
     sp_replay_result result;
-    sp_tick_summary summaries[MAX_TAKE_TICKS + 1];
-} take;
+    sp_tick_summary summaries[MAX_SAMPLE_TICKS + 1];
+} sample_replay;
 
 /* Gives a map one of everything that a map can have. Its arena stays good. */
 void adorn_map(sp_map *map);
@@ -24,12 +24,13 @@ void play_at_random(sp_lockstep *game, uint64_t *chance);
 
 /* Records such ticks, up to `ticks`. The teams are Ada, Bo and so on; at tick 10 a spectator says
  * hello, and at 20 Ada becomes Zoë. `tamper` may be NULL, or may change what is written. */
-take *make_take(const sp_setup *setup, uint32_t ticks, void (*tamper)(sp_recorded_tick *recorded));
-void free_take(take *made);
+sample_replay *make_sample_replay(const sp_setup *setup, uint32_t ticks,
+                                  void (*tamper)(sp_recorded_tick *recorded));
+void free_sample_replay(sample_replay *made);
 
 /* Opens a copy of the bytes. */
 sp_replay *open_copy(const uint8_t *bytes, size_t size, sp_error *error);
-sp_replay *open_take(const take *made);
+sp_replay *open_sample_replay(const sample_replay *made);
 sp_replay_player *make_player(sp_replay *replay);
 
 /* Requires that the file is whole and verifies. The caller releases it. */

@@ -3,8 +3,8 @@
 #include "tests/support/recorder_rig.h"
 
 TEST(ticks_reach_the_disk_while_the_match_stands_still) {
-    desk work;
-    open_desk(&work, 0);
+    recorder_rig work;
+    open_recorder_rig(&work, 0);
     begin(&work, "den", false, 7);
     sp_recording_chat(work.recording, -1, "Eve", "hello");
     sp_recording_name(work.recording, 0, "Ada");
@@ -20,13 +20,13 @@ TEST(ticks_reach_the_disk_while_the_match_stands_still) {
     assert_int_equal(replay->event_count, 2);
     assert_int_equal(replay->events[1].tick, 7);
     sp_replay_release(replay);
-    let_go(&work);
-    close_desk(&work);
+    release_recording(&work);
+    close_recorder_rig(&work);
 }
 
-TEST(only_public_recordings_that_the_lobby_has_let_go_are_listed) {
-    desk work;
-    open_desk(&work, 0);
+TEST(only_public_recordings_that_the_lobby_has_released_are_listed) {
+    recorder_rig work;
+    open_recorder_rig(&work, 0);
     record_briefly(&work, "secret", true);
     begin(&work, "held", false, 100);
     finish(&work);
@@ -62,26 +62,26 @@ TEST(only_public_recordings_that_the_lobby_has_let_go_are_listed) {
     char roundabout[300];
     snprintf(roundabout, sizeof roundabout, "./%s", list.recordings[0].name);
     assert_false(sp_recorder_find(work.recorder, roundabout, path));
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(a_rooms_name_cannot_choose_a_path_or_overwrite_a_file) {
-    desk work;
-    open_desk(&work, 0);
+    recorder_rig work;
+    open_recorder_rig(&work, 0);
     for (int i = 0; i < 3; i++)
         record_briefly(&work, "../Up & \"Away\"/", false);
     record_briefly(&work, "池塘", false);
     WAIT_UNTIL(listed(work.recorder) == 4);
     assert_int_equal(count_files(&work, "[0-9]*-[0-9]*-up-away*.spate"), 3);
     assert_int_equal(count_files(&work, "[0-9]*-[0-9]*-room.spate"), 1);
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(a_match_that_is_dropped_ends_as_aborted_and_one_never_played_leaves_nothing) {
-    desk work;
-    open_desk(&work, 0);
+    recorder_rig work;
+    open_recorder_rig(&work, 0);
     begin(&work, "never", false, 0);
-    let_go(&work);
+    release_recording(&work);
     begin(&work, "dropped", false, 10);
     sp_recording_release(work.recording);
     play(&work, 1); /* a ticker may be a tick behind its lobby */
@@ -94,12 +94,12 @@ TEST(a_match_that_is_dropped_ends_as_aborted_and_one_never_played_leaves_nothing
     assert_int_equal(replay->ticks, 11);
     assert_int_equal(replay->result.ending, spate_ENDING_ABORT);
     sp_replay_release(replay);
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(a_full_disk_stops_the_recording_and_keeps_its_start) {
-    desk work;
-    open_desk(&work, 0);
+    recorder_rig work;
+    open_recorder_rig(&work, 0);
     begin(&work, "den", false, 100);
     WAIT_UNTIL(on_disk(&work, "*.spate") == 100);
     work.space = work.written + 10;
@@ -113,12 +113,12 @@ TEST(a_full_disk_stops_the_recording_and_keeps_its_start) {
     work.space = INT32_MAX;
     record_briefly(&work, "later", false);
     WAIT_UNTIL(on_disk(&work, "*later.spate") == WHOLE + 100 && count_files(&work, "*") == 2);
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(a_disk_that_hangs_stops_the_recording_and_never_the_match) {
-    desk work;
-    open_desk(&work, 0);
+    recorder_rig work;
+    open_recorder_rig(&work, 0);
     work.frozen = true;
     begin(&work, "den", false, 1);
     WAIT_UNTIL(work.stuck);
@@ -129,12 +129,12 @@ TEST(a_disk_that_hangs_stops_the_recording_and_never_the_match) {
     work.frozen = false;
     WAIT_UNTIL(listed(work.recorder) == 1);
     assert_int_equal(on_disk(&work, "*.spate"), 601);
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(a_result_names_its_file_while_the_disk_hangs_and_the_file_has_its_controllers) {
-    desk work;
-    open_desk(&work, 0);
+    recorder_rig work;
+    open_recorder_rig(&work, 0);
     work.frozen = true;
     spate_Result results[3];
     for (int i = 0; i < SP_COUNT(results); i++) {
@@ -146,7 +146,7 @@ TEST(a_result_names_its_file_while_the_disk_hangs_and_the_file_has_its_controlle
                       {.controllers_count = 1, .controllers = {{"Easy bot 2", "easy", 10}}}}};
         begin(&work, "den", false, i ? 10 : 0);
         sp_recording_finish(work.recording, &results[i]);
-        let_go(&work);
+        release_recording(&work);
     }
     assert_string_equal(results[0].recording, "");
     work.frozen = false;
@@ -163,7 +163,7 @@ TEST(a_result_names_its_file_while_the_disk_hangs_and_the_file_has_its_controlle
         assert_string_equal(read.teams[1].controllers[0].bot, "easy");
         sp_replay_release(replay);
     }
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(a_folder_that_cannot_be_made_is_refused_at_once) {
@@ -177,8 +177,8 @@ TEST(a_folder_that_cannot_be_made_is_refused_at_once) {
 }
 
 TEST(a_file_is_synced_before_it_is_offered_and_one_that_cannot_be_ended_is_warned_of) {
-    desk work;
-    open_desk(&work, 0);
+    recorder_rig work;
+    open_recorder_rig(&work, 0);
     record_briefly(&work, "den", false);
     WAIT_UNTIL(listed(work.recorder) == 1);
     assert_true(work.synced == work.written && !work.warnings);
@@ -187,14 +187,14 @@ TEST(a_file_is_synced_before_it_is_offered_and_one_that_cannot_be_ended_is_warne
     WAIT_UNTIL(on_disk(&work, "private-*") == 100);
     work.space = work.written;
     finish(&work);
-    let_go(&work);
-    close_desk(&work);
+    release_recording(&work);
+    close_recorder_rig(&work);
     assert_int_equal(work.warnings, 1);
 }
 
 TEST(a_flood_of_changes_of_seat_does_not_stop_the_recording) {
-    desk work;
-    open_desk(&work, 0);
+    recorder_rig work;
+    open_recorder_rig(&work, 0);
     work.frozen = true;
     begin(&work, "den", false, 10);
     WAIT_UNTIL(work.stuck);
@@ -203,14 +203,14 @@ TEST(a_flood_of_changes_of_seat_does_not_stop_the_recording) {
     assert_null(sp_recording_failure(work.recording));
     work.frozen = false;
     finish(&work);
-    let_go(&work);
+    release_recording(&work);
     WAIT_UNTIL(on_disk(&work, "*.spate") == WHOLE + 10);
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 RUN_TESTS(CASE(a_result_names_its_file_while_the_disk_hangs_and_the_file_has_its_controllers),
           CASE(ticks_reach_the_disk_while_the_match_stands_still),
-          CASE(only_public_recordings_that_the_lobby_has_let_go_are_listed),
+          CASE(only_public_recordings_that_the_lobby_has_released_are_listed),
           CASE(a_rooms_name_cannot_choose_a_path_or_overwrite_a_file),
           CASE(a_match_that_is_dropped_ends_as_aborted_and_one_never_played_leaves_nothing),
           CASE(a_full_disk_stops_the_recording_and_keeps_its_start),

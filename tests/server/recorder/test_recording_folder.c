@@ -22,7 +22,7 @@ static uint8_t hide_new_chunks(void *context, uint8_t kind, sp_byte_buffer *body
 }
 
 /* Puts a finished recording in the folder, as a server would have. Returns its size. */
-static int64_t put_old(desk *work, old_match match) {
+static int64_t put_old(recorder_rig *work, old_match match) {
     sp_replay_label label = {.started = match.second, .origin = match.origin};
     snprintf(label.room, sizeof label.room, "%s", match.room);
     sp_recording_file_name name = sp_recording_file_name_of(&label, 1);
@@ -50,25 +50,25 @@ static int64_t put_old(desk *work, old_match match) {
     return size;
 }
 
-static void rename_file(desk *work, const char *pattern, const char *name) {
+static void rename_file(recorder_rig *work, const char *pattern, const char *name) {
     require(count_files(work, pattern) == 1);
     scratch from = work->place;
     require(rename(from.path, scratch_path(&work->place, name)) == 0);
 }
 
 /* Waits for all that is queued, and starts again. */
-static void restart(desk *work, int64_t limit) {
+static void restart(recorder_rig *work, int64_t limit) {
     sp_recorder_destroy(work->recorder);
     start_recorder(work, limit);
 }
 
-static void open_folder(desk *work) {
+static void open_folder(recorder_rig *work) {
     umask(022);
-    open_desk(work, 0);
+    open_recorder_rig(work, 0);
 }
 
 /* Starts a match that soon writes more than ten of the old ones. */
-static void begin_giant(desk *work) {
+static void begin_giant(recorder_rig *work) {
     char line[201] = {0};
     memset(line, 'x', sizeof line - 1);
     begin(work, "giant", true, 500);
@@ -77,7 +77,7 @@ static void begin_giant(desk *work) {
 }
 
 TEST(the_oldest_recordings_go_first_and_only_as_many_as_need_to) {
-    desk work;
+    recorder_rig work;
     open_folder(&work);
     int64_t size = put_old(&work, (old_match){"first", 1, {.is_private = true}, true});
     size += put_old(&work, (old_match){"second", 2, .release_1 = true});
@@ -92,7 +92,7 @@ TEST(the_oldest_recordings_go_first_and_only_as_many_as_need_to) {
         assert_int_equal(count_files(&work, ORDER[i]), 0);
         assert_int_equal(count_files(&work, "*"), 4);
     }
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(a_file_that_was_renamed_changed_linked_or_protected_outlives_the_limit) {
@@ -101,7 +101,7 @@ TEST(a_file_that_was_renamed_changed_linked_or_protected_outlives_the_limit) {
         "19700101-000001-main_final.spate", "19700101-000001-main_02.spate",
         "19700101-000009-main.spate",       "private-19700101-000001-main.spate"};
     for (int release_1 = 0; release_1 < 2; release_1++) {
-        desk work;
+        recorder_rig work;
         open_folder(&work);
         int64_t size = 0;
         for (int i = 0; i < SP_COUNT(NAMES); i++) {
@@ -130,13 +130,13 @@ TEST(a_file_that_was_renamed_changed_linked_or_protected_outlives_the_limit) {
         await_failure(&work, "the folder has reached its limit");
         restart(&work, 0);
         assert_int_equal(count_files(&work, "*"), kept + 1); /* in vain, nothing is deleted */
-        close_desk(&work);
+        close_recorder_rig(&work);
     }
 }
 
 TEST(no_rename_publishes_a_private_recording_and_the_command_does) {
     for (int release_1 = 0; release_1 < 2; release_1++) {
-        desk work;
+        recorder_rig work;
         open_folder(&work);
         put_old(&work, (old_match){"den", 1, {.is_private = true}, release_1});
         rename_file(&work, "private-*", "19700101-000001-den.spate");
@@ -157,12 +157,12 @@ TEST(no_rename_publishes_a_private_recording_and_the_command_does) {
         WAIT_UNTIL(listed(work.recorder) == 2);
         assert_false(found(work.recorder, "/final.spate"));
         sp_replay_release(load_verified(scratch_path(&work.place, "19700101-000002-den.spate")));
-        close_desk(&work);
+        close_recorder_rig(&work);
     }
 }
 
 /* Fills the folder with the operator's recordings, and returns its size. */
-static int64_t fill(desk *work, int count) {
+static int64_t fill(recorder_rig *work, int count) {
     int64_t size = 0;
     for (int i = 0; i < count; i++)
         size += put_old(work, (old_match){"main", i + 1});
@@ -170,7 +170,7 @@ static int64_t fill(desk *work, int count) {
 }
 
 TEST(many_matches_of_one_visitor_push_out_only_their_own_after_the_first_share) {
-    desk work;
+    recorder_rig work;
     open_folder(&work);
     int64_t limit = fill(&work, 20);
     work.owner = MALLORY;
@@ -189,11 +189,11 @@ TEST(many_matches_of_one_visitor_push_out_only_their_own_after_the_first_share) 
     work.owner = ADA;
     record_briefly(&work, "ada", false);
     WAIT_UNTIL(on_disk(&work, "*ada*") == WHOLE + 100);
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(a_visitor_who_filled_the_free_room_is_the_first_to_give_it_back) {
-    desk work;
+    recorder_rig work;
     open_folder(&work);
     int64_t size = fill(&work, 4);
     for (int i = 0; i < 8; i++)
@@ -203,11 +203,11 @@ TEST(a_visitor_who_filled_the_free_room_is_the_first_to_give_it_back) {
         record_briefly(&work, "new", false);
     restart(&work, 0);
     assert_true(count_files(&work, "*main*") == 4 && count_files(&work, "*new*") == 4);
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(many_visitors_together_leave_half_of_the_folder_to_persistent_rooms) {
-    desk work;
+    recorder_rig work;
     open_folder(&work);
     int64_t limit = fill(&work, 12);
     for (work.owner = 1; work.owner <= 12; work.owner++) {
@@ -216,11 +216,11 @@ TEST(many_visitors_together_leave_half_of_the_folder_to_persistent_rooms) {
     }
     restart(&work, 0);
     assert_in_range(count_files(&work, "*main*"), 5, 7);
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(with_no_limit_a_visitor_stops_first_and_everybody_before_the_disk_is_full) {
-    desk work;
+    recorder_rig work;
     open_folder(&work);
     work.disk_bytes = 100000;
     work.owner = MALLORY;
@@ -233,11 +233,11 @@ TEST(with_no_limit_a_visitor_stops_first_and_everybody_before_the_disk_is_full) 
     work.disk_bytes = work.written + work.written / 10;
     begin(&work, "late", false, 1);
     await_failure(&work, "the disk is nearly full");
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(recordings_follow_a_folder_that_is_moved_or_deleted) {
-    desk work;
+    recorder_rig work;
     open_folder(&work);
     record_briefly(&work, "before", false);
     WAIT_UNTIL(listed(work.recorder) == 1);
@@ -249,15 +249,15 @@ TEST(recordings_follow_a_folder_that_is_moved_or_deleted) {
     require(unlink(work.place.path) == 0 && rmdir(work.place.folder) == 0);
     play(&work, 10);
     finish(&work);
-    let_go(&work);
+    release_recording(&work);
     WAIT_UNTIL(on_disk(&work, "*during*") == WHOLE + 20 && found(work.recorder, work.place.path));
     assert_int_equal(listed(work.recorder), 1);
     remove_scratch(&moved);
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 TEST(the_writer_stops_at_the_size_that_readers_take_and_what_it_wrote_plays) {
-    desk work;
+    recorder_rig work;
     open_folder(&work);
     sp_writer writer;
     require(sp_lockstep_create(&work.game, &work.yard.setup, SP_PLAYER, &(sp_error){""}));
@@ -276,7 +276,7 @@ TEST(the_writer_stops_at_the_size_that_readers_take_and_what_it_wrote_plays) {
     sp_replay_release(replay);
     sp_writer_destroy(&writer);
     sp_lockstep_destroy(&work.game);
-    close_desk(&work);
+    close_recorder_rig(&work);
 }
 
 RUN_TESTS(CASE(the_oldest_recordings_go_first_and_only_as_many_as_need_to),

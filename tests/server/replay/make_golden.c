@@ -15,12 +15,12 @@ int main(int count, char **arguments) {
     rules->advantage = 600;
     rules->tick_rate = 50;
     rules->time_limit = 24;
-    take *made = make_take(&place.setup, MAX_TAKE_TICKS, NULL);
+    sample_replay *made = make_sample_replay(&place.setup, MAX_SAMPLE_TICKS, NULL);
     sp_error error = {"usage: make_golden_replay FILE"};
     bool written =
         count == 2 && sp_file_write(arguments[1], made->file.bytes, made->file.size, &error);
     if (!written) fprintf(stderr, "%s\n", error.text);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
     return !written;
 }

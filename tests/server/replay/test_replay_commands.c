@@ -87,7 +87,7 @@ static void misplace_a_cursor(sp_recorded_tick *tick) {
 TEST(no_command_shows_a_match_that_differs) {
     ground place;
     open_ground(&place, MAP_OPEN, 96, 64, 2);
-    take *made = make_take(&place.setup, 200, misplace_a_cursor);
+    sample_replay *made = make_sample_replay(&place.setup, 200, misplace_a_cursor);
     recorded match = {0};
     snprintf(match.path, sizeof match.path, "%s",
              write_scratch(&match.place, "a.spate", made->file.bytes, made->file.size));
@@ -103,7 +103,7 @@ TEST(no_command_shows_a_match_that_differs) {
                  "differs");
     assert_int_equal(rmdir(scratch_path(&match.place, "out/broadcast")), 0);
     forget(&match);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 

@@ -5,7 +5,7 @@
 #include "tests/support/test.h"
 
 /* Small, but with a chunk of every kind, and a checkpoint after the first. */
-static take *small_take(ground *place) {
+static sample_replay *small_take(ground *place) {
     open_ground(place, MAP_PILLARS, 40, 32, 3);
     adorn_map(&place->map);
     place->setup.rules.powers = 1;
@@ -15,7 +15,7 @@ static take *small_take(ground *place) {
     place->setup.rules.advantage = -7;
     place->setup.seed = (UINT64_C(1) << 53) - 1;
     place->setup.alliances[0] = place->setup.alliances[2] = 9;
-    take *made = make_take(&place->setup, SP_CHECKPOINT_TICKS + 25, NULL);
+    sample_replay *made = make_sample_replay(&place->setup, SP_CHECKPOINT_TICKS + 25, NULL);
     assert_int_equal(made->ticks, SP_CHECKPOINT_TICKS + 25);
     return made;
 }
@@ -38,8 +38,8 @@ static void assert_same_map(const sp_map *read, const ground *place) {
 
 TEST(a_replay_holds_all_of_its_match) {
     ground place;
-    take *made = small_take(&place);
-    sp_replay *replay = open_take(made);
+    sample_replay *made = small_take(&place);
+    sp_replay *replay = open_sample_replay(made);
     assert_true(replay->complete);
     assert_string_equal(replay->release, SP_RELEASE);
     assert_int_equal(replay->rules_version, SP_RULES_VERSION);
@@ -65,13 +65,13 @@ TEST(a_replay_holds_all_of_its_match) {
     assert_string_equal(chat->name, "Eve");
     assert_string_equal(chat->text, "hello <b>?[2J");
     sp_replay_release(replay);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 
 /* Requires that a spoiled file is refused for this cause, or else stops for it and is a true part
  * of the match. Returns how many ticks it has, or -1. Each length is played once. */
-static int check_spoiled(const take *made, size_t size, const char *cause, bool *played) {
+static int check_spoiled(const sample_replay *made, size_t size, const char *cause, bool *played) {
     sp_error error = {""};
     sp_replay *replay = open_copy(made->file.bytes, size, &error);
     assert_contains(replay ? replay->flaw.text : error.text, cause);
@@ -98,8 +98,8 @@ static int check_spoiled(const take *made, size_t size, const char *cause, bool 
 
 TEST(a_file_cut_at_any_byte_plays_its_valid_part) {
     ground place;
-    take *made = small_take(&place);
-    bool played[MAX_TAKE_TICKS + 1] = {false};
+    sample_replay *made = small_take(&place);
+    bool played[MAX_SAMPLE_TICKS + 1] = {false};
     int ticks = check_spoiled(made, 0, "empty", played);
     for (size_t size = 1; size < made->file.size; size++) {
         int more = check_spoiled(made, size, "cut short", played);
@@ -107,14 +107,14 @@ TEST(a_file_cut_at_any_byte_plays_its_valid_part) {
         ticks = more;
     }
     assert_int_equal(ticks, made->ticks);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 
 TEST(a_file_with_any_byte_changed_plays_up_to_the_damage) {
     ground place;
-    take *made = small_take(&place);
-    bool played[MAX_TAKE_TICKS + 1] = {false};
+    sample_replay *made = small_take(&place);
+    bool played[MAX_SAMPLE_TICKS + 1] = {false};
     uint64_t chance = 1;
     for (size_t at = 0; at < made->file.size; at++) {
         int if_cut = check_spoiled(made, at, "", played);
@@ -125,7 +125,7 @@ TEST(a_file_with_any_byte_changed_plays_up_to_the_damage) {
             made->file.bytes[at] ^= changes[i];
         }
     }
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 
@@ -145,7 +145,7 @@ static uint8_t mutate(void *context, uint8_t kind, sp_byte_buffer *body) {
 /* The checksums vouch for nothing here, so the reader's and the player's own checks are tried. */
 TEST(a_forged_file_is_refused_or_fails_or_plays_the_true_match) {
     ground place;
-    take *made = small_take(&place);
+    sample_replay *made = small_take(&place);
     uint64_t chance = 2;
     int refused = 0;
     int failed = 0;
@@ -169,7 +169,7 @@ TEST(a_forged_file_is_refused_or_fails_or_plays_the_true_match) {
     }
     assert_in_range(refused, 100, 1400);
     assert_in_range(failed, 20, 1400);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 
@@ -189,7 +189,7 @@ static uint8_t rename_a_rule(void *context, uint8_t kind, sp_byte_buffer *body) 
 
 TEST(a_file_from_a_newer_release_says_so) {
     ground place;
-    take *made = small_take(&place);
+    sample_replay *made = small_take(&place);
     sp_byte_buffer forged = forge(&made->file, rename_a_rule, NULL);
     assert_from_the_future(forged.bytes, forged.size, "dealing");
     sp_byte_buffer_destroy(&forged);
@@ -204,7 +204,7 @@ TEST(a_file_from_a_newer_release_says_so) {
         assert_from_the_future(preamble, sizeof preamble, field ? "rules" : "container");
         assert_from_the_future(preamble, sizeof preamble, "(9.0.0)");
     }
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 
@@ -227,7 +227,7 @@ static uint8_t age_and_extend(void *context, uint8_t kind, sp_byte_buffer *body)
 
 TEST(a_missing_rule_takes_its_default_and_what_may_be_passed_over_is) {
     ground place;
-    take *made = small_take(&place);
+    sample_replay *made = small_take(&place);
     sp_byte_buffer forged = forge(&made->file, age_and_extend, NULL);
     sp_replay *replay = sp_replay_open(forged.bytes, forged.size, &(sp_error){""});
     require(replay && replay->complete);
@@ -236,21 +236,21 @@ TEST(a_missing_rule_takes_its_default_and_what_may_be_passed_over_is) {
     assert_true(sp_replay_player_verify(player));
     sp_replay_player_destroy(player);
     sp_replay_release(replay);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 
 TEST(the_tail_of_another_file_is_no_part_of_this_one) {
     ground place;
-    take *made = small_take(&place);
+    sample_replay *made = small_take(&place);
     sp_byte_buffer other =
         forge(&made->file, mutate, &(mutation){0, 1}); /* the room's name differs */
     size_t half = other.size / 2;
     memcpy(made->file.bytes + half, other.bytes + half, other.size - half);
-    bool played[MAX_TAKE_TICKS + 1] = {false};
+    bool played[MAX_SAMPLE_TICKS + 1] = {false};
     assert_in_range(check_spoiled(made, other.size, "damaged", played), 1, made->ticks - 60);
     sp_byte_buffer_destroy(&other);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 

@@ -52,7 +52,7 @@ TEST(saving_and_restoring_at_every_tick_changes_nothing) {
     close_ground(&place);
 }
 
-static void assert_stands_at(sp_replay_player *player, const take *made, uint32_t tick) {
+static void assert_stands_at(sp_replay_player *player, const sample_replay *made, uint32_t tick) {
     const sp_world *world = sp_replay_player_match(player)->world;
     assert_int_equal(world->tick, tick);
     assert_int_equal(sp_world_hash(world), made->summaries[tick].hash);
@@ -61,9 +61,9 @@ static void assert_stands_at(sp_replay_player *player, const take *made, uint32_
 TEST(a_hundred_seeks_each_equal_straight_playback) {
     ground place;
     open_yard(&place, 4);
-    take *made = make_take(&place.setup, 2000, NULL);
+    sample_replay *made = make_sample_replay(&place.setup, 2000, NULL);
     assert_int_equal(made->ticks, 2000);
-    sp_replay *replay = open_take(made);
+    sp_replay *replay = open_sample_replay(made);
     sp_replay_player *player = make_player(replay);
     sp_replay_release(replay);
     uint64_t chance = 3;
@@ -89,7 +89,7 @@ TEST(a_hundred_seeks_each_equal_straight_playback) {
     assert_true(sp_replay_player_go(player, UINT32_MAX));
     assert_stands_at(player, made, made->ticks);
     sp_replay_player_destroy(player);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 
@@ -99,15 +99,15 @@ TEST(a_match_of_the_most_teams_plays_back) {
     place.setup.rules.powers = 1;
     place.setup.rules.tick_rate = 240;
     place.setup.rules.time_limit = 2;
-    take *made = make_take(&place.setup, MAX_TAKE_TICKS, NULL);
-    sp_replay *replay = open_take(made);
+    sample_replay *made = make_sample_replay(&place.setup, MAX_SAMPLE_TICKS, NULL);
+    sp_replay *replay = open_sample_replay(made);
     sp_replay_player *player = make_player(replay);
     assert_true(sp_replay_player_verify(player));
     assert_stands_at(player, made, 480);
     assert_int_not_equal(replay->result.winners, 0);
     sp_replay_player_destroy(player);
     sp_replay_release(replay);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 
@@ -147,7 +147,7 @@ TEST(verifying_names_the_first_tick_that_differs) {
     ground place;
     open_yard(&place, 2);
     for (int i = 0; i < SP_COUNT(faults); i++) {
-        take *made = make_take(&place.setup, 200, faults[i].tamper);
+        sample_replay *made = make_sample_replay(&place.setup, 200, faults[i].tamper);
         assert_first_difference(made->file, faults[i].tick, faults[i].how);
         free(made);
     }
@@ -169,12 +169,12 @@ TEST(verifying_checks_the_checkpoints_and_the_result) {
     ground place;
     open_yard(&place, 2);
     place.setup.rules.time_limit = 6;
-    take *made = make_take(&place.setup, MAX_TAKE_TICKS, NULL);
+    sample_replay *made = make_sample_replay(&place.setup, MAX_SAMPLE_TICKS, NULL);
     assert_int_equal(made->result.ending, spate_ENDING_TIME);
     assert_first_difference(forge(&made->file, crown_the_loser, NULL), 360, "another result");
     assert_first_difference(forge(&made->file, spoil_the_second_checkpoint, &(int){0}),
                             SP_CHECKPOINT_TICKS, "checkpoint");
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&place);
 }
 
@@ -194,14 +194,14 @@ static void seesaw(sp_recorded_tick *recorded) {
 
 static spate_Timeline timeline_of(const ground *place, uint32_t ticks,
                                   void (*tamper)(sp_recorded_tick *)) {
-    take *made = make_take(&place->setup, ticks, tamper);
-    sp_replay *replay = open_take(made);
+    sample_replay *made = make_sample_replay(&place->setup, ticks, tamper);
+    sp_replay *replay = open_sample_replay(made);
     spate_Timeline timeline;
     sp_describe_replay_timeline(replay, &timeline);
     assert_int_equal(timeline.ticks, ticks);
     assert_int_equal(timeline.teams[0].history_count, ticks / timeline.history_step + 1);
     sp_replay_release(replay);
-    free_take(made);
+    free_sample_replay(made);
     return timeline;
 }
 

@@ -176,8 +176,8 @@ TEST(all_who_watch_a_replay_see_the_moment_that_its_host_chooses) {
     ground yard;
     open_ground(&yard, MAP_PILLARS, 96, 64, 2);
     yard.setup.rules.attack = 1;
-    take *made = make_take(&yard.setup, 3000, NULL);
-    sp_replay *replay = open_take(made);
+    sample_replay *made = make_sample_replay(&yard.setup, 3000, NULL);
+    sp_replay *replay = open_sample_replay(made);
     scratch place = {0};
     program server;
     start_server(&server, WORDS("--replay", write_scratch(&place, "a.spate", made->file.bytes,
@@ -212,21 +212,21 @@ TEST(all_who_watch_a_replay_see_the_moment_that_its_host_chooses) {
     stop_server(&server);
     remove_scratch(&place);
     sp_replay_release(replay);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&yard);
 }
 
 TEST(a_replay_over_the_limit_on_cells_is_refused_at_the_start) {
     ground yard;
     open_ground(&yard, MAP_PILLARS, 96, 64, 2);
-    take *made = make_take(&yard.setup, 10, NULL);
+    sample_replay *made = make_sample_replay(&yard.setup, 10, NULL);
     scratch place = {0};
     const char *path = write_scratch(&place, "a.spate", made->file.bytes, made->file.size);
     assert_fails(WORDS("serve", "--check", "--map", "open-320x240", "--scale", "0.25",
                        "--max-cells", "6000", "--replay", path),
                  2, "6,144 cells. Raise --max-cells");
     remove_scratch(&place);
-    free_take(made);
+    free_sample_replay(made);
     close_ground(&yard);
 }
 
