@@ -13,8 +13,8 @@
      .offset = offsetof(sp_rules, member),                           \
      .value_name = (unit),                                           \
      .default_value = #value,                                        \
-     .min = (low),                                                 \
-     .max = (high),                                                 \
+     .min = (low),                                                   \
+     .max = (high),                                                  \
      .help = (help_)},
 #define FROZEN(name, member, value, frozen, ...) .member = (frozen),
 #define CHECK_NAME(name, ...) \

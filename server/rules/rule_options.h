@@ -28,7 +28,7 @@ bool sp_rules_set(sp_rules *rules, const char *name, int64_t value, sp_error *er
 #define SP_MAX_LEAVES_OPTION(type)                                                            \
     {                                                                                         \
         .name = "max-leaves", .kind = SP_OPTION_NUMBER, .offset = offsetof(type, max_leaves), \
-        .value_name = "N", .default_value = "16M", .min = 1, .max = 250000000,             \
+        .value_name = "N", .default_value = "16M", .min = 1, .max = 250000000,                \
         .help = "quadtree leaves times teams, in one room"                                    \
     }
 
