@@ -82,11 +82,14 @@ static const unit UNITS[] = {{"SECONDS", 6, 1, {"ms"}},
 
 static sp_number_reading read_in_unit(const sp_option *option, const unit *in, const char *figure,
                                       int64_t *number) {
+    bool whole_seconds = option->kind == SP_OPTION_NUMBER && measures(option, "SECONDS");
+    if (whole_seconds && sp_text_number(figure, 0, number, NULL) == SP_NUMBER_AMBIGUOUS)
+        return SP_NUMBER_AMBIGUOUS;
     sp_number_reading reading = sp_text_number(figure, in->places, number, NULL);
     if (reading != SP_NUMBER_READ) return reading;
     if (*number == INT64_MAX || __builtin_mul_overflow(*number, in->factor, number)) {
         *number = *figure == '-' ? INT64_MIN : INT64_MAX;
-    } else if (option->kind == SP_OPTION_NUMBER && measures(option, "SECONDS")) {
+    } else if (whole_seconds) {
         if (*number % SP_SECOND) return SP_NOT_A_NUMBER;
         *number /= SP_SECOND;
     }

@@ -84,6 +84,8 @@ TEST(a_value_may_carry_its_unit) {
     assert_int_equal(parsed("--scale", "37.5%").scale, 375);
     assert_int_equal(parsed("--scale", "1.5x").scale, 1500);
     assert_refused("--limit", "1500ms", "a whole number");
+    assert_int_equal(parsed("--limit", "3M").limit, 180);
+    assert_refused("--limit", "60.000s", "thousands or a fraction");
     assert_refused("--wait", "1:75", "seconds");
 }
 
