@@ -95,10 +95,10 @@ TEST(an_effect_file_migrates) {
 TEST(a_load_report_migrates) {
     scratch tree = {0};
     put_picture(&tree, "été.png", yard_picture());
-    assert_int_equal(
-        shell(&tree, "$SPATE load --map été.png --particles 1000 --seconds 1 --timeout 60 "
-                     "--max-lag 60000 --spectators 1 --json >report.json 2>log"),
-        0);
+    assert_int_equal(shell(&tree,
+                           "$SPATE load --map été.png --particles 1000 --seconds 1 --timeout 60 "
+                           "--max-lag 60000 --spectators 1 --json >report.json 2>log"),
+                     0);
     assert_migrates(&tree, "report.json", "load merge report.json --json", "été");
 }
 
