@@ -1,5 +1,6 @@
 #include "server/agones/agones.h"
 
+#include "common/options/options.h"
 #include "server/agones/agones_http.h"
 #include "server/agones/agones_plan.h"
 
@@ -10,9 +11,7 @@ enum { ROUND_MS = 500 };
 struct sp_agones {
     sp_agones_http sidecar; /* first, so that an answer finds the rest */
     uv_timer_t timer;
-    const sp_lobby *lobby;
-    const sp_logger *logger;
-    sp_stoppage_clock *clock;
+    sp_agones_config config;
 
     sp_agones_plan plan;
     int next_call;
@@ -27,7 +26,7 @@ bool sp_agones_find_port(int *port, sp_error *error) {
     return !text || !*text || sp_option_set_as(&PORT, VARIABLE, port, text, error);
 }
 
-/* Only the start and the end of a spell of trouble are logged. */
+/* Only the start and the end of a run of failures are logged. */
 static void log_failure(sp_agones *agones, const char *cause) {
     agones->round_failed = true;
     if (agones->failing) return;
@@ -35,7 +34,7 @@ static void log_failure(sp_agones *agones, const char *cause) {
     sp_error line;
     sp_error_set(&line, "Agones' sidecar on port %d fails (%.200s); carrying on",
                  agones->sidecar.port, cause);
-    sp_log_note(agones->logger, "warning", line.text);
+    agones->config.log(agones->config.context, "warning", line.text);
 }
 
 static void on_response(sp_agones_http *sidecar, const char *body);
@@ -46,7 +45,7 @@ static void call_next(sp_agones *agones) {
         sp_agones_http_call(&agones->sidecar, next->line, next->json, on_response);
     } else if (agones->failing && !agones->round_failed) {
         agones->failing = false;
-        sp_log_note(agones->logger, "agones", "Agones' sidecar answers");
+        agones->config.log(agones->config.context, "agones", "Agones' sidecar answers");
     }
 }
 
@@ -57,8 +56,8 @@ static void on_response(sp_agones_http *sidecar, const char *body) {
     if (!body)
         log_failure(agones, sidecar->failure.text);
     else if (!sp_agones_plan_on_response(&agones->plan, made, body,
-                                         sp_lobby_attendance(agones->lobby),
-                                         sp_stoppage_clock_now(agones->clock)))
+                                         sp_lobby_attendance(agones->config.lobby),
+                                         agones->config.now(agones->config.context)))
         log_failure(agones, "its GameServer has no state");
     call_next(agones);
 }
@@ -72,16 +71,12 @@ static void start_round(uv_timer_t *timer) {
     call_next(agones);
 }
 
-sp_agones *sp_agones_create(uv_loop_t *loop, int port, const sp_lobby *lobby,
-                            const sp_lobby_config *config, const sp_logger *logger,
-                            sp_stoppage_clock *clock) {
+sp_agones *sp_agones_create(uv_loop_t *loop, const sp_agones_config *config) {
     sp_agones *agones = calloc(1, sizeof *agones);
     if (!agones) return NULL;
-    agones->lobby = lobby;
-    agones->plan.allocation_wait = config->limits.seat_time;
-    agones->logger = logger;
-    agones->clock = clock;
-    sp_agones_http_init(&agones->sidecar, loop, port);
+    agones->config = *config;
+    agones->plan.allocation_wait = config->allocation_wait;
+    sp_agones_http_init(&agones->sidecar, loop, config->port);
     uv_timer_init(loop, &agones->timer);
     agones->timer.data = agones;
     uv_timer_start(&agones->timer, start_round, 0, ROUND_MS);

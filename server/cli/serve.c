@@ -2,12 +2,12 @@
 #include "common/text/text.h"
 #include "server/cli/cli.h"
 #include "server/cli/config.h"
-#include "server/cli/map.h"
 #include "server/cli/match_options.h"
 #include "server/cli/startup_banner.h"
 #include "server/config/reference.h"
 #include "server/config/rooms.h"
 #include "server/effects/catalog.h"
+#include "server/maps/map_effects.h"
 #include "server/recorder/recording_dir.h"
 #include "server/runtime/clock.h"
 
@@ -122,7 +122,7 @@ static bool prepare_rooms(plan *made, sp_error *error) {
     sp_match_options *stage = &made->stage;
     uint32_t drawn = 1;
     if (stage->seed < 0) uv_random(NULL, NULL, &drawn, sizeof drawn, 0, NULL);
-    sp_lobby_config *lobby = &made->config.lobby;
+    sp_game_config *lobby = &made->config.lobby;
     lobby->catalog = &stage->catalog;
     lobby->settings = (sp_settings){NULL, stage->teams, stage->rules, stage->given_rules};
     sp_settings_set_map(&lobby->settings, stage->map);

@@ -1,5 +1,6 @@
 #include "server/config/rooms.h"
 
+#include "common/options/declare.h"
 #include "common/text/text.h"
 #include "server/config/reference.h"
 
@@ -15,58 +16,26 @@ typedef struct {
 } plan;
 
 const sp_option SP_ROOM_OPTIONS[] = {
-    {.name = "map",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(plan, map),
-     .value_name = "NAME|FILE",
-     .help = "the room's map"},
-    {.name = "rotation",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(plan, rotation),
-     .value_name = "LIST",
-     .help = "maps to play in turn, between commas"},
-    {.name = "teams",
-     .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(plan, room.settings.teams),
-     .value_name = "N",
-     .min = 2,
-     .max = SP_MAX_TEAMS,
-     .help = "how many armies"},
-    {.name = "bots",
-     .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(plan, room.bots),
-     .value_name = "N",
-     .default_value = "0",
-     .max = SP_MAX_TEAMS,
-     .help = "with one for every team the room plays by itself"},
-    {.name = "bot",
-     .kind = SP_OPTION_CHOICE,
-     .offset = offsetof(plan, bot),
-     .value_name = "KIND",
-     .choices = SP_BOT_NAMES,
-     .help = "the kind of bot"},
-    {.name = "password",
-     .kind = SP_OPTION_TEXT,
-     .offset = offsetof(plan, room.password),
-     .value_name = "SECRET",
-     .help = "needed to join or watch; at most 127 bytes"},
-    {.name = "unlisted",
-     .kind = SP_OPTION_FLAG,
-     .offset = offsetof(plan, room.unlisted),
-     .help = "only those who know the room's name can find it"},
-    {.name = "spectator-delay",
-     .kind = SP_OPTION_NUMBER,
-     .offset = offsetof(plan, room.spectator_delay),
-     .value_name = "SECONDS",
-     .max = SP_MAX_DELAY_SECONDS,
-     .help = "hold back all that spectators get"},
+    SP_OPTION(TEXT, "map", "NAME|FILE", plan, map, "the room's map"),
+    SP_OPTION(TEXT, "rotation", "LIST", plan, rotation, "maps to play in turn, between commas"),
+    SP_OPTION(NUMBER, "teams", "N", plan, room.settings.teams, "how many armies", .min = 2,
+              .max = SP_MAX_TEAMS),
+    SP_OPTION(NUMBER, "bots", "N", plan, room.bots,
+              "with one for every team the room plays by itself", .default_value = "0",
+              .max = SP_MAX_TEAMS),
+    SP_OPTION(CHOICE, "bot", "KIND", plan, bot, "the kind of bot", .choices = SP_BOT_NAMES),
+    SP_OPTION(TEXT, "password", "SECRET", plan, room.password,
+              "needed to join or watch; at most 127 bytes"),
+    SP_FLAG("unlisted", plan, room.unlisted, "only those who know the room's name can find it"),
+    SP_OPTION(NUMBER, "spectator-delay", "SECONDS", plan, room.spectator_delay,
+              "hold back all that spectators get", .max = SP_MAX_DELAY_SECONDS),
     {0},
 };
 
 typedef struct {
     sp_config *config;
     sp_catalog *catalog;
-    const sp_lobby_config *lobby;
+    const sp_game_config *lobby;
 } context;
 
 const char *sp_rotation_next(sp_config *config, sp_source source, const char **list) {
@@ -111,7 +80,7 @@ static bool load_rotation(const context *in, const char *list, sp_source source,
     return room->rotation_count || sp_fail(error, "the rotation names no map.");
 }
 
-static bool check_name(const sp_lobby_config *lobby, const char *name, sp_error *error) {
+static bool check_name(const sp_game_config *lobby, const char *name, sp_error *error) {
     int characters = sp_text_characters(name);
     if (characters < 1 || characters > SP_MAX_NAME_CHARACTERS)
         return sp_fail(error, "a room needs a name of 1 to %d printable characters: [room NAME].",
@@ -176,7 +145,7 @@ static bool read_room(const context *in, const sp_ini_entry *heading, sp_room_pl
 }
 
 bool sp_rooms_read(sp_config *config, const char *rotation, sp_catalog *catalog,
-                   sp_lobby_config *lobby, sp_error *error) {
+                   sp_game_config *lobby, sp_error *error) {
     context in = {config, catalog, lobby};
     sp_room_plan first = {.settings = lobby->settings};
     if (rotation && !load_rotation(&in, rotation, sp_origins_source(&config->origins, "rotation"),
@@ -201,7 +170,7 @@ bool sp_rooms_read(sp_config *config, const char *rotation, sp_catalog *catalog,
     return true;
 }
 
-void sp_rooms_print(const sp_lobby_config *lobby, FILE *out) {
+void sp_rooms_print(const sp_game_config *lobby, FILE *out) {
     for (int i = 0; i < lobby->room_count; i++) {
         plan shown = {.bot = (int)lobby->rooms[i].bot, .room = lobby->rooms[i]};
         const sp_room_plan *room = &shown.room;

@@ -16,7 +16,7 @@ const char *sp_rotation_next(sp_config *config, sp_source source, const char **l
 /* Gives `lobby` the rotation of main (which may be NULL) and the file's persistent rooms. A room
  * starts from `lobby`'s settings. Maps are loaded into the catalog, and each must suit its room. */
 bool sp_rooms_read(sp_config *config, const char *rotation, sp_catalog *catalog,
-                   sp_lobby_config *lobby, sp_error *error);
+                   sp_game_config *lobby, sp_error *error);
 
 /* Prints the rooms as sections of a config file, without their passwords. */
-void sp_rooms_print(const sp_lobby_config *lobby, FILE *out);
+void sp_rooms_print(const sp_game_config *lobby, FILE *out);

@@ -1,1 +1,1 @@
-spate_library(USES spate_base spate_lobby spate_websocket ${HTTP_PARSER_LIBRARY})
+spate_library(USES spate_base spate_lobby spate_websocket spate_http_head)

@@ -2,17 +2,17 @@
 
 #include "common/base/hash.h"
 #include "common/base/numbers.h"
+#include "common/http_head/http_head.h"
 #include "common/websocket/websocket.h"
 
 #include <ctype.h>
-#include <http_parser.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { HOST, ORIGIN, CONNECTION, VIA, UPGRADE, KEY, VERSION, IF_NONE_MATCH, OTHER_HEADER };
+enum { HOST, ORIGIN, CONNECTION, VIA, UPGRADE, KEY, VERSION, IF_NONE_MATCH, HEADERS };
 static const char *const HEADER_NAMES[] = {"host",
                                            "origin",
                                            "connection",
@@ -22,33 +22,21 @@ static const char *const HEADER_NAMES[] = {"host",
                                            "sec-websocket-version",
                                            "if-none-match"};
 
-/* What does not fit is cut off, and then matches nothing. */
-typedef struct {
-    char text[512];
-} value;
-
 struct sp_http {
     const sp_site *site;
     void *context;
     time_t date;
-    http_parser parser;
+    sp_http_message_head request;
     size_t received;
-    bool in_value, complete;
-    value target, header_name, forwarded, headers[OTHER_HEADER + 1];
+    sp_http_text forwarded, headers[HEADERS];
     sp_page page;
     sp_error refusal;
     char head[2048];
 };
 
-static int append(value *to, const char *bytes, size_t size) {
-    size_t used = strlen(to->text);
-    snprintf(to->text + used, sizeof to->text - used, "%.*s", (int)size, bytes);
-    return 0;
-}
-
 /* Keeps the end, since a client could pad the start to push out what its proxy adds. The entry that
  * is cut is spoilt, so that the rest of it cannot pass for an address. */
-static void append_hops(value *to, const char *bytes, size_t size) {
+static void append_hops(sp_http_text *to, const char *bytes, size_t size) {
     size_t used = strlen(to->text);
     for (size_t i = 0; i < size; i++) {
         if (used == sizeof to->text - 1) {
@@ -61,33 +49,18 @@ static void append_hops(value *to, const char *bytes, size_t size) {
     to->text[used] = '\0';
 }
 
-static int on_target(http_parser *parser, const char *bytes, size_t size) {
-    return append(&((sp_http *)parser->data)->target, bytes, size);
+static void on_header(void *context, const char *name, sp_bytes piece, bool first) {
+    sp_http *http = context;
+    for (int header = 0; header < HEADERS; header++)
+        if (strcasecmp(HEADER_NAMES[header], name) == 0)
+            sp_http_text_append(&http->headers[header], piece);
+    if (strcasecmp(name, "x-forwarded-for") != 0) return;
+    if (first) append_hops(&http->forwarded, ",", 1);
+    append_hops(&http->forwarded, (const char *)piece.data, piece.size);
 }
 
-static int on_header_name(http_parser *parser, const char *bytes, size_t size) {
-    sp_http *http = parser->data;
-    if (http->in_value) http->header_name.text[0] = '\0';
-    http->in_value = false;
-    return append(&http->header_name, bytes, size);
-}
-
-static int on_header_value(http_parser *parser, const char *bytes, size_t size) {
-    sp_http *http = parser->data;
-    int header = 0;
-    while (header < OTHER_HEADER && strcasecmp(HEADER_NAMES[header], http->header_name.text) != 0)
-        header++;
-    if (strcasecmp(http->header_name.text, "x-forwarded-for") == 0) {
-        if (!http->in_value) append_hops(&http->forwarded, ",", 1);
-        append_hops(&http->forwarded, bytes, size);
-    }
-    http->in_value = true;
-    return append(&http->headers[header], bytes, size);
-}
-
-static int on_headers_complete(http_parser *parser) {
-    ((sp_http *)parser->data)->complete = true;
-    return 2; /* no body, and no further request */
+static bool method_is(const sp_http *http, const char *method) {
+    return http->request.method && strcmp(http->request.method, method) == 0;
 }
 
 sp_http *sp_http_create(const sp_site *site, void *context, time_t date) {
@@ -96,8 +69,7 @@ sp_http *sp_http_create(const sp_site *site, void *context, time_t date) {
     http->site = site;
     http->context = context;
     http->date = date;
-    http_parser_init(&http->parser, HTTP_REQUEST);
-    http->parser.data = http;
+    sp_http_head_init(&http->request, SP_HTTP_REQUEST, on_header, http);
     return http;
 }
 
@@ -128,7 +100,7 @@ size_t sp_http_head(char *head, size_t capacity, int status, const char *type, s
 static sp_http_response respond(sp_http *http, enum http_status status, const char *type,
                                 const char *headers, sp_bytes body) {
     sp_http_head(http->head, sizeof http->head, (int)status, type, body.size, headers, http->date);
-    bool bodiless = http->parser.method == HTTP_HEAD || status == HTTP_STATUS_NOT_MODIFIED;
+    bool bodiless = method_is(http, "HEAD") || status == HTTP_STATUS_NOT_MODIFIED;
     return (sp_http_response){.head = bytes_of(http->head),
                               .body = bodiless ? (sp_bytes){0} : body};
 }
@@ -180,7 +152,7 @@ static sp_http_response serve_file(sp_http *http, const char *path) {
 /* A page's script can set X-Forwarded-For, but not Via, the version of HTTP, or the "keep-alive"
  * that its browser sends. It can set no header of a WebSocket's. */
 static sp_request_source source_of(const sp_http *http) {
-    bool old_version = http->parser.http_major == 1 && http->parser.http_minor == 0;
+    bool old_version = http->request.is_http_1_0;
     bool forwarded =
         http->forwarded.text[0] && !strcasestr(http->headers[CONNECTION].text, "keep-alive");
     return (sp_request_source){http->headers[HOST].text, http->headers[ORIGIN].text,
@@ -196,8 +168,7 @@ static sp_http_response forbid(sp_http *http, const char *text) {
 
 static sp_http_response open_websocket(sp_http *http) {
     char accept[SP_WEBSOCKET_ACCEPT_BYTES];
-    if (http->parser.method != HTTP_GET ||
-        strcasecmp(http->headers[UPGRADE].text, "websocket") != 0 ||
+    if (!method_is(http, "GET") || strcasecmp(http->headers[UPGRADE].text, "websocket") != 0 ||
         strcmp(http->headers[VERSION].text, "13") != 0 ||
         !sp_websocket_accept(http->headers[KEY].text, accept))
         return sp_http_refuse(http, HTTP_STATUS_UPGRADE_REQUIRED,
@@ -217,8 +188,7 @@ static sp_http_response open_websocket(sp_http *http) {
 static sp_http_response serve_page(sp_http *http) {
     const sp_page *page = &http->page;
     if (page->file[0])
-        return (sp_http_response){.file = page->file,
-                                  .head_only = http->parser.method == HTTP_HEAD};
+        return (sp_http_response){.file = page->file, .head_only = method_is(http, "HEAD")};
     char headers[128];
     snprintf(headers, sizeof headers, "Cache-Control: %s\r\n", page->cache_control);
     sp_bytes body = page->body ? (sp_bytes){page->body->bytes, page->body->size} : (sp_bytes){0};
@@ -243,13 +213,14 @@ static void unescape(char *path) {
 /* Leaves only the path in the target, and returns it. The host of an absolute target takes the
  * place of the Host header (RFC 9112, 3.2.2). */
 static char *take_path(sp_http *http) {
-    char *path = http->target.text;
+    char *path = http->request.target.text;
     path[strcspn(path, "?#")] = '\0';
     if (strncasecmp(path, "http://", 7) != 0 && strncasecmp(path, "https://", 8) != 0) return path;
     char *host = strchr(path, '/') + 2;
     path = host + strcspn(host, "/");
     http->headers[HOST].text[0] = '\0';
-    append(&http->headers[HOST], host, (size_t)(path - host));
+    sp_http_text_append(&http->headers[HOST],
+                        (sp_bytes){(const uint8_t *)host, (size_t)(path - host)});
     return *path ? path : memcpy(host - 2, "/", 2);
 }
 
@@ -261,11 +232,11 @@ static bool is_normal(const char *path) {
 }
 
 static sp_http_response route(sp_http *http) {
-    if (http->parser.method != HTTP_GET && http->parser.method != HTTP_HEAD)
+    if (!method_is(http, "GET") && !method_is(http, "HEAD"))
         return sp_http_refuse(http, HTTP_STATUS_METHOD_NOT_ALLOWED, "Allow: GET, HEAD\r\n",
                               "Only GET and HEAD are served.\n");
     char *path = take_path(http);
-    if (strlen(http->target.text) == sizeof http->target.text - 1)
+    if (strlen(http->request.target.text) == sizeof http->request.target.text - 1)
         return sp_http_refuse(http, HTTP_STATUS_URI_TOO_LONG, "", "The path is too long.\n");
     unescape(path);
     if (!is_normal(path))
@@ -283,21 +254,15 @@ static sp_http_response route(sp_http *http) {
 }
 
 bool sp_http_read(sp_http *http, sp_bytes *input, sp_http_response *response) {
-    static const http_parser_settings SETTINGS = {.on_url = on_target,
-                                                  .on_header_field = on_header_name,
-                                                  .on_header_value = on_header_value,
-                                                  .on_headers_complete = on_headers_complete};
-    if (!input->size) return false; /* the parser would take it for the end */
-    size_t used =
-        http_parser_execute(&http->parser, &SETTINGS, (const char *)input->data, input->size);
-    *input = (sp_bytes){input->data + used, input->size - used};
-    http->received += used;
+    size_t size = input->size;
+    sp_http_head_state state = sp_http_head_read(&http->request, input);
+    http->received += size - input->size;
     if (http->received > SP_MAX_REQUEST_BYTES)
         *response = sp_http_refuse(http, HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE, "",
                                    "The request is over the limit of 16 KiB.\n");
-    else if (http->complete)
+    else if (state == SP_HTTP_COMPLETE)
         *response = route(http);
-    else if (http->parser.http_errno != HPE_OK)
+    else if (state == SP_HTTP_MALFORMED)
         *response = sp_http_refuse(http, HTTP_STATUS_BAD_REQUEST, "",
                                    "This is neither HTTP nor Spate's protocol.\n");
     else

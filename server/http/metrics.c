@@ -85,7 +85,7 @@ void sp_metrics_page(const sp_lobby_status *lobby, sp_page *page) {
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (out) {
-        if (lobby->services->metrics) write_times(out, lobby->services->metrics);
+        if (lobby->game->services.metrics) write_times(out, lobby->game->services.metrics);
         write_rooms(out, lobby);
         write_connections(out, lobby);
         fclose(out);

@@ -28,7 +28,7 @@ static void answer_metrics(const request *asked, sp_page *page) {
 }
 
 static void answer_thumbnail(const request *asked, sp_page *page) {
-    const sp_catalog *catalog = asked->lobby.config->catalog;
+    const sp_catalog *catalog = asked->lobby.game->config.catalog;
     char name[SP_NAME_BYTES] = "";
     const char *extension = strrchr(asked->rest, '.');
     if (extension && strcmp(extension, ".png") == 0 && extension - asked->rest < SP_NAME_BYTES)
@@ -50,7 +50,7 @@ static void answer_thumbnail(const request *asked, sp_page *page) {
 }
 
 static void answer_recording(const request *asked, sp_page *page) {
-    const sp_recorder_ops *recordings = &asked->lobby.services->recordings;
+    const sp_recorder_ops *recordings = &asked->lobby.game->services.recordings;
     *page = (sp_page){200, "application/octet-stream", "no-cache"};
     if (!recordings->recorder || !recordings->find(recordings->recorder, asked->rest, page->file))
         sp_page_set_text(page, 404, "There is no such recording.\n");

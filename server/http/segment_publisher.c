@@ -138,9 +138,10 @@ static bool claim_slot(sp_segment_publishers *all, const sp_room_info *room, int
 static bool start(sp_segment_publishers *all, const sp_lobby_status *lobby, sp_room *room) {
     static const sp_subscriber_ops OPS = {on_publication, on_restart, on_frame, add_demand};
     sp_room_info info = sp_room_info_of(room);
-    if (!claim_slot(all, &info, lobby->config->limits.max_broadcasts)) return false;
+    if (!claim_slot(all, &info, lobby->game->config.limits.max_broadcasts)) return false;
     sp_segments_config config = {0};
-    lobby->services->random(lobby->services->context, &config.stream, sizeof config.stream);
+    lobby->game->services.random(lobby->game->services.context, &config.stream,
+                                 sizeof config.stream);
     publisher *self = malloc(sizeof *self);
     sp_segments *segments = self ? sp_segments_create(&config, all->now) : NULL;
     if (!segments) {
@@ -157,7 +158,7 @@ static bool start(sp_segment_publishers *all, const sp_lobby_status *lobby, sp_r
     all->first = self;
     SP_TEXT_SET(self->room_name, info.name);
     sp_flow_control_choose(&self->flow, spate_DETAIL_AUTO, 0, all->now);
-    if (lobby->effects) sp_segments_add(segments, lobby->effects, all->now);
+    if (lobby->game->effects) sp_segments_add(segments, lobby->game->effects, all->now);
     sp_room_set_broadcast(room, &self->broadcast);
     return true;
 }

@@ -15,7 +15,7 @@ static const char *const KIND_NAMES[] = {"join", "leave", "refusal", "start", "w
 /* Takes over `object`. */
 static void write_json(const sp_event_log *log, json_t *object) {
     char *text = json_dumps(object, JSON_COMPACT);
-    if (text) log->write_json(log->context, text);
+    if (text) log->game->services.log_json(log->game->services.context, text);
     free(text);
     json_decref(object);
 }
@@ -23,7 +23,7 @@ static void write_json(const sp_event_log *log, json_t *object) {
 /* Takes over `object`, which has what goes beside the message in JSON. */
 static void write_line(const sp_event_log *log, json_t *object, const char *room, char *message) {
     sp_text_clean(message, false);
-    if (log->as_json) {
+    if (log->game->config.logs_json) {
         if (room) json_object_set_new(object, "room", json_string(room));
         json_object_set_new(object, "message", json_string(message));
         write_json(log, object);
@@ -31,16 +31,16 @@ static void write_line(const sp_event_log *log, json_t *object, const char *room
     }
     char line[SP_NAME_BYTES + 2 + LINE_BYTES];
     snprintf(line, sizeof line, "%s%s%s", room ? room : "", room ? ": " : "", message);
-    log->write_text(log->context, line);
+    log->game->services.log_text(log->game->services.context, line);
     json_decref(object);
 }
 
 void sp_log_event(sp_event_log *log, sp_log_kind kind, const char *room, const char *format, ...) {
     int burst =
         kind == SP_LOG_WARNING ? 2 * BURST : BURST; /* so that a flood leaves room for one */
-    if (!sp_rate_limit_spend(&log->lines, SP_SECOND / LINES_A_SECOND, burst, *log->now)) {
+    if (!sp_rate_limit_spend(&log->lines, SP_SECOND / LINES_A_SECOND, burst, log->game->now)) {
         log->left_out[kind]++;
-        if (!log->summary_due) log->summary_due = *log->now + SUMMARY_GAP;
+        if (!log->summary_due) log->summary_due = log->game->now + SUMMARY_GAP;
         return;
     }
     char message[LINE_BYTES];

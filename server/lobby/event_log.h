@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/base/rate_limit.h"
+#include "server/room/context.h"
 #include "server/room/room.h"
 
 typedef enum {
@@ -14,13 +15,9 @@ typedef enum {
     SP_LOG_KINDS
 } sp_log_kind;
 
-/* Its owner fills in the first five, and zeroes the rest. */
+/* Its owner sets `game`, and zeroes the rest. */
 typedef struct {
-    void (*write_text)(void *context, const char *line);
-    void (*write_json)(void *context, const char *object);
-    void *context;
-    const sp_time *now;
-    bool as_json;
+    const sp_game_context *game;
     sp_rate_limit lines;
     int left_out[SP_LOG_KINDS];
     sp_time summary_due; /* 0 while nothing has been left out */

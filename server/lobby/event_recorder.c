@@ -4,7 +4,7 @@ static void start(const sp_recorder_ops *ops, const sp_room_event *event) {
     sp_recording_request request = {event->room, event->settings->map->name, event->hidden,
                                     event->payer ? event->payer->id : 0};
     sp_recording *recording = ops->record(ops->recorder, &request);
-    if (recording) *event->tap = (sp_match_tap){ops->tick, ops->let_go, recording};
+    if (recording) *event->tap = (sp_match_tap){ops->tick, ops->release_match, recording};
 }
 
 void sp_record_room_event(const sp_recorder_ops *ops, const sp_room_event *event) {

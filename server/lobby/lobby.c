@@ -10,11 +10,8 @@
 #define LATE_BATCH (100 * SP_MILLISECOND)
 
 struct sp_lobby {
-    sp_lobby_config config;
-    sp_services services;
-    sp_room_plan main;
-    sp_packet *effects;
-    sp_time now, next_sweep;
+    sp_game_context game;
+    sp_time next_sweep;
     sp_time drain_by; /* SP_NEVER unless it is draining or shutting down */
     bool shutting_down;
     int64_t matches_started;
@@ -30,7 +27,7 @@ struct sp_lobby {
 static void on_room_event(void *listener, const sp_room_event *event) {
     sp_lobby *lobby = listener;
     lobby->matches_started += event->kind == SP_ROOM_MATCH_STARTED;
-    sp_record_room_event(&lobby->services.recordings, event);
+    sp_record_room_event(&lobby->game.services.recordings, event);
     sp_log_room_event(&lobby->log, event);
 }
 
@@ -39,69 +36,21 @@ static void on_refusal(void *listener, const sp_address *address, const char *re
                  address->text, reason);
 }
 
-static bool open_rooms(sp_lobby *lobby) {
-    const sp_lobby_config *config = &lobby->config;
-    const sp_services *services = &lobby->services;
-    sp_room_plan defaults = {.settings = config->settings,
-                             .bot = config->bot,
-                             .spectator_delay = config->spectator_delay};
-    lobby->rooms = sp_room_registry_create(
-        &(sp_room_registry_config){.now = &lobby->now,
-                                   .catalog = config->catalog,
-                                   .limits = &config->limits,
-                                   .recordings = &services->recordings,
-                                   .defaults = defaults,
-                                   .arena = config->arena,
-                                   .effects = lobby->effects,
-                                   .metrics = services->metrics,
-                                   .seed = config->seed,
-                                   .simd = config->simd,
-                                   .cores = config->cores,
-                                   .allows_uploads = config->allows_uploads,
-                                   .services = {services->play, services->random,
-                                                services->run_background_job, services->context},
-                                   .on_event = on_room_event,
-                                   .listener = lobby});
-    lobby->main = defaults;
-    lobby->main.name = SP_MAIN_ROOM;
-    lobby->main.bots = config->bots;
-    lobby->main.rotation = config->rotation;
-    lobby->main.rotation_count = config->rotation_count;
-    bool opened = lobby->rooms && sp_room_registry_open(lobby->rooms, &lobby->main, config->replay);
-    for (int i = 0; opened && i < config->room_count; i++)
-        opened = sp_room_registry_open(lobby->rooms, &config->rooms[i], NULL);
-    return opened;
-}
-
-static bool open_sessions(sp_lobby *lobby) {
-    sp_session_pool_config config = {.now = &lobby->now,
-                                     .limits = &lobby->config.limits,
-                                     .catalog = lobby->config.catalog,
-                                     .recordings = &lobby->services.recordings,
-                                     .rooms = lobby->rooms,
-                                     .viewers = lobby->viewers,
-                                     .operator_token = lobby->config.operator_token,
-                                     .allows_uploads = lobby->config.allows_uploads,
-                                     .close = lobby->services.close,
-                                     .on_refusal = on_refusal,
-                                     .listener = lobby};
-    lobby->services.random(lobby->services.context, &config.hash_key, sizeof config.hash_key);
-    lobby->sessions = sp_session_pool_create(&config);
-    return lobby->sessions;
-}
-
-sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *services, sp_time now) {
+sp_lobby *sp_lobby_create(const sp_game_config *config, const sp_services *services, sp_time now) {
     sp_lobby *lobby = malloc(sizeof *lobby);
     if (!lobby) return NULL;
-    *lobby = (sp_lobby){.config = *config, .services = *services, .now = now, .drain_by = SP_NEVER};
-    lobby->log = (sp_event_log){services->log_text, services->log_json, services->context,
-                                &lobby->now, config->logs_json};
+    *lobby = (sp_lobby){.game = {*config, *services, .now = now}, .drain_by = SP_NEVER};
+    lobby->log = (sp_event_log){&lobby->game};
     sp_arena_retain(config->arena);
     if (config->effects.size)
-        lobby->effects = sp_packet_of(&(spate_ServerMessage){
+        lobby->game.effects = sp_packet_of(&(spate_ServerMessage){
             .which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});
-    lobby->viewers = sp_viewer_pool_create(services->write, &lobby->now);
-    if (lobby->viewers && open_rooms(lobby) && open_sessions(lobby)) return lobby;
+    lobby->viewers = sp_viewer_pool_create(services->write, &lobby->game.now);
+    lobby->rooms = sp_room_registry_create(&lobby->game, on_room_event, lobby);
+    if (lobby->viewers && lobby->rooms)
+        lobby->sessions = sp_session_pool_create(&(sp_session_pool_config){
+            &lobby->game, lobby->rooms, lobby->viewers, on_refusal, lobby});
+    if (lobby->sessions) return lobby;
     sp_lobby_destroy(lobby);
     return NULL;
 }
@@ -119,26 +68,26 @@ void sp_lobby_destroy(sp_lobby *lobby) {
     sp_session_pool_destroy(lobby->sessions);
     sp_viewer_pool_destroy(lobby->viewers);
     sp_log_summary(&lobby->log, SP_NEVER);
-    sp_packet_release(lobby->effects);
-    sp_arena_release(lobby->config.arena);
+    sp_packet_release(lobby->game.effects);
+    sp_arena_release(lobby->game.config.arena);
     free(lobby);
 }
 
 sp_session *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address *address,
                              sp_time now) {
-    lobby->now = now;
+    lobby->game.now = now;
     return sp_session_open(lobby->sessions, socket, address);
 }
 
 void sp_lobby_identify(sp_lobby *lobby, sp_session *session, const sp_address *address,
                        sp_time now) {
-    lobby->now = now;
+    lobby->game.now = now;
     sp_session_identify(session, address);
     sp_session_pool_reap(lobby->sessions);
 }
 
 void sp_lobby_receive(sp_lobby *lobby, sp_session *session, sp_bytes input, sp_time now) {
-    lobby->now = now;
+    lobby->game.now = now;
     sp_session_receive(session, input);
     sp_room *room = sp_session_room(session);
     sp_session_pool_reap(lobby->sessions);
@@ -147,12 +96,12 @@ void sp_lobby_receive(sp_lobby *lobby, sp_session *session, sp_bytes input, sp_t
 }
 
 void sp_lobby_writable(sp_lobby *lobby, sp_session *session, sp_time now) {
-    lobby->now = now;
+    lobby->game.now = now;
     sp_viewer_on_writable(sp_session_viewer(session));
 }
 
 void sp_lobby_lost(sp_lobby *lobby, sp_session *session, sp_time now) {
-    lobby->now = now;
+    lobby->game.now = now;
     sp_viewer_disconnect(sp_session_viewer(session), spate_REASON_UNKNOWN,
                          "The connection was closed.");
     sp_session_pool_reap(lobby->sessions);
@@ -161,12 +110,12 @@ void sp_lobby_lost(sp_lobby *lobby, sp_session *session, sp_time now) {
 static void shed_load(sp_lobby *lobby) {
     sp_load_shedder *shedder = &lobby->shedder;
     int connections = sp_session_pool_count(lobby->sessions);
-    if (connections && lobby->now - lobby->next_sweep < SP_SECOND)
-        sp_load_shedder_note_delay(shedder, lobby->now - lobby->next_sweep);
-    if (sp_viewer_pool_next_flush(lobby->viewers) < lobby->now - LATE_BATCH)
+    if (connections && lobby->game.now - lobby->next_sweep < SP_SECOND)
+        sp_load_shedder_note_delay(shedder, lobby->game.now - lobby->next_sweep);
+    if (sp_viewer_pool_next_flush(lobby->viewers) < lobby->game.now - LATE_BATCH)
         sp_load_shedder_note_delay(shedder, SWEEP_GAP);
     int level = shedder->level;
-    sp_load_shedder_update(shedder, lobby->services.metrics, connections, lobby->now);
+    sp_load_shedder_update(shedder, lobby->game.services.metrics, connections, lobby->game.now);
     if (shedder->level && !level)
         sp_log_event(&lobby->log, SP_LOG_WARNING, NULL,
                      "the server is short of time, so spectators get less");
@@ -175,7 +124,7 @@ static void shed_load(sp_lobby *lobby) {
 }
 
 sp_time sp_lobby_update(sp_lobby *lobby, sp_time now) {
-    lobby->now = now;
+    lobby->game.now = now;
     bool sweeps = now >= lobby->next_sweep;
     if (sweeps) {
         shed_load(lobby);
@@ -196,21 +145,21 @@ sp_time sp_lobby_update(sp_lobby *lobby, sp_time now) {
 }
 
 sp_time sp_lobby_flush_batches(sp_lobby *lobby, sp_time now) {
-    lobby->now = now;
+    lobby->game.now = now;
     sp_viewer_pool_flush(lobby->viewers);
     sp_session_pool_reap(lobby->sessions);
     return sp_viewer_pool_next_flush(lobby->viewers);
 }
 
 void sp_lobby_drain(sp_lobby *lobby, sp_time now) {
-    lobby->now = now;
-    lobby->drain_by = sp_min64(lobby->drain_by, now + lobby->config.limits.drain_time);
+    lobby->game.now = now;
+    lobby->drain_by = sp_min64(lobby->drain_by, now + lobby->game.config.limits.drain_time);
     sp_room_registry_close(lobby->rooms, false);
-    sp_session_pool_shut_down(lobby->sessions, lobby->config.limits.drain_time);
+    sp_session_pool_shut_down(lobby->sessions, lobby->game.config.limits.drain_time);
 }
 
 void sp_lobby_shut_down(sp_lobby *lobby, sp_time now) {
-    lobby->now = now;
+    lobby->game.now = now;
     lobby->drain_by = sp_min64(lobby->drain_by, now);
     lobby->shutting_down = true;
     sp_room_registry_close(lobby->rooms, true);
@@ -228,9 +177,12 @@ sp_attendance sp_lobby_attendance(const sp_lobby *lobby) {
 }
 
 sp_lobby_status sp_lobby_status_of(const sp_lobby *lobby) {
-    return (sp_lobby_status){
-        &lobby->config,         &lobby->services,     lobby->rooms,
-        lobby->sessions,        lobby->viewers,       lobby->effects,
-        lobby->matches_started, lobby->shedder.level, lobby->drain_by != SP_NEVER,
-        lobby->shutting_down};
+    return (sp_lobby_status){&lobby->game,
+                             lobby->rooms,
+                             lobby->sessions,
+                             lobby->viewers,
+                             lobby->matches_started,
+                             lobby->shedder.level,
+                             lobby->drain_by != SP_NEVER,
+                             lobby->shutting_down};
 }

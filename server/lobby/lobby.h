@@ -10,51 +10,8 @@
 
 typedef struct sp_lobby sp_lobby;
 
-typedef struct {
-    sp_write_function *write; /* a write that had to wait ends in `sp_lobby_writable` */
-    /* The session is gone. The service sends `goodbye`, which may be NULL, if it can, and closes.
-     */
-    void (*close)(void *socket, sp_packet *goodbye);
-    /* Runs the match, and calls `sp_lobby_update` when it has news. False if it cannot. */
-    bool (*play)(void *context, sp_live_match *live);
-    void (*random)(void *context, void *bytes, size_t size); /* fit for secrets */
-    void (*log_text)(void *context, const char *line);
-    void (*log_json)(void *context, const char *object);
-    void *context;
-    /* The rest may be left zeroed. */
-    /* Calls `work` on another thread, and then `sp_lobby_update`. Without it the lobby does the
-     * work. */
-    void (*run_background_job)(void *context, void (*work)(void *argument), void *argument);
-    sp_recorder_ops recordings;
-    sp_metrics *metrics;
-} sp_services;
-
-typedef struct {
-    const sp_catalog *catalog; /* must outlive the lobby and its matches */
-    sp_settings settings;      /* of `main`, and of each new room to begin with */
-    sp_arena *arena;           /* for those settings; may be NULL */
-    int bots;                  /* in `main`; with one for every team it plays by itself */
-    sp_bot_kind bot;
-    uint64_t seed; /* of the first match; each later one adds 1 */
-    sp_simd simd;
-    const char *operator_token; /* may be NULL */
-    sp_limits limits;
-
-    /* Zero leaves each of these out. What they point to must outlive the lobby. */
-    int spectator_delay;                 /* as `settings` */
-    const sp_named_map *const *rotation; /* of `main` */
-    int rotation_count;
-    sp_replay *replay;         /* `main` replays this, and plays no matches */
-    const sp_room_plan *rooms; /* besides `main`, each with a name of its own */
-    int room_count;
-    sp_bytes effects; /* compiled */
-    int cores;        /* that threads and budgets are sized for */
-    bool allows_uploads;
-    bool logs_json;
-} sp_lobby_config;
-
 /* Returns NULL when memory runs out. */
-sp_lobby *sp_lobby_create(const sp_lobby_config *config, const sp_services *services, sp_time now);
+sp_lobby *sp_lobby_create(const sp_game_config *config, const sp_services *services, sp_time now);
 void sp_lobby_destroy(sp_lobby *lobby);
 
 /* Returns NULL if the newcomer was turned away, and so has been closed already. */
@@ -95,12 +52,10 @@ sp_attendance sp_lobby_attendance(const sp_lobby *lobby);
 
 /* What the lobby shows to the layers above it. The pointers last as long as it does. */
 typedef struct {
-    const sp_lobby_config *config;
-    const sp_services *services;
+    const sp_game_context *game;
     sp_room_registry *rooms;
     const sp_session_pool *sessions;
     const sp_viewer_pool *viewers;
-    sp_packet *effects; /* may be NULL */
     int64_t matches_started;
     int shed_level;
     bool closing, shutting_down;

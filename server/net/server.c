@@ -4,7 +4,6 @@
 #include "server/net/log.h"
 #include "server/net/socket.h"
 #include "server/recorder/recorder.h"
-#include "server/recorder/recorder_adapter.h"
 #include "server/runtime/clock.h"
 #include "server/runtime/runtime.h"
 
@@ -180,6 +179,14 @@ static void log_json(void *context, const char *object) {
     sp_log_json(((const sp_server *)context)->logger, object);
 }
 
+static sp_time agones_time(void *server) {
+    return now_of(server);
+}
+
+static void agones_log(void *server, const char *event, const char *message) {
+    sp_log_note(((sp_server *)server)->logger, event, message);
+}
+
 static bool play(void *context, sp_live_match *live) {
     return sp_runtime_play(((sp_server *)context)->runtime, live);
 }
@@ -238,7 +245,7 @@ static bool start_listening(sp_server *server, const sp_endpoint *endpoint, sp_e
 
 static bool start(sp_server *server, const sp_server_config *config, sp_error *error) {
     if (!start_listening(server, &config->endpoint, error)) return false;
-    sp_lobby_config lobby = config->lobby;
+    sp_game_config lobby = config->lobby;
     int max_lingering;
     fit_descriptors(&lobby.limits, &max_lingering, server->logger);
     uint64_t secret;
@@ -283,8 +290,10 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
     if (sockets->lobby) sockets->routes = sp_routes_create(sockets->lobby);
     if (!sockets->routes) return sp_fail(error, "out of memory.");
     if (!config->agones_port) return true;
-    server->agones = sp_agones_create(&server->loop, config->agones_port, server->sockets.lobby,
-                                      &lobby, server->logger, &server->clock);
+    server->agones =
+        sp_agones_create(&server->loop, &(sp_agones_config){config->agones_port, sockets->lobby,
+                                                            lobby.limits.seat_time, agones_time,
+                                                            agones_log, server});
     return server->agones || sp_fail(error, "out of memory.");
 }
 

@@ -6,13 +6,14 @@
 #include "server/agones/agones.h"
 #include "server/http/http_request.h"
 #include "server/lobby/lobby.h"
+#include "server/net/log.h"
 #include "server/net/proxies.h"
 
 typedef struct sp_server sp_server;
 
 typedef struct {
     sp_endpoint endpoint;
-    sp_lobby_config lobby;
+    sp_game_config lobby;
     sp_site site;
     sp_proxies proxies;
     const sp_logger *logger;   /* must outlive the server */

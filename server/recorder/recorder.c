@@ -197,7 +197,7 @@ sp_recorder_ops sp_recorder_ops_of(sp_recorder *recorder) {
                              .find = sp_recorder_find,
                              .stamp = sp_recorder_stamp,
                              .tick = sp_recording_tick,
-                             .let_go = sp_recording_release_match,
+                             .release_match = sp_recording_release_match,
                              .name = sp_recording_name,
                              .chat = sp_recording_chat,
                              .finish = sp_recording_finish,

@@ -20,7 +20,7 @@ typedef struct {
     sp_recording_stamp (*stamp)(sp_recorder *recorder, const char *name);
 
     void (*tick)(void *recording, const sp_match *match);
-    void (*let_go)(void *recording);
+    void (*release_match)(void *recording);
     void (*name)(sp_recording *recording, int team, const char *name);
     void (*chat)(sp_recording *recording, int team, const char *name, const char *text);
     void (*finish)(sp_recording *recording, spate_Result *result); /* fills in `recording` */

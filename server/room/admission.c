@@ -56,9 +56,9 @@ static void add_room(sp_budget *budget, const sp_room *room) {
 static bool check_claim(const sp_room *room, sp_claim claim, const sp_claim *lingering,
                         const sp_member *asker, sp_error *error) {
     const sp_limits *limits = sp_room_limits(room);
-    sp_budget budget = {.limits =
-                            sp_budget_limits_for(limits->max_cells, room->registry->config.cores,
-                                                 limits->max_per_address),
+    sp_budget budget = {.limits = sp_budget_limits_for(limits->max_cells,
+                                                       room->registry->context->config.cores,
+                                                       limits->max_per_address),
                         .payer = asker && asker->exempt ? NULL : claim.payer};
     const sp_room *other;
     SP_EACH_ROOM(other, room->registry)
@@ -137,7 +137,7 @@ bool sp_admit_match(sp_room *room, const sp_settings *settings, const sp_member 
 }
 
 static bool admit_replay_room(const sp_room_registry *registry, const sp_client *maker) {
-    int max = registry->config.limits->max_replays;
+    int max = registry->context->config.limits.max_replays;
     int all = 0;
     int own = 0;
     const sp_room *room;
@@ -157,7 +157,7 @@ static bool admit_replay_room(const sp_room_registry *registry, const sp_client 
                                     "Close one, or download the recording.",
                                     sp_budget_share_of(max));
     sp_error error;
-    return sp_budget_charge(maker->address, CELLS_TO_OPEN, *registry->config.now, &error) ||
+    return sp_budget_charge(maker->address, CELLS_TO_OPEN, registry->context->now, &error) ||
            sp_viewer_disconnect(maker->viewer, spate_REASON_TOO_FAST, "%s", error.text);
 }
 
@@ -168,7 +168,7 @@ static int rooms_of_one_address(const sp_limits *limits) {
 }
 
 bool sp_admit_room(const sp_room_registry *registry, const sp_client *maker, bool replays) {
-    const sp_limits *limits = registry->config.limits;
+    const sp_limits *limits = &registry->context->config.limits;
     if (registry->room_count >= limits->max_rooms)
         return sp_viewer_disconnect(
             maker->viewer, spate_REASON_SERVER_FULL,

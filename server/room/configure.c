@@ -16,7 +16,9 @@ static void publish_map(sp_room *room) {
     const sp_named_map *named = room->settings.map;
     sp_publication *own = NULL;
     sp_publication **map =
-        room->own_map ? &own : &room->registry->maps[named - room->registry->config.catalog->maps];
+        room->own_map
+            ? &own
+            : &room->registry->maps[named - room->registry->context->config.catalog->maps];
     if (!*map) {
         sp_packet *packet = sp_describe_map(named->name, &named->map);
         *map = sp_publication_of_map(packet, named->map.width * named->map.height);
@@ -53,7 +55,8 @@ static bool armies_fit(const sp_settings *settings, sp_error *error) {
 static bool apply(const sp_room *room, const spate_Configure *request, sp_settings *settings,
                   sp_error *error) {
     if (request->map[0] && strcmp(request->map, settings->map->name) != 0) {
-        const sp_named_map *map = sp_catalog_find(room->registry->config.catalog, request->map);
+        const sp_named_map *map =
+            sp_catalog_find(room->registry->context->config.catalog, request->map);
         if (!map) return sp_fail(error, "There is no map called %s.", request->map);
         sp_settings_set_map(settings, map);
     }
@@ -117,7 +120,7 @@ void sp_configure_cancel_upload(sp_room *room) {
 static bool begin_upload(const sp_member *host, const spate_Upload *part, sp_error *error) {
     sp_room *room = host->room;
     sp_configure_cancel_upload(room);
-    if (!room->registry->config.allows_uploads)
+    if (!room->registry->context->config.allows_uploads)
         return sp_fail(error,
                        "This server takes no uploads. Its operator can add --allow-uploads.");
     if (!part->size || part->size > SP_MAX_UPLOAD_BYTES)
@@ -146,7 +149,7 @@ bool sp_configure_upload(const sp_member *host, const spate_Upload *part, sp_err
     if (part->offset == 0 && !begin_upload(host, part, error)) return false;
     if (!room->upload || sp_upload_sender_of(room->upload).member != host->number)
         return true; /* the rest of one that was refused */
-    if (sp_upload_add(room->upload, part, &room->registry->config.services, error)) return true;
+    if (sp_upload_add(room->upload, part, &room->registry->context->services, error)) return true;
     sp_configure_cancel_upload(room);
     return false;
 }

@@ -148,7 +148,10 @@ struct sp_room {
 };
 
 struct sp_room_registry {
-    sp_room_registry_config config;
+    const sp_game_context *context;
+    sp_room_listener *on_event;
+    void *listener;
+    sp_room_plan main;
     TAILQ_HEAD(, sp_room) rooms;
     int room_count, uploads;
     uint64_t next_seed;
@@ -161,11 +164,11 @@ struct sp_room_registry {
 #define SP_EACH_ROOM(room, registry) TAILQ_FOREACH(room, &(registry)->rooms, in_registry)
 
 static inline sp_time sp_room_now(const sp_room *room) {
-    return *room->registry->config.now;
+    return room->registry->context->now;
 }
 
 static inline const sp_limits *sp_room_limits(const sp_room *room) {
-    return room->registry->config.limits;
+    return &room->registry->context->config.limits;
 }
 
 static inline bool sp_member_is_host(const sp_member *member) {

@@ -30,7 +30,7 @@ static void on_end(void *context) {
 
 /* The room's own from its last match, or the server's, or NULL for the builder to make one. */
 static sp_arena *fitting_arena(const sp_room *room) {
-    sp_arena *arenas[] = {room->arena, room->registry->config.arena};
+    sp_arena *arenas[] = {room->arena, room->registry->context->config.arena};
     for (int i = 0; i < SP_COUNT(arenas); i++)
         if (arenas[i] && arenas[i]->map == &room->settings.map->map &&
             arenas[i]->teams == room->settings.teams)
@@ -40,7 +40,7 @@ static sp_arena *fitting_arena(const sp_room *room) {
 
 static sp_live_match *create_live(const sp_room *room, uint64_t seed, match_refs *refs) {
     const sp_settings *settings = &room->settings;
-    sp_live_config config = {.metrics = room->registry->config.metrics,
+    sp_live_config config = {.metrics = room->registry->context->services.metrics,
                              .map = &settings->map->map,
                              .teams = settings->teams,
                              .max_leaves = sp_room_limits(room)->max_leaves,
@@ -48,7 +48,7 @@ static sp_live_match *create_live(const sp_room *room, uint64_t seed, match_refs
                              .setup = {.arena = fitting_arena(room),
                                        .rules = settings->rules,
                                        .seed = seed,
-                                       .simd = room->registry->config.simd},
+                                       .simd = room->registry->context->config.simd},
                              .on_tick = on_tick,
                              .on_end = on_end,
                              .context = refs};
@@ -66,7 +66,7 @@ static void release_tap(sp_room *room) {
 }
 
 bool sp_launch(sp_room *room, uint64_t seed, sp_error *error) {
-    const sp_room_services *services = &room->registry->config.services;
+    const sp_services *services = &room->registry->context->services;
     match_refs *refs = calloc(1, sizeof *refs);
     sp_live_match *live = refs ? create_live(room, seed, refs) : NULL;
     if (!live) {

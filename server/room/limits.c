@@ -1,20 +1,15 @@
 #include "server/room/limits.h"
 
 #include "common/base/limits.h"
+#include "common/options/declare.h"
 #include "server/rules/rule_options.h"
-#define COUNT(name_, member, default_, min_, max_, help_)                                 \
-    {                                                                                     \
-        .name = (name_), .kind = SP_OPTION_NUMBER, .offset = offsetof(sp_limits, member), \
-        .value_name = "N", .default_value = (default_), .min = (min_), .max = (max_),     \
-        .help = (help_)                                                                   \
-    }
 
-#define TIME(name_, member, default_, help_)                                               \
-    {                                                                                      \
-        .name = (name_), .kind = SP_OPTION_SECONDS, .offset = offsetof(sp_limits, member), \
-        .value_name = "SECONDS", .default_value = (default_), .min = SP_SECOND / 10,       \
-        .max = 86400 * SP_SECOND, .help = (help_)                                          \
-    }
+#define COUNT(name, member, value, low, high, help)                                               \
+    SP_OPTION(NUMBER, name, "N", sp_limits, member, help, .default_value = (value), .min = (low), \
+              .max = (high))
+#define TIME(name, member, value, help)                                                    \
+    SP_OPTION(SECONDS, name, "SECONDS", sp_limits, member, help, .default_value = (value), \
+              .min = SP_SECOND / 10, .max = 86400 * SP_SECOND)
 
 const sp_option SP_LIMIT_OPTIONS[] = {
     COUNT("max-connections", max_connections, "16,384", 1, 1000000,

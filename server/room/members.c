@@ -73,7 +73,7 @@ static void assign_identity(sp_member *member, const char *wish) {
         number_name(member->name, wish, number);
         member->name_key = sp_name_key(member->name);
     }
-    const sp_room_services *services = &room->registry->config.services;
+    const sp_services *services = &room->registry->context->services;
     uint8_t random[TOKEN_BYTES];
     services->random(services->context, random, sizeof random);
     for (size_t i = 0; i < TOKEN_BYTES; i++)
@@ -113,7 +113,7 @@ static void detach(sp_member *member) {
 }
 
 void sp_members_send_effects(sp_member *member) {
-    sp_packet *effects = member->room->registry->config.effects;
+    sp_packet *effects = member->room->registry->context->effects;
     if (!effects || member->has_effects || !sp_viewer_wants_pictures(member->viewer)) return;
     member->has_effects = true;
     sp_viewer_send(member->viewer, effects, SP_SEND_RELIABLE);

@@ -15,15 +15,6 @@
 
 enum { MADE_UP_NAME_SIZE = 8 };
 
-sp_room_registry *sp_room_registry_create(const sp_room_registry_config *config) {
-    sp_room_registry *registry = calloc(1, sizeof *registry);
-    if (!registry) return NULL;
-    registry->config = *config;
-    registry->next_seed = config->seed;
-    TAILQ_INIT(&registry->rooms);
-    return registry;
-}
-
 static void destroy_room(sp_room *room) {
     TAILQ_REMOVE(&room->registry->rooms, room, in_registry);
     room->registry->room_count--;
@@ -76,9 +67,30 @@ static sp_room *create_room(sp_room_registry *registry, const sp_room_plan *plan
     return NULL;
 }
 
-bool sp_room_registry_open(sp_room_registry *registry, const sp_room_plan *plan,
-                           sp_replay *replay) {
-    return create_room(registry, plan, NULL, replay, "");
+static sp_room_plan default_plan(const sp_game_config *config) {
+    return (sp_room_plan){.settings = config->settings,
+                          .bot = config->bot,
+                          .spectator_delay = config->spectator_delay};
+}
+
+sp_room_registry *sp_room_registry_create(const sp_game_context *context,
+                                          sp_room_listener *on_event, void *listener) {
+    const sp_game_config *config = &context->config;
+    sp_room_registry *registry = malloc(sizeof *registry);
+    if (!registry) return NULL;
+    *registry = (sp_room_registry){context, on_event, listener, default_plan(config),
+                                   .next_seed = config->seed};
+    TAILQ_INIT(&registry->rooms);
+    registry->main.name = SP_MAIN_ROOM;
+    registry->main.bots = config->bots;
+    registry->main.rotation = config->rotation;
+    registry->main.rotation_count = config->rotation_count;
+    bool opened = create_room(registry, &registry->main, NULL, config->replay, "");
+    for (int i = 0; opened && i < config->room_count; i++)
+        opened = create_room(registry, &config->rooms[i], NULL, NULL, "");
+    if (opened) return registry;
+    sp_room_registry_destroy(registry);
+    return NULL;
 }
 
 sp_room *sp_room_registry_find(const sp_room_registry *registry, const char *name) {
@@ -94,7 +106,7 @@ sp_room *sp_room_registry_find(const sp_room_registry *registry, const char *nam
 
 /* Forty random bits, in letters and digits that are hard to mistake for each other. */
 static void make_up_name(const sp_room_registry *registry, char *name) {
-    const sp_room_services *services = &registry->config.services;
+    const sp_services *services = &registry->context->services;
     do {
         uint8_t random[MADE_UP_NAME_SIZE];
         services->random(services->context, random, sizeof random);
@@ -106,7 +118,7 @@ static void make_up_name(const sp_room_registry *registry, char *name) {
 
 static bool check_new_room(const sp_room_registry *registry, const sp_client *maker,
                            const spate_Join *join, char path[SP_PATH_BYTES]) {
-    const sp_recorder_ops *recordings = registry->config.recordings;
+    const sp_recorder_ops *recordings = &registry->context->services.recordings;
     if (join->recording[0] &&
         (!recordings->recorder || !recordings->find(recordings->recorder, join->recording, path)))
         return sp_viewer_disconnect(maker->viewer, spate_REASON_NO_SUCH_ROOM,
@@ -128,7 +140,7 @@ sp_room *sp_room_registry_make(sp_room_registry *registry, const sp_client *make
     char path[SP_PATH_BYTES] = "";
     if (!join->room[0]) make_up_name(registry, join->room);
     if (!check_new_room(registry, maker, join, path)) return NULL;
-    sp_room_plan plan = registry->config.defaults;
+    sp_room_plan plan = default_plan(&registry->context->config);
     plan.name = join->room;
     plan.password = join->password;
     plan.unlisted = join->unlisted || join->recording[0];

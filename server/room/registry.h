@@ -2,9 +2,7 @@
  * It touches no socket, clock or thread, and belongs to the network thread, as its rooms do. */
 #pragma once
 
-#include "server/replay/recorder_ops.h"
-#include "server/replay/replay.h"
-#include "server/room/limits.h"
+#include "server/room/context.h"
 #include "server/room/room.h"
 
 #define SP_MAIN_ROOM "main"
@@ -13,43 +11,14 @@ enum { SP_MAX_UPLOAD_BYTES = 4 << 20 };
 
 typedef struct sp_room_registry sp_room_registry;
 
-/* What rooms need of the machine. No function may call back into a room. */
-typedef struct {
-    /* Runs the match, and has the rooms updated when it has news. Returns false if it cannot. */
-    bool (*play)(void *context, sp_live_match *live);
-    void (*random)(void *context, void *bytes, size_t size); /* fit for secrets */
-    /* Calls `work` on another thread. Without it the work is done at once. */
-    void (*run_background_job)(void *context, void (*work)(void *argument), void *argument);
-    void *context;
-} sp_room_services;
+typedef void sp_room_listener(void *listener, const sp_room_event *event);
 
-/* All that it points to must outlive the registry, and the catalog must outlive the matches. */
-typedef struct {
-    const sp_time *now;
-    const sp_catalog *catalog;
-    const sp_limits *limits;
-    const sp_recorder_ops *recordings; /* to look up those that are replayed */
-    sp_room_plan defaults;             /* of a room that a client makes */
-    sp_arena *arena;                   /* for those settings; may be NULL */
-    sp_packet *effects;                /* may be NULL */
-    sp_metrics *metrics;               /* may be NULL */
-    uint64_t seed;                     /* of the first match; each later one adds 1 */
-    sp_simd simd;
-    int cores;
-    bool allows_uploads;
-    sp_room_services services;
-    void (*on_event)(void *listener, const sp_room_event *event);
-    void *listener;
-} sp_room_registry_config;
-
-/* Returns NULL when memory runs out. */
-sp_room_registry *sp_room_registry_create(const sp_room_registry_config *config);
+/* Opens `main` and the other persistent rooms. The context must outlive the registry.
+ * Returns NULL when memory runs out. */
+sp_room_registry *sp_room_registry_create(const sp_game_context *context,
+                                          sp_room_listener *on_event, void *listener);
 void sp_room_registry_destroy(
     sp_room_registry *registry); /* accepts NULL; everybody must have left */
-
-/* Opens a persistent room, which replays `replay` unless that is NULL. The plan must outlive it.
- * Returns false when memory runs out. */
-bool sp_room_registry_open(sp_room_registry *registry, const sp_room_plan *plan, sp_replay *replay);
 
 /* Makes the room that a client asks for, or else disconnects the client and returns NULL.
  * A name that is empty gets one that is hard to guess. */

@@ -110,7 +110,7 @@ static bool has_memory_for(const sp_room *room, int64_t size) {
  * while another room is loading it, or if the audience was turned away. */
 static bool claim_recording(sp_room *room) {
     sp_playback *playback = room->playback;
-    const sp_recorder_ops *recordings = room->registry->config.recordings;
+    const sp_recorder_ops *recordings = &room->registry->context->services.recordings;
     sp_recording_stamp stamp =
         recordings->stamp(recordings->recorder, sp_path_name(playback->path));
     if (!stamp.size) {
@@ -137,7 +137,7 @@ static void start(sp_room *room) {
     if (playback->replay ? !check_cells(room, playback->replay)
                          : !playback->stamp.size && !claim_recording(room))
         return;
-    const sp_room_services *services = &room->registry->config.services;
+    const sp_services *services = &room->registry->context->services;
     sp_replay_source_config config = {playback->replay ? playback->replay : playback->shared,
                                       playback->path, sp_room_limits(room),
                                       playback->replay ? playback->tick : playback->start_tick,

@@ -23,7 +23,7 @@ void sp_room_emit(sp_room *room, sp_room_event event) {
     event.seed = room->match.seed;
     event.hidden = room->unlisted || room->password.text[0];
     event.payer = room->maker ? room->maker : room->budget.match.payer;
-    room->registry->config.on_event(room->registry->config.listener, &event);
+    room->registry->on_event(room->registry->listener, &event);
 }
 
 void sp_room_warn(sp_room *room, const char *format, ...) {
@@ -127,10 +127,9 @@ static void release_match(void *room, sp_match_tap tap) {
 }
 
 bool sp_room_set_delay(sp_room *room, int seconds) {
-    const sp_room_registry_config *config = &room->registry->config;
     if (seconds && !room->delay) {
         room->delay = sp_spectator_delay_create(&(sp_spectator_delay_config){
-            room->channel, config->now, &config->services, release_match, room});
+            room->channel, room->registry->context, release_match, room});
         if (!room->delay) return false;
         subscribe_everybody(room);
     }

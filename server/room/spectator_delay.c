@@ -41,7 +41,7 @@ static void release_event(const sp_spectator_delay *delay, delayed_event *event)
 }
 
 static void enqueue(sp_spectator_delay *delay, delayed_event event, uint32_t limit) {
-    event.due = *delay->config.now + delay->seconds * SP_SECOND;
+    event.due = delay->config.game->now + delay->seconds * SP_SECOND;
     if (event.due > delay->last_due) delay->last_due = event.due;
     if (delay->count < limit)
         delay->queue[(delay->first + delay->count++) % MAX_EVENTS] = event;
@@ -104,7 +104,7 @@ void sp_spectator_delay_set(sp_spectator_delay *delay, int seconds) {
 }
 
 int sp_spectator_delay_longest_wait(const sp_spectator_delay *delay) {
-    return sp_max(delay->seconds, (int)((delay->last_due - *delay->config.now) / SP_SECOND));
+    return sp_max(delay->seconds, (int)((delay->last_due - delay->config.game->now) / SP_SECOND));
 }
 
 int sp_spectator_delay_backlog(const sp_spectator_delay *delay) {
@@ -125,8 +125,8 @@ static void note_progress(sp_spectator_delay *delay, sp_live_match *live) {
     if (state != SP_LIVE_READY && state != SP_LIVE_OVER) return;
     if (delay->begin.kind == BEGIN) enqueue(delay, delay->begin, MAX_EVENTS);
     delay->begin = (delayed_event){0};
-    if (*delay->config.now < delay->next_progress) return;
-    delay->next_progress = *delay->config.now + PROGRESS_GAP;
+    if (delay->config.game->now < delay->next_progress) return;
+    delay->next_progress = delay->config.game->now + PROGRESS_GAP;
     enqueue(delay, (delayed_event){PROGRESS, sp_live_shown_tick(live)}, EVENTS_FOR_STATE);
 }
 
@@ -143,7 +143,7 @@ static void release_upload(void *upload) {
 
 /* If there is no follower, spectators get no frames of this match, but still its result. */
 static void start_follower(sp_spectator_delay *delay, const delayed_event *begin) {
-    const sp_room_services *services = delay->config.services;
+    const sp_services *services = &delay->config.game->services;
     if (sp_channel_latest(delay->channel, SP_PUBLISH_MAP) != begin->publication)
         sp_channel_publish(delay->channel, begin->publication);
     sp_channel_restart(delay->channel);
@@ -170,7 +170,7 @@ static bool apply(sp_spectator_delay *delay, const delayed_event *event, bool fo
 }
 
 static bool is_due(const sp_spectator_delay *delay) {
-    return delay->count && delay->queue[delay->first].due <= *delay->config.now;
+    return delay->count && delay->queue[delay->first].due <= delay->config.game->now;
 }
 
 bool sp_spectator_delay_update(sp_spectator_delay *delay, sp_live_match *live, int shed_level) {

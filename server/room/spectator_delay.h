@@ -11,8 +11,7 @@ typedef struct sp_spectator_delay sp_spectator_delay;
 
 typedef struct {
     sp_channel *present;
-    const sp_time *now;
-    const sp_room_services *services;
+    const sp_game_context *game;
     /* Called once for each match that ended, when its end has been shown or never will be. */
     void (*on_match_shown)(void *context, sp_match_tap tap);
     void *context;

@@ -62,7 +62,7 @@ static void decode(void *argument) {
     sp_upload_release(upload);
 }
 
-bool sp_upload_add(sp_upload *upload, const spate_Upload *part, const sp_room_services *services,
+bool sp_upload_add(sp_upload *upload, const spate_Upload *part, const sp_services *services,
                    sp_error *error) {
     if (part->offset != upload->received || !part->part.size ||
         part->part.size > upload->size - upload->received)

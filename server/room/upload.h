@@ -21,7 +21,7 @@ void sp_upload_release(sp_upload *upload);
 sp_upload_sender sp_upload_sender_of(const sp_upload *upload);
 
 /* The last part starts the decoding. */
-bool sp_upload_add(sp_upload *upload, const spate_Upload *part, const sp_room_services *services,
+bool sp_upload_add(sp_upload *upload, const spate_Upload *part, const sp_services *services,
                    sp_error *error);
 bool sp_upload_is_decoded(const sp_upload *upload);
 

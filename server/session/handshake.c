@@ -49,7 +49,8 @@ void sp_handshake_hello(sp_session *session, spate_Hello *hello) {
     if (!sp_session_is_exempt(session)) session->requests = session->slot->requests_owed;
     sp_viewer_send(session->viewer, pool->welcome, SP_SEND_RELIABLE);
     /* This sends the first ping, while nothing is queued ahead of it. */
-    sp_viewer_update(session->viewer, session->last_input, pool->config.limits->silence_time);
+    sp_viewer_update(session->viewer, session->last_input,
+                     pool->config.game->config.limits.silence_time);
 }
 
 /* A token that holds nothing is no error, since it may just have run out, but only so many are

@@ -33,11 +33,11 @@ struct sp_session_pool {
 };
 
 static inline sp_time sp_session_now(const sp_session *session) {
-    return *session->pool->config.now;
+    return session->pool->config.game->now;
 }
 
 /* Whether it is spared what is held against an address: it is the operator's, or loopback's. */
 static inline bool sp_session_is_exempt(const sp_session *session) {
     return session->is_operator ||
-           sp_address_is_exempt(session->pool->config.limits, &session->address);
+           sp_address_is_exempt(&session->pool->config.game->config.limits, &session->address);
 }

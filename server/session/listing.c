@@ -20,8 +20,8 @@ void sp_listing_maps(const sp_session *session, uint32_t skip) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_map_list_tag,
                                    .kind.map_list.skip = skip};
     spate_MapList *list = &message.kind.map_list;
-    list->maps_count =
-        list_maps(session->pool->config.catalog, skip, list->maps, SP_COUNT(list->maps));
+    list->maps_count = list_maps(session->pool->config.game->config.catalog, skip, list->maps,
+                                 SP_COUNT(list->maps));
     sp_viewer_send_message(session->viewer, &message, SP_SEND_DROPPABLE);
 }
 
@@ -30,15 +30,17 @@ _Static_assert(SP_RULE_COUNT <= SP_COUNT((spate_Welcome){0}.rules) &&
                    SP_RULE_NAME_BYTES <= sizeof((spate_RuleInfo){0}.name),
                "proto/spate.options must leave room for every rule and bot");
 
-sp_packet *sp_listing_welcome(const sp_session_pool_config *config) {
+sp_packet *sp_listing_welcome(const sp_game_context *game) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_welcome_tag};
     spate_Welcome *welcome = &message.kind.welcome;
-    *welcome = (spate_Welcome){.version = SP_PROTOCOL_VERSION,
-                               .release = SP_RELEASE,
-                               .upload_bytes = config->allows_uploads ? SP_MAX_UPLOAD_BYTES : 0,
-                               .recordings = config->recordings->recorder};
-    welcome->map_count = (uint32_t)config->catalog->count;
-    welcome->maps_count = list_maps(config->catalog, 0, welcome->maps, SP_COUNT(welcome->maps));
+    *welcome =
+        (spate_Welcome){.version = SP_PROTOCOL_VERSION,
+                        .release = SP_RELEASE,
+                        .upload_bytes = game->config.allows_uploads ? SP_MAX_UPLOAD_BYTES : 0,
+                        .recordings = game->services.recordings.recorder};
+    welcome->map_count = (uint32_t)game->config.catalog->count;
+    welcome->maps_count =
+        list_maps(game->config.catalog, 0, welcome->maps, SP_COUNT(welcome->maps));
     sp_rules defaults = sp_rules_default();
     for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
         spate_RuleInfo *info = &welcome->rules[welcome->rules_count++];
@@ -67,7 +69,7 @@ void sp_listing_rooms(const sp_session *session) {
 void sp_listing_recordings(const sp_session *session, uint32_t skip) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_recording_list_tag,
                                    .kind.recording_list.total = 0};
-    const sp_recorder_ops *recordings = session->pool->config.recordings;
+    const sp_recorder_ops *recordings = &session->pool->config.game->services.recordings;
     if (recordings->recorder)
         recordings->list(recordings->recorder, skip, &message.kind.recording_list);
     sp_viewer_send_message(session->viewer, &message, SP_SEND_DROPPABLE);

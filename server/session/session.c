@@ -9,10 +9,11 @@ sp_session_pool *sp_session_pool_create(const sp_session_pool_config *config) {
     sp_session_pool *pool = calloc(1, sizeof *pool);
     if (!pool) return NULL;
     pool->config = *config;
-    pool->operator_token = sp_secret_of(config->operator_token);
-    pool->addresses.key = config->hash_key;
+    pool->operator_token = sp_secret_of(config->game->config.operator_token);
+    config->game->services.random(config->game->services.context, &pool->addresses.key,
+                                  sizeof pool->addresses.key);
     TAILQ_INIT(&pool->sessions);
-    pool->welcome = sp_listing_welcome(config);
+    pool->welcome = sp_listing_welcome(config->game);
     if (pool->welcome) return pool;
     free(pool);
     return NULL;
@@ -32,7 +33,7 @@ static bool check_address(const sp_limits *limits, const sp_address *address,
 }
 
 static bool check_capacity(const sp_session_pool *pool, sp_error *error) {
-    int max = pool->config.limits->max_connections;
+    int max = pool->config.game->config.limits.max_connections;
     return pool->count < max ||
            sp_fail(error, "The server has reached its limit of %s connections.",
                    sp_grouped(max).text);
@@ -46,15 +47,15 @@ static void note_refusal(sp_session_pool *pool, const sp_address *address, const
 sp_session *sp_session_open(sp_session_pool *pool, void *socket, const sp_address *address) {
     sp_error error = {"The server is out of memory."};
     sp_address_slot *slot = sp_address_slot_of(&pool->addresses, address);
-    bool admitted =
-        check_capacity(pool, &error) && check_address(pool->config.limits, address, slot, &error);
+    bool admitted = check_capacity(pool, &error) &&
+                    check_address(&pool->config.game->config.limits, address, slot, &error);
     sp_session *session = admitted ? malloc(sizeof *session) : NULL;
     sp_viewer *viewer = session ? sp_viewer_create(pool->config.viewers, socket, session) : NULL;
     if (!viewer) {
         free(session);
         note_refusal(pool, address, &error);
         sp_packet *goodbye = sp_goodbye_packet(spate_REASON_SERVER_FULL, error.text);
-        pool->config.close(socket, goodbye);
+        pool->config.game->services.close(socket, goodbye);
         sp_packet_release(goodbye);
         return NULL;
     }
@@ -64,7 +65,7 @@ sp_session *sp_session_open(sp_session_pool *pool, void *socket, const sp_addres
                             .address = *address,
                             .slot = slot,
                             .framer.limit = SP_MAX_CLIENT_MESSAGE,
-                            .opened = *pool->config.now};
+                            .opened = pool->config.game->now};
     TAILQ_INSERT_TAIL(&pool->sessions, session, in_pool);
     pool->count++;
     pool->counts.accepted++;
@@ -78,7 +79,7 @@ void sp_session_identify(sp_session *session, const sp_address *address) {
     session->address = *address;
     session->slot = sp_address_slot_of(&pool->addresses, address);
     sp_error error;
-    if (!check_address(pool->config.limits, address, session->slot, &error)) {
+    if (!check_address(&pool->config.game->config.limits, address, session->slot, &error)) {
         note_refusal(pool, address, &error);
         sp_viewer_disconnect(session->viewer, spate_REASON_SERVER_FULL, "%s", error.text);
     }
@@ -100,7 +101,7 @@ static void close_session(sp_session *session) {
     session->slot->connections--;
     sp_rate_limit_pass_on(session->requests, &session->slot->requests_owed);
     sp_packet *goodbye = sp_viewer_destroy(session->viewer);
-    pool->config.close(session->socket, goodbye);
+    pool->config.game->services.close(session->socket, goodbye);
     sp_packet_release(goodbye);
     sp_framer_destroy(&session->framer);
     free(session);
@@ -113,12 +114,12 @@ void sp_session_pool_reap(sp_session_pool *pool) {
 }
 
 void sp_session_pool_update(sp_session_pool *pool) {
-    const sp_limits *limits = pool->config.limits;
+    const sp_limits *limits = &pool->config.game->config.limits;
     const sp_session *session;
     TAILQ_FOREACH(session, &pool->sessions, in_pool) {
         if (session->greeted)
             sp_viewer_update(session->viewer, session->last_input, limits->silence_time);
-        else if (*pool->config.now - session->opened > limits->handshake_time)
+        else if (pool->config.game->now - session->opened > limits->handshake_time)
             sp_viewer_disconnect(session->viewer, spate_REASON_TIMED_OUT,
                                  "No hello came within %g seconds.",
                                  (double)limits->handshake_time / SP_SECOND);

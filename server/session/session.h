@@ -13,17 +13,9 @@ typedef struct sp_session_pool sp_session_pool;
 
 /* All that it points to must outlive the pool. */
 typedef struct {
-    const sp_time *now;
-    const sp_limits *limits;
-    const sp_catalog *catalog;
-    const sp_recorder_ops *recordings;
+    const sp_game_context *game;
     sp_room_registry *rooms;
     sp_viewer_pool *viewers;
-    const char *operator_token; /* may be NULL */
-    bool allows_uploads;
-    uint64_t hash_key; /* random */
-    /* The session is gone. The callee sends `goodbye`, which may be NULL, if it can, and closes. */
-    void (*close)(void *socket, sp_packet *goodbye);
     /* A client that was in no room has been turned away. */
     void (*on_refusal)(void *listener, const sp_address *address, const char *reason);
     void *listener;

@@ -6,7 +6,7 @@
 void fuzz(sp_bytes input) {
     if (memchr(input.data, '/', input.size)) return; /* it might name a map outside the folder */
     rig *world = rig_create();
-    sp_lobby_config *lobby = &world->config;
+    sp_game_config *lobby = &world->config;
     sp_map_options shaping = {0};
     const sp_option_group groups[] = {{"Rules", SP_RULE_OPTIONS, &lobby->settings.rules},
                                       {"Limits", SP_LIMIT_OPTIONS, &lobby->limits},

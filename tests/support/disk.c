@@ -88,7 +88,7 @@ static void finish(sp_recording *recording, spate_Result *result) {
     sp_writer_finish(&self->writer, verdict);
 }
 
-static void let_go(void *recording) {
+static void release_match(void *recording) {
     take *self = recording;
     if (--self->references) return;
     self->drive->in_use--;
@@ -109,7 +109,7 @@ static void release(sp_recording *recording) {
         listed->total = listed->recordings_count;
         write_scratch(&drive->folder, name, self->writer.output.bytes, self->writer.output.size);
     }
-    let_go(self);
+    release_match(self);
 }
 
 static const char *failure(const sp_recording *recording) {
@@ -146,7 +146,7 @@ sp_recorder_ops open_disk(disk *drive) {
                              .find = find,
                              .stamp = stamp,
                              .tick = tick,
-                             .let_go = let_go,
+                             .release_match = let_go,
                              .name = name_team,
                              .chat = chat,
                              .finish = finish,

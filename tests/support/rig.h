@@ -47,7 +47,7 @@ typedef struct {
 
 struct rig {
     sp_catalog catalog; /* "yard", which is 96 by 64, and "field", which is 256 by 192 */
-    sp_lobby_config config;
+    sp_game_config config;
     sp_services services;
     sp_lobby *lobby;
     sp_routes *routes;

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "server/maps/map_effects.h"

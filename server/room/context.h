@@ -1,0 +1,60 @@
+/* What the operator has set, and what the machine provides. Rooms, sessions and the lobby share one
+ * context. No service may call back into any of them. */
+#pragma once
+
+#include "server/live/live_match.h"
+#include "server/replay/recorder_ops.h"
+#include "server/replay/replay.h"
+#include "server/room/limits.h"
+#include "server/room/settings.h"
+#include "server/viewer/viewer.h"
+
+typedef struct {
+    sp_write_function *write; /* see viewer.h */
+    /* The session is gone. The service sends `goodbye`, which may be NULL, if it can, and closes.
+     */
+    void (*close)(void *socket, sp_packet *goodbye);
+    /* Runs the match, and has the rooms updated when it has news. False if it cannot. */
+    bool (*play)(void *context, sp_live_match *live);
+    void (*random)(void *context, void *bytes, size_t size); /* fit for secrets */
+    void (*log_text)(void *context, const char *line);
+    void (*log_json)(void *context, const char *object);
+    void *context;
+    /* The rest may be left zeroed. */
+    /* Calls `work` on another thread, and then has the rooms updated. Without it the caller does
+     * the work. */
+    void (*run_background_job)(void *context, void (*work)(void *argument), void *argument);
+    sp_recorder_ops recordings;
+    sp_metrics *metrics;
+} sp_services;
+
+typedef struct {
+    const sp_catalog *catalog; /* must outlive the rooms and their matches */
+    sp_settings settings;      /* of `main`, and of each new room to begin with */
+    sp_arena *arena;           /* for those settings; may be NULL */
+    int bots;                  /* in `main`; with one for every team it plays by itself */
+    sp_bot_kind bot;
+    uint64_t seed; /* of the first match; each later one adds 1 */
+    sp_simd simd;
+    const char *operator_token; /* may be NULL */
+    sp_limits limits;
+
+    /* Zero leaves each of these out. What they point to must outlive the rooms. */
+    int spectator_delay;                 /* as `settings` */
+    const sp_named_map *const *rotation; /* of `main` */
+    int rotation_count;
+    sp_replay *replay;         /* `main` replays this, and plays no matches */
+    const sp_room_plan *rooms; /* besides `main`, each with a name of its own */
+    int room_count;
+    sp_bytes effects; /* compiled */
+    int cores;        /* that threads and budgets are sized for */
+    bool allows_uploads;
+    bool logs_json;
+} sp_game_config;
+
+typedef struct {
+    sp_game_config config;
+    sp_services services;
+    sp_packet *effects; /* the message; may be NULL */
+    sp_time now;
+} sp_game_context;
