@@ -146,7 +146,7 @@ sp_recorder_ops open_disk(disk *drive) {
                              .find = find,
                              .stamp = stamp,
                              .tick = tick,
-                             .release_match = let_go,
+                             .release_match = release_match,
                              .name = name_team,
                              .chat = chat,
                              .finish = finish,
