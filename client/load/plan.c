@@ -5,7 +5,6 @@
 
 enum { DEFAULT_PLAYERS = 4, DEFAULT_SPECTATORS = 100, ARRIVALS_A_SECOND = 1000 };
 
-const char *const SP_PLAN_DETAILS[] = {"auto", "1", "2", "4", "8", NULL};
 const char *const SP_PLAN_TRANSPORTS[] = {"tcp", "websocket", "both", NULL};
 
 #define DAY (86400 * SP_SECOND)
@@ -22,7 +21,7 @@ const sp_option SP_PLAN_LOAD_OPTIONS[] = {
               "rooms that share the clients evenly: main, and new ones", .default_value = "1",
               .min = 1, .max = SP_MAX_LOAD_ROOMS),
     SP_OPTION(CHOICE, "detail", "N", sp_plan, detail, "cells a side in each block of the picture",
-              .default_value = "auto", .choices = SP_PLAN_DETAILS),
+              .default_value = "auto", .choices = SP_DETAIL_WORDS),
     SP_OPTION(CHOICE, "transport", "KIND", sp_plan, transport,
               "how clients connect; tcp unless the address starts with ws://",
               .choices = SP_PLAN_TRANSPORTS),

@@ -3,6 +3,7 @@
 
 #include "common/base/numbers.h"
 #include "common/options/options.h"
+#include "common/wire/message.h"
 
 enum { SP_MAX_CLIENTS = 100000, SP_MAX_LOAD_ROOMS = 10000, SP_MAX_LOAD_THREADS = 64 };
 
@@ -10,7 +11,7 @@ typedef enum { SP_OVER_TCP, SP_OVER_WEBSOCKET, SP_OVER_BOTH } sp_transport_kind;
 
 typedef struct {
     int players, spectators, rooms;
-    int detail;    /* an index into SP_PLAN_DETAILS */
+    int detail;    /* an index into SP_DETAIL_WORDS */
     int transport; /* an `sp_transport_kind` */
     int decode, input_rate;
     sp_time ramp, warm_up, seconds, ramp_down, timeout;
@@ -25,7 +26,6 @@ typedef struct {
 
 extern const sp_option SP_PLAN_LOAD_OPTIONS[], SP_PLAN_TIME_OPTIONS[], SP_PLAN_IMPAIRMENT_OPTIONS[],
     SP_PLAN_GENERATOR_OPTIONS[];
-extern const char *const SP_PLAN_DETAILS[];
 extern const char *const SP_PLAN_TRANSPORTS[];
 
 /* Settles how many clients there are, and checks that the plan can be carried out. */

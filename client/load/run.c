@@ -225,7 +225,7 @@ static void describe(const sp_run_config *config, sp_report *report) {
     sp_text_clean(report->server, false);
     sp_text_copy(report->transport, sizeof report->transport,
                  SP_PLAN_TRANSPORTS[config->plan.transport]);
-    sp_text_copy(report->detail, sizeof report->detail, SP_PLAN_DETAILS[config->plan.detail]);
+    sp_text_copy(report->detail, sizeof report->detail, SP_DETAIL_WORDS[config->plan.detail]);
     uint64_t drawn = uv_hrtime();
     uv_random(NULL, NULL, &drawn, sizeof drawn, 0, NULL);
     report->runs[report->run_count++] = (int64_t)(drawn >> 12);

@@ -55,8 +55,8 @@ int sp_effect_bake_main(char **arguments) {
                          (sp_option_group){"The sheet", OPTIONS, &chosen}, arguments, &status))
         return status;
     sp_error error;
-    if (!check_options(&chosen, &error) || !sp_preview_open(&preview, 320, 240, &error) ||
-        !sp_preview_check_output(&preview, chosen.output, &error))
+    if (!check_options(&chosen, &error) ||
+        !sp_preview_open(&preview, 320, 240, chosen.output, &error))
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     else if (!save(&preview, &chosen, json, &error))
         status = sp_cli_fail(SP_EXIT_FAILED, &error);

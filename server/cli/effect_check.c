@@ -89,7 +89,7 @@ int sp_effect_check_main(char **arguments) {
         return status;
     if (sp_path_is_folder(preview.path)) return check_folder(preview.path, json);
     sp_error error;
-    if (sp_preview_open(&preview, 320, 240, &error))
+    if (sp_preview_open(&preview, 320, 240, NULL, &error))
         describe(&preview, json);
     else
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);

@@ -69,8 +69,7 @@ int sp_effect_render_main(char **arguments) {
     float cells = 1000 / (float)picture->zoom;
     if (!check_options(picture, chosen.size, &error) ||
         !sp_preview_open(&preview, (float)picture->width * cells, (float)picture->height * cells,
-                         &error) ||
-        !sp_preview_check_output(&preview, picture->output, &error))
+                         picture->output, &error))
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     else if (!render(&preview, picture, json, &error))
         status = sp_cli_fail(SP_EXIT_FAILED, &error);

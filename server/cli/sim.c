@@ -32,58 +32,42 @@ static const sp_option OPTIONS[] = {
 static const char *const ENDINGS[] = {
     [SP_PLAYING] = "unfinished", [SP_WON] = "win", [SP_WON_ON_TIME] = "time", [SP_TIED] = "tie"};
 
-typedef struct {
-    const sp_world *world;
-    int winner; /* or -1 */
-    int threads;
-    double step_ns, field_ms, seconds;
-    char hash[17];
-} report;
-
-static report make_report(const sp_lockstep *game, sp_time elapsed) {
+static void report(const sp_lockstep *game, double seconds, bool json) {
     const sp_world *world = game->match->world;
-    bool won = world->result.ending == SP_WON || world->result.ending == SP_WON_ON_TIME;
+    int ending = (int)world->result.ending;
+    int winner =
+        ending == SP_WON || ending == SP_WON_ON_TIME ? sp_lowest_bit(world->result.winners) : -1;
     double particle_steps = 0;
     for (int team = 0; team < world->teams; team++)
         particle_steps += (double)world->armies[team] * world->tick;
-    report made = {.world = world,
-                   .winner = won ? sp_lowest_bit(world->result.winners) : -1,
-                   .threads = game->parallel->threads,
-                   .step_ns = world->tick ? (double)game->costs.step / particle_steps : 0,
-                   .field_ms =
-                       (double)game->costs.fields / SP_MILLISECOND / sp_max(game->costs.solves, 1),
-                   .seconds = (double)elapsed / SP_SECOND};
-    snprintf(made.hash, sizeof made.hash, "%016" PRIx64, sp_world_hash(world));
-    return made;
-}
-
-static void print_json(const report *result) {
-    const sp_world *world = result->world;
-    json_t *armies = json_array();
-    for (int team = 0; team < world->teams; team++)
-        json_array_append_new(armies, json_integer(world->armies[team]));
-    sp_cli_print_json(
-        json_pack("{sI si so so? ss ss sf sf sf ss si}", "ticks", (json_int_t)world->tick,
-                  "tick_rate", world->setup.rules.tick_rate, "armies", armies, "winner",
-                  result->winner < 0 ? NULL : json_integer(result->winner), "ending",
-                  ENDINGS[world->result.ending], "state_hash", result->hash, "step_ns_per_particle",
-                  result->step_ns, "field_ms", result->field_ms, "seconds", result->seconds, "simd",
-                  SP_SIMD_NAMES[sp_simd_resolve(world->setup.simd)], "threads", result->threads));
-}
-
-static void print_text(const report *result) {
-    const sp_world *world = result->world;
-    if (result->winner >= 0)
-        printf("Team %d wins%s", result->winner, world->result.ending == SP_WON ? "" : " on time");
+    double step_ns = world->tick ? (double)game->costs.step / particle_steps : 0;
+    double field_ms = (double)game->costs.fields / SP_MILLISECOND / sp_max(game->costs.solves, 1);
+    const char *simd = SP_SIMD_NAMES[sp_simd_resolve(world->setup.simd)];
+    int threads = game->parallel->threads;
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, sp_world_hash(world));
+    if (json) {
+        json_t *armies = json_array();
+        for (int team = 0; team < world->teams; team++)
+            json_array_append_new(armies, json_integer(world->armies[team]));
+        sp_cli_print_json(
+            json_pack("{sI si so so? ss ss sf sf sf ss si}", "ticks", (json_int_t)world->tick,
+                      "tick_rate", world->setup.rules.tick_rate, "armies", armies, "winner",
+                      winner < 0 ? NULL : json_integer(winner), "ending", ENDINGS[ending],
+                      "state_hash", hash, "step_ns_per_particle", step_ns, "field_ms", field_ms,
+                      "seconds", seconds, "simd", simd, "threads", threads));
+        return;
+    }
+    if (winner >= 0)
+        printf("Team %d wins%s", winner, ending == SP_WON ? "" : " on time");
     else
-        fputs(world->result.ending == SP_TIED ? "A tie" : "Unfinished", stdout);
+        fputs(ending == SP_TIED ? "A tie" : "Unfinished", stdout);
     printf(" after %s ticks: %.1f s of play, in %.2f s.\narmies ", sp_grouped(world->tick).text,
-           (double)world->tick / world->setup.rules.tick_rate, result->seconds);
+           (double)world->tick / world->setup.rules.tick_rate, seconds);
     for (int team = 0; team < world->teams; team++)
         printf(" %s", sp_grouped(world->armies[team]).text);
     printf("\nstep    %.2f ns a particle (%s, %d thread%s)\nfield   %.3f ms a solve\nstate   %s\n",
-           result->step_ns, SP_SIMD_NAMES[sp_simd_resolve(world->setup.simd)], result->threads,
-           result->threads == 1 ? "" : "s", result->field_ms, result->hash);
+           step_ns, simd, threads, threads == 1 ? "" : "s", field_ms, hash);
 }
 
 static atomic_bool interrupted; /* a signal's handler can reach nothing but a global */
@@ -139,8 +123,7 @@ static int play(const sp_match_options *match, const options *chosen) {
     } else {
         sp_time start = sp_clock_now();
         bool recorded = run(&game, (uint32_t)chosen->ticks, chosen->record ? &file : NULL);
-        report result = make_report(&game, sp_clock_now() - start);
-        (chosen->json ? print_json : print_text)(&result);
+        report(&game, (double)(sp_clock_now() - start) / SP_SECOND, chosen->json);
         status = recorded ? SP_EXIT_DONE : SP_EXIT_FAILED;
     }
     sp_lockstep_destroy(&game);

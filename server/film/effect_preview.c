@@ -54,7 +54,18 @@ static bool load_map(sp_preview *preview, sp_error *error) {
            sp_fail(error, "out of memory.");
 }
 
-bool sp_preview_open(sp_preview *preview, float width, float height, sp_error *error) {
+static bool check_output(const sp_preview *preview, const char *output, sp_error *error) {
+    sp_inputs inputs = {0};
+    sp_effects_list_inputs(preview->path, &inputs);
+    bool spared =
+        sp_inputs_check_output(&inputs, output, error) &&
+        (!preview->catalog || sp_inputs_check_output(&preview->catalog->inputs, output, error));
+    sp_inputs_destroy(&inputs);
+    return spared;
+}
+
+bool sp_preview_open(sp_preview *preview, float width, float height, const char *output,
+                     sp_error *error) {
     uint8_t *bytes = sp_effects_compile_one(preview->path, &preview->compiled_size, error);
     if (!bytes) return false;
     bool read = sp_effect_set_read(&preview->set, bytes, preview->compiled_size);
@@ -64,17 +75,7 @@ bool sp_preview_open(sp_preview *preview, float width, float height, sp_error *e
     preview->centre = (sp_xyz){width / 2, height / 2, 0};
     if (preview->map_name && !load_map(preview, error)) return false;
     measure(preview);
-    return true;
-}
-
-bool sp_preview_check_output(const sp_preview *preview, const char *output, sp_error *error) {
-    sp_inputs inputs = {0};
-    sp_effects_list_inputs(preview->path, &inputs);
-    bool spared =
-        sp_inputs_check_output(&inputs, output, error) &&
-        (!preview->catalog || sp_inputs_check_output(&preview->catalog->inputs, output, error));
-    sp_inputs_destroy(&inputs);
-    return spared;
+    return check_output(preview, output, error);
 }
 
 void sp_preview_close(sp_preview *preview) {

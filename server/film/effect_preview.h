@@ -26,12 +26,11 @@ typedef struct {
     int peak; /* the most particles alive at once, within that time */
 } sp_preview;
 
-/* With no map, the scene is `width` by `height` cells. Close it even if this fails. */
-bool sp_preview_open(sp_preview *preview, float width, float height, sp_error *error);
+/* With no map, the scene is `width` by `height` cells. It fails if `output`, which may be NULL, is
+ * the effect, a sprite or a file of the map. Close it either way. */
+bool sp_preview_open(sp_preview *preview, float width, float height, const char *output,
+                     sp_error *error);
 void sp_preview_close(sp_preview *preview);
-
-/* Once it is open. Fails if `output` is the effect, a sprite or a file of the map. */
-bool sp_preview_check_output(const sp_preview *preview, const char *output, sp_error *error);
 
 /* The time that was asked for, or else `preset`. */
 double sp_preview_time(const sp_preview *preview, double preset);

@@ -8,24 +8,19 @@
 #include <time.h>
 #include <uv.h>
 
-enum { SPARE_DESCRIPTORS = 24, DESCRIPTORS_A_THREAD = 4, FULL_PERCENT = 95 };
+enum { SPARE_DESCRIPTORS = 24, DESCRIPTORS_A_THREAD = 4, FULL_PERCENT = 95, FILE_BYTES = 8192 };
 
-typedef struct {
-    char text[8192];
-} contents;
-
-static contents read_small(const char *path) {
-    contents file = {{0}};
+/* Empty if it cannot be read. */
+static void read_start(const char *path, char text[static FILE_BYTES]) {
     FILE *stream = fopen(path, "re");
-    if (!stream) return file;
-    file.text[fread(file.text, 1, sizeof file.text - 1, stream)] = '\0';
-    fclose(stream);
-    return file;
+    text[stream ? fread(text, 1, FILE_BYTES - 1, stream) : 0] = '\0';
+    if (stream) fclose(stream);
 }
 
 static int64_t number_after(const char *path, const char *label) {
-    contents file = read_small(path);
-    const char *found = strstr(file.text, label);
+    char text[FILE_BYTES];
+    read_start(path, text);
+    const char *found = strstr(text, label);
     return found ? strtoll(found + strlen(label), NULL, 10) : 0;
 }
 
@@ -44,23 +39,24 @@ sp_usage sp_system_stats_usage(pid_t server) {
 }
 
 /* The file's first line holds names, and its second their values. */
-static int64_t tcp_count(const contents *netstat, const char *name) {
-    const char *found = strstr(netstat->text, name);
+static int64_t tcp_count(const char *netstat, const char *name) {
+    const char *found = strstr(netstat, name);
     const char *value = found ? strchr(found, '\n') : NULL;
-    for (const char *next = netstat->text; value && next <= found; next++)
+    for (const char *next = netstat; value && next <= found; next++)
         if (*next == ' ') value = strchr(value + 1, ' ');
     return value ? strtoll(value, NULL, 10) : 0;
 }
 
 sp_system_counters sp_system_stats_counters(void) {
     enum { IDLE = 3, WAITING = 4, KINDS = 8 };
-    contents file = read_small("/proc/net/netstat");
-    sp_system_counters counters = {
-        .throttled = number_after("/sys/fs/cgroup/cpu.stat", "nr_throttled"),
-        .listen_overflows = tcp_count(&file, " ListenOverflows "),
-        .tcp_memory_pressures = tcp_count(&file, " TCPMemoryPressures ")};
-    file = read_small("/proc/stat");
-    char *next = file.text + strcspn(file.text, " ");
+    char text[FILE_BYTES];
+    read_start("/proc/net/netstat", text);
+    sp_system_counters counters = {.throttled =
+                                       number_after("/sys/fs/cgroup/cpu.stat", "nr_throttled"),
+                                   .listen_overflows = tcp_count(text, " ListenOverflows "),
+                                   .tcp_memory_pressures = tcp_count(text, " TCPMemoryPressures ")};
+    read_start("/proc/stat", text);
+    char *next = text + strcspn(text, " ");
     for (int kind = 0; kind < KINDS; kind++)
         *(kind == IDLE || kind == WAITING ? &counters.idle : &counters.busy) +=
             strtoll(next, &next, 10);
