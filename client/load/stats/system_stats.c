@@ -18,7 +18,7 @@ static void read_start(const char *path, char text[static FILE_BYTES]) {
 }
 
 static int64_t number_after(const char *path, const char *label) {
-    char text[FILE_BYTES];
+    char text[FILE_BYTES] = "";
     read_start(path, text);
     const char *found = strstr(text, label);
     return found ? strtoll(found + strlen(label), NULL, 10) : 0;
@@ -49,7 +49,7 @@ static int64_t tcp_count(const char *netstat, const char *name) {
 
 sp_system_counters sp_system_stats_counters(void) {
     enum { IDLE = 3, WAITING = 4, KINDS = 8 };
-    char text[FILE_BYTES];
+    char text[FILE_BYTES] = "";
     read_start("/proc/net/netstat", text);
     sp_system_counters counters = {.throttled =
                                        number_after("/sys/fs/cgroup/cpu.stat", "nr_throttled"),
