@@ -48,7 +48,8 @@ static void note_seats(observer *seen, const spate_Room *room) {
             index++;
         require(index < OBSERVED_NAMES);
         if (!count) seen->teams[team].began_with_bot = seat->bot[0];
-        if (index == count) SP_TEXT_SET(names[seen->teams[team].count++].name, name);
+        SP_TEXT_SET(names[index].name, name);
+        seen->teams[team].count += index == count;
         names[index].turns += index == count || index != seen->teams[team].current;
         seen->teams[team].current = index;
     }
