@@ -7,6 +7,7 @@
 
 static const char *const ENDING_WORDS[] = {
     "not recorded", "a win", "a win on time", "a tie", "a win by forfeit", "stopped early"};
+_Static_assert(SP_COUNT(ENDING_WORDS) == _spate_Ending_ARRAYSIZE, "each ending needs its words");
 
 typedef struct {
     char text[32];

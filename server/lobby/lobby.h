@@ -17,8 +17,8 @@ void sp_lobby_destroy(sp_lobby *lobby);
 /* Returns NULL if the newcomer was turned away, and so has been closed already. */
 sp_session *sp_lobby_connect(sp_lobby *lobby, void *socket, const sp_address *address, sp_time now);
 
-/* Any of these may close any session, including this one. The first gives a session with a pending
- * address its true one, before any input. */
+/* Any of these may close any session, including this one. `sp_lobby_identify` sets the real address
+ * of a client behind a proxy, before any input. */
 void sp_lobby_identify(sp_lobby *lobby, sp_session *session, const sp_address *address,
                        sp_time now);
 void sp_lobby_receive(sp_lobby *lobby, sp_session *session, sp_bytes input, sp_time now);

@@ -1,5 +1,5 @@
 /* A room's matches, from the start to the result. The ways in which a room ends one are here; those
- * that follow from the armies alone are the engine's referee's. */
+ * that follow from the armies alone are in server/engine/world/referee.c. */
 #pragma once
 
 #include "server/room/internal.h"

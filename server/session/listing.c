@@ -55,7 +55,7 @@ sp_packet *sp_listing_welcome(const sp_game_context *game) {
     return sp_packet_of(&message);
 }
 
-/* A long list is this client's own memory, so one who does not read cannot pile them up. */
+/* A long list is allocated for each client, so one whose socket is full does not get it. */
 void sp_listing_rooms(const sp_session *session) {
     uint32_t total;
     sp_packet *list =
