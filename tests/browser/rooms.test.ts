@@ -1,9 +1,21 @@
 // Getting into rooms, being kept out of them, and hosting them.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import type { Page } from "playwright-core";
-import { enter, HARMLESS, openPage, press, sees, seesArmies, serve, until } from "./support";
+import {
+  enter,
+  HARMLESS,
+  openPage,
+  press,
+  sees,
+  seesArmies,
+  serve,
+  setting,
+  start,
+  until,
+} from "./support";
 import { TcpClient } from "./tcp_client";
 
 const TOKEN = "the operator's long token";
@@ -184,4 +196,16 @@ test("a host picks a map by its thumbnail, and plays on a picture dropped on the
   await host.getByRole("heading", { name: /my arena.* 400 × 300/ }).waitFor();
   await press(host, "Start");
   await seesArmies(host);
+});
+
+test("the window watches a full room too, and leaves its second player out", async (t) => {
+  const server = await serve(t, ["--teams", "2"]);
+  const [ada] = ["Ada", "Bo"].map((name) => new TcpClient(t, server, { name, play: true }));
+  await until("the room is full", () => ada?.room?.seats.every(({ member }) => member));
+  const env = { SDL_VIDEODRIVER: "dummy", SDL_AUDIODRIVER: "dummy" };
+  const words = [server.address, "--players", "2"];
+  const play = start(t, join(setting("BUILD"), "spate-play"), words, env);
+  await until("player 2 is left out", () => play.output().includes("Player 2 is left out."));
+  assert.match(play.output(), /You can still watch\.\nJoined main/);
+  await until("only player 1 watches", () => ada?.room?.spectators === 1);
 });

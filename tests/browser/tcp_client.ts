@@ -19,7 +19,7 @@ export class TcpClient {
     server: Server,
     options: Partial<Join> & { name?: string; from?: string } = {},
   ) {
-    const { name = "TcpClient", from: localAddress, ...join } = options;
+    const { name = "Observer", from: localAddress, ...join } = options;
     const port = Number(server.address.split(":")[1]);
     const socket = connect({ host: "127.0.0.1", port, localAddress });
     const link = new Link(
