@@ -1,13 +1,15 @@
 #include "common/os/file.h"
 #include "common/text/text.h"
+#include "server/agones/agones.h"
 #include "server/cli/cli.h"
-#include "server/cli/config.h"
 #include "server/cli/match_options.h"
 #include "server/cli/startup_banner.h"
 #include "server/config/reference.h"
 #include "server/config/rooms.h"
 #include "server/effects/catalog.h"
 #include "server/maps/map_effects.h"
+#include "server/net/line_writer.h"
+#include "server/net/server.h"
 #include "server/recorder/recording_dir.h"
 #include "server/runtime/clock.h"
 
@@ -23,10 +25,76 @@ extern const sp_embedded SP_WEB_FILES[];
 
 enum { MIN_TOKEN_BYTES = 8, MAX_TOKEN_BYTES = 127 };
 
+typedef struct {
+    const char *listen, *allowed_origins, *token_file, *record, *replay, *effects, *rotation;
+    const char *proxies;
+    bool everywhere, uploads;
+    int bots, record_megabytes, spectator_delay, threads;
+    int log_format;
+} options;
+
+/* These say where the others come from, so no file sets them. */
+typedef struct {
+    const char *path;
+    bool check, reference;
+} source_options;
+
+static const sp_option SOURCE_OPTIONS[] = {
+    SP_OPTION(
+        TEXT, "config", "FILE", source_options, path,
+        "an INI file with any of the options below, and persistent rooms; or set SPATE_CONFIG"),
+    SP_FLAG("check", source_options, check,
+            "check the settings and load the maps, print what was chosen, and stop"),
+    SP_FLAG("reference", source_options, reference,
+            "print every key and variable as Markdown, and stop"),
+    {0},
+};
+
+static const char *const LOG_FORMATS[] = {"text", "json", NULL};
+
+static const sp_option OPTIONS[] = {
+    SP_OPTION(TEXT, "listen", "HOST:PORT", options, listen,
+              "where to listen; port 0 picks a free one", .default_value = SP_DEFAULT_ENDPOINT),
+    SP_FLAG("public", options, everywhere,
+            "listen on every interface, and print a link for friends"),
+    SP_OPTION(NUMBER, "bots", "N", options, bots,
+              "bots in the room main; with one for every team it plays by itself",
+              .default_value = "0", .max = SP_MAX_TEAMS),
+    SP_OPTION(TEXT, "rotation", "LIST", options, rotation,
+              "maps for the room main to play in turn, between commas"),
+    SP_OPTION(TEXT, "record", "DIR", options, record,
+              "write each match to a .spate file in this folder"),
+    SP_OPTION(NUMBER, "record-limit", "MEGABYTES", options, record_megabytes,
+              "delete the folder's oldest recordings to keep it within this; 0 is no limit",
+              .default_value = "0", .max = 1000000000),
+    SP_OPTION(TEXT, "replay", "FILE", options, replay, "replay this recording in the room main"),
+    SP_OPTION(NUMBER, "spectator-delay", "SECONDS", options, spectator_delay,
+              "hold back all that spectators get", .default_value = "0",
+              .max = SP_MAX_DELAY_SECONDS),
+    SP_OPTION(TEXT, "effects", "DIR", options, effects,
+              "visual effects, as NAME.json, that add to the built-in ones or replace them"),
+    SP_FLAG("allow-uploads", options, uploads, "let a room's host play on a picture of their own"),
+    SP_OPTION(NUMBER, "threads", "N", options, threads,
+              "cores to size the threads and budgets for; 0 takes the machine's, or its CPU quota",
+              .default_value = "0", .max = 1024),
+    SP_OPTION(CHOICE, "log-format", "KIND", options, log_format, "of the log on standard error",
+              .default_value = "text", .choices = LOG_FORMATS),
+    SP_OPTION(TEXT, "allow-origin", "LIST", options, allowed_origins,
+              "other sites whose pages may connect, such as https://example.org, between commas; * "
+              "allows all"),
+    SP_OPTION(TEXT, "trusted-proxy", "LIST", options, proxies,
+              "proxies whose X-Forwarded-For is believed: addresses or networks, such as "
+              "10.0.0.0/8, between commas"),
+    SP_OPTION(
+        TEXT, "operator-token-file", "FILE", options, token_file,
+        "holds a token that makes its bearer a host of every room; or set SPATE_OPERATOR_TOKEN"),
+    {0},
+};
+
 /* All that the server's config points to. */
 typedef struct {
-    sp_config_options sources;
-    sp_serve_options chosen;
+    source_options sources;
+    options chosen;
     sp_config file;
     sp_match_options stage;
     char token[MAX_TOKEN_BYTES + 1];
@@ -37,9 +105,7 @@ typedef struct {
 static void warn(const plan *made, const sp_error *warning) {
     sp_error clean = *warning;
     sp_text_clean(clean.text, true);
-    char line[sizeof clean.text + 16];
-    snprintf(line, sizeof line, "spate: %s\n", clean.text);
-    sp_line_writer_add(made->warnings, line, false);
+    sp_line_writer_print(made->warnings, false, "spate: %s\n", clean.text);
 }
 
 static bool blame(const plan *made, const char *option, sp_error *error) {
@@ -82,7 +148,7 @@ static bool read_operator_token(plan *made, sp_error *error) {
 }
 
 static bool prepare_socket(plan *made, sp_error *error) {
-    const sp_serve_options *chosen = &made->chosen;
+    const options *chosen = &made->chosen;
     sp_endpoint *endpoint = &made->config.endpoint;
     if (!sp_endpoint_parse(endpoint, chosen->listen, error)) return blame(made, "listen", error);
     if (chosen->everywhere)
@@ -156,7 +222,7 @@ static bool prepare_effects(plan *made, sp_error *error) {
 
 /* The folder is tried now, so that a bad one is the user's error. */
 static bool prepare_recordings(plan *made, sp_error *error) {
-    const sp_serve_options *chosen = &made->chosen;
+    const options *chosen = &made->chosen;
     made->config.record_folder = chosen->record;
     made->config.record_megabytes = chosen->record_megabytes;
     if (chosen->record) {
@@ -202,40 +268,30 @@ static int print_reference(const sp_option_group *groups) {
     return SP_EXIT_DONE;
 }
 
-static void invite(const sp_server *server, const char *host, sp_line_writer *output) {
+static void invite(void *output, const struct sockaddr_storage *bound) {
     char text[1 << 14] = "";
     FILE *page = fmemopen(text, sizeof text - 1, "w");
     if (!page) return;
-    sp_print_startup_banner(server, strcmp(host, "0.0.0.0") == 0 || strcmp(host, "::") == 0,
-                            SP_WEB_FILES[0].name, page);
+    sp_print_startup_banner(bound, SP_WEB_FILES[0].name, page);
     fclose(page);
-    sp_line_writer_add(output, text, false);
+    sp_line_writer_print(output, false, "%s", text);
     sp_line_writer_flush(output, OUTPUT_TIMEOUT);
 }
 
-static int serve(sp_server_config config) {
+static int serve(sp_server_config *config) {
     sp_error error = {"out of memory or threads."};
-    sp_logger logger;
-    if (!sp_logger_open(&logger, STDERR_FILENO, config.lobby.logs_json))
-        return sp_cli_fail(SP_EXIT_FAILED, &error);
-    config.logger = &logger;
     sp_line_writer *output = sp_line_writer_create(STDOUT_FILENO, NULL);
-    sp_server *server = output ? sp_server_create(&config, &error) : NULL;
-    bool started = server;
-    if (started) {
-        invite(server, config.endpoint.host, output);
-        sp_server_run(server);
-        sp_server_destroy(server);
-    }
+    config->on_listening = invite;
+    config->context = output;
+    bool served = output && sp_serve(config, &error);
     sp_line_writer_destroy(output);
-    sp_logger_close(&logger);
-    return started ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
+    return served ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
 }
 
 int sp_serve_main(char **arguments) {
     plan made = {.stage.seed = -1};
-    const sp_option_group groups[] = {{"Options", SP_CONFIG_OPTIONS, &made.sources},
-                                      {"Server", SP_SERVE_OPTIONS, &made.chosen},
+    const sp_option_group groups[] = {{"Options", SOURCE_OPTIONS, &made.sources},
+                                      {"Server", OPTIONS, &made.chosen},
                                       SP_MATCH_OPTION_GROUPS(&made.stage),
                                       {"Limits", SP_LIMIT_OPTIONS, &made.config.lobby.limits},
                                       {0}};
@@ -261,7 +317,7 @@ int sp_serve_main(char **arguments) {
     if (!prepared)
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     else
-        status = made.sources.check ? print_settings(&made, groups + 1) : serve(made.config);
+        status = made.sources.check ? print_settings(&made, groups + 1) : serve(&made.config);
     sp_line_writer_destroy(made.warnings);
     sp_replay_release(made.config.lobby.replay);
     free((void *)made.config.lobby.effects.data);

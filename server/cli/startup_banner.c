@@ -1,10 +1,12 @@
 #include "server/cli/startup_banner.h"
 
+#include "common/base/numbers.h"
 #include "server/net/address.h"
 
 #include <qrencode.h>
 #include <string.h>
 #include <unistd.h>
+#include <uv.h>
 
 enum { QUIET_ZONE = 2, MAX_LINKS = 4 };
 
@@ -28,9 +30,23 @@ static void print_qr_code(const char *link, FILE *out) {
     QRcode_free(code);
 }
 
+/* This machine's IPv4 addresses that others could reach. Returns how many. */
+static int own_addresses(sp_address addresses[MAX_LINKS]) {
+    uv_interface_address_t *interfaces;
+    int total;
+    if (uv_interface_addresses(&interfaces, &total) != 0) return 0;
+    int count = 0;
+    for (int i = 0; i < total && count < MAX_LINKS; i++)
+        if (!interfaces[i].is_internal && interfaces[i].address.address4.sin_family == AF_INET)
+            addresses[count++] =
+                sp_address_of(sp_ip_of_ipv4(interfaces[i].address.address4.sin_addr));
+    uv_free_interface_addresses(interfaces, total);
+    return count;
+}
+
 static void invite_friends(int port, bool has_web_client, FILE *out) {
     sp_address addresses[MAX_LINKS] = {{.text = "127.0.0.1"}};
-    int count = sp_own_addresses(addresses, MAX_LINKS);
+    int count = own_addresses(addresses);
     fputs(count ? "Friends on this network can join at:\n"
                 : "This machine has no network address, so only it can join:\n",
           out);
@@ -43,15 +59,18 @@ static void invite_friends(int port, bool has_web_client, FILE *out) {
             port);
 }
 
-void sp_print_startup_banner(const sp_server *server, bool everywhere, bool has_web_client,
-                             FILE *out) {
-    const char *address = sp_server_address(server);
+void sp_print_startup_banner(const struct sockaddr_storage *bound, bool has_web_client, FILE *out) {
+    sp_address host = sp_address_of(sp_ip_of(bound));
+    int port = sp_address_port(bound);
+    char address[64];
+    snprintf(address, sizeof address, bound->ss_family == AF_INET6 ? "[%s]:%d" : "%s:%d", host.text,
+             port);
     fprintf(out, "listening on %s\n", address);
-    if (everywhere)
-        invite_friends(sp_server_port(server), has_web_client, out);
+    if (strcmp(host.text, "0.0.0.0") == 0 || strcmp(host.text, "::") == 0)
+        invite_friends(port, has_web_client, out);
     else
         fprintf(out, has_web_client ? "Play at http://%s/\n" : "Watch with: spate watch %s\n",
                 address);
-    if (strncmp(address, "127.", 4) == 0 || strncmp(address, "[::1]", 5) == 0)
+    if (host.loopback)
         fputs("Only this machine can join. To let friends in, use `serve --public`.\n", out);
 }

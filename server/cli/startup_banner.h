@@ -1,10 +1,8 @@
 /* Tells a host where to play, and how to let friends in. */
 #pragma once
 
-#include "server/net/server.h"
-
+#include <stdbool.h>
 #include <stdio.h>
+#include <sys/socket.h>
 
-/* `everywhere` is whether the server listens on every interface. */
-void sp_print_startup_banner(const sp_server *server, bool everywhere, bool has_web_client,
-                             FILE *out);
+void sp_print_startup_banner(const struct sockaddr_storage *bound, bool has_web_client, FILE *out);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
@@ -17,13 +18,12 @@ typedef struct entry {
 struct sp_line_writer {
     int descriptor;
     sp_drop_report *report;
-    uv_thread_t thread;
     uv_mutex_t lock; /* guards the rest, and is never held during a write */
     uv_cond_t changed;
     STAILQ_HEAD(, entry) queue;
     size_t queued_bytes;
     int64_t dropped;
-    bool writing, closing, detached;
+    bool writing, closing;
 };
 
 static bool write_all(int descriptor, const char *text) {
@@ -85,9 +85,8 @@ static void run(void *argument) {
             write_next(writer);
         }
     }
-    bool detached = writer->detached;
     uv_mutex_unlock(&writer->lock);
-    if (detached) free_writer(writer);
+    free_writer(writer);
 }
 
 sp_line_writer *sp_line_writer_create(int descriptor, sp_drop_report *report) {
@@ -98,13 +97,23 @@ sp_line_writer *sp_line_writer_create(int descriptor, sp_drop_report *report) {
     STAILQ_INIT(&writer->queue);
     uv_mutex_init(&writer->lock);
     uv_cond_init(&writer->changed);
-    if (uv_thread_create(&writer->thread, run, writer) == 0) return writer;
-    free_writer(writer);
-    return NULL;
+    uv_thread_t thread;
+    if (uv_thread_create(&thread, run, writer) != 0) {
+        free_writer(writer);
+        return NULL;
+    }
+    pthread_detach(thread);
+    return writer;
 }
 
-void sp_line_writer_add(sp_line_writer *writer, const char *text, bool important) {
-    size_t size = strlen(text);
+void sp_line_writer_print(sp_line_writer *writer, bool important, const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) return;
+    size_t size = (size_t)length;
     size_t limit = important ? SP_MAX_QUEUED_IMPORTANT_BYTES : SP_MAX_QUEUED_TEXT_BYTES;
     uv_mutex_lock(&writer->lock);
     entry *added = writer->queued_bytes + size <= limit ? malloc(sizeof *added + size + 1) : NULL;
@@ -117,6 +126,7 @@ void sp_line_writer_add(sp_line_writer *writer, const char *text, bool important
         writer->dropped++;
     }
     uv_mutex_unlock(&writer->lock);
+    free(text);
 }
 
 bool sp_line_writer_flush(sp_line_writer *writer, sp_time timeout) {
@@ -135,15 +145,7 @@ bool sp_line_writer_flush(sp_line_writer *writer, sp_time timeout) {
 void sp_line_writer_destroy(sp_line_writer *writer) {
     if (!writer) return;
     uv_mutex_lock(&writer->lock);
-    uv_thread_t thread = writer->thread;
-    bool detached = writer->detached = writer->writing;
     writer->closing = true;
     uv_cond_broadcast(&writer->changed);
     uv_mutex_unlock(&writer->lock);
-    if (detached) {
-        pthread_detach(thread);
-        return;
-    }
-    uv_thread_join(&thread);
-    free_writer(writer);
 }

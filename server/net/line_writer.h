@@ -3,10 +3,8 @@
  * text. What does not fit the queue, or cannot be written, is dropped and counted. */
 #pragma once
 
+#include "common/base/error.h"
 #include "common/base/numbers.h"
-
-#include <stdbool.h>
-#include <stddef.h>
 
 /* Important text is still taken long after ordinary text is refused. */
 enum { SP_MAX_QUEUED_TEXT_BYTES = 256 << 10, SP_MAX_QUEUED_IMPORTANT_BYTES = 4 << 20 };
@@ -19,12 +17,12 @@ typedef void sp_drop_report(char *line, size_t capacity, int64_t dropped);
 /* `report` may be NULL. Returns NULL when memory or threads run out. */
 sp_line_writer *sp_line_writer_create(int descriptor, sp_drop_report *report);
 
-/* Queues a copy of the text, which is written or dropped as a whole. Never waits for the reader. */
-void sp_line_writer_add(sp_line_writer *writer, const char *text, bool important);
+/* Queues the text, which is written or dropped as a whole. Never waits for the reader. */
+SP_PRINTF(3, 4)
+void sp_line_writer_print(sp_line_writer *writer, bool important, const char *format, ...);
 
 /* Waits until the queue is empty, or for `timeout` at most. Returns whether it is empty. */
 bool sp_line_writer_flush(sp_line_writer *writer, sp_time timeout);
 
-/* Does not wait. A thread that is stuck in a write frees the writer if that ever ends.
- * Accepts NULL. */
+/* Does not wait: the thread frees the writer, once any write has ended. Accepts NULL. */
 void sp_line_writer_destroy(sp_line_writer *writer);

@@ -1,6 +1,5 @@
 #include "server/net/log.h"
 
-#include "common/base/error.h"
 #include "common/text/text.h"
 
 #include <jansson.h>
@@ -46,18 +45,14 @@ void sp_logger_close(sp_logger *logger) {
 }
 
 void sp_log_text(const sp_logger *logger, const char *line) {
-    char *text;
-    if (asprintf(&text, "%s %s\n", stamp_now().text, line) < 0) return;
-    sp_line_writer_add(logger->writer, text, false);
-    free(text);
+    sp_line_writer_print(logger->writer, false, "%s %s\n", stamp_now().text, line);
 }
 
 void sp_log_json(const sp_logger *logger, const char *object) {
-    char *text;
-    if (asprintf(&text, "{\"time\":\"%s\",%s\n", stamp_now().text, object + 1) < 0) return;
     /* Inside a string the quotes would be escaped, so no user's text matches this. */
-    sp_line_writer_add(logger->writer, text, strstr(object, "\"event\":\"result\""));
-    free(text);
+    bool is_result = strstr(object, "\"event\":\"result\"");
+    sp_line_writer_print(logger->writer, is_result, "{\"time\":\"%s\",%s\n", stamp_now().text,
+                         object + 1);
 }
 
 void sp_log_note(const sp_logger *logger, const char *event, const char *message) {

@@ -1,7 +1,5 @@
 #include "server/net/proxies.h"
 
-#include "server/net/address.h"
-
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,18 +20,12 @@ static entry entry_of(const char *text, size_t size) {
     return made;
 }
 
-static struct in6_addr map_ipv4(struct in_addr ipv4) {
-    struct in6_addr mapped = {.s6_addr = {[10] = 0xff, 0xff}};
-    memcpy(mapped.s6_addr + 12, &ipv4, sizeof ipv4);
-    return mapped;
-}
-
 /* Returns how many bits the address was written with, or 0 if it is none. */
 static int read_address(const char *text, struct in6_addr *address) {
     struct in_addr ipv4;
     if (inet_pton(AF_INET, text, &ipv4) != 1)
         return inet_pton(AF_INET6, text, address) == 1 ? ALL_BITS : 0;
-    *address = map_ipv4(ipv4);
+    *address = sp_ip_of_ipv4(ipv4);
     return IPV4_BITS;
 }
 
@@ -66,23 +58,16 @@ bool sp_proxies_parse(sp_proxies *proxies, const char *list, sp_error *error) {
     return true;
 }
 
-static bool is_trusted(const sp_proxies *proxies, const struct in6_addr *address) {
+bool sp_proxies_include(const sp_proxies *proxies, struct in6_addr ip) {
     for (int i = 0; i < proxies->count; i++) {
         const uint8_t *network = proxies->networks[i].address.s6_addr;
         int whole = proxies->networks[i].bits / 8;
         int rest = proxies->networks[i].bits % 8;
-        if (memcmp(network, address->s6_addr, (size_t)whole) == 0 &&
-            (!rest || (network[whole] ^ address->s6_addr[whole]) >> (8 - rest) == 0))
+        if (memcmp(network, ip.s6_addr, (size_t)whole) == 0 &&
+            (!rest || (network[whole] ^ ip.s6_addr[whole]) >> (8 - rest) == 0))
             return true;
     }
     return false;
-}
-
-bool sp_proxies_include(const sp_proxies *proxies, const struct sockaddr_storage *peer) {
-    struct in6_addr address = peer->ss_family == AF_INET6
-                                  ? ((const struct sockaddr_in6 *)peer)->sin6_addr
-                                  : map_ipv4(((const struct sockaddr_in *)peer)->sin_addr);
-    return is_trusted(proxies, &address);
 }
 
 /* Some proxies add the port: 192.0.2.1:4711, or [2001:db8::1]:4711. */
@@ -104,12 +89,10 @@ sp_address sp_proxies_client(const sp_proxies *proxies, const sp_address *proxy,
             end--;
             continue;
         }
-        struct sockaddr_in6 hop = {.sin6_family = AF_INET6};
-        if (!read_hop(entry_of(forwarded + start, end - start), &hop.sin6_addr)) break;
-        struct sockaddr_storage stored = {0};
-        memcpy(&stored, &hop, sizeof hop);
-        client = sp_address_of(&stored);
-        if (!is_trusted(proxies, &hop.sin6_addr)) break;
+        struct in6_addr hop;
+        if (!read_hop(entry_of(forwarded + start, end - start), &hop)) break;
+        client = sp_address_of(hop);
+        if (!sp_proxies_include(proxies, hop)) break;
         end = start;
     }
     client.loopback &= proxy->loopback; /* another machine's is not ours */

@@ -2,13 +2,11 @@
 #pragma once
 
 #include "common/base/error.h"
-#include "server/session/address.h"
-
-#include <netinet/in.h>
+#include "server/net/address.h"
 
 enum { SP_MAX_PROXIES = 64 };
 
-/* Zeroed, it trusts nobody. IPv4 is held as IPv6 maps it. */
+/* Zeroed, it trusts nobody. */
 typedef struct {
     struct {
         struct in6_addr address;
@@ -20,7 +18,7 @@ typedef struct {
 /* Reads addresses and networks, such as 10.0.0.0/8, between commas. `list` may be NULL. */
 bool sp_proxies_parse(sp_proxies *proxies, const char *list, sp_error *error);
 
-bool sp_proxies_include(const sp_proxies *proxies, const struct sockaddr_storage *peer);
+bool sp_proxies_include(const sp_proxies *proxies, struct in6_addr ip);
 
 /* The client for whom the trusted `proxy` speaks. Each proxy appends its own peer to `forwarded`,
  * so that is the last entry that is no trusted proxy; what comes before it, anybody may have

@@ -1,7 +1,6 @@
 #include "server/net/server.h"
 
-#include "server/net/address.h"
-#include "server/net/log.h"
+#include "server/agones/agones.h"
 #include "server/net/socket.h"
 #include "server/recorder/recorder.h"
 #include "server/runtime/clock.h"
@@ -11,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum { BACKLOG = 4096, SWEEP_MILLISECONDS = 100, OTHER_DESCRIPTORS = 64 };
 #define LINGER_TIME SP_SECOND    /* for goodbyes to get out when the server stops */
@@ -18,7 +18,7 @@ enum { BACKLOG = 4096, SWEEP_MILLISECONDS = 100, OTHER_DESCRIPTORS = 64 };
 
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGQUIT, SIGXCPU};
 
-struct sp_server {
+typedef struct {
     uv_loop_t loop;
     uv_tcp_t listener;
     uv_async_t news;
@@ -28,17 +28,16 @@ struct sp_server {
     uv_timer_t next_flush;
     uv_signal_t signals[SP_COUNT(STOP_SIGNALS)], hangup;
     sp_stoppage_clock clock;
-    const sp_logger *logger;
+    sp_logger logger;
     sp_runtime *runtime;
     sp_recorder *recorder;
     sp_agones *agones;
     sp_metrics metrics;
     sp_sockets sockets;
-    bool on_loopback, draining;
+    struct sockaddr_storage bound;
+    bool draining;
     sp_time exit_by;
-    char address[64];
-    int port;
-};
+} sp_server;
 
 static void update(sp_server *server);
 
@@ -115,14 +114,14 @@ static void on_signal(uv_signal_t *signal, int number) {
     sp_server *server = signal->loop->data;
     if (number == SIGTERM && !server->draining) {
         server->draining = true;
-        sp_log_note(server->logger, "drain",
+        sp_log_note(&server->logger, "drain",
                     "shutting down once the matches that people are in are over; signal again to "
                     "abort them");
         sp_lobby_drain(server->sockets.lobby, now_of(server));
     } else {
         for (int i = 0; i < SP_COUNT(server->signals); i++)
             uv_signal_stop(&server->signals[i]);
-        sp_log_note(server->logger, "stop", "shutting down");
+        sp_log_note(&server->logger, "stop", "shutting down");
         sp_lobby_shut_down(server->sockets.lobby, now_of(server));
     }
     update(server);
@@ -130,7 +129,7 @@ static void on_signal(uv_signal_t *signal, int number) {
 
 static void on_hangup(uv_signal_t *signal, int number) {
     (void)number;
-    sp_log_note(((sp_server *)signal->loop->data)->logger, "hangup",
+    sp_log_note(&((sp_server *)signal->loop->data)->logger, "hangup",
                 "carrying on after SIGHUP; SIGTERM or SIGINT stops the server");
 }
 
@@ -168,15 +167,15 @@ static void wake_lobby(void *context) {
 static void warn_of_recording(void *context, const char *room, const char *cause) {
     sp_error line;
     sp_error_set(&line, "%s: the recording could not be finished: %s", room, cause);
-    sp_log_note(((const sp_server *)context)->logger, "warning", line.text);
+    sp_log_note(&((const sp_server *)context)->logger, "warning", line.text);
 }
 
 static void log_text(void *context, const char *line) {
-    sp_log_text(((const sp_server *)context)->logger, line);
+    sp_log_text(&((const sp_server *)context)->logger, line);
 }
 
 static void log_json(void *context, const char *object) {
-    sp_log_json(((const sp_server *)context)->logger, object);
+    sp_log_json(&((const sp_server *)context)->logger, object);
 }
 
 static sp_time agones_time(void *server) {
@@ -184,7 +183,7 @@ static sp_time agones_time(void *server) {
 }
 
 static void agones_log(void *server, const char *event, const char *message) {
-    sp_log_note(((sp_server *)server)->logger, event, message);
+    sp_log_note(&((sp_server *)server)->logger, event, message);
 }
 
 static bool play(void *context, sp_live_match *live) {
@@ -196,9 +195,9 @@ static void fill_random(void *context, void *bytes, size_t size) {
     if (uv_random(NULL, NULL, bytes, size, 0, NULL) != 0) abort(); /* no token is safe without it */
 }
 
-/* Out of descriptors, libuv drops a newcomer without a word. So raise the limit and stay under it.
- */
-static void fit_descriptors(sp_limits *limits, int *max_lingering, const sp_logger *logger) {
+/* Out of descriptors, libuv drops a newcomer without a word. So this raises the limit, fits the
+ * connections under it, and returns how many sockets may linger. */
+static int fit_descriptors(sp_limits *limits, const sp_logger *logger) {
     int others = OTHER_DESCRIPTORS + limits->max_rooms; /* each may be recorded */
     struct rlimit limit = {1024, 1024};
     getrlimit(RLIMIT_NOFILE, &limit);
@@ -207,15 +206,15 @@ static void fit_descriptors(sp_limits *limits, int *max_lingering, const sp_logg
     if (limit.rlim_cur < wanted && setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
     int allowed = (int)(limit.rlim_cur < wanted ? limit.rlim_cur : wanted);
     int sockets = sp_max(allowed - sp_min(others, sp_max(allowed / 4, OTHER_DESCRIPTORS)), 2);
-    *max_lingering = sp_clamp(sockets / 2, 1, SP_MAX_LINGERING);
-    if (limit.rlim_cur >= wanted) return;
-    *max_lingering = sp_clamp(sockets / 8, 1, SP_MAX_LINGERING);
-    limits->max_connections = sp_min(limits->max_connections, sockets - *max_lingering);
+    if (limit.rlim_cur >= wanted) return sp_clamp(sockets / 2, 1, SP_MAX_LINGERING);
+    int max_lingering = sp_clamp(sockets / 8, 1, SP_MAX_LINGERING);
+    limits->max_connections = sp_min(limits->max_connections, sockets - max_lingering);
     char line[128];
     snprintf(line, sizeof line,
              "the descriptor limit allows only %d connections; `ulimit -n` raises it",
              limits->max_connections);
     sp_log_note(logger, "warning", line);
+    return max_lingering;
 }
 
 static bool start_listening(sp_server *server, const sp_endpoint *endpoint, sp_error *error) {
@@ -228,36 +227,25 @@ static bool start_listening(sp_server *server, const sp_endpoint *endpoint, sp_e
         uv_freeaddrinfo(lookup.addrinfo);
     }
     if (status == 0) status = uv_listen((uv_stream_t *)&server->listener, BACKLOG, on_connection);
-    if (status != 0)
-        return sp_fail(
-            error, "cannot listen on %s:%s: %s.\nChoose another address with --listen HOST:PORT.",
-            endpoint->host, endpoint->port, uv_strerror(status));
-
-    struct sockaddr_storage bound;
-    uv_tcp_getsockname(&server->listener, (struct sockaddr *)&bound, &(int){sizeof bound});
-    server->port = sp_address_port(&bound);
-    server->on_loopback = sp_address_of(&bound).loopback;
-    snprintf(server->address, sizeof server->address,
-             bound.ss_family == AF_INET6 ? "[%s]:%d" : "%s:%d", sp_address_of(&bound).text,
-             server->port);
-    return true;
+    if (status == 0)
+        status = uv_tcp_getsockname(&server->listener, (struct sockaddr *)&server->bound,
+                                    &(int){sizeof server->bound});
+    return status == 0 ||
+           sp_fail(error,
+                   "cannot listen on %s:%s: %s.\nChoose another address with --listen HOST:PORT.",
+                   endpoint->host, endpoint->port, uv_strerror(status));
 }
 
 static bool start(sp_server *server, const sp_server_config *config, sp_error *error) {
     if (!start_listening(server, &config->endpoint, error)) return false;
     sp_game_config lobby = config->lobby;
-    int max_lingering;
-    fit_descriptors(&lobby.limits, &max_lingering, server->logger);
+    sp_sockets *sockets = &server->sockets;
     uint64_t secret;
     fill_random(server, &secret, sizeof secret);
-    sp_sockets *sockets = &server->sockets;
-    sockets->site = config->site;
-    if (server->on_loopback) sockets->site.origins.loopback_name = config->endpoint.host;
-    sockets->proxies = config->proxies;
+    sp_sockets_init(sockets, fit_descriptors(&lobby.limits, &server->logger), secret);
     sockets->limits = lobby.limits;
-    sockets->logger = server->logger;
-    sockets->clock = &server->clock;
-    sp_sockets_init(sockets, max_lingering, secret);
+    if (sp_address_of(sp_ip_of(&server->bound)).loopback)
+        sockets->site.origins.loopback_name = config->endpoint.host;
 
     if (config->record_folder) {
         sp_recorder_config recorder = {.folder = config->record_folder,
@@ -268,7 +256,6 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
         server->recorder = sp_recorder_create(&recorder, error);
         if (!server->recorder) return false;
     }
-    server->metrics.clock = sp_clock_now;
     sp_runtime_config runtime = {.cores = lobby.cores,
                                  .max_matches = lobby.limits.max_rooms + lobby.room_count,
                                  .metrics = &server->metrics,
@@ -305,17 +292,8 @@ void sp_server_ignore_signals(void) {
         signal(IGNORED[i], SIG_IGN);
 }
 
-sp_server *sp_server_create(const sp_server_config *config, sp_error *error) {
-    sp_server *server = calloc(1, sizeof *server);
-    if (!server || uv_loop_init(&server->loop) != 0) {
-        free(server);
-        sp_error_set(error, "out of memory or descriptors.");
-        return NULL;
-    }
+static void open_handles(sp_server *server) {
     server->loop.data = server;
-    server->exit_by = SP_NEVER;
-    server->logger = config->logger;
-    server->clock = (sp_stoppage_clock){.source = sp_clock_now, .due = SP_NEVER};
     uv_tcp_init(&server->loop, &server->listener);
     uv_async_init(&server->loop, &server->news, on_news);
     uv_timer_init(&server->loop, &server->timer);
@@ -328,9 +306,6 @@ sp_server *sp_server_create(const sp_server_config *config, sp_error *error) {
     }
     uv_signal_init(&server->loop, &server->hangup);
     uv_signal_start(&server->hangup, on_hangup, SIGHUP);
-    if (start(server, config, error)) return server;
-    sp_server_destroy(server);
-    return NULL;
 }
 
 static void close_handle(uv_handle_t *handle, void *unused) {
@@ -338,8 +313,7 @@ static void close_handle(uv_handle_t *handle, void *unused) {
     if (!uv_is_closing(handle)) uv_close(handle, NULL);
 }
 
-void sp_server_destroy(sp_server *server) {
-    if (!server) return;
+static void stop(sp_server *server) {
     sp_routes_destroy(server->sockets.routes);
     sp_lobby_destroy(server->sockets.lobby);
     server->sockets.lobby = NULL;
@@ -351,19 +325,31 @@ void sp_server_destroy(sp_server *server) {
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     sp_agones_destroy(server->agones);
-    free(server);
 }
 
-const char *sp_server_address(const sp_server *server) {
-    return server->address;
-}
-
-int sp_server_port(const sp_server *server) {
-    return server->port;
-}
-
-void sp_server_run(sp_server *server) {
-    update(server);
-    uv_prepare_start(&server->before_waiting, flush_batches);
-    uv_run(&server->loop, UV_RUN_DEFAULT);
+bool sp_serve(const sp_server_config *config, sp_error *error) {
+    sp_server server = {.clock = {.source = sp_clock_now, .due = SP_NEVER},
+                        .metrics.clock = sp_clock_now,
+                        .sockets = {.site = config->site,
+                                    .proxies = config->proxies,
+                                    .logger = &server.logger,
+                                    .clock = &server.clock},
+                        .exit_by = SP_NEVER};
+    if (!sp_logger_open(&server.logger, STDERR_FILENO, config->lobby.logs_json))
+        return sp_fail(error, "out of memory or threads.");
+    if (uv_loop_init(&server.loop) != 0) {
+        sp_logger_close(&server.logger);
+        return sp_fail(error, "out of memory or descriptors.");
+    }
+    open_handles(&server);
+    bool started = start(&server, config, error);
+    if (started) {
+        config->on_listening(config->context, &server.bound);
+        update(&server);
+        uv_prepare_start(&server.before_waiting, flush_batches);
+        uv_run(&server.loop, UV_RUN_DEFAULT);
+    }
+    stop(&server);
+    sp_logger_close(&server.logger);
+    return started;
 }

@@ -1,14 +1,13 @@
 #include "server/net/socket.h"
 
 #include "common/websocket/websocket.h"
-#include "server/net/address.h"
 #include "server/net/download.h"
-#include "server/net/writer.h"
 #include "server/session/address_limits.h"
 
 #include <ctype.h>
 #include <netinet/tcp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LINGER_TIME (15 * SP_SECOND) /* with no progress */
 #define REFUSAL_LINE_GAP (10 * SP_SECOND)
@@ -98,34 +97,78 @@ static void on_shutdown(uv_shutdown_t *request, int status) {
     if (status < 0 || socket->read_all) close_lingering(socket);
 }
 
-static void on_written(uv_stream_t *stream, int status) {
-    sp_socket *socket = stream->data;
-    if (!socket->session) return;
-    if (status < 0)
-        sp_lobby_lost(socket->sockets->lobby, socket->session, now_of(socket));
-    else
-        sp_lobby_writable(socket->sockets->lobby, socket->session, now_of(socket));
+/* What the socket would not take at once. */
+typedef struct {
+    uv_write_t request;
+    sp_packet *owner;
+    bool tell_lobby;
+    uint8_t head[];
+} queued_write;
+
+static void on_written(uv_write_t *request, int status) {
+    queued_write *rest = (queued_write *)request;
+    sp_socket *socket = request->handle->data;
+    sp_session *session = rest->tell_lobby ? socket->session : NULL;
+    sp_packet_release(rest->owner);
+    free(rest);
+    if (session && status < 0)
+        sp_lobby_lost(socket->sockets->lobby, session, now_of(socket));
+    else if (session)
+        sp_lobby_writable(socket->sockets->lobby, session, now_of(socket));
+}
+
+static uv_buf_t buffer_of(sp_bytes bytes, size_t skipped) {
+    if (skipped >= bytes.size) return uv_buf_init(NULL, 0);
+    return uv_buf_init((char *)bytes.data + skipped, (unsigned)(bytes.size - skipped));
+}
+
+/* Returns true if `head` and `body` both went at once. Otherwise it copies the head and holds
+ * `owner`, in which the body lies unless that is NULL and the body lasts for ever. */
+static bool send_bytes(sp_socket *socket, sp_bytes head, sp_bytes body, sp_packet *owner,
+                       bool tell_lobby) {
+    uv_stream_t *stream = stream_of(socket);
+    uv_buf_t buffers[] = {buffer_of(head, 0), buffer_of(body, 0)};
+    int result =
+        head.size ? uv_try_write(stream, buffers, 2) : uv_try_write(stream, buffers + 1, 1);
+    size_t sent = result < 0 ? 0 : (size_t)result;
+    if (sent == head.size + body.size) return true;
+
+    queued_write *rest = malloc(sizeof *rest + head.size);
+    if (rest) {
+        rest->owner = sp_packet_retain(owner);
+        rest->tell_lobby = tell_lobby;
+        if (head.size) memcpy(rest->head, head.data, head.size);
+        buffers[0] = buffer_of((sp_bytes){rest->head, head.size}, sent);
+        buffers[1] = buffer_of(body, sent > head.size ? sent - head.size : 0);
+        if (uv_write(&rest->request, stream, buffers, 2, on_written) == 0) return false;
+        sp_packet_release(owner);
+        free(rest);
+    }
+    /* A stream with a hole in it is no use. This makes its reader see the end. */
+    uv_os_fd_t descriptor;
+    if (uv_fileno((uv_handle_t *)stream, &descriptor) == 0) shutdown(descriptor, SHUT_RDWR);
+    return false;
 }
 
 /* A browser shows a page nothing of a message until all of it is in, so on a slow link a large one
  * would look like silence. Writes keep their order, so the last one's fate is the packet's. */
-static bool send_packet(sp_socket *socket, sp_packet *packet, sp_written *done) {
+static bool send_packet(sp_socket *socket, sp_packet *packet, bool tell_lobby) {
     sp_bytes rest = {packet->bytes, packet->size};
     if (socket->speaks != WEBSOCKET)
-        return sp_write(stream_of(socket), (sp_bytes){0}, rest, packet, done);
+        return send_bytes(socket, (sp_bytes){0}, rest, packet, tell_lobby);
     for (;;) {
         bool last = rest.size <= MAX_WEBSOCKET_MESSAGE_BYTES;
         sp_bytes part = {rest.data, last ? rest.size : MAX_WEBSOCKET_MESSAGE_BYTES};
         uint8_t header[SP_WEBSOCKET_HEADER_BYTES];
         sp_bytes head = {header, sp_websocket_header(header, part.size)};
-        bool sent = sp_write(stream_of(socket), head, part, packet, last ? done : NULL);
+        bool sent = send_bytes(socket, head, part, packet, last && tell_lobby);
         if (last) return sent;
         rest = (sp_bytes){rest.data + part.size, rest.size - part.size};
     }
 }
 
 bool sp_socket_write(void *socket, sp_packet *packet) {
-    return send_packet(socket, packet, on_written);
+    return send_packet(socket, packet, true);
 }
 
 /* Sends a lingering socket's last bytes, unless it has yet to show which protocol it speaks. A
@@ -135,10 +178,9 @@ static void take_leave(sp_socket *socket) {
     if (socket->speaks == FINISHED || socket->download) return;
     bool unknown = socket->speaks == SILENT || socket->speaks == HTTP;
     if (socket->goodbye && unknown && !socket->read_all) return;
-    if (socket->goodbye && !unknown) send_packet(socket, socket->goodbye, NULL);
+    if (socket->goodbye && !unknown) send_packet(socket, socket->goodbye, false);
     if (socket->speaks == WEBSOCKET)
-        sp_write(stream_of(socket), sp_websocket_close_frame(socket->websocket), (sp_bytes){0},
-                 NULL, NULL);
+        send_bytes(socket, sp_websocket_close_frame(socket->websocket), (sp_bytes){0}, NULL, false);
     socket->speaks = FINISHED;
     if (uv_shutdown(&socket->shutdown, stream_of(socket), on_shutdown) != 0)
         close_lingering(socket);
@@ -146,8 +188,7 @@ static void take_leave(sp_socket *socket) {
 
 void sp_socket_close(void *socket, sp_packet *goodbye) {
     sp_socket *self = socket;
-    /* If the server is full or stopping, a newcomer still has time to ask for a page or a reason.
-     */
+    /* If the server is full or stopping, a newcomer may still ask for a page or a reason. */
     bool unknown = self->speaks == SILENT || self->speaks == HTTP;
     bool timed_out =
         unknown && now_of(self) - self->accepted >= self->sockets->limits.handshake_time;
@@ -180,7 +221,7 @@ static void read_websocket(sp_socket *socket, sp_bytes input) {
         case SP_WEBSOCKET_CLOSED: hang_up(socket); break;
         case SP_WEBSOCKET_REPLY: /* a client that reads nothing cannot make replies pile up */
             if (!uv_stream_get_write_queue_size(stream_of(socket)))
-                sp_write(stream_of(socket), bytes, (sp_bytes){0}, NULL, NULL);
+                send_bytes(socket, bytes, (sp_bytes){0}, NULL, false);
             break;
         }
     }
@@ -232,7 +273,7 @@ static void send_response(sp_socket *socket, sp_http_response response) {
             sp_download_start(stream_of(socket), response.file, response.head_only, on_download);
         share_of(socket)->downloads += socket->download != NULL;
     } else {
-        sp_write(stream_of(socket), response.head, response.body, response.owner, NULL);
+        send_bytes(socket, response.head, response.body, response.owner, false);
     }
     if (!socket->session) linger_longer(socket);
 }
@@ -315,8 +356,8 @@ void sp_sockets_accept(sp_sockets *sockets, uv_stream_t *listener) {
     uv_tcp_nodelay(&socket->tcp, 1);
     setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES}, sizeof(int));
     uv_read_start(stream_of(socket), lend_buffer, on_read);
-    socket->peer = sp_address_of(&peer);
-    socket->peer.pending = sp_proxies_include(&sockets->proxies, &peer);
+    socket->peer = sp_address_of(sp_ip_of(&peer));
+    socket->peer.pending = sp_proxies_include(&sockets->proxies, sp_ip_of(&peer));
     socket->accepted = now_of(socket);
     socket->session = sp_lobby_connect(sockets->lobby, socket, &socket->peer, socket->accepted);
 }
