@@ -22,8 +22,7 @@ static uint32_t header_field(const reader *in, uint32_t offset, int size) {
     return sp_little_endian(in->file->bytes + FILE_HEADER + offset, size);
 }
 
-/* Reads what lies between the header and the pixels. Colours that a short palette lacks are black.
- */
+/* Reads what lies between the header and the pixels. What a short palette lacks is black. */
 static void read_colours(reader *in) {
     const uint8_t *bytes = in->file->bytes;
     size_t end = FILE_HEADER + in->header_size;

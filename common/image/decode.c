@@ -14,50 +14,29 @@ static bool byte_is_one_of(const sp_image_file *file, size_t offset, const char 
     return offset < file->size && memchr(set, file->bytes[offset], size);
 }
 
-static bool is_png(const sp_image_file *file) {
-    return has_at(file, 0, "\x89PNG");
-}
-
-static bool is_jpeg(const sp_image_file *file) {
-    return has_at(file, 0, "\xff\xd8\xff");
-}
-
-/* Text may start with BM too, but has no zero where the header's size is. */
-static bool is_bmp(const sp_image_file *file) {
-    return has_at(file, 0, "BM") && (file->size < 18 || !file->bytes[17]);
-}
-
-static bool is_pcx(const sp_image_file *file) {
-    return has_at(file, 0, "\n") && byte_is_one_of(file, 1, "\0\2\3\4\5", 5) &&
-           byte_is_one_of(file, 2, "\0\1", 2) && byte_is_one_of(file, 3, "\1\2\4\10", 4);
-}
-
-static bool is_pnm(const sp_image_file *file) {
-    size_t mark = has_at(file, 0, "\xef\xbb\xbf") ? 3 : 0;
-    return has_at(file, mark, "P") && byte_is_one_of(file, mark + 1, "123456", 6) &&
-           byte_is_one_of(file, mark + 2, " \t\r\n#", 5);
-}
-
 typedef struct {
-    const char *name;
-    bool (*matches)(const sp_image_file *file);
+    const char *name; /* NULL if the file has none of the formats */
     bool (*decode)(sp_image *image, const sp_image_file *file, sp_error *error);
 } format;
 
-static const format *format_of(const sp_image_file *file) {
-    static const format FORMATS[] = {{"PNG", is_png, sp_png_decode},
-                                     {"JPEG", is_jpeg, sp_jpeg_decode},
-                                     {"BMP", is_bmp, sp_bmp_decode},
-                                     {"PCX", is_pcx, sp_pcx_decode},
-                                     {"PNM", is_pnm, sp_pnm_decode}};
-    for (int i = 0; i < SP_COUNT(FORMATS); i++)
-        if (FORMATS[i].matches(file)) return &FORMATS[i];
-    return NULL;
+static format format_of(const sp_image_file *file) {
+    if (has_at(file, 0, "\x89PNG")) return (format){"PNG", sp_png_decode};
+    if (has_at(file, 0, "\xff\xd8\xff")) return (format){"JPEG", sp_jpeg_decode};
+    /* Text may start with BM too, but has no zero where the header's size is. */
+    if (has_at(file, 0, "BM") && (file->size < 18 || !file->bytes[17]))
+        return (format){"BMP", sp_bmp_decode};
+    if (has_at(file, 0, "\n") && byte_is_one_of(file, 1, "\0\2\3\4\5", 5) &&
+        byte_is_one_of(file, 2, "\0\1", 2) && byte_is_one_of(file, 3, "\1\2\4\10", 4))
+        return (format){"PCX", sp_pcx_decode};
+    size_t mark = has_at(file, 0, "\xef\xbb\xbf") ? 3 : 0;
+    if (has_at(file, mark, "P") && byte_is_one_of(file, mark + 1, "123456", 6) &&
+        byte_is_one_of(file, mark + 2, " \t\r\n#", 5))
+        return (format){"PNM", sp_pnm_decode};
+    return (format){0};
 }
 
 const char *sp_image_format(const uint8_t *bytes, size_t size) {
-    const format *found = format_of(&(sp_image_file){.bytes = bytes, .size = size});
-    return found ? found->name : NULL;
+    return format_of(&(sp_image_file){.bytes = bytes, .size = size}).name;
 }
 
 static bool refuse_format(const sp_image_file *file, sp_error *error) {
@@ -84,8 +63,8 @@ bool sp_image_decode_within(sp_image *image, const uint8_t *bytes, size_t size, 
                             sp_error *error) {
     *image = (sp_image){0};
     sp_image_file file = {bytes, size, max_pixels};
-    const format *found = format_of(&file);
-    if (found ? found->decode(image, &file, error) : refuse_format(&file, error)) return true;
+    format found = format_of(&file);
+    if (found.decode ? found.decode(image, &file, error) : refuse_format(&file, error)) return true;
     sp_image_destroy(image);
     return false;
 }

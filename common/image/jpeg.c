@@ -87,6 +87,7 @@ static void paint_row(const reader *in, const uint8_t *from, int row, int orient
 }
 
 static bool read_pixels(reader *in, const sp_image_file *file, sp_image *image) {
+    if (setjmp(in->escape)) return false;
     struct jpeg_decompress_struct *jpeg = &in->jpeg;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &in->progress;
@@ -108,18 +109,13 @@ static bool read_pixels(reader *in, const sp_image_file *file, sp_image *image) 
     return true;
 }
 
-static bool read_guarded(reader *in, const sp_image_file *file, sp_image *image) {
-    if (setjmp(in->escape)) return false;
-    return read_pixels(in, file, image);
-}
-
 bool sp_jpeg_decode(sp_image *image, const sp_image_file *file, sp_error *error) {
     reader in = {.progress.progress_monitor = on_progress, .error = error};
     in.jpeg.err = jpeg_std_error(&in.errors);
     in.jpeg.client_data = &in;
     in.errors.error_exit = on_error;
     in.errors.emit_message = on_message;
-    bool done = read_guarded(&in, file, image);
+    bool done = read_pixels(&in, file, image);
     jpeg_destroy_decompress(&in.jpeg);
     return done;
 }

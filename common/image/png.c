@@ -31,6 +31,7 @@ static void on_warning(png_structp png, png_const_charp cause) {
 
 static bool read_pixels(png_structp png, png_infop info, const sp_image_file *file, sp_image *image,
                         sp_error *error) {
+    if (setjmp(png_jmpbuf(png))) return false;
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
@@ -49,19 +50,13 @@ static bool read_pixels(png_structp png, png_infop info, const sp_image_file *fi
     return true;
 }
 
-static bool read_guarded(png_structp png, png_infop info, const sp_image_file *file,
-                         sp_image *image, sp_error *error) {
-    if (setjmp(png_jmpbuf(png))) return false;
-    return read_pixels(png, info, file, image, error);
-}
-
 bool sp_png_decode(sp_image *image, const sp_image_file *file, sp_error *error) {
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     source from = {file->bytes, file->size};
     png_set_read_fn(png, &from, read_bytes);
     bool done =
-        info ? read_guarded(png, info, file, image, error) : sp_fail(error, "out of memory.");
+        info ? read_pixels(png, info, file, image, error) : sp_fail(error, "out of memory.");
     png_destroy_read_struct(&png, &info, NULL);
     return done;
 }

@@ -187,7 +187,7 @@ static const char *dashes(const char *name) {
     return strlen(name) == 1 ? "-" : "--";
 }
 
-bool sp_option_set(const sp_option *option, void *values, const char *text, sp_error *error) {
+static bool set_by_name(const sp_option *option, void *values, const char *text, sp_error *error) {
     char label[64];
     snprintf(label, sizeof label, "%s%s", dashes(option->name), option->name);
     return sp_option_set_as(option, label, values, text, error);
@@ -197,7 +197,7 @@ void sp_options_reset(const sp_option *options, void *values) {
     for (const sp_option *option = options; option->name; option++) {
         sp_error error;
         bool valid =
-            !option->default_value || sp_option_set(option, values, option->default_value, &error);
+            !option->default_value || set_by_name(option, values, option->default_value, &error);
         assert(valid);
         (void)valid;
     }
@@ -266,7 +266,7 @@ bool sp_options_parse(const sp_option_group *groups, char *const *arguments, con
         if (!text)
             return sp_fail(error, "%s%s needs a value: %s.", dashes(name.text), name.text,
                            found.option->value_name);
-        if (!sp_option_set(found.option, found.group->values, text, error)) return false;
+        if (!set_by_name(found.option, found.group->values, text, error)) return false;
     }
     return true;
 }
@@ -289,14 +289,11 @@ static void print_wrapped(const char *text, int column, FILE *out) {
 static void print_option(const sp_option *option, FILE *out) {
     sp_option_range range = sp_option_describe_range(option);
     if (option->kind == SP_OPTION_SEED) range.text[0] = '\0';
-    char help[512];
     if (option->default_value)
-        snprintf(help, sizeof help, "%s (%s%sdefault %s)", option->help, range.text,
-                 range.text[0] ? "; " : "", option->default_value);
-    else if (range.text[0])
-        snprintf(help, sizeof help, "%s (%s)", option->help, range.text);
-    else
-        snprintf(help, sizeof help, "%s", option->help);
+        sp_text_append(range.text, sizeof range.text, "%sdefault %s", range.text[0] ? "; " : "",
+                       option->default_value);
+    char help[512];
+    snprintf(help, sizeof help, range.text[0] ? "%s (%s)" : "%s%s", option->help, range.text);
     const char *value_name = option->value_name ? option->value_name : "";
     print_wrapped(help, fprintf(out, "  %s%s %s", dashes(option->name), option->name, value_name),
                   out);

@@ -41,10 +41,7 @@ void sp_options_reset(const sp_option *options, void *values);
 
 /* Numbers are read by `sp_text_number`, and may carry the unit that the value's name gives:
  * 90s, 2 min or 1:30 for SECONDS, 2 GB for MEGABYTES, and 50% for PERCENT. A flag takes yes, no,
- * or no text. */
-bool sp_option_set(const sp_option *option, void *values, const char *text, sp_error *error);
-
-/* The same, for a value from elsewhere than the command line. The error calls it `label`. */
+ * or no text. The error calls the option `label`. */
 bool sp_option_set_as(const sp_option *option, const char *label, void *values, const char *text,
                       sp_error *error);
 

@@ -30,18 +30,14 @@ static bool read_all(FILE *file, size_t limit, uint8_t **bytes, size_t *size, sp
 
 uint8_t *sp_file_read(const char *path, size_t limit, size_t *size, sp_error *error) {
     FILE *file = fopen(path, "rb");
-    if (!file) {
-        sp_error_set(error, "%s.", strerror(errno));
-        return NULL;
-    }
     uint8_t *bytes = NULL;
     *size = 0;
-    if (!read_all(file, limit, &bytes, size, error)) {
-        free(bytes);
-        bytes = NULL;
-    }
-    fclose(file);
-    return bytes;
+    bool done =
+        file ? read_all(file, limit, &bytes, size, error) : sp_fail(error, "%s.", strerror(errno));
+    if (file) fclose(file);
+    if (done) return bytes;
+    free(bytes);
+    return NULL;
 }
 
 char *sp_file_read_text(const char *path, sp_error *error) {

@@ -4,7 +4,6 @@
 
 #include <dirent.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -14,20 +13,20 @@ const char *sp_path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-const char *sp_path_extension(const char *path) {
+static const char *extension_of(const char *path) {
     const char *name = sp_path_name(path);
     const char *dot = strrchr(name, '.');
     return dot && dot != name ? dot : name + strlen(name);
 }
 
 bool sp_path_ends_in(const char *path, const char *extension) {
-    return strcasecmp(sp_path_extension(path), extension) == 0;
+    return strcasecmp(extension_of(path), extension) == 0;
 }
 
 sp_stem sp_path_stem(const char *path) {
     sp_stem stem;
     const char *name = sp_path_name(path);
-    snprintf(stem.text, sizeof stem.text, "%.*s", (int)(sp_path_extension(path) - name), name);
+    snprintf(stem.text, sizeof stem.text, "%.*s", (int)(extension_of(path) - name), name);
     return stem;
 }
 
@@ -100,23 +99,19 @@ sp_path sp_path_mend(const char *path) {
     return mended;
 }
 
-char *sp_path_beside(const char *file, const char *path) {
-    const char *slash = strrchr(file, '/');
-    int folder = slash && *path != '/' ? (int)(slash + 1 - file) : 0;
-    char *joined;
-    if (asprintf(&joined, "%.*s%s", folder, file, path) < 0) return NULL;
-    for (char *letter = joined + folder; *letter; letter++)
-        if (*letter == '\\') *letter = '/';
+sp_path sp_path_beside(const char *file, const char *path) {
+    int folder = *path == '/' ? 0 : (int)(sp_path_name(file) - file);
+    sp_path joined = {""};
+    sp_text_append(joined.text, sizeof joined.text, "%.*s%s", folder, file, path);
+    for (char *mark = joined.text + strnlen(joined.text, (size_t)folder);
+         (mark = strchr(mark, '\\'));)
+        *mark = '/';
     return joined;
 }
 
 sp_path sp_path_named_in(const char *file, const char *path) {
-    sp_path found;
-    sp_text_copy(found.text, sizeof found.text, path);
+    sp_path found = sp_path_join("", path);
     sp_text_trim(found.text);
-    char *joined = sp_path_beside(file, found.text);
-    found = sp_path_mend(joined ? joined : "");
-    if (!sp_path_exists(found.text)) found.text[0] = '\0';
-    free(joined);
-    return found;
+    found = sp_path_mend(sp_path_beside(file, found.text).text);
+    return sp_path_exists(found.text) ? found : (sp_path){""};
 }

@@ -12,10 +12,7 @@ typedef struct {
 
 const char *sp_path_name(const char *path);
 
-/* From the last dot of the name on, or an empty text. */
-const char *sp_path_extension(const char *path);
-
-/* Letter case makes no difference. */
+/* The extension starts at the last dot of the name. Letter case makes no difference. */
 bool sp_path_ends_in(const char *path, const char *extension);
 
 /* The name without its extension. */
@@ -41,8 +38,8 @@ sp_path sp_path_find_any(const char *folder, const char *stem, const char *const
 sp_path sp_path_mend(const char *path);
 
 /* Paths in a file are relative to that file, and Windows writes them with backslashes. Returns
- * where `path`, as written in `file`, leads, or NULL when memory runs out. The caller frees it. */
-char *sp_path_beside(const char *file, const char *path);
+ * where `path`, as written in `file`, leads. */
+sp_path sp_path_beside(const char *file, const char *path);
 
 /* The file that `file` means by `path`: beside it, and as `sp_path_mend` finds it. */
 sp_path sp_path_named_in(const char *file, const char *path);

@@ -87,10 +87,8 @@ static const char *resolve_path(sp_config *config, const char *text) {
     sp_path in_home = {""};
     if (home && strncmp(text, "~/", 2) == 0)
         sp_text_append(in_home.text, sizeof in_home.text, "%s%s", home, text + 1);
-    char *joined = sp_path_beside(config->path, in_home.text[0] ? in_home.text : text);
-    const char *copy = copy_text(config, joined);
-    free(joined);
-    return copy;
+    return copy_text(config,
+                     sp_path_beside(config->path, in_home.text[0] ? in_home.text : text).text);
 }
 
 const char *sp_config_resolve_map(sp_config *config, const char *text) {

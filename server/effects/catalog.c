@@ -35,36 +35,35 @@ static bool name_after(const char *file, char name[SP_EFFECT_WORD_BYTES]) {
     return strlen(name) == length && sp_effect_is_name(name);
 }
 
-/* Closes the file. */
-static bool add(sp_effect_set *set, const char *name, const char *path, sp_json_file *file,
-                sp_inputs *inputs, sp_error *error) {
+static bool read_effect(sp_effect_reader reader, const char *name, sp_json root) {
+    sp_effect_set *set = reader.set;
+    if (set->effect_count == SP_MAX_EFFECTS)
+        return sp_fail(reader.error, "with the built-in ones, there are more than %d effects.",
+                       SP_MAX_EFFECTS);
     sp_effect *grown = realloc(set->effects, (size_t)(set->effect_count + 1) * sizeof *grown);
-    sp_effect_reader reader = {.path = path, .inputs = inputs, .set = set, .error = error};
-    if (grown) set->effects = grown;
-    if (!grown) {
-        reader.failed = !sp_fail(error, "out of memory.");
-    } else if (set->effect_count == SP_MAX_EFFECTS) {
-        reader.failed = !sp_fail(error, "with the built-in ones, there are more than %d effects.",
-                                 SP_MAX_EFFECTS);
-    } else {
-        reader.effect = memset(&grown[set->effect_count++], 0, sizeof *grown);
-        sp_text_copy(reader.effect->name, sizeof reader.effect->name, name);
-        sp_effect_read_layers(&reader, file->root);
-    }
-    sp_json_close(file);
+    if (!grown) return sp_fail(reader.error, "out of memory.");
+    set->effects = grown;
+    reader.effect = memset(&grown[set->effect_count++], 0, sizeof *grown);
+    sp_text_copy(reader.effect->name, sizeof reader.effect->name, name);
+    sp_effect_read_layers(&reader, root);
     if (reader.failed) return false;
     return sp_effect_set_write(set, NULL) <= SP_MAX_EFFECT_SET_BYTES ||
-           sp_fail(error,
+           sp_fail(reader.error,
                    "the effects and their sprites, at 4 bytes a pixel, pass the limit of 1 MiB.");
 }
 
-static bool add_file(sp_effect_set *set, const char *name, const char *path, sp_inputs *inputs,
-                     sp_error *error) {
-    sp_inputs_add(inputs, path);
-    sp_json_file file;
-    if (sp_json_open(&file, path, error) && add(set, name, path, &file, inputs, error)) return true;
-    sp_error_locate(error, path);
-    return false;
+/* `source` has no bytes if its name is the path of a file. */
+static bool add(sp_effect_set *set, const char *name, sp_embedded source, sp_inputs *inputs,
+                sp_error *error) {
+    sp_effect_reader reader = {.path = source.name, .inputs = inputs, .set = set, .error = error};
+    sp_inputs_add(inputs, source.name);
+    sp_json_file file = {0};
+    bool done = source.bytes ? sp_json_parse(&file, (const char *)source.bytes, source.size, error)
+                             : sp_json_open(&file, source.name, error);
+    done = done && read_effect(reader, name, file.root);
+    sp_json_close(&file);
+    if (!done) sp_error_locate(error, source.name);
+    return done;
 }
 
 /* Adds those that the set lacks: all of them, or the one called `only`. */
@@ -73,12 +72,7 @@ static bool add_built_in(sp_effect_set *set, const char *only, sp_error *error) 
         char name[SP_EFFECT_WORD_BYTES];
         name_after(each->name, name);
         if (sp_effect_set_find(set, name) || (only && sp_name_distance(only, name) != 0)) continue;
-        sp_json_file file;
-        if (sp_json_parse(&file, (const char *)each->bytes, each->size, error) &&
-            add(set, name, each->name, &file, NULL, error))
-            continue;
-        sp_error_locate(error, each->name);
-        return false;
+        if (!add(set, name, *each, NULL, error)) return false;
     }
     return true;
 }
@@ -100,7 +94,7 @@ static bool add_entry(sp_effect_set *set, const char *folder, const char *file, 
     if (sp_effect_set_find(set, name))
         return sp_fail(error, "%.300s: another file here is also the effect \"%s\".", path.text,
                        name);
-    return add_file(set, name, path.text, inputs, error);
+    return add(set, name, (sp_embedded){.name = path.text}, inputs, error);
 }
 
 static bool add_folder(sp_effect_set *set, const char *folder, sp_inputs *inputs, sp_error *error) {
@@ -141,7 +135,7 @@ uint8_t *sp_effects_compile_one(const char *path, size_t *size, sp_error *error)
     if (whole && !set.effect_count) {
         char name[SP_EFFECT_WORD_BYTES];
         name_after(sp_path_name(path), name);
-        whole = add_file(&set, name, path, NULL, error);
+        whole = add(&set, name, (sp_embedded){.name = path}, NULL, error);
     }
     return finish(&set, whole, size, error);
 }
@@ -154,7 +148,7 @@ void sp_effects_list_inputs(const char *path, sp_inputs *inputs) {
     if (S_ISDIR(status.st_mode))
         add_folder(&set, path, inputs, &unused);
     else if (S_ISREG(status.st_mode))
-        add_file(&set, "effect", path, inputs, &unused);
+        add(&set, "effect", (sp_embedded){.name = path}, inputs, &unused);
     sp_effect_set_destroy(&set);
 }
 

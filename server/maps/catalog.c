@@ -1,7 +1,6 @@
 #include "server/maps/catalog.h"
 
 #include "common/text/text.h"
-#include "server/maps/paths.h"
 
 #include <string.h>
 #include <strings.h>
@@ -14,10 +13,6 @@ static const sp_embedded *find_built_in(const char *name, const char *extension)
         if (strncasecmp(file->name, name, size) == 0 && strcmp(file->name + size, extension) == 0)
             return file;
     return NULL;
-}
-
-static bool is_picture(const sp_embedded *file) {
-    return strcmp(sp_path_extension(file->name), ".png") == 0;
 }
 
 static bool same_bytes(const void *a, const void *b, size_t size) {
@@ -59,7 +54,7 @@ static void suggest_names(const sp_catalog *catalog, const char *typed, sp_error
     char nearest[SP_NAME_BYTES] = "";
     for (const sp_embedded *file = SP_BUILT_IN_MAPS; file->name; file++) {
         char name[SP_NAME_BYTES];
-        if (!is_picture(file)) continue;
+        if (!sp_path_ends_in(file->name, ".png")) continue;
         sp_map_name_after(file->name, name);
         sp_text_append(list, sizeof list, "%s%s", *list ? ", " : "", name);
         if (sp_name_distance(typed, name) < sp_name_distance(typed, nearest) || !*nearest)
@@ -102,7 +97,7 @@ bool sp_catalog_load_built_ins(sp_catalog *catalog, sp_error *error) {
         for (const sp_embedded *file = SP_BUILT_IN_MAPS; file->name; file++) {
             char name[SP_NAME_BYTES];
             sp_map_name_after(file->name, name);
-            if (is_picture(file) && plain == !find_built_in(name, ".json") &&
+            if (sp_path_ends_in(file->name, ".png") && plain == !find_built_in(name, ".json") &&
                 catalog->count < SP_MAX_MAPS && !sp_catalog_load(catalog, name, error))
                 return false;
         }

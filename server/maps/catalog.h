@@ -18,8 +18,7 @@ typedef struct {
  * The error names the file. */
 const sp_named_map *sp_catalog_load(sp_catalog *catalog, const char *name_or_path, sp_error *error);
 
-/* Loads a built-in map or a file, whether or not one of its name is loaded. `report` may be NULL.
- */
+/* Loads a built-in map or a file, whether or not its name is taken. `report` may be NULL. */
 const sp_named_map *sp_catalog_load_with(sp_catalog *catalog, const char *name_or_path,
                                          const sp_map_options *options, sp_map_report *report,
                                          sp_error *error);

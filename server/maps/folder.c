@@ -2,7 +2,6 @@
 #include "common/json/json.h"
 #include "common/text/text.h"
 #include "server/maps/catalog.h"
-#include "server/maps/paths.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -20,8 +19,7 @@ typedef struct {
     void *context;
     int loaded;
     bool overflowed;
-    const char
-        *ancestors[MAX_DEPTH]; /* the folders that are being read, which a link may lead back to */
+    const char *ancestors[MAX_DEPTH]; /* the open folders, which a link may lead back to */
 } walk;
 
 typedef struct {
@@ -51,21 +49,18 @@ static void load(walk *state, const char *path) {
     state->on_fault(state->context, &fault);
 }
 
-static bool has_picture_content(const char *path) {
+/* A picture of a kind that is not read counts too: loading it says what to do. */
+static bool is_picture(const char *path) {
+    static const char *const OTHERS[] = {".gif", ".webp", ".tif", ".tiff", ".heic", ".avif"};
+    for (int i = 0; i < SP_COUNT(OTHERS); i++)
+        if (sp_path_ends_in(path, OTHERS[i])) return true;
+    if (sp_path_has_picture_extension(path)) return true;
     uint8_t start[32];
     FILE *file = fopen(path, "rb");
     if (!file) return false;
     size_t size = fread(start, 1, sizeof start, file);
     fclose(file);
     return sp_image_format(start, size);
-}
-
-/* Loading one of these gives a message that says what to do. */
-static bool is_named_as_picture(const char *path) {
-    static const char *const OTHERS[] = {".gif", ".webp", ".tif", ".tiff", ".heic", ".avif"};
-    for (int i = 0; i < SP_COUNT(OTHERS); i++)
-        if (sp_path_ends_in(path, OTHERS[i])) return true;
-    return sp_path_has_picture_extension(path);
 }
 
 static sp_path entry_path(const listing *all, int index) {
@@ -125,7 +120,7 @@ static void visit_entry(walk *state, const listing *all, int index, int depth) {
     if (sp_path_is_folder(path.text)) {
         if (!is_texture_folder(all->entries[index]->d_name)) visit(state, path.text, depth + 1);
     } else if (is_plain_file(path.text) || !sp_path_exists(path.text)) {
-        if (is_named_as_picture(path.text) || has_picture_content(path.text))
+        if (is_picture(path.text))
             load(state, path.text);
         else if (is_json(path.text) && is_orphan(all, index))
             report_fault(state, path.text, "no picture of the same name lies beside this file");

@@ -2,12 +2,12 @@
  * that name too, in a folder called maptex or texture beside the map's folder. */
 #include "common/os/file.h"
 #include "server/maps/map_builder.h"
-#include "server/maps/paths.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool read_title(sp_map_builder *builder, const char *path, sp_error *error) {
-    sp_inputs_add(builder->inputs, path);
+    sp_inputs_add(builder->options.inputs, path);
     char *text = sp_file_read_text(path, error);
     if (!text) {
         sp_error_locate(error, path);
@@ -50,10 +50,10 @@ static bool tile(sp_map_builder *builder, const sp_image *texture, sp_error *err
                       texture->height - corner.y % texture->height};
     for (int y = 0; y < tiled.height; y++)
         for (int x = 0; x < tiled.width; x++)
-            for (int channel = 0; channel < 3; channel++)
-                sp_image_pixel(&tiled, x, y)[channel] =
-                    sp_image_pixel(texture, (x + shift.x) % texture->width,
-                                   (y + shift.y) % texture->height)[channel];
+            memcpy(sp_image_pixel(&tiled, x, y),
+                   sp_image_pixel(texture, (x + shift.x) % texture->width,
+                                  (y + shift.y) % texture->height),
+                   3);
     bool done = sp_map_builder_set_texture(builder, &tiled, error);
     sp_image_destroy(&tiled);
     return done;
@@ -61,9 +61,10 @@ static bool tile(sp_map_builder *builder, const sp_image *texture, sp_error *err
 
 bool sp_map_builder_read_liquid_war_5(sp_map_builder *builder, const char *path, sp_error *error) {
     sp_path folder = sp_path_folder(path);
-    sp_path title_path = sp_path_find_like(folder.text, path, ".txt");
+    sp_path title_path =
+        sp_path_find_any(folder.text, sp_path_stem(path).text, (const char *[]){".txt", NULL});
     sp_path texture_path = find_texture(folder.text, path);
-    if (title_path.text[0] || texture_path.text[0]) builder->report->origin = "Liquid War 5";
+    if (title_path.text[0] || texture_path.text[0]) builder->report.origin = "Liquid War 5";
     if (title_path.text[0] && !read_title(builder, title_path.text, error)) return false;
     sp_image texture;
     if (!sp_map_builder_read_extra(builder, texture_path.text, &texture)) return true;

@@ -3,7 +3,6 @@
 #include "common/os/file.h"
 #include "common/text/text.h"
 #include "server/maps/map_builder.h"
-#include "server/maps/paths.h"
 
 #include <expat.h>
 #include <stdlib.h>
@@ -83,7 +82,7 @@ static void on_rule(void *context, const char *element, const char **attributes)
 static void read_xml(reader *in, const char *name, XML_StartElementHandler on_element) {
     sp_path path = sp_path_find(in->folder.text, name);
     if (!path.text[0]) return;
-    sp_inputs_add(in->builder->inputs, path.text);
+    sp_inputs_add(in->builder->options.inputs, path.text);
     sp_error error = {"out of memory."};
     size_t size;
     uint8_t *bytes = sp_file_read(path.text, SP_MAX_TEXT_FILE_BYTES, &size, &error);
@@ -199,7 +198,7 @@ static void note_ignored_files(const reader *in) {
 
 bool sp_map_builder_read_liquid_war_6(sp_map_builder *builder, const char *path, sp_error *error) {
     reader in = {.builder = builder, .folder = sp_path_folder(path)};
-    builder->report->origin = "Liquid War 6";
+    builder->report.origin = "Liquid War 6";
     read_xml(&in, "metadata.xml", on_metadata);
     read_rules(&in);
     note_ignored_files(&in);

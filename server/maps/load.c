@@ -46,25 +46,18 @@ static void name_after_folder(const char *picture, char name[SP_NAME_BYTES]) {
     set_name(name, sp_path_name(folder));
 }
 
-static sp_map_builder begin(sp_named_map *map, sp_map_report *report) {
+static sp_map_builder begin(sp_named_map *map, const sp_map_options *options) {
     *map = (sp_named_map){0};
-    *report = (sp_map_report){.origin = "picture"};
-    return (sp_map_builder){.named = map, .report = report, .scale = SP_FULL_SCALE};
+    return (sp_map_builder){.named = map, .options = *options, .report.origin = "picture"};
 }
 
-static bool finish(sp_map_builder *builder, const sp_map_options *options, sp_error *error) {
-    builder->invert |= options->invert;
-    builder->no_flags = options->no_flags;
-    if (options->scale) builder->scale = options->scale;
-    return sp_map_finalize(builder, options->max_cells, error);
-}
-
-static bool end(sp_map_builder *builder, bool done, bool keep_report) {
+static bool end(sp_map_builder *builder, bool done, sp_map_report *report) {
     sp_image_destroy(&builder->picture);
     if (!done) sp_map_destroy(&builder->named->map);
-    if (done && keep_report) return true;
-    free(builder->report->light);
-    builder->report->light = NULL;
+    if (done && report)
+        *report = builder->report;
+    else
+        free(builder->report.light);
     return done;
 }
 
@@ -74,15 +67,15 @@ static bool located(bool done, const char *place, sp_error *error) {
 }
 
 static bool read_json_beside(sp_map_builder *builder, const char *picture, sp_error *error) {
-    sp_path folder = sp_path_folder(picture);
-    sp_path path = sp_path_find_like(folder.text, picture, ".json");
     /* Notepad adds .txt, and hides that it did. */
-    if (!path.text[0]) path = sp_path_find_like(folder.text, picture, ".json.txt");
+    static const char *const ENDINGS[] = {".json", ".json.txt", NULL};
+    sp_path path =
+        sp_path_find_any(sp_path_folder(picture).text, sp_path_stem(picture).text, ENDINGS);
     if (!path.text[0]) return true;
-    sp_inputs_add(builder->inputs, path.text);
-    sp_json_file file;
-    if (!sp_json_open(&file, path.text, error)) return located(false, path.text, error);
-    bool read = sp_map_builder_read_json(builder, file.root, path.text, error);
+    sp_inputs_add(builder->options.inputs, path.text);
+    sp_json_file file = {0};
+    bool read = sp_json_open(&file, path.text, error) &&
+                sp_map_builder_read_json(builder, file.root, path.text, error);
     sp_json_close(&file);
     return located(read, path.text, error);
 }
@@ -106,15 +99,13 @@ static bool find_picture(const char *path, sp_path *picture, sp_error *error) {
            sp_fail(error, "no picture of the same name lies beside this file. Put one there.");
 }
 
-static bool read_files(sp_map_builder *builder, const char *path, const sp_map_options *options,
-                       sp_error *error) {
-    const char *picture = builder->report->picture.text;
-    builder->inputs = options->inputs;
-    if (!located(find_picture(path, &builder->report->picture, error), path, error)) return false;
-    sp_inputs_add(builder->inputs, picture);
-    builder->report->format =
+static bool read_files(sp_map_builder *builder, const char *path, sp_error *error) {
+    const char *picture = builder->report.picture.text;
+    if (!located(find_picture(path, &builder->report.picture, error), path, error)) return false;
+    sp_inputs_add(builder->options.inputs, picture);
+    builder->report.format =
         sp_image_load(&builder->picture, picture, SP_MAX_MAP_FILE_BYTES, error);
-    if (!builder->report->format) return located(false, picture, error);
+    if (!builder->report.format) return located(false, picture, error);
     if (sp_path_is_folder(path) || sp_path_is_liquid_war_6(picture)) {
         name_after_folder(picture, builder->named->name);
         if (!sp_map_builder_read_liquid_war_6(builder, picture, error)) return false;
@@ -123,38 +114,35 @@ static bool read_files(sp_map_builder *builder, const char *path, const sp_map_o
         if (!sp_map_builder_read_liquid_war_5(builder, picture, error)) return false;
     }
     return read_json_beside(builder, picture, error) &&
-           located(finish(builder, options, error), picture, error);
+           located(sp_map_finalize(builder, error), picture, error);
 }
 
 bool sp_map_load(sp_named_map *map, const char *path, const sp_map_options *options,
                  sp_map_report *report, sp_error *error) {
-    sp_map_report unused;
-    sp_map_builder builder = begin(map, report ? report : &unused);
-    return end(&builder, read_files(&builder, sp_path_mend(path).text, options, error), report);
+    sp_map_builder builder = begin(map, options);
+    return end(&builder, read_files(&builder, sp_path_mend(path).text, error), report);
 }
 
 bool sp_map_load_embedded(sp_named_map *map, const sp_embedded *picture, const sp_embedded *json,
                           const sp_map_options *options, sp_map_report *report, sp_error *error) {
-    sp_map_report unused;
-    sp_map_builder builder = begin(map, report ? report : &unused);
+    sp_map_builder builder = begin(map, options);
     sp_map_name_after(picture->name, map->name);
-    builder.report->format = sp_image_format(picture->bytes, picture->size);
+    builder.report.format = sp_image_format(picture->bytes, picture->size);
     sp_json_file file = {0};
     bool done = sp_image_decode(&builder.picture, picture->bytes, picture->size, error) &&
                 (!json || (sp_json_parse(&file, (const char *)json->bytes, json->size, error) &&
                            sp_map_builder_read_json(&builder, file.root, NULL, error))) &&
-                finish(&builder, options, error);
+                sp_map_finalize(&builder, error);
     sp_json_close(&file);
     return end(&builder, located(done, map->name, error), report);
 }
 
 bool sp_map_from_upload(sp_named_map *map, const char *file_name, const uint8_t *bytes, size_t size,
                         int max_cells, sp_error *error) {
-    sp_map_report report;
-    sp_map_builder builder = begin(map, &report);
+    sp_map_builder builder = begin(map, &(sp_map_options){0});
     builder.is_upload = true;
     sp_map_name_after(file_name, map->name);
     bool done = sp_image_decode_within(&builder.picture, bytes, size, max_cells, error) &&
-                sp_map_finalize(&builder, 0, error);
-    return end(&builder, located(done, map->name, error), false);
+                sp_map_finalize(&builder, error);
+    return end(&builder, located(done, map->name, error), NULL);
 }

@@ -51,7 +51,7 @@ typedef struct {
     sp_error notes[SP_MAX_NOTES]; /* what was removed, changed or ignored */
 } sp_map_report;
 
-/* `report` may be NULL. The error names the file at fault. */
+/* `report` may be NULL, and is filled only on success. The error names the file at fault. */
 bool sp_map_load(sp_named_map *map, const char *path, const sp_map_options *options,
                  sp_map_report *report, sp_error *error);
 

@@ -17,8 +17,8 @@ const sp_option SP_MAP_OPTIONS[] = {
 };
 
 void sp_map_builder_note(sp_map_builder *builder, const char *format, ...) {
-    if (builder->report->note_count == SP_MAX_NOTES) return;
-    sp_error *note = &builder->report->notes[builder->report->note_count++];
+    if (builder->report.note_count == SP_MAX_NOTES) return;
+    sp_error *note = &builder->report.notes[builder->report.note_count++];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(note->text, sizeof note->text, format, arguments);
@@ -70,7 +70,7 @@ bool sp_map_builder_set_texture(sp_map_builder *builder, const sp_image *texture
 bool sp_map_builder_read_extra(sp_map_builder *builder, const char *path, sp_image *image) {
     sp_error error;
     if (!*path) return false;
-    sp_inputs_add(builder->inputs, path);
+    sp_inputs_add(builder->options.inputs, path);
     if (sp_image_load(image, path, SP_MAX_MAP_FILE_BYTES, &error)) return true;
     sp_map_builder_note(builder, "ignored %s: %s", path, error.text);
     return false;

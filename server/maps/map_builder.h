@@ -6,14 +6,11 @@
 #include "server/maps/load.h"
 
 typedef struct {
-    sp_named_map *named; /* readers fill in its rules, starts, auras, discs and look */
-    sp_map_report *report;
-    sp_inputs *inputs; /* may be NULL */
+    sp_named_map *named;    /* readers fill in its rules, starts, auras, discs and look */
+    sp_map_options options; /* the caller's; its JSON file adds to them */
+    sp_map_report report;
     sp_image picture;
-    bool invert;
-    int scale;
     bool starts_are_approximate; /* so one that lies on a wall is moved with no note */
-    bool no_flags;               /* so errors suggest a change to its JSON file */
     bool is_upload;              /* so errors suggest no option */
 } sp_map_builder;
 
@@ -28,7 +25,7 @@ bool sp_map_builder_set_texture(sp_map_builder *builder, const sp_image *texture
 /* Reads a picture that only adds to the map. If that fails, it leaves a note. */
 bool sp_map_builder_read_extra(sp_map_builder *builder, const char *path, sp_image *image);
 
-bool sp_map_finalize(sp_map_builder *builder, int max_cells, sp_error *error);
+bool sp_map_finalize(sp_map_builder *builder, sp_error *error);
 
 /* The readers. `path` is the picture's; for JSON it is the JSON file's, or NULL if it has none. */
 bool sp_map_builder_read_liquid_war_5(sp_map_builder *builder, const char *path, sp_error *error);

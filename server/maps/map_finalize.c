@@ -1,5 +1,4 @@
-/* Turns a builder's picture into a floor at the scale asked for, and places its starts and auras.
- */
+/* Turns a builder's picture into a floor at the chosen scale, and places its starts and auras. */
 #include "common/text/text.h"
 #include "server/engine/world/arena.h"
 #include "server/maps/map_builder.h"
@@ -31,12 +30,12 @@ static void note_pockets(sp_map_builder *builder, sp_trimmings removed, const ch
 
 static bool find_floor(sp_map_builder *builder, sp_error *error) {
     sp_map *map = &builder->named->map;
-    sp_map_report *report = builder->report;
+    sp_map_report *report = &builder->report;
     map->width = report->width = builder->picture.width;
     map->height = report->height = builder->picture.height;
     size_t cells = (size_t)map->width * map->height;
     report->light = calloc(cells, 1);
-    if (report->light) mark_light(&builder->picture, builder->invert, report->light);
+    if (report->light) mark_light(&builder->picture, builder->options.invert, report->light);
     sp_image_destroy(&builder->picture);
     map->floor = malloc(cells);
     if (!report->light || !map->floor) return sp_fail(error, "out of memory.");
@@ -104,7 +103,8 @@ static bool rescale(sp_map_builder *builder, int width, int height, sp_error *er
         sp_disc *disc = &map->discs[i];
         disc->x = rescaled(disc->x, drawn.width, width);
         disc->y = rescaled(disc->y, drawn.height, height);
-        disc->radius = sp_clamp(disc->radius * builder->scale / SP_FULL_SCALE, 1, SP_MAX_MAP_SIDE);
+        disc->radius =
+            sp_clamp(disc->radius * builder->options.scale / SP_FULL_SCALE, 1, SP_MAX_MAP_SIDE);
     }
     sp_trimmings removed;
     if (!sp_map_trim(map, false, &removed, error)) return false;
@@ -171,14 +171,14 @@ static bool lay_auras(sp_map *map, sp_error *error) {
 
 static const char *cure_for_floor(const sp_map_builder *builder, int needed) {
     const sp_map *map = &builder->named->map;
-    bool by_file = builder->no_flags;
+    bool by_file = builder->options.no_flags;
     if (builder->is_upload) return "Draw dark walls on a light floor, with more room between them.";
-    if (builder->report->floor_cells >= needed)
+    if (builder->report.floor_cells >= needed)
         return by_file ? "Give a larger \"scale\" in its JSON file." : "Give a larger --scale.";
     if (map->floor_cells && map->width * map->height < 4 * needed)
         return by_file ? "Draw it larger, or put {\"scale\": 4} in a JSON file of the same name."
                        : "Draw it larger, or give a larger --scale, such as 4.";
-    if (builder->invert)
+    if (builder->options.invert)
         return by_file ? "Inverted, light pixels are walls. Take \"invert\" out of its JSON file."
                        : "Inverted, light pixels are walls. Try it without --invert.";
     return by_file ? "Dark pixels are walls. If this map is drawn light on dark, put "
@@ -203,9 +203,11 @@ static int scaled_side(int side, int scale) {
     return sp_max((side * scale + SP_FULL_SCALE / 2) / SP_FULL_SCALE, 1);
 }
 
-bool sp_map_finalize(sp_map_builder *builder, int max_cells, sp_error *error) {
-    int width = scaled_side(builder->picture.width, builder->scale);
-    int height = scaled_side(builder->picture.height, builder->scale);
+bool sp_map_finalize(sp_map_builder *builder, sp_error *error) {
+    if (!builder->options.scale) builder->options.scale = SP_FULL_SCALE;
+    int max_cells = builder->options.max_cells;
+    int width = scaled_side(builder->picture.width, builder->options.scale);
+    int height = scaled_side(builder->picture.height, builder->options.scale);
     if (width > SP_MAX_MAP_SIDE || height > SP_MAX_MAP_SIDE)
         return sp_fail(
             error, "scaled, the map is %s by %s; the limit is %d by %d. Give a smaller scale.",
@@ -216,7 +218,7 @@ bool sp_map_finalize(sp_map_builder *builder, int max_cells, sp_error *error) {
                        "down.",
                        sp_grouped(width * height).text, sp_grouped(max_cells).text);
     if (!find_floor(builder, error) ||
-        (builder->scale != SP_FULL_SCALE && !rescale(builder, width, height, error)) ||
+        (builder->options.scale != SP_FULL_SCALE && !rescale(builder, width, height, error)) ||
         !check_floor(builder, error))
         return false;
     move_starts_to_floor(builder);

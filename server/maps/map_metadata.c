@@ -39,11 +39,11 @@ static bool read_option(sp_json at, const sp_option *option, void *values, sp_er
 }
 
 static bool read_shaping(sp_map_builder *builder, sp_json root, sp_error *error) {
-    sp_map_options own = {.scale = SP_FULL_SCALE};
+    sp_map_options own = {0};
     for (const sp_option *option = SP_MAP_OPTIONS; option->name; option++)
         if (!read_option(sp_json_member(root, option->name), option, &own, error)) return false;
-    builder->invert = own.invert;
-    builder->scale = own.scale;
+    builder->options.invert |= own.invert;
+    if (!builder->options.scale) builder->options.scale = own.scale;
     return true;
 }
 
@@ -101,7 +101,7 @@ static bool read_texture(sp_map_builder *builder, sp_json at, const char *json_p
     if (!sp_json_text(at, &name, error)) return false;
     if (!json_path) return sp_json_fail(at, error, "only a map in a folder can have a texture.");
     sp_path path = sp_path_named_in(json_path, name);
-    sp_inputs_add(builder->inputs, path.text);
+    sp_inputs_add(builder->options.inputs, path.text);
     sp_image texture = {0};
     sp_error cause = {"there is no such file beside this one."};
     bool read = path.text[0] && sp_image_load(&texture, path.text, SP_MAX_MAP_FILE_BYTES, &cause) &&

@@ -7,11 +7,6 @@
 static const char *const PICTURE_EXTENSIONS[] = {".png", ".bmp", ".pcx", ".jpg", ".jpeg",
                                                  ".pgm", ".pbm", ".ppm", ".pnm", NULL};
 
-sp_path sp_path_find_like(const char *folder, const char *path, const char *extension) {
-    return sp_path_find_any(folder, sp_path_stem(path).text,
-                            (const char *const[]){extension, NULL});
-}
-
 sp_path sp_path_find_picture(const char *folder, const char *path, const char *middle) {
     sp_stem stem = sp_path_stem(path);
     sp_text_append(stem.text, sizeof stem.text, "%s", middle);

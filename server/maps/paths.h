@@ -3,10 +3,7 @@
 
 #include "common/os/path.h"
 
-/* The file in `folder` that is named as `path` is, but ends with `extension`. */
-sp_path sp_path_find_like(const char *folder, const char *path, const char *extension);
-
-/* The same, for a picture of any format. `middle` comes before the extension. */
+/* The picture in `folder` that is named as `path` is, with `middle` before its extension. */
 sp_path sp_path_find_picture(const char *folder, const char *path, const char *middle);
 
 bool sp_path_has_picture_extension(const char *path);
