@@ -123,8 +123,8 @@ static bool refuse_key(const sp_ini_entry *entry, const sp_option_group *groups,
                    guess(groups, entry->key + (prefixed ? strlen(PREFIX) : 0))->name);
 }
 
-static bool apply(sp_config *config, const sp_ini_entry *entry, const sp_option_group *groups,
-                  sp_origins *origins, sp_error *error) {
+bool sp_config_apply(sp_config *config, const sp_ini_entry *entry, const sp_option_group *groups,
+                     sp_origins *origins, sp_error *error) {
     sp_option_match found = sp_options_nearest(groups, entry->key);
     if (found.distance > 0) return refuse_key(entry, groups, error);
     const sp_option *option = found.option;
@@ -142,12 +142,6 @@ static bool apply(sp_config *config, const sp_ini_entry *entry, const sp_option_
     if (!text) return sp_fail(error, "out of memory.");
     set_origin(origins, option, SP_BY_FILE, entry->line);
     return sp_option_set_as(option, option->name, found.group->values, text, error);
-}
-
-bool sp_config_apply(sp_config *config, const sp_ini_entry *entry, const sp_option_group *groups,
-                     sp_origins *origins, sp_error *error) {
-    return apply(config, entry, groups, origins, error) ||
-           sp_config_blame_line(config, entry->line, error);
 }
 
 const char *sp_config_room_name(sp_config *config, const char *section) {
@@ -186,15 +180,15 @@ static bool read_file(sp_config *config, const sp_option_group *groups, sp_error
         const sp_ini_entry *entry = &config->ini.entries[i];
         if (!entry->key) room = sp_config_room_name(config, entry->section);
         if (room && strcasecmp(room, "main") != 0) continue;
-        if (entry->key && strcasecmp(entry->key, "password") == 0) {
-            sp_error_set(error,
-                         "the room main is open to all. Put the password under [room NAME].");
-            return sp_config_blame_line(config, entry->line, error);
-        }
-        if (entry->key && !sp_config_apply(config, entry, groups, &config->origins, error))
-            return false;
-        if (!entry->key && !room && !check_section(entry->section, groups, error))
-            return sp_config_blame_line(config, entry->line, error);
+        bool valid;
+        if (!entry->key)
+            valid = room || check_section(entry->section, groups, error);
+        else if (strcasecmp(entry->key, "password") == 0)
+            valid =
+                sp_fail(error, "the room main is open to all. Put the password under [room NAME].");
+        else
+            valid = sp_config_apply(config, entry, groups, &config->origins, error);
+        if (!valid) return sp_config_blame_line(config, entry->line, error);
     }
     return true;
 }

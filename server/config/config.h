@@ -34,7 +34,7 @@ bool sp_config_read(sp_config *config, const char *path, const sp_option_group *
                     char *const *arguments, sp_error *error);
 void sp_config_destroy(sp_config *config);
 
-/* Sets the option that a key of the file names. */
+/* Sets the option that a key of the file names. The error does not give the line. */
 bool sp_config_apply(sp_config *config, const sp_ini_entry *entry, const sp_option_group *groups,
                      sp_origins *origins, sp_error *error);
 

@@ -132,7 +132,7 @@ static bool read_room(const context *in, const sp_ini_entry *heading, sp_room_pl
         if (sp_options_nearest(groups, entry->key).distance > 2)
             sp_text_append(error->text, sizeof error->text,
                            " The server's own keys go under [server].");
-        return false;
+        return sp_config_blame_line(config, entry->line, error);
     }
     made.room.settings.given_rules |= sp_origins_given(&origins, SP_RULE_OPTIONS);
     const char *culprit;

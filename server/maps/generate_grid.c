@@ -19,8 +19,7 @@ static grid make_grid(sp_generator_canvas *canvas, int pitch, int wall) {
     return (grid){canvas, {sp_max(map->width / pitch, 2), sp_max(map->height / pitch, 2)}, wall};
 }
 
-/* Where wall `index` of `count` begins. The later half mirrors the earlier, whatever is left over.
- */
+/* Where wall `index` of `count` begins. The later half always mirrors the earlier. */
 static int wall_start(int index, int count, int length, int wall) {
     if (2 * index <= count) return index * (length - wall) / count;
     return length - wall - (count - index) * (length - wall) / count;

@@ -39,24 +39,20 @@ static sp_point corner_of_walls(const sp_image *picture) {
 }
 
 /* A texture of another size than the map is repeated from the corner of its walls. */
-static bool tile(sp_map_builder *builder, const sp_image *texture, sp_error *error) {
-    const sp_image *picture = &builder->picture;
-    if (texture->width == picture->width && texture->height == picture->height)
-        return sp_map_builder_set_texture(builder, texture, error);
-    sp_image tiled;
-    if (!sp_image_create(&tiled, picture->width, picture->height, error)) return false;
+static bool tile(sp_image *texture, const sp_image *picture, sp_error *error) {
+    if (texture->width == picture->width && texture->height == picture->height) return true;
+    sp_image piece = *texture;
+    bool made = sp_image_create(texture, picture->width, picture->height, error);
     sp_point corner = corner_of_walls(picture);
-    sp_point shift = {texture->width - corner.x % texture->width,
-                      texture->height - corner.y % texture->height};
-    for (int y = 0; y < tiled.height; y++)
-        for (int x = 0; x < tiled.width; x++)
-            memcpy(sp_image_pixel(&tiled, x, y),
-                   sp_image_pixel(texture, (x + shift.x) % texture->width,
-                                  (y + shift.y) % texture->height),
-                   3);
-    bool done = sp_map_builder_set_texture(builder, &tiled, error);
-    sp_image_destroy(&tiled);
-    return done;
+    sp_point shift = {piece.width - corner.x % piece.width, piece.height - corner.y % piece.height};
+    for (int y = 0; made && y < picture->height; y++)
+        for (int x = 0; x < picture->width; x++)
+            memcpy(
+                sp_image_pixel(texture, x, y),
+                sp_image_pixel(&piece, (x + shift.x) % piece.width, (y + shift.y) % piece.height),
+                3);
+    sp_image_destroy(&piece);
+    return made;
 }
 
 bool sp_map_builder_read_liquid_war_5(sp_map_builder *builder, const char *path, sp_error *error) {
@@ -68,7 +64,6 @@ bool sp_map_builder_read_liquid_war_5(sp_map_builder *builder, const char *path,
     if (title_path.text[0] && !read_title(builder, title_path.text, error)) return false;
     sp_image texture;
     if (!sp_map_builder_read_extra(builder, texture_path.text, &texture)) return true;
-    bool done = tile(builder, &texture, error);
-    sp_image_destroy(&texture);
-    return done;
+    return tile(&texture, &builder->picture, error) &&
+           sp_map_builder_take_texture(builder, &texture, error);
 }

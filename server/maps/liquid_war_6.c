@@ -165,15 +165,6 @@ static bool read_layers(const reader *in, sp_error *error) {
     return ready || sp_fail(error, "out of memory.");
 }
 
-static bool read_texture(const reader *in, sp_error *error) {
-    sp_image texture;
-    sp_path path = sp_path_find_picture(in->folder.text, "texture", "");
-    if (!sp_map_builder_read_extra(in->builder, path.text, &texture)) return true;
-    bool done = sp_map_builder_set_texture(in->builder, &texture, error);
-    sp_image_destroy(&texture);
-    return done;
-}
-
 static void note_ignored_files(const reader *in) {
     static const struct {
         const char *what, *files[7];
@@ -202,5 +193,9 @@ bool sp_map_builder_read_liquid_war_6(sp_map_builder *builder, const char *path,
     read_xml(&in, "metadata.xml", on_metadata);
     read_rules(&in);
     note_ignored_files(&in);
-    return read_layers(&in, error) && read_texture(&in, error);
+    if (!read_layers(&in, error)) return false;
+    sp_path texture_path = sp_path_find_picture(in.folder.text, "texture", "");
+    sp_image texture;
+    return !sp_map_builder_read_extra(builder, texture_path.text, &texture) ||
+           sp_map_builder_take_texture(builder, &texture, error);
 }

@@ -47,18 +47,19 @@ static void average(const sp_image *image, sp_box box, uint8_t *colour) {
         colour[channel] = (uint8_t)(sums[channel] / count);
 }
 
-bool sp_map_builder_set_texture(sp_map_builder *builder, const sp_image *texture, sp_error *error) {
+bool sp_map_builder_take_texture(sp_map_builder *builder, sp_image *texture, sp_error *error) {
     int width = sp_min(texture->width, SP_MAX_TEXTURE_SIDE);
     int height = sp_min(texture->height, SP_MAX_TEXTURE_SIDE);
     uint8_t *colours = malloc((size_t)3 * width * height);
-    if (!colours) return sp_fail(error, "out of memory.");
-    for (int y = 0; y < height; y++) {
+    for (int y = 0; colours && y < height; y++) {
         for (int x = 0; x < width; x++) {
             sp_box box = {x * texture->width / width, y * texture->height / height,
                           (x + 1) * texture->width / width, (y + 1) * texture->height / height};
             average(texture, box, colours + 3 * (y * width + x));
         }
     }
+    sp_image_destroy(texture);
+    if (!colours) return sp_fail(error, "out of memory.");
     sp_look *look = &builder->named->map.look;
     free(look->texture);
     look->texture = colours;

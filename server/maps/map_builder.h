@@ -19,8 +19,8 @@ SP_PRINTF(2, 3) void sp_map_builder_note(sp_map_builder *builder, const char *fo
 /* Takes the first line that is not blank. */
 void sp_map_builder_set_title(sp_map_builder *builder, const char *text);
 
-/* Takes the texture at its own size, or averages it down to the largest allowed. */
-bool sp_map_builder_set_texture(sp_map_builder *builder, const sp_image *texture, sp_error *error);
+/* Takes the texture at its own size, or averaged down to the largest allowed, and destroys it. */
+bool sp_map_builder_take_texture(sp_map_builder *builder, sp_image *texture, sp_error *error);
 
 /* Reads a picture that only adds to the map. If that fails, it leaves a note. */
 bool sp_map_builder_read_extra(sp_map_builder *builder, const char *path, sp_image *image);

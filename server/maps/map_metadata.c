@@ -102,11 +102,10 @@ static bool read_texture(sp_map_builder *builder, sp_json at, const char *json_p
     if (!json_path) return sp_json_fail(at, error, "only a map in a folder can have a texture.");
     sp_path path = sp_path_named_in(json_path, name);
     sp_inputs_add(builder->options.inputs, path.text);
-    sp_image texture = {0};
+    sp_image texture;
     sp_error cause = {"there is no such file beside this one."};
     bool read = path.text[0] && sp_image_load(&texture, path.text, SP_MAX_MAP_FILE_BYTES, &cause) &&
-                sp_map_builder_set_texture(builder, &texture, &cause);
-    sp_image_destroy(&texture);
+                sp_map_builder_take_texture(builder, &texture, &cause);
     return read || sp_json_fail(at, error, "the texture %.100s: %s", name, cause.text);
 }
 

@@ -24,7 +24,6 @@ typedef struct {
     uv_async_t news;
     uv_timer_t timer;
     uv_prepare_t before_waiting;
-    uv_idle_t poll_now; /* while it is active, the loop looks at the sockets but does not wait */
     uv_timer_t next_flush;
     uv_signal_t signals[SP_COUNT(STOP_SIGNALS)], hangup;
     sp_stoppage_clock clock;
@@ -81,11 +80,7 @@ static void update(sp_server *server) {
     set_timer(&server->timer, on_timer, next, now);
 }
 
-/* These two only make the loop come round. */
-static void on_poll_now(uv_idle_t *poll_now) {
-    uv_idle_stop(poll_now);
-}
-
+/* This only makes the loop come round. */
 static void on_next_flush(uv_timer_t *timer) {
     (void)timer;
 }
@@ -94,8 +89,8 @@ static void flush_batches(uv_prepare_t *handle) {
     sp_server *server = handle->loop->data;
     sp_time now = now_of(server);
     sp_time next = sp_lobby_flush_batches(server->sockets.lobby, now);
-    if (next <= now)
-        uv_idle_start(&server->poll_now, on_poll_now);
+    if (next <= now) /* the loop looks at the sockets, but does not wait */
+        uv_timer_start(&server->next_flush, on_next_flush, 0, 0);
     else
         set_timer(&server->next_flush, on_next_flush, next, now);
 }
@@ -298,7 +293,6 @@ static void open_handles(sp_server *server) {
     uv_async_init(&server->loop, &server->news, on_news);
     uv_timer_init(&server->loop, &server->timer);
     uv_timer_init(&server->loop, &server->next_flush);
-    uv_idle_init(&server->loop, &server->poll_now);
     uv_prepare_init(&server->loop, &server->before_waiting);
     for (int i = 0; i < SP_COUNT(server->signals); i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
