@@ -22,38 +22,35 @@ sp_recorder *sp_recorder_create(const sp_recorder_config *config, sp_error *erro
     sp_recorder *recorder = calloc(1, sizeof *recorder);
     if (!recorder) return sp_out_of_memory(error);
     recorder->config = *config;
-    sp_wakeup_create(&recorder->wakeup);
-    if (sp_recording_dir_open(&recorder->folder, config->folder, config->max_bytes, error)) {
-        recorder->index = sp_recording_index_create(&recorder->folder);
-        if (recorder->index && uv_thread_create(&recorder->thread, sp_recorder_work, recorder) == 0)
-            return recorder;
-        sp_error_set(error, "could not start the threads.");
+    if (!sp_recording_dir_open(&recorder->folder, config->folder, config->max_bytes, error)) {
+        sp_recording_dir_close(&recorder->folder);
+        free(recorder);
+        return NULL;
     }
-    recorder->stopping = true;
+    if (sp_recording_index_start(&recorder->index, &recorder->folder) &&
+        sp_thread_start(&recorder->disk_thread, sp_recorder_work, recorder))
+        return recorder;
+    sp_error_set(error, "could not start the threads.");
     sp_recorder_destroy(recorder);
     return NULL;
 }
 
 void sp_recorder_destroy(sp_recorder *recorder) {
     if (!recorder) return;
-    if (!atomic_exchange(&recorder->stopping, true)) {
-        sp_wakeup_signal(&recorder->wakeup);
-        uv_thread_join(&recorder->thread);
-    }
-    sp_recording_index_destroy(recorder->index);
+    sp_thread_stop(&recorder->disk_thread);
+    sp_recording_index_stop(&recorder->index);
     sp_recording_budget_destroy(&recorder->budget);
     sp_byte_buffer_destroy(&recorder->recent_names);
     sp_recording_dir_close(&recorder->folder);
-    sp_wakeup_destroy(&recorder->wakeup);
     free(recorder);
 }
 
 void sp_recorder_list(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list) {
-    sp_recording_index_page(recorder->index, skip, list);
+    sp_recording_index_page(&recorder->index, skip, list);
 }
 
 sp_recording_stamp sp_recorder_stamp(sp_recorder *recorder, const char *name) {
-    return sp_recording_index_stamp(recorder->index, name);
+    return sp_recording_index_stamp(&recorder->index, name);
 }
 
 bool sp_recorder_find(sp_recorder *recorder, const char *name, char path[SP_RECORDING_PATH_BYTES]) {
@@ -92,7 +89,7 @@ sp_recording *sp_recorder_record(sp_recorder *recorder, const sp_recording_reque
     recording->next = recorder->new_recordings;
     while (!atomic_compare_exchange_weak(&recorder->new_recordings, &recording->next, recording)) {
     }
-    sp_wakeup_signal(&recorder->wakeup);
+    sp_thread_wake(&recorder->disk_thread);
     return recording;
 }
 
@@ -129,9 +126,9 @@ void sp_recording_tick(void *recording, const sp_match *match) {
 
 /* The recording may be freed as soon as the flag is up. */
 static void set_flag(sp_recording *recording, atomic_bool *flag) {
-    sp_wakeup *wakeup = &recording->recorder->wakeup;
+    sp_thread *disk_thread = &recording->recorder->disk_thread;
     *flag = true;
-    sp_wakeup_signal(wakeup);
+    sp_thread_wake(disk_thread);
 }
 
 void sp_recording_release_match(void *recording) {

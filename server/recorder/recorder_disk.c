@@ -180,7 +180,7 @@ static void publish(sp_recording *recording) {
         unlinkat(recording->recorder->folder.directory, name_of(recording).text, 0);
     close(recording->file);
     recording->file = -1;
-    sp_recording_index_refresh(recording->recorder->index);
+    sp_thread_wake(&recording->recorder->index.thread);
 }
 
 /* Returns whether the recording is done with. */
@@ -208,7 +208,7 @@ void sp_recorder_work(void *argument) {
 
     for (bool stopping = false; !stopping;) {
         sp_time start = sp_clock_now();
-        stopping = recorder->stopping;
+        stopping = recorder->disk_thread.stopping;
         sp_recording **link = &recorder->recordings;
         while (*link)
             link = &(*link)->next;
@@ -223,7 +223,7 @@ void sp_recorder_work(void *argument) {
                 link = &recording->next;
             }
         }
-        if (!stopping)
-            sp_wakeup_wait(&recorder->wakeup, recorder->recordings ? start + ROUND_GAP : SP_NEVER);
+        sp_time next = recorder->recordings ? start + ROUND_GAP : SP_NEVER;
+        if (!stopping) sp_thread_sleep(&recorder->disk_thread, next);
     }
 }

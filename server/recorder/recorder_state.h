@@ -6,9 +6,7 @@
 #include "server/recorder/recording_budget.h"
 #include "server/recorder/recording_index.h"
 #include "server/replay/writer.h"
-#include "server/runtime/wakeup.h"
-
-#include <uv.h>
+#include "server/runtime/thread.h"
 
 /* An event in its queue. Its name and its text follow. */
 typedef struct {
@@ -48,11 +46,9 @@ struct sp_recording {
 
 struct sp_recorder {
     sp_recorder_config config;
-    sp_recording_dir folder; /* the disk thread's, but for its path */
-    sp_recording_index *index;
-    uv_thread_t thread;
-    sp_wakeup wakeup;
-    atomic_bool stopping;
+    sp_recording_dir folder; /* the disk thread's, but for its path and mask */
+    sp_recording_index index;
+    sp_thread disk_thread;
     _Atomic(sp_recording *) new_recordings; /* a stack, which the disk thread takes whole */
 
     /* The lobby's: the hashes of the names that it gave in one second, without their numbers. */

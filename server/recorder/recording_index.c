@@ -2,34 +2,21 @@
 
 #include "common/text/text.h"
 #include "server/runtime/clock.h"
-#include "server/runtime/wakeup.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum { MAX_LISTED = 10000 };
 #define UPDATE_GAP (3 * SP_SECOND)
 #define READING_TIME (SP_SECOND / 2) /* a large folder is listed bit by bit, newest first */
 
-typedef struct {
+typedef struct sp_listed_file {
     sp_recording_dir_file file;
     spate_RecordingInfo *info; /* NULL if the file is private, or no replay */
 } entry;
-
-struct sp_recording_index {
-    char path[SP_RECORDING_PATH_BYTES];
-    mode_t creation_mask;
-    uv_thread_t thread;
-    sp_wakeup wakeup;
-    atomic_bool stopping;
-    uv_mutex_t mutex; /* for changing the entries, and for other threads' reading; never for I/O */
-    entry *entries;
-    size_t count;
-};
 
 /* A name goes into addresses and headers as it is. */
 static bool has_public_name(const char *name) {
@@ -41,7 +28,8 @@ static bool has_public_name(const char *name) {
 static spate_RecordingInfo *summarise(const sp_recording_index *index, int file,
                                       const sp_recording_dir_file *about) {
     sp_recording_facts facts;
-    sp_replay *replay = sp_recording_file_read(file, about->name, index->creation_mask, &facts);
+    sp_replay *replay =
+        sp_recording_file_read(file, about->name, index->folder->creation_mask, &facts);
     spate_RecordingInfo *info = replay && !facts.is_private ? malloc(sizeof *info) : NULL;
     if (info) {
         *info = (spate_RecordingInfo){
@@ -101,7 +89,7 @@ static bool read_folder(sp_recording_index *index, int directory) {
 
 /* The folder is opened each time, since it may have been replaced. */
 static bool update(sp_recording_index *index) {
-    int directory = open(index->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int directory = open(index->folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (directory < 0) {
         if (errno == ENOENT || errno == ENOTDIR) replace_entries(index, NULL, 0);
         return false;
@@ -113,41 +101,20 @@ static bool update(sp_recording_index *index) {
 
 static void run_thread(void *argument) {
     sp_recording_index *index = argument;
-    while (!index->stopping)
-        if (!update(index)) sp_wakeup_wait(&index->wakeup, sp_clock_now() + UPDATE_GAP);
+    while (!index->thread.stopping)
+        if (!update(index)) sp_thread_sleep(&index->thread, sp_clock_now() + UPDATE_GAP);
 }
 
-static void free_index(sp_recording_index *index) {
+bool sp_recording_index_start(sp_recording_index *index, const sp_recording_dir *folder) {
+    index->folder = folder;
+    uv_mutex_init(&index->mutex);
+    return sp_thread_start(&index->thread, run_thread, index);
+}
+
+void sp_recording_index_stop(sp_recording_index *index) {
+    sp_thread_stop(&index->thread);
     replace_entries(index, NULL, 0);
-    sp_wakeup_destroy(&index->wakeup);
     uv_mutex_destroy(&index->mutex);
-    free(index);
-}
-
-sp_recording_index *sp_recording_index_create(const sp_recording_dir *folder) {
-    sp_recording_index *index = calloc(1, sizeof *index);
-    if (!index || uv_mutex_init(&index->mutex) != 0) {
-        free(index);
-        return NULL;
-    }
-    SP_TEXT_SET(index->path, folder->path);
-    index->creation_mask = folder->creation_mask;
-    sp_wakeup_create(&index->wakeup);
-    if (uv_thread_create(&index->thread, run_thread, index) == 0) return index;
-    free_index(index);
-    return NULL;
-}
-
-void sp_recording_index_destroy(sp_recording_index *index) {
-    if (!index) return;
-    index->stopping = true;
-    sp_wakeup_signal(&index->wakeup);
-    uv_thread_join(&index->thread);
-    free_index(index);
-}
-
-void sp_recording_index_refresh(sp_recording_index *index) {
-    sp_wakeup_signal(&index->wakeup);
 }
 
 void sp_recording_index_page(sp_recording_index *index, uint32_t skip, spate_RecordingList *page) {

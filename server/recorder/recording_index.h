@@ -3,15 +3,19 @@
 #pragma once
 
 #include "server/recorder/recording_dir.h"
+#include "server/runtime/thread.h"
 
-typedef struct sp_recording_index sp_recording_index;
+typedef struct {
+    const sp_recording_dir *folder; /* only its path and its mask are read */
+    sp_thread thread; /* wake it to look at the folder now, and not only in a few seconds */
+    uv_mutex_t mutex; /* for changing the entries, and for other threads' reading; never for I/O */
+    struct sp_listed_file *entries;
+    size_t count;
+} sp_recording_index;
 
-/* It follows the folder's path. Returns NULL on failure. */
-sp_recording_index *sp_recording_index_create(const sp_recording_dir *folder);
-void sp_recording_index_destroy(sp_recording_index *index); /* accepts NULL */
-
-/* Makes it look at the folder now, and not only in a few seconds. */
-void sp_recording_index_refresh(sp_recording_index *index);
+/* `index` starts zeroed. Stop it even if this fails. */
+bool sp_recording_index_start(sp_recording_index *index, const sp_recording_dir *folder);
+void sp_recording_index_stop(sp_recording_index *index);
 
 void sp_recording_index_page(sp_recording_index *index, uint32_t skip, spate_RecordingList *page);
 sp_recording_stamp sp_recording_index_stamp(sp_recording_index *index, const char *name);

@@ -4,9 +4,7 @@
 #include "server/runtime/clock.h"
 #include "server/runtime/schedule.h"
 #include "server/runtime/shared_threads.h"
-#include "server/runtime/wakeup.h"
-
-#include <uv.h>
+#include "server/runtime/thread.h"
 
 #define MAX_SLEEP_MILLISECONDS 20 /* so that a thread that rests soon sees a stop */
 #define SLOWED_TIME (10 * SP_SECOND)
@@ -15,10 +13,10 @@
 enum { RESERVED_WEIGHT = 4, FOLLOWER_WEIGHT = 2 };
 
 typedef struct {
-    const sp_match_thread_config *shared;
     sp_live_match *live;
-    sp_wakeup worker_wakeup;
-    atomic_bool finished;
+    const sp_runtime_config *config;
+    sp_throttle *throttle;
+    sp_thread worker; /* solves the fields */
 } match_thread;
 
 typedef struct {
@@ -45,65 +43,56 @@ static bool rest(sp_throttle *throttle, thread_use *use) {
 
 static void solve_fields(void *argument) {
     match_thread *self = argument;
-    const sp_runtime_config *config = self->shared->config;
+    const sp_runtime_config *config = self->config;
     const sp_arena *arena = sp_live_arena(self->live);
     sp_thread_yield_priority(SP_HELPER_NICENESS);
     thread_use use = start_use(self->live);
     sp_solver *solver = NULL;
-    while (!self->finished) {
+    while (!self->worker.stopping) {
         if (config->before_solving) config->before_solving(config->context);
         if (!solver) solver = sp_solver_create(&arena->tree);
         bool worked = false;
-        for (int team = 0; solver && team < arena->teams && !self->finished;) {
-            if (rest(self->shared->throttle, &use)) continue;
+        for (int team = 0; solver && team < arena->teams && !self->worker.stopping;) {
+            if (rest(self->throttle, &use)) continue;
             worked |= sp_live_solve_team(self->live, team++, solver);
         }
-        if (!worked) sp_wakeup_wait(&self->worker_wakeup, SP_NEVER);
+        if (!worked) sp_thread_sleep(&self->worker, SP_NEVER);
     }
     sp_solver_destroy(solver);
 }
 
-static void tick(match_thread *self, bool late) {
-    const sp_runtime_config *config = self->shared->config;
-    const sp_map *map = sp_live_arena(self->live)->map;
-    bool large = map->width * map->height >= SP_LARGE_BOARD_CELLS;
+static void tick(match_thread *self, const sp_parallel *parallel, bool late) {
+    const sp_runtime_config *config = self->config;
     sp_time start = sp_clock_now();
-    sp_wake wake =
-        sp_live_tick(self->live, large ? sp_task_pool_parallel(self->shared->pool) : NULL);
+    sp_wake wake = sp_live_tick(self->live, parallel);
     if (config->metrics && !sp_live_source(self->live)) {
         sp_time_histogram_add(&config->metrics->tick, sp_clock_now() - start);
         sp_counter_add(&config->metrics->late_ticks, late);
         sp_counter_add(&config->metrics->costly_late_ticks, late);
     }
     if (wake.lobby) config->wake_lobby(config->context);
-    if (wake.workers) sp_wakeup_signal(&self->worker_wakeup);
+    if (wake.workers && self->worker.started) sp_thread_wake(&self->worker);
 }
 
-static void run_ticks(match_thread *self) {
-    sp_live_match *live = self->live;
+void sp_match_thread_run(sp_live_match *live, const sp_runtime_config *config,
+                         sp_throttle *throttle, sp_task_pool *pool, const atomic_bool *closing) {
+    match_thread self = {.live = live, .config = config, .throttle = throttle};
+    if (!sp_live_source(live) && !sp_thread_start(&self.worker, solve_fields, &self))
+        sp_live_stop(live);
+    const sp_map *map = sp_live_arena(live)->map;
+    bool large = map->width * map->height >= SP_LARGE_BOARD_CELLS;
     thread_use use = start_use(live);
     sp_schedule schedule = sp_schedule_start(sp_live_tick_rate(live), sp_clock_now());
     sp_time slowed_until = 0;
-    while (!*self->shared->closing && sp_live_state_of(live) == SP_LIVE_READY) {
+    while (!*closing && sp_live_state_of(live) == SP_LIVE_READY) {
         sp_clock_sleep_until(sp_schedule_deadline(&schedule));
-        if (!sp_live_is_stopping(live) && rest(self->shared->throttle, &use)) continue;
+        if (!sp_live_is_stopping(live) && rest(throttle, &use)) continue;
         sp_time now = sp_clock_now();
         sp_time lateness = sp_schedule_begin_tick(&schedule, now);
         if (lateness > SP_MAX_LATENESS) slowed_until = now + SLOWED_TIME;
         sp_live_set_slowed(live, now < slowed_until && !sp_live_source(live));
-        tick(self, lateness > SP_SECOND / schedule.tick_rate);
+        tick(&self, large ? sp_task_pool_parallel(pool) : NULL,
+             lateness > SP_SECOND / schedule.tick_rate);
     }
-}
-
-void sp_match_thread_run(const sp_match_thread_config *config, sp_live_match *live) {
-    match_thread self = {.shared = config, .live = live};
-    sp_wakeup_create(&self.worker_wakeup);
-    uv_thread_t worker;
-    bool has_worker = !sp_live_source(live) && uv_thread_create(&worker, solve_fields, &self) == 0;
-    if (!has_worker && !sp_live_source(live)) sp_live_stop(live);
-    run_ticks(&self);
-    self.finished = true;
-    sp_wakeup_signal(&self.worker_wakeup);
-    if (has_worker) uv_thread_join(&worker);
-    sp_wakeup_destroy(&self.worker_wakeup);
+    sp_thread_stop(&self.worker);
 }

@@ -6,13 +6,7 @@
 #include "server/runtime/task_pool.h"
 #include "server/runtime/throttle.h"
 
-typedef struct {
-    const sp_runtime_config *config;
-    sp_throttle *throttle;
-    sp_task_pool *pool;
-    const atomic_bool *closing;
-} sp_match_thread_config;
-
 /* Ticks a match that is READY on the calling thread, until it is over or `closing` is set. Unless
  * the match has a source, a second thread solves its fields meanwhile. */
-void sp_match_thread_run(const sp_match_thread_config *config, sp_live_match *live);
+void sp_match_thread_run(sp_live_match *live, const sp_runtime_config *config,
+                         sp_throttle *throttle, sp_task_pool *pool, const atomic_bool *closing);

@@ -6,6 +6,7 @@
 #include "server/runtime/match_thread.h"
 #include "server/runtime/shared_threads.h"
 
+#include <semaphore.h>
 #include <stdlib.h>
 #include <uv.h>
 
@@ -32,10 +33,7 @@ struct sp_runtime {
     sp_shared_threads *shared;
     atomic_bool closing;
     int capacity; /* matches that are over linger a moment, so it has room to spare */
-
-    uv_mutex_t lock; /* of `builds` */
-    uv_cond_t build_ended[SIZE_CLASSES];
-    int builds[SIZE_CLASSES]; /* in progress */
+    sem_t build_slots[SIZE_CLASSES]; /* each class has as many as there are workers */
 
     job *jobs; /* belongs to the thread that starts matches */
     int job_count;
@@ -52,21 +50,16 @@ static int size_class_of(const sp_live_match *live) {
 
 /* Waits only for builds of about the same size, and not at all once the match is stopped. */
 static void build_in_turn(sp_runtime *runtime, sp_live_match *live) {
-    int size_class = size_class_of(live);
-    uv_mutex_lock(&runtime->lock);
-    while (runtime->builds[size_class] >= runtime->config.workers && !sp_live_is_stopping(live)) {
-        if (runtime->closing) sp_live_stop(live);
-        uv_cond_timedwait(&runtime->build_ended[size_class], &runtime->lock, RETRY_GAP);
+    sem_t *slots = &runtime->build_slots[size_class_of(live)];
+    bool has_slot = false;
+    while (!has_slot && !sp_live_is_stopping(live)) {
+        sp_time retry = sp_clock_now() + RETRY_GAP;
+        struct timespec until = {retry / SP_SECOND, retry % SP_SECOND};
+        has_slot = sem_clockwait(slots, CLOCK_MONOTONIC, &until) == 0;
+        if (!has_slot && runtime->closing) sp_live_stop(live);
     }
-    runtime->builds[size_class]++;
-    uv_mutex_unlock(&runtime->lock);
-
     sp_live_prepare(live);
-
-    uv_mutex_lock(&runtime->lock);
-    runtime->builds[size_class]--;
-    uv_cond_signal(&runtime->build_ended[size_class]);
-    uv_mutex_unlock(&runtime->lock);
+    if (has_slot) sem_post(slots);
 }
 
 static bool is_replay(const sp_live_match *live) {
@@ -93,9 +86,8 @@ static void prepare(sp_runtime *runtime, sp_live_match *live) {
 static void play(sp_runtime *runtime, sp_live_match *live) {
     if (may_share_threads(live) && sp_shared_threads_add(runtime->shared, live)) return;
     if (sp_live_source(live) && !is_replay(live)) sp_thread_yield_priority(COSTLY_NICENESS);
-    sp_match_thread_run(&(sp_match_thread_config){&runtime->config, &runtime->throttle,
-                                                  runtime->pool, &runtime->closing},
-                        live);
+    sp_match_thread_run(live, &runtime->config, &runtime->throttle, runtime->pool,
+                        &runtime->closing);
 }
 
 static void run_job(void *argument) {
@@ -145,9 +137,8 @@ static bool start(sp_runtime *runtime, sp_runtime_config config) {
     config.workers = sp_clamp(config.workers ? config.workers : cores / 2, 1, SP_USEFUL_THREADS);
     runtime->config = config;
     runtime->capacity = 3 * config.max_matches;
-    uv_mutex_init(&runtime->lock);
     for (int i = 0; i < SIZE_CLASSES; i++)
-        uv_cond_init(&runtime->build_ended[i]);
+        sem_init(&runtime->build_slots[i], 0, (unsigned)config.workers);
     sp_throttle_init(&runtime->throttle, sp_min(100 * cores, sp_cpu_quota_percent("")));
     runtime->pool = sp_task_pool_create_nicer(sp_min(cores, SP_USEFUL_THREADS), SP_HELPER_NICENESS);
     runtime->shared =
@@ -170,7 +161,6 @@ void sp_runtime_destroy(sp_runtime *runtime) {
     sp_shared_threads_destroy(runtime->shared);
     sp_task_pool_destroy(runtime->pool);
     for (int i = 0; i < SIZE_CLASSES; i++)
-        uv_cond_destroy(&runtime->build_ended[i]);
-    uv_mutex_destroy(&runtime->lock);
+        sem_destroy(&runtime->build_slots[i]);
     free(runtime);
 }

@@ -6,17 +6,15 @@
 #include "server/runtime/clock.h"
 #include "server/runtime/schedule.h"
 #include "server/runtime/task_pool.h"
-#include "server/runtime/wakeup.h"
+#include "server/runtime/thread.h"
 
 #include <stdlib.h>
-#include <uv.h>
 
 enum { TICKING_SHARE = 65 }; /* percent of the machine; fields and sockets need the rest */
 
 typedef struct {
     sp_shared_threads *all;
-    uv_thread_t thread;
-    sp_wakeup wakeup;
+    sp_thread thread;
     sp_queue inbox;  /* of matches; `load` keeps it from filling */
     atomic_int load; /* matches in the inbox and in the list */
 
@@ -30,10 +28,8 @@ struct sp_shared_threads {
     const sp_runtime_config *config;
     sp_throttle *throttle;
     uv_mutex_t adding; /* makes those who add matches one writer to the inboxes */
-    atomic_bool closing;
     int capacity;
     int ticking_percent; /* of one core: what the tickers may use together */
-    int started;
     runner *workers, *tickers, *follower;
     runner runners[2 * SP_USEFUL_THREADS + 1];
 };
@@ -70,14 +66,14 @@ static void tick(sp_shared_threads *all, sp_live_match *live, sp_schedule *sched
     }
     if (wake.lobby) config->wake_lobby(config->context);
     for (int i = 0; wake.workers && i < config->workers; i++)
-        sp_wakeup_signal(&all->workers[i].wakeup);
+        sp_thread_wake(&all->workers[i].thread);
 }
 
 static void wait_for_deadline(runner *self) {
     sp_time next = SP_NEVER;
     for (int i = 0; i < self->count; i++)
         next = sp_min64(next, sp_schedule_deadline(&self->schedules[i]));
-    sp_wakeup_wait(&self->wakeup, next);
+    sp_thread_sleep(&self->thread, next);
 }
 
 static void run_ticker(void *argument) {
@@ -86,7 +82,7 @@ static void run_ticker(void *argument) {
     sp_metrics *metrics = self == all->follower ? NULL : all->config->metrics;
     if (self == all->follower) sp_thread_yield_priority(SP_HELPER_NICENESS);
     sp_time total = sp_clock_thread_time();
-    while (!all->closing) {
+    while (!self->thread.stopping) {
         update_matches(self);
         sp_time now = sp_clock_now();
         int next = sp_schedule_choose(self->schedules, self->count, now);
@@ -106,7 +102,7 @@ static void run_worker(void *argument) {
     runner *self = argument;
     const sp_runtime_config *config = self->all->config;
     sp_thread_yield_priority(SP_HELPER_NICENESS);
-    while (!self->all->closing) {
+    while (!self->thread.stopping) {
         if (config->before_solving) config->before_solving(config->context);
         update_matches(self);
         bool worked = false;
@@ -118,16 +114,19 @@ static void run_worker(void *argument) {
             if (self->solvers[lender])
                 worked |= sp_live_solve(self->matches[i], self->solvers[lender]);
         }
-        if (!worked) sp_wakeup_wait(&self->wakeup, SP_NEVER);
+        if (!worked) sp_thread_sleep(&self->thread, SP_NEVER);
     }
 }
 
-static void free_runner(runner *self) {
+static void stop_runner(runner *self) {
+    sp_thread_stop(&self->thread);
+    update_matches(self);
+    while (self->count)
+        drop_match(self, 0);
     free(self->matches);
     free(self->schedules);
     free(self->solvers);
     sp_queue_destroy(&self->inbox);
-    sp_wakeup_destroy(&self->wakeup);
 }
 
 static bool start_runner(sp_shared_threads *all, runner *self) {
@@ -136,22 +135,16 @@ static bool start_runner(sp_shared_threads *all, runner *self) {
     self->matches = calloc(capacity, sizeof(sp_live_match *));
     self->schedules = calloc(capacity, sizeof(sp_schedule));
     self->solvers = calloc(capacity, sizeof(sp_solver *));
-    sp_wakeup_create(&self->wakeup);
-    if (self->matches && self->schedules && self->solvers &&
-        sp_queue_create(&self->inbox, capacity * sizeof(sp_live_match *)) &&
-        uv_thread_create(&self->thread, self < all->tickers ? run_worker : run_ticker, self) == 0)
-        return true;
-    free_runner(self);
-    return false;
+    return self->matches && self->schedules && self->solvers &&
+           sp_queue_create(&self->inbox, capacity * sizeof(sp_live_match *)) &&
+           sp_thread_start(&self->thread, self < all->tickers ? run_worker : run_ticker, self);
 }
 
 sp_shared_threads *sp_shared_threads_create(const sp_runtime_config *config, int capacity,
                                             sp_throttle *throttle) {
     sp_shared_threads *all = calloc(1, sizeof *all);
-    if (!all || uv_mutex_init(&all->adding) != 0) {
-        free(all);
-        return NULL;
-    }
+    if (!all) return NULL;
+    uv_mutex_init(&all->adding);
     all->config = config;
     all->throttle = throttle;
     all->capacity = capacity;
@@ -161,7 +154,7 @@ sp_shared_threads *sp_shared_threads_create(const sp_runtime_config *config, int
     all->workers = all->runners;
     all->tickers = all->workers + config->workers;
     all->follower = all->tickers + config->tickers;
-    for (runner *next = all->runners; next <= all->follower; next++, all->started++) {
+    for (runner *next = all->runners; next <= all->follower; next++) {
         if (start_runner(all, next)) continue;
         sp_shared_threads_destroy(all);
         return NULL;
@@ -171,16 +164,8 @@ sp_shared_threads *sp_shared_threads_create(const sp_runtime_config *config, int
 
 void sp_shared_threads_destroy(sp_shared_threads *threads) {
     if (!threads) return;
-    threads->closing = true;
-    for (int i = threads->started - 1; i >= 0; i--) {
-        runner *last = &threads->runners[i];
-        sp_wakeup_signal(&last->wakeup);
-        uv_thread_join(&last->thread);
-        update_matches(last);
-        while (last->count)
-            drop_match(last, 0);
-        free_runner(last);
-    }
+    for (ptrdiff_t i = threads->follower - threads->runners; i >= 0; i--)
+        stop_runner(&threads->runners[i]);
     uv_mutex_destroy(&threads->adding);
     free(threads);
 }
@@ -189,7 +174,7 @@ static void give(runner *to, sp_live_match *live) {
     to->load++;
     sp_live_retain(live);
     sp_queue_write(&to->inbox, &live, sizeof(sp_live_match *));
-    sp_wakeup_signal(&to->wakeup);
+    sp_thread_wake(&to->thread);
 }
 
 static runner *least_busy_ticker(sp_shared_threads *all) {

@@ -2,23 +2,21 @@
 #include "server/runtime/task_pool.h"
 
 #include "server/runtime/clock.h"
-#include "server/runtime/wakeup.h"
+#include "server/runtime/thread.h"
 
 #include <sched.h>
 #include <stdlib.h>
-#include <uv.h>
 
 typedef struct {
     sp_task_pool *pool;
-    uv_thread_t thread;
-    sp_wakeup wakeup;
+    sp_thread thread;
 } helper;
 
 struct sp_task_pool {
     sp_parallel parallel;
-    int helper_count, niceness;
-    helper helpers[SP_MAX_THREADS];
-    atomic_bool in_use, closing;
+    int niceness;
+    helper helpers[SP_MAX_THREADS]; /* number 0 stands for the caller, and is not used */
+    atomic_bool in_use;
     atomic_int_least64_t helpers_time;
 
     /* Written before `unclaimed` is raised, and read only after a claim. */
@@ -44,16 +42,16 @@ static int claim(sp_task_pool *pool, int thread) {
 static void help(void *argument) {
     helper *self = argument;
     sp_task_pool *pool = self->pool;
-    int thread = (int)(self - pool->helpers) + 1;
+    int thread = (int)(self - pool->helpers);
     sp_thread_yield_priority(pool->niceness);
-    while (!pool->closing) {
+    while (!self->thread.stopping) {
         for (int index = claim(pool, thread); index >= 0; index = claim(pool, thread)) {
             sp_time start = sp_clock_thread_time();
             pool->task(pool->argument, index);
             pool->helpers_time += sp_clock_thread_time() - start;
             pool->unfinished--;
         }
-        sp_wakeup_wait(&self->wakeup, SP_NEVER);
+        sp_thread_sleep(&self->thread, SP_NEVER);
     }
 }
 
@@ -68,8 +66,8 @@ static void run(void *context, sp_task *task, void *argument, int count) {
     pool->argument = argument;
     pool->count = pool->unfinished = count;
     pool->unclaimed = UINT64_MAX >> (SP_MAX_TASKS - count);
-    for (int i = 0; i < pool->helper_count; i++)
-        sp_wakeup_signal(&pool->helpers[i].wakeup);
+    for (int i = 1; i < pool->parallel.threads; i++)
+        sp_thread_wake(&pool->helpers[i].thread);
     for (int index = claim(pool, 0); index >= 0; index = claim(pool, 0)) {
         task(argument, index);
         pool->unfinished--;
@@ -88,11 +86,9 @@ sp_task_pool *sp_task_pool_create_nicer(int threads, int niceness) {
     if (!pool) return NULL;
     pool->niceness = niceness;
     pool->parallel = (sp_parallel){threads, run, pool};
-    for (; pool->helper_count < threads - 1; pool->helper_count++) {
-        helper *next = &pool->helpers[pool->helper_count];
+    for (helper *next = pool->helpers + 1; next < pool->helpers + threads; next++) {
         next->pool = pool;
-        sp_wakeup_create(&next->wakeup);
-        if (uv_thread_create(&next->thread, help, next) == 0) continue;
+        if (sp_thread_start(&next->thread, help, next)) continue;
         sp_task_pool_destroy(pool);
         return NULL;
     }
@@ -100,13 +96,8 @@ sp_task_pool *sp_task_pool_create_nicer(int threads, int niceness) {
 }
 
 void sp_task_pool_destroy(sp_task_pool *pool) {
-    if (!pool) return;
-    pool->closing = true;
-    for (int i = 0; i < pool->helper_count; i++) {
-        sp_wakeup_signal(&pool->helpers[i].wakeup);
-        uv_thread_join(&pool->helpers[i].thread);
-        sp_wakeup_destroy(&pool->helpers[i].wakeup);
-    }
+    for (int i = 1; pool && i < pool->parallel.threads; i++)
+        sp_thread_stop(&pool->helpers[i].thread);
     free(pool);
 }
 
