@@ -42,14 +42,14 @@ static bool sample_baselines(bench *run) {
         run->baseline.solves++;
     }
     sp_particle_list list;
-    if (!sp_particle_list_create(&list, world)) return false;
+    bool created = sp_particle_list_create(&list, world);
     sp_time start = now(run);
-    for (int tick = 0; tick < BASELINE_TICKS; tick++)
+    for (int tick = 0; created && tick < BASELINE_TICKS; tick++)
         sp_particle_list_step(&list, run->headings);
     run->baseline.step += now(run) - start;
     run->baseline_ticks += BASELINE_TICKS;
     sp_particle_list_destroy(&list);
-    return true;
+    return created;
 }
 
 /* A block stands for some number of its team's particles, and none of any other's. */

@@ -9,10 +9,7 @@ bool sp_particle_list_create(sp_particle_list *list, const sp_world *world) {
                                .rules = world->setup.rules,
                                .particles = malloc(cells * sizeof *list->particles),
                                .grid = calloc(cells, sizeof *list->grid)};
-    if (!list->particles || !list->grid) {
-        sp_particle_list_destroy(list);
-        return false;
-    }
+    if (!list->particles || !list->grid) return false;
     for (uint32_t cell = 0; cell < cells; cell++) {
         if (board->owners[cell] == SP_EMPTY) continue;
         list->particles[list->count++] =
@@ -25,7 +22,6 @@ bool sp_particle_list_create(sp_particle_list *list, const sp_world *world) {
 void sp_particle_list_destroy(sp_particle_list *list) {
     free(list->particles);
     free(list->grid);
-    *list = (sp_particle_list){0};
 }
 
 static void hit(sp_particle *victim, const sp_particle *attacker, int force,

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t chance;
 } sp_particle_list;
 
-/* Copies a world's particles, in reading order. Returns false when memory runs out. */
+/* Copies a world's particles, in reading order. Destroy the list even if memory runs out. */
 bool sp_particle_list_create(sp_particle_list *list, const sp_world *world);
 void sp_particle_list_destroy(sp_particle_list *list);
 

@@ -299,8 +299,7 @@ sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel) {
     }
     if (over) live->state = SP_LIVE_OVER;
     if (over || wake.lobby) live->has_news = true;
-    if (!over) return wake;
-    return (sp_wake){true, true};
+    return over ? (sp_wake){true, true} : wake;
 }
 
 bool sp_live_solve_team(sp_live_match *live, int team, sp_solver *solver) {

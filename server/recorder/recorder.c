@@ -49,12 +49,12 @@ void sp_recorder_list(sp_recorder *recorder, uint32_t skip, spate_RecordingList 
     sp_recording_index_page(&recorder->index, skip, list);
 }
 
-sp_recording_stamp sp_recorder_stamp(sp_recorder *recorder, const char *name) {
+static sp_recording_stamp stamp_of(sp_recorder *recorder, const char *name) {
     return sp_recording_index_stamp(&recorder->index, name);
 }
 
 bool sp_recorder_find(sp_recorder *recorder, const char *name, char path[SP_RECORDING_PATH_BYTES]) {
-    if (!sp_recorder_stamp(recorder, name).size) return false;
+    if (!stamp_of(recorder, name).size) return false;
     snprintf(path, SP_RECORDING_PATH_BYTES, "%s/%s", recorder->folder.path, name);
     return true;
 }
@@ -137,16 +137,14 @@ void sp_recording_release_match(void *recording) {
 
 static bool post(sp_recording *recording, sp_replay_event event) {
     char bytes[sizeof(sp_queued_event) + SP_LABEL_BYTES + SP_CHAT_BYTES];
-    sp_queued_event head = {.event = event};
-    head.event.tick = recording->tick;
-    char *name = bytes + sizeof head;
+    event.tick = recording->tick;
+    char *name = bytes + sizeof(sp_queued_event);
     sp_text_copy(name, SP_LABEL_BYTES, event.name);
-    head.name_bytes = strlen(name) + 1;
-    char *text = name + head.name_bytes;
+    char *text = name + strlen(name) + 1;
     sp_text_copy(text, SP_CHAT_BYTES, event.text);
-    head.text_bytes = strlen(text) + 1;
+    sp_queued_event head = {event, (size_t)(text - name) + strlen(text) + 1};
     memcpy(bytes, &head, sizeof head);
-    return sp_queue_write(&recording->events, bytes, (size_t)(text - bytes) + head.text_bytes);
+    return sp_queue_write(&recording->events, bytes, sizeof head + head.size);
 }
 
 static bool accepts_events(const sp_recording *recording) {
@@ -192,7 +190,7 @@ sp_recorder_ops sp_recorder_ops_of(sp_recorder *recorder) {
                              .record = sp_recorder_record,
                              .list = sp_recorder_list,
                              .find = sp_recorder_find,
-                             .stamp = sp_recorder_stamp,
+                             .stamp = stamp_of,
                              .tick = sp_recording_tick,
                              .release_match = sp_recording_release_match,
                              .name = sp_recording_name,

@@ -70,7 +70,6 @@ void sp_recorder_list(sp_recorder *recorder, uint32_t skip, spate_RecordingList 
 /* For any thread. Whether `name`, which may be anything that a client sent, is in the list, and
  * if so its path. It answers from memory. */
 bool sp_recorder_find(sp_recorder *recorder, const char *name, char path[SP_RECORDING_PATH_BYTES]);
-sp_recording_stamp sp_recorder_stamp(sp_recorder *recorder, const char *name);
 
 /* These functions as the table that rooms call. `recorder` may be NULL. */
 sp_recorder_ops sp_recorder_ops_of(sp_recorder *recorder);

@@ -35,9 +35,9 @@ static void write_queued_events(sp_recording *recording) {
     char words[SP_LABEL_BYTES + SP_CHAT_BYTES];
     sp_queued_event head;
     while (sp_queue_read(&recording->events, &head, sizeof head)) {
-        sp_queue_read(&recording->events, words, head.name_bytes + head.text_bytes);
+        sp_queue_read(&recording->events, words, head.size);
         head.event.name = words;
-        head.event.text = words + head.name_bytes;
+        head.event.text = words + strlen(words) + 1;
         sp_writer_event(&recording->writer, &head.event);
     }
 }
@@ -109,7 +109,7 @@ static bool write_out(sp_recording *recording, sp_error *error) {
     }
     recording->written += (int64_t)output->size;
     output->size = 0;
-    return !recording->writer.full || sp_fail(error, SP_WRITER_FULL_TEXT);
+    return !recording->writer.full || sp_fail(error, SP_WRITER_FULL_TEXT ".");
 }
 
 /* A file that was deleted with its folder in mid-match is copied into the new folder. */

@@ -8,10 +8,10 @@
 #include "server/replay/writer.h"
 #include "server/runtime/thread.h"
 
-/* An event in its queue. Its name and its text follow. */
+/* An event in its queue. Its name and its text follow, in `size` bytes. */
 typedef struct {
     sp_replay_event event;
-    size_t name_bytes, text_bytes;
+    size_t size;
 } sp_queued_event;
 
 struct sp_recording {

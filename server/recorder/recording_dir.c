@@ -1,7 +1,6 @@
 #include "server/recorder/recording_dir.h"
 
 #include "common/text/text.h"
-#include "server/replay/byte_buffer.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -125,24 +124,21 @@ bool sp_recording_dir_delete(const sp_recording_dir *folder, const sp_recording_
            unlinkat(folder->directory, file->name, 0) == 0;
 }
 
+static int has_replay_name(const struct dirent *entry) {
+    return fnmatch("*.spate", entry->d_name, FNM_PERIOD) == 0;
+}
+
 sp_recording_dir_file *sp_recording_dir_files(int directory, size_t *count) {
-    int own = openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *entries = own < 0 ? NULL : fdopendir(own);
-    if (!entries) {
-        if (own >= 0) close(own);
-        return NULL;
+    struct dirent **entries;
+    int found = scandirat(directory, ".", &entries, has_replay_name, NULL);
+    if (found < 0) return NULL;
+    sp_recording_dir_file *files = calloc((size_t)found + 1, sizeof *files);
+    *count = 0;
+    for (int i = 0; i < found; i++) {
+        if (files) *count += describe_file(directory, entries[i]->d_name, &files[*count]);
+        free(entries[i]);
     }
-    sp_byte_buffer files = {0};
-    sp_byte_buffer_reserve(&files, sizeof(sp_recording_dir_file));
-    for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
-        sp_recording_dir_file file;
-        if (fnmatch("*.spate", entry->d_name, FNM_PERIOD) == 0 &&
-            describe_file(directory, entry->d_name, &file))
-            sp_put_bytes(&files, &file, sizeof file);
-    }
-    closedir(entries);
-    if (files.failed) sp_byte_buffer_destroy(&files);
-    *count = files.size / sizeof(sp_recording_dir_file);
-    if (*count) qsort(files.bytes, *count, sizeof(sp_recording_dir_file), order);
-    return (sp_recording_dir_file *)(void *)files.bytes;
+    free((void *)entries);
+    if (files) qsort(files, *count, sizeof *files, order);
+    return files;
 }

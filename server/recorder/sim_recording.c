@@ -29,30 +29,26 @@ bool sp_sim_recording_open(sp_sim_recording *file, const char *path, const sp_ma
     return true;
 }
 
-static void stop(sp_sim_recording *file, const char *cause) {
-    sp_error_set(&file->failure, "%s: the recording has stopped: %s.", file->path, cause);
+static bool stop(sp_sim_recording *file, const char *cause) {
     file->failed = true;
+    return sp_fail(&file->failure, "%s: the recording has stopped: %s.", file->path, cause);
 }
 
-static void write_out(sp_sim_recording *file) {
+static bool write_out(sp_sim_recording *file) {
     sp_byte_buffer *output = &file->writer.output;
-    if (output->failed)
-        stop(file, strerror(ENOMEM));
-    else if (fwrite(output->bytes, 1, output->size, file->stream) != output->size ||
-             fflush(file->stream) != 0)
-        stop(file, strerror(errno));
-    else if (file->writer.full)
-        file->failed = !sp_fail(&file->failure,
-                                "%s: the recording has stopped: " SP_WRITER_FULL_TEXT, file->path);
+    if (output->failed) return stop(file, strerror(ENOMEM));
+    if (fwrite(output->bytes, 1, output->size, file->stream) != output->size ||
+        fflush(file->stream) != 0)
+        return stop(file, strerror(errno));
     output->size = 0;
+    return !file->writer.full || stop(file, SP_WRITER_FULL_TEXT);
 }
 
 bool sp_sim_recording_tick(sp_sim_recording *file, const sp_world *world) {
     for (int team = 0; team < world->teams; team++) /* those that had an army before this tick */
         file->credits.teams[team].controllers[0].ticks += file->writer.summary.armies[team] > 0;
     sp_writer_follow(&file->writer, world);
-    write_out(file);
-    return !file->failed;
+    return write_out(file);
 }
 
 bool sp_sim_recording_close(sp_sim_recording *file, const sp_world *world) {

@@ -3,6 +3,8 @@
 #include "server/replay/container.h"
 #include "server/replay/index.h"
 
+#include <string.h>
+
 void sp_origin_write(sp_byte_buffer *body, sp_origin origin) {
     sp_put_number(body, origin.is_private);
     sp_put_number(body, origin.owner);
@@ -15,18 +17,8 @@ bool sp_origin_read(sp_bytes body, sp_origin *origin) {
     return !reader.failed;
 }
 
-static void write_public_origin(sp_byte_buffer *copy, uint64_t *chain, const char *name) {
-    sp_byte_buffer body = {0};
-    sp_origin_write(&body, (sp_origin){0});
-    sp_chunk_write(copy, chain, SP_CHUNK_ORIGIN, (sp_bytes){body.bytes, body.size});
-    body.size = 0;
-    sp_put_text(&body, name, SP_LABEL_BYTES);
-    sp_chunk_write(copy, chain, SP_CHUNK_FILE_NAME, (sp_bytes){body.bytes, body.size});
-    copy->failed |= body.failed;
-    sp_byte_buffer_destroy(&body);
-}
-
 void sp_origin_copy_as_public(const sp_replay *replay, const char *name, sp_byte_buffer *copy) {
+    static const uint8_t PUBLIC[] = {0, 0}; /* not private, and with no owner */
     sp_byte_reader file = {.rest = {replay->index->file, replay->valid_size}};
     sp_bytes preamble = sp_take_bytes(&file, SP_PREAMBLE_BYTES - SP_CHECKSUM_BYTES);
     uint64_t read_chain = sp_take_fixed(&file, SP_CHECKSUM_BYTES);
@@ -36,6 +28,9 @@ void sp_origin_copy_as_public(const sp_replay *replay, const char *name, sp_byte
         sp_chunk chunk = sp_chunk_read(&file, &read_chain);
         if (chunk.kind == SP_CHUNK_ORIGIN || chunk.kind == SP_CHUNK_FILE_NAME) continue;
         sp_chunk_write(copy, &chain, chunk.kind, chunk.body);
-        if (chunk.kind == SP_CHUNK_SETUP) write_public_origin(copy, &chain, name);
+        if (chunk.kind != SP_CHUNK_SETUP) continue;
+        sp_chunk_write(copy, &chain, SP_CHUNK_ORIGIN, (sp_bytes){PUBLIC, sizeof PUBLIC});
+        sp_chunk_write(copy, &chain, SP_CHUNK_FILE_NAME,
+                       (sp_bytes){(const uint8_t *)name, strlen(name) + 1});
     }
 }

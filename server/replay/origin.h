@@ -11,5 +11,6 @@ enum { SP_MAX_ORIGIN_BYTES = 8 };
 void sp_origin_write(sp_byte_buffer *body, sp_origin origin);
 bool sp_origin_read(sp_bytes body, sp_origin *origin);
 
-/* Appends the valid part of a replay to `copy`, as a public recording called `name`. */
+/* Appends the valid part of a replay to `copy`, as a public recording called `name`, which must be
+ * printable and fit SP_LABEL_BYTES. */
 void sp_origin_copy_as_public(const sp_replay *replay, const char *name, sp_byte_buffer *copy);

@@ -56,9 +56,8 @@ static bool unpack(sp_replay_player *player, const sp_index_entry *checkpoint,
 
 static bool restore(sp_replay_player *player, const sp_index_entry *checkpoint) {
     sp_world *world = player->match->world;
-    sp_error error;
     if (!unpack(player, checkpoint, &player->run_end) ||
-        !sp_checkpoint_restore(world, player->state, player->state_size, player->solver, &error))
+        !sp_checkpoint_restore(world, player->state, player->state_size, player->solver))
         return fail(player, checkpoint->tick, "its checkpoint is no state of this match");
     player->match->perception = (sp_perception){0};
     return matches_summary(world, &player->run_end) ||
@@ -181,11 +180,11 @@ static bool check_checkpoint(sp_replay_player *player, const sp_index_entry *che
 static bool check_result(sp_replay_player *player) {
     sp_replay_result recorded = player->replay->result;
     sp_replay_result played = sp_replay_result_of(player->match->world);
-    bool stopped = recorded.ending == spate_ENDING_ABORT || recorded.ending == spate_ENDING_FORFEIT;
+    bool same = recorded.ending == spate_ENDING_FORFEIT
+                    ? played.ending == spate_ENDING_ABORT
+                    : played.ending == recorded.ending && played.winners == recorded.winners;
     /* A server that is told to stop need not wait to see whether that tick was the last. */
-    return !recorded.ending || recorded.ending == spate_ENDING_ABORT ||
-           (stopped ? played.ending == spate_ENDING_ABORT
-                    : played.ending == recorded.ending && played.winners == recorded.winners) ||
+    return !recorded.ending || recorded.ending == spate_ENDING_ABORT || same ||
            fail(player, player->replay->ticks, "the match has another result");
 }
 

@@ -9,7 +9,7 @@
  * workload this leaves each a like margin: see docs/performance.md. */
 enum { SP_CHECKPOINT_TICKS = 300 };
 
-#define SP_WRITER_FULL_TEXT "the file has reached the limit of 1 GiB."
+#define SP_WRITER_FULL_TEXT "the file has reached the limit of 1 GiB"
 
 /* All that a file needs of one tick. */
 typedef struct {

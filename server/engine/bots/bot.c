@@ -1,7 +1,5 @@
 #include "server/engine/bots/bot.h"
 
-#include "server/engine/bots/chaser.h"
-
 static const sp_skill SKILLS[SP_BOT_KINDS] = {
     [SP_BOT_EASY] = {.reaction = 60, .stroke = 16, .patience = 240},
     [SP_BOT_NORMAL] = {.reaction = 30, .stroke = 6, .ideas = 12, .warm_up = 14400, .patience = 600},

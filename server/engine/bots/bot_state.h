@@ -48,3 +48,6 @@ static inline int sp_army_radius(const sp_world *world, int team) {
 /* Each sets the state's stance and aim. `sp_bot_defend` does so only if it returns true. */
 bool sp_bot_defend(sp_bot_state *state, const sp_situation *now);
 void sp_bot_attack(sp_bot_state *state, const sp_situation *now);
+
+/* The chaser keeps no state but its pointer. This moves that, in subcells, for one tick. */
+sp_point sp_chaser_move(sp_point pointer, const sp_world *world, const sp_census *census, int team);

@@ -1,4 +1,5 @@
-#include "server/engine/bots/chaser.h"
+/* The bot that plays the benchmarks and the golden hash. A change here changes every figure. */
+#include "server/engine/bots/bot_state.h"
 
 static int next_enemy(const sp_world *world, const sp_census *census, int team) {
     for (int step = 1; step < world->teams; step++) {

@@ -1,7 +1,7 @@
 #include "server/engine/match/tick_input.h"
 
 sp_tick_input sp_tick_input_of(const sp_world *world) {
-    sp_tick_input input = {.tick = world->tick};
+    sp_tick_input input = {0};
     for (int team = 0; team < world->teams; team++) {
         input.targets[team] = sp_cell_of(world->cursors[team].target);
         input.shots[team] = (uint8_t)world->powers.shots[team];

@@ -5,7 +5,6 @@
 #include "server/engine/world/world.h"
 
 typedef struct {
-    uint32_t tick; /* the world's count after it */
     sp_point targets[SP_MAX_TEAMS];
     sp_leaf_id goals[SP_MAX_TEAMS]; /* of the fields that it took */
     uint8_t shots[SP_MAX_TEAMS];    /* the `sp_aura` that each team threw */

@@ -122,16 +122,13 @@ static void restore_board(sp_world *world, const uint8_t *owners, const uint8_t 
     memcpy(world->armies, sp_board_census(board).armies, sizeof world->armies);
 }
 
-bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size, sp_solver *solver,
-                           sp_error *error) {
-    if (size != sp_checkpoint_size(world))
-        return sp_fail(error, "a checkpoint's size does not fit its match.");
+bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size, sp_solver *solver) {
+    if (size != sp_checkpoint_size(world)) return false;
     serializer io = {.input = bytes};
     state numbers = serialize_state(&io, world);
     const uint8_t *owners = bytes + io.size;
     const uint8_t *health = owners + cells_of(world);
-    if (io.faulty || !cells_are_valid(world, owners, health))
-        return sp_fail(error, "a checkpoint holds a state that its match cannot reach.");
+    if (io.faulty || !cells_are_valid(world, owners, health)) return false;
 
     world->tick = numbers.tick;
     memcpy(world->cursors, numbers.cursors, sizeof world->cursors);

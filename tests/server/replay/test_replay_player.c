@@ -35,7 +35,7 @@ TEST(saving_and_restoring_at_every_tick_changes_nothing) {
         memset(saved, 0xee, size);
         assert_true(sp_state_read(&(sp_byte_reader){.rest = {body.bytes, body.size}}, NULL, saved,
                                   size, cells));
-        assert_true(sp_checkpoint_restore(world, saved, size, straight.solver, &error));
+        assert_true(sp_checkpoint_restore(world, saved, size, straight.solver));
         sp_byte_buffer_destroy(&body);
 
         play_at_random(&straight, &chance);
@@ -125,15 +125,15 @@ static void assert_first_difference(sp_byte_buffer file, uint32_t tick, const ch
 }
 
 static void misplace_a_cursor(sp_recorded_tick *recorded) {
-    if (recorded->input.tick == 137) recorded->input.targets[1] = (sp_point){0, 0};
+    if (recorded->summary.tick == 137) recorded->input.targets[1] = (sp_point){0, 0};
 }
 
 static void lead_off_the_map(sp_recorded_tick *recorded) {
-    if (recorded->input.tick == 61) recorded->input.goals[0] = 1000000;
+    if (recorded->summary.tick == 61) recorded->input.goals[0] = 1000000;
 }
 
 static void miscount(sp_recorded_tick *recorded) {
-    if (recorded->input.tick == 120) recorded->summary.armies[0]++;
+    if (recorded->summary.tick == 120) recorded->summary.armies[0]++;
 }
 
 TEST(verifying_names_the_first_tick_that_differs) {
@@ -180,14 +180,14 @@ TEST(verifying_checks_the_checkpoints_and_the_result) {
 
 /* The timeline needs no playing, so its armies can be dictated. */
 static void dictate(sp_recorded_tick *recorded) {
-    int tick = (int)recorded->input.tick;
+    int tick = (int)recorded->summary.tick;
     int lead = tick < 300 ? 100 : tick < 600 ? tick / 60 % 2 * 2 - 1 : -100;
     memcpy(recorded->summary.armies, (int[]){500 + lead, 500 - lead, tick < 431 ? 9 : 0},
            3 * sizeof(int));
 }
 
 static void seesaw(sp_recorded_tick *recorded) {
-    int tick = (int)recorded->input.tick;
+    int tick = (int)recorded->summary.tick;
     int lead = tick > 3000 ? -400 : tick / 10 % 2 ? 50 : -50;
     memcpy(recorded->summary.armies, (int[]){500 + lead, 500 - lead, tick < 3500}, 3 * sizeof(int));
 }

@@ -99,9 +99,10 @@ typedef struct {
 static void keep_record(void *context, const sp_match *match) {
     table *game = context;
     sp_tick_input record = sp_tick_input_of(match->world);
-    if (record.tick >= 1 && record.tick <= MAX_TICKS) game->records[record.tick - 1] = record;
+    uint32_t tick = match->world->tick;
+    if (tick >= 1 && tick <= MAX_TICKS) game->records[tick - 1] = record;
     game->last_goal = record.goals[0];
-    game->ticks = record.tick;
+    game->ticks = tick;
 }
 
 static void hold_up(void *context) {
