@@ -13,13 +13,9 @@ static void write_header(FILE *out, const char *name, const char *type, const ch
     fprintf(out, "# HELP spate_%s %s\n# TYPE spate_%s %s\n", name, help, name, type);
 }
 
-static void gauge(FILE *out, const char *name, int64_t value, const char *help) {
-    write_header(out, name, "gauge", help);
-    fprintf(out, "spate_%s %" PRId64 "\n", name, value);
-}
-
-static void counter(FILE *out, const char *name, int64_t value, const char *help) {
-    write_header(out, name, "counter", help);
+/* As Prometheus has it, the name of a counter ends in _total. */
+static void metric(FILE *out, const char *name, int64_t value, const char *help) {
+    write_header(out, name, strstr(name, "_total") ? "counter" : "gauge", help);
     fprintf(out, "spate_%s %" PRId64 "\n", name, value);
 }
 
@@ -40,10 +36,10 @@ static void histogram(FILE *out, const char *name, const sp_time_histogram *time
 
 static void write_times(FILE *out, const sp_metrics *metrics) {
     histogram(out, "tick_seconds", &metrics->tick, "Time that a tick took, with its encoding.");
-    counter(out, "late_ticks_total", sp_counter_read(&metrics->late_ticks),
-            "Ticks that started more than a tick after their deadline.");
-    counter(out, "costly_late_ticks_total", sp_counter_read(&metrics->costly_late_ticks),
-            "Those of the late ticks that were in costly matches, which slow first.");
+    metric(out, "late_ticks_total", sp_counter_read(&metrics->late_ticks),
+           "Ticks that started more than a tick after their deadline.");
+    metric(out, "costly_late_ticks_total", sp_counter_read(&metrics->costly_late_ticks),
+           "Those of the late ticks that were in costly matches, which slow first.");
     histogram(out, "field_age_seconds", &metrics->field_age,
               "For how long the stalest field of a tick had been out of date.");
     histogram(out, "encode_seconds", &metrics->encode, "Time to encode all streams of a frame.");
@@ -51,33 +47,33 @@ static void write_times(FILE *out, const sp_metrics *metrics) {
 
 static void write_rooms(FILE *out, const sp_lobby_status *lobby) {
     sp_room_totals totals = sp_room_registry_totals(lobby->rooms);
-    gauge(out, "rooms", totals.rooms, "Rooms.");
-    gauge(out, "matches", totals.matches, "Matches in play.");
-    counter(out, "matches_started_total", lobby->matches_started, "Matches started.");
-    gauge(out, "players", totals.players, "Connections with a seat.");
-    gauge(out, "spectators", totals.spectators, "Connections in a room, with no seat.");
-    gauge(out, "strain", lobby->shed_level,
-          "How much spectators give up to overload, from 0 to 3.");
+    metric(out, "rooms", totals.rooms, "Rooms.");
+    metric(out, "matches", totals.matches, "Matches in play.");
+    metric(out, "matches_started_total", lobby->matches_started, "Matches started.");
+    metric(out, "players", totals.players, "Connections with a seat.");
+    metric(out, "spectators", totals.spectators, "Connections in a room, with no seat.");
+    metric(out, "strain", lobby->shed_level,
+           "How much spectators give up to overload, from 0 to 3.");
 }
 
 static void write_connections(FILE *out, const sp_lobby_status *lobby) {
     sp_session_counts sessions = sp_session_pool_counts(lobby->sessions);
     sp_viewer_counts viewers = sp_viewer_pool_counts(lobby->viewers);
-    gauge(out, "connections", sp_session_pool_count(lobby->sessions),
-          "Open connections, with this request's.");
-    counter(out, "accepted_connections_total", sessions.accepted, "Connections accepted.");
+    metric(out, "connections", sp_session_pool_count(lobby->sessions),
+           "Open connections, with this request's.");
+    metric(out, "accepted_connections_total", sessions.accepted, "Connections accepted.");
     write_header(out, "disconnects_total", "counter", "Clients that went or were turned away.");
     for (int reason = 0; reason < SP_COUNT(REASON_NAMES); reason++)
         fprintf(out, "spate_disconnects_total{reason=\"%s\"} %" PRId64 "\n", REASON_NAMES[reason],
                 sessions.disconnects[reason]);
-    gauge(out, "backlog_bytes", sessions.queued_bytes,
-          "Bytes that wait for sockets, counted for each viewer.");
-    gauge(out, "viewers_behind", sessions.behind, "Viewers that are skipping frames now.");
-    counter(out, "skips_total", viewers.skips,
-            "Times that a viewer fell behind, and so skipped frames.");
-    counter(out, "frames_sent_total", viewers.frames_sent, "Frames, counted for each viewer.");
-    counter(out, "sent_bytes_total", viewers.bytes_sent, "Bytes of messages sent.");
-    counter(out, "received_bytes_total", sessions.bytes_received, "Bytes of messages received.");
+    metric(out, "backlog_bytes", sessions.queued_bytes,
+           "Bytes that wait for sockets, counted for each viewer.");
+    metric(out, "viewers_behind", sessions.behind, "Viewers that are skipping frames now.");
+    metric(out, "skips_total", viewers.skips,
+           "Times that a viewer fell behind, and so skipped frames.");
+    metric(out, "frames_sent_total", viewers.frames_sent, "Frames, counted for each viewer.");
+    metric(out, "sent_bytes_total", viewers.bytes_sent, "Bytes of messages sent.");
+    metric(out, "received_bytes_total", sessions.bytes_received, "Bytes of messages received.");
 }
 
 void sp_metrics_page(const sp_lobby_status *lobby, sp_page *page) {

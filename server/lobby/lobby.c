@@ -1,7 +1,6 @@
 #include "server/lobby/lobby.h"
 
 #include "server/lobby/event_log.h"
-#include "server/lobby/event_recorder.h"
 #include "server/lobby/load_shedder.h"
 
 #include <stdlib.h>
@@ -23,11 +22,30 @@ struct sp_lobby {
     sp_event_log log;
 };
 
+static void record(const sp_recorder_ops *ops, const sp_room_event *event) {
+    if (event->kind == SP_ROOM_MATCH_STARTING && ops->recorder) {
+        sp_recording_request request = {event->room, event->settings->map->name, event->hidden,
+                                        event->payer ? event->payer->id : 0};
+        sp_recording *started = ops->record(ops->recorder, &request);
+        if (started) *event->tap = (sp_match_tap){ops->tick, ops->release_match, started};
+    }
+    sp_recording *recording = event->tap->context;
+    if (!recording) return;
+    switch (event->kind) {
+    case SP_ROOM_CHAT: ops->chat(recording, event->team, event->name, event->text); break;
+    case SP_ROOM_TEAM_NAMED: ops->name(recording, event->team, event->name); break;
+    case SP_ROOM_MATCH_UPDATED: event->tap->failure = ops->failure(recording); break;
+    case SP_ROOM_MATCH_FINISHED: ops->finish(recording, event->result); break;
+    case SP_ROOM_MATCH_RELEASED: ops->release(recording); break;
+    default: break;
+    }
+}
+
 /* The recorder comes first, since it adds the file's name to a result. */
 static void on_room_event(void *listener, const sp_room_event *event) {
     sp_lobby *lobby = listener;
     lobby->matches_started += event->kind == SP_ROOM_MATCH_STARTED;
-    sp_record_room_event(&lobby->game.services.recordings, event);
+    record(&lobby->game.services.recordings, event);
     sp_log_room_event(&lobby->log, event);
 }
 

@@ -1,4 +1,3 @@
-/* The checks of launch.h: what each room holds of the budget, and whether more may be had. */
 #include "server/room/admission.h"
 
 #include "common/text/text.h"
@@ -55,14 +54,11 @@ static void add_room(sp_budget *budget, const sp_room *room) {
 /* `lingering` is what the room itself will go on holding, and may be NULL. */
 static bool check_claim(const sp_room *room, sp_claim claim, const sp_claim *lingering,
                         const sp_member *asker, sp_error *error) {
-    const sp_limits *limits = sp_room_limits(room);
-    sp_budget budget = {.limits = sp_budget_limits_for(limits->max_cells,
-                                                       room->registry->context->config.cores,
-                                                       limits->max_per_address),
-                        .payer = asker && asker->exempt ? NULL : claim.payer};
+    sp_budget budget = sp_budget_start(sp_room_limits(room), room->registry->context->config.cores,
+                                       asker && asker->exempt ? NULL : claim.payer);
     const sp_room *other;
     SP_EACH_ROOM(other, room->registry)
-    if (other != room) add_room(&budget, other);
+        if (other != room) add_room(&budget, other);
     if (lingering && !claim.reserved) sp_budget_add(&budget, 0, lingering, 1);
     return sp_budget_check(&budget, claim, error);
 }
@@ -111,7 +107,7 @@ static bool check_tickers(const sp_room_registry *registry, sp_error *error) {
     int matches = 0;
     const sp_room *room;
     SP_EACH_ROOM(room, registry)
-    matches += room->live && room->kind->has_seats;
+        matches += room->live && room->kind->has_seats;
     return !registry->saturated || matches < FEW_MATCHES ||
            sp_fail(error, "The server has no time for another match. Try again in a while.");
 }

@@ -12,15 +12,15 @@ int sp_budget_share_of(int limit) {
     return sp_divide_up(limit, SHARES);
 }
 
-sp_budget_limits sp_budget_limits_for(int max_cells, int cores, int connections) {
+sp_budget sp_budget_start(const sp_limits *limits, int cores, const sp_address_budget *payer) {
     sp_time share = cores * SP_SECOND / SHARES;
-    return (sp_budget_limits){max_cells, share / DEFAULT_CONNECTIONS *
-                                             sp_clamp(connections, DEFAULT_CONNECTIONS, 1 << 16)};
+    int connections = sp_clamp(limits->max_per_address, DEFAULT_CONNECTIONS, 1 << 16);
+    return (sp_budget){limits->max_cells, share / DEFAULT_CONNECTIONS * connections, payer};
 }
 
 /* A match that wants more than a share is slowed when time is short, so it counts as one share. */
 static sp_cost capped(const sp_budget *budget, sp_cost cost) {
-    return (sp_cost){cost.cells, sp_min64(cost.cpu, budget->limits.cpu_share)};
+    return (sp_cost){cost.cells, sp_min64(cost.cpu, budget->cpu_share)};
 }
 
 void sp_budget_add(sp_budget *budget, int64_t reserve, const sp_claim *claims, int count) {
@@ -42,9 +42,9 @@ void sp_budget_add(sp_budget *budget, int64_t reserve, const sp_claim *claims, i
 static bool check_total(const sp_budget *budget, sp_claim claim, sp_error *error) {
     int64_t taken =
         claim.reserved ? budget->reserves_in_use : budget->reserves + budget->visitors.cells;
-    return taken + claim.cost.cells <= budget->limits.cells ||
+    return taken + claim.cost.cells <= budget->max_cells ||
            sp_fail(error, "The server's matches would pass its limit of %s cells%s.",
-                   sp_grouped(budget->limits.cells).text,
+                   sp_grouped(budget->max_cells).text,
                    !claim.reserved && budget->reserves ? ", with those kept for its own rooms"
                                                        : "");
 }
@@ -52,10 +52,10 @@ static bool check_total(const sp_budget *budget, sp_claim claim, sp_error *error
 static bool check_share(const sp_budget *budget, sp_cost cost, sp_error *error) {
     if (!budget->payers.cells) return true;
     sp_cost total = sp_cost_sum(budget->payers, capped(budget, cost));
-    if (total.cells > budget->limits.cells / SHARES)
+    if (total.cells > budget->max_cells / SHARES)
         return sp_fail(error, "The rooms of one address may play on %s cells at once.",
-                       sp_grouped(budget->limits.cells / SHARES).text);
-    return total.cpu <= budget->limits.cpu_share ||
+                       sp_grouped(budget->max_cells / SHARES).text);
+    return total.cpu <= budget->cpu_share ||
            sp_fail(error, "The rooms of your address would pass their share of the server's time, "
                           "which goes by cells, particles, teams and tick rate.");
 }
@@ -63,7 +63,7 @@ static bool check_share(const sp_budget *budget, sp_cost cost, sp_error *error) 
 static bool check_last_quarter(const sp_budget *budget, sp_cost cost, bool ordinary,
                                sp_error *error) {
     if (ordinary && !budget->payers.cells) return true;
-    sp_cost all = {budget->limits.cells - budget->reserves, CPU_SHARES * budget->limits.cpu_share};
+    sp_cost all = {budget->max_cells - budget->reserves, CPU_SHARES * budget->cpu_share};
     sp_cost open = {all.cells - all.cells / SHARES, all.cpu - all.cpu / SHARES};
     return sp_cost_fits(sp_cost_sum(budget->visitors, capped(budget, cost)), open) ||
            sp_fail(error, "The server is nearly full, and keeps the rest for one small match from "

@@ -8,6 +8,7 @@
 
 #include "common/base/rate_limit.h"
 #include "server/live/cost.h"
+#include "server/room/limits.h"
 
 /* What one address has taken of the rooms. Starts zeroed. */
 typedef struct {
@@ -38,14 +39,10 @@ typedef struct {
     int starts;                       /* how many in a row that address has started */
 } sp_room_budget;
 
+/* The sums that decide on one request. */
 typedef struct {
-    int64_t cells;
-    sp_time cpu_share; /* what one address may use in a second; 0 for no limit */
-} sp_budget_limits;
-
-/* The sums that decide on one request. Start with `limits` and `payer`, and the rest zeroed. */
-typedef struct {
-    sp_budget_limits limits;
+    int64_t max_cells;
+    sp_time cpu_share;              /* what one address may use in a second; 0 for no limit */
     const sp_address_budget *payer; /* who asks, or NULL for somebody who has no share to keep to */
     int64_t reserves;               /* cells that are set aside, in use or not */
     int64_t reserves_in_use;
@@ -55,9 +52,9 @@ typedef struct {
 /* One address's part of a limit on how many there may be of something. It is 0 only if that is. */
 int sp_budget_share_of(int limit);
 
-/* `connections` is how many one address may have. An operator who allows more than usual expects
- * many people behind one address, so its share grows in step. */
-sp_budget_limits sp_budget_limits_for(int max_cells, int cores, int connections);
+/* A budget with nothing added yet. An operator who allows an address more connections than usual
+ * expects many people behind it, so its share grows in step. */
+sp_budget sp_budget_start(const sp_limits *limits, int cores, const sp_address_budget *payer);
 
 /* Adds a room: its reserve, or 0 if it has none, and the claims that it holds now. */
 void sp_budget_add(sp_budget *budget, int64_t reserve, const sp_claim *claims, int count);

@@ -36,21 +36,18 @@ static bool are_allies(const sp_member *listener, const sp_member *speaker) {
     return sp_room_are_allies(speaker->room, listener->team, speaker->team);
 }
 
-static bool sees_present(const sp_member *member) {
-    return sp_viewer_subscriber(member->viewer)->channel == member->room->channel;
-}
-
 /* Live chat is delayed for delayed spectators; their own is sent at once. */
 static void deliver(const sp_member *speaker, sp_publication *line, bool to_allies) {
     sp_room *room = speaker->room;
-    bool live = sees_present(speaker);
+    bool live = sp_member_sees_present(speaker);
     if (live && !to_allies) {
         sp_channel_publish(room->channel, line);
         return;
     }
     const sp_member *listener;
     SP_EACH_MEMBER(listener, room)
-        if ((!live || sees_present(listener)) && (!to_allies || are_allies(listener, speaker)))
+        if ((!live || sp_member_sees_present(listener)) &&
+            (!to_allies || are_allies(listener, speaker)))
             sp_viewer_send(listener->viewer, line->packet, SP_SEND_DROPPABLE);
     if (!to_allies && room->broadcast)
         room->broadcast->subscriber.ops->on_publication(room->broadcast->subscriber.context, line);

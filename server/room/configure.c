@@ -4,7 +4,6 @@
 #include "server/room/members.h"
 #include "server/room/phase.h"
 #include "server/room/seats.h"
-#include "server/stream/match_messages.h"
 
 #include <string.h>
 
@@ -19,17 +18,12 @@ static void publish_map(sp_room *room) {
         room->own_map
             ? &own
             : &room->registry->maps[named - room->registry->context->config.catalog->maps];
-    if (!*map) {
-        sp_packet *packet = sp_describe_map(named->name, &named->map);
-        *map = sp_publication_of_map(packet, named->map.width * named->map.height);
-        sp_packet_release(packet);
-    }
+    if (!*map) *map = sp_publication_of_map(named->name, &named->map);
     sp_channel_publish(room->channel, *map);
     sp_publication_release(own);
 }
 
-/* `upload` is where the map lies, or NULL if that is the catalog. */
-static void adopt(sp_room *room, const sp_settings *settings, sp_upload *upload) {
+void sp_configure_adopt(sp_room *room, const sp_settings *settings, sp_upload *upload) {
     for (int team = settings->teams; team < SP_MAX_TEAMS; team++) {
         if (room->seats[team].member) sp_seats_vacate(room->seats[team].member, SP_SEAT_TAKEN_AWAY);
         room->seats[team] = (sp_seat){.bot = SP_NO_BOT};
@@ -42,10 +36,6 @@ static void adopt(sp_room *room, const sp_settings *settings, sp_upload *upload)
     sp_upload_release(room->own_map);
     room->own_map = sp_upload_retain(upload);
     publish_map(room);
-}
-
-void sp_configure_adopt(sp_room *room, const sp_settings *settings) {
-    adopt(room, settings, NULL);
 }
 
 static bool armies_fit(const sp_settings *settings, sp_error *error) {
@@ -83,7 +73,7 @@ bool sp_configure(const sp_member *host, const spate_Configure *request, sp_erro
     if (!apply(room, request, &settings, error)) return false;
     room->rotates &= !request->map[0];
     room->operator_set_rules = host->is_operator;
-    adopt(room, &settings, NULL);
+    sp_configure_adopt(room, &settings, NULL);
     sp_phase_reopen_lobby(room);
     return true;
 }
@@ -95,7 +85,7 @@ void sp_configure_from_plan(sp_room *room) {
         if (sp_seat_player(&room->seats[team])) settings.teams = sp_max(settings.teams, team + 1);
     }
     room->rotates = room->plan->rotation_count > 0;
-    adopt(room, &settings, NULL);
+    sp_configure_adopt(room, &settings, NULL);
 }
 
 sp_settings sp_configure_next(const sp_room *room, unsigned *rotation_index) {
@@ -112,7 +102,7 @@ sp_settings sp_configure_next(const sp_room *room, unsigned *rotation_index) {
 void sp_configure_cancel_upload(sp_room *room) {
     if (!room->upload) return;
     room->registry->uploads--;
-    sp_upload_sender_of(room->upload).address->uploads--;
+    room->upload_address->uploads--;
     sp_upload_release(room->upload);
     room->upload = NULL;
 }
@@ -135,10 +125,11 @@ static bool begin_upload(const sp_member *host, const spate_Upload *part, sp_err
     int max_cells = sp_room_limits(room)->max_upload_cells;
     if (!host->exempt && !sp_budget_charge(host->address, max_cells, sp_room_now(room), error))
         return false;
-    room->upload = sp_upload_create(
-        part, max_cells,
-        (sp_upload_sender){host->number, host->address, sp_room_now(room) + UPLOAD_TIME});
+    room->upload = sp_upload_create(part, max_cells);
     if (!room->upload) return sp_fail(error, "The server is out of memory.");
+    room->uploader = host->number;
+    room->upload_address = host->address;
+    room->upload_deadline = sp_room_now(room) + UPLOAD_TIME;
     room->registry->uploads++;
     host->address->uploads++;
     return true;
@@ -147,7 +138,7 @@ static bool begin_upload(const sp_member *host, const spate_Upload *part, sp_err
 bool sp_configure_upload(const sp_member *host, const spate_Upload *part, sp_error *error) {
     sp_room *room = host->room;
     if (part->offset == 0 && !begin_upload(host, part, error)) return false;
-    if (!room->upload || sp_upload_sender_of(room->upload).member != host->number)
+    if (!room->upload || room->uploader != host->number)
         return true; /* the rest of one that was refused */
     if (sp_upload_add(room->upload, part, &room->registry->context->services, error)) return true;
     sp_configure_cancel_upload(room);
@@ -164,18 +155,17 @@ static bool use_upload(sp_room *room, sp_error *error) {
     sp_settings_set_map(&settings, map);
     if (!armies_fit(&settings, error)) return false;
     room->rotates = false;
-    adopt(room, &settings, room->upload);
+    sp_configure_adopt(room, &settings, room->upload);
     sp_phase_reopen_lobby(room);
     return true;
 }
 
 void sp_configure_update_upload(sp_room *room) {
     if (!room->upload) return;
-    sp_upload_sender sender = sp_upload_sender_of(room->upload);
-    if (!sp_upload_is_decoded(room->upload) && sp_room_now(room) < sender.deadline) return;
+    if (!sp_upload_is_decoded(room->upload) && sp_room_now(room) < room->upload_deadline) return;
     sp_error error;
     const sp_member *member =
-        use_upload(room, &error) ? NULL : sp_members_find(room, sender.member);
+        use_upload(room, &error) ? NULL : sp_members_find(room, room->uploader);
     if (member && member->viewer)
         sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "%s", error.text);
     sp_configure_cancel_upload(room);

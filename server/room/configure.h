@@ -6,8 +6,9 @@
 
 bool sp_configure(const sp_member *host, const spate_Configure *request, sp_error *error);
 
-/* Takes settings that are known to be valid, and publishes their map. */
-void sp_configure_adopt(sp_room *room, const sp_settings *settings);
+/* Takes settings that are known to be valid, and publishes their map. A new map lies in `upload`,
+ * or with NULL in the catalog. */
+void sp_configure_adopt(sp_room *room, const sp_settings *settings, sp_upload *upload);
 
 /* Goes back to a persistent room's own map and rules, and to no alliances. The players stay. */
 void sp_configure_from_plan(sp_room *room);

@@ -3,7 +3,7 @@
 #include "server/room/room_state.h"
 
 static bool may_inherit(const sp_member *member) {
-    return !sp_viewer_close_reason(member->viewer, NULL) &&
+    return !sp_viewer_goodbye(member->viewer) &&
            (member->room->kind->has_seats ? member->team != SP_NO_TEAM : !member->display_only);
 }
 
@@ -40,6 +40,7 @@ static void give(sp_member *taker) {
 
 bool sp_host_hand_over(const sp_member *giver, sp_member *taker, sp_error *error) {
     const sp_room *room = giver->room;
+    if (!taker || !taker->viewer) return sp_fail(error, "That member is not in the room.");
     if (room->autoplay) return sp_fail(error, "This room plays by itself, and has no host.");
     if (!giver->is_operator && giver != room->owner)
         return sp_fail(error, "You only stand in for the host, who may be back in a moment.");

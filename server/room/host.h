@@ -9,6 +9,7 @@
 /* Call it after a member has come, gone, sat down or stood up. */
 void sp_host_update(sp_room *room);
 
+/* `taker` may be NULL. */
 bool sp_host_hand_over(const sp_member *giver, sp_member *taker, sp_error *error);
 
 /* Gives the role to another player who is not idle, if there is one. */

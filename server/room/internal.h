@@ -6,11 +6,9 @@
 
 #include "server/room/credits.h"
 #include "server/room/registry.h"
-#include "server/room/sanctions.h"
-#include "server/room/sides.h"
 #include "server/room/spectator_delay.h"
 
-enum { SP_NO_BOT = -1 };
+enum { SP_NO_BOT = -1, SP_MAX_DEPARTURES = 64, SP_MAX_SANCTIONS = 32 };
 
 /* Long enough for a page to reload. */
 #define SP_RELOAD_TIME (10 * SP_SECOND)
@@ -49,6 +47,13 @@ typedef struct {
         waiting_since; /* when its player said Ready, whatever the host has changed since; or 0 */
 } sp_seat;
 
+/* An address that a room has banned or muted. */
+typedef struct {
+    const sp_address_budget *origin;
+    sp_time since, banned_until;
+    bool muted, by_operator;
+} sp_sanction;
+
 /* A match's last pause. */
 typedef struct {
     uint32_t member; /* who asked for it */
@@ -58,14 +63,22 @@ typedef struct {
     sp_time used; /* of the limit, by all the match's pauses */
 } sp_pause;
 
+/* Somebody who left a team in a match. One who joins again is known by name or by address. */
+typedef struct {
+    uint64_t name_key;
+    const sp_address_budget *origin; /* may be NULL */
+    int team;                        /* or SP_MAX_TEAMS for somebody who is banned from all */
+} sp_departure;
+
 /* What a room knows of its latest match. Each starts with it zeroed. */
 typedef struct {
     uint64_t seed;
     bool play_began;
     sp_pause pause;
     sp_credits credits[SP_MAX_TEAMS];
-    uint32_t beaten_teams; /* when the credits were last counted */
-    sp_sides sides;
+    uint32_t beaten_teams;                      /* when the credits were last counted */
+    sp_departure departures[SP_MAX_DEPARTURES]; /* the newest replace the oldest */
+    unsigned departure_count;
     spate_Ending forced_ending; /* why the room stopped it, if it did */
     uint32_t forced_winners;
     bool tap_failure_told;
@@ -86,6 +99,11 @@ typedef struct {
     bool (*reset)(sp_room *room, const sp_room_plan *plan);
     void (*destroy)(sp_room *room);
 } sp_room_kind;
+
+/* Each gives a new room its kind, or returns false when memory runs out. With `replay` NULL the
+ * room loads `path`, off this thread. */
+bool sp_match_room_open(sp_room *room, const sp_room_plan *plan);
+bool sp_replay_room_open(sp_room *room, sp_replay *replay, const char *path);
 
 typedef struct sp_playback sp_playback;
 
@@ -108,7 +126,7 @@ struct sp_room {
     int member_count;
     uint32_t last_member_number;
     sp_member *owner, *host; /* the host is the owner, or acts for the owner; either may be NULL */
-    sp_sanctions sanctions;
+    sp_sanction sanctions[SP_MAX_SANCTIONS];
     int false_starts, kicks; /* by this owner, since a match was last played to its end */
 
     /* room_state.c */
@@ -128,7 +146,10 @@ struct sp_room {
     bool operator_set_rules; /* and no host has changed them since */
     bool rotates;
     unsigned rotation_index;
-    sp_upload *upload;  /* on its way in */
+    sp_upload *upload; /* on its way in, from this member at this address */
+    uint32_t uploader;
+    sp_address_budget *upload_address;
+    sp_time upload_deadline;
     sp_upload *own_map; /* that the settings point into */
     sp_arena *arena;    /* of the last match, for the next */
 
@@ -175,13 +196,20 @@ static inline bool sp_member_is_host(const sp_member *member) {
     return member == member->room->host || member->is_operator;
 }
 
+static inline bool sp_member_sees_present(const sp_member *member) {
+    return sp_viewer_subscriber(member->viewer)->channel == member->room->channel;
+}
+
 /* Its address, or NULL if nothing may be held against that. */
 static inline const sp_address_budget *sp_member_origin(const sp_member *member) {
     return member->exempt ? NULL : member->address;
 }
 
-static inline sp_identity sp_member_identity(const sp_member *member) {
-    return (sp_identity){member->name_key, sp_member_origin(member)};
+/* Returns NULL if there is none, or if `origin` is NULL. */
+static inline sp_sanction *sp_room_sanction(sp_room *room, const sp_address_budget *origin) {
+    for (int i = 0; origin && i < SP_MAX_SANCTIONS; i++)
+        if (room->sanctions[i].origin == origin) return &room->sanctions[i];
+    return NULL;
 }
 
 /* The seat's player, unless there is none or that player is away. */

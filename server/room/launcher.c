@@ -60,11 +60,6 @@ static sp_live_match *create_live(const sp_room *room, uint64_t seed, match_refs
     return live;
 }
 
-static void release_tap(sp_room *room) {
-    sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_RELEASED});
-    room->tap = (sp_match_tap){0};
-}
-
 bool sp_launch(sp_room *room, uint64_t seed, sp_error *error) {
     const sp_services *services = &room->registry->context->services;
     match_refs *refs = calloc(1, sizeof *refs);
@@ -81,7 +76,8 @@ bool sp_launch(sp_room *room, uint64_t seed, sp_error *error) {
             (sp_spectator_delay_longest_wait(room->delay) + FOLLOWER_SLACK) *
             room->settings.rules.tick_rate);
     if (!services->play(services->context, live)) {
-        release_tap(room);
+        sp_room_release_tap(room, room->tap);
+        room->tap = (sp_match_tap){0};
         sp_live_release(live);
         return sp_fail(error, "The server is too busy to start a match. Try again in a moment.");
     }
@@ -94,7 +90,7 @@ void sp_launch_release(sp_room *room) {
     if (room->delay)
         sp_spectator_delay_end_match(room->delay, room->live, room->tap);
     else
-        release_tap(room);
+        sp_room_release_tap(room, room->tap);
     room->tap = (sp_match_tap){0};
     sp_live_release(room->live);
     room->live = NULL;

@@ -2,6 +2,7 @@
 
 #include "server/room/admission.h"
 #include "server/room/configure.h"
+#include "server/room/frame_relay.h"
 #include "server/room/idle.h"
 #include "server/room/launcher.h"
 #include "server/room/pause.h"
@@ -28,7 +29,7 @@ bool sp_match_flow_start(sp_room *room, const sp_member *asker, sp_error *error)
     unsigned rotation_index;
     sp_settings settings = sp_configure_next(room, &rotation_index);
     if (!check_start(room, error) || !sp_admit_match(room, &settings, asker, error)) return false;
-    sp_configure_adopt(room, &settings);
+    sp_configure_adopt(room, &settings, NULL);
     for (int team = 0; team < settings.teams; team++)
         room->seats[team].idle = false;
     if (!sp_launch(room, room->registry->next_seed, error)) return false;
@@ -141,7 +142,7 @@ static void give_up_start(sp_room *room, const sp_error *error) {
             sp_viewer_notify(seat->member->viewer, spate_REASON_BAD_VALUE, "%s", error->text);
     }
     if (room->autoplay) sp_phase_set_end(room, sp_room_now(room) + RESULT_TIME);
-    sp_room_warn(room, "no match can start: %s", error->text);
+    sp_room_warn(room, "no match can start", error->text);
     sp_room_state_changed(room);
 }
 
@@ -176,17 +177,17 @@ void sp_match_flow_apply_rules(sp_room *room) {
 
 static void report_setup_failure(sp_room *room) {
     const char *cause = sp_live_failure(room->live);
-    sp_room_warn(room, "the match could not be set up: %s", cause);
+    sp_room_warn(room, "the match could not be set up", cause);
     const sp_member *member;
     SP_EACH_MEMBER(member, room)
-        if (sp_viewer_subscriber(member->viewer)->channel == room->channel)
+        if (sp_member_sees_present(member))
             sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE,
                              "The match could not be set up: %s", cause);
 }
 
 static void report_tap_failure(sp_room *room) {
     room->match.tap_failure_told = true;
-    sp_room_warn(room, "the recording has stopped: %s", room->tap.failure);
+    sp_room_warn(room, "the recording has stopped", room->tap.failure);
     const sp_member *member;
     SP_EACH_MEMBER(member, room)
         if (sp_member_is_host(member))
@@ -215,7 +216,7 @@ void sp_match_flow_relay(sp_room *room) {
     if (!room->live) return;
     /* Read first: every frame of a match that is over is then already in the queue. */
     sp_live_state state = sp_live_state_of(room->live);
-    sp_room_relay_frames(room);
+    sp_relay_frames(room->live, room->channel, room->registry->shed_level);
     sp_result_count_ticks(room);
     sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_UPDATED});
     if (room->tap.failure && !room->match.tap_failure_told) report_tap_failure(room);

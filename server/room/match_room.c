@@ -1,5 +1,4 @@
-#include "server/room/match_room.h"
-
+/* The kind of room that plays matches, and what its host may ask of it. */
 #include "common/text/text.h"
 #include "server/room/admission.h"
 #include "server/room/configure.h"
@@ -143,11 +142,12 @@ static void update(sp_room *room) {
 /* The state is published before the delay begins, since that is what spectators start with. */
 static bool reset(sp_room *room, const sp_room_plan *plan) {
     sp_configure_cancel_upload(room);
-    sp_configure_adopt(room, &plan->settings);
+    sp_configure_adopt(room, &plan->settings, NULL);
     room->bot = plan->bot;
     room->rotates = plan->rotation_count > 0;
     room->used = false;
-    sp_sanctions_lift(&room->sanctions);
+    for (int i = 0; i < SP_MAX_SANCTIONS; i++)
+        if (!room->sanctions[i].by_operator) room->sanctions[i] = (sp_sanction){0};
     for (int team = 0; team < plan->settings.teams; team++) {
         bool bot = team >= plan->settings.teams - plan->bots;
         room->seats[team] = (sp_seat){.bot = bot ? (int)plan->bot : SP_NO_BOT};

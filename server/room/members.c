@@ -99,7 +99,7 @@ static void attach(sp_member *member, const sp_client *client) {
 static void detach(sp_member *member) {
     sp_room *room = member->room;
     sp_room_emit(room, (sp_room_event){SP_ROOM_LEFT, .name = member->name,
-                                       .text = sp_viewer_close_reason(member->viewer, NULL)});
+                                       .text = sp_viewer_goodbye(member->viewer)->text});
     sp_channel_unsubscribe(sp_viewer_subscriber(member->viewer));
     sp_rate_limit_pass_on(member->chat, &member->address->chat_owed);
     *member->handle = NULL;
@@ -133,8 +133,7 @@ static void send_initial_state(sp_member *member, const sp_client *client) {
 }
 
 bool sp_room_check_ban(sp_room *room, const sp_client *client) {
-    const sp_sanction *sanction =
-        sp_sanctions_find(&room->sanctions, client->exempt ? NULL : client->address);
+    const sp_sanction *sanction = sp_room_sanction(room, client->exempt ? NULL : client->address);
     sp_time wait = sanction ? sanction->banned_until - sp_room_now(room) : 0;
     return wait <= 0 ||
            sp_viewer_disconnect(client->viewer, spate_REASON_KICKED,
@@ -154,7 +153,7 @@ bool sp_room_join(sp_room *room, const sp_client *client, const spate_Join *join
                           .exempt = client->exempt,
                           .display_only = join->display_only};
     assign_identity(member, client->name);
-    const sp_sanction *sanction = sp_sanctions_find(&room->sanctions, sp_member_origin(member));
+    const sp_sanction *sanction = sp_room_sanction(room, sp_member_origin(member));
     member->muted = sanction && sanction->muted;
     member->muted_by_operator = sanction && sanction->muted && sanction->by_operator;
     if (!member->exempt) member->chat = member->address->chat_owed;
@@ -169,14 +168,10 @@ bool sp_room_join(sp_room *room, const sp_client *client, const spate_Join *join
     }
     attach(member, client);
     if (join->create) room->owner = member;
-    if (plays) sp_seats_take(member, team, &error);
+    if (plays) sp_seats_take(member, team);
     if (join->create || (!room->host && !room->kind->has_seats)) sp_host_update(room);
     send_initial_state(member, client);
     return true;
-}
-
-bool sp_room_takes_tokens(const sp_room *room) {
-    return room->owner || sp_room_players(room);
 }
 
 static sp_member *find_by_token(const sp_room *room, const sp_secret *token) {
@@ -222,8 +217,7 @@ static sp_time keep_time(const sp_member *member) {
 
 void sp_room_leave(sp_member *member) {
     sp_room *room = member->room;
-    spate_Reason reason;
-    sp_viewer_close_reason(member->viewer, &reason);
+    spate_Reason reason = sp_viewer_goodbye(member->viewer)->reason;
     detach(member);
     bool reopens_by_link = !room->kind->has_seats && !room->plan && !room->member_count;
     if (reason == spate_REASON_KICKED || reason == spate_REASON_LEFT || reopens_by_link) {

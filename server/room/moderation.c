@@ -20,11 +20,27 @@ static sp_member *find_target(const sp_member *host, uint32_t number, sp_error *
     return NULL;
 }
 
+static int importance(const sp_sanction *sanction, sp_time now) {
+    return sanction->muted || sanction->banned_until > now ? 1 + sanction->by_operator : 0;
+}
+
+/* The one to forget for a new one: the oldest, and the operator's last of all. */
+static sp_sanction *least_important(sp_room *room, sp_time now) {
+    sp_sanction *least = room->sanctions;
+    for (sp_sanction *other = least; other < room->sanctions + SP_MAX_SANCTIONS; other++) {
+        int less = importance(least, now) - importance(other, now);
+        if (less > 0 || (less == 0 && other->since < least->since)) least = other;
+    }
+    return least;
+}
+
 /* NULL for the host's own address, which a whole household or a proxy's crowd may share. */
 static sp_sanction *sanction_on(const sp_member *host, const sp_member *target) {
     if (target->exempt || target->address == host->address) return NULL;
-    sp_sanction *sanction =
-        sp_sanctions_add(&host->room->sanctions, target->address, sp_room_now(host->room));
+    sp_time now = sp_room_now(host->room);
+    sp_sanction *known = sp_room_sanction(host->room, target->address);
+    sp_sanction *sanction = known ? known : least_important(host->room, now);
+    if (!known || !importance(known, now)) *sanction = (sp_sanction){target->address, now};
     sanction->by_operator |= host->is_operator;
     return sanction;
 }
@@ -46,7 +62,7 @@ bool sp_moderation_kick(const sp_member *host, uint32_t number, sp_error *error)
                        "to its end, or make a room of your own.",
                        MAX_KICKS);
     room->kicks += counts;
-    if (sways_match) sp_sides_ban(&room->match.sides, sp_member_identity(host));
+    if (sways_match) sp_seats_ban(host);
     sp_sanction *sanction = sanction_on(host, target);
     if (sanction) sanction->banned_until = sp_room_now(room) + BAN_TIME;
     if (target->viewer)
@@ -65,9 +81,8 @@ bool sp_moderation_mute(const sp_member *host, const spate_Mute *request, sp_err
         return sp_fail(error, "The server's operator has muted %s.", target->name);
     target->muted = request->muted;
     target->muted_by_operator = request->muted && host->is_operator;
-    sp_sanction *sanction = request->muted
-                                ? sanction_on(host, target)
-                                : sp_sanctions_find(&room->sanctions, sp_member_origin(target));
+    sp_sanction *sanction = request->muted ? sanction_on(host, target)
+                                           : sp_room_sanction(room, sp_member_origin(target));
     if (sanction && (host->is_operator || request->muted || !sanction->by_operator))
         sanction->muted = request->muted;
     room->roster_at = 0;

@@ -4,9 +4,7 @@
 #include "common/text/text.h"
 #include "server/room/admission.h"
 #include "server/room/match_flow.h"
-#include "server/room/match_room.h"
 #include "server/room/members.h"
-#include "server/room/replay_room.h"
 #include "server/room/room_state.h"
 #include "server/viewer/multipart.h"
 
@@ -165,7 +163,7 @@ sp_packet *sp_room_registry_list(const sp_room_registry *registry, bool with_unl
     spate_RoomList *list = &message.kind.room_list;
     const sp_room *room;
     SP_EACH_ROOM(room, registry)
-    list->total += listed_state(room, with_unlisted) != NULL;
+        list->total += listed_state(room, with_unlisted) != NULL;
     *total = list->total;
     sp_packet *parts = sp_packet_create(0);
     SP_EACH_ROOM(room, registry) {

@@ -1,11 +1,11 @@
-#include "server/room/replay_room.h"
-
+/* The kind of room that replays a recording. All its members see the same moment, and its host has
+ * the controls. It runs only while somebody watches. */
 #include "common/os/path.h"
 #include "common/text/text.h"
 #include "server/room/admission.h"
+#include "server/room/frame_relay.h"
 #include "server/room/replay_source.h"
 #include "server/room/room_state.h"
-#include "server/stream/match_messages.h"
 #include "server/stream/replay_messages.h"
 
 #include <stdlib.h>
@@ -29,13 +29,15 @@ struct sp_playback {
     bool paused, stopping;
 };
 
+static sp_replay *copy_of(const sp_playback *playback) {
+    return playback->replay ? playback->replay : playback->shared;
+}
+
 static void publish_recording(sp_room *room, sp_replay *replay) {
     room->playback->replay = sp_replay_retain(replay);
-    sp_packet *packet = sp_describe_map(replay->label.map, &replay->map);
-    sp_publication *map = sp_publication_of_map(packet, replay->map.width * replay->map.height);
+    sp_publication *map = sp_publication_of_map(replay->label.map, &replay->map);
     sp_channel_publish(room->channel, map);
     sp_publication_release(map);
-    sp_packet_release(packet);
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_timeline_tag};
     sp_describe_replay_timeline(replay, &message.kind.timeline);
     sp_room_publish(room, &message);
@@ -61,7 +63,7 @@ static bool describe(const sp_room *room, spate_Room *state) {
 }
 
 static void turn_away(sp_room *room, spate_Reason reason, const char *cause) {
-    sp_room_warn(room, "the replay cannot be played: %s", cause);
+    sp_room_warn(room, "the replay cannot be played", cause);
     const sp_member *member;
     SP_EACH_MEMBER(member, room)
         sp_viewer_disconnect(member->viewer, reason, "The replay cannot be played: %s", cause);
@@ -119,8 +121,7 @@ static bool claim_recording(sp_room *room) {
     }
     const sp_room *holder = find_holder(room->registry, playback->path, stamp);
     if (holder) {
-        sp_replay *copy =
-            holder->playback->replay ? holder->playback->replay : holder->playback->shared;
+        sp_replay *copy = copy_of(holder->playback);
         if (!copy) return false;
         playback->shared = sp_replay_retain(copy);
     } else if (!has_memory_for(room, stamp.size)) {
@@ -138,17 +139,24 @@ static void start(sp_room *room) {
                          : !playback->stamp.size && !claim_recording(room))
         return;
     const sp_services *services = &room->registry->context->services;
-    sp_replay_source_config config = {playback->replay ? playback->replay : playback->shared,
-                                      playback->path, sp_room_limits(room),
-                                      playback->replay ? playback->tick : playback->start_tick,
-                                      playback->speed};
-    sp_live_match *live = sp_replay_source_start(&config, &playback->source);
+    sp_replay_source *source = malloc(sizeof *source);
+    if (source) {
+        sp_replay *copy = copy_of(playback);
+        *source =
+            (sp_replay_source){.limits = *sp_room_limits(room),
+                               .replay = copy ? sp_replay_retain(copy) : NULL,
+                               .sought = playback->replay ? playback->tick : playback->start_tick,
+                               .speed = playback->speed};
+        SP_TEXT_SET(source->path, playback->path);
+    }
+    sp_live_match *live = source ? sp_replay_source_start(source) : NULL;
     if (!live || !services->play(services->context, live)) {
         sp_live_release(live);
         turn_away(room, spate_REASON_SERVER_FULL, "the server is too busy.");
         return;
     }
     room->live = live;
+    playback->source = source;
     playback->stopping = false;
     sp_channel_restart(room->channel);
 }
@@ -161,7 +169,7 @@ static void finish(sp_room *room, sp_live_state state) {
     sp_live_release(room->live);
     room->live = NULL;
     playback->source = NULL;
-    if (!playback->replay && !playback->shared) playback->stamp = (sp_recording_stamp){0};
+    if (!copy_of(playback)) playback->stamp = (sp_recording_stamp){0};
     if (!playback->replay) return;
     if (failure) playback->tick = 0;
     sp_room_publish_state(room);
@@ -216,11 +224,11 @@ static void relay(sp_room *room, bool watched) {
     sp_live_state state = sp_live_state_of(room->live);
     uint32_t tick = sp_live_shown_tick(room->live); /* read first: its frames are then queued */
     if (state == SP_LIVE_READY && !playback->replay && !playback->stopping) {
-        sp_replay *replay = sp_replay_source_replay(playback->source);
+        sp_replay *replay = playback->source->replay;
         playback->stopping = !check_cells(room, replay);
         if (!playback->stopping) publish_recording(room, replay);
     }
-    if (playback->replay) sp_room_relay_frames(room);
+    if (playback->replay) sp_relay_frames(room->live, room->channel, room->registry->shed_level);
     if (playback->replay && tick != SP_NOTHING_SHOWN) move_to(room, tick);
     sp_live_pause(room->live, playback->paused || !playback->replay);
     playback->stopping |= !watched;
@@ -259,7 +267,7 @@ static bool control(sp_member *host, spate_ClientMessage *message, sp_error *err
         if (message->kind.set_speed.speed < MIN_SPEED || message->kind.set_speed.speed > MAX_SPEED)
             return sp_fail(error, "The speed runs from %d to %d percent.", MIN_SPEED, MAX_SPEED);
         playback->speed = (int)message->kind.set_speed.speed;
-        if (playback->source) sp_replay_source_set_speed(playback->source, playback->speed);
+        if (playback->source) playback->source->speed = playback->speed;
         break;
     default: return sp_fail(error, "This room shows a replay, which cannot be changed.");
     }

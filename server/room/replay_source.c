@@ -2,8 +2,6 @@
 #include "server/room/replay_source.h"
 
 #include "common/text/text.h"
-#include "server/replay/recorder_ops.h"
-#include "server/replay/replay_player.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,19 +10,6 @@
 
 /* A seek is done in slices of about this many cells stepped, so that replays share their thread. */
 enum { CELLS_IN_A_SLICE = 8 << 20 };
-
-struct sp_replay_source {
-    char path[SP_PATH_BYTES];
-    int max_cells, max_leaves;
-    sp_replay *replay;
-    atomic_uint sought;
-    atomic_int speed;
-
-    /* The builder's, and then the ticker's. */
-    sp_replay_player *player;
-    int64_t position; /* in hundredths of a tick */
-    sp_replay_player_state state;
-};
 
 static sp_match *open_replay(void *context, sp_error *error) {
     sp_replay_source *source = context;
@@ -35,12 +20,12 @@ static sp_match *open_replay(void *context, sp_error *error) {
             memmove(error->text, error->text + size + 2, strlen(error->text + size + 2) + 1);
         return NULL;
     }
-    if (source->replay->map.width * source->replay->map.height > source->max_cells) {
+    if (source->replay->map.width * source->replay->map.height > source->limits.max_cells) {
         sp_error_set(error, "its map is over the server's limit of %s cells. Download it instead.",
-                     sp_grouped(source->max_cells).text);
+                     sp_grouped(source->limits.max_cells).text);
         return NULL;
     }
-    source->player = sp_replay_player_create(source->replay, source->max_leaves, error);
+    source->player = sp_replay_player_create(source->replay, source->limits.max_leaves, error);
     return source->player ? sp_replay_player_match(source->player) : NULL;
 }
 
@@ -76,28 +61,12 @@ static void close_replay(void *context) {
     free(source);
 }
 
-sp_live_match *sp_replay_source_start(const sp_replay_source_config *config,
-                                      sp_replay_source **source) {
+sp_live_match *sp_replay_source_start(sp_replay_source *source) {
     static const sp_match_source SOURCE = {.open = open_replay, .advance = advance};
-    sp_replay_source *self = calloc(1, sizeof *self);
-    if (!self) return NULL;
-    sp_text_copy(self->path, sizeof self->path, config->path);
-    self->max_cells = config->limits->max_cells;
-    self->max_leaves = config->limits->max_leaves;
-    self->replay = config->replay ? sp_replay_retain(config->replay) : NULL;
-    self->sought = config->tick;
-    self->speed = config->speed;
     sp_live_match *live = sp_live_create(
-        &(sp_live_config){.source = &SOURCE, .on_end = close_replay, .context = self});
-    if (live)
-        *source = self;
-    else
-        close_replay(self);
+        &(sp_live_config){.source = &SOURCE, .on_end = close_replay, .context = source});
+    if (!live) close_replay(source);
     return live;
-}
-
-sp_replay *sp_replay_source_replay(const sp_replay_source *source) {
-    return source->replay;
 }
 
 const char *sp_replay_source_failure(const sp_replay_source *source) {
@@ -107,8 +76,4 @@ const char *sp_replay_source_failure(const sp_replay_source *source) {
 
 void sp_replay_source_seek(sp_replay_source *source, uint32_t tick) {
     source->sought = tick < NO_SEEK ? tick : NO_SEEK - 1;
-}
-
-void sp_replay_source_set_speed(sp_replay_source *source, int percent) {
-    source->speed = percent;
 }

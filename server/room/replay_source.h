@@ -3,28 +3,27 @@
 #pragma once
 
 #include "server/live/live_match.h"
-#include "server/replay/replay.h"
+#include "server/replay/recorder_ops.h"
+#include "server/replay/replay_player.h"
 #include "server/room/limits.h"
 
-typedef struct sp_replay_source sp_replay_source;
-
 typedef struct {
-    sp_replay *replay; /* or NULL, and the builder loads `path` */
-    const char *path;
-    const sp_limits *limits;
-    uint32_t tick;
-    int speed;
-} sp_replay_source_config;
+    char path[SP_PATH_BYTES];
+    sp_limits limits;
+    sp_replay *replay; /* if it is NULL, the builder loads `path` before the match is READY */
+    atomic_uint sought;
+    atomic_int speed; /* in percent; the room may set it at any time */
 
-/* Returns NULL when memory runs out. */
-sp_live_match *sp_replay_source_start(const sp_replay_source_config *config,
-                                      sp_replay_source **source);
+    /* The builder's, and then the ticker's. */
+    sp_replay_player *player;
+    int64_t position; /* in hundredths of a tick */
+    sp_replay_player_state state;
+} sp_replay_source;
 
-/* Once the match is READY. */
-sp_replay *sp_replay_source_replay(const sp_replay_source *source);
+/* Takes over the allocated source and its `replay`. Returns NULL when memory runs out. */
+sp_live_match *sp_replay_source_start(sp_replay_source *source);
 
 /* Once the match is OVER: why the replay cannot go on, or NULL. */
 const char *sp_replay_source_failure(const sp_replay_source *source);
 
 void sp_replay_source_seek(sp_replay_source *source, uint32_t tick);
-void sp_replay_source_set_speed(sp_replay_source *source, int percent);

@@ -10,17 +10,18 @@
 #include "server/room/room_state.h"
 #include "server/room/seats.h"
 
-const sp_secret *sp_room_password(const sp_room *room) {
-    return &room->password;
-}
-
 sp_room *sp_member_room(const sp_member *member) {
     return member->room;
 }
 
 sp_room_info sp_room_info_of(const sp_room *room) {
-    return (sp_room_info){room->name, sp_room_is_public(room), room->maker, room->maker_is_exempt,
-                          room->broadcast};
+    return (sp_room_info){room->name,
+                          sp_room_is_public(room),
+                          room->maker,
+                          room->maker_is_exempt,
+                          room->broadcast,
+                          &room->password,
+                          room->owner || sp_room_players(room)};
 }
 
 void sp_room_set_broadcast(sp_room *room, sp_room_broadcast *broadcast) {
@@ -74,18 +75,11 @@ static void set_ready(const sp_member *member, bool ready) {
     }
 }
 
-static void take_seat(sp_member *member, uint32_t team) {
-    if (!check_team(member, team)) return;
-    sp_error error;
-    spate_Reason refusal = sp_seats_take(member, (int)team, &error);
-    if (refusal) sp_viewer_notify(member->viewer, refusal, "%s", error.text);
-}
-
 static void show_field(const sp_member *member, const spate_ShowField *request) {
     const sp_live_match *live = member->room->live;
     sp_viewer_show_field(member->viewer, SP_NO_TEAM);
     if (!request->shown || !check_team(member, request->team)) return;
-    if (sp_viewer_subscriber(member->viewer)->channel != member->room->channel)
+    if (!sp_member_sees_present(member))
         sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED,
                          "Fields are not shown to delayed spectators.");
     else if (live && sp_live_state_of(live) == SP_LIVE_READY &&
@@ -108,19 +102,14 @@ static void fire(const sp_member *member, spate_Aura aura) {
         sp_live_fire(room->live, member->team, (sp_aura)aura);
 }
 
-static bool hand_over(const sp_member *host, uint32_t number, sp_error *error) {
-    sp_member *taker = sp_members_find(host->room, number);
-    return taker && taker->viewer ? sp_host_hand_over(host, taker, error)
-                                  : sp_fail(error, "That member is not in the room.");
-}
-
 static bool do_as_host(sp_member *host, spate_ClientMessage *message, sp_error *error) {
     switch (message->which_kind) {
     case spate_ClientMessage_kick_tag:
         return sp_moderation_kick(host, message->kind.kick.member, error);
     case spate_ClientMessage_mute_tag: return sp_moderation_mute(host, &message->kind.mute, error);
     case spate_ClientMessage_hand_over_tag:
-        return hand_over(host, message->kind.hand_over.member, error);
+        return sp_host_hand_over(host, sp_members_find(host->room, message->kind.hand_over.member),
+                                 error);
     default: return host->room->kind->control(host, message, error);
     }
 }
@@ -154,7 +143,10 @@ void sp_room_request(sp_member *member, spate_ClientMessage *message) {
         set_detail(member, message->kind.set_detail.detail);
         break;
     case spate_ClientMessage_ready_tag: set_ready(member, message->kind.ready.ready); break;
-    case spate_ClientMessage_take_seat_tag: take_seat(member, message->kind.take_seat.team); break;
+    case spate_ClientMessage_take_seat_tag:
+        if (check_team(member, message->kind.take_seat.team))
+            sp_seats_take(member, (int)message->kind.take_seat.team);
+        break;
     case spate_ClientMessage_stand_tag: sp_seats_vacate(member, SP_SEAT_GIVEN_UP); break;
     case spate_ClientMessage_chat_tag: sp_chat_send(member, &message->kind.chat); break;
     case spate_ClientMessage_show_field_tag: show_field(member, &message->kind.show_field); break;

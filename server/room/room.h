@@ -26,11 +26,6 @@ typedef struct {
     sp_member **member;
 } sp_client;
 
-const sp_secret *sp_room_password(const sp_room *room); /* empty if it has none */
-
-/* Whether any token could bring a member back. */
-bool sp_room_takes_tokens(const sp_room *room);
-
 /* Lets the client in as the player or the owner whose token this is, if there is one. */
 bool sp_room_rejoin(sp_room *room, const sp_client *client, const sp_secret *token);
 
@@ -65,6 +60,8 @@ typedef struct {
     const sp_address_budget *maker; /* NULL for a persistent room */
     bool maker_is_exempt;
     sp_room_broadcast *broadcast; /* or NULL */
+    const sp_secret *password;    /* empty if it has none */
+    bool takes_tokens;            /* a token could bring a member back */
 } sp_room_info;
 sp_room_info sp_room_info_of(const sp_room *room);
 

@@ -1,12 +1,10 @@
 #include "server/room/room_state.h"
 
 #include "common/text/text.h"
-#include "server/room/frame_relay.h"
 #include "server/stream/segments.h"
 #include "server/viewer/multipart.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -26,12 +24,9 @@ void sp_room_emit(sp_room *room, sp_room_event event) {
     room->registry->on_event(room->registry->listener, &event);
 }
 
-void sp_room_warn(sp_room *room, const char *format, ...) {
+void sp_room_warn(sp_room *room, const char *what, const char *cause) {
     char text[2 * sizeof(sp_error)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    snprintf(text, sizeof text, "%s: %s", what, cause);
     sp_room_emit(room, (sp_room_event){SP_ROOM_WARNING, .text = text});
 }
 
@@ -88,10 +83,6 @@ void sp_room_publish(sp_room *room, const spate_ServerMessage *message) {
     sp_publication_release(publication);
 }
 
-void sp_room_relay_frames(sp_room *room) {
-    sp_relay_frames(room->live, room->channel, room->registry->shed_level);
-}
-
 sp_channel *sp_room_public_channel(const sp_room *room) {
     return room->delay ? sp_spectator_delay_channel(room->delay) : room->channel;
 }
@@ -122,14 +113,14 @@ static void subscribe_everybody(sp_room *room) {
                              NULL);
 }
 
-static void release_match(void *room, sp_match_tap tap) {
+void sp_room_release_tap(void *room, sp_match_tap tap) {
     sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_RELEASED, .tap = &tap});
 }
 
 bool sp_room_set_delay(sp_room *room, int seconds) {
     if (seconds && !room->delay) {
         room->delay = sp_spectator_delay_create(&(sp_spectator_delay_config){
-            room->channel, room->registry->context, release_match, room});
+            room->channel, room->registry->context, sp_room_release_tap, room});
         if (!room->delay) return false;
         subscribe_everybody(room);
     }

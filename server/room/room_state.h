@@ -5,7 +5,8 @@
 
 /* Fills in what the event says of the room. */
 void sp_room_emit(sp_room *room, sp_room_event event);
-SP_PRINTF(2, 3) void sp_room_warn(sp_room *room, const char *format, ...);
+void sp_room_warn(sp_room *room, const char *what, const char *cause);
+void sp_room_release_tap(void *room, sp_match_tap tap);
 
 /* Changes are gathered for a moment, or a crowd would cost the square of its size to arrive.
  * The count of spectators can wait longer. */
@@ -18,9 +19,6 @@ void sp_room_publish(sp_room *room, const spate_ServerMessage *message);
 
 /* Moves the members whose role has changed, and sends the state and the roster if they are due. */
 void sp_room_send_due(sp_room *room);
-
-/* Passes on all that the room's match has queued, and tells it what the viewers want next. */
-void sp_room_relay_frames(sp_room *room);
 
 /* What spectators see, unless they are hosts. */
 sp_channel *sp_room_public_channel(const sp_room *room);

@@ -15,8 +15,37 @@ bool sp_seats_keep_others_out(const sp_room *room) {
     return room->plan && are_locked(room) && sp_room_spectators(room);
 }
 
+/* Departures are kept so that nobody comes back on another side. */
+static void note_departure(const sp_member *member, int team) {
+    sp_room_match *match = &member->room->match;
+    sp_departure new = {member->name_key, sp_member_origin(member), team};
+    for (unsigned i = 0; i < match->departure_count && i < SP_MAX_DEPARTURES; i++) {
+        const sp_departure *known = &match->departures[i];
+        if (known->team == team && known->origin == new.origin &&
+            (new.origin || known->name_key == new.name_key))
+            return;
+    }
+    match->departures[match->departure_count++ % SP_MAX_DEPARTURES] = new;
+}
+
+/* A bit for each team that somebody of this name, or at `origin` unless that is NULL, has left. */
+static uint64_t teams_left_by(const sp_member *member, const sp_address_budget *origin) {
+    const sp_room_match *match = &member->room->match;
+    uint64_t teams = 0;
+    for (unsigned i = 0; i < match->departure_count && i < SP_MAX_DEPARTURES; i++) {
+        const sp_departure *known = &match->departures[i];
+        if (known->name_key == member->name_key || (origin && known->origin == origin))
+            teams |= UINT64_C(1) << known->team;
+    }
+    return teams;
+}
+
+void sp_seats_ban(const sp_member *member) {
+    note_departure(member, SP_MAX_TEAMS);
+}
+
 uint32_t sp_seats_teams_of(const sp_member *member) {
-    return sp_sides_left_by(&member->room->match.sides, (sp_identity){member->name_key}) |
+    return (uint32_t)teams_left_by(member, NULL) |
            (member->team == SP_NO_TEAM ? 0 : 1U << member->team);
 }
 
@@ -31,12 +60,12 @@ bool sp_seats_others_fight(const sp_room *room, uint32_t member) {
 /* Somebody at the address of a player who left or dropped out may be that player again. */
 static bool changes_sides(const sp_member *member, int team) {
     const sp_room *room = member->room;
-    sp_identity who = sp_member_identity(member);
-    uint32_t own = sp_sides_left_by(&room->match.sides, who);
+    const sp_address_budget *origin = sp_member_origin(member);
+    uint32_t own = (uint32_t)teams_left_by(member, origin);
     for (int other = 0; other < room->settings.teams; other++) {
         const sp_member *player = room->seats[other].member;
         if (player == member ||
-            (player && !player->viewer && who.origin && sp_member_origin(player) == who.origin))
+            (player && !player->viewer && origin && sp_member_origin(player) == origin))
             own |= 1U << other;
     }
     bool fights_elsewhere = false;
@@ -84,7 +113,7 @@ static bool may_sit_at_all(const sp_member *member, sp_error *error) {
     if (!room->live) return true;
     if (member->team != SP_NO_TEAM && sp_room_has_army(room, member->team))
         return sp_fail(error, "You cannot change seats while your army fights.");
-    return !sp_sides_is_banned(&room->match.sides, sp_member_identity(member)) ||
+    return !(teams_left_by(member, sp_member_origin(member)) >> SP_MAX_TEAMS) ||
            sp_fail(error, "You removed a player from this match, so you cannot play in it.");
 }
 
@@ -118,7 +147,7 @@ static void unseat(sp_member *member, sp_seat_loss loss) {
     if (team == SP_NO_TEAM) return;
     if (room->live) {
         sp_credits *credits = &room->match.credits[team];
-        sp_sides_note_departure(&room->match.sides, sp_member_identity(member), team);
+        note_departure(member, team);
         credits->walked_out |= loss == SP_SEAT_GIVEN_UP && sp_credits_began(credits, member->name);
     }
     member->team = SP_NO_TEAM;
@@ -134,17 +163,20 @@ void sp_seats_vacate(sp_member *member, sp_seat_loss loss) {
     sp_host_update(member->room);
 }
 
-spate_Reason sp_seats_take(sp_member *member, int team, sp_error *error) {
+static bool check_move(const sp_member *member, int team) {
+    sp_error error;
+    if (!may_sit_at_all(member, &error))
+        return sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED, "%s", error.text);
+    if (!is_free(member->room, team))
+        return sp_viewer_notify(member->viewer, spate_REASON_ROOM_FULL,
+                                "That seat is taken, or its army is beaten.");
+    return !changes_sides(member, team) ||
+           sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED, OWN_SIDE_FIGHTS);
+}
+
+void sp_seats_take(sp_member *member, int team) {
+    if (!check_move(member, team)) return;
     sp_room *room = member->room;
-    if (!may_sit_at_all(member, error)) return spate_REASON_NOT_ALLOWED;
-    if (!is_free(room, team)) {
-        sp_error_set(error, "That seat is taken, or its army is beaten.");
-        return spate_REASON_ROOM_FULL;
-    }
-    if (changes_sides(member, team)) {
-        sp_error_set(error, OWN_SIDE_FIGHTS);
-        return spate_REASON_NOT_ALLOWED;
-    }
     sp_seat *seat = &room->seats[team];
     if (sp_room_players(room) < 2) room->idle_from = sp_room_now(room); /* nobody was waiting */
     unseat(member, SP_SEAT_GIVEN_UP);
@@ -160,5 +192,4 @@ spate_Reason sp_seats_take(sp_member *member, int team, sp_error *error) {
     member->active_at = sp_room_now(room);
     sp_seats_changed(room, team);
     sp_host_update(room);
-    return spate_REASON_UNKNOWN;
 }

@@ -14,11 +14,14 @@ uint32_t sp_seats_teams_of(const sp_member *member);
 /* In a match: whether a player other than the member of this number has an army. */
 bool sp_seats_others_fight(const sp_room *room, uint32_t member);
 
+/* Keeps the member out of every seat for the rest of the match. */
+void sp_seats_ban(const sp_member *member);
+
 /* The best seat for a newcomer, or SP_NO_TEAM with the reason. */
 int sp_seats_find(const sp_member *newcomer, sp_error *error);
 
-/* Moves a member to a seat, or says why not and returns the reason. */
-spate_Reason sp_seats_take(sp_member *member, int team, sp_error *error);
+/* Moves a member to a seat, or answers with a notice. */
+void sp_seats_take(sp_member *member, int team);
 
 /* Takes the member's seat, if it has one, for good. In a match, a bot plays on. */
 void sp_seats_vacate(sp_member *member, sp_seat_loss loss);

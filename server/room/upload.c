@@ -9,7 +9,6 @@
 struct sp_upload {
     atomic_int references;
     atomic_bool decoded; /* publishes what the background job has written */
-    sp_upload_sender sender;
     char name[sizeof(spate_Upload){0}.name];
     int max_cells;
     uint8_t *bytes;
@@ -19,14 +18,11 @@ struct sp_upload {
     sp_error error;
 };
 
-sp_upload *sp_upload_create(const spate_Upload *first, int max_cells, sp_upload_sender sender) {
+sp_upload *sp_upload_create(const spate_Upload *first, int max_cells) {
     sp_upload *upload = malloc(sizeof *upload);
     if (!upload) return NULL;
-    *upload = (sp_upload){.references = 1,
-                          .sender = sender,
-                          .max_cells = max_cells,
-                          .bytes = malloc(first->size),
-                          .size = first->size};
+    *upload = (sp_upload){
+        .references = 1, .max_cells = max_cells, .bytes = malloc(first->size), .size = first->size};
     SP_TEXT_SET(upload->name, first->name);
     sp_text_clean(upload->name, false);
     if (upload->bytes) return upload;
@@ -44,10 +40,6 @@ void sp_upload_release(sp_upload *upload) {
     if (upload->valid) sp_map_destroy(&upload->map.map);
     free(upload->bytes);
     free(upload);
-}
-
-sp_upload_sender sp_upload_sender_of(const sp_upload *upload) {
-    return upload->sender;
 }
 
 static void decode(void *argument) {

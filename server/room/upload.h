@@ -6,19 +6,10 @@
 
 typedef struct sp_upload sp_upload;
 
-/* Who sends it, and by when it must be there. For the network thread alone. */
-typedef struct {
-    uint32_t member;
-    sp_address_budget *address;
-    sp_time deadline;
-} sp_upload_sender;
-
 /* `first` gives the name and the size. Returns NULL when memory runs out. */
-sp_upload *sp_upload_create(const spate_Upload *first, int max_cells, sp_upload_sender sender);
+sp_upload *sp_upload_create(const spate_Upload *first, int max_cells);
 sp_upload *sp_upload_retain(sp_upload *upload); /* both accept NULL */
 void sp_upload_release(sp_upload *upload);
-
-sp_upload_sender sp_upload_sender_of(const sp_upload *upload);
 
 /* The last part starts the decoding. */
 bool sp_upload_add(sp_upload *upload, const spate_Upload *part, const sp_services *services,

@@ -1,7 +1,6 @@
 /* Reads a client's bytes as messages, and hands each to what deals with it. */
 #include "common/text/text.h"
-#include "server/session/handshake.h"
-#include "server/session/listing.h"
+#include "server/session/internal.h"
 
 /* Inputs and pongs cost the server next to nothing, and after a stall many arrive at once. Any
  * other message may be passed on to a whole room. Each read costs something too, and a WebSocket
@@ -80,7 +79,7 @@ void sp_session_receive(sp_session *session, sp_bytes input) {
         sp_viewer_disconnect(session->viewer, spate_REASON_TOO_FAST,
                              "More than the limit of %s packets or WebSocket frames a second.",
                              sp_grouped(READS_A_SECOND).text);
-    while (!sp_viewer_close_reason(session->viewer, NULL)) {
+    while (!sp_viewer_goodbye(session->viewer)) {
         sp_bytes body;
         sp_framer_status status = sp_framer_next(&session->framer, &input, &body);
         if (status == SP_FRAMER_WAITING) return;

@@ -1,8 +1,9 @@
-#include "server/session/handshake.h"
-
+/* The way in: a hello, and then joining a room. */
 #include "common/text/text.h"
+#include "server/session/internal.h"
 
-enum { STALE_TOKEN_BURST = 32 };
+enum { FREE_GUESSES = 4, MAX_DOUBLINGS = 6, STALE_TOKEN_BURST = 32 };
+#define FORGET_TIME (600 * SP_SECOND)
 #define STALE_TOKEN_COST (2 * SP_SECOND)
 
 static bool check_name(const sp_session *session, const char *what, char *name) {
@@ -16,16 +17,22 @@ static bool check_name(const sp_session *session, const char *what, char *name) 
                                 "%s may have at most %d characters.", what, SP_MAX_NAME_CHARACTERS);
 }
 
+/* After a few wrong guesses, the address must wait before another secret of its is looked at. The
+ * wait doubles with each, up to a minute. */
 static bool check_secret(const sp_session *session, const sp_secret *secret, const char *guess,
                          const char *what) {
-    sp_time wait = sp_address_guess_wait(session->slot, sp_session_now(session));
-    if (wait)
+    sp_address_slot *slot = session->slot;
+    sp_time since = sp_session_now(session) - slot->last_failure;
+    int doublings = sp_min(slot->failures - FREE_GUESSES - 1, MAX_DOUBLINGS);
+    sp_time wait = doublings < 0 ? 0 : (SP_SECOND << doublings) - since;
+    if (wait > 0)
         return sp_viewer_disconnect(session->viewer, spate_REASON_TOO_FAST,
                                     "Too many wrong guesses. Try again in %d seconds.",
                                     (int)((wait + SP_SECOND - 1) / SP_SECOND));
     sp_secret guessed = sp_secret_of(guess);
     if (sp_secret_equal(secret, &guessed)) return true;
-    sp_address_note_wrong_guess(session->slot, sp_session_now(session));
+    slot->failures = since > FORGET_TIME ? 1 : slot->failures + 1;
+    slot->last_failure = sp_session_now(session);
     return sp_viewer_disconnect(session->viewer, spate_REASON_WRONG_PASSWORD, "That is not %s.",
                                 what);
 }
@@ -57,7 +64,7 @@ void sp_handshake_hello(sp_session *session, spate_Hello *hello) {
  * looked at. */
 static bool join_by_token(sp_session *session, sp_room *room, const sp_client *client,
                           const spate_Join *join) {
-    if (!join->token[0] || join->display_only || !sp_room_takes_tokens(room)) return false;
+    if (!join->token[0] || join->display_only || !sp_room_info_of(room).takes_tokens) return false;
     sp_rate_limit charged = session->slot->stale_tokens;
     if (!sp_rate_limit_spend(&charged, STALE_TOKEN_COST, STALE_TOKEN_BURST,
                              sp_session_now(session)))
@@ -70,20 +77,12 @@ static bool join_by_token(sp_session *session, sp_room *room, const sp_client *c
 }
 
 static bool check_password(const sp_session *session, const sp_room *room, const spate_Join *join) {
-    if (!sp_room_password(room)->text[0] || join->create || session->is_operator) return true;
+    const sp_secret *password = sp_room_info_of(room).password;
+    if (!password->text[0] || join->create || session->is_operator) return true;
     if (!join->password[0])
         return sp_viewer_disconnect(session->viewer, spate_REASON_WRONG_PASSWORD,
                                     "This room needs a password.");
-    return check_secret(session, sp_room_password(room), join->password, "the room's password");
-}
-
-static sp_room *find_room(const sp_session *session, const char *name) {
-    sp_room *room =
-        sp_room_registry_find(session->pool->config.rooms, name[0] ? name : SP_MAIN_ROOM);
-    if (!room)
-        sp_viewer_disconnect(session->viewer, spate_REASON_NO_SUCH_ROOM,
-                             "There is no room called %s.", name);
-    return room;
+    return check_secret(session, password, join->password, "the room's password");
 }
 
 void sp_handshake_join(sp_session *session, spate_Join *join) {
@@ -101,11 +100,15 @@ void sp_handshake_join(sp_session *session, spate_Join *join) {
                         .is_operator = session->is_operator,
                         .member = &session->member};
     join->create |= join->recording[0] != 0;
-    sp_room *room = join->create ? sp_room_registry_make(session->pool->config.rooms, &client, join)
-                                 : find_room(session, join->room);
+    sp_room_registry *rooms = session->pool->config.rooms;
+    sp_room *room = join->create
+                        ? sp_room_registry_make(rooms, &client, join)
+                        : sp_room_registry_find(rooms, join->room[0] ? join->room : SP_MAIN_ROOM);
+    if (!room && !join->create)
+        sp_viewer_disconnect(session->viewer, spate_REASON_NO_SUCH_ROOM,
+                             "There is no room called %s.", join->room);
     if (!room) return;
-    session->joined =
-        join_by_token(session, room, &client, join) ||
-        (!sp_viewer_close_reason(session->viewer, NULL) && sp_room_check_ban(room, &client) &&
-         check_password(session, room, join) && sp_room_join(room, &client, join));
+    session->joined = join_by_token(session, room, &client, join) ||
+                      (!sp_viewer_goodbye(session->viewer) && sp_room_check_ban(room, &client) &&
+                       check_password(session, room, join) && sp_room_join(room, &client, join));
 }

@@ -1,9 +1,21 @@
-/* The data of sessions, for the files of this folder alone. */
+/* What the files of this folder share. */
 #pragma once
 
 #include "common/wire/framer.h"
 #include "server/session/address_limits.h"
 #include "server/session/session.h"
+
+enum { SP_ADDRESS_SLOTS = 1 << 16 };
+
+/* What an address holds, and its wrong guesses at secrets. Addresses are hashed into slots with a
+ * secret key. A few share a slot and its limits, which is the price of a fixed size. */
+typedef struct {
+    int connections, failures;
+    sp_time last_failure;
+    sp_rate_limit stale_tokens;
+    sp_rate_limit requests_owed; /* where its last connections left off, and new ones start */
+    sp_address_budget budget;
+} sp_address_slot;
 
 struct sp_session {
     sp_session_pool *pool;
@@ -29,7 +41,9 @@ struct sp_session_pool {
     TAILQ_HEAD(, sp_session) sessions;
     int count;
     sp_session_counts counts;
-    sp_address_table addresses;
+    uint64_t slot_key; /* random */
+    sp_address_slot slots[SP_ADDRESS_SLOTS];
+    sp_address_slot pending; /* for those whom a proxy has yet to name */
 };
 
 static inline sp_time sp_session_now(const sp_session *session) {
@@ -41,3 +55,12 @@ static inline bool sp_session_is_exempt(const sp_session *session) {
     return session->is_operator ||
            sp_address_is_exempt(&session->pool->config.game->config.limits, &session->address);
 }
+
+/* A client that fails at either is disconnected. */
+void sp_handshake_hello(sp_session *session, spate_Hello *hello);
+void sp_handshake_join(sp_session *session, spate_Join *join);
+
+sp_packet *sp_listing_welcome(const sp_game_context *game); /* NULL when memory runs out */
+void sp_listing_maps(const sp_session *session, uint32_t skip);
+void sp_listing_rooms(const sp_session *session);
+void sp_listing_recordings(const sp_session *session, uint32_t skip);

@@ -1,6 +1,6 @@
-#include "server/session/listing.h"
-
+/* What the server offers to a client that need not be in a room. */
 #include "common/text/text.h"
+#include "server/session/internal.h"
 
 static pb_size_t list_maps(const sp_catalog *catalog, uint32_t skip, spate_MapInfo *list,
                            int capacity) {

@@ -1,7 +1,8 @@
 #include "server/session/session.h"
 
+#include "common/base/hash.h"
 #include "common/text/text.h"
-#include "server/session/listing.h"
+#include "server/session/internal.h"
 
 #include <stdlib.h>
 
@@ -10,8 +11,8 @@ sp_session_pool *sp_session_pool_create(const sp_session_pool_config *config) {
     if (!pool) return NULL;
     pool->config = *config;
     pool->operator_token = sp_secret_of(config->game->config.operator_token);
-    config->game->services.random(config->game->services.context, &pool->addresses.key,
-                                  sizeof pool->addresses.key);
+    config->game->services.random(config->game->services.context, &pool->slot_key,
+                                  sizeof pool->slot_key);
     TAILQ_INIT(&pool->sessions);
     pool->welcome = sp_listing_welcome(config->game);
     if (pool->welcome) return pool;
@@ -24,8 +25,17 @@ void sp_session_pool_destroy(sp_session_pool *pool) {
     free(pool);
 }
 
-static bool check_address(const sp_limits *limits, const sp_address *address,
+static sp_address_slot *slot_of(sp_session_pool *pool, const sp_address *address) {
+    if (address->pending) return &pool->pending;
+    uint32_t index = (uint32_t)(sp_hash(address->bytes, sizeof address->bytes, pool->slot_key) %
+                                SP_ADDRESS_SLOTS);
+    pool->slots[index].budget.id = index + 1;
+    return &pool->slots[index];
+}
+
+static bool check_address(const sp_session_pool *pool, const sp_address *address,
                           const sp_address_slot *slot, sp_error *error) {
+    const sp_limits *limits = &pool->config.game->config.limits;
     int max = sp_limits_connections_per_address(limits);
     return slot->connections < max || address->pending || sp_address_is_exempt(limits, address) ||
            sp_fail(error, "Your address has reached the limit of %s connections.",
@@ -44,19 +54,27 @@ static void note_refusal(sp_session_pool *pool, const sp_address *address, const
     pool->config.on_refusal(pool->config.listener, address, error->text);
 }
 
+/* With REASON_UNKNOWN the client is sent nothing. */
+static void close_socket(const sp_session_pool *pool, void *socket, spate_Reason reason,
+                         const char *text) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_goodbye_tag,
+                                   .kind.goodbye.reason = reason};
+    SP_TEXT_SET(message.kind.goodbye.text, text);
+    sp_packet *goodbye = reason == spate_REASON_UNKNOWN ? NULL : sp_packet_of(&message);
+    pool->config.game->services.close(socket, goodbye);
+    sp_packet_release(goodbye);
+}
+
 sp_session *sp_session_open(sp_session_pool *pool, void *socket, const sp_address *address) {
     sp_error error = {"The server is out of memory."};
-    sp_address_slot *slot = sp_address_slot_of(&pool->addresses, address);
-    bool admitted = check_capacity(pool, &error) &&
-                    check_address(&pool->config.game->config.limits, address, slot, &error);
+    sp_address_slot *slot = slot_of(pool, address);
+    bool admitted = check_capacity(pool, &error) && check_address(pool, address, slot, &error);
     sp_session *session = admitted ? malloc(sizeof *session) : NULL;
     sp_viewer *viewer = session ? sp_viewer_create(pool->config.viewers, socket, session) : NULL;
     if (!viewer) {
         free(session);
         note_refusal(pool, address, &error);
-        sp_packet *goodbye = sp_goodbye_packet(spate_REASON_SERVER_FULL, error.text);
-        pool->config.game->services.close(socket, goodbye);
-        sp_packet_release(goodbye);
+        close_socket(pool, socket, spate_REASON_SERVER_FULL, error.text);
         return NULL;
     }
     *session = (sp_session){.pool = pool,
@@ -77,9 +95,9 @@ void sp_session_identify(sp_session *session, const sp_address *address) {
     sp_session_pool *pool = session->pool;
     session->slot->connections--;
     session->address = *address;
-    session->slot = sp_address_slot_of(&pool->addresses, address);
+    session->slot = slot_of(pool, address);
     sp_error error;
-    if (!check_address(&pool->config.game->config.limits, address, session->slot, &error)) {
+    if (!check_address(pool, address, session->slot, &error)) {
         note_refusal(pool, address, &error);
         sp_viewer_disconnect(session->viewer, spate_REASON_SERVER_FULL, "%s", error.text);
     }
@@ -88,21 +106,19 @@ void sp_session_identify(sp_session *session, const sp_address *address) {
 
 static void close_session(sp_session *session) {
     sp_session_pool *pool = session->pool;
-    spate_Reason reason;
-    const char *text = sp_viewer_close_reason(session->viewer, &reason);
-    pool->counts.disconnects[reason] += session->last_input != 0;
+    spate_Goodbye goodbye = *sp_viewer_goodbye(session->viewer);
+    pool->counts.disconnects[goodbye.reason] += session->last_input != 0;
     if (session->member)
         sp_room_leave(session->member);
-    else if (!session->joined && session->last_input && reason != spate_REASON_UNKNOWN &&
-             reason != spate_REASON_LEFT)
-        pool->config.on_refusal(pool->config.listener, &session->address, text);
+    else if (!session->joined && session->last_input && goodbye.reason != spate_REASON_UNKNOWN &&
+             goodbye.reason != spate_REASON_LEFT)
+        pool->config.on_refusal(pool->config.listener, &session->address, goodbye.text);
     TAILQ_REMOVE(&pool->sessions, session, in_pool);
     pool->count--;
     session->slot->connections--;
     sp_rate_limit_pass_on(session->requests, &session->slot->requests_owed);
-    sp_packet *goodbye = sp_viewer_destroy(session->viewer);
-    pool->config.game->services.close(session->socket, goodbye);
-    sp_packet_release(goodbye);
+    sp_viewer_destroy(session->viewer);
+    close_socket(pool, session->socket, goodbye.reason, goodbye.text);
     sp_framer_destroy(&session->framer);
     free(session);
 }

@@ -1,6 +1,7 @@
 #include "server/viewer/channel.h"
 
 #include "common/text/text.h"
+#include "server/stream/match_messages.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -11,9 +12,13 @@ struct sp_channel {
     TAILQ_HEAD(, sp_subscriber) subscribers;
 };
 
-static sp_publication *create_publication(sp_publication_kind kind, sp_packet *packet) {
-    sp_publication *publication = packet ? malloc(sizeof *publication) : NULL;
-    if (publication) *publication = (sp_publication){1, kind, sp_packet_retain(packet)};
+/* Takes over the packet, which may be NULL. */
+static sp_publication *create_publication(sp_publication contents) {
+    sp_publication *publication = contents.packet ? malloc(sizeof *publication) : NULL;
+    if (publication)
+        *publication = contents;
+    else
+        sp_packet_release(contents.packet);
     return publication;
 }
 
@@ -31,24 +36,22 @@ static spate_RoomInfo summarise(const spate_Room *state) {
 }
 
 sp_publication *sp_publication_of(const spate_ServerMessage *message) {
-    pb_size_t tag = message->which_kind;
-    sp_packet *packet = sp_packet_of(message);
-    sp_publication *publication =
-        create_publication(tag == spate_ServerMessage_room_tag       ? SP_PUBLISH_STATE
-                           : tag == spate_ServerMessage_result_tag   ? SP_PUBLISH_RESULT
-                           : tag == spate_ServerMessage_timeline_tag ? SP_PUBLISH_TIMELINE
-                                                                     : SP_PUBLISH_CHAT,
-                           packet);
-    sp_packet_release(packet);
-    if (publication && publication->kind == SP_PUBLISH_STATE)
-        publication->summary = summarise(&message->kind.room);
-    return publication;
+    sp_publication contents = {1, SP_PUBLISH_CHAT, sp_packet_of(message)};
+    switch (message->which_kind) {
+    case spate_ServerMessage_room_tag:
+        contents.kind = SP_PUBLISH_STATE;
+        contents.summary = summarise(&message->kind.room);
+        break;
+    case spate_ServerMessage_result_tag: contents.kind = SP_PUBLISH_RESULT; break;
+    case spate_ServerMessage_timeline_tag: contents.kind = SP_PUBLISH_TIMELINE; break;
+    default: break;
+    }
+    return create_publication(contents);
 }
 
-sp_publication *sp_publication_of_map(sp_packet *map, int cells) {
-    sp_publication *publication = create_publication(SP_PUBLISH_MAP, map);
-    if (publication) publication->cells = cells;
-    return publication;
+sp_publication *sp_publication_of_map(const char *name, const sp_map *map) {
+    return create_publication(
+        (sp_publication){1, SP_PUBLISH_MAP, sp_describe_map(name, map), map->width * map->height});
 }
 
 sp_publication *sp_publication_retain(sp_publication *publication) {

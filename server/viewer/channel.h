@@ -28,7 +28,7 @@ typedef struct {
 
 /* Takes a Timeline, Room, Result or ChatLine. Both return NULL when memory runs out. */
 sp_publication *sp_publication_of(const spate_ServerMessage *message);
-sp_publication *sp_publication_of_map(sp_packet *map, int cells); /* retains the packet */
+sp_publication *sp_publication_of_map(const char *name, const sp_map *map);
 
 /* Both accept NULL. */
 sp_publication *sp_publication_retain(sp_publication *publication);

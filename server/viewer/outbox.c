@@ -23,7 +23,6 @@ bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_delivery delivery, s
 }
 
 sp_packet *sp_outbox_take(sp_outbox *outbox) {
-    if (!outbox->count) return NULL;
     int count = 1;
     size_t size = outbox->waiting[0].packet->size;
     while (count < outbox->count && size + outbox->waiting[count].packet->size <= MAX_JOINED_BYTES)
@@ -45,10 +44,6 @@ sp_packet *sp_outbox_take(sp_outbox *outbox) {
     memmove(outbox->waiting, outbox->waiting + count,
             (size_t)outbox->count * sizeof outbox->waiting[0]);
     return joined;
-}
-
-sp_time sp_outbox_oldest(const sp_outbox *outbox) {
-    return outbox->count ? outbox->waiting[0].since : SP_NEVER;
 }
 
 void sp_outbox_drop_frames(sp_outbox *outbox) {

@@ -32,11 +32,8 @@ static inline bool sp_outbox_is_half_full(const sp_outbox *outbox) {
 /* Retains the packet, or returns false if it was dropped. */
 bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_delivery delivery, sp_time now);
 
-/* Hands over the oldest packets as one, so that they cost one write, or NULL if there are none. */
+/* Hands over the oldest packets as one, so that they cost one write. It must not be empty. */
 sp_packet *sp_outbox_take(sp_outbox *outbox);
-
-/* When the oldest packet was put, or SP_NEVER. */
-sp_time sp_outbox_oldest(const sp_outbox *outbox);
 
 void sp_outbox_drop_frames(sp_outbox *outbox);
 void sp_outbox_clear(sp_outbox *outbox);

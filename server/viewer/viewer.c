@@ -6,7 +6,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define STALL_TIME (10 * SP_SECOND)
 #define FRAME_GAP (SP_SECOND / SP_FRAMES_PER_SECOND)
@@ -44,8 +43,7 @@ struct sp_viewer {
     uint32_t last_ping_before_them;
 
     bool closed;
-    spate_Reason reason;
-    char *reason_text; /* NULL if memory ran out */
+    spate_Goodbye *goodbye; /* once it is closed; NULL if memory ran out */
     sp_viewer *next_closed;
 };
 
@@ -134,36 +132,34 @@ bool sp_viewer_notify(sp_viewer *viewer, spate_Reason reason, const char *format
 
 bool sp_viewer_disconnect(sp_viewer *viewer, spate_Reason reason, const char *format, ...) {
     if (viewer->closed) return false;
-    char text[sizeof(spate_Goodbye){0}.text];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    sp_text_clean(text, false);
     viewer->closed = true;
-    viewer->reason = reason;
-    viewer->reason_text = strdup(text);
     viewer->next_closed = viewer->pool->closed;
     viewer->pool->closed = viewer;
+    viewer->goodbye = malloc(sizeof *viewer->goodbye);
+    if (!viewer->goodbye) return false;
+    viewer->goodbye->reason = reason;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(viewer->goodbye->text, sizeof viewer->goodbye->text, format, arguments);
+    va_end(arguments);
+    sp_text_clean(viewer->goodbye->text, false);
     return false;
 }
 
-const char *sp_viewer_close_reason(const sp_viewer *viewer, spate_Reason *reason) {
-    if (reason) *reason = viewer->reason;
-    return viewer->closed && !viewer->reason_text ? "" : viewer->reason_text;
+const spate_Goodbye *sp_viewer_goodbye(const sp_viewer *viewer) {
+    static const spate_Goodbye NO_MEMORY = {.reason = spate_REASON_SERVER_FULL,
+                                            .text = "The server is out of memory."};
+    return viewer->closed && !viewer->goodbye ? &NO_MEMORY : viewer->goodbye;
 }
 
-sp_packet *sp_goodbye_packet(spate_Reason reason, const char *text) {
-    spate_ServerMessage message = {.which_kind = spate_ServerMessage_goodbye_tag,
-                                   .kind.goodbye.reason = reason};
-    SP_TEXT_SET(message.kind.goodbye.text, text);
-    return sp_packet_of(&message);
+static bool is_blocked(const sp_viewer *viewer) {
+    return viewer->writing && viewer->outbox.count;
 }
 
 /* Judges the link, and drops the frames that wait for a viewer who is behind. */
 static void update_flow(sp_viewer *viewer) {
-    sp_time oldest = viewer->writing ? sp_outbox_oldest(&viewer->outbox) : SP_NEVER;
-    if (oldest != SP_NEVER) oldest += batch_time(viewer);
+    sp_time oldest =
+        is_blocked(viewer) ? viewer->outbox.waiting[0].since + batch_time(viewer) : SP_NEVER;
     bool was_behind = viewer->flow.behind;
     sp_flow_control_update(&viewer->flow, oldest, now_of(viewer));
     viewer->pool->counts.skips += viewer->flow.behind && !was_behind;
@@ -278,21 +274,16 @@ sp_viewer *sp_viewer_create(sp_viewer_pool *pool, void *socket, void *owner) {
     return viewer;
 }
 
-sp_packet *sp_viewer_destroy(sp_viewer *viewer) {
-    sp_packet *goodbye =
-        viewer->reason == spate_REASON_UNKNOWN
-            ? NULL
-            : sp_goodbye_packet(viewer->reason, sp_viewer_close_reason(viewer, NULL));
-    if (viewer->flush_at && goodbye) {
+void sp_viewer_destroy(sp_viewer *viewer) {
+    if (viewer->flush_at && viewer->goodbye && viewer->goodbye->reason != spate_REASON_UNKNOWN) {
         sp_outbox_drop_frames(&viewer->outbox); /* so that a result is sure of a place */
         write_outbox(viewer);
     }
     cancel_flush(viewer);
     sp_channel_unsubscribe(&viewer->subscriber);
     sp_outbox_clear(&viewer->outbox);
-    free(viewer->reason_text);
+    free(viewer->goodbye);
     free(viewer);
-    return goodbye;
 }
 
 void sp_viewer_set_role(sp_viewer *viewer, sp_viewer_role role) {
@@ -317,7 +308,7 @@ sp_subscriber *sp_viewer_subscriber(sp_viewer *viewer) {
 
 sp_viewer_status sp_viewer_status_of(const sp_viewer *viewer) {
     sp_viewer_status status = {.lag = sp_flow_control_lag(&viewer->flow, now_of(viewer)),
-                               .blocked = viewer->writing && viewer->outbox.count,
+                               .blocked = is_blocked(viewer),
                                .behind = viewer->flow.behind};
     for (int i = 0; i < viewer->outbox.count; i++)
         status.queued_bytes += (int64_t)viewer->outbox.waiting[i].packet->size;

@@ -40,8 +40,8 @@ void *sp_viewer_pool_take_closed(sp_viewer_pool *pool);
 /* Returns NULL when memory runs out. */
 sp_viewer *sp_viewer_create(sp_viewer_pool *pool, void *socket, void *owner);
 
-/* Writes a batch that is still waiting. Returns the goodbye to send, which may be NULL. */
-sp_packet *sp_viewer_destroy(sp_viewer *viewer);
+/* Writes a batch that is still waiting, if there is a goodbye to follow it. */
+void sp_viewer_destroy(sp_viewer *viewer);
 
 /* Returns false if the packet was dropped. A NULL packet means that memory ran out. */
 bool sp_viewer_send(sp_viewer *viewer, sp_packet *packet, sp_delivery delivery);
@@ -55,10 +55,9 @@ bool sp_viewer_notify(sp_viewer *viewer, spate_Reason reason, const char *format
 /* Only the first call counts. With REASON_UNKNOWN there is no goodbye. Returns false. */
 SP_PRINTF(3, 4)
 bool sp_viewer_disconnect(sp_viewer *viewer, spate_Reason reason, const char *format, ...);
-sp_packet *sp_goodbye_packet(spate_Reason reason, const char *text);
 
-/* Why it was disconnected, or NULL while it is not. `reason` may be NULL. */
-const char *sp_viewer_close_reason(const sp_viewer *viewer, spate_Reason *reason);
+/* Why it was disconnected, or NULL while it is not. */
+const spate_Goodbye *sp_viewer_goodbye(const sp_viewer *viewer);
 
 void sp_viewer_on_writable(sp_viewer *viewer);
 void sp_viewer_on_pong(sp_viewer *viewer, uint32_t number);

@@ -300,6 +300,28 @@ TEST(a_presenter_who_reloads_finds_the_replay_paused_where_it_was) {
     sp_replay_release(replay);
 }
 
+static bool refuse_to_play(void *context, sp_live_match *live) {
+    (void)context;
+    (void)live;
+    return false;
+}
+
+/* The seek must not reach the freed source of the refused match, as a sanitizer would show. */
+TEST(a_seek_that_comes_with_the_join_is_safe_when_the_server_is_too_busy) {
+    sp_error error;
+    rig *world = rig_create();
+    sp_replay *replay = sp_replay_load(SP_SOURCE "/tests/replay/golden/rules-1-bots.spate", &error);
+    world->config.replay = replay;
+    world->services.play = refuse_to_play;
+    rig_start(world);
+    client *host = rig_connect(world, "Host", NULL, 0);
+    sp_link_send(&host->link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_join_tag});
+    SEND(host, seek, 10);
+    assert_disconnected(host, spate_REASON_SERVER_FULL, "too busy");
+    rig_destroy(world);
+    sp_replay_release(replay);
+}
+
 RUN_TESTS(CASE(rooms_share_one_copy_of_a_recording_and_large_ones_share_a_budget),
           CASE(a_presenter_who_reloads_finds_the_replay_paused_where_it_was),
           CASE(a_recording_is_replayed_with_its_names_public_chat_and_result),
@@ -310,4 +332,5 @@ RUN_TESTS(CASE(rooms_share_one_copy_of_a_recording_and_large_ones_share_a_budget
           CASE(a_recording_that_is_cut_short_plays_and_one_that_is_ruined_is_explained),
           CASE(a_full_disk_stops_the_recording_and_not_the_match_and_the_host_is_told_once),
           CASE(the_recording_of_a_room_that_is_not_public_is_not_offered),
-          CASE(replays_count_toward_the_limit_on_cells))
+          CASE(replays_count_toward_the_limit_on_cells),
+          CASE(a_seek_that_comes_with_the_join_is_safe_when_the_server_is_too_busy))
