@@ -40,7 +40,8 @@ static void give(sp_member *taker) {
 
 bool sp_host_hand_over(const sp_member *giver, sp_member *taker, sp_error *error) {
     const sp_room *room = giver->room;
-    if (!taker || !taker->viewer) return sp_fail(error, "That member is not in the room.");
+    if (!taker || !taker->viewer || sp_viewer_goodbye(taker->viewer))
+        return sp_fail(error, "That member is not in the room.");
     if (room->autoplay) return sp_fail(error, "This room plays by itself, and has no host.");
     if (!giver->is_operator && giver != room->owner)
         return sp_fail(error, "You only stand in for the host, who may be back in a moment.");

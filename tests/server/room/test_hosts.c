@@ -241,6 +241,19 @@ TEST(a_host_hands_the_role_over_for_good) {
     rig_destroy(all.world);
 }
 
+TEST(the_role_cannot_go_to_somebody_who_was_kicked_in_the_same_packet) {
+    rig *world = open_rig(2, 0);
+    client *ada = JOIN(world, "Ada", .room = "den", .create = true);
+    JOIN(world, "Bob", .room = "den", .play = true);
+    uint32_t eve = JOIN(world, "Eve", .room = "den")->link.joined.member;
+    sp_link_send(&ada->link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_kick_tag,
+                                                    .kind.kick = {eve}});
+    SEND(ada, hand_over, eve);
+    assert_true(is_host(ada));
+    assert_refused(ada, spate_REASON_BAD_VALUE, "not in the room");
+    rig_destroy(world);
+}
+
 TEST(a_presenter_keeps_the_controls_from_guests_and_projectors) {
     sp_error error;
     rig *world = rig_create();
@@ -357,6 +370,7 @@ RUN_TESTS(CASE(an_idle_host_loses_the_role_and_then_the_seat),
           CASE(after_an_outage_the_host_is_the_same_whoever_is_back_first),
           CASE(a_host_who_only_watches_keeps_the_role_and_the_room_through_a_reload),
           CASE(a_host_hands_the_role_over_for_good),
+          CASE(the_role_cannot_go_to_somebody_who_was_kicked_in_the_same_packet),
           CASE(a_presenter_keeps_the_controls_from_guests_and_projectors),
           CASE(a_host_who_reloads_in_a_full_room_keeps_the_role),
           CASE(neither_an_outage_nor_waiting_ready_is_idling),
