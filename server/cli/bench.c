@@ -87,14 +87,9 @@ static bool measure(const sp_workload *workload, const options *chosen, sp_figur
 
 int sp_bench_main(char **arguments) {
     options chosen = {0};
-    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
-    sp_command_line line = {
-        "bench [OPTIONS]",
-        "Times the step, the field and the snapshots on one thread. The baselines are a\n"
-        "list of particles stepped one by one, and Dijkstra on the flat grid.",
-        groups, NULL};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments, SP_GROUPS({"Options", OPTIONS, &chosen}), NULL, "bench [OPTIONS]",
+                "Times the step, the field and the snapshots on one thread. The baselines are a\n"
+                "list of particles stepped one by one, and Dijkstra on the flat grid.");
     const char *simd = SP_SIMD_NAMES[sp_simd_resolve(chosen.simd)];
     if (!chosen.json) printf("Processor time of one thread, with the %s step.\n", simd);
 

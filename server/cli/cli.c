@@ -3,6 +3,7 @@
 #include "common/text/text.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -11,51 +12,34 @@ typedef struct {
 
 const sp_option SP_JSON_OPTIONS[] = {SP_JSON_OPTION(json_only), {0}};
 
-static bool asks_for_help(const char *word) {
+bool sp_cli_asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static void print_commands(const sp_command_family *family, FILE *out) {
-    if (family->heading) fprintf(out, "%s\n\n", family->heading);
-    fprintf(out, "Usage: %s %s\n\n", family->name, family->usage);
-    for (const sp_command *command = family->commands; command->name; command++)
-        fprintf(out, "  %-10s%s\n", command->name, command->summary);
-    fprintf(out, "\n`%s COMMAND --help` lists a command's options.\n", family->name);
-    if (family->footnote) fprintf(out, "%s\n", family->footnote);
+void sp_cli_exit(int status) {
+    if (fflush(stdout) == 0 || status != SP_EXIT_DONE) exit(status);
+    exit(sp_cli_fail(SP_EXIT_FAILED, &(sp_error){"could not write to standard output."}));
 }
 
-int sp_cli_dispatch(const sp_command_family *family, char **arguments) {
-    const char *word = arguments[0];
-    if (!word || asks_for_help(word) || strcmp(word, "help") == 0) {
-        print_commands(family, word ? stdout : stderr);
-        return word ? SP_EXIT_DONE : SP_EXIT_BAD_INPUT;
+void sp_cli_read(char **arguments, const sp_option_group *groups, const char **operand,
+                 const char *usage, const char *summary) {
+    for (char **word = arguments; *word; word++) {
+        if (!sp_cli_asks_for_help(*word)) continue;
+        printf("Usage: spate %s\n\n%s\n", usage, summary);
+        sp_options_print_help(groups, stdout);
+        sp_cli_exit(SP_EXIT_DONE);
     }
-    const char *meant = NULL;
-    for (const sp_command *command = family->commands; command->name; command++) {
-        if (strcmp(word, command->name) == 0) return command->run(arguments + 1);
-        if (sp_name_distance(word, command->name) <= 1) meant = command->name;
-    }
-    if (meant)
-        sp_cli_warn("there is no command \"%s\". Did you mean %s?", word, meant);
-    else
-        sp_cli_warn("there is no command \"%s\". `%s --help` lists them.", word, family->name);
-    return SP_EXIT_BAD_INPUT;
+    for (const sp_option_group *group = groups; group->options; group++)
+        sp_options_reset(group->options, group->values);
+    sp_error error;
+    if (!sp_options_parse(groups, arguments, operand, &error))
+        sp_cli_exit(sp_cli_fail(SP_EXIT_BAD_INPUT, &error));
 }
 
 bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status) {
-    for (char **word = arguments; *word; word++) {
-        if (!asks_for_help(*word)) continue;
-        printf("Usage: spate %s\n\n%s\n", line->usage, line->summary);
-        sp_options_print_help(line->groups, stdout);
-        *status = SP_EXIT_DONE;
-        return false;
-    }
-    for (const sp_option_group *group = line->groups; group->options; group++)
-        sp_options_reset(group->options, group->values);
-    sp_error error;
-    if (sp_options_parse(line->groups, arguments, line->operand, &error)) return true;
-    *status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    return false;
+    sp_cli_read(arguments, line->groups, line->operand, line->usage, line->summary);
+    *status = SP_EXIT_DONE;
+    return true;
 }
 
 bool sp_cli_read_size(const char *text, int *width, int *height) {
@@ -85,6 +69,10 @@ void sp_cli_warn(const char *format, ...) {
 int sp_cli_fail(int status, const sp_error *error) {
     sp_cli_warn("%s", error->text);
     return status;
+}
+
+int sp_cli_status(bool input_ok, bool done, const sp_error *error) {
+    return done ? SP_EXIT_DONE : sp_cli_fail(input_ok ? SP_EXIT_FAILED : SP_EXIT_BAD_INPUT, error);
 }
 
 void sp_cli_print_json(json_t *object) {

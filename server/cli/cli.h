@@ -28,31 +28,24 @@ int sp_effect_bake_main(char **arguments);
 int sp_effect_bench_main(char **arguments);
 int sp_bench_main(char **arguments);
 
-/* A table of these ends with one that has no name. */
-typedef struct {
-    const char *name;
-    int (*run)(char **arguments);
-    const char *summary;
-} sp_command;
+/* A list of option groups, with its end. */
+#define SP_GROUPS(...) ((const sp_option_group[]){__VA_ARGS__, {0}})
 
-/* The program, or a command that has commands of its own. */
-typedef struct {
-    const char *name, *usage; /* such as "spate map", and what follows that */
-    const sp_command *commands;
-    const char *heading, *footnote; /* for the help; either may be NULL */
-} sp_command_family;
+/* Gives the options their defaults and reads the arguments. It ends the program after --help or a
+ * fault. `operand` is NULL for a command that takes none. */
+void sp_cli_read(char **arguments, const sp_option_group *groups, const char **operand,
+                 const char *usage, const char *summary);
 
-/* Runs the command that the first argument names, or else lists them. */
-int sp_cli_dispatch(const sp_command_family *family, char **arguments);
+bool sp_cli_asks_for_help(const char *word);
+
+/* Ends the program, which fails if its output could not be written. */
+_Noreturn void sp_cli_exit(int status);
 
 typedef struct {
     const char *usage, *summary;
     const sp_option_group *groups;
-    const char **operand; /* NULL if it takes none */
+    const char **operand;
 } sp_command_line;
-
-/* Gives the options their defaults and reads the arguments. Returns false if the command should
- * end here with `status`, after its help or an error. */
 bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status);
 
 /* Reads a size such as 320x200. What overflows sticks at the largest. */
@@ -63,6 +56,9 @@ SP_PRINTF(1, 2) void sp_cli_warn(const char *format, ...);
 
 /* Prints the error and returns `status`. */
 int sp_cli_fail(int status, const sp_error *error);
+
+/* The status of a command that checks its input and then does its work. Prints any error. */
+int sp_cli_status(bool input_ok, bool done, const sp_error *error);
 
 /* Prints one line on standard output, and frees the object. */
 void sp_cli_print_json(json_t *object);

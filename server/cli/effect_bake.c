@@ -46,20 +46,16 @@ static bool save(sp_preview *preview, const options *chosen, bool json, sp_error
 }
 
 int sp_effect_bake_main(char **arguments) {
-    sp_preview preview = {0};
+    sp_preview preview;
     options chosen = {0};
-    bool json = false;
-    int status = SP_EXIT_DONE;
-    if (!sp_effect_parse(&preview, &json, "effect bake FILE -o OUT [OPTIONS]",
-                         "Draws an effect as a strip of square frames on a transparent ground.",
-                         (sp_option_group){"The sheet", OPTIONS, &chosen}, arguments, &status))
-        return status;
+    bool json =
+        sp_effect_command(arguments, &preview, (sp_option_group){"The sheet", OPTIONS, &chosen},
+                          "effect bake FILE -o OUT [OPTIONS]",
+                          "Draws an effect as a strip of square frames on a transparent ground.");
     sp_error error;
-    if (!check_options(&chosen, &error) ||
-        !sp_preview_open(&preview, 320, 240, chosen.output, &error))
-        status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    else if (!save(&preview, &chosen, json, &error))
-        status = sp_cli_fail(SP_EXIT_FAILED, &error);
+    bool opened = check_options(&chosen, &error) &&
+                  sp_preview_open(&preview, 320, 240, chosen.output, &error);
+    bool done = opened && save(&preview, &chosen, json, &error);
     sp_preview_close(&preview);
-    return status;
+    return sp_cli_status(opened, done, &error);
 }

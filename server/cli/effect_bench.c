@@ -35,13 +35,9 @@ static void print_text(const sp_effect_figures *found) {
 
 int sp_effect_bench_main(char **arguments) {
     options chosen = {0};
-    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
-    sp_command_line line = {"effect bench [OPTIONS]",
-                            "Times the particle update and the wall collider on one thread. The\n"
-                            "baselines are a scalar array of structs, and testing every segment.",
-                            groups, NULL};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments, SP_GROUPS({"Options", OPTIONS, &chosen}), NULL, "effect bench [OPTIONS]",
+                "Times the particle update and the wall collider on one thread. The\n"
+                "baselines are a scalar array of structs, and testing every segment.");
     sp_effect_figures found;
     if (!sp_effect_bench_run(chosen.particles, chosen.frames, sp_clock_thread_time, &found))
         return sp_cli_fail(SP_EXIT_FAILED, &(sp_error){"out of memory."});

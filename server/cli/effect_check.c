@@ -79,20 +79,14 @@ static void describe(sp_preview *preview, bool json) {
 }
 
 int sp_effect_check_main(char **arguments) {
-    sp_preview preview = {0};
-    bool json = false;
-    int status = SP_EXIT_DONE;
-    if (!sp_effect_parse(
-            &preview, &json, "effect check FILE|DIR [OPTIONS]",
-            "Reads an effect and plays it unseen. A fault is given with its line and column.",
-            (sp_option_group){0}, arguments, &status))
-        return status;
+    sp_preview preview;
+    bool json = sp_effect_command(
+        arguments, &preview, (sp_option_group){0}, "effect check FILE|DIR [OPTIONS]",
+        "Reads an effect and plays it unseen. A fault is given with its line and column.");
     if (sp_path_is_folder(preview.path)) return check_folder(preview.path, json);
     sp_error error;
-    if (sp_preview_open(&preview, 320, 240, NULL, &error))
-        describe(&preview, json);
-    else
-        status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    bool opened = sp_preview_open(&preview, 320, 240, NULL, &error);
+    if (opened) describe(&preview, json);
     sp_preview_close(&preview);
-    return status;
+    return opened ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
 }

@@ -15,17 +15,14 @@ static const sp_option OPTIONS[] = {
     {0},
 };
 
-bool sp_effect_parse(sp_preview *preview, bool *json, const char *usage, const char *summary,
-                     sp_option_group options, char **arguments, int *status) {
-    const sp_option_group groups[] = {
-        {"Options", OPTIONS, preview}, {NULL, SP_JSON_OPTIONS, json}, options, {0}};
-    preview->at = -1;
-    if (!sp_cli_parse(&(sp_command_line){usage, summary, groups, &preview->path}, arguments,
-                      status))
-        return false;
-    if (preview->path) return true;
-    sp_error error;
-    sp_error_set(&error, "name an effect file, or a built-in effect: spate %s", usage);
-    *status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    return false;
+bool sp_effect_command(char **arguments, sp_preview *preview, sp_option_group options,
+                       const char *usage, const char *summary) {
+    bool json = false;
+    *preview = (sp_preview){.at = -1};
+    sp_cli_read(arguments,
+                SP_GROUPS({"Options", OPTIONS, preview}, {NULL, SP_JSON_OPTIONS, &json}, options),
+                &preview->path, usage, summary);
+    if (preview->path) return json;
+    sp_cli_warn("name an effect file, or a built-in effect: spate %s", usage);
+    sp_cli_exit(SP_EXIT_BAD_INPUT);
 }

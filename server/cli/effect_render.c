@@ -56,23 +56,19 @@ static bool render(sp_preview *preview, const sp_effect_picture_config *chosen, 
 }
 
 int sp_effect_render_main(char **arguments) {
-    sp_preview preview = {0};
+    sp_preview preview;
     options chosen = {0};
     sp_effect_picture_config *picture = &chosen.picture;
-    bool json = false;
-    int status = SP_EXIT_DONE;
-    if (!sp_effect_parse(&preview, &json, "effect render FILE -o OUT [OPTIONS]",
-                         "Draws an effect, with every label at the picture's centre.",
-                         (sp_option_group){"The picture", OPTIONS, &chosen}, arguments, &status))
-        return status;
+    bool json =
+        sp_effect_command(arguments, &preview, (sp_option_group){"The picture", OPTIONS, &chosen},
+                          "effect render FILE -o OUT [OPTIONS]",
+                          "Draws an effect, with every label at the picture's centre.");
     sp_error error;
     float cells = 1000 / (float)picture->zoom;
-    if (!check_options(picture, chosen.size, &error) ||
-        !sp_preview_open(&preview, (float)picture->width * cells, (float)picture->height * cells,
-                         picture->output, &error))
-        status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    else if (!render(&preview, picture, json, &error))
-        status = sp_cli_fail(SP_EXIT_FAILED, &error);
+    bool opened = check_options(picture, chosen.size, &error) &&
+                  sp_preview_open(&preview, (float)picture->width * cells,
+                                  (float)picture->height * cells, picture->output, &error);
+    bool done = opened && render(&preview, picture, json, &error);
     sp_preview_close(&preview);
-    return status;
+    return sp_cli_status(opened, done, &error);
 }

@@ -169,19 +169,15 @@ static int run_once(const options *chosen, const sp_plan *plan, sp_report *repor
         }
     }
     if (outcome != SP_RUN_NO_RESOURCES) return SP_EXIT_DONE;
-    return sp_cli_fail(
-        SP_EXIT_OVERLOADED,
-        &(sp_error){"the generator could not start: the system has too little "
-                    "memory, or too few threads or descriptors, for so many clients."});
+    sp_cli_warn("the generator could not start: the system has too little memory, or too few "
+                "threads or descriptors, for so many clients.");
+    return SP_EXIT_OVERLOADED;
 }
 
 static int run(options *chosen, sp_report *report) {
     bool interrupted;
     int status = run_once(chosen, &chosen->plan, report, &interrupted);
-    if (status) return status;
-    sp_thresholds_evaluate(&chosen->report.thresholds, report);
-    return sp_report_deliver(&chosen->report,
-                             &(sp_load_result){report, &chosen->report.thresholds, NULL});
+    return status ? status : sp_report_deliver(&chosen->report, report, NULL);
 }
 
 static bool begin_search(options *chosen, sp_search *search, sp_error *error) {
@@ -222,9 +218,7 @@ static int find_max(options *chosen, sp_report reports[static 3]) {
                        failed->notes[i].text);
     if (interrupted) sp_report_note(shown, "The search was interrupted.");
     shown->incomplete |= interrupted;
-    sp_thresholds_evaluate(&chosen->report.thresholds, shown);
-    return sp_report_deliver(&chosen->report,
-                             &(sp_load_result){shown, &chosen->report.thresholds, &search});
+    return sp_report_deliver(&chosen->report, shown, &search);
 }
 
 static int load(options *chosen) {
@@ -255,16 +249,13 @@ int sp_load_main(char **arguments) {
                                 {0}};
     if (was_given("help", arguments) || was_given("h", arguments))
         groups[OWN_SERVER + 1] = (sp_option_group){0};
-    sp_command_line line = {
-        "load [HOST:PORT] [OPTIONS]\n       spate load merge FILE... [OPTIONS]",
-        "Joins a server with many real clients, and measures what they get. With no\n"
-        "address it starts its own server, and passes on to it the match options, rules\n"
-        "and limits that `spate serve --help` lists.\n\n"
-        "Exits with 1 if a client fails, a threshold is missed or no play was measured,\n"
-        "and with 3 if the generator was itself the bottleneck.",
-        groups, &chosen.address};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments, groups, &chosen.address,
+                "load [HOST:PORT] [OPTIONS]\n       spate load merge FILE... [OPTIONS]",
+                "Joins a server with many real clients, and measures what they get. With no\n"
+                "address it starts its own server, and passes on to it the match options, rules\n"
+                "and limits that `spate serve --help` lists.\n\n"
+                "Exits with 1 if a client fails, a threshold is missed or no play was measured,\n"
+                "and with 3 if the generator was itself the bottleneck.");
     sp_error error;
     bool ready = (chosen.find_max || (chosen.grow < 0 && !chosen.up_to) ||
                   sp_fail(&error, "--grow and --up-to belong to --find-max. Add that.")) &&

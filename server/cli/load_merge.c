@@ -32,10 +32,8 @@ static int merge(sp_report_options *chosen, char *const *paths) {
     }
     done = done && sp_inputs_check_output(&inputs, chosen->html, &error);
     sp_inputs_destroy(&inputs);
-    if (done) sp_thresholds_evaluate(&chosen->thresholds, merged);
     int status =
-        done ? sp_report_deliver(chosen, &(sp_load_result){merged, &chosen->thresholds, NULL})
-             : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+        done ? sp_report_deliver(chosen, merged, NULL) : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     free(merged);
     return status;
 }
@@ -53,13 +51,9 @@ int sp_load_merge_main(char **arguments) {
             *kept++ = typed.words[i];
     }
     *kept = NULL;
-    sp_command_line line = {
-        "load merge FILE... [OPTIONS]",
-        "Makes one report of those that generators printed with --json. The histograms\n"
-        "are added up, so the percentiles are those of all the samples together.",
-        groups, NULL};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments, groups, NULL, "load merge FILE... [OPTIONS]",
+                "Makes one report of those that generators printed with --json. The histograms\n"
+                "are added up, so the percentiles are those of all the samples together.");
     sp_error error;
     return sp_report_options_finish(&chosen, groups, arguments, &error)
                ? merge(&chosen, paths)

@@ -60,13 +60,15 @@ bool sp_report_options_finish(sp_report_options *chosen, const sp_option_group *
     return !chosen->html || check_writable(chosen->html, error);
 }
 
-int sp_report_deliver(const sp_report_options *chosen, const sp_load_result *result) {
+int sp_report_deliver(sp_report_options *chosen, const sp_report *report, const sp_search *search) {
+    sp_thresholds_evaluate(&chosen->thresholds, report);
+    const sp_load_result *result = &(sp_load_result){report, &chosen->thresholds, search};
     int status = (int)sp_result_status(result);
     if (chosen->json) {
         sp_cli_print_json(sp_result_to_json(result));
-        for (int i = 0; i < result->report->note_count; i++)
-            fprintf(stderr, "%s\n", result->report->notes[i].text);
-        const sp_stats *stats = &result->report->stats;
+        for (int i = 0; i < report->note_count; i++)
+            fprintf(stderr, "%s\n", report->notes[i].text);
+        const sp_stats *stats = &report->stats;
         for (int i = 0; stats->counts[SP_STAT_FAILED] && i < SP_ENDED_CHURN; i++)
             if (stats->disconnects[i]) fprintf(stderr, "%s\n", stats->first_messages[i]);
         if (status) fprintf(stderr, "%s\n", sp_format_verdict(result).text);

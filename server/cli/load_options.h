@@ -27,5 +27,5 @@ bool sp_next_typed_option(const sp_option_group *groups, char ***arguments, sp_t
 bool sp_report_options_finish(sp_report_options *chosen, const sp_option_group *groups,
                               char **arguments, sp_error *error);
 
-/* Prints the report, writes the page, and returns the exit status. */
-int sp_report_deliver(const sp_report_options *chosen, const sp_load_result *result);
+/* Judges and prints the report, writes the page, and returns the status. `search` may be NULL. */
+int sp_report_deliver(sp_report_options *chosen, const sp_report *report, const sp_search *search);

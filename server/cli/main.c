@@ -1,6 +1,7 @@
 #include "client/load/report/report_json.h"
 #include "common/effect/set.h"
 #include "common/os/streams.h"
+#include "common/text/text.h"
 #include "common/wire/message.h"
 #include "server/cli/cli.h"
 #include "server/replay/replay.h"
@@ -8,7 +9,16 @@
 
 #include <string.h>
 
-static const sp_command REPLAY_COMMANDS[] = {
+/* The program, or one of its commands. It has either a function, or commands of its own. */
+typedef struct command {
+    const char *name;
+    int (*run)(char **arguments);
+    const char *summary;
+    const struct command *commands; /* the last has no name */
+    const char *usage, *footnote;   /* for the list of those; the footnote may be NULL */
+} command;
+
+static const command REPLAY_COMMANDS[] = {
     {"info", sp_replay_info_main, "say what a replay holds"},
     {"verify", sp_replay_verify_main, "play it again, and name the first tick that differs"},
     {"render", sp_replay_render_main, "draw it, as a PNG, an MP4 or a GIF"},
@@ -18,26 +28,14 @@ static const sp_command REPLAY_COMMANDS[] = {
     {0},
 };
 
-static int replay_main(char **arguments) {
-    static const sp_command_family FAMILY = {
-        "spate replay", "COMMAND FILE [OPTIONS]", REPLAY_COMMANDS,
-        .footnote = "To watch a replay: `spate serve --replay FILE`, or `spate-play FILE`."};
-    return sp_cli_dispatch(&FAMILY, arguments);
-}
-
-static const sp_command MAP_COMMANDS[] = {
+static const command MAP_COMMANDS[] = {
     {"check", sp_map_check_main, "say what Spate makes of a map, and draw it"},
     {"generate", sp_map_generate_main, "make a map from a seed"},
     {"list", sp_map_list_main, "list the built-in maps, or those in a folder"},
     {0},
 };
 
-static int map_main(char **arguments) {
-    static const sp_command_family FAMILY = {"spate map", "COMMAND [OPTIONS]", MAP_COMMANDS};
-    return sp_cli_dispatch(&FAMILY, arguments);
-}
-
-static const sp_command EFFECT_COMMANDS[] = {
+static const command EFFECT_COMMANDS[] = {
     {"check", sp_effect_check_main, "read an effect file, or a folder of them, and describe it"},
     {"render", sp_effect_render_main, "draw one moment of an effect, or an animation"},
     {"bake", sp_effect_bake_main, "make a sprite sheet of an effect, for other effects to use"},
@@ -45,44 +43,64 @@ static const sp_command EFFECT_COMMANDS[] = {
     {0},
 };
 
-static int effect_main(char **arguments) {
-    static const sp_command_family FAMILY = {"spate effect", "COMMAND [FILE] [OPTIONS]",
-                                             EFFECT_COMMANDS};
-    return sp_cli_dispatch(&FAMILY, arguments);
-}
-
-static const sp_command COMMANDS[] = {
+static const command COMMANDS[] = {
     {"serve", sp_serve_main, "host matches"},
     {"watch", sp_watch_main, "watch a server's match, and save a picture of it"},
     {"sim", sp_sim_main, "play one match between bots, as fast as it will go"},
     {"load", sp_load_main, "find out how many players and spectators a server can carry"},
-    {"replay", replay_main, "describe, verify, render or export a recorded match"},
-    {"map", map_main, "check a map, or generate one"},
-    {"effect", effect_main, "check, render or bake a visual effect"},
+    {"replay", NULL, "describe, verify, render or export a recorded match", REPLAY_COMMANDS,
+     "COMMAND FILE [OPTIONS]",
+     "To watch a replay: `spate serve --replay FILE`, or `spate-play FILE`."},
+    {"map", NULL, "check a map, or generate one", MAP_COMMANDS, "COMMAND [OPTIONS]"},
+    {"effect", NULL, "check, render or bake a visual effect", EFFECT_COMMANDS,
+     "COMMAND [FILE] [OPTIONS]"},
     {"bench", sp_bench_main, "time the workloads beside the baselines"},
     {0},
 };
 
-static void print_version(void) {
-    printf("spate %s\nprotocol %d\nreplay container %d\nrules %d\nsegments %d\n"
-           "compiled effects %d\nload report %d\n",
-           SP_RELEASE, SP_PROTOCOL_VERSION, SP_CONTAINER_VERSION, SP_RULES_VERSION,
-           SP_SEGMENTS_VERSION, SP_EFFECT_SET_VERSION, SP_REPORT_VERSION);
+static const command PROGRAM = {
+    .commands = COMMANDS,
+    .usage = "COMMAND [OPTIONS]",
+    .footnote = "`spate --version` gives the release, and the version of each format."};
+
+static void print_commands(const command *parent, const char *name, FILE *out) {
+    if (parent == &PROGRAM) fputs("Spate is a Liquid War server.\n\n", out);
+    fprintf(out, "Usage: %s %s\n\n", name, parent->usage);
+    for (const command *each = parent->commands; each->name; each++)
+        fprintf(out, "  %-10s%s\n", each->name, each->summary);
+    fprintf(out, "\n`%s COMMAND --help` lists a command's options.\n", name);
+    if (parent->footnote) fprintf(out, "%s\n", parent->footnote);
 }
 
-static int run(char **arguments) {
-    static const sp_command_family FAMILY = {
-        "spate", "COMMAND [OPTIONS]", COMMANDS, "Spate is a Liquid War server.",
-        "`spate --version` gives the release, and the version of each format."};
-    if (!arguments[0] || strcmp(arguments[0], "--version") != 0)
-        return sp_cli_dispatch(&FAMILY, arguments);
-    print_version();
-    return SP_EXIT_DONE;
+/* Runs the command that the first argument names, or else lists them. */
+static int dispatch(const command *parent, char **arguments) {
+    char name[32] = "spate";
+    if (parent->name) sp_text_append(name, sizeof name, " %s", parent->name);
+    const char *word = arguments[0];
+    if (!word || sp_cli_asks_for_help(word) || strcmp(word, "help") == 0) {
+        print_commands(parent, name, word ? stdout : stderr);
+        return word ? SP_EXIT_DONE : SP_EXIT_BAD_INPUT;
+    }
+    const char *meant = NULL;
+    for (const command *each = parent->commands; each->name; each++) {
+        if (strcmp(word, each->name) == 0)
+            return each->run ? each->run(arguments + 1) : dispatch(each, arguments + 1);
+        if (sp_name_distance(word, each->name) <= 1) meant = each->name;
+    }
+    if (meant)
+        sp_cli_warn("there is no command \"%s\". Did you mean %s?", word, meant);
+    else
+        sp_cli_warn("there is no command \"%s\". `%s --help` lists them.", word, name);
+    return SP_EXIT_BAD_INPUT;
 }
 
 int main(int count, char **arguments) {
     sp_reserve_standard_streams();
-    int status = run(arguments + (count > 0));
-    if (fflush(stdout) == 0 || status != SP_EXIT_DONE) return status;
-    return sp_cli_fail(SP_EXIT_FAILED, &(sp_error){"could not write to standard output."});
+    if (count < 2 || strcmp(arguments[1], "--version") != 0)
+        sp_cli_exit(dispatch(&PROGRAM, arguments + (count > 0)));
+    printf("spate %s\nprotocol %d\nreplay container %d\nrules %d\nsegments %d\n"
+           "compiled effects %d\nload report %d\n",
+           SP_RELEASE, SP_PROTOCOL_VERSION, SP_CONTAINER_VERSION, SP_RULES_VERSION,
+           SP_SEGMENTS_VERSION, SP_EFFECT_SET_VERSION, SP_REPORT_VERSION);
+    sp_cli_exit(SP_EXIT_DONE);
 }

@@ -58,6 +58,7 @@ static bool check_effects(const sp_map *map, const char *folder, const char *pat
 
 static bool examine(inspection *found, const char *path, const options *chosen,
                     const sp_map_options *shaping, sp_error *error) {
+    if (!path) return sp_fail(error, "say which map to check, as in `spate map check arena.png`.");
     sp_time start = sp_clock_now();
     found->named = sp_catalog_load_with(&found->catalog, path, shaping, &found->report, error);
     if (!found->named) return false;
@@ -72,8 +73,10 @@ static bool examine(inspection *found, const char *path, const options *chosen,
     found->arena_ms = (double)(sp_clock_now() - read) / SP_MILLISECOND;
     found->peak_mib = peak_mib();
     if (!found->arena) sp_error_locate(error, path);
+    sp_effects_list_inputs(chosen->effects, &found->catalog.inputs);
     return found->arena && check_effects(map, chosen->effects, path, error) &&
-           sp_fairness_measure(&found->fairness, map, found->arena->starts, teams, error);
+           sp_fairness_measure(&found->fairness, map, found->arena->starts, teams, error) &&
+           sp_inputs_check_output(&found->catalog.inputs, chosen->png, error);
 }
 
 static int aura_cells(const sp_map *map, sp_aura aura) {
@@ -208,40 +211,23 @@ static bool draw(const inspection *found, const char *path, sp_error *error) {
     return drawn;
 }
 
-static int check(inspection *found, const char *path, const options *chosen,
-                 const sp_map_options *shaping, sp_error *error) {
-    if (!path) {
-        sp_error_set(error, "say which map to check, as in `spate map check arena.png`.");
-        return SP_EXIT_BAD_INPUT;
-    }
-    if (!examine(found, path, chosen, shaping, error)) return SP_EXIT_BAD_INPUT;
-    sp_effects_list_inputs(chosen->effects, &found->catalog.inputs);
-    if (!sp_inputs_check_output(&found->catalog.inputs, chosen->png, error))
-        return SP_EXIT_BAD_INPUT;
-    if (chosen->png && !draw(found, chosen->png, error)) return SP_EXIT_FAILED;
-    (chosen->json ? print_json : print_text)(found, chosen);
-    return SP_EXIT_DONE;
-}
-
 int sp_map_check_main(char **arguments) {
     options chosen = {0};
     sp_map_options shaping = {0};
     const char *path = NULL;
-    const sp_option_group groups[] = {
-        {"Options", OPTIONS, &chosen}, {NULL, SP_MAP_OPTIONS, &shaping}, {0}};
-    sp_command_line line = {
-        "map check FILE [OPTIONS]",
-        "Says what Spate makes of a picture, a Liquid War 6 folder or a built-in map.\n"
-        "Dark is wall, and light or transparent is floor.",
-        groups, &path};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments,
+                SP_GROUPS({"Options", OPTIONS, &chosen}, {NULL, SP_MAP_OPTIONS, &shaping}), &path,
+                "map check FILE [OPTIONS]",
+                "Says what Spate makes of a picture, a Liquid War 6 folder or a built-in map.\n"
+                "Dark is wall, and light or transparent is floor.");
     inspection found = {0};
     sp_error error;
-    status = check(&found, path, &chosen, &shaping, &error);
+    bool examined = examine(&found, path, &chosen, &shaping, &error);
+    bool done = examined && (!chosen.png || draw(&found, chosen.png, &error));
+    if (done) (chosen.json ? print_json : print_text)(&found, &chosen);
     sp_fairness_destroy(&found.fairness);
     sp_arena_release(found.arena);
     free(found.report.light);
     sp_catalog_destroy(&found.catalog);
-    return status == SP_EXIT_DONE ? status : sp_cli_fail(status, &error);
+    return sp_cli_status(examined, done, &error);
 }

@@ -34,12 +34,9 @@ static bool read_size(const char *text, sp_generator_config *config, sp_error *e
 
 int sp_map_generate_main(char **arguments) {
     options chosen = {0};
-    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
-    sp_command_line line = {"map generate -o OUT [OPTIONS]",
-                            "Makes a map from a seed, as a picture that you can paint on.", groups,
-                            NULL};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments, SP_GROUPS({"Options", OPTIONS, &chosen}), NULL,
+                "map generate -o OUT [OPTIONS]",
+                "Makes a map from a seed, as a picture that you can paint on.");
     if (chosen.symmetric && !chosen.config.symmetry) chosen.config.symmetry = SP_FOURFOLD;
     sp_error error = {"say where to write the map, as in -o map.png."};
     sp_map map;

@@ -31,12 +31,9 @@ static void print_text(const sp_catalog *catalog) {
 int sp_map_list_main(char **arguments) {
     bool json = false;
     const char *folder = NULL;
-    const sp_option_group groups[] = {{"Options", SP_JSON_OPTIONS, &json}, {0}};
-    sp_command_line line = {"map list [DIR] [OPTIONS]",
-                            "Lists the built-in maps, or those that --maps DIR would offer.",
-                            groups, &folder};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments, SP_GROUPS({"Options", SP_JSON_OPTIONS, &json}), &folder,
+                "map list [DIR] [OPTIONS]",
+                "Lists the built-in maps, or those that --maps DIR would offer.");
     sp_catalog catalog = {0};
     json_t *faults = json_array();
     sp_error error;

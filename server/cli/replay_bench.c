@@ -55,15 +55,10 @@ static bool run(sp_setup setup, const options *chosen, sp_error *error) {
 
 int sp_replay_bench_main(char **arguments) {
     options chosen = {0};
-    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
-    sp_command_line line = {
-        "replay bench [OPTIONS]",
-        "Records the standard workload, seeks in it and verifies it, in the processor\n"
-        "time of one thread. Then it does the same for a long match, which lasts because\n"
-        "its advantage favours the loser. Allow a few minutes.",
-        groups, NULL};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments, SP_GROUPS({"Options", OPTIONS, &chosen}), NULL, "replay bench [OPTIONS]",
+                "Records the standard workload, seeks in it and verifies it, in the processor\n"
+                "time of one thread. Then it does the same for a long match, which lasts because\n"
+                "its advantage favours the loser. Allow a few minutes.");
     sp_match_options match = sp_match_options_for(sp_workload_named("standard"));
     sp_error error;
     bool done = sp_match_options_build(&match, INT32_MAX, &error) &&

@@ -36,30 +36,23 @@ static void report(const sp_export_totals *totals, bool json) {
 int sp_replay_export_main(char **arguments) {
     options chosen = {0};
     const char *file = NULL;
-    const sp_option_group groups[] = {
-        {"Options", OPTIONS, &chosen}, {"Replay", SP_CLIP_OPTIONS, &chosen.part}, {0}};
-    sp_command_line line = {"replay export FILE -o DIR [OPTIONS]",
-                            "Writes a replay and the web client as static files, which play from\n"
-                            "any web server, under any path, with no Spate behind it.\n"
-                            "It starts at the even second at or before --at.",
-                            groups, &file};
-    int status;
-    sp_replay *replay = sp_replay_command(&line, arguments, &status);
-    if (!replay) return status;
+    sp_replay *replay = sp_replay_command(
+        arguments,
+        SP_GROUPS({"Options", OPTIONS, &chosen}, {"Replay", SP_CLIP_OPTIONS, &chosen.part}), &file,
+        "replay export FILE -o DIR [OPTIONS]",
+        "Writes a replay and the web client as static files, which play from\n"
+        "any web server, under any path, with no Spate behind it.\n"
+        "It starts at the even second at or before --at.");
     sp_error error = {"name the folder to write, with -o DIR."};
-    sp_export_config config = {.folder = chosen.output,
-                               .detail = (1 << chosen.detail) / 2,
-                               .web_files = SP_WEB_FILES,
-                               .inputs = sp_clip_inputs(file, &chosen.part)};
+    sp_export_config config = {
+        .folder = chosen.output, .detail = (1 << chosen.detail) / 2, .web_files = SP_WEB_FILES};
     sp_export_totals totals;
-    sp_export_result result = SP_EXPORT_REFUSED;
-    if (chosen.output && *chosen.output && sp_clip_of(replay, &chosen.part, &config.clip, &error))
+    sp_clip_result result = SP_CLIP_REFUSED;
+    if (chosen.output && *chosen.output &&
+        sp_clip_of(replay, file, &chosen.part, &config.clip, &error))
         result = sp_replay_export(&config, &totals, &error);
-    sp_inputs_destroy(&config.inputs);
+    if (result == SP_CLIP_DONE) report(&totals, chosen.json);
+    sp_inputs_destroy(&config.clip.inputs);
     sp_replay_release(replay);
-    if (result != SP_EXPORT_DONE)
-        return sp_cli_fail(result == SP_EXPORT_REFUSED ? SP_EXIT_BAD_INPUT : SP_EXIT_FAILED,
-                           &error);
-    report(&totals, chosen.json);
-    return SP_EXIT_DONE;
+    return sp_cli_status(result != SP_CLIP_REFUSED, result == SP_CLIP_DONE, &error);
 }

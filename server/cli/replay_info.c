@@ -138,14 +138,11 @@ static void print_text(const sp_replay *replay) {
 int sp_replay_info_main(char **arguments) {
     bool json = false;
     const char *path = NULL;
-    const sp_option_group groups[] = {{"Options", SP_JSON_OPTIONS, &json}, {0}};
-    sp_command_line line = {"replay info FILE [OPTIONS]",
-                            "Says what a replay holds, without playing it. The JSON also has the\n"
-                            "rules, the chat and the changes of lead.",
-                            groups, &path};
-    int status;
-    sp_replay *replay = sp_replay_command(&line, arguments, &status);
-    if (!replay) return status;
+    sp_replay *replay =
+        sp_replay_command(arguments, SP_GROUPS({"Options", SP_JSON_OPTIONS, &json}), &path,
+                          "replay info FILE [OPTIONS]",
+                          "Says what a replay holds, without playing it. The JSON also has the\n"
+                          "rules, the chat and the changes of lead.");
     (json ? print_json : print_text)(replay);
     sp_replay_release(replay);
     return SP_EXIT_DONE;

@@ -18,24 +18,14 @@ const sp_option SP_CLIP_OPTIONS[] = {
     {0},
 };
 
-sp_inputs sp_clip_inputs(const char *replay_path, const sp_clip_options *options) {
-    sp_inputs inputs = {0};
-    sp_inputs_add(&inputs, replay_path);
-    sp_effects_list_inputs(options->effects, &inputs);
-    return inputs;
-}
-
-sp_replay *sp_replay_command(const sp_command_line *line, char **arguments, int *status) {
-    if (!sp_cli_parse(line, arguments, status)) return NULL;
-    const char *path = *line->operand;
+sp_replay *sp_replay_command(char **arguments, const sp_option_group *groups, const char **path,
+                             const char *usage, const char *summary) {
+    sp_cli_read(arguments, groups, path, usage, summary);
     sp_error error;
-    sp_error_set(&error, "name a replay: spate %s", line->usage);
-    sp_replay *replay = path ? sp_replay_load(path, &error) : NULL;
-    if (!replay) {
-        *status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    } else if (!replay->complete) {
-        sp_cli_warn("%.200s: %s", path, replay->flaw.text);
-    }
+    sp_error_set(&error, "name a replay: spate %s", usage);
+    sp_replay *replay = *path ? sp_replay_load(*path, &error) : NULL;
+    if (!replay) sp_cli_exit(sp_cli_fail(SP_EXIT_BAD_INPUT, &error));
+    if (!replay->complete) sp_cli_warn("%.200s: %s", *path, replay->flaw.text);
     return replay;
 }
 
@@ -55,8 +45,8 @@ static void warn_of_effect(const sp_error *missing) {
     sp_cli_warn("the replay is shown without an effect: %s", missing->text);
 }
 
-bool sp_clip_of(sp_replay *replay, const sp_clip_options *options, sp_replay_clip *clip,
-                sp_error *error) {
+bool sp_clip_of(sp_replay *replay, const char *path, const sp_clip_options *options,
+                sp_replay_clip *clip, sp_error *error) {
     sp_time at = options->at < 0 ? 0 : options->at;
     int64_t first = nearest_tick(replay, at);
     int64_t last = options->length ? nearest_tick(replay, at + options->length) : replay->ticks;
@@ -66,6 +56,8 @@ bool sp_clip_of(sp_replay *replay, const sp_clip_options *options, sp_replay_cli
                              .max_leaves = options->max_leaves,
                              .effects = options->effects,
                              .on_missing_effect = warn_of_effect};
+    sp_inputs_add(&clip->inputs, path);
+    sp_effects_list_inputs(options->effects, &clip->inputs);
     return first <= replay->ticks || sp_fail(error, "--at is past the end: this replay lasts %s.",
                                              sp_replay_clock(replay, replay->ticks).text);
 }
@@ -74,10 +66,8 @@ json_t *sp_replay_summary_json(const sp_replay *replay) {
     json_t *armies = json_array();
     for (int team = 0; team < replay->teams; team++)
         json_array_append_new(armies, json_integer(replay->armies[team]));
-    char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, replay->state_hash);
-    return json_pack("{si si sb ss? so ss}", "ticks", (int)replay->ticks, "tick_rate",
+    return json_pack("{si si sb ss? so so}", "ticks", (int)replay->ticks, "tick_rate",
                      replay->setup.rules.tick_rate, "complete", replay->complete, "flaw",
                      replay->complete ? NULL : replay->flaw.text, "armies", armies, "state_hash",
-                     hash);
+                     json_sprintf("%016" PRIx64, replay->state_hash));
 }

@@ -1,13 +1,12 @@
 /* What the commands of `spate replay` share. */
 #pragma once
 
-#include "common/os/inputs.h"
 #include "server/cli/cli.h"
 #include "server/film/replay_stream.h"
 
-/* Reads the arguments and opens the file that they name, warning if it is not whole.
- * Returns NULL if the command should end here with `status`. */
-sp_replay *sp_replay_command(const sp_command_line *line, char **arguments, int *status);
+/* As `sp_cli_read`, and opens the file that the arguments name, warning if it is not whole. */
+sp_replay *sp_replay_command(char **arguments, const sp_option_group *groups, const char **path,
+                             const char *usage, const char *summary);
 
 /* The options of every command that shows a replay. */
 typedef struct {
@@ -18,12 +17,9 @@ typedef struct {
 
 extern const sp_option SP_CLIP_OPTIONS[];
 
-/* The files that such a command reads. The caller destroys them. */
-sp_inputs sp_clip_inputs(const char *replay_path, const sp_clip_options *options);
-
-/* Fails if `at` is past the end. */
-bool sp_clip_of(sp_replay *replay, const sp_clip_options *options, sp_replay_clip *clip,
-                sp_error *error);
+/* Fails if `at` is past the end. Either way, the caller destroys the clip's `inputs`. */
+bool sp_clip_of(sp_replay *replay, const char *path, const sp_clip_options *options,
+                sp_replay_clip *clip, sp_error *error);
 
 /* The keys that `info` and `verify` both print. */
 json_t *sp_replay_summary_json(const sp_replay *replay);

@@ -5,15 +5,11 @@
 int sp_replay_publish_main(char **arguments) {
     bool json = false;
     const char *path = NULL;
-    const sp_option_group groups[] = {{"Options", SP_JSON_OPTIONS, &json}, {0}};
-    sp_command_line line = {
+    sp_replay *replay = sp_replay_command(
+        arguments, SP_GROUPS({"Options", SP_JSON_OPTIONS, &json}), &path,
         "replay publish FILE [OPTIONS]",
         "Writes a public copy beside a private recording, which stays as it is. A server\n"
-        "that records in that folder offers the copy, with its chat, to everybody.",
-        groups, &path};
-    int status;
-    sp_replay *replay = sp_replay_command(&line, arguments, &status);
-    if (!replay) return status;
+        "that records in that folder offers the copy, with its chat, to everybody.");
     sp_error error;
     sp_recording_dir folder;
     sp_recording_file_name name;

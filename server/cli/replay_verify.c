@@ -11,7 +11,7 @@ typedef struct {
 
 static const sp_option OPTIONS[] = {SP_MAX_LEAVES_OPTION(options), SP_JSON_OPTION(options), {0}};
 
-static int verify(const sp_replay *replay, sp_replay_player *player, const char *path, bool json) {
+static bool verify(const sp_replay *replay, sp_replay_player *player, bool json, sp_error *error) {
     sp_time start = sp_clock_now();
     bool same = sp_replay_player_verify(player);
     double seconds = (double)(sp_clock_now() - start) / SP_SECOND;
@@ -27,29 +27,21 @@ static int verify(const sp_replay *replay, sp_replay_player *player, const char 
                sp_grouped(replay->ticks).text, replay->complete ? "" : " that are there",
                sp_replay_clock(replay, replay->ticks).text, seconds, replay->state_hash);
     }
-    if (same) return SP_EXIT_DONE;
-    sp_error error = *sp_replay_player_failure(player);
-    sp_error_locate(&error, path);
-    return sp_cli_fail(SP_EXIT_FAILED, &error);
+    return same || sp_fail(error, "%s", sp_replay_player_failure(player)->text);
 }
 
 int sp_replay_verify_main(char **arguments) {
     options chosen = {0};
     const char *path = NULL;
-    const sp_option_group groups[] = {{"Options", OPTIONS, &chosen}, {0}};
-    sp_command_line line = {
-        "replay verify FILE [OPTIONS]",
+    sp_replay *replay = sp_replay_command(
+        arguments, SP_GROUPS({"Options", OPTIONS, &chosen}), &path, "replay verify FILE [OPTIONS]",
         "Plays a replay again from its inputs, and checks every tick's hash, every\n"
-        "checkpoint and the result. It fails, naming the tick, at the first that differs.",
-        groups, &path};
-    int status;
-    sp_replay *replay = sp_replay_command(&line, arguments, &status);
-    if (!replay) return status;
+        "checkpoint and the result. It fails, naming the tick, at the first that differs.");
     sp_error error;
     sp_replay_player *player = sp_replay_player_create(replay, chosen.max_leaves, &error);
-    if (!player) sp_error_locate(&error, path);
-    status =
-        player ? verify(replay, player, path, chosen.json) : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    bool same = player && verify(replay, player, chosen.json, &error);
+    if (!same) sp_error_locate(&error, path);
+    int status = sp_cli_status(player, same, &error);
     sp_replay_player_destroy(player);
     sp_replay_release(replay);
     return status;

@@ -134,21 +134,16 @@ static int play(const sp_match_options *match, const options *chosen) {
 int sp_sim_main(char **arguments) {
     options chosen = {.ticks = INT32_MAX};
     sp_match_options match = {.seed = 1};
-    const sp_option_group groups[] = {
-        {"Options", OPTIONS, &chosen}, SP_MATCH_OPTION_GROUPS(&match), {0}};
-    sp_command_line line = {
-        "sim [OPTIONS]",
-        "Plays one match between bots, as fast as it will go. The same options\n"
-        "give the same match on every machine. Teams are numbered from 0.",
-        groups, NULL};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments, SP_GROUPS({"Options", OPTIONS, &chosen}, SP_MATCH_OPTION_GROUPS(&match)),
+                NULL, "sim [OPTIONS]",
+                "Plays one match between bots, as fast as it will go. The same options\n"
+                "give the same match on every machine. Teams are numbered from 0.");
     match.given_rules = sp_options_given(SP_RULE_OPTIONS, arguments);
     sp_error error;
-    status = sp_match_options_build(&match, chosen.max_leaves, &error) &&
-                     sp_inputs_check_output(&match.catalog.inputs, chosen.record, &error)
-                 ? play(&match, &chosen)
-                 : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    int status = sp_match_options_build(&match, chosen.max_leaves, &error) &&
+                         sp_inputs_check_output(&match.catalog.inputs, chosen.record, &error)
+                     ? play(&match, &chosen)
+                     : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     sp_match_options_destroy(&match);
     return status;
 }

@@ -184,8 +184,10 @@ static void report(const watcher *self) {
     }
 }
 
-static int watch(watcher *self, const sp_endpoint *endpoint) {
+static bool watch(watcher *self, const sp_endpoint *endpoint, sp_error *error) {
     const options *chosen = &self->chosen;
+    if (chosen->png) self->scene = sp_scene_create();
+    if (chosen->png && !self->scene) return sp_fail(error, "out of memory.");
     spate_Join join = {.detail = (1 << chosen->detail) / 2, .display_only = true};
     sp_text_copy(join.room, sizeof join.room, chosen->room);
     sp_text_copy(join.password, sizeof join.password, chosen->password ? chosen->password : "");
@@ -193,39 +195,28 @@ static int watch(watcher *self, const sp_endpoint *endpoint) {
     signal(SIGPIPE, SIG_IGN);
     listen_until_done(self, endpoint);
 
-    sp_error error;
     if (self->joined) report(self);
-    if (self->joined && chosen->png && !save_picture(self, chosen->png, &error))
-        return sp_cli_fail(SP_EXIT_FAILED, &error);
-    if (!sp_link_is_open(&self->link)) return sp_cli_fail(SP_EXIT_FAILED, &self->link.close_reason);
-    return self->joined ? SP_EXIT_DONE
-                        : sp_cli_fail(SP_EXIT_FAILED,
-                                      &(sp_error){"interrupted before the server answered."});
+    if (self->joined && chosen->png && !save_picture(self, chosen->png, error)) return false;
+    if (!sp_link_is_open(&self->link)) return sp_fail(error, "%s", self->link.close_reason.text);
+    return self->joined || sp_fail(error, "interrupted before the server answered.");
 }
 
 int sp_watch_main(char **arguments) {
     watcher self = {0};
     const char *address = NULL;
-    const sp_option_group groups[] = {{"Options", OPTIONS, &self.chosen}, {0}};
-    sp_command_line line = {
-        "watch [HOST:PORT] [OPTIONS]",
-        "Joins a room as a spectator, decodes every frame, and says what came.\n"
-        "The address is " SP_DEFAULT_ENDPOINT " unless one is given.",
-        groups, &address};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments, SP_GROUPS({"Options", OPTIONS, &self.chosen}), &address,
+                "watch [HOST:PORT] [OPTIONS]",
+                "Joins a room as a spectator, decodes every frame, and says what came.\n"
+                "The address is " SP_DEFAULT_ENDPOINT " unless one is given.");
     sp_endpoint endpoint;
     sp_error error;
     if (!sp_endpoint_parse(&endpoint, address ? address : SP_DEFAULT_ENDPOINT, &error))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    if (self.chosen.png) self.scene = sp_scene_create();
-    if (self.chosen.png && !self.scene)
-        return sp_cli_fail(SP_EXIT_FAILED, &(sp_error){"out of memory."});
     sp_link_init(&self.link,
                  &(sp_link_config){.name = "Watcher", .on_message = on_message, .context = &self},
                  sp_clock_now());
-    status = watch(&self, &endpoint);
+    bool done = watch(&self, &endpoint, &error);
     sp_link_destroy(&self.link);
     sp_scene_destroy(self.scene);
-    return status;
+    return done ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
 }

@@ -44,24 +44,12 @@ static void measure(sp_preview *preview) {
 }
 
 static bool load_map(sp_preview *preview, sp_error *error) {
-    preview->catalog = calloc(1, sizeof *preview->catalog);
-    if (!preview->catalog) return sp_fail(error, "out of memory.");
-    const sp_named_map *named = sp_catalog_load(preview->catalog, preview->map_name, error);
+    const sp_named_map *named = sp_catalog_load(&preview->catalog, preview->map_name, error);
     if (!named) return false;
-    const sp_map *map = preview->map = &named->map;
+    const sp_map *map = &named->map;
     preview->centre = (sp_xyz){(float)map->width / 2, (float)map->height / 2, 0};
     return sp_fx_walls_trace(&preview->walls, map->floor, map->width, map->height) ||
            sp_fail(error, "out of memory.");
-}
-
-static bool check_output(const sp_preview *preview, const char *output, sp_error *error) {
-    sp_inputs inputs = {0};
-    sp_effects_list_inputs(preview->path, &inputs);
-    bool spared =
-        sp_inputs_check_output(&inputs, output, error) &&
-        (!preview->catalog || sp_inputs_check_output(&preview->catalog->inputs, output, error));
-    sp_inputs_destroy(&inputs);
-    return spared;
 }
 
 bool sp_preview_open(sp_preview *preview, float width, float height, const char *output,
@@ -75,7 +63,8 @@ bool sp_preview_open(sp_preview *preview, float width, float height, const char 
     preview->centre = (sp_xyz){width / 2, height / 2, 0};
     if (preview->map_name && !load_map(preview, error)) return false;
     measure(preview);
-    return check_output(preview, output, error);
+    sp_effects_list_inputs(preview->path, &preview->catalog.inputs);
+    return sp_inputs_check_output(&preview->catalog.inputs, output, error);
 }
 
 void sp_preview_close(sp_preview *preview) {
@@ -83,8 +72,7 @@ void sp_preview_close(sp_preview *preview) {
     sp_fx_soft_layer_destroy(&preview->soft_layer);
     sp_fx_walls_destroy(&preview->walls);
     sp_effect_set_destroy(&preview->set);
-    if (preview->catalog) sp_catalog_destroy(preview->catalog);
-    free(preview->catalog);
+    sp_catalog_destroy(&preview->catalog);
 }
 
 double sp_preview_time(const sp_preview *preview, double preset) {

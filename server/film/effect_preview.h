@@ -14,8 +14,7 @@ typedef struct {
 
     size_t compiled_size;
     sp_effect_set set;
-    sp_catalog *catalog;
-    const sp_map *map;
+    sp_catalog catalog; /* the map, and every file that was read */
     sp_fx_walls walls;
     sp_xyz centre; /* where every label is */
     sp_fx *fx;

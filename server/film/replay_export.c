@@ -67,21 +67,20 @@ static bool is_segment(const char *name) {
     return fnmatch("*-*.seg", name, 0) == 0;
 }
 
+static bool spares(const exporter *out, const char *within, const char *name) {
+    return sp_inputs_check_output(&out->config->clip.inputs,
+                                  path_of(out->config->folder, within, name).text, out->error);
+}
+
 /* Checks each file that an export replaces or removes. */
 static bool spares_inputs(const exporter *out) {
-    const char *folder = out->config->folder;
-    bool spared = sp_inputs_check_output(
-        &out->config->inputs, path_of(folder, BROADCAST "/", SP_SEGMENT_INDEX).text, out->error);
+    bool spared = spares(out, BROADCAST "/", SP_SEGMENT_INDEX);
     for (const sp_embedded *file = out->config->web_files; spared && file->name; file++)
-        spared = sp_inputs_check_output(&out->config->inputs, path_of(folder, "", file->name).text,
-                                        out->error);
-    DIR *entries = opendir(path_of(folder, BROADCAST, "").text);
+        spared = spares(out, "", file->name);
+    DIR *entries = opendir(path_of(out->config->folder, BROADCAST, "").text);
     if (!entries) return spared;
     for (const struct dirent *entry = readdir(entries); spared && entry; entry = readdir(entries))
-        spared =
-            !is_segment(entry->d_name) ||
-            sp_inputs_check_output(&out->config->inputs,
-                                   path_of(folder, BROADCAST "/", entry->d_name).text, out->error);
+        spared = !is_segment(entry->d_name) || spares(out, BROADCAST "/", entry->d_name);
     closedir(entries);
     return spared;
 }
@@ -175,8 +174,8 @@ static bool put_segments(exporter *out, sp_replay_stream *stream) {
     return !out->failed;
 }
 
-sp_export_result sp_replay_export(const sp_export_config *config, sp_export_totals *totals,
-                                  sp_error *error) {
+sp_clip_result sp_replay_export(const sp_export_config *config, sp_export_totals *totals,
+                                sp_error *error) {
     exporter *out = &(exporter){.config = config, .totals = totals, .error = error};
     sp_replay_clip clip = config->clip;
     const sp_replay *replay = clip.replay;
@@ -193,16 +192,16 @@ sp_export_result sp_replay_export(const sp_export_config *config, sp_export_tota
         out->segments = sp_segments_create(&segments, out->now);
     if (!out->segments) {
         sp_error_set(out->error, "out of memory.");
-        return SP_EXPORT_FAILED;
+        return SP_CLIP_FAILED;
     }
     sp_replay_stream_config source = {
         clip, config->detail ? config->detail : detail_for(&replay->map), on_packet, out};
     sp_replay_stream stream;
-    sp_export_result status = SP_EXPORT_REFUSED;
+    sp_clip_result status = SP_CLIP_REFUSED;
     if (sp_replay_stream_start(&stream, &source, out->error) && spares_inputs(out) &&
         prepare_folder(out->config->folder, out->error)) {
-        status = put_segments(out, &stream) ? SP_EXPORT_DONE : SP_EXPORT_FAILED;
-        remove_segments(out->config->folder, segments.stream, status != SP_EXPORT_DONE);
+        status = put_segments(out, &stream) ? SP_CLIP_DONE : SP_CLIP_FAILED;
+        remove_segments(out->config->folder, segments.stream, status != SP_CLIP_DONE);
     }
     sp_replay_stream_destroy(&stream);
     sp_segments_destroy(out->segments);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "common/base/embedded.h"
-#include "common/os/inputs.h"
 #include "server/film/replay_stream.h"
 
 typedef struct {
@@ -11,7 +10,6 @@ typedef struct {
     const char *folder;  /* new, empty, or an earlier export, which is replaced */
     int detail;          /* 1, 2, 4 or 8; or 0 to suit the map's size */
     const sp_embedded *web_files;
-    sp_inputs inputs; /* files that must not be replaced */
 } sp_export_config;
 
 typedef struct {
@@ -19,8 +17,5 @@ typedef struct {
     int64_t bytes;
 } sp_export_totals;
 
-/* One that is refused has written nothing. */
-typedef enum { SP_EXPORT_DONE, SP_EXPORT_REFUSED, SP_EXPORT_FAILED } sp_export_result;
-
-sp_export_result sp_replay_export(const sp_export_config *config, sp_export_totals *totals,
-                                  sp_error *error);
+sp_clip_result sp_replay_export(const sp_export_config *config, sp_export_totals *totals,
+                                sp_error *error);

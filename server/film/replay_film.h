@@ -1,7 +1,7 @@
-/* Draws a clip of a replay to a file: a PNG of its first moment, or a video of all of it. */
+/* Draws a clip of a replay to a file: a PNG of its first moment, or a video of all of it. Each
+ * shows the scene, with the names, the score and a progress bar. */
 #pragma once
 
-#include "server/film/replay_renderer.h"
 #include "server/film/replay_stream.h"
 
 enum { SP_MAX_FILM_SIDE = 3840 };
@@ -15,16 +15,11 @@ typedef struct {
     void (*on_progress)(const sp_replay *replay, uint32_t tick); /* for each second of a video */
 } sp_replay_film_config;
 
-/* It must stay where it is once it is open. */
 typedef struct {
-    sp_replay_film_config config;
-    sp_replay_renderer renderer;
-    sp_replay_stream stream;
-    int frames; /* written */
-} sp_replay_film;
+    int width, height; /* even, as video wants */
+    int frames;
+    uint32_t last_tick;
+} sp_film_totals;
 
-/* `film` must be zeroed. It writes nothing yet. Destroy it either way. */
-bool sp_replay_film_open(sp_replay_film *film, const sp_replay_film_config *config,
-                         sp_error *error);
-bool sp_replay_film_write(sp_replay_film *film, sp_error *error);
-void sp_replay_film_destroy(sp_replay_film *film);
+sp_clip_result sp_replay_film(const sp_replay_film_config *config, sp_film_totals *totals,
+                              sp_error *error);

@@ -1,6 +1,7 @@
 /* A replay as the messages that a spectator would get. Videos and exports are made from these. */
 #pragma once
 
+#include "common/os/inputs.h"
 #include "server/replay/replay_player.h"
 #include "server/stream/stream_encoder.h"
 
@@ -10,8 +11,12 @@ typedef struct {
     uint32_t first, last; /* ticks */
     int max_leaves;
     const char *effects; /* a folder of them, or NULL */
+    sp_inputs inputs;    /* the files of the replay and the effects, which no output may replace */
     void (*on_missing_effect)(const sp_error *missing);
 } sp_replay_clip;
+
+/* What came of writing a clip out. A refusal is of the input, and has written nothing. */
+typedef enum { SP_CLIP_DONE, SP_CLIP_REFUSED, SP_CLIP_FAILED } sp_clip_result;
 
 typedef struct {
     sp_replay_clip clip;
