@@ -1,7 +1,6 @@
 #include "client/load/run.h"
 
 #include "client/load/clients/load_thread.h"
-#include "client/load/progress.h"
 #include "client/load/report/diagnosis.h"
 #include "client/load/stats/system_stats.h"
 #include "common/text/text.h"
@@ -10,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #define POLL_GAP (20 * SP_MILLISECOND)
 #define SUBMIT_TIME (250 * SP_MILLISECOND) /* for the threads to submit a second's stats */
@@ -27,9 +27,9 @@ typedef struct {
     bool interrupted;
     stage stage;
     sp_time start_by;
-    sp_progress progress;
-    sp_usage usage_at_second, usage_at_from;
-    sp_system_counters counters_at_from;
+    bool progress_drawn;
+    int64_t next_progress; /* a second of the run */
+    sp_system_counters usage_at_second, usage_at_from;
     bool has_ended; /* a second has, and the threads are submitting it */
     sp_sample ended;
 } load_run;
@@ -53,7 +53,7 @@ static int64_t growth(int64_t before, int64_t after) {
 
 static void end_second(load_run *self) {
     int64_t *values = self->ended.values;
-    sp_usage usage = sp_system_stats_usage(self->config->server);
+    sp_system_counters usage = sp_system_stats_read(self->config->server);
     values[SP_COLUMN_CLIENTS] = self->shared.online;
     values[SP_COLUMN_GENERATOR_CPU] = growth(self->usage_at_second.own_cpu, usage.own_cpu);
     values[SP_COLUMN_SERVER_CPU] = growth(self->usage_at_second.server_cpu, usage.server_cpu);
@@ -62,23 +62,47 @@ static void end_second(load_run *self) {
     self->has_ended = true;
 }
 
-static void write_second(load_run *self, sp_time end) {
+/* One line, which is redrawn on a terminal, and else repeated now and then. */
+static void show_progress(load_run *self, const sp_sample *sample, sp_time end) {
     static const char *const STAGES[] = {"arriving", "starting",  "warming up",
                                          "starting", "finishing", "leaving"};
     const sp_run_state *shared = &self->shared;
+    FILE *out = self->config->progress;
+    int64_t second = self->report->series.seconds;
+    bool terminal = isatty(fileno(out));
+    if (!terminal && second < self->next_progress) return;
+    self->next_progress = second + 1 + second / 20; /* a long run must not flood a log */
+
+    char doing[48];
+    sp_text_copy(doing, sizeof doing, STAGES[self->stage]);
+    if (self->stage == MEASURING && end - shared->from > SP_SECOND / 2)
+        snprintf(doing, sizeof doing, "%.0f of %g s", (double)(end - shared->from) / SP_SECOND,
+                 (double)shared->plan.seconds / SP_SECOND);
+    const int64_t *values = sample->values;
+    bool steered = values[SP_COLUMN_LATENCY_P99];
+    char play[64] = "no play";
+    if (values[SP_COLUMN_PLAY])
+        snprintf(play, sizeof play, "%.0f ticks/s",
+                 1e6 * (double)values[SP_COLUMN_TICKS] / (double)values[SP_COLUMN_PLAY]);
+    int64_t wait = values[steered ? SP_COLUMN_LATENCY_P99 : SP_COLUMN_GAP_P99];
+    if (wait)
+        sp_text_append(play, sizeof play, ", %s p99 %.0f ms", steered ? "input" : "gap",
+                       (double)wait / 1000);
+    /* A line that wrapped could not be redrawn, so wrapping is off while it is written. */
+    fprintf(out, "%s%-14s %s in, %s failed, %s, %.1f MB/s%s", terminal ? "\r\033[?7l" : "", doing,
+            sp_grouped(values[SP_COLUMN_CLIENTS]).text, sp_grouped(shared->failed).text, play,
+            (double)values[SP_COLUMN_BYTES] / 1e6, terminal ? "\033[K\033[?7h" : "\n");
+    fflush(out);
+    self->progress_drawn = terminal;
+}
+
+static void write_second(load_run *self, sp_time end) {
     sp_sample sample = collect(self);
     for (sp_column column = 0; column < SP_COLUMNS; column++)
         sample.values[column] += self->ended.values[column];
     sp_time_series_append(&self->report->series, &sample);
     self->has_ended = false;
-
-    char measuring[48] = "";
-    if (self->stage == MEASURING && end - shared->from > SP_SECOND / 2)
-        snprintf(measuring, sizeof measuring, "%.0f of %g s",
-                 (double)(end - shared->from) / SP_SECOND,
-                 (double)shared->plan.seconds / SP_SECOND);
-    sp_progress_show(&self->progress, measuring[0] ? measuring : STAGES[self->stage],
-                     self->report->series.seconds, &sample, shared->failed);
+    if (self->config->progress) show_progress(self, &sample, end);
 }
 
 static int rooms_not_ready(const sp_run_state *shared) {
@@ -116,8 +140,7 @@ static void note_idle_main(load_run *self) {
 }
 
 static void begin_measuring(load_run *self) {
-    self->usage_at_from = sp_system_stats_usage(self->config->server);
-    self->counters_at_from = sp_system_stats_counters();
+    self->usage_at_from = sp_system_stats_read(self->config->server);
     self->stage = MEASURING;
 }
 
@@ -126,14 +149,13 @@ static void end_measuring(load_run *self, sp_time now) {
     sp_report *report = self->report;
     shared->until = sp_min64(shared->until, now);
     if (self->stage == MEASURING) {
-        sp_usage usage = sp_system_stats_usage(self->config->server);
-        sp_system_counters counters = sp_system_stats_counters();
+        sp_system_counters usage = sp_system_stats_read(self->config->server);
         int64_t *counts = report->stats.counts;
         counts[SP_STAT_GENERATOR_CPU_MICROSECONDS] =
             growth(self->usage_at_from.own_cpu, usage.own_cpu);
         counts[SP_STAT_SERVER_CPU_MICROSECONDS] =
             growth(self->usage_at_from.server_cpu, usage.server_cpu);
-        sp_system_stats_note_cores(report, &self->counters_at_from, &counters);
+        sp_system_stats_note_cores(report, &self->usage_at_from, &usage);
         report->length_ms = (shared->until - shared->from) / SP_MILLISECOND;
     }
     report->measured_from_ms =
@@ -186,7 +208,7 @@ static void run_until_done(load_run *self) {
         update_series(self, now);
         update_stage(self, now);
     } while (self->stage != LEAVING || self->shared.finished < self->clients);
-    sp_progress_clear(&self->progress);
+    if (self->progress_drawn) fputs("\r\033[K", self->config->progress);
 }
 
 static bool add_thread(load_run *self, int first, int end, int stride) {
@@ -207,7 +229,7 @@ static bool start_threads(load_run *self) {
     struct timespec date;
     clock_gettime(CLOCK_REALTIME, &date);
     self->report->started_ms = date.tv_sec * 1000 + date.tv_nsec / SP_MILLISECOND;
-    self->usage_at_second = sp_system_stats_usage(self->config->server);
+    self->usage_at_second = sp_system_stats_read(self->config->server);
     self->shared.origin = clock_now();
     for (int i = 0; ready && i < self->thread_count; i++)
         ready = sp_load_thread_start(self->threads[i]);
@@ -234,7 +256,7 @@ static void describe(const sp_run_config *config, sp_report *report) {
 
 static sp_run_result run(load_run *self) {
     sp_report *report = self->report;
-    sp_system_counters before = sp_system_stats_counters();
+    sp_system_counters before = sp_system_stats_read(0);
     bool started = start_threads(self);
     if (started) run_until_done(self);
     for (int i = 0; i < self->thread_count; i++) {
@@ -243,7 +265,7 @@ static sp_run_result run(load_run *self) {
     }
     if (!started) return SP_RUN_NO_RESOURCES;
     sp_time_series_amend(&report->series, collect(self));
-    sp_system_counters after = sp_system_stats_counters();
+    sp_system_counters after = sp_system_stats_read(0);
     sp_system_stats_note_network(report, &before, &after);
     if (self->shared.system_error) sp_system_stats_note_error(report, self->shared.system_error);
     if (self->config->server) sp_system_stats_note_full_server(report, self->clients);
@@ -263,7 +285,6 @@ sp_run_result sp_run_execute(const sp_run_config *config, sp_report *report) {
     self->config = config;
     self->report = report;
     self->clients = config->plan.players + config->plan.spectators;
-    self->progress.out = config->progress;
     sp_run_state *shared = &self->shared;
     shared->plan = config->plan;
     shared->endpoint = config->endpoint;

@@ -1,4 +1,4 @@
-/* Which plots a report's page has, and what goes in them. */
+/* The line plots of a report's page, as inline SVG. report_html.css gives them their look. */
 #pragma once
 
 #include "client/load/report/report.h"

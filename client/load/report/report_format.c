@@ -23,10 +23,8 @@ SP_PRINTF(3, 4) static void add(sp_facts *facts, const char *label, const char *
 
 /* Goes on with the last fact, if `count` is not 0. */
 static void add_count(sp_facts *facts, int64_t count, const char *what) {
-    char *text = facts->each[facts->count - 1].text;
-    if (count)
-        sp_text_append(text, sizeof facts->each[0].text, "%s%s%s", text[0] ? ", " : "",
-                       sp_grouped(count).text, what);
+    const char *joint = facts->each[facts->count - 1].text[0] ? ", " : "";
+    if (count) EXTEND(facts, "%s%s%s", joint, sp_grouped(count).text, what);
 }
 
 typedef struct {

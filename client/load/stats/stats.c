@@ -2,38 +2,8 @@
 
 #include "common/text/text.h"
 
-const char *const SP_COUNTER_NAMES[SP_STAT_COUNTERS] = {
-    [SP_STAT_PLAYERS] = "players",
-    [SP_STAT_SPECTATORS] = "spectators",
-    [SP_STAT_ROOMS] = "rooms",
-    [SP_STAT_CONNECTED] = "connected",
-    [SP_STAT_FAILED] = "failed",
-    [SP_STAT_DECODING] = "clients.decoding",
-    [SP_STAT_SLOW] = "clients.slow",
-    [SP_STAT_STALLING] = "clients.stalling",
-    [SP_STAT_CHURNING] = "clients.churning",
-    [SP_STAT_SEATLESS] = "clients.seatless",
-    [SP_STAT_STARVED] = "clients.starved",
-    [SP_STAT_RETURNS] = "clients.returns",
-    [SP_STAT_ANSWERED] = "inputs.answered",
-    [SP_STAT_UNANSWERED] = "inputs.unanswered",
-    [SP_STAT_CUT_SHORT] = "inputs.cut_short",
-    [SP_STAT_FRAMES] = "frames.received",
-    [SP_STAT_DECODED] = "frames.decoded",
-    [SP_STAT_SKIPPED] = "frames.skipped",
-    [SP_STAT_SKIPPED_IMPAIRED] = "frames.skipped_impaired",
-    [SP_STAT_DETAIL_1] = "frames.detail_1",
-    [SP_STAT_DETAIL_2] = "frames.detail_2",
-    [SP_STAT_DETAIL_4] = "frames.detail_4",
-    [SP_STAT_DETAIL_8] = "frames.detail_8",
-    [SP_STAT_BYTES] = "bytes",
-    [SP_STAT_TICKS] = "raw.ticks",
-    [SP_STAT_MILLITICKS_DUE] = "raw.milliticks_due",
-    [SP_STAT_PLAY_MICROSECONDS] = "raw.play_us",
-    [SP_STAT_ONLINE_MICROSECONDS] = "raw.online_us",
-    [SP_STAT_GENERATOR_CPU_MICROSECONDS] = "raw.generator_cpu_us",
-    [SP_STAT_SERVER_CPU_MICROSECONDS] = "raw.server_cpu_us",
-};
+#define COUNTER_NAME(id, name) name,
+const char *const SP_COUNTER_NAMES[SP_STAT_COUNTERS] = {SP_EACH_COUNTER(COUNTER_NAME)};
 
 const char *const SP_DISCONNECT_NAMES[SP_DISCONNECT_REASONS] = {
     [spate_REASON_UNKNOWN] = "other",

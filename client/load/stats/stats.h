@@ -6,39 +6,40 @@
 #include "common/base/numbers.h"
 #include "proto/spate.pb.h"
 
-typedef enum {
-    SP_STAT_PLAYERS,
-    SP_STAT_SPECTATORS,
-    SP_STAT_ROOMS,
-    SP_STAT_CONNECTED,
-    SP_STAT_FAILED,
-    SP_STAT_DECODING,
-    SP_STAT_SLOW,
-    SP_STAT_STALLING,
-    SP_STAT_CHURNING,
-    SP_STAT_SEATLESS,
-    SP_STAT_STARVED,
-    SP_STAT_RETURNS,
-    SP_STAT_ANSWERED,
-    SP_STAT_UNANSWERED,
-    SP_STAT_CUT_SHORT,
-    SP_STAT_FRAMES,
-    SP_STAT_DECODED,
-    SP_STAT_SKIPPED,
-    SP_STAT_SKIPPED_IMPAIRED,
-    SP_STAT_DETAIL_1,
-    SP_STAT_DETAIL_2,
-    SP_STAT_DETAIL_4,
-    SP_STAT_DETAIL_8,
-    SP_STAT_BYTES,
-    SP_STAT_TICKS,          /* this and the next three are summed over the clients */
-    SP_STAT_MILLITICKS_DUE, /* at the room's rule */
-    SP_STAT_PLAY_MICROSECONDS,
-    SP_STAT_ONLINE_MICROSECONDS,
-    SP_STAT_GENERATOR_CPU_MICROSECONDS,
-    SP_STAT_SERVER_CPU_MICROSECONDS,
-    SP_STAT_COUNTERS,
-} sp_stat_id;
+#define SP_EACH_COUNTER(X)                                                                  \
+    X(SP_STAT_PLAYERS, "players")                                                           \
+    X(SP_STAT_SPECTATORS, "spectators")                                                     \
+    X(SP_STAT_ROOMS, "rooms")                                                               \
+    X(SP_STAT_CONNECTED, "connected")                                                       \
+    X(SP_STAT_FAILED, "failed")                                                             \
+    X(SP_STAT_DECODING, "clients.decoding")                                                 \
+    X(SP_STAT_SLOW, "clients.slow")                                                         \
+    X(SP_STAT_STALLING, "clients.stalling")                                                 \
+    X(SP_STAT_CHURNING, "clients.churning")                                                 \
+    X(SP_STAT_SEATLESS, "clients.seatless")                                                 \
+    X(SP_STAT_STARVED, "clients.starved")                                                   \
+    X(SP_STAT_RETURNS, "clients.returns")                                                   \
+    X(SP_STAT_ANSWERED, "inputs.answered")                                                  \
+    X(SP_STAT_UNANSWERED, "inputs.unanswered")                                              \
+    X(SP_STAT_CUT_SHORT, "inputs.cut_short")                                                \
+    X(SP_STAT_FRAMES, "frames.received")                                                    \
+    X(SP_STAT_DECODED, "frames.decoded")                                                    \
+    X(SP_STAT_SKIPPED, "frames.skipped")                                                    \
+    X(SP_STAT_SKIPPED_IMPAIRED, "frames.skipped_impaired")                                  \
+    X(SP_STAT_DETAIL_1, "frames.detail_1")                                                  \
+    X(SP_STAT_DETAIL_2, "frames.detail_2")                                                  \
+    X(SP_STAT_DETAIL_4, "frames.detail_4")                                                  \
+    X(SP_STAT_DETAIL_8, "frames.detail_8")                                                  \
+    X(SP_STAT_BYTES, "bytes")                                                               \
+    X(SP_STAT_TICKS, "raw.ticks") /* this and the next three are summed over the clients */ \
+    X(SP_STAT_MILLITICKS_DUE, "raw.milliticks_due") /* at the room's rule */                \
+    X(SP_STAT_PLAY_MICROSECONDS, "raw.play_us")                                             \
+    X(SP_STAT_ONLINE_MICROSECONDS, "raw.online_us")                                         \
+    X(SP_STAT_GENERATOR_CPU_MICROSECONDS, "raw.generator_cpu_us")                           \
+    X(SP_STAT_SERVER_CPU_MICROSECONDS, "raw.server_cpu_us")
+
+#define SP_COUNTER_ID(id, name) id,
+typedef enum { SP_EACH_COUNTER(SP_COUNTER_ID) SP_STAT_COUNTERS } sp_stat_id;
 
 typedef enum {
     SP_INPUT_LATENCY,

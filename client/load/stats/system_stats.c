@@ -31,13 +31,6 @@ static int64_t cpu_of(pid_t process) {
     return time.tv_sec * 1000000 + time.tv_nsec / 1000;
 }
 
-sp_usage sp_system_stats_usage(pid_t server) {
-    if (!server) return (sp_usage){.own_cpu = cpu_of(0)};
-    char path[40];
-    snprintf(path, sizeof path, "/proc/%d/status", (int)server);
-    return (sp_usage){cpu_of(0), cpu_of(server), number_after(path, "VmRSS:")};
-}
-
 /* The file's first line holds names, and its second their values. */
 static int64_t tcp_count(const char *netstat, const char *name) {
     const char *found = strstr(netstat, name);
@@ -47,11 +40,12 @@ static int64_t tcp_count(const char *netstat, const char *name) {
     return value ? strtoll(value, NULL, 10) : 0;
 }
 
-sp_system_counters sp_system_stats_counters(void) {
+sp_system_counters sp_system_stats_read(pid_t server) {
     enum { IDLE = 3, WAITING = 4, KINDS = 8 };
     char text[FILE_BYTES] = "";
     read_start("/proc/net/netstat", text);
-    sp_system_counters counters = {.throttled =
+    sp_system_counters counters = {.own_cpu = cpu_of(0),
+                                   .throttled =
                                        number_after("/sys/fs/cgroup/cpu.stat", "nr_throttled"),
                                    .listen_overflows = tcp_count(text, " ListenOverflows "),
                                    .tcp_memory_pressures = tcp_count(text, " TCPMemoryPressures ")};
@@ -60,6 +54,10 @@ sp_system_counters sp_system_stats_counters(void) {
     for (int kind = 0; kind < KINDS; kind++)
         *(kind == IDLE || kind == WAITING ? &counters.idle : &counters.busy) +=
             strtoll(next, &next, 10);
+    if (!server) return counters;
+    snprintf(text, sizeof text, "/proc/%d/status", (int)server);
+    counters.server_memory_kb = number_after(text, "VmRSS:");
+    counters.server_cpu = cpu_of(server);
     return counters;
 }
 

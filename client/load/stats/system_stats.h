@@ -6,20 +6,14 @@
 
 #include <sys/types.h>
 
-/* Processor times are in microseconds since the process began. */
 typedef struct {
-    int64_t own_cpu, server_cpu, server_memory_kb;
-} sp_usage;
-
-/* `server` is the generator's own, or 0. */
-sp_usage sp_system_stats_usage(pid_t server);
-
-/* Counts for the whole machine since it started. */
-typedef struct {
-    int64_t busy, idle, throttled, listen_overflows, tcp_memory_pressures;
+    int64_t own_cpu, server_cpu; /* microseconds since the process began */
+    int64_t server_memory_kb;
+    int64_t busy, idle, throttled, listen_overflows, tcp_memory_pressures; /* of the machine */
 } sp_system_counters;
 
-sp_system_counters sp_system_stats_counters(void);
+/* `server` is the generator's own, or 0. */
+sp_system_counters sp_system_stats_read(pid_t server);
 
 /* Notes the limits that were met between two readings: of the network, and of the processors. */
 void sp_system_stats_note_network(sp_report *report, const sp_system_counters *before,
