@@ -1,5 +1,6 @@
 #include "server/agones/agones_plan.h"
 
+#include "common/http_head/http_head.h"
 #include "common/text/text.h"
 
 #include <jansson.h>
@@ -73,6 +74,19 @@ void sp_agones_plan_round(sp_agones_plan *plan) {
     plan->call_count = 0;
     add_call(plan, "POST /health", "{}");
     add_call(plan, "GET /gameserver", "");
+}
+
+const char *sp_agones_response_body(const char *response, sp_error *error) {
+    sp_http_message_head head;
+    sp_http_head_init(&head, SP_HTTP_RESPONSE, NULL, NULL);
+    sp_bytes rest = {(const uint8_t *)response, strlen(response)};
+    if (sp_http_head_read(&head, &rest) != SP_HTTP_COMPLETE)
+        sp_error_set(error, "the answer is not HTTP");
+    else if (head.status != 200)
+        sp_error_set(error, "status %d", head.status);
+    else
+        return (const char *)rest.data;
+    return NULL;
 }
 
 bool sp_agones_plan_on_response(sp_agones_plan *plan, const sp_agones_call *call, const char *body,

@@ -25,6 +25,9 @@ typedef struct {
 /* Starts a round, which reports health and asks for the server's record. */
 void sp_agones_plan_round(sp_agones_plan *plan);
 
+/* The body of a whole HTTP response, or NULL unless its status is 200. */
+const char *sp_agones_response_body(const char *response, sp_error *error);
+
 /* Takes the answer to one of the round's calls, once. The record adds calls for whatever differs
  * from the lobby. Returns false for a record that has no state. */
 bool sp_agones_plan_on_response(sp_agones_plan *plan, const sp_agones_call *call, const char *body,

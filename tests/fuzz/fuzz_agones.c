@@ -1,6 +1,5 @@
 /* Whatever the sidecar answers, a round's calls are few and well formed, and a server that drains
  * never says that it is ready. */
-#include "server/agones/agones_http.h"
 #include "server/agones/agones_plan.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -19,7 +18,7 @@ void fuzz(sp_bytes input) {
     char *response = strndup((const char *)input.data, input.size);
     require(response);
     sp_error error = {""};
-    const char *body = sp_agones_http_body(response, &error);
+    const char *body = sp_agones_response_body(response, &error);
     if (!body) require_cause(&error);
     sp_agones_plan plan = {.allocation_wait = 30 * SP_SECOND};
     for (sp_time now = 0; body && now < 60 * SP_SECOND; now += 20 * SP_SECOND) {
