@@ -36,12 +36,6 @@ void sp_cli_read(char **arguments, const sp_option_group *groups, const char **o
         sp_cli_exit(sp_cli_fail(SP_EXIT_BAD_INPUT, &error));
 }
 
-bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status) {
-    sp_cli_read(arguments, line->groups, line->operand, line->usage, line->summary);
-    *status = SP_EXIT_DONE;
-    return true;
-}
-
 bool sp_cli_read_size(const char *text, int *width, int *height) {
     int64_t across = 0;
     int64_t down = 0;

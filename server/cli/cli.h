@@ -41,13 +41,6 @@ bool sp_cli_asks_for_help(const char *word);
 /* Ends the program, which fails if its output could not be written. */
 _Noreturn void sp_cli_exit(int status);
 
-typedef struct {
-    const char *usage, *summary;
-    const sp_option_group *groups;
-    const char **operand;
-} sp_command_line;
-bool sp_cli_parse(const sp_command_line *line, char **arguments, int *status);
-
 /* Reads a size such as 320x200. What overflows sticks at the largest. */
 bool sp_cli_read_size(const char *text, int *width, int *height);
 

@@ -295,15 +295,11 @@ int sp_serve_main(char **arguments) {
                                       SP_MATCH_OPTION_GROUPS(&made.stage),
                                       {"Limits", SP_LIMIT_OPTIONS, &made.config.lobby.limits},
                                       {0}};
-    sp_command_line line = {
-        "serve [OPTIONS]",
-        "Hosts matches until it is interrupted. The match options and rules are those of\n"
-        "the room main, and of each new room until its host changes them.\n"
-        "--max-rooms 8 is also SPATE_MAX_ROOMS=8, or max-rooms = 8 in the config file,\n"
-        "and so on. A flag wins over a variable, and a variable over the file.",
-        groups, NULL};
-    int status;
-    if (!sp_cli_parse(&line, arguments, &status)) return status;
+    sp_cli_read(arguments, groups, NULL, "serve [OPTIONS]",
+                "Hosts matches until it is interrupted. The match options and rules are those of\n"
+                "the room main, and of each new room until its host changes them.\n"
+                "--max-rooms 8 is also SPATE_MAX_ROOMS=8, or max-rooms = 8 in the config file,\n"
+                "and so on. A flag wins over a variable, and a variable over the file.");
     if (made.sources.reference) return print_reference(groups + 1);
     sp_error error = {"out of memory or threads."};
     if (!made.sources.check) sp_server_ignore_signals();
@@ -314,6 +310,7 @@ int sp_serve_main(char **arguments) {
                     prepare_rooms(&made, &error) && prepare_effects(&made, &error) &&
                     prepare_recordings(&made, &error);
     sp_line_writer_flush(made.warnings, OUTPUT_TIMEOUT);
+    int status;
     if (!prepared)
         status = sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     else
