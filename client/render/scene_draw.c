@@ -31,11 +31,18 @@ void sp_scene_set_margins(sp_scene *scene, int left, int top, int right, int bot
 }
 
 void sp_scene_zoom(sp_scene *scene, float factor, float pixel_x, float pixel_y) {
-    sp_view_zoom(&scene->view, factor, pixel_x, pixel_y);
+    sp_view *view = &scene->view;
+    float cell_x = sp_scene_cell_x(scene, pixel_x);
+    float cell_y = sp_scene_cell_y(scene, pixel_y);
+    view->zoom *= factor;
+    sp_view_settle(view);
+    sp_scene_pan(scene, pixel_x - sp_view_x(view, cell_x), pixel_y - sp_view_y(view, cell_y));
 }
 
 void sp_scene_pan(sp_scene *scene, float pixels_x, float pixels_y) {
-    sp_view_pan(&scene->view, pixels_x, pixels_y);
+    scene->view.centre_x -= pixels_x / scene->view.scale;
+    scene->view.centre_y -= pixels_y / scene->view.scale;
+    sp_view_settle(&scene->view);
 }
 
 float sp_scene_scale(const sp_scene *scene) {

@@ -36,17 +36,3 @@ void sp_view_settle(sp_view *view) {
                    view->top + (int)((float)view->map_height * scale + 0.5F)};
     view->shown = sp_area_overlap(map, (sp_area){0, 0, view->width, view->height});
 }
-
-void sp_view_zoom(sp_view *view, float factor, float pixel_x, float pixel_y) {
-    float cell_x = (pixel_x - (float)view->left) / view->scale;
-    float cell_y = (pixel_y - (float)view->top) / view->scale;
-    view->zoom *= factor;
-    sp_view_settle(view);
-    sp_view_pan(view, pixel_x - sp_view_x(view, cell_x), pixel_y - sp_view_y(view, cell_y));
-}
-
-void sp_view_pan(sp_view *view, float pixels_x, float pixels_y) {
-    view->centre_x -= pixels_x / view->scale;
-    view->centre_y -= pixels_y / view->scale;
-    sp_view_settle(view);
-}

@@ -23,9 +23,6 @@ typedef struct {
 } sp_view;
 
 void sp_view_settle(sp_view *view);
-void sp_view_zoom(sp_view *view, float factor, float pixel_x, float pixel_y);
-void sp_view_pan(sp_view *view, float pixels_x, float pixels_y);
-
 sp_area sp_area_overlap(sp_area a, sp_area b);
 
 static inline float sp_view_x(const sp_view *view, float cell_x) {

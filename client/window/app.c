@@ -40,12 +40,14 @@ void sp_app_navigate(sp_app *app, sp_navigation where) {
     if (where != SP_GO_BROWSE && !create) form->watch = where == SP_GO_WATCH;
     leave_room(app);
     sp_text_trim(form->address);
-    spate_Join join = {
-        .play = !form->watch, .create = create, .unlisted = where == SP_GO_CREATE_UNLISTED};
+    spate_Join join = {.play = !form->watch,
+                       .create = create,
+                       .unlisted = where == SP_GO_CREATE_UNLISTED,
+                       .detail = app->client.players.detail};
     SP_TEXT_SET(join.room, form->room);
     SP_TEXT_SET(join.password, form->password);
-    sp_client_connect(&app->client, form->address, where == SP_GO_BROWSE ? NULL : &join,
-                      &form->error);
+    sp_players_connect(&app->client.players, form->address, where == SP_GO_BROWSE ? NULL : &join,
+                       &form->error);
 }
 
 /* Goes back to the connect screen, which lists the rooms if the server is still there to ask. */
@@ -112,8 +114,7 @@ void sp_app_turn(sp_app *app) {
     sp_time now = (sp_time)uv_hrtime();
     float seconds = (float)(now - client->now) / SP_SECOND;
     client->now = now;
-    sp_input_targets targets = {&app->display,  &app->ui,      client,
-                                &app->steering, &app->connect, &app->room};
+    sp_input_targets targets = {&app->display, &app->ui, client, &app->connect, &app->room};
     sp_app_navigate(app, sp_input_update(&targets, seconds));
     sp_players_failure failure;
     if (!sp_players_update(&client->players, now, &failure)) on_failure(app, &failure);
@@ -161,13 +162,13 @@ static void set_up_client(sp_app *app) {
     client->now = app->opened;
     client->shows_file = options->file;
     client->muted = options->mute;
-    client->detail = options->detail;
     client->players.loop = &app->loop;
     client->players.count = options->players;
     client->players.ready = options->ready;
     for (int i = 0; i < SP_MAX_PLAYERS; i++)
         client->players.names[i] = i ? options->names[i] : app->connect.name;
     sp_messages_subscribe(client);
+    sp_client_set_detail(client, options->detail);
     sp_client_set_effects(client, options->effects);
     sp_scene_set_spreading(client->scene, !options->file);
 }
@@ -196,12 +197,12 @@ int sp_app_open(sp_app *app, sp_error *error) {
         return SP_PLAY_FAILED;
     }
     uv_timer_init(&app->loop, &app->timer);
-    if (options->fullscreen) sp_display_set_full(&app->display, true);
+    if (options->fullscreen) sp_display_toggle_full(&app->display);
     sp_audio_open(&app->audio);
     app->opened = (sp_time)uv_hrtime();
     set_up_client(app);
-    app->steering = (sp_steering){&app->client.players, app->client.scene};
-    app->room = (sp_room_screen){&app->steering, {&app->display}};
+    app->room.steering = (sp_steering){&app->client.players, app->client.scene, &app->ui};
+    app->room.panel.display = &app->display;
     sp_app_navigate(app, first_destination(app));
     return 0;
 }

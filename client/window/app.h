@@ -21,7 +21,6 @@ typedef struct {
     sp_font *font;
     sp_ui ui;
     sp_client client;
-    sp_steering steering;
     sp_connect_screen connect;
     sp_room_screen room;
 } sp_app;

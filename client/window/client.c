@@ -2,8 +2,12 @@
 
 #include "client/render/sound.h"
 
-static spate_Detail detail_of(int choice) {
-    return (spate_Detail)((1 << choice) / 2);
+#include <stdlib.h>
+
+void sp_paged_list_clear(sp_paged_list *list) {
+    free(list->items);
+    free(list->pending);
+    *list = (sp_paged_list){0};
 }
 
 void sp_client_leave(sp_client *client) {
@@ -18,11 +22,6 @@ void sp_client_leave(sp_client *client) {
     sp_scene_clear_match(client->scene);
 }
 
-bool sp_client_connect(sp_client *client, const char *address, spate_Join *join, sp_error *error) {
-    if (join) join->detail = detail_of(client->detail);
-    return sp_players_connect(&client->players, address, join, error);
-}
-
 void sp_client_advance(sp_client *client, float seconds) {
     int left = client->room.phase == spate_PHASE_COUNTDOWN ? sp_client_seconds_left(client) : 0;
     if (left && left != client->countdown) {
@@ -35,7 +34,7 @@ void sp_client_advance(sp_client *client, float seconds) {
 
 void sp_client_set_detail(sp_client *client, int choice) {
     client->detail = choice % SP_DETAIL_CHOICES;
-    sp_players_set_detail(&client->players, detail_of(client->detail));
+    sp_players_set_detail(&client->players, (spate_Detail)((1 << client->detail) / 2));
 }
 
 void sp_client_set_effects(sp_client *client, int level) {

@@ -3,12 +3,20 @@
 #pragma once
 
 #include "client/render/messages/apply_message.h"
-#include "client/window/message_log.h"
-#include "client/window/paged_list.h"
 #include "client/window/players.h"
 
 /* Bits of `sp_client.events`. */
 enum { SP_CLIENT_JOINED = 1, SP_CLIENT_MATCH_CLEARED = 2, SP_CLIENT_MATCH_ENDED = 4 };
+
+/* A list that the server sends in parts. `items` changes only when a list has arrived whole. */
+typedef struct {
+    void *items;
+    int count;
+    char *pending;
+    uint32_t pending_count;
+} sp_paged_list;
+
+void sp_paged_list_clear(sp_paged_list *list);
 
 /* Starts zeroed but for `players`, `scene` and `shows_file`. */
 typedef struct {
@@ -38,9 +46,6 @@ typedef struct {
 
 /* Leaves any room, forgets it, and frees the lists. */
 void sp_client_leave(sp_client *client);
-
-/* After leaving: connects as `sp_players_connect` does, and sets the detail in `join`. */
-bool sp_client_connect(sp_client *client, const char *address, spate_Join *join, sp_error *error);
 
 /* Lets time pass in the scene and the countdown. */
 void sp_client_advance(sp_client *client, float seconds);

@@ -78,6 +78,7 @@ bool sp_display_is_full(const sp_display *display) {
     return SDL_GetWindowFlags(display->window) & SDL_WINDOW_FULLSCREEN;
 }
 
-void sp_display_set_full(sp_display *display, bool full) {
-    SDL_SetWindowFullscreen(display->window, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+void sp_display_toggle_full(sp_display *display) {
+    SDL_SetWindowFullscreen(display->window,
+                            sp_display_is_full(display) ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }

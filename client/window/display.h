@@ -22,4 +22,4 @@ bool sp_display_measure(sp_display *display);
 void sp_display_show(sp_display *display, const uint8_t *pixels);
 
 bool sp_display_is_full(const sp_display *display);
-void sp_display_set_full(sp_display *display, bool full);
+void sp_display_toggle_full(sp_display *display);

@@ -24,10 +24,6 @@ static bool is_enter(SDL_Keycode key) {
     return key == SDLK_RETURN || key == SDLK_KP_ENTER;
 }
 
-static void fire(sp_local_player *player) {
-    sp_local_player_fire(player, sp_local_cursor_power(&player->cursor));
-}
-
 static void step_power(sp_local_player *player, int step) {
     sp_local_cursor_choose_power(&player->cursor, sp_local_cursor_power(&player->cursor) + step);
 }
@@ -94,11 +90,12 @@ static bool on_menu_key(sp_ui *ui, SDL_Keycode key) {
 }
 
 static void on_power_key(sp_steering *steering, SDL_Scancode key) {
-    if (key >= SDL_SCANCODE_1 && key < SDL_SCANCODE_1 + SP_POWERS)
-        sp_local_player_fire(steering->players->each, (int)(key - SDL_SCANCODE_1));
-    if (key == SDL_SCANCODE_SPACE) fire(steering->players->each);
+    sp_local_player *first = steering->players->each;
+    bool numbered = key >= SDL_SCANCODE_1 && key < SDL_SCANCODE_1 + SP_POWERS;
+    if (numbered) sp_local_cursor_choose_power(&first->cursor, (int)(key - SDL_SCANCODE_1));
+    if (numbered || key == SDL_SCANCODE_SPACE) sp_local_player_fire(first);
     for (int set = 1; set < SP_MAX_PLAYERS; set++) {
-        if (key == POWER_KEYS[set][0]) fire(sp_steering_key_owner(steering, set));
+        if (key == POWER_KEYS[set][0]) sp_local_player_fire(sp_steering_key_owner(steering, set));
         if (key == POWER_KEYS[set][1]) step_power(sp_steering_key_owner(steering, set), 1);
     }
 }
@@ -143,8 +140,7 @@ static void on_room_key(const sp_input_targets *to, SDL_Keycode key) {
 static sp_navigation on_key(const sp_input_targets *to, const SDL_KeyboardEvent *event) {
     const SDL_Keysym *key = &event->keysym;
     if (key->sym == SDLK_q && key->mod & KMOD_CTRL) return SP_GO_QUIT;
-    if (key->sym == SDLK_F11 && !event->repeat)
-        sp_display_set_full(to->display, !sp_display_is_full(to->display));
+    if (key->sym == SDLK_F11 && !event->repeat) sp_display_toggle_full(to->display);
     if (to->ui->text) return on_typing_key(to, key);
     if (in_menus(to) ? on_menu_key(to->ui, key->sym)
                      : sp_timeline_key(&to->room->timeline, to->client, key->sym))
@@ -152,7 +148,7 @@ static sp_navigation on_key(const sp_input_targets *to, const SDL_KeyboardEvent 
     if (!sp_client_in_room(to->client))
         return is_enter(key->sym) ? sp_connect_screen_enter(to->connect, to->ui) : SP_STAY;
     if (event->repeat) return SP_STAY;
-    on_power_key(to->steering, key->scancode);
+    on_power_key(&to->room->steering, key->scancode);
     on_room_key(to, key->sym);
     return SP_STAY;
 }
@@ -168,14 +164,14 @@ static void on_button(const sp_input_targets *to, const SDL_ControllerButtonEven
         [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = SDLK_DOWN,
         [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = SDLK_LEFT,
         [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = SDLK_RIGHT};
-    sp_local_player *player = sp_steering_pad_owner(to->steering, event->which);
+    sp_local_player *player = sp_steering_pad_owner(&to->room->steering, event->which);
     int button = event->button;
     int step = (button == SDL_CONTROLLER_BUTTON_RIGHTSHOULDER) -
                (button == SDL_CONTROLLER_BUTTON_LEFTSHOULDER);
     if (button == SDL_CONTROLLER_BUTTON_A && in_menus(to) && !to->ui->focused)
         sp_ui_move_focus(to->ui, 0, 1);
     else if (button == SDL_CONTROLLER_BUTTON_A && !in_menus(to) && !to->client->room.replay)
-        fire(player);
+        sp_local_player_fire(player);
     else if (step)
         step_power(player, step);
     else if (button < SDL_CONTROLLER_BUTTON_MAX)
@@ -186,6 +182,7 @@ static void on_motion(const sp_input_targets *to, const SDL_MouseMotionEvent *ev
     float density = to->display->density;
     to->ui->mouse_x = ((float)event->x + 0.5F) * density;
     to->ui->mouse_y = ((float)event->y + 0.5F) * density;
+    to->ui->mouse_moved = true;
     to->ui->focused = false;
     bool drags = event->state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK) ||
                  (event->state && sp_client_team(to->client) < 0 && !to->ui->covers_mouse &&
@@ -203,7 +200,7 @@ static sp_navigation on_event(const sp_input_targets *to, const SDL_Event *event
     case SDL_MOUSEMOTION: on_motion(to, &event->motion); break;
     case SDL_CONTROLLERBUTTONDOWN: on_button(to, &event->cbutton); break;
     case SDL_CONTROLLERDEVICEADDED:
-    case SDL_CONTROLLERDEVICEREMOVED: sp_steering_plug(to->steering, &event->cdevice); break;
+    case SDL_CONTROLLERDEVICEREMOVED: sp_steering_plug(&to->room->steering, &event->cdevice); break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         if (event->button.button == SDL_BUTTON_LEFT) ui->clicked = ui->held = event->button.state;
@@ -226,7 +223,6 @@ static sp_navigation on_event(const sp_input_targets *to, const SDL_Event *event
 sp_navigation sp_input_update(const sp_input_targets *to, float seconds) {
     sp_ui *ui = to->ui;
     bool menu_was_open = to->room->panel.open;
-    bool mouse_moved = false;
     sp_navigation where = SP_STAY;
     sp_chat_update(&to->room->chat, to->client);
     for (SDL_Event event;;) {
@@ -234,21 +230,9 @@ sp_navigation sp_input_update(const sp_input_targets *to, float seconds) {
         if (where || ui->clicked || ui->pressed || to->room->panel.open != menu_was_open ||
             !SDL_PollEvent(&event))
             break;
-        mouse_moved |= event.type == SDL_MOUSEMOTION;
         where = on_event(to, &event);
     }
     if (!ui->text && SDL_IsTextInputActive()) SDL_StopTextInput();
-    sp_steering_input input = {.seconds = seconds,
-                               .width = (float)to->display->width,
-                               .height = (float)to->display->height,
-                               .edge = 3 * ui->unit,
-                               .mouse_x = ui->mouse_x,
-                               .mouse_y = ui->mouse_y,
-                               .mouse_moved = mouse_moved,
-                               .mouse_held = ui->held,
-                               .mouse_covered = ui->covers_mouse,
-                               .enabled = !in_menus(to) && !to->client->has_result,
-                               .typing = ui->text};
-    sp_steering_update(to->steering, &input);
+    sp_steering_update(&to->room->steering, seconds, !in_menus(to) && !to->client->has_result);
     return where;
 }

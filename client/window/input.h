@@ -8,7 +8,6 @@ typedef struct {
     sp_display *display;
     sp_ui *ui;
     sp_client *client;
-    sp_steering *steering;
     sp_connect_screen *connect;
     sp_room_screen *room;
 } sp_input_targets;

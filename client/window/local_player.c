@@ -115,8 +115,8 @@ bool sp_local_player_update(sp_local_player *player, sp_time now) {
     return false;
 }
 
-void sp_local_player_fire(sp_local_player *player, int power) {
-    int aura = sp_local_cursor_fire(&player->cursor, power);
+void sp_local_player_fire(sp_local_player *player) {
+    int aura = sp_local_cursor_fire(&player->cursor, sp_local_cursor_power(&player->cursor));
     if (aura) SP_SEND(player, fire, (spate_Aura)aura);
 }
 

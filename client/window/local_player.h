@@ -43,8 +43,8 @@ void sp_local_player_leave(sp_local_player *player);
  * the person has not yet been told of; the link's `close_reason` has the words. */
 bool sp_local_player_update(sp_local_player *player, sp_time now);
 
-/* Chooses the power, and throws it if it can be thrown. */
-void sp_local_player_fire(sp_local_player *player, int power);
+/* Throws the chosen power, if it can be thrown. */
+void sp_local_player_fire(sp_local_player *player);
 
 void sp_local_player_send(sp_local_player *player, const spate_ClientMessage *message);
 

@@ -5,6 +5,29 @@
 #include "client/window/standings.h"
 #include "common/text/text.h"
 
+#include <stdlib.h>
+
+/* A longer list is cut at this many items. */
+enum { MAX_LISTED = 1 << 16 };
+
+/* A part that does not follow the one before, or for which there is no memory, is ignored. */
+static void add_part(sp_paged_list *list, const void *items, size_t item_size, uint32_t count,
+                     uint32_t skip, uint32_t total) {
+    if (!skip) list->pending_count = 0;
+    if (skip != list->pending_count) return;
+    uint32_t end = skip + count;
+    if (count) {
+        char *grown = realloc(list->pending, end * item_size);
+        if (!grown) return;
+        memcpy(grown + skip * item_size, items, count * item_size);
+        list->pending = grown;
+    }
+    list->pending_count = end;
+    if (end < total && end < MAX_LISTED) return;
+    free(list->items);
+    *list = (sp_paged_list){.items = list->pending, .count = (int)end};
+}
+
 static void on_joined(sp_client *client, const spate_Joined *joined) {
     client->events |= SP_CLIENT_JOINED;
     sp_paged_list_clear(&client->roster);
@@ -54,14 +77,8 @@ static void on_chat(sp_client *client, const spate_ChatLine *line) {
 }
 
 static void on_rooms(sp_client *client, const spate_RoomList *part) {
-    sp_paged_list_add(&client->rooms, (sp_list_part){part->rooms, sizeof part->rooms[0],
-                                                     part->rooms_count, part->skip, part->total});
-}
-
-static void on_roster(sp_client *client, const spate_Roster *part) {
-    sp_paged_list_add(&client->roster,
-                      (sp_list_part){part->members, sizeof part->members[0], part->members_count,
-                                     part->skip, part->total});
+    add_part(&client->rooms, part->rooms, sizeof part->rooms[0], part->rooms_count, part->skip,
+             part->total);
 }
 
 static void on_welcome(sp_client *client, const spate_Welcome *welcome) {
@@ -75,8 +92,10 @@ static void on_welcome(sp_client *client, const spate_Welcome *welcome) {
 /* What concerns any player at this machine. */
 static void on_other_message(void *context, const spate_ServerMessage *message) {
     sp_client *client = context;
+    const spate_Roster *part = &message->kind.roster;
     if (message->which_kind == spate_ServerMessage_roster_tag)
-        on_roster(client, &message->kind.roster);
+        add_part(&client->roster, part->members, sizeof part->members[0], part->members_count,
+                 part->skip, part->total);
     if (message->which_kind == spate_ServerMessage_notice_tag)
         sp_message_log_notice(&client->log, message->kind.notice.text);
 }
@@ -107,14 +126,9 @@ static void on_message(void *context, const spate_ServerMessage *message) {
     sp_apply_message(client->scene, message, &client->players.each[0].link.view.picture);
 }
 
-static void on_warning(void *context, const char *text) {
-    sp_client *client = context;
-    sp_message_log_add(&client->log, SP_WARNING_RGB, "%s", text);
-}
-
 void sp_messages_subscribe(sp_client *client) {
     client->players.on_message = on_message;
     client->players.on_other_message = on_other_message;
-    client->players.on_warning = on_warning;
+    client->players.log = &client->log;
     client->players.context = client;
 }

@@ -30,14 +30,13 @@ static bool draw_setting(sp_ui *ui, sp_rect *space, const char *title, const cha
 }
 
 static void draw_settings(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
-    bool full = sp_display_is_full(panel->display);
     client->muted ^= draw_setting(ui, &space, "Sound", client->muted ? "off" : "on");
     if (draw_setting(ui, &space, "Effects", SP_EFFECTS_NAMES[client->effects]))
         sp_client_set_effects(client, client->effects + 1);
     if (draw_setting(ui, &space, "Detail (1 is exact)", SP_DETAIL_NAMES[client->detail]))
         sp_client_set_detail(client, client->detail + 1);
-    if (draw_setting(ui, &space, "Full screen", full ? "on" : "off"))
-        sp_display_set_full(panel->display, !full);
+    if (draw_setting(ui, &space, "Full screen", sp_display_is_full(panel->display) ? "on" : "off"))
+        sp_display_toggle_full(panel->display);
     sp_ui_top(ui, &space, 0.3F);
     int end = sp_ui_pages(ui, &space, 1.15F, SP_COUNT(KEYS), &panel->list);
     for (int i = panel->list.first_row; i < end; i++) {

@@ -1,5 +1,6 @@
 #include "client/window/players.h"
 
+#include "client/render/palette.h"
 #include "common/text/text.h"
 
 #define LISTING_GAP (2 * SP_SECOND)
@@ -57,13 +58,12 @@ static void warn_of_disconnect(const sp_players *players, int index) {
     const sp_local_player *player = &players->each[index];
     const char *cause = player->link.close_reason.text;
     bool failed = player->state == SP_LOCAL_PLAYER_FAILED;
-    char text[sizeof(sp_error) + 32] = "";
     if (index && failed)
-        sp_text_append(text, sizeof text, "Player %d is left out. %s", index + 1, cause);
+        sp_message_log_add(players->log, SP_WARNING_RGB, "Player %d is left out. %s", index + 1,
+                           cause);
     if (!index && !failed)
-        sp_text_append(text, sizeof text, "%s%s", cause,
-                       player->reconnect.lost ? " Trying again." : "");
-    if (text[0]) players->on_warning(players->context, text);
+        sp_message_log_add(players->log, SP_WARNING_RGB, "%s%s", cause,
+                           player->reconnect.lost ? " Trying again." : "");
 }
 
 /* The others follow the first into its room, one at a time, so that they sit in order. */
@@ -82,18 +82,15 @@ static void bring_others(sp_players *players) {
     }
 }
 
-static void update_player(sp_players *players, int index, sp_time now) {
-    sp_local_player *player = &players->each[index];
-    if (sp_local_player_update(player, now)) warn_of_disconnect(players, index);
-    if (players->ready && !players->was_in_room[index] && sp_local_player_team(player) >= 0)
-        SP_SEND(player, ready, true);
-    players->was_in_room[index] = sp_local_player_in_room(player);
-}
-
 bool sp_players_update(sp_players *players, sp_time now, sp_players_failure *failure) {
     sp_local_player *first = players->each;
-    for (int i = 0; i < SP_MAX_PLAYERS; i++)
-        update_player(players, i, now);
+    for (int i = 0; i < SP_MAX_PLAYERS; i++) {
+        sp_local_player *player = &players->each[i];
+        if (sp_local_player_update(player, now)) warn_of_disconnect(players, i);
+        if (players->ready && !players->was_in_room[i] && sp_local_player_team(player) >= 0)
+            SP_SEND(player, ready, true);
+        players->was_in_room[i] = sp_local_player_in_room(player);
+    }
     if (first->state == SP_LOCAL_PLAYER_FAILED) {
         give_up(players, failure);
         return false;
@@ -119,7 +116,7 @@ void sp_players_set_ready(sp_players *players, bool ready) {
 }
 
 void sp_players_set_detail(sp_players *players, spate_Detail detail) {
-    players->each[0].join.detail = detail;
+    players->detail = players->each[0].join.detail = detail;
     SP_SEND(players->each, set_detail, detail);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/window/local_player.h"
+#include "client/window/message_log.h"
 #include "client/window/options.h"
 
 /* Starts zeroed. The caller fills in the members above the line, and may read the rest. */
@@ -14,13 +15,14 @@ typedef struct {
     bool ready; /* each says so on taking a seat */
     void (*on_message)(void *context, const spate_ServerMessage *message); /* the first player's */
     void (*on_other_message)(void *context, const spate_ServerMessage *message);
-    void (*on_warning)(void *context, const char *text); /* such as a lost connection */
     void *context;
+    sp_message_log *log; /* for warnings, such as of a lost connection */
     /* ---------- */
     sp_local_player each[SP_MAX_PLAYERS];
     bool was_in_room[SP_MAX_PLAYERS];
     bool watching; /* the others stay out */
     sp_time next_listing;
+    spate_Detail detail;
 } sp_players;
 
 /* Leaves any room, and connects the first player. With `join` NULL it only asks for the list of

@@ -1,14 +1,16 @@
 #include "client/window/room_screen.h"
 
 #include "client/render/palette.h"
-#include "client/window/match_status.h"
 #include "client/window/standings.h"
+#include "common/text/text.h"
 
 #include <math.h>
 
 #define NOTICE_TIME (6 * SP_SECOND)
 
 enum { PANEL_UNITS = 28, TIMELINE_UNITS = 7 };
+
+static const char *const POWER_NAMES[SP_POWERS] = {"Slow", "Haste", "Heal", "Hurt", "Stun"};
 
 void sp_room_screen_reset(sp_room_screen *screen) {
     screen->panel = (sp_panel){screen->panel.display};
@@ -36,6 +38,125 @@ void sp_room_screen_set_margins(const sp_room_screen *screen, sp_client *client,
                                 int height) {
     sp_area margins = margins_of(screen, client, width, height);
     sp_scene_set_margins(client->scene, margins.left, margins.top, margins.right, margins.bottom);
+}
+
+/* The clock and the armies' shares, along the top. */
+static void draw_bar(sp_ui *ui, const sp_client *client) {
+    const spate_Result *result = &client->result;
+    sp_hud hud =
+        sp_standings_hud(client, result->teams, client->has_result ? result->teams_count : 0);
+    uint32_t ticks = client->frame.teams_count ? client->frame.tick : 0;
+    int seconds = sp_client_seconds_of(client, client->has_result ? result->ticks : ticks);
+    int limit = sp_max(sp_room_rule(&client->room, "time-limit", 0), 0);
+    sp_hud_draw_bar(&ui->painter, &hud, client->room.replay || !limit ? seconds : limit - seconds);
+}
+
+static void draw_army_name(sp_ui *ui, const sp_client *client, const sp_steering *steering,
+                           int team) {
+    static const char *const CONTROLS[] = {"mouse", "arrows", "WASD", "IJKL"};
+    const sp_players *players = &client->players;
+    const char *name = client->room.seats[team].name;
+    float x = sp_scene_pixel_x(client->scene, (float)client->frame.teams[team].cursor_x);
+    float y = sp_scene_pixel_y(client->scene, (float)client->frame.teams[team].cursor_y);
+    for (int i = 0; i < players->count; i++) {
+        if (sp_local_player_team(&players->each[i]) != team) continue;
+        sp_ui_tag(ui, x, y + 2.6F * ui->unit, 1.4F, SP_TEXT_RGB, "%s: %s",
+                  players->count > 1 ? name : "You",
+                  steering->pads[players->count - 1 - i] ? "gamepad" : CONTROLS[i]);
+        return;
+    }
+    sp_ui_tag(ui, x, y + 2.1F * ui->unit, 0.9F, sp_team_rgb(team), "%s", name);
+}
+
+/* Names each army, and what steers it, and counts down at (x, y). */
+static void draw_countdown(sp_ui *ui, const sp_client *client, const sp_steering *steering, float x,
+                           float y) {
+    for (int team = 0; team < client->frame.teams_count; team++)
+        draw_army_name(ui, client, steering, team);
+    if (!client->countdown) return;
+    float part = sp_limit(1 - (float)(client->now - client->countdown_changed) / SP_SECOND, 0, 1);
+    float radius = 4.5F * ui->unit;
+    sp_paint_ring(&ui->painter, x, y, 0, radius, sp_ink(SP_PANEL_RGB, 0.85F));
+    sp_paint_ring(&ui->painter, x, y, radius * (1.3F - 0.35F * part),
+                  radius * (1.33F - 0.33F * part), sp_ink(SP_TEXT_RGB, part));
+    sp_ui_text(ui, (sp_rect){x - radius, y - radius, 2 * radius, 2 * radius}, SP_ALIGN_CENTRE, 6,
+               SP_TEXT_RGB, sp_grouped(client->countdown).text);
+    if (client->frame.teams_count && client->frame.tick)
+        sp_ui_tag(ui, x, y + 7 * ui->unit, 1.2F, SP_TEXT_RGB, "Play resumes");
+}
+
+/* The one that is picked fills up as its wait runs out. */
+static void draw_power(sp_ui *ui, sp_rect chip, int power, bool picked, float charge) {
+    uint32_t rgb = sp_aura_rgb(spate_AURA_SLOW + power);
+    sp_paint_rect(&ui->painter, chip, 0.4F * ui->unit, sp_ink(SP_PANEL_RGB, 0.9F));
+    if (picked)
+        sp_paint_rect(&ui->painter, (sp_rect){chip.x, chip.y, chip.width * charge, chip.height},
+                      0.4F * ui->unit, sp_ink(rgb, charge < 1 ? 0.35F : 1));
+    if (charge < 1) rgb = SP_FAINT_RGB;
+    sp_ui_text(ui, chip, SP_ALIGN_CENTRE, 0.9F, picked && charge >= 1 ? SP_VOID_RGB : rgb,
+               POWER_NAMES[power]);
+}
+
+/* A lone player sees all five; each of several sees the one that they have picked. */
+static void draw_powers(sp_ui *ui, const sp_client *client, sp_rect line) {
+    static const char *const HINTS[] = {"1-5, click", "/, Shift", "Q, E", "U, O"};
+    float cooldown = (float)sp_room_rule(&client->room, "power-cooldown", 10) *
+                     (float)sp_client_tick_rate(client);
+    for (int i = 0; i < SP_MAX_PLAYERS; i++) {
+        int team = sp_local_player_team(&client->players.each[i]);
+        if (!sp_client_has_army(client, team)) continue;
+        int picked = sp_local_cursor_power(&client->players.each[i].cursor);
+        float charge = sp_limit(1 - (float)client->frame.teams[team].cooldown / cooldown, 0, 1);
+        sp_paint_rect(&ui->painter, sp_ui_left(ui, &line, 0.4F), ui->unit,
+                      sp_ink(sp_team_rgb(team), 1));
+        for (int power = 0; power < SP_POWERS; power++)
+            if (client->players.count == 1 || power == picked)
+                draw_power(ui, sp_ui_left(ui, &line, 3.4F), power, power == picked, charge);
+        sp_ui_left(ui, &line,
+                   sp_ui_text(ui, line, SP_ALIGN_LEFT, 0.8F, SP_TEXT_RGB, HINTS[i]) / ui->unit + 1);
+    }
+}
+
+static void draw_status(sp_ui *ui, const sp_client *client, sp_rect line) {
+    int team = sp_client_team(client);
+    bool beaten = sp_client_in_match(client) && team >= 0 && team < client->frame.teams_count &&
+                  !client->frame.teams[team].army;
+    char text[256] = "";
+    if (client->shown_field >= 0)
+        sp_text_append(text, sizeof text, "field of %s · ",
+                       client->room.seats[client->shown_field].name);
+    if (!client->room.replay && (beaten || team < 0))
+        sp_text_append(text, sizeof text, "%s · ", beaten ? "beaten, watching" : "watching");
+    if (client->muted) sp_text_append(text, sizeof text, "muted · ");
+    if (!client->shows_file)
+        sp_text_append(text, sizeof text, "ping %u ms · ",
+                       client->players.each[0].link.round_trip_ms);
+    sp_text_append(text, sizeof text, "Esc: menu");
+    line = sp_ui_right(ui, &line, sp_font_width(ui->painter.font, text, 0.8F) + 1);
+    sp_paint_rect(&ui->painter, line, 0.4F * ui->unit, sp_ink(SP_PANEL_RGB, 0.7F));
+    sp_ui_text(ui, line, SP_ALIGN_CENTRE, 0.8F, SP_FAINT_RGB, text);
+}
+
+/* Says at (x, y) that the server is lost, that play is paused, or that a bot steers. */
+static void draw_alerts(sp_ui *ui, const sp_client *client, float x, float y) {
+    int left = sp_client_seconds_left(client);
+    if (sp_client_reconnecting(client)) {
+        sp_ui_tag(ui, x, y, 1.6F, SP_WARNING_RGB, "The server is lost. Trying again…");
+    } else if (client->room.phase == spate_PHASE_PAUSED && !client->room.replay) {
+        sp_ui_tag(ui, x, y, 2.4F, SP_TEXT_RGB, "Paused");
+        if (left)
+            sp_ui_tag(ui, x, y + 3.4F * ui->unit, 1.2F, SP_TEXT_RGB, "The pause ends in %s",
+                      sp_hud_clock(left).text);
+    } else if (client->room.phase == spate_PHASE_PLAYING) {
+        for (int i = 0; i < SP_MAX_PLAYERS; i++) {
+            const sp_local_player *player = &client->players.each[i];
+            if (!sp_room_model_is_idle(&player->room)) continue;
+            sp_ui_tag(ui, x, y, 1.2F, SP_WARNING_RGB,
+                      "A bot is steering for %s. Steer to take your army back.",
+                      client->players.count > 1 ? player->link.joined.name : "you");
+            y += 2.2F * ui->unit;
+        }
+    }
 }
 
 static void draw_result(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
@@ -77,26 +198,24 @@ sp_navigation sp_room_screen_draw(sp_room_screen *screen, sp_ui *ui, sp_client *
     sp_rect panel = margins.right ? sp_ui_right(ui, &space, PANEL_UNITS - 1) : space;
     float x = space.x + space.width / 2;
     float y = space.y + space.height / 2;
-    if (client->room.phase != spate_PHASE_LOBBY) sp_match_draw_bar(ui, client);
+    if (client->room.phase != spate_PHASE_LOBBY) draw_bar(ui, client);
     if (client->room.phase == spate_PHASE_COUNTDOWN)
-        sp_match_draw_countdown(ui, client, screen->steering, x, y);
+        draw_countdown(ui, client, &screen->steering, x, y);
     if (client->room.replay)
         sp_timeline_draw(&screen->timeline, ui, client,
                          sp_ui_bottom(ui, &space, TIMELINE_UNITS - 0.7F));
     sp_rect corner = space;
     sp_rect foot = sp_ui_bottom(ui, shows_powers(client) ? &space : &corner, 1.4F);
     if (client->room.phase != spate_PHASE_LOBBY && !sp_client_reconnecting(client))
-        sp_match_draw_status(ui, client, foot);
-    if (shows_powers(client) && sp_client_in_match(client)) sp_match_draw_powers(ui, client, foot);
+        draw_status(ui, client, foot);
+    if (shows_powers(client) && sp_client_in_match(client)) draw_powers(ui, client, foot);
     sp_chat_draw(&screen->chat, ui, client,
                  (sp_rect){space.x, y, space.width, space.y + space.height - y}, margins.right);
     if (client->has_result) draw_result(&screen->panel, ui, client, space);
-    sp_match_draw_alerts(ui, client, x, y);
+    draw_alerts(ui, client, x, y);
     sp_navigation where =
         margins.right ? sp_panel_draw(&screen->panel, ui, client, panel) : SP_STAY;
     draw_notice(ui, client, space);
-    sp_local_player *first = client->players.each;
-    if (ui->clicked && !ui->covers_mouse)
-        sp_local_player_fire(first, sp_local_cursor_power(&first->cursor));
+    if (ui->clicked && !ui->covers_mouse) sp_local_player_fire(client->players.each);
     return where;
 }

@@ -1,4 +1,4 @@
-/* The screen inside a room. It lays out everything that is drawn over the scene. */
+/* The screen inside a room. It draws the match's status over the scene, and lays out the rest. */
 #pragma once
 
 #include "client/window/chat.h"
@@ -8,7 +8,7 @@
 
 /* Starts zeroed but for `steering` and the panel's `display`. */
 typedef struct {
-    const sp_steering *steering;
+    sp_steering steering;
     sp_panel panel;
     sp_chat chat;
     sp_timeline timeline;

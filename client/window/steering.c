@@ -44,33 +44,33 @@ sp_local_player *sp_steering_key_owner(sp_steering *steering, int set) {
 }
 
 /* How far to pan along one axis, from -1 to 1, for a pixel within `band` of either end. */
-static float edge_pull(float place, float side, float band) {
-    return sp_limit(1 - place / band, 0, 1) - sp_limit(1 - (side - place) / band, 0, 1);
+static float edge_pull(float place, int side, float band) {
+    return sp_limit(1 - place / band, 0, 1) - sp_limit(1 - ((float)side - place) / band, 0, 1);
 }
 
-/* The pixels that the view pans by in this turn, at full speed. */
-static float pan_step(const sp_steering_input *input) {
-    return input->width / 2 * fminf(input->seconds, MAX_STEP);
+/* The pixels that the view pans by, at full speed. */
+static float pan_step(const sp_ui *ui, float seconds) {
+    return (float)ui->painter.width / 2 * fminf(seconds, MAX_STEP);
 }
 
 /* Pans if the pixel is near the window's edge. */
-static void follow(sp_scene *scene, const sp_steering_input *input, float x, float y, float band,
-                   float max) {
-    sp_scene_pan(scene, max * edge_pull(x, input->width, band),
-                 max * edge_pull(y, input->height, band));
+static void follow(sp_steering *steering, float x, float y, float band, float max) {
+    sp_scene_pan(steering->scene, max * edge_pull(x, steering->ui->painter.width, band),
+                 max * edge_pull(y, steering->ui->painter.height, band));
 }
 
 /* Each axis runs from -1 to 1. One who has no army to steer moves the view. */
-static void push(sp_steering *steering, const sp_steering_input *input, sp_local_player *player,
-                 float across, float down) {
+static void push(sp_steering *steering, float seconds, sp_local_player *player, float across,
+                 float down) {
     if (across == 0 && down == 0) return;
     sp_scene *scene = steering->scene;
     sp_local_cursor *cursor = &player->cursor;
     const sp_local_player *first = steering->players->each;
     float scale = sp_scene_scale(scene);
-    float pixels =
-        fminf(input->seconds, MAX_STEP) *
-        sp_local_cursor_push_speed(cursor, across, down, fmaxf(input->width, input->height), scale);
+    float height = (float)steering->ui->painter.height;
+    float longer_side = fmaxf((float)steering->ui->painter.width, height);
+    float pixels = fminf(seconds, MAX_STEP) *
+                   sp_local_cursor_push_speed(cursor, across, down, longer_side, scale);
     if (!sp_room_model_steers(&player->room)) {
         if (!first->link.room.replay) sp_scene_pan(scene, -across * pixels, -down * pixels);
         return;
@@ -78,16 +78,9 @@ static void push(sp_steering *steering, const sp_steering_input *input, sp_local
     sp_local_cursor_move(cursor, across * pixels / scale, down * pixels / scale);
     steering->mouse_steers &= player != first;
     if (steering->players->count == 1)
-        follow(scene, input, sp_scene_pixel_x(scene, sp_local_cursor_x(cursor)),
-               sp_scene_pixel_y(scene, sp_local_cursor_y(cursor)), input->height / 4,
+        follow(steering, sp_scene_pixel_x(scene, sp_local_cursor_x(cursor)),
+               sp_scene_pixel_y(scene, sp_local_cursor_y(cursor)), height / 4,
                2 * pixels * hypotf(across, down));
-}
-
-static void push_by_keys(sp_steering *steering, const sp_steering_input *input, int set) {
-    const Uint8 *held = SDL_GetKeyboardState(NULL);
-    const SDL_Scancode *keys = KEY_SETS[set];
-    push(steering, input, sp_steering_key_owner(steering, set),
-         (float)(held[keys[1]] - held[keys[0]]), (float)(held[keys[3]] - held[keys[2]]));
 }
 
 static float tilt(SDL_GameController *pad, SDL_GameControllerAxis axis) {
@@ -99,47 +92,54 @@ static float cross_tilt(SDL_GameController *pad, SDL_GameControllerButton less,
     return (float)(SDL_GameControllerGetButton(pad, more) - SDL_GameControllerGetButton(pad, less));
 }
 
-static void push_by_pad(sp_steering *steering, const sp_steering_input *input, int index) {
+static void push_by_pad(sp_steering *steering, float seconds, int index) {
     SDL_GameController *pad = steering->pads[index];
-    push(steering, input, owner_of_pad(steering, index),
+    const sp_ui *ui = steering->ui;
+    push(steering, seconds, owner_of_pad(steering, index),
          tilt(pad, SDL_CONTROLLER_AXIS_LEFTX) +
              cross_tilt(pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT),
          tilt(pad, SDL_CONTROLLER_AXIS_LEFTY) +
              cross_tilt(pad, SDL_CONTROLLER_BUTTON_DPAD_UP, SDL_CONTROLLER_BUTTON_DPAD_DOWN));
-    sp_scene_pan(steering->scene, -pan_step(input) * tilt(pad, SDL_CONTROLLER_AXIS_RIGHTX),
-                 -pan_step(input) * tilt(pad, SDL_CONTROLLER_AXIS_RIGHTY));
+    sp_scene_pan(steering->scene, -pan_step(ui, seconds) * tilt(pad, SDL_CONTROLLER_AXIS_RIGHTX),
+                 -pan_step(ui, seconds) * tilt(pad, SDL_CONTROLLER_AXIS_RIGHTY));
     float zoom =
         tilt(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT) - tilt(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT);
     if (zoom != 0)
-        sp_scene_zoom(steering->scene, exp2f(2 * zoom * input->seconds), input->width / 2,
-                      input->height / 2);
+        sp_scene_zoom(steering->scene, exp2f(2 * zoom * seconds), (float)ui->painter.width / 2,
+                      (float)ui->painter.height / 2);
 }
 
 /* Returns whether the cursor is under the mouse. */
-static bool aim_by_mouse(sp_steering *steering, const sp_steering_input *input) {
+static bool aim_by_mouse(sp_steering *steering, float seconds) {
     sp_scene *scene = steering->scene;
     sp_local_cursor *cursor = &steering->players->each[0].cursor;
-    float x = input->mouse_x;
-    float y = input->mouse_y;
-    if (SDL_GetMouseFocus()) follow(scene, input, x, y, input->edge, 2 * pan_step(input));
+    const sp_ui *ui = steering->ui;
+    float x = ui->mouse_x;
+    float y = ui->mouse_y;
+    if (SDL_GetMouseFocus()) follow(steering, x, y, 3 * ui->unit, 2 * pan_step(ui, seconds));
     sp_local_cursor_aim(cursor, sp_scene_cell_x(scene, x), sp_scene_cell_y(scene, y),
-                        input->mouse_moved || input->mouse_held);
+                        ui->mouse_moved || ui->held);
     return hypotf(sp_scene_pixel_x(scene, sp_local_cursor_x(cursor)) - x,
                   sp_scene_pixel_y(scene, sp_local_cursor_y(cursor)) - y) < 2;
 }
 
-void sp_steering_update(sp_steering *steering, const sp_steering_input *input) {
+void sp_steering_update(sp_steering *steering, float seconds, bool enabled) {
+    const sp_ui *ui = steering->ui;
+    const Uint8 *held = SDL_GetKeyboardState(NULL);
     const sp_local_player *first = steering->players->each;
     /* Once the aim has been dropped, a resting mouse does not take it up again. */
     steering->mouse_steers &= sp_local_cursor_has_aim(&first->cursor);
-    steering->mouse_steers |= input->mouse_moved || (input->mouse_held && !input->mouse_covered &&
-                                                     sp_room_model_is_idle(&first->room));
-    for (int i = 0; input->enabled && i < SP_MAX_PLAYERS; i++) {
-        if (i && !input->typing) push_by_keys(steering, input, i);
-        if (steering->pads[i]) push_by_pad(steering, input, i);
+    steering->mouse_steers |=
+        ui->mouse_moved || (ui->held && !ui->covers_mouse && sp_room_model_is_idle(&first->room));
+    for (int i = 0; enabled && i < SP_MAX_PLAYERS; i++) {
+        const SDL_Scancode *keys = KEY_SETS[i];
+        if (i && !ui->text)
+            push(steering, seconds, sp_steering_key_owner(steering, i),
+                 (float)(held[keys[1]] - held[keys[0]]), (float)(held[keys[3]] - held[keys[2]]));
+        if (steering->pads[i]) push_by_pad(steering, seconds, i);
     }
-    bool by_mouse = input->enabled && steering->mouse_steers && sp_room_model_steers(&first->room);
-    SDL_ShowCursor(!(by_mouse && aim_by_mouse(steering, input) && !input->mouse_covered));
+    bool by_mouse = enabled && steering->mouse_steers && sp_room_model_steers(&first->room);
+    SDL_ShowCursor(!(by_mouse && aim_by_mouse(steering, seconds) && !ui->covers_mouse));
 
     for (int team = 0; team < SP_MAX_TEAMS; team++)
         sp_scene_release(steering->scene, team);

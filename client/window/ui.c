@@ -23,7 +23,7 @@ void sp_ui_begin(sp_ui *ui, sp_painter painter) {
 }
 
 void sp_ui_end(sp_ui *ui) {
-    ui->clicked = ui->pressed = false;
+    ui->clicked = ui->pressed = ui->mouse_moved = false;
     ui->wheel = 0;
     ui->focused &= ui->widget_count > 0;
 }

@@ -24,6 +24,7 @@ typedef struct {
     bool held;             /* the left button */
     bool clicked, pressed; /* at the mouse, and at the focus; until the next picture is done */
     int wheel;             /* its steps over a panel, likewise */
+    bool mouse_moved;      /* likewise */
     bool focused;
     float focus_x, focus_y; /* whatever lies here has the focus */
     char *text;             /* that is being typed in, or NULL */
@@ -88,6 +89,5 @@ bool sp_ui_field(sp_ui *ui, sp_rect rect, const char *text, const char *hint, bo
 void sp_ui_search(sp_ui *ui, sp_rect *space, sp_list_view *list, int count);
 bool sp_ui_search_finds(const sp_list_view *list, const char *name);
 
-/* Shows a list by pages, in rows of `height` units, from `first_row` up to the row that it returns.
- */
+/* Shows a list by pages, in rows of `height` units, from `first_row` up to the row returned. */
 int sp_ui_pages(sp_ui *ui, sp_rect *space, float height, int count, sp_list_view *list);
