@@ -1,7 +1,7 @@
 #include "client/window/chat.h"
 
 #include "client/render/palette.h"
-#include "client/window/tabs.h"
+#include "client/window/panel.h"
 
 #include <math.h>
 
@@ -57,7 +57,7 @@ void sp_chat_send(sp_chat *chat, sp_ui *ui, sp_client *client) {
 static void draw_selected(sp_chat *chat, sp_ui *ui, sp_client *client, sp_rect line) {
     sp_paint_rect(&ui->painter, line, 0.4F * ui->unit, sp_ink(SP_PANEL_RGB, 0.9F));
     bool closed = sp_ui_button(ui, sp_ui_right(ui, &line, 3.6F), SP_PLAIN, "Close");
-    sp_tab_draw_moderation(ui, client, &line, chat->selected.member);
+    sp_panel_draw_moderation(ui, client, &line, chat->selected.member);
     sp_ui_label(ui, line, SP_ALIGN_LEFT, SP_TEXT_RGB, " %s", chat->selected.name);
     if (closed) chat->selected.member = 0;
 }

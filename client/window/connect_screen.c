@@ -59,10 +59,10 @@ static sp_navigation draw_rooms(sp_connect_screen *screen, sp_ui *ui, const sp_c
     const spate_RoomInfo *rooms = client->rooms.items;
     int found = 0;
     for (int i = 0; i < client->rooms.count; i++)
-        found += sp_ui_search_finds(list, rooms[i].name);
+        found += strcasestr(rooms[i].name, list->search) != NULL;
     int end = sp_ui_pages(ui, &space, 1.9F, found, list);
     for (int i = 0, row = 0; i < client->rooms.count && row < end && !where; i++)
-        if (sp_ui_search_finds(list, rooms[i].name) && row++ >= list->first_row)
+        if (strcasestr(rooms[i].name, list->search) && row++ >= list->first_row)
             where = draw_room(screen, ui, sp_ui_top(ui, &space, 1.9F), &rooms[i]);
     return where;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "client/window/client.h"
-#include "client/window/navigation.h"
 #include "client/window/ui.h"
 
 /* Starts zeroed. `room` holds more than a server allows, so that the server can name its limit. */

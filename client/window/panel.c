@@ -2,11 +2,15 @@
 
 #include "client/render/palette.h"
 #include "client/render/text/hud.h"
-#include "client/window/tabs.h"
+#include "common/text/text.h"
 
-static const char *const TABS[] = {"Seats", "Map", "Rules", "People", "Settings"};
-static void (*const ROOM_TABS[])(sp_ui *, sp_client *, sp_list_view *, sp_rect) = {
-    sp_tab_seats, sp_tab_maps, sp_tab_rules, sp_tab_people};
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define ROW 1.9F
+
+enum { MAX_DELAY = 120, MAX_SHOWN_ALLIANCES = 8 };
 
 static const char *const KEYS[][2] = {
     {"Steer", "mouse; arrows; WASD; IJKL"},
@@ -23,8 +27,231 @@ static const char *const KEYS[][2] = {
     {"", "triggers zoom, Start is the menu"},
 };
 
+/* The host, while the room's settings may be changed; otherwise NULL. */
+static sp_local_player *configuring_host(sp_client *client) {
+    return sp_client_in_match(client) || client->room.replay ? NULL
+                                                             : sp_players_host(&client->players);
+}
+
+static void set_seat(sp_local_player *host, int team, const char *bot, uint32_t alliance) {
+    spate_ClientMessage message = {.which_kind = spate_ClientMessage_set_seat_tag,
+                                   .kind.set_seat = {.team = (uint32_t)team, .alliance = alliance}};
+    SP_TEXT_SET(message.kind.set_seat.bot, bot);
+    sp_local_player_send(host, &message);
+}
+
+/* After the last kind comes none. */
+static const char *next_bot(const spate_Welcome *welcome, const char *bot) {
+    int next = 0;
+    for (int i = 0; i < welcome->bots_count; i++)
+        if (strcmp(welcome->bots[i], bot) == 0) next = i + 1;
+    return next < welcome->bots_count ? welcome->bots[next] : "";
+}
+
+/* One at this machine who has no army goes first. */
+static sp_local_player *next_to_sit(sp_client *client) {
+    for (int i = 0; i < SP_MAX_PLAYERS; i++) {
+        sp_local_player *player = &client->players.each[i];
+        int team = player->link.team;
+        if (sp_local_player_in_room(player) &&
+            (team < 0 || (sp_client_in_match(client) && !client->frame.teams[team].army)))
+            return player;
+    }
+    return sp_client_in_match(client) ? NULL : client->players.each;
+}
+
+static void draw_occupant(sp_ui *ui, const sp_client *client, sp_rect line, int team) {
+    const spate_Seat *seat = &client->room.seats[team];
+    char notes[64] = "";
+    for (int i = 0; i < SP_MAX_PLAYERS; i++)
+        if (sp_local_player_team(&client->players.each[i]) == team)
+            snprintf(notes, sizeof notes, client->players.count > 1 ? " player %d" : " you", i + 1);
+    if (seat->member && seat->member == client->room.host)
+        sp_text_append(notes, sizeof notes, "%s host", notes[0] ? "," : "");
+    if (seat->away) sp_text_append(notes, sizeof notes, "%s away", notes[0] ? "," : "");
+    if (sp_room_model_seat_is_idle(&client->players.each[0].room, team))
+        sp_text_append(notes, sizeof notes, "%s idle", notes[0] ? "," : "");
+    if (seat->ready)
+        sp_ui_right(ui, &line,
+                    sp_ui_text(ui, line, SP_ALIGN_RIGHT, 1, 0x5cf08a, "✓ ready") / ui->unit);
+    float taken = sp_ui_text(ui, line, SP_ALIGN_LEFT, 1, seat->name[0] ? SP_TEXT_RGB : SP_FAINT_RGB,
+                             seat->name[0] ? seat->name : "Open");
+    sp_ui_left(ui, &line, taken / ui->unit - 0.3F);
+    sp_ui_text(ui, line, SP_ALIGN_LEFT, 0.85F, SP_FAINT_RGB, notes);
+}
+
+static void draw_seat(sp_ui *ui, sp_client *client, sp_rect line, int team) {
+    const spate_Seat *seat = &client->room.seats[team];
+    sp_local_player *host = configuring_host(client);
+    sp_local_player *sitter = next_to_sit(client);
+    sp_rect dot = sp_ui_left(ui, &line, 1.1F);
+    sp_paint_ring(&ui->painter, dot.x + dot.width / 2, dot.y + dot.height / 2, 0, dot.width / 2,
+                  sp_ink(sp_team_rgb(team), 1));
+    char side[24] = "Alone";
+    if (seat->alliance) snprintf(side, sizeof side, "Alliance %u", seat->alliance);
+    uint32_t sides = (uint32_t)sp_clamp(client->room.seats_count / 2, 2, MAX_SHOWN_ALLIANCES);
+    if ((host || seat->alliance) &&
+        sp_ui_button(ui, sp_ui_right(ui, &line, 5.4F), host ? SP_PLAIN : SP_DISABLED, side))
+        set_seat(host, team, seat->member ? "" : seat->bot,
+                 seat->alliance < sides ? seat->alliance + 1 : 0);
+    if (!seat->member && host &&
+        sp_ui_button(ui, sp_ui_right(ui, &line, 4.8F), SP_PLAIN,
+                     seat->bot[0] ? seat->bot : "Add bot"))
+        set_seat(host, team, next_bot(&client->welcome, seat->bot), seat->alliance);
+    if (!seat->member && sitter && !client->room.replay &&
+        sp_ui_button(ui, sp_ui_right(ui, &line, 2.8F), SP_PLAIN, "Sit"))
+        SP_SEND(sitter, take_seat, (uint32_t)team);
+    draw_occupant(ui, client, line, team);
+}
+
+static int draw_number(sp_ui *ui, sp_rect line, const char *name, bool enabled, int value) {
+    char title[32];
+    SP_TEXT_SET(title, name);
+    for (char *dash; (dash = strchr(title, '-'));)
+        *dash = ' ';
+    title[0] = (char)toupper((unsigned char)title[0]);
+    int step = sp_ui_stepper(ui, sp_ui_right(ui, &line, 11), enabled, sp_grouped(value).text);
+    sp_ui_text(ui, line, SP_ALIGN_LEFT, 1, SP_FAINT_RGB, title);
+    return step;
+}
+
+static void draw_seats(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
+    sp_local_player *host = configuring_host(client);
+    int teams = client->room.seats_count;
+    if (host) {
+        int wanted =
+            sp_clamp(teams + draw_number(ui, sp_ui_top(ui, &space, ROW), "teams", true, teams), 2,
+                     SP_MAX_TEAMS);
+        if (wanted != teams) SP_SEND(host, configure, .teams = (uint32_t)wanted);
+    }
+    int step = client->room.replay
+                   ? 0
+                   : draw_number(ui, sp_ui_top(ui, &space, ROW), "players at this machine", true,
+                                 client->players.count);
+    if (step) sp_players_set_count(&client->players, client->players.count + step);
+    sp_ui_top(ui, &space, 0.2F);
+    int end = sp_ui_pages(ui, &space, ROW, teams, &panel->list);
+    for (int team = panel->list.first_row; team < end; team++)
+        draw_seat(ui, client, sp_ui_top(ui, &space, ROW), team);
+}
+
+static void draw_maps(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
+    sp_local_player *host = configuring_host(client);
+    int count = sp_clamp((int)client->welcome.map_count, client->welcome.maps_count, 1 << 20);
+    int end = sp_ui_pages(ui, &space, ROW, count, &panel->list);
+    for (int i = panel->list.first_row; i < end; i++) {
+        uint32_t index = (uint32_t)i - client->maps.skip;
+        if (index >= client->maps.maps_count) {
+            if (!client->maps_requested && client->maps.skip != (uint32_t)panel->list.first_row)
+                SP_SEND(client->players.each, list_maps, (uint32_t)panel->list.first_row);
+            client->maps_requested = true;
+            return;
+        }
+        const spate_MapInfo *map = &client->maps.maps[index];
+        sp_rect line = sp_ui_top(ui, &space, ROW);
+        sp_button_style style = host ? SP_PLAIN : SP_DISABLED;
+        sp_ui_label(ui, sp_ui_right(ui, &line, 6.5F), SP_ALIGN_RIGHT, SP_FAINT_RGB, "%u × %u",
+                    map->width, map->height);
+        if (!sp_ui_button(ui, line, strcmp(map->name, client->room.map) == 0 ? SP_CHOSEN : style,
+                          map->title[0] ? map->title : map->name) ||
+            !host)
+            continue;
+        spate_ClientMessage message = {.which_kind = spate_ClientMessage_configure_tag};
+        SP_TEXT_SET(message.kind.configure.map, map->name);
+        sp_local_player_send(host, &message);
+    }
+}
+
+/* To a round number, by steps of 1, 5, 10, 50 and so on as it grows. */
+static int stepped(const spate_RuleInfo *rule, int value, int step) {
+    int64_t size = (int64_t)rule->most - rule->least > 1000000 ? 5000 : 1;
+    for (bool by_five = size == 1; size * (by_five ? 30 : 20) <= llabs((int64_t)value - (step < 0));
+         by_five = !by_five)
+        size *= by_five ? 5 : 2;
+    int64_t next = ((int64_t)value / size + step) * size;
+    if (next < rule->least) return rule->least;
+    return next > rule->most ? rule->most : (int)next;
+}
+
+static void draw_rules(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
+    uint32_t min = client->players.operator_token[0] ? 0 : client->room.min_spectator_delay;
+    const spate_RuleInfo delay = {"spectator-delay", min < MAX_DELAY ? (int)min : MAX_DELAY,
+                                  MAX_DELAY, 0,
+                                  "seconds by which spectators are behind the players"};
+    sp_local_player *host = configuring_host(client);
+    sp_rect help = sp_ui_bottom(ui, &space, 4.2F);
+    int end = sp_ui_pages(ui, &space, ROW, client->welcome.rules_count + 1, &panel->list);
+    for (int i = panel->list.first_row; i < end; i++) {
+        const spate_RuleInfo *rule =
+            i < client->welcome.rules_count ? &client->welcome.rules[i] : &delay;
+        int value = rule == &delay ? (int)client->room.spectator_delay
+                                   : sp_room_rule(&client->room, rule->name, rule->usual);
+        sp_rect line = sp_ui_top(ui, &space, ROW);
+        int step = draw_number(ui, line, rule->name, host, value);
+        if (sp_ui_points_at(ui, line))
+            sp_ui_paragraph(ui, help, sp_ink(SP_FAINT_RGB, 1), rule->help);
+        if (!step || stepped(rule, value, step) == value) continue;
+        spate_ClientMessage message = {
+            .which_kind = spate_ClientMessage_configure_tag,
+            .kind.configure = {.rules_count = 1, .rules[0].value = stepped(rule, value, step)}};
+        SP_TEXT_SET(message.kind.configure.rules[0].name, rule->name);
+        if (rule == &delay)
+            SP_SEND(host, set_delay, (uint32_t)stepped(rule, value, step));
+        else
+            sp_local_player_send(host, &message);
+    }
+}
+
+void sp_panel_draw_moderation(sp_ui *ui, sp_client *client, sp_rect *line, uint32_t member) {
+    sp_local_player *host = sp_players_host(&client->players);
+    sp_rect kick = sp_ui_right(ui, line, 3);
+    sp_rect mute = sp_ui_right(ui, line, 4.6F);
+    if (!host || member == host->link.joined.member) return;
+    const spate_Member *members = client->roster.items;
+    bool muted = false;
+    for (int i = 0; i < client->roster.count; i++)
+        muted |= members[i].member == member && members[i].muted;
+    if (sp_ui_button(ui, kick, SP_PLAIN, "Kick")) SP_SEND(host, kick, member);
+    if (sp_ui_button(ui, mute, SP_PLAIN, muted ? "Unmute" : "Mute"))
+        SP_SEND(host, mute, member, !muted);
+}
+
+static void draw_member(sp_ui *ui, sp_client *client, sp_rect line, sp_local_player *host,
+                        const spate_Member *member) {
+    sp_panel_draw_moderation(ui, client, &line, member->member);
+    sp_rect role = sp_ui_right(ui, &line, 5.8F);
+    if (member->member == client->room.host)
+        sp_ui_text(ui, role, SP_ALIGN_CENTRE, 1, SP_FAINT_RGB, "host");
+    else if ((member->team >= 0 || !sp_client_in_match(client) || client->room.replay) &&
+             sp_ui_button(ui, role, SP_PLAIN, "Make host"))
+        SP_SEND(host, hand_over, member->member);
+    sp_ui_right(ui, &line,
+                sp_ui_label(ui, line, SP_ALIGN_RIGHT, SP_FAINT_RGB, "%u ms", member->lag_ms) /
+                    ui->unit);
+    sp_ui_text(ui, line, SP_ALIGN_LEFT, 1,
+               member->team < 0 ? SP_FAINT_RGB : sp_team_rgb(member->team), member->name);
+}
+
+static void draw_people(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
+    sp_local_player *host = sp_players_host(&client->players);
+    if (!host) {
+        sp_ui_paragraph(ui, space, sp_ink(SP_FAINT_RGB, 1),
+                        "The room's host sees everyone here, with their lag.");
+        return;
+    }
+    sp_ui_search(ui, &space, &panel->list, client->roster.count);
+    const spate_Member *members = client->roster.items;
+    int found = 0;
+    for (int i = 0; i < client->roster.count; i++)
+        found += strcasestr(members[i].name, panel->list.search) != NULL;
+    int end = sp_ui_pages(ui, &space, ROW, found, &panel->list);
+    for (int i = 0, row = 0; row < end; i++)
+        if (strcasestr(members[i].name, panel->list.search) && row++ >= panel->list.first_row)
+            draw_member(ui, client, sp_ui_top(ui, &space, ROW), host, &members[i]);
+}
+
 static bool draw_setting(sp_ui *ui, sp_rect *space, const char *title, const char *value) {
-    sp_rect line = sp_ui_top(ui, space, 1.9F);
+    sp_rect line = sp_ui_top(ui, space, ROW);
     sp_ui_text(ui, line, SP_ALIGN_LEFT, 1, SP_FAINT_RGB, title);
     return sp_ui_button(ui, sp_ui_right(ui, &line, 6), SP_PLAIN, value);
 }
@@ -45,6 +272,15 @@ static void draw_settings(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect
         sp_ui_text(ui, line, SP_ALIGN_LEFT, 0.95F, SP_TEXT_RGB, KEYS[i][1]);
     }
 }
+
+static const struct {
+    const char *title;
+    void (*draw)(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space);
+} TABS[] = {{"Seats", draw_seats},
+            {"Map", draw_maps},
+            {"Rules", draw_rules},
+            {"People", draw_people},
+            {"Settings", draw_settings}};
 
 void sp_panel_draw_start(sp_ui *ui, sp_client *client, sp_rect line) {
     sp_local_player *host = sp_players_host(&client->players);
@@ -108,7 +344,7 @@ sp_navigation sp_panel_draw(sp_panel *panel, sp_ui *ui, sp_client *client, sp_re
     sp_rect tabs = sp_ui_top(ui, &space, 2);
     for (int tab = 0; tab < SP_COUNT(TABS); tab++) {
         if (!sp_ui_button(ui, sp_ui_share(ui, &tabs, SP_COUNT(TABS) - tab),
-                          tab == panel->tab ? SP_CHOSEN : SP_PLAIN, TABS[tab]))
+                          tab == panel->tab ? SP_CHOSEN : SP_PLAIN, TABS[tab].title))
             continue;
         panel->tab = tab;
         panel->list.first_row = 0;
@@ -122,10 +358,7 @@ sp_navigation sp_panel_draw(sp_panel *panel, sp_ui *ui, sp_client *client, sp_re
                     sp_hud_clock(sp_client_seconds_left(client)).text);
     else
         sp_ui_text(ui, hint, SP_ALIGN_CENTRE, 0.9F, SP_FAINT_RGB, advice(client));
-    if (panel->tab < SP_COUNT(ROOM_TABS))
-        ROOM_TABS[panel->tab](ui, client, &panel->list, space);
-    else
-        draw_settings(panel, ui, client, space);
+    TABS[panel->tab].draw(panel, ui, client, space);
     sp_navigation where = draw_exits(ui, client, exits);
     draw_actions(panel, ui, client, line); /* last, since the focus starts there */
     return where;

@@ -1,9 +1,9 @@
-/* The room's panel: the lobby between matches, and the menu during one. */
+/* The room's panel: the lobby between matches, and the menu during one. What only a host may
+ * change is plain text for the others. */
 #pragma once
 
 #include "client/window/client.h"
 #include "client/window/display.h"
-#include "client/window/navigation.h"
 #include "client/window/ui.h"
 
 /* Starts zeroed but for `display`. */
@@ -22,3 +22,6 @@ sp_navigation sp_panel_draw(sp_panel *panel, sp_ui *ui, sp_client *client, sp_re
 
 /* The buttons to be ready and to start, which the result has too. */
 void sp_panel_draw_start(sp_ui *ui, sp_client *client, sp_rect line);
+
+/* Cuts the host's buttons to mute and kick off the right of `line`. The chat has them too. */
+void sp_panel_draw_moderation(sp_ui *ui, sp_client *client, sp_rect *line, uint32_t member);

@@ -239,10 +239,6 @@ void sp_ui_search(sp_ui *ui, sp_rect *space, sp_list_view *list, int count) {
         sp_ui_edit(ui, search, SP_NAME_BYTES, SP_MAX_NAME_CHARACTERS);
 }
 
-bool sp_ui_search_finds(const sp_list_view *list, const char *name) {
-    return strcasestr(name, list->search);
-}
-
 static int rows_in(const sp_ui *ui, sp_rect space, float height) {
     return sp_max((int)((space.height / ui->unit + GAP) / (height + GAP)), 1);
 }

@@ -10,6 +10,18 @@ enum { SP_UI_MAX_WIDGETS = 256 };
 
 typedef enum { SP_PLAIN, SP_CHOSEN, SP_DISABLED } sp_button_style;
 
+/* Where the user asks to go. Screens and input return it, and the app acts on it. */
+typedef enum {
+    SP_STAY,
+    SP_GO_BROWSE, /* to the list of rooms */
+    SP_GO_PLAY,
+    SP_GO_WATCH,
+    SP_GO_CREATE,
+    SP_GO_CREATE_UNLISTED,
+    SP_GO_PLAY_ALONE, /* on a server of the window's own */
+    SP_GO_QUIT,
+} sp_navigation;
+
 /* What a list keeps between pictures. Starts zeroed. */
 typedef struct {
     int first_row;
@@ -87,7 +99,6 @@ bool sp_ui_field(sp_ui *ui, sp_rect rect, const char *text, const char *hint, bo
 /* Cuts a field off the top of `space`, in which a search can be typed. It is left out while it is
  * empty and the list of `count` names is short. */
 void sp_ui_search(sp_ui *ui, sp_rect *space, sp_list_view *list, int count);
-bool sp_ui_search_finds(const sp_list_view *list, const char *name);
 
 /* Shows a list by pages, in rows of `height` units, from `first_row` up to the row returned. */
 int sp_ui_pages(sp_ui *ui, sp_rect *space, float height, int count, sp_list_view *list);
