@@ -5,8 +5,7 @@ import { compileRaw } from "pbf/compile";
 import { resolve } from "pbf/resolve";
 
 const [source, stem] = process.argv.slice(2) as [string, string];
-writeFileSync(`${stem}.js`, compileRaw(resolve(source) as Parameters<typeof compileRaw>[0]));
-writeFileSync(
-  `${stem}.d.ts`,
-  compileRaw(resolve(source) as Parameters<typeof compileRaw>[0], { dts: true }),
-);
+const compile = (dts: boolean): string =>
+  compileRaw(resolve(source) as Parameters<typeof compileRaw>[0], { dts });
+writeFileSync(`${stem}.js`, compile(false));
+writeFileSync(`${stem}.d.ts`, compile(true));

@@ -44,10 +44,8 @@ export class Broadcast implements Source {
     this.cache = new SegmentCache(path);
     this.play(1000 * startSeconds).catch((error: unknown) => {
       const text = `The broadcast cannot be played: ${(error as Error).message}`;
-      [game.waiting, game.closeReason] = [
-        "",
-        { state: "lost", reason: Reason.REASON_UNKNOWN, text },
-      ];
+      game.waiting = "";
+      game.closeReason = { state: "lost", reason: Reason.REASON_UNKNOWN, text };
       game.changed.raise();
     });
   }
@@ -58,10 +56,6 @@ export class Broadcast implements Source {
     if (set_speed?.speed) this.speed = set_speed.speed;
     if (this.game.playback) this.publish();
     this.game.changed.raise();
-  }
-
-  steer(): void {
-    // A broadcast has no seats.
   }
 
   close(): void {

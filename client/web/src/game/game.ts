@@ -31,7 +31,8 @@ const NOTICE_MS = 6000;
 /** Where a game's messages come from, and its requests go. */
 export interface Source {
   send(request: Request): void;
-  steer(x: number, y: number): void;
+  /** A broadcast has no seats, and lacks this. */
+  steer?(x: number, y: number): void;
   close(): void;
 }
 
@@ -89,7 +90,7 @@ export class Game {
     readonly scene: Scene,
     readonly audio: AudioPlayer,
   ) {
-    this.c = scene.module.c;
+    this.c = scene.c;
     this.model = new RoomModel(scene.module);
   }
 
@@ -173,18 +174,17 @@ export class Game {
   take(message: ServerMessage, quietly = false): void {
     const { scene, steers } = this;
     const changes = this.model.take(message, this.operator);
+    scene.take(message);
     if (message.frame) this.takeFrame(message.frame, steers);
     else if (message.room) this.takeRoom(message.room, changes);
     else if (message.ping) this.ping = message.ping.round_trip_ms;
-    else if (message.leaves) scene.setLeaves(message.leaves);
     else if (message.field) {
       if (message.field.team === this.fieldTeam) scene.setField(message.field);
-    } else if (message.effects) scene.setEffects(message.effects.set);
-    else {
+    } else if (!message.leaves && !message.effects) {
       this.takeEvent(message, quietly);
       this.changed.raise();
     }
-    const sounds = scene.takeSounds();
+    const sounds = this.c.sp_scene_take_sounds(scene.at);
     if (!quietly) this.audio.playAll(sounds);
     this.scheduleStats();
   }
@@ -202,14 +202,8 @@ export class Game {
     if (welcome) [this.welcome, this.maps] = [welcome, welcome.maps];
     if (map_list) this.maps = [...this.maps.slice(0, map_list.skip), ...map_list.maps];
     if (joined) this.joined = joined;
-    if (map) {
-      this.scene.setMap(map);
-      [this.map, this.frame] = [map, undefined];
-    }
-    if (result) {
-      this.result = result;
-      this.scene.setWinners(result.winners);
-    }
+    if (map) [this.map, this.frame] = [map, undefined];
+    if (result) this.result = result;
     if (message.timeline) this.timeline = message.timeline;
     if (roster) this.roster = this.rosterParts.add(roster.members, roster) ?? this.roster;
     if (chat_line && !quietly) {
@@ -227,10 +221,9 @@ export class Game {
 
   private takeRoom(room: Room, changes: number): void {
     this.room = room;
-    this.scene.setAlliances(room.seats);
     if (room.phase !== Phase.PHASE_RESULT) this.result = undefined;
     if (changes & Change.MatchCleared) {
-      this.scene.clearMatch();
+      this.c.sp_scene_clear_match(this.scene.at);
       this.frame = undefined;
     }
     if (changes & Change.PlayStarted) this.audio.play("start");
@@ -240,10 +233,9 @@ export class Game {
 
   private takeFrame(frame: Frame, steered: boolean): void {
     const before = this.frame;
-    this.scene.showFrame(frame);
     this.frame = frame;
-    this.scene.setTickRate((this.tickRate * this.speed) / 100);
-    this.audio.setBattle(this.scene.battle);
+    this.c.sp_scene_set_tick_rate(this.scene.at, (this.tickRate * this.speed) / 100);
+    this.audio.setBattle(this.c.sp_scene_battle(this.scene.at));
     if (!before || steered !== this.steers) this.changed.raise();
   }
 

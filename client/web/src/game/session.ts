@@ -112,11 +112,8 @@ export class Session implements Source {
       this.join = { recording: this.join.recording };
       return this.connect();
     }
-    const action = c.sp_reconnect_on_close(
-      reconnect,
-      state === "lost" ? CLOSE_LOST : reason,
-      now(),
-    );
+    const cause = state === "lost" ? CLOSE_LOST : reason;
+    const action = c.sp_reconnect_on_close(reconnect, cause, now());
     if (action === Action.Watch) {
       game.tell(text);
       this.connect();

@@ -22,7 +22,7 @@ function store(area: Area, key: string, value: object | undefined): void {
   }
 }
 
-interface Settings {
+export interface Settings {
   /** Undefined until one has been asked for. */
   name?: string;
   muted: boolean;

@@ -38,8 +38,7 @@ export class Commands {
   }
 
   togglePause(): void {
-    const { game } = this;
-    const { atEnd } = this;
+    const { game, atEnd } = this;
     if (!this.controlsPlayback || !(game.inMatch || game.isPlayback)) return;
     if (atEnd) this.seek(0);
     this.source.send({ pause: { paused: !atEnd && !game.paused } });

@@ -29,7 +29,7 @@ export class CursorController {
     readonly source: Source,
     readonly view: View,
   ) {
-    this.c = game.scene.module.c;
+    this.c = game.scene.c;
     this.at = game.model.cursor;
   }
 
@@ -91,10 +91,10 @@ export class CursorController {
     else this.aimAt(this.pointer ? this.view.cellAt(this.pointer) : before, this.holding);
     const { aim } = this;
     const aimedTeam = aim ? team : NO_TEAM;
-    if (aimedTeam !== this.aimedTeam) scene.release(this.aimedTeam);
+    if (aimedTeam !== this.aimedTeam) this.c.sp_scene_release(scene.at, this.aimedTeam);
     this.aimedTeam = aimedTeam;
     if (!aim) return;
-    scene.aim(team, aim);
+    this.c.sp_scene_aim(scene.at, team, aim.x, aim.y);
     this.view.follow(aim, seconds);
   }
 
@@ -106,6 +106,6 @@ export class CursorController {
   private sendInput(): void {
     const { aim } = this;
     if (aim && this.c.sp_local_cursor_take_input(this.at, now()))
-      this.source.steer(Math.floor(aim.x), Math.floor(aim.y));
+      this.source.steer?.(Math.floor(aim.x), Math.floor(aim.y));
   }
 }

@@ -34,7 +34,7 @@ export function pollGamepads(
     [Button.Back, () => commands.panels.toggleMenu()],
     [Button.Start, () => commands.confirm()],
   ]);
-  const { c } = cursor.game.scene.module;
+  const { c } = cursor.game.scene;
   let wereDown = new Set<Button>();
 
   return (seconds) => {

@@ -11,16 +11,11 @@ import { effectsLevel, settings, settingsChanged } from "../game/storage";
 const MAX_STEP = 0.1; // seconds; after a hidden spell, nothing leaps
 const PAINT_BUDGET_MS = 12;
 
-export interface LabelStyle {
-  teamColour: (team: number) => string;
-  labelSize: () => number;
-}
-
 /** Returns what stops it. */
 export function runLoop(
   cursor: CursorController,
   commands: Commands,
-  style: LabelStyle,
+  labelSize: () => number,
 ): () => void {
   const { game, view } = cursor;
   const stop = new AbortController();
@@ -40,7 +35,7 @@ export function runLoop(
       const own = team === game.team;
       if (!army || !game.inMatch || (own ? !counting : !settings.labels)) return [];
       const text = own ? "You" : game.nameOf(team);
-      return { cell: game.scene.cursorOf(team), text, colour: style.teamColour(team) };
+      return { cell: game.scene.cursorOf(team), text, colour: game.scene.module.teamColour(team) };
     });
   };
 
@@ -58,7 +53,7 @@ export function runLoop(
     cursor.push(heldDirection(), seconds);
     cursor.advance(seconds);
     game.scene.advance(seconds);
-    view.draw(labels(), style.labelSize());
+    view.draw(labels(), labelSize());
     // On a slow machine, messages and input would otherwise queue up behind the painting.
     const finished = performance.now();
     restUntil = finished + Math.min(finished - started - PAINT_BUDGET_MS, 1000 * MAX_STEP);

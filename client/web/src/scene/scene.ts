@@ -1,5 +1,5 @@
-// One scene: the server's messages in, pixels out. Bad maps and frames throw.
-import type { Field, Frame, GroundEffect, Leaves, Map as GameMap, Seat } from "protocol";
+// One scene: the server's messages in, pixels out. Bad maps and frames throw. view.ts places it.
+import type { Field, Frame, GroundEffect, Map as GameMap, ServerMessage } from "protocol";
 import type { Module, Pointer } from "./module";
 
 export interface Point {
@@ -11,8 +11,8 @@ export const EFFECTS_LEVELS = ["off", "low", "full"] as const;
 export type EffectsLevel = (typeof EFFECTS_LEVELS)[number];
 
 export class Scene {
-  private readonly c;
-  private readonly at: Pointer;
+  readonly c;
+  readonly at: Pointer;
   private width = 0;
   private height = 0;
 
@@ -23,6 +23,18 @@ export class Scene {
 
   destroy(): void {
     this.c.sp_scene_destroy(this.at);
+  }
+
+  /** Effects that cannot be read leave the match playable, without them. */
+  take({ map, frame, room, result, effects, leaves }: ServerMessage): void {
+    const { c, at, module } = this;
+    if (map) this.setMap(map);
+    if (frame) this.showFrame(frame);
+    room?.seats.forEach(({ alliance }, team) => c.sp_scene_set_alliance(at, team, alliance));
+    const winners = result?.winners.reduce((bits, team) => bits | (1 << team), 0);
+    if (winners !== undefined) c.sp_scene_set_result(at, winners);
+    if (effects) module.withCopy(effects.set, (...set) => c.sp_scene_set_effects(at, ...set));
+    if (leaves) module.withCopy(leaves.leaves, (...bytes) => c.sp_scene_set_leaves(at, ...bytes));
   }
 
   setMap(map: GameMap): void {
@@ -40,31 +52,8 @@ export class Scene {
     for (const ground of map.ground_effects) this.addGround(ground);
   }
 
-  /** A set that cannot be read leaves the match playable, without effects. */
-  setEffects(set: Uint8Array | undefined): void {
-    this.module.withCopy(set, (...bytes) => this.c.sp_scene_set_effects(this.at, ...bytes));
-  }
-
   setEffectsLevel(level: EffectsLevel): void {
     this.c.sp_scene_set_effects_level(this.at, EFFECTS_LEVELS.indexOf(level));
-  }
-
-  setAlliances(seats: Seat[]): void {
-    seats.forEach(({ alliance }, team) => this.c.sp_scene_set_alliance(this.at, team, alliance));
-  }
-
-  /** Those called for since the last time: bit i is `sp_sound` i. */
-  takeSounds(): number {
-    return this.c.sp_scene_take_sounds(this.at);
-  }
-
-  /** How loud the fighting is, from 0 to 1. */
-  get battle(): number {
-    return this.c.sp_scene_battle(this.at);
-  }
-
-  setTickRate(tickRate: number): void {
-    this.c.sp_scene_set_tick_rate(this.at, tickRate);
   }
 
   /** From now on, frames that come to a spectator all at once are shown at the match's pace. */
@@ -99,19 +88,6 @@ export class Scene {
     );
   }
 
-  setWinners(teams: number[]): void {
-    const winners = teams.reduce((bits, team) => bits | (1 << team), 0);
-    this.c.sp_scene_set_result(this.at, winners);
-  }
-
-  clearMatch(): void {
-    this.c.sp_scene_clear_match(this.at);
-  }
-
-  setLeaves({ leaves }: Leaves): void {
-    this.module.withCopy(leaves, (...bytes) => this.c.sp_scene_set_leaves(this.at, ...bytes));
-  }
-
   setField({ team, ways }: Field): void {
     this.module.withCopy(ways, (...bytes) => this.c.sp_scene_set_field(this.at, team, ...bytes));
   }
@@ -120,51 +96,16 @@ export class Scene {
     this.c.sp_scene_hide_field(this.at);
   }
 
-  aim(team: number, cell: Point): void {
-    this.c.sp_scene_aim(this.at, team, cell.x, cell.y);
-  }
-
-  release(team: number): void {
-    this.c.sp_scene_release(this.at, team);
-  }
-
   /** The cell at which a team's cursor is drawn. */
   cursorOf(team: number): Point {
-    return {
-      x: this.c.sp_scene_cursor_x(this.at, team),
-      y: this.c.sp_scene_cursor_y(this.at, team),
-    };
+    const { c, at } = this;
+    return { x: c.sp_scene_cursor_x(at, team), y: c.sp_scene_cursor_y(at, team) };
   }
 
   setViewport(width: number, height: number): void {
     if (width === this.width && height === this.height) return;
     if (this.c.sp_scene_set_viewport(this.at, width, height))
       [this.width, this.height] = [width, height];
-  }
-
-  setMargins(left: number, top: number, right: number, bottom: number): void {
-    this.c.sp_scene_set_margins(this.at, left, top, right, bottom);
-  }
-
-  zoom(factor: number, about: Point): void {
-    this.c.sp_scene_zoom(this.at, factor, about.x, about.y);
-  }
-
-  pan(by: Point): void {
-    this.c.sp_scene_pan(this.at, by.x, by.y);
-  }
-
-  /** Pixels to a cell. */
-  get scale(): number {
-    return this.c.sp_scene_scale(this.at);
-  }
-
-  cellAt({ x, y }: Point): Point {
-    return { x: this.c.sp_scene_cell_x(this.at, x), y: this.c.sp_scene_cell_y(this.at, y) };
-  }
-
-  pixelOf({ x, y }: Point): Point {
-    return { x: this.c.sp_scene_pixel_x(this.at, x), y: this.c.sp_scene_pixel_y(this.at, y) };
   }
 
   advance(seconds: number): void {

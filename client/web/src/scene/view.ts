@@ -27,6 +27,8 @@ export class View {
   private density = 1;
   private coarseness = 1;
   private drawTimes: number[] = [];
+  private readonly c;
+  private readonly at;
 
   constructor(
     readonly canvas: HTMLCanvasElement,
@@ -35,6 +37,8 @@ export class View {
     const context = canvas.getContext("2d", { alpha: false });
     if (!context) throw new Error("this browser cannot draw on a canvas.");
     this.context = context;
+    this.c = scene.c;
+    this.at = scene.at;
   }
 
   get centre(): Point {
@@ -43,34 +47,38 @@ export class View {
 
   /** Pixels to a cell. */
   get scale(): number {
-    return this.scene.scale / this.density;
+    return this.c.sp_scene_scale(this.at) / this.density;
   }
 
   cellAt(place: Point): Point {
-    return this.scene.cellAt(this.toCanvas(place));
+    const { x, y } = this.toCanvas(place);
+    return { x: this.c.sp_scene_cell_x(this.at, x), y: this.c.sp_scene_cell_y(this.at, y) };
   }
 
   /** A move on the page, as a move on the map. */
   cellsIn(move: Point): Point {
     const { x, y } = this.moveToCanvas(move);
-    return { x: x / this.scene.scale, y: y / this.scene.scale };
+    const scale = this.c.sp_scene_scale(this.at);
+    return { x: x / scale, y: y / scale };
   }
 
   zoom(factor: number, about = this.centre): void {
-    this.scene.zoom(factor, this.toCanvas(about));
+    const { x, y } = this.toCanvas(about);
+    this.c.sp_scene_zoom(this.at, factor, x, y);
   }
 
   pan(move: Point): void {
-    this.scene.pan(this.moveToCanvas(move));
+    const { x, y } = this.moveToCanvas(move);
+    this.c.sp_scene_pan(this.at, x, y);
   }
 
   /** Pans, for so many seconds, as fast as a cell is near the edge of the screen. */
   follow(cell: Point, seconds: number): void {
-    const pixel = this.scene.pixelOf(cell);
+    const pixel = this.pixelOf(cell);
     const push = (at: number, size: number): number =>
       (Math.min(Math.max(at, 0.15 * size), 0.85 * size) - at) * Math.min(1, 6 * seconds);
     const by = { x: push(pixel.x, this.canvas.width), y: push(pixel.y, this.canvas.height) };
-    if (by.x || by.y) this.scene.pan(by);
+    if (by.x || by.y) this.c.sp_scene_pan(this.at, by.x, by.y);
   }
 
   /** Follows the page's size. Given the map's, it may turn the canvas. */
@@ -96,8 +104,8 @@ export class View {
       [canvas.width, canvas.height] = [across, down];
     this.scene.setViewport(across, down);
     const [top, bottom] = [pixels(margins.top), pixels(margins.bottom)];
-    if (this.turned) this.scene.setMargins(top, 0, bottom, 0);
-    else this.scene.setMargins(0, top, 0, bottom);
+    if (this.turned) this.c.sp_scene_set_margins(this.at, top, 0, bottom, 0);
+    else this.c.sp_scene_set_margins(this.at, 0, top, 0, bottom);
   }
 
   draw(labels: Label[], labelSize: number): void {
@@ -124,8 +132,12 @@ export class View {
     return this.moveToCanvas({ x: this.turned ? x - this.size.width : x, y });
   }
 
+  private pixelOf({ x, y }: Point): Point {
+    return { x: this.c.sp_scene_pixel_x(this.at, x), y: this.c.sp_scene_pixel_y(this.at, y) };
+  }
+
   private placeOf(cell: Point): Point {
-    const pixel = this.scene.pixelOf(cell);
+    const pixel = this.pixelOf(cell);
     const [x, y] = [pixel.x / this.density, pixel.y / this.density];
     return this.turned ? { x: this.size.width - y, y: x } : { x, y };
   }

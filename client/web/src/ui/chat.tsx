@@ -40,7 +40,7 @@ export function Chat({ floating }: { floating?: Floating }): JSX.Element {
     !notice && performance.now() - heard < FLOATING_MS;
   const lines = floating && !open ? game.chat.filter(floats).slice(-FLOATING_LINES) : game.chat;
   return (
-    <div class={floating ? `chat floating ${open ? "open" : "shut"}` : "chat"}>
+    <div class={floating ? `stack chat floating ${open ? "open" : "shut"}` : "stack chat"}>
       <ol ref={log} role="log" aria-label="Chat" onScroll={noteScroll}>
         {lines.map((line) => (
           <Line key={line.id} line={line} onChoose={moderates ? setChosen : undefined} />

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Reason } from "protocol";
 import { changeSettings, settings } from "../game/storage";
 import type { CloseReason } from "../link/link";
-import { CheckedInput, checkPassword, NameField } from "./fields";
+import { checkPassword, Field, NameField } from "./fields";
 import { submits } from "./parts";
 import { exported, linkTo, readRoute, type Route } from "./route";
 
@@ -65,15 +65,13 @@ export function Disconnected(
           {closeReason.text}
         </p>
         {locked && (
-          <label class="field">
-            Password
-            <CheckedInput
-              name="password"
-              type="password"
-              check={checkPassword}
-              inputRef={passwordField}
-            />
-          </label>
+          <Field
+            label="Password"
+            name="password"
+            type="password"
+            check={checkPassword}
+            inputRef={passwordField}
+          />
         )}
         <div class="row actions">
           {!hopeless.includes(closeReason.reason) && (

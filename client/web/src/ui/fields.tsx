@@ -1,5 +1,5 @@
-// Fields for text. Text that is too long is never cut: the field says so, and its form is not sent.
-import type { InputHTMLAttributes, JSX, RefObject } from "preact";
+// Fields and choices. Text that is too long is never cut: its field says so, and no form is sent.
+import type { InputHTMLAttributes, JSX, RefObject, TargetedEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { changeSettings, settings } from "../game/storage";
 
@@ -66,6 +66,15 @@ export function CheckedInput({ check, text, onText, inputRef, ...rest }: Props):
   );
 }
 
+export function Field({ label, ...rest }: Props & { label: string }): JSX.Element {
+  return (
+    <label class="field">
+      {label}
+      <CheckedInput {...rest} />
+    </label>
+  );
+}
+
 export function NameField(): JSX.Element {
   const [text, setText] = useState(settings.name ?? "");
   const change = (typed: string): void => {
@@ -73,15 +82,38 @@ export function NameField(): JSX.Element {
     changeSettings({ name: plain(typed) });
   };
   return (
-    <label class="field">
-      Your name
-      <CheckedInput
-        check={checkName}
-        text={text}
-        onText={change}
-        placeholder="Guest"
-        autocomplete="nickname"
-      />
-    </label>
+    <Field
+      label="Your name"
+      check={checkName}
+      text={text}
+      onText={change}
+      placeholder="Guest"
+      autocomplete="nickname"
+    />
+  );
+}
+
+/** It shows the value given, so a choice that is refused goes back by itself. */
+export function Choice<T extends string | number>(props: {
+  label: string;
+  value: T;
+  class?: string;
+  disabled?: boolean;
+  options: [T, string][];
+  onChoose: (value: T) => void;
+}): JSX.Element {
+  const { label, value, disabled, class: size = "small" } = props;
+  const choose = ({ currentTarget }: TargetedEvent<HTMLSelectElement>): void => {
+    const chosen = props.options[currentTarget.selectedIndex];
+    if (chosen) props.onChoose(chosen[0]);
+  };
+  return (
+    <select class={size} aria-label={label} value={value} disabled={disabled} onChange={choose}>
+      {props.options.map(([option, words]) => (
+        <option key={option} value={option}>
+          {words}
+        </option>
+      ))}
+    </select>
   );
 }

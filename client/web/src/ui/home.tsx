@@ -4,10 +4,18 @@ import { useEffect, useState } from "preact/hooks";
 import { Phase, type RecordingInfo, type RoomInfo } from "protocol";
 import { Directory } from "../game/directory";
 import { changeSettings, operator, settings } from "../game/storage";
-import { CheckedInput, checkName, checkPassword, checkToken, NameField, plain } from "./fields";
+import {
+  CheckedInput,
+  checkName,
+  checkPassword,
+  checkToken,
+  Field,
+  NameField,
+  plain,
+} from "./fields";
 import { Icon } from "./icons";
 import { LongList } from "./long_list";
-import { clockText, count, Dialog, submits, Thumbnail, useSignal } from "./parts";
+import { clockText, count, Dialog, DownloadLink, submits, Thumbnail, useSignal } from "./parts";
 import { linkTo, type Route } from "./route";
 
 const RECORDINGS_A_PAGE = 32;
@@ -34,7 +42,7 @@ export function Home({ go }: { go: (route: Route) => void }): JSX.Element {
 
   const play = (): void => go({ join: { create: true, unlisted: true, play: true }, start: true });
   return (
-    <main class="home flood">
+    <main class="stack home flood">
       <header>
         <h1>Spate</h1>
         <p>Your army flows to your cursor. Surround the others, and they become yours.</p>
@@ -131,7 +139,6 @@ function RecordingRow({ recording }: { recording: RecordingInfo }): JSX.Element 
     clockText(recording.seconds),
     recording.room,
   ];
-  const download = `Download (${recording.kilobytes.toLocaleString()} KB)`;
   return (
     <li>
       <Thumbnail map={recording.map} />
@@ -139,15 +146,7 @@ function RecordingRow({ recording }: { recording: RecordingInfo }): JSX.Element 
         <b>{names.join(", ") + others || name}</b>
         <small>{facts.filter(Boolean).join(" · ")}</small>
       </div>
-      <a
-        class="button icon"
-        href={`recordings/${encodeURIComponent(name)}`}
-        download={name}
-        title={download}
-        aria-label={download}
-      >
-        <Icon name="download" />
-      </a>
+      <DownloadLink name={name} label={`Download (${recording.kilobytes.toLocaleString()} KB)`} />
       <a class="button" href={linkTo({ recording: name })}>
         Watch
       </a>
@@ -157,37 +156,29 @@ function RecordingRow({ recording }: { recording: RecordingInfo }): JSX.Element 
 
 function NewRoom(props: { go: (route: Route) => void; onClose: () => void }): JSX.Element {
   const create = submits((field) => {
-    const [room, password, unlisted] = [
-      plain(field("room")),
-      field("password"),
-      !!field("unlisted"),
-    ];
-    props.go({ join: { create: true, play: true, room, password, unlisted } });
+    const room = { room: plain(field("room")), password: field("password") };
+    props.go({ join: { ...room, create: true, play: true, unlisted: !!field("unlisted") } });
   });
   return (
     <Dialog title="New room" class="narrow" onClose={props.onClose}>
       <form class="stack" onSubmit={create}>
-        <label class="field">
-          Room's name
-          <CheckedInput
-            name="room"
-            check={checkName}
-            placeholder="Made up, if left empty"
-            autocomplete="off"
-            autofocus
-          />
-        </label>
-        <label class="field">
-          Password
-          <CheckedInput
-            name="password"
-            type="password"
-            check={checkPassword}
-            placeholder="None"
-            autocomplete="new-password"
-          />
-        </label>
-        <label class="check">
+        <Field
+          label="Room's name"
+          name="room"
+          check={checkName}
+          placeholder="Made up, if left empty"
+          autocomplete="off"
+          autofocus
+        />
+        <Field
+          label="Password"
+          name="password"
+          type="password"
+          check={checkPassword}
+          placeholder="None"
+          autocomplete="new-password"
+        />
+        <label class="row">
           <input name="unlisted" type="checkbox" />
           Unlisted: only those with the link can find it
         </label>
@@ -199,6 +190,7 @@ function NewRoom(props: { go: (route: Route) => void; onClose: () => void }): JS
 
 function Footer({ directory }: { directory: Directory }): JSX.Element {
   const { welcome, tokenError } = directory;
+  const signIn = submits((field) => directory.signIn(field("token").trim()));
   return (
     <footer>
       {operator.token && welcome ? (
@@ -209,10 +201,7 @@ function Footer({ directory }: { directory: Directory }): JSX.Element {
       ) : (
         <details>
           <summary>Operator</summary>
-          <form
-            class="row checked"
-            onSubmit={submits((field) => directory.signIn(field("token").trim()))}
-          >
+          <form class="row checked" onSubmit={signIn}>
             <CheckedInput
               name="token"
               type="password"

@@ -23,25 +23,24 @@ function Shares(): JSX.Element {
   const { game, module } = useRoom();
   const side = (team: number): number => game.room?.seats[team]?.alliance ?? 0;
   const living = armies(game).filter(({ army }) => army);
+  living.sort((a, b) => side(a.team) - side(b.team));
   return (
     <ol class="shares" aria-label="Shares of all particles">
-      {living
-        .sort((a, b) => side(a.team) - side(b.team))
-        .map(({ team, army, share }) => (
-          <li
-            key={team}
-            class={team === game.ownTeam ? "own" : ""}
-            title={`${game.nameOf(team)}: ${share}`}
-            style={{
-              flexGrow: army,
-              background: module.teamColour(team),
-              color: module.textColourOn(team),
-            }}
-          >
-            <bdi>{game.nameOf(team)}</bdi>
-            <b>{share}</b>
-          </li>
-        ))}
+      {living.map(({ team, army, share }) => (
+        <li
+          key={team}
+          class={team === game.ownTeam ? "own" : ""}
+          title={`${game.nameOf(team)}: ${share}`}
+          style={{
+            flexGrow: army,
+            background: module.teamColour(team),
+            color: module.textColourOn(team),
+          }}
+        >
+          <bdi class="name">{game.nameOf(team)}</bdi>
+          <b>{share}</b>
+        </li>
+      ))}
     </ol>
   );
 }
@@ -62,24 +61,30 @@ function Clock(): JSX.Element {
   );
 }
 
+export function Ping({ ms, title }: { ms: number; title: string }): JSX.Element {
+  return (
+    <small class={ms > SLOW_PING_MS ? "ping hurry" : "ping"} title={title}>
+      {ms} ms
+    </small>
+  );
+}
+
+export function ProjectorButton(): JSX.Element {
+  const { toggleProjector } = useRoom().commands.panels;
+  return <IconButton icon="projector" label="Projector view (V)" onClick={toggleProjector} />;
+}
+
 export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element {
   const { game, commands } = useRoom();
   const { ping, fieldTeam } = game;
   useSignal(game.statsChanged);
   return (
-    <div class="bar">
+    <div class="row bar">
       <IconButton icon="menu" label="Room (Esc)" onClick={commands.panels.toggleMenu} />
       <Clock />
       <Shares />
-      <div class="tools">
-        {ping !== undefined && (
-          <small
-            class={ping > SLOW_PING_MS ? "ping hurry" : "ping"}
-            title="Round trip to the server"
-          >
-            {ping} ms
-          </small>
-        )}
+      <div class="row tools">
+        {ping !== undefined && <Ping ms={ping} title="Round trip to the server" />}
         {!game.playback && (
           <IconButton icon="chat" label="Chat (Enter)" onClick={commands.panels.openChat} />
         )}
@@ -108,18 +113,17 @@ export function Scoreboard(): JSX.Element {
   useSignal(game.statsChanged);
   const leaders = armies(game)
     .sort((a, b) => b.army - a.army)
-    .slice(0, MAX_PROJECTED_TEAMS);
+    .slice(0, MAX_PROJECTED_TEAMS)
+    .sort((a, b) => a.team - b.team);
   return (
-    <div class="scoreboard">
-      <ol>
-        {leaders
-          .sort((a, b) => a.team - b.team)
-          .map(({ team, army, share }) => (
-            <li key={team} class={army ? "" : "beaten"} style={{ color: module.teamColour(team) }}>
-              <bdi>{game.nameOf(team)}</bdi>
-              <b>{share}</b>
-            </li>
-          ))}
+    <div class="row scoreboard">
+      <ol class="leaders">
+        {leaders.map(({ team, army, share }) => (
+          <li key={team} class={army ? "" : "beaten"} style={{ color: module.teamColour(team) }}>
+            <bdi class="name">{game.nameOf(team)}</bdi>
+            <b>{share}</b>
+          </li>
+        ))}
       </ol>
       <Clock />
       <Shares />
@@ -170,6 +174,12 @@ export function useCountdown(game: Game): number {
   return countdown;
 }
 
+const line = (words: string): JSX.Element => (
+  <p class="stack banner">
+    <span>{words}</span>
+  </p>
+);
+
 /** Big words in the middle, or a line for someone who has no army. */
 export function Banner({ projector }: { projector: boolean }): JSX.Element | null {
   const { game, commands } = useRoom();
@@ -182,18 +192,12 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
   }, [counting, countdown]);
 
   if (room?.phase === Phase.PHASE_LOBBY)
-    return (
-      <p class="banner">
-        <span>
-          {countdown
-            ? `The next match starts in ${clockText(countdown)}`
-            : "Waiting for the next match"}
-        </span>
-      </p>
+    return line(
+      countdown ? `The next match starts in ${clockText(countdown)}` : "Waiting for the next match",
     );
   if (counting)
     return (
-      <p class="banner">
+      <p class="stack banner">
         <strong key={countdown}>{countdown || ""}</strong>
         {resuming && <span>Play resumes</span>}
         {!resuming && team !== NO_TEAM && (
@@ -205,7 +209,7 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
     );
   if (room?.phase === Phase.PHASE_PAUSED && !room.replay)
     return (
-      <p class="banner">
+      <p class="stack banner">
         <strong>Paused</strong>
         {countdown > 0 && <span>The pause ends in {clockText(countdown)}</span>}
         {game.isHost && !projector && (
@@ -216,18 +220,14 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
       </p>
     );
   if (game.idle && !projector)
-    return (
-      <p class="banner">
-        <span>A bot is steering for you. Steer to take your army back.</span>
-      </p>
-    );
+    return line("A bot is steering for you. Steer to take your army back.");
   if (projector || game.isPlayback || !game.inMatch || !game.frame || game.steers) return null;
   const delay = game.isHost || team !== NO_TEAM ? 0 : room?.spectator_delay;
   const vacant =
     !room?.spectator_delay &&
     room?.seats.some((seat, i) => !seat.member && game.frame?.teams[i]?.army);
   return (
-    <p class="aside">
+    <p class="row aside">
       {team === NO_TEAM ? "Watching" : "Your army is gone"}
       {!!delay && `, ${delay} s behind`}
       {vacant && <button onClick={commands.panels.toggleMenu}>Take a bot's seat</button>}

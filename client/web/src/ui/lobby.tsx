@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { NO_TEAM } from "../game/game";
 import { Chat } from "./chat";
-import { useCountdown } from "./hud";
+import { ProjectorButton, useCountdown } from "./hud";
 import { Icon } from "./icons";
 import { MapPanel } from "./maps";
 import { clockText, count, IconButton, LinkBox, useRoom } from "./parts";
@@ -11,7 +11,7 @@ import { Rules } from "./rules";
 import { Seats, Spectators } from "./seats";
 
 export function Lobby(props: { onSettings: () => void; onClose?: () => void }): JSX.Element {
-  const { game, commands } = useRoom();
+  const { game } = useRoom();
   const { room } = game;
   return (
     <div class={props.onClose ? "cover veil" : "cover flood"}>
@@ -21,11 +21,7 @@ export function Lobby(props: { onSettings: () => void; onClose?: () => void }): 
             <bdi>{room?.replay ? "Replay" : room?.name}</bdi> {room?.locked && <Icon name="lock" />}
             {room?.unlisted && !room.replay && <small class="badge">unlisted</small>}
           </h2>
-          <IconButton
-            icon="projector"
-            label="Projector view (V)"
-            onClick={commands.panels.toggleProjector}
-          />
+          <ProjectorButton />
           <IconButton icon="settings" label="Settings and controls" onClick={props.onSettings} />
           {!exported && (
             <a class="button" href={linkTo({})}>

@@ -75,24 +75,29 @@ export function IconButton(props: {
   );
 }
 
+export function DownloadLink({ name, label }: { name: string; label: string }): JSX.Element {
+  const href = `recordings/${encodeURIComponent(name)}`;
+  return (
+    <a class="button icon" href={href} download={name} title={label} aria-label={label}>
+      <Icon name="download" />
+    </a>
+  );
+}
+
 export function Dialog(props: {
   title: string;
-  class?: string;
+  class: string;
   onClose: () => void;
   children: ComponentChildren;
 }): JSX.Element {
+  const { title, onClose } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog
-      ref={dialog}
-      class={`card ${props.class ?? ""}`}
-      aria-label={props.title}
-      onClose={props.onClose}
-    >
+    <dialog ref={dialog} class={`card ${props.class}`} aria-label={title} onClose={onClose}>
       <header>
-        <h2>{props.title}</h2>
-        <IconButton icon="close" label="Close" onClick={props.onClose} />
+        <h2>{title}</h2>
+        <IconButton icon="close" label="Close" onClick={onClose} />
       </header>
       {props.children}
     </dialog>
@@ -137,16 +142,10 @@ export function LinkBox({ label, link }: { label: string; link: string }): JSX.E
 /** The server's small picture of a map. An uploaded map has none. */
 export function Thumbnail({ map }: { map: string }): JSX.Element {
   const [failed, setFailed] = useState<string>();
+  const src = `maps/${encodeURIComponent(map)}.png`;
   return (
     <span class="thumbnail">
-      {failed !== map && (
-        <img
-          src={`maps/${encodeURIComponent(map)}.png`}
-          alt=""
-          loading="lazy"
-          onError={() => setFailed(map)}
-        />
-      )}
+      {failed !== map && <img src={src} alt="" loading="lazy" onError={() => setFailed(map)} />}
     </span>
   );
 }

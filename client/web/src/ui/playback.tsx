@@ -3,9 +3,10 @@ import type { JSX, TargetedPointerEvent } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { Event, type Timeline } from "protocol";
 import { SPEEDS } from "../input/commands";
+import { Choice } from "./fields";
 import { Graph } from "./graph";
-import { Icon } from "./icons";
-import { clockText, Dialog, IconButton, LinkBox, useSignal, useRoom } from "./parts";
+import { ProjectorButton } from "./hud";
+import { clockText, Dialog, DownloadLink, IconButton, LinkBox, useSignal, useRoom } from "./parts";
 import { linkHere, type Route } from "./route";
 
 const SCRUB_GAP_MS = 200; // a server takes ten requests a second
@@ -54,19 +55,13 @@ export function Playback({ route }: { route: Route }): JSX.Element {
             Live
           </button>
         )}
-        <select
-          class="small"
-          aria-label="Speed"
+        <Choice
+          label="Speed"
           value={game.speed}
           disabled={!commands.controlsPlayback}
-          onChange={(event) => commands.setSpeed(Number(event.currentTarget.value))}
-        >
-          {[...new Set([...SPEEDS, game.speed])].map((speed) => (
-            <option key={speed} value={speed}>
-              {speed / 100}×
-            </option>
-          ))}
-        </select>
+          options={[...new Set([...SPEEDS, game.speed])].map((speed) => [speed, `${speed / 100}×`])}
+          onChoose={(speed) => commands.setSpeed(speed)}
+        />
         {(recording ?? (playback && !playback.live)) && (
           <IconButton
             icon="link"
@@ -75,22 +70,8 @@ export function Playback({ route }: { route: Route }): JSX.Element {
           />
         )}
         <span class="spare">
-          {recording && (
-            <a
-              class="button icon"
-              href={`recordings/${encodeURIComponent(recording)}`}
-              download={recording}
-              title="Download"
-              aria-label="Download"
-            >
-              <Icon name="download" />
-            </a>
-          )}
-          <IconButton
-            icon="projector"
-            label="Projector view (V)"
-            onClick={commands.panels.toggleProjector}
-          />
+          {recording && <DownloadLink name={recording} label="Download" />}
+          <ProjectorButton />
         </span>
       </div>
       {link && (

@@ -31,23 +31,13 @@ export function Rules(): JSX.Element {
       onSet={(value) => source.send({ configure: { rules: [{ name: rule.name, value }] } })}
     />
   );
+  const help = floor ? `${DELAY.help}; the operator asks for at least ${floor}` : DELAY.help;
+  const setDelay = (seconds: number): void => source.send({ set_delay: { seconds } });
   const delayRow = (
-    <RuleRow
-      rule={
-        floor
-          ? {
-              ...DELAY,
-              least: floor,
-              help: `${DELAY.help}; the operator asks for at least ${floor}`,
-            }
-          : DELAY
-      }
-      value={delay}
-      onSet={(seconds) => source.send({ set_delay: { seconds } })}
-    />
+    <RuleRow rule={{ ...DELAY, least: floor, help }} value={delay} onSet={setDelay} />
   );
   return (
-    <div class="rules" hidden={!rules.length}>
+    <div hidden={!rules.length}>
       {rules.filter(shown).map(row)}
       {delay > 0 && delayRow}
       <details>
@@ -77,7 +67,7 @@ function RuleRow(props: {
   };
   // A new key puts the server's value back after a refusal. Otherwise typing is left alone.
   return (
-    <label class="rule">
+    <label class="row rule">
       <span>
         {name}
         {IN_SECONDS.includes(rule.name) && ", in seconds"}

@@ -49,20 +49,19 @@ export function Screen(props: Props): JSX.Element {
   const [menu, setMenu] = useState(false);
   const [typing, setTyping] = useState(false);
   const [projector, setProjector] = useState(!!route.projector);
-  const latest = useRef({ projector });
-  latest.current = { projector };
+  const projecting = useRef(projector);
+  projecting.current = projector;
 
   useLayoutEffect(() => {
     if (!canvas.current) return;
     const panels: Panels = {
       openChat: () => setTyping(true),
-      toggleMenu: () =>
-        latest.current.projector ? panels.toggleProjector() : setMenu((open) => !open),
+      toggleMenu: () => (projecting.current ? panels.toggleProjector() : setMenu((open) => !open)),
       toggleProjector: () => {
-        noteProjector(!latest.current.projector, !!route.join?.display_only);
-        setProjector(!latest.current.projector);
+        noteProjector(!projecting.current, !!route.join?.display_only);
+        setProjector(!projecting.current);
         setMenu(false);
-        game.tell(latest.current.projector ? "" : "Esc or a double tap leaves the projector view.");
+        game.tell(projecting.current ? "" : "Esc or a double tap leaves the projector view.");
       },
     };
     const scene = new Scene(module);
@@ -70,9 +69,8 @@ export function Screen(props: Props): JSX.Element {
     const source = connect(game, route);
     const cursor = new CursorController(game, source, new View(canvas.current, scene));
     const commands = new Commands(game, source, panels);
-    const labelSize = (): number =>
-      latest.current.projector ? Math.max(14, innerHeight / 40) : 12;
-    const stop = runLoop(cursor, commands, { teamColour: module.teamColour, labelSize });
+    const labelSize = (): number => (projecting.current ? Math.max(14, innerHeight / 40) : 12);
+    const stop = runLoop(cursor, commands, labelSize);
     setParts({ game, source, cursor, commands, module, draft: new Draft(game, source) });
     return () => {
       stop();
@@ -82,13 +80,10 @@ export function Screen(props: Props): JSX.Element {
     };
   }, []);
 
+  const leaveProjector = projector ? parts?.commands.panels.toggleProjector : undefined;
   return (
     <main class={projector ? "screen projector" : "screen"}>
-      <canvas
-        ref={canvas}
-        aria-label="The match"
-        onDblClick={projector ? parts?.commands.panels.toggleProjector : undefined}
-      />
+      <canvas ref={canvas} aria-label="The match" onDblClick={leaveProjector} />
       {parts && (
         <RoomContext.Provider value={parts}>
           <Layers {...props} {...{ menu, setMenu, typing, setTyping, projector }} />
@@ -131,7 +126,8 @@ function Layers(props: Props & Layout): JSX.Element {
   }, []);
 
   const waits = room?.phase === Phase.PHASE_LOBBY;
-  const lobby = !!room && !projector && (menu || (waits && !game.playback));
+  const stays = waits && !game.playback; // the lobby cannot be closed
+  const lobby = !!room && !projector && (menu || stays);
   // The lobby has a chat of its own, and the projector has none.
   useEffect(() => {
     if (!typing || !(lobby || projector)) return;
@@ -152,12 +148,7 @@ function Layers(props: Props & Layout): JSX.Element {
       {room && !lobby && <Banner projector={projector} />}
       {result && !lobby && <ResultCard result={result} projector={projector} />}
       {room && !lobby && !projector && <Chat floating={{ typing, setTyping }} />}
-      {lobby && (
-        <Lobby
-          onSettings={adjust}
-          onClose={waits && !game.playback ? undefined : () => setMenu(false)}
-        />
-      )}
+      {lobby && <Lobby onSettings={adjust} onClose={stays ? undefined : () => setMenu(false)} />}
       {!game.isPlayback && <DropZone />}
       {adjusting && <SettingsDialog onClose={() => setAdjusting(false)} />}
       <p class="toast" role="status">

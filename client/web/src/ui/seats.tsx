@@ -1,13 +1,14 @@
 // Who sits where, and what the host can do about them.
-import type { JSX, TargetedEvent } from "preact";
+import type { JSX } from "preact";
 import type { Member, Seat } from "protocol";
 import { NO_TEAM } from "../game/game";
+import { Choice } from "./fields";
+import { Ping } from "./hud";
 import { LongList } from "./long_list";
 import { capitalised, IconButton, Swatch, useRoom } from "./parts";
 
 const MIN_TEAMS = 2;
 const MAX_TEAMS = 32;
-const SLOW_LAG_MS = 150;
 
 const range = (first: number, last: number): number[] =>
   Array.from({ length: last - first + 1 }, (_, i) => first + i);
@@ -24,23 +25,16 @@ export function Seats(): JSX.Element {
       source.send({ set_seat: { team, bot: member ? "" : bot, alliance } });
     });
   const half = seats.length / 2;
+  const allied = seats.some((seat) => seat.alliance);
   return (
     <>
       <div class="row">
         <h3>Seats</h3>
-        {editable && seats.some((seat) => seat.alliance) && (
-          <button class="small" onClick={() => ally(0)}>
-            No alliances
+        {editable && (allied || (half >= 2 && Number.isInteger(half))) && (
+          <button class="small" onClick={() => ally(allied ? 0 : 2)}>
+            {allied ? "No alliances" : `${half} v ${half}`}
           </button>
         )}
-        {editable &&
-          seats.every((seat) => !seat.alliance) &&
-          half >= 2 &&
-          Number.isInteger(half) && (
-            <button class="small" onClick={() => ally(2)}>
-              {half} v {half}
-            </button>
-          )}
         {editable && (
           <Choice
             label="Number of teams"
@@ -56,28 +50,6 @@ export function Seats(): JSX.Element {
         ))}
       </ol>
     </>
-  );
-}
-
-/** It shows the server's value, so a choice that is refused goes back by itself. */
-function Choice<T extends string | number>(props: {
-  label: string;
-  value: T;
-  options: [T, string][];
-  onChoose: (value: T) => void;
-}): JSX.Element {
-  const choose = ({ currentTarget }: TargetedEvent<HTMLSelectElement>): void => {
-    const chosen = props.options[currentTarget.selectedIndex];
-    if (chosen) props.onChoose(chosen[0]);
-  };
-  return (
-    <select class="small" aria-label={props.label} value={props.value} onChange={choose}>
-      {props.options.map(([value, words]) => (
-        <option key={value} value={value}>
-          {words}
-        </option>
-      ))}
-    </select>
   );
 }
 
@@ -98,11 +70,8 @@ function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.El
     beaten && "beaten",
     !editable && alliance > 0 && `alliance ${alliance}`,
   ];
-  const kinds = (game.welcome?.bots ?? []).map((kind): [string, string] => [
-    kind,
-    `${capitalised(kind)} bot`,
-  ]);
-  const sides = range(1, Math.max(alliance, 2, Math.floor((game.room?.seats.length ?? 0) / 2)));
+  const kinds = ["", ...(game.welcome?.bots ?? [])];
+  const sides = range(0, Math.max(alliance, 2, Math.floor((game.room?.seats.length ?? 0) / 2)));
   return (
     <li>
       <Swatch team={team} />
@@ -111,7 +80,7 @@ function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.El
           <Choice
             label={`Seat ${team + 1}`}
             value={bot}
-            options={[["", "Open"], ...kinds]}
+            options={kinds.map((kind) => [kind, kind ? `${capitalised(kind)} bot` : "Open"])}
             onChoose={(kind) => source.send({ set_seat: { team, bot: kind, alliance } })}
           />
         ) : (
@@ -130,10 +99,7 @@ function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.El
         <Choice
           label={`Alliance of seat ${team + 1}`}
           value={alliance}
-          options={[
-            [0, "Alone"],
-            ...sides.map((side): [number, string] => [side, `Alliance ${side}`]),
-          ]}
+          options={sides.map((side) => [side, side ? `Alliance ${side}` : "Alone"])}
           onChoose={(side) => source.send({ set_seat: { team, bot, alliance: side } })}
         />
       )}
@@ -147,6 +113,7 @@ type Person = Pick<Member, "member" | "name">;
 export function Sanctions({ member, name }: Person): JSX.Element {
   const { game, source } = useRoom();
   const muted = game.roster.some((listed) => listed.member === member && listed.muted);
+  const kick = (): void => source.send({ kick: { member } });
   return (
     <>
       <IconButton
@@ -154,11 +121,7 @@ export function Sanctions({ member, name }: Person): JSX.Element {
         label={`${muted ? "Unmute" : "Mute"} ${name}`}
         onClick={() => source.send({ mute: { member, muted: !muted } })}
       />
-      <IconButton
-        icon="kick"
-        label={`Kick ${name}`}
-        onClick={() => source.send({ kick: { member } })}
-      />
+      <IconButton icon="kick" label={`Kick ${name}`} onClick={kick} />
     </>
   );
 }
@@ -171,11 +134,7 @@ function Discipline({ member, name }: Person): JSX.Element | null {
   const mayHost = present && (present.team !== NO_TEAM || !game.inMatch || game.isPlayback);
   return (
     <span class="row discipline">
-      {present && (
-        <small class={present.lag_ms > SLOW_LAG_MS ? "ping hurry" : "ping"} title="Lag">
-          {present.lag_ms} ms
-        </small>
-      )}
+      {present && <Ping ms={present.lag_ms} title="Lag" />}
       {mayHost && member !== game.room?.host && (
         <IconButton
           icon="host"

@@ -1,8 +1,9 @@
 // This browser's settings, and a reminder of the controls.
 import type { JSX } from "preact";
 import { Detail } from "protocol";
-import { changeSettings, effectsLevel, settings } from "../game/storage";
-import { EFFECTS_LEVELS, type EffectsLevel } from "../scene/scene";
+import { changeSettings, effectsLevel, type Settings, settings } from "../game/storage";
+import { EFFECTS_LEVELS } from "../scene/scene";
+import { Choice } from "./fields";
 import { capitalised, Dialog, useRoom } from "./parts";
 
 const DETAILS: [Detail, string][] = [
@@ -33,61 +34,44 @@ const VIEW_CONTROLS = [
   ["Room", "Esc"],
 ];
 
-function Switch(props: { label: string; on: boolean; set: (on: boolean) => void }): JSX.Element {
+function Switch(props: { label: string; on: boolean; change: Partial<Settings> }): JSX.Element {
   return (
-    <label class="rule">
+    <label class="row rule">
       {props.label}
-      <input type="checkbox" checked={props.on} onChange={() => props.set(!props.on)} />
+      <input type="checkbox" checked={props.on} onChange={() => changeSettings(props.change)} />
     </label>
   );
 }
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { game } = useRoom();
+  const { muted, labels, turns } = settings;
   const controls = [...(game.isPlayback ? PLAYBACK_CONTROLS : PLAY_CONTROLS), ...VIEW_CONTROLS];
   return (
     <Dialog title="Settings" class="narrow" onClose={onClose}>
-      <div class="rules">
-        <Switch label="Sound" on={!settings.muted} set={(on) => changeSettings({ muted: !on })} />
-        <Switch
-          label="Names at the cursors"
-          on={settings.labels}
-          set={(labels) => changeSettings({ labels })}
-        />
-        <Switch
-          label="Turn wide maps on a tall screen"
-          on={settings.turns}
-          set={(turns) => changeSettings({ turns })}
-        />
-        <label class="rule">
+      <div>
+        <Switch label="Sound" on={!muted} change={{ muted: !muted }} />
+        <Switch label="Names at the cursors" on={labels} change={{ labels: !labels }} />
+        <Switch label="Turn wide maps on a tall screen" on={turns} change={{ turns: !turns }} />
+        <label class="row rule">
           Effects
-          <select
+          <Choice
+            label="Effects"
+            class=""
             value={effectsLevel()}
-            onChange={(event) =>
-              changeSettings({ effects: event.currentTarget.value as EffectsLevel })
-            }
-          >
-            {EFFECTS_LEVELS.map((level) => (
-              <option key={level} value={level}>
-                {capitalised(level)}
-              </option>
-            ))}
-          </select>
+            options={EFFECTS_LEVELS.map((level) => [level, capitalised(level)])}
+            onChoose={(effects) => changeSettings({ effects })}
+          />
         </label>
-        <label class="rule" hidden={!!game.playback}>
+        <label class="row rule" hidden={!!game.playback}>
           Detail
-          <select
+          <Choice
+            label="Detail"
+            class=""
             value={settings.detail}
-            onChange={(event) =>
-              changeSettings({ detail: Number(event.currentTarget.value) as Detail })
-            }
-          >
-            {DETAILS.map(([detail, words]) => (
-              <option key={detail} value={detail}>
-                {words}
-              </option>
-            ))}
-          </select>
+            options={DETAILS}
+            onChoose={(detail) => changeSettings({ detail })}
+          />
         </label>
       </div>
       <h3>Controls</h3>
