@@ -98,8 +98,7 @@ static const sp_pixel *aura_row(const void *context, int row, int first, int las
 
 typedef int16_t levels __attribute__((vector_size(16)));
 
-/* Turns a channel that crosses 128 into weights that cross `middle`, by `slope` quarters a level.
- */
+/* Maps a channel that crosses 128 to weights that cross `middle`, by `slope` quarters a level. */
 static inline sp_weights ramp(sp_weights channel, int16_t middle, int16_t slope) {
     levels value = middle + (((levels)channel - 128) * slope >> 2);
     value &= value > 0;

@@ -1,7 +1,5 @@
 #include "client/render/paint.h"
 
-#include "common/base/numbers.h"
-
 #include <math.h>
 
 sp_painter sp_painter_on(uint8_t *pixels, int width, int height, struct sp_font *font) {

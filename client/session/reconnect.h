@@ -36,7 +36,6 @@ void sp_reconnect_on_room(sp_reconnect *reconnect, const sp_room_model *room);
 sp_reconnect_action sp_reconnect_on_close(sp_reconnect *reconnect, int reason, sp_time now);
 int sp_reconnect_delay_ms(const sp_reconnect *reconnect, sp_time now);
 
-/* Whether the next `Join` asks for a seat, and whether it carries the token of the last `Joined`.
- */
+/* Whether the next `Join` asks for a seat, and whether it has the token of the last `Joined`. */
 bool sp_reconnect_plays(const sp_reconnect *reconnect);
 bool sp_reconnect_sends_token(const sp_reconnect *reconnect);

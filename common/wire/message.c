@@ -5,6 +5,11 @@
 #include <pb_encode.h>
 #include <string.h>
 
+const char *const SP_REASON_NAMES[] = {
+    "other",        "malformed",   "too_large", "wrong_version",  "out_of_turn",
+    "bad_text",     "timed_out",   "stalled",   "too_fast",       "server_full",
+    "no_such_room", "room_exists", "room_full", "wrong_password", "not_allowed",
+    "bad_value",    "kicked",      "replaced",  "left",           "shutting_down"};
 const char *const SP_ENDING_NAMES[] = {"unknown", "win", "time", "tie", "forfeit", "abort"};
 const char *const SP_DETAIL_WORDS[] = {"auto", "1", "2", "4", "8", NULL};
 

@@ -14,6 +14,7 @@ enum {
 };
 
 /* For JSON and logs. Indexed by `spate_Ending`. */
+extern const char *const SP_REASON_NAMES[spate_REASON_SHUTTING_DOWN + 1]; /* of goodbyes */
 extern const char *const SP_ENDING_NAMES[_spate_Ending_ARRAYSIZE];
 
 /* The choices of --detail, which end with NULL. Choice i is the detail 2^i / 2. */

@@ -5,7 +5,6 @@
 #include "server/maps/catalog.h"
 #include "server/maps/diagram.h"
 #include "server/maps/map_effects.h"
-#include "server/maps/paths.h"
 #include "server/rules/rule_options.h"
 #include "server/runtime/clock.h"
 

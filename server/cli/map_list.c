@@ -2,8 +2,6 @@
 #include "server/cli/cli.h"
 #include "server/maps/catalog.h"
 
-#include <stdlib.h>
-
 static void note_fault(void *faults, const sp_error *fault) {
     sp_error clean = *fault;
     sp_text_clean(clean.text, true);

@@ -62,8 +62,7 @@ static bool load_chosen_map(sp_match_options *match, sp_error *error) {
     return match->map;
 }
 
-/* A map given by its path comes first, and keeps its name. One given by name may be the folder's.
- */
+/* A map given by path comes first, and keeps its name. One given by name may be the folder's. */
 static bool load_maps(sp_match_options *match, sp_error *error) {
     bool first = sp_path_exists(match->map_name) || strcmp(match->map_name, SP_DEFAULT_MAP) == 0;
     if (first && !load_chosen_map(match, error)) return false;

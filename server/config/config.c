@@ -1,6 +1,5 @@
 #include "server/config/config.h"
 
-#include "common/os/file.h"
 #include "common/text/text.h"
 #include "server/maps/paths.h"
 

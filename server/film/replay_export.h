@@ -1,5 +1,4 @@
-/* Writes a clip of a replay as segments, with the web client: a folder that any web server plays.
- */
+/* Writes a clip of a replay as segments, with the web client: a folder for any web server. */
 #pragma once
 
 #include "common/base/embedded.h"

@@ -3,12 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const char *const REASON_NAMES[] = {
-    "closed",       "malformed",   "too_large", "wrong_version",  "out_of_turn",
-    "bad_text",     "timed_out",   "stalled",   "too_fast",       "server_full",
-    "no_such_room", "room_exists", "room_full", "wrong_password", "not_allowed",
-    "bad_value",    "kicked",      "replaced",  "left",           "shutting_down"};
-
 static void write_header(FILE *out, const char *name, const char *type, const char *help) {
     fprintf(out, "# HELP spate_%s %s\n# TYPE spate_%s %s\n", name, help, name, type);
 }
@@ -63,9 +57,9 @@ static void write_connections(FILE *out, const sp_lobby_status *lobby) {
            "Open connections, with this request's.");
     metric(out, "accepted_connections_total", sessions.accepted, "Connections accepted.");
     write_header(out, "disconnects_total", "counter", "Clients that went or were turned away.");
-    for (int reason = 0; reason < SP_COUNT(REASON_NAMES); reason++)
-        fprintf(out, "spate_disconnects_total{reason=\"%s\"} %" PRId64 "\n", REASON_NAMES[reason],
-                sessions.disconnects[reason]);
+    for (int reason = 0; reason < SP_COUNT(SP_REASON_NAMES); reason++)
+        fprintf(out, "spate_disconnects_total{reason=\"%s\"} %" PRId64 "\n",
+                reason ? SP_REASON_NAMES[reason] : "closed", sessions.disconnects[reason]);
     metric(out, "backlog_bytes", sessions.queued_bytes,
            "Bytes that wait for sockets, counted for each viewer.");
     metric(out, "viewers_behind", sessions.behind, "Viewers that are skipping frames now.");

@@ -28,6 +28,5 @@ SP_PRINTF(4, 5)
 void sp_log_event(sp_event_log *log, sp_log_kind kind, const char *room, const char *format, ...);
 void sp_log_room_event(sp_event_log *log, const sp_room_event *event);
 
-/* Sums up what was left out, if that is due by `now`. Returns whether a summary is still to come.
- */
+/* Sums up what was left out, if that is due by `now`. Returns whether one is still to come. */
 bool sp_log_summary(sp_event_log *log, sp_time now);

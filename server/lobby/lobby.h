@@ -30,8 +30,7 @@ void sp_lobby_lost(sp_lobby *lobby, sp_session *session, sp_time now);
 sp_time sp_lobby_update(sp_lobby *lobby, sp_time now);
 
 /* Writes a few of the spectators' batches that are due. Returns when the next is, which may be in
- * the past, or SP_NEVER. Any other call may make that sooner, so make this one before every wait.
- */
+ * the past, or SP_NEVER. Any other call may make that sooner, so call this before every wait. */
 sp_time sp_lobby_flush_batches(sp_lobby *lobby, sp_time now);
 
 /* Starts no more matches, and shuts down once those that have somebody in their room are over, or

@@ -2,8 +2,6 @@
 
 #include "server/maps/thumbnail.h"
 
-#include <stdlib.h>
-
 enum { WANTED_SIDE = 1600, MAX_ZOOM = 12, ARROW_PITCH = 26, WHITE = 0xffffff, INK = 0x10141c };
 
 typedef struct {

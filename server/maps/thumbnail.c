@@ -2,8 +2,6 @@
 
 #include "common/image/image.h"
 
-#include <stdlib.h>
-
 enum { DEFAULT_WALL = 0x56627a, DEFAULT_FLOOR = 0x12161f, SAMPLES = 3 /* a side, in each pixel */ };
 
 uint32_t sp_aura_tint(sp_aura aura) {

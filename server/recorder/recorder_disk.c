@@ -1,5 +1,4 @@
 /* The disk thread. Twice a second it writes out all that each recording has queued. */
-#include "common/text/text.h"
 #include "server/recorder/recorder_state.h"
 #include "server/runtime/clock.h"
 

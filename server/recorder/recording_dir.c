@@ -1,7 +1,6 @@
 #include "server/recorder/recording_dir.h"
 
 #include "common/text/text.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,6 @@
 #include "server/recorder/sim_recording.h"
 
 #include "common/text/text.h"
-
 #include <errno.h>
 #include <string.h>
 #include <time.h>

@@ -1,7 +1,6 @@
 #include "server/replay/credits.h"
 
 #include "common/text/text.h"
-
 #include <string.h>
 
 sp_replay_credits sp_replay_credits_of(const spate_Result *result) {

@@ -4,12 +4,24 @@
 
 #include "common/wire/message.h"
 #include "server/engine/match/match.h"
-#include "server/replay/recording_request.h"
 
 enum { SP_PATH_BYTES = 4096 };
 
 typedef struct sp_recorder sp_recorder;
 typedef struct sp_recording sp_recording;
+
+/* What a recorder is told of a match that is about to start. */
+typedef struct {
+    const char *room, *map;
+    bool hidden;    /* the room is not public: the file is written, but never listed or found */
+    uint32_t owner; /* stands for the address that made the room; 0 for the operator's rooms */
+} sp_recording_request;
+
+/* What a recorder knows of a file in its list. Both are 0 for any other. */
+typedef struct {
+    int64_t size;
+    int64_t changed; /* differs whenever the content may */
+} sp_recording_stamp;
 
 /* Zeroed, it keeps nothing. */
 typedef struct {

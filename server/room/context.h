@@ -11,8 +11,7 @@
 
 typedef struct {
     sp_write_function *write; /* see viewer.h */
-    /* The session is gone. The service sends `goodbye`, which may be NULL, if it can, and closes.
-     */
+    /* The session is gone. Sends `goodbye`, which may be NULL, if it can, and closes. */
     void (*close)(void *socket, sp_packet *goodbye);
     /* Runs the match, and has the rooms updated when it has news. False if it cannot. */
     bool (*play)(void *context, sp_live_match *live);

@@ -87,8 +87,7 @@ typedef enum {
     SP_ROOM_TEAM_NAMED, /* `name`, `team` */
     SP_ROOM_MATCH_UPDATED,
     SP_ROOM_MATCH_FINISHED, /* `result`, which the listener may add to before the members get it */
-    SP_ROOM_MATCH_RELEASED, /* the last event of a `tap`: delayed spectators have seen the end too
-                             */
+    SP_ROOM_MATCH_RELEASED, /* a tap's last event: delayed spectators have seen the end */
 } sp_room_event_kind;
 
 typedef struct {

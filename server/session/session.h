@@ -31,8 +31,7 @@ void sp_session_pool_update(sp_session_pool *pool);
 /* Closes the sessions that have been disconnected. */
 void sp_session_pool_reap(sp_session_pool *pool);
 
-/* Tells those in rooms that the server stops in this time, or disconnects everybody if that is 0.
- */
+/* Tells those in rooms that the server stops in this time, or with 0 disconnects everybody. */
 void sp_session_pool_shut_down(sp_session_pool *pool, sp_time notice);
 
 int sp_session_pool_count(const sp_session_pool *pool);

@@ -38,8 +38,7 @@ bool sp_flow_control_choose(sp_flow_control *flow, spate_Detail detail, int cell
 /* The streams have started again, on a map of this many cells. */
 void sp_flow_control_restart(sp_flow_control *flow, int cells);
 
-/* Under load `auto` gets no stream finer than `level`, and nobody a finer one than suits the map.
- */
+/* Under load `auto` gets no stream finer than `level`, and nobody one too fine for the map. */
 void sp_flow_control_limit_detail(sp_flow_control *flow, int level);
 
 /* Whether the viewer's detail has changed lately, so that its link deserves a closer watch. */

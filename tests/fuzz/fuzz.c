@@ -13,14 +13,14 @@ static const char *corpus;
 static int seed_count;
 static scratch files;
 
-void sow(const void *bytes, size_t size) {
+void add_seed(const void *bytes, size_t size) {
     char path[4096];
     snprintf(path, sizeof path, "%s/seed-%d", corpus, seed_count++);
     FILE *file = fopen(path, "wb");
     require(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
 }
 
-void sow_files(const char *pattern) {
+void add_seed_files(const char *pattern) {
     char path[4096];
     snprintf(path, sizeof path, SP_SOURCE "/%s", pattern);
     glob_t found;
@@ -29,7 +29,7 @@ void sow_files(const char *pattern) {
         size_t size;
         uint8_t *bytes = sp_file_read(found.gl_pathv[i], 1 << 20, &size, &(sp_error){0});
         require(bytes);
-        sow(bytes, size);
+        add_seed(bytes, size);
         free(bytes);
     }
     globfree(&found);
@@ -67,7 +67,7 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments) {
     setenv("CMOCKA_TEST_ABORT", "1", 1); /* or a failed assertion would exit without a word */
     corpus = (*arguments)[*count - 1];
     struct stat status;
-    if (stat(corpus, &status) == 0 && S_ISDIR(status.st_mode)) sow_seeds();
+    if (stat(corpus, &status) == 0 && S_ISDIR(status.st_mode)) write_seeds();
     return 0;
 }
 

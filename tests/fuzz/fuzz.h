@@ -1,4 +1,4 @@
-/* What the fuzz targets share. Each defines `fuzz` and `sow_seeds`.
+/* What the fuzz targets share. Each defines `fuzz` and `write_seeds`.
  *
  *   fuzz_NAME [libFuzzer's options] FOLDER    writes the seeds into FOLDER, and fuzzes from them
  *   fuzz_NAME FILE                            runs one input again */
@@ -11,12 +11,12 @@
 void fuzz(sp_bytes input);
 
 /* The seeds are made by today's code, so they never go stale. */
-void sow_seeds(void);
-void sow(const void *bytes, size_t size);
-#define SOW_TEXT(text) sow(text, sizeof(text) - 1)
+void write_seeds(void);
+void add_seed(const void *bytes, size_t size);
+#define ADD_TEXT_SEED(text) add_seed(text, sizeof(text) - 1)
 
-/* Sows the files of the source tree that match a pattern. */
-void sow_files(const char *pattern);
+/* Adds as seeds the files of the source tree that match a pattern. */
+void add_seed_files(const char *pattern);
 
 /* These take from the front of the input. Past its end there are zeros, and short pieces. */
 unsigned take_byte(sp_bytes *input);

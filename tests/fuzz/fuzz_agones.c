@@ -32,12 +32,13 @@ void fuzz(sp_bytes input) {
     free(response);
 }
 
-void sow_seeds(void) {
-    SOW_TEXT("\0HTTP/1.0 500 Internal Server Error\r\n\r\n{}");
-    SOW_TEXT("\1HTTP/1.0 200 OK\r\n\r\n{\"status\":{\"state\":\"Ready\"}}");
-    SOW_TEXT("\x15HTTP/1.0 200 OK\r\nContent-Type: application/json\r\n\r\n"
-             "{\"object_meta\":{\"annotations\":{\"agones.dev/last-allocated\":\"2026-01-01\"}},"
-             "\"status\":{\"state\":\"Allocated\",\"counters\":{"
-             "\"rooms\":{\"count\":\"1\",\"capacity\":\"8\"},"
-             "\"players\":{\"count\":\"0\",\"capacity\":\"9223372036854775807\"}}}}");
+void write_seeds(void) {
+    ADD_TEXT_SEED("\0HTTP/1.0 500 Internal Server Error\r\n\r\n{}");
+    ADD_TEXT_SEED("\1HTTP/1.0 200 OK\r\n\r\n{\"status\":{\"state\":\"Ready\"}}");
+    ADD_TEXT_SEED(
+        "\x15HTTP/1.0 200 OK\r\nContent-Type: application/json\r\n\r\n"
+        "{\"object_meta\":{\"annotations\":{\"agones.dev/last-allocated\":\"2026-01-01\"}},"
+        "\"status\":{\"state\":\"Allocated\",\"counters\":{"
+        "\"rooms\":{\"count\":\"1\",\"capacity\":\"8\"},"
+        "\"players\":{\"count\":\"0\",\"capacity\":\"9223372036854775807\"}}}}");
 }

@@ -70,7 +70,7 @@ static void add_message(script *to, int actor, const spate_ClientMessage *messag
                 &(spate_ClientMessage){.which_kind = spate_ClientMessage_##kind_name##_tag, \
                                        .kind.kind_name = {__VA_ARGS__}})
 
-void sow_seeds(void) {
+void write_seeds(void) {
     script lobby = {0};
     ADD(&lobby, 0, configure, .map = "yard", .teams = 4, .rules_count = 2,
         .rules = {{"attack", 99}, {"particles", 400}});
@@ -83,7 +83,7 @@ void sow_seeds(void) {
     ADD(&lobby, 0, upload, .name = "a.pbm", .size = 9, .part = {9, "P1 2 1 00"});
     ADD(&lobby, 2, stand, 0);
     ADD(&lobby, 0, kick, 3);
-    sow(lobby.bytes, lobby.size);
+    add_seed(lobby.bytes, lobby.size);
 
     script visit = {0};
     add_act(&visit, 1, RECONNECT, "", 0);
@@ -95,7 +95,7 @@ void sow_seeds(void) {
     ADD(&visit, 1, join, .room = "den", .password = "x", .token = "ab");
     ADD(&visit, 1, pong, 1);
     ADD(&visit, 3, leave, 0);
-    sow(visit.bytes, visit.size);
+    add_seed(visit.bytes, visit.size);
 
     script match = {0};
     ADD(&match, 0, configure, .rules_count = 2, .rules = {{"powers", 1}, {"time-limit", 1}});
@@ -110,5 +110,5 @@ void sow_seeds(void) {
     ADD(&match, 0, seek, 5);
     ADD(&match, 0, set_speed, 200);
     ADD(&match, 0, abort, 0);
-    sow(match.bytes, match.size);
+    add_seed(match.bytes, match.size);
 }

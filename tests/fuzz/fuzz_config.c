@@ -23,12 +23,13 @@ void fuzz(sp_bytes input) {
     sp_config_destroy(&config);
 }
 
-void sow_seeds(void) {
-    SOW_TEXT("\xef\xbb\xbf; a remark\r\nattack = 30 # and another\r\nmax_rooms: 1,000\r\ninvert\r\n"
-             "scale = 1.5\r\nseat-time = 2.5\r\nmax-cells = \"4M\"\r\n");
-    SOW_TEXT("[room den]\nmap = field\nteams = 3\nbots = 3\nbot = easy\npassword = 'a b'\n"
-             "unlisted = yes\nspectator-delay = 5\nhealing = 4\n"
-             "[room \"the nook\"]\nrotation = yard, field\n");
-    SOW_TEXT("\xff\xfe"
-             "a\0t\0t\0a\0c\0k\0=\0\x39\0\n\0");
+void write_seeds(void) {
+    ADD_TEXT_SEED(
+        "\xef\xbb\xbf; a remark\r\nattack = 30 # and another\r\nmax_rooms: 1,000\r\ninvert\r\n"
+        "scale = 1.5\r\nseat-time = 2.5\r\nmax-cells = \"4M\"\r\n");
+    ADD_TEXT_SEED("[room den]\nmap = field\nteams = 3\nbots = 3\nbot = easy\npassword = 'a b'\n"
+                  "unlisted = yes\nspectator-delay = 5\nhealing = 4\n"
+                  "[room \"the nook\"]\nrotation = yard, field\n");
+    ADD_TEXT_SEED("\xff\xfe"
+                  "a\0t\0t\0a\0c\0k\0=\0\x39\0\n\0");
 }

@@ -14,7 +14,7 @@ void fuzz(sp_bytes input) {
     free(set);
 }
 
-void sow_seeds(void) {
-    sow_files("server/effects/built-in/*.json");
-    sow_files("tests/client/particles/*.json");
+void write_seeds(void) {
+    add_seed_files("server/effects/built-in/*.json");
+    add_seed_files("tests/client/particles/*.json");
 }

@@ -49,17 +49,17 @@ void fuzz(sp_bytes input) {
     require(!plain || whole == split);
 }
 
-void sow_seeds(void) {
-    SOW_TEXT("\0GET /?room=den HTTP/1.1\r\nHost: a\r\nIf-None-Match: \"0\"\r\n\r\n");
-    SOW_TEXT("\1GET /live/m%61in/index.json HTTP/1.1\r\n\r\n");
-    SOW_TEXT("\1GET /live/main/0123456789abcdef-stage-1.seg HTTP/1.1\r\n\r\n");
-    SOW_TEXT("\1GET /maps/yard.png HTTP/1.1\r\n\r\n");
-    SOW_TEXT("\1GET /recordings/a.spate HTTP/1.1\r\n\r\n");
-    SOW_TEXT("\1GET http://[::1]:80/live/x/%2e./main/ HTTP/1.1\r\nVia: 1.1 a\r\n\r\n");
-    SOW_TEXT("\1GET /metrics HTTP/1.1\r\n\r\n");
-    SOW_TEXT("\2HEAD /index.html HTTP/1.0\r\n\r\n");
-    SOW_TEXT("\4POST / HTTP/1.1\r\nContent-Length: 1\r\n\r\nx");
-    SOW_TEXT(
+void write_seeds(void) {
+    ADD_TEXT_SEED("\0GET /?room=den HTTP/1.1\r\nHost: a\r\nIf-None-Match: \"0\"\r\n\r\n");
+    ADD_TEXT_SEED("\1GET /live/m%61in/index.json HTTP/1.1\r\n\r\n");
+    ADD_TEXT_SEED("\1GET /live/main/0123456789abcdef-stage-1.seg HTTP/1.1\r\n\r\n");
+    ADD_TEXT_SEED("\1GET /maps/yard.png HTTP/1.1\r\n\r\n");
+    ADD_TEXT_SEED("\1GET /recordings/a.spate HTTP/1.1\r\n\r\n");
+    ADD_TEXT_SEED("\1GET http://[::1]:80/live/x/%2e./main/ HTTP/1.1\r\nVia: 1.1 a\r\n\r\n");
+    ADD_TEXT_SEED("\1GET /metrics HTTP/1.1\r\n\r\n");
+    ADD_TEXT_SEED("\2HEAD /index.html HTTP/1.0\r\n\r\n");
+    ADD_TEXT_SEED("\4POST / HTTP/1.1\r\nContent-Length: 1\r\n\r\nx");
+    ADD_TEXT_SEED(
         "\6GET /ws HTTP/1.1\r\nHost: a.test\r\nOrigin: https://a.test\r\nUpgrade: websocket\r\n"
         "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
         "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n");

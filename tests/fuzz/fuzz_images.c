@@ -30,7 +30,7 @@ static void put_number(uint8_t *at, unsigned number) {
     at[1] = (uint8_t)(number >> 8);
 }
 
-static void sow_bmp(unsigned header, unsigned bits, unsigned compression) {
+static void add_bmp_seed(unsigned header, unsigned bits, unsigned compression) {
     uint8_t file[600] = "BM";
     unsigned colours = bits <= 8 ? 2 : 0;
     unsigned pixels_at = 14 + header + 12;
@@ -48,20 +48,20 @@ static void sow_bmp(unsigned header, unsigned bits, unsigned compression) {
     if (!old) put_number(file + 46, colours);
     for (unsigned y = 1; (compression == 1 || compression == 2) && y <= 10; y++)
         put_number(file + pixels_at + 22 * y - 2, 0);
-    sow(file, sizeof file);
+    add_seed(file, sizeof file);
 }
 
-static void sow_pcx(uint8_t bits, uint8_t planes) {
+static void add_pcx_seed(uint8_t bits, uint8_t planes) {
     uint8_t file[128 + 200 + 769] = {10, 5, 1, bits, [8] = 7, [10] = 7, [65] = planes, bits};
     memset(file + 16, 0xee, 48);
     for (int i = 128; i < 328; i += 2)
         put_number(file + i, 0xf0c4);
     memset(file + 328, 0xee, 769);
     file[328] = 12;
-    sow(file, bits == 8 && planes == 1 ? sizeof file : 328);
+    add_seed(file, bits == 8 && planes == 1 ? sizeof file : 328);
 }
 
-static void sow_jpeg(uint8_t *row) {
+static void add_jpeg_seed(uint8_t *row) {
     struct jpeg_compress_struct writer = {.err = jpeg_std_error(&(struct jpeg_error_mgr){0})};
     jpeg_create_compress(&writer);
     uint8_t *bytes = NULL;
@@ -78,33 +78,33 @@ static void sow_jpeg(uint8_t *row) {
         jpeg_write_scanlines(&writer, &row, 1);
     jpeg_finish_compress(&writer);
     jpeg_destroy_compress(&writer);
-    sow(bytes, size);
+    add_seed(bytes, size);
     free(bytes);
 }
 
-void sow_seeds(void) {
-    SOW_TEXT("P1\n# a comment\n4 3\n0 0 0 0 0 1 0 0 0000");
-    SOW_TEXT("P2 3 3 9 9 9 9 9 9 9 0 9 9");
-    SOW_TEXT("P3 1 2 65535 1 2 3 65535 65535 65535");
-    SOW_TEXT("P4 9 3\n\0\0\1\0\0\0");
-    SOW_TEXT("P5 4 4 127\nzzzzzzzzzzzz!!!!");
-    SOW_TEXT("P6 1 1 256\n\1\0\1\0\1\0");
+void write_seeds(void) {
+    ADD_TEXT_SEED("P1\n# a comment\n4 3\n0 0 0 0 0 1 0 0 0000");
+    ADD_TEXT_SEED("P2 3 3 9 9 9 9 9 9 9 0 9 9");
+    ADD_TEXT_SEED("P3 1 2 65535 1 2 3 65535 65535 65535");
+    ADD_TEXT_SEED("P4 9 3\n\0\0\1\0\0\0");
+    ADD_TEXT_SEED("P5 4 4 127\nzzzzzzzzzzzz!!!!");
+    ADD_TEXT_SEED("P6 1 1 256\n\1\0\1\0\1\0");
     static const unsigned BMPS[][3] = {{12, 1, 0},  {12, 24, 0}, {40, 1, 0},
                                        {40, 4, 2},  {40, 8, 0},  {40, 8, 1},
                                        {40, 16, 3}, {40, 24, 0}, {124, 32, 0}};
     for (int i = 0; i < SP_COUNT(BMPS); i++)
-        sow_bmp(BMPS[i][0], BMPS[i][1], BMPS[i][2]);
-    sow_pcx(1, 1);
-    sow_pcx(1, 4);
-    sow_pcx(8, 1);
-    sow_pcx(8, 3);
+        add_bmp_seed(BMPS[i][0], BMPS[i][1], BMPS[i][2]);
+    add_pcx_seed(1, 1);
+    add_pcx_seed(1, 4);
+    add_pcx_seed(8, 1);
+    add_pcx_seed(8, 3);
 
     uint8_t pixels[4 * SIDE * SIDE];
     memset(pixels, 0xee, sizeof pixels);
     size_t size;
     uint8_t *png = sp_image_encode_png(&(sp_image){SIDE, SIDE, pixels}, &size);
     require(png);
-    sow(png, size);
+    add_seed(png, size);
     free(png);
-    sow_jpeg(pixels);
+    add_jpeg_seed(pixels);
 }

@@ -27,17 +27,17 @@ void fuzz(sp_bytes input) {
     sp_map_destroy(&named.map);
 }
 
-void sow_seeds(void) {
-    SOW_TEXT("{\"version\": 1, \"title\": \"Yard\", \"comment\": \"\", \"invert\": false, "
-             "\"scale\": 1.5,\n"
-             " \"starts\": [[3, 3], [28, 20]], \"wall_colour\": \"#345\", \"floor_colour\": "
-             "\"102030\",\n"
-             " \"texture\": \"map.png\", \"weather\": \"snow\", // a remark\n"
-             " \"ground_effects\": [{\"x\": 9, \"y\": 9, \"radius\": 4, \"aura\": \"slow\",\n"
-             "   \"effect\": \"fall\", \"aura_effect\": \"spark\"},],\n"
-             " \"rules\": {\"attack\": 30, \"particles\": \"1k\", \"time-limit\": 60}}");
-    SOW_TEXT("\xff\xfe{\0\"\0t\0i\0t\0l\0e\0\"\0:\0\"\0=\xd8\x00\xde\"\0}\0");
-    SOW_TEXT(
+void write_seeds(void) {
+    ADD_TEXT_SEED("{\"version\": 1, \"title\": \"Yard\", \"comment\": \"\", \"invert\": false, "
+                  "\"scale\": 1.5,\n"
+                  " \"starts\": [[3, 3], [28, 20]], \"wall_colour\": \"#345\", \"floor_colour\": "
+                  "\"102030\",\n"
+                  " \"texture\": \"map.png\", \"weather\": \"snow\", // a remark\n"
+                  " \"ground_effects\": [{\"x\": 9, \"y\": 9, \"radius\": 4, \"aura\": \"slow\",\n"
+                  "   \"effect\": \"fall\", \"aura_effect\": \"spark\"},],\n"
+                  " \"rules\": {\"attack\": 30, \"particles\": \"1k\", \"time-limit\": 60}}");
+    ADD_TEXT_SEED("\xff\xfe{\0\"\0t\0i\0t\0l\0e\0\"\0:\0\"\0=\xd8\x00\xde\"\0}\0");
+    ADD_TEXT_SEED(
         "<liquidwar6><string key=\"title\" value=\"Yard\" /><int key=\"start-red-x\" value=\"15\" "
         "/>"
         "<int key=\"x-polarity\" value=\"-1\" /><int key=\"start-position-mode\" value=\"1\" />"

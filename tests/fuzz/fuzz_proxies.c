@@ -47,11 +47,11 @@ void fuzz(sp_bytes input) {
     free(list);
 }
 
-void sow_seeds(void) {
-    SOW_TEXT("10.0.0.0/8, ::1\n127.0.0.1, 10.1.2.3:4711");
-    SOW_TEXT("2001:db8::/33\t192.0.2.1\n[2001:db8::1]:4711,unknown, ::ffff:127.0.0.1");
+void write_seeds(void) {
+    ADD_TEXT_SEED("10.0.0.0/8, ::1\n127.0.0.1, 10.1.2.3:4711");
+    ADD_TEXT_SEED("2001:db8::/33\t192.0.2.1\n[2001:db8::1]:4711,unknown, ::ffff:127.0.0.1");
     char padded[700];
     memset(padded, '1', sizeof padded);
     padded[0] = '\n';
-    sow(padded, sizeof padded);
+    add_seed(padded, sizeof padded);
 }

@@ -50,7 +50,7 @@ void fuzz(sp_bytes input) {
     sp_replay_release(replay);
 }
 
-static void sow_match(uint32_t ticks, int powers) {
+static void add_match_seed(uint32_t ticks, int powers) {
     ground place;
     open_ground(&place, MAP_OPEN, 32, 24, 2);
     place.setup.rules.attack = 1;
@@ -70,13 +70,13 @@ static void sow_match(uint32_t ticks, int powers) {
         sp_writer_follow(&writer, world);
     }
     sp_writer_finish(&writer, sp_replay_result_of(world));
-    sow(writer.output.bytes, writer.output.size);
+    add_seed(writer.output.bytes, writer.output.size);
     sp_writer_destroy(&writer);
     sp_lockstep_destroy(&game);
     close_ground(&place);
 }
 
-void sow_seeds(void) {
-    sow_match(10, 0);
-    sow_match(SP_CHECKPOINT_TICKS + 10, 1);
+void write_seeds(void) {
+    add_match_seed(10, 0);
+    add_match_seed(SP_CHECKPOINT_TICKS + 10, 1);
 }

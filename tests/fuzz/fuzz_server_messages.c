@@ -29,7 +29,7 @@ void fuzz(sp_bytes input) {
     sp_link_destroy(&self.link);
 }
 
-void sow_seeds(void) {
+void write_seeds(void) {
     for (int detail = 1; detail <= spate_DETAIL_NONE; detail *= 4) {
         rig *world = rig_create();
         world->config.settings.rules.particles = 100;
@@ -43,7 +43,7 @@ void sow_seeds(void) {
         SEND(ada, abort, 0);
         SEND(ada, leave, 0);
         require(ada->written < PIPE_BYTES);
-        sow(ada->pipe, ada->written);
+        add_seed(ada->pipe, ada->written);
         rig_destroy(world);
     }
 }

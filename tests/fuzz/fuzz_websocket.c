@@ -27,8 +27,8 @@ void fuzz(sp_bytes input) {
     require(read_all(input, piece) == read_all(input, input.size));
 }
 
-void sow_seeds(void) {
-    SOW_TEXT("\0\x02\x82maskab\x89\x83maskabc\x80\x81maska\x8a\x80mask\x88\x82maskab");
-    SOW_TEXT("\3\x82\xfe\x00\x80mask and so on");
-    SOW_TEXT("\7\x82\xff\0\0\0\0\0\1\0\0mask and so on");
+void write_seeds(void) {
+    ADD_TEXT_SEED("\0\x02\x82maskab\x89\x83maskabc\x80\x81maska\x8a\x80mask\x88\x82maskab");
+    ADD_TEXT_SEED("\3\x82\xfe\x00\x80mask and so on");
+    ADD_TEXT_SEED("\7\x82\xff\0\0\0\0\0\1\0\0mask and so on");
 }

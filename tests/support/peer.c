@@ -13,7 +13,7 @@ int open_socket_from(const program *server, const char *loopback_address) {
         .sin_port = htons((uint16_t)strtol(strchr(server->address, ':') + 1, NULL, 10)),
         .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     int made = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    struct timeval patience = {.tv_sec = PATIENCE / SP_SECOND};
+    struct timeval patience = {.tv_sec = WAIT_TIMEOUT / SP_SECOND};
     require(setsockopt(made, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0);
     struct sockaddr_in own = {.sin_family = AF_INET};
     require(!loopback_address || (inet_pton(AF_INET, loopback_address, &own.sin_addr) == 1 &&

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "client/connection/link.h"
-#include "tests/support/patience.h"
 #include "tests/support/program.h"
+#include "tests/support/wait.h"
 
 int open_socket(const program *server);
 int open_socket_from(const program *server, const char *loopback_address);
@@ -39,11 +39,11 @@ void close_peer(peer *self);
 /* Sends what waits, and takes in one read. Returns false once the link has closed. */
 bool pump(peer *self);
 
-#define PUMP_UNTIL(self, condition)                                    \
-    for (sp_time pump_ends = sp_clock_now() + PATIENCE; !(condition);) \
-    sp_link_is_open(&(self)->link) && sp_clock_now() < pump_ends       \
-        ? (void)pump(self)                                             \
-        : (print_error("%s\n", (self)->link.close_reason.text),        \
+#define PUMP_UNTIL(self, condition)                                        \
+    for (sp_time pump_ends = sp_clock_now() + WAIT_TIMEOUT; !(condition);) \
+    sp_link_is_open(&(self)->link) && sp_clock_now() < pump_ends           \
+        ? (void)pump(self)                                                 \
+        : (print_error("%s\n", (self)->link.close_reason.text),            \
            _assert_true(0, #condition, __FILE__, __LINE__), abort())
 
 #define SAY(self, kind_name, ...)                                                            \

@@ -1,6 +1,6 @@
 #include "tests/support/recorder_rig.h"
 
-#include "tests/support/patience.h"
+#include "tests/support/wait.h"
 
 #include <errno.h>
 #include <glob.h>

@@ -188,7 +188,7 @@ static bool find_plain_figure(const sp_report *report, lookup *search, double *v
     }
     for (int i = 0; i < SP_DISCONNECT_REASONS; i++) {
         *value = (double)report->stats.disconnects[i];
-        if (is_sought(search, "disconnects.", SP_DISCONNECT_NAMES[i], "")) return true;
+        if (is_sought(search, "disconnects.", sp_disconnect_name(i), "")) return true;
     }
     for (sp_ratio i = 0; i < SP_RATIOS; i++) {
         *value = sp_report_ratio(report, i);

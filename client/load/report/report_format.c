@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdarg.h>
-#include <string.h>
 
 const char *const SP_SHOWN_STATISTIC_NAMES[SP_SHOWN_STATISTICS] = {"min", "p50",   "p90",
                                                                    "p99", "p99.9", "max"};
@@ -88,7 +87,7 @@ static void add_disconnects(const sp_stats *stats, sp_facts *facts) {
     for (int i = 0; i < SP_DISCONNECT_REASONS; i++)
         if (stats->disconnects[i])
             add(facts, facts->count > before ? "" : "disconnects", "%s %s: %s",
-                sp_grouped(stats->disconnects[i]).text, SP_DISCONNECT_NAMES[i],
+                sp_grouped(stats->disconnects[i]).text, sp_disconnect_name(i),
                 stats->first_messages[i]);
     if (facts->count == before) add(facts, "disconnects", "none");
 }

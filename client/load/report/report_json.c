@@ -113,9 +113,9 @@ static void put_stats(json_t *root, const sp_report *report) {
     put(root, "disconnects", json_object());
     for (int i = 0; i < SP_DISCONNECT_REASONS; i++) {
         if (!stats->disconnects[i]) continue;
-        put(root, joined("disconnects", SP_DISCONNECT_NAMES[i]).text,
+        put(root, joined("disconnects", sp_disconnect_name(i)).text,
             json_integer(stats->disconnects[i]));
-        put(root, joined("raw.first_words", SP_DISCONNECT_NAMES[i]).text,
+        put(root, joined("raw.first_words", sp_disconnect_name(i)).text,
             json_string(stats->first_messages[i]));
     }
 }
@@ -226,10 +226,10 @@ static void read_stats(reader *from, sp_stats *stats) {
                        &stats->measures[i]);
     require_field(from, json_is_object(get(from->root, "disconnects")), "disconnects");
     for (int i = 0; i < SP_DISCONNECT_REASONS; i++) {
-        path_text path = joined("disconnects", SP_DISCONNECT_NAMES[i]);
+        path_text path = joined("disconnects", sp_disconnect_name(i));
         if (!get(from->root, path.text)) continue;
         stats->disconnects[i] = whole(from, get(from->root, path.text), MAX_SMALL, path.text);
-        read_text(from, joined("raw.first_words", SP_DISCONNECT_NAMES[i]).text,
+        read_text(from, joined("raw.first_words", sp_disconnect_name(i)).text,
                   stats->first_messages[i], sizeof stats->first_messages[i]);
     }
 }

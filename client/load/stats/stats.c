@@ -1,38 +1,17 @@
 #include "client/load/stats/stats.h"
 
 #include "common/text/text.h"
+#include "common/wire/message.h"
 
 #define COUNTER_NAME(id, name) name,
 const char *const SP_COUNTER_NAMES[SP_STAT_COUNTERS] = {SP_EACH_COUNTER(COUNTER_NAME)};
 
-const char *const SP_DISCONNECT_NAMES[SP_DISCONNECT_REASONS] = {
-    [spate_REASON_UNKNOWN] = "other",
-    [spate_REASON_MALFORMED] = "malformed",
-    [spate_REASON_TOO_LARGE] = "too_large",
-    [spate_REASON_WRONG_VERSION] = "wrong_version",
-    [spate_REASON_OUT_OF_TURN] = "out_of_turn",
-    [spate_REASON_BAD_TEXT] = "bad_text",
-    [spate_REASON_TIMED_OUT] = "timed_out",
-    [spate_REASON_STALLED] = "stalled",
-    [spate_REASON_TOO_FAST] = "too_fast",
-    [spate_REASON_SERVER_FULL] = "server_full",
-    [spate_REASON_NO_SUCH_ROOM] = "no_such_room",
-    [spate_REASON_ROOM_EXISTS] = "room_exists",
-    [spate_REASON_ROOM_FULL] = "room_full",
-    [spate_REASON_WRONG_PASSWORD] = "wrong_password",
-    [spate_REASON_NOT_ALLOWED] = "not_allowed",
-    [spate_REASON_BAD_VALUE] = "bad_value",
-    [spate_REASON_KICKED] = "kicked",
-    [spate_REASON_REPLACED] = "replaced",
-    [spate_REASON_LEFT] = "left",
-    [spate_REASON_SHUTTING_DOWN] = "shutting_down",
-    [SP_ENDED_UNREACHABLE] = "unreachable",
-    [SP_ENDED_LOST] = "lost",
-    [SP_ENDED_PROTOCOL_ERROR] = "not_understood",
-    [SP_ENDED_JOIN_TIMEOUT] = "join_timeout",
-    [SP_ENDED_SYSTEM_LIMIT] = "system_limit",
-    [SP_ENDED_CHURN] = "churn",
-};
+const char *sp_disconnect_name(int reason) {
+    static const char *const OWN[] = {"unreachable",  "lost",         "not_understood",
+                                      "join_timeout", "system_limit", "churn"};
+    return reason < SP_ENDED_UNREACHABLE ? SP_REASON_NAMES[reason]
+                                         : OWN[reason - SP_ENDED_UNREACHABLE];
+}
 
 const sp_measure_info SP_MEASURE_INFO[SP_MEASURES] = {
     [SP_INPUT_LATENCY] = {"input_latency_ms", "input latency", "ms", 1000},

@@ -69,7 +69,7 @@ typedef struct {
 } sp_measure_info;
 
 extern const char *const SP_COUNTER_NAMES[SP_STAT_COUNTERS];
-extern const char *const SP_DISCONNECT_NAMES[SP_DISCONNECT_REASONS];
+const char *sp_disconnect_name(int reason);
 extern const sp_measure_info SP_MEASURE_INFO[SP_MEASURES];
 
 /* Starts zeroed. It is a quarter of a megabyte, so keep it off the stack. */

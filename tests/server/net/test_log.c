@@ -1,6 +1,6 @@
 /* The server's log, through a pipe that the test reads or does not. */
 #include "server/net/log.h"
-#include "tests/support/patience.h"
+#include "tests/support/wait.h"
 
 #include <fcntl.h>
 #include <jansson.h>
@@ -43,7 +43,7 @@ static void check_catching_up(int flags) {
     assert_int_equal(results, RESULTS);
     assert_true(dropped > 0 && joins + dropped == LINES);
     assert_int_equal(fcntl(ends[1], F_GETFL) & O_NONBLOCK, flags);
-    require(sp_line_writer_flush(logger.writer, PATIENCE));
+    require(sp_line_writer_flush(logger.writer, WAIT_TIMEOUT));
     sp_logger_close(&logger);
     fclose(reader);
     close(ends[1]);
@@ -61,7 +61,7 @@ TEST(lines_for_a_reader_who_has_gone_do_not_pile_up) {
     require(pipe(ends) == 0 && sp_logger_open(&logger, ends[1], false));
     flood(&logger);
     close(ends[0]);
-    assert_true(sp_line_writer_flush(logger.writer, PATIENCE));
+    assert_true(sp_line_writer_flush(logger.writer, WAIT_TIMEOUT));
     sp_logger_close(&logger);
     close(ends[1]);
 }

@@ -1,6 +1,6 @@
 #include "server/stream/replay_messages.h"
-#include "tests/support/patience.h"
 #include "tests/support/recorder_rig.h"
+#include "tests/support/wait.h"
 
 TEST(ticks_reach_the_disk_while_the_match_stands_still) {
     recorder_rig work;

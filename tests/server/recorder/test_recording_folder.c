@@ -1,8 +1,8 @@
 /* What is deleted from the folder of recordings, what is offered, and who may fill it. */
 #include "server/recorder/recording_file.h"
 #include "server/replay/container.h"
-#include "tests/support/patience.h"
 #include "tests/support/recorder_rig.h"
+#include "tests/support/wait.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -4,9 +4,9 @@
 #include "common/snapshot/reader.h"
 #include "common/wire/message.h"
 #include "server/stream/downsample.h"
-#include "tests/support/patience.h"
 #include "tests/support/program.h"
 #include "tests/support/sample_replay.h"
+#include "tests/support/wait.h"
 
 #include <ftw.h>
 #include <signal.h>

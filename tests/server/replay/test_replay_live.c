@@ -2,9 +2,9 @@
 #include "server/recorder/recorder.h"
 #include "server/runtime/runtime.h"
 #include "server/stream/match_messages.h"
-#include "tests/support/patience.h"
 #include "tests/support/program.h"
 #include "tests/support/sample_replay.h"
+#include "tests/support/wait.h"
 
 enum { MATCHES = 20 };
 

@@ -2,7 +2,7 @@
 #include "server/live/field_triple_buffer.h"
 #include "server/runtime/runtime.h"
 #include "tests/support/maps.h"
-#include "tests/support/patience.h"
+#include "tests/support/wait.h"
 
 #include <sched.h>
 
