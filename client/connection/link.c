@@ -1,10 +1,10 @@
 #include "client/connection/link.h"
 
-#include "client/connection/sanitize.h"
 #include "common/base/limits.h"
 #include "common/snapshot/walls.h"
 #include "common/text/text.h"
 
+#include <pb_common.h>
 #include <pb_decode.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,15 +81,13 @@ static void send_pong(sp_link *link, uint32_t number) {
                                               .kind.pong = {number}});
 }
 
-static void take_ping(sp_link *link, const spate_Ping *ping) {
-    link->round_trip_ms = ping->round_trip_ms;
-    send_pong(link, ping->number);
-}
-
 static bool take_message(sp_link *link, const spate_ServerMessage *message, sp_error *error) {
     switch (message->which_kind) {
     case spate_ServerMessage_welcome_tag: link->state = SP_LINK_BROWSING; return true;
-    case spate_ServerMessage_ping_tag: take_ping(link, &message->kind.ping); return true;
+    case spate_ServerMessage_ping_tag:
+        link->round_trip_ms = message->kind.ping.round_trip_ms;
+        send_pong(link, message->kind.ping.number);
+        return true;
     case spate_ServerMessage_room_tag: take_room(link, &message->kind.room); return true;
     case spate_ServerMessage_map_tag: return take_map(link, &message->kind.map, error);
     case spate_ServerMessage_frame_tag: return take_frame(link, &message->kind.frame, error);
@@ -131,11 +129,35 @@ static bool skim_frame(sp_bytes body, spate_ServerMessage *message) {
     return frame->detail;
 }
 
+static pb_size_t items_in(const pb_field_iter_t *field) {
+    switch (PB_HTYPE(field->type)) {
+    case PB_HTYPE_REPEATED: return *(const pb_size_t *)field->pSize;
+    case PB_HTYPE_ONEOF: return *(const pb_size_t *)field->pSize == field->tag;
+    default: return 1;
+    }
+}
+
+/* Cleans every string in a message, so that none can work a terminal. */
+static void sanitize(const pb_msgdesc_t *type, void *message) {
+    pb_field_iter_t field;
+    for (bool more = pb_field_iter_begin(&field, type, message); more;
+         more = pb_field_iter_next(&field)) {
+        if (PB_ATYPE(field.type) != PB_ATYPE_STATIC) continue;
+        for (size_t i = 0; i < items_in(&field); i++) {
+            char *item = (char *)field.pData + i * field.data_size;
+            if (PB_LTYPE(field.type) == PB_LTYPE_STRING) sp_text_clean(item, false);
+            if (PB_LTYPE_IS_SUBMSG(field.type)) sanitize(field.submsg_desc, item);
+        }
+    }
+}
+
 static bool read_message(sp_link *link, sp_bytes body, sp_error *error) {
     spate_ServerMessage message;
     if (!link->config.skims_frames || !skim_frame(body, &message)) {
         if (!sp_message_decode(spate_ServerMessage_fields, &message, body, error)) return false;
-        sp_sanitize(&message);
+        /* A frame's only strings are names of effects, which are never shown. */
+        if (message.which_kind != spate_ServerMessage_frame_tag)
+            sanitize(spate_ServerMessage_fields, &message);
         if (!take_message(link, &message, error)) return false;
     }
     if (message.which_kind && link->config.on_message)

@@ -7,7 +7,7 @@
 
 enum { CHECK_MS = 100 };
 
-static void try_next_address(sp_transport *transport, uv_loop_t *loop);
+static void connect_socket(sp_transport *transport);
 
 void sp_resolved_address_find(sp_resolved_address *server, uv_loop_t *loop,
                               const sp_endpoint *endpoint) {
@@ -108,14 +108,21 @@ void sp_transport_allow(sp_transport *transport, size_t bytes) {
     if (transport->connected && !bytes) uv_read_stop((uv_stream_t *)&transport->tcp);
 }
 
+static void make_socket(sp_transport *transport, uv_loop_t *loop) {
+    uv_tcp_init(loop, &transport->tcp);
+    transport->tcp.data = transport->connecting.data = transport;
+    transport->handles++;
+}
+
 static void on_handle_closed(uv_handle_t *handle) {
     sp_transport *transport = handle->data;
     transport->handles--;
     if (!transport->closed) {
-        try_next_address(transport, handle->loop);
+        make_socket(transport, handle->loop); /* for the next address */
+        connect_socket(transport);
     } else if (!transport->handles) {
         sp_websocket_client_destroy(transport->websocket);
-        if (transport->standalone && transport->config.server) {
+        if (transport->config.standalone && transport->config.server) {
             sp_resolved_address_destroy(transport->config.server);
             free(transport->config.server);
         }
@@ -138,12 +145,6 @@ static void on_connect(uv_connect_t *request, int status) {
     }
 }
 
-static void make_socket(sp_transport *transport, uv_loop_t *loop) {
-    uv_tcp_init(loop, &transport->tcp);
-    transport->tcp.data = transport->connecting.data = transport;
-    transport->handles++;
-}
-
 static void connect_socket(sp_transport *transport) {
     const struct addrinfo *address = transport->next_address;
     int status = transport->config.server->lookup_error;
@@ -155,43 +156,34 @@ static void connect_socket(sp_transport *transport) {
     if (status < 0) on_connect(&transport->connecting, status);
 }
 
-static void try_next_address(sp_transport *transport, uv_loop_t *loop) {
+void sp_transport_start(sp_transport *transport, uv_loop_t *loop, const sp_transport_config *config,
+                        sp_link *link) {
+    const sp_resolved_address *server = config->server;
+    *transport = (sp_transport){.link = link, .config = *config, .read_limit = SIZE_MAX};
+    if (config->standalone) {
+        uv_timer_init(loop, &transport->timer);
+        transport->timer.data = transport;
+        transport->handles++;
+        uv_timer_start(&transport->timer, on_check, CHECK_MS, CHECK_MS);
+    }
     make_socket(transport, loop);
-    connect_socket(transport);
-}
-
-static void begin(sp_transport *transport, uv_loop_t *loop) {
-    const sp_resolved_address *server = transport->config.server;
-    transport->read_limit = SIZE_MAX;
-    make_socket(transport, loop);
-    if (server && transport->config.websocket)
-        transport->websocket = sp_websocket_client_create(transport->link, &server->endpoint);
-    if (server && (transport->websocket || !transport->config.websocket)) {
+    if (server && config->websocket)
+        transport->websocket = sp_websocket_client_create(link, &server->endpoint);
+    if (server && (transport->websocket || !config->websocket)) {
         transport->next_address = server->addresses;
         connect_socket(transport);
         return;
     }
     transport->last_error = UV_ENOMEM;
-    sp_link_lose(transport->link, "Out of memory.");
+    sp_link_lose(link, "Out of memory.");
     sp_transport_close(transport);
-}
-
-void sp_transport_start(sp_transport *transport, uv_loop_t *loop, const sp_transport_config *config,
-                        sp_link *link) {
-    *transport = (sp_transport){.link = link, .config = *config};
-    begin(transport, loop);
 }
 
 void sp_transport_open(sp_transport *transport, uv_loop_t *loop, const sp_endpoint *endpoint,
                        sp_link *link) {
-    sp_resolved_address *server = malloc(sizeof *server);
-    if (server) sp_resolved_address_find(server, loop, endpoint);
-    *transport =
-        (sp_transport){.link = link, .config.server = server, .standalone = true, .handles = 1};
-    uv_timer_init(loop, &transport->timer);
-    transport->timer.data = transport;
-    uv_timer_start(&transport->timer, on_check, CHECK_MS, CHECK_MS);
-    begin(transport, loop);
+    sp_transport_config config = {.server = malloc(sizeof *config.server), .standalone = true};
+    if (config.server) sp_resolved_address_find(config.server, loop, endpoint);
+    sp_transport_start(transport, loop, &config, link);
 }
 
 void sp_transport_close(sp_transport *transport) {
@@ -199,7 +191,7 @@ void sp_transport_close(sp_transport *transport) {
     sp_transport_flush(transport);
     transport->closed = true;
     transport->connected = false;
-    if (transport->standalone) uv_close((uv_handle_t *)&transport->timer, on_handle_closed);
+    if (transport->config.standalone) uv_close((uv_handle_t *)&transport->timer, on_handle_closed);
     if (!uv_is_closing((uv_handle_t *)&transport->tcp))
         uv_close((uv_handle_t *)&transport->tcp, on_handle_closed);
 }

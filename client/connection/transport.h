@@ -7,8 +7,7 @@
 
 #include <uv.h>
 
-/* One server's addresses, shared by any number of transports on one thread. It must outlive them.
- */
+/* One server's addresses, shared by transports on one thread. It must outlive them. */
 typedef struct {
     sp_endpoint endpoint;
     struct addrinfo *addresses;
@@ -26,6 +25,7 @@ typedef struct {
     bool websocket;
     void (*on_closed)(void *context); /* the transport's memory is free again; may be NULL */
     void *context;
+    bool standalone; /* it frees `server`, and has a timer of its own */
 } sp_transport_config;
 
 /* Callers may read the members above the line. */
@@ -39,8 +39,7 @@ typedef struct {
     sp_transport_config config;
     struct sp_websocket_client *websocket;
     size_t read_limit;
-    bool paused;     /* it stopped reading, and has read nothing since */
-    bool standalone; /* it has an address and a timer of its own */
+    bool paused; /* it stopped reading, and has read nothing since */
     int handles;
     struct addrinfo *next_address;
     uv_tcp_t tcp;
