@@ -68,11 +68,12 @@ struct sp_fx {
     uint64_t seed;
     sp_fx_id last_id;
     int count, budget;
-    sp_fx_batch *pool, *spare;
+    sp_fx_batch *spare;
     int pool_used; /* memory beyond this has never been touched */
     sp_fx_mover movers[SP_FX_MOVERS];
     int emitter_count;
     sp_fx_emitter emitters[SP_FX_MAX_LAYERS];
+    sp_fx_batch pool[];
 };
 
 static inline sp_xyz sp_fx_get(const sp_fx_batch *batch, sp_fx_field first, int i) {

@@ -7,15 +7,9 @@
 static const double MAX_STEP = 1 / 29.0;
 
 sp_fx *sp_fx_create(int budget) {
-    sp_fx *fx = calloc(1, sizeof *fx);
-    sp_fx_batch *pool = calloc((size_t)budget / SP_FX_BATCH + SP_FX_MAX_LAYERS + 1, sizeof *pool);
-    if (!fx || !pool) {
-        free(fx);
-        free(pool);
-        return NULL;
-    }
-    fx->pool = pool;
-    fx->budget = budget;
+    size_t batches = (size_t)budget / SP_FX_BATCH + SP_FX_MAX_LAYERS + 1;
+    sp_fx *fx = calloc(1, sizeof *fx + batches * sizeof *fx->pool);
+    if (fx) fx->budget = budget;
     return fx;
 }
 
@@ -24,7 +18,6 @@ void sp_fx_seed(sp_fx *fx, uint64_t seed) {
 }
 
 void sp_fx_destroy(sp_fx *fx) {
-    if (fx) free(fx->pool);
     free(fx);
 }
 
@@ -50,7 +43,6 @@ static sp_fx_label bind(const sp_fx *fx, const sp_fx_label *labels, const char *
     if (strcmp(name, "self") == 0) bound = (sp_fx_label){.mover = SP_FX_SELF, .at = fx->centre};
     if (bound.mover < 0 || bound.mover >= SP_FX_MOVERS) bound.mover = 0;
     if (fx->movers[bound.mover].placed) bound.at = fx->movers[bound.mover].goal;
-    bound.name = NULL;
     return bound;
 }
 

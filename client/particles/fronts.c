@@ -16,7 +16,7 @@ static void sample_clash(sp_fx_fronts *fronts, int *found, sp_fx_clash clash, ui
 
 void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture,
                        const int sides[SP_MAX_TEAMS], uint64_t *rng) {
-    *fronts = (sp_fx_fronts){0};
+    fronts->count = 0;
     int skip = picture->width * picture->height / MAX_BLOCKS + 1;
     float detail = (float)picture->detail;
     int found = 0;

@@ -17,9 +17,10 @@ typedef struct {
     int count;
     sp_fx_clash clashes[SP_FX_CLASHES]; /* an even sample of them, in no order */
     uint32_t seen;                      /* a bit for each team that has a sighting */
-    sp_xyz sightings[SP_MAX_TEAMS];
+    sp_xyz sightings[SP_MAX_TEAMS];     /* where one of its particles was last seen */
 } sp_fx_fronts;
 
-/* Teams with the same number in `sides` are friends. */
+/* Teams with the same number in `sides` are friends. `fronts` starts zeroed, and keeps its
+ * sightings from one call to the next. */
 void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture,
                        const int sides[SP_MAX_TEAMS], uint64_t *rng);

@@ -21,9 +21,8 @@ static const float WEATHER_HEAD_START = 8;
 static const float BURST_SECONDS = 5; /* after which an effect that would never end is stopped */
 
 typedef struct {
-    bool alive, seen;
+    bool alive;
     uint32_t colour;
-    sp_xyz sighting;      /* of one of its particles, lately */
     sp_xyz cursor, shown; /* where the server has it, and how far its trail has come */
     sp_fx_id trail;
 } team_state;
@@ -36,6 +35,7 @@ typedef struct {
     float sparks_due, until_shell;
     int shells_fired;
     team_state teams[SP_MAX_TEAMS];
+    sp_fx_fronts fronts;
     sp_fx_grounds grounds;
     sp_fx_flights flights;
 } match_state;
@@ -155,19 +155,14 @@ static void strike_sparks(sp_game_effects *effects, const sp_game_effects_frame 
         int side = team < frame->team_count ? frame->teams[team].side : 0;
         sides[team] = side > 0 ? side : -1 - team;
     }
-    sp_fx_fronts fronts;
-    sp_fx_find_fronts(&fronts, frame->picture, sides, &effects->rng);
-    for (uint32_t seen = fronts.seen; seen; seen &= seen - 1) {
-        int team = sp_lowest_bit(seen);
-        match->teams[team].seen = true;
-        match->teams[team].sighting = fronts.sightings[team];
-    }
-    float rate = sp_fx_min(fronts.length * SPARKS_A_CELL / effects->scale, MAX_SPARKS);
+    sp_fx_fronts *fronts = &match->fronts;
+    sp_fx_find_fronts(fronts, frame->picture, sides, &effects->rng);
+    float rate = sp_fx_min(fronts->length * SPARKS_A_CELL / effects->scale, MAX_SPARKS);
     match->sparks_due += rate * seconds * SHARES[effects->level];
     int due = (int)match->sparks_due;
     match->sparks_due -= (float)due;
-    for (int i = 0; i < sp_min(due, fronts.count); i++) {
-        sp_fx_clash clash = fronts.clashes[i];
+    for (int i = 0; i < sp_min(due, fronts->count); i++) {
+        sp_fx_clash clash = fronts->clashes[i];
         if (!sp_fx_walls_cover(&effects->walls, clash.at.x, clash.at.y))
             burst(effects, "spark", clash.at, clash.team, SPARK_BUDGET,
                   sqrtf(sp_fx_max(2 * effects->breadth, 1)));
@@ -176,12 +171,13 @@ static void strike_sparks(sp_game_effects *effects, const sp_game_effects_frame 
 
 static void follow_team(sp_game_effects *effects, int index, const sp_game_effects_team *update) {
     team_state *team = &effects->match.teams[index];
+    const sp_fx_fronts *fronts = &effects->match.fronts;
     team->colour = update->colour;
     team->cursor = (sp_xyz){(float)update->cursor_x + 0.5F, (float)update->cursor_y + 0.5F, 0};
     if (!team->alive) team->shown = team->cursor;
+    sp_xyz last_seen = fronts->seen >> index & 1 ? fronts->sightings[index] : team->cursor;
     if (team->alive && update->army <= 0)
-        burst(effects, "fall", team->seen ? team->sighting : team->cursor, index, BURST_BUDGET,
-              effects->scale);
+        burst(effects, "fall", last_seen, index, BURST_BUDGET, effects->scale);
     team->alive = update->army > 0;
 }
 
@@ -210,8 +206,8 @@ void sp_game_effects_take_result(sp_game_effects *effects, uint32_t winners) {
     effects->match.over = true;
     effects->match.winners = winners;
     sp_fx_grounds_list(&effects->match.grounds, effects->fx, NULL, 0);
-    sp_fx_visibility_limit_reset(&effects->limit, effects->width,
-                                 effects->height); /* no fight is left to hide */
+    /* No fight is left to hide. */
+    sp_fx_visibility_limit_reset(&effects->limit, effects->width, effects->height);
 }
 
 /* The weather, the trails and the ground effects start again if their files run out. */

@@ -3,6 +3,8 @@
 #include "client/particles/draw.h"
 #include "client/particles/xyz.h"
 
+#include <string.h>
+
 static const float PULSE_SECONDS = 0.5F;
 
 /* So that no one effect takes the whole pool. */
@@ -37,10 +39,8 @@ static sp_xyz middle_of(int x, int y) {
 }
 
 void sp_fx_copy_name(char to[SP_EFFECT_WORD_BYTES], const char *name) {
-    int length = 0;
-    for (; name && name[length] && length < SP_EFFECT_WORD_BYTES - 1; length++)
-        to[length] = name[length];
-    to[length] = '\0';
+    to[0] = '\0';
+    if (name) strncat(to, name, SP_EFFECT_WORD_BYTES - 1);
 }
 
 static sp_fx_ground ground_from(const sp_game_effects_ground *listed) {
@@ -79,7 +79,7 @@ static sp_fx_id start_on(const sp_fx_ground *ground, sp_fx_context context, cons
 }
 
 void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_context context, float seconds) {
-    for (int i = 0; i < grounds->count && context.share > 0; i++) {
+    for (int i = 0; i < grounds->count; i++) {
         sp_fx_ground *ground = &grounds->items[i];
         if (!sp_fx_running(context.fx, ground->playing))
             ground->playing = start_on(ground, context, ground->effect, AURAS[ground->aura].ground,
