@@ -159,12 +159,11 @@ bool sp_effects_require(const uint8_t *set, size_t size, const char *name, sp_er
     for (int i = 0; i < read.effect_count; i++)
         if (!i || sp_name_distance(name, read.effects[i].name) < sp_name_distance(name, nearest))
             nearest = read.effects[i].name;
-    bool found = sp_effect_set_find(&read, name) != NULL;
-    if (!found)
-        sp_error_set(
-            error,
-            "there is no effect \"%.60s\". The nearest is \"%s\"; --effects DIR adds others.", name,
-            nearest);
+    bool found =
+        sp_effect_set_find(&read, name) ||
+        sp_fail(error,
+                "there is no effect \"%.60s\". The nearest is \"%s\"; --effects DIR adds others.",
+                name, nearest);
     sp_effect_set_destroy(&read);
     return found;
 }

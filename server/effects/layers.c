@@ -38,9 +38,8 @@ static bool read_flag(sp_effect_reader *reader, sp_json at) {
     return at.value && sp_effect_check(reader, sp_json_flag(at, &flag, reader->error)) && flag;
 }
 
-static int read_choice(sp_effect_reader *reader, sp_json at, const char *const *names,
-                       int default_value) {
-    int index = default_value;
+/* `index` is the default. */
+static int read_choice(sp_effect_reader *reader, sp_json at, const char *const *names, int index) {
     if (at.value) sp_effect_try(reader, sp_json_choice(at, at.name, names, &index, reader->error));
     return index;
 }
@@ -91,7 +90,8 @@ static void read_layer(sp_effect_reader *reader, sp_json at, const char *const *
     if (death_zone.value) sp_effect_read_zone(reader, death_zone, &layer->death_zone);
     sp_json sprite = member(at, "sprite");
     layer->appearance.shape = SP_SHAPE_GLOW;
-    if (sprite.value) sp_effect_read_sprite(reader, sprite, &layer->appearance);
+    if (sprite.value)
+        sp_effect_try(reader, sp_effect_read_sprite(reader, sprite, &layer->appearance));
     layer->appearance.blend = read_choice(reader, member(at, "blend"), BLENDS, SP_BLEND_ADDITIVE);
     layer->appearance.stretch = read_amount(reader, member(at, "stretch"), 0);
     layer->appearance.perspective = read_amount(reader, member(at, "perspective"), 0);

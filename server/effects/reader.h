@@ -70,7 +70,7 @@ void sp_effect_read_initializers(sp_effect_reader *reader, sp_json list, sp_effe
 void sp_effect_read_modifiers(sp_effect_reader *reader, sp_json list, sp_effect_layer *layer);
 void sp_effect_read_forces(sp_effect_reader *reader, sp_json list, sp_effect_layer *layer);
 void sp_effect_read_colliders(sp_effect_reader *reader, sp_json list, sp_effect_layer *layer);
-void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry,
+bool sp_effect_read_sprite(const sp_effect_reader *reader, sp_json entry,
                            sp_effect_appearance *appearance);
 
 /* Fills the reader's effect from a whole file. */

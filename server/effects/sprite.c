@@ -82,8 +82,8 @@ static bool read_count(sp_json entry, const char *key, int *count, sp_error *err
     return !member.value || sp_json_whole(member, 1, SP_MAX_SPRITE_FRAMES, count, error);
 }
 
-static bool read_sprite(const sp_effect_reader *reader, sp_json entry,
-                        sp_effect_appearance *appearance) {
+bool sp_effect_read_sprite(const sp_effect_reader *reader, sp_json entry,
+                           sp_effect_appearance *appearance) {
     sp_error *error = reader->error;
     sp_json file = entry;
     grid layout = {0};
@@ -112,9 +112,4 @@ static bool read_sprite(const sp_effect_reader *reader, sp_json entry,
                 keep(reader->set, sprite, &appearance->sprite, &cause);
     sp_image_destroy(&sheet);
     return done || sp_json_fail(file, error, "%.100s: %s", name, cause.text);
-}
-
-void sp_effect_read_sprite(sp_effect_reader *reader, sp_json entry,
-                           sp_effect_appearance *appearance) {
-    sp_effect_try(reader, read_sprite(reader, entry, appearance));
 }
