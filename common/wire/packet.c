@@ -24,6 +24,19 @@ sp_packet *sp_packet_of(const spate_ServerMessage *message) {
     return packet;
 }
 
+void sp_packet_append(sp_packet **packet, const spate_ServerMessage *message) {
+    sp_packet *before = *packet;
+    if (!before) return;
+    size_t size = sp_message_encode(spate_ServerMessage_fields, message, NULL, 0);
+    *packet = sp_packet_create(before->size + size);
+    if (*packet) {
+        memcpy((*packet)->bytes, before->bytes, before->size);
+        sp_message_encode(spate_ServerMessage_fields, message, (*packet)->bytes + before->size,
+                          size);
+    }
+    sp_packet_release(before);
+}
+
 bool sp_packet_decode(const sp_packet *packet, spate_ServerMessage *message, sp_error *error) {
     if (packet->size < SP_PREFIX_BYTES) return sp_fail(error, "a message is cut short.");
     sp_bytes body = {packet->bytes + SP_PREFIX_BYTES, packet->size - SP_PREFIX_BYTES};

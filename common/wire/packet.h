@@ -14,6 +14,10 @@ sp_packet *sp_packet_create(size_t size);
 sp_packet *sp_packet_copy(const void *bytes, size_t size);
 sp_packet *sp_packet_of(const spate_ServerMessage *message);
 
+/* For a list of several messages that must arrive whole or not at all. Start from
+ * `sp_packet_create(0)`. The packet becomes NULL, and stays so, if memory runs out. */
+void sp_packet_append(sp_packet **packet, const spate_ServerMessage *message);
+
 /* Reads back a packet of one message. Its payloads point into the packet. */
 bool sp_packet_decode(const sp_packet *packet, spate_ServerMessage *message, sp_error *error);
 

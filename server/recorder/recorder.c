@@ -45,7 +45,7 @@ void sp_recorder_destroy(sp_recorder *recorder) {
     free(recorder);
 }
 
-void sp_recorder_list(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list) {
+static void list_recordings(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list) {
     sp_recording_index_page(&recorder->index, skip, list);
 }
 
@@ -53,7 +53,8 @@ static sp_recording_stamp stamp_of(sp_recorder *recorder, const char *name) {
     return sp_recording_index_stamp(&recorder->index, name);
 }
 
-bool sp_recorder_find(sp_recorder *recorder, const char *name, char path[SP_RECORDING_PATH_BYTES]) {
+static bool find_recording(sp_recorder *recorder, const char *name,
+                           char path[SP_RECORDING_PATH_BYTES]) {
     if (!stamp_of(recorder, name).size) return false;
     snprintf(path, SP_RECORDING_PATH_BYTES, "%s/%s", recorder->folder.path, name);
     return true;
@@ -73,7 +74,7 @@ static int next_number(sp_recorder *recorder, const sp_replay_label *label) {
     return number;
 }
 
-sp_recording *sp_recorder_record(sp_recorder *recorder, const sp_recording_request *request) {
+static sp_recording *start_recording(sp_recorder *recorder, const sp_recording_request *request) {
     sp_recording *recording = calloc(1, sizeof *recording);
     if (!recording || !sp_queue_create(&recording->events, EVENT_QUEUE_BYTES)) {
         free(recording);
@@ -93,7 +94,7 @@ sp_recording *sp_recorder_record(sp_recorder *recorder, const sp_recording_reque
     return recording;
 }
 
-const char *sp_recording_failure(const sp_recording *recording) {
+static const char *failure_of(const sp_recording *recording) {
     return recording ? recording->failure : NULL;
 }
 
@@ -119,9 +120,8 @@ static void queue_tick(sp_recording *recording, const sp_world *world) {
         sp_recording_stop(recording, "the disk is too slow.");
 }
 
-void sp_recording_tick(void *recording, const sp_match *match) {
-    if (!sp_recording_failure(recording))
-        (match->world->tick ? queue_tick : begin)(recording, match->world);
+static void record_tick(void *recording, const sp_match *match) {
+    if (!failure_of(recording)) (match->world->tick ? queue_tick : begin)(recording, match->world);
 }
 
 /* The recording may be freed as soon as the flag is up. */
@@ -131,7 +131,7 @@ static void set_flag(sp_recording *recording, atomic_bool *flag) {
     sp_thread_wake(disk_thread);
 }
 
-void sp_recording_release_match(void *recording) {
+static void release_for_match(void *recording) {
     set_flag(recording, &((sp_recording *)recording)->match_released);
 }
 
@@ -151,7 +151,7 @@ static bool accepts_events(const sp_recording *recording) {
     return recording && !recording->failure && !recording->finished;
 }
 
-void sp_recording_name(sp_recording *recording, int team, const char *name) {
+static void record_name(sp_recording *recording, int team, const char *name) {
     uint64_t hash = sp_hash(name, strlen(name), 0);
     if (!accepts_events(recording) || recording->name_hashes[team] == hash ||
         recording->names == MAX_NAMES ||
@@ -161,14 +161,14 @@ void sp_recording_name(sp_recording *recording, int team, const char *name) {
     recording->names++;
 }
 
-void sp_recording_chat(sp_recording *recording, int team, const char *name, const char *text) {
+static void record_chat(sp_recording *recording, int team, const char *name, const char *text) {
     if (accepts_events(recording) && recording->chat_lines < MAX_CHAT_LINES &&
         sp_queue_has_room(&recording->events, EVENT_QUEUE_BYTES / 2))
         recording->chat_lines +=
             post(recording, (sp_replay_event){SP_REPLAY_EVENT_CHAT, 0, team, name, text});
 }
 
-void sp_recording_finish(sp_recording *recording, spate_Result *result) {
+static void finish_recording(sp_recording *recording, spate_Result *result) {
     if (!recording || recording->finished) return;
     recording->result.ending = result->ending ? result->ending : spate_ENDING_ABORT;
     for (int i = 0; i < result->winners_count; i++)
@@ -181,21 +181,21 @@ void sp_recording_finish(sp_recording *recording, spate_Result *result) {
     set_flag(recording, &recording->finished);
 }
 
-void sp_recording_release(sp_recording *recording) {
+static void release_for_lobby(sp_recording *recording) {
     if (recording) set_flag(recording, &recording->lobby_released);
 }
 
 sp_recorder_ops sp_recorder_ops_of(sp_recorder *recorder) {
     return (sp_recorder_ops){.recorder = recorder,
-                             .record = sp_recorder_record,
-                             .list = sp_recorder_list,
-                             .find = sp_recorder_find,
+                             .record = start_recording,
+                             .list = list_recordings,
+                             .find = find_recording,
                              .stamp = stamp_of,
-                             .tick = sp_recording_tick,
-                             .release_match = sp_recording_release_match,
-                             .name = sp_recording_name,
-                             .chat = sp_recording_chat,
-                             .finish = sp_recording_finish,
-                             .release = sp_recording_release,
-                             .failure = sp_recording_failure};
+                             .tick = record_tick,
+                             .release_match = release_for_match,
+                             .name = record_name,
+                             .chat = record_chat,
+                             .finish = finish_recording,
+                             .release = release_for_lobby,
+                             .failure = failure_of};
 }

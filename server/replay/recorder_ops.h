@@ -1,5 +1,5 @@
-/* Where the lobby keeps its matches. `server/recorder/recorder.h` does it on a disk, and says what
- * each function means. */
+/* How rooms record their matches and look up recordings; server/recorder does it on a disk.
+ * No function waits for the disk. Unless it says otherwise, each is for the lobby's thread. */
 #pragma once
 
 #include "common/wire/message.h"
@@ -26,16 +26,27 @@ typedef struct {
 /* Zeroed, it keeps nothing. */
 typedef struct {
     sp_recorder *recorder;
+    /* The recording has two references, the lobby's and the match's. NULL when memory runs out. */
     sp_recording *(*record)(sp_recorder *recorder, const sp_recording_request *request);
+    /* These answer from a list in memory, which follows the folder within a few seconds. `name` may
+     * be anything that a client sent, and any thread may call `find`. */
     void (*list)(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list);
     bool (*find)(sp_recorder *recorder, const char *name, char path[SP_PATH_BYTES]);
     sp_recording_stamp (*stamp)(sp_recorder *recorder, const char *name);
 
+    /* The match's hooks. It calls `tick` at tick 0, where that allocates, and after every tick,
+     * where it does not. It calls `release_match` exactly once, on any thread, even if it never
+     * ticked. */
     void (*tick)(void *recording, const sp_match *match);
     void (*release_match)(void *recording);
+
+    /* The rest accept NULL. These two take effect at the newest tick. Give it only public chat. */
     void (*name)(sp_recording *recording, int team, const char *name);
     void (*chat)(sp_recording *recording, int team, const char *name, const char *text);
-    void (*finish)(sp_recording *recording, spate_Result *result); /* fills in `recording` */
+    /* Ends the file with the result, and puts the file's name, if there is one, in the result. */
+    void (*finish)(sp_recording *recording, spate_Result *result);
+    /* Only after this is the file listed or found. One that was not finished ends as aborted. */
     void (*release)(sp_recording *recording);
+    /* Why it has stopped, such as "the disk is full.", or NULL while all is well. */
     const char *(*failure)(const sp_recording *recording);
 } sp_recorder_ops;

@@ -6,7 +6,6 @@
 #include "server/room/match_flow.h"
 #include "server/room/members.h"
 #include "server/room/room_state.h"
-#include "server/viewer/multipart.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -170,7 +169,7 @@ sp_packet *sp_room_registry_list(const sp_room_registry *registry, bool with_unl
         const sp_publication *state = listed_state(room, with_unlisted);
         if (!state) continue;
         if (list->rooms_count == SP_COUNT(list->rooms)) {
-            sp_multipart_append(&parts, &message);
+            sp_packet_append(&parts, &message);
             list->skip += list->rooms_count;
             list->rooms_count = 0;
         }
@@ -179,7 +178,7 @@ sp_packet *sp_room_registry_list(const sp_room_registry *registry, bool with_unl
         info->spectators = (uint32_t)sp_room_spectators(room);
         if (!room->delay) info->players = (uint32_t)sp_room_players(room);
     }
-    sp_multipart_append(&parts, &message);
+    sp_packet_append(&parts, &message);
     return parts;
 }
 

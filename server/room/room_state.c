@@ -2,7 +2,6 @@
 
 #include "common/text/text.h"
 #include "server/stream/segments.h"
-#include "server/viewer/multipart.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -158,7 +157,7 @@ static void add_to_roster(spate_ServerMessage *message, sp_packet **parts,
     if (roster->members_count < SP_COUNT(roster->members) &&
         roster->skip + roster->members_count < roster->total)
         return;
-    sp_multipart_append(parts, message);
+    sp_packet_append(parts, message);
     roster->skip += roster->members_count;
     roster->members_count = 0;
 }

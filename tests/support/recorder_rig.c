@@ -66,30 +66,30 @@ void close_recorder_rig(recorder_rig *work) {
 void play(recorder_rig *work, int ticks) {
     for (; ticks > 0; ticks--) {
         play_at_random(&work->game, &work->chance);
-        sp_recording_tick(work->recording, work->game.match);
+        sp_recorder_ops_of(NULL).tick(work->recording, work->game.match);
     }
 }
 
 void begin(recorder_rig *work, const char *room, bool hidden, int ticks) {
     work->chance = 1;
-    work->recording = sp_recorder_record(
+    work->recording = sp_recorder_ops_of(NULL).record(
         work->recorder, &(sp_recording_request){room, "yard", hidden, work->owner});
     require(work->recording &&
             sp_lockstep_create(&work->game, &work->yard.setup, SP_PLAYER, &(sp_error){""}));
-    sp_recording_name(work->recording, 0, "Ada");
-    sp_recording_tick(work->recording, work->game.match);
+    sp_recorder_ops_of(NULL).name(work->recording, 0, "Ada");
+    sp_recorder_ops_of(NULL).tick(work->recording, work->game.match);
     play(work, ticks);
 }
 
 void finish(recorder_rig *work) {
-    sp_recording_finish(
+    sp_recorder_ops_of(NULL).finish(
         work->recording,
         &(spate_Result){.ending = spate_ENDING_FORFEIT, .winners_count = 1, .winners = {1}});
 }
 
 void release_recording(recorder_rig *work) {
-    sp_recording_release_match(work->recording);
-    sp_recording_release(work->recording);
+    sp_recorder_ops_of(NULL).release_match(work->recording);
+    sp_recorder_ops_of(NULL).release(work->recording);
     sp_lockstep_destroy(&work->game);
 }
 
@@ -112,12 +112,13 @@ int on_disk(recorder_rig *work, const char *pattern) {
 
 uint32_t listed(sp_recorder *recorder) {
     spate_RecordingList list;
-    sp_recorder_list(recorder, 0, &list);
+    sp_recorder_ops_of(NULL).list(recorder, 0, &list);
     return list.total;
 }
 
 bool found(sp_recorder *recorder, const char *path) {
-    return sp_recorder_find(recorder, strrchr(path, '/') + 1, (char[SP_RECORDING_PATH_BYTES]){0});
+    return sp_recorder_ops_of(NULL).find(recorder, strrchr(path, '/') + 1,
+                                         (char[SP_RECORDING_PATH_BYTES]){0});
 }
 
 void record_briefly(recorder_rig *work, const char *room, bool hidden) {
@@ -127,8 +128,8 @@ void record_briefly(recorder_rig *work, const char *room, bool hidden) {
 }
 
 void await_failure(recorder_rig *work, const char *words) {
-    WAIT_UNTIL(sp_recording_failure(work->recording) && work->wakes);
-    assert_contains(sp_recording_failure(work->recording), words);
+    WAIT_UNTIL(sp_recorder_ops_of(NULL).failure(work->recording) && work->wakes);
+    assert_contains(sp_recorder_ops_of(NULL).failure(work->recording), words);
     play(work, 50);
     finish(work);
     release_recording(work);

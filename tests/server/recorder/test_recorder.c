@@ -6,8 +6,8 @@ TEST(ticks_reach_the_disk_while_the_match_stands_still) {
     recorder_rig work;
     open_recorder_rig(&work, 0);
     begin(&work, "den", false, 7);
-    sp_recording_chat(work.recording, -1, "Eve", "hello");
-    sp_recording_name(work.recording, 0, "Ada");
+    sp_recorder_ops_of(NULL).chat(work.recording, -1, "Eve", "hello");
+    sp_recorder_ops_of(NULL).name(work.recording, 0, "Ada");
     WAIT_UNTIL(on_disk(&work, "*.spate") == 7);
     play(&work, SP_CHECKPOINT_TICKS);
     finish(&work);
@@ -31,7 +31,7 @@ TEST(only_public_recordings_that_the_lobby_has_released_are_listed) {
     begin(&work, "held", false, 100);
     finish(&work);
     sp_recording *held = work.recording;
-    sp_recording_release_match(held);
+    sp_recorder_ops_of(NULL).release_match(held);
     sp_lockstep_destroy(&work.game);
     WAIT_UNTIL(on_disk(&work, "*held.spate") > WHOLE && on_disk(&work, "private-*") > WHOLE);
     write_scratch(&work.place, "notes.spate", "not a replay", 12);
@@ -49,11 +49,11 @@ TEST(only_public_recordings_that_the_lobby_has_released_are_listed) {
         assert_false(found(recorders[i], "/notes.spate"));
     }
     sp_recorder_destroy(recorders[1]);
-    sp_recording_release(held);
+    sp_recorder_ops_of(NULL).release(held);
     WAIT_UNTIL(listed(work.recorder) == 2);
 
     spate_RecordingList list;
-    sp_recorder_list(work.recorder, 1, &list);
+    sp_recorder_ops_of(NULL).list(work.recorder, 1, &list);
     assert_int_equal(list.recordings_count, 1);
     assert_string_equal(list.recordings[0].map, "yard");
     assert_string_equal(list.recordings[0].names[0], "Ada");
@@ -61,7 +61,7 @@ TEST(only_public_recordings_that_the_lobby_has_released_are_listed) {
     char path[SP_RECORDING_PATH_BYTES];
     char roundabout[300];
     snprintf(roundabout, sizeof roundabout, "./%s", list.recordings[0].name);
-    assert_false(sp_recorder_find(work.recorder, roundabout, path));
+    assert_false(sp_recorder_ops_of(NULL).find(work.recorder, roundabout, path));
     close_recorder_rig(&work);
 }
 
@@ -83,9 +83,9 @@ TEST(a_match_that_is_dropped_ends_as_aborted_and_one_never_played_leaves_nothing
     begin(&work, "never", false, 0);
     release_recording(&work);
     begin(&work, "dropped", false, 10);
-    sp_recording_release(work.recording);
+    sp_recorder_ops_of(NULL).release(work.recording);
     play(&work, 1); /* a ticker may be a tick behind its lobby */
-    sp_recording_release_match(work.recording);
+    sp_recorder_ops_of(NULL).release_match(work.recording);
     sp_lockstep_destroy(&work.game);
     sp_recorder_destroy(work.recorder);
     work.recorder = NULL;
@@ -123,7 +123,7 @@ TEST(a_disk_that_hangs_stops_the_recording_and_never_the_match) {
     begin(&work, "den", false, 1);
     WAIT_UNTIL(work.stuck);
     play(&work, 600);
-    assert_null(sp_recording_failure(work.recording));
+    assert_null(sp_recorder_ops_of(NULL).failure(work.recording));
     play(&work, 1);
     await_failure(&work, "too slow");
     work.frozen = false;
@@ -145,7 +145,7 @@ TEST(a_result_names_its_file_while_the_disk_hangs_and_the_file_has_its_controlle
                        .controllers = {{"Ada", "", 3}, {"Bo", "", (uint32_t)i}}},
                       {.controllers_count = 1, .controllers = {{"Easy bot 2", "easy", 10}}}}};
         begin(&work, "den", false, i ? 10 : 0);
-        sp_recording_finish(work.recording, &results[i]);
+        sp_recorder_ops_of(NULL).finish(work.recording, &results[i]);
         release_recording(&work);
     }
     assert_string_equal(results[0].recording, "");
@@ -199,8 +199,8 @@ TEST(a_flood_of_changes_of_seat_does_not_stop_the_recording) {
     begin(&work, "den", false, 10);
     WAIT_UNTIL(work.stuck);
     for (int i = 0; i < 5000; i++)
-        sp_recording_name(work.recording, 1, i % 2 ? "Pest" : "Normal bot 2");
-    assert_null(sp_recording_failure(work.recording));
+        sp_recorder_ops_of(NULL).name(work.recording, 1, i % 2 ? "Pest" : "Normal bot 2");
+    assert_null(sp_recorder_ops_of(NULL).failure(work.recording));
     work.frozen = false;
     finish(&work);
     release_recording(&work);

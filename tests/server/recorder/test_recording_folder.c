@@ -73,7 +73,7 @@ static void begin_giant(recorder_rig *work) {
     memset(line, 'x', sizeof line - 1);
     begin(work, "giant", true, 500);
     for (int i = 0; i < 100; i++)
-        sp_recording_chat(work->recording, 0, "Mallory", line);
+        sp_recorder_ops_of(NULL).chat(work->recording, 0, "Mallory", line);
 }
 
 TEST(the_oldest_recordings_go_first_and_only_as_many_as_need_to) {

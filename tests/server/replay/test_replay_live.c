@@ -32,11 +32,11 @@ static void on_tick(void *context, const sp_match *match) {
             fresh |= here->goals[i][team] == world->followed[team];
         here->late_fields += !fresh && world->armies[team];
     }
-    sp_recording_tick(here->recording, match);
+    sp_recorder_ops_of(NULL).tick(here->recording, match);
 }
 
 static void on_end(void *context) {
-    sp_recording_release_match(((room *)context)->recording);
+    sp_recorder_ops_of(NULL).release_match(((room *)context)->recording);
 }
 
 static void wake_nobody(void *context) {
@@ -62,7 +62,8 @@ static void open_room(room *here, int number, sp_recorder *recorder) {
 
     char name[16];
     snprintf(name, sizeof name, "%d", number);
-    here->recording = sp_recorder_record(recorder, &(sp_recording_request){name, "yard"});
+    here->recording =
+        sp_recorder_ops_of(NULL).record(recorder, &(sp_recording_request){name, "yard"});
     here->live = sp_live_create(&(sp_live_config){.map = &here->place.map,
                                                   .teams = teams,
                                                   .setup = *setup,
@@ -79,13 +80,13 @@ static void meddle(room *here) {
     uint32_t deed = sp_random(chance, 100);
     if (deed < 6) {
         sp_live_seat(here->live, team, deed < 4 ? SP_PLAYER : (int)sp_random(chance, 4));
-        sp_recording_name(here->recording, team, deed < 4 ? "Ada" : "A bot");
+        sp_recorder_ops_of(NULL).name(here->recording, team, deed < 4 ? "Ada" : "A bot");
     } else if (deed < 26) {
         sp_live_pause(here->live, deed < 8);
     } else if (deed < 36) {
         sp_live_fire(here->live, team, 1 + sp_random(chance, SP_AURA_KINDS - 1));
     } else if (deed < 37) {
-        sp_recording_chat(here->recording, team, "Ada", "gg");
+        sp_recorder_ops_of(NULL).chat(here->recording, team, "Ada", "gg");
         here->lines++;
     } else {
         sp_live_steer(here->live, team, ++here->sequence, random_floor(&here->place.map, chance));
@@ -105,9 +106,9 @@ static bool update(room *here) {
     sp_describe_result(&result, match);
     here->hash = sp_world_hash(match->world);
     here->ticks = match->world->tick;
-    sp_recording_finish(here->recording, &result);
-    assert_null(sp_recording_failure(here->recording));
-    sp_recording_release(here->recording);
+    sp_recorder_ops_of(NULL).finish(here->recording, &result);
+    assert_null(sp_recorder_ops_of(NULL).failure(here->recording));
+    sp_recorder_ops_of(NULL).release(here->recording);
     sp_live_release(here->live);
     here->live = NULL;
     return true;
@@ -123,7 +124,7 @@ static bool update_all(room *rooms) {
 static void check_file(sp_recorder *recorder, const spate_RecordingInfo *info, const room *rooms) {
     const room *here = &rooms[strtol(info->room, NULL, 10)];
     char path[SP_RECORDING_PATH_BYTES];
-    assert_true(sp_recorder_find(recorder, info->name, path));
+    assert_true(sp_recorder_ops_of(NULL).find(recorder, info->name, path));
     sp_replay *replay = load_verified(path);
     assert_int_equal(replay->ticks, here->ticks);
     assert_int_equal(replay->state_hash, here->hash);
@@ -158,7 +159,7 @@ TEST(twenty_live_matches_each_verify_to_the_live_hash) {
     sp_runtime_destroy(runtime);
 
     spate_RecordingList list;
-    WAIT_UNTIL((sp_recorder_list(recorder, 0, &list), list.total == MATCHES));
+    WAIT_UNTIL((sp_recorder_ops_of(NULL).list(recorder, 0, &list), list.total == MATCHES));
     int shots = 0;
     int late_fields = 0;
     for (int i = 0; i < MATCHES; i++) {
