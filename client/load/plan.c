@@ -121,8 +121,7 @@ static int common_factor(int a, int b) {
 }
 
 /* Deals the impairments in a scattered order, so that each room and each part of a ramp has its
- * share.
- */
+ * share. */
 static sp_impairment impairment_of(const sp_plan *plan, bool player, int index, int count) {
     int stride = count * 618 / 1000 + 1;
     while (common_factor(stride, count) > 1)

@@ -6,8 +6,7 @@
 
 /* Soft layers go under the others. `soft_layer` is working memory, and `limit` may be NULL. The
  * work is bounded: once the canvas has been covered many times over, the remaining particles are
- * left out.
- */
+ * left out. */
 void sp_fx_draw(const sp_fx *fx, const sp_canvas *canvas, sp_fx_soft_layer *soft_layer,
                 sp_fx_visibility_limit *limit);
 

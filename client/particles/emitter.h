@@ -1,5 +1,4 @@
-/* The engine's insides, shared by the files that spawn, move and collide particles, and work out
- * their looks. */
+/* The engine's insides, shared by the files that spawn, move, collide and colour particles. */
 #pragma once
 
 #include "client/particles/engine.h"

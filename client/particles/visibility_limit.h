@@ -21,8 +21,7 @@ typedef struct {
 void sp_fx_visibility_limit_reset(sp_fx_visibility_limit *limit, int width, int height);
 void sp_fx_visibility_limit_update(sp_fx_visibility_limit *limit, const sp_picture *picture);
 
-/* Before each drawing: clear, then add every particle. Then each may ask what to multiply its
- * alpha by. */
+/* Before each drawing: clear, then add every particle. Each may then ask for its alpha's factor. */
 void sp_fx_visibility_limit_clear(sp_fx_visibility_limit *limit);
 void sp_fx_visibility_limit_add(sp_fx_visibility_limit *limit, const sp_fx_particle *particle);
 float sp_fx_visibility_limit_allowance(const sp_fx_visibility_limit *limit,

@@ -64,8 +64,7 @@ void sp_local_cursor_move(sp_local_cursor *cursor, float across, float down) {
                         sp_local_cursor_y(cursor) + down, true);
 }
 
-/* The server takes any input as a sign of life, so a place is repeated only while the player is
- * steering. */
+/* The server takes any input as a sign of life, so a place repeats only during steering. */
 bool sp_local_cursor_take_input(sp_local_cursor *cursor, sp_time now) {
     int x = (int)sp_local_cursor_x(cursor);
     int y = (int)sp_local_cursor_y(cursor);

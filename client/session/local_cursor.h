@@ -1,7 +1,6 @@
 /* A player's cursor: where it is aimed, when to send that to the server, and when to throw.
  *
- * Places are in cells of the map. Until the player steers, the cursor is where the server has it.
- */
+ * Places are in cells of the map. Until the player steers, the server places the cursor. */
 #pragma once
 
 #include "client/session/room_model.h"

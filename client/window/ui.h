@@ -84,8 +84,8 @@ float sp_ui_label(sp_ui *ui, sp_rect rect, sp_align align, uint32_t rgb, const c
 SP_PRINTF(6, 7)
 void sp_ui_tag(sp_ui *ui, float x, float y, float size, uint32_t rgb, const char *format, ...);
 
-/* Breaks text into lines from the top of `rect`, and returns their height. With a clear ink it only
- * measures. */
+/* Breaks text into lines from the top of `rect`, and returns their height. Clear ink only measures.
+ */
 float sp_ui_paragraph(sp_ui *ui, sp_rect rect, sp_pixel ink, const char *text);
 
 bool sp_ui_button(sp_ui *ui, sp_rect rect, sp_button_style style, const char *label);

@@ -1,6 +1,5 @@
 /* A visual effect as plain data. The server compiles it from a file, and clients play it.
- * Lengths are in units, sizes in cells, times in seconds and angles in degrees (docs/effects.md).
- */
+ * Lengths are in units, sizes in cells, times in seconds and angles in degrees. */
 #pragma once
 
 #include <stdbool.h>

@@ -99,8 +99,7 @@ static bool is_sampled(int frame, int frames, int samples) {
     return frame % part == part / 2;
 }
 
-/* The match is played twice, so that four encoders do not sweep the step's data out of the cache.
- */
+/* The match is played twice, so that the encoders do not evict the step's data from the cache. */
 static bool play(bench *run, const sp_setup *setup, int ticks, bool encoding, sp_error *error) {
     sp_lockstep_destroy(&run->game);
     if (!sp_lockstep_create(&run->game, setup, SP_BOT_CHASER, error)) return false;

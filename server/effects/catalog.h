@@ -9,8 +9,7 @@
  * The caller frees the result, which is at most SP_MAX_EFFECT_SET_BYTES. */
 uint8_t *sp_effects_compile(const char *folder, size_t *size, sp_error *error);
 
-/* Checks that a compiled set has an effect, such as a map's weather. The error offers the nearest
- * name. */
+/* Checks that a compiled set has an effect, such as weather. The error offers the nearest name. */
 bool sp_effects_require(const uint8_t *set, size_t size, const char *name, sp_error *error);
 
 /* Compiles one file, or with no such file the built-in effect of that name, as a set of one. */

@@ -1,6 +1,5 @@
 /* Answers one HTTP request: with a file of the web client, a page of the routes, or by opening a
- * WebSocket at /ws. Bytes in, bytes out. Only GET and HEAD are served, and the connection closes
- * afterwards. */
+ * WebSocket at /ws. Bytes in, bytes out. It serves one GET or HEAD for each connection. */
 #pragma once
 
 #include "common/base/embedded.h"

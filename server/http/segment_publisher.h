@@ -16,8 +16,7 @@ typedef struct {
 void sp_segment_publishers_answer(sp_segment_publishers *all, const sp_lobby_status *lobby,
                                   const char *path, sp_page *page);
 
-/* Frees those whose time is up, which at SP_NEVER is all. Returns when to call it next, or
- * SP_NEVER. */
+/* Frees those whose time is up, or at SP_NEVER all. Returns when to call it next. */
 sp_time sp_segment_publishers_update(sp_segment_publishers *all, sp_time now);
 
 bool sp_segment_publishers_have_viewers_behind(const sp_segment_publishers *all);

@@ -1,6 +1,5 @@
 /* Counters and histograms for the threads that play matches. Any thread may write or read them. No
- * count depends on another, so every access is relaxed and pairs with nothing. They start zeroed.
- */
+ * count depends on another, so every access is relaxed and pairs with nothing. Start at 0. */
 #pragma once
 
 #include "common/base/numbers.h"

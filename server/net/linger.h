@@ -33,8 +33,7 @@ void sp_linger_init(sp_linger_list *list, int capacity, uint64_t key);
 
 sp_linger_share *sp_linger_share_of(sp_linger_list *list, const sp_address *address);
 
-/* The socket to remove before one is added to `share`, which may hold `max_share`. NULL if there is
- * room. */
+/* The socket to remove before `share`, which may hold `max_share`, gets another; or NULL. */
 sp_lingerer *sp_linger_victim(const sp_linger_list *list, const sp_linger_share *share,
                               int max_share);
 

@@ -25,8 +25,7 @@ uint32_t sp_recording_file_owner(int file);
 
 typedef struct {
     bool is_private;
-    /* The recorder made it under this name, and nobody has changed, linked or write-protected it.
-     */
+    /* The recorder made it under this name; it is unchanged, writable and not linked. */
     bool is_untouched;
 } sp_recording_facts;
 

@@ -45,7 +45,6 @@ const char *sp_take_text(sp_byte_reader *reader, size_t capacity);
 /* Packed bytes, still packed. */
 sp_bytes sp_take_packed(sp_byte_reader *reader);
 
-/* Returns false unless they unpack to exactly `size` bytes. `context` may be NULL, and then it
- * allocates. */
+/* Returns false unless they unpack to exactly `size` bytes. With no `context` it allocates. */
 struct ZSTD_DCtx_s;
 bool sp_unpack(struct ZSTD_DCtx_s *context, sp_bytes packed, uint8_t *bytes, size_t size);

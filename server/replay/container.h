@@ -35,6 +35,5 @@ typedef struct {
 
 sp_chunk sp_chunk_read(sp_byte_reader *file, uint64_t *chain);
 
-/* Fills in the error for a file with something that this release does not know, and returns false.
- */
+/* Fills in the error for a file that is newer than this release, and returns false. */
 bool sp_refuse_newer(const sp_replay *replay, const char *what, sp_error *error);

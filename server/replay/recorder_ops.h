@@ -35,8 +35,7 @@ typedef struct {
     sp_recording_stamp (*stamp)(sp_recorder *recorder, const char *name);
 
     /* The match's hooks. It calls `tick` at tick 0, where that allocates, and after every tick,
-     * where it does not. It calls `release_match` exactly once, on any thread, even if it never
-     * ticked. */
+     * where it does not. It calls `release_match` once, on any thread, even with no tick. */
     void (*tick)(void *recording, const sp_match *match);
     void (*release_match)(void *recording);
 

@@ -10,6 +10,5 @@ void sp_setup_write(sp_byte_buffer *body, const sp_replay_label *label, const sp
  * The map gets the starts that the match had, so no later way of choosing them can matter. */
 bool sp_setup_read(sp_bytes body, sp_replay *replay, sp_error *error);
 
-/* What reading leaves to those who will play the map, because it is slow: that the floor is one
- * area. */
+/* Checks that the floor is one area. That is slow, so reading leaves it to those who play. */
 bool sp_setup_check_floor(const sp_map *map, sp_error *error);

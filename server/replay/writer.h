@@ -49,8 +49,7 @@ static inline bool sp_checkpoint_due(uint32_t tick) {
     return tick % SP_CHECKPOINT_TICKS == 0;
 }
 
-/* Writes `state`, which must be that after the newest tick. One that is left out costs only time
- * in seeking. */
+/* Writes `state`, which must be that after the newest tick. Leaving one out only slows seeks. */
 void sp_writer_checkpoint(sp_writer *writer);
 
 /* Both of those, for a caller that has the world to hand after each tick. */

@@ -10,8 +10,7 @@ bool sp_admit_room(const sp_room_registry *registry, const sp_client *maker, boo
 sp_cost sp_admit_reserve(const sp_room_plan *plan);
 
 /* For settings that the room need not have adopted yet. `asker`, whose address pays, may be NULL.
- * The room must have no match. On success its `budget` holds the claim for as long as the match
- * does. */
+ * The room must have no match. On success its `budget` holds the claim while the match lasts. */
 bool sp_admit_match(sp_room *room, const sp_settings *settings, const sp_member *asker,
                     sp_error *error);
 bool sp_admit_replay(const sp_room *room, const sp_replay *replay, sp_error *error);

@@ -20,8 +20,7 @@ typedef struct {
     void (*log_json)(void *context, const char *object);
     void *context;
     /* The rest may be left zeroed. */
-    /* Calls `work` on another thread, and then has the rooms updated. Without it the caller does
-     * the work. */
+    /* Calls `work` on another thread, then has the rooms updated. If NULL, `work` runs at once. */
     void (*run_background_job)(void *context, void (*work)(void *argument), void *argument);
     sp_recorder_ops recordings;
     sp_metrics *metrics;

@@ -28,8 +28,7 @@ sp_room *sp_room_registry_make(sp_room_registry *registry, const sp_client *make
 /* Finds a room by any name that looks like its own, or returns NULL. */
 sp_room *sp_room_registry_find(const sp_room_registry *registry, const char *name);
 
-/* The `RoomList` messages as one packet, or NULL when memory runs out. Says how many rooms they
- * list. */
+/* The `RoomList` messages as one packet, and their rooms' count. NULL when memory runs out. */
 sp_packet *sp_room_registry_list(const sp_room_registry *registry, bool with_unlisted,
                                  uint32_t *total);
 

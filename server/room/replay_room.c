@@ -91,8 +91,7 @@ static const sp_room *find_holder(const sp_room_registry *registry, const char *
     return NULL;
 }
 
-/* The first large recording is let in whatever its size, and so is an address's first if it fits.
- */
+/* The first large recording opens whatever its size, as does an address's first if it fits. */
 static bool has_memory_for(const sp_room *room, int64_t size) {
     int64_t all = 0;
     int64_t makers = 0;

@@ -60,8 +60,7 @@ void sp_handshake_hello(sp_session *session, spate_Hello *hello) {
                      pool->config.game->config.limits.silence_time);
 }
 
-/* A token that holds nothing is no error, since it may just have run out, but only so many are
- * looked at. */
+/* A token that holds nothing may just have expired, so it is no error, but it is rate-limited. */
 static bool join_by_token(sp_session *session, sp_room *room, const sp_client *client,
                           const spate_Join *join) {
     if (!join->token[0] || join->display_only || !sp_room_info_of(room).takes_tokens) return false;

@@ -48,12 +48,10 @@ void sp_flow_control_restart(sp_flow_control *flow, int cells) {
     fit_to_map(flow, cells);
 }
 
-bool sp_flow_control_is_settling(const sp_flow_control *flow, sp_time now) {
-    return now - flow->changed < SETTLING_TIME;
-}
-
-bool sp_flow_control_ping_is_due(const sp_flow_control *flow, bool often, sp_time now) {
-    sp_time gap = often ? QUICK_PINGS : SLOW_PINGS;
+bool sp_flow_control_ping_is_due(const sp_flow_control *flow, bool plays, bool batched,
+                                 sp_time now) {
+    bool settling = now - flow->changed < SETTLING_TIME;
+    sp_time gap = plays || (settling && !batched) ? QUICK_PINGS : SLOW_PINGS;
     return flow->ping_sent == SP_NEVER && (flow->behind || now - flow->last_ping >= gap);
 }
 

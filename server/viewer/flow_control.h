@@ -41,9 +41,9 @@ void sp_flow_control_restart(sp_flow_control *flow, int cells);
 /* Under load `auto` gets no stream finer than `level`, and nobody one too fine for the map. */
 void sp_flow_control_limit_detail(sp_flow_control *flow, int level);
 
-/* Whether the viewer's detail has changed lately, so that its link deserves a closer watch. */
-bool sp_flow_control_is_settling(const sp_flow_control *flow, sp_time now);
-bool sp_flow_control_ping_is_due(const sp_flow_control *flow, bool often, sp_time now);
+/* Players are pinged more often, and so are those whose detail has just changed. */
+bool sp_flow_control_ping_is_due(const sp_flow_control *flow, bool plays, bool batched,
+                                 sp_time now);
 
 /* Notes that a ping goes out, and raises `ping_number` for it. */
 void sp_flow_control_ping(sp_flow_control *flow, sp_time now);

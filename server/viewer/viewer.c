@@ -174,10 +174,8 @@ void sp_viewer_on_writable(sp_viewer *viewer) {
 }
 
 static bool ping_is_due(const sp_viewer *viewer) {
-    bool often =
-        viewer->role == SP_VIEWER_PLAYER ||
-        (sp_flow_control_is_settling(&viewer->flow, now_of(viewer)) && !batch_time(viewer));
-    return sp_flow_control_ping_is_due(&viewer->flow, often, now_of(viewer));
+    return sp_flow_control_ping_is_due(&viewer->flow, viewer->role == SP_VIEWER_PLAYER,
+                                       batch_time(viewer), now_of(viewer));
 }
 
 static void ping(sp_viewer *viewer) {

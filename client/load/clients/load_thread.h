@@ -2,8 +2,7 @@
  *
  * It should wake every 10 ms. How late it is for each of those wake-ups bounds how late it can be
  * to send an input or to see a frame, whatever the cause: too many sockets, a busy machine,
- * SIGSTOP.
- */
+ * SIGSTOP. */
 #pragma once
 
 #include "client/load/clients/run_state.h"

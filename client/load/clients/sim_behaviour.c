@@ -40,8 +40,7 @@ static const spate_Team *next_enemy(const sp_link *link) {
 
 /* It needs no picture, since an army lies round its cursor. Armies that only chase each other jam
  * in the middle and stand still, which costs a server far less than real play. So each player
- * sweeps the map on a curve of its own, at about its particles' speed, and leans towards the next
- * enemy. */
+ * sweeps the map on a curve of its own, at its particles' speed, leaning to the next enemy. */
 void sp_sim_behaviour_steer(sp_link *link, uint32_t sequence, int rate) {
     const spate_Team *enemy = next_enemy(link);
     double width = link->view.map_width;

@@ -59,6 +59,5 @@ void sp_sim_client_init(sp_sim_client *client, sp_load_thread_state *owner, int 
                         sp_time *due);
 
 /* Does what is due, and sets when to come back. Call it early whenever the main thread's times
- * move.
- */
+ * move. */
 void sp_sim_client_update(sp_sim_client *client, sp_time now);

@@ -1,5 +1,4 @@
-/* Sorts leaves by their number of edges, so that the processor can predict loops over those edges.
- */
+/* Sorts leaves by their number of edges, so that the processor can predict loops over them. */
 #pragma once
 
 #include <stdint.h>

@@ -60,8 +60,7 @@ typedef struct {
 } sp_trimmings;
 
 /* Takes a map whose `floor` holds 1 for each light cell, and keeps only the largest area of them.
- * With `find_margin`, a blank margin round a closed arena is passed over. Fails only when memory
- * runs out. */
+ * With `find_margin`, a blank margin round a closed arena is ignored. Fails only without memory. */
 bool sp_map_trim(sp_map *map, bool find_margin, sp_trimmings *removed, sp_error *error);
 
 void sp_map_destroy(sp_map *map);

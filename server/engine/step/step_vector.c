@@ -121,8 +121,7 @@ INLINE lanes nearest(const band *rows, lanes sector, lanes open) {
     return choice;
 }
 
-/* The direction of `rivals` that comes first in the tie's order. Each round keeps the earlier half.
- */
+/* The direction of `rivals` that comes first in the tie's order. Each round halves them. */
 INLINE lanes break_tie(const band *rows, lanes rivals, lanes noise) {
     lanes tie = noise >> 4;
 #pragma GCC unroll 3
@@ -366,8 +365,7 @@ static void resolve_row(band *rows, int y) {
     }
 }
 
-/* Hits and healing, for one vector of the board after the moves. Only those who stayed feel them.
- */
+/* Hits and healing for one vector, after the moves. Only those who stayed feel them. */
 INLINE void fight(band *rows, patch owners, int x, int y) {
     const sp_step *step = rows->step;
     patch pushes = ROLLING_PATCH(rows, y, pushes);

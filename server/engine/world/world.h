@@ -13,8 +13,7 @@
 typedef struct {
     sp_arena *arena;
     sp_rules rules;
-    int rules_version; /* a replay's; 0 means SP_RULES_VERSION, which a world's own copy then holds
-                        */
+    int rules_version; /* a replay's; a new world turns 0 into SP_RULES_VERSION */
     uint64_t seed;
     uint8_t alliances[SP_MAX_TEAMS]; /* teams with the same number, other than 0, are one side */
     sp_simd simd;                    /* which the processor must be able to run */
