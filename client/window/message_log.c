@@ -3,7 +3,6 @@
 #include "client/render/palette.h"
 #include "common/text/text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <uv.h>
@@ -13,10 +12,7 @@ sp_log_line *sp_message_log_add(sp_message_log *log, uint32_t rgb, const char *f
         memmove(log->lines, log->lines + 1, (size_t)--log->count * sizeof log->lines[0]);
     sp_log_line *line = &log->lines[log->count++];
     *line = (sp_log_line){(sp_time)uv_hrtime(), rgb};
-    va_list values;
-    va_start(values, format);
-    vsnprintf(line->text, sizeof line->text, format, values);
-    va_end(values);
+    SP_FORMAT_ARGUMENTS(line->text, sizeof line->text, format);
     sp_text_clean(line->text, false);
     puts(line->text);
     fflush(stdout);

@@ -6,7 +6,6 @@
 #include "common/text/text.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -139,19 +138,13 @@ float sp_ui_text(sp_ui *ui, sp_rect rect, sp_align align, float size, uint32_t r
 
 float sp_ui_label(sp_ui *ui, sp_rect rect, sp_align align, uint32_t rgb, const char *format, ...) {
     char text[512];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
+    SP_FORMAT_ARGUMENTS(text, sizeof text, format);
     return sp_ui_text(ui, rect, align, 1, rgb, text);
 }
 
 void sp_ui_tag(sp_ui *ui, float x, float y, float size, uint32_t rgb, const char *format, ...) {
     char text[512];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
+    SP_FORMAT_ARGUMENTS(text, sizeof text, format);
     float pixels = size * ui->unit;
     float width =
         fminf(sp_font_width(ui->painter.font, text, pixels) + pixels, (float)ui->painter.width);

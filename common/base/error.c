@@ -1,13 +1,7 @@
 #include "common/base/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 void sp_error_set(sp_error *error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->text, sizeof error->text, format, arguments);
-    va_end(arguments);
+    SP_FORMAT_ARGUMENTS(error->text, sizeof error->text, format);
 }
 
 void sp_error_locate(sp_error *error, const char *place) {

@@ -3,14 +3,25 @@
  * or NULL. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 #define SP_PRINTF(text, first) __attribute__((format(printf, text, first)))
 
 typedef struct {
     char text[512];
 } sp_error;
+
+/* In a function that takes `format, ...`: writes that as text, cut to `capacity`. */
+#define SP_FORMAT_ARGUMENTS(text, capacity, format)   \
+    do {                                              \
+        va_list arguments;                            \
+        va_start(arguments, format);                  \
+        vsnprintf(text, capacity, format, arguments); \
+        va_end(arguments);                            \
+    } while (0)
 
 /* Fills in the error. Text that does not fit is cut. */
 SP_PRINTF(2, 3) void sp_error_set(sp_error *error, const char *format, ...);

@@ -3,8 +3,6 @@
 #include "common/base/numbers.h"
 
 #include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 void sp_text_copy(char *to, size_t capacity, const char *from) {
@@ -17,10 +15,7 @@ void sp_text_copy(char *to, size_t capacity, const char *from) {
 
 void sp_text_append(char *to, size_t capacity, const char *format, ...) {
     size_t used = strlen(to);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(to + used, capacity - used, format, arguments);
-    va_end(arguments);
+    SP_FORMAT_ARGUMENTS(to + used, capacity - used, format);
 }
 
 /* The bytes in the blank at `text`, or 0. Locales group digits with the last three. */

@@ -2,7 +2,6 @@
 
 #include "common/text/text.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,10 +51,7 @@ bool sp_cli_read_size(const char *text, int *width, int *height) {
 
 void sp_cli_warn(const char *format, ...) {
     char text[2 * sizeof(sp_error)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    SP_FORMAT_ARGUMENTS(text, sizeof text, format);
     sp_text_clean(text, true);
     fprintf(stderr, "spate: %s\n", text);
 }

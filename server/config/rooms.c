@@ -119,10 +119,10 @@ static bool settle(const context *in, plan *made, const char **culprit, sp_error
 static bool read_room(const context *in, const sp_ini_entry *heading, sp_room_plan *room,
                       sp_error *error) {
     sp_config *config = in->config;
-    plan made = {.bot = (int)in->lobby->bot,
+    plan made = {.bot = (int)in->lobby->main.bot,
                  .room = {.name = room->name,
-                          .settings = in->lobby->settings,
-                          .spectator_delay = in->lobby->spectator_delay}};
+                          .settings = in->lobby->main.settings,
+                          .spectator_delay = in->lobby->main.spectator_delay}};
     const sp_option_group groups[] = {
         {NULL, SP_ROOM_OPTIONS, &made}, {NULL, SP_RULE_OPTIONS, &made.room.settings.rules}, {0}};
     sp_origins origins = {0};
@@ -147,12 +147,12 @@ static bool read_room(const context *in, const sp_ini_entry *heading, sp_room_pl
 bool sp_rooms_read(sp_config *config, const char *rotation, sp_catalog *catalog,
                    sp_game_config *lobby, sp_error *error) {
     context in = {config, catalog, lobby};
-    sp_room_plan first = {.settings = lobby->settings};
+    sp_room_plan first = {.settings = lobby->main.settings};
     if (rotation && !load_rotation(&in, rotation, sp_origins_source(&config->origins, "rotation"),
                                    &first, error))
         return sp_config_blame(config, &config->origins, "rotation", error);
-    lobby->rotation = first.rotation;
-    lobby->rotation_count = first.rotation_count;
+    lobby->main.rotation = first.rotation;
+    lobby->main.rotation_count = first.rotation_count;
 
     sp_room_plan *rooms = sp_config_keep(config, SP_MAX_PERSISTENT_ROOMS * sizeof *rooms);
     if (!rooms) return sp_fail(error, "out of memory.");

@@ -13,14 +13,16 @@
 #include <strings.h>
 
 enum { HOST, ORIGIN, CONNECTION, VIA, UPGRADE, KEY, VERSION, IF_NONE_MATCH, HEADERS };
-static const char *const HEADER_NAMES[] = {"host",
-                                           "origin",
-                                           "connection",
-                                           "via",
-                                           "upgrade",
-                                           "sec-websocket-key",
-                                           "sec-websocket-version",
-                                           "if-none-match"};
+static const char *const HEADER_NAMES[] = {
+    "host",
+    "origin",
+    "connection",
+    "via",
+    "upgrade",
+    "sec-websocket-key",
+    "sec-websocket-version",
+    "if-none-match",
+};
 
 struct sp_http {
     const sp_site *site;

@@ -3,7 +3,6 @@
 #include "common/text/text.h"
 
 #include <jansson.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,10 +43,7 @@ void sp_log_event(sp_event_log *log, sp_log_kind kind, const char *room, const c
         return;
     }
     char message[LINE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
+    SP_FORMAT_ARGUMENTS(message, sizeof message, format);
     for (char *end = message; (end = strchr(end, '\n'));)
         *end = ' ';
     write_line(log, json_pack("{ss}", "event", KIND_NAMES[kind]), room, message);

@@ -3,7 +3,6 @@
 #include "common/options/declare.h"
 #include "common/text/text.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,10 +18,7 @@ const sp_option SP_MAP_OPTIONS[] = {
 void sp_map_builder_note(sp_map_builder *builder, const char *format, ...) {
     if (builder->report.note_count == SP_MAX_NOTES) return;
     sp_error *note = &builder->report.notes[builder->report.note_count++];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(note->text, sizeof note->text, format, arguments);
-    va_end(arguments);
+    SP_FORMAT_ARGUMENTS(note->text, sizeof note->text, format);
     sp_text_clean(note->text, false);
 }
 

@@ -28,19 +28,14 @@ typedef struct {
 
 typedef struct {
     const sp_catalog *catalog; /* must outlive the rooms and their matches */
-    sp_settings settings;      /* of `main`, and of each new room to begin with */
+    sp_room_plan main;         /* new rooms start with its settings, kind of bot and delay too */
     sp_arena *arena;           /* for those settings; may be NULL */
-    int bots;                  /* in `main`; with one for every team it plays by itself */
-    sp_bot_kind bot;
-    uint64_t seed; /* of the first match; each later one adds 1 */
+    uint64_t seed;             /* of the first match; each later one adds 1 */
     sp_simd simd;
     const char *operator_token; /* may be NULL */
     sp_limits limits;
 
     /* Zero leaves each of these out. What they point to must outlive the rooms. */
-    int spectator_delay;                 /* as `settings` */
-    const sp_named_map *const *rotation; /* of `main` */
-    int rotation_count;
     sp_replay *replay;         /* `main` replays this, and plays no matches */
     const sp_room_plan *rooms; /* besides `main`, each with a name of its own */
     int room_count;

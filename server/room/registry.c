@@ -64,24 +64,15 @@ static sp_room *create_room(sp_room_registry *registry, const sp_room_plan *plan
     return NULL;
 }
 
-static sp_room_plan default_plan(const sp_game_config *config) {
-    return (sp_room_plan){.settings = config->settings,
-                          .bot = config->bot,
-                          .spectator_delay = config->spectator_delay};
-}
-
 sp_room_registry *sp_room_registry_create(const sp_game_context *context,
                                           sp_room_listener *on_event, void *listener) {
     const sp_game_config *config = &context->config;
     sp_room_registry *registry = malloc(sizeof *registry);
     if (!registry) return NULL;
-    *registry = (sp_room_registry){context, on_event, listener, default_plan(config),
-                                   .next_seed = config->seed};
+    *registry =
+        (sp_room_registry){context, on_event, listener, config->main, .next_seed = config->seed};
     TAILQ_INIT(&registry->rooms);
     registry->main.name = SP_MAIN_ROOM;
-    registry->main.bots = config->bots;
-    registry->main.rotation = config->rotation;
-    registry->main.rotation_count = config->rotation_count;
     bool opened = create_room(registry, &registry->main, NULL, config->replay, "");
     for (int i = 0; opened && i < config->room_count; i++)
         opened = create_room(registry, &config->rooms[i], NULL, NULL, "");
@@ -137,10 +128,10 @@ sp_room *sp_room_registry_make(sp_room_registry *registry, const sp_client *make
     char path[SP_PATH_BYTES] = "";
     if (!join->room[0]) make_up_name(registry, join->room);
     if (!check_new_room(registry, maker, join, path)) return NULL;
-    sp_room_plan plan = default_plan(&registry->context->config);
-    plan.name = join->room;
-    plan.password = join->password;
-    plan.unlisted = join->unlisted || join->recording[0];
+    const sp_room_plan *like = &registry->main;
+    sp_room_plan plan = {
+        join->room,     join->password,   join->unlisted || join->recording[0],
+        like->settings, .bot = like->bot, .spectator_delay = like->spectator_delay};
     sp_room *room = create_room(registry, &plan, maker, NULL, path);
     if (!room)
         sp_viewer_disconnect(maker->viewer, spate_REASON_SERVER_FULL,

@@ -3,8 +3,6 @@
 #include "common/text/text.h"
 #include "server/viewer/flow_control.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #define STALL_TIME (10 * SP_SECOND)
@@ -121,10 +119,7 @@ void sp_viewer_send_message(sp_viewer *viewer, const spate_ServerMessage *messag
 bool sp_viewer_notify(sp_viewer *viewer, spate_Reason reason, const char *format, ...) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_notice_tag,
                                    .kind.notice.reason = reason};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message.kind.notice.text, sizeof message.kind.notice.text, format, arguments);
-    va_end(arguments);
+    SP_FORMAT_ARGUMENTS(message.kind.notice.text, sizeof message.kind.notice.text, format);
     sp_text_clean(message.kind.notice.text, true);
     sp_viewer_send_message(viewer, &message, SP_SEND_DROPPABLE);
     return false;
@@ -138,10 +133,7 @@ bool sp_viewer_disconnect(sp_viewer *viewer, spate_Reason reason, const char *fo
     viewer->goodbye = malloc(sizeof *viewer->goodbye);
     if (!viewer->goodbye) return false;
     viewer->goodbye->reason = reason;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(viewer->goodbye->text, sizeof viewer->goodbye->text, format, arguments);
-    va_end(arguments);
+    SP_FORMAT_ARGUMENTS(viewer->goodbye->text, sizeof viewer->goodbye->text, format);
     sp_text_clean(viewer->goodbye->text, false);
     return false;
 }

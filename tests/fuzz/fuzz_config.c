@@ -8,7 +8,7 @@ void fuzz(sp_bytes input) {
     rig *world = rig_create();
     sp_game_config *lobby = &world->config;
     sp_map_options shaping = {0};
-    const sp_option_group groups[] = {{"Rules", SP_RULE_OPTIONS, &lobby->settings.rules},
+    const sp_option_group groups[] = {{"Rules", SP_RULE_OPTIONS, &lobby->main.settings.rules},
                                       {"Limits", SP_LIMIT_OPTIONS, &lobby->limits},
                                       {"Map", SP_MAP_OPTIONS, &shaping},
                                       {0}};

@@ -32,8 +32,8 @@ void fuzz(sp_bytes input) {
 void write_seeds(void) {
     for (int detail = 1; detail <= spate_DETAIL_NONE; detail *= 4) {
         rig *world = rig_create();
-        world->config.settings.rules.particles = 100;
-        world->config.settings.rules.powers = 1;
+        world->config.main.settings.rules.particles = 100;
+        world->config.main.settings.rules.powers = 1;
         rig_start(world);
         client *ada = JOIN(world, "Ada", .play = true, .detail = detail);
         begin_match(ada);

@@ -12,8 +12,8 @@ typedef struct {
 
 static inline rig *open_rig(int teams, int bots) {
     rig *world = rig_create();
-    world->config.settings.teams = teams;
-    world->config.bots = bots;
+    world->config.main.settings.teams = teams;
+    world->config.main.bots = bots;
     rig_start(world);
     return world;
 }
@@ -39,10 +39,10 @@ static inline void begin_match(client *host) {
 /* Hits are so weak that nobody is beaten unless the test sees to it. */
 static inline rig *create_gentle_rig(int teams, int bots) {
     rig *world = rig_create();
-    world->config.settings.teams = teams;
-    world->config.bots = bots;
-    world->config.settings.rules.attack = 2;
-    world->config.settings.rules.advantage = -1000;
+    world->config.main.settings.teams = teams;
+    world->config.main.bots = bots;
+    world->config.main.settings.rules.attack = 2;
+    world->config.main.settings.rules.advantage = -1000;
     return world;
 }
 

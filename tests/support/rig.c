@@ -85,8 +85,8 @@ rig *rig_create(void) {
         (sp_named_map){.name = "field", .map = make_map(MAP_PILLARS, 256, 192)};
     world->catalog.count = 2;
     world->config = (sp_game_config){.catalog = &world->catalog,
-                                     .settings = {world->catalog.maps, 2, sp_rules_default()},
-                                     .bot = SP_BOT_CHASER,
+                                     .main.settings = {world->catalog.maps, 2, sp_rules_default()},
+                                     .main.bot = SP_BOT_CHASER,
                                      .seed = 1,
                                      .operator_token = RIG_TOKEN};
     world->services = (sp_services){.write = write_packet,

@@ -4,7 +4,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +14,7 @@ const char *const SP_RATIO_NAMES[SP_RATIOS] = {"tick_rate", "tick_rate_percent",
 void sp_report_note(sp_report *report, const char *format, ...) {
     if (report->note_count == SP_MAX_REPORT_NOTES) return;
     char *text = report->notes[report->note_count].text;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof report->notes[0].text, format, arguments);
-    va_end(arguments);
+    SP_FORMAT_ARGUMENTS(text, sizeof report->notes[0].text, format);
     sp_text_clean(text, false);
     for (int i = 0; i < report->note_count; i++)
         if (strcmp(report->notes[i].text, text) == 0) return;

@@ -1,7 +1,6 @@
 #include "client/load/report/report_format.h"
 
 #include <math.h>
-#include <stdarg.h>
 
 const char *const SP_SHOWN_STATISTIC_NAMES[SP_SHOWN_STATISTICS] = {"min", "p50",   "p90",
                                                                    "p99", "p99.9", "max"};
@@ -9,10 +8,7 @@ const char *const SP_SHOWN_STATISTIC_NAMES[SP_SHOWN_STATISTICS] = {"min", "p50",
 SP_PRINTF(3, 4) static void add(sp_facts *facts, const char *label, const char *format, ...) {
     sp_fact *fact = &facts->each[facts->count++];
     fact->label = label;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(fact->text, sizeof fact->text, format, arguments);
-    va_end(arguments);
+    SP_FORMAT_ARGUMENTS(fact->text, sizeof fact->text, format);
     sp_text_clean(fact->text, false);
 }
 

@@ -5,8 +5,8 @@
 
 static rig *three_teams(int bots) {
     rig *world = rig_create();
-    world->config.settings.teams = 3;
-    world->config.bots = bots;
+    world->config.main.settings.teams = 3;
+    world->config.main.bots = bots;
     rig_start(world);
     return world;
 }

@@ -284,11 +284,11 @@ static uint64_t simulate(uint64_t seed, coverage *totals) {
     simulation run = {.world = rig_create(), .chance = seed};
     rig *world = run.world;
     world->chance = world->config.seed = seed;
-    world->config.settings.teams = 3;
-    world->config.bots = (int)roll(&run, 3);
-    world->config.settings.rules.time_limit = 2 + (int)roll(&run, 8);
-    world->config.settings.rules.attack = 1 + (int)roll(&run, 255);
-    world->config.spectator_delay = (int)roll(&run, 2);
+    world->config.main.settings.teams = 3;
+    world->config.main.bots = (int)roll(&run, 3);
+    world->config.main.settings.rules.time_limit = 2 + (int)roll(&run, 8);
+    world->config.main.settings.rules.attack = 1 + (int)roll(&run, 255);
+    world->config.main.spectator_delay = (int)roll(&run, 2);
     world->config.allows_uploads = true;
     world->config.limits.seat_time = 4 * SP_SECOND;
     world->config.limits.idle_time = 3 * SP_SECOND;

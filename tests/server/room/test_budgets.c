@@ -70,9 +70,9 @@ TEST(main_starts_when_visitors_hold_every_cell_that_they_can) {
 TEST(the_reserve_covers_the_delay_and_the_largest_map_of_the_rotation) {
     rig *world = create_idle_rig();
     const sp_named_map *rotation[] = {&world->catalog.maps[1], &world->catalog.maps[0]};
-    world->config.rotation = rotation;
-    world->config.rotation_count = 2;
-    world->config.spectator_delay = 1;
+    world->config.main.rotation = rotation;
+    world->config.main.rotation_count = 2;
+    world->config.main.spectator_delay = 1;
     world->config.limits.max_cells = 2 * FIELD + 2 * YARD;
     rig_start(world);
     assert_starts(make_room(world, 1));
@@ -85,7 +85,7 @@ TEST(the_reserve_covers_the_delay_and_the_largest_map_of_the_rotation) {
 
 TEST(a_stranger_who_enlarges_a_persistent_room_cannot_use_anothers_reserve) {
     rig *world = create_idle_rig();
-    const sp_room_plan side = {.name = "side", .settings = world->config.settings};
+    const sp_room_plan side = {.name = "side", .settings = world->config.main.settings};
     world->config.rooms = &side;
     world->config.room_count = 1;
     world->config.limits.max_cells = FIELD + YARD - 1;
@@ -109,7 +109,7 @@ TEST(a_stranger_who_enlarges_a_persistent_room_pays_for_it) {
 
 TEST(main_is_refused_only_by_limits_that_are_too_small_for_the_operators_own_rooms) {
     rig *world = create_idle_rig();
-    world->config.spectator_delay = 1;
+    world->config.main.spectator_delay = 1;
     world->config.limits.max_cells = YARD;
     rig_start(world);
     assert_cannot_start(sit_in_main(world, 1), "limit of 6,144 cells.");
@@ -214,7 +214,7 @@ TEST(a_match_is_paid_for_until_delayed_spectators_have_seen_it) {
 
 TEST(one_address_cannot_fill_the_line_of_matches_that_delayed_spectators_wait_for) {
     rig *world = rig_create();
-    world->config.spectator_delay = 60;
+    world->config.main.spectator_delay = 60;
     rig_start(world);
     client *stranger = make_room(world, 1);
     for (int i = 0; i < 6; i++) {

@@ -82,7 +82,7 @@ TEST(somebody_who_plays_only_bots_is_left_alone) {
 
 TEST(even_a_lone_players_pause_ends) {
     rig *world = create_gentle_rig(2, 0);
-    world->config.settings.rules.tick_rate = 10;
+    world->config.main.settings.rules.tick_rate = 10;
     rig_start(world);
     client *ada = JOIN(world, "Ada", .play = true, .detail = spate_DETAIL_NONE);
     begin_match(ada);
@@ -152,7 +152,7 @@ TEST(a_host_who_keeps_aborting_loses_the_role) {
 
 TEST(the_operators_delay_holds_against_a_stranger) {
     rig *world = create_gentle_rig(2, 0);
-    world->config.spectator_delay = 10;
+    world->config.main.spectator_delay = 10;
     rig_start(world);
     client *eve = JOIN(world, "Eve", .play = true);
     SEND(eve, set_delay, 9);
@@ -335,7 +335,7 @@ TEST(a_host_cannot_kick_every_player_who_comes) {
 
 TEST(a_long_match_that_is_left_to_bots_ends_at_the_operators_time_limit) {
     rig *world = create_gentle_rig(3, 0);
-    world->config.settings.rules.time_limit = 5;
+    world->config.main.settings.rules.time_limit = 5;
     rig_start(world);
     client *eve = JOIN(world, "Eve", .play = true);
     const client *ada = JOIN(world, "Ada", 0);

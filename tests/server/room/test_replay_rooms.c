@@ -12,7 +12,7 @@ enum { TICKS = 600 };
 /* Records a match of ten seconds as 1.spate, with a line of chat after two. */
 static party record_match(disk *drive) {
     rig *world = create_gentle_rig(3, 1);
-    world->config.settings.rules.time_limit = TICKS / 60;
+    world->config.main.settings.rules.time_limit = TICKS / 60;
     world->config.limits.max_replays = 2;
     world->services.recordings = open_disk(drive);
     rig_start(world);

@@ -95,7 +95,7 @@ TEST(a_player_who_forfeits_keeps_the_name_in_the_result_and_the_log) {
 TEST(a_stand_ins_win_is_the_bots) {
     for (int leaves = 0; leaves < 2; leaves++) {
         rig *world = create_gentle_rig(4, 0);
-        world->config.settings.rules.time_limit = 4;
+        world->config.main.settings.rules.time_limit = 4;
         rig_start(world);
         party all = join_party(world);
         begin_match(all.ada);

@@ -105,7 +105,7 @@ TEST(a_persistent_room_rotates_its_maps_until_a_host_picks_one) {
     const sp_named_map *maps[] = {&world->catalog.maps[1], &world->catalog.maps[0]};
     sp_room_plan plan = {.name = "den",
                          .password = "sesame",
-                         .settings = world->config.settings,
+                         .settings = world->config.main.settings,
                          .rotation = maps,
                          .rotation_count = 2};
     world->config.rooms = &plan;

@@ -287,8 +287,8 @@ TEST(a_host_who_only_drops_out_is_the_host_again_on_return) {
 
 TEST(a_main_of_bots_plays_match_after_match_and_has_no_host) {
     rig *world = rig_create();
-    world->config.bots = 2;
-    world->config.settings.rules.time_limit = 1;
+    world->config.main.bots = 2;
+    world->config.main.settings.rules.time_limit = 1;
     rig_start(world);
     rig_run(world, 20000);
     assert_in_range(world->logged_results, 3, 4);

@@ -125,8 +125,8 @@ TEST(the_roster_has_every_member) {
 TEST(a_refused_start_leaves_the_rotation_where_it_was) {
     rig *world = rig_create();
     const sp_named_map *rotation[] = {&world->catalog.maps[1], &world->catalog.maps[0]};
-    world->config.rotation = rotation;
-    world->config.rotation_count = 2;
+    world->config.main.rotation = rotation;
+    world->config.main.rotation_count = 2;
     world->config.limits.max_cells = 256 * 192;
     rig_start(world);
     client *ada = JOIN(world, "Ada", .play = true);

@@ -3,7 +3,7 @@
 
 static rig *open_fight(int map) {
     rig *world = create_gentle_rig(4, 4);
-    world->config.settings.map = &world->catalog.maps[map];
+    world->config.main.settings.map = &world->catalog.maps[map];
     rig_start(world);
     return world;
 }
