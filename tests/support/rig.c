@@ -108,6 +108,11 @@ void rig_start(rig *world) {
     require(world->routes);
 }
 
+void rig_stop(rig *world) {
+    sp_routes_destroy(world->routes);
+    sp_lobby_destroy(world->lobby);
+}
+
 void rig_forget(client *leaver) {
     rig *world = leaver->owner;
     if (leaver->connection) sp_lobby_lost(leaver->owner->lobby, leaver->connection, world->now);
@@ -124,8 +129,7 @@ void rig_forget(client *leaver) {
 }
 
 void rig_destroy(rig *world) {
-    sp_routes_destroy(world->routes);
-    sp_lobby_destroy(world->lobby);
+    rig_stop(world);
     while (world->match_count)
         drop_match(world, 0);
     for (int i = world->client_count - 1; i >= 0; i--)

@@ -72,6 +72,7 @@ struct rig {
 /* Two teams on the yard, with no bots. Change `config` or `services`, and then call `rig_start`. */
 rig *rig_create(void);
 void rig_start(rig *world);
+void rig_stop(rig *world); /* so that it can be started again */
 void rig_destroy(rig *world);
 
 void rig_run(rig *world, int milliseconds);

@@ -205,7 +205,7 @@ TEST(the_recording_of_a_room_that_is_not_public_is_not_offered) {
 
 /* Starts the server again with another limit, and keeps its recordings. */
 static void restart_with_cells(rig *world, int max_cells) {
-    sp_lobby_destroy(world->lobby);
+    rig_stop(world);
     world->config.limits.max_cells = max_cells;
     rig_start(world);
 }
