@@ -162,18 +162,18 @@ TEST(a_served_match_is_recorded_listed_downloaded_and_replayed) {
     http_get(&server, "/recordings/copy", &page);
     assert_int_equal(page.status, 404);
 
-    program cinema;
-    start_server(&cinema, WORDS("--replay", folder.path));
+    program replayer;
+    start_server(&replayer, WORDS("--replay", folder.path));
     for (int i = 0; i < 2; i++) {
         static peer viewer;
-        open_peer(&viewer, i ? &cinema : &server, i == 1, NULL);
+        open_peer(&viewer, i ? &replayer : &server, i == 1, NULL);
         if (i) join.kind.join.recording[0] = '\0';
         sp_link_send(&viewer.link, &join);
         PUMP_UNTIL(&viewer, viewer.results && viewer.link.frame.tick == 60);
         assert_true(!saw_end || sp_picture_checksum(&viewer.link.view.picture) == last_picture);
         close_peer(&viewer);
     }
-    stop_server(&cinema);
+    stop_server(&replayer);
     stop_server(&server);
     remove_scratch(&folder);
 }

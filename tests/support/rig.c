@@ -211,7 +211,7 @@ static void carry_up(client *self) {
     }
 }
 
-/* A match that has a director is not audited: its frames must be those of the first playing. */
+/* A match that has a source is not audited: its frames must be those of the first playing. */
 static void tick_matches(rig *world) {
     for (int i = world->match_count - 1; i >= 0; i--) {
         sp_live_match *live = world->matches[i].live;
