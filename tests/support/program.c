@@ -20,7 +20,6 @@ static void start_with(program *run, const char *const *first, const char *const
     for (; *rest && count < MAX_WORDS; rest++)
         words[count++] = *rest;
 
-    setenv("TSAN_OPTIONS", "suppressions='" SP_SOURCE "/tests/support/thread.supp'", 0);
     int ends[2] = {-1, -1};
     *run = (program){.err_file = tmpfile()};
     require(run->err_file && pipe2(ends, O_CLOEXEC) == 0);
