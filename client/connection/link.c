@@ -57,8 +57,8 @@ static bool take_map(sp_link *link, const spate_Map *map, sp_error *error) {
 }
 
 static bool take_frame(sp_link *link, const spate_Frame *frame, sp_error *error) {
-    sp_snapshot snapshot = {(int)frame->detail, frame->keyframe, frame->picture.data,
-                            frame->picture.size, frame->checksum};
+    sp_snapshot snapshot = {(int)frame->detail, frame->picture.data, frame->picture.size,
+                            frame->checksum};
     if (frame->detail == spate_DETAIL_NONE || link->config.skips_pictures)
         sp_snapshot_reader_reset(&link->view);
     else if (!sp_snapshot_read(&link->view, &snapshot, error))

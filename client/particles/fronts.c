@@ -21,14 +21,14 @@ void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture,
     float detail = (float)picture->detail;
     int found = 0;
     for (int y = (int)sp_random(rng, (uint32_t)skip); y < picture->height; y += skip) {
-        const uint8_t *row = picture->blocks + y * picture->stride;
+        const uint16_t *row = picture->blocks + y * picture->stride;
         for (int x = 0; x < picture->width; x++) {
             if (!row[x]) continue;
             int team = sp_block_team(row[x]);
             sp_xyz at = {(x + 0.5F) * detail, (y + 0.5F) * detail, 0};
             fronts->seen |= 1U << team;
             fronts->sightings[team] = at;
-            const uint8_t neighbours[] = {row[x + 1], row[x + picture->stride]};
+            const uint16_t neighbours[] = {row[x + 1], row[x + picture->stride]};
             for (int i = 0; i < 2; i++) {
                 int other = sp_block_team(neighbours[i]);
                 if (!neighbours[i] || sides[other] == sides[team]) continue;

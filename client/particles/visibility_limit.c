@@ -31,17 +31,17 @@ void sp_fx_visibility_limit_update(sp_fx_visibility_limit *limit, const sp_pictu
     int blocks = sp_max(limit->side / picture->detail, 1);
     int span = sp_min(blocks, 8);
     for (int row = 0; row < limit->rows; row++) {
-        const uint8_t *lines[2];
+        const uint16_t *lines[2];
         for (int i = 0; i < 2; i++) {
             int y = sp_min(row * blocks + (1 + 2 * i) * blocks / 4, picture->height - 1);
             lines[i] = picture->blocks + y * picture->stride;
         }
         for (int column = 0; column < limit->columns; column++) {
             int first = sp_min(column * blocks + (blocks - span) / 2, picture->width - 1);
-            uint8_t any = 0;
+            int any = 0;
             for (int x = first; x < first + span; x++) /* a picture has a margin of 8 */
                 any |= lines[0][x] | lines[1][x];
-            limit->fought[row * limit->columns + column] = any;
+            limit->fought[row * limit->columns + column] = any != 0;
         }
     }
 }

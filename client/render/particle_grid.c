@@ -37,12 +37,11 @@ static int noise_start(int row) {
 
 static void fill_exact(const sp_particle_grid *self, const sp_picture *picture, int step, int row,
                        uint8_t *particles) {
-    const uint8_t *blocks = picture->blocks + row * step * picture->stride;
+    const uint16_t *blocks = picture->blocks + row * step * picture->stride;
     const uint8_t *noise_bytes = self->noise_bytes + noise_start(row);
     int columns = sp_divide_up(picture->width, step);
-    if (step == 1) memcpy(particles, blocks, (size_t)columns);
-    for (int x = 0; x < columns && step > 1; x++)
-        particles[x] = blocks[x * step];
+    for (int x = 0; x < columns; x++)
+        particles[x] = (uint8_t)blocks[x * step];
     for (int x = 0; x < columns; x += 16) {
         sp_sixteen *some = (sp_sixteen *)&particles[x];
         *some += (sp_sixteen)((*some & 7) == SP_HEALTH_LEVELS) &
@@ -79,7 +78,7 @@ static uint8_t particle_of(uint8_t block, int fill, int random) {
     return sp_block(sp_block_team(block), (sp_block_hurt(block) ? 1 : 4) + random % 4);
 }
 
-static bool all_alike(const uint8_t *block, int stride) {
+static bool all_alike(const uint16_t *block, int stride) {
     int differ = 0;
     for (int y = -1; y <= 1; y++)
         differ |= (block[y * stride - 1] ^ *block) | (block[y * stride] ^ *block) |
@@ -174,7 +173,7 @@ typedef struct {
 /* Gives each particle its own block's fill, sixteen at a time. */
 static void fill_plain(sp_particle_grid *self, const sieve *into, int row) {
     const sp_picture *picture = into->picture;
-    const uint8_t *blocks = picture->blocks + row * picture->stride;
+    const uint16_t *blocks = picture->blocks + row * picture->stride;
     const uint8_t *rooms = self->room + row * picture->stride;
     int shift = into->step_shift;
     int detail = picture->detail;

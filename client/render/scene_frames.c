@@ -141,7 +141,8 @@ bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *pictu
 bool sp_scene_read_frame(sp_scene *scene, uint32_t tick, int detail, bool keyframe,
                          const uint8_t *bytes, size_t size, uint32_t checksum) {
     sp_error error;
-    return sp_snapshot_read(&scene->reader, &(sp_snapshot){detail, keyframe, bytes, size, checksum},
+    (void)keyframe;
+    return sp_snapshot_read(&scene->reader, &(sp_snapshot){detail, bytes, size, checksum},
                             &error) &&
            sp_scene_show_frame(scene, tick, &scene->reader.picture);
 }

@@ -1,4 +1,4 @@
-#include "common/snapshot/codec.h"
+#include "common/snapshot/byte_picture.h"
 
 #include "common/base/limits.h"
 #include "common/base/numbers.h"
@@ -219,8 +219,8 @@ SP_CODER_INLINE void code_tile_kind(sp_coder *coder, codec *state, place at, int
 }
 
 /* Each row of tiles is coded as the kinds of its tiles, and then its blocks row by row. */
-SP_CODER_INLINE void code_picture(sp_coder *coder, const sp_picture *before,
-                                  const sp_picture *now) {
+SP_CODER_INLINE void code_picture(sp_coder *coder, const sp_byte_picture *before,
+                                  const sp_byte_picture *now) {
     static const uint8_t NOTHING[SP_MAX_MAP_SIDE + 2 * TILE] = {0};
     place origin = {now->blocks, before ? before->blocks : NOTHING + TILE, now->stride,
                     before ? before->stride : 0};
@@ -248,23 +248,15 @@ SP_CODER_INLINE void code_picture(sp_coder *coder, const sp_picture *before,
     }
 }
 
-size_t sp_snapshot_bound(const sp_picture *picture) {
-    return (size_t)picture->stride * picture->height * 3 / 2 + 1024;
-}
-
-size_t sp_snapshot_encode(const sp_picture *before, const sp_picture *now, uint8_t *output,
-                          size_t capacity) {
+size_t sp_byte_encode(const sp_byte_picture *before, const sp_byte_picture *now, uint8_t *output,
+                      size_t capacity) {
     sp_coder coder = sp_encoder(output, capacity);
     code_picture(&coder, before, now);
     return sp_encoder_finish(&coder);
 }
 
-void sp_snapshot_decode(const sp_picture *before, sp_picture *now, const uint8_t *input,
-                        size_t size) {
-    if (before)
-        sp_picture_copy(now, before);
-    else
-        sp_picture_clear(now);
+void sp_byte_decode(const sp_byte_picture *before, sp_byte_picture *now, const uint8_t *input,
+                    size_t size) {
     sp_coder coder = sp_decoder(input, size);
     code_picture(&coder, before, now);
 }

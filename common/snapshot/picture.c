@@ -1,25 +1,24 @@
 #include "common/snapshot/picture.h"
 
-#include "common/base/hash.h"
-#include "common/base/numbers.h"
-
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
 static size_t margin(const sp_picture *picture) {
-    return (size_t)SP_PICTURE_TILE * picture->stride;
-}
-
-static size_t tiled_size(const sp_picture *picture) {
-    return sp_divide_up(picture->height, SP_PICTURE_TILE) * margin(picture);
+    return (size_t)SP_PICTURE_MARGIN * picture->stride;
 }
 
 bool sp_picture_create(sp_picture *picture, int map_width, int map_height, int detail) {
-    *picture = (sp_picture){.detail = detail,
-                            .width = sp_divide_up(map_width, detail),
-                            .height = sp_divide_up(map_height, detail)};
-    picture->stride = (sp_divide_up(picture->width, SP_PICTURE_TILE) + 1) * SP_PICTURE_TILE;
-    uint8_t *memory = calloc(tiled_size(picture) + 2 * margin(picture), 1);
+    int width = sp_divide_up(map_width, detail);
+    int height = sp_divide_up(map_height, detail);
+    *picture =
+        (sp_picture){.detail = detail,
+                     .width = width,
+                     .height = height,
+                     .stride = (sp_divide_up(width, SP_PICTURE_MARGIN) + 1) * SP_PICTURE_MARGIN,
+                     .area = {0, 0, width, height}};
+    uint16_t *memory =
+        calloc((size_t)height * picture->stride + 2 * margin(picture), sizeof *memory);
     picture->blocks = memory ? memory + margin(picture) : NULL;
     return memory;
 }
@@ -29,17 +28,20 @@ void sp_picture_destroy(sp_picture *picture) {
     *picture = (sp_picture){0};
 }
 
+static size_t row_bytes(const sp_picture *picture) {
+    return (size_t)(picture->area.right - picture->area.left) * sizeof *picture->blocks;
+}
+
 void sp_picture_copy(sp_picture *to, const sp_picture *from) {
-    memcpy(to->blocks, from->blocks, tiled_size(from));
+    if (!sp_box_equals(to->area, from->area)) sp_picture_clear(to);
+    to->area = from->area;
+    for (ptrdiff_t y = from->area.top; y < from->area.bottom; y++) {
+        ptrdiff_t start = y * from->stride + from->area.left;
+        memcpy(to->blocks + start, from->blocks + start, row_bytes(from));
+    }
 }
 
 void sp_picture_clear(sp_picture *picture) {
-    memset(picture->blocks, 0, tiled_size(picture));
-}
-
-uint32_t sp_picture_checksum(const sp_picture *picture) {
-    uint64_t hash = 0;
-    for (size_t y = 0; y < (size_t)picture->height; y++)
-        hash = sp_hash(picture->blocks + y * picture->stride, (size_t)picture->width, hash);
-    return (uint32_t)hash;
+    for (ptrdiff_t y = picture->area.top; y < picture->area.bottom; y++)
+        memset(picture->blocks + y * picture->stride + picture->area.left, 0, row_bytes(picture));
 }

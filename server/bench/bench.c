@@ -1,5 +1,6 @@
 #include "server/bench/bench.h"
 
+#include "common/snapshot/reader.h"
 #include "server/bench/flat_field.h"
 #include "server/bench/particle_list.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     sp_time (*clock)(void *);
     sp_lockstep game;
     sp_stream_encoder encoder;
+    sp_snapshot_reader readers[SP_PICTURE_STREAMS];
     sp_flat_solver flat;
     uint32_t *distances;
     sp_heading *headings[SP_MAX_TEAMS];
@@ -55,7 +57,7 @@ static bool sample_baselines(bench *run) {
 /* A block stands for some number of its team's particles, and none of any other's. */
 static double wrong_cells(const sp_board *board, const sp_picture *picture, int column, int row) {
     int detail = picture->detail;
-    uint8_t block = picture->blocks[row * picture->stride + column];
+    uint16_t block = picture->blocks[row * picture->stride + column];
     double shown = detail == 1 ? block != 0
                                : SP_DENSITY_FILL[sp_block_density(block)] * detail * detail / 64.0;
     int own = 0;
@@ -71,13 +73,29 @@ static double wrong_cells(const sp_board *board, const sp_picture *picture, int 
 
 static void sample_errors(bench *run) {
     for (int stream = 0; stream < SP_PICTURE_STREAMS; stream++) {
-        const sp_picture *picture = &run->encoder.streams[stream].now;
+        const sp_picture *picture = &run->readers[stream].picture;
         for (int row = 0; row < picture->height; row++)
             for (int column = 0; column < picture->width; column++)
                 run->totals[stream].error +=
                     wrong_cells(&run->game.match->world->board, picture, column, row);
     }
     run->error_samples++;
+}
+
+static void decode_frame(bench *run, int stream, const sp_packet *packet) {
+    const sp_board *board = &run->game.match->world->board;
+    sp_snapshot_reader *reader = &run->readers[stream];
+    spate_ServerMessage message;
+    const spate_Frame *frame = &message.kind.frame;
+    sp_error error;
+    reader->map_width = board->width;
+    reader->map_height = board->height;
+    if (sp_message_decode(spate_ServerMessage_fields, &message,
+                          (sp_bytes){packet->bytes + 4, packet->size - 4}, &error))
+        sp_snapshot_read(reader,
+                         &(sp_snapshot){(int)frame->detail, frame->picture.data,
+                                        frame->picture.size, frame->checksum},
+                         &error);
 }
 
 static void encode_frames(bench *run) {
@@ -88,6 +106,7 @@ static void encode_frames(bench *run) {
         sp_frame_info info;
         sp_packet *packet = sp_stream_encoder_receive(&run->encoder, &info);
         if (packet) run->totals[stream].bytes += (double)packet->size;
+        if (packet) decode_frame(run, stream, packet);
         sp_packet_release(packet);
     }
     run->frames++;
@@ -160,6 +179,8 @@ bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp
     for (int team = 0; team < arena->teams; team++)
         sp_plane_destroy(run.headings[team]);
     sp_stream_encoder_destroy(&run.encoder);
+    for (int stream = 0; stream < SP_PICTURE_STREAMS; stream++)
+        sp_snapshot_reader_reset(&run.readers[stream]);
     sp_flat_solver_destroy(&run.flat);
     free(run.distances);
     sp_lockstep_destroy(&run.game);

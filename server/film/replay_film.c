@@ -33,8 +33,8 @@ static bool take_frame(film_maker *film, const spate_Frame *frame, sp_error *err
             .history = standing->history,
             .samples = standing->history_count};
     }
-    sp_snapshot snapshot = {(int)frame->detail, frame->keyframe, frame->picture.data,
-                            frame->picture.size, frame->checksum};
+    sp_snapshot snapshot = {(int)frame->detail, frame->picture.data, frame->picture.size,
+                            frame->checksum};
     return sp_snapshot_read(&film->reader, &snapshot, error);
 }
 

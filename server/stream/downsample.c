@@ -10,7 +10,7 @@ static const struct {
 /* Wounds run from 0 to 7. A block turns hurt above one mean wound, and recovers below a lower. */
 enum { WOUND_SHIFT = 5, HURT_EIGHTHS = 18, RECOVERED_EIGHTHS = 8 };
 
-static void sample_exact(const sp_board *board, sp_picture *picture) {
+static void sample_exact(const sp_board *board, sp_byte_picture *picture) {
     for (int y = 0; y < board->height; y++) {
         for (uint64_t spans = board->occupied[y]; spans; spans &= spans - 1) {
             int left = sp_lowest_bit(spans) * SP_SPAN;
@@ -148,8 +148,8 @@ INLINE void summarise(const sp_board *board, const columns *sums, sp_box box, in
 }
 
 /* Inlined for each detail, so that its loops and divisions are over constants. */
-INLINE void sample_coarse(const sp_board *board, const sp_picture *before, sp_picture *picture,
-                          int detail) {
+INLINE void sample_coarse(const sp_board *board, const sp_byte_picture *before,
+                          sp_byte_picture *picture, int detail) {
     for (int row = 0; row < picture->height; row++) {
         int top = row * detail;
         int bottom = sp_min(top + detail, board->height);
@@ -169,8 +169,7 @@ INLINE void sample_coarse(const sp_board *board, const sp_picture *before, sp_pi
     }
 }
 
-void sp_downsample(const sp_board *board, const sp_picture *before, sp_picture *picture) {
-    sp_picture_clear(picture);
+void sp_downsample(const sp_board *board, const sp_byte_picture *before, sp_byte_picture *picture) {
     switch (picture->detail) {
     case 1: sample_exact(board, picture); break;
     case 2: sample_coarse(board, before, picture, 2); break;

@@ -1,7 +1,5 @@
 #include "server/stream/stream_encoder.h"
 
-#include "common/snapshot/codec.h"
-#include "server/stream/downsample.h"
 #include "server/stream/match_messages.h"
 
 #include <stdlib.h>
@@ -18,24 +16,29 @@ bool sp_stream_encoder_create(sp_stream_encoder *encoder, const sp_arena *arena)
     *encoder = (sp_stream_encoder){0};
     for (int i = 0; i < SP_PICTURE_STREAMS; i++) {
         sp_stream *stream = &encoder->streams[i];
-        if (!sp_picture_create(&stream->before, arena->map->width, arena->map->height, 1 << i) ||
-            !sp_picture_create(&stream->now, arena->map->width, arena->map->height, 1 << i))
-            return false;
+        stream->picture = sp_picture_encoder_create(arena->map->width, arena->map->height, 1 << i);
+        stream->regions = sp_map_regions(arena->map->width, arena->map->height, 1 << i);
+        stream->deltas = calloc((size_t)sp_box_size(stream->regions), sizeof *stream->deltas);
+        stream->keys = calloc((size_t)sp_box_size(stream->regions), sizeof *stream->keys);
+        if (!stream->picture || !stream->deltas || !stream->keys) return false;
     }
-    size_t largest = sp_snapshot_bound(&encoder->streams[0].now);
+    size_t largest = (size_t)sp_box_size(encoder->streams[0].regions) * (SP_MAX_REGION_BYTES + 1);
+    encoder->coded = malloc(2 * largest);
     size_t field = (size_t)2 * sp_min((int)arena->tree.leaf_count, SP_MAX_SHOWN_LEAVES);
     encoder->capacity = (largest > field ? largest : field) + HEADER_BYTES;
     encoder->payload = malloc(encoder->capacity);
     encoder->message = malloc(sizeof(sp_frame_info) + encoder->capacity);
-    return encoder->payload && encoder->message &&
+    return encoder->coded && encoder->payload && encoder->message &&
            sp_queue_create(&encoder->queue, encoder->capacity + QUEUE_SPARE_BYTES);
 }
 
 void sp_stream_encoder_destroy(sp_stream_encoder *encoder) {
     for (int i = 0; i < SP_PICTURE_STREAMS; i++) {
-        sp_picture_destroy(&encoder->streams[i].before);
-        sp_picture_destroy(&encoder->streams[i].now);
+        sp_picture_encoder_destroy(encoder->streams[i].picture);
+        free(encoder->streams[i].deltas);
+        free(encoder->streams[i].keys);
     }
+    free(encoder->coded);
     free(encoder->payload);
     free(encoder->message);
     sp_queue_destroy(&encoder->queue);
@@ -56,11 +59,9 @@ static bool send_frame(sp_stream_encoder *encoder, sp_match *match, int index, b
     *frame = (spate_Frame){.tick = match->world->tick, .detail = 1 << index, .keyframe = keyframe};
     sp_describe_frame(frame, match, index == SP_STATS_STREAM);
     if (index != SP_STATS_STREAM) {
-        size_t size = sp_snapshot_encode(keyframe ? NULL : &stream->before, &stream->now,
-                                         encoder->payload, encoder->capacity - HEADER_BYTES);
-        if (!size) return false;
-        frame->picture = (sp_bytes){encoder->payload, size};
-        frame->checksum = sp_picture_checksum(&stream->now);
+        sp_layer layer = {stream->regions, keyframe ? stream->keys : stream->deltas};
+        frame->picture = (sp_bytes){encoder->payload, sp_snapshot_size(&layer, NULL)};
+        frame->checksum = sp_snapshot_write(&layer, NULL, encoder->payload);
     }
     sp_frame_info info = {
         .kind = keyframe ? SP_KEYFRAME : SP_DELTA, .index = index, .serial = stream->serial};
@@ -73,11 +74,12 @@ bool sp_stream_encoder_send_stream(sp_stream_encoder *encoder, sp_match *match, 
     bool keyframe =
         !stream->running || (wants_keyframe && encoder->frame_count >= stream->next_keyframe);
     if (still && !keyframe) return false;
-    if (index != SP_STATS_STREAM) {
-        sp_picture spare = stream->before;
-        stream->before = stream->now;
-        stream->now = spare;
-        sp_downsample(&match->world->board, &stream->before, &stream->now);
+    uint8_t *output = encoder->coded;
+    for (int i = 0; i < sp_box_size(stream->regions); i++) {
+        sp_point region = {i % stream->regions.right, i / stream->regions.right};
+        output += sp_picture_encoder_encode(stream->picture, &match->world->board, region, output,
+                                            stream->running ? &stream->deltas[i] : NULL,
+                                            keyframe ? &stream->keys[i] : NULL);
     }
     stream->serial++;
     bool sent = stream->running && send_frame(encoder, match, index, false);

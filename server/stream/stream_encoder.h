@@ -6,9 +6,9 @@
 #pragma once
 
 #include "common/base/queue.h"
-#include "common/snapshot/picture.h"
 #include "common/wire/packet.h"
 #include "server/engine/match/match.h"
+#include "server/stream/picture_encoder.h"
 
 enum {
     SP_PICTURE_STREAMS = 4, /* stream i has detail 2^i */
@@ -32,7 +32,9 @@ typedef struct {
 } sp_frame_info;
 
 typedef struct {
-    sp_picture before, now;
+    sp_picture_encoder *picture;
+    sp_box regions;
+    sp_coded_region *deltas, *keys;
     bool running;
     uint32_t serial;
     uint32_t next_keyframe; /* the frame before which it makes no more */
@@ -41,7 +43,7 @@ typedef struct {
 typedef struct {
     sp_stream streams[SP_STREAMS];
     uint32_t frame_count; /* frames so far, sent or not */
-    uint8_t *payload, *message;
+    uint8_t *coded, *payload, *message;
     size_t capacity;
     sp_queue queue;
 } sp_stream_encoder;

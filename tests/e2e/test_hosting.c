@@ -1,6 +1,7 @@
 /* What an operator relies on: signals, logs, metrics and recordings, from the real server. */
 #include "server/replay/replay_player.h"
 #include "tests/support/peer.h"
+#include "tests/support/pictures.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -139,7 +140,7 @@ TEST(a_served_match_is_recorded_listed_downloaded_and_replayed) {
     start_hosting(&server, WORDS(YARD, "--time-limit", "1", "--record", folder.folder));
     start_match(&chief, &server);
     PUMP_UNTIL(&chief, chief.results);
-    uint32_t last_picture = sp_picture_checksum(&chief.link.view.picture);
+    uint32_t last_picture = hash_picture(&chief.link.view.picture);
     bool saw_end = chief.link.frame.tick == 60;
     WAIT_UNTIL((SAY(&chief, list_recordings, 0), pump(&chief), uv_sleep(100),
                 chief.recordings.recordings_count));
@@ -170,7 +171,7 @@ TEST(a_served_match_is_recorded_listed_downloaded_and_replayed) {
         if (i) join.kind.join.recording[0] = '\0';
         sp_link_send(&viewer.link, &join);
         PUMP_UNTIL(&viewer, viewer.results && viewer.link.frame.tick == 60);
-        assert_true(!saw_end || sp_picture_checksum(&viewer.link.view.picture) == last_picture);
+        assert_true(!saw_end || hash_picture(&viewer.link.view.picture) == last_picture);
         close_peer(&viewer);
     }
     stop_server(&replayer);

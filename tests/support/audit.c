@@ -36,13 +36,13 @@ void audit_world(audit *checked, const sp_world *world, sp_time now) {
     for (ptrdiff_t y = 0; y < board->height; y++) {
         const uint8_t *owners = board->owners + y * board->stride;
         const uint8_t *wounds = board->wounds + y * board->stride;
-        uint8_t row[SP_MAX_MAP_SIDE];
+        uint16_t row[SP_MAX_MAP_SIDE];
         for (size_t x = 0; x < width; x++) {
-            row[x] = (uint8_t)(8 * (owners[x] - 1) + 1 + (255 - wounds[x]) / 64) &
+            row[x] = (uint16_t)(8 * (owners[x] - 1) + 1 + (255 - wounds[x]) / 64) &
                      -(owners[x] != SP_EMPTY);
             on_board += owners[x] != SP_EMPTY;
         }
-        key = sp_hash(row, width, key);
+        key = sp_hash(row, width * sizeof *row, key);
     }
     remember(checked, key, now);
     assert_int_equal(on_board, total);
@@ -60,7 +60,8 @@ sp_time audit_frame(audit *checked, const spate_Frame *frame, const sp_picture *
     if (frame->detail != spate_DETAIL_1 || !picture->blocks)
         return checked->since[slot_of(checked, key)];
     for (ptrdiff_t y = 0; y < picture->height; y++)
-        key = sp_hash(picture->blocks + y * picture->stride, (size_t)picture->width, key);
+        key = sp_hash(picture->blocks + y * picture->stride,
+                      (size_t)picture->width * sizeof *picture->blocks, key);
     if (!checked->seen[slot_of(checked, key)])
         fail_msg("the picture of tick %u is not the board", frame->tick);
     checked->exact_frames++;

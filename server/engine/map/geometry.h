@@ -1,13 +1,7 @@
 /* Places, directions and headings. x grows to the right and y downward. */
 #pragma once
 
-#include "common/base/numbers.h"
-
-#include <stdbool.h>
-
-typedef struct {
-    int x, y;
-} sp_point;
+#include "common/base/box.h"
 
 enum { SP_SUBCELLS = 256 }; /* cursors move in 256ths of a cell */
 
@@ -20,11 +14,6 @@ static inline sp_point sp_cell_centre(sp_point cell) {
     return (sp_point){cell.x * SP_SUBCELLS + SP_SUBCELLS / 2,
                       cell.y * SP_SUBCELLS + SP_SUBCELLS / 2};
 }
-
-/* The cells from (left, top) up to but not including (right, bottom). */
-typedef struct {
-    int left, top, right, bottom;
-} sp_box;
 
 /* A direction is one of a cell's eight neighbours: 0 is east, 1 south-east, and so on clockwise.
  * A set of directions is a byte with a bit for each. */
@@ -48,12 +37,3 @@ sp_point sp_heading_vector(sp_heading heading, int length);
 
 /* The point at most `reach` from `from` on the straight way to `to`. */
 sp_point sp_point_approach(sp_point from, sp_point to, int reach);
-
-static inline bool sp_box_holds(sp_box box, int x, int y) {
-    return x >= box.left && x < box.right && y >= box.top && y < box.bottom;
-}
-
-static inline sp_point sp_box_nearest(sp_box box, sp_point point) {
-    return (sp_point){sp_clamp(point.x, box.left, box.right - 1),
-                      sp_clamp(point.y, box.top, box.bottom - 1)};
-}

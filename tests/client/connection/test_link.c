@@ -2,6 +2,7 @@
 #include "client/connection/link.h"
 #include "common/base/limits.h"
 #include "common/wire/packet.h"
+#include "tests/support/pictures.h"
 #include "tests/support/test.h"
 
 static void hear(sp_link *link, spate_ServerMessage message) {
@@ -152,10 +153,11 @@ TEST(a_link_keeps_the_map_and_the_picture) {
     sp_link link;
     enter_room(&link, NULL);
     assert_memory_equal(link.floor, "\0\1\1\1\1\1\1\1", 8);
-    HEAR(&link, frame, .tick = 9, .detail = 1, .keyframe = true, .checksum = 0x7346320a,
-         .picture = BYTES("\x49\xce\x34\xdf\x07"));
+    sp_snapshot example = example_snapshot();
+    HEAR(&link, frame, .tick = 9, .detail = 1, .keyframe = true, .checksum = example.checksum,
+         .picture = {example.bytes, example.size});
     assert_int_equal(link.frame.tick, 9);
-    assert_memory_equal(link.view.picture.blocks, "\4\4\0\14", 4);
+    assert_memory_equal(link.view.picture.blocks, ((uint16_t[]){4, 4, 0, 12}), 8);
     HEAR(&link, frame, .tick = 11, .detail = spate_DETAIL_NONE);
     assert_null(link.view.picture.blocks);
     assert_true(sp_link_is_open(&link));

@@ -11,7 +11,7 @@ enum { WIDTH = 192, HEIGHT = 128, ZOOM = 2, FRAMES = 120 };
 
 static uint8_t set[SP_MAX_EFFECT_SET_BYTES];
 static uint8_t floor_cells[HEIGHT][WIDTH];
-static uint8_t blocks[HEIGHT + 8][WIDTH + 8];
+static uint16_t blocks[HEIGHT + 8][WIDTH + 8];
 static uint8_t pixels[4 * WIDTH * ZOOM * HEIGHT * ZOOM];
 
 static uint64_t draw(sp_game_effects *effects) {
@@ -40,7 +40,7 @@ int main(void) {
         !sp_game_effects_set_map(
             effects, &(sp_game_effects_map){WIDTH, HEIGHT, floor_cells[0], "snow", grounds, 5}))
         return 1;
-    const sp_picture picture = {1, WIDTH, HEIGHT, WIDTH + 8, blocks[0]};
+    const sp_picture picture = {1, WIDTH, HEIGHT, WIDTH + 8, blocks[0], {0, 0, WIDTH, HEIGHT}};
     for (int i = 0; i < FRAMES; i++) {
         const sp_game_effects_team teams[] = {{i, 30, 1, 0xff4020, 0},
                                               {150, i, i < 50, 0x2080ff, 0}};

@@ -1,2 +1,2 @@
 add_executable(bench_scene bench_scene.c)
-target_link_libraries(bench_scene spate_all)
+target_link_libraries(bench_scene spate_support)

@@ -7,8 +7,8 @@
 #include "server/engine/match/lockstep.h"
 #include "server/maps/catalog.h"
 #include "server/rules/rule_options.h"
-#include "server/stream/downsample.h"
 #include "server/stream/match_messages.h"
+#include "tests/support/pictures.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -96,25 +96,23 @@ static void draw_match(sp_scene *scene, sp_lockstep *game, const options *chosen
     static spate_ServerMessage message = {.which_kind = spate_ServerMessage_frame_tag};
     const sp_board *board = &game->match->world->board;
     sp_font *font = sp_font_create();
-    sp_picture pictures[2];
-    for (int i = 0; i < 2; i++)
-        check(font && sp_picture_create(&pictures[i], board->width, board->height, chosen->detail));
+    check(font);
+    picture_stream stream = open_picture_stream(board->width, board->height, chosen->detail);
     sp_image image = {chosen->width, chosen->height, NULL};
     clock_t spent = 0;
     for (int i = 0; i < chosen->frames; i++) {
         sp_lockstep_tick(game);
         sp_lockstep_tick(game);
-        sp_downsample(board, &pictures[!(i % 2)], &pictures[i % 2]);
+        send_board(&stream, board, stream.view.all);
         message.kind.frame = (spate_Frame){.tick = game->match->world->tick};
         sp_describe_frame(&message.kind.frame, game->match, false);
         spent -= clock();
-        image.pixels = show_frame(scene, font, chosen, &message, &pictures[i % 2]);
+        image.pixels = show_frame(scene, font, chosen, &message, &stream.reader.picture);
         spent += clock();
     }
     printf("%.2f ms a draw\n", 1000.0 * (double)spent / CLOCKS_PER_SEC / (2 * chosen->frames));
     check(!chosen->png || sp_image_save_png(&image, chosen->png, &error));
-    sp_picture_destroy(&pictures[0]);
-    sp_picture_destroy(&pictures[1]);
+    close_picture_stream(&stream);
     sp_font_destroy(font);
 }
 

@@ -221,7 +221,8 @@ static int sifted_share(const uint8_t *floor, int detail, int shade, bool blend)
     sp_picture picture;
     require(sp_picture_create(&picture, WIDTH, HEIGHT, detail));
     for (int y = 0; y < picture.height; y++)
-        memset(picture.blocks + y * picture.stride, sp_block(5, shade), (size_t)picture.width);
+        for (int x = 0; x < picture.width; x++)
+            picture.blocks[y * picture.stride + x] = sp_block(5, shade);
     sp_particle_grid_set_map(&sifter, floor, WIDTH, HEIGHT);
     sp_particle_grid_fill(&sifter, &picture, 1, blend, grains);
     int taken = 0;

@@ -3,7 +3,7 @@
 #include "common/os/file.h"
 #include "common/snapshot/reader.h"
 #include "common/wire/message.h"
-#include "server/stream/downsample.h"
+#include "tests/support/pictures.h"
 #include "tests/support/program.h"
 #include "tests/support/sample_replay.h"
 #include "tests/support/wait.h"
@@ -202,8 +202,7 @@ static uint32_t check_segment(const char *path, int number, sp_replay_player *pl
     sp_error error;
     uint8_t *bytes = sp_file_read(path, SIZE_MAX, &size, &error);
     sp_snapshot_reader reader = {.map_width = 320, .map_height = 240};
-    sp_picture truth;
-    require(bytes && sp_picture_create(&truth, 320, 240, 1));
+    require(bytes);
     uint32_t kinds = 0;
     for (sp_byte_reader file = {.rest = {bytes + 12, size - 12}}; file.rest.size;) {
         uint32_t ms = take_number(&file);
@@ -216,16 +215,13 @@ static uint32_t check_segment(const char *path, int number, sp_replay_player *pl
         const spate_Frame *frame = &message.kind.frame;
         assert_int_equal(2000 * number + ms, frame->tick * 1000 / 60);
         assert_true(sp_snapshot_read(&reader,
-                                     &(sp_snapshot){(int)frame->detail, frame->keyframe,
-                                                    frame->picture.data, frame->picture.size,
-                                                    frame->checksum},
+                                     &(sp_snapshot){(int)frame->detail, frame->picture.data,
+                                                    frame->picture.size, frame->checksum},
                                      &error));
         assert_true(sp_replay_player_go(player, frame->tick));
-        sp_downsample(&sp_replay_player_match(player)->world->board, &reader.picture, &truth);
-        assert_int_equal(sp_picture_checksum(&truth), frame->checksum);
+        assert_shows_board(&reader.picture, &sp_replay_player_match(player)->world->board);
         ++*frames;
     }
-    sp_picture_destroy(&truth);
     sp_snapshot_reader_reset(&reader);
     free(bytes);
     return kinds;

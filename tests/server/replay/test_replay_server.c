@@ -1,8 +1,8 @@
 /* The real server, as it records and replays. */
 #include "common/os/file.h"
 #include "common/text/text.h"
-#include "server/stream/downsample.h"
 #include "tests/support/peer.h"
+#include "tests/support/pictures.h"
 #include "tests/support/sample_replay.h"
 
 #include <glob.h>
@@ -42,13 +42,9 @@ static uint32_t ticks_on_disk(scratch *place) {
 static void assert_was_shown(sp_replay *replay, const spate_Frame *frame) {
     sp_replay_player *player = make_player(replay);
     const sp_world *world = sp_replay_player_match(player)->world;
-    sp_picture picture;
-    require(sp_picture_create(&picture, replay->map.width, replay->map.height, 1));
     assert_true(sp_replay_player_verify(player) && sp_replay_player_go(player, frame->tick));
     assert_int_equal(world->tick, frame->tick);
-    sp_downsample(&world->board, &picture, &picture);
-    assert_int_equal(sp_picture_checksum(&picture), frame->checksum);
-    sp_picture_destroy(&picture);
+    assert_int_equal(checksum_of_board(&world->board), frame->checksum);
     sp_replay_player_destroy(player);
 }
 

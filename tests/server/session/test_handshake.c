@@ -1,6 +1,7 @@
 /* The handshake, and what becomes of a client that talks nonsense. */
 #include "common/text/text.h"
 #include "tests/support/party.h"
+#include "tests/support/pictures.h"
 
 #define SEND_TEXT(sender, text) rig_send_bytes(sender, text, sizeof(text) - 1)
 
@@ -154,8 +155,8 @@ TEST(a_whole_conversation_works_a_byte_at_a_time) {
     rig_run(all.world, 1000);
     assert_string_equal(all.bob->line.text, "one by one");
     assert_int_equal(slow->frames, all.eve->frames);
-    assert_int_equal(sp_picture_checksum(&slow->link.view.picture),
-                     sp_picture_checksum(&all.eve->link.view.picture));
+    assert_int_equal(hash_picture(&slow->link.view.picture),
+                     hash_picture(&all.eve->link.view.picture));
     rig_destroy(all.world);
 }
 
