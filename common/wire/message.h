@@ -6,7 +6,7 @@
 #include "proto/spate.pb.h"
 
 enum {
-    SP_PROTOCOL_VERSION = 1,
+    SP_PROTOCOL_VERSION = 2,
     SP_PREFIX_BYTES = 4,
     SP_MAX_CLIENT_MESSAGE = 4096,
     SP_MAX_SERVER_MESSAGE = 32 << 20,

@@ -30,7 +30,7 @@ def steer(frame: pb.Frame, room: pb.Room, team: int) -> pb.Input:
 
 
 def play(server: socket.socket, room_name: str) -> None:
-    send(server, pb.ClientMessage(hello=pb.Hello(version=1, name="Python")))
+    send(server, pb.ClientMessage(hello=pb.Hello(version=2, name="Python")))
     send(server, pb.ClientMessage(join=pb.Join(room=room_name, play=True, detail=pb.DETAIL_NONE)))
     send(server, pb.ClientMessage(ready=pb.Ready(ready=True)))
     send(server, pb.ClientMessage(start=pb.Start()))  # refused with a notice unless we are host

@@ -39,7 +39,7 @@ static bool check_secret(const sp_session *session, const sp_secret *secret, con
 
 void sp_handshake_hello(sp_session *session, spate_Hello *hello) {
     const sp_session_pool *pool = session->pool;
-    if (hello->version != SP_PROTOCOL_VERSION) {
+    if (hello->version < SP_OLDEST_PROTOCOL_VERSION || hello->version > SP_PROTOCOL_VERSION) {
         sp_viewer_disconnect(
             session->viewer, spate_REASON_WRONG_VERSION,
             "This server speaks version %d of the protocol, not %u. Update the older of the two.",
@@ -52,12 +52,21 @@ void sp_handshake_hello(sp_session *session, spate_Hello *hello) {
                                               "the operator's token"))
         return;
     SP_TEXT_SET(session->name, hello->name);
+    session->version = hello->version;
     session->greeted = true;
     if (!sp_session_is_exempt(session)) session->requests = session->slot->requests_owed;
-    sp_viewer_send(session->viewer, pool->welcome, SP_SEND_RELIABLE);
+    sp_viewer_send(session->viewer, pool->welcomes[session->version], SP_SEND_RELIABLE);
     /* This sends the first ping, while nothing is queued ahead of it. */
     sp_viewer_update(session->viewer, session->last_input,
                      pool->config.game->config.limits.silence_time);
+}
+
+bool sp_handshake_check_detail(const sp_session *session, spate_Detail detail) {
+    return session->version == SP_PROTOCOL_VERSION || detail == spate_DETAIL_NONE ||
+           sp_viewer_disconnect(session->viewer, spate_REASON_WRONG_VERSION,
+                                "This server's pictures need version %d of the protocol, and this "
+                                "client speaks version %u. Upgrade the client, or reload the page.",
+                                SP_PROTOCOL_VERSION, session->version);
 }
 
 /* A token that holds nothing may just have expired, so it is no error, but it is rate-limited. */
@@ -86,6 +95,7 @@ static bool check_password(const sp_session *session, const sp_room *room, const
 
 void sp_handshake_join(sp_session *session, spate_Join *join) {
     if (!check_name(session, "A room's name", join->room)) return;
+    if (!sp_handshake_check_detail(session, join->detail)) return;
     if (!sp_viewer_set_detail(session->viewer, join->detail)) {
         sp_viewer_disconnect(session->viewer, spate_REASON_BAD_VALUE, "There is no detail %d.",
                              (int)join->detail);

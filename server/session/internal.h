@@ -7,6 +7,9 @@
 
 enum { SP_ADDRESS_SLOTS = 1 << 16 };
 
+/* Version 1 of the protocol differs only in its pictures, so it serves clients that want none. */
+enum { SP_OLDEST_PROTOCOL_VERSION = 1 };
+
 /* What an address holds, and its wrong guesses at secrets. Addresses are hashed into slots with a
  * secret key. A few share a slot and its limits, which is the price of a fixed size. */
 typedef struct {
@@ -29,6 +32,7 @@ struct sp_session {
     sp_time opened, last_input; /* the latter is 0 until a byte has come */
     sp_rate_limit reads, messages, requests;
 
+    uint32_t version; /* of the protocol, once it has greeted */
     bool greeted, joined, is_operator;
     char name[SP_NAME_BYTES];
     sp_member *member; /* while it is in a room */
@@ -37,7 +41,7 @@ struct sp_session {
 struct sp_session_pool {
     sp_session_pool_config config;
     sp_secret operator_token;
-    sp_packet *welcome;
+    sp_packet *welcomes[SP_PROTOCOL_VERSION + 1]; /* by version */
     TAILQ_HEAD(, sp_session) sessions;
     int count;
     sp_session_counts counts;
@@ -60,7 +64,11 @@ static inline bool sp_session_is_exempt(const sp_session *session) {
 void sp_handshake_hello(sp_session *session, spate_Hello *hello);
 void sp_handshake_join(sp_session *session, spate_Join *join);
 
-sp_packet *sp_listing_welcome(const sp_game_context *game); /* NULL when memory runs out */
+/* Disconnects a client whose version cannot read the pictures of this detail, and returns false. */
+bool sp_handshake_check_detail(const sp_session *session, spate_Detail detail);
+
+/* Returns NULL when memory runs out. */
+sp_packet *sp_listing_welcome(const sp_game_context *game, uint32_t version);
 void sp_listing_maps(const sp_session *session, uint32_t skip);
 void sp_listing_rooms(const sp_session *session);
 void sp_listing_recordings(const sp_session *session, uint32_t skip);

@@ -30,11 +30,11 @@ _Static_assert(SP_RULE_COUNT <= SP_COUNT((spate_Welcome){0}.rules) &&
                    SP_RULE_NAME_BYTES <= sizeof((spate_RuleInfo){0}.name),
                "proto/spate.options must leave room for every rule and bot");
 
-sp_packet *sp_listing_welcome(const sp_game_context *game) {
+sp_packet *sp_listing_welcome(const sp_game_context *game, uint32_t version) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_welcome_tag};
     spate_Welcome *welcome = &message.kind.welcome;
     *welcome =
-        (spate_Welcome){.version = SP_PROTOCOL_VERSION,
+        (spate_Welcome){.version = version,
                         .release = SP_RELEASE,
                         .upload_bytes = game->config.allows_uploads ? SP_MAX_UPLOAD_BYTES : 0,
                         .recordings = game->services.recordings.recorder};

@@ -14,14 +14,19 @@ sp_session_pool *sp_session_pool_create(const sp_session_pool_config *config) {
     config->game->services.random(config->game->services.context, &pool->slot_key,
                                   sizeof pool->slot_key);
     TAILQ_INIT(&pool->sessions);
-    pool->welcome = sp_listing_welcome(config->game);
-    if (pool->welcome) return pool;
+    bool complete = true;
+    for (uint32_t version = SP_OLDEST_PROTOCOL_VERSION; version <= SP_PROTOCOL_VERSION; version++) {
+        pool->welcomes[version] = sp_listing_welcome(config->game, version);
+        complete &= pool->welcomes[version] != NULL;
+    }
+    if (complete) return pool;
     free(pool);
     return NULL;
 }
 
 void sp_session_pool_destroy(sp_session_pool *pool) {
-    if (pool) sp_packet_release(pool->welcome);
+    for (int i = 0; pool && i < SP_COUNT(pool->welcomes); i++)
+        sp_packet_release(pool->welcomes[i]);
     free(pool);
 }
 

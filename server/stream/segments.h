@@ -10,7 +10,7 @@
 
 #define SP_SEGMENT_INDEX "index.json"
 
-enum { SP_SEGMENTS_VERSION = 1, SP_SEGMENT_MS = 2000, SP_SEGMENT_NAME_BYTES = 64 };
+enum { SP_SEGMENTS_VERSION = 2, SP_SEGMENT_MS = 2000, SP_SEGMENT_NAME_BYTES = 64 };
 
 typedef struct sp_segments sp_segments;
 

@@ -187,7 +187,7 @@ test("a link notices 15 seconds of silence", () => {
 
 test("a broadcast's files are refused when cut short, foreign or too new", () => {
   const segment = Buffer.from(
-    "53505347 00000001 00000007 000001f4 00000002 0a00".replaceAll(" ", ""),
+    "53505347 00000002 00000007 000001f4 00000002 0a00".replaceAll(" ", ""),
     "hex",
   );
   const { stage, entries } = readSegment(segment);
@@ -195,10 +195,11 @@ test("a broadcast's files are refused when cut short, foreign or too new", () =>
   for (let size = 13; size < segment.length; size++)
     assert.throws(() => readSegment(segment.subarray(0, size)), /cut short/);
   assert.throws(() => readSegment(Buffer.from("<!doctype html>")), /not a segment/);
-  assert.throws(() => readSegment(Buffer.from(segment).fill(2, 7, 8)), /newer release/);
+  assert.throws(() => readSegment(Buffer.from(segment).fill(3, 7, 8)), /newer release/);
+  assert.throws(() => readSegment(Buffer.from(segment).fill(1, 7, 8)), /older release/);
 
   const index = {
-    version: 1,
+    version: 2,
     stream: "5f3a9c0e12b47d68",
     segment_ms: 2000,
     first: 1,
@@ -208,7 +209,8 @@ test("a broadcast's files are refused when cut short, foreign or too new", () =>
   const read = (changes: object): unknown =>
     readIndex(Buffer.from(JSON.stringify({ ...index, ...changes })));
   assert.deepEqual(read({}), index);
-  assert.throws(() => read({ version: 2 }), /newer release/);
+  assert.throws(() => read({ version: 3 }), /newer release/);
+  assert.throws(() => read({ version: 1 }), /older release/);
   for (const changes of [{ stream: "../../x" }, { segment_ms: 0 }, { next: "3" }])
     assert.throws(() => read(changes), /not that of a Spate broadcast/);
   assert.throws(() => readIndex(Buffer.from("<!doctype html>")), /not that of a Spate broadcast/);

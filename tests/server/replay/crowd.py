@@ -77,7 +77,7 @@ class Viewer:
 def check_segment(body: bytes) -> int:
     """Returns the number of its stage."""
     magic, version, stage = struct.unpack_from(">4sII", body)
-    assert (magic, version) == (b"SPSG", 1)
+    assert (magic, version) == (b"SPSG", 2)
     at, frames = 12, 0
     while at < len(body):
         _, size = struct.unpack_from(">II", body, at)

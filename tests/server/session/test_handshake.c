@@ -49,7 +49,7 @@ TEST(a_bad_first_message_gets_its_reason_and_closes_only_that_connection) {
         spate_Reason reason;
         const char *words;
     } CASES[] = {
-        BAD("\0\0\0\x04\x0a\x02\x08\x02", WRONG_VERSION, "version 1 of the protocol, not 2"),
+        BAD("\0\0\0\x04\x0a\x02\x08\x03", WRONG_VERSION, "version 2 of the protocol, not 3"),
         BAD("\0\0\0\x02\x0a\x00", WRONG_VERSION, "not 0"),
         BAD("\0\0\x10\x01", TOO_LARGE, "4,097 bytes is over the limit of 4,096"),
         BAD("\xff\xff\xff\xff", TOO_LARGE, "limit of 4,096"),
@@ -67,6 +67,55 @@ TEST(a_bad_first_message_gets_its_reason_and_closes_only_that_connection) {
     }
     assert_phase(all.bob, spate_PHASE_PLAYING);
     assert_true(all.eve->frames > 30 && !all.eve->gaps);
+    rig_destroy(all.world);
+}
+
+static void check_old_welcome(void *self, const spate_ServerMessage *message) {
+    if (message->which_kind == spate_ServerMessage_frame_tag)
+        assert_int_equal(message->kind.frame.picture.size, 0);
+    if (message->which_kind != spate_ServerMessage_welcome_tag) return;
+    *(uint32_t *)((client *)self)->context = message->kind.welcome.version;
+}
+
+static client *greet_in_version_1(rig *world) {
+    uint32_t version = 0;
+    client *old = connect_in_silence(world);
+    old->on_message = check_old_welcome;
+    old->context = &version;
+    SEND(old, hello, .version = 1, .name = "Old");
+    assert_int_equal(version, 1);
+    old->context = NULL;
+    return old;
+}
+
+TEST(a_client_of_version_1_plays_without_pictures) {
+    rig *world = open_rig(2, 1);
+    client *old = greet_in_version_1(world);
+    SEND(old, join, .play = true, .detail = spate_DETAIL_NONE);
+    begin_match(old);
+    SEND(old, set_detail, spate_DETAIL_NONE);
+    SEND(old, input, 7, 40, 30);
+    old->frames = 0;
+    rig_run(world, 1000);
+    assert_in_range(old->frames, 29, 31);
+    assert_true(old->link.frame.teams[0].sequence == 7 && old->link.frame.teams[0].centre_x > 0);
+    rig_destroy(world);
+}
+
+TEST(a_client_of_version_1_that_asks_for_pictures_is_told_to_upgrade) {
+    static const spate_Detail DETAILS[] = {spate_DETAIL_AUTO, spate_DETAIL_1, spate_DETAIL_8};
+    party all = open_match(2);
+    for (int i = 0; i < SP_COUNT(DETAILS); i++) {
+        client *at_once = greet_in_version_1(all.world);
+        SEND(at_once, join, .detail = DETAILS[i]);
+        assert_disconnected(at_once, spate_REASON_WRONG_VERSION, "Upgrade");
+        assert_int_equal(at_once->frames, 0);
+
+        client *later = greet_in_version_1(all.world);
+        SEND(later, join, .detail = spate_DETAIL_NONE);
+        SEND(later, set_detail, DETAILS[i]);
+        assert_disconnected(later, spate_REASON_WRONG_VERSION, "Upgrade");
+    }
     rig_destroy(all.world);
 }
 
@@ -162,6 +211,8 @@ TEST(a_whole_conversation_works_a_byte_at_a_time) {
 
 RUN_TESTS(CASE(a_hello_is_answered_with_the_maps_rules_and_bots),
           CASE(a_bad_first_message_gets_its_reason_and_closes_only_that_connection),
+          CASE(a_client_of_version_1_plays_without_pictures),
+          CASE(a_client_of_version_1_that_asks_for_pictures_is_told_to_upgrade),
           CASE(a_player_who_sends_nonsense_in_a_match_can_come_back),
           CASE(a_message_of_the_largest_size_with_unknown_fields_is_taken),
           CASE(messages_out_of_turn_end_the_connection),

@@ -58,7 +58,7 @@ static void expect(sp_segments *segments, int64_t ms, const char *name, const ch
     if (file && strcmp(answer.type, "application/json") == 0) {
         fwrite(file->bytes, 1, file->size - 1, out);
     } else if (file) {
-        assert_memory_equal(file->bytes, "SPSG\0\0\0\1", 8);
+        assert_memory_equal(file->bytes, "SPSG\0\0\0\2", 8);
         fprintf(out, "stage%u", number_at(file->bytes + 8));
         size_t from = 12;
         for (; from < file->size; from += 8 + number_at(file->bytes + from + 4))
@@ -80,7 +80,7 @@ TEST(each_segment_starts_with_the_keyframe_that_it_asked_for) {
         ADD(segments, ms, frame, .tick = ms / 100,
             .keyframe = sp_segments_want_keyframe(segments, at(ms)));
     expect(segments, 4200, "index.json",
-           "{\"version\":1,\"stream\":\"" STREAM
+           "{\"version\":2,\"stream\":\"" STREAM
            "\",\"segment_ms\":2000,\"first\":0,\"next\":2,\"ended\":false}");
     expect(segments, 4200, STREAM "-stage-0.seg", "stage0 map10@0");
     expect(segments, 4200, STREAM "-0.seg", "stage0 room1@100 key1@100 delta11@1100");

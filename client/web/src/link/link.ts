@@ -3,7 +3,7 @@
 import { Reason, type ServerMessage } from "protocol";
 import { decode, encode, Framer, type Request } from "./wire";
 
-const PROTOCOL_VERSION = 1;
+const PROTOCOL_VERSION = 2;
 const SILENCE_MS = 15_000;
 const KEEPALIVE_GAP_MS = 3000;
 

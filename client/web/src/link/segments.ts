@@ -2,11 +2,10 @@
 import type { ServerMessage } from "protocol";
 import { decode } from "./wire";
 
-const VERSION = 1;
+const VERSION = 2;
 const MAGIC = 0x53505347; // "SPSG"
 const HEADER_BYTES = 12;
 const ENTRY_HEADER_BYTES = 8;
-const TOO_NEW = "it comes from a newer release of Spate than this page.";
 
 export interface Index {
   version: number;
@@ -22,6 +21,12 @@ export interface Segment {
   entries: { ms: number; message: ServerMessage }[];
 }
 
+function checkVersion(version: number) {
+  if (version > VERSION) throw new Error("it comes from a newer release of Spate than this page.");
+  if (version < VERSION)
+    throw new Error("it comes from an older release of Spate. Open the page that came with it.");
+}
+
 export function readIndex(bytes: Uint8Array): Index {
   let index: Partial<Index> | null = null;
   try {
@@ -29,7 +34,7 @@ export function readIndex(bytes: Uint8Array): Index {
   } catch {
     // Refused below.
   }
-  if (Number(index?.version) > VERSION) throw new Error(TOO_NEW);
+  if (typeof index?.version === "number") checkVersion(index.version);
   const counts = [index?.version, index?.segment_ms, index?.first, index?.next];
   const named = /^[0-9a-f]{16}$/.test(String(index?.stream));
   if (!named || !index?.segment_ms || !counts.every((n) => Number.isInteger(n) && Number(n) >= 0))
@@ -41,7 +46,7 @@ export function readSegment(bytes: Uint8Array): Segment {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   if (bytes.length < HEADER_BYTES || view.getUint32(0) !== MAGIC)
     throw new Error("a file is not a segment.");
-  if (view.getUint32(4) > VERSION) throw new Error(TOO_NEW);
+  checkVersion(view.getUint32(4));
   const segment: Segment = { stage: view.getUint32(8), entries: [] };
   for (let at = HEADER_BYTES; at < bytes.length;) {
     const body = at + ENTRY_HEADER_BYTES;
