@@ -14,23 +14,31 @@ static void sample_clash(sp_fx_fronts *fronts, int *found, sp_fx_clash clash, ui
     if (slot < SP_FX_CLASHES) fronts->clashes[slot] = clash;
 }
 
-void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture,
+/* A picture can name more teams than a match has. Those repeat, as their colours do. */
+static int team_of(uint16_t block) {
+    return sp_block_team(block) % SP_MAX_TEAMS;
+}
+
+void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture, sp_box cells,
                        const int sides[SP_MAX_TEAMS], uint64_t *rng) {
+    sp_box box = sp_box_overlap(sp_box_coarsen(cells, picture->detail), picture->area);
+    /* An army may since have left the part that is seen. */
+    if (sp_box_size(box) < picture->width * picture->height) fronts->seen = 0;
     fronts->count = 0;
-    int skip = picture->width * picture->height / MAX_BLOCKS + 1;
+    int skip = sp_box_size(box) / MAX_BLOCKS + 1;
     float detail = (float)picture->detail;
     int found = 0;
-    for (int y = (int)sp_random(rng, (uint32_t)skip); y < picture->height; y += skip) {
+    for (int y = box.top + (int)sp_random(rng, (uint32_t)skip); y < box.bottom; y += skip) {
         const uint16_t *row = picture->blocks + y * picture->stride;
-        for (int x = 0; x < picture->width; x++) {
+        for (int x = box.left; x < box.right; x++) {
             if (!row[x]) continue;
-            int team = sp_block_team(row[x]);
+            int team = team_of(row[x]);
             sp_xyz at = {(x + 0.5F) * detail, (y + 0.5F) * detail, 0};
             fronts->seen |= 1U << team;
             fronts->sightings[team] = at;
             const uint16_t neighbours[] = {row[x + 1], row[x + picture->stride]};
             for (int i = 0; i < 2; i++) {
-                int other = sp_block_team(neighbours[i]);
+                int other = team_of(neighbours[i]);
                 if (!neighbours[i] || sides[other] == sides[team]) continue;
                 sp_xyz between = {at.x + (i ? 0 : detail / 2), at.y + (i ? detail / 2 : 0), 0};
                 sample_clash(fronts, &found,

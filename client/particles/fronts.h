@@ -20,7 +20,7 @@ typedef struct {
     sp_xyz sightings[SP_MAX_TEAMS];     /* where one of its particles was last seen */
 } sp_fx_fronts;
 
-/* Teams with the same number in `sides` are friends. `fronts` starts zeroed, and keeps its
- * sightings from one call to the next. */
-void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture,
+/* Looks only at these cells. Teams with the same number in `sides` are friends. `fronts` starts
+ * zeroed, and keeps its sightings from one call to the next while it sees the whole map. */
+void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture, sp_box cells,
                        const int sides[SP_MAX_TEAMS], uint64_t *rng);

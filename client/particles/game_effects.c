@@ -15,6 +15,7 @@ static const float SHARES[] = {
     [SP_GAME_EFFECTS_OFF] = 0, [SP_GAME_EFFECTS_LOW] = 0.35F, [SP_GAME_EFFECTS_FULL] = 1};
 static const float SPARKS_A_CELL = 0.5F; /* a second, for each cell of front */
 static const float MAX_SPARKS = 300;     /* a second */
+static const float SPARK_GAP = 0.025F;   /* seconds, so that 60 frames cost no more than 30 */
 static const float LEAP_SECONDS = 2;
 static const float SHELL_SECONDS = 0.3F;
 static const float WEATHER_HEAD_START = 8;
@@ -25,6 +26,7 @@ typedef struct {
     uint32_t colour;
     sp_xyz cursor, shown; /* where the server has it, and how far its trail has come */
     sp_fx_id trail;
+    float trail_scale;
 } team_state;
 
 /* What a new match, or a seek, forgets. */
@@ -32,7 +34,7 @@ typedef struct {
     bool begun, over;
     uint32_t tick, winners;
     float glide; /* seconds until the trails reach their cursors */
-    float sparks_due, until_shell;
+    float since_sparks, sparks_due, until_shell;
     int shells_fired;
     team_state teams[SP_MAX_TEAMS];
     sp_fx_fronts fronts;
@@ -48,6 +50,7 @@ struct sp_game_effects {
     int width, height;
     float breadth; /* 1 for a map of 640 by 480 */
     float scale;   /* of what is meant to be seen across the whole map */
+    sp_box view;
     char weather[SP_EFFECT_WORD_BYTES];
     sp_fx_id weather_playing;
     sp_fx_walls walls;
@@ -109,12 +112,17 @@ bool sp_game_effects_load(sp_game_effects *effects, const uint8_t *bytes, size_t
     return true;
 }
 
+static float breadth_of(sp_box cells) {
+    return sqrtf((float)sp_box_size(cells) / (640 * 480));
+}
+
 bool sp_game_effects_set_map(sp_game_effects *effects, const sp_game_effects_map *map) {
     sp_fx_walls_destroy(&effects->walls);
     bool traced = sp_fx_walls_trace(&effects->walls, map->floor, map->width, map->height);
     effects->width = traced ? map->width : 0;
     effects->height = traced ? map->height : 0;
-    effects->breadth = sqrtf((float)effects->width * (float)effects->height / (640 * 480));
+    effects->view = (sp_box){0, 0, effects->width, effects->height};
+    effects->breadth = breadth_of(effects->view);
     effects->scale = sp_fx_max(effects->breadth, 1);
     sp_fx_copy_name(effects->weather, map->weather);
     effects->grounds.count = 0;
@@ -133,6 +141,10 @@ void sp_game_effects_set_self(sp_game_effects *effects, float x, float y) {
     sp_fx_move(
         effects->fx, SP_FX_SELF,
         (sp_xyz){sp_limit(x, 0, (float)effects->width), sp_limit(y, 0, (float)effects->height), 0});
+}
+
+void sp_game_effects_set_view(sp_game_effects *effects, sp_box cells) {
+    effects->view = sp_box_overlap(cells, (sp_box){0, 0, effects->width, effects->height});
 }
 
 static void burst(sp_game_effects *effects, const char *name, sp_xyz at, int team, int budget,
@@ -156,8 +168,9 @@ static void strike_sparks(sp_game_effects *effects, const sp_game_effects_frame 
         sides[team] = side > 0 ? side : -1 - team;
     }
     sp_fx_fronts *fronts = &match->fronts;
-    sp_fx_find_fronts(fronts, frame->picture, sides, &effects->rng);
-    float rate = sp_fx_min(fronts->length * SPARKS_A_CELL / effects->scale, MAX_SPARKS);
+    sp_fx_find_fronts(fronts, frame->picture, effects->view, sides, &effects->rng);
+    float breadth = breadth_of(effects->view);
+    float rate = sp_fx_min(fronts->length * SPARKS_A_CELL / sp_fx_max(breadth, 1), MAX_SPARKS);
     match->sparks_due += rate * seconds * SHARES[effects->level];
     int due = (int)match->sparks_due;
     match->sparks_due -= (float)due;
@@ -165,7 +178,7 @@ static void strike_sparks(sp_game_effects *effects, const sp_game_effects_frame 
         sp_fx_clash clash = fronts->clashes[i];
         if (!sp_fx_walls_cover(&effects->walls, clash.at.x, clash.at.y))
             burst(effects, "spark", clash.at, clash.team, SPARK_BUDGET,
-                  sqrtf(sp_fx_max(2 * effects->breadth, 1)));
+                  sqrtf(sp_fx_max(2 * breadth, 1)));
     }
 }
 
@@ -198,8 +211,12 @@ void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_
     sp_fx_grounds_list(&match->grounds, effects->fx, frame->grounds, frame->ground_count);
     sp_fx_flights_list(&match->flights, context_of(effects), frame);
     if (!is_playing(effects) || match->over || !frame->picture || !frame->picture->blocks) return;
-    sp_fx_visibility_limit_update(&effects->limit, frame->picture);
-    strike_sparks(effects, frame, seconds);
+    match->since_sparks += seconds;
+    if (seconds > 0 && match->since_sparks < SPARK_GAP) return;
+    bool partial = frame->overview && frame->overview->blocks;
+    sp_fx_visibility_limit_update(&effects->limit, partial ? frame->overview : frame->picture);
+    strike_sparks(effects, frame, match->since_sparks);
+    match->since_sparks = 0;
 }
 
 void sp_game_effects_take_result(sp_game_effects *effects, uint32_t winners) {
@@ -229,6 +246,7 @@ static void play_trails(sp_game_effects *effects, float seconds) {
     match_state *match = &effects->match;
     float share = seconds < match->glide ? seconds / match->glide : 1;
     match->glide -= share * match->glide;
+    float scale = sp_fx_max(breadth_of(effects->view), 1);
     for (int index = 0; index < SP_MAX_TEAMS; index++) {
         team_state *team = &match->teams[index];
         if (!team->alive || match->over || effects->level != SP_GAME_EFFECTS_FULL) {
@@ -238,10 +256,12 @@ static void play_trails(sp_game_effects *effects, float seconds) {
         }
         team->shown = sp_xyz_between(team->shown, team->cursor, share);
         sp_fx_move(effects->fx, FIRST_CURSOR + index, team->shown);
-        if (sp_fx_running(effects->fx, team->trail)) continue;
+        bool suits_view = scale < 1.4F * team->trail_scale && team->trail_scale < 1.4F * scale;
+        if (suits_view && sp_fx_running(effects->fx, team->trail)) continue;
+        sp_fx_stop(effects->fx, team->trail);
         const sp_fx_label labels[] = {{.name = "target", .mover = FIRST_CURSOR + index}, {0}};
         sp_fx_settings settings = sp_fx_coloured(context_of(effects), team->colour);
-        settings.scale = effects->scale;
+        settings.scale = team->trail_scale = scale;
         settings.budget = TRAIL_BUDGET;
         team->trail = sp_fx_start(effects->fx, "trail", labels, &settings);
     }

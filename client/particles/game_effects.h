@@ -54,7 +54,7 @@ typedef struct {
 typedef struct {
     uint32_t tick; /* one that goes back means a new match or a seek, and clears every effect */
     int tick_rate;
-    const sp_picture *picture; /* may be NULL */
+    const sp_picture *picture, *overview; /* as a reader has them; either may be NULL */
     const sp_game_effects_team *teams;
     int team_count;
     const sp_game_effects_projectile *projectiles;
@@ -81,6 +81,10 @@ void sp_game_effects_set_level(sp_game_effects *effects, sp_game_effects_level l
 
 /* The viewer's own cursor or pointer, which effects know as `self`. Call it whenever it moves. */
 void sp_game_effects_set_self(sp_game_effects *effects, float x, float y);
+
+/* The cells that are on the screen: all of them, until it is called for this map. Sparks are
+ * struck only there, and they and the trails are sized to suit. */
+void sp_game_effects_set_view(sp_game_effects *effects, sp_box cells);
 
 /* Call it once for each frame that is decoded. */
 void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_frame *frame);

@@ -3,10 +3,16 @@
 #include "client/render/palette.h"
 #include "common/base/numbers.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALLEST_BLENDED_BLOCK = 7 }; /* pixels */
+/* Seconds: so armies shimmer alike at 30 frames a second and at 60. */
+#define STIR_GAP 0.025F
+
+/* The sheen has at most so many points across the screen, which leaves room for those round it.
+ * Zooming in on fewer cells than the minimum does not make it finer. */
+enum { SHEEN_POINTS = 192, MIN_SHEEN_CELLS = 768 };
 
 static const struct {
     uint16_t light, white;
@@ -14,14 +20,14 @@ static const struct {
                        {214, 0}, {230, 0}, {243, 0}, {256, 10}};
 
 static void forget_particles(sp_armies *self) {
-    free(self->particles[0]);
-    self->particles[0] = self->particles[1] = NULL;
+    free(self->frames[0].particles);
+    self->frames[0].particles = self->frames[1].particles = NULL;
     self->step = 0;
 }
 
 void sp_armies_set_map(sp_armies *armies, const uint8_t *floor, int width, int height) {
     sp_particle_grid_set_map(&armies->grid, floor, width, height);
-    sp_picture_destroy(&armies->picture);
+    sp_pictures_destroy(&armies->pictures);
     forget_particles(armies);
     for (int particle = 0; particle < 256; particle++) {
         int shade = sp_block_shade((uint8_t)particle);
@@ -32,109 +38,97 @@ void sp_armies_set_map(sp_armies *armies, const uint8_t *floor, int width, int h
     }
 }
 
-void sp_armies_take(sp_armies *armies, sp_picture *picture, bool cut) {
-    sp_picture old = armies->picture;
+void sp_armies_take(sp_armies *armies, sp_pictures *pictures, float seconds, bool cut) {
+    sp_pictures old = armies->pictures;
     armies->fresh = true;
-    armies->cut |= cut || !old.blocks;
-    armies->picture = *picture;
-    *picture = old;
+    armies->cut |= cut || !old.fine.blocks;
+    armies->since_stir += seconds;
+    armies->pictures = *pictures;
+    *pictures = old;
 }
 
-/* A sheen has a clear border, so that its loops need not mind the edges. */
-static int sheen_start(int row) {
-    return (row + 1) * SP_SHEEN_STRIDE + 1;
+static int sheen_step_for(const sp_view *view) {
+    float across = (float)sp_max(view->width, view->height) / view->scale;
+    float cells =
+        fminf(fmaxf(across, MIN_SHEEN_CELLS), (float)sp_max(view->map_width, view->map_height));
+    int step = 2 * view->step;
+    while ((float)(step * SHEEN_POINTS) < cells)
+        step *= 2;
+    return step;
 }
 
-/* The mean colour under each point of the sheen, from at most sixteen particles. */
-static void gather_glow(sp_armies *self) {
-    int side = self->sheen_step / self->step;
-    int gap = sp_max(side / 4, 1);
-    int samples = side / gap * (side / gap);
-    int stride = sp_particle_grid_stride(self->grid.map_width, self->step);
-    int rows = sp_divide_up(self->grid.map_height, self->step);
-    sp_pixel shares[256];
-    for (int particle = 0; particle < 256; particle++)
-        shares[particle] = sp_fade(self->colours[particle], 256 / samples);
-    int shift = sp_lowest_bit((uint64_t)side);
-    memset(self->glow, 0, sizeof self->glow);
-    for (int y = gap / 2; y < rows; y += gap) {
-        const uint8_t *particles = self->particles[self->newest] + y * stride;
-        sp_pixel *glow = self->glow + sheen_start(y >> shift);
-        for (int start = 0; start < stride; start += 16) {
-            if (!sp_quad_any((sp_quad) * (const sp_sixteen *)&particles[start])) continue;
-            for (int x = start + (gap / 2 - start % gap + gap) % gap; x < start + 16; x += gap)
-                if (particles[x]) glow[x >> shift] += shares[particles[x]];
-        }
-    }
-}
-
-static void soften(const sp_armies *self, const sp_pixel *from, sp_pixel *to, int reach) {
-    sp_weights half = sp_weights_of(128);
-    for (int row = 0; row < self->sheen_rows; row++) {
-        for (int i = sheen_start(row); i < sheen_start(row) + self->sheen_columns; i += 4) {
-            sp_quad sides = sp_quad_weigh(*(const sp_quad *)&from[i - reach], half,
-                                          *(const sp_quad *)&from[i + reach], half);
-            *(sp_quad *)&to[i] = sp_quad_weigh(sides, sp_weights_of(160),
-                                               *(const sp_quad *)&from[i], sp_weights_of(96));
-        }
-    }
-}
-
-/* Takes the haze's alpha for the height of a drop, lit from the top left. */
-static void add_highlights(sp_armies *self) {
-    for (int row = 0; row < self->sheen_rows; row++) {
-        const sp_pixel *glow = self->glow + sheen_start(row);
-        sp_pixel *sheen = self->sheens[self->newest] + sheen_start(row);
-        for (int x = 0; x < self->sheen_columns; x++) {
-            int height = sp_channel(glow[x], SP_ALPHA);
-            sheen[x] = 0;
-            if (height < 3) continue;
-            int slope = sp_channel(glow[x + SP_SHEEN_STRIDE + 1], SP_ALPHA) -
-                        sp_channel(glow[x - SP_SHEEN_STRIDE - 1], SP_ALPHA);
-            int body = sp_max(height - 96, 0);
-            int gleam = sp_max(slope, 0) * body / 300;
-            int shadow = sp_max(-slope, 0) * body / 170;
-            sp_pixel halo = sp_fade(glow[x] & ~sp_opaque(0), 170 - height * 160 / 256);
-            sheen[x] = halo + sp_pixel_of(gleam, gleam, gleam, gleam + shadow);
-        }
-    }
-}
-
-static void make_sheen(sp_armies *self) {
-    gather_glow(self);
-    for (int pass = 0; pass < 2; pass++) {
-        soften(self, self->glow, self->spare_glow, 1);
-        soften(self, self->spare_glow, self->glow, SP_SHEEN_STRIDE);
-    }
-    add_highlights(self);
-}
-
-static bool change_step(sp_armies *self, int step) {
-    int width = self->grid.map_width;
-    int height = self->grid.map_height;
-    size_t size = (size_t)sp_particle_grid_stride(width, step) * sp_divide_up(height, step);
+static bool choose_steps(sp_armies *self, const sp_view *view) {
+    int step = view->step;
+    int sheen_step = sheen_step_for(view);
+    if (step != self->step || sheen_step != self->sheen_step) self->fresh = self->cut = true;
+    self->sheen_step = sheen_step;
+    if (step == self->step) return true;
+    size_t size = (size_t)sp_particle_grid_stride(view->map_width, step) *
+                  sp_divide_up(view->map_height, step);
     forget_particles(self);
-    self->particles[0] = calloc(size, 2);
-    if (!self->particles[0]) return false;
-    self->particles[1] = self->particles[0] + size;
+    self->frames[0].particles = calloc(size, 2);
+    if (!self->frames[0].particles) return false;
+    self->frames[1].particles = self->frames[0].particles + size;
     self->step = step;
-    self->fresh = self->cut = true;
-    for (self->sheen_step = 2 * step; self->sheen_step * SP_SHEEN_SIDE < sp_max(width, height);)
-        self->sheen_step *= 2;
-    self->sheen_columns = sp_divide_up(width, self->sheen_step);
-    self->sheen_rows = sp_divide_up(height, self->sheen_step);
-    memset(self->sheens, 0, sizeof self->sheens);
-    memset(self->spare_glow, 0, sizeof self->spare_glow);
     return true;
+}
+
+/* The cells that are on the screen or within `reach` of it. */
+static sp_box cells_near(const sp_view *view, int reach) {
+    sp_box cells = sp_view_cells(view);
+    return sp_box_overlap(
+        (sp_box){cells.left - reach, cells.top - reach, cells.right + reach, cells.bottom + reach},
+        (sp_box){0, 0, view->map_width, view->map_height});
+}
+
+/* A little more than the screen is made, so that a slow pan can use it until the next frame. */
+static void make_layers(sp_armies *self, const sp_view *view) {
+    sp_army_layers *layers = &self->frames[self->newest];
+    int run = SP_PARTICLE_RUN * self->step;
+    int unit = sp_max(run, self->sheen_step);
+    sp_box units = sp_box_coarsen(cells_near(view, SP_SHEEN_REACH * self->sheen_step + run), unit);
+    layers->cells =
+        (sp_box){units.left * unit, units.top * unit, sp_min(units.right * unit, view->map_width),
+                 sp_min(units.bottom * unit, view->map_height)};
+    sp_box box = sp_box_coarsen(layers->cells, self->step);
+    box.right = sp_particle_grid_stride(layers->cells.right, self->step);
+    sp_particle_grid_fill(&self->grid, &self->pictures,
+                          &(sp_particle_target){self->step, view->scale, box, layers->particles});
+    layers->sheen.box = sp_box_coarsen(layers->cells, self->sheen_step);
+    sp_sheen_make(&layers->sheen,
+                  &(sp_sheen_source){layers->particles,
+                                     sp_particle_grid_stride(view->map_width, self->step), box,
+                                     self->sheen_step / self->step, self->colours},
+                  &self->scratch);
+}
+
+static void update_layers(sp_armies *self, const sp_view *view) {
+    sp_box needed = cells_near(view, SP_SHEEN_REACH * self->sheen_step);
+    if (self->fresh) {
+        self->newest = !self->newest;
+        self->frames[self->newest].cells = (sp_box){0};
+        if (self->cut) self->frames[!self->newest].cells = (sp_box){0};
+        self->fresh = self->cut = false;
+    }
+    if (self->since_stir >= STIR_GAP) {
+        sp_particle_grid_stir(&self->grid);
+        self->since_stir = 0;
+    }
+    if (!sp_box_contains(self->frames[self->newest].cells, needed)) make_layers(self, view);
+    /* Where the frame before was not made, nothing can fade from it. */
+    if (!sp_box_contains(self->frames[!self->newest].cells, needed)) self->weight = 256;
+}
+
+static const sp_army_layers *layers_before(const sp_armies *self) {
+    return &self->frames[self->weight == 256 ? self->newest : !self->newest];
 }
 
 static const sp_pixel *particle_row(const void *context, int row, int first, int last,
                                     sp_pixel *room) {
     const sp_armies *self = context;
     int start = row * sp_particle_grid_stride(self->grid.map_width, self->step);
-    const uint8_t *before = self->particles[!self->newest] + start;
-    const uint8_t *after = self->particles[self->newest] + start;
-    if (self->weight == 256) before = after;
+    const uint8_t *before = layers_before(self)->particles + start;
+    const uint8_t *after = self->frames[self->newest].particles + start;
     for (size_t x = (size_t)first / 16 * 16; x <= (size_t)last; x += 16) {
         if (!sp_quad_any(
                 (sp_quad)(*(const sp_sixteen *)&before[x] | *(const sp_sixteen *)&after[x]))) {
@@ -150,47 +144,32 @@ static const sp_pixel *particle_row(const void *context, int row, int first, int
 static const sp_pixel *sheen_row(const void *context, int row, int first, int last,
                                  sp_pixel *room) {
     const sp_armies *self = context;
-    const sp_pixel *before = self->sheens[!self->newest] + sheen_start(row);
-    const sp_pixel *after = self->sheens[self->newest] + sheen_start(row);
-    for (int x = first; x <= last; x += 4)
-        *(sp_quad *)&room[x] =
+    const sp_pixel *before = sp_sheen_at(&layers_before(self)->sheen, first, row);
+    const sp_pixel *after = sp_sheen_at(&self->frames[self->newest].sheen, first, row);
+    for (int x = 0; x <= last - first; x += 4)
+        *(sp_quad *)&room[first + x] =
             sp_quad_weigh(*(const sp_quad *)&before[x], sp_weights_of(256 - self->weight),
                           *(const sp_quad *)&after[x], sp_weights_of(self->weight));
     return room;
 }
 
 bool sp_armies_prepare(sp_armies *armies, const sp_view *view, float progress, sp_grid grids[2]) {
-    int step = view->step;
-    if (!armies->picture.blocks || (step != armies->step && !change_step(armies, step)))
-        return false;
-    int width = armies->grid.map_width;
-    int rows = sp_divide_up(armies->grid.map_height, step);
-    if (armies->fresh) {
-        int newest = armies->newest = !armies->newest;
-        sp_particle_grid_fill(&armies->grid, &armies->picture, step,
-                              (float)armies->picture.detail * view->scale >= SMALLEST_BLENDED_BLOCK,
-                              armies->particles[newest]);
-        make_sheen(armies);
-        if (armies->cut) {
-            memcpy(armies->particles[!newest], armies->particles[newest],
-                   (size_t)sp_particle_grid_stride(width, step) * rows);
-            memcpy(armies->sheens[!newest], armies->sheens[newest], sizeof(sp_sheen));
-        }
-        armies->fresh = armies->cut = false;
-    }
+    if (!armies->pictures.fine.blocks || !choose_steps(armies, view)) return false;
     armies->weight = (int)(sp_limit(progress, 0, 1) * 256 + 0.5F);
+    update_layers(armies, view);
     for (int particle = 0; particle < 256; particle++) {
         armies->faded[1][particle] = sp_fade(armies->colours[particle], armies->weight);
         armies->faded[0][particle] = sp_fade(armies->colours[particle], 256 - armies->weight);
     }
-    grids[0] = (sp_grid){
-        sp_divide_up(width, step), rows, (float)step, (float)step, true, particle_row, armies};
-    grids[1] = (sp_grid){armies->sheen_columns,
-                         armies->sheen_rows,
-                         (float)armies->sheen_step,
-                         (float)armies->sheen_step,
-                         false,
-                         sheen_row,
-                         armies};
+    for (int i = 0; i < 2; i++) {
+        int step = i ? armies->sheen_step : armies->step;
+        grids[i] = (sp_grid){.columns = sp_divide_up(view->map_width, step),
+                             .rows = sp_divide_up(view->map_height, step),
+                             .cell_width = (float)step,
+                             .cell_height = (float)step,
+                             .beads = !i,
+                             .row = i ? sheen_row : particle_row,
+                             .context = armies};
+    }
     return true;
 }

@@ -6,61 +6,89 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FULL = 64, STIR_EVERY = 6 };
+enum { FULL = 64, STIR_EVERY = 6, RUN = SP_PARTICLE_RUN, SMALLEST_BLENDED_BLOCK = 7 /* pixels */ };
 
-void sp_particle_grid_set_map(sp_particle_grid *grid, const uint8_t *floor, int width, int height) {
-    free(grid->room);
-    free(grid->coarse_floor);
-    grid->room = grid->coarse_floor = NULL;
-    grid->room_detail = grid->floor_step = 0;
-    grid->floor = floor;
-    grid->map_width = width;
-    grid->map_height = height;
-}
+typedef uint16_t sixteen_words __attribute__((vector_size(32), aligned(1), may_alias));
 
-int sp_particle_grid_stride(int map_width, int step) {
-    return sp_divide_up(map_width, 16 * step) * 16;
-}
+/* One picture on its way into one box of particles. */
+typedef struct {
+    const sp_picture *picture;
+    const uint8_t *rooms;
+    int step_shift, stride;
+    sp_box box;
+    uint8_t *particles;
+    int starts[8]; /* of the noise, for each row of cells in this row of blocks */
+} sieve;
 
-static void renew_noise(sp_particle_grid *self) {
-    int every = self->noise_count ? STIR_EVERY : 1;
-    for (int i = (int)(self->noise_count++ % STIR_EVERY); i < SP_NOISE_SIZE; i += every) {
+static void renew_noise(sp_particle_grid *self, int first, int every) {
+    self->noise_count++;
+    for (int i = first; i < SP_NOISE_SIZE; i += every) {
         uint64_t noise = sp_mix(self->noise_count << 16 | (uint64_t)i);
         self->noise_bytes[i] = (uint8_t)noise;
         self->nudges[i] = (uint8_t)(noise >> 8);
     }
 }
 
+void sp_particle_grid_set_map(sp_particle_grid *grid, const uint8_t *floor, int width, int height) {
+    for (int i = 0; i < SP_COUNT(grid->rooms); i++) {
+        free(grid->rooms[i]);
+        grid->rooms[i] = NULL;
+    }
+    free(grid->coarse_floor);
+    grid->coarse_floor = NULL;
+    grid->floor_step = 0;
+    grid->floor = floor;
+    grid->map_width = width;
+    grid->map_height = height;
+    if (!grid->noise_count) renew_noise(grid, 0, 1);
+}
+
+int sp_particle_grid_stride(int map_width, int step) {
+    return sp_divide_up(map_width, RUN * step) * RUN;
+}
+
+void sp_particle_grid_stir(sp_particle_grid *grid) {
+    renew_noise(grid, (int)(grid->noise_count % STIR_EVERY), STIR_EVERY);
+}
+
 static int noise_start(int row) {
     return (int)(sp_mix((uint64_t)row) % SP_NOISE_STARTS);
 }
 
-static void fill_exact(const sp_particle_grid *self, const sp_picture *picture, int step, int row,
-                       uint8_t *particles) {
+/* A run of every `skip`th block of a row. A block's low byte is its colour and its shade. */
+static inline sp_sixteen run_of_blocks(const uint16_t *row, int width, int first, int skip) {
+    if (skip == 1) return __builtin_convertvector(*(const sixteen_words *)&row[first], sp_sixteen);
+    uint8_t run[RUN] = {0};
+    for (int i = 0, count = sp_min(sp_divide_up(width, skip) - first, RUN); i < count; i++)
+        run[i] = (uint8_t)row[(first + i) * skip];
+    return *(const sp_sixteen *)run;
+}
+
+static void fill_exact(const sp_particle_grid *self, const sieve *into, int row) {
+    const sp_picture *picture = into->picture;
+    int step = 1 << into->step_shift;
+    int width = picture->width;
     const uint16_t *blocks = picture->blocks + row * step * picture->stride;
     const uint8_t *noise_bytes = self->noise_bytes + noise_start(row);
-    int columns = sp_divide_up(picture->width, step);
-    for (int x = 0; x < columns; x++)
-        particles[x] = (uint8_t)blocks[x * step];
-    for (int x = 0; x < columns; x += 16) {
-        sp_sixteen *some = (sp_sixteen *)&particles[x];
-        *some += (sp_sixteen)((*some & 7) == SP_HEALTH_LEVELS) &
-                 *(const sp_sixteen *)&noise_bytes[x] & 3;
+    uint8_t *out = into->particles + row * into->stride;
+    for (int x = into->box.left, right = into->box.right; x < right; x += RUN) {
+        sp_sixteen run = run_of_blocks(blocks, width, x, step);
+        *(sp_sixteen *)&out[x] = run + ((sp_sixteen)((run & 7) == SP_HEALTH_LEVELS) &
+                                        *(const sp_sixteen *)&noise_bytes[x] & 3);
     }
 }
 
-static bool measure_room(sp_particle_grid *self, const sp_picture *picture) {
-    int detail = picture->detail;
-    if (self->room_detail == detail) return true;
-    free(self->room);
-    self->room = calloc((size_t)picture->stride, (size_t)picture->height);
-    self->room_detail = self->room ? detail : 0;
-    int shift = sp_lowest_bit((uint64_t)detail);
-    for (int y = 0; self->room && y < self->map_height; y++)
+/* Returns NULL when memory runs out. */
+static const uint8_t *measure_rooms(sp_particle_grid *self, const sp_picture *picture) {
+    int shift = sp_lowest_bit((uint64_t)picture->detail);
+    if (self->rooms[shift]) return self->rooms[shift];
+    uint8_t *rooms = self->rooms[shift] =
+        calloc((size_t)picture->stride * picture->height + RUN, 1);
+    for (int y = 0; rooms && y < self->map_height; y++)
         for (int x = 0; x < self->map_width; x++)
             if (self->floor[y * self->map_width + x])
-                self->room[(y >> shift) * picture->stride + (x >> shift)] += FULL >> 2 * shift;
-    return self->room;
+                rooms[(y >> shift) * picture->stride + (x >> shift)] += FULL >> 2 * shift;
+    return rooms;
 }
 
 /* A block's density counts its walls as empty cells. This is the share of its floor that is
@@ -94,18 +122,20 @@ typedef struct {
     bool mixed;   /* they are not all of one team and health */
 } corner;
 
-static corner corner_at(const sp_particle_grid *self, const sp_picture *picture, int column,
-                        int row, int across, int down) {
+/* The picture is taken to go on past its area as it is at the edge, or a seam would show there. */
+static corner corner_at(const sieve *into, int column, int row, int across, int down) {
+    const sp_picture *picture = into->picture;
     corner near = {0};
     int min = FULL;
     int max = 0;
     int kind = -1;
     for (int i = 0; i < 4; i++) {
-        int place = sp_clamp(row + i / 2 * down, 0, picture->height - 1) * picture->stride +
-                    sp_clamp(column + i % 2 * across, 0, picture->width - 1);
-        near.rooms[i] = self->room[place];
+        sp_point at =
+            sp_box_nearest(picture->area, (sp_point){column + i % 2 * across, row + i / 2 * down});
+        int place = at.y * picture->stride + at.x;
+        near.rooms[i] = into->rooms[place];
         if (!near.rooms[i]) continue;
-        uint8_t block = near.blocks[i] = picture->blocks[place];
+        uint8_t block = near.blocks[i] = (uint8_t)picture->blocks[place];
         near.fills[i] = fill_of(block, near.rooms[i]);
         min = sp_min(min, near.fills[i]);
         max = sp_max(max, near.fills[i]);
@@ -163,35 +193,56 @@ static uint8_t blend_particle(const corner *near, int across, int down, int rand
                        random);
 }
 
-typedef struct {
-    const sp_picture *picture;
-    int step_shift, stride;
-    uint8_t *particles;
-    int starts[8]; /* of the noise, for each row of cells in this row of blocks */
-} sieve;
-
-/* Gives each particle its own block's fill, sixteen at a time. */
-static void fill_plain(sp_particle_grid *self, const sieve *into, int row) {
+/* Works out the fills and the darkest particles of a run of blocks, from `first` in the row. */
+static void describe_run(const sieve *into, int row, int first, uint8_t *fills, uint8_t *darkest) {
     const sp_picture *picture = into->picture;
-    const uint16_t *blocks = picture->blocks + row * picture->stride;
-    const uint8_t *rooms = self->room + row * picture->stride;
-    int shift = into->step_shift;
-    int detail = picture->detail;
-    int across = sp_max(detail >> shift, 1);
-    int skip = sp_max((1 << shift) / detail, 1);
-    memset(self->fills, 0, (size_t)into->stride);
-    for (int column = 0, x = 0; column < picture->width; column += skip, x += across) {
-        if (!blocks[column]) continue;
-        /* Eight are written, as that is quickest: the next block's own then replace the rest. */
-        memset(&self->darkest[x], particle_of(blocks[column], FULL, 0), 8);
-        memset(&self->fills[x], fill_of(blocks[column], rooms[column]), 8);
-        memset(&self->fills[x + across], 0, 8);
+    int skip = sp_max((1 << into->step_shift) / picture->detail, 1);
+    sp_sixteen run =
+        run_of_blocks(picture->blocks + row * picture->stride, picture->width, first, skip);
+    sp_sixteen hurt = (sp_sixteen)((run & 7) >= SP_DENSITIES);
+    sp_sixteen density = (run & 7) - (hurt & 3);
+    sp_sixteen fill = {0};
+    for (uint8_t each = 1; each < SP_DENSITIES; each++)
+        fill |= (sp_sixteen)(density == each) & SP_DENSITY_FILL[each];
+    *(sp_sixteen *)fills = fill;
+    *(sp_sixteen *)darkest = (run & 0xf8) + 4 - (hurt & 3);
+
+    /* Walls matter only to a block that is neither empty nor full. */
+    const uint8_t *rooms = into->rooms + row * picture->stride + first * skip;
+    sp_sixteen walled = fill & (FULL - 1);
+    if (skip == 1) walled &= (sp_sixteen)(*(const sp_sixteen *)rooms != FULL);
+    if (!sp_quad_any((sp_quad)walled)) return;
+    for (int i = 0; i < RUN; i++)
+        if (walled[i]) fills[i] = (uint8_t)fill_of(run[i], rooms[i * skip]);
+}
+
+/* Repeats each of the first `count` bytes, in place. */
+static void double_bytes(uint8_t *bytes, int count) {
+    for (int i = (count - 1) / RUN * RUN; i >= 0; i -= RUN) {
+        sixteen_words wide = __builtin_convertvector(*(sp_sixteen *)&bytes[i], sixteen_words);
+        *(sixteen_words *)&bytes[2 * i] = wide | wide << 8;
     }
-    for (int y = row * detail; y < sp_min((row + 1) * detail, self->map_height); y += 1 << shift) {
-        const uint8_t *noise_bytes = self->noise_bytes + into->starts[y - row * detail];
-        const uint8_t *floor = self->coarse_floor + (y >> shift) * into->stride;
-        uint8_t *out = into->particles + (y >> shift) * into->stride;
-        for (int x = 0; x < into->stride; x += 16) {
+}
+
+/* Gives each particle its own block's fill. */
+static void fill_plain(sp_particle_grid *self, const sieve *into, int row) {
+    int shift = into->step_shift;
+    int detail = into->picture->detail;
+    int across = sp_max(detail >> shift, 1);
+    int left = into->box.left;
+    int width = into->box.right - left;
+    for (int i = 0; i < width / across; i += RUN)
+        describe_run(into, row, left / across + i, self->fills + i, self->darkest + i);
+    for (int count = width / across; count < width; count *= 2) {
+        double_bytes(self->fills, count);
+        double_bytes(self->darkest, count);
+    }
+    int top = row * detail >> shift;
+    for (int y = sp_max(top, into->box.top); y < sp_min(top + across, into->box.bottom); y++) {
+        const uint8_t *noise_bytes = self->noise_bytes + into->starts[(y - top) << shift] + left;
+        const uint8_t *floor = self->coarse_floor + y * into->stride + left;
+        uint8_t *out = into->particles + y * into->stride + left;
+        for (int x = 0; x < width; x += RUN) {
             sp_sixteen random = *(const sp_sixteen *)&noise_bytes[x];
             *(sp_sixteen *)&out[x] =
                 (sp_sixteen)(random / 4 < *(const sp_sixteen *)&self->fills[x]) &
@@ -206,8 +257,7 @@ static void fill_edge(const sp_particle_grid *self, const sieve *into, int colum
     int half = detail / 2;
     int shift = into->step_shift;
     for (int quarter = 0; quarter < 4; quarter++) {
-        corner near =
-            corner_at(self, into->picture, column, row, quarter % 2 * 2 - 1, quarter / 2 * 2 - 1);
+        corner near = corner_at(into, column, row, quarter % 2 * 2 - 1, quarter / 2 * 2 - 1);
         int left = quarter % 2 * half;
         int top = quarter / 2 * half;
         for (int down = top; down < top + half; down += 1 << shift) {
@@ -215,7 +265,7 @@ static void fill_edge(const sp_particle_grid *self, const sieve *into, int colum
                 int x = column * detail + across;
                 int y = row * detail + down;
                 int noise = into->starts[down] + x;
-                if (x < self->map_width && y < self->map_height &&
+                if (x < self->map_width && sp_box_holds(into->box, x >> shift, y >> shift) &&
                     self->floor[y * self->map_width + x])
                     into->particles[(y >> shift) * into->stride + (x >> shift)] =
                         blend_particle(&near, abs(2 * across + 1 - detail) * (8 / detail),
@@ -239,22 +289,56 @@ static bool sample_floor(sp_particle_grid *self, int step) {
     return self->coarse_floor;
 }
 
-void sp_particle_grid_fill(sp_particle_grid *grid, const sp_picture *picture, int step, bool blend,
-                           uint8_t *particles) {
-    int stride = sp_particle_grid_stride(grid->map_width, step);
-    int rows = sp_divide_up(grid->map_height, step);
+static void fill_box(sp_particle_grid *self, const sp_picture *picture,
+                     const sp_particle_target *target, sp_box box) {
+    if (sp_box_is_empty(box)) return;
+    int step = target->step;
     int detail = picture->detail;
-    renew_noise(grid);
-    for (int row = 0; detail == 1 && row < rows; row++)
-        fill_exact(grid, picture, step, row, particles + row * stride);
-    if (detail == 1 || !measure_room(grid, picture) || !sample_floor(grid, step)) return;
-    sieve into = {picture, sp_lowest_bit((uint64_t)step), stride, particles, {0}};
-    for (int row = 0; row < picture->height; row += sp_max(step / detail, 1)) {
+    sieve into = {.picture = picture,
+                  .step_shift = sp_lowest_bit((uint64_t)step),
+                  .stride = sp_particle_grid_stride(self->map_width, step),
+                  .box = box,
+                  .particles = target->particles};
+    for (int row = box.top; detail == 1 && row < box.bottom; row++)
+        fill_exact(self, &into, row);
+    if (detail == 1) return;
+    into.rooms = measure_rooms(self, picture);
+    if (!into.rooms || !sample_floor(self, step)) return;
+    bool blend = detail >= 4 * step && (float)detail * target->scale >= SMALLEST_BLENDED_BLOCK;
+    int right = sp_min(box.right * step / detail, picture->width);
+    for (int row = box.top * step / detail; row <= (box.bottom - 1) * step / detail;
+         row += sp_max(step / detail, 1)) {
         for (int y = 0; y < detail; y++)
             into.starts[y] = noise_start(row * detail + y);
-        fill_plain(grid, &into, row);
-        for (int column = 0; blend && detail >= 4 * step && column < picture->width; column++)
+        fill_plain(self, &into, row);
+        for (int column = box.left * step / detail; blend && column < right; column++)
             if (!all_alike(picture->blocks + row * picture->stride + column, picture->stride))
-                fill_edge(grid, &into, column, row);
+                fill_edge(self, &into, column, row);
     }
+}
+
+/* The whole runs of particles that lie in a picture's area. */
+static sp_box particles_in_area(const sp_picture *picture, int step) {
+    sp_box area = picture->area;
+    int detail = picture->detail;
+    return (sp_box){
+        sp_divide_up(area.left * detail, RUN * step) * RUN, sp_divide_up(area.top * detail, step),
+        area.right == picture->width ? SP_MAX_MAP_SIDE : area.right * detail / (RUN * step) * RUN,
+        sp_divide_up(area.bottom * detail, step)};
+}
+
+void sp_particle_grid_fill(sp_particle_grid *grid, const sp_pictures *pictures,
+                           const sp_particle_target *target) {
+    sp_box all = target->box;
+    sp_box fine = all;
+    if (pictures->overview.blocks)
+        fine = sp_box_overlap(all, particles_in_area(&pictures->fine, target->step));
+    if (sp_box_is_empty(fine)) fine = (sp_box){all.left, all.top, all.left, all.top};
+    fill_box(grid, &pictures->fine, target, fine);
+    const sp_box around[] = {{all.left, all.top, all.right, fine.top},
+                             {all.left, fine.top, fine.left, fine.bottom},
+                             {fine.right, fine.top, all.right, fine.bottom},
+                             {all.left, fine.bottom, all.right, all.bottom}};
+    for (int i = 0; i < SP_COUNT(around); i++)
+        fill_box(grid, &pictures->overview, target, around[i]);
 }

@@ -26,7 +26,7 @@ void sp_scene_destroy(sp_scene *scene) {
     sp_armies_set_map(&scene->armies, NULL, 0, 0);
     sp_backdrop_destroy(&scene->backdrop);
     for (int i = 0; i < SP_MAX_WAITING; i++)
-        sp_picture_destroy(&scene->waiting[i].picture);
+        sp_pictures_destroy(&scene->waiting[i].pictures);
     free(scene->pixels);
     free(scene);
 }
@@ -41,7 +41,7 @@ bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *wa
     }
     sp_scene_clear_match(scene);
     for (int i = 0; i < SP_MAX_WAITING; i++)
-        sp_picture_destroy(&scene->waiting[i].picture);
+        sp_pictures_destroy(&scene->waiting[i].pictures);
     sp_backdrop_set_floor(&scene->backdrop, floor);
     sp_armies_set_map(&scene->armies, floor, width, height);
     sp_overlay_set_leaves(&scene->overlay, NULL, 0);

@@ -46,12 +46,14 @@ void sp_scene_set_alliance(sp_scene *scene, int team, int alliance);
  * from here, they are shown one by one, as far apart as their ticks. It starts off. */
 void sp_scene_set_spreading(sp_scene *scene, bool spreads);
 
-/* Starts a frame, from a decoded picture (NULL for none) or from `Frame.picture`. Follow it with
- * each of the frame's teams, projectiles and ground effects. A tick that goes back, or far ahead,
- * is a cut: nothing moves smoothly across it. */
-bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *picture);
-bool sp_scene_read_frame(sp_scene *scene, uint32_t tick, int detail, bool keyframe,
-                         const uint8_t *bytes, size_t size, uint32_t checksum);
+/* Starts a frame, from a reader's pictures (NULL for none) or from `Frame.picture`. The overview is
+ * drawn outside the picture's area. Follow it with each of the frame's teams, projectiles and
+ * ground effects. A tick that goes back, or far ahead, is a cut: nothing moves smoothly across it.
+ */
+bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *picture,
+                         const sp_picture *overview);
+bool sp_scene_read_frame(sp_scene *scene, uint32_t tick, int detail, const uint8_t *bytes,
+                         size_t size, uint32_t checksum);
 void sp_scene_set_team(sp_scene *scene, int team, int cursor_x, int cursor_y, uint32_t army);
 void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, int from_x,
                              int from_y, int to_x, int to_y, uint32_t ticks, uint32_t ticks_left);

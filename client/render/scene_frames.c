@@ -6,8 +6,13 @@
 
 #include <math.h>
 
-#define MAX_GLIDE 0.25F /* seconds */
-#define CATCH_UP 1.05F  /* spread frames go a little fast, so that the queue gets shorter */
+#define MAX_GLIDE 0.25F  /* seconds */
+#define BATTLE_LAG 0.25F /* seconds */
+#define CATCH_UP 1.05F   /* spread frames go a little fast, so that the queue gets shorter */
+
+static float seconds_of(const sp_scene *scene, uint32_t ticks) {
+    return (float)ticks / (float)scene->tick_rate;
+}
 
 static void play_sound(sp_scene *scene, sp_sound which) {
     if (!scene->cut) scene->sounds |= 1U << which;
@@ -37,7 +42,8 @@ static void update_sounds(sp_scene *scene, const sp_frame_entities *next, uint32
     }
     /* A thousandth of all particles in a tick is a rout. */
     float rate = scene->cut || !ticks ? 0 : 1000 * turned / (total * (float)ticks);
-    scene->battle += (sqrtf(fminf(rate, 1)) - scene->battle) / 8;
+    float share = 1 - expf(-seconds_of(scene, ticks) / BATTLE_LAG);
+    scene->battle += (sqrtf(fminf(rate, 1)) - scene->battle) * share;
 }
 
 static void send_map_to_effects(sp_scene *scene) {
@@ -63,10 +69,11 @@ static void present_next(sp_scene *scene) {
     scene->cut = is_cut(scene, next.tick);
     update_sounds(scene, &next.entities, next.tick - scene->tick);
     sp_entities_take(&scene->entities, &next.entities, sp_scene_progress(scene), scene->cut);
-    sp_armies_take(&scene->armies, &next.picture, scene->cut);
+    sp_armies_take(&scene->armies, &next.pictures, seconds_of(scene, next.tick - scene->tick),
+                   scene->cut);
     for (int i = 1; i < scene->waiting_count; i++)
         scene->waiting[i - 1] = scene->waiting[i];
-    scene->waiting[--scene->waiting_count].picture = next.picture;
+    scene->waiting[--scene->waiting_count].pictures = next.pictures;
 
     /* Frames come unevenly, so a glide lasts as long as the gaps have lately been. */
     float gap = fminf(scene->since_frame, MAX_GLIDE);
@@ -79,17 +86,18 @@ static void present_next(sp_scene *scene) {
 
     for (int team = 0; team < frame->team_count; team++)
         frame->teams[team].side = scene->alliances[team];
+    sp_game_effects_set_view(scene->effects, sp_view_cells(&scene->view));
     sp_game_effects_take_frame(
-        scene->effects, &(sp_game_effects_frame){
-                            .tick = scene->tick,
-                            .tick_rate = scene->tick_rate,
-                            .picture = scene->armies.picture.blocks ? &scene->armies.picture : NULL,
-                            .teams = frame->teams,
-                            .team_count = frame->team_count,
-                            .projectiles = frame->projectiles,
-                            .projectile_count = frame->projectile_count,
-                            .grounds = sp_grounds_named(&frame->grounds),
-                            .ground_count = frame->grounds.count});
+        scene->effects, &(sp_game_effects_frame){.tick = scene->tick,
+                                                 .tick_rate = scene->tick_rate,
+                                                 .picture = &scene->armies.pictures.fine,
+                                                 .overview = &scene->armies.pictures.overview,
+                                                 .teams = frame->teams,
+                                                 .team_count = frame->team_count,
+                                                 .projectiles = frame->projectiles,
+                                                 .projectile_count = frame->projectile_count,
+                                                 .grounds = sp_grounds_named(&frame->grounds),
+                                                 .ground_count = frame->grounds.count});
 }
 
 static bool is_played(const sp_scene *scene) {
@@ -102,7 +110,7 @@ void sp_scene_flush(sp_scene *scene) {
     send_map_to_effects(scene);
     while (scene->waiting_count) {
         uint32_t tick = scene->waiting[0].tick;
-        float wait = (float)(tick - scene->tick) / (float)scene->tick_rate;
+        float wait = seconds_of(scene, tick - scene->tick);
         bool may_wait = scene->spreads && scene->waiting_count < SP_MAX_WAITING &&
                         wait <= MAX_GLIDE && !is_cut(scene, tick) && !is_played(scene);
         if (may_wait && scene->credit < wait) return;
@@ -116,35 +124,23 @@ void sp_scene_set_spreading(sp_scene *scene, bool spreads) {
     scene->spreads = spreads;
 }
 
-static bool copy_picture(const sp_view *view, sp_picture *to, const sp_picture *from) {
-    int detail = from && from->blocks ? from->detail : 0;
-    bool fits = (detail == 1 || detail == 2 || detail == 4 || detail == 8) &&
-                from->width == sp_divide_up(view->map_width, detail) &&
-                from->height == sp_divide_up(view->map_height, detail);
-    if (!fits || !to->blocks || to->detail != detail) sp_picture_destroy(to);
-    if (!fits) return !detail;
-    if (!to->blocks && !sp_picture_create(to, view->map_width, view->map_height, detail))
-        return false;
-    sp_picture_copy(to, from);
-    return true;
-}
-
-bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *picture) {
+bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *picture,
+                         const sp_picture *overview) {
     if (!scene->backdrop.floor) return false;
     sp_scene_flush(scene);
     sp_waiting_frame *frame = &scene->waiting[scene->waiting_count++];
     frame->tick = tick;
     frame->entities = (sp_frame_entities){0};
-    return copy_picture(&scene->view, &frame->picture, picture);
+    return sp_pictures_copy(&frame->pictures, scene->view.map_width, scene->view.map_height,
+                            picture, overview);
 }
 
-bool sp_scene_read_frame(sp_scene *scene, uint32_t tick, int detail, bool keyframe,
-                         const uint8_t *bytes, size_t size, uint32_t checksum) {
+bool sp_scene_read_frame(sp_scene *scene, uint32_t tick, int detail, const uint8_t *bytes,
+                         size_t size, uint32_t checksum) {
     sp_error error;
-    (void)keyframe;
     return sp_snapshot_read(&scene->reader, &(sp_snapshot){detail, bytes, size, checksum},
                             &error) &&
-           sp_scene_show_frame(scene, tick, &scene->reader.picture);
+           sp_scene_show_frame(scene, tick, &scene->reader.picture, &scene->reader.overview);
 }
 
 /* Of the frame that is being put together, or NULL. */
@@ -209,7 +205,7 @@ void sp_scene_set_result(sp_scene *scene, uint32_t winners) {
 }
 
 void sp_scene_clear_match(sp_scene *scene) {
-    sp_picture_destroy(&scene->armies.picture);
+    sp_pictures_destroy(&scene->armies.pictures);
     sp_overlay_set_headings(&scene->overlay, 0, NULL, 0);
     scene->entities.frame = (sp_frame_entities){0};
     scene->map_changed |= scene->has_frame || scene->over;

@@ -14,7 +14,7 @@ enum { SP_MAX_WAITING = 8 };
 
 typedef struct {
     uint32_t tick;
-    sp_picture picture; /* its memory is kept for the next */
+    sp_pictures pictures; /* their memory is kept for the next */
     sp_frame_entities entities;
 } sp_waiting_frame;
 

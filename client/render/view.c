@@ -24,6 +24,9 @@ void sp_view_settle(sp_view *view) {
     float height = (float)sp_max(view->height - view->margins.top - view->margins.bottom, 1);
     float fit = fminf(width / (float)sp_max(view->map_width, 1),
                       height / (float)sp_max(view->map_height, 1));
+    view->fit = fit;
+    view->inner_width = width;
+    view->inner_height = height;
     view->zoom = sp_limit(view->zoom, 1, fmaxf(LARGEST_CELL / fit, 1));
     float scale = view->scale = fit * view->zoom;
     view->centre_x = keep_inside(view->centre_x, view->map_width, width / scale);
@@ -35,4 +38,15 @@ void sp_view_settle(sp_view *view) {
     sp_area map = {view->left, view->top, view->left + (int)((float)view->map_width * scale + 0.5F),
                    view->top + (int)((float)view->map_height * scale + 0.5F)};
     view->shown = sp_area_overlap(map, (sp_area){0, 0, view->width, view->height});
+}
+
+static int cell_at(const sp_view *view, int pixels, int cells) {
+    return (int)sp_limit((float)pixels / view->scale, 0, (float)(cells - 1));
+}
+
+sp_box sp_view_cells(const sp_view *view) {
+    return (sp_box){cell_at(view, -view->left, view->map_width),
+                    cell_at(view, -view->top, view->map_height),
+                    cell_at(view, view->width - view->left, view->map_width) + 1,
+                    cell_at(view, view->height - view->top, view->map_height) + 1};
 }

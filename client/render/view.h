@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/particles/limit.h"
+#include "common/base/box.h"
 
 /* In pixels; `right` and `bottom` lie just outside. */
 typedef struct {
@@ -16,7 +17,9 @@ typedef struct {
     float zoom;
     float centre_x, centre_y; /* the cell in the middle of the space between the margins */
     /* ---------- */
-    float scale;   /* pixels to a cell */
+    float scale;                     /* pixels to a cell */
+    float fit;                       /* the scale at a zoom of 1 */
+    float inner_width, inner_height; /* the pixels between the margins */
     int left, top; /* the map's corner: a whole pixel, so that a pan only shifts the picture */
     int step;      /* cells to a particle, the smallest thing drawn: above 1 when far out */
     sp_area shown; /* the pixels that the map covers */
@@ -24,6 +27,9 @@ typedef struct {
 
 void sp_view_settle(sp_view *view);
 sp_area sp_area_overlap(sp_area a, sp_area b);
+
+/* The cells of the map that are on the screen, also those under the margins. */
+sp_box sp_view_cells(const sp_view *view);
 
 static inline float sp_view_x(const sp_view *view, float cell_x) {
     return (float)view->left + cell_x * view->scale;

@@ -123,7 +123,7 @@ static void on_message(void *context, const spate_ServerMessage *message) {
         break;
     default: on_other_message(client, message); break;
     }
-    sp_apply_message(client->scene, message, &client->players.each[0].link.view.picture);
+    sp_apply_message(client->scene, message, &client->players.each[0].link.view);
 }
 
 void sp_messages_subscribe(sp_client *client) {

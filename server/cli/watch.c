@@ -93,7 +93,7 @@ static void print_result(const spate_Result *result) {
 }
 
 static void show(watcher *self, const spate_ServerMessage *message) {
-    sp_apply_message(self->scene, message, &self->link.view.picture);
+    sp_apply_message(self->scene, message, &self->link.view);
     if (message->which_kind != spate_ServerMessage_frame_tag) return;
     sp_time now = sp_clock_now();
     sp_scene_advance(self->scene, (float)(now - self->last_frame) / SP_SECOND);

@@ -45,7 +45,7 @@ static bool on_packet(void *context, sp_packet *packet, sp_error *error) {
     if (message.which_kind == spate_ServerMessage_frame_tag &&
         !take_frame(film, &message.kind.frame, error))
         return false;
-    return sp_apply_message(film->scene, &message, &film->reader.picture) ||
+    return sp_apply_message(film->scene, &message, &film->reader) ||
            sp_fail(error, "out of memory.");
 }
 

@@ -12,7 +12,7 @@ static void show(void *context, const spate_ServerMessage *message) {
     viewer *self = context;
     const sp_snapshot_reader *view = &self->link.view;
     if (view->map_width * view->map_height > 1 << 16) return; /* sound, but slow */
-    sp_apply_message(self->scene, message, view->picture.blocks ? &view->picture : NULL);
+    sp_apply_message(self->scene, message, view);
     sp_scene_advance(self->scene, 0.03F);
 }
 

@@ -22,8 +22,11 @@ static bool apply_map(sp_scene *scene, const spate_Map *map) {
            sp_scene_read_auras(scene, map->auras.data, map->auras.size);
 }
 
-static bool apply_frame(sp_scene *scene, const spate_Frame *frame, const sp_picture *picture) {
-    if (!sp_scene_show_frame(scene, frame->tick, picture)) return false;
+static bool apply_frame(sp_scene *scene, const spate_Frame *frame,
+                        const sp_snapshot_reader *reader) {
+    if (!sp_scene_show_frame(scene, frame->tick, reader ? &reader->picture : NULL,
+                             reader ? &reader->overview : NULL))
+        return false;
     for (int i = 0; i < frame->teams_count; i++) {
         const spate_Team *team = &frame->teams[i];
         sp_scene_set_team(scene, i, (int)team->cursor_x, (int)team->cursor_y, team->army);
@@ -63,11 +66,11 @@ static void apply_result(sp_scene *scene, const spate_Result *result) {
 }
 
 bool sp_apply_message(sp_scene *scene, const spate_ServerMessage *message,
-                      const sp_picture *picture) {
+                      const sp_snapshot_reader *reader) {
     const spate_Field *field = &message->kind.field;
     switch (message->which_kind) {
     case spate_ServerMessage_map_tag: return apply_map(scene, &message->kind.map);
-    case spate_ServerMessage_frame_tag: return apply_frame(scene, &message->kind.frame, picture);
+    case spate_ServerMessage_frame_tag: return apply_frame(scene, &message->kind.frame, reader);
     case spate_ServerMessage_room_tag: apply_room(scene, &message->kind.room); return true;
     case spate_ServerMessage_result_tag: apply_result(scene, &message->kind.result); return true;
     case spate_ServerMessage_effects_tag:

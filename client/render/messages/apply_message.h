@@ -2,11 +2,12 @@
 #pragma once
 
 #include "client/render/scene.h"
+#include "common/snapshot/reader.h"
 #include "common/wire/message.h"
 
-/* A message that shows nothing is ignored. `picture` is a frame's, decoded; it may be NULL. */
+/* A message that shows nothing is ignored. `reader` has read the frame; it may be NULL. */
 bool sp_apply_message(sp_scene *scene, const spate_ServerMessage *message,
-                      const sp_picture *picture);
+                      const sp_snapshot_reader *reader);
 
 /* The value of one of the room's rules, or `default_value`. */
 int sp_room_rule(const spate_Room *room, const char *name, int default_value);

@@ -1,4 +1,4 @@
-/* Plays a match of bots and draws it as a client would, twice for each frame. It prints the CPU
+/* Plays a match of bots and draws it as a client would, 60 times a second. It prints the CPU
  * time of the scene alone, and can save the last picture. */
 #include "client/render/messages/apply_message.h"
 #include "client/render/text/hud.h"
@@ -16,7 +16,7 @@
 
 typedef struct {
     const char *map, *png;
-    int teams, particles, skip, frames, detail, width, height, zoom, zooming, effects;
+    int teams, particles, skip, frames, detail, width, height, zoom, zooming, effects, rate;
 } options;
 
 #define NUMBER(member, usual, most_, help_)                                             \
@@ -41,6 +41,7 @@ static const sp_option OPTIONS[] = {
     NUMBER(particles, "0", 12000000, "of all teams; 0 for the usual"),
     NUMBER(skip, "600", 100000, "ticks to play first"),
     NUMBER(frames, "150", 100000, "frames to draw"),
+    NUMBER(rate, "30", 60, "frames a second: 30 or 60"),
     NUMBER(detail, "1", 8, "1, 2, 4 or 8"),
     NUMBER(width, "1920", SP_SCENE_MAX_SIDE, "in pixels"),
     NUMBER(height, "1080", SP_SCENE_MAX_SIDE, "in pixels"),
@@ -72,24 +73,32 @@ static void feed_packet(sp_scene *scene, sp_packet *packet) {
 static __attribute__((noinline)) uint8_t *show_frame(sp_scene *scene, sp_font *font,
                                                      const options *chosen,
                                                      const spate_ServerMessage *message,
-                                                     const sp_picture *picture) {
+                                                     const sp_snapshot_reader *reader) {
     static const char *const NAMES[] = {"Ada", "Björn", "Чайка", "Quick wizard"};
     const spate_Frame *frame = &message->kind.frame;
     sp_hud hud = {.team_count = frame->teams_count};
     for (int team = 0; team < hud.team_count; team++)
         hud.teams[team] =
             (sp_hud_team){.name = NAMES[team % 4], .army = frame->teams[team].army, .own = !team};
-    check(sp_apply_message(scene, message, picture));
+    check(sp_apply_message(scene, message, reader));
     sp_scene_aim(scene, 0, (float)frame->teams[0].cursor_x, (float)frame->teams[0].cursor_y);
     uint8_t *pixels = NULL;
-    for (int draw = 0; draw < 2; draw++) {
-        if (chosen->zooming) sp_scene_zoom(scene, draw ? 0.9F : 1.1F, 0, 0);
+    for (int draw = 0; draw < 60 / chosen->rate; draw++) {
+        if (chosen->zooming) sp_scene_zoom(scene, (frame->tick + draw) % 2 ? 0.9F : 1.1F, 0, 0);
         sp_scene_advance(scene, 1.0F / 60);
         pixels = sp_scene_draw(scene);
         sp_painter painter = sp_painter_on(pixels, chosen->width, chosen->height, font);
         sp_hud_draw_bar(&painter, &hud, (int)frame->tick / 60);
     }
     return pixels;
+}
+
+static sp_box regions_shown(const sp_scene *scene, const sp_board *board, const options *chosen) {
+    sp_box cells = {(int)sp_scene_cell_x(scene, 0), (int)sp_scene_cell_y(scene, 0),
+                    (int)sp_scene_cell_x(scene, (float)chosen->width) + 1,
+                    (int)sp_scene_cell_y(scene, (float)chosen->height) + 1};
+    return sp_regions_of(sp_box_overlap(cells, (sp_box){0, 0, board->width, board->height}),
+                         chosen->detail);
 }
 
 static void draw_match(sp_scene *scene, sp_lockstep *game, const options *chosen) {
@@ -101,16 +110,17 @@ static void draw_match(sp_scene *scene, sp_lockstep *game, const options *chosen
     sp_image image = {chosen->width, chosen->height, NULL};
     clock_t spent = 0;
     for (int i = 0; i < chosen->frames; i++) {
-        sp_lockstep_tick(game);
-        sp_lockstep_tick(game);
-        send_board(&stream, board, stream.view.all);
+        for (int tick = 0; tick < 60 / chosen->rate; tick++)
+            sp_lockstep_tick(game);
+        send_board(&stream, board, regions_shown(scene, board, chosen));
         message.kind.frame = (spate_Frame){.tick = game->match->world->tick};
         sp_describe_frame(&message.kind.frame, game->match, false);
         spent -= clock();
-        image.pixels = show_frame(scene, font, chosen, &message, &stream.reader.picture);
+        image.pixels = show_frame(scene, font, chosen, &message, &stream.reader);
         spent += clock();
     }
-    printf("%.2f ms a draw\n", 1000.0 * (double)spent / CLOCKS_PER_SEC / (2 * chosen->frames));
+    printf("%.2f ms a draw\n",
+           1000.0 * (double)spent / CLOCKS_PER_SEC / (60.0 / chosen->rate * chosen->frames));
     check(!chosen->png || sp_image_save_png(&image, chosen->png, &error));
     close_picture_stream(&stream);
     sp_font_destroy(font);
@@ -125,7 +135,8 @@ int main(int count, char **arguments) {
         sp_options_print_help(groups, stderr);
         check(false);
     }
-    check(chosen.frames && chosen.detail && !(chosen.detail & (chosen.detail - 1)));
+    check((chosen.rate == 30 || chosen.rate == 60) && chosen.frames && chosen.detail &&
+          !(chosen.detail & (chosen.detail - 1)));
     const sp_named_map *map = sp_catalog_load(&catalog, chosen.map, &error);
     check(map);
     sp_setup setup = {.arena = sp_arena_create(&map->map, chosen.teams, 1 << 24, &error),

@@ -27,11 +27,11 @@ static sp_scene *open_scene(void) {
 }
 
 /* A frame with one particle, and the cursors in corners. */
-static void show(sp_scene *scene, uint32_t tick, int x, int y, uint8_t block) {
+static void show(sp_scene *scene, uint32_t tick, int x, int y, uint16_t block) {
     sp_picture picture;
     require(sp_picture_create(&picture, WIDTH, HEIGHT, 1));
     picture.blocks[y * picture.stride + x] = block;
-    assert_true(sp_scene_show_frame(scene, tick, &picture));
+    assert_true(sp_scene_show_frame(scene, tick, &picture, NULL));
     sp_picture_destroy(&picture);
     sp_scene_set_team(scene, 0, 4, 44, 100);
     sp_scene_set_team(scene, 1, 60, 44, 100);
@@ -224,7 +224,9 @@ static int sifted_share(const uint8_t *floor, int detail, int shade, bool blend)
         for (int x = 0; x < picture.width; x++)
             picture.blocks[y * picture.stride + x] = sp_block(5, shade);
     sp_particle_grid_set_map(&sifter, floor, WIDTH, HEIGHT);
-    sp_particle_grid_fill(&sifter, &picture, 1, blend, grains);
+    sp_particle_grid_fill(
+        &sifter, &(sp_pictures){.fine = picture},
+        &(sp_particle_target){1, blend ? 8 : 0.8F, {0, 0, WIDTH, HEIGHT}, grains});
     int taken = 0;
     int room = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++) {

@@ -39,17 +39,34 @@ static void change_map(abuser *self) {
     assert_true(set_scene_map(self->scene, self->map_width, self->map_height, floor));
 }
 
-static void add_frame(abuser *self) {
+/* Its blocks name any team that two bytes can. */
+static sp_picture any_picture(abuser *self, int map_width, int detail, bool partial) {
     sp_picture picture;
+    require(sp_picture_create(&picture, map_width, self->map_height, detail));
+    sp_box *area = &picture.area;
+    if (partial) {
+        area->left = below(self, picture.width);
+        area->top = below(self, picture.height);
+        area->right -= below(self, picture.width - area->left);
+        area->bottom -= below(self, picture.height - area->top);
+    }
+    for (int y = area->top; y < area->bottom; y++)
+        memcpy(picture.blocks + y * picture.stride + area->left, self->noise + below(self, 999),
+               (size_t)(area->right - area->left) * sizeof *picture.blocks);
+    return picture;
+}
+
+static void add_frame(abuser *self) {
     int lie = !below(self, 10);
-    require(sp_picture_create(&picture, self->map_width + 8 * lie, self->map_height,
-                              1 << below(self, 4)));
-    for (int y = 0; y < picture.height; y++)
-        memcpy(picture.blocks + y * picture.stride, self->noise + below(self, 999),
-               (size_t)picture.width);
+    int detail = 1 << below(self, 4);
+    sp_picture picture = any_picture(self, self->map_width + 8 * lie, detail, below(self, 2));
+    sp_picture overview = any_picture(self, self->map_width, 8, false);
     self->tick += below(self, 8) ? 2 : (uint32_t)any_int(self);
-    assert_int_equal(sp_scene_show_frame(self->scene, self->tick, &picture), !lie);
+    assert_int_equal(
+        sp_scene_show_frame(self->scene, self->tick, &picture, below(self, 2) ? &overview : NULL),
+        !lie);
     sp_picture_destroy(&picture);
+    sp_picture_destroy(&overview);
     for (int i = below(self, 40); i; i--) {
         int numbers[9];
         for (int j = 0; j < SP_COUNT(numbers); j++)
@@ -84,7 +101,7 @@ static void change_something(abuser *self) {
                           3 * (size_t)side * (size_t)(a & 127));
         break;
     case 7: sp_scene_set_result(scene, (uint32_t)a); break;
-    case 8: sp_scene_read_frame(scene, (uint32_t)a, b, true, bytes, 200, 0); break;
+    case 8: sp_scene_read_frame(scene, (uint32_t)a, b, bytes, 200, 0); break;
     case 9: sp_scene_set_spreading(scene, a & 1); break;
     case 10: sp_scene_set_tick_rate(scene, a); break;
     case 11:
@@ -148,7 +165,7 @@ TEST(sizes_past_the_limits_are_refused) {
     assert_false(sp_scene_set_viewport(scene, SP_SCENE_MAX_SIDE + 1, 1));
     assert_false(set_scene_map(scene, SP_MAX_MAP_SIDE + 1, 1, (uint8_t[SP_MAX_MAP_SIDE + 1]){1}));
     assert_false(sp_scene_read_map(scene, 4, 4, (uint8_t[]){5, 12}, 2));
-    assert_false(sp_scene_show_frame(scene, 0, NULL));
+    assert_false(sp_scene_show_frame(scene, 0, NULL, NULL));
     assert_true(sp_scene_read_map(scene, 4, 4, (uint8_t[]){5, 11}, 2));
     sp_scene_destroy(scene);
 }

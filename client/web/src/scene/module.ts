@@ -34,8 +34,8 @@ export interface Exports {
   sp_scene_set_effects_level(scene: Pointer, level: number): void;
   sp_scene_set_tick_rate(scene: Pointer, tickRate: number): void;
   sp_scene_set_spreading(scene: Pointer, spreads: Bool): void;
-  sp_scene_read_frame(scene: Pointer, tick: number, detail: number, keyframe: Bool, bytes: Pointer,
-    size: number, checksum: number): Bool;
+  sp_scene_read_frame(scene: Pointer, tick: number, detail: number, bytes: Pointer, size: number,
+    checksum: number): Bool;
   sp_scene_set_team(scene: Pointer, team: number, x: number, y: number, army: number): void;
   sp_scene_add_projectile(scene: Pointer, id: number, team: number, aura: number, fromX: number,
     fromY: number, toX: number, toY: number, ticks: number, ticksLeft: number): void;

@@ -63,9 +63,9 @@ export class Scene {
 
   showFrame(frame: Frame): void {
     const { c, at } = this;
-    const { tick, detail, keyframe, checksum } = frame;
+    const { tick, detail, checksum } = frame;
     const read = this.module.withCopy(frame.picture, (bytes, size) =>
-      c.sp_scene_read_frame(at, tick, detail, Number(keyframe), bytes, size, checksum),
+      c.sp_scene_read_frame(at, tick, detail, bytes, size, checksum),
     );
     if (!read) throw new Error("a frame's picture is damaged.");
     frame.teams.forEach((team, index) =>
