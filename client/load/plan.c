@@ -22,6 +22,12 @@ const sp_option SP_PLAN_LOAD_OPTIONS[] = {
               .min = 1, .max = SP_MAX_LOAD_ROOMS),
     SP_OPTION(CHOICE, "detail", "N", sp_plan, detail, "cells a side in each block of the picture",
               .default_value = "auto", .choices = SP_DETAIL_WORDS),
+    SP_OPTION(TEXT, "view", "WxH", sp_plan, view,
+              "each client shows only this many cells, round its own cursor or, as a spectator, "
+              "round one player's; by default the whole map"),
+    SP_OPTION(CHOICE, "frame-rate", "RATE", sp_plan, frame_rate,
+              "the frames a second that every client asks for", .default_value = "auto",
+              .choices = SP_FRAME_RATE_WORDS),
     SP_OPTION(CHOICE, "transport", "KIND", sp_plan, transport,
               "how clients connect; tcp unless the address starts with ws://",
               .choices = SP_PLAN_TRANSPORTS),

@@ -11,7 +11,10 @@ typedef enum { SP_OVER_TCP, SP_OVER_WEBSOCKET, SP_OVER_BOTH } sp_transport_kind;
 
 typedef struct {
     int players, spectators, rooms;
-    int detail;    /* an index into SP_DETAIL_WORDS */
+    int detail;       /* an index into SP_DETAIL_WORDS */
+    int frame_rate;   /* a `spate_FrameRate` */
+    const char *view; /* as it was typed, or NULL; the caller reads it into the next two */
+    int view_width, view_height;
     int transport; /* an `sp_transport_kind` */
     int decode, input_rate;
     sp_time ramp, warm_up, seconds, ramp_down, timeout;

@@ -248,6 +248,12 @@ static void describe(const sp_run_config *config, sp_report *report) {
     sp_text_copy(report->transport, sizeof report->transport,
                  SP_PLAN_TRANSPORTS[config->plan.transport]);
     sp_text_copy(report->detail, sizeof report->detail, SP_DETAIL_WORDS[config->plan.detail]);
+    sp_text_copy(report->view, sizeof report->view, "whole");
+    if (config->plan.view_width)
+        snprintf(report->view, sizeof report->view, "%dx%d", config->plan.view_width,
+                 config->plan.view_height);
+    sp_text_copy(report->frame_rate, sizeof report->frame_rate,
+                 SP_FRAME_RATE_WORDS[config->plan.frame_rate]);
     uint64_t drawn = uv_hrtime();
     uv_random(NULL, NULL, &drawn, sizeof drawn, 0, NULL);
     report->runs[report->run_count++] = (int64_t)(drawn >> 12);

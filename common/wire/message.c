@@ -12,6 +12,7 @@ const char *const SP_REASON_NAMES[] = {
     "bad_value",    "kicked",      "replaced",  "left",           "shutting_down"};
 const char *const SP_ENDING_NAMES[] = {"unknown", "win", "time", "tie", "forfeit", "abort"};
 const char *const SP_DETAIL_WORDS[] = {"auto", "1", "2", "4", "8", NULL};
+const char *const SP_FRAME_RATE_WORDS[] = {"30", "60", "auto", NULL};
 
 bool sp_bytes_callback(pb_istream_t *istream, pb_ostream_t *ostream, const pb_field_t *field) {
     sp_bytes *bytes = field->pData;

@@ -20,6 +20,9 @@ extern const char *const SP_ENDING_NAMES[_spate_Ending_ARRAYSIZE];
 /* The choices of --detail, which end with NULL. Choice i is the detail 2^i / 2. */
 extern const char *const SP_DETAIL_WORDS[];
 
+/* The choices of --frame-rate, which end with NULL. Indexed by `spate_FrameRate`. */
+extern const char *const SP_FRAME_RATE_WORDS[];
+
 /* Copies text into a message's field, with `sp_text_copy`. */
 #define SP_TEXT_SET(field, text) sp_text_copy(field, sizeof(field), text)
 

@@ -4,6 +4,7 @@
 #include "server/cli/cli.h"
 #include "server/cli/load_options.h"
 #include "server/cli/match_options.h"
+#include "server/cli/view_option.h"
 #include "server/lobby/lobby.h"
 #include "server/runtime/clock.h"
 
@@ -114,6 +115,11 @@ static bool gather_server_words(options *chosen, const sp_option_group *groups,
             chosen->server.options[chosen->word_count++] = typed.words[i];
     }
     return true;
+}
+
+static bool read_view(sp_plan *plan, sp_error *error) {
+    return !plan->view ||
+           sp_view_option_read_size(plan->view, &plan->view_width, &plan->view_height, error);
 }
 
 static bool read_address(options *chosen, sp_error *error) {
@@ -259,7 +265,8 @@ int sp_load_main(char **arguments) {
     sp_error error;
     bool ready = (chosen.find_max || (chosen.grow < 0 && !chosen.up_to) ||
                   sp_fail(&error, "--grow and --up-to belong to --find-max. Add that.")) &&
-                 sp_plan_complete(&chosen.plan, &error) && read_address(&chosen, &error) &&
+                 read_view(&chosen.plan, &error) && sp_plan_complete(&chosen.plan, &error) &&
+                 read_address(&chosen, &error) &&
                  gather_server_words(&chosen, groups, groups + OWN_SERVER, arguments, &error) &&
                  spares_maps(&chosen, arguments, &error) &&
                  sp_report_options_finish(&chosen.report, groups, arguments, &error);

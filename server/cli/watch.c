@@ -3,14 +3,17 @@
 #include "common/image/image.h"
 #include "common/text/text.h"
 #include "server/cli/cli.h"
+#include "server/cli/view_option.h"
 #include "server/runtime/clock.h"
 
 #include <signal.h>
 #include <string.h>
 
+enum { PICTURE_SIDE = 1280, MAX_VIEW_SCALE = 32 }; /* pixels; the scene zooms in no further */
+
 typedef struct {
-    const char *room, *password, *png;
-    int detail;
+    const char *room, *password, *png, *view;
+    int detail, frame_rate;
     sp_time seconds;
     bool json;
 } options;
@@ -20,16 +23,24 @@ static const sp_option OPTIONS[] = {
     SP_OPTION(TEXT, "password", "TEXT", options, password, "the room's, if it has one"),
     SP_OPTION(CHOICE, "detail", "N", options, detail, "cells a side in each block of the picture",
               .default_value = "auto", .choices = SP_DETAIL_WORDS),
+    SP_OPTION(TEXT, "view", "X,Y,WxH", options, view,
+              "get only this part of the map at that detail: its top left cell, and its size in "
+              "cells"),
+    SP_OPTION(CHOICE, "frame-rate", "RATE", options, frame_rate, "the frames a second to ask for",
+              .default_value = "30", .choices = SP_FRAME_RATE_WORDS),
     SP_OPTION(SECONDS, "seconds", "SECONDS", options, seconds,
               "how long to watch; unless this is given, until a match ends", .min = SP_SECOND / 10,
               .max = 86400 * SP_SECOND),
-    SP_OPTION(TEXT, "png", "FILE", options, png, "save the last frame as a picture"),
+    SP_OPTION(TEXT, "png", "FILE", options, png, "save the last frame, or its view, as a picture"),
     SP_JSON_OPTION(options),
     {0},
 };
 
 typedef struct {
     options chosen;
+    sp_box view;     /* as it was asked for; empty for the whole map */
+    sp_box shown;    /* the cells of the view that the map has */
+    sp_error misfit; /* empty, unless the map has none of them */
     sp_link link;
     sp_transport transport;
     sp_scene *scene; /* only for a picture */
@@ -100,6 +111,26 @@ static void show(watcher *self, const spate_ServerMessage *message) {
     self->last_frame = now;
 }
 
+static void fit_view(watcher *self, const spate_Map *map) {
+    sp_box whole = {0, 0, (int)map->width, (int)map->height};
+    sp_box view = self->chosen.view ? self->view : whole;
+    if (!sp_box_holds(whole, view.left, view.top)) {
+        sp_error_set(&self->misfit,
+                     "--view %.60s is off the map: %.60s is %d by %d cells. Give an X below %d "
+                     "and a Y below %d.",
+                     self->chosen.view, map->name, whole.right, whole.bottom, whole.right,
+                     whole.bottom);
+        sp_transport_close(&self->transport);
+        return;
+    }
+    self->shown = (sp_box){view.left, view.top, sp_min(view.right, whole.right),
+                           sp_min(view.bottom, whole.bottom)};
+    if (!sp_box_equals(self->shown, view))
+        fprintf(stderr, "The map is %d by %d cells, so the view is cut to %d,%d,%dx%d.\n",
+                whole.right, whole.bottom, view.left, view.top, self->shown.right - view.left,
+                self->shown.bottom - view.top);
+}
+
 static void on_message(void *context, const spate_ServerMessage *message) {
     watcher *self = context;
     if (self->transport.closed) return;
@@ -109,6 +140,8 @@ static void on_message(void *context, const spate_ServerMessage *message) {
         if (self->chosen.seconds)
             uv_timer_start(&self->timer, on_time_up,
                            (uint64_t)(self->chosen.seconds / SP_MILLISECOND), 0);
+    } else if (message->which_kind == spate_ServerMessage_map_tag) {
+        fit_view(self, &message->kind.map);
     } else if (message->which_kind == spate_ServerMessage_frame_tag) {
         count_frame(self, &message->kind.frame);
     } else if (message->which_kind == spate_ServerMessage_result_tag && self->frames) {
@@ -146,21 +179,35 @@ static void listen_until_done(watcher *self, const sp_endpoint *endpoint) {
 
 /* At a whole number of pixels a cell: as many as fit in 1,280 by 1,280, and at least one. */
 static bool save_picture(const watcher *self, const char *path, sp_error *error) {
-    const sp_snapshot_reader *view = &self->link.view;
     if (!self->link.floor)
         return sp_fail(error, "%s: there is nothing to draw: the server sent no map.", path);
-    int scale = sp_max(1280 / sp_max(view->map_width, view->map_height), 1);
-    sp_image image = {scale * view->map_width, scale * view->map_height, NULL};
-    if (!sp_scene_set_viewport(self->scene, image.width, image.height))
+    sp_scene *scene = self->scene;
+    int width = self->shown.right - self->shown.left;
+    int height = self->shown.bottom - self->shown.top;
+    int scale = sp_max(PICTURE_SIDE / sp_max(width, height), 1);
+    if (self->chosen.view) scale = sp_min(scale, MAX_VIEW_SCALE);
+    sp_image image = {scale * width, scale * height, NULL};
+    if (!sp_scene_set_viewport(scene, image.width, image.height))
         return sp_fail(error, "%s: out of memory.", path);
-    image.pixels = sp_scene_draw(self->scene);
+    sp_scene_zoom(scene, (float)scale / sp_scene_scale(scene), 0, 0);
+    sp_scene_pan(scene, -sp_scene_pixel_x(scene, (float)self->shown.left),
+                 -sp_scene_pixel_y(scene, (float)self->shown.top));
+    image.pixels = sp_scene_draw(scene);
     return sp_image_save_png(&image, path, error);
+}
+
+static json_t *view_json(const watcher *self) {
+    sp_box view = self->shown;
+    if (!self->chosen.view || !sp_box_size(view)) return json_null();
+    return json_pack("[iiii]", view.left, view.top, view.right - view.left, view.bottom - view.top);
 }
 
 static void report(const watcher *self) {
     const spate_Frame *frame = &self->link.frame;
     double seconds = (double)(sp_clock_now() - self->joined) / SP_SECOND;
     int64_t bytes = (int64_t)self->transport.bytes_received;
+    double frame_rate = (double)self->frames / seconds;
+    double megabits = (double)bytes * 8 / 1e6 / seconds;
     if (self->chosen.json) {
         json_t *armies = json_array();
         for (int team = 0; team < frame->teams_count; team++)
@@ -170,14 +217,16 @@ static void report(const watcher *self) {
             json_array_append_new(cursors, json_pack("[ii]", (int)frame->teams[team].cursor_x,
                                                      (int)frame->teams[team].cursor_y));
         sp_cli_print_json(json_pack(
-            "{sI sI sI sI so sI si sf so}", "frames", (json_int_t)self->frames, "bytes",
+            "{sI sI sI sI so sI si sf so so sf sf}", "frames", (json_int_t)self->frames, "bytes",
             (json_int_t)bytes, "first_tick", (json_int_t)self->first_tick, "last_tick",
             (json_int_t)frame->tick, "armies", armies, "keyframes", (json_int_t)self->keyframes,
-            "detail", (int)frame->detail, "seconds", seconds, "cursors", cursors));
+            "detail", (int)frame->detail, "seconds", seconds, "cursors", cursors, "view",
+            view_json(self), "frames_per_second", frame_rate, "mbit_per_second", megabits));
     } else if (self->frames) {
-        printf("%s frames in %.1f s: %.1f a second, of %s bytes each.\nticks   %u to %u\narmies ",
-               sp_grouped(self->frames).text, seconds, (double)self->frames / seconds,
-               sp_grouped(bytes / self->frames).text, self->first_tick, frame->tick);
+        printf("%s frames in %.1f s: %.1f a second, of %s bytes each, %.2f Mbit/s.\n",
+               sp_grouped(self->frames).text, seconds, frame_rate,
+               sp_grouped(bytes / self->frames).text, megabits);
+        printf("ticks   %u to %u\narmies ", self->first_tick, frame->tick);
         print_armies(frame, stdout);
     } else {
         puts("No frames came: no match was being played.");
@@ -188,13 +237,21 @@ static bool watch(watcher *self, const sp_endpoint *endpoint, sp_error *error) {
     const options *chosen = &self->chosen;
     if (chosen->png) self->scene = sp_scene_create();
     if (chosen->png && !self->scene) return sp_fail(error, "out of memory.");
-    spate_Join join = {.detail = (1 << chosen->detail) / 2, .display_only = true};
+    sp_box view = self->view;
+    spate_Join join = {.detail = (1 << chosen->detail) / 2,
+                       .display_only = true,
+                       .has_view = chosen->view,
+                       .view = {(uint32_t)view.left, (uint32_t)view.top,
+                                (uint32_t)(view.right - view.left),
+                                (uint32_t)(view.bottom - view.top)},
+                       .frame_rate = chosen->frame_rate};
     sp_text_copy(join.room, sizeof join.room, chosen->room);
     sp_text_copy(join.password, sizeof join.password, chosen->password ? chosen->password : "");
     sp_link_join(&self->link, &join);
     signal(SIGPIPE, SIG_IGN);
     listen_until_done(self, endpoint);
 
+    if (self->misfit.text[0]) return sp_fail(error, "%s", self->misfit.text);
     if (self->joined) report(self);
     if (self->joined && chosen->png && !save_picture(self, chosen->png, error)) return false;
     if (!sp_link_is_open(&self->link)) return sp_fail(error, "%s", self->link.close_reason.text);
@@ -210,7 +267,8 @@ int sp_watch_main(char **arguments) {
                 "The address is " SP_DEFAULT_ENDPOINT " unless one is given.");
     sp_endpoint endpoint;
     sp_error error;
-    if (!sp_endpoint_parse(&endpoint, address ? address : SP_DEFAULT_ENDPOINT, &error))
+    if (!sp_endpoint_parse(&endpoint, address ? address : SP_DEFAULT_ENDPOINT, &error) ||
+        (self.chosen.view && !sp_view_option_read(self.chosen.view, &self.view, &error)))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     sp_link_init(&self.link,
                  &(sp_link_config){.name = "Watcher", .on_message = on_message, .context = &self},
@@ -218,5 +276,5 @@ int sp_watch_main(char **arguments) {
     bool done = watch(&self, &endpoint, &error);
     sp_link_destroy(&self.link);
     sp_scene_destroy(self.scene);
-    return done ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
+    return sp_cli_status(!self.misfit.text[0], done, &error);
 }

@@ -3,6 +3,7 @@
 #include "client/load/clients/sim_behaviour.h"
 #include "common/text/text.h"
 
+#include <math.h>
 #include <string.h>
 
 #define CHECK_GAP (250 * SP_MILLISECOND)
@@ -24,7 +25,11 @@ void sp_sim_client_init(sp_sim_client *client, sp_load_thread_state *owner, int 
     client->random = (uint64_t)index;
     *due = client->since =
         owner->shared->origin + (sp_time)(role.place * (double)sp_plan_ramp(plan));
-    client->frames.impaired = is_impaired(client);
+    client->frames = (sp_frame_tracker){.asked = plan->frame_rate, .impaired = is_impaired(client)};
+    client->view = (sp_sim_view){.width = plan->view_width,
+                                 .height = plan->view_height,
+                                 .detail = sp_max((1 << plan->detail) / 2, 1),
+                                 .favourite = index};
     client->inputs =
         (sp_input_tracker){.period = SP_SECOND / plan->input_rate, .timeout = plan->timeout};
 
@@ -132,6 +137,7 @@ static void on_frame(sp_sim_client *client, const spate_Frame *frame, sp_time no
         sp_windowed_stats_count(stats, SP_STAT_DECODED, client->role.decodes, now);
     }
     sp_frame_tracker_frame(&client->frames, frame->tick, now, stats);
+    sp_sim_view_follow(&client->view, &client->link, now);
     int team = client->link.team;
     if (team >= 0 && team < frame->teams_count)
         sp_input_tracker_echo(&client->inputs, frame->teams[team].sequence, now, stats);
@@ -180,6 +186,20 @@ static void mark_settled(sp_sim_client *client) {
     client->settled = true;
 }
 
+static void record_own_figures(const sp_sim_client *client, sp_stats *stats) {
+    const sp_frame_tracker *frames = &client->frames;
+    bool player = client->role.player;
+    double rate = (double)client->measured_bytes * SP_SECOND / (double)client->measured_time;
+    stats->counts[SP_STAT_ONLINE_MICROSECONDS] += client->measured_time / 1000;
+    sp_histogram_record(&stats->measures[SP_CLIENT_BYTES], (int64_t)rate, 1);
+    if (player) sp_histogram_record(&stats->measures[SP_PLAYER_BITS], (int64_t)(8 * rate), 1);
+    if (frames->counted_skips)
+        sp_histogram_record(&stats->measures[SP_CLIENT_SKIPS], frames->skipped, 1);
+    if (frames->play_time)
+        sp_histogram_record(&stats->measures[player ? SP_PLAYER_FRAMES : SP_SPECTATOR_FRAMES],
+                            llround(1000 * sp_frame_tracker_rate(frames)), 1);
+}
+
 static void finish(sp_sim_client *client) {
     sp_load_thread_state *owner = client->owner;
     sp_stats *stats = &owner->stats.measured;
@@ -187,13 +207,7 @@ static void finish(sp_sim_client *client) {
     stats->counts[SP_STAT_STARVED] += client->starved;
     stats->counts[SP_STAT_SEATLESS] +=
         client->role.player && client->joined_once && !client->seated_once;
-    if (client->measured_time && !is_impaired(client)) {
-        double rate = (double)client->measured_bytes * SP_SECOND / (double)client->measured_time;
-        stats->counts[SP_STAT_ONLINE_MICROSECONDS] += client->measured_time / 1000;
-        sp_histogram_record(&stats->measures[SP_CLIENT_BYTES], (int64_t)rate, 1);
-        if (client->frames.counted_skips)
-            sp_histogram_record(&stats->measures[SP_CLIENT_SKIPS], client->frames.skipped, 1);
-    }
+    if (client->measured_time && !is_impaired(client)) record_own_figures(client, stats);
     if (client->role.creator) owner->shared->rooms[client->role.room].ready = true;
     mark_arrived(client);
     mark_settled(client);
@@ -275,17 +289,20 @@ static void start_connecting(sp_sim_client *client, sp_time now) {
     spate_Join join = {.play = role->player && !client->seatless,
                        .detail = (1 << owner->shared->plan.detail) / 2,
                        .create = role->creator,
-                       .unlisted = role->creator};
+                       .unlisted = role->creator,
+                       .frame_rate = owner->shared->plan.frame_rate};
+    sp_sim_view_join(&client->view, &join);
     if (role->room)
         snprintf(join.room, sizeof join.room, "load-%08x-%d", owner->shared->tag, role->room);
     if (client->link.team >= 0) memcpy(join.token, client->token, sizeof join.token);
-    sp_link_init(&client->link,
-                 &(sp_link_config){.name = role->player ? "Load" : NULL,
-                                   .on_message = on_message,
-                                   .context = client,
-                                   .skips_pictures = !role->decodes,
-                                   .skims_frames = !role->decodes && !role->player},
-                 now);
+    sp_link_init(
+        &client->link,
+        &(sp_link_config){.name = role->player ? "Load" : NULL,
+                          .on_message = on_message,
+                          .context = client,
+                          .skips_pictures = !role->decodes,
+                          .skims_frames = !role->decodes && !role->player && !join.has_view},
+        now);
     sp_link_join(&client->link, &join);
     client->state = SP_SIM_CLIENT_JOINING;
     client->phase = spate_PHASE_LOBBY;

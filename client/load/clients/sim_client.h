@@ -6,6 +6,7 @@
 #include "client/load/clients/frame_tracker.h"
 #include "client/load/clients/input_tracker.h"
 #include "client/load/clients/run_state.h"
+#include "client/load/clients/sim_view.h"
 
 /* A load thread wakes at least this often, to update the clients that are due. */
 #define SP_LOAD_POLL (10 * SP_MILLISECOND)
@@ -46,6 +47,7 @@ typedef struct {
     bool failed, timed_out, starved;
     sp_frame_tracker frames;
     sp_input_tracker inputs;
+    sp_sim_view view;
     uint64_t bytes_counted;
     int64_t measured_bytes;
     sp_time connected_at, measured_time;

@@ -78,6 +78,8 @@ bool sp_report_merge(sp_report *to, const sp_report *from, sp_error *error) {
     merge_word(to->match, sizeof to->match, from->match);
     merge_word(to->transport, sizeof to->transport, from->transport);
     merge_word(to->detail, sizeof to->detail, from->detail);
+    merge_word(to->view, sizeof to->view, from->view);
+    merge_word(to->frame_rate, sizeof to->frame_rate, from->frame_rate);
     to->longest_pause_ms = larger(to->longest_pause_ms, from->longest_pause_ms);
     to->overloaded |= from->overloaded;
     to->incomplete |= from->incomplete;

@@ -8,7 +8,7 @@ enum { SP_MAX_RUNS = 256, SP_MAX_REPORT_NOTES = 24 };
 
 /* Starts zeroed. Keep it off the stack. */
 typedef struct {
-    char server[272], match[200], transport[16], detail[16];
+    char server[272], match[200], transport[16], detail[16], view[24], frame_rate[16];
     int64_t started_ms;                  /* since 1970 */
     int64_t measured_from_ms, length_ms; /* from then */
     int64_t longest_pause_ms;            /* of the generator, measured or not */

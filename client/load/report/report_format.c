@@ -43,7 +43,8 @@ void sp_format_setting(const sp_report *report, sp_facts *facts) {
     add_count(facts, counts[SP_STAT_SLOW], " slow");
     add_count(facts, counts[SP_STAT_STALLING], " stalling");
     add_count(facts, counts[SP_STAT_CHURNING], " churning");
-    add(facts, "", "transport %s, detail %s", report->transport, report->detail);
+    add(facts, "", "transport %s, detail %s, view %s, frame rate %s", report->transport,
+        report->detail, report->view, report->frame_rate);
     add(facts, "measured", "%.1f s", (double)report->length_ms / 1000);
     double in_play = sp_report_ratio(report, SP_IN_PLAY_PERCENT);
     if (in_play < 94.5) EXTEND(facts, ", %.0f%% of it with a match in play", in_play);
@@ -125,8 +126,8 @@ sp_number_text sp_format_statistic(const sp_report *report, sp_measure measure, 
     double value;
     sp_report_statistic(report, measure, SP_SHOWN_STATISTIC_NAMES[column], &value);
     if (!(value < 999.95) || SP_MEASURE_INFO[measure].scale == 1) return sp_format_number(value);
-    sp_number_text number; /* always one decimal, so that a column's points line up */
-    snprintf(number.text, sizeof number.text, "%.1f", value);
+    sp_number_text number; /* always as many decimals, so that a row's figures are alike */
+    snprintf(number.text, sizeof number.text, "%.*f", measure == SP_PLAYER_BITS ? 2 : 1, value);
     return number;
 }
 

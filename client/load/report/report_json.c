@@ -15,13 +15,15 @@
 typedef struct {
     const char *path;
     size_t offset, size;
+    const char *implied; /* by a report from release 1, which lacks it; or NULL */
 } field;
 
-#define FIELD(path, member) \
-    { path, offsetof(sp_report, member), sizeof(((sp_report *)0)->member) }
+#define FIELD(path, member, ...) \
+    { path, offsetof(sp_report, member), sizeof(((sp_report *)0)->member), __VA_ARGS__ }
 
-static const field TEXTS[] = {FIELD("server", server), FIELD("match", match),
-                              FIELD("transport", transport), FIELD("detail", detail)};
+static const field TEXTS[] = {FIELD("server", server),       FIELD("match", match),
+                              FIELD("transport", transport), FIELD("detail", detail),
+                              FIELD("view", view, "whole"),  FIELD("frame_rate", frame_rate, "30")};
 static const field TIMES[] = {
     FIELD("started_ms", started_ms), FIELD("measured_from_ms", measured_from_ms),
     FIELD("measured_ms", length_ms), FIELD("generator.longest_pause_ms", longest_pause_ms),
@@ -221,9 +223,11 @@ static void read_stats(reader *from, sp_stats *stats) {
     for (int i = 0; i < SP_STAT_COUNTERS; i++)
         stats->counts[i] =
             whole(from, get(from->root, SP_COUNTER_NAMES[i]), MAX_COUNT, SP_COUNTER_NAMES[i]);
-    for (int i = 0; i < SP_MEASURES; i++)
-        read_histogram(from, joined("raw.histograms", SP_MEASURE_INFO[i].name).text,
-                       &stats->measures[i]);
+    for (int i = 0; i < SP_MEASURES; i++) {
+        path_text path = joined("raw.histograms", SP_MEASURE_INFO[i].name);
+        if (!SP_MEASURE_INFO[i].optional || get(from->root, path.text))
+            read_histogram(from, path.text, &stats->measures[i]);
+    }
     require_field(from, json_is_object(get(from->root, "disconnects")), "disconnects");
     for (int i = 0; i < SP_DISCONNECT_REASONS; i++) {
         path_text path = joined("disconnects", sp_disconnect_name(i));
@@ -261,8 +265,12 @@ bool sp_report_from_json(sp_report *report, const json_t *root, sp_error *error)
         return sp_fail(error, "this spate reads only version %d of the report.", SP_REPORT_VERSION);
     reader from = {root, error, false};
     char *base = (char *)report;
-    for (int i = 0; i < SP_COUNT(TEXTS); i++)
-        read_text(&from, TEXTS[i].path, base + TEXTS[i].offset, TEXTS[i].size);
+    for (const field *text = TEXTS; text < TEXTS + SP_COUNT(TEXTS); text++) {
+        if (text->implied && !get(root, text->path))
+            sp_text_copy(base + text->offset, text->size, text->implied);
+        else
+            read_text(&from, text->path, base + text->offset, text->size);
+    }
     for (int i = 0; i < SP_COUNT(TIMES); i++)
         *(int64_t *)(base + TIMES[i].offset) =
             whole(&from, get(root, TIMES[i].path), MAX_SMALL, TIMES[i].path);

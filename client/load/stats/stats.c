@@ -19,6 +19,10 @@ const sp_measure_info SP_MEASURE_INFO[SP_MEASURES] = {
     [SP_JOIN_TIME] = {"join_ms", "time to join", "ms", 1000},
     [SP_CLIENT_BYTES] = {"client_kb_per_second", "traffic, a client", "kB/s", 1000},
     [SP_CLIENT_SKIPS] = {"client_skipped_frames", "skipped, a client", "frames", 1},
+    [SP_PLAYER_BITS] = {"player_mbit_per_second", "traffic, a player", "Mbit/s", 1000000, true},
+    [SP_PLAYER_FRAMES] = {"player_frames_per_second", "frames, a player", "a second", 1000, true},
+    [SP_SPECTATOR_FRAMES] = {"spectator_frames_per_second", "frames, a spectator", "a second", 1000,
+                             true},
     [SP_PLAYER_LAG] = {"generator.player_lag_ms", "own lag, players", "ms", 1000},
     [SP_SPECTATOR_LAG] = {"generator.spectator_lag_ms", "own lag, spectators", "ms", 1000},
 };

@@ -47,6 +47,9 @@ typedef enum {
     SP_JOIN_TIME,
     SP_CLIENT_BYTES,
     SP_CLIENT_SKIPS,
+    SP_PLAYER_BITS,
+    SP_PLAYER_FRAMES,
+    SP_SPECTATOR_FRAMES,
     SP_PLAYER_LAG,
     SP_SPECTATOR_LAG,
     SP_MEASURES,
@@ -65,14 +68,15 @@ enum {
 
 typedef struct {
     const char *name, *title, *unit;
-    int scale; /* values in the histogram to one unit */
+    int scale;     /* values in the histogram to one unit */
+    bool optional; /* a report from release 1 lacks it */
 } sp_measure_info;
 
 extern const char *const SP_COUNTER_NAMES[SP_STAT_COUNTERS];
 const char *sp_disconnect_name(int reason);
 extern const sp_measure_info SP_MEASURE_INFO[SP_MEASURES];
 
-/* Starts zeroed. It is a quarter of a megabyte, so keep it off the stack. */
+/* Starts zeroed. It is a third of a megabyte, so keep it off the stack. */
 typedef struct {
     int64_t counts[SP_STAT_COUNTERS];
     int64_t disconnects[SP_DISCONNECT_REASONS];

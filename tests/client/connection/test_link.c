@@ -179,7 +179,9 @@ TEST(nonsense_from_a_server_ends_the_link_with_its_cause) {
     HEAR(&link, map, .width = 4, .height = 2, .walls = BYTES("\x01\x08"));
     assert_protocol_error(&link, "do not fit");
     enter_room(&link, NULL);
-    HEAR(&link, frame, .detail = 1, .keyframe = true, .picture = BYTES("\x49\xce\x34\xdf\x07"));
+    sp_snapshot example = example_snapshot();
+    HEAR(&link, frame, .detail = 1, .keyframe = true, .checksum = example.checksum + 1,
+         .picture = {example.bytes, example.size});
     assert_protocol_error(&link, "checksum");
 }
 

@@ -140,9 +140,10 @@ TEST(the_end_of_play_is_no_failure_but_hides_no_wait) {
 
 /* Frames come as a server sends them, but for those from `first_lost` on, `lost` in all. */
 static void watch(sp_frame_tracker *frames, int tick_rate, int seconds, int first_lost, int lost) {
+    int frame_rate = frames->asked == spate_FRAME_RATE_30 ? 30 : 60;
     sp_frame_tracker_begin(frames, tick_rate, SP_NEVER);
     for (int tick = 1, credit = 0, frame = 0; tick <= seconds * tick_rate; tick++) {
-        credit += 30;
+        credit += frame_rate;
         if (credit < tick_rate) continue;
         credit %= tick_rate;
         frame++;
@@ -161,6 +162,54 @@ TEST(no_frame_seems_skipped_at_any_tick_rate_unless_it_was) {
         watch(&(sp_frame_tracker){0}, rate, 4, 9, 7);
         assert_in_range(counts[SP_STAT_SKIPPED], rate > 30 && rate % 30 ? 6 : 7, 7);
     }
+}
+
+TEST(at_60_frames_no_frame_seems_skipped_unless_it_was) {
+    for (int rate = 10; rate <= 240; rate++) {
+        open_books(0, SP_NEVER);
+        watch(&(sp_frame_tracker){.asked = spate_FRAME_RATE_60}, rate, 4, 0, 0);
+        watch(&(sp_frame_tracker){.asked = spate_FRAME_RATE_AUTO}, rate, 4, 0, 0);
+        assert_int_equal(counts[SP_STAT_SKIPPED], 0);
+        watch(&(sp_frame_tracker){.asked = spate_FRAME_RATE_60}, rate, 4, 9, 7);
+        assert_in_range(counts[SP_STAT_SKIPPED], rate > 60 && rate % 60 ? 6 : 7, 7);
+    }
+}
+
+/* Each digit is the ticks from one frame to the next, at 60 ticks a second. */
+static sp_frame_tracker watch_gaps(spate_FrameRate asked, const char *digits) {
+    open_books(0, SP_NEVER);
+    sp_frame_tracker frames = {.asked = asked};
+    sp_frame_tracker_begin(&frames, 60, SP_NEVER);
+    uint32_t tick = 0;
+    sp_frame_tracker_frame(&frames, tick, 0, &stats);
+    for (const char *digit = digits; *digit; digit++) {
+        tick += (uint32_t)(*digit - '0');
+        sp_frame_tracker_frame(&frames, tick, tick * SP_SECOND / 60, &stats);
+    }
+    assert_int_equal(frames.skipped, counts[SP_STAT_SKIPPED]);
+    return frames;
+}
+
+TEST(a_change_of_frame_rate_is_a_skip_only_for_a_client_that_asked_for_60) {
+    static const struct {
+        const char *gaps;
+        int under_auto, at_60;
+    } CASES[] = {{"111222111222", 0, 6}, {"11211", 1, 1},  {"11711", 6, 6},
+                 {"22822", 3, 11},       {"11822", 3, 9},  {"22811", 3, 9},
+                 {"1221", 0, 2},         {"121212", 2, 3}, {"1101", 0, 0}};
+    for (int i = 0; i < SP_COUNT(CASES); i++) {
+        assert_int_equal(watch_gaps(spate_FRAME_RATE_AUTO, CASES[i].gaps).skipped,
+                         CASES[i].under_auto);
+        assert_int_equal(watch_gaps(spate_FRAME_RATE_60, CASES[i].gaps).skipped, CASES[i].at_60);
+    }
+}
+
+TEST(across_a_change_of_frame_rate_the_gaps_are_still_shares_of_the_time) {
+    sp_frame_tracker frames = watch_gaps(spate_FRAME_RATE_AUTO, "111111111111"
+                                                                "222222");
+    assert_in_range(sp_histogram_percentile(gaps, 50), 16666, 16800);
+    assert_in_range(sp_histogram_percentile(gaps, 51), 33333, 33600);
+    assert_float_equal(sp_frame_tracker_rate(&frames), 45, 0.001);
 }
 
 TEST(a_gap_counts_for_as_long_as_it_lasted) {
@@ -208,6 +257,9 @@ RUN_TESTS(CASE(percentiles_are_never_under_the_exact_ones_nor_a_128th_over),
           CASE(an_input_is_unanswered_after_the_timeout_or_when_the_connection_breaks),
           CASE(the_end_of_play_is_no_failure_but_hides_no_wait),
           CASE(no_frame_seems_skipped_at_any_tick_rate_unless_it_was),
+          CASE(at_60_frames_no_frame_seems_skipped_unless_it_was),
+          CASE(a_change_of_frame_rate_is_a_skip_only_for_a_client_that_asked_for_60),
+          CASE(across_a_change_of_frame_rate_the_gaps_are_still_shares_of_the_time),
           CASE(a_gap_counts_for_as_long_as_it_lasted),
           CASE(a_server_that_stops_for_good_shows_in_the_gaps_and_the_tick_rate),
           CASE(the_time_between_matches_is_no_gap),

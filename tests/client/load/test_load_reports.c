@@ -282,6 +282,38 @@ TEST(a_merge_has_the_servers_processor_time_only_if_every_run_has) {
     }
 }
 
+static void assert_holds(const json_t *whole, json_t *part) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(part, key, value) {
+        const json_t *other = json_object_get(whole, key);
+        if (json_is_object(value))
+            assert_holds(other, value);
+        else if (json_is_real(value)) /* it was printed with five figures */
+            assert_float_equal(json_real_value(other), json_real_value(value),
+                               json_real_value(value) / 1e4);
+        else if (!json_equal(other, value))
+            fail_msg("%s has changed", key);
+    }
+}
+
+TEST(a_report_from_release_1_opens_whole_and_merges) {
+    json_t *stored = json_load_file(SP_SOURCE "/tests/client/load/release-1-report.json", 0, NULL);
+    memset(&reports[0], 0, sizeof reports[0]);
+    if (!sp_report_from_json(&reports[0], stored, &error)) fail_msg("%s", error.text);
+    json_t *again = json_of(&reports[0]);
+    assert_holds(again, stored);
+    assert_string_equal(reports[0].view, "whole");
+    assert_string_equal(reports[0].frame_rate, "30");
+    assert_int_equal(judge(&reports[0], "player_mbit_per_second.max<9"), SP_LOAD_FAILED);
+
+    strcpy(watched_report(1)->frame_rate, "auto");
+    assert_true(sp_report_merge(&reports[0], &reports[1], &error));
+    assert_string_equal(reports[0].frame_rate, "several");
+    json_decref(again);
+    json_decref(stored);
+}
+
 TEST(a_damaged_report_is_refused_or_harmless) {
     static const char *const DAMAGE[] = {"-1",   "0",     "9007199254740992",     "17592186044416",
                                          "null", "\"x\"", "-9223372036854775808", "1e300",
@@ -369,6 +401,7 @@ RUN_TESTS(CASE(every_room_gets_its_share_and_every_new_one_a_steady_creator),
           CASE(a_figure_that_was_not_measured_is_null_and_meets_no_threshold),
           CASE(a_run_fails_unless_frames_came_and_ticks_passed),
           CASE(a_merge_has_the_servers_processor_time_only_if_every_run_has),
+          CASE(a_report_from_release_1_opens_whole_and_merges),
           CASE(a_damaged_report_is_refused_or_harmless),
           CASE(the_page_stands_alone_and_shows_a_servers_words_as_text),
           CASE(the_search_comes_within_a_tenth_of_the_limit_and_says_whose_it_is))

@@ -224,6 +224,10 @@ TEST(a_missed_threshold_exits_1) {
 TEST(bad_usage_exits_2_and_names_the_cause) {
     static const char *const CASES[][5] = {
         {"Did you mean --players?", "--player", "3"},
+        {"such as 640x360, not \"big\"", "--view", "big"},
+        {"It has no place", "--view", "0,0,640x360"},
+        {"from 1 to 4,096", "--view", "640x0"},
+        {"30, 60 or auto", "--frame-rate", "45"},
         {"there is no load", "--players", "0"},
         {"5 rooms need", "--rooms", "5", "--players=2"},
         {"110 percent", "--slow=60", "--churn=50"},
