@@ -37,7 +37,8 @@ foreach(source IN LISTS programs)
 endforeach()
 
 # Tests that need more than cmocka register themselves, each in its own folder.
-file(GLOB others CONFIGURE_DEPENDS */CMakeLists.txt client/*/CMakeLists.txt server/*/CMakeLists.txt)
+file(GLOB others CONFIGURE_DEPENDS */CMakeLists.txt common/*/CMakeLists.txt client/*/CMakeLists.txt
+     server/*/CMakeLists.txt)
 foreach(other IN LISTS others)
   get_filename_component(folder ${other} DIRECTORY)
   add_subdirectory(${folder})

@@ -1,262 +1,296 @@
-#include "common/snapshot/byte_picture.h"
+/* One set of functions both encodes and decodes, so the two cannot disagree. They are inlined into
+ * each direction, where the other's branches fall away.
+ *
+ * Both sides start from a guess, which is the old region, and change it until it is the new one.
+ * At detail 1 they first move the particles; then, at any detail, they correct single blocks. */
+#include "common/snapshot/codec.h"
 
-#include "common/base/limits.h"
-#include "common/base/numbers.h"
-#include "common/snapshot/range_coder.h"
+#include "common/snapshot/ans.h"
+#include "common/snapshot/hints.h"
 
-#include <string.h>
+#define INLINE SP_LANES_INLINE
 
-enum { TILE = SP_PICTURE_TILE, MAX_TILES = SP_MAX_MAP_SIDE / TILE, LEVELS = SP_HEALTH_LEVELS };
-
-/* A tile is the SAME as before, or has CHANGED. At detail 1 it may also be PLAIN: all its
- * particles are of one team and healthy, so only their places need coding. */
-enum { SAME, PLAIN, CHANGED, TILE_KINDS };
-
-typedef struct {
-    sp_odds tile_differs[TILE_KINDS * TILE_KINDS * 2];
-    sp_odds tile_is_plain[TILE_KINDS * TILE_KINDS];
-    sp_odds tile_keeps_team;
-    sp_odds occupied[7 * 9 * 2];
-    sp_odds changed[SP_SHADES * 5 * 3];
-    sp_odds first_team[16], second_team, any_team[SP_MAX_TEAMS];
-    sp_odds level[LEVELS * 3 * 5 * 3][LEVELS];
-    sp_odds like_neighbour[2][SP_SHADES * 2];
-    sp_odds shade[SP_SHADES][SP_SHADES];
-} model;
-
-/* One block, in the picture being coded and in the one before. */
-typedef struct {
-    uint8_t *now; /* written only when decoding */
-    const uint8_t *old;
-    ptrdiff_t stride, old_stride;
-} place;
+enum { PALETTE_SIZE = 14, SUGGESTED = 14, NAMED = 15 }; /* a team's symbol */
+enum { OTHER_TEAM = 8 };                                /* in a block's symbol, beside its shade */
+enum { HINTS = 16, KEY_SHADE = SP_SHADES };
+typedef enum { FOR_REGION, FOR_TILE, FOR_BLOCK } team_use;
 
 typedef struct {
-    model odds;
-    uint8_t kinds[MAX_TILES + 1]; /* of this row's tiles so far, and then of the row above */
-    uint8_t teams[MAX_TILES];     /* of the plain ones */
-    int last_team;
+    const sp_region *now; /* what is being encoded */
+    uint16_t *entries;
+    sp_ans_decoder decoder;
+    bool decoding, key, damaged;
+    int detail;
+    sp_region *guess;
+    int last_owner;
+    int palette_size;
+    uint8_t *palette; /* the owners named so far; apart, so that the rest can stay in registers */
 } codec;
 
-SP_CODER_INLINE place moved(place at, int x, int y) {
-    return (place){at.now + y * at.stride + x, at.old + y * at.old_stride + x, at.stride,
-                   at.old_stride};
+/* Encodes `symbol`, or ignores it and decodes one. Returns the symbol either way. */
+INLINE int code(codec *self, int context, int symbol) {
+    if (self->decoding) return sp_ans_decode(&self->decoder, context);
+    *self->entries++ = (uint16_t)(context * SP_SYMBOLS + symbol);
+    return symbol;
 }
 
-SP_CODER_INLINE void put(const sp_coder *coder, place at, uint8_t block) {
-    if (coder->decoding) *at.now = block;
+INLINE int team_symbol(const codec *self, int suggested, int owner) {
+    if (self->decoding || owner == suggested) return SUGGESTED;
+    for (int i = 0; i < self->palette_size; i++)
+        if (self->palette[i] == owner) return i;
+    return NAMED;
 }
 
-/* Eight blocks side by side, worked on as one word. No sum below overflows a byte. */
-#define EACH_BYTE UINT64_C(0x0101010101010101)
-
-SP_CODER_INLINE uint64_t strip(const uint8_t *blocks) {
-    uint64_t word;
-    memcpy(&word, blocks, sizeof word);
-    return word;
-}
-
-/* 1 for each block that is not empty. */
-SP_CODER_INLINE uint64_t filled(const uint8_t *blocks) {
-    return ((strip(blocks) & 7 * EACH_BYTE) + 7 * EACH_BYTE) >> 3 & EACH_BYTE;
-}
-
-/* The likeliest team is that of the first neighbour that has one, and then of the first that has
- * another. */
-SP_CODER_INLINE int code_team(sp_coder *coder, codec *state, place at) {
-    const uint8_t near[] = {at.old[0],
-                            at.now[-1],
-                            at.now[-at.stride],
-                            at.old[1],
-                            at.old[at.old_stride],
-                            at.now[-at.stride + 1]};
-    int first = -1;
-    int second = -1;
-    int dissent = 0;
-    for (int i = 0; i < SP_COUNT(near); i++) {
-        if (!near[i]) continue;
-        if (first < 0) first = sp_block_team(near[i]);
-        if (sp_block_team(near[i]) == first) continue;
-        if (!dissent++) second = sp_block_team(near[i]);
-    }
+INLINE int code_owner(codec *self, team_use use, int suggested, int owner) {
     int context =
-        sp_min(dissent, 3) + 4 * (near[0] ? 1 + (sp_block_shade(near[0]) == 1) : 3 * (first < 0));
-    if (first < 0) first = state->last_team;
+        SP_MODEL_TEAM + ((int)use * 2 + (suggested != 0)) * 3 + sp_min(self->palette_size, 2);
+    int symbol = code(self, context, team_symbol(self, suggested, owner));
+    if (symbol == NAMED) {
+        int high = code(self, SP_MODEL_NAME, owner / 16);
+        owner = 16 * high + code(self, SP_MODEL_NAME, owner % 16);
+        if (self->palette_size < PALETTE_SIZE) self->palette[self->palette_size++] = (uint8_t)owner;
+    } else {
+        owner = symbol == SUGGESTED           ? suggested
+                : symbol < self->palette_size ? self->palette[symbol]
+                                              : 0;
+    }
+    self->damaged |= !owner;
+    return self->last_owner = owner;
+}
 
-    int team = sp_block_team(*at.now);
-    if (sp_code(coder, &state->odds.first_team[context], team == first))
-        team = first;
-    else if (second >= 0 && sp_code(coder, &state->odds.second_team, team == second))
-        team = second;
+/* Sixty-four bits, four to a symbol: one for each tile of a region, or each block of a tile.
+ * A key has no past to take hints from, so it goes by the symbol before. */
+INLINE uint64_t code_bits(codec *self, int table, uint64_t hints, uint64_t bits) {
+    uint64_t coded = 0;
+    for (int shift = 0, symbol = 0; shift < 64; shift += 4) {
+        int hint = self->key ? HINTS + symbol : (int)(hints >> shift & 15);
+        symbol = code(self, table + hint, (int)(bits >> shift & 15));
+        coded |= (uint64_t)symbol << shift;
+    }
+    return coded;
+}
+
+/* A key's quad goes by the one above it, and by the right half of the one to its left. */
+INLINE void code_key_tile(codec *self, int tile, uint8_t *filled) {
+    for (int i = 0; i < SP_TILE_QUADS; i++) {
+        int quad = sp_tile_quad(tile, i);
+        int above = quad >= SP_QUADS_ACROSS ? filled[quad - SP_QUADS_ACROSS] : 0;
+        int left = quad % SP_QUADS_ACROSS ? filled[quad - 1] : 0;
+        int context = SP_MODEL_KEY_FILLED + above * 4 + (left >> 1 & 1) + (left >> 2 & 2);
+        filled[quad] = (uint8_t)code(self, context, self->decoding ? 0 : self->now->filled[quad]);
+    }
+}
+
+/* Most symbols are these. No context depends on another symbol, so the encoder makes a tile's
+ * entries all at once, and the decoder's two states never wait for each other. */
+INLINE void code_moved_tile(codec *self, int tile, const uint8_t *crowds, uint8_t *filled) {
+    if (self->decoding) {
+#pragma GCC unroll 16
+        for (int i = 0; i < SP_TILE_QUADS; i++) {
+            int quad = sp_tile_quad(tile, 0) + sp_tile_quad(0, i);
+            filled[quad] = (uint8_t)code(self, SP_MODEL_FILLED + crowds[quad], 0);
+        }
+        return;
+    }
+    const sp_lanes none = {0};
+    sp_lanes contexts = sp_tile_lanes(crowds, tile);
+    sp_lanes symbols = sp_tile_lanes(self->now->filled, tile);
+    for (int half = 0; half < 2; half++, self->entries += SP_LANES / 2)
+        *(sp_lanes16 *)self->entries =
+            ((sp_lanes16)sp_lanes_zip(contexts, none, half) + SP_MODEL_FILLED) * SP_SYMBOLS +
+            (sp_lanes16)sp_lanes_zip(symbols, none, half);
+}
+
+/* Makes `filled` the new region's. Returns the tiles in which that differs from the old one's. */
+INLINE uint64_t code_filled(codec *self, uint8_t *filled) {
+    const uint8_t *old = self->guess->filled;
+    memcpy(filled, self->decoding ? old : self->now->filled, SP_QUADS);
+    uint8_t quads[SP_QUADS];
+    for (int i = 0; !self->decoding && i < SP_QUADS; i++)
+        quads[i] = old[i] ^ filled[i];
+    uint64_t moved = self->decoding ? 0 : sp_quads_tiles(quads);
+    sp_hint_edges(old, quads);
+    moved = code_bits(self, SP_MODEL_MOVED_TILES, sp_quads_tiles(quads), moved);
+    if (moved && !self->key) sp_hint_crowds(old, quads);
+    for (uint64_t tiles = moved; tiles; tiles &= tiles - 1) {
+        if (self->key)
+            code_key_tile(self, sp_lowest_bit(tiles), filled);
+        else
+            code_moved_tile(self, sp_lowest_bit(tiles), quads, filled);
+    }
+    return moved;
+}
+
+/* Each tile where particles arrived in empty cells names one team for them. */
+INLINE void code_arrivals(codec *self, const uint8_t *filled, uint8_t owners[SP_TILES]) {
+    const sp_region *old = self->guess;
+    uint8_t arrivals[SP_QUADS];
+    for (int i = 0; i < SP_QUADS; i++)
+        arrivals[i] = filled[i] & ~old->filled[i];
+    for (uint64_t tiles = sp_quads_tiles(arrivals); tiles; tiles &= tiles - 1) {
+        int tile = sp_lowest_bit(tiles);
+        uint64_t stood = sp_tile_word(old->filled, tile);
+        int suggested = stood ? old->owners[sp_tile_block(tile, stood)] : self->last_owner;
+        int owner = self->decoding
+                        ? 0
+                        : self->now->owners[sp_tile_block(tile, sp_tile_word(arrivals, tile))];
+        owners[tile] = (uint8_t)code_owner(self, FOR_TILE, suggested, owner);
+    }
+}
+
+/* Empties the cells that are no longer filled, and puts healthy particles in those that now are. */
+static void move_particles(sp_region *region, const uint8_t *filled, uint64_t moved,
+                           const uint8_t tile_owners[SP_TILES]) {
+    const uint64_t each_byte = 0x0101010101010101U;
+    for (uint64_t pairs = (moved | moved >> 1) & 0x5555555555555555U; pairs; pairs &= pairs - 1) {
+        int tile = sp_lowest_bit(pairs); /* it and the next are one vector wide */
+        sp_lanes arriving = (sp_lanes)(sp_lanes64){tile_owners[tile] * each_byte,
+                                                   tile_owners[tile + 1] * each_byte};
+        for (int y = 0; y < 8; y++) {
+            int at = sp_tile_block(tile, 1) + y * SP_REGION_SIDE;
+            sp_lanes mask = sp_quads_unpack(filled + sp_tile_quad(tile, y / 2 * 4), y);
+            sp_lanes owners = sp_lanes_load(region->owners + at);
+            sp_lanes shades = sp_lanes_load(region->shades + at);
+            sp_lanes empty = (sp_lanes)(owners == 0);
+            sp_lanes_store(region->owners + at, (owners | (empty & arriving)) & mask);
+            sp_lanes_store(region->shades + at, (shades | (empty & SP_HEALTH_LEVELS)) & mask);
+        }
+    }
+}
+
+/* Returns whether the new region has planes, and so blocks that may need correcting. */
+INLINE bool code_particles(codec *self) {
+    sp_region *guess = self->guess;
+    uint8_t filled[SP_QUADS];
+    uint64_t moved = code_filled(self, filled);
+    int plain = code(self, SP_MODEL_PLAIN + (self->key ? 2 : guess->has_planes),
+                     !self->decoding && !self->now->has_planes);
+    self->damaged |= self->decoding && (plain > 1 || !sp_quads_tiles(filled));
+    if (plain) {
+        guess->first_owner = (uint8_t)code_owner(self, FOR_REGION, self->last_owner,
+                                                 self->decoding ? 0 : self->now->first_owner);
+    } else {
+        uint8_t tile_owners[SP_TILES] = {0};
+        sp_region_expand(guess);
+        code_arrivals(self, filled, tile_owners);
+        move_particles(guess, filled, moved, tile_owners);
+    }
+    memcpy(guess->filled, filled, sizeof filled);
+    return !plain;
+}
+
+/* Details 1 and 2 have tables of their own, and 4 and 8 share theirs. */
+INLINE int table_set(const codec *self) {
+    return sp_min(self->detail, 3) - 1;
+}
+
+/* What a block's neighbours suggest for it. */
+typedef struct {
+    int expected, rival; /* owners */
+    int level;           /* their wounds at detail 1, and else their density; from 0 to 4 */
+} neighbourhood;
+
+INLINE neighbourhood look_around(const codec *self, int block) {
+    static const uint8_t LEVELS[2][SP_SHADES] = {{0, 6, 4, 2}, {0, 1, 2, 3, 4, 2, 3, 4}};
+    const sp_region *guess = self->guess;
+    int x = block % SP_REGION_SIDE;
+    int y = block / SP_REGION_SIDE;
+    int near[4] = {block - (x > 0), block - (y > 0) * SP_REGION_SIDE,
+                   block + (x < SP_REGION_SIDE - 1),
+                   block + (y < SP_REGION_SIDE - 1) * SP_REGION_SIDE};
+    neighbourhood around = {.expected = guess->owners[block]};
+    int sum = 0;
+    for (int i = 0; i < 4; i++) {
+        int owner = guess->owners[near[i]];
+        around.expected = around.expected ? around.expected : owner;
+        around.rival = around.rival || owner == around.expected ? around.rival : owner;
+        sum += LEVELS[self->detail > 1][guess->shades[near[i]]];
+    }
+    if (!around.expected) around.expected = self->last_owner;
+    around.level = sp_min(((self->key ? 2 * sum : sum) + 2) / 4, 4); /* a key knows only two */
+    return around;
+}
+
+INLINE void code_block(codec *self, int block) {
+    sp_region *guess = self->guess;
+    neighbourhood around = look_around(self, block);
+    int past = self->key ? KEY_SHADE : guess->shades[block];
+    int context = SP_MODEL_BLOCK + ((table_set(self) * 9 + past) * 5 + around.level) * 2 +
+                  (around.rival != 0);
+    int owner = self->decoding ? 0 : self->now->owners[block];
+    int symbol = self->decoding
+                     ? 0
+                     : self->now->shades[block] + (owner && owner != around.expected) * OTHER_TEAM;
+    symbol = code(self, context, symbol);
+    int shade = symbol % OTHER_TEAM;
+    owner = symbol >= OTHER_TEAM ? code_owner(self, FOR_BLOCK, around.rival, owner)
+            : shade              ? around.expected
+                                 : 0;
+    self->damaged |= !shade != !owner;
+    if (self->detail == 1)
+        self->damaged |= !guess->owners[block] || !shade || shade > SP_HEALTH_LEVELS;
+    guess->owners[block] = (uint8_t)owner;
+    guess->shades[block] = (uint8_t)shade;
+}
+
+INLINE void code_corrections(codec *self) {
+    uint8_t fronts[SP_QUADS];
+    uint8_t wrong[SP_QUADS];
+    sp_hint_fronts(self->guess, self->detail, fronts);
+    if (!self->decoding) sp_find_differences(self->guess, self->now, wrong);
+    int tables = table_set(self) * 2 * HINTS;
+    uint64_t tiles = code_bits(self, SP_MODEL_WRONG_TILES + tables, sp_quads_tiles(fronts),
+                               self->decoding ? 0 : sp_quads_tiles(wrong));
+    for (; tiles; tiles &= tiles - 1) {
+        int tile = sp_lowest_bit(tiles);
+        uint64_t blocks = code_bits(self, SP_MODEL_WRONG + tables, sp_tile_word(fronts, tile),
+                                    self->decoding ? 0 : sp_tile_word(wrong, tile));
+        for (; blocks; blocks &= blocks - 1)
+            code_block(self, sp_tile_block(tile, blocks));
+    }
+}
+
+INLINE void code_region(codec *self) {
+    self->last_owner = self->guess->first_owner;
+    if (self->detail > 1) sp_region_expand(self->guess);
+    self->guess->has_planes = self->detail > 1 || code_particles(self);
+    if (self->guess->has_planes) code_corrections(self);
+}
+
+size_t sp_region_to_entries(const sp_region *before, const sp_region *now, int detail,
+                            sp_codec_scratch *scratch) {
+    if (before)
+        sp_region_copy(&scratch->guess, before);
     else
-        team = sp_code_number(coder, state->odds.any_team, 5, team);
-    return state->last_team = team;
+        sp_region_clear(&scratch->guess);
+    codec self = {.now = now,
+                  .entries = scratch->entries,
+                  .key = !before,
+                  .detail = detail,
+                  .guess = &scratch->guess,
+                  .palette = (uint8_t[PALETTE_SIZE]){0}};
+    code_region(&self);
+    return (size_t)(self.entries - scratch->entries);
 }
 
-/* How far a block is below full health. Empty counts as healthy. */
-SP_CODER_INLINE int wounds(uint8_t block) {
-    return -block & (LEVELS - 1);
+size_t sp_region_encode(const sp_region *before, const sp_region *now, int detail,
+                        sp_codec_scratch *scratch, uint8_t *output) {
+    return sp_ans_encode(scratch->entries, sp_region_to_entries(before, now, detail, scratch),
+                         output);
 }
 
-SP_CODER_INLINE uint8_t code_particle(sp_coder *coder, codec *state, place at) {
-    int team = code_team(coder, state, at);
-    int history = !*at.old ? 1 : 2 * (sp_block_team(*at.old) != team);
-    int behind = wounds(at.now[-1]) + wounds(at.now[-at.stride]);
-    int in_front = wounds(at.old[1]) + wounds(at.old[at.old_stride]);
-    int around = sp_min(sp_divide_up(behind + in_front, 3), 4);
-    int trend = behind - wounds(at.old[-1]) - wounds(at.old[-at.old_stride]);
-    sp_odds *odds =
-        state->odds
-            .level[((wounds(*at.old) * 3 + history) * 5 + around) * 3 + 1 + sp_clamp(trend, -1, 1)];
-    int level = 0;
-    while (level < LEVELS - 1 && sp_code(coder, &odds[level], wounds(*at.now) > level))
-        level++;
-    return sp_block(team, LEVELS - level);
-}
-
-/* One row of a tile at detail 1. Whether a cell is occupied is coded by how crowded it is round
- * there, now and before. `plain` is the tile's one block, or 0 if it has several. */
-SP_CODER_INLINE void code_exact_strip(sp_coder *coder, codec *state, place at, uint8_t plain) {
-    const uint8_t *up = at.now - at.stride;
-    const uint8_t *old_up = at.old - at.old_stride;
-    const uint8_t *old_down = at.old + at.old_stride;
-    uint64_t above = filled(up - 1) + filled(up) + filled(up + 1) + filled(up - at.stride);
-    uint64_t before = filled(old_up - 1) + filled(old_up) + filled(old_up + 1) +
-                      filled(at.old - 1) + filled(at.old + 1) + filled(old_down - 1) +
-                      filled(old_down) + filled(old_down + 1);
-    uint64_t word = (before * 2 + filled(at.old)) * 7 + above;
-    if (!coder->decoding) word += filled(at.now - 1) + filled(at.now - 2); /* it need not wait */
-    uint8_t contexts[TILE];
-    memcpy(contexts, &word, sizeof word);
-
-    bool second_last = at.now[-2];
-    bool last = at.now[-1];
-#pragma GCC unroll 8
-    for (int x = 0; x < TILE; x++) {
-        int context = contexts[x] + (coder->decoding ? last + second_last : 0);
-        bool occupied = sp_code(coder, &state->odds.occupied[context], at.now[x]);
-        uint8_t block = plain & -(int)occupied;
-        if (!plain && occupied) block = code_particle(coder, state, moved(at, x, 0));
-        put(coder, moved(at, x, 0), block);
-        second_last = last;
-        last = occupied;
-    }
-}
-
-/* A coarse block that changes most often becomes like one of its neighbours. */
-SP_CODER_INLINE uint8_t code_new_block(sp_coder *coder, codec *state, place at) {
-    const uint8_t near[] = {at.now[-1], at.now[-at.stride], at.old[1], at.old[at.old_stride]};
-    uint8_t refused = *at.old;
-    for (int i = 0, tries = 0; i < SP_COUNT(near) && tries < 2; i++) {
-        if (near[i] == *at.old || near[i] == refused) continue;
-        int gap = sp_block_density(near[i]) - sp_block_density(*at.old);
-        int context = sp_block_shade(*at.old) * 2 + (gap >= -1 && gap <= 1);
-        if (sp_code(coder, &state->odds.like_neighbour[tries++][context], *at.now == near[i]))
-            return near[i];
-        refused = near[i];
-    }
-    int shade = sp_code_number(coder, state->odds.shade[sp_block_shade(*at.old)], 3,
-                               sp_block_shade(*at.now));
-    return shade ? sp_block(code_team(coder, state, at), shade) : 0;
-}
-
-SP_CODER_INLINE void code_coarse_strip(sp_coder *coder, codec *state, place at) {
-    for (int x = 0; x < TILE; x++, at = moved(at, 1, 0)) {
-        uint8_t old = *at.old;
-        const uint8_t *up = at.now - at.stride;
-        const uint8_t *old_up = at.old - at.old_stride;
-        int unlike = (at.now[-1] != old) + (up[0] != old) + (at.old[1] != old) +
-                     (at.old[at.old_stride] != old);
-        int stirred = (at.now[-1] != at.old[-1]) + (up[-1] != old_up[-1]) + (up[0] != old_up[0]) +
-                      (up[1] != old_up[1]);
-        int context = (sp_block_shade(old) * 5 + unlike) * 3 + sp_min(stirred, 2);
-        if (sp_code(coder, &state->odds.changed[context], *at.now != old))
-            put(coder, at, code_new_block(coder, state, at));
-    }
-}
-
-/* For the encoder: what kind a tile is, and the team of a plain one. */
-static int classify(place at, bool exact, int *team) {
-    uint64_t differences = 0;
-    for (int y = 0; y < TILE; y++)
-        differences |= strip(at.now + y * at.stride) ^ strip(at.old + y * at.old_stride);
-    if (!differences) return SAME;
-    if (!exact) return CHANGED;
-
-    uint64_t any = 0;
-    for (int y = 0; y < TILE; y++)
-        any |= strip(at.now + y * at.stride);
-    any |= any >> 32;
-    any |= any >> 16;
-    if (any) *team = sp_block_team((uint8_t)(any | any >> 8));
-    for (int y = 0; y < TILE; y++) {
-        const uint8_t *row = at.now + y * at.stride;
-        if (strip(row) != filled(row) * sp_block(*team, LEVELS)) return CHANGED;
-    }
-    return PLAIN;
-}
-
-SP_CODER_INLINE void code_tile_kind(sp_coder *coder, codec *state, place at, int tile, bool exact) {
-    int left = state->kinds[tile];
-    int above = state->kinds[tile + 1];
-    int guess = above == PLAIN && left != PLAIN ? state->teams[tile] : state->last_team;
-    int team = guess;
-    int kind = coder->decoding ? SAME : classify(at, exact, &team);
-
-    uint64_t rim = 0;
-    for (int y = -1; y <= TILE; y += 3)
-        rim |= strip(at.old + y * at.old_stride);
-    int context = left * TILE_KINDS + above;
-    if (sp_code(coder, &state->odds.tile_differs[context * 2 + (rim != 0)], kind != SAME))
-        kind = exact && sp_code(coder, &state->odds.tile_is_plain[context], kind == PLAIN)
-                   ? PLAIN
-                   : CHANGED;
-    state->kinds[tile + 1] = (uint8_t)kind;
-    if (kind != PLAIN) return;
-    bool kept = sp_code(coder, &state->odds.tile_keeps_team, team == guess);
-    state->last_team = kept ? guess : sp_code_number(coder, state->odds.any_team, 5, team);
-    state->teams[tile] = (uint8_t)state->last_team;
-}
-
-/* Each row of tiles is coded as the kinds of its tiles, and then its blocks row by row. */
-SP_CODER_INLINE void code_picture(sp_coder *coder, const sp_byte_picture *before,
-                                  const sp_byte_picture *now) {
-    static const uint8_t NOTHING[SP_MAX_MAP_SIDE + 2 * TILE] = {0};
-    place origin = {now->blocks, before ? before->blocks : NOTHING + TILE, now->stride,
-                    before ? before->stride : 0};
-    bool exact = now->detail == 1;
-    codec state = {0};
-    for (int top = 0; top < now->height; top += TILE) {
-        uint16_t differing[MAX_TILES];
-        int count = 0;
-        for (int tile = 0; tile * TILE < now->width; tile++) {
-            code_tile_kind(coder, &state, moved(origin, tile * TILE, top), tile, exact);
-            if (state.kinds[tile + 1] != SAME) differing[count++] = (uint16_t)tile;
-        }
-        for (int y = top; y < sp_min(top + TILE, now->height); y++) {
-            for (int i = 0; i < count; i++) {
-                int tile = differing[i];
-                place at = moved(origin, tile * TILE, y);
-                if (!exact)
-                    code_coarse_strip(coder, &state, at);
-                else if (state.kinds[tile + 1] == PLAIN)
-                    code_exact_strip(coder, &state, at, sp_block(state.teams[tile], LEVELS));
-                else
-                    code_exact_strip(coder, &state, at, 0);
-            }
-        }
-    }
-}
-
-size_t sp_byte_encode(const sp_byte_picture *before, const sp_byte_picture *now, uint8_t *output,
-                      size_t capacity) {
-    sp_coder coder = sp_encoder(output, capacity);
-    code_picture(&coder, before, now);
-    return sp_encoder_finish(&coder);
-}
-
-void sp_byte_decode(const sp_byte_picture *before, sp_byte_picture *now, const uint8_t *input,
-                    size_t size) {
-    sp_coder coder = sp_decoder(input, size);
-    code_picture(&coder, before, now);
+size_t sp_region_decode(sp_region *region, int detail, bool key, const uint8_t *input,
+                        size_t size) {
+    if (size < SP_ANS_STATE_BYTES) return 0;
+    if (key) sp_region_clear(region);
+    codec self = {.decoder = sp_ans_decoder_start(input, size),
+                  .decoding = true,
+                  .key = key,
+                  .detail = detail,
+                  .guess = region,
+                  .palette = (uint8_t[PALETTE_SIZE]){0}};
+    code_region(&self);
+    sp_region_finish(region);
+    bool whole = !self.damaged && region->first_owner && sp_ans_decoder_is_done(&self.decoder);
+    return whole ? self.decoder.used : 0;
 }

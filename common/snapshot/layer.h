@@ -9,7 +9,7 @@
 enum {
     SP_REGION_SIDE = 64, /* blocks */
     SP_MAX_REGIONS_ACROSS = SP_MAX_MAP_SIDE / SP_REGION_SIDE,
-    SP_MAX_REGION_BYTES = 16 << 10,
+    SP_MAX_REGION_BYTES = 20 << 10,
     SP_OVERVIEW_DETAIL = 8,
 };
 

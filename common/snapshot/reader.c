@@ -1,9 +1,8 @@
 #include "common/snapshot/reader.h"
 
-#include "common/snapshot/region.h"
+#include "common/snapshot/codec.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     const uint8_t *next, *end;
@@ -48,25 +47,16 @@ static sp_box blocks_of(const sp_picture *picture, sp_box regions) {
 
 static bool read_region(layer self, int column, int row, sp_region_kind kind, input *from) {
     sp_region *region = region_at(self, column, row);
-    if (kind == SP_REGION_SAME) return true;
-    sp_region old = *region;
-    if (kind != SP_REGION_DELTA) *region = (sp_region){0};
-    sp_byte_picture before = sp_region_picture(&old, self.picture->detail);
-    sp_byte_picture now = sp_region_picture(region, self.picture->detail);
-    if (kind != SP_REGION_EMPTY) {
-        if (from->end - from->next < 2) return false;
-        int size = from->next[0] | from->next[1] << 8;
-        if (from->end - from->next < 2 + size) return false;
-        sp_byte_decode(kind == SP_REGION_DELTA ? &before : NULL, &now, from->next + 2,
-                       (size_t)size);
-        from->next += 2 + size;
+    if (kind == SP_REGION_SAME || (kind == SP_REGION_EMPTY && !region->first_owner)) return true;
+    if (kind == SP_REGION_EMPTY) {
+        sp_region_clear(region);
+    } else {
+        size_t size = sp_region_decode(region, self.picture->detail, kind == SP_REGION_KEY,
+                                       from->next, (size_t)(from->end - from->next));
+        if (!size) return false;
+        from->next += size;
     }
-    region->checksum = sp_region_checksum(region);
-    sp_box box = blocks_of(self.picture, (sp_box){column, row, column + 1, row + 1});
-    for (int y = box.top; y < box.bottom; y++)
-        for (int x = box.left; x < box.right; x++)
-            self.picture->blocks[y * self.picture->stride + x] =
-                now.blocks[(y - box.top) * 72 + x - box.left];
+    sp_region_draw(region, self.picture, (sp_point){column, row});
     return true;
 }
 
