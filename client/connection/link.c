@@ -56,6 +56,17 @@ static bool take_map(sp_link *link, const spate_Map *map, sp_error *error) {
     return true;
 }
 
+/* Most of a frame's struct is room for two lists that are usually empty. */
+static void keep_frame(spate_Frame *kept, const spate_Frame *frame) {
+    if (frame->projectiles_count || frame->ground_effects_count) {
+        *kept = *frame;
+    } else {
+        memcpy(kept, frame, offsetof(spate_Frame, projectiles));
+        kept->projectiles_count = kept->ground_effects_count = 0;
+    }
+    kept->picture = (sp_bytes){0};
+}
+
 static bool take_frame(sp_link *link, const spate_Frame *frame, sp_error *error) {
     sp_snapshot snapshot = {(int)frame->detail, frame->picture.data, frame->picture.size,
                             frame->checksum};
@@ -63,8 +74,7 @@ static bool take_frame(sp_link *link, const spate_Frame *frame, sp_error *error)
         sp_snapshot_reader_reset(&link->view);
     else if (!sp_snapshot_read(&link->view, &snapshot, error))
         return false;
-    link->frame = *frame;
-    link->frame.picture = (sp_bytes){0};
+    keep_frame(&link->frame, frame);
     return true;
 }
 
@@ -204,10 +214,15 @@ bool sp_link_join(sp_link *link, const spate_Join *join) {
                                                      .kind.join = *join});
 }
 
+bool sp_link_send_input(sp_link *link, spate_Input input) {
+    spate_ClientMessage message; /* an initializer would clear kilobytes */
+    message.which_kind = spate_ClientMessage_input_tag;
+    message.kind.input = input;
+    return sp_link_send(link, &message);
+}
+
 bool sp_link_steer(sp_link *link, int x, int y) {
-    spate_ClientMessage message = {.which_kind = spate_ClientMessage_input_tag,
-                                   .kind.input = {link->sequence + 1, x, y}};
-    bool sent = sp_link_send(link, &message);
+    bool sent = sp_link_send_input(link, (spate_Input){link->sequence + 1, x, y});
     link->sequence += sent;
     return sent;
 }

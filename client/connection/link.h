@@ -69,7 +69,8 @@ void sp_link_lose(sp_link *link, const char *cause);
  * link is closed or its output is full. */
 bool sp_link_send(sp_link *link, const spate_ClientMessage *message);
 bool sp_link_join(sp_link *link, const spate_Join *join);
-bool sp_link_steer(sp_link *link, int x, int y);
+bool sp_link_send_input(sp_link *link, spate_Input input);
+bool sp_link_steer(sp_link *link, int x, int y); /* sends the input after `sequence` */
 
 /* What waits to go to the server, and how much of that has gone. */
 sp_bytes sp_link_output(const sp_link *link);

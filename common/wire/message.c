@@ -1,5 +1,6 @@
 #include "common/wire/message.h"
 
+#include "common/wire/fast_path.h"
 #include "common/wire/truncate.h"
 
 #include <pb_encode.h>
@@ -26,17 +27,30 @@ bool sp_bytes_callback(pb_istream_t *istream, pb_ostream_t *ostream, const pb_fi
     return pb_read(istream, NULL, istream->bytes_left);
 }
 
+/* Returns the size, which is over `capacity` if the message was not written, or SIZE_MAX. */
+static size_t encode_body(const pb_msgdesc_t *type, const void *message, uint8_t *output,
+                          size_t capacity) {
+    size_t size = 0;
+    if (type == spate_ServerMessage_fields) size = sp_fast_encode_frame(message, output, capacity);
+    if (type == spate_ClientMessage_fields) size = sp_fast_encode_input(message, output, capacity);
+    if (size) return size;
+    pb_ostream_t stream = PB_OSTREAM_SIZING;
+    if (output) stream = pb_ostream_from_buffer(output, capacity);
+    return pb_encode(&stream, type, message) ? stream.bytes_written : SIZE_MAX;
+}
+
 size_t sp_message_encode(const pb_msgdesc_t *type, const void *message, uint8_t *output,
                          size_t capacity) {
-    size_t size = 0;
-    if (!output) return pb_get_encoded_size(&size, type, message) ? SP_PREFIX_BYTES + size : 0;
+    if (!output) {
+        size_t size = encode_body(type, message, NULL, 0);
+        return size == SIZE_MAX ? 0 : SP_PREFIX_BYTES + size;
+    }
     if (capacity < SP_PREFIX_BYTES) return 0;
-    pb_ostream_t stream =
-        pb_ostream_from_buffer(output + SP_PREFIX_BYTES, capacity - SP_PREFIX_BYTES);
-    if (!pb_encode(&stream, type, message)) return 0;
+    size_t size = encode_body(type, message, output + SP_PREFIX_BYTES, capacity - SP_PREFIX_BYTES);
+    if (size > capacity - SP_PREFIX_BYTES) return 0;
     for (int i = 0; i < SP_PREFIX_BYTES; i++)
-        output[i] = (uint8_t)(stream.bytes_written >> 8 * (SP_PREFIX_BYTES - 1 - i));
-    return SP_PREFIX_BYTES + stream.bytes_written;
+        output[i] = (uint8_t)(size >> 8 * (SP_PREFIX_BYTES - 1 - i));
+    return SP_PREFIX_BYTES + size;
 }
 
 static bool lies_in(sp_bytes part, sp_bytes body) {
@@ -58,6 +72,8 @@ static bool payloads_lie_in(const spate_ServerMessage *message, sp_bytes body) {
 }
 
 bool sp_message_decode(const pb_msgdesc_t *type, void *message, sp_bytes body, sp_error *error) {
+    if (type == spate_ClientMessage_fields && sp_fast_decode_input(message, body)) return true;
+    if (type == spate_ServerMessage_fields && sp_fast_decode_frame(message, body)) return true;
     pb_istream_t stream = pb_istream_from_buffer(body.data, body.size);
     bool decoded = pb_decode(&stream, type, message);
     if (!decoded && type == spate_ServerMessage_fields) {

@@ -50,8 +50,7 @@ void sp_sim_behaviour_steer(sp_link *link, uint32_t sequence, int rate) {
     double y = height / 2 * (1 + cos(1.3 * angle + 2.4 * link->team));
     spate_Input input = {sequence, (int32_t)(0.8 * x + 0.2 * enemy->cursor_x),
                          (int32_t)(0.8 * y + 0.2 * enemy->cursor_y)};
-    sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_input_tag,
-                                              .kind.input = input});
+    sp_link_send_input(link, input);
 }
 
 int sp_sim_behaviour_tick_rate(const spate_Room *room) {

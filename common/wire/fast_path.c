@@ -1,0 +1,197 @@
+#include "common/wire/fast_path.h"
+
+#include <string.h>
+
+#define LIST_FIELD(...) 0,
+#define FIELD_COUNT(type) sizeof((char[]){type##_FIELDLIST(LIST_FIELD, unused)})
+_Static_assert(FIELD_COUNT(spate_Input) == 3 && FIELD_COUNT(spate_Team) == 7 &&
+                   FIELD_COUNT(spate_Frame) == 8,
+               "a new field must be read and written here, or its message declined");
+
+/* Every tag here is below 16, so its key is one byte. So is the size of an input or a team. */
+enum {
+    MAX_VARINT_BYTES = 5,
+    MAX_FIELD_BYTES = 1 + MAX_VARINT_BYTES, /* of a number, or before a payload */
+    MAX_TEAMS = pb_arraysize(spate_Frame, teams),
+    MAX_HEAD_BYTES = 4 * MAX_FIELD_BYTES + MAX_TEAMS * (2 + 7 * MAX_FIELD_BYTES),
+    CHECKSUM_BYTES = 4,
+};
+
+static uint8_t key_of(int tag, pb_wire_type_t wire_type) {
+    return (uint8_t)(tag << 3 | wire_type);
+}
+
+/* Each of these returns the end of what it wrote. */
+static uint8_t *put_varint(uint8_t *to, uint32_t value) {
+    for (; value >= 0x80; value >>= 7)
+        *to++ = (uint8_t)(value | 0x80);
+    *to++ = (uint8_t)value;
+    return to;
+}
+
+static uint8_t *put_number(uint8_t *to, int tag, uint32_t value) {
+    if (!value) return to;
+    *to = key_of(tag, PB_WT_VARINT);
+    return put_varint(to + 1, value);
+}
+
+static uint8_t *put_signed(uint8_t *to, int tag, int32_t value) {
+    return put_number(to, tag, value < 0 ? ~((uint32_t)value << 1) : (uint32_t)value << 1);
+}
+
+static uint8_t *put_size(uint8_t *to, int tag, size_t size) {
+    *to = key_of(tag, PB_WT_STRING);
+    return put_varint(to + 1, (uint32_t)size);
+}
+
+static uint8_t *put_team(uint8_t *to, const spate_Team *team) {
+    uint8_t *end = put_number(to + 2, spate_Team_cursor_x_tag, team->cursor_x);
+    end = put_number(end, spate_Team_cursor_y_tag, team->cursor_y);
+    end = put_number(end, spate_Team_army_tag, team->army);
+    end = put_number(end, spate_Team_sequence_tag, team->sequence);
+    end = put_number(end, spate_Team_centre_x_tag, team->centre_x);
+    end = put_number(end, spate_Team_centre_y_tag, team->centre_y);
+    end = put_number(end, spate_Team_cooldown_tag, team->cooldown);
+    put_size(to, spate_Frame_teams_tag, (size_t)(end - to - 2));
+    return end;
+}
+
+static uint8_t *put_checksum(uint8_t *to, uint32_t checksum) {
+    if (!checksum) return to;
+    *to++ = key_of(spate_Frame_checksum_tag, PB_WT_32BIT);
+    for (int i = 0; i < CHECKSUM_BYTES; i++)
+        *to++ = (uint8_t)(checksum >> 8 * i);
+    return to;
+}
+
+/* All that comes before the picture's bytes. */
+static uint8_t *put_frame_head(uint8_t *to, const spate_Frame *frame) {
+    to = put_number(to, spate_Frame_tick_tag, frame->tick);
+    to = put_number(to, spate_Frame_detail_tag, frame->detail);
+    to = put_number(to, spate_Frame_keyframe_tag, frame->keyframe);
+    for (int team = 0; team < frame->teams_count; team++)
+        to = put_team(to, &frame->teams[team]);
+    return frame->picture.size ? put_size(to, spate_Frame_picture_tag, frame->picture.size) : to;
+}
+
+size_t sp_fast_encode_input(const spate_ClientMessage *message, uint8_t *output, size_t capacity) {
+    if (message->which_kind != spate_ClientMessage_input_tag) return 0;
+    const spate_Input *input = &message->kind.input;
+    uint8_t bytes[2 + 3 * MAX_FIELD_BYTES];
+    uint8_t *end = put_number(bytes + 2, spate_Input_sequence_tag, input->sequence);
+    end = put_signed(end, spate_Input_x_tag, input->x);
+    end = put_signed(end, spate_Input_y_tag, input->y);
+    size_t size = (size_t)(end - bytes);
+    put_size(bytes, spate_ClientMessage_input_tag, size - 2);
+    if (size <= capacity) memcpy(output, bytes, size);
+    return size;
+}
+
+size_t sp_fast_encode_frame(const spate_ServerMessage *message, uint8_t *output, size_t capacity) {
+    const spate_Frame *frame = &message->kind.frame;
+    if (message->which_kind != spate_ServerMessage_frame_tag || frame->teams_count > MAX_TEAMS ||
+        frame->projectiles_count || frame->ground_effects_count || frame->picture.size > INT32_MAX)
+        return 0;
+    uint8_t head[MAX_HEAD_BYTES];
+    uint8_t wrapper[MAX_FIELD_BYTES];
+    size_t head_size = (size_t)(put_frame_head(head, frame) - head);
+    size_t size = head_size + frame->picture.size + (frame->checksum ? 1 + CHECKSUM_BYTES : 0);
+    size_t wrapper_size =
+        (size_t)(put_size(wrapper, spate_ServerMessage_frame_tag, size) - wrapper);
+    if (wrapper_size + size <= capacity) {
+        output = mempcpy(output, wrapper, wrapper_size);
+        output = mempcpy(output, head, head_size);
+        if (frame->picture.size) output = mempcpy(output, frame->picture.data, frame->picture.size);
+        put_checksum(output, frame->checksum);
+    }
+    return wrapper_size + size;
+}
+
+/* Each of these takes its field from the front of `from`, if it is there and sound. Otherwise it
+ * takes nothing, and what is left over at the end makes the caller decline. */
+static bool take_varint_field(sp_bytes *from, uint8_t key, uint32_t *value) {
+    if (!from->size || from->data[0] != key) return false;
+    uint64_t sum = 0;
+    for (size_t i = 1; i < from->size && i <= MAX_VARINT_BYTES; i++) {
+        sum |= (uint64_t)(from->data[i] & 0x7f) << 7 * (i - 1);
+        if (from->data[i] & 0x80) continue;
+        if (sum > UINT32_MAX) return false;
+        *value = (uint32_t)sum;
+        *from = (sp_bytes){from->data + i + 1, from->size - i - 1};
+        return true;
+    }
+    return false;
+}
+
+static uint32_t take_number(sp_bytes *from, int tag) {
+    uint32_t value = 0;
+    take_varint_field(from, key_of(tag, PB_WT_VARINT), &value);
+    return value;
+}
+
+static int32_t take_signed(sp_bytes *from, int tag) {
+    uint32_t value = take_number(from, tag);
+    return value & 1 ? -1 - (int32_t)(value >> 1) : (int32_t)(value >> 1);
+}
+
+static bool take_part(sp_bytes *from, int tag, sp_bytes *part) {
+    sp_bytes rest = *from;
+    uint32_t size;
+    if (!take_varint_field(&rest, key_of(tag, PB_WT_STRING), &size) || size > rest.size)
+        return false;
+    *part = (sp_bytes){rest.data, size};
+    *from = (sp_bytes){rest.data + size, rest.size - size};
+    return true;
+}
+
+static uint32_t take_checksum(sp_bytes *from) {
+    if (from->size <= CHECKSUM_BYTES ||
+        from->data[0] != key_of(spate_Frame_checksum_tag, PB_WT_32BIT))
+        return 0;
+    uint32_t checksum = 0;
+    for (int i = 0; i < CHECKSUM_BYTES; i++)
+        checksum |= (uint32_t)from->data[1 + i] << 8 * i;
+    *from = (sp_bytes){from->data + 1 + CHECKSUM_BYTES, from->size - 1 - CHECKSUM_BYTES};
+    return checksum;
+}
+
+static bool read_team(sp_bytes from, spate_Team *team) {
+    team->cursor_x = take_number(&from, spate_Team_cursor_x_tag);
+    team->cursor_y = take_number(&from, spate_Team_cursor_y_tag);
+    team->army = take_number(&from, spate_Team_army_tag);
+    team->sequence = take_number(&from, spate_Team_sequence_tag);
+    team->centre_x = take_number(&from, spate_Team_centre_x_tag);
+    team->centre_y = take_number(&from, spate_Team_centre_y_tag);
+    team->cooldown = take_number(&from, spate_Team_cooldown_tag);
+    return !from.size;
+}
+
+bool sp_fast_decode_input(spate_ClientMessage *message, sp_bytes body) {
+    sp_bytes from;
+    if (!take_part(&body, spate_ClientMessage_input_tag, &from) || body.size) return false;
+    message->which_kind = spate_ClientMessage_input_tag;
+    spate_Input *input = &message->kind.input;
+    input->sequence = take_number(&from, spate_Input_sequence_tag);
+    input->x = take_signed(&from, spate_Input_x_tag);
+    input->y = take_signed(&from, spate_Input_y_tag);
+    return !from.size;
+}
+
+bool sp_fast_decode_frame(spate_ServerMessage *message, sp_bytes body) {
+    sp_bytes from;
+    if (!take_part(&body, spate_ServerMessage_frame_tag, &from) || body.size) return false;
+    message->which_kind = spate_ServerMessage_frame_tag;
+    spate_Frame *frame = &message->kind.frame;
+    memset(frame, 0, offsetof(spate_Frame, projectiles));
+    frame->projectiles_count = frame->ground_effects_count = 0;
+    frame->tick = take_number(&from, spate_Frame_tick_tag);
+    frame->detail = take_number(&from, spate_Frame_detail_tag);
+    frame->keyframe = take_number(&from, spate_Frame_keyframe_tag);
+    for (sp_bytes team; take_part(&from, spate_Frame_teams_tag, &team);)
+        if (frame->teams_count == MAX_TEAMS ||
+            !read_team(team, &frame->teams[frame->teams_count++]))
+            return false;
+    take_part(&from, spate_Frame_picture_tag, &frame->picture);
+    frame->checksum = take_checksum(&from);
+    return !from.size;
+}
