@@ -4,12 +4,20 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+/* Inputs that are due close together share a wake-up: the more clients, the more of them do. */
+#define WAKE_GAP_A_CLIENT (SP_MILLISECOND / 100)
+#define MAX_WAKE_GAP SP_MILLISECOND
 
 struct sp_load_thread {
     sp_load_thread_state state;
     uv_thread_t handle;
     bool started, skip_ramp;
-    uv_timer_t timer;
+    /* A timerfd: libuv's timers count whole milliseconds, and would send inputs up to two late. */
+    int timer;
+    uv_poll_t timer_poll;
     int first, stride, count;
     sp_sim_client *clients;
     sp_time
@@ -52,8 +60,16 @@ static void submit_stats(sp_load_thread *thread, sp_time now) {
     thread->next_submit = now - (now - shared->origin) % SP_SECOND + SP_SECOND;
 }
 
-static void on_timer(uv_timer_t *timer) {
-    sp_load_thread *thread = timer->data;
+/* This also clears the timer's last expiry, so there is no need to read it. */
+static void wake_at(const sp_load_thread *thread, sp_time when) {
+    struct itimerspec setting = {.it_value = {when / SP_SECOND, when % SP_SECOND}};
+    timerfd_settime(thread->timer, TFD_TIMER_ABSTIME, &setting, NULL);
+}
+
+static void on_timer(uv_poll_t *poll, int status, int events) {
+    sp_load_thread *thread = poll->data;
+    (void)status;
+    (void)events;
     bool moved = copy_times(thread);
     sp_time now = (sp_time)uv_hrtime();
     record_lag(thread, now);
@@ -63,19 +79,22 @@ static void on_timer(uv_timer_t *timer) {
         if (moved || thread->due_times[i] <= now) sp_sim_client_update(&thread->clients[i], now);
         next = sp_min64(next, thread->due_times[i]);
     }
-    if (!thread->state.unfinished) return;
-    uv_update_time(timer->loop);
-    int wait = (int)((next - (sp_time)uv_hrtime() + SP_MILLISECOND - 1) / SP_MILLISECOND);
-    uv_timer_start(timer, on_timer, (uint64_t)sp_max(wait, 1), 0);
+    sp_time soonest = now + sp_min64(thread->count * WAKE_GAP_A_CLIENT, MAX_WAKE_GAP);
+    if (thread->state.unfinished)
+        wake_at(thread, next > soonest ? next : soonest);
+    else
+        uv_poll_stop(poll);
 }
 
 static void run(void *argument) {
     sp_load_thread *thread = argument;
-    uv_timer_start(&thread->timer, on_timer, 0, 0);
+    wake_at(thread, thread->next_poll);
+    uv_poll_start(&thread->timer_poll, UV_READABLE, on_timer);
     uv_run(&thread->state.loop, UV_RUN_DEFAULT);
 }
 
 static void destroy(sp_load_thread *thread) {
+    if (thread->timer >= 0) close(thread->timer);
     free(thread->clients);
     free(thread->due_times);
     free(thread);
@@ -90,14 +109,20 @@ sp_load_thread *sp_load_thread_create(sp_run_state *shared, int first, int end, 
     thread->count = sp_divide_up(end - first, stride);
     thread->clients = calloc((size_t)thread->count, sizeof *thread->clients);
     thread->due_times = calloc((size_t)thread->count, sizeof *thread->due_times);
-    if (!thread->clients || !thread->due_times || uv_loop_init(&state->loop) != 0) {
+    thread->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+    if (!thread->clients || !thread->due_times || thread->timer < 0 ||
+        uv_loop_init(&state->loop) != 0) {
+        destroy(thread);
+        return NULL;
+    }
+    if (uv_poll_init(&state->loop, &thread->timer_poll, thread->timer) != 0) {
+        uv_loop_close(&state->loop);
         destroy(thread);
         return NULL;
     }
     state->shared = shared;
     sp_resolved_address_find(&state->address, &state->loop, &shared->endpoint);
-    uv_timer_init(&state->loop, &thread->timer);
-    thread->timer.data = thread;
+    thread->timer_poll.data = thread;
     return thread;
 }
 
@@ -116,7 +141,7 @@ sp_time sp_load_thread_finish(sp_load_thread *thread, sp_stats *stats) {
     if (thread->started) uv_thread_join(&thread->handle);
     submit_stats(thread, 0);
     sp_stats_add(stats, &state->stats.measured);
-    uv_close((uv_handle_t *)&thread->timer, NULL);
+    uv_close((uv_handle_t *)&thread->timer_poll, NULL);
     uv_run(&state->loop, UV_RUN_DEFAULT);
     uv_loop_close(&state->loop);
     sp_resolved_address_destroy(&state->address);

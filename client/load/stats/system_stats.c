@@ -8,7 +8,7 @@
 #include <time.h>
 #include <uv.h>
 
-enum { SPARE_DESCRIPTORS = 24, DESCRIPTORS_A_THREAD = 4, FULL_PERCENT = 95, FILE_BYTES = 8192 };
+enum { SPARE_DESCRIPTORS = 24, DESCRIPTORS_A_THREAD = 5, FULL_PERCENT = 95, FILE_BYTES = 8192 };
 
 /* Empty if it cannot be read. */
 static void read_start(const char *path, char text[static FILE_BYTES]) {
