@@ -27,8 +27,8 @@ void sp_picture_encoder_destroy(sp_picture_encoder *encoder) {
 static sp_coded_region encode(const sp_region *before, const sp_region *now, int detail,
                               uint8_t *output) {
     if (!now->first_owner) return (sp_coded_region){SP_REGION_EMPTY};
-    sp_codec_scratch
-        scratch; /* on the stack, so that all of a thread's matches share it in cache */
+    /* On the stack, so that all of a thread's matches share it in cache. */
+    sp_codec_scratch scratch;
     size_t size = sp_region_encode(before, now, detail, &scratch, output);
     return (sp_coded_region){before ? SP_REGION_DELTA : SP_REGION_KEY, now->checksum,
                              (uint32_t)size, output};

@@ -96,16 +96,38 @@ uint32_t hash_picture(const sp_picture *picture) {
 }
 
 sp_snapshot example_snapshot(void) {
-    static uint8_t owners[2][64] = {{1, 1, 0, 2}, {0, 1, 2}}, wounds[2][64] = {{0}, {0, 0, 250}};
-    static picture_stream stream;
-    stream = open_picture_stream(4, 2, 1);
-    return encode_board(&stream,
-                        &(sp_board){.width = 4,
-                                    .height = 2,
-                                    .stride = 64,
-                                    .owners = owners[0],
-                                    .wounds = wounds[0],
-                                    .occupied = (uint64_t[]){1, 1},
-                                    .wounded = (uint64_t[]){1, 1}},
-                        stream.view.all);
+    static const uint8_t BYTES[] = {0x01, 0x02, 0xcd, 0x9b, 0x01, 0x00, 0x4a, 0x46, 0x64, 0x00,
+                                    0x75, 0x22, 0xce, 0x31, 0xc0, 0xab, 0x36, 0x6c, 0xb2, 0x44};
+    return (sp_snapshot){1, BYTES, sizeof BYTES, 0x0afafb5f};
+}
+
+sp_board make_board(int width, int height) {
+    sp_board board = {
+        .width = width, .height = height, .stride = sp_divide_up(width, SP_SPAN) * SP_SPAN};
+    board.owners = calloc((size_t)board.stride, (size_t)height);
+    board.wounds = calloc((size_t)board.stride, (size_t)height);
+    board.occupied = calloc((size_t)height, sizeof *board.occupied);
+    board.wounded = calloc((size_t)height, sizeof *board.wounded);
+    require(board.owners && board.wounds && board.occupied && board.wounded);
+    return board;
+}
+
+void free_board(sp_board *board) {
+    free(board->owners);
+    free(board->wounds);
+    free(board->occupied);
+    free(board->wounded);
+}
+
+void scatter_particles(sp_board *board, int percent, int teams, uint64_t *chance) {
+    bool healthy = sp_random(chance, 2);
+    for (int y = 0; y < board->height; y++) {
+        for (int x = 0; x < board->width; x++) {
+            if ((int)sp_random(chance, 100) >= percent) continue;
+            int owner =
+                teams && sp_random(chance, 5) ? 1 + (int)sp_random(chance, (uint32_t)teams) : 0;
+            int wounds = healthy ? 0 : (int)sp_random(chance, SP_FULL_HEALTH);
+            sp_board_put(board, x, y, (uint8_t)owner, (uint8_t)(SP_FULL_HEALTH - wounds));
+        }
+    }
 }

@@ -37,3 +37,10 @@ uint32_t hash_picture(const sp_picture *picture);
 
 /* The keyframe that docs/snapshots.md gives, of a map of 4 by 2 cells. */
 sp_snapshot example_snapshot(void);
+
+/* An empty board that belongs to no world, and so can have any teams. */
+sp_board make_board(int width, int height);
+void free_board(sp_board *board);
+
+/* Gives that share of the cells a particle of one of the teams, or none. */
+void scatter_particles(sp_board *board, int percent, int teams, uint64_t *chance);
