@@ -109,7 +109,8 @@ static int block_of_tile(int tile, int i) {
 
 /* Neighbour `i` of a block or a quad, in a region that is `side` of them wide. */
 static int neighbour(int place, int side, int i) {
-    int x = place % side + (i == 2) - (i == 0), y = place / side + (i == 3) - (i == 1);
+    int x = place % side + (i == 2) - (i == 0);
+    int y = place / side + (i == 3) - (i == 1);
     return x < 0 || x >= side || y < 0 || y >= side ? place : y * side + x;
 }
 
@@ -263,8 +264,10 @@ static bool particles(reader *r) {
 }
 
 static bool is_front(const region *blocks, int detail, int block) {
-    int team = blocks->owners[block], shade = blocks->shades[block];
-    int rivals = 0, different = 0;
+    int team = blocks->owners[block];
+    int shade = blocks->shades[block];
+    int rivals = 0;
+    int different = 0;
     for (int i = 0; i < 4; i++) {
         int other = neighbour(block, SIDE, i);
         rivals += blocks->owners[other] != 0 && blocks->owners[other] != team;
@@ -274,9 +277,11 @@ static bool is_front(const region *blocks, int detail, int block) {
 }
 
 static void correct(reader *r, int block) {
-    static const int WOUNDS[8] = {0, 6, 4, 2}, DENSITIES[8] = {0, 1, 2, 3, 4, 2, 3, 4};
+    static const int WOUNDS[8] = {0, 6, 4, 2};
+    static const int DENSITIES[8] = {0, 1, 2, 3, 4, 2, 3, 4};
     region *new = r->new;
-    uint8_t expected = new->owners[block], rival = 0;
+    uint8_t expected = new->owners[block];
+    uint8_t rival = 0;
     int weight = 0;
     for (int i = 0; i < 4; i++) {
         int other = neighbour(block, SIDE, i);
@@ -297,7 +302,8 @@ static void correct(reader *r, int block) {
 }
 
 static void corrections(reader *r) {
-    uint64_t fronts[TILES] = {0}, front_tiles = 0;
+    uint64_t fronts[TILES] = {0};
+    uint64_t front_tiles = 0;
     for (int tile = 0; tile < TILES; tile++) {
         for (int i = 0; i < 64; i++)
             if (is_front(r->new, r->detail, block_of_tile(tile, i)))
@@ -341,7 +347,8 @@ static layer whole_map(const page_decoder *decoder, int detail) {
 
 /* Allocates and reads the regions of `now`, whose detail and area are set. */
 static bool read_layer(input *in, const layer *before, layer *now, uint32_t *checksum) {
-    int columns = now->right - now->left, count = columns * (now->bottom - now->top);
+    int columns = now->right - now->left;
+    int count = columns * (now->bottom - now->top);
     size_t kinds_size = ((size_t)count + 3) / 4;
     if (kinds_size > in->size - in->position) return false;
     const uint8_t *kinds = in->bytes + in->position;
@@ -366,7 +373,8 @@ static bool read_layer(input *in, const layer *before, layer *now, uint32_t *che
 
 /* Narrows a layer of the whole map to the area that the next four bytes give. */
 static bool read_area(input *in, layer *area) {
-    int columns = area->right, rows = area->bottom;
+    int columns = area->right;
+    int rows = area->bottom;
     area->left = (int)read_number(in, 1);
     area->top = (int)read_number(in, 1);
     area->right = (int)read_number(in, 1);
@@ -394,7 +402,8 @@ bool page_decode(page_decoder *decoder, int detail, const uint8_t *bytes, size_t
     *checksum = 0;
     if (detail != 1 && detail != 2 && detail != 4 && detail != 8) return false;
     input in = {.bytes = bytes, .size = size};
-    layer first = whole_map(decoder, detail), overview = {0};
+    layer first = whole_map(decoder, detail);
+    layer overview = {0};
     uint32_t layers = read_number(&in, 1);
     bool ok = layers == 1 || (layers == 2 && read_area(&in, &first));
     ok = ok && read_layer(&in, &decoder->first, &first, checksum);
