@@ -31,6 +31,10 @@ static inline sp_time sp_min64(sp_time a, sp_time b) {
     return a < b ? a : b;
 }
 
+static inline sp_time sp_max64(sp_time a, sp_time b) {
+    return a > b ? a : b;
+}
+
 /* The index of the lowest set bit. `bits` must not be zero. */
 static inline int sp_lowest_bit(uint64_t bits) {
     return __builtin_ctzll(bits);

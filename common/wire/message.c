@@ -66,6 +66,7 @@ static bool payloads_lie_in(const spate_ServerMessage *message, sp_bytes body) {
     case spate_ServerMessage_frame_tag: return lies_in(message->kind.frame.picture, body);
     case spate_ServerMessage_leaves_tag: return lies_in(message->kind.leaves.leaves, body);
     case spate_ServerMessage_field_tag: return lies_in(message->kind.field.ways, body);
+    case spate_ServerMessage_padding_tag: return lies_in(message->kind.padding.zeros, body);
     case spate_ServerMessage_effects_tag: return lies_in(message->kind.effects.set, body);
     default: return true;
     }

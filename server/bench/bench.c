@@ -18,15 +18,15 @@ const sp_workload SP_WORKLOADS[] = {{"small", "pillars-320x240", 4, 12000},
 typedef struct {
     sp_time (*clock)(void *);
     sp_lockstep game;
-    sp_stream_encoder encoder;
-    sp_snapshot_reader readers[SP_PICTURE_STREAMS];
+    sp_whole_stream streams[SP_PICTURE_LEVELS];
+    sp_snapshot_reader readers[SP_PICTURE_LEVELS];
     sp_flat_solver flat;
     uint32_t *distances;
     sp_heading *headings[SP_MAX_TEAMS];
     int particles;
     sp_costs baseline;
     int baseline_ticks, frames, error_samples;
-    sp_stream_figures totals[SP_PICTURE_STREAMS];
+    sp_stream_figures totals[SP_PICTURE_LEVELS];
 } bench;
 
 static sp_time now(const bench *run) {
@@ -72,7 +72,7 @@ static double wrong_cells(const sp_board *board, const sp_picture *picture, int 
 }
 
 static void sample_errors(bench *run) {
-    for (int stream = 0; stream < SP_PICTURE_STREAMS; stream++) {
+    for (int stream = 0; stream < SP_PICTURE_LEVELS; stream++) {
         const sp_picture *picture = &run->readers[stream].picture;
         for (int row = 0; row < picture->height; row++)
             for (int column = 0; column < picture->width; column++)
@@ -99,12 +99,10 @@ static void decode_frame(bench *run, int stream, const sp_packet *packet) {
 }
 
 static void encode_frames(bench *run) {
-    for (int stream = 0; stream < SP_PICTURE_STREAMS; stream++) {
+    for (int stream = 0; stream < SP_PICTURE_LEVELS; stream++) {
         sp_time start = now(run);
-        sp_stream_encoder_send_stream(&run->encoder, run->game.match, stream, false, false);
+        sp_packet *packet = sp_whole_stream_next(&run->streams[stream], run->game.match, false);
         run->totals[stream].encode_ms += (double)(now(run) - start) / SP_MILLISECOND;
-        sp_frame_info info;
-        sp_packet *packet = sp_stream_encoder_receive(&run->encoder, &info);
         if (packet) run->totals[stream].bytes += (double)packet->size;
         if (packet) decode_frame(run, stream, packet);
         sp_packet_release(packet);
@@ -151,7 +149,7 @@ static sp_figures sum_up(const bench *run) {
         .field_ms = share((double)costs->fields / SP_MILLISECOND, costs->solves),
         .flat_field_ms =
             share((double)run->baseline.fields / SP_MILLISECOND, run->baseline.solves)};
-    for (int stream = 0; stream < SP_PICTURE_STREAMS; stream++) {
+    for (int stream = 0; stream < SP_PICTURE_LEVELS; stream++) {
         sp_stream_figures total = run->totals[stream];
         figures.streams[stream] = (sp_stream_figures){
             share(total.bytes, run->frames), share(total.encode_ms, run->frames),
@@ -166,8 +164,9 @@ bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp
     bench run = {.clock = clock};
     run.distances =
         malloc((size_t)arena->terrain.stride * arena->terrain.height * sizeof *run.distances);
-    bool done = run.distances && sp_flat_solver_create(&run.flat, &arena->terrain) &&
-                sp_stream_encoder_create(&run.encoder, arena);
+    bool done = run.distances && sp_flat_solver_create(&run.flat, &arena->terrain);
+    for (int stream = 0; stream < SP_PICTURE_LEVELS; stream++)
+        done = done && sp_whole_stream_create(&run.streams[stream], arena, 1 << stream);
     for (int team = 0; team < arena->teams; team++) {
         run.headings[team] = sp_plane_create(&arena->terrain);
         done = done && run.headings[team];
@@ -178,9 +177,10 @@ bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp
 
     for (int team = 0; team < arena->teams; team++)
         sp_plane_destroy(run.headings[team]);
-    sp_stream_encoder_destroy(&run.encoder);
-    for (int stream = 0; stream < SP_PICTURE_STREAMS; stream++)
+    for (int stream = 0; stream < SP_PICTURE_LEVELS; stream++) {
+        sp_whole_stream_destroy(&run.streams[stream]);
         sp_snapshot_reader_reset(&run.readers[stream]);
+    }
     sp_flat_solver_destroy(&run.flat);
     free(run.distances);
     sp_lockstep_destroy(&run.game);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/engine/match/lockstep.h"
-#include "server/stream/stream_encoder.h"
+#include "server/stream/whole_stream.h"
 
 typedef struct {
     const char *name, *map;
@@ -24,7 +24,7 @@ typedef struct {
     double step_ns, list_step_ns; /* a particle */
     double field_ms, flat_field_ms;
     double two_thread_speedup; /* the caller fills this in */
-    sp_stream_figures streams[SP_PICTURE_STREAMS];
+    sp_stream_figures streams[SP_PICTURE_LEVELS];
 } sp_figures;
 
 /* Plays `ticks` on this thread. `clock` gives its processor time. */

@@ -46,7 +46,7 @@ static void print_text(const sp_workload *workload, const sp_figures *figures) {
         printf("  field     %7.2f ms a solve;    %4.1f times as fast as the flat grid (%.2f)\n",
                figures->field_ms, figures->flat_field_ms / figures->field_ms,
                figures->flat_field_ms);
-    for (int i = 0; i < SP_PICTURE_STREAMS; i++)
+    for (int i = 0; i < SP_PICTURE_LEVELS; i++)
         printf("  detail %d  %7s bytes a frame, encoded in %.2f ms; error %.1f%%\n", 1 << i,
                sp_grouped((int64_t)figures->streams[i].bytes).text, figures->streams[i].encode_ms,
                100 * figures->streams[i].error);
@@ -55,7 +55,7 @@ static void print_text(const sp_workload *workload, const sp_figures *figures) {
 
 static json_t *as_json(const sp_workload *workload, const sp_figures *figures) {
     json_t *details = json_array();
-    for (int i = 0; i < SP_PICTURE_STREAMS; i++)
+    for (int i = 0; i < SP_PICTURE_LEVELS; i++)
         json_array_append_new(details, json_pack("{si sf sf sf}", "detail", 1 << i,
                                                  "bytes_per_frame", figures->streams[i].bytes,
                                                  "encode_ms", figures->streams[i].encode_ms,

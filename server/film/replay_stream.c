@@ -45,7 +45,8 @@ bool sp_replay_stream_start(sp_replay_stream *stream, const sp_replay_stream_con
         .next_event = sp_replay_first_event(replay, tick)};
     if (!stream->player) return false;
     const sp_arena *arena = sp_replay_player_match(stream->player)->world->setup.arena;
-    if (!sp_stream_encoder_create(&stream->encoder, arena)) return sp_fail(error, "out of memory.");
+    if (!sp_whole_stream_create(&stream->frames, arena, config->detail))
+        return sp_fail(error, "out of memory.");
     spate_ServerMessage timeline = {.which_kind = spate_ServerMessage_timeline_tag};
     sp_describe_replay_timeline(replay, &timeline.kind.timeline);
     return emit_effects(stream, error) &&
@@ -54,7 +55,7 @@ bool sp_replay_stream_start(sp_replay_stream *stream, const sp_replay_stream_con
 }
 
 void sp_replay_stream_destroy(sp_replay_stream *stream) {
-    sp_stream_encoder_destroy(&stream->encoder);
+    sp_whole_stream_destroy(&stream->frames);
     sp_replay_player_destroy(stream->player);
 }
 
@@ -72,18 +73,9 @@ static bool emit_events(sp_replay_stream *stream, uint32_t tick, sp_error *error
     return !renamed || emit_room(stream, tick, error);
 }
 
-/* A keyframe follows the delta that it stands in for, so the last frame queued is the one. */
 static bool emit_frame(sp_replay_stream *stream, bool keyframe, sp_error *error) {
-    uint32_t mask = (uint32_t)stream->config.detail; /* stream i has detail 2^i */
-    sp_stream_encoder_send(&stream->encoder, sp_replay_player_match(stream->player), NULL,
-                           (sp_demand){.streams = mask, .keyframes = keyframe ? mask : 0}, false);
-    sp_frame_info label;
-    sp_packet *frame = NULL;
-    for (sp_packet *next; (next = sp_stream_encoder_receive(&stream->encoder, &label));) {
-        sp_packet_release(frame);
-        frame = next;
-    }
-    return emit(stream, frame, error);
+    sp_match *match = sp_replay_player_match(stream->player);
+    return emit(stream, sp_whole_stream_next(&stream->frames, match, keyframe), error);
 }
 
 bool sp_replay_stream_advance(sp_replay_stream *stream, uint32_t tick, bool keyframe,

@@ -3,7 +3,7 @@
 
 #include "common/os/inputs.h"
 #include "server/replay/replay_player.h"
-#include "server/stream/stream_encoder.h"
+#include "server/stream/whole_stream.h"
 
 /* A part of a replay, and what playing it needs. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     sp_replay_stream_config config;
     sp_replay_player *player;
-    sp_stream_encoder encoder;
+    sp_whole_stream frames;
     int next_event;
     bool over;
 } sp_replay_stream;

@@ -29,7 +29,8 @@ static void histogram(FILE *out, const char *name, const sp_time_histogram *time
 }
 
 static void write_times(FILE *out, const sp_metrics *metrics) {
-    histogram(out, "tick_seconds", &metrics->tick, "Time that a tick took, with its encoding.");
+    histogram(out, "tick_seconds", &metrics->tick,
+              "Time that a tick took, with its copy for the encoder.");
     metric(out, "late_ticks_total", sp_counter_read(&metrics->late_ticks),
            "Ticks that started more than a tick after their deadline.");
     metric(out, "costly_late_ticks_total", sp_counter_read(&metrics->costly_late_ticks),
@@ -37,6 +38,10 @@ static void write_times(FILE *out, const sp_metrics *metrics) {
     histogram(out, "field_age_seconds", &metrics->field_age,
               "For how long the stalest field of a tick had been out of date.");
     histogram(out, "encode_seconds", &metrics->encode, "Time to encode all streams of a frame.");
+    metric(out, "encoded_regions_total", sp_counter_read(&metrics->encoded_regions),
+           "Regions encoded, each once for all who see it.");
+    metric(out, "dropped_frames_total", sp_counter_read(&metrics->dropped_frames),
+           "Frames that no viewer got, because the server was behind.");
 }
 
 static void write_rooms(FILE *out, const sp_lobby_status *lobby) {
@@ -48,6 +53,9 @@ static void write_rooms(FILE *out, const sp_lobby_status *lobby) {
     metric(out, "spectators", totals.spectators, "Connections in a room, with no seat.");
     metric(out, "strain", lobby->shed_level,
            "How much spectators give up to overload, from 0 to 3.");
+    metric(out, "max_frame_rate",
+           lobby->slows_players ? SP_FRAMES_PER_SECOND : SP_FAST_FRAMES_PER_SECOND,
+           "The most frames a second that the server has room to give players now.");
 }
 
 static void write_connections(FILE *out, const sp_lobby_status *lobby) {

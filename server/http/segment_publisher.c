@@ -2,7 +2,7 @@
 
 #include "common/text/text.h"
 #include "server/stream/segments.h"
-#include "server/viewer/flow_control.h"
+#include "server/viewer/quality.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -24,56 +24,46 @@ typedef struct sp_segment_publisher {
     sp_segments *segments;
     sp_time last_asked, ended;
     sp_time viewed_until; /* a viewer who was fetching segments may want more until then */
-    sp_flow_control flow; /* never behind: it only tells which frames follow each other */
-    sp_packet *pending;   /* the newest delta, kept back in case its keyframe comes right after */
-    uint32_t pending_serial;
+    sp_selection wanted;
+    sp_feed feed;
 } publisher;
-
-static void add_pending(publisher *self) {
-    if (self->pending) sp_segments_add(self->segments, self->pending, self->all->now);
-    sp_packet_replace(&self->pending, NULL);
-}
 
 static void on_publication(void *context, sp_publication *publication) {
     publisher *self = context;
-    add_pending(self);
     if (publication->kind == SP_PUBLISH_RESULT)
         self->broadcast.result_until = self->all->now + RESULT_TIME;
     sp_segments_add(self->segments, publication->packet, self->all->now);
 }
 
-static void on_restart(void *context, int cells) {
-    sp_flow_control_restart(&((publisher *)context)->flow, cells);
+/* A broadcast has what a viewer with a good link gets who asks for nothing in particular. */
+static void on_restart(void *context, sp_point map_size) {
+    publisher *self = context;
+    sp_quality quality = {0};
+    sp_quality_set_map(&quality, map_size);
+    self->wanted = sp_quality_select(&quality, quality.step);
+    self->feed = (sp_feed){0};
 }
 
-static void on_frame(void *context, const sp_frame_info *frame, sp_packet *packet,
-                     sp_packet *leaves) {
+static void on_frame(void *context, sp_frame_cache *cache, sp_packet *leaves) {
     publisher *self = context;
     (void)leaves;
-    if (frame->kind == SP_FIELD_VIEW) return;
-    if (sp_flow_control_accept(&self->flow, frame)) {
-        add_pending(self);
-        sp_packet_replace(&self->pending, packet);
-        self->pending_serial = frame->serial;
-    } else if (self->pending && frame->kind == SP_KEYFRAME && frame->index == self->flow.current &&
-               frame->serial == self->pending_serial &&
-               sp_segments_want_keyframe(self->segments, self->all->now)) {
-        sp_packet_replace(&self->pending, packet);
-    }
+    if (sp_segments_want_keyframe(self->segments, self->all->now) &&
+        sp_coded_frame_covers(cache->frame, &self->wanted, NULL))
+        self->feed = (sp_feed){0};
+    sp_packet *packet = sp_feed_next(&self->feed, &self->wanted, cache);
+    if (packet) sp_segments_add(self->segments, packet, self->all->now);
 }
 
-static void add_demand(void *context, int shed_level, sp_demand *demand) {
+static void add_demand(void *context, sp_shedding shedding, sp_demand *demand) {
     publisher *self = context;
-    (void)shed_level;
-    add_pending(self);
-    sp_flow_control_add_demand(&self->flow, demand);
+    (void)shedding;
+    sp_feed_add_demand(&self->feed, &self->wanted, demand);
     if (sp_segments_want_keyframe(self->segments, self->all->now))
-        demand->keyframes |= 1U << self->flow.wanted;
+        sp_demand_add(demand, &self->wanted, NULL);
 }
 
 static void on_end(void *context) {
     publisher *self = context;
-    add_pending(self);
     sp_segments_end(self->segments, self->all->now);
     self->ended = self->all->now;
     self->room = NULL;
@@ -83,7 +73,6 @@ static void free_publisher(publisher **link) {
     publisher *self = *link;
     *link = self->next;
     if (self->room) sp_room_set_broadcast(self->room, NULL);
-    sp_packet_release(self->pending);
     sp_segments_destroy(self->segments);
     free(self);
 }
@@ -153,11 +142,9 @@ static bool start(sp_segment_publishers *all, const sp_lobby_status *lobby, sp_r
                         .room = room,
                         .broadcast = {{&OPS, self}, .on_end = on_end},
                         .maker = info.maker,
-                        .segments = segments,
-                        .flow = sp_flow_control_start(all->now)};
+                        .segments = segments};
     all->first = self;
     SP_TEXT_SET(self->room_name, info.name);
-    sp_flow_control_choose(&self->flow, spate_DETAIL_AUTO, 0, all->now);
     if (lobby->game->effects) sp_segments_add(segments, lobby->game->effects, all->now);
     sp_room_set_broadcast(room, &self->broadcast);
     return true;

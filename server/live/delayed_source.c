@@ -1,6 +1,8 @@
 /* Every atomic here is sequentially consistent. */
 #include "server/live/delayed_source.h"
 
+#include "common/base/queue.h"
+
 #include <stdlib.h>
 
 struct sp_delayed_source {
@@ -14,7 +16,6 @@ struct sp_delayed_source {
     /* The follower's. */
     sp_match *match;
     sp_solver *solver;
-    int idle_ticks;
     void (*on_end)(void *context);
     void *context;
 };
@@ -76,10 +77,8 @@ static sp_source_status follow(void *context, bool paused) {
            sp_queue_read(&source->inputs, &input, sizeof input);
          played++)
         sp_tick_input_play(&input, world, source->solver);
-    source->idle_ticks = played || !closed ? 0 : source->idle_ticks + 1;
-    if (source->idle_ticks > tick_rate / SP_FRAMES_PER_SECOND + 1) /* the last frame is out */
-        return SP_SOURCE_ENDED;
-    return played ? SP_SOURCE_MOVED : SP_SOURCE_STILL;
+    if (played) return SP_SOURCE_MOVED;
+    return closed ? SP_SOURCE_ENDED : SP_SOURCE_STILL;
 }
 
 static void close_follower(void *context) {

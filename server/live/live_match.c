@@ -15,38 +15,40 @@ struct sp_live_match {
     sp_live_config config;
     atomic_int references;
     atomic_int state;
+    sp_frame_pipeline *frames;
 
     /* From the lobby to the ticker. */
     atomic_int controllers[SP_MAX_TEAMS];
     atomic_uint_least64_t inputs[SP_MAX_TEAMS];
     atomic_int triggers[SP_MAX_TEAMS];
-    atomic_uint wanted_streams, wanted_keyframes, wanted_fields;
     atomic_bool paused, stopping;
 
     /* Made by the builder, and published by the change of `state`. */
     sp_match *match;
     sp_field_triple_buffer field_buffers[SP_MAX_TEAMS];
-    sp_stream_encoder encoder;
     sp_error failure;
 
-    atomic_uint living, shown_tick;
+    atomic_uint living;
     atomic_bool has_news;
     atomic_bool slowed;
 
     /* The ticker's. */
     sp_field_age ages[SP_MAX_TEAMS];
-    bool moved;       /* since the last frame */
-    int frame_credit; /* a frame is due each time that this reaches the tick rate */
+    sp_source_status status; /* of the last tick; it is not advanced once that has ended */
 };
 
 sp_live_match *sp_live_create(const sp_live_config *config) {
     sp_live_match *live = calloc(1, sizeof *live);
     if (!live) return NULL;
+    live->frames = sp_frame_pipeline_create(config->source ? SP_NOTHING_SHOWN : 0, config->metrics);
+    if (!live->frames) {
+        free(live);
+        return NULL;
+    }
     live->config = *config;
     sp_arena_retain(config->setup.arena);
     live->references = 1;
     live->paused = true;
-    live->shown_tick = config->source ? SP_NOTHING_SHOWN : 0;
     live->living = (uint32_t)((UINT64_C(1) << config->teams) - 1);
     for (int team = 0; team < config->teams; team++)
         live->controllers[team] = SP_PLAYER;
@@ -61,7 +63,7 @@ sp_live_match *sp_live_retain(sp_live_match *live) {
 void sp_live_release(sp_live_match *live) {
     if (!live || --live->references > 0) return;
     if (live->config.on_end) live->config.on_end(live->config.context);
-    sp_stream_encoder_destroy(&live->encoder);
+    sp_frame_pipeline_destroy(live->frames);
     for (int team = 0; team < live->config.teams; team++)
         sp_field_triple_buffer_destroy(&live->field_buffers[team]);
     if (!live->config.source) sp_match_destroy(live->match);
@@ -101,7 +103,17 @@ sp_cost sp_live_cost(const sp_live_match *live) {
 }
 
 uint32_t sp_live_shown_tick(const sp_live_match *live) {
-    return live->shown_tick;
+    return sp_frame_pipeline_shown_tick(live->frames);
+}
+
+sp_encoder_strain sp_live_encoder_strain(const sp_live_match *live) {
+    return sp_frame_pipeline_strain(live->frames);
+}
+
+/* A source's tick rate is unknown until it is open. Most have a fast rate. */
+bool sp_live_has_fast_rate(const sp_live_match *live) {
+    return (live->config.source && live->state == SP_LIVE_PREPARING) ||
+           sp_live_tick_rate(live) > SP_FRAMES_PER_SECOND;
 }
 
 int sp_live_tick_rate(const sp_live_match *live) {
@@ -131,20 +143,16 @@ void sp_live_pause(sp_live_match *live, bool paused) {
     live->paused = paused;
 }
 
-void sp_live_demand(sp_live_match *live, sp_demand demand) {
-    live->wanted_keyframes = demand.keyframes;
-    live->wanted_streams = demand.streams;
-    live->wanted_fields = demand.fields;
+void sp_live_demand(sp_live_match *live, const sp_demand *demand) {
+    sp_frame_pipeline_demand(live->frames, demand);
 }
 
 void sp_live_stop(sp_live_match *live) {
     live->stopping = true;
 }
 
-sp_packet *sp_live_receive(sp_live_match *live, sp_frame_info *info) {
-    sp_live_state state = live->state;
-    bool built = state == SP_LIVE_READY || state == SP_LIVE_OVER;
-    return built ? sp_stream_encoder_receive(&live->encoder, info) : NULL;
+sp_coded_frame *sp_live_receive(sp_live_match *live) {
+    return sp_frame_pipeline_receive(live->frames);
 }
 
 bool sp_live_take_news(sp_live_match *live) {
@@ -178,7 +186,7 @@ static bool build(sp_live_match *live) {
     if (!live->match || !is_wanted(live, &live->failure)) return false;
 
     sp_solver *solver = sp_solver_create(&arena->tree);
-    bool built = solver && sp_stream_encoder_create(&live->encoder, arena);
+    bool built = solver && sp_frame_pipeline_prepare(live->frames, arena);
     for (int team = 0; built && team < config->teams; team++)
         built = sp_field_triple_buffer_create(&live->field_buffers[team], &arena->tree, solver,
                                               live->match->world->followed[team]);
@@ -194,7 +202,7 @@ static bool open_source(sp_live_match *live) {
     if (!live->match) return false;
     config->setup = live->match->world->setup;
     sp_arena_retain(config->setup.arena);
-    return sp_stream_encoder_create(&live->encoder, config->setup.arena) ||
+    return sp_frame_pipeline_prepare(live->frames, config->setup.arena) ||
            sp_fail(&live->failure, "out of memory.");
 }
 
@@ -261,45 +269,42 @@ static sp_source_status play(sp_live_match *live, const sp_parallel *parallel, s
     return world->result.ending == SP_PLAYING ? SP_SOURCE_MOVED : SP_SOURCE_ENDED;
 }
 
-static bool send_frames(sp_live_match *live) {
+static bool capture_frames(sp_live_match *live) {
     const sp_field *fields[SP_MAX_TEAMS];
     for (int team = 0; team < live->config.teams; team++)
         fields[team] = sp_field_triple_buffer_field(&live->field_buffers[team]);
-    sp_demand demand = {.streams = live->wanted_streams,
-                        .keyframes = live->wanted_keyframes,
-                        .fields = live->config.source ? 0 : live->wanted_fields};
-    sp_metrics *metrics = live->config.metrics;
-    sp_time start = metrics ? metrics->clock() : 0;
-    bool sent = sp_stream_encoder_send(&live->encoder, live->match, fields, demand, !live->moved);
-    if (metrics && sent) sp_time_histogram_add(&metrics->encode, metrics->clock() - start);
-    live->moved = false;
-    live->shown_tick = live->match->world->tick;
-    return sent;
+    return sp_frame_pipeline_tick(live->frames, live->match, live->config.source ? NULL : fields,
+                                  live->status == SP_SOURCE_MOVED);
 }
 
+/* A source that is stopped may be in the middle of a seek. */
 static sp_source_status advance(sp_live_match *live, const sp_parallel *parallel, sp_wake *wake) {
     const sp_match_source *source = live->config.source;
-    if (live->stopping) return SP_SOURCE_ENDED;
+    if (live->stopping) return source ? SP_SOURCE_FAILED : SP_SOURCE_ENDED;
     if (source) return source->advance(live->config.context, live->paused);
     return live->paused ? SP_SOURCE_STILL : play(live, parallel, wake);
 }
 
 sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel) {
-    sp_wake wake = {false, false};
+    sp_wake wake = {0};
     if (live->state != SP_LIVE_READY) return wake;
-    sp_source_status status = advance(live, parallel, &wake);
-    if (status == SP_SOURCE_BUSY) return wake;
-    bool over = status == SP_SOURCE_ENDED;
-    live->moved |= status != SP_SOURCE_STILL;
-    live->frame_credit += SP_FRAMES_PER_SECOND;
-    /* A source may have ended in the middle of a seek, or on a fault. */
-    if (over ? !live->config.source : live->frame_credit >= sp_live_tick_rate(live)) {
-        live->frame_credit %= sp_live_tick_rate(live);
-        wake.lobby = send_frames(live);
-    }
-    if (over) live->state = SP_LIVE_OVER;
-    if (over || wake.lobby) live->has_news = true;
-    return over ? (sp_wake){true, true} : wake;
+    uint32_t tick = live->match->world->tick;
+    if (live->status < SP_SOURCE_ENDED) live->status = advance(live, parallel, &wake);
+    if (live->status < SP_SOURCE_BUSY) wake.encoder = capture_frames(live);
+    if (live->status < SP_SOURCE_ENDED) return wake;
+
+    sp_match *shown = live->status == SP_SOURCE_ENDED ? live->match : NULL;
+    if (!sp_frame_pipeline_finish(live->frames, shown, live->match->world->tick != tick))
+        return (sp_wake){.encoder = true};
+    live->state = SP_LIVE_OVER;
+    live->has_news = true;
+    return (sp_wake){true, true, true};
+}
+
+bool sp_live_encode(sp_live_match *live) {
+    if (!sp_frame_pipeline_encode(live->frames)) return false;
+    live->has_news = true;
+    return true;
 }
 
 bool sp_live_solve_team(sp_live_match *live, int team, sp_solver *solver) {

@@ -1,8 +1,9 @@
-/* A match in play, shared by four kinds of thread, none of which ever waits for another:
+/* A match in play, shared by five kinds of thread, none of which ever waits for another:
  *
  *   the lobby    steers it, says what the viewers want, and takes its messages
  *   the builder  prepares it, once
  *   the ticker   plays it
+ *   the encoder  encodes the frames that the ticker has copied
  *   workers      solve its fields
  *
  * It has no threads or clock of its own, so a test can play every part in turn. It lives until its
@@ -11,16 +12,16 @@
 
 #include "server/engine/match/tick_input.h"
 #include "server/live/cost.h"
-#include "server/live/metrics.h"
-#include "server/stream/stream_encoder.h"
+#include "server/live/frame_pipeline.h"
 
 typedef struct sp_live_match sp_live_match;
 
 typedef enum {
     SP_SOURCE_STILL, /* nothing has changed */
     SP_SOURCE_MOVED,
-    SP_SOURCE_BUSY, /* the match is not fit to be shown yet */
-    SP_SOURCE_ENDED,
+    SP_SOURCE_BUSY,   /* the match is not fit to be shown yet */
+    SP_SOURCE_ENDED,  /* its last frame is still shown */
+    SP_SOURCE_FAILED, /* it has ended, and is not fit to be shown */
 } sp_source_status;
 
 /* Plays a match whose course is known already, in place of inputs and workers. It may take its
@@ -61,23 +62,25 @@ bool sp_live_is_stopping(const sp_live_match *live);
 bool sp_live_is_slowed(const sp_live_match *live); /* it has lately failed to keep its tick rate */
 sp_cost sp_live_cost(const sp_live_match *live);   /* if it has a source, only once READY */
 /* Its frames up to this tick are in the queue. With a source, it starts as SP_NOTHING_SHOWN. */
-#define SP_NOTHING_SHOWN UINT32_MAX
 uint32_t sp_live_shown_tick(const sp_live_match *live);
-int sp_live_tick_rate(const sp_live_match *live);   /* once READY */
-sp_arena *sp_live_arena(const sp_live_match *live); /* once READY */
+sp_encoder_strain sp_live_encoder_strain(const sp_live_match *live);
+bool sp_live_has_fast_rate(const sp_live_match *live); /* that differs from its slow one */
+int sp_live_tick_rate(const sp_live_match *live);      /* once READY */
+sp_arena *sp_live_arena(const sp_live_match *live);    /* once READY */
 
 /* For the lobby. A newer input replaces one that no tick has taken yet. */
 void sp_live_seat(sp_live_match *live, int team, int controller);
 void sp_live_steer(sp_live_match *live, int team, uint32_t sequence, sp_point target);
 void sp_live_fire(sp_live_match *live, int team, sp_aura aura);
 void sp_live_pause(sp_live_match *live, bool paused);
-void sp_live_demand(sp_live_match *live, sp_demand demand);
-/* The next tick makes it OVER. If it is not built yet, building stops, and it has FAILED. */
+void sp_live_demand(sp_live_match *live, const sp_demand *demand);
+/* It is OVER once its last frame is queued. If it is not built yet, building stops, and it has
+ * FAILED. */
 void sp_live_stop(sp_live_match *live);
 /* Whether it has queued a message or changed its state since the last call. */
 bool sp_live_take_news(sp_live_match *live);
-sp_packet *sp_live_receive(sp_live_match *live, sp_frame_info *info);
-uint32_t sp_live_living(const sp_live_match *live); /* a bit for each team that has particles */
+sp_coded_frame *sp_live_receive(sp_live_match *live); /* or NULL; the caller destroys it */
+uint32_t sp_live_living(const sp_live_match *live);   /* a bit for each team that has particles */
 const sp_match *sp_live_get_match(const sp_live_match *live); /* once OVER */
 const char *sp_live_failure(const sp_live_match *live);       /* once FAILED */
 
@@ -86,10 +89,13 @@ void sp_live_prepare(sp_live_match *live);
 
 /* For the ticker, at the tick rate. Allocates nothing, and says whom to wake. */
 typedef struct {
-    bool lobby, workers;
+    bool lobby, encoder, workers;
 } sp_wake;
 sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel);
 void sp_live_set_slowed(sp_live_match *live, bool slowed);
+
+/* For the encoder, once READY. After true there may be more to do, and the lobby has news. */
+bool sp_live_encode(sp_live_match *live);
 
 /* For workers, once READY, each with its own solver. After true there may be more to do. */
 bool sp_live_solve(sp_live_match *live, sp_solver *solver);

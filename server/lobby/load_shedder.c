@@ -12,6 +12,7 @@ void sp_load_shedder_note_delay(sp_load_shedder *shedder, sp_time delay) {
 
 void sp_load_shedder_update(sp_load_shedder *shedder, const sp_metrics *metrics, int connections,
                             sp_time now) {
+    sp_rate_governor_update(&shedder->rates, metrics, connections, now);
     sp_time span = now - shedder->last_update;
     if (span < SP_SECOND) return;
     sp_load_shedder before = *shedder;

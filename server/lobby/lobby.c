@@ -138,7 +138,9 @@ static void shed_load(sp_lobby *lobby) {
         sp_log_event(&lobby->log, SP_LOG_WARNING, NULL,
                      "the server is short of time, so spectators get less");
     sp_viewer_pool_set_batch(lobby->viewers, shedder->batch);
-    sp_room_registry_set_load(lobby->rooms, shedder->level, shedder->saturated);
+    sp_shedding shedding = {shedder->level, shedder->rates.slows_players,
+                            shedder->rates.slows_spectators || shedder->batch};
+    sp_room_registry_set_load(lobby->rooms, shedding, shedder->saturated);
 }
 
 sp_time sp_lobby_update(sp_lobby *lobby, sp_time now) {
@@ -201,6 +203,7 @@ sp_lobby_status sp_lobby_status_of(const sp_lobby *lobby) {
                              lobby->viewers,
                              lobby->matches_started,
                              lobby->shedder.level,
+                             lobby->shedder.rates.slows_players,
                              lobby->drain_by != SP_NEVER,
                              lobby->shutting_down};
 }

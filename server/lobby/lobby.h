@@ -57,6 +57,7 @@ typedef struct {
     const sp_viewer_pool *viewers;
     int64_t matches_started;
     int shed_level;
+    bool slows_players; /* to 30 frames a second */
     bool closing, shutting_down;
 } sp_lobby_status;
 sp_lobby_status sp_lobby_status_of(const sp_lobby *lobby);

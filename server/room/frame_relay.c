@@ -1,17 +1,31 @@
 #include "server/room/frame_relay.h"
 
-/* For a match that cannot keep its tick rate: the two finest streams are most of the encoding. */
+/* For a match that cannot keep its rates: the two finest levels are most of the encoding. */
 enum { SLOWED_SHED_LEVEL = 2 };
 
-void sp_relay_frames(sp_live_match *live, sp_channel *channel, int shed_level) {
-    sp_frame_info frame;
-    /* A match that outruns this loop must not keep the thread from its sockets for ever. */
-    for (int left = 4 * SP_FRAMES_PER_SECOND * SP_STREAMS; left > 0; left--) {
-        sp_packet *packet = sp_live_receive(live, &frame);
-        if (!packet) break;
-        sp_channel_publish_frame(channel, &frame, packet, &sp_live_arena(live)->tree);
-        sp_packet_release(packet);
+/* A match that outruns the relay must not keep the thread from its sockets for ever. This is more
+ * than its queue holds, so a match that is over is relayed whole. */
+enum { MAX_FRAMES_AT_ONCE = 128 };
+
+/* Adds what this match has no time for to what the server has none for. */
+static sp_shedding shedding_for(const sp_live_match *live, sp_shedding shedding) {
+    sp_encoder_strain strain = sp_live_encoder_strain(live);
+    if (sp_live_is_slowed(live)) strain = SP_ENCODER_NEEDS_LESS_DETAIL;
+    if (strain == SP_ENCODER_NEEDS_LESS_DETAIL)
+        shedding.level = sp_max(shedding.level, SLOWED_SHED_LEVEL);
+    if (strain != SP_ENCODER_KEEPS_UP || !sp_live_has_fast_rate(live))
+        shedding.slows_players = shedding.slows_spectators = true;
+    return shedding;
+}
+
+void sp_relay_frames(sp_live_match *live, sp_channel *channel, sp_shedding shedding) {
+    for (int left = MAX_FRAMES_AT_ONCE; left > 0; left--) {
+        sp_coded_frame *frame = sp_live_receive(live);
+        if (!frame) break;
+        sp_channel_publish_frame(channel, frame, &sp_live_arena(live)->tree);
+        sp_coded_frame_destroy(frame);
     }
-    if (sp_live_is_slowed(live)) shed_level = sp_max(shed_level, SLOWED_SHED_LEVEL);
-    sp_live_demand(live, sp_channel_demand(channel, shed_level));
+    sp_demand demand;
+    sp_channel_demand(channel, shedding_for(live, shedding), &demand);
+    sp_live_demand(live, &demand);
 }

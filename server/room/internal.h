@@ -176,7 +176,7 @@ struct sp_room_registry {
     TAILQ_HEAD(, sp_room) rooms;
     int room_count, uploads;
     uint64_t next_seed;
-    int shed_level;
+    sp_shedding shedding;
     bool saturated, closing, shutting_down;
     sp_publication *maps[SP_MAX_MAPS]; /* of the catalog, each encoded when first needed */
 };

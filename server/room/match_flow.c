@@ -216,7 +216,7 @@ void sp_match_flow_relay(sp_room *room) {
     if (!room->live) return;
     /* Read first: every frame of a match that is over is then already in the queue. */
     sp_live_state state = sp_live_state_of(room->live);
-    sp_relay_frames(room->live, room->channel, room->registry->shed_level);
+    sp_relay_frames(room->live, room->channel, room->registry->shedding);
     sp_result_count_ticks(room);
     sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_UPDATED});
     if (room->tap.failure && !room->match.tap_failure_told) report_tap_failure(room);

@@ -188,7 +188,7 @@ static bool update_room(sp_room *room) {
     sp_members_expire(room);
     room->kind->update(room);
     sp_room_flush(room);
-    if (room->delay && !sp_spectator_delay_update(room->delay, room->live, registry->shed_level))
+    if (room->delay && !sp_spectator_delay_update(room->delay, room->live, registry->shedding))
         sp_room_remove_delay(room);
     bool has_backlog = sp_spectator_delay_backlog(room->delay);
     if (registry->shutting_down && !room->live && !has_backlog) sp_room_end_broadcast(room);
@@ -217,8 +217,8 @@ bool sp_room_registry_update(sp_room_registry *registry, bool all) {
     return waiting;
 }
 
-void sp_room_registry_set_load(sp_room_registry *registry, int shed_level, bool saturated) {
-    registry->shed_level = shed_level;
+void sp_room_registry_set_load(sp_room_registry *registry, sp_shedding shedding, bool saturated) {
+    registry->shedding = shedding;
     registry->saturated = saturated;
 }
 

@@ -37,7 +37,7 @@ sp_packet *sp_room_registry_list(const sp_room_registry *registry, bool with_unl
 bool sp_room_registry_update(sp_room_registry *registry, bool all);
 
 /* `saturated` means that the tickers have no time for another match. */
-void sp_room_registry_set_load(sp_room_registry *registry, int shed_level, bool saturated);
+void sp_room_registry_set_load(sp_room_registry *registry, sp_shedding shedding, bool saturated);
 
 /* After this no match or room starts. With `abort`, the matches in play are aborted too. */
 void sp_room_registry_close(sp_room_registry *registry, bool abort);

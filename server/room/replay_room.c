@@ -227,7 +227,7 @@ static void relay(sp_room *room, bool watched) {
         playback->stopping = !check_cells(room, replay);
         if (!playback->stopping) publish_recording(room, replay);
     }
-    if (playback->replay) sp_relay_frames(room->live, room->channel, room->registry->shed_level);
+    if (playback->replay) sp_relay_frames(room->live, room->channel, room->registry->shedding);
     if (playback->replay && tick != SP_NOTHING_SHOWN) move_to(room, tick);
     sp_live_pause(room->live, playback->paused || !playback->replay);
     playback->stopping |= !watched;

@@ -49,7 +49,7 @@ static sp_source_status advance(void *context, bool paused) {
     int steps = sp_clamp(CELLS_IN_A_SLICE / (replay->map.width * replay->map.height), 2, 100);
     source->state = sp_replay_player_work(source->player, steps);
     if (source->state != SP_REPLAY_PLAYER_ARRIVED)
-        return source->state == SP_REPLAY_PLAYER_BUSY ? SP_SOURCE_BUSY : SP_SOURCE_ENDED;
+        return source->state == SP_REPLAY_PLAYER_BUSY ? SP_SOURCE_BUSY : SP_SOURCE_FAILED;
     return was_busy || sought != NO_SEEK || match->world->tick != shown ? SP_SOURCE_MOVED
                                                                         : SP_SOURCE_STILL;
 }

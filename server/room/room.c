@@ -63,6 +63,12 @@ static void set_detail(sp_member *member, spate_Detail detail) {
                          (int)detail);
 }
 
+static void set_frame_rate(const sp_member *member, spate_FrameRate frame_rate) {
+    if (!sp_viewer_set_frame_rate(member->viewer, frame_rate))
+        sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "There is no frame rate %d.",
+                         (int)frame_rate);
+}
+
 static void set_ready(const sp_member *member, bool ready) {
     sp_room *room = member->room;
     if (member->team == SP_NO_TEAM) {
@@ -136,11 +142,21 @@ void sp_room_request(sp_member *member, spate_ClientMessage *message) {
         steer(member, &message->kind.input);
         return;
     }
+    /* Views come often. The next frame or sweep takes them up, so each costs the room nothing. */
+    if (message->which_kind == spate_ClientMessage_set_view_tag) {
+        sp_viewer_set_view(member->viewer, &message->kind.set_view);
+        return;
+    }
     room->has_news = true;
-    if (message->which_kind != spate_ClientMessage_set_detail_tag) sp_idle_note_activity(member);
+    if (message->which_kind != spate_ClientMessage_set_detail_tag &&
+        message->which_kind != spate_ClientMessage_set_frame_rate_tag)
+        sp_idle_note_activity(member);
     switch (message->which_kind) {
     case spate_ClientMessage_set_detail_tag:
         set_detail(member, message->kind.set_detail.detail);
+        break;
+    case spate_ClientMessage_set_frame_rate_tag:
+        set_frame_rate(member, message->kind.set_frame_rate.frame_rate);
         break;
     case spate_ClientMessage_ready_tag: set_ready(member, message->kind.ready.ready); break;
     case spate_ClientMessage_take_seat_tag:

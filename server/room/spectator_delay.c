@@ -173,10 +173,11 @@ static bool is_due(const sp_spectator_delay *delay) {
     return delay->count && delay->queue[delay->first].due <= delay->config.game->now;
 }
 
-bool sp_spectator_delay_update(sp_spectator_delay *delay, sp_live_match *live, int shed_level) {
+bool sp_spectator_delay_update(sp_spectator_delay *delay, sp_live_match *live,
+                               sp_shedding shedding) {
     if (live) note_progress(delay, live);
     bool done = delay->follower && sp_live_state_of(delay->follower) >= SP_LIVE_OVER;
-    if (delay->follower) sp_relay_frames(delay->follower, delay->channel, shed_level);
+    if (delay->follower) sp_relay_frames(delay->follower, delay->channel, shedding);
     while (is_due(delay) && apply(delay, &delay->queue[delay->first], done)) {
         done &= delay->follower != NULL;
         dequeue(delay);

@@ -39,7 +39,8 @@ void sp_spectator_delay_end_match(sp_spectator_delay *delay, sp_live_match *live
 
 /* Notes how far `live`, which may be NULL, has come, and publishes what is due.
  * Returns false once the delay is 0 and the channel has caught up. */
-bool sp_spectator_delay_update(sp_spectator_delay *delay, sp_live_match *live, int shed_level);
+bool sp_spectator_delay_update(sp_spectator_delay *delay, sp_live_match *live,
+                               sp_shedding shedding);
 
 /* Whether an update has anything to publish. */
 bool sp_spectator_delay_take_news(sp_spectator_delay *delay);

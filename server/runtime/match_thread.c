@@ -9,14 +9,14 @@
 #define MAX_SLEEP_MILLISECONDS 20 /* so that a thread that rests soon sees a stop */
 #define SLOWED_TIME (10 * SP_SECOND)
 
-/* Shares of the throttle. A follower does the work of both threads of the match that it follows. */
-enum { RESERVED_WEIGHT = 4, FOLLOWER_WEIGHT = 2 };
+/* Shares of the throttle. A follower does the work of all threads of the match that it follows. */
+enum { RESERVED_WEIGHT = 4, FOLLOWER_WEIGHT = 3 };
 
 typedef struct {
     sp_live_match *live;
     const sp_runtime_config *config;
     sp_throttle *throttle;
-    sp_thread worker; /* solves the fields */
+    sp_thread worker, encoder; /* a match that has a source needs neither */
 } match_thread;
 
 typedef struct {
@@ -61,6 +61,20 @@ static void solve_fields(void *argument) {
     sp_solver_destroy(solver);
 }
 
+static void encode_frames(void *argument) {
+    match_thread *self = argument;
+    const sp_runtime_config *config = self->config;
+    thread_use use = start_use(self->live);
+    while (!self->encoder.stopping) {
+        if (config->before_encoding) config->before_encoding(config->context);
+        if (!sp_live_is_stopping(self->live) && rest(self->throttle, &use)) continue;
+        if (sp_live_encode(self->live))
+            config->wake_lobby(config->context);
+        else
+            sp_thread_sleep(&self->encoder, SP_NEVER);
+    }
+}
+
 static void tick(match_thread *self, const sp_parallel *parallel, bool late) {
     const sp_runtime_config *config = self->config;
     sp_time start = sp_clock_now();
@@ -70,6 +84,10 @@ static void tick(match_thread *self, const sp_parallel *parallel, bool late) {
         sp_counter_add(&config->metrics->late_ticks, late);
         sp_counter_add(&config->metrics->costly_late_ticks, late);
     }
+    if (wake.encoder && self->encoder.started)
+        sp_thread_wake(&self->encoder);
+    else if (wake.encoder)
+        wake.lobby |= sp_live_encode(self->live);
     if (wake.lobby) config->wake_lobby(config->context);
     if (wake.workers && self->worker.started) sp_thread_wake(&self->worker);
 }
@@ -77,7 +95,8 @@ static void tick(match_thread *self, const sp_parallel *parallel, bool late) {
 void sp_match_thread_run(sp_live_match *live, const sp_runtime_config *config,
                          sp_throttle *throttle, sp_task_pool *pool, const atomic_bool *closing) {
     match_thread self = {.live = live, .config = config, .throttle = throttle};
-    if (!sp_live_source(live) && !sp_thread_start(&self.worker, solve_fields, &self))
+    if (!sp_live_source(live) && !(sp_thread_start(&self.worker, solve_fields, &self) &&
+                                   sp_thread_start(&self.encoder, encode_frames, &self)))
         sp_live_stop(live);
     const sp_map *map = sp_live_arena(live)->map;
     bool large = map->width * map->height >= SP_LARGE_BOARD_CELLS;
@@ -95,4 +114,5 @@ void sp_match_thread_run(sp_live_match *live, const sp_runtime_config *config,
              lateness > SP_SECOND / schedule.tick_rate);
     }
     sp_thread_stop(&self.worker);
+    sp_thread_stop(&self.encoder);
 }

@@ -140,6 +140,10 @@ static bool start(sp_runtime *runtime, sp_runtime_config config) {
     for (int i = 0; i < SIZE_CLASSES; i++)
         sem_init(&runtime->build_slots[i], 0, (unsigned)config.workers);
     sp_throttle_init(&runtime->throttle, sp_min(100 * cores, sp_cpu_quota_percent("")));
+    if (config.metrics) {
+        config.metrics->process_clock = sp_clock_process_time;
+        config.metrics->cpu_percent = runtime->throttle.cpu_percent;
+    }
     runtime->pool = sp_task_pool_create_nicer(sp_min(cores, SP_USEFUL_THREADS), SP_HELPER_NICENESS);
     runtime->shared =
         sp_shared_threads_create(&runtime->config, runtime->capacity, &runtime->throttle);

@@ -16,6 +16,7 @@ typedef struct {
     void (*wake_lobby)(void *context);
     /* May be NULL. Called by a worker before each round of solving; tests hold workers up here. */
     void (*before_solving)(void *context);
+    void (*before_encoding)(void *context); /* the same, for an encoder */
     void *context;
 } sp_runtime_config;
 

@@ -1,8 +1,9 @@
-/* A match goes to the least busy ticker and to every worker. Each thread holds it in a list of its
- * own, and releases it when it sees that the match is over. Every atomic is sequentially
- * consistent. */
+/* A match goes to the least busy ticker, to its encoder, and to every worker. Each thread holds it
+ * in a list of its own, and releases it when it sees that the match is over. Every atomic is
+ * sequentially consistent. */
 #include "server/runtime/shared_threads.h"
 
+#include "common/base/queue.h"
 #include "server/runtime/clock.h"
 #include "server/runtime/schedule.h"
 #include "server/runtime/task_pool.h"
@@ -12,8 +13,14 @@
 
 enum { TICKING_SHARE = 65 }; /* percent of the machine; fields and sockets need the rest */
 
-typedef struct {
+/* Waking a thread costs as much as a small match's tick. So matches start on a grid of times, which
+ * makes several due at once, and a ticker wakes the others only after those, or after this long. */
+enum { GRID_POINTS_A_SECOND = 480 };
+#define MAX_WAKE_DELAY SP_MILLISECOND
+
+typedef struct runner {
     sp_shared_threads *all;
+    struct runner *encoder; /* a ticker's; the follower has none */
     sp_thread thread;
     sp_queue inbox;  /* of matches; `load` keeps it from filling */
     atomic_int load; /* matches in the inbox and in the list */
@@ -29,9 +36,9 @@ struct sp_shared_threads {
     sp_throttle *throttle;
     uv_mutex_t adding; /* makes those who add matches one writer to the inboxes */
     int capacity;
-    int ticking_percent; /* of one core: what the tickers may use together */
-    runner *workers, *tickers, *follower;
-    runner runners[2 * SP_USEFUL_THREADS + 1];
+    int ticking_percent; /* of one core: what the tickers and encoders may use together */
+    runner *workers, *encoders, *tickers, *follower;
+    runner runners[3 * SP_USEFUL_THREADS + 1];
 };
 
 static void drop_match(runner *self, int index) {
@@ -44,29 +51,57 @@ static void drop_match(runner *self, int index) {
     self->load--;
 }
 
+static sp_time next_on_grid(sp_time now) {
+    sp_time point = now % SP_SECOND * GRID_POINTS_A_SECOND / SP_SECOND + 1;
+    return now - now % SP_SECOND + point * SP_SECOND / GRID_POINTS_A_SECOND;
+}
+
 static void update_matches(runner *self) {
     for (sp_live_match *live; sp_queue_read(&self->inbox, &live, sizeof(sp_live_match *));
          self->count++) {
         self->matches[self->count] = live;
-        self->schedules[self->count] = sp_schedule_start(sp_live_tick_rate(live), sp_clock_now());
+        self->schedules[self->count] =
+            sp_schedule_start(sp_live_tick_rate(live), next_on_grid(sp_clock_now()));
         self->solvers[self->count] = NULL;
     }
     for (int i = self->count - 1; i >= 0; i--)
         if (sp_live_state_of(self->matches[i]) == SP_LIVE_OVER) drop_match(self, i);
 }
 
-static void tick(sp_shared_threads *all, sp_live_match *live, sp_schedule *schedule, sp_time now) {
-    const sp_runtime_config *config = all->config;
-    bool late = sp_schedule_begin_tick(schedule, now) > SP_SECOND / schedule->tick_rate;
+/* Adds those whom it must wake to `pending`. */
+static void tick(runner *self, int index, sp_time now, sp_wake *pending) {
+    sp_metrics *metrics = self->all->config->metrics;
+    sp_live_match *live = self->matches[index];
+    sp_time period = SP_SECOND / self->schedules[index].tick_rate;
+    sp_time lateness = sp_schedule_begin_tick(&self->schedules[index], now);
     sp_wake wake = sp_live_tick(live, NULL);
-    sp_throttle_count_tick(all->throttle, late);
-    if (config->metrics && !sp_live_source(live)) {
-        sp_time_histogram_add(&config->metrics->tick, sp_clock_now() - now);
-        sp_counter_add(&config->metrics->late_ticks, late);
-    }
-    if (wake.lobby) config->wake_lobby(config->context);
-    for (int i = 0; wake.workers && i < config->workers; i++)
-        sp_thread_wake(&all->workers[i].thread);
+    if (wake.encoder && !self->encoder) wake.lobby |= sp_live_encode(live);
+    *pending = (sp_wake){pending->lobby || wake.lobby, pending->encoder || wake.encoder,
+                         pending->workers || wake.workers};
+    sp_throttle_count_tick(self->all->throttle, lateness > period);
+    if (!metrics || sp_live_source(live)) return;
+    sp_time_histogram_add(&metrics->tick, sp_clock_now() - now);
+    if (lateness > period) sp_counter_add(&metrics->late_ticks, 1);
+    if (lateness > period / 2) sp_counter_add(&metrics->tardy_ticks, 1);
+}
+
+static void wake_others(runner *self, sp_wake *pending) {
+    const sp_runtime_config *config = self->all->config;
+    if (pending->encoder && self->encoder) sp_thread_wake(&self->encoder->thread);
+    if (pending->lobby) config->wake_lobby(config->context);
+    for (int i = 0; pending->workers && i < config->workers; i++)
+        sp_thread_wake(&self->all->workers[i].thread);
+    *pending = (sp_wake){0};
+}
+
+/* Returns the thread's processor time since `total`, and moves that on. */
+static sp_time count_load(const runner *self, sp_time *total) {
+    const sp_shared_threads *all = self->all;
+    sp_time used = sp_clock_thread_time() - *total;
+    *total += used;
+    if (all->config->metrics && self != all->follower)
+        sp_counter_add(&all->config->metrics->ticker_load, used * 100 / all->ticking_percent);
+    return used;
 }
 
 static void wait_for_deadline(runner *self) {
@@ -78,23 +113,51 @@ static void wait_for_deadline(runner *self) {
 
 static void run_ticker(void *argument) {
     runner *self = argument;
-    sp_shared_threads *all = self->all;
-    sp_metrics *metrics = self == all->follower ? NULL : all->config->metrics;
-    if (self == all->follower) sp_thread_yield_priority(SP_HELPER_NICENESS);
+    if (self == self->all->follower) sp_thread_yield_priority(SP_HELPER_NICENESS);
     sp_time total = sp_clock_thread_time();
+    sp_wake pending = {0};
+    sp_time wake_by = SP_NEVER;
     while (!self->thread.stopping) {
         update_matches(self);
         sp_time now = sp_clock_now();
         int next = sp_schedule_choose(self->schedules, self->count, now);
+        if (next < 0 || now >= wake_by) {
+            wake_others(self, &pending);
+            wake_by = SP_NEVER;
+        }
         if (next < 0) {
             wait_for_deadline(self);
             continue;
         }
-        tick(all, self->matches[next], &self->schedules[next], now);
-        sp_time used = sp_clock_thread_time() - total;
-        total += used;
-        self->schedules[next].used += used;
-        if (metrics) sp_counter_add(&metrics->ticker_load, used * 100 / all->ticking_percent);
+        wake_by = sp_min64(wake_by, now + MAX_WAKE_DELAY);
+        tick(self, next, now, &pending);
+        self->schedules[next].used += count_load(self, &total);
+    }
+}
+
+/* Each round encodes at most one frame of each match, so none can hold up the others for long. */
+static void run_encoder(void *argument) {
+    runner *self = argument;
+    const sp_runtime_config *config = self->all->config;
+    sp_time total = sp_clock_thread_time();
+    while (!self->thread.stopping) {
+        if (config->before_encoding) config->before_encoding(config->context);
+        update_matches(self);
+        bool worked = false;
+        sp_time wake_by = sp_clock_now() + MAX_WAKE_DELAY;
+        for (int i = 0; i < self->count; i++) {
+            if (!sp_live_encode(self->matches[i])) continue;
+            worked = true;
+            if (sp_clock_now() < wake_by) continue;
+            config->wake_lobby(config->context);
+            wake_by = sp_clock_now() + MAX_WAKE_DELAY;
+        }
+        if (worked) {
+            config->wake_lobby(config->context);
+            count_load(self, &total);
+        } else {
+            sp_thread_sleep(&self->thread, SP_NEVER);
+        }
     }
 }
 
@@ -132,12 +195,16 @@ static void stop_runner(runner *self) {
 static bool start_runner(sp_shared_threads *all, runner *self) {
     size_t capacity = (size_t)all->capacity;
     self->all = all;
+    if (self >= all->tickers && self < all->follower)
+        self->encoder = all->encoders + (self - all->tickers);
+    uv_thread_cb run = self >= all->tickers ? run_ticker : run_encoder;
+    if (self < all->encoders) run = run_worker;
     self->matches = calloc(capacity, sizeof(sp_live_match *));
     self->schedules = calloc(capacity, sizeof(sp_schedule));
     self->solvers = calloc(capacity, sizeof(sp_solver *));
     return self->matches && self->schedules && self->solvers &&
            sp_queue_create(&self->inbox, capacity * sizeof(sp_live_match *)) &&
-           sp_thread_start(&self->thread, self < all->tickers ? run_worker : run_ticker, self);
+           sp_thread_start(&self->thread, run, self);
 }
 
 sp_shared_threads *sp_shared_threads_create(const sp_runtime_config *config, int capacity,
@@ -150,9 +217,10 @@ sp_shared_threads *sp_shared_threads_create(const sp_runtime_config *config, int
     all->capacity = capacity;
     all->ticking_percent =
         sp_clamp(TICKING_SHARE * throttle->cpu_percent / 100, 1, 100 * config->tickers);
-    /* Workers start first and stop last, since tickers wake them. */
+    /* Workers and encoders start first and stop last, since tickers wake them. */
     all->workers = all->runners;
-    all->tickers = all->workers + config->workers;
+    all->encoders = all->workers + config->workers;
+    all->tickers = all->encoders + config->tickers;
     all->follower = all->tickers + config->tickers;
     for (runner *next = all->runners; next <= all->follower; next++) {
         if (start_runner(all, next)) continue;
@@ -188,11 +256,13 @@ bool sp_shared_threads_add(sp_shared_threads *threads, sp_live_match *live) {
     uv_mutex_lock(&threads->adding);
     runner *ticker = sp_live_source(live) ? threads->follower : least_busy_ticker(threads);
     int workers = sp_live_source(live) ? 0 : threads->config->workers;
-    bool fits = ticker->load < threads->capacity;
+    bool fits = ticker->load < threads->capacity &&
+                (!ticker->encoder || ticker->encoder->load < threads->capacity);
     for (int i = 0; i < workers; i++)
         fits &= threads->workers[i].load < threads->capacity;
     for (int i = 0; fits && i < workers; i++)
         give(&threads->workers[i], live);
+    if (fits && ticker->encoder) give(ticker->encoder, live);
     if (fits) give(ticker, live);
     uv_mutex_unlock(&threads->adding);
     return fits;

@@ -1,5 +1,6 @@
-/* The threads that ordinary matches share: tickers, field workers, and one ticker for the followers
- * of delayed matches. A thread with no match sleeps without a deadline. */
+/* The threads that ordinary matches share: tickers, an encoder for each, field workers, and one
+ * thread that ticks and encodes the followers of delayed matches. A thread with no match sleeps
+ * without a deadline. */
 #pragma once
 
 #include "server/runtime/runtime.h"

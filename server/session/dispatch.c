@@ -2,9 +2,9 @@
 #include "common/text/text.h"
 #include "server/session/internal.h"
 
-/* Inputs and pongs cost the server next to nothing, and after a stall many arrive at once. Any
- * other message may be passed on to a whole room. Each read costs something too, and a WebSocket
- * can pack thousands of frames, which count as reads, into one packet. */
+/* Inputs, views and pongs cost the server next to nothing, and after a stall many arrive at once.
+ * Any other message may be passed on to a whole room. Each read costs something too, and a
+ * WebSocket can pack thousands of frames, which count as reads, into one packet. */
 enum {
     READS_A_SECOND = 2000,
     READ_BURST = 8000,
@@ -17,6 +17,7 @@ enum {
 /* Only an upload's first part counts as a request. */
 static bool is_request(const spate_ClientMessage *message) {
     return message->which_kind != spate_ClientMessage_input_tag &&
+           message->which_kind != spate_ClientMessage_set_view_tag &&
            (message->which_kind != spate_ClientMessage_upload_tag || !message->kind.upload.offset);
 }
 

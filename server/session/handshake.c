@@ -93,14 +93,22 @@ static bool check_password(const sp_session *session, const sp_room *room, const
     return check_secret(session, password, join->password, "the room's password");
 }
 
+static bool choose_frames(const sp_session *session, const spate_Join *join) {
+    sp_viewer *viewer = session->viewer;
+    if (!sp_handshake_check_detail(session, join->detail)) return false;
+    if (!sp_viewer_set_detail(viewer, join->detail))
+        return sp_viewer_disconnect(viewer, spate_REASON_BAD_VALUE, "There is no detail %d.",
+                                    (int)join->detail);
+    if (!sp_viewer_set_frame_rate(viewer, join->frame_rate))
+        return sp_viewer_disconnect(viewer, spate_REASON_BAD_VALUE, "There is no frame rate %d.",
+                                    (int)join->frame_rate);
+    sp_viewer_set_view(viewer, &join->view);
+    return true;
+}
+
 void sp_handshake_join(sp_session *session, spate_Join *join) {
     if (!check_name(session, "A room's name", join->room)) return;
-    if (!sp_handshake_check_detail(session, join->detail)) return;
-    if (!sp_viewer_set_detail(session->viewer, join->detail)) {
-        sp_viewer_disconnect(session->viewer, spate_REASON_BAD_VALUE, "There is no detail %d.",
-                             (int)join->detail);
-        return;
-    }
+    if (!choose_frames(session, join)) return;
     sp_client client = {.viewer = session->viewer,
                         .name = session->name,
                         .address_text = session->address.text,

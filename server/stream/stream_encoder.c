@@ -1,133 +1,200 @@
 #include "server/stream/stream_encoder.h"
 
-#include "server/stream/match_messages.h"
+#include "server/stream/picture_encoder.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum {
-    KEYFRAME_GAP = 6, /* frames; however many viewers ask, a stream's keyframes cost this little */
-    FIELD_GAP = 10,
-    HEADER_BYTES = 8192, /* more than all of a frame but its picture */
-    QUEUE_SPARE_BYTES = 256 << 10,
+enum { IDLE_FRAMES = 120 }; /* after which a stream's memory is freed */
+enum { KEYFRAMES_A_SECOND = 5 };
+
+typedef struct {
+    sp_picture_encoder *picture; /* NULL while it is idle */
+    sp_region_set coded;         /* in its last frame */
+    uint32_t serial;             /* of that */
+    int idle_frames;
+} stream;
+
+struct sp_stream_encoder {
+    uint32_t serials[SP_RATES];
+    /* Frames until `lacked` regions get keys again. The levels wait together, since a viewer needs
+     * the keys of a view and of the overview in one frame. */
+    int key_waits[SP_RATES];
+    stream streams[SP_RATES][SP_PICTURE_LEVELS];
 };
 
-bool sp_stream_encoder_create(sp_stream_encoder *encoder, const sp_arena *arena) {
-    *encoder = (sp_stream_encoder){0};
-    for (int i = 0; i < SP_PICTURE_STREAMS; i++) {
-        sp_stream *stream = &encoder->streams[i];
-        stream->picture = sp_picture_encoder_create(arena->map->width, arena->map->height, 1 << i);
-        stream->regions = sp_map_regions(arena->map->width, arena->map->height, 1 << i);
-        stream->deltas = calloc((size_t)sp_box_size(stream->regions), sizeof *stream->deltas);
-        stream->keys = calloc((size_t)sp_box_size(stream->regions), sizeof *stream->keys);
-        if (!stream->picture || !stream->deltas || !stream->keys) return false;
-    }
-    size_t largest = (size_t)sp_box_size(encoder->streams[0].regions) * (SP_MAX_REGION_BYTES + 1);
-    encoder->coded = malloc(2 * largest);
-    size_t field = (size_t)2 * sp_min((int)arena->tree.leaf_count, SP_MAX_SHOWN_LEAVES);
-    encoder->capacity = (largest > field ? largest : field) + HEADER_BYTES;
-    encoder->payload = malloc(encoder->capacity);
-    encoder->message = malloc(sizeof(sp_frame_info) + encoder->capacity);
-    return encoder->coded && encoder->payload && encoder->message &&
-           sp_queue_create(&encoder->queue, encoder->capacity + QUEUE_SPARE_BYTES);
+sp_stream_encoder *sp_stream_encoder_create(void) {
+    return calloc(1, sizeof(sp_stream_encoder));
 }
 
 void sp_stream_encoder_destroy(sp_stream_encoder *encoder) {
-    for (int i = 0; i < SP_PICTURE_STREAMS; i++) {
-        sp_picture_encoder_destroy(encoder->streams[i].picture);
-        free(encoder->streams[i].deltas);
-        free(encoder->streams[i].keys);
-    }
-    free(encoder->coded);
-    free(encoder->payload);
-    free(encoder->message);
-    sp_queue_destroy(&encoder->queue);
+    if (!encoder) return;
+    for (int rate = 0; rate < SP_RATES; rate++)
+        for (int level = 0; level < SP_PICTURE_LEVELS; level++)
+            sp_picture_encoder_destroy(encoder->streams[rate][level].picture);
+    free(encoder);
 }
 
-static bool enqueue(sp_stream_encoder *encoder, sp_frame_info info,
-                    const spate_ServerMessage *message) {
-    info.size = sp_message_encode(spate_ServerMessage_fields, message,
-                                  encoder->message + sizeof info, encoder->capacity);
-    memcpy(encoder->message, &info, sizeof info);
-    return info.size && sp_queue_write(&encoder->queue, encoder->message, sizeof info + info.size);
+/* The regions of a row that somebody may hold from the frame before this one. */
+static uint64_t held_in_row(const stream *self, uint32_t serial, int row) {
+    return serial - self->serial == 1 ? self->coded.rows[row] : 0;
 }
 
-static bool send_frame(sp_stream_encoder *encoder, sp_match *match, int index, bool keyframe) {
-    const sp_stream *stream = &encoder->streams[index];
-    spate_ServerMessage message = {.which_kind = spate_ServerMessage_frame_tag};
-    spate_Frame *frame = &message.kind.frame;
-    *frame = (spate_Frame){.tick = match->world->tick, .detail = 1 << index, .keyframe = keyframe};
-    sp_describe_frame(frame, match, index == SP_STATS_STREAM);
-    if (index != SP_STATS_STREAM) {
-        sp_layer layer = {stream->regions, keyframe ? stream->keys : stream->deltas};
-        frame->picture = (sp_bytes){encoder->payload, sp_snapshot_size(&layer, NULL)};
-        frame->checksum = sp_snapshot_write(&layer, NULL, encoder->payload);
-    }
-    sp_frame_info info = {
-        .kind = keyframe ? SP_KEYFRAME : SP_DELTA, .index = index, .serial = stream->serial};
-    return enqueue(encoder, info, &message);
+/* Whether it asks for keys of regions that would otherwise need only deltas. */
+static bool asks_for_keyframe(const stream *self, const sp_stream_demand *demand, uint32_t serial) {
+    for (int row = 0; row < SP_MAX_REGIONS_ACROSS; row++)
+        if (demand->lacked.rows[row] & held_in_row(self, serial, row)) return true;
+    return false;
 }
 
-bool sp_stream_encoder_send_stream(sp_stream_encoder *encoder, sp_match *match, int index,
-                                   bool wants_keyframe, bool still) {
-    sp_stream *stream = &encoder->streams[index];
-    bool keyframe =
-        !stream->running || (wants_keyframe && encoder->frame_count >= stream->next_keyframe);
-    if (still && !keyframe) return false;
-    uint8_t *output = encoder->coded;
-    for (int i = 0; i < sp_box_size(stream->regions); i++) {
-        sp_point region = {i % stream->regions.right, i / stream->regions.right};
-        output += sp_picture_encoder_encode(stream->picture, &match->world->board, region, output,
-                                            stream->running ? &stream->deltas[i] : NULL,
-                                            keyframe ? &stream->keys[i] : NULL);
-    }
-    stream->serial++;
-    bool sent = stream->running && send_frame(encoder, match, index, false);
-    stream->running = true;
-    if (!keyframe) return sent;
-    stream->next_keyframe = encoder->frame_count + KEYFRAME_GAP;
-    return send_frame(encoder, match, index, true) || sent;
-}
-
-static bool send_field(sp_stream_encoder *encoder, const sp_world *world, int team,
-                       const sp_field *field) {
-    size_t leaves = world->setup.arena->tree.leaf_count;
-    if (leaves > SP_MAX_SHOWN_LEAVES) return false;
-    uint32_t farthest = 1;
-    for (sp_leaf_id leaf = 0; leaf < leaves; leaf++)
-        if (sp_field_distance(field, leaf) > farthest) farthest = sp_field_distance(field, leaf);
-    uint8_t *entry = encoder->payload;
-    for (sp_leaf_id leaf = 0; leaf < leaves; leaf++) {
-        *entry++ = sp_field_heading(field, leaf);
-        *entry++ = (uint8_t)(sp_field_distance(field, leaf) * 255 / farthest);
-    }
-    spate_ServerMessage message = {.which_kind = spate_ServerMessage_field_tag,
-                                   .kind.field = {(uint32_t)team, {encoder->payload, 2 * leaves}}};
-    return enqueue(encoder, (sp_frame_info){.kind = SP_FIELD_VIEW, .index = team}, &message);
-}
-
-bool sp_stream_encoder_send(sp_stream_encoder *encoder, sp_match *match,
-                            const sp_field *const *fields, sp_demand demand, bool still) {
-    bool sent = false;
-    for (int index = 0; index < SP_STREAMS; index++) {
-        if (demand.streams >> index & 1)
-            sent |= sp_stream_encoder_send_stream(encoder, match, index,
-                                                  demand.keyframes >> index & 1, still);
+/* Withdraws the demand for keyframes if some were made a moment ago. */
+static void ration_keyframes(sp_stream_encoder *encoder, sp_capture *capture, sp_rate rate) {
+    int *wait = &encoder->key_waits[rate];
+    bool asked = false;
+    for (int level = 0; level < SP_PICTURE_LEVELS; level++) {
+        if (!(capture->demand.levels[rate] >> level & 1)) continue;
+        sp_stream_demand *demand = &capture->demand.streams[rate][level];
+        if (*wait)
+            demand->lacked = (sp_region_set){0};
         else
-            encoder->streams[index].running = false;
+            asked |=
+                asks_for_keyframe(&encoder->streams[rate][level], demand, encoder->serials[rate]);
     }
-    for (int team = 0; team < match->world->teams; team++)
-        if (demand.fields >> team & 1 && (encoder->frame_count + team) % FIELD_GAP == 0)
-            sent |= send_field(encoder, match->world, team, fields[team]);
-    encoder->frame_count++;
-    return sent;
+    if (asked) *wait = sp_frames_per_second(rate, capture->tick_rate) / KEYFRAMES_A_SECOND;
+    *wait = sp_max(*wait - 1, 0);
 }
 
-sp_packet *sp_stream_encoder_receive(sp_stream_encoder *encoder, sp_frame_info *info) {
-    while (sp_queue_read(&encoder->queue, info, sizeof *info)) {
-        sp_packet *packet = sp_packet_create(info->size);
-        sp_queue_read(&encoder->queue, packet ? packet->bytes : NULL, info->size);
-        if (packet) return packet;
+/* Nobody can hold a region that the frame before lacked, so that needs a key and no delta. */
+static sp_coded_stream *plan_stream(stream *self, const sp_stream_demand *demand, sp_box all,
+                                    uint32_t serial) {
+    size_t count = (size_t)sp_box_size(all);
+    sp_coded_stream *coded = malloc(sizeof *coded + 2 * count * sizeof(sp_coded_region));
+    if (!coded) return NULL;
+    *coded = (sp_coded_stream){all, .deltas = coded->entries, .keys = coded->entries + count};
+    for (int row = 0; row < all.bottom; row++) {
+        uint64_t seen = demand->seen.rows[row] & sp_region_columns(all);
+        uint64_t before = held_in_row(self, serial, row);
+        coded->with_delta.rows[row] = seen & before;
+        coded->with_key.rows[row] =
+            seen & (demand->entered.rows[row] | demand->lacked.rows[row] | ~before);
+        self->coded.rows[row] = seen;
     }
+    self->serial = serial;
+    return coded;
+}
+
+/* The entries of one region. Either is NULL if it is not wanted. */
+typedef struct {
+    sp_coded_region *delta, *key;
+} entries;
+
+static entries entries_of(const sp_coded_stream *coded, int column, int row) {
+    int index = row * coded->all.right + column;
+    return (entries){coded->with_delta.rows[row] >> column & 1 ? &coded->deltas[index] : NULL,
+                     coded->with_key.rows[row] >> column & 1 ? &coded->keys[index] : NULL};
+}
+
+/* Returns how many regions that was. */
+static int encode_regions(stream *self, const sp_board *board, sp_coded_stream *coded) {
+    uint8_t scratch[2 * SP_MAX_REGION_BYTES];
+    int count = 0;
+    for (int row = 0; row < coded->all.bottom; row++) {
+        for (uint64_t columns = self->coded.rows[row]; columns; columns &= columns - 1, count++) {
+            sp_point region = {sp_lowest_bit(columns), row};
+            entries out = entries_of(coded, region.x, row);
+            sp_picture_encoder_encode(self->picture, board, region, scratch, out.delta, out.key);
+            if (out.delta) sp_put_bytes(&coded->bytes, out.delta->bytes, out.delta->size);
+            if (out.key) sp_put_bytes(&coded->bytes, out.key->bytes, out.key->size);
+        }
+    }
+    return count;
+}
+
+static void place_entry(sp_coded_region *entry, const sp_byte_buffer *bytes, size_t *offset) {
+    if (!entry) return;
+    entry->bytes = entry->size ? bytes->bytes + *offset : NULL;
+    *offset += entry->size;
+}
+
+/* The buffer moves as it grows, so the entries can point into it only once it is whole. */
+static void place_entries(const stream *self, sp_coded_stream *coded) {
+    size_t offset = 0;
+    for (int row = 0; row < coded->all.bottom; row++) {
+        for (uint64_t columns = self->coded.rows[row]; columns; columns &= columns - 1) {
+            entries out = entries_of(coded, sp_lowest_bit(columns), row);
+            place_entry(out.delta, &coded->bytes, &offset);
+            place_entry(out.key, &coded->bytes, &offset);
+        }
+    }
+}
+
+static bool encode_stream(stream *self, const sp_capture *capture, sp_rate rate, int level,
+                          sp_coded_frame *frame) {
+    const sp_board *board = &capture->board;
+    self->idle_frames = 0;
+    if (!self->picture)
+        self->picture = sp_picture_encoder_create(board->width, board->height, 1 << level);
+    if (!self->picture) return false;
+    sp_box all = sp_map_regions(board->width, board->height, 1 << level);
+    sp_coded_stream *coded =
+        plan_stream(self, &capture->demand.streams[rate][level], all, frame->rates[rate].serial);
+    frame->rates[rate].streams[level] = coded;
+    if (!coded) return false;
+    frame->region_count += encode_regions(self, board, coded);
+    if (coded->bytes.failed) return false;
+    place_entries(self, coded);
+    frame->size += coded->bytes.size + (size_t)sp_box_size(all) * 2 * sizeof(sp_coded_region);
+    return true;
+}
+
+static void leave_idle(stream *self) {
+    if (!self->picture || ++self->idle_frames < IDLE_FRAMES) return;
+    sp_picture_encoder_destroy(self->picture);
+    *self = (stream){0};
+}
+
+static bool encode_rate(sp_stream_encoder *encoder, sp_capture *capture, sp_rate rate,
+                        sp_coded_frame *frame) {
+    uint32_t levels = capture->demand.levels[rate];
+    frame->rates[rate].levels = levels;
+    frame->rates[rate].serial = encoder->serials[rate];
+    frame->rates[rate].still = capture->still[rate];
+    frame->rates[rate].frames_per_second = sp_frames_per_second(rate, capture->tick_rate);
+    if (levels) ration_keyframes(encoder, capture, rate);
+    for (int level = 0; level < SP_PICTURE_LEVELS; level++) {
+        stream *each = &encoder->streams[rate][level];
+        if (!(levels >> level & 1))
+            leave_idle(each);
+        else if (!encode_stream(each, capture, rate, level, frame))
+            return false;
+    }
+    return true;
+}
+
+static bool encode_fields(const sp_capture *capture, sp_coded_frame *frame) {
+    for (uint32_t teams = capture->demand.fields; teams; teams &= teams - 1) {
+        int team = sp_lowest_bit(teams);
+        sp_bytes ways = {capture->ways + frame->field_count * capture->field_bytes,
+                         capture->field_bytes};
+        sp_packet *packet = sp_packet_of(&(spate_ServerMessage){
+            .which_kind = spate_ServerMessage_field_tag, .kind.field = {(uint32_t)team, ways}});
+        if (!packet) return false;
+        frame->fields[frame->field_count].team = team;
+        frame->fields[frame->field_count++].packet = packet;
+        frame->size += packet->size;
+    }
+    return true;
+}
+
+sp_coded_frame *sp_stream_encoder_encode(sp_stream_encoder *encoder, sp_capture *capture) {
+    for (int rate = 0; rate < SP_RATES; rate++)
+        encoder->serials[rate] += capture->demand.levels[rate] != 0;
+    sp_coded_frame *frame = calloc(1, sizeof *frame);
+    if (!frame) return NULL;
+    frame->shared = capture->frame;
+    frame->size = sizeof *frame;
+    if (encode_rate(encoder, capture, SP_SLOW, frame) &&
+        encode_rate(encoder, capture, SP_FAST, frame) && encode_fields(capture, frame))
+        return frame;
+    sp_coded_frame_destroy(frame);
     return NULL;
 }

@@ -51,7 +51,7 @@ sp_publication *sp_publication_of(const spate_ServerMessage *message) {
 
 sp_publication *sp_publication_of_map(const char *name, const sp_map *map) {
     return create_publication(
-        (sp_publication){1, SP_PUBLISH_MAP, sp_describe_map(name, map), map->width * map->height});
+        (sp_publication){1, SP_PUBLISH_MAP, sp_describe_map(name, map), {map->width, map->height}});
 }
 
 sp_publication *sp_publication_retain(sp_publication *publication) {
@@ -83,6 +83,11 @@ void sp_channel_destroy(sp_channel *channel) {
     free(channel);
 }
 
+static sp_point map_size(const sp_channel *channel) {
+    const sp_publication *map = channel->latest[SP_PUBLISH_MAP];
+    return map ? map->size : (sp_point){0};
+}
+
 void sp_channel_subscribe(sp_channel *channel, sp_subscriber *subscriber, bool first,
                           sp_publication *state) {
     const sp_channel *old = subscriber->channel;
@@ -94,7 +99,7 @@ void sp_channel_subscribe(sp_channel *channel, sp_subscriber *subscriber, bool f
         TAILQ_INSERT_TAIL(&channel->subscribers, subscriber, in_channel);
     if (old == channel) return;
     if (subscriber->ops->on_restart)
-        subscriber->ops->on_restart(subscriber->context, sp_channel_cells(channel));
+        subscriber->ops->on_restart(subscriber->context, map_size(channel));
     for (int kind = 0; kind < SP_COUNT(channel->latest); kind++) {
         sp_publication *latest = kind == SP_PUBLISH_STATE && state ? state : channel->latest[kind];
         if (latest && (kind == SP_PUBLISH_STATE || !old || old->latest[kind] != latest))
@@ -129,7 +134,7 @@ sp_publication *sp_channel_latest(const sp_channel *channel, sp_publication_kind
 }
 
 int sp_channel_cells(const sp_channel *channel) {
-    return channel->latest[SP_PUBLISH_MAP] ? channel->latest[SP_PUBLISH_MAP]->cells : 0;
+    return map_size(channel).x * map_size(channel).y;
 }
 
 void sp_channel_restart(sp_channel *channel) {
@@ -138,7 +143,7 @@ void sp_channel_restart(sp_channel *channel) {
     sp_subscriber *subscriber;
     TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel)
         if (subscriber->ops->on_restart)
-            subscriber->ops->on_restart(subscriber->context, sp_channel_cells(channel));
+            subscriber->ops->on_restart(subscriber->context, map_size(channel));
 }
 
 static sp_packet *encode_leaves(const sp_quadtree *tree) {
@@ -161,20 +166,21 @@ static sp_packet *encode_leaves(const sp_quadtree *tree) {
     return packet;
 }
 
-void sp_channel_publish_frame(sp_channel *channel, const sp_frame_info *frame, sp_packet *packet,
+void sp_channel_publish_frame(sp_channel *channel, const sp_coded_frame *frame,
                               const sp_quadtree *tree) {
-    if (frame->kind == SP_FIELD_VIEW && !channel->leaves) channel->leaves = encode_leaves(tree);
+    if (frame->field_count && !channel->leaves) channel->leaves = encode_leaves(tree);
+    sp_frame_cache cache = {frame};
     sp_subscriber *subscriber;
     TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel)
         if (subscriber->ops->on_frame)
-            subscriber->ops->on_frame(subscriber->context, frame, packet, channel->leaves);
+            subscriber->ops->on_frame(subscriber->context, &cache, channel->leaves);
+    sp_frame_cache_clear(&cache);
 }
 
-sp_demand sp_channel_demand(sp_channel *channel, int shed_level) {
-    sp_demand demand = {0};
+void sp_channel_demand(sp_channel *channel, sp_shedding shedding, sp_demand *demand) {
+    sp_demand_clear(demand);
     sp_subscriber *subscriber;
     TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel)
         if (subscriber->ops->add_demand)
-            subscriber->ops->add_demand(subscriber->context, shed_level, &demand);
-    return demand;
+            subscriber->ops->add_demand(subscriber->context, shedding, demand);
 }

@@ -2,7 +2,7 @@
  * message for those who subscribe later. It belongs to the network thread. */
 #pragma once
 
-#include "server/stream/stream_encoder.h"
+#include "server/stream/feed.h"
 
 #include <sys/queue.h>
 
@@ -22,7 +22,7 @@ typedef struct {
     int references;
     sp_publication_kind kind;
     sp_packet *packet;
-    int cells;              /* of a map */
+    sp_point size;          /* of a map */
     spate_RoomInfo summary; /* of a state */
 } sp_publication;
 
@@ -34,15 +34,20 @@ sp_publication *sp_publication_of_map(const char *name, const sp_map *map);
 sp_publication *sp_publication_retain(sp_publication *publication);
 void sp_publication_release(sp_publication *publication);
 
+/* What viewers give up because the server is short of time. Zeroed, that is nothing. */
+typedef struct {
+    int level;                            /* the finest that `auto` may give a spectator */
+    bool slows_players, slows_spectators; /* to 30 frames a second */
+} sp_shedding;
+
 /* No function may subscribe or unsubscribe anybody. All but the first may be NULL together. */
 typedef struct {
     void (*on_publication)(void *context, sp_publication *publication);
-    /* The streams start again, on a map of this many cells. */
-    void (*on_restart)(void *context, int cells);
-    /* `leaves` is the quadtree that a field is drawn on. */
-    void (*on_frame)(void *context, const sp_frame_info *frame, sp_packet *packet,
-                     sp_packet *leaves);
-    void (*add_demand)(void *context, int shed_level, sp_demand *demand);
+    /* The streams start again, on a map of this size. */
+    void (*on_restart)(void *context, sp_point map_size);
+    /* `leaves` is the quadtree that the frame's fields are drawn on. */
+    void (*on_frame)(void *context, sp_frame_cache *cache, sp_packet *leaves);
+    void (*add_demand)(void *context, sp_shedding shedding, sp_demand *demand);
 } sp_subscriber_ops;
 
 /* Its owner sets `ops` and `context`, and zeroes the rest. */
@@ -73,8 +78,8 @@ int sp_channel_cells(const sp_channel *channel);
 void sp_channel_restart(sp_channel *channel);
 
 /* `tree` is the match's. */
-void sp_channel_publish_frame(sp_channel *channel, const sp_frame_info *frame, sp_packet *packet,
+void sp_channel_publish_frame(sp_channel *channel, const sp_coded_frame *frame,
                               const sp_quadtree *tree);
 
-/* What the subscribers want next. Spectators get less at a `shed_level` above 0. */
-sp_demand sp_channel_demand(sp_channel *channel, int shed_level);
+/* Fills `demand` with what the subscribers want next. */
+void sp_channel_demand(sp_channel *channel, sp_shedding shedding, sp_demand *demand);

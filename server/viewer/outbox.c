@@ -5,6 +5,13 @@
 /* A joined packet is one viewer's own, so this is what a stalled one can cost. */
 enum { MAX_JOINED_BYTES = 12 << 10 };
 
+size_t sp_outbox_bytes(const sp_outbox *outbox) {
+    size_t size = 0;
+    for (int i = 0; i < outbox->count; i++)
+        size += outbox->waiting[i].packet->size;
+    return size;
+}
+
 bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_delivery delivery, sp_time now) {
     for (int i = outbox->count - 1; delivery == SP_SEND_COALESCE && i >= 0; i--) {
         if (outbox->waiting[i].delivery == SP_SEND_RELIABLE) break;

@@ -29,6 +29,8 @@ static inline bool sp_outbox_is_half_full(const sp_outbox *outbox) {
     return outbox->count >= SP_OUTBOX_PACKETS / 2;
 }
 
+size_t sp_outbox_bytes(const sp_outbox *outbox);
+
 /* Retains the packet, or returns false if it was dropped. */
 bool sp_outbox_put(sp_outbox *outbox, sp_packet *packet, sp_delivery delivery, sp_time now);
 

@@ -1,16 +1,22 @@
 #include "server/viewer/viewer.h"
 
 #include "common/text/text.h"
-#include "server/viewer/flow_control.h"
+#include "server/viewer/frame_sender.h"
 
 #include <stdlib.h>
 
 #define STALL_TIME (10 * SP_SECOND)
+#define QUICK_PINGS (250 * SP_MILLISECOND)
+#define SLOW_PINGS SP_SECOND
+#define SETTLING_TIME (8 * SP_SECOND)
 #define FRAME_GAP (SP_SECOND / SP_FRAMES_PER_SECOND)
 
 enum { BATCHES_AT_ONCE = 64 }; /* about a millisecond of writes */
 enum { LARGE_PACKET_BYTES = 8 << 10, SLOW_LINK_BYTES_A_SECOND = 6000 };
 enum { NO_FIELD = -1 };
+
+/* The frames of a view are mostly one viewer's own, so this is what a stalled one can cost. */
+enum { MAX_QUEUED_VIEW_BYTES = 128 << 10 };
 
 struct sp_viewer_pool {
     sp_write_function *write;
@@ -32,8 +38,7 @@ struct sp_viewer {
     sp_time flush_at; /* 0 unless it is among the pool's batched */
     TAILQ_ENTRY(sp_viewer) in_batched;
 
-    sp_flow_control flow;
-    int cells; /* of the map */
+    sp_frame_sender frames;
     int shown_field;
     bool has_leaves;
     sp_time last_progress;
@@ -85,7 +90,7 @@ static void allow_time_for(sp_viewer *viewer, const sp_packet *packet) {
     if (packet->size < LARGE_PACKET_BYTES) return;
     if (viewer->receiving_until < now_of(viewer)) viewer->receiving_until = now_of(viewer);
     viewer->receiving_until += (sp_time)packet->size * SP_SECOND / SLOW_LINK_BYTES_A_SECOND;
-    viewer->last_ping_before_them = viewer->flow.ping_number;
+    viewer->last_ping_before_them = viewer->frames.flow.ping_number;
 }
 
 bool sp_viewer_send(sp_viewer *viewer, sp_packet *packet, sp_delivery delivery) {
@@ -148,14 +153,19 @@ static bool is_blocked(const sp_viewer *viewer) {
     return viewer->writing && viewer->outbox.count;
 }
 
+static void note_skip(sp_viewer *viewer, bool was_behind) {
+    viewer->pool->counts.skips += viewer->frames.flow.behind && !was_behind;
+}
+
 /* Judges the link, and drops the frames that wait for a viewer who is behind. */
 static void update_flow(sp_viewer *viewer) {
     sp_time oldest =
         is_blocked(viewer) ? viewer->outbox.waiting[0].since + batch_time(viewer) : SP_NEVER;
-    bool was_behind = viewer->flow.behind;
-    sp_flow_control_update(&viewer->flow, oldest, now_of(viewer));
-    viewer->pool->counts.skips += viewer->flow.behind && !was_behind;
-    if (viewer->flow.behind) sp_outbox_drop_frames(&viewer->outbox);
+    bool was_behind = viewer->frames.flow.behind;
+    viewer->frames.batched = batch_time(viewer);
+    sp_frame_sender_update(&viewer->frames, oldest, now_of(viewer));
+    note_skip(viewer, was_behind);
+    if (viewer->frames.flow.behind) sp_outbox_drop_frames(&viewer->outbox);
 }
 
 void sp_viewer_on_writable(sp_viewer *viewer) {
@@ -165,13 +175,17 @@ void sp_viewer_on_writable(sp_viewer *viewer) {
     write_outbox(viewer);
 }
 
+/* Players are pinged more often, and so are those whose detail has just changed. */
 static bool ping_is_due(const sp_viewer *viewer) {
-    return sp_flow_control_ping_is_due(&viewer->flow, viewer->role == SP_VIEWER_PLAYER,
-                                       batch_time(viewer), now_of(viewer));
+    sp_time now = now_of(viewer);
+    bool settling = now - viewer->frames.changed < SETTLING_TIME && !batch_time(viewer);
+    sp_time gap = viewer->role == SP_VIEWER_PLAYER || settling ? QUICK_PINGS : SLOW_PINGS;
+    return sp_flow_control_ping_is_due(&viewer->frames.flow, gap, now) ||
+           sp_frame_sender_wants_ping(&viewer->frames, now);
 }
 
 static void ping(sp_viewer *viewer) {
-    sp_flow_control *flow = &viewer->flow;
+    sp_flow_control *flow = &viewer->frames.flow;
     sp_flow_control_ping(flow, now_of(viewer));
     spate_ServerMessage message = {
         .which_kind = spate_ServerMessage_ping_tag,
@@ -180,9 +194,13 @@ static void ping(sp_viewer *viewer) {
 }
 
 void sp_viewer_on_pong(sp_viewer *viewer, uint32_t number) {
-    if (number == viewer->flow.ping_number && number != viewer->last_ping_before_them)
+    if (number == viewer->frames.flow.ping_number && number != viewer->last_ping_before_them)
         viewer->receiving_until = 0;
-    sp_flow_control_pong(&viewer->flow, number, now_of(viewer));
+    bool was_behind = viewer->frames.flow.behind;
+    sp_frame_sender_on_pong(&viewer->frames, number, now_of(viewer));
+    note_skip(viewer, was_behind);
+    /* Each moment until the next answer is one without frames. */
+    if (viewer->frames.flow.behind && !batch_time(viewer) && ping_is_due(viewer)) ping(viewer);
 }
 
 void sp_viewer_update(sp_viewer *viewer, sp_time last_input, sp_time silence_time) {
@@ -191,7 +209,7 @@ void sp_viewer_update(sp_viewer *viewer, sp_time last_input, sp_time silence_tim
     if (!receiving && now - last_input > silence_time) {
         sp_viewer_disconnect(viewer, spate_REASON_TIMED_OUT, "Nothing was heard for %g seconds.",
                              (double)silence_time / SP_SECOND);
-    } else if (!receiving && viewer->flow.ping_sent < now - STALL_TIME &&
+    } else if (!receiving && viewer->frames.flow.ping_sent < now - STALL_TIME &&
                viewer->last_progress < now - STALL_TIME) {
         sp_viewer_disconnect(viewer, spate_REASON_STALLED, "A ping went unanswered for %d seconds.",
                              (int)(STALL_TIME / SP_SECOND));
@@ -216,51 +234,79 @@ static void on_publication(void *context, sp_publication *publication) {
     sp_delivery delivery = publication->kind == SP_PUBLISH_STATE  ? SP_SEND_COALESCE
                            : publication->kind == SP_PUBLISH_CHAT ? SP_SEND_DROPPABLE
                                                                   : SP_SEND_RELIABLE;
-    if (publication->kind == SP_PUBLISH_MAP) ((sp_viewer *)context)->cells = publication->cells;
     sp_viewer_send(context, publication->packet, delivery);
 }
 
-static void on_restart(void *context, int cells) {
+static void on_restart(void *context, sp_point map_size) {
     sp_viewer *viewer = context;
-    sp_flow_control_restart(&viewer->flow, cells);
+    sp_frame_sender_restart(&viewer->frames, map_size);
     viewer->has_leaves = false;
 }
 
-static void on_frame(void *context, const sp_frame_info *frame, sp_packet *packet,
-                     sp_packet *leaves) {
-    sp_viewer *viewer = context;
-    if (frame->kind == SP_FIELD_VIEW) {
-        if (viewer->shown_field != frame->index || viewer->flow.behind || viewer->writing) return;
-        if (!viewer->has_leaves) sp_viewer_send(viewer, leaves, SP_SEND_RELIABLE);
-        viewer->has_leaves = true;
-        sp_viewer_send(viewer, packet, SP_SEND_FRAME);
-    } else if (sp_flow_control_accept(&viewer->flow, frame)) {
-        bool sent = sp_viewer_send(viewer, packet, SP_SEND_FRAME);
-        viewer->pool->counts.frames_sent += sent;
-        viewer->pool->counts.skips += !sent;
-        if (!sent) sp_flow_control_fall_behind(&viewer->flow, now_of(viewer));
-    }
+static bool has_room_for_frame(sp_viewer *viewer) {
+    if (!viewer->frames.feed.held.partial ||
+        sp_outbox_bytes(&viewer->outbox) < MAX_QUEUED_VIEW_BYTES)
+        return true;
+    write_outbox(viewer); /* a batch need not wait */
+    return sp_outbox_bytes(&viewer->outbox) < MAX_QUEUED_VIEW_BYTES;
 }
 
-static void add_demand(void *context, int shed_level, sp_demand *demand) {
+static void send_frame(sp_viewer *viewer, sp_packet *packet) {
+    sp_frame_sender *frames = &viewer->frames;
+    if (!has_room_for_frame(viewer) || !sp_viewer_send(viewer, packet, SP_SEND_FRAME)) {
+        sp_frame_sender_fall_behind(frames, now_of(viewer));
+        return;
+    }
+    viewer->pool->counts.frames_sent++;
+    size_t padding_size = sp_frame_sender_padding(frames, packet->size, now_of(viewer));
+    if (padding_size) {
+        sp_packet *padding = sp_padding_packet(padding_size);
+        sp_viewer_send(viewer, padding, SP_SEND_FRAME);
+        sp_packet_release(padding);
+    }
+    if (!batch_time(viewer) && sp_frame_sender_wants_ping(frames, now_of(viewer))) ping(viewer);
+}
+
+static void send_field(sp_viewer *viewer, sp_packet *field, sp_packet *leaves) {
+    if (viewer->frames.flow.behind || viewer->writing) return;
+    if (!viewer->has_leaves) sp_viewer_send(viewer, leaves, SP_SEND_RELIABLE);
+    viewer->has_leaves = true;
+    sp_viewer_send(viewer, field, SP_SEND_FRAME);
+}
+
+static void on_frame(void *context, sp_frame_cache *cache, sp_packet *leaves) {
+    sp_viewer *viewer = context;
+    bool was_behind = viewer->frames.flow.behind;
+    sp_packet *packet = sp_frame_sender_next(&viewer->frames, cache, now_of(viewer));
+    if (packet) send_frame(viewer, packet);
+    note_skip(viewer, was_behind);
+    for (int i = 0; i < cache->frame->field_count; i++)
+        if (cache->frame->fields[i].team == viewer->shown_field)
+            send_field(viewer, cache->frame->fields[i].packet, leaves);
+}
+
+static void add_demand(void *context, sp_shedding shedding, sp_demand *demand) {
     sp_viewer *viewer = context;
     update_flow(viewer);
-    sp_flow_control_limit_detail(&viewer->flow, viewer->role == SP_VIEWER_PLAYER ? 0 : shed_level);
-    sp_flow_control_add_demand(&viewer->flow, demand);
-    if (viewer->shown_field >= 0 && !viewer->flow.behind)
+    sp_quality_limit limit =
+        viewer->role == SP_VIEWER_PLAYER
+            ? (sp_quality_limit){0, shedding.slows_players}
+            : (sp_quality_limit){shedding.level, shedding.slows_spectators || shedding.level};
+    sp_frame_sender_add_demand(&viewer->frames, limit, demand);
+    if (viewer->shown_field >= 0 && !viewer->frames.flow.behind)
         demand->fields |= 1U << viewer->shown_field;
 }
 
 sp_viewer *sp_viewer_create(sp_viewer_pool *pool, void *socket, void *owner) {
     static const sp_subscriber_ops OPS = {on_publication, on_restart, on_frame, add_demand};
     sp_viewer *viewer = malloc(sizeof *viewer);
-    if (viewer)
-        *viewer = (sp_viewer){.pool = pool,
-                              .socket = socket,
-                              .owner = owner,
-                              .subscriber = {&OPS, viewer},
-                              .flow = sp_flow_control_start(*pool->now),
-                              .shown_field = NO_FIELD};
+    if (!viewer) return NULL;
+    *viewer = (sp_viewer){.pool = pool,
+                          .socket = socket,
+                          .owner = owner,
+                          .subscriber = {&OPS, viewer},
+                          .shown_field = NO_FIELD};
+    sp_frame_sender_init(&viewer->frames, *pool->now);
     return viewer;
 }
 
@@ -281,11 +327,19 @@ void sp_viewer_set_role(sp_viewer *viewer, sp_viewer_role role) {
 }
 
 bool sp_viewer_set_detail(sp_viewer *viewer, spate_Detail detail) {
-    return sp_flow_control_choose(&viewer->flow, detail, viewer->cells, now_of(viewer));
+    return sp_frame_sender_set_detail(&viewer->frames, detail, now_of(viewer));
+}
+
+bool sp_viewer_set_frame_rate(sp_viewer *viewer, spate_FrameRate frame_rate) {
+    return sp_frame_sender_set_frame_rate(&viewer->frames, frame_rate, now_of(viewer));
+}
+
+void sp_viewer_set_view(sp_viewer *viewer, const spate_View *view) {
+    sp_frame_sender_set_view(&viewer->frames, view, now_of(viewer));
 }
 
 bool sp_viewer_wants_pictures(const sp_viewer *viewer) {
-    return viewer->flow.chosen != SP_STATS_STREAM;
+    return viewer->frames.quality.detail != spate_DETAIL_NONE;
 }
 
 void sp_viewer_show_field(sp_viewer *viewer, int team) {
@@ -297,12 +351,10 @@ sp_subscriber *sp_viewer_subscriber(sp_viewer *viewer) {
 }
 
 sp_viewer_status sp_viewer_status_of(const sp_viewer *viewer) {
-    sp_viewer_status status = {.lag = sp_flow_control_lag(&viewer->flow, now_of(viewer)),
-                               .blocked = is_blocked(viewer),
-                               .behind = viewer->flow.behind};
-    for (int i = 0; i < viewer->outbox.count; i++)
-        status.queued_bytes += (int64_t)viewer->outbox.waiting[i].packet->size;
-    return status;
+    return (sp_viewer_status){.lag = sp_flow_control_lag(&viewer->frames.flow, now_of(viewer)),
+                              .queued_bytes = (int64_t)sp_outbox_bytes(&viewer->outbox),
+                              .blocked = is_blocked(viewer),
+                              .behind = viewer->frames.flow.behind};
 }
 
 sp_viewer_pool *sp_viewer_pool_create(sp_write_function *write, const sp_time *now) {

@@ -65,7 +65,8 @@ void sp_viewer_on_pong(sp_viewer *viewer, uint32_t number);
 /* Pings, and disconnects a client that is stalled, or that has sent nothing for `silence_time`. */
 void sp_viewer_update(sp_viewer *viewer, sp_time last_input, sp_time silence_time);
 
-/* Only spectators are batched, and only players keep their detail under load. */
+/* Only spectators are batched, and only players keep their detail under load. Players are the
+ * last to lose the fast rate. */
 typedef enum {
     SP_VIEWER_BROWSING,
     SP_VIEWER_SPECTATOR,
@@ -74,8 +75,10 @@ typedef enum {
 } sp_viewer_role;
 void sp_viewer_set_role(sp_viewer *viewer, sp_viewer_role role);
 
-/* Returns false if there is no such detail. */
+/* The first two return false if there is no such value. Any view is good: it is clipped. */
 bool sp_viewer_set_detail(sp_viewer *viewer, spate_Detail detail);
+bool sp_viewer_set_frame_rate(sp_viewer *viewer, spate_FrameRate frame_rate);
+void sp_viewer_set_view(sp_viewer *viewer, const spate_View *view);
 bool sp_viewer_wants_pictures(const sp_viewer *viewer);
 
 /* Asks for a team's field, or for none with a negative team. */

@@ -222,6 +222,8 @@ static void tick_matches(rig *world) {
         if (solver && !sp_live_get_match(live)->world->tick)
             audit_world(&world->checked, sp_live_get_match(live)->world, world->now);
         if (sp_live_tick(live, NULL).lobby) world->wake_at = world->now;
+        while (!world->encoders_held && sp_live_encode(live))
+            world->wake_at = world->now;
         if (solver) audit_world(&world->checked, sp_live_get_match(live)->world, world->now);
         if (solver && !world->workers_held) sp_live_solve(live, solver);
         if (sp_live_state_of(live) == SP_LIVE_OVER) drop_match(world, i);

@@ -54,7 +54,7 @@ struct rig {
     audit checked;
     sp_time now, wake_at;
     sp_time build_time; /* that each new match takes to prepare */
-    bool workers_held;
+    bool workers_held, encoders_held;
     bool skips_audit; /* for a replay of a match that was played elsewhere */
     uint64_t chance;
     client *clients[RIG_CLIENTS];

@@ -1,4 +1,5 @@
 /* What passes between real threads. These matter most under ThreadSanitizer. */
+#include "common/base/queue.h"
 #include "server/live/field_triple_buffer.h"
 #include "server/runtime/runtime.h"
 #include "tests/support/maps.h"
@@ -160,6 +161,22 @@ static void close_table(table *game) {
     close_ground(&game->place);
 }
 
+static void demand_level(table *game, int level) {
+    sp_point size = {game->place.map.width, game->place.map.height};
+    sp_selection corner = sp_select(SP_FAST, level, (sp_box){0, 0, 60, 60}, size);
+    sp_demand demand = {.fields = 1};
+    sp_demand_add(&demand, &corner, NULL);
+    sp_live_demand(game->live, &demand);
+}
+
+/* Returns how many there were. */
+static int take_frames(table *game) {
+    int count = 0;
+    for (sp_coded_frame *frame; (frame = sp_live_receive(game->live)); count++)
+        sp_coded_frame_destroy(frame);
+    return count;
+}
+
 TEST(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards) {
     table game = {.hold_workers = true};
     open_table(&game, 1);
@@ -184,10 +201,8 @@ TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
     for (uint32_t round = 1; round <= 40; round++) {
         game.hold_workers = sp_random(&chance, 3) == 0;
         sp_live_steer(game.live, 0, round, random_floor(&game.place.map, &chance));
-        sp_live_demand(game.live, (sp_demand){.streams = sp_random(&chance, 32), .fields = 1});
-        sp_frame_info label;
-        for (sp_packet *packet; (packet = sp_live_receive(game.live, &label));)
-            sp_packet_release(packet);
+        demand_level(&game, (int)sp_random(&chance, SP_NO_PICTURE + 1));
+        take_frames(&game);
         WAIT_UNTIL(game.ticks > 8 * round);
     }
     game.hold_workers = false;

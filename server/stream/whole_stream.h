@@ -1,0 +1,21 @@
+/* The frames of one viewer who sees the whole map and never skips, as in an export. Each is made at
+ * once, on the calling thread. */
+#pragma once
+
+#include "server/stream/feed.h"
+#include "server/stream/stream_encoder.h"
+
+typedef struct {
+    sp_selection selection;
+    sp_capture capture;
+    sp_stream_encoder *encoder;
+    sp_feed feed;
+} sp_whole_stream;
+
+/* Starts zeroed. Returns false when memory runs out; destroy it even then. */
+bool sp_whole_stream_create(sp_whole_stream *stream, const sp_arena *arena, spate_Detail detail);
+void sp_whole_stream_destroy(sp_whole_stream *stream);
+
+/* The match as it now stands. The first is a keyframe, and others are if asked, unless
+ * one was just before. The caller releases it; it is NULL when memory runs out. */
+sp_packet *sp_whole_stream_next(sp_whole_stream *stream, sp_match *match, bool keyframe);
