@@ -10,7 +10,7 @@ import { serve, until } from "./support";
 const HEADING = `# A short match on a real server, which both the C link and the TypeScript link must follow.
 # do: what the client is told to do. sends: what it must then write. hears: bytes from the server.
 # means: what it must make of them. Made by record.ts, which leaves out Welcome's lists and Effects.`;
-const SHORT_WELCOME = Buffer.from("0a020801", "hex");
+const SHORT_WELCOME = Buffer.from("0a020802", "hex");
 
 test("record a conversation", async (t) => {
   const options = "--map open-320x240 --teams 2 --particles 400 --tick-rate 20 --time-limit 1";

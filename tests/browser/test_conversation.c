@@ -2,6 +2,7 @@
 #include "client/connection/link.h"
 #include "common/os/file.h"
 #include "common/text/text.h"
+#include "tests/support/hex.h"
 #include "tests/support/test.h"
 
 typedef struct {
@@ -70,14 +71,6 @@ static void act(sp_link *link, char *deed) {
             after(deed, "start") ? spate_ClientMessage_start_tag : spate_ClientMessage_leave_tag;
     }
     assert_true(sp_link_send(link, &message));
-}
-
-/* In place. */
-static sp_bytes from_hex(char *text) {
-    size_t size = strlen(text) / 2;
-    for (size_t i = 0; i < size; i++)
-        text[i] = (char)strtol((char[]){text[2 * i], text[2 * i + 1], '\0'}, NULL, 16);
-    return (sp_bytes){(const uint8_t *)text, size};
 }
 
 static void follow(player *self, char *line) {
