@@ -130,13 +130,16 @@ static const sp_pixel *particle_row(const void *context, int row, int first, int
     const uint8_t *before = layers_before(self)->particles + start;
     const uint8_t *after = self->frames[self->newest].particles + start;
     for (size_t x = (size_t)first / 16 * 16; x <= (size_t)last; x += 16) {
-        if (!sp_quad_any(
-                (sp_quad)(*(const sp_sixteen *)&before[x] | *(const sp_sixteen *)&after[x]))) {
+        sp_sixteen run = *(const sp_sixteen *)&after[x];
+        if (!sp_quad_any((sp_quad)(*(const sp_sixteen *)&before[x] | run))) {
             memset(room + x, 0, 16 * sizeof *room);
-            continue;
+        } else if (before == after) {
+            for (size_t i = 0; i < 16; i++)
+                room[x + i] = self->colours[after[x + i]];
+        } else {
+            for (size_t i = 0; i < 16; i++)
+                room[x + i] = self->faded[0][before[x + i]] + self->faded[1][after[x + i]];
         }
-        for (size_t i = 0; i < 16; i++)
-            room[x + i] = self->faded[0][before[x + i]] + self->faded[1][after[x + i]];
     }
     return room;
 }

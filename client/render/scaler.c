@@ -54,6 +54,13 @@ static bool any_lit(const sp_pixel *first, const sp_pixel *last) {
     return rest || sp_quad_any(seen);
 }
 
+/* Each pixel with the one after it, which one load brings. */
+static inline sp_quad two_pairs(const sp_pixel *first, const sp_pixel *second) {
+    typedef uint64_t pair __attribute__((aligned(4), may_alias));
+    typedef uint64_t pairs __attribute__((vector_size(16)));
+    return (sp_quad)(pairs){*(const pair *)first, *(const pair *)second};
+}
+
 static const sp_wide_row *widen(sp_scaler *self, int number) {
     sp_wide_row *wide = &self->wide[number % 2];
     if (wide->number == number) return wide;
@@ -69,11 +76,12 @@ static const sp_wide_row *widen(sp_scaler *self, int number) {
         if (!*lit) continue;
         for (int x = start; x < start + SP_CHUNK; x += 4) {
             const int *at = &self->columns[x];
-            const sp_pixel *cells[] = {row + at[0], row + at[1], row + at[2], row + at[3]};
+            sp_quad low = two_pairs(row + at[0], row + at[1]);
+            sp_quad high = two_pairs(row + at[2], row + at[3]);
             *(sp_quad *)&wide->pixels[x] =
-                sp_quad_weigh((sp_quad){cells[0][0], cells[1][0], cells[2][0], cells[3][0]},
+                sp_quad_weigh((sp_quad){low[0], low[2], high[0], high[2]},
                               *(const sp_weights *)&self->near_weights[x],
-                              (sp_quad){cells[0][1], cells[1][1], cells[2][1], cells[3][1]},
+                              (sp_quad){low[1], low[3], high[1], high[3]},
                               *(const sp_weights *)&self->far_weights[x]);
         }
     }

@@ -51,6 +51,9 @@ static const sp_option OPTIONS[] = {
     {0},
 };
 
+/* The first few frames shade the walls and touch new memory. */
+enum { WARM_UP_FRAMES = 4 };
+
 static sp_error error = {"out of memory, or a bad size."};
 
 static void check(bool done) {
@@ -109,7 +112,8 @@ static void draw_match(sp_scene *scene, sp_lockstep *game, const options *chosen
     picture_stream stream = open_picture_stream(board->width, board->height, chosen->detail);
     sp_image image = {chosen->width, chosen->height, NULL};
     clock_t spent = 0;
-    for (int i = 0; i < chosen->frames; i++) {
+    for (int i = -WARM_UP_FRAMES; i < chosen->frames; i++) {
+        if (!i) spent = 0;
         for (int tick = 0; tick < 60 / chosen->rate; tick++)
             sp_lockstep_tick(game);
         send_board(&stream, board, regions_shown(scene, board, chosen));
