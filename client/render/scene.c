@@ -14,6 +14,7 @@ sp_scene *sp_scene_create(void) {
         return NULL;
     }
     scene->tick_rate = 60;
+    scene->camera = (sp_camera){.density = 1, .closeness = 1};
     sp_view_settle(&scene->view);
     return scene;
 }
@@ -25,6 +26,7 @@ void sp_scene_destroy(sp_scene *scene) {
     sp_overlay_set_leaves(&scene->overlay, NULL, 0);
     sp_armies_set_map(&scene->armies, NULL, 0, 0);
     sp_backdrop_destroy(&scene->backdrop);
+    sp_minimap_reset(&scene->minimap);
     for (int i = 0; i < SP_MAX_WAITING; i++)
         sp_pictures_destroy(&scene->waiting[i].pictures);
     free(scene->pixels);
@@ -48,7 +50,9 @@ bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *wa
     sp_snapshot_reader_reset(&scene->reader);
     scene->view.map_width = scene->reader.map_width = width;
     scene->view.map_height = scene->reader.map_height = height;
-    scene->view.zoom = 1;
+    sp_minimap_reset(&scene->minimap);
+    scene->camera_mode = SP_CAMERA_AUTOMATIC;
+    scene->camera.closeness = scene->view.zoom = 1;
     sp_view_settle(&scene->view);
     scene->weather[0] = '\0';
     scene->lasting_grounds.count = 0;
@@ -113,21 +117,6 @@ void sp_scene_aim(sp_scene *scene, int team, float x, float y) {
 
 void sp_scene_release(sp_scene *scene, int team) {
     if (sp_is_team(team)) scene->entities.cursors[team].own = false;
-}
-
-static sp_position cursor_of(const sp_scene *scene, int team) {
-    if (!sp_is_team(team)) return (sp_position){0};
-    const sp_shown_cursor *cursor = &scene->entities.cursors[team];
-    return cursor->own ? cursor->aim
-                       : sp_entities_cursor(&scene->entities, team, sp_scene_progress(scene));
-}
-
-float sp_scene_cursor_x(const sp_scene *scene, int team) {
-    return cursor_of(scene, team).x;
-}
-
-float sp_scene_cursor_y(const sp_scene *scene, int team) {
-    return cursor_of(scene, team).y;
 }
 
 void sp_scene_set_alliance(sp_scene *scene, int team, int alliance) {

@@ -16,6 +16,12 @@ typedef struct sp_scene sp_scene;
 
 enum { SP_SCENE_MAX_SIDE = 8192, SP_SCENE_MAX_TEXTURE_SIDE = 256 };
 
+typedef enum {
+    SP_CAMERA_AUTOMATIC, /* it follows the players on a large map, and otherwise shows all of it */
+    SP_CAMERA_MANUAL,    /* it stays where the user has panned or zoomed to */
+    SP_CAMERA_LOOKING,   /* so too, but a player came by the minimap: a mouse must click to steer */
+} sp_camera_mode;
+
 /* Returns NULL when memory runs out. */
 sp_scene *sp_scene_create(void);
 void sp_scene_destroy(sp_scene *scene);
@@ -86,11 +92,44 @@ float sp_scene_cursor_y(const sp_scene *scene, int team);
 bool sp_scene_set_viewport(sp_scene *scene, int width, int height);
 void sp_scene_set_margins(sp_scene *scene, int left, int top, int right, int bottom);
 
-/* Multiplies the zoom, keeping the cell under a pixel where it is. A factor of 0 fits the map. */
+/* Multiplies the zoom, keeping the cell under a pixel where it is. A factor of 0 fits the map. With
+ * any other, a camera that is following goes on doing so, nearer or farther. */
 void sp_scene_zoom(sp_scene *scene, float factor, float pixel_x, float pixel_y);
 
 /* Drags the map by so many pixels, as far as its edges allow. */
 void sp_scene_pan(sp_scene *scene, float pixels_x, float pixels_y);
+
+/* The viewport's pixels to one of the page's or the desktop's; 1 until it is set. */
+void sp_scene_set_density(sp_scene *scene, float density);
+
+/* Whether the map is too large to play on when all of it is shown. */
+bool sp_scene_is_large(const sp_scene *scene);
+
+/* Bit i is team i, if it has an army and is played at this screen. On a large map the camera turns
+ * automatic when the first comes, and when the last goes. */
+void sp_scene_follow(sp_scene *scene, uint32_t teams);
+
+/* It starts automatic on each map, and a zoom or a pan makes it manual. */
+sp_camera_mode sp_scene_camera(const sp_scene *scene);
+bool sp_scene_is_following(const sp_scene *scene);
+
+/* Makes the camera automatic. If it already is, it goes back to its usual zoom. */
+void sp_scene_resume_camera(sp_scene *scene);
+
+/* Makes it manual, if it is SP_CAMERA_LOOKING. */
+void sp_scene_stop_looking(sp_scene *scene);
+
+/* The nearest place at which a cursor can be seen. */
+float sp_scene_in_sight_x(const sp_scene *scene, float cell_x);
+float sp_scene_in_sight_y(const sp_scene *scene, float cell_y);
+
+/* While part of the map is off the screen, a minimap is drawn in a top corner between the margins.
+ * `side` is its longer one, in pixels; it starts as 0, for none. */
+void sp_scene_set_minimap(sp_scene *scene, int side, bool at_left);
+bool sp_scene_is_on_minimap(const sp_scene *scene, float pixel_x, float pixel_y);
+
+/* Moves the view to the place that the minimap has at this pixel, or to the nearest. */
+void sp_scene_look_at_minimap(sp_scene *scene, float pixel_x, float pixel_y);
 
 /* Pixels to a cell, and conversions. Nothing is clamped to the map. */
 float sp_scene_scale(const sp_scene *scene);
@@ -100,7 +139,8 @@ float sp_scene_pixel_x(const sp_scene *scene, float cell_x);
 float sp_scene_pixel_y(const sp_scene *scene, float cell_y);
 
 /* Lets time pass. The picture glides to the newest frame in the time that lay between the last
- * two, so a film shows a frame, advances by one frame's time, and draws. */
+ * two, so a film shows a frame, advances by one frame's time, and draws. At 50 frames a second or
+ * more there is no glide, and each is drawn at once. */
 void sp_scene_advance(sp_scene *scene, float seconds);
 
 /* The sounds that frames and results have called for since the last call: bit i is `sp_sound` i.

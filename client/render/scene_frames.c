@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#define MIN_GLIDE 0.02F  /* seconds: frames as close as this are smooth as they are */
 #define MAX_GLIDE 0.25F  /* seconds */
 #define BATTLE_LAG 0.25F /* seconds */
 #define CATCH_UP 1.05F   /* spread frames go a little fast, so that the queue gets shorter */
@@ -69,20 +70,21 @@ static void present_next(sp_scene *scene) {
     scene->cut = is_cut(scene, next.tick);
     update_sounds(scene, &next.entities, next.tick - scene->tick);
     sp_entities_take(&scene->entities, &next.entities, sp_scene_progress(scene), scene->cut);
-    sp_armies_take(&scene->armies, &next.pictures, seconds_of(scene, next.tick - scene->tick),
-                   scene->cut);
+    float seconds = seconds_of(scene, next.tick - scene->tick);
+    sp_armies_take(&scene->armies, &next.pictures, seconds, scene->cut);
     for (int i = 1; i < scene->waiting_count; i++)
         scene->waiting[i - 1] = scene->waiting[i];
     scene->waiting[--scene->waiting_count].pictures = next.pictures;
 
     /* Frames come unevenly, so a glide lasts as long as the gaps have lately been. */
     float gap = fminf(scene->since_frame, MAX_GLIDE);
-    if (!scene->cut)
+    scene->glides = !scene->cut && seconds > MIN_GLIDE;
+    if (scene->glides)
         scene->frame_gap += (gap - scene->frame_gap) / (scene->frame_gap > 0 ? 4.0F : 1.0F);
     scene->over &= !scene->cut;
     scene->since_frame = 0;
     scene->tick = next.tick;
-    scene->has_frame = true;
+    scene->has_frame = scene->unsurveyed = true;
 
     for (int team = 0; team < frame->team_count; team++)
         frame->teams[team].side = scene->alliances[team];
@@ -212,6 +214,8 @@ void sp_scene_clear_match(sp_scene *scene) {
     scene->has_frame = scene->over = false;
     scene->waiting_count = 0;
     scene->battle = 0;
+    scene->minimap.stale = true;
+    sp_scene_follow(scene, 0);
 }
 
 void sp_scene_advance(sp_scene *scene, float seconds) {
@@ -220,6 +224,7 @@ void sp_scene_advance(sp_scene *scene, float seconds) {
     sp_scene_flush(scene);
     scene->since_frame += seconds;
     if (scene->since_frame > MAX_GLIDE) scene->battle *= fmaxf(1 - 8 * seconds, 0);
+    sp_scene_advance_view(scene, seconds);
     sp_game_effects_advance(scene->effects, seconds);
 }
 

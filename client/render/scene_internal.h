@@ -1,10 +1,12 @@
-/* A scene's insides. scene.c takes in the map, scene_frames.c the match, and
- * scene_draw.c draws them. */
+/* A scene's insides. scene.c takes in the map, scene_frames.c the match, scene_view.c
+ * chooses what is in view, and scene_draw.c draws it. */
 #pragma once
 
 #include "client/render/armies.h"
 #include "client/render/backdrop.h"
+#include "client/render/camera.h"
 #include "client/render/entities.h"
+#include "client/render/minimap.h"
 #include "client/render/overlay.h"
 #include "common/snapshot/reader.h"
 
@@ -30,6 +32,15 @@ struct sp_scene {
 
     sp_game_effects *effects;
 
+    sp_camera camera;
+    sp_camera_mode camera_mode;
+    bool camera_jumps;         /* the players have only just got their armies */
+    uint32_t followed, headed; /* teams: the players', and those that have a place in `heads` */
+    sp_position heads[SP_MAX_TEAMS];
+    sp_minimap minimap;
+    bool unsurveyed;    /* the heads and the minimap are out of date */
+    float since_survey; /* seconds */
+
     char weather[SP_EFFECT_WORD_BYTES];
     sp_grounds lasting_grounds;
     bool map_changed; /* the effects are told once it is whole */
@@ -41,6 +52,7 @@ struct sp_scene {
     float credit; /* seconds that count towards the next one's wait */
 
     bool has_frame, cut, over;
+    bool glides; /* to the newest frame */
     uint32_t tick;
     int tick_rate;
     float since_frame, frame_gap; /* seconds */
@@ -51,11 +63,15 @@ struct sp_scene {
 /* Takes in the map and the frames that are due. Call it only when none is half put together. */
 void sp_scene_flush(sp_scene *scene);
 
+/* Moves the camera, and keeps the minimap up to date. */
+void sp_scene_advance_view(sp_scene *scene, float seconds);
+
 static inline bool sp_is_team(int team) {
     return team >= 0 && team < SP_MAX_TEAMS;
 }
 
 /* How far the picture has come from the frame before to the newest, from 0 to 1. */
 static inline float sp_scene_progress(const sp_scene *scene) {
-    return scene->since_frame >= scene->frame_gap ? 1 : scene->since_frame / scene->frame_gap;
+    if (!scene->glides || scene->since_frame >= scene->frame_gap) return 1;
+    return scene->since_frame / scene->frame_gap;
 }

@@ -43,7 +43,8 @@ void sp_app_navigate(sp_app *app, sp_navigation where) {
     spate_Join join = {.play = !form->watch,
                        .create = create,
                        .unlisted = where == SP_GO_CREATE_UNLISTED,
-                       .detail = app->client.players.detail};
+                       .detail = app->client.players.detail,
+                       .frame_rate = app->client.players.frame_rate};
     SP_TEXT_SET(join.room, form->room);
     SP_TEXT_SET(join.password, form->password);
     sp_players_connect(&app->client.players, form->address, where == SP_GO_BROWSE ? NULL : &join,
@@ -78,13 +79,22 @@ static void on_client_events(sp_app *app) {
     client->events = 0;
 }
 
-static sp_navigation draw(sp_app *app) {
+/* The camera needs the screen's size before it moves. Returns false if nothing can be drawn. */
+static bool lay_out(sp_app *app) {
     sp_client *client = &app->client;
     sp_display *display = &app->display;
     if (!sp_display_measure(display) ||
         !sp_scene_set_viewport(client->scene, display->width, display->height))
-        return SP_STAY;
-    sp_room_screen_set_margins(&app->room, client, display->width, display->height);
+        return false;
+    sp_scene_set_density(client->scene, display->density);
+    sp_room_screen_lay_out(&app->room, client, display->width, display->height);
+    return true;
+}
+
+static sp_navigation draw(sp_app *app) {
+    sp_client *client = &app->client;
+    sp_display *display = &app->display;
+    sp_client_report_view(client, display->width, display->height);
     uint8_t *pixels = sp_scene_draw(client->scene);
     sp_ui_begin(&app->ui, sp_painter_on(pixels, display->width, display->height, app->font));
     sp_navigation where = sp_client_in_room(client)
@@ -118,8 +128,10 @@ void sp_app_turn(sp_app *app) {
     sp_app_navigate(app, sp_input_update(&targets, seconds));
     sp_players_failure failure;
     if (!sp_players_update(&client->players, now, &failure)) on_failure(app, &failure);
+    bool shown = lay_out(app);
+    sp_client_set_hidden(client, !shown);
     sp_client_advance(client, seconds);
-    sp_app_navigate(app, draw(app));
+    if (shown) sp_app_navigate(app, draw(app));
     sp_ui_end(&app->ui);
     sp_audio_play(&app->audio, client->sounds | sp_scene_take_sounds(client->scene),
                   sp_scene_battle(client->scene), client->muted);

@@ -29,12 +29,34 @@ void sp_client_advance(sp_client *client, float seconds) {
         client->countdown_changed = client->now;
     }
     client->countdown = left;
+    sp_scene_follow(client->scene, sp_players_teams(&client->players));
     sp_scene_advance(client->scene, seconds);
+}
+
+/* A window that nobody sees needs few pixels, and seldom. */
+static void ask_for_pictures(sp_client *client) {
+    sp_players_ask_for_pictures(&client->players,
+                                client->hidden ? spate_DETAIL_8
+                                               : (spate_Detail)((1 << client->detail) / 2),
+                                client->hidden ? spate_FRAME_RATE_30 : spate_FRAME_RATE_AUTO);
 }
 
 void sp_client_set_detail(sp_client *client, int choice) {
     client->detail = choice % SP_DETAIL_CHOICES;
-    sp_players_set_detail(&client->players, (spate_Detail)((1 << client->detail) / 2));
+    ask_for_pictures(client);
+}
+
+void sp_client_set_hidden(sp_client *client, bool hidden) {
+    client->hidden = hidden;
+    ask_for_pictures(client);
+}
+
+void sp_client_report_view(sp_client *client, int width, int height) {
+    const sp_scene *scene = client->scene;
+    sp_players_show(
+        &client->players, (sp_position){sp_scene_cell_x(scene, 0), sp_scene_cell_y(scene, 0)},
+        (sp_position){sp_scene_cell_x(scene, (float)width), sp_scene_cell_y(scene, (float)height)},
+        sp_scene_scale(scene), client->now);
 }
 
 void sp_client_set_effects(sp_client *client, int level) {

@@ -23,7 +23,7 @@ typedef struct {
     sp_players players;
     sp_scene *scene;
     bool shows_file; /* the server is the window's own, and plays a replay */
-    bool muted;
+    bool muted, hidden;
     int detail, effects; /* places in SP_DETAIL_NAMES and SP_EFFECTS_NAMES */
     int shown_field;     /* a team, or -1 */
     sp_time now;
@@ -47,12 +47,18 @@ typedef struct {
 /* Leaves any room, forgets it, and frees the lists. */
 void sp_client_leave(sp_client *client);
 
-/* Lets time pass in the scene and the countdown. */
+/* Lets time pass in the countdown and in the scene, whose camera follows the players. */
 void sp_client_advance(sp_client *client, float seconds);
 
 /* Both wrap round after the last choice. */
 void sp_client_set_detail(sp_client *client, int choice);
 void sp_client_set_effects(sp_client *client, int level);
+
+/* Whether the window is minimised. */
+void sp_client_set_hidden(sp_client *client, bool hidden);
+
+/* Tells the server what the scene shows in a viewport of this size, if that is due. */
+void sp_client_report_view(sp_client *client, int width, int height);
 
 void sp_client_show_field(sp_client *client, int team);
 void sp_client_toggle_pause(sp_client *client);

@@ -110,6 +110,7 @@ static void on_room_key(const sp_input_targets *to, SDL_Keycode key) {
         break;
     case SDLK_RETURN:
     case SDLK_KP_ENTER: sp_chat_open(&to->room->chat, to->ui, client); break;
+    case SDLK_c: sp_scene_resume_camera(client->scene); break;
     case SDLK_f: toggle_field(client); break;
     case SDLK_p: sp_client_toggle_pause(client); break;
     case SDLK_r:
@@ -160,6 +161,7 @@ static void on_button(const sp_input_targets *to, const SDL_ControllerButtonEven
         [SDL_CONTROLLER_BUTTON_START] = SDLK_ESCAPE,
         [SDL_CONTROLLER_BUTTON_X] = SDLK_r,
         [SDL_CONTROLLER_BUTTON_Y] = SDLK_f,
+        [SDL_CONTROLLER_BUTTON_RIGHTSTICK] = SDLK_c,
         [SDL_CONTROLLER_BUTTON_DPAD_UP] = SDLK_UP,
         [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = SDLK_DOWN,
         [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = SDLK_LEFT,
@@ -186,7 +188,7 @@ static void on_motion(const sp_input_targets *to, const SDL_MouseMotionEvent *ev
     to->ui->focused = false;
     bool drags = event->state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK) ||
                  (event->state && sp_client_team(to->client) < 0 && !to->ui->covers_mouse &&
-                  !to->room->timeline.scrubbing);
+                  !to->room->timeline.scrubbing && !to->room->steering.drags_minimap);
     if (drags)
         sp_scene_pan(to->client->scene, (float)event->xrel * density, (float)event->yrel * density);
 }

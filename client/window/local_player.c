@@ -13,6 +13,7 @@ void sp_local_player_leave(sp_local_player *player) {
     player->state = SP_LOCAL_PLAYER_ABSENT;
     player->room = (sp_room_model){0};
     player->cursor = (sp_local_cursor){.room = &player->room};
+    player->view_request = (sp_view_request){.room = &player->room};
     player->reconnect = (sp_reconnect){0};
 }
 

@@ -5,6 +5,7 @@
 #include "client/connection/transport.h"
 #include "client/session/local_cursor.h"
 #include "client/session/reconnect.h"
+#include "client/session/view_request.h"
 
 typedef enum {
     SP_LOCAL_PLAYER_ABSENT,
@@ -30,6 +31,7 @@ typedef struct {
     sp_room_model room;
     int room_changes; /* the SP_CHANGE_ bits of the newest `Room` */
     sp_local_cursor cursor;
+    sp_view_request view_request;
     sp_reconnect reconnect;
 } sp_local_player;
 

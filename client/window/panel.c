@@ -17,14 +17,16 @@ static const char *const KEYS[][2] = {
     {"", "(one each, for more players)"},
     {"Throw a power", "1 to 5, click, Space, or as shown"},
     {"Zoom", "wheel, or + and -; 0 fits"},
-    {"Pan", "drag with the right button"},
+    {"Pan", "right button, or the minimap"},
+    {"Follow your army", "C, on a large map"},
     {"Flow field", "F"},
     {"Chat", "Enter"},
     {"Ready; pause", "R; P"},
     {"Sound; effects", "M; V"},
     {"Menu; full screen", "Esc; F11"},
     {"Gamepad", "stick steers, A throws,"},
-    {"", "triggers zoom, Start is the menu"},
+    {"", "triggers zoom, Start is the menu,"},
+    {"", "right stick pans; press it to follow"},
 };
 
 /* The host, while the room's settings may be changed; otherwise NULL. */

@@ -115,9 +115,36 @@ void sp_players_set_ready(sp_players *players, bool ready) {
         if (sp_local_player_team(&players->each[i]) >= 0) SP_SEND(&players->each[i], ready, ready);
 }
 
-void sp_players_set_detail(sp_players *players, spate_Detail detail) {
-    players->detail = players->each[0].join.detail = detail;
-    SP_SEND(players->each, set_detail, detail);
+void sp_players_ask_for_pictures(sp_players *players, spate_Detail detail, spate_FrameRate rate) {
+    sp_local_player *first = players->each;
+    if (first->joins && detail != players->detail) SP_SEND(first, set_detail, detail);
+    if (first->joins && rate != players->frame_rate) SP_SEND(first, set_frame_rate, rate);
+    players->detail = first->join.detail = detail;
+    players->frame_rate = first->join.frame_rate = rate;
+}
+
+void sp_players_show(sp_players *players, sp_position top_left, sp_position bottom_right,
+                     float scale, sp_time now) {
+    sp_local_player *first = players->each;
+    if (!sp_local_player_in_room(first) || sp_link_output(&first->link).size) return;
+    const sp_requested_view *view = sp_view_request_update(
+        &first->view_request, top_left.x, top_left.y, bottom_right.x, bottom_right.y, scale, now);
+    if (!view) return;
+    first->join.has_view = true;
+    first->join.view = (spate_View){(uint32_t)view->x, (uint32_t)view->y, (uint32_t)view->width,
+                                    (uint32_t)view->height, (uint32_t)view->pixels_across};
+    sp_local_player_send(first,
+                         &(spate_ClientMessage){.which_kind = spate_ClientMessage_set_view_tag,
+                                                .kind.set_view = first->join.view});
+}
+
+uint32_t sp_players_teams(const sp_players *players) {
+    uint32_t teams = 0;
+    for (int i = 0; i < SP_MAX_PLAYERS; i++) {
+        const sp_room_model *room = &players->each[i].room;
+        if (sp_room_model_steers(room)) teams |= 1U << sp_room_model_own_team(room);
+    }
+    return teams;
 }
 
 sp_local_player *sp_players_host(sp_players *players) {

@@ -2,6 +2,7 @@
  * others follow the first into its room. */
 #pragma once
 
+#include "client/render/entities.h"
 #include "client/window/local_player.h"
 #include "client/window/message_log.h"
 #include "client/window/options.h"
@@ -23,6 +24,7 @@ typedef struct {
     bool watching; /* the others stay out */
     sp_time next_listing;
     spate_Detail detail;
+    spate_FrameRate frame_rate;
 } sp_players;
 
 /* Leaves any room, and connects the first player. With `join` NULL it only asks for the list of
@@ -46,8 +48,15 @@ bool sp_players_update(sp_players *players, sp_time now, sp_players_failure *fai
 void sp_players_set_count(sp_players *players, int count);
 void sp_players_set_ready(sp_players *players, bool ready);
 
-/* The first player's detail, now and after any reconnection. */
-void sp_players_set_detail(sp_players *players, spate_Detail detail);
+/* What pictures the first player gets, now and after any reconnection. */
+void sp_players_ask_for_pictures(sp_players *players, spate_Detail detail, spate_FrameRate rate);
+
+/* Call it for each picture, with the screen's edges in cells and its pixels to a cell. */
+void sp_players_show(sp_players *players, sp_position top_left, sp_position bottom_right,
+                     float scale, sp_time now);
+
+/* Bit i is team i, if somebody at this machine has its army in a match. */
+uint32_t sp_players_teams(const sp_players *players);
 
 /* Whoever at this machine may act as the room's host, or NULL. */
 sp_local_player *sp_players_host(sp_players *players);

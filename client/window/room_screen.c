@@ -8,7 +8,7 @@
 
 #define NOTICE_TIME (6 * SP_SECOND)
 
-enum { PANEL_UNITS = 28, TIMELINE_UNITS = 7 };
+enum { PANEL_UNITS = 28, TIMELINE_UNITS = 7, MINIMAP_UNITS = 15 };
 
 static const char *const POWER_NAMES[SP_POWERS] = {"Slow", "Haste", "Heal", "Hurt", "Stun"};
 
@@ -34,10 +34,13 @@ static sp_area margins_of(const sp_room_screen *screen, const sp_client *client,
         (int)(unit * (client->room.replay ? TIMELINE_UNITS : 2.2F * (float)shows_powers(client)))};
 }
 
-void sp_room_screen_set_margins(const sp_room_screen *screen, sp_client *client, int width,
-                                int height) {
+void sp_room_screen_lay_out(const sp_room_screen *screen, sp_client *client, int width,
+                            int height) {
     sp_area margins = margins_of(screen, client, width, height);
     sp_scene_set_margins(client->scene, margins.left, margins.top, margins.right, margins.bottom);
+    sp_scene_set_minimap(
+        client->scene,
+        sp_client_in_room(client) ? (int)(MINIMAP_UNITS * sp_hud_unit(width, height)) : 0, false);
 }
 
 /* The clock and the armies' shares, along the top. */
@@ -58,6 +61,8 @@ static void draw_army_name(sp_ui *ui, const sp_client *client, const sp_steering
     const char *name = client->room.seats[team].name;
     float x = sp_scene_pixel_x(client->scene, (float)client->frame.teams[team].cursor_x);
     float y = sp_scene_pixel_y(client->scene, (float)client->frame.teams[team].cursor_y);
+    if (x < 0 || x > (float)ui->painter.width || sp_scene_is_on_minimap(client->scene, x, y))
+        return;
     for (int i = 0; i < players->count; i++) {
         if (sp_local_player_team(&players->each[i]) != team) continue;
         sp_ui_tag(ui, x, y + 2.6F * ui->unit, 1.4F, SP_TEXT_RGB, "%s: %s",
@@ -68,11 +73,18 @@ static void draw_army_name(sp_ui *ui, const sp_client *client, const sp_steering
     sp_ui_tag(ui, x, y + 2.1F * ui->unit, 0.9F, sp_team_rgb(team), "%s", name);
 }
 
-/* Names each army, and what steers it, and counts down at (x, y). */
-static void draw_countdown(sp_ui *ui, const sp_client *client, const sp_steering *steering, float x,
-                           float y) {
+/* Names each army, and what steers it, and counts down in the middle of `space`. A camera that
+ * follows has the player's cursor there, so then the count is higher up. */
+static void draw_countdown(sp_ui *ui, const sp_client *client, const sp_steering *steering,
+                           sp_rect space) {
+    bool follows = sp_scene_is_following(client->scene);
+    float x = space.x + space.width / 2;
+    float y = space.y + space.height * (follows ? 0.2F : 0.5F);
     for (int team = 0; team < client->frame.teams_count; team++)
         draw_army_name(ui, client, steering, team);
+    if (follows)
+        sp_ui_tag(ui, x, space.y + 0.8F * space.height, 1.2F, SP_TEXT_RGB,
+                  "The map is large. Press and hold to keep moving.");
     if (!client->countdown) return;
     float part = sp_limit(1 - (float)(client->now - client->countdown_changed) / SP_SECOND, 0, 1);
     float radius = 4.5F * ui->unit;
@@ -176,6 +188,19 @@ static void draw_result(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect s
     sp_panel_draw_start(ui, client, line);
 }
 
+/* At the top left of `space`, for a player whose army the camera has left. */
+static void draw_follow_button(sp_ui *ui, sp_client *client, sp_rect space) {
+    sp_camera_mode mode = sp_scene_camera(client->scene);
+    if (mode == SP_CAMERA_AUTOMATIC || !sp_players_teams(&client->players)) return;
+    sp_rect line = sp_ui_top(ui, &space, 2.2F);
+    if (sp_scene_is_large(client->scene) &&
+        sp_ui_button(ui, sp_ui_left(ui, &line, 11.5F), SP_CHOSEN, "Follow my army (C)"))
+        sp_scene_resume_camera(client->scene);
+    if (mode == SP_CAMERA_LOOKING && sp_room_model_steers(&client->players.each[0].room))
+        sp_ui_tag(ui, space.x + space.width / 2, space.y + space.height - 4 * ui->unit, 1.1F,
+                  SP_TEXT_RGB, "Click the map to steer again");
+}
+
 /* At the top of `space`, over the result, which may hide the chat. */
 static void draw_notice(sp_ui *ui, const sp_client *client, sp_rect space) {
     const char *text = client->log.notice.text;
@@ -200,7 +225,7 @@ sp_navigation sp_room_screen_draw(sp_room_screen *screen, sp_ui *ui, sp_client *
     float y = space.y + space.height / 2;
     if (client->room.phase != spate_PHASE_LOBBY) draw_bar(ui, client);
     if (client->room.phase == spate_PHASE_COUNTDOWN)
-        draw_countdown(ui, client, &screen->steering, x, y);
+        draw_countdown(ui, client, &screen->steering, space);
     if (client->room.replay)
         sp_timeline_draw(&screen->timeline, ui, client,
                          sp_ui_bottom(ui, &space, TIMELINE_UNITS - 0.7F));
@@ -212,10 +237,11 @@ sp_navigation sp_room_screen_draw(sp_room_screen *screen, sp_ui *ui, sp_client *
     sp_chat_draw(&screen->chat, ui, client,
                  (sp_rect){space.x, y, space.width, space.y + space.height - y}, margins.right);
     if (client->has_result) draw_result(&screen->panel, ui, client, space);
+    draw_follow_button(ui, client, space);
     draw_alerts(ui, client, x, y);
     sp_navigation where =
         margins.right ? sp_panel_draw(&screen->panel, ui, client, panel) : SP_STAY;
     draw_notice(ui, client, space);
-    if (ui->clicked && !ui->covers_mouse) sp_local_player_fire(client->players.each);
+    if (ui->clicked && !ui->covers_mouse) sp_steering_click(&screen->steering);
     return where;
 }

@@ -17,7 +17,6 @@ typedef struct {
 /* For another room. The chat keeps its draft, and whom that is for. */
 void sp_room_screen_reset(sp_room_screen *screen);
 
-/* Keeps the map clear of the bar and the panels. Call it before the scene is drawn. */
-void sp_room_screen_set_margins(const sp_room_screen *screen, sp_client *client, int width,
-                                int height);
+/* Keeps the map and the minimap clear of the bar and the panels. Call it before drawing. */
+void sp_room_screen_lay_out(const sp_room_screen *screen, sp_client *client, int width, int height);
 sp_navigation sp_room_screen_draw(sp_room_screen *screen, sp_ui *ui, sp_client *client);

@@ -77,7 +77,13 @@ static void push(sp_steering *steering, float seconds, sp_local_player *player, 
     }
     sp_local_cursor_move(cursor, across * pixels / scale, down * pixels / scale);
     steering->mouse_steers &= player != first;
-    if (steering->players->count == 1)
+    /* A cursor is faster than its army, so on a large map the screen holds it back as it does a
+     * mouse. A view that the first player has moved away must not take the others' along. */
+    if (player == first ? sp_scene_is_large(scene) : sp_scene_is_following(scene))
+        sp_local_cursor_aim(cursor, sp_scene_in_sight_x(scene, sp_local_cursor_x(cursor)),
+                            sp_scene_in_sight_y(scene, sp_local_cursor_y(cursor)), true);
+    if (player == first) sp_scene_stop_looking(scene);
+    if (steering->players->count == 1 && sp_scene_camera(scene) != SP_CAMERA_AUTOMATIC)
         follow(steering, sp_scene_pixel_x(scene, sp_local_cursor_x(cursor)),
                sp_scene_pixel_y(scene, sp_local_cursor_y(cursor)), height / 4,
                2 * pixels * hypotf(across, down));
@@ -109,16 +115,42 @@ static void push_by_pad(sp_steering *steering, float seconds, int index) {
                       (float)ui->painter.height / 2);
 }
 
-/* Returns whether the cursor is under the mouse. */
+static void aim_at_mouse(sp_steering *steering, bool by_player) {
+    sp_local_cursor_aim(&steering->players->each[0].cursor,
+                        sp_scene_cell_x(steering->scene, steering->ui->mouse_x),
+                        sp_scene_cell_y(steering->scene, steering->ui->mouse_y), by_player);
+}
+
+void sp_steering_click(sp_steering *steering) {
+    sp_scene *scene = steering->scene;
+    const sp_ui *ui = steering->ui;
+    steering->drags_minimap = sp_scene_is_on_minimap(scene, ui->mouse_x, ui->mouse_y);
+    if (steering->drags_minimap) {
+        sp_scene_look_at_minimap(scene, ui->mouse_x, ui->mouse_y);
+        return;
+    }
+    bool was_looking = sp_scene_camera(scene) == SP_CAMERA_LOOKING;
+    sp_scene_stop_looking(scene);
+    if (steering->mouse_steers || was_looking) aim_at_mouse(steering, true);
+    if (!was_looking) sp_local_player_fire(steering->players->each);
+}
+
+/* Returns whether the cursor is under the mouse. On a large map, one that stays there leads the
+ * army on for ever. So unless the button is held, a resting mouse leaves it at its cell. */
 static bool aim_by_mouse(sp_steering *steering, float seconds) {
     sp_scene *scene = steering->scene;
     sp_local_cursor *cursor = &steering->players->each[0].cursor;
     const sp_ui *ui = steering->ui;
     float x = ui->mouse_x;
     float y = ui->mouse_y;
-    if (SDL_GetMouseFocus()) follow(steering, x, y, 3 * ui->unit, 2 * pan_step(ui, seconds));
-    sp_local_cursor_aim(cursor, sp_scene_cell_x(scene, x), sp_scene_cell_y(scene, y),
-                        ui->mouse_moved || ui->held);
+    bool large = sp_scene_is_large(scene);
+    if (sp_scene_camera(scene) == SP_CAMERA_LOOKING || sp_scene_is_on_minimap(scene, x, y) ||
+        (large && ui->covers_mouse))
+        return false;
+    if (!large && sp_scene_camera(scene) == SP_CAMERA_MANUAL && SDL_GetMouseFocus())
+        follow(steering, x, y, 3 * ui->unit, 2 * pan_step(ui, seconds));
+    bool by_player = ui->mouse_moved || ui->held;
+    if (by_player || !large) aim_at_mouse(steering, by_player);
     return hypotf(sp_scene_pixel_x(scene, sp_local_cursor_x(cursor)) - x,
                   sp_scene_pixel_y(scene, sp_local_cursor_y(cursor)) - y) < 2;
 }
@@ -138,6 +170,9 @@ void sp_steering_update(sp_steering *steering, float seconds, bool enabled) {
                  (float)(held[keys[1]] - held[keys[0]]), (float)(held[keys[3]] - held[keys[2]]));
         if (steering->pads[i]) push_by_pad(steering, seconds, i);
     }
+    steering->drags_minimap &= ui->held;
+    if (steering->drags_minimap)
+        sp_scene_look_at_minimap(steering->scene, ui->mouse_x, ui->mouse_y);
     bool by_mouse = enabled && steering->mouse_steers && sp_room_model_steers(&first->room);
     SDL_ShowCursor(!(by_mouse && aim_by_mouse(steering, seconds) && !ui->covers_mouse));
 

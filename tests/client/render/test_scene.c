@@ -95,6 +95,31 @@ TEST(the_picture_glides_from_frame_to_frame_but_not_across_a_cut) {
     sp_scene_destroy(scene);
 }
 
+/* Shows a particle in a new place, and returns its brightness `seconds` later. */
+static int brightness_after(sp_scene *scene, uint32_t tick, float seconds) {
+    int x = 4 + (int)tick % 32;
+    show(scene, tick, x, 20, sp_block(0, 4));
+    sp_scene_advance(scene, seconds);
+    return seen(scene, x, 20, SP_RED);
+}
+
+TEST(sixty_frames_a_second_show_at_once_and_thirty_glide_from_the_first_on) {
+    sp_scene *scene = open_scene();
+    uint32_t tick = 0;
+    brightness_after(scene, tick, FRAME);
+    for (int change = 0; change < 3; change++) {
+        for (int i = 0; i < 5; i++) {
+            assert_in_range(brightness_after(scene, tick += 2, FRAME / 2), 90, 170);
+            sp_scene_advance(scene, FRAME / 2);
+        }
+        for (int i = 0; i < 10; i++) {
+            assert_in_range(brightness_after(scene, ++tick, 0), 190, 255);
+            sp_scene_advance(scene, FRAME / 2);
+        }
+    }
+    sp_scene_destroy(scene);
+}
+
 /* Returns how many frames' time it takes for the last of a burst of five to show. */
 static int time_burst(sp_scene *scene) {
     sp_scene_clear_match(scene);
@@ -297,6 +322,7 @@ RUN_TESTS(CASE(a_particle_has_its_teams_colour_and_dims_as_it_is_wounded),
           CASE(a_wall_has_a_top_a_darker_front_and_a_shadow),
           CASE(a_wall_of_one_cell_is_not_smoothed_away),
           CASE(the_picture_glides_from_frame_to_frame_but_not_across_a_cut),
+          CASE(sixty_frames_a_second_show_at_once_and_thirty_glide_from_the_first_on),
           CASE(a_burst_is_spread_out_for_a_spectator_but_never_for_a_player),
           CASE(ones_own_cursor_moves_with_no_frame), CASE(a_cursor_is_said_to_be_where_it_is_drawn),
           CASE(a_zoom_keeps_the_cell_under_the_pointer_and_a_pan_stops_at_the_edge),

@@ -81,6 +81,22 @@ static void add_frame(abuser *self) {
     }
 }
 
+static void move_camera(abuser *self) {
+    sp_scene *scene = self->scene;
+    int a = any_int(self);
+    float x = any_float(self);
+    float y = any_float(self);
+    switch (below(self, 6)) {
+    case 0: sp_scene_set_density(scene, x / 10); break;
+    case 1: sp_scene_follow(scene, (uint32_t)a); break;
+    case 2: sp_scene_set_minimap(scene, a, a & 1); break;
+    case 3: sp_scene_look_at_minimap(scene, x, y); break;
+    case 4: sp_scene_resume_camera(scene); break;
+    default: sp_scene_advance(scene, x / 100); break;
+    }
+    assert_true(isfinite(sp_scene_in_sight_x(scene, x) + sp_scene_in_sight_y(scene, y)));
+}
+
 static void change_something(abuser *self) {
     sp_scene *scene = self->scene;
     const uint8_t *bytes = self->noise + below(self, 999);
@@ -154,6 +170,7 @@ TEST(any_calls_leave_an_opaque_picture) {
     change_map(&self);
     for (int i = 0; i < samples(3000, 100000); i++) {
         change_something(&self);
+        if (below(&self, 2)) move_camera(&self);
         if (below(&self, 2)) draw(&self);
     }
     sp_font_destroy(self.font);

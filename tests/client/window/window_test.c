@@ -383,6 +383,73 @@ TEST(a_host_who_only_watches_comes_back_as_the_host) {
     stop_server(&server);
 }
 
+static sp_position cursor_of(const sp_app *app, int team) {
+    const spate_Team *seen = &app->client.frame.teams[team];
+    return (sp_position){(float)seen->cursor_x, (float)seen->cursor_y};
+}
+
+/* Whether the newest picture is of a part of the map, and has this cell exactly. */
+static bool gets_exactly(const sp_app *app, sp_position cell) {
+    const sp_snapshot_reader *reader = &app->client.players.each[0].link.view;
+    int x = (int)cell.x;
+    int y = (int)cell.y;
+    return reader->overview.blocks && reader->picture.detail == 1 &&
+           sp_box_contains(reader->picture.area, (sp_box){x, y, x + 1, y + 1});
+}
+
+/* Clicks where the minimap has a cell of a map of 2560 by 1440. */
+static void click_minimap(sp_app *app, sp_position cell) {
+    sp_box box = {app->display.width, app->display.height, 0, 0};
+    for (int y = 0; y < app->display.height; y++)
+        for (int x = 0; x < app->display.width; x++)
+            if (sp_scene_is_on_minimap(app->client.scene, (float)x, (float)y))
+                box = (sp_box){sp_min(box.left, x), sp_min(box.top, y), x, y};
+    require(box.left < box.right);
+    /* The box includes a rim, of a twentieth of the minimap's width. */
+    float scale = (float)(box.right - box.left) / 1.1F / 2560;
+    int x = (box.left + box.right) / 2 + (int)((cell.x - 1280) * scale);
+    int y = (box.top + box.bottom) / 2 + (int)((cell.y - 720) * scale);
+    SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = x, .y = y}});
+    for (int down = 1; down >= 0; down--) {
+        SDL_PushEvent(
+            &(SDL_Event){.button = {.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
+                                    .button = SDL_BUTTON_LEFT,
+                                    .state = (Uint8)down,
+                                    .x = x,
+                                    .y = y}});
+        sp_app_turn(app);
+    }
+}
+
+TEST(on_a_large_map_the_view_follows_the_army_and_the_minimap_looks_elsewhere) {
+    program server;
+    sp_app *app = enter_room(&server,
+                             WORDS("--map", "pillars-2560x1440", "--teams", "2", "--bots", "1",
+                                   "--particles", "20000", "--attack", "1", "--idle-time", "3600"),
+                             WORDS("--ready"));
+    assert_int_equal(app->client.players.each[0].join.frame_rate, spate_FRAME_RATE_AUTO);
+    UNTIL(app, app->client.room.phase == spate_PHASE_PLAYING && app->client.frame.teams_count);
+    int team = sp_client_team(&app->client);
+    sp_position home = cursor_of(app, team);
+    sp_position far = {home.x < 1280 ? 2200 : 360, 720};
+    UNTIL(app, gets_exactly(app, home));
+    assert_false(gets_exactly(app, far));
+
+    click_minimap(app, far);
+    UNTIL(app, gets_exactly(app, far) && !gets_exactly(app, home));
+    assert_true(cursor_of(app, team).x == home.x && cursor_of(app, team).y == home.y);
+    press(app, SDLK_c);
+    UNTIL(app, gets_exactly(app, home));
+
+    SDL_JoystickSetVirtualAxis(plug_pad(), SDL_CONTROLLER_AXIS_LEFTY,
+                               home.y < 720 ? SDL_JOYSTICK_AXIS_MAX : SDL_JOYSTICK_AXIS_MIN);
+    UNTIL(app, !gets_exactly(app, home) && gets_exactly(app, cursor_of(app, team)));
+    break_connection(app);
+    UNTIL(app, gets_exactly(app, cursor_of(app, team)));
+    close_app(app);
+    stop_server(&server);
+}
+
 TEST(a_replay_can_be_paused_stepped_and_sought) {
     scratch place = {0};
     program run;
@@ -423,4 +490,5 @@ RUN_TESTS(CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_ar
           CASE(a_result_says_who_steered_and_is_not_a_latecomers_own),
           CASE(a_bot_steers_for_a_resting_mouse_but_not_for_a_held_stick),
           CASE(a_host_who_only_watches_comes_back_as_the_host),
+          CASE(on_a_large_map_the_view_follows_the_army_and_the_minimap_looks_elsewhere),
           CASE(a_replay_can_be_paused_stepped_and_sought))

@@ -31,8 +31,10 @@ const NOTICE_MS = 6000;
 /** Where a game's messages come from, and its requests go. */
 export interface Source {
   send(request: Request): void;
-  /** A broadcast has no seats, and lacks this. */
+  /** A broadcast has neither seats nor views, and lacks these two. */
   steer?(x: number, y: number): void;
+  /** Call it for each picture, with the screen's edges in cells and its pixels to a cell. */
+  show?(left: number, top: number, right: number, bottom: number, scale: number): void;
   close(): void;
 }
 

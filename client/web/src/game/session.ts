@@ -1,5 +1,13 @@
 // The page's connection to one room, which is made again whenever it is lost.
-import { Detail, type Join, type Joined, Reason, type ServerMessage } from "protocol";
+import {
+  Detail,
+  FrameRate,
+  type Join,
+  type Joined,
+  Reason,
+  type ServerMessage,
+  type View,
+} from "protocol";
 import type { CloseReason } from "../link/link";
 import { Socket } from "../link/socket";
 import type { Request } from "../link/wire";
@@ -11,12 +19,20 @@ import { keepTicket, operator, setOperatorToken, settings, settingsChanged } fro
 const Action = { Retry: 0, Watch: 1, GaveUp: 2, Dismissed: 3 } as const;
 const CLOSE_LOST = -1;
 
+/** A hidden tab needs few pixels, and seldom; a phone's owner pays for them. */
+const wantedPictures = (): Pick<Join, "detail" | "frame_rate"> =>
+  document.hidden
+    ? { detail: Detail.DETAIL_8, frame_rate: FrameRate.FRAME_RATE_30 }
+    : { detail: settings.detail, frame_rate: FrameRate.FRAME_RATE_AUTO };
+
 export class Session implements Source {
   private socket?: Socket;
   private retryTimer?: number;
   private readonly c;
   private readonly reconnect: Pointer;
-  private detail: Detail = Detail.DETAIL_AUTO;
+  private readonly viewRequest: Pointer;
+  private view?: View;
+  private pictures = wantedPictures();
   private readonly stopListening: () => void;
 
   /** `onJoined` is called once, when the room's state is first known. */
@@ -28,9 +44,10 @@ export class Session implements Source {
     const { module } = game.scene;
     this.c = module.c;
     this.reconnect = module.allocated(this.c.sp_reconnect_create(+!!join.play));
+    this.viewRequest = module.allocated(this.c.sp_view_request_create(game.model.at));
     game.scene.spreadFrames();
-    this.stopListening = settingsChanged.listen(this.chooseDetail);
-    document.addEventListener("visibilitychange", this.chooseDetail);
+    this.stopListening = settingsChanged.listen(this.askForPictures);
+    document.addEventListener("visibilitychange", this.askForPictures);
     this.connect();
   }
 
@@ -42,6 +59,19 @@ export class Session implements Source {
     this.socket?.link.steer(x, y);
   }
 
+  show(left: number, top: number, right: number, bottom: number, scale: number): void {
+    const { c, viewRequest } = this;
+    const at = c.sp_view_request_update(viewRequest, left, top, right, bottom, scale, now()) >>> 0;
+    if (!at) return;
+    const [x = 0, y = 0, width = 0, height = 0, pixels_across = 0] = new Int32Array(
+      c.memory.buffer,
+      at,
+      5,
+    );
+    this.view = { x, y, width, height, pixels_across };
+    this.send({ set_view: this.view });
+  }
+
   /** Gives up the seat. A page that is only closed or reloaded never gets here. */
   close(): void {
     this.send({ leave: {} });
@@ -49,8 +79,9 @@ export class Session implements Source {
     if (!this.game.closeReason) keepTicket(undefined);
     clearTimeout(this.retryTimer);
     this.c.free(this.reconnect);
+    this.c.free(this.viewRequest);
     this.stopListening();
-    document.removeEventListener("visibilitychange", this.chooseDetail);
+    document.removeEventListener("visibilitychange", this.askForPictures);
   }
 
   /** What the next `Join` asks for. */
@@ -67,16 +98,17 @@ export class Session implements Source {
       onMessage: (message) => this.take(message),
       onEnd: (closeReason) => this.end(closeReason),
     });
-    this.detail = settings.detail;
     // A recording's room is made once. After that it is joined by its name, while it lasts.
     const recording = this.join.room ? "" : this.join.recording;
-    this.send({ join: { ...this.join, ...this.place, recording, detail: this.detail } });
+    const { place, pictures, view } = this;
+    this.send({ join: { ...this.join, ...place, ...pictures, view, recording } });
   }
 
-  /** A hidden tab needs few pixels, and a phone's owner pays for them. */
-  private readonly chooseDetail = (): void => {
-    const detail = document.hidden ? Detail.DETAIL_8 : settings.detail;
-    if (detail !== this.detail) this.send({ set_detail: { detail: (this.detail = detail) } });
+  private readonly askForPictures = (): void => {
+    const before = this.pictures;
+    const { detail, frame_rate } = (this.pictures = wantedPictures());
+    if (detail !== before.detail) this.send({ set_detail: { detail } });
+    if (frame_rate !== before.frame_rate) this.send({ set_frame_rate: { frame_rate } });
   };
 
   private take(message: ServerMessage): void {

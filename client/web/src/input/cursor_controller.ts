@@ -4,7 +4,7 @@ import { Aura } from "protocol";
 import { type Game, NO_TEAM, type Source } from "../game/game";
 import { now, type Pointer } from "../scene/module";
 import type { Point } from "../scene/scene";
-import type { View } from "../scene/view";
+import { Camera, type View } from "../scene/view";
 
 export const POWERS = [
   { aura: Aura.AURA_SLOW, name: "Slow" },
@@ -19,6 +19,8 @@ export class CursorController {
   holding = false;
   /** While the pointer steers, the cursor stays under it even as the map moves. */
   private pointer?: Point;
+  /** Keys, a stick or a trackpad have moved the cursor since the last picture. */
+  private nudged = false;
   /** The team whose cursor the scene draws at the aim, and not where the server has it. */
   private aimedTeam = NO_TEAM;
   private readonly c;
@@ -45,8 +47,10 @@ export class CursorController {
   }
 
   pointAt(place: Point): void {
+    const { view } = this;
+    if (view.camera === Camera.Looking) return;
     this.pointer = place;
-    this.aimAt(this.view.cellAt(place), true);
+    this.aimAt(view.cellAt(place), true);
   }
 
   stopPointing(): void {
@@ -56,10 +60,15 @@ export class CursorController {
   /** Moves the cursor by so many pixels; for a spectator, the view. */
   nudge(by: Point): void {
     if (!this.game.steers) return this.view.pan({ x: -by.x, y: -by.y });
-    const { x, y } = this.view.cellsIn(by);
+    const { view } = this;
+    const { x, y } = view.cellsIn(by);
     this.pointer = undefined;
+    this.nudged = true;
+    view.stopLooking();
     this.c.sp_local_cursor_move(this.at, x, y);
-    this.sendInput();
+    // A cursor is faster than its army, so on a large map it is kept on the screen, like a mouse.
+    const { aim } = this;
+    if (aim) this.aimAt(view.isLarge ? view.inSight(aim) : aim, true);
   }
 
   /** A stick or keys, held for some time. Each axis runs from -1 to 1. */
@@ -85,17 +94,22 @@ export class CursorController {
   /** Call it for each picture. */
   advance(seconds: number): void {
     const { scene, team } = this.game;
+    const { view, nudged } = this;
     const before = this.aim;
+    // A cursor that stays under the pointer leads the army on for ever, so that takes a press.
+    if (view.isLarge && !this.holding) this.pointer = undefined;
     // Once the aim has been dropped, a resting pointer does not take it up again.
     if (!before) this.pointer = undefined;
-    else this.aimAt(this.pointer ? this.view.cellAt(this.pointer) : before, this.holding);
+    else this.aimAt(this.pointer ? view.cellAt(this.pointer) : before, this.holding);
     const { aim } = this;
     const aimedTeam = aim ? team : NO_TEAM;
     if (aimedTeam !== this.aimedTeam) this.c.sp_scene_release(scene.at, this.aimedTeam);
     this.aimedTeam = aimedTeam;
+    this.c.sp_scene_follow(scene.at, this.game.steers ? 1 << team : 0);
+    this.nudged = false;
     if (!aim) return;
     this.c.sp_scene_aim(scene.at, team, aim.x, aim.y);
-    this.view.follow(aim, seconds);
+    if (view.camera === Camera.Manual && (nudged || !view.isLarge)) view.panTowards(aim, seconds);
   }
 
   private aimAt({ x, y }: Point, byPlayer: boolean): void {

@@ -8,7 +8,7 @@ const ZOOM_SPEED = 1.5;
 // prettier-ignore
 const enum Button {
   A = 0, X = 2, Y = 3, LeftBumper, RightBumper, LeftTrigger, RightTrigger, Back, Start,
-  Up = 12, Down, Left, Right,
+  RightStick = 11, Up, Down, Left, Right,
 }
 
 /** Some browsers keep gamepads from pages that came over plain HTTP, and a policy may forbid them. */
@@ -28,6 +28,7 @@ export function pollGamepads(
   const actions = new Map<Button, () => void>([
     [Button.A, () => (cursor.game.inMatch ? cursor.fire() : commands.confirm())],
     [Button.X, () => cursor.view.zoom(0)],
+    [Button.RightStick, () => cursor.view.resumeCamera()],
     [Button.Y, () => commands.toggleField()],
     [Button.LeftBumper, () => cursor.choosePower(cursor.power - 1)],
     [Button.RightBumper, () => cursor.choosePower(cursor.power + 1)],

@@ -20,6 +20,7 @@ function bindings(cursor: CursorController, commands: Commands): Bindings {
     enter: () => commands.panels.openChat(),
     escape: () => commands.panels.toggleMenu(),
     v: () => commands.panels.toggleProjector(),
+    c: () => view.resumeCamera(),
     f: () => commands.toggleField(),
     m: () => commands.toggleSound(),
     p: () => commands.togglePause(),

@@ -17,7 +17,7 @@ export function runLoop(
   commands: Commands,
   labelSize: () => number,
 ): () => void {
-  const { game, view } = cursor;
+  const { game, source, view } = cursor;
   const stop = new AbortController();
   const heldDirection = listenToKeys(cursor, commands, stop.signal);
   const readGamepads = pollGamepads(cursor, commands);
@@ -41,6 +41,7 @@ export function runLoop(
 
   let last = performance.now();
   let restUntil = 0;
+  let { camera } = view;
   let request = requestAnimationFrame(function paint(now: number): void {
     request = requestAnimationFrame(paint);
     const started = performance.now();
@@ -53,6 +54,9 @@ export function runLoop(
     cursor.push(heldDirection(), seconds);
     cursor.advance(seconds);
     game.scene.advance(seconds);
+    if (view.camera !== camera) game.scheduleStats();
+    camera = view.camera;
+    source.show?.(...view.shown);
     view.draw(labels(), labelSize());
     // On a slow machine, messages and input would otherwise queue up behind the painting.
     const finished = performance.now();

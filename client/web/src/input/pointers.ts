@@ -1,8 +1,10 @@
 // The mouse and fingers on the canvas.
 import type { Point } from "../scene/scene";
+import { Camera } from "../scene/view";
 import type { CursorController } from "./cursor_controller";
 
 const TRACKPAD_GAIN = 1.3;
+const PINCH_DRIFT = 40; // pixels
 
 const placeOf = (event: MouseEvent): Point => ({ x: event.clientX, y: event.clientY });
 const between = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
@@ -14,7 +16,8 @@ export function listenToPointers(cursor: CursorController, signal: AbortSignal):
   const { canvas } = view;
   const held = new Map<number, Point>();
   // A finger that lands beside the map moves the cursor as on a trackpad, and so hides nothing.
-  let drag: "steer" | "trackpad" | "pan" = "pan";
+  let drag: "steer" | "trackpad" | "pan" | "minimap" = "pan";
+  let drift: Point = { x: 0, y: 0 };
 
   const isOnMap = (place: Point): boolean => {
     const { x, y } = view.cellAt(place);
@@ -26,25 +29,38 @@ export function listenToPointers(cursor: CursorController, signal: AbortSignal):
     const mouse = event.pointerType === "mouse";
     held.set(event.pointerId, place);
     canvas.setPointerCapture(event.pointerId);
-    if (!game.steers || event.button || held.size > 1) drag = "pan";
+    drift = { x: 0, y: 0 };
+    const first = !event.button && held.size === 1;
+    if (first && view.isOnMinimap(place)) drag = "minimap";
+    else if (!first || !game.steers) drag = "pan";
     else drag = mouse || isOnMap(place) ? "steer" : "trackpad";
-    cursor.holding = drag !== "pan";
+    cursor.holding = drag === "steer" || drag === "trackpad";
+    if (drag === "minimap") view.lookAtMinimap(place);
     if (drag !== "steer") return cursor.stopPointing();
+    const wasLooking = view.camera === Camera.Looking;
+    view.stopLooking();
     cursor.pointAt(place);
-    if (mouse) cursor.fire();
+    if (mouse && !wasLooking) cursor.fire();
+  };
+
+  // No pinch keeps its middle still, and a pan would stop the camera from following.
+  const panWithPinch = (by: Point): void => {
+    drift = { x: drift.x + by.x, y: drift.y + by.y };
+    if (!view.isFollowing || Math.hypot(drift.x, drift.y) > PINCH_DRIFT) view.pan(by);
   };
 
   const move = (event: PointerEvent): void => {
     const place = placeOf(event);
     const before = held.get(event.pointerId);
-    if (!before) return cursor.pointAt(place);
+    if (!before) return view.isOnMinimap(place) ? cursor.stopPointing() : cursor.pointAt(place);
     const other = [...held.values()].find((finger) => finger !== before);
     const by = minus(place, before);
     held.set(event.pointerId, place);
     if (other) {
       view.zoom(distance(place, other) / distance(before, other), between(before, other));
-      view.pan({ x: by.x / 2, y: by.y / 2 });
+      panWithPinch({ x: by.x / 2, y: by.y / 2 });
     } else if (drag === "pan") view.pan(by);
+    else if (drag === "minimap") view.lookAtMinimap(place);
     else if (drag === "steer") cursor.pointAt(place);
     else cursor.nudge({ x: by.x * TRACKPAD_GAIN, y: by.y * TRACKPAD_GAIN });
   };

@@ -21,7 +21,7 @@ export interface Segment {
   entries: { ms: number; message: ServerMessage }[];
 }
 
-function checkVersion(version: number) {
+function checkVersion(version: number): void {
   if (version > VERSION) throw new Error("it comes from a newer release of Spate than this page.");
   if (version < VERSION)
     throw new Error("it comes from an older release of Spate. Open the page that came with it.");

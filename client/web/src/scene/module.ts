@@ -55,6 +55,18 @@ export interface Exports {
     bottom: number): void;
   sp_scene_zoom(scene: Pointer, factor: number, x: number, y: number): void;
   sp_scene_pan(scene: Pointer, x: number, y: number): void;
+  sp_scene_set_density(scene: Pointer, density: number): void;
+  sp_scene_is_large(scene: Pointer): Bool;
+  sp_scene_follow(scene: Pointer, teams: number): void;
+  sp_scene_camera(scene: Pointer): number;
+  sp_scene_is_following(scene: Pointer): Bool;
+  sp_scene_resume_camera(scene: Pointer): void;
+  sp_scene_stop_looking(scene: Pointer): void;
+  sp_scene_in_sight_x(scene: Pointer, cell: number): number;
+  sp_scene_in_sight_y(scene: Pointer, cell: number): number;
+  sp_scene_set_minimap(scene: Pointer, side: number, atLeft: Bool): void;
+  sp_scene_is_on_minimap(scene: Pointer, x: number, y: number): Bool;
+  sp_scene_look_at_minimap(scene: Pointer, x: number, y: number): void;
   sp_scene_scale(scene: Pointer): number;
   sp_scene_cell_x(scene: Pointer, pixel: number): number;
   sp_scene_cell_y(scene: Pointer, pixel: number): number;
@@ -96,6 +108,10 @@ export interface Exports {
   sp_local_cursor_push_speed(cursor: Pointer, across: number, down: number, longerSide: number,
     scale: number): number;
   sp_stick_tilt(axis: number): number;
+
+  sp_view_request_create(room: Pointer): Pointer;
+  sp_view_request_update(request: Pointer, left: number, top: number, right: number,
+    bottom: number, scale: number, now: bigint): Pointer;
 
   sp_reconnect_create(plays: Bool): Pointer;
   sp_reconnect_on_joined(reconnect: Pointer): void;

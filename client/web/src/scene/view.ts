@@ -10,6 +10,10 @@ const MIN_DRAWS_SAMPLED = 7;
 const SAMPLE_MS = 400;
 const DENSITY_STEP = 1.25;
 const WORTH_TURNING = 1.2;
+const MINIMAP = { shareOfScreen: 0.17, minSide: 160, maxSide: 320 };
+
+/** As `sp_camera_mode` in client/render/scene.h. */
+export const Camera = { Automatic: 0, Manual: 1, Looking: 2 } as const;
 
 export interface Label {
   cell: Point;
@@ -50,6 +54,56 @@ export class View {
     return this.c.sp_scene_scale(this.at) / this.density;
   }
 
+  /** Whether the map is too large to play on when all of it is shown. */
+  get isLarge(): boolean {
+    return !!this.c.sp_scene_is_large(this.at);
+  }
+
+  get isFollowing(): boolean {
+    return !!this.c.sp_scene_is_following(this.at);
+  }
+
+  /** One of `Camera`. */
+  get camera(): number {
+    return this.c.sp_scene_camera(this.at);
+  }
+
+  /** The canvas's edges in cells, and its pixels to a cell. */
+  get shown(): [left: number, top: number, right: number, bottom: number, scale: number] {
+    const { c, at, canvas } = this;
+    return [
+      c.sp_scene_cell_x(at, 0),
+      c.sp_scene_cell_y(at, 0),
+      c.sp_scene_cell_x(at, canvas.width),
+      c.sp_scene_cell_y(at, canvas.height),
+      c.sp_scene_scale(at),
+    ];
+  }
+
+  /** Goes back to the player's army on a large map, and otherwise to the whole map. */
+  resumeCamera(): void {
+    this.c.sp_scene_resume_camera(this.at);
+  }
+
+  stopLooking(): void {
+    this.c.sp_scene_stop_looking(this.at);
+  }
+
+  isOnMinimap(place: Point): boolean {
+    const { x, y } = this.toCanvas(place);
+    return !!this.c.sp_scene_is_on_minimap(this.at, x, y);
+  }
+
+  lookAtMinimap(place: Point): void {
+    const { x, y } = this.toCanvas(place);
+    this.c.sp_scene_look_at_minimap(this.at, x, y);
+  }
+
+  /** The nearest cell at which a cursor can be seen. */
+  inSight({ x, y }: Point): Point {
+    return { x: this.c.sp_scene_in_sight_x(this.at, x), y: this.c.sp_scene_in_sight_y(this.at, y) };
+  }
+
   cellAt(place: Point): Point {
     const { x, y } = this.toCanvas(place);
     return { x: this.c.sp_scene_cell_x(this.at, x), y: this.c.sp_scene_cell_y(this.at, y) };
@@ -73,7 +127,7 @@ export class View {
   }
 
   /** Pans, for so many seconds, as fast as a cell is near the edge of the screen. */
-  follow(cell: Point, seconds: number): void {
+  panTowards(cell: Point, seconds: number): void {
     const pixel = this.pixelOf(cell);
     const push = (at: number, size: number): number =>
       (Math.min(Math.max(at, 0.15 * size), 0.85 * size) - at) * Math.min(1, 6 * seconds);
@@ -106,6 +160,11 @@ export class View {
     const [top, bottom] = [pixels(margins.top), pixels(margins.bottom)];
     if (this.turned) this.c.sp_scene_set_margins(this.at, top, 0, bottom, 0);
     else this.c.sp_scene_set_margins(this.at, 0, top, 0, bottom);
+    this.c.sp_scene_set_density(this.at, this.density);
+    // A turned canvas has its top left corner at the page's top right.
+    const { shareOfScreen, minSide, maxSide } = MINIMAP;
+    const side = Math.min(Math.max(shareOfScreen * Math.max(width, height), minSide), maxSide);
+    this.c.sp_scene_set_minimap(this.at, pixels(side), +this.turned);
   }
 
   draw(labels: Label[], labelSize: number): void {
@@ -157,7 +216,7 @@ export class View {
   private drawLabel({ cell, text, colour }: Label, lift: number): void {
     const { context, size } = this;
     const { x, y } = this.placeOf(cell);
-    if (x < 0 || x > size.width) return;
+    if (x < 0 || x > size.width || this.isOnMinimap({ x, y })) return;
     const { width } = context.measureText(text);
     const left = Math.min(Math.max(x - width / 2, 0), size.width - width);
     context.fillStyle = colour;

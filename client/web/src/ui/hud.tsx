@@ -5,6 +5,7 @@ import { Phase } from "protocol";
 import { type Game, NO_TEAM } from "../game/game";
 import { settings } from "../game/storage";
 import { POWERS } from "../input/cursor_controller";
+import { Camera } from "../scene/view";
 import { Icon } from "./icons";
 import { clockText, IconButton, keepFocus, percent, Swatch, useSignal, useRoom } from "./parts";
 
@@ -162,6 +163,29 @@ export function Powers(): JSX.Element | null {
   );
 }
 
+/** For a player whose army the camera has left. */
+export function FollowButton(): JSX.Element | null {
+  const { game, cursor } = useRoom();
+  const { view } = cursor;
+  useSignal(game.statsChanged);
+  if (!game.steers || view.camera === Camera.Automatic) return null;
+  return (
+    <div class="stack follow">
+      {view.isLarge && (
+        <button
+          class="accent"
+          title="Follow my army (C)"
+          onMouseDown={keepFocus}
+          onClick={() => view.resumeCamera()}
+        >
+          <Icon name="follow" /> Follow my army
+        </button>
+      )}
+      {view.camera === Camera.Looking && <small>Click the map to steer again</small>}
+    </div>
+  );
+}
+
 /** The seconds that `Room.countdown_ms` has left, kept up to date. */
 export function useCountdown(game: Game): number {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
@@ -182,8 +206,9 @@ const line = (words: string): JSX.Element => (
 
 /** Big words in the middle, or a line for someone who has no army. */
 export function Banner({ projector }: { projector: boolean }): JSX.Element | null {
-  const { game, commands } = useRoom();
+  const { game, commands, cursor } = useRoom();
   const { room, team } = game;
+  const follows = cursor.view.isFollowing;
   const countdown = useCountdown(game);
   const counting = room?.phase === Phase.PHASE_COUNTDOWN;
   const resuming = !!game.frame?.tick;
@@ -197,12 +222,13 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
     );
   if (counting)
     return (
-      <p class="stack banner">
+      <p class={follows ? "stack banner apart" : "stack banner"}>
         <strong key={countdown}>{countdown || ""}</strong>
         {resuming && <span>Play resumes</span>}
         {!resuming && team !== NO_TEAM && (
           <span>
             <Swatch team={team} /> This is your colour. Your army follows your cursor.
+            {follows && <small>The map is large. Press and hold to keep moving.</small>}
           </span>
         )}
       </p>

@@ -11,6 +11,7 @@ const PATHS = {
   muted: `${SPEAKER}M16 9.5l5 5m0-5l-5 5`,
   chat: "M4 5h16v11H10l-4 4v-4H4z",
   field: "M4 4h16v16H4zM12 4v16M4 12h16M16 12v8m-4-4h8",
+  follow: "M12 6a6 6 0 100 12 6 6 0 000-12zM12 3v6m0 6v6M3 12h6m6 0h6",
   play: "M8 5l11 7-11 7z",
   pause: "M8.5 5v14m7-14v14",
   again: "M5 12a7 7 0 102.2-5.1L5 9m0-5v5h5",

@@ -16,7 +16,7 @@ import type { AudioPlayer } from "../game/audio_player";
 import { View } from "../scene/view";
 import { Chat } from "./chat";
 import { Disconnected } from "./connect_screen";
-import { Banner, Powers, Scoreboard, TopBar } from "./hud";
+import { Banner, FollowButton, Powers, Scoreboard, TopBar } from "./hud";
 import { Lobby } from "./lobby";
 import { DropZone } from "./maps";
 import { type RoomParts, RoomContext, useSignal, useRoom } from "./parts";
@@ -139,6 +139,7 @@ function Layers(props: Props & Layout): JSX.Element {
     <>
       <div ref={top} class="top" inert={lobby}>
         {room && !waits && (projector ? <Scoreboard /> : <TopBar onSettings={adjust} />)}
+        {room && !projector && <FollowButton />}
       </div>
       <div ref={bottom} class="bottom" inert={lobby}>
         {!projector &&

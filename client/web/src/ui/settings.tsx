@@ -17,6 +17,7 @@ const DETAILS: [Detail, string][] = [
 const PLAY_CONTROLS = [
   ["Steer", "Mouse, arrows, WASD, a finger or the left stick"],
   ["Throw a power", "1 to 5; click or Space for the same again"],
+  ["Follow your army", "C or a press on the right stick, on a large map"],
   ["Chat", "Enter, then Tab for allies"],
   ["Flow field", "F"],
   ["Pause (host)", "P"],
@@ -29,7 +30,7 @@ const PLAYBACK_CONTROLS = [
 ];
 const VIEW_CONTROLS = [
   ["Zoom", "Wheel, pinch, + and −; 0 fits the map"],
-  ["Pan", "Drag with the right button or two fingers"],
+  ["Pan", "Drag with the right button or two fingers, or use the minimap"],
   ["Projector view", "V"],
   ["Room", "Esc"],
 ];
