@@ -4,7 +4,7 @@
 
 #define LIST_FIELD(...) 0,
 #define FIELD_COUNT(type) sizeof((char[]){type##_FIELDLIST(LIST_FIELD, unused)})
-_Static_assert(FIELD_COUNT(spate_Input) == 3 && FIELD_COUNT(spate_Team) == 7 &&
+_Static_assert(FIELD_COUNT(spate_Input) == 3 && FIELD_COUNT(spate_Team) == 11 &&
                    FIELD_COUNT(spate_Frame) == 8,
                "a new field must be read and written here, or its message declined");
 
@@ -13,7 +13,7 @@ enum {
     MAX_VARINT_BYTES = 5,
     MAX_FIELD_BYTES = 1 + MAX_VARINT_BYTES, /* of a number, or before a payload */
     MAX_TEAMS = pb_arraysize(spate_Frame, teams),
-    MAX_HEAD_BYTES = 4 * MAX_FIELD_BYTES + MAX_TEAMS * (2 + 7 * MAX_FIELD_BYTES),
+    MAX_HEAD_BYTES = 4 * MAX_FIELD_BYTES + MAX_TEAMS * (2 + 11 * MAX_FIELD_BYTES),
     CHECKSUM_BYTES = 4,
 };
 
@@ -52,6 +52,10 @@ static uint8_t *put_team(uint8_t *to, const spate_Team *team) {
     end = put_number(end, spate_Team_centre_x_tag, team->centre_x);
     end = put_number(end, spate_Team_centre_y_tag, team->centre_y);
     end = put_number(end, spate_Team_cooldown_tag, team->cooldown);
+    end = put_number(end, spate_Team_score_tag, team->score);
+    end = put_number(end, spate_Team_respawn_tag, team->respawn);
+    end = put_number(end, spate_Team_power_tag, team->power);
+    end = put_number(end, spate_Team_power_ticks_tag, team->power_ticks);
     put_size(to, spate_Frame_teams_tag, (size_t)(end - to - 2));
     return end;
 }
@@ -163,6 +167,10 @@ static bool read_team(sp_bytes from, spate_Team *team) {
     team->centre_x = take_number(&from, spate_Team_centre_x_tag);
     team->centre_y = take_number(&from, spate_Team_centre_y_tag);
     team->cooldown = take_number(&from, spate_Team_cooldown_tag);
+    team->score = take_number(&from, spate_Team_score_tag);
+    team->respawn = take_number(&from, spate_Team_respawn_tag);
+    team->power = take_number(&from, spate_Team_power_tag);
+    team->power_ticks = take_number(&from, spate_Team_power_ticks_tag);
     return !from.size;
 }
 

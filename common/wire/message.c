@@ -62,7 +62,7 @@ static bool payloads_lie_in(const spate_ServerMessage *message, sp_bytes body) {
     switch (message->which_kind) {
     case spate_ServerMessage_map_tag:
         return lies_in(map->walls, body) && lies_in(map->auras, body) &&
-               lies_in(map->texture, body);
+               lies_in(map->currents, body) && lies_in(map->texture, body);
     case spate_ServerMessage_frame_tag: return lies_in(message->kind.frame.picture, body);
     case spate_ServerMessage_leaves_tag: return lies_in(message->kind.leaves.leaves, body);
     case spate_ServerMessage_field_tag: return lies_in(message->kind.field.ways, body);

@@ -178,8 +178,9 @@ static bool is_wanted(void *context, sp_error *error) {
 static bool build(sp_live_match *live) {
     sp_live_config *config = &live->config;
     if (!config->setup.arena)
-        config->setup.arena = sp_arena_create_while(config->map, config->teams, config->max_leaves,
-                                                    is_wanted, live, &live->failure);
+        config->setup.arena =
+            sp_arena_create_while(config->map, sp_rules_joins(&config->setup.rules), config->teams,
+                                  config->max_leaves, is_wanted, live, &live->failure);
     const sp_arena *arena = config->setup.arena;
     if (!arena || !is_wanted(live, &live->failure)) return false;
     live->match = sp_match_create(&config->setup, &live->failure);

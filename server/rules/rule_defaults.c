@@ -5,5 +5,5 @@
 #define DEFAULT(name, member, value, ...) .member = (value),
 
 sp_rules sp_rules_default(void) {
-    return (sp_rules){SP_RULE_TABLE(DEFAULT)};
+    return (sp_rules){SP_RULE_TABLE(DEFAULT, DEFAULT)};
 }

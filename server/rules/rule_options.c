@@ -16,27 +16,42 @@
      .min = (low),                                                   \
      .max = (high),                                                  \
      .help = (help_)},
+#define CHOICE(name_, member, value, frozen, word, last, words, unit, help_) \
+    {.name = (name_),                                                        \
+     .kind = SP_OPTION_CHOICE,                                               \
+     .offset = offsetof(sp_rules, member),                                   \
+     .value_name = (unit),                                                   \
+     .default_value = (word),                                                \
+     .max = (last),                                                          \
+     .help = (help_),                                                        \
+     .choices = (words)},
 #define FROZEN(name, member, value, frozen, ...) .member = (frozen),
 #define CHECK_NAME(name, ...) \
     _Static_assert(sizeof(name) <= SP_RULE_NAME_BYTES, name " is too long");
 
-const sp_option SP_RULE_OPTIONS[] = {SP_RULE_TABLE(OPTION){0}};
+const sp_option SP_RULE_OPTIONS[] = {SP_RULE_TABLE(OPTION, CHOICE){0}};
 
-SP_RULE_TABLE(CHECK_NAME)
+SP_RULE_TABLE(CHECK_NAME, CHECK_NAME)
 _Static_assert(SP_COUNT(SP_RULE_OPTIONS) - 1 == SP_RULE_COUNT,
                "each member of sp_rules needs a row");
 _Static_assert(SP_RULE_COUNT <= 64, "sets of rules, such as `given_rules`, are bits of a uint64_t");
 
 const char *const SP_BOT_NAMES[] = {"chaser", "easy", "normal", "hard", NULL};
 const char *const SP_AURA_NAMES[] = {"none", "slow", "haste", "heal", "hurt", "stun", NULL};
+const char *const SP_POWER_NAMES[] = {"none", "slow",   "haste",  "heal",   "hurt", "stun",
+                                      "rage", "shield", "sprint", "escape", NULL};
+const char *const SP_TRAIT_NAMES[] = {"none", "fierce", "tough", "swift", NULL};
+const char *const SP_AXES_NAMES[] = {"none", "x", "y", "both", NULL};
 const char *const SP_SIMD_NAMES[] = {"auto", "scalar", "sse", "avx2", "avx512", "neon", NULL};
 
 _Static_assert(SP_COUNT(SP_BOT_NAMES) - 1 == SP_BOT_KINDS, "each kind of bot needs a name");
 _Static_assert(SP_COUNT(SP_AURA_NAMES) - 1 == SP_AURA_KINDS, "each aura needs a name");
+_Static_assert(SP_COUNT(SP_POWER_NAMES) - 1 == SP_POWER_KINDS, "each power needs a name");
+_Static_assert(SP_COUNT(SP_TRAIT_NAMES) - 1 == SP_TRAIT_KINDS, "each trait needs a name");
 _Static_assert(SP_COUNT(SP_SIMD_NAMES) - 1 == SP_SIMD_KINDS, "each instruction set needs a name");
 
 sp_rules sp_rules_frozen(void) {
-    return (sp_rules){SP_RULE_TABLE(FROZEN)};
+    return (sp_rules){SP_RULE_TABLE(FROZEN, FROZEN)};
 }
 
 bool sp_rules_set(sp_rules *rules, const char *name, int64_t value, sp_error *error) {

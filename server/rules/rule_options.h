@@ -7,7 +7,8 @@
 
 enum { SP_RULE_NAME_BYTES = 32 };
 
-/* One option for each member of `sp_rules`, and then one with no name. */
+/* One option for each member of `sp_rules`, and then one with no name. A rule with `choices` is
+ * typed as one of those words, and its value, from `min` to `max`, is the word's index. */
 extern const sp_option SP_RULE_OPTIONS[];
 
 /* The rules of a new match, unless somebody chooses others. A later release may change them. */
@@ -32,9 +33,13 @@ bool sp_rules_set(sp_rules *rules, const char *name, int64_t value, sp_error *er
         .help = "quadtree leaves times teams, in one room"                                    \
     }
 
-/* Indexed by `sp_bot_kind`, `sp_aura` and `sp_simd`. Each ends with NULL. */
+/* Indexed by `sp_bot_kind`, `sp_aura`, `sp_power`, `sp_trait`, a set of axes and `sp_simd`.
+ * Each ends with NULL. */
 extern const char *const SP_BOT_NAMES[];
 extern const char *const SP_AURA_NAMES[];
+extern const char *const SP_POWER_NAMES[];
+extern const char *const SP_TRAIT_NAMES[];
+extern const char *const SP_AXES_NAMES[];
 extern const char *const SP_SIMD_NAMES[];
 
 /* Who takes an open seat, or stands in for a player, unless the host says otherwise. */

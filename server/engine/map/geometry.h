@@ -1,7 +1,7 @@
 /* Places, directions and headings. x grows to the right and y downward. */
 #pragma once
 
-#include "common/base/box.h"
+#include "common/base/wrap.h"
 
 enum { SP_SUBCELLS = 256 }; /* cursors move in 256ths of a cell */
 
@@ -20,6 +20,12 @@ static inline sp_point sp_cell_centre(sp_point cell) {
 enum { SP_DIRECTIONS = 8 };
 static const int SP_DX[SP_DIRECTIONS] = {1, 1, 0, -1, -1, -1, 0, 1};
 static const int SP_DY[SP_DIRECTIONS] = {0, 1, 1, 1, 0, -1, -1, -1};
+
+/* A direction as it looks where some axes run backward. */
+static inline int sp_direction_flipped(int direction, int axes) {
+    if (axes & SP_AXIS_X) direction = 4 - direction;
+    return (axes & SP_AXIS_Y ? -direction : direction) & 7;
+}
 
 /* A heading is one of 256 angles. Direction d is heading 32 d. */
 typedef uint8_t sp_heading;

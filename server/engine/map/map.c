@@ -26,6 +26,20 @@ static span paint_span(uint8_t *cells, int cell, uint8_t paint) {
     return found;
 }
 
+/* Repaints the spans of colour `old` that lie over a join from this one. Returns the new count. */
+static int cross_joins(sp_map *map, span from, uint8_t old, uint8_t paint, span *stack, int count) {
+    int y = from.first / map->width;
+    int step = y == 1 || y == map->height - 2 ? 1 : sp_max(from.end - from.first - 1, 1);
+    for (int cell = from.first; cell < from.end; cell += step) {
+        for (int d = 0; d < SP_DIRECTIONS; d += 2) {
+            sp_point next = sp_map_neighbour(map, (sp_point){cell % map->width, y}, d);
+            int other = next.y * map->width + next.x;
+            if (map->floor[other] == old) stack[count++] = paint_span(map->floor, other, paint);
+        }
+    }
+    return count;
+}
+
 /* Repaints the area that holds `first` and returns its size. */
 static int flood(sp_map *map, span *stack, int first, uint8_t paint) {
     uint8_t old = map->floor[first];
@@ -40,6 +54,7 @@ static int flood(sp_map *map, span *stack, int first, uint8_t paint) {
             while ((next = memchr(next, old, (size_t)(end - next))))
                 stack[count++] = paint_span(map->floor, (int)(next - map->floor), paint);
         }
+        if (map->joins.joined) count = cross_joins(map, from, old, paint, stack, count);
     }
     return cells;
 }
@@ -78,6 +93,7 @@ bool sp_map_trim(sp_map *map, bool find_margin, sp_trimmings *removed, sp_error 
     size_t cells = (size_t)map->width * map->height;
     span *stack = malloc((cells / 2 + 1) * sizeof *stack);
     if (!stack) return sp_fail(error, "out of memory.");
+    find_margin &= !map->joins.joined;
     areas outer = close_ring(map) && find_margin ? measure(map, stack, true) : (areas){0};
     areas inner = measure(map, stack, false);
     bool inside = inner.cells * 5 >= outer.cells;
@@ -94,9 +110,22 @@ bool sp_map_trim(sp_map *map, bool find_margin, sp_trimmings *removed, sp_error 
     return true;
 }
 
+bool sp_map_is_connected(const sp_map *map, sp_joins joins, bool *connected, sp_error *error) {
+    size_t cells = (size_t)map->width * map->height;
+    sp_map copy = {
+        .width = map->width, .height = map->height, .floor = malloc(cells), .joins = joins};
+    if (!copy.floor) return sp_fail(error, "out of memory.");
+    memcpy(copy.floor, map->floor, cells);
+    bool trimmed = sp_map_trim(&copy, false, &(sp_trimmings){0}, error);
+    free(copy.floor);
+    *connected = copy.floor_cells == map->floor_cells;
+    return trimmed;
+}
+
 void sp_map_destroy(sp_map *map) {
     free(map->floor);
     free(map->auras);
+    free(map->currents);
     free(map->discs);
     free(map->look.texture);
     *map = (sp_map){0};

@@ -1,6 +1,7 @@
 /* A map: which cells are floor, what lies on them, and how they look. The floor is one area joined
- * side by side, inside a ring of wall. Zero means "none" in every member after `floor`.
- * A map owns what it points to. It never changes once it is made, so any thread may read it. */
+ * side by side or over its joins, inside a ring of wall. Zero means "none" in every member after
+ * `floor`. A map owns what it points to. It never changes once it is made, so any thread may read
+ * it. */
 #pragma once
 
 #include "common/base/error.h"
@@ -12,6 +13,7 @@
 
 enum {
     SP_MAX_DISCS = 64,
+    SP_MIN_WRAPPED_SIDE = 16,
     SP_MAX_TEXTURE_SIDE = 256,
     SP_EFFECT_NAME_BYTES = 32,
     SP_TITLE_BYTES = 128,
@@ -35,6 +37,7 @@ typedef struct {
     uint32_t wall_colour, floor_colour;
     int texture_width, texture_height;
     uint8_t *texture; /* rows of red, green and blue bytes, stretched over walls and floor alike */
+    uint32_t team_colours[SP_MAX_TEAMS];
 } sp_look;
 
 typedef struct {
@@ -42,6 +45,14 @@ typedef struct {
     int floor_cells;
     uint8_t *floor; /* `width` bytes a row: 1 for floor, 0 for wall */
     uint8_t *auras; /* `width` bytes a row: an `sp_aura`, never on a wall */
+
+    /* One-way ground, `width` bytes a row: 0, or a direction plus one; never on a wall. A particle
+     * there heads that way whatever its cursor. */
+    uint8_t *currents;
+
+    /* Those that the floor was trimmed with. A match has its rules' joins, as its arena's map does.
+     */
+    sp_joins joins;
 
     /* Floor cells. A match of at most `start_count` teams takes the first of them. */
     int start_count;
@@ -60,15 +71,35 @@ typedef struct {
 } sp_trimmings;
 
 /* Takes a map whose `floor` holds 1 for each light cell, and keeps only the largest area of them.
- * With `find_margin`, a blank margin round a closed arena is ignored. Fails only without memory. */
+ * Areas connect over `map->joins`, so set those first. With `find_margin` and no joins, a blank
+ * margin round a closed arena is ignored. Fails only without memory. */
 bool sp_map_trim(sp_map *map, bool find_margin, sp_trimmings *removed, sp_error *error);
 
+/* Finds whether the floor would be one area with these joins. Fails only without memory. */
+bool sp_map_is_connected(const sp_map *map, sp_joins joins, bool *connected, sp_error *error);
+
 void sp_map_destroy(sp_map *map);
+
+static inline sp_wrap sp_map_wrap(const sp_map *map) {
+    return sp_wrap_of(map->joins, map->width, map->height);
+}
+
+/* The direction of a cell's current, or SP_NO_CURRENT. */
+enum { SP_NO_CURRENT = -1 };
+static inline int sp_map_current(const sp_map *map, int x, int y) {
+    return map->currents ? map->currents[y * map->width + x] - 1 : SP_NO_CURRENT;
+}
+
+/* The cell one step from another, over a join if there is one. */
+static inline sp_point sp_map_neighbour(const sp_map *map, sp_point cell, int direction) {
+    sp_point next = {cell.x + SP_DX[direction], cell.y + SP_DY[direction]};
+    return map->joins.joined ? sp_wrap_fold(sp_map_wrap(map), next) : next;
+}
 
 static inline bool sp_map_has_starts(const sp_map *map, int teams) {
     return teams <= map->start_count && !(map->starts_unfit >> teams & 1);
 }
 
 /* The directions in which a particle may leave this cell: to floor, and never between two walls
- * that touch at a corner. None, for a wall. */
+ * that touch at a corner. None, for a wall. Follow them with `sp_map_neighbour`. */
 uint8_t sp_map_exits(const sp_map *map, int x, int y);

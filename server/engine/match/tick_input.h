@@ -7,7 +7,7 @@
 typedef struct {
     sp_point targets[SP_MAX_TEAMS];
     sp_leaf_id goals[SP_MAX_TEAMS]; /* of the fields that it took */
-    uint8_t shots[SP_MAX_TEAMS];    /* the `sp_aura` that each team threw */
+    uint8_t shots[SP_MAX_TEAMS];    /* the `sp_power` that each team used */
 } sp_tick_input;
 
 /* The input of the tick just played. */

@@ -27,14 +27,16 @@ static bool build(sp_arena *arena, int max_leaves, sp_wanted *wanted, void *cont
 }
 
 sp_arena *sp_arena_create(const sp_map *map, int teams, int max_leaves, sp_error *error) {
-    return sp_arena_create_while(map, teams, max_leaves, NULL, NULL, error);
+    return sp_arena_create_while(map, map->joins, teams, max_leaves, NULL, NULL, error);
 }
 
-sp_arena *sp_arena_create_while(const sp_map *map, int teams, int max_leaves, sp_wanted *wanted,
-                                void *context, sp_error *error) {
+sp_arena *sp_arena_create_while(const sp_map *map, sp_joins joins, int teams, int max_leaves,
+                                sp_wanted *wanted, void *context, sp_error *error) {
     sp_arena *arena = calloc(1, sizeof *arena);
     if (!arena) return sp_out_of_memory(error);
-    arena->map = map;
+    arena->rejoined = *map;
+    arena->rejoined.joins = joins;
+    arena->map = sp_joins_equal(joins, map->joins) ? map : &arena->rejoined;
     arena->teams = teams;
     atomic_init(&arena->references, 1);
     if (build(arena, max_leaves, wanted, context, error)) return arena;

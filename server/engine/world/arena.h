@@ -7,7 +7,8 @@
 enum { SP_MIN_FLOOR_PER_TEAM = 256 };
 
 typedef struct {
-    const sp_map *map;
+    const sp_map *map; /* with the joins that the arena was made for */
+    sp_map rejoined; /* if those are not the map's own: a copy that shares all that it points to */
     sp_quadtree tree;
     sp_terrain terrain;
     int teams;
@@ -15,13 +16,15 @@ typedef struct {
     atomic_int references;
 } sp_arena;
 
-/* The map must outlive the arena. `max_leaves` limits quadtree leaves times teams. */
+/* The map must outlive the arena, which has the map's own joins and so suits only rules with those.
+ * `max_leaves` limits quadtree leaves times teams. */
 sp_arena *sp_arena_create(const sp_map *map, int teams, int max_leaves, sp_error *error);
 
-/* The same, but it asks `wanted` before each stage of the work, and fails as soon as that does. */
+/* The same for any joins that `sp_rules_check` allows. It asks `wanted`, unless that is NULL,
+ * before each stage of the work, and fails as soon as that does. */
 typedef bool sp_wanted(void *context, sp_error *error);
-sp_arena *sp_arena_create_while(const sp_map *map, int teams, int max_leaves, sp_wanted *wanted,
-                                void *context, sp_error *error);
+sp_arena *sp_arena_create_while(const sp_map *map, sp_joins joins, int teams, int max_leaves,
+                                sp_wanted *wanted, void *context, sp_error *error);
 
 sp_arena *sp_arena_retain(sp_arena *arena);
 void sp_arena_release(sp_arena *arena);

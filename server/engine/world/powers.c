@@ -11,8 +11,28 @@ bool sp_powers_ready(const sp_world *world, int team) {
     return world->setup.rules.powers && world->armies[team] && !world->powers.cooldowns[team];
 }
 
-void sp_powers_fire(sp_world *world, int team, sp_aura aura) {
-    if (aura != SP_AURA_NONE && sp_powers_ready(world, team)) world->powers.triggers[team] = aura;
+void sp_powers_fire(sp_world *world, int team, sp_power power) {
+    if (power != SP_POWER_NONE && sp_powers_ready(world, team))
+        world->powers.triggers[team] = power;
+}
+
+sp_active_power sp_powers_active(const sp_world *world, int team) {
+    const sp_rules *rules = &world->setup.rules;
+    sp_power power = world->powers.boosts[team];
+    if (power == SP_POWER_NONE) return (sp_active_power){SP_POWER_NONE, 0};
+    int cooldown = rules->power_cooldown * rules->tick_rate;
+    int ticks = sp_divide_up(rules->power_time * rules->tick_rate * sp_boost_of(power).time, 100);
+    int left = sp_min(ticks, cooldown) - (cooldown - world->powers.cooldowns[team]);
+    return left > 0 ? (sp_active_power){power, left} : (sp_active_power){SP_POWER_NONE, 0};
+}
+
+uint32_t sp_powers_victims(const sp_world *world, sp_aura aura) {
+    if (aura != SP_AURA_SLOW && aura != SP_AURA_HURT && aura != SP_AURA_STUN) return 0;
+    uint32_t victims = 0;
+    for (int team = 0; team < world->teams; team++)
+        if (aura != SP_AURA_HURT || sp_powers_active(world, team).power != SP_POWER_SHIELD)
+            victims |= 1U << team;
+    return victims;
 }
 
 static void repaint(sp_world *world, const sp_ground_effect *changed) {
@@ -50,7 +70,6 @@ static void launch(sp_world *world, int team, sp_point from) {
                          sp_divide_up(rules->tick_rate, 4), rules->tick_rate);
     powers->projectiles[team] =
         (sp_projectile){FIRST_ID + powers->last_id++, powers->shots[team], from, to, ticks, ticks};
-    powers->cooldowns[team] = rules->power_cooldown * rules->tick_rate;
 }
 
 void sp_powers_tick(sp_world *world) {
@@ -68,6 +87,10 @@ void sp_powers_tick(sp_world *world) {
         powers->shots[team] = powers->triggers[team];
         powers->triggers[team] = SP_AURA_NONE;
         if (powers->shots[team] == SP_AURA_NONE) continue;
+        powers->cooldowns[team] = world->setup.rules.power_cooldown * world->setup.rules.tick_rate;
+        powers->boosts[team] =
+            powers->shots[team] >= SP_POWER_RAGE ? powers->shots[team] : SP_POWER_NONE;
+        if (powers->boosts[team]) continue;
         if (!census.armies[team]) census = sp_board_census(&world->board);
         launch(world, team, census.centres[team]);
     }

@@ -7,16 +7,23 @@
 
 #include "server/engine/step/kernels.h"
 #include "server/engine/world/arena.h"
+#include "server/engine/world/deathmatch.h"
 #include "server/engine/world/powers.h"
 #include "server/engine/world/rules.h"
 
+enum { SP_MAX_HANDICAP = 90 };
+
 typedef struct {
-    sp_arena *arena;
+    sp_arena *arena; /* made for the rules' joins */
     sp_rules rules;
     int rules_version; /* a replay's; a new world turns 0 into SP_RULES_VERSION */
     uint64_t seed;
     uint8_t alliances[SP_MAX_TEAMS]; /* teams with the same number, other than 0, are one side */
-    sp_simd simd;                    /* which the processor must be able to run */
+    uint8_t traits[SP_MAX_TEAMS];    /* each an `sp_trait` */
+    /* Percent by which a team's army starts, and comes back, smaller than that of a team with none.
+     * The total stays the same. */
+    uint8_t handicaps[SP_MAX_TEAMS];
+    sp_simd simd; /* which the processor must be able to run */
 } sp_setup;
 
 typedef struct {
@@ -50,6 +57,7 @@ typedef struct sp_world {
     sp_leaf_id followed[SP_MAX_TEAMS]; /* the goal of the field that each team last took */
     sp_team_params params[SP_MAX_TEAMS];
     sp_powers powers;
+    sp_deathmatch deathmatch;
     sp_ground ground;
     int pace; /* the rule, with its 0 resolved */
     sp_board spare_board;
@@ -60,7 +68,8 @@ typedef struct sp_world {
 sp_world *sp_world_create(const sp_setup *setup, sp_error *error);
 void sp_world_destroy(sp_world *world);
 
-/* Sends a cursor toward a cell, at the rules' speed. A target off the map counts as its edge. */
+/* Sends a cursor toward a cell, at the rules' speed. It takes the short way over a join.
+ * A target off the map counts as its edge, or beyond a join as the cell that it stands for. */
 void sp_world_steer(sp_world *world, int team, sp_point target);
 
 /* The cell that a team's cursor is over, and the leaf that its field should therefore lead to. */

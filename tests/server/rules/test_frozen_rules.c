@@ -23,6 +23,9 @@ static const sp_rules FROZEN = {
     .power_cooldown = 10,
     .power_radius = 22,
     .power_time = 4,
+    .respawn = 0,
+    .wrap = 0,
+    .wrap_mirror = 0,
 };
 
 sp_rules sp_rules_default(void) {
