@@ -6,7 +6,8 @@
 #include "server/engine/field/contraction.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
 
 enum {
     BUCKETS = SP_MAX_PATH_LENGTH / SP_PATH_UNITS_IN_CELL + 2,
@@ -29,6 +30,8 @@ struct sp_solver {
     sp_leaf_id *buckets; /* a leaf enters a bucket at most once, so each has room for them all */
     size_t bucket_capacity;
     queue_entry *queued; /* what one bucket's leaves add to the others; at most one for each edge */
+    sp_leaf_id *wide;    /* the leaves of SP_AIMED_SIDE or more */
+    uint32_t wide_count;
 };
 
 bool sp_field_create(sp_field *field, const sp_quadtree *tree) {
@@ -51,8 +54,11 @@ sp_solver *sp_solver_create(const sp_quadtree *tree) {
                           .distances = malloc(tree->leaf_count * sizeof *solver->distances),
                           .buckets = malloc(BUCKETS * capacity * sizeof *solver->buckets),
                           .bucket_capacity = capacity,
-                          .queued = malloc((edges + 1) * sizeof *solver->queued)};
-    if (solver->distances && solver->buckets && solver->queued &&
+                          .queued = malloc((edges + 1) * sizeof *solver->queued),
+                          .wide = malloc(tree->leaf_count * sizeof *solver->wide)};
+    for (sp_leaf_id leaf = 0; solver->wide && leaf < tree->leaf_count; leaf++)
+        if (tree->leaves[leaf].side >= SP_AIMED_SIDE) solver->wide[solver->wide_count++] = leaf;
+    if (solver->distances && solver->buckets && solver->queued && solver->wide &&
         sp_field_create(&solver->field, tree))
         return solver;
     sp_solver_destroy(solver);
@@ -65,6 +71,7 @@ void sp_solver_destroy(sp_solver *solver) {
     free(solver->distances);
     free(solver->buckets);
     free(solver->queued);
+    free(solver->wide);
     free(solver);
 }
 
@@ -87,8 +94,7 @@ static inline queue_entry *relax(const sp_contraction *contraction, uint32_t *re
 
 /* Dijkstra visits leaves in no order that the processor could guess, but it knows them early.
  * Unless this is inlined first, gcc finds that it has no effect and drops the call. */
-static inline __attribute__((always_inline)) void prefetch_edges(const sp_contraction *contraction,
-                                                                 sp_leaf_id leaf) {
+INLINE void prefetch_edges(const sp_contraction *contraction, sp_leaf_id leaf) {
     const sp_contraction_node *node = &contraction->nodes[contraction->node_of[leaf]];
     __builtin_prefetch(contraction->up_edges + node[0].first_edge);
     __builtin_prefetch(contraction->up_edges +
@@ -136,37 +142,49 @@ static void climb(sp_solver *solver, sp_leaf_id goal) {
     }
 }
 
-/* The least that any of some edges offers. Both passes spend their time here, so the usual counts
- * are unrolled; leaves come grouped by count, which makes the jump predictable. */
-static inline uint32_t best_offer(const uint32_t *distances, const sp_edge *edges, uint32_t count,
-                                  uint32_t best) {
-#define OFFER(i)                                                   \
-    do {                                                           \
-        uint32_t offer = distances[edges[i].to] + edges[i].weight; \
-        best = offer < best ? offer : best;                        \
-    } while (0)
-    for (; count > 8; count--)
-        OFFER(count - 1);
-    switch (count) {
-    case 8: OFFER(7); /* falls through */
-    case 7: OFFER(6); /* falls through */
-    case 6: OFFER(5); /* falls through */
-    case 5: OFFER(4); /* falls through */
-    case 4: OFFER(3); /* falls through */
-    case 3: OFFER(2); /* falls through */
-    case 2: OFFER(1); /* falls through */
-    case 1: OFFER(0); /* falls through */
-    default: return best;
+/* The least that any of some edges offers. Both sweeps spend their time here. */
+INLINE uint32_t best_offer(const uint32_t *distances, const sp_edge *edges, size_t count,
+                           uint32_t best) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) {
+        uint32_t offer = distances[edges[i].to] + edges[i].weight;
+        best = offer < best ? offer : best;
     }
-#undef OFFER
+    return best;
+}
+
+/* Leaves come grouped by their count of edges. This calls a sweep over one group with that count as
+ * a constant, if it is a usual one, so that the sweep is unrolled. */
+#define WITH_COUNT(count, result, sweep, ...)             \
+    switch (count) {                                      \
+    case 3: (result) = sweep(__VA_ARGS__, 3); break;      \
+    case 4: (result) = sweep(__VA_ARGS__, 4); break;      \
+    case 5: (result) = sweep(__VA_ARGS__, 5); break;      \
+    case 6: (result) = sweep(__VA_ARGS__, 6); break;      \
+    case 7: (result) = sweep(__VA_ARGS__, 7); break;      \
+    case 8: (result) = sweep(__VA_ARGS__, 8); break;      \
+    default: (result) = sweep(__VA_ARGS__, count); break; \
+    }
+
+/* Goes down from the node below `above` while nodes have `count` edges. Returns the last. */
+INLINE size_t descend_group(const sp_contraction *contraction, uint32_t *restrict distances,
+                            size_t above, size_t count) {
+    const sp_contraction_node *nodes = contraction->nodes;
+    size_t first = nodes[above].first_edge - count;
+    do {
+        uint32_t *own = &distances[nodes[--above].leaf];
+        *own = best_offer(distances, contraction->up_edges + first, count, *own);
+        first -= count;
+    } while (above && nodes[above - 1].first_edge == first);
+    return above;
 }
 
 static void descend(sp_contraction contraction, uint32_t *restrict distances) {
-    for (const sp_contraction_node *node = contraction.nodes + contraction.core;
-         node-- > contraction.nodes;)
-        distances[node->leaf] =
-            best_offer(distances, contraction.up_edges + node->first_edge,
-                       node[1].first_edge - node->first_edge, distances[node->leaf]);
+    for (size_t above = contraction.core; above;) {
+        size_t count =
+            contraction.nodes[above].first_edge - contraction.nodes[above - 1].first_edge;
+        WITH_COUNT(count, above, descend_group, &contraction, distances, above)
+    }
 }
 
 /* Headings along single edges would herd an army into eight spokes. In the open, two or more edges
@@ -207,35 +225,71 @@ static sp_heading aim(const sp_quadtree *tree, const uint32_t *distances, sp_lea
 }
 
 /* A leaf heads along the edge that reaches the goal soonest. The lowest rank wins a tie. */
+INLINE sp_heading best_heading(const uint32_t *distances, sp_leaf_id leaf, const sp_edge *edges,
+                               size_t count) {
+    return sp_leaf_rank(leaf,
+                        (uint8_t)best_offer(distances, edges, count, (uint32_t)SP_UNREACHED << 8));
+}
+
+/* Relaxed: see `sp_field_entry`. */
+INLINE void put_entry(atomic_uint *entries, const uint32_t *distances, sp_leaf_id leaf,
+                      sp_heading heading) {
+    atomic_store_explicit(&entries[leaf], distances[leaf] | heading, memory_order_relaxed);
+}
+
+/* Goes on from `leaf` while leaves have `count` edges. Returns the next. */
+INLINE sp_leaf_id head_group(const sp_quadtree *tree, const uint32_t *distances,
+                             atomic_uint *entries, sp_leaf_id leaf, size_t count) {
+    size_t first = tree->first_edge[leaf];
+    do {
+        put_entry(entries, distances, leaf,
+                  best_heading(distances, leaf, tree->edges + first, count));
+        first += count;
+    } while (++leaf < tree->leaf_count && tree->first_edge[leaf + 1] == first + count);
+    return leaf;
+}
+
 static void find_headings(sp_quadtree tree, const uint32_t *distances, sp_leaf_id goal,
                           atomic_uint *entries) {
-    for (sp_leaf_id leaf = 0; leaf < tree.leaf_count; leaf++) {
-        uint32_t first = tree.first_edge[leaf];
-        uint32_t best = best_offer(distances, tree.edges + first, tree.first_edge[leaf + 1] - first,
-                                   (uint32_t)SP_UNREACHED << 8);
-        sp_heading heading = sp_leaf_rank(leaf, leaf == goal ? 0 : (uint8_t)best);
-        if (tree.leaves[leaf].side >= SP_AIMED_SIDE)
-            heading = aim(&tree, distances, leaf, heading, goal);
-        /* Relaxed: see `sp_field_entry`. */
-        atomic_store_explicit(&entries[leaf], distances[leaf] | heading, memory_order_relaxed);
+    for (sp_leaf_id leaf = 0; leaf < tree.leaf_count;) {
+        size_t count = tree.first_edge[leaf + 1] - tree.first_edge[leaf];
+        WITH_COUNT(count, leaf, head_group, &tree, distances, entries, leaf)
+    }
+    put_entry(entries, distances, goal, sp_leaf_rank(goal, 0));
+}
+
+static void aim_wide_leaves(const sp_solver *solver, sp_field *field) {
+    for (uint32_t i = 0; i < solver->wide_count; i++) {
+        sp_leaf_id leaf = solver->wide[i];
+        sp_heading best = sp_field_heading(field, leaf);
+        put_entry(field->entries, solver->distances, leaf,
+                  aim(solver->tree, solver->distances, leaf, best, field->goal));
     }
 }
 
-static bool is_floor(const sp_map *map, sp_box box) {
-    for (int y = box.top; y < box.bottom; y++)
-        if (memchr(map->floor + (size_t)y * map->width + box.left, 0, box.right - box.left))
-            return false;
+static bool is_floor(const sp_map *map, int x, int y, size_t step, int count) {
+    const uint8_t *floor = map->floor + (size_t)y * map->width + x;
+    for (int i = 0; i < count; i++)
+        if (!floor[i * step]) return false;
     return true;
 }
 
 /* Pushes each side of the goal's leaf outward until it meets a wall. */
 static sp_box goal_box_of(const sp_map *map, sp_leaf goal) {
     sp_box box = sp_leaf_box(goal);
+    size_t down = (size_t)map->width;
+    struct {
+        bool left, right, top, bottom;
+    } moves = {true, true, true, true};
     for (int i = 0; i < (SP_GOAL_BOX_SIDE - goal.side) / 2; i++) {
-        box.left -= is_floor(map, (sp_box){box.left - 1, box.top, box.left, box.bottom});
-        box.right += is_floor(map, (sp_box){box.right, box.top, box.right + 1, box.bottom});
-        box.top -= is_floor(map, (sp_box){box.left, box.top - 1, box.right, box.top});
-        box.bottom += is_floor(map, (sp_box){box.left, box.bottom, box.right, box.bottom + 1});
+        moves.left = moves.left && is_floor(map, box.left - 1, box.top, down, box.bottom - box.top);
+        moves.right = moves.right && is_floor(map, box.right, box.top, down, box.bottom - box.top);
+        box.left -= moves.left;
+        box.right += moves.right;
+        moves.top = moves.top && is_floor(map, box.left, box.top - 1, 1, box.right - box.left);
+        moves.bottom = moves.bottom && is_floor(map, box.left, box.bottom, 1, box.right - box.left);
+        box.top -= moves.top;
+        box.bottom += moves.bottom;
     }
     return box;
 }
@@ -246,6 +300,7 @@ void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
     descend(*tree->contraction, solver->distances);
     find_headings(*tree, solver->distances, goal, field->entries);
     field->goal = goal;
+    aim_wide_leaves(solver, field);
     field->goal_box = goal_box_of(tree->map, tree->leaves[goal]);
 }
 
