@@ -1,5 +1,8 @@
 #include "server/engine/step/board.h"
 
+#include "common/base/hash.h"
+
+#include <stdalign.h>
 #include <stdlib.h>
 
 bool sp_board_create(sp_board *board, const sp_terrain *terrain) {
@@ -26,6 +29,33 @@ void sp_board_health_row(const sp_board *board, int y, uint8_t *restrict health)
     const uint8_t *wounds = board->wounds + (size_t)y * board->stride;
     for (int x = 0; x < board->width; x++)
         health[x] = (uint8_t)((owners[x] == SP_EMPTY ? 0 : SP_FULL_HEALTH) - wounds[x]);
+}
+
+/* Works in whole spans, and reads only the wounds of those that have some. */
+static void find_health(const sp_board *board, int y, uint8_t *restrict health) {
+    const uint8_t *owners = board->owners + (size_t)y * board->stride;
+    const uint8_t *wounds = board->wounds + (size_t)y * board->stride;
+    for (int span = 0; span < board->stride / SP_SPAN; span++) {
+        static const uint8_t NO_WOUNDS[SP_SPAN] = {0};
+        size_t left = (size_t)span * SP_SPAN;
+        const uint8_t *lost = board->wounded[y] >> span & 1 ? wounds + left : NO_WOUNDS;
+        for (size_t i = 0; i < SP_SPAN; i++)
+            health[left + i] =
+                (uint8_t)((owners[left + i] == SP_EMPTY ? 0 : SP_FULL_HEALTH) - lost[i]);
+    }
+}
+
+/* Health is found a row ahead: the hash would stall on bytes that have only just been stored. */
+uint64_t sp_board_hash(const sp_board *board, uint64_t seed) {
+    alignas(SP_SPAN) uint8_t health[2][SP_MAX_MAP_SIDE];
+    size_t width = (size_t)board->width;
+    find_health(board, 0, health[0]);
+    for (int y = 0; y < board->height; y++) {
+        seed = sp_hash(board->owners + (size_t)y * board->stride, width, seed);
+        if (y + 1 < board->height) find_health(board, y + 1, health[(y + 1) % 2]);
+        seed = sp_hash(health[y % 2], width, seed);
+    }
+    return seed;
 }
 
 typedef struct {

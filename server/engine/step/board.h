@@ -35,6 +35,9 @@ static inline uint8_t sp_board_health(const sp_board *board, int x, int y) {
 /* The same for each cell of a row. */
 void sp_board_health_row(const sp_board *board, int y, uint8_t *health);
 
+/* Hashes each row's owners and then its health, each with the hash before it as the seed. */
+uint64_t sp_board_hash(const sp_board *board, uint64_t seed);
+
 static inline void sp_board_put(sp_board *board, int x, int y, uint8_t owner, uint8_t health) {
     uint8_t wounds = owner == SP_EMPTY ? 0 : SP_FULL_HEALTH - health;
     board->owners[y * board->stride + x] = owner;

@@ -1,6 +1,5 @@
 #include "server/engine/world/world.h"
 
-#include "common/base/hash.h"
 #include "server/engine/world/deploy.h"
 #include "server/engine/world/referee.h"
 
@@ -216,7 +215,6 @@ void sp_world_tick(sp_world *world, const sp_parallel *parallel) {
 
 /* Cells are hashed row by row and numbers as numbers, so neither padding nor byte order shows. */
 uint64_t sp_world_hash(const sp_world *world) {
-    const sp_board *board = &world->board;
     uint64_t hash = sp_mix(world->tick);
     for (int team = 0; team < world->teams; team++) {
         sp_point position = world->cursors[team].position;
@@ -224,11 +222,5 @@ uint64_t sp_world_hash(const sp_world *world) {
         hash = sp_mix(hash ^ (uint64_t)world->armies[team]);
     }
     if (world->setup.rules.powers) hash = sp_powers_hash(&world->powers, world->teams, hash);
-    for (size_t y = 0; y < (size_t)board->height; y++) {
-        hash = sp_hash(board->owners + y * board->stride, (size_t)board->width, hash);
-        uint8_t health[SP_MAX_MAP_SIDE];
-        sp_board_health_row(board, (int)y, health);
-        hash = sp_hash(health, (size_t)board->width, hash);
-    }
-    return hash;
+    return sp_board_hash(&world->board, hash);
 }
