@@ -5,12 +5,15 @@
  *   lanes                      a vector of bytes; & | ^ ~ + - work on it
  *   lane_mask                  a truth for each lane; & | ~ work on it
  *   lanes_equal(a, b)          a == b
+ *   lanes_nonzero(a)           a != 0
  *   lanes_below(a, b)          a < b, unsigned
  *   lanes_have(a, bit)         whether `a` has this one bit
  *   lanes_select(m, yes, no)
+ *   lanes_only(m, a)           a where m holds, and 0 elsewhere
  *   lanes_add_to_255(a, b)     a + b, which stops at 255
  *   lanes_subtract_to_0(a, b)  a - b, which stops at 0
- *   lanes_tables(base, at)     for each segment i, the 16 bytes at base + at[i]
+ *   lanes_append_bit(a, m, b)  eight calls, from a = 0 and b = 1 up to 128, set each b where m
+ * holds lanes_tables(base, at)     for each segment i, the 16 bytes at base + at[i]
  *   lanes_look_up(table, i)    each lane's byte i, from 0 to 15, of its own segment of `table`
  *   mask_bits(m)               a bit for each lane
  *   mask_any(m)
@@ -31,6 +34,10 @@
 #include "server/engine/step/simd/neon.h"
 #endif
 
+#define ALL_LANES (UINT64_MAX >> (64 - LANES)) /* as `mask_bits` gives them */
+#define NOINLINE __attribute__((noinline))
+#define INLINE static inline __attribute__((always_inline))
+
 static inline lanes lanes_load(const uint8_t *from) {
     lanes value;
     memcpy(&value, from, sizeof value);
@@ -47,6 +54,10 @@ static inline lanes lanes_all(uint8_t value) {
 
 static inline lane_mask lanes_zero(lanes value) {
     return lanes_equal(value, lanes_all(0));
+}
+
+static inline lanes lanes_max(lanes a, lanes b) {
+    return a + lanes_subtract_to_0(b, a);
 }
 
 /* The same 16 bytes in every segment. */

@@ -1,5 +1,7 @@
 #include "server/engine/step/terrain.h"
 
+#include "common/base/hash.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,16 +47,52 @@ static void list_runs(sp_terrain *terrain, const sp_quadtree *tree) {
     }
 }
 
+/* Numbers the distinct spans in the order in which they first occur, and lists those first ones.
+ * `recent` is a hash table that forgets on a collision, which only stores a pattern twice. */
+static uint32_t number_patterns(sp_terrain *terrain, size_t spans, uint32_t *firsts) {
+    enum { RECENT = 4096 };
+    uint32_t recent[RECENT] = {0};
+    uint32_t count = 1;
+    firsts[0] = 0;
+    for (size_t span = 1; span < spans; span++) {
+        const uint8_t *exits = terrain->exits + span * SP_SPAN;
+        const uint8_t *slots = terrain->slots + span * SP_SPAN;
+        uint32_t *known = &recent[sp_hash(exits, SP_SPAN, sp_hash(slots, SP_SPAN, 0)) % RECENT];
+        size_t cell = (size_t)firsts[*known] * SP_SPAN;
+        if (memcmp(exits, terrain->exits + cell, SP_SPAN) != 0 ||
+            memcmp(slots, terrain->slots + cell, SP_SPAN) != 0) {
+            *known = count++;
+            firsts[*known] = (uint32_t)span;
+        }
+        terrain->pattern_of[span] = *known;
+    }
+    return count;
+}
+
+static bool list_patterns(sp_terrain *terrain) {
+    size_t spans = (size_t)terrain->stride / SP_SPAN * terrain->height;
+    uint32_t *firsts = malloc(spans * sizeof *firsts);
+    terrain->pattern_of = calloc(spans + (size_t)SP_SPARE_ROWS * terrain->stride / SP_SPAN,
+                                 sizeof *terrain->pattern_of);
+    uint32_t count = firsts && terrain->pattern_of ? number_patterns(terrain, spans, firsts) : 0;
+    if (count) terrain->patterns = aligned_alloc(SP_SPAN, count * sizeof *terrain->patterns);
+    for (uint32_t i = 0; terrain->patterns && i < count; i++) {
+        memcpy(terrain->patterns[i].exits, terrain->exits + (size_t)firsts[i] * SP_SPAN, SP_SPAN);
+        memcpy(terrain->patterns[i].slots, terrain->slots + (size_t)firsts[i] * SP_SPAN, SP_SPAN);
+    }
+    free(firsts);
+    return terrain->patterns;
+}
+
 bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
-    terrain->width = tree->map->width;
-    terrain->height = tree->map->height;
+    *terrain = (sp_terrain){.width = tree->map->width, .height = tree->map->height};
     terrain->stride = sp_divide_up(terrain->width, SP_SPAN) * SP_SPAN;
     terrain->exits = sp_plane_create(terrain);
     terrain->slots = sp_plane_create(terrain);
     terrain->first_run =
-        calloc((size_t)terrain->stride / SP_CELL_GROUP * terrain->height, sizeof(uint32_t));
+        calloc((size_t)terrain->stride / SP_CELL_GROUP * (terrain->height + SP_SPARE_ROWS),
+               sizeof(uint32_t));
     terrain->run_leaves = malloc(((size_t)tree->map->floor_cells + 1) * sizeof(sp_leaf_id));
-    terrain->run_count = 0;
     if (!terrain->exits || !terrain->slots || !terrain->first_run || !terrain->run_leaves)
         return false;
     list_runs(terrain, tree);
@@ -62,12 +100,14 @@ bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
         for (int x = 0; x < SP_COUNT(terrain->homing[0]); x++)
             terrain->homing[y][x] =
                 sp_heading_of(SP_GOAL_BOX_SIDE + SP_SPAN - x, SP_GOAL_BOX_SIDE - y);
-    return true;
+    return list_patterns(terrain);
 }
 
 void sp_terrain_destroy(sp_terrain *terrain) {
     sp_plane_destroy(terrain->exits);
     sp_plane_destroy(terrain->slots);
     free(terrain->first_run);
+    free(terrain->patterns);
+    free(terrain->pattern_of);
     free(terrain->run_leaves);
 }

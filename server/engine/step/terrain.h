@@ -13,8 +13,14 @@
 
 enum {
     SP_CELL_GROUP = SP_LEAF_SIDE,
-    SP_SPAN = 64, /* cells in a span; the spans of the widest row are the bits of one word */
+    SP_SPAN = 64,      /* cells in a span; the spans of the widest row are the bits of one word */
+    SP_SPARE_ROWS = 4, /* below the map in `first_run` and `pattern_of`, for looking ahead */
 };
+
+/* The exits and slots of one span. */
+typedef struct {
+    uint8_t exits[SP_SPAN], slots[SP_SPAN];
+} sp_span_pattern;
 
 typedef struct {
     int width, height;
@@ -22,6 +28,9 @@ typedef struct {
     uint8_t *exits;      /* see `sp_map_exits` */
     uint8_t *slots;      /* each cell's place among its segment's runs */
     uint32_t *first_run; /* for each segment */
+    /* The exits and slots again, with equal spans stored once, so that they stay in the cache. */
+    sp_span_pattern *patterns;
+    uint32_t *pattern_of; /* for each span */
     sp_leaf_id *run_leaves;
     uint32_t run_count;
     /* Read through `sp_terrain_homing`. It is wide enough for any span that touches a goal box. */

@@ -213,24 +213,38 @@ static uint64_t play_at_random(sp_setup setup, sp_simd simd) {
     return hash;
 }
 
+static void assert_kernels_agree(sp_setup setup) {
+    uint64_t expected = play_at_random(setup, SP_SIMD_SCALAR);
+    for (sp_simd simd = SP_SIMD_SCALAR + 1; simd < SP_SIMD_KINDS; simd++)
+        if (sp_simd_kernel(simd)) assert_int_equal(play_at_random(setup, simd), expected);
+}
+
 TEST(every_vector_kernel_equals_the_scalar_one_under_any_rules) {
     uint64_t chance = 2;
     for (int round = 0; round < 2 * MAP_KINDS; round++) {
         ground place;
         sp_setup setup = draw_setup(&place, round % MAP_KINDS, &chance);
-        uint64_t expected = play_at_random(setup, SP_SIMD_SCALAR);
-        for (sp_simd simd = SP_SIMD_SCALAR + 1; simd < SP_SIMD_KINDS; simd++)
-            if (sp_simd_kernel(simd)) assert_int_equal(play_at_random(setup, simd), expected);
+        assert_kernels_agree(setup);
         close_ground(&place);
     }
 }
 
+/* The wider the map, the fewer rows a strip has: here five, and so there are several strips. */
 TEST(they_are_equal_across_the_widest_map_too) {
     ground place;
-    open_ground(&place, MAP_OPEN, SP_MAX_MAP_SIDE, 6, 2);
+    open_ground(&place, MAP_OPEN, SP_MAX_MAP_SIDE, 14, 2);
     place.setup.rules.particles = place.map.floor_cells * 8 / 10;
-    assert_int_equal(play_at_random(place.setup, SP_SIMD_AUTO),
-                     play_at_random(place.setup, SP_SIMD_SCALAR));
+    assert_kernels_agree(place.setup);
+    close_ground(&place);
+}
+
+/* Only an army wider than three vectors has an inside that is copied without being stepped. */
+TEST(they_are_equal_where_packed_armies_fight) {
+    ground place;
+    open_ground(&place, MAP_OPEN, 700, 48, 2);
+    place.setup.rules.particles = place.map.floor_cells * 85 / 100;
+    place.setup.rules.healing = 1;
+    assert_kernels_agree(place.setup);
     close_ground(&place);
 }
 
@@ -240,4 +254,5 @@ RUN_TESTS(CASE(a_blocked_particle_hits_the_enemy_ahead_and_converts_it),
           CASE(a_free_cell_accepts_one_of_two_movers_and_each_wins_half_the_time),
           CASE(particles_are_conserved_and_keep_out_of_walls_and_corners_on_every_kind_of_map),
           CASE(every_vector_kernel_equals_the_scalar_one_under_any_rules),
-          CASE(they_are_equal_across_the_widest_map_too))
+          CASE(they_are_equal_across_the_widest_map_too),
+          CASE(they_are_equal_where_packed_armies_fight))

@@ -11,6 +11,10 @@ static inline lane_mask lanes_equal(lanes a, lanes b) {
     return _mm512_cmpeq_epi8_mask((__m512i)a, (__m512i)b);
 }
 
+static inline lane_mask lanes_nonzero(lanes a) {
+    return _mm512_test_epi8_mask((__m512i)a, (__m512i)a);
+}
+
 static inline lane_mask lanes_below(lanes a, lanes b) {
     return _mm512_cmplt_epu8_mask((__m512i)a, (__m512i)b);
 }
@@ -21,6 +25,14 @@ static inline lane_mask lanes_have(lanes a, lanes bit) {
 
 static inline lanes lanes_select(lane_mask mask, lanes yes, lanes no) {
     return (lanes)_mm512_mask_blend_epi8(mask, (__m512i)no, (__m512i)yes);
+}
+
+static inline lanes lanes_only(lane_mask mask, lanes value) {
+    return lanes_select(mask, value, (lanes){0});
+}
+
+static inline lanes lanes_append_bit(lanes set, lane_mask member, lanes bit) {
+    return (lanes)_mm512_mask_add_epi8((__m512i)set, member, (__m512i)set, (__m512i)bit);
 }
 
 static inline lanes lanes_add_to_255(lanes a, lanes b) {

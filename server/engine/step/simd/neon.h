@@ -18,6 +18,12 @@ static inline lanes lanes_subtract_to_0(lanes a, lanes b) {
     return (lanes)vqsubq_u8((uint8x16_t)a, (uint8x16_t)b);
 }
 
+/* A rounded average shifts the set down and brings in a top bit. */
+static inline lanes lanes_append_bit(lanes set, lane_mask member, lanes bit) {
+    (void)bit;
+    return (lanes)vrhaddq_u8((uint8x16_t)set, (uint8x16_t)member);
+}
+
 static inline lanes lanes_tables(const uint8_t *base, const uint32_t *at) {
     return (lanes)vld1q_u8(base + at[0]);
 }

@@ -18,6 +18,12 @@ static inline lanes lanes_subtract_to_0(lanes a, lanes b) {
     return (lanes)_mm_subs_epu8((__m128i)a, (__m128i)b);
 }
 
+/* A rounded average shifts the set down and brings in a top bit. */
+static inline lanes lanes_append_bit(lanes set, lane_mask member, lanes bit) {
+    (void)bit;
+    return (lanes)_mm_avg_epu8((__m128i)set, (__m128i)member);
+}
+
 static inline lanes lanes_tables(const uint8_t *base, const uint32_t *at) {
     return (lanes)_mm_loadu_si128((const void *)(base + at[0]));
 }

@@ -8,10 +8,18 @@ static inline lane_mask lanes_equal(lanes a, lanes b) {
     return (lane_mask)(a == b);
 }
 
+static inline lane_mask lanes_nonzero(lanes a) {
+    return (lane_mask)(a != 0);
+}
+
 static inline lane_mask lanes_below(lanes a, lanes b) {
     return (lane_mask)(a < b);
 }
 
 static inline lane_mask lanes_have(lanes a, lanes bit) {
     return (lane_mask)((a & bit) == bit);
+}
+
+static inline lanes lanes_only(lane_mask mask, lanes value) {
+    return mask & value;
 }
