@@ -31,12 +31,12 @@ bool sp_field_triple_buffer_take(sp_field_triple_buffer *buffer) {
     return true;
 }
 
-bool sp_field_triple_buffer_serve(sp_field_triple_buffer *buffer, sp_solver *solver) {
+bool sp_field_triple_buffer_serve(sp_field_triple_buffer *buffer, sp_field_cache *cache) {
     if (atomic_exchange(&buffer->claimed, true)) return false;
     sp_leaf_id goal = atomic_load(&buffer->goal);
     bool stale = goal != buffer->solved;
     if (stale) {
-        sp_solver_run(solver, goal, &buffer->fields[buffer->back]);
+        sp_field_cache_get(cache, goal, &buffer->fields[buffer->back]);
         buffer->solved = goal;
         /* Pairs with the exchange in `sp_field_triple_buffer_take`, the other way about. */
         buffer->back =

@@ -4,7 +4,7 @@
  * with the third in one atomic step. So neither ever waits, and no field is read half written. */
 #pragma once
 
-#include "server/engine/field/field.h"
+#include "server/live/field_cache.h"
 
 typedef struct {
     sp_field fields[3];
@@ -34,4 +34,4 @@ static inline const sp_field *sp_field_triple_buffer_field(const sp_field_triple
 
 /* For any worker. Solves and publishes, unless the field is up to date or another worker has it.
  * After true, call it again: the goal may have moved meanwhile. */
-bool sp_field_triple_buffer_serve(sp_field_triple_buffer *buffer, sp_solver *solver);
+bool sp_field_triple_buffer_serve(sp_field_triple_buffer *buffer, sp_field_cache *cache);

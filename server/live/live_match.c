@@ -307,13 +307,13 @@ bool sp_live_encode(sp_live_match *live) {
     return true;
 }
 
-bool sp_live_solve_team(sp_live_match *live, int team, sp_solver *solver) {
-    return sp_field_triple_buffer_serve(&live->field_buffers[team], solver);
+bool sp_live_solve_team(sp_live_match *live, int team, sp_field_cache *cache) {
+    return sp_field_triple_buffer_serve(&live->field_buffers[team], cache);
 }
 
-bool sp_live_solve(sp_live_match *live, sp_solver *solver) {
+bool sp_live_solve(sp_live_match *live, sp_field_cache *cache) {
     bool worked = false;
     for (int team = 0; team < live->config.teams; team++)
-        worked |= sp_live_solve_team(live, team, solver);
+        worked |= sp_live_solve_team(live, team, cache);
     return worked;
 }

@@ -12,6 +12,7 @@
 
 #include "server/engine/match/tick_input.h"
 #include "server/live/cost.h"
+#include "server/live/field_cache.h"
 #include "server/live/frame_pipeline.h"
 
 typedef struct sp_live_match sp_live_match;
@@ -97,6 +98,6 @@ void sp_live_set_slowed(sp_live_match *live, bool slowed);
 /* For the encoder, once READY. After true there may be more to do, and the lobby has news. */
 bool sp_live_encode(sp_live_match *live);
 
-/* For workers, once READY, each with its own solver. After true there may be more to do. */
-bool sp_live_solve(sp_live_match *live, sp_solver *solver);
-bool sp_live_solve_team(sp_live_match *live, int team, sp_solver *solver);
+/* For workers, once READY, each with its own cache. After true there may be more to do. */
+bool sp_live_solve(sp_live_match *live, sp_field_cache *cache);
+bool sp_live_solve_team(sp_live_match *live, int team, sp_field_cache *cache);

@@ -47,18 +47,18 @@ static void solve_fields(void *argument) {
     const sp_arena *arena = sp_live_arena(self->live);
     sp_thread_yield_priority(SP_HELPER_NICENESS);
     thread_use use = start_use(self->live);
-    sp_solver *solver = NULL;
+    sp_field_cache *cache = NULL;
     while (!self->worker.stopping) {
         if (config->before_solving) config->before_solving(config->context);
-        if (!solver) solver = sp_solver_create(&arena->tree);
+        if (!cache) cache = sp_field_cache_create(&arena->tree);
         bool worked = false;
-        for (int team = 0; solver && team < arena->teams && !self->worker.stopping;) {
+        for (int team = 0; cache && team < arena->teams && !self->worker.stopping;) {
             if (rest(self->throttle, &use)) continue;
-            worked |= sp_live_solve_team(self->live, team++, solver);
+            worked |= sp_live_solve_team(self->live, team++, cache);
         }
         if (!worked) sp_thread_sleep(&self->worker, SP_NEVER);
     }
-    sp_solver_destroy(solver);
+    sp_field_cache_destroy(cache);
 }
 
 static void encode_frames(void *argument) {

@@ -13,6 +13,9 @@
 
 enum { TICKING_SHARE = 65 }; /* percent of the machine; fields and sockets need the rest */
 
+/* What the workers together may keep of an arena's fields, for each match on it but the first. */
+enum { CACHED_BYTES_A_MATCH = 512 << 10 };
+
 /* Waking a thread costs as much as a small match's tick. So matches start on a grid of times, which
  * makes several due at once, and a ticker wakes the others only after those, or after this long. */
 enum { GRID_POINTS_A_SECOND = 480 };
@@ -27,8 +30,8 @@ typedef struct runner {
 
     int count;
     sp_live_match **matches;
-    sp_schedule *schedules; /* a ticker's, one for each match */
-    sp_solver **solvers;    /* a worker's, likewise; any may be NULL */
+    sp_schedule *schedules;  /* a ticker's, one for each match */
+    sp_field_cache **caches; /* a worker's, likewise; any may be NULL */
 } runner;
 
 struct sp_shared_threads {
@@ -41,13 +44,37 @@ struct sp_shared_threads {
     runner runners[3 * SP_USEFUL_THREADS + 1];
 };
 
+/* Fits a cache to the number of matches that share it, or destroys it if there are none. */
+static void resize_cache(const runner *self, sp_field_cache *cache) {
+    size_t users = 0;
+    for (int i = 0; i < self->count; i++)
+        users += self->caches[i] == cache;
+    if (users)
+        sp_field_cache_set_limit(cache, (users - 1) * CACHED_BYTES_A_MATCH /
+                                            (size_t)self->all->config->workers);
+    else
+        sp_field_cache_destroy(cache);
+}
+
+/* Matches on one arena share a cache. If memory runs out, the match is left with none. */
+static void attach_cache(runner *self, int index) {
+    const sp_arena *arena = sp_live_arena(self->matches[index]);
+    sp_field_cache *cache = NULL;
+    for (int i = 0; !cache && i < self->count; i++)
+        if (sp_live_arena(self->matches[i]) == arena) cache = self->caches[i];
+    self->caches[index] = cache ? cache : sp_field_cache_create(&arena->tree);
+    if (self->caches[index]) resize_cache(self, self->caches[index]);
+}
+
 static void drop_match(runner *self, int index) {
-    sp_solver_destroy(self->solvers[index]);
+    sp_field_cache *cache = self->caches[index];
+    self->caches[index] = NULL;
+    if (cache) resize_cache(self, cache);
     sp_live_release(self->matches[index]);
     int last = --self->count;
     self->matches[index] = self->matches[last];
     self->schedules[index] = self->schedules[last];
-    self->solvers[index] = self->solvers[last];
+    self->caches[index] = self->caches[last];
     self->load--;
 }
 
@@ -62,7 +89,7 @@ static void update_matches(runner *self) {
         self->matches[self->count] = live;
         self->schedules[self->count] =
             sp_schedule_start(sp_live_tick_rate(live), next_on_grid(sp_clock_now()));
-        self->solvers[self->count] = NULL;
+        self->caches[self->count] = NULL;
     }
     for (int i = self->count - 1; i >= 0; i--)
         if (sp_live_state_of(self->matches[i]) == SP_LIVE_OVER) drop_match(self, i);
@@ -169,13 +196,9 @@ static void run_worker(void *argument) {
         if (config->before_solving) config->before_solving(config->context);
         update_matches(self);
         bool worked = false;
-        /* Matches on one arena share a solver, which stays in the cache. */
-        for (int i = 0, lender = 0; i < self->count; i++) {
-            const sp_arena *arena = sp_live_arena(self->matches[i]);
-            if (arena != sp_live_arena(self->matches[lender])) lender = i;
-            if (!self->solvers[lender]) self->solvers[lender] = sp_solver_create(&arena->tree);
-            if (self->solvers[lender])
-                worked |= sp_live_solve(self->matches[i], self->solvers[lender]);
+        for (int i = 0; i < self->count; i++) {
+            if (!self->caches[i]) attach_cache(self, i);
+            if (self->caches[i]) worked |= sp_live_solve(self->matches[i], self->caches[i]);
         }
         if (!worked) sp_thread_sleep(&self->thread, SP_NEVER);
     }
@@ -188,7 +211,7 @@ static void stop_runner(runner *self) {
         drop_match(self, 0);
     free(self->matches);
     free(self->schedules);
-    free(self->solvers);
+    free(self->caches);
     sp_queue_destroy(&self->inbox);
 }
 
@@ -201,8 +224,8 @@ static bool start_runner(sp_shared_threads *all, runner *self) {
     if (self < all->encoders) run = run_worker;
     self->matches = calloc(capacity, sizeof(sp_live_match *));
     self->schedules = calloc(capacity, sizeof(sp_schedule));
-    self->solvers = calloc(capacity, sizeof(sp_solver *));
-    return self->matches && self->schedules && self->solvers &&
+    self->caches = calloc(capacity, sizeof(sp_field_cache *));
+    return self->matches && self->schedules && self->caches &&
            sp_queue_create(&self->inbox, capacity * sizeof(sp_live_match *)) &&
            sp_thread_start(&self->thread, run, self);
 }

@@ -31,7 +31,7 @@ static void close_socket(void *socket, sp_packet *goodbye) {
 }
 
 static void drop_match(rig *world, int index) {
-    sp_solver_destroy(world->matches[index].solver);
+    sp_field_cache_destroy(world->matches[index].cache);
     sp_live_release(world->matches[index].live);
     world->matches[index] = world->matches[--world->match_count];
 }
@@ -46,7 +46,7 @@ static bool prepare_match(rig *world, int index) {
         return false;
     }
     if (!sp_live_source(live))
-        world->matches[index].solver = sp_solver_create(&sp_live_arena(live)->tree);
+        world->matches[index].cache = sp_field_cache_create(&sp_live_arena(live)->tree);
     return true;
 }
 
@@ -54,7 +54,7 @@ static bool play(void *context, sp_live_match *live) {
     rig *world = context;
     if (world->match_count == RIG_MATCHES) return false;
     world->matches[world->match_count].live = sp_live_retain(live);
-    world->matches[world->match_count].solver = NULL;
+    world->matches[world->match_count].cache = NULL;
     world->matches[world->match_count++].next_tick = world->now + world->build_time;
     if (!world->build_time) prepare_match(world, world->match_count - 1);
     return true;
@@ -218,14 +218,14 @@ static void tick_matches(rig *world) {
         if (world->now < world->matches[i].next_tick) continue;
         if (sp_live_state_of(live) == SP_LIVE_PREPARING && !prepare_match(world, i)) continue;
         world->matches[i].next_tick += SP_SECOND / sp_live_tick_rate(live);
-        sp_solver *solver = world->matches[i].solver;
-        if (solver && !sp_live_get_match(live)->world->tick)
+        sp_field_cache *cache = world->matches[i].cache;
+        if (cache && !sp_live_get_match(live)->world->tick)
             audit_world(&world->checked, sp_live_get_match(live)->world, world->now);
         if (sp_live_tick(live, NULL).lobby) world->wake_at = world->now;
         while (!world->encoders_held && sp_live_encode(live))
             world->wake_at = world->now;
-        if (solver) audit_world(&world->checked, sp_live_get_match(live)->world, world->now);
-        if (solver && !world->workers_held) sp_live_solve(live, solver);
+        if (cache) audit_world(&world->checked, sp_live_get_match(live)->world, world->now);
+        if (cache && !world->workers_held) sp_live_solve(live, cache);
         if (sp_live_state_of(live) == SP_LIVE_OVER) drop_match(world, i);
     }
 }
@@ -303,7 +303,7 @@ void rig_send_bytes(client *sender, const void *bytes, size_t size) {
 sp_world *rig_world(const rig *world) {
     sp_world *found = NULL;
     for (int i = 0; i < world->match_count; i++) {
-        if (!world->matches[i].solver) continue;
+        if (!world->matches[i].cache) continue;
         require(!found);
         found = sp_live_get_match(world->matches[i].live)->world;
     }

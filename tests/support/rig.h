@@ -61,7 +61,7 @@ struct rig {
     int client_count;
     struct {
         sp_live_match *live;
-        sp_solver *solver;
+        sp_field_cache *cache;
         sp_time next_tick;
     } matches[RIG_MATCHES];
     int match_count;

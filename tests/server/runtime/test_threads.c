@@ -35,10 +35,11 @@ typedef struct {
 
 static void serve_fields(void *argument) {
     workshop *shop = argument;
-    sp_solver *solver = sp_solver_create(shop->tree);
+    sp_field_cache *cache = sp_field_cache_create(shop->tree);
+    sp_field_cache_set_limit(cache, 1 << 20);
     while (!shop->done)
-        if (!sp_field_triple_buffer_serve(&shop->buffer, solver)) sched_yield();
-    sp_solver_destroy(solver);
+        if (!sp_field_triple_buffer_serve(&shop->buffer, cache)) sched_yield();
+    sp_field_cache_destroy(cache);
 }
 
 static uint64_t digest(const sp_field *field, const sp_quadtree *tree) {
@@ -116,20 +117,8 @@ static void ignore(void *context) {
     (void)context;
 }
 
-static void open_table(table *game, int workers) {
-    open_ground(&game->place, MAP_PILLARS, 128, 96, TEAMS);
-    sp_rules *rules = &game->place.setup.rules;
-    rules->tick_rate = 240;
-    rules->attack = 2; /* so that the match outlasts the test */
-    rules->advantage = -1000;
+static void start_match(table *game) {
     game->records = calloc(MAX_TICKS, sizeof *game->records);
-    game->runtime = sp_runtime_create(&(sp_runtime_config){.tickers = 1,
-                                                           .workers = workers,
-                                                           .max_matches = 1,
-                                                           .wake_lobby = ignore,
-                                                           .before_solving = hold_up,
-                                                           .context = game},
-                                      &(sp_error){0});
     game->live = sp_live_create(&(sp_live_config){.map = &game->place.map,
                                                   .teams = TEAMS,
                                                   .setup = game->place.setup,
@@ -142,8 +131,24 @@ static void open_table(table *game, int workers) {
     require(sp_runtime_play(game->runtime, game->live));
 }
 
+static void open_table(table *game, int workers) {
+    open_ground(&game->place, MAP_PILLARS, 128, 96, TEAMS);
+    sp_rules *rules = &game->place.setup.rules;
+    rules->tick_rate = 240;
+    rules->attack = 2; /* so that the match outlasts the test */
+    rules->advantage = -1000;
+    game->runtime = sp_runtime_create(&(sp_runtime_config){.tickers = 1,
+                                                           .workers = workers,
+                                                           .max_matches = 2,
+                                                           .wake_lobby = ignore,
+                                                           .before_solving = hold_up,
+                                                           .context = game},
+                                      &(sp_error){0});
+    start_match(game);
+}
+
 /* Stops the match, and requires that its records play it again exactly. */
-static void close_table(table *game) {
+static void end_match(table *game) {
     sp_live_stop(game->live);
     WAIT_UNTIL(sp_live_state_of(game->live) == SP_LIVE_OVER);
     sp_world *again = make_world(&game->place.setup);
@@ -155,9 +160,13 @@ static void close_table(table *game) {
 
     sp_solver_destroy(solver);
     sp_world_destroy(again);
-    sp_runtime_destroy(game->runtime);
     sp_live_release(game->live);
     free(game->records);
+}
+
+static void close_table(table *game) {
+    end_match(game);
+    sp_runtime_destroy(game->runtime);
     close_ground(&game->place);
 }
 
@@ -207,6 +216,22 @@ TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
     }
     game.hold_workers = false;
     close_table(&game);
+}
+
+TEST(matches_that_share_an_arenas_fields_come_and_go_and_are_played_again_exactly) {
+    table first = {0};
+    open_table(&first, 2);
+    table guests[2] = {{first.place, first.runtime}, {first.place, first.runtime}};
+    start_match(&guests[0]);
+    for (int round = 1; round <= 4; round++) {
+        table *newcomer = &guests[round % 2];
+        newcomer->ticks = 0;
+        start_match(newcomer);
+        WAIT_UNTIL(newcomer->ticks > 60);
+        end_match(&guests[1 - round % 2]);
+    }
+    end_match(&guests[0]);
+    close_table(&first);
 }
 
 /* A match of bots that a test can hold up for as long as it likes, in its build or in a tick. */
@@ -341,6 +366,7 @@ RUN_TESTS(CASE(a_queue_carries_every_byte_in_order_between_two_threads),
           CASE(the_tick_never_sees_a_torn_field_and_gets_the_last_that_it_asked_for),
           CASE(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards),
           CASE(a_live_match_is_played_again_from_its_records_however_the_threads_ran),
+          CASE(matches_that_share_an_arenas_fields_come_and_go_and_are_played_again_exactly),
           CASE(an_ordinary_match_never_waits_for_a_tick_of_a_costly_one_live_delayed_or_replayed),
           CASE(a_large_build_holds_up_no_small_one_no_persistent_room_and_no_abort),
           CASE(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped))
