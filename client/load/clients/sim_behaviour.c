@@ -40,14 +40,16 @@ static const spate_Team *next_enemy(const sp_link *link) {
 
 /* It needs no picture, since an army lies round its cursor. Armies that only chase each other jam
  * in the middle and stand still, which costs a server far less than real play. So each player
- * sweeps the map on a curve of its own, at its particles' speed, leaning to the next enemy. */
-void sp_sim_behaviour_steer(sp_link *link, uint32_t sequence, int rate) {
+ * sweeps the map on a curve of its own, at its particles' speed, leaning to the next enemy. The
+ * curves differ from room to room, or a server could reuse far more fields than it can for people.
+ */
+void sp_sim_behaviour_steer(sp_link *link, int room, uint32_t sequence, int rate) {
     const spate_Team *enemy = next_enemy(link);
     double width = link->view.map_width;
     double height = link->view.map_height;
     double angle = (link->team % 2 ? 110.0 : -110.0) * sequence / rate / (width + 1);
     double x = width / 2 * (1 + sin(angle + 2.4 * link->team));
-    double y = height / 2 * (1 + cos(1.3 * angle + 2.4 * link->team));
+    double y = height / 2 * (1 + cos(1.3 * angle + 2.4 * link->team + room));
     spate_Input input = {sequence, (int32_t)(0.8 * x + 0.2 * enemy->cursor_x),
                          (int32_t)(0.8 * y + 0.2 * enemy->cursor_y)};
     sp_link_send_input(link, input);

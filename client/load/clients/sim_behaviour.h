@@ -11,7 +11,7 @@ void sp_sim_behaviour_seek_seat(sp_link *link, uint32_t random);
 
 /* Sends input `sequence` of a player who sends `rate` a second. If the link's output is full, it is
  * dropped, and the echo of a later one answers it. */
-void sp_sim_behaviour_steer(sp_link *link, uint32_t sequence, int rate);
+void sp_sim_behaviour_steer(sp_link *link, int room, uint32_t sequence, int rate);
 
 /* The room's rule. */
 int sp_sim_behaviour_tick_rate(const spate_Room *room);

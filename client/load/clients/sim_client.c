@@ -362,7 +362,8 @@ static sp_time update_in_room(sp_sim_client *client, sp_time now) {
     sp_input_tracker *inputs = &client->inputs;
     bool churning = wants_to_churn(client, now);
     while (!churning && sp_input_tracker_next_due(inputs) <= now)
-        sp_sim_behaviour_steer(link, sp_input_tracker_send(inputs), owner->shared->plan.input_rate);
+        sp_sim_behaviour_steer(link, client->role.room, sp_input_tracker_send(inputs),
+                               owner->shared->plan.input_rate);
     sp_input_tracker_expire(inputs, now, &owner->stats);
     client->starved |=
         sp_frame_tracker_update(&client->frames, now, &owner->stats) > inputs->timeout;

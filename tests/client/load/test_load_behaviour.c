@@ -20,7 +20,7 @@ TEST(a_host_starts_matches_with_seats_open_and_is_answered_even_when_beaten) {
         assert_int_equal(host->link.room.match, match);
         rig_beat(world, 0, 1);
         rig_run(world, 200);
-        sp_sim_behaviour_steer(&host->link, 70 + match, 37);
+        sp_sim_behaviour_steer(&host->link, 0, 70 + match, 37);
         rig_run(world, 200);
         assert_int_equal(host->link.frame.teams[0].army, 0);
         assert_int_equal(host->link.frame.teams[0].sequence, 70 + match);
