@@ -1,11 +1,10 @@
 spate_library(EXCEPT step/step_vector.c USES spate_base)
 
 # The vector step is built once for each instruction set. kernels.c picks one at run time.
-# It is unrolled by hand, and gcc's -O3 only slows it. Its chains of dependent operations are long,
-# and gcc interleaves them only when asked.
+# Its chains of dependent operations are long, and gcc interleaves them only when asked.
 function(add_kernel set)
   add_library(spate_step_${set} OBJECT step/step_vector.c)
-  target_compile_options(spate_step_${set} PRIVATE $<$<CONFIG:Release>:-O2> ${ARGN}
+  target_compile_options(spate_step_${set} PRIVATE ${ARGN}
     "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
   target_compile_definitions(spate_step_${set} PRIVATE SP_SIMD_BUILD_${set} SP_STEP_KERNEL=sp_step_${set})
   target_sources(spate_engine PRIVATE $<TARGET_OBJECTS:spate_step_${set}>)

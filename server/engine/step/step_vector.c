@@ -7,6 +7,7 @@
  *
  * Most of an army only marches, and then neither owners nor health need following. So a survey
  * sorts each strip's vectors into kinds, and a pass has a loop for each kind, with few branches. */
+#include "common/base/prefetch.h"
 #include "server/engine/step/kernels.h"
 #include "server/engine/step/vector/commit.h"
 #include "server/engine/step/vector/intend.h"
@@ -139,6 +140,7 @@ void SP_STEP_KERNEL(const sp_step *step, int top, int bottom, int *gains) {
                  .row_reciprocal = UINT32_MAX / (uint32_t)(stride / LANES) + UINT64_C(1),
                  .survey.columns = stride / LANES};
     self.gains = gains;
+    sp_prefetch(step->noise, SP_NOISE_PERIOD + self.stride);
     prepare_tables(&self);
     memset(written.planes[AIMS] + SP_SPAN, 0, 3 * self.stride);
     int most = sp_min(MAX_STRIP_CELLS / stride, MAX_STRIP_ROWS) - SHARED_ROWS;

@@ -1,5 +1,6 @@
 #include "server/engine/world/world.h"
 
+#include "common/base/prefetch.h"
 #include "server/engine/world/deploy.h"
 #include "server/engine/world/referee.h"
 
@@ -133,6 +134,8 @@ void sp_world_take_field(sp_world *world, int team, const sp_field *field) {
     const sp_leaf_id *leaves = terrain->run_leaves;
     sp_heading *headings = world->params[team].headings;
     sp_field taken = *field;
+    /* Another core has written the field, and runs do not come in the order of their leaves. */
+    sp_prefetch(taken.entries, world->setup.arena->tree.leaf_count * sizeof *taken.entries);
 #pragma GCC unroll 4
     for (uint32_t run = 0, count = terrain->run_count; run < count; run++)
         headings[run] = sp_field_heading(&taken, leaves[run]);

@@ -33,8 +33,13 @@ INLINE lanes side_of(const band *self, lanes owners, bool alliances) {
     return alliances ? by_team(self, &self->sides, owners) : owners;
 }
 
+INLINE size_t cell_below(const band *self, place at) {
+    return at.cell + SP_SPARE_ROWS * self->stride;
+}
+
 INLINE lanes team_headings(const band *self, place at, uint8_t owner) {
     const sp_team_params *params = &self->step.params[owner - 1];
+    __builtin_prefetch(params->headings + self->first_run[cell_below(self, at) / SP_CELL_GROUP]);
     lanes headings =
         lanes_look_up(lanes_tables(params->headings, self->first_run + at.cell / SP_CELL_GROUP),
                       lanes_load(pattern_at(self, at)->slots + span_offset(at)));
@@ -88,10 +93,6 @@ INLINE lanes empty_neighbours(const band *self, patch owners) {
     return empty;
 }
 
-INLINE size_t cell_below(const band *self, place at) {
-    return at.cell + SP_SPARE_ROWS * self->stride;
-}
-
 INLINE void prefetch_terrain(const band *self, place at) {
     const sp_span_pattern *pattern =
         &self->patterns[self->pattern_of[cell_below(self, at) / SP_SPAN]];
@@ -107,8 +108,6 @@ INLINE void intend_alone(const band *self, size_t vector) {
     uint8_t owner = owner_near(self, at);
     prefetch_board(self, at);
     prefetch_terrain(self, at);
-    __builtin_prefetch(self->step.params[owner - 1].headings +
-                       self->first_run[cell_below(self, at) / SP_CELL_GROUP]);
     lanes sector = jittered_sector(self, at, team_headings(self, at, owner));
     lanes exits = exits_of(self, at, here(owners));
     lanes move = nearest(self, sector, exits & empty_neighbours(self, owners));
@@ -122,6 +121,8 @@ INLINE void intend(const band *self, size_t vector, bool alliances) {
     lanes owner = here(owners);
     prefetch_board(self, at);
     prefetch_terrain(self, at);
+    __builtin_prefetch(self->before.wounds + at.cell + self->stride);
+    __builtin_prefetch(self->after.wounds + at.cell);
     lanes sector = jittered_sector(self, at, own_headings(self, at, owners));
     lanes exits = exits_of(self, at, owner);
     lanes side = side_of(self, owner, alliances);
