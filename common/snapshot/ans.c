@@ -1,31 +1,30 @@
 #include "common/snapshot/ans.h"
 
-/* A state is less than its frequency times 2^20 when it is divided by it. So the quotient is
- * exactly the state times this, over 2^44; and the slow division need not wait for the state. */
-static uint64_t reciprocal(uint32_t frequency) {
-    return (uint64_t)(int64_t)(0x1p44 / (int)frequency) + 1;
+/* Whether a word is due is as good as random, so it is always written, and only sometimes kept. */
+SP_LANES_INLINE uint32_t push(uint32_t state, uint16_t entry, uint16_t **words) {
+    const uint16_t *total = SP_MODEL + SP_SYMBOLS + entry;
+    uint32_t start = sp_ans_start(total);
+    uint32_t frequency = *total - start;
+    size_t full = state >> (32 - SP_FREQUENCY_BITS) >= frequency;
+    (*words)[-1] = (uint16_t)state;
+    *words -= full;
+    state >>= 16 * full;
+    return (state / frequency << SP_FREQUENCY_BITS) + state % frequency + start;
 }
 
 /* The decoder takes symbols in the reverse of the order in which they went in, so this starts at
  * the end. A symbol gives at most one word, which goes where the entries are already used. */
-size_t sp_ans_encode(uint16_t *entries, size_t count, uint8_t *output) {
-    uint32_t states[2] = {SP_ANS_MIN_STATE, SP_ANS_MIN_STATE};
+SP_LANES_CLONED size_t sp_ans_encode(uint16_t *entries, size_t count, uint8_t *output) {
+    uint32_t even = SP_ANS_MIN_STATE;
+    uint32_t odd = SP_ANS_MIN_STATE;
     uint16_t *words = entries + count;
-    for (size_t i = count; i--;) {
-        const uint16_t *total = SP_MODEL + SP_SYMBOLS + entries[i];
-        uint32_t start = sp_ans_start(total);
-        uint32_t frequency = *total - start;
-        uint32_t state = states[1];
-        uint32_t full = -(uint32_t)(state >= frequency << (32 - SP_FREQUENCY_BITS));
-        words[-1] = (uint16_t)state;
-        words += (int32_t)full;
-        state >>= full & 16;
-        uint32_t quotient = (uint32_t)(state * reciprocal(frequency) >> 44);
-        states[1] = states[0];
-        states[0] = state + start + quotient * (SP_FREQUENCY_TOTAL - frequency);
+    if (count % 2) even = push(even, entries[count - 1], &words);
+    for (const uint16_t *pair = entries + count / 2 * 2; pair > entries; pair -= 2) {
+        odd = push(odd, pair[-1], &words);
+        even = push(even, pair[-2], &words);
     }
     size_t size = (size_t)(entries + count - words) * sizeof *words;
-    memcpy(output, states, sizeof states);
-    memcpy(output + sizeof states, words, size);
-    return sizeof states + size;
+    memcpy(output, (uint32_t[]){even, odd}, SP_ANS_STATE_BYTES);
+    memcpy(output + SP_ANS_STATE_BYTES, words, size);
+    return SP_ANS_STATE_BYTES + size;
 }

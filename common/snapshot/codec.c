@@ -139,8 +139,8 @@ INLINE void code_arrivals(codec *self, const uint8_t *filled, uint8_t owners[SP_
 }
 
 /* Empties the cells that are no longer filled, and puts healthy particles in those that now are. */
-static void move_particles(sp_region *region, const uint8_t *filled, uint64_t moved,
-                           const uint8_t tile_owners[SP_TILES]) {
+SP_LANES_CLONED static void move_particles(sp_region *region, const uint8_t *filled, uint64_t moved,
+                                           const uint8_t tile_owners[SP_TILES]) {
     const uint64_t each_byte = 0x0101010101010101U;
     for (uint64_t pairs = (moved | moved >> 1) & 0x5555555555555555U; pairs; pairs &= pairs - 1) {
         int tile = sp_lowest_bit(pairs); /* it and the next are one vector wide */
@@ -257,30 +257,30 @@ INLINE void code_region(codec *self) {
     if (self->guess->has_planes) code_corrections(self);
 }
 
-size_t sp_region_to_entries(const sp_region *before, const sp_region *now, int detail,
-                            sp_codec_scratch *scratch) {
-    if (before)
-        sp_region_copy(&scratch->guess, before);
-    else
-        sp_region_clear(&scratch->guess);
+SP_LANES_CLONED size_t sp_region_to_entries(sp_region *region, const sp_region *now, int detail,
+                                            bool key, uint16_t entries[SP_MAX_REGION_SYMBOLS]) {
+    if (key) sp_region_clear(region);
     codec self = {.now = now,
-                  .entries = scratch->entries,
-                  .key = !before,
+                  .entries = entries,
+                  .key = key,
                   .detail = detail,
-                  .guess = &scratch->guess,
+                  .guess = region,
                   .palette = (uint8_t[PALETTE_SIZE]){0}};
     code_region(&self);
-    return (size_t)(self.entries - scratch->entries);
+    region->first_owner = now->first_owner;
+    region->checksum = now->checksum;
+    return (size_t)(self.entries - entries);
 }
 
-size_t sp_region_encode(const sp_region *before, const sp_region *now, int detail,
-                        sp_codec_scratch *scratch, uint8_t *output) {
-    return sp_ans_encode(scratch->entries, sp_region_to_entries(before, now, detail, scratch),
-                         output);
+size_t sp_region_encode(sp_region *region, const sp_region *now, int detail, bool key,
+                        uint8_t *output) {
+    /* On the stack, so that all of a thread's matches share it in cache. */
+    uint16_t entries[SP_MAX_REGION_SYMBOLS];
+    return sp_ans_encode(entries, sp_region_to_entries(region, now, detail, key, entries), output);
 }
 
-size_t sp_region_decode(sp_region *region, int detail, bool key, const uint8_t *input,
-                        size_t size) {
+SP_LANES_CLONED size_t sp_region_decode(sp_region *region, int detail, bool key,
+                                        const uint8_t *input, size_t size) {
     if (size < SP_ANS_STATE_BYTES) return 0;
     if (key) sp_region_clear(region);
     codec self = {.decoder = sp_ans_decoder_start(input, size),

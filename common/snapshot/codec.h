@@ -8,20 +8,15 @@
 /* Each block may take four symbols, each quad two, and each tile less than four. */
 enum { SP_MAX_REGION_SYMBOLS = 4 * SP_REGION_BLOCKS + 2 * SP_QUADS + 4 * SP_TILES };
 
-/* The encoder's working memory. */
-typedef struct {
-    sp_region guess;
-    uint16_t entries[SP_MAX_REGION_SYMBOLS]; /* as `sp_ans_encode` takes them */
-} sp_codec_scratch;
-
-/* `now` must not be empty. With `before` NULL it makes a key. `output` must have room for
+/* Turns the region into `now`, which must not be empty, and writes how. `output` must have room for
  * SP_MAX_REGION_BYTES. Returns the size. */
-size_t sp_region_encode(const sp_region *before, const sp_region *now, int detail,
-                        sp_codec_scratch *scratch, uint8_t *output);
+size_t sp_region_encode(sp_region *region, const sp_region *now, int detail, bool key,
+                        uint8_t *output);
 
-/* The first half of that, which the model is trained on. Returns how many entries it made. */
-size_t sp_region_to_entries(const sp_region *before, const sp_region *now, int detail,
-                            sp_codec_scratch *scratch);
+/* The first half of that, which the model is trained on. Returns how many entries it made, as
+ * `sp_ans_encode` takes them. */
+size_t sp_region_to_entries(sp_region *region, const sp_region *now, int detail, bool key,
+                            uint16_t entries[SP_MAX_REGION_SYMBOLS]);
 
 /* Turns the region into what follows it. Returns how much of the input was its own; or 0 if that is
  * no region, and then the region is fit only to be cleared. */

@@ -1,6 +1,6 @@
 #include "common/snapshot/hints.h"
 
-void sp_hint_crowds(const uint8_t *filled, uint8_t *contexts) {
+SP_LANES_CLONED void sp_hint_crowds(const uint8_t *filled, uint8_t *contexts) {
     uint8_t counts[SP_QUADS];
     for (int i = 0; i < SP_QUADS; i += SP_LANES) {
         sp_lanes16 quads = (sp_lanes16)sp_lanes_load(filled + i);
@@ -47,7 +47,7 @@ SP_LANES_INLINE sp_lanes coarse_front(const sp_region *region, int x, int y) {
     return (sp_lanes)(alike < 3);
 }
 
-void sp_hint_fronts(const sp_region *region, int detail, uint8_t *fronts) {
+SP_LANES_CLONED void sp_hint_fronts(const sp_region *region, int detail, uint8_t *fronts) {
     for (int y = 0; y < SP_REGION_SIDE; y += 2) {
         sp_row_mask rows[2];
         for (int down = 0; down < 2; down++) {
@@ -60,7 +60,8 @@ void sp_hint_fronts(const sp_region *region, int detail, uint8_t *fronts) {
     }
 }
 
-void sp_find_differences(const sp_region *a, const sp_region *b, uint8_t *differences) {
+SP_LANES_CLONED void sp_find_differences(const sp_region *a, const sp_region *b,
+                                         uint8_t *differences) {
     for (int y = 0, at = 0; y < SP_REGION_SIDE; y += 2) {
         sp_row_mask rows[2];
         for (int i = 0; i < 2 * SP_ROW_VECTORS; i++, at += SP_LANES)

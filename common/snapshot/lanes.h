@@ -10,6 +10,14 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are read low by
 
 #define SP_LANES_INLINE static inline __attribute__((always_inline))
 
+/* Builds a function a second time for processors with AVX2, whose encoding needs fewer
+ * instructions. The loader picks one, before the thread sanitizer is ready for it. */
+#if defined(__x86_64__) && __GNUC__ >= 12 && !defined(__SANITIZE_THREAD__)
+#define SP_LANES_CLONED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define SP_LANES_CLONED
+#endif
+
 enum { SP_LANES = 16 };
 typedef uint8_t sp_lanes __attribute__((vector_size(SP_LANES), aligned(1), may_alias));
 typedef int16_t sp_lanes16 __attribute__((vector_size(SP_LANES), aligned(1), may_alias));

@@ -53,7 +53,7 @@ SP_LANES_INLINE void sp_quads_unpack_row(const uint8_t *quads, int y, sp_row_mas
 }
 
 /* A bit for each tile that has a quad other than 0, row by row. */
-static inline uint64_t sp_quads_tiles(const uint8_t *quads) {
+SP_LANES_INLINE uint64_t sp_quads_tiles(const uint8_t *quads) {
     uint64_t tiles = 0;
     for (ptrdiff_t strip = 0; strip < SP_TILES / 4; strip++) {
         const uint8_t *first = quads + strip / 2 * 4 * SP_QUADS_ACROSS + strip % 2 * SP_LANES;

@@ -9,10 +9,6 @@ void sp_region_clear(sp_region *region) {
     memset(region, 0, offsetof(sp_region, owners));
 }
 
-void sp_region_copy(sp_region *to, const sp_region *from) {
-    memcpy(to, from, from->has_planes ? sizeof *from : offsetof(sp_region, owners));
-}
-
 bool sp_region_equals(const sp_region *a, const sp_region *b) {
     if (a->first_owner != b->first_owner || a->has_planes != b->has_planes) return false;
     if (!a->has_planes) return !a->first_owner || !memcmp(a->filled, b->filled, sizeof a->filled);

@@ -17,7 +17,6 @@ typedef struct sp_region {
 } sp_region;
 
 void sp_region_clear(sp_region *region);
-void sp_region_copy(sp_region *to, const sp_region *from);
 bool sp_region_equals(const sp_region *a, const sp_region *b);
 
 /* Once the rest is filled in, sets the checksum, and `first_owner` if it has planes. */

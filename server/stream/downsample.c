@@ -40,7 +40,7 @@ static uint8_t or_of_lanes(sp_lanes lanes) {
     return (uint8_t)word;
 }
 
-static void copy_planes(const sp_board *board, sp_point place, sp_region *region) {
+SP_LANES_INLINE void copy_planes(const sp_board *board, sp_point place, sp_region *region) {
     for (int y = 0, at = 0; y < SP_REGION_SIDE; y++) {
         span row = span_at(board, place.x, place.y * SP_REGION_SIDE + y);
         for (int x = 0; x < SP_SPAN; x += SP_LANES, at += SP_LANES) {
@@ -52,7 +52,7 @@ static void copy_planes(const sp_board *board, sp_point place, sp_region *region
     }
 }
 
-static void sample_exact(const sp_board *board, sp_point place, sp_region *region) {
+SP_LANES_INLINE void sample_exact(const sp_board *board, sp_point place, sp_region *region) {
     /* The ORs of the owners and of their complements share a bit only if teams are mixed. */
     sp_lanes ones = {0};
     sp_lanes zeros = {0};
@@ -210,8 +210,8 @@ SP_LANES_INLINE void sample_coarse(const sp_board *board, sp_point place, int de
     }
 }
 
-void sp_downsample(const sp_board *board, sp_point place, int detail, const sp_region *before,
-                   sp_region *now) {
+SP_LANES_CLONED void sp_downsample(const sp_board *board, sp_point place, int detail,
+                                   const sp_region *before, sp_region *now) {
     int side = SP_REGION_SIDE * detail;
     if (!(occupied_spans(board, place.y * side, side) >> place.x * detail & ((1U << detail) - 1))) {
         sp_region_clear(now);

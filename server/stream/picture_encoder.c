@@ -23,34 +23,42 @@ void sp_picture_encoder_destroy(sp_picture_encoder *encoder) {
     free(encoder);
 }
 
-/* With `before` NULL it makes a key. */
-static sp_coded_region encode(const sp_region *before, const sp_region *now, int detail,
-                              uint8_t *output) {
-    if (!now->first_owner) return (sp_coded_region){SP_REGION_EMPTY};
-    /* On the stack, so that all of a thread's matches share it in cache. */
-    sp_codec_scratch scratch;
-    size_t size = sp_region_encode(before, now, detail, &scratch, output);
-    return (sp_coded_region){before ? SP_REGION_DELTA : SP_REGION_KEY, now->checksum,
-                             (uint32_t)size, output};
+/* A frame has passed since the region was last used, so it has left the cache. */
+SP_LANES_INLINE void prefetch(const sp_region *region) {
+    enum { CACHE_LINE = 64 };
+    size_t size = region->has_planes ? sizeof *region : offsetof(sp_region, owners);
+    for (size_t at = 0; region->first_owner && at < size; at += CACHE_LINE)
+        __builtin_prefetch((const char *)region + at);
+}
+
+/* Leaves `shown` equal to `now`. */
+static sp_coded_region encode(sp_region *shown, const sp_region *now, int detail,
+                              sp_region_kind kind, uint8_t *output) {
+    if (!now->first_owner) {
+        sp_region_clear(shown);
+        return (sp_coded_region){SP_REGION_EMPTY};
+    }
+    size_t size = sp_region_encode(shown, now, detail, kind == SP_REGION_KEY, output);
+    return (sp_coded_region){kind, now->checksum, (uint32_t)size, output};
 }
 
 size_t sp_picture_encoder_encode(sp_picture_encoder *encoder, const sp_board *board,
                                  sp_point region, uint8_t *output, sp_coded_region *delta,
                                  sp_coded_region *key) {
     sp_region *shown = &encoder->shown[region.y * encoder->columns + region.x];
+    prefetch(shown);
     sp_region now;
     sp_downsample(board, region, encoder->detail, shown, &now);
     bool same = shown->checksum == now.checksum && sp_region_equals(shown, &now);
     size_t size = 0;
     if (delta) {
         *delta = same ? (sp_coded_region){SP_REGION_SAME, now.checksum}
-                      : encode(shown, &now, encoder->detail, output);
+                      : encode(shown, &now, encoder->detail, SP_REGION_DELTA, output);
         size += delta->size;
     }
     if (key) {
-        *key = encode(NULL, &now, encoder->detail, output + size);
+        *key = encode(shown, &now, encoder->detail, SP_REGION_KEY, output + size);
         size += key->size;
     }
-    if (!same) sp_region_copy(shown, &now);
     return size;
 }

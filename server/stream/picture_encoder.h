@@ -12,7 +12,7 @@ sp_picture_encoder *sp_picture_encoder_create(int map_width, int map_height, int
 void sp_picture_encoder_destroy(sp_picture_encoder *encoder); /* accepts NULL */
 
 /* Looks at one region of the board. It codes that as a `delta`, for viewers who have what the last
- * call for this region gave, and as a `key`, for those who do not; either may be NULL. Their bytes
+ * call for this region gave, and as a `key`, for those who do not; one may be NULL. Their bytes
  * go to `output`, which must have SP_MAX_REGION_BYTES for each. Returns how many that were.
  *
  * It reads owners only in the spans that the board marks as occupied, and wounds only in those that

@@ -29,7 +29,7 @@ static const sample SAMPLES[] = {
 enum { SEED = 77, DETAILS = 4, KEY_GAP = 30, ENTRIES = SP_MODEL_CONTEXTS * SP_SYMBOLS };
 
 typedef struct {
-    sp_codec_scratch scratch;
+    uint16_t entries[SP_MAX_REGION_SYMBOLS];
     double counts[DETAILS][ENTRIES]; /* of one match */
     double weights[ENTRIES];
 } trainer;
@@ -40,10 +40,11 @@ static void *or_exit(void *result, const char *cause) {
     exit(1);
 }
 
-static void count_region(trainer *self, const sp_region *before, const sp_region *now, int level) {
-    size_t count = sp_region_to_entries(before, now, 1 << level, &self->scratch);
+static void count_region(trainer *self, sp_region *shown, const sp_region *now, int level,
+                         bool key) {
+    size_t count = sp_region_to_entries(shown, now, 1 << level, key, self->entries);
     for (size_t i = 0; i < count; i++)
-        self->counts[level][self->scratch.entries[i]]++;
+        self->counts[level][self->entries[i]]++;
 }
 
 static void count_frame(trainer *self, const sp_board *board, int level, sp_region *shown,
@@ -53,9 +54,9 @@ static void count_frame(trainer *self, const sp_board *board, int level, sp_regi
         sp_region now;
         sp_downsample(board, (sp_point){i % all.right, i / all.right}, 1 << level, &shown[i], &now);
         if (now.first_owner && !sp_region_equals(&shown[i], &now))
-            count_region(self, &shown[i], &now, level);
-        if (now.first_owner && key) count_region(self, NULL, &now, level);
-        sp_region_copy(&shown[i], &now);
+            count_region(self, &shown[i], &now, level, false);
+        if (now.first_owner && key) count_region(self, &shown[i], &now, level, true);
+        shown[i] = now;
     }
 }
 
