@@ -13,6 +13,7 @@ enum { BASELINE_SAMPLES = 12, BASELINE_TICKS = 10, ERROR_SAMPLES = 12 };
 const sp_workload SP_WORKLOADS[] = {{"small", "pillars-320x240", 4, 12000},
                                     {"standard", "pillars-640x480", 4, 60000},
                                     {"million", "pillars-2560x1440", 8, 1000000},
+                                    {"default", "confluence", 4, 0},
                                     {0}};
 
 typedef struct {
@@ -104,7 +105,9 @@ static void encode_frames(bench *run) {
         sp_packet *packet = sp_whole_stream_next(&run->streams[stream], run->game.match, false);
         run->totals[stream].encode_ms += (double)(now(run) - start) / SP_MILLISECOND;
         if (packet) run->totals[stream].bytes += (double)packet->size;
+        start = now(run);
         if (packet) decode_frame(run, stream, packet);
+        run->totals[stream].decode_ms += (double)(now(run) - start) / SP_MILLISECOND;
         sp_packet_release(packet);
     }
     run->frames++;
@@ -144,6 +147,7 @@ static sp_figures sum_up(const bench *run) {
     sp_figures figures = {
         .ticks = world->tick,
         .leaves = world->setup.arena->tree.leaf_count,
+        .particles = run->particles,
         .step_ns = share((double)costs->step / run->particles, world->tick),
         .list_step_ns = share((double)run->baseline.step / run->particles, run->baseline_ticks),
         .field_ms = share((double)costs->fields / SP_MILLISECOND, costs->solves),
@@ -153,6 +157,7 @@ static sp_figures sum_up(const bench *run) {
         sp_stream_figures total = run->totals[stream];
         figures.streams[stream] = (sp_stream_figures){
             share(total.bytes, run->frames), share(total.encode_ms, run->frames),
+            share(total.decode_ms, run->frames),
             share(total.error / run->particles, run->error_samples)};
     }
     return figures;

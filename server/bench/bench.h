@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *name, *map;
-    int teams, particles;
+    int teams, particles; /* as the rule, so 0 fills a fifth of the floor */
 } sp_workload;
 
 /* Ended by one with no name. Chasers play each, with the default rules and seed 1. */
@@ -16,11 +16,13 @@ extern const sp_workload SP_WORKLOADS[];
 typedef struct {
     double bytes;     /* a frame, as sent: with its prefix, cursors and checksum */
     double encode_ms; /* from the board to those bytes */
+    double decode_ms; /* from those to a picture */
     double error;     /* cells that the picture shows wrongly, divided by particles */
 } sp_stream_figures;
 
 typedef struct {
     uint32_t ticks, leaves;
+    int particles;
     double step_ns, list_step_ns; /* a particle */
     double field_ms, flat_field_ms;
     double two_thread_speedup; /* the caller fills this in */

@@ -11,8 +11,9 @@ typedef struct {
     bool json;
 } options;
 
-static const char *const WORKLOAD_NAMES[] = {"small", "standard", "million", "all", NULL};
-enum { ALL_WORKLOADS = 3 };
+static const char *const WORKLOAD_NAMES[] = {"small",   "standard", "million",
+                                             "default", "all",      NULL};
+enum { ALL_WORKLOADS = 4 };
 
 static const sp_option OPTIONS[] = {
     SP_OPTION(CHOICE, "workload", "NAME", options, workload, "which to run", .default_value = "all",
@@ -37,7 +38,7 @@ static sp_time passed_time(void *unused) {
 
 static void print_text(const sp_workload *workload, const sp_figures *figures) {
     printf("%s: %s, %d teams, %s particles, %s leaves, %s ticks\n", workload->name, workload->map,
-           workload->teams, sp_grouped(workload->particles).text, sp_grouped(figures->leaves).text,
+           workload->teams, sp_grouped(figures->particles).text, sp_grouped(figures->leaves).text,
            sp_grouped(figures->ticks).text);
     printf("  step      %7.2f ns a particle; %4.1f times as fast as a list of particles (%.2f)\n",
            figures->step_ns, figures->list_step_ns / figures->step_ns, figures->list_step_ns);
@@ -47,21 +48,24 @@ static void print_text(const sp_workload *workload, const sp_figures *figures) {
                figures->field_ms, figures->flat_field_ms / figures->field_ms,
                figures->flat_field_ms);
     for (int i = 0; i < SP_PICTURE_LEVELS; i++)
-        printf("  detail %d  %7s bytes a frame, encoded in %.2f ms; error %.1f%%\n", 1 << i,
-               sp_grouped((int64_t)figures->streams[i].bytes).text, figures->streams[i].encode_ms,
-               100 * figures->streams[i].error);
+        printf(
+            "  detail %d  %7s bytes a frame, encoded in %.3f ms, decoded in %.3f; error %.1f%%\n",
+            1 << i, sp_grouped((int64_t)figures->streams[i].bytes).text,
+            figures->streams[i].encode_ms, figures->streams[i].decode_ms,
+            100 * figures->streams[i].error);
     fflush(stdout);
 }
 
 static json_t *as_json(const sp_workload *workload, const sp_figures *figures) {
     json_t *details = json_array();
     for (int i = 0; i < SP_PICTURE_LEVELS; i++)
-        json_array_append_new(details, json_pack("{si sf sf sf}", "detail", 1 << i,
+        json_array_append_new(details, json_pack("{si sf sf sf sf}", "detail", 1 << i,
                                                  "bytes_per_frame", figures->streams[i].bytes,
                                                  "encode_ms", figures->streams[i].encode_ms,
+                                                 "decode_ms", figures->streams[i].decode_ms,
                                                  "error", figures->streams[i].error));
     return json_pack("{ss ss si si si si sf sf sf sf sf so}", "name", workload->name, "map",
-                     workload->map, "teams", workload->teams, "particles", workload->particles,
+                     workload->map, "teams", workload->teams, "particles", figures->particles,
                      "leaves", (int)figures->leaves, "ticks", (int)figures->ticks,
                      "step_ns_per_particle", figures->step_ns, "baseline_step_ns_per_particle",
                      figures->list_step_ns, "field_ms", figures->field_ms, "baseline_field_ms",
