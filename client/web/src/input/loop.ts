@@ -35,7 +35,8 @@ export function runLoop(
       const own = team === game.team;
       if (!army || !game.inMatch || (own ? !counting : !settings.labels)) return [];
       const text = own ? "You" : game.nameOf(team);
-      return { cell: game.scene.cursorOf(team), text, colour: game.scene.module.teamColour(team) };
+      const colour = own ? "white" : game.scene.module.teamColour(team);
+      return { cell: game.scene.cursorOf(team), text, colour };
     });
   };
 
