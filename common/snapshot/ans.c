@@ -5,6 +5,7 @@ SP_LANES_INLINE uint32_t push(uint32_t state, uint16_t entry, uint16_t **words) 
     const uint16_t *total = SP_MODEL + SP_SYMBOLS + entry;
     uint32_t start = sp_ans_start(total);
     uint32_t frequency = *total - start;
+    if (!frequency) __builtin_unreachable(); /* the model gives every symbol a chance */
     size_t full = state >> (32 - SP_FREQUENCY_BITS) >= frequency;
     (*words)[-1] = (uint16_t)state;
     *words -= full;

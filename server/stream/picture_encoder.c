@@ -1,5 +1,6 @@
 #include "server/stream/picture_encoder.h"
 
+#include "common/base/prefetch.h"
 #include "common/snapshot/codec.h"
 #include "server/stream/downsample.h"
 
@@ -23,14 +24,6 @@ void sp_picture_encoder_destroy(sp_picture_encoder *encoder) {
     free(encoder);
 }
 
-/* A frame has passed since the region was last used, so it has left the cache. */
-SP_LANES_INLINE void prefetch(const sp_region *region) {
-    enum { CACHE_LINE = 64 };
-    size_t size = region->has_planes ? sizeof *region : offsetof(sp_region, owners);
-    for (size_t at = 0; region->first_owner && at < size; at += CACHE_LINE)
-        __builtin_prefetch((const char *)region + at);
-}
-
 /* Leaves `shown` equal to `now`. */
 static sp_coded_region encode(sp_region *shown, const sp_region *now, int detail,
                               sp_region_kind kind, uint8_t *output) {
@@ -46,7 +39,9 @@ size_t sp_picture_encoder_encode(sp_picture_encoder *encoder, const sp_board *bo
                                  sp_point region, uint8_t *output, sp_coded_region *delta,
                                  sp_coded_region *key) {
     sp_region *shown = &encoder->shown[region.y * encoder->columns + region.x];
-    prefetch(shown);
+    /* A frame has passed since it was last used, so it has left the cache. */
+    if (shown->first_owner)
+        sp_prefetch(shown, shown->has_planes ? sizeof *shown : offsetof(sp_region, owners));
     sp_region now;
     sp_downsample(board, region, encoder->detail, shown, &now);
     bool same = shown->checksum == now.checksum && sp_region_equals(shown, &now);
