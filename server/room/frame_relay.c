@@ -19,13 +19,14 @@ static sp_shedding shedding_for(const sp_live_match *live, sp_shedding shedding)
 }
 
 void sp_relay_frames(sp_live_match *live, sp_channel *channel, sp_shedding shedding) {
+    shedding = shedding_for(live, shedding);
     for (int left = MAX_FRAMES_AT_ONCE; left > 0; left--) {
         sp_coded_frame *frame = sp_live_receive(live);
         if (!frame) break;
-        sp_channel_publish_frame(channel, frame, &sp_live_arena(live)->tree);
+        sp_channel_publish_frame(channel, frame, &sp_live_arena(live)->tree, shedding);
         sp_coded_frame_destroy(frame);
     }
     sp_demand demand;
-    sp_channel_demand(channel, shedding_for(live, shedding), &demand);
+    sp_channel_demand(channel, shedding, &demand);
     sp_live_demand(live, &demand);
 }

@@ -6,10 +6,18 @@
 #include <assert.h>
 #include <stdlib.h>
 
+/* To visit a crowd is mostly to wait for memory. So the audience, which is all but those who come
+ * first, is asked for its demand in the same visit that gives it a frame. A frame of a rate that it
+ * does not want passes it by, and a crowd is otherwise asked only now and then. */
+enum { CROWD = 100, MAX_DEMAND_USES = 3 };
+
 struct sp_channel {
     sp_publication *latest[SP_PUBLISH_CHAT];
     sp_packet *leaves; /* made when a field is first shown */
     TAILQ_HEAD(, sp_subscriber) subscribers;
+    int count;
+    sp_demand audience_demand;
+    int demand_uses_left; /* until the audience must be asked again */
 };
 
 /* Takes over the packet, which may be NULL. */
@@ -93,6 +101,9 @@ void sp_channel_subscribe(sp_channel *channel, sp_subscriber *subscriber, bool f
     const sp_channel *old = subscriber->channel;
     sp_channel_unsubscribe(subscriber);
     subscriber->channel = channel;
+    subscriber->first = first;
+    channel->count++;
+    channel->demand_uses_left = 0;
     if (first)
         TAILQ_INSERT_HEAD(&channel->subscribers, subscriber, in_channel);
     else
@@ -108,8 +119,9 @@ void sp_channel_subscribe(sp_channel *channel, sp_subscriber *subscriber, bool f
 }
 
 void sp_channel_unsubscribe(sp_subscriber *subscriber) {
-    if (subscriber->channel)
-        TAILQ_REMOVE(&subscriber->channel->subscribers, subscriber, in_channel);
+    if (!subscriber->channel) return;
+    TAILQ_REMOVE(&subscriber->channel->subscribers, subscriber, in_channel);
+    subscriber->channel->count--;
     subscriber->channel = NULL;
 }
 
@@ -140,6 +152,7 @@ int sp_channel_cells(const sp_channel *channel) {
 void sp_channel_restart(sp_channel *channel) {
     sp_packet_release(channel->leaves);
     channel->leaves = NULL;
+    channel->demand_uses_left = 0;
     sp_subscriber *subscriber;
     TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel)
         if (subscriber->ops->on_restart)
@@ -166,21 +179,40 @@ static sp_packet *encode_leaves(const sp_quadtree *tree) {
     return packet;
 }
 
+/* Gives them the cached frame too, unless that is NULL. */
+static void visit_audience(sp_channel *channel, sp_frame_cache *cache, sp_shedding shedding) {
+    sp_demand_clear(&channel->audience_demand);
+    sp_subscriber *subscriber;
+    TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel) {
+        if (subscriber->first || !subscriber->ops->on_frame) continue;
+        if (cache) subscriber->ops->on_frame(subscriber->context, cache, channel->leaves);
+        subscriber->ops->add_demand(subscriber->context, shedding, &channel->audience_demand);
+    }
+    channel->demand_uses_left = channel->count >= CROWD ? MAX_DEMAND_USES : 1;
+}
+
+static bool concerns_audience(const sp_channel *channel, const sp_coded_frame *frame) {
+    for (int rate = 0; rate < SP_RATES; rate++)
+        if (frame->rates[rate].levels && channel->audience_demand.levels[rate]) return true;
+    return frame->field_count || !channel->demand_uses_left;
+}
+
 void sp_channel_publish_frame(sp_channel *channel, const sp_coded_frame *frame,
-                              const sp_quadtree *tree) {
+                              const sp_quadtree *tree, sp_shedding shedding) {
     if (frame->field_count && !channel->leaves) channel->leaves = encode_leaves(tree);
     sp_frame_cache cache = {frame};
-    sp_subscriber *subscriber;
-    TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel)
-        if (subscriber->ops->on_frame)
-            subscriber->ops->on_frame(subscriber->context, &cache, channel->leaves);
+    for (sp_subscriber *each = TAILQ_FIRST(&channel->subscribers); each && each->first;
+         each = TAILQ_NEXT(each, in_channel))
+        each->ops->on_frame(each->context, &cache, channel->leaves);
+    if (concerns_audience(channel, frame)) visit_audience(channel, &cache, shedding);
     sp_frame_cache_clear(&cache);
 }
 
 void sp_channel_demand(sp_channel *channel, sp_shedding shedding, sp_demand *demand) {
-    sp_demand_clear(demand);
-    sp_subscriber *subscriber;
-    TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel)
-        if (subscriber->ops->add_demand)
-            subscriber->ops->add_demand(subscriber->context, shedding, demand);
+    if (!channel->demand_uses_left) visit_audience(channel, NULL, shedding);
+    channel->demand_uses_left--;
+    sp_demand_copy(demand, &channel->audience_demand);
+    for (sp_subscriber *each = TAILQ_FIRST(&channel->subscribers); each && each->first;
+         each = TAILQ_NEXT(each, in_channel))
+        each->ops->add_demand(each->context, shedding, demand);
 }

@@ -55,6 +55,7 @@ typedef struct sp_subscriber {
     const sp_subscriber_ops *ops;
     void *context;
     sp_channel *channel;
+    bool first;
     TAILQ_ENTRY(sp_subscriber) in_channel;
 } sp_subscriber;
 
@@ -63,7 +64,8 @@ sp_channel *sp_channel_create(const sp_channel *like);
 void sp_channel_destroy(sp_channel *channel); /* accepts NULL; it must have no subscribers */
 
 /* Moves the subscriber here, and sends it what it lacks, with `state` in place of the channel's
- * unless that is NULL. Those who subscribe as `first` get every frame before the others. */
+ * unless that is NULL. Those who subscribe as `first` must take frames, and get each before the
+ * others. */
 void sp_channel_subscribe(sp_channel *channel, sp_subscriber *subscriber, bool first,
                           sp_publication *state);
 void sp_channel_unsubscribe(sp_subscriber *subscriber);
@@ -79,7 +81,7 @@ void sp_channel_restart(sp_channel *channel);
 
 /* `tree` is the match's. */
 void sp_channel_publish_frame(sp_channel *channel, const sp_coded_frame *frame,
-                              const sp_quadtree *tree);
+                              const sp_quadtree *tree, sp_shedding shedding);
 
-/* Fills `demand` with what the subscribers want next. */
+/* Fills `demand` with what the subscribers want next. A crowd's wishes may be two calls old. */
 void sp_channel_demand(sp_channel *channel, sp_shedding shedding, sp_demand *demand);
