@@ -34,11 +34,11 @@ bool sp_frame_sender_set_frame_rate(sp_frame_sender *sender, spate_FrameRate rat
     return true;
 }
 
-/* On zooming in, a finer detail may now fit, so that need not wait. */
+/* After zooming in, what was too much for the link may fit, so the next probe need not wait. */
 void sp_frame_sender_set_view(sp_frame_sender *sender, const spate_View *view, sp_time now) {
-    int finest = sender->quality.finest;
     sp_quality_set_view(&sender->quality, view);
-    if (sender->quality.finest < finest) sender->probes.until = sp_min64(sender->probes.until, now);
+    if (2 * sp_box_size(sender->quality.cells) <= sender->cells_at_failure)
+        sender->probes.until = sp_min64(sender->probes.until, now);
 }
 
 void sp_frame_sender_restart(sp_frame_sender *sender, sp_point map_size) {
@@ -68,6 +68,7 @@ void sp_frame_sender_add_demand(sp_frame_sender *sender, sp_quality_limit limit,
 
 static void delay_probes(sp_frame_sender *sender, sp_time now) {
     sp_backoff_fail(&sender->probes, MIN_PROBE_DELAY, MAX_PROBE_DELAY, now);
+    sender->cells_at_failure = sp_box_size(sender->quality.cells);
 }
 
 /* A backlog that padding may have made says nothing against the viewer's stream. */

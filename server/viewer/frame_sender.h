@@ -19,7 +19,8 @@ typedef struct {
     sp_link_probe probe;
     sp_quality_step probed_step;
     sp_backoff probes;
-    int64_t padded; /* `flow.sent` after the last padding */
+    int cells_at_failure; /* in the view, when the link was last too slow */
+    int64_t padded;       /* `flow.sent` after the last padding */
 } sp_frame_sender;
 
 void sp_frame_sender_init(sp_frame_sender *sender, sp_time now);
