@@ -12,7 +12,12 @@
 
 #include <inttypes.h>
 
-enum { ACTORS = 10, STEP_MS = 20, RANDOM_STEPS = 2000, MAX_HEAP = 48 << 20 };
+enum { ACTORS = 10, STEP_MS = 20, RANDOM_STEPS = 2000 };
+
+/* The heap may grow only with what is in use, however long the run. On the larger map a match has
+ * a solver of 3 MiB, and about 1 MiB of boards, captures and streams. A room may have a delay, with
+ * 2 MiB of queues, or a broadcast. The rest is for the actors' pictures. */
+enum { HEAP_FOR_A_MATCH = 5 << 20, HEAP_FOR_A_ROOM = 3 << 20, HEAP_FOR_THE_REST = 4 << 20 };
 
 typedef struct {
     rig *world;
@@ -33,6 +38,13 @@ static spate_Detail any_detail(simulation *run) {
     return DETAILS[roll(run, SP_COUNT(DETAILS))];
 }
 
+/* Some are the whole map, and some lie off it. */
+static spate_View any_view(simulation *run) {
+    if (roll(run, 4) == 0) return (spate_View){0};
+    return (spate_View){roll(run, 150), roll(run, 150), roll(run, 150), roll(run, 150),
+                        roll(run, 2) ? 0 : roll(run, 200)};
+}
+
 /* A kick bans an address for longer than a simulation lasts, so actors move between ranges of
  * addresses. */
 enum { ADDRESS_RANGES = 8, UNUSED_RANGE = ADDRESS_RANGES };
@@ -51,6 +63,9 @@ static void replace(simulation *run, int index, int range, const spate_Join *joi
 static void come_back(simulation *run, int index) {
     static const char *const ROOMS[] = {"main", "main", "main", "den"};
     spate_Join join = {.play = roll(run, 2), .detail = any_detail(run)};
+    join.frame_rate = roll(run, 3);
+    join.has_view = true;
+    join.view = any_view(run);
     SP_TEXT_SET(join.room, ROOMS[roll(run, SP_COUNT(ROOMS))]);
     const client *known = run->actors[roll(run, 4) ? index : (int)roll(run, ACTORS)];
     uint32_t way = roll(run, 8);
@@ -107,6 +122,15 @@ static void act(simulation *run, client *actor) {
     case 5: SAY(ready, true); break;
     case 6: SAY(list_rooms, 0); break;
     case 7: SAY(fire, 1 + roll(run, 5)); break;
+    case 8: SAY(set_frame_rate, roll(run, 3)); break;
+    case 9:
+    case 10:
+    case 11:
+    case 12:
+        sp_link_send(&actor->link,
+                     &(spate_ClientMessage){.which_kind = spate_ClientMessage_set_view_tag,
+                                            .kind.set_view = any_view(run)});
+        break;
     default: sp_link_steer(&actor->link, (int)roll(run, 100), (int)roll(run, 70));
     }
     bool hosts = actor == run->actors[0] || actor->link.room.host == actor->link.joined.member;
@@ -157,7 +181,7 @@ static void misbehave(simulation *run, int index) {
 static void inject_fault(simulation *run, int index) {
     client *actor = run->actors[index];
     char page[256];
-    switch (roll(run, 14)) {
+    switch (roll(run, 15)) {
     case 0: actor->piece = roll(run, 40); break;
     case 1: actor->stalled = true; break;
     case 2: actor->bytes_per_second = 500 + (int)roll(run, 20000); break;
@@ -169,6 +193,7 @@ static void inject_fault(simulation *run, int index) {
     case 8: run->world->workers_held = roll(run, 3) == 0; break;
     case 9: run->world->build_time = roll(run, 400) * SP_MILLISECOND; break;
     case 10: rig_get(run->world, "/live/main/index.json", page, sizeof page); break;
+    case 11: run->world->encoders_held = roll(run, 4) == 0; break;
     default: actor->stalled = false, actor->bytes_per_second = 0;
     }
 }
@@ -191,7 +216,9 @@ static void act_at_random(simulation *run) {
         check_pauses(&run->seen);
         if (step % 50) continue;
         assert_in_range(rig_metric(run->world, "backlog_bytes"), 0, ACTORS * PIPE_BYTES);
-        assert_in_range(heap_bytes(), 0, heap + MAX_HEAP);
+        size_t in_use = (size_t)run->world->match_count * HEAP_FOR_A_MATCH +
+                        (size_t)rig_metric(run->world, "rooms") * HEAP_FOR_A_ROOM;
+        assert_in_range(heap_bytes(), 0, heap + in_use + HEAP_FOR_THE_REST);
         assert_int_equal(run->world->logged_results + rig_metric(run->world, "matches"),
                          rig_metric(run->world, "matches_started_total"));
     }
@@ -238,6 +265,10 @@ static void end_faults(simulation *run) {
         if (i == 0 || !run->actors[i]->connection ||
             strcmp(run->actors[i]->link.joined.room, "main") != 0)
             replace(run, i, UNUSED_RANGE, &(spate_Join){.detail = any_detail(run)});
+    for (int i = 0; i < ACTORS; i++) {
+        client *actor = run->actors[i];
+        SAY(set_frame_rate, spate_FRAME_RATE_30);
+    }
     client *operator= run->actors[0];
     SEND(operator, abort, 0);
     rig_run(world, 600);
@@ -274,7 +305,7 @@ static void assert_recovers(simulation *run) {
 }
 
 typedef struct {
-    int winners, pauses;
+    int winners, pauses, partial_frames;
 } coverage;
 
 /* Returns a digest of what happened. */
@@ -301,6 +332,7 @@ static uint64_t simulate(uint64_t seed, coverage *totals) {
         come_back(&run, i);
 
     act_at_random(&run);
+    world->encoders_held = false; /* no match can end without its encoder */
     assert_a_newcomer_gets_a_match(&run);
     end_faults(&run);
     assert_recovers(&run);
@@ -312,6 +344,7 @@ static uint64_t simulate(uint64_t seed, coverage *totals) {
         rig_forget(run.actors[i]);
     rig_forget(run.seen.self);
     totals->winners += run.seen.winners_checked;
+    totals->partial_frames += world->checked.partial_frames;
     totals->pauses += run.seen.pauses_seen;
     rig_run(world, 8000);
     assert_true(rig_metric(world, "rooms") == 1 && world->match_count == 0);
@@ -327,8 +360,10 @@ TEST(whatever_happens_frames_are_right_and_all_recovers_when_the_faults_stop) {
     coverage totals = {0};
     for (int i = 0; i < (chosen ? 1 : samples(10, 1000)); i++)
         simulate(first + (uint64_t)i, &totals);
-    print_message("%d winners and %d pauses were checked\n", totals.winners, totals.pauses);
-    assert_true(chosen || (totals.winners >= 10 && totals.pauses >= 10));
+    print_message("%d winners, %d pauses and %d frames of views were checked\n", totals.winners,
+                  totals.pauses, totals.partial_frames);
+    assert_true(chosen ||
+                (totals.winners >= 10 && totals.pauses >= 10 && totals.partial_frames >= 1000));
 }
 
 TEST(one_seed_gives_one_run) {

@@ -95,7 +95,7 @@ typedef struct {
     sp_live_match *live;
     sp_tick_input *records;
     atomic_uint ticks, last_goal;
-    atomic_bool hold_workers, worker_held;
+    atomic_bool hold_workers, worker_held, hold_encoder;
 } table;
 
 static void keep_record(void *context, const sp_match *match) {
@@ -111,6 +111,12 @@ static void hold_up(void *context) {
     table *game = context;
     for (; game->hold_workers; uv_sleep(1))
         game->worker_held = true;
+}
+
+static void hold_encoder(void *context) {
+    const table *game = context;
+    while (game->hold_encoder)
+        uv_sleep(1);
 }
 
 static void ignore(void *context) {
@@ -142,6 +148,7 @@ static void open_table(table *game, int workers) {
                                                            .max_matches = 2,
                                                            .wake_lobby = ignore,
                                                            .before_solving = hold_up,
+                                                           .before_encoding = hold_encoder,
                                                            .context = game},
                                       &(sp_error){0});
     start_match(game);
@@ -170,18 +177,18 @@ static void close_table(table *game) {
     close_ground(&game->place);
 }
 
-static void demand_level(table *game, int level) {
-    sp_point size = {game->place.map.width, game->place.map.height};
+static void demand_level(sp_live_match *live, const sp_map *map, int level) {
+    sp_point size = {map->width, map->height};
     sp_selection corner = sp_select(SP_FAST, level, (sp_box){0, 0, 60, 60}, size);
     sp_demand demand = {.fields = 1};
     sp_demand_add(&demand, &corner, NULL);
-    sp_live_demand(game->live, &demand);
+    sp_live_demand(live, &demand);
 }
 
 /* Returns how many there were. */
-static int take_frames(table *game) {
+static int take_frames(sp_live_match *live) {
     int count = 0;
-    for (sp_coded_frame *frame; (frame = sp_live_receive(game->live)); count++)
+    for (sp_coded_frame *frame; (frame = sp_live_receive(live)); count++)
         sp_coded_frame_destroy(frame);
     return count;
 }
@@ -203,18 +210,32 @@ TEST(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards) {
     close_table(&game);
 }
 
+TEST(ticks_go_on_while_the_encoder_is_held_up_and_frames_follow_afterwards) {
+    table game = {.hold_encoder = true};
+    open_table(&game, 1);
+    demand_level(game.live, &game.place.map, 0);
+    uint32_t asked = game.ticks;
+    WAIT_UNTIL(game.ticks > asked + 120);
+    assert_int_equal(take_frames(game.live), 0);
+    game.hold_encoder = false;
+    WAIT_UNTIL(sp_live_shown_tick(game.live) > asked + 120);
+    assert_true(take_frames(game.live) > 0);
+    close_table(&game);
+}
+
 TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
     table game = {0};
     open_table(&game, 2);
     uint64_t chance = 1;
     for (uint32_t round = 1; round <= 40; round++) {
         game.hold_workers = sp_random(&chance, 3) == 0;
+        game.hold_encoder = sp_random(&chance, 3) == 0;
         sp_live_steer(game.live, 0, round, random_floor(&game.place.map, &chance));
-        demand_level(&game, (int)sp_random(&chance, SP_NO_PICTURE + 1));
-        take_frames(&game);
+        demand_level(game.live, &game.place.map, (int)sp_random(&chance, SP_NO_PICTURE + 1));
+        take_frames(game.live);
         WAIT_UNTIL(game.ticks > 8 * round);
     }
-    game.hold_workers = false;
+    game.hold_workers = game.hold_encoder = false;
     close_table(&game);
 }
 
@@ -336,7 +357,7 @@ static void keep_goal(void *context, const sp_match *match) {
     *(atomic_uint *)context = match->world->followed[0];
 }
 
-TEST(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped) {
+TEST(a_costly_match_gets_its_fields_and_frames_and_ends_when_it_is_stopped) {
     ground place;
     open_ground(&place, MAP_PILLARS, 320, 240, 32);
     place.setup.rules.tick_rate = 240;
@@ -355,6 +376,10 @@ TEST(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped) {
     sp_live_steer(live, 0, 1, target);
     sp_live_pause(live, false);
     WAIT_UNTIL(atomic_load(&followed) == goal);
+    for (int level = 0; level <= SP_NO_PICTURE; level++) {
+        demand_level(live, &place.map, level);
+        WAIT_UNTIL(take_frames(live) > 0);
+    }
     sp_live_stop(live);
     WAIT_UNTIL(sp_live_state_of(live) == SP_LIVE_OVER);
     sp_runtime_destroy(runtime);
@@ -365,8 +390,9 @@ TEST(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped) {
 RUN_TESTS(CASE(a_queue_carries_every_byte_in_order_between_two_threads),
           CASE(the_tick_never_sees_a_torn_field_and_gets_the_last_that_it_asked_for),
           CASE(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards),
+          CASE(ticks_go_on_while_the_encoder_is_held_up_and_frames_follow_afterwards),
           CASE(a_live_match_is_played_again_from_its_records_however_the_threads_ran),
           CASE(matches_that_share_an_arenas_fields_come_and_go_and_are_played_again_exactly),
           CASE(an_ordinary_match_never_waits_for_a_tick_of_a_costly_one_live_delayed_or_replayed),
           CASE(a_large_build_holds_up_no_small_one_no_persistent_room_and_no_abort),
-          CASE(a_costly_match_gets_its_fields_and_ends_when_it_is_stopped))
+          CASE(a_costly_match_gets_its_fields_and_frames_and_ends_when_it_is_stopped))
