@@ -6,12 +6,13 @@ enum { MAX_ORDINARY_CELLS = 400000 };
 #define MAX_ORDINARY_CPU (100 * SP_MILLISECOND)
 
 /* The factors are nanoseconds, rounded from the benchmarks. They assume a viewer at the finest
- * detail, and cursors that never rest, so that each team wants a field every second tick. */
+ * detail, and cursors that never rest, so that each team wants a field every second tick.
+ * The fast frame rate is not counted, since viewers get it only while there is time to spare. */
 sp_cost sp_match_cost(const sp_map *map, int teams, const sp_rules *rules) {
     int64_t cells = (int64_t)map->width * map->height;
     int64_t particles = (int64_t)teams * sp_army_size(map, teams, rules->particles, &(sp_error){0});
-    sp_time step = particles * 5 / 2 + cells / 8;
-    sp_time frame = particles * 8 + cells;
+    sp_time step = particles * 3 / 2 + cells / 8;
+    sp_time frame = particles * 2 + cells / 2;
     sp_time field = cells / 2;
     return (sp_cost){cells, step * rules->tick_rate +
                                 frame * sp_min(rules->tick_rate, SP_FRAMES_PER_SECOND) +

@@ -50,7 +50,7 @@ static rig *create_idle_rig(void) {
 /* A little over a quarter of a core. */
 static client *make_costly(client *host) {
     SEND(host, configure, .map = "plain", .teams = 32, .rules_count = 2,
-         .rules = {{"tick-rate", 240}, {"particles", 30000}});
+         .rules = {{"tick-rate", 240}, {"particles", 40000}});
     assert_int_equal(host->notices, 0);
     return host;
 }
