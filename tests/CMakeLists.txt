@@ -1,4 +1,4 @@
-add_library(spate_fixtures STATIC support/maps.c golden/golden.c)
+add_library(spate_fixtures STATIC support/maps.c support/any_match.c golden/golden.c)
 target_link_libraries(spate_fixtures PUBLIC spate_engine)
 
 # Needs no cmocka, so that it can be built for another processor and run under an emulator.
@@ -11,7 +11,7 @@ endif()
 
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
-list(FILTER support EXCLUDE REGEX "/maps\\.c$")
+list(FILTER support EXCLUDE REGEX "/(maps|any_match)\\.c$")
 add_library(spate_support STATIC ${support})
 target_link_libraries(spate_support PUBLIC spate_fixtures spate_all PkgConfig::cmocka m)
 target_compile_definitions(spate_support PUBLIC SP_PROGRAM="$<TARGET_FILE:spate>"

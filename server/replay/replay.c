@@ -36,6 +36,8 @@ static bool add_entry(sp_replay *replay, sp_index_entries *entries, const sp_tic
     replay->ticks = summary->tick;
     replay->state_hash = summary->hash;
     memcpy(replay->armies, summary->armies, sizeof replay->armies);
+    for (int team = 0; !replay->setup.rules.respawn && team < replay->teams; team++)
+        replay->scores[team] = (uint32_t)replay->armies[team];
     return true;
 }
 
@@ -47,9 +49,13 @@ static bool read_run(sp_replay *replay, sp_bytes body) {
     sp_tick_input input = {0};
     for (int i = 0; i < count; i++)
         sp_tick_read(&reader, &input, replay->teams);
-    return !reader.failed && count && summary.tick == replay->ticks + count &&
-           summary.tick <= (uint32_t)(rules->time_limit * rules->tick_rate) &&
-           add_entry(replay, &replay->index->runs, &summary, body);
+    uint32_t scores[SP_MAX_TEAMS] = {0};
+    if (rules->respawn) sp_scores_read(&reader, scores, replay->teams);
+    bool valid = !reader.failed && count && summary.tick == replay->ticks + count &&
+                 summary.tick <= (uint32_t)(rules->time_limit * rules->tick_rate) &&
+                 add_entry(replay, &replay->index->runs, &summary, body);
+    if (valid && rules->respawn) memcpy(replay->scores, scores, sizeof scores);
+    return valid;
 }
 
 static bool read_checkpoint(sp_replay *replay, sp_bytes body) {

@@ -67,12 +67,13 @@ typedef struct {
     sp_setup setup; /* with no arena */
 
     uint32_t ticks;
-    int armies[SP_MAX_TEAMS]; /* after the last tick */
-    uint64_t state_hash;      /* likewise */
-    bool complete;            /* it has its result, and nothing is wrong with it */
-    sp_replay_result result;  /* ENDING_UNKNOWN if it has no result */
-    sp_error flaw;            /* unless it is complete: where it stops, and why */
-    bool cut_short;           /* its only flaw is that the end is missing */
+    int armies[SP_MAX_TEAMS];      /* after the last tick */
+    uint32_t scores[SP_MAX_TEAMS]; /* likewise; see `sp_score` */
+    uint64_t state_hash;           /* likewise */
+    bool complete;                 /* it has its result, and nothing is wrong with it */
+    sp_replay_result result;       /* ENDING_UNKNOWN if it has no result */
+    sp_error flaw;                 /* unless it is complete: where it stops, and why */
+    bool cut_short;                /* its only flaw is that the end is missing */
     sp_replay_credits credits;
 
     int event_count;

@@ -44,6 +44,16 @@ static bool matches_summary(const sp_world *world, const sp_tick_summary *summar
            memcmp(world->armies, summary->armies, world->teams * sizeof *world->armies) == 0;
 }
 
+/* At the end of a run. */
+static bool matches_scores(const sp_world *world, sp_byte_reader *run) {
+    if (!world->setup.rules.respawn) return true;
+    uint32_t scores[SP_MAX_TEAMS];
+    sp_scores_read(run, scores, world->teams);
+    for (int team = 0; team < world->teams; team++)
+        if (scores[team] != sp_score(world, team)) return false;
+    return true;
+}
+
 /* Into `state`. */
 static bool unpack(sp_replay_player *player, const sp_index_entry *checkpoint,
                    sp_tick_summary *summary) {
@@ -90,7 +100,9 @@ static bool play(sp_replay_player *player, bool checked) {
         same = matches_summary(world, &player->run_end) && check == (uint16_t)player->run_end.hash;
     else if (checked)
         same = (uint16_t)sp_world_hash(world) == check;
-    return same || fail(player, tick, "the state has another hash");
+    if (!same) return fail(player, tick, "the state has another hash");
+    return tick != player->run_end.tick || matches_scores(world, &player->run) ||
+           fail(player, tick, "the teams have other scores");
 }
 
 static bool prepare(sp_replay_player *player, int max_leaves, sp_error *error) {

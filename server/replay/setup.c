@@ -4,7 +4,6 @@
 #include "server/replay/container.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_RULES = 1024, MAX_COLOUR = SP_COLOUR_GIVEN | 0xffffff };
 _Static_assert((int)SP_RULE_COUNT <= MAX_RULES, "a reader must take every rule that is written");
@@ -47,6 +46,18 @@ static void write_look(sp_byte_buffer *body, const sp_look *look) {
         sp_put_packed(body, look->texture, (size_t)3 * look->texture_width * look->texture_height);
 }
 
+/* Files of release 1 end before this part. */
+static void write_additions(sp_byte_buffer *body, const sp_setup *setup) {
+    const sp_map *map = setup->arena->map;
+    for (int team = 0; team < setup->arena->teams; team++) {
+        sp_put_number(body, setup->traits[team]);
+        sp_put_number(body, setup->handicaps[team]);
+        sp_put_number(body, map->look.team_colours[team]);
+    }
+    sp_put_number(body, map->currents != NULL);
+    if (map->currents) sp_put_packed(body, map->currents, (size_t)map->width * map->height);
+}
+
 void sp_setup_write(sp_byte_buffer *body, const sp_replay_label *label, const sp_setup *setup) {
     const sp_arena *arena = setup->arena;
     sp_put_text(body, label->room, sizeof label->room);
@@ -62,6 +73,7 @@ void sp_setup_write(sp_byte_buffer *body, const sp_replay_label *label, const sp
         sp_put_number(body, (uint64_t)arena->starts[team].x);
         sp_put_number(body, (uint64_t)arena->starts[team].y);
     }
+    write_additions(body, setup);
 }
 
 #define TAKE_TEXT(reader, to) sp_text_copy(to, sizeof(to), sp_take_text(reader, sizeof(to)))
@@ -149,6 +161,19 @@ static void read_teams(sp_byte_reader *reader, sp_replay *replay) {
     }
 }
 
+static void read_additions(sp_byte_reader *reader, sp_replay *replay) {
+    sp_map *map = &replay->map;
+    for (int team = 0; team < replay->teams; team++) {
+        replay->setup.traits[team] = (uint8_t)sp_take_int(reader, SP_TRAIT_KINDS - 1);
+        replay->setup.handicaps[team] = (uint8_t)sp_take_int(reader, SP_MAX_HANDICAP);
+        map->look.team_colours[team] = (uint32_t)sp_take_int(reader, MAX_COLOUR);
+    }
+    size_t cells = (size_t)map->width * map->height;
+    if (sp_take_int(reader, 1)) map->currents = take_plane(reader, cells);
+    for (size_t cell = 0; map->currents && !reader->failed && cell < cells; cell++)
+        reader->failed = map->currents[cell] > (map->floor[cell] ? SP_DIRECTIONS : 0);
+}
+
 bool sp_setup_read(sp_bytes body, sp_replay *replay, sp_error *error) {
     sp_byte_reader reader = {.rest = body};
     TAKE_TEXT(&reader, replay->label.room);
@@ -160,16 +185,14 @@ bool sp_setup_read(sp_bytes body, sp_replay *replay, sp_error *error) {
     read_ground(&reader, &replay->map);
     read_look(&reader, &replay->map.look);
     read_teams(&reader, replay);
+    if (!reader.failed && reader.rest.size) read_additions(&reader, replay);
+    sp_joins joins = replay->map.joins = sp_rules_joins(&replay->setup.rules);
+    reader.failed |= joins.mirrored & ~joins.joined || !sp_map_can_join(&replay->map, joins);
     return !reader.failed || sp_fail(error, "the file is damaged: its map or teams make no sense.");
 }
 
 bool sp_setup_check_floor(const sp_map *map, sp_error *error) {
-    size_t cells = (size_t)map->width * map->height;
-    sp_map copy = {.width = map->width, .height = map->height, .floor = malloc(cells)};
-    if (!copy.floor) return sp_fail(error, "out of memory.");
-    memcpy(copy.floor, map->floor, cells);
-    bool trimmed = sp_map_trim(&copy, false, &(sp_trimmings){0}, error);
-    free(copy.floor);
-    return trimmed && (copy.floor_cells == map->floor_cells ||
-                       sp_fail(error, "the file is damaged: its map's floor is in pieces."));
+    bool connected;
+    return sp_map_is_connected(map, map->joins, &connected, error) &&
+           (connected || sp_fail(error, "the file is damaged: its map's floor is in pieces."));
 }

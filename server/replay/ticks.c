@@ -15,6 +15,16 @@ sp_tick_summary sp_tick_summary_read(sp_byte_reader *body, int teams) {
     return summary;
 }
 
+void sp_scores_write(sp_byte_buffer *body, const uint32_t *scores, int teams) {
+    for (int team = 0; team < teams; team++)
+        sp_put_number(body, scores[team]);
+}
+
+void sp_scores_read(sp_byte_reader *body, uint32_t *scores, int teams) {
+    for (int team = 0; team < teams; team++)
+        scores[team] = (uint32_t)sp_take_number(body, UINT32_MAX);
+}
+
 void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_tick_input *input,
                    uint16_t check, int teams) {
     uint64_t moved = 0;
@@ -25,7 +35,7 @@ void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_t
         sp_point to = input->targets[team];
         moved |= (uint64_t)(from.x != to.x || from.y != to.y) << team;
         renewed |= (uint64_t)(before->goals[team] != input->goals[team]) << team;
-        threw |= (uint64_t)(input->shots[team] != SP_AURA_NONE) << team;
+        threw |= (uint64_t)(input->shots[team] != SP_POWER_NONE) << team;
     }
     sp_put_number(body, moved);
     for (; moved; moved &= moved - 1) {
@@ -64,7 +74,7 @@ uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *input, int teams) {
     }
     uint64_t threw = sp_take_number(body, all);
     for (int team = 0; team < teams; team++)
-        input->shots[team] = threw >> team & 1 ? (uint8_t)sp_take_int(body, SP_AURA_KINDS - 1) : 0;
+        input->shots[team] = threw >> team & 1 ? (uint8_t)sp_take_int(body, SP_POWER_KINDS - 1) : 0;
     return (uint16_t)sp_take_fixed(body, 2);
 }
 

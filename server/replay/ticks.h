@@ -16,6 +16,10 @@ typedef struct {
 void sp_tick_summary_write(sp_byte_buffer *body, const sp_tick_summary *summary, int teams);
 sp_tick_summary sp_tick_summary_read(sp_byte_reader *body, int teams);
 
+/* Under the rule `respawn`, a run ends with the scores after its last tick. */
+void sp_scores_write(sp_byte_buffer *body, const uint32_t *scores, int teams);
+void sp_scores_read(sp_byte_reader *body, uint32_t *scores, int teams);
+
 /* A tick is written as what changed since `before`, which for the first of a run is all zeros.
  * `check` is the low bits of the state's hash after it. */
 void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_tick_input *input,

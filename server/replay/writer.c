@@ -14,6 +14,8 @@ sp_recorded_tick sp_recorded_tick_of(const sp_world *world) {
     sp_recorded_tick recorded = {sp_tick_input_of(world),
                                  {.tick = world->tick, .hash = sp_world_hash(world)}};
     memcpy(recorded.summary.armies, world->armies, sizeof recorded.summary.armies);
+    for (int team = 0; team < world->teams; team++)
+        recorded.scores[team] = sp_score(world, team);
     return recorded;
 }
 
@@ -44,6 +46,7 @@ bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_
                           .state_size = sp_checkpoint_size(world),
                           .cells = (size_t)world->board.width * world->board.height,
                           .teams = world->teams,
+                          .scored = world->setup.rules.respawn,
                           .run_limit = sp_min(world->setup.rules.tick_rate, SP_MAX_RUN_TICKS),
                           .summary = sp_recorded_tick_of(world).summary};
     writer->state = malloc(writer->state_size);
@@ -71,6 +74,7 @@ void sp_writer_flush(sp_writer *writer) {
     sp_tick_summary_write(&writer->body, &writer->summary, writer->teams);
     sp_put_number(&writer->body, (uint64_t)writer->run_ticks);
     sp_put_bytes(&writer->body, writer->run.bytes, writer->run.size);
+    if (writer->scored) sp_scores_write(&writer->body, writer->scores, writer->teams);
     end_chunk(writer, SP_CHUNK_TICKS);
     writer->run.size = 0;
     writer->run_ticks = 0;
@@ -87,6 +91,7 @@ void sp_writer_tick(sp_writer *writer, const sp_recorded_tick *recorded) {
                   writer->teams);
     writer->last = recorded->input;
     writer->summary = recorded->summary;
+    memcpy(writer->scores, recorded->scores, sizeof writer->scores);
     if (++writer->run_ticks == writer->run_limit || eliminated) sp_writer_flush(writer);
 }
 

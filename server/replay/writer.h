@@ -15,6 +15,7 @@ enum { SP_CHECKPOINT_TICKS = 300 };
 typedef struct {
     sp_tick_input input;
     sp_tick_summary summary;
+    uint32_t scores[SP_MAX_TEAMS];
 } sp_recorded_tick;
 
 /* Of the tick just played. Allocates nothing. */
@@ -36,6 +37,8 @@ typedef struct {
     sp_byte_buffer body, run; /* `run` has the ticks that are not yet in a chunk */
     int run_ticks;
     sp_tick_input last; /* of those */
+    bool scored;        /* runs end with `scores` */
+    uint32_t scores[SP_MAX_TEAMS];
 } sp_writer;
 
 /* `world` is at tick 0. Returns false when memory runs out; destroy the writer even then. */

@@ -30,8 +30,7 @@ static bool check_trait(const sp_rules *rules, sp_trait trait, sp_error *error) 
 
 static bool check_map(const sp_rules *rules, const sp_map *map, const char *name, sp_error *error) {
     sp_joins joins = sp_rules_joins(rules);
-    if ((joins.joined & SP_AXIS_X && map->width < SP_MIN_WRAPPED_SIDE) ||
-        (joins.joined & SP_AXIS_Y && map->height < SP_MIN_WRAPPED_SIDE))
+    if (!sp_map_can_join(map, joins))
         return sp_fail(error,
                        "wrap is %s, but the map %s is only %d by %d cells. Joined edges must be at "
                        "least %d apart.",

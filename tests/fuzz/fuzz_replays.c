@@ -50,12 +50,23 @@ void fuzz(sp_bytes input) {
     sp_replay_release(replay);
 }
 
-static void add_match_seed(uint32_t ticks, int powers) {
-    ground place;
-    open_ground(&place, MAP_OPEN, 32, 24, 2);
+static void add_match_seed(uint32_t ticks, int powers, bool every_mechanic) {
+    ground place = {.map = make_map(MAP_OPEN, 32, 24)};
+    if (every_mechanic) {
+        place.map.joins = (sp_joins){SP_BOTH_AXES, SP_AXIS_X};
+        lay_current(&place.map, (sp_box){0, 4, 9, 9}, 3);
+    }
+    prepare_ground(&place, 2);
     place.setup.rules.attack = 1;
     place.setup.rules.powers = powers;
     place.setup.rules.particles = 40;
+    if (every_mechanic) {
+        place.setup.rules.attack = place.setup.rules.glancing_attack = 255;
+        place.setup.rules.respawn = place.setup.rules.power_cooldown = 1;
+        place.setup.rules.tick_rate = 10;
+        place.setup.traits[0] = SP_TRAIT_SWIFT;
+        place.setup.handicaps[1] = SP_MAX_HANDICAP;
+    }
     sp_lockstep game;
     sp_writer writer;
     require(sp_lockstep_create(&game, &place.setup, SP_PLAYER, &(sp_error){0}));
@@ -66,6 +77,10 @@ static void add_match_seed(uint32_t ticks, int powers) {
     sp_world_steer(world, 0, (sp_point){16, 3});
     while (world->tick < ticks) {
         sp_powers_fire(world, 1, SP_AURA_HEAL);
+        if (every_mechanic) {
+            sp_powers_fire(world, 0, SP_POWER_RAGE + (int)world->tick / 11 % 4);
+            sp_world_steer(world, 0, sp_world_cursor(world, 1));
+        }
         sp_lockstep_tick(&game);
         sp_writer_follow(&writer, world);
     }
@@ -77,6 +92,7 @@ static void add_match_seed(uint32_t ticks, int powers) {
 }
 
 void write_seeds(void) {
-    add_match_seed(10, 0);
-    add_match_seed(SP_CHECKPOINT_TICKS + 10, 1);
+    add_match_seed(10, 0, false);
+    add_match_seed(SP_CHECKPOINT_TICKS + 10, 1, false);
+    add_match_seed(SP_CHECKPOINT_TICKS + 10, 1, true);
 }

@@ -1,4 +1,4 @@
-/* The golden hash with every kernel that this processor has. One of them must be a vector kernel,
+/* The golden hashes with every kernel that this processor has. One of them must be a vector kernel,
  * except in WebAssembly, which has only the scalar one. */
 #include "tests/golden/golden.h"
 
@@ -14,9 +14,11 @@ int main(void) {
     for (sp_simd simd = SP_SIMD_SCALAR; simd < SP_SIMD_KINDS; simd++) {
         if (!sp_simd_kernel(simd)) continue;
         uint64_t hash = golden_hash(simd, NULL);
-        printf("kernel %d: %016" PRIx64 "%s\n", (int)simd, hash,
-               hash == GOLDEN_HASH ? "" : " is wrong");
-        right &= hash == GOLDEN_HASH;
+        uint64_t second = second_golden_hash(simd, NULL);
+        printf("kernel %d: %016" PRIx64 "%s, %016" PRIx64 "%s\n", (int)simd, hash,
+               hash == GOLDEN_HASH ? "" : " is wrong", second,
+               second == SECOND_GOLDEN_HASH ? "" : " is wrong");
+        right &= hash == GOLDEN_HASH && second == SECOND_GOLDEN_HASH;
     }
     return !right;
 }

@@ -8,7 +8,7 @@ mapfile -t engine < <(find server/engine -name '*.c' ! -name step_vector.c)
 ln -s /usr/include/xxhash.h "$scratch"
 clang --target=wasm32-wasi -O2 -Wall -Werror -I. -isystem "$scratch" -o "$scratch/golden.wasm" \
   -Wl,--stack-first,-z,stack-size=1048576 \
-  "${engine[@]}" common/base/*.c tests/support/maps.c tests/golden/{golden,check}.c
+  "${engine[@]}" common/base/*.c tests/support/{maps,any_match}.c tests/golden/{golden,check}.c
 node --no-warnings -e '
   const wasi = new (require("node:wasi").WASI)({ version: "preview1", returnOnExit: true });
   const module = new WebAssembly.Module(require("node:fs").readFileSync(process.argv[1]));

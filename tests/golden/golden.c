@@ -1,7 +1,7 @@
 #include "tests/golden/golden.h"
 
 #include "server/engine/bots/bot.h"
-#include "tests/support/maps.h"
+#include "tests/support/any_match.h"
 
 #include <stdlib.h>
 
@@ -62,6 +62,19 @@ uint64_t golden_hash(sp_simd simd, const sp_parallel *parallel) {
         for (int team = 0; MATCHES[i].alliances && team < MATCHES[i].teams; team++)
             place.setup.alliances[team] = (uint8_t)(team % (MATCHES[i].alliances + 1));
         hash = sp_mix(hash ^ play(&place.setup, MATCHES[i].ticks, parallel));
+        close_ground(&place);
+    }
+    return hash;
+}
+
+uint64_t second_golden_hash(sp_simd simd, const sp_parallel *parallel) {
+    static const uint64_t SEEDS[] = {20, 28, 32, 37}; /* between them they use every mechanic */
+    uint64_t hash = 0;
+    for (int i = 0; i < SP_COUNT(SEEDS); i++) {
+        ground place;
+        open_any_match(&place, SEEDS[i]);
+        place.setup.rules_version = 1;
+        hash = sp_mix(hash ^ hash_any_match(place.setup, simd, parallel, 150));
         close_ground(&place);
     }
     return hash;

@@ -6,9 +6,12 @@ TEST(every_kernel_on_one_to_four_threads_gives_the_golden_hash) {
     for (int threads = 1; threads <= 4; threads++) {
         sp_task_pool *pool = sp_task_pool_create(threads);
         require(pool);
-        for (sp_simd simd = SP_SIMD_SCALAR; simd < SP_SIMD_KINDS; simd++)
-            if (sp_simd_kernel(simd))
-                assert_int_equal(golden_hash(simd, sp_task_pool_parallel(pool)), GOLDEN_HASH);
+        for (sp_simd simd = SP_SIMD_SCALAR; simd < SP_SIMD_KINDS; simd++) {
+            if (!sp_simd_kernel(simd)) continue;
+            const sp_parallel *parallel = sp_task_pool_parallel(pool);
+            assert_int_equal(golden_hash(simd, parallel), GOLDEN_HASH);
+            assert_int_equal(second_golden_hash(simd, parallel), SECOND_GOLDEN_HASH);
+        }
         sp_task_pool_destroy(pool);
     }
 }

@@ -72,12 +72,43 @@ sp_map make_map(map_kind kind, int width, int height) {
     return map;
 }
 
+void lay_current(sp_map *map, sp_box box, int direction) {
+    if (!map->currents) map->currents = calloc((size_t)map->width, (size_t)map->height);
+    check(map->currents, &(sp_error){"out of memory"});
+    for (int cell = 0; cell < map->width * map->height; cell++)
+        if (map->floor[cell] && sp_box_holds(box, cell % map->width, cell / map->width))
+            map->currents[cell] = (uint8_t)(direction + 1);
+}
+
+void lay_random_currents(sp_map *map, uint64_t *chance) {
+    for (int i = 0; i < 5; i++) {
+        sp_point middle = random_floor(map, chance);
+        int across = (int)sp_random(chance, 20);
+        int down = (int)sp_random(chance, 20);
+        lay_current(map,
+                    (sp_box){middle.x - across, middle.y - down, middle.x + across + 1,
+                             middle.y + down + 1},
+                    (int)sp_random(chance, SP_DIRECTIONS));
+    }
+}
+
+sp_joins random_joins(uint64_t *chance) {
+    uint8_t joined = (uint8_t)sp_random(chance, SP_BOTH_AXES + 1);
+    return (sp_joins){joined, (uint8_t)(joined & sp_random(chance, SP_BOTH_AXES + 1))};
+}
+
 void open_ground(ground *place, map_kind kind, int width, int height, int teams) {
-    sp_error error;
     place->map = make_map(kind, width, height);
+    prepare_ground(place, teams);
+}
+
+void prepare_ground(ground *place, int teams) {
+    sp_error error;
     place->setup = (sp_setup){
         .arena = sp_arena_create(&place->map, teams, INT32_MAX, &error), .rules = RULES, .seed = 1};
     check(place->setup.arena, &error);
+    place->setup.rules.wrap = place->map.joins.joined;
+    place->setup.rules.wrap_mirror = place->map.joins.mirrored;
 }
 
 void close_ground(ground *place) {

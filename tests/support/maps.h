@@ -15,6 +15,12 @@ typedef enum {
 
 sp_map make_map(map_kind kind, int width, int height);
 
+/* These change a map that has no arena yet. */
+void lay_current(sp_map *map, sp_box box, int direction);
+void lay_random_currents(sp_map *map, uint64_t *chance);
+
+sp_joins random_joins(uint64_t *chance);
+
 /* A map with its arena. It must stay where it is. */
 typedef struct {
     sp_map map;
@@ -22,6 +28,8 @@ typedef struct {
 } ground;
 
 void open_ground(ground *place, map_kind kind, int width, int height, int teams);
+/* The same for a map that is already in place. The rules get its joins. */
+void prepare_ground(ground *place, int teams);
 void close_ground(ground *place);
 
 sp_world *make_world(const sp_setup *setup);

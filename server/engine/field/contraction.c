@@ -2,6 +2,7 @@
  * graph as it was when the round began, and the graph is written anew when it ends. */
 #include "server/engine/field/contraction.h"
 
+#include "server/engine/field/currents.h"
 #include "server/engine/field/grouping.h"
 
 #include <stdlib.h>
@@ -26,6 +27,8 @@ typedef struct {
 enum { FREE, BLOCKED, TAKEN };
 
 typedef struct {
+    const sp_quadtree *tree;
+    bool obey_currents;
     sp_contraction *contraction;
     uint32_t node_count, up_edge_capacity;
 
@@ -45,6 +48,32 @@ typedef struct {
     for (const sp_edge *(edge) = (graph)->edges + (graph)->ranges[leaf].first, \
                        *end_##edge = (edge) + (graph)->ranges[leaf].count;     \
          (edge) < end_##edge; (edge)++)
+
+static bool is_one_way(const builder *graph, sp_leaf_id from, sp_leaf_id to) {
+    return graph->obey_currents && (sp_leaf_current(graph->tree, from) != SP_NO_CURRENT ||
+                                    sp_leaf_current(graph->tree, to) != SP_NO_CURRENT);
+}
+
+static bool stays_in_core(const builder *graph, sp_leaf_id leaf) {
+    const sp_quadtree *tree = graph->tree;
+    for (uint32_t i = tree->first_edge[leaf];
+         graph->obey_currents && i < tree->first_edge[leaf + 1]; i++)
+        if (is_one_way(graph, leaf, tree->edges[i].to)) return true;
+    return false;
+}
+
+/* Writes the one-way edges that lead to a leaf, turned round, and returns their count. */
+static uint32_t add_inflows(const builder *graph, sp_leaf_id leaf, sp_edge *out) {
+    const sp_quadtree *tree = graph->tree;
+    uint32_t count = 0;
+    for (uint32_t i = tree->first_edge[leaf];
+         graph->obey_currents && i < tree->first_edge[leaf + 1]; i++) {
+        sp_edge edge = tree->edges[i];
+        if (is_one_way(graph, leaf, edge.to) && sp_current_allows(tree, edge.to, leaf))
+            out[count++] = (sp_edge){edge.to, edge.weight & ~0xffU};
+    }
+    return count;
+}
 
 static void mark_neighbours(builder *graph, sp_leaf_id leaf, bool marked) {
     graph->near[leaf] = marked ? 0 : FAR;
@@ -113,8 +142,8 @@ static bool add_nodes(builder *graph, const sp_leaf_id *leaves, uint32_t count) 
         sp_leaf_id leaf = leaves[graph->order[i]];
         range own = graph->ranges[leaf];
         sp_contraction_node *node = &contraction->nodes[graph->node_count];
-        if (node->first_edge + own.count > graph->up_edge_capacity) {
-            graph->up_edge_capacity += graph->up_edge_capacity / 2 + own.count;
+        if (node->first_edge + own.count + SP_MAX_EDGES > graph->up_edge_capacity) {
+            graph->up_edge_capacity += graph->up_edge_capacity / 2 + own.count + SP_MAX_EDGES;
             sp_edge *edges =
                 realloc(contraction->up_edges, graph->up_edge_capacity * sizeof *edges);
             if (!edges) return false;
@@ -122,6 +151,7 @@ static bool add_nodes(builder *graph, const sp_leaf_id *leaves, uint32_t count) 
         }
         memcpy(contraction->up_edges + node->first_edge, graph->edges + own.first,
                own.count * sizeof(sp_edge));
+        own.count += add_inflows(graph, leaf, contraction->up_edges + node->first_edge + own.count);
         node->leaf = leaf;
         node[1].first_edge = node->first_edge + own.count;
         contraction->node_of[leaf] = graph->node_count++;
@@ -172,7 +202,7 @@ static bool contract(builder *graph) {
         for (uint32_t i = 0; i < graph->count; i++) {
             sp_leaf_id leaf = graph->left[i];
             if (graph->states[leaf] == FREE && graph->ranges[leaf].count <= max &&
-                take_out(graph, leaf))
+                !stays_in_core(graph, leaf) && take_out(graph, leaf))
                 graph->taken[taken++] = leaf;
         }
         if (!add_nodes(graph, graph->taken, taken)) return false;
@@ -187,14 +217,17 @@ static void copy_graph(builder *graph, const sp_quadtree *tree) {
     for (sp_leaf_id leaf = 0; leaf < tree->leaf_count; leaf++) {
         graph->left[leaf] = leaf;
         graph->near[leaf] = FAR;
-        graph->ranges[leaf] =
-            (range){tree->first_edge[leaf], tree->first_edge[leaf + 1] - tree->first_edge[leaf]};
+        range own = {tree->first_edge[leaf], 0};
+        for (uint32_t i = own.first; i < tree->first_edge[leaf + 1]; i++) {
+            sp_edge edge = tree->edges[i];
+            if (!is_one_way(graph, leaf, edge.to))
+                graph->edges[own.first + own.count++] = (sp_edge){edge.to, edge.weight & ~0xffU};
+        }
+        graph->ranges[leaf] = own;
     }
-    for (uint32_t i = 0; i < tree->first_edge[tree->leaf_count]; i++)
-        graph->edges[i] = (sp_edge){tree->edges[i].to, tree->edges[i].weight & ~0xffU};
 }
 
-sp_contraction *sp_contraction_create(const sp_quadtree *tree) {
+sp_contraction *sp_contraction_create(const sp_quadtree *tree, bool obey_currents) {
     sp_contraction *contraction = malloc(sizeof *contraction);
     if (!contraction) return NULL;
     size_t leaves = (size_t)tree->leaf_count + 1;
@@ -202,7 +235,9 @@ sp_contraction *sp_contraction_create(const sp_quadtree *tree) {
     *contraction = (sp_contraction){.nodes = calloc(leaves, sizeof(sp_contraction_node)),
                                     .node_of = malloc(leaves * sizeof(uint32_t)),
                                     .up_edges = malloc(edges * sizeof(sp_edge))};
-    builder graph = {.contraction = contraction,
+    builder graph = {.tree = tree,
+                     .obey_currents = obey_currents,
+                     .contraction = contraction,
                      .up_edge_capacity = (uint32_t)edges,
                      .count = tree->leaf_count,
                      .left = malloc(leaves * sizeof(sp_leaf_id)),

@@ -4,7 +4,11 @@
  * no other path is as short. What remains is the core. A leaf's up edges are those that it had when
  * it was removed, or in the core all its edges. Some shortest path from any goal to any leaf then
  * goes up, crosses the core and comes down. So Dijkstra follows only up edges, and one sweep down
- * the hierarchy, with no queue, gives every other leaf its exact distance. */
+ * the hierarchy, with no queue, gives every other leaf its exact distance.
+ *
+ * Currents make edges one-way. The leaves at the ends of those stay in the core, and the rest of
+ * the graph is contracted as ever. A search starts at the goal, so it follows such edges backward.
+ */
 #pragma once
 
 #include "server/engine/field/quadtree.h"
@@ -28,5 +32,5 @@ typedef struct sp_contraction {
 } sp_contraction;
 
 /* Returns NULL when memory runs out. */
-sp_contraction *sp_contraction_create(const sp_quadtree *tree);
+sp_contraction *sp_contraction_create(const sp_quadtree *tree, bool obey_currents);
 void sp_contraction_destroy(sp_contraction *contraction);

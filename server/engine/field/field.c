@@ -4,6 +4,7 @@
 #include "server/engine/field/field.h"
 
 #include "server/engine/field/contraction.h"
+#include "server/engine/field/currents.h"
 
 #include <stdlib.h>
 
@@ -32,6 +33,8 @@ struct sp_solver {
     queue_entry *queued; /* what one bucket's leaves add to the others; at most one for each edge */
     sp_leaf_id *wide;    /* the leaves of SP_AIMED_SIDE or more */
     uint32_t wide_count;
+    bool obeys_currents;
+    uint32_t *plain_distances; /* as if there were no currents; NULL if there are none */
 };
 
 bool sp_field_create(sp_field *field, const sp_quadtree *tree) {
@@ -50,16 +53,21 @@ sp_solver *sp_solver_create(const sp_quadtree *tree) {
     /* An odd number of cache lines, so that the buckets do not fight over one set of the cache. */
     size_t capacity = (((size_t)tree->leaf_count / 16 + 1) | 1) * 16;
     size_t edges = tree->contraction->nodes[tree->leaf_count].first_edge;
-    *solver = (sp_solver){.tree = tree,
-                          .distances = malloc(tree->leaf_count * sizeof *solver->distances),
-                          .buckets = malloc(BUCKETS * capacity * sizeof *solver->buckets),
-                          .bucket_capacity = capacity,
-                          .queued = malloc((edges + 1) * sizeof *solver->queued),
-                          .wide = malloc(tree->leaf_count * sizeof *solver->wide)};
+    const sp_contraction *one_way = tree->one_way_contraction;
+    if (one_way) edges += one_way->nodes[tree->leaf_count].first_edge;
+    *solver =
+        (sp_solver){.tree = tree,
+                    .obeys_currents = one_way,
+                    .plain_distances = one_way ? malloc(tree->leaf_count * sizeof(uint32_t)) : NULL,
+                    .distances = malloc(tree->leaf_count * sizeof *solver->distances),
+                    .buckets = malloc(BUCKETS * capacity * sizeof *solver->buckets),
+                    .bucket_capacity = capacity,
+                    .queued = malloc((edges + 1) * sizeof *solver->queued),
+                    .wide = malloc(tree->leaf_count * sizeof *solver->wide)};
     for (sp_leaf_id leaf = 0; solver->wide && leaf < tree->leaf_count; leaf++)
         if (tree->leaves[leaf].side >= SP_AIMED_SIDE) solver->wide[solver->wide_count++] = leaf;
     if (solver->distances && solver->buckets && solver->queued && solver->wide &&
-        sp_field_create(&solver->field, tree))
+        (solver->plain_distances || !one_way) && sp_field_create(&solver->field, tree))
         return solver;
     sp_solver_destroy(solver);
     return NULL;
@@ -72,7 +80,12 @@ void sp_solver_destroy(sp_solver *solver) {
     free(solver->buckets);
     free(solver->queued);
     free(solver->wide);
+    free(solver->plain_distances);
     free(solver);
+}
+
+void sp_solver_ignore_currents(sp_solver *solver) {
+    solver->obeys_currents = false;
 }
 
 /* Whether an edge wins is too random to predict, so there is no branch on it: every offer is
@@ -114,9 +127,8 @@ static inline sp_leaf_id *drop_stale(const uint32_t *distances, uint32_t bucket,
     return kept;
 }
 
-static void climb(sp_solver *solver, sp_leaf_id goal) {
-    const sp_contraction contraction = *solver->tree->contraction;
-    uint32_t *distances = solver->distances;
+static void climb(sp_solver *solver, sp_contraction contraction, uint32_t *distances,
+                  sp_leaf_id goal) {
     for (sp_leaf_id leaf = 0, count = solver->tree->leaf_count; leaf < count; leaf++)
         distances[leaf] = (uint32_t)SP_UNREACHED << 8;
     sp_leaf_id *tails[BUCKETS];
@@ -187,6 +199,25 @@ static void descend(sp_contraction contraction, uint32_t *restrict distances) {
     }
 }
 
+static void find_distances(sp_solver *solver, const sp_contraction *contraction,
+                           uint32_t *distances, sp_leaf_id goal) {
+    climb(solver, *contraction, distances, goal);
+    descend(*contraction, distances);
+}
+
+/* Gives a distance to each leaf from which currents leave no way to the goal. */
+static void measure_barred_leaves(sp_solver *solver, sp_leaf_id goal) {
+    bool measured = false;
+    for (sp_leaf_id leaf = 0; leaf < solver->tree->leaf_count; leaf++) {
+        if (solver->distances[leaf] >> 8 < SP_UNREACHED) continue;
+        if (!measured)
+            find_distances(solver, solver->tree->contraction, solver->plain_distances, goal);
+        measured = true;
+        int distance = SP_AGAINST_CURRENT + (int)(solver->plain_distances[leaf] >> 8);
+        solver->distances[leaf] = (uint32_t)sp_min(distance, SP_UNREACHED) << 8;
+    }
+}
+
 /* Headings along single edges would herd an army into eight spokes. In the open, two or more edges
  * are about equally good, and so is every heading between them. This takes the straight line to
  * the goal if that is among them, and otherwise their mean. */
@@ -218,7 +249,7 @@ static sp_heading aim(const sp_quadtree *tree, const uint32_t *distances, sp_lea
         turns += good[i].merit * turn;
         merits += good[i].merit;
     }
-    sp_point line = sp_leaf_offset(tree->leaves[leaf], tree->leaves[goal]);
+    sp_point line = sp_quadtree_offset(tree, leaf, goal);
     int straight = sp_turn_between(best, sp_heading_of(line.x, line.y));
     return (sp_heading)(best + (straight >= leftmost && straight <= rightmost ? straight
                                                                               : turns / merits));
@@ -267,15 +298,28 @@ static void aim_wide_leaves(const sp_solver *solver, sp_field *field) {
     }
 }
 
+static void head_with_currents(const sp_solver *solver, sp_field *field) {
+    for (sp_leaf_id leaf = 0; leaf < solver->tree->leaf_count; leaf++) {
+        int current = sp_leaf_current(solver->tree, leaf);
+        if (current != SP_NO_CURRENT)
+            put_entry(field->entries, solver->distances, leaf, sp_direction_heading(current));
+    }
+}
+
+/* Whether some cells in a line are all floor with no current. */
 static bool is_floor(const sp_map *map, int x, int y, size_t step, int count) {
-    const uint8_t *floor = map->floor + (size_t)y * map->width + x;
+    size_t first = (size_t)y * map->width + x;
     for (int i = 0; i < count; i++)
-        if (!floor[i * step]) return false;
+        if (!map->floor[first + i * step]) return false;
+    for (int i = 0; map->currents && i < count; i++)
+        if (map->currents[first + i * step]) return false;
     return true;
 }
 
-/* Pushes each side of the goal's leaf outward until it meets a wall. */
+/* Pushes each side of the goal's leaf outward until it meets a wall or a current. */
 static sp_box goal_box_of(const sp_map *map, sp_leaf goal) {
+    if (sp_map_current(map, goal.x, goal.y) != SP_NO_CURRENT)
+        return (sp_box){goal.x, goal.y, goal.x, goal.y};
     sp_box box = sp_leaf_box(goal);
     size_t down = (size_t)map->width;
     struct {
@@ -296,11 +340,13 @@ static sp_box goal_box_of(const sp_map *map, sp_leaf goal) {
 
 void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
     const sp_quadtree *tree = solver->tree;
-    climb(solver, goal);
-    descend(*tree->contraction, solver->distances);
+    find_distances(solver, solver->obeys_currents ? tree->one_way_contraction : tree->contraction,
+                   solver->distances, goal);
+    if (solver->obeys_currents) measure_barred_leaves(solver, goal);
     find_headings(*tree, solver->distances, goal, field->entries);
     field->goal = goal;
     aim_wide_leaves(solver, field);
+    if (solver->obeys_currents) head_with_currents(solver, field);
     field->goal_box = goal_box_of(tree->map, tree->leaves[goal]);
 }
 

@@ -11,12 +11,16 @@ enum {
     SP_GOAL_BOX_SIDE = 64,
     /* A field holds distances up to here, and leaves that lie farther get exactly this. */
     SP_UNREACHED = (1 << 24) - 2048,
+    /* Where currents leave no way to the goal, a leaf gets this plus its distance as if there were
+     * none. So an army comes as near as it can. */
+    SP_AGAINST_CURRENT = 1 << 23,
 };
 
 typedef struct {
     sp_leaf_id goal;
     /* A box of floor round the goal, at most SP_GOAL_BOX_SIDE a side. Particles in it aim straight
-     * at the cursor, so they follow it at once, and a move within a leaf needs no new field. */
+     * at the cursor, so they follow it at once, and a move within a leaf needs no new field.
+     * It holds no current, and so it is empty if the goal has one. */
     sp_box goal_box;
     atomic_uint *entries; /* for each leaf: its distance times 256, plus its heading */
 } sp_field;
@@ -43,6 +47,9 @@ typedef struct sp_solver sp_solver;
 /* Returns NULL when memory runs out. */
 sp_solver *sp_solver_create(const sp_quadtree *tree);
 void sp_solver_destroy(sp_solver *solver);
+
+/* From now on its fields are those of the map without its currents. */
+void sp_solver_ignore_currents(sp_solver *solver);
 
 /* Fills `field` with the way to `goal`. Allocates nothing. */
 void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field);

@@ -17,6 +17,14 @@ static int count_floor(const sp_map *map, sp_box box) {
     return count;
 }
 
+/* The box must be on the map. */
+static bool has_one_current(const sp_map *map, sp_box box) {
+    for (int y = box.top; map->currents && y < box.bottom; y++)
+        for (int x = box.left; x < box.right; x++)
+            if (sp_map_current(map, x, y) != sp_map_current(map, box.left, box.top)) return false;
+    return true;
+}
+
 static void name_cells(sp_quadtree *tree, sp_leaf_id id) {
     sp_box box = sp_leaf_box(tree->leaves[id]);
     for (int y = box.top; y < box.bottom; y++)
@@ -28,7 +36,8 @@ static void split(sp_quadtree *tree, sp_leaf square) {
     sp_box box = sp_leaf_box(square);
     if (!count_floor(tree->map, box)) return;
     sp_box padded = {box.left - 1, box.top - 1, box.right + 1, box.bottom + 1};
-    if (square.side > 1 && count_floor(tree->map, padded) < (square.side + 2) * (square.side + 2)) {
+    if (square.side > 1 && (count_floor(tree->map, padded) < sp_box_size(padded) ||
+                            !has_one_current(tree->map, padded))) {
         int16_t half = (int16_t)(square.side / 2);
         for (int quarter = 0; quarter < 4; quarter++)
             split(tree, (sp_leaf){(int16_t)(square.x + quarter % 2 * half),
@@ -52,8 +61,8 @@ static int find_neighbours(const sp_quadtree *tree, sp_leaf_id id, sp_leaf_id *n
     if (tree->leaves[id].side == 1) {
         for (unsigned exits = sp_map_exits(tree->map, box.left, box.top); exits;
              exits &= exits - 1) {
-            int d = sp_lowest_bit(exits);
-            sp_point next = {box.left + SP_DX[d], box.top + SP_DY[d]};
+            sp_point next =
+                sp_map_neighbour(tree->map, (sp_point){box.left, box.top}, sp_lowest_bit(exits));
             add_neighbour(neighbours, &count, sp_quadtree_leaf_at(tree, next));
         }
         return count;
@@ -90,8 +99,15 @@ static bool group_leaves(sp_quadtree *tree) {
     return ready;
 }
 
+sp_leaf sp_leaf_nearest_image(sp_wrap wrap, sp_leaf from, sp_leaf to) {
+    sp_point copy = sp_wrap_nearest_copy(wrap, sp_leaf_middle(from), sp_leaf_middle(to));
+    sp_point first = sp_wrap_image(wrap, (sp_point){to.x, to.y}, copy);
+    sp_point last = sp_wrap_image(wrap, (sp_point){to.x + to.side - 1, to.y + to.side - 1}, copy);
+    return (sp_leaf){(int16_t)sp_min(first.x, last.x), (int16_t)sp_min(first.y, last.y), to.side};
+}
+
 static sp_edge make_edge(const sp_quadtree *tree, sp_leaf_id from, sp_leaf_id to) {
-    sp_point way = sp_leaf_offset(tree->leaves[from], tree->leaves[to]);
+    sp_point way = sp_quadtree_offset(tree, from, to);
     uint64_t squared = (uint64_t)(way.x * way.x + way.y * way.y);
     uint32_t length = (sp_square_root(squared * SP_CELL_LENGTH * SP_CELL_LENGTH) + 1) / 2;
     return (sp_edge){to, length << 8 | sp_leaf_rank(from, sp_heading_of(way.x, way.y))};
@@ -168,8 +184,11 @@ bool sp_quadtree_build(sp_quadtree *tree, const sp_map *map, uint32_t max_leaves
     }
     if (!group_leaves(tree)) return sp_fail(error, "out of memory.");
     point_walls_at_floor(tree);
-    if (join_leaves(tree)) tree->contraction = sp_contraction_create(tree);
-    return tree->contraction || sp_fail(error, "out of memory.");
+    if (join_leaves(tree)) tree->contraction = sp_contraction_create(tree, false);
+    if (tree->contraction && map->currents)
+        tree->one_way_contraction = sp_contraction_create(tree, true);
+    return (map->currents ? tree->one_way_contraction : tree->contraction) ||
+           sp_fail(error, "out of memory.");
 }
 
 void sp_quadtree_destroy(sp_quadtree *tree) {
@@ -178,5 +197,6 @@ void sp_quadtree_destroy(sp_quadtree *tree) {
     free(tree->first_edge);
     free(tree->edges);
     sp_contraction_destroy(tree->contraction);
+    sp_contraction_destroy(tree->one_way_contraction);
     *tree = (sp_quadtree){0};
 }

@@ -1,5 +1,6 @@
 /* The floor as square leaves of 1 to 16 cells a side, and the graph that joins them.
  * A leaf wider than one cell keeps one cell clear of every wall, so no heading leads into a corner.
+ * It keeps as clear of every cell whose current is not its own. Edges cross joins.
  * A tree never changes once it is built, so any thread may read it. The map must outlive it. */
 #pragma once
 
@@ -32,7 +33,8 @@ typedef struct {
     sp_leaf_id *leaf_at;  /* for each cell its leaf; for a wall, the leaf of the nearest floor */
     uint32_t *first_edge; /* the edges of leaf i are first_edge[i] up to first_edge[i + 1] */
     sp_edge *edges;
-    struct sp_contraction *contraction;
+    struct sp_contraction *contraction;         /* as if there were no currents */
+    struct sp_contraction *one_way_contraction; /* NULL if there are none */
 } sp_quadtree;
 
 /* Refuses a map that needs more than `max_leaves`. Destroy the tree even after a failure. */
@@ -57,4 +59,19 @@ static inline sp_point sp_leaf_offset(sp_leaf from, sp_leaf to) {
 
 static inline sp_box sp_leaf_box(sp_leaf leaf) {
     return (sp_box){leaf.x, leaf.y, leaf.x + leaf.side, leaf.y + leaf.side};
+}
+
+static inline sp_point sp_leaf_middle(sp_leaf leaf) {
+    return (sp_point){leaf.x + leaf.side / 2, leaf.y + leaf.side / 2};
+}
+
+/* Where `to` lies in the copy of the map in which it is nearest to `from`. */
+sp_leaf sp_leaf_nearest_image(sp_wrap wrap, sp_leaf from, sp_leaf to);
+
+/* `sp_leaf_offset` by the short way. */
+static inline sp_point sp_quadtree_offset(const sp_quadtree *tree, sp_leaf_id from, sp_leaf_id to) {
+    sp_leaf end = tree->leaves[to];
+    if (tree->map->joins.joined)
+        end = sp_leaf_nearest_image(sp_map_wrap(tree->map), tree->leaves[from], end);
+    return sp_leaf_offset(tree->leaves[from], end);
 }

@@ -30,6 +30,10 @@ static inline int sp_direction_flipped(int direction, int axes) {
 /* A heading is one of 256 angles. Direction d is heading 32 d. */
 typedef uint8_t sp_heading;
 
+static inline sp_heading sp_direction_heading(int direction) {
+    return (sp_heading)(direction * (256 / SP_DIRECTIONS));
+}
+
 /* The heading of a vector whose parts are below 2^22. */
 sp_heading sp_heading_of(int dx, int dy);
 

@@ -131,6 +131,17 @@ void sp_map_destroy(sp_map *map) {
     *map = (sp_map){0};
 }
 
+static unsigned floor_over_joins(const sp_map *map, sp_point cell) {
+    unsigned floor = 0;
+    for (int d = 0; d < SP_DIRECTIONS; d++) {
+        sp_point next = sp_map_neighbour(map, cell, d);
+        bool other =
+            next.x != cell.x || next.y != cell.y; /* two mirrors fold a corner onto itself */
+        floor |= (unsigned)(other && map->floor[next.y * map->width + next.x]) << d;
+    }
+    return floor;
+}
+
 uint8_t sp_map_exits(const sp_map *map, int x, int y) {
     const uint8_t *cell = map->floor + (size_t)y * map->width + x;
     if (!*cell) return 0;
@@ -138,6 +149,7 @@ uint8_t sp_map_exits(const sp_map *map, int x, int y) {
 #pragma GCC unroll 8
     for (int d = 0; d < SP_DIRECTIONS; d++)
         floor |= (unsigned)cell[SP_DY[d] * map->width + SP_DX[d]] << d;
+    if (sp_map_is_by_join(map, x, y)) floor = floor_over_joins(map, (sp_point){x, y});
     unsigned beside_floor = floor << 1 | floor >> 1 | floor << 7;
     return (uint8_t)(floor & (0x55 | beside_floor));
 }

@@ -90,6 +90,18 @@ static inline int sp_map_current(const sp_map *map, int x, int y) {
     return map->currents ? map->currents[y * map->width + x] - 1 : SP_NO_CURRENT;
 }
 
+/* Whether a cell inside the ring has a neighbour over a join. */
+static inline bool sp_map_is_by_join(const sp_map *map, int x, int y) {
+    return (map->joins.joined & SP_AXIS_X && (x == 1 || x == map->width - 2)) ||
+           (map->joins.joined & SP_AXIS_Y && (y == 1 || y == map->height - 2));
+}
+
+/* Whether the map is large enough to have these joins. */
+static inline bool sp_map_can_join(const sp_map *map, sp_joins joins) {
+    return (!(joins.joined & SP_AXIS_X) || map->width >= SP_MIN_WRAPPED_SIDE) &&
+           (!(joins.joined & SP_AXIS_Y) || map->height >= SP_MIN_WRAPPED_SIDE);
+}
+
 /* The cell one step from another, over a join if there is one. */
 static inline sp_point sp_map_neighbour(const sp_map *map, sp_point cell, int direction) {
     sp_point next = {cell.x + SP_DX[direction], cell.y + SP_DY[direction]};

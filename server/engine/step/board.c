@@ -4,11 +4,13 @@
 
 #include <stdalign.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool sp_board_create(sp_board *board, const sp_terrain *terrain) {
     *board = (sp_board){.width = terrain->width,
                         .height = terrain->height,
                         .stride = terrain->stride,
+                        .wrap = sp_map_wrap(terrain->map),
                         .owners = sp_plane_create(terrain),
                         .wounds = sp_plane_create(terrain),
                         .occupied = calloc((size_t)terrain->height, sizeof *board->occupied),
@@ -62,43 +64,91 @@ typedef struct {
     int64_t count, x, y;
 } totals;
 
-/* Counts a span one owner at a time, in loops that a compiler vectorises. Most spans have one. */
-static void count_span(const uint8_t *owners, int left, int y, totals *sums) {
-    for (uint8_t above = UINT8_MAX;;) {
-        uint8_t owner = SP_EMPTY;
-        for (int i = 0; i < SP_SPAN; i++) {
-            uint8_t candidate = owners[i] < above ? owners[i] : SP_EMPTY;
-            owner = candidate > owner ? candidate : owner;
-        }
-        if (owner == SP_EMPTY) return;
-        uint16_t count = 0;
-        uint16_t columns = 0;
-        for (uint16_t i = 0; i < (uint16_t)SP_SPAN; i++) {
-            count += owners[i] == owner;
-            columns += owners[i] == owner ? i : 0;
-        }
-        sums[owner - 1].count += count;
-        sums[owner - 1].x += count * left + columns;
-        sums[owner - 1].y += (int64_t)count * y;
-        above = owner;
-    }
+static sp_point mean_of(totals sum) {
+    return (sp_point){(int)((sum.x + sum.count / 2) / sum.count),
+                      (int)((sum.y + sum.count / 2) / sum.count)};
 }
 
-sp_census sp_board_census(const sp_board *board) {
-    totals sums[SP_MAX_TEAMS] = {{0}};
+/* Counts the particles of the highest owner below `*owner`, which becomes that one, or SP_EMPTY.
+ * A compiler vectorises these loops. Most spans have one owner. */
+static inline totals count_next_owner(const uint8_t *owners, int left, int y, uint8_t *owner) {
+    uint8_t above = *owner;
+    uint8_t next = SP_EMPTY;
+    for (int i = 0; i < SP_SPAN; i++) {
+        uint8_t candidate = owners[i] < above ? owners[i] : SP_EMPTY;
+        next = candidate > next ? candidate : next;
+    }
+    *owner = next;
+    if (next == SP_EMPTY) return (totals){0};
+    uint16_t count = 0;
+    uint16_t columns = 0;
+    for (uint16_t i = 0; i < (uint16_t)SP_SPAN; i++) {
+        count += owners[i] == next;
+        columns += owners[i] == next ? i : 0;
+    }
+    return (totals){count, count * left + columns, (int64_t)count * y};
+}
+
+/* The armies so far. On a map with joins, each is counted in the copies nearest to its anchor. */
+typedef struct {
+    totals sums[SP_MAX_TEAMS];
+    sp_point anchors[SP_MAX_TEAMS];
+    bool anchored; /* if not, an army's anchor is the centre of what has been counted */
+} tally;
+
+static totals nearest_image(sp_wrap wrap, sp_point anchor, totals part) {
+    sp_point copy = sp_wrap_nearest_copy(wrap, anchor, mean_of(part));
+    sp_point origin = sp_wrap_image(wrap, (sp_point){0, 0}, copy);
+    int flips = sp_wrap_flips(wrap, copy);
+    return (totals){part.count, origin.x * part.count + (flips & SP_AXIS_X ? -part.x : part.x),
+                    origin.y * part.count + (flips & SP_AXIS_Y ? -part.y : part.y)};
+}
+
+static void add_part(tally *armies, sp_wrap wrap, int team, totals part) {
+    totals *sum = &armies->sums[team];
+    if (wrap.joins.joined && armies->anchored)
+        part = nearest_image(wrap, armies->anchors[team], part);
+    else if (wrap.joins.joined && sum->count)
+        part = nearest_image(wrap, mean_of(*sum), part);
+    *sum = (totals){sum->count + part.count, sum->x + part.x, sum->y + part.y};
+}
+
+static void count_spans(const sp_board *board, tally *armies) {
     for (int y = 0; y < board->height; y++) {
         for (uint64_t spans = board->occupied[y]; spans; spans &= spans - 1) {
             int left = sp_lowest_bit(spans) * SP_SPAN;
-            count_span(&board->owners[y * board->stride + left], left, y, sums);
+            for (uint8_t owner = UINT8_MAX; owner != SP_EMPTY;) {
+                totals part =
+                    count_next_owner(&board->owners[y * board->stride + left], left, y, &owner);
+                if (part.count) add_part(armies, board->wrap, owner - 1, part);
+            }
         }
     }
+}
+
+static sp_census count_armies(const sp_board *board, tally *armies) {
+    /* On a narrow map, one span could hold particles from both sides of a join. */
+    if (board->wrap.joins.joined & SP_AXIS_X && board->width < 2 * SP_SPAN)
+        for (sp_point cell = {0, 0}; sp_board_next_particle(board, &cell);)
+            add_part(armies, board->wrap, sp_board_owner(board, cell.x, cell.y) - 1,
+                     (totals){1, cell.x, cell.y});
+    else
+        count_spans(board, armies);
     sp_census census = {0};
     for (int team = 0; team < SP_MAX_TEAMS; team++) {
-        totals sum = sums[team];
-        if (!sum.count) continue;
-        census.armies[team] = (int)sum.count;
-        census.centres[team] = (sp_point){(int)((sum.x + sum.count / 2) / sum.count),
-                                          (int)((sum.y + sum.count / 2) / sum.count)};
+        census.armies[team] = (int)armies->sums[team].count;
+        if (census.armies[team])
+            census.centres[team] = sp_box_nearest(
+                board->wrap.tile, sp_wrap_fold(board->wrap, mean_of(armies->sums[team])));
     }
     return census;
+}
+
+/* With joins, the first count can be misled by the stragglers that it meets first. */
+sp_census sp_board_census(const sp_board *board) {
+    sp_census first = count_armies(board, &(tally){0});
+    if (!board->wrap.joins.joined) return first;
+    tally armies = {.anchored = true};
+    memcpy(armies.anchors, first.centres, sizeof armies.anchors);
+    return count_armies(board, &armies);
 }

@@ -13,8 +13,9 @@ typedef struct {
     int width, height, stride;
     uint8_t *owners;    /* SP_EMPTY, or the particle's team plus one */
     uint8_t *wounds;    /* SP_FULL_HEALTH less its health, which is at least 1; 0 if it is empty */
-    uint64_t *occupied; /* for each row, a bit for each span that holds a particle */
+    uint64_t *occupied; /* for each row, a bit for each span that may hold a particle */
     uint64_t *wounded;  /* and for each that may hold a wound */
+    sp_wrap wrap;
 } sp_board;
 
 /* Makes an empty board. Returns false when memory runs out; destroy the board even then. */
@@ -46,7 +47,24 @@ static inline void sp_board_put(sp_board *board, int x, int y, uint8_t owner, ui
     board->occupied[y] |= (uint64_t)(owner != SP_EMPTY) << x / SP_SPAN;
 }
 
-/* Each army's size and centre, by counting. An army that is gone has its centre at (0, 0). */
+/* Moves `cell` on to the next particle in reading order, and returns false if there is none.
+ * Start at (0, 0). */
+static inline bool sp_board_next_particle(const sp_board *board, sp_point *cell) {
+    for (int y = cell->y, x = cell->x + 1; y < board->height; y++, x = 0) {
+        while (x < board->width) {
+            if (!(board->occupied[y] >> x / SP_SPAN & 1)) {
+                x += SP_SPAN - x % SP_SPAN;
+            } else if (sp_board_owner(board, x++, y) != SP_EMPTY) {
+                *cell = (sp_point){x - 1, y};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Each army's size and centre, by counting. One that lies across a join has its centre there.
+ * An army that is gone has its centre at (0, 0). */
 typedef struct {
     int armies[SP_MAX_TEAMS];
     sp_point centres[SP_MAX_TEAMS];

@@ -19,20 +19,42 @@ void sp_ground_destroy(sp_ground *ground) {
     *ground = (sp_ground){0};
 }
 
-sp_box sp_ground_box(const sp_ground *ground, const sp_ground_effect *effect) {
-    return (sp_box){sp_max(effect->centre.x - effect->radius, 0),
-                    sp_max(effect->centre.y - effect->radius, 0),
-                    sp_min(effect->centre.x + effect->radius + 1, ground->map->width),
-                    sp_min(effect->centre.y + effect->radius + 1, ground->map->height)};
+enum { MAX_IMAGES = 9 };
+
+/* A disc, and its images beyond each join. Returns how many. */
+static int find_images(const sp_map *map, sp_ground_effect effect, sp_ground_effect *images) {
+    sp_wrap wrap = sp_map_wrap(map);
+    sp_box copies = sp_wrap_near_copies(wrap);
+    int count = 0;
+    for (int y = copies.top; y < copies.bottom; y++) {
+        for (int x = copies.left; x < copies.right; x++) {
+            images[count] = effect;
+            images[count++].centre = sp_wrap_image(wrap, effect.centre, (sp_point){x, y});
+        }
+    }
+    return count;
+}
+
+static sp_box box_of(const sp_ground_effect *disc) {
+    return (sp_box){disc->centre.x - disc->radius, disc->centre.y - disc->radius,
+                    disc->centre.x + disc->radius + 1, disc->centre.y + disc->radius + 1};
 }
 
 static void paint_chord(uint8_t *row, int y, sp_box box, const sp_ground_effect *effect) {
     int rise = y - effect->centre.y;
-    if (abs(rise) > effect->radius) return;
     int reach = (int)sp_square_root((uint64_t)(effect->radius * effect->radius - rise * rise));
     int left = sp_max(effect->centre.x - reach, box.left);
     int right = sp_min(effect->centre.x + reach + 1, box.right);
     if (left < right) memset(row + left, (int)effect->aura, (size_t)(right - left));
+}
+
+static void paint_disc(sp_ground *ground, sp_box box, const sp_ground_effect *effect) {
+    sp_ground_effect images[MAX_IMAGES];
+    for (int i = 0, count = find_images(ground->map, *effect, images); i < count; i++) {
+        sp_box part = sp_box_overlap(box, box_of(&images[i]));
+        for (int y = part.top; part.left < part.right && y < part.bottom; y++)
+            paint_chord(ground->auras + (size_t)y * ground->stride, y, part, &images[i]);
+    }
 }
 
 static uint64_t renew_spans(uint64_t spans, const uint8_t *row, sp_box box) {
@@ -54,9 +76,21 @@ void sp_ground_paint(sp_ground *ground, sp_box box, const sp_ground_effect *effe
             memcpy(row + box.left, map->auras + (size_t)y * map->width + box.left, width);
         else
             memset(row + box.left, SP_AURA_NONE, width);
-        for (int i = 0; i < count; i++)
-            paint_chord(row, y, box, &effects[i]);
-        ground->spans[y] = renew_spans(ground->spans[y], row, box);
+    }
+    for (int i = 0; i < count; i++)
+        paint_disc(ground, box, &effects[i]);
+    for (int y = box.top; y < box.bottom; y++)
+        ground->spans[y] =
+            renew_spans(ground->spans[y], ground->auras + (size_t)y * ground->stride, box);
+}
+
+void sp_ground_repaint(sp_ground *ground, const sp_ground_effect *changed,
+                       const sp_ground_effect *effects, int count) {
+    sp_box whole = {0, 0, ground->map->width, ground->map->height};
+    sp_ground_effect images[MAX_IMAGES];
+    for (int i = find_images(ground->map, *changed, images); i--;) {
+        sp_box box = sp_box_overlap(whole, box_of(&images[i]));
+        if (!sp_box_is_empty(box)) sp_ground_paint(ground, box, effects, count);
     }
 }
 
@@ -73,11 +107,25 @@ static bool apply_to_span(const uint8_t *restrict auras, const uint8_t *restrict
     return any;
 }
 
-void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, int top, int bottom) {
+/* A span's auras as its particles feel them. Returns `felt`. */
+static const uint8_t *spare(const uint8_t *auras, const uint8_t *owners, uint32_t immune,
+                            uint8_t *felt) {
+    for (int i = 0; i < SP_SPAN; i++) {
+        bool spared = auras[i] == SP_AURA_HURT && (uint64_t)immune << 1 >> owners[i] & 1;
+        felt[i] = spared ? SP_AURA_NONE : auras[i];
+    }
+    return felt;
+}
+
+void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, uint32_t immune, int top,
+                           int bottom) {
     for (int y = top; ground->auras && y < bottom; y++) {
         for (uint64_t spans = ground->spans[y] & board->occupied[y]; spans; spans &= spans - 1) {
             int cell = y * ground->stride + sp_lowest_bit(spans) * SP_SPAN;
-            if (apply_to_span(ground->auras + cell, board->owners + cell, board->wounds + cell))
+            const uint8_t *auras = ground->auras + cell;
+            uint8_t felt[SP_SPAN];
+            if (immune) auras = spare(auras, board->owners + cell, immune, felt);
+            if (apply_to_span(auras, board->owners + cell, board->wounds + cell))
                 board->wounded[y] |= spans & -spans;
         }
     }

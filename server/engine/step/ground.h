@@ -30,15 +30,18 @@ typedef struct {
 bool sp_ground_create(sp_ground *ground, const sp_map *map, const sp_terrain *terrain);
 void sp_ground_destroy(sp_ground *ground);
 
-/* The cells of the map that a disc may cover. */
-sp_box sp_ground_box(const sp_ground *ground, const sp_ground_effect *effect);
-
-/* Paints a box anew. Where discs overlap, the later one holds. */
+/* Paints a box anew. Where discs overlap, the later one holds. They continue over joins. */
 void sp_ground_paint(sp_ground *ground, sp_box box, const sp_ground_effect *effects, int count);
 
+/* The same for the cells that a disc covers, or did. */
+void sp_ground_repaint(sp_ground *ground, const sp_ground_effect *changed,
+                       const sp_ground_effect *effects, int count);
+
 /* Heals and hurts the particles of rows `top` up to `bottom`. Hurt has no attacker for its victim
- * to join, so it stops at the last point of health. */
-void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, int top, int bottom);
+ * to join, so it stops at the last point of health. It spares the teams whose bits are in `immune`.
+ */
+void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, uint32_t immune, int top,
+                           int bottom);
 
 /* Fills `act_chance`, by aura, for particles that usually act `pace` percent of the time. */
 void sp_ground_act_chance(int pace, uint8_t act_chance[SP_AURA_KINDS]);

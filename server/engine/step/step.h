@@ -10,6 +10,7 @@ enum {
     SP_NOISE_BYTES = SP_NOISE_PERIOD + SP_MAX_MAP_SIDE,
     SP_JITTER = 32, /* exactly the angle between two directions, so the mean step is the heading */
     SP_PREFERENCES = 4,
+    SP_UNSCALED = 64, /* the factor that changes nothing */
 };
 
 /* What one team's particles follow in this step. */
@@ -18,15 +19,17 @@ typedef struct {
     sp_box goal_box;      /* see `sp_field` */
     sp_point target;      /* inside the goal box */
     uint8_t frontal_hit, glancing_hit;
+    uint8_t vulnerability, speed; /* factors, on the hits that it takes and on its chance to act */
 } sp_team_params;
 
 typedef struct {
     const sp_terrain *terrain;
     const sp_board *before;
     sp_board *after;
-    const sp_team_params *params; /* SP_MAX_TEAMS of them */
-    const uint8_t *sides;         /* as many; particles of one side never hit each other */
-    bool alliances;               /* whether any side has two teams */
+    const sp_team_params *params;    /* SP_MAX_TEAMS of them */
+    const uint8_t *sides;            /* as many; particles of one side never hit each other */
+    bool alliances;                  /* whether any side has two teams */
+    bool scales_hits, scales_speeds; /* whether any team has such a factor but SP_UNSCALED */
     uint8_t healing, converted_health;
     const sp_ground *ground;
     uint8_t act_chance[16]; /* by aura */
@@ -61,6 +64,11 @@ static inline int sp_tied_direction(int tie, int rank) {
     return (tie + (tie < 8 ? 3 : -3) * rank) & 7;
 }
 
+/* `rounding` is below SP_UNSCALED. If it is random, the mean is exact. */
+static inline int sp_step_scale(int value, uint8_t factor, int rounding) {
+    return sp_min((value * factor + rounding) / SP_UNSCALED, UINT8_MAX);
+}
+
 /* What a particle means to do. */
 enum { SP_REST, SP_MOVE, SP_HIT, SP_HEAL };
 typedef struct {
@@ -72,3 +80,6 @@ typedef struct {
 sp_intent sp_step_intent(const sp_step *step, int x, int y);
 
 sp_step_kernel sp_step_scalar;
+
+/* The same for a box of cells inside the ring. It only adds to the new board's bits for spans. */
+void sp_step_box(const sp_step *step, sp_box box, int *gains);

@@ -8,6 +8,7 @@
  * Most of an army only marches, and then neither owners nor health need following. So a survey
  * sorts each strip's vectors into kinds, and a pass has a loop for each kind, with few branches. */
 #include "common/base/prefetch.h"
+#include "server/engine/step/joins.h"
 #include "server/engine/step/kernels.h"
 #include "server/engine/step/vector/commit.h"
 #include "server/engine/step/vector/intend.h"
@@ -52,6 +53,12 @@ static void prepare_tables(band *self) {
     }
     self->frontal_hits = team_table_of(table);
     self->glancing_hits = team_table_of(table + SP_MAX_TEAMS);
+    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+        table[team] = self->step.params[team].vulnerability;
+        table[SP_MAX_TEAMS + team] = self->step.params[team].speed;
+    }
+    self->vulnerabilities = team_table_of(table);
+    self->speeds = team_table_of(table + SP_MAX_TEAMS);
     for (int lane = 0; lane < LANES; lane++)
         table[lane] = (uint8_t)lane;
     self->lane_numbers = lanes_load(table);
@@ -65,7 +72,7 @@ static void find_noise(band *self, row_range rows) {
         ptrdiff_t cell = (ptrdiff_t)y * self->before.stride;
         own->noise = sp_step_noise(step, y) - step->noise - cell;
         own->all_act = step->act_chance[SP_AURA_NONE] == SP_FULL_ACT_CHANCE &&
-                       !(step->ground->auras && step->ground->spans[y]);
+                       !step->scales_speeds && !(step->ground->auras && step->ground->spans[y]);
         if (!own->all_act) own->act_noise = sp_step_act_noise(step, y) - step->noise - cell;
     }
 }
@@ -148,6 +155,7 @@ void SP_STEP_KERNEL(const sp_step *step, int top, int bottom, int *gains) {
     for (;; slide_strip(&self, most)) {
         int left = bottom - (self.origin + 1);
         step_strip(&self, (row_range){top, bottom}, sp_min(left, most));
-        if (left <= most) return;
+        if (left <= most) break;
     }
+    if (step->before->wrap.joins.joined) sp_step_joins(step, top, bottom, gains);
 }

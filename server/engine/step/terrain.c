@@ -15,6 +15,13 @@ void sp_plane_destroy(uint8_t *plane) {
     if (plane) free(plane - SP_SPAN);
 }
 
+static uint8_t exits_within_ring(const sp_map *map, int x, int y) {
+    unsigned exits = sp_map_exits(map, x, y);
+    for (int d = 0; sp_map_is_by_join(map, x, y) && d < SP_DIRECTIONS; d++)
+        if (!map->floor[(y + SP_DY[d]) * map->width + x + SP_DX[d]]) exits &= ~(1U << d);
+    return (uint8_t)exits;
+}
+
 /* Fills in the exits and slots of the segment that starts at (left, y), and lists its leaves. */
 static int scan_segment(sp_terrain *terrain, const sp_quadtree *tree, int left, int y,
                         sp_leaf_id *leaves) {
@@ -24,7 +31,7 @@ static int scan_segment(sp_terrain *terrain, const sp_quadtree *tree, int left, 
         sp_leaf_id leaf = sp_quadtree_leaf_at(tree, (sp_point){x, y});
         if (!count || leaves[count - 1] != leaf) leaves[count++] = leaf;
         terrain->slots[y * terrain->stride + x] = (uint8_t)(count - 1);
-        terrain->exits[y * terrain->stride + x] = sp_map_exits(tree->map, x, y);
+        terrain->exits[y * terrain->stride + x] = exits_within_ring(tree->map, x, y);
     }
     return count;
 }
@@ -85,7 +92,8 @@ static bool list_patterns(sp_terrain *terrain) {
 }
 
 bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
-    *terrain = (sp_terrain){.width = tree->map->width, .height = tree->map->height};
+    *terrain =
+        (sp_terrain){.map = tree->map, .width = tree->map->width, .height = tree->map->height};
     terrain->stride = sp_divide_up(terrain->width, SP_SPAN) * SP_SPAN;
     terrain->exits = sp_plane_create(terrain);
     terrain->slots = sp_plane_create(terrain);

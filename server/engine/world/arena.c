@@ -14,10 +14,18 @@ static bool check_floor(const sp_map *map, int teams, sp_error *error) {
                    sp_grouped(map->floor_cells).text, teams, sp_grouped(needed).text);
 }
 
+static bool check_joins(const sp_arena *arena, sp_error *error) {
+    const sp_map *map = arena->map;
+    bool fit = sp_map_can_join(map, map->joins);
+    if (fit && map == &arena->rejoined && !sp_map_is_connected(map, map->joins, &fit, error))
+        return false;
+    return fit || sp_fail(error, "the map cannot be played with this wrap and wrap-mirror.");
+}
+
 static bool build(sp_arena *arena, int max_leaves, sp_wanted *wanted, void *context,
                   sp_error *error) {
     uint32_t leaves_each = (uint32_t)(max_leaves / arena->teams);
-    if (!check_floor(arena->map, arena->teams, error)) return false;
+    if (!check_floor(arena->map, arena->teams, error) || !check_joins(arena, error)) return false;
     if (wanted && !wanted(context, error)) return false;
     if (!sp_quadtree_build(&arena->tree, arena->map, leaves_each, error)) return false;
     if (wanted && !wanted(context, error)) return false;

@@ -10,6 +10,7 @@ typedef struct {
     sp_cursor cursors[SP_MAX_TEAMS];
     sp_leaf_id followed[SP_MAX_TEAMS];
     sp_powers powers;
+    sp_deathmatch deathmatch;
 } state;
 
 /* One list of the numbers serves to measure, write and read them. */
@@ -38,6 +39,14 @@ static void serialize_point(serializer *io, sp_point *point, const sp_board *boa
     serialize_int(io, &point->y, board->height * scale - 1);
 }
 
+/* One number holds the last power used, whether it was thrown or not. */
+static void serialize_last_power(serializer *io, sp_power *boost, sp_aura *thrown) {
+    sp_power power = *boost ? *boost : (sp_power)*thrown;
+    serialize_int(io, &power, SP_POWER_KINDS - 1);
+    *boost = power >= SP_POWER_RAGE ? power : SP_POWER_NONE;
+    *thrown = *boost ? SP_AURA_NONE : (sp_aura)power;
+}
+
 static void serialize_powers(serializer *io, sp_powers *powers, const sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
     powers->last_id = serialize(io, powers->last_id, UINT32_MAX);
@@ -45,7 +54,7 @@ static void serialize_powers(serializer *io, sp_powers *powers, const sp_world *
         sp_projectile *projectile = &powers->projectiles[team];
         serialize_int(io, &powers->cooldowns[team], rules->power_cooldown * rules->tick_rate);
         projectile->id = serialize(io, projectile->id, UINT32_MAX);
-        projectile->aura = serialize(io, projectile->aura, SP_AURA_KINDS - 1);
+        serialize_last_power(io, &powers->boosts[team], &projectile->aura);
         serialize_point(io, &projectile->from, &world->board, 1);
         serialize_point(io, &projectile->to, &world->board, 1);
         serialize_int(io, &projectile->ticks, rules->tick_rate);
@@ -63,9 +72,20 @@ static void serialize_powers(serializer *io, sp_powers *powers, const sp_world *
     }
 }
 
+static void serialize_deathmatch(serializer *io, sp_deathmatch *deathmatch, const sp_world *world) {
+    const sp_rules *rules = &world->setup.rules;
+    for (int team = 0; team < world->teams; team++) {
+        serialize_int(io, &deathmatch->countdowns[team], rules->respawn * rules->tick_rate);
+        deathmatch->finishes[team] = serialize(io, deathmatch->finishes[team], UINT32_MAX);
+        uint64_t low = serialize(io, (uint32_t)deathmatch->held[team], UINT32_MAX);
+        uint64_t high = serialize(io, (uint32_t)(deathmatch->held[team] >> 32), UINT32_MAX);
+        deathmatch->held[team] = high << 32 | low;
+    }
+}
+
 static state serialize_state(serializer *io, const sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
-    state numbers = {.powers = world->powers};
+    state numbers = {.powers = world->powers, .deathmatch = world->deathmatch};
     memcpy(numbers.cursors, world->cursors, sizeof numbers.cursors);
     numbers.tick = serialize(io, world->tick, (uint32_t)(rules->time_limit * rules->tick_rate));
     for (int team = 0; team < world->teams; team++) {
@@ -75,6 +95,7 @@ static state serialize_state(serializer *io, const sp_world *world) {
             serialize(io, world->followed[team], world->setup.arena->tree.leaf_count - 1);
     }
     if (rules->powers) serialize_powers(io, &numbers.powers, world);
+    if (rules->respawn) serialize_deathmatch(io, &numbers.deathmatch, world);
     return numbers;
 }
 
@@ -133,6 +154,7 @@ bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size, s
     world->tick = numbers.tick;
     memcpy(world->cursors, numbers.cursors, sizeof world->cursors);
     world->powers = numbers.powers;
+    world->deathmatch = numbers.deathmatch;
     memset(world->powers.triggers, 0, sizeof world->powers.triggers);
     restore_board(world, owners, health);
     if (world->setup.rules.powers)

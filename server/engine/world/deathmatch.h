@@ -19,3 +19,10 @@ struct sp_world;
 
 /* What decides at the time limit, summed over a side. Without `respawn` it is the army's size. */
 uint32_t sp_score(const struct sp_world *world, int team);
+
+/* The world's part, straight after the step: scores the tick, and brings back the teams that are
+ * due. */
+void sp_deathmatch_tick(struct sp_world *world);
+
+/* Mixes the state into a hash. */
+uint64_t sp_deathmatch_hash(const sp_deathmatch *deathmatch, int teams, uint64_t hash);

@@ -9,59 +9,86 @@ typedef struct {
     bool odd_ring;
 } queued_cell;
 
-typedef struct {
-    sp_board *board;
+struct sp_deployer {
     const sp_terrain *terrain;
     int missing[SP_MAX_TEAMS];
-    uint8_t *visited; /* the cells that this fill has reached */
+    uint8_t *visited; /* the cells that this flood has reached */
     queued_cell *queue;
     int count;
-} flood_fill;
+};
 
-static void visit(flood_fill *state, queued_cell next) {
-    uint8_t *reached = &state->visited[next.y * state->board->stride + next.x];
-    if (*reached || !state->missing[next.team]) return;
-    *reached = 1;
-    state->queue[state->count++] = next;
-    if (sp_board_owner(state->board, next.x, next.y) != SP_EMPTY) return;
-    sp_board_put(state->board, next.x, next.y, next.team + 1, SP_FULL_HEALTH);
-    state->missing[next.team]--;
+sp_deployer *sp_deployer_create(const sp_terrain *terrain) {
+    sp_deployer *deployer = malloc(sizeof *deployer);
+    if (!deployer) return NULL;
+    *deployer =
+        (sp_deployer){.terrain = terrain,
+                      .visited = calloc((size_t)terrain->stride, (size_t)terrain->height),
+                      .queue = malloc((size_t)terrain->map->floor_cells * sizeof(queued_cell))};
+    if (deployer->visited && deployer->queue) return deployer;
+    sp_deployer_destroy(deployer);
+    return NULL;
 }
 
-/* Floods from the starts of teams `first` up to `end`, all at one pace. Only every second ring
+void sp_deployer_destroy(sp_deployer *deployer) {
+    if (!deployer) return;
+    free(deployer->visited);
+    free(deployer->queue);
+    free(deployer);
+}
+
+static void visit(sp_deployer *self, sp_board *board, sp_point cell, int team, bool odd_ring) {
+    uint8_t *reached = &self->visited[cell.y * board->stride + cell.x];
+    if (*reached || !self->missing[team]) return;
+    *reached = 1;
+    self->queue[self->count++] =
+        (queued_cell){(int16_t)cell.x, (int16_t)cell.y, (uint8_t)team, odd_ring};
+    if (sp_board_owner(board, cell.x, cell.y) != SP_EMPTY) return;
+    sp_board_put(board, cell.x, cell.y, (uint8_t)(team + 1), SP_FULL_HEALTH);
+    self->missing[team]--;
+}
+
+/* Floods from the starts of `count` teams from `first` on, all at one pace. Only every second ring
  * spreads diagonally, which makes the armies nearly round. */
-static void flood(flood_fill *state, const sp_point *starts, int first, int end) {
-    memset(state->visited, 0, (size_t)state->board->stride * state->board->height);
-    state->count = 0;
-    for (int team = first; team < end; team++)
-        visit(state, (queued_cell){(int16_t)starts[team].x, (int16_t)starts[team].y, (uint8_t)team,
-                                   false});
-    for (int head = 0; head < state->count; head++) {
-        queued_cell from = state->queue[head];
-        unsigned exits = state->terrain->exits[from.y * state->board->stride + from.x];
+static void flood(sp_deployer *self, sp_board *board, const sp_point *starts, int first,
+                  int count) {
+    self->count = 0;
+    for (int i = 0; i < count; i++)
+        visit(self, board, starts[i], first + i, false);
+    for (int head = 0; head < self->count; head++) {
+        queued_cell from = self->queue[head];
+        unsigned exits = sp_terrain_exits(self->terrain, from.x, from.y);
         for (exits &= from.odd_ring ? 0xff : 0x55; exits; exits &= exits - 1) {
-            int d = sp_lowest_bit(exits);
-            visit(state, (queued_cell){(int16_t)(from.x + SP_DX[d]), (int16_t)(from.y + SP_DY[d]),
-                                       from.team, !from.odd_ring});
+            sp_point next = sp_map_neighbour(self->terrain->map, (sp_point){from.x, from.y},
+                                             sp_lowest_bit(exits));
+            visit(self, board, next, from.team, !from.odd_ring);
         }
     }
+    for (const queued_cell *cell = self->queue; cell < self->queue + self->count; cell++)
+        self->visited[cell->y * board->stride + cell->x] = 0;
 }
 
-bool sp_deploy(sp_board *board, const sp_arena *arena, const sp_point *starts, int army_size) {
-    flood_fill state = {.board = board,
-                        .terrain = &arena->terrain,
-                        .visited = sp_plane_create(&arena->terrain),
-                        .queue = malloc((size_t)arena->map->floor_cells * sizeof(queued_cell))};
-    bool ready = state.visited && state.queue;
-    if (ready) {
-        for (int team = 0; team < arena->teams; team++)
-            state.missing[team] = army_size;
-        flood(&state, starts, 0, arena->teams);
-        /* An army that the others hemmed in spreads on through them. */
-        for (int team = 0; team < arena->teams; team++)
-            if (state.missing[team]) flood(&state, starts, team, team + 1);
+void sp_deploy_all(sp_deployer *deployer, sp_board *board, const sp_point *starts, const int *sizes,
+                   int teams) {
+    memcpy(deployer->missing, sizes, (size_t)teams * sizeof *sizes);
+    flood(deployer, board, starts, 0, teams);
+    /* An army that the others hemmed in spreads on through them. */
+    for (int team = 0; team < teams; team++)
+        if (deployer->missing[team]) flood(deployer, board, &starts[team], team, 1);
+}
+
+void sp_deploy_one(sp_deployer *deployer, sp_board *board, int team, sp_point start,
+                   sp_healths healths) {
+    deployer->missing[team] = 0;
+    for (int health = 1; health <= SP_FULL_HEALTH; health++)
+        deployer->missing[team] += healths.counts[health];
+    flood(deployer, board, &start, team, 1);
+    uint8_t health = 1;
+    for (int i = 0; i < deployer->count; i++) {
+        queued_cell cell = deployer->queue[i];
+        if (sp_board_owner(board, cell.x, cell.y) != team + 1) continue;
+        while (health < SP_FULL_HEALTH && !healths.counts[health])
+            health++;
+        healths.counts[health]--;
+        sp_board_put(board, cell.x, cell.y, (uint8_t)(team + 1), health);
     }
-    sp_plane_destroy(state.visited);
-    free(state.queue);
-    return ready;
 }

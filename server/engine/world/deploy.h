@@ -1,8 +1,23 @@
-/* Puts the armies on an empty board. */
+/* Puts armies on the free cells round their starts. A deployer belongs to one thread. */
 #pragma once
 
 #include "server/engine/step/board.h"
-#include "server/engine/world/arena.h"
 
-/* Places `army_size` particles round each team's start. Returns false when memory runs out. */
-bool sp_deploy(sp_board *board, const sp_arena *arena, const sp_point *starts, int army_size);
+typedef struct sp_deployer sp_deployer;
+
+/* Returns NULL when memory runs out. The terrain must outlive it. Nothing else here allocates. */
+sp_deployer *sp_deployer_create(const sp_terrain *terrain);
+void sp_deployer_destroy(sp_deployer *deployer);
+
+/* Places `sizes[team]` particles for each team, all at one pace and in full health. */
+void sp_deploy_all(sp_deployer *deployer, sp_board *board, const sp_point *starts, const int *sizes,
+                   int teams);
+
+/* How many particles there are of each health. */
+typedef struct {
+    int counts[SP_FULL_HEALTH + 1];
+} sp_healths;
+
+/* Places a team that has no particle on the board, with the weakest in the middle. */
+void sp_deploy_one(sp_deployer *deployer, sp_board *board, int team, sp_point start,
+                   sp_healths healths);

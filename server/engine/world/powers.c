@@ -1,6 +1,6 @@
 #include "server/engine/world/powers.h"
 
-#include "server/engine/world/world.h"
+#include "server/engine/world/relocate.h"
 
 #include <string.h>
 
@@ -26,8 +26,17 @@ sp_active_power sp_powers_active(const sp_world *world, int team) {
     return left > 0 ? (sp_active_power){power, left} : (sp_active_power){SP_POWER_NONE, 0};
 }
 
+sp_strength sp_powers_strength(const sp_world *world, int team) {
+    sp_strength trait = SP_TRAITS[world->setup.traits[team]];
+    sp_power power = sp_powers_active(world, team).power;
+    if (power == SP_POWER_NONE) return trait;
+    sp_strength boost = sp_boost_of(power).strength;
+    return (sp_strength){trait.attack * boost.attack / 100, trait.toughness * boost.toughness / 100,
+                         trait.speed * boost.speed / 100};
+}
+
 uint32_t sp_powers_victims(const sp_world *world, sp_aura aura) {
-    if (aura != SP_AURA_SLOW && aura != SP_AURA_HURT && aura != SP_AURA_STUN) return 0;
+    if (!sp_aura_harms(aura)) return 0;
     uint32_t victims = 0;
     for (int team = 0; team < world->teams; team++)
         if (aura != SP_AURA_HURT || sp_powers_active(world, team).power != SP_POWER_SHIELD)
@@ -36,8 +45,7 @@ uint32_t sp_powers_victims(const sp_world *world, sp_aura aura) {
 }
 
 static void repaint(sp_world *world, const sp_ground_effect *changed) {
-    sp_ground_paint(&world->ground, sp_ground_box(&world->ground, changed), world->powers.effects,
-                    world->powers.effect_count);
+    sp_ground_repaint(&world->ground, changed, world->powers.effects, world->powers.effect_count);
 }
 
 static void end_oldest_effect(sp_world *world) {
@@ -64,12 +72,19 @@ static void launch(sp_world *world, int team, sp_point from) {
     const sp_rules *rules = &world->setup.rules;
     sp_powers *powers = &world->powers;
     sp_point to = sp_cell_of(world->cursors[team].position);
-    sp_point way = {to.x - from.x, to.y - from.y};
+    sp_point way = sp_wrap_offset(world->board.wrap, from, to);
     int length = (int)sp_square_root((uint64_t)(way.x * way.x + way.y * way.y));
     int ticks = sp_clamp(length * rules->tick_rate / SP_PROJECTILE_SPEED,
                          sp_divide_up(rules->tick_rate, 4), rules->tick_rate);
     powers->projectiles[team] =
         (sp_projectile){FIRST_ID + powers->last_id++, powers->shots[team], from, to, ticks, ticks};
+    powers->boosts[team] = SP_POWER_NONE;
+}
+
+static void boost(sp_world *world, int team) {
+    world->powers.boosts[team] = world->powers.shots[team];
+    world->powers.projectiles[team] = (sp_projectile){0};
+    if (world->powers.shots[team] == SP_POWER_ESCAPE) sp_relocate_army(world, team);
 }
 
 void sp_powers_tick(sp_world *world) {
@@ -88,9 +103,10 @@ void sp_powers_tick(sp_world *world) {
         powers->triggers[team] = SP_AURA_NONE;
         if (powers->shots[team] == SP_AURA_NONE) continue;
         powers->cooldowns[team] = world->setup.rules.power_cooldown * world->setup.rules.tick_rate;
-        powers->boosts[team] =
-            powers->shots[team] >= SP_POWER_RAGE ? powers->shots[team] : SP_POWER_NONE;
-        if (powers->boosts[team]) continue;
+        if (powers->shots[team] >= SP_POWER_RAGE) {
+            boost(world, team);
+            continue;
+        }
         if (!census.armies[team]) census = sp_board_census(&world->board);
         launch(world, team, census.centres[team]);
     }
@@ -101,10 +117,12 @@ static uint64_t mix_in(uint64_t hash, sp_point place, sp_aura aura, int ticks) {
     return sp_mix(hash ^ ((uint64_t)aura << 32 | (uint64_t)ticks));
 }
 
-uint64_t sp_powers_hash(const sp_powers *powers, int teams, uint64_t hash) {
-    for (int team = 0; team < teams; team++) {
+uint64_t sp_powers_hash(const sp_world *world, uint64_t hash) {
+    const sp_powers *powers = &world->powers;
+    for (int team = 0; team < world->teams; team++) {
         const sp_projectile *projectile = &powers->projectiles[team];
         hash = sp_mix(hash ^ (uint64_t)powers->cooldowns[team]);
+        if (powers->boosts[team]) hash = sp_mix(hash ^ (uint64_t)powers->boosts[team]);
         if (projectile->ticks_left)
             hash = mix_in(hash, projectile->to, projectile->aura, projectile->ticks_left);
     }

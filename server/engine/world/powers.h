@@ -45,11 +45,14 @@ typedef struct {
 } sp_active_power;
 sp_active_power sp_powers_active(const struct sp_world *world, int team);
 
+/* That of the team's trait and active power together. */
+sp_strength sp_powers_strength(const struct sp_world *world, int team);
+
 /* A bit for each team whose particles a disc of this aura would harm now, the thrower's too. */
 uint32_t sp_powers_victims(const struct sp_world *world, sp_aura aura);
 
-/* The world's part: effects run out, projectiles land, and teams throw. */
+/* The world's part: effects run out, projectiles land, and teams use their powers. */
 void sp_powers_tick(struct sp_world *world);
 
 /* Mixes the state of the powers into a hash. */
-uint64_t sp_powers_hash(const sp_powers *powers, int teams, uint64_t hash);
+uint64_t sp_powers_hash(const struct sp_world *world, uint64_t hash);

@@ -1,9 +1,9 @@
-/* Decides the leader's advantage and the result, from the sizes of the armies. */
+/* Decides how strong each team is in a tick, and the result. */
 #pragma once
 
 #include "server/engine/world/world.h"
 
-/* Sets the force of each team's hits for the coming tick. */
-void sp_update_attack(sp_world *world);
+/* Sets each team's hits, vulnerability and speed for the coming tick. */
+void sp_update_strengths(sp_world *world);
 
 sp_world_result sp_referee_judge(const sp_world *world);

@@ -272,6 +272,7 @@ bool sp_starts_choose(const sp_quadtree *tree, int teams, sp_point *starts, sp_e
     state->tree = tree;
     state->teams = teams;
     state->solver = sp_solver_create(tree);
+    if (state->solver) sp_solver_ignore_currents(state->solver);
     uint32_t *distances = calloc(tree->leaf_count, sizeof *distances);
     bool done = state->solver && distances ? check_longest_way(state, distances, error)
                                            : sp_fail(error, "out of memory.");

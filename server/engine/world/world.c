@@ -1,7 +1,6 @@
 #include "server/engine/world/world.h"
 
 #include "common/base/prefetch.h"
-#include "server/engine/world/deploy.h"
 #include "server/engine/world/referee.h"
 
 #include <assert.h>
@@ -33,10 +32,10 @@ static void place_cursors(sp_world *world) {
         for (int x = 0; x < world->board.width; x++) {
             int team = sp_board_owner(&world->board, x, y) - 1;
             if (team < 0) continue;
-            int dx = x - census.centres[team].x;
-            int dy = y - census.centres[team].y;
-            if (dx * dx + dy * dy >= min[team]) continue;
-            min[team] = dx * dx + dy * dy;
+            sp_point way =
+                sp_wrap_offset(world->board.wrap, census.centres[team], (sp_point){x, y});
+            if (way.x * way.x + way.y * way.y >= min[team]) continue;
+            min[team] = way.x * way.x + way.y * way.y;
             sp_point place = sp_cell_centre((sp_point){x, y});
             world->cursors[team] = (sp_cursor){place, place};
         }
@@ -57,16 +56,47 @@ static bool take_first_fields(sp_world *world) {
     return ready;
 }
 
-/* Nothing moves more than a cell a tick, so haste needs the rest to go slower. */
+/* Nothing moves more than a cell a tick, so haste and swift armies need the rest to go slower. */
 static bool lay_ground(sp_world *world) {
     enum { PACE_BESIDE_HASTE = 70 };
     const sp_rules *rules = &world->setup.rules;
     const sp_map *map = world->setup.arena->map;
     bool haste = rules->powers || (map->auras && memchr(map->auras, SP_AURA_HASTE,
                                                         (size_t)map->width * map->height));
+    for (int team = 0; team < world->teams; team++)
+        haste |= SP_TRAITS[world->setup.traits[team]].speed > 100;
     world->pace = rules->pace ? rules->pace : haste ? PACE_BESIDE_HASTE : 100;
     return (!rules->powers && !map->auras) ||
            sp_ground_create(&world->ground, map, &world->setup.arena->terrain);
+}
+
+/* Each army gets one particle and its share of the rest, and the shares are rounded to add up. */
+static void size_armies(sp_world *world, int army_size) {
+    int64_t rest = (int64_t)(army_size - 1) * world->teams;
+    int shares[SP_MAX_TEAMS + 1] = {0}; /* of all the teams before each */
+    for (int team = 0; team < world->teams; team++) {
+        assert(world->setup.handicaps[team] <= SP_MAX_HANDICAP &&
+               world->setup.traits[team] < SP_TRAIT_KINDS);
+        shares[team + 1] = shares[team] + 100 - world->setup.handicaps[team];
+    }
+    int whole = shares[world->teams];
+    for (int team = 0; team < world->teams; team++)
+        world->armies[team] = world->start_sizes[team] =
+            1 + (int)(rest * shares[team + 1] / whole - rest * shares[team] / whole);
+}
+
+static bool deploy(sp_world *world, const sp_point *starts) {
+    const sp_arena *arena = world->setup.arena;
+    world->deployer = sp_deployer_create(&arena->terrain);
+    if (!world->deployer) return false;
+    sp_deploy_all(world->deployer, &world->board, starts, world->armies, world->teams);
+    if (world->setup.rules.respawn || world->setup.rules.powers) {
+        world->place_finder = sp_place_finder_create(&arena->tree);
+        return world->place_finder;
+    }
+    sp_deployer_destroy(world->deployer);
+    world->deployer = NULL;
+    return true;
 }
 
 static bool populate(sp_world *world, int army_size) {
@@ -77,14 +107,13 @@ static bool populate(sp_world *world, int army_size) {
         uint32_t other = sp_random(&chance, (uint32_t)team + 1);
         starts[team] = starts[other];
         starts[other] = arena->starts[team];
-        world->armies[team] = army_size;
     }
+    size_armies(world, army_size);
     for (int i = 0; i < SP_NOISE_BYTES; i++)
         world->noise[i] = (uint8_t)sp_random(&chance, 256);
     form_sides(world);
     if (!lay_ground(world) || !sp_board_create(&world->board, &arena->terrain) ||
-        !sp_board_create(&world->spare_board, &arena->terrain) ||
-        !sp_deploy(&world->board, arena, starts, army_size))
+        !sp_board_create(&world->spare_board, &arena->terrain) || !deploy(world, starts))
         return false;
     place_cursors(world);
     return take_first_fields(world);
@@ -92,6 +121,10 @@ static bool populate(sp_world *world, int army_size) {
 
 sp_world *sp_world_create(const sp_setup *setup, sp_error *error) {
     assert(sp_simd_kernel(setup->simd) && setup->rules_version <= SP_RULES_VERSION);
+    if (!sp_joins_equal(sp_rules_joins(&setup->rules), setup->arena->map->joins)) {
+        sp_error_set(error, "the map was prepared for another wrap than the rules have.");
+        return NULL;
+    }
     int army_size =
         sp_army_size(setup->arena->map, setup->arena->teams, setup->rules.particles, error);
     if (!army_size) return NULL;
@@ -110,6 +143,8 @@ void sp_world_destroy(sp_world *world) {
     if (!world) return;
     for (int team = 0; team < world->teams; team++)
         free(world->params[team].headings);
+    sp_deployer_destroy(world->deployer);
+    sp_place_finder_destroy(world->place_finder);
     sp_ground_destroy(&world->ground);
     sp_board_destroy(&world->board);
     sp_board_destroy(&world->spare_board);
@@ -117,6 +152,9 @@ void sp_world_destroy(sp_world *world) {
 }
 
 void sp_world_steer(sp_world *world, int team, sp_point target) {
+    enum { FAR = 1 << 29 };
+    target =
+        sp_wrap_fold(world->board.wrap, sp_box_nearest((sp_box){-FAR, -FAR, FAR, FAR}, target));
     sp_box whole = {0, 0, world->board.width, world->board.height};
     world->cursors[team].target = sp_cell_centre(sp_box_nearest(whole, target));
 }
@@ -150,7 +188,7 @@ sp_step sp_world_step(sp_world *world) {
         params->target = sp_box_nearest(params->goal_box, sp_world_cursor(world, team));
         alliances |= world->sides[team] != team;
     }
-    sp_update_attack(world);
+    sp_update_strengths(world);
     sp_step step = {.terrain = &world->setup.arena->terrain,
                     .before = &world->board,
                     .after = &world->spare_board,
@@ -162,6 +200,10 @@ sp_step sp_world_step(sp_world *world) {
                     .ground = &world->ground,
                     .noise = world->noise,
                     .tick_seed = sp_mix(sp_mix(world->setup.seed) + world->tick)};
+    for (int team = 0; team < world->teams; team++) {
+        step.scales_hits |= world->params[team].vulnerability != SP_UNSCALED;
+        step.scales_speeds |= world->params[team].speed != SP_UNSCALED;
+    }
     sp_ground_act_chance(world->pace, step.act_chance);
     return step;
 }
@@ -170,6 +212,7 @@ typedef struct {
     alignas(64) int gains[SP_MAX_TASKS][SP_MAX_TEAMS];
     sp_step step;
     sp_step_kernel *kernel;
+    uint32_t immune; /* to harmful ground: a bit for each team */
     int count;
 } bands;
 
@@ -181,13 +224,16 @@ static void step_band(void *argument, int band) {
     int top = 1 + rows * band / all->count;
     int bottom = 1 + rows * (band + 1) / all->count;
     all->kernel(&all->step, top, bottom, all->gains[band]);
-    sp_ground_apply_auras(all->step.ground, all->step.after, top, bottom);
+    sp_ground_apply_auras(all->step.ground, all->step.after, all->immune, top, bottom);
 }
 
 static void step_particles(sp_world *world, const sp_parallel *parallel) {
     bands all;
     all.step = sp_world_step(world);
     all.kernel = sp_simd_kernel(world->setup.simd);
+    all.immune = 0;
+    for (int team = 0; team < world->teams; team++)
+        all.immune |= (uint32_t)!world->params[team].vulnerability << team;
     all.count = 1;
     if (parallel && parallel->threads > 1) {
         int max = sp_clamp(world->board.height / MIN_BAND_ROWS, 1, SP_MAX_TASKS);
@@ -204,14 +250,22 @@ static void step_particles(sp_world *world, const sp_parallel *parallel) {
     world->board = stepped;
 }
 
-void sp_world_tick(sp_world *world, const sp_parallel *parallel) {
+static void move_cursors(sp_world *world) {
+    sp_wrap wrap = sp_wrap_scaled(world->board.wrap, SP_SUBCELLS);
     int reach = world->setup.rules.cursor_speed * SP_SUBCELLS / world->setup.rules.tick_rate;
     for (int team = 0; team < world->teams; team++) {
         sp_cursor *cursor = &world->cursors[team];
-        cursor->position = sp_point_approach(cursor->position, cursor->target, reach);
+        sp_point way = sp_wrap_offset(wrap, cursor->position, cursor->target);
+        sp_point end = {cursor->position.x + way.x, cursor->position.y + way.y};
+        cursor->position = sp_wrap_fold(wrap, sp_point_approach(cursor->position, end, reach));
     }
+}
+
+void sp_world_tick(sp_world *world, const sp_parallel *parallel) {
+    move_cursors(world);
     if (world->setup.rules.powers) sp_powers_tick(world);
     step_particles(world, parallel);
+    if (world->setup.rules.respawn) sp_deathmatch_tick(world);
     world->tick++;
     world->result = sp_referee_judge(world);
 }
@@ -224,6 +278,8 @@ uint64_t sp_world_hash(const sp_world *world) {
         hash = sp_mix(hash ^ ((uint64_t)position.x << 32 | (uint64_t)position.y));
         hash = sp_mix(hash ^ (uint64_t)world->armies[team]);
     }
-    if (world->setup.rules.powers) hash = sp_powers_hash(&world->powers, world->teams, hash);
+    if (world->setup.rules.powers) hash = sp_powers_hash(world, hash);
+    if (world->setup.rules.respawn)
+        hash = sp_deathmatch_hash(&world->deathmatch, world->teams, hash);
     return sp_board_hash(&world->board, hash);
 }

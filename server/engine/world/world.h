@@ -8,8 +8,10 @@
 #include "server/engine/step/kernels.h"
 #include "server/engine/world/arena.h"
 #include "server/engine/world/deathmatch.h"
+#include "server/engine/world/deploy.h"
 #include "server/engine/world/powers.h"
 #include "server/engine/world/rules.h"
+#include "server/engine/world/safe_place.h"
 
 enum { SP_MAX_HANDICAP = 90 };
 
@@ -52,6 +54,7 @@ typedef struct sp_world {
     sp_world_result result;
     sp_board board;
     int armies[SP_MAX_TEAMS];
+    int start_sizes[SP_MAX_TEAMS];
     uint8_t sides[SP_MAX_TEAMS]; /* a side is named after its first team */
     sp_cursor cursors[SP_MAX_TEAMS];
     sp_leaf_id followed[SP_MAX_TEAMS]; /* the goal of the field that each team last took */
@@ -59,8 +62,11 @@ typedef struct sp_world {
     sp_powers powers;
     sp_deathmatch deathmatch;
     sp_ground ground;
-    int pace; /* the rule, with its 0 resolved */
-    sp_board spare_board;
+    int pace;             /* the rule, with its 0 resolved */
+    sp_board spare_board; /* after a tick, the board that its step read */
+    /* These two are NULL unless armies can escape or come back. */
+    sp_deployer *deployer;
+    sp_place_finder *place_finder;
     uint8_t noise[SP_NOISE_BYTES];
 } sp_world;
 

@@ -46,7 +46,7 @@ TEST(allies_are_counted_and_win_together_even_with_one_beaten) {
 
 static void assert_hits(sp_world world, int advantage, int first, int second) {
     world.setup.rules.advantage = advantage;
-    sp_update_attack(&world);
+    sp_update_strengths(&world);
     assert_int_equal(world.params[0].frontal_hit, first);
     assert_int_equal(world.params[1].frontal_hit, second);
     assert_true(world.params[0].glancing_hit && world.params[1].glancing_hit);

@@ -87,6 +87,14 @@ def read_setup(body: Bytes, facts: Facts) -> None:
     for _ in facts["names"]:
         _, x, y = body.number(), body.number(), body.number()
         assert floor[y * facts["width"] + x]
+    if not body.rest:
+        return
+    for _ in facts["names"]:
+        trait, handicap, _ = body.number(), body.number(), body.number()
+        assert trait <= 3 and handicap <= 90
+    if body.number():
+        currents = body.packed()
+        assert len(currents) == len(floor) and max(currents) <= 8
 
 
 def read_standing(body: Bytes, facts: Facts) -> None:
@@ -106,9 +114,11 @@ def read_run(body: Bytes, facts: Facts) -> list[list[int]]:
             orders[team][1] += body.signed()
         for team in body.teams():
             orders[team][2] += body.signed()
-        assert all(1 <= body.number() <= 5 for _ in body.teams())
+        assert all(1 <= body.number() <= 9 for _ in body.teams())
         check = body.fixed(2)
     assert check == int(facts["state_hash"][-4:], 16)
+    if facts["rules"].get("respawn"):
+        facts["scores"] = [body.number() for _ in facts["names"]]
     return orders
 
 
@@ -123,6 +133,8 @@ def read_checkpoint(
         assert not orders or orders[team] == [x // 256, y // 256, goal]
     if facts["rules"]["powers"]:
         state.take(4 * (1 + 9 * teams + 1 + 6 * 64))
+    if facts["rules"].get("respawn"):
+        state.take(4 * 4 * teams)
     assert len(state.rest) == facts["width"] * facts["height"]
     assert [state.rest.count(i + 1) for i in range(teams)] == facts["armies"]
     assert len(body.packed()) == sum(facts["armies"])

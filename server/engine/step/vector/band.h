@@ -72,7 +72,7 @@ typedef struct {
     lanes bits[SP_DIRECTIONS], low_nibble, jitter_mask, lane_numbers;
     lanes fronts, nearest_rounds[NEAREST_ROUNDS]; /* by sector */
     lanes tie_rounds[TIE_ROUNDS];                 /* by tie: the directions that win each round */
-    team_table sides, frontal_hits, glancing_hits;
+    team_table sides, frontal_hits, glancing_hits, vulnerabilities, speeds;
     lanes act_chance; /* by aura */
     lanes healing, converted_wounds;
     row rows[MAX_STRIP_ROWS];
@@ -131,6 +131,25 @@ INLINE void put(patch plane, lanes value) {
 INLINE lanes high_nibble(const band *self, lanes value) {
     typedef uint16_t pairs __attribute__((vector_size(LANES)));
     return (lanes)((pairs)value >> 4) & self->low_nibble;
+}
+
+INLINE lanes by_team(const band *self, const team_table *table, lanes owners) {
+    lanes team = owners - 1;
+    lanes low = team & self->low_nibble;
+    return lanes_select(lanes_equal(team, low), lanes_look_up(table->halves[0], low),
+                        lanes_look_up(table->halves[1], low));
+}
+
+/* `sp_step_scale`, on the even lanes and the odd ones apart, since the products take two bytes. */
+INLINE lanes scale(lanes value, lanes factor, lanes rounding) {
+    typedef uint16_t pairs __attribute__((vector_size(LANES)));
+    pairs even = (((pairs)value & 255) * ((pairs)factor & 255) + ((pairs)rounding & 255)) /
+                 (uint16_t)SP_UNSCALED;
+    pairs odd = (((pairs)value >> 8) * ((pairs)factor >> 8) + ((pairs)rounding >> 8)) /
+                (uint16_t)SP_UNSCALED;
+    lanes low = (lanes)((even & 255) | odd << 8);
+    lanes high = (lanes)(even >> 8 | (odd & 0xff00));
+    return lanes_select(lanes_zero(high), low, lanes_all(UINT8_MAX));
 }
 
 /* `preferred` where it has any direction, and `otherwise` elsewhere. */

@@ -98,10 +98,14 @@ INLINE bool commit(const band *self, size_t vector) {
     lanes stayers = staying(self, at);
     lanes pushers = lanes_only(lanes_nonzero(stayers), here(in_strip(self, at, ARRIVALS)));
     lanes attackers = pushers & ~here(in_strip(self, at, FRIENDS));
-    lanes struck = lanes_only(lanes_nonzero(stayers), here(wounds));
+    lanes force = {0};
     EACH_DIRECTION(d)
-        struck = lanes_add_to_255(struck, lanes_only(lanes_have(attackers, self->bits[d]),
-                                                     behind(in_strip(self, at, FORCES), d)));
+        force = lanes_add_to_255(force, lanes_only(lanes_have(attackers, self->bits[d]),
+                                                   behind(in_strip(self, at, FORCES), d)));
+    if (self->step.scales_hits)
+        force = scale(force, by_team(self, &self->vulnerabilities, stayers),
+                      noise_at(self, at) & (SP_UNSCALED - 1));
+    lanes struck = lanes_add_to_255(lanes_only(lanes_nonzero(stayers), here(wounds)), force);
     lanes healing = lanes_only(~lanes_equal(pushers, attackers), self->healing);
     lane_mask falls = lanes_equal(struck, lanes_all(SP_FULL_HEALTH));
     lanes wound = lanes_select(falls, self->converted_wounds, lanes_subtract_to_0(struck, healing));

@@ -22,13 +22,6 @@ INLINE lanes nearest(const band *self, lanes sector, lanes open) {
     return open;
 }
 
-INLINE lanes by_team(const band *self, const team_table *table, lanes owners) {
-    lanes team = owners - 1;
-    lanes low = team & self->low_nibble;
-    return lanes_select(lanes_equal(team, low), lanes_look_up(table->halves[0], low),
-                        lanes_look_up(table->halves[1], low));
-}
-
 INLINE lanes side_of(const band *self, lanes owners, bool alliances) {
     return alliances ? by_team(self, &self->sides, owners) : owners;
 }
@@ -72,17 +65,20 @@ INLINE lanes jittered_sector(const band *self, place at, lanes headings) {
     return high_nibble(self, headings + ((noise_at(self, at) & self->jitter_mask) - self->bits[4]));
 }
 
-INLINE lane_mask acting(const band *self, place at) {
+INLINE lane_mask acting(const band *self, place at, lanes owner) {
     const uint8_t *auras = self->step.ground->auras;
     lanes aura = auras ? lanes_load(auras + at.cell) : lanes_all(SP_AURA_NONE);
     lanes noise = lanes_load(self->step.noise + (self->rows[at.y].act_noise + (ptrdiff_t)at.cell));
-    return lanes_below(noise & (SP_FULL_ACT_CHANCE - 1), lanes_look_up(self->act_chance, aura));
+    lanes chance = lanes_look_up(self->act_chance, aura);
+    if (self->step.scales_speeds)
+        chance = scale(chance, by_team(self, &self->speeds, owner), lanes_all(SP_UNSCALED / 2));
+    return lanes_below(noise & (SP_FULL_ACT_CHANCE - 1), chance);
 }
 
 /* The exits of the particles that act. */
 INLINE lanes exits_of(const band *self, place at, lanes owner) {
     lane_mask acts = lanes_nonzero(owner);
-    if (!self->rows[at.y].all_act) acts &= acting(self, at);
+    if (!self->rows[at.y].all_act) acts &= acting(self, at, owner);
     return lanes_only(acts, lanes_load(pattern_at(self, at)->exits + span_offset(at)));
 }
 

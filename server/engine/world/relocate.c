@@ -1,0 +1,72 @@
+#include "server/engine/world/relocate.h"
+
+static void land(sp_world *world, int team, const sp_healths *healths) {
+    uint32_t enemies = 0;
+    for (int other = 0; other < world->teams; other++)
+        enemies |= (uint32_t)(world->sides[other] != world->sides[team]) << other;
+    uint64_t chance = sp_mix(sp_mix(world->setup.seed ^ (uint64_t)team) + world->tick);
+    sp_point place = sp_safe_place(world->place_finder, &world->board, enemies, chance);
+    sp_deploy_one(world->deployer, &world->board, team, place, *healths);
+    world->cursors[team] = (sp_cursor){sp_cell_centre(place), sp_cell_centre(place)};
+}
+
+void sp_relocate_army(sp_world *world, int team) {
+    sp_board *board = &world->board;
+    sp_healths healths = {{0}};
+    for (sp_point cell = {0, 0}; sp_board_next_particle(board, &cell);) {
+        if (sp_board_owner(board, cell.x, cell.y) != team + 1) continue;
+        healths.counts[sp_board_health(board, cell.x, cell.y)]++;
+        sp_board_put(board, cell.x, cell.y, SP_EMPTY, 0);
+    }
+    land(world, team, &healths);
+}
+
+static int particles_above(const sp_world *world, int level) {
+    int sum = 0;
+    for (int team = 0; team < world->teams; team++)
+        sum += sp_max(world->armies[team] - level, 0);
+    return sum;
+}
+
+/* Shares out a loss of `total` so that the armies that bear it end within one particle of each
+ * other. */
+static void share_loss(const sp_world *world, int total, int *losses) {
+    int level = 1;
+    for (int high = SP_MAX_MAP_SIDE * SP_MAX_MAP_SIDE; level < high;) {
+        int middle = level + (high - level) / 2;
+        if (particles_above(world, middle) <= total)
+            high = middle;
+        else
+            level = middle + 1;
+    }
+    int odd = total - particles_above(world, level);
+    for (int team = 0; team < world->teams; team++) {
+        bool one_more = odd && world->armies[team] >= level;
+        losses[team] = sp_max(world->armies[team] - level, 0) + one_more;
+        odd -= one_more;
+    }
+}
+
+/* Takes particles at even steps through each army, so that it keeps its shape. */
+static void thin_armies(sp_world *world, const int *losses) {
+    sp_board *board = &world->board;
+    int due[SP_MAX_TEAMS] = {0};
+    for (sp_point cell = {0, 0}; sp_board_next_particle(board, &cell);) {
+        int team = sp_board_owner(board, cell.x, cell.y) - 1;
+        due[team] += losses[team];
+        if (due[team] < world->armies[team]) continue;
+        due[team] -= world->armies[team];
+        sp_board_put(board, cell.x, cell.y, SP_EMPTY, 0);
+    }
+    for (int team = 0; team < world->teams; team++)
+        world->armies[team] -= losses[team];
+}
+
+void sp_respawn_army(sp_world *world, int team) {
+    int size = sp_min(world->start_sizes[team], particles_above(world, 1));
+    int losses[SP_MAX_TEAMS] = {0};
+    share_loss(world, size, losses);
+    thin_armies(world, losses);
+    land(world, team, &(sp_healths){.counts[SP_FULL_HEALTH] = size});
+    world->armies[team] = size;
+}

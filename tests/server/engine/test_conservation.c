@@ -1,0 +1,99 @@
+/* Random matches, with every mechanic in any combination, on random maps. */
+#include "server/engine/world/checkpoint.h"
+#include "tests/support/any_match.h"
+#include "tests/support/test.h"
+
+enum { TICKS = 150 };
+
+static void check_particles(const sp_world *world, int particles) {
+    const sp_board *board = &world->board;
+    int counts[SP_MAX_TEAMS] = {0};
+    for (int y = 0; y < board->height; y++) {
+        for (int x = 0; x < board->width; x++) {
+            uint8_t owner = sp_board_owner(board, x, y);
+            require(owner != SP_EMPTY || !board->wounds[y * board->stride + x]);
+            if (owner == SP_EMPTY) continue;
+            require(sp_board_health(board, x, y) > 0);
+            require(world->setup.arena->map->floor[y * board->width + x]);
+            counts[owner - 1]++;
+            particles--;
+        }
+    }
+    assert_int_equal(particles, 0);
+    assert_memory_equal(counts, world->armies, sizeof counts);
+    assert_memory_equal(counts, sp_board_census(board).armies, sizeof counts);
+}
+
+TEST(particles_are_conserved_under_any_rules_on_any_map) {
+    int respawns = 0;
+    int escapes = 0;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        ground place;
+        open_any_match(&place, seed);
+        sp_world *world = make_world(&place.setup);
+        int particles = place.setup.rules.particles / world->teams * world->teams;
+        for (int tick = 0; tick < TICKS; tick++) {
+            play_any_tick(world, NULL);
+            check_particles(world, particles);
+            for (int team = 0; team < world->teams; team++) {
+                respawns += world->deathmatch.countdowns[team] == 1;
+                escapes += world->powers.shots[team] == SP_POWER_ESCAPE;
+            }
+        }
+        sp_world_destroy(world);
+        close_ground(&place);
+    }
+    assert_true(respawns >= 20 && escapes >= 20);
+}
+
+static void run_backward(void *context, sp_task *task, void *argument, int count) {
+    (void)context;
+    while (count--)
+        task(argument, count);
+}
+
+TEST(every_kernel_in_any_bands_gives_the_scalar_ones_bits) {
+    for (uint64_t seed = 100; seed < 124; seed++) {
+        ground place;
+        open_any_match(&place, seed);
+        uint64_t expected = hash_any_match(place.setup, SP_SIMD_SCALAR, NULL, TICKS);
+        for (sp_simd simd = SP_SIMD_SCALAR + 1; simd < SP_SIMD_KINDS; simd++) {
+            sp_parallel bands = {1 + (int)(seed + simd) % 2, run_backward, NULL};
+            if (sp_simd_kernel(simd))
+                assert_int_equal(hash_any_match(place.setup, simd, &bands, TICKS), expected);
+        }
+        close_ground(&place);
+    }
+}
+
+TEST(a_checkpoint_carries_any_match_on_exactly) {
+    for (uint64_t seed = 200; seed < 216; seed++) {
+        ground place;
+        open_any_match(&place, seed);
+        sp_world *world = make_world(&place.setup);
+        sp_world *copy = make_world(&place.setup);
+        sp_solver *solver = sp_solver_create(&place.setup.arena->tree);
+        size_t size = sp_checkpoint_size(world);
+        uint8_t *bytes = malloc(size);
+        require(solver && bytes);
+        for (int tick = 0; tick < TICKS; tick++) {
+            if (tick == TICKS / 2) {
+                sp_checkpoint_save(world, bytes);
+                require(sp_checkpoint_restore(copy, bytes, size, solver));
+            }
+            play_any_tick(world, NULL);
+            if (tick < TICKS / 2) continue;
+            play_any_tick(copy, NULL);
+            assert_int_equal(sp_world_hash(copy), sp_world_hash(world));
+        }
+        free(bytes);
+        sp_solver_destroy(solver);
+        sp_world_destroy(world);
+        sp_world_destroy(copy);
+        close_ground(&place);
+    }
+}
+
+RUN_TESTS(CASE(particles_are_conserved_under_any_rules_on_any_map),
+          CASE(every_kernel_in_any_bands_gives_the_scalar_ones_bits),
+          CASE(a_checkpoint_carries_any_match_on_exactly))
