@@ -56,17 +56,6 @@ static bool take_map(sp_link *link, const spate_Map *map, sp_error *error) {
     return true;
 }
 
-/* Most of a frame's struct is room for two lists that are usually empty. */
-static void keep_frame(spate_Frame *kept, const spate_Frame *frame) {
-    if (frame->projectiles_count || frame->ground_effects_count) {
-        *kept = *frame;
-    } else {
-        memcpy(kept, frame, offsetof(spate_Frame, projectiles));
-        kept->projectiles_count = kept->ground_effects_count = 0;
-    }
-    kept->picture = (sp_bytes){0};
-}
-
 static bool take_frame(sp_link *link, const spate_Frame *frame, sp_error *error) {
     sp_snapshot snapshot = {(int)frame->detail, frame->picture.data, frame->picture.size,
                             frame->checksum};
@@ -74,7 +63,8 @@ static bool take_frame(sp_link *link, const spate_Frame *frame, sp_error *error)
         sp_snapshot_reader_reset(&link->view);
     else if (!sp_snapshot_read(&link->view, &snapshot, error))
         return false;
-    keep_frame(&link->frame, frame);
+    sp_frame_copy(&link->frame, frame);
+    link->frame.picture = (sp_bytes){0};
     return true;
 }
 

@@ -86,3 +86,11 @@ bool sp_message_decode(const pb_msgdesc_t *type, void *message, sp_bytes body, s
     return type != spate_ServerMessage_fields || payloads_lie_in(message, body) ||
            sp_fail(error, "a message is malformed: wrong wire type.");
 }
+
+void sp_frame_copy(spate_Frame *to, const spate_Frame *from) {
+    memcpy(to, from, offsetof(spate_Frame, projectiles));
+    to->ground_effects_count = from->ground_effects_count;
+    memcpy(to->projectiles, from->projectiles, from->projectiles_count * sizeof *to->projectiles);
+    memcpy(to->ground_effects, from->ground_effects,
+           from->ground_effects_count * sizeof *to->ground_effects);
+}

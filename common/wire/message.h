@@ -35,3 +35,6 @@ size_t sp_message_encode(const pb_msgdesc_t *type, const void *message, uint8_t 
  * is malformed. A server's is not, since a newer server may have more to say: the start of each is
  * kept. So compare a team's number with its list's count before using it as an index. */
 bool sp_message_decode(const pb_msgdesc_t *type, void *message, sp_bytes body, sp_error *error);
+
+/* As an assignment, but it leaves out unused projectiles and ground effects: most of the size. */
+void sp_frame_copy(spate_Frame *to, const spate_Frame *from);

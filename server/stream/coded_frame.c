@@ -118,7 +118,7 @@ sp_packet *sp_coded_frame_join(const sp_coded_frame *frame, const sp_selection *
     spate_ServerMessage message; /* too large to zero for each viewer */
     message.which_kind = spate_ServerMessage_frame_tag;
     spate_Frame *out = &message.kind.frame;
-    *out = frame->shared;
+    sp_frame_copy(out, &frame->shared);
     out->detail = 1 << wanted->level;
     out->keyframe = !held;
     part parts[MAX_PARTS] = {0};

@@ -30,7 +30,7 @@ typedef struct {
     } fields[SP_FIELDS_IN_A_FRAME];
     int region_count;   /* that were encoded */
     size_t size;        /* the memory that it holds, roughly */
-    spate_Frame shared; /* what is the same for every viewer, and the centres */
+    spate_Frame shared; /* what is the same for every viewer, and the centres; it comes last */
 } sp_coded_frame;
 
 void sp_coded_frame_destroy(sp_coded_frame *frame); /* accepts NULL */

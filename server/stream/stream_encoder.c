@@ -3,6 +3,7 @@
 #include "server/stream/picture_encoder.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { IDLE_FRAMES = 120 }; /* after which a stream's memory is freed */
 enum { KEYFRAMES_A_SECOND = 5 };
@@ -188,9 +189,10 @@ static bool encode_fields(const sp_capture *capture, sp_coded_frame *frame) {
 sp_coded_frame *sp_stream_encoder_encode(sp_stream_encoder *encoder, sp_capture *capture) {
     for (int rate = 0; rate < SP_RATES; rate++)
         encoder->serials[rate] += capture->demand.levels[rate] != 0;
-    sp_coded_frame *frame = calloc(1, sizeof *frame);
+    sp_coded_frame *frame = malloc(sizeof *frame);
     if (!frame) return NULL;
-    frame->shared = capture->frame;
+    memset(frame, 0, offsetof(sp_coded_frame, shared));
+    sp_frame_copy(&frame->shared, &capture->frame);
     frame->size = sizeof *frame;
     if (encode_rate(encoder, capture, SP_SLOW, frame) &&
         encode_rate(encoder, capture, SP_FAST, frame) && encode_fields(capture, frame))

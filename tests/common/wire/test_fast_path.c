@@ -143,6 +143,26 @@ TEST(an_input_with_its_fields_out_of_order_or_unknown_is_still_read) {
     assert_true(input.sequence == 7 && input.x == 2 && input.y == -3);
 }
 
-RUN_TESTS(CASE(inputs_and_frames_are_written_as_nanopb_writes_them),
+TEST(a_copy_of_a_frame_is_the_same_message_whatever_it_replaces) {
+    uint64_t random = 1;
+    spate_ServerMessage copy = {.which_kind = spate_ServerMessage_frame_tag};
+    for (int round = 0; round < ROUNDS; round++) {
+        spate_ServerMessage message = any_frame(&random);
+        spate_Frame *frame = &message.kind.frame;
+        frame->projectiles_count = (pb_size_t)sp_random(&random, 4);
+        frame->ground_effects_count = (pb_size_t)sp_random(&random, 4);
+        for (int i = 0; i < 3; i++) {
+            frame->projectiles[i].team = any_number(&random);
+            frame->ground_effects[i].x = any_number(&random);
+        }
+        sp_frame_copy(&copy.kind.frame, frame);
+        encoding expected = by_nanopb(spate_ServerMessage_fields, &message);
+        encoding copied = by_nanopb(spate_ServerMessage_fields, &copy);
+        assert_same(&copied, &expected);
+    }
+}
+
+RUN_TESTS(CASE(a_copy_of_a_frame_is_the_same_message_whatever_it_replaces),
+          CASE(inputs_and_frames_are_written_as_nanopb_writes_them),
           CASE(whatever_is_read_directly_means_what_it_means_to_nanopb),
           CASE(an_input_with_its_fields_out_of_order_or_unknown_is_still_read))
