@@ -162,10 +162,13 @@ static void run_ticker(void *argument) {
     }
 }
 
-/* Each round encodes at most one frame of each match, so none can hold up the others for long. */
+/* Each round encodes at most one frame of each match, so none can hold up the others for long. Its
+ * priority is lower so that a server that is short of time skips frames, and keeps the game's
+ * speed. */
 static void run_encoder(void *argument) {
     runner *self = argument;
     const sp_runtime_config *config = self->all->config;
+    sp_thread_yield_priority(SP_HELPER_NICENESS);
     sp_time total = sp_clock_thread_time();
     while (!self->thread.stopping) {
         if (config->before_encoding) config->before_encoding(config->context);
