@@ -130,13 +130,18 @@ void sp_live_seat(sp_live_match *live, int team, int controller) {
 }
 
 void sp_live_steer(sp_live_match *live, int team, uint32_t sequence, sp_point target) {
+    enum { FAR = 1 << 29 };
+    const sp_live_config *config = &live->config;
+    sp_wrap wrap =
+        sp_wrap_of(sp_rules_joins(&config->setup.rules), config->map->width, config->map->height);
+    target = sp_wrap_fold(wrap, sp_box_nearest((sp_box){-FAR, -FAR, FAR, FAR}, target));
     target = sp_box_nearest((sp_box){0, 0, SP_MAX_MAP_SIDE, SP_MAX_MAP_SIDE}, target);
     live->inputs[team] = HAS_INPUT | (uint64_t)sequence << SEQUENCE_SHIFT |
                          (uint64_t)target.x << SIDE_BITS | (uint64_t)target.y;
 }
 
-void sp_live_fire(sp_live_match *live, int team, sp_aura aura) {
-    live->triggers[team] = (int)aura;
+void sp_live_fire(sp_live_match *live, int team, sp_power power) {
+    live->triggers[team] = power;
 }
 
 void sp_live_pause(sp_live_match *live, bool paused) {
@@ -215,16 +220,18 @@ void sp_live_prepare(sp_live_match *live) {
 
 static void take_inputs_and_fields(sp_live_match *live, int team) {
     int controller = live->controllers[team];
-    uint64_t input = live->inputs[team];
     sp_match_seat(live->match, team, controller);
-    if (controller == SP_PLAYER && input) {
+    /* An input acts once, so that a cursor stays where a respawn or an escape puts it. */
+    uint64_t input =
+        controller == SP_PLAYER && live->inputs[team] ? atomic_exchange(&live->inputs[team], 0) : 0;
+    if (input) {
         sp_point target = {(int)((input >> SIDE_BITS) % (1 << SIDE_BITS)),
                            (int)(input % (1 << SIDE_BITS))};
         sp_match_input(live->match, team, (uint32_t)(input >> SEQUENCE_SHIFT), target);
     }
     if (live->triggers[team])
         sp_powers_fire(live->match->world, team,
-                       atomic_exchange(&live->triggers[team], SP_AURA_NONE));
+                       atomic_exchange(&live->triggers[team], SP_POWER_NONE));
     if (!sp_field_triple_buffer_take(&live->field_buffers[team])) return;
     const sp_field *field = sp_field_triple_buffer_field(&live->field_buffers[team]);
     sp_world_take_field(live->match->world, team, field);

@@ -4,6 +4,7 @@
 #include "server/room/members.h"
 #include "server/room/phase.h"
 #include "server/room/seats.h"
+#include "server/rules/combination.h"
 
 #include <string.h>
 
@@ -30,16 +31,14 @@ void sp_configure_adopt(sp_room *room, const sp_settings *settings, sp_upload *u
     }
     bool new_map = settings->map != room->settings.map || !sp_channel_cells(room->channel);
     room->settings = *settings;
+    for (int team = settings->teams; team < SP_MAX_TEAMS; team++)
+        room->settings.traits[team] = room->settings.handicaps[team] = 0;
     if (!new_map) return;
     sp_arena_release(room->arena);
     room->arena = NULL;
     sp_upload_release(room->own_map);
     room->own_map = sp_upload_retain(upload);
     publish_map(room);
-}
-
-static bool armies_fit(const sp_settings *settings, sp_error *error) {
-    return sp_army_size(&settings->map->map, settings->teams, settings->rules.particles, error);
 }
 
 static bool apply(const sp_room *room, const spate_Configure *request, sp_settings *settings,
@@ -64,7 +63,7 @@ static bool apply(const sp_room *room, const spate_Configure *request, sp_settin
             settings->given_rules |= (uint64_t)(strcmp(SP_RULE_OPTIONS[i].name, rule->name) == 0)
                                      << i;
     }
-    return armies_fit(settings, error);
+    return sp_settings_check(settings, error);
 }
 
 bool sp_configure(const sp_member *host, const spate_Configure *request, sp_error *error) {
@@ -75,6 +74,22 @@ bool sp_configure(const sp_member *host, const spate_Configure *request, sp_erro
     room->operator_set_rules = host->is_operator;
     sp_configure_adopt(room, &settings, NULL);
     sp_phase_reopen_lobby(room);
+    return true;
+}
+
+bool sp_configure_army(sp_room *room, int team, spate_Trait trait, uint32_t handicap,
+                       sp_error *error) {
+    if ((unsigned)trait >= SP_TRAIT_KINDS)
+        return sp_fail(error, "There is no trait %d.", (int)trait);
+    if (handicap > SP_MAX_HANDICAP)
+        return sp_fail(error, "A handicap runs from 0 to %d.", SP_MAX_HANDICAP);
+    sp_settings *settings = &room->settings;
+    uint8_t wanted = (uint8_t)trait;
+    if (settings->traits[team] == wanted && settings->handicaps[team] == handicap) return true;
+    if (!sp_rules_check(&settings->rules, NULL, NULL, &wanted, 1, error)) return false;
+    settings->traits[team] = wanted;
+    settings->handicaps[team] = (uint8_t)handicap;
+    sp_phase_take_back_ready(room);
     return true;
 }
 
@@ -94,7 +109,7 @@ sp_settings sp_configure_next(const sp_room *room, unsigned *rotation_index) {
         sp_settings settings = room->settings;
         sp_settings_set_map(&settings,
                             room->plan->rotation[(*rotation_index)++ % room->plan->rotation_count]);
-        if (armies_fit(&settings, &(sp_error){{0}})) return settings;
+        if (sp_settings_check(&settings, &(sp_error){{0}})) return settings;
     }
     return room->settings;
 }
@@ -153,7 +168,7 @@ static bool use_upload(sp_room *room, sp_error *error) {
     if (room->live) return sp_fail(error, "A match began before the picture was read.");
     sp_settings settings = room->settings;
     sp_settings_set_map(&settings, map);
-    if (!armies_fit(&settings, error)) return false;
+    if (!sp_settings_check(&settings, error)) return false;
     room->rotates = false;
     sp_configure_adopt(room, &settings, room->upload);
     sp_phase_reopen_lobby(room);

@@ -23,3 +23,7 @@ bool sp_configure_upload(const sp_member *host, const spate_Upload *part, sp_err
 /* Puts a finished upload to use, and drops one that has stalled. */
 void sp_configure_update_upload(sp_room *room);
 void sp_configure_cancel_upload(sp_room *room);
+
+/* Between matches: sets a seat's trait and handicap. A change takes back everybody's Ready. */
+bool sp_configure_army(sp_room *room, int team, spate_Trait trait, uint32_t handicap,
+                       sp_error *error);

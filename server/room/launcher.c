@@ -28,12 +28,14 @@ static void on_end(void *context) {
     free(refs);
 }
 
-/* The room's own from its last match, or the server's, or NULL for the builder to make one. */
+/* The room's own from its last match, or the server's, or NULL for the builder to make one.
+ * An arena for other joins than the map's own has a copy of the map, which shares its floor. */
 static sp_arena *fitting_arena(const sp_room *room) {
     sp_arena *arenas[] = {room->arena, room->registry->context->config.arena};
     for (int i = 0; i < SP_COUNT(arenas); i++)
-        if (arenas[i] && arenas[i]->map == &room->settings.map->map &&
-            arenas[i]->teams == room->settings.teams)
+        if (arenas[i] && arenas[i]->map->floor == room->settings.map->map.floor &&
+            arenas[i]->teams == room->settings.teams &&
+            sp_joins_equal(arenas[i]->map->joins, sp_rules_joins(&room->settings.rules)))
             return arenas[i];
     return NULL;
 }
@@ -52,8 +54,11 @@ static sp_live_match *create_live(const sp_room *room, uint64_t seed, match_refs
                              .on_tick = on_tick,
                              .on_end = on_end,
                              .context = refs};
-    for (int team = 0; team < settings->teams; team++)
+    for (int team = 0; team < settings->teams; team++) {
         config.setup.alliances[team] = room->seats[team].alliance;
+        config.setup.traits[team] = settings->traits[team];
+        config.setup.handicaps[team] = settings->handicaps[team];
+    }
     sp_live_match *live = sp_live_create(&config);
     for (int team = 0; live && team < settings->teams; team++)
         sp_live_seat(live, team, sp_room_controller(room, team));

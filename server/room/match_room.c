@@ -19,7 +19,9 @@ static void describe_seat(const sp_room *room, int team, spate_Seat *out) {
     *out = (spate_Seat){.member = player ? player->number : 0,
                         .alliance = seat->alliance,
                         .ready = seat->ready,
-                        .away = player && !player->viewer};
+                        .away = player && !player->viewer,
+                        .trait = (spate_Trait)room->settings.traits[team],
+                        .handicap = room->settings.handicaps[team]};
     int controller = sp_room_controller(room, team);
     if (player)
         SP_TEXT_SET(out->name, player->name);
@@ -52,6 +54,8 @@ static bool set_seat(sp_room *room, const spate_SetSeat *request, sp_error *erro
         return sp_fail(error, "There is no bot called %s.", request->bot);
     if (request->alliance > SP_MAX_TEAMS)
         return sp_fail(error, "Alliances are numbered from 1 to %d.", SP_MAX_TEAMS);
+    if (!sp_configure_army(room, (int)request->team, request->trait, request->handicap, error))
+        return false;
     sp_seat *seat = &room->seats[request->team];
     bool reopens = seat->alliance != request->alliance || room->phase == spate_PHASE_RESULT;
     seat->bot = bot;

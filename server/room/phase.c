@@ -26,8 +26,13 @@ void sp_phase_count_down(sp_room *room) {
                    ready ? sp_room_now(room) + SP_COUNTDOWN_TIME : SP_NEVER);
 }
 
-void sp_phase_reopen_lobby(sp_room *room) {
+void sp_phase_take_back_ready(sp_room *room) {
     for (int team = 0; team < room->settings.teams; team++)
         room->seats[team].ready = false;
+    sp_room_state_changed(room);
+}
+
+void sp_phase_reopen_lobby(sp_room *room) {
+    sp_phase_take_back_ready(room);
     sp_phase_enter(room, spate_PHASE_LOBBY, room->phase_ends);
 }

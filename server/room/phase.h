@@ -19,3 +19,6 @@ void sp_phase_count_down(sp_room *room);
 
 /* Takes back everybody's Ready, since that was for something else. */
 void sp_phase_reopen_lobby(sp_room *room);
+
+/* The same, but a result stays on show. */
+void sp_phase_take_back_ready(sp_room *room);

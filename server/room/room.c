@@ -3,6 +3,7 @@
 
 #include "common/text/text.h"
 #include "server/room/chat.h"
+#include "server/room/configure.h"
 #include "server/room/host.h"
 #include "server/room/idle.h"
 #include "server/room/members.h"
@@ -81,6 +82,19 @@ static void set_ready(const sp_member *member, bool ready) {
     }
 }
 
+static void set_trait(const sp_member *member, spate_Trait trait) {
+    sp_room *room = member->room;
+    sp_error error;
+    if (member->team == SP_NO_TEAM)
+        sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED, "Take a seat first.");
+    else if (room->live)
+        sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED,
+                         "A trait can be chosen only between matches.");
+    else if (!sp_configure_army(room, member->team, trait, room->settings.handicaps[member->team],
+                                &error))
+        sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "%s", error.text);
+}
+
 static void show_field(const sp_member *member, const spate_ShowField *request) {
     const sp_live_match *live = member->room->live;
     sp_viewer_show_field(member->viewer, SP_NO_TEAM);
@@ -97,15 +111,28 @@ static void show_field(const sp_member *member, const spate_ShowField *request) 
         sp_viewer_show_field(member->viewer, (int)request->team);
 }
 
-static void fire(const sp_member *member, spate_Aura aura) {
+static bool check_fire(const spate_Fire *request, sp_error *error) {
+    int aura = (int)request->aura;
+    int power = (int)request->power;
+    if (aura && power) return sp_fail(error, "Give an aura or a power, not both.");
+    if (power)
+        return (power >= SP_POWER_RAGE && power < SP_POWER_KINDS) ||
+               sp_fail(error, "There is no power %d.", power);
+    return (aura > SP_AURA_NONE && aura < SP_AURA_KINDS) ||
+           sp_fail(error, "There is no aura %d.", aura);
+}
+
+static void fire(const sp_member *member, const spate_Fire *request) {
     const sp_room *room = member->room;
+    sp_error error;
     if (!room->settings.rules.powers || member->team == SP_NO_TEAM)
         sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED,
-                         "Only players can throw, and only under the rule powers.");
-    else if (aura == spate_AURA_NONE || (unsigned)aura >= SP_AURA_KINDS)
-        sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "There is no aura %d.", (int)aura);
+                         "Only players can use powers, and only under the rule powers.");
+    else if (!check_fire(request, &error))
+        sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "%s", error.text);
     else if (room->phase == spate_PHASE_PLAYING)
-        sp_live_fire(room->live, member->team, (sp_aura)aura);
+        sp_live_fire(room->live, member->team,
+                     request->power ? (sp_power)request->power : (sp_power)request->aura);
 }
 
 static bool do_as_host(sp_member *host, spate_ClientMessage *message, sp_error *error) {
@@ -166,7 +193,8 @@ void sp_room_request(sp_member *member, spate_ClientMessage *message) {
     case spate_ClientMessage_stand_tag: sp_seats_vacate(member, SP_SEAT_GIVEN_UP); break;
     case spate_ClientMessage_chat_tag: sp_chat_send(member, &message->kind.chat); break;
     case spate_ClientMessage_show_field_tag: show_field(member, &message->kind.show_field); break;
-    case spate_ClientMessage_fire_tag: fire(member, message->kind.fire.aura); break;
+    case spate_ClientMessage_fire_tag: fire(member, &message->kind.fire); break;
+    case spate_ClientMessage_set_trait_tag: set_trait(member, message->kind.set_trait.trait); break;
     default: request_as_host(member, message);
     }
     if (room->roles_changed) sp_room_subscribe(member); /* before its next request is read */

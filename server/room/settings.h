@@ -13,10 +13,14 @@ typedef struct {
     int teams;
     sp_rules rules;
     uint64_t given_rules; /* a bit for each that somebody chose, and that no map's own overrides */
+    uint8_t traits[SP_MAX_TEAMS], handicaps[SP_MAX_TEAMS]; /* by seat, as in `sp_setup` */
 } sp_settings;
 
 /* Changes the map, and with it the rules that come from a map. `settings->map` may be NULL. */
 void sp_settings_set_map(sp_settings *settings, const sp_named_map *map);
+
+/* Whether a match can be played with them. It may take as long as `sp_rules_check`. */
+bool sp_settings_check(const sp_settings *settings, sp_error *error);
 
 /* What a room starts with. A persistent room stays open when it is empty, and goes back to this. */
 typedef struct {

@@ -1,6 +1,9 @@
 /* What the server offers to a client that need not be in a room. */
 #include "common/text/text.h"
+#include "server/engine/world/strengths.h"
 #include "server/session/internal.h"
+
+#include <assert.h>
 
 static pb_size_t list_maps(const sp_catalog *catalog, uint32_t skip, spate_MapInfo *list,
                            int capacity) {
@@ -27,8 +30,35 @@ void sp_listing_maps(const sp_session *session, uint32_t skip) {
 
 _Static_assert(SP_RULE_COUNT <= SP_COUNT((spate_Welcome){0}.rules) &&
                    SP_BOT_KINDS <= SP_COUNT((spate_Welcome){0}.bots) &&
+                   SP_TRAIT_KINDS <= SP_COUNT((spate_Welcome){0}.traits) &&
                    SP_RULE_NAME_BYTES <= sizeof((spate_RuleInfo){0}.name),
-               "proto/spate.options must leave room for every rule and bot");
+               "proto/spate.options must leave room for every rule, bot and trait");
+
+static void list_rules(spate_Welcome *welcome) {
+    sp_rules defaults = sp_rules_default();
+    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
+        spate_RuleInfo *info = &welcome->rules[welcome->rules_count++];
+        *info = (spate_RuleInfo){.least = (int32_t)rule->min,
+                                 .most = (int32_t)rule->max,
+                                 .usual = sp_rule_value(&defaults, rule)};
+        SP_TEXT_SET(info->name, rule->name);
+        SP_TEXT_SET(info->help, rule->help);
+        for (; rule->choices && rule->choices[info->choices_count]; info->choices_count++) {
+            assert(info->choices_count < SP_COUNT(info->choices));
+            SP_TEXT_SET(info->choices[info->choices_count], rule->choices[info->choices_count]);
+        }
+    }
+}
+
+static void list_traits(spate_Welcome *welcome) {
+    for (int trait = 0; trait < SP_TRAIT_KINDS; trait++) {
+        spate_TraitInfo *info = &welcome->traits[welcome->traits_count++];
+        *info = (spate_TraitInfo){.attack = (uint32_t)SP_TRAITS[trait].attack,
+                                  .toughness = (uint32_t)SP_TRAITS[trait].toughness,
+                                  .speed = (uint32_t)SP_TRAITS[trait].speed};
+        SP_TEXT_SET(info->name, SP_TRAIT_NAMES[trait]);
+    }
+}
 
 sp_packet *sp_listing_welcome(const sp_game_context *game, uint32_t version) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_welcome_tag};
@@ -41,15 +71,8 @@ sp_packet *sp_listing_welcome(const sp_game_context *game, uint32_t version) {
     welcome->map_count = (uint32_t)game->config.catalog->count;
     welcome->maps_count =
         list_maps(game->config.catalog, 0, welcome->maps, SP_COUNT(welcome->maps));
-    sp_rules defaults = sp_rules_default();
-    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
-        spate_RuleInfo *info = &welcome->rules[welcome->rules_count++];
-        *info = (spate_RuleInfo){.least = (int32_t)rule->min,
-                                 .most = (int32_t)rule->max,
-                                 .usual = sp_rule_value(&defaults, rule)};
-        SP_TEXT_SET(info->name, rule->name);
-        SP_TEXT_SET(info->help, rule->help);
-    }
+    list_rules(welcome);
+    list_traits(welcome);
     for (; SP_BOT_NAMES[welcome->bots_count]; welcome->bots_count++)
         SP_TEXT_SET(welcome->bots[welcome->bots_count], SP_BOT_NAMES[welcome->bots_count]);
     return sp_packet_of(&message);

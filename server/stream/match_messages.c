@@ -18,6 +18,10 @@ static void describe_look(spate_Map *out, const sp_look *look) {
     SP_TEXT_SET(out->weather, look->weather);
     out->wall_colour = wire_colour(look->wall_colour);
     out->floor_colour = wire_colour(look->floor_colour);
+    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+        out->team_colours[team] = wire_colour(look->team_colours[team]);
+        if (look->team_colours[team]) out->team_colours_count = (pb_size_t)(team + 1);
+    }
     if (!look->texture) return;
     out->texture_width = (uint32_t)look->texture_width;
     out->texture_height = (uint32_t)look->texture_height;
@@ -41,15 +45,20 @@ sp_packet *sp_describe_map(const char *name, const sp_map *map) {
     size_t cells = (size_t)map->width * map->height;
     size_t wall_bytes = sp_walls_encode(map->floor, cells, NULL);
     size_t aura_bytes = map->auras ? sp_auras_encode(map->auras, cells, NULL) : 0;
-    uint8_t *runs = malloc(wall_bytes + aura_bytes);
+    size_t current_bytes = map->currents ? sp_auras_encode(map->currents, cells, NULL) : 0;
+    uint8_t *runs = malloc(wall_bytes + aura_bytes + current_bytes);
     if (!runs) return NULL;
+    uint8_t *auras = runs + wall_bytes;
+    uint8_t *currents = auras + aura_bytes;
     sp_walls_encode(map->floor, cells, runs);
-    if (map->auras) sp_auras_encode(map->auras, cells, runs + wall_bytes);
+    if (map->auras) sp_auras_encode(map->auras, cells, auras);
+    if (map->currents) sp_auras_encode(map->currents, cells, currents);
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_map_tag,
                                    .kind.map = {.width = (uint32_t)map->width,
                                                 .height = (uint32_t)map->height,
                                                 .walls = {runs, wall_bytes},
-                                                .auras = {runs + wall_bytes, aura_bytes}}};
+                                                .auras = {auras, aura_bytes},
+                                                .currents = {currents, current_bytes}}};
     SP_TEXT_SET(message.kind.map.name, name);
     describe_look(&message.kind.map, &map->look);
     describe_discs(&message.kind.map, map);
@@ -73,17 +82,21 @@ static void describe_powers(spate_Frame *frame, const sp_world *world) {
                                .to_x = (uint32_t)flying->to.x,
                                .to_y = (uint32_t)flying->to.y,
                                .ticks = (uint32_t)flying->ticks,
-                               .ticks_left = (uint32_t)flying->ticks_left};
+                               .ticks_left = (uint32_t)flying->ticks_left,
+                               .radius = (uint32_t)world->setup.rules.power_radius,
+                               .hurts = sp_powers_victims(world, flying->aura)};
     }
     frame->ground_effects_count = (pb_size_t)powers->effect_count;
     for (int i = 0; i < powers->effect_count; i++) {
         const sp_ground_effect *effect = &powers->effects[i];
-        frame->ground_effects[i] = (spate_GroundEffect){.id = effect->id,
-                                                        .x = (uint32_t)effect->centre.x,
-                                                        .y = (uint32_t)effect->centre.y,
-                                                        .radius = (uint32_t)effect->radius,
-                                                        .aura = (spate_Aura)effect->aura,
-                                                        .ticks_left = (uint32_t)effect->ticks_left};
+        frame->ground_effects[i] =
+            (spate_GroundEffect){.id = effect->id,
+                                 .x = (uint32_t)effect->centre.x,
+                                 .y = (uint32_t)effect->centre.y,
+                                 .radius = (uint32_t)effect->radius,
+                                 .aura = (spate_Aura)effect->aura,
+                                 .ticks_left = (uint32_t)effect->ticks_left,
+                                 .hurts = sp_powers_victims(world, effect->aura)};
     }
 }
 
@@ -94,13 +107,19 @@ void sp_describe_frame(spate_Frame *frame, sp_match *match, bool with_centres) {
     for (int team = 0; team < world->teams; team++) {
         sp_point cursor = sp_world_cursor(world, team);
         sp_point centre = with_centres ? match->perception.census.centres[team] : (sp_point){0};
-        frame->teams[team] = (spate_Team){.cursor_x = (uint32_t)cursor.x,
-                                          .cursor_y = (uint32_t)cursor.y,
-                                          .army = (uint32_t)world->armies[team],
-                                          .sequence = match->sequences[team],
-                                          .centre_x = (uint32_t)centre.x,
-                                          .centre_y = (uint32_t)centre.y,
-                                          .cooldown = (uint32_t)world->powers.cooldowns[team]};
+        sp_active_power active = sp_powers_active(world, team);
+        frame->teams[team] =
+            (spate_Team){.cursor_x = (uint32_t)cursor.x,
+                         .cursor_y = (uint32_t)cursor.y,
+                         .army = (uint32_t)world->armies[team],
+                         .sequence = match->sequences[team],
+                         .centre_x = (uint32_t)centre.x,
+                         .centre_y = (uint32_t)centre.y,
+                         .cooldown = (uint32_t)world->powers.cooldowns[team],
+                         .score = world->setup.rules.respawn ? sp_score(world, team) : 0,
+                         .respawn = (uint32_t)world->deathmatch.countdowns[team],
+                         .power = (spate_Power)active.power,
+                         .power_ticks = (uint32_t)active.ticks_left};
     }
     describe_powers(frame, world);
 }
@@ -118,8 +137,9 @@ void sp_describe_result(spate_Result *result, const sp_match *match) {
     const sp_history *history = &match->history;
     result->ticks = world->tick;
     result->history_step = history->step;
-    result->teams_count = (pb_size_t)world->teams;
+    result->teams_count = result->scores_count = (pb_size_t)world->teams;
     for (int team = 0; team < world->teams; team++) {
+        result->scores[team] = sp_score(world, team);
         spate_Standing *standing = &result->teams[team];
         standing->army = (uint32_t)world->armies[team];
         standing->history_count = (pb_size_t)history->count;

@@ -10,8 +10,8 @@ sp_packet *sp_describe_map(const char *name, const sp_map *map);
 /* Fills the teams, projectiles and ground effects of a frame. */
 void sp_describe_frame(spate_Frame *frame, sp_match *match, bool with_centres);
 
-/* Fills the ticks, armies and history of a result, and its ending if the world has one. It leaves
- * the names and controllers as they are. */
+/* Fills the ticks, armies, scores and history of a result, and its ending if the world has one. It
+ * leaves the names and controllers as they are. */
 void sp_describe_result(spate_Result *result, const sp_match *match);
 
 /* `winners` has a bit for each team. */

@@ -85,6 +85,8 @@ void sp_describe_replay_result(const sp_replay *replay, spate_Result *result) {
         (spate_Result){.match = 1, .ticks = replay->ticks, .teams_count = (pb_size_t)replay->teams};
     sp_describe_ending(result, replay->result.ending, replay->result.winners);
     result->history_step = describe_history(replay, result->teams);
+    result->scores_count = result->teams_count;
+    memcpy(result->scores, replay->scores, (size_t)replay->teams * sizeof *replay->scores);
     SP_TEXT_SET(result->recording, replay->file_name);
     for (int team = 0; team < replay->credits.count; team++) {
         const sp_team_credit *credit = &replay->credits.teams[team];
@@ -103,7 +105,9 @@ void sp_describe_replay_room(const sp_replay *replay, uint32_t tick, spate_Room 
     SP_TEXT_SET(room->map, replay->label.map);
     sp_describe_rules(room, &replay->setup.rules);
     for (int team = 0; team < replay->teams; team++) {
-        room->seats[team].alliance = replay->setup.alliances[team];
+        room->seats[team] = (spate_Seat){.alliance = replay->setup.alliances[team],
+                                         .trait = (spate_Trait)replay->setup.traits[team],
+                                         .handicap = replay->setup.handicaps[team]};
         SP_TEXT_SET(room->seats[team].name, sp_replay_name(replay, team, tick));
     }
 }
