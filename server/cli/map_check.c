@@ -5,7 +5,7 @@
 #include "server/maps/catalog.h"
 #include "server/maps/diagram.h"
 #include "server/maps/map_effects.h"
-#include "server/rules/rule_options.h"
+#include "server/rules/combination.h"
 #include "server/runtime/clock.h"
 
 #include <stdlib.h>
@@ -66,7 +66,10 @@ static bool examine(inspection *found, const char *path, const options *chosen,
     int teams = chosen->teams ? chosen->teams
                               : sp_min(map->start_count ? map->start_count : 4,
                                        map->floor_cells / SP_MIN_FLOOR_PER_TEAM);
-    if (sp_map_check_room(map, teams, found->named->rules.particles, error))
+    const sp_chosen_rules *typed = &found->catalog.rules;
+    sp_rules rules = sp_map_rules(found->named, typed->values, typed->given);
+    if (sp_rules_check(&rules, map, found->named->name, NULL, 0, error) &&
+        sp_map_check_room(map, teams, rules.particles, error))
         found->arena = sp_arena_create(map, teams, chosen->max_leaves, error);
     found->read_ms = (double)(read - start) / SP_MILLISECOND;
     found->arena_ms = (double)(sp_clock_now() - read) / SP_MILLISECOND;
@@ -82,6 +85,21 @@ static int aura_cells(const sp_map *map, sp_aura aura) {
     int count = 0;
     for (int cell = 0; map->auras && cell < map->width * map->height; cell++)
         count += map->auras[cell] == aura;
+    return count;
+}
+
+static int current_cells(const sp_map *map) {
+    int count = 0;
+    for (int cell = 0; map->currents && cell < map->width * map->height; cell++)
+        count += map->currents[cell] != 0;
+    return count;
+}
+
+/* Up to the last team that has one. */
+static int team_colour_count(const sp_look *look) {
+    int count = SP_MAX_TEAMS;
+    while (count && !look->team_colours[count - 1])
+        count--;
     return count;
 }
 
@@ -104,10 +122,14 @@ static json_t *colour_json(uint32_t colour) {
 }
 
 static json_t *look_json(const sp_look *look) {
-    return json_pack(
-        "{ss ss so so so?}", "title", look->title, "weather", look->weather, "wall_colour",
-        colour_json(look->wall_colour), "floor_colour", colour_json(look->floor_colour), "texture",
-        look->texture ? json_pack("[ii]", look->texture_width, look->texture_height) : NULL);
+    json_t *teams = json_array();
+    for (int team = 0; team < team_colour_count(look); team++)
+        json_array_append_new(teams, colour_json(look->team_colours[team]));
+    return json_pack("{so ss ss so so so?}", "team_colours", teams, "title", look->title, "weather",
+                     look->weather, "wall_colour", colour_json(look->wall_colour), "floor_colour",
+                     colour_json(look->floor_colour), "texture",
+                     look->texture ? json_pack("[ii]", look->texture_width, look->texture_height)
+                                   : NULL);
 }
 
 static void print_json(const inspection *found, const options *chosen) {
@@ -119,8 +141,10 @@ static void print_json(const inspection *found, const options *chosen) {
     json_t *rules = json_object();
     for (uint64_t left = found->named->own_rules; left; left &= left - 1) {
         const sp_option *rule = &SP_RULE_OPTIONS[sp_lowest_bit(left)];
+        int value = sp_rule_value(&found->named->rules, rule);
         json_object_set_new(rules, rule->name,
-                            json_integer(sp_rule_value(&found->named->rules, rule)));
+                            rule->choices ? json_string(rule->choices[value])
+                                          : json_integer(value));
     }
     json_t *notes = json_array();
     for (int i = 0; i < report->note_count; i++)
@@ -136,6 +160,9 @@ static void print_json(const inspection *found, const options *chosen) {
         found->fairness.floor_evenness / 100.0, "to_rival", found->fairness.rival_evenness / 100.0,
         "name", found->named->name, "format", report->format, "origin", report->origin,
         "aura_cells", auras, "rules", rules, "notes", notes);
+    json_object_update_new(all, json_pack("{ss ss si}", "wrap", SP_AXES_NAMES[map->joins.joined],
+                                          "wrap_mirror", SP_AXES_NAMES[map->joins.mirrored],
+                                          "current_cells", current_cells(map)));
     json_object_update_new(all, look_json(&map->look));
     if (chosen->costs)
         json_object_update_new(all, json_pack("{sf sf sf}", "read_ms", found->read_ms, "arena_ms",
@@ -148,13 +175,26 @@ static void print_extras(const sp_named_map *named) {
     if (look->texture) printf("texture   %d by %d\n", look->texture_width, look->texture_height);
     if (look->wall_colour) printf("walls     #%06x\n", look->wall_colour & 0xffffff);
     if (look->floor_colour) printf("ground    #%06x\n", look->floor_colour & 0xffffff);
+    for (int team = 0, count = team_colour_count(look); team < count; team++) {
+        uint32_t colour = look->team_colours[team];
+        printf("%s #%06x%s", team ? "" : "teams    ",
+               colour ? colour & 0xffffff : sp_team_rgb(team), team == count - 1 ? "\n" : "");
+    }
     if (look->weather[0]) printf("weather   %s\n", look->weather);
     for (int aura = SP_AURA_SLOW; aura < SP_AURA_KINDS; aura++) {
         int cells = aura_cells(&named->map, aura);
         if (cells)
             printf("aura      %s, on %s cells\n", SP_AURA_NAMES[aura], sp_grouped(cells).text);
     }
-    for (uint64_t left = named->own_rules; left; left &= left - 1) {
+    if (named->map.currents)
+        printf("currents  on %s cells\n", sp_grouped(current_cells(&named->map)).text);
+    sp_joins joins = named->map.joins;
+    if (joins.joined)
+        printf("wrap      %s%s%s\n", SP_AXES_NAMES[joins.joined],
+               joins.mirrored ? ", mirrored: " : "",
+               joins.mirrored ? SP_AXES_NAMES[joins.mirrored] : "");
+    uint64_t others = named->own_rules & ~(SP_RULE_BIT(wrap) | SP_RULE_BIT(wrap_mirror));
+    for (uint64_t left = others; left; left &= left - 1) {
         const sp_option *rule = &SP_RULE_OPTIONS[sp_lowest_bit(left)];
         printf("rule      %s %s\n", rule->name,
                sp_grouped(sp_rule_value(&named->rules, rule)).text);
@@ -200,8 +240,10 @@ static void print_text(const inspection *found, const options *chosen) {
 
 static bool draw(const inspection *found, const char *path, sp_error *error) {
     uint32_t colours[SP_MAX_TEAMS];
-    for (int team = 0; team < SP_MAX_TEAMS; team++)
-        colours[team] = sp_team_rgb(team);
+    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+        uint32_t own = found->named->map.look.team_colours[team];
+        colours[team] = own ? own & 0xffffff : sp_team_rgb(team);
+    }
     sp_image image;
     bool drawn =
         sp_diagram_draw(&image, found->arena, &found->fairness, &found->report, colours, error) &&
@@ -214,12 +256,16 @@ int sp_map_check_main(char **arguments) {
     options chosen = {0};
     sp_map_options shaping = {0};
     const char *path = NULL;
+    inspection found = {
+        .catalog.rules = {sp_rules_default(), sp_options_given(SP_RULE_OPTIONS, arguments)}};
+    const sp_option joins[] = {
+        SP_RULE_OPTIONS[SP_RULE_INDEX(wrap)], SP_RULE_OPTIONS[SP_RULE_INDEX(wrap_mirror)], {0}};
     sp_cli_read(arguments,
-                SP_GROUPS({"Options", OPTIONS, &chosen}, {NULL, SP_MAP_OPTIONS, &shaping}), &path,
-                "map check FILE [OPTIONS]",
+                SP_GROUPS({"Options", OPTIONS, &chosen}, {NULL, SP_MAP_OPTIONS, &shaping},
+                          {NULL, joins, &found.catalog.rules.values}),
+                &path, "map check FILE [OPTIONS]",
                 "Says what Spate makes of a picture, a Liquid War 6 folder or a built-in map.\n"
                 "Dark is wall, and light or transparent is floor.");
-    inspection found = {0};
     sp_error error;
     bool examined = examine(&found, path, &chosen, &shaping, &error);
     bool done = examined && (!chosen.png || draw(&found, chosen.png, &error));

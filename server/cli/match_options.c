@@ -2,6 +2,7 @@
 
 #include "common/os/path.h"
 #include "server/cli/cli.h"
+#include "server/rules/combination.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,11 +79,16 @@ bool sp_match_options_build(sp_match_options *match, int max_leaves, sp_error *e
     if (!sp_simd_kernel(match->simd))
         return sp_fail(error, "this processor cannot run --simd %s. The best that it has is %s.",
                        SP_SIMD_NAMES[match->simd], SP_SIMD_NAMES[sp_simd_resolve(SP_SIMD_AUTO)]);
+    match->catalog.rules = (sp_chosen_rules){match->rules, match->given_rules};
     if (!load_maps(match, error)) return false;
-    match->culprit = match->rules.particles ? "particles" : "map";
     const sp_map *map = &match->map->map;
-    if (sp_map_check_room(map, match->teams, sp_match_options_setup(match).rules.particles, error))
-        match->arena = sp_arena_create(map, match->teams, max_leaves, error);
+    sp_rules rules = sp_match_options_setup(match).rules;
+    match->culprit = rules.respawn >= rules.time_limit ? "respawn" : "wrap";
+    if (!sp_rules_check(&rules, map, match->map->name, NULL, 0, error)) return false;
+    match->culprit = match->rules.particles ? "particles" : "map";
+    if (sp_map_check_room(map, match->teams, rules.particles, error))
+        match->arena = sp_arena_create_while(map, sp_rules_joins(&rules), match->teams, max_leaves,
+                                             NULL, NULL, error);
     if (!match->arena) sp_error_locate(error, match->map_name);
     return match->arena;
 }

@@ -25,6 +25,8 @@ static bool is_same_map(const sp_named_map *first, const sp_named_map *second) {
     size_t cells = (size_t)a->width * a->height;
     return a->width == b->width && a->height == b->height &&
            same_bytes(a->floor, b->floor, cells) && same_bytes(a->auras, b->auras, cells) &&
+           same_bytes(a->currents, b->currents, cells) && sp_joins_equal(a->joins, b->joins) &&
+           same_bytes(a->look.team_colours, b->look.team_colours, sizeof a->look.team_colours) &&
            same_bytes(a->starts, b->starts, sizeof a->starts) &&
            same_bytes(&first->rules, &second->rules, sizeof first->rules) &&
            same_bytes(&a->look, &b->look, offsetof(sp_look, texture)) &&
@@ -73,12 +75,13 @@ const sp_named_map *sp_catalog_load_with(sp_catalog *catalog, const char *name_o
                                          const sp_map_options *options, sp_map_report *report,
                                          sp_error *error) {
     sp_named_map map;
-    sp_map_options with_inputs = *options;
-    with_inputs.inputs = &catalog->inputs;
+    sp_map_options all = *options;
+    all.inputs = &catalog->inputs;
+    all.rules = catalog->rules;
     const sp_embedded *picture = find_built_in(name_or_path, ".png");
-    if (picture ? sp_map_load_embedded(&map, picture, find_built_in(name_or_path, ".json"), options,
+    if (picture ? sp_map_load_embedded(&map, picture, find_built_in(name_or_path, ".json"), &all,
                                        report, error)
-                : sp_map_load(&map, name_or_path, &with_inputs, report, error))
+                : sp_map_load(&map, name_or_path, &all, report, error))
         return sp_catalog_add(catalog, &map, error);
     if (!picture && !strpbrk(name_or_path, "/.") && !sp_path_exists(name_or_path))
         suggest_names(catalog, name_or_path, error);

@@ -10,7 +10,8 @@ enum { SP_MAX_MAPS = 512 };
 /* Starts zeroed. Its maps stay where they are until it is destroyed. */
 typedef struct {
     int count;
-    sp_inputs inputs; /* every file that was read for a map, good or bad */
+    sp_inputs inputs;      /* every file that was read for a map, good or bad */
+    sp_chosen_rules rules; /* for every map that is loaded from now on */
     sp_named_map maps[SP_MAX_MAPS];
 } sp_catalog;
 

@@ -2,7 +2,14 @@
 
 #include "server/maps/thumbnail.h"
 
-enum { WANTED_SIDE = 1600, MAX_ZOOM = 12, ARROW_PITCH = 26, WHITE = 0xffffff, INK = 0x10141c };
+enum {
+    WANTED_SIDE = 1600,
+    MAX_ZOOM = 12,
+    ARROW_PITCH = 26,
+    WHITE = 0xffffff,
+    INK = 0x10141c,
+    CURRENT = 0x1870b0
+};
 
 typedef struct {
     sp_image *image;
@@ -21,11 +28,27 @@ static void plot(const canvas *on, int x, int y, uint32_t colour) {
     pixel[3] = 255;
 }
 
+/* A join is marked by a strip along the picture's edge. */
+static uint32_t join_tint_near(const canvas *on, int x, int y) {
+    enum { STRIP = 5 };
+    const sp_map *map = on->arena->map;
+    sp_point at = {x / on->zoom, y / on->zoom};
+    if (x < STRIP || x >= on->image->width - STRIP)
+        at.x = x < STRIP ? 0 : map->width - 1;
+    else if (y < STRIP || y >= on->image->height - STRIP)
+        at.y = y < STRIP ? 0 : map->height - 1;
+    else
+        return 0;
+    return sp_join_tint(map, at);
+}
+
 static uint32_t colour_at(const canvas *on, int x, int y) {
     const sp_map *map = on->arena->map;
     const sp_map_report *drawn = on->report;
     sp_point at = {x / on->zoom, y / on->zoom};
     int cell = at.y * map->width + at.x;
+    uint32_t join = join_tint_near(on, x, y);
+    if (join) return (x + y) / 8 % 2 ? join : INK;
     if (!map->floor[cell]) {
         bool ring = !sp_box_holds((sp_box){1, 1, map->width - 1, map->height - 1}, at.x, at.y);
         int column = (2 * at.x + 1) * drawn->width / (2 * map->width);
@@ -34,9 +57,13 @@ static uint32_t colour_at(const canvas *on, int x, int y) {
                                                                   : SP_DIAGRAM_WALL;
     }
     sp_leaf leaf = on->arena->tree.leaves[sp_quadtree_leaf_at(&on->arena->tree, at)];
+    uint32_t nearest = on->fairness->nearest[cell];
     uint32_t colour =
-        sp_blend(0xeeeeee, on->team_colours[sp_lowest_bit(on->fairness->nearest[cell])], 72);
+        sp_blend(0xeeeeee, nearest ? on->team_colours[sp_lowest_bit(nearest)] : INK, 72);
     if (map->auras && map->auras[cell] && (x + y) % 6 < 3) colour = sp_aura_tint(map->auras[cell]);
+    int current = sp_map_current(map, at.x, at.y);
+    if (current != SP_NO_CURRENT)
+        return sp_is_on_chevron(current, x, y, 18) ? WHITE : sp_blend(colour, CURRENT, 170);
     bool edge = x == leaf.x * on->zoom || y == leaf.y * on->zoom;
     return edge ? sp_blend(colour, INK, 56) : colour;
 }
@@ -54,7 +81,9 @@ static void draw_arrows(const canvas *on, const sp_field *field) {
         for (int x = ARROW_PITCH / 2; x < on->image->width; x += ARROW_PITCH) {
             sp_point at = {x / on->zoom, y / on->zoom};
             sp_leaf_id leaf = sp_quadtree_leaf_at(&on->arena->tree, at);
-            if (!map->floor[at.y * map->width + at.x] || leaf == field->goal) continue;
+            if (!map->floor[at.y * map->width + at.x] || leaf == field->goal ||
+                sp_map_current(map, at.x, at.y) != SP_NO_CURRENT)
+                continue;
             sp_heading heading = sp_field_heading(field, leaf);
             sp_point ahead = sp_heading_vector(heading, 7);
             sp_point tip = {x + ahead.x, y + ahead.y};

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "server/engine/world/arena.h"
-#include "server/maps/fairness.h"
+#include "server/engine/world/fairness.h"
 #include "server/maps/load.h"
 
 enum { SP_DIAGRAM_WALL = 0x20242e, SP_DIAGRAM_REMOVED = 0xe0203c };
 
 /* Draws the walls, the light areas that were filled, the leaves, the floor nearest to each start in
- * that team's colour (0xRRGGBB), the auras, the starts, and arrows along the way to the first. */
+ * that team's colour (0xRRGGBB), the auras, currents and joins, the starts, and arrows along the
+ * way to the first. */
 bool sp_diagram_draw(sp_image *image, const sp_arena *arena, const sp_fairness *fairness,
                      const sp_map_report *report, const uint32_t *team_colours, sp_error *error);

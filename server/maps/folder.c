@@ -169,7 +169,10 @@ bool sp_catalog_load_folder(sp_catalog *catalog, const char *folder, int max_cel
     if (!readable) return sp_fail(error, "%s: %s.", folder, strerror(errno));
     closedir(readable);
     walk state = {.catalog = catalog,
-                  .options = {.max_cells = max_cells, .no_flags = true, .inputs = &catalog->inputs},
+                  .options = {.max_cells = max_cells,
+                              .no_flags = true,
+                              .inputs = &catalog->inputs,
+                              .rules = catalog->rules},
                   .on_fault = on_fault,
                   .context = context};
     visit(&state, folder, 0);

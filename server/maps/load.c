@@ -7,14 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-sp_rules sp_map_rules(const sp_named_map *map, sp_rules rules, uint64_t given) {
-    for (uint64_t left = map->own_rules & ~given; left; left &= left - 1) {
-        size_t offset = SP_RULE_OPTIONS[sp_lowest_bit(left)].offset;
-        memcpy((char *)&rules + offset, (const char *)&map->rules + offset, sizeof(int));
-    }
-    return rules;
-}
-
 bool sp_map_check_room(const sp_map *map, int teams, int particles, sp_error *error) {
     if (sp_army_size(map, teams, particles, error)) return true;
     if (map->floor_cells < teams * SP_MIN_FLOOR_PER_TEAM)
@@ -53,6 +45,7 @@ static sp_map_builder begin(sp_named_map *map, const sp_map_options *options) {
 
 static bool end(sp_map_builder *builder, bool done, sp_map_report *report) {
     sp_image_destroy(&builder->picture);
+    free(builder->lower_floor);
     if (!done) sp_map_destroy(&builder->named->map);
     if (done && report)
         *report = builder->report;

@@ -5,25 +5,19 @@
 #include "common/base/embedded.h"
 #include "common/image/image.h"
 #include "common/os/inputs.h"
-#include "server/engine/map/map.h"
+#include "server/maps/own_rules.h"
 #include "server/maps/paths.h"
-#include "server/rules/rule_options.h"
-
-typedef struct {
-    char name[SP_NAME_BYTES];
-    sp_map map;
-    uint64_t own_rules; /* bit i: `rules` has the map's own value for `SP_RULE_OPTIONS[i]` */
-    sp_rules rules;
-} sp_named_map;
-
-/* `rules` with the map's own laid over them, but for those in `given`, which has a bit for each
- * rule that the user chose, numbered as in `own_rules`. */
-sp_rules sp_map_rules(const sp_named_map *map, sp_rules rules, uint64_t given);
 
 /* `sp_army_size`, with the cures that the command line offers. */
 bool sp_map_check_room(const sp_map *map, int teams, int particles, sp_error *error);
 
 enum { SP_FULL_SCALE = 1000 };
+
+/* The rules that the user chose. A map is loaded with their joins in place of its own. */
+typedef struct {
+    sp_rules values;
+    uint64_t given; /* as for `sp_map_rules` */
+} sp_chosen_rules;
 
 /* Zeroed, these change nothing. */
 typedef struct {
@@ -32,12 +26,13 @@ typedef struct {
     int max_cells;     /* after scaling */
     bool no_flags;     /* --invert and --scale do not reach it, so errors point to its JSON file */
     sp_inputs *inputs; /* may be NULL; gets every file that is read */
+    sp_chosen_rules rules;
 } sp_map_options;
 
 /* --invert and --scale. */
 extern const sp_option SP_MAP_OPTIONS[];
 
-enum { SP_MAX_NOTES = 16 };
+enum { SP_MAX_NOTES = 24 };
 
 /* What was read, changed and ignored while the map was loaded. */
 typedef struct {

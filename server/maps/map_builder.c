@@ -32,6 +32,15 @@ void sp_map_builder_set_title(sp_map_builder *builder, const char *text) {
     sp_text_clean(title, false);
 }
 
+uint32_t sp_map_colour_of(const char *text) {
+    text += strspn(text, " #");
+    size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    if ((digits != 3 && digits != 6) || text[digits + strspn(text + digits, " ")]) return 0;
+    uint32_t code = (uint32_t)strtoul(text, NULL, 16);
+    if (digits == 3) code = ((code & 0xf00) << 8 | (code & 0xf0) << 4 | (code & 0xf)) * 0x11;
+    return SP_COLOUR_GIVEN | code;
+}
+
 static void average(const sp_image *image, sp_box box, uint8_t *colour) {
     int sums[3] = {0};
     for (int y = box.top; y < box.bottom; y++)

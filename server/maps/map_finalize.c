@@ -1,7 +1,9 @@
-/* Turns a builder's picture into a floor at the chosen scale, and places its starts and auras. */
+/* Turns a builder's picture into a floor at the chosen scale, and places its starts and its
+ * ground. */
 #include "common/text/text.h"
 #include "server/engine/world/arena.h"
 #include "server/maps/map_builder.h"
+#include "server/maps/rescale.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,11 +30,43 @@ static void note_pockets(sp_map_builder *builder, sp_trimmings removed, const ch
                             removed.pocket_cells == 1 ? "" : "s", cause);
 }
 
+/* Says so if stacked layers would have joined the floor to parts that were filled. */
+static bool note_lower_floor(sp_map_builder *builder, sp_error *error) {
+    const sp_map *map = &builder->named->map;
+    const uint8_t *light = builder->report.light;
+    sp_map all = {.width = map->width,
+                  .height = map->height,
+                  .floor = builder->lower_floor,
+                  .joins = map->joins};
+    if (!all.floor) return true;
+    int cells = map->width * map->height;
+    for (int cell = 0; cell < cells; cell++)
+        all.floor[cell] |= light[cell];
+    if (!sp_map_trim(&all, false, &(sp_trimmings){0}, error)) return false;
+    int cut_off = 0;
+    int under_walls = 0;
+    for (int cell = 0; cell < cells; cell++) {
+        cut_off += all.floor[cell] && light[cell] && !map->floor[cell];
+        under_walls += all.floor[cell] && !light[cell];
+    }
+    if (cut_off >= SP_MIN_FLOOR_PER_TEAM)
+        sp_map_builder_note(builder,
+                            "without its stacked layers the floor is cut apart: %s cells of it are "
+                            "reached only through them, and were filled.",
+                            sp_grouped(cut_off).text);
+    else if (under_walls >= SP_MIN_FLOOR_PER_TEAM)
+        sp_map_builder_note(builder,
+                            "%d%% of the floor lies only on stacked layers, and is wall here. That "
+                            "cuts the floor apart at each tunnel.",
+                            sp_divide_up(100 * under_walls, all.floor_cells + 1));
+    return true;
+}
+
 static bool find_floor(sp_map_builder *builder, sp_error *error) {
     sp_map *map = &builder->named->map;
     sp_map_report *report = &builder->report;
-    map->width = report->width = builder->picture.width;
-    map->height = report->height = builder->picture.height;
+    map->width = report->width;
+    map->height = report->height;
     size_t cells = (size_t)map->width * map->height;
     report->light = calloc(cells, 1);
     if (report->light) mark_light(&builder->picture, builder->options.invert, report->light);
@@ -50,66 +84,69 @@ static bool find_floor(sp_map_builder *builder, sp_error *error) {
         sp_map_builder_note(builder,
                             "more was filled than kept. Open gaps in the walls, or if the map is "
                             "drawn light on dark, add --invert.");
-    return true;
+    return note_lower_floor(builder, error);
 }
 
-/* The middle of cell `at` in a row of `from` cells, in a row of `to`. */
-static int rescaled(int at, int from, int to) {
-    return (2 * at + 1) * to / (2 * from);
+static sp_point scaled_size(int width, int height, int scale) {
+    return (sp_point){sp_max((width * scale + SP_FULL_SCALE / 2) / SP_FULL_SCALE, 1),
+                      sp_max((height * scale + SP_FULL_SCALE / 2) / SP_FULL_SCALE, 1)};
 }
 
-/* Whether a wall lies between two floor cells of one row or column. */
-static bool is_parted(const uint8_t *floor, int first, int last, int step) {
-    for (int cell = first; cell < last && floor[last]; cell += step)
-        if (!floor[cell]) return true;
-    return false;
+static bool check_size(const sp_map_builder *builder, int scale, sp_error *error) {
+    int max_cells = builder->options.max_cells;
+    sp_point size = scaled_size(builder->report.width, builder->report.height, scale);
+    if (size.x > SP_MAX_MAP_SIDE || size.y > SP_MAX_MAP_SIDE)
+        return sp_fail(
+            error, "scaled, the map is %s by %s; the limit is %d by %d. Give a smaller scale.",
+            sp_grouped(size.x).text, sp_grouped(size.y).text, SP_MAX_MAP_SIDE, SP_MAX_MAP_SIDE);
+    return !max_cells || size.x * size.y <= max_cells ||
+           sp_fail(
+               error,
+               "the map has %s cells, and --max-cells is %s. Raise that, or scale the map down.",
+               sp_grouped(size.x * size.y).text, sp_grouped(max_cells).text);
 }
 
-/* Each cell takes after the one under its middle. Shrinking could step over a thin wall, so a cell
- * is also wall if one lies between it and the next. */
-static void resample(const sp_map *drawn, sp_map *scaled) {
-    for (int y = 0; y < scaled->height; y++) {
-        int row = rescaled(y, scaled->height, drawn->height);
-        int next_row = sp_min(rescaled(y + 1, scaled->height, drawn->height), drawn->height - 1);
-        for (int x = 0; x < scaled->width; x++) {
-            int column = rescaled(x, scaled->width, drawn->width);
-            int next = sp_min(rescaled(x + 1, scaled->width, drawn->width), drawn->width - 1);
-            int cell = row * drawn->width + column;
-            scaled->floor[y * scaled->width + x] =
-                drawn->floor[cell] && !is_parted(drawn->floor, cell, cell + next - column, 1) &&
-                !is_parted(drawn->floor, cell, next_row * drawn->width + column, drawn->width);
-            if (scaled->auras) scaled->auras[y * scaled->width + x] = drawn->auras[cell];
-        }
-    }
+/* For a map that was given none. */
+static int fitting_scale(const sp_map_builder *builder) {
+    uint64_t cells = (uint64_t)builder->report.width * (uint64_t)builder->report.height;
+    if (!builder->max_picture_cells || cells <= (uint64_t)builder->max_picture_cells)
+        return SP_FULL_SCALE;
+    return (int)sp_square_root((uint64_t)builder->shrunk_cells * SP_FULL_SCALE * SP_FULL_SCALE /
+                               cells);
 }
 
-static bool rescale(sp_map_builder *builder, int width, int height, sp_error *error) {
+static void take_scaled(sp_map_builder *builder, sp_map *scaled, int scale, sp_trimmings removed) {
     sp_map *map = &builder->named->map;
-    sp_map drawn = *map;
-    map->width = width;
-    map->height = height;
-    map->floor = calloc((size_t)width, (size_t)height);
-    map->auras = drawn.auras ? calloc((size_t)width, (size_t)height) : NULL;
-    bool made = map->floor && (map->auras || !drawn.auras);
-    if (made) resample(&drawn, map);
-    free(drawn.floor);
-    free(drawn.auras);
-    if (!made) return sp_fail(error, "out of memory.");
-
-    for (sp_point *start = map->starts; start < map->starts + map->start_count; start++)
-        *start = (sp_point){rescaled(start->x, drawn.width, width),
-                            rescaled(start->y, drawn.height, height)};
-    for (int i = 0; i < map->disc_count; i++) {
-        sp_disc *disc = &map->discs[i];
-        disc->x = rescaled(disc->x, drawn.width, width);
-        disc->y = rescaled(disc->y, drawn.height, height);
-        disc->radius =
-            sp_clamp(disc->radius * builder->options.scale / SP_FULL_SCALE, 1, SP_MAX_MAP_SIDE);
-    }
-    sp_trimmings removed;
-    if (!sp_map_trim(map, false, &removed, error)) return false;
+    sp_map_take_cells(map, scaled);
+    for (int i = 0; i < map->disc_count; i++)
+        map->discs[i].radius =
+            sp_clamp(map->discs[i].radius * scale / SP_FULL_SCALE, 1, SP_MAX_MAP_SIDE);
+    if (!builder->options.scale)
+        sp_map_builder_note(builder,
+                            "shrank the picture to %d by %d, since it is too large to play well. "
+                            "A scale of 1 keeps its size.",
+                            map->width, map->height);
     note_pockets(builder, removed, "which scaling cut off");
     builder->starts_are_approximate = true;
+}
+
+/* A scale that nobody asked for is raised for as long as it cuts off over 2% of the floor. */
+static bool rescale(sp_map_builder *builder, int scale, sp_error *error) {
+    const sp_map *map = &builder->named->map;
+    while (scale != SP_FULL_SCALE) {
+        sp_point size = scaled_size(map->width, map->height, scale);
+        sp_map scaled;
+        sp_trimmings removed;
+        bool made = sp_map_resample(map, size.x, size.y, &scaled, &removed, error);
+        int larger = sp_min(scale + scale / 4 + 1, SP_FULL_SCALE);
+        bool kept =
+            made && (builder->options.scale || 50 * removed.pocket_cells < scaled.floor_cells ||
+                     !check_size(builder, larger, &(sp_error){""}));
+        if (kept) take_scaled(builder, &scaled, scale, removed);
+        sp_map_destroy(&scaled);
+        if (kept || !made) return made;
+        scale = larger;
+    }
     return true;
 }
 
@@ -123,10 +160,11 @@ static bool is_free_start(const sp_map *map, int team, sp_point cell) {
 /* Searches in growing diamonds. There is more floor than there are teams, so it ends. */
 static sp_point nearest_free_start(const sp_map *map, int team) {
     sp_point from = map->starts[team];
+    sp_wrap wrap = sp_map_wrap(map);
     for (int reach = 0;; reach++) {
         for (int dx = -reach; dx <= reach; dx++) {
-            sp_point above = {from.x + dx, from.y - reach + abs(dx)};
-            sp_point below = {from.x + dx, from.y + reach - abs(dx)};
+            sp_point above = sp_wrap_fold(wrap, (sp_point){from.x + dx, from.y - reach + abs(dx)});
+            sp_point below = sp_wrap_fold(wrap, (sp_point){from.x + dx, from.y + reach - abs(dx)});
             if (is_free_start(map, team, above)) return above;
             if (is_free_start(map, team, below)) return below;
         }
@@ -146,27 +184,63 @@ static void move_starts_to_floor(sp_map_builder *builder) {
     }
 }
 
-static void paint_disc(sp_map *map, const sp_disc *disc) {
-    int bottom = sp_min(disc->y + disc->radius, map->height - 1);
-    for (int y = sp_max(disc->y - disc->radius, 0); y <= bottom; y++) {
-        int down = y - disc->y;
-        int half = (int)sp_square_root((uint64_t)(disc->radius * disc->radius - down * down));
-        int left = sp_max(disc->x - half, 0);
-        int end = sp_min(disc->x + half + 1, map->width);
-        memset(map->auras + y * map->width + left, disc->aura, (size_t)(end - left));
+static void paint_disc(sp_map *map, sp_point centre, int radius, sp_aura aura) {
+    int bottom = sp_min(centre.y + radius, map->height - 1);
+    for (int y = sp_max(centre.y - radius, 0); y <= bottom; y++) {
+        int down = y - centre.y;
+        int half = (int)sp_square_root((uint64_t)(radius * radius - down * down));
+        int left = sp_max(centre.x - half, 0);
+        int end = sp_min(centre.x + half + 1, map->width);
+        if (left < end) memset(map->auras + y * map->width + left, aura, (size_t)(end - left));
     }
 }
 
-static bool lay_auras(sp_map *map, sp_error *error) {
-    size_t cells = (size_t)map->width * map->height;
-    if (!map->auras && !map->disc_count) return true;
-    if (!map->auras) map->auras = calloc(cells, 1);
+/* A disc goes on over a join. */
+static bool lay_discs(sp_map *map, sp_error *error) {
+    if (!map->disc_count) return true;
+    if (!map->auras) map->auras = calloc((size_t)map->width, (size_t)map->height);
     if (!map->auras) return sp_fail(error, "out of memory.");
-    for (int i = 0; i < map->disc_count; i++)
-        paint_disc(map, &map->discs[i]);
-    for (size_t cell = 0; cell < cells; cell++)
-        if (!map->floor[cell]) map->auras[cell] = SP_AURA_NONE;
+    sp_wrap wrap = sp_map_wrap(map);
+    sp_box copies = sp_wrap_near_copies(wrap);
+    for (const sp_disc *disc = map->discs; disc < map->discs + map->disc_count; disc++)
+        for (int y = copies.top; y < copies.bottom; y++)
+            for (int x = copies.left; x < copies.right; x++)
+                paint_disc(map, sp_wrap_image(wrap, (sp_point){disc->x, disc->y}, (sp_point){x, y}),
+                           disc->radius, disc->aura);
     return true;
+}
+
+static void clear_walls(const sp_map *map, uint8_t *ground) {
+    for (int cell = 0; ground && cell < map->width * map->height; cell++)
+        if (!map->floor[cell]) ground[cell] = 0;
+}
+
+static bool lay_ground(sp_map *map, sp_error *error) {
+    if (!lay_discs(map, error)) return false;
+    clear_walls(map, map->auras);
+    clear_walls(map, map->currents);
+    return true;
+}
+
+static bool is_crossable(const sp_map *map, int axis) {
+    bool across = axis == SP_AXIS_X;
+    for (int at = 1; at < (across ? map->height : map->width) - 1; at++) {
+        sp_point from = across ? (sp_point){1, at} : (sp_point){at, 1};
+        sp_point to = sp_map_neighbour(map, from, across ? 4 : 6);
+        if (map->floor[from.y * map->width + from.x] && map->floor[to.y * map->width + to.x])
+            return true;
+    }
+    return false;
+}
+
+static void note_closed_joins(sp_map_builder *builder) {
+    const sp_map *map = &builder->named->map;
+    for (int axis = SP_AXIS_X; axis <= SP_AXIS_Y; axis++)
+        if (map->joins.joined & axis && !is_crossable(map, axis))
+            sp_map_builder_note(builder,
+                                "the %s edges are joined, but walls close the join. Draw floor up "
+                                "to both, at places that meet.",
+                                axis == SP_AXIS_X ? "left and right" : "top and bottom");
 }
 
 static const char *cure_for_floor(const sp_map_builder *builder, int needed) {
@@ -199,28 +273,46 @@ static bool check_floor(const sp_map_builder *builder, sp_error *error) {
     return false;
 }
 
-static int scaled_side(int side, int scale) {
-    return sp_max((side * scale + SP_FULL_SCALE / 2) / SP_FULL_SCALE, 1);
+static void fit_armies(sp_map_builder *builder) {
+    int floor = builder->named->map.floor_cells;
+    if (builder->army_share)
+        sp_map_offer_rule(
+            builder->named, SP_RULE_INDEX(particles),
+            sp_max((int)((int64_t)floor * builder->army_share / 10000), sp_min(floor / 5, 1024)));
+}
+
+/* Liquid War 6 moves its armies faster on a larger board, and a map's clock counts on that. So the
+ * diagonal takes about two seconds, at the usual speed. `advantage` ends stalemates by the minute,
+ * so it must keep up with a faster or shorter match. */
+static void fit_speed(sp_named_map *named, int speed) {
+    const sp_map *map = &named->map;
+    sp_rules usual = sp_rules_default();
+    int diagonal =
+        (int)sp_square_root((uint64_t)(map->width * map->width + map->height * map->height));
+    int tick_rate = sp_min((diagonal * speed / 200 + 15) / 30 * 30, 180);
+    if (tick_rate > usual.tick_rate) sp_map_offer_rule(named, SP_RULE_INDEX(tick_rate), tick_rate);
+    sp_rules rules = sp_map_rules(named, usual, 0);
+    int advantage = sp_max(usual.advantage * rules.tick_rate / usual.tick_rate,
+                           usual.advantage * usual.time_limit / rules.time_limit);
+    if (advantage > usual.advantage) sp_map_offer_rule(named, SP_RULE_INDEX(advantage), advantage);
 }
 
 bool sp_map_finalize(sp_map_builder *builder, sp_error *error) {
-    if (!builder->options.scale) builder->options.scale = SP_FULL_SCALE;
-    int max_cells = builder->options.max_cells;
-    int width = scaled_side(builder->picture.width, builder->options.scale);
-    int height = scaled_side(builder->picture.height, builder->options.scale);
-    if (width > SP_MAX_MAP_SIDE || height > SP_MAX_MAP_SIDE)
-        return sp_fail(
-            error, "scaled, the map is %s by %s; the limit is %d by %d. Give a smaller scale.",
-            sp_grouped(width).text, sp_grouped(height).text, SP_MAX_MAP_SIDE, SP_MAX_MAP_SIDE);
-    if (max_cells && width * height > max_cells)
-        return sp_fail(error,
-                       "the map has %s cells, and --max-cells is %s. Raise that, or scale the map "
-                       "down.",
-                       sp_grouped(width * height).text, sp_grouped(max_cells).text);
-    if (!find_floor(builder, error) ||
-        (builder->options.scale != SP_FULL_SCALE && !rescale(builder, width, height, error)) ||
-        !check_floor(builder, error))
+    sp_map *map = &builder->named->map;
+    const sp_chosen_rules *chosen = &builder->options.rules;
+    sp_rules rules = sp_map_rules(builder->named, chosen->values, chosen->given);
+    map->joins = sp_rules_joins(&rules);
+    map->joins.mirrored &= map->joins.joined; /* `sp_rules_check` tells the user */
+    builder->report.width = builder->picture.width;
+    builder->report.height = builder->picture.height;
+    int scale = builder->options.scale ? builder->options.scale : fitting_scale(builder);
+    if (!check_size(builder, scale, error) || !find_floor(builder, error) ||
+        !rescale(builder, scale, error) || !check_floor(builder, error))
         return false;
+    note_closed_joins(builder);
     move_starts_to_floor(builder);
-    return lay_auras(&builder->named->map, error);
+    fit_armies(builder);
+    bool shrunk = !builder->options.scale && scale != SP_FULL_SCALE;
+    if (builder->speed || shrunk) fit_speed(builder->named, builder->speed ? builder->speed : 100);
+    return lay_ground(map, error);
 }

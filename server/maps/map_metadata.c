@@ -1,6 +1,8 @@
 /* The JSON file beside a picture. docs/maps.md describes it. */
 #include "common/text/text.h"
+#include "server/maps/currents.h"
 #include "server/maps/map_builder.h"
+#include "server/rules/combination.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,18 +63,46 @@ static bool read_rules(sp_named_map *named, sp_json at, sp_error *error) {
     return true;
 }
 
-/* #RRGGBB or #RGB, with or without the #. */
+/* `wrap` and `wrap-mirror` are rules, but may also stand beside the map's other keys. */
+static bool read_joins(sp_named_map *named, sp_json root, sp_error *error) {
+    const int indexes[] = {SP_RULE_INDEX(wrap), SP_RULE_INDEX(wrap_mirror)};
+    sp_json rules = sp_json_member(root, "rules");
+    sp_json at = root;
+    for (int i = 0; i < SP_COUNT(indexes); i++) {
+        const sp_option *rule = &SP_RULE_OPTIONS[indexes[i]];
+        sp_json key = sp_json_member(root, rule->name);
+        at = rules.value ? sp_json_member(rules, rule->name) : rules;
+        if (!key.value) continue;
+        if (at.value)
+            return sp_json_fail(key, error, "\"%s\" is in \"rules\" too. Take one of them out.",
+                                rule->name);
+        at = key;
+        if (!read_option(key, rule, &named->rules, error)) return false;
+        named->own_rules |= UINT64_C(1) << indexes[i];
+    }
+    sp_rules joined = sp_rules_default();
+    joined.wrap = named->rules.wrap;
+    joined.wrap_mirror = named->rules.wrap_mirror;
+    sp_error cause;
+    return !at.value || sp_rules_check(&joined, NULL, NULL, NULL, 0, &cause) ||
+           sp_json_fail(at, error, "%s", cause.text);
+}
+
 static bool read_colour(sp_json at, uint32_t *colour, sp_error *error) {
     const char *text;
     if (!at.value) return true;
     if (!sp_json_text(at, &text, error)) return false;
-    text += strspn(text, " #");
-    size_t digits = strspn(text, "0123456789abcdefABCDEF");
-    if ((digits != 3 && digits != 6) || text[digits + strspn(text + digits, " ")])
-        return sp_json_fail(at, error, "a colour is written \"#RRGGBB\", such as \"#3a5f8a\".");
-    uint32_t code = (uint32_t)strtoul(text, NULL, 16);
-    if (digits == 3) code = ((code & 0xf00) << 8 | (code & 0xf0) << 4 | (code & 0xf)) * 0x11;
-    *colour = SP_COLOUR_GIVEN | code;
+    *colour = sp_map_colour_of(text);
+    return *colour ||
+           sp_json_fail(at, error, "a colour is written \"#RRGGBB\", such as \"#3a5f8a\".");
+}
+
+static bool read_team_colours(sp_look *look, sp_json at, sp_error *error) {
+    if (!at.value) return true;
+    if (!sp_json_list(at, 0, SP_MAX_TEAMS, error)) return false;
+    memset(look->team_colours, 0, sizeof look->team_colours);
+    for (size_t team = 0; team < json_array_size(at.value); team++)
+        if (!read_colour(sp_json_item(at, team), &look->team_colours[team], error)) return false;
     return true;
 }
 
@@ -177,10 +207,10 @@ static bool read_discs(sp_map_builder *builder, sp_json at, sp_error *error) {
 
 bool sp_map_builder_read_json(sp_map_builder *builder, sp_json root, const char *path,
                               sp_error *error) {
-    static const char *const KEYS[] = {"version",      "title",   "comment",    "invert",
-                                       "scale",        "starts",  "starts_for", "wall_colour",
-                                       "floor_colour", "texture", "weather",    "ground_effects",
-                                       "rules",        NULL};
+    static const char *const KEYS[] = {
+        "version",    "title",       "comment",      "invert",   "scale",        "starts",
+        "starts_for", "wall_colour", "floor_colour", "texture",  "weather",      "ground_effects",
+        "rules",      "wrap",        "wrap-mirror",  "currents", "team_colours", NULL};
     sp_look *look = &builder->named->map.look;
     return read_version(sp_json_member(root, "version"), error) &&
            sp_json_object(root, KEYS, error) &&
@@ -193,5 +223,9 @@ bool sp_map_builder_read_json(sp_map_builder *builder, sp_json root, const char 
            read_effect_name(sp_json_member(root, "weather"), look->weather, error) &&
            read_discs(builder, sp_json_member(root, "ground_effects"), error) &&
            read_rules(builder->named, sp_json_member(root, "rules"), error) &&
+           read_joins(builder->named, root, error) &&
+           read_team_colours(look, sp_json_member(root, "team_colours"), error) &&
+           sp_map_read_currents(&builder->named->map, builder->picture.width,
+                                builder->picture.height, sp_json_member(root, "currents"), error) &&
            read_texture(builder, sp_json_member(root, "texture"), path, error);
 }

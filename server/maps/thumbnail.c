@@ -2,6 +2,8 @@
 
 #include "common/image/image.h"
 
+#include <stdlib.h>
+
 enum { DEFAULT_WALL = 0x56627a, DEFAULT_FLOOR = 0x12161f, SAMPLES = 3 /* a side, in each pixel */ };
 
 uint32_t sp_aura_tint(sp_aura aura) {
@@ -13,7 +15,27 @@ uint32_t sp_aura_tint(sp_aura aura) {
     return TINTS[aura];
 }
 
-static uint32_t colour_at(const sp_map *map, int x, int y) {
+bool sp_is_on_chevron(int direction, int x, int y, int pitch) {
+    enum { POSITIVE = 1 << 14 }; /* periods that are added, since % keeps the sign */
+    int period = direction % 2 ? pitch * 3 / 2 : pitch;
+    int along = x * SP_DX[direction] + y * SP_DY[direction] + POSITIVE * period;
+    int aside = x * SP_DY[direction] - y * SP_DX[direction] + POSITIVE * period;
+    int from_middle = abs(aside % period - period / 2);
+    return 3 * from_middle <= period && (along + from_middle) % period < sp_max(period / 5, 1);
+}
+
+uint32_t sp_join_tint(const sp_map *map, sp_point cell) {
+    sp_wrap wrap = sp_map_wrap(map);
+    sp_point near = sp_box_nearest(wrap.tile, cell);
+    sp_point far = sp_wrap_fold(wrap, cell);
+    if ((near.x == cell.x) == (near.y == cell.y) || !wrap.joins.joined ||
+        !map->floor[near.y * map->width + near.x] || !map->floor[far.y * map->width + far.x])
+        return 0;
+    return wrap.joins.mirrored & (near.x == cell.x ? SP_AXIS_Y : SP_AXIS_X) ? SP_MIRRORED_JOIN_TINT
+                                                                            : SP_JOIN_TINT;
+}
+
+static uint32_t colour_at(const sp_map *map, int x, int y, sp_point pixel) {
     const sp_look *look = &map->look;
     int cell = y * map->width + x;
     uint32_t default_colour = map->floor[cell] ? DEFAULT_FLOOR : DEFAULT_WALL;
@@ -28,17 +50,27 @@ static uint32_t colour_at(const sp_map *map, int x, int y) {
     }
     if (map->auras && map->auras[cell])
         colour = sp_blend(colour, sp_aura_tint(map->auras[cell]), 110);
+    int current = sp_map_current(map, x, y);
+    if (current != SP_NO_CURRENT)
+        colour = sp_blend(colour, SP_CURRENT_TINT,
+                          sp_is_on_chevron(current, pixel.x, pixel.y, 6 * SAMPLES) ? 220 : 44);
     return colour;
+}
+
+/* The picture's outermost pixels stand for the ring. */
+static int cell_under(int pixel, int pixels, int cells) {
+    return pixel == pixels - 1 ? cells - 1 : pixel * cells / pixels;
 }
 
 static void paint_pixel(const sp_map *map, sp_image *image, int x, int y) {
     uint32_t sums[3] = {0};
+    uint32_t join = sp_join_tint(map, (sp_point){cell_under(x, image->width, map->width),
+                                                 cell_under(y, image->height, map->height)});
     for (int i = 0; i < SAMPLES * SAMPLES; i++) {
-        int across =
-            (2 * (SAMPLES * x + i % SAMPLES) + 1) * map->width / (2 * SAMPLES * image->width);
-        int down =
-            (2 * (SAMPLES * y + i / SAMPLES) + 1) * map->height / (2 * SAMPLES * image->height);
-        uint32_t colour = colour_at(map, across, down);
+        sp_point sample = {SAMPLES * x + i % SAMPLES, SAMPLES * y + i / SAMPLES};
+        int across = (2 * sample.x + 1) * map->width / (2 * SAMPLES * image->width);
+        int down = (2 * sample.y + 1) * map->height / (2 * SAMPLES * image->height);
+        uint32_t colour = join ? join : colour_at(map, across, down, sample);
         for (int channel = 0; channel < 3; channel++)
             sums[channel] += colour >> (16 - 8 * channel) & 0xff;
     }

@@ -1,9 +1,13 @@
 /* The floor is reduced to probes, which each stand for as much of it, and to a few dozen sites,
  * which are spread evenly over it. A local search picks the fairest sites. Then the starts are
- * nudged, one at a time, to wherever nearby is fairer still. */
+ * nudged, one at a time, to wherever nearby is fairer still. Last, they are balanced cell by cell.
+ */
 #include "server/engine/world/starts.h"
 
 #include "common/base/grouped.h"
+#include "server/engine/field/currents.h"
+#include "server/engine/world/start_balance.h"
+#include "server/engine/world/start_merit.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +35,13 @@ typedef struct {
     const sp_quadtree *tree;
     sp_solver *solver;
     const sp_field *field; /* the last that it solved */
+
+    /* `solver` ignores currents. If there are any, this one works on the map with each turned
+     * round, so that its distances to a site are the real ones from it. */
+    sp_map reversed;
+    sp_quadtree reversed_tree;
+    sp_solver *reversed_solver;
+
     int teams, probe_count, site_count;
     probe probes[MAX_PROBES];
     site sites[MAX_SITES];
@@ -63,34 +74,67 @@ static void place_probes(search *state) {
 }
 
 /* A probe is nearer than its leaf's centre by as much as it lies ahead of it. */
+static void measure_probes(const search *state, const sp_field *field, site *place) {
+    for (int i = 0; i < state->probe_count; i++) {
+        probe at = state->probes[i];
+        sp_point way = sp_heading_vector(sp_field_heading(field, at.leaf), ONE);
+        int ahead = (way.x * at.offset.x + way.y * at.offset.y) * SP_CELL_LENGTH / (2 * ONE);
+        place->to_probes[i] = (uint32_t)abs((int)sp_field_distance(field, at.leaf) - ahead);
+    }
+}
+
+/* With currents, the way between two sites is the shortest by which their armies can meet. */
+static uint32_t way_between(const search *state, const site *place, const site *other) {
+    if (!state->reversed_solver || place->leaf == other->leaf)
+        return sp_field_distance(state->field, other->leaf);
+    uint32_t way = UINT32_MAX;
+    for (int i = 0; i < state->probe_count; i++) {
+        uint32_t both = place->to_probes[i] + other->to_probes[i];
+        if (both < way) way = both;
+    }
+    return way < SP_AGAINST_CURRENT ? way : 0;
+}
+
 static void place_site(search *state, int index, sp_leaf_id leaf) {
     site *place = &state->sites[index];
     place->leaf = leaf;
     state->field = sp_solver_field(state->solver, leaf);
+    measure_probes(state,
+                   state->reversed_solver ? sp_solver_field(state->reversed_solver, leaf)
+                                          : state->field,
+                   place);
     for (int other = 0; other < state->site_count; other++)
         place->to_sites[other] = state->sites[other].to_sites[index] =
-            sp_field_distance(state->field, state->sites[other].leaf);
-    for (int i = 0; i < state->probe_count; i++) {
-        probe at = state->probes[i];
-        sp_point way = sp_heading_vector(sp_field_heading(state->field, at.leaf), ONE);
-        int ahead = (way.x * at.offset.x + way.y * at.offset.y) * SP_CELL_LENGTH / (2 * ONE);
-        place->to_probes[i] = (uint32_t)abs((int)sp_field_distance(state->field, at.leaf) - ahead);
-    }
+            way_between(state, place, &state->sites[other]);
 }
 
+static bool is_calm(const sp_quadtree *tree, sp_leaf_id leaf) {
+    return sp_leaf_current(tree, leaf) == SP_NO_CURRENT;
+}
+
+/* A leaf with a current is taken only if no calm one is left. */
 static sp_leaf_id farthest_leaf(const sp_quadtree *tree, const uint32_t *distances) {
     sp_leaf_id farthest = 0;
-    for (sp_leaf_id leaf = 0; leaf < tree->leaf_count; leaf++)
-        if (distances[leaf] > distances[farthest]) farthest = leaf;
+    uint32_t best = 0;
+    for (sp_leaf_id leaf = 0; leaf < tree->leaf_count; leaf++) {
+        uint32_t rank =
+            distances[leaf] + (distances[leaf] && is_calm(tree, leaf) ? SP_UNREACHED : 0);
+        if (rank <= best) continue;
+        best = rank;
+        farthest = leaf;
+    }
     return farthest;
 }
 
 /* No path is over twice as long as the longest from one leaf, so one field checks them all. */
 static bool check_longest_way(search *state, uint32_t *distances, sp_error *error) {
     state->field = sp_solver_field(state->solver, 0);
-    for (sp_leaf_id leaf = 0; leaf < state->tree->leaf_count; leaf++)
+    uint32_t longest = 0;
+    for (sp_leaf_id leaf = 0; leaf < state->tree->leaf_count; leaf++) {
         distances[leaf] = sp_field_distance(state->field, leaf);
-    return distances[farthest_leaf(state->tree, distances)] < SP_UNREACHED / 2 ||
+        if (distances[leaf] > longest) longest = distances[leaf];
+    }
+    return longest < SP_UNREACHED / 2 ||
            sp_fail(error,
                    "a way along the floor is longer than the limit of %s cells.\n"
                    "Open some gaps in the walls.",
@@ -98,7 +142,7 @@ static bool check_longest_way(search *state, uint32_t *distances, sp_error *erro
 }
 
 static int affordable_solves(const search *state) {
-    return (int)(LEAF_VISITS / state->tree->leaf_count);
+    return (int)(LEAF_VISITS / state->tree->leaf_count) / (state->reversed_solver ? 2 : 1);
 }
 
 /* Each site is the leaf farthest from those before it. */
@@ -132,33 +176,7 @@ static void lift(search *state, int mover) {
         state->shares[state->owners[i]]++;
 }
 
-typedef struct {
-    int64_t min, mean;
-    /* Over the square of the mean, in parts of ONE * ONE. The worst counts extra, or one team
-     * among many could be given up for the rest. */
-    int64_t variance;
-} spread;
-
-static spread spread_of(const int *values, int count) {
-    spread found = {.min = INT64_MAX};
-    int64_t total = 1;
-    for (int i = 0; i < count; i++) {
-        total += values[i];
-        if (values[i] < found.min) found.min = values[i];
-    }
-    int64_t worst = 0;
-    for (int i = 0; i < count; i++) {
-        int64_t deviation = (int64_t)values[i] * count * ONE / total - ONE;
-        found.variance += deviation * deviation;
-        if (deviation * deviation > worst) worst = deviation * deviation;
-    }
-    found.mean = total / sp_max(count, 1);
-    found.variance = found.variance / sp_max(count, 1) + worst / 4;
-    return found;
-}
-
-/* How good the starts would be with the lifted team at this site: the way to a rival, less a
- * toll for unevenness. Without the first, starts that huddle evenly would do. */
+/* How good the starts would be with the lifted team at this site. */
 static int64_t merit(const search *state, int candidate) {
     int shares[SP_MAX_TEAMS];
     int chosen[SP_MAX_TEAMS];
@@ -178,10 +196,7 @@ static int64_t merit(const search *state, int candidate) {
             if (rival != team)
                 to_rival[team] = sp_min(to_rival[team], (int)to_sites[chosen[rival]]);
     }
-    spread floor = spread_of(shares, state->teams);
-    spread ways = spread_of(to_rival, state->teams);
-    int64_t toll = ONE * ONE + 50 * floor.variance + 22 * ways.variance;
-    return ways.min ? (ways.min + ways.mean) * ONE * ONE * ONE / toll : 0;
+    return sp_start_merit(shares, to_rival, state->teams, 1);
 }
 
 /* Moves one start at a time to a better site, until none can be moved. Ties for a probe make the
@@ -233,7 +248,9 @@ static sp_leaf_id leaf_near(const search *state, const site *from, int draws, ui
     sp_leaf_id leaf = from->leaf;
     for (uint32_t min = UINT32_MAX; draws--;) {
         uint32_t i = sp_random(chance, (uint32_t)state->probe_count);
-        if (from->to_probes[i] >= min || state->probes[i].leaf == from->leaf) continue;
+        if (from->to_probes[i] >= min || state->probes[i].leaf == from->leaf ||
+            !is_calm(state->tree, state->probes[i].leaf))
+            continue;
         min = from->to_probes[i];
         leaf = state->probes[i].leaf;
     }
@@ -255,7 +272,25 @@ static void nudge(search *state) {
     }
 }
 
-static void choose(search *state, uint32_t *distances, sp_point *starts) {
+/* The leaves of the two trees are the same, since they depend only on where currents differ. */
+static bool reverse_currents(search *state, sp_error *error) {
+    const sp_map *map = state->tree->map;
+    if (!map->currents) return true;
+    size_t cells = (size_t)map->width * map->height;
+    state->reversed = *map;
+    state->reversed.currents = calloc(cells, 1);
+    if (!state->reversed.currents) return sp_fail(error, "out of memory.");
+    for (size_t cell = 0; cell < cells; cell++)
+        if (map->currents[cell])
+            state->reversed.currents[cell] = (map->currents[cell] + 3) % SP_DIRECTIONS + 1;
+    if (!sp_quadtree_build(&state->reversed_tree, &state->reversed, state->tree->leaf_count, error))
+        return false;
+    state->reversed_solver = sp_solver_create(&state->reversed_tree);
+    return state->reversed_solver || sp_fail(error, "out of memory.");
+}
+
+static bool choose(search *state, uint32_t *distances, sp_point *starts, sp_error *error) {
+    if (!reverse_currents(state, error)) return false;
     place_probes(state);
     spread_sites(state, distances);
     choose_sites(state);
@@ -264,6 +299,7 @@ static void choose(search *state, uint32_t *distances, sp_point *starts) {
         sp_leaf leaf = state->tree->leaves[state->sites[state->chosen[team]].leaf];
         starts[team] = (sp_point){leaf.x + leaf.side / 2, leaf.y + leaf.side / 2};
     }
+    return sp_starts_balance(state->tree->map, state->teams, starts, error);
 }
 
 bool sp_starts_choose(const sp_quadtree *tree, int teams, sp_point *starts, sp_error *error) {
@@ -276,12 +312,16 @@ bool sp_starts_choose(const sp_quadtree *tree, int teams, sp_point *starts, sp_e
     uint32_t *distances = calloc(tree->leaf_count, sizeof *distances);
     bool done = state->solver && distances ? check_longest_way(state, distances, error)
                                            : sp_fail(error, "out of memory.");
-    if (done && sp_map_has_starts(tree->map, teams))
+    if (done && sp_map_has_starts(tree->map, teams)) {
         memcpy(starts, tree->map->starts, (size_t)teams * sizeof *starts);
-    else if (done)
-        choose(state, distances, starts);
+    } else if (done) {
+        done = choose(state, distances, starts, error);
+    }
     free(distances);
     sp_solver_destroy(state->solver);
+    sp_solver_destroy(state->reversed_solver);
+    sp_quadtree_destroy(&state->reversed_tree);
+    free(state->reversed.currents);
     free(state);
     return done;
 }

@@ -22,6 +22,13 @@ def turns(count: int) -> list[Motion]:
 MIRRORS: list[Motion] = [*turns(2), lambda z: z.conjugate(), lambda z: -z.conjugate()]
 
 
+def repeated(motions: list[Motion], shifts: Sequence[complex]) -> list[Motion]:
+    def shifted(motion: Motion, shift: complex) -> Motion:
+        return lambda z: motion(z) + shift
+
+    return [shifted(motion, shift) for motion in motions for shift in shifts]
+
+
 class Canvas:
     """Whatever is drawn is drawn once for each of the motions."""
 
@@ -32,7 +39,8 @@ class Canvas:
     def span(self, y: int, left: float, right: float, paint: int) -> None:
         first = max(math.ceil(round(left, 6) + self.width / 2 - 0.5), 0)
         end = min(math.floor(round(right, 6) + self.width / 2 - 0.5) + 1, self.width)
-        self.rows[y][first:max(first, end)] = bytes([paint]) * (end - first)
+        if first < end:
+            self.rows[y][first:end] = bytes([paint]) * (end - first)
 
     def heights(self, top: float, bottom: float) -> list[tuple[int, float]]:
         middle = self.height / 2 - 0.5
@@ -84,6 +92,12 @@ class Canvas:
         down = [blur(blur(column)) for column in zip(*across)]
         self.rows = [bytearray(2 * total > (2 * reach + 1) ** 4 for total in row)
                      for row in zip(*down)]
+
+    def crop(self, width: int, height: int) -> None:
+        """Keeps the middle. A map with joins is drawn larger, so that it is softened over them."""
+        left, top = (self.width - width) // 2, (self.height - height) // 2
+        self.rows = [row[left:left + width] for row in self.rows[top:top + height]]
+        self.width, self.height = width, height
 
     def cell(self, z: complex) -> list[int]:
         return [math.floor(z.real + self.width / 2), math.floor(z.imag + self.height / 2)]

@@ -8,7 +8,7 @@ import random
 import sys
 from pathlib import Path
 
-from canvas import FLOOR, MIRRORS, WALL, Canvas, polar, turns
+from canvas import FLOOR, MIRRORS, WALL, Canvas, polar, repeated, turns
 
 
 def confluence() -> Canvas:
@@ -228,8 +228,69 @@ def metropolis() -> Canvas:
     return sheet
 
 
+def orbit() -> Canvas:
+    """Two ringed planets on a torus. One is in the middle, and the other in all four corners."""
+    planets = [0, 160 + 100j, 160 - 100j, -160 + 100j, -160 - 100j]
+    sheet = Canvas(342, 222, FLOOR, repeated(MIRRORS, planets))
+    sheet.disc(0, 21, WALL)
+    sheet.arc(43, 17, 73, [2, 7, 2], WALL)
+    sheet.arc(72, 0, 17, [5, 4, 2], WALL)
+    sheet.disc(100j, 10, WALL)
+    sheet.disc(38 + 78j, 5, WALL)
+    sheet.soften(2)
+    sheet.crop(322, 202)
+    return sheet
+
+
+def mobius() -> Canvas:
+    """A wide ribbon and a thin one. Each leaves high on one side, and returns low on the other."""
+    sheet = Canvas(322, 170, WALL, turns(2))
+    sheet.stroke([0, 50 - 6j, 70 - 46j, 140 - 44j, 162 - 44j], [34, 20, 22, 26, 26], FLOOR)
+    sheet.stroke([14 + 20j, 30 + 64j, 70 + 48j], [9, 7, 12], FLOOR)
+    sheet.disc(84 + 42j, 35, FLOOR)
+    sheet.stroke([100 + 44j, 130 + 48j, 162 + 48j], [24, 9, 11], FLOOR)
+    sheet.stroke([96 + 24j, 124 + 4j, 112 - 30j], [10, 6, 10], FLOOR)
+    sheet.stroke([0, 12 - 5j], [7, 2], WALL)
+    sheet.stroke([128 - 45j, 162 - 44j], [2, 7, 6], WALL)
+    sheet.soften(3)
+    sheet.crop(302, 170)
+    return sheet
+
+
+def waterwheel() -> Canvas:
+    """Four ponds round a wheel. The races of waterwheel.json run clockwise from pond to pond."""
+    sheet = Canvas(280, 280, WALL, turns(4))
+    sheet.disc(94 + 94j, 41, FLOOR)
+    sheet.box(120j, 190, 19, FLOOR)
+    sheet.disc(0, 80, FLOOR)
+    sheet.stroke([94 + 94j, 50 + 50j], [20, 13, 22], FLOOR)
+    sheet.box(94j, 15, 40, FLOOR)
+    sheet.disc(116j, 17, FLOOR)
+    sheet.motions = turns(8)
+    sheet.trace(lambda t: polar(30 + 26 * t, 22.5 + 24 * (t - 0.5)), [2, 6, 2], WALL)
+    sheet.disc(0, 9, WALL)
+    sheet.soften(2)
+    return sheet
+
+
+def tradewinds() -> Canvas:
+    """A belt round the world. The winds of tradewinds.json blow east above it, and west below."""
+    sheet = Canvas(442, 230, WALL, repeated(turns(2), [140 * i for i in range(-2, 3)]))
+    sheet.box(0, 142, 120, FLOOR)
+    sheet.box(-96j, 142, 22, FLOOR)
+    sheet.disc(35 - 76j, 34, FLOOR)
+    sheet.stroke([-66 - 58j, -40 - 44j, -6 - 58j], [8, 14, 6], WALL)
+    sheet.stroke([14 - 22j, 34 - 34j, 56 - 26j], [2, 8, 2], WALL)
+    sheet.disc(0, 6, WALL)
+    sheet.disc(70, 6, WALL)
+    sheet.soften(3)
+    sheet.crop(422, 230)
+    return sheet
+
+
 MAPS = [confluence, oxbow, hourglass, trefoil, citadel, floes, springs, labyrinth, whirlpool,
-        honeycomb, delta, lotus, archipelago, colosseum, metropolis]
+        honeycomb, delta, lotus, archipelago, colosseum, metropolis, orbit, mobius, waterwheel,
+        tradewinds]
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 #include "common/base/hash.h"
 #include "server/engine/world/arena.h"
-#include "server/maps/fairness.h"
+#include "server/engine/world/fairness.h"
 #include "server/maps/generate.h"
 #include "tests/support/test.h"
 

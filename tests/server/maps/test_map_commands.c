@@ -97,6 +97,28 @@ TEST(sim_takes_a_maps_rules_unless_a_flag_says_otherwise) {
     remove_tree(&tree);
 }
 
-RUN_TESTS(CASE(check_reports_the_map_as_drawn_and_draws_what_was_removed),
+TEST(check_and_sim_load_a_map_with_the_wrap_that_is_asked_for) {
+    scratch tree = {0};
+    sp_image image = plain_picture(64, 48, WHITE);
+    paint(&image, (sp_box){30, 0, 34, 48}, BLACK);
+    put_picture(&tree, "halves.png", image);
+    for (int joined = 0; joined < 2; joined++) {
+        const char *wrap = joined ? "x" : "none";
+        json_t *facts = output_of(WORDS("map", "check", tree.path, "--wrap", wrap, "--json"));
+        assert_string_equal(json_string_value(json_object_get(facts, "wrap")), wrap);
+        assert_int_equal(json_whole(facts, "floor_cells"), (1 + joined) * 29 * 46);
+        json_decref(facts);
+    }
+    json_decref(output_of(WORDS("sim", "--map", tree.path, "--wrap", "x", "--particles", "2000",
+                                "--ticks", "10", "--json")));
+    assert_fails(WORDS("sim", "--map", tree.path, "--particles", "2000"), 2, "1,334 floor cells");
+    assert_fails(WORDS("map", "check", tree.path, "--wrap-mirror", "y"), 2,
+                 "wrap-mirror is y, but wrap is none");
+    assert_fails(WORDS("sim", "--wrap-mirror", "y"), 2, "wrap-mirror is y, but wrap is none");
+    remove_tree(&tree);
+}
+
+RUN_TESTS(CASE(check_and_sim_load_a_map_with_the_wrap_that_is_asked_for),
+          CASE(check_reports_the_map_as_drawn_and_draws_what_was_removed),
           CASE(a_generated_map_reads_back_the_same_and_can_be_played),
           CASE(sim_takes_a_maps_rules_unless_a_flag_says_otherwise))

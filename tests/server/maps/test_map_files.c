@@ -1,4 +1,4 @@
-/* The files beside a picture: our JSON, and those of Liquid War 5 and 6. */
+/* The files beside a picture: our JSON, and those of Liquid War 5. */
 #include "tests/server/maps/loading.h"
 
 static const char CLEAN[] =
@@ -94,6 +94,21 @@ TEST(a_fault_in_the_json_names_the_file_the_place_and_the_cure) {
         {"{\"texture\": \"gone.png\"}", "gone.png: there is no such file"},
         {"{\"ground_effects\": [{\"x\": 5, \"y\": 5, \"radius\": 3, \"aura\": \"slwo\"}]}",
          "\"slow\""},
+        {"{\"wrap\": \"bth\"}", "both"},
+        {"{\"wrap\": \"y\",\n\"wrap-mirror\": \"x\"}",
+         "line 2, column 16: wrap-mirror is x, but wrap is y"},
+        {"{\"wrap\": \"x\", \"rules\": {\"wrap\": \"y\"}}", "is in \"rules\" too"},
+        {"{\"team_colours\": [\"#f00\", \"red\"]}", "#RRGGBB"},
+        {"{\"currents\": [{\"x\": 60, \"y\": 5, \"width\": 5, \"height\": 5, \"direction\": "
+         "\"east\"}]}",
+         "1 to 4"},
+        {"{\"currents\": [{\"x\": 5, \"y\": 5, \"width\": 5, \"height\": 5, \"direction\": "
+         "\"est\"}]}",
+         "\"east\""},
+        {"{\"currents\": [{\"path\": [[5, 5], [5, 5]], \"width\": 5}]}",
+         "the same as the one before"},
+        {"{\"currents\": [{\"path\": [[5, 5], [9, 5]], \"width\": 5, \"direction\": \"east\"}]}",
+         "it has no \"direction\""},
         {"{\"version\": 2, \"portals\": 1}", "version 1"},
         {"[]", "an object"}};
     loading at = {0};
@@ -136,74 +151,10 @@ TEST(a_map_and_its_files_are_found_in_any_case_but_not_by_another_accent) {
     finish_loading(&at);
 }
 
-TEST(xml_is_read_in_the_encoding_that_it_declares) {
-    loading at = {0};
-    put_picture(&at.tree, "pond/map.png", yard_picture());
-    put_text(&at.tree, "pond/metadata.xml",
-             "<?xml version='1.0' encoding='ISO-8859-1'?><s key='title' value='\xe9t\xe9'/>");
-    assert_string_equal(load(&at, "pond")->look.title, "été");
-    static const uint16_t WIDE[] = u"\ufeff<s key='title' value='Зал'/>";
-    require(
-        sp_file_write(tree_path(&at.tree, "pond/metadata.xml"), WIDE, sizeof WIDE - 2, &at.error));
-    assert_string_equal(load(&at, "pond")->look.title, "Зал");
-    put_text(&at.tree, "pond/metadata.xml", "<m>\n<s key='title' value='\xc7\xe0\xeb'/></m>");
-    assert_string_equal(load(&at, "pond")->look.title, "");
-    assert_true(noted(&at, "metadata.xml from line 2"));
-    finish_loading(&at);
-}
-
-static void put_layer(loading *at, const char *name, sp_box box, uint32_t shade) {
-    sp_image layer = plain_picture(32, 24, WHITE); /* half the map's size */
-    paint(&layer, box, shade);
-    put_picture(&at->tree, name, layer);
-}
-
-TEST(a_liquid_war_6_folder_loads_and_says_what_was_ignored) {
-    loading at = {0};
-    put_picture(&at.tree, "my pond/map.png", yard_picture());
-    put_picture(&at.tree, "my pond/texture.jpeg", plain_picture(4, 4, 0x123456));
-    put_picture(&at.tree, "my pond/layer2.png", yard_picture());
-    put_layer(&at, "my pond/glue.png", (sp_box){2, 2, 8, 8}, 0x606060);
-    put_layer(&at, "my pond/boost.png", (sp_box){6, 6, 10, 10}, BLACK);
-    put_layer(&at, "my pond/danger.png", (sp_box){20, 2, 24, 6}, BLACK);
-    put_layer(&at, "my pond/Medicine.PNG", (sp_box){20, 12, 24, 16}, BLACK);
-    put_text(&at.tree, "my pond/metadata.xml",
-             "<?xml version='1.0'?><m><!-- <string key='title' value='No'/> -->"
-             "<string value='Ink &amp; oil' key='title'/></m>");
-    put_text(&at.tree, "my pond/rules.xml",
-             "<r><int key='start-red-x' value='25'/><int key='start-red-y' value='50'/>"
-             "<int key='start-green-x' value='100'/><int key='y-polarity' value='-1'/>"
-             "<int key='x-polarity' value='0'/><int key='total-time' value='60'/></r>");
-    static const char *const PATHS[] = {"my pond", "my pond/", "my pond/map.png"};
-    for (int i = 0; i < SP_COUNT(PATHS); i++) {
-        const sp_map *map = load(&at, PATHS[i]);
-        assert_string_equal(at.named.name, "my pond");
-        assert_string_equal(map->look.title, "Ink & oil");
-        assert_int_equal(texel_at(map, 3, 3), 0x123456);
-        assert_true(map->starts[0].x == 15 && map->starts[0].y == 23 && map->starts[1].x == 61);
-        assert_int_equal(aura_at(map, 4, 4), SP_AURA_SLOW);
-        assert_int_equal(aura_at(map, 14, 14), SP_AURA_HASTE);
-        assert_int_equal(aura_at(map, 47, 11), SP_AURA_HURT);
-        assert_int_equal(aura_at(map, 48, 11), SP_AURA_NONE);
-        assert_int_equal(aura_at(map, 40, 24), SP_AURA_HEAL);
-        assert_true(noted(&at, "wraparound (y-polarity)"));
-        assert_true(noted(&at, "stacked layers (layer2.png)"));
-        assert_true(noted(&at, "1 other rule in rules.xml, such as total-time"));
-        assert_int_equal(at.report.note_count, 3);
-    }
-    put_text(&at.tree, "my pond/rules.xml", "<r>\n<int key=oops>");
-    assert_int_equal(load(&at, "my pond")->start_count, 0);
-    assert_true(noted(&at, "rules.xml from line 2"));
-    assert_not_loaded(&at, "", "no map.png");
-    finish_loading(&at);
-}
-
 RUN_TESTS(CASE(json_gives_a_map_all_that_it_says_however_it_was_saved),
           CASE(a_rule_that_the_user_gave_wins_over_the_maps),
           CASE(starts_and_ground_effects_are_scaled_with_the_map),
           CASE(a_start_on_a_wall_or_on_another_is_moved_with_a_note),
           CASE(a_fault_in_the_json_names_the_file_the_place_and_the_cure),
           CASE(a_liquid_war_5_map_has_its_title_and_its_texture_tiled_from_the_walls_corner),
-          CASE(a_map_and_its_files_are_found_in_any_case_but_not_by_another_accent),
-          CASE(xml_is_read_in_the_encoding_that_it_declares),
-          CASE(a_liquid_war_6_folder_loads_and_says_what_was_ignored))
+          CASE(a_map_and_its_files_are_found_in_any_case_but_not_by_another_accent))

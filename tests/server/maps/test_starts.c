@@ -1,5 +1,5 @@
+#include "server/engine/world/fairness.h"
 #include "server/maps/catalog.h"
-#include "server/maps/fairness.h"
 #include "server/maps/generate.h"
 #include "tests/support/maps.h"
 #include "tests/support/test.h"
@@ -37,7 +37,7 @@ TEST(a_survey_measures_along_the_floor) {
 TEST(starts_are_fair_and_far_apart_on_lopsided_maps_for_any_number_of_teams) {
     static const struct {
         int teams, mean_evenness;
-    } GOALS[] = {{2, 90}, {3, 85}, {4, 85}, {7, 78}, {32, 55}};
+    } GOALS[] = {{2, 90}, {3, 85}, {4, 85}, {7, 85}, {32, 80}};
     for (int i = 0; i < SP_COUNT(GOALS); i++) {
         int teams = GOALS[i].teams;
         int maps = samples(teams > 7 ? 1 : 5, 40);
@@ -87,7 +87,70 @@ TEST(a_maps_own_starts_hold_for_the_teams_that_they_suit) {
     sp_catalog_destroy(&catalog);
 }
 
-RUN_TESTS(CASE(a_survey_measures_along_the_floor),
+TEST(a_survey_goes_over_joins_and_with_currents) {
+    const sp_point starts[] = {{11, 1}, {81, 1}};
+    sp_map strip = make_map(MAP_OPEN, 102, 3);
+    strip.joins.joined = SP_AXIS_X;
+    sp_fairness fairness = survey_of(&strip, starts, 2);
+    assert_true(fairness.floor_evenness == 100 && fairness.to_rival[0] == 30);
+
+    strip.currents = calloc(102, 3);
+    require(strip.currents);
+    memset(strip.currents + 102 + 12, 1, 69); /* east, all the way from one start to the other */
+    fairness = survey_of(&strip, starts, 2);
+    assert_in_range(fairness.floor[0], 83, 84);
+    sp_map_destroy(&strip);
+}
+
+TEST(each_built_in_map_is_fair_for_the_teams_that_it_is_made_for) {
+    static const struct {
+        const char *name;
+        int min, max;
+    } WITHOUT_STARTS[] = {{"floes", 2, 6}, {"delta", 2, 6}, {"archipelago", 16, 16}};
+    static sp_catalog catalog;
+    require(sp_catalog_load_built_ins(&catalog, &(sp_error){""}));
+    for (const sp_named_map *named = catalog.maps; named->map.look.title[0]; named++) {
+        int checked = 0;
+        for (int teams = 2; teams <= SP_MAX_TEAMS; teams++) {
+            bool own = sp_map_has_starts(&named->map, teams);
+            bool made_for = own;
+            for (int i = 0; i < SP_COUNT(WITHOUT_STARTS); i++)
+                made_for |= strcmp(named->name, WITHOUT_STARTS[i].name) == 0 &&
+                            teams >= WITHOUT_STARTS[i].min && teams <= WITHOUT_STARTS[i].max;
+            if (!made_for) continue;
+            sp_fairness fairness = own ? survey_of(&named->map, named->map.starts, teams)
+                                       : survey_chosen(&named->map, teams);
+            if (sp_min(fairness.floor_evenness, fairness.rival_evenness) < 85)
+                fail_msg("%s for %d: %d%% in floor, %d%% in ways", named->name, teams,
+                         fairness.floor_evenness, fairness.rival_evenness);
+            checked++;
+        }
+        assert_true(checked);
+    }
+    sp_catalog_destroy(&catalog);
+}
+
+TEST(chosen_starts_are_fair_and_calm_on_maps_with_joins_and_currents) {
+    static const char *const NAMES[] = {"orbit", "mobius", "waterwheel", "tradewinds"};
+    static sp_catalog catalog;
+    for (int i = 0; i < SP_COUNT(NAMES); i++) {
+        const sp_named_map *named = sp_catalog_load(&catalog, NAMES[i], &(sp_error){""});
+        require(named);
+        sp_arena *arena = sp_arena_create(&named->map, 5, INT32_MAX, &(sp_error){""});
+        require(arena);
+        for (const sp_point *start = arena->starts; start < arena->starts + 5; start++)
+            assert_int_equal(sp_map_current(&named->map, start->x, start->y), SP_NO_CURRENT);
+        sp_fairness fairness = survey_of(&named->map, arena->starts, 5);
+        assert_in_range(sp_min(fairness.floor_evenness, fairness.rival_evenness), 80, 100);
+        sp_arena_release(arena);
+    }
+    sp_catalog_destroy(&catalog);
+}
+
+RUN_TESTS(CASE(a_survey_goes_over_joins_and_with_currents),
+          CASE(each_built_in_map_is_fair_for_the_teams_that_it_is_made_for),
+          CASE(chosen_starts_are_fair_and_calm_on_maps_with_joins_and_currents),
+          CASE(a_survey_measures_along_the_floor),
           CASE(starts_are_fair_and_far_apart_on_lopsided_maps_for_any_number_of_teams),
           CASE(the_smallest_floor_has_a_start_for_each_team),
           CASE(a_maps_own_starts_hold_for_the_teams_that_they_suit))

@@ -1,10 +1,10 @@
 /* Dijkstra from all starts at once. Steps have only two lengths, so a queue for each keeps the
  * cells in order, and no cell enters either queue twice. */
-#include "server/maps/fairness.h"
+#include "server/engine/world/fairness.h"
 
 #include <stdlib.h>
 
-static const int STEPS[2] = {12, 17}; /* straight and diagonal */
+static const int STEPS[2] = {SP_STRAIGHT_STEP, SP_DIAGONAL_STEP};
 
 typedef struct {
     int cell, distance;
@@ -13,35 +13,53 @@ typedef struct {
 typedef struct {
     const sp_map *map;
     sp_fairness *fairness;
-    int *distances;
     visit *heads[2], *tails[2];
 } search;
 
 static void note_rivals(sp_fairness *fairness, uint32_t here, uint32_t there, int length) {
     uint32_t all = here | there;
-    if (!(all & (all - 1))) return;
     for (; all; all &= all - 1) {
         int *to_rival = &fairness->to_rival[sp_lowest_bit(all)];
         *to_rival = sp_min(*to_rival, length);
     }
 }
 
+static unsigned either_side(int direction, int turn) {
+    return 1U << ((direction + turn) & 7) | 1U << ((direction - turn) & 7);
+}
+
+/* On a current a particle goes with it, or along a wall that is in its way. */
+static unsigned exits_of(const sp_map *map, sp_point cell) {
+    unsigned exits = sp_map_exits(map, cell.x, cell.y);
+    int current = sp_map_current(map, cell.x, cell.y);
+    if (current == SP_NO_CURRENT) return exits;
+    unsigned ahead = exits & (1U << current | either_side(current, 1));
+    return ahead ? ahead : exits & either_side(current, 2);
+}
+
 static void expand(search *state, visit from) {
     const sp_map *map = state->map;
     uint32_t *nearest = state->fairness->nearest;
-    for (unsigned exits = sp_map_exits(map, from.cell % map->width, from.cell / map->width); exits;
-         exits &= exits - 1) {
+    uint8_t *first_steps = state->fairness->first_steps;
+    sp_point at = {from.cell % map->width, from.cell / map->width};
+    uint32_t owners = nearest[from.cell];
+    for (unsigned exits = exits_of(map, at); exits; exits &= exits - 1) {
         int d = sp_lowest_bit(exits);
-        visit to = {from.cell + SP_DY[d] * map->width + SP_DX[d], from.distance + STEPS[d % 2]};
-        int known = state->distances[to.cell];
+        sp_point next = sp_map_neighbour(map, at, d);
+        visit to = {next.y * map->width + next.x, from.distance + STEPS[d % 2]};
+        int known = state->fairness->distances[to.cell];
+        if (nearest[to.cell] && nearest[to.cell] != owners)
+            note_rivals(state->fairness, owners, nearest[to.cell], to.distance + known);
+        uint8_t first = from.distance ? first_steps[from.cell] : (uint8_t)(1 << d);
         if (!nearest[to.cell] || to.distance < known) {
-            state->distances[to.cell] = to.distance;
-            nearest[to.cell] = nearest[from.cell];
+            state->fairness->distances[to.cell] = to.distance;
+            nearest[to.cell] = owners;
+            first_steps[to.cell] = first;
             *state->tails[d % 2]++ = to;
         } else if (to.distance == known) {
-            nearest[to.cell] |= nearest[from.cell];
-        } else if (known <= from.distance) {
-            note_rivals(state->fairness, nearest[from.cell], nearest[to.cell], to.distance + known);
+            int order = sp_lowest_bit(owners) - sp_lowest_bit(nearest[to.cell]);
+            if (order <= 0) first_steps[to.cell] = first | (order ? 0 : first_steps[to.cell]);
+            nearest[to.cell] |= owners;
         }
     }
 }
@@ -71,7 +89,7 @@ static void measure(search *state, const sp_point *starts, int teams) {
                     (state->heads[1] < state->tails[1] &&
                      state->heads[1]->distance < state->heads[0]->distance);
         visit next = *state->heads[queue]++;
-        if (next.distance > state->distances[next.cell]) continue;
+        if (next.distance > state->fairness->distances[next.cell]) continue;
         uint32_t owners = fairness->nearest[next.cell];
         for (uint32_t left = owners; left; left &= left - 1)
             parts[sp_lowest_bit(left)] += WHOLE / __builtin_popcount(owners);
@@ -79,7 +97,8 @@ static void measure(search *state, const sp_point *starts, int teams) {
     }
     for (int team = 0; team < teams; team++) {
         fairness->floor[team] = (int)(parts[team] / WHOLE);
-        fairness->to_rival[team] /= STEPS[0];
+        int way = fairness->to_rival[team];
+        fairness->to_rival[team] = way == INT32_MAX ? 0 : way / STEPS[0];
     }
     fairness->floor_evenness = evenness(fairness->floor, teams);
     fairness->rival_evenness = evenness(fairness->to_rival, teams);
@@ -88,21 +107,25 @@ static void measure(search *state, const sp_point *starts, int teams) {
 bool sp_fairness_measure(sp_fairness *fairness, const sp_map *map, const sp_point *starts,
                          int teams, sp_error *error) {
     size_t cells = (size_t)map->width * map->height;
-    *fairness = (sp_fairness){.nearest = calloc(cells, sizeof(uint32_t))};
-    int *distances = calloc(cells, sizeof *distances);
-    visit *straight = calloc(2 * (size_t)map->floor_cells, sizeof *straight);
-    bool ready = fairness->nearest && distances && straight;
+    *fairness = (sp_fairness){.nearest = calloc(cells, sizeof(uint32_t)),
+                              .distances = calloc(cells, sizeof(int)),
+                              .first_steps = calloc(cells, 1)};
+    visit *straight = malloc(2 * (size_t)map->floor_cells * sizeof *straight);
+    bool ready = fairness->nearest && fairness->distances && fairness->first_steps && straight;
     if (ready) {
         visit *diagonal = straight + map->floor_cells;
-        measure(&(search){map, fairness, distances, {straight, diagonal}, {straight, diagonal}},
-                starts, teams);
+        measure(&(search){map, fairness, {straight, diagonal}, {straight, diagonal}}, starts,
+                teams);
     }
-    free(distances);
     free(straight);
     return ready || sp_fail(error, "out of memory.");
 }
 
 void sp_fairness_destroy(sp_fairness *fairness) {
     free(fairness->nearest);
+    free(fairness->distances);
+    free(fairness->first_steps);
     fairness->nearest = NULL;
+    fairness->distances = NULL;
+    fairness->first_steps = NULL;
 }
