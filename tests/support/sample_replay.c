@@ -2,6 +2,7 @@
 
 #include "common/text/text.h"
 #include "server/replay/container.h"
+#include "tests/support/any_match.h"
 #include "tests/support/test.h"
 
 void adorn_map(sp_map *map) {
@@ -80,6 +81,20 @@ sample_replay *make_sample_replay(const sp_setup *setup, uint32_t ticks,
 void free_sample_replay(sample_replay *made) {
     sp_byte_buffer_destroy(&made->file);
     free(made);
+}
+
+sp_byte_buffer record_any_match(sp_world *world, int ticks) {
+    sp_writer writer;
+    require(sp_writer_create(&writer, world, &(sp_replay_label){"den", "yard"}));
+    while (ticks-- && world->result.ending == SP_PLAYING) {
+        play_any_tick(world, NULL);
+        sp_writer_follow(&writer, world);
+    }
+    sp_writer_finish(&writer, sp_replay_result_of(world));
+    sp_byte_buffer file = writer.output;
+    writer.output = (sp_byte_buffer){0};
+    sp_writer_destroy(&writer);
+    return file;
 }
 
 sp_replay *open_copy(const uint8_t *bytes, size_t size, sp_error *error) {

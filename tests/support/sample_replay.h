@@ -28,6 +28,9 @@ sample_replay *make_sample_replay(const sp_setup *setup, uint32_t ticks,
                                   void (*tamper)(sp_recorded_tick *recorded));
 void free_sample_replay(sample_replay *made);
 
+/* Plays and records a new world from `open_any_match`, for up to `ticks`. */
+sp_byte_buffer record_any_match(sp_world *world, int ticks);
+
 /* Opens a copy of the bytes. */
 sp_replay *open_copy(const uint8_t *bytes, size_t size, sp_error *error);
 sp_replay *open_sample_replay(const sample_replay *made);

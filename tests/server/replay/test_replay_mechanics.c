@@ -12,18 +12,9 @@ static sp_byte_buffer record(uint64_t seed, int ticks, void (*spoil)(sp_world *)
     place.map.look.team_colours[1] = SP_COLOUR_GIVEN | 0x123456;
     sp_world *world = make_world(&place.setup);
     if (spoil) spoil(world);
-    sp_writer writer;
-    require(sp_writer_create(&writer, world, &(sp_replay_label){"den", "yard"}));
-    while (ticks-- && world->result.ending == SP_PLAYING) {
-        play_any_tick(world, NULL);
-        sp_writer_follow(&writer, world);
-    }
+    sp_byte_buffer file = record_any_match(world, ticks);
     for (int team = 0; scores && team < world->teams; team++)
         scores[team] = sp_score(world, team);
-    sp_writer_finish(&writer, sp_replay_result_of(world));
-    sp_byte_buffer file = writer.output;
-    writer.output = (sp_byte_buffer){0};
-    sp_writer_destroy(&writer);
     sp_world_destroy(world);
     close_ground(&place);
     return file;
