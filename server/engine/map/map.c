@@ -133,6 +133,7 @@ void sp_map_destroy(sp_map *map) {
 
 static unsigned floor_over_joins(const sp_map *map, sp_point cell) {
     unsigned floor = 0;
+#pragma GCC unroll 8
     for (int d = 0; d < SP_DIRECTIONS; d++) {
         sp_point next = sp_map_neighbour(map, cell, d);
         bool other =

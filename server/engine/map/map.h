@@ -105,7 +105,8 @@ static inline bool sp_map_can_join(const sp_map *map, sp_joins joins) {
 /* The cell one step from another, over a join if there is one. */
 static inline sp_point sp_map_neighbour(const sp_map *map, sp_point cell, int direction) {
     sp_point next = {cell.x + SP_DX[direction], cell.y + SP_DY[direction]};
-    return map->joins.joined ? sp_wrap_fold(sp_map_wrap(map), next) : next;
+    bool inside = sp_box_holds((sp_box){1, 1, map->width - 1, map->height - 1}, next.x, next.y);
+    return inside || !map->joins.joined ? next : sp_wrap_fold(sp_map_wrap(map), next);
 }
 
 static inline bool sp_map_has_starts(const sp_map *map, int teams) {

@@ -104,23 +104,25 @@ static totals nearest_image(sp_wrap wrap, sp_point anchor, totals part) {
                     origin.y * part.count + (flips & SP_AXIS_Y ? -part.y : part.y)};
 }
 
-static void add_part(tally *armies, sp_wrap wrap, int team, totals part) {
+static inline void add_part(tally *armies, const sp_wrap *wrap, int team, totals part) {
     totals *sum = &armies->sums[team];
-    if (wrap.joins.joined && armies->anchored)
-        part = nearest_image(wrap, armies->anchors[team], part);
-    else if (wrap.joins.joined && sum->count)
-        part = nearest_image(wrap, mean_of(*sum), part);
+    if (wrap && armies->anchored)
+        part = nearest_image(*wrap, armies->anchors[team], part);
+    else if (wrap && sum->count)
+        part = nearest_image(*wrap, mean_of(*sum), part);
     *sum = (totals){sum->count + part.count, sum->x + part.x, sum->y + part.y};
 }
 
-static void count_spans(const sp_board *board, tally *armies) {
+/* `wrap` is NULL if there are no joins. */
+static inline __attribute__((always_inline)) void count_spans(const sp_board *board,
+                                                              const sp_wrap *wrap, tally *armies) {
     for (int y = 0; y < board->height; y++) {
         for (uint64_t spans = board->occupied[y]; spans; spans &= spans - 1) {
             int left = sp_lowest_bit(spans) * SP_SPAN;
             for (uint8_t owner = UINT8_MAX; owner != SP_EMPTY;) {
                 totals part =
                     count_next_owner(&board->owners[y * board->stride + left], left, y, &owner);
-                if (part.count) add_part(armies, board->wrap, owner - 1, part);
+                if (part.count) add_part(armies, wrap, owner - 1, part);
             }
         }
     }
@@ -130,10 +132,12 @@ static sp_census count_armies(const sp_board *board, tally *armies) {
     /* On a narrow map, one span could hold particles from both sides of a join. */
     if (board->wrap.joins.joined & SP_AXIS_X && board->width < 2 * SP_SPAN)
         for (sp_point cell = {0, 0}; sp_board_next_particle(board, &cell);)
-            add_part(armies, board->wrap, sp_board_owner(board, cell.x, cell.y) - 1,
+            add_part(armies, &board->wrap, sp_board_owner(board, cell.x, cell.y) - 1,
                      (totals){1, cell.x, cell.y});
+    else if (board->wrap.joins.joined)
+        count_spans(board, &board->wrap, armies);
     else
-        count_spans(board, armies);
+        count_spans(board, NULL, armies);
     sp_census census = {0};
     for (int team = 0; team < SP_MAX_TEAMS; team++) {
         census.armies[team] = (int)armies->sums[team].count;

@@ -19,6 +19,23 @@ static bool any_particle(const sp_board *board, sp_box box) {
     return false;
 }
 
+/* Whether one healthy team fills the floor of a box and all round it. Nothing happens there. */
+static bool is_idle(const sp_step *step, sp_box box) {
+    const sp_board *board = step->before;
+    uint8_t owner = sp_board_owner(board, box.left, box.top);
+    for (int y = box.top - 1; y <= box.bottom; y++) {
+        for (int x = box.left - 1; x <= box.right; x++) {
+            sp_point cell = {x, y};
+            if (!sp_box_holds(board->wrap.tile, x, y)) cell = sp_wrap_fold(board->wrap, cell);
+            if (step->terrain->map->floor[cell.y * board->width + cell.x] &&
+                (sp_board_owner(board, cell.x, cell.y) != owner ||
+                 sp_board_health(board, cell.x, cell.y) != SP_FULL_HEALTH))
+                return false;
+        }
+    }
+    return true;
+}
+
 /* Nobody enters a cell in the tick in which it is left, so a new owner there is a conversion. */
 static void take_back_gains(const sp_step *step, sp_box box, int *gains) {
     for (int y = box.top; y < box.bottom; y++) {
@@ -35,7 +52,7 @@ static void take_back_gains(const sp_step *step, sp_box box, int *gains) {
 /* `join` has the cells on both sides of the join that are near `block`. */
 static void redo(const sp_step *step, sp_box band, sp_box block, sp_box join, int *gains) {
     block = sp_box_overlap(block, band);
-    if (sp_box_is_empty(block) || !any_particle(step->before, join)) return;
+    if (sp_box_is_empty(block) || !any_particle(step->before, join) || is_idle(step, block)) return;
     take_back_gains(step, block, gains);
     sp_step_box(step, block, gains);
 }

@@ -95,17 +95,22 @@ static const site *behind(const band *rows, int x, int y, int d) {
 /* What that neighbour means to do to the cell. */
 static sp_intent arriving(const band *rows, int x, int y, int d) {
     sp_intent intent = behind(rows, x, y, d)->intent;
-    return intent.direction == d ? intent : (sp_intent){SP_REST, 0, 0};
+    intent.action = intent.direction == d ? intent.action : SP_REST;
+    return intent;
 }
 
 /* Pass 2. Of the neighbours that do `action` to a cell, chance picks one. Returns its direction. */
 static int chosen_direction(const band *rows, int x, int y, int action) {
     const site *own = site_at(rows, x, y);
-    for (int rank = 0; rank < SP_DIRECTIONS; rank++) {
+    unsigned rivals = 0;
+#pragma GCC unroll 8
+    for (int d = 0; d < SP_DIRECTIONS; d++)
+        rivals |= (unsigned)(arriving(rows, x, y, d).action == action) << d;
+    if (!(rivals & (rivals - 1))) return rivals ? sp_lowest_bit(rivals) : NOBODY;
+    for (int rank = 0;; rank++) {
         int d = sp_direction_flipped(sp_tied_direction(own->noise / 16, rank), own->flips);
-        if (arriving(rows, x, y, d).action == action) return d;
+        if (rivals >> d & 1) return d;
     }
-    return NOBODY;
 }
 
 /* A particle that stays takes every hit aimed at it, scaled by its team's vulnerability, and one
@@ -115,6 +120,7 @@ static void stand(const band *rows, int x, int y, int *gains) {
     const site *own = site_at(rows, x, y);
     int force = 0;
     int healing = 0;
+#pragma GCC unroll 8
     for (int d = 0; d < SP_DIRECTIONS; d++) {
         sp_intent intent = arriving(rows, x, y, d);
         if (intent.action == SP_HIT) force += intent.force;

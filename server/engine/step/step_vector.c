@@ -53,7 +53,8 @@ static void prepare_tables(band *self) {
     }
     self->frontal_hits = team_table_of(table);
     self->glancing_hits = team_table_of(table + SP_MAX_TEAMS);
-    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+    bool scaled = self->step.scales_hits || self->step.scales_speeds;
+    for (int team = 0; scaled && team < SP_MAX_TEAMS; team++) {
         table[team] = self->step.params[team].vulnerability;
         table[SP_MAX_TEAMS + team] = self->step.params[team].speed;
     }
@@ -107,7 +108,7 @@ static void step_strip(band *self, row_range whole, int count) {
     memset(self->scratch->planes[AIMS] + SP_SPAN + 3 * self->stride, 0, count * self->stride + 1);
     row_range intended = stage_rows(self, whole, count, 2);
     find_noise(self, (row_range){sp_max(1, 1 - self->origin), intended.bottom});
-    intend_rows(self, intended);
+    (self->step.scales_speeds ? intend_scaled_rows : intend_rows)(self, intended);
     resolve_rows(self, stage_rows(self, whole, count, 1));
     commit_rows(self, stage_rows(self, whole, count, 0));
 }

@@ -92,7 +92,7 @@ INLINE void convert(const band *self, size_t vector) {
 
 /* Pass 3, for a contested vector. Only those who stay feel hits and healing.
  * Returns whether any fell. */
-INLINE bool commit(const band *self, size_t vector) {
+INLINE bool commit(const band *self, size_t vector, bool scaled) {
     place at = place_of(self, vector);
     patch wounds = on_board(self, at, self->before.wounds);
     lanes stayers = staying(self, at);
@@ -102,7 +102,7 @@ INLINE bool commit(const band *self, size_t vector) {
     EACH_DIRECTION(d)
         force = lanes_add_to_255(force, lanes_only(lanes_have(attackers, self->bits[d]),
                                                    behind(in_strip(self, at, FORCES), d)));
-    if (self->step.scales_hits)
+    if (scaled)
         force = scale(force, by_team(self, &self->vulnerabilities, stayers),
                       noise_at(self, at) & (SP_UNSCALED - 1));
     lanes struck = lanes_add_to_255(lanes_only(lanes_nonzero(stayers), here(wounds)), force);
@@ -136,6 +136,22 @@ INLINE uint64_t span_mask(const uint8_t *spans, int count) {
     return mask & UINT64_MAX >> (64 - count);
 }
 
+/* Lists the vectors in which any fell, and returns how many. That is too random to predict, so each
+ * vector is listed, and only those counted. */
+INLINE int commit_contested(const band *self, row_range rows, bool scaled, uint16_t *with_fallen) {
+    int count = 0;
+    EACH_VECTOR(vector, &self->survey, rows, CONTESTED, CONTESTED) {
+        with_fallen[count] = (uint16_t)vector;
+        count += commit(self, vector, scaled);
+    }
+    return count;
+}
+
+static NOINLINE int commit_scaled(const band *restrict self, row_range rows,
+                                  uint16_t *with_fallen) {
+    return commit_contested(self, rows, true, with_fallen);
+}
+
 static NOINLINE void commit_rows(const band *restrict self, row_range rows) {
     const sp_board *after = &self->after;
     scratch *written = self->scratch;
@@ -153,14 +169,9 @@ static NOINLINE void commit_rows(const band *restrict self, row_range rows) {
         commit_alone(self, vector, false);
     EACH_VECTOR(vector, &self->survey, rows, WOUNDED | CONTESTED, WOUNDED)
         commit_alone(self, vector, true);
-    /* Whether any fall is too random to predict, so each vector is listed, and only those counted.
-     */
     uint16_t with_fallen[MAX_STRIP_CELLS / LANES];
-    int count = 0;
-    EACH_VECTOR(vector, &self->survey, rows, CONTESTED, CONTESTED) {
-        with_fallen[count] = (uint16_t)vector;
-        count += commit(self, vector);
-    }
+    int count = self->step.scales_hits ? commit_scaled(self, rows, with_fallen)
+                                       : commit_contested(self, rows, false, with_fallen);
     for (int i = 0; i < count; i++)
         convert(self, with_fallen[i]);
     for (int y = rows.top; y < rows.bottom; y++) {

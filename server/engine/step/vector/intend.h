@@ -65,20 +65,20 @@ INLINE lanes jittered_sector(const band *self, place at, lanes headings) {
     return high_nibble(self, headings + ((noise_at(self, at) & self->jitter_mask) - self->bits[4]));
 }
 
-INLINE lane_mask acting(const band *self, place at, lanes owner) {
+INLINE lane_mask acting(const band *self, place at, lanes owner, bool scaled) {
     const uint8_t *auras = self->step.ground->auras;
     lanes aura = auras ? lanes_load(auras + at.cell) : lanes_all(SP_AURA_NONE);
     lanes noise = lanes_load(self->step.noise + (self->rows[at.y].act_noise + (ptrdiff_t)at.cell));
     lanes chance = lanes_look_up(self->act_chance, aura);
-    if (self->step.scales_speeds)
+    if (scaled)
         chance = scale(chance, by_team(self, &self->speeds, owner), lanes_all(SP_UNSCALED / 2));
     return lanes_below(noise & (SP_FULL_ACT_CHANCE - 1), chance);
 }
 
 /* The exits of the particles that act. */
-INLINE lanes exits_of(const band *self, place at, lanes owner) {
+INLINE lanes exits_of(const band *self, place at, lanes owner, bool scaled) {
     lane_mask acts = lanes_nonzero(owner);
-    if (!self->rows[at.y].all_act) acts &= acting(self, at, owner);
+    if (!self->rows[at.y].all_act) acts &= acting(self, at, owner, scaled);
     return lanes_only(acts, lanes_load(pattern_at(self, at)->exits + span_offset(at)));
 }
 
@@ -98,20 +98,20 @@ INLINE void prefetch_terrain(const band *self, place at) {
 }
 
 /* Pass 1, for a vector with one team near it. Whatever blocks a particle there is a friend. */
-INLINE void intend_alone(const band *self, size_t vector) {
+INLINE void intend_alone(const band *self, size_t vector, bool scaled) {
     place at = place_of(self, vector);
     patch owners = on_board(self, at, self->before.owners);
     uint8_t owner = owner_near(self, at);
     prefetch_board(self, at);
     prefetch_terrain(self, at);
     lanes sector = jittered_sector(self, at, team_headings(self, at, owner));
-    lanes exits = exits_of(self, at, here(owners));
+    lanes exits = exits_of(self, at, here(owners), scaled);
     lanes move = nearest(self, sector, exits & empty_neighbours(self, owners));
     put(in_strip(self, at, AIMS), either(move, exits & lanes_look_up(self->fronts, sector)));
 }
 
 /* Pass 1, for a contested vector. */
-INLINE void intend(const band *self, size_t vector, bool alliances) {
+INLINE void intend(const band *self, size_t vector, bool alliances, bool scaled) {
     place at = place_of(self, vector);
     patch owners = on_board(self, at, self->before.owners);
     lanes owner = here(owners);
@@ -120,7 +120,7 @@ INLINE void intend(const band *self, size_t vector, bool alliances) {
     __builtin_prefetch(self->before.wounds + at.cell + self->stride);
     __builtin_prefetch(self->after.wounds + at.cell);
     lanes sector = jittered_sector(self, at, own_headings(self, at, owners));
-    lanes exits = exits_of(self, at, owner);
+    lanes exits = exits_of(self, at, owner, scaled);
     lanes side = side_of(self, owner, alliances);
     lanes friends = {0};
     EACH_DIRECTION(d)
@@ -142,11 +142,19 @@ INLINE void intend(const band *self, size_t vector, bool alliances) {
 
 static NOINLINE void intend_rows(const band *restrict self, row_range rows) {
     EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED)
-        intend_alone(self, vector);
+        intend_alone(self, vector, false);
     if (self->step.alliances)
         EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED | CONTESTED)
-            intend(self, vector, true);
+            intend(self, vector, true, false);
     else
         EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED | CONTESTED)
-            intend(self, vector, false);
+            intend(self, vector, false, false);
+}
+
+/* The same where teams differ in speed. It is apart so that other matches pay nothing for that. */
+static NOINLINE void intend_scaled_rows(const band *restrict self, row_range rows) {
+    EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED)
+        intend_alone(self, vector, true);
+    EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED | CONTESTED)
+        intend(self, vector, self->step.alliances, true);
 }
