@@ -47,7 +47,8 @@ def rooms(count: int, exact: bool) -> Row:
 
 def crowd(count: int) -> Row:
     load = f"--players 4 --spectators {count} --detail 4 --ramp 3 --warm-up 3"
-    return Row(f"standard, 4 players, {count:,} spectators, detail 4", STANDARD, load)
+    about = f"standard, 4 players, {count:,} spectators, detail 4, 30 frames"
+    return Row(about, STANDARD, load, "--frame-rate 30")
 
 
 STANDARD, MILLION = match_options("standard"), match_options("million")
@@ -65,9 +66,10 @@ ROWS = {
         "--frame-rate 30",
     ),
     "million": Row(
-        "million, 8 bots, 1 spectator, detail 4",
+        "million, 8 bots, 1 spectator, detail 4, 30 frames",
         [*MILLION, "--bots", "8"],
         "--spectators 1 --detail 4",
+        "--frame-rate 30",
     ),
     "million-views": Row(
         "million, 8 players who view 640x360, detail 1, 30 frames",
