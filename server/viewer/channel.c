@@ -1,5 +1,6 @@
 #include "server/viewer/channel.h"
 
+#include "common/base/prefetch.h"
 #include "common/text/text.h"
 #include "server/stream/match_messages.h"
 
@@ -184,6 +185,9 @@ static void visit_audience(sp_channel *channel, sp_frame_cache *cache, sp_sheddi
     sp_demand_clear(&channel->audience_demand);
     sp_subscriber *subscriber;
     TAILQ_FOREACH(subscriber, &channel->subscribers, in_channel) {
+        const sp_subscriber *next = TAILQ_NEXT(subscriber, in_channel);
+        if (next) sp_prefetch(next->context, next->ops->frame_bytes);
+        if (next) __builtin_prefetch(TAILQ_NEXT(next, in_channel));
         if (subscriber->first || !subscriber->ops->on_frame) continue;
         if (cache) subscriber->ops->on_frame(subscriber->context, cache, channel->leaves);
         subscriber->ops->add_demand(subscriber->context, shedding, &channel->audience_demand);

@@ -48,6 +48,7 @@ typedef struct {
     /* `leaves` is the quadtree that the frame's fields are drawn on. */
     void (*on_frame)(void *context, sp_frame_cache *cache, sp_packet *leaves);
     void (*add_demand)(void *context, sp_shedding shedding, sp_demand *demand);
+    size_t frame_bytes; /* how much of the context those two use, which is fetched ahead */
 } sp_subscriber_ops;
 
 /* Its owner sets `ops` and `context`, and zeroes the rest. */

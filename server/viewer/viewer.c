@@ -33,7 +33,6 @@ struct sp_viewer {
     sp_subscriber subscriber;
     sp_viewer_role role;
 
-    sp_outbox outbox;
     bool writing;     /* the socket has part of a packet still to send */
     sp_time flush_at; /* 0 unless it is among the pool's batched */
     TAILQ_ENTRY(sp_viewer) in_batched;
@@ -48,6 +47,8 @@ struct sp_viewer {
     bool closed;
     spate_Goodbye *goodbye; /* once it is closed; NULL if memory ran out */
     sp_viewer *next_closed;
+
+    sp_outbox outbox; /* last, since it is large and only its start is in use */
 };
 
 static sp_time now_of(const sp_viewer *viewer) {
@@ -298,7 +299,8 @@ static void add_demand(void *context, sp_shedding shedding, sp_demand *demand) {
 }
 
 sp_viewer *sp_viewer_create(sp_viewer_pool *pool, void *socket, void *owner) {
-    static const sp_subscriber_ops OPS = {on_publication, on_restart, on_frame, add_demand};
+    static const sp_subscriber_ops OPS = {on_publication, on_restart, on_frame, add_demand,
+                                          offsetof(sp_viewer, outbox.waiting[8])};
     sp_viewer *viewer = malloc(sizeof *viewer);
     if (!viewer) return NULL;
     *viewer = (sp_viewer){.pool = pool,
