@@ -30,9 +30,13 @@ void sp_fx_reset(sp_fx *fx, const sp_effect_set *set, const sp_fx_walls *walls, 
     fx->centre = centre;
 }
 
+void sp_fx_jump(sp_fx *fx, int mover, sp_xyz to) {
+    if (mover >= 1 && mover < SP_FX_MOVERS) fx->movers[mover] = (sp_fx_mover){true, to, to, to};
+}
+
 void sp_fx_move(sp_fx *fx, int mover, sp_xyz to) {
     if (mover < 1 || mover >= SP_FX_MOVERS) return;
-    if (!fx->movers[mover].placed) fx->movers[mover] = (sp_fx_mover){true, to, to, to};
+    if (!fx->movers[mover].placed) sp_fx_jump(fx, mover, to);
     fx->movers[mover].goal = to;
 }
 

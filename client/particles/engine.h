@@ -53,6 +53,9 @@ void sp_fx_reset(sp_fx *fx, const sp_effect_set *set, const sp_fx_walls *walls, 
  * a source that follows it waits, and a force that follows it is off. */
 void sp_fx_move(sp_fx *fx, int mover, sp_xyz to);
 
+/* Puts a mover there at once. */
+void sp_fx_jump(sp_fx *fx, int mover, sp_xyz to);
+
 /* `labels` and `settings` may be NULL. Returns 0 for a name that the set lacks. */
 sp_fx_id sp_fx_start(sp_fx *fx, const char *name, const sp_fx_label *labels,
                      const sp_fx_settings *settings);

@@ -1,5 +1,6 @@
 #include "client/particles/game_effects.h"
 
+#include "client/particles/boosts.h"
 #include "client/particles/draw.h"
 #include "client/particles/fronts.h"
 #include "client/particles/powers.h"
@@ -22,9 +23,8 @@ static const float WEATHER_HEAD_START = 8;
 static const float BURST_SECONDS = 5; /* after which an effect that would never end is stopped */
 
 typedef struct {
-    bool alive;
-    uint32_t colour;
-    sp_xyz cursor, shown; /* where the server has it, and how far its trail has come */
+    sp_game_effects_team last; /* as the newest frame has it */
+    sp_xyz cursor, shown;      /* where the server has it, and how far its trail has come */
     sp_fx_id trail;
     float trail_scale;
 } team_state;
@@ -48,6 +48,7 @@ struct sp_game_effects {
     sp_game_effects_level level;
     uint64_t rng;
     int width, height;
+    sp_wrap wrap;
     float breadth; /* 1 for a map of 640 by 480 */
     float scale;   /* of what is meant to be seen across the whole map */
     sp_box view;
@@ -61,7 +62,7 @@ struct sp_game_effects {
 };
 
 static sp_fx_context context_of(const sp_game_effects *effects) {
-    return (sp_fx_context){effects->fx, &effects->set, SHARES[effects->level]};
+    return (sp_fx_context){effects->fx, &effects->set, SHARES[effects->level], effects->wrap};
 }
 
 static bool is_playing(const sp_game_effects *effects) {
@@ -122,11 +123,12 @@ bool sp_game_effects_set_map(sp_game_effects *effects, const sp_game_effects_map
     effects->width = traced ? map->width : 0;
     effects->height = traced ? map->height : 0;
     effects->view = (sp_box){0, 0, effects->width, effects->height};
+    effects->wrap = sp_wrap_of(map->joins, effects->width, effects->height);
     effects->breadth = breadth_of(effects->view);
     effects->scale = sp_fx_max(effects->breadth, 1);
     sp_fx_copy_name(effects->weather, map->weather);
     effects->grounds.count = 0;
-    sp_fx_grounds_list(&effects->grounds, effects->fx, map->grounds, map->ground_count);
+    sp_fx_grounds_list(&effects->grounds, context_of(effects), map->grounds, map->ground_count);
     forget_match(effects);
     return traced;
 }
@@ -152,7 +154,7 @@ static void burst(sp_game_effects *effects, const char *name, sp_xyz at, int tea
     if (!is_playing(effects)) return;
     const sp_fx_label labels[] = {{.name = "target", .at = at}, {0}};
     sp_fx_settings settings =
-        sp_fx_coloured(context_of(effects), effects->match.teams[team].colour);
+        sp_fx_coloured(context_of(effects), effects->match.teams[team].last.colour);
     settings.stop_after = BURST_SECONDS;
     settings.budget = budget;
     settings.scale = scale;
@@ -182,16 +184,32 @@ static void strike_sparks(sp_game_effects *effects, const sp_game_effects_frame 
     }
 }
 
-static void follow_team(sp_game_effects *effects, int index, const sp_game_effects_team *update) {
+/* `follows_on` is false for a match's first frame, and after a leap. What was skipped is not
+ * played. */
+static void follow_team(sp_game_effects *effects, int index, const sp_game_effects_team *update,
+                        bool follows_on) {
     team_state *team = &effects->match.teams[index];
     const sp_fx_fronts *fronts = &effects->match.fronts;
-    team->colour = update->colour;
+    sp_game_effects_team before = team->last;
+    sp_xyz left = team->cursor;
+    team->last = *update;
     team->cursor = (sp_xyz){(float)update->cursor_x + 0.5F, (float)update->cursor_y + 0.5F, 0};
-    if (!team->alive) team->shown = team->cursor;
-    sp_xyz last_seen = fronts->seen >> index & 1 ? fronts->sightings[index] : team->cursor;
-    if (team->alive && update->army <= 0)
-        burst(effects, "fall", last_seen, index, BURST_BUDGET, effects->scale);
-    team->alive = update->army > 0;
+    bool jumped = sp_game_effects_team_jumped(&before, update);
+    sp_point copy =
+        sp_wrap_nearest_copy(effects->wrap, (sp_point){before.cursor_x, before.cursor_y},
+                             (sp_point){update->cursor_x, update->cursor_y});
+    if (!follows_on || jumped || copy.x || copy.y) {
+        team->shown = team->cursor;
+        sp_fx_jump(effects->fx, FIRST_CURSOR + index, team->shown);
+    }
+    if (!follows_on) return;
+    bool seen = fronts->seen >> index & 1;
+    if (before.army > 0 && update->army <= 0)
+        burst(effects, "fall", seen ? fronts->sightings[index] : team->cursor, index, BURST_BUDGET,
+              effects->scale);
+    if (jumped && before.army > 0)
+        burst(effects, "power-escape", left, index, BURST_BUDGET, effects->scale);
+    if (jumped) burst(effects, "arrive", team->cursor, index, BURST_BUDGET, effects->scale);
 }
 
 void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_frame *frame) {
@@ -200,15 +218,13 @@ void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_
     if (match->begun && frame->tick < match->tick) forget_match(effects);
     float ticks = match->begun ? (float)(frame->tick - match->tick) : 0;
     float seconds = sp_fx_min(ticks / (float)sp_max(frame->tick_rate, 1), 0.1F);
-    for (int team = 0; team < SP_MAX_TEAMS && ticks > LEAP_SECONDS * (float)frame->tick_rate;
-         team++)
-        match->teams[team].alive = false; /* what was skipped is not played */
+    bool follows_on = match->begun && ticks <= LEAP_SECONDS * (float)frame->tick_rate;
     match->begun = true;
     match->tick = frame->tick;
     match->glide = seconds;
     for (int team = 0; team < sp_min(frame->team_count, SP_MAX_TEAMS); team++)
-        follow_team(effects, team, &frame->teams[team]);
-    sp_fx_grounds_list(&match->grounds, effects->fx, frame->grounds, frame->ground_count);
+        follow_team(effects, team, &frame->teams[team], follows_on);
+    sp_fx_grounds_list(&match->grounds, context_of(effects), frame->grounds, frame->ground_count);
     sp_fx_flights_list(&match->flights, context_of(effects), frame);
     if (!is_playing(effects) || match->over || !frame->picture || !frame->picture->blocks) return;
     match->since_sparks += seconds;
@@ -216,13 +232,15 @@ void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_
     bool partial = frame->overview && frame->overview->blocks;
     sp_fx_visibility_limit_update(&effects->limit, partial ? frame->overview : frame->picture);
     strike_sparks(effects, frame, match->since_sparks);
+    sp_fx_play_boosts(context_of(effects), frame, effects->view, match->since_sparks,
+                      &effects->rng);
     match->since_sparks = 0;
 }
 
 void sp_game_effects_take_result(sp_game_effects *effects, uint32_t winners) {
     effects->match.over = true;
     effects->match.winners = winners;
-    sp_fx_grounds_list(&effects->match.grounds, effects->fx, NULL, 0);
+    sp_fx_grounds_list(&effects->match.grounds, context_of(effects), NULL, 0);
     /* No fight is left to hide. */
     sp_fx_visibility_limit_reset(&effects->limit, effects->width, effects->height);
 }
@@ -249,7 +267,7 @@ static void play_trails(sp_game_effects *effects, float seconds) {
     float scale = sp_fx_max(breadth_of(effects->view), 1);
     for (int index = 0; index < SP_MAX_TEAMS; index++) {
         team_state *team = &match->teams[index];
-        if (!team->alive || match->over || effects->level != SP_GAME_EFFECTS_FULL) {
+        if (team->last.army <= 0 || match->over || effects->level != SP_GAME_EFFECTS_FULL) {
             if (team->trail) sp_fx_stop(effects->fx, team->trail);
             team->trail = 0;
             continue;
@@ -260,7 +278,7 @@ static void play_trails(sp_game_effects *effects, float seconds) {
         if (suits_view && sp_fx_running(effects->fx, team->trail)) continue;
         sp_fx_stop(effects->fx, team->trail);
         const sp_fx_label labels[] = {{.name = "target", .mover = FIRST_CURSOR + index}, {0}};
-        sp_fx_settings settings = sp_fx_coloured(context_of(effects), team->colour);
+        sp_fx_settings settings = sp_fx_coloured(context_of(effects), team->last.colour);
         settings.scale = team->trail_scale = scale;
         settings.budget = TRAIL_BUDGET;
         team->trail = sp_fx_start(effects->fx, "trail", labels, &settings);

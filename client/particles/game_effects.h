@@ -1,5 +1,5 @@
 /* The game's visual effects: sparks along the fronts, cursor trails, a burst when a team falls,
- * fireworks, projectiles, ground effects and weather. The caller reports what the server said, lets
+ * fireworks, powers, ground effects and weather. The caller reports what the server said, lets
  * time pass, and has the result drawn over its own picture of the match.
  *
  * Positions are in cells. It belongs to one thread, and copies whatever it keeps. The same
@@ -7,6 +7,7 @@
 #pragma once
 
 #include "client/particles/canvas.h"
+#include "common/base/wrap.h"
 #include "common/snapshot/picture.h"
 
 #include <stddef.h>
@@ -24,23 +25,34 @@ typedef enum {
 /* In one list; more are ignored. */
 enum { SP_GAME_EFFECTS_MAX_GROUNDS = 64, SP_GAME_EFFECTS_MAX_PROJECTILES = 32 };
 
+/* The protocol's `Power`. */
+enum {
+    SP_GAME_EFFECTS_RAGE = 6,
+    SP_GAME_EFFECTS_SHIELD,
+    SP_GAME_EFFECTS_SPRINT,
+    SP_GAME_EFFECTS_ESCAPE
+};
+
 /* As in the protocol's GroundEffect. `aura` is the protocol's number; a name may be NULL. */
 typedef struct {
     uint32_t id;
     int x, y, radius, aura;
     const char *effect, *aura_effect;
+    uint32_t hurts;
 } sp_game_effects_ground;
 
 /* As in the protocol's Projectile. */
 typedef struct {
     uint32_t id;
-    int team, aura, from_x, from_y, to_x, to_y, ticks, ticks_left;
+    int team, aura, from_x, from_y, to_x, to_y, ticks, ticks_left, radius;
+    uint32_t hurts;
 } sp_game_effects_projectile;
 
 typedef struct {
     int cursor_x, cursor_y, army;
     uint32_t colour; /* 0xRRGGBB */
     int side;        /* allies share a side other than 0, and strike no sparks off each other */
+    int power;       /* that is acting on its army, or 0 */
 } sp_game_effects_team;
 
 typedef struct {
@@ -49,6 +61,7 @@ typedef struct {
     const char *weather;                   /* an effect's name; NULL, empty or unknown for none */
     const sp_game_effects_ground *grounds; /* the permanent ones */
     int ground_count;
+    sp_joins joins;
 } sp_game_effects_map;
 
 typedef struct {
@@ -63,8 +76,15 @@ typedef struct {
     int ground_count;
 } sp_game_effects_frame;
 
-/* An aura's colour as 0xRRGGBB, by the protocol's number. */
-uint32_t sp_aura_rgb(int aura);
+/* The colour of an aura or a power as 0xRRGGBB, by the protocol's number. */
+uint32_t sp_power_rgb(int aura);
+
+/* Whether an army has been put in a new place between two frames: it came back, or escaped. */
+static inline bool sp_game_effects_team_jumped(const sp_game_effects_team *before,
+                                               const sp_game_effects_team *after) {
+    return after->army > 0 && (before->army <= 0 || (after->power == SP_GAME_EFFECTS_ESCAPE &&
+                                                     before->power != SP_GAME_EFFECTS_ESCAPE));
+}
 
 /* Starts at SP_GAME_EFFECTS_FULL. Returns NULL when memory runs out. */
 sp_game_effects *sp_game_effects_create(void);

@@ -6,13 +6,17 @@
 #include "client/particles/game_effects.h"
 #include "common/base/limits.h"
 
+/* What lies over a join is played once for each copy of the map that it touches. */
+enum { SP_FX_IMAGES = 4 };
+
 typedef struct {
     uint32_t id;
-    sp_xyz at;
+    int images;
+    sp_xyz at[SP_FX_IMAGES];
     float radius;
     int aura;
     char effect[SP_EFFECT_WORD_BYTES], aura_effect[SP_EFFECT_WORD_BYTES];
-    sp_fx_id playing;
+    sp_fx_id playing[SP_FX_IMAGES];
     float until_pulse;
 } sp_fx_ground;
 
@@ -25,7 +29,7 @@ typedef struct {
 typedef struct {
     int count;
     uint32_t ids[SP_GAME_EFFECTS_MAX_PROJECTILES];
-    sp_fx_id playing[SP_GAME_EFFECTS_MAX_PROJECTILES];
+    sp_fx_id playing[SP_GAME_EFFECTS_MAX_PROJECTILES][SP_FX_IMAGES];
 } sp_fx_flights;
 
 /* What effects are played on. Nothing plays while `share` is 0. */
@@ -33,10 +37,11 @@ typedef struct {
     sp_fx *fx;
     const sp_effect_set *set;
     float share; /* of the particles */
+    sp_wrap wrap;
 } sp_fx_context;
 
-void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx *fx, const sp_game_effects_ground *listed,
-                        int count);
+void sp_fx_grounds_list(sp_fx_grounds *grounds, sp_fx_context context,
+                        const sp_game_effects_ground *listed, int count);
 void sp_fx_grounds_play(sp_fx_grounds *grounds, sp_fx_context context, float seconds);
 
 void sp_fx_grounds_outline(const sp_fx_grounds *grounds, const sp_canvas *canvas);

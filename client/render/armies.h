@@ -2,6 +2,7 @@
  * from one frame to the next, and are made only for what is on the screen. */
 #pragma once
 
+#include "client/render/palette.h"
 #include "client/render/particle_grid.h"
 #include "client/render/scaler.h"
 #include "client/render/sheen.h"
@@ -29,6 +30,8 @@ typedef struct {
 
 /* As `sp_particle_grid_set_map`. */
 void sp_armies_set_map(sp_armies *armies, const uint8_t *floor, int width, int height);
+
+void sp_armies_set_palette(sp_armies *armies, const sp_palette *palette);
 
 /* Swaps the pictures, which are of this map, for those from `seconds` of play before. The work is
  * put off until they are drawn, if they ever are. */

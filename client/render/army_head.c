@@ -14,8 +14,8 @@ typedef struct {
     float mass, x, y;
 } ring;
 
-static float gather_rings(const sp_picture *picture, int team, sp_position cursor, float ring_width,
-                          ring rings[RINGS]) {
+static float gather_rings(const sp_picture *picture, sp_wrap wrap, int team, sp_position cursor,
+                          float ring_width, ring rings[RINGS]) {
     int skip = 1;
     while (picture->width / skip * (picture->height / skip) > MAX_SAMPLES)
         skip++;
@@ -29,8 +29,11 @@ static float gather_rings(const sp_picture *picture, int team, sp_position curso
             if (!block || sp_block_team(block) != team) continue;
             float fill = picture->detail == 1 ? 64 : SP_DENSITY_FILL[sp_block_density(block)];
             float mass = cells * fill / 64;
-            float x = ((float)column + 0.5F) * detail - cursor.x;
-            float y = ((float)row + 0.5F) * detail - cursor.y;
+            sp_position place = sp_position_near(
+                wrap, (sp_position){((float)column + 0.5F) * detail, ((float)row + 0.5F) * detail},
+                cursor);
+            float x = place.x - cursor.x;
+            float y = place.y - cursor.y;
             ring *at = &rings[(int)sp_limit(sqrtf(x * x + y * y) / ring_width, 0, RINGS - 1)];
             *at = (ring){at->mass + mass, at->x + mass * x, at->y + mass * y};
             total += mass;
@@ -39,11 +42,11 @@ static float gather_rings(const sp_picture *picture, int team, sp_position curso
     return total;
 }
 
-bool sp_find_army_head(const sp_picture *picture, int team, sp_position cursor, float depth,
-                       sp_position *head) {
+bool sp_find_army_head(const sp_picture *picture, sp_wrap wrap, int team, sp_position cursor,
+                       float depth, sp_position *head) {
     ring rings[RINGS] = {{0}};
     float ring_width = (float)((picture->width + picture->height) * picture->detail) / RINGS;
-    float army = gather_rings(picture, team, cursor, ring_width, rings);
+    float army = gather_rings(picture, wrap, team, cursor, ring_width, rings);
     float ahead = fminf(VANGUARD_OF_ARMY * army, VANGUARD_OF_SQUARE * depth * depth);
     if (ahead <= 0) return false;
     int middle = 0;

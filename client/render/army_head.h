@@ -7,6 +7,7 @@
 #include "common/snapshot/picture.h"
 
 /* `picture` shows the whole map, and a bounded sample of it is read. The head is about `depth`
- * cells deep. Returns false, and leaves `head` as it is, if no particle of the team is found. */
-bool sp_find_army_head(const sp_picture *picture, int team, sp_position cursor, float depth,
-                       sp_position *head);
+ * cells deep. Returns false, and leaves `head` as it is, if no particle of the team is found.
+ * The head is given on the cursor's side of any join. */
+bool sp_find_army_head(const sp_picture *picture, sp_wrap wrap, int team, sp_position cursor,
+                       float depth, sp_position *head);

@@ -1,5 +1,6 @@
 #include "client/render/backdrop.h"
 
+#include "client/render/currents.h"
 #include "client/render/palette.h"
 #include "client/render/wall_shading.h"
 #include "common/base/numbers.h"
@@ -16,15 +17,21 @@ void sp_backdrop_destroy(sp_backdrop *backdrop) {
     free(backdrop->pixels);
 }
 
+static void forget_shadings(sp_backdrop *self) {
+    for (int level = 0; level < SP_WALL_SHADING_LEVELS; level++) {
+        free(self->shadings[level]);
+        self->shadings[level] = NULL;
+    }
+    self->drawn.scale = 0;
+}
+
 void sp_backdrop_set_floor(sp_backdrop *backdrop, uint8_t *floor) {
     free(backdrop->floor);
     free(backdrop->auras);
+    free(backdrop->currents);
     backdrop->floor = floor;
-    backdrop->auras = NULL;
-    for (int level = 0; level < SP_WALL_SHADING_LEVELS; level++) {
-        free(backdrop->shadings[level]);
-        backdrop->shadings[level] = NULL;
-    }
+    backdrop->auras = backdrop->currents = NULL;
+    forget_shadings(backdrop);
     sp_backdrop_set_look(backdrop, 0, 0, 0, 0, NULL);
 }
 
@@ -51,15 +58,29 @@ void sp_backdrop_set_look(sp_backdrop *backdrop, uint32_t wall_colour, uint32_t 
     backdrop->drawn.scale = 0;
 }
 
-bool sp_backdrop_read_auras(sp_backdrop *backdrop, size_t cells, const uint8_t *runs, size_t size) {
-    uint8_t *auras = size ? malloc(cells) : NULL;
-    if (size && (!auras || !sp_auras_decode(runs, size, auras, cells))) {
-        free(auras);
+static bool read_plane(uint8_t **kept, size_t cells, const uint8_t *runs, size_t size) {
+    uint8_t *plane = size ? malloc(cells) : NULL;
+    if (size && (!plane || !sp_auras_decode(runs, size, plane, cells))) {
+        free(plane);
         return false;
     }
-    free(backdrop->auras);
-    backdrop->auras = auras;
+    free(*kept);
+    *kept = plane;
+    return true;
+}
+
+bool sp_backdrop_read_auras(sp_backdrop *backdrop, size_t cells, const uint8_t *runs, size_t size) {
     backdrop->drawn.scale = 0;
+    return read_plane(&backdrop->auras, cells, runs, size);
+}
+
+bool sp_backdrop_read_currents(sp_backdrop *backdrop, size_t cells, const uint8_t *runs,
+                               size_t size) {
+    backdrop->drawn.scale = 0;
+    if (!read_plane(&backdrop->currents, cells, runs, size)) return false;
+    for (size_t i = 0; backdrop->currents && i < cells; i++)
+        if (!backdrop->floor[i] || backdrop->currents[i] > SP_CURRENT_DIRECTIONS)
+            backdrop->currents[i] = 0;
     return true;
 }
 
@@ -91,8 +112,19 @@ static const sp_pixel *aura_row(const void *context, int row, int first, int las
     size_t start = (size_t)row * step * self->drawn.map_width;
     for (int x = first; x <= last; x++) {
         int aura = self->floor[start + x * step] ? self->auras[start + x * step] : 0;
-        room[x] = aura ? sp_fade(sp_opaque(sp_aura_rgb(aura)), (x + row) % 8 < 3 ? 44 : 26) : 0;
+        room[x] = aura ? sp_fade(sp_opaque(sp_power_rgb(aura)), (x + row) % 8 < 3 ? 44 : 26) : 0;
     }
+    return room;
+}
+
+/* A wash, which shows how far a current reaches. */
+static const sp_pixel *current_row(const void *context, int row, int first, int last,
+                                   sp_pixel *room) {
+    const sp_backdrop *self = context;
+    int step = self->drawn.step;
+    const uint8_t *currents = self->currents + (size_t)row * step * self->drawn.map_width;
+    for (int x = first; x <= last; x++)
+        room[x] = currents[x * step] ? sp_fade(sp_opaque(SP_CURRENT_RGB), 20) : 0;
     return room;
 }
 
@@ -176,6 +208,25 @@ static void clear_row(sp_pixel *row, int width) {
         row[x] = sp_opaque(SP_VOID_RGB);
 }
 
+static void draw_over(sp_backdrop *self, sp_area area, const sp_grid *grid, sp_scaler *scaler) {
+    sp_scaler_begin(scaler, grid, &self->drawn, area.left, area.right);
+    for (int y = area.top; y < area.bottom; y++)
+        sp_scaler_over(scaler, y, self->pixels + y * self->drawn.width + area.left);
+}
+
+/* `grid` has the size of the particles' grid. */
+static void draw_ground(sp_backdrop *self, sp_area area, sp_grid grid, sp_scaler *scaler) {
+    const sp_view *view = &self->drawn;
+    grid.context = self;
+    grid.row = aura_row;
+    if (self->auras) draw_over(self, area, &grid, scaler);
+    if (!self->currents) return;
+    grid.row = current_row;
+    draw_over(self, area, &grid, scaler);
+    sp_currents_draw(&(sp_painter){self->pixels, view->width, view->height, area, NULL}, view,
+                     self->currents);
+}
+
 static void draw_area(sp_backdrop *self, sp_area area, sp_scaler scalers[2]) {
     const sp_view *view = &self->drawn;
     for (int y = area.top; y < area.bottom; y++)
@@ -187,8 +238,8 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_scaler scalers[2]) {
     if (!self->floor || area.left == area.right || area.top == area.bottom) return;
     sp_pixel **shading = &self->shadings[sp_lowest_bit((uint64_t)view->step)];
     if (!*shading)
-        *shading =
-            sp_wall_shading_create(self->floor, view->map_width, view->map_height, view->step);
+        *shading = sp_wall_shading_create(self->floor, view->map_width, view->map_height,
+                                          view->wrap.joins, view->step);
     if (!*shading) return;
 
     image shapes = {*shading, sp_divide_up(view->map_width, view->step)};
@@ -221,15 +272,11 @@ static void draw_area(sp_backdrop *self, sp_area area, sp_scaler scalers[2]) {
         memcpy(self->pixels + y * view->width + area.left, self->shapes,
                (size_t)width * sizeof(sp_pixel));
     }
-    if (!self->auras) return;
-    grid.row = aura_row;
-    grid.context = self;
-    sp_scaler_begin(&scalers[0], &grid, view, area.left, area.right);
-    for (int y = area.top; y < area.bottom; y++)
-        sp_scaler_over(&scalers[0], y, self->pixels + y * view->width + area.left);
+    draw_ground(self, area, grid, scalers);
 }
 
 void sp_backdrop_update(sp_backdrop *backdrop, const sp_view *view, sp_scaler scalers[2]) {
+    if (!sp_joins_equal(view->joins, backdrop->drawn.joins)) forget_shadings(backdrop);
     int width = view->width;
     int height = view->height;
     int right = view->left - backdrop->drawn.left;

@@ -1,4 +1,5 @@
-/* Floor, walls and lasting auras, kept as they lie on the screen until the view changes. */
+/* Floor, walls, lasting auras and currents, kept as they lie on the screen until the view changes.
+ */
 #pragma once
 
 #include "client/render/scaler.h"
@@ -7,7 +8,7 @@ enum { SP_WALL_SHADING_LEVELS = 14 };
 
 /* Starts zeroed, and owns what it points to. */
 typedef struct {
-    uint8_t *floor, *auras;                     /* a byte a cell; `auras` may be NULL */
+    uint8_t *floor, *auras, *currents;          /* a byte a cell; the last two may be NULL */
     sp_pixel *shadings[SP_WALL_SHADING_LEVELS]; /* for each step that has been needed */
     sp_pixel wall_colour, floor_colour;
     int texture_width, texture_height; /* 0 for none */
@@ -27,6 +28,8 @@ void sp_backdrop_set_floor(sp_backdrop *backdrop, uint8_t *floor);
 void sp_backdrop_set_look(sp_backdrop *backdrop, uint32_t wall_colour, uint32_t floor_colour,
                           int width, int height, const uint8_t *texture);
 bool sp_backdrop_read_auras(sp_backdrop *backdrop, size_t cells, const uint8_t *runs, size_t size);
+bool sp_backdrop_read_currents(sp_backdrop *backdrop, size_t cells, const uint8_t *runs,
+                               size_t size);
 bool sp_backdrop_resize(sp_backdrop *backdrop, int width, int height);
 
 /* Brings `pixels` up to date. */

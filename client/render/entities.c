@@ -21,7 +21,7 @@ const sp_game_effects_ground *sp_grounds_named(sp_grounds *grounds) {
 }
 
 static sp_position cell_of_cursor(const sp_game_effects_team *team) {
-    return (sp_position){(float)team->cursor_x + 0.5F, (float)team->cursor_y + 0.5F};
+    return sp_position_of_cell(team->cursor_x, team->cursor_y);
 }
 
 sp_position sp_entities_cursor(const sp_entities *entities, int team, float progress) {
@@ -30,17 +30,16 @@ sp_position sp_entities_cursor(const sp_entities *entities, int team, float prog
     return (sp_position){from.x + (to.x - from.x) * progress, from.y + (to.y - from.y) * progress};
 }
 
-void sp_entities_take(sp_entities *entities, const sp_frame_entities *next, float progress,
-                      bool cut) {
-    for (int team = 0; team < next->team_count; team++)
+void sp_entities_take(sp_entities *entities, const sp_frame_entities *next, sp_wrap wrap,
+                      float progress, bool cut) {
+    for (int team = 0; team < next->team_count; team++) {
+        sp_position to = cell_of_cursor(&next->teams[team]);
+        bool jumps =
+            cut || sp_game_effects_team_jumped(&entities->frame.teams[team], &next->teams[team]);
         entities->cursors[team].from =
-            cut ? cell_of_cursor(&next->teams[team]) : sp_entities_cursor(entities, team, progress);
+            jumps ? to : sp_position_near(wrap, sp_entities_cursor(entities, team, progress), to);
+    }
     entities->frame = *next;
-}
-
-/* Marks keep their size as the map is zoomed. */
-static float mark_size(const sp_view *view) {
-    return sp_limit((float)(view->width + view->height) / 230, 5, 24);
 }
 
 /* Dark, white and the team's colour together show on any army and any floor. */
@@ -58,21 +57,32 @@ static void draw_cursor(sp_painter *painter, float x, float y, float size, uint3
     sp_paint_ring(painter, x, y, 0, (own ? 0.5F : 0.3F) * size, own ? sp_ink(rgb, 1) : white);
 }
 
+/* A ring round it tells of a power that is acting on its army, even with the effects off. */
+static void draw_images(sp_painter *painter, const sp_view *view, sp_position place, float size,
+                        const sp_game_effects_team *team, bool own) {
+    sp_position images[SP_VIEW_MAX_IMAGES];
+    for (int i = sp_view_images(view, place, 0, images); i--;) {
+        float x = sp_view_x(view, images[i].x);
+        float y = sp_view_y(view, images[i].y);
+        if (team->power) {
+            sp_paint_ring(painter, x, y, 1.8F * size, 2.5F * size, sp_ink(SP_VOID_RGB, 0.7F));
+            sp_paint_ring(painter, x, y, 2 * size, 2.3F * size,
+                          sp_ink(sp_power_rgb(team->power), 1));
+        }
+        draw_cursor(painter, x, y, size, team->colour, own);
+    }
+}
+
 void sp_entities_draw_cursors(const sp_entities *entities, sp_painter *painter, const sp_view *view,
                               float progress) {
-    float size = mark_size(view);
-    for (int team = 0; team < entities->frame.team_count; team++) {
-        const sp_shown_cursor *cursor = &entities->cursors[team];
-        if (!entities->frame.teams[team].army) continue;
-        sp_position place = sp_entities_cursor(entities, team, progress);
-        /* Of one's own, this is where the server has it, on its way to the aim. */
-        draw_cursor(painter, sp_view_x(view, place.x), sp_view_y(view, place.y),
-                    cursor->own ? 0.45F * size : 0.85F * size, sp_team_rgb(team), false);
-    }
-    for (int team = 0; team < entities->frame.team_count; team++) {
-        const sp_shown_cursor *cursor = &entities->cursors[team];
-        if (cursor->own && entities->frame.teams[team].army)
-            draw_cursor(painter, sp_view_x(view, cursor->aim.x), sp_view_y(view, cursor->aim.y),
-                        size, sp_team_rgb(team), true);
-    }
+    float size = sp_view_mark_size(view);
+    const sp_game_effects_team *teams = entities->frame.teams;
+    /* Of one's own, this is where the server has it, on its way to the aim. */
+    for (int team = 0; team < entities->frame.team_count; team++)
+        if (teams[team].army)
+            draw_images(painter, view, sp_entities_cursor(entities, team, progress),
+                        (entities->cursors[team].own ? 0.45F : 0.85F) * size, &teams[team], false);
+    for (int team = 0; team < entities->frame.team_count; team++)
+        if (entities->cursors[team].own && teams[team].army)
+            draw_images(painter, view, entities->cursors[team].aim, size, &teams[team], true);
 }

@@ -13,10 +13,6 @@ typedef struct {
 } sp_grounds;
 
 typedef struct {
-    float x, y;
-} sp_position;
-
-typedef struct {
     sp_position from; /* where it was drawn when the frame came */
     bool own;
     sp_position aim;
@@ -27,6 +23,7 @@ typedef struct {
     sp_game_effects_team teams[SP_MAX_TEAMS];
     sp_game_effects_projectile projectiles[SP_GAME_EFFECTS_MAX_PROJECTILES];
     sp_grounds grounds;
+    uint32_t returning; /* a bit for each beaten team that will come back */
 } sp_frame_entities;
 
 typedef struct {
@@ -41,10 +38,11 @@ void sp_grounds_add(sp_grounds *grounds, sp_game_effects_ground ground);
 const sp_game_effects_ground *sp_grounds_named(sp_grounds *grounds);
 
 /* `progress` is how far the scene has come towards its newest frame, from 0 to 1. */
-void sp_entities_take(sp_entities *entities, const sp_frame_entities *next, float progress,
-                      bool cut);
+void sp_entities_take(sp_entities *entities, const sp_frame_entities *next, sp_wrap wrap,
+                      float progress, bool cut);
 
-/* Where the server's cursor is drawn, on its way from the frame before. */
+/* Where the server's cursor is drawn, on its way from the frame before. It may be just beyond a
+ * join. */
 sp_position sp_entities_cursor(const sp_entities *entities, int team, float progress);
 void sp_entities_draw_cursors(const sp_entities *entities, sp_painter *painter, const sp_view *view,
                               float progress);

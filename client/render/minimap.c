@@ -1,7 +1,5 @@
 #include "client/render/minimap.h"
 
-#include "client/render/palette.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +72,8 @@ static void draw_armies(sp_minimap *self, const sp_minimap_source *source) {
         for (int x = 0; x < self->width; x++) {
             uint16_t block = picture->blocks[row * picture->stride + columns[x]];
             if (!block) continue;
-            pixels[x] = sp_blend(pixels[x], sp_opaque(sp_team_rgb(sp_block_team(block))),
+            pixels[x] = sp_blend(pixels[x],
+                                 sp_opaque(sp_palette_rgb(source->palette, sp_block_team(block))),
                                  STRENGTHS[sp_block_density(block)]);
         }
     }
@@ -90,18 +89,21 @@ static void draw_outline(sp_painter *painter, sp_rect rect, float line, sp_pixel
         sp_paint_rect(painter, sides[i], 0, ink);
 }
 
-static void draw_cursors(sp_painter *painter, const sp_entities *entities, sp_rect place,
+static void draw_cursors(sp_painter *painter, const sp_minimap_source *source, sp_rect place,
                          float scale, float line) {
+    const sp_entities *entities = source->entities;
     for (int own = 0; own < 2; own++) {
         for (int team = 0; team < entities->frame.team_count; team++) {
             const sp_shown_cursor *cursor = &entities->cursors[team];
             if (cursor->own != own || !entities->frame.teams[team].army) continue;
-            sp_position cell = own ? cursor->aim : sp_entities_cursor(entities, team, 1);
+            sp_position cell = sp_position_fold(
+                source->view->wrap, own ? cursor->aim : sp_entities_cursor(entities, team, 1));
             float x = place.x + cell.x * scale;
             float y = place.y + cell.y * scale;
             sp_paint_ring(painter, x, y, 0, (own ? 5 : 3) * line, sp_ink(SP_VOID_RGB, 0.9F));
             if (own) sp_paint_ring(painter, x, y, 0, 3.8F * line, sp_ink(0xffffff, 1));
-            sp_paint_ring(painter, x, y, 0, 2 * line, sp_ink(sp_team_rgb(team), 1));
+            sp_paint_ring(painter, x, y, 0, 2 * line,
+                          sp_ink(entities->frame.teams[team].colour, 1));
         }
     }
 }
@@ -131,5 +133,5 @@ void sp_minimap_draw(sp_minimap *minimap, sp_painter *painter, const sp_minimap_
                            (float)(shown.right - shown.left) * scale,
                            (float)(shown.bottom - shown.top) * scale},
                  line, sp_ink(0xffffff, 0.9F));
-    if (source->entities) draw_cursors(painter, source->entities, place, scale, line);
+    if (source->entities) draw_cursors(painter, source, place, scale, line);
 }

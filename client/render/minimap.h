@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/render/entities.h"
+#include "client/render/palette.h"
 #include "common/snapshot/picture.h"
 
 enum { SP_MINIMAP_MAX_SIDE = 512 };
@@ -27,6 +28,7 @@ typedef struct {
     const uint8_t *floor;
     const sp_picture *picture;   /* of the whole map; may be without blocks */
     const sp_entities *entities; /* NULL for no cursors */
+    const sp_palette *palette;
 } sp_minimap_source;
 
 void sp_minimap_draw(sp_minimap *minimap, sp_painter *painter, const sp_minimap_source *source);

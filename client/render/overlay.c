@@ -1,7 +1,5 @@
 #include "client/render/overlay.h"
 
-#include "client/render/palette.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,7 +62,8 @@ static void draw_leaf(sp_painter *painter, const sp_view *view, const uint8_t *l
                       y + rise - barb * (rise - 0.6F * (float)turn * run), width, ink);
 }
 
-void sp_overlay_draw(sp_overlay *overlay, const sp_view *view, sp_pixel *pixels) {
+void sp_overlay_draw(sp_overlay *overlay, const sp_view *view, const sp_palette *palette,
+                     sp_pixel *pixels) {
     if (!overlay->headings) return;
     size_t quads = ((size_t)view->width * view->height + 3) / 4;
     const sp_view *drawn = &overlay->drawn;
@@ -83,7 +82,8 @@ void sp_overlay_draw(sp_overlay *overlay, const sp_view *view, sp_pixel *pixels)
                       sp_ink(SP_VOID_RGB, 0.3F));
         for (size_t i = 0; i < overlay->count; i++)
             draw_leaf(&painter, view, overlay->leaves + i * LEAF_BYTES,
-                      overlay->headings + i * HEADING_BYTES, sp_opaque(sp_team_rgb(overlay->team)));
+                      overlay->headings + i * HEADING_BYTES,
+                      sp_opaque(sp_palette_rgb(palette, overlay->team)));
     }
     const sp_quad *top = (const sp_quad *)overlay->pixels;
     sp_quad *under = (sp_quad *)pixels;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/render/paint.h"
+#include "client/render/palette.h"
 
 #include <stddef.h>
 
@@ -20,4 +21,5 @@ typedef struct {
 bool sp_overlay_set_leaves(sp_overlay *overlay, const uint8_t *leaves, size_t size);
 bool sp_overlay_set_headings(sp_overlay *overlay, int team, const uint8_t *headings, size_t size);
 
-void sp_overlay_draw(sp_overlay *overlay, const sp_view *view, sp_pixel *pixels);
+void sp_overlay_draw(sp_overlay *overlay, const sp_view *view, const sp_palette *palette,
+                     sp_pixel *pixels);

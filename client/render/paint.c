@@ -109,3 +109,24 @@ void sp_paint_line(sp_painter *painter, float from_x, float from_y, float to_x, 
         }
     }
 }
+
+void sp_paint_chevron(sp_painter *painter, float x, float y, float run, float rise, sp_pixel ink) {
+    float size = hypotf(run, rise);
+    float reach = fmaxf(0.16F * size, 0.6F) + 0.5F;
+    float far = 1.2F * size + reach;
+    sp_area area = touched(painter, x - far, y - far, x + far, y + far);
+    for (int row = area.top; row < area.bottom; row++) {
+        for (int column = area.left; column < area.right; column++) {
+            /* From the tip, with one stroke folded onto the other. */
+            float across = (float)column + 0.5F - x;
+            float down = (float)row + 0.5F - y;
+            float back = size / 2 - (across * run + down * rise) / size;
+            float aside = fabsf(across * rise - down * run) / size;
+            float along = sp_limit((back + aside) / 2, 0, 0.9F * size);
+            back -= along;
+            aside -= along;
+            blend_pixel(&painter->pixels[row * painter->width + column], ink,
+                        reach - sqrtf(back * back + aside * aside));
+        }
+    }
+}

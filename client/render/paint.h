@@ -29,3 +29,6 @@ void sp_paint_rect(sp_painter *painter, sp_rect rect, float corner_radius, sp_pi
 void sp_paint_ring(sp_painter *painter, float x, float y, float inner, float outer, sp_pixel ink);
 void sp_paint_line(sp_painter *painter, float from_x, float from_y, float to_x, float to_y,
                    float width, sp_pixel ink);
+
+/* An arrowhead of two strokes round (x, y). (run, rise) is where it points, and half its span. */
+void sp_paint_chevron(sp_painter *painter, float x, float y, float run, float rise, sp_pixel ink);

@@ -1,6 +1,11 @@
 #include "client/render/palette.h"
 
-#include "common/base/limits.h"
+#include <math.h>
+#include <stdbool.h>
+
+/* In CIELAB, in which 100 is white, and a floor is at most 27. */
+#define MIN_LIGHTNESS 48.0F
+#define MIN_DIFFERENCE 25.0F
 
 /* After the first eight, each is the bright colour farthest from all before it. */
 static const uint32_t TEAMS[SP_MAX_TEAMS] = {
@@ -11,6 +16,65 @@ static const uint32_t TEAMS[SP_MAX_TEAMS] = {
 
 uint32_t sp_team_rgb(int team) {
     return TEAMS[(unsigned)team % SP_MAX_TEAMS];
+}
+
+typedef struct {
+    float lightness, a, b;
+} lab;
+
+static lab lab_of(uint32_t rgb) {
+    float red = powf((float)(rgb >> 16 & 255) / 255, 2.2F);
+    float green = powf((float)(rgb >> 8 & 255) / 255, 2.2F);
+    float blue = powf((float)(rgb & 255) / 255, 2.2F);
+    float x = cbrtf(0.4339F * red + 0.3762F * green + 0.1899F * blue);
+    float y = cbrtf(0.2126F * red + 0.7152F * green + 0.0722F * blue);
+    float z = cbrtf(0.0177F * red + 0.1095F * green + 0.8728F * blue);
+    return (lab){116 * y - 16, 500 * (x - y), 200 * (y - z)};
+}
+
+/* Brighter while a channel has room, which keeps the hue, and then whiter. */
+static uint32_t lightened(uint32_t rgb) {
+    while (lab_of(rgb).lightness < MIN_LIGHTNESS) {
+        bool has_room = (rgb >> 16) < 240 && (rgb >> 8 & 255) < 240 && (rgb & 255) < 240;
+        uint32_t next = 0;
+        for (int shift = 0; shift < 24; shift += 8) {
+            uint32_t channel = rgb >> shift & 255;
+            next |= (has_room ? channel + channel / 20 + 1 : channel + (255 - channel) / 16)
+                    << shift;
+        }
+        rgb = next;
+    }
+    return rgb;
+}
+
+static float least_difference(uint32_t rgb, const lab *others, int count) {
+    lab own = lab_of(rgb);
+    float least = INFINITY;
+    for (const lab *other = others; other < others + count; other++)
+        least = fminf(least, hypotf(own.lightness - other->lightness,
+                                    hypotf(own.a - other->a, own.b - other->b)));
+    return least;
+}
+
+sp_palette sp_palette_separate(const sp_palette *wanted) {
+    sp_palette palette = {0};
+    lab taken[SP_MAX_TEAMS];
+    bool any = false;
+    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+        uint32_t own = wanted->teams[team];
+        uint32_t rgb = own ? lightened(own & 0xffffff) : sp_team_rgb(team);
+        any |= own != 0;
+        float apart = least_difference(rgb, taken, team);
+        for (int i = 0; any && apart < MIN_DIFFERENCE && i < SP_MAX_TEAMS; i++) {
+            float difference = least_difference(sp_team_rgb(team + i), taken, team);
+            if (difference <= apart) continue;
+            apart = difference;
+            rgb = sp_team_rgb(team + i);
+        }
+        taken[team] = lab_of(rgb);
+        palette.teams[team] = rgb;
+    }
+    return palette;
 }
 
 uint32_t sp_text_rgb_on(uint32_t rgb) {

@@ -1,5 +1,8 @@
-/* The colours of the game, as 0xRRGGBB. A team has the same colour on every screen. */
+/* The colours of the game, as 0xRRGGBB. A team has the same colour on every screen, unless a viewer
+ * turns a map's own colours off. */
 #pragma once
+
+#include "common/base/limits.h"
 
 #include <stdint.h>
 
@@ -14,8 +17,22 @@ enum {
     SP_WARNING_RGB = 0xffb35c,
 };
 
-/* The first eight stay apart for eyes that lack any one kind of cone. */
+/* The usual colours. The first eight stay apart for eyes that lack any one kind of cone. */
 uint32_t sp_team_rgb(int team);
+
+/* The teams' colours on one map. 0 stands for a team's usual one. */
+typedef struct {
+    uint32_t teams[SP_MAX_TEAMS];
+} sp_palette;
+
+static inline uint32_t sp_palette_rgb(const sp_palette *palette, int team) {
+    uint32_t rgb = palette->teams[(unsigned)team % SP_MAX_TEAMS];
+    return rgb ? rgb & 0xffffff : sp_team_rgb(team);
+}
+
+/* Makes a map's colours fit to play with. A dark one is lightened until it stands out on any floor.
+ * One that looks like an earlier team's gives way to a usual colour that does not. */
+sp_palette sp_palette_separate(const sp_palette *wanted);
 
 /* Dark or light, whichever reads better on that colour. */
 uint32_t sp_text_rgb_on(uint32_t rgb);

@@ -37,3 +37,16 @@ void sp_pictures_destroy(sp_pictures *pictures) {
     sp_picture_destroy(&pictures->fine);
     sp_picture_destroy(&pictures->overview);
 }
+
+static const uint16_t *block_in(const sp_picture *picture, int x, int y) {
+    if (!picture->blocks || x < 0 || y < 0) return NULL;
+    x /= picture->detail;
+    y /= picture->detail;
+    return sp_box_holds(picture->area, x, y) ? &picture->blocks[y * picture->stride + x] : NULL;
+}
+
+uint16_t sp_pictures_block(const sp_pictures *pictures, int x, int y) {
+    const uint16_t *block = block_in(&pictures->fine, x, y);
+    if (!block) block = block_in(&pictures->overview, x, y);
+    return block ? *block : 0;
+}

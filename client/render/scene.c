@@ -33,6 +33,15 @@ void sp_scene_destroy(sp_scene *scene) {
     free(scene);
 }
 
+static void choose_palette(sp_scene *scene) {
+    scene->palette =
+        scene->colour_blind ? (sp_palette){0} : sp_palette_separate(&scene->map_palette);
+    sp_armies_set_palette(&scene->armies, &scene->palette);
+    for (int team = 0; team < SP_MAX_TEAMS; team++)
+        scene->entities.frame.teams[team].colour = sp_scene_team_rgb(scene, team);
+    scene->minimap.stale = true;
+}
+
 bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *walls, size_t size) {
     if (width < 1 || width > SP_MAX_MAP_SIDE || height < 1 || height > SP_MAX_MAP_SIDE)
         return false;
@@ -54,6 +63,8 @@ bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *wa
     scene->camera_mode = SP_CAMERA_AUTOMATIC;
     scene->camera.closeness = scene->view.zoom = 1;
     sp_view_settle(&scene->view);
+    scene->map_palette = (sp_palette){0};
+    choose_palette(scene);
     scene->weather[0] = '\0';
     scene->lasting_grounds.count = 0;
     scene->map_changed = true;
@@ -73,6 +84,38 @@ bool sp_scene_set_look(sp_scene *scene, uint32_t wall_colour, uint32_t floor_col
 bool sp_scene_read_auras(sp_scene *scene, const uint8_t *auras, size_t size) {
     size_t cells = (size_t)scene->view.map_width * scene->view.map_height;
     return cells && sp_backdrop_read_auras(&scene->backdrop, cells, auras, size);
+}
+
+bool sp_scene_read_currents(sp_scene *scene, const uint8_t *currents, size_t size) {
+    size_t cells = (size_t)scene->view.map_width * scene->view.map_height;
+    return cells && sp_backdrop_read_currents(&scene->backdrop, cells, currents, size);
+}
+
+void sp_scene_set_joins(sp_scene *scene, int wrap, int mirror) {
+    sp_joins joins = sp_joins_of_rules(wrap, mirror);
+    if (sp_joins_equal(joins, scene->view.joins)) return;
+    scene->view.joins = joins;
+    sp_view_settle(&scene->view);
+    scene->map_changed = true;
+}
+
+void sp_scene_set_team_colour(sp_scene *scene, int team, uint32_t colour) {
+    if (!sp_is_team(team)) return;
+    scene->map_palette.teams[team] = colour;
+    choose_palette(scene);
+}
+
+void sp_scene_set_colour_blind(sp_scene *scene, bool on) {
+    scene->colour_blind = on;
+    choose_palette(scene);
+}
+
+const sp_palette *sp_scene_palette(const sp_scene *scene) {
+    return &scene->palette;
+}
+
+uint32_t sp_scene_team_rgb(const sp_scene *scene, int team) {
+    return sp_palette_rgb(&scene->palette, team);
 }
 
 bool sp_scene_set_effects(sp_scene *scene, const uint8_t *set, size_t size) {
@@ -108,11 +151,13 @@ void sp_scene_aim(sp_scene *scene, int team, float x, float y) {
     if (!sp_is_team(team)) return;
     sp_shown_cursor *cursor = &scene->entities.cursors[team];
     cursor->own = true;
-    cursor->aim.x = sp_limit(x, 0, (float)scene->view.map_width);
-    cursor->aim.y = sp_limit(y, 0, (float)scene->view.map_height);
+    const sp_view *view = &scene->view;
+    cursor->aim.x = sp_limit(x, (float)-view->border_x, (float)(view->map_width + view->border_x));
+    cursor->aim.y = sp_limit(y, (float)-view->border_y, (float)(view->map_height + view->border_y));
     for (int other = 0; other < team; other++)
         if (scene->entities.cursors[other].own) return;
-    sp_game_effects_set_self(scene->effects, cursor->aim.x, cursor->aim.y);
+    sp_position self = sp_position_fold(view->wrap, cursor->aim);
+    sp_game_effects_set_self(scene->effects, self.x, self.y);
 }
 
 void sp_scene_release(sp_scene *scene, int team) {

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "client/particles/game_effects.h"
+#include "client/render/palette.h"
 #include "common/snapshot/picture.h"
 
 #include <stddef.h>
@@ -26,7 +27,8 @@ typedef enum {
 sp_scene *sp_scene_create(void);
 void sp_scene_destroy(sp_scene *scene);
 
-/* `Map.walls`. A new one forgets the look, weather, ground effects, frames, field and zoom. */
+/* `Map.walls`. A new one forgets the look, teams' colours, weather, ground, frames, field and zoom.
+ */
 bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *walls, size_t size);
 
 /* Colours are 0xRRGGBB, and 0 asks for the default one. The texture, if `size` is not 0, is rows of
@@ -36,6 +38,22 @@ bool sp_scene_set_look(sp_scene *scene, uint32_t wall_colour, uint32_t floor_col
 
 /* `Map.auras`, which are shown as stripes on the floor. */
 bool sp_scene_read_auras(sp_scene *scene, const uint8_t *auras, size_t size);
+
+/* `Map.currents`, which are shown as arrows. */
+bool sp_scene_read_currents(sp_scene *scene, const uint8_t *currents, size_t size);
+
+/* The rules `wrap` and `wrap-mirror`, which outlast maps. See joins.h for how they are shown. */
+void sp_scene_set_joins(sp_scene *scene, int wrap, int mirror);
+
+/* One of `Map.team_colours`. It is changed if it is too dark, or too like another. */
+void sp_scene_set_team_colour(sp_scene *scene, int team, uint32_t colour);
+
+/* With this on, teams have their usual colours on every map. It starts off. */
+void sp_scene_set_colour_blind(sp_scene *scene, bool on);
+
+/* The colours that the teams are drawn in, as 0xRRGGBB. */
+const sp_palette *sp_scene_palette(const sp_scene *scene);
+uint32_t sp_scene_team_rgb(const sp_scene *scene, int team);
 
 /* `Effects.set`, which outlasts maps; and the name of one of them, or "". */
 bool sp_scene_set_effects(sp_scene *scene, const uint8_t *set, size_t size);
@@ -61,12 +79,17 @@ bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *pictu
 bool sp_scene_read_frame(sp_scene *scene, uint32_t tick, int detail, const uint8_t *bytes,
                          size_t size, uint32_t checksum);
 void sp_scene_set_team(sp_scene *scene, int team, int cursor_x, int cursor_y, uint32_t army);
+
+/* After `set_team`, for a team that has either: `Team.power` and `Team.respawn`. */
+void sp_scene_set_team_state(sp_scene *scene, int team, int power, uint32_t respawn);
 void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, int from_x,
-                             int from_y, int to_x, int to_y, uint32_t ticks, uint32_t ticks_left);
+                             int from_y, int to_x, int to_y, uint32_t ticks, uint32_t ticks_left,
+                             int radius, uint32_t hurts);
 
 /* With no `ticks_left` it is the map's, and stays; otherwise it is the frame's. Names may be "". */
 void sp_scene_add_ground(sp_scene *scene, uint32_t id, int x, int y, int radius, int aura,
-                         uint32_t ticks_left, const char *effect, const char *aura_effect);
+                         uint32_t ticks_left, const char *effect, const char *aura_effect,
+                         uint32_t hurts);
 
 /* The match is over. Bit i of `winners` is team i. */
 void sp_scene_set_result(sp_scene *scene, uint32_t winners);
@@ -80,7 +103,8 @@ bool sp_scene_set_field(sp_scene *scene, int team, const uint8_t *ways, size_t s
 void sp_scene_hide_field(sp_scene *scene);
 
 /* The team is steered from this screen, and its cursor is drawn here at once, without waiting for
- * the server. Any number of teams may be, each until it is released. */
+ * the server. Any number of teams may be, each until it is released. The place may be in the
+ * border beyond a join. */
 void sp_scene_aim(sp_scene *scene, int team, float x, float y);
 void sp_scene_release(sp_scene *scene, int team);
 
@@ -119,9 +143,12 @@ void sp_scene_resume_camera(sp_scene *scene);
 /* Makes it manual, if it is SP_CAMERA_LOOKING. */
 void sp_scene_stop_looking(sp_scene *scene);
 
-/* The nearest place at which a cursor can be seen. */
-float sp_scene_in_sight_x(const sp_scene *scene, float cell_x);
-float sp_scene_in_sight_y(const sp_scene *scene, float cell_y);
+/* The nearest place at which a cursor can be seen, which may be over a join. */
+float sp_scene_in_sight_x(const sp_scene *scene, float cell_x, float cell_y);
+float sp_scene_in_sight_y(const sp_scene *scene, float cell_x, float cell_y);
+
+/* Whether a place is on the map, or in a border beyond a join. */
+bool sp_scene_is_on_map(const sp_scene *scene, float cell_x, float cell_y);
 
 /* While part of the map is off the screen, a minimap is drawn in a top corner between the margins.
  * `side` is its longer one, in pixels; it starts as 0, for none. */

@@ -1,4 +1,6 @@
+#include "client/render/joins.h"
 #include "client/render/scene_internal.h"
+#include "client/render/targets.h"
 #include "common/base/numbers.h"
 
 #include <string.h>
@@ -32,13 +34,16 @@ uint8_t *sp_scene_draw(sp_scene *scene) {
     sp_game_effects_draw(scene->effects,
                          &(sp_canvas){bytes, view->width, view->height, view->width,
                                       (float)view->left, (float)view->top, view->scale});
-    sp_overlay_draw(&scene->overlay, view, scene->pixels);
+    sp_overlay_draw(&scene->overlay, view, &scene->palette, scene->pixels);
     sp_painter painter = sp_painter_on(bytes, view->width, view->height, NULL);
+    const sp_pictures *pictures = &scene->armies.pictures;
+    if (!scene->over) sp_targets_draw(&painter, view, &scene->entities.frame, pictures);
+    sp_joins_draw(&painter,
+                  &(sp_joins_source){view, &scene->backdrop, pictures, scene->armies.colours});
     if (!scene->over)
         sp_entities_draw_cursors(&scene->entities, &painter, view, sp_scene_progress(scene));
     sp_minimap_draw(&scene->minimap, &painter,
-                    &(sp_minimap_source){view, scene->backdrop.floor,
-                                         sp_pictures_whole(&scene->armies.pictures),
-                                         scene->over ? NULL : &scene->entities});
+                    &(sp_minimap_source){view, scene->backdrop.floor, sp_pictures_whole(pictures),
+                                         scene->over ? NULL : &scene->entities, &scene->palette});
     return bytes;
 }

@@ -1,5 +1,4 @@
 /* Assembles frames, queues them, and shows each when it is due. */
-#include "client/render/palette.h"
 #include "client/render/scene_internal.h"
 #include "client/render/sound.h"
 #include "common/base/numbers.h"
@@ -38,8 +37,10 @@ static void update_sounds(sp_scene *scene, const sp_frame_entities *next, uint32
         int army = next->teams[team].army;
         total += (float)army;
         turned += (float)sp_max(last->teams[team].army - army, 0);
+        bool loses = scene->entities.cursors[team].own && !(next->returning >> team & 1);
         if (last->teams[team].army && !army)
-            play_sound(scene, scene->entities.cursors[team].own ? SP_SOUND_LOSE : SP_SOUND_OUT);
+            play_sound(scene, loses ? SP_SOUND_LOSE : SP_SOUND_OUT);
+        if (next->teams[team].power && !last->teams[team].power) play_sound(scene, SP_SOUND_FIRE);
     }
     /* A thousandth of all particles in a tick is a rout. */
     float rate = scene->cut || !ticks ? 0 : 1000 * turned / (total * (float)ticks);
@@ -56,7 +57,8 @@ static void send_map_to_effects(sp_scene *scene) {
                                    .floor = scene->backdrop.floor,
                                    .weather = scene->weather,
                                    .grounds = sp_grounds_named(&scene->lasting_grounds),
-                                   .ground_count = scene->lasting_grounds.count});
+                                   .ground_count = scene->lasting_grounds.count,
+                                   .joins = scene->view.joins});
     scene->map_changed = false;
 }
 
@@ -69,7 +71,8 @@ static void present_next(sp_scene *scene) {
     sp_frame_entities *frame = &scene->entities.frame;
     scene->cut = is_cut(scene, next.tick);
     update_sounds(scene, &next.entities, next.tick - scene->tick);
-    sp_entities_take(&scene->entities, &next.entities, sp_scene_progress(scene), scene->cut);
+    sp_entities_take(&scene->entities, &next.entities, scene->view.wrap, sp_scene_progress(scene),
+                     scene->cut);
     float seconds = seconds_of(scene, next.tick - scene->tick);
     sp_armies_take(&scene->armies, &next.pictures, seconds, scene->cut);
     for (int i = 1; i < scene->waiting_count; i++)
@@ -86,8 +89,10 @@ static void present_next(sp_scene *scene) {
     scene->tick = next.tick;
     scene->has_frame = scene->unsurveyed = true;
 
-    for (int team = 0; team < frame->team_count; team++)
+    for (int team = 0; team < frame->team_count; team++) {
         frame->teams[team].side = scene->alliances[team];
+        frame->teams[team].colour = sp_scene_team_rgb(scene, team);
+    }
     sp_game_effects_set_view(scene->effects, sp_view_cells(&scene->view));
     sp_game_effects_take_frame(
         scene->effects, &(sp_game_effects_frame){.tick = scene->tick,
@@ -161,13 +166,21 @@ static int capped(uint32_t number) {
 void sp_scene_set_team(sp_scene *scene, int team, int cursor_x, int cursor_y, uint32_t army) {
     sp_frame_entities *frame = pending_entities(scene);
     if (!frame || !sp_is_team(team)) return;
-    frame->teams[team] = (sp_game_effects_team){on_map(cursor_x), on_map(cursor_y), capped(army),
-                                                sp_team_rgb(team), 0};
+    frame->teams[team] = (sp_game_effects_team){
+        .cursor_x = on_map(cursor_x), .cursor_y = on_map(cursor_y), .army = capped(army)};
     frame->team_count = sp_max(frame->team_count, team + 1);
 }
 
+void sp_scene_set_team_state(sp_scene *scene, int team, int power, uint32_t respawn) {
+    sp_frame_entities *frame = pending_entities(scene);
+    if (!frame || !sp_is_team(team)) return;
+    frame->teams[team].power = power;
+    if (respawn) frame->returning |= 1U << team;
+}
+
 void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, int from_x,
-                             int from_y, int to_x, int to_y, uint32_t ticks, uint32_t ticks_left) {
+                             int from_y, int to_x, int to_y, uint32_t ticks, uint32_t ticks_left,
+                             int radius, uint32_t hurts) {
     sp_frame_entities *frame = pending_entities(scene);
     if (!frame || !sp_is_team(team) || frame->projectile_count == SP_GAME_EFFECTS_MAX_PROJECTILES)
         return;
@@ -180,15 +193,18 @@ void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, i
                                      .to_x = on_map(to_x),
                                      .to_y = on_map(to_y),
                                      .ticks = capped(ticks),
-                                     .ticks_left = capped(ticks_left)};
+                                     .ticks_left = capped(ticks_left),
+                                     .radius = on_map(radius),
+                                     .hurts = hurts};
 }
 
 void sp_scene_add_ground(sp_scene *scene, uint32_t id, int x, int y, int radius, int aura,
-                         uint32_t ticks_left, const char *effect, const char *aura_effect) {
+                         uint32_t ticks_left, const char *effect, const char *aura_effect,
+                         uint32_t hurts) {
     if (ticks_left && !pending_entities(scene)) return;
     sp_grounds_add(ticks_left ? &pending_entities(scene)->grounds : &scene->lasting_grounds,
                    (sp_game_effects_ground){id, on_map(x), on_map(y), on_map(radius), aura, effect,
-                                            aura_effect});
+                                            aura_effect, hurts});
     scene->map_changed |= !ticks_left;
 }
 

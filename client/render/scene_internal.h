@@ -34,16 +34,18 @@ struct sp_scene {
 
     sp_camera camera;
     sp_camera_mode camera_mode;
-    bool camera_jumps;         /* the players have only just got their armies */
+    bool camera_jumps; /* the players have only just got their armies, or one has crossed a join */
     uint32_t followed, headed; /* teams: the players', and those that have a place in `heads` */
-    sp_position heads[SP_MAX_TEAMS];
+    sp_position heads[SP_MAX_TEAMS]; /* each may be a little beyond a join */
     sp_minimap minimap;
     bool unsurveyed;    /* the heads and the minimap are out of date */
     float since_survey; /* seconds */
 
     char weather[SP_EFFECT_WORD_BYTES];
     sp_grounds lasting_grounds;
-    bool map_changed; /* the effects are told once it is whole */
+    bool map_changed;                /* the effects are told once it is whole */
+    sp_palette map_palette, palette; /* what the map asks for, and what is drawn */
+    bool colour_blind;
     int alliances[SP_MAX_TEAMS];
 
     int waiting_count;

@@ -135,8 +135,10 @@ void sp_scene_follow(sp_scene *scene, uint32_t teams) {
 static sp_position cursor_of(const sp_scene *scene, int team) {
     if (!sp_is_team(team)) return (sp_position){0};
     const sp_shown_cursor *cursor = &scene->entities.cursors[team];
-    return cursor->own ? cursor->aim
-                       : sp_entities_cursor(&scene->entities, team, sp_scene_progress(scene));
+    return sp_position_fold(scene->view.wrap, cursor->own
+                                                  ? cursor->aim
+                                                  : sp_entities_cursor(&scene->entities, team,
+                                                                       sp_scene_progress(scene)));
 }
 
 float sp_scene_cursor_x(const sp_scene *scene, int team) {
@@ -147,13 +149,31 @@ float sp_scene_cursor_y(const sp_scene *scene, int team) {
     return cursor_of(scene, team).y;
 }
 
+/* A head stays on its side of a join until it is well over, so that the view does not jump back and
+ * forth with an army that lies on both sides. */
+static void place_head(sp_scene *scene, int team, sp_position head) {
+    const sp_view *view = &scene->view;
+    sp_position folded = sp_position_fold(view->wrap, head);
+    bool known = scene->headed >> team & 1;
+    head = known ? sp_position_near(view->wrap, head, scene->heads[team]) : folded;
+    float beyond = fmaxf(fabsf(head.x - (float)view->map_width / 2) - (float)view->map_width / 2,
+                         fabsf(head.y - (float)view->map_height / 2) - (float)view->map_height / 2);
+    if (view->wrap.joins.joined && beyond > (float)sp_max(view->border_x, view->border_y) / 4) {
+        head = folded;
+        scene->camera_jumps = true;
+    }
+    scene->heads[team] = head;
+    scene->headed |= 1U << team;
+}
+
 static void find_heads(sp_scene *scene) {
     const sp_picture *picture = sp_pictures_whole(&scene->armies.pictures);
     float depth = sp_camera_reach(&scene->camera, &scene->view) / 2;
+    sp_position head;
     for (int team = 0; picture->blocks && team < SP_MAX_TEAMS; team++)
-        if (scene->followed >> team & 1 &&
-            sp_find_army_head(picture, team, cursor_of(scene, team), depth, &scene->heads[team]))
-            scene->headed |= 1U << team;
+        if (scene->followed >> team & 1 && sp_find_army_head(picture, scene->view.wrap, team,
+                                                             cursor_of(scene, team), depth, &head))
+            place_head(scene, team, head);
 }
 
 /* An army that is too small to be found is taken to be where it was last, or else at its cursor. */
@@ -162,8 +182,9 @@ static int list_subjects(const sp_scene *scene, sp_camera_subject subjects[SP_MA
     for (int team = 0; team < scene->entities.frame.team_count; team++) {
         if (!(scene->followed >> team & 1)) continue;
         sp_position cursor = cursor_of(scene, team);
+        sp_position head = scene->headed >> team & 1 ? scene->heads[team] : cursor;
         subjects[count++] =
-            (sp_camera_subject){scene->headed >> team & 1 ? scene->heads[team] : cursor, cursor};
+            (sp_camera_subject){head, sp_position_near(scene->view.wrap, cursor, head)};
     }
     return count;
 }
@@ -186,23 +207,45 @@ void sp_scene_advance_view(sp_scene *scene, float seconds) {
     scene->camera_jumps &= !scene->has_frame;
 }
 
-/* Where the map's own edge is in sight, a cursor can go right up to it. */
-static float nearest_in_sight(const sp_view *view, float cell, float centre, float pixels,
-                              int cells) {
+/* Where the map's own edge is in sight, or a border's, a cursor can go right up to it. */
+static float limit_to_sight(const sp_view *view, float cell, float centre, float pixels, int cells,
+                            int border) {
     float half = pixels / 2 / view->scale;
     float inset = CURSOR_INSET * fminf(view->inner_width, view->inner_height) / view->scale;
-    return sp_limit(cell, centre - half < 1 ? 0 : centre - half + inset,
-                    centre + half > (float)(cells - 1) ? (float)cells : centre + half - inset);
+    float low = (float)-border;
+    float high = (float)(cells + border);
+    return sp_limit(cell, centre - half < low + 1 ? low : centre - half + inset,
+                    centre + half > high - 1 ? high : centre + half - inset);
 }
 
-float sp_scene_in_sight_x(const sp_scene *scene, float cell_x) {
-    const sp_view *view = &scene->view;
-    return nearest_in_sight(view, cell_x, view->centre_x, view->inner_width, view->map_width);
+static sp_position in_sight(const sp_view *view, sp_position place) {
+    return (sp_position){limit_to_sight(view, place.x, view->centre_x, view->inner_width,
+                                        view->map_width, view->border_x),
+                         limit_to_sight(view, place.y, view->centre_y, view->inner_height,
+                                        view->map_height, view->border_y)};
 }
 
-float sp_scene_in_sight_y(const sp_scene *scene, float cell_y) {
+static sp_position nearest_in_sight(const sp_view *view, sp_position place) {
+    sp_position limited = in_sight(view, place);
+    if (limited.x == place.x && limited.y == place.y) return place;
+    return in_sight(
+        view, sp_position_near(view->wrap, place, (sp_position){view->centre_x, view->centre_y}));
+}
+
+float sp_scene_in_sight_x(const sp_scene *scene, float cell_x, float cell_y) {
+    return nearest_in_sight(&scene->view, (sp_position){cell_x, cell_y}).x;
+}
+
+float sp_scene_in_sight_y(const sp_scene *scene, float cell_x, float cell_y) {
+    return nearest_in_sight(&scene->view, (sp_position){cell_x, cell_y}).y;
+}
+
+bool sp_scene_is_on_map(const sp_scene *scene, float cell_x, float cell_y) {
     const sp_view *view = &scene->view;
-    return nearest_in_sight(view, cell_y, view->centre_y, view->inner_height, view->map_height);
+    sp_point cell = sp_position_cell((sp_position){cell_x, cell_y});
+    return sp_box_holds((sp_box){-view->border_x, -view->border_y, view->map_width + view->border_x,
+                                 view->map_height + view->border_y},
+                        cell.x, cell.y);
 }
 
 void sp_scene_set_minimap(sp_scene *scene, int side, bool at_left) {

@@ -134,16 +134,31 @@ static void shine(carver *self) {
     }
 }
 
-/* The rim is drawn on outwards, so it must be plain wall all round. */
-static void level_rim(carver *self) {
+/* At a join the ring of wall is not shown, so it takes after the particles just inside it. */
+static void open_rim(carver *self, sp_joins joins) {
+    int width = self->width;
+    uint8_t *wall = self->wall;
+    if (width < 3 || self->height < 3) return;
+    for (int y = 0; joins.joined & SP_AXIS_X && y < self->height; y++) {
+        wall[y * width] = wall[y * width + 1];
+        wall[(y + 1) * width - 1] = wall[(y + 1) * width - 2];
+    }
+    if (!(joins.joined & SP_AXIS_Y)) return;
+    memcpy(wall, wall + width, (size_t)width);
+    memcpy(wall + (self->height - 1) * width, wall + (self->height - 2) * width, (size_t)width);
+}
+
+/* Elsewhere the rim is drawn on outwards, so it must be plain wall. */
+static void level_rim(carver *self, sp_joins joins) {
     sp_pixel plain = sp_pixel_of(200, 200, 85, 128);
-    for (int x = 0; x < self->width; x++)
+    for (int x = 0; !(joins.joined & SP_AXIS_Y) && x < self->width; x++)
         self->shading[x] = self->shading[(self->height - 1) * self->width + x] = plain;
-    for (int y = 0; y < self->height; y++)
+    for (int y = 0; !(joins.joined & SP_AXIS_X) && y < self->height; y++)
         self->shading[y * self->width] = self->shading[(y + 1) * self->width - 1] = plain;
 }
 
-sp_pixel *sp_wall_shading_create(const uint8_t *floor, int map_width, int map_height, int step) {
+sp_pixel *sp_wall_shading_create(const uint8_t *floor, int map_width, int map_height,
+                                 sp_joins joins, int step) {
     carver self = {.width = sp_divide_up(map_width, step),
                    .height = sp_divide_up(map_height, step)};
     self.depth = sp_max(sp_clamp(2 + (map_width + map_height) / 400, 2, DEEPEST) / step, 1);
@@ -156,11 +171,12 @@ sp_pixel *sp_wall_shading_create(const uint8_t *floor, int map_width, int map_he
         self.soft = planes + 2 * size;
         self.scratch = planes + 3 * size;
         find_walls(&self, floor, map_width, map_height, step);
+        open_rim(&self, joins);
         find_tops(&self);
         trace(&self, self.wall, SP_WALL_SHADING_WALL);
         trace(&self, self.top, SP_WALL_SHADING_TOP);
         shine(&self);
-        level_rim(&self);
+        level_rim(&self, joins);
     }
     free(planes);
     return self.shading;

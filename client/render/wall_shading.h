@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/render/pixel.h"
+#include "common/base/wrap.h"
 
 /* The channels. The first two cross 128 at the outline of the wall and of its top. What lies
  * between is the wall's front, which is kept inside its cells so that it hides no particle. */
@@ -15,4 +16,5 @@ enum {
 
 /* Returns a pixel for each `step` by `step` cells, and one spare, for the caller to free.
  * Returns NULL when memory runs out. */
-sp_pixel *sp_wall_shading_create(const uint8_t *floor, int map_width, int map_height, int step);
+sp_pixel *sp_wall_shading_create(const uint8_t *floor, int map_width, int map_height,
+                                 sp_joins joins, int step);

@@ -1,5 +1,7 @@
 #include "client/session/room_model.h"
 
+#include "common/base/position.h"
+
 #include <stdlib.h>
 
 sp_room_model *sp_room_model_create(void) {
@@ -33,6 +35,10 @@ void sp_room_model_set_rules(sp_room_model *room, bool powers, int cursor_speed)
     room->cursor_speed = cursor_speed;
 }
 
+void sp_room_model_set_wrap(sp_room_model *room, int wrap, int mirror) {
+    room->edges = sp_joins_of_rules(wrap, mirror);
+}
+
 static int changes_of(const sp_room_model *room, uint32_t phase, uint32_t match, uint32_t host) {
     int changes = 0;
     if (match != room->match || (phase == SP_IN_LOBBY && room->phase != SP_IN_LOBBY))
@@ -56,12 +62,14 @@ int sp_room_model_on_room(sp_room_model *room, uint32_t phase, uint32_t match, u
 }
 
 void sp_room_model_set_team(sp_room_model *room, int team, uint32_t cursor_x, uint32_t cursor_y,
-                            uint32_t army, uint32_t cooldown) {
+                            uint32_t army, uint32_t cooldown, uint32_t respawn, uint32_t power) {
     if (!is_team(team)) return;
     room->teams[team].cursor_x = cursor_x;
     room->teams[team].cursor_y = cursor_y;
     room->teams[team].army = army;
     room->teams[team].cooldown = cooldown;
+    room->teams[team].respawn = respawn;
+    room->teams[team].power = power;
 }
 
 void sp_room_model_on_frame(sp_room_model *room, uint32_t tick, int team_count) {
@@ -87,6 +95,13 @@ bool sp_room_model_steers(const sp_room_model *room) {
     int team = sp_room_model_own_team(room);
     return sp_room_model_in_match(room) && team >= 0 && team < room->frame_teams &&
            room->teams[team].army;
+}
+
+uint32_t sp_room_model_respawn(const sp_room_model *room) {
+    int team = sp_room_model_own_team(room);
+    return sp_room_model_in_match(room) && team >= 0 && team < room->frame_teams
+               ? room->teams[team].respawn
+               : 0;
 }
 
 bool sp_room_model_seat_is_idle(const sp_room_model *room, int team) {

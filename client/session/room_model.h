@@ -5,7 +5,7 @@
 #pragma once
 
 #include "common/base/limits.h"
-#include "common/base/numbers.h"
+#include "common/base/wrap.h"
 
 #include <stdbool.h>
 
@@ -23,6 +23,7 @@ typedef struct {
     uint32_t member;
     bool idle;
     uint32_t cursor_x, cursor_y, army, cooldown;
+    uint32_t respawn, power;
 } sp_room_model_team;
 
 /* Starts zeroed. Only the files of this folder read its members. */
@@ -31,6 +32,7 @@ typedef struct {
     bool is_operator, has_room, has_powers;
     uint32_t phase, match, host, tick;
     int seat_count, frame_teams, map_width, map_height, cursor_speed;
+    sp_joins edges;
     sp_time countdown_ends;
     sp_room_model_team teams[SP_MAX_TEAMS];
 } sp_room_model;
@@ -45,12 +47,13 @@ void sp_room_model_on_map(sp_room_model *room, int width, int height);
 void sp_room_model_set_seat(sp_room_model *room, int team, uint32_t member, bool has_bot,
                             bool away);
 void sp_room_model_set_rules(sp_room_model *room, bool powers, int cursor_speed);
+void sp_room_model_set_wrap(sp_room_model *room, int wrap, int mirror);
 int sp_room_model_on_room(sp_room_model *room, uint32_t phase, uint32_t match, uint32_t host,
                           int seat_count, uint32_t countdown_ms, sp_time now);
 
 /* For a `Frame`: set each team, then call `on_frame`. */
 void sp_room_model_set_team(sp_room_model *room, int team, uint32_t cursor_x, uint32_t cursor_y,
-                            uint32_t army, uint32_t cooldown);
+                            uint32_t army, uint32_t cooldown, uint32_t respawn, uint32_t power);
 void sp_room_model_on_frame(sp_room_model *room, uint32_t tick, int team_count);
 
 /* The team of this client's seat, or -1. */
@@ -62,6 +65,9 @@ bool sp_room_model_in_match(const sp_room_model *room);
 
 /* It has an army in a match. */
 bool sp_room_model_steers(const sp_room_model *room);
+
+/* In a deathmatch, the ticks until its beaten army comes back; otherwise 0. */
+uint32_t sp_room_model_respawn(const sp_room_model *room);
 
 /* The seat's player is connected, but has not steered for a while, so a bot does. */
 bool sp_room_model_seat_is_idle(const sp_room_model *room, int team);

@@ -23,7 +23,7 @@ typedef struct {
     sp_players players;
     sp_scene *scene;
     bool shows_file; /* the server is the window's own, and plays a replay */
-    bool muted, hidden;
+    bool muted, hidden, colour_blind;
     int detail, effects; /* places in SP_DETAIL_NAMES and SP_EFFECTS_NAMES */
     int shown_field;     /* a team, or -1 */
     sp_time now;
@@ -75,6 +75,11 @@ static inline bool sp_client_has_army(const sp_client *client, int team) {
     return team >= 0 && team < client->frame.teams_count && client->frame.teams[team].army;
 }
 
+/* It has no army, and will get none back. */
+static inline bool sp_client_is_out(const sp_client *client, int team) {
+    return !sp_client_has_army(client, team) && !sp_room_rule(&client->room, "respawn", 0);
+}
+
 static inline bool sp_client_in_room(const sp_client *client) {
     return client->room.seats_count;
 }
@@ -98,4 +103,9 @@ static inline int sp_client_tick_rate(const sp_client *client) {
 /* Whole seconds of play. */
 static inline int sp_client_seconds_of(const sp_client *client, uint32_t ticks) {
     return (int)(ticks / (uint32_t)sp_client_tick_rate(client) % INT32_MAX);
+}
+
+/* The same, rounded up, for a wait. */
+static inline int sp_client_seconds_until(const sp_client *client, uint32_t ticks) {
+    return ticks ? sp_client_seconds_of(client, ticks - 1) + 1 : 0;
 }

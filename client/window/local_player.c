@@ -43,6 +43,8 @@ static void on_room(sp_local_player *player, const spate_Room *room) {
     }
     sp_room_model_set_rules(&player->room, sp_room_rule(room, "powers", 0),
                             sp_room_rule(room, "cursor-speed", 0));
+    sp_room_model_set_wrap(&player->room, sp_room_rule(room, "wrap", 0),
+                           sp_room_rule(room, "wrap-mirror", 0));
     player->room_changes =
         sp_room_model_on_room(&player->room, room->phase, room->match, room->host,
                               room->seats_count, room->countdown_ms, (sp_time)uv_hrtime());
@@ -54,7 +56,7 @@ static void on_frame(sp_local_player *player, const spate_Frame *frame) {
     for (int i = 0; i < frame->teams_count; i++) {
         const spate_Team *team = &frame->teams[i];
         sp_room_model_set_team(&player->room, i, team->cursor_x, team->cursor_y, team->army,
-                               team->cooldown);
+                               team->cooldown, team->respawn, team->power);
     }
     sp_room_model_on_frame(&player->room, frame->tick, frame->teams_count);
 }
@@ -109,16 +111,19 @@ bool sp_local_player_update(sp_local_player *player, sp_time now) {
     sp_local_cursor *cursor = &player->cursor;
     bool can_send = sp_local_player_in_room(player) && !sp_link_output(&player->link).size;
     if (can_send && sp_local_cursor_take_input(cursor, now)) {
-        sp_link_steer(&player->link, (int)sp_local_cursor_x(cursor),
-                      (int)sp_local_cursor_y(cursor));
+        sp_link_steer(&player->link, sp_local_cursor_input_x(cursor),
+                      sp_local_cursor_input_y(cursor));
         sp_transport_flush(&player->transport);
     }
     return false;
 }
 
 void sp_local_player_fire(sp_local_player *player) {
-    int aura = sp_local_cursor_fire(&player->cursor, sp_local_cursor_power(&player->cursor));
-    if (aura) SP_SEND(player, fire, (spate_Aura)aura);
+    int power = sp_local_cursor_fire(&player->cursor, sp_local_cursor_power(&player->cursor));
+    if (power > SP_THROWS)
+        SP_SEND(player, fire, .power = (spate_Power)power);
+    else if (power)
+        SP_SEND(player, fire, .aura = (spate_Aura)power);
 }
 
 void sp_local_player_send(sp_local_player *player, const spate_ClientMessage *message) {

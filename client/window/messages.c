@@ -70,8 +70,8 @@ static void on_result(sp_client *client, const spate_Result *result) {
 static void on_chat(sp_client *client, const spate_ChatLine *line) {
     client->sounds |= 1U << SP_SOUND_CHAT;
     sp_log_line *added = sp_message_log_add(
-        &client->log, line->team < 0 ? SP_TEXT_RGB : sp_team_rgb(line->team), "%s%s: %s",
-        line->name, line->to_allies ? " (to allies)" : "", line->text);
+        &client->log, line->team < 0 ? SP_TEXT_RGB : sp_scene_team_rgb(client->scene, line->team),
+        "%s%s: %s", line->name, line->to_allies ? " (to allies)" : "", line->text);
     added->author.member = line->member;
     SP_TEXT_SET(added->author.name, line->name);
 }

@@ -10,12 +10,12 @@
 
 #define ROW 1.9F
 
-enum { MAX_DELAY = 120, MAX_SHOWN_ALLIANCES = 8 };
+enum { MAX_DELAY = 120, MAX_SHOWN_ALLIANCES = 8, HANDICAP_STEP = 10, MAX_HANDICAP = 90 };
 
 static const char *const KEYS[][2] = {
     {"Steer", "mouse; arrows; WASD; IJKL"},
     {"", "(one each, for more players)"},
-    {"Throw a power", "1 to 5, click, Space, or as shown"},
+    {"Use a power", "1 to 9, click, Space, or as shown"},
     {"Zoom", "wheel, or + and -; 0 fits"},
     {"Pan", "right button, or the minimap"},
     {"Follow your army", "C, on a large map"},
@@ -24,7 +24,7 @@ static const char *const KEYS[][2] = {
     {"Ready; pause", "R; P"},
     {"Sound; effects", "M; V"},
     {"Menu; full screen", "Esc; F11"},
-    {"Gamepad", "stick steers, A throws,"},
+    {"Gamepad", "stick steers, A uses a power,"},
     {"", "triggers zoom, Start is the menu,"},
     {"", "right stick pans; press it to follow"},
 };
@@ -35,11 +35,26 @@ static sp_local_player *configuring_host(sp_client *client) {
                                                              : sp_players_host(&client->players);
 }
 
-static void set_seat(sp_local_player *host, int team, const char *bot, uint32_t alliance) {
-    spate_ClientMessage message = {.which_kind = spate_ClientMessage_set_seat_tag,
-                                   .kind.set_seat = {.team = (uint32_t)team, .alliance = alliance}};
-    SP_TEXT_SET(message.kind.set_seat.bot, bot);
-    sp_local_player_send(host, &message);
+/* The request that would leave a seat as it is. */
+static spate_SetSeat seat_request(const sp_client *client, int team) {
+    const spate_Seat *seat = &client->room.seats[team];
+    spate_SetSeat request = {.team = (uint32_t)team,
+                             .alliance = seat->alliance,
+                             .trait = seat->trait,
+                             .handicap = seat->handicap};
+    if (!seat->member) SP_TEXT_SET(request.bot, seat->bot);
+    return request;
+}
+
+static void set_seat(sp_local_player *host, const spate_SetSeat *request) {
+    sp_local_player_send(host,
+                         &(spate_ClientMessage){.which_kind = spate_ClientMessage_set_seat_tag,
+                                                .kind.set_seat = *request});
+}
+
+static const spate_TraitInfo *trait_of(const sp_client *client, int team) {
+    uint32_t trait = client->room.seats[team].trait;
+    return &client->welcome.traits[trait < client->welcome.traits_count ? trait : 0];
 }
 
 /* After the last kind comes none. */
@@ -56,15 +71,16 @@ static sp_local_player *next_to_sit(sp_client *client) {
         sp_local_player *player = &client->players.each[i];
         int team = player->link.team;
         if (sp_local_player_in_room(player) &&
-            (team < 0 || (sp_client_in_match(client) && !client->frame.teams[team].army)))
+            (team < 0 || (sp_client_in_match(client) && sp_client_is_out(client, team))))
             return player;
     }
     return sp_client_in_match(client) ? NULL : client->players.each;
 }
 
-static void draw_occupant(sp_ui *ui, const sp_client *client, sp_rect line, int team) {
+static void draw_occupant(sp_ui *ui, const sp_client *client, sp_rect line, int team,
+                          bool with_army) {
     const spate_Seat *seat = &client->room.seats[team];
-    char notes[64] = "";
+    char notes[96] = "";
     for (int i = 0; i < SP_MAX_PLAYERS; i++)
         if (sp_local_player_team(&client->players.each[i]) == team)
             snprintf(notes, sizeof notes, client->players.count > 1 ? " player %d" : " you", i + 1);
@@ -73,6 +89,11 @@ static void draw_occupant(sp_ui *ui, const sp_client *client, sp_rect line, int 
     if (seat->away) sp_text_append(notes, sizeof notes, "%s away", notes[0] ? "," : "");
     if (sp_room_model_seat_is_idle(&client->players.each[0].room, team))
         sp_text_append(notes, sizeof notes, "%s idle", notes[0] ? "," : "");
+    if (with_army && seat->trait)
+        sp_text_append(notes, sizeof notes, "%s %s", notes[0] ? "," : "",
+                       trait_of(client, team)->name);
+    if (with_army && seat->handicap)
+        sp_text_append(notes, sizeof notes, "%s –%u%%", notes[0] ? "," : "", seat->handicap);
     if (seat->ready)
         sp_ui_right(ui, &line,
                     sp_ui_text(ui, line, SP_ALIGN_RIGHT, 1, 0x5cf08a, "✓ ready") / ui->unit);
@@ -86,33 +107,72 @@ static void draw_seat(sp_ui *ui, sp_client *client, sp_rect line, int team) {
     const spate_Seat *seat = &client->room.seats[team];
     sp_local_player *host = configuring_host(client);
     sp_local_player *sitter = next_to_sit(client);
-    sp_rect dot = sp_ui_left(ui, &line, 1.1F);
-    sp_paint_ring(&ui->painter, dot.x + dot.width / 2, dot.y + dot.height / 2, 0, dot.width / 2,
-                  sp_ink(sp_team_rgb(team), 1));
+    spate_SetSeat request = seat_request(client, team);
     char side[24] = "Alone";
     if (seat->alliance) snprintf(side, sizeof side, "Alliance %u", seat->alliance);
     uint32_t sides = (uint32_t)sp_clamp(client->room.seats_count / 2, 2, MAX_SHOWN_ALLIANCES);
     if ((host || seat->alliance) &&
-        sp_ui_button(ui, sp_ui_right(ui, &line, 5.4F), host ? SP_PLAIN : SP_DISABLED, side))
-        set_seat(host, team, seat->member ? "" : seat->bot,
-                 seat->alliance < sides ? seat->alliance + 1 : 0);
+        sp_ui_button(ui, sp_ui_right(ui, &line, 5.4F), host ? SP_PLAIN : SP_DISABLED, side)) {
+        request.alliance = seat->alliance < sides ? seat->alliance + 1 : 0;
+        set_seat(host, &request);
+    }
     if (!seat->member && host &&
         sp_ui_button(ui, sp_ui_right(ui, &line, 4.8F), SP_PLAIN,
-                     seat->bot[0] ? seat->bot : "Add bot"))
-        set_seat(host, team, next_bot(&client->welcome, seat->bot), seat->alliance);
+                     seat->bot[0] ? seat->bot : "Add bot")) {
+        SP_TEXT_SET(request.bot, next_bot(&client->welcome, seat->bot));
+        set_seat(host, &request);
+    }
     if (!seat->member && sitter && !client->room.replay &&
         sp_ui_button(ui, sp_ui_right(ui, &line, 2.8F), SP_PLAIN, "Sit"))
         SP_SEND(sitter, take_seat, (uint32_t)team);
-    draw_occupant(ui, client, line, team);
+    draw_occupant(ui, client, line, team, true);
 }
 
-static int draw_number(sp_ui *ui, sp_rect line, const char *name, bool enabled, int value) {
+/* The host sets both, and a player their own trait. `help` is where a trait is explained. */
+static void draw_army(sp_ui *ui, sp_client *client, sp_rect line, int team, sp_rect help) {
+    sp_local_player *host = configuring_host(client);
+    sp_local_player *owner = NULL;
+    for (int i = 0; i < SP_MAX_PLAYERS && !sp_client_in_match(client); i++)
+        if (sp_local_player_team(&client->players.each[i]) == team)
+            owner = &client->players.each[i];
+    const spate_TraitInfo *trait = trait_of(client, team);
+    spate_SetSeat request = seat_request(client, team);
+    char text[32];
+    snprintf(text, sizeof text, request.handicap ? "–%u%%" : "full", request.handicap);
+    sp_rect handicap = sp_ui_right(ui, &line, 8.2F);
+    int step = sp_ui_stepper(ui, handicap, host, text);
+    if (step) {
+        request.handicap = (uint32_t)sp_clamp((int)(request.handicap % 100) - step * HANDICAP_STEP,
+                                              0, MAX_HANDICAP);
+        set_seat(host, &request);
+    }
+    sp_rect button = sp_ui_right(ui, &line, 4.8F);
+    if (sp_ui_button(ui, button, host || owner ? SP_PLAIN : SP_DISABLED,
+                     request.trait ? trait->name : "No trait")) {
+        request.trait =
+            (spate_Trait)(request.trait + 1U < client->welcome.traits_count ? request.trait + 1
+                                                                            : 0);
+        if (host)
+            set_seat(host, &request);
+        else
+            SP_SEND(owner, set_trait, request.trait);
+    }
+    if (sp_ui_points_at(ui, button))
+        sp_ui_label(ui, help, SP_ALIGN_LEFT, SP_FAINT_RGB,
+                    "Attack %u%%, toughness %u%%, speed %u%%", trait->attack, trait->toughness,
+                    trait->speed);
+    if (sp_ui_points_at(ui, handicap))
+        sp_ui_text(ui, help, SP_ALIGN_LEFT, 1, SP_FAINT_RGB, "Handicap: its army starts smaller");
+    draw_occupant(ui, client, line, team, false);
+}
+
+static int draw_value(sp_ui *ui, sp_rect line, const char *name, bool enabled, const char *value) {
     char title[32];
     SP_TEXT_SET(title, name);
     for (char *dash; (dash = strchr(title, '-'));)
         *dash = ' ';
     title[0] = (char)toupper((unsigned char)title[0]);
-    int step = sp_ui_stepper(ui, sp_ui_right(ui, &line, 11), enabled, sp_grouped(value).text);
+    int step = sp_ui_stepper(ui, sp_ui_right(ui, &line, 11), enabled, value);
     sp_ui_text(ui, line, SP_ALIGN_LEFT, 1, SP_FAINT_RGB, title);
     return step;
 }
@@ -121,20 +181,32 @@ static void draw_seats(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect sp
     sp_local_player *host = configuring_host(client);
     int teams = client->room.seats_count;
     if (host) {
-        int wanted =
-            sp_clamp(teams + draw_number(ui, sp_ui_top(ui, &space, ROW), "teams", true, teams), 2,
-                     SP_MAX_TEAMS);
+        int wanted = sp_clamp(teams + draw_value(ui, sp_ui_top(ui, &space, ROW), "teams", true,
+                                                 sp_grouped(teams).text),
+                              2, SP_MAX_TEAMS);
         if (wanted != teams) SP_SEND(host, configure, .teams = (uint32_t)wanted);
     }
     int step = client->room.replay
                    ? 0
-                   : draw_number(ui, sp_ui_top(ui, &space, ROW), "players at this machine", true,
-                                 client->players.count);
+                   : draw_value(ui, sp_ui_top(ui, &space, ROW), "players at this machine", true,
+                                sp_grouped(client->players.count).text);
     if (step) sp_players_set_count(&client->players, client->players.count + step);
     sp_ui_top(ui, &space, 0.2F);
+    sp_rect help = panel->shows_armies ? sp_ui_bottom(ui, &space, 1.3F) : space;
+    panel->shows_armies ^=
+        sp_ui_button(ui, sp_ui_bottom(ui, &space, ROW), SP_PLAIN,
+                     panel->shows_armies ? "Bots and alliances" : "Traits and handicaps");
     int end = sp_ui_pages(ui, &space, ROW, teams, &panel->list);
-    for (int team = panel->list.first_row; team < end; team++)
-        draw_seat(ui, client, sp_ui_top(ui, &space, ROW), team);
+    for (int team = panel->list.first_row; team < end; team++) {
+        sp_rect line = sp_ui_top(ui, &space, ROW);
+        sp_rect dot = sp_ui_left(ui, &line, 1.1F);
+        sp_paint_ring(&ui->painter, dot.x + dot.width / 2, dot.y + dot.height / 2, 0, dot.width / 2,
+                      sp_ink(sp_scene_team_rgb(client->scene, team), 1));
+        if (panel->shows_armies)
+            draw_army(ui, client, line, team, help);
+        else
+            draw_seat(ui, client, line, team);
+    }
 }
 
 static void draw_maps(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
@@ -175,11 +247,26 @@ static int stepped(const spate_RuleInfo *rule, int value, int step) {
     return next > rule->most ? rule->most : (int)next;
 }
 
+static void describe_value(char *text, size_t size, const spate_RuleInfo *rule, int value) {
+    static const char *const IN_SECONDS[] = {"time-limit", "power-cooldown", "power-time",
+                                             "respawn", "spectator-delay"};
+    bool is_time = false;
+    for (int i = 0; i < SP_COUNT(IN_SECONDS); i++)
+        is_time |= strcmp(rule->name, IN_SECONDS[i]) == 0;
+    if (value >= 0 && value < rule->choices_count)
+        snprintf(text, size, "%s", rule->choices[value]);
+    else if ((is_time && !value) || (rule->least == 0 && rule->most == 1))
+        snprintf(text, size, value ? "on" : "off");
+    else
+        snprintf(text, size, "%s%s", sp_grouped(value).text, is_time ? " s" : "");
+}
+
 static void draw_rules(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
     uint32_t min = client->players.operator_token[0] ? 0 : client->room.min_spectator_delay;
-    const spate_RuleInfo delay = {"spectator-delay", min < MAX_DELAY ? (int)min : MAX_DELAY,
-                                  MAX_DELAY, 0,
-                                  "seconds by which spectators are behind the players"};
+    const spate_RuleInfo delay = {.name = "spectator-delay",
+                                  .least = min < MAX_DELAY ? (int)min : MAX_DELAY,
+                                  .most = MAX_DELAY,
+                                  .help = "seconds by which spectators are behind the players"};
     sp_local_player *host = configuring_host(client);
     sp_rect help = sp_ui_bottom(ui, &space, 4.2F);
     int end = sp_ui_pages(ui, &space, ROW, client->welcome.rules_count + 1, &panel->list);
@@ -189,7 +276,9 @@ static void draw_rules(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect sp
         int value = rule == &delay ? (int)client->room.spectator_delay
                                    : sp_room_rule(&client->room, rule->name, rule->usual);
         sp_rect line = sp_ui_top(ui, &space, ROW);
-        int step = draw_number(ui, line, rule->name, host, value);
+        char text[48];
+        describe_value(text, sizeof text, rule, value);
+        int step = draw_value(ui, line, rule->name, host, text);
         if (sp_ui_points_at(ui, line))
             sp_ui_paragraph(ui, help, sp_ink(SP_FAINT_RGB, 1), rule->help);
         if (!step || stepped(rule, value, step) == value) continue;
@@ -231,7 +320,8 @@ static void draw_member(sp_ui *ui, sp_client *client, sp_rect line, sp_local_pla
                 sp_ui_label(ui, line, SP_ALIGN_RIGHT, SP_FAINT_RGB, "%u ms", member->lag_ms) /
                     ui->unit);
     sp_ui_text(ui, line, SP_ALIGN_LEFT, 1,
-               member->team < 0 ? SP_FAINT_RGB : sp_team_rgb(member->team), member->name);
+               member->team < 0 ? SP_FAINT_RGB : sp_scene_team_rgb(client->scene, member->team),
+               member->name);
 }
 
 static void draw_people(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
@@ -266,6 +356,11 @@ static void draw_settings(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect
         sp_client_set_detail(client, client->detail + 1);
     if (draw_setting(ui, &space, "Full screen", sp_display_is_full(panel->display) ? "on" : "off"))
         sp_display_toggle_full(panel->display);
+    if (draw_setting(ui, &space, "Colour-blind safe colours",
+                     client->colour_blind ? "on" : "off")) {
+        client->colour_blind = !client->colour_blind;
+        sp_scene_set_colour_blind(client->scene, client->colour_blind);
+    }
     sp_ui_top(ui, &space, 0.3F);
     int end = sp_ui_pages(ui, &space, 1.15F, SP_COUNT(KEYS), &panel->list);
     for (int i = panel->list.first_row; i < end; i++) {

@@ -11,6 +11,7 @@ typedef struct {
     sp_display *display; /* for the full-screen setting */
     bool open;           /* as the menu */
     int tab;
+    bool shows_armies; /* the seats' traits and handicaps, in place of their bots and alliances */
     sp_list_view list;
 } sp_panel;
 

@@ -10,7 +10,17 @@
 
 enum { PANEL_UNITS = 28, TIMELINE_UNITS = 7, MINIMAP_UNITS = 15 };
 
-static const char *const POWER_NAMES[SP_POWERS] = {"Slow", "Haste", "Heal", "Hurt", "Stun"};
+static const struct {
+    const char *name, *help;
+} POWERS[SP_POWERS] = {{"Slow", "slows every army in a disc, yours too"},
+                       {"Haste", "speeds up every army in a disc"},
+                       {"Heal", "heals every army in a disc"},
+                       {"Hurt", "wounds every army in a disc, yours too"},
+                       {"Stun", "stops every army in a disc, yours too"},
+                       {"Rage", "your army hits harder"},
+                       {"Shield", "nothing wounds your army"},
+                       {"Sprint", "your army moves faster"},
+                       {"Escape", "your army jumps far from its enemies"}};
 
 void sp_room_screen_reset(sp_room_screen *screen) {
     screen->panel = (sp_panel){screen->panel.display};
@@ -70,7 +80,7 @@ static void draw_army_name(sp_ui *ui, const sp_client *client, const sp_steering
                   steering->pads[players->count - 1 - i] ? "gamepad" : CONTROLS[i]);
         return;
     }
-    sp_ui_tag(ui, x, y + 2.1F * ui->unit, 0.9F, sp_team_rgb(team), "%s", name);
+    sp_ui_tag(ui, x, y + 2.1F * ui->unit, 0.9F, sp_scene_team_rgb(client->scene, team), "%s", name);
 }
 
 /* Names each army, and what steers it, and counts down in the middle of `space`. A camera that
@@ -99,19 +109,22 @@ static void draw_countdown(sp_ui *ui, const sp_client *client, const sp_steering
 
 /* The one that is picked fills up as its wait runs out. */
 static void draw_power(sp_ui *ui, sp_rect chip, int power, bool picked, float charge) {
-    uint32_t rgb = sp_aura_rgb(spate_AURA_SLOW + power);
+    uint32_t rgb = sp_power_rgb(power + 1);
     sp_paint_rect(&ui->painter, chip, 0.4F * ui->unit, sp_ink(SP_PANEL_RGB, 0.9F));
     if (picked)
         sp_paint_rect(&ui->painter, (sp_rect){chip.x, chip.y, chip.width * charge, chip.height},
                       0.4F * ui->unit, sp_ink(rgb, charge < 1 ? 0.35F : 1));
     if (charge < 1) rgb = SP_FAINT_RGB;
     sp_ui_text(ui, chip, SP_ALIGN_CENTRE, 0.9F, picked && charge >= 1 ? SP_VOID_RGB : rgb,
-               POWER_NAMES[power]);
+               POWERS[power].name);
+    if (sp_ui_points_at(ui, chip))
+        sp_ui_tag(ui, chip.x + chip.width / 2, chip.y - 1.2F * ui->unit, 0.9F, SP_TEXT_RGB,
+                  "%d: %s", power + 1, POWERS[power].help);
 }
 
-/* A lone player sees all five; each of several sees the one that they have picked. */
+/* A lone player sees all of them; each of several sees the one that they have picked. */
 static void draw_powers(sp_ui *ui, const sp_client *client, sp_rect line) {
-    static const char *const HINTS[] = {"1-5, click", "/, Shift", "Q, E", "U, O"};
+    static const char *const HINTS[] = {"1-9, click", "/, Shift", "Q, E", "U, O"};
     float cooldown = (float)sp_room_rule(&client->room, "power-cooldown", 10) *
                      (float)sp_client_tick_rate(client);
     for (int i = 0; i < SP_MAX_PLAYERS; i++) {
@@ -120,10 +133,10 @@ static void draw_powers(sp_ui *ui, const sp_client *client, sp_rect line) {
         int picked = sp_local_cursor_power(&client->players.each[i].cursor);
         float charge = sp_limit(1 - (float)client->frame.teams[team].cooldown / cooldown, 0, 1);
         sp_paint_rect(&ui->painter, sp_ui_left(ui, &line, 0.4F), ui->unit,
-                      sp_ink(sp_team_rgb(team), 1));
+                      sp_ink(sp_scene_team_rgb(client->scene, team), 1));
         for (int power = 0; power < SP_POWERS; power++)
             if (client->players.count == 1 || power == picked)
-                draw_power(ui, sp_ui_left(ui, &line, 3.4F), power, power == picked, charge);
+                draw_power(ui, sp_ui_left(ui, &line, 3.3F), power, power == picked, charge);
         sp_ui_left(ui, &line,
                    sp_ui_text(ui, line, SP_ALIGN_LEFT, 0.8F, SP_TEXT_RGB, HINTS[i]) / ui->unit + 1);
     }
@@ -132,7 +145,7 @@ static void draw_powers(sp_ui *ui, const sp_client *client, sp_rect line) {
 static void draw_status(sp_ui *ui, const sp_client *client, sp_rect line) {
     int team = sp_client_team(client);
     bool beaten = sp_client_in_match(client) && team >= 0 && team < client->frame.teams_count &&
-                  !client->frame.teams[team].army;
+                  sp_client_is_out(client, team);
     char text[256] = "";
     if (client->shown_field >= 0)
         sp_text_append(text, sizeof text, "field of %s · ",
@@ -149,7 +162,8 @@ static void draw_status(sp_ui *ui, const sp_client *client, sp_rect line) {
     sp_ui_text(ui, line, SP_ALIGN_CENTRE, 0.8F, SP_FAINT_RGB, text);
 }
 
-/* Says at (x, y) that the server is lost, that play is paused, or that a bot steers. */
+/* Says at (x, y) that the server is lost, that play is paused, that a bot steers, or when a
+ * beaten army comes back. */
 static void draw_alerts(sp_ui *ui, const sp_client *client, float x, float y) {
     int left = sp_client_seconds_left(client);
     if (sp_client_reconnecting(client)) {
@@ -162,6 +176,13 @@ static void draw_alerts(sp_ui *ui, const sp_client *client, float x, float y) {
     } else if (client->room.phase == spate_PHASE_PLAYING) {
         for (int i = 0; i < SP_MAX_PLAYERS; i++) {
             const sp_local_player *player = &client->players.each[i];
+            int wait = sp_client_seconds_until(client, sp_room_model_respawn(&player->room));
+            if (wait) {
+                sp_ui_tag(ui, x, y, 1.6F, SP_TEXT_RGB, "%s%s army is back in %d s",
+                          client->players.count > 1 ? player->link.joined.name : "Your",
+                          client->players.count > 1 ? "'s" : "", wait);
+                y += 2.8F * ui->unit;
+            }
             if (!sp_room_model_is_idle(&player->room)) continue;
             sp_ui_tag(ui, x, y, 1.2F, SP_WARNING_RGB,
                       "A bot is steering for %s. Steer to take your army back.",

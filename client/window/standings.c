@@ -15,15 +15,21 @@ static void describe_controllers(const sp_client *client, const spate_Standing *
 }
 
 sp_hud sp_standings_hud(const sp_client *client, const spate_Standing *standings, int count) {
-    sp_hud hud = {.team_count = count ? count : client->frame.teams_count};
+    sp_hud hud = {.team_count = count ? count : client->frame.teams_count,
+                  .scored = sp_room_rule(&client->room, "respawn", 0),
+                  .palette = *sp_scene_palette(client->scene)};
     for (int team = 0; team < hud.team_count; team++) {
         const spate_Standing *own = count ? &standings[team] : NULL;
         hud.teams[team] = own ? (sp_hud_team){.name = own->name,
                                               .army = own->army,
                                               .history = own->history,
-                                              .samples = own->history_count}
+                                              .samples = own->history_count,
+                                              .score = client->result.scores[team]}
                               : (sp_hud_team){.name = client->room.seats[team].name,
-                                              .army = client->frame.teams[team].army};
+                                              .army = client->frame.teams[team].army,
+                                              .score = client->frame.teams[team].score,
+                                              .respawn_seconds = sp_client_seconds_until(
+                                                  client, client->frame.teams[team].respawn)};
     }
     /* A standing is a player's own only if it bears their name. */
     for (int i = 0; i < SP_MAX_PLAYERS; i++) {

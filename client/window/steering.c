@@ -79,9 +79,11 @@ static void push(sp_steering *steering, float seconds, sp_local_player *player, 
     steering->mouse_steers &= player != first;
     /* A cursor is faster than its army, so on a large map the screen holds it back as it does a
      * mouse. A view that the first player has moved away must not take the others' along. */
+    float x = sp_local_cursor_x(cursor);
+    float y = sp_local_cursor_y(cursor);
     if (player == first ? sp_scene_is_large(scene) : sp_scene_is_following(scene))
-        sp_local_cursor_aim(cursor, sp_scene_in_sight_x(scene, sp_local_cursor_x(cursor)),
-                            sp_scene_in_sight_y(scene, sp_local_cursor_y(cursor)), true);
+        sp_local_cursor_aim(cursor, sp_scene_in_sight_x(scene, x, y),
+                            sp_scene_in_sight_y(scene, x, y), true);
     if (player == first) sp_scene_stop_looking(scene);
     if (steering->players->count == 1 && sp_scene_camera(scene) != SP_CAMERA_AUTOMATIC)
         follow(steering, sp_scene_pixel_x(scene, sp_local_cursor_x(cursor)),

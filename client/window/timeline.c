@@ -75,7 +75,7 @@ static const spate_Mark *draw_marks(sp_ui *ui, const sp_client *client, sp_rect 
         sp_paint_ring(&ui->painter, x, graph.y, 0, 1.4F * size, sp_ink(SP_PANEL_RGB, 1));
         sp_paint_ring(&ui->painter, x, graph.y,
                       mark->event == spate_EVENT_ELIMINATED ? size / 2 : 0, size,
-                      sp_ink(sp_team_rgb((int)mark->team), 1));
+                      sp_ink(sp_scene_team_rgb(client->scene, (int)mark->team), 1));
         if (sp_ui_points_at(ui,
                             (sp_rect){x - 2 * size, graph.y - 2 * size, 4 * size, graph.height}))
             pointed = mark;

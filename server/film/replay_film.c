@@ -31,7 +31,10 @@ static bool take_frame(film_maker *film, const spate_Frame *frame, sp_error *err
             .army = frame->teams[team].army,
             .won = frame->tick == film->replay->ticks && film->replay->result.winners >> team & 1,
             .history = standing->history,
-            .samples = standing->history_count};
+            .samples = standing->history_count,
+            .score = frame->teams[team].score,
+            .respawn_seconds =
+                sp_divide_up((int)frame->teams[team].respawn, film->replay->setup.rules.tick_rate)};
     }
     sp_snapshot snapshot = {(int)frame->detail, frame->picture.data, frame->picture.size,
                             frame->checksum};
@@ -54,6 +57,7 @@ static sp_image draw(film_maker *film, bool with_result) {
     sp_image picture = {film->width, film->height, sp_scene_draw(film->scene)};
     sp_painter painter = sp_painter_on(picture.pixels, picture.width, picture.height, film->font);
     int seconds = (int)film->tick / replay->setup.rules.tick_rate;
+    film->hud.palette = *sp_scene_palette(film->scene);
     sp_hud_draw_bar(&painter, &film->hud, seconds);
     sp_hud_draw_progress(&painter, replay->ticks ? (float)film->tick / (float)replay->ticks : 1);
     if (with_result) {
@@ -136,6 +140,8 @@ static bool create_scene(film_maker *film, sp_error *error) {
         !sp_scene_set_viewport(film->scene, film->width, film->height))
         return sp_fail(error, "out of memory.");
     sp_scene_set_margins(film->scene, 0, sp_hud_bar_height(film->width, film->height), 0, 0);
+    const sp_rules *rules = &film->replay->setup.rules;
+    sp_scene_set_joins(film->scene, rules->wrap, rules->wrap_mirror);
     return true;
 }
 
@@ -145,7 +151,7 @@ sp_clip_result sp_replay_film(const sp_replay_film_config *config, sp_film_total
     film_maker film = {.config = *config,
                        .replay = replay,
                        .reader = {.map_width = replay->map.width, .map_height = replay->map.height},
-                       .hud.team_count = replay->teams};
+                       .hud = {.team_count = replay->teams, .scored = replay->setup.rules.respawn}};
     sp_describe_replay_result(replay, &film.result);
     sp_replay_clip *clip = &film.config.clip;
     bool moving = sp_video_writer_suits(config->output);

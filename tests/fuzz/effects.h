@@ -15,7 +15,7 @@ static inline bool play_effects(sp_bytes bytes) {
     require(sp_scene_set_effects(scene, bytes.data, bytes.size));
     const char *name = set.effect_count ? set.effects[0].name : "";
     sp_scene_set_weather(scene, name);
-    sp_scene_add_ground(scene, 1, 8, 6, 4, 1, 0, name, name);
+    sp_scene_add_ground(scene, 1, 8, 6, 4, 1, 0, name, name, 0);
     for (int frame = 0; frame < 4; frame++)
         sp_scene_advance(scene, 0.1F);
     require(sp_scene_draw(scene));

@@ -7,7 +7,8 @@
 
 static void add_ground(sp_scene *scene, const spate_GroundEffect *ground, uint32_t ticks_left) {
     sp_scene_add_ground(scene, ground->id, (int)ground->x, (int)ground->y, (int)ground->radius,
-                        (int)ground->aura, ticks_left, ground->effect, ground->aura_effect);
+                        (int)ground->aura, ticks_left, ground->effect, ground->aura_effect,
+                        ground->hurts);
 }
 
 static bool apply_map(sp_scene *scene, const spate_Map *map) {
@@ -17,9 +18,12 @@ static bool apply_map(sp_scene *scene, const spate_Map *map) {
     sp_scene_set_weather(scene, map->weather);
     for (int i = 0; i < map->ground_effects_count; i++)
         add_ground(scene, &map->ground_effects[i], 0);
+    for (int team = 0; team < map->team_colours_count; team++)
+        sp_scene_set_team_colour(scene, team, map->team_colours[team]);
     return sp_scene_set_look(scene, map->wall_colour, map->floor_colour, (int)map->texture_width,
                              (int)map->texture_height, map->texture.data, map->texture.size) &&
-           sp_scene_read_auras(scene, map->auras.data, map->auras.size);
+           sp_scene_read_auras(scene, map->auras.data, map->auras.size) &&
+           sp_scene_read_currents(scene, map->currents.data, map->currents.size);
 }
 
 static bool apply_frame(sp_scene *scene, const spate_Frame *frame,
@@ -30,12 +34,14 @@ static bool apply_frame(sp_scene *scene, const spate_Frame *frame,
     for (int i = 0; i < frame->teams_count; i++) {
         const spate_Team *team = &frame->teams[i];
         sp_scene_set_team(scene, i, (int)team->cursor_x, (int)team->cursor_y, team->army);
+        sp_scene_set_team_state(scene, i, (int)team->power, team->respawn);
     }
     for (int i = 0; i < frame->projectiles_count; i++) {
         const spate_Projectile *shot = &frame->projectiles[i];
         sp_scene_add_projectile(scene, shot->id, (int)shot->team, (int)shot->aura,
                                 (int)shot->from_x, (int)shot->from_y, (int)shot->to_x,
-                                (int)shot->to_y, shot->ticks, shot->ticks_left);
+                                (int)shot->to_y, shot->ticks, shot->ticks_left, (int)shot->radius,
+                                shot->hurts);
     }
     for (int i = 0; i < frame->ground_effects_count; i++)
         if (frame->ground_effects[i].ticks_left)
@@ -55,6 +61,7 @@ static void apply_room(sp_scene *scene, const spate_Room *room) {
                            sp_clamp(sp_room_rule(room, "tick-rate", 60), 1, 1000) * speed / 100);
     for (int team = 0; team < room->seats_count; team++)
         sp_scene_set_alliance(scene, team, (int)room->seats[team].alliance);
+    sp_scene_set_joins(scene, sp_room_rule(room, "wrap", 0), sp_room_rule(room, "wrap-mirror", 0));
     if (room->phase == spate_PHASE_LOBBY) sp_scene_clear_match(scene);
 }
 

@@ -1,6 +1,6 @@
 #include "client/render/text/hud.h"
 
-#include "client/render/palette.h"
+#include "common/base/grouped.h"
 #include "common/base/numbers.h"
 
 #include <math.h>
@@ -48,12 +48,12 @@ static const char *name_of(const sp_hud *hud, int team) {
 }
 
 static void draw_share(sp_painter *painter, sp_rect rect, const sp_hud *hud, int team, float unit) {
-    sp_paint_rect(painter, rect, unit / 4, sp_ink(sp_team_rgb(team), 1));
+    sp_paint_rect(painter, rect, unit / 4, sp_ink(sp_palette_rgb(&hud->palette, team), 1));
     if (hud->teams[team].own)
         sp_paint_rect(painter,
                       (sp_rect){rect.x, rect.y + rect.height + unit / 7, rect.width, unit / 6},
                       unit, sp_ink(SP_TEXT_RGB, 1));
-    sp_pixel ink = sp_ink(sp_text_rgb_on(sp_team_rgb(team)), 1);
+    sp_pixel ink = sp_ink(sp_text_rgb_on(sp_palette_rgb(&hud->palette, team)), 1);
     sp_hud_text share = percent(share_of(hud, team));
     float taken = sp_font_width(painter->font, share.text, unit) + unit / 2;
     rect.x += unit / 2;
@@ -67,6 +67,60 @@ static void draw_share(sp_painter *painter, sp_rect rect, const sp_hud *hud, int
         sp_paint_text(painter, rect, SP_ALIGN_LEFT, unit, ink, name_of(hud, team));
 }
 
+/* Winners first, then by score or size, then by how long they lasted. */
+static uint64_t merit(const sp_hud *hud, const sp_hud_team *team) {
+    int lasted = hud->scored ? 0 : sp_max(team->samples, 0);
+    while (lasted && !team->history[lasted - 1])
+        lasted--;
+    return (uint64_t)team->won << 63 | (uint64_t)(hud->scored ? team->score : team->army) << 24 |
+           (uint64_t)lasted;
+}
+
+/* From 0. No two teams have the same. */
+static int rank_of(const sp_hud *hud, int team) {
+    uint64_t own = merit(hud, &hud->teams[team]);
+    int rank = 0;
+    for (int i = 0; i < hud->team_count; i++)
+        rank += merit(hud, &hud->teams[i]) + (i < team) > own;
+    return rank;
+}
+
+static void draw_score(sp_painter *painter, sp_rect rect, const sp_hud *hud, int team, float unit) {
+    const sp_hud_team *own = &hud->teams[team];
+    sp_pixel colour = sp_ink(sp_palette_rgb(&hud->palette, team), 1);
+    sp_paint_rect(painter, rect, unit / 4, sp_ink(SP_TEXT_RGB, own->own ? 0.24F : 0.08F));
+    sp_paint_ring(painter, rect.x + 0.8F * unit, rect.y + rect.height / 2,
+                  own->army ? 0 : 0.28F * unit, 0.42F * unit, colour);
+    rect.x += 1.5F * unit;
+    rect.width -= 2 * unit;
+    rect.width -= sp_paint_text(painter, rect, SP_ALIGN_RIGHT, unit, sp_ink(SP_TEXT_RGB, 1),
+                                sp_grouped(own->score).text) +
+                  unit / 3;
+    char wait[32];
+    snprintf(wait, sizeof wait, "back in %d", own->respawn_seconds);
+    sp_paint_text(painter, rect, SP_ALIGN_LEFT, 0.9F * unit,
+                  own->army ? colour : sp_ink(SP_FAINT_RGB, 1),
+                  own->respawn_seconds ? wait : name_of(hud, team));
+}
+
+/* The players' own teams, and as many leaders as fit, best first. */
+static void draw_scores(sp_painter *painter, sp_rect row, const sp_hud *hud, float unit) {
+    int places = sp_min(hud->team_count, sp_max((int)(row.width / (9 * unit)), 1));
+    int order[SP_MAX_TEAMS] = {0};
+    int spare = places;
+    for (int team = 0; team < hud->team_count; team++) {
+        order[rank_of(hud, team)] = team;
+        spare -= hud->teams[team].own;
+    }
+    float width = fminf(row.width / (float)sp_max(places, 1), 15 * unit);
+    for (int rank = 0; rank < hud->team_count; rank++) {
+        if (!hud->teams[order[rank]].own && spare-- <= 0) continue;
+        draw_score(painter, (sp_rect){row.x, row.y, width - unit / 4, row.height}, hud, order[rank],
+                   unit);
+        row.x += width;
+    }
+}
+
 void sp_hud_draw_bar(sp_painter *painter, const sp_hud *hud, int seconds) {
     float unit = sp_hud_unit(painter->width, painter->height);
     sp_rect bar = {0, 0, (float)painter->width,
@@ -76,11 +130,17 @@ void sp_hud_draw_bar(sp_painter *painter, const sp_hud *hud, int seconds) {
     sp_paint_text(painter, (sp_rect){0, 0, clock, bar.height}, SP_ALIGN_CENTRE, 1.3F * unit,
                   sp_ink(SP_TEXT_RGB, 1), sp_hud_clock(seconds).text);
     float x = clock;
+    if (hud->scored)
+        draw_scores(painter, (sp_rect){x, unit / 4, bar.width - clock - unit / 4, 1.5F * unit}, hud,
+                    unit);
     for (int team = 0; team < hud->team_count; team++) {
         float width = share_of(hud, team) * (bar.width - clock - unit / 2);
-        if (hud->teams[team].army)
-            draw_share(painter, (sp_rect){x, unit / 2, fmaxf(width - unit / 8, 1), 1.6F * unit},
-                       hud, team, unit);
+        sp_rect share = {x, unit / 2, fmaxf(width - unit / 8, 1), 1.6F * unit};
+        if (hud->teams[team].army && hud->scored)
+            sp_paint_rect(painter, (sp_rect){x, 1.95F * unit, share.width, 0.4F * unit}, unit,
+                          sp_ink(sp_palette_rgb(&hud->palette, team), 1));
+        else if (hud->teams[team].army)
+            draw_share(painter, share, hud, team, unit);
         x += width;
     }
 }
@@ -116,7 +176,8 @@ static void draw_graph_column(sp_painter *painter, int x, sp_area area, const sp
         if (armies[team] <= 0) continue;
         float from = edge;
         edge += armies[team] / total * (float)(area.bottom - area.top);
-        sp_pixel ink = sp_blend(sp_opaque(SP_PANEL_RGB), sp_opaque(sp_team_rgb(team)), 225);
+        sp_pixel ink =
+            sp_blend(sp_opaque(SP_PANEL_RGB), sp_opaque(sp_palette_rgb(&hud->palette, team)), 225);
         int y = sp_max((int)from, clip_top);
         int end = sp_min((int)ceilf(edge), clip_bottom);
         if (y >= end) continue;
@@ -135,30 +196,21 @@ void sp_hud_draw_graph(sp_painter *painter, sp_rect rect, const sp_hud *hud) {
         draw_graph_column(painter, x, area, hud, ((float)(x - area.left) + 0.5F) / rect.width);
 }
 
-/* Winners first, then by size, then by how long they lasted. */
-static uint64_t merit(const sp_hud_team *team) {
-    int lasted = sp_max(team->samples, 0);
-    while (lasted && !team->history[lasted - 1])
-        lasted--;
-    return (uint64_t)team->won << 63 | (uint64_t)team->army << 24 | (uint64_t)lasted;
-}
-
 static void draw_standings(sp_painter *painter, sp_rect first, const sp_hud *hud, float unit) {
     for (int team = 0; team < hud->team_count; team++) {
         const sp_hud_team *own = &hud->teams[team];
-        int rank = 0;
-        for (int i = 0; i < hud->team_count; i++)
-            rank += merit(&hud->teams[i]) + (i < team) > merit(own);
+        int rank = rank_of(hud, team);
         if (rank >= MAX_STANDINGS) continue;
         int rows = (sp_min(hud->team_count, MAX_STANDINGS) + 1) / 2;
         int column = rank / rows;
         sp_rect line = {first.x + (float)column * (first.width + 2 * unit),
                         first.y + (float)(rank % rows) * first.height, first.width, first.height};
-        sp_pixel ink = sp_ink(own->won || own->army ? SP_TEXT_RGB : SP_FAINT_RGB, 1);
+        sp_pixel ink = sp_ink(own->won || own->army || hud->scored ? SP_TEXT_RGB : SP_FAINT_RGB, 1);
         sp_paint_ring(painter, line.x + unit / 2, line.y + line.height / 2, 0, 0.42F * unit,
-                      sp_ink(sp_team_rgb(team), 1));
+                      sp_ink(sp_palette_rgb(&hud->palette, team), 1));
         float taken = sp_paint_text(painter, line, SP_ALIGN_RIGHT, unit, ink,
-                                    percent(share_of(hud, team)).text);
+                                    hud->scored ? sp_grouped(own->score).text
+                                                : percent(share_of(hud, team)).text);
         line.x += 1.4F * unit;
         line.width -= taken + 2 * unit;
         sp_paint_text(painter, line, SP_ALIGN_LEFT, unit, ink, name_of(hud, team));
@@ -180,7 +232,7 @@ static void draw_controllers(sp_painter *painter, sp_rect line, const sp_hud *hu
                              float unit) {
     sp_pixel ink = sp_ink(SP_FAINT_RGB, 1);
     sp_paint_ring(painter, line.x + unit / 2, line.y + line.height / 2, 0, 0.25F * unit,
-                  sp_ink(sp_team_rgb(team), 1));
+                  sp_ink(sp_palette_rgb(&hud->palette, team), 1));
     line.x += 1.4F * unit;
     float taken = sp_paint_text(painter, line, SP_ALIGN_LEFT, 0.8F * unit, ink, "Steered by ");
     line.x += taken;
@@ -225,6 +277,7 @@ void sp_hud_headline(char *text, size_t size, const sp_hud *hud, int ending) {
         if (hud->teams[team].won && winners++ < 2) names[winners - 1] = name_of(hud, team);
     const char *verb = winners == 1 ? "wins" : "win";
     const char *how = ending == ENDING_TIME ? " on time" : "";
+    if (ending == ENDING_TIME && hud->scored) how = " on points";
     if (ending == ENDING_TIE) verb = "tie";
     if (ending == ENDING_FORFEIT) how = " by forfeit";
     if (winners == 0)

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "client/render/palette.h"
 #include "client/render/text/paint_text.h"
 #include "common/base/limits.h"
 
@@ -16,18 +17,23 @@ typedef struct {
     const uint32_t *history; /* the army's size at even steps, for graphs */
     int samples;
     const char *controllers; /* who steered it, for the result; may be NULL or empty */
+    uint32_t score;
+    int respawn_seconds; /* until a beaten team comes back, or 0 */
 } sp_hud_team;
 
 typedef struct {
     int team_count;
     sp_hud_team teams[SP_MAX_TEAMS];
+    bool scored; /* a deathmatch: scores are shown, and decide the order */
+    sp_palette palette;
 } sp_hud;
 
 /* The size of ordinary text, in pixels, in a picture of this size. */
 float sp_hud_unit(int width, int height);
 int sp_hud_bar_height(int width, int height);
 
-/* Along the top: the clock, and each army's name and share. */
+/* Along the top: the clock, and each army's name and share. In a deathmatch, the leaders' scores.
+ */
 void sp_hud_draw_bar(sp_painter *painter, const sp_hud *hud, int seconds);
 
 /* Along the bottom, from 0 to 1. */

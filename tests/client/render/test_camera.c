@@ -80,7 +80,7 @@ TEST(the_camera_stays_with_the_army_when_its_cursor_is_far_away) {
     game.armies[0].cursor_x = 2000;
     play(&game, SETTLED);
     assert_true(middle_x(&game) > 700 && is_on_screen(&game, 600, 400));
-    float nearest = sp_scene_in_sight_x(game.scene, 2000);
+    float nearest = sp_scene_in_sight_x(game.scene, 2000, 400);
     assert_in_range(sp_scene_pixel_x(game.scene, nearest), SCREEN_WIDTH - 20, SCREEN_WIDTH - 5);
     sp_scene_destroy(game.scene);
 }
@@ -88,8 +88,8 @@ TEST(the_camera_stays_with_the_army_when_its_cursor_is_far_away) {
 TEST(a_cursor_can_reach_the_maps_edge) {
     match game = follow_match(1);
     sp_scene_pan(game.scene, 1e6F, -1e6F);
-    assert_float_equal(sp_scene_in_sight_x(game.scene, -5), 0, 0);
-    assert_float_equal(sp_scene_in_sight_y(game.scene, 1e4F), MAP_HEIGHT, 0);
+    assert_float_equal(sp_scene_in_sight_x(game.scene, -5, 0), 0, 0);
+    assert_float_equal(sp_scene_in_sight_y(game.scene, 0, 1e4F), MAP_HEIGHT, 0);
     sp_scene_destroy(game.scene);
 }
 
@@ -143,8 +143,10 @@ TEST(an_armys_head_is_its_edge_nearest_the_cursor_and_not_a_stray) {
     for (int detail = 1; detail <= 8; detail *= 8) {
         sp_picture picture = picture_of(&game, detail, (sp_box){0, 0, MAP_WIDTH, MAP_HEIGHT});
         picture.blocks[408 / detail * picture.stride + 1488 / detail] = sp_block(0, 4);
-        assert_true(sp_find_army_head(&picture, 0, (sp_position){1500, 400}, 60, &head));
-        assert_false(sp_find_army_head(&picture, 1, (sp_position){1500, 400}, 60, &head));
+        assert_true(
+            sp_find_army_head(&picture, (sp_wrap){0}, 0, (sp_position){1500, 400}, 60, &head));
+        assert_false(
+            sp_find_army_head(&picture, (sp_wrap){0}, 1, (sp_position){1500, 400}, 60, &head));
         assert_in_range(head.x, 750, 800);
         assert_in_range(head.y, 390, 410);
         sp_picture_destroy(&picture);

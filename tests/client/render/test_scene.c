@@ -292,7 +292,7 @@ TEST(frames_and_results_call_for_sounds) {
     show(scene, 0, 1, 1, 0);
     assert_int_equal(sp_scene_take_sounds(scene), 0);
     show(scene, 2, 1, 1, 0);
-    sp_scene_add_projectile(scene, 7, 0, 1, 5, 5, 20, 20, 30, 28);
+    sp_scene_add_projectile(scene, 7, 0, 1, 5, 5, 20, 20, 30, 28, 0, 0);
     assert_int_equal(sp_scene_take_sounds(scene), 1 << SP_SOUND_FIRE);
     assert_true(sp_scene_battle(scene) == 0);
     show(scene, 4, 1, 1, 0);

@@ -74,10 +74,13 @@ static void add_frame(abuser *self) {
         const int *n = numbers;
         sp_scene_set_team(self->scene, n[0], n[1], n[2], (uint32_t)n[3]);
         sp_scene_add_projectile(self->scene, (uint32_t)n[0], n[1], n[2], n[3], n[4], n[5], n[6],
-                                (uint32_t)n[7], (uint32_t)n[8]);
+                                (uint32_t)n[7], (uint32_t)n[8], n[0], (uint32_t)n[3]);
+        sp_scene_set_team_state(self->scene, n[0], n[4], (uint32_t)n[5]);
+        if (i == 7) sp_scene_set_joins(self->scene, n[1], n[2]);
+        if (i == 30) sp_scene_set_team_colour(self->scene, n[0], (uint32_t)n[1]);
         if (i < 3)
             sp_scene_add_ground(self->scene, (uint32_t)n[8], n[7], n[6], n[5], n[4], (uint32_t)n[3],
-                                "", NULL);
+                                "", NULL, (uint32_t)n[2]);
     }
 }
 
@@ -94,7 +97,7 @@ static void move_camera(abuser *self) {
     case 4: sp_scene_resume_camera(scene); break;
     default: sp_scene_advance(scene, x / 100); break;
     }
-    assert_true(isfinite(sp_scene_in_sight_x(scene, x) + sp_scene_in_sight_y(scene, y)));
+    assert_true(isfinite(sp_scene_in_sight_x(scene, x, y) + sp_scene_in_sight_y(scene, x, y)));
 }
 
 static void change_something(abuser *self) {

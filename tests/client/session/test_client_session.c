@@ -38,8 +38,8 @@ static int hear_room(client *c, spate_Phase phase) {
 
 /* The server has this client's cursor at 100, 50. */
 static void hear_frame(client *c, uint32_t tick, uint32_t army, uint32_t cooldown) {
-    sp_room_model_set_team(&c->model, 0, 10, 10, 500, 0);
-    sp_room_model_set_team(&c->model, 1, 100, 50, army, cooldown);
+    sp_room_model_set_team(&c->model, 0, 10, 10, 500, 0, 0, 0);
+    sp_room_model_set_team(&c->model, 1, 100, 50, army, cooldown, 0, 0);
     sp_room_model_on_frame(&c->model, tick, 2);
     sp_local_cursor_update(&c->cursor);
 }
@@ -84,7 +84,8 @@ TEST(its_numbers_are_the_protocols) {
                                    {SP_CLOSE_TIMED_OUT, spate_REASON_TIMED_OUT},
                                    {SP_CLOSE_STALLED, spate_REASON_STALLED},
                                    {SP_CLOSE_ROOM_FULL, spate_REASON_ROOM_FULL},
-                                   {SP_POWERS, _spate_Aura_MAX}};
+                                   {SP_THROWS, _spate_Aura_MAX},
+                                   {SP_POWERS, _spate_Power_MAX}};
     for (int i = 0; i < SP_COUNT(PAIRS); i++)
         assert_int_equal(PAIRS[i][0], PAIRS[i][1]);
 }
@@ -203,7 +204,7 @@ TEST(a_power_is_thrown_only_in_play_under_the_rule_and_after_the_cooldown) {
     assert_int_equal(sp_local_cursor_fire(&c.cursor, 2), 0);
     assert_int_equal(sp_local_cursor_power(&c.cursor), 2);
     hear_room(&c, spate_PHASE_PLAYING);
-    assert_int_equal(sp_local_cursor_fire(&c.cursor, -1), spate_AURA_STUN);
+    assert_int_equal(sp_local_cursor_fire(&c.cursor, -1), spate_POWER_ESCAPE);
     assert_int_equal(sp_local_cursor_fire(&c.cursor, SP_POWERS), spate_AURA_SLOW);
 
     sp_local_cursor_aim(&c.cursor, 5, 5, true);
@@ -214,6 +215,76 @@ TEST(a_power_is_thrown_only_in_play_under_the_rule_and_after_the_cooldown) {
     hear_frame(&c, 602, 500, 0);
     sp_room_model_set_rules(&c.model, false, CURSOR_SPEED);
     assert_int_equal(sp_local_cursor_fire(&c.cursor, 0), 0);
+}
+
+static void assert_input(client *c, int x, int y) {
+    c->now += SP_SECOND;
+    assert_true(sp_local_cursor_take_input(&c->cursor, c->now));
+    assert_int_equal(sp_local_cursor_input_x(&c->cursor), x);
+    assert_int_equal(sp_local_cursor_input_y(&c->cursor), y);
+}
+
+TEST(a_pointer_beyond_a_join_aims_at_the_other_side_as_far_as_the_border_goes) {
+    client c;
+    enter(&c, spate_PHASE_PLAYING);
+    sp_room_model_set_wrap(&c.model, SP_AXIS_X, 0);
+    sp_local_cursor_aim(&c.cursor, WIDTH + 4.5F, 30.5F, true);
+    assert_float_equal(sp_local_cursor_x(&c.cursor), WIDTH + 4.5F, 0);
+    assert_input(&c, 6, 30);
+    sp_local_cursor_aim(&c.cursor, -500, -500, true);
+    assert_input(&c, WIDTH - 2 - 19, 0);
+    sp_room_model_set_wrap(&c.model, SP_AXIS_X, SP_AXIS_X);
+    sp_local_cursor_aim(&c.cursor, -0.5F, 30.5F, true);
+    assert_input(&c, WIDTH - 3, HEIGHT - 1 - 30);
+}
+
+TEST(keys_take_the_cursor_over_a_join_and_round_the_map) {
+    client c;
+    enter(&c, spate_PHASE_PLAYING);
+    sp_room_model_set_wrap(&c.model, SP_BOTH_AXES, SP_AXIS_X);
+    for (int step = 1; step < WIDTH - 1; step++) {
+        sp_local_cursor_move(&c.cursor, 1, 0);
+        bool over = 100 + step > WIDTH - 2;
+        assert_input(&c, 100 + step - over * (WIDTH - 2), over ? HEIGHT - 1 - 50 : 50);
+    }
+    assert_float_equal(sp_local_cursor_x(&c.cursor), 100.5F, 0);
+}
+
+static void hear_own_team(client *c, uint32_t army, uint32_t respawn, spate_Power power) {
+    sp_room_model_set_team(&c->model, 1, 250, 200, army, 0, respawn, power);
+    sp_local_cursor_update(&c->cursor);
+}
+
+static void assert_cursor_is_the_servers(client *c) {
+    assert_false(sp_local_cursor_has_aim(&c->cursor));
+    assert_float_equal(sp_local_cursor_x(&c->cursor), 250.5F, 0);
+    assert_int_equal(inputs_at_rest(c), 0);
+}
+
+TEST(a_beaten_player_knows_the_wait_and_the_cursor_follows_the_respawn) {
+    client c;
+    enter(&c, spate_PHASE_PLAYING);
+    sp_local_cursor_aim(&c.cursor, 5, 5, true);
+    hear_own_team(&c, 0, 180, spate_POWER_NONE);
+    assert_int_equal(sp_room_model_respawn(&c.model), 180);
+    hear_own_team(&c, 300, 0, spate_POWER_NONE);
+    assert_int_equal(sp_room_model_respawn(&c.model), 0);
+    assert_true(sp_room_model_steers(&c.model));
+    assert_cursor_is_the_servers(&c);
+}
+
+TEST(an_escape_takes_the_cursor_along_once) {
+    client c;
+    enter(&c, spate_PHASE_PLAYING);
+    sp_local_cursor_aim(&c.cursor, 5, 5, true);
+    assert_int_equal(sp_local_cursor_fire(&c.cursor, SP_POWERS - 1), spate_POWER_ESCAPE);
+    assert_int_equal(inputs_at_rest(&c), 0);
+    sp_local_cursor_move(&c.cursor, 1, 1);
+    hear_own_team(&c, 500, 0, spate_POWER_ESCAPE);
+    assert_cursor_is_the_servers(&c);
+    sp_local_cursor_move(&c.cursor, 1, 1);
+    hear_own_team(&c, 500, 0, spate_POWER_ESCAPE);
+    assert_input(&c, 251, 201);
 }
 
 TEST(keys_and_sticks_push_no_faster_than_the_cursor_can_follow) {
@@ -291,6 +362,10 @@ RUN_TESTS(CASE(its_numbers_are_the_protocols),
           CASE(the_aim_is_dropped_for_a_bot_until_the_player_steers_again),
           CASE(the_aim_goes_with_the_match_the_seat_or_the_army),
           CASE(a_power_is_thrown_only_in_play_under_the_rule_and_after_the_cooldown),
+          CASE(a_pointer_beyond_a_join_aims_at_the_other_side_as_far_as_the_border_goes),
+          CASE(keys_take_the_cursor_over_a_join_and_round_the_map),
+          CASE(a_beaten_player_knows_the_wait_and_the_cursor_follows_the_respawn),
+          CASE(an_escape_takes_the_cursor_along_once),
           CASE(keys_and_sticks_push_no_faster_than_the_cursor_can_follow),
           CASE(a_lost_connection_is_retried_ever_less_often_for_two_minutes),
           CASE(only_an_accident_inside_a_room_is_retried),

@@ -117,6 +117,16 @@ export class Game {
     return !!this.c.sp_room_model_steers(this.model.at);
   }
 
+  /** Beaten teams come back, and score decides. */
+  get isDeathmatch(): boolean {
+    return this.rule("respawn") > 0;
+  }
+
+  /** Whole seconds until this player's beaten army comes back; 0 if it is not waiting to. */
+  get respawn(): number {
+    return Math.ceil(this.c.sp_room_model_respawn(this.model.at) / this.tickRate);
+  }
+
   /** A bot has the cursor, because this player has not steered for a while. */
   get idle(): boolean {
     return !!this.c.sp_room_model_is_idle(this.model.at);
@@ -149,6 +159,11 @@ export class Game {
   /** Whole seconds until play starts or resumes, or the next match starts; 0 if none is due. */
   get countdown(): number {
     return this.c.sp_room_model_seconds_left(this.model.at, now());
+  }
+
+  /** The team has lost its army in this match, and will get none back. */
+  isOut(team: number): boolean {
+    return this.inMatch && !this.isDeathmatch && this.frame?.teams[team]?.army === 0;
   }
 
   seatIsIdle(team: number): boolean {
@@ -223,6 +238,7 @@ export class Game {
 
   private takeRoom(room: Room, changes: number): void {
     this.room = room;
+    this.c.sp_scene_set_joins(this.scene.at, this.rule("wrap"), this.rule("wrap-mirror"));
     if (room.phase !== Phase.PHASE_RESULT) this.result = undefined;
     if (changes & Change.MatchCleared) {
       this.c.sp_scene_clear_match(this.scene.at);

@@ -32,11 +32,12 @@ export class RoomModel {
         c.sp_room_model_set_seat(at, team, member, +!!bot, +away),
       );
       c.sp_room_model_set_rules(at, +!!ruleOf(room, "powers"), ruleOf(room, "cursor-speed"));
+      c.sp_room_model_set_wrap(at, ruleOf(room, "wrap"), ruleOf(room, "wrap-mirror"));
       changes = c.sp_room_model_on_room(at, phase, match, host, seats.length, countdown_ms, now());
     }
     if (frame) {
-      frame.teams.forEach(({ cursor_x, cursor_y, army, cooldown }, team) =>
-        c.sp_room_model_set_team(at, team, cursor_x, cursor_y, army, cooldown),
+      frame.teams.forEach(({ cursor_x, cursor_y, army, cooldown, respawn, power }, team) =>
+        c.sp_room_model_set_team(at, team, cursor_x, cursor_y, army, cooldown, respawn, power),
       );
       c.sp_room_model_on_frame(at, frame.tick, frame.teams.length);
     }

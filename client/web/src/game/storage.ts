@@ -30,6 +30,8 @@ export interface Settings {
   effects?: EffectsLevel;
   detail: Detail;
   labels: boolean;
+  /** Teams keep their usual colours on a map that has its own. */
+  colourBlind: boolean;
   /** Whether a wide map may be turned to fill a tall screen. */
   turns: boolean;
 }
@@ -38,6 +40,7 @@ export const settings: Settings = {
   muted: false,
   detail: 0,
   labels: true,
+  colourBlind: false,
   turns: true,
   ...load<Settings>("localStorage", "settings"),
 };

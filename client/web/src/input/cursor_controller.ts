@@ -1,17 +1,25 @@
 // Turns places on the page into places on the map, for the cursor in client/session, and sends what
 // that cursor says is due.
-import { Aura } from "protocol";
+import { Aura, Power } from "protocol";
 import { type Game, NO_TEAM, type Source } from "../game/game";
 import { now, type Pointer } from "../scene/module";
 import type { Point } from "../scene/scene";
 import { Camera, type View } from "../scene/view";
 
 export const POWERS = [
-  { aura: Aura.AURA_SLOW, name: "Slow" },
-  { aura: Aura.AURA_HASTE, name: "Haste" },
-  { aura: Aura.AURA_HEAL, name: "Heal" },
-  { aura: Aura.AURA_HURT, name: "Hurt" },
-  { aura: Aura.AURA_STUN, name: "Stun" },
+  { fire: { aura: Aura.AURA_SLOW }, name: "Slow", help: "slows every army in a disc, yours too" },
+  { fire: { aura: Aura.AURA_HASTE }, name: "Haste", help: "speeds up every army in a disc" },
+  { fire: { aura: Aura.AURA_HEAL }, name: "Heal", help: "heals every army in a disc" },
+  { fire: { aura: Aura.AURA_HURT }, name: "Hurt", help: "wounds every army in a disc, yours too" },
+  { fire: { aura: Aura.AURA_STUN }, name: "Stun", help: "stops every army in a disc, yours too" },
+  { fire: { power: Power.POWER_RAGE }, name: "Rage", help: "your army hits harder" },
+  { fire: { power: Power.POWER_SHIELD }, name: "Shield", help: "nothing wounds your army" },
+  { fire: { power: Power.POWER_SPRINT }, name: "Sprint", help: "your army moves faster" },
+  {
+    fire: { power: Power.POWER_ESCAPE },
+    name: "Escape",
+    help: "your army jumps far from its enemies",
+  },
 ] as const;
 
 export class CursorController {
@@ -86,8 +94,8 @@ export class CursorController {
   }
 
   fire(power = this.power): void {
-    const aura = this.c.sp_local_cursor_fire(this.at, power);
-    if (aura) this.source.send({ fire: { aura } });
+    const used = POWERS[this.c.sp_local_cursor_fire(this.at, power) - 1];
+    if (used) this.source.send({ fire: used.fire });
     this.game.statsChanged.raise();
   }
 
@@ -118,8 +126,8 @@ export class CursorController {
   }
 
   private sendInput(): void {
-    const { aim } = this;
-    if (aim && this.c.sp_local_cursor_take_input(this.at, now()))
-      this.source.steer?.(Math.floor(aim.x), Math.floor(aim.y));
+    const { c, at } = this;
+    if (c.sp_local_cursor_take_input(at, now()))
+      this.source.steer?.(c.sp_local_cursor_input_x(at), c.sp_local_cursor_input_y(at));
   }
 }

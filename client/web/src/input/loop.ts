@@ -22,7 +22,10 @@ export function runLoop(
   const heldDirection = listenToKeys(cursor, commands, stop.signal);
   const readGamepads = pollGamepads(cursor, commands);
   listenToPointers(cursor, stop.signal);
-  const applySettings = (): void => game.scene.setEffectsLevel(effectsLevel());
+  const applySettings = (): void => {
+    game.scene.setEffectsLevel(effectsLevel());
+    game.scene.setColourBlind(settings.colourBlind);
+  };
   applySettings();
   const listeners = [
     settingsChanged.listen(applySettings),
@@ -35,7 +38,7 @@ export function runLoop(
       const own = team === game.team;
       if (!army || !game.inMatch || (own ? !counting : !settings.labels)) return [];
       const text = own ? "You" : game.nameOf(team);
-      const colour = own ? "white" : game.scene.module.teamColour(team);
+      const colour = own ? "white" : game.scene.teamColour(team);
       return { cell: game.scene.cursorOf(team), text, colour };
     });
   };

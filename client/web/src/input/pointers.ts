@@ -19,11 +19,6 @@ export function listenToPointers(cursor: CursorController, signal: AbortSignal):
   let drag: "steer" | "trackpad" | "pan" | "minimap" = "pan";
   let drift: Point = { x: 0, y: 0 };
 
-  const isOnMap = (place: Point): boolean => {
-    const { x, y } = view.cellAt(place);
-    return x >= 0 && y >= 0 && x < (game.map?.width ?? 0) && y < (game.map?.height ?? 0);
-  };
-
   const press = (event: PointerEvent): void => {
     const place = placeOf(event);
     const mouse = event.pointerType === "mouse";
@@ -33,7 +28,7 @@ export function listenToPointers(cursor: CursorController, signal: AbortSignal):
     const first = !event.button && held.size === 1;
     if (first && view.isOnMinimap(place)) drag = "minimap";
     else if (!first || !game.steers) drag = "pan";
-    else drag = mouse || isOnMap(place) ? "steer" : "trackpad";
+    else drag = mouse || view.isOnMap(place) ? "steer" : "trackpad";
     cursor.holding = drag === "steer" || drag === "trackpad";
     if (drag === "minimap") view.lookAtMinimap(place);
     if (drag !== "steer") return cursor.stopPointing();

@@ -1,6 +1,5 @@
 // The scene and the client session as WebAssembly. The headers in client/render and client/session
 // describe these functions, and the build exports each one that is declared here.
-import type { Aura } from "protocol";
 
 export type Pointer = number;
 type Bool = number;
@@ -14,9 +13,8 @@ export interface Exports {
   _initialize(): void;
   malloc(size: number): Pointer;
   free(pointer: Pointer): void;
-  sp_team_rgb(team: number): number;
   sp_text_rgb_on(rgb: number): number;
-  sp_aura_rgb(aura: number): number;
+  sp_power_rgb(power: number): number;
   sp_sound_length(sound: number): number;
   sp_sound_render(sound: number, samples: Pointer): void;
   sp_scene_create(): Pointer;
@@ -26,6 +24,11 @@ export interface Exports {
   sp_scene_set_look(scene: Pointer, wallColour: number, floorColour: number, textureWidth: number,
     textureHeight: number, texture: Pointer, size: number): Bool;
   sp_scene_read_auras(scene: Pointer, auras: Pointer, size: number): Bool;
+  sp_scene_read_currents(scene: Pointer, currents: Pointer, size: number): Bool;
+  sp_scene_set_joins(scene: Pointer, wrap: number, mirror: number): void;
+  sp_scene_set_team_colour(scene: Pointer, team: number, colour: number): void;
+  sp_scene_set_colour_blind(scene: Pointer, on: Bool): void;
+  sp_scene_team_rgb(scene: Pointer, team: number): number;
   sp_scene_set_alliance(scene: Pointer, team: number, alliance: number): void;
   sp_scene_take_sounds(scene: Pointer): number;
   sp_scene_battle(scene: Pointer): number;
@@ -37,10 +40,12 @@ export interface Exports {
   sp_scene_read_frame(scene: Pointer, tick: number, detail: number, bytes: Pointer, size: number,
     checksum: number): Bool;
   sp_scene_set_team(scene: Pointer, team: number, x: number, y: number, army: number): void;
+  sp_scene_set_team_state(scene: Pointer, team: number, power: number, respawn: number): void;
   sp_scene_add_projectile(scene: Pointer, id: number, team: number, aura: number, fromX: number,
-    fromY: number, toX: number, toY: number, ticks: number, ticksLeft: number): void;
+    fromY: number, toX: number, toY: number, ticks: number, ticksLeft: number, radius: number,
+    hurts: number): void;
   sp_scene_add_ground(scene: Pointer, id: number, x: number, y: number, radius: number,
-    aura: number, ticksLeft: number, effect: Pointer, auraEffect: Pointer): void;
+    aura: number, ticksLeft: number, effect: Pointer, auraEffect: Pointer, hurts: number): void;
   sp_scene_set_result(scene: Pointer, winners: number): void;
   sp_scene_clear_match(scene: Pointer): void;
   sp_scene_set_leaves(scene: Pointer, leaves: Pointer, size: number): Bool;
@@ -62,8 +67,9 @@ export interface Exports {
   sp_scene_is_following(scene: Pointer): Bool;
   sp_scene_resume_camera(scene: Pointer): void;
   sp_scene_stop_looking(scene: Pointer): void;
-  sp_scene_in_sight_x(scene: Pointer, cell: number): number;
-  sp_scene_in_sight_y(scene: Pointer, cell: number): number;
+  sp_scene_in_sight_x(scene: Pointer, x: number, y: number): number;
+  sp_scene_in_sight_y(scene: Pointer, x: number, y: number): number;
+  sp_scene_is_on_map(scene: Pointer, x: number, y: number): Bool;
   sp_scene_set_minimap(scene: Pointer, side: number, atLeft: Bool): void;
   sp_scene_is_on_minimap(scene: Pointer, x: number, y: number): Bool;
   sp_scene_look_at_minimap(scene: Pointer, x: number, y: number): void;
@@ -81,15 +87,17 @@ export interface Exports {
   sp_room_model_set_seat(room: Pointer, team: number, member: number, hasBot: Bool,
     away: Bool): void;
   sp_room_model_set_rules(room: Pointer, powers: Bool, cursorSpeed: number): void;
+  sp_room_model_set_wrap(room: Pointer, wrap: number, mirror: number): void;
   sp_room_model_on_room(room: Pointer, phase: number, match: number, host: number, seats: number,
     countdownMs: number, now: bigint): number;
   sp_room_model_set_team(room: Pointer, team: number, x: number, y: number, army: number,
-    cooldown: number): void;
+    cooldown: number, respawn: number, power: number): void;
   sp_room_model_on_frame(room: Pointer, tick: number, teams: number): void;
   sp_room_model_own_team(room: Pointer): number;
   sp_room_model_is_host(room: Pointer): Bool;
   sp_room_model_in_match(room: Pointer): Bool;
   sp_room_model_steers(room: Pointer): Bool;
+  sp_room_model_respawn(room: Pointer): number;
   sp_room_model_seat_is_idle(room: Pointer, team: number): Bool;
   sp_room_model_is_idle(room: Pointer): Bool;
   sp_room_model_seconds_left(room: Pointer, now: bigint): number;
@@ -102,9 +110,11 @@ export interface Exports {
   sp_local_cursor_aim(cursor: Pointer, x: number, y: number, byPlayer: Bool): void;
   sp_local_cursor_move(cursor: Pointer, across: number, down: number): void;
   sp_local_cursor_take_input(cursor: Pointer, now: bigint): Bool;
+  sp_local_cursor_input_x(cursor: Pointer): number;
+  sp_local_cursor_input_y(cursor: Pointer): number;
   sp_local_cursor_power(cursor: Pointer): number;
   sp_local_cursor_choose_power(cursor: Pointer, power: number): void;
-  sp_local_cursor_fire(cursor: Pointer, power: number): Aura;
+  sp_local_cursor_fire(cursor: Pointer, power: number): number;
   sp_local_cursor_push_speed(cursor: Pointer, across: number, down: number, longerSide: number,
     scale: number): number;
   sp_stick_tilt(axis: number): number;
@@ -122,7 +132,8 @@ export interface Exports {
   sp_reconnect_sends_token(reconnect: Pointer): Bool;
 }
 
-const css = (rgb: number): string => `#${rgb.toString(16).padStart(6, "0")}`;
+/** For CSS and canvases. */
+export const css = (rgb: number): string => `#${rgb.toString(16).padStart(6, "0")}`;
 
 export class Module {
   private constructor(readonly c: Exports) {}
@@ -157,11 +168,7 @@ export class Module {
     });
   }
 
-  /** For CSS and canvases. */
-  readonly teamColour = (team: number): string => css(this.c.sp_team_rgb(team));
-  readonly auraColour = (aura: number): string => css(this.c.sp_aura_rgb(aura));
-  readonly textColourOn = (team: number): string =>
-    css(this.c.sp_text_rgb_on(this.c.sp_team_rgb(team)));
+  readonly powerColour = (power: number): string => css(this.c.sp_power_rgb(power));
 
   samples(sound: number): Float32Array {
     const length = this.c.sp_sound_length(sound);

@@ -1,6 +1,6 @@
 // One scene: the server's messages in, pixels out. Bad maps and frames throw. view.ts places it.
 import type { Field, Frame, GroundEffect, Map as GameMap, ServerMessage } from "protocol";
-import type { Module, Pointer } from "./module";
+import { css, type Module, type Pointer } from "./module";
 
 export interface Point {
   x: number;
@@ -20,6 +20,10 @@ export class Scene {
     this.c = module.c;
     this.at = module.allocated(this.c.sp_scene_create());
   }
+
+  readonly teamColour = (team: number): string => css(this.c.sp_scene_team_rgb(this.at, team));
+  readonly textColourOn = (team: number): string =>
+    css(this.c.sp_text_rgb_on(this.c.sp_scene_team_rgb(this.at, team)));
 
   destroy(): void {
     this.c.sp_scene_destroy(this.at);
@@ -48,12 +52,18 @@ export class Scene {
       c.sp_scene_set_look(at, wall_colour, floor_colour, texture_width, texture_height, ...texture),
     );
     module.withCopy(map.auras, (...auras) => c.sp_scene_read_auras(at, ...auras));
+    module.withCopy(map.currents, (...currents) => c.sp_scene_read_currents(at, ...currents));
+    map.team_colours.forEach((colour, team) => c.sp_scene_set_team_colour(at, team, colour));
     module.withCopy(map.weather, (name) => c.sp_scene_set_weather(at, name));
     for (const ground of map.ground_effects) this.addGround(ground);
   }
 
   setEffectsLevel(level: EffectsLevel): void {
     this.c.sp_scene_set_effects_level(this.at, EFFECTS_LEVELS.indexOf(level));
+  }
+
+  setColourBlind(on: boolean): void {
+    this.c.sp_scene_set_colour_blind(this.at, +on);
   }
 
   /** From now on, frames that come to a spectator all at once are shown at the match's pace. */
@@ -68,22 +78,24 @@ export class Scene {
       c.sp_scene_read_frame(at, tick, detail, bytes, size, checksum),
     );
     if (!read) throw new Error("a frame's picture is damaged.");
-    frame.teams.forEach((team, index) =>
-      c.sp_scene_set_team(at, index, team.cursor_x, team.cursor_y, team.army),
-    );
+    frame.teams.forEach((team, index) => {
+      c.sp_scene_set_team(at, index, team.cursor_x, team.cursor_y, team.army);
+      c.sp_scene_set_team_state(at, index, team.power, team.respawn);
+    });
     for (const shot of frame.projectiles) {
       const flight = [shot.from_x, shot.from_y, shot.to_x, shot.to_y] as const;
-      const { id, team, aura, ticks, ticks_left } = shot;
-      c.sp_scene_add_projectile(at, id, team, aura, ...flight, ticks, ticks_left);
+      const { id, team, aura, ticks, ticks_left, radius, hurts } = shot;
+      c.sp_scene_add_projectile(at, id, team, aura, ...flight, ticks, ticks_left, radius, hurts);
     }
     for (const ground of frame.ground_effects) this.addGround(ground);
   }
 
   private addGround(ground: GroundEffect): void {
-    const { id, x, y, radius, aura, ticks_left } = ground;
+    const { id, x, y, radius, aura, ticks_left, hurts } = ground;
+    const disc = [id, x, y, radius, aura, ticks_left] as const;
     this.module.withCopy(ground.effect, (effect) =>
       this.module.withCopy(ground.aura_effect, (auraEffect) =>
-        this.c.sp_scene_add_ground(this.at, id, x, y, radius, aura, ticks_left, effect, auraEffect),
+        this.c.sp_scene_add_ground(this.at, ...disc, effect, auraEffect, hurts),
       ),
     );
   }

@@ -101,7 +101,14 @@ export class View {
 
   /** The nearest cell at which a cursor can be seen. */
   inSight({ x, y }: Point): Point {
-    return { x: this.c.sp_scene_in_sight_x(this.at, x), y: this.c.sp_scene_in_sight_y(this.at, y) };
+    const { c, at } = this;
+    return { x: c.sp_scene_in_sight_x(at, x, y), y: c.sp_scene_in_sight_y(at, x, y) };
+  }
+
+  /** The border beyond a join counts as part of the map. */
+  isOnMap(place: Point): boolean {
+    const { x, y } = this.cellAt(place);
+    return !!this.c.sp_scene_is_on_map(this.at, x, y);
   }
 
   cellAt(place: Point): Point {

@@ -62,10 +62,10 @@ export function Chat({ floating }: { floating?: Floating }): JSX.Element {
 function Line(props: { line: LogLine; onChoose?: (line: LogLine) => void }): JSX.Element {
   const { line, onChoose } = props;
   const { name, team, text, to_allies, member } = line;
-  const { game, module } = useRoom();
+  const { game } = useRoom();
   if (line.notice) return <li class="faint">{text}</li>;
   const speaker = (
-    <bdi class="speaker" style={team === NO_TEAM ? {} : { color: module.teamColour(team) }}>
+    <bdi class="speaker" style={team === NO_TEAM ? {} : { color: game.scene.teamColour(team) }}>
       {name}
     </bdi>
   );

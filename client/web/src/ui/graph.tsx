@@ -11,7 +11,7 @@ export const peakOf = ({ teams }: Result | Timeline): number =>
   Math.max(1, ...teams.flatMap(({ history, army }) => [...history, army]));
 
 export function Graph({ course }: { course: Result | Timeline }): JSX.Element {
-  const { module } = useRoom();
+  const { game } = useRoom();
   return useMemo(() => {
     const { teams, ticks, history_step } = course;
     const peak = peakOf(course);
@@ -28,7 +28,7 @@ export function Graph({ course }: { course: Result | Timeline }): JSX.Element {
         {teams.map(({ history, army }, team) => {
           const samples = history.map((size, i) => point(i * history_step, size));
           const line = [...samples, point(ticks, army)].join(" ");
-          return <polyline key={team} points={line} stroke={module.teamColour(team)} />;
+          return <polyline key={team} points={line} stroke={game.scene.teamColour(team)} />;
         })}
       </svg>
     );

@@ -1,4 +1,4 @@
-// What is shown over a match: shares, the clock, the countdown and the powers.
+// What is shown over a match: shares, scores, the clock, the countdown and the powers.
 import type { JSX } from "preact";
 import { useEffect, useReducer } from "preact/hooks";
 import { Phase } from "protocol";
@@ -12,16 +12,55 @@ import { clockText, IconButton, keepFocus, percent, Swatch, useSignal, useRoom }
 const SLOW_PING_MS = 150;
 const HURRY_SECONDS = 30;
 const MAX_PROJECTED_TEAMS = 8;
+const MIN_SCORES = 3;
+const SCORE_WIDTH = 150; // pixels
 
-function armies(game: Game): { team: number; army: number; share: string }[] {
-  const teams = game.result?.teams.length ? game.result.teams : (game.frame?.teams ?? []);
+interface Standing {
+  team: number;
+  army: number;
+  share: string;
+  score: number;
+  /** Whole seconds until it comes back, or 0. */
+  wait: number;
+}
+
+function armies({ result, frame, tickRate }: Game): Standing[] {
+  const teams = result?.teams.length ? result.teams : (frame?.teams ?? []);
   const total = teams.reduce((sum, { army }) => sum + army, 0);
-  return teams.map(({ army }, team) => ({ team, army, share: percent(army, total) }));
+  return teams.map(({ army }, team) => ({
+    team,
+    army,
+    share: percent(army, total),
+    score: result?.scores[team] ?? frame?.teams[team]?.score ?? 0,
+    wait: result ? 0 : Math.ceil((frame?.teams[team]?.respawn ?? 0) / tickRate),
+  }));
+}
+
+/** Of a deathmatch: the leaders, best first, and this player's own. */
+function Scores(): JSX.Element {
+  const { game } = useRoom();
+  const ranking = armies(game).sort((a, b) => b.score - a.score);
+  const places = Math.max(MIN_SCORES, Math.floor(innerWidth / SCORE_WIDTH));
+  const ownRank = ranking.findIndex(({ team }) => team === game.ownTeam);
+  const leaders = ownRank < places ? places : places - 1;
+  return (
+    <ol class="scores" aria-label="Scores">
+      {ranking
+        .filter((_, rank) => rank < leaders || rank === ownRank)
+        .map(({ team, score, wait }) => (
+          <li key={team} class={team === game.ownTeam ? "own" : ""} title={game.nameOf(team)}>
+            <Swatch team={team} />
+            {wait ? <small>back in {wait}</small> : <bdi class="name">{game.nameOf(team)}</bdi>}
+            <b>{score.toLocaleString()}</b>
+          </li>
+        ))}
+    </ol>
+  );
 }
 
 /** Allies stand side by side. */
 function Shares(): JSX.Element {
-  const { game, module } = useRoom();
+  const { game } = useRoom();
   const side = (team: number): number => game.room?.seats[team]?.alliance ?? 0;
   const living = armies(game).filter(({ army }) => army);
   living.sort((a, b) => side(a.team) - side(b.team));
@@ -34,8 +73,8 @@ function Shares(): JSX.Element {
           title={`${game.nameOf(team)}: ${share}`}
           style={{
             flexGrow: army,
-            background: module.teamColour(team),
-            color: module.textColourOn(team),
+            background: game.scene.teamColour(team),
+            color: game.scene.textColourOn(team),
           }}
         >
           <bdi class="name">{game.nameOf(team)}</bdi>
@@ -80,7 +119,7 @@ export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element 
   const { ping, fieldTeam } = game;
   useSignal(game.statsChanged);
   return (
-    <div class="row bar">
+    <div class={game.isDeathmatch ? "row bar scored" : "row bar"}>
       <IconButton icon="menu" label="Room (Esc)" onClick={commands.panels.toggleMenu} />
       <Clock />
       <Shares />
@@ -104,25 +143,30 @@ export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element 
         />
         <IconButton icon="settings" label="Settings and controls" onClick={onSettings} />
       </div>
+      {game.isDeathmatch && <Scores />}
     </div>
   );
 }
 
 /** The projector's bar, to be read from across a hall. A crowd of teams shows only its leaders. */
 export function Scoreboard(): JSX.Element {
-  const { game, module } = useRoom();
+  const { game } = useRoom();
   useSignal(game.statsChanged);
   const leaders = armies(game)
-    .sort((a, b) => b.army - a.army)
+    .sort((a, b) => b.score - a.score || b.army - a.army)
     .slice(0, MAX_PROJECTED_TEAMS)
     .sort((a, b) => a.team - b.team);
   return (
     <div class="row scoreboard">
       <ol class="leaders">
-        {leaders.map(({ team, army, share }) => (
-          <li key={team} class={army ? "" : "beaten"} style={{ color: module.teamColour(team) }}>
+        {leaders.map(({ team, army, share, score }) => (
+          <li
+            key={team}
+            class={army ? "" : "beaten"}
+            style={{ color: game.scene.teamColour(team) }}
+          >
             <bdi class="name">{game.nameOf(team)}</bdi>
-            <b>{share}</b>
+            <b>{game.isDeathmatch ? score.toLocaleString() : share}</b>
           </li>
         ))}
       </ol>
@@ -138,13 +182,18 @@ export function Powers(): JSX.Element | null {
   if (!game.rule("powers")) return null;
   const seconds = (game.frame?.teams[game.team]?.cooldown ?? 0) / game.tickRate;
   const waiting = `${(100 * seconds) / (game.rule("power-cooldown") || 1)}%`;
+  const own = game.frame?.teams[game.team];
+  const active = POWERS[(own?.power ?? 0) - 1];
+  const told = active ?? POWERS[cursor.power];
+  const left = active ? `, ${Math.ceil((own?.power_ticks ?? 0) / game.tickRate)} s` : "";
+  const caption = told && `${told.name}${left}: ${told.help}`;
   // It keeps its place when there is no army to steer, so that the map does not jump.
   return (
     <div class={game.steers ? "powers" : "powers unseen"} style={{ "--waiting": waiting }}>
-      {POWERS.map(({ name, aura }, power) => (
+      {POWERS.map(({ name, help }, power) => (
         <button
           key={name}
-          title={`${name} (${power + 1})`}
+          title={`${name} (${power + 1}): ${help}`}
           aria-label={name}
           aria-pressed={power === cursor.power}
           aria-disabled={seconds > 0}
@@ -153,12 +202,13 @@ export function Powers(): JSX.Element | null {
           onPointerDown={() => cursor.fire(power)}
           onClick={(event) => event.detail || cursor.fire(power)}
         >
-          <span style={{ color: module.auraColour(aura) }}>
+          <span style={{ color: module.powerColour(power + 1) }}>
             <Icon name={name} />
           </span>
           {seconds > 0 && power === cursor.power ? `${Math.ceil(seconds)} s` : name}
         </button>
       ))}
+      <small class="caption">{caption}</small>
     </div>
   );
 }
@@ -204,6 +254,19 @@ const line = (words: string): JSX.Element => (
   </p>
 );
 
+function Respawn(): JSX.Element | null {
+  const { game } = useRoom();
+  useSignal(game.statsChanged);
+  const { respawn } = game;
+  if (!respawn) return null;
+  return (
+    <p class="stack banner">
+      <strong key={respawn}>{respawn}</strong>
+      <span>Your army was taken. It comes back in {respawn} s.</span>
+    </p>
+  );
+}
+
 /** Big words in the middle, or a line for someone who has no army. */
 export function Banner({ projector }: { projector: boolean }): JSX.Element | null {
   const { game, commands, cursor } = useRoom();
@@ -248,10 +311,10 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
   if (game.idle && !projector)
     return line("A bot is steering for you. Steer to take your army back.");
   if (projector || game.isPlayback || !game.inMatch || !game.frame || game.steers) return null;
+  if (team !== NO_TEAM && game.isDeathmatch) return <Respawn />;
   const delay = game.isHost || team !== NO_TEAM ? 0 : room?.spectator_delay;
   const vacant =
-    !room?.spectator_delay &&
-    room?.seats.some((seat, i) => !seat.member && game.frame?.teams[i]?.army);
+    !room?.spectator_delay && room?.seats.some((seat, i) => !seat.member && !game.isOut(i));
   return (
     <p class="row aside">
       {team === NO_TEAM ? "Watching" : "Your army is gone"}

@@ -28,6 +28,10 @@ const PATHS = {
   Heal: "M12 5v14M5 12h14",
   Hurt: "M12 3c1 5 6 7 6 12a6 6 0 01-12 0c0-2 1-3 2-5 1 2 2 2 2 2s-1-5 2-9z",
   Stun: "M13 3L6 13h5l-1 8 8-11h-6z",
+  Rage: "M5 19L19 5m-5 0h5v5M4 14l6 6M19 19L5 5m5 0H5v5M20 14l-6 6",
+  Shield: "M12 3l7 3v6c0 4-3 7-7 9-4-2-7-5-7-9V6z",
+  Sprint: "M14 6l6 6-6 6m6-6H7M3 7h6M3 17h6",
+  Escape: "M4 19C5 6 15 4 19 15m-5-2l5 2 2-5M2 20h5",
 };
 
 export type IconName = keyof typeof PATHS;

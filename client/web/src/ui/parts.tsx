@@ -151,5 +151,5 @@ export function Thumbnail({ map }: { map: string }): JSX.Element {
 }
 
 export function Swatch({ team }: { team: number }): JSX.Element {
-  return <span class="swatch" style={{ background: useRoom().module.teamColour(team) }} />;
+  return <span class="swatch" style={{ background: useRoom().game.scene.teamColour(team) }} />;
 }

@@ -85,7 +85,7 @@ export function Playback({ route }: { route: Route }): JSX.Element {
 
 function Track(props: { first: number; last: number; timeline?: Timeline }): JSX.Element {
   const { first, last, timeline } = props;
-  const { game, commands, module } = useRoom();
+  const { game, commands } = useRoom();
   const [held, setHeld] = useState<number>();
   const lastSeek = useRef(0);
   const at = held ?? game.position;
@@ -131,7 +131,7 @@ function Track(props: { first: number; last: number; timeline?: Timeline }): JSX
             key={i}
             class="mark"
             title={`${clockText(tick / game.tickRate)} ${words}`}
-            style={{ left: left(tick), color: module.teamColour(team) }}
+            style={{ left: left(tick), color: game.scene.teamColour(team) }}
           >
             {out ? "✕" : "▲"}
           </span>

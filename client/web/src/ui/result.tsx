@@ -48,7 +48,7 @@ function Controllers({ controllers }: { controllers: Controller[] }): JSX.Elemen
 
 export function ResultCard(props: { result: Result; projector: boolean }): JSX.Element | null {
   const { result, projector } = props;
-  const { game, source, commands, module } = useRoom();
+  const { game, source, commands } = useRoom();
   const [dismissed, setDismissed] = useState(false);
   const countdown = useCountdown(game);
   if (dismissed) return null;
@@ -57,15 +57,31 @@ export function ResultCard(props: { result: Result; projector: boolean }): JSX.E
   const offered = recording && !recording.startsWith("private-") && !projector && !game.isPlayback;
   const total = teams.reduce((sum, { army }) => sum + army, 0);
   const lasted = (history: number[]): number => history.filter(Boolean).length;
+  const scored = game.isDeathmatch;
+  const cause =
+    scored && result.ending === Ending.ENDING_TIME
+      ? "The best score when time ran out"
+      : CAUSES[result.ending];
   const ranking = teams
-    .map((standing, team) => ({ ...standing, team, won: winners.includes(team) }))
-    .sort((a, b) => +b.won - +a.won || b.army - a.army || lasted(b.history) - lasted(a.history));
+    .map((standing, team) => ({
+      ...standing,
+      team,
+      won: winners.includes(team),
+      score: result.scores[team] ?? 0,
+    }))
+    .sort(
+      (a, b) =>
+        +b.won - +a.won ||
+        b.score - a.score ||
+        b.army - a.army ||
+        lasted(b.history) - lasted(a.history),
+    );
   const [only] = winners.length === 1 ? winners : [];
   const length = clockText(result.ticks / game.tickRate);
   return (
     <section class="card result" aria-label="Result">
       <header>
-        <h2 style={only === undefined ? {} : { color: module.teamColour(only) }}>
+        <h2 style={only === undefined ? {} : { color: game.scene.teamColour(only) }}>
           {headline(result)}
         </h2>
         {game.isPlayback && !projector && (
@@ -73,7 +89,7 @@ export function ResultCard(props: { result: Result; projector: boolean }): JSX.E
         )}
       </header>
       <p class="faint">
-        {CAUSES[result.ending] ?? "The match ended"}, after {length}.{" "}
+        {cause ?? "The match ended"}, after {length}.{" "}
         {offered && (
           <a href={linkTo({ recording })} title={recording} target="_blank">
             Watch the recording
@@ -89,7 +105,7 @@ export function ResultCard(props: { result: Result; projector: boolean }): JSX.E
         </figcaption>
       </figure>
       <ol class="list seats" aria-label="Standings">
-        {ranking.map(({ team, name, army, controllers }) => (
+        {ranking.map(({ team, name, army, score, controllers }) => (
           <li key={team}>
             <Swatch team={team} />
             <div class="words">
@@ -99,8 +115,12 @@ export function ResultCard(props: { result: Result; projector: boolean }): JSX.E
                 <small class="badge ready">ready</small>
               )}
             </div>
-            <small>{army.toLocaleString()}</small>
-            <b class="share">{percent(army, total)}</b>
+            <small>{scored ? percent(army, total) : army.toLocaleString()}</small>
+            {scored ? (
+              <b class="points">{score.toLocaleString()} points</b>
+            ) : (
+              <b class="share">{percent(army, total)}</b>
+            )}
             {controllers.length > 1 && <Controllers controllers={controllers} />}
           </li>
         ))}

@@ -1,17 +1,19 @@
 // The room's rules, as the server declares them. The host edits them, and the others read them.
 import type { JSX, TargetedEvent } from "preact";
 import type { RuleInfo } from "protocol";
+import { Choice } from "./fields";
 import { capitalised, useRoom } from "./parts";
 
-const ALWAYS_SHOWN = ["time-limit", "powers"];
+const ALWAYS_SHOWN = ["time-limit", "powers", "respawn"];
 
-const IN_SECONDS = ["time-limit", "power-cooldown", "power-time", "spectator-delay"];
+const IN_SECONDS = ["time-limit", "power-cooldown", "power-time", "respawn", "spectator-delay"];
 
 const DELAY: RuleInfo = {
   name: "spectator-delay",
   least: 0,
   most: 120,
   usual: 0,
+  choices: [],
   help: "how far spectators are kept behind the players",
 };
 
@@ -73,7 +75,16 @@ function RuleRow(props: {
         {IN_SECONDS.includes(rule.name) && ", in seconds"}
         <small>{capitalised(rule.help)}</small>
       </span>
-      {rule.least === 0 && rule.most === 1 ? (
+      {rule.choices.length ? (
+        <Choice
+          key={game.refusals}
+          label={name}
+          value={value}
+          disabled={disabled}
+          options={rule.choices.map((word, i) => [i, capitalised(word)])}
+          onChoose={onSet}
+        />
+      ) : rule.least === 0 && rule.most === 1 ? (
         <input
           type="checkbox"
           aria-label={name}

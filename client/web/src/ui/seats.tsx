@@ -1,7 +1,9 @@
 // Who sits where, and what the host can do about them.
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import type { Member, Seat } from "protocol";
 import { NO_TEAM } from "../game/game";
+import { Army, seatRequest } from "./armies";
 import { Choice } from "./fields";
 import { Ping } from "./hud";
 import { LongList } from "./long_list";
@@ -16,13 +18,15 @@ const range = (first: number, last: number): number[] =>
 export function Seats(): JSX.Element {
   const { game, source } = useRoom();
   const seats = game.room?.seats ?? [];
-  const editable = game.isHost && !game.inMatch && !game.isPlayback;
+  const between = !game.inMatch && !game.isPlayback;
+  const editable = game.isHost && between;
+  const [unfolded, setUnfolded] = useState(false);
 
   /** Splits the seats, in order, into so many alliances; 0 dissolves them. */
   const ally = (sides: number): void =>
-    seats.forEach(({ bot, member }, team) => {
+    seats.forEach((seat, team) => {
       const alliance = sides && 1 + Math.floor((team * sides) / seats.length);
-      source.send({ set_seat: { team, bot: member ? "" : bot, alliance } });
+      source.send(seatRequest(seat, team, { alliance }));
     });
   const half = seats.length / 2;
   const allied = seats.some((seat) => seat.alliance);
@@ -46,21 +50,42 @@ export function Seats(): JSX.Element {
       </div>
       <ol class="list seats" aria-label="Seats">
         {seats.map((seat, team) => (
-          <SeatRow key={team} {...{ seat, team, editable }} />
+          <SeatRow
+            key={team}
+            {...{ seat, team, editable }}
+            open={between && (unfolded || !editable)}
+          />
         ))}
       </ol>
+      {editable && (
+        <button
+          class="small unfold"
+          aria-expanded={unfolded}
+          onClick={() => setUnfolded(!unfolded)}
+        >
+          Traits and handicaps
+        </button>
+      )}
     </>
   );
 }
 
-function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.Element {
-  const { seat, team, editable } = props;
+function SeatRow(props: {
+  seat: Seat;
+  team: number;
+  editable: boolean;
+  open: boolean;
+}): JSX.Element {
+  const { seat, team, editable, open } = props;
   const { game, source } = useRoom();
   const { member, alliance } = seat;
   const bot = member ? "" : seat.bot;
-  const beaten = game.inMatch && game.frame?.teams[team]?.army === 0;
+  const beaten = game.isOut(team);
   const free = game.inMatch
-    ? !member && !beaten && !game.steers && !game.room?.spectator_delay
+    ? !member &&
+      !beaten &&
+      (game.team === NO_TEAM || game.isOut(game.team)) &&
+      !game.room?.spectator_delay
     : !member || seat.away;
   const badges = [
     team === game.team && "you",
@@ -81,7 +106,7 @@ function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.El
             label={`Seat ${team + 1}`}
             value={bot}
             options={kinds.map((kind) => [kind, kind ? `${capitalised(kind)} bot` : "Open"])}
-            onChoose={(kind) => source.send({ set_seat: { team, bot: kind, alliance } })}
+            onChoose={(kind) => source.send(seatRequest(seat, team, { bot: kind }))}
           />
         ) : (
           <bdi class={seat.name ? "name" : "faint"}>{seat.name || "Open"}</bdi>
@@ -100,9 +125,10 @@ function SeatRow(props: { seat: Seat; team: number; editable: boolean }): JSX.El
           label={`Alliance of seat ${team + 1}`}
           value={alliance}
           options={sides.map((side) => [side, side ? `Alliance ${side}` : "Alone"])}
-          onChoose={(side) => source.send({ set_seat: { team, bot, alliance: side } })}
+          onChoose={(side) => source.send(seatRequest(seat, team, { alliance: side }))}
         />
       )}
+      <Army {...{ seat, team, open }} />
     </li>
   );
 }

@@ -16,7 +16,7 @@ const DETAILS: [Detail, string][] = [
 
 const PLAY_CONTROLS = [
   ["Steer", "Mouse, arrows, WASD, a finger or the left stick"],
-  ["Throw a power", "1 to 5; click or Space for the same again"],
+  ["Use a power", "1 to 9; click or Space for the same again"],
   ["Follow your army", "C or a press on the right stick, on a large map"],
   ["Chat", "Enter, then Tab for allies"],
   ["Flow field", "F"],
@@ -46,13 +46,18 @@ function Switch(props: { label: string; on: boolean; change: Partial<Settings> }
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { game } = useRoom();
-  const { muted, labels, turns } = settings;
+  const { muted, labels, turns, colourBlind } = settings;
   const controls = [...(game.isPlayback ? PLAYBACK_CONTROLS : PLAY_CONTROLS), ...VIEW_CONTROLS];
   return (
     <Dialog title="Settings" class="narrow" onClose={onClose}>
       <div>
         <Switch label="Sound" on={!muted} change={{ muted: !muted }} />
         <Switch label="Names at the cursors" on={labels} change={{ labels: !labels }} />
+        <Switch
+          label="Colour-blind safe colours on every map"
+          on={colourBlind}
+          change={{ colourBlind: !colourBlind }}
+        />
         <Switch label="Turn wide maps on a tall screen" on={turns} change={{ turns: !turns }} />
         <label class="row rule">
           Effects
