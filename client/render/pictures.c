@@ -1,5 +1,7 @@
 #include "client/render/pictures.h"
 
+#include <stddef.h>
+
 static bool is_of_map(const sp_picture *picture, int map_width, int map_height) {
     int detail = picture->detail;
     return (detail == 1 || detail == 2 || detail == 4 || detail == 8) &&

@@ -255,6 +255,78 @@ TEST(a_tick_that_goes_back_clears_the_effects) {
     close_theatre(in);
 }
 
+/* How many pixels among these cells the effects have touched. */
+static int touched_in(const theatre *in, sp_box cells) {
+    int count = 0;
+    for (int y = cells.top; y < cells.bottom; y++)
+        for (int x = cells.left; x < cells.right; x++)
+            count +=
+                memcmp(in->pixels[BORDER + y][BORDER + x], (uint8_t[]){GREY, GREY, GREY}, 3) != 0;
+    return count;
+}
+
+TEST(each_power_plays_on_its_own_army_while_it_lasts) {
+    for (int power = SP_GAME_EFFECTS_RAGE; power <= SP_GAME_EFFECTS_SPRINT; power++) {
+        theatre *in = open_theatre(NULL, NULL);
+        deploy(in);
+        in->teams[0].side = in->teams[1].side = 1;
+        in->teams[0].power = power;
+        run(in, 30);
+        assert_true(touched_in(in, (sp_box){0, 0, 40, HEIGHT}) > 100);
+        assert_int_equal(touched_in(in, (sp_box){80, 0, WIDTH, HEIGHT}), 0);
+        in->teams[0].power = 0;
+        run(in, 30);
+        assert_int_equal(touched_in(in, (sp_box){0, 0, WIDTH, HEIGHT}), 0);
+        close_theatre(in);
+    }
+}
+
+TEST(an_escape_shows_at_both_ends_and_a_respawn_where_the_army_comes) {
+    for (int escapes = 0; escapes < 2; escapes++) {
+        theatre *in = open_theatre(NULL, NULL);
+        sp_game_effects_set_level(in->effects, SP_GAME_EFFECTS_LOW);
+        in->teams[0] = (sp_game_effects_team){15, 15, .army = escapes, .colour = 0xff0000};
+        run(in, 5);
+        assert_int_equal(sp_game_effects_particles(in->effects), 0);
+        in->teams[0] = (sp_game_effects_team){140, 100, 1, 0xff0000,
+                                              .power = escapes * SP_GAME_EFFECTS_ESCAPE};
+        run(in, 8);
+        assert_int_equal(touched_in(in, (sp_box){5, 5, 25, 25}) > 0, escapes);
+        assert_true(touched_in(in, (sp_box){130, 90, 150, 110}) > 100);
+        close_theatre(in);
+    }
+}
+
+TEST(a_projectile_a_trail_and_a_disc_go_over_a_mirrored_join) {
+    static uint8_t floor[WIDTH * HEIGHT];
+    memset(floor, 1, sizeof floor);
+    const sp_box entry = {0, HEIGHT - 30, 12, HEIGHT - 10};
+    theatre *in = open_theatre(NULL, NULL);
+    assert_true(sp_game_effects_set_map(
+        in->effects,
+        &(sp_game_effects_map){WIDTH, HEIGHT, floor, .joins = {SP_AXIS_X, SP_AXIS_X}}));
+    in->frame.projectiles =
+        &(sp_game_effects_projectile){1, 0, 1, WIDTH - 15, 20, 14, HEIGHT - 21, 20, 20};
+    in->frame.projectile_count = 1;
+    in->teams[1] = (sp_game_effects_team){WIDTH - 3, 60, 1, 0x0000ff};
+    run(in, 4);
+    in->teams[1].cursor_x = 2;
+    run(in, 5);
+    assert_true(touched_in(in, (sp_box){WIDTH - 12, 10, WIDTH, 30}) > 20 &&
+                touched_in(in, entry) > 20);
+    assert_int_equal(touched_in(in, (sp_box){50, 0, WIDTH - 50, HEIGHT}), 0);
+
+    in->frame.projectile_count = 0;
+    run(in, 40);
+    assert_int_equal(touched_in(in, entry), 0);
+    in->frame.grounds = &(sp_game_effects_ground){1, WIDTH - 5, 20, 14, 1};
+    in->frame.ground_count = 1;
+    run(in, 10);
+    assert_true(touched_in(in, entry) > 50);
+    assert_int_equal(touched_in(in, (sp_box){0, 10, 12, 30}), 0);
+    close_theatre(in);
+}
+
 RUN_TESTS(CASE(sparks_fly_where_enemies_touch_and_not_between_allies),
           CASE(a_cursor_leaves_a_trail_in_its_teams_colour),
           CASE(a_team_bursts_where_it_falls_and_the_winner_gets_fireworks),
@@ -264,4 +336,7 @@ RUN_TESTS(CASE(sparks_fly_where_enemies_touch_and_not_between_allies),
           CASE(a_trail_whose_file_runs_out_starts_again),
           CASE(the_level_turns_effects_down_and_they_stay_inside_the_map),
           CASE(no_file_can_hide_the_fight), CASE(blending_is_normal_additive_or_multiply),
-          CASE(a_tick_that_goes_back_clears_the_effects))
+          CASE(a_tick_that_goes_back_clears_the_effects),
+          CASE(each_power_plays_on_its_own_army_while_it_lasts),
+          CASE(an_escape_shows_at_both_ends_and_a_respawn_where_the_army_comes),
+          CASE(a_projectile_a_trail_and_a_disc_go_over_a_mirrored_join))

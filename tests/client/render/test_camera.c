@@ -175,6 +175,27 @@ TEST(a_pan_out_of_the_exact_part_shows_no_hole_even_before_the_next_frame) {
     sp_scene_destroy(game.scene);
 }
 
+TEST(it_waits_at_a_join_for_the_army_and_then_cuts_to_the_other_side) {
+    match game = open_match(MAP_WIDTH, MAP_HEIGHT);
+    sp_scene_set_joins(game.scene, SP_AXIS_X, SP_AXIS_X);
+    game.armies[0] = (army){MAP_WIDTH - 80, 400, 16, 40, MAP_HEIGHT - 400};
+    sp_scene_follow(game.scene, 1);
+    play(&game, 60);
+    assert_true(sp_scene_cell_x(game.scene, SCREEN_WIDTH) > MAP_WIDTH + 40);
+    assert_float_equal(middle_y(&game), 400, 10);
+    assert_float_equal(sp_scene_in_sight_x(game.scene, 40, MAP_HEIGHT - 400), MAP_WIDTH + 38, 0);
+    assert_float_equal(sp_scene_in_sight_y(game.scene, 40, MAP_HEIGHT - 400), 400, 0);
+
+    game.armies[0] = (army){8, MAP_HEIGHT - 400, 8, 40, MAP_HEIGHT - 400};
+    play(&game, 30);
+    assert_true(middle_x(&game) > MAP_WIDTH - 300);
+    game.armies[0].x = 40;
+    play(&game, 1);
+    assert_true(sp_scene_cell_x(game.scene, 0) < 0);
+    assert_float_equal(middle_y(&game), MAP_HEIGHT - 400, 10);
+    sp_scene_destroy(game.scene);
+}
+
 RUN_TESTS(CASE(a_player_starts_at_their_army_and_a_spectator_sees_the_whole_map),
           CASE(the_default_map_is_shown_whole_even_on_a_small_phone),
           CASE(a_map_of_millions_of_cells_is_large_on_any_screen),
@@ -185,4 +206,5 @@ RUN_TESTS(CASE(a_player_starts_at_their_army_and_a_spectator_sees_the_whole_map)
           CASE(a_pan_stops_the_camera_until_it_is_resumed),
           CASE(the_camera_goes_on_following_through_a_zoom),
           CASE(an_armys_head_is_its_edge_nearest_the_cursor_and_not_a_stray),
-          CASE(a_pan_out_of_the_exact_part_shows_no_hole_even_before_the_next_frame))
+          CASE(a_pan_out_of_the_exact_part_shows_no_hole_even_before_the_next_frame),
+          CASE(it_waits_at_a_join_for_the_army_and_then_cuts_to_the_other_side))

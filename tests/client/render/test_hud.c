@@ -134,9 +134,35 @@ TEST(results_and_clocks_are_put_in_words) {
     assert_string_equal(sp_hud_clock(3725).text, "1:02:05");
 }
 
+/* The first column of a row that has a team's colour, or -1. */
+static int column_of(const sp_painter *painter, int y, int team) {
+    for (int x = 0; x < WIDTH; x++)
+        if (painter->pixels[y * WIDTH + x] == sp_opaque(sp_team_rgb(team))) return x;
+    return -1;
+}
+
+TEST(a_deathmatchs_bar_lists_the_best_scores_and_the_players_own) {
+    sp_painter painter = blank();
+    sp_hud hud = {.team_count = 10, .scored = true};
+    for (int team = 0; team < hud.team_count; team++)
+        hud.teams[team] = (sp_hud_team){.army = 100 - team, .score = 500U * team, .own = team == 1};
+    sp_hud_draw_bar(&painter, &hud, 0);
+    assert_in_range(column_of(&painter, 10, 9), 0, column_of(&painter, 10, 8));
+    assert_in_range(column_of(&painter, 10, 8), 0, column_of(&painter, 10, 1));
+    assert_true(column_of(&painter, 10, 1) > WIDTH / 2);
+    assert_int_equal(column_of(&painter, 10, 2), -1);
+
+    char headline[80];
+    hud.teams[9] = (sp_hud_team){.name = "Ada", .won = true};
+    sp_hud_headline(headline, sizeof headline, &hud, 2);
+    assert_string_equal(headline, "Ada wins on points");
+    sp_font_destroy(painter.font);
+}
+
 RUN_TESTS(CASE(every_printable_ascii_character_has_a_shape_of_its_own),
           CASE(with_no_system_fonts_european_names_are_drawn_and_chinese_is_boxes),
           CASE(the_systems_fonts_give_what_the_built_in_one_lacks),
           CASE(bytes_that_are_not_utf8_are_stepped_over_one_by_one),
           CASE(long_text_stays_inside_its_box), CASE(the_bar_gives_each_army_its_share),
-          CASE(the_graph_shows_one_army_taking_over), CASE(results_and_clocks_are_put_in_words))
+          CASE(the_graph_shows_one_army_taking_over), CASE(results_and_clocks_are_put_in_words),
+          CASE(a_deathmatchs_bar_lists_the_best_scores_and_the_players_own))

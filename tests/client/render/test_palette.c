@@ -1,5 +1,6 @@
 #include "client/render/palette.h"
 #include "common/base/limits.h"
+#include "common/base/numbers.h"
 #include "tests/support/test.h"
 
 #include <math.h>
@@ -95,6 +96,37 @@ TEST(a_name_can_be_read_on_every_team) {
     }
 }
 
+TEST(any_colours_of_a_map_end_up_apart_from_each_other_and_from_the_floor) {
+    uint64_t rng = 15;
+    for (int round = 0; round < 200; round++) {
+        sp_palette wanted = {0};
+        uint32_t mask = round % 2 ? 0xffffff : 0x3f3f3f >> round % 3 * 8;
+        for (int team = 0; team < 10; team++)
+            wanted.teams[team] = 0xff000000 | (sp_random(&rng, 1 << 24) & mask);
+        sp_palette palette = sp_palette_separate(&wanted);
+        for (int team = 0; team < SP_MAX_TEAMS; team++) {
+            uint32_t rgb = sp_palette_rgb(&palette, team);
+            assert_true(difference(rgb, SP_FLOOR_RGB, ALL_CONES) > 35);
+            assert_true(difference(rgb, 0x404040, ALL_CONES) > 18);
+            for (int other = 0; other < team; other++)
+                assert_true(difference(rgb, sp_palette_rgb(&palette, other), ALL_CONES) >
+                            (team < 10 ? 22 : 10));
+        }
+    }
+}
+
+TEST(colours_that_are_fit_to_play_with_are_kept) {
+    sp_palette none = sp_palette_separate(&(sp_palette){0});
+    for (int team = 0; team < SP_MAX_TEAMS; team++)
+        assert_int_equal(sp_palette_rgb(&none, team), sp_team_rgb(team));
+    sp_palette own = sp_palette_separate(&(sp_palette){{0xffffffff, 0xff00c000, 0xff02c202}});
+    assert_int_equal(sp_palette_rgb(&own, 0), 0xffffff);
+    assert_int_equal(sp_palette_rgb(&own, 1), 0x00c000);
+    assert_int_equal(sp_palette_rgb(&own, 2), sp_team_rgb(2));
+}
+
 RUN_TESTS(CASE(the_simulation_confuses_red_with_green),
           CASE(the_first_eight_teams_stay_apart_for_colour_blind_eyes), CASE(all_teams_are_apart),
-          CASE(a_name_can_be_read_on_every_team))
+          CASE(a_name_can_be_read_on_every_team),
+          CASE(any_colours_of_a_map_end_up_apart_from_each_other_and_from_the_floor),
+          CASE(colours_that_are_fit_to_play_with_are_kept))

@@ -42,9 +42,9 @@ export function Army(props: { seat: Seat; team: number; open: boolean }): JSX.El
         <Choice
           label={`Trait of seat ${team + 1}`}
           value={trait}
-          options={traits.map(({ name }, i): [Trait, string] => [
-            i,
-            i ? capitalised(name) : "No trait",
+          options={Object.values(Trait).map((kind) => [
+            kind,
+            kind ? capitalised(traits[kind]?.name ?? "") : "No trait",
           ])}
           onChoose={setTrait}
         />
