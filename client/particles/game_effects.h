@@ -77,7 +77,7 @@ typedef struct {
 } sp_game_effects_frame;
 
 /* The colour of an aura or a power as 0xRRGGBB, by the protocol's number. */
-uint32_t sp_power_rgb(int aura);
+uint32_t sp_power_rgb(int power);
 
 /* Whether an army has been put in a new place between two frames: it came back, or escaped. */
 static inline bool sp_game_effects_team_jumped(const sp_game_effects_team *before,

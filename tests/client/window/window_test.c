@@ -479,6 +479,79 @@ TEST(a_replay_can_be_paused_stepped_and_sought) {
     remove_scratch(&place);
 }
 
+TEST(a_stick_crosses_a_mirrored_join_and_a_key_escapes_with_the_cursor) {
+    program server;
+    start_server(&server, WORDS("--map", "open-320x240", "--teams", "2", "--bots", "1", "--attack",
+                                "1", "--particles", "2000", "--powers", "1", "--wrap", "x",
+                                "--wrap-mirror", "x"));
+    sp_app *app = open_app(server.address, WORDS("--ready"));
+    SDL_Joystick *pad = plug_pad();
+    UNTIL(app, app->client.room.phase == spate_PHASE_PLAYING && app->client.frame.teams_count);
+    const spate_Team *own = &app->client.frame.teams[sp_client_team(&app->client)];
+    SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 1, .y = 90}});
+    UNTIL(app, own->cursor_x > 295 && own->cursor_y > 160);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, SDL_JOYSTICK_AXIS_MIN);
+    UNTIL(app, own->cursor_x < 250 && own->cursor_y > 160);
+    UNTIL(app, own->cursor_y < 80);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, 0);
+
+    const sp_local_cursor *cursor = &app->client.players.each[0].cursor;
+    press(app, SDLK_9);
+    UNTIL(app, own->cooldown);
+    assert_int_equal(sp_local_cursor_power(cursor) + 1, spate_POWER_ESCAPE);
+    assert_false(sp_local_cursor_has_aim(cursor));
+    close_app(app);
+    stop_server(&server);
+}
+
+/* Presses the widget that is so many from the last one drawn. */
+static void click_widget(sp_app *app, int from_last) {
+    sp_app_turn(app);
+    sp_rect rect = app->ui.widgets[app->ui.widget_count - 1 - from_last];
+    int x = (int)(rect.x + rect.width / 2);
+    int y = (int)(rect.y + rect.height / 2);
+    SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = x, .y = y}});
+    for (int down = 1; down >= 0; down--) {
+        SDL_PushEvent(
+            &(SDL_Event){.button = {.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
+                                    .button = SDL_BUTTON_LEFT,
+                                    .state = (Uint8)down,
+                                    .x = x,
+                                    .y = y}});
+        sp_app_turn(app);
+    }
+}
+
+TEST(a_host_sets_a_trait_and_a_handicap_and_a_beaten_army_is_not_out_of_a_deathmatch) {
+    enum { LAST_TRAIT = 5, FIRST_TRAIT = LAST_TRAIT + 3, FIRST_SMALLER = FIRST_TRAIT + 2 };
+    program server;
+    start_server(&server,
+                 WORDS("--map", "open-320x240", "--teams", "2", "--attack", "255", "--healing", "0",
+                       "--particles", "4000", "--bot", "hard", "--respawn", "2"));
+    sp_app *app = open_app(server.address, WORDS("--name", "Ada"));
+    sp_client *client = &app->client;
+    UNTIL(app, sp_client_team(client) == 0 && sp_players_host(&client->players));
+    app->room.panel.shows_armies = true;
+    click_widget(app, FIRST_TRAIT);
+    UNTIL(app, client->room.seats[0].trait == spate_TRAIT_FIERCE);
+    for (uint32_t handicap = 10; handicap <= 90; handicap += 10) {
+        click_widget(app, FIRST_SMALLER);
+        UNTIL(app, client->room.seats[0].handicap == handicap);
+    }
+    assert_int_equal(client->room.seats[0].trait, spate_TRAIT_FIERCE);
+
+    click_widget(app, 0);
+    UNTIL(app, sp_room_model_respawn(&client->players.each[0].room));
+    sp_hud hud = sp_standings_hud(client, NULL, 0);
+    assert_true(hud.scored && hud.teams[1].score >= 1000 && !sp_client_is_out(client, 0));
+    assert_in_range(hud.teams[0].respawn_seconds, 1, 2);
+    UNTIL(app, sp_room_model_steers(&client->players.each[0].room));
+    assert_int_equal((uint32_t)sp_local_cursor_x(&client->players.each[0].cursor),
+                     client->frame.teams[0].cursor_x);
+    close_app(app);
+    stop_server(&server);
+}
+
 RUN_TESTS(CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army),
           CASE(a_refusal_is_shown_and_a_password_can_be_typed),
           CASE(a_wrong_operators_token_is_told_of_and_then_left_out),
@@ -491,4 +564,6 @@ RUN_TESTS(CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_ar
           CASE(a_bot_steers_for_a_resting_mouse_but_not_for_a_held_stick),
           CASE(a_host_who_only_watches_comes_back_as_the_host),
           CASE(on_a_large_map_the_view_follows_the_army_and_the_minimap_looks_elsewhere),
-          CASE(a_replay_can_be_paused_stepped_and_sought))
+          CASE(a_replay_can_be_paused_stepped_and_sought),
+          CASE(a_stick_crosses_a_mirrored_join_and_a_key_escapes_with_the_cursor),
+          CASE(a_host_sets_a_trait_and_a_handicap_and_a_beaten_army_is_not_out_of_a_deathmatch))
