@@ -34,9 +34,9 @@ void sp_fx_play_boosts(sp_fx_context context, const sp_game_effects_frame *frame
         uint16_t block = picture->blocks[y * picture->stride + x];
         const char *name = block ? effect_of(frame, sp_block_team(block)) : NULL;
         if (!name) continue;
-        const sp_fx_label labels[] = {
-            {.name = "target", .at = {((float)x + 0.5F) * detail, ((float)y + 0.5F) * detail, 0}},
-            {0}};
+        sp_xyz at = {((float)x + sp_fx_chance(rng)) * detail, 0, 0};
+        at.y = ((float)y + sp_fx_chance(rng)) * detail;
+        const sp_fx_label labels[] = {{.name = "target", .at = at}, {0}};
         sp_fx_settings settings =
             sp_fx_coloured(context, frame->teams[sp_block_team(block)].colour);
         settings.stop_after = BURST_SECONDS;

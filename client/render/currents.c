@@ -27,7 +27,7 @@ static void draw_square(sp_painter *painter, const sp_view *view, const uint8_t 
     /* A sliver at the side of a wide current has none. */
     if (!best || 6 * sums[best].count * skip * skip < side * side) return;
     float count = (float)sums[best].count;
-    float size = 0.24F * fminf((float)side * view->scale, 4 * sp_view_mark_size(view));
+    float size = 0.18F * fminf((float)side * view->scale, 5 * sp_view_mark_size(view));
     sp_paint_chevron(painter, sp_view_x(view, (float)sums[best].x / count + 0.5F),
                      sp_view_y(view, (float)sums[best].y / count + 0.5F),
                      size * DIRECTIONS[best - 1].x, size * DIRECTIONS[best - 1].y,
@@ -42,7 +42,7 @@ static sp_point squares_between(int from, int to, float square_pixels, int cells
 }
 
 void sp_currents_draw(sp_painter *painter, const sp_view *view, const uint8_t *currents) {
-    int side = (int)sp_limit(3.4F * sp_view_mark_size(view) / view->scale + 0.5F, 1, 1024);
+    int side = (int)sp_limit(4.7F * sp_view_mark_size(view) / view->scale + 0.5F, 1, 1024);
     float pixels = (float)side * view->scale;
     sp_area clip = painter->clip;
     sp_point columns = squares_between(clip.left - view->left, clip.right - view->left, pixels,

@@ -63,7 +63,7 @@ export function Seats(): JSX.Element {
           aria-expanded={unfolded}
           onClick={() => setUnfolded(!unfolded)}
         >
-          Traits and handicaps
+          {unfolded ? "Hide traits and handicaps" : "Traits and handicaps"}
         </button>
       )}
     </>
