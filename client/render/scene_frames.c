@@ -91,7 +91,7 @@ static void present_next(sp_scene *scene) {
 
     for (int team = 0; team < frame->team_count; team++) {
         frame->teams[team].side = scene->alliances[team];
-        frame->teams[team].colour = sp_scene_team_rgb(scene, team);
+        frame->teams[team].colour = sp_palette_rgb(&scene->palette, team);
     }
     sp_game_effects_set_view(scene->effects, sp_view_cells(&scene->view));
     sp_game_effects_take_frame(
