@@ -292,6 +292,8 @@ static void find_headings(sp_quadtree tree, const uint32_t *distances, sp_leaf_i
 static void aim_wide_leaves(const sp_solver *solver, sp_field *field) {
     for (uint32_t i = 0; i < solver->wide_count; i++) {
         sp_leaf_id leaf = solver->wide[i];
+        if (solver->obeys_currents && sp_leaf_current(solver->tree, leaf) != SP_NO_CURRENT)
+            continue;
         sp_heading best = sp_field_heading(field, leaf);
         put_entry(field->entries, solver->distances, leaf,
                   aim(solver->tree, solver->distances, leaf, best, field->goal));
