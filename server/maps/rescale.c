@@ -48,8 +48,8 @@ static void resample(const sp_map *drawn, sp_map *scaled) {
             scaled->floor[to] = drawn->floor[row + column] &&
                                 !skips_wall(across, x, drawn->floor + row, 1) &&
                                 !skips_wall(down, y, drawn->floor + column, drawn->width);
-            if (scaled->auras) scaled->auras[to] = drawn->auras[row + column];
-            if (scaled->currents) scaled->currents[to] = drawn->currents[row + column];
+            if (drawn->auras) scaled->auras[to] = drawn->auras[row + column];
+            if (drawn->currents) scaled->currents[to] = drawn->currents[row + column];
         }
     }
 }

@@ -110,7 +110,7 @@ bool sp_fairness_measure(sp_fairness *fairness, const sp_map *map, const sp_poin
     *fairness = (sp_fairness){.nearest = calloc(cells, sizeof(uint32_t)),
                               .distances = calloc(cells, sizeof(int)),
                               .first_steps = calloc(cells, 1)};
-    visit *straight = malloc(2 * (size_t)map->floor_cells * sizeof *straight);
+    visit *straight = calloc(2 * (size_t)map->floor_cells, sizeof *straight);
     bool ready = fairness->nearest && fairness->distances && fairness->first_steps && straight;
     if (ready) {
         visit *diagonal = straight + map->floor_cells;
