@@ -36,7 +36,7 @@ _Static_assert(SP_COUNT(SP_RULE_OPTIONS) - 1 == SP_RULE_COUNT,
                "each member of sp_rules needs a row");
 _Static_assert(SP_RULE_COUNT <= 64, "sets of rules, such as `given_rules`, are bits of a uint64_t");
 
-const char *const SP_BOT_NAMES[] = {"chaser", "easy", "normal", "hard", NULL};
+const char *const SP_BOT_NAMES[] = {"chaser", "easy", "normal", "hard", "expert", "beginner", NULL};
 const char *const SP_AURA_NAMES[] = {"none", "slow", "haste", "heal", "hurt", "stun", NULL};
 const char *const SP_POWER_NAMES[] = {"none", "slow",   "haste",  "heal",   "hurt", "stun",
                                       "rage", "shield", "sprint", "escape", NULL};

@@ -17,6 +17,7 @@ enum {
     DEPTH_WORTH = WHOLE / 10,      /* to any other, a radius from its army: that keeps ranks */
     MOVE_COST = WHOLE / 54,        /* for each radius that the cursor must go */
     STIR_COST = WHOLE / 128,       /* for moving it at all */
+    HARM_COST = WHOLE / 4,         /* for a place on harmful ground */
     STEADINESS = 8,                /* times those costs, for a cunning bot: its ring flickers */
     DEEPEST = 4,
     WIDEST_RING = 2,
@@ -52,7 +53,8 @@ static void muster(battle *fight) {
     const sp_glimpse *own = &now->armies[now->team];
     int weight = WHOLE / sp_max(own->contact_count, 8);
     for (const sp_contact *at = own->contacts; at < own->contacts + own->contact_count; at++)
-        fight->fighters[fight->count++] = (fighter){at->place, at->facing, weight};
+        fight->fighters[fight->count++] =
+            (fighter){at->place, at->facing, sp_is_on_current(now->map, at->place) ? 0 : weight};
     if (!fight->cunning) return;
     const sp_glimpse *prey = &now->armies[fight->state->prey];
     fight->ring = sp_encirclement_measure(own, prey);
@@ -84,6 +86,7 @@ static int weigh(const battle *fight, sp_point place, int rival) {
     int move = sp_distance(place, fight->state->aim);
     int cost = move ? STIR_COST + MOVE_COST * move / (fight->radius + 8) : 0;
     if (fight->cunning) cost *= STEADINESS;
+    if (sp_is_harmful(fight->now->world, place)) cost += HARM_COST;
     int worth = weigh_position(fight, place) - cost;
     int gains[SP_COUNT(fight->fighters)];
     for (int i = 0; i < fight->count; i++) {
@@ -133,7 +136,8 @@ static sp_point choose_place(sp_bot_state *state, const sp_situation *now) {
     sp_point best = state->aim;
     int best_score = weigh(&fight, best, INT32_MIN);
     for (int idea = 0; idea < now->skill->ideas; idea++) {
-        sp_point place = imagine(&fight, idea);
+        sp_point place =
+            sp_place_near(now->map, imagine(&fight, idea), now->armies[now->team].core);
         int worth = weigh(&fight, place, best_score);
         if (worth <= best_score) continue;
         best_score = worth;
@@ -147,9 +151,12 @@ static sp_point choose_place(sp_bot_state *state, const sp_situation *now) {
 static sp_point charge(const sp_bot_state *state, const sp_situation *now) {
     sp_point core = now->armies[state->prey].core;
     int radius = sp_army_radius(now->world, state->prey);
-    sp_heading onward = sp_bearing(now->armies[now->team].core, core);
+    sp_point home = now->armies[now->team].core;
+    sp_heading onward = sp_bearing(home, core);
     sp_point place =
         sp_walk_toward(now->map, core, onward, now->skill->ideas ? 3 * (radius - 1) : 0);
+    /* Over a join, that place may be nearer by the way that leads away from the prey. */
+    if (sp_distance(place, sp_place_near(now->map, place, home))) place = core;
     bool near_enough = sp_distance(place, state->aim) < radius / 2;
     return near_enough && sp_path_is_clear(now->map, place, state->aim) ? state->aim : place;
 }
@@ -174,13 +181,21 @@ static void feint(sp_bot_state *state, const sp_situation *now) {
     state->feint_until = now->world->tick + FEINT_TICKS;
 }
 
+/* A searching bot that is ahead has no need to break a deadlock, since it will win on time. */
+static bool is_content(const sp_bot_state *state, const sp_situation *now) {
+    const sp_world *world = now->world;
+    return now->skill->searches && sp_score(world, now->team) > sp_score(world, state->prey);
+}
+
 void sp_bot_attack(sp_bot_state *state, const sp_situation *now) {
     state->stance = SP_ATTACK;
     if (now->world->tick < state->feint_until) return;
     if (!now->skill->ideas || now->armies[now->team].contact_count < 2)
-        state->aim = charge(state, now);
-    else if (is_deadlocked(state, now))
+        state->aim = sp_bot_detour(state, now, charge(state, now));
+    else if (is_deadlocked(state, now) && !is_content(state, now))
         feint(state, now);
+    else if (now->skill->searches && sp_trial_fields_suffice(now->trials))
+        state->aim = sp_search_choose(state, now);
     else
         state->aim = choose_place(state, now);
 }

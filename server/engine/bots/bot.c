@@ -1,10 +1,23 @@
 #include "server/engine/bots/bot.h"
 
-static const sp_skill SKILLS[SP_BOT_KINDS] = {
-    [SP_BOT_EASY] = {.reaction = 60, .stroke = 16, .patience = 240},
-    [SP_BOT_NORMAL] = {.reaction = 30, .stroke = 6, .ideas = 12, .warm_up = 14400, .patience = 600},
-    [SP_BOT_HARD] = {.reaction = 12, .stroke = 3, .ideas = 24, .warm_up = 0, .patience = 600},
+enum {
+    ALL_POWERS = (1 << SP_POWER_KINDS) - 1,
+    MILD_POWERS =
+        1 << SP_AURA_HEAL | 1 << SP_AURA_HASTE | 1 << SP_POWER_SPRINT | 1 << SP_POWER_ESCAPE,
 };
+
+/* clang-format off */
+static const sp_skill SKILLS[SP_BOT_KINDS] = {
+    [SP_BOT_BEGINNER] = {.reaction = 120, .stroke = 40, .timid = true, .powers = MILD_POWERS},
+    [SP_BOT_EASY]     = {.reaction = 60, .stroke = 16, .patience = 240, .powers = ALL_POWERS},
+    [SP_BOT_NORMAL]   = {.reaction = 30, .stroke = 6, .ideas = 12, .warm_up = 14400,
+                         .patience = 600, .powers = ALL_POWERS},
+    [SP_BOT_HARD]     = {.reaction = 12, .stroke = 3, .ideas = 24, .patience = 600,
+                         .powers = ALL_POWERS},
+    [SP_BOT_EXPERT]   = {.reaction = 12, .stroke = 1, .ideas = 24, .searches = true,
+                         .powers = ALL_POWERS},
+};
+/* clang-format on */
 
 sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
     return (sp_bot){.kind = kind,
@@ -14,10 +27,12 @@ sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
                     .state = {.aim = sp_world_cursor(world, team),
                               .prey = team,
                               .chance = sp_mix(sp_mix(world->setup.seed) + team) + world->tick},
-                    .next_thought = world->tick};
+                    .next_thought = world->tick,
+                    .next_steer = world->tick};
 }
 
-/* The enemy that it touches most, or else the nearest. It is slow to change its mind. */
+/* The enemy that it touches most, or else the nearest. It is slow to change its mind. Where
+ * finishing an army off scores, a small one seems nearer. */
 static int choose_prey(const sp_bot_state *state, const sp_situation *now) {
     const sp_world *world = now->world;
     const sp_glimpse *own = &now->armies[now->team];
@@ -30,6 +45,7 @@ static int choose_prey(const sp_bot_state *state, const sp_situation *now) {
         if (!sp_is_foe(now, team)) continue;
         int cost = sp_distance(own->core, now->armies[team].core) *
                    (team == state->prey ? 12 : 16) / (touches[team] + 4);
+        if (world->setup.rules.respawn) cost *= sp_army_radius(world, team);
         if (cost >= min) continue;
         min = cost;
         prey = team;
@@ -37,35 +53,88 @@ static int choose_prey(const sp_bot_state *state, const sp_situation *now) {
     return prey;
 }
 
+static sp_situation look(const sp_bot *bot, const sp_world *world, const sp_glimpse *armies,
+                         const sp_perception *perception) {
+    return (sp_situation){world,     world->setup.arena->map, armies, &bot->skill,
+                          bot->team, &perception->trials};
+}
+
+/* A manoeuvre takes longer with a larger army, so a searching bot then holds to it for longer. */
+static int reaction_of(const sp_bot *bot, const sp_world *world, const sp_perception *perception) {
+    enum { MIN_REACTION = 6, MAX_REACTION = 40, TICKS_FOR_100_CELLS = 43 };
+    if (!bot->skill.searches || !sp_trial_fields_suffice(&perception->trials))
+        return bot->skill.reaction;
+    return sp_clamp(sp_army_radius(world, bot->team) * TICKS_FOR_100_CELLS / 100, MIN_REACTION,
+                    MAX_REACTION);
+}
+
+static void decide(sp_bot_state *state, const sp_situation *now) {
+    sp_point home = now->armies[now->team].core;
+    state->prey = choose_prey(state, now);
+    if (state->prey == now->team) { /* every enemy is beaten: it gathers for their return */
+        state->aim = home;
+        return;
+    }
+    state->aim = sp_place_near(now->map, state->aim, home);
+    state->gap = (sp_gap){sp_place_near(now->map, state->gap.mouth, home),
+                          sp_place_near(now->map, state->gap.trap, home),
+                          sp_place_near(now->map, state->gap.post, home)};
+    if (!sp_bot_defend(state, now)) sp_bot_attack(state, now);
+    state->aim = sp_fold(now->map, state->aim);
+    state->power = sp_bot_choose_boost(state, now);
+}
+
 static void think(sp_bot *bot, const sp_world *world, sp_perception *perception) {
     sp_bot_state *state = &bot->state;
-    int reaction = bot->skill.reaction;
+    int reaction = reaction_of(bot, world, perception);
     bot->next_thought =
         world->tick + reaction * 3 / 4 + sp_random(&state->chance, reaction / 2 + 1);
     sp_perception_glance(perception, world);
-    sp_situation now = {world, world->setup.arena->map, perception->glimpses, &bot->skill,
-                        bot->team};
-    state->prey = choose_prey(state, &now);
-    if (state->prey == bot->team) return;
-    if (!sp_bot_defend(state, &now)) sp_bot_attack(state, &now);
+    if (!perception->glimpses[bot->team].scout_count) return; /* it came back after that glance */
+    sp_situation now =
+        look(bot, world, sp_unfold_glimpses(perception, world, bot->team), perception);
+    decide(state, &now);
+    state->last_army = world->armies[bot->team];
+}
+
+static void try_a_place(sp_bot *bot, const sp_world *world, sp_perception *perception) {
+    sp_situation now = look(bot, world, perception->glimpses, perception);
+    if (!sp_is_foe(&now, bot->state.prey) ||
+        !sp_trial_fields_ready(&perception->trials, bot->team, world->tick))
+        return;
+    sp_trial_fields_add(&perception->trials, bot->team, world->tick,
+                        sp_search_propose(&bot->state, &now), bot->state.aim);
 }
 
 /* A stroke starts fast and slows as it arrives, and between strokes the pointer is still. That also
  * spares the field workers, who have nothing to do for a still cursor. */
-static sp_point move_pointer(const sp_bot *bot) {
-    sp_point aim = sp_cell_centre(bot->state.aim);
-    int way = sp_distance(bot->state.aim, sp_cell_of(bot->pointer));
-    return sp_point_approach(bot->pointer, aim,
-                             SP_SUBCELLS + way * SP_SUBCELLS / bot->skill.stroke);
+static sp_point move_pointer(const sp_bot *bot, const sp_map *map) {
+    sp_point from = sp_cell_of(bot->pointer);
+    sp_point aim = sp_place_near(map, bot->state.aim, from);
+    int reach = SP_SUBCELLS + sp_distance(aim, from) * SP_SUBCELLS / bot->skill.stroke;
+    return sp_wrap_fold(sp_wrap_scaled(sp_map_wrap(map), SP_SUBCELLS),
+                        sp_point_approach(bot->pointer, sp_cell_centre(aim), reach));
+}
+
+/* An army that has come back or escaped is somewhere else, with its cursor on it. */
+static void start_afresh(sp_bot *bot, const sp_world *world) {
+    sp_skill skill = bot->skill;
+    *bot = sp_bot_take_seat(bot->kind, world, bot->team);
+    bot->skill = skill;
 }
 
 sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_perception *perception) {
     if (bot->kind == SP_BOT_CHASER) {
         sp_perception_refresh(perception, world);
         bot->pointer = sp_chaser_move(bot->pointer, world, &perception->census, bot->team);
-    } else {
-        if (world->tick >= bot->next_thought) think(bot, world, perception);
-        bot->pointer = move_pointer(bot);
+        return sp_cell_of(bot->pointer);
     }
+    if (world->tick > bot->next_steer || world->powers.shots[bot->team] == SP_POWER_ESCAPE)
+        start_afresh(bot, world);
+    bot->next_steer = world->tick + 1;
+    bot->state.power = SP_POWER_NONE;
+    if (world->tick >= bot->next_thought) think(bot, world, perception);
+    if (bot->skill.searches) try_a_place(bot, world, perception);
+    bot->pointer = move_pointer(bot, world->setup.arena->map);
     return sp_cell_of(bot->pointer);
 }

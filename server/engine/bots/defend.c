@@ -3,8 +3,9 @@
 #include "server/engine/bots/bot_state.h"
 
 enum {
-    ODDS = 130,     /* percent of its strength, above which an enemy outnumbers it */
-    HOPELESS = 600, /* and above which it makes a last stand */
+    ODDS = 130,      /* percent of its strength, above which an enemy outnumbers it */
+    HOPELESS = 600,  /* and above which it makes a last stand */
+    TIMID_LEAD = 80, /* percent of its prey's size, from which a timid bot breaks off */
     WAYS_OUT = 16,
 };
 
@@ -56,7 +57,8 @@ static bool find_gap(sp_bot_state *state, const sp_situation *now, int radius) {
     sp_point home = now->armies[now->team].core;
     sp_point enemy = now->armies[state->prey].core;
     sp_gap *gap = &state->gap;
-    if (!sp_path_is_clear(now->map, home, sp_world_cursor(now->world, now->team)) ||
+    sp_point cursor = sp_place_near(now->map, sp_world_cursor(now->world, now->team), home);
+    if (!sp_path_is_clear(now->map, home, cursor) ||
         !sp_find_gap(now->world, now->team, enemy, radius, radius * 3 / 2, gap))
         return false;
     /* The army must be on the inner side of it, and about as near to it as the enemy is. */
@@ -75,7 +77,9 @@ static bool retreat(sp_bot_state *state, const sp_situation *now, int radius) {
         sp_point place = sp_walk_toward(now->map, home, way * 256 / WAYS_OUT, 3 * radius);
         sp_point half_way = {(home.x + place.x) / 2, (home.y + place.y) / 2};
         int margin = sp_min(safety(now, place), 2 * safety(now, half_way));
-        if (margin <= best_score) continue;
+        if (margin <= best_score || sp_is_harmful(now->world, place) ||
+            sp_is_harmful(now->world, half_way))
+            continue;
         best_score = margin;
         best = place;
     }
@@ -94,8 +98,21 @@ static bool give_ground(sp_bot_state *state, const sp_situation *now) {
     return retreat(state, now, radius);
 }
 
+/* A timid bot that is not well behind its prey gathers where it stands, and so turns its back. */
+static bool break_off(sp_bot_state *state, const sp_situation *now) {
+    const sp_glimpse *own = &now->armies[now->team];
+    const int *armies = now->world->armies;
+    if (!own->contact_count ||
+        armies[now->team] * INT64_C(100) < armies[state->prey] * (int64_t)TIMID_LEAD)
+        return false;
+    state->stance = SP_RETREAT;
+    state->aim = own->core;
+    return true;
+}
+
 bool sp_bot_defend(sp_bot_state *state, const sp_situation *now) {
     const sp_skill *skill = now->skill;
+    if (skill->timid) return break_off(state, now);
     if (!skill->patience || now->world->tick < state->brave_until ||
         !is_outnumbered(now, state->prey) || !give_ground(state, now))
         return false;

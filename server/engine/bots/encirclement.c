@@ -37,11 +37,18 @@ sp_encirclement sp_encirclement_measure(const sp_glimpse *outer, const sp_glimps
     return ring;
 }
 
-int sp_encirclement_pull(const sp_encirclement *ring, sp_point place) {
+bool sp_encirclement_is_open(const sp_encirclement *ring, sp_point place) {
+    return !ring->won[slice_of(ring, place)];
+}
+
+bool sp_encirclement_is_flank(const sp_encirclement *ring, sp_point place) {
     int slice = slice_of(ring, place);
+    return !ring->won[slice] &&
+           (ring->won[(slice + 1) % SP_SLICES] || ring->won[(slice + SP_SLICES - 1) % SP_SLICES]);
+}
+
+int sp_encirclement_pull(const sp_encirclement *ring, sp_point place) {
     int pull = SHORTFALL_PULL * (ENOUGH_SLICES - ring->won_count);
-    if (ring->won[slice]) return pull;
-    bool flank =
-        ring->won[(slice + 1) % SP_SLICES] || ring->won[(slice + SP_SLICES - 1) % SP_SLICES];
-    return pull + OPEN_PULL + flank * FLANK_PULL;
+    if (!sp_encirclement_is_open(ring, place)) return pull;
+    return pull + OPEN_PULL + sp_encirclement_is_flank(ring, place) * FLANK_PULL;
 }

@@ -4,20 +4,43 @@
 
 enum { MAX_SAMPLES = 32, MAX_STEPS = 1024, WIDEST_GAP = 48, TRAP_DEPTH = 3, FRACTION = 1 << 16 };
 
-static bool is_floor(const sp_map *map, int x, int y) {
-    return sp_box_holds((sp_box){0, 0, map->width, map->height}, x, y) &&
-           map->floor[y * map->width + x];
+bool sp_is_harmful(const sp_world *world, sp_point place) {
+    const sp_map *map = world->setup.arena->map;
+    const sp_ground *ground = &world->ground;
+    if (!ground->auras || !sp_is_floor(map, place)) return false;
+    sp_point cell = sp_fold(map, place);
+    return sp_aura_harms(ground->auras[cell.y * ground->stride + cell.x]);
 }
 
-/* The last floor that is sampled on the way from a floor cell. */
+bool sp_is_on_current(const sp_map *map, sp_point place) {
+    if (!map->currents) return false;
+    sp_point cell = sp_fold(map, place);
+    return sp_map_current(map, cell.x, cell.y) != SP_NO_CURRENT;
+}
+
+static bool is_upstream(const sp_map *map, sp_point place, sp_point way) {
+    if (!sp_is_on_current(map, place)) return false;
+    sp_point cell = sp_fold(map, place);
+    sp_heading current = sp_direction_heading(sp_map_current(map, cell.x, cell.y));
+    return abs(sp_turn_between(sp_heading_at(map, place, current), sp_heading_of(way.x, way.y))) >
+           64;
+}
+
+/* Of a length in parts of FRACTION, rounded down also below zero. */
+static int whole_cells(int length) {
+    return (length - (length < 0) * (FRACTION - 1)) / FRACTION;
+}
+
+/* The last place that is sampled on the way from the floor while that is clear. */
 static sp_point march(const sp_map *map, sp_point from, sp_point to) {
-    int steps = sp_clamp(sp_max(abs(to.x - from.x), abs(to.y - from.y)), 1, MAX_SAMPLES);
-    sp_point step = {(to.x - from.x) * FRACTION / steps, (to.y - from.y) * FRACTION / steps};
+    sp_point way = {to.x - from.x, to.y - from.y};
+    int steps = sp_clamp(sp_max(abs(way.x), abs(way.y)), 1, MAX_SAMPLES);
+    sp_point step = {way.x * FRACTION / steps, way.y * FRACTION / steps};
     sp_point last = from;
     for (int i = 1; i <= steps; i++) {
-        sp_point next = {(from.x * FRACTION + FRACTION / 2 + i * step.x) / FRACTION,
-                         (from.y * FRACTION + FRACTION / 2 + i * step.y) / FRACTION};
-        if (!is_floor(map, next.x, next.y)) break;
+        sp_point next = {from.x + whole_cells(FRACTION / 2 + i * step.x),
+                         from.y + whole_cells(FRACTION / 2 + i * step.y)};
+        if (!sp_is_floor(map, next) || is_upstream(map, next, way)) break;
         last = next;
     }
     return last;
@@ -33,8 +56,7 @@ sp_point sp_walk_toward(const sp_map *map, sp_point from, sp_heading heading, in
     return march(map, from, (sp_point){from.x + way.x, from.y + way.y});
 }
 
-/* The way that a team's field leads from a floor cell, as the overlay shows it to any player. */
-static sp_heading flow(const sp_world *world, int team, sp_point cell) {
+static sp_heading flow_at_cell(const sp_world *world, int team, sp_point cell) {
     const sp_terrain *terrain = &world->setup.arena->terrain;
     const sp_team_params *params = &world->params[team];
     if (sp_box_holds(params->goal_box, cell.x, cell.y))
@@ -43,11 +65,16 @@ static sp_heading flow(const sp_world *world, int team, sp_point cell) {
     return params->headings[terrain->first_run[index / SP_CELL_GROUP] + terrain->slots[index]];
 }
 
+sp_heading sp_flow(const sp_world *world, int team, sp_point place) {
+    const sp_map *map = world->setup.arena->map;
+    return sp_heading_at(map, place, flow_at_cell(world, team, sp_fold(map, place)));
+}
+
 /* The floor cells in a line from this one, not counting it, up to `max`. */
 static int room(const sp_map *map, sp_point cell, int d, int max) {
     int count = 0;
-    while (count < max &&
-           is_floor(map, cell.x + (count + 1) * SP_DX[d], cell.y + (count + 1) * SP_DY[d]))
+    while (count < max && sp_is_floor(map, (sp_point){cell.x + (count + 1) * SP_DX[d],
+                                                      cell.y + (count + 1) * SP_DY[d]}))
         count++;
     return count;
 }
@@ -66,14 +93,16 @@ static bool is_narrow(const sp_map *map, sp_point cell, int widest, sp_point *mi
     return false;
 }
 
-/* Moves a cell as a lone particle would move. */
-static void drift(const sp_world *world, int team, sp_point *cell) {
-    int sector = flow(world, team, *cell) / 16;
-    const sp_terrain *terrain = &world->setup.arena->terrain;
+/* Moves a place as a lone particle would move. */
+static void drift(const sp_world *world, int team, sp_point *place) {
+    const sp_arena *arena = world->setup.arena;
+    sp_point cell = sp_fold(arena->map, *place);
+    int sector = flow_at_cell(world, team, cell) / 16;
+    uint8_t exits = sp_terrain_exits(&arena->terrain, cell.x, cell.y);
     for (int rank = 0; rank < SP_PREFERENCES; rank++) {
         int d = sp_preferred_direction(sector, rank);
-        if (!(terrain->exits[cell->y * terrain->stride + cell->x] >> d & 1)) continue;
-        *cell = (sp_point){cell->x + SP_DX[d], cell->y + SP_DY[d]};
+        if (!(exits >> d & 1)) continue;
+        *place = sp_place_near(arena->map, sp_map_neighbour(arena->map, cell, d), *place);
         return;
     }
 }
@@ -84,10 +113,11 @@ bool sp_find_gap(const sp_world *world, int team, sp_point from, int widest, int
     bool found = false;
     int beyond = 0;
     for (int step = 0; step < MAX_STEPS; step++) {
-        if (sp_quadtree_leaf_at(&arena->tree, from) == world->followed[team]) return found;
+        if (sp_quadtree_leaf_at(&arena->tree, sp_fold(arena->map, from)) == world->followed[team])
+            return found;
         if (is_narrow(arena->map, from, sp_min(widest, WIDEST_GAP), &gap->mouth)) {
             found = true;
-            sp_heading upstream = flow(world, team, gap->mouth) + 128;
+            sp_heading upstream = sp_flow(world, team, gap->mouth) + 128;
             gap->trap = sp_walk_toward(arena->map, gap->mouth, upstream, TRAP_DEPTH);
             beyond = 0;
         }

@@ -1,7 +1,8 @@
-/* The questions that bots ask about walls. Each takes a bounded number of steps on any map. */
+/* The questions that bots ask about the ground. Each takes a bounded number of steps on any map.
+ * They are about places, so a way may lead over a join: see unfold.h. */
 #pragma once
 
-#include "server/engine/world/world.h"
+#include "server/engine/bots/unfold.h"
 
 static inline int sp_distance(sp_point a, sp_point b) {
     int dx = a.x - b.x;
@@ -13,10 +14,26 @@ static inline sp_heading sp_bearing(sp_point from, sp_point to) {
     return sp_heading_of(to.x - from.x, to.y - from.y);
 }
 
-/* Whether no wall is seen on the straight way between two cells. A long way is only sampled. */
+static inline bool sp_is_floor(const sp_map *map, sp_point place) {
+    sp_point cell = sp_fold(map, place);
+    return sp_box_holds((sp_box){0, 0, map->width, map->height}, cell.x, cell.y) &&
+           map->floor[cell.y * map->width + cell.x];
+}
+
+/* Whether the ground there now slows, hurts or stuns. */
+bool sp_is_harmful(const sp_world *world, sp_point place);
+
+/* Whether a particle on this floor heads where a current takes it, whatever its cursor. */
+bool sp_is_on_current(const sp_map *map, sp_point place);
+
+/* The way that a team's field leads from the floor, as the overlay shows it to any player. */
+sp_heading sp_flow(const sp_world *world, int team, sp_point place);
+
+/* Whether the straight way from the floor to a place has no wall, and no current against it.
+ * A long way is only sampled. */
 bool sp_path_is_clear(const sp_map *map, sp_point from, sp_point to);
 
-/* The cell `length` away along a heading, or the last floor before a wall if that comes sooner. */
+/* The place `length` away along a heading, or the last before the way is no longer clear. */
 sp_point sp_walk_toward(const sp_map *map, sp_point from, sp_heading heading, int length);
 
 typedef struct {

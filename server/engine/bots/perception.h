@@ -2,7 +2,7 @@
  * It holds nothing that a player cannot see, and its size does not depend on the map's. */
 #pragma once
 
-#include "server/engine/world/world.h"
+#include "server/engine/bots/trial_fields.h"
 
 enum { SP_MAX_SCOUTS = 32, SP_MAX_CONTACTS = 48 };
 
@@ -30,7 +30,9 @@ typedef struct {
     sp_census census;
     uint32_t next_look; /* the tick at which the census is next brought up to date */
     sp_glimpse glimpses[SP_MAX_TEAMS];
-    uint32_t next_glance; /* and the same for the glimpses */
+    uint32_t next_glance;              /* and the same for the glimpses */
+    sp_glimpse unfolded[SP_MAX_TEAMS]; /* see `sp_unfold_glimpses` */
+    sp_trial_fields trials;            /* the match creates these */
 } sp_perception;
 
 /* Takes the census again if the last one is old. */

@@ -24,6 +24,10 @@ sp_match *sp_match_create(const sp_setup *setup, sp_error *error) {
         free(match);
         return NULL;
     }
+    if (!sp_trial_fields_create(&match->perception.trials, setup->arena)) {
+        sp_match_destroy(match);
+        return sp_out_of_memory(error);
+    }
     for (int team = 0; team < world->teams; team++)
         match->controllers[team] = SP_PLAYER;
     match->history.step = 1;
@@ -32,7 +36,9 @@ sp_match *sp_match_create(const sp_setup *setup, sp_error *error) {
 }
 
 void sp_match_destroy(sp_match *match) {
-    if (match) sp_world_destroy(match->world);
+    if (!match) return;
+    sp_trial_fields_destroy(&match->perception.trials);
+    sp_world_destroy(match->world);
     free(match);
 }
 
@@ -52,7 +58,10 @@ void sp_match_input(sp_match *match, int team, uint32_t sequence, sp_point targe
 void sp_match_steer_bots(sp_match *match) {
     sp_world *world = match->world;
     for (int team = 0; team < world->teams; team++) {
-        if (match->controllers[team] == SP_PLAYER || !world->armies[team]) continue;
+        bool plays = match->controllers[team] != SP_PLAYER && world->armies[team];
+        sp_trial_fields_enrol(&match->perception.trials, team,
+                              plays && match->bots[team].skill.searches);
+        if (!plays) continue;
         sp_world_steer(world, team, sp_bot_steer(&match->bots[team], world, &match->perception));
         sp_powers_fire(world, team, sp_bot_fire(&match->bots[team], world));
     }

@@ -31,3 +31,24 @@ static inline sp_setup built_in(sp_catalog *catalog, const char *name, int teams
     require(setup.arena);
     return setup;
 }
+
+static inline void put_block(sp_lockstep *game, int team, sp_box box) {
+    sp_world *world = game->match->world;
+    for (int y = box.top; y < box.bottom; y++)
+        for (int x = box.left; x < box.right; x++)
+            put_particle(world, team, x, y, SP_FULL_HEALTH);
+    put_cursor(world, team, (sp_point){(box.left + box.right) / 2, (box.top + box.bottom) / 2});
+    renew_fields(world);
+    game->asked[team] = world->followed[team];
+}
+
+/* Team 1 is left to the caller. */
+static inline sp_world *set_scene(sp_lockstep *game, const sp_setup *setup, int controller,
+                                  sp_box own, sp_box enemy) {
+    sp_world *world = begin(game, setup, SP_PLAYER, SP_PLAYER);
+    clear_world(world);
+    put_block(game, 0, own);
+    put_block(game, 1, enemy);
+    sp_match_seat(game->match, 0, controller);
+    return world;
+}

@@ -3,7 +3,7 @@
 
 static uint64_t hash_after(const sp_setup *setup, int ticks) {
     sp_lockstep game;
-    const sp_world *world = begin(&game, setup, SP_BOT_HARD, SP_BOT_NORMAL);
+    const sp_world *world = begin(&game, setup, SP_BOT_EXPERT, SP_BOT_HARD);
     play(&game, ticks);
     uint64_t hash = sp_world_hash(world);
     sp_lockstep_destroy(&game);
@@ -25,6 +25,8 @@ static void check_fighting(const sp_setup *setup, int ticks) {
     sp_lockstep game;
     const sp_world *world = begin(&game, setup, SP_BOT_NORMAL, SP_BOT_HARD);
     sp_match_seat(game.match, 0, SP_BOT_EASY);
+    for (int team = 3; team < world->teams; team += 4)
+        sp_match_seat(game.match, team, SP_BOT_EXPERT);
     int size = world->armies[0];
     uint32_t fought = 0;
     uint32_t everyone = UINT32_MAX >> (32 - world->teams);
@@ -65,7 +67,7 @@ TEST(they_do_so_across_the_widest_map_and_the_tallest) {
 TEST(a_last_particle_is_found_and_run_down_though_a_glance_skips_its_row) {
     ground place;
     open_ground(&place, MAP_PILLARS, 64, 700, 2);
-    for (sp_bot_kind kind = SP_BOT_EASY; kind <= SP_BOT_HARD; kind++) {
+    for (sp_bot_kind kind = SP_BOT_EASY; kind <= SP_BOT_EXPERT; kind++) {
         sp_lockstep game;
         sp_world *world = begin(&game, &place.setup, kind, SP_PLAYER);
         clear_world(world);
@@ -101,7 +103,7 @@ TEST(every_level_throws_in_a_match_with_powers) {
     ground place;
     open_ground(&place, MAP_PILLARS, 160, 100, 2);
     place.setup.rules.powers = 1;
-    for (sp_bot_kind kind = SP_BOT_EASY; kind <= SP_BOT_HARD; kind++) {
+    for (sp_bot_kind kind = SP_BOT_EASY; kind <= SP_BOT_EXPERT; kind++) {
         sp_lockstep game;
         const sp_world *world = begin(&game, &place.setup, kind, SP_BOT_CHASER);
         while (world->result.ending == SP_PLAYING && !world->powers.cooldowns[0])

@@ -3,27 +3,6 @@
 
 enum { SEEDS = 3 };
 
-static void put_block(sp_lockstep *game, int team, sp_box box) {
-    sp_world *world = game->match->world;
-    for (int y = box.top; y < box.bottom; y++)
-        for (int x = box.left; x < box.right; x++)
-            put_particle(world, team, x, y, SP_FULL_HEALTH);
-    put_cursor(world, team, (sp_point){(box.left + box.right) / 2, (box.top + box.bottom) / 2});
-    renew_fields(world);
-    game->asked[team] = world->followed[team];
-}
-
-/* Team 1 is left to the caller. */
-static sp_world *set_scene(sp_lockstep *game, const sp_setup *setup, sp_bot_kind kind, sp_box own,
-                           sp_box enemy) {
-    sp_world *world = begin(game, setup, SP_PLAYER, SP_PLAYER);
-    clear_world(world);
-    put_block(game, 0, own);
-    put_block(game, 1, enemy);
-    sp_match_seat(game->match, 0, kind);
-    return world;
-}
-
 /* Of the eight straight ways out from team 1's centre, those on which team 0 lies farthest out. */
 static int ways_barred(const sp_world *world) {
     const sp_board *board = &world->board;
@@ -184,7 +163,7 @@ TEST(a_bot_with_an_ally_at_hand_attacks_what_it_would_run_from_alone) {
 }
 
 /* What a bot that holds its cursor at (64, 48) throws, with a crowd of one team there. */
-static sp_aura throw_at(sp_setup setup, sp_stance stance, int team, int health) {
+static sp_power throw_at(sp_setup setup, sp_stance stance, int team, int health) {
     sp_world *world = make_world(&setup);
     clear_world(world);
     for (int y = 28; y < 68; y++) {
@@ -197,9 +176,9 @@ static sp_aura throw_at(sp_setup setup, sp_stance stance, int team, int health) 
     sp_bot bot = sp_bot_take_seat(SP_BOT_NORMAL, world, 0);
     bot.state.stance = stance;
     bot.next_thought = 1;
-    sp_aura aura = sp_bot_fire(&bot, world);
+    sp_power power = sp_bot_fire(&bot, world);
     sp_world_destroy(world);
-    return aura;
+    return power;
 }
 
 TEST(a_bot_throws_harm_at_enemies_and_help_at_friends_and_keeps_its_shot_otherwise) {

@@ -1,0 +1,58 @@
+/* The fields that an expert has solved for places where it might put its cursor. Each team keeps
+ * its latest few. They belong to one match, and to its thread.
+ *
+ * A solve runs in the tick, so the experts of a match share one allowance of leaves for each tick.
+ * Where that would leave them too few fields, they solve none. */
+#pragma once
+
+#include "server/engine/world/world.h"
+
+enum { SP_TRIALS = 24 }; /* for each team */
+
+typedef struct {
+    sp_point place; /* of the cursor */
+    sp_point goal;  /* the floor that is nearest to it */
+    sp_box goal_box;
+    const sp_heading *headings; /* for each leaf */
+} sp_trial;
+
+typedef struct {
+    sp_trial trials[SP_TRIALS];
+    int count, oldest;
+    uint32_t next_solve; /* a tick */
+} sp_team_trials;
+
+/* Zeroed, it has no fields and gives none. */
+typedef struct {
+    const sp_quadtree *tree;
+    sp_solver *solver;
+    sp_heading *headings;
+    sp_team_trials *teams;
+    uint32_t users;      /* a bit for each team that shares the allowance */
+    uint32_t next_solve; /* a tick */
+} sp_trial_fields;
+
+/* Most of the memory stays untouched until an expert plays. Returns false when it runs out; destroy
+ * the fields even then. */
+bool sp_trial_fields_create(sp_trial_fields *fields, const sp_arena *arena);
+void sp_trial_fields_destroy(sp_trial_fields *fields);
+
+/* Says whether a team now takes a share of the allowance. */
+void sp_trial_fields_enrol(sp_trial_fields *fields, int team, bool user);
+
+/* Whether each user gets fields often enough to play by them. */
+bool sp_trial_fields_suffice(const sp_trial_fields *fields);
+
+/* Whether they do, and this team may add one in this tick. */
+bool sp_trial_fields_ready(const sp_trial_fields *fields, int team, uint32_t tick);
+
+/* Solves the field to a cell, in place of the team's oldest that does not lead to `kept`. */
+void sp_trial_fields_add(sp_trial_fields *fields, int team, uint32_t tick, sp_point place,
+                         sp_point kept);
+
+/* The way that a particle in this cell and leaf would head, with the cursor at the trial's place.
+ */
+static inline sp_heading sp_trial_heading(const sp_trial *trial, sp_point cell, sp_leaf_id leaf) {
+    if (!sp_box_holds(trial->goal_box, cell.x, cell.y)) return trial->headings[leaf];
+    return sp_heading_of(trial->goal.x - cell.x, trial->goal.y - cell.y);
+}
