@@ -61,6 +61,18 @@ static json_t *controllers_as_json(const sp_replay *replay) {
     return teams;
 }
 
+static json_t *seats_as_json(const sp_replay *replay) {
+    json_t *scores = json_array();
+    json_t *traits = json_array();
+    json_t *handicaps = json_array();
+    for (int team = 0; team < replay->teams; team++) {
+        json_array_append_new(scores, json_integer(replay->scores[team]));
+        json_array_append_new(traits, json_string(SP_TRAIT_NAMES[replay->setup.traits[team]]));
+        json_array_append_new(handicaps, json_integer(replay->setup.handicaps[team]));
+    }
+    return json_pack("{so so so}", "scores", scores, "traits", traits, "handicaps", handicaps);
+}
+
 static void print_json(const sp_replay *replay) {
     json_t *names = json_array();
     json_t *winners = json_array();
@@ -87,6 +99,7 @@ static void print_json(const sp_replay *replay) {
         all, json_pack("{so ss so?}", "controllers", controllers_as_json(replay), "recording",
                        replay->file_name, "private",
                        replay->has_origin ? json_boolean(replay->label.origin.is_private) : NULL));
+    json_object_update_new(all, seats_as_json(replay));
     sp_cli_print_json(all);
 }
 
@@ -98,15 +111,32 @@ static void print_controllers(const sp_replay *replay, const sp_team_credit *cre
     }
 }
 
+/* Those that are not today's defaults, if there are any. */
+static void print_rules(const sp_rules *rules) {
+    sp_rules usual = sp_rules_default();
+    int count = 0;
+    for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++) {
+        int value = sp_rule_value(rules, rule);
+        if (value == sp_rule_value(&usual, rule)) continue;
+        printf("%s%s %s", count++ ? ", " : "rules    ", rule->name,
+               rule->choices ? rule->choices[value] : sp_grouped(value).text);
+    }
+    if (count) putchar('\n');
+}
+
 static void print_teams(const sp_replay *replay) {
+    const sp_setup *setup = &replay->setup;
     spate_Timeline timeline;
     sp_describe_replay_timeline(replay, &timeline);
     for (int team = 0; team < replay->teams; team++) {
         printf("team %-3d %9s  %s", team, sp_grouped(replay->armies[team]).text,
                timeline.teams[team].name);
+        if (setup->traits[team]) printf(", %s", SP_TRAIT_NAMES[setup->traits[team]]);
+        if (setup->handicaps[team]) printf(", handicap %d%%", setup->handicaps[team]);
+        if (setup->rules.respawn) printf(", score %s", sp_grouped(replay->scores[team]).text);
         if (replay->result.winners >> team & 1)
             fputs(replay->result.ending == spate_ENDING_TIE ? " (ties)" : " (wins)", stdout);
-        for (int i = 0; i < timeline.marks_count; i++)
+        for (int i = 0; !setup->rules.respawn && i < timeline.marks_count; i++)
             if (timeline.marks[i].event == spate_EVENT_ELIMINATED &&
                 timeline.marks[i].team == (uint32_t)team)
                 printf(" (out at %s)", sp_replay_clock(replay, timeline.marks[i].tick).text);
@@ -124,6 +154,7 @@ static void print_text(const sp_replay *replay) {
     printf("room     %s, %s\n", replay->label.room, date_text(replay).text);
     printf("map      %s, %d x %d, seed %" PRIu64 "\n", replay->label.map, replay->map.width,
            replay->map.height, replay->setup.seed);
+    print_rules(&replay->setup.rules);
     printf("length   %s, %s ticks, %s\n", sp_replay_clock(replay, replay->ticks).text,
            sp_grouped(replay->ticks).text, replay->complete ? "complete" : "incomplete");
     printf("result   %s\n", ENDING_WORDS[replay->result.ending]);

@@ -6,6 +6,7 @@
 #include "server/cli/startup_banner.h"
 #include "server/config/reference.h"
 #include "server/config/rooms.h"
+#include "server/config/seat_lists.h"
 #include "server/effects/catalog.h"
 #include "server/maps/map_effects.h"
 #include "server/net/line_writer.h"
@@ -97,6 +98,7 @@ typedef struct {
     options chosen;
     sp_config file;
     sp_match_options stage;
+    sp_seat_lists seats;
     char token[MAX_TOKEN_BYTES + 1];
     sp_server_config config;
     sp_line_writer *warnings; /* a standard error that is full must not hold up the start */
@@ -192,6 +194,10 @@ static bool prepare_rooms(plan *made, sp_error *error) {
     lobby->catalog = &stage->catalog;
     lobby->main.settings = (sp_settings){NULL, stage->teams, stage->rules, stage->given_rules};
     sp_settings_set_map(&lobby->main.settings, stage->map);
+    const char *culprit;
+    if (!sp_seat_lists_apply(&made->seats, &lobby->main.settings, &culprit, error))
+        return blame(made, culprit, error);
+    if (!sp_settings_check(&lobby->main.settings, error)) return blame(made, "traits", error);
     lobby->arena = stage->arena;
     lobby->main.bots = made->chosen.bots;
     lobby->main.bot = stage->bot;
@@ -263,7 +269,9 @@ static int print_settings(const plan *made, const sp_option_group *groups) {
 
 static int print_reference(const sp_option_group *groups) {
     sp_reference_print_page(groups, true, stdout);
-    sp_reference_print_page((const sp_option_group[]){{"A room", SP_ROOM_OPTIONS, NULL}, {0}},
+    sp_reference_print_page((const sp_option_group[]){{"A room", SP_ROOM_OPTIONS, NULL},
+                                                      {NULL, SP_SEAT_LIST_OPTIONS, NULL},
+                                                      {0}},
                             false, stdout);
     return SP_EXIT_DONE;
 }
@@ -293,6 +301,7 @@ int sp_serve_main(char **arguments) {
     const sp_option_group groups[] = {{"Options", SOURCE_OPTIONS, &made.sources},
                                       {"Server", OPTIONS, &made.chosen},
                                       SP_MATCH_OPTION_GROUPS(&made.stage),
+                                      {"Seats", SP_SEAT_LIST_OPTIONS, &made.seats},
                                       {"Limits", SP_LIMIT_OPTIONS, &made.config.lobby.limits},
                                       {0}};
     sp_cli_read(arguments, groups, NULL, "serve [OPTIONS]",

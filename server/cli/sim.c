@@ -1,6 +1,7 @@
 #include "common/text/text.h"
 #include "server/cli/cli.h"
 #include "server/cli/match_options.h"
+#include "server/config/seat_lists.h"
 #include "server/engine/match/lockstep.h"
 #include "server/recorder/sim_recording.h"
 #include "server/runtime/clock.h"
@@ -9,12 +10,20 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 
 typedef struct {
     int ticks, threads, max_leaves;
-    const char *record;
+    const char *record, *seat_bots;
+    sp_seat_lists seats;
     bool json;
 } options;
+
+static const sp_option SEAT_OPTIONS[] = {
+    SP_OPTION(TEXT, "seat-bots", "LIST", options, seat_bots,
+              "kinds of bot for each seat in turn, between commas; the rest get --bot"),
+    {0},
+};
 
 static const sp_option OPTIONS[] = {
     SP_OPTION(NUMBER, "ticks", "N", options, ticks,
@@ -48,12 +57,15 @@ static void report(const sp_lockstep *game, double seconds, bool json) {
     snprintf(hash, sizeof hash, "%016" PRIx64, sp_world_hash(world));
     if (json) {
         json_t *armies = json_array();
-        for (int team = 0; team < world->teams; team++)
+        json_t *scores = json_array();
+        for (int team = 0; team < world->teams; team++) {
             json_array_append_new(armies, json_integer(world->armies[team]));
+            json_array_append_new(scores, json_integer(sp_score(world, team)));
+        }
         sp_cli_print_json(
-            json_pack("{sI si so so? ss ss sf sf sf ss si}", "ticks", (json_int_t)world->tick,
-                      "tick_rate", world->setup.rules.tick_rate, "armies", armies, "winner",
-                      winner < 0 ? NULL : json_integer(winner), "ending", ENDINGS[ending],
+            json_pack("{sI si so so so? ss ss sf sf sf ss si}", "ticks", (json_int_t)world->tick,
+                      "tick_rate", world->setup.rules.tick_rate, "armies", armies, "scores", scores,
+                      "winner", winner < 0 ? NULL : json_integer(winner), "ending", ENDINGS[ending],
                       "state_hash", hash, "step_ns_per_particle", step_ns, "field_ms", field_ms,
                       "seconds", seconds, "simd", simd, "threads", threads));
         return;
@@ -66,6 +78,11 @@ static void report(const sp_lockstep *game, double seconds, bool json) {
            (double)world->tick / world->setup.rules.tick_rate, seconds);
     for (int team = 0; team < world->teams; team++)
         printf(" %s", sp_grouped(world->armies[team]).text);
+    if (world->setup.rules.respawn) {
+        fputs("\nscores ", stdout);
+        for (int team = 0; team < world->teams; team++)
+            printf(" %s", sp_grouped(sp_score(world, team)).text);
+    }
     printf("\nstep    %.2f ns a particle (%s, %d thread%s)\nfield   %.3f ms a solve\nstate   %s\n",
            step_ns, simd, threads, threads == 1 ? "" : "s", field_ms, hash);
 }
@@ -100,9 +117,30 @@ static bool run(sp_lockstep *game, uint32_t ticks, sp_sim_recording *file) {
     return false;
 }
 
+/* Gives each seat its trait, its handicap and its kind of bot. */
+static bool fill_seats(const sp_match_options *match, const options *chosen, sp_setup *setup,
+                       uint8_t *bots, sp_error *error) {
+    static const sp_option BOT = {.name = "seat-bots",
+                                  .kind = SP_OPTION_CHOICE,
+                                  .value_name = "KIND",
+                                  .choices = SP_BOT_NAMES};
+    sp_settings settings = {match->map, match->teams, setup->rules};
+    const char *culprit;
+    if (!sp_seat_lists_apply(&chosen->seats, &settings, &culprit, error) ||
+        !sp_settings_check(&settings, error))
+        return false;
+    memcpy(setup->traits, settings.traits, sizeof setup->traits);
+    memcpy(setup->handicaps, settings.handicaps, sizeof setup->handicaps);
+    memset(bots, match->bot, (size_t)match->teams);
+    return sp_seat_list_read(&BOT, chosen->seat_bots, match->teams, bots, error);
+}
+
 static int play(const sp_match_options *match, const options *chosen) {
     sp_error error = {"could not start the threads."};
     sp_setup setup = sp_match_options_setup(match);
+    uint8_t bots[SP_MAX_TEAMS];
+    if (!fill_seats(match, chosen, &setup, bots, &error))
+        return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     sp_task_pool *pool = sp_task_pool_create(
         chosen->threads ? chosen->threads : sp_task_pool_size_for(&match->map->map));
     sp_lockstep game;
@@ -110,6 +148,8 @@ static int play(const sp_match_options *match, const options *chosen) {
         sp_task_pool_destroy(pool);
         return sp_cli_fail(SP_EXIT_FAILED, &error);
     }
+    for (int team = 0; team < match->teams; team++)
+        sp_match_seat(game.match, team, bots[team]);
     game.parallel = sp_task_pool_parallel(pool);
     game.clock = sp_task_pool_time;
     game.clock_context = pool;
@@ -134,7 +174,10 @@ static int play(const sp_match_options *match, const options *chosen) {
 int sp_sim_main(char **arguments) {
     options chosen = {.ticks = INT32_MAX};
     sp_match_options match = {.seed = 1};
-    sp_cli_read(arguments, SP_GROUPS({"Options", OPTIONS, &chosen}, SP_MATCH_OPTION_GROUPS(&match)),
+    sp_cli_read(arguments,
+                SP_GROUPS({"Options", OPTIONS, &chosen}, SP_MATCH_OPTION_GROUPS(&match),
+                          {"Seats", SP_SEAT_LIST_OPTIONS, &chosen.seats},
+                          {NULL, SEAT_OPTIONS, &chosen}),
                 NULL, "sim [OPTIONS]",
                 "Plays one match between bots, as fast as it will go. The same options\n"
                 "give the same match on every machine. Teams are numbered from 0.");

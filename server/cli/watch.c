@@ -51,6 +51,7 @@ typedef struct {
     uint32_t first_tick;
     sp_time joined, next_progress;
     bool told_of_wait;
+    bool scored; /* the last frame was of a deathmatch */
 } watcher;
 
 static void on_time_up(uv_timer_t *timer) {
@@ -68,9 +69,23 @@ static void print_armies(const spate_Frame *frame, FILE *out) {
     fputc('\n', out);
 }
 
+static bool is_deathmatch(const spate_Room *room) {
+    for (int i = 0; i < room->rules_count; i++)
+        if (strcmp(room->rules[i].name, "respawn") == 0) return room->rules[i].value;
+    return false;
+}
+
+static void print_scores(const spate_Frame *frame) {
+    fputs("scores ", stdout);
+    for (int team = 0; team < frame->teams_count; team++)
+        printf(" %s", sp_grouped(frame->teams[team].score).text);
+    putchar('\n');
+}
+
 static void count_frame(watcher *self, const spate_Frame *frame) {
     if (!self->frames++) self->first_tick = frame->tick;
     self->keyframes += frame->keyframe;
+    self->scored = is_deathmatch(&self->link.room);
     if (self->chosen.json || sp_clock_now() < self->next_progress) return;
     self->next_progress = sp_clock_now() + SP_SECOND;
     fprintf(stderr, "tick %u, detail %d, armies", frame->tick, (int)frame->detail);
@@ -212,22 +227,28 @@ static void report(const watcher *self) {
         json_t *armies = json_array();
         for (int team = 0; team < frame->teams_count; team++)
             json_array_append_new(armies, json_integer(frame->teams[team].army));
+        json_t *scores = json_array();
+        for (const spate_Team *team = frame->teams; team < frame->teams + frame->teams_count;
+             team++)
+            json_array_append_new(scores, json_integer(self->scored ? team->score : team->army));
         json_t *cursors = json_array();
         for (int team = 0; team < frame->teams_count; team++)
             json_array_append_new(cursors, json_pack("[ii]", (int)frame->teams[team].cursor_x,
                                                      (int)frame->teams[team].cursor_y));
         sp_cli_print_json(json_pack(
-            "{sI sI sI sI so sI si sf so so sf sf}", "frames", (json_int_t)self->frames, "bytes",
+            "{sI sI sI sI so so sI si sf so so sf sf}", "frames", (json_int_t)self->frames, "bytes",
             (json_int_t)bytes, "first_tick", (json_int_t)self->first_tick, "last_tick",
-            (json_int_t)frame->tick, "armies", armies, "keyframes", (json_int_t)self->keyframes,
-            "detail", (int)frame->detail, "seconds", seconds, "cursors", cursors, "view",
-            view_json(self), "frames_per_second", frame_rate, "mbit_per_second", megabits));
+            (json_int_t)frame->tick, "armies", armies, "scores", scores, "keyframes",
+            (json_int_t)self->keyframes, "detail", (int)frame->detail, "seconds", seconds,
+            "cursors", cursors, "view", view_json(self), "frames_per_second", frame_rate,
+            "mbit_per_second", megabits));
     } else if (self->frames) {
         printf("%s frames in %.1f s: %.1f a second, of %s bytes each, %.2f Mbit/s.\n",
                sp_grouped(self->frames).text, seconds, frame_rate,
                sp_grouped(bytes / self->frames).text, megabits);
         printf("ticks   %u to %u\narmies ", self->first_tick, frame->tick);
         print_armies(frame, stdout);
+        if (self->scored) print_scores(frame);
     } else {
         puts("No frames came: no match was being played.");
     }

@@ -3,6 +3,7 @@
 #include "common/options/declare.h"
 #include "common/text/text.h"
 #include "server/config/reference.h"
+#include "server/config/seat_lists.h"
 
 #include <string.h>
 #include <strings.h>
@@ -12,6 +13,7 @@ enum { MAX_PASSWORD_BYTES = 127 };
 typedef struct {
     const char *map, *rotation;
     int bot;
+    sp_seat_lists seats;
     sp_room_plan room;
 } plan;
 
@@ -56,7 +58,7 @@ static bool check_fit(const context *in, sp_settings settings, const sp_named_ma
                       sp_error *error) {
     sp_settings_set_map(&settings, named);
     bool fits = named->map.width * named->map.height <= in->lobby->limits.max_cells
-                    ? sp_army_size(&named->map, settings.teams, settings.rules.particles, error)
+                    ? sp_settings_check(&settings, error)
                     : sp_fail(error, "the map has more cells than max-cells allows.");
     if (!fits) sp_error_locate(error, named->name);
     return fits;
@@ -103,6 +105,7 @@ static bool settle(const context *in, plan *made, const char **culprit, sp_error
     if (room->bots > room->settings.teams)
         return sp_fail(error, "%d bots do not fit %d teams. Add teams = %d.", room->bots,
                        room->settings.teams, room->bots);
+    if (!sp_seat_lists_apply(&made->seats, &room->settings, culprit, error)) return false;
     *culprit = "rotation";
     if (made->rotation && made->map)
         return sp_fail(error, "a room has a map or a rotation, not both. Remove one of the two.");
@@ -123,8 +126,10 @@ static bool read_room(const context *in, const sp_ini_entry *heading, sp_room_pl
                  .room = {.name = room->name,
                           .settings = in->lobby->main.settings,
                           .spectator_delay = in->lobby->main.spectator_delay}};
-    const sp_option_group groups[] = {
-        {NULL, SP_ROOM_OPTIONS, &made}, {NULL, SP_RULE_OPTIONS, &made.room.settings.rules}, {0}};
+    const sp_option_group groups[] = {{NULL, SP_ROOM_OPTIONS, &made},
+                                      {NULL, SP_SEAT_LIST_OPTIONS, &made.seats},
+                                      {NULL, SP_RULE_OPTIONS, &made.room.settings.rules},
+                                      {0}};
     sp_origins origins = {0};
     const sp_ini_entry *end = config->ini.entries + config->ini.count;
     for (const sp_ini_entry *entry = heading + 1; entry < end && entry->key; entry++) {
@@ -180,6 +185,7 @@ void sp_rooms_print(const sp_game_config *lobby, FILE *out) {
             fprintf(out, "%s%s%s", map ? ", " : "rotation = ", room->rotation[map]->name,
                     map + 1 == room->rotation_count ? "\n" : "");
         sp_reference_print_values(SP_ROOM_OPTIONS, &shown, UINT64_MAX, out);
+        sp_seat_lists_print(&room->settings, &lobby->main.settings, out);
         sp_reference_print_values(SP_RULE_OPTIONS, &room->settings.rules,
                                   room->settings.given_rules, out);
     }

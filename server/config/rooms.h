@@ -6,7 +6,7 @@
 
 enum { SP_MAX_PERSISTENT_ROOMS = 256 };
 
-/* The keys of a section [room NAME], besides the rules. */
+/* The keys of a section [room NAME], besides the rules and the lists for seats. */
 extern const sp_option SP_ROOM_OPTIONS[];
 
 /* Splits a list of maps at its commas. Returns the next item and moves `list` on, or returns NULL

@@ -37,6 +37,10 @@ struct sp_live_match {
     sp_source_status status; /* of the last tick; it is not advanced once that has ended */
 };
 
+static uint32_t all_teams(const sp_live_config *config) {
+    return (uint32_t)((UINT64_C(1) << config->teams) - 1);
+}
+
 sp_live_match *sp_live_create(const sp_live_config *config) {
     sp_live_match *live = calloc(1, sizeof *live);
     if (!live) return NULL;
@@ -49,7 +53,7 @@ sp_live_match *sp_live_create(const sp_live_config *config) {
     sp_arena_retain(config->setup.arena);
     live->references = 1;
     live->paused = true;
-    live->living = (uint32_t)((UINT64_C(1) << config->teams) - 1);
+    live->living = all_teams(config);
     for (int team = 0; team < config->teams; team++)
         live->controllers[team] = SP_PLAYER;
     return live;
@@ -166,6 +170,10 @@ bool sp_live_take_news(sp_live_match *live) {
 
 uint32_t sp_live_living(const sp_live_match *live) {
     return live->living;
+}
+
+uint32_t sp_live_contenders(const sp_live_match *live) {
+    return live->config.setup.rules.respawn ? all_teams(&live->config) : live->living;
 }
 
 const sp_match *sp_live_get_match(const sp_live_match *live) {

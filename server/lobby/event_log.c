@@ -83,21 +83,29 @@ static void log_result(const sp_event_log *log, const sp_room_event *event) {
     json_t *names = json_array();
     json_t *armies = json_array();
     json_t *controllers = json_array();
+    json_t *scores = json_array();
+    json_t *traits = json_array();
+    json_t *handicaps = json_array();
     for (int i = 0; i < result->winners_count; i++)
         json_array_append_new(winners, json_integer(result->winners[i]));
     for (int team = 0; team < result->teams_count; team++) {
         json_array_append_new(names, json_string(result->teams[team].name));
         json_array_append_new(armies, json_integer(result->teams[team].army));
         json_array_append_new(controllers, controllers_of(&result->teams[team]));
+        json_array_append_new(scores, json_integer(result->scores[team]));
+        json_array_append_new(traits, json_string(SP_TRAIT_NAMES[event->settings->traits[team]]));
+        json_array_append_new(handicaps, json_integer(event->settings->handicaps[team]));
     }
-    write_json(log,
-               json_pack("{ss ss sI ss sI ss so sI si so so so ss?}", "event", "result", "room",
-                         event->room, "match", (json_int_t)result->match, "map",
-                         event->settings->map->name, "seed", (json_int_t)event->seed, "ending",
-                         SP_ENDING_NAMES[result->ending], "winners", winners, "ticks",
-                         (json_int_t)result->ticks, "tick_rate", event->settings->rules.tick_rate,
-                         "names", names, "armies", armies, "controllers", controllers, "recording",
-                         result->recording[0] ? result->recording : NULL));
+    json_t *line = json_pack(
+        "{ss ss sI ss sI ss so sI si so so so ss?}", "event", "result", "room", event->room,
+        "match", (json_int_t)result->match, "map", event->settings->map->name, "seed",
+        (json_int_t)event->seed, "ending", SP_ENDING_NAMES[result->ending], "winners", winners,
+        "ticks", (json_int_t)result->ticks, "tick_rate", event->settings->rules.tick_rate, "names",
+        names, "armies", armies, "controllers", controllers, "recording",
+        result->recording[0] ? result->recording : NULL);
+    json_object_update_new(
+        line, json_pack("{so so so}", "scores", scores, "traits", traits, "handicaps", handicaps));
+    write_json(log, line);
 }
 
 void sp_log_room_event(sp_event_log *log, const sp_room_event *event) {

@@ -44,8 +44,10 @@ static bool write_out(sp_sim_recording *file) {
 }
 
 bool sp_sim_recording_tick(sp_sim_recording *file, const sp_world *world) {
-    for (int team = 0; team < world->teams; team++) /* those that had an army before this tick */
-        file->credits.teams[team].controllers[0].ticks += file->writer.summary.armies[team] > 0;
+    for (int team = 0; team < world->teams;
+         team++) /* those that were in the match before this tick */
+        file->credits.teams[team].controllers[0].ticks +=
+            world->setup.rules.respawn || file->writer.summary.armies[team];
     sp_writer_follow(&file->writer, world);
     return write_out(file);
 }

@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t tick;
     sp_bytes body;
+    sp_bytes scores; /* the end of a run's body, for `sp_scores_read`; empty without `respawn` */
 } sp_index_entry;
 
 /* Entries in rising order of tick. */

@@ -29,8 +29,9 @@ sp_tick_summary sp_index_entry_summary(const sp_index_entry *entry, int teams) {
 }
 
 static bool add_entry(sp_replay *replay, sp_index_entries *entries, const sp_tick_summary *summary,
-                      sp_bytes body) {
-    sp_put_bytes(&entries->buffer, &(sp_index_entry){summary->tick, body}, sizeof(sp_index_entry));
+                      sp_bytes body, sp_bytes scores) {
+    sp_put_bytes(&entries->buffer, &(sp_index_entry){summary->tick, body, scores},
+                 sizeof(sp_index_entry));
     if (entries->buffer.failed) return false;
     entries->count++;
     replay->ticks = summary->tick;
@@ -49,11 +50,12 @@ static bool read_run(sp_replay *replay, sp_bytes body) {
     sp_tick_input input = {0};
     for (int i = 0; i < count; i++)
         sp_tick_read(&reader, &input, replay->teams);
+    sp_bytes score_bytes = rules->respawn ? reader.rest : (sp_bytes){0};
     uint32_t scores[SP_MAX_TEAMS] = {0};
     if (rules->respawn) sp_scores_read(&reader, scores, replay->teams);
     bool valid = !reader.failed && count && summary.tick == replay->ticks + count &&
                  summary.tick <= (uint32_t)(rules->time_limit * rules->tick_rate) &&
-                 add_entry(replay, &replay->index->runs, &summary, body);
+                 add_entry(replay, &replay->index->runs, &summary, body, score_bytes);
     if (valid && rules->respawn) memcpy(replay->scores, scores, sizeof scores);
     return valid;
 }
@@ -66,7 +68,7 @@ static bool read_checkpoint(sp_replay *replay, sp_bytes body) {
                    (summary.tick > sp_index_entry_at(checkpoints, checkpoints->count - 1)->tick &&
                     summary.hash == replay->state_hash);
     return !reader.failed && follows && summary.tick == replay->ticks &&
-           add_entry(replay, checkpoints, &summary, body);
+           add_entry(replay, checkpoints, &summary, body, (sp_bytes){0});
 }
 
 static bool read_event(sp_replay *replay, sp_bytes body, bool chat) {

@@ -41,12 +41,24 @@ void sp_configure_adopt(sp_room *room, const sp_settings *settings, sp_upload *u
     publish_map(room);
 }
 
+static uint64_t bit_of_rule(const char *name) {
+    uint64_t bit = 1;
+    for (const sp_option *rule = SP_RULE_OPTIONS; strcmp(rule->name, name) != 0; rule++)
+        bit <<= 1;
+    return bit;
+}
+
 static bool apply(const sp_room *room, const spate_Configure *request, sp_settings *settings,
                   sp_error *error) {
     if (request->map[0] && strcmp(request->map, settings->map->name) != 0) {
         const sp_named_map *map =
             sp_catalog_find(room->registry->context->config.catalog, request->map);
         if (!map) return sp_fail(error, "There is no map called %s.", request->map);
+        /* A map that wraps is drawn for its own joins, and not for those chosen for the last. */
+        if (map->own_rules & SP_RULE_BIT(wrap) && map->rules.wrap) {
+            settings->given_rules &= ~(SP_RULE_BIT(wrap) | SP_RULE_BIT(wrap_mirror));
+            settings->rules.wrap_mirror = 0;
+        }
         sp_settings_set_map(settings, map);
     }
     if (request->teams == 1 || request->teams > SP_MAX_TEAMS)
@@ -59,17 +71,27 @@ static bool apply(const sp_room *room, const spate_Configure *request, sp_settin
     for (const spate_Rule *rule = request->rules; rule < request->rules + request->rules_count;
          rule++) {
         if (!sp_rules_set(&settings->rules, rule->name, rule->value, error)) return false;
-        for (int i = 0; SP_RULE_OPTIONS[i].name; i++)
-            settings->given_rules |= (uint64_t)(strcmp(SP_RULE_OPTIONS[i].name, rule->name) == 0)
-                                     << i;
+        settings->given_rules |= bit_of_rule(rule->name);
     }
-    return sp_settings_check(settings, error);
+    sp_settings_set_map(settings, settings->map); /* its mirrors follow the chosen wrap */
+    return true;
+}
+
+/* To check other joins than a wrapped map's own takes a flood of its floor. */
+static bool pay_for_check(const sp_member *host, const sp_settings *settings, sp_error *error) {
+    const sp_map *map = &settings->map->map;
+    return host->exempt || !map->joins.joined ||
+           sp_joins_equal(map->joins, sp_rules_joins(&settings->rules)) ||
+           sp_budget_charge(host->address, map->width * map->height, sp_room_now(host->room),
+                            error);
 }
 
 bool sp_configure(const sp_member *host, const spate_Configure *request, sp_error *error) {
     sp_room *room = host->room;
     sp_settings settings = room->settings;
-    if (!apply(room, request, &settings, error)) return false;
+    if (!apply(room, request, &settings, error) || !pay_for_check(host, &settings, error) ||
+        !sp_settings_check(&settings, error))
+        return false;
     room->rotates &= !request->map[0];
     room->operator_set_rules = host->is_operator;
     sp_configure_adopt(room, &settings, NULL);

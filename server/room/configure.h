@@ -10,7 +10,7 @@ bool sp_configure(const sp_member *host, const spate_Configure *request, sp_erro
  * or with NULL in the catalog. */
 void sp_configure_adopt(sp_room *room, const sp_settings *settings, sp_upload *upload);
 
-/* Goes back to a persistent room's own map and rules, and to no alliances. The players stay. */
+/* Goes back to a persistent room's own settings, and to no alliances. The players stay. */
 void sp_configure_from_plan(sp_room *room);
 
 /* The settings of the next match: with the next map that suits the room, if it has a rotation.

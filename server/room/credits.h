@@ -14,7 +14,7 @@ typedef struct {
     bool walked_out; /* a person began with the team, and gave it up */
 } sp_credits;
 
-/* Credits the ticks up to this one to whoever steers. Stop calling it once the army is beaten. */
+/* Credits the ticks up to this one to whoever steers. Stop calling it once the team is out. */
 void sp_credits_count(sp_credits *credits, uint32_t tick);
 
 /* From now on this person steers, or this kind of bot if `bot` is not empty. */

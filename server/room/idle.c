@@ -5,7 +5,21 @@
 
 /* Time in which nobody could play, or in which a player was alone, does not count. */
 static sp_time deadline_after(const sp_room *room, sp_time moment) {
-    return (moment > room->idle_from ? moment : room->idle_from) + sp_room_limits(room)->idle_time;
+    return sp_max64(moment, room->idle_from) + sp_room_limits(room)->idle_time;
+}
+
+/* A player with no army has nothing to steer, so that time does not count either. The count does
+ * not start again, or somebody who is beaten often enough would never be idle. */
+static void excuse_the_beaten(sp_room *room) {
+    sp_time now = sp_room_now(room);
+    sp_time passed = now - room->idle_checked_at;
+    room->idle_checked_at = now;
+    for (int team = 0; room->live && team < room->settings.teams; team++) {
+        sp_member *player = sp_seat_player(&room->seats[team]);
+        if (player && !(sp_live_living(room->live) >> team & 1))
+            player->active_at =
+                sp_min64(sp_max64(player->active_at, room->idle_from) + passed, now);
+    }
 }
 
 void sp_idle_note_activity(sp_member *member) {
@@ -20,10 +34,10 @@ void sp_idle_update(sp_room *room) {
     bool can_act = !room->live || room->phase == spate_PHASE_PLAYING;
     if (!can_act || (sp_room_players(room) < 2 && !sp_seats_keep_others_out(room)))
         room->idle_from = sp_room_now(room);
+    excuse_the_beaten(room);
     for (int team = 0; team < room->settings.teams; team++) {
         sp_seat *seat = &room->seats[team];
-        if (!sp_seat_player(seat) || seat->idle ||
-            (room->live ? !sp_room_has_army(room, team) : seat->ready) ||
+        if (!sp_seat_player(seat) || seat->idle || (!room->live && seat->ready) ||
             sp_room_now(room) < deadline_after(room, seat->member->active_at))
             continue;
         seat->idle = true;

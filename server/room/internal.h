@@ -76,7 +76,7 @@ typedef struct {
     bool play_began;
     sp_pause pause;
     sp_credits credits[SP_MAX_TEAMS];
-    uint32_t beaten_teams;                      /* when the credits were last counted */
+    uint32_t teams_out;                         /* when the credits were last counted */
     sp_departure departures[SP_MAX_DEPARTURES]; /* the newest replace the oldest */
     unsigned departure_count;
     spate_Ending forced_ending; /* why the room stopped it, if it did */
@@ -159,6 +159,7 @@ struct sp_room {
     bool autoplay;             /* it has no host, and plays match after match by itself */
     sp_time seat_wanted_since; /* when a newcomer first found no seat between matches, or 0 */
     sp_time idle_from;         /* nobody counts as idle for the time before this */
+    sp_time idle_checked_at;
 
     /* phase.c and match_flow.c */
     spate_Phase phase;
@@ -249,7 +250,7 @@ static inline bool sp_room_are_allies(const sp_room *room, int team, int other) 
     return team == other || (alliance && alliance == room->seats[other].alliance);
 }
 
-/* The room must have a match. */
-static inline bool sp_room_has_army(const sp_room *room, int team) {
-    return sp_live_living(room->live) >> team & 1;
+/* Whether the team has an army, or will have one again. The room must have a match. */
+static inline bool sp_room_is_contender(const sp_room *room, int team) {
+    return sp_live_contenders(room->live) >> team & 1;
 }

@@ -73,20 +73,20 @@ static bool is_away(const sp_room *room, uint32_t side) {
     return true;
 }
 
-/* One side wins by forfeit when the players who began on every other side that has an army have
- * left. It does not if its own host was keeping them waiting. */
+/* One side wins by forfeit when the players who began on every other side that is still in the
+ * match have left. It does not if its own host was keeping them waiting. */
 static void stop_if_forfeited(sp_room *room) {
-    uint32_t living = sp_live_living(room->live);
+    uint32_t contenders = sp_live_contenders(room->live);
     int staying = SP_NO_TEAM;
     for (int team = 0; team < room->settings.teams; team++) {
-        if (!(living >> team & 1) || has_forfeited(room, team)) continue;
+        if (!(contenders >> team & 1) || has_forfeited(room, team)) continue;
         if (staying != SP_NO_TEAM && !sp_room_are_allies(room, team, staying)) return;
         staying = team;
     }
     uint32_t winners = 0;
     for (int team = 0; staying != SP_NO_TEAM && team < room->settings.teams; team++)
         winners |= (uint32_t)sp_room_are_allies(room, team, staying) << team;
-    if (!(living & ~winners) || (winners && is_away(room, winners))) return;
+    if (!(contenders & ~winners) || (winners && is_away(room, winners))) return;
     if (winners && !(winners & room->match.pause.teams))
         sp_match_flow_stop(room, spate_ENDING_FORFEIT, winners);
     else
@@ -97,7 +97,7 @@ static void stop_if_forfeited(sp_room *room) {
 static bool only_bots_play_overtime(const sp_room *room) {
     if (!room->plan || room->operator_set_rules) return false;
     for (int team = 0; team < room->settings.teams; team++)
-        if (room->seats[team].member && !room->seats[team].idle && sp_room_has_army(room, team))
+        if (room->seats[team].member && !room->seats[team].idle && sp_room_is_contender(room, team))
             return false;
     sp_settings own = room->plan->settings;
     sp_settings_set_map(&own, room->settings.map);

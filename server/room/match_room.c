@@ -93,7 +93,7 @@ static bool may_interrupt(const sp_member *host, sp_error *error) {
     const sp_room *room = host->room;
     if (!in_match(room, error)) return false;
     uint32_t own = sp_seats_teams_of(host);
-    bool is_out = own & ~sp_live_living(room->live) || (own && host->team == SP_NO_TEAM);
+    bool is_out = own & ~sp_live_contenders(room->live) || (own && host->team == SP_NO_TEAM);
     return host->is_operator || !is_out || !sp_seats_others_fight(room, host->number) ||
            sp_fail(error, "You are out of this match, so you cannot stop those who still play.");
 }

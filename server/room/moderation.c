@@ -51,7 +51,8 @@ bool sp_moderation_kick(const sp_member *host, uint32_t number, sp_error *error)
     if (!target) return false;
     /* A latecomer's seat only goes back to the bot that had it, so that kick decides nothing. */
     bool sways_match = room->live && target->team != SP_NO_TEAM &&
-                       sp_room_has_army(room, target->team) && !room->seats[target->team].borrowed;
+                       sp_room_is_contender(room, target->team) &&
+                       !room->seats[target->team].borrowed;
     if (sways_match && sp_seats_teams_of(host))
         return sp_fail(error, "You play in this match, so you cannot remove somebody whose army "
                               "still fights. Mute them, or abort the match first.");

@@ -17,14 +17,14 @@ void sp_result_begin(sp_room *room) {
 
 static void count_to(sp_room *room, uint32_t tick) {
     for (int team = 0; team < room->settings.teams; team++)
-        if (!(room->match.beaten_teams >> team & 1))
+        if (!(room->match.teams_out >> team & 1))
             sp_credits_count(&room->match.credits[team], tick);
 }
 
 void sp_result_count_ticks(sp_room *room) {
-    uint32_t living = sp_live_living(room->live);
+    uint32_t contenders = sp_live_contenders(room->live);
     count_to(room, sp_live_shown_tick(room->live));
-    room->match.beaten_teams = ~living;
+    room->match.teams_out = ~contenders;
 }
 
 void sp_result_note_controller(sp_room *room, int team) {
@@ -43,6 +43,7 @@ void sp_result_note_controller(sp_room *room, int team) {
 void sp_result_declare(sp_room *room, const sp_match *match, spate_Result *result) {
     *result =
         (spate_Result){.match = room->match_number, .teams_count = (pb_size_t)room->settings.teams};
+    result->scores_count = result->teams_count;
     sp_describe_ending(result, match ? room->match.forced_ending : spate_ENDING_ABORT,
                        match ? room->match.forced_winners : 0);
     if (match) sp_describe_result(result, match);

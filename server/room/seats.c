@@ -1,6 +1,7 @@
 #include "server/room/seats.h"
 
 #include "server/room/host.h"
+#include "server/room/phase.h"
 #include "server/room/result.h"
 #include "server/room/room_state.h"
 
@@ -52,7 +53,7 @@ uint32_t sp_seats_teams_of(const sp_member *member) {
 bool sp_seats_others_fight(const sp_room *room, uint32_t member) {
     for (int team = 0; team < room->settings.teams; team++) {
         const sp_member *player = room->seats[team].member;
-        if (player && player->number != member && sp_room_has_army(room, team)) return true;
+        if (player && player->number != member && sp_room_is_contender(room, team)) return true;
     }
     return false;
 }
@@ -72,8 +73,8 @@ static bool changes_sides(const sp_member *member, int team) {
     for (; room->live && own; own &= own - 1) {
         if (sp_room_are_allies(room, sp_lowest_bit(own), team)) return false;
         for (int ally = 0; ally < room->settings.teams; ally++)
-            fights_elsewhere |=
-                sp_room_are_allies(room, sp_lowest_bit(own), ally) && sp_room_has_army(room, ally);
+            fights_elsewhere |= sp_room_are_allies(room, sp_lowest_bit(own), ally) &&
+                                sp_room_is_contender(room, ally);
     }
     return fights_elsewhere;
 }
@@ -81,7 +82,7 @@ static bool changes_sides(const sp_member *member, int team) {
 static bool is_free(const sp_room *room, int team) {
     const sp_seat *seat = &room->seats[team];
     sp_time now = sp_room_now(room);
-    if (room->live) return (!seat->member || seat->idle) && sp_room_has_army(room, team);
+    if (room->live) return (!seat->member || seat->idle) && sp_room_is_contender(room, team);
     if (!seat->member) return true;
     if (!seat->member->viewer)
         return seat->member != room->owner || now >= seat->member->dropped_at + SP_RELOAD_TIME;
@@ -111,7 +112,7 @@ static bool may_sit_at_all(const sp_member *member, sp_error *error) {
         return sp_fail(error,
                        "While spectators are delayed, a seat can be taken only between matches.");
     if (!room->live) return true;
-    if (member->team != SP_NO_TEAM && sp_room_has_army(room, member->team))
+    if (member->team != SP_NO_TEAM && sp_room_is_contender(room, member->team))
         return sp_fail(error, "You cannot change seats while your army fights.");
     return !(teams_left_by(member, sp_member_origin(member)) >> SP_MAX_TEAMS) ||
            sp_fail(error, "You removed a player from this match, so you cannot play in it.");
@@ -174,6 +175,12 @@ static bool check_move(const sp_member *member, int team) {
            sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED, OWN_SIDE_FIGHTS);
 }
 
+static bool has_handicaps(const sp_settings *settings) {
+    for (int team = 0; team < settings->teams; team++)
+        if (settings->handicaps[team]) return true;
+    return false;
+}
+
 void sp_seats_take(sp_member *member, int team) {
     if (!check_move(member, team)) return;
     sp_room *room = member->room;
@@ -184,6 +191,8 @@ void sp_seats_take(sp_member *member, int team) {
         sp_viewer_notify(seat->member->viewer, spate_REASON_TIMED_OUT,
                          "You kept others waiting, so %s has your seat now.", member->name);
     if (seat->member) unseat(seat->member, SP_SEAT_TAKEN_AWAY);
+    /* Or a player could slip out of a handicap once the others were ready. */
+    if (!room->live && has_handicaps(&room->settings)) sp_phase_take_back_ready(room);
     seat->member = member;
     seat->borrowed = room->live && !sp_credits_began(&room->match.credits[team], member->name);
     room->match.credits[team].walked_out &= seat->borrowed;

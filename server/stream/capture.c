@@ -68,13 +68,17 @@ static void copy_board(sp_board *to, const sp_board *from, const sp_demand *dema
     }
 }
 
+/* Leaves that currents bar from the goal are shown as the farthest. */
 static void copy_field(uint8_t *ways, const sp_field *field, sp_leaf_id leaves) {
     uint32_t farthest = 1;
-    for (sp_leaf_id leaf = 0; leaf < leaves; leaf++)
-        if (sp_field_distance(field, leaf) > farthest) farthest = sp_field_distance(field, leaf);
     for (sp_leaf_id leaf = 0; leaf < leaves; leaf++) {
+        uint32_t distance = sp_field_distance(field, leaf);
+        if (distance > farthest && distance < SP_AGAINST_CURRENT) farthest = distance;
+    }
+    for (sp_leaf_id leaf = 0; leaf < leaves; leaf++) {
+        uint32_t distance = sp_field_distance(field, leaf);
         *ways++ = sp_field_heading(field, leaf);
-        *ways++ = (uint8_t)(sp_field_distance(field, leaf) * 255 / farthest);
+        *ways++ = distance < farthest ? (uint8_t)(distance * 255 / farthest) : 255;
     }
 }
 

@@ -38,45 +38,78 @@ static bool add_mark(spate_Timeline *timeline, uint32_t tick, spate_Event event,
     return true;
 }
 
-/* The team that is ahead of every other by more than `margin`, or -1. */
-static int clear_leader(const sp_tick_summary *summary, int teams, int64_t margin) {
+/* The team that is ahead of every other by more than `margin` after a run, or -1. */
+static int clear_leader(const sp_replay *replay, int number, int64_t margin) {
+    uint32_t scores[SP_MAX_TEAMS];
+    const sp_index_entry *run = sp_index_entry_at(&replay->index->runs, number - 1);
+    if (replay->setup.rules.respawn) {
+        sp_scores_read(&(sp_byte_reader){.rest = run->scores}, scores, replay->teams);
+    } else {
+        sp_tick_summary summary = sp_index_entry_summary(run, replay->teams);
+        for (int team = 0; team < replay->teams; team++)
+            scores[team] = (uint32_t)summary.armies[team];
+    }
     int best = 0;
-    for (int team = 1; team < teams; team++)
-        if (summary->armies[team] > summary->armies[best]) best = team;
-    for (int team = 0; team < teams; team++)
-        if (team != best && summary->armies[best] - summary->armies[team] <= margin) return -1;
+    for (int team = 1; team < replay->teams; team++)
+        if (scores[team] > scores[best]) best = team;
+    for (int team = 0; team < replay->teams; team++)
+        if (team != best && scores[best] - scores[team] <= margin) return -1;
     return best;
 }
 
-/* Returns false if there are too many. */
-static bool describe_marks(const sp_replay *replay, int64_t margin, spate_Timeline *timeline) {
+/* A bit for each team that lost its army in this run. `beaten` is those that had none before it. */
+static uint32_t newly_beaten(const sp_replay *replay, int number, uint32_t *beaten) {
+    sp_tick_summary summary = known_summary(replay, number);
+    uint32_t before = *beaten;
+    *beaten = 0;
+    for (int team = 0; team < replay->teams; team++)
+        *beaten |= (uint32_t)!summary.armies[team] << team;
+    return *beaten & ~before;
+}
+
+static int count_defeats(const sp_replay *replay) {
+    int count = 0;
+    uint32_t beaten = 0;
+    for (int number = 1; number <= replay->index->runs.count; number++)
+        for (uint32_t teams = newly_beaten(replay, number, &beaten); teams; teams &= teams - 1)
+            count++;
+    return count;
+}
+
+/* It marks one defeat in `stride`. Returns false if there are too many marks. */
+static bool describe_marks(const sp_replay *replay, int64_t margin, int stride,
+                           spate_Timeline *timeline) {
     timeline->marks_count = 0;
-    uint32_t gone = 0;
+    uint32_t beaten = 0;
+    int defeats = 0;
     int leader = -1;
     bool fits = true;
     for (int number = 1; fits && number <= replay->index->runs.count; number++) {
-        sp_tick_summary summary = known_summary(replay, number);
-        for (int team = 0; team < replay->teams; team++) {
-            if (summary.armies[team] || gone >> team & 1) continue;
-            gone |= 1U << team;
-            fits &= add_mark(timeline, summary.tick, spate_EVENT_ELIMINATED, team);
-        }
-        int ahead = clear_leader(&summary, replay->teams, margin);
+        uint32_t tick = sp_index_entry_at(&replay->index->runs, number - 1)->tick;
+        for (uint32_t teams = newly_beaten(replay, number, &beaten); teams; teams &= teams - 1)
+            if (defeats++ % stride == 0)
+                fits &= add_mark(timeline, tick, spate_EVENT_ELIMINATED, sp_lowest_bit(teams));
+        int ahead = clear_leader(replay, number, margin);
         if (ahead < 0 || ahead == leader) continue;
         leader = ahead;
-        fits &= add_mark(timeline, summary.tick, spate_EVENT_TAKES_LEAD, leader);
+        fits &= add_mark(timeline, tick, spate_EVENT_TAKES_LEAD, leader);
     }
     return fits;
 }
 
-/* A lead counts from a hundredth of an even share, or from more if it changes hands too often. */
+/* A lead counts from a hundredth of the first team's army, or of the points for finishing one, or
+ * from more if it changes hands too often. A long deathmatch has too many defeats to mark each. */
 void sp_describe_replay_timeline(const sp_replay *replay, spate_Timeline *timeline) {
+    enum { MAX_DEFEATS = 96 };
+    _Static_assert(MAX_DEFEATS < SP_COUNT(timeline->marks), "changes of lead need room too");
     timeline->ticks = replay->ticks;
     timeline->complete = replay->complete;
     timeline->teams_count = (pb_size_t)replay->teams;
     timeline->history_step = describe_history(replay, timeline->teams);
-    int64_t margin = known_summary(replay, 0).armies[0] / 100;
-    while (!describe_marks(replay, margin, timeline))
+    int stride = sp_max(sp_divide_up(count_defeats(replay), MAX_DEFEATS), 1);
+    int64_t margin =
+        (replay->setup.rules.respawn ? SP_POINTS : known_summary(replay, 0).armies[0]) / 100;
+    while (!describe_marks(replay, margin, stride, timeline))
         margin = 2 * margin + 1;
 }
 

@@ -28,6 +28,7 @@ TEST(sim_reports_the_promised_keys_and_one_seed_gives_one_match) {
     assert_int_equal(json_whole(first, "tick_rate"), 60);
     assert_int_equal(json_array_size(json_object_get(first, "armies")), 4);
     assert_int_equal(json_sum(first, "armies"), 4000);
+    assert_true(json_equal(json_object_get(first, "scores"), json_object_get(first, "armies")));
     assert_true(json_is_null(json_object_get(first, "winner")));
     assert_int_equal(json_string_length(json_object_get(first, "state_hash")), 16);
     assert_true(json_fraction(first, "step_ns_per_particle") > 0);
@@ -51,6 +52,60 @@ TEST(sim_plays_to_the_end_and_names_the_largest_army) {
     run_program(&run, WORDS("sim", SMALL_MATCH, "--time-limit", "1", "--tick-rate", "10"));
     assert_int_equal(run.status, 0);
     assert_contains(run.out, "A tie after 10 ticks");
+}
+
+static void assert_json(const json_t *object, const char *key, const char *expected) {
+    char *text = json_dumps(json_object_get(object, key), JSON_COMPACT);
+    require(text);
+    assert_string_equal(text, expected);
+    free(text);
+}
+
+TEST(sim_gives_each_seat_its_bot_trait_and_handicap) {
+    scratch place = {0};
+    const char *path = scratch_path(&place, "match.spate");
+    json_t *start = run_for_json(WORDS("sim", SMALL_MATCH, "--teams", "3", "--ticks", "1",
+                                       "--seat-bots", "hard,,easy", "--traits", "none,swift",
+                                       "--handicaps", "0,50,50", "--record", path, "--json"));
+    assert_json(start, "armies", "[1999,1000,1000]");
+    json_t *info = run_for_json(WORDS("replay", "info", path, "--json"));
+    assert_json(info, "names", "[\"Hard bot 1\",\"Chaser bot 2\",\"Easy bot 3\"]");
+    assert_json(info, "traits", "[\"none\",\"swift\",\"none\"]");
+    assert_json(info, "handicaps", "[0,50,50]");
+    json_decref(start);
+    json_decref(info);
+    remove_scratch(&place);
+    assert_fails(WORDS("sim", "--seat-bots", "hard,hrad"), 2, "The nearest is hard.");
+    assert_fails(WORDS("sim", "--teams", "2", "--traits", "none,none,tough"), 2, "teams is 2");
+    assert_fails(WORDS("sim", "--pace", "100", "--traits", "swift"), 2, "the trait swift");
+    assert_fails(WORDS("sim", "--wrap-mirror", "x"), 2, "but wrap is none");
+}
+
+/* It has several hundred defeats, which are more than a timeline can mark. */
+TEST(a_long_deathmatch_has_scores_and_marks_to_its_end) {
+    scratch place = {0};
+    const char *path = scratch_path(&place, "match.spate");
+    json_t *end = run_for_json(WORDS("sim", "--map", "open-320x240", "--bot", "easy", "--teams",
+                                     "16", "--particles", "32", "--attack", "255",
+                                     "--glancing-attack", "255", "--respawn", "1", "--time-limit",
+                                     "240", "--converted-health", "1", "--record", path, "--json"));
+    assert_true(json_sum(end, "scores") > 16 * 1000 + 128 * 1000);
+    json_t *info = run_for_json(WORDS("replay", "info", path, "--json"));
+    assert_true(json_equal(json_object_get(info, "scores"), json_object_get(end, "scores")));
+    const json_t *marks = json_object_get(info, "marks");
+    assert_in_range(json_array_size(marks), 48, 128);
+    assert_true(json_whole(json_array_get(marks, json_array_size(marks) - 1), "tick") > 12000);
+    const json_t *first_bot =
+        json_array_get(json_array_get(json_object_get(info, "controllers"), 0), 0);
+    assert_int_equal(json_whole(first_bot, "ticks"), 14400);
+    program run;
+    run_program(&run, WORDS("replay", "info", path));
+    assert_contains(run.out, "respawn 1\n");
+    assert_contains(run.out, "Easy bot 1, score ");
+    assert_null(strstr(run.out, "out at"));
+    json_decref(end);
+    json_decref(info);
+    remove_scratch(&place);
 }
 
 TEST(bench_times_a_workload_beside_its_baselines) {
@@ -101,5 +156,7 @@ TEST(every_command_has_help) {
 
 RUN_TESTS(CASE(sim_reports_the_promised_keys_and_one_seed_gives_one_match),
           CASE(sim_plays_to_the_end_and_names_the_largest_army),
+          CASE(sim_gives_each_seat_its_bot_trait_and_handicap),
+          CASE(a_long_deathmatch_has_scores_and_marks_to_its_end),
           CASE(bench_times_a_workload_beside_its_baselines),
           CASE(bad_usage_is_status_2_and_names_the_cause), CASE(every_command_has_help))

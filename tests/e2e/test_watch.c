@@ -35,6 +35,7 @@ TEST(watch_follows_a_match_to_its_end_and_reports_the_promised_keys) {
         assert_in_range(json_whole(seen, "frames"), 1, ticks / 2 + 2);
         assert_true(json_whole(seen, "bytes") > 20 * json_whole(seen, "frames"));
         assert_int_equal(json_sum(seen, "armies"), 4000);
+        assert_int_equal(json_sum(seen, "scores"), 4000);
         assert_true(json_is_null(json_object_get(seen, "view")));
         double seconds = json_real_value(json_object_get(seen, "seconds"));
         assert_float_equal(json_real_value(json_object_get(seen, "frames_per_second")) * seconds,
@@ -46,6 +47,21 @@ TEST(watch_follows_a_match_to_its_end_and_reports_the_promised_keys) {
     }
     stop_server(&server);
     assert_contains(server.err, "\"event\":\"result\",\"room\":\"main\",\"match\":1,");
+}
+
+/* Nobody is finished off in two seconds, so the points are those for holding an army. */
+TEST(watch_gives_the_scores_of_a_deathmatch) {
+    program server;
+    start_server(&server, WORDS(BOTS, "--time-limit", "2", "--respawn", "1", "--teams", "2",
+                                "--bots", "2", "--handicaps", "50"));
+    program watcher;
+    run_program(&watcher, WORDS("watch", server.address, "--json"));
+    json_t *seen = json_output(&watcher);
+    assert_in_range(json_sum(seen, "scores"), 1998, 2000);
+    assert_in_range(json_integer_value(json_array_get(json_object_get(seen, "scores"), 0)), 600,
+                    730);
+    json_decref(seen);
+    stop_server(&server);
 }
 
 TEST(watch_says_who_steered_and_names_the_recording) {
@@ -192,6 +208,7 @@ TEST(a_lost_server_is_a_plain_message_and_status_1) {
 }
 
 RUN_TESTS(CASE(watch_follows_a_match_to_its_end_and_reports_the_promised_keys),
+          CASE(watch_gives_the_scores_of_a_deathmatch),
           CASE(watch_says_who_steered_and_names_the_recording),
           CASE(watch_saves_a_picture_of_the_fight),
           CASE(a_picture_of_a_view_is_that_part_of_the_whole_picture),

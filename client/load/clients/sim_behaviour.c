@@ -21,7 +21,8 @@ void sp_sim_behaviour_seek_seat(sp_link *link, uint32_t random) {
     const spate_Room *room = &link->room;
     for (uint32_t i = 0; i < room->seats_count; i++) {
         uint32_t team = (random + i) % room->seats_count;
-        bool beaten = room->phase == spate_PHASE_PLAYING && !link->frame.teams[team].army;
+        bool beaten = room->phase == spate_PHASE_PLAYING && !link->frame.teams[team].army &&
+                      !link->frame.teams[team].respawn;
         if (room->seats[team].member || beaten) continue;
         sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_take_seat_tag,
                                                   .kind.take_seat = {team}});

@@ -84,6 +84,15 @@ TEST(a_fault_names_the_file_the_line_and_the_nearest_choice) {
         {"[room a]\nparticles = 1M", "line 1: confluence: 1,000,000 particles"},
         {"[room main]\npassword = x", "line 2: the room main is open to all"},
         {"[room a]\npassword = #1", "Put the password in quotes"},
+        {"\ntraits = tough, swfit", "line 2: traits takes"},
+        {"handicaps = 0, 91", "from 0 to 90"},
+        {"teams = 2\nhandicaps = 0, 0, 10",
+         "line 2: handicaps lists 3 seats or more, but teams is 2"},
+        {"pace = 100\ntraits = swift", "line 2: pace is 100, which leaves the trait swift"},
+        {"wrap-mirror = x", "wrap-mirror is x, but wrap is none"},
+        {"[room a]\nrespawn = 300",
+         "line 1: confluence: respawn is 300 s, but time-limit is 300 s"},
+        {"[room a]\ntraits = none, brave", "line 2: traits takes"},
         {"[room a]\nmap = delta\nrotation = floes", "not both"}};
     scratch tree = {0};
     for (int i = 0; i < SP_COUNT(FAULTS); i++)
@@ -147,6 +156,30 @@ TEST(persistent_rooms_and_the_rotation_reach_the_players) {
     remove_tree(&tree);
 }
 
+TEST(a_room_has_the_traits_and_handicaps_of_main_unless_it_lists_its_own) {
+    scratch tree = {0};
+    const char *path = put_config(&tree, "traits = [\"Fierce\", , tough]\nhandicaps = 10%, 20\n"
+                                         "[room a]\nteams = 3\nwrap = y\nhandicaps = , , 30\n");
+    assert_contains(checked(WORDS("serve", "--check", "--config", path)),
+                    "\nhandicaps = 0, 0, 30\nwrap = y\n");
+    start_server(&run, WORDS("--config", path));
+    static peer guest;
+    const spate_Seat *seats = guest.link.room.seats;
+    open_peer(&guest, &run, false, NULL);
+    SAY(&guest, join, .room = "main");
+    PUMP_UNTIL(&guest, guest.link.room.seats_count == 4);
+    assert_true(seats[0].trait == spate_TRAIT_FIERCE && !seats[1].trait && seats[1].handicap == 20);
+    close_peer(&guest);
+    open_peer(&guest, &run, false, NULL);
+    SAY(&guest, join, .room = "a");
+    PUMP_UNTIL(&guest, guest.link.room.seats_count == 3);
+    assert_true(seats[2].trait == spate_TRAIT_TOUGH && !seats[1].handicap &&
+                seats[2].handicap == 30);
+    close_peer(&guest);
+    stop_server(&run);
+    remove_tree(&tree);
+}
+
 TEST(the_reference_page_is_current_and_its_example_works) {
     char *page = sp_file_read_text(SP_SOURCE "/docs/options.md", &(sp_error){""});
     require(page);
@@ -166,4 +199,5 @@ RUN_TESTS(CASE(an_untidy_file_gives_what_a_clean_one_does),
           CASE(a_fault_names_the_file_the_line_and_the_nearest_choice),
           CASE(a_flag_wins_over_a_variable_and_a_variable_over_the_file),
           CASE(persistent_rooms_and_the_rotation_reach_the_players),
+          CASE(a_room_has_the_traits_and_handicaps_of_main_unless_it_lists_its_own),
           CASE(the_reference_page_is_current_and_its_example_works))

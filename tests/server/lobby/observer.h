@@ -23,11 +23,18 @@ typedef struct {
         int count, current;
         bool began_with_bot;
     } teams[OBSERVED_TEAMS];
+    bool deathmatch;
     sp_time held_up, last_look;
-    int winners_checked, pauses_seen;
+    int winners_checked, pauses_seen, deathmatches;
 } observer;
 
+static bool is_contender(const observer *seen, uint32_t army) {
+    return army || seen->deathmatch;
+}
+
 static void note_seats(observer *seen, const spate_Room *room) {
+    for (int i = 0; i < room->rules_count; i++)
+        if (strcmp(room->rules[i].name, "respawn") == 0) seen->deathmatch = room->rules[i].value;
     if (room->match != seen->match) {
         memset(seen->teams, 0, sizeof seen->teams);
         seen->match = room->match;
@@ -71,13 +78,15 @@ static void check_winner(observer *seen, const spate_Result *result, uint32_t te
 }
 
 static void check_result(observer *seen, const spate_Result *result) {
+    assert_int_equal(result->scores_count, result->teams_count);
+    seen->deathmatches += seen->deathmatch && result->ticks;
     uint32_t winners = 0;
     for (int i = 0; i < result->winners_count; i++) {
         check_winner(seen, result, result->winners[i]);
         winners |= 1U << result->winners[i];
     }
     for (int team = 0; result->ending == spate_ENDING_FORFEIT && team < result->teams_count; team++)
-        if (!(winners >> team & 1) && result->teams[team].army)
+        if (!(winners >> team & 1) && is_contender(seen, result->teams[team].army))
             assert_false(seen->teams[team].began_with_bot);
 }
 
@@ -91,7 +100,7 @@ static void observe(void *context, const spate_ServerMessage *message) {
         seen->pauses_seen += room->phase == spate_PHASE_PAUSED;
     } else if (message->which_kind == spate_ServerMessage_frame_tag) {
         for (int team = 0; team < frame->teams_count; team++)
-            if (frame->teams[team].army)
+            if (is_contender(seen, frame->teams[team].army))
                 seen->teams[team].names[seen->teams[team].current].ticks +=
                     frame->tick - seen->tick;
         seen->tick = frame->tick;
@@ -114,7 +123,8 @@ static void check_pauses(observer *seen) {
     require(sp_link_is_open(link));
     int fighting = 0;
     for (int team = 0; team < link->room.seats_count; team++)
-        fighting += link->room.seats[team].member && (!seen->tick || link->frame.teams[team].army);
+        fighting += link->room.seats[team].member &&
+                    (!seen->tick || is_contender(seen, link->frame.teams[team].army));
     if (link->room.phase == spate_PHASE_PAUSED && fighting > 1)
         seen->held_up += sp_min64(world->now - seen->last_look, 20 * SP_MILLISECOND);
     seen->last_look = world->now;

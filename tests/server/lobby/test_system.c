@@ -8,6 +8,7 @@
 #include "common/text/text.h"
 #include "tests/server/lobby/observer.h"
 #include "tests/support/disk.h"
+#include "tests/support/maps.h"
 #include "tests/support/party.h"
 
 #include <inttypes.h>
@@ -87,13 +88,23 @@ static void come_back(simulation *run, int index) {
 
 static void act_as_host(simulation *run, client *actor) {
     uint8_t picture[SKETCH_BYTES];
-    switch (roll(run, 20)) {
+    switch (roll(run, 22)) {
     case 0: SAY(configure, .map = "yard", .teams = 2 + roll(run, 4)); break;
     case 1:
         SAY(configure, .rules_count = 2,
             .rules = {{"tick-rate", 10 + (int)roll(run, 111)}, {"powers", (int)roll(run, 2)}});
         break;
-    case 2: SAY(set_seat, .team = roll(run, 4), .bot = "easy", .alliance = roll(run, 3)); break;
+    case 2:
+        SAY(set_seat, .team = roll(run, 4), .bot = "easy", .alliance = roll(run, 3),
+            .trait = roll(run, 5), .handicap = roll(run, 2) * roll(run, 100));
+        break;
+    case 12:
+        SAY(configure, .rules_count = 3,
+            .rules = {{"respawn", (int)roll(run, 3)},
+                      {"wrap", (int)roll(run, 4)},
+                      {"wrap-mirror", (int)(roll(run, 2) * roll(run, 4))}});
+        break;
+    case 13:
     case 3: /* The operator's pauses have no short limit. */
         SAY(pause, actor != run->actors[0] || strcmp(actor->link.joined.room, "main") != 0);
         break;
@@ -122,6 +133,8 @@ static void act(simulation *run, client *actor) {
     case 5: SAY(ready, true); break;
     case 6: SAY(list_rooms, 0); break;
     case 7: SAY(fire, 1 + roll(run, 5)); break;
+    case 13: SAY(fire, .power = spate_POWER_RAGE + roll(run, 4)); break;
+    case 14: SAY(set_trait, roll(run, 4)); break;
     case 8: SAY(set_frame_rate, roll(run, 3)); break;
     case 9:
     case 10:
@@ -131,7 +144,7 @@ static void act(simulation *run, client *actor) {
                      &(spate_ClientMessage){.which_kind = spate_ClientMessage_set_view_tag,
                                             .kind.set_view = any_view(run)});
         break;
-    default: sp_link_steer(&actor->link, (int)roll(run, 100), (int)roll(run, 70));
+    default: sp_link_steer(&actor->link, (int)roll(run, 110) - 5, (int)roll(run, 80) - 5);
     }
     bool hosts = actor == run->actors[0] || actor->link.room.host == actor->link.joined.member;
     if (hosts && roll(run, 3) == 0) act_as_host(run, actor);
@@ -305,7 +318,7 @@ static void assert_recovers(simulation *run) {
 }
 
 typedef struct {
-    int winners, pauses, partial_frames;
+    int winners, pauses, deathmatches, partial_frames;
 } coverage;
 
 /* Returns a digest of what happened. */
@@ -319,6 +332,10 @@ static uint64_t simulate(uint64_t seed, coverage *totals) {
     world->config.main.bots = (int)roll(&run, 3);
     world->config.main.settings.rules.time_limit = 2 + (int)roll(&run, 8);
     world->config.main.settings.rules.attack = 1 + (int)roll(&run, 255);
+    world->config.main.settings.rules.respawn = (int)roll(&run, 2);
+    world->config.main.settings.rules.powers = (int)roll(&run, 2);
+    world->config.main.settings.rules.wrap = (int)roll(&run, 4);
+    if (roll(&run, 2)) lay_random_currents(&world->catalog.maps[0].map, &run.chance);
     world->config.main.spectator_delay = (int)roll(&run, 2);
     world->config.allows_uploads = true;
     world->config.limits.seat_time = 4 * SP_SECOND;
@@ -346,6 +363,7 @@ static uint64_t simulate(uint64_t seed, coverage *totals) {
     totals->winners += run.seen.winners_checked;
     totals->partial_frames += world->checked.partial_frames;
     totals->pauses += run.seen.pauses_seen;
+    totals->deathmatches += run.seen.deathmatches;
     rig_run(world, 8000);
     assert_true(rig_metric(world, "rooms") == 1 && world->match_count == 0);
     assert_int_equal(world->logged_results, rig_metric(world, "matches_started_total"));
@@ -360,10 +378,10 @@ TEST(whatever_happens_frames_are_right_and_all_recovers_when_the_faults_stop) {
     coverage totals = {0};
     for (int i = 0; i < (chosen ? 1 : samples(10, 1000)); i++)
         simulate(first + (uint64_t)i, &totals);
-    print_message("%d winners, %d pauses and %d frames of views were checked\n", totals.winners,
-                  totals.pauses, totals.partial_frames);
-    assert_true(chosen ||
-                (totals.winners >= 10 && totals.pauses >= 10 && totals.partial_frames >= 1000));
+    print_message("%d winners, %d pauses, %d deathmatches and %d frames of views were checked\n",
+                  totals.winners, totals.pauses, totals.deathmatches, totals.partial_frames);
+    assert_true(chosen || (totals.winners >= 10 && totals.pauses >= 10 &&
+                           totals.deathmatches >= 5 && totals.partial_frames >= 1000));
 }
 
 TEST(one_seed_gives_one_run) {
