@@ -167,7 +167,7 @@ static bool capture(sp_frame_pipeline *pipeline, sp_match *match, const sp_field
     return true;
 }
 
-static void judge_second(sp_frame_pipeline *pipeline, const sp_demand *demand) {
+static void judge_second(sp_frame_pipeline *pipeline) {
     strain_meter *meter = &pipeline->meter;
     bool bad = meter->skipped * SKIPPED_SHARE > meter->frames;
     meter->bad_seconds = bad ? meter->bad_seconds + 1 : 0;
@@ -175,13 +175,14 @@ static void judge_second(sp_frame_pipeline *pipeline, const sp_demand *demand) {
     meter->now += SP_SECOND;
     if (meter->bad_seconds == BAD_SECONDS) {
         meter->bad_seconds = 0;
-        sp_backoff_fail(demand->levels[SP_FAST] ? &meter->fast_rate : &meter->detail,
+        sp_backoff_fail(pipeline->strain == SP_ENCODER_KEEPS_UP ? &meter->detail
+                                                                : &meter->fast_rate,
                         MIN_STRAIN_TIME, MAX_STRAIN_TIME, meter->now);
     }
-    if (!sp_backoff_is_over(&meter->detail, meter->now))
-        pipeline->strain = SP_ENCODER_NEEDS_LESS_DETAIL;
-    else if (!sp_backoff_is_over(&meter->fast_rate, meter->now))
+    if (!sp_backoff_is_over(&meter->fast_rate, meter->now))
         pipeline->strain = SP_ENCODER_NEEDS_SLOW_RATE;
+    else if (!sp_backoff_is_over(&meter->detail, meter->now))
+        pipeline->strain = SP_ENCODER_NEEDS_LESS_DETAIL;
     else
         pipeline->strain = SP_ENCODER_KEEPS_UP;
 }
@@ -195,7 +196,7 @@ bool sp_frame_pipeline_tick(sp_frame_pipeline *pipeline, sp_match *match,
     const sp_world *world = match->world;
     int tick_rate = world->setup.rules.tick_rate;
     const sp_demand *demand = newest_demand(pipeline);
-    if (++pipeline->meter.ticks == tick_rate) judge_second(pipeline, demand);
+    if (++pipeline->meter.ticks == tick_rate) judge_second(pipeline);
 
     order wanted = {0};
     bool due[SP_RATES];

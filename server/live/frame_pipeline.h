@@ -30,8 +30,8 @@ uint32_t sp_frame_pipeline_shown_tick(const sp_frame_pipeline *pipeline);
 /* What the viewers should give up, because the encoder has lately failed to keep up. */
 typedef enum {
     SP_ENCODER_KEEPS_UP,
-    SP_ENCODER_NEEDS_SLOW_RATE,
-    SP_ENCODER_NEEDS_LESS_DETAIL /* and the slow rate */
+    SP_ENCODER_NEEDS_LESS_DETAIL, /* for spectators, who also get the slow rate */
+    SP_ENCODER_NEEDS_SLOW_RATE    /* for players too */
 } sp_encoder_strain;
 sp_encoder_strain sp_frame_pipeline_strain(const sp_frame_pipeline *pipeline);
 

@@ -10,10 +10,10 @@ enum { MAX_FRAMES_AT_ONCE = 128 };
 /* Adds what this match has no time for to what the server has none for. */
 static sp_shedding shedding_for(const sp_live_match *live, sp_shedding shedding) {
     sp_encoder_strain strain = sp_live_encoder_strain(live);
-    if (sp_live_is_slowed(live)) strain = SP_ENCODER_NEEDS_LESS_DETAIL;
-    if (strain == SP_ENCODER_NEEDS_LESS_DETAIL)
-        shedding.level = sp_max(shedding.level, SLOWED_SHED_LEVEL);
-    if (strain != SP_ENCODER_KEEPS_UP || !sp_live_has_fast_rate(live))
+    bool slowed = sp_live_is_slowed(live);
+    shedding.strict = strain != SP_ENCODER_KEEPS_UP;
+    if (slowed || shedding.strict) shedding.level = sp_max(shedding.level, SLOWED_SHED_LEVEL);
+    if (slowed || strain == SP_ENCODER_NEEDS_SLOW_RATE || !sp_live_has_fast_rate(live))
         shedding.slows_players = shedding.slows_spectators = true;
     return shedding;
 }

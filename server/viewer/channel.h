@@ -38,6 +38,7 @@ void sp_publication_release(sp_publication *publication);
 typedef struct {
     int level;                            /* the finest that `auto` may give a spectator */
     bool slows_players, slows_spectators; /* to 30 frames a second */
+    bool strict;                          /* `level` holds for spectators who chose a detail too */
 } sp_shedding;
 
 /* No function may subscribe or unsubscribe anybody. All but the first may be NULL together. */

@@ -76,24 +76,29 @@ static bool has_padding_under_way(const sp_frame_sender *sender) {
     return sender->flow.received < sender->padded;
 }
 
+/* A wait that is running is not begun again, or a link that stalls now and then would never be
+ * probed. */
 static void step_down(sp_frame_sender *sender, sp_time now) {
     sp_quality_step step = sender->quality.step;
     sp_quality_step_down(&sender->quality, &step);
     take_step(sender, step, now);
-    delay_probes(sender, now);
+    if (sp_backoff_is_over(&sender->probes, now)) delay_probes(sender, now);
 }
 
 void sp_frame_sender_fall_behind(sp_frame_sender *sender, sp_time now) {
     if (sender->flow.behind) return;
     sender->flow.behind = true;
     sender->feed = (sp_feed){0};
-    if (!has_padding_under_way(sender)) step_down(sender, now);
+    bool has_frames_under_way = sender->flow.received < sender->flow.sent;
+    if (has_frames_under_way && !has_padding_under_way(sender)) step_down(sender, now);
 }
 
 static void judge_probe(sp_frame_sender *sender, sp_time now) {
     sp_probe_verdict verdict = sp_link_probe_judge(&sender->probe, &sender->flow, now);
-    if (verdict == SP_PROBE_PASSED) take_step(sender, sender->probed_step, now);
     if (verdict == SP_PROBE_FAILED) delay_probes(sender, now);
+    if (verdict != SP_PROBE_PASSED) return;
+    take_step(sender, sender->probed_step, now);
+    sender->probes = (sp_backoff){0};
 }
 
 static void start_probe_if_due(sp_frame_sender *sender, sp_time now) {
@@ -141,6 +146,9 @@ sp_packet *sp_frame_sender_next(sp_frame_sender *sender, sp_frame_cache *cache, 
     sp_link_probe_on_frame(&sender->probe, cache->frame, &sender->flow, now);
     judge_probe(sender, now);
     if (moves) start_probe_if_due(sender, now);
+    /* Nothing can be probed then, so a link that has never been too slow gets the finest. */
+    if (packet && !moves && sender->quality.step.level && !sender->flow.saturated)
+        take_step(sender, (sp_quality_step){0}, now);
     return packet;
 }
 

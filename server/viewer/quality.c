@@ -52,7 +52,9 @@ void sp_quality_set_map(sp_quality *quality, sp_point map_size) {
 static int level_at(const sp_quality *quality, sp_quality_step step) {
     if (quality->detail == spate_DETAIL_AUTO)
         return sp_max(sp_max(quality->finest, quality->limit.level), step.level);
-    return sp_max(sp_lowest_bit(quality->detail), quality->limit.level ? quality->capped : 0);
+    int finest = quality->limit.level ? quality->capped : 0;
+    if (quality->limit.strict) finest = sp_max(finest, quality->limit.level);
+    return sp_max(sp_lowest_bit(quality->detail), finest);
 }
 
 static bool is_fast_at(const sp_quality *quality, sp_quality_step step) {

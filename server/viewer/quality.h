@@ -9,6 +9,7 @@
 typedef struct {
     int level;      /* the finest that `auto` may be. Above 0, nobody passes the limit on blocks. */
     bool slow_only; /* nobody gets the fast rate */
+    bool strict;    /* `level` holds for a chosen detail too */
 } sp_quality_limit;
 
 /* What a link has no room for. Zeroed, that is nothing. */

@@ -292,7 +292,8 @@ static void add_demand(void *context, sp_shedding shedding, sp_demand *demand) {
     sp_quality_limit limit =
         viewer->role == SP_VIEWER_PLAYER
             ? (sp_quality_limit){0, shedding.slows_players}
-            : (sp_quality_limit){shedding.level, shedding.slows_spectators || shedding.level};
+            : (sp_quality_limit){shedding.level, shedding.slows_spectators || shedding.level,
+                                 shedding.strict};
     sp_frame_sender_add_demand(&viewer->frames, limit, demand);
     if (viewer->shown_field >= 0 && !viewer->frames.flow.behind)
         demand->fields |= 1U << viewer->shown_field;

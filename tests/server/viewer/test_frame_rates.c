@@ -165,6 +165,25 @@ TEST(an_encoder_that_lags_costs_frames_and_the_fast_rate_but_no_tick_and_no_keyf
     rig_destroy(all.world);
 }
 
+TEST(spectators_give_way_to_a_lagging_encoder_before_players_do_whatever_they_chose) {
+    sp_metrics metrics;
+    party all = open_fast_match(&metrics);
+    SEND(all.eve, set_detail, spate_DETAIL_1);
+    for (int step = 0; all.eve->link.frame.detail <= spate_DETAIL_1; step++) {
+        require(step < 200);
+        all.world->encoders_held = step % 5;
+        rig_run(all.world, 20);
+    }
+    all.world->encoders_held = false;
+    rig_run(all.world, 100);
+    assert_rate(all.eve, 30);
+    assert_rate(all.bob, 60);
+    assert_true(all.eve->link.frame.detail == 4 && all.bob->link.frame.detail == 1);
+    rig_run(all.world, 12000);
+    assert_int_equal(all.eve->link.frame.detail, 1);
+    rig_destroy(all.world);
+}
+
 /* What a viewer has seen since this was last zeroed. */
 typedef struct {
     sp_time last_frame, longest_gap, oldest_frame;
@@ -284,6 +303,62 @@ TEST(zooming_in_on_a_slow_link_brings_back_the_exact_picture) {
     rig_destroy(match.world);
 }
 
+static void stall(client *viewer, int milliseconds) {
+    viewer->stalled = true;
+    rig_run(viewer->owner, milliseconds);
+    viewer->stalled = false;
+}
+
+TEST(a_fast_link_that_stalls_now_and_then_keeps_a_fine_picture) {
+    sp_metrics metrics;
+    party all = open_fast_match(&metrics);
+    int fine = 0;
+    for (int round = 0; round < 20; round++) {
+        stall(all.bob, 600);
+        rig_run(all.world, 2400 + 70 * (round % 5));
+        fine += all.bob->link.frame.detail <= 2;
+    }
+    assert_int_equal(fine, 20);
+    rig_destroy(all.world);
+}
+
+TEST(a_stall_with_no_frame_under_way_costs_no_detail) {
+    sp_metrics metrics;
+    party all = open_fast_match(&metrics);
+    SEND(all.ada, pause, true);
+    for (int round = 0; round < 4; round++) {
+        rig_run(all.world, 1000);
+        stall(all.bob, 600);
+    }
+    rig_run(all.world, 1000);
+    assert_int_equal(all.bob->link.frame.detail, 1);
+    rig_destroy(all.world);
+}
+
+TEST(a_picture_that_stands_still_becomes_exact_on_a_link_that_was_never_too_slow) {
+    large_match match;
+    create_large_match(&match);
+    rig *world = match.world;
+    world->config.main.settings.rules.particles = 160000;
+    world->config.main.settings.rules.healing = 0;
+    start_large_match(&match);
+    /* Wounds at random make a keyframe too large for a link of which nothing is known. */
+    sp_board *board = &rig_world(world)->board;
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            sp_board_put(board, x, y, sp_board_owner(board, x, y),
+                         (uint8_t)(1 + sp_random(&world->chance, SP_FULL_HEALTH)));
+    client *viewer = JOIN(match.world, "Eve", .detail = spate_DETAIL_AUTO);
+    while (!viewer->frames)
+        rig_run(match.world, 4);
+    require(viewer->link.frame.detail > 1);
+    SEND(match.host, pause, true);
+    SEND(viewer, set_view, 0, 0, WIDTH / 2, HEIGHT);
+    rig_run(match.world, 1000);
+    assert_int_equal(viewer->link.frame.detail, 1);
+    rig_destroy(match.world);
+}
+
 RUN_TESTS(CASE(each_viewer_gets_the_rate_that_it_asks_for_and_changes_it_without_a_gap),
           CASE(there_is_a_frame_for_every_tick_up_to_60_a_second),
           CASE(at_the_fast_rate_an_input_shows_in_the_frame_of_the_next_tick),
@@ -291,6 +366,10 @@ RUN_TESTS(CASE(each_viewer_gets_the_rate_that_it_asks_for_and_changes_it_without
           CASE(a_crowd_at_30_frames_beside_players_at_60_misses_nothing_and_is_still_heard),
           CASE(a_server_that_has_room_for_30_frames_but_not_60_tries_ever_more_seldom),
           CASE(an_encoder_that_lags_costs_frames_and_the_fast_rate_but_no_tick_and_no_keyframe),
+          CASE(spectators_give_way_to_a_lagging_encoder_before_players_do_whatever_they_chose),
+          CASE(a_fast_link_that_stalls_now_and_then_keeps_a_fine_picture),
+          CASE(a_stall_with_no_frame_under_way_costs_no_detail),
+          CASE(a_picture_that_stands_still_becomes_exact_on_a_link_that_was_never_too_slow),
           CASE(failed_tries_at_a_finer_detail_never_stop_the_picture_on_a_slow_link),
           CASE(a_link_gives_up_the_fast_rate_before_the_detail_and_gets_both_back),
           CASE(one_who_insists_on_60_frames_gives_up_the_detail_first),
