@@ -2,6 +2,7 @@
 
 #include "client/render/palette.h"
 #include "client/render/text/hud.h"
+#include "client/window/standings.h"
 #include "common/text/text.h"
 
 #include <ctype.h>
@@ -89,11 +90,10 @@ static void draw_occupant(sp_ui *ui, const sp_client *client, sp_rect line, int 
     if (seat->away) sp_text_append(notes, sizeof notes, "%s away", notes[0] ? "," : "");
     if (sp_room_model_seat_is_idle(&client->players.each[0].room, team))
         sp_text_append(notes, sizeof notes, "%s idle", notes[0] ? "," : "");
-    if (with_army && seat->trait)
-        sp_text_append(notes, sizeof notes, "%s %s", notes[0] ? "," : "",
-                       trait_of(client, team)->name);
-    if (with_army && seat->handicap)
-        sp_text_append(notes, sizeof notes, "%s –%u%%", notes[0] ? "," : "", seat->handicap);
+    char army[32];
+    sp_standings_note(client, team, army, sizeof army);
+    if (with_army && army[0])
+        sp_text_append(notes, sizeof notes, "%s %s", notes[0] ? "," : "", army);
     if (seat->ready)
         sp_ui_right(ui, &line,
                     sp_ui_text(ui, line, SP_ALIGN_RIGHT, 1, 0x5cf08a, "✓ ready") / ui->unit);

@@ -2,6 +2,8 @@
 
 #include "common/text/text.h"
 
+#include <stdio.h>
+
 static void describe_controllers(const sp_client *client, const spate_Standing *standing,
                                  char *text, size_t size) {
     text[0] = '\0';
@@ -12,6 +14,15 @@ static void describe_controllers(const sp_client *client, const spate_Standing *
                        one->name[0] ? one->name : one->bot, one->name[0] ? "" : unnamed,
                        sp_hud_clock(sp_client_seconds_of(client, one->ticks)).text);
     }
+}
+
+void sp_standings_note(const sp_client *client, int team, char *text, size_t size) {
+    const spate_Seat *seat = &client->room.seats[team];
+    uint32_t trait = seat->trait;
+    snprintf(text, size, "%s",
+             trait && trait < client->welcome.traits_count ? client->welcome.traits[trait].name
+                                                           : "");
+    if (seat->handicap) sp_text_append(text, size, "%s–%u%%", text[0] ? ", " : "", seat->handicap);
 }
 
 sp_hud sp_standings_hud(const sp_client *client, const spate_Standing *standings, int count) {
@@ -30,6 +41,7 @@ sp_hud sp_standings_hud(const sp_client *client, const spate_Standing *standings
                                               .score = client->frame.teams[team].score,
                                               .respawn_seconds = sp_client_seconds_until(
                                                   client, client->frame.teams[team].respawn)};
+        sp_standings_note(client, team, hud.teams[team].note, sizeof hud.teams[team].note);
     }
     /* A standing is a player's own only if it bears their name. */
     for (int i = 0; i < SP_MAX_PLAYERS; i++) {

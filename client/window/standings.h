@@ -4,6 +4,9 @@
 #include "client/render/text/hud.h"
 #include "client/window/client.h"
 
+/* A seat's trait and handicap, as "tough, –20%"; empty if it has neither. */
+void sp_standings_note(const sp_client *client, int team, char *text, size_t size);
+
 /* The teams of `standings` if there are any, or else those of the room. */
 sp_hud sp_standings_hud(const sp_client *client, const spate_Standing *standings, int count);
 

@@ -89,6 +89,7 @@ test("a host sets joins, traits and handicaps, and the players cross the join", 
     await press(ada, "Start");
     await until("play begins", () => observer.room?.phase === Phase.PHASE_PLAYING);
     for (const page of [ada, bo]) await seesArmies(page);
+    await ada.getByTitle(/^Bo \(tough, −20%\): 4\d%/).waitFor();
     await ada.mouse.move(755, 120);
     await observer.seesCursor(0, "at the bottom left", (x, y) => x < 0.1 && y > 0.7);
     await ada.keyboard.down("d");
@@ -157,7 +158,7 @@ test("a beaten player is told when they come back, plays on, and sees the scores
   await press(page, "Traits and handicaps");
   await choose(page, "Handicap of seat 1", "90% smaller");
   await press(page, "Start");
-  await sees(page, /Your army was taken. It comes back in \d s/);
+  await sees(page, /Your army is back in \d s/);
   assert.equal(await page.getByText(/Your army is gone|Take a bot's seat/).count(), 0);
   await until(
     "the army is back",
@@ -183,4 +184,22 @@ test("a beaten player is told when they come back, plays on, and sees the scores
     Number(text.replace(/\D/g, "")),
   );
   assert.ok(best >= 1000 && best > other);
+});
+
+test("Play is against a beginner until this browser has won", async (t) => {
+  const server = await serve(t, [...HARMLESS, ...DUEL, "--time-limit", "1"]);
+  const page = await openPage(t);
+  await page.goto(server.url);
+  await page.getByLabel("Your name").fill("Ada");
+  await press(page, "Play");
+  await page.getByTitle(/^Beginner bot/).waitFor();
+  await press(page, "Lobby");
+  await press(page, "Traits and handicaps");
+  await choose(page, "Handicap of seat 2", "90% smaller");
+  await press(page, "Start");
+  await page.getByRole("heading", { name: /Ada.? wins/ }).waitFor();
+  await page.goto("about:blank");
+  await page.goto(server.url);
+  await press(page, "Play");
+  await page.getByTitle(/^Easy bot/).waitFor();
 });

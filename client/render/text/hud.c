@@ -47,6 +47,17 @@ static const char *name_of(const sp_hud *hud, int team) {
     return name ? name : "";
 }
 
+typedef struct {
+    char text[SP_NAME_BYTES + 40];
+} label;
+
+static label label_of(const sp_hud *hud, int team) {
+    const char *note = hud->teams[team].note;
+    label words;
+    snprintf(words.text, sizeof words.text, note[0] ? "%s (%s)" : "%s", name_of(hud, team), note);
+    return words;
+}
+
 static void draw_share(sp_painter *painter, sp_rect rect, const sp_hud *hud, int team, float unit) {
     sp_paint_rect(painter, rect, unit / 4, sp_ink(sp_palette_rgb(&hud->palette, team), 1));
     if (hud->teams[team].own)
@@ -64,7 +75,7 @@ static void draw_share(sp_painter *painter, sp_rect rect, const sp_hud *hud, int
         rect.width -= taken;
     }
     if (rect.width > 1.5F * unit)
-        sp_paint_text(painter, rect, SP_ALIGN_LEFT, unit, ink, name_of(hud, team));
+        sp_paint_text(painter, rect, SP_ALIGN_LEFT, unit, ink, label_of(hud, team).text);
 }
 
 /* Winners first, then by score or size, then by how long they lasted. */
@@ -100,7 +111,7 @@ static void draw_score(sp_painter *painter, sp_rect rect, const sp_hud *hud, int
     snprintf(wait, sizeof wait, "back in %d", own->respawn_seconds);
     sp_paint_text(painter, rect, SP_ALIGN_LEFT, 0.9F * unit,
                   own->army ? colour : sp_ink(SP_FAINT_RGB, 1),
-                  own->respawn_seconds ? wait : name_of(hud, team));
+                  own->respawn_seconds ? wait : label_of(hud, team).text);
 }
 
 /* The players' own teams, and as many leaders as fit, best first. */
@@ -213,7 +224,7 @@ static void draw_standings(sp_painter *painter, sp_rect first, const sp_hud *hud
                                                 : percent(share_of(hud, team)).text);
         line.x += 1.4F * unit;
         line.width -= taken + 2 * unit;
-        sp_paint_text(painter, line, SP_ALIGN_LEFT, unit, ink, name_of(hud, team));
+        sp_paint_text(painter, line, SP_ALIGN_LEFT, unit, ink, label_of(hud, team).text);
     }
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     const char *controllers; /* who steered it, for the result; may be NULL or empty */
     uint32_t score;
     int respawn_seconds; /* until a beaten team comes back, or 0 */
+    char note[32];       /* its trait and handicap, or empty */
 } sp_hud_team;
 
 typedef struct {

@@ -22,6 +22,7 @@ import type { AudioPlayer } from "./audio_player";
 import { ListParts } from "./list_parts";
 import { Change, RoomModel, ruleOf } from "./room_model";
 import { Signal } from "./signal";
+import { changeSettings } from "./storage";
 
 export const NO_TEAM = -1;
 const MAX_CHAT_LINES = 200;
@@ -179,6 +180,19 @@ export class Game {
     return official || this.room?.seats[team]?.name || `Team ${team + 1}`;
   }
 
+  /** What is unusual about a team's army, as "tough" and "−20%". */
+  notesOf(team: number): string[] {
+    const { trait = 0, handicap = 0 } = this.room?.seats[team] ?? {};
+    const name = trait ? this.welcome?.traits[trait]?.name : undefined;
+    return [...(name ? [name] : []), ...(handicap ? [`−${handicap}%`] : [])];
+  }
+
+  /** Its name, with any trait and handicap. */
+  labelOf(team: number): string {
+    const notes = this.notesOf(team).join(", ");
+    return notes ? `${this.nameOf(team)} (${notes})` : this.nameOf(team);
+  }
+
   /** Shows some words for a few seconds. */
   tell(text: string): void {
     this.notice = text;
@@ -221,6 +235,7 @@ export class Game {
     if (joined) this.joined = joined;
     if (map) [this.map, this.frame] = [map, undefined];
     if (result) this.result = result;
+    if (result?.winners.includes(this.ownTeam)) changeSettings({ hasWon: true });
     if (message.timeline) this.timeline = message.timeline;
     if (roster) this.roster = this.rosterParts.add(roster.members, roster) ?? this.roster;
     if (chat_line && !quietly) {

@@ -34,6 +34,8 @@ export interface Settings {
   colourBlind: boolean;
   /** Whether a wide map may be turned to fill a tall screen. */
   turns: boolean;
+  /** Until then, Play is against beginners. */
+  hasWon: boolean;
 }
 
 export const settings: Settings = {
@@ -42,6 +44,7 @@ export const settings: Settings = {
   labels: true,
   colourBlind: false,
   turns: true,
+  hasWon: false,
   ...load<Settings>("localStorage", "settings"),
 };
 export const settingsChanged = new Signal();

@@ -37,7 +37,11 @@ export function runLoop(
     return (game.frame?.teams ?? []).flatMap(({ army }, team) => {
       const own = team === game.team;
       if (!army || !game.inMatch || (own ? !counting : !settings.labels)) return [];
-      const text = own ? "You" : game.nameOf(team);
+      const text = own
+        ? ["You", ...game.notesOf(team)].join(", ")
+        : counting
+          ? game.labelOf(team)
+          : game.nameOf(team);
       const colour = own ? "white" : game.scene.teamColour(team);
       return { cell: game.scene.cursorOf(team), text, colour };
     });

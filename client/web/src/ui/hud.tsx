@@ -70,14 +70,14 @@ function Shares(): JSX.Element {
         <li
           key={team}
           class={team === game.ownTeam ? "own" : ""}
-          title={`${game.nameOf(team)}: ${share}`}
+          title={`${game.labelOf(team)}: ${share}`}
           style={{
             flexGrow: army,
             background: game.scene.teamColour(team),
             color: game.scene.textColourOn(team),
           }}
         >
-          <bdi class="name">{game.nameOf(team)}</bdi>
+          <bdi class="name">{game.labelOf(team)}</bdi>
           <b>{share}</b>
         </li>
       ))}
@@ -143,7 +143,7 @@ export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element 
         />
         <IconButton icon="settings" label="Settings and controls" onClick={onSettings} />
       </div>
-      {game.isDeathmatch && <Scores />}
+      {game.isDeathmatch && !game.result && <Scores />}
     </div>
   );
 }
@@ -262,7 +262,7 @@ function Respawn(): JSX.Element | null {
   return (
     <p class="stack banner">
       <strong key={respawn}>{respawn}</strong>
-      <span>Your army was taken. It comes back in {respawn} s.</span>
+      <span>Your army is back in {respawn} s</span>
     </p>
   );
 }

@@ -111,6 +111,11 @@ export function ResultCard(props: { result: Result; projector: boolean }): JSX.E
             <div class="words">
               <bdi class="name">{name}</bdi>
               {team === game.ownTeam && <small class="badge">you</small>}
+              {game.notesOf(team).map((note) => (
+                <small key={note} class="badge">
+                  {note}
+                </small>
+              ))}
               {game.room?.seats.some((seat) => seat.ready && seat.name === name) && (
                 <small class="badge ready">ready</small>
               )}

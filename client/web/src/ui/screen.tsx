@@ -6,7 +6,7 @@ import { Broadcast } from "../game/broadcast";
 import { Draft } from "../game/draft";
 import { Game, type Source } from "../game/game";
 import { runLoop } from "../input/loop";
-import { settingsChanged } from "../game/storage";
+import { settings, settingsChanged } from "../game/storage";
 import { Session } from "../game/session";
 import { Commands, type Panels } from "../input/commands";
 import { CursorController } from "../input/cursor_controller";
@@ -14,6 +14,7 @@ import type { Module } from "../scene/module";
 import { Scene } from "../scene/scene";
 import type { AudioPlayer } from "../game/audio_player";
 import { View } from "../scene/view";
+import { seatRequest } from "./armies";
 import { Chat } from "./chat";
 import { Disconnected } from "./connect_screen";
 import { Banner, FollowButton, Powers, Scoreboard, TopBar } from "./hud";
@@ -32,11 +33,21 @@ interface Props {
   go: (route?: Route) => void;
 }
 
+/** Somebody who has never won meets beginners. */
+function startAgainstBots({ room, welcome }: Game, session: Session): void {
+  const bot = "beginner";
+  if (!settings.hasWon && welcome?.bots.includes(bot))
+    room?.seats.forEach((seat, team) => {
+      if (!seat.member) session.send(seatRequest(seat, team, { bot }));
+    });
+  session.send({ start: {} });
+}
+
 function connect(game: Game, { join = {}, broadcast, start, seconds = 0 }: Route): Source {
   if (broadcast) return new Broadcast(game, broadcast, seconds);
   return new Session(game, join, (session, room) => {
     if (join.create) history.pushState(null, "", linkTo({ room }));
-    if (start) session.send({ start: {} });
+    if (start) startAgainstBots(game, session);
     if (join.recording && seconds)
       session.send({ seek: { tick: Math.round(seconds * game.tickRate) } });
   });
