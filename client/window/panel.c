@@ -192,10 +192,10 @@ static void draw_seats(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect sp
                                 sp_grouped(client->players.count).text);
     if (step) sp_players_set_count(&client->players, client->players.count + step);
     sp_ui_top(ui, &space, 0.2F);
-    sp_rect help = panel->shows_armies ? sp_ui_bottom(ui, &space, 1.3F) : space;
     panel->shows_armies ^=
         sp_ui_button(ui, sp_ui_bottom(ui, &space, ROW), SP_PLAIN,
                      panel->shows_armies ? "Bots and alliances" : "Traits and handicaps");
+    sp_rect help = panel->shows_armies ? sp_ui_bottom(ui, &space, 1.3F) : space;
     int end = sp_ui_pages(ui, &space, ROW, teams, &panel->list);
     for (int team = panel->list.first_row; team < end; team++) {
         sp_rect line = sp_ui_top(ui, &space, ROW);

@@ -159,8 +159,8 @@ test("two pages and the window play a match together", async (t) => {
 
   await t.test("two fingers zoom", async () => {
     // prettier-ignore
-    await gesture(bo, [[195, 360], [195, 440]], [[195, 320], [195, 480]], [[195, 240], [195, 560]]);
-    await bo.touchscreen.tap(195, 220);
+    await gesture(bo, [[195, 330], [195, 410]], [[195, 290], [195, 450]], [[195, 210], [195, 530]]);
+    await bo.touchscreen.tap(195, 190);
     await observer.seesCursor(1, "just left of the middle", (x) => x > 0.37 && x < 0.44);
   });
 

@@ -110,7 +110,7 @@ static void draw_score(sp_painter *painter, sp_rect rect, const sp_hud *hud, int
     char wait[32];
     snprintf(wait, sizeof wait, "back in %d", own->respawn_seconds);
     sp_paint_text(painter, rect, SP_ALIGN_LEFT, 0.9F * unit,
-                  own->army ? colour : sp_ink(SP_FAINT_RGB, 1),
+                  sp_ink(own->army ? SP_TEXT_RGB : SP_FAINT_RGB, 1),
                   own->respawn_seconds ? wait : label_of(hud, team).text);
 }
 

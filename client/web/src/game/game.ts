@@ -182,8 +182,10 @@ export class Game {
 
   /** What is unusual about a team's army, as "tough" and "−20%". */
   notesOf(team: number): string[] {
-    const { trait = 0, handicap = 0 } = this.room?.seats[team] ?? {};
-    const name = trait ? this.welcome?.traits[trait]?.name : undefined;
+    const seat = this.room?.seats[team];
+    if (!seat) return [];
+    const { trait, handicap } = seat;
+    const name = trait && this.welcome?.traits.find((_, kind) => kind === trait)?.name;
     return [...(name ? [name] : []), ...(handicap ? [`−${handicap}%`] : [])];
   }
 
