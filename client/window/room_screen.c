@@ -17,9 +17,9 @@ static const struct {
                        {"Heal", "heals every army in a disc"},
                        {"Hurt", "wounds every army in a disc, yours too"},
                        {"Stun", "stops every army in a disc, yours too"},
-                       {"Rage", "your army hits harder"},
-                       {"Shield", "nothing wounds your army"},
-                       {"Sprint", "your army moves faster"},
+                       {"Rage", "your army hits harder, but is frailer"},
+                       {"Shield", "nothing wounds your army, but it hardly hits"},
+                       {"Sprint", "your army moves faster, but hits softly"},
                        {"Escape", "your army jumps far from its enemies"}};
 
 void sp_room_screen_reset(sp_room_screen *screen) {

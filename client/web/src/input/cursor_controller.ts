@@ -12,9 +12,21 @@ export const POWERS = [
   { fire: { aura: Aura.AURA_HEAL }, name: "Heal", help: "heals every army in a disc" },
   { fire: { aura: Aura.AURA_HURT }, name: "Hurt", help: "wounds every army in a disc, yours too" },
   { fire: { aura: Aura.AURA_STUN }, name: "Stun", help: "stops every army in a disc, yours too" },
-  { fire: { power: Power.POWER_RAGE }, name: "Rage", help: "your army hits harder" },
-  { fire: { power: Power.POWER_SHIELD }, name: "Shield", help: "nothing wounds your army" },
-  { fire: { power: Power.POWER_SPRINT }, name: "Sprint", help: "your army moves faster" },
+  {
+    fire: { power: Power.POWER_RAGE },
+    name: "Rage",
+    help: "your army hits harder, but is frailer",
+  },
+  {
+    fire: { power: Power.POWER_SHIELD },
+    name: "Shield",
+    help: "nothing wounds your army, but it hardly hits",
+  },
+  {
+    fire: { power: Power.POWER_SPRINT },
+    name: "Sprint",
+    help: "your army moves faster, but hits softly",
+  },
   {
     fire: { power: Power.POWER_ESCAPE },
     name: "Escape",
