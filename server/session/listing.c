@@ -60,6 +60,14 @@ static void list_traits(spate_Welcome *welcome) {
     }
 }
 
+static void list_bots(spate_Welcome *welcome) {
+    static const sp_bot_kind ORDER[] = {SP_BOT_BEGINNER, SP_BOT_EASY,   SP_BOT_NORMAL,
+                                        SP_BOT_HARD,     SP_BOT_EXPERT, SP_BOT_CHASER};
+    _Static_assert(SP_COUNT(ORDER) == SP_BOT_KINDS, "each kind of bot needs a place");
+    for (; welcome->bots_count < SP_BOT_KINDS; welcome->bots_count++)
+        SP_TEXT_SET(welcome->bots[welcome->bots_count], SP_BOT_NAMES[ORDER[welcome->bots_count]]);
+}
+
 sp_packet *sp_listing_welcome(const sp_game_context *game, uint32_t version) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_welcome_tag};
     spate_Welcome *welcome = &message.kind.welcome;
@@ -73,8 +81,7 @@ sp_packet *sp_listing_welcome(const sp_game_context *game, uint32_t version) {
         list_maps(game->config.catalog, 0, welcome->maps, SP_COUNT(welcome->maps));
     list_rules(welcome);
     list_traits(welcome);
-    for (; SP_BOT_NAMES[welcome->bots_count]; welcome->bots_count++)
-        SP_TEXT_SET(welcome->bots[welcome->bots_count], SP_BOT_NAMES[welcome->bots_count]);
+    list_bots(welcome);
     return sp_packet_of(&message);
 }
 

@@ -17,7 +17,10 @@ static void check_welcome(void *self, const spate_ServerMessage *message) {
     assert_int_equal(welcome->version, SP_PROTOCOL_VERSION);
     assert_string_equal(welcome->maps[1].name, "field");
     assert_true(welcome->maps[1].width == 256 && welcome->maps[1].height == 192);
-    assert_string_equal(welcome->bots[0], SP_BOT_NAMES[0]);
+    static const char *const BOTS[] = {"beginner", "easy", "normal", "hard", "expert", "chaser"};
+    assert_int_equal(welcome->bots_count, SP_COUNT(BOTS));
+    for (int i = 0; i < SP_COUNT(BOTS); i++)
+        assert_string_equal(welcome->bots[i], BOTS[i]);
     int count = 0;
     for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++, count++) {
         const spate_RuleInfo *info = &welcome->rules[count];
