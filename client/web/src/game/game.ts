@@ -22,7 +22,6 @@ import type { AudioPlayer } from "./audio_player";
 import { ListParts } from "./list_parts";
 import { Change, RoomModel, ruleOf } from "./room_model";
 import { Signal } from "./signal";
-import { changeSettings } from "./storage";
 
 export const NO_TEAM = -1;
 const MAX_CHAT_LINES = 200;
@@ -237,7 +236,6 @@ export class Game {
     if (joined) this.joined = joined;
     if (map) [this.map, this.frame] = [map, undefined];
     if (result) this.result = result;
-    if (result?.winners.includes(this.ownTeam)) changeSettings({ hasWon: true });
     if (message.timeline) this.timeline = message.timeline;
     if (roster) this.roster = this.rosterParts.add(roster.members, roster) ?? this.roster;
     if (chat_line && !quietly) {

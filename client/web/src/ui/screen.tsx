@@ -6,7 +6,7 @@ import { Broadcast } from "../game/broadcast";
 import { Draft } from "../game/draft";
 import { Game, type Source } from "../game/game";
 import { runLoop } from "../input/loop";
-import { settings, settingsChanged } from "../game/storage";
+import { changeSettings, settings, settingsChanged } from "../game/storage";
 import { Session } from "../game/session";
 import { Commands, type Panels } from "../input/commands";
 import { CursorController } from "../input/cursor_controller";
@@ -123,6 +123,9 @@ function Layers(props: Props & Layout): JSX.Element {
   useSignal(settingsChanged);
 
   useEffect(() => setMenu(false), [room?.match, result]);
+  useLayoutEffect(() => {
+    if (result?.winners.includes(game.ownTeam)) changeSettings({ hasWon: true });
+  }, [result]);
   useEffect(() => {
     const name = room?.replay ? "Replay" : room?.name;
     document.title = name ? `${name} · Spate` : "Spate";
