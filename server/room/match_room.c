@@ -84,6 +84,20 @@ static bool between_matches(const sp_room *room, sp_error *error) {
     return !room->live || sp_fail(error, "That must wait until the match is over.");
 }
 
+/* Or a host could weaken a rival, and start before the rival had seen it. */
+static bool handicaps_are_accepted(const sp_member *host, sp_error *error) {
+    const sp_room *room = host->room;
+    const uint8_t *handicaps = room->settings.handicaps;
+    for (int team = 0; host->team >= 0 && !host->is_operator && team < room->settings.teams;
+         team++) {
+        const sp_seat *seat = &room->seats[team];
+        if (seat->member && !seat->ready && handicaps[team] > handicaps[host->team])
+            return sp_fail(error, "%s has a handicap, and must be ready first.",
+                           seat->member->name);
+    }
+    return true;
+}
+
 static bool in_match(const sp_room *room, sp_error *error) {
     return room->live || sp_fail(error, "No match is being played.");
 }
@@ -128,7 +142,8 @@ static bool control(sp_member *host, spate_ClientMessage *message, sp_error *err
     case spate_ClientMessage_set_seat_tag:
         return between_matches(room, error) && set_seat(room, &message->kind.set_seat, error);
     case spate_ClientMessage_start_tag:
-        return between_matches(room, error) && sp_match_flow_start(room, host, error);
+        return between_matches(room, error) && handicaps_are_accepted(host, error) &&
+               sp_match_flow_start(room, host, error);
     case spate_ClientMessage_pause_tag:
         if (message->kind.pause.paused)
             return may_interrupt(host, error) && sp_pause_begin(host, error);

@@ -86,6 +86,8 @@ test("a host sets joins, traits and handicaps, and the players cross the join", 
   });
 
   await t.test("the mouse, keys and a finger go over the mirrored join", async () => {
+    await press(bo, "Ready");
+    await sees(ada, /^ready$/);
     await press(ada, "Start");
     await until("play begins", () => observer.room?.phase === Phase.PHASE_PLAYING);
     for (const page of [ada, bo]) await seesArmies(page);

@@ -92,6 +92,9 @@ TEST(seats_show_their_traits_and_handicaps_and_the_match_has_them) {
     assert_true(seat->trait == spate_TRAIT_SWIFT && seat->handicap == 50);
     for (int match = 0; match < 2; match++) {
         SEND(all.ada, start, 0);
+        assert_refused(all.ada, spate_REASON_BAD_VALUE, "Bob has a handicap");
+        SEND(all.bob, ready, true);
+        SEND(all.ada, start, 0);
         assert_true(seat->trait == spate_TRAIT_SWIFT && seat->handicap == 50);
         const spate_Team *teams = all.eve->link.frame.teams;
         assert_in_range(teams[0].army, 2 * teams[1].army - 2, 2 * teams[1].army + 2);
