@@ -11,6 +11,6 @@ uint64_t golden_hash(sp_simd simd, const sp_parallel *parallel);
 
 /* The same for what release 1 did not have: joins, currents, deathmatch, handicaps, traits, and the
  * powers that act on a team's own army. */
-#define SECOND_GOLDEN_HASH UINT64_C(0x438311a184730a86)
+#define SECOND_GOLDEN_HASH UINT64_C(0x5425accd452f5b5b)
 
 uint64_t second_golden_hash(sp_simd simd, const sp_parallel *parallel);

@@ -47,13 +47,19 @@ static bool knows(const sp_skill *skill, sp_power power) {
     return skill->powers >> power & 1;
 }
 
-static sp_power choose_throw(const sp_bot *bot, crowd seen) {
+static bool is_far_behind(const sp_world *world, int team, int prey) {
+    return world->armies[team] * 3 < world->armies[prey] * 2;
+}
+
+/* An army that attacks soon runs into its own disc, so a stun only serves to gain time. */
+static sp_power choose_throw(const sp_bot *bot, const sp_world *world, crowd seen) {
     const sp_skill *skill = &bot->skill;
     sp_stance stance = bot->state.stance;
     if (seen.foes >= MIN_CROWD && seen.foes >= MAJORITY * seen.friends) {
         if (stance != SP_ATTACK && knows(skill, SP_AURA_STUN)) return SP_AURA_STUN;
         if (knows(skill, SP_AURA_HURT)) return SP_AURA_HURT;
-        if (knows(skill, SP_AURA_STUN)) return SP_AURA_STUN;
+        if (is_far_behind(world, bot->team, bot->state.prey) && knows(skill, SP_AURA_STUN))
+            return SP_AURA_STUN;
     }
     if (seen.foes >= MIN_CROWD && seen.foes >= 2 * seen.friends && knows(skill, SP_AURA_SLOW))
         return SP_AURA_SLOW;
@@ -67,8 +73,7 @@ static sp_power choose_throw(const sp_bot *bot, crowd seen) {
 }
 
 static bool is_trapped(const sp_bot_state *state, const sp_situation *now) {
-    const int *armies = now->world->armies;
-    return armies[now->team] * 3 < armies[state->prey] * 2 &&
+    return is_far_behind(now->world, now->team, state->prey) &&
            sp_encirclement_measure(&now->armies[state->prey], &now->armies[now->team]).won_count >=
                SURROUNDED;
 }
@@ -98,5 +103,5 @@ sp_power sp_bot_fire(const sp_bot *bot, const sp_world *world) {
     sp_point place = sp_world_cursor(world, bot->team);
     if (sp_distance(place, sp_place_near(world->setup.arena->map, bot->state.aim, place)) > STEADY)
         return SP_POWER_NONE;
-    return choose_throw(bot, count_crowd(world, bot->team, place));
+    return choose_throw(bot, world, count_crowd(world, bot->team, place));
 }

@@ -13,6 +13,7 @@ typedef enum {
     MEETS_BACK,
     ON_LONG_FRONT,
     PRESSES_SQUARELY,
+    LANDS_HITS,
     /* For each scout, as it would head: */
     TO_NEAREST_ENEMY,
     TO_CENTRE,
@@ -45,35 +46,36 @@ typedef struct {
 
 /* clang-format off */
 static const weight WEIGHTS[FEATURES] = {
-    [MEETS_FACE]        = {  513,   198,   772},
-    [MEETS_BACK]        = {  297,    31,   478},
-    [ON_LONG_FRONT]     = {  448,   -30,   413},
-    [PRESSES_SQUARELY]  = {  -92,   433,   130},
-    [TO_NEAREST_ENEMY]  = {  319,    33,    82},
-    [TO_CENTRE]         = {  -22,   342,   -90},
-    [TO_OPEN_SIDE]      = {  282,  -125,   -56},
-    [WITH_ENEMY]        = { -442,  -138,  -183},
-    [WITH_HIDDEN_ENEMY] = {  111,     0,   111},
-    [PUSHES_ON_FACE]    = { -251,   243,    92},
-    [PUSHES_ON_BACK]    = { -156,  -361,    22},
-    [REACHES_FACE]      = {   12,   138,    55},
-    [REACHES_BACK]      = {  248,    76,   354},
-    [REACHES_CURSOR]    = { -105,   118,   -80},
-    [OUT]               = { -189,   -27,   132},
-    [OUT_ON_OPEN_SIDE]  = {  602,   -68,   126},
-    [OUT_ON_FLANK]      = { -161,   -66,   161},
-    [FAR_OUT]           = {  -96,  -435,    16},
-    [ON_PREY]           = {   26,   242,    19},
-    [STIR]              = { -125,     0,  -139},
-    [MOVE]              = {  -68,     0,   -96},
+    [MEETS_FACE]        = {  520,   230,   837},
+    [MEETS_BACK]        = {  339,   -39,   595},
+    [ON_LONG_FRONT]     = {  459,   -74,   459},
+    [PRESSES_SQUARELY]  = { -140,   491,    82},
+    [LANDS_HITS]        = {  284,     0,  1698},
+    [TO_NEAREST_ENEMY]  = {  390,    68,   -30},
+    [TO_CENTRE]         = {  -21,   325,  -142},
+    [TO_OPEN_SIDE]      = {  277,  -145,   -43},
+    [WITH_ENEMY]        = { -368,  -144,  -128},
+    [WITH_HIDDEN_ENEMY] = {   62,     0,    62},
+    [PUSHES_ON_FACE]    = { -247,   285,    72},
+    [PUSHES_ON_BACK]    = { -149,  -345,   -10},
+    [REACHES_FACE]      = {   40,   190,    31},
+    [REACHES_BACK]      = {  273,    76,   375},
+    [REACHES_CURSOR]    = {  -47,   132,   -43},
+    [OUT]               = { -155,   -34,   304},
+    [OUT_ON_OPEN_SIDE]  = {  627,   -68,   162},
+    [OUT_ON_FLANK]      = { -204,   -46,   312},
+    [FAR_OUT]           = { -128,  -428,  -142},
+    [ON_PREY]           = {   45,   218,   148},
+    [STIR]              = { -127,     0,  -237},
+    [MOVE]              = {  -88,     0,     0},
 };
 /* clang-format on */
 
 enum {
-    SQUARE_TURN = 57, /* a particle that is turned this far from its enemy counts as facing it */
-    IDLE_TURN = 78,   /* and from here as facing away */
-    REACH = 127, /* percent of the prey's radius, for which a scout is followed over free floor */
-    LEAD_OUT = 356,  /* is added to OUT, at an overwhelming lead */
+    SQUARE_TURN = 55, /* a particle that is turned this far from its enemy counts as facing it */
+    IDLE_TURN = 79,   /* and from here as facing away */
+    REACH = 104, /* percent of the prey's radius, for which a scout is followed over free floor */
+    LEAD_OUT = 444,  /* is added to OUT, at an overwhelming lead */
     HARM_COST = 400, /* for each scout that would cross harmful ground */
 };
 
@@ -110,6 +112,17 @@ static int agreement(sp_heading a, sp_heading b) {
 static int facing(sp_heading a, sp_heading b) {
     int turn = sp_clamp(abs(sp_turn_between(a, b)), SQUARE_TURN, IDLE_TURN);
     return UNIT * (IDLE_TURN - turn) / (IDLE_TURN - SQUARE_TURN);
+}
+
+/* The frontal hits that land on a front, for each side of a cell along it, up to UNIT. On a slanted
+ * front two ranks reach the enemy by the diagonal, so that way lands twice as many as the next. */
+static int hits(sp_point normal, int way) {
+    int sum = 0;
+    for (int half = 0; half < 2; half++) {
+        int d = (way + half) / 2 % SP_DIRECTIONS;
+        sum += sp_max(SP_DX[d] * normal.x + SP_DY[d] * normal.y, 0);
+    }
+    return UNIT / 2 * sum / (abs(normal.x) + abs(normal.y));
 }
 
 static void blend_weights(survey *all) {
@@ -157,11 +170,13 @@ static void add_contact(survey *all, const sp_contact *contact) {
     int gain =
         (weights[MEETS_FACE] * faced + weights[MEETS_BACK] * (UNIT - faced)) / UNIT +
         weights[ON_LONG_FRONT] * sp_min(all->own->front, 8 * all->radius) / (4 * all->radius);
+    sp_point normal = sp_heading_vector(contact->facing, UNIT);
     for (int way = 0; way < WAYS; way++) {
         sp_heading heading = (sp_heading)(way * WAY);
-        one->worths[way] = (gain * facing(contact->facing, heading) +
-                            weights[PRESSES_SQUARELY] * agreement(contact->facing, heading)) /
-                           sp_max(all->own->contact_count, 8);
+        one->worths[way] =
+            (gain * facing(contact->facing, heading) + weights[LANDS_HITS] * hits(normal, way) +
+             weights[PRESSES_SQUARELY] * agreement(contact->facing, heading)) /
+            sp_max(all->own->contact_count, 8);
     }
 }
 
@@ -302,7 +317,8 @@ static sp_point imagine(sp_bot_state *state, const sp_situation *now) {
     case 1: {
         if (!own->contact_count) return prey->core;
         sp_contact contact = own->contacts[sp_random(chance, own->contact_count)];
-        return sp_walk_toward(now->map, contact.place, contact.facing, depth);
+        return sp_walk_toward(now->map, contact.place,
+                              (sp_heading)(contact.facing + anywhere / 4 - 32), depth);
     }
     case 2: return sp_walk_toward(now->map, state->aim, anywhere, depth / 4 + 2);
     case 3: return sp_walk_toward(now->map, prey->core, anywhere, depth / 4);

@@ -15,7 +15,7 @@ static sp_world *open_duel(ground *place, army first, army second) {
     place->setup.traits[1] = (uint8_t)second.trait;
     sp_rules *rules = &place->setup.rules;
     rules->powers = 1;
-    rules->power_time = rules->power_cooldown = 100;
+    rules->power_time = rules->power_cooldown = 200;
     rules->advantage = rules->healing = rules->glancing_attack = 0;
     sp_world *world = make_world(&place->setup);
     sp_powers_fire(world, 0, first.power);

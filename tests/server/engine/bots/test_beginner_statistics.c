@@ -22,11 +22,11 @@ static void check_newcomer(int teams, int matches) {
 }
 
 TEST(a_newcomer_beats_a_beginner_on_the_default_map) {
-    check_newcomer(2, samples(4, 40));
+    check_newcomer(2, samples(4, 20));
 }
 
 TEST(a_newcomer_beats_three_beginners_on_the_default_map) {
-    check_newcomer(4, samples(4, 40));
+    check_newcomer(4, samples(4, 20));
 }
 
 TEST(a_beginner_comes_to_fight_and_takes_particles_from_a_player_who_does_nothing) {

@@ -22,9 +22,9 @@ static bool has_particle_in(const sp_world *world, sp_box box) {
 }
 
 TEST(an_army_and_its_cursor_take_the_short_way_over_a_join_plain_or_mirrored) {
-    for (uint8_t mirrored = 0; mirrored <= SP_AXIS_X; mirrored++) {
+    for (int mirrored = 0; mirrored <= SP_AXIS_X; mirrored++) {
         ground place = {.map = make_map(MAP_OPEN, 300, 80)};
-        make_arena(&place, (sp_joins){SP_AXIS_X, mirrored}, 2);
+        make_arena(&place, (sp_joins){SP_AXIS_X, (uint8_t)mirrored}, 2);
         EACH_LEVEL(kind) {
             sp_lockstep game;
             const sp_world *world = set_scene(&game, &place.setup, kind, (sp_box){20, 10, 40, 30},
@@ -177,9 +177,9 @@ TEST(each_power_has_a_use_in_some_duel) {
 }
 
 TEST(all_levels_play_together_under_every_rule_at_once) {
-    for (uint8_t mirrored = 0; mirrored <= SP_BOTH_AXES; mirrored++) {
+    for (int mirrored = 0; mirrored <= SP_BOTH_AXES; mirrored++) {
         ground place = {.map = make_map(MAP_PILLARS, 110, 80)};
-        make_arena(&place, (sp_joins){SP_BOTH_AXES, mirrored}, SP_BOT_KINDS);
+        make_arena(&place, (sp_joins){SP_BOTH_AXES, (uint8_t)mirrored}, SP_BOT_KINDS);
         sp_rules *rules = &place.setup.rules;
         rules->powers = rules->respawn = 1;
         rules->power_cooldown = 2;
