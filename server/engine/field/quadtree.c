@@ -152,16 +152,44 @@ static void adopt_nearest(sp_quadtree *tree, int x, int y) {
     }
 }
 
+static int squared_gap_over_joins(const sp_quadtree *tree, sp_leaf_id id, sp_point cell) {
+    sp_leaf leaf = tree->leaves[id];
+    sp_point way = sp_wrap_offset(sp_map_wrap(tree->map), cell, (sp_point){leaf.x, leaf.y});
+    return way.x * way.x + way.y * way.y;
+}
+
+/* The same over joins, once every cell has a leaf. Most walls are nearer to it than to a join. */
+static void adopt_nearest_over_joins(sp_quadtree *tree, int x, int y) {
+    const sp_map *map = tree->map;
+    if (map->floor[y * map->width + x]) return;
+    sp_leaf_id *nearest = &tree->leaf_at[y * map->width + x];
+    int to_join = SP_MAX_MAP_SIDE;
+    if (map->joins.joined & SP_AXIS_X) to_join = sp_min(x, map->width - 1 - x);
+    if (map->joins.joined & SP_AXIS_Y) to_join = sp_min(to_join, sp_min(y, map->height - 1 - y));
+    if (squared_gap(tree, *nearest, x, y) <= to_join * to_join) return;
+    sp_point cell = {x, y};
+    int least = squared_gap_over_joins(tree, *nearest, cell);
+    for (int d = 0; d < SP_DIRECTIONS; d++) {
+        sp_point next = sp_map_neighbour(map, cell, d);
+        if (!sp_box_holds((sp_box){0, 0, map->width, map->height}, next.x, next.y)) continue;
+        sp_leaf_id other = sp_quadtree_leaf_at(tree, next);
+        int gap = other == *nearest ? least : squared_gap_over_joins(tree, other, cell);
+        if (gap >= least) continue;
+        least = gap;
+        *nearest = other;
+    }
+}
+
 /* A distance transform: sweeps down and then up, and along each row both ways. */
-static void point_walls_at_floor(sp_quadtree *tree) {
+static inline void sweep_walls(sp_quadtree *tree, void (*adopt)(sp_quadtree *, int x, int y)) {
     int width = tree->map->width;
     int height = tree->map->height;
     for (int sweep = 0; sweep < 2 * height; sweep++) {
         int y = sweep < height ? sweep : 2 * height - 1 - sweep;
         for (int x = 0; x < width; x++)
-            adopt_nearest(tree, x, y);
+            adopt(tree, x, y);
         for (int x = width - 1; x >= 0; x--)
-            adopt_nearest(tree, x, y);
+            adopt(tree, x, y);
     }
 }
 
@@ -183,7 +211,8 @@ bool sp_quadtree_build(sp_quadtree *tree, const sp_map *map, uint32_t max_leaves
                            sp_grouped(max_leaves).text);
     }
     if (!group_leaves(tree)) return sp_fail(error, "out of memory.");
-    point_walls_at_floor(tree);
+    sweep_walls(tree, adopt_nearest);
+    if (map->joins.joined) sweep_walls(tree, adopt_nearest_over_joins);
     if (join_leaves(tree)) tree->contraction = sp_contraction_create(tree, false);
     if (tree->contraction && map->currents)
         tree->one_way_contraction = sp_contraction_create(tree, true);

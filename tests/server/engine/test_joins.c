@@ -148,6 +148,29 @@ TEST(a_cursor_crosses_a_join_and_a_target_beyond_one_is_folded) {
     close_yard(&place, world);
 }
 
+TEST(a_cursor_over_a_wall_finds_the_nearest_floor_over_a_join) {
+    for (int i = 0; i < SP_COUNT(ALL_JOINS); i++) {
+        ground place = {.map = make_map(MAP_OPEN, WIDTH, HEIGHT)};
+        sp_map *map = &place.map;
+        map->joins = ALL_JOINS[i];
+        for (size_t y = 0; y < 25; y++)
+            memset(map->floor + y * WIDTH, 0, 40);
+        require(sp_map_trim(map, false, &(sp_trimmings){0}, &(sp_error){""}));
+        prepare_ground(&place, 2);
+        const sp_quadtree *tree = &place.setup.arena->tree;
+        for (int cell = 0; cell < 39 * 24; cell++) {
+            sp_point wall = {1 + cell % 39, 1 + cell / 39};
+            int least = sp_min(40 - wall.x, 25 - wall.y);
+            if (map->joins.joined & SP_AXIS_X) least = sp_min(least, wall.x);
+            if (map->joins.joined & SP_AXIS_Y) least = sp_min(least, wall.y);
+            sp_point floor = sp_leaf_middle(tree->leaves[sp_quadtree_leaf_at(tree, wall)]);
+            sp_point way = sp_wrap_offset(sp_map_wrap(map), wall, floor);
+            assert_int_equal(way.x * way.x + way.y * way.y, least * least);
+        }
+        close_ground(&place);
+    }
+}
+
 TEST(an_army_deployed_by_a_corner_spreads_over_the_joins_and_has_its_centre_there) {
     for (int width = 60; width < 400; width *= 5) {
         for (int i = 0; i < SP_COUNT(ALL_JOINS) - 1; i++) { /* two mirrors leave no one centre */
@@ -210,6 +233,7 @@ RUN_TESTS(CASE(a_join_connects_the_cells_inside_the_ring),
           CASE(a_particle_takes_the_short_way_over_every_kind_of_join),
           CASE(particles_fight_over_a_mirrored_join),
           CASE(a_cursor_crosses_a_join_and_a_target_beyond_one_is_folded),
+          CASE(a_cursor_over_a_wall_finds_the_nearest_floor_over_a_join),
           CASE(an_army_deployed_by_a_corner_spreads_over_the_joins_and_has_its_centre_there),
           CASE(a_projectile_flies_the_short_way_and_its_disc_lies_on_both_sides),
           CASE(a_world_needs_an_arena_that_was_made_for_its_joins))
