@@ -281,20 +281,31 @@ static void fit_armies(sp_map_builder *builder) {
             sp_max((int)((int64_t)floor * builder->army_share / 10000), sp_min(floor / 5, 1024)));
 }
 
-/* Liquid War 6 moves its armies faster on a larger board, and a map's clock counts on that. So the
- * diagonal takes about two seconds, at the usual speed. `advantage` ends stalemates by the minute,
- * so it must keep up with a faster or shorter match. */
-static void fit_speed(sp_named_map *named, int speed) {
-    const sp_map *map = &named->map;
+/* `advantage` ends stalemates by the minute, so it must keep up with a faster or shorter match.
+ * A map's own clock was set for `drawn_rate`, and at a lower rate leaves fewer ticks to win in. */
+static void fit_advantage(sp_named_map *named, int drawn_rate) {
     sp_rules usual = sp_rules_default();
+    sp_rules rules = sp_map_rules(named, usual, 0);
+    int for_clock = usual.advantage * usual.time_limit / rules.time_limit;
+    if (named->own_rules & SP_RULE_BIT(time_limit) && drawn_rate > rules.tick_rate)
+        for_clock = for_clock * drawn_rate * drawn_rate / (rules.tick_rate * rules.tick_rate);
+    int advantage = sp_max(usual.advantage * rules.tick_rate / usual.tick_rate, for_clock);
+    if (advantage > usual.advantage) sp_map_offer_rule(named, SP_RULE_INDEX(advantage), advantage);
+}
+
+/* Liquid War 6 moves its armies faster on a larger board: the diagonal takes about two seconds, at
+ * the usual speed. That is hard to follow, and our default map takes over five. So a rate is raised
+ * only while the diagonal still takes four. */
+static void fit_speed(sp_named_map *named, int speed) {
+    enum { MIN_CROSSING_SECONDS = 4, MAX_RATE = 120, MAX_DRAWN_RATE = 180 };
+    const sp_map *map = &named->map;
     int diagonal =
         (int)sp_square_root((uint64_t)(map->width * map->width + map->height * map->height));
-    int tick_rate = sp_min((diagonal * speed / 200 + 15) / 30 * 30, 180);
-    if (tick_rate > usual.tick_rate) sp_map_offer_rule(named, SP_RULE_INDEX(tick_rate), tick_rate);
-    sp_rules rules = sp_map_rules(named, usual, 0);
-    int advantage = sp_max(usual.advantage * rules.tick_rate / usual.tick_rate,
-                           usual.advantage * usual.time_limit / rules.time_limit);
-    if (advantage > usual.advantage) sp_map_offer_rule(named, SP_RULE_INDEX(advantage), advantage);
+    int drawn_rate = sp_min(diagonal * speed / 200, MAX_DRAWN_RATE);
+    int rate = sp_min(drawn_rate, sp_min(diagonal / MIN_CROSSING_SECONDS, MAX_RATE)) / 30 * 30;
+    if (rate > sp_rules_default().tick_rate)
+        sp_map_offer_rule(named, SP_RULE_INDEX(tick_rate), rate);
+    fit_advantage(named, drawn_rate);
 }
 
 bool sp_map_finalize(sp_map_builder *builder, sp_error *error) {

@@ -36,6 +36,11 @@ void write_seeds(void) {
                   " \"ground_effects\": [{\"x\": 9, \"y\": 9, \"radius\": 4, \"aura\": \"slow\",\n"
                   "   \"effect\": \"fall\", \"aura_effect\": \"spark\"},],\n"
                   " \"rules\": {\"attack\": 30, \"particles\": \"1k\", \"time-limit\": 60}}");
+    ADD_TEXT_SEED(
+        "{\"wrap\": \"both\", \"wrap-mirror\": \"x\", \"scale\": 0.9, \"currents\": [\n"
+        " {\"x\": 0, \"y\": 2, \"width\": 32, \"height\": 3, \"direction\": \"east\"},\n"
+        " {\"path\": [[0, 23], [9, 9], [31, 12]], \"width\": 4}],\n"
+        " \"ground_effects\": [{\"x\": 1, \"y\": 1, \"radius\": 9, \"aura\": \"hurt\"}]}");
     ADD_TEXT_SEED("\xff\xfe{\0\"\0t\0i\0t\0l\0e\0\"\0:\0\"\0=\xd8\x00\xde\"\0}\0");
     ADD_TEXT_SEED(
         "<liquidwar6><string key=\"title\" value=\"Yard\" /><int key=\"start-red-x\" value=\"15\" "
