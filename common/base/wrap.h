@@ -39,17 +39,22 @@ static inline sp_wrap sp_wrap_scaled(sp_wrap wrap, int parts) {
         wrap.joins, {tile.left * parts, tile.top * parts, tile.right * parts, tile.bottom * parts}};
 }
 
+/* Which copy holds `at`, along an axis on which the map runs from `low` up to `high`. The copies
+ * beside the map are by far the most common, and need no division. */
+static inline int sp_wrap_copy_along(int at, int low, int high) {
+    int size = high - low;
+    if (at < low) return at >= low - size ? -1 : (int)(((int64_t)at - high + 1) / size);
+    if (at >= high) return at < high + size ? 1 : (int)(((int64_t)at - low) / size);
+    return 0;
+}
+
 /* Which copy of the map holds a point. The map itself is (0, 0), and the one to its left (-1, 0).
  */
 static inline sp_point sp_wrap_copy_at(sp_wrap wrap, sp_point point) {
     sp_box tile = wrap.tile;
     sp_point copy = {0, 0};
-    if (wrap.joins.joined & SP_AXIS_X && (point.x < tile.left || point.x >= tile.right))
-        copy.x = (int)(((int64_t)point.x - (point.x < tile.left ? tile.right - 1 : tile.left)) /
-                       (tile.right - tile.left));
-    if (wrap.joins.joined & SP_AXIS_Y && (point.y < tile.top || point.y >= tile.bottom))
-        copy.y = (int)(((int64_t)point.y - (point.y < tile.top ? tile.bottom - 1 : tile.top)) /
-                       (tile.bottom - tile.top));
+    if (wrap.joins.joined & SP_AXIS_X) copy.x = sp_wrap_copy_along(point.x, tile.left, tile.right);
+    if (wrap.joins.joined & SP_AXIS_Y) copy.y = sp_wrap_copy_along(point.y, tile.top, tile.bottom);
     return copy;
 }
 
@@ -90,6 +95,15 @@ static inline sp_box sp_wrap_near_copies(sp_wrap wrap) {
 /* The copy in which `to` is nearest to `from`. Both are on the map, which wins a tie. */
 static inline sp_point sp_wrap_nearest_copy(sp_wrap wrap, sp_point from, sp_point to) {
     sp_box copies = sp_wrap_near_copies(wrap);
+    /* With no mirror each axis decides alone, unless it has a tie. */
+    int64_t width = wrap.tile.right - wrap.tile.left;
+    int64_t height = wrap.tile.bottom - wrap.tile.top;
+    int64_t across = wrap.joins.joined & SP_AXIS_X ? 2 * ((int64_t)from.x - to.x) : 0;
+    int64_t down = wrap.joins.joined & SP_AXIS_Y ? 2 * ((int64_t)from.y - to.y) : 0;
+    bool tie = across == width || across == -width || down == height || down == -height;
+    if (!wrap.joins.mirrored && !tie)
+        return (sp_point){(across > width) - (across < -width), (down > height) - (down < -height)};
+
     sp_point nearest = {0, 0};
     int64_t least = INT64_MAX;
     for (int y = copies.top; y < copies.bottom; y++) {

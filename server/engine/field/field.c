@@ -128,16 +128,18 @@ static inline sp_leaf_id *drop_stale(const uint32_t *distances, uint32_t bucket,
 }
 
 static void climb(sp_solver *solver, sp_contraction contraction, uint32_t *distances,
-                  sp_leaf_id goal) {
+                  const sp_leaf_id *goals, size_t goal_count) {
     for (sp_leaf_id leaf = 0, count = solver->tree->leaf_count; leaf < count; leaf++)
         distances[leaf] = (uint32_t)SP_UNREACHED << 8;
     sp_leaf_id *tails[BUCKETS];
     for (size_t i = 0; i < BUCKETS; i++)
         tails[i] = solver->buckets + i * solver->bucket_capacity;
 
-    distances[goal] = 0;
-    *tails[0]++ = goal;
-    size_t waiting = 1;
+    for (size_t i = 0; i < goal_count; i++) {
+        distances[goals[i]] = 0;
+        *tails[0]++ = goals[i];
+    }
+    size_t waiting = goal_count;
     for (uint32_t bucket = 0; waiting && bucket < LAST_BUCKET; bucket++) {
         sp_leaf_id *head = solver->buckets + bucket % BUCKETS * solver->bucket_capacity;
         const sp_leaf_id *tail = tails[bucket % BUCKETS];
@@ -200,8 +202,8 @@ static void descend(sp_contraction contraction, uint32_t *restrict distances) {
 }
 
 static void find_distances(sp_solver *solver, const sp_contraction *contraction,
-                           uint32_t *distances, sp_leaf_id goal) {
-    climb(solver, *contraction, distances, goal);
+                           uint32_t *distances, const sp_leaf_id *goals, size_t goal_count) {
+    climb(solver, *contraction, distances, goals, goal_count);
     descend(*contraction, distances);
 }
 
@@ -211,7 +213,7 @@ static void measure_barred_leaves(sp_solver *solver, sp_leaf_id goal) {
     for (sp_leaf_id leaf = 0; leaf < solver->tree->leaf_count; leaf++) {
         if (solver->distances[leaf] >> 8 < SP_UNREACHED) continue;
         if (!measured)
-            find_distances(solver, solver->tree->contraction, solver->plain_distances, goal);
+            find_distances(solver, solver->tree->contraction, solver->plain_distances, &goal, 1);
         measured = true;
         int distance = SP_AGAINST_CURRENT + (int)(solver->plain_distances[leaf] >> 8);
         solver->distances[leaf] = (uint32_t)sp_min(distance, SP_UNREACHED) << 8;
@@ -343,7 +345,7 @@ static sp_box goal_box_of(const sp_map *map, sp_leaf goal) {
 void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
     const sp_quadtree *tree = solver->tree;
     find_distances(solver, solver->obeys_currents ? tree->one_way_contraction : tree->contraction,
-                   solver->distances, goal);
+                   solver->distances, &goal, 1);
     if (solver->obeys_currents) measure_barred_leaves(solver, goal);
     find_headings(*tree, solver->distances, goal, field->entries);
     field->goal = goal;
@@ -355,4 +357,9 @@ void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
 const sp_field *sp_solver_field(sp_solver *solver, sp_leaf_id goal) {
     sp_solver_run(solver, goal, &solver->field);
     return &solver->field;
+}
+
+const uint32_t *sp_solver_distances(sp_solver *solver, const sp_leaf_id *goals, size_t count) {
+    find_distances(solver, solver->tree->contraction, solver->distances, goals, count);
+    return solver->distances;
 }

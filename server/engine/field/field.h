@@ -56,3 +56,7 @@ void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field);
 
 /* The same, into a field of the solver's own, which lasts until the next such call. */
 const sp_field *sp_solver_field(sp_solver *solver, sp_leaf_id goal);
+
+/* For each leaf, 256 times its distance from the nearest of `goals`, as if there were no currents.
+ * No goal may be named twice. The result lasts until the solver is next used. */
+const uint32_t *sp_solver_distances(sp_solver *solver, const sp_leaf_id *goals, size_t count);

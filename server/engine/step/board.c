@@ -60,6 +60,17 @@ uint64_t sp_board_hash(const sp_board *board, uint64_t seed) {
     return seed;
 }
 
+bool sp_board_next_span(const sp_board *board, uint8_t owner, sp_point *first) {
+    uint64_t ahead = ~UINT64_C(1) << first->x / SP_SPAN;
+    for (int y = first->y; y < board->height; y++, ahead = UINT64_MAX) {
+        for (uint64_t spans = board->occupied[y] & ahead; spans; spans &= spans - 1) {
+            *first = (sp_point){sp_lowest_bit(spans) * SP_SPAN, y};
+            if (memchr(&board->owners[y * board->stride + first->x], owner, SP_SPAN)) return true;
+        }
+    }
+    return false;
+}
+
 typedef struct {
     int64_t count, x, y;
 } totals;

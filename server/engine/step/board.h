@@ -47,6 +47,11 @@ static inline void sp_board_put(sp_board *board, int x, int y, uint8_t owner, ui
     board->occupied[y] |= (uint64_t)(owner != SP_EMPTY) << x / SP_SPAN;
 }
 
+static inline void sp_board_remove(sp_board *board, int x, int y) {
+    board->owners[y * board->stride + x] = SP_EMPTY;
+    board->wounds[y * board->stride + x] = 0;
+}
+
 /* Moves `cell` on to the next particle in reading order, and returns false if there is none.
  * Start at (0, 0). */
 static inline bool sp_board_next_particle(const sp_board *board, sp_point *cell) {
@@ -62,6 +67,10 @@ static inline bool sp_board_next_particle(const sp_board *board, sp_point *cell)
     }
     return false;
 }
+
+/* Moves `first` on to the first cell of the next span that holds one of `owner`'s particles, and
+ * returns false if there is none. Start at (0, 0). */
+bool sp_board_next_span(const sp_board *board, uint8_t owner, sp_point *first);
 
 /* Each army's size and centre, by counting. One that lies across a join has its centre there.
  * An army that is gone has its centre at (0, 0). */

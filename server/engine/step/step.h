@@ -77,7 +77,8 @@ typedef struct {
     uint8_t force; /* of a hit */
 } sp_intent;
 
-sp_intent sp_step_intent(const sp_step *step, int x, int y);
+/* `exits` has a bit for each direction in which it may go. */
+sp_intent sp_step_intent(const sp_step *step, int x, int y, uint8_t exits);
 
 sp_step_kernel sp_step_scalar;
 

@@ -15,8 +15,7 @@ void sp_plane_destroy(uint8_t *plane) {
     if (plane) free(plane - SP_SPAN);
 }
 
-static uint8_t exits_within_ring(const sp_map *map, int x, int y) {
-    unsigned exits = sp_map_exits(map, x, y);
+static uint8_t exits_within_ring(const sp_map *map, int x, int y, unsigned exits) {
     for (int d = 0; sp_map_is_by_join(map, x, y) && d < SP_DIRECTIONS; d++)
         if (!map->floor[(y + SP_DY[d]) * map->width + x + SP_DX[d]]) exits &= ~(1U << d);
     return (uint8_t)exits;
@@ -31,7 +30,9 @@ static int scan_segment(sp_terrain *terrain, const sp_quadtree *tree, int left, 
         sp_leaf_id leaf = sp_quadtree_leaf_at(tree, (sp_point){x, y});
         if (!count || leaves[count - 1] != leaf) leaves[count++] = leaf;
         terrain->slots[y * terrain->stride + x] = (uint8_t)(count - 1);
-        terrain->exits[y * terrain->stride + x] = exits_within_ring(tree->map, x, y);
+        uint8_t exits = sp_map_exits(tree->map, x, y);
+        terrain->all_exits[y * terrain->stride + x] = exits;
+        terrain->exits[y * terrain->stride + x] = exits_within_ring(tree->map, x, y, exits);
     }
     return count;
 }
@@ -96,12 +97,14 @@ bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
         (sp_terrain){.map = tree->map, .width = tree->map->width, .height = tree->map->height};
     terrain->stride = sp_divide_up(terrain->width, SP_SPAN) * SP_SPAN;
     terrain->exits = sp_plane_create(terrain);
+    terrain->all_exits = tree->map->joins.joined ? sp_plane_create(terrain) : terrain->exits;
     terrain->slots = sp_plane_create(terrain);
     terrain->first_run =
         calloc((size_t)terrain->stride / SP_CELL_GROUP * (terrain->height + SP_SPARE_ROWS),
                sizeof(uint32_t));
     terrain->run_leaves = malloc(((size_t)tree->map->floor_cells + 1) * sizeof(sp_leaf_id));
-    if (!terrain->exits || !terrain->slots || !terrain->first_run || !terrain->run_leaves)
+    if (!terrain->exits || !terrain->all_exits || !terrain->slots || !terrain->first_run ||
+        !terrain->run_leaves)
         return false;
     list_runs(terrain, tree);
     for (int y = 0; y < SP_COUNT(terrain->homing); y++)
@@ -112,6 +115,7 @@ bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
 }
 
 void sp_terrain_destroy(sp_terrain *terrain) {
+    if (terrain->all_exits != terrain->exits) sp_plane_destroy(terrain->all_exits);
     sp_plane_destroy(terrain->exits);
     sp_plane_destroy(terrain->slots);
     free(terrain->first_run);

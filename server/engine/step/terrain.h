@@ -27,6 +27,7 @@ typedef struct {
     int width, height;
     int stride;          /* bytes in a row of any plane */
     uint8_t *exits;      /* see `sp_map_exits`, but none leads over a join */
+    uint8_t *all_exits;  /* with those that do; the same plane if there are no joins */
     uint8_t *slots;      /* each cell's place among its segment's runs */
     uint32_t *first_run; /* for each segment */
     /* The exits and slots again, with equal spans stored once, so that they stay in the cache. */
@@ -48,8 +49,7 @@ void sp_plane_destroy(uint8_t *plane);
 
 /* All of a cell's exits, those over a join too. */
 static inline uint8_t sp_terrain_exits(const sp_terrain *terrain, int x, int y) {
-    return sp_map_is_by_join(terrain->map, x, y) ? sp_map_exits(terrain->map, x, y)
-                                                 : terrain->exits[y * terrain->stride + x];
+    return terrain->all_exits[y * terrain->stride + x];
 }
 
 /* The heading from (x, y) to a nearby target, followed by those of the cells to its right. */

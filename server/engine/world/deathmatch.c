@@ -19,10 +19,12 @@ static void reward_finish(sp_world *world, int beaten) {
     const sp_board *before = &world->spare_board;
     uint64_t taken[SP_MAX_TEAMS + 1] = {0}; /* by owner */
     uint64_t total = 0;
-    for (sp_point cell = {0, 0}; sp_board_next_particle(before, &cell);) {
-        if (sp_board_owner(before, cell.x, cell.y) != beaten + 1) continue;
-        taken[sp_board_owner(&world->board, cell.x, cell.y)]++;
-        total++;
+    for (sp_point first = {0, 0}; sp_board_next_span(before, (uint8_t)(beaten + 1), &first);) {
+        for (int x = first.x; x < first.x + SP_SPAN; x++) {
+            if (sp_board_owner(before, x, first.y) != beaten + 1) continue;
+            taken[sp_board_owner(&world->board, x, first.y)]++;
+            total++;
+        }
     }
     for (int team = 0; total && team < world->teams; team++)
         world->deathmatch.finishes[team] += (uint32_t)(SP_POINTS * taken[team + 1] / total);

@@ -9,7 +9,8 @@ typedef struct sp_deployer sp_deployer;
 sp_deployer *sp_deployer_create(const sp_terrain *terrain);
 void sp_deployer_destroy(sp_deployer *deployer);
 
-/* Places `sizes[team]` particles for each team, all at one pace and in full health. */
+/* Places `sizes[team]` particles for each team on an empty board, all at one pace and in full
+ * health. */
 void sp_deploy_all(sp_deployer *deployer, sp_board *board, const sp_point *starts, const int *sizes,
                    int teams);
 
@@ -18,6 +19,6 @@ typedef struct {
     int counts[SP_FULL_HEALTH + 1];
 } sp_healths;
 
-/* Places a team that has no particle on the board, with the weakest in the middle. */
+/* Places more of one team's particles, with the weakest in the middle. */
 void sp_deploy_one(sp_deployer *deployer, sp_board *board, int team, sp_point start,
                    sp_healths healths);

@@ -11,12 +11,14 @@ static void land(sp_world *world, int team, const sp_healths *healths) {
 }
 
 void sp_relocate_army(sp_world *world, int team) {
-    sp_board *board = &world->board;
+    sp_board board = world->board; /* a copy that the planes cannot alias */
     sp_healths healths = {{0}};
-    for (sp_point cell = {0, 0}; sp_board_next_particle(board, &cell);) {
-        if (sp_board_owner(board, cell.x, cell.y) != team + 1) continue;
-        healths.counts[sp_board_health(board, cell.x, cell.y)]++;
-        sp_board_put(board, cell.x, cell.y, SP_EMPTY, 0);
+    for (sp_point first = {0, 0}; sp_board_next_span(&board, (uint8_t)(team + 1), &first);) {
+        for (int x = first.x; x < first.x + SP_SPAN; x++) {
+            if (sp_board_owner(&board, x, first.y) != team + 1) continue;
+            healths.counts[sp_board_health(&board, x, first.y)]++;
+            sp_board_remove(&board, x, first.y);
+        }
     }
     land(world, team, &healths);
 }
@@ -47,26 +49,28 @@ static void share_loss(const sp_world *world, int total, int *losses) {
     }
 }
 
-/* Takes particles at even steps through each army, so that it keeps its shape. */
-static void thin_armies(sp_world *world, const int *losses) {
-    sp_board *board = &world->board;
-    int due[SP_MAX_TEAMS] = {0};
-    for (sp_point cell = {0, 0}; sp_board_next_particle(board, &cell);) {
-        int team = sp_board_owner(board, cell.x, cell.y) - 1;
-        due[team] += losses[team];
-        if (due[team] < world->armies[team]) continue;
-        due[team] -= world->armies[team];
-        sp_board_put(board, cell.x, cell.y, SP_EMPTY, 0);
+/* Takes particles at even steps through an army, so that it keeps its shape. */
+static void thin_army(sp_world *world, int team, int loss) {
+    sp_board board = world->board; /* a copy that the planes cannot alias */
+    int size = world->armies[team];
+    int due = 0;
+    for (sp_point first = {0, 0}; sp_board_next_span(&board, (uint8_t)(team + 1), &first);) {
+        for (int x = first.x; x < first.x + SP_SPAN; x++) {
+            due += sp_board_owner(&board, x, first.y) == team + 1 ? loss : 0;
+            if (due < size) continue;
+            due -= size;
+            sp_board_remove(&board, x, first.y);
+        }
     }
-    for (int team = 0; team < world->teams; team++)
-        world->armies[team] -= losses[team];
+    world->armies[team] -= loss;
 }
 
 void sp_respawn_army(sp_world *world, int team) {
     int size = sp_min(world->start_sizes[team], particles_above(world, 1));
     int losses[SP_MAX_TEAMS] = {0};
     share_loss(world, size, losses);
-    thin_armies(world, losses);
+    for (int other = 0; other < world->teams; other++)
+        if (losses[other]) thin_army(world, other, losses[other]);
     land(world, team, &(sp_healths){.counts[SP_FULL_HEALTH] = size});
     world->armies[team] = size;
 }

@@ -66,6 +66,43 @@ TEST(every_kernel_in_any_bands_gives_the_scalar_ones_bits) {
     }
 }
 
+/* As narrow as joins allow, or on an axis with none a single cell, and as full as a map may be. */
+static void open_narrow_match(ground *place, uint64_t seed) {
+    uint64_t chance = sp_mix(seed);
+    sp_joins joins = {.joined = (uint8_t)(1 + seed % 3)};
+    joins.mirrored = (uint8_t)(sp_random(&chance, 4) & joins.joined);
+    int narrow = (joins.joined == SP_BOTH_AXES ? SP_MIN_WRAPPED_SIDE : 3) + (int)(seed / 3 % 4);
+    int wide = 4 * SP_MIN_FLOOR_PER_TEAM / (narrow - 2) + SP_MIN_WRAPPED_SIDE;
+    place->map = joins.joined == SP_AXIS_Y ? make_map(MAP_OPEN, narrow, wide)
+                                           : make_map(MAP_OPEN, wide, narrow);
+    place->map.joins = joins;
+    prepare_ground(place, 4);
+    place->setup.seed = seed;
+    sp_rules *rules = &place->setup.rules;
+    rules->particles = place->map.floor_cells * (seed % 2 ? 90 : 30) / 100;
+    rules->attack = 255;
+    rules->glancing_attack = (int)sp_random(&chance, 2) * 100;
+    rules->tick_rate = 10;
+    rules->powers = rules->power_cooldown = rules->respawn = 1;
+}
+
+TEST(the_narrowest_and_fullest_maps_play_alike_in_every_kernel) {
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        ground place;
+        open_narrow_match(&place, seed);
+        sp_world *world = make_world(&place.setup);
+        for (int tick = 0; tick < TICKS; tick++) {
+            play_any_tick(world, NULL);
+            check_particles(world, place.setup.rules.particles / 4 * 4);
+        }
+        sp_world_destroy(world);
+        sp_parallel bands = {2, run_backward, NULL};
+        assert_int_equal(hash_any_match(place.setup, SP_SIMD_AUTO, &bands, TICKS),
+                         hash_any_match(place.setup, SP_SIMD_SCALAR, NULL, TICKS));
+        close_ground(&place);
+    }
+}
+
 TEST(a_checkpoint_carries_any_match_on_exactly) {
     for (uint64_t seed = 200; seed < 216; seed++) {
         ground place;
@@ -96,4 +133,5 @@ TEST(a_checkpoint_carries_any_match_on_exactly) {
 
 RUN_TESTS(CASE(particles_are_conserved_under_any_rules_on_any_map),
           CASE(every_kernel_in_any_bands_gives_the_scalar_ones_bits),
+          CASE(the_narrowest_and_fullest_maps_play_alike_in_every_kernel),
           CASE(a_checkpoint_carries_any_match_on_exactly))

@@ -13,7 +13,8 @@ static int64_t walk(sp_world *world, sp_point from, int64_t max) {
          step.tick_seed = sp_mix(step.tick_seed)) {
         if (length > max) return -1;
         sp_board_put(&world->board, at.x, at.y, 1, SP_FULL_HEALTH);
-        sp_intent intent = sp_step_intent(&step, at.x, at.y);
+        sp_intent intent =
+            sp_step_intent(&step, at.x, at.y, sp_terrain_exits(step.terrain, at.x, at.y));
         sp_board_put(&world->board, at.x, at.y, SP_EMPTY, 0);
         length +=
             intent.action == SP_MOVE && intent.direction % 2 ? SP_FLAT_DIAGONAL : SP_FLAT_STRAIGHT;

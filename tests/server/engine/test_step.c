@@ -74,7 +74,7 @@ TEST(an_enemy_to_the_side_gets_a_glancing_hit) {
         pack_east(world, 0);
         put_particle(world, 1, 51, 19, SP_FULL_HEALTH);
         sp_step step = sp_world_step(world);
-        sp_intent intent = sp_step_intent(&step, 50, 20);
+        sp_intent intent = sp_step_intent(&step, 50, 20, sp_terrain_exits(step.terrain, 50, 20));
         assert_int_equal(intent.action, SP_HIT);
         assert_int_equal(intent.direction, 7);
         assert_int_equal(intent.force, 4);
