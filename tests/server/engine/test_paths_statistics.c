@@ -76,6 +76,9 @@ TEST(so_it_does_on_the_built_in_maps) {
         if (named->map.floor_cells > samples(70000, 400000)) continue;
         sp_map walls = named->map;
         walls.auras = NULL; /* the walk counts a pause as a step */
+        /* The flat solver, which gives the shortest ways, knows neither currents nor joins. */
+        walls.currents = NULL;
+        walls.joins = (sp_joins){0, 0};
         sp_setup setup = {.arena = sp_arena_create(&walls, 2, INT32_MAX, &error),
                           .rules = sp_rules_default()};
         require(setup.arena);
