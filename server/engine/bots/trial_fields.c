@@ -17,18 +17,18 @@ static int ticks_apart(const sp_trial_fields *fields) {
                   MIN_TICKS_APART);
 }
 
-bool sp_trial_fields_create(sp_trial_fields *fields, const sp_arena *arena) {
+bool sp_trial_fields_create(sp_trial_fields *fields, const sp_world *world) {
+    const sp_arena *arena = world->setup.arena;
     const sp_quadtree *tree = &arena->tree;
     *fields = (sp_trial_fields){.tree = tree};
     if (ticks_for_a_solve(tree) > MAX_TICKS_APART) return true;
-    fields->solver = sp_solver_create(tree);
+    fields->solver = world->solver;
     fields->headings = malloc((size_t)arena->teams * SP_TRIALS * tree->leaf_count);
     fields->teams = calloc((size_t)arena->teams, sizeof *fields->teams);
-    return fields->solver && fields->headings && fields->teams;
+    return fields->headings && fields->teams;
 }
 
 void sp_trial_fields_destroy(sp_trial_fields *fields) {
-    sp_solver_destroy(fields->solver);
     free(fields->headings);
     free(fields->teams);
     *fields = (sp_trial_fields){0};

@@ -25,7 +25,7 @@ typedef struct {
 /* Zeroed, it has no fields and gives none. */
 typedef struct {
     const sp_quadtree *tree;
-    sp_solver *solver;
+    sp_solver *solver; /* the world's */
     sp_heading *headings;
     sp_team_trials *teams;
     uint32_t users;      /* a bit for each team that shares the allowance */
@@ -34,7 +34,7 @@ typedef struct {
 
 /* Most of the memory stays untouched until an expert plays. Returns false when it runs out; destroy
  * the fields even then. */
-bool sp_trial_fields_create(sp_trial_fields *fields, const sp_arena *arena);
+bool sp_trial_fields_create(sp_trial_fields *fields, const sp_world *world);
 void sp_trial_fields_destroy(sp_trial_fields *fields);
 
 /* Says whether a team now takes a share of the allowance. */

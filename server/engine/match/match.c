@@ -24,7 +24,7 @@ sp_match *sp_match_create(const sp_setup *setup, sp_error *error) {
         free(match);
         return NULL;
     }
-    if (!sp_trial_fields_create(&match->perception.trials, setup->arena)) {
+    if (!sp_trial_fields_create(&match->perception.trials, world)) {
         sp_match_destroy(match);
         return sp_out_of_memory(error);
     }

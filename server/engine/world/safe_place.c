@@ -8,20 +8,18 @@ struct sp_place_finder {
     sp_leaf_id *held; /* the leaves that hold an enemy */
 };
 
-sp_place_finder *sp_place_finder_create(const sp_quadtree *tree) {
+sp_place_finder *sp_place_finder_create(const sp_quadtree *tree, sp_solver *solver) {
     sp_place_finder *finder = malloc(sizeof *finder);
     if (!finder) return NULL;
-    *finder = (sp_place_finder){.tree = tree,
-                                .solver = sp_solver_create(tree),
-                                .held = malloc(tree->leaf_count * sizeof *finder->held)};
-    if (finder->solver && finder->held) return finder;
+    *finder = (sp_place_finder){
+        .tree = tree, .solver = solver, .held = malloc(tree->leaf_count * sizeof *finder->held)};
+    if (finder->held) return finder;
     sp_place_finder_destroy(finder);
     return NULL;
 }
 
 void sp_place_finder_destroy(sp_place_finder *finder) {
     if (!finder) return;
-    sp_solver_destroy(finder->solver);
     free(finder->held);
     free(finder);
 }

@@ -6,8 +6,8 @@
 
 typedef struct sp_place_finder sp_place_finder;
 
-/* Returns NULL when memory runs out. */
-sp_place_finder *sp_place_finder_create(const sp_quadtree *tree);
+/* It borrows the solver. Returns NULL when memory runs out. */
+sp_place_finder *sp_place_finder_create(const sp_quadtree *tree, sp_solver *solver);
 void sp_place_finder_destroy(sp_place_finder *finder);
 
 /* `enemies` has a bit for each team to keep away from, and `chance` breaks ties. It avoids currents

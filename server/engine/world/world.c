@@ -88,10 +88,11 @@ static void size_armies(sp_world *world, int army_size) {
 static bool deploy(sp_world *world, const sp_point *starts) {
     const sp_arena *arena = world->setup.arena;
     world->deployer = sp_deployer_create(&arena->terrain);
-    if (!world->deployer) return false;
+    world->solver = sp_solver_create(&arena->tree);
+    if (!world->deployer || !world->solver) return false;
     sp_deploy_all(world->deployer, &world->board, starts, world->armies, world->teams);
     if (world->setup.rules.respawn || world->setup.rules.powers) {
-        world->place_finder = sp_place_finder_create(&arena->tree);
+        world->place_finder = sp_place_finder_create(&arena->tree, world->solver);
         return world->place_finder;
     }
     sp_deployer_destroy(world->deployer);
@@ -145,6 +146,7 @@ void sp_world_destroy(sp_world *world) {
         free(world->params[team].headings);
     sp_deployer_destroy(world->deployer);
     sp_place_finder_destroy(world->place_finder);
+    sp_solver_destroy(world->solver);
     sp_ground_destroy(&world->ground);
     sp_board_destroy(&world->board);
     sp_board_destroy(&world->spare_board);

@@ -67,6 +67,8 @@ typedef struct sp_world {
     /* These two are NULL unless armies can escape or come back. */
     sp_deployer *deployer;
     sp_place_finder *place_finder;
+    sp_solver
+        *solver; /* lent to that and to the bots; in most matches its memory stays untouched */
     uint8_t noise[SP_NOISE_BYTES];
 } sp_world;
 

@@ -16,7 +16,7 @@
 enum { ACTORS = 10, STEP_MS = 20, RANDOM_STEPS = 2000 };
 
 /* The heap may grow only with what is in use, however long the run. On the larger map a match has
- * two solvers of 3 MiB, one of them for its bots, and about 1 MiB of boards, captures and streams.
+ * two solvers of 3 MiB, one of them for its tick, and about 1 MiB of boards, captures and streams.
  * A room may have a delay, with 2 MiB of queues, or a broadcast. The rest is for the actors'
  * pictures. */
 enum { HEAP_FOR_A_MATCH = 8 << 20, HEAP_FOR_A_ROOM = 3 << 20, HEAP_FOR_THE_REST = 4 << 20 };
