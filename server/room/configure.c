@@ -110,6 +110,7 @@ bool sp_configure_army(sp_room *room, int team, spate_Trait trait, uint32_t hand
     if (settings->traits[team] == wanted && settings->handicaps[team] == handicap) return true;
     if (!sp_rules_check(&settings->rules, NULL, NULL, &wanted, 1, error)) return false;
     settings->traits[team] = wanted;
+    if (settings->handicaps[team] != handicap) room->handicaps_changed = sp_room_now(room);
     settings->handicaps[team] = (uint8_t)handicap;
     sp_phase_take_back_ready(room);
     return true;

@@ -158,6 +158,7 @@ struct sp_room {
     sp_bot_kind bot;           /* that takes an open seat, or stands in */
     bool autoplay;             /* it has no host, and plays match after match by itself */
     sp_time seat_wanted_since; /* when a newcomer first found no seat between matches, or 0 */
+    sp_time handicaps_changed; /* or who has them */
     sp_time idle_from;         /* nobody counts as idle for the time before this */
     sp_time idle_checked_at;
 

@@ -84,16 +84,21 @@ static bool between_matches(const sp_room *room, sp_error *error) {
     return !room->live || sp_fail(error, "That must wait until the match is over.");
 }
 
-/* Or a host could weaken a rival, and start before the rival had seen it. */
-static bool handicaps_are_accepted(const sp_member *host, sp_error *error) {
+/* Or a host could weaken a rival, and start before the rival had seen it and could stand up. The
+ * wait ends by itself, so that an idler cannot block the room. */
+static bool handicaps_were_seen(const sp_member *host, sp_error *error) {
+    enum { NOTICE_SECONDS = 10 };
     const sp_room *room = host->room;
+    if (host->team < 0 || host->is_operator ||
+        sp_room_now(room) >= room->handicaps_changed + NOTICE_SECONDS * SP_SECOND)
+        return true;
     const uint8_t *handicaps = room->settings.handicaps;
-    for (int team = 0; host->team >= 0 && !host->is_operator && team < room->settings.teams;
-         team++) {
+    for (int team = 0; team < room->settings.teams; team++) {
         const sp_seat *seat = &room->seats[team];
         if (seat->member && !seat->ready && handicaps[team] > handicaps[host->team])
-            return sp_fail(error, "%s has a handicap, and must be ready first.",
-                           seat->member->name);
+            return sp_fail(error,
+                           "%s has a handicap. Wait until they are ready, or for %d seconds.",
+                           seat->member->name, NOTICE_SECONDS);
     }
     return true;
 }
@@ -142,7 +147,7 @@ static bool control(sp_member *host, spate_ClientMessage *message, sp_error *err
     case spate_ClientMessage_set_seat_tag:
         return between_matches(room, error) && set_seat(room, &message->kind.set_seat, error);
     case spate_ClientMessage_start_tag:
-        return between_matches(room, error) && handicaps_are_accepted(host, error) &&
+        return between_matches(room, error) && handicaps_were_seen(host, error) &&
                sp_match_flow_start(room, host, error);
     case spate_ClientMessage_pause_tag:
         if (message->kind.pause.paused)

@@ -192,7 +192,10 @@ void sp_seats_take(sp_member *member, int team) {
                          "You kept others waiting, so %s has your seat now.", member->name);
     if (seat->member) unseat(seat->member, SP_SEAT_TAKEN_AWAY);
     /* Or a player could slip out of a handicap once the others were ready. */
-    if (!room->live && has_handicaps(&room->settings)) sp_phase_take_back_ready(room);
+    if (!room->live && has_handicaps(&room->settings)) {
+        sp_phase_take_back_ready(room);
+        room->handicaps_changed = sp_room_now(room);
+    }
     seat->member = member;
     seat->borrowed = room->live && !sp_credits_began(&room->match.credits[team], member->name);
     room->match.credits[team].walked_out &= seat->borrowed;

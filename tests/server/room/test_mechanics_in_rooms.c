@@ -90,10 +90,13 @@ TEST(seats_show_their_traits_and_handicaps_and_the_match_has_them) {
     SEND(all.bob, set_trait, spate_TRAIT_SWIFT);
     const spate_Seat *seat = &all.eve->link.room.seats[1];
     assert_true(seat->trait == spate_TRAIT_SWIFT && seat->handicap == 50);
+    SEND(all.ada, start, 0);
+    assert_refused(all.ada, spate_REASON_BAD_VALUE, "Bob has a handicap");
     for (int match = 0; match < 2; match++) {
-        SEND(all.ada, start, 0);
-        assert_refused(all.ada, spate_REASON_BAD_VALUE, "Bob has a handicap");
-        SEND(all.bob, ready, true);
+        if (match == 0)
+            SEND(all.bob, ready, true);
+        else
+            rig_run(all.world, 10000);
         SEND(all.ada, start, 0);
         assert_true(seat->trait == spate_TRAIT_SWIFT && seat->handicap == 50);
         const spate_Team *teams = all.eve->link.frame.teams;
