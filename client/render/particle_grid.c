@@ -202,8 +202,8 @@ static void describe_run(const sieve *into, int row, int first, uint8_t *fills, 
     sp_sixteen hurt = (sp_sixteen)((run & 7) >= SP_DENSITIES);
     sp_sixteen density = (run & 7) - (hurt & 3);
     sp_sixteen fill = {0};
-    for (uint8_t each = 1; each < SP_DENSITIES; each++)
-        fill |= (sp_sixteen)(density == each) & SP_DENSITY_FILL[each];
+    for (int each = 1; each < SP_DENSITIES; each++)
+        fill |= (sp_sixteen)(density == (uint8_t)each) & SP_DENSITY_FILL[each];
     *(sp_sixteen *)fills = fill;
     *(sp_sixteen *)darkest = (run & 0xf8) + 4 - (hurt & 3);
 
