@@ -37,7 +37,7 @@ static sp_time now(const bench *run) {
 static bool sample_baselines(bench *run) {
     const sp_world *world = run->game.match->world;
     for (int team = 0; team < world->teams; team++) {
-        sp_leaf goal = world->setup.arena->tree.leaves[world->followed[team]];
+        sp_leaf goal = world->setup.layout->tree.leaves[world->followed[team]];
         sp_time start = now(run);
         sp_flat_solver_run(&run->flat, (sp_point){goal.x, goal.y}, run->distances,
                            run->headings[team]);
@@ -146,7 +146,7 @@ static sp_figures sum_up(const bench *run) {
     const sp_costs *costs = &run->game.costs;
     sp_figures figures = {
         .ticks = world->tick,
-        .leaves = world->setup.arena->tree.leaf_count,
+        .leaves = world->setup.layout->tree.leaf_count,
         .particles = run->particles,
         .step_ns = share((double)costs->step / run->particles, world->tick),
         .list_step_ns = share((double)run->baseline.step / run->particles, run->baseline_ticks),
@@ -165,22 +165,22 @@ static sp_figures sum_up(const bench *run) {
 
 bool sp_bench_run(const sp_setup *setup, int ticks, sp_time (*clock)(void *), sp_figures *figures,
                   sp_error *error) {
-    const sp_arena *arena = setup->arena;
+    const sp_layout *layout = setup->layout;
     bench run = {.clock = clock};
     run.distances =
-        malloc((size_t)arena->terrain.stride * arena->terrain.height * sizeof *run.distances);
-    bool done = run.distances && sp_flat_solver_create(&run.flat, &arena->terrain);
+        malloc((size_t)layout->terrain.stride * layout->terrain.height * sizeof *run.distances);
+    bool done = run.distances && sp_flat_solver_create(&run.flat, &layout->terrain);
     for (int stream = 0; stream < SP_PICTURE_LEVELS; stream++)
-        done = done && sp_whole_stream_create(&run.streams[stream], arena, 1 << stream);
-    for (int team = 0; team < arena->teams; team++) {
-        run.headings[team] = sp_plane_create(&arena->terrain);
+        done = done && sp_whole_stream_create(&run.streams[stream], layout, 1 << stream);
+    for (int team = 0; team < layout->teams; team++) {
+        run.headings[team] = sp_plane_create(&layout->terrain);
         done = done && run.headings[team];
     }
     if (!done) sp_error_set(error, "out of memory.");
     done = done && play(&run, setup, ticks, true, error) && play(&run, setup, ticks, false, error);
     if (done) *figures = sum_up(&run);
 
-    for (int team = 0; team < arena->teams; team++)
+    for (int team = 0; team < layout->teams; team++)
         sp_plane_destroy(run.headings[team]);
     for (int stream = 0; stream < SP_PICTURE_LEVELS; stream++) {
         sp_whole_stream_destroy(&run.streams[stream]);

@@ -5,7 +5,7 @@
 bool sp_particle_list_create(sp_particle_list *list, const sp_world *world) {
     const sp_board *board = &world->board;
     size_t cells = (size_t)board->stride * board->height;
-    *list = (sp_particle_list){.terrain = &world->setup.arena->terrain,
+    *list = (sp_particle_list){.terrain = &world->setup.layout->terrain,
                                .rules = world->setup.rules,
                                .particles = malloc(cells * sizeof *list->particles),
                                .grid = calloc(cells, sizeof *list->grid)};

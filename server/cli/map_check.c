@@ -35,9 +35,9 @@ typedef struct {
     sp_catalog catalog;
     const sp_named_map *named;
     sp_map_report report;
-    sp_arena *arena;
+    sp_layout *layout;
     sp_fairness fairness;
-    double read_ms, arena_ms, peak_mib;
+    double read_ms, layout_ms, peak_mib;
 } inspection;
 
 static double peak_mib(void) {
@@ -70,14 +70,14 @@ static bool examine(inspection *found, const char *path, const options *chosen,
     sp_rules rules = sp_map_rules(found->named, typed->values, typed->given);
     if (sp_rules_check(&rules, map, found->named->name, NULL, 0, error) &&
         sp_map_check_room(map, teams, rules.particles, error))
-        found->arena = sp_arena_create(map, teams, chosen->max_leaves, error);
+        found->layout = sp_layout_create(map, teams, chosen->max_leaves, error);
     found->read_ms = (double)(read - start) / SP_MILLISECOND;
-    found->arena_ms = (double)(sp_clock_now() - read) / SP_MILLISECOND;
+    found->layout_ms = (double)(sp_clock_now() - read) / SP_MILLISECOND;
     found->peak_mib = peak_mib();
-    if (!found->arena) sp_error_locate(error, path);
+    if (!found->layout) sp_error_locate(error, path);
     sp_effects_list_inputs(chosen->effects, &found->catalog.inputs);
-    return found->arena && check_effects(map, chosen->effects, path, error) &&
-           sp_fairness_measure(&found->fairness, map, found->arena->starts, teams, error) &&
+    return found->layout && check_effects(map, chosen->effects, path, error) &&
+           sp_fairness_measure(&found->fairness, map, found->layout->starts, teams, error) &&
            sp_inputs_check_output(&found->catalog.inputs, chosen->png, error);
 }
 
@@ -104,14 +104,14 @@ static int team_colour_count(const sp_look *look) {
 }
 
 static bool has_own_starts(const inspection *found) {
-    return sp_map_has_starts(&found->named->map, found->arena->teams);
+    return sp_map_has_starts(&found->named->map, found->layout->teams);
 }
 
 static json_t *starts_json(const inspection *found) {
     json_t *starts = json_array();
-    for (int team = 0; team < found->arena->teams; team++)
-        json_array_append_new(starts, json_pack("{si si si si}", "x", found->arena->starts[team].x,
-                                                "y", found->arena->starts[team].y, "nearest_floor",
+    for (int team = 0; team < found->layout->teams; team++)
+        json_array_append_new(starts, json_pack("{si si si si}", "x", found->layout->starts[team].x,
+                                                "y", found->layout->starts[team].y, "nearest_floor",
                                                 found->fairness.floor[team], "to_rival",
                                                 found->fairness.to_rival[team]));
     return starts;
@@ -155,7 +155,7 @@ static void print_json(const inspection *found, const options *chosen) {
         report->width, "height", report->height, "floor_cells", report->floor_cells, "pockets",
         report->removed.pockets, "pocket_cells", report->removed.pocket_cells, "margin_cells",
         report->removed.margin_cells, "scaled", "width", map->width, "height", map->height,
-        "floor_cells", map->floor_cells, "leaves", (json_int_t)found->arena->tree.leaf_count,
+        "floor_cells", map->floor_cells, "leaves", (json_int_t)found->layout->tree.leaf_count,
         "starts", starts_json(found), "own_starts", has_own_starts(found), "fairness", "floor",
         found->fairness.floor_evenness / 100.0, "to_rival", found->fairness.rival_evenness / 100.0,
         "name", found->named->name, "format", report->format, "origin", report->origin,
@@ -166,7 +166,7 @@ static void print_json(const inspection *found, const options *chosen) {
     json_object_update_new(all, look_json(&map->look));
     if (chosen->costs)
         json_object_update_new(all, json_pack("{sf sf sf}", "read_ms", found->read_ms, "arena_ms",
-                                              found->arena_ms, "peak_mib", found->peak_mib));
+                                              found->layout_ms, "peak_mib", found->peak_mib));
     sp_cli_print_json(all);
 }
 
@@ -204,11 +204,11 @@ static void print_extras(const sp_named_map *named) {
 static void print_starts(const inspection *found) {
     const sp_fairness *fairness = &found->fairness;
     printf("starts    %s for %d teams\n", has_own_starts(found) ? "the map's own," : "chosen",
-           found->arena->teams);
+           found->layout->teams);
     printf("          team      x     y   nearest floor   to a rival\n");
-    for (int team = 0; team < found->arena->teams; team++)
-        printf("          %4d  %5d %5d %15s %12d\n", team, found->arena->starts[team].x,
-               found->arena->starts[team].y, sp_grouped(fairness->floor[team]).text,
+    for (int team = 0; team < found->layout->teams; team++)
+        printf("          %4d  %5d %5d %15s %12d\n", team, found->layout->starts[team].x,
+               found->layout->starts[team].y, sp_grouped(fairness->floor[team]).text,
                fairness->to_rival[team]);
     printf("fairness  the least is %d%% of the most in nearest floor, and %d%% in the way to a "
            "rival\n",
@@ -228,14 +228,14 @@ static void print_text(const inspection *found, const options *chosen) {
     if (map->width != report->width || map->height != report->height)
         printf("scaled    %d by %d, with %s floor cells\n", map->width, map->height,
                sp_grouped(map->floor_cells).text);
-    printf("leaves    %s\n", sp_grouped(found->arena->tree.leaf_count).text);
+    printf("leaves    %s\n", sp_grouped(found->layout->tree.leaf_count).text);
     print_extras(found->named);
     print_starts(found);
     for (int i = 0; i < report->note_count; i++)
         printf("note      %s\n", report->notes[i].text);
     if (chosen->costs)
         printf("costs     %.1f ms to read, %.1f ms for the quadtree and starts, %.1f MiB at most\n",
-               found->read_ms, found->arena_ms, found->peak_mib);
+               found->read_ms, found->layout_ms, found->peak_mib);
 }
 
 static bool draw(const inspection *found, const char *path, sp_error *error) {
@@ -246,7 +246,7 @@ static bool draw(const inspection *found, const char *path, sp_error *error) {
     }
     sp_image image;
     bool drawn =
-        sp_diagram_draw(&image, found->arena, &found->fairness, &found->report, colours, error) &&
+        sp_diagram_draw(&image, found->layout, &found->fairness, &found->report, colours, error) &&
         sp_image_save_png(&image, path, error);
     sp_image_destroy(&image);
     return drawn;
@@ -271,7 +271,7 @@ int sp_map_check_main(char **arguments) {
     bool done = examined && (!chosen.png || draw(&found, chosen.png, &error));
     if (done) (chosen.json ? print_json : print_text)(&found, &chosen);
     sp_fairness_destroy(&found.fairness);
-    sp_arena_release(found.arena);
+    sp_layout_release(found.layout);
     free(found.report.light);
     sp_catalog_destroy(&found.catalog);
     return sp_cli_status(examined, done, &error);

@@ -87,19 +87,19 @@ bool sp_match_options_build(sp_match_options *match, int max_leaves, sp_error *e
     if (!sp_rules_check(&rules, map, match->map->name, NULL, 0, error)) return false;
     match->culprit = match->rules.particles ? "particles" : "map";
     if (sp_map_check_room(map, match->teams, rules.particles, error))
-        match->arena = sp_arena_create_while(map, sp_rules_joins(&rules), match->teams, max_leaves,
-                                             NULL, NULL, error);
-    if (!match->arena) sp_error_locate(error, match->map_name);
-    return match->arena;
+        match->layout = sp_layout_create_while(map, sp_rules_joins(&rules), match->teams,
+                                               max_leaves, NULL, NULL, error);
+    if (!match->layout) sp_error_locate(error, match->map_name);
+    return match->layout;
 }
 
 void sp_match_options_destroy(sp_match_options *match) {
-    sp_arena_release(match->arena);
+    sp_layout_release(match->layout);
     sp_catalog_destroy(&match->catalog);
 }
 
 sp_setup sp_match_options_setup(const sp_match_options *match) {
-    return (sp_setup){.arena = match->arena,
+    return (sp_setup){.layout = match->layout,
                       .rules = sp_map_rules(match->map, match->rules, match->given_rules),
                       .seed = (uint64_t)match->seed,
                       .simd = match->simd};

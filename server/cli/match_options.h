@@ -1,4 +1,4 @@
-/* The options that describe a match, and the map and arena that they ask for. */
+/* The options that describe a match, and the map and layout that they ask for. */
 #pragma once
 
 #include "server/bench/bench.h"
@@ -18,7 +18,7 @@ typedef struct {
 
     sp_catalog catalog;
     const sp_named_map *map;
-    sp_arena *arena;
+    sp_layout *layout;
     const char *culprit; /* after a failure, the option that is most to blame */
 } sp_match_options;
 

@@ -198,7 +198,7 @@ static bool prepare_rooms(plan *made, sp_error *error) {
     if (!sp_seat_lists_apply(&made->seats, &lobby->main.settings, &culprit, error))
         return blame(made, culprit, error);
     if (!sp_settings_check(&lobby->main.settings, error)) return blame(made, "traits", error);
-    lobby->arena = stage->arena;
+    lobby->layout = stage->layout;
     lobby->main.bots = made->chosen.bots;
     lobby->main.bot = stage->bot;
     lobby->seed = stage->seed < 0 ? drawn : (uint64_t)stage->seed;

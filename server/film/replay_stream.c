@@ -44,8 +44,8 @@ bool sp_replay_stream_start(sp_replay_stream *stream, const sp_replay_stream_con
         .player = sp_replay_player_create(config->clip.replay, config->clip.max_leaves, error),
         .next_event = sp_replay_first_event(replay, tick)};
     if (!stream->player) return false;
-    const sp_arena *arena = sp_replay_player_match(stream->player)->world->setup.arena;
-    if (!sp_whole_stream_create(&stream->frames, arena, config->detail))
+    const sp_layout *layout = sp_replay_player_match(stream->player)->world->setup.layout;
+    if (!sp_whole_stream_create(&stream->frames, layout, config->detail))
         return sp_fail(error, "out of memory.");
     spate_ServerMessage timeline = {.which_kind = spate_ServerMessage_timeline_tag};
     sp_describe_replay_timeline(replay, &timeline.kind.timeline);

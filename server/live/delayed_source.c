@@ -8,7 +8,7 @@
 struct sp_delayed_source {
     atomic_int references;
     sp_queue inputs;
-    sp_setup setup; /* written by the leader's builder; holds the arena */
+    sp_setup setup; /* written by the leader's builder; holds the layout */
     bool broken;    /* the leader's: an input did not fit */
     atomic_uint allowed;
     atomic_bool closed;
@@ -36,7 +36,7 @@ sp_delayed_source *sp_delayed_source_retain(sp_delayed_source *source) {
 
 void sp_delayed_source_release(sp_delayed_source *source) {
     if (!source || --source->references > 0) return;
-    sp_arena_release(source->setup.arena);
+    sp_layout_release(source->setup.layout);
     sp_queue_destroy(&source->inputs);
     free(source);
 }
@@ -44,7 +44,7 @@ void sp_delayed_source_release(sp_delayed_source *source) {
 void sp_delayed_source_write(sp_delayed_source *source, const sp_match *match) {
     if (match->world->tick == 0) {
         source->setup = match->world->setup;
-        sp_arena_retain(source->setup.arena);
+        sp_layout_retain(source->setup.layout);
         return;
     }
     sp_tick_input input = sp_tick_input_of(match->world);
@@ -58,7 +58,7 @@ void sp_delayed_source_allow(sp_delayed_source *source, uint32_t tick, bool last
 
 static sp_match *open_follower(void *context, sp_error *error) {
     sp_delayed_source *source = context;
-    source->solver = sp_solver_create(&source->setup.arena->tree);
+    source->solver = sp_solver_create(&source->setup.layout->tree);
     if (!source->solver) return sp_out_of_memory(error);
     return source->match = sp_match_create(&source->setup, error);
 }

@@ -1,5 +1,5 @@
 /* A solver that keeps its fields for when their goals come again. A field depends only on the tree
- * and the goal, so matches on one arena can use each other's, and a copy costs a tenth of a solve.
+ * and the goal, so matches on one layout can use each other's, and a copy costs a tenth of a solve.
  * A cache belongs to one thread. The tree must outlive it. */
 #pragma once
 

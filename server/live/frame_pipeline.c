@@ -82,9 +82,9 @@ void sp_frame_pipeline_destroy(sp_frame_pipeline *pipeline) {
     free(pipeline);
 }
 
-bool sp_frame_pipeline_prepare(sp_frame_pipeline *pipeline, const sp_arena *arena) {
+bool sp_frame_pipeline_prepare(sp_frame_pipeline *pipeline, const sp_layout *layout) {
     for (int i = 0; i < CAPTURES; i++)
-        if (!sp_capture_create(&pipeline->captures[i], arena)) return false;
+        if (!sp_capture_create(&pipeline->captures[i], layout)) return false;
     return true;
 }
 

@@ -18,7 +18,7 @@ sp_frame_pipeline *sp_frame_pipeline_create(uint32_t shown_tick, sp_metrics *met
 void sp_frame_pipeline_destroy(sp_frame_pipeline *pipeline); /* accepts NULL */
 
 /* For the builder, before the first tick. Returns false when memory runs out. */
-bool sp_frame_pipeline_prepare(sp_frame_pipeline *pipeline, const sp_arena *arena);
+bool sp_frame_pipeline_prepare(sp_frame_pipeline *pipeline, const sp_layout *layout);
 
 /* For the lobby. The caller destroys a frame; it is NULL when none waits. */
 void sp_frame_pipeline_demand(sp_frame_pipeline *pipeline, const sp_demand *demand);

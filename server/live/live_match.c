@@ -50,7 +50,7 @@ sp_live_match *sp_live_create(const sp_live_config *config) {
         return NULL;
     }
     live->config = *config;
-    sp_arena_retain(config->setup.arena);
+    sp_layout_retain(config->setup.layout);
     live->references = 1;
     live->paused = true;
     live->living = all_teams(config);
@@ -71,7 +71,7 @@ void sp_live_release(sp_live_match *live) {
     for (int team = 0; team < live->config.teams; team++)
         sp_field_triple_buffer_destroy(&live->field_buffers[team]);
     if (!live->config.source) sp_match_destroy(live->match);
-    sp_arena_release(live->config.setup.arena);
+    sp_layout_release(live->config.setup.layout);
     free(live);
 }
 
@@ -102,7 +102,7 @@ void sp_live_set_slowed(sp_live_match *live, bool slowed) {
 sp_cost sp_live_cost(const sp_live_match *live) {
     const sp_live_config *config = &live->config;
     const sp_setup *setup = &config->setup;
-    return config->source ? sp_match_cost(setup->arena->map, setup->arena->teams, &setup->rules)
+    return config->source ? sp_match_cost(setup->layout->map, setup->layout->teams, &setup->rules)
                           : sp_match_cost(config->map, config->teams, &setup->rules);
 }
 
@@ -124,8 +124,8 @@ int sp_live_tick_rate(const sp_live_match *live) {
     return live->config.setup.rules.tick_rate;
 }
 
-sp_arena *sp_live_arena(const sp_live_match *live) {
-    return live->config.setup.arena;
+sp_layout *sp_live_layout(const sp_live_match *live) {
+    return live->config.setup.layout;
 }
 
 void sp_live_seat(sp_live_match *live, int team, int controller) {
@@ -190,19 +190,19 @@ static bool is_wanted(void *context, sp_error *error) {
 
 static bool build(sp_live_match *live) {
     sp_live_config *config = &live->config;
-    if (!config->setup.arena)
-        config->setup.arena =
-            sp_arena_create_while(config->map, sp_rules_joins(&config->setup.rules), config->teams,
-                                  config->max_leaves, is_wanted, live, &live->failure);
-    const sp_arena *arena = config->setup.arena;
-    if (!arena || !is_wanted(live, &live->failure)) return false;
+    if (!config->setup.layout)
+        config->setup.layout =
+            sp_layout_create_while(config->map, sp_rules_joins(&config->setup.rules), config->teams,
+                                   config->max_leaves, is_wanted, live, &live->failure);
+    const sp_layout *layout = config->setup.layout;
+    if (!layout || !is_wanted(live, &live->failure)) return false;
     live->match = sp_match_create(&config->setup, &live->failure);
     if (!live->match || !is_wanted(live, &live->failure)) return false;
 
-    sp_solver *solver = sp_solver_create(&arena->tree);
-    bool built = solver && sp_frame_pipeline_prepare(live->frames, arena);
+    sp_solver *solver = sp_solver_create(&layout->tree);
+    bool built = solver && sp_frame_pipeline_prepare(live->frames, layout);
     for (int team = 0; built && team < config->teams; team++)
-        built = sp_field_triple_buffer_create(&live->field_buffers[team], &arena->tree, solver,
+        built = sp_field_triple_buffer_create(&live->field_buffers[team], &layout->tree, solver,
                                               live->match->world->followed[team]);
     sp_solver_destroy(solver);
     if (built && config->on_tick) config->on_tick(config->context, live->match);
@@ -215,8 +215,8 @@ static bool open_source(sp_live_match *live) {
     live->match = config->source->open(config->context, &live->failure);
     if (!live->match) return false;
     config->setup = live->match->world->setup;
-    sp_arena_retain(config->setup.arena);
-    return sp_frame_pipeline_prepare(live->frames, config->setup.arena) ||
+    sp_layout_retain(config->setup.layout);
+    return sp_frame_pipeline_prepare(live->frames, config->setup.layout) ||
            sp_fail(&live->failure, "out of memory.");
 }
 

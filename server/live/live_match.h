@@ -40,7 +40,7 @@ typedef struct {
     const sp_map *map;             /* must outlive the match */
     int teams, max_leaves;
     bool reserved;  /* the operator chose its settings, so it goes before other costly matches */
-    sp_setup setup; /* with no arena, the builder makes one */
+    sp_setup setup; /* with no layout, the builder makes one */
     /* May be NULL. Called by the builder before the first tick, and then by the ticker after each,
      * when it must not wait. */
     void (*on_tick)(void *context, const sp_match *match);
@@ -67,7 +67,7 @@ uint32_t sp_live_shown_tick(const sp_live_match *live);
 sp_encoder_strain sp_live_encoder_strain(const sp_live_match *live);
 bool sp_live_has_fast_rate(const sp_live_match *live); /* that differs from its slow one */
 int sp_live_tick_rate(const sp_live_match *live);      /* once READY */
-sp_arena *sp_live_arena(const sp_live_match *live);    /* once READY */
+sp_layout *sp_live_layout(const sp_live_match *live);  /* once READY */
 
 /* For the lobby. A newer input replaces one that no tick has taken yet. */
 void sp_live_seat(sp_live_match *live, int team, int controller);

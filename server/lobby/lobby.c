@@ -59,7 +59,7 @@ sp_lobby *sp_lobby_create(const sp_game_config *config, const sp_services *servi
     if (!lobby) return NULL;
     *lobby = (sp_lobby){.game = {*config, *services, .now = now}, .drain_by = SP_NEVER};
     lobby->log = (sp_event_log){&lobby->game};
-    sp_arena_retain(config->arena);
+    sp_layout_retain(config->layout);
     if (config->effects.size)
         lobby->game.effects = sp_packet_of(&(spate_ServerMessage){
             .which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});
@@ -87,7 +87,7 @@ void sp_lobby_destroy(sp_lobby *lobby) {
     sp_viewer_pool_destroy(lobby->viewers);
     sp_log_summary(&lobby->log, SP_NEVER);
     sp_packet_release(lobby->game.effects);
-    sp_arena_release(lobby->game.config.arena);
+    sp_layout_release(lobby->game.config.layout);
     free(lobby);
 }
 

@@ -14,7 +14,7 @@ enum {
 typedef struct {
     sp_image *image;
     int zoom; /* pixels a cell */
-    const sp_arena *arena;
+    const sp_layout *layout;
     const sp_fairness *fairness;
     const sp_map_report *report;
     const uint32_t *team_colours;
@@ -31,7 +31,7 @@ static void plot(const canvas *on, int x, int y, uint32_t colour) {
 /* A join is marked by a strip along the picture's edge. */
 static uint32_t join_tint_near(const canvas *on, int x, int y) {
     enum { STRIP = 5 };
-    const sp_map *map = on->arena->map;
+    const sp_map *map = on->layout->map;
     sp_point at = {x / on->zoom, y / on->zoom};
     if (x < STRIP || x >= on->image->width - STRIP)
         at.x = x < STRIP ? 0 : map->width - 1;
@@ -43,7 +43,7 @@ static uint32_t join_tint_near(const canvas *on, int x, int y) {
 }
 
 static uint32_t colour_at(const canvas *on, int x, int y) {
-    const sp_map *map = on->arena->map;
+    const sp_map *map = on->layout->map;
     const sp_map_report *drawn = on->report;
     sp_point at = {x / on->zoom, y / on->zoom};
     int cell = at.y * map->width + at.x;
@@ -56,7 +56,7 @@ static uint32_t colour_at(const canvas *on, int x, int y) {
         return !ring && drawn->light[row * drawn->width + column] ? SP_DIAGRAM_REMOVED
                                                                   : SP_DIAGRAM_WALL;
     }
-    sp_leaf leaf = on->arena->tree.leaves[sp_quadtree_leaf_at(&on->arena->tree, at)];
+    sp_leaf leaf = on->layout->tree.leaves[sp_quadtree_leaf_at(&on->layout->tree, at)];
     uint32_t nearest = on->fairness->nearest[cell];
     uint32_t colour =
         sp_blend(0xeeeeee, nearest ? on->team_colours[sp_lowest_bit(nearest)] : INK, 72);
@@ -76,11 +76,11 @@ static void draw_ray(const canvas *on, sp_point from, sp_heading heading, int le
 }
 
 static void draw_arrows(const canvas *on, const sp_field *field) {
-    const sp_map *map = on->arena->map;
+    const sp_map *map = on->layout->map;
     for (int y = ARROW_PITCH / 2; y < on->image->height; y += ARROW_PITCH) {
         for (int x = ARROW_PITCH / 2; x < on->image->width; x += ARROW_PITCH) {
             sp_point at = {x / on->zoom, y / on->zoom};
-            sp_leaf_id leaf = sp_quadtree_leaf_at(&on->arena->tree, at);
+            sp_leaf_id leaf = sp_quadtree_leaf_at(&on->layout->tree, at);
             if (!map->floor[at.y * map->width + at.x] || leaf == field->goal ||
                 sp_map_current(map, at.x, at.y) != SP_NO_CURRENT)
                 continue;
@@ -95,12 +95,12 @@ static void draw_arrows(const canvas *on, const sp_field *field) {
 }
 
 static bool draw_field(const canvas *on) {
-    const sp_quadtree *tree = &on->arena->tree;
+    const sp_quadtree *tree = &on->layout->tree;
     sp_field field = {0};
     sp_solver *solver = sp_solver_create(tree);
     bool ready = solver && sp_field_create(&field, tree);
     if (ready) {
-        sp_solver_run(solver, sp_quadtree_leaf_at(tree, on->arena->starts[0]), &field);
+        sp_solver_run(solver, sp_quadtree_leaf_at(tree, on->layout->starts[0]), &field);
         draw_arrows(on, &field);
     }
     sp_field_destroy(&field);
@@ -119,7 +119,7 @@ static void draw_digit(const canvas *on, int left, int top, int digit) {
 
 static void draw_start(const canvas *on, int team) {
     enum { RADIUS = 19 };
-    sp_point start = on->arena->starts[team];
+    sp_point start = on->layout->starts[team];
     sp_point centre = {start.x * on->zoom + on->zoom / 2, start.y * on->zoom + on->zoom / 2};
     centre = sp_box_nearest(
         (sp_box){RADIUS, RADIUS, on->image->width - RADIUS, on->image->height - RADIUS}, centre);
@@ -136,17 +136,17 @@ static void draw_start(const canvas *on, int team) {
     draw_digit(on, centre.x + (team >= 10 ? 1 : -4), centre.y - 7, team % 10);
 }
 
-bool sp_diagram_draw(sp_image *image, const sp_arena *arena, const sp_fairness *fairness,
+bool sp_diagram_draw(sp_image *image, const sp_layout *layout, const sp_fairness *fairness,
                      const sp_map_report *report, const uint32_t *team_colours, sp_error *error) {
-    const sp_map *map = arena->map;
+    const sp_map *map = layout->map;
     int zoom = sp_clamp(WANTED_SIDE / sp_max(map->width, map->height), 1, MAX_ZOOM);
     if (!sp_image_create(image, zoom * map->width, zoom * map->height, error)) return false;
-    canvas on = {image, zoom, arena, fairness, report, team_colours};
+    canvas on = {image, zoom, layout, fairness, report, team_colours};
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++)
             plot(&on, x, y, colour_at(&on, x, y));
     if (!draw_field(&on)) return sp_fail(error, "out of memory.");
-    for (int team = 0; team < arena->teams; team++)
+    for (int team = 0; team < layout->teams; team++)
         draw_start(&on, team);
     return true;
 }

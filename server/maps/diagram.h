@@ -1,8 +1,8 @@
 /* Draws the picture that `spate map check --png` writes. */
 #pragma once
 
-#include "server/engine/world/arena.h"
 #include "server/engine/world/fairness.h"
+#include "server/engine/world/layout.h"
 #include "server/maps/load.h"
 
 enum { SP_DIAGRAM_WALL = 0x20242e, SP_DIAGRAM_REMOVED = 0xe0203c };
@@ -10,5 +10,5 @@ enum { SP_DIAGRAM_WALL = 0x20242e, SP_DIAGRAM_REMOVED = 0xe0203c };
 /* Draws the walls, the light areas that were filled, the leaves, the floor nearest to each start in
  * that team's colour (0xRRGGBB), the auras, currents and joins, the starts, and arrows along the
  * way to the first. */
-bool sp_diagram_draw(sp_image *image, const sp_arena *arena, const sp_fairness *fairness,
+bool sp_diagram_draw(sp_image *image, const sp_layout *layout, const sp_fairness *fairness,
                      const sp_map_report *report, const uint32_t *team_colours, sp_error *error);

@@ -1,7 +1,7 @@
 #include "server/maps/generate.h"
 
 #include "common/text/text.h"
-#include "server/engine/world/arena.h"
+#include "server/engine/world/layout.h"
 #include "server/maps/generator_canvas.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "server/maps/load.h"
 
 #include "common/text/text.h"
-#include "server/engine/world/arena.h"
+#include "server/engine/world/layout.h"
 #include "server/maps/map_builder.h"
 
 #include <stdlib.h>

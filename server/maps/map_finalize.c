@@ -1,7 +1,7 @@
 /* Turns a builder's picture into a floor at the chosen scale, and places its starts and its
  * ground. */
 #include "common/text/text.h"
-#include "server/engine/world/arena.h"
+#include "server/engine/world/layout.h"
 #include "server/maps/map_builder.h"
 #include "server/maps/rescale.h"
 

@@ -64,7 +64,7 @@ typedef struct {
     char file_name[256];             /* that it was loaded from, made printable, or empty */
     sp_map map;
     int teams;
-    sp_setup setup; /* with no arena */
+    sp_setup setup; /* with no layout */
 
     uint32_t ticks;
     int armies[SP_MAX_TEAMS];      /* after the last tick */

@@ -14,7 +14,7 @@ enum { RESTORE_TICKS = 16 }; /* restoring a checkpoint costs about as much as pl
 
 struct sp_replay_player {
     sp_replay *replay;
-    sp_arena *arena;
+    sp_layout *layout;
     sp_match *match;
     sp_solver *solver;
     ZSTD_DCtx *unpacker;
@@ -92,7 +92,7 @@ static bool play(sp_replay_player *player, bool checked) {
     if (world->tick == player->run_end.tick) start_run(player, world->tick);
     uint16_t check = sp_tick_read(&player->run, &player->input, world->teams);
     for (int team = 0; team < world->teams; team++)
-        if (player->input.goals[team] >= player->arena->tree.leaf_count)
+        if (player->input.goals[team] >= player->layout->tree.leaf_count)
             return fail(player, tick, "a field leads to no place on the map");
     sp_tick_input_play(&player->input, world, player->solver);
 
@@ -110,10 +110,11 @@ static bool prepare(sp_replay_player *player, int max_leaves, sp_error *error) {
     const sp_replay *replay = player->replay;
     if (!sp_setup_check_floor(&replay->map, error)) return false;
     sp_setup setup = replay->setup;
-    setup.arena = player->arena = sp_arena_create(&replay->map, replay->teams, max_leaves, error);
-    if (player->arena) player->match = sp_match_create(&setup, error);
+    setup.layout = player->layout =
+        sp_layout_create(&replay->map, replay->teams, max_leaves, error);
+    if (player->layout) player->match = sp_match_create(&setup, error);
     if (!player->match) return false;
-    player->solver = sp_solver_create(&player->arena->tree);
+    player->solver = sp_solver_create(&player->layout->tree);
     player->unpacker = ZSTD_createDCtx();
     player->state_size = sp_checkpoint_size(player->match->world);
     player->state = malloc(player->state_size);
@@ -139,7 +140,7 @@ void sp_replay_player_destroy(sp_replay_player *player) {
     ZSTD_freeDCtx(player->unpacker);
     sp_solver_destroy(player->solver);
     sp_match_destroy(player->match);
-    sp_arena_release(player->arena);
+    sp_layout_release(player->layout);
     sp_replay_release(player->replay);
     free(player);
 }

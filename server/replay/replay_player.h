@@ -15,8 +15,8 @@ typedef enum {
     SP_REPLAY_PLAYER_FAILED,
 } sp_replay_player_state;
 
-/* Builds the arena, which takes as long as preparing a match, and stands at tick 0.
- * It retains the replay. `max_leaves` is as for `sp_arena_create`. */
+/* Builds the layout, which takes as long as preparing a match, and stands at tick 0.
+ * It retains the replay. `max_leaves` is as for `sp_layout_create`. */
 sp_replay_player *sp_replay_player_create(sp_replay *replay, int max_leaves, sp_error *error);
 void sp_replay_player_destroy(sp_replay_player *player); /* accepts NULL */
 

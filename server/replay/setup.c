@@ -48,8 +48,8 @@ static void write_look(sp_byte_buffer *body, const sp_look *look) {
 
 /* Files of release 1 end before this part. */
 static void write_additions(sp_byte_buffer *body, const sp_setup *setup) {
-    const sp_map *map = setup->arena->map;
-    for (int team = 0; team < setup->arena->teams; team++) {
+    const sp_map *map = setup->layout->map;
+    for (int team = 0; team < setup->layout->teams; team++) {
         sp_put_number(body, setup->traits[team]);
         sp_put_number(body, setup->handicaps[team]);
         sp_put_number(body, map->look.team_colours[team]);
@@ -59,19 +59,19 @@ static void write_additions(sp_byte_buffer *body, const sp_setup *setup) {
 }
 
 void sp_setup_write(sp_byte_buffer *body, const sp_replay_label *label, const sp_setup *setup) {
-    const sp_arena *arena = setup->arena;
+    const sp_layout *layout = setup->layout;
     sp_put_text(body, label->room, sizeof label->room);
     sp_put_text(body, label->map, sizeof label->map);
     sp_put_number(body, label->started > 0 ? (uint64_t)label->started : 0);
     sp_put_fixed(body, setup->seed, 8);
     write_rules(body, &setup->rules);
-    write_ground(body, arena->map);
-    write_look(body, &arena->map->look);
-    sp_put_number(body, (uint64_t)arena->teams);
-    for (int team = 0; team < arena->teams; team++) {
+    write_ground(body, layout->map);
+    write_look(body, &layout->map->look);
+    sp_put_number(body, (uint64_t)layout->teams);
+    for (int team = 0; team < layout->teams; team++) {
         sp_put_number(body, setup->alliances[team]);
-        sp_put_number(body, (uint64_t)arena->starts[team].x);
-        sp_put_number(body, (uint64_t)arena->starts[team].y);
+        sp_put_number(body, (uint64_t)layout->starts[team].x);
+        sp_put_number(body, (uint64_t)layout->starts[team].y);
     }
     write_additions(body, setup);
 }

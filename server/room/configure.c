@@ -34,8 +34,8 @@ void sp_configure_adopt(sp_room *room, const sp_settings *settings, sp_upload *u
     for (int team = settings->teams; team < SP_MAX_TEAMS; team++)
         room->settings.traits[team] = room->settings.handicaps[team] = 0;
     if (!new_map) return;
-    sp_arena_release(room->arena);
-    room->arena = NULL;
+    sp_layout_release(room->layout);
+    room->layout = NULL;
     sp_upload_release(room->own_map);
     room->own_map = sp_upload_retain(upload);
     publish_map(room);

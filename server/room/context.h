@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     const sp_catalog *catalog; /* must outlive the rooms and their matches */
     sp_room_plan main;         /* new rooms start with its settings, kind of bot and delay too */
-    sp_arena *arena;           /* for those settings; may be NULL */
+    sp_layout *layout;         /* for those settings; may be NULL */
     uint64_t seed;             /* of the first match; each later one adds 1 */
     sp_simd simd;
     const char *operator_token; /* may be NULL */

@@ -23,7 +23,7 @@ void sp_relay_frames(sp_live_match *live, sp_channel *channel, sp_shedding shedd
     for (int left = MAX_FRAMES_AT_ONCE; left > 0; left--) {
         sp_coded_frame *frame = sp_live_receive(live);
         if (!frame) break;
-        sp_channel_publish_frame(channel, frame, &sp_live_arena(live)->tree, shedding);
+        sp_channel_publish_frame(channel, frame, &sp_live_layout(live)->tree, shedding);
         sp_coded_frame_destroy(frame);
     }
     sp_demand demand;

@@ -151,7 +151,7 @@ struct sp_room {
     sp_address_budget *upload_address;
     sp_time upload_deadline;
     sp_upload *own_map; /* that the settings point into */
-    sp_arena *arena;    /* of the last match, for the next */
+    sp_layout *layout;  /* of the last match, for the next */
 
     /* seats.c and idle.c */
     sp_seat seats[SP_MAX_TEAMS];

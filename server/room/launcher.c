@@ -29,14 +29,14 @@ static void on_end(void *context) {
 }
 
 /* The room's own from its last match, or the server's, or NULL for the builder to make one.
- * An arena for other joins than the map's own has a copy of the map, which shares its floor. */
-static sp_arena *fitting_arena(const sp_room *room) {
-    sp_arena *arenas[] = {room->arena, room->registry->context->config.arena};
-    for (int i = 0; i < SP_COUNT(arenas); i++)
-        if (arenas[i] && arenas[i]->map->floor == room->settings.map->map.floor &&
-            arenas[i]->teams == room->settings.teams &&
-            sp_joins_equal(arenas[i]->map->joins, sp_rules_joins(&room->settings.rules)))
-            return arenas[i];
+ * A layout for other joins than the map's own has a copy of the map, which shares its floor. */
+static sp_layout *fitting_layout(const sp_room *room) {
+    sp_layout *layouts[] = {room->layout, room->registry->context->config.layout};
+    for (int i = 0; i < SP_COUNT(layouts); i++)
+        if (layouts[i] && layouts[i]->map->floor == room->settings.map->map.floor &&
+            layouts[i]->teams == room->settings.teams &&
+            sp_joins_equal(layouts[i]->map->joins, sp_rules_joins(&room->settings.rules)))
+            return layouts[i];
     return NULL;
 }
 
@@ -47,7 +47,7 @@ static sp_live_match *create_live(const sp_room *room, uint64_t seed, match_refs
                              .teams = settings->teams,
                              .max_leaves = sp_room_limits(room)->max_leaves,
                              .reserved = room->budget.match.reserved,
-                             .setup = {.arena = fitting_arena(room),
+                             .setup = {.layout = fitting_layout(room),
                                        .rules = settings->rules,
                                        .seed = seed,
                                        .simd = room->registry->context->config.simd},

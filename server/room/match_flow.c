@@ -14,7 +14,7 @@
 
 #define RESULT_TIME (5 * SP_SECOND) /* in a room that plays by itself */
 
-/* A larger arena is not kept for a rematch, since only matches in play count toward the limit. */
+/* A larger layout is not kept for a rematch, since only matches in play count toward the limit. */
 enum { MAX_KEPT_CELLS = 1 << 19 };
 
 static bool check_start(const sp_room *room, sp_error *error) {
@@ -202,10 +202,10 @@ static void finish(sp_room *room, sp_live_state state) {
     sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_get_match(room->live) : NULL,
                       &result.kind.result);
     if (result.kind.result.ending != spate_ENDING_ABORT) room->false_starts = room->kicks = 0;
-    sp_arena_release(room->arena);
-    room->arena = sp_channel_cells(room->channel) <= MAX_KEPT_CELLS
-                      ? sp_arena_retain(sp_live_arena(room->live))
-                      : NULL;
+    sp_layout_release(room->layout);
+    room->layout = sp_channel_cells(room->channel) <= MAX_KEPT_CELLS
+                       ? sp_layout_retain(sp_live_layout(room->live))
+                       : NULL;
     sp_launch_release(room);
     sp_phase_enter(room, spate_PHASE_RESULT,
                    room->autoplay ? sp_room_now(room) + RESULT_TIME : SP_NEVER);

@@ -188,7 +188,7 @@ static void destroy(sp_room *room) {
         sp_launch_release(room);
     }
     sp_configure_cancel_upload(room);
-    sp_arena_release(room->arena);
+    sp_layout_release(room->layout);
     sp_upload_release(room->own_map);
 }
 

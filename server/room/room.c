@@ -103,7 +103,7 @@ static void show_field(const sp_member *member, const spate_ShowField *request) 
         sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED,
                          "Fields are not shown to delayed spectators.");
     else if (live && sp_live_state_of(live) == SP_LIVE_READY &&
-             sp_live_arena(live)->tree.leaf_count > SP_MAX_SHOWN_LEAVES)
+             sp_live_layout(live)->tree.leaf_count > SP_MAX_SHOWN_LEAVES)
         sp_viewer_notify(member->viewer, spate_REASON_TOO_LARGE,
                          "This map's field has more than the %s leaves that can be shown.",
                          sp_grouped(SP_MAX_SHOWN_LEAVES).text);

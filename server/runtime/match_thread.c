@@ -44,15 +44,15 @@ static bool rest(sp_throttle *throttle, thread_use *use) {
 static void solve_fields(void *argument) {
     match_thread *self = argument;
     const sp_runtime_config *config = self->config;
-    const sp_arena *arena = sp_live_arena(self->live);
+    const sp_layout *layout = sp_live_layout(self->live);
     sp_thread_yield_priority(SP_HELPER_NICENESS);
     thread_use use = start_use(self->live);
     sp_field_cache *cache = NULL;
     while (!self->worker.stopping) {
         if (config->before_solving) config->before_solving(config->context);
-        if (!cache) cache = sp_field_cache_create(&arena->tree);
+        if (!cache) cache = sp_field_cache_create(&layout->tree);
         bool worked = false;
-        for (int team = 0; cache && team < arena->teams && !self->worker.stopping;) {
+        for (int team = 0; cache && team < layout->teams && !self->worker.stopping;) {
             if (rest(self->throttle, &use)) continue;
             worked |= sp_live_solve_team(self->live, team++, cache);
         }
@@ -98,7 +98,7 @@ void sp_match_thread_run(sp_live_match *live, const sp_runtime_config *config,
     if (!sp_live_source(live) && !(sp_thread_start(&self.worker, solve_fields, &self) &&
                                    sp_thread_start(&self.encoder, encode_frames, &self)))
         sp_live_stop(live);
-    const sp_map *map = sp_live_arena(live)->map;
+    const sp_map *map = sp_live_layout(live)->map;
     bool large = map->width * map->height >= SP_LARGE_BOARD_CELLS;
     thread_use use = start_use(live);
     sp_schedule schedule = sp_schedule_start(sp_live_tick_rate(live), sp_clock_now());

@@ -68,9 +68,9 @@ static bool is_replay(const sp_live_match *live) {
 
 /* A replay never may, since a seek keeps a thread busy whatever the map. */
 static bool may_share_threads(const sp_live_match *live) {
-    const sp_arena *arena = sp_live_arena(live);
+    const sp_layout *layout = sp_live_layout(live);
     return !is_replay(live) && sp_cost_is_ordinary(sp_live_cost(live)) &&
-           (int64_t)arena->tree.leaf_count * arena->teams <= MAX_SHARED_LEAVES;
+           (int64_t)layout->tree.leaf_count * layout->teams <= MAX_SHARED_LEAVES;
 }
 
 static void prepare(sp_runtime *runtime, sp_live_match *live) {

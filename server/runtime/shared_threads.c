@@ -13,7 +13,7 @@
 
 enum { TICKING_SHARE = 65 }; /* percent of the machine; fields and sockets need the rest */
 
-/* What the workers together may keep of an arena's fields, for each match on it but the first. */
+/* What the workers together may keep of a layout's fields, for each match on it but the first. */
 enum { CACHED_BYTES_A_MATCH = 512 << 10 };
 
 /* Waking a thread costs as much as a small match's tick. So matches start on a grid of times, which
@@ -56,13 +56,13 @@ static void resize_cache(const runner *self, sp_field_cache *cache) {
         sp_field_cache_destroy(cache);
 }
 
-/* Matches on one arena share a cache. If memory runs out, the match is left with none. */
+/* Matches on one layout share a cache. If memory runs out, the match is left with none. */
 static void attach_cache(runner *self, int index) {
-    const sp_arena *arena = sp_live_arena(self->matches[index]);
+    const sp_layout *layout = sp_live_layout(self->matches[index]);
     sp_field_cache *cache = NULL;
     for (int i = 0; !cache && i < self->count; i++)
-        if (sp_live_arena(self->matches[i]) == arena) cache = self->caches[i];
-    self->caches[index] = cache ? cache : sp_field_cache_create(&arena->tree);
+        if (sp_live_layout(self->matches[i]) == layout) cache = self->caches[i];
+    self->caches[index] = cache ? cache : sp_field_cache_create(&layout->tree);
     if (self->caches[index]) resize_cache(self, self->caches[index]);
 }
 

@@ -7,8 +7,8 @@
 
 _Static_assert((int)SP_REGION_SIDE == (int)SP_SPAN, "a region at detail 1 is one span wide");
 
-bool sp_capture_create(sp_capture *capture, const sp_arena *arena) {
-    const sp_terrain *terrain = &arena->terrain;
+bool sp_capture_create(sp_capture *capture, const sp_layout *layout) {
+    const sp_terrain *terrain = &layout->terrain;
     size_t cells = (size_t)terrain->stride * terrain->height;
     capture->board = (sp_board){.width = terrain->width,
                                 .height = terrain->height,
@@ -17,9 +17,9 @@ bool sp_capture_create(sp_capture *capture, const sp_arena *arena) {
                                 .wounds = aligned_alloc(SP_SPAN, cells),
                                 .occupied = malloc((size_t)terrain->height * sizeof(uint64_t)),
                                 .wounded = malloc((size_t)terrain->height * sizeof(uint64_t))};
-    if (arena->tree.leaf_count <= SP_MAX_SHOWN_LEAVES) {
-        capture->field_bytes = (size_t)2 * arena->tree.leaf_count;
-        capture->ways = malloc(capture->field_bytes * sp_divide_up(arena->teams, SP_FIELD_GAP));
+    if (layout->tree.leaf_count <= SP_MAX_SHOWN_LEAVES) {
+        capture->field_bytes = (size_t)2 * layout->tree.leaf_count;
+        capture->ways = malloc(capture->field_bytes * sp_divide_up(layout->teams, SP_FIELD_GAP));
     }
     const sp_board *board = &capture->board;
     return board->owners && board->wounds && board->occupied && board->wounded &&
@@ -94,5 +94,5 @@ void sp_capture_take(sp_capture *capture, sp_match *match, const sp_field *const
     if (!capture->ways) demand->fields = 0;
     uint8_t *ways = capture->ways;
     for (uint32_t teams = demand->fields; teams; teams &= teams - 1, ways += capture->field_bytes)
-        copy_field(ways, fields[sp_lowest_bit(teams)], world->setup.arena->tree.leaf_count);
+        copy_field(ways, fields[sp_lowest_bit(teams)], world->setup.layout->tree.leaf_count);
 }

@@ -25,7 +25,7 @@ typedef struct {
 } sp_capture;
 
 /* Starts zeroed. Returns false when memory runs out; destroy it even then. */
-bool sp_capture_create(sp_capture *capture, const sp_arena *arena);
+bool sp_capture_create(sp_capture *capture, const sp_layout *layout);
 void sp_capture_destroy(sp_capture *capture);
 
 /* `fields` has each team's, and may be NULL if none is wanted. Of every SP_FIELD_GAP teams only one

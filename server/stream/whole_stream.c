@@ -1,11 +1,11 @@
 #include "server/stream/whole_stream.h"
 
-bool sp_whole_stream_create(sp_whole_stream *stream, const sp_arena *arena, spate_Detail detail) {
-    sp_point size = {arena->map->width, arena->map->height};
+bool sp_whole_stream_create(sp_whole_stream *stream, const sp_layout *layout, spate_Detail detail) {
+    sp_point size = {layout->map->width, layout->map->height};
     stream->selection =
         sp_select(SP_SLOW, sp_lowest_bit(detail), (sp_box){0, 0, size.x, size.y}, size);
     stream->encoder = sp_stream_encoder_create();
-    return stream->encoder && sp_capture_create(&stream->capture, arena);
+    return stream->encoder && sp_capture_create(&stream->capture, layout);
 }
 
 void sp_whole_stream_destroy(sp_whole_stream *stream) {

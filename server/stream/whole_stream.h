@@ -13,7 +13,7 @@ typedef struct {
 } sp_whole_stream;
 
 /* Starts zeroed. Returns false when memory runs out; destroy it even then. */
-bool sp_whole_stream_create(sp_whole_stream *stream, const sp_arena *arena, spate_Detail detail);
+bool sp_whole_stream_create(sp_whole_stream *stream, const sp_layout *layout, spate_Detail detail);
 void sp_whole_stream_destroy(sp_whole_stream *stream);
 
 /* The match as it now stands. The first is a keyframe, and others are if asked, unless

@@ -1,5 +1,5 @@
 /* The text beside a map's picture: Spate's JSON, or Liquid War 6's XML if it starts with '<'. */
-#include "server/engine/world/arena.h"
+#include "server/engine/world/layout.h"
 #include "server/maps/load.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -23,7 +23,7 @@ void fuzz(sp_bytes input) {
     const sp_map *map = &named.map;
     for (int i = 0; i < map->start_count; i++)
         require(map->floor[map->starts[i].y * map->width + map->starts[i].x]);
-    sp_arena_release(sp_arena_create(map, 2, INT32_MAX, &error));
+    sp_layout_release(sp_layout_create(map, 2, INT32_MAX, &error));
     sp_map_destroy(&named.map);
 }
 

@@ -43,7 +43,7 @@ uint64_t golden_hash(sp_simd simd, const sp_parallel *parallel) {
         open_ground(&place, MATCHES[i].kind, MATCHES[i].width, MATCHES[i].height, MATCHES[i].teams);
         uint64_t chance = 1; /* how starts are chosen is no part of the rules */
         for (int team = 0; team < MATCHES[i].teams; team++)
-            place.setup.arena->starts[team] = random_floor(&place.map, &chance);
+            place.setup.layout->starts[team] = random_floor(&place.map, &chance);
         place.setup.simd = simd;
         place.setup.rules_version = 1;
         place.setup.rules = (sp_rules){.particles = place.map.floor_cells / 2,

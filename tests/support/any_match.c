@@ -57,7 +57,7 @@ void play_any_tick(sp_world *world, const sp_parallel *parallel) {
         bool chase = other != team && world->armies[other];
         sp_world_steer(world, team,
                        chase ? sp_board_census(&world->board).centres[other]
-                             : random_floor(world->setup.arena->map, &chance));
+                             : random_floor(world->setup.layout->map, &chance));
     }
     if (world->tick % 6 == 0) renew_fields(world);
     sp_world_tick(world, parallel);

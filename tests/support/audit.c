@@ -92,7 +92,7 @@ void audit_world(audit *checked, const sp_world *world, sp_time now) {
             on_board += audit_cells(checked, key, board, cells_of(column, row, map));
     assert_int_equal(on_board, total);
     assert_int_equal(total,
-                     world->teams * sp_army_size(world->setup.arena->map, world->teams,
+                     world->teams * sp_army_size(world->setup.layout->map, world->teams,
                                                  world->setup.rules.particles, &(sp_error){0}));
 }
 

@@ -104,15 +104,16 @@ void open_ground(ground *place, map_kind kind, int width, int height, int teams)
 
 void prepare_ground(ground *place, int teams) {
     sp_error error;
-    place->setup = (sp_setup){
-        .arena = sp_arena_create(&place->map, teams, INT32_MAX, &error), .rules = RULES, .seed = 1};
-    check(place->setup.arena, &error);
+    place->setup = (sp_setup){.layout = sp_layout_create(&place->map, teams, INT32_MAX, &error),
+                              .rules = RULES,
+                              .seed = 1};
+    check(place->setup.layout, &error);
     place->setup.rules.wrap = place->map.joins.joined;
     place->setup.rules.wrap_mirror = place->map.joins.mirrored;
 }
 
 void close_ground(ground *place) {
-    sp_arena_release(place->setup.arena);
+    sp_layout_release(place->setup.layout);
     sp_map_destroy(&place->map);
 }
 
@@ -145,7 +146,7 @@ void put_cursor(sp_world *world, int team, sp_point cell) {
 }
 
 void renew_fields(sp_world *world) {
-    sp_solver *solver = sp_solver_create(&world->setup.arena->tree);
+    sp_solver *solver = sp_solver_create(&world->setup.layout->tree);
     check(solver, &(sp_error){"out of memory"});
     for (int team = 0; team < world->teams; team++)
         if (sp_world_goal(world, team) != world->followed[team])

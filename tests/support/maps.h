@@ -15,13 +15,13 @@ typedef enum {
 
 sp_map make_map(map_kind kind, int width, int height);
 
-/* These change a map that has no arena yet. */
+/* These change a map that has no layout yet. */
 void lay_current(sp_map *map, sp_box box, int direction);
 void lay_random_currents(sp_map *map, uint64_t *chance);
 
 sp_joins random_joins(uint64_t *chance);
 
-/* A map with its arena. It must stay where it is. */
+/* A map with its layout. It must stay where it is. */
 typedef struct {
     sp_map map;
     sp_setup setup; /* with seed 1 */

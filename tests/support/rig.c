@@ -46,7 +46,7 @@ static bool prepare_match(rig *world, int index) {
         return false;
     }
     if (!sp_live_source(live))
-        world->matches[index].cache = sp_field_cache_create(&sp_live_arena(live)->tree);
+        world->matches[index].cache = sp_field_cache_create(&sp_live_layout(live)->tree);
     return true;
 }
 

@@ -24,7 +24,7 @@ void play_at_random(sp_lockstep *game, uint64_t *chance) {
     sp_world *world = game->match->world;
     for (int team = 0; team < world->teams; team++) {
         if (sp_random(chance, 40) == 0)
-            sp_world_steer(world, team, random_floor(world->setup.arena->map, chance));
+            sp_world_steer(world, team, random_floor(world->setup.layout->map, chance));
         if (sp_random(chance, 30) == 0)
             sp_world_steer(world, team, sp_world_cursor(world, (team + 1) % world->teams));
         if (sp_random(chance, 20) == 0)

@@ -16,7 +16,7 @@ typedef struct {
     sp_tick_summary summaries[MAX_SAMPLE_TICKS + 1];
 } sample_replay;
 
-/* Gives a map one of everything that a map can have. Its arena stays good. */
+/* Gives a map one of everything that a map can have. Its layout stays good. */
 void adorn_map(sp_map *map);
 
 /* Plays a tick in which each team, at random, chases another, throws, or waits. */

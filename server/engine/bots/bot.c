@@ -55,7 +55,7 @@ static int choose_prey(const sp_bot_state *state, const sp_situation *now) {
 
 static sp_situation look(const sp_bot *bot, const sp_world *world, const sp_glimpse *armies,
                          const sp_perception *perception) {
-    return (sp_situation){world,     world->setup.arena->map, armies, &bot->skill,
+    return (sp_situation){world,     world->setup.layout->map, armies, &bot->skill,
                           bot->team, &perception->trials};
 }
 
@@ -135,6 +135,6 @@ sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_perception *percept
     bot->state.power = SP_POWER_NONE;
     if (world->tick >= bot->next_thought) think(bot, world, perception);
     if (bot->skill.searches) try_a_place(bot, world, perception);
-    bot->pointer = move_pointer(bot, world->setup.arena->map);
+    bot->pointer = move_pointer(bot, world->setup.layout->map);
     return sp_cell_of(bot->pointer);
 }

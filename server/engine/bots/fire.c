@@ -26,8 +26,8 @@ static crowd count_crowd(const sp_world *world, int team, sp_point centre) {
     for (int row = -LATTICE; row <= LATTICE; row++) {
         for (int column = -LATTICE; column <= LATTICE; column++) {
             sp_point cell =
-                sp_fold(world->setup.arena->map, (sp_point){centre.x + column * radius / LATTICE,
-                                                            centre.y + row * radius / LATTICE});
+                sp_fold(world->setup.layout->map, (sp_point){centre.x + column * radius / LATTICE,
+                                                             centre.y + row * radius / LATTICE});
             int x = cell.x;
             int y = cell.y;
             if (row * row + column * column > LATTICE * LATTICE ||
@@ -101,7 +101,7 @@ sp_power sp_bot_fire(const sp_bot *bot, const sp_world *world) {
     /* It looks just before each thought, when its pointer has had the most time to come to rest. */
     if (world->tick + 1 != bot->next_thought) return SP_POWER_NONE;
     sp_point place = sp_world_cursor(world, bot->team);
-    if (sp_distance(place, sp_place_near(world->setup.arena->map, bot->state.aim, place)) > STEADY)
+    if (sp_distance(place, sp_place_near(world->setup.layout->map, bot->state.aim, place)) > STEADY)
         return SP_POWER_NONE;
     return choose_throw(bot, world, count_crowd(world, bot->team, place));
 }

@@ -5,7 +5,7 @@
 enum { MAX_SAMPLES = 32, MAX_STEPS = 1024, WIDEST_GAP = 48, TRAP_DEPTH = 3, FRACTION = 1 << 16 };
 
 bool sp_is_harmful(const sp_world *world, sp_point place) {
-    const sp_map *map = world->setup.arena->map;
+    const sp_map *map = world->setup.layout->map;
     const sp_ground *ground = &world->ground;
     if (!ground->auras || !sp_is_floor(map, place)) return false;
     sp_point cell = sp_fold(map, place);
@@ -57,7 +57,7 @@ sp_point sp_walk_toward(const sp_map *map, sp_point from, sp_heading heading, in
 }
 
 static sp_heading flow_at_cell(const sp_world *world, int team, sp_point cell) {
-    const sp_terrain *terrain = &world->setup.arena->terrain;
+    const sp_terrain *terrain = &world->setup.layout->terrain;
     const sp_team_params *params = &world->params[team];
     if (sp_box_holds(params->goal_box, cell.x, cell.y))
         return sp_bearing(cell, sp_box_nearest(params->goal_box, sp_world_cursor(world, team)));
@@ -66,7 +66,7 @@ static sp_heading flow_at_cell(const sp_world *world, int team, sp_point cell) {
 }
 
 sp_heading sp_flow(const sp_world *world, int team, sp_point place) {
-    const sp_map *map = world->setup.arena->map;
+    const sp_map *map = world->setup.layout->map;
     return sp_heading_at(map, place, flow_at_cell(world, team, sp_fold(map, place)));
 }
 
@@ -95,30 +95,30 @@ static bool is_narrow(const sp_map *map, sp_point cell, int widest, sp_point *mi
 
 /* Moves a place as a lone particle would move. */
 static void drift(const sp_world *world, int team, sp_point *place) {
-    const sp_arena *arena = world->setup.arena;
-    sp_point cell = sp_fold(arena->map, *place);
+    const sp_layout *layout = world->setup.layout;
+    sp_point cell = sp_fold(layout->map, *place);
     int sector = flow_at_cell(world, team, cell) / 16;
-    uint8_t exits = sp_terrain_exits(&arena->terrain, cell.x, cell.y);
+    uint8_t exits = sp_terrain_exits(&layout->terrain, cell.x, cell.y);
     for (int rank = 0; rank < SP_PREFERENCES; rank++) {
         int d = sp_preferred_direction(sector, rank);
         if (!(exits >> d & 1)) continue;
-        *place = sp_place_near(arena->map, sp_map_neighbour(arena->map, cell, d), *place);
+        *place = sp_place_near(layout->map, sp_map_neighbour(layout->map, cell, d), *place);
         return;
     }
 }
 
 bool sp_find_gap(const sp_world *world, int team, sp_point from, int widest, int depth,
                  sp_gap *gap) {
-    const sp_arena *arena = world->setup.arena;
+    const sp_layout *layout = world->setup.layout;
     bool found = false;
     int beyond = 0;
     for (int step = 0; step < MAX_STEPS; step++) {
-        if (sp_quadtree_leaf_at(&arena->tree, sp_fold(arena->map, from)) == world->followed[team])
+        if (sp_quadtree_leaf_at(&layout->tree, sp_fold(layout->map, from)) == world->followed[team])
             return found;
-        if (is_narrow(arena->map, from, sp_min(widest, WIDEST_GAP), &gap->mouth)) {
+        if (is_narrow(layout->map, from, sp_min(widest, WIDEST_GAP), &gap->mouth)) {
             found = true;
             sp_heading upstream = sp_flow(world, team, gap->mouth) + 128;
-            gap->trap = sp_walk_toward(arena->map, gap->mouth, upstream, TRAP_DEPTH);
+            gap->trap = sp_walk_toward(layout->map, gap->mouth, upstream, TRAP_DEPTH);
             beyond = 0;
         }
         if (beyond++ <= depth) gap->post = from;

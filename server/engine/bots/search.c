@@ -158,7 +158,7 @@ static sample *add_sample(survey *all, sp_point place) {
     sample *one = &all->samples[all->count++];
     one->place = place;
     one->cell = sp_fold(all->now->map, place);
-    one->leaf = sp_quadtree_leaf_at(&all->now->world->setup.arena->tree, one->cell);
+    one->leaf = sp_quadtree_leaf_at(&all->now->world->setup.layout->tree, one->cell);
     return one;
 }
 
@@ -203,7 +203,7 @@ static void add_scout(survey *all, sp_point place) {
 /* A step of some cells. One that ends in a wall goes on to the nearest floor. */
 static sp_point stride(const survey *all, sp_point cell, sp_heading heading, int length) {
     const sp_map *map = all->now->map;
-    const sp_quadtree *tree = &all->now->world->setup.arena->tree;
+    const sp_quadtree *tree = &all->now->world->setup.layout->tree;
     sp_point step = all->steps[(sp_heading)(heading + 128 / STEP_WAYS) * STEP_WAYS / 256];
     sp_point next = {cell.x - length + ((step.x + UNIT) * length + UNIT / 2) / UNIT,
                      cell.y - length + ((step.y + UNIT) * length + UNIT / 2) / UNIT};
@@ -216,7 +216,7 @@ static sp_point stride(const survey *all, sp_point cell, sp_heading heading, int
 /* Follows a scout down a trial's field, through friends and free floor, to what it would meet. */
 static int follow(const survey *all, const sp_trial *trial, sp_point cell) {
     const sp_world *world = all->now->world;
-    const sp_quadtree *tree = &world->setup.arena->tree;
+    const sp_quadtree *tree = &world->setup.layout->tree;
     const int *weights = all->weights;
     int reach = (all->radius + 4) * REACH / 100;
     int longest = 3 + all->radius / 6;

@@ -18,13 +18,13 @@ static int ticks_apart(const sp_trial_fields *fields) {
 }
 
 bool sp_trial_fields_create(sp_trial_fields *fields, const sp_world *world) {
-    const sp_arena *arena = world->setup.arena;
-    const sp_quadtree *tree = &arena->tree;
+    const sp_layout *layout = world->setup.layout;
+    const sp_quadtree *tree = &layout->tree;
     *fields = (sp_trial_fields){.tree = tree};
     if (ticks_for_a_solve(tree) > MAX_TICKS_APART) return true;
     fields->solver = world->solver;
-    fields->headings = malloc((size_t)arena->teams * SP_TRIALS * tree->leaf_count);
-    fields->teams = calloc((size_t)arena->teams, sizeof *fields->teams);
+    fields->headings = malloc((size_t)layout->teams * SP_TRIALS * tree->leaf_count);
+    fields->teams = calloc((size_t)layout->teams, sizeof *fields->teams);
     return fields->headings && fields->teams;
 }
 

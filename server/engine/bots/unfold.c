@@ -28,7 +28,7 @@ static void unfold(const sp_map *map, sp_glimpse *army, sp_point home) {
 }
 
 const sp_glimpse *sp_unfold_glimpses(sp_perception *perception, const sp_world *world, int team) {
-    const sp_map *map = world->setup.arena->map;
+    const sp_map *map = world->setup.layout->map;
     if (!map->joins.joined) return perception->glimpses;
     for (int other = 0; other < world->teams; other++) {
         perception->unfolded[other] = perception->glimpses[other];

@@ -50,7 +50,8 @@ typedef struct {
      * there heads that way whatever its cursor. */
     uint8_t *currents;
 
-    /* Those that the floor was trimmed with. A match has its rules' joins, as its arena's map does.
+    /* Those that the floor was trimmed with. A match has its rules' joins, as its layout's map
+     * does.
      */
     sp_joins joins;
 

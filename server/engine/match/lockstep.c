@@ -3,12 +3,12 @@
 bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int controller, sp_error *error) {
     *game = (sp_lockstep){.match = sp_match_create(setup, error)};
     if (!game->match) return false;
-    game->solver = sp_solver_create(&setup->arena->tree);
+    game->solver = sp_solver_create(&setup->layout->tree);
     if (!game->solver) {
         sp_lockstep_destroy(game);
         return sp_fail(error, "out of memory.");
     }
-    for (int team = 0; team < setup->arena->teams; team++) {
+    for (int team = 0; team < setup->layout->teams; team++) {
         sp_match_seat(game->match, team, controller);
         game->asked[team] = game->match->world->followed[team];
     }

@@ -92,7 +92,7 @@ static state serialize_state(serializer *io, const sp_world *world) {
         serialize_point(io, &numbers.cursors[team].position, &world->board, SP_SUBCELLS);
         serialize_point(io, &numbers.cursors[team].target, &world->board, SP_SUBCELLS);
         numbers.followed[team] =
-            serialize(io, world->followed[team], world->setup.arena->tree.leaf_count - 1);
+            serialize(io, world->followed[team], world->setup.layout->tree.leaf_count - 1);
     }
     if (rules->powers) serialize_powers(io, &numbers.powers, world);
     if (rules->respawn) serialize_deathmatch(io, &numbers.deathmatch, world);
@@ -122,7 +122,7 @@ void sp_checkpoint_save(const sp_world *world, uint8_t *bytes) {
 }
 
 static bool cells_are_valid(const sp_world *world, const uint8_t *owners, const uint8_t *health) {
-    const uint8_t *floor = world->setup.arena->map->floor;
+    const uint8_t *floor = world->setup.layout->map->floor;
     uint8_t teams = (uint8_t)world->teams;
     uint8_t faulty = 0;
     uint8_t anyone = 0;

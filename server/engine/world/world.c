@@ -43,11 +43,11 @@ static void place_cursors(sp_world *world) {
 }
 
 static bool take_first_fields(sp_world *world) {
-    const sp_arena *arena = world->setup.arena;
-    sp_solver *solver = sp_solver_create(&arena->tree);
+    const sp_layout *layout = world->setup.layout;
+    sp_solver *solver = sp_solver_create(&layout->tree);
     bool ready = solver;
     for (int team = 0; ready && team < world->teams; team++) {
-        world->params[team].headings = calloc((size_t)arena->terrain.run_count + SP_CELL_GROUP, 1);
+        world->params[team].headings = calloc((size_t)layout->terrain.run_count + SP_CELL_GROUP, 1);
         ready = world->params[team].headings;
         if (ready)
             sp_world_take_field(world, team, sp_solver_field(solver, sp_world_goal(world, team)));
@@ -60,14 +60,14 @@ static bool take_first_fields(sp_world *world) {
 static bool lay_ground(sp_world *world) {
     enum { PACE_BESIDE_HASTE = 70 };
     const sp_rules *rules = &world->setup.rules;
-    const sp_map *map = world->setup.arena->map;
+    const sp_map *map = world->setup.layout->map;
     bool haste = rules->powers || (map->auras && memchr(map->auras, SP_AURA_HASTE,
                                                         (size_t)map->width * map->height));
     for (int team = 0; team < world->teams; team++)
         haste |= SP_TRAITS[world->setup.traits[team]].speed > 100;
     world->pace = rules->pace ? rules->pace : haste ? PACE_BESIDE_HASTE : 100;
     return (!rules->powers && !map->auras) ||
-           sp_ground_create(&world->ground, map, &world->setup.arena->terrain);
+           sp_ground_create(&world->ground, map, &world->setup.layout->terrain);
 }
 
 /* Each army gets one particle and its share of the rest, and the shares are rounded to add up. */
@@ -86,13 +86,13 @@ static void size_armies(sp_world *world, int army_size) {
 }
 
 static bool deploy(sp_world *world, const sp_point *starts) {
-    const sp_arena *arena = world->setup.arena;
-    world->deployer = sp_deployer_create(&arena->terrain);
-    world->solver = sp_solver_create(&arena->tree);
+    const sp_layout *layout = world->setup.layout;
+    world->deployer = sp_deployer_create(&layout->terrain);
+    world->solver = sp_solver_create(&layout->tree);
     if (!world->deployer || !world->solver) return false;
     sp_deploy_all(world->deployer, &world->board, starts, world->armies, world->teams);
     if (world->setup.rules.respawn || world->setup.rules.powers) {
-        world->place_finder = sp_place_finder_create(&arena->tree, world->solver);
+        world->place_finder = sp_place_finder_create(&layout->tree, world->solver);
         return world->place_finder;
     }
     sp_deployer_destroy(world->deployer);
@@ -101,20 +101,20 @@ static bool deploy(sp_world *world, const sp_point *starts) {
 }
 
 static bool populate(sp_world *world, int army_size) {
-    const sp_arena *arena = world->setup.arena;
+    const sp_layout *layout = world->setup.layout;
     uint64_t chance = world->setup.seed;
     sp_point starts[SP_MAX_TEAMS] = {{0}};
     for (int team = 0; team < world->teams; team++) {
         uint32_t other = sp_random(&chance, (uint32_t)team + 1);
         starts[team] = starts[other];
-        starts[other] = arena->starts[team];
+        starts[other] = layout->starts[team];
     }
     size_armies(world, army_size);
     for (int i = 0; i < SP_NOISE_BYTES; i++)
         world->noise[i] = (uint8_t)sp_random(&chance, 256);
     form_sides(world);
-    if (!lay_ground(world) || !sp_board_create(&world->board, &arena->terrain) ||
-        !sp_board_create(&world->spare_board, &arena->terrain) || !deploy(world, starts))
+    if (!lay_ground(world) || !sp_board_create(&world->board, &layout->terrain) ||
+        !sp_board_create(&world->spare_board, &layout->terrain) || !deploy(world, starts))
         return false;
     place_cursors(world);
     return take_first_fields(world);
@@ -122,18 +122,18 @@ static bool populate(sp_world *world, int army_size) {
 
 sp_world *sp_world_create(const sp_setup *setup, sp_error *error) {
     assert(sp_simd_kernel(setup->simd) && setup->rules_version <= SP_RULES_VERSION);
-    if (!sp_joins_equal(sp_rules_joins(&setup->rules), setup->arena->map->joins)) {
+    if (!sp_joins_equal(sp_rules_joins(&setup->rules), setup->layout->map->joins)) {
         sp_error_set(error, "the map was prepared for another wrap than the rules have.");
         return NULL;
     }
     int army_size =
-        sp_army_size(setup->arena->map, setup->arena->teams, setup->rules.particles, error);
+        sp_army_size(setup->layout->map, setup->layout->teams, setup->rules.particles, error);
     if (!army_size) return NULL;
     sp_world *world = calloc(1, sizeof *world);
     if (world) {
         world->setup = *setup;
         if (!setup->rules_version) world->setup.rules_version = SP_RULES_VERSION;
-        world->teams = setup->arena->teams;
+        world->teams = setup->layout->teams;
         if (populate(world, army_size)) return world;
     }
     sp_world_destroy(world);
@@ -166,16 +166,16 @@ sp_point sp_world_cursor(const sp_world *world, int team) {
 }
 
 sp_leaf_id sp_world_goal(const sp_world *world, int team) {
-    return sp_quadtree_leaf_at(&world->setup.arena->tree, sp_world_cursor(world, team));
+    return sp_quadtree_leaf_at(&world->setup.layout->tree, sp_world_cursor(world, team));
 }
 
 void sp_world_take_field(sp_world *world, int team, const sp_field *field) {
-    const sp_terrain *terrain = &world->setup.arena->terrain;
+    const sp_terrain *terrain = &world->setup.layout->terrain;
     const sp_leaf_id *leaves = terrain->run_leaves;
     sp_heading *headings = world->params[team].headings;
     sp_field taken = *field;
     /* Another core has written the field, and runs do not come in the order of their leaves. */
-    sp_prefetch(taken.entries, world->setup.arena->tree.leaf_count * sizeof *taken.entries);
+    sp_prefetch(taken.entries, world->setup.layout->tree.leaf_count * sizeof *taken.entries);
 #pragma GCC unroll 4
     for (uint32_t run = 0, count = terrain->run_count; run < count; run++)
         headings[run] = sp_field_heading(&taken, leaves[run]);
@@ -191,7 +191,7 @@ sp_step sp_world_step(sp_world *world) {
         alliances |= world->sides[team] != team;
     }
     sp_update_strengths(world);
-    sp_step step = {.terrain = &world->setup.arena->terrain,
+    sp_step step = {.terrain = &world->setup.layout->terrain,
                     .before = &world->board,
                     .after = &world->spare_board,
                     .params = world->params,

@@ -2,13 +2,13 @@
  *
  * A world is pure and in integers. The same setup, the same targets, throws and fields,
  * given before the same ticks, make the same world on every machine. It belongs to one thread, and
- * others may read its members only between ticks. The arena must outlive it. */
+ * others may read its members only between ticks. The layout must outlive it. */
 #pragma once
 
 #include "server/engine/step/kernels.h"
-#include "server/engine/world/arena.h"
 #include "server/engine/world/deathmatch.h"
 #include "server/engine/world/deploy.h"
+#include "server/engine/world/layout.h"
 #include "server/engine/world/powers.h"
 #include "server/engine/world/rules.h"
 #include "server/engine/world/safe_place.h"
@@ -16,7 +16,7 @@
 enum { SP_MAX_HANDICAP = 90 };
 
 typedef struct {
-    sp_arena *arena; /* made for the rules' joins */
+    sp_layout *layout; /* made for the rules' joins */
     sp_rules rules;
     int rules_version; /* a replay's; a new world turns 0 into SP_RULES_VERSION */
     uint64_t seed;

@@ -143,12 +143,12 @@ int main(int count, char **arguments) {
           !(chosen.detail & (chosen.detail - 1)));
     const sp_named_map *map = sp_catalog_load(&catalog, chosen.map, &error);
     check(map);
-    sp_setup setup = {.arena = sp_arena_create(&map->map, chosen.teams, 1 << 24, &error),
+    sp_setup setup = {.layout = sp_layout_create(&map->map, chosen.teams, 1 << 24, &error),
                       .rules = sp_rules_default(),
                       .seed = 1};
     setup.rules.particles = chosen.particles;
     sp_lockstep game;
-    check(setup.arena && sp_lockstep_create(&game, &setup, SP_BOT_NORMAL, &error));
+    check(setup.layout && sp_lockstep_create(&game, &setup, SP_BOT_NORMAL, &error));
     for (int i = 0; i < chosen.skip; i++)
         sp_lockstep_tick(&game);
 
@@ -167,7 +167,7 @@ int main(int count, char **arguments) {
     draw_match(scene, &game, &chosen);
     sp_scene_destroy(scene);
     sp_lockstep_destroy(&game);
-    sp_arena_release(setup.arena);
+    sp_layout_release(setup.layout);
     sp_catalog_destroy(&catalog);
     return 0;
 }

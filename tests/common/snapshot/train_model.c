@@ -77,7 +77,7 @@ static void play(trainer *self, const sample *match, sp_catalog *catalog) {
         or_exit((void *)sp_catalog_load(catalog, match->map, &error), error.text);
     const sp_map *map = &named->map;
     sp_setup setup = {
-        .arena = or_exit(sp_arena_create(map, match->teams, INT32_MAX, &error), error.text),
+        .layout = or_exit(sp_layout_create(map, match->teams, INT32_MAX, &error), error.text),
         .rules = sp_rules_default(),
         .seed = SEED};
     setup.rules.particles = match->particles;
@@ -96,7 +96,7 @@ static void play(trainer *self, const sample *match, sp_catalog *catalog) {
         add_weights(self, self->counts[level]);
     free(shown);
     sp_lockstep_destroy(&game);
-    sp_arena_release(setup.arena);
+    sp_layout_release(setup.layout);
 }
 
 /* Every symbol gets 1, and the rest is shared out. `prior` keeps a rare context from being sure. */

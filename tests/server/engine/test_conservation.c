@@ -14,7 +14,7 @@ static void check_particles(const sp_world *world, int particles) {
             require(owner != SP_EMPTY || !board->wounds[y * board->stride + x]);
             if (owner == SP_EMPTY) continue;
             require(sp_board_health(board, x, y) > 0);
-            require(world->setup.arena->map->floor[y * board->width + x]);
+            require(world->setup.layout->map->floor[y * board->width + x]);
             counts[owner - 1]++;
             particles--;
         }
@@ -109,7 +109,7 @@ TEST(a_checkpoint_carries_any_match_on_exactly) {
         open_any_match(&place, seed);
         sp_world *world = make_world(&place.setup);
         sp_world *copy = make_world(&place.setup);
-        sp_solver *solver = sp_solver_create(&place.setup.arena->tree);
+        sp_solver *solver = sp_solver_create(&place.setup.layout->tree);
         size_t size = sp_checkpoint_size(world);
         uint8_t *bytes = malloc(size);
         require(solver && bytes);

@@ -112,7 +112,7 @@ TEST(fields_have_the_exact_distances_with_any_currents_and_joins) {
         place.map.joins = random_joins(&chance);
         lay_random_currents(&place.map, &chance);
         prepare_ground(&place, 2);
-        const sp_quadtree *tree = &place.setup.arena->tree;
+        const sp_quadtree *tree = &place.setup.layout->tree;
         for (int i = 0; i < 3; i++)
             barred += check_field(tree, sp_random(&chance, tree->leaf_count));
         close_ground(&place);

@@ -15,7 +15,7 @@ static const sp_box WHOLE = {0, 0, WIDTH, HEIGHT};
 
 static const sp_quadtree *open_tree(ground *place, map_kind kind) {
     open_ground(place, kind, WIDTH, HEIGHT, 2);
-    return &place->setup.arena->tree;
+    return &place->setup.layout->tree;
 }
 
 static bool is_floor(const sp_map *map, sp_box box) {
@@ -111,11 +111,11 @@ TEST(walls_that_need_too_many_leaves_are_refused) {
     ground place;
     uint32_t leaves = open_tree(&place, MAP_RUBBLE)->leaf_count;
     sp_error error;
-    assert_null(sp_arena_create(&place.map, 4, 4 * (int)leaves - 1, &error));
+    assert_null(sp_layout_create(&place.map, 4, 4 * (int)leaves - 1, &error));
     assert_contains(error.text, "--max-leaves");
-    sp_arena *arena = sp_arena_create(&place.map, 4, 4 * (int)leaves, &error);
-    assert_non_null(arena);
-    sp_arena_release(arena);
+    sp_layout *layout = sp_layout_create(&place.map, 4, 4 * (int)leaves, &error);
+    assert_non_null(layout);
+    sp_layout_release(layout);
     close_ground(&place);
 }
 

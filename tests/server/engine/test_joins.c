@@ -157,7 +157,7 @@ TEST(a_cursor_over_a_wall_finds_the_nearest_floor_over_a_join) {
             memset(map->floor + y * WIDTH, 0, 40);
         require(sp_map_trim(map, false, &(sp_trimmings){0}, &(sp_error){""}));
         prepare_ground(&place, 2);
-        const sp_quadtree *tree = &place.setup.arena->tree;
+        const sp_quadtree *tree = &place.setup.layout->tree;
         for (int cell = 0; cell < 39 * 24; cell++) {
             sp_point wall = {1 + cell % 39, 1 + cell / 39};
             int least = sp_min(40 - wall.x, 25 - wall.y);
@@ -179,8 +179,8 @@ TEST(an_army_deployed_by_a_corner_spreads_over_the_joins_and_has_its_centre_ther
             prepare_ground(&place, 2);
             sp_point start = {ALL_JOINS[i].joined & SP_AXIS_X ? 3 : 14,
                               ALL_JOINS[i].joined & SP_AXIS_Y ? 3 : 14};
-            place.setup.arena->starts[0] = start;
-            place.setup.arena->starts[1] = (sp_point){width / 2 + 5, HEIGHT / 2 + 5};
+            place.setup.layout->starts[0] = start;
+            place.setup.layout->starts[1] = (sp_point){width / 2 + 5, HEIGHT / 2 + 5};
             place.setup.rules.particles = 400;
             sp_world *world = make_world(&place.setup);
             int team = sp_board_owner(&world->board, start.x, start.y) - 1;
@@ -211,19 +211,19 @@ TEST(a_projectile_flies_the_short_way_and_its_disc_lies_on_both_sides) {
     close_yard(&place, world);
 }
 
-TEST(a_world_needs_an_arena_that_was_made_for_its_joins) {
+TEST(a_world_needs_a_layout_that_was_made_for_its_joins) {
     ground place;
     open_ground(&place, MAP_OPEN, WIDTH, HEIGHT, 2);
     sp_setup setup = place.setup;
     setup.rules.wrap = SP_AXIS_Y;
     sp_error error;
     assert_null(sp_world_create(&setup, &error));
-    setup.arena = sp_arena_create_while(&place.map, sp_rules_joins(&setup.rules), 2, INT32_MAX,
-                                        NULL, NULL, &error);
-    require(setup.arena);
-    assert_int_equal(sp_map_exits(setup.arena->map, 9, 1), 0xff);
+    setup.layout = sp_layout_create_while(&place.map, sp_rules_joins(&setup.rules), 2, INT32_MAX,
+                                          NULL, NULL, &error);
+    require(setup.layout);
+    assert_int_equal(sp_map_exits(setup.layout->map, 9, 1), 0xff);
     sp_world_destroy(make_world(&setup));
-    sp_arena_release(setup.arena);
+    sp_layout_release(setup.layout);
     close_ground(&place);
 }
 
@@ -236,4 +236,4 @@ RUN_TESTS(CASE(a_join_connects_the_cells_inside_the_ring),
           CASE(a_cursor_over_a_wall_finds_the_nearest_floor_over_a_join),
           CASE(an_army_deployed_by_a_corner_spreads_over_the_joins_and_has_its_centre_there),
           CASE(a_projectile_flies_the_short_way_and_its_disc_lies_on_both_sides),
-          CASE(a_world_needs_an_arena_that_was_made_for_its_joins))
+          CASE(a_world_needs_a_layout_that_was_made_for_its_joins))

@@ -25,8 +25,8 @@ static int64_t walk(sp_world *world, sp_point from, int64_t max) {
 }
 
 static void check_paths(const char *name, const sp_setup *setup, int goals) {
-    const sp_terrain *terrain = &setup->arena->terrain;
-    const sp_map *map = setup->arena->map;
+    const sp_terrain *terrain = &setup->layout->terrain;
+    const sp_map *map = setup->layout->map;
     sp_world *world = make_world(setup);
     clear_world(world);
     sp_flat_solver flat;
@@ -79,11 +79,11 @@ TEST(so_it_does_on_the_built_in_maps) {
         /* The flat solver, which gives the shortest ways, knows neither currents nor joins. */
         walls.currents = NULL;
         walls.joins = (sp_joins){0, 0};
-        sp_setup setup = {.arena = sp_arena_create(&walls, 2, INT32_MAX, &error),
+        sp_setup setup = {.layout = sp_layout_create(&walls, 2, INT32_MAX, &error),
                           .rules = sp_rules_default()};
-        require(setup.arena);
+        require(setup.layout);
         check_paths(named->name, &setup, samples(4, 20));
-        sp_arena_release(setup.arena);
+        sp_layout_release(setup.layout);
     }
     sp_catalog_destroy(&catalog);
 }

@@ -198,7 +198,7 @@ TEST(a_checkpoint_carries_a_match_on_in_another_world_and_a_damaged_one_is_harml
     ground place;
     open_melee(&place);
     sp_world *worlds[2] = {make_world(&place.setup), make_world(&place.setup)};
-    sp_solver *solver = sp_solver_create(&place.setup.arena->tree);
+    sp_solver *solver = sp_solver_create(&place.setup.layout->tree);
     size_t size = sp_checkpoint_size(worlds[0]);
     uint8_t *bytes = malloc(size);
     require(solver && bytes);

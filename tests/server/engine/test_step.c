@@ -124,7 +124,7 @@ static bool is_floor(const sp_map *map, int x, int y) {
 
 /* A particle in a cell that was empty must have come from a neighbour that has left. */
 static bool came_lawfully(const sp_world *world, int x, int y) {
-    const sp_map *map = world->setup.arena->map;
+    const sp_map *map = world->setup.layout->map;
     const sp_board *before = &world->spare_board;
     for (int d = 0; d < SP_DIRECTIONS; d++) {
         int from_x = x + SP_DX[d];
@@ -145,7 +145,7 @@ static void check_board(const sp_world *world, int particles) {
             uint8_t owner = sp_board_owner(&world->board, x, y);
             require((owner == SP_EMPTY) == (health_at(world, x, y) == 0));
             if (owner == SP_EMPTY) continue;
-            require(is_floor(world->setup.arena->map, x, y));
+            require(is_floor(world->setup.layout->map, x, y));
             require(sp_board_owner(&world->spare_board, x, y) != SP_EMPTY ||
                     came_lawfully(world, x, y));
             counts[owner]++;
@@ -176,7 +176,7 @@ static sp_setup draw_setup(ground *place, map_kind kind, uint64_t *chance) {
     setup.rules.glancing_attack = (int)sp_random(chance, 3) * 20;
     setup.rules.healing = (int)sp_random(chance, 3) * 40;
     setup.rules.converted_health = 1 + (int)sp_random(chance, 255);
-    for (int team = 1; team < setup.arena->teams; team++)
+    for (int team = 1; team < setup.layout->teams; team++)
         setup.alliances[team] = (uint8_t)sp_random(chance, 3);
     return setup;
 }

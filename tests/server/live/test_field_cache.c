@@ -12,7 +12,7 @@ typedef struct {
 
 static void open_fixture(fixture *self) {
     open_ground(&self->place, MAP_PILLARS, 96, 64, 2);
-    self->tree = &self->place.setup.arena->tree;
+    self->tree = &self->place.setup.layout->tree;
     self->solver = sp_solver_create(self->tree);
     self->cache = sp_field_cache_create(self->tree);
     require(self->solver && self->cache && sp_field_create(&self->field, self->tree));

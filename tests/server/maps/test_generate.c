@@ -1,6 +1,6 @@
 #include "common/base/hash.h"
-#include "server/engine/world/arena.h"
 #include "server/engine/world/fairness.h"
+#include "server/engine/world/layout.h"
 #include "server/maps/generate.h"
 #include "tests/support/test.h"
 
@@ -22,12 +22,12 @@ static void check_shape(const sp_map *map, int symmetry) {
 
 static void check_playable(const sp_map *map) {
     sp_error error;
-    sp_arena *arena = sp_arena_create(map, 4, 16000000, &error);
+    sp_layout *layout = sp_layout_create(map, 4, 16000000, &error);
     sp_fairness fairness;
-    require(arena && sp_fairness_measure(&fairness, map, arena->starts, 1, &error));
+    require(layout && sp_fairness_measure(&fairness, map, layout->starts, 1, &error));
     assert_int_equal(fairness.floor[0], map->floor_cells); /* all of it can be reached */
     sp_fairness_destroy(&fairness);
-    sp_arena_release(arena);
+    sp_layout_release(layout);
 }
 
 /* The seeds go through every kind and symmetry. Returns how many were refused. */

@@ -12,12 +12,12 @@ static sp_fairness survey_of(const sp_map *map, const sp_point *starts, int team
 }
 
 static sp_fairness survey_chosen(const sp_map *map, int teams) {
-    sp_arena *arena = sp_arena_create(map, teams, INT32_MAX, &(sp_error){""});
-    require(arena);
+    sp_layout *layout = sp_layout_create(map, teams, INT32_MAX, &(sp_error){""});
+    require(layout);
     for (int team = 0; team < teams; team++)
-        assert_true(map->floor[arena->starts[team].y * map->width + arena->starts[team].x]);
-    sp_fairness fairness = survey_of(map, arena->starts, teams);
-    sp_arena_release(arena);
+        assert_true(map->floor[layout->starts[team].y * map->width + layout->starts[team].x]);
+    sp_fairness fairness = survey_of(map, layout->starts, teams);
+    sp_layout_release(layout);
     return fairness;
 }
 
@@ -76,13 +76,13 @@ TEST(a_maps_own_starts_hold_for_the_teams_that_they_suit) {
     const sp_named_map *named = sp_catalog_load(&catalog, SP_DEFAULT_MAP, &(sp_error){""});
     require(named && named->map.start_count == 4);
     for (int teams = 2; teams <= 5; teams++) {
-        sp_arena *arena = sp_arena_create(&named->map, teams, INT32_MAX, &(sp_error){""});
-        require(arena);
-        bool own = memcmp(arena->starts, named->map.starts, (size_t)teams * sizeof(sp_point)) == 0;
+        sp_layout *layout = sp_layout_create(&named->map, teams, INT32_MAX, &(sp_error){""});
+        require(layout);
+        bool own = memcmp(layout->starts, named->map.starts, (size_t)teams * sizeof(sp_point)) == 0;
         assert_int_equal(own, teams % 2 == 0);
-        assert_in_range(survey_of(&named->map, arena->starts, teams).floor_evenness, own ? 100 : 80,
-                        100);
-        sp_arena_release(arena);
+        assert_in_range(survey_of(&named->map, layout->starts, teams).floor_evenness,
+                        own ? 100 : 80, 100);
+        sp_layout_release(layout);
     }
     sp_catalog_destroy(&catalog);
 }
@@ -136,13 +136,13 @@ TEST(chosen_starts_are_fair_and_calm_on_maps_with_joins_and_currents) {
     for (int i = 0; i < SP_COUNT(NAMES); i++) {
         const sp_named_map *named = sp_catalog_load(&catalog, NAMES[i], &(sp_error){""});
         require(named);
-        sp_arena *arena = sp_arena_create(&named->map, 5, INT32_MAX, &(sp_error){""});
-        require(arena);
-        for (const sp_point *start = arena->starts; start < arena->starts + 5; start++)
+        sp_layout *layout = sp_layout_create(&named->map, 5, INT32_MAX, &(sp_error){""});
+        require(layout);
+        for (const sp_point *start = layout->starts; start < layout->starts + 5; start++)
             assert_int_equal(sp_map_current(&named->map, start->x, start->y), SP_NO_CURRENT);
-        sp_fairness fairness = survey_of(&named->map, arena->starts, 5);
+        sp_fairness fairness = survey_of(&named->map, layout->starts, 5);
         assert_in_range(sp_min(fairness.floor_evenness, fairness.rival_evenness), 80, 100);
-        sp_arena_release(arena);
+        sp_layout_release(layout);
     }
     sp_catalog_destroy(&catalog);
 }

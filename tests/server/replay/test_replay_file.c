@@ -29,7 +29,7 @@ static void assert_same_map(const sp_map *read, const ground *place) {
     assert_memory_equal(read->floor, map->floor, cells);
     assert_memory_equal(read->auras, map->auras, cells);
     assert_int_equal(read->start_count, 3);
-    assert_memory_equal(read->starts, place->setup.arena->starts, 3 * sizeof(sp_point));
+    assert_memory_equal(read->starts, place->setup.layout->starts, 3 * sizeof(sp_point));
     assert_int_equal(read->disc_count, 1);
     assert_memory_equal(read->discs, map->discs, sizeof *map->discs);
     assert_memory_equal(&read->look, &map->look, offsetof(sp_look, texture));

@@ -76,7 +76,7 @@ static void open_room(room *here, int number, sp_recorder *recorder) {
 /* One thing that a lobby might do: a join, a drop, a pause, a throw, a word or a move. */
 static void meddle(room *here) {
     uint64_t *chance = &here->chance;
-    int team = (int)sp_random(chance, (uint32_t)here->place.setup.arena->teams);
+    int team = (int)sp_random(chance, (uint32_t)here->place.setup.layout->teams);
     uint32_t deed = sp_random(chance, 100);
     if (deed < 6) {
         sp_live_seat(here->live, team, deed < 4 ? SP_PLAYER : (int)sp_random(chance, 4));

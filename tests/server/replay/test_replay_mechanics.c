@@ -53,7 +53,7 @@ static void spoil_mirror(sp_world *world) {
 }
 
 static void spoil_current(sp_world *world) {
-    sp_map *map = (sp_map *)world->setup.arena->map;
+    sp_map *map = (sp_map *)world->setup.layout->map;
     lay_current(map, (sp_box){0, 0, map->width, map->height}, SP_DIRECTIONS);
 }
 

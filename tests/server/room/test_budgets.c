@@ -240,7 +240,7 @@ TEST(a_match_that_is_aborted_before_it_is_built_is_never_built) {
     SEND(host, abort, 0);
     rig_run(world, 1000);
     assert_true(host->results == 1 && host->result.ending == spate_ENDING_ABORT);
-    assert_null(sp_live_arena(live));
+    assert_null(sp_live_layout(live));
     sp_live_release(live);
     rig_destroy(world);
 }

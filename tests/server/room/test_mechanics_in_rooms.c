@@ -194,29 +194,29 @@ TEST(a_bad_combination_is_refused_by_both_names_from_either_side) {
 
 static sp_joins joins_of_next_match(client *host) {
     begin_match(host);
-    sp_joins joins = rig_world(host->owner)->setup.arena->map->joins;
+    sp_joins joins = rig_world(host->owner)->setup.layout->map->joins;
     assert_true(joins.joined == rule_of(host, "wrap") &&
                 joins.mirrored == rule_of(host, "wrap-mirror"));
     SEND(host, abort, 0);
     return joins;
 }
 
-TEST(an_arena_is_kept_only_for_the_same_joins) {
+TEST(a_layout_is_kept_only_for_the_same_joins) {
     rig *world = open_rig(2, 0);
     client *host = JOIN(world, "Ada", .play = true);
     static const int WRAPS[] = {0, SP_AXIS_X, SP_AXIS_X, SP_BOTH_AXES, 0};
-    sp_arena *last = NULL;
+    sp_layout *last = NULL;
     for (int i = 0; i < SP_COUNT(WRAPS); i++) {
         SET_RULE(host, "wrap", WRAPS[i]);
         begin_match(host);
-        sp_arena *arena = sp_arena_retain(rig_world(world)->setup.arena);
-        assert_int_equal(arena->map->joins.joined, WRAPS[i]);
-        assert_int_equal(arena == last, i == 2);
-        sp_arena_release(last);
-        last = arena;
+        sp_layout *layout = sp_layout_retain(rig_world(world)->setup.layout);
+        assert_int_equal(layout->map->joins.joined, WRAPS[i]);
+        assert_int_equal(layout == last, i == 2);
+        sp_layout_release(last);
+        last = layout;
         SEND(host, abort, 0);
     }
-    sp_arena_release(last);
+    sp_layout_release(last);
     rig_destroy(world);
 }
 
@@ -301,7 +301,7 @@ RUN_TESTS(CASE(the_welcome_names_the_traits_and_the_choices_of_rules),
           CASE(a_change_of_trait_or_handicap_takes_back_ready_and_a_repeat_does_not),
           CASE(a_seat_that_is_removed_comes_back_plain),
           CASE(a_bad_combination_is_refused_by_both_names_from_either_side),
-          CASE(an_arena_is_kept_only_for_the_same_joins),
+          CASE(a_layout_is_kept_only_for_the_same_joins),
           CASE(a_map_that_wraps_brings_its_joins_and_takes_them_away_again),
           CASE(an_input_beyond_a_join_names_the_cell_on_the_other_side),
           CASE(a_power_on_the_own_army_shows_while_it_lasts),

@@ -51,7 +51,7 @@ TEST(a_wrap_is_refused_where_the_floor_would_fall_apart_or_the_map_is_too_narrow
     assert_refused(RULES("--wrap=none"), &map, "wrap none", "yard");
     assert_refused(RULES("--wrap=both"), &map, "wrap is both", "yard");
     assert_null(
-        sp_arena_create_while(&map, (sp_joins){0, 0}, 2, INT32_MAX, NULL, NULL, &(sp_error){""}));
+        sp_layout_create_while(&map, (sp_joins){0, 0}, 2, INT32_MAX, NULL, NULL, &(sp_error){""}));
     sp_map_destroy(&map);
 }
 

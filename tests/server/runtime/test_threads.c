@@ -53,7 +53,7 @@ TEST(the_tick_never_sees_a_torn_field_and_gets_the_last_that_it_asked_for) {
     enum { GOALS = 64 };
     ground place;
     open_ground(&place, MAP_PILLARS, 96, 64, 2);
-    workshop shop = {.tree = &place.setup.arena->tree};
+    workshop shop = {.tree = &place.setup.layout->tree};
     sp_solver *solver = sp_solver_create(shop.tree);
     sp_field scratch;
     require(solver && sp_field_create(&scratch, shop.tree));
@@ -159,7 +159,7 @@ static void end_match(table *game) {
     sp_live_stop(game->live);
     WAIT_UNTIL(sp_live_state_of(game->live) == SP_LIVE_OVER);
     sp_world *again = make_world(&game->place.setup);
-    sp_solver *solver = sp_solver_create(&game->place.setup.arena->tree);
+    sp_solver *solver = sp_solver_create(&game->place.setup.layout->tree);
     require(solver);
     for (uint32_t tick = 0; tick < game->ticks; tick++)
         sp_tick_input_play(&game->records[tick], again, solver);
@@ -199,7 +199,7 @@ TEST(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards) {
     WAIT_UNTIL(game.worker_held && game.ticks > 0);
     sp_leaf_id start = game.last_goal;
     sp_point target = {63, 47};
-    sp_leaf_id goal = sp_quadtree_leaf_at(&game.place.setup.arena->tree, target);
+    sp_leaf_id goal = sp_quadtree_leaf_at(&game.place.setup.layout->tree, target);
     require(goal != start);
     sp_live_steer(game.live, 0, 1, target);
     uint32_t steered = game.ticks;
@@ -239,7 +239,7 @@ TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
     close_table(&game);
 }
 
-TEST(matches_that_share_an_arenas_fields_come_and_go_and_are_played_again_exactly) {
+TEST(matches_that_share_a_layouts_fields_come_and_go_and_are_played_again_exactly) {
     table first = {0};
     open_table(&first, 2);
     table guests[2] = {{first.place, first.runtime}, {first.place, first.runtime}};
@@ -371,7 +371,7 @@ TEST(a_costly_match_gets_its_fields_and_frames_and_ends_when_it_is_stopped) {
     require(live && !sp_cost_is_ordinary(sp_live_cost(live)) && sp_runtime_play(runtime, live));
     WAIT_UNTIL(atomic_load(&followed) != UINT32_MAX);
     sp_point target = {1, 1};
-    sp_leaf_id goal = sp_quadtree_leaf_at(&place.setup.arena->tree, target);
+    sp_leaf_id goal = sp_quadtree_leaf_at(&place.setup.layout->tree, target);
     require(goal != followed);
     sp_live_steer(live, 0, 1, target);
     sp_live_pause(live, false);
@@ -392,7 +392,7 @@ RUN_TESTS(CASE(a_queue_carries_every_byte_in_order_between_two_threads),
           CASE(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards),
           CASE(ticks_go_on_while_the_encoder_is_held_up_and_frames_follow_afterwards),
           CASE(a_live_match_is_played_again_from_its_records_however_the_threads_ran),
-          CASE(matches_that_share_an_arenas_fields_come_and_go_and_are_played_again_exactly),
+          CASE(matches_that_share_a_layouts_fields_come_and_go_and_are_played_again_exactly),
           CASE(an_ordinary_match_never_waits_for_a_tick_of_a_costly_one_live_delayed_or_replayed),
           CASE(a_large_build_holds_up_no_small_one_no_persistent_room_and_no_abort),
           CASE(a_costly_match_gets_its_fields_and_frames_and_ends_when_it_is_stopped))

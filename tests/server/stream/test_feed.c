@@ -21,7 +21,7 @@ static stream *open_stream(void) {
     self->match = sp_match_create(&self->place.setup, &(sp_error){0});
     self->encoder = sp_stream_encoder_create();
     require(self->match && self->encoder &&
-            sp_capture_create(&self->capture, self->place.setup.arena));
+            sp_capture_create(&self->capture, self->place.setup.layout));
     return self;
 }
 

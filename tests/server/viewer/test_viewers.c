@@ -156,7 +156,7 @@ TEST(a_viewer_who_insists_on_too_fine_a_detail_still_sees_the_present) {
 
 TEST(the_field_comes_only_to_those_who_ask_and_after_its_leaves) {
     party all = open_match(2);
-    size_t leaves = rig_world(all.world)->setup.arena->tree.leaf_count;
+    size_t leaves = rig_world(all.world)->setup.layout->tree.leaf_count;
     SEND(all.eve, show_field, true, 2);
     assert_refused(all.eve, spate_REASON_BAD_VALUE, "0 to 1");
     SEND(all.eve, show_field, true, 1);

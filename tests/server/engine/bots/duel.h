@@ -10,7 +10,7 @@
 static inline sp_world *begin(sp_lockstep *game, const sp_setup *setup, int even, int odd) {
     sp_error error;
     require(sp_lockstep_create(game, setup, even, &error));
-    for (int team = 1; team < setup->arena->teams; team += 2)
+    for (int team = 1; team < setup->layout->teams; team += 2)
         sp_match_seat(game->match, team, odd);
     return game->match->world;
 }
@@ -21,14 +21,14 @@ static inline void play(sp_lockstep *game, int ticks) {
         sp_lockstep_tick(game);
 }
 
-/* The caller releases the arena, and then the catalog. */
+/* The caller releases the layout, and then the catalog. */
 static inline sp_setup built_in(sp_catalog *catalog, const char *name, int teams) {
     sp_error error;
     const sp_named_map *found = sp_catalog_load(catalog, name, &error);
     require(found);
-    sp_setup setup = {.arena = sp_arena_create(&found->map, teams, INT32_MAX, &error),
+    sp_setup setup = {.layout = sp_layout_create(&found->map, teams, INT32_MAX, &error),
                       .rules = sp_rules_default()};
-    require(setup.arena);
+    require(setup.layout);
     return setup;
 }
 

@@ -17,7 +17,7 @@ static void check_newcomer(int teams, int matches) {
     }
     print_message("a newcomer beats %d beginners in %d of %d\n", teams - 1, won, matches);
     assert_in_range(won, matches * 9 / 10, matches);
-    sp_arena_release(setup.arena);
+    sp_layout_release(setup.layout);
     sp_catalog_destroy(&catalog);
 }
 

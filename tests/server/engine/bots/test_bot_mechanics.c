@@ -3,13 +3,13 @@
 
 #define EACH_LEVEL(kind) for (sp_bot_kind kind = SP_BOT_EASY; (kind) < SP_BOT_KINDS; (kind)++)
 
-static void make_arena(ground *place, sp_joins joins, int teams) {
+static void make_layout(ground *place, sp_joins joins, int teams) {
     sp_error error;
     place->map.joins = joins;
-    place->setup = (sp_setup){.arena = sp_arena_create(&place->map, teams, INT32_MAX, &error),
+    place->setup = (sp_setup){.layout = sp_layout_create(&place->map, teams, INT32_MAX, &error),
                               .rules = sp_rules_default(),
                               .seed = 1};
-    require(place->setup.arena);
+    require(place->setup.layout);
     place->setup.rules.wrap = joins.joined;
     place->setup.rules.wrap_mirror = joins.mirrored;
 }
@@ -24,7 +24,7 @@ static bool has_particle_in(const sp_world *world, sp_box box) {
 TEST(an_army_and_its_cursor_take_the_short_way_over_a_join_plain_or_mirrored) {
     for (int mirrored = 0; mirrored <= SP_AXIS_X; mirrored++) {
         ground place = {.map = make_map(MAP_OPEN, 300, 80)};
-        make_arena(&place, (sp_joins){SP_AXIS_X, (uint8_t)mirrored}, 2);
+        make_layout(&place, (sp_joins){SP_AXIS_X, (uint8_t)mirrored}, 2);
         EACH_LEVEL(kind) {
             sp_lockstep game;
             const sp_world *world = set_scene(&game, &place.setup, kind, (sp_box){20, 10, 40, 30},
@@ -57,7 +57,7 @@ TEST(a_bot_gets_round_a_current_to_an_enemy_upstream) {
     require(place.map.currents = calloc(200, 100));
     for (int y = 1; y < 75; y++)
         memset(place.map.currents + y * 200 + 90, 5, 20); /* west */
-    make_arena(&place, (sp_joins){0, 0}, 2);
+    make_layout(&place, (sp_joins){0, 0}, 2);
     EACH_LEVEL(kind) {
         sp_lockstep game;
         const sp_world *world = set_scene(&game, &place.setup, kind, (sp_box){20, 10, 40, 30},
@@ -99,7 +99,7 @@ TEST(a_bot_steers_round_a_pool_that_would_wound_an_army_that_went_straight) {
     require(place.map.auras = calloc(300, 160));
     for (int y = 55; y < 105; y++)
         memset(place.map.auras + y * 300 + 125, SP_AURA_HURT, 50);
-    make_arena(&place, (sp_joins){0, 0}, 2);
+    make_layout(&place, (sp_joins){0, 0}, 2);
     assert_in_range(march_past_pool(&place.setup, SP_PLAYER), 300, 400);
     EACH_LEVEL(kind)
     assert_in_range(march_past_pool(&place.setup, kind), 0, 40);
@@ -179,7 +179,7 @@ TEST(each_power_has_a_use_in_some_duel) {
 TEST(all_levels_play_together_under_every_rule_at_once) {
     for (int mirrored = 0; mirrored <= SP_BOTH_AXES; mirrored++) {
         ground place = {.map = make_map(MAP_PILLARS, 110, 80)};
-        make_arena(&place, (sp_joins){SP_BOTH_AXES, (uint8_t)mirrored}, SP_BOT_KINDS);
+        make_layout(&place, (sp_joins){SP_BOTH_AXES, (uint8_t)mirrored}, SP_BOT_KINDS);
         sp_rules *rules = &place.setup.rules;
         rules->powers = rules->respawn = 1;
         rules->power_cooldown = 2;

@@ -16,7 +16,7 @@ static sp_point shore(const sp_map *map, bool eastern) {
 /* An army gathers at one edge, alone on the map, and is then sent to the other. */
 static int ticks_to_cross(const sp_setup *setup, bool from_east) {
     sp_world *world = make_world(setup);
-    const sp_map *map = setup->arena->map;
+    const sp_map *map = setup->layout->map;
     for (int cell = 0; cell < world->board.stride * map->height; cell++)
         if (world->board.owners[cell] > 1)
             world->board.owners[cell] = world->board.wounds[cell] = 0;
@@ -42,7 +42,7 @@ TEST(a_front_crosses_the_default_map_in_three_to_five_seconds) {
         print_message("from the %s: %d ms\n", from_east ? "east" : "west", milliseconds);
         assert_in_range(milliseconds, 3000, 5000);
     }
-    sp_arena_release(setup.arena);
+    sp_layout_release(setup.layout);
     sp_catalog_destroy(&catalog);
 }
 
@@ -70,7 +70,7 @@ TEST(four_normal_bots_finish_by_a_win_in_a_minute_and_a_half_to_five) {
     print_message("%d of %d are won in that time; shortest %d s, median %d s, longest %d s\n", good,
                   matches, seconds[0], seconds[matches / 2], seconds[matches - 1]);
     assert_in_range(good, matches * 9 / 10, matches);
-    sp_arena_release(setup.arena);
+    sp_layout_release(setup.layout);
     sp_catalog_destroy(&catalog);
 }
 

@@ -12,7 +12,7 @@ static const script BLIND_RULES[] = {
 static sp_catalog catalog;
 
 static int wins_over_hard(sp_setup setup, int matches) {
-    int teams = setup.arena->teams;
+    int teams = setup.layout->teams;
     int won = 0;
     for (int match = 0; match < matches; match++) {
         sp_lockstep game;
@@ -83,7 +83,7 @@ TEST(the_expert_beats_hard_and_blind_rules_on_the_default_map) {
     skip_unless_long();
     sp_setup setup = built_in(&catalog, SP_DEFAULT_MAP, 2);
     check_duels(SP_DEFAULT_MAP, setup, 16, (standard){70, 90});
-    sp_arena_release(setup.arena);
+    sp_layout_release(setup.layout);
     sp_catalog_destroy(&catalog);
 }
 

@@ -45,7 +45,7 @@ static void check_built_in(const char *name, int duels) {
     require(catalog);
     sp_setup setup = built_in(catalog, name, 2);
     check_levels(name, setup, duels);
-    sp_arena_release(setup.arena);
+    sp_layout_release(setup.layout);
     sp_catalog_destroy(catalog);
     free(catalog);
 }

@@ -69,9 +69,9 @@ static void open_rooms(ground *place) {
         memset(place->map.floor + y * 200 + WALL_LEFT, 0, WALL_RIGHT - WALL_LEFT);
         place->map.floor_cells -= WALL_RIGHT - WALL_LEFT;
     }
-    place->setup = (sp_setup){.arena = sp_arena_create(&place->map, 2, INT32_MAX, &error),
+    place->setup = (sp_setup){.layout = sp_layout_create(&place->map, 2, INT32_MAX, &error),
                               .rules = sp_rules_default()};
-    require(place->setup.arena);
+    require(place->setup.layout);
 }
 
 /* Returns what is left of 1,050 particles after nine seconds against 2,100. */
