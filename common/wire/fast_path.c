@@ -4,8 +4,8 @@
 
 #define LIST_FIELD(...) 0,
 #define FIELD_COUNT(type) sizeof((char[]){type##_FIELDLIST(LIST_FIELD, unused)})
-_Static_assert(FIELD_COUNT(spate_Input) == 3 && FIELD_COUNT(spate_Team) == 11 &&
-                   FIELD_COUNT(spate_Frame) == 8,
+_Static_assert(FIELD_COUNT(spate_Input) == 3 && FIELD_COUNT(spate_Team) == 14 &&
+                   FIELD_COUNT(spate_Frame) == 10,
                "a new field must be read and written here, or its message declined");
 
 /* Every tag here is below 16, so its key is one byte. So is the size of an input or a team. */
@@ -13,7 +13,7 @@ enum {
     MAX_VARINT_BYTES = 5,
     MAX_FIELD_BYTES = 1 + MAX_VARINT_BYTES, /* of a number, or before a payload */
     MAX_TEAMS = pb_arraysize(spate_Frame, teams),
-    MAX_HEAD_BYTES = 4 * MAX_FIELD_BYTES + MAX_TEAMS * (2 + 11 * MAX_FIELD_BYTES),
+    MAX_HEAD_BYTES = 4 * MAX_FIELD_BYTES + MAX_TEAMS * (2 + 14 * MAX_FIELD_BYTES),
     CHECKSUM_BYTES = 4,
 };
 
@@ -56,6 +56,9 @@ static uint8_t *put_team(uint8_t *to, const spate_Team *team) {
     end = put_number(end, spate_Team_respawn_tag, team->respawn);
     end = put_number(end, spate_Team_power_tag, team->power);
     end = put_number(end, spate_Team_power_ticks_tag, team->power_ticks);
+    end = put_number(end, spate_Team_team_tag, team->team);
+    end = put_number(end, spate_Team_rank_tag, team->rank);
+    end = put_number(end, spate_Team_taken_by_tag, team->taken_by);
     put_size(to, spate_Frame_teams_tag, (size_t)(end - to - 2));
     return end;
 }
@@ -94,19 +97,24 @@ size_t sp_fast_encode_input(const spate_ClientMessage *message, uint8_t *output,
 size_t sp_fast_encode_frame(const spate_ServerMessage *message, uint8_t *output, size_t capacity) {
     const spate_Frame *frame = &message->kind.frame;
     if (message->which_kind != spate_ServerMessage_frame_tag || frame->teams_count > MAX_TEAMS ||
-        frame->projectiles_count || frame->ground_effects_count || frame->picture.size > INT32_MAX)
+        frame->projectiles_count || frame->ground_effects_count || frame->has_standings ||
+        frame->picture.size > INT32_MAX)
         return 0;
     uint8_t head[MAX_HEAD_BYTES];
+    uint8_t tail[2 * MAX_FIELD_BYTES];
     uint8_t wrapper[MAX_FIELD_BYTES];
     size_t head_size = (size_t)(put_frame_head(head, frame) - head);
-    size_t size = head_size + frame->picture.size + (frame->checksum ? 1 + CHECKSUM_BYTES : 0);
+    uint8_t *tail_end = put_checksum(tail, frame->checksum);
+    size_t tail_size =
+        (size_t)(put_number(tail_end, spate_Frame_team_count_tag, frame->team_count) - tail);
+    size_t size = head_size + frame->picture.size + tail_size;
     size_t wrapper_size =
         (size_t)(put_size(wrapper, spate_ServerMessage_frame_tag, size) - wrapper);
     if (wrapper_size + size <= capacity) {
         output = mempcpy(output, wrapper, wrapper_size);
         output = mempcpy(output, head, head_size);
         if (frame->picture.size) output = mempcpy(output, frame->picture.data, frame->picture.size);
-        put_checksum(output, frame->checksum);
+        memcpy(output, tail, tail_size);
     }
     return wrapper_size + size;
 }
@@ -171,6 +179,9 @@ static bool read_team(sp_bytes from, spate_Team *team) {
     team->respawn = take_number(&from, spate_Team_respawn_tag);
     team->power = take_number(&from, spate_Team_power_tag);
     team->power_ticks = take_number(&from, spate_Team_power_ticks_tag);
+    team->team = take_number(&from, spate_Team_team_tag);
+    team->rank = take_number(&from, spate_Team_rank_tag);
+    team->taken_by = take_number(&from, spate_Team_taken_by_tag);
     return !from.size;
 }
 
@@ -190,8 +201,9 @@ bool sp_fast_decode_frame(spate_ServerMessage *message, sp_bytes body) {
     if (!take_part(&body, spate_ServerMessage_frame_tag, &from) || body.size) return false;
     message->which_kind = spate_ServerMessage_frame_tag;
     spate_Frame *frame = &message->kind.frame;
-    memset(frame, 0, offsetof(spate_Frame, projectiles));
-    frame->projectiles_count = frame->ground_effects_count = 0;
+    frame->teams_count = frame->projectiles_count = frame->ground_effects_count = 0;
+    frame->has_standings = false;
+    frame->picture = (sp_bytes){0};
     frame->tick = take_number(&from, spate_Frame_tick_tag);
     frame->detail = take_number(&from, spate_Frame_detail_tag);
     frame->keyframe = take_number(&from, spate_Frame_keyframe_tag);
@@ -201,5 +213,6 @@ bool sp_fast_decode_frame(spate_ServerMessage *message, sp_bytes body) {
             return false;
     take_part(&from, spate_Frame_picture_tag, &frame->picture);
     frame->checksum = take_checksum(&from);
+    frame->team_count = take_number(&from, spate_Frame_team_count_tag);
     return !from.size;
 }

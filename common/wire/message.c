@@ -87,9 +87,23 @@ bool sp_message_decode(const pb_msgdesc_t *type, void *message, sp_bytes body, s
            sp_fail(error, "a message is malformed: wrong wire type.");
 }
 
+const spate_Team *sp_frame_team(const spate_Frame *frame, int team) {
+    if (!frame->team_count)
+        return team >= 0 && team < frame->teams_count ? &frame->teams[team] : NULL;
+    for (int i = 0; i < frame->teams_count; i++)
+        if (frame->teams[i].team == (uint32_t)team) return &frame->teams[i];
+    return NULL;
+}
+
 void sp_frame_copy(spate_Frame *to, const spate_Frame *from) {
-    memcpy(to, from, offsetof(spate_Frame, projectiles));
+    memcpy(to, from, offsetof(spate_Frame, teams) + from->teams_count * sizeof *to->teams);
+    to->picture = from->picture;
+    to->checksum = from->checksum;
+    to->projectiles_count = from->projectiles_count;
     to->ground_effects_count = from->ground_effects_count;
+    to->team_count = from->team_count;
+    to->has_standings = from->has_standings;
+    if (from->has_standings) to->standings = from->standings;
     memcpy(to->projectiles, from->projectiles, from->projectiles_count * sizeof *to->projectiles);
     memcpy(to->ground_effects, from->ground_effects,
            from->ground_effects_count * sizeof *to->ground_effects);

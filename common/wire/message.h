@@ -11,6 +11,7 @@ enum {
     SP_MAX_CLIENT_MESSAGE = 4096,
     SP_MAX_SERVER_MESSAGE = 32 << 20,
     SP_MAX_CHAT_CHARACTERS = 280,
+    SP_MAX_LISTED_TEAMS = 32, /* with more, a viewer is told only of some */
 };
 
 /* For JSON and logs. Indexed by `spate_Ending`. */
@@ -36,5 +37,13 @@ size_t sp_message_encode(const pb_msgdesc_t *type, const void *message, uint8_t 
  * kept. So compare a team's number with its list's count before using it as an index. */
 bool sp_message_decode(const pb_msgdesc_t *type, void *message, sp_bytes body, sp_error *error);
 
-/* As an assignment, but it leaves out unused projectiles and ground effects: most of the size. */
+/* A team's entry in a frame of any number of teams, or NULL if the frame does not list it. */
+const spate_Team *sp_frame_team(const spate_Frame *frame, int team);
+
+/* The team that entry `index` of a result's `teams` is about. */
+static inline int sp_result_team(const spate_Result *result, int index) {
+    return result->team_count ? (int)result->teams[index].team : index;
+}
+
+/* As an assignment, but it leaves out the unused parts of the lists: most of the size. */
 void sp_frame_copy(spate_Frame *to, const spate_Frame *from);

@@ -7,7 +7,7 @@
 #include <pb_decode.h>
 #include <pb_encode.h>
 
-enum { ROUNDS = 3000, CAPACITY = 2048 };
+enum { ROUNDS = 3000, CAPACITY = 24000 };
 
 typedef struct {
     size_t size;
@@ -44,7 +44,9 @@ static spate_ServerMessage any_frame(uint64_t *random) {
     frame->keyframe = sp_random(random, 2);
     frame->picture = (sp_bytes){PICTURE, any_number(random) % sizeof PICTURE};
     frame->checksum = any_number(random);
-    frame->teams_count = (pb_size_t)(any_number(random) % (SP_COUNT(frame->teams) + 1));
+    frame->team_count = any_number(random);
+    int max_teams = sp_random(random, 20) ? SP_MAX_LISTED_TEAMS : SP_COUNT(frame->teams);
+    frame->teams_count = (pb_size_t)(any_number(random) % (uint32_t)(max_teams + 1));
     for (int team = 0; team < frame->teams_count; team++) {
         uint32_t numbers[sizeof(spate_Team) / sizeof(uint32_t)];
         for (int i = 0; i < SP_COUNT(numbers); i++)
@@ -80,9 +82,10 @@ TEST(inputs_and_frames_are_written_as_nanopb_writes_them) {
         spate_ServerMessage frame = any_frame(&random);
         frame.kind.frame.projectiles_count = round % 10 == 1;
         frame.kind.frame.ground_effects_count = round % 10 == 2;
+        frame.kind.frame.has_standings = round % 10 == 3;
         assert_true(sp_fast_encode_input(&input, NULL, 0));
         assert_int_equal(!sp_fast_encode_frame(&frame, NULL, 0),
-                         round % 10 == 1 || round % 10 == 2);
+                         round % 10 >= 1 && round % 10 <= 3);
         check_encoding(spate_ClientMessage_fields, &input);
         check_encoding(spate_ServerMessage_fields, &frame);
     }
@@ -151,6 +154,8 @@ TEST(a_copy_of_a_frame_is_the_same_message_whatever_it_replaces) {
         spate_Frame *frame = &message.kind.frame;
         frame->projectiles_count = (pb_size_t)sp_random(&random, 4);
         frame->ground_effects_count = (pb_size_t)sp_random(&random, 4);
+        frame->has_standings = sp_random(&random, 2);
+        frame->standings.ranked = any_number(&random);
         for (int i = 0; i < 3; i++) {
             frame->projectiles[i].team = any_number(&random);
             frame->ground_effects[i].x = any_number(&random);
