@@ -163,16 +163,21 @@ static int rooms_of_one_address(const sp_limits *limits) {
     return limits->max_per_address ? rooms : sp_min(rooms, sp_budget_share_of(limits->max_rooms));
 }
 
-bool sp_admit_room(const sp_room_registry *registry, const sp_client *maker, bool replays) {
+bool sp_admit_check_rooms(const sp_room_registry *registry, const sp_client *maker,
+                          sp_error *error) {
     const sp_limits *limits = &registry->context->config.limits;
     if (registry->room_count >= limits->max_rooms)
-        return sp_viewer_disconnect(
-            maker->viewer, spate_REASON_SERVER_FULL,
-            "The server has reached its limit of %d rooms. Join one of them, or try later.",
+        return sp_fail(
+            error, "The server has reached its limit of %d rooms. Join one of them, or try later.",
             limits->max_rooms);
-    if (maker->address->rooms >= rooms_of_one_address(limits) && !maker->exempt)
-        return sp_viewer_disconnect(maker->viewer, spate_REASON_SERVER_FULL,
-                                    "Your address has reached the limit of %d rooms.",
-                                    rooms_of_one_address(limits));
+    return maker->exempt || maker->address->rooms < rooms_of_one_address(limits) ||
+           sp_fail(error, "Your address has reached the limit of %d rooms.",
+                   rooms_of_one_address(limits));
+}
+
+bool sp_admit_room(const sp_room_registry *registry, const sp_client *maker, bool replays) {
+    sp_error error;
+    if (!sp_admit_check_rooms(registry, maker, &error))
+        return sp_viewer_disconnect(maker->viewer, spate_REASON_SERVER_FULL, "%s", error.text);
     return !replays || admit_replay_room(registry, maker);
 }

@@ -14,3 +14,7 @@ sp_cost sp_admit_reserve(const sp_room_plan *plan);
 bool sp_admit_match(sp_room *room, const sp_settings *settings, const sp_member *asker,
                     sp_error *error);
 bool sp_admit_replay(const sp_room *room, const sp_replay *replay, sp_error *error);
+
+/* Whether the server, and the maker's address, may have one more room. */
+bool sp_admit_check_rooms(const sp_room_registry *registry, const sp_client *maker,
+                          sp_error *error);

@@ -16,7 +16,7 @@ static sp_member *find_heir(const sp_room *room) {
 }
 
 void sp_host_update(sp_room *room) {
-    if (room->autoplay) return;
+    if (room->autoplay || room->rated) return;
     /* Or anybody could run the operator's room, and see past its delay, without playing in it. */
     if (room->owner && room->owner->team == SP_NO_TEAM && room->plan && room->kind->has_seats)
         room->owner = NULL;
@@ -43,6 +43,7 @@ bool sp_host_hand_over(const sp_member *giver, sp_member *taker, sp_error *error
     if (!taker || !taker->viewer || sp_viewer_goodbye(taker->viewer))
         return sp_fail(error, "That member is not in the room.");
     if (room->autoplay) return sp_fail(error, "This room plays by itself, and has no host.");
+    if (room->rated) return sp_fail(error, "A quick match has no host.");
     if (!giver->is_operator && giver != room->owner)
         return sp_fail(error, "You only stand in for the host, who may be back in a moment.");
     if (taker->display_only) return sp_fail(error, "Nobody is at that screen.");

@@ -118,6 +118,7 @@ struct sp_room {
     sp_address_budget *maker; /* NULL for a persistent room */
     bool maker_is_exempt;
     const sp_room_plan *plan; /* NULL for any other */
+    bool rated;               /* see rated_room.h */
     bool used;                /* somebody has come in since it was reset */
     bool has_news, waits_on_clock;
 

@@ -7,6 +7,7 @@
 #include "server/room/launcher.h"
 #include "server/room/pause.h"
 #include "server/room/phase.h"
+#include "server/room/rated_room.h"
 #include "server/room/result.h"
 #include "server/room/room_state.h"
 
@@ -167,10 +168,18 @@ static void apply_between_matches(sp_room *room) {
         give_up_start(room, &error);
 }
 
+static void start_rated(sp_room *room) {
+    sp_error error;
+    if (sp_rated_room_is_ready(room) && !sp_match_flow_start(room, NULL, &error))
+        sp_rated_room_call_off(room, error.text);
+}
+
 void sp_match_flow_apply_rules(sp_room *room) {
     sp_idle_update(room);
     if (room->live)
         apply_in_match(room);
+    else if (room->rated)
+        start_rated(room);
     else if (!room->registry->closing)
         apply_between_matches(room);
 }

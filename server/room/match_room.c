@@ -36,6 +36,7 @@ static bool describe(const sp_room *room, spate_Room *state) {
     *state = (spate_Room){.phase = room->phase,
                           .countdown_ms = (uint32_t)sp_max((int)(left / SP_MILLISECOND), 0),
                           .match = room->match_number,
+                          .rated = room->rated,
                           .seats_count = (pb_size_t)room->settings.teams,
                           .spectator_delay = (uint32_t)room->delay_seconds,
                           .min_spectator_delay = (uint32_t)room->min_delay_seconds};
@@ -81,6 +82,8 @@ static bool set_delay(const sp_member *host, uint32_t seconds, sp_error *error) 
 }
 
 static bool between_matches(const sp_room *room, sp_error *error) {
+    if (room->rated)
+        return sp_fail(error, "The server sets up a quick match, and it is played once.");
     return !room->live || sp_fail(error, "That must wait until the match is over.");
 }
 

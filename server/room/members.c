@@ -142,22 +142,37 @@ bool sp_room_check_ban(sp_room *room, const sp_client *client) {
                                 (int)((wait + SP_SECOND - 1) / SP_SECOND));
 }
 
-bool sp_room_join(sp_room *room, const sp_client *client, const spate_Join *join) {
+/* It is in no list yet. Returns NULL when memory runs out. */
+static sp_member *create_member(sp_room *room, const sp_client *client) {
     sp_member *member = malloc(sizeof *member);
-    if (!member)
-        return sp_viewer_disconnect(client->viewer, spate_REASON_SERVER_FULL,
-                                    "The server is out of memory.");
-    *member = (sp_member){.room = room,
-                          .team = SP_NO_TEAM,
-                          .address = client->address,
-                          .exempt = client->exempt,
-                          .display_only = join->display_only};
+    if (!member) return NULL;
+    *member = (sp_member){
+        .room = room, .team = SP_NO_TEAM, .address = client->address, .exempt = client->exempt};
     assign_identity(member, client->name);
     const sp_sanction *sanction = sp_room_sanction(room, sp_member_origin(member));
     member->muted = sanction && sanction->muted;
     member->muted_by_operator = sanction && sanction->muted && sanction->by_operator;
     if (!member->exempt) member->chat = member->address->chat_owed;
+    return member;
+}
 
+bool sp_members_reserve(sp_room *room, const sp_client *client, int team) {
+    sp_member *member = create_member(room, client);
+    if (!member) return false;
+    member->team = team;
+    member->dropped_at = member->active_at = sp_room_now(room);
+    member->kept_until = SP_NEVER;
+    room->seats[team].member = member;
+    TAILQ_INSERT_HEAD(&room->absent, member, in_room);
+    return true;
+}
+
+bool sp_room_join(sp_room *room, const sp_client *client, const spate_Join *join) {
+    sp_member *member = create_member(room, client);
+    if (!member)
+        return sp_viewer_disconnect(client->viewer, spate_REASON_SERVER_FULL,
+                                    "The server is out of memory.");
+    member->display_only = join->display_only;
     sp_error error;
     bool plays = join->play && room->kind->has_seats;
     int team = plays ? sp_seats_find(member, &error) : SP_NO_TEAM;

@@ -15,3 +15,7 @@ void sp_members_free_absent(sp_room *room);
 
 /* Once, when the member first wants pictures. */
 void sp_members_send_effects(sp_member *member);
+
+/* Keeps a seat for a client that is not in the room, and will come with the member's token.
+ * Returns false when memory runs out. */
+bool sp_members_reserve(sp_room *room, const sp_client *client, int team);

@@ -5,6 +5,7 @@
 #include "server/room/admission.h"
 #include "server/room/match_flow.h"
 #include "server/room/members.h"
+#include "server/room/rated_room.h"
 #include "server/room/room_state.h"
 
 #include <stdlib.h>
@@ -137,6 +138,37 @@ sp_room *sp_room_registry_make(sp_room_registry *registry, const sp_client *make
         sp_viewer_disconnect(maker->viewer, spate_REASON_SERVER_FULL,
                              "The server is out of memory.");
     return room;
+}
+
+bool sp_room_registry_check_search(const sp_room_registry *registry, const sp_client *client,
+                                   sp_error *error) {
+    if (registry->closing) return sp_fail(error, "The server is shutting down.");
+    return sp_rated_room_check_no_shows(client, registry->context->now, error);
+}
+
+int sp_room_registry_default_teams(const sp_room_registry *registry) {
+    return registry->main.settings.teams;
+}
+
+/* The room counts against whichever player's address has the fewest. */
+bool sp_room_registry_make_rated(sp_room_registry *registry, const sp_client *players, int count) {
+    const sp_client *maker = players;
+    for (int i = 1; i < count; i++)
+        if (players[i].address->rooms < maker->address->rooms) maker = &players[i];
+    if (registry->closing || !sp_admit_check_rooms(registry, maker, &(sp_error){""})) return false;
+    char name[MADE_UP_NAME_SIZE + 1];
+    make_up_name(registry, name);
+    const sp_room_plan *like = &registry->main;
+    const sp_settings *usual = &like->settings;
+    sp_room_plan plan = {.name = name,
+                         .settings = {usual->map, count, usual->rules, usual->given_rules},
+                         .bot = like->bot,
+                         .spectator_delay = like->spectator_delay};
+    sp_room *room = create_room(registry, &plan, maker, NULL, "");
+    if (!room) return false;
+    if (sp_rated_room_invite(room, players)) return true;
+    destroy_room(room);
+    return false;
 }
 
 /* Rooms are listed as spectators see them, which may be some time behind. */

@@ -25,6 +25,17 @@ void sp_room_registry_destroy(
 sp_room *sp_room_registry_make(sp_room_registry *registry, const sp_client *maker,
                                spate_Join *join);
 
+/* Whether a client may look for a quick match. */
+bool sp_room_registry_check_search(const sp_room_registry *registry, const sp_client *client,
+                                   sp_error *error);
+
+/* How many teams a new room has. */
+int sp_room_registry_default_teams(const sp_room_registry *registry);
+
+/* Makes a rated room for these players, and sends each the way in. Returns false, having sent
+ * nothing, if the server has no room for it now. */
+bool sp_room_registry_make_rated(sp_room_registry *registry, const sp_client *players, int count);
+
 /* Finds a room by any name that looks like its own, or returns NULL. */
 sp_room *sp_room_registry_find(const sp_room_registry *registry, const char *name);
 

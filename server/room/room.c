@@ -87,6 +87,8 @@ static void set_trait(const sp_member *member, spate_Trait trait) {
     sp_error error;
     if (member->team == SP_NO_TEAM)
         sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED, "Take a seat first.");
+    else if (room->rated)
+        sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED, "A quick match has no traits.");
     else if (room->live)
         sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED,
                          "A trait can be chosen only between matches.");

@@ -45,6 +45,9 @@ void sp_room_request(sp_member *member, spate_ClientMessage *message);
 /* Does what follows from requests, and sends the room's state if it is due. Call it after them. */
 void sp_room_flush(sp_room *room);
 
+/* Tells a client how its search for a quick match stands. */
+void sp_send_search_state(sp_viewer *viewer, spate_SearchState state, const char *text);
+
 /* A subscriber that is no member, and sees what spectators see. Its owner keeps the times. */
 typedef struct {
     sp_subscriber subscriber;

@@ -1,6 +1,7 @@
 /* Reads a client's bytes as messages, and hands each to what deals with it. */
 #include "common/text/text.h"
 #include "server/session/internal.h"
+#include "server/session/quick_match.h"
 
 /* Inputs, views and pongs cost the server next to nothing, and after a stall many arrive at once.
  * Any other message may be passed on to a whole room. Each read costs something too, and a
@@ -44,6 +45,8 @@ static void dispatch(sp_session *session, spate_ClientMessage *message) {
         sp_listing_maps(session, message->kind.list_maps.skip);
     else if (kind == spate_ClientMessage_list_recordings_tag)
         sp_listing_recordings(session, message->kind.list_recordings.skip);
+    else if (kind == spate_ClientMessage_find_match_tag)
+        sp_quick_match_request(session, message->kind.find_match.wanted);
     else if (kind == spate_ClientMessage_join_tag && !session->member)
         sp_handshake_join(session, &message->kind.join);
     else if (kind == spate_ClientMessage_join_tag || !session->member)

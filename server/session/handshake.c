@@ -109,13 +109,7 @@ static bool choose_frames(const sp_session *session, const spate_Join *join) {
 void sp_handshake_join(sp_session *session, spate_Join *join) {
     if (!check_name(session, "A room's name", join->room)) return;
     if (!choose_frames(session, join)) return;
-    sp_client client = {.viewer = session->viewer,
-                        .name = session->name,
-                        .address_text = session->address.text,
-                        .address = &session->slot->budget,
-                        .exempt = sp_session_is_exempt(session),
-                        .is_operator = session->is_operator,
-                        .member = &session->member};
+    sp_client client = sp_session_client(session);
     join->create |= join->recording[0] != 0;
     sp_room_registry *rooms = session->pool->config.rooms;
     sp_room *room = join->create

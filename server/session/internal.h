@@ -36,6 +36,9 @@ struct sp_session {
     bool greeted, joined, is_operator;
     char name[SP_NAME_BYTES];
     sp_member *member; /* while it is in a room */
+
+    TAILQ_ENTRY(sp_session) in_searches;
+    sp_time search_ends; /* 0 unless it waits for a quick match */
 };
 
 struct sp_session_pool {
@@ -44,6 +47,9 @@ struct sp_session_pool {
     sp_packet *welcomes[SP_PROTOCOL_VERSION + 1]; /* by version */
     TAILQ_HEAD(, sp_session) sessions;
     int count;
+    TAILQ_HEAD(, sp_session) searches; /* the oldest first */
+    int search_count;
+    sp_time group_at; /* when those are next put in matches, or 0 */
     sp_session_counts counts;
     uint64_t slot_key; /* random */
     sp_address_slot slots[SP_ADDRESS_SLOTS];
@@ -58,6 +64,16 @@ static inline sp_time sp_session_now(const sp_session *session) {
 static inline bool sp_session_is_exempt(const sp_session *session) {
     return session->is_operator ||
            sp_address_is_exempt(&session->pool->config.game->config.limits, &session->address);
+}
+
+static inline sp_client sp_session_client(sp_session *session) {
+    return (sp_client){.viewer = session->viewer,
+                       .name = session->name,
+                       .address_text = session->address.text,
+                       .address = &session->slot->budget,
+                       .exempt = sp_session_is_exempt(session),
+                       .is_operator = session->is_operator,
+                       .member = &session->member};
 }
 
 /* A client that fails at either is disconnected. */

@@ -3,6 +3,7 @@
 #include "common/base/hash.h"
 #include "common/text/text.h"
 #include "server/session/internal.h"
+#include "server/session/quick_match.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,7 @@ sp_session_pool *sp_session_pool_create(const sp_session_pool_config *config) {
     config->game->services.random(config->game->services.context, &pool->slot_key,
                                   sizeof pool->slot_key);
     TAILQ_INIT(&pool->sessions);
+    TAILQ_INIT(&pool->searches);
     bool complete = true;
     for (uint32_t version = SP_OLDEST_PROTOCOL_VERSION; version <= SP_PROTOCOL_VERSION; version++) {
         pool->welcomes[version] = sp_listing_welcome(config->game, version);
@@ -118,6 +120,7 @@ static void close_session(sp_session *session) {
     else if (!session->joined && session->last_input && goodbye.reason != spate_REASON_UNKNOWN &&
              goodbye.reason != spate_REASON_LEFT)
         pool->config.on_refusal(pool->config.listener, &session->address, goodbye.text);
+    sp_quick_match_forget(session);
     TAILQ_REMOVE(&pool->sessions, session, in_pool);
     pool->count--;
     session->slot->connections--;
@@ -145,6 +148,7 @@ void sp_session_pool_update(sp_session_pool *pool) {
                                  "No hello came within %g seconds.",
                                  (double)limits->handshake_time / SP_SECOND);
     }
+    sp_quick_match_update(pool);
 }
 
 void sp_session_pool_shut_down(sp_session_pool *pool, sp_time notice) {
