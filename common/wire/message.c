@@ -68,6 +68,7 @@ static bool payloads_lie_in(const spate_ServerMessage *message, sp_bytes body) {
     case spate_ServerMessage_field_tag: return lies_in(message->kind.field.ways, body);
     case spate_ServerMessage_padding_tag: return lies_in(message->kind.padding.zeros, body);
     case spate_ServerMessage_effects_tag: return lies_in(message->kind.effects.set, body);
+    case spate_ServerMessage_document_tag: return lies_in(message->kind.document.json, body);
     default: return true;
     }
 }

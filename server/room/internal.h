@@ -21,6 +21,7 @@ struct sp_member {
     char name[SP_NAME_BYTES];
     uint64_t name_key;
     sp_secret token;
+    sp_identity identity; /* once it has an account, it keeps that, whoever brings its token */
     int team; /* or SP_NO_TEAM */
 
     sp_viewer *viewer; /* NULL while it is away */

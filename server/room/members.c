@@ -148,6 +148,7 @@ static sp_member *create_member(sp_room *room, const sp_client *client) {
     if (!member) return NULL;
     *member = (sp_member){
         .room = room, .team = SP_NO_TEAM, .address = client->address, .exempt = client->exempt};
+    member->identity = client->identity;
     assign_identity(member, client->name);
     const sp_sanction *sanction = sp_room_sanction(room, sp_member_origin(member));
     member->muted = sanction && sanction->muted;

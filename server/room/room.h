@@ -4,6 +4,7 @@
  * reports what happens as events. No call here destroys a room: its registry does that later. */
 #pragma once
 
+#include "server/accounts/identity.h"
 #include "server/live/live_match.h"
 #include "server/room/budget.h"
 #include "server/room/secret.h"
@@ -24,6 +25,7 @@ typedef struct {
     bool is_operator;
     /* Gets the member, and NULL again if another client takes that over with its token. */
     sp_member **member;
+    sp_identity identity;
 } sp_client;
 
 /* Lets the client in as the player or the owner whose token this is, if there is one. */
