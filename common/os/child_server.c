@@ -26,8 +26,10 @@ static sp_path find_program(bool same_program) {
 
 static bool spawn(sp_child_server *server, const sp_child_server_config *config) {
     sp_path program = find_program(config->same_program);
-    const char *words[SP_MAX_SERVER_WORDS + 5] = {program.text, "serve", "--listen", "127.0.0.1:0"};
-    memcpy(words + 4, config->options, sizeof config->options);
+    /* Its data is temporary, whatever the variables or a config file say. */
+    const char *words[SP_MAX_SERVER_WORDS + 7] = {program.text,  "serve",  "--listen",
+                                                  "127.0.0.1:0", "--data", ""};
+    memcpy(words + 6, config->options, sizeof config->options);
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) return false;
     pid_t parent = getpid();

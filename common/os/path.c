@@ -3,6 +3,7 @@
 #include "common/text/text.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -114,4 +115,13 @@ sp_path sp_path_named_in(const char *file, const char *path) {
     sp_text_trim(found.text);
     found = sp_path_mend(sp_path_beside(file, found.text).text);
     return sp_path_exists(found.text) ? found : (sp_path){""};
+}
+
+bool sp_path_make_folders(const char *path, unsigned mode) {
+    sp_path parent;
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        snprintf(parent.text, sizeof parent.text, "%.*s", (int)(slash - path), path);
+        if (mkdir(parent.text, mode) != 0 && errno != EEXIST && slash != path) return false;
+    }
+    return mkdir(path, mode) == 0 || errno == EEXIST;
 }

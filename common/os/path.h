@@ -27,6 +27,9 @@ bool sp_path_exists(const char *path);
 bool sp_path_is_folder(const char *path);
 bool sp_path_is_same(const char *a, const char *b);
 
+/* Makes the folder and those above it, if they are missing. After a failure, see errno. */
+bool sp_path_make_folders(const char *path, unsigned mode);
+
 /* The entry of a folder whose name looks the same as this, by `sp_text_looks_same`. The exact name
  * is preferred. A pipe is never found, because reading one could wait for ever. */
 sp_path sp_path_find(const char *folder, const char *name);

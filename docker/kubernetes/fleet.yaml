@@ -17,10 +17,12 @@ spec:
         spec:
           terminationGracePeriodSeconds: 620 # more than the drain time
           enableServiceLinks: false # they would set variables that start with SPATE_
+          volumes: [{name: data, emptyDir: {}}] # each server remembers only while it lasts
           containers:
             - name: spate
               image: spate
               args: [serve, --log-format, json, --drain-time, "600"]
+              volumeMounts: [{name: data, mountPath: /replays}]
               resources:
                 requests: {cpu: "2", memory: 512Mi}
                 limits: {memory: 2Gi} # a limit on CPU would stall ticks

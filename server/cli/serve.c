@@ -28,7 +28,7 @@ enum { MIN_TOKEN_BYTES = 8, MAX_TOKEN_BYTES = 127 };
 
 typedef struct {
     const char *listen, *allowed_origins, *token_file, *record, *replay, *effects, *rotation;
-    const char *proxies;
+    const char *proxies, *data;
     bool everywhere, uploads;
     int bots, record_megabytes, spectator_delay, threads;
     int log_format;
@@ -63,6 +63,9 @@ static const sp_option OPTIONS[] = {
               .default_value = "0", .max = SP_MAX_TEAMS),
     SP_OPTION(TEXT, "rotation", "LIST", options, rotation,
               "maps for the room main to play in turn, between commas"),
+    SP_OPTION(TEXT, "data", "DIR", options, data,
+              "keep accounts, results and bans in this folder; by default "
+              "~/.local/state/spate/PORT, and a temporary one for port 0"),
     SP_OPTION(TEXT, "record", "DIR", options, record,
               "write each match to a .spate file in this folder"),
     SP_OPTION(NUMBER, "record-limit", "MEGABYTES", options, record_megabytes,
@@ -161,6 +164,7 @@ static bool prepare_socket(plan *made, sp_error *error) {
     if (!sp_proxies_parse(&made->config.proxies, chosen->proxies, error))
         return blame(made, "trusted-proxy", error);
     if (!sp_agones_find_port(&made->config.agones_port, error)) return false;
+    made->config.data_folder = chosen->data;
     made->config.lobby.operator_token = made->token;
     return read_operator_token(made, error) || blame(made, "operator-token-file", error);
 }

@@ -85,6 +85,7 @@ void sp_lobby_destroy(sp_lobby *lobby) {
     sp_room_registry_destroy(lobby->rooms); /* before the addresses that rooms point to */
     sp_session_pool_destroy(lobby->sessions);
     sp_viewer_pool_destroy(lobby->viewers);
+    sp_store_forget(lobby->game.services.store, NULL);
     sp_log_summary(&lobby->log, SP_NEVER);
     sp_packet_release(lobby->game.effects);
     sp_layout_release(lobby->game.config.layout);
@@ -145,6 +146,7 @@ static void shed_load(sp_lobby *lobby) {
 
 sp_time sp_lobby_update(sp_lobby *lobby, sp_time now) {
     lobby->game.now = now;
+    sp_store_answer(lobby->game.services.store);
     bool sweeps = now >= lobby->next_sweep;
     if (sweeps) {
         shed_load(lobby);

@@ -5,6 +5,7 @@
 #include "server/recorder/recorder.h"
 #include "server/runtime/clock.h"
 #include "server/runtime/runtime.h"
+#include "server/runtime/store_thread.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -30,6 +31,7 @@ typedef struct {
     sp_logger logger;
     sp_runtime *runtime;
     sp_recorder *recorder;
+    sp_store_thread data;
     sp_agones *agones;
     sp_metrics metrics;
     sp_sockets sockets;
@@ -165,6 +167,10 @@ static void warn_of_recording(void *context, const char *room, const char *cause
     sp_log_note(&((const sp_server *)context)->logger, "warning", line.text);
 }
 
+static void warn(void *context, const char *message) {
+    sp_log_note(&((const sp_server *)context)->logger, "warning", message);
+}
+
 static void log_text(void *context, const char *line) {
     sp_log_text(&((const sp_server *)context)->logger, line);
 }
@@ -242,6 +248,9 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
     if (sp_address_of(sp_ip_of(&server->bound)).loopback)
         sockets->site.origins.loopback_name = config->endpoint.host;
 
+    sp_store_thread_config data = {config->data_folder, config->endpoint.port, wake_lobby, warn,
+                                   server};
+    if (!sp_store_thread_open(&server->data, &data, error)) return false;
     if (config->record_folder) {
         sp_recorder_config recorder = {.folder = config->record_folder,
                                        .max_bytes = (int64_t)config->record_megabytes * 1000000,
@@ -262,15 +271,18 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
                             .close = sp_socket_close,
                             .play = play,
                             .random = fill_random,
+                            .unix_time = sp_clock_unix_time,
                             .log_text = log_text,
                             .log_json = log_json,
                             .context = server,
                             .run_background_job = run_background_job,
                             .recordings = sp_recorder_ops_of(server->recorder),
+                            .store = server->data.store,
                             .metrics = &server->metrics};
     server->sockets.lobby = sp_lobby_create(&lobby, &services, now_of(server));
     if (sockets->lobby) sockets->routes = sp_routes_create(sockets->lobby);
     if (!sockets->routes) return sp_fail(error, "out of memory.");
+    if (!sp_store_thread_start(&server->data, error)) return false;
     if (!config->agones_port) return true;
     server->agones =
         sp_agones_create(&server->loop, &(sp_agones_config){config->agones_port, sockets->lobby,
@@ -313,6 +325,7 @@ static void stop(sp_server *server) {
     server->sockets.lobby = NULL;
     sp_runtime_destroy(server->runtime);
     sp_recorder_destroy(server->recorder);
+    sp_store_thread_close(&server->data);
     sp_sockets_sweep(&server->sockets, SP_NEVER);
     uv_walk(&server->loop, close_handle, NULL);
     sp_server_ignore_signals(); /* closing its handle gave SIGHUP its default action */

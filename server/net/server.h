@@ -13,6 +13,7 @@ typedef struct {
     sp_site site;
     sp_proxies proxies;
     int agones_port;           /* of the sidecar, or 0 */
+    const char *data_folder;   /* or NULL, for the default */
     const char *record_folder; /* or NULL */
     int record_megabytes;      /* 0 is no limit */
     /* Called before the first client is served, with the port that was given for port 0. */

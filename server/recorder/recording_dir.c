@@ -1,5 +1,6 @@
 #include "server/recorder/recording_dir.h"
 
+#include "common/os/path.h"
 #include "common/text/text.h"
 #include <dirent.h>
 #include <errno.h>
@@ -13,12 +14,7 @@
 
 /* With `make`, it first makes the folder and those above it. */
 static int open_directory(const char *path, bool make) {
-    char parent[SP_RECORDING_PATH_BYTES];
-    for (const char *slash = strchr(path, '/'); make && slash; slash = strchr(slash + 1, '/')) {
-        snprintf(parent, sizeof parent, "%.*s", (int)(slash - path), path);
-        mkdir(parent, 0777);
-    }
-    if (make && mkdir(path, 0777) != 0 && errno != EEXIST) return -1;
+    if (make && !sp_path_make_folders(path, 0777)) return -1;
     return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 

@@ -7,6 +7,7 @@
 #include "server/replay/replay.h"
 #include "server/room/limits.h"
 #include "server/room/settings.h"
+#include "server/store/store.h"
 #include "server/viewer/viewer.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     /* Runs the match, and has the rooms updated when it has news. False if it cannot. */
     bool (*play)(void *context, sp_live_match *live);
     void (*random)(void *context, void *bytes, size_t size); /* fit for secrets */
+    int64_t (*unix_time)(void *context);                     /* in seconds */
     void (*log_text)(void *context, const char *line);
     void (*log_json)(void *context, const char *object);
     void *context;
@@ -23,6 +25,7 @@ typedef struct {
     /* Calls `work` on another thread, then has the rooms updated. If NULL, `work` runs at once. */
     void (*run_background_job)(void *context, void (*work)(void *argument), void *argument);
     sp_recorder_ops recordings;
+    sp_store *store; /* the lobby passes its answers on */
     sp_metrics *metrics;
 } sp_services;
 

@@ -42,3 +42,8 @@ void sp_thread_yield_priority(int niceness) {
     id_t self = (id_t)gettid();
     setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
 }
+
+int64_t sp_clock_unix_time(void *unused) {
+    (void)unused;
+    return time(NULL);
+}

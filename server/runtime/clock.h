@@ -5,6 +5,9 @@
 
 sp_time sp_clock_now(void);
 
+/* In seconds since 1970. It has the form of a service. */
+int64_t sp_clock_unix_time(void *unused);
+
 /* The processor time that the calling thread has used. */
 sp_time sp_clock_thread_time(void);
 

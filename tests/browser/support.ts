@@ -61,7 +61,10 @@ export interface Server extends Program {
 
 export async function serve(t: TestContext, options: string[], env = {}): Promise<Server> {
   const words = ["serve", "--listen", "127.0.0.1:0", ...options];
-  const program = start(t, join(setting("BUILD"), "spate"), words, env);
+  const program = start(t, join(setting("BUILD"), "spate"), words, {
+    XDG_STATE_HOME: "/dev/null", // on a fixed port, it must not use the user's own
+    ...env,
+  });
   const address = await until("the server listens", () => {
     assert.equal(program.process.exitCode, null, program.output());
     return /^listening on (\S+)\n/m.exec(program.output())?.[1];

@@ -55,12 +55,14 @@ layer server/replay       pure     server/rules "${common[@]}"
 layer server/stream       pure     server/replay
 layer server/live         integers server/stream
 layer server/viewer       pure     server/stream
-layer server/room         pure     server/{viewer,live,maps}
+layer server/store        pure     "${common[@]}"
+layer server/accounts     pure     server/store
+layer server/room         pure     server/{viewer,live,maps,accounts}
 layer server/session      pure     server/room
 layer server/lobby        pure     server/session
 layer server/http         pure     server/lobby
 layer server/config       pure     server/lobby
-layer server/runtime      system   server/live
+layer server/runtime      system   server/{live,store}
 layer server/recorder     system   server/runtime
 layer server/agones       system   server/lobby
 layer server/net          system   server/{http,recorder,agones}

@@ -4,12 +4,22 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { MAX_WORDS = 40 };
+
+#define SCRATCH_PREFIX P_tmpdir "/spate-test-"
+
+/* A server on a fixed port must not keep its data in the user's own state folder. */
+static void hide_state_folder(void) {
+    const char *folder = getenv("XDG_STATE_HOME");
+    if (!folder || strstr(folder, SCRATCH_PREFIX) != folder)
+        setenv("XDG_STATE_HOME", "/dev/null", 1);
+}
 
 static void start_with(program *run, const char *const *first, const char *const *rest,
                        const int streams[3]) {
@@ -33,6 +43,7 @@ static void start_with(program *run, const char *const *first, const char *const
             if (streams[i] == CLOSED_STREAM) close(i);
             if (streams[i] >= 0) dup2(streams[i], i);
         }
+        hide_state_folder();
         execv(SP_PROGRAM, (char *const *)words);
         _exit(127);
     }
@@ -146,7 +157,7 @@ long long json_sum(const json_t *object, const char *key) {
 
 const char *scratch_path(scratch *place, const char *name) {
     if (!place->folder[0]) {
-        snprintf(place->folder, sizeof place->folder, P_tmpdir "/spate-test-XXXXXX");
+        snprintf(place->folder, sizeof place->folder, SCRATCH_PREFIX "XXXXXX");
         require(mkdtemp(place->folder));
     }
     snprintf(place->path, sizeof place->path, "%.63s/%.128s", place->folder, name);
@@ -159,11 +170,11 @@ const char *write_scratch(scratch *place, const char *name, const void *bytes, s
     return place->path;
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *depth) {
+    (void)status, (void)kind, (void)depth;
+    return remove(path);
+}
+
 void remove_scratch(scratch *place) {
-    DIR *folder = opendir(place->folder);
-    require(folder);
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    closedir(folder);
-    assert_int_equal(rmdir(place->folder), 0);
+    assert_int_equal(nftw(place->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
 }

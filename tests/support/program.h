@@ -46,7 +46,8 @@ json_t *json_output(const program *run);
 long long json_whole(const json_t *object, const char *key);
 long long json_sum(const json_t *object, const char *key);
 
-/* A path in a folder of the test's own. `remove_scratch` removes the folder and the files in it. */
+/* A path in a folder of the test's own. `remove_scratch` removes the folder and all that is in it.
+ */
 typedef struct {
     char folder[64], path[256];
 } scratch;

@@ -77,6 +77,19 @@ static void log_json(void *context, const char *json) {
     log_text(context, json);
 }
 
+static int64_t unix_time(void *context) {
+    return RIG_EPOCH + ((const rig *)context)->now / SP_SECOND;
+}
+
+void rig_use_store(rig *world, const char *path) {
+    sp_store_destroy(world->services.store);
+    sp_error error;
+    world->services.store = sp_store_create(
+        &(sp_store_config){path ? path : ":memory:", unix_time, .warn = log_text, .context = world},
+        &error);
+    if (!world->services.store) fail_msg("%s", error.text);
+}
+
 rig *rig_create(void) {
     rig *world = calloc(1, sizeof *world);
     require(world);
@@ -93,6 +106,7 @@ rig *rig_create(void) {
                                     .close = close_socket,
                                     .play = play,
                                     .random = draw,
+                                    .unix_time = unix_time,
                                     .log_text = log_text,
                                     .log_json = log_json,
                                     .context = world};
@@ -134,6 +148,7 @@ void rig_destroy(rig *world) {
         drop_match(world, 0);
     for (int i = world->client_count - 1; i >= 0; i--)
         rig_forget(world->clients[i]);
+    sp_store_destroy(world->services.store);
     sp_catalog_destroy(&world->catalog);
     free(world);
 }
@@ -235,6 +250,8 @@ void rig_run(rig *world, int milliseconds) {
     for (sp_time end = world->now + milliseconds * SP_MILLISECOND; world->now < end;) {
         world->now += RIG_STEP;
         tick_matches(world);
+        while (world->services.store && !world->store_held && sp_store_work(world->services.store))
+            world->wake_at = world->now;
         if (world->now >= world->wake_at) {
             world->wake_at = SP_NEVER;
             sp_time next = sp_routes_update(world->routes, world->now);

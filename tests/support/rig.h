@@ -8,6 +8,7 @@
 
 enum { RIG_CLIENTS = 256, RIG_MATCHES = 16, PIPE_BYTES = 1 << 16, PIPE_STEPS = 256 };
 #define RIG_STEP (4 * SP_MILLISECOND)
+#define RIG_EPOCH 1800000000 /* the Unix time at which `now` was 0 */
 #define RIG_TOKEN "the operator's secret"
 
 typedef struct rig rig;
@@ -54,7 +55,7 @@ struct rig {
     audit checked;
     sp_time now, wake_at;
     sp_time build_time; /* that each new match takes to prepare */
-    bool workers_held, encoders_held;
+    bool workers_held, encoders_held, store_held;
     bool skips_audit; /* for a replay of a match that was played elsewhere */
     uint64_t chance;
     client *clients[RIG_CLIENTS];
@@ -72,6 +73,11 @@ struct rig {
 /* Two teams on the yard, with no bots. Change `config` or `services`, and then call `rig_start`. */
 rig *rig_create(void);
 void rig_start(rig *world);
+
+/* Gives it a real store, before `rig_start`. A NULL path keeps that in memory. The store outlasts
+ * `rig_stop`; calling this again closes it first. Its jobs run in each step, unless it is held. */
+void rig_use_store(rig *world, const char *path);
+
 void rig_stop(rig *world); /* so that it can be started again */
 void rig_destroy(rig *world);
 
