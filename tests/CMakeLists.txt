@@ -36,6 +36,13 @@ foreach(source IN LISTS programs)
   set_tests_properties(${program} PROPERTIES TIMEOUT 900)
 endforeach()
 
+# These take longest, so they start first.
+foreach(program test_golden_hash test_load_runs test_frame_rates test_views test_load_poor_link)
+  if(TEST ${program})
+    set_tests_properties(${program} PROPERTIES COST 100)
+  endif()
+endforeach()
+
 # Tests that need more than cmocka register themselves, each in its own folder.
 file(GLOB others CONFIGURE_DEPENDS */CMakeLists.txt common/*/CMakeLists.txt client/*/CMakeLists.txt
      server/*/CMakeLists.txt)

@@ -4,9 +4,11 @@
 
 failed=()
 
+is_picked() { [[ $1 =~ ^(${SPATE_STAGES:-.*})$ ]]; }
+
 # stage NAME COMMAND...
 stage() {
-  [[ $1 =~ ^(${SPATE_STAGES:-.*})$ ]] || return 0
+  is_picked "$1" || return 0
   printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
   local status
   set +e
@@ -29,16 +31,32 @@ check_source() {
   tests/checks/links.sh
 }
 
-# check_build NAME COMPILER [CMAKE_OPTION...]
+# build_all NAME COMPILER [CMAKE_OPTION...]
+build_all() { compile "$build/$1" all -DCMAKE_C_COMPILER="$2" -DSPATE_WERROR=ON -DSPATE_WEB=OFF "${@:3}"; }
+
 check_build() {
-  compile "$build/$1" all -DCMAKE_C_COMPILER="$2" -DSPATE_WERROR=ON -DSPATE_WEB=OFF "${@:3}"
+  build_all "$@"
   run_tests "$build/$1"
+}
+
+declare -A sanitizers=([address]='address,undefined' [thread]=thread)
+build_sanitized() { build_all "$1" clang -DSPATE_SANITIZE="${sanitizers[$1]}"; }
+
+# Many tests wait on the clock. The sanitizers' builds get the processor only while nothing else
+# wants it. If one fails, its stage tries again and shows why.
+build_ahead() {
+  chrt --idle --pid 0 "$BASHPID"
+  local name
+  for name in "${!sanitizers[@]}"; do
+    if is_picked "$name"; then build_sanitized "$name"; fi
+  done
 }
 
 # Older sanitizers crash at random on kernels that scatter addresses widely.
 check_sanitized() {
   if setarch -R true 2>/dev/null; then ctest() { setarch -R ctest "$@"; }; fi
-  check_build "$1" clang -DSPATE_SANITIZE="$2"
+  build_sanitized "$1"
+  run_tests "$build/$1"
 }
 
 check_neon() {
@@ -61,19 +79,29 @@ need "${server_packages[@]}" "${test_packages[@]}" "${window_packages[@]}" \
 need "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"
 need_web
 
+build_ahead >/dev/null 2>&1 &
+
 stage source check_source
 stage gcc check_build gcc gcc -DSPATE_WEB=ON # the same tests as `./run test`
 stage circles tests/checks/circles.sh "$build/gcc"
 stage clang check_build clang clang -DSPATE_SIM_ONLY=ON # the sanitizers' builds cover the rest
 stage neon check_neon
-stage address check_sanitized address address,undefined
-stage thread check_sanitized thread thread
 stage tidy check_tidy
 
 # Checks that need other programs. Each is read here, and so may use `need`, `compile` and `$build`.
-for check in $(sources check.sh); do
-  stage "$(basename "$(dirname "$check")")" source "$check"
-done
+# other_checks GREP_OPTION picks them by whether they use a sanitizer's build.
+other_checks() {
+  local check
+  for check in $(sources check.sh | xargs grep "$1" build/address); do
+    stage "$(basename "$(dirname "$check")")" source "$check"
+  done
+}
+
+other_checks --files-without-match
+wait
+stage address check_sanitized address
+stage thread check_sanitized thread
+other_checks --files-with-matches
 
 ((${#failed[@]} == 0)) || die "these stages failed: ${failed[*]}"
 printf '\n== all passed (at %d s)\n' "$SECONDS"
