@@ -9,6 +9,20 @@ enum { CHECK_MS = 100 };
 
 static void connect_socket(sp_transport *transport);
 
+bool sp_server_address_parse(sp_endpoint *endpoint, const char *text, const char *ca_file,
+                             sp_error *error) {
+    if (!sp_endpoint_parse(endpoint, text, error)) return false;
+    endpoint->ca_file = ca_file;
+    if (!ca_file) return true;
+    if (!endpoint->tls)
+        return sp_fail(error, "--ca-file is for an address that starts with https://, wss:// or "
+                              "tls://. Any other is not encrypted.");
+    sp_tls_context *trusted = sp_tls_context_for_client(ca_file, error);
+    bool readable = trusted;
+    sp_tls_context_destroy(trusted);
+    return readable;
+}
+
 void sp_resolved_address_find(sp_resolved_address *server, uv_loop_t *loop,
                               const sp_endpoint *endpoint) {
     uv_getaddrinfo_t lookup;
@@ -17,34 +31,47 @@ void sp_resolved_address_find(sp_resolved_address *server, uv_loop_t *loop,
     server->lookup_error =
         uv_getaddrinfo(loop, &lookup, NULL, endpoint->host, endpoint->port, &hints);
     server->addresses = server->lookup_error ? NULL : lookup.addrinfo;
+    server->tls =
+        endpoint->tls ? sp_tls_context_for_client(endpoint->ca_file, &server->tls_error) : NULL;
 }
 
 void sp_resolved_address_destroy(sp_resolved_address *server) {
     uv_freeaddrinfo(server->addresses);
     server->addresses = NULL;
+    sp_tls_context_destroy(server->tls);
+    server->tls = NULL;
 }
 
-static void lose(sp_transport *transport, const char *what, int status) {
+static void give_up(sp_transport *transport, const char *what, int status, const char *why) {
     const sp_endpoint *endpoint = &transport->config.server->endpoint;
     sp_error cause;
-    sp_error_set(&cause, "%s %s:%s: %s.", what, endpoint->host, endpoint->port,
-                 status == UV_EOF ? "it closed the connection" : uv_strerror(status));
+    sp_error_set(&cause, "%s %s:%s: %s", what, endpoint->host, endpoint->port, why);
     transport->last_error = status;
     sp_link_lose(transport->link, cause.text);
     sp_transport_close(transport);
 }
 
+static void lose(sp_transport *transport, const char *what, int status) {
+    sp_error why;
+    sp_error_set(&why, "%s.", status == UV_EOF ? "it closed the connection" : uv_strerror(status));
+    give_up(transport, what, status, why.text);
+}
+
 /* A failure here shows again when reading, after whatever the server had still to say. */
 void sp_transport_flush(sp_transport *transport) {
-    if (!transport->connected) return;
+    const sp_tls *tls = transport->output.tls;
+    if (!transport->connected || (tls && !sp_tls_is_ready(tls))) return;
     sp_websocket_client *websocket = transport->websocket;
-    sp_bytes output =
-        websocket ? sp_websocket_client_output(websocket) : sp_link_output(transport->link);
-    if (!output.size) return;
-    uv_buf_t buffer = uv_buf_init((char *)output.data, (unsigned)output.size);
-    int sent = uv_try_write((uv_stream_t *)&transport->tcp, &buffer, 1);
-    if (sent > 0 && websocket) sp_websocket_client_sent(websocket, (size_t)sent);
-    if (sent > 0 && !websocket) sp_link_sent(transport->link, (size_t)sent);
+    while (!sp_output_unsent(&transport->output)) {
+        sp_bytes bytes =
+            websocket ? sp_websocket_client_output(websocket) : sp_link_output(transport->link);
+        if (!bytes.size) return;
+        sp_output_write(&transport->output, (sp_write){.head = bytes});
+        if (websocket)
+            sp_websocket_client_sent(websocket, bytes.size);
+        else
+            sp_link_sent(transport->link, bytes.size);
+    }
 }
 
 static void flush_or_close(sp_transport *transport) {
@@ -83,6 +110,29 @@ static void on_alloc(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
     *buffer = uv_buf_init((char *)server->input, (unsigned)size);
 }
 
+static void read_plain(sp_transport *transport, sp_bytes input) {
+    if (transport->websocket)
+        sp_websocket_client_receive(transport->websocket, input, transport->last_read);
+    else
+        sp_link_receive(transport->link, input, transport->last_read);
+}
+
+static void read_tls(sp_transport *transport, sp_bytes input) {
+    while (!transport->closed && sp_link_is_open(transport->link)) {
+        sp_bytes plain;
+        sp_error error;
+        switch (sp_tls_read(transport->output.tls, &input, transport->config.server->decrypted,
+                            &plain, &error)) {
+        case SP_TLS_WAITING: return;
+        case SP_TLS_DATA: read_plain(transport, plain); break;
+        case SP_TLS_CLOSED: lose(transport, "Lost the server at", UV_EOF); break;
+        case SP_TLS_FAILED:
+            give_up(transport, "No secure connection to", UV_EPROTO, error.text);
+            break;
+        }
+    }
+}
+
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     sp_transport *transport = stream->data;
     if (size < 0) lose(transport, "Lost the server at", (int)size);
@@ -93,10 +143,10 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     transport->last_read = (sp_time)uv_hrtime();
     if (transport->read_limit != SIZE_MAX)
         sp_transport_allow(transport, transport->read_limit - input.size);
-    if (transport->websocket)
-        sp_websocket_client_receive(transport->websocket, input, transport->last_read);
+    if (transport->output.tls)
+        read_tls(transport, input);
     else
-        sp_link_receive(transport->link, input, transport->last_read);
+        read_plain(transport, input);
     flush_or_close(transport);
 }
 
@@ -111,6 +161,7 @@ void sp_transport_allow(sp_transport *transport, size_t bytes) {
 static void make_socket(sp_transport *transport, uv_loop_t *loop) {
     uv_tcp_init(loop, &transport->tcp);
     transport->tcp.data = transport->connecting.data = transport;
+    sp_output_init(&transport->output, (uv_stream_t *)&transport->tcp);
     transport->handles++;
 }
 
@@ -121,6 +172,7 @@ static void on_handle_closed(uv_handle_t *handle) {
         make_socket(transport, handle->loop); /* for the next address */
         connect_socket(transport);
     } else if (!transport->handles) {
+        sp_output_destroy(&transport->output);
         sp_websocket_client_destroy(transport->websocket);
         if (transport->config.standalone && transport->config.server) {
             sp_resolved_address_destroy(transport->config.server);
@@ -130,13 +182,35 @@ static void on_handle_closed(uv_handle_t *handle) {
     }
 }
 
+static bool is_loopback(const struct sockaddr *address) {
+    if (address->sa_family == AF_INET)
+        return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 ==
+               IN_LOOPBACKNET;
+    const struct in6_addr *ip = &((const struct sockaddr_in6 *)address)->sin6_addr;
+    return IN6_IS_ADDR_LOOPBACK(ip) ||
+           (IN6_IS_ADDR_V4MAPPED(ip) && ip->s6_addr[12] == IN_LOOPBACKNET);
+}
+
+static bool would_expose_token(const sp_transport *transport) {
+    const sp_resolved_address *server = transport->config.server;
+    const char *token = transport->link->config.operator_token;
+    if (!token || !token[0] || server->endpoint.tls) return false;
+    for (const struct addrinfo *each = server->addresses; each; each = each->ai_next)
+        if (!is_loopback(each->ai_addr)) return true;
+    return false;
+}
+
 static void on_connect(uv_connect_t *request, int status) {
     sp_transport *transport = request->data;
     if (transport->closed) return;
+    const sp_resolved_address *server = transport->config.server;
     if (status < 0 && !transport->next_address) {
         lose(transport, "Cannot reach", status);
     } else if (status < 0) {
         uv_close((uv_handle_t *)&transport->tcp, on_handle_closed);
+    } else if (server->tls &&
+               !sp_output_start_tls(&transport->output, server->tls, server->endpoint.host)) {
+        give_up(transport, "No secure connection to", UV_EPROTO, "TLS could not be started.");
     } else {
         transport->connected = true;
         uv_tcp_nodelay(&transport->tcp, 1);
@@ -169,19 +243,27 @@ void sp_transport_start(sp_transport *transport, uv_loop_t *loop, const sp_trans
     make_socket(transport, loop);
     if (server && config->websocket)
         transport->websocket = sp_websocket_client_create(link, &server->endpoint);
-    if (server && (transport->websocket || !config->websocket)) {
+    if (!server || (config->websocket && !transport->websocket)) {
+        transport->last_error = UV_ENOMEM;
+        sp_link_lose(link, "Out of memory.");
+        sp_transport_close(transport);
+    } else if (server->endpoint.tls && !server->tls) {
+        give_up(transport, "No secure connection to", UV_EPROTO, server->tls_error.text);
+    } else if (would_expose_token(transport)) {
+        give_up(transport, "The operator's token is not sent to", UV_EPERM,
+                "it would cross the network unencrypted. Use an https:// address, or a tunnel to "
+                "127.0.0.1.");
+    } else {
         transport->next_address = server->addresses;
         connect_socket(transport);
-        return;
     }
-    transport->last_error = UV_ENOMEM;
-    sp_link_lose(link, "Out of memory.");
-    sp_transport_close(transport);
 }
 
 void sp_transport_open(sp_transport *transport, uv_loop_t *loop, const sp_endpoint *endpoint,
                        sp_link *link) {
-    sp_transport_config config = {.server = malloc(sizeof *config.server), .standalone = true};
+    sp_transport_config config = {.server = malloc(sizeof *config.server),
+                                  .websocket = endpoint->websocket,
+                                  .standalone = true};
     if (config.server) sp_resolved_address_find(config.server, loop, endpoint);
     sp_transport_start(transport, loop, &config, link);
 }
@@ -189,6 +271,7 @@ void sp_transport_open(sp_transport *transport, uv_loop_t *loop, const sp_endpoi
 void sp_transport_close(sp_transport *transport) {
     if (transport->closed) return;
     sp_transport_flush(transport);
+    if (transport->output.tls) sp_tls_end(transport->output.tls);
     transport->closed = true;
     transport->connected = false;
     if (transport->config.standalone) uv_close((uv_handle_t *)&transport->timer, on_handle_closed);

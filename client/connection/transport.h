@@ -1,18 +1,29 @@
-/* Carries a link over TCP or a WebSocket, on the caller's libuv loop and thread. The caller owns
- * the memory, and should ignore SIGPIPE. However the connection ends, the link says why. */
+/* Carries a link over TCP or a WebSocket, with or without TLS, on the caller's libuv loop and
+ * thread. The caller owns the memory, and should ignore SIGPIPE. However the connection ends, the
+ * link says why. A link with the operator's token goes only through TLS or to loopback. */
 #pragma once
 
 #include "client/connection/link.h"
 #include "common/os/endpoint.h"
+#include "common/socket/output.h"
 
-#include <uv.h>
+/* For a command's table of options. */
+#define SP_CA_FILE_OPTION(type)                       \
+    SP_OPTION(TEXT, "ca-file", "FILE", type, ca_file, \
+              "trust the certificates in this PEM file, in place of the system's")
+
+/* Reads an address, and checks that `ca_file` is NULL, or can be read and is of use with it. */
+bool sp_server_address_parse(sp_endpoint *endpoint, const char *text, const char *ca_file,
+                             sp_error *error);
 
 /* One server's addresses, shared by transports on one thread. It must outlive them. */
 typedef struct {
     sp_endpoint endpoint;
     struct addrinfo *addresses;
     int lookup_error;
-    uint8_t input[1 << 16];
+    sp_tls_context *tls;
+    sp_error tls_error; /* if the endpoint wants TLS and there is none */
+    uint8_t input[1 << 16], decrypted[SP_TLS_RECORD_BYTES];
 } sp_resolved_address;
 
 /* Looks the host up, which may take a moment. A failure shows when a transport uses it. */
@@ -43,6 +54,7 @@ typedef struct {
     int handles;
     struct addrinfo *next_address;
     uv_tcp_t tcp;
+    sp_output output;
     uv_connect_t connecting;
     uv_timer_t timer;
 } sp_transport;

@@ -57,9 +57,10 @@ static void write_request(sp_websocket_client *websocket, const sp_endpoint *end
     bool bracketed = strchr(endpoint->host, ':');
     websocket->output_size = (size_t)snprintf(
         (char *)websocket->output, sizeof websocket->output,
-        "GET /ws HTTP/1.1\r\nHost: %s%s%s:%s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        "GET /%sws HTTP/1.1\r\nHost: %s%s%s:%s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: %s\r\n\r\n",
-        bracketed ? "[" : "", endpoint->host, bracketed ? "]" : "", endpoint->port, key);
+        endpoint->folder, bracketed ? "[" : "", endpoint->host, bracketed ? "]" : "",
+        endpoint->port, key);
 }
 
 static void on_header(void *answer, const char *name, sp_bytes piece, bool first) {

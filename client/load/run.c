@@ -243,7 +243,8 @@ static bool start_threads(load_run *self) {
 static void describe(const sp_run_config *config, sp_report *report) {
     const sp_endpoint *endpoint = &config->endpoint;
     snprintf(report->server, sizeof report->server,
-             strchr(endpoint->host, ':') ? "[%s]:%s" : "%s:%s", endpoint->host, endpoint->port);
+             strchr(endpoint->host, ':') ? "[%s]:%s%s" : "%s:%s%s", endpoint->host, endpoint->port,
+             endpoint->tls ? " (TLS)" : "");
     sp_text_clean(report->server, false);
     sp_text_copy(report->transport, sizeof report->transport,
                  SP_PLAN_TRANSPORTS[config->plan.transport]);

@@ -175,6 +175,7 @@ static void set_up_client(sp_app *app) {
     client->shows_file = options->file;
     client->muted = options->mute;
     client->players.loop = &app->loop;
+    client->players.ca_file = options->ca_file;
     client->players.count = options->players;
     client->players.ready = options->ready;
     for (int i = 0; i < SP_MAX_PLAYERS; i++)

@@ -1,8 +1,8 @@
 #include "client/window/options.h"
 
+#include "client/connection/transport.h"
 #include "common/base/limits.h"
 #include "common/options/declare.h"
-#include "common/os/endpoint.h"
 #include "common/text/text.h"
 
 #include <ctype.h>
@@ -28,6 +28,7 @@ static const sp_option ROOM_OPTIONS[] = {
     OPTION(FLAG, "ready", ready, NULL, "be ready at once"),
     OPTION(TEXT, "operator-token-file", token_file, "FILE",
            "holds the server's token, which makes you a host of every room"),
+    SP_CA_FILE_OPTION(sp_play_options),
     {0},
 };
 
@@ -110,7 +111,8 @@ bool sp_play_options_parse(sp_play_options *options, char **arguments, sp_error 
         return sp_fail(error, "an address may have at most %d bytes.", SP_ADDRESS_BYTES - 1);
     sp_endpoint endpoint;
     return check_name(options->room, "a room's name", error) &&
-           (options->file || sp_endpoint_parse(&endpoint, options->address, error));
+           (options->file ||
+            sp_server_address_parse(&endpoint, options->address, options->ca_file, error));
 }
 
 /* Returns what follows `key` among a link's parts, or NULL. */

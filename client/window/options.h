@@ -10,7 +10,7 @@ enum { SP_MAX_PLAYERS = 4, SP_DETAIL_CHOICES = 5, SP_ADDRESS_BYTES = 1024 };
 
 typedef struct {
     const char *address, *file; /* one of them is NULL */
-    const char *names[SP_MAX_PLAYERS], *room, *password, *token_file;
+    const char *names[SP_MAX_PLAYERS], *room, *password, *token_file, *ca_file;
     int players, detail, effects, width, height;
     bool watch, create, unlisted, browse, ready, mute, fullscreen, once, help;
     sp_time seconds;

@@ -29,6 +29,7 @@ bool sp_players_connect(sp_players *players, const char *address, const spate_Jo
     sp_players_leave(players);
     sp_endpoint endpoint;
     if (!sp_endpoint_parse(&endpoint, address, error)) return false;
+    endpoint.ca_file = players->ca_file;
     sp_endpoint *known = &players->each[0].endpoint;
     /* The operator's token is for the server that was named with it, and for no other. */
     if (known->host[0] &&

@@ -12,8 +12,9 @@ typedef struct {
     uv_loop_t *loop;
     const char *names[SP_MAX_PLAYERS]; /* read at each connection; may be NULL */
     char operator_token[128];
-    int count;  /* change it with `sp_players_set_count` */
-    bool ready; /* each says so on taking a seat */
+    const char *ca_file; /* may be NULL */
+    int count;           /* change it with `sp_players_set_count` */
+    bool ready;          /* each says so on taking a seat */
     void (*on_message)(void *context, const spate_ServerMessage *message); /* the first player's */
     void (*on_other_message)(void *context, const spate_ServerMessage *message);
     void *context;

@@ -1,12 +1,44 @@
 #include "common/os/endpoint.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+static const struct {
+    const char *prefix, *port;
+    bool tls, websocket;
+} SCHEMES[] = {{"http://", SP_DEFAULT_PORT, false, false},
+               {"ws://", SP_DEFAULT_PORT, false, true},
+               {"tls://", SP_DEFAULT_PORT, true, false},
+               {"https://", "443", true, true},
+               {"wss://", "443", true, true},
+               {"", SP_DEFAULT_PORT, false, false}};
+
+/* Returns what follows the scheme. */
+static const char *read_scheme(sp_endpoint *endpoint, const char *text) {
+    int i = 0;
+    while (strncasecmp(text, SCHEMES[i].prefix, strlen(SCHEMES[i].prefix)) != 0)
+        i++;
+    *endpoint = (sp_endpoint){"127.0.0.1", "", SCHEMES[i].tls, SCHEMES[i].websocket};
+    snprintf(endpoint->port, sizeof endpoint->port, "%s", SCHEMES[i].port);
+    return text + strlen(SCHEMES[i].prefix);
+}
+
+/* The folder goes into an HTTP request, so it may hold no space or control character. */
+static bool read_folder(sp_endpoint *endpoint, const char *path) {
+    if (*path != '/') return !*path;
+    size_t size = strcspn(++path, "?#");
+    while (size && path[size - 1] != '/')
+        size--;
+    for (size_t i = 0; i < size; i++)
+        if (!isgraph((unsigned char)path[i])) return false;
+    snprintf(endpoint->folder, sizeof endpoint->folder, "%.*s", (int)size, path);
+    return size < sizeof endpoint->folder;
+}
+
 bool sp_endpoint_parse(sp_endpoint *endpoint, const char *text, sp_error *error) {
-    *endpoint = (sp_endpoint){"127.0.0.1", SP_DEFAULT_PORT};
-    const char *host = strncmp(text, "http://", 7) == 0 ? text + 7 : text;
+    const char *host = read_scheme(endpoint, text);
     bool bracketed = *host == '[';
     host += bracketed;
     size_t host_size = strcspn(host, bracketed ? "]" : ":/");
@@ -18,7 +50,8 @@ bool sp_endpoint_parse(sp_endpoint *endpoint, const char *text, sp_error *error)
         snprintf(endpoint->port, sizeof endpoint->port, "%.*s", (int)digits, rest);
         rest += digits;
     }
-    if (!valid || (*rest && *rest != '/') || (host_size && strspn(host, "0123456789") == host_size))
+    if (!valid || !read_folder(endpoint, rest) ||
+        (host_size && strspn(host, "0123456789") == host_size))
         return sp_fail(
             error,
             "\"%s\" is not an address. Write HOST:PORT, such as %s, with a port up to 65535.", text,

@@ -1,1 +1,1 @@
-spate_library(USES spate_wire ${WSLAY_LIBRARY} ${MD_LIBRARY} resolv)
+spate_library(USES spate_wire ${WSLAY_LIBRARY} PkgConfig::openssl)

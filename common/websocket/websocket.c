@@ -1,7 +1,8 @@
 #include "common/websocket/websocket.h"
 
-#include <resolv.h> /* the C library's base64 */
-#include <sha1.h>
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wslay/wslay.h>
@@ -19,19 +20,17 @@ struct sp_websocket {
 
 void sp_websocket_key(const uint8_t nonce[SP_WEBSOCKET_NONCE_BYTES],
                       char key[SP_WEBSOCKET_KEY_BYTES]) {
-    b64_ntop(nonce, SP_WEBSOCKET_NONCE_BYTES, key, SP_WEBSOCKET_KEY_BYTES);
+    EVP_EncodeBlock((uint8_t *)key, nonce, SP_WEBSOCKET_NONCE_BYTES);
 }
 
 bool sp_websocket_accept(const char *key, char accept[SP_WEBSOCKET_ACCEPT_BYTES]) {
     static const char SUFFIX[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
     if (strlen(key) != SP_WEBSOCKET_KEY_BYTES - 1) return false;
-    uint8_t digest[SHA1_DIGEST_LENGTH];
-    SHA1_CTX sha1;
-    SHA1Init(&sha1);
-    SHA1Update(&sha1, (const uint8_t *)key, strlen(key));
-    SHA1Update(&sha1, (const uint8_t *)SUFFIX, strlen(SUFFIX));
-    SHA1Final(digest, &sha1);
-    b64_ntop(digest, sizeof digest, accept, SP_WEBSOCKET_ACCEPT_BYTES);
+    char joined[SP_WEBSOCKET_KEY_BYTES + sizeof SUFFIX];
+    snprintf(joined, sizeof joined, "%.*s%s", SP_WEBSOCKET_KEY_BYTES - 1, key, SUFFIX);
+    uint8_t digest[SHA_DIGEST_LENGTH];
+    if (!SHA1((const uint8_t *)joined, strlen(joined), digest)) return false;
+    EVP_EncodeBlock((uint8_t *)accept, digest, sizeof digest);
     return true;
 }
 

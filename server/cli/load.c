@@ -1,3 +1,4 @@
+#include "client/connection/transport.h"
 #include "client/load/report/report_text.h"
 #include "client/load/run.h"
 #include "common/os/child_server.h"
@@ -18,7 +19,7 @@ typedef struct {
     sp_report_options report;
     bool quiet, find_max;
     int grow, up_to;
-    const char *address;
+    const char *address, *ca_file;
     sp_endpoint endpoint;
 
     /* For its own server. Only the words are passed on; the rest is here to be checked. */
@@ -41,6 +42,7 @@ static const sp_option RUN_OPTIONS[] = {
     SP_OPTION(NUMBER, "up-to", "N", options, up_to,
               "where the search stops; by default at 16,000 clients or 256 rooms", .min = 1,
               .max = SP_MAX_CLIENTS),
+    SP_CA_FILE_OPTION(options),
     SP_FLAG("quiet", options, quiet, "show no progress"),
     {0},
 };
@@ -123,12 +125,10 @@ static bool read_view(sp_plan *plan, sp_error *error) {
 }
 
 static bool read_address(options *chosen, sp_error *error) {
-    const char *address = chosen->address;
-    bool websocket = address && strncmp(address, "ws://", 5) == 0;
-    if (chosen->plan.transport < 0) chosen->plan.transport = websocket;
-    if (address && (strncmp(address, "wss://", 6) == 0 || strncmp(address, "https://", 8) == 0))
-        return sp_fail(error, "the tester speaks no TLS. Give the address behind the proxy.");
-    return !address || sp_endpoint_parse(&chosen->endpoint, address + (websocket ? 5 : 0), error);
+    const char *address = chosen->address ? chosen->address : SP_DEFAULT_ENDPOINT;
+    if (!sp_server_address_parse(&chosen->endpoint, address, chosen->ca_file, error)) return false;
+    if (chosen->plan.transport < 0) chosen->plan.transport = chosen->endpoint.websocket;
+    return true;
 }
 
 /* Its own server reads the maps. They are read here too, to learn which files they are. */
@@ -256,7 +256,7 @@ int sp_load_main(char **arguments) {
     if (was_given("help", arguments) || was_given("h", arguments))
         groups[OWN_SERVER + 1] = (sp_option_group){0};
     sp_cli_read(arguments, groups, &chosen.address,
-                "load [HOST:PORT] [OPTIONS]\n       spate load merge FILE... [OPTIONS]",
+                "load [HOST:PORT|LINK] [OPTIONS]\n       spate load merge FILE... [OPTIONS]",
                 "Joins a server with many real clients, and measures what they get. With no\n"
                 "address it starts its own server, and passes on to it the match options, rules\n"
                 "and limits that `spate serve --help` lists.\n\n"

@@ -28,7 +28,7 @@ enum { MIN_TOKEN_BYTES = 8, MAX_TOKEN_BYTES = 127 };
 
 typedef struct {
     const char *listen, *allowed_origins, *token_file, *record, *replay, *effects, *rotation;
-    const char *proxies, *data;
+    const char *proxies, *data, *tls_certificate, *tls_key;
     bool everywhere, uploads;
     int bots, record_megabytes, spectator_delay, threads;
     int log_format;
@@ -58,6 +58,9 @@ static const sp_option OPTIONS[] = {
               "where to listen; port 0 picks a free one", .default_value = SP_DEFAULT_ENDPOINT),
     SP_FLAG("public", options, everywhere,
             "listen on every interface, and print a link for friends"),
+    SP_OPTION(TEXT, "tls-cert", "FILE", options, tls_certificate,
+              "a certificate and its chain, in PEM; the port then takes TLS too"),
+    SP_OPTION(TEXT, "tls-key", "FILE", options, tls_key, "that certificate's private key, in PEM"),
     SP_OPTION(NUMBER, "bots", "N", options, bots,
               "bots in the room main; with one for every team it plays by itself",
               .default_value = "0", .max = SP_MAX_TEAMS),
@@ -152,6 +155,21 @@ static bool read_operator_token(plan *made, sp_error *error) {
     return valid;
 }
 
+static bool prepare_tls(plan *made, sp_error *error) {
+    const options *chosen = &made->chosen;
+    if (!chosen->tls_certificate && !chosen->tls_key) return true;
+    if (!chosen->tls_certificate || !chosen->tls_key) {
+        sp_error_set(error, "TLS needs both --tls-cert and --tls-key. They may name one file.");
+        return blame(made, chosen->tls_key ? "tls-key" : "tls-cert", error);
+    }
+    made->config.tls = sp_tls_context_for_server(chosen->tls_certificate, chosen->tls_key, error);
+    if (!made->config.tls) return false;
+    if (sp_tls_context_check_dates(made->config.tls, error)) return true;
+    sp_error_locate(error, chosen->tls_certificate);
+    warn(made, error);
+    return true;
+}
+
 static bool prepare_socket(plan *made, sp_error *error) {
     const options *chosen = &made->chosen;
     sp_endpoint *endpoint = &made->config.endpoint;
@@ -166,6 +184,7 @@ static bool prepare_socket(plan *made, sp_error *error) {
     if (!sp_agones_find_port(&made->config.agones_port, error)) return false;
     made->config.data_folder = chosen->data;
     made->config.lobby.operator_token = made->token;
+    if (!prepare_tls(made, error)) return false;
     return read_operator_token(made, error) || blame(made, "operator-token-file", error);
 }
 
@@ -280,11 +299,18 @@ static int print_reference(const sp_option_group *groups) {
     return SP_EXIT_DONE;
 }
 
-static void invite(void *output, const struct sockaddr_storage *bound) {
+typedef struct {
+    sp_line_writer *output;
+    const sp_tls_context *tls;
+} invitation;
+
+static void invite(void *context, const struct sockaddr_storage *bound) {
+    const invitation *inviting = context;
+    sp_line_writer *output = inviting->output;
     char text[1 << 14] = "";
     FILE *page = fmemopen(text, sizeof text - 1, "w");
     if (!page) return;
-    sp_print_startup_banner(bound, SP_WEB_FILES[0].name, page);
+    sp_print_startup_banner(bound, SP_WEB_FILES[0].name, inviting->tls, page);
     fclose(page);
     sp_line_writer_print(output, false, "%s", text);
     sp_line_writer_flush(output, OUTPUT_TIMEOUT);
@@ -294,7 +320,7 @@ static int serve(sp_server_config *config) {
     sp_error error = {"out of memory or threads."};
     sp_line_writer *output = sp_line_writer_create(STDOUT_FILENO, NULL);
     config->on_listening = invite;
-    config->context = output;
+    config->context = &(invitation){output, config->tls};
     bool served = output && sp_serve(config, &error);
     sp_line_writer_destroy(output);
     return served ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
@@ -329,6 +355,7 @@ int sp_serve_main(char **arguments) {
     else
         status = made.sources.check ? print_settings(&made, groups + 1) : serve(&made.config);
     sp_line_writer_destroy(made.warnings);
+    sp_tls_context_destroy(made.config.tls);
     sp_replay_release(made.config.lobby.replay);
     free((void *)made.config.lobby.effects.data);
     sp_match_options_destroy(&made.stage);

@@ -44,33 +44,49 @@ static int own_addresses(sp_address addresses[MAX_LINKS]) {
     return count;
 }
 
-static void invite_friends(int port, bool has_web_client, FILE *out) {
+typedef struct {
+    char text[320];
+} link_text;
+
+static link_text link_to(const char *host, int port, bool has_web_client, bool tls) {
+    link_text link;
+    const char *plain = has_web_client ? "http://" : "";
+    snprintf(link.text, sizeof link.text, strchr(host, ':') ? "%s[%s]:%d%s" : "%s%s:%d%s",
+             tls ? "https://" : plain, host, port, has_web_client ? "/" : "");
+    return link;
+}
+
+/* `name` is the certificate's, or empty. A certificate is good for no other. */
+static void invite_friends(const char *name, int port, bool has_web_client, bool tls, FILE *out) {
     sp_address addresses[MAX_LINKS] = {{.text = "127.0.0.1"}};
-    int count = own_addresses(addresses);
-    fputs(count ? "Friends on this network can join at:\n"
-                : "This machine has no network address, so only it can join:\n",
-          out);
-    char link[96];
-    for (int i = 0; i < sp_max(count, 1); i++)
-        fprintf(out, has_web_client ? "  http://%s:%d/\n" : "  %s:%d\n", addresses[i].text, port);
-    snprintf(link, sizeof link, "http://%.47s:%d/", addresses[0].text, port);
-    if (has_web_client) print_qr_code(link, out);
+    int count = name[0] ? 0 : own_addresses(addresses);
+    link_text first = link_to(name[0] ? name : addresses[0].text, port, has_web_client, tls);
+    if (name[0])
+        fputs("Friends can join at:\n", out);
+    else
+        fputs(count ? "Friends on this network can join at:\n"
+                    : "This machine has no network address, so only it can join:\n",
+              out);
+    fprintf(out, "  %s\n", first.text);
+    for (int i = 1; i < count; i++)
+        fprintf(out, "  %s\n", link_to(addresses[i].text, port, has_web_client, tls).text);
+    if (has_web_client) print_qr_code(first.text, out);
     fprintf(out, "For friends elsewhere, forward TCP port %d on your router to this machine.\n",
             port);
 }
 
-void sp_print_startup_banner(const struct sockaddr_storage *bound, bool has_web_client, FILE *out) {
+void sp_print_startup_banner(const struct sockaddr_storage *bound, bool has_web_client,
+                             const sp_tls_context *tls, FILE *out) {
     sp_address host = sp_address_of(sp_ip_of(bound));
     int port = sp_address_port(bound);
-    char address[64];
-    snprintf(address, sizeof address, bound->ss_family == AF_INET6 ? "[%s]:%d" : "%s:%d", host.text,
-             port);
-    fprintf(out, "listening on %s\n", address);
+    char name[256] = "";
+    if (tls) sp_tls_context_host_name(tls, name, sizeof name);
+    fprintf(out, "listening on %s\n", link_to(host.text, port, false, false).text);
     if (strcmp(host.text, "0.0.0.0") == 0 || strcmp(host.text, "::") == 0)
-        invite_friends(port, has_web_client, out);
+        invite_friends(name, port, has_web_client, tls, out);
     else
-        fprintf(out, has_web_client ? "Play at http://%s/\n" : "Watch with: spate watch %s\n",
-                address);
+        fprintf(out, has_web_client ? "Play at %s\n" : "Watch with: spate watch %s\n",
+                link_to(name[0] ? name : host.text, port, has_web_client, tls).text);
     if (host.loopback)
         fputs("Only this machine can join. To let friends in, use `serve --public`.\n", out);
 }

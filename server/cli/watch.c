@@ -12,7 +12,7 @@
 enum { PICTURE_SIDE = 1280, MAX_VIEW_SCALE = 32 }; /* pixels; the scene zooms in no further */
 
 typedef struct {
-    const char *room, *password, *png, *view;
+    const char *room, *password, *png, *view, *ca_file;
     int detail, frame_rate;
     sp_time seconds;
     bool json;
@@ -32,6 +32,7 @@ static const sp_option OPTIONS[] = {
               "how long to watch; unless this is given, until a match ends", .min = SP_SECOND / 10,
               .max = 86400 * SP_SECOND),
     SP_OPTION(TEXT, "png", "FILE", options, png, "save the last frame, or its view, as a picture"),
+    SP_CA_FILE_OPTION(options),
     SP_JSON_OPTION(options),
     {0},
 };
@@ -283,12 +284,13 @@ int sp_watch_main(char **arguments) {
     watcher self = {0};
     const char *address = NULL;
     sp_cli_read(arguments, SP_GROUPS({"Options", OPTIONS, &self.chosen}), &address,
-                "watch [HOST:PORT] [OPTIONS]",
+                "watch [HOST:PORT|LINK] [OPTIONS]",
                 "Joins a room as a spectator, decodes every frame, and says what came.\n"
                 "The address is " SP_DEFAULT_ENDPOINT " unless one is given.");
     sp_endpoint endpoint;
     sp_error error;
-    if (!sp_endpoint_parse(&endpoint, address ? address : SP_DEFAULT_ENDPOINT, &error) ||
+    if (!sp_server_address_parse(&endpoint, address ? address : SP_DEFAULT_ENDPOINT,
+                                 self.chosen.ca_file, &error) ||
         (self.chosen.view && !sp_view_option_read(self.chosen.view, &self.view, &error)))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     sp_link_init(&self.link,

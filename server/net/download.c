@@ -13,10 +13,9 @@ enum { PIECE_BYTES = 32 << 10 };
 /* It is always either being filled or being written, and is freed when one of those ends. */
 struct sp_download {
     uv_loop_t *loop;
-    uv_stream_t *stream; /* NULL once it is abandoned */
+    sp_output *output; /* NULL once it is abandoned */
     sp_download_news *tell;
     uv_work_t filling;
-    uv_write_t writing;
     char path[SP_PATH_BYTES];
     bool head_only, begun;
     int64_t offset, left;
@@ -50,39 +49,42 @@ static void fill(uv_work_t *work) {
 }
 
 static void end(sp_download *download) {
-    if (download->stream) download->tell(download->stream, true);
+    if (download->output) download->tell(download->output->stream, true);
     free(download);
 }
 
 static void on_filled(uv_work_t *work, int status);
 
-static void on_written(uv_write_t *request, int status) {
-    sp_download *download = request->data;
-    if (status < 0 || !download->stream || !download->left) {
+static void on_written(void *context, int status) {
+    sp_download *download = context;
+    if (status < 0 || !download->output || !download->left) {
         end(download);
         return;
     }
-    download->tell(download->stream, false);
+    download->tell(download->output->stream, false);
     uv_queue_work(download->loop, &download->filling, fill, on_filled);
 }
 
 static void on_filled(uv_work_t *work, int status) {
     sp_download *download = work->data;
-    uv_buf_t piece = uv_buf_init(download->piece, (unsigned)download->size);
-    if (status < 0 || !download->stream || !download->size ||
-        uv_write(&download->writing, download->stream, &piece, 1, on_written) != 0)
-        end(download);
+    sp_write piece = {.body = {(const uint8_t *)download->piece, download->size},
+                      .on_done = on_written,
+                      .context = download};
+    sp_write_status written = status < 0 || !download->output || !download->size
+                                  ? SP_WRITE_FAILED
+                                  : sp_output_write(download->output, piece);
+    if (written == SP_WRITE_SENT) on_written(download, 0);
+    if (written == SP_WRITE_FAILED) end(download);
 }
 
-sp_download *sp_download_start(uv_stream_t *stream, const char *path, bool head_only,
+sp_download *sp_download_start(sp_output *output, const char *path, bool head_only,
                                sp_download_news *tell) {
     sp_download *download = malloc(sizeof *download);
     if (!download) return NULL;
-    *download = (sp_download){.loop = stream->loop,
-                              .stream = stream,
+    *download = (sp_download){.loop = output->stream->loop,
+                              .output = output,
                               .tell = tell,
                               .filling.data = download,
-                              .writing.data = download,
                               .head_only = head_only};
     snprintf(download->path, sizeof download->path, "%s", path);
     uv_queue_work(download->loop, &download->filling, fill, on_filled);
@@ -90,5 +92,5 @@ sp_download *sp_download_start(uv_stream_t *stream, const char *path, bool head_
 }
 
 void sp_download_abandon(sp_download *download) {
-    download->stream = NULL;
+    download->output = NULL;
 }

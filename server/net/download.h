@@ -2,8 +2,7 @@
  * it, so neither a slow disk nor a slow client costs the network thread time or much memory. */
 #pragma once
 
-#include <stdbool.h>
-#include <uv.h>
+#include "common/socket/output.h"
 
 typedef struct sp_download sp_download;
 
@@ -11,7 +10,7 @@ typedef struct sp_download sp_download;
 typedef void sp_download_news(uv_stream_t *stream, bool done);
 
 /* Returns NULL when memory runs out. */
-sp_download *sp_download_start(uv_stream_t *stream, const char *path, bool head_only,
+sp_download *sp_download_start(sp_output *output, const char *path, bool head_only,
                                sp_download_news *tell);
 
 /* Call it before closing the stream of a download that is not done. No more news comes. */

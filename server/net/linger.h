@@ -3,7 +3,7 @@
  * pushes out only its own. It touches no socket, and belongs to one thread. */
 #pragma once
 
-#include "common/base/numbers.h"
+#include "common/base/rate_limit.h"
 #include "server/session/address.h"
 
 #include <sys/queue.h>
@@ -13,6 +13,7 @@ enum { SP_MAX_LINGERING = 1024, SP_LINGER_SLOTS = 1 << 14 };
 /* Addresses are hashed into these with a secret key, and a few share one. */
 typedef struct {
     int sockets, downloads;
+    sp_rate_limit tls_handshakes;
 } sp_linger_share;
 
 typedef struct sp_lingerer {

@@ -339,6 +339,7 @@ bool sp_serve(const sp_server_config *config, sp_error *error) {
                         .metrics.clock = sp_clock_now,
                         .sockets = {.site = config->site,
                                     .proxies = config->proxies,
+                                    .tls = config->tls,
                                     .logger = &server.logger,
                                     .clock = &server.clock},
                         .exit_by = SP_NEVER};

@@ -1,8 +1,9 @@
 /* The network thread: one libuv loop that accepts clients, feeds the lobby and runs its timers.
- * One port carries raw TCP, HTTP and WebSocket. */
+ * One port carries raw TCP, HTTP and WebSocket, each with or without TLS. */
 #pragma once
 
 #include "common/os/endpoint.h"
+#include "common/socket/tls_context.h"
 #include "server/http/http_request.h"
 #include "server/lobby/lobby.h"
 #include "server/net/proxies.h"
@@ -12,6 +13,7 @@ typedef struct {
     sp_game_config lobby;
     sp_site site;
     sp_proxies proxies;
+    sp_tls_context *tls;       /* or NULL */
     int agones_port;           /* of the sidecar, or 0 */
     const char *data_folder;   /* or NULL, for the default */
     const char *record_folder; /* or NULL */

@@ -13,7 +13,7 @@
 #define REFUSAL_LINE_GAP (10 * SP_SECOND)
 
 enum { MAX_WEBSOCKET_MESSAGE_BYTES = 16 << 10 };
-enum { REFUSAL_LINE_BURST = 5, LINGERING_PER_CONNECTION = 4 };
+enum { REFUSAL_LINE_BURST = 5, LINGERING_PER_CONNECTION = 4, TLS_HANDSHAKE_BURST_SECONDS = 8 };
 
 /* Left alone, the kernel takes megabytes for a client that has stopped reading. */
 enum { MAX_UNSENT_BYTES = 16 << 10 };
@@ -21,7 +21,7 @@ enum { MAX_UNSENT_BYTES = 16 << 10 };
 struct sp_socket {
     sp_lingerer lingerer; /* first, so that the list leads to the rest */
     uv_tcp_t tcp;
-    uv_shutdown_t shutdown;
+    sp_output output;
     sp_sockets *sockets;
     sp_session *session; /* NULL once it lingers */
     enum { SILENT, RAW, HTTP, WEBSOCKET, DOWNLOAD, FINISHED } speaks;
@@ -53,6 +53,7 @@ static sp_linger_share *share_of(const sp_socket *socket) {
 
 static void on_closed(uv_handle_t *handle) {
     sp_socket *socket = handle->data;
+    sp_output_destroy(&socket->output);
     sp_http_destroy(socket->http);
     sp_websocket_destroy(socket->websocket);
     sp_packet_release(socket->goodbye);
@@ -81,7 +82,7 @@ static void linger(sp_socket *socket) {
     int max_share = is_exempt(socket) ? SP_MAX_LINGERING : (int)sp_min64(share, SP_MAX_LINGERING);
     sp_lingerer *victim = sp_linger_victim(&sockets->lingering, share_of(socket), max_share);
     if (victim) close_lingering((sp_socket *)victim);
-    socket->unsent = uv_stream_get_write_queue_size(stream_of(socket));
+    socket->unsent = sp_output_unsent(&socket->output);
     sp_linger_add(&sockets->lingering, &socket->lingerer, share_of(socket),
                   now_of(socket) + LINGER_TIME);
 }
@@ -91,63 +92,25 @@ static void linger_longer(sp_socket *socket) {
     linger(socket);
 }
 
-static void on_shutdown(uv_shutdown_t *request, int status) {
-    sp_socket *socket = request->handle->data;
+static void on_shutdown(void *context, int status) {
+    sp_socket *socket = context;
     socket->wrote_all = true;
     if (status < 0 || socket->read_all) close_lingering(socket);
 }
 
-/* What the socket would not take at once. */
-typedef struct {
-    uv_write_t request;
-    sp_packet *owner;
-    bool tell_lobby;
-    uint8_t head[];
-} queued_write;
-
-static void on_written(uv_write_t *request, int status) {
-    queued_write *rest = (queued_write *)request;
-    sp_socket *socket = request->handle->data;
-    sp_session *session = rest->tell_lobby ? socket->session : NULL;
-    sp_packet_release(rest->owner);
-    free(rest);
-    if (session && status < 0)
-        sp_lobby_lost(socket->sockets->lobby, session, now_of(socket));
-    else if (session)
-        sp_lobby_writable(socket->sockets->lobby, session, now_of(socket));
+static void on_written(void *context, int status) {
+    sp_socket *socket = context;
+    if (socket->session && status < 0)
+        sp_lobby_lost(socket->sockets->lobby, socket->session, now_of(socket));
+    else if (socket->session)
+        sp_lobby_writable(socket->sockets->lobby, socket->session, now_of(socket));
 }
 
-static uv_buf_t buffer_of(sp_bytes bytes, size_t skipped) {
-    if (skipped >= bytes.size) return uv_buf_init(NULL, 0);
-    return uv_buf_init((char *)bytes.data + skipped, (unsigned)(bytes.size - skipped));
-}
-
-/* Returns true if `head` and `body` both went at once. Otherwise it copies the head and holds
- * `owner`, in which the body lies unless that is NULL and the body lasts for ever. */
+/* Returns true if `head` and `body` both went at once. */
 static bool send_bytes(sp_socket *socket, sp_bytes head, sp_bytes body, sp_packet *owner,
                        bool tell_lobby) {
-    uv_stream_t *stream = stream_of(socket);
-    uv_buf_t buffers[] = {buffer_of(head, 0), buffer_of(body, 0)};
-    int result =
-        head.size ? uv_try_write(stream, buffers, 2) : uv_try_write(stream, buffers + 1, 1);
-    size_t sent = result < 0 ? 0 : (size_t)result;
-    if (sent == head.size + body.size) return true;
-
-    queued_write *rest = malloc(sizeof *rest + head.size);
-    if (rest) {
-        rest->owner = sp_packet_retain(owner);
-        rest->tell_lobby = tell_lobby;
-        if (head.size) memcpy(rest->head, head.data, head.size);
-        buffers[0] = buffer_of((sp_bytes){rest->head, head.size}, sent);
-        buffers[1] = buffer_of(body, sent > head.size ? sent - head.size : 0);
-        if (uv_write(&rest->request, stream, buffers, 2, on_written) == 0) return false;
-        sp_packet_release(owner);
-        free(rest);
-    }
-    /* A stream with a hole in it is no use. This makes its reader see the end. */
-    uv_os_fd_t descriptor;
-    if (uv_fileno((uv_handle_t *)stream, &descriptor) == 0) shutdown(descriptor, SHUT_RDWR);
-    return false;
+    sp_write write = {head, body, owner, tell_lobby ? on_written : NULL, socket};
+    return sp_output_write(&socket->output, write) == SP_WRITE_SENT;
 }
 
 /* A browser shows a page nothing of a message until all of it is in, so on a slow link a large one
@@ -182,8 +145,7 @@ static void take_leave(sp_socket *socket) {
     if (socket->speaks == WEBSOCKET)
         send_bytes(socket, sp_websocket_close_frame(socket->websocket), (sp_bytes){0}, NULL, false);
     socket->speaks = FINISHED;
-    if (uv_shutdown(&socket->shutdown, stream_of(socket), on_shutdown) != 0)
-        close_lingering(socket);
+    sp_output_end(&socket->output, on_shutdown, socket);
 }
 
 void sp_socket_close(void *socket, sp_packet *goodbye) {
@@ -220,7 +182,7 @@ static void read_websocket(sp_socket *socket, sp_bytes input) {
             break;
         case SP_WEBSOCKET_CLOSED: hang_up(socket); break;
         case SP_WEBSOCKET_REPLY: /* a client that reads nothing cannot make replies pile up */
-            if (!uv_stream_get_write_queue_size(stream_of(socket)))
+            if (!sp_output_unsent(&socket->output))
                 send_bytes(socket, bytes, (sp_bytes){0}, NULL, false);
             break;
         }
@@ -270,7 +232,7 @@ static void send_response(sp_socket *socket, sp_http_response response) {
     if (response.file) {
         socket->speaks = DOWNLOAD;
         socket->download =
-            sp_download_start(stream_of(socket), response.file, response.head_only, on_download);
+            sp_download_start(&socket->output, response.file, response.head_only, on_download);
         share_of(socket)->downloads += socket->download != NULL;
     } else {
         send_bytes(socket, response.head, response.body, response.owner, false);
@@ -300,16 +262,7 @@ static void read_http(sp_socket *socket, sp_bytes input) {
         hang_up(socket);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
-    sp_socket *socket = stream->data;
-    if (size < 0) {
-        socket->read_all = true;
-        uv_read_stop(stream);
-        hang_up(socket);
-        if (socket->wrote_all) close_lingering(socket);
-    }
-    if (size <= 0) return;
-    sp_bytes input = {(const uint8_t *)buffer->base, (size_t)size};
+static void read_plain(sp_socket *socket, sp_bytes input) {
     if (socket->speaks == SILENT) socket->speaks = isupper(input.data[0]) ? HTTP : RAW;
     if (socket->speaks == RAW) identify(socket);
     if (socket->speaks == HTTP)
@@ -320,6 +273,56 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
         read_websocket(socket, input);
     else
         sp_lobby_receive(socket->sockets->lobby, socket->session, input, now_of(socket));
+}
+
+static void stop_reading(sp_socket *socket) {
+    socket->read_all = true;
+    uv_read_stop(stream_of(socket));
+    hang_up(socket);
+    if (socket->wrote_all) close_lingering(socket);
+}
+
+static void read_tls(sp_socket *socket, sp_bytes input) {
+    while (socket->speaks != FINISHED && !uv_is_closing((uv_handle_t *)&socket->tcp)) {
+        sp_bytes plain;
+        sp_error error;
+        sp_tls_status status =
+            sp_tls_read(socket->output.tls, &input, socket->sockets->decrypted, &plain, &error);
+        if (status == SP_TLS_WAITING) return;
+        if (status == SP_TLS_FAILED) log_refusal(socket, error.text);
+        if (status != SP_TLS_DATA) {
+            stop_reading(socket);
+            return;
+        }
+        read_plain(socket, plain);
+    }
+}
+
+/* A handshake costs this thread far more than it costs a client to ask for one. */
+static bool start_tls(sp_socket *socket) {
+    sp_sockets *sockets = socket->sockets;
+    int each_second = sp_limits_connections_per_address(&sockets->limits);
+    if (is_exempt(socket) ||
+        sp_rate_limit_spend(&share_of(socket)->tls_handshakes, SP_SECOND / each_second,
+                            each_second * TLS_HANDSHAKE_BURST_SECONDS, now_of(socket)))
+        return sp_output_start_tls(&socket->output, sockets->tls, NULL);
+    log_refusal(socket, "too many TLS handshakes. --max-per-address raises the limit.");
+    return false;
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
+    sp_socket *socket = stream->data;
+    if (size < 0) stop_reading(socket);
+    if (size <= 0) return;
+    sp_bytes input = {(const uint8_t *)buffer->base, (size_t)size};
+    bool asks_for_tls = socket->speaks == SILENT && !socket->output.tls && socket->sockets->tls &&
+                        input.data[0] == SP_TLS_FIRST_BYTE;
+    if (asks_for_tls && !start_tls(socket))
+        stop_reading(socket);
+    else if (socket->output.tls)
+        read_tls(socket, input);
+    else
+        read_plain(socket, input);
 }
 
 static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
@@ -345,6 +348,7 @@ void sp_sockets_accept(sp_sockets *sockets, uv_stream_t *listener) {
     socket->sockets = sockets;
     uv_tcp_init(listener->loop, &socket->tcp);
     socket->tcp.data = socket;
+    sp_output_init(&socket->output, stream_of(socket));
     struct sockaddr_storage peer;
     uv_os_fd_t descriptor;
     if (uv_accept(listener, stream_of(socket)) != 0 ||
@@ -366,7 +370,7 @@ sp_time sp_sockets_sweep(sp_sockets *sockets, sp_time now) {
     sp_lingerer *first;
     while ((first = TAILQ_FIRST(&sockets->lingering.sockets)) && first->deadline <= now) {
         sp_socket *socket = (sp_socket *)first;
-        if (now != SP_NEVER && uv_stream_get_write_queue_size(stream_of(socket)) < socket->unsent)
+        if (now != SP_NEVER && sp_output_unsent(&socket->output) < socket->unsent)
             linger_longer(socket); /* a slow client is still reading */
         else
             close_lingering(socket);

@@ -1,8 +1,10 @@
-/* Clients' sockets. The first byte tells raw TCP from HTTP, and HTTP may become WebSocket. The
- * lobby sees the same stream of bytes either way. All of this is on the network thread. */
+/* Clients' sockets. The first byte tells TLS, raw TCP and HTTP apart. TLS holds one of the other
+ * two, and HTTP may become WebSocket. The lobby sees the same stream of bytes in every case. All of
+ * this is on the network thread. */
 #pragma once
 
 #include "common/base/rate_limit.h"
+#include "common/socket/tls.h"
 #include "server/http/http_request.h"
 #include "server/http/routes.h"
 #include "server/net/linger.h"
@@ -23,6 +25,7 @@ typedef struct {
     sp_site site;
     sp_proxies proxies;
     sp_limits limits;
+    sp_tls_context *tls; /* or NULL */
     const sp_logger *logger;
     sp_stoppage_clock *clock;
     /* ---------- */
@@ -30,7 +33,7 @@ typedef struct {
      * unread input would reset the connection and lose the goodbye. */
     sp_linger_list lingering;
     sp_rate_limit refusal_lines;
-    uint8_t input[1 << 14];
+    uint8_t input[1 << 14], decrypted[SP_TLS_RECORD_BYTES];
 } sp_sockets;
 
 void sp_sockets_init(sp_sockets *sockets, int max_lingering, uint64_t secret);

@@ -38,6 +38,7 @@ layer common/snapshot     pure     common/base
 layer common/wire         pure     common/base proto
 layer common/http_head    pure     common/wire
 layer common/websocket    pure     common/wire common/text
+layer common/socket       system   common/wire common/text
 common=(common/{options,json,image,effect,snapshot,http_head,websocket})
 
 layer server/engine/map   engine   common/base
@@ -65,13 +66,13 @@ layer server/config       pure     server/lobby
 layer server/runtime      system   server/{live,store}
 layer server/recorder     system   server/runtime
 layer server/agones       system   server/lobby
-layer server/net          system   server/{http,recorder,agones}
+layer server/net          system   server/{http,recorder,agones} common/socket
 layer server/packaging    pure
 
 layer client/particles    pure     "${common[@]}"
 layer client/render       pure     client/particles
 layer client/session      pure     common/base
-layer client/connection   system   client/session "${common[@]}"
+layer client/connection   system   client/session "${common[@]}" common/socket
 layer client/load         system   client/connection
 layer client/window       system   client/{connection,render}
 layer client/web          pure     client/{session,render}

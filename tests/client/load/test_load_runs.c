@@ -236,7 +236,7 @@ TEST(bad_usage_exits_2_and_names_the_cause) {
         {"no-such-map", "--map", "no-such-map"},
         {"small, standard or million", "--workload", "huge"},
         {"is not an address", "127.0.0.1:99999"},
-        {"no TLS", "wss://127.0.0.1:1"},
+        {"is not an address", "wss://127.0.0.1:x"},
         {"No such file", "--html", "/no/such/folder/page.html"},
         {"belong to --find-max", "--up-to", "5"},
         {"is below the 100 spectators", "--find-max", "--up-to", "5"},

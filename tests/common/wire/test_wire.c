@@ -124,12 +124,15 @@ TEST(a_queue_keeps_order_round_its_ring_and_takes_all_or_nothing) {
 }
 
 TEST(addresses_are_read_as_people_write_them) {
-    static const char *const CASES[][3] = {{"example.org:80", "example.org", "80"},
-                                           {"example.org", "example.org", "7447"},
-                                           {":0", "127.0.0.1", "0"},
-                                           {"[::1]:65535", "::1", "65535"},
-                                           {"[::1]", "::1", "7447"},
-                                           {"http://10.0.0.2:7447/#den", "10.0.0.2", "7447"}};
+    static const char *const CASES[][3] = {
+        {"example.org:80", "example.org", "80"},
+        {"example.org", "example.org", "7447"},
+        {":0", "127.0.0.1", "0"},
+        {"[::1]:65535", "::1", "65535"},
+        {"[::1]", "::1", "7447"},
+        {"http://10.0.0.2:7447/#den", "10.0.0.2", "7447"},
+        {"https://example.org/#room=a b/c", "example.org", "443"},
+        {"tls://example.org", "example.org", "7447"}};
     for (int i = 0; i < SP_COUNT(CASES); i++) {
         sp_endpoint endpoint;
         assert_true(sp_endpoint_parse(&endpoint, CASES[i][0], &(sp_error){0}));
@@ -141,8 +144,8 @@ TEST(addresses_are_read_as_people_write_them) {
 TEST(what_is_no_address_is_refused_with_an_example) {
     char endless[400] = {0};
     memset(endless, 'a', 256);
-    const char *cases[] = {"",     "7447", "host:",    "host:65536", "host:80x", "host:-1",
-                           "[::1", "::1",  "[::1]x:1", "a:1:2",      endless};
+    const char *cases[] = {"",     "7447", "host:",    "host:65536", "host:80x",        "host:-1",
+                           "[::1", "::1",  "[::1]x:1", "a:1:2",      "wss://a/b\r\nc/", endless};
     for (int i = 0; i < SP_COUNT(cases); i++) {
         sp_error error;
         if (sp_endpoint_parse(&(sp_endpoint){0}, cases[i], &error)) fail_msg("took %s", cases[i]);

@@ -60,8 +60,11 @@ reducedMotion.addEventListener("change", () => settingsChanged.raise());
 export const effectsLevel = (): EffectsLevel =>
   settings.effects ?? (reducedMotion.matches ? "off" : "full");
 
-/** The operator's token never outlasts the tab. */
-export const operator = { token: "", ...load<{ token: string }>("sessionStorage", "operator") };
+/** The operator's token never outlasts the tab, and is used only over HTTPS or on loopback. */
+export const operator = {
+  token: "",
+  ...(isSecureContext ? load<{ token: string }>("sessionStorage", "operator") : {}),
+};
 
 export function setOperatorToken(token: string): void {
   store("sessionStorage", "operator", Object.assign(operator, { token }));

@@ -201,16 +201,23 @@ function Footer({ directory }: { directory: Directory }): JSX.Element {
       ) : (
         <details>
           <summary>Operator</summary>
-          <form class="row checked" onSubmit={signIn}>
-            <CheckedInput
-              name="token"
-              type="password"
-              check={checkToken}
-              aria-label="Operator's token"
-              placeholder="The operator's token"
-            />
-            <button>Sign in</button>
-          </form>
+          {isSecureContext ? (
+            <form class="row checked" onSubmit={signIn}>
+              <CheckedInput
+                name="token"
+                type="password"
+                check={checkToken}
+                aria-label="Operator's token"
+                placeholder="The operator's token"
+              />
+              <button>Sign in</button>
+            </form>
+          ) : (
+            <p>
+              Your token would cross the network unencrypted. Open this page with https://, or on
+              the server's own machine.
+            </p>
+          )}
           <p role="alert">{tokenError}</p>
         </details>
       )}
