@@ -1,0 +1,1 @@
+spate_library(USES spate_base spate_store spate_text spate_wire m)

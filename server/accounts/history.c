@@ -1,0 +1,140 @@
+#include "server/accounts/history.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Bounds what a reader that never answers can leave waiting. The oldest go. */
+enum { MAX_WEBHOOK_POSTS = 10000 };
+
+static int64_t find_result(sp_database *database, const sp_match_id *match) {
+    return SP_EXECUTE(database, "SELECT id FROM results WHERE match = ?",
+                      SP_BLOB(match->bytes, sizeof match->bytes));
+}
+
+bool sp_history_has(sp_database *database, const sp_match_id *match) {
+    return find_result(database, match);
+}
+
+static void blank_if(json_t *text, const char *name) {
+    if (json_is_string(text) && strcmp(json_string_value(text), name) == 0)
+        json_string_set(text, "");
+}
+
+static void blank_in_list(const json_t *people, const char *name) {
+    for (size_t i = 0; i < json_array_size(people); i++)
+        blank_if(json_object_get(json_array_get(people, i), "name"), name);
+}
+
+static void blank_name(const json_t *line, const char *name) {
+    const json_t *names = json_object_get(line, "names");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        blank_if(json_array_get(names, i), name);
+        blank_in_list(json_array_get(json_object_get(line, "controllers"), i), name);
+    }
+    blank_in_list(json_object_get(line, "players"), name);
+}
+
+/* The caller frees it. */
+static char *text_of(sp_database *database, const json_t *line) {
+    char *text = json_dumps(line, JSON_COMPACT);
+    if (!text) sp_database_fail(database, "out of memory.");
+    return text;
+}
+
+/* An account may have been deleted during its match. */
+static void drop_deleted(sp_database *database, const sp_history_entry *entry) {
+    for (int i = 0; i < entry->participant_count; i++) {
+        sp_participant *player = &entry->participants[i];
+        if (SP_EXECUTE(database, "SELECT 1 FROM accounts WHERE id = ?",
+                       SP_INTEGER(player->account)))
+            continue;
+        blank_name(entry->line, player->name);
+        player->account = 0;
+    }
+}
+
+static void complete_line(sp_database *database, const sp_history_entry *entry, int64_t id) {
+    json_t *players = json_array();
+    bool rated = false;
+    for (int i = 0; i < entry->participant_count; i++) {
+        const sp_participant *player = &entry->participants[i];
+        if (!player->account) continue;
+        rated |= player->rated;
+        json_array_append_new(
+            players,
+            json_pack("{ss si sb sb so so}", "name", player->name, "team", player->team, "won",
+                      player->won, "left", player->left, "rating_before",
+                      player->rated ? json_integer(player->before) : json_null(), "rating_after",
+                      player->rated ? json_integer(player->after) : json_null()));
+    }
+    json_object_update_new(entry->line, json_pack("{sI sI sb so}", "id", (json_int_t)id, "time",
+                                                  (json_int_t)sp_database_now(database), "rated",
+                                                  rated, "players", players));
+}
+
+static void add_participant(sp_database *database, const sp_participant *player, int64_t id,
+                            bool is_public) {
+    SP_EXECUTE(database,
+               "INSERT INTO participants (account, result, team, name, public, time, rating) "
+               "VALUES (?, ?, ?, ?, ?, ?, iif(?, ?, NULL)) ON CONFLICT DO NOTHING",
+               SP_INTEGER(player->account), SP_INTEGER(id), SP_INTEGER(player->team),
+               SP_TEXT(player->name), SP_INTEGER(is_public), SP_INTEGER(sp_database_now(database)),
+               SP_INTEGER(player->rated), SP_INTEGER(player->after));
+}
+
+static void queue_for_webhook(sp_database *database, int64_t id) {
+    SP_EXECUTE(database, "INSERT INTO webhook_posts (result) VALUES (?)", SP_INTEGER(id));
+    SP_EXECUTE(database,
+               "DELETE FROM webhook_posts WHERE result <= "
+               "(SELECT result FROM webhook_posts ORDER BY result DESC LIMIT 1 OFFSET ?)",
+               SP_INTEGER(MAX_WEBHOOK_POSTS));
+}
+
+int64_t sp_history_add(sp_database *database, const sp_history_entry *entry) {
+    int64_t id = find_result(database, &entry->match);
+    if (id) return id;
+    id = SP_EXECUTE(database, "SELECT max(id) FROM results") + 1;
+    drop_deleted(database, entry);
+    sp_ratings_update(database, entry->participants, entry->participant_count);
+    complete_line(database, entry, id);
+    char *line = text_of(database, entry->line);
+    SP_EXECUTE(database, "INSERT INTO results (id, match, public, line) VALUES (?, ?, ?, ?)",
+               SP_INTEGER(id), SP_BLOB(entry->match.bytes, sizeof entry->match.bytes),
+               SP_INTEGER(entry->is_public), SP_TEXT(line));
+    free(line);
+    for (int i = 0; i < entry->participant_count; i++)
+        if (entry->participants[i].account)
+            add_participant(database, &entry->participants[i], id, entry->is_public);
+    if (entry->is_public && entry->for_webhook) queue_for_webhook(database, id);
+    return id;
+}
+
+/* Each row has a result's id and line, the name that was used in it, and whether it is public. */
+static sqlite3_stmt *query_matches(sp_database *database, int64_t account) {
+    return SP_QUERY(database,
+                    "SELECT result, line, name, results.public FROM participants "
+                    "JOIN results ON id = result WHERE account = ? ORDER BY result DESC",
+                    SP_INTEGER(account));
+}
+
+void sp_history_erase(sp_database *database, int64_t account) {
+    for (sqlite3_stmt *row = query_matches(database, account); sp_next_row(database, row);) {
+        json_t *line = json_loads(sp_column_text(row, 1), 0, NULL);
+        blank_name(line, sp_column_text(row, 2));
+        char *text = text_of(database, line);
+        SP_EXECUTE(database, "UPDATE results SET line = ? WHERE id = ?", SP_TEXT(text),
+                   SP_INTEGER(sqlite3_column_int64(row, 0)));
+        free(text);
+        json_decref(line);
+    }
+}
+
+json_t *sp_history_export(sp_database *database, int64_t account) {
+    json_t *results = json_array();
+    for (sqlite3_stmt *row = query_matches(database, account); sp_next_row(database, row);) {
+        json_t *line = json_loads(sp_column_text(row, 1), 0, NULL);
+        json_object_set_new(line, "private", json_boolean(!sqlite3_column_int(row, 3)));
+        json_array_append_new(results, line);
+    }
+    return json_pack("{si so}", "rating", sp_rating_read(database, account), "results", results);
+}
