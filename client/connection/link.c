@@ -12,12 +12,27 @@
 #define SILENCE_TIME (15 * SP_SECOND)
 #define KEEPALIVE_GAP (3 * SP_SECOND)
 
+static void zero_range(void *from, const void *to) {
+    memset(from, 0, (size_t)((const char *)to - (char *)from));
+}
+
+/* The lists are long enough for the most teams. A load test has thousands of links, so each touches
+ * only as much of them as a small match needs. */
+static void clear_frame(spate_Frame *frame) {
+    zero_range(frame, frame->teams + SP_MAX_LISTED_TEAMS);
+    zero_range(frame->teams + SP_COUNT(frame->teams), frame->projectiles);
+    zero_range(frame->projectiles + SP_COUNT(frame->projectiles), frame + 1);
+}
+
 void sp_link_init(sp_link *link, const sp_link_config *config, sp_time now) {
-    *link = (sp_link){.team = -1,
-                      .config = *config,
-                      .framer.limit = SP_MAX_SERVER_MESSAGE,
-                      .last_heard = now,
-                      .last_pong = now};
+    zero_range(link, link->room.seats + SP_MAX_LISTED_TEAMS);
+    zero_range(link->room.seats + SP_COUNT(link->room.seats), &link->frame);
+    clear_frame(&link->frame);
+    zero_range(&link->frame + 1, link->output);
+    link->team = -1;
+    link->config = *config;
+    link->framer.limit = SP_MAX_SERVER_MESSAGE;
+    link->last_heard = link->last_pong = now;
     spate_ClientMessage message = {.which_kind = spate_ClientMessage_hello_tag,
                                    .kind.hello.version = SP_PROTOCOL_VERSION};
     spate_Hello *hello = &message.kind.hello;
@@ -52,7 +67,7 @@ static bool take_map(sp_link *link, const spate_Map *map, sp_error *error) {
     link->floor = floor;
     sp_snapshot_reader_reset(&link->view);
     link->view = (sp_snapshot_reader){.map_width = (int)map->width, .map_height = (int)map->height};
-    link->frame = (spate_Frame){0};
+    clear_frame(&link->frame);
     return true;
 }
 
@@ -68,11 +83,34 @@ static bool take_frame(sp_link *link, const spate_Frame *frame, sp_error *error)
     return true;
 }
 
-static void take_room(sp_link *link, const spate_Room *room) {
-    link->room = *room;
+static void extend_seats(sp_link *link, int count) {
+    while (link->valid_seats < count)
+        link->room.seats[link->valid_seats++] = (spate_Seat){0};
+}
+
+static void find_own_team(sp_link *link) {
     link->team = -1;
-    for (int team = 0; team < room->seats_count; team++)
-        if (room->seats[team].member == link->joined.member) link->team = team;
+    for (int team = 0; team < link->room.seats_count; team++)
+        if (link->room.seats[team].member == link->joined.member) link->team = team;
+}
+
+static void take_room(sp_link *link, const spate_Room *room) {
+    sp_room_copy(&link->room, room);
+    if (room->seats_count)
+        link->valid_seats = room->seats_count;
+    else
+        link->room.seats_count = (pb_size_t)sp_min64(room->team_count, SP_COUNT(room->seats));
+    extend_seats(link, link->room.seats_count);
+    find_own_team(link);
+}
+
+static void take_seats(sp_link *link, const spate_Seats *seats) {
+    for (const spate_Seat *seat = seats->seats; seat < seats->seats + seats->seats_count; seat++) {
+        if (seat->team >= SP_COUNT(link->room.seats)) continue;
+        extend_seats(link, (int)seat->team + 1);
+        link->room.seats[seat->team] = *seat;
+    }
+    find_own_team(link);
 }
 
 static void send_pong(sp_link *link, uint32_t number) {
@@ -89,6 +127,7 @@ static bool take_message(sp_link *link, const spate_ServerMessage *message, sp_e
         send_pong(link, message->kind.ping.number);
         return true;
     case spate_ServerMessage_room_tag: take_room(link, &message->kind.room); return true;
+    case spate_ServerMessage_seats_tag: take_seats(link, &message->kind.seats); return true;
     case spate_ServerMessage_map_tag: return take_map(link, &message->kind.map, error);
     case spate_ServerMessage_frame_tag: return take_frame(link, &message->kind.frame, error);
     case spate_ServerMessage_joined_tag:
@@ -125,7 +164,8 @@ static bool skim_frame(sp_bytes body, spate_ServerMessage *message) {
     frame->keyframe = values[spate_Frame_keyframe_tag];
     frame->teams_count = frame->projectiles_count = frame->ground_effects_count = 0;
     frame->picture = (sp_bytes){0};
-    frame->checksum = 0;
+    frame->checksum = frame->team_count = 0;
+    frame->has_standings = false;
     return frame->detail;
 }
 

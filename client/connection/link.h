@@ -32,16 +32,17 @@ typedef struct {
     spate_Reason reason;
     sp_error close_reason; /* why it ended, fit to show */
     spate_Joined joined;
-    spate_Room room;
+    spate_Room room;         /* it has every seat: one that no message has told of is zeroed */
     int team;                /* of this client's seat, or -1 */
     uint8_t *floor;          /* 1 for floor and 0 for wall; NULL until there is a map */
     sp_snapshot_reader view; /* the map's size, and the newest picture */
-    spate_Frame frame;       /* the newest, without its bytes */
+    spate_Frame frame;       /* the newest, without its bytes; `standings` has the last that came */
     uint32_t round_trip_ms;
     uint32_t sequence; /* of the last input sent */
     /* ---------- */
     sp_link_config config;
     sp_framer framer;
+    int valid_seats; /* the rest of `room.seats` has not been written */
     sp_time last_heard, last_pong;
     size_t output_size;
     uint8_t output[2 * SP_MAX_CLIENT_MESSAGE];

@@ -96,6 +96,12 @@ const spate_Team *sp_frame_team(const spate_Frame *frame, int team) {
     return NULL;
 }
 
+void sp_room_copy(spate_Room *to, const spate_Room *from) {
+    size_t rest = offsetof(spate_Room, seats) + sizeof to->seats;
+    memcpy(to, from, offsetof(spate_Room, seats) + from->seats_count * sizeof *to->seats);
+    memcpy((char *)to + rest, (const char *)from + rest, sizeof *to - rest);
+}
+
 void sp_frame_copy(spate_Frame *to, const spate_Frame *from) {
     memcpy(to, from, offsetof(spate_Frame, teams) + from->teams_count * sizeof *to->teams);
     to->picture = from->picture;

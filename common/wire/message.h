@@ -45,5 +45,7 @@ static inline int sp_result_team(const spate_Result *result, int index) {
     return result->team_count ? (int)result->teams[index].team : index;
 }
 
-/* As an assignment, but it leaves out the unused parts of the lists: most of the size. */
+/* As assignments, but they leave out the unused parts of the lists: most of the size. A frame with
+ * no standings leaves the last ones in `to->standings`. */
+void sp_room_copy(spate_Room *to, const spate_Room *from);
 void sp_frame_copy(spate_Frame *to, const spate_Frame *from);

@@ -9,7 +9,7 @@ static bool is_between_matches(const spate_Room *room) {
 
 void sp_sim_behaviour_start_match(sp_link *link) {
     const spate_Room *room = &link->room;
-    if (!is_between_matches(room)) return;
+    if (room->arena || !is_between_matches(room)) return;
     if (room->host == link->joined.member)
         sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_start_tag});
     else if (link->team >= 0 && !room->seats[link->team].ready)
@@ -19,10 +19,15 @@ void sp_sim_behaviour_start_match(sp_link *link) {
 
 void sp_sim_behaviour_seek_seat(sp_link *link, uint32_t random) {
     const spate_Room *room = &link->room;
+    const spate_Team *own = sp_frame_team(&link->frame, link->team);
+    if (room->arena && (link->team < 0 || (own && !own->army)))
+        sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_enter_tag});
+    if (room->arena || link->team >= 0) return;
     for (uint32_t i = 0; i < room->seats_count; i++) {
         uint32_t team = (random + i) % room->seats_count;
-        bool beaten = room->phase == spate_PHASE_PLAYING && !link->frame.teams[team].army &&
-                      !link->frame.teams[team].respawn;
+        const spate_Team *shown = sp_frame_team(&link->frame, (int)team);
+        bool beaten =
+            room->phase == spate_PHASE_PLAYING && (!shown || (!shown->army && !shown->respawn));
         if (room->seats[team].member || beaten) continue;
         sp_link_send(link, &(spate_ClientMessage){.which_kind = spate_ClientMessage_take_seat_tag,
                                                   .kind.take_seat = {team}});
@@ -54,6 +59,36 @@ void sp_sim_behaviour_steer(sp_link *link, int room, uint32_t sequence, int rate
     spate_Input input = {sequence, (int32_t)(0.8 * x + 0.2 * enemy->cursor_x),
                          (int32_t)(0.8 * y + 0.2 * enemy->cursor_y)};
     sp_link_send_input(link, input);
+}
+
+static double distance_to(const spate_Team *team, const sp_sim_place *place) {
+    return hypot(team->cursor_x - place->x, team->cursor_y - place->y);
+}
+
+/* Among hundreds, a curve over the whole map would leave the army far behind. So each player walks
+ * at its particles' speed toward the nearest army in its view, with its cursor circling as it goes.
+ */
+void sp_sim_behaviour_hunt(sp_link *link, sp_sim_place *place, uint32_t sequence, int rate) {
+    enum { WALK_SPEED = 40, CIRCLE_RADIUS = 40, CIRCLE_SPEED = 120, JUMP = 4 * CIRCLE_RADIUS };
+    const spate_Frame *frame = &link->frame;
+    const spate_Team *own = sp_frame_team(frame, link->team);
+    if (own && (!own->army || distance_to(own, place) > JUMP))
+        *place = (sp_sim_place){own->cursor_x, own->cursor_y};
+    sp_sim_place goal = {link->view.map_width / 2.0, link->view.map_height / 2.0};
+    double nearest = INFINITY;
+    for (const spate_Team *other = frame->teams; other < frame->teams + frame->teams_count;
+         other++) {
+        if (other == own || !other->army || distance_to(other, place) >= nearest) continue;
+        nearest = distance_to(other, place);
+        goal = (sp_sim_place){other->cursor_x, other->cursor_y};
+    }
+    double heading = atan2(goal.y - place->y, goal.x - place->x);
+    place->x += cos(heading) * WALK_SPEED / rate;
+    place->y += sin(heading) * WALK_SPEED / rate;
+    double angle = (double)sequence * CIRCLE_SPEED / CIRCLE_RADIUS / rate + link->team;
+    sp_link_send_input(link,
+                       (spate_Input){sequence, (int32_t)(place->x + CIRCLE_RADIUS * cos(angle)),
+                                     (int32_t)(place->y + CIRCLE_RADIUS * sin(angle))});
 }
 
 int sp_sim_behaviour_tick_rate(const spate_Room *room) {

@@ -6,12 +6,19 @@
 /* Does whatever would bring the next match nearer, if the room is between matches. */
 void sp_sim_behaviour_start_match(sp_link *link);
 
-/* Asks for a seat, if one seems free. `random` picks among several. */
+/* Asks for a seat if it has none and one seems free, or in an arena for a new army. `random` picks
+ * among several seats. */
 void sp_sim_behaviour_seek_seat(sp_link *link, uint32_t random);
 
 /* Sends input `sequence` of a player who sends `rate` a second. If the link's output is full, it is
  * dropped, and the echo of a later one answers it. */
 void sp_sim_behaviour_steer(sp_link *link, int room, uint32_t sequence, int rate);
+
+/* The same in an arena, or among more teams than a frame lists. `place` starts zeroed. */
+typedef struct {
+    double x, y;
+} sp_sim_place;
+void sp_sim_behaviour_hunt(sp_link *link, sp_sim_place *place, uint32_t sequence, int rate);
 
 /* The room's rule. */
 int sp_sim_behaviour_tick_rate(const spate_Room *room);

@@ -1,6 +1,5 @@
 #include "client/load/clients/sim_client.h"
 
-#include "client/load/clients/sim_behaviour.h"
 #include "common/text/text.h"
 
 #include <math.h>
@@ -102,7 +101,7 @@ static bool waits_for_players(const spate_Room *room) {
     bool all_bots = true;
     for (int team = 0; team < room->seats_count; team++)
         all_bots &= room->seats[team].bot[0] && !room->seats[team].member;
-    return room->phase == spate_PHASE_LOBBY && !room->countdown_ms && !all_bots;
+    return room->phase == spate_PHASE_LOBBY && !room->countdown_ms && !all_bots && !room->arena;
 }
 
 static void mark_played(const sp_sim_client *client, sp_time now) {
@@ -138,9 +137,8 @@ static void on_frame(sp_sim_client *client, const spate_Frame *frame, sp_time no
     }
     sp_frame_tracker_frame(&client->frames, frame->tick, now, stats);
     sp_sim_view_follow(&client->view, &client->link, now);
-    int team = client->link.team;
-    if (team >= 0 && team < frame->teams_count)
-        sp_input_tracker_echo(&client->inputs, frame->teams[team].sequence, now, stats);
+    const spate_Team *own = sp_frame_team(frame, client->link.team);
+    if (own) sp_input_tracker_echo(&client->inputs, own->sequence, now, stats);
 }
 
 /* Most refusals are of requests that crossed with a change, so they are shown only if a room never
@@ -356,21 +354,29 @@ static void apply_impairment(sp_sim_client *client, sp_time now) {
     }
 }
 
+static void steer(sp_sim_client *client, uint32_t sequence) {
+    sp_link *link = &client->link;
+    int rate = client->owner->shared->plan.input_rate;
+    if (link->room.arena || link->room.team_count)
+        sp_sim_behaviour_hunt(link, &client->place, sequence, rate);
+    else
+        sp_sim_behaviour_steer(link, client->role.room, sequence, rate);
+}
+
 static sp_time update_in_room(sp_sim_client *client, sp_time now) {
     sp_load_thread_state *owner = client->owner;
     sp_link *link = &client->link;
     sp_input_tracker *inputs = &client->inputs;
     bool churning = wants_to_churn(client, now);
     while (!churning && sp_input_tracker_next_due(inputs) <= now)
-        sp_sim_behaviour_steer(link, client->role.room, sp_input_tracker_send(inputs),
-                               owner->shared->plan.input_rate);
+        steer(client, sp_input_tracker_send(inputs));
     sp_input_tracker_expire(inputs, now, &owner->stats);
     client->starved |=
         sp_frame_tracker_update(&client->frames, now, &owner->stats) > inputs->timeout;
     if (inputs->lost_any || client->starved) fail(client);
     if (now >= client->next_request && now < owner->stats.until) {
         client->next_request = now + SP_SECOND;
-        if (client->role.player && link->team < 0)
+        if (client->role.player)
             sp_sim_behaviour_seek_seat(link, sp_random(&client->random, UINT16_MAX));
         if (client->role.player || client->role.creator) sp_sim_behaviour_start_match(link);
     }

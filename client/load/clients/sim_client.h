@@ -6,6 +6,7 @@
 #include "client/load/clients/frame_tracker.h"
 #include "client/load/clients/input_tracker.h"
 #include "client/load/clients/run_state.h"
+#include "client/load/clients/sim_behaviour.h"
 #include "client/load/clients/sim_view.h"
 
 /* A load thread wakes at least this often, to update the clients that are due. */
@@ -48,6 +49,7 @@ typedef struct {
     sp_frame_tracker frames;
     sp_input_tracker inputs;
     sp_sim_view view;
+    sp_sim_place place;
     uint64_t bytes_counted;
     int64_t measured_bytes;
     sp_time connected_at, measured_time;

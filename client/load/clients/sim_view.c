@@ -24,7 +24,8 @@ static int start_round(uint32_t cursor, int side, int map_side) {
 void sp_sim_view_follow(sp_sim_view *view, sp_link *link, sp_time now) {
     if (!view->width || now < view->next_change || !link->frame.teams_count) return;
     int team = link->team >= 0 ? link->team : view->favourite;
-    const spate_Team *followed = &link->frame.teams[team % link->frame.teams_count];
+    const spate_Team *followed = sp_frame_team(&link->frame, team);
+    if (!followed) followed = &link->frame.teams[team % link->frame.teams_count];
     int width = sp_min(view->width, link->view.map_width);
     int height = sp_min(view->height, link->view.map_height);
     int left = start_round(followed->cursor_x, width, link->view.map_width);
