@@ -16,11 +16,11 @@ static void sample_clash(sp_fx_fronts *fronts, int *found, sp_fx_clash clash, ui
 
 /* A picture can name more teams than a match has. Those repeat, as their colours do. */
 static int team_of(uint16_t block) {
-    return sp_block_team(block) % SP_MAX_TEAMS;
+    return sp_block_team(block) % SP_MAX_LISTED_TEAMS;
 }
 
 void sp_fx_find_fronts(sp_fx_fronts *fronts, const sp_picture *picture, sp_box cells,
-                       const int sides[SP_MAX_TEAMS], uint64_t *rng) {
+                       const int sides[SP_MAX_LISTED_TEAMS], uint64_t *rng) {
     sp_box box = sp_box_overlap(sp_box_coarsen(cells, picture->detail), picture->area);
     /* An army may since have left the part that is seen. */
     if (sp_box_size(box) < picture->width * picture->height) fronts->seen = 0;

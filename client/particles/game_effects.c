@@ -36,7 +36,7 @@ typedef struct {
     float glide; /* seconds until the trails reach their cursors */
     float since_sparks, sparks_due, until_shell;
     int shells_fired;
-    team_state teams[SP_MAX_TEAMS];
+    team_state teams[SP_MAX_LISTED_TEAMS];
     sp_fx_fronts fronts;
     sp_fx_grounds grounds;
     sp_fx_flights flights;
@@ -164,8 +164,8 @@ static void burst(sp_game_effects *effects, const char *name, sp_xyz at, int tea
 static void strike_sparks(sp_game_effects *effects, const sp_game_effects_frame *frame,
                           float seconds) {
     match_state *match = &effects->match;
-    int sides[SP_MAX_TEAMS];
-    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+    int sides[SP_MAX_LISTED_TEAMS];
+    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
         int side = team < frame->team_count ? frame->teams[team].side : 0;
         sides[team] = side > 0 ? side : -1 - team;
     }
@@ -222,7 +222,7 @@ void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_
     match->begun = true;
     match->tick = frame->tick;
     match->glide = seconds;
-    for (int team = 0; team < sp_min(frame->team_count, SP_MAX_TEAMS); team++)
+    for (int team = 0; team < sp_min(frame->team_count, SP_MAX_LISTED_TEAMS); team++)
         follow_team(effects, team, &frame->teams[team], follows_on);
     sp_fx_grounds_list(&match->grounds, context_of(effects), frame->grounds, frame->ground_count);
     sp_fx_flights_list(&match->flights, context_of(effects), frame);
@@ -265,7 +265,7 @@ static void play_trails(sp_game_effects *effects, float seconds) {
     float share = seconds < match->glide ? seconds / match->glide : 1;
     match->glide -= share * match->glide;
     float scale = sp_fx_max(breadth_of(effects->view), 1);
-    for (int index = 0; index < SP_MAX_TEAMS; index++) {
+    for (int index = 0; index < SP_MAX_LISTED_TEAMS; index++) {
         team_state *team = &match->teams[index];
         if (team->last.army <= 0 || match->over || effects->level != SP_GAME_EFFECTS_FULL) {
             if (team->trail) sp_fx_stop(effects->fx, team->trail);

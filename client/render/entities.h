@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     int team_count, projectile_count;
-    sp_game_effects_team teams[SP_MAX_TEAMS];
+    sp_game_effects_team teams[SP_MAX_LISTED_TEAMS];
     sp_game_effects_projectile projectiles[SP_GAME_EFFECTS_MAX_PROJECTILES];
     sp_grounds grounds;
     uint32_t returning; /* a bit for each beaten team that will come back */
@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     sp_frame_entities frame;
-    sp_shown_cursor cursors[SP_MAX_TEAMS];
+    sp_shown_cursor cursors[SP_MAX_LISTED_TEAMS];
 } sp_entities;
 
 /* Copies the names. One too many is left out. */

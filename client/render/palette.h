@@ -22,11 +22,11 @@ uint32_t sp_team_rgb(int team);
 
 /* The teams' colours on one map. 0 stands for a team's usual one. */
 typedef struct {
-    uint32_t teams[SP_MAX_TEAMS];
+    uint32_t teams[SP_MAX_LISTED_TEAMS];
 } sp_palette;
 
 static inline uint32_t sp_palette_rgb(const sp_palette *palette, int team) {
-    uint32_t rgb = palette->teams[(unsigned)team % SP_MAX_TEAMS];
+    uint32_t rgb = palette->teams[(unsigned)team % SP_MAX_LISTED_TEAMS];
     return rgb ? rgb & 0xffffff : sp_team_rgb(team);
 }
 

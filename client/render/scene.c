@@ -37,7 +37,7 @@ static void choose_palette(sp_scene *scene) {
     scene->palette =
         scene->colour_blind ? (sp_palette){0} : sp_palette_separate(&scene->map_palette);
     sp_armies_set_palette(&scene->armies, &scene->palette);
-    for (int team = 0; team < SP_MAX_TEAMS; team++)
+    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++)
         scene->entities.frame.teams[team].colour = sp_scene_team_rgb(scene, team);
     scene->minimap.stale = true;
 }

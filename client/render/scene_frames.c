@@ -108,7 +108,7 @@ static void present_next(sp_scene *scene) {
 }
 
 static bool is_played(const sp_scene *scene) {
-    for (int team = 0; team < SP_MAX_TEAMS; team++)
+    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++)
         if (scene->entities.cursors[team].own) return true;
     return false;
 }
@@ -216,7 +216,7 @@ void sp_scene_set_result(sp_scene *scene, uint32_t winners) {
     scene->over = true;
     sp_game_effects_take_result(scene->effects, winners);
     bool won = !is_played(scene);
-    for (int team = 0; team < SP_MAX_TEAMS; team++)
+    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++)
         won |= scene->entities.cursors[team].own && winners >> team & 1;
     scene->sounds &= ~(1U << SP_SOUND_OUT);
     if (winners && scene->has_frame) play_sound(scene, won ? SP_SOUND_WIN : SP_SOUND_LOSE);

@@ -36,7 +36,7 @@ struct sp_scene {
     sp_camera_mode camera_mode;
     bool camera_jumps; /* the players have only just got their armies, or one has crossed a join */
     uint32_t followed, headed; /* teams: the players', and those that have a place in `heads` */
-    sp_position heads[SP_MAX_TEAMS]; /* each may be a little beyond a join */
+    sp_position heads[SP_MAX_LISTED_TEAMS]; /* each may be a little beyond a join */
     sp_minimap minimap;
     bool unsurveyed;    /* the heads and the minimap are out of date */
     float since_survey; /* seconds */
@@ -46,7 +46,7 @@ struct sp_scene {
     bool map_changed;                /* the effects are told once it is whole */
     sp_palette map_palette, palette; /* what the map asks for, and what is drawn */
     bool colour_blind;
-    int alliances[SP_MAX_TEAMS];
+    int alliances[SP_MAX_LISTED_TEAMS];
 
     int waiting_count;
     sp_waiting_frame waiting[SP_MAX_WAITING];
@@ -69,7 +69,7 @@ void sp_scene_flush(sp_scene *scene);
 void sp_scene_advance_view(sp_scene *scene, float seconds);
 
 static inline bool sp_is_team(int team) {
-    return team >= 0 && team < SP_MAX_TEAMS;
+    return team >= 0 && team < SP_MAX_LISTED_TEAMS;
 }
 
 /* How far the picture has come from the frame before to the newest, from 0 to 1. */

@@ -170,14 +170,14 @@ static void find_heads(sp_scene *scene) {
     const sp_picture *picture = sp_pictures_whole(&scene->armies.pictures);
     float depth = sp_camera_reach(&scene->camera, &scene->view) / 2;
     sp_position head;
-    for (int team = 0; picture->blocks && team < SP_MAX_TEAMS; team++)
+    for (int team = 0; picture->blocks && team < SP_MAX_LISTED_TEAMS; team++)
         if (scene->followed >> team & 1 && sp_find_army_head(picture, scene->view.wrap, team,
                                                              cursor_of(scene, team), depth, &head))
             place_head(scene, team, head);
 }
 
 /* An army that is too small to be found is taken to be where it was last, or else at its cursor. */
-static int list_subjects(const sp_scene *scene, sp_camera_subject subjects[SP_MAX_TEAMS]) {
+static int list_subjects(const sp_scene *scene, sp_camera_subject subjects[SP_MAX_LISTED_TEAMS]) {
     int count = 0;
     for (int team = 0; team < scene->entities.frame.team_count; team++) {
         if (!(scene->followed >> team & 1)) continue;
@@ -199,7 +199,7 @@ void sp_scene_advance_view(sp_scene *scene, float seconds) {
         scene->minimap.stale = true;
         if (follows) find_heads(scene);
     }
-    sp_camera_subject subjects[SP_MAX_TEAMS];
+    sp_camera_subject subjects[SP_MAX_LISTED_TEAMS];
     int count = follows ? list_subjects(scene, subjects) : 0;
     if (automatic)
         sp_camera_move(&scene->camera, &scene->view, subjects, count,

@@ -35,7 +35,8 @@ static uint32_t mark_victims(sp_painter *painter, const sp_view *view, const sp_
                                  disc.centre.y + (float)row * step};
             sp_point cell = sp_wrap_fold(view->wrap, sp_position_cell(place));
             uint16_t block = sp_pictures_block(pictures, cell.x, cell.y);
-            uint32_t team = block ? 1U << sp_block_team(block) % SP_MAX_TEAMS & disc.hurts : 0;
+            uint32_t team =
+                block ? 1U << sp_block_team(block) % SP_MAX_LISTED_TEAMS & disc.hurts : 0;
             victims |= team;
             if (team && row % PROBES_TO_A_CROSS == 0 && column % PROBES_TO_A_CROSS == 0)
                 draw_cross(painter, sp_view_x(view, place.x), sp_view_y(view, place.y), size);

@@ -9,7 +9,7 @@ sp_room_model *sp_room_model_create(void) {
 }
 
 static bool is_team(int team) {
-    return team >= 0 && team < SP_MAX_TEAMS;
+    return team >= 0 && team < SP_MAX_LISTED_TEAMS;
 }
 
 void sp_room_model_on_joined(sp_room_model *room, uint32_t member, bool is_operator) {
@@ -56,7 +56,7 @@ int sp_room_model_on_room(sp_room_model *room, uint32_t phase, uint32_t match, u
     room->phase = phase;
     room->match = match;
     room->host = host;
-    room->seat_count = sp_min(seat_count, SP_MAX_TEAMS);
+    room->seat_count = sp_min(seat_count, SP_MAX_LISTED_TEAMS);
     room->countdown_ends = countdown_ms ? now + countdown_ms * SP_MILLISECOND : 0;
     return changes;
 }

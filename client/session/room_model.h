@@ -34,7 +34,7 @@ typedef struct {
     int seat_count, frame_teams, map_width, map_height, cursor_speed;
     sp_joins edges;
     sp_time countdown_ends;
-    sp_room_model_team teams[SP_MAX_TEAMS];
+    sp_room_model_team teams[SP_MAX_LISTED_TEAMS];
 } sp_room_model;
 
 /* For the page, which cannot hold a struct. Returns NULL or memory to `free`. */

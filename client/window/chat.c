@@ -13,10 +13,10 @@ void sp_chat_open(sp_chat *chat, sp_ui *ui, const sp_client *client) {
 }
 
 /* The other members who would read a line to allies, by team. For a spectator, all bits are set. */
-static void list_allies(const sp_client *client, uint32_t allies[SP_MAX_TEAMS]) {
+static void list_allies(const sp_client *client, uint32_t allies[SP_MAX_LISTED_TEAMS]) {
     const spate_Seat *seats = client->room.seats;
     int own = client->players.each[0].link.team;
-    memset(allies, own < 0 ? 0xff : 0, SP_MAX_TEAMS * sizeof allies[0]);
+    memset(allies, own < 0 ? 0xff : 0, SP_MAX_LISTED_TEAMS * sizeof allies[0]);
     for (int team = 0; own >= 0 && team < client->room.seats_count; team++)
         if (team != own && seats[own].alliance && seats[team].alliance == seats[own].alliance)
             allies[team] = seats[team].member;
@@ -33,7 +33,7 @@ void sp_chat_toggle_allies(sp_chat *chat, const sp_client *client) {
 
 /* Says so, once, if the draft would reach others than those that it was begun for. */
 static bool allies_changed(sp_chat *chat, sp_client *client) {
-    uint32_t allies[SP_MAX_TEAMS];
+    uint32_t allies[SP_MAX_LISTED_TEAMS];
     list_allies(client, allies);
     if (memcmp(allies, chat->draft_allies, sizeof allies) == 0) return false;
     memcpy(chat->draft_allies, allies, sizeof allies);

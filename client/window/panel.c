@@ -183,7 +183,7 @@ static void draw_seats(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect sp
     if (host) {
         int wanted = sp_clamp(teams + draw_value(ui, sp_ui_top(ui, &space, ROW), "teams", true,
                                                  sp_grouped(teams).text),
-                              2, SP_MAX_TEAMS);
+                              2, SP_MAX_LISTED_TEAMS);
         if (wanted != teams) SP_SEND(host, configure, .teams = (uint32_t)wanted);
     }
     int step = client->room.replay

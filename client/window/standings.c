@@ -59,7 +59,7 @@ void sp_standings_of_result(sp_standings *standings, const sp_client *client) {
     sp_hud *hud = &standings->hud;
     *hud = sp_standings_hud(client, result->teams, result->teams_count);
     for (int i = 0; i < result->winners_count; i++)
-        if (result->winners[i] < SP_MAX_TEAMS) hud->teams[result->winners[i]].won = true;
+        if (result->winners[i] < SP_MAX_LISTED_TEAMS) hud->teams[result->winners[i]].won = true;
     for (int team = 0; team < result->teams_count; team++) {
         describe_controllers(client, &result->teams[team], standings->controllers[team],
                              sizeof standings->controllers[team]);

@@ -13,7 +13,7 @@ sp_hud sp_standings_hud(const sp_client *client, const spate_Standing *standings
 typedef struct {
     sp_hud hud; /* it points into `controllers` and the client */
     char headline[320];
-    char controllers[SP_MAX_TEAMS][768]; /* who steered and for how long, if several did */
+    char controllers[SP_MAX_LISTED_TEAMS][768]; /* who steered and for how long, if several did */
 } sp_standings;
 
 void sp_standings_of_result(sp_standings *standings, const sp_client *client);

@@ -178,7 +178,7 @@ void sp_steering_update(sp_steering *steering, float seconds, bool enabled) {
     bool by_mouse = enabled && steering->mouse_steers && sp_room_model_steers(&first->room);
     SDL_ShowCursor(!(by_mouse && aim_by_mouse(steering, seconds) && !ui->covers_mouse));
 
-    for (int team = 0; team < SP_MAX_TEAMS; team++)
+    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++)
         sp_scene_release(steering->scene, team);
     for (const sp_local_player *player = first; player < first + SP_MAX_PLAYERS; player++)
         if (sp_local_cursor_has_aim(&player->cursor))

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/base/limits.h"
 #include "proto/spate.pb.h"
 
 enum {
@@ -11,7 +12,6 @@ enum {
     SP_MAX_CLIENT_MESSAGE = 4096,
     SP_MAX_SERVER_MESSAGE = 32 << 20,
     SP_MAX_CHAT_CHARACTERS = 280,
-    SP_MAX_LISTED_TEAMS = 32, /* with more, a viewer is told only of some */
 };
 
 /* For JSON and logs. Indexed by `spate_Ending`. */

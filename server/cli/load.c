@@ -55,7 +55,7 @@ static const sp_option SERVER_OPTIONS[] = {
         "small, standard or million: the map, teams, particles, bots and seed of `spate bench`"),
     SP_OPTION(TEXT, "server-log", "FILE", options, server.log_path, "add its log to this file"),
     SP_OPTION(NUMBER, "bots", "N", options, bots,
-              "bots in main; with no players, one for every team", .max = SP_MAX_TEAMS),
+              "bots in main; with no players, one for every team", .max = SP_MAX_LISTED_TEAMS),
     SP_OPTION(TEXT, "record", "DIR", options, passed_on, "have it record its matches"),
     {0},
 };
@@ -90,7 +90,7 @@ static bool add_implied_words(options *chosen, char *const *arguments, sp_error 
     if (!was_given("teams", arguments)) {
         int seats = sp_divide_up(chosen->plan.players, chosen->plan.rooms);
         int preset = teams;
-        teams = workload ? workload->teams : sp_clamp(seats, preset, SP_MAX_TEAMS);
+        teams = workload ? workload->teams : sp_clamp(seats, preset, SP_MAX_LISTED_TEAMS);
         if (teams != preset) add_number(chosen, 1, "--teams", teams);
     }
     if (!chosen->plan.players && !was_given("bots", arguments))

@@ -22,7 +22,7 @@ static const sp_option OPTIONS[] = {
               "draw the walls, what was filled, the starts, the quadtree and a flow field"),
     SP_OPTION(NUMBER, "teams", "N", options, teams,
               "how many starts to judge; unless this is given, the map's own, or else 4", .min = 2,
-              .max = SP_MAX_TEAMS),
+              .max = SP_MAX_LISTED_TEAMS),
     SP_OPTION(TEXT, "effects", "DIR", options, effects,
               "where the map's effects are, if they are not built in"),
     SP_FLAG("costs", options, costs, "also report the time and the memory that loading took"),
@@ -97,7 +97,7 @@ static int current_cells(const sp_map *map) {
 
 /* Up to the last team that has one. */
 static int team_colour_count(const sp_look *look) {
-    int count = SP_MAX_TEAMS;
+    int count = SP_MAX_LISTED_TEAMS;
     while (count && !look->team_colours[count - 1])
         count--;
     return count;
@@ -239,8 +239,8 @@ static void print_text(const inspection *found, const options *chosen) {
 }
 
 static bool draw(const inspection *found, const char *path, sp_error *error) {
-    uint32_t colours[SP_MAX_TEAMS];
-    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+    uint32_t colours[SP_MAX_LISTED_TEAMS];
+    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
         uint32_t own = found->named->map.look.team_colours[team];
         colours[team] = own ? own & 0xffffff : sp_team_rgb(team);
     }

@@ -79,7 +79,8 @@ static void print_json(const sp_replay *replay) {
     json_t *rules = json_object();
     for (int team = 0; team < replay->teams; team++) {
         json_array_append_new(names, json_string(sp_replay_name(replay, team, replay->ticks)));
-        if (replay->result.winners >> team & 1) json_array_append_new(winners, json_integer(team));
+        if (sp_team_set_has(replay->result.winners, team))
+            json_array_append_new(winners, json_integer(team));
     }
     for (const sp_option *rule = SP_RULE_OPTIONS; rule->name; rule++)
         json_object_set_new(rules, rule->name,
@@ -134,7 +135,7 @@ static void print_teams(const sp_replay *replay) {
         if (setup->traits[team]) printf(", %s", SP_TRAIT_NAMES[setup->traits[team]]);
         if (setup->handicaps[team]) printf(", handicap %d%%", setup->handicaps[team]);
         if (setup->rules.respawn) printf(", score %s", sp_grouped(replay->scores[team]).text);
-        if (replay->result.winners >> team & 1)
+        if (sp_team_set_has(replay->result.winners, team))
             fputs(replay->result.ending == spate_ENDING_TIE ? " (ties)" : " (wins)", stdout);
         for (int i = 0; !setup->rules.respawn && i < timeline.marks_count; i++)
             if (timeline.marks[i].event == spate_EVENT_ELIMINATED &&

@@ -63,7 +63,7 @@ static const sp_option OPTIONS[] = {
     SP_OPTION(TEXT, "tls-key", "FILE", options, tls_key, "that certificate's private key, in PEM"),
     SP_OPTION(NUMBER, "bots", "N", options, bots,
               "bots in the room main; with one for every team it plays by itself",
-              .default_value = "0", .max = SP_MAX_TEAMS),
+              .default_value = "0", .max = SP_MAX_LISTED_TEAMS),
     SP_OPTION(TEXT, "rotation", "LIST", options, rotation,
               "maps for the room main to play in turn, between commas"),
     SP_OPTION(TEXT, "data", "DIR", options, data,

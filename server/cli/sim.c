@@ -44,8 +44,9 @@ static const char *const ENDINGS[] = {
 static void report(const sp_lockstep *game, double seconds, bool json) {
     const sp_world *world = game->match->world;
     int ending = (int)world->result.ending;
-    int winner =
-        ending == SP_WON || ending == SP_WON_ON_TIME ? sp_lowest_bit(world->result.winners) : -1;
+    int winner = ending == SP_WON || ending == SP_WON_ON_TIME
+                     ? sp_team_set_next(world->result.winners, 0)
+                     : -1;
     double particle_steps = 0;
     for (int team = 0; team < world->teams; team++)
         particle_steps += (double)world->armies[team] * world->tick;
@@ -138,7 +139,7 @@ static bool fill_seats(const sp_match_options *match, const options *chosen, sp_
 static int play(const sp_match_options *match, const options *chosen) {
     sp_error error = {"could not start the threads."};
     sp_setup setup = sp_match_options_setup(match);
-    uint8_t bots[SP_MAX_TEAMS];
+    uint8_t bots[SP_MAX_LISTED_TEAMS];
     if (!fill_seats(match, chosen, &setup, bots, &error))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     sp_task_pool *pool = sp_task_pool_create(

@@ -26,15 +26,16 @@ static bool take_frame(film_maker *film, const spate_Frame *frame, sp_error *err
     film->tick = frame->tick;
     for (int team = 0; team < frame->teams_count; team++) {
         const spate_Standing *standing = &film->result.teams[team];
-        film->hud.teams[team] = (sp_hud_team){
-            .name = sp_replay_name(film->replay, team, frame->tick),
-            .army = frame->teams[team].army,
-            .won = frame->tick == film->replay->ticks && film->replay->result.winners >> team & 1,
-            .history = standing->history,
-            .samples = standing->history_count,
-            .score = frame->teams[team].score,
-            .respawn_seconds =
-                sp_divide_up((int)frame->teams[team].respawn, film->replay->setup.rules.tick_rate)};
+        film->hud.teams[team] =
+            (sp_hud_team){.name = sp_replay_name(film->replay, team, frame->tick),
+                          .army = frame->teams[team].army,
+                          .won = frame->tick == film->replay->ticks &&
+                                 sp_team_set_has(film->replay->result.winners, team),
+                          .history = standing->history,
+                          .samples = standing->history_count,
+                          .score = frame->teams[team].score,
+                          .respawn_seconds = sp_divide_up((int)frame->teams[team].respawn,
+                                                          film->replay->setup.rules.tick_rate)};
     }
     sp_snapshot snapshot = {(int)frame->detail, frame->picture.data, frame->picture.size,
                             frame->checksum};
@@ -71,7 +72,8 @@ static sp_image draw(film_maker *film, bool with_result) {
 
 /* Whether the clip ends in a result that somebody would want to see. */
 static bool ends_in_result(const film_maker *film) {
-    return film->config.clip.last == film->replay->ticks && film->replay->result.winners;
+    return film->config.clip.last == film->replay->ticks &&
+           sp_team_set_any(film->replay->result.winners);
 }
 
 /* The tick that frame number `frame` shows. */

@@ -140,7 +140,8 @@ static bool wants_frame(const sp_frame_pipeline *pipeline, const sp_demand *dema
 /* The teams whose fields are shown with this slow frame. */
 static uint32_t fields_in_turn(uint32_t slow_frames, int teams) {
     uint32_t fields = 0;
-    for (int team = (int)(slow_frames % SP_FIELD_GAP); team < teams; team += SP_FIELD_GAP)
+    for (int team = (int)(slow_frames % SP_FIELD_GAP); team < sp_min(teams, SP_MAX_LISTED_TEAMS);
+         team += SP_FIELD_GAP)
         fields |= 1U << team;
     return fields;
 }

@@ -28,7 +28,7 @@ struct sp_live_match {
     sp_field_triple_buffer field_buffers[SP_MAX_TEAMS];
     sp_error failure;
 
-    atomic_uint living;
+    atomic_uint_least64_t living[SP_TEAM_SET_WORDS];
     atomic_bool has_news;
     atomic_bool slowed;
 
@@ -37,8 +37,9 @@ struct sp_live_match {
     sp_source_status status; /* of the last tick; it is not advanced once that has ended */
 };
 
-static uint32_t all_teams(const sp_live_config *config) {
-    return (uint32_t)((UINT64_C(1) << config->teams) - 1);
+static void publish_living(sp_live_match *live, sp_team_set living) {
+    for (int i = 0; i * 64 < live->config.teams; i++)
+        live->living[i] = living.words[i];
 }
 
 sp_live_match *sp_live_create(const sp_live_config *config) {
@@ -53,7 +54,7 @@ sp_live_match *sp_live_create(const sp_live_config *config) {
     sp_layout_retain(config->setup.layout);
     live->references = 1;
     live->paused = true;
-    live->living = all_teams(config);
+    publish_living(live, sp_team_set_all(config->teams));
     for (int team = 0; team < config->teams; team++)
         live->controllers[team] = SP_PLAYER;
     return live;
@@ -168,12 +169,16 @@ bool sp_live_take_news(sp_live_match *live) {
     return live->has_news && atomic_exchange(&live->has_news, false);
 }
 
-uint32_t sp_live_living(const sp_live_match *live) {
-    return live->living;
+sp_team_set sp_live_living(const sp_live_match *live) {
+    sp_team_set living;
+    for (int i = 0; i < SP_TEAM_SET_WORDS; i++)
+        living.words[i] = live->living[i];
+    return living;
 }
 
-uint32_t sp_live_contenders(const sp_live_match *live) {
-    return live->config.setup.rules.respawn ? all_teams(&live->config) : live->living;
+sp_team_set sp_live_contenders(const sp_live_match *live) {
+    return live->config.setup.rules.respawn ? sp_team_set_all(live->config.teams)
+                                            : sp_live_living(live);
 }
 
 const sp_match *sp_live_get_match(const sp_live_match *live) {
@@ -276,12 +281,12 @@ static sp_source_status play(sp_live_match *live, const sp_parallel *parallel, s
     sp_match_step(live->match, parallel);
     if (live->config.on_tick) live->config.on_tick(live->config.context, live->match);
     if (live->config.metrics) measure_fields(live);
-    uint32_t living = 0;
+    sp_team_set living = SP_NO_TEAMS;
     for (int team = 0; team < world->teams; team++) {
-        living |= (uint32_t)(world->armies[team] > 0) << team;
+        if (world->armies[team]) sp_team_set_add(&living, team);
         wake->workers |= ask_for_field(live, team);
     }
-    live->living = living;
+    publish_living(live, living);
     return world->result.ending == SP_PLAYING ? SP_SOURCE_MOVED : SP_SOURCE_ENDED;
 }
 

@@ -80,10 +80,10 @@ void sp_live_demand(sp_live_match *live, const sp_demand *demand);
 void sp_live_stop(sp_live_match *live);
 /* Whether it has queued a message or changed its state since the last call. */
 bool sp_live_take_news(sp_live_match *live);
-sp_coded_frame *sp_live_receive(sp_live_match *live); /* or NULL; the caller destroys it */
-uint32_t sp_live_living(const sp_live_match *live);   /* a bit for each team that has particles */
+sp_coded_frame *sp_live_receive(sp_live_match *live);  /* or NULL; the caller destroys it */
+sp_team_set sp_live_living(const sp_live_match *live); /* the teams that have particles */
 /* The same, and those that will come back under the rule `respawn`. Not for one with a source. */
-uint32_t sp_live_contenders(const sp_live_match *live);
+sp_team_set sp_live_contenders(const sp_live_match *live);
 const sp_match *sp_live_get_match(const sp_live_match *live); /* once OVER */
 const char *sp_live_failure(const sp_live_match *live);       /* once FAILED */
 

@@ -99,7 +99,7 @@ static bool read_colour(sp_json at, uint32_t *colour, sp_error *error) {
 
 static bool read_team_colours(sp_look *look, sp_json at, sp_error *error) {
     if (!at.value) return true;
-    if (!sp_json_list(at, 0, SP_MAX_TEAMS, error)) return false;
+    if (!sp_json_list(at, 0, SP_MAX_LISTED_TEAMS, error)) return false;
     memset(look->team_colours, 0, sizeof look->team_colours);
     for (size_t team = 0; team < json_array_size(at.value); team++)
         if (!read_colour(sp_json_item(at, team), &look->team_colours[team], error)) return false;
@@ -148,7 +148,7 @@ static bool read_place(const sp_map_builder *builder, sp_json x, sp_json y, sp_p
 static bool read_starts(sp_map_builder *builder, sp_json at, sp_error *error) {
     sp_map *map = &builder->named->map;
     if (!at.value) return true;
-    if (!sp_json_list(at, 2, SP_MAX_TEAMS, error)) return false;
+    if (!sp_json_list(at, 2, SP_MAX_LISTED_TEAMS, error)) return false;
     map->start_count = (int)json_array_size(at.value);
     builder->starts_are_approximate = false;
     for (int team = 0; team < map->start_count; team++) {
@@ -165,12 +165,12 @@ static bool read_starts_for(sp_map *map, sp_json at, sp_error *error) {
     if (!at.value) return true;
     if (!map->start_count)
         return sp_json_fail(at, error, "there are no \"starts\" to go with this.");
-    if (!sp_json_list(at, 1, SP_MAX_TEAMS, error)) return false;
-    map->starts_unfit = UINT64_MAX;
+    if (!sp_json_list(at, 1, SP_MAX_LISTED_TEAMS, error)) return false;
+    map->starts_unfit = sp_team_set_all(SP_MAX_TEAMS + 1);
     for (size_t i = 0; i < json_array_size(at.value); i++) {
         int teams;
         if (!sp_json_whole(sp_json_item(at, i), 2, map->start_count, &teams, error)) return false;
-        map->starts_unfit &= ~(UINT64_C(1) << teams);
+        sp_team_set_remove(&map->starts_unfit, teams);
     }
     return true;
 }

@@ -172,7 +172,7 @@ static void finish_recording(sp_recording *recording, spate_Result *result) {
     if (!recording || recording->finished) return;
     recording->result.ending = result->ending ? result->ending : spate_ENDING_ABORT;
     for (int i = 0; i < result->winners_count; i++)
-        recording->result.winners |= 1U << result->winners[i];
+        sp_team_set_add(&recording->result.winners, (int)result->winners[i]);
     recording->credits = sp_replay_credits_of(result);
     result->recording[0] = '\0';
     if (recording->tick && (recording->written || !recording->failure))

@@ -147,7 +147,8 @@ static bool write_chunks(sp_recording *recording, bool finished, sp_error *error
     if (recording->ended && !recording->failure) {
         if (finished) sp_writer_credits(&recording->writer, &recording->credits);
         sp_writer_finish(&recording->writer,
-                         finished ? recording->result : (sp_replay_result){spate_ENDING_ABORT, 0});
+                         finished ? recording->result
+                                  : (sp_replay_result){.ending = spate_ENDING_ABORT});
     }
     return write_out(recording, error) && (!recording->ended || (restore_file(recording, error) &&
                                                                  make_durable(recording, error)));

@@ -47,6 +47,11 @@ void sp_put_signed(sp_byte_buffer *buffer, int64_t number) {
     sp_put_number(buffer, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
 }
 
+void sp_put_teams(sp_byte_buffer *buffer, sp_team_set set, int teams) {
+    for (int i = 0; i * 64 < teams; i++)
+        sp_put_number(buffer, set.words[i]);
+}
+
 void sp_put_text(sp_byte_buffer *buffer, const char *text, size_t capacity) {
     char *to = (char *)sp_byte_buffer_reserve(buffer, capacity);
     if (!to) return;
@@ -100,6 +105,13 @@ int sp_take_int(sp_byte_reader *reader, int max) {
 int64_t sp_take_signed(sp_byte_reader *reader) {
     int64_t folded = (int64_t)sp_take_number(reader, (UINT64_C(1) << 33) - 1);
     return folded % 2 ? -(folded / 2) - 1 : folded / 2;
+}
+
+sp_team_set sp_take_teams(sp_byte_reader *reader, int teams) {
+    sp_team_set set = sp_team_set_all(teams);
+    for (int i = 0; i * 64 < teams; i++)
+        set.words[i] = sp_take_number(reader, set.words[i]);
+    return set;
 }
 
 const char *sp_take_text(sp_byte_reader *reader, size_t capacity) {

@@ -2,6 +2,7 @@
  * failed stays failed, so a caller checks once, at the end. */
 #pragma once
 
+#include "common/base/team_set.h"
 #include "common/wire/bytes.h"
 
 #include <stdbool.h>
@@ -22,6 +23,7 @@ void sp_put_bytes(sp_byte_buffer *buffer, const void *bytes, size_t size);
 void sp_put_fixed(sp_byte_buffer *buffer, uint64_t number, int size);
 void sp_put_number(sp_byte_buffer *buffer, uint64_t number);
 void sp_put_signed(sp_byte_buffer *buffer, int64_t number);
+void sp_put_teams(sp_byte_buffer *buffer, sp_team_set set, int teams); /* of a match with so many */
 
 /* The text is cut to fit a buffer of `capacity`, and made printable. */
 void sp_put_text(sp_byte_buffer *buffer, const char *text, size_t capacity);
@@ -38,6 +40,7 @@ uint64_t sp_take_fixed(sp_byte_reader *reader, int size);
 uint64_t sp_take_number(sp_byte_reader *reader, uint64_t max);
 int sp_take_int(sp_byte_reader *reader, int max);
 int64_t sp_take_signed(sp_byte_reader *reader); /* of at most 32 bits and a sign */
+sp_team_set sp_take_teams(sp_byte_reader *reader, int teams);
 
 /* Printable text that fits a buffer of `capacity`. It points into the input. */
 const char *sp_take_text(sp_byte_reader *reader, size_t capacity);

@@ -92,7 +92,7 @@ static bool read_event(sp_replay *replay, sp_bytes body, bool chat) {
 static bool read_result(sp_replay *replay, sp_bytes body) {
     sp_byte_reader reader = {.rest = body};
     sp_replay_result result = {.ending = sp_take_int(&reader, _spate_Ending_MAX)};
-    result.winners = (uint32_t)sp_take_number(&reader, (UINT64_C(1) << replay->teams) - 1);
+    result.winners = sp_take_teams(&reader, replay->teams);
     if (reader.failed || result.ending == spate_ENDING_UNKNOWN) return false;
     replay->result = result;
     return true;

@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     spate_Ending ending;
-    uint32_t winners; /* a bit for each team */
+    sp_team_set winners;
 } sp_replay_result;
 
 /* A team's name in the result, and who steered it. */

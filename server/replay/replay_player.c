@@ -196,7 +196,8 @@ static bool check_result(sp_replay_player *player) {
     sp_replay_result played = sp_replay_result_of(player->match->world);
     bool same = recorded.ending == spate_ENDING_FORFEIT
                     ? played.ending == spate_ENDING_ABORT
-                    : played.ending == recorded.ending && played.winners == recorded.winners;
+                    : played.ending == recorded.ending &&
+                          sp_team_set_equal(played.winners, recorded.winners);
     /* A server that is told to stop need not wait to see whether that tick was the last. */
     return !recorded.ending || recorded.ending == spate_ENDING_ABORT || same ||
            fail(player, player->replay->ticks, "the match has another result");

@@ -150,7 +150,7 @@ static void read_look(sp_byte_reader *reader, sp_look *look) {
 
 static void read_teams(sp_byte_reader *reader, sp_replay *replay) {
     sp_map *map = &replay->map;
-    replay->teams = map->start_count = sp_take_int(reader, SP_MAX_TEAMS);
+    replay->teams = map->start_count = sp_take_int(reader, SP_MAX_LISTED_TEAMS);
     reader->failed |= replay->teams < 2;
     for (int team = 0; team < replay->teams && !reader->failed; team++) {
         sp_point *start = &map->starts[team];

@@ -27,30 +27,28 @@ void sp_scores_read(sp_byte_reader *body, uint32_t *scores, int teams) {
 
 void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_tick_input *input,
                    uint16_t check, int teams) {
-    uint64_t moved = 0;
-    uint64_t renewed = 0;
-    uint64_t threw = 0;
+    sp_team_set moved = SP_NO_TEAMS;
+    sp_team_set renewed = SP_NO_TEAMS;
+    sp_team_set threw = SP_NO_TEAMS;
     for (int team = 0; team < teams; team++) {
         sp_point from = before->targets[team];
         sp_point to = input->targets[team];
-        moved |= (uint64_t)(from.x != to.x || from.y != to.y) << team;
-        renewed |= (uint64_t)(before->goals[team] != input->goals[team]) << team;
-        threw |= (uint64_t)(input->shots[team] != SP_POWER_NONE) << team;
+        if (from.x != to.x || from.y != to.y) sp_team_set_add(&moved, team);
+        if (before->goals[team] != input->goals[team]) sp_team_set_add(&renewed, team);
+        if (input->shots[team] != SP_POWER_NONE) sp_team_set_add(&threw, team);
     }
-    sp_put_number(body, moved);
-    for (; moved; moved &= moved - 1) {
-        int team = sp_lowest_bit(moved);
+    sp_put_teams(body, moved, teams);
+    SP_EACH_TEAM(team, moved) {
         sp_put_signed(body, input->targets[team].x - before->targets[team].x);
         sp_put_signed(body, input->targets[team].y - before->targets[team].y);
     }
-    sp_put_number(body, renewed);
-    for (; renewed; renewed &= renewed - 1) {
-        int team = sp_lowest_bit(renewed);
+    sp_put_teams(body, renewed, teams);
+    SP_EACH_TEAM(team, renewed) {
         sp_put_signed(body, (int64_t)input->goals[team] - before->goals[team]);
     }
-    sp_put_number(body, threw);
-    for (; threw; threw &= threw - 1)
-        sp_put_number(body, input->shots[sp_lowest_bit(threw)]);
+    sp_put_teams(body, threw, teams);
+    SP_EACH_TEAM(team, threw)
+        sp_put_number(body, input->shots[team]);
     sp_put_fixed(body, check, 2);
 }
 
@@ -62,19 +60,21 @@ static int take_change(sp_byte_reader *body, int64_t number, int bound) {
 }
 
 uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *input, int teams) {
-    uint64_t all = (UINT64_C(1) << teams) - 1;
-    for (uint64_t moved = sp_take_number(body, all); moved; moved &= moved - 1) {
-        sp_point *target = &input->targets[sp_lowest_bit(moved)];
+    sp_team_set moved = sp_take_teams(body, teams);
+    SP_EACH_TEAM(team, moved) {
+        sp_point *target = &input->targets[team];
         target->x = take_change(body, target->x, SP_MAX_MAP_SIDE);
         target->y = take_change(body, target->y, SP_MAX_MAP_SIDE);
     }
-    for (uint64_t renewed = sp_take_number(body, all); renewed; renewed &= renewed - 1) {
-        sp_leaf_id *goal = &input->goals[sp_lowest_bit(renewed)];
+    sp_team_set renewed = sp_take_teams(body, teams);
+    SP_EACH_TEAM(team, renewed) {
+        sp_leaf_id *goal = &input->goals[team];
         *goal = (sp_leaf_id)take_change(body, *goal, INT32_MAX);
     }
-    uint64_t threw = sp_take_number(body, all);
+    sp_team_set threw = sp_take_teams(body, teams);
     for (int team = 0; team < teams; team++)
-        input->shots[team] = threw >> team & 1 ? (uint8_t)sp_take_int(body, SP_POWER_KINDS - 1) : 0;
+        input->shots[team] =
+            sp_team_set_has(threw, team) ? (uint8_t)sp_take_int(body, SP_POWER_KINDS - 1) : 0;
     return (uint16_t)sp_take_fixed(body, 2);
 }
 

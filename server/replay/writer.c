@@ -134,6 +134,6 @@ void sp_writer_credits(sp_writer *writer, const sp_replay_credits *credits) {
 void sp_writer_finish(sp_writer *writer, sp_replay_result result) {
     sp_writer_flush(writer);
     sp_put_number(&writer->body, result.ending);
-    sp_put_number(&writer->body, result.winners);
+    sp_put_teams(&writer->body, result.winners, writer->teams);
     end_chunk(writer, SP_CHUNK_RESULT);
 }

@@ -16,7 +16,7 @@ static void excuse_the_beaten(sp_room *room) {
     room->idle_checked_at = now;
     for (int team = 0; room->live && team < room->settings.teams; team++) {
         sp_member *player = sp_seat_player(&room->seats[team]);
-        if (player && !(sp_live_living(room->live) >> team & 1))
+        if (player && !sp_team_set_has(sp_live_living(room->live), team))
             player->active_at =
                 sp_min64(sp_max64(player->active_at, room->idle_from) + passed, now);
     }

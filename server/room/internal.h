@@ -57,8 +57,8 @@ typedef struct {
 
 /* A match's last pause. */
 typedef struct {
-    uint32_t member; /* who asked for it */
-    uint32_t teams;  /* that this member has steered; 0 again once play goes on */
+    uint32_t member;   /* who asked for it */
+    sp_team_set teams; /* that this member has steered; none again once play goes on */
     bool by_operator;
     sp_time began;
     sp_time used; /* of the limit, by all the match's pauses */
@@ -76,12 +76,12 @@ typedef struct {
     uint64_t seed;
     bool play_began;
     sp_pause pause;
-    sp_credits credits[SP_MAX_TEAMS];
-    uint32_t teams_out;                         /* when the credits were last counted */
+    sp_credits credits[SP_MAX_LISTED_TEAMS];
+    sp_team_set teams_out;                      /* when the credits were last counted */
     sp_departure departures[SP_MAX_DEPARTURES]; /* the newest replace the oldest */
     unsigned departure_count;
     spate_Ending forced_ending; /* why the room stopped it, if it did */
-    uint32_t forced_winners;
+    sp_team_set forced_winners;
     bool tap_failure_told;
 } sp_room_match;
 
@@ -156,7 +156,7 @@ struct sp_room {
     sp_layout *layout;  /* of the last match, for the next */
 
     /* seats.c and idle.c */
-    sp_seat seats[SP_MAX_TEAMS];
+    sp_seat seats[SP_MAX_LISTED_TEAMS];
     sp_bot_kind bot;           /* that takes an open seat, or stands in */
     bool autoplay;             /* it has no host, and plays match after match by itself */
     sp_time seat_wanted_since; /* when a newcomer first found no seat between matches, or 0 */
@@ -255,5 +255,5 @@ static inline bool sp_room_are_allies(const sp_room *room, int team, int other) 
 
 /* Whether the team has an army, or will have one again. The room must have a match. */
 static inline bool sp_room_is_contender(const sp_room *room, int team) {
-    return sp_live_contenders(room->live) >> team & 1;
+    return sp_team_set_has(sp_live_contenders(room->live), team);
 }

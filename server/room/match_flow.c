@@ -53,7 +53,7 @@ bool sp_match_flow_start(sp_room *room, const sp_member *asker, sp_error *error)
     return true;
 }
 
-void sp_match_flow_stop(sp_room *room, spate_Ending ending, uint32_t winners) {
+void sp_match_flow_stop(sp_room *room, spate_Ending ending, sp_team_set winners) {
     if (room->match.forced_ending != spate_ENDING_UNKNOWN) return;
     room->match.forced_ending = ending;
     room->match.forced_winners = winners;
@@ -65,11 +65,10 @@ static bool has_forfeited(const sp_room *room, int team) {
 }
 
 /* Whether a side is only players whose connections are down, and who may never be back. */
-static bool is_away(const sp_room *room, uint32_t side) {
-    for (; side; side &= side - 1) {
-        const sp_member *player = room->seats[sp_lowest_bit(side)].member;
-        if (player ? player->viewer != NULL : !has_forfeited(room, sp_lowest_bit(side)))
-            return false;
+static bool is_away(const sp_room *room, sp_team_set side) {
+    SP_EACH_TEAM(team, side) {
+        const sp_member *player = room->seats[team].member;
+        if (player ? player->viewer != NULL : !has_forfeited(room, team)) return false;
     }
     return true;
 }
@@ -77,21 +76,24 @@ static bool is_away(const sp_room *room, uint32_t side) {
 /* One side wins by forfeit when the players who began on every other side that is still in the
  * match have left. It does not if its own host was keeping them waiting. */
 static void stop_if_forfeited(sp_room *room) {
-    uint32_t contenders = sp_live_contenders(room->live);
+    sp_team_set contenders = sp_live_contenders(room->live);
     int staying = SP_NO_TEAM;
     for (int team = 0; team < room->settings.teams; team++) {
-        if (!(contenders >> team & 1) || has_forfeited(room, team)) continue;
+        if (!sp_team_set_has(contenders, team) || has_forfeited(room, team)) continue;
         if (staying != SP_NO_TEAM && !sp_room_are_allies(room, team, staying)) return;
         staying = team;
     }
-    uint32_t winners = 0;
+    sp_team_set winners = SP_NO_TEAMS;
     for (int team = 0; staying != SP_NO_TEAM && team < room->settings.teams; team++)
-        winners |= (uint32_t)sp_room_are_allies(room, team, staying) << team;
-    if (!(contenders & ~winners) || (winners && is_away(room, winners))) return;
-    if (winners && !(winners & room->match.pause.teams))
+        if (sp_room_are_allies(room, team, staying)) sp_team_set_add(&winners, team);
+    bool anyone = sp_team_set_any(winners);
+    if (!sp_team_set_any(sp_team_set_difference(contenders, winners)) ||
+        (anyone && is_away(room, winners)))
+        return;
+    if (anyone && !sp_team_set_any(sp_team_set_intersection(winners, room->match.pause.teams)))
         sp_match_flow_stop(room, spate_ENDING_FORFEIT, winners);
     else
-        sp_match_flow_stop(room, spate_ENDING_ABORT, 0);
+        sp_match_flow_stop(room, spate_ENDING_ABORT, SP_NO_TEAMS);
 }
 
 /* A host may make a persistent room's match longer for people, but not for bots alone. */
@@ -111,7 +113,7 @@ static void apply_in_match(sp_room *room) {
     if (!room->autoplay) {
         stop_if_forfeited(room);
         if (sp_room_is_empty(room) || only_bots_play_overtime(room))
-            sp_match_flow_stop(room, spate_ENDING_ABORT, 0);
+            sp_match_flow_stop(room, spate_ENDING_ABORT, SP_NO_TEAMS);
     }
     sp_pause_update(room);
     if (room->phase != spate_PHASE_COUNTDOWN) return;

@@ -9,7 +9,7 @@ bool sp_match_flow_start(sp_room *room, const sp_member *asker, sp_error *error)
 
 /* The result follows once the match's thread has stopped. The first ending stands, and a match that
  * ends by itself meanwhile keeps its own. */
-void sp_match_flow_stop(sp_room *room, spate_Ending ending, uint32_t winners);
+void sp_match_flow_stop(sp_room *room, spate_Ending ending, sp_team_set winners);
 
 /* Starts, stops and moves on whatever is due. Cheap enough for every request. */
 void sp_match_flow_apply_rules(sp_room *room);

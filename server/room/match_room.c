@@ -53,8 +53,8 @@ static bool set_seat(sp_room *room, const spate_SetSeat *request, sp_error *erro
         if (strcmp(SP_BOT_NAMES[kind], request->bot) == 0) bot = kind;
     if (request->bot[0] && bot == SP_NO_BOT)
         return sp_fail(error, "There is no bot called %s.", request->bot);
-    if (request->alliance > SP_MAX_TEAMS)
-        return sp_fail(error, "Alliances are numbered from 1 to %d.", SP_MAX_TEAMS);
+    if (request->alliance > SP_MAX_LISTED_TEAMS)
+        return sp_fail(error, "Alliances are numbered from 1 to %d.", SP_MAX_LISTED_TEAMS);
     if (!sp_configure_army(room, (int)request->team, request->trait, request->handicap, error))
         return false;
     sp_seat *seat = &room->seats[request->team];
@@ -114,8 +114,9 @@ static bool in_match(const sp_room *room, sp_error *error) {
 static bool may_interrupt(const sp_member *host, sp_error *error) {
     const sp_room *room = host->room;
     if (!in_match(room, error)) return false;
-    uint32_t own = sp_seats_teams_of(host);
-    bool is_out = own & ~sp_live_contenders(room->live) || (own && host->team == SP_NO_TEAM);
+    sp_team_set own = sp_seats_teams_of(host);
+    bool is_out = sp_team_set_any(sp_team_set_difference(own, sp_live_contenders(room->live))) ||
+                  (sp_team_set_any(own) && host->team == SP_NO_TEAM);
     return host->is_operator || !is_out || !sp_seats_others_fight(room, host->number) ||
            sp_fail(error, "You are out of this match, so you cannot stop those who still play.");
 }
@@ -128,7 +129,7 @@ static bool abort_match(const sp_member *host) {
     bool counts = room->plan && !host->is_operator &&
                   room->match.forced_ending == spate_ENDING_UNKNOWN &&
                   sp_seats_others_fight(room, host->number);
-    sp_match_flow_stop(room, spate_ENDING_ABORT, 0);
+    sp_match_flow_stop(room, spate_ENDING_ABORT, SP_NO_TEAMS);
     if (!counts) return true;
     uint32_t seconds = sp_live_shown_tick(room->live) / (uint32_t)room->settings.rules.tick_rate;
     room->false_starts += seconds < FALSE_START_SECONDS ? 1 : FALSE_STARTS_IN_AN_ABORT;

@@ -34,7 +34,7 @@ static bool has_a_bots_name(const sp_member *member) {
         ascii &= isascii(*byte) != 0;
     if (ascii && !strcasestr(member->name, "bot")) return false;
     for (int kind = 0; SP_BOT_NAMES[kind]; kind++)
-        for (int team = 0; team < SP_MAX_TEAMS; team++) {
+        for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
             char name[SP_NAME_BYTES];
             sp_bot_name_team((sp_bot_kind)kind, team, name, sizeof name);
             if (sp_name_key(name) == member->name_key) return true;

@@ -53,7 +53,7 @@ bool sp_moderation_kick(const sp_member *host, uint32_t number, sp_error *error)
     bool sways_match = room->live && target->team != SP_NO_TEAM &&
                        sp_room_is_contender(room, target->team) &&
                        !room->seats[target->team].borrowed;
-    if (sways_match && sp_seats_teams_of(host))
+    if (sways_match && sp_team_set_any(sp_seats_teams_of(host)))
         return sp_fail(error, "You play in this match, so you cannot remove somebody whose army "
                               "still fights. Mute them, or abort the match first.");
     bool counts = room->plan && !host->is_operator && target->team != SP_NO_TEAM;

@@ -9,7 +9,7 @@ void sp_phase_enter(sp_room *room, spate_Phase phase, sp_time ends) {
     if (phase != spate_PHASE_LOBBY) room->idle_from = sp_room_now(room);
     if (phase == spate_PHASE_PLAYING) {
         room->match.play_began = true;
-        room->match.pause.teams = 0;
+        room->match.pause.teams = SP_NO_TEAMS;
     }
     if (room->live) sp_live_pause(room->live, phase != spate_PHASE_PLAYING);
     sp_room_publish_state(room);

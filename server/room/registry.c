@@ -261,7 +261,7 @@ void sp_room_registry_close(sp_room_registry *registry, bool abort) {
     SP_EACH_ROOM(room, registry) {
         room->has_news = true;
         if (abort && room->live && room->kind->has_seats)
-            sp_match_flow_stop(room, spate_ENDING_ABORT, 0);
+            sp_match_flow_stop(room, spate_ENDING_ABORT, SP_NO_TEAMS);
     }
 }
 

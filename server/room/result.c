@@ -17,14 +17,15 @@ void sp_result_begin(sp_room *room) {
 
 static void count_to(sp_room *room, uint32_t tick) {
     for (int team = 0; team < room->settings.teams; team++)
-        if (!(room->match.teams_out >> team & 1))
+        if (!sp_team_set_has(room->match.teams_out, team))
             sp_credits_count(&room->match.credits[team], tick);
 }
 
 void sp_result_count_ticks(sp_room *room) {
-    uint32_t contenders = sp_live_contenders(room->live);
+    sp_team_set contenders = sp_live_contenders(room->live);
     count_to(room, sp_live_shown_tick(room->live));
-    room->match.teams_out = ~contenders;
+    room->match.teams_out =
+        sp_team_set_difference(sp_team_set_all(room->settings.teams), contenders);
 }
 
 void sp_result_note_controller(sp_room *room, int team) {
@@ -45,16 +46,17 @@ void sp_result_declare(sp_room *room, const sp_match *match, spate_Result *resul
         (spate_Result){.match = room->match_number, .teams_count = (pb_size_t)room->settings.teams};
     result->scores_count = result->teams_count;
     sp_describe_ending(result, match ? room->match.forced_ending : spate_ENDING_ABORT,
-                       match ? room->match.forced_winners : 0);
+                       match ? room->match.forced_winners : SP_NO_TEAMS);
     if (match) sp_describe_result(result, match);
     count_to(room, result->ticks);
-    uint32_t winners = 0;
+    sp_team_set winners = SP_NO_TEAMS;
     for (int i = 0; i < result->winners_count; i++)
-        winners |= 1U << result->winners[i];
+        sp_team_set_add(&winners, (int)result->winners[i]);
     for (int team = 0; team < result->teams_count; team++) {
         spate_Standing *standing = &result->teams[team];
         const sp_credits *credits = &room->match.credits[team];
-        SP_TEXT_SET(standing->name, sp_credits_name(credits, result->ticks, winners >> team & 1));
+        SP_TEXT_SET(standing->name,
+                    sp_credits_name(credits, result->ticks, sp_team_set_has(winners, team)));
         sp_credits_list(credits, standing);
         report_name(room, team, standing->name);
     }

@@ -29,14 +29,14 @@ static void note_departure(const sp_member *member, int team) {
     match->departures[match->departure_count++ % SP_MAX_DEPARTURES] = new;
 }
 
-/* A bit for each team that somebody of this name, or at `origin` unless that is NULL, has left. */
-static uint64_t teams_left_by(const sp_member *member, const sp_address_budget *origin) {
+/* The teams that somebody of this name, or at `origin` unless that is NULL, has left. */
+static sp_team_set teams_left_by(const sp_member *member, const sp_address_budget *origin) {
     const sp_room_match *match = &member->room->match;
-    uint64_t teams = 0;
+    sp_team_set teams = SP_NO_TEAMS;
     for (unsigned i = 0; i < match->departure_count && i < SP_MAX_DEPARTURES; i++) {
         const sp_departure *known = &match->departures[i];
         if (known->name_key == member->name_key || (origin && known->origin == origin))
-            teams |= UINT64_C(1) << known->team;
+            sp_team_set_add(&teams, known->team);
     }
     return teams;
 }
@@ -45,9 +45,11 @@ void sp_seats_ban(const sp_member *member) {
     note_departure(member, SP_MAX_TEAMS);
 }
 
-uint32_t sp_seats_teams_of(const sp_member *member) {
-    return (uint32_t)teams_left_by(member, NULL) |
-           (member->team == SP_NO_TEAM ? 0 : 1U << member->team);
+sp_team_set sp_seats_teams_of(const sp_member *member) {
+    sp_team_set teams = teams_left_by(member, NULL);
+    sp_team_set_remove(&teams, SP_MAX_TEAMS);
+    if (member->team != SP_NO_TEAM) sp_team_set_add(&teams, member->team);
+    return teams;
 }
 
 bool sp_seats_others_fight(const sp_room *room, uint32_t member) {
@@ -62,19 +64,21 @@ bool sp_seats_others_fight(const sp_room *room, uint32_t member) {
 static bool changes_sides(const sp_member *member, int team) {
     const sp_room *room = member->room;
     const sp_address_budget *origin = sp_member_origin(member);
-    uint32_t own = (uint32_t)teams_left_by(member, origin);
+    sp_team_set own = teams_left_by(member, origin);
+    sp_team_set_remove(&own, SP_MAX_TEAMS);
     for (int other = 0; other < room->settings.teams; other++) {
         const sp_member *player = room->seats[other].member;
         if (player == member ||
             (player && !player->viewer && origin && sp_member_origin(player) == origin))
-            own |= 1U << other;
+            sp_team_set_add(&own, other);
     }
+    if (!room->live) return false;
     bool fights_elsewhere = false;
-    for (; room->live && own; own &= own - 1) {
-        if (sp_room_are_allies(room, sp_lowest_bit(own), team)) return false;
+    SP_EACH_TEAM(former, own) {
+        if (sp_room_are_allies(room, former, team)) return false;
         for (int ally = 0; ally < room->settings.teams; ally++)
-            fights_elsewhere |= sp_room_are_allies(room, sp_lowest_bit(own), ally) &&
-                                sp_room_is_contender(room, ally);
+            fights_elsewhere |=
+                sp_room_are_allies(room, former, ally) && sp_room_is_contender(room, ally);
     }
     return fights_elsewhere;
 }
@@ -115,7 +119,7 @@ static bool may_sit_at_all(const sp_member *member, sp_error *error) {
     if (!room->live) return true;
     if (member->team != SP_NO_TEAM && sp_room_is_contender(room, member->team))
         return sp_fail(error, "You cannot change seats while your army fights.");
-    return !(teams_left_by(member, sp_member_origin(member)) >> SP_MAX_TEAMS) ||
+    return !sp_team_set_has(teams_left_by(member, sp_member_origin(member)), SP_MAX_TEAMS) ||
            sp_fail(error, "You removed a player from this match, so you cannot play in it.");
 }
 

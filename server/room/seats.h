@@ -9,7 +9,7 @@ typedef enum { SP_SEAT_GIVEN_UP, SP_SEAT_TAKEN_AWAY } sp_seat_loss;
 bool sp_seats_keep_others_out(const sp_room *room);
 
 /* In a match: a bit for each team that the member steers, or has steered. */
-uint32_t sp_seats_teams_of(const sp_member *member);
+sp_team_set sp_seats_teams_of(const sp_member *member);
 
 /* In a match: whether a player other than the member of this number has an army. */
 bool sp_seats_others_fight(const sp_room *room, uint32_t member);

@@ -9,7 +9,7 @@
 enum {
     SP_MAX_SHOWN_LEAVES = 200000, /* larger fields are not sent */
     SP_FIELD_GAP = 10,            /* slow frames from one showing of a team's field to the next */
-    SP_FIELDS_IN_A_FRAME = (SP_MAX_TEAMS + SP_FIELD_GAP - 1) / SP_FIELD_GAP,
+    SP_FIELDS_IN_A_FRAME = (SP_MAX_LISTED_TEAMS + SP_FIELD_GAP - 1) / SP_FIELD_GAP,
 };
 
 typedef struct {

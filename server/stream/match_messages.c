@@ -18,7 +18,7 @@ static void describe_look(spate_Map *out, const sp_look *look) {
     SP_TEXT_SET(out->weather, look->weather);
     out->wall_colour = wire_colour(look->wall_colour);
     out->floor_colour = wire_colour(look->floor_colour);
-    for (int team = 0; team < SP_MAX_TEAMS; team++) {
+    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
         out->team_colours[team] = wire_colour(look->team_colours[team]);
         if (look->team_colours[team]) out->team_colours_count = (pb_size_t)(team + 1);
     }
@@ -84,19 +84,19 @@ static void describe_powers(spate_Frame *frame, const sp_world *world) {
                                .ticks = (uint32_t)flying->ticks,
                                .ticks_left = (uint32_t)flying->ticks_left,
                                .radius = (uint32_t)world->setup.rules.power_radius,
-                               .hurts = sp_powers_victims(world, flying->aura)};
+                               .hurts = (uint32_t)sp_powers_victims(world, flying->aura).words[0]};
     }
     frame->ground_effects_count = (pb_size_t)powers->effect_count;
     for (int i = 0; i < powers->effect_count; i++) {
         const sp_ground_effect *effect = &powers->effects[i];
-        frame->ground_effects[i] =
-            (spate_GroundEffect){.id = effect->id,
-                                 .x = (uint32_t)effect->centre.x,
-                                 .y = (uint32_t)effect->centre.y,
-                                 .radius = (uint32_t)effect->radius,
-                                 .aura = (spate_Aura)effect->aura,
-                                 .ticks_left = (uint32_t)effect->ticks_left,
-                                 .hurts = sp_powers_victims(world, effect->aura)};
+        frame->ground_effects[i] = (spate_GroundEffect){
+            .id = effect->id,
+            .x = (uint32_t)effect->centre.x,
+            .y = (uint32_t)effect->centre.y,
+            .radius = (uint32_t)effect->radius,
+            .aura = (spate_Aura)effect->aura,
+            .ticks_left = (uint32_t)effect->ticks_left,
+            .hurts = (uint32_t)sp_powers_victims(world, effect->aura).words[0]};
     }
 }
 
@@ -124,10 +124,11 @@ void sp_describe_frame(spate_Frame *frame, sp_match *match, bool with_centres) {
     describe_powers(frame, world);
 }
 
-void sp_describe_ending(spate_Result *result, spate_Ending ending, uint32_t winners) {
+void sp_describe_ending(spate_Result *result, spate_Ending ending, sp_team_set winners) {
     result->ending = ending;
-    for (result->winners_count = 0; winners; winners &= winners - 1)
-        result->winners[result->winners_count++] = (uint32_t)sp_lowest_bit(winners);
+    result->winners_count = 0;
+    SP_EACH_TEAM(team, winners)
+        result->winners[result->winners_count++] = (uint32_t)team;
 }
 
 void sp_describe_result(spate_Result *result, const sp_match *match) {

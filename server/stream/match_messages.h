@@ -14,8 +14,7 @@ void sp_describe_frame(spate_Frame *frame, sp_match *match, bool with_centres);
  * leaves the names and controllers as they are. */
 void sp_describe_result(spate_Result *result, const sp_match *match);
 
-/* `winners` has a bit for each team. */
-void sp_describe_ending(spate_Result *result, spate_Ending ending, uint32_t winners);
+void sp_describe_ending(spate_Result *result, spate_Ending ending, sp_team_set winners);
 
 /* Fills the rules of a room. */
 void sp_describe_rules(spate_Room *room, const sp_rules *rules);

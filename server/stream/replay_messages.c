@@ -57,22 +57,21 @@ static int clear_leader(const sp_replay *replay, int number, int64_t margin) {
     return best;
 }
 
-/* A bit for each team that lost its army in this run. `beaten` is those that had none before it. */
-static uint32_t newly_beaten(const sp_replay *replay, int number, uint32_t *beaten) {
+/* The teams that lost their armies in this run. `beaten` is those that had none before it. */
+static sp_team_set newly_beaten(const sp_replay *replay, int number, sp_team_set *beaten) {
     sp_tick_summary summary = known_summary(replay, number);
-    uint32_t before = *beaten;
-    *beaten = 0;
+    sp_team_set before = *beaten;
+    *beaten = SP_NO_TEAMS;
     for (int team = 0; team < replay->teams; team++)
-        *beaten |= (uint32_t)!summary.armies[team] << team;
-    return *beaten & ~before;
+        if (!summary.armies[team]) sp_team_set_add(beaten, team);
+    return sp_team_set_difference(*beaten, before);
 }
 
 static int count_defeats(const sp_replay *replay) {
     int count = 0;
-    uint32_t beaten = 0;
+    sp_team_set beaten = SP_NO_TEAMS;
     for (int number = 1; number <= replay->index->runs.count; number++)
-        for (uint32_t teams = newly_beaten(replay, number, &beaten); teams; teams &= teams - 1)
-            count++;
+        count += sp_team_set_count(newly_beaten(replay, number, &beaten));
     return count;
 }
 
@@ -80,15 +79,16 @@ static int count_defeats(const sp_replay *replay) {
 static bool describe_marks(const sp_replay *replay, int64_t margin, int stride,
                            spate_Timeline *timeline) {
     timeline->marks_count = 0;
-    uint32_t beaten = 0;
+    sp_team_set beaten = SP_NO_TEAMS;
     int defeats = 0;
     int leader = -1;
     bool fits = true;
     for (int number = 1; fits && number <= replay->index->runs.count; number++) {
         uint32_t tick = sp_index_entry_at(&replay->index->runs, number - 1)->tick;
-        for (uint32_t teams = newly_beaten(replay, number, &beaten); teams; teams &= teams - 1)
+        sp_team_set teams = newly_beaten(replay, number, &beaten);
+        SP_EACH_TEAM(team, teams)
             if (defeats++ % stride == 0)
-                fits &= add_mark(timeline, tick, spate_EVENT_ELIMINATED, sp_lowest_bit(teams));
+                fits &= add_mark(timeline, tick, spate_EVENT_ELIMINATED, team);
         int ahead = clear_leader(replay, number, margin);
         if (ahead < 0 || ahead == leader) continue;
         leader = ahead;

@@ -29,7 +29,8 @@ void open_any_match(ground *place, uint64_t seed) {
     *map = make_map(seed % MAP_KINDS, width, height);
     map->joins = random_joins(&chance);
     if (sp_random(&chance, 2)) lay_random_currents(map, &chance);
-    int most_teams = sp_min(map->floor_cells / SP_MIN_FLOOR_PER_TEAM, seed % 4 ? 6 : SP_MAX_TEAMS);
+    int most_teams =
+        sp_min(map->floor_cells / SP_MIN_FLOOR_PER_TEAM, seed % 4 ? 6 : SP_MAX_LISTED_TEAMS);
     map->start_count = 2 + (int)sp_random(&chance, (uint32_t)most_teams - 1);
     for (int team = 0; team < map->start_count; team++)
         map->starts[team] = random_floor(map, &chance);

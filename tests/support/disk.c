@@ -78,9 +78,9 @@ static const char *name_file(take *self) {
 
 static void finish(sp_recording *recording, spate_Result *result) {
     take *self = (take *)recording;
-    sp_replay_result verdict = {result->ending, 0};
+    sp_replay_result verdict = {.ending = result->ending};
     for (int i = 0; i < result->winners_count; i++)
-        verdict.winners |= 1U << result->winners[i];
+        sp_team_set_add(&verdict.winners, (int)result->winners[i]);
     SP_TEXT_SET(result->recording, self->begun ? name_file(self) : "");
     if (!self->begun || self->stopped) return;
     sp_replay_credits credits = sp_replay_credits_of(result);

@@ -68,7 +68,7 @@ static void apply_room(sp_scene *scene, const spate_Room *room) {
 static void apply_result(sp_scene *scene, const spate_Result *result) {
     uint32_t winners = 0;
     for (int i = 0; i < result->winners_count; i++)
-        winners |= result->winners[i] < SP_MAX_TEAMS ? 1U << result->winners[i] : 0;
+        winners |= result->winners[i] < SP_MAX_LISTED_TEAMS ? 1U << result->winners[i] : 0;
     sp_scene_set_result(scene, winners);
 }
 

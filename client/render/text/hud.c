@@ -117,7 +117,7 @@ static void draw_score(sp_painter *painter, sp_rect rect, const sp_hud *hud, int
 /* The players' own teams, and as many leaders as fit, best first. */
 static void draw_scores(sp_painter *painter, sp_rect row, const sp_hud *hud, float unit) {
     int places = sp_min(hud->team_count, sp_max((int)(row.width / (9 * unit)), 1));
-    int order[SP_MAX_TEAMS] = {0};
+    int order[SP_MAX_LISTED_TEAMS] = {0};
     int spare = places;
     for (int team = 0; team < hud->team_count; team++) {
         order[rank_of(hud, team)] = team;
@@ -176,7 +176,7 @@ static float army_at(const sp_hud_team *team, float time) {
 /* A pixel that a boundary crosses takes each band by the part that it has. */
 static void draw_graph_column(sp_painter *painter, int x, sp_area area, const sp_hud *hud,
                               float time) {
-    float armies[SP_MAX_TEAMS];
+    float armies[SP_MAX_LISTED_TEAMS];
     float total = 0;
     for (int team = 0; team < hud->team_count; team++)
         total += armies[team] = army_at(&hud->teams[team], time);

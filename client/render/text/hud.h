@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     int team_count;
-    sp_hud_team teams[SP_MAX_TEAMS];
+    sp_hud_team teams[SP_MAX_LISTED_TEAMS];
     bool scored; /* a deathmatch: scores are shown, and decide the order */
     sp_palette palette;
 } sp_hud;

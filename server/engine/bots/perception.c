@@ -41,14 +41,15 @@ typedef struct {
     const sp_world *world;
     sp_glimpse *glimpses;
     sampler scouts[SP_MAX_TEAMS], contacts[SP_MAX_TEAMS];
-    int8_t pulls[SP_MAX_TEAMS][SP_MAX_TEAMS + 1]; /* by team and a cell's owner: ENEMY, OWN or 0 */
+    int8_t (*pulls)[SP_MAX_TEAMS + 1]; /* by team and a cell's owner: ENEMY, OWN or 0 */
 } glance;
 
 static void find_pulls(glance *seen) {
     const sp_world *world = seen->world;
     for (int team = 0; team < world->teams; team++) {
+        seen->pulls[team][SP_EMPTY] = 0;
         for (int other = 0; other < world->teams; other++)
-            if (world->sides[other] != world->sides[team]) seen->pulls[team][other + 1] = ENEMY;
+            seen->pulls[team][other + 1] = world->sides[other] != world->sides[team] ? ENEMY : 0;
         seen->pulls[team][team + 1] = OWN;
     }
 }
@@ -153,7 +154,8 @@ void sp_perception_glance(sp_perception *perception, const sp_world *world) {
     if (world->tick < perception->next_glance) return;
     perception->next_glance = world->tick + TICKS_BETWEEN_GLANCES;
     const sp_board *board = &world->board;
-    glance seen = {.world = world, .glimpses = perception->glimpses};
+    int8_t pulls[SP_MAX_TEAMS][SP_MAX_TEAMS + 1];
+    glance seen = {.world = world, .glimpses = perception->glimpses, .pulls = pulls};
     find_pulls(&seen);
     for (int team = 0; team < world->teams; team++)
         perception->glimpses[team].scout_count = perception->glimpses[team].contact_count = 0;

@@ -13,7 +13,7 @@ static int ticks_for_a_solve(const sp_quadtree *tree) {
 }
 
 static int ticks_apart(const sp_trial_fields *fields) {
-    return sp_max(ticks_for_a_solve(fields->tree) * __builtin_popcount(fields->users),
+    return sp_max(ticks_for_a_solve(fields->tree) * sp_team_set_count(fields->users),
                   MIN_TICKS_APART);
 }
 
@@ -35,7 +35,7 @@ void sp_trial_fields_destroy(sp_trial_fields *fields) {
 }
 
 void sp_trial_fields_enrol(sp_trial_fields *fields, int team, bool user) {
-    fields->users = (fields->users & ~(1U << team)) | (uint32_t)user << team;
+    (user ? sp_team_set_add : sp_team_set_remove)(&fields->users, team);
 }
 
 bool sp_trial_fields_suffice(const sp_trial_fields *fields) {

@@ -28,7 +28,7 @@ typedef struct {
     sp_solver *solver; /* the world's */
     sp_heading *headings;
     sp_team_trials *teams;
-    uint32_t users;      /* a bit for each team that shares the allowance */
+    sp_team_set users;   /* the teams that share the allowance */
     uint32_t next_solve; /* a tick */
 } sp_trial_fields;
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "common/base/error.h"
-#include "common/base/limits.h"
+#include "common/base/team_set.h"
 #include "server/engine/map/aura.h"
 #include "server/engine/map/geometry.h"
 
@@ -57,7 +57,7 @@ typedef struct {
 
     /* Floor cells. A match of at most `start_count` teams takes the first of them. */
     int start_count;
-    uint64_t starts_unfit; /* but bit n means that they do not suit n teams */
+    sp_team_set starts_unfit; /* but not for these numbers of teams */
     sp_point starts[SP_MAX_TEAMS];
 
     int disc_count;
@@ -111,7 +111,7 @@ static inline sp_point sp_map_neighbour(const sp_map *map, sp_point cell, int di
 }
 
 static inline bool sp_map_has_starts(const sp_map *map, int teams) {
-    return teams <= map->start_count && !(map->starts_unfit >> teams & 1);
+    return teams <= map->start_count && !sp_team_set_has(map->starts_unfit, teams);
 }
 
 /* The directions in which a particle may leave this cell: to floor, and never between two walls

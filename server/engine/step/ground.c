@@ -108,23 +108,24 @@ static bool apply_to_span(const uint8_t *restrict auras, const uint8_t *restrict
 }
 
 /* A span's auras as its particles feel them. Returns `felt`. */
-static const uint8_t *spare(const uint8_t *auras, const uint8_t *owners, uint32_t immune,
+static const uint8_t *spare(const uint8_t *auras, const uint8_t *owners, const sp_team_set *immune,
                             uint8_t *felt) {
     for (int i = 0; i < SP_SPAN; i++) {
-        bool spared = auras[i] == SP_AURA_HURT && (uint64_t)immune << 1 >> owners[i] & 1;
+        bool spared = auras[i] == SP_AURA_HURT && owners[i] != SP_EMPTY &&
+                      sp_team_set_has(*immune, owners[i] - 1);
         felt[i] = spared ? SP_AURA_NONE : auras[i];
     }
     return felt;
 }
 
-void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, uint32_t immune, int top,
+void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, sp_team_set immune, int top,
                            int bottom) {
     for (int y = top; ground->auras && y < bottom; y++) {
         for (uint64_t spans = ground->spans[y] & board->occupied[y]; spans; spans &= spans - 1) {
             int cell = y * ground->stride + sp_lowest_bit(spans) * SP_SPAN;
             const uint8_t *auras = ground->auras + cell;
             uint8_t felt[SP_SPAN];
-            if (immune) auras = spare(auras, board->owners + cell, immune, felt);
+            if (sp_team_set_any(immune)) auras = spare(auras, board->owners + cell, &immune, felt);
             if (apply_to_span(auras, board->owners + cell, board->wounds + cell))
                 board->wounded[y] |= spans & -spans;
         }

@@ -40,7 +40,7 @@ void sp_ground_repaint(sp_ground *ground, const sp_ground_effect *changed,
 /* Heals and hurts the particles of rows `top` up to `bottom`. Hurt has no attacker for its victim
  * to join, so it stops at the last point of health. It spares the teams whose bits are in `immune`.
  */
-void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, uint32_t immune, int top,
+void sp_ground_apply_auras(const sp_ground *ground, sp_board *board, sp_team_set immune, int top,
                            int bottom);
 
 /* Fills `act_chance`, by aura, for particles that usually act `pace` percent of the time. */

@@ -26,7 +26,8 @@ typedef struct {
     const sp_terrain *terrain;
     const sp_board *before;
     sp_board *after;
-    const sp_team_params *params;    /* SP_MAX_TEAMS of them */
+    int teams;
+    const sp_team_params *params;    /* one for each team */
     const uint8_t *sides;            /* as many; particles of one side never hit each other */
     bool alliances;                  /* whether any side has two teams */
     bool scales_hits, scales_speeds; /* whether any team has such a factor but SP_UNSCALED */

@@ -14,7 +14,25 @@
 #include "server/engine/step/vector/intend.h"
 
 INLINE team_table team_table_of(const uint8_t *bytes) {
-    return (team_table){{lanes_table(bytes), lanes_table(bytes + 16)}};
+    return (team_table){{lanes_table(bytes), lanes_table(bytes + 16)}, bytes};
+}
+
+static void prepare_team_tables(band *self) {
+    scratch *own = self->scratch;
+    for (int team = 0; team < sp_max(sp_divide_up(self->step.teams, 16) * 16, FEW_TEAMS); team++) {
+        int known = sp_min(team, self->step.teams - 1);
+        const sp_team_params *params = &self->step.params[known];
+        own->sides[team] = self->step.sides[known];
+        own->frontal_hits[team] = params->frontal_hit;
+        own->glancing_hits[team] = params->glancing_hit;
+        own->vulnerabilities[team] = params->vulnerability;
+        own->speeds[team] = params->speed;
+    }
+    self->sides = team_table_of(own->sides);
+    self->frontal_hits = team_table_of(own->frontal_hits);
+    self->glancing_hits = team_table_of(own->glancing_hits);
+    self->vulnerabilities = team_table_of(own->vulnerabilities);
+    self->speeds = team_table_of(own->speeds);
 }
 
 /* By sector, the preferred directions whose ranks are the bits of `ranks`. */
@@ -46,20 +64,6 @@ static void prepare_tables(band *self) {
         self->tie_rounds[round] = lanes_table(table);
     }
     self->act_chance = lanes_table(self->step.act_chance);
-    self->sides = team_table_of(self->step.sides);
-    for (int team = 0; team < SP_MAX_TEAMS; team++) {
-        table[team] = self->step.params[team].frontal_hit;
-        table[SP_MAX_TEAMS + team] = self->step.params[team].glancing_hit;
-    }
-    self->frontal_hits = team_table_of(table);
-    self->glancing_hits = team_table_of(table + SP_MAX_TEAMS);
-    bool scaled = self->step.scales_hits || self->step.scales_speeds;
-    for (int team = 0; scaled && team < SP_MAX_TEAMS; team++) {
-        table[team] = self->step.params[team].vulnerability;
-        table[SP_MAX_TEAMS + team] = self->step.params[team].speed;
-    }
-    self->vulnerabilities = team_table_of(table);
-    self->speeds = team_table_of(table + SP_MAX_TEAMS);
     for (int lane = 0; lane < LANES; lane++)
         table[lane] = (uint8_t)lane;
     self->lane_numbers = lanes_load(table);
@@ -108,7 +112,10 @@ static void step_strip(band *self, row_range whole, int count) {
     memset(self->scratch->planes[AIMS] + SP_SPAN + 3 * self->stride, 0, count * self->stride + 1);
     row_range intended = stage_rows(self, whole, count, 2);
     find_noise(self, (row_range){sp_max(1, 1 - self->origin), intended.bottom});
-    (self->step.scales_speeds ? intend_scaled_rows : intend_rows)(self, intended);
+    if (self->step.teams > FEW_TEAMS)
+        intend_many_rows(self, intended);
+    else
+        (self->step.scales_speeds ? intend_scaled_rows : intend_rows)(self, intended);
     resolve_rows(self, stage_rows(self, whole, count, 1));
     commit_rows(self, stage_rows(self, whole, count, 0));
 }
@@ -150,6 +157,7 @@ void SP_STEP_KERNEL(const sp_step *step, int top, int bottom, int *gains) {
     self.gains = gains;
     sp_prefetch(step->noise, SP_NOISE_PERIOD + self.stride);
     prepare_tables(&self);
+    prepare_team_tables(&self);
     memset(written.planes[AIMS] + SP_SPAN, 0, 3 * self.stride);
     int most = sp_min(MAX_STRIP_CELLS / stride, MAX_STRIP_ROWS) - SHARED_ROWS;
     self.next_strip = (size_t)(most + 2) * self.stride;

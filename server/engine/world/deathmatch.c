@@ -33,7 +33,7 @@ static void reward_finish(sp_world *world, int beaten) {
 void sp_deathmatch_tick(sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
     sp_deathmatch *deathmatch = &world->deathmatch;
-    uint32_t due = 0;
+    sp_team_set due = SP_NO_TEAMS;
     for (int team = 0; team < world->teams; team++) {
         deathmatch->held[team] += (uint64_t)world->armies[team];
         if (world->armies[team]) continue;
@@ -41,11 +41,11 @@ void sp_deathmatch_tick(sp_world *world) {
             reward_finish(world, team);
             deathmatch->countdowns[team] = rules->respawn * rules->tick_rate;
         } else if (--deathmatch->countdowns[team] == 0) {
-            due |= 1U << team;
+            sp_team_set_add(&due, team);
         }
     }
-    for (; due; due &= due - 1)
-        sp_respawn_army(world, sp_lowest_bit(due));
+    SP_EACH_TEAM(team, due)
+        sp_respawn_army(world, team);
 }
 
 uint64_t sp_deathmatch_hash(const sp_deathmatch *deathmatch, int teams, uint64_t hash) {

@@ -77,7 +77,7 @@ static int evenness(const int *values, int count) {
 static void measure(search *state, const sp_point *starts, int teams) {
     enum { WHOLE = 720720 }; /* parts of a cell: any number up to 16 divides it */
     sp_fairness *fairness = state->fairness;
-    int64_t parts[SP_MAX_TEAMS] = {0};
+    int64_t parts[SP_MAX_FAIR_TEAMS] = {0};
     for (int team = 0; team < teams; team++) {
         int cell = starts[team].y * state->map->width + starts[team].x;
         fairness->nearest[cell] = 1U << team;

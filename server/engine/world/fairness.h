@@ -4,13 +4,16 @@
 
 #include "server/engine/map/map.h"
 
+enum { SP_MAX_FAIR_TEAMS = 32 }; /* the most that it measures */
 enum { SP_STRAIGHT_STEP = 12, SP_DIAGONAL_STEP = 17 };
 
 typedef struct {
-    int floor[SP_MAX_TEAMS];    /* cells nearer to this start than to any other; ties are shared */
-    int to_rival[SP_MAX_TEAMS]; /* cells to the nearest other start; 0 if currents keep all away */
-    int floor_evenness;         /* the least of `floor`, in percent of the greatest */
-    int rival_evenness;         /* the same for `to_rival` */
+    int floor[SP_MAX_FAIR_TEAMS]; /* cells nearer to this start than to any other; ties are shared
+                                   */
+    int to_rival[SP_MAX_FAIR_TEAMS]; /* cells to the nearest other start; 0 if currents keep all
+                                        away */
+    int floor_evenness;              /* the least of `floor`, in percent of the greatest */
+    int rival_evenness;              /* the same for `to_rival` */
 
     /* For each floor cell: */
     uint32_t *nearest;    /* a bit for each team that is nearest; none where no army can go */

@@ -35,12 +35,12 @@ sp_strength sp_powers_strength(const sp_world *world, int team) {
                          trait.speed * boost.speed / 100};
 }
 
-uint32_t sp_powers_victims(const sp_world *world, sp_aura aura) {
-    if (!sp_aura_harms(aura)) return 0;
-    uint32_t victims = 0;
+sp_team_set sp_powers_victims(const sp_world *world, sp_aura aura) {
+    sp_team_set victims = SP_NO_TEAMS;
+    if (!sp_aura_harms(aura)) return victims;
     for (int team = 0; team < world->teams; team++)
         if (aura != SP_AURA_HURT || sp_powers_active(world, team).power != SP_POWER_SHIELD)
-            victims |= 1U << team;
+            sp_team_set_add(&victims, team);
     return victims;
 }
 

@@ -48,8 +48,8 @@ sp_active_power sp_powers_active(const struct sp_world *world, int team);
 /* That of the team's trait and active power together. */
 sp_strength sp_powers_strength(const struct sp_world *world, int team);
 
-/* A bit for each team whose particles a disc of this aura would harm now, the thrower's too. */
-uint32_t sp_powers_victims(const struct sp_world *world, sp_aura aura);
+/* The teams whose particles a disc of this aura would harm now, the thrower's too. */
+sp_team_set sp_powers_victims(const struct sp_world *world, sp_aura aura);
 
 /* The world's part: effects run out, projectiles land, and teams use their powers. */
 void sp_powers_tick(struct sp_world *world);

@@ -77,11 +77,11 @@ sp_world_result sp_referee_judge(const sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
     bool contested = is_contested(world);
     if (contested && world->tick < (uint32_t)(rules->time_limit * rules->tick_rate))
-        return (sp_world_result){SP_PLAYING, 0};
+        return (sp_world_result){.ending = SP_PLAYING};
     ranking table = rank_sides(world, true);
-    sp_world_result result = {SP_WON, 0};
+    sp_world_result result = {.ending = SP_WON};
     if (contested) result.ending = table.runner_up == table.largest ? SP_TIED : SP_WON_ON_TIME;
     for (int team = 0; team < world->teams; team++)
-        if (table.sums[world->sides[team]] == table.largest) result.winners |= 1U << team;
+        if (table.sums[world->sides[team]] == table.largest) sp_team_set_add(&result.winners, team);
     return result;
 }

@@ -1,9 +1,9 @@
 #include "server/engine/world/relocate.h"
 
 static void land(sp_world *world, int team, const sp_healths *healths) {
-    uint32_t enemies = 0;
+    sp_team_set enemies = SP_NO_TEAMS;
     for (int other = 0; other < world->teams; other++)
-        enemies |= (uint32_t)(world->sides[other] != world->sides[team]) << other;
+        if (world->sides[other] != world->sides[team]) sp_team_set_add(&enemies, other);
     uint64_t chance = sp_mix(sp_mix(world->setup.seed ^ (uint64_t)team) + world->tick);
     sp_point place = sp_safe_place(world->place_finder, &world->board, enemies, chance);
     sp_deploy_one(world->deployer, &world->board, team, place, *healths);

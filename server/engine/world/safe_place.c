@@ -24,22 +24,24 @@ void sp_place_finder_destroy(sp_place_finder *finder) {
     free(finder);
 }
 
-/* `owners` has a bit for each owner that counts. A leaf lies within one span. */
-static bool holds_any(const sp_board *board, sp_leaf leaf, uint64_t owners) {
-    uint64_t found = 0;
-    for (int y = leaf.y; y < leaf.y + leaf.side && !(found & owners); y++) {
+/* `counts` says of each owner whether it counts. A leaf lies within one span. */
+static bool holds_any(const sp_board *board, sp_leaf leaf, const bool *counts) {
+    bool found = false;
+    for (int y = leaf.y; y < leaf.y + leaf.side && !found; y++) {
         if (!(board->occupied[y] >> leaf.x / SP_SPAN & 1)) continue;
         for (int x = leaf.x; x < leaf.x + leaf.side; x++)
-            found |= UINT64_C(1) << sp_board_owner(board, x, y);
+            found |= counts[sp_board_owner(board, x, y)];
     }
-    return found & owners;
+    return found;
 }
 
-static const uint32_t *measure(sp_place_finder *self, const sp_board *board, uint32_t enemies) {
+static const uint32_t *measure(sp_place_finder *self, const sp_board *board, sp_team_set enemies) {
+    bool counts[SP_MAX_TEAMS + 1] = {0};
+    SP_EACH_TEAM(team, enemies)
+        counts[team + 1] = true;
     size_t count = 0;
     for (sp_leaf_id id = 0; id < self->tree->leaf_count; id++)
-        if (holds_any(board, self->tree->leaves[id], (uint64_t)enemies << 1))
-            self->held[count++] = id;
+        if (holds_any(board, self->tree->leaves[id], counts)) self->held[count++] = id;
     return sp_solver_distances(self->solver, self->held, count);
 }
 
@@ -48,7 +50,7 @@ static bool is_harmless(const sp_map *map, sp_point cell) {
     return !sp_aura_harms(aura) && sp_map_current(map, cell.x, cell.y) == SP_NO_CURRENT;
 }
 
-sp_point sp_safe_place(sp_place_finder *finder, const sp_board *board, uint32_t enemies,
+sp_point sp_safe_place(sp_place_finder *finder, const sp_board *board, sp_team_set enemies,
                        uint64_t chance) {
     const sp_quadtree *tree = finder->tree;
     const uint32_t *distances = measure(finder, board, enemies);

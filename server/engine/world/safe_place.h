@@ -10,7 +10,7 @@ typedef struct sp_place_finder sp_place_finder;
 sp_place_finder *sp_place_finder_create(const sp_quadtree *tree, sp_solver *solver);
 void sp_place_finder_destroy(sp_place_finder *finder);
 
-/* `enemies` has a bit for each team to keep away from, and `chance` breaks ties. It avoids currents
+/* It keeps away from `enemies`, and `chance` breaks ties. It avoids currents
  * and the map's harmful ground if there is any other. Allocates nothing. */
-sp_point sp_safe_place(sp_place_finder *finder, const sp_board *board, uint32_t enemies,
+sp_point sp_safe_place(sp_place_finder *finder, const sp_board *board, sp_team_set enemies,
                        uint64_t chance);

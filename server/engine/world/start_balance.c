@@ -32,12 +32,12 @@ typedef struct {
     sp_point pulls[256]; /* for each set of first steps */
 
     /* The model, made where the starts had the most merit. */
-    sp_point starts[SP_MAX_TEAMS];
-    int floor[SP_MAX_TEAMS];
-    border borders[SP_MAX_TEAMS][SP_MAX_TEAMS];
-    uint32_t neighbours[SP_MAX_TEAMS];
+    sp_point starts[SP_MAX_FAIR_TEAMS];
+    int floor[SP_MAX_FAIR_TEAMS];
+    border borders[SP_MAX_FAIR_TEAMS][SP_MAX_FAIR_TEAMS];
+    uint32_t neighbours[SP_MAX_FAIR_TEAMS];
 
-    sp_point moves[SP_MAX_TEAMS]; /* from `starts` */
+    sp_point moves[SP_MAX_FAIR_TEAMS]; /* from `starts` */
 } model;
 
 static sp_point sum(sp_point a, sp_point b) {
@@ -93,8 +93,8 @@ static void fit(model *state, const sp_point *starts, const sp_fairness *measure
 
 /* A border shifts by half of what either start moves towards it. */
 static int64_t predicted_merit(const model *state) {
-    int floors[SP_MAX_TEAMS];
-    int ways[SP_MAX_TEAMS];
+    int floors[SP_MAX_FAIR_TEAMS];
+    int ways[SP_MAX_FAIR_TEAMS];
     for (int team = 0; team < state->teams; team++) {
         int gain = 0;
         ways[team] = INT32_MAX;
@@ -164,7 +164,7 @@ static bool search(model *state, int measurements, sp_point *starts, sp_error *e
     int reach = max_reach;
     int best_evenness = -1;
     int64_t best_merit = -1;
-    sp_point trial[SP_MAX_TEAMS];
+    sp_point trial[SP_MAX_FAIR_TEAMS];
     memcpy(trial, starts, size);
     while (measurements--) {
         sp_fairness measured;

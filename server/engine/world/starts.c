@@ -6,15 +6,17 @@
 
 #include "common/base/grouped.h"
 #include "server/engine/field/currents.h"
+#include "server/engine/world/fairness.h"
 #include "server/engine/world/start_balance.h"
 #include "server/engine/world/start_merit.h"
+#include "server/engine/world/start_spread.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     SPARE_SITES = 40,
-    MAX_SITES = SPARE_SITES + SP_MAX_TEAMS,
+    MAX_SITES = SPARE_SITES + SP_MAX_FAIR_TEAMS,
     MAX_PROBES = 4096,
     LEAF_VISITS = 4 << 20, /* what the spare sites may cost, and the nudges too */
     ONE = 1024,
@@ -45,13 +47,13 @@ typedef struct {
     int teams, probe_count, site_count;
     probe probes[MAX_PROBES];
     site sites[MAX_SITES];
-    int chosen[SP_MAX_TEAMS];
+    int chosen[SP_MAX_FAIR_TEAMS];
 
     /* How the floor is shared among all teams but the one that is being moved. */
     int mover;
     uint32_t distances[MAX_PROBES];
     uint8_t owners[MAX_PROBES];
-    int shares[SP_MAX_TEAMS];
+    int shares[SP_MAX_FAIR_TEAMS];
 } search;
 
 /* One probe falls at random in each equal stretch of the floor, taken leaf by leaf. */
@@ -178,8 +180,8 @@ static void lift(search *state, int mover) {
 
 /* How good the starts would be with the lifted team at this site. */
 static int64_t merit(const search *state, int candidate) {
-    int shares[SP_MAX_TEAMS];
-    int chosen[SP_MAX_TEAMS];
+    int shares[SP_MAX_FAIR_TEAMS];
+    int chosen[SP_MAX_FAIR_TEAMS];
     memcpy(shares, state->shares, sizeof shares);
     memcpy(chosen, state->chosen, sizeof chosen);
     chosen[state->mover] = candidate;
@@ -188,7 +190,7 @@ static int64_t merit(const search *state, int candidate) {
         shares[state->owners[i]]--;
         shares[state->mover]++;
     }
-    int to_rival[SP_MAX_TEAMS];
+    int to_rival[SP_MAX_FAIR_TEAMS];
     for (int team = 0; team < state->teams; team++) {
         const uint32_t *to_sites = state->sites[chosen[team]].to_sites;
         to_rival[team] = INT32_MAX;
@@ -221,7 +223,7 @@ static int64_t improve(search *state) {
 
 static void choose_sites(search *state) {
     int64_t best = -1;
-    int kept[SP_MAX_TEAMS] = {0};
+    int kept[SP_MAX_FAIR_TEAMS] = {0};
     for (int attempt = 0; attempt < sp_clamp(48 / state->teams, 1, 8); attempt++) {
         for (int team = 0; team < state->teams; team++)
             state->chosen[team] = (attempt + team) % state->site_count;
@@ -314,6 +316,8 @@ bool sp_starts_choose(const sp_quadtree *tree, int teams, sp_point *starts, sp_e
                                            : sp_fail(error, "out of memory.");
     if (done && sp_map_has_starts(tree->map, teams)) {
         memcpy(starts, tree->map->starts, (size_t)teams * sizeof *starts);
+    } else if (done && teams > SP_MAX_FAIR_TEAMS) {
+        done = sp_starts_spread(tree, teams, starts, error);
     } else if (done) {
         done = choose(state, distances, starts, error);
     }

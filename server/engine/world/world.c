@@ -26,7 +26,7 @@ static void form_sides(sp_world *world) {
 static void place_cursors(sp_world *world) {
     sp_census census = sp_board_census(&world->board);
     int min[SP_MAX_TEAMS];
-    for (int team = 0; team < SP_MAX_TEAMS; team++)
+    for (int team = 0; team < world->teams; team++)
         min[team] = INT32_MAX;
     for (int y = 0; y < world->board.height; y++) {
         for (int x = 0; x < world->board.width; x++) {
@@ -194,6 +194,7 @@ sp_step sp_world_step(sp_world *world) {
     sp_step step = {.terrain = &world->setup.layout->terrain,
                     .before = &world->board,
                     .after = &world->spare_board,
+                    .teams = world->teams,
                     .params = world->params,
                     .sides = world->sides,
                     .alliances = alliances,
@@ -211,17 +212,17 @@ sp_step sp_world_step(sp_world *world) {
 }
 
 typedef struct {
-    alignas(64) int gains[SP_MAX_TASKS][SP_MAX_TEAMS];
+    alignas(64) int gains[SP_MAX_TASKS][SP_TEAM_SET_WORDS * 64];
     sp_step step;
     sp_step_kernel *kernel;
-    uint32_t immune; /* to harmful ground: a bit for each team */
+    sp_team_set immune; /* to harmful ground */
     int count;
 } bands;
 
 static void step_band(void *argument, int band) {
     bands *all = argument;
     int rows = all->step.before->height - 2;
-    for (int team = 0; team < SP_MAX_TEAMS; team++)
+    for (int team = 0; team < all->step.teams; team++)
         all->gains[band][team] = 0;
     int top = 1 + rows * band / all->count;
     int bottom = 1 + rows * (band + 1) / all->count;
@@ -233,9 +234,9 @@ static void step_particles(sp_world *world, const sp_parallel *parallel) {
     bands all;
     all.step = sp_world_step(world);
     all.kernel = sp_simd_kernel(world->setup.simd);
-    all.immune = 0;
+    all.immune = SP_NO_TEAMS;
     for (int team = 0; team < world->teams; team++)
-        all.immune |= (uint32_t)!world->params[team].vulnerability << team;
+        if (!world->params[team].vulnerability) sp_team_set_add(&all.immune, team);
     all.count = 1;
     if (parallel && parallel->threads > 1) {
         int max = sp_clamp(world->board.height / MIN_BAND_ROWS, 1, SP_MAX_TASKS);

@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     enum { SP_PLAYING, SP_WON, SP_WON_ON_TIME, SP_TIED } ending;
-    uint32_t winners; /* a bit for each team that won, or that shares the tie */
+    sp_team_set winners; /* or those that share the tie */
 } sp_world_result;
 
 /* Runs `task(argument, i)` once for each i below `count`, on any threads, and then returns.

@@ -37,7 +37,7 @@ static const sp_option OPTIONS[] = {
      .offset = offsetof(options, png),
      .value_name = "FILE",
      .help = "save the last picture"},
-    NUMBER(teams, "4", SP_MAX_TEAMS, "how many armies"),
+    NUMBER(teams, "4", SP_MAX_LISTED_TEAMS, "how many armies"),
     NUMBER(particles, "0", 12000000, "of all teams; 0 for the usual"),
     NUMBER(skip, "600", 100000, "ticks to play first"),
     NUMBER(frames, "150", 100000, "frames to draw"),

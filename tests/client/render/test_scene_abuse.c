@@ -146,7 +146,7 @@ static void draw(abuser *self) {
     char name[12] = "";
     memcpy(name, self->noise + below(self, 999), sizeof name - 1);
     uint32_t history[] = {(uint32_t)any_int(self), 0, (uint32_t)any_int(self)};
-    sp_hud hud = {.team_count = below(self, SP_MAX_TEAMS + 1)};
+    sp_hud hud = {.team_count = below(self, SP_MAX_LISTED_TEAMS + 1)};
     for (int i = 0; i < hud.team_count; i++)
         hud.teams[i] =
             (sp_hud_team){name, (uint32_t)any_int(self), i == 1, i == 2, history, below(self, 4)};

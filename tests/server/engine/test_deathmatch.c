@@ -83,7 +83,8 @@ TEST(nobody_comes_back_in_a_current) {
     sp_world *world = make_world(&place.setup);
     clear_world(world);
     put_army(world, 0, (sp_point){5, 5}, 200);
-    assert_int_equal(sp_safe_place(world->place_finder, &world->board, 1, 0).x, 79);
+    assert_int_equal(sp_safe_place(world->place_finder, &world->board, (sp_team_set){{1}}, 0).x,
+                     79);
     close_match(&place, world);
 }
 
@@ -115,7 +116,7 @@ TEST(score_decides_at_the_time_limit_and_allies_add_theirs_up) {
         play(world, 1);
         assert_int_equal(sp_score(world, 1), SP_POINTS);
         assert_int_equal(world->result.ending, SP_WON_ON_TIME);
-        assert_int_equal(world->result.winners, allied ? 6 : 4);
+        assert_int_equal(world->result.winners.words[0], allied ? 6 : 4);
         close_match(&place, world);
     }
 }

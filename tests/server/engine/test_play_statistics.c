@@ -26,7 +26,7 @@ TEST(an_army_that_surrounds_a_larger_one_wins) {
         while (world->result.ending == SP_PLAYING)
             sp_world_tick(world, NULL);
         assert_int_equal(world->result.ending, SP_WON);
-        assert_int_equal(world->result.winners, 1 << 1);
+        assert_int_equal(world->result.winners.words[0], 1 << 1);
         sp_world_destroy(world);
     }
     close_ground(&place);
@@ -98,8 +98,8 @@ TEST(no_seat_or_start_has_an_edge_in_duels_of_chasers_and_none_is_a_stalemate) {
         place.setup.seed = (uint64_t)duel + 1;
         sp_world_result result = play_out(&place.setup, &start);
         assert_int_equal(result.ending, SP_WON);
-        first_seat += result.winners == 1;
-        west += (result.winners == 1) == (start.x < 64);
+        first_seat += result.winners.words[0] == 1;
+        west += (result.winners.words[0] == 1) == (start.x < 64);
     }
     assert_even("the first seat", first_seat, duels);
     assert_even("the western start", west, duels);

@@ -150,7 +150,7 @@ TEST(only_an_army_throws_and_only_under_the_rule_and_after_its_cooldown) {
 
 /* Thirty-two teams that throw as fast as they may, so that discs overlap and overflow. */
 static void open_melee(ground *place) {
-    open_ground(place, MAP_RUBBLE, 150, 100, SP_MAX_TEAMS);
+    open_ground(place, MAP_RUBBLE, 150, 100, SP_MAX_LISTED_TEAMS);
     sp_rules *rules = &place->setup.rules;
     rules->powers = rules->power_cooldown = 1;
     rules->tick_rate = 10;

@@ -16,7 +16,7 @@ static sp_world summary(int a, int b, int c, uint32_t tick) {
 
 static void assert_result(sp_world world, unsigned ending, uint32_t winners) {
     assert_int_equal(sp_referee_judge(&world).ending, ending);
-    assert_int_equal(sp_referee_judge(&world).winners, winners);
+    assert_int_equal(sp_referee_judge(&world).winners.words[0], winners);
 }
 
 TEST(a_match_goes_on_until_one_side_is_left) {

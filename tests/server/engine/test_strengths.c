@@ -108,9 +108,9 @@ TEST(a_shield_keeps_off_harmful_ground_and_the_list_of_victims_says_so) {
         assert_int_equal(sp_board_health(&world->board, cell.x, cell.y),
                          SP_FULL_HEALTH - team * SP_GROUND_HURT);
     }
-    assert_int_equal(sp_powers_victims(world, SP_AURA_HURT), 2);
-    assert_int_equal(sp_powers_victims(world, SP_AURA_STUN), 3);
-    assert_int_equal(sp_powers_victims(world, SP_AURA_HEAL), 0);
+    assert_int_equal(sp_powers_victims(world, SP_AURA_HURT).words[0], 2);
+    assert_int_equal(sp_powers_victims(world, SP_AURA_STUN).words[0], 3);
+    assert_int_equal(sp_powers_victims(world, SP_AURA_HEAL).words[0], 0);
     close_duel(&place, world);
 }
 

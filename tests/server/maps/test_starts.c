@@ -64,7 +64,7 @@ TEST(starts_are_fair_and_far_apart_on_lopsided_maps_for_any_number_of_teams) {
 }
 
 TEST(the_smallest_floor_has_a_start_for_each_team) {
-    for (int teams = 2; teams <= SP_MAX_TEAMS; teams *= 4) {
+    for (int teams = 2; teams <= SP_MAX_LISTED_TEAMS; teams *= 4) {
         sp_map strip = make_map(MAP_OPEN, 64 * teams + 2, 6);
         assert_true(survey_chosen(&strip, teams).floor_evenness > 50);
         sp_map_destroy(&strip);
@@ -111,7 +111,7 @@ TEST(each_built_in_map_is_fair_for_the_teams_that_it_is_made_for) {
     require(sp_catalog_load_built_ins(&catalog, &(sp_error){""}));
     for (const sp_named_map *named = catalog.maps; named->map.look.title[0]; named++) {
         int checked = 0;
-        for (int teams = 2; teams <= SP_MAX_TEAMS; teams++) {
+        for (int teams = 2; teams <= SP_MAX_LISTED_TEAMS; teams++) {
             bool own = sp_map_has_starts(&named->map, teams);
             bool made_for = own;
             for (int i = 0; i < SP_COUNT(WITHOUT_STARTS); i++)

@@ -16,7 +16,7 @@ TEST(ticks_reach_the_disk_while_the_match_stands_still) {
     assert_int_equal(replay->state_hash, sp_world_hash(work.game.match->world));
     assert_int_equal(replay->checkpoint_count, 2);
     assert_int_equal(replay->result.ending, spate_ENDING_FORFEIT);
-    assert_int_equal(replay->result.winners, 2);
+    assert_int_equal(replay->result.winners.words[0], 2);
     assert_int_equal(replay->event_count, 2);
     assert_int_equal(replay->events[1].tick, 7);
     sp_replay_release(replay);

@@ -128,7 +128,7 @@ static void check_file(sp_recorder *recorder, const spate_RecordingInfo *info, c
     sp_replay *replay = load_verified(path);
     assert_int_equal(replay->ticks, here->ticks);
     assert_int_equal(replay->state_hash, here->hash);
-    assert_int_not_equal(replay->result.winners, 0);
+    assert_int_not_equal(replay->result.winners.words[0], 0);
     int lines = 0;
     for (int i = 0; i < replay->event_count; i++)
         lines += replay->events[i].kind == SP_REPLAY_EVENT_CHAT;

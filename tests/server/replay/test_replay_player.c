@@ -95,7 +95,7 @@ TEST(a_hundred_seeks_each_equal_straight_playback) {
 
 TEST(a_match_of_the_most_teams_plays_back) {
     ground place;
-    open_ground(&place, MAP_OPEN, 128, 96, SP_MAX_TEAMS);
+    open_ground(&place, MAP_OPEN, 128, 96, SP_MAX_LISTED_TEAMS);
     place.setup.rules.powers = 1;
     place.setup.rules.tick_rate = 240;
     place.setup.rules.time_limit = 2;
@@ -104,7 +104,7 @@ TEST(a_match_of_the_most_teams_plays_back) {
     sp_replay_player *player = make_player(replay);
     assert_true(sp_replay_player_verify(player));
     assert_stands_at(player, made, 480);
-    assert_int_not_equal(replay->result.winners, 0);
+    assert_int_not_equal(replay->result.winners.words[0], 0);
     sp_replay_player_destroy(player);
     sp_replay_release(replay);
     free_sample_replay(made);

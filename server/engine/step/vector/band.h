@@ -38,9 +38,11 @@ typedef struct {
     uint8_t *rows[3];
 } patch;
 
-/* A byte for each team: the first 16, and the rest. */
+/* A byte for each team. A shuffle looks up 16, so few teams need only two. */
+enum { FEW_TEAMS = 32 };
 typedef struct {
     lanes halves[2];
+    const uint8_t *bytes; /* in whole rows of 16 */
 } team_table;
 
 /* What the passes write. */
@@ -48,6 +50,8 @@ typedef struct {
     alignas(SP_SPAN) uint8_t planes[PLANES][PLANE_BYTES];
     /* Whether each span of the new board holds a particle, and a wound. */
     uint8_t occupied[MAX_STRIP_SPANS + 64], wounded[MAX_STRIP_SPANS + 64];
+    /* The bytes of the team tables. */
+    uint8_t sides[256], frontal_hits[256], glancing_hits[256], vulnerabilities[256], speeds[256];
 } scratch;
 
 /* Where a row's noise is, counted so that a cell's number can be added. */
@@ -133,9 +137,18 @@ INLINE lanes high_nibble(const band *self, lanes value) {
     return (lanes)((pairs)value >> 4) & self->low_nibble;
 }
 
-INLINE lanes by_team(const band *self, const team_table *table, lanes owners) {
+/* `many` is whether there are more than FEW_TEAMS. */
+INLINE lanes by_team(const band *self, const team_table *table, lanes owners, bool many) {
     lanes team = owners - 1;
     lanes low = team & self->low_nibble;
+    if (many) {
+        lanes found = {0};
+        lanes rows_left = high_nibble(self, team);
+        for (int first = 0; first < self->step.teams; first += 16, rows_left -= self->bits[0])
+            found |= lanes_only(lanes_zero(rows_left),
+                                lanes_look_up(lanes_table(table->bytes + first), low));
+        return found;
+    }
     return lanes_select(lanes_equal(team, low), lanes_look_up(table->halves[0], low),
                         lanes_look_up(table->halves[1], low));
 }

@@ -92,7 +92,7 @@ INLINE void convert(const band *self, size_t vector) {
 
 /* Pass 3, for a contested vector. Only those who stay feel hits and healing.
  * Returns whether any fell. */
-INLINE bool commit(const band *self, size_t vector, bool scaled) {
+INLINE bool commit(const band *self, size_t vector, bool scaled, bool many) {
     place at = place_of(self, vector);
     patch wounds = on_board(self, at, self->before.wounds);
     lanes stayers = staying(self, at);
@@ -103,7 +103,7 @@ INLINE bool commit(const band *self, size_t vector, bool scaled) {
         force = lanes_add_to_255(force, lanes_only(lanes_have(attackers, self->bits[d]),
                                                    behind(in_strip(self, at, FORCES), d)));
     if (scaled)
-        force = scale(force, by_team(self, &self->vulnerabilities, stayers),
+        force = scale(force, by_team(self, &self->vulnerabilities, stayers, many),
                       noise_at(self, at) & (SP_UNSCALED - 1));
     lanes struck = lanes_add_to_255(lanes_only(lanes_nonzero(stayers), here(wounds)), force);
     lanes healing = lanes_only(~lanes_equal(pushers, attackers), self->healing);
@@ -138,18 +138,20 @@ INLINE uint64_t span_mask(const uint8_t *spans, int count) {
 
 /* Lists the vectors in which any fell, and returns how many. That is too random to predict, so each
  * vector is listed, and only those counted. */
-INLINE int commit_contested(const band *self, row_range rows, bool scaled, uint16_t *with_fallen) {
+INLINE int commit_contested(const band *self, row_range rows, bool scaled, bool many,
+                            uint16_t *with_fallen) {
     int count = 0;
     EACH_VECTOR(vector, &self->survey, rows, CONTESTED, CONTESTED) {
         with_fallen[count] = (uint16_t)vector;
-        count += commit(self, vector, scaled);
+        count += commit(self, vector, scaled, many);
     }
     return count;
 }
 
 static NOINLINE int commit_scaled(const band *restrict self, row_range rows,
                                   uint16_t *with_fallen) {
-    return commit_contested(self, rows, true, with_fallen);
+    return self->step.teams > FEW_TEAMS ? commit_contested(self, rows, true, true, with_fallen)
+                                        : commit_contested(self, rows, true, false, with_fallen);
 }
 
 static NOINLINE void commit_rows(const band *restrict self, row_range rows) {
@@ -171,7 +173,7 @@ static NOINLINE void commit_rows(const band *restrict self, row_range rows) {
         commit_alone(self, vector, true);
     uint16_t with_fallen[MAX_STRIP_CELLS / LANES];
     int count = self->step.scales_hits ? commit_scaled(self, rows, with_fallen)
-                                       : commit_contested(self, rows, false, with_fallen);
+                                       : commit_contested(self, rows, false, false, with_fallen);
     for (int i = 0; i < count; i++)
         convert(self, with_fallen[i]);
     for (int y = rows.top; y < rows.bottom; y++) {

@@ -22,8 +22,8 @@ INLINE lanes nearest(const band *self, lanes sector, lanes open) {
     return open;
 }
 
-INLINE lanes side_of(const band *self, lanes owners, bool alliances) {
-    return alliances ? by_team(self, &self->sides, owners) : owners;
+INLINE lanes side_of(const band *self, lanes owners, bool alliances, bool many) {
+    return alliances ? by_team(self, &self->sides, owners, many) : owners;
 }
 
 INLINE size_t cell_below(const band *self, place at) {
@@ -65,20 +65,21 @@ INLINE lanes jittered_sector(const band *self, place at, lanes headings) {
     return high_nibble(self, headings + ((noise_at(self, at) & self->jitter_mask) - self->bits[4]));
 }
 
-INLINE lane_mask acting(const band *self, place at, lanes owner, bool scaled) {
+INLINE lane_mask acting(const band *self, place at, lanes owner, bool scaled, bool many) {
     const uint8_t *auras = self->step.ground->auras;
     lanes aura = auras ? lanes_load(auras + at.cell) : lanes_all(SP_AURA_NONE);
     lanes noise = lanes_load(self->step.noise + (self->rows[at.y].act_noise + (ptrdiff_t)at.cell));
     lanes chance = lanes_look_up(self->act_chance, aura);
     if (scaled)
-        chance = scale(chance, by_team(self, &self->speeds, owner), lanes_all(SP_UNSCALED / 2));
+        chance =
+            scale(chance, by_team(self, &self->speeds, owner, many), lanes_all(SP_UNSCALED / 2));
     return lanes_below(noise & (SP_FULL_ACT_CHANCE - 1), chance);
 }
 
 /* The exits of the particles that act. */
-INLINE lanes exits_of(const band *self, place at, lanes owner, bool scaled) {
+INLINE lanes exits_of(const band *self, place at, lanes owner, bool scaled, bool many) {
     lane_mask acts = lanes_nonzero(owner);
-    if (!self->rows[at.y].all_act) acts &= acting(self, at, owner, scaled);
+    if (!self->rows[at.y].all_act) acts &= acting(self, at, owner, scaled, many);
     return lanes_only(acts, lanes_load(pattern_at(self, at)->exits + span_offset(at)));
 }
 
@@ -98,20 +99,20 @@ INLINE void prefetch_terrain(const band *self, place at) {
 }
 
 /* Pass 1, for a vector with one team near it. Whatever blocks a particle there is a friend. */
-INLINE void intend_alone(const band *self, size_t vector, bool scaled) {
+INLINE void intend_alone(const band *self, size_t vector, bool scaled, bool many) {
     place at = place_of(self, vector);
     patch owners = on_board(self, at, self->before.owners);
     uint8_t owner = owner_near(self, at);
     prefetch_board(self, at);
     prefetch_terrain(self, at);
     lanes sector = jittered_sector(self, at, team_headings(self, at, owner));
-    lanes exits = exits_of(self, at, here(owners), scaled);
+    lanes exits = exits_of(self, at, here(owners), scaled, many);
     lanes move = nearest(self, sector, exits & empty_neighbours(self, owners));
     put(in_strip(self, at, AIMS), either(move, exits & lanes_look_up(self->fronts, sector)));
 }
 
 /* Pass 1, for a contested vector. */
-INLINE void intend(const band *self, size_t vector, bool alliances, bool scaled) {
+INLINE void intend(const band *self, size_t vector, bool alliances, bool scaled, bool many) {
     place at = place_of(self, vector);
     patch owners = on_board(self, at, self->before.owners);
     lanes owner = here(owners);
@@ -120,19 +121,20 @@ INLINE void intend(const band *self, size_t vector, bool alliances, bool scaled)
     __builtin_prefetch(self->before.wounds + at.cell + self->stride);
     __builtin_prefetch(self->after.wounds + at.cell);
     lanes sector = jittered_sector(self, at, own_headings(self, at, owners));
-    lanes exits = exits_of(self, at, owner, scaled);
-    lanes side = side_of(self, owner, alliances);
+    lanes exits = exits_of(self, at, owner, scaled, many);
+    lanes side = side_of(self, owner, alliances, many);
     lanes friends = {0};
     EACH_DIRECTION(d)
         friends = lanes_append_bit(
-            friends, lanes_equal(side_of(self, ahead(owners, d), alliances), side), self->bits[d]);
+            friends, lanes_equal(side_of(self, ahead(owners, d), alliances, many), side),
+            self->bits[d]);
 
     /* Both matter only where no way is free. */
     lanes front = exits & lanes_look_up(self->fronts, sector);
     lanes victim = nearest(self, sector, exits & ~friends);
     lanes force =
-        lanes_select(lanes_equal(victim, front), by_team(self, &self->frontal_hits, owner),
-                     by_team(self, &self->glancing_hits, owner));
+        lanes_select(lanes_equal(victim, front), by_team(self, &self->frontal_hits, owner, many),
+                     by_team(self, &self->glancing_hits, owner, many));
     lanes move = nearest(self, sector, exits & empty_neighbours(self, owners));
     lanes push = lanes_select(lanes_zero(victim), front, lanes_only(lanes_nonzero(force), victim));
     put(in_strip(self, at, AIMS), either(move, push));
@@ -142,19 +144,28 @@ INLINE void intend(const band *self, size_t vector, bool alliances, bool scaled)
 
 static NOINLINE void intend_rows(const band *restrict self, row_range rows) {
     EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED)
-        intend_alone(self, vector, false);
+        intend_alone(self, vector, false, false);
     if (self->step.alliances)
         EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED | CONTESTED)
-            intend(self, vector, true, false);
+            intend(self, vector, true, false, false);
     else
         EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED | CONTESTED)
-            intend(self, vector, false, false);
+            intend(self, vector, false, false, false);
 }
 
 /* The same where teams differ in speed. It is apart so that other matches pay nothing for that. */
 static NOINLINE void intend_scaled_rows(const band *restrict self, row_range rows) {
     EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED)
-        intend_alone(self, vector, true);
+        intend_alone(self, vector, true, false);
     EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED | CONTESTED)
-        intend(self, vector, self->step.alliances, true);
+        intend(self, vector, self->step.alliances, true, false);
+}
+
+/* And the same for more than FEW_TEAMS. */
+static NOINLINE void intend_many_rows(const band *restrict self, row_range rows) {
+    bool scaled = self->step.scales_speeds;
+    EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED)
+        intend_alone(self, vector, scaled, true);
+    EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED | CONTESTED)
+        intend(self, vector, self->step.alliances, scaled, true);
 }

@@ -20,7 +20,7 @@ static bool first_wins(sp_setup setup, int duel, army first, army second) {
     game.match->bots[seat].skill.powers = 1U << first.power;
     game.match->bots[!seat].skill.powers = 1U << second.power;
     play(&game, INT32_MAX);
-    bool won = world->result.winners == 1U << seat;
+    bool won = world->result.winners.words[0] == 1U << seat;
     sp_lockstep_destroy(&game);
     return won;
 }

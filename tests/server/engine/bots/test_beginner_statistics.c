@@ -13,7 +13,8 @@ static void check_newcomer(int teams, int matches) {
     for (int match = 0; match < matches; match++) {
         int seat = match % teams;
         setup.seed = FIRST_SEED + match;
-        won += play_script(&setup, SLOW_NEWCOMER, seat, SP_BOT_BEGINNER).winners == 1U << seat;
+        won += play_script(&setup, SLOW_NEWCOMER, seat, SP_BOT_BEGINNER).winners.words[0] ==
+               1U << seat;
     }
     print_message("a newcomer beats %d beginners in %d of %d\n", teams - 1, won, matches);
     assert_in_range(won, matches * 9 / 10, matches);

@@ -41,13 +41,13 @@ static void check_fighting(const sp_setup *setup, int ticks) {
 }
 
 TEST(every_bot_finds_a_fight_on_every_kind_of_map_with_few_teams_or_many) {
-    static const int TEAMS[] = {2, 5, SP_MAX_TEAMS};
+    static const int TEAMS[] = {2, 5, SP_MAX_LISTED_TEAMS};
     for (map_kind kind = 0; kind < MAP_KINDS; kind++) {
         for (int i = 0; i < SP_COUNT(TEAMS); i++) {
             ground place;
             open_ground(&place, kind, i < 2 ? 86 : 146, i < 2 ? 62 : 98, TEAMS[i]);
             place.setup.rules.powers = i == 1;
-            if (TEAMS[i] < SP_MAX_TEAMS || kind == MAP_OPEN || kind == MAP_MAZE)
+            if (TEAMS[i] < SP_MAX_LISTED_TEAMS || kind == MAP_OPEN || kind == MAP_MAZE)
                 check_fighting(&place.setup, 1200);
             close_ground(&place);
         }
@@ -76,7 +76,7 @@ TEST(a_last_particle_is_found_and_run_down_though_a_glance_skips_its_row) {
         put_particle(world, 1, 62, 698, SP_FULL_HEALTH);
         put_cursor(world, 1, (sp_point){63, 699});
         play(&game, 1500);
-        assert_int_equal(world->result.winners, 1);
+        assert_int_equal(world->result.winners.words[0], 1);
         sp_lockstep_destroy(&game);
     }
     close_ground(&place);
@@ -94,7 +94,7 @@ TEST(allied_bots_go_for_their_enemies_and_win_together) {
             assert_int_not_equal(game.match->bots[team].state.prey % 2, team % 2);
     }
     assert_int_equal(world->result.ending, SP_WON);
-    assert_int_equal(world->result.winners, 1 << 0 | 1 << 2);
+    assert_int_equal(world->result.winners.words[0], 1 << 0 | 1 << 2);
     sp_lockstep_destroy(&game);
     close_ground(&place);
 }

@@ -21,7 +21,7 @@ static int wins_over_hard(sp_setup setup, int matches) {
         sp_match_seat(game.match, match % teams, SP_BOT_EXPERT);
         while (world->result.ending == SP_PLAYING && world->armies[match % teams])
             play(&game, 1);
-        won += world->result.winners == 1U << match % teams;
+        won += world->result.winners.words[0] == 1U << match % teams;
         sp_lockstep_destroy(&game);
     }
     return won;
@@ -32,7 +32,7 @@ static int wins_over_script(sp_setup setup, script player, int duels) {
     for (int duel = 0; duel < duels; duel++) {
         int seat = duel % 2;
         setup.seed = FIRST_SEED + duel / 2;
-        won += play_script(&setup, player, seat, SP_BOT_EXPERT).winners == 1U << !seat;
+        won += play_script(&setup, player, seat, SP_BOT_EXPERT).winners.words[0] == 1U << !seat;
     }
     return won;
 }

@@ -15,7 +15,7 @@ static bool wins(sp_setup setup, int duel, sp_bot_kind better, sp_bot_kind worse
     setup.seed = FIRST_SEED + duel;
     const sp_world *world = begin(&game, &setup, seat ? worse : better, seat ? better : worse);
     play(&game, INT32_MAX);
-    bool won = world->result.winners == 1U << seat;
+    bool won = world->result.winners.words[0] == 1U << seat;
     sp_lockstep_destroy(&game);
     return won;
 }
