@@ -39,7 +39,12 @@ void sp_link_init(sp_link *link, const sp_link_config *config, sp_time now) {
     if (config->name) sp_text_copy(hello->name, sizeof hello->name, config->name);
     if (config->operator_token)
         sp_text_copy(hello->operator_token, sizeof hello->operator_token, config->operator_token);
+    if (config->key) {
+        hello->public_key.size = SP_KEY_BYTES;
+        memcpy(hello->public_key.bytes, config->key->public_key, SP_KEY_BYTES);
+    }
     sp_link_send(link, &message);
+    link->held = 0;
 }
 
 void sp_link_destroy(sp_link *link) {
@@ -119,9 +124,34 @@ static void send_pong(sp_link *link, uint32_t number) {
                                               .kind.pong = {number}});
 }
 
+/* The proof goes ahead of whatever is held back. */
+static bool take_challenge(sp_link *link, const spate_Challenge *challenge, sp_error *error) {
+    if (!link->config.key || link->state != SP_LINK_HANDSHAKE ||
+        challenge->nonce.size != SP_NONCE_BYTES)
+        return sp_fail(error, "a challenge is out of turn, or of the wrong size.");
+    spate_ClientMessage message = {.which_kind = spate_ClientMessage_proof_tag};
+    uint8_t bytes[2 * sizeof message.kind.proof];
+    size_t size = sp_proof_sign(&message.kind.proof, link->config.key, challenge->nonce.bytes)
+                      ? sp_message_encode(spate_ClientMessage_fields, &message, bytes, sizeof bytes)
+                      : 0;
+    if (!size || size > sizeof link->output - link->output_size)
+        return sp_fail(error, "its challenge cannot be signed.");
+    uint8_t *place = link->output + link->output_size - link->held;
+    memmove(place + size, place, link->held);
+    memcpy(place, bytes, size);
+    link->output_size += size;
+    return true;
+}
+
 static bool take_message(sp_link *link, const spate_ServerMessage *message, sp_error *error) {
     switch (message->which_kind) {
-    case spate_ServerMessage_welcome_tag: link->state = SP_LINK_BROWSING; return true;
+    case spate_ServerMessage_challenge_tag:
+        return take_challenge(link, &message->kind.challenge, error);
+    case spate_ServerMessage_account_tag: link->account = message->kind.account; return true;
+    case spate_ServerMessage_welcome_tag:
+        link->state = SP_LINK_BROWSING;
+        link->held = 0;
+        return true;
     case spate_ServerMessage_ping_tag:
         link->round_trip_ms = message->kind.ping.round_trip_ms;
         send_pong(link, message->kind.ping.number);
@@ -236,6 +266,7 @@ bool sp_link_send(sp_link *link, const spate_ClientMessage *message) {
         sp_message_encode(spate_ClientMessage_fields, message, link->output + link->output_size,
                           sizeof link->output - link->output_size);
     link->output_size += size;
+    if (link->config.key && link->state == SP_LINK_HANDSHAKE) link->held += size;
     return size;
 }
 
@@ -258,7 +289,7 @@ bool sp_link_steer(sp_link *link, int x, int y) {
 }
 
 sp_bytes sp_link_output(const sp_link *link) {
-    return (sp_bytes){link->output, link->output_size};
+    return (sp_bytes){link->output, link->output_size - link->held};
 }
 
 void sp_link_sent(sp_link *link, size_t size) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/base/numbers.h"
+#include "common/proof/proof.h"
 #include "common/snapshot/reader.h"
 #include "common/wire/framer.h"
 
@@ -25,6 +26,8 @@ typedef struct {
     void *context;
     bool skips_pictures; /* it reads frames, but keeps neither their pictures nor the map's floor */
     bool skims_frames;   /* with that: it reads only their tick, detail and `keyframe` */
+    /* To sign in with; it must outlive the link. May be NULL. */
+    const sp_device_key *key;
 } sp_link_config;
 
 typedef struct {
@@ -32,6 +35,7 @@ typedef struct {
     spate_Reason reason;
     sp_error close_reason; /* why it ended, fit to show */
     spate_Joined joined;
+    spate_Account account;   /* zeroed for a guest */
     spate_Room room;         /* it has every seat: one that no message has told of is zeroed */
     int team;                /* of this client's seat, or -1 */
     uint8_t *floor;          /* 1 for floor and 0 for wall; NULL until there is a map */
@@ -45,6 +49,7 @@ typedef struct {
     int valid_seats; /* the rest of `room.seats` has not been written */
     sp_time last_heard, last_pong;
     size_t output_size;
+    size_t held; /* at the end of the output, until the server has checked the key */
     uint8_t output[2 * SP_MAX_CLIENT_MESSAGE];
 } sp_link;
 

@@ -1,1 +1,1 @@
-spate_library(USES spate_base spate_store spate_text spate_wire m)
+spate_library(USES spate_base spate_proof spate_store spate_text spate_wire m)

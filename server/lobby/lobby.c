@@ -1,5 +1,6 @@
 #include "server/lobby/lobby.h"
 
+#include "server/accounts/moderation_record.h"
 #include "server/lobby/event_log.h"
 #include "server/lobby/load_shedder.h"
 
@@ -46,6 +47,11 @@ static void on_room_event(void *listener, const sp_room_event *event) {
     sp_lobby *lobby = listener;
     lobby->matches_started += event->kind == SP_ROOM_MATCH_STARTED;
     record(&lobby->game.services.recordings, event);
+    if (event->kind == SP_ROOM_MODERATED) {
+        sp_error action;
+        sp_error_set(&action, "%s, in the room %s", event->text, event->room);
+        sp_moderation_record_add(lobby->game.accounts->store, event->name, action.text);
+    }
     sp_log_room_event(&lobby->log, event);
 }
 
@@ -64,7 +70,9 @@ sp_lobby *sp_lobby_create(const sp_game_config *config, const sp_services *servi
         lobby->game.effects = sp_packet_of(&(spate_ServerMessage){
             .which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});
     lobby->viewers = sp_viewer_pool_create(services->write, &lobby->game.now);
-    lobby->rooms = sp_room_registry_create(&lobby->game, on_room_event, lobby);
+    lobby->game.accounts = sp_accounts_create(services->store);
+    if (lobby->game.accounts)
+        lobby->rooms = sp_room_registry_create(&lobby->game, on_room_event, lobby);
     if (lobby->viewers && lobby->rooms)
         lobby->sessions = sp_session_pool_create(&(sp_session_pool_config){
             &lobby->game, lobby->rooms, lobby->viewers, on_refusal, lobby});
@@ -86,6 +94,7 @@ void sp_lobby_destroy(sp_lobby *lobby) {
     sp_session_pool_destroy(lobby->sessions);
     sp_viewer_pool_destroy(lobby->viewers);
     sp_store_forget(lobby->game.services.store, NULL);
+    sp_accounts_destroy(lobby->game.accounts);
     sp_log_summary(&lobby->log, SP_NEVER);
     sp_packet_release(lobby->game.effects);
     sp_layout_release(lobby->game.config.layout);

@@ -19,6 +19,7 @@ typedef struct {
     sp_rate_limit chat;      /* of all its members together */
     sp_rate_limit chat_owed; /* where its last members left off, and new ones start */
     sp_rate_limit no_shows;  /* at quick matches */
+    sp_rate_limit votes;
 } sp_address_budget;
 
 /* What a match holds, and who pays for it. */

@@ -2,6 +2,7 @@
  * context. No service may call back into any of them. */
 #pragma once
 
+#include "server/accounts/accounts.h"
 #include "server/live/live_match.h"
 #include "server/replay/recorder_ops.h"
 #include "server/replay/replay.h"
@@ -53,4 +54,5 @@ typedef struct {
     sp_services services;
     sp_packet *effects; /* the message; may be NULL */
     sp_time now;
+    sp_accounts *accounts;
 } sp_game_context;

@@ -1,14 +1,15 @@
 /* The data of rooms, for the files of this folder alone. Their calls run one way:
  *
- *   registry → room → match_room, replay_room → match_flow, members, moderation, chat
+ *   registry → room → match_room, replay_room → match_flow, vote → moderation → members, chat
  *            → idle, pause, configure → seats → host, result, phase → room_state */
 #pragma once
 
 #include "server/room/credits.h"
 #include "server/room/registry.h"
 #include "server/room/spectator_delay.h"
+#include "server/room/vote_count.h"
 
-enum { SP_NO_BOT = -1, SP_MAX_DEPARTURES = 64, SP_MAX_SANCTIONS = 32 };
+enum { SP_NO_BOT = -1, SP_MAX_DEPARTURES = 64, SP_MAX_SANCTIONS = 128 };
 
 /* Long enough for a page to reload. */
 #define SP_RELOAD_TIME (10 * SP_SECOND)
@@ -22,7 +23,7 @@ struct sp_member {
     uint64_t name_key;
     sp_secret token;
     sp_identity identity; /* once it has an account, it keeps that, whoever brings its token */
-    int team; /* or SP_NO_TEAM */
+    int team;             /* or SP_NO_TEAM */
 
     sp_viewer *viewer; /* NULL while it is away */
     sp_member **handle;
@@ -30,9 +31,10 @@ struct sp_member {
     bool exempt, is_operator, has_effects;
     sp_time dropped_at, kept_until;
 
-    sp_rate_limit chat;
+    sp_rate_limit chat, votes;
     sp_time active_at; /* when the person last did something */
     bool muted, muted_by_operator, has_spoken;
+    bool voted_out;    /* and is to be removed once that decides no match */
     bool has_played;   /* it began a match here, or steered in one */
     bool display_only; /* nobody is at its screen */
 };
@@ -48,12 +50,29 @@ typedef struct {
         waiting_since; /* when its player said Ready, whatever the host has changed since; or 0 */
 } sp_seat;
 
-/* An address that a room has banned or muted. */
+/* See sanctions.h. */
 typedef struct {
     const sp_address_budget *origin;
     sp_time since, banned_until;
     bool muted, by_operator;
+    sp_identity person;
 } sp_sanction;
+
+/* A room's latest vote. */
+typedef struct {
+    uint32_t number;
+    sp_time ends; /* 0 unless it is open */
+    char caller[SP_NAME_BYTES];
+    sp_voter voters[SP_MAX_TEAMS];
+    int voter_count;
+    bool removals_due; /* somebody is `voted_out` */
+
+    /* Whom it is about. `origin` is the address again, or NULL if a ban may not fall on that. */
+    uint32_t target;
+    char name[SP_NAME_BYTES];
+    sp_identity person;
+    const sp_address_budget *address, *origin;
+} sp_vote;
 
 /* A match's last pause. */
 typedef struct {
@@ -129,7 +148,9 @@ struct sp_room {
     uint32_t last_member_number;
     sp_member *owner, *host; /* the host is the owner, or acts for the owner; either may be NULL */
     sp_sanction sanctions[SP_MAX_SANCTIONS];
-    int false_starts, kicks; /* by this owner, since a match was last played to its end */
+    sp_vote vote;
+    bool closed, closed_by_staff; /* to newcomers */
+    int false_starts, kicks;      /* by this owner, since a match was last played to its end */
 
     /* room_state.c */
     sp_channel *channel;          /* shows the present */
@@ -207,13 +228,6 @@ static inline bool sp_member_sees_present(const sp_member *member) {
 /* Its address, or NULL if nothing may be held against that. */
 static inline const sp_address_budget *sp_member_origin(const sp_member *member) {
     return member->exempt ? NULL : member->address;
-}
-
-/* Returns NULL if there is none, or if `origin` is NULL. */
-static inline sp_sanction *sp_room_sanction(sp_room *room, const sp_address_budget *origin) {
-    for (int i = 0; origin && i < SP_MAX_SANCTIONS; i++)
-        if (room->sanctions[i].origin == origin) return &room->sanctions[i];
-    return NULL;
 }
 
 /* The seat's player, unless there is none or that player is away. */

@@ -2,8 +2,10 @@
 
 #include "common/text/name_key.h"
 #include "common/text/text.h"
+#include "server/accounts/name.h"
 #include "server/room/host.h"
 #include "server/room/room_state.h"
+#include "server/room/sanctions.h"
 #include "server/room/seats.h"
 
 #include <ctype.h>
@@ -28,16 +30,17 @@ sp_member *sp_members_find(const sp_room *room, uint32_t number) {
 }
 
 /* A plain name without "bot" in it needs no closer look. */
-static bool has_a_bots_name(const sp_member *member) {
+bool sp_name_is_a_bots(const char *wish) {
     bool ascii = true;
-    for (const char *byte = member->name; *byte; byte++)
+    for (const char *byte = wish; *byte; byte++)
         ascii &= isascii(*byte) != 0;
-    if (ascii && !strcasestr(member->name, "bot")) return false;
+    if (ascii && !strcasestr(wish, "bot")) return false;
+    uint64_t key = sp_name_key(wish);
     for (int kind = 0; SP_BOT_NAMES[kind]; kind++)
         for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
             char name[SP_NAME_BYTES];
             sp_bot_name_team((sp_bot_kind)kind, team, name, sizeof name);
-            if (sp_name_key(name) == member->name_key) return true;
+            if (sp_name_key(name) == key) return true;
         }
     return false;
 }
@@ -48,18 +51,9 @@ static bool name_is_taken(const sp_member *newcomer) {
         if (member->name_key == newcomer->name_key) return true;
     TAILQ_FOREACH(member, &newcomer->room->absent, in_room)
         if (member->name_key == newcomer->name_key && holds_something(member)) return true;
-    return has_a_bots_name(newcomer);
-}
-
-/* Puts a number after a name, which is cut short if need be. */
-static void number_name(char name[SP_NAME_BYTES], const char *wish, uint32_t number) {
-    char suffix[12];
-    int characters_left = SP_MAX_NAME_CHARACTERS - snprintf(suffix, sizeof suffix, " %u", number);
-    for (size_t capacity = SP_NAME_BYTES;; capacity--) {
-        sp_text_copy(name, capacity, wish);
-        if (sp_text_characters(name) <= characters_left) break;
-    }
-    sp_text_copy(name + strlen(name), sizeof suffix, suffix);
+    return sp_name_is_a_bots(newcomer->name) ||
+           sp_accounts_is_claimed(newcomer->room->registry->context->accounts, newcomer->name,
+                                  newcomer->identity.account);
 }
 
 /* Gives it a number, a token, and a name that no other member has. */
@@ -70,7 +64,7 @@ static void assign_identity(sp_member *member, const char *wish) {
     member->name_key = sp_name_key(wish);
     if (!member->name_key) wish = "Guest";
     for (uint32_t number = member->number; !member->name_key || name_is_taken(member); number++) {
-        number_name(member->name, wish, number);
+        sp_name_with_number(member->name, wish, number);
         member->name_key = sp_name_key(member->name);
     }
     const sp_services *services = &room->registry->context->services;
@@ -87,6 +81,8 @@ static void attach(sp_member *member, const sp_client *client) {
     member->address = client->address;
     member->exempt = client->exempt;
     member->is_operator = client->is_operator;
+    member->identity.role = client->identity.role;
+    if (!member->identity.device) member->identity.device = client->identity.device;
     member->has_effects = false;
     *client->member = member;
     TAILQ_INSERT_TAIL(&room->members, member, in_room);
@@ -133,12 +129,19 @@ static void send_initial_state(sp_member *member, const sp_client *client) {
 }
 
 bool sp_room_check_ban(sp_room *room, const sp_client *client) {
-    const sp_sanction *sanction = sp_room_sanction(room, client->exempt ? NULL : client->address);
-    sp_time wait = sanction ? sanction->banned_until - sp_room_now(room) : 0;
+    if (client->is_operator || client->identity.role) return true;
+    if (room->closed)
+        return sp_viewer_disconnect(client->viewer, spate_REASON_NOT_ALLOWED,
+                                    "This room is locked, and takes no newcomers for now.");
+    sp_sanction sanction =
+        sp_sanctions_on(room, client->exempt ? NULL : client->address, &client->identity);
+    sp_time wait = sanction.banned_until - sp_room_now(room);
     return wait <= 0 ||
            sp_viewer_disconnect(client->viewer, spate_REASON_KICKED,
-                                "The host removed somebody at your address from this room. "
-                                "Try again in %d seconds.",
+                                "%s from this room. Try again in %d seconds.",
+                                sp_identity_is_same_person(&sanction.person, &client->identity)
+                                    ? "You were removed"
+                                    : "The host removed somebody at your address",
                                 (int)((wait + SP_SECOND - 1) / SP_SECOND));
 }
 
@@ -150,9 +153,10 @@ static sp_member *create_member(sp_room *room, const sp_client *client) {
         .room = room, .team = SP_NO_TEAM, .address = client->address, .exempt = client->exempt};
     member->identity = client->identity;
     assign_identity(member, client->name);
-    const sp_sanction *sanction = sp_room_sanction(room, sp_member_origin(member));
-    member->muted = sanction && sanction->muted;
-    member->muted_by_operator = sanction && sanction->muted && sanction->by_operator;
+    sp_sanction sanction =
+        sp_sanctions_on(room, client->exempt ? NULL : client->address, &client->identity);
+    member->muted = sanction.muted && !client->is_operator;
+    member->muted_by_operator = member->muted && sanction.by_operator;
     if (!member->exempt) member->chat = member->address->chat_owed;
     return member;
 }

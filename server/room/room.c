@@ -10,9 +10,32 @@
 #include "server/room/moderation.h"
 #include "server/room/room_state.h"
 #include "server/room/seats.h"
+#include "server/room/vote.h"
+
+#include <string.h>
 
 sp_room *sp_member_room(const sp_member *member) {
     return member->room;
+}
+
+const char *sp_member_name(const sp_member *member) {
+    return member->name;
+}
+
+bool sp_member_may_claim(const sp_member *member, const char *name) {
+    return member->has_played && !member->identity.account && !member->room->rated &&
+           strcmp(member->name, name) == 0;
+}
+
+void sp_member_set_account(sp_member *member, int64_t account) {
+    member->identity.account = account;
+}
+
+void sp_member_set_role(sp_member *member, spate_Role role, bool is_operator) {
+    member->identity.role = role;
+    if (member->is_operator == is_operator) return;
+    member->is_operator = is_operator;
+    member->room->roles_changed = member->room->has_news = true;
 }
 
 sp_room_info sp_room_info_of(const sp_room *room) {
@@ -34,6 +57,7 @@ void sp_room_set_broadcast(sp_room *room, sp_room_broadcast *broadcast) {
 }
 
 void sp_room_flush(sp_room *room) {
+    sp_vote_update(room);
     if (room->kind->apply_rules) room->kind->apply_rules(room);
     sp_room_send_due(room);
 }
@@ -139,8 +163,9 @@ static void fire(const sp_member *member, const spate_Fire *request) {
 
 static bool do_as_host(sp_member *host, spate_ClientMessage *message, sp_error *error) {
     switch (message->which_kind) {
-    case spate_ClientMessage_kick_tag:
-        return sp_moderation_kick(host, message->kind.kick.member, error);
+    case spate_ClientMessage_kick_tag: return sp_moderation_kick(host, &message->kind.kick, error);
+    case spate_ClientMessage_lock_tag:
+        return sp_moderation_lock(host, message->kind.lock.locked, error);
     case spate_ClientMessage_mute_tag: return sp_moderation_mute(host, &message->kind.mute, error);
     case spate_ClientMessage_hand_over_tag:
         return sp_host_hand_over(host, sp_members_find(host->room, message->kind.hand_over.member),
@@ -197,6 +222,10 @@ void sp_room_request(sp_member *member, spate_ClientMessage *message) {
     case spate_ClientMessage_show_field_tag: show_field(member, &message->kind.show_field); break;
     case spate_ClientMessage_fire_tag: fire(member, &message->kind.fire); break;
     case spate_ClientMessage_set_trait_tag: set_trait(member, message->kind.set_trait.trait); break;
+    case spate_ClientMessage_call_vote_tag:
+        sp_vote_call(member, message->kind.call_vote.member);
+        break;
+    case spate_ClientMessage_cast_vote_tag: sp_vote_cast(member, &message->kind.cast_vote); break;
     default: request_as_host(member, message);
     }
     if (room->roles_changed) sp_room_subscribe(member); /* before its next request is read */

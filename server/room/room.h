@@ -40,6 +40,17 @@ bool sp_room_join(sp_room *room, const sp_client *client, const spate_Join *join
 void sp_room_leave(sp_member *member);
 
 sp_room *sp_member_room(const sp_member *member);
+const char *sp_member_name(const sp_member *member);
+
+/* Whether it has begun to play, under exactly this name. */
+bool sp_member_may_claim(const sp_member *member, const char *name);
+void sp_member_set_account(sp_member *member, int64_t account);
+void sp_member_set_role(sp_member *member, spate_Role role, bool is_operator);
+
+bool sp_name_is_a_bots(const char *name);
+
+/* Keeps out those who have no token and no role. Only the staff undoes what the staff did. */
+bool sp_room_lock(sp_room *room, bool locked, bool by_staff, sp_error *error);
 
 /* Carries out what is done in a room, or answers with a notice and changes nothing. */
 void sp_room_request(sp_member *member, spate_ClientMessage *message);
@@ -87,6 +98,7 @@ typedef enum {
     SP_ROOM_LEFT,           /* `name`, and the reason as `text` */
     SP_ROOM_CHAT,           /* a line to everybody: `name`, `team`, `text` */
     SP_ROOM_WARNING,        /* `text` */
+    SP_ROOM_MODERATED,      /* by an operator or a vote: `name` did `text` */
     SP_ROOM_MATCH_STARTING, /* the listener may fill in `tap`; it may yet fail to start */
     SP_ROOM_MATCH_STARTED,
     SP_ROOM_TEAM_NAMED, /* `name`, `team` */

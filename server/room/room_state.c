@@ -53,6 +53,7 @@ static sp_publication *encode_state(const sp_room *room) {
     SP_TEXT_SET(state->name, room->name);
     state->unlisted = room->unlisted;
     state->locked = room->password.text[0];
+    state->closed = room->closed;
     state->host = room->host ? room->host->number : 0;
     state->spectators = (uint32_t)sp_room_spectators(room);
     if (sp_room_is_public(room))

@@ -1,7 +1,8 @@
 /* Reads a client's bytes as messages, and hands each to what deals with it. */
 #include "common/text/text.h"
-#include "server/session/internal.h"
+#include "server/session/account.h"
 #include "server/session/quick_match.h"
+#include "server/session/staff_requests.h"
 
 /* Inputs, views and pongs cost the server next to nothing, and after a stall many arrive at once.
  * Any other message may be passed on to a whole room. Each read costs something too, and a
@@ -22,14 +23,33 @@ static bool is_request(const spate_ClientMessage *message) {
            (message->which_kind != spate_ClientMessage_upload_tag || !message->kind.upload.offset);
 }
 
+static bool check_mute(const sp_session *session, pb_size_t kind) {
+    bool speaks = kind == spate_ClientMessage_chat_tag || kind == spate_ClientMessage_call_vote_tag;
+    const sp_ban *mute = speaks ? sp_session_find_ban(session, true) : NULL;
+    if (!mute) return true;
+    sp_error words = sp_ban_explain(mute, sp_session_pool_unix_time(session->pool));
+    return sp_viewer_notify(session->viewer, spate_REASON_NOT_ALLOWED, "%s", words.text);
+}
+
+static void dispatch_greeting(sp_session *session, spate_ClientMessage *message) {
+    if (message->which_kind == spate_ClientMessage_hello_tag && !session->version)
+        sp_handshake_hello(session, &message->kind.hello);
+    else if (message->which_kind == spate_ClientMessage_proof_tag && session->account.challenged)
+        sp_sign_in_prove(session, &message->kind.proof);
+    else if (message->which_kind == spate_ClientMessage_hello_tag || !session->version)
+        sp_viewer_disconnect(session->viewer, spate_REASON_OUT_OF_TURN,
+                             "Hello must be the first message, and come only once.");
+    else
+        sp_viewer_disconnect(session->viewer, spate_REASON_OUT_OF_TURN,
+                             "Answer a challenge with one proof, and then wait for the welcome.");
+}
+
 static void dispatch(sp_session *session, spate_ClientMessage *message) {
     sp_viewer *viewer = session->viewer;
     pb_size_t kind = message->which_kind;
-    if (kind == spate_ClientMessage_hello_tag && !session->greeted)
-        sp_handshake_hello(session, &message->kind.hello);
-    else if (kind == spate_ClientMessage_hello_tag || !session->greeted)
-        sp_viewer_disconnect(viewer, spate_REASON_OUT_OF_TURN,
-                             "Hello must be the first message, and come only once.");
+    if (!session->greeted || kind == spate_ClientMessage_hello_tag ||
+        kind == spate_ClientMessage_proof_tag)
+        dispatch_greeting(session, message);
     else if (kind == spate_ClientMessage_pong_tag)
         sp_viewer_on_pong(viewer, message->kind.pong.number);
     else if (kind == spate_ClientMessage_leave_tag)
@@ -45,6 +65,9 @@ static void dispatch(sp_session *session, spate_ClientMessage *message) {
         sp_listing_maps(session, message->kind.list_maps.skip);
     else if (kind == spate_ClientMessage_list_recordings_tag)
         sp_listing_recordings(session, message->kind.list_recordings.skip);
+    else if (sp_account_request(session, message) || sp_staff_request(session, message) ||
+             (!session->member && !sp_session_check_ban(session)) || !check_mute(session, kind))
+        return;
     else if (kind == spate_ClientMessage_find_match_tag)
         sp_quick_match_request(session, message->kind.find_match.wanted);
     else if (kind == spate_ClientMessage_join_tag && !session->member)

@@ -1,6 +1,6 @@
 /* The way in: a hello, and then joining a room. */
 #include "common/text/text.h"
-#include "server/session/internal.h"
+#include "server/session/account.h"
 
 enum { FREE_GUESSES = 4, MAX_DOUBLINGS = 6, STALE_TOKEN_BURST = 32 };
 #define FORGET_TIME (600 * SP_SECOND)
@@ -47,18 +47,13 @@ void sp_handshake_hello(sp_session *session, spate_Hello *hello) {
         return;
     }
     if (!check_name(session, "A name", hello->name)) return;
-    session->is_operator = hello->operator_token[0];
+    session->is_operator = session->has_token = hello->operator_token[0];
     if (session->is_operator && !check_secret(session, &pool->operator_token, hello->operator_token,
                                               "the operator's token"))
         return;
     SP_TEXT_SET(session->name, hello->name);
     session->version = hello->version;
-    session->greeted = true;
-    if (!sp_session_is_exempt(session)) session->requests = session->slot->requests_owed;
-    sp_viewer_send(session->viewer, pool->welcomes[session->version], SP_SEND_RELIABLE);
-    /* This sends the first ping, while nothing is queued ahead of it. */
-    sp_viewer_update(session->viewer, session->last_input,
-                     pool->config.game->config.limits.silence_time);
+    sp_sign_in_start(session, hello);
 }
 
 bool sp_handshake_check_detail(const sp_session *session, spate_Detail detail) {
@@ -109,6 +104,12 @@ static bool choose_frames(const sp_session *session, const spate_Join *join) {
 void sp_handshake_join(sp_session *session, spate_Join *join) {
     if (!check_name(session, "A room's name", join->room)) return;
     if (!choose_frames(session, join)) return;
+    if (join->create && !sp_session_role(session) &&
+        sp_forbidden_names_include(&sp_session_accounts(session)->forbidden_names, join->room)) {
+        sp_viewer_disconnect(session->viewer, spate_REASON_BAD_TEXT,
+                             "The name %s is not allowed on this server.", join->room);
+        return;
+    }
     sp_client client = sp_session_client(session);
     join->create |= join->recording[0] != 0;
     sp_room_registry *rooms = session->pool->config.rooms;
@@ -122,4 +123,5 @@ void sp_handshake_join(sp_session *session, spate_Join *join) {
     session->joined = join_by_token(session, room, &client, join) ||
                       (!sp_viewer_goodbye(session->viewer) && sp_room_check_ban(room, &client) &&
                        check_password(session, room, join) && sp_room_join(room, &client, join));
+    if (session->member) sp_session_explain_name(session);
 }

@@ -1,5 +1,6 @@
 #include "server/session/quick_match.h"
 
+#include "server/session/account.h"
 #include "server/session/grouping.h"
 
 #include <stdlib.h>
@@ -56,8 +57,10 @@ static int by_rating(const void *first, const void *second) {
 
 static void make_match(sp_session_pool *pool, const candidate *group, int size) {
     sp_client players[SP_MAX_QUICK_TEAMS];
-    for (int i = 0; i < size; i++)
+    for (int i = 0; i < size; i++) {
+        sp_session_claim(group[i].session);
         players[i] = sp_session_client(group[i].session);
+    }
     if (!sp_room_registry_make_rated(pool->config.rooms, players, size)) return;
     for (int i = 0; i < size; i++)
         sp_quick_match_forget(group[i].session);
@@ -70,7 +73,7 @@ static void make_matches(sp_session_pool *pool) {
     sp_session *session;
     TAILQ_FOREACH(session, &pool->searches, in_searches) {
         if (sp_session_now(session) - session->last_input > MAX_SILENCE) continue;
-        candidates[count] = (candidate){session, 0, count};
+        candidates[count] = (candidate){session, session->account.rating, count};
         count++;
     }
     qsort(candidates, (size_t)count, sizeof *candidates, by_rating);

@@ -2,10 +2,13 @@
 
 #include "common/base/hash.h"
 #include "common/text/text.h"
-#include "server/session/internal.h"
+#include "server/session/account.h"
 #include "server/session/quick_match.h"
+#include "server/session/visitors.h"
 
 #include <stdlib.h>
+
+#define FORGET_GAP (10 * 60 * SP_SECOND)
 
 sp_session_pool *sp_session_pool_create(const sp_session_pool_config *config) {
     sp_session_pool *pool = calloc(1, sizeof *pool);
@@ -89,6 +92,7 @@ sp_session *sp_session_open(sp_session_pool *pool, void *socket, const sp_addres
                             .viewer = viewer,
                             .address = *address,
                             .slot = slot,
+                            .number = pool->last_number = pool->last_number % UINT32_MAX + 1,
                             .framer.limit = SP_MAX_CLIENT_MESSAGE,
                             .opened = pool->config.game->now};
     TAILQ_INSERT_TAIL(&pool->sessions, session, in_pool);
@@ -115,6 +119,9 @@ static void close_session(sp_session *session) {
     sp_session_pool *pool = session->pool;
     spate_Goodbye goodbye = *sp_viewer_goodbye(session->viewer);
     pool->counts.disconnects[goodbye.reason] += session->last_input != 0;
+    if (session->identity.device || session->is_operator)
+        sp_store_forget(sp_session_accounts(session)->store, session);
+    if (session->member) sp_visitors_note_departure(session);
     if (session->member)
         sp_room_leave(session->member);
     else if (!session->joined && session->last_input && goodbye.reason != spate_REASON_UNKNOWN &&
@@ -139,8 +146,15 @@ void sp_session_pool_reap(sp_session_pool *pool) {
 
 void sp_session_pool_update(sp_session_pool *pool) {
     const sp_limits *limits = &pool->config.game->config.limits;
-    const sp_session *session;
+    if (pool->config.game->now >= pool->forget_at) {
+        pool->forget_at = pool->config.game->now + FORGET_GAP;
+        sp_accounts_expire(pool->config.game->accounts, sp_session_pool_unix_time(pool));
+        sp_visitors_expire(pool);
+    }
+    sp_session *session;
     TAILQ_FOREACH(session, &pool->sessions, in_pool) {
+        if (!session->greeted) sp_sign_in_update(session);
+        sp_session_claim_if_playing(session);
         if (session->greeted)
             sp_viewer_update(session->viewer, session->last_input, limits->silence_time);
         else if (pool->config.game->now - session->opened > limits->handshake_time)

@@ -35,6 +35,7 @@ static spate_RoomInfo summarise(const spate_Room *state) {
     spate_RoomInfo info = {.phase = state->phase,
                            .teams = state->seats_count,
                            .locked = state->locked,
+                           .closed = state->closed,
                            .replay = state->replay};
     for (int team = 0; team < state->seats_count; team++)
         info.players += state->seats[team].member != 0;

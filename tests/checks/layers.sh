@@ -39,7 +39,8 @@ layer common/wire         pure     common/base proto
 layer common/http_head    pure     common/wire
 layer common/websocket    pure     common/wire common/text
 layer common/socket       system   common/wire common/text
-common=(common/{options,json,image,effect,snapshot,http_head,websocket})
+layer common/proof        pure     common/wire common/text
+common=(common/{proof,options,json,image,effect,snapshot,http_head,websocket})
 
 layer server/engine/map   engine   common/base
 layer server/engine/field engine   server/engine/map
@@ -118,6 +119,8 @@ while IFS=: read -r file line text; do
       fault "$file:$line: $own may not include $header"
   elif [[ $own == server/http && $text =~ \<(time|arpa/inet)\.h\> ]]; then
     continue # It formats dates and parses addresses. Its calls are checked below.
+  elif [[ $file == server/accounts/network.c && $text == *'<arpa/inet.h>' ]]; then
+    continue # It parses addresses.
   elif [[ $kind != system && $text =~ \<($system_headers)\.h\> ]]; then
     fault "$file:$line: $own may not touch sockets, clocks or threads"
   elif [[ $kind == engine && ! $text =~ \<($engine_headers)\.h\> ]]; then

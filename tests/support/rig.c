@@ -218,7 +218,7 @@ static void carry_down(client *self) {
 }
 
 static void carry_up(client *self) {
-    while (self->connection && self->link.output_size) {
+    while (self->connection && sp_link_output(&self->link).size) {
         sp_bytes output = sp_link_output(&self->link);
         if (self->piece) output.size = smaller(output.size, self->piece);
         sp_lobby_receive(self->owner->lobby, self->connection, output, self->owner->now);
@@ -275,18 +275,25 @@ void rig_run_until(client *member, spate_Phase phase) {
 }
 
 client *rig_connect(rig *world, const char *name, const char *operator_token, int host) {
+    return rig_connect_with_key(world, name, operator_token, host, NULL);
+}
+
+client *rig_connect_with_key(rig *world, const char *name, const char *operator_token, int host,
+                             const sp_device_key *key) {
     client *self = calloc(1, sizeof *self);
     require(self && world->client_count < RIG_CLIENTS);
     world->clients[world->client_count++] = self;
     self->owner = world;
+    if (key) self->key = *key;
     sp_link_init(&self->link,
                  &(sp_link_config){.name = name,
                                    .operator_token = operator_token,
                                    .on_message = note_message,
-                                   .context = self},
+                                   .context = self,
+                                   .key = key ? &self->key : NULL},
                  world->now);
-    sp_address address = {
-        .bytes = {host ? 10 : 127, 0, 0, (uint8_t)host}, .loopback = !host, .text = "somewhere"};
+    sp_address address = {.bytes = {host ? 10 : 127, 0, 0, (uint8_t)host}, .loopback = !host};
+    snprintf(address.text, sizeof address.text, host ? "10.0.0.%d" : "127.0.0.1", host);
     self->connection = sp_lobby_connect(world->lobby, self, &address, world->now);
     world->wake_at = world->now;
     return self;

@@ -16,6 +16,7 @@ typedef struct rig rig;
 typedef struct {
     rig *owner;
     sp_link link;
+    sp_device_key key;
     sp_session *connection; /* NULL once the server has closed it */
 
     /* The way from the server. A test may change these at any time. */
@@ -88,6 +89,8 @@ void rig_run_until(client *member, spate_Phase phase);
 
 /* Connects from 10.0.0.`host`, or from loopback if that is 0. The hello has yet to be sent. */
 client *rig_connect(rig *world, const char *name, const char *operator_token, int host);
+client *rig_connect_with_key(rig *world, const char *name, const char *operator_token, int host,
+                             const sp_device_key *key);
 
 /* Connects from loopback and joins, and lets that take effect. */
 client *rig_join(rig *world, const char *name, spate_Join join);

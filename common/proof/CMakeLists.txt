@@ -1,0 +1,1 @@
+spate_library(USES spate_wire spate_text PkgConfig::openssl)
