@@ -1,10 +1,9 @@
 #include "server/accounts/history.h"
 
+#include "server/accounts/webhook_queue.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-/* Bounds what a reader that never answers can leave waiting. The oldest go. */
-enum { MAX_WEBHOOK_POSTS = 10000 };
 
 static int64_t find_result(sp_database *database, const sp_match_id *match) {
     return SP_EXECUTE(database, "SELECT id FROM results WHERE match = ?",
@@ -67,9 +66,11 @@ static void complete_line(sp_database *database, const sp_history_entry *entry, 
                       player->rated ? json_integer(player->before) : json_null(), "rating_after",
                       player->rated ? json_integer(player->after) : json_null()));
     }
-    json_object_update_new(entry->line, json_pack("{sI sI sb so}", "id", (json_int_t)id, "time",
-                                                  (json_int_t)sp_database_now(database), "rated",
-                                                  rated, "players", players));
+    sqlite3_stmt *now =
+        SP_QUERY(database, "SELECT " SP_SQL_TIME("?"), SP_INTEGER(sp_database_now(database)));
+    const char *stamp = sp_next_row(database, now) ? sp_column_text(now, 0) : "";
+    json_object_update_new(entry->line, json_pack("{sI ss sb so}", "id", (json_int_t)id, "time",
+                                                  stamp, "rated", rated, "players", players));
 }
 
 static void add_participant(sp_database *database, const sp_participant *player, int64_t id,
@@ -80,14 +81,6 @@ static void add_participant(sp_database *database, const sp_participant *player,
                SP_INTEGER(player->account), SP_INTEGER(id), SP_INTEGER(player->team),
                SP_TEXT(player->name), SP_INTEGER(is_public), SP_INTEGER(sp_database_now(database)),
                SP_INTEGER(player->rated), SP_INTEGER(player->after));
-}
-
-static void queue_for_webhook(sp_database *database, int64_t id) {
-    SP_EXECUTE(database, "INSERT INTO webhook_posts (result) VALUES (?)", SP_INTEGER(id));
-    SP_EXECUTE(database,
-               "DELETE FROM webhook_posts WHERE result <= "
-               "(SELECT result FROM webhook_posts ORDER BY result DESC LIMIT 1 OFFSET ?)",
-               SP_INTEGER(MAX_WEBHOOK_POSTS));
 }
 
 int64_t sp_history_add(sp_database *database, const sp_history_entry *entry) {
@@ -105,7 +98,7 @@ int64_t sp_history_add(sp_database *database, const sp_history_entry *entry) {
     for (int i = 0; i < entry->participant_count; i++)
         if (entry->participants[i].account)
             add_participant(database, &entry->participants[i], id, entry->is_public);
-    if (entry->is_public && entry->for_webhook) queue_for_webhook(database, id);
+    if (entry->is_public && entry->for_webhook) sp_webhook_queue_add(database, id);
     return id;
 }
 

@@ -9,6 +9,7 @@
 enum { SP_EXIT_DONE, SP_EXIT_FAILED, SP_EXIT_BAD_INPUT, SP_EXIT_OVERLOADED };
 
 int sp_serve_main(char **arguments);
+int sp_admin_main(char **arguments);
 int sp_sim_main(char **arguments);
 int sp_watch_main(char **arguments);
 int sp_load_main(char **arguments);

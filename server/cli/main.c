@@ -45,6 +45,7 @@ static const command EFFECT_COMMANDS[] = {
 
 static const command COMMANDS[] = {
     {"serve", sp_serve_main, "host matches"},
+    {"admin", sp_admin_main, "look at a running server, moderate it, or back it up"},
     {"watch", sp_watch_main, "watch a server's match, and save a picture of it"},
     {"sim", sp_sim_main, "play one match between bots, as fast as it will go"},
     {"load", sp_load_main, "find out how many players and spectators a server can carry"},

@@ -4,13 +4,15 @@
 #include "common/base/numbers.h"
 #include "common/http_head/http_head.h"
 #include "common/websocket/websocket.h"
+#include "server/http/url.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#define API_PREFIX "/api/"
 
 enum { HOST, ORIGIN, CONNECTION, VIA, UPGRADE, KEY, VERSION, IF_NONE_MATCH, HEADERS };
 static const char *const HEADER_NAMES[] = {
@@ -32,6 +34,7 @@ struct sp_http {
     size_t received;
     sp_http_text forwarded, headers[HEADERS];
     sp_page page;
+    const char *query;
     sp_error refusal;
     char head[2048];
 };
@@ -187,36 +190,35 @@ static sp_http_response open_websocket(sp_http *http) {
     return (sp_http_response){.head = bytes_of(http->head), .upgrade = true};
 }
 
-static sp_http_response serve_page(sp_http *http) {
+static sp_http_response serve_page(sp_http *http, bool to_any_site) {
     const sp_page *page = &http->page;
     if (page->file[0])
         return (sp_http_response){.file = page->file, .head_only = method_is(http, "HEAD")};
     char headers[128];
-    snprintf(headers, sizeof headers, "Cache-Control: %s\r\n", page->cache_control);
+    snprintf(headers, sizeof headers, "Cache-Control: %s\r\n%s", page->cache_control,
+             to_any_site ? "Access-Control-Allow-Origin: *\r\n" : "");
     sp_bytes body = page->body ? (sp_bytes){page->body->bytes, page->body->size} : (sp_bytes){0};
     sp_http_response response = respond(http, page->status, page->type, headers, body);
     response.owner = page->body;
     return response;
 }
 
-/* An escape that is broken, or stands for a zero, stays as it is. */
-static void unescape(char *path) {
-    char *out = path;
-    for (const char *in = path; *in; in++, out++) {
-        bool escape =
-            in[0] == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
-        long byte = escape ? strtol((char[]){in[1], in[2], '\0'}, NULL, 16) : 0;
-        *out = (char)(byte ? byte : *in);
-        in += byte ? 2 : 0;
-    }
-    *out = '\0';
+/* A site whose pages may open a socket may read the API too. */
+sp_http_response sp_http_answer_api(sp_http *http, const sp_page *page) {
+    http->page = *page;
+    sp_request_source source = source_of(http);
+    return serve_page(http, source.origin[0] && sp_origin_check_socket(&http->site->origins,
+                                                                       &source, &(sp_error){""}));
 }
 
 /* Leaves only the path in the target, and returns it. The host of an absolute target takes the
  * place of the Host header (RFC 9112, 3.2.2). */
 static char *take_path(sp_http *http) {
     char *path = http->request.target.text;
-    path[strcspn(path, "?#")] = '\0';
+    path[strcspn(path, "#")] = '\0';
+    char *mark = strchr(path, '?');
+    http->query = mark ? mark + 1 : "";
+    if (mark) *mark = '\0';
     if (strncasecmp(path, "http://", 7) != 0 && strncasecmp(path, "https://", 8) != 0) return path;
     char *host = strchr(path, '/') + 2;
     path = host + strcspn(host, "/");
@@ -233,14 +235,20 @@ static bool is_normal(const char *path) {
            strcmp(last, "/.") != 0 && strcmp(last, "/..") != 0;
 }
 
+static bool is_full(const sp_http_text *text) {
+    return strlen(text->text) == sizeof text->text - 1;
+}
+
 static sp_http_response route(sp_http *http) {
     if (!method_is(http, "GET") && !method_is(http, "HEAD"))
         return sp_http_refuse(http, HTTP_STATUS_METHOD_NOT_ALLOWED, "Allow: GET, HEAD\r\n",
                               "Only GET and HEAD are served.\n");
+    bool was_cut = is_full(&http->request.target);
     char *path = take_path(http);
-    if (strlen(http->request.target.text) == sizeof http->request.target.text - 1)
+    bool is_api = strncmp(path, API_PREFIX, strlen(API_PREFIX)) == 0;
+    if (is_api ? was_cut : is_full(&http->request.target))
         return sp_http_refuse(http, HTTP_STATUS_URI_TOO_LONG, "", "The path is too long.\n");
-    unescape(path);
+    sp_url_unescape(path);
     if (!is_normal(path))
         return sp_http_refuse(http, HTTP_STATUS_NOT_FOUND, "",
                               "No page has an empty, \".\" or \"..\" segment in its path.\n");
@@ -251,7 +259,9 @@ static sp_http_response route(sp_http *http) {
         !sp_origin_check_host(&site->origins, &source, &http->refusal))
         return forbid(http, "This server is for its own machine, and does not answer to that name. "
                             "Use localhost, or name the site with --allow-origin.\n");
-    if (site->page && site->page(http->context, path, &http->page)) return serve_page(http);
+    if (is_api)
+        return (sp_http_response){.api_path = path + strlen(API_PREFIX), .query = http->query};
+    if (site->page && site->page(http->context, path, &http->page)) return serve_page(http, false);
     return serve_file(http, path);
 }
 

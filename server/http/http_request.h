@@ -25,6 +25,9 @@ typedef struct {
     const char *file; /* if not NULL, the caller sends this file, with a head of its own */
     bool head_only;
     const char *refusal; /* for the log, if the origin or host was refused; lasts as `head` does */
+    /* If not NULL, there is nothing to send yet: see `sp_http_answer_api`. As in `sp_api_request`.
+     */
+    const char *api_path, *query;
 } sp_http_response;
 
 typedef struct sp_http sp_http;
@@ -35,6 +38,9 @@ void sp_http_destroy(sp_http *http);
 
 /* Takes bytes from the front of `input`. Returns true, once, when there is a response. */
 bool sp_http_read(sp_http *http, sp_bytes *input, sp_http_response *response);
+
+/* The response to a request for the API. Takes over the page. */
+sp_http_response sp_http_answer_api(sp_http *http, const sp_page *page);
 
 /* The request's X-Forwarded-For, or as much of its end as is kept. Empty if it has none. */
 const char *sp_http_forwarded(const sp_http *http);

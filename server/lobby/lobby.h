@@ -53,7 +53,7 @@ sp_attendance sp_lobby_attendance(const sp_lobby *lobby);
 typedef struct {
     const sp_game_context *game;
     sp_room_registry *rooms;
-    const sp_session_pool *sessions;
+    sp_session_pool *sessions;
     const sp_viewer_pool *viewers;
     int64_t matches_started;
     int shed_level;

@@ -13,7 +13,7 @@ enum { SP_MAX_LINGERING = 1024, SP_LINGER_SLOTS = 1 << 14 };
 /* Addresses are hashed into these with a secret key, and a few share one. */
 typedef struct {
     int sockets, downloads;
-    sp_rate_limit tls_handshakes;
+    sp_rate_limit tls_handshakes, api_requests;
 } sp_linger_share;
 
 typedef struct sp_lingerer {

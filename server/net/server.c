@@ -1,6 +1,7 @@
 #include "server/net/server.h"
 
 #include "server/agones/agones.h"
+#include "server/net/admin_socket.h"
 #include "server/net/socket.h"
 #include "server/recorder/recorder.h"
 #include "server/runtime/clock.h"
@@ -32,6 +33,7 @@ typedef struct {
     sp_runtime *runtime;
     sp_recorder *recorder;
     sp_store_thread data;
+    sp_admin_socket admin;
     sp_agones *agones;
     sp_metrics metrics;
     sp_sockets sockets;
@@ -237,6 +239,25 @@ static bool start_listening(sp_server *server, const sp_endpoint *endpoint, sp_e
                    endpoint->host, endpoint->port, uv_strerror(status));
 }
 
+static void after_admin_command(void *server) {
+    update(server);
+}
+
+static void open_admin_socket(sp_server *server) {
+    const sp_data_folder *folder = &server->data.folder;
+    sp_admin_host *host = &server->admin.host;
+    *host =
+        (sp_admin_host){server->sockets.lobby, folder->path.text, sp_clock_unix_time(NULL), server};
+    sp_address address = sp_address_of(sp_ip_of(&server->bound));
+    snprintf(host->address, sizeof host->address, strchr(address.text, ':') ? "[%s]:%d" : "%s:%d",
+             address.text, sp_address_port(&server->bound));
+    server->admin.on_command = after_admin_command;
+    sp_error error;
+    if (server->data.store &&
+        !sp_admin_socket_open(&server->admin, &server->loop, folder->descriptor, &error))
+        warn(server, error.text);
+}
+
 static bool start(sp_server *server, const sp_server_config *config, sp_error *error) {
     if (!start_listening(server, &config->endpoint, error)) return false;
     sp_game_config lobby = config->lobby;
@@ -283,6 +304,8 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
     if (sockets->lobby) sockets->routes = sp_routes_create(sockets->lobby);
     if (!sockets->routes) return sp_fail(error, "out of memory.");
     if (!sp_store_thread_start(&server->data, error)) return false;
+    sockets->store = server->data.store;
+    open_admin_socket(server);
     if (!config->agones_port) return true;
     server->agones =
         sp_agones_create(&server->loop, &(sp_agones_config){config->agones_port, sockets->lobby,
@@ -325,7 +348,9 @@ static void stop(sp_server *server) {
     server->sockets.lobby = NULL;
     sp_runtime_destroy(server->runtime);
     sp_recorder_destroy(server->recorder);
+    sp_admin_socket_close(&server->admin);
     sp_store_thread_close(&server->data);
+    server->sockets.store = NULL;
     sp_sockets_sweep(&server->sockets, SP_NEVER);
     uv_walk(&server->loop, close_handle, NULL);
     sp_server_ignore_signals(); /* closing its handle gave SIGHUP its default action */

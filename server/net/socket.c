@@ -1,6 +1,7 @@
 #include "server/net/socket.h"
 
 #include "common/websocket/websocket.h"
+#include "server/http/api.h"
 #include "server/net/download.h"
 #include "server/session/address_limits.h"
 
@@ -15,6 +16,9 @@
 enum { MAX_WEBSOCKET_MESSAGE_BYTES = 16 << 10 };
 enum { REFUSAL_LINE_BURST = 5, LINGERING_PER_CONNECTION = 4, TLS_HANDSHAKE_BURST_SECONDS = 8 };
 
+/* From one address. A burst has room for a hall that looks at the leaderboard together. */
+enum { API_REQUESTS_A_SECOND = 20, API_REQUEST_BURST = 400 };
+
 /* Left alone, the kernel takes megabytes for a client that has stopped reading. */
 enum { MAX_UNSENT_BYTES = 16 << 10 };
 
@@ -24,7 +28,7 @@ struct sp_socket {
     sp_output output;
     sp_sockets *sockets;
     sp_session *session; /* NULL once it lingers */
-    enum { SILENT, RAW, HTTP, WEBSOCKET, DOWNLOAD, FINISHED } speaks;
+    enum { SILENT, RAW, HTTP, WEBSOCKET, DOWNLOAD, AWAITS_API, FINISHED } speaks;
     sp_address peer; /* behind a trusted proxy, the client's as soon as that is known */
     sp_http *http;
     sp_websocket *websocket;
@@ -68,6 +72,7 @@ static void forget_download(sp_socket *socket) {
 static void close_lingering(sp_socket *socket) {
     if (uv_is_closing((uv_handle_t *)&socket->tcp)) return;
     sp_linger_remove(&socket->sockets->lingering, &socket->lingerer);
+    if (socket->speaks == AWAITS_API) sp_store_forget(socket->sockets->store, socket);
     if (socket->download) {
         sp_download_abandon(socket->download);
         forget_download(socket);
@@ -138,7 +143,7 @@ bool sp_socket_write(void *socket, sp_packet *packet) {
  * socket that has sent nothing gets nothing: it may be a browser's spare one, which would take the
  * bytes for the answer to its next request. */
 static void take_leave(sp_socket *socket) {
-    if (socket->speaks == FINISHED || socket->download) return;
+    if (socket->speaks == FINISHED || socket->speaks == AWAITS_API || socket->download) return;
     bool unknown = socket->speaks == SILENT || socket->speaks == HTTP;
     if (socket->goodbye && unknown && !socket->read_all) return;
     if (socket->goodbye && !unknown) send_packet(socket, socket->goodbye, false);
@@ -240,11 +245,39 @@ static void send_response(sp_socket *socket, sp_http_response response) {
     if (!socket->session) linger_longer(socket);
 }
 
+static void on_api_page(void *asker, sp_page *page) {
+    sp_socket *socket = asker;
+    socket->speaks = HTTP;
+    send_response(socket, sp_http_answer_api(socket->http, page));
+    take_leave(socket);
+}
+
+/* The socket lingers until the answer comes. */
+static void ask_api(sp_socket *socket, const sp_http_response *asked) {
+    socket->speaks = AWAITS_API;
+    hang_up(socket);
+    sp_packet_replace(&socket->goodbye, NULL);
+    if (is_exempt(socket) ||
+        sp_rate_limit_spend(&share_of(socket)->api_requests, SP_SECOND / API_REQUESTS_A_SECOND,
+                            API_REQUEST_BURST, now_of(socket))) {
+        sp_api_answer(socket->sockets->lobby,
+                      &(sp_api_request){asked->api_path, asked->query, on_api_page, socket});
+        return;
+    }
+    sp_page page;
+    sp_api_set_error(&page, 429, "Your address is asking too fast.");
+    on_api_page(socket, &page);
+}
+
 static void read_http(sp_socket *socket, sp_bytes input) {
     sp_http_response response = {0};
     if (!socket->http) socket->http = sp_http_create(&socket->sockets->site, socket, time(NULL));
     if (socket->http && !sp_http_read(socket->http, &input, &response)) return;
     if (!response.upgrade) resolve_peer(socket);
+    if (response.api_path) {
+        ask_api(socket, &response);
+        return;
+    }
     send_response(socket, response);
     if (response.upgrade) socket->websocket = sp_websocket_create();
     if (socket->websocket) {

@@ -22,6 +22,7 @@ typedef struct sp_socket sp_socket;
 typedef struct {
     sp_lobby *lobby;
     sp_routes *routes;
+    sp_store *store; /* or NULL */
     sp_site site;
     sp_proxies proxies;
     sp_limits limits;

@@ -32,8 +32,8 @@ void sp_database_fail(sp_database *database, const char *cause) {
 
 static void note_damage(sp_database *database) {
     sp_database_fail(database, "the file is damaged, or is not Spate's. It is left as it is, and "
-                               "nothing is stored. Stop the server, and move the file away or put "
-                               "a backup in its place.");
+                               "nothing is stored. Stop the server, move its folder away, and put "
+                               "a backup in a new one, if you have one.");
     database->damaged = true;
     sqlite3_db_config(database->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
 }

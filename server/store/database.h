@@ -65,6 +65,9 @@ sqlite3_stmt *sp_database_query(sp_database *database, const char *sql, const sp
 bool sp_next_row(sp_database *database, sqlite3_stmt *query);
 const char *sp_column_text(sqlite3_stmt *row, int column); /* "" for NULL */
 
+/* SQL that gives a time as the log writes one. */
+#define SP_SQL_TIME(seconds) "strftime('%Y-%m-%dT%H:%M:%SZ', " seconds ", 'unixepoch')"
+
 /* Runs a statement to its end. Gives the first column of its first row as a whole number, or 0 if
  * there is none. So "INSERT ... RETURNING id" gives the new id. */
 #define SP_EXECUTE(database, ...) sp_database_finish(database, SP_QUERY(database, __VA_ARGS__))

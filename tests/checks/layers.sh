@@ -63,11 +63,12 @@ layer server/room         pure     server/{viewer,live,maps,accounts}
 layer server/session      pure     server/room
 layer server/lobby        pure     server/session
 layer server/http         pure     server/lobby
+layer server/admin        pure     server/http
 layer server/config       pure     server/lobby
 layer server/runtime      system   server/{live,store}
 layer server/recorder     system   server/runtime
 layer server/agones       system   server/lobby
-layer server/net          system   server/{http,recorder,agones} common/socket
+layer server/net          system   server/{admin,recorder,agones} common/socket
 layer server/packaging    pure
 
 layer client/particles    pure     "${common[@]}"

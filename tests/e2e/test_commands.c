@@ -141,7 +141,7 @@ TEST(bad_usage_is_status_2_and_names_the_cause) {
 }
 
 TEST(every_command_has_help) {
-    static const char *const COMMANDS[] = {"serve",  "watch", "sim",    "load",
+    static const char *const COMMANDS[] = {"serve",  "admin", "watch",  "sim",  "load",
                                            "replay", "map",   "effect", "bench"};
     program overview;
     run_program(&overview, WORDS("--help"));

@@ -16,6 +16,8 @@ CREATE TABLE participants (
     rating INTEGER, -- after the match, if that was rated
     PRIMARY KEY (account, result, team, name)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX public_matches ON participants (account, result) WHERE public;
+CREATE INDEX rating_history ON participants (account, result, time, rating) WHERE rating NOT NULL;
 
 CREATE TABLE ratings (
     account INTEGER PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,

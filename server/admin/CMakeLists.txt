@@ -1,0 +1,1 @@
+spate_library(USES spate_http spate_options PkgConfig::jansson)

@@ -1,0 +1,151 @@
+#include "common/os/endpoint.h"
+#include "common/text/text.h"
+#include "server/admin/commands.h"
+#include "server/cli/cli.h"
+#include "server/config/config.h"
+#include "server/net/admin_socket.h"
+#include "server/runtime/backup.h"
+#include "server/runtime/data_folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { ANSWER_SECONDS = 60 };
+
+static void print_help(const sp_admin_command *command, FILE *out) {
+    if (command) {
+        fprintf(out, "Usage: spate admin %s %s%s[OPTIONS]\n\n%c%s.\n", command->name,
+                command->operands ? command->operands : "", command->operands ? " " : "",
+                command->summary[0] - 'a' + 'A', command->summary + 1);
+        sp_options_print_help(SP_GROUPS({"Options", SP_ADMIN_OPTIONS}, {NULL, command->options}),
+                              out);
+        return;
+    }
+    fputs("Usage: spate admin COMMAND [OPTIONS]\n\n", out);
+    for (command = SP_ADMIN_COMMANDS; command->name; command++)
+        fprintf(out, "  %-10s%s\n", command->name, command->summary);
+    fputs("\n`spate admin COMMAND --help` lists a command's options.\n"
+          "Run it as the server's user, with the server's --data if it has one.\n",
+          out);
+}
+
+/* As the server would, from the same variables. */
+static bool find_folder(const sp_admin_arguments *arguments, sp_path *folder, sp_error *error) {
+    sp_config variables = {0};
+    const char *data = arguments->data;
+    if (!data && !arguments->port) data = sp_config_variable(&variables, "SPATE_DATA");
+    const char *listen = sp_config_variable(&variables, "SPATE_LISTEN");
+    sp_endpoint endpoint;
+    if (!listen || !sp_endpoint_parse(&endpoint, listen, error))
+        sp_endpoint_parse(&endpoint, SP_DEFAULT_ENDPOINT, error);
+    if (arguments->port) snprintf(endpoint.port, sizeof endpoint.port, "%d", arguments->port);
+    *folder = sp_data_folder_default(endpoint.port);
+    if (data && *data) sp_text_copy(folder->text, sizeof folder->text, data);
+    sp_config_destroy(&variables);
+    return folder->text[0] || sp_fail(error, "name the server's data folder with --data.");
+}
+
+static int back_up(const sp_path *folder, const sp_admin_arguments *arguments) {
+    sp_path database = sp_path_join(folder->text, SP_DATABASE_NAME);
+    sp_error error;
+    if (access(database.text, R_OK) != 0) {
+        sp_cli_warn("%.400s: %s. Name the server's data folder with --data.", database.text,
+                    strerror(errno));
+        return SP_EXIT_FAILED;
+    }
+    int64_t bytes;
+    if (!sp_backup(database.text, arguments->operands[0], &bytes, &error))
+        return sp_cli_fail(SP_EXIT_FAILED, &error);
+    if (arguments->json)
+        sp_cli_print_json(json_pack("{so? sI}", "file", json_string(arguments->operands[0]),
+                                    "bytes", (json_int_t)bytes));
+    else
+        printf("Wrote %s bytes to %s.\n", sp_grouped(bytes).text, arguments->operands[0]);
+    return SP_EXIT_DONE;
+}
+
+/* Returns -1 if it cannot. */
+static int connect_to(const sp_path *folder, sp_error *error) {
+    int directory = open(folder->text, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    int server = directory < 0 ? -1 : socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    struct sockaddr_un address = sp_admin_socket_address(directory);
+    struct timeval patience = {ANSWER_SECONDS, 0};
+    bool connected = server >= 0 &&
+                     setsockopt(server, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0 &&
+                     setsockopt(server, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) == 0 &&
+                     connect(server, (struct sockaddr *)&address, sizeof address) == 0;
+    if (!connected && (errno == ENOENT || errno == ECONNREFUSED))
+        sp_error_set(error,
+                     "no server is running with the data folder %.300s.\nGive the server's --data, "
+                     "or its --port if it has the default folder.",
+                     folder->text);
+    else if (!connected)
+        sp_error_set(error, "%.300s: %s.%s", folder->text, strerror(errno),
+                     errno == EACCES ? " Run this as the server's user." : "");
+    if (directory >= 0) close(directory);
+    if (!connected && server >= 0) close(server);
+    return connected ? server : -1;
+}
+
+/* The caller frees it. NULL if a word is not UTF-8. */
+static char *encode_words(char **words) {
+    json_t *list = json_array();
+    while (*words && json_array_append_new(list, json_string(*words)) == 0)
+        words++;
+    char *text = *words ? NULL : json_dumps(list, JSON_COMPACT);
+    json_decref(list);
+    return text;
+}
+
+static json_t *exchange(const sp_path *folder, const char *request, sp_error *error) {
+    int server = connect_to(folder, error);
+    if (server < 0) return NULL;
+    send(server, request, strlen(request), MSG_NOSIGNAL);
+    shutdown(server, SHUT_WR);
+    FILE *input = fdopen(server, "r");
+    json_t *reply = input ? json_loadf(input, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    if (input) fclose(input);
+    if (!reply) sp_error_set(error, "the server did not answer. Its log may say why.");
+    return reply;
+}
+
+static int ask_server(const sp_path *folder, char **words, bool as_json) {
+    char *request = encode_words(words);
+    sp_error error = {"the arguments are too long, or are not UTF-8."};
+    bool valid = request && strlen(request) <= SP_MAX_ADMIN_REQUEST_BYTES;
+    json_t *reply = valid ? exchange(folder, request, &error) : NULL;
+    free(request);
+    if (!reply) return sp_cli_status(valid, false, &error);
+    const char *refusal = json_string_value(json_object_get(reply, "error"));
+    const char *text = json_string_value(json_object_get(reply, "text"));
+    int status = (int)json_integer_value(json_object_get(reply, "status"));
+    if (refusal)
+        sp_cli_warn("%s", refusal);
+    else if (as_json)
+        sp_cli_print_json(json_incref(json_object_get(reply, "json")));
+    else if (text)
+        fputs(text, stdout);
+    json_decref(reply);
+    return status;
+}
+
+int sp_admin_main(char **arguments) {
+    sp_error error;
+    const sp_admin_command *command = sp_admin_find(arguments, &error);
+    bool helps = *arguments && strcmp(*arguments, "help") == 0;
+    for (char **word = arguments; *word && strcmp(*word, "--") != 0; word++)
+        helps |= sp_cli_asks_for_help(*word);
+    if (helps || !*arguments) {
+        print_help(command, helps ? stdout : stderr);
+        return helps ? SP_EXIT_DONE : SP_EXIT_BAD_INPUT;
+    }
+    sp_admin_arguments given;
+    sp_path folder;
+    if (!command || !sp_admin_parse(command, arguments, &given, &error) ||
+        !find_folder(&given, &folder, &error))
+        return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
+    return command->run ? ask_server(&folder, arguments, given.json) : back_up(&folder, &given);
+}

@@ -1,0 +1,13 @@
+/* The list of rooms. They are listed as spectators see them, which may be some time behind. */
+#pragma once
+
+#include "server/room/registry.h"
+
+typedef void sp_room_visitor(void *context, const spate_RoomInfo *info, const sp_room *room);
+
+/* In the order in which they were made. */
+void sp_room_list_visit(const sp_room_registry *registry, bool with_unlisted,
+                        sp_room_visitor *visit, void *context);
+
+bool sp_room_is_unlisted(const sp_room *room);
+int sp_member_team(const sp_member *member); /* or SP_NO_TEAM */
