@@ -1,5 +1,6 @@
 #include "server/accounts/history.h"
 
+#include "server/accounts/recording_link.h"
 #include "server/accounts/webhook_queue.h"
 
 #include <stdlib.h>
@@ -124,9 +125,17 @@ void sp_history_erase(sp_database *database, int64_t account) {
 
 json_t *sp_history_export(sp_database *database, int64_t account) {
     json_t *results = json_array();
+    sp_hex_key secret = {""};
     for (sqlite3_stmt *row = query_matches(database, account); sp_next_row(database, row);) {
         json_t *line = json_loads(sp_column_text(row, 1), 0, NULL);
-        json_object_set_new(line, "private", json_boolean(!sqlite3_column_int(row, 3)));
+        bool is_private = !sqlite3_column_int(row, 3);
+        json_object_set_new(line, "private", json_boolean(is_private));
+        json_t *recording = json_object_get(line, "recording");
+        if (is_private && json_is_string(recording)) {
+            if (!secret.text[0]) secret = sp_recording_secret(database);
+            json_string_set(recording,
+                            sp_recording_link_of(&secret, json_string_value(recording)).text);
+        }
         json_array_append_new(results, line);
     }
     return json_pack("{si so}", "rating", sp_rating_read(database, account), "results", results);

@@ -28,5 +28,6 @@ bool sp_history_has(sp_database *database, const sp_match_id *match);
 /* Takes the account's name out of every result. Call it before deleting the account. */
 void sp_history_erase(sp_database *database, int64_t account);
 
-/* For the account's owner: its rating, and its part in every match, private ones too. */
+/* For the account's owner: its rating, and its part in every match, private ones too,
+ * with signed names for their recordings. */
 json_t *sp_history_export(sp_database *database, int64_t account);

@@ -3,6 +3,7 @@
 #include "common/options/declare.h"
 #include "common/text/text.h"
 #include "server/admin/overview.h"
+#include "server/admin/recording.h"
 #include "server/admin/webhook_status.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ const sp_admin_command SP_ADMIN_COMMANDS[] = {
     {"rooms", sp_admin_rooms, "list the rooms, unlisted ones too"},
     {"players", sp_admin_players, "list who is connected, and from where"},
     {"say", sp_admin_say, "announce something to everybody", "TEXT", 1, SP_MAX_ADMIN_OPERANDS},
+    {"recording", sp_admin_recording, "give a link that opens a private recording", "FILE", 1, 1},
     {"webhook", sp_admin_webhook, "say how many results wait for the webhook, and show its secret"},
     {"backup", NULL, "copy the database to a new file, while the server runs or not", "FILE", 1, 1},
     {0},

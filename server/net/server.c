@@ -173,6 +173,10 @@ static void warn(void *context, const char *message) {
     sp_log_note(&((const sp_server *)context)->logger, "warning", message);
 }
 
+static void read_recording_secret(sp_database *database, void *secret) {
+    *(sp_hex_key *)secret = sp_recording_secret(database);
+}
+
 static void log_text(void *context, const char *line) {
     sp_log_text(&((const sp_server *)context)->logger, line);
 }
@@ -278,6 +282,8 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
                                        .wake_lobby = wake_lobby,
                                        .warn = warn_of_recording,
                                        .context = server};
+        if (!sp_store_run_now(server->data.store, read_recording_secret, &recorder.secret))
+            recorder.secret = (sp_hex_key){""};
         server->recorder = sp_recorder_create(&recorder, error);
         if (!server->recorder) return false;
     }

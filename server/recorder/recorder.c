@@ -50,14 +50,20 @@ static void list_recordings(sp_recorder *recorder, uint32_t skip, spate_Recordin
 }
 
 static sp_recording_stamp stamp_of(sp_recorder *recorder, const char *name) {
-    return sp_recording_index_stamp(&recorder->index, name);
+    return sp_recording_index_stamp(&recorder->index, name, true);
 }
 
 static bool find_recording(sp_recorder *recorder, const char *name,
                            char path[SP_RECORDING_PATH_BYTES]) {
-    if (!stamp_of(recorder, name).size) return false;
+    const char *signed_name = sp_recording_link_open(&recorder->config.secret, name);
+    if (signed_name) name = signed_name;
+    if (!sp_recording_index_stamp(&recorder->index, name, signed_name).size) return false;
     snprintf(path, SP_RECORDING_PATH_BYTES, "%s/%s", recorder->folder.path, name);
     return true;
+}
+
+static void sign_name(sp_recorder *recorder, const char *name, spate_SignedRecording *link) {
+    SP_TEXT_SET(link->name, sp_recording_link_of(&recorder->config.secret, name).text);
 }
 
 /* The name is settled here, so that a result can give it without waiting for the disk. */
@@ -191,6 +197,7 @@ sp_recorder_ops sp_recorder_ops_of(sp_recorder *recorder) {
                              .list = list_recordings,
                              .find = find_recording,
                              .stamp = stamp_of,
+                             .sign = recorder && recorder->config.secret.text[0] ? sign_name : NULL,
                              .tick = record_tick,
                              .release_match = release_for_match,
                              .name = record_name,

@@ -2,6 +2,7 @@
  * Only creating and destroying the recorder wait for the disk. */
 #pragma once
 
+#include "server/accounts/recording_link.h"
 #include "server/replay/recorder_ops.h"
 #include "server/replay/replay.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     void (*warn)(void *context, const char *room, const char *cause);
     /* May be NULL. Stands in for fstatvfs(3). */
     sp_disk_space (*space)(void *context);
+    sp_hex_key secret; /* for links to private recordings; with none, there are no links */
 } sp_recorder_config;
 
 /* Fails if it cannot write in the folder. */

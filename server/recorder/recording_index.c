@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_LISTED = 10000 };
+enum { MAX_LISTED = 10000 }; /* and as many again that have private names */
 #define UPDATE_GAP (3 * SP_SECOND)
 #define READING_TIME (SP_SECOND / 2) /* a large folder is listed bit by bit, newest first */
 
@@ -19,10 +19,13 @@ typedef struct sp_listed_file {
 } entry;
 
 /* A name goes into addresses and headers as it is. */
-static bool has_public_name(const char *name) {
+static bool is_plain(const char *name) {
     static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
-    return !name[strspn(name, PLAIN)] &&
-           strncmp(name, SP_PRIVATE_PREFIX, strlen(SP_PRIVATE_PREFIX)) != 0;
+    return !name[strspn(name, PLAIN)];
+}
+
+static bool has_private_name(const char *name) {
+    return strncmp(name, SP_PRIVATE_PREFIX, strlen(SP_PRIVATE_PREFIX)) == 0;
 }
 
 static spate_RecordingInfo *summarise(const sp_recording_index *index, int file,
@@ -72,14 +75,17 @@ static bool read_folder(sp_recording_index *index, int directory) {
     size_t count = 0;
     bool more = false;
     sp_time deadline = sp_clock_now() + READING_TIME;
-    for (size_t i = 0; entries && i < file_count && count < MAX_LISTED; i++) {
+    size_t counts[2] = {0}; /* by `is_private` */
+    for (size_t i = 0; entries && i < file_count; i++) {
+        bool is_private = has_private_name(files[i].name);
+        if (!is_plain(files[i].name) || counts[is_private]++ >= MAX_LISTED) continue;
         const entry *known = find(index->entries, index->count, &files[i]);
         if (known) entries[count++] = *known;
-        if (known || !has_public_name(files[i].name)) continue;
+        if (known) continue;
         more = sp_clock_now() > deadline;
         int file = more ? -1 : sp_recording_dir_open_finished(directory, files[i].name);
         if (file < 0) continue;
-        entries[count++] = (entry){files[i], summarise(index, file, &files[i])};
+        entries[count++] = (entry){files[i], is_private ? NULL : summarise(index, file, &files[i])};
         close(file);
     }
     if (entries) replace_entries(index, entries, count);
@@ -129,12 +135,14 @@ void sp_recording_index_page(sp_recording_index *index, uint32_t skip, spate_Rec
     uv_mutex_unlock(&index->mutex);
 }
 
-sp_recording_stamp sp_recording_index_stamp(sp_recording_index *index, const char *name) {
+sp_recording_stamp sp_recording_index_stamp(sp_recording_index *index, const char *name,
+                                            bool with_private) {
     sp_recording_stamp stamp = {0};
     uv_mutex_lock(&index->mutex);
     for (size_t i = 0; i < index->count && !stamp.size; i++) {
         const sp_recording_dir_file *file = &index->entries[i].file;
-        if (index->entries[i].info && strcmp(file->name, name) == 0)
+        if (strcmp(file->name, name) == 0 &&
+            (index->entries[i].info || (with_private && has_private_name(name))))
             stamp = (sp_recording_stamp){file->size, file->changed};
     }
     uv_mutex_unlock(&index->mutex);

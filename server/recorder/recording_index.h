@@ -1,4 +1,4 @@
-/* The list of a folder's public recordings. It has a thread of its own, so that reading old files
+/* The list of a folder's recordings. It has a thread of its own, so that reading old files
  * never delays the writing of new ones. Any thread may call these. */
 #pragma once
 
@@ -18,4 +18,5 @@ bool sp_recording_index_start(sp_recording_index *index, const sp_recording_dir 
 void sp_recording_index_stop(sp_recording_index *index);
 
 void sp_recording_index_page(sp_recording_index *index, uint32_t skip, spate_RecordingList *page);
-sp_recording_stamp sp_recording_index_stamp(sp_recording_index *index, const char *name);
+sp_recording_stamp sp_recording_index_stamp(sp_recording_index *index, const char *name,
+                                            bool with_private);

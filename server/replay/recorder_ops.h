@@ -13,7 +13,7 @@ typedef struct sp_recording sp_recording;
 /* What a recorder is told of a match that is about to start. */
 typedef struct {
     const char *room, *map;
-    bool hidden;    /* the room is not public: the file is written, but never listed or found */
+    bool hidden; /* the room is not public: the file is written, but found only by a signed name */
     uint32_t owner; /* stands for the address that made the room; 0 for the operator's rooms */
 } sp_recording_request;
 
@@ -33,6 +33,8 @@ typedef struct {
     void (*list)(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list);
     bool (*find)(sp_recorder *recorder, const char *name, char path[SP_PATH_BYTES]);
     sp_recording_stamp (*stamp)(sp_recorder *recorder, const char *name);
+    /* May be NULL. Gives a name under which `find` finds a private recording. */
+    void (*sign)(sp_recorder *recorder, const char *name, spate_SignedRecording *link);
 
     /* The match's hooks. It calls `tick` at tick 0, where that allocates, and after every tick,
      * where it does not. It calls `release_match` once, on any thread, even with no tick. */

@@ -66,7 +66,7 @@ layer server/http         pure     server/lobby
 layer server/admin        pure     server/http
 layer server/config       pure     server/lobby
 layer server/runtime      system   server/{live,store}
-layer server/recorder     system   server/runtime
+layer server/recorder     system   server/{runtime,accounts}
 layer server/agones       system   server/lobby
 layer server/net          system   server/{admin,recorder,agones} common/socket
 layer server/packaging    pure
