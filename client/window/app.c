@@ -2,6 +2,7 @@
 
 #include "client/window/input.h"
 #include "client/window/messages.h"
+#include "client/window/quick_match.h"
 #include "common/os/file.h"
 #include "common/text/text.h"
 
@@ -36,17 +37,21 @@ void sp_app_navigate(sp_app *app, sp_navigation where) {
     app->quitting |= where == SP_GO_QUIT;
     if (where == SP_STAY || where == SP_GO_QUIT) return;
     if (where == SP_GO_PLAY_ALONE && start_own_server(app, &form->error)) return;
+    bool quick = app->client.searches = where == SP_GO_QUICK_MATCH;
+    bool found = where == SP_GO_FOUND_MATCH;
     bool create = where == SP_GO_CREATE || where == SP_GO_CREATE_UNLISTED;
+    if (quick || found) SP_TEXT_SET(form->room, found ? app->client.search.room : "");
     if (where != SP_GO_BROWSE && !create) form->watch = where == SP_GO_WATCH;
     leave_room(app);
     sp_text_trim(form->address);
     spate_Join join = {.play = !form->watch,
-                       .create = create,
-                       .unlisted = where == SP_GO_CREATE_UNLISTED,
+                       .create = create || quick,
+                       .unlisted = where == SP_GO_CREATE_UNLISTED || quick,
                        .detail = app->client.players.detail,
                        .frame_rate = app->client.players.frame_rate};
     SP_TEXT_SET(join.room, form->room);
     SP_TEXT_SET(join.password, form->password);
+    if (found) SP_TEXT_SET(join.token, app->client.search.token);
     sp_players_connect(&app->client.players, form->address, where == SP_GO_BROWSE ? NULL : &join,
                        &form->error);
 }
@@ -76,7 +81,10 @@ static void on_client_events(sp_app *app) {
     }
     if (client->events & SP_CLIENT_MATCH_CLEARED) app->room.panel.open = app->ui.focused = false;
     if (client->events & SP_CLIENT_MATCH_ENDED) app->quitting |= app->options.once;
+    sp_navigation where = sp_quick_match_update(client);
     client->events = 0;
+    sp_app_navigate(app, where);
+    if (where) uv_run(&app->loop, UV_RUN_NOWAIT); /* the old socket closes before the next turn */
 }
 
 /* The camera needs the screen's size before it moves. Returns false if nothing can be drawn. */
@@ -189,6 +197,7 @@ static void set_up_client(sp_app *app) {
 static sp_navigation first_destination(const sp_app *app) {
     if (app->options.file) return SP_GO_WATCH;
     if (app->options.browse) return SP_GO_BROWSE;
+    if (app->options.quick) return SP_GO_QUICK_MATCH;
     if (app->options.create) return app->options.unlisted ? SP_GO_CREATE_UNLISTED : SP_GO_CREATE;
     return app->connect.watch ? SP_GO_WATCH : SP_GO_PLAY;
 }

@@ -6,7 +6,12 @@
 #include "client/window/players.h"
 
 /* Bits of `sp_client.events`. */
-enum { SP_CLIENT_JOINED = 1, SP_CLIENT_MATCH_CLEARED = 2, SP_CLIENT_MATCH_ENDED = 4 };
+enum {
+    SP_CLIENT_JOINED = 1,
+    SP_CLIENT_MATCH_CLEARED = 2,
+    SP_CLIENT_MATCH_ENDED = 4,
+    SP_CLIENT_SEARCH_CHANGED = 8,
+};
 
 /* A list that the server sends in parts. `items` changes only when a list has arrived whole. */
 typedef struct {
@@ -41,6 +46,8 @@ typedef struct {
     spate_Timeline timeline;
     spate_Result result;
     bool has_result;
+    bool searches; /* for a quick match */
+    spate_Search search;
     sp_message_log log;
 } sp_client;
 

@@ -96,7 +96,9 @@ sp_navigation sp_connect_screen_draw(sp_connect_screen *screen, sp_ui *ui,
     sp_ui_top(ui, &space, 0.3F);
     sp_navigation where = draw_rooms(screen, ui, client, space);
 
-    sp_rect play = sp_ui_share(ui, &line, 4);
+    sp_rect play = sp_ui_share(ui, &line, 5);
+    if (sp_ui_button(ui, sp_ui_share(ui, &line, 4), SP_PLAIN, "Quick match"))
+        where = SP_GO_QUICK_MATCH;
     if (sp_ui_button(ui, sp_ui_share(ui, &line, 3), SP_PLAIN, "Watch")) where = SP_GO_WATCH;
     if (sp_ui_button(ui, sp_ui_share(ui, &line, 2), SP_PLAIN, "New room")) where = SP_GO_CREATE;
     if (sp_ui_button(ui, line, SP_PLAIN, "New unlisted")) where = SP_GO_CREATE_UNLISTED;

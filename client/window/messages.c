@@ -111,6 +111,10 @@ static void on_message(void *context, const spate_ServerMessage *message) {
     case spate_ServerMessage_result_tag: on_result(client, &message->kind.result); break;
     case spate_ServerMessage_chat_line_tag: on_chat(client, &message->kind.chat_line); break;
     case spate_ServerMessage_timeline_tag: client->timeline = message->kind.timeline; break;
+    case spate_ServerMessage_search_tag:
+        client->search = message->kind.search;
+        client->events |= SP_CLIENT_SEARCH_CHANGED;
+        break;
     case spate_ServerMessage_map_tag:
         SP_TEXT_SET(client->map_title, message->kind.map.title);
         break;

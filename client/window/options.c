@@ -25,6 +25,7 @@ static const sp_option ROOM_OPTIONS[] = {
     OPTION(FLAG, "unlisted", unlisted, NULL, "make it, and leave it out of the list"),
     OPTION(FLAG, "watch", watch, NULL, "take no seat"),
     OPTION(FLAG, "rooms", browse, NULL, "start at the list of rooms"),
+    OPTION(FLAG, "quick", quick, NULL, "ask for a quick match, and play bots meanwhile"),
     OPTION(FLAG, "ready", ready, NULL, "be ready at once"),
     OPTION(TEXT, "operator-token-file", token_file, "FILE",
            "holds the server's token, which makes you a host of every room"),

@@ -12,7 +12,7 @@ typedef struct {
     const char *address, *file; /* one of them is NULL */
     const char *names[SP_MAX_PLAYERS], *room, *password, *token_file, *ca_file;
     int players, detail, effects, width, height;
-    bool watch, create, unlisted, browse, ready, mute, fullscreen, once, help;
+    bool watch, create, unlisted, browse, quick, ready, mute, fullscreen, once, help;
     sp_time seconds;
 } sp_play_options;
 

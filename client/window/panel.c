@@ -122,7 +122,7 @@ static void draw_seat(sp_ui *ui, sp_client *client, sp_rect line, int team) {
         SP_TEXT_SET(request.bot, next_bot(&client->welcome, seat->bot));
         set_seat(host, &request);
     }
-    if (!seat->member && sitter && !client->room.replay &&
+    if (!seat->member && sitter && !client->room.replay && !client->room.rated &&
         sp_ui_button(ui, sp_ui_right(ui, &line, 2.8F), SP_PLAIN, "Sit"))
         SP_SEND(sitter, take_seat, (uint32_t)team);
     draw_occupant(ui, client, line, team, true);
@@ -379,7 +379,11 @@ static const struct {
             {"People", draw_people},
             {"Settings", draw_settings}};
 
-void sp_panel_draw_start(sp_ui *ui, sp_client *client, sp_rect line) {
+sp_navigation sp_panel_draw_start(sp_ui *ui, sp_client *client, sp_rect line) {
+    if (client->room.rated)
+        return client->has_result && sp_ui_button(ui, line, SP_CHOSEN, "Play again")
+                   ? SP_GO_QUICK_MATCH
+                   : SP_STAY;
     sp_local_player *host = sp_players_host(&client->players);
     int team = sp_client_team(client);
     bool ready = team >= 0 && client->room.seats[team].ready;
@@ -390,6 +394,7 @@ void sp_panel_draw_start(sp_ui *ui, sp_client *client, sp_rect line) {
     if (host && sp_ui_button(ui, line, SP_CHOSEN,
                              client->room.phase == spate_PHASE_RESULT ? "Rematch" : "Start"))
         SP_SEND(host, start, 0);
+    return SP_STAY;
 }
 
 static sp_navigation draw_exits(sp_ui *ui, sp_client *client, sp_rect line) {
@@ -405,12 +410,10 @@ static sp_navigation draw_exits(sp_ui *ui, sp_client *client, sp_rect line) {
     return where;
 }
 
-static void draw_actions(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect line) {
+static sp_navigation draw_actions(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect line) {
     sp_local_player *host = sp_players_host(&client->players);
-    if (!sp_client_in_match(client) && !client->room.replay) {
-        sp_panel_draw_start(ui, client, line);
-        return;
-    }
+    if (!sp_client_in_match(client) && !client->room.replay)
+        return sp_panel_draw_start(ui, client, line);
     if (host && !client->room.replay) {
         if (sp_ui_button(ui, sp_ui_share(ui, &line, 3), SP_PLAIN, "End match"))
             SP_SEND(host, abort, 0);
@@ -419,10 +422,11 @@ static void draw_actions(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect 
             sp_client_toggle_pause(client);
     }
     if (sp_ui_button(ui, line, SP_CHOSEN, "Back")) panel->open = false;
+    return SP_STAY;
 }
 
 static const char *advice(sp_client *client) {
-    if (sp_client_in_match(client) || client->room.replay) return "";
+    if (sp_client_in_match(client) || client->room.replay || client->room.rated) return "";
     for (int team = 0; team < client->room.seats_count; team++)
         if (!client->room.seats[team].member && !client->room.seats[team].bot[0])
             return sp_players_host(&client->players) ? "Start, and bots take the open seats."
@@ -457,6 +461,7 @@ sp_navigation sp_panel_draw(sp_panel *panel, sp_ui *ui, sp_client *client, sp_re
         sp_ui_text(ui, hint, SP_ALIGN_CENTRE, 0.9F, SP_FAINT_RGB, advice(client));
     TABS[panel->tab].draw(panel, ui, client, space);
     sp_navigation where = draw_exits(ui, client, exits);
-    draw_actions(panel, ui, client, line); /* last, since the focus starts there */
-    return where;
+    /* Last, since the focus starts there. */
+    sp_navigation action = draw_actions(panel, ui, client, line);
+    return action ? action : where;
 }

@@ -192,21 +192,23 @@ static void draw_alerts(sp_ui *ui, const sp_client *client, float x, float y) {
     }
 }
 
-static void draw_result(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
+static sp_navigation draw_result(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
     sp_standings standings;
     sp_standings_of_result(&standings, client);
     sp_ui_bottom(ui, &space, 5);
     sp_rect card = sp_hud_draw_result(&ui->painter, space, &standings.hud, standings.headline,
                                       sp_client_seconds_of(client, client->result.ticks));
-    if (panel->open || client->room.replay) return;
+    if (panel->open || client->room.replay) return SP_STAY;
     sp_rect line = sp_ui_panel(
         ui, (sp_rect){card.x, card.y + card.height + ui->unit / 3, card.width, 4.2F * ui->unit});
     if (sp_client_seconds_left(client))
         sp_ui_tag(ui, line.x + line.width / 2, line.y + line.height + 2 * ui->unit, 1, SP_TEXT_RGB,
                   "The next match starts in %s", sp_hud_clock(sp_client_seconds_left(client)).text);
-    int buttons = 1 + (sp_client_team(client) >= 0) + (sp_players_host(&client->players) != NULL);
+    int buttons = client->room.rated ? 2
+                                     : 1 + (sp_client_team(client) >= 0) +
+                                           (sp_players_host(&client->players) != NULL);
     panel->open = sp_ui_button(ui, sp_ui_share(ui, &line, buttons), SP_PLAIN, "Lobby");
-    sp_panel_draw_start(ui, client, line);
+    return sp_panel_draw_start(ui, client, line);
 }
 
 /* At the top left of `space`, for a player whose army the camera has left. */
@@ -257,11 +259,11 @@ sp_navigation sp_room_screen_draw(sp_room_screen *screen, sp_ui *ui, sp_client *
     if (shows_powers(client) && sp_client_in_match(client)) draw_powers(ui, client, foot);
     sp_chat_draw(&screen->chat, ui, client,
                  (sp_rect){space.x, y, space.width, space.y + space.height - y}, margins.right);
-    if (client->has_result) draw_result(&screen->panel, ui, client, space);
+    sp_navigation where =
+        client->has_result ? draw_result(&screen->panel, ui, client, space) : SP_STAY;
     draw_follow_button(ui, client, space);
     draw_alerts(ui, client, x, y);
-    sp_navigation where =
-        margins.right ? sp_panel_draw(&screen->panel, ui, client, panel) : SP_STAY;
+    if (margins.right) where = sp_panel_draw(&screen->panel, ui, client, panel);
     draw_notice(ui, client, space);
     if (ui->clicked && !ui->covers_mouse) sp_steering_click(&screen->steering);
     return where;

@@ -19,6 +19,8 @@ typedef enum {
     SP_GO_CREATE,
     SP_GO_CREATE_UNLISTED,
     SP_GO_PLAY_ALONE, /* on a server of the window's own */
+    SP_GO_QUICK_MATCH,
+    SP_GO_FOUND_MATCH, /* the one in the client's `search` */
     SP_GO_QUIT,
 } sp_navigation;
 

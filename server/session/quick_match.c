@@ -29,6 +29,14 @@ static bool check_search(sp_session *session, sp_error *error) {
     return sp_room_registry_check_search(pool->config.rooms, &client, error);
 }
 
+/* Or somebody could be paired with themselves. */
+static void end_other_search(const sp_session *session) {
+    sp_session *other;
+    TAILQ_FOREACH(other, &session->pool->searches, in_searches)
+        if (sp_identity_is_same_person(&other->identity, &session->identity)) break;
+    if (other) end_search(other, spate_SEARCH_STOPPED, "You now look for a match somewhere else.");
+}
+
 void sp_quick_match_request(sp_session *session, bool wanted) {
     sp_session_pool *pool = session->pool;
     sp_error error = {""};
@@ -37,6 +45,7 @@ void sp_quick_match_request(sp_session *session, bool wanted) {
         sp_send_search_state(session->viewer, spate_SEARCH_STOPPED, error.text);
         return;
     }
+    end_other_search(session);
     session->search_ends = sp_session_now(session) + SEARCH_TIME;
     TAILQ_INSERT_TAIL(&pool->searches, session, in_searches);
     pool->search_count++;

@@ -77,6 +77,7 @@ static void note_message(void *context, const spate_ServerMessage *message) {
         self->results++, self->result = message->kind.result;
         break;
     case spate_ServerMessage_notice_tag: self->notice = message->kind.notice; break;
+    case spate_ServerMessage_search_tag: self->search = message->kind.search; break;
     case spate_ServerMessage_recording_list_tag:
         self->recordings = message->kind.recording_list;
         break;

@@ -29,6 +29,7 @@ typedef struct {
     int frames, results;
     spate_Result result;
     spate_Notice notice;
+    spate_Search search;
     spate_RecordingList recordings;
 } peer;
 

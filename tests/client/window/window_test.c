@@ -2,8 +2,9 @@
  * It is built only where SDL is. check.sh tries the real mouse and keys. */
 #include "client/window/app.h"
 #include "client/window/standings.h"
+#include "common/text/text.h"
 #include "common/wire/packet.h"
-#include "tests/support/program.h"
+#include "tests/support/peer.h"
 #include "tests/support/test.h"
 
 #include <signal.h>
@@ -552,7 +553,34 @@ TEST(a_host_sets_a_trait_and_a_handicap_and_a_beaten_army_is_not_out_of_a_deathm
     stop_server(&server);
 }
 
-RUN_TESTS(CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army),
+TEST(a_quick_match_moves_from_bots_to_a_person_and_asks_again_afterwards) {
+    program server;
+    start_server(&server, WORDS("--particles", "2000", "--attack", "1"));
+    sp_app *app = open_app(server.address, WORDS("--quick", "--name", "Ada"));
+    UNTIL(app, app->client.room.match && logged(app, "Looking for people"));
+    peer rival;
+    open_peer(&rival, &server, false, NULL);
+    SAY(&rival, find_match, true);
+    PUMP_UNTIL(&rival, (sp_app_turn(app), rival.search.state == spate_SEARCH_FOUND));
+    spate_Join join = {.detail = spate_DETAIL_NONE};
+    SP_TEXT_SET(join.room, rival.search.room);
+    SP_TEXT_SET(join.token, rival.search.token);
+    close_peer(&rival);
+    open_peer(&rival, &server, false, NULL);
+    sp_link_join(&rival.link, &join);
+    PUMP_UNTIL(&rival, (sp_app_turn(app), rival.link.room.match));
+    SAY(&rival, leave, 0);
+    expect_goodbye(&rival, spate_REASON_LEFT, "Left");
+    UNTIL(app, app->client.has_result);
+    assert_int_equal(app->client.result.winners[0], sp_client_team(&app->client));
+    click_widget(app, 0);
+    UNTIL(app, app->client.room.unlisted && logged(app, "Looking for people"));
+    close_app(app);
+    stop_server(&server);
+}
+
+RUN_TESTS(CASE(a_quick_match_moves_from_bots_to_a_person_and_asks_again_afterwards),
+          CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army),
           CASE(a_refusal_is_shown_and_a_password_can_be_typed),
           CASE(a_wrong_operators_token_is_told_of_and_then_left_out),
           CASE(a_lost_server_is_told_of_and_one_can_play_without_it),

@@ -1,6 +1,6 @@
 #include "common/text/text.h"
 #include "server/session/grouping.h"
-#include "tests/support/party.h"
+#include "tests/support/people.h"
 
 typedef struct {
     client *link;
@@ -155,6 +155,19 @@ TEST(a_search_ends_when_it_is_taken_back_or_too_old_and_the_silent_are_passed_ov
     rig_destroy(world);
 }
 
+TEST(one_person_in_two_tabs_is_not_paired_with_themselves) {
+    rig *world = open_server(4, 0);
+    searcher tabs[2];
+    for (int i = 0; i < 2; i++) {
+        listen_on(&tabs[i], sign_in(world, "phone", "Ada", 1));
+        SEND(tabs[i].link, find_match, true);
+    }
+    rig_run(world, 4000);
+    assert_contains(tabs[0].search.text, "somewhere else");
+    assert_int_equal(tabs[1].search.state, spate_SEARCH_WAITING);
+    rig_destroy(world);
+}
+
 TEST(people_wait_while_the_server_has_no_room_for_their_match) {
     rig *world = rig_create();
     world->config.limits.max_rooms = 2;
@@ -203,6 +216,7 @@ RUN_TESTS(CASE(two_who_play_bots_while_they_wait_meet_in_a_match_that_starts_by_
           CASE(a_match_goes_on_without_somebody_who_does_not_come),
           CASE(a_match_is_called_off_for_one_who_comes_alone_and_who_keeps_missing_them_must_wait),
           CASE(a_search_ends_when_it_is_taken_back_or_too_old_and_the_silent_are_passed_over),
+          CASE(one_person_in_two_tabs_is_not_paired_with_themselves),
           CASE(people_wait_while_the_server_has_no_room_for_their_match),
           CASE(a_few_play_together_and_more_are_divided_by_rating),
           CASE(everybody_gets_a_match_but_the_odd_one_among_duels))

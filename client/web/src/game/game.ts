@@ -10,6 +10,7 @@ import {
   Phase,
   type Result,
   type Room,
+  type Search,
   type ServerMessage,
   type Timeline,
   type Welcome,
@@ -68,6 +69,7 @@ export class Game {
   frame?: Frame;
   result?: Result;
   timeline?: Timeline;
+  search?: Search;
   roster: Member[] = [];
   chat: LogLine[] = [];
   ping?: number;
@@ -237,6 +239,7 @@ export class Game {
     if (map) [this.map, this.frame] = [map, undefined];
     if (result) this.result = result;
     if (message.timeline) this.timeline = message.timeline;
+    if (message.search) this.search = message.search;
     if (roster) this.roster = this.rosterParts.add(roster.members, roster) ?? this.roster;
     if (chat_line && !quietly) {
       this.log(chat_line, false);

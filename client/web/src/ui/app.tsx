@@ -7,7 +7,8 @@ import type { AudioPlayer } from "../game/audio_player";
 import { NamePrompt } from "./connect_screen";
 import { checkName } from "./fields";
 import { Home } from "./home";
-import { readRoute, type Route } from "./route";
+import { Profile } from "./profile";
+import { profileName, readRoute, type Route } from "./route";
 import { Screen } from "./screen";
 
 export function App({ module, audio }: { module: Module; audio: AudioPlayer }): JSX.Element {
@@ -26,6 +27,8 @@ export function App({ module, audio }: { module: Module; audio: AudioPlayer }): 
       });
   }, []);
 
+  const player = profileName();
+  if (!route && player) return <Profile key={player} name={player} />;
   if (!route) return <Home go={go} />;
   const { play, create, token } = route.join ?? {};
   const unnamed = play && !create && !token && settings.name === undefined;

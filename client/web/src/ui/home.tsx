@@ -14,8 +14,10 @@ import {
   plain,
 } from "./fields";
 import { Icon } from "./icons";
+import { Leaderboard } from "./leaderboard";
 import { LongList } from "./long_list";
 import { clockText, count, Dialog, DownloadLink, submits, Thumbnail, useSignal } from "./parts";
+import { PLAY } from "./quick_match";
 import { linkTo, type Route } from "./route";
 
 const RECORDINGS_A_PAGE = 32;
@@ -40,16 +42,18 @@ export function Home({ go }: { go: (route: Route) => void }): JSX.Element {
     return () => directory.close();
   }, [directory]);
 
-  const play = (): void => go({ join: { create: true, unlisted: true, play: true }, start: true });
   return (
     <main class="stack home flood">
       <header>
         <h1>Spate</h1>
         <p>Your army flows to your cursor. Surround the others, and they become yours.</p>
       </header>
-      <form class="card start" onSubmit={submits(play)}>
+      <form class="card start" onSubmit={submits(() => go(PLAY))}>
         <NameField />
-        <button class="primary" title="Against bots, at once">
+        <button
+          class="primary"
+          title="Against bots at once, and against people as soon as there are any"
+        >
           Play
         </button>
       </form>
@@ -67,6 +71,7 @@ export function Home({ go }: { go: (route: Route) => void }): JSX.Element {
           row={(room) => <RoomRow key={room.name} room={room} />}
         />
       </section>
+      <Leaderboard />
       {directory.welcome?.recordings && <Recordings directory={directory} />}
       <Footer directory={directory} />
       {creating && <NewRoom go={go} onClose={() => setCreating(false)} />}

@@ -279,6 +279,7 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
     if (counting && countdown) game.audio.play("count");
   }, [counting, countdown]);
 
+  if (room?.phase === Phase.PHASE_LOBBY && room.rated) return line("Waiting for your opponents…");
   if (room?.phase === Phase.PHASE_LOBBY)
     return line(
       countdown ? `The next match starts in ${clockText(countdown)}` : "Waiting for the next match",
@@ -314,7 +315,9 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
   if (team !== NO_TEAM && game.isDeathmatch) return <Respawn />;
   const delay = game.isHost || team !== NO_TEAM ? 0 : room?.spectator_delay;
   const vacant =
-    !room?.spectator_delay && room?.seats.some((seat, i) => !seat.member && !game.isOut(i));
+    !room?.spectator_delay &&
+    !room?.rated &&
+    room?.seats.some((seat, i) => !seat.member && !game.isOut(i));
   return (
     <p class="row aside">
       {team === NO_TEAM ? "Watching" : "Your army is gone"}

@@ -45,7 +45,7 @@ export function Lobby(props: { onSettings: () => void; onClose?: () => void }): 
             <Links />
           </div>
         </div>
-        {!game.isPlayback && (!game.inMatch || game.isHost || game.steers) && (
+        {!game.isPlayback && (game.inMatch ? game.isHost || game.steers : !room?.rated) && (
           <footer class="row actions">{game.inMatch ? <MatchActions /> : <StartActions />}</footer>
         )}
       </section>
@@ -60,7 +60,7 @@ function Links(): JSX.Element | null {
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   return (
     <>
-      {room.replay ? (
+      {room.replay || room.rated ? (
         <LinkBox label="Watch together" link={linkTo({ watch: room.name })} />
       ) : (
         <LinkBox label="Invite friends" link={linkTo({ room: room.name })} />

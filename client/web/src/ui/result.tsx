@@ -6,7 +6,8 @@ import { Graph, peakOf } from "./graph";
 import { useCountdown } from "./hud";
 import { ReadyButton } from "./lobby";
 import { capitalised, clockText, IconButton, percent, Swatch, useRoom } from "./parts";
-import { linkTo } from "./route";
+import { PLAY } from "./quick_match";
+import { linkTo, type Route } from "./route";
 
 const MAX_NAMED_WINNERS = 4;
 
@@ -46,8 +47,12 @@ function Controllers({ controllers }: { controllers: Controller[] }): JSX.Elemen
   );
 }
 
-export function ResultCard(props: { result: Result; projector: boolean }): JSX.Element | null {
-  const { result, projector } = props;
+export function ResultCard(props: {
+  result: Result;
+  projector: boolean;
+  go: (route: Route) => void;
+}): JSX.Element | null {
+  const { result, projector, go } = props;
   const { game, source, commands } = useRoom();
   const [dismissed, setDismissed] = useState(false);
   const countdown = useCountdown(game);
@@ -134,7 +139,11 @@ export function ResultCard(props: { result: Result; projector: boolean }): JSX.E
         <footer class="row actions">
           <small>{countdown > 0 && `Next match in ${clockText(countdown)}`}</small>
           <button onClick={commands.panels.toggleMenu}>Lobby</button>
-          {game.isHost ? (
+          {game.room?.rated ? (
+            <button class="primary" onClick={() => go(PLAY)}>
+              Play again
+            </button>
+          ) : game.isHost ? (
             <button class="primary" onClick={() => source.send({ start: {} })}>
               Rematch
             </button>

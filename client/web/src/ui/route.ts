@@ -9,6 +9,10 @@ export interface Route {
   broadcast?: string;
   /** Start a match at once. */
   start?: boolean;
+  /** Look for a quick match meanwhile. */
+  search?: boolean;
+  /** A notice to begin with. */
+  says?: string;
   seconds?: number;
   projector?: boolean;
 }
@@ -53,6 +57,9 @@ export function readRoute({ resuming }: { resuming: boolean }): Route | undefine
   const play = parts.has("room") && !view.projector && !watched;
   return { ...view, join: { ...ticket, room: room ?? "", play, recording: "" } };
 }
+
+/** Whose profile the address asks for. */
+export const profileName = (): string | null => currentParts().get("player");
 
 /** Somebody who turns the projector view on is still themselves after a reload. */
 export function noteProjector(projector: boolean, displayOnly: boolean): void {

@@ -22,6 +22,7 @@ import { Lobby } from "./lobby";
 import { DropZone } from "./maps";
 import { type RoomParts, RoomContext, useSignal, useRoom } from "./parts";
 import { Playback } from "./playback";
+import { QuickMatch } from "./quick_match";
 import { ResultCard } from "./result";
 import { linkTo, noteProjector, type Route } from "./route";
 import { SettingsDialog } from "./settings";
@@ -78,6 +79,7 @@ export function Screen(props: Props): JSX.Element {
     const scene = new Scene(module);
     const game = new Game(scene, audio);
     const source = connect(game, route);
+    if (route.says) game.tell(route.says);
     const cursor = new CursorController(game, source, new View(canvas.current, scene));
     const commands = new Commands(game, source, panels);
     const labelSize = (): number => (projecting.current ? Math.max(14, innerHeight / 40) : 12);
@@ -140,7 +142,7 @@ function Layers(props: Props & Layout): JSX.Element {
   }, []);
 
   const waits = room?.phase === Phase.PHASE_LOBBY;
-  const stays = waits && !game.playback; // the lobby cannot be closed
+  const stays = waits && !game.playback && !room.rated; // the lobby cannot be closed
   const lobby = !!room && !projector && (menu || stays);
   // The lobby has a chat of its own, and the projector has none.
   useEffect(() => {
@@ -154,6 +156,7 @@ function Layers(props: Props & Layout): JSX.Element {
       <div ref={top} class="top" inert={lobby}>
         {room && !waits && (projector ? <Scoreboard /> : <TopBar onSettings={adjust} />)}
         {room && !projector && <FollowButton />}
+        <QuickMatch route={route} go={go} busy={menu} />
       </div>
       <div ref={bottom} class="bottom" inert={lobby}>
         {!projector &&
@@ -161,7 +164,7 @@ function Layers(props: Props & Layout): JSX.Element {
           (game.isPlayback ? <Playback route={route} /> : !waits && <Powers />)}
       </div>
       {room && !lobby && <Banner projector={projector} />}
-      {result && !lobby && <ResultCard result={result} projector={projector} />}
+      {result && !lobby && <ResultCard go={go} result={result} projector={projector} />}
       {room && !lobby && !projector && <Chat floating={{ typing, setTyping }} />}
       {lobby && <Lobby onSettings={adjust} onClose={stays ? undefined : () => setMenu(false)} />}
       {!game.isPlayback && <DropZone />}

@@ -115,7 +115,7 @@ function SeatRow(props: {
         {seat.ready && <small class="badge ready">ready</small>}
       </div>
       {member > 0 && <Discipline member={member} name={seat.name} />}
-      {free && !game.isPlayback && (
+      {free && !game.isPlayback && !game.room?.rated && (
         <button class="small" onClick={() => source.send({ take_seat: { team } })}>
           Sit here
         </button>
