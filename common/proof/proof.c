@@ -3,7 +3,6 @@
 #include "common/text/text.h"
 
 #include <openssl/evp.h>
-#include <openssl/hmac.h>
 #include <string.h>
 
 static const char PURPOSE[] = "spate sign-in 1";
@@ -32,14 +31,10 @@ static EVP_PKEY *open_private_key(const sp_device_key *key) {
     return EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, NULL, key->private_key, SP_KEY_BYTES);
 }
 
-bool sp_device_key_derive(sp_device_key *key, const uint8_t secret[SP_KEY_BYTES], const char *site,
-                          const char *player) {
+bool sp_device_key_init(sp_device_key *key, const uint8_t private_key[SP_KEY_BYTES],
+                        const char *site) {
     sp_text_copy(key->site, sizeof key->site, site);
-    joined label = {0};
-    join(&label, key->site, strlen(key->site) + 1);
-    join(&label, player, strlen(player));
-    if (!HMAC(EVP_sha256(), secret, SP_KEY_BYTES, label.bytes, label.size, key->private_key, NULL))
-        return false;
+    memcpy(key->private_key, private_key, SP_KEY_BYTES);
     EVP_PKEY *pair = open_private_key(key);
     size_t size = SP_KEY_BYTES;
     bool derived = pair && EVP_PKEY_get_raw_public_key(pair, key->public_key, &size) == 1;

@@ -12,9 +12,9 @@ typedef struct {
     char site[sizeof((spate_Proof){0}.site)];
 } sp_device_key;
 
-/* One secret gives an unrelated key for each site and each player's name. */
-bool sp_device_key_derive(sp_device_key *key, const uint8_t secret[SP_KEY_BYTES], const char *site,
-                          const char *player);
+/* Any random bytes make a private key. */
+bool sp_device_key_init(sp_device_key *key, const uint8_t private_key[SP_KEY_BYTES],
+                        const char *site);
 
 bool sp_proof_sign(spate_Proof *proof, const sp_device_key *key,
                    const uint8_t nonce[SP_NONCE_BYTES]);

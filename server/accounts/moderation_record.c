@@ -5,7 +5,8 @@
 
 typedef struct {
     char moderator[SP_NAME_BYTES];
-    char action[1024];
+    char action[sizeof(sp_error)];
+    void (*on_recorded)(void *asker, const char *action, bool stored);
 } entry;
 
 static void write_entry(sp_database *database, void *data) {
@@ -18,11 +19,17 @@ static void write_entry(sp_database *database, void *data) {
                SP_INTEGER(id - SP_MAX_RECORD_ENTRIES));
 }
 
-void sp_moderation_record_add(sp_store *store, const char *moderator, const char *action) {
-    entry added = {0};
-    sp_text_copy(added.moderator, sizeof added.moderator, moderator);
+static void on_written(void *asker, void *data, const sp_error *fault) {
+    const entry *added = data;
+    if (asker && added->on_recorded) added->on_recorded(asker, added->action, !fault);
+}
+
+void sp_moderation_record_add(sp_store *store, const sp_moderator *moderator, const char *action) {
+    entry added = {.on_recorded = moderator->on_recorded};
+    sp_text_copy(added.moderator, sizeof added.moderator, moderator->name);
     sp_text_copy(added.action, sizeof added.action, action);
-    sp_store_ask(store, &(sp_store_job){write_entry, .data = &added, .size = sizeof added});
+    sp_store_job job = {write_entry, on_written, moderator->asker, &added, sizeof added};
+    if (!sp_store_ask(store, &job)) on_written(job.asker, &added, &(sp_error){""});
 }
 
 static void delete_old(sp_database *database, void *unused) {

@@ -2,6 +2,7 @@
 
 #include "common/options/declare.h"
 #include "common/text/text.h"
+#include "server/admin/moderation.h"
 #include "server/admin/overview.h"
 #include "server/admin/recording.h"
 #include "server/admin/webhook_status.h"
@@ -12,6 +13,14 @@ const sp_admin_command SP_ADMIN_COMMANDS[] = {
     {"status", sp_admin_status, "say how the server is"},
     {"rooms", sp_admin_rooms, "list the rooms, unlisted ones too"},
     {"players", sp_admin_players, "list who is connected, and from where"},
+    {"ban", sp_admin_ban, "ban or mute an account by its name, an address or a network", "TARGET",
+     1, 1, SP_ADMIN_BAN_OPTIONS},
+    {"unban", sp_admin_unban, "lift a ban or a mute, by its target or its number", "TARGET", 1, 1},
+    {"bans", sp_admin_bans, "list the bans and mutes"},
+    {"grant", sp_admin_grant, "make an account an operator, a moderator or a mere player",
+     "NAME ROLE", 2, 2},
+    {"link", sp_admin_link, "let somebody who has lost every device back into an account", "NAME",
+     1, 1},
     {"say", sp_admin_say, "announce something to everybody", "TEXT", 1, SP_MAX_ADMIN_OPERANDS},
     {"recording", sp_admin_recording, "give a link that opens a private recording", "FILE", 1, 1},
     {"webhook", sp_admin_webhook, "say how many results wait for the webhook, and show its secret"},

@@ -35,14 +35,29 @@ void sp_admin_refuse(sp_admin_request *request, sp_admin_failure failure, const 
     send_reply(request, json_pack("{si ss}", "status", failure, "error", clean.text));
 }
 
+static void confirm(sp_admin_request *request, const char *action) {
+    sp_admin_print(request, "You %s.\n", action);
+    sp_admin_answer(request, json_pack("{so?}", "done", json_string(action)));
+}
+
+static void on_recorded(void *request, const char *action, bool stored) {
+    sp_error warning;
+    sp_error_set(&warning,
+                 "you %.350s.\nBut that could not be stored, so it ends with this run of the "
+                 "server. Its log says why.",
+                 action);
+    if (stored)
+        confirm(request, action);
+    else
+        sp_admin_refuse(request, SP_ADMIN_FAILED, &warning);
+}
+
 void sp_admin_act(sp_admin_request *request, spate_ClientMessage *message) {
-    static const sp_moderator ADMIN = {"spate admin", spate_ROLE_OPERATOR};
+    bool lasts = message->which_kind != spate_ClientMessage_announce_tag;
+    sp_moderator admin = {SP_ADMIN_NAME, spate_ROLE_OPERATOR, lasts ? on_recorded : NULL, request};
     sp_error outcome;
-    if (!sp_staff_act(sp_lobby_status_of(request->host->lobby).sessions, &ADMIN, message,
-                      &outcome)) {
+    if (!sp_staff_act(sp_lobby_status_of(request->host->lobby).sessions, &admin, message, &outcome))
         sp_admin_refuse(request, SP_ADMIN_BAD_INPUT, &outcome);
-        return;
-    }
-    sp_admin_print(request, "You %s.\n", outcome.text);
-    sp_admin_answer(request, json_pack("{so?}", "done", json_string(outcome.text)));
+    else if (!lasts)
+        confirm(request, outcome.text);
 }

@@ -8,11 +8,17 @@
 
 enum { SP_MAX_ADMIN_OPERANDS = 64 };
 
+/* Stands for it in the record of who did what. No account can have so long a name. */
+#define SP_ADMIN_NAME "(the command spate admin)"
+
 /* Every command's options fill this. */
 typedef struct {
     const char *data;
     int port;
     bool json;
+    int seconds;
+    const char *reason;
+    bool mute;
 
     const char *operands[SP_MAX_ADMIN_OPERANDS + 1]; /* the words that are not options */
     int operand_count;
@@ -48,5 +54,6 @@ void sp_admin_answer(sp_admin_request *request, json_t *object);
 typedef enum { SP_ADMIN_FAILED = 1, SP_ADMIN_BAD_INPUT = 2 } sp_admin_failure;
 void sp_admin_refuse(sp_admin_request *request, sp_admin_failure failure, const sp_error *error);
 
-/* Does what an operator's client could ask for, as `sp_staff_act` does, and answers. */
+/* Does what an operator's client could ask for, as `sp_staff_act` does. It answers once
+ * that is stored. */
 void sp_admin_act(sp_admin_request *request, spate_ClientMessage *message);

@@ -50,7 +50,8 @@ static void on_room_event(void *listener, const sp_room_event *event) {
     if (event->kind == SP_ROOM_MODERATED) {
         sp_error action;
         sp_error_set(&action, "%s, in the room %s", event->text, event->room);
-        sp_moderation_record_add(lobby->game.accounts->store, event->name, action.text);
+        sp_moderation_record_add(lobby->game.accounts->store, &(sp_moderator){event->name},
+                                 action.text);
     }
     sp_log_room_event(&lobby->log, event);
 }

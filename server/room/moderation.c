@@ -24,10 +24,8 @@ static sp_member *find_target(const sp_member *host, uint32_t number, sp_error *
 }
 
 /* It spares the host's own address, which a whole household or a proxy's crowd may share. */
-static sp_sanction *sanction_on(const sp_member *host, const sp_member *target,
-                                bool whole_address) {
-    const sp_address_budget *origin =
-        whole_address && !target->exempt ? target->address : sp_member_origin(target);
+static sp_sanction *sanction_on(const sp_member *host, const sp_member *target) {
+    const sp_address_budget *origin = sp_member_origin(target);
     bool is_host = sp_identity_is_same_person(&host->identity, &target->identity);
     sp_sanction *sanction = sp_sanctions_add(host->room, origin == host->address ? NULL : origin,
                                              is_host ? &(sp_identity){0} : &target->identity);
@@ -75,7 +73,7 @@ bool sp_moderation_kick(const sp_member *host, const spate_Kick *request, sp_err
                        MAX_KICKS);
     room->kicks += counts;
     if (sways_match) sp_seats_ban(host);
-    sp_sanction *sanction = sanction_on(host, target, request->whole_address);
+    sp_sanction *sanction = sanction_on(host, target);
     if (sanction) sanction->banned_until = sp_room_now(room) + SP_ROOM_BAN_TIME;
     record(host, "removed", target->name);
     sp_moderation_remove(target, "Removed from the room by its host.");
@@ -90,8 +88,7 @@ bool sp_moderation_mute(const sp_member *host, const spate_Mute *request, sp_err
         return sp_fail(error, "The server's operator has muted %s.", target->name);
     target->muted = request->muted;
     target->muted_by_operator = request->muted && host->is_operator;
-    sp_sanction *sanction =
-        request->muted ? sanction_on(host, target, request->whole_address) : NULL;
+    sp_sanction *sanction = request->muted ? sanction_on(host, target) : NULL;
     if (sanction) sanction->muted = true;
     if (!request->muted) sp_sanctions_unmute(room, target, host->is_operator);
     record(host, request->muted ? "muted" : "unmuted", target->name);

@@ -10,7 +10,8 @@
 void sp_sign_in_start(sp_session *session, const spate_Hello *hello);
 void sp_sign_in_prove(sp_session *session, const spate_Proof *proof);
 
-/* Welcomes as a guest a client for whom the store is slow. Its account follows. */
+/* Welcomes a client whose account has been renamed, or for whom the store is slow. That one is a
+ * guest until its account follows. */
 void sp_sign_in_update(sp_session *session);
 
 /* account_state.c */
@@ -52,3 +53,4 @@ bool sp_session_charge_change(const sp_session *session, sp_error *error);
 
 /* Returns false, having done nothing, if the message is not about an account. */
 bool sp_account_request(sp_session *session, spate_ClientMessage *message);
+void sp_account_request_rename(sp_session *session, char *name);

@@ -58,6 +58,13 @@ static bool rename_account(sp_session *session, char *name, sp_error *error) {
            ask(session, sp_account_rename, on_renamed, &query, error);
 }
 
+void sp_account_request_rename(sp_session *session, char *name) {
+    sp_error error;
+    if (!rename_account(session, name, &error))
+        sp_viewer_notify(session->viewer, spate_REASON_NOT_ALLOWED, "%s You are still %s.",
+                         error.text, session->account.name);
+}
+
 static bool make_link(const sp_session *session) {
     const sp_services *services = &session->pool->config.game->services;
     uint8_t random[SP_LINK_CODE_CHARACTERS];

@@ -74,7 +74,7 @@ void sp_session_claim(sp_session *session) {
 }
 
 void sp_session_claim_if_playing(sp_session *session) {
-    if (!may_claim(session) || !session->member ||
+    if (!may_claim(session) || session->account.made_up || !session->member ||
         !sp_member_may_claim(session->member, session->name))
         return;
     session->account.may_claim = false;

@@ -26,7 +26,8 @@ typedef struct {
 /* See account.h. */
 typedef struct {
     uint8_t public_key[SP_KEY_BYTES], nonce[SP_NONCE_BYTES];
-    bool challenged; /* and its proof has yet to come */
+    bool renames, made_up; /* as its hello said */
+    bool challenged;       /* and its proof has yet to come */
     sp_time proved_at;
     sp_device_id device;
     bool waits;     /* for the store's answer */

@@ -36,6 +36,8 @@ void sp_sign_in_start(sp_session *session, const spate_Hello *hello) {
     memcpy(account->public_key, hello->public_key.bytes, SP_KEY_BYTES);
     services->random(services->context, account->nonce, SP_NONCE_BYTES);
     account->challenged = true;
+    account->renames = hello->renames;
+    account->made_up = hello->made_up;
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_challenge_tag,
                                    .kind.challenge.nonce.size = SP_NONCE_BYTES};
     memcpy(message.kind.challenge.nonce.bytes, account->nonce, SP_NONCE_BYTES);
@@ -51,7 +53,11 @@ static void on_found(void *asker, void *data, const sp_error *fault) {
     session->account.may_claim = !fault;
     session->account.rating = found->rating;
     if (!fault && found->account) sp_session_set_account(session, found);
-    if (!session->greeted) welcome(session);
+    if (session->greeted) return;
+    if (session->identity.account && session->account.renames &&
+        strcmp(session->name, session->account.name) != 0)
+        sp_account_request_rename(session, session->name);
+    if (!session->account.waits) welcome(session);
 }
 
 void sp_sign_in_prove(sp_session *session, const spate_Proof *proof) {
@@ -74,7 +80,8 @@ void sp_sign_in_prove(sp_session *session, const spate_Proof *proof) {
 }
 
 void sp_sign_in_update(sp_session *session) {
-    if (session->account.waits &&
-        sp_session_now(session) - session->account.proved_at > MAX_LOOKUP_TIME)
+    const sp_session_account *account = &session->account;
+    if (session->identity.device && !sp_viewer_goodbye(session->viewer) &&
+        (!account->waits || sp_session_now(session) - account->proved_at > MAX_LOOKUP_TIME))
         welcome(session);
 }

@@ -1,7 +1,6 @@
 #include "server/session/staff.h"
 
 #include "common/text/text.h"
-#include "server/accounts/moderation_record.h"
 #include "server/session/account.h"
 #include "server/session/visitors.h"
 
@@ -215,15 +214,6 @@ static bool act(sp_session_pool *pool, const sp_moderator *moderator, spate_Clie
 bool sp_staff_act(sp_session_pool *pool, const sp_moderator *moderator,
                   spate_ClientMessage *message, sp_error *outcome) {
     if (!act(pool, moderator, message, outcome)) return false;
-    sp_moderation_record_add(accounts_of(pool)->store, moderator->name, outcome->text);
+    sp_moderation_record_add(accounts_of(pool)->store, moderator, outcome->text);
     return true;
-}
-
-json_t *sp_staff_list_bans(sp_session_pool *pool) {
-    sp_bans *bans = &accounts_of(pool)->bans;
-    sp_bans_expire(bans, sp_session_pool_unix_time(pool));
-    json_t *list = json_array();
-    for (int i = 0; i < bans->count; i++)
-        json_array_append_new(list, sp_ban_to_json(&bans->bans[i]));
-    return list;
 }

@@ -2,19 +2,10 @@
  * Each action holds at once, is passed on to the store, and is put on the record. */
 #pragma once
 
+#include "server/accounts/moderation_record.h"
 #include "server/session/session.h"
-
-#include <jansson.h>
-
-typedef struct {
-    const char *name; /* for the record */
-    spate_Role role;
-} sp_moderator;
 
 /* Carries out a message from `AddBan` to `LockRoom`. `outcome` gets the error, or else what was
  * done, in words that follow the moderator's name. */
 bool sp_staff_act(sp_session_pool *pool, const sp_moderator *moderator,
                   spate_ClientMessage *message, sp_error *outcome);
-
-/* Those in force, oldest first. */
-json_t *sp_staff_list_bans(sp_session_pool *pool);

@@ -49,7 +49,9 @@ static inline void restart(rig *world) {
 /* `device` is any word that tells one key from another. */
 static inline sp_device_key key_of(const char *device) {
     sp_device_key key;
-    require(sp_device_key_derive(&key, (const uint8_t[SP_KEY_BYTES]){0}, "here:7447", device));
+    char bytes[SP_KEY_BYTES] = "";
+    snprintf(bytes, sizeof bytes, "%s", device);
+    require(sp_device_key_init(&key, (const uint8_t *)bytes, "here:7447"));
     return key;
 }
 

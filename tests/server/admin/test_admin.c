@@ -112,7 +112,46 @@ TEST(bad_usage_is_status_2_and_needs_no_server) {
     assert_fails(WORDS("admin", "say", "\xff"), 2, "not UTF-8");
 }
 
-RUN_TESTS(CASE(the_operator_sees_the_rooms_and_who_is_in_them_and_can_speak_to_all),
+static bool lets_in(const scene *self, const char *words) {
+    peer visitor;
+    open_peer(&visitor, &self->server, false, NULL);
+    PUMP_UNTIL(&visitor, visitor.link.state != SP_LINK_HANDSHAKE);
+    bool welcomed = sp_link_is_open(&visitor.link);
+    assert_contains(visitor.link.close_reason.text, words);
+    close_peer(&visitor);
+    return welcomed;
+}
+
+TEST(a_ban_holds_on_loopback_and_outlasts_a_crash_until_it_is_lifted) {
+    scene self;
+    open_scene(&self);
+    assert_contains(
+        ADMIN(&self, "ban", "127.0.0.9/24", "--for", "7d", "--reason", "100%s spam")->out,
+        "You banned 127.0.0.0/24 for 7 days: 100%s spam.");
+    assert_int_equal(ADMIN(&self, "ban", "2001:db8::7", "--mute")->status, 0);
+    kill_program(&self.server);
+    start_server(&self.server, WORDS("--data", self.data.text));
+    assert_false(lets_in(&self, "for 7 days. The reason: 100%s spam"));
+    json_t *bans = json_output(ADMIN(&self, "bans", "--json"));
+    assert_string_equal(json_string_value(json_object_get(entry_of(bans, "bans", 1), "target")),
+                        "2001:db8::/64");
+    json_decref(bans);
+
+    assert_int_equal(ADMIN(&self, "unban", "127.0.0.1")->status, 2);
+    assert_int_equal(ADMIN(&self, "unban", "127.0.0.0/24")->status, 0);
+    assert_true(lets_in(&self, ""));
+    assert_contains(ADMIN(&self, "unban", "2")->out, "lifted the mute on 2001:db8::/64");
+    assert_contains(ADMIN(&self, "bans")->out, "Nobody");
+    assert_contains(ADMIN(&self, "ban", "Nobody")->err, "is no account's name");
+    assert_contains(ADMIN(&self, "grant", "Nobody", "operator")->err, "No account is called");
+    assert_contains(ADMIN(&self, "grant", "Nobody", "king")->err, "operator, moderator or player");
+    assert_int_equal(ADMIN(&self, "link", "Nobody")->status, 2);
+    stop_server(&self.server);
+    remove_scratch(&self.place);
+}
+
+RUN_TESTS(CASE(a_ban_holds_on_loopback_and_outlasts_a_crash_until_it_is_lifted),
+          CASE(the_operator_sees_the_rooms_and_who_is_in_them_and_can_speak_to_all),
           CASE(only_the_servers_user_may_open_the_socket_and_a_dead_server_is_told),
           CASE(a_backup_replaces_no_file_and_a_server_starts_from_it),
           CASE(bad_usage_is_status_2_and_needs_no_server))

@@ -174,6 +174,32 @@ TEST(a_new_name_frees_the_old) {
     close_server(world, NULL);
 }
 
+static client *play_after_hello(rig *world, const char *device, spate_Hello hello) {
+    sp_device_key key = key_of(device);
+    client *self = rig_connect_with_key(world, "", NULL, 1, &key);
+    sp_link_sent(&self->link, sp_link_output(&self->link).size);
+    hello.version = SP_PROTOCOL_VERSION;
+    hello.public_key.size = SP_KEY_BYTES;
+    memcpy(hello.public_key.bytes, key.public_key, SP_KEY_BYTES);
+    send_raw(self, (spate_ClientMessage){spate_ClientMessage_hello_tag, .kind.hello = hello});
+    SEND(self, join, .play = true, .create = true);
+    SEND(self, start, 0);
+    return self;
+}
+
+TEST(a_hello_can_rename_or_keep_a_match_from_claiming) {
+    rig *world = open_server(2, 0);
+    require(play_once(world, "Ada", "Ada", 1) && play_once(world, "Bob", "Bob", 2));
+    client *ada = play_after_hello(world, "Ada", (spate_Hello){.name = "Bob", .renames = true});
+    assert_refused(ada, spate_REASON_NOT_ALLOWED, "You are still Ada");
+    ada = play_after_hello(world, "Ada", (spate_Hello){.name = "Lady", .renames = true});
+    assert_string_equal(ada->link.joined.name, "Lady");
+    client *guest = play_after_hello(world, "new", (spate_Hello){.name = "Owl", .made_up = true});
+    assert_string_equal(guest->link.joined.name, "Owl");
+    assert_string_equal(guest->link.account.name, "");
+    close_server(world, NULL);
+}
+
 TEST(an_account_can_be_downloaded_and_deleted) {
     rig *world = open_server(2, 0);
     heard latest = {0};
@@ -255,6 +281,7 @@ RUN_TESTS(CASE(the_first_match_claims_the_name_for_good),
           CASE(a_quick_match_gives_every_key_an_account),
           CASE(a_proof_is_good_for_one_challenge_and_one_site),
           CASE(a_link_adds_one_device_within_ten_minutes), CASE(a_new_name_frees_the_old),
+          CASE(a_hello_can_rename_or_keep_a_match_from_claiming),
           CASE(an_account_can_be_downloaded_and_deleted),
           CASE(one_address_makes_accounts_for_a_hall_and_no_more),
           CASE(a_slow_store_holds_nobody_up_for_long),

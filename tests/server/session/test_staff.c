@@ -154,7 +154,7 @@ TEST(roles_decide_who_may_do_what) {
     assert_string_equal(entry_text(&latest, 0, "action"), "gave Mo the role of player");
     assert_string_equal(entry_text(&latest, 1, "action"), "removed Host, in the room main");
     assert_string_equal(entry_text(&latest, 1, "moderator"), "Ada");
-    assert_string_equal(entry_text(&latest, 3, "moderator"), "(the operator's token)");
+    assert_string_equal(entry_text(&latest, 3, "moderator"), "(an operator with the token)");
 
     rig_stop(world);
     world->now += 91 * 86400 * SP_SECOND;
