@@ -47,20 +47,50 @@ void open_any_match(ground *place, uint64_t seed) {
     }
 }
 
+void open_any_crowd(ground *place, uint64_t seed) {
+    uint64_t chance = sp_mix(seed);
+    int teams = seed % 4 ? 2 + (int)sp_random(&chance, SP_MAX_TEAMS - 1) : SP_MAX_TEAMS;
+    if (seed % 4 == 1) teams = 2 + teams % 8;
+    int side = 64 + (int)sp_square_root((uint64_t)teams * SP_MIN_FLOOR_PER_TEAM);
+    place->map = make_map(teams < 40 ? MAP_RUBBLE : MAP_OPEN, side + 30, side);
+    place->map.joins = random_joins(&chance);
+    if (sp_random(&chance, 3) == 0) lay_random_currents(&place->map, &chance);
+    prepare_ground(place, teams);
+
+    sp_setup *setup = &place->setup;
+    setup->seed = seed;
+    draw_rules(&setup->rules, place->map.floor_cells, &chance);
+    if (seed % 5 == 4) setup->rules.particles = 6 * teams;
+    setup->arena.on = seed % 3;
+    setup->arena.sides = setup->arena.on && sp_random(&chance, 2) ? 2 + (int)(seed % 7) : 0;
+    setup->rules.respawn = sp_max(setup->rules.respawn, setup->arena.on);
+    uint32_t thirds = sp_random(&chance, 4);
+    bool equals = sp_random(&chance, 2);
+    for (int team = 0; team < teams; team++) {
+        if (sp_random(&chance, 3) < thirds) sp_team_set_add(&setup->arena.starters, team);
+        if (equals) continue;
+        setup->alliances[team] = (uint8_t)sp_random(&chance, 40);
+        setup->traits[team] = (uint8_t)sp_random(&chance, SP_TRAIT_KINDS);
+    }
+}
+
 /* Teams mostly go for another's centre, so that armies are beaten, and sometimes anywhere. */
 void play_any_tick(sp_world *world, const sp_parallel *parallel) {
     uint64_t chance = sp_mix(world->setup.seed) + world->tick;
+    sp_census census = sp_board_census(&world->board);
     for (int team = 0; team < world->teams; team++) {
+        if (world->setup.arena.on && sp_random(&chance, 15) == 0)
+            sp_arena_ask(world, team, (sp_arena_request)sp_random(&chance, SP_ARENA_REQUESTS));
         if (sp_random(&chance, 10) == 0)
             sp_powers_fire(world, team, (sp_power)sp_random(&chance, SP_POWER_KINDS));
         if (sp_random(&chance, 12)) continue;
         int other = (int)sp_random(&chance, (uint32_t)world->teams);
         bool chase = other != team && world->armies[other];
         sp_world_steer(world, team,
-                       chase ? sp_board_census(&world->board).centres[other]
+                       chase ? census.centres[other]
                              : random_floor(world->setup.layout->map, &chance));
     }
-    if (world->tick % 6 == 0) renew_fields(world);
+    if (world->tick % (world->teams > SP_MAX_LISTED_TEAMS ? 25 : 6) == 0) renew_fields(world);
     sp_world_tick(world, parallel);
 }
 

@@ -7,6 +7,9 @@
 /* Joins, currents, deathmatch, powers, traits and handicaps are each on or off by chance. */
 void open_any_match(ground *place, uint64_t seed);
 
+/* The same with up to SP_MAX_TEAMS teams. Two in three are arenas, with any starters and sides. */
+void open_any_crowd(ground *place, uint64_t seed);
+
 /* The inputs follow from the world's state alone. */
 void play_any_tick(sp_world *world, const sp_parallel *parallel);
 

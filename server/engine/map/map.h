@@ -91,6 +91,12 @@ static inline int sp_map_current(const sp_map *map, int x, int y) {
     return map->currents ? map->currents[y * map->width + x] - 1 : SP_NO_CURRENT;
 }
 
+/* Whether a cell has neither a current nor ground that harms. */
+static inline bool sp_map_is_harmless(const sp_map *map, sp_point cell) {
+    sp_aura aura = map->auras ? map->auras[cell.y * map->width + cell.x] : SP_AURA_NONE;
+    return !sp_aura_harms(aura) && sp_map_current(map, cell.x, cell.y) == SP_NO_CURRENT;
+}
+
 /* Whether a cell inside the ring has a neighbour over a join. */
 static inline bool sp_map_is_by_join(const sp_map *map, int x, int y) {
     return (map->joins.joined & SP_AXIS_X && (x == 1 || x == map->width - 2)) ||

@@ -5,6 +5,7 @@ sp_tick_input sp_tick_input_of(const sp_world *world) {
     for (int team = 0; team < world->teams; team++) {
         input.targets[team] = sp_cell_of(world->cursors[team].target);
         input.shots[team] = (uint8_t)world->powers.shots[team];
+        input.requests[team] = world->arena.played[team];
         input.goals[team] = world->followed[team];
     }
     return input;
@@ -14,6 +15,7 @@ void sp_tick_input_play(const sp_tick_input *input, sp_world *world, sp_solver *
     for (int team = 0; team < world->teams; team++) {
         sp_world_steer(world, team, input->targets[team]);
         sp_powers_fire(world, team, input->shots[team]);
+        sp_arena_ask(world, team, input->requests[team]);
         if (input->goals[team] != world->followed[team])
             sp_world_take_field(world, team, sp_solver_field(solver, input->goals[team]));
     }

@@ -8,6 +8,7 @@ typedef struct {
     sp_point targets[SP_MAX_TEAMS];
     sp_leaf_id goals[SP_MAX_TEAMS]; /* of the fields that it took */
     uint8_t shots[SP_MAX_TEAMS];    /* the `sp_power` that each team used */
+    uint8_t requests[SP_MAX_TEAMS]; /* each slot's `sp_arena_request` */
 } sp_tick_input;
 
 /* The input of the tick just played. */

@@ -11,6 +11,8 @@ typedef struct {
     sp_leaf_id followed[SP_MAX_TEAMS];
     sp_powers powers;
     sp_deathmatch deathmatch;
+    sp_defeat defeats[SP_MAX_TEAMS];
+    sp_arena arena;
 } state;
 
 /* One list of the numbers serves to measure, write and read them. */
@@ -83,6 +85,27 @@ static void serialize_deathmatch(serializer *io, sp_deathmatch *deathmatch, cons
     }
 }
 
+static void serialize_defeats(serializer *io, state *numbers, const sp_world *world) {
+    for (int team = 0; team < world->teams; team++) {
+        sp_defeat *defeat = &numbers->defeats[team];
+        defeat->tick = serialize(io, world->defeats[team].tick, numbers->tick);
+        defeat->taker =
+            (int)serialize(io, (uint32_t)world->defeats[team].taker, (uint32_t)world->teams - 1);
+    }
+}
+
+static void serialize_arena(serializer *io, state *numbers, const sp_world *world) {
+    for (int team = 0; team < world->teams; team++) {
+        const sp_slot *now = &world->arena.slots[team];
+        sp_slot *slot = &numbers->arena.slots[team];
+        slot->state = serialize(io, now->state, SP_SLOT_STATES - 1);
+        slot->entered_at = serialize(io, now->entered_at, numbers->tick);
+        slot->takeovers = (int)serialize(io, (uint32_t)now->takeovers, INT32_MAX / 2);
+    }
+    for (int side = 0; side < world->setup.arena.sides; side++)
+        numbers->arena.banked[side] = serialize(io, world->arena.banked[side], UINT32_MAX);
+}
+
 static state serialize_state(serializer *io, const sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
     state numbers = {.powers = world->powers, .deathmatch = world->deathmatch};
@@ -96,6 +119,8 @@ static state serialize_state(serializer *io, const sp_world *world) {
     }
     if (rules->powers) serialize_powers(io, &numbers.powers, world);
     if (rules->respawn) serialize_deathmatch(io, &numbers.deathmatch, world);
+    if (sp_setup_is_crowd(&world->setup, world->teams)) serialize_defeats(io, &numbers, world);
+    if (world->setup.arena.on) serialize_arena(io, &numbers, world);
     return numbers;
 }
 
@@ -141,6 +166,12 @@ static void restore_board(sp_world *world, const uint8_t *owners, const uint8_t 
             sp_board_put(board, x, y, *owners++, *health++);
     }
     memcpy(world->armies, sp_board_census(board).armies, sizeof world->armies);
+    world->particles = 0;
+    for (int team = 0; team < world->teams; team++) {
+        world->particles += world->armies[team];
+        sp_slot *slot = &world->arena.slots[team];
+        if (!world->armies[team] && slot->state == SP_SLOT_FIGHTING) slot->state = SP_SLOT_BEATEN;
+    }
 }
 
 bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size, sp_solver *solver) {
@@ -155,6 +186,8 @@ bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size, s
     memcpy(world->cursors, numbers.cursors, sizeof world->cursors);
     world->powers = numbers.powers;
     world->deathmatch = numbers.deathmatch;
+    memcpy(world->defeats, numbers.defeats, sizeof world->defeats);
+    world->arena = numbers.arena;
     memset(world->powers.triggers, 0, sizeof world->powers.triggers);
     restore_board(world, owners, health);
     if (world->setup.rules.powers)

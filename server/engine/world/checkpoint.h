@@ -2,9 +2,9 @@
  * compressed. With the world's setup they carry on the match exactly.
  *
  * First come numbers of four bytes, low byte first: the tick; for each team its cursor, target and
- * goal; with the rule `powers`, the cooldowns, projectiles and ground effects; and with `respawn`,
- * the countdowns and scores. Then comes the owner of every cell, and then the health of every cell,
- * in reading order. */
+ * goal; with the rule `powers`, the cooldowns, projectiles and ground effects; with `respawn`,
+ * the countdowns and scores; in a crowd, the defeats; and in an arena, the slots. Then comes the
+ * owner of every cell, and then the health of every cell, in reading order. */
 #pragma once
 
 #include "server/engine/world/world.h"

@@ -12,7 +12,9 @@ enum { SP_POINTS = 1000 };
 typedef struct {
     int countdowns[SP_MAX_TEAMS];    /* ticks until a beaten team comes back, or 0 */
     uint32_t finishes[SP_MAX_TEAMS]; /* the points for armies finished off */
-    uint64_t held[SP_MAX_TEAMS];     /* the sum of the army's size over the ticks played */
+    /* The sum of the army's size over the ticks played. In an arena each tick counts as many times
+     * as there were slots taken. */
+    uint64_t held[SP_MAX_TEAMS];
 } sp_deathmatch;
 
 struct sp_world;

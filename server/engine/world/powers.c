@@ -18,6 +18,8 @@ void sp_powers_fire(sp_world *world, int team, sp_power power) {
 
 sp_active_power sp_powers_active(const sp_world *world, int team) {
     const sp_rules *rules = &world->setup.rules;
+    int shielded = world->setup.arena.on ? sp_arena_shield_ticks(world, team) : 0;
+    if (shielded) return (sp_active_power){SP_POWER_SHIELD, shielded};
     sp_power power = world->powers.boosts[team];
     if (power == SP_POWER_NONE) return (sp_active_power){SP_POWER_NONE, 0};
     int cooldown = rules->power_cooldown * rules->tick_rate;

@@ -1,6 +1,7 @@
 #include "server/engine/world/referee.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* By side: a sum over its teams. */
 typedef struct {
@@ -8,16 +9,18 @@ typedef struct {
     int64_t largest, runner_up;
 } ranking;
 
-static ranking rank_sides(const sp_world *world, bool by_score) {
-    ranking table = {0};
+static void rank_sides(const sp_world *world, bool by_score, ranking *table) {
+    table->largest = table->runner_up = 0;
+    memset(table->sums, 0, (size_t)sp_max(world->teams, SP_MAX_SIDES) * sizeof *table->sums);
     for (int team = 0; team < world->teams; team++)
-        table.sums[world->sides[team]] +=
+        table->sums[world->sides[team]] +=
             by_score ? sp_score(world, team) : (uint32_t)world->armies[team];
+    for (int side = 0; by_score && side < world->setup.arena.sides; side++)
+        table->sums[side] += world->arena.banked[side];
     for (int side = 0; side < world->teams; side++) {
-        table.runner_up = sp_max64(table.runner_up, sp_min64(table.largest, table.sums[side]));
-        table.largest = sp_max64(table.largest, table.sums[side]);
+        table->runner_up = sp_max64(table->runner_up, sp_min64(table->largest, table->sums[side]));
+        table->largest = sp_max64(table->largest, table->sums[side]);
     }
-    return table;
 }
 
 /* A boost of 1000 doubles a hit, and one of -1000 halves it. A hit never fades to nothing. */
@@ -48,7 +51,8 @@ static void apply_strength(sp_team_params *params, sp_strength strength, int rou
  * minutes played, times the rule. */
 void sp_update_strengths(sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
-    ranking table = rank_sides(world, false);
+    ranking table;
+    rank_sides(world, false, &table);
     int rounding = (int)(sp_mix(world->tick) % 100);
     int64_t full_boost =
         (int64_t)rules->advantage * 10 * world->tick / (rules->tick_rate * INT64_C(60));
@@ -73,15 +77,21 @@ static bool is_contested(const sp_world *world) {
     return false;
 }
 
+static bool is_vacant(const sp_world *world, int team) {
+    return world->setup.arena.on && world->arena.slots[team].state == SP_SLOT_VACANT;
+}
+
 sp_world_result sp_referee_judge(const sp_world *world) {
     const sp_rules *rules = &world->setup.rules;
-    bool contested = is_contested(world);
+    bool contested = world->setup.arena.on || is_contested(world);
     if (contested && world->tick < (uint32_t)(rules->time_limit * rules->tick_rate))
         return (sp_world_result){.ending = SP_PLAYING};
-    ranking table = rank_sides(world, true);
+    ranking table;
+    rank_sides(world, true, &table);
     sp_world_result result = {.ending = SP_WON};
     if (contested) result.ending = table.runner_up == table.largest ? SP_TIED : SP_WON_ON_TIME;
     for (int team = 0; team < world->teams; team++)
-        if (table.sums[world->sides[team]] == table.largest) sp_team_set_add(&result.winners, team);
+        if (table.sums[world->sides[team]] == table.largest && !is_vacant(world, team))
+            sp_team_set_add(&result.winners, team);
     return result;
 }

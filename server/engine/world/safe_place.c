@@ -45,11 +45,6 @@ static const uint32_t *measure(sp_place_finder *self, const sp_board *board, sp_
     return sp_solver_distances(self->solver, self->held, count);
 }
 
-static bool is_harmless(const sp_map *map, sp_point cell) {
-    sp_aura aura = map->auras ? map->auras[cell.y * map->width + cell.x] : SP_AURA_NONE;
-    return !sp_aura_harms(aura) && sp_map_current(map, cell.x, cell.y) == SP_NO_CURRENT;
-}
-
 sp_point sp_safe_place(sp_place_finder *finder, const sp_board *board, sp_team_set enemies,
                        uint64_t chance) {
     const sp_quadtree *tree = finder->tree;
@@ -60,7 +55,7 @@ sp_point sp_safe_place(sp_place_finder *finder, const sp_board *board, sp_team_s
         uint64_t distance = distances[id] >> 8;
         if ((UINT64_C(1) << 32 | distance) < best >> 31) continue; /* it cannot win */
         sp_point cell = sp_leaf_middle(tree->leaves[id]);
-        bool preferred = distance && is_harmless(tree->map, cell);
+        bool preferred = distance && sp_map_is_harmless(tree->map, cell);
         uint64_t merit = (uint64_t)preferred << 63 | distance << 31 | sp_mix(chance + id) >> 33;
         if (merit < best) continue;
         best = merit;

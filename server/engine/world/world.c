@@ -13,7 +13,10 @@
 enum { BANDS_PER_THREAD = 8, MIN_BAND_ROWS = 16 };
 
 static void form_sides(sp_world *world) {
-    const uint8_t *alliances = world->setup.alliances;
+    uint8_t *alliances = world->setup.alliances;
+    const sp_arena_setup *arena = &world->setup.arena;
+    for (int team = 0; arena->on && team < world->teams; team++)
+        alliances[team] = arena->sides ? (uint8_t)(team % arena->sides + 1) : 0;
     for (int team = 0; team < world->teams; team++) {
         int first = 0;
         while (first < team && (!alliances[team] || alliances[first] != alliances[team]))
@@ -22,12 +25,15 @@ static void form_sides(sp_world *world) {
     }
 }
 
-/* Each cursor starts on the particle nearest to its army's centre. */
-static void place_cursors(sp_world *world) {
+/* Each cursor starts on the particle nearest to its army's centre, or else at its start. */
+static void place_cursors(sp_world *world, const sp_point *starts) {
     sp_census census = sp_board_census(&world->board);
     int min[SP_MAX_TEAMS];
-    for (int team = 0; team < world->teams; team++)
+    for (int team = 0; team < world->teams; team++) {
         min[team] = INT32_MAX;
+        world->cursors[team] =
+            (sp_cursor){sp_cell_centre(starts[team]), sp_cell_centre(starts[team])};
+    }
     for (int y = 0; y < world->board.height; y++) {
         for (int x = 0; x < world->board.width; x++) {
             int team = sp_board_owner(&world->board, x, y) - 1;
@@ -91,7 +97,12 @@ static bool deploy(sp_world *world, const sp_point *starts) {
     world->solver = sp_solver_create(&layout->tree);
     if (!world->deployer || !world->solver) return false;
     sp_deploy_all(world->deployer, &world->board, starts, world->armies, world->teams);
-    if (world->setup.rules.respawn || world->setup.rules.powers) {
+    bool relocates = world->setup.rules.respawn || world->setup.rules.powers;
+    if (relocates && sp_setup_is_crowd(&world->setup, world->teams)) {
+        world->open_places = sp_open_places_create(&layout->tree);
+        return world->open_places;
+    }
+    if (relocates) {
         world->place_finder = sp_place_finder_create(&layout->tree, world->solver);
         return world->place_finder;
     }
@@ -109,14 +120,18 @@ static bool populate(sp_world *world, int army_size) {
         starts[team] = starts[other];
         starts[other] = layout->starts[team];
     }
-    size_armies(world, army_size);
+    world->particles = army_size * world->teams;
+    if (world->setup.arena.on)
+        sp_arena_begin(world, world->particles);
+    else
+        size_armies(world, army_size);
     for (int i = 0; i < SP_NOISE_BYTES; i++)
         world->noise[i] = (uint8_t)sp_random(&chance, 256);
     form_sides(world);
     if (!lay_ground(world) || !sp_board_create(&world->board, &layout->terrain) ||
         !sp_board_create(&world->spare_board, &layout->terrain) || !deploy(world, starts))
         return false;
-    place_cursors(world);
+    place_cursors(world, starts);
     return take_first_fields(world);
 }
 
@@ -124,6 +139,10 @@ sp_world *sp_world_create(const sp_setup *setup, sp_error *error) {
     assert(sp_simd_kernel(setup->simd) && setup->rules_version <= SP_RULES_VERSION);
     if (!sp_joins_equal(sp_rules_joins(&setup->rules), setup->layout->map->joins)) {
         sp_error_set(error, "the map was prepared for another wrap than the rules have.");
+        return NULL;
+    }
+    if (setup->arena.on && !setup->rules.respawn) {
+        sp_error_set(error, "an arena needs the rule respawn to be at least 1.");
         return NULL;
     }
     int army_size =
@@ -146,6 +165,7 @@ void sp_world_destroy(sp_world *world) {
         free(world->params[team].headings);
     sp_deployer_destroy(world->deployer);
     sp_place_finder_destroy(world->place_finder);
+    sp_open_places_destroy(world->open_places);
     sp_solver_destroy(world->solver);
     sp_ground_destroy(&world->ground);
     sp_board_destroy(&world->board);
@@ -245,12 +265,15 @@ static void step_particles(sp_world *world, const sp_parallel *parallel) {
     } else {
         step_band(&all, 0);
     }
-    for (int band = 0; band < all.count; band++)
-        for (int team = 0; team < world->teams; team++)
-            world->armies[team] += all.gains[band][team];
     sp_board stepped = world->spare_board;
     world->spare_board = world->board;
     world->board = stepped;
+    for (int team = 0; team < world->teams; team++) {
+        if (!world->armies[team]) continue;
+        for (int band = 0; band < all.count; band++)
+            world->armies[team] += all.gains[band][team];
+        if (!world->armies[team]) sp_defeat_by_conversion(world, team);
+    }
 }
 
 static void move_cursors(sp_world *world) {
@@ -267,8 +290,12 @@ static void move_cursors(sp_world *world) {
 void sp_world_tick(sp_world *world, const sp_parallel *parallel) {
     move_cursors(world);
     if (world->setup.rules.powers) sp_powers_tick(world);
+    if (world->setup.arena.on) sp_arena_before_step(world);
     step_particles(world, parallel);
-    if (world->setup.rules.respawn) sp_deathmatch_tick(world);
+    if (world->setup.arena.on)
+        sp_arena_after_step(world);
+    else if (world->setup.rules.respawn)
+        sp_deathmatch_tick(world);
     world->tick++;
     world->result = sp_referee_judge(world);
 }
@@ -284,5 +311,6 @@ uint64_t sp_world_hash(const sp_world *world) {
     if (world->setup.rules.powers) hash = sp_powers_hash(world, hash);
     if (world->setup.rules.respawn)
         hash = sp_deathmatch_hash(&world->deathmatch, world->teams, hash);
+    if (world->setup.arena.on) hash = sp_arena_hash(world, hash);
     return sp_board_hash(&world->board, hash);
 }

@@ -6,9 +6,12 @@
 #pragma once
 
 #include "server/engine/step/kernels.h"
+#include "server/engine/world/arena.h"
 #include "server/engine/world/deathmatch.h"
+#include "server/engine/world/defeat.h"
 #include "server/engine/world/deploy.h"
 #include "server/engine/world/layout.h"
+#include "server/engine/world/open_place.h"
 #include "server/engine/world/powers.h"
 #include "server/engine/world/rules.h"
 #include "server/engine/world/safe_place.h"
@@ -25,6 +28,7 @@ typedef struct {
     /* Percent by which a team's army starts, and comes back, smaller than that of a team with none.
      * The total stays the same. */
     uint8_t handicaps[SP_MAX_TEAMS];
+    sp_arena_setup arena;
     sp_simd simd; /* which the processor must be able to run */
 } sp_setup;
 
@@ -50,6 +54,7 @@ typedef struct {
 typedef struct sp_world {
     sp_setup setup;
     int teams;
+    int particles; /* in all */
     uint32_t tick; /* how many have been played */
     sp_world_result result;
     sp_board board;
@@ -61,16 +66,26 @@ typedef struct sp_world {
     sp_team_params params[SP_MAX_TEAMS];
     sp_powers powers;
     sp_deathmatch deathmatch;
+    sp_defeat defeats[SP_MAX_TEAMS];
+    sp_arena arena;
     sp_ground ground;
     int pace;             /* the rule, with its 0 resolved */
     sp_board spare_board; /* after a tick, the board that its step read */
-    /* These two are NULL unless armies can escape or come back. */
+    /* These are NULL unless armies can escape or come back. A crowd has the second finder, and
+     * any other match the first. */
     sp_deployer *deployer;
     sp_place_finder *place_finder;
+    sp_open_places *open_places;
     sp_solver
         *solver; /* lent to that and to the bots; in most matches its memory stays untouched */
     uint8_t noise[SP_NOISE_BYTES];
 } sp_world;
+
+/* An arena, or a match of many teams. It finds places for armies in a cheaper way, and its replays
+ * are denser. */
+static inline bool sp_setup_is_crowd(const sp_setup *setup, int teams) {
+    return setup->arena.on || teams > SP_MAX_LISTED_TEAMS;
+}
 
 /* The armies stand at their starts, which the seed deals out, with a field to their cursors. */
 sp_world *sp_world_create(const sp_setup *setup, sp_error *error);

@@ -103,10 +103,54 @@ TEST(the_narrowest_and_fullest_maps_play_alike_in_every_kernel) {
     }
 }
 
-TEST(a_checkpoint_carries_any_match_on_exactly) {
-    for (uint64_t seed = 200; seed < 216; seed++) {
+static void check_slots(const sp_world *world) {
+    bool anyone = false;
+    for (int slot = 0; slot < world->teams; slot++)
+        anyone |= world->arena.slots[slot].state == SP_SLOT_FIGHTING;
+    for (int slot = 0; slot < world->teams; slot++) {
+        sp_slot_state state = world->arena.slots[slot].state;
+        require(!anyone || (state == SP_SLOT_FIGHTING) == (world->armies[slot] > 0));
+        require(state != SP_SLOT_VACANT || !sp_score(world, slot));
+    }
+}
+
+TEST(crowds_conserve_particles_and_play_alike_in_every_kernel) {
+    enum { CROWD_TICKS = 50 };
+    int entries = 0;
+    int changed_armies = 0;
+    for (uint64_t seed = 0; seed < (uint64_t)samples(6, 300); seed++) {
         ground place;
-        open_any_match(&place, seed);
+        open_any_crowd(&place, seed);
+        place.setup.simd = SP_SIMD_SCALAR;
+        sp_world *world = make_world(&place.setup);
+        uint64_t expected = 0;
+        for (int tick = 0; tick < CROWD_TICKS; tick++) {
+            play_any_tick(world, NULL);
+            expected = sp_mix(expected ^ sp_world_hash(world));
+            check_particles(world, place.setup.rules.particles / world->teams * world->teams);
+            if (world->setup.arena.on) check_slots(world);
+            for (int team = 0; team < world->teams; team++) {
+                entries += world->arena.slots[team].entered_at == world->tick;
+                changed_armies +=
+                    !world->setup.arena.on && world->armies[team] != world->start_sizes[team];
+            }
+        }
+        sp_world_destroy(world);
+        for (sp_simd simd = SP_SIMD_SCALAR + 1; simd < SP_SIMD_KINDS; simd++) {
+            sp_parallel bands = {1 + (int)(seed + simd) % 4, run_backward, NULL};
+            if (sp_simd_kernel(simd))
+                assert_int_equal(hash_any_match(place.setup, simd, &bands, CROWD_TICKS), expected);
+        }
+        close_ground(&place);
+    }
+    assert_in_range(entries, 100, INT32_MAX);
+    assert_in_range(changed_armies, 100, INT32_MAX);
+}
+
+TEST(a_checkpoint_carries_any_match_on_exactly) {
+    for (uint64_t seed = 200; seed < 218; seed++) {
+        ground place;
+        (seed < 216 ? open_any_match : open_any_crowd)(&place, seed < 216 ? seed : 4 * seed + 1);
         sp_world *world = make_world(&place.setup);
         sp_world *copy = make_world(&place.setup);
         sp_solver *solver = sp_solver_create(&place.setup.layout->tree);
@@ -134,4 +178,5 @@ TEST(a_checkpoint_carries_any_match_on_exactly) {
 RUN_TESTS(CASE(particles_are_conserved_under_any_rules_on_any_map),
           CASE(every_kernel_in_any_bands_gives_the_scalar_ones_bits),
           CASE(the_narrowest_and_fullest_maps_play_alike_in_every_kernel),
+          CASE(crowds_conserve_particles_and_play_alike_in_every_kernel),
           CASE(a_checkpoint_carries_any_match_on_exactly))
