@@ -10,13 +10,14 @@
 
 /* Particles: in all, and for each layer of one effect. */
 enum { BUDGET = 20000, WEATHER_BUDGET = 4000, TRAIL_BUDGET = 1000, BURST_BUDGET = 4000 };
-enum { SPARK_BUDGET = 64, FIRST_CURSOR = SP_FX_SELF + 1, SHELLS = 24 };
+enum { CROWD_BUDGET = 400, SPARK_BUDGET = 64, FIRST_CURSOR = SP_FX_SELF + 1, SHELLS = 24 };
 
 static const float SHARES[] = {
     [SP_GAME_EFFECTS_OFF] = 0, [SP_GAME_EFFECTS_LOW] = 0.35F, [SP_GAME_EFFECTS_FULL] = 1};
 static const float SPARKS_A_CELL = 0.5F; /* a second, for each cell of front */
 static const float MAX_SPARKS = 300;     /* a second */
 static const float SPARK_GAP = 0.025F;   /* seconds, so that 60 frames cost no more than 30 */
+static const float CROWD_SCALE = 0.5F;
 static const float LEAP_SECONDS = 2;
 static const float SHELL_SECONDS = 0.3F;
 static const float WEATHER_HEAD_START = 8;
@@ -31,12 +32,14 @@ typedef struct {
 
 /* What a new match, or a seek, forgets. */
 typedef struct {
-    bool begun, over;
-    uint32_t tick, winners;
+    bool begun, over, crowded;
+    uint32_t tick;
+    int team_count; /* the most that a frame has had */
+    sp_team_set winners;
     float glide; /* seconds until the trails reach their cursors */
     float since_sparks, sparks_due, until_shell;
     int shells_fired;
-    team_state teams[SP_MAX_LISTED_TEAMS];
+    team_state teams[SP_MAX_TEAMS];
     sp_fx_fronts fronts;
     sp_fx_grounds grounds;
     sp_fx_flights flights;
@@ -164,8 +167,8 @@ static void burst(sp_game_effects *effects, const char *name, sp_xyz at, int tea
 static void strike_sparks(sp_game_effects *effects, const sp_game_effects_frame *frame,
                           float seconds) {
     match_state *match = &effects->match;
-    int sides[SP_MAX_LISTED_TEAMS];
-    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
+    int sides[SP_MAX_TEAMS];
+    for (int team = 0; team < SP_MAX_TEAMS; team++) {
         int side = team < frame->team_count ? frame->teams[team].side : 0;
         sides[team] = side > 0 ? side : -1 - team;
     }
@@ -182,6 +185,31 @@ static void strike_sparks(sp_game_effects *effects, const sp_game_effects_frame 
             burst(effects, "spark", clash.at, clash.team, SPARK_BUDGET,
                   sqrtf(sp_fx_max(2 * breadth, 1)));
     }
+}
+
+/* Whether a cursor is so far inside the view that a frame would list its team, had it an army. */
+static bool is_well_in_view(const sp_game_effects *effects, const sp_game_effects_team *team) {
+    sp_box view = effects->view;
+    int inset = sp_min(view.right - view.left, view.bottom - view.top) / 8;
+    return sp_box_holds(
+        (sp_box){view.left + inset, view.top + inset, view.right - inset, view.bottom - inset},
+        team->cursor_x, team->cursor_y);
+}
+
+/* A team that only comes into view or leaves it has no burst. A new army is known by its shield. */
+static void follow_team_in_crowd(sp_game_effects *effects, int index,
+                                 const sp_game_effects_team *update, bool follows_on) {
+    sp_game_effects_team before = effects->match.teams[index].last;
+    const sp_fx_fronts *fronts = &effects->match.fronts;
+    effects->match.teams[index].last = *update;
+    if (!follows_on) return;
+    if (before.army > 0 && update->army <= 0 && is_well_in_view(effects, &before) &&
+        sp_team_set_has(fronts->seen, index))
+        burst(effects, "fall", fronts->sightings[index], index, CROWD_BUDGET, CROWD_SCALE);
+    if (sp_game_effects_team_jumped(&before, update) && is_well_in_view(effects, update) &&
+        (!before.unlisted || update->power == SP_GAME_EFFECTS_SHIELD))
+        burst(effects, "arrive", (sp_xyz){(float)update->cursor_x, (float)update->cursor_y, 0},
+              index, CROWD_BUDGET, CROWD_SCALE);
 }
 
 /* `follows_on` is false for a match's first frame, and after a leap. What was skipped is not
@@ -203,7 +231,7 @@ static void follow_team(sp_game_effects *effects, int index, const sp_game_effec
         sp_fx_jump(effects->fx, FIRST_CURSOR + index, team->shown);
     }
     if (!follows_on) return;
-    bool seen = fronts->seen >> index & 1;
+    bool seen = sp_team_set_has(fronts->seen, index);
     if (before.army > 0 && update->army <= 0)
         burst(effects, "fall", seen ? fronts->sightings[index] : team->cursor, index, BURST_BUDGET,
               effects->scale);
@@ -222,8 +250,12 @@ void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_
     match->begun = true;
     match->tick = frame->tick;
     match->glide = seconds;
-    for (int team = 0; team < sp_min(frame->team_count, SP_MAX_LISTED_TEAMS); team++)
-        follow_team(effects, team, &frame->teams[team], follows_on);
+    match->crowded = frame->crowded;
+    int teams = sp_min(frame->team_count, SP_MAX_TEAMS);
+    match->team_count = sp_max(match->team_count, teams);
+    for (int team = 0; team < teams; team++)
+        (frame->crowded ? follow_team_in_crowd : follow_team)(effects, team, &frame->teams[team],
+                                                              follows_on);
     sp_fx_grounds_list(&match->grounds, context_of(effects), frame->grounds, frame->ground_count);
     sp_fx_flights_list(&match->flights, context_of(effects), frame);
     if (!is_playing(effects) || match->over || !frame->picture || !frame->picture->blocks) return;
@@ -237,9 +269,9 @@ void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_
     match->since_sparks = 0;
 }
 
-void sp_game_effects_take_result(sp_game_effects *effects, uint32_t winners) {
+void sp_game_effects_take_result(sp_game_effects *effects, sp_team_set winners) {
     effects->match.over = true;
-    effects->match.winners = winners;
+    effects->match.winners = sp_team_set_intersection(winners, sp_team_set_all(SP_MAX_TEAMS));
     sp_fx_grounds_list(&effects->match.grounds, context_of(effects), NULL, 0);
     /* No fight is left to hide. */
     sp_fx_visibility_limit_reset(&effects->limit, effects->width, effects->height);
@@ -265,9 +297,10 @@ static void play_trails(sp_game_effects *effects, float seconds) {
     float share = seconds < match->glide ? seconds / match->glide : 1;
     match->glide -= share * match->glide;
     float scale = sp_fx_max(breadth_of(effects->view), 1);
-    for (int index = 0; index < SP_MAX_LISTED_TEAMS; index++) {
+    for (int index = 0; index < match->team_count; index++) {
         team_state *team = &match->teams[index];
-        if (team->last.army <= 0 || match->over || effects->level != SP_GAME_EFFECTS_FULL) {
+        if (team->last.army <= 0 || match->over || match->crowded ||
+            effects->level != SP_GAME_EFFECTS_FULL) {
             if (team->trail) sp_fx_stop(effects->fx, team->trail);
             team->trail = 0;
             continue;
@@ -288,19 +321,19 @@ static void play_trails(sp_game_effects *effects, float seconds) {
 /* Allies take turns. */
 static void play_fireworks(sp_game_effects *effects, float seconds) {
     match_state *match = &effects->match;
-    if (!match->winners || match->shells_fired == SHELLS) return;
+    if (!sp_team_set_any(match->winners) || match->shells_fired == SHELLS) return;
     match->until_shell -= seconds;
     if (match->until_shell > 0) return;
     match->until_shell += SHELL_SECONDS * (0.4F + 1.2F * sp_fx_chance(&effects->rng));
-    uint32_t winners = match->winners;
-    for (int turn = match->shells_fired++ % __builtin_popcount(winners); turn; turn--)
-        winners &= winners - 1;
+    int winner = sp_team_set_next(match->winners, 0);
+    for (int turn = match->shells_fired++ % sp_team_set_count(match->winners); turn; turn--)
+        winner = sp_team_set_next(match->winners, winner + 1);
     /* Round the middle, where the result is shown, and each far from the last. */
     sp_xyz direction = sp_xyz_heading(2.4 * match->shells_fired + sp_fx_chance(&effects->rng));
     direction = sp_xyz_scale(direction, 0.3F + 0.1F * sp_fx_chance(&effects->rng));
     sp_xyz at = {(float)effects->width * (0.5F + direction.x),
                  (float)effects->height * (0.47F + 0.85F * direction.y), 0};
-    burst(effects, "fireworks", at, sp_lowest_bit(winners), BURST_BUDGET,
+    burst(effects, "fireworks", at, winner, BURST_BUDGET,
           effects->breadth * (0.8F + 0.5F * sp_fx_chance(&effects->rng)));
 }
 

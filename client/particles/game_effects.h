@@ -7,6 +7,7 @@
 #pragma once
 
 #include "client/particles/canvas.h"
+#include "common/base/team_set.h"
 #include "common/base/wrap.h"
 #include "common/snapshot/picture.h"
 
@@ -53,6 +54,7 @@ typedef struct {
     uint32_t colour; /* 0xRRGGBB */
     int side;        /* allies share a side other than 0, and strike no sparks off each other */
     int power;       /* that is acting on its army, or 0 */
+    bool unlisted;   /* a crowded frame says nothing of it */
 } sp_game_effects_team;
 
 typedef struct {
@@ -70,6 +72,7 @@ typedef struct {
     const sp_picture *picture, *overview; /* as a reader has them; either may be NULL */
     const sp_game_effects_team *teams;
     int team_count;
+    bool crowded; /* then there are no trails, and bursts are small and only in view */
     const sp_game_effects_projectile *projectiles;
     int projectile_count;
     const sp_game_effects_ground *grounds; /* those that will run out */
@@ -109,8 +112,8 @@ void sp_game_effects_set_view(sp_game_effects *effects, sp_box cells);
 /* Call it once for each frame that is decoded. */
 void sp_game_effects_take_frame(sp_game_effects *effects, const sp_game_effects_frame *frame);
 
-/* Starts the fireworks. Bit N of `winners` is team N. */
-void sp_game_effects_take_result(sp_game_effects *effects, uint32_t winners);
+/* Starts the fireworks. */
+void sp_game_effects_take_result(sp_game_effects *effects, sp_team_set winners);
 
 /* Any step will do; of a long one, only the last quarter of a second is played. */
 void sp_game_effects_advance(sp_game_effects *effects, float seconds);

@@ -30,11 +30,11 @@ void sp_armies_set_map(sp_armies *armies, const uint8_t *floor, int width, int h
     forget_particles(armies);
 }
 
-void sp_armies_set_palette(sp_armies *armies, const sp_palette *palette) {
+void sp_armies_set_colours(sp_armies *armies, const uint32_t rgb[SP_COLOURS]) {
     armies->fresh = armies->cut = true;
     for (int particle = 0; particle < 256; particle++) {
         int shade = sp_block_shade((uint8_t)particle);
-        sp_pixel colour = sp_opaque(sp_palette_rgb(palette, sp_block_team((uint8_t)particle)));
+        sp_pixel colour = sp_opaque(rgb[sp_block_team((uint8_t)particle)]);
         colour = sp_blend(sp_opaque(0), colour, SHADES[shade].light);
         armies->colours[particle] =
             shade ? sp_blend(colour, sp_opaque(0xffffff), SHADES[shade].white) : 0;

@@ -31,7 +31,7 @@ typedef struct {
 /* As `sp_particle_grid_set_map`. */
 void sp_armies_set_map(sp_armies *armies, const uint8_t *floor, int width, int height);
 
-void sp_armies_set_palette(sp_armies *armies, const sp_palette *palette);
+void sp_armies_set_colours(sp_armies *armies, const uint32_t rgb[SP_COLOURS]);
 
 /* Swaps the pictures, which are of this map, for those from `seconds` of play before. The work is
  * put off until they are drawn, if they ever are. */

@@ -40,7 +40,7 @@ static float usual_scale(const sp_camera *camera, const sp_view *view) {
                  MIN_FOLLOWING_CELL * camera->density);
 }
 
-static float following_scale(const sp_camera *camera, const sp_view *view) {
+float sp_camera_following_scale(const sp_camera *camera, const sp_view *view) {
     return usual_scale(camera, view) * camera->closeness;
 }
 
@@ -50,7 +50,8 @@ void sp_camera_zoom(sp_camera *camera, const sp_view *view, float factor) {
 }
 
 float sp_camera_reach(const sp_camera *camera, const sp_view *view) {
-    return fminf(view->inner_width, view->inner_height) / following_scale(camera, view) / 2;
+    return fminf(view->inner_width, view->inner_height) / sp_camera_following_scale(camera, view) /
+           2;
 }
 
 void sp_camera_start(sp_camera *camera, const sp_view *view) {
@@ -82,7 +83,7 @@ static float goal_on(axis subjects, float centre, float cells) {
 
 /* The zoom changes seldom and in steps, since the whole backdrop is drawn anew while it does. */
 static float scale_for(sp_camera *camera, const sp_view *view, axis x, axis y) {
-    float closest = following_scale(camera, view);
+    float closest = sp_camera_following_scale(camera, view);
     float needed = fmaxf((x.heads.high - x.heads.low) / view->inner_width,
                          (y.heads.high - y.heads.low) / view->inner_height) *
                    closest / (2 * HEAD_RANGE);

@@ -34,5 +34,8 @@ void sp_camera_zoom(sp_camera *camera, const sp_view *view, float factor);
 void sp_camera_move(sp_camera *camera, sp_view *view, const sp_camera_subject *subjects, int count,
                     float seconds);
 
+/* The pixels to a cell at which it follows one army. */
+float sp_camera_following_scale(const sp_camera *camera, const sp_view *view);
+
 /* The cells from the middle to the nearest edge, of the view in which it follows one army. */
 float sp_camera_reach(const sp_camera *camera, const sp_view *view);

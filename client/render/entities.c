@@ -73,16 +73,26 @@ static void draw_images(sp_painter *painter, const sp_view *view, sp_position pl
     }
 }
 
+/* A crowd's cursors would hide its armies, so they shrink with the map, and then are left out. */
+static float others_size(const sp_entities *entities, const sp_view *view) {
+    float size = sp_view_mark_size(view);
+    if (!entities->frame.crowded) return 0.85F * size;
+    return view->scale < 1 ? 0 : fminf(0.6F * size, 3 * view->scale);
+}
+
 void sp_entities_draw_cursors(const sp_entities *entities, sp_painter *painter, const sp_view *view,
                               float progress) {
     float size = sp_view_mark_size(view);
     const sp_game_effects_team *teams = entities->frame.teams;
-    /* Of one's own, this is where the server has it, on its way to the aim. */
-    for (int team = 0; team < entities->frame.team_count; team++)
+    float others = others_size(entities, view);
+    for (int team = 0; team < entities->frame.team_count; team++) {
+        /* Of one's own, this is where the server has it, on its way to the aim. */
+        float drawn = sp_team_set_has(entities->own, team) ? 0.45F * size : others;
+        if (teams[team].army && drawn > 0)
+            draw_images(painter, view, sp_entities_cursor(entities, team, progress), drawn,
+                        &teams[team], false);
+    }
+    SP_EACH_TEAM(team, entities->own)
         if (teams[team].army)
-            draw_images(painter, view, sp_entities_cursor(entities, team, progress),
-                        (entities->cursors[team].own ? 0.45F : 0.85F) * size, &teams[team], false);
-    for (int team = 0; team < entities->frame.team_count; team++)
-        if (entities->cursors[team].own && teams[team].army)
             draw_images(painter, view, entities->cursors[team].aim, size, &teams[team], true);
 }

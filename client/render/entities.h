@@ -14,21 +14,22 @@ typedef struct {
 
 typedef struct {
     sp_position from; /* where it was drawn when the frame came */
-    bool own;
-    sp_position aim;
+    sp_position aim;  /* if it is one's own */
 } sp_shown_cursor;
 
 typedef struct {
     int team_count, projectile_count;
-    sp_game_effects_team teams[SP_MAX_LISTED_TEAMS];
+    sp_game_effects_team teams[SP_MAX_TEAMS];
     sp_game_effects_projectile projectiles[SP_GAME_EFFECTS_MAX_PROJECTILES];
     sp_grounds grounds;
-    uint32_t returning; /* a bit for each beaten team that will come back */
+    sp_team_set returning; /* beaten teams that will come back */
+    bool crowded;
 } sp_frame_entities;
 
 typedef struct {
     sp_frame_entities frame;
-    sp_shown_cursor cursors[SP_MAX_LISTED_TEAMS];
+    sp_shown_cursor cursors[SP_MAX_TEAMS];
+    sp_team_set own; /* steered from this screen */
 } sp_entities;
 
 /* Copies the names. One too many is left out. */

@@ -46,8 +46,10 @@ static sp_pixel plain_colour(const sp_joins_source *source, int x, int y) {
     const sp_backdrop *backdrop = source->backdrop;
     if (!backdrop->floor[y * source->view->map_width + x])
         return sp_fade(backdrop->wall_colour, 150);
-    uint8_t block = (uint8_t)sp_pictures_block(source->pictures, x, y);
-    return sp_block_shade(block) ? source->colours[block] : backdrop->floor_colour;
+    const sp_armies *armies = source->armies;
+    uint8_t block =
+        sp_particle_grid_recolour(&armies->grid, sp_pictures_block(&armies->pictures, x, y));
+    return sp_block_shade(block) ? armies->colours[block] : backdrop->floor_colour;
 }
 
 static sp_pixel border_colour(const sp_painter *painter, const sp_joins_source *source,

@@ -3,15 +3,14 @@
  * shapes mark places that lead to each other. */
 #pragma once
 
+#include "client/render/armies.h"
 #include "client/render/backdrop.h"
 #include "client/render/paint.h"
-#include "client/render/pictures.h"
 
 typedef struct {
     const sp_view *view;
     const sp_backdrop *backdrop;
-    const sp_pictures *pictures;
-    const sp_pixel *colours; /* of particles, by the low byte of their block */
+    const sp_armies *armies;
 } sp_joins_source;
 
 /* Call it once the map and all that is on it have been drawn. */

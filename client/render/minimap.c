@@ -92,10 +92,11 @@ static void draw_outline(sp_painter *painter, sp_rect rect, float line, sp_pixel
 static void draw_cursors(sp_painter *painter, const sp_minimap_source *source, sp_rect place,
                          float scale, float line) {
     const sp_entities *entities = source->entities;
-    for (int own = 0; own < 2; own++) {
+    for (int own = entities->frame.crowded; own < 2; own++) {
         for (int team = 0; team < entities->frame.team_count; team++) {
             const sp_shown_cursor *cursor = &entities->cursors[team];
-            if (cursor->own != own || !entities->frame.teams[team].army) continue;
+            if (sp_team_set_has(entities->own, team) != own || !entities->frame.teams[team].army)
+                continue;
             sp_position cell = sp_position_fold(
                 source->view->wrap, own ? cursor->aim : sp_entities_cursor(entities, team, 1));
             float x = place.x + cell.x * scale;

@@ -8,14 +8,14 @@
 #define MIN_DIFFERENCE 25.0F
 
 /* After the first eight, each is the bright colour farthest from all before it. */
-static const uint32_t TEAMS[SP_MAX_LISTED_TEAMS] = {
+static const uint32_t TEAMS[SP_COLOURS] = {
     0xe8303d, 0x49a0f8, 0xffe930, 0x1cfa99, 0xd8ffff, 0xd733a3, 0xe59902, 0x823dff,
     0xd79b9b, 0x37af9b, 0x73af0f, 0x87ff0f, 0xeb9bff, 0xd7d787, 0xff23ff, 0x735fc3,
     0x37d7ff, 0xaf5f23, 0x0fffeb, 0xaf5f87, 0xff875f, 0xffd7ff, 0xc3ff73, 0xaf9b5f,
     0x0faf5f, 0xff739b, 0xc35feb, 0x0f87af, 0x0fd737, 0xff5f0f, 0xafafd7, 0x87d79b};
 
 uint32_t sp_team_rgb(int team) {
-    return TEAMS[(unsigned)team % SP_MAX_LISTED_TEAMS];
+    return TEAMS[(unsigned)team % SP_COLOURS];
 }
 
 typedef struct {
@@ -56,16 +56,21 @@ static float least_difference(uint32_t rgb, const lab *others, int count) {
     return least;
 }
 
+float sp_colour_difference(uint32_t rgb, uint32_t other) {
+    lab theirs = lab_of(other);
+    return least_difference(rgb, &theirs, 1);
+}
+
 sp_palette sp_palette_separate(const sp_palette *wanted) {
     sp_palette palette = {0};
-    lab taken[SP_MAX_LISTED_TEAMS];
+    lab taken[SP_COLOURS];
     bool any = false;
-    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
+    for (int team = 0; team < SP_COLOURS; team++) {
         uint32_t own = wanted->teams[team];
         uint32_t rgb = own ? lightened(own & 0xffffff) : sp_team_rgb(team);
         any |= own != 0;
         float apart = least_difference(rgb, taken, team);
-        for (int i = 0; any && apart < MIN_DIFFERENCE && i < SP_MAX_LISTED_TEAMS; i++) {
+        for (int i = 0; any && apart < MIN_DIFFERENCE && i < SP_COLOURS; i++) {
             float difference = least_difference(sp_team_rgb(team + i), taken, team);
             if (difference <= apart) continue;
             apart = difference;

@@ -1,5 +1,5 @@
 /* The colours of the game, as 0xRRGGBB. A team has the same colour on every screen, unless a viewer
- * turns a map's own colours off. */
+ * turns a map's own colours off, or the match is crowded: see colouring.h. */
 #pragma once
 
 #include "common/base/limits.h"
@@ -17,22 +17,29 @@ enum {
     SP_WARNING_RGB = 0xffb35c,
 };
 
-/* The usual colours. The first eight stay apart for eyes that lack any one kind of cone. */
+enum { SP_COLOURS = 32 };
+
+/* The usual colours, which repeat after SP_COLOURS. The first eight stay apart for eyes that lack
+ * any one kind of cone. */
 uint32_t sp_team_rgb(int team);
 
 /* The teams' colours on one map. 0 stands for a team's usual one. */
 typedef struct {
-    uint32_t teams[SP_MAX_LISTED_TEAMS];
+    uint32_t teams[SP_MAX_TEAMS];
 } sp_palette;
 
 static inline uint32_t sp_palette_rgb(const sp_palette *palette, int team) {
-    uint32_t rgb = palette->teams[(unsigned)team % SP_MAX_LISTED_TEAMS];
+    uint32_t rgb = palette->teams[(unsigned)team % SP_MAX_TEAMS];
     return rgb ? rgb & 0xffffff : sp_team_rgb(team);
 }
 
 /* Makes a map's colours fit to play with. A dark one is lightened until it stands out on any floor.
- * One that looks like an earlier team's gives way to a usual colour that does not. */
+ * One that looks like an earlier team's gives way to a usual colour that does not. It chooses the
+ * first SP_COLOURS. */
 sp_palette sp_palette_separate(const sp_palette *wanted);
+
+/* In CIELAB, in which black and white are 100 apart. */
+float sp_colour_difference(uint32_t rgb, uint32_t other);
 
 /* Dark or light, whichever reads better on that colour. */
 uint32_t sp_text_rgb_on(uint32_t rgb);

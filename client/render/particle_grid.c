@@ -12,6 +12,7 @@ typedef uint16_t sixteen_words __attribute__((vector_size(32), aligned(1), may_a
 
 /* One picture on its way into one box of particles. */
 typedef struct {
+    const sp_particle_grid *grid;
     const sp_picture *picture;
     const uint8_t *rooms;
     int step_shift, stride;
@@ -43,6 +44,13 @@ void sp_particle_grid_set_map(sp_particle_grid *grid, const uint8_t *floor, int 
     if (!grid->noise_count) renew_noise(grid, 0, 1);
 }
 
+void sp_particle_grid_set_colours(sp_particle_grid *grid, const uint8_t colours[SP_MAX_TEAMS]) {
+    grid->recoloured = colours;
+    for (int team = 0; colours && team < SP_MAX_TEAMS; team++)
+        for (int shade = 1; shade < SP_SHADES; shade++)
+            grid->recolouring[sp_block(team, shade)] = (uint8_t)sp_block(colours[team], shade);
+}
+
 int sp_particle_grid_stride(int map_width, int step) {
     return sp_divide_up(map_width, RUN * step) * RUN;
 }
@@ -55,13 +63,29 @@ static int noise_start(int row) {
     return (int)(sp_mix((uint64_t)row) % SP_NOISE_STARTS);
 }
 
-/* A run of every `skip`th block of a row. A block's low byte is its colour and its shade. */
-static inline sp_sixteen run_of_blocks(const uint16_t *row, int width, int first, int skip) {
-    if (skip == 1) return __builtin_convertvector(*(const sixteen_words *)&row[first], sp_sixteen);
+static sp_sixteen gather_blocks(const sp_particle_grid *grid, const uint16_t *row, int count,
+                                int skip) {
     uint8_t run[RUN] = {0};
-    for (int i = 0, count = sp_min(sp_divide_up(width, skip) - first, RUN); i < count; i++)
-        run[i] = (uint8_t)row[(first + i) * skip];
+    if (grid->recoloured) {
+        for (int i = 0; i < count; i++)
+            run[i] = sp_particle_grid_recolour(grid, row[i * skip]);
+    } else {
+        for (int i = 0; i < count; i++)
+            run[i] = (uint8_t)row[i * skip];
+    }
     return *(const sp_sixteen *)run;
+}
+
+/* A run of every `skip`th block of a row, each as its colour and its shade. Unless the teams are
+ * recoloured, that is a block's low byte. */
+static inline sp_sixteen run_of_blocks(const sp_particle_grid *grid, const uint16_t *row, int width,
+                                       int first, int skip) {
+    if (skip > 1)
+        return gather_blocks(grid, row + first * skip,
+                             sp_min(sp_divide_up(width, skip) - first, RUN), skip);
+    sp_sixteen run = __builtin_convertvector(*(const sixteen_words *)&row[first], sp_sixteen);
+    return grid->recoloured && sp_quad_any((sp_quad)run) ? gather_blocks(grid, row + first, RUN, 1)
+                                                         : run;
 }
 
 static void fill_exact(const sp_particle_grid *self, const sieve *into, int row) {
@@ -72,7 +96,7 @@ static void fill_exact(const sp_particle_grid *self, const sieve *into, int row)
     const uint8_t *noise_bytes = self->noise_bytes + noise_start(row);
     uint8_t *out = into->particles + row * into->stride;
     for (int x = into->box.left, right = into->box.right; x < right; x += RUN) {
-        sp_sixteen run = run_of_blocks(blocks, width, x, step);
+        sp_sixteen run = run_of_blocks(self, blocks, width, x, step);
         *(sp_sixteen *)&out[x] = run + ((sp_sixteen)((run & 7) == SP_HEALTH_LEVELS) &
                                         *(const sp_sixteen *)&noise_bytes[x] & 3);
     }
@@ -135,7 +159,8 @@ static corner corner_at(const sieve *into, int column, int row, int across, int 
         int place = at.y * picture->stride + at.x;
         near.rooms[i] = into->rooms[place];
         if (!near.rooms[i]) continue;
-        uint8_t block = near.blocks[i] = (uint8_t)picture->blocks[place];
+        uint8_t block = near.blocks[i] =
+            sp_particle_grid_recolour(into->grid, picture->blocks[place]);
         near.fills[i] = fill_of(block, near.rooms[i]);
         min = sp_min(min, near.fills[i]);
         max = sp_max(max, near.fills[i]);
@@ -197,8 +222,8 @@ static uint8_t blend_particle(const corner *near, int across, int down, int rand
 static void describe_run(const sieve *into, int row, int first, uint8_t *fills, uint8_t *darkest) {
     const sp_picture *picture = into->picture;
     int skip = sp_max((1 << into->step_shift) / picture->detail, 1);
-    sp_sixteen run =
-        run_of_blocks(picture->blocks + row * picture->stride, picture->width, first, skip);
+    sp_sixteen run = run_of_blocks(into->grid, picture->blocks + row * picture->stride,
+                                   picture->width, first, skip);
     sp_sixteen hurt = (sp_sixteen)((run & 7) >= SP_DENSITIES);
     sp_sixteen density = (run & 7) - (hurt & 3);
     sp_sixteen fill = {0};
@@ -294,7 +319,8 @@ static void fill_box(sp_particle_grid *self, const sp_picture *picture,
     if (sp_box_is_empty(box)) return;
     int step = target->step;
     int detail = picture->detail;
-    sieve into = {.picture = picture,
+    sieve into = {.grid = self,
+                  .picture = picture,
                   .step_shift = sp_lowest_bit((uint64_t)step),
                   .stride = sp_particle_grid_stride(self->map_width, step),
                   .box = box,

@@ -33,15 +33,6 @@ void sp_scene_destroy(sp_scene *scene) {
     free(scene);
 }
 
-static void choose_palette(sp_scene *scene) {
-    scene->palette =
-        scene->colour_blind ? (sp_palette){0} : sp_palette_separate(&scene->map_palette);
-    sp_armies_set_palette(&scene->armies, &scene->palette);
-    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++)
-        scene->entities.frame.teams[team].colour = sp_scene_team_rgb(scene, team);
-    scene->minimap.stale = true;
-}
-
 bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *walls, size_t size) {
     if (width < 1 || width > SP_MAX_MAP_SIDE || height < 1 || height > SP_MAX_MAP_SIDE)
         return false;
@@ -64,7 +55,7 @@ bool sp_scene_read_map(sp_scene *scene, int width, int height, const uint8_t *wa
     scene->camera.closeness = scene->view.zoom = 1;
     sp_view_settle(&scene->view);
     scene->map_palette = (sp_palette){0};
-    choose_palette(scene);
+    sp_scene_choose_colours(scene);
     scene->weather[0] = '\0';
     scene->lasting_grounds.count = 0;
     scene->map_changed = true;
@@ -102,12 +93,13 @@ void sp_scene_set_joins(sp_scene *scene, int wrap, int mirror) {
 void sp_scene_set_team_colour(sp_scene *scene, int team, uint32_t colour) {
     if (!sp_is_team(team)) return;
     scene->map_palette.teams[team] = colour;
-    choose_palette(scene);
+    sp_scene_choose_colours(scene);
 }
 
 void sp_scene_set_colour_blind(sp_scene *scene, bool on) {
+    if (on == scene->colour_blind) return;
     scene->colour_blind = on;
-    choose_palette(scene);
+    sp_scene_choose_colours(scene);
 }
 
 const sp_palette *sp_scene_palette(const sp_scene *scene) {
@@ -150,18 +142,17 @@ void sp_scene_hide_field(sp_scene *scene) {
 void sp_scene_aim(sp_scene *scene, int team, float x, float y) {
     if (!sp_is_team(team)) return;
     sp_shown_cursor *cursor = &scene->entities.cursors[team];
-    cursor->own = true;
+    sp_team_set_add(&scene->entities.own, team);
     const sp_view *view = &scene->view;
     cursor->aim.x = sp_limit(x, (float)-view->border_x, (float)(view->map_width + view->border_x));
     cursor->aim.y = sp_limit(y, (float)-view->border_y, (float)(view->map_height + view->border_y));
-    for (int other = 0; other < team; other++)
-        if (scene->entities.cursors[other].own) return;
+    if (sp_team_set_next(scene->entities.own, 0) != team) return;
     sp_position self = sp_position_fold(view->wrap, cursor->aim);
     sp_game_effects_set_self(scene->effects, self.x, self.y);
 }
 
 void sp_scene_release(sp_scene *scene, int team) {
-    if (sp_is_team(team)) scene->entities.cursors[team].own = false;
+    if (sp_is_team(team)) sp_team_set_remove(&scene->entities.own, team);
 }
 
 void sp_scene_set_alliance(sp_scene *scene, int team, int alliance) {

@@ -15,7 +15,7 @@
 
 typedef struct sp_scene sp_scene;
 
-enum { SP_SCENE_MAX_SIDE = 8192, SP_SCENE_MAX_TEXTURE_SIDE = 256 };
+enum { SP_SCENE_MAX_SIDE = 8192, SP_SCENE_MAX_TEXTURE_SIDE = 256, SP_SCENE_MAX_LABELS = 48 };
 
 typedef enum {
     SP_CAMERA_AUTOMATIC, /* it follows the players on a large map, and otherwise shows all of it */
@@ -50,6 +50,17 @@ void sp_scene_set_team_colour(sp_scene *scene, int team, uint32_t colour);
 
 /* With this on, teams have their usual colours on every map. It starts off. */
 void sp_scene_set_colour_blind(sp_scene *scene, bool on);
+
+/* For an arena, or a match of more teams than there are colours. Frames then list only some teams,
+ * and colours change so that neighbours differ: see colouring.h. `sides` is `Room.sides`. It
+ * outlasts maps. */
+void sp_scene_set_crowd(sp_scene *scene, bool crowded, int sides);
+
+/* In a crowd: fills `teams`, which has room for SP_SCENE_MAX_LABELS, with the armies to be named by
+ * labels of this size in pixels. Returns how many. A label belongs at its army's centre. */
+int sp_scene_choose_labels(sp_scene *scene, float width, float height, uint8_t *teams);
+float sp_scene_army_x(const sp_scene *scene, int team);
+float sp_scene_army_y(const sp_scene *scene, int team);
 
 /* The colours that the teams are drawn in, as 0xRRGGBB. */
 const sp_palette *sp_scene_palette(const sp_scene *scene);
@@ -91,8 +102,8 @@ void sp_scene_add_ground(sp_scene *scene, uint32_t id, int x, int y, int radius,
                          uint32_t ticks_left, const char *effect, const char *aura_effect,
                          uint32_t hurts);
 
-/* The match is over. Bit i of `winners` is team i. */
-void sp_scene_set_result(sp_scene *scene, uint32_t winners);
+/* The match is over. */
+void sp_scene_set_result(sp_scene *scene, const sp_team_set *winners);
 
 /* Leaves the bare map, as in the lobby. */
 void sp_scene_clear_match(sp_scene *scene);
@@ -129,9 +140,13 @@ void sp_scene_set_density(sp_scene *scene, float density);
 /* Whether the map is too large to play on when all of it is shown. */
 bool sp_scene_is_large(const sp_scene *scene);
 
-/* Bit i is team i, if it has an army and is played at this screen. On a large map the camera turns
+/* The teams that have an army and are played at this screen. On a large map the camera turns
  * automatic when the first comes, and when the last goes. */
-void sp_scene_follow(sp_scene *scene, uint32_t teams);
+void sp_scene_follow(sp_scene *scene, const sp_team_set *teams);
+
+/* With this on, an automatic camera that has no player to follow in a crowd on a large map goes to
+ * the biggest fight. It starts off. */
+void sp_scene_set_directing(sp_scene *scene, bool directs);
 
 /* It starts automatic on each map, and a zoom or a pan makes it manual. */
 sp_camera_mode sp_scene_camera(const sp_scene *scene);

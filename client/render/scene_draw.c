@@ -38,8 +38,9 @@ uint8_t *sp_scene_draw(sp_scene *scene) {
     sp_painter painter = sp_painter_on(bytes, view->width, view->height, NULL);
     const sp_pictures *pictures = &scene->armies.pictures;
     if (!scene->over) sp_targets_draw(&painter, view, &scene->entities.frame, pictures);
-    sp_joins_draw(&painter,
-                  &(sp_joins_source){view, &scene->backdrop, pictures, scene->armies.colours});
+    sp_joins_draw(&painter, &(sp_joins_source){view, &scene->backdrop, &scene->armies});
+    if (!scene->over && scene->crowd.on)
+        sp_crowd_draw_shields(&scene->crowd, &painter, view, &scene->entities.frame);
     if (!scene->over)
         sp_entities_draw_cursors(&scene->entities, &painter, view, sp_scene_progress(scene));
     sp_minimap_draw(&scene->minimap, &painter,

@@ -34,10 +34,13 @@ static void update_sounds(sp_scene *scene, const sp_frame_entities *next, uint32
     float total = 1;
     float turned = 0;
     for (int team = 0; team < sp_min(next->team_count, last->team_count); team++) {
+        if (next->teams[team].unlisted) continue;
         int army = next->teams[team].army;
         total += (float)army;
         turned += (float)sp_max(last->teams[team].army - army, 0);
-        bool loses = scene->entities.cursors[team].own && !(next->returning >> team & 1);
+        bool own = sp_team_set_has(scene->entities.own, team);
+        if (next->crowded && !own) continue;
+        bool loses = own && !next->crowded && !sp_team_set_has(next->returning, team);
         if (last->teams[team].army && !army)
             play_sound(scene, loses ? SP_SOUND_LOSE : SP_SOUND_OUT);
         if (next->teams[team].power && !last->teams[team].power) play_sound(scene, SP_SOUND_FIRE);
@@ -89,8 +92,9 @@ static void present_next(sp_scene *scene) {
     scene->tick = next.tick;
     scene->has_frame = scene->unsurveyed = true;
 
+    if (scene->crowd.on) sp_scene_take_census(scene, seconds);
     for (int team = 0; team < frame->team_count; team++) {
-        frame->teams[team].side = scene->alliances[team];
+        frame->teams[team].side = sp_scene_alliance(scene, team);
         frame->teams[team].colour = sp_palette_rgb(&scene->palette, team);
     }
     sp_game_effects_set_view(scene->effects, sp_view_cells(&scene->view));
@@ -101,6 +105,7 @@ static void present_next(sp_scene *scene) {
                                                  .overview = &scene->armies.pictures.overview,
                                                  .teams = frame->teams,
                                                  .team_count = frame->team_count,
+                                                 .crowded = frame->crowded,
                                                  .projectiles = frame->projectiles,
                                                  .projectile_count = frame->projectile_count,
                                                  .grounds = sp_grounds_named(&frame->grounds),
@@ -108,9 +113,7 @@ static void present_next(sp_scene *scene) {
 }
 
 static bool is_played(const sp_scene *scene) {
-    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++)
-        if (scene->entities.cursors[team].own) return true;
-    return false;
+    return sp_team_set_any(scene->entities.own);
 }
 
 void sp_scene_flush(sp_scene *scene) {
@@ -137,7 +140,9 @@ bool sp_scene_show_frame(sp_scene *scene, uint32_t tick, const sp_picture *pictu
     sp_scene_flush(scene);
     sp_waiting_frame *frame = &scene->waiting[scene->waiting_count++];
     frame->tick = tick;
-    frame->entities = (sp_frame_entities){0};
+    frame->entities = (sp_frame_entities){.crowded = scene->crowd.on};
+    while (scene->crowd.on && frame->entities.team_count < SP_MAX_TEAMS)
+        frame->entities.teams[frame->entities.team_count++].unlisted = true;
     return sp_pictures_copy(&frame->pictures, scene->view.map_width, scene->view.map_height,
                             picture, overview);
 }
@@ -175,7 +180,7 @@ void sp_scene_set_team_state(sp_scene *scene, int team, int power, uint32_t resp
     sp_frame_entities *frame = pending_entities(scene);
     if (!frame || !sp_is_team(team)) return;
     frame->teams[team].power = power;
-    if (respawn) frame->returning |= 1U << team;
+    if (respawn) sp_team_set_add(&frame->returning, team);
 }
 
 void sp_scene_add_projectile(sp_scene *scene, uint32_t id, int team, int aura, int from_x,
@@ -208,18 +213,18 @@ void sp_scene_add_ground(sp_scene *scene, uint32_t id, int x, int y, int radius,
     scene->map_changed |= !ticks_left;
 }
 
-void sp_scene_set_result(sp_scene *scene, uint32_t winners) {
+void sp_scene_set_result(sp_scene *scene, const sp_team_set *winners) {
     send_map_to_effects(scene);
     while (scene->waiting_count)
         present_next(scene);
     if (scene->over) return;
     scene->over = true;
-    sp_game_effects_take_result(scene->effects, winners);
-    bool won = !is_played(scene);
-    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++)
-        won |= scene->entities.cursors[team].own && winners >> team & 1;
+    sp_game_effects_take_result(scene->effects, *winners);
+    bool won = !is_played(scene) ||
+               sp_team_set_any(sp_team_set_intersection(scene->entities.own, *winners));
     scene->sounds &= ~(1U << SP_SOUND_OUT);
-    if (winners && scene->has_frame) play_sound(scene, won ? SP_SOUND_WIN : SP_SOUND_LOSE);
+    if (sp_team_set_any(*winners) && scene->has_frame)
+        play_sound(scene, won ? SP_SOUND_WIN : SP_SOUND_LOSE);
 }
 
 void sp_scene_clear_match(sp_scene *scene) {
@@ -231,7 +236,8 @@ void sp_scene_clear_match(sp_scene *scene) {
     scene->waiting_count = 0;
     scene->battle = 0;
     scene->minimap.stale = true;
-    sp_scene_follow(scene, 0);
+    sp_scene_follow(scene, &SP_NO_TEAMS);
+    sp_crowd_clear(&scene->crowd);
 }
 
 void sp_scene_advance(sp_scene *scene, float seconds) {

@@ -1,11 +1,11 @@
-/* A scene's insides. scene.c takes in the map, scene_frames.c the match, scene_view.c
- * chooses what is in view, and scene_draw.c draws it. */
+/* A scene's insides. scene.c takes in the map, scene_frames.c the match, scene_crowd.c
+ * colours it, scene_view.c chooses what is in view, and scene_draw.c draws it. */
 #pragma once
 
 #include "client/render/armies.h"
 #include "client/render/backdrop.h"
 #include "client/render/camera.h"
-#include "client/render/entities.h"
+#include "client/render/crowd.h"
 #include "client/render/minimap.h"
 #include "client/render/overlay.h"
 #include "common/snapshot/reader.h"
@@ -35,8 +35,9 @@ struct sp_scene {
     sp_camera camera;
     sp_camera_mode camera_mode;
     bool camera_jumps; /* the players have only just got their armies, or one has crossed a join */
-    uint32_t followed, headed; /* teams: the players', and those that have a place in `heads` */
-    sp_position heads[SP_MAX_LISTED_TEAMS]; /* each may be a little beyond a join */
+    bool directs;
+    sp_team_set followed, headed;    /* the players', and those that have a place in `heads` */
+    sp_position heads[SP_MAX_TEAMS]; /* each may be a little beyond a join */
     sp_minimap minimap;
     bool unsurveyed;    /* the heads and the minimap are out of date */
     float since_survey; /* seconds */
@@ -46,7 +47,8 @@ struct sp_scene {
     bool map_changed;                /* the effects are told once it is whole */
     sp_palette map_palette, palette; /* what the map asks for, and what is drawn */
     bool colour_blind;
-    int alliances[SP_MAX_LISTED_TEAMS];
+    int alliances[SP_MAX_TEAMS];
+    sp_crowd crowd;
 
     int waiting_count;
     sp_waiting_frame waiting[SP_MAX_WAITING];
@@ -65,11 +67,20 @@ struct sp_scene {
 /* Takes in the map and the frames that are due. Call it only when none is half put together. */
 void sp_scene_flush(sp_scene *scene);
 
+/* Starts the teams' colours afresh. */
+void sp_scene_choose_colours(sp_scene *scene);
+
+/* For each frame of a crowded match, with the seconds of play since the one before. */
+void sp_scene_take_census(sp_scene *scene, float seconds);
+
+/* Allies have the same, other than 0. */
+int sp_scene_alliance(const sp_scene *scene, int team);
+
 /* Moves the camera, and keeps the minimap up to date. */
 void sp_scene_advance_view(sp_scene *scene, float seconds);
 
 static inline bool sp_is_team(int team) {
-    return team >= 0 && team < SP_MAX_LISTED_TEAMS;
+    return team >= 0 && team < SP_MAX_TEAMS;
 }
 
 /* How far the picture has come from the frame before to the newest, from 0 to 1. */

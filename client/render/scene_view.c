@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define SURVEY_GAP 0.06F   /* seconds between looks at the whole map, for heads and the minimap */
+#define DIRECTED_PACE 0.4F /* of the pace at which the camera follows a player */
 #define CURSOR_INSET 0.04F /* of the screen's shorter side */
 
 bool sp_scene_set_viewport(sp_scene *scene, int width, int height) {
@@ -50,9 +51,15 @@ static void suspend_camera(sp_scene *scene) {
     if (scene->camera_mode == SP_CAMERA_AUTOMATIC) set_camera(scene, SP_CAMERA_MANUAL);
 }
 
+static bool is_directed(const sp_scene *scene) {
+    return scene->camera_mode == SP_CAMERA_AUTOMATIC && scene->directs &&
+           scene->crowd.director.has_place && !sp_team_set_any(scene->followed) &&
+           sp_scene_is_large(scene);
+}
+
 void sp_scene_zoom(sp_scene *scene, float factor, float pixel_x, float pixel_y) {
     sp_view *view = &scene->view;
-    if (factor > 0 && sp_scene_is_following(scene)) {
+    if (factor > 0 && (sp_scene_is_following(scene) || is_directed(scene))) {
         sp_camera_zoom(&scene->camera, view, factor);
         return;
     }
@@ -102,7 +109,8 @@ bool sp_scene_is_large(const sp_scene *scene) {
 }
 
 bool sp_scene_is_following(const sp_scene *scene) {
-    return scene->camera_mode == SP_CAMERA_AUTOMATIC && scene->followed && sp_scene_is_large(scene);
+    return scene->camera_mode == SP_CAMERA_AUTOMATIC && sp_team_set_any(scene->followed) &&
+           sp_scene_is_large(scene);
 }
 
 sp_camera_mode sp_scene_camera(const sp_scene *scene) {
@@ -118,24 +126,29 @@ void sp_scene_stop_looking(sp_scene *scene) {
     if (scene->camera_mode == SP_CAMERA_LOOKING) set_camera(scene, SP_CAMERA_MANUAL);
 }
 
-void sp_scene_follow(sp_scene *scene, uint32_t teams) {
-    if (teams == scene->followed) return;
-    if (!teams || !scene->followed) {
+void sp_scene_follow(sp_scene *scene, const sp_team_set *teams) {
+    sp_team_set wanted = sp_team_set_intersection(*teams, sp_team_set_all(SP_MAX_TEAMS));
+    if (sp_team_set_equal(wanted, scene->followed)) return;
+    bool any = sp_team_set_any(wanted);
+    if (!any || !sp_team_set_any(scene->followed)) {
         if (sp_scene_is_large(scene))
             set_camera(scene, SP_CAMERA_AUTOMATIC);
         else
             sp_scene_stop_looking(scene);
-        scene->camera_jumps = teams;
+        scene->camera_jumps = any;
     }
-    scene->followed = teams;
-    scene->headed &= teams;
+    if (!any && scene->crowd.on && scene->has_frame)
+        sp_director_hold(&scene->crowd.director,
+                         (sp_position){scene->view.centre_x, scene->view.centre_y});
+    scene->followed = wanted;
+    scene->headed = sp_team_set_intersection(scene->headed, wanted);
     survey_soon(scene);
 }
 
 static sp_position cursor_of(const sp_scene *scene, int team) {
     if (!sp_is_team(team)) return (sp_position){0};
     const sp_shown_cursor *cursor = &scene->entities.cursors[team];
-    return sp_position_fold(scene->view.wrap, cursor->own
+    return sp_position_fold(scene->view.wrap, sp_team_set_has(scene->entities.own, team)
                                                   ? cursor->aim
                                                   : sp_entities_cursor(&scene->entities, team,
                                                                        sp_scene_progress(scene)));
@@ -154,7 +167,7 @@ float sp_scene_cursor_y(const sp_scene *scene, int team) {
 static void place_head(sp_scene *scene, int team, sp_position head) {
     const sp_view *view = &scene->view;
     sp_position folded = sp_position_fold(view->wrap, head);
-    bool known = scene->headed >> team & 1;
+    bool known = sp_team_set_has(scene->headed, team);
     head = known ? sp_position_near(view->wrap, head, scene->heads[team]) : folded;
     float beyond = fmaxf(fabsf(head.x - (float)view->map_width / 2) - (float)view->map_width / 2,
                          fabsf(head.y - (float)view->map_height / 2) - (float)view->map_height / 2);
@@ -163,26 +176,26 @@ static void place_head(sp_scene *scene, int team, sp_position head) {
         scene->camera_jumps = true;
     }
     scene->heads[team] = head;
-    scene->headed |= 1U << team;
+    sp_team_set_add(&scene->headed, team);
 }
 
 static void find_heads(sp_scene *scene) {
     const sp_picture *picture = sp_pictures_whole(&scene->armies.pictures);
     float depth = sp_camera_reach(&scene->camera, &scene->view) / 2;
     sp_position head;
-    for (int team = 0; picture->blocks && team < SP_MAX_LISTED_TEAMS; team++)
-        if (scene->followed >> team & 1 && sp_find_army_head(picture, scene->view.wrap, team,
-                                                             cursor_of(scene, team), depth, &head))
+    SP_EACH_TEAM(team, scene->followed)
+        if (picture->blocks && sp_find_army_head(picture, scene->view.wrap, team,
+                                                 cursor_of(scene, team), depth, &head))
             place_head(scene, team, head);
 }
 
 /* An army that is too small to be found is taken to be where it was last, or else at its cursor. */
-static int list_subjects(const sp_scene *scene, sp_camera_subject subjects[SP_MAX_LISTED_TEAMS]) {
+static int list_subjects(const sp_scene *scene, sp_camera_subject subjects[SP_MAX_TEAMS]) {
     int count = 0;
-    for (int team = 0; team < scene->entities.frame.team_count; team++) {
-        if (!(scene->followed >> team & 1)) continue;
+    SP_EACH_TEAM(team, scene->followed) {
+        if (team >= scene->entities.frame.team_count) break;
         sp_position cursor = cursor_of(scene, team);
-        sp_position head = scene->headed >> team & 1 ? scene->heads[team] : cursor;
+        sp_position head = sp_team_set_has(scene->headed, team) ? scene->heads[team] : cursor;
         subjects[count++] =
             (sp_camera_subject){head, sp_position_near(scene->view.wrap, cursor, head)};
     }
@@ -199,8 +212,14 @@ void sp_scene_advance_view(sp_scene *scene, float seconds) {
         scene->minimap.stale = true;
         if (follows) find_heads(scene);
     }
-    sp_camera_subject subjects[SP_MAX_LISTED_TEAMS];
+    sp_camera_subject subjects[SP_MAX_TEAMS];
     int count = follows ? list_subjects(scene, subjects) : 0;
+    if (scene->crowd.on) sp_crowd_advance(&scene->crowd, seconds);
+    if (is_directed(scene) && !scene->over) {
+        sp_position fight = scene->crowd.director.place;
+        subjects[count++] = (sp_camera_subject){fight, fight};
+        seconds *= DIRECTED_PACE;
+    }
     if (automatic)
         sp_camera_move(&scene->camera, &scene->view, subjects, count,
                        count && scene->camera_jumps ? INFINITY : seconds);
@@ -270,5 +289,5 @@ void sp_scene_look_at_minimap(sp_scene *scene, float pixel_x, float pixel_y) {
     view->centre_y =
         (pixel_y - (float)area.top) / (float)(area.bottom - area.top) * (float)view->map_height;
     sp_view_settle(view);
-    set_camera(scene, scene->followed ? SP_CAMERA_LOOKING : SP_CAMERA_MANUAL);
+    set_camera(scene, sp_team_set_any(scene->followed) ? SP_CAMERA_LOOKING : SP_CAMERA_MANUAL);
 }

@@ -22,12 +22,17 @@ static void draw_cross(sp_painter *painter, float x, float y, float size) {
     }
 }
 
-/* Returns a bit for each team that is inside and will be hurt. */
-static uint32_t mark_victims(sp_painter *painter, const sp_view *view, const sp_pictures *pictures,
-                             target disc) {
+/* The protocol has bits only for the first teams. A disc that hurts any of them hurts the rest. */
+static bool hurts(target disc, int team) {
+    return team < 32 ? disc.hurts >> team & 1 : disc.hurts;
+}
+
+/* Returns the teams that are inside and will be hurt. */
+static sp_team_set mark_victims(sp_painter *painter, const sp_view *view,
+                                const sp_pictures *pictures, target disc) {
     float step = disc.radius / PROBES;
     float size = fminf(0.35F * sp_view_mark_size(view), 0.6F * step * view->scale);
-    uint32_t victims = 0;
+    sp_team_set victims = SP_NO_TEAMS;
     for (int row = -PROBES; row <= PROBES; row++) {
         for (int column = -PROBES; column <= PROBES; column++) {
             if (row * row + column * column >= PROBES * PROBES) continue;
@@ -35,10 +40,10 @@ static uint32_t mark_victims(sp_painter *painter, const sp_view *view, const sp_
                                  disc.centre.y + (float)row * step};
             sp_point cell = sp_wrap_fold(view->wrap, sp_position_cell(place));
             uint16_t block = sp_pictures_block(pictures, cell.x, cell.y);
-            uint32_t team =
-                block ? 1U << sp_block_team(block) % SP_MAX_LISTED_TEAMS & disc.hurts : 0;
-            victims |= team;
-            if (team && row % PROBES_TO_A_CROSS == 0 && column % PROBES_TO_A_CROSS == 0)
+            int team = sp_block_team(block) % SP_MAX_TEAMS;
+            if (!block || !hurts(disc, team)) continue;
+            sp_team_set_add(&victims, team);
+            if (row % PROBES_TO_A_CROSS == 0 && column % PROBES_TO_A_CROSS == 0)
                 draw_cross(painter, sp_view_x(view, place.x), sp_view_y(view, place.y), size);
         }
     }
@@ -47,17 +52,17 @@ static uint32_t mark_victims(sp_painter *painter, const sp_view *view, const sp_
 
 static void draw_target(sp_painter *painter, const sp_view *view, const sp_frame_entities *frame,
                         const sp_pictures *pictures, target disc) {
-    uint32_t victims = mark_victims(painter, view, pictures, disc);
-    if (!victims && !disc.rgb) return;
+    sp_team_set victims = mark_victims(painter, view, pictures, disc);
+    if (!sp_team_set_any(victims) && !disc.rgb) return;
     float width = 0.36F * sp_view_mark_size(view);
     float radius = disc.radius * view->scale + width;
     float x = sp_view_x(view, disc.centre.x);
     float y = sp_view_y(view, disc.centre.y);
     sp_paint_ring(painter, x, y, radius - width, radius + width, sp_ink(SP_VOID_RGB, 0.7F));
-    uint32_t waiting = 0;
-    for (int dash = 0; dash < DASHES; dash++, waiting &= waiting - 1) {
-        if (!waiting) waiting = victims;
-        uint32_t rgb = waiting ? frame->teams[sp_lowest_bit(waiting)].colour : disc.rgb;
+    for (int dash = 0, team = -1; dash < DASHES; dash++) {
+        team = sp_team_set_next(victims, team + 1);
+        if (team < 0) team = sp_team_set_next(victims, 0);
+        uint32_t rgb = team < 0 ? disc.rgb : frame->teams[team].colour;
         float from = 6.2831853F * (float)dash / DASHES;
         float to = from + 3.6F / DASHES;
         sp_paint_line(painter, x + radius * cosf(from), y + radius * sinf(from),

@@ -20,8 +20,9 @@ void sp_reconnect_on_joined(sp_reconnect *reconnect) {
 /* The server limits how many tokens that hold neither a seat nor the host's role it takes from one
  * address, so a crowd of spectators who sent theirs could lock a player out. */
 void sp_reconnect_on_room(sp_reconnect *reconnect, const sp_room_model *room) {
-    reconnect->plays = sp_room_model_own_team(room) >= 0;
-    reconnect->withholds_token = !reconnect->plays && room->host != room->member;
+    bool seated = sp_room_model_own_team(room) >= 0;
+    reconnect->plays = seated || room->queue_place;
+    reconnect->withholds_token = !seated && room->host != room->member;
 }
 
 sp_reconnect_action sp_reconnect_on_close(sp_reconnect *reconnect, int reason, sp_time now) {

@@ -4,18 +4,30 @@
 
 #include <stdlib.h>
 
+/* An army that has not come after so many ticks must be asked for again. */
+enum { MAX_TICKS_WAITED = 150 };
+
 sp_room_model *sp_room_model_create(void) {
     return calloc(1, sizeof(sp_room_model));
 }
 
 static bool is_team(int team) {
-    return team >= 0 && team < SP_MAX_LISTED_TEAMS;
+    return team >= 0 && team < SP_MAX_TEAMS;
+}
+
+static void expect_army(sp_room_model *room) {
+    room->expects_army = true;
+    room->ticks_waited = 0;
 }
 
 void sp_room_model_on_joined(sp_room_model *room, uint32_t member, bool is_operator) {
     room->member = member;
     room->is_operator = is_operator;
     room->joins++;
+    room->queue_place = 0;
+    /* Of so many seats, the server tells only some again. */
+    for (int team = 0; room->seat_count > SP_MAX_LISTED_TEAMS && team < room->seat_count; team++)
+        room->teams[team].member = 0;
 }
 
 void sp_room_model_on_map(sp_room_model *room, int width, int height) {
@@ -26,6 +38,11 @@ void sp_room_model_on_map(sp_room_model *room, int width, int height) {
 void sp_room_model_set_seat(sp_room_model *room, int team, uint32_t member, bool has_bot,
                             bool away) {
     if (!is_team(team)) return;
+    if (member && member == room->member && member != room->teams[team].member) {
+        expect_army(room);
+        /* What is known may be of a team that left the view long ago. */
+        if (room->seat_count > SP_MAX_LISTED_TEAMS) room->teams[team] = (sp_room_model_team){0};
+    }
     room->teams[team].member = member;
     room->teams[team].idle = member && has_bot && !away;
 }
@@ -33,6 +50,10 @@ void sp_room_model_set_seat(sp_room_model *room, int team, uint32_t member, bool
 void sp_room_model_set_rules(sp_room_model *room, bool powers, int cursor_speed) {
     room->has_powers = powers;
     room->cursor_speed = cursor_speed;
+}
+
+void sp_room_model_set_arena(sp_room_model *room, bool is_arena) {
+    room->is_arena = is_arena;
 }
 
 void sp_room_model_set_wrap(sp_room_model *room, int wrap, int mirror) {
@@ -51,12 +72,15 @@ static int changes_of(const sp_room_model *room, uint32_t phase, uint32_t match,
 int sp_room_model_on_room(sp_room_model *room, uint32_t phase, uint32_t match, uint32_t host,
                           int seat_count, uint32_t countdown_ms, sp_time now) {
     int changes = room->has_room ? changes_of(room, phase, match, host) : 0;
-    if (changes & SP_CHANGE_MATCH_CLEARED) sp_room_model_on_frame(room, 0, 0);
+    if (changes & SP_CHANGE_MATCH_CLEARED) {
+        sp_room_model_on_frame(room, 0, 0);
+        expect_army(room);
+    }
     room->has_room = true;
     room->phase = phase;
     room->match = match;
     room->host = host;
-    room->seat_count = sp_min(seat_count, SP_MAX_LISTED_TEAMS);
+    room->seat_count = sp_min(seat_count, SP_MAX_TEAMS);
     room->countdown_ends = countdown_ms ? now + countdown_ms * SP_MILLISECOND : 0;
     return changes;
 }
@@ -73,8 +97,40 @@ void sp_room_model_set_team(sp_room_model *room, int team, uint32_t cursor_x, ui
 }
 
 void sp_room_model_on_frame(sp_room_model *room, uint32_t tick, int team_count) {
+    if (room->frame_teams && tick > room->tick) room->ticks_waited += tick - room->tick;
     room->tick = tick;
     room->frame_teams = team_count;
+    if (!room->is_arena) return;
+    if (sp_room_model_respawn(room)) room->ticks_waited = 0;
+    if (sp_room_model_steers(room) || room->ticks_waited > MAX_TICKS_WAITED)
+        room->expects_army = false;
+}
+
+void sp_room_model_on_queue(sp_room_model *room, uint32_t place) {
+    room->queue_place = place;
+}
+
+sp_arena_state sp_room_model_arena_state(const sp_room_model *room) {
+    if (sp_room_model_own_team(room) < 0)
+        return room->queue_place ? SP_ARENA_STATE_QUEUED : SP_ARENA_STATE_WATCHING;
+    if (sp_room_model_steers(room)) return SP_ARENA_STATE_FIGHTING;
+    return room->expects_army || room->phase != SP_IN_PLAY ? SP_ARENA_STATE_ENTERING
+                                                           : SP_ARENA_STATE_BEATEN;
+}
+
+uint32_t sp_room_model_queue_place(const sp_room_model *room) {
+    return room->queue_place;
+}
+
+bool sp_room_model_may_enter(const sp_room_model *room) {
+    sp_arena_state state = sp_room_model_arena_state(room);
+    return room->is_arena && (state == SP_ARENA_STATE_WATCHING || state == SP_ARENA_STATE_BEATEN);
+}
+
+bool sp_room_model_enter(sp_room_model *room) {
+    if (!sp_room_model_may_enter(room)) return false;
+    expect_army(room);
+    return true;
 }
 
 int sp_room_model_own_team(const sp_room_model *room) {

@@ -19,6 +19,15 @@ enum {
     SP_CHANGE_BECAME_HOST = 4,
 };
 
+/* A member's place in an arena. */
+typedef enum {
+    SP_ARENA_STATE_WATCHING,
+    SP_ARENA_STATE_QUEUED,
+    SP_ARENA_STATE_ENTERING, /* it has a seat, and its army is due */
+    SP_ARENA_STATE_FIGHTING,
+    SP_ARENA_STATE_BEATEN,
+} sp_arena_state;
+
 typedef struct {
     uint32_t member;
     bool idle;
@@ -32,9 +41,12 @@ typedef struct {
     bool is_operator, has_room, has_powers;
     uint32_t phase, match, host, tick;
     int seat_count, frame_teams, map_width, map_height, cursor_speed;
+    bool is_arena, expects_army;
+    uint32_t queue_place;
+    uint32_t ticks_waited; /* for that army */
     sp_joins edges;
     sp_time countdown_ends;
-    sp_room_model_team teams[SP_MAX_LISTED_TEAMS];
+    sp_room_model_team teams[SP_MAX_TEAMS];
 } sp_room_model;
 
 /* For the page, which cannot hold a struct. Returns NULL or memory to `free`. */
@@ -43,18 +55,32 @@ sp_room_model *sp_room_model_create(void);
 void sp_room_model_on_joined(sp_room_model *room, uint32_t member, bool is_operator);
 void sp_room_model_on_map(sp_room_model *room, int width, int height);
 
-/* For a `Room`: set each seat and the rules, then call `on_room`, which returns SP_CHANGE_ bits. */
+/* For a `Room`: set each seat and the rules, then call `on_room`, which returns SP_CHANGE_ bits.
+ * For `Seats`, only set them. */
 void sp_room_model_set_seat(sp_room_model *room, int team, uint32_t member, bool has_bot,
                             bool away);
 void sp_room_model_set_rules(sp_room_model *room, bool powers, int cursor_speed);
+void sp_room_model_set_arena(sp_room_model *room, bool is_arena);
 void sp_room_model_set_wrap(sp_room_model *room, int wrap, int mirror);
 int sp_room_model_on_room(sp_room_model *room, uint32_t phase, uint32_t match, uint32_t host,
                           int seat_count, uint32_t countdown_ms, sp_time now);
 
-/* For a `Frame`: set each team, then call `on_frame`. */
+/* For a `Frame`: set each team, then call `on_frame` with the match's number of teams. */
 void sp_room_model_set_team(sp_room_model *room, int team, uint32_t cursor_x, uint32_t cursor_y,
                             uint32_t army, uint32_t cooldown, uint32_t respawn, uint32_t power);
 void sp_room_model_on_frame(sp_room_model *room, uint32_t tick, int team_count);
+
+void sp_room_model_on_queue(sp_room_model *room, uint32_t place);
+
+/* In an arena. The place in its queue is from 1, or 0 for none. */
+sp_arena_state sp_room_model_arena_state(const sp_room_model *room);
+uint32_t sp_room_model_queue_place(const sp_room_model *room);
+
+/* It watches an arena, or has been beaten in one. */
+bool sp_room_model_may_enter(const sp_room_model *room);
+
+/* Returns whether to send `Enter`, and if so expects an army for a moment. */
+bool sp_room_model_enter(sp_room_model *room);
 
 /* The team of this client's seat, or -1. */
 int sp_room_model_own_team(const sp_room_model *room);

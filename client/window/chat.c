@@ -12,11 +12,16 @@ void sp_chat_open(sp_chat *chat, sp_ui *ui, const sp_client *client) {
         sp_ui_edit(ui, chat->draft, sizeof chat->draft, SP_MAX_CHAT_CHARACTERS);
 }
 
-/* The other members who would read a line to allies, by team. For a spectator, all bits are set. */
-static void list_allies(const sp_client *client, uint32_t allies[SP_MAX_LISTED_TEAMS]) {
+/* The other members who would read a line to allies, by team. For a spectator, all bits are set.
+ * Only some of a crowd's seats are known, so there it has just the side. */
+static void list_allies(const sp_client *client, uint32_t allies[SP_MAX_TEAMS]) {
     const spate_Seat *seats = client->room.seats;
     int own = client->players.each[0].link.team;
-    memset(allies, own < 0 ? 0xff : 0, SP_MAX_LISTED_TEAMS * sizeof allies[0]);
+    memset(allies, own < 0 ? 0xff : 0, SP_MAX_TEAMS * sizeof allies[0]);
+    if (own >= 0 && sp_room_is_crowded(&client->room)) {
+        allies[0] = client->room.sides ? (uint32_t)own % client->room.sides : seats[own].alliance;
+        return;
+    }
     for (int team = 0; own >= 0 && team < client->room.seats_count; team++)
         if (team != own && seats[own].alliance && seats[team].alliance == seats[own].alliance)
             allies[team] = seats[team].member;
@@ -33,7 +38,7 @@ void sp_chat_toggle_allies(sp_chat *chat, const sp_client *client) {
 
 /* Says so, once, if the draft would reach others than those that it was begun for. */
 static bool allies_changed(sp_chat *chat, sp_client *client) {
-    uint32_t allies[SP_MAX_LISTED_TEAMS];
+    uint32_t allies[SP_MAX_TEAMS];
     list_allies(client, allies);
     if (memcmp(allies, chat->draft_allies, sizeof allies) == 0) return false;
     memcpy(chat->draft_allies, allies, sizeof allies);

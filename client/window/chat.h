@@ -8,8 +8,8 @@
 typedef struct {
     char draft[4 * SP_MAX_CHAT_CHARACTERS + 1];
     bool to_allies;
-    uint32_t draft_allies[SP_MAX_LISTED_TEAMS]; /* who they were when the draft was begun */
-    sp_author selected;                         /* whom the host may mute or kick */
+    uint32_t draft_allies[SP_MAX_TEAMS]; /* who they were when the draft was begun */
+    sp_author selected;                  /* whom the host may mute or kick */
 } sp_chat;
 
 /* Call it before each turn's input: a line is meant for the allies at the time that it is begun. */

@@ -19,6 +19,7 @@ void sp_client_leave(sp_client *client) {
     client->has_result = false;
     client->shown_field = -1;
     client->log = (sp_message_log){0};
+    sp_crowd_hud_clear(&client->crowd);
     sp_scene_clear_match(client->scene);
 }
 
@@ -29,7 +30,10 @@ void sp_client_advance(sp_client *client, float seconds) {
         client->countdown_changed = client->now;
     }
     client->countdown = left;
-    sp_scene_follow(client->scene, sp_players_teams(&client->players));
+    sp_team_set teams = sp_players_teams(&client->players);
+    client->crowd.own = teams;
+    if (sp_client_team(client) >= 0) sp_team_set_add(&client->crowd.own, sp_client_team(client));
+    sp_scene_follow(client->scene, &teams);
     sp_scene_advance(client->scene, seconds);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/render/messages/apply_message.h"
+#include "client/render/text/crowd_hud.h"
 #include "client/window/players.h"
 
 /* Bits of `sp_client.events`. */
@@ -42,7 +43,8 @@ typedef struct {
     sp_paged_list rooms, roster; /* of spate_RoomInfo and spate_Member */
     spate_Room room;             /* with no seats outside a room; kept while reconnecting */
     char map_title[128];
-    spate_Frame frame; /* with no teams unless it is of this match */
+    spate_Frame frame;  /* by team; with no teams unless it is of this match */
+    sp_crowd_hud crowd; /* if the room is crowded */
     spate_Timeline timeline;
     spate_Result result;
     bool has_result;

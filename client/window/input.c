@@ -17,7 +17,7 @@ static const SDL_Scancode POWER_KEYS[SP_MAX_PLAYERS][2] = {
 static bool in_menus(const sp_input_targets *to) {
     const sp_client *client = to->client;
     return !sp_client_in_room(client) || sp_panel_is_shown(&to->room->panel, client) ||
-           (client->has_result && !client->room.replay);
+           (client->has_result && !client->room.replay && !client->room.arena);
 }
 
 static bool is_enter(SDL_Keycode key) {
@@ -114,7 +114,7 @@ static void on_room_key(const sp_input_targets *to, SDL_Keycode key) {
     case SDLK_f: toggle_field(client); break;
     case SDLK_p: sp_client_toggle_pause(client); break;
     case SDLK_r:
-        if (team >= 0 && !sp_client_in_match(client))
+        if (team >= 0 && !sp_client_in_match(client) && !client->room.arena)
             sp_players_set_ready(&client->players, !client->room.seats[team].ready);
         break;
     case SDLK_m:

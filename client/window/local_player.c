@@ -36,11 +36,27 @@ static void on_joined(sp_local_player *player, const spate_Joined *joined) {
     SP_TEXT_SET(player->join.token, joined->token);
 }
 
+static void set_seat(sp_local_player *player, int team, const spate_Seat *seat) {
+    sp_room_model_set_seat(&player->room, team, seat->member, seat->bot[0], seat->away);
+}
+
+/* Its seat, or its place in a queue, may have changed. */
+static void note_place(sp_local_player *player) {
+    if (!player->link.room.seats_count) return;
+    sp_reconnect_on_room(&player->reconnect, &player->room);
+    player->join.play = sp_reconnect_plays(&player->reconnect);
+}
+
+static void on_seats(sp_local_player *player, const spate_Seats *seats) {
+    for (int i = 0; i < seats->seats_count; i++)
+        set_seat(player, (int)seats->seats[i].team, &seats->seats[i]);
+    note_place(player);
+}
+
 static void on_room(sp_local_player *player, const spate_Room *room) {
-    for (int team = 0; team < room->seats_count; team++) {
-        const spate_Seat *seat = &room->seats[team];
-        sp_room_model_set_seat(&player->room, team, seat->member, seat->bot[0], seat->away);
-    }
+    for (int team = 0; team < room->seats_count; team++)
+        set_seat(player, team, &room->seats[team]);
+    sp_room_model_set_arena(&player->room, room->arena && !room->replay);
     sp_room_model_set_rules(&player->room, sp_room_rule(room, "powers", 0),
                             sp_room_rule(room, "cursor-speed", 0));
     sp_room_model_set_wrap(&player->room, sp_room_rule(room, "wrap", 0),
@@ -48,17 +64,18 @@ static void on_room(sp_local_player *player, const spate_Room *room) {
     player->room_changes =
         sp_room_model_on_room(&player->room, room->phase, room->match, room->host,
                               room->seats_count, room->countdown_ms, (sp_time)uv_hrtime());
-    sp_reconnect_on_room(&player->reconnect, &player->room);
-    player->join.play = sp_reconnect_plays(&player->reconnect);
+    note_place(player);
 }
 
 static void on_frame(sp_local_player *player, const spate_Frame *frame) {
     for (int i = 0; i < frame->teams_count; i++) {
         const spate_Team *team = &frame->teams[i];
-        sp_room_model_set_team(&player->room, i, team->cursor_x, team->cursor_y, team->army,
-                               team->cooldown, team->respawn, team->power);
+        sp_room_model_set_team(&player->room, frame->team_count ? (int)team->team : i,
+                               team->cursor_x, team->cursor_y, team->army, team->cooldown,
+                               team->respawn, team->power);
     }
-    sp_room_model_on_frame(&player->room, frame->tick, frame->teams_count);
+    sp_room_model_on_frame(&player->room, frame->tick,
+                           frame->team_count ? (int)frame->team_count : frame->teams_count);
 }
 
 static void on_message(void *context, const spate_ServerMessage *message) {
@@ -66,7 +83,12 @@ static void on_message(void *context, const spate_ServerMessage *message) {
     const spate_Map *map = &message->kind.map;
     switch (message->which_kind) {
     case spate_ServerMessage_joined_tag: on_joined(player, &message->kind.joined); break;
-    case spate_ServerMessage_room_tag: on_room(player, &message->kind.room); break;
+    case spate_ServerMessage_room_tag: on_room(player, &player->link.room); break;
+    case spate_ServerMessage_seats_tag: on_seats(player, &message->kind.seats); break;
+    case spate_ServerMessage_queue_tag:
+        sp_room_model_on_queue(&player->room, message->kind.queue.place);
+        note_place(player);
+        break;
     case spate_ServerMessage_frame_tag: on_frame(player, &message->kind.frame); break;
     case spate_ServerMessage_map_tag:
         sp_room_model_on_map(&player->room, (int)map->width, (int)map->height);
@@ -118,7 +140,14 @@ bool sp_local_player_update(sp_local_player *player, sp_time now) {
     return false;
 }
 
+bool sp_local_player_enter(sp_local_player *player) {
+    bool asks = sp_local_player_in_room(player) && sp_room_model_enter(&player->room);
+    if (asks) SP_SEND(player, enter, 0);
+    return asks;
+}
+
 void sp_local_player_fire(sp_local_player *player) {
+    if (sp_local_player_enter(player)) return;
     int power = sp_local_cursor_fire(&player->cursor, sp_local_cursor_power(&player->cursor));
     if (power > SP_THROWS)
         SP_SEND(player, fire, .power = (spate_Power)power);

@@ -45,7 +45,10 @@ void sp_local_player_leave(sp_local_player *player);
  * the person has not yet been told of; the link's `close_reason` has the words. */
 bool sp_local_player_update(sp_local_player *player, sp_time now);
 
-/* Uses the chosen power, if it is ready. */
+/* In an arena, asks for an army if it may. Returns whether it did. */
+bool sp_local_player_enter(sp_local_player *player);
+
+/* Does that, or else uses the chosen power, if it is ready. */
 void sp_local_player_fire(sp_local_player *player);
 
 void sp_local_player_send(sp_local_player *player, const spate_ClientMessage *message);

@@ -42,6 +42,7 @@ static void on_room(sp_client *client, const spate_Room *room) {
     if (changes & SP_CHANGE_MATCH_CLEARED) {
         client->events |= SP_CLIENT_MATCH_CLEARED;
         client->frame.teams_count = 0;
+        sp_crowd_hud_clear(&client->crowd);
         sp_scene_clear_match(client->scene);
     }
     if (changes & SP_CHANGE_PLAY_STARTED) client->sounds |= 1U << SP_SOUND_START;
@@ -49,11 +50,33 @@ static void on_room(sp_client *client, const spate_Room *room) {
         sp_message_log_add(&client->log, SP_FAINT_RGB, "You are now the room's host.");
     client->has_result &= room->phase == spate_PHASE_RESULT && !(changes & SP_CHANGE_MATCH_CLEARED);
     client->room = *room;
+    if (!client->has_result) client->crowd.result = NULL;
+    sp_scene_set_directing(client->scene, room->arena && !room->replay);
 }
 
-static void on_result(sp_client *client, const spate_Result *result) {
-    client->result = *result;
-    client->has_result = true;
+/* A crowded frame lists only some teams. The rest are kept as having no army. */
+static void on_frame(sp_client *client, const spate_Frame *frame) {
+    if (sp_room_is_crowded(&client->room))
+        sp_crowd_hud_take_frame(&client->crowd, frame, sp_client_team(client));
+    spate_Frame *kept = &client->frame;
+    sp_frame_copy(kept, frame);
+    if (!frame->team_count) return;
+    kept->teams_count = (pb_size_t)sp_min64(frame->team_count, SP_COUNT(kept->teams));
+    memset(kept->teams, 0, kept->teams_count * sizeof kept->teams[0]);
+    for (const spate_Team *team = frame->teams; team < frame->teams + frame->teams_count; team++)
+        if (team->team < kept->teams_count) kept->teams[team->team] = *team;
+}
+
+static void log_crowded_result(sp_client *client) {
+    char headline[192];
+    client->crowd.result = &client->result;
+    sp_crowd_hud_headline(headline, sizeof headline, &client->crowd);
+    sp_message_log_add(&client->log, SP_FAINT_RGB, "%s %u: %s.",
+                       client->room.arena ? "Round" : "Match", client->result.match, headline);
+}
+
+static void log_result(sp_client *client) {
+    const spate_Result *result = &client->result;
     sp_standings standings;
     sp_standings_of_result(&standings, client);
     sp_message_log_add(&client->log, SP_FAINT_RGB, "Match %u: %s.", result->match,
@@ -62,6 +85,12 @@ static void on_result(sp_client *client, const spate_Result *result) {
         if (standings.controllers[team][0])
             sp_message_log_add(&client->log, SP_FAINT_RGB, "The team of %s was steered by %s.",
                                result->teams[team].name, standings.controllers[team]);
+}
+
+static void on_result(sp_client *client, const spate_Result *result) {
+    client->result = *result;
+    client->has_result = true;
+    (sp_room_is_crowded(&client->room) ? log_crowded_result : log_result)(client);
     if (result->recording[0] && !client->room.replay)
         sp_message_log_add(&client->log, SP_FAINT_RGB, "Recorded as %s", result->recording);
     if (client->frame.teams_count) client->events |= SP_CLIENT_MATCH_ENDED;
@@ -102,12 +131,16 @@ static void on_other_message(void *context, const spate_ServerMessage *message) 
 
 static void on_message(void *context, const spate_ServerMessage *message) {
     sp_client *client = context;
+    const spate_Room *room = &client->players.each[0].link.room;
     switch (message->which_kind) {
     case spate_ServerMessage_welcome_tag: on_welcome(client, &message->kind.welcome); break;
     case spate_ServerMessage_room_list_tag: on_rooms(client, &message->kind.room_list); break;
     case spate_ServerMessage_joined_tag: on_joined(client, &message->kind.joined); break;
-    case spate_ServerMessage_room_tag: on_room(client, &message->kind.room); break;
-    case spate_ServerMessage_frame_tag: client->frame = message->kind.frame; break;
+    case spate_ServerMessage_room_tag: on_room(client, room); break;
+    case spate_ServerMessage_seats_tag:
+        if (sp_client_in_room(client) && room->seats_count) client->room = *room;
+        break;
+    case spate_ServerMessage_frame_tag: on_frame(client, &message->kind.frame); break;
     case spate_ServerMessage_result_tag: on_result(client, &message->kind.result); break;
     case spate_ServerMessage_chat_line_tag: on_chat(client, &message->kind.chat_line); break;
     case spate_ServerMessage_timeline_tag: client->timeline = message->kind.timeline; break;
@@ -131,6 +164,7 @@ static void on_message(void *context, const spate_ServerMessage *message) {
 }
 
 void sp_messages_subscribe(sp_client *client) {
+    client->crowd = (sp_crowd_hud){.scene = client->scene, .room = &client->room};
     client->players.on_message = on_message;
     client->players.on_other_message = on_other_message;
     client->players.log = &client->log;

@@ -32,8 +32,9 @@ static const char *const KEYS[][2] = {
 
 /* The host, while the room's settings may be changed; otherwise NULL. */
 static sp_local_player *configuring_host(sp_client *client) {
-    return sp_client_in_match(client) || client->room.replay ? NULL
-                                                             : sp_players_host(&client->players);
+    return sp_client_in_match(client) || client->room.replay || client->room.arena
+               ? NULL
+               : sp_players_host(&client->players);
 }
 
 /* The request that would leave a seat as it is. */
@@ -97,8 +98,10 @@ static void draw_occupant(sp_ui *ui, const sp_client *client, sp_rect line, int 
     if (seat->ready)
         sp_ui_right(ui, &line,
                     sp_ui_text(ui, line, SP_ALIGN_RIGHT, 1, 0x5cf08a, "✓ ready") / ui->unit);
+    const char *unnamed =
+        client->room.team_count && sp_client_in_match(client) ? "Out of view" : "Open";
     float taken = sp_ui_text(ui, line, SP_ALIGN_LEFT, 1, seat->name[0] ? SP_TEXT_RGB : SP_FAINT_RGB,
-                             seat->name[0] ? seat->name : "Open");
+                             seat->name[0] ? seat->name : unnamed);
     sp_ui_left(ui, &line, taken / ui->unit - 0.3F);
     sp_ui_text(ui, line, SP_ALIGN_LEFT, 0.85F, SP_FAINT_RGB, notes);
 }
@@ -183,7 +186,7 @@ static void draw_seats(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect sp
     if (host) {
         int wanted = sp_clamp(teams + draw_value(ui, sp_ui_top(ui, &space, ROW), "teams", true,
                                                  sp_grouped(teams).text),
-                              2, SP_MAX_LISTED_TEAMS);
+                              2, SP_MAX_TEAMS);
         if (wanted != teams) SP_SEND(host, configure, .teams = (uint32_t)wanted);
     }
     int step = client->room.replay
@@ -192,6 +195,11 @@ static void draw_seats(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect sp
                                 sp_grouped(client->players.count).text);
     if (step) sp_players_set_count(&client->players, client->players.count + step);
     sp_ui_top(ui, &space, 0.2F);
+    if (client->room.arena) {
+        sp_ui_label(ui, sp_ui_top(ui, &space, ROW), SP_ALIGN_LEFT, SP_FAINT_RGB,
+                    "People have %u of the arena's %d seats.", client->room.players, teams);
+        return;
+    }
     panel->shows_armies ^=
         sp_ui_button(ui, sp_ui_bottom(ui, &space, ROW), SP_PLAIN,
                      panel->shows_armies ? "Bots and alliances" : "Traits and handicaps");
@@ -313,7 +321,8 @@ static void draw_member(sp_ui *ui, sp_client *client, sp_rect line, sp_local_pla
     sp_rect role = sp_ui_right(ui, &line, 5.8F);
     if (member->member == client->room.host)
         sp_ui_text(ui, role, SP_ALIGN_CENTRE, 1, SP_FAINT_RGB, "host");
-    else if ((member->team >= 0 || !sp_client_in_match(client) || client->room.replay) &&
+    else if (!client->room.arena &&
+             (member->team >= 0 || !sp_client_in_match(client) || client->room.replay) &&
              sp_ui_button(ui, role, SP_PLAIN, "Make host"))
         SP_SEND(host, hand_over, member->member);
     sp_ui_right(ui, &line,
@@ -398,7 +407,8 @@ sp_navigation sp_panel_draw_start(sp_ui *ui, sp_client *client, sp_rect line) {
 }
 
 static sp_navigation draw_exits(sp_ui *ui, sp_client *client, sp_rect line) {
-    bool seated = sp_client_team(client) >= 0;
+    bool seated =
+        sp_client_team(client) >= 0 || sp_room_model_queue_place(&client->players.each[0].room);
     bool browses = !client->shows_file;
     sp_navigation where = SP_STAY;
     if (sp_ui_button(ui, sp_ui_share(ui, &line, 1 + browses + seated), SP_PLAIN, "Quit"))
@@ -412,9 +422,9 @@ static sp_navigation draw_exits(sp_ui *ui, sp_client *client, sp_rect line) {
 
 static sp_navigation draw_actions(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect line) {
     sp_local_player *host = sp_players_host(&client->players);
-    if (!sp_client_in_match(client) && !client->room.replay)
-        return sp_panel_draw_start(ui, client, line);
-    if (host && !client->room.replay) {
+    bool hosted = !client->room.replay && !client->room.arena;
+    if (!sp_client_in_match(client) && hosted) return sp_panel_draw_start(ui, client, line);
+    if (host && hosted) {
         if (sp_ui_button(ui, sp_ui_share(ui, &line, 3), SP_PLAIN, "End match"))
             SP_SEND(host, abort, 0);
         if (sp_ui_button(ui, sp_ui_share(ui, &line, 2), SP_PLAIN,
@@ -426,7 +436,9 @@ static sp_navigation draw_actions(sp_panel *panel, sp_ui *ui, sp_client *client,
 }
 
 static const char *advice(sp_client *client) {
-    if (sp_client_in_match(client) || client->room.replay || client->room.rated) return "";
+    if (sp_client_in_match(client) || client->room.replay || client->room.rated ||
+        client->room.arena)
+        return "";
     for (int team = 0; team < client->room.seats_count; team++)
         if (!client->room.seats[team].member && !client->room.seats[team].bot[0])
             return sp_players_host(&client->players) ? "Start, and bots take the open seats."

@@ -16,7 +16,7 @@ typedef struct {
 } sp_panel;
 
 static inline bool sp_panel_is_shown(const sp_panel *panel, const sp_client *client) {
-    return panel->open || client->room.phase == spate_PHASE_LOBBY;
+    return panel->open || (client->room.phase == spate_PHASE_LOBBY && !client->room.arena);
 }
 
 sp_navigation sp_panel_draw(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect rect);

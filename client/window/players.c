@@ -88,7 +88,8 @@ bool sp_players_update(sp_players *players, sp_time now, sp_players_failure *fai
     for (int i = 0; i < SP_MAX_PLAYERS; i++) {
         sp_local_player *player = &players->each[i];
         if (sp_local_player_update(player, now)) warn_of_disconnect(players, i);
-        if (players->ready && !players->was_in_room[i] && sp_local_player_team(player) >= 0)
+        if (players->ready && !player->link.room.arena && !players->was_in_room[i] &&
+            sp_local_player_team(player) >= 0)
             SP_SEND(player, ready, true);
         players->was_in_room[i] = sp_local_player_in_room(player);
     }
@@ -116,6 +117,12 @@ void sp_players_set_ready(sp_players *players, bool ready) {
         if (sp_local_player_team(&players->each[i]) >= 0) SP_SEND(&players->each[i], ready, ready);
 }
 
+void sp_players_enter(sp_players *players) {
+    players->watching = false;
+    for (int i = 0; i < SP_MAX_PLAYERS; i++)
+        sp_local_player_enter(&players->each[i]);
+}
+
 void sp_players_ask_for_pictures(sp_players *players, spate_Detail detail, spate_FrameRate rate) {
     sp_local_player *first = players->each;
     if (first->joins && detail != players->detail) SP_SEND(first, set_detail, detail);
@@ -139,11 +146,11 @@ void sp_players_show(sp_players *players, sp_position top_left, sp_position bott
                                                 .kind.set_view = first->join.view});
 }
 
-uint32_t sp_players_teams(const sp_players *players) {
-    uint32_t teams = 0;
+sp_team_set sp_players_teams(const sp_players *players) {
+    sp_team_set teams = SP_NO_TEAMS;
     for (int i = 0; i < SP_MAX_PLAYERS; i++) {
         const sp_room_model *room = &players->each[i].room;
-        if (sp_room_model_steers(room)) teams |= 1U << sp_room_model_own_team(room);
+        if (sp_room_model_steers(room)) sp_team_set_add(&teams, sp_room_model_own_team(room));
     }
     return teams;
 }

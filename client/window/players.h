@@ -49,6 +49,9 @@ bool sp_players_update(sp_players *players, sp_time now, sp_players_failure *fai
 void sp_players_set_count(sp_players *players, int count);
 void sp_players_set_ready(sp_players *players, bool ready);
 
+/* In an arena: all who have no army ask for one. */
+void sp_players_enter(sp_players *players);
+
 /* What pictures the first player gets, now and after any reconnection. */
 void sp_players_ask_for_pictures(sp_players *players, spate_Detail detail, spate_FrameRate rate);
 
@@ -56,8 +59,8 @@ void sp_players_ask_for_pictures(sp_players *players, spate_Detail detail, spate
 void sp_players_show(sp_players *players, sp_position top_left, sp_position bottom_right,
                      float scale, sp_time now);
 
-/* Bit i is team i, if somebody at this machine has its army in a match. */
-uint32_t sp_players_teams(const sp_players *players);
+/* The teams whose armies are steered at this machine. */
+sp_team_set sp_players_teams(const sp_players *players);
 
 /* Whoever at this machine may act as the room's host, or NULL. */
 sp_local_player *sp_players_host(sp_players *players);

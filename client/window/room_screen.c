@@ -1,6 +1,7 @@
 #include "client/window/room_screen.h"
 
 #include "client/render/palette.h"
+#include "client/window/arena_screen.h"
 #include "client/window/standings.h"
 #include "common/text/text.h"
 
@@ -53,15 +54,26 @@ void sp_room_screen_lay_out(const sp_room_screen *screen, sp_client *client, int
         sp_client_in_room(client) ? (int)(MINIMAP_UNITS * sp_hud_unit(width, height)) : 0, false);
 }
 
-/* The clock and the armies' shares, along the top. */
-static void draw_bar(sp_ui *ui, const sp_client *client) {
+/* The clock and the armies' shares along the top, or all that is written over a crowd. Returns what
+ * is left of the top left of `space`. */
+static sp_rect draw_standings(sp_ui *ui, const sp_client *client, sp_rect space) {
     const spate_Result *result = &client->result;
-    sp_hud hud =
-        sp_standings_hud(client, result->teams, client->has_result ? result->teams_count : 0);
     uint32_t ticks = client->frame.teams_count ? client->frame.tick : 0;
     int seconds = sp_client_seconds_of(client, client->has_result ? result->ticks : ticks);
     int limit = sp_max(sp_room_rule(&client->room, "time-limit", 0), 0);
-    sp_hud_draw_bar(&ui->painter, &hud, client->room.replay || !limit ? seconds : limit - seconds);
+    if (!client->room.replay && limit) seconds = limit - seconds;
+    if (sp_room_is_crowded(&client->room)) {
+        sp_rect above = space;
+        sp_ui_bottom(ui, &above, client->room.replay ? TIMELINE_UNITS + 1.4F : 1.4F);
+        sp_ui_top(ui, &space,
+                  sp_crowd_hud_draw(&ui->painter, &client->crowd, above, seconds).height /
+                      ui->unit);
+        return space;
+    }
+    sp_hud hud =
+        sp_standings_hud(client, result->teams, client->has_result ? result->teams_count : 0);
+    sp_hud_draw_bar(&ui->painter, &hud, seconds);
+    return space;
 }
 
 static void draw_army_name(sp_ui *ui, const sp_client *client, const sp_steering *steering,
@@ -90,7 +102,8 @@ static void draw_countdown(sp_ui *ui, const sp_client *client, const sp_steering
     bool follows = sp_scene_is_following(client->scene);
     float x = space.x + space.width / 2;
     float y = space.y + space.height * (follows ? 0.2F : 0.5F);
-    for (int team = 0; team < client->frame.teams_count; team++)
+    for (int team = 0; !sp_room_is_crowded(&client->room) && team < client->frame.teams_count;
+         team++)
         draw_army_name(ui, client, steering, team);
     if (follows)
         sp_ui_tag(ui, x, space.y + 0.8F * space.height, 1.2F, SP_TEXT_RGB,
@@ -173,7 +186,7 @@ static void draw_alerts(sp_ui *ui, const sp_client *client, float x, float y) {
         if (left)
             sp_ui_tag(ui, x, y + 3.4F * ui->unit, 1.2F, SP_TEXT_RGB, "The pause ends in %s",
                       sp_hud_clock(left).text);
-    } else if (client->room.phase == spate_PHASE_PLAYING) {
+    } else if (client->room.phase == spate_PHASE_PLAYING && !client->room.arena) {
         for (int i = 0; i < SP_MAX_PLAYERS; i++) {
             const sp_local_player *player = &client->players.each[i];
             int wait = sp_client_seconds_until(client, sp_room_model_respawn(&player->room));
@@ -192,13 +205,21 @@ static void draw_alerts(sp_ui *ui, const sp_client *client, float x, float y) {
     }
 }
 
-static sp_navigation draw_result(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
+static sp_rect draw_result_card(sp_ui *ui, const sp_client *client, sp_rect space) {
+    if (client->crowd.result) return sp_crowd_hud_draw_podium(&ui->painter, &client->crowd, space);
     sp_standings standings;
     sp_standings_of_result(&standings, client);
+    return sp_hud_draw_result(&ui->painter, space, &standings.hud, standings.headline,
+                              sp_client_seconds_of(client, client->result.ticks));
+}
+
+static sp_navigation draw_result(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
     sp_ui_bottom(ui, &space, 5);
-    sp_rect card = sp_hud_draw_result(&ui->painter, space, &standings.hud, standings.headline,
-                                      sp_client_seconds_of(client, client->result.ticks));
-    if (panel->open || client->room.replay) return SP_STAY;
+    sp_rect card = draw_result_card(ui, client, space);
+    if (client->room.arena && sp_client_seconds_left(client))
+        sp_ui_tag(ui, card.x + card.width / 2, card.y + card.height + 1.5F * ui->unit, 1,
+                  SP_TEXT_RGB, "The next round starts in %d s", sp_client_seconds_left(client));
+    if (panel->open || client->room.replay || client->room.arena) return SP_STAY;
     sp_rect line = sp_ui_panel(
         ui, (sp_rect){card.x, card.y + card.height + ui->unit / 3, card.width, 4.2F * ui->unit});
     if (sp_client_seconds_left(client))
@@ -214,7 +235,7 @@ static sp_navigation draw_result(sp_panel *panel, sp_ui *ui, sp_client *client, 
 /* At the top left of `space`, for a player whose army the camera has left. */
 static void draw_follow_button(sp_ui *ui, sp_client *client, sp_rect space) {
     sp_camera_mode mode = sp_scene_camera(client->scene);
-    if (mode == SP_CAMERA_AUTOMATIC || !sp_players_teams(&client->players)) return;
+    if (mode == SP_CAMERA_AUTOMATIC || !sp_team_set_any(sp_players_teams(&client->players))) return;
     sp_rect line = sp_ui_top(ui, &space, 2.2F);
     if (sp_scene_is_large(client->scene) &&
         sp_ui_button(ui, sp_ui_left(ui, &line, 11.5F), SP_CHOSEN, "Follow my army (C)"))
@@ -246,8 +267,9 @@ sp_navigation sp_room_screen_draw(sp_room_screen *screen, sp_ui *ui, sp_client *
     sp_rect panel = margins.right ? sp_ui_right(ui, &space, PANEL_UNITS - 1) : space;
     float x = space.x + space.width / 2;
     float y = space.y + space.height / 2;
-    if (client->room.phase != spate_PHASE_LOBBY) draw_bar(ui, client);
-    if (client->room.phase == spate_PHASE_COUNTDOWN)
+    sp_rect top_left =
+        client->room.phase == spate_PHASE_LOBBY ? space : draw_standings(ui, client, space);
+    if (client->room.phase == spate_PHASE_COUNTDOWN && !client->room.arena)
         draw_countdown(ui, client, &screen->steering, space);
     if (client->room.replay)
         sp_timeline_draw(&screen->timeline, ui, client,
@@ -261,7 +283,10 @@ sp_navigation sp_room_screen_draw(sp_room_screen *screen, sp_ui *ui, sp_client *
                  (sp_rect){space.x, y, space.width, space.y + space.height - y}, margins.right);
     sp_navigation where =
         client->has_result ? draw_result(&screen->panel, ui, client, space) : SP_STAY;
-    draw_follow_button(ui, client, space);
+    if (client->room.arena && !client->room.replay && !sp_client_reconnecting(client))
+        sp_arena_screen_draw(ui, client, space);
+    top_left.height = space.y + space.height - top_left.y;
+    draw_follow_button(ui, client, top_left);
     draw_alerts(ui, client, x, y);
     if (margins.right) where = sp_panel_draw(&screen->panel, ui, client, panel);
     draw_notice(ui, client, space);

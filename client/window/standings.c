@@ -26,7 +26,8 @@ void sp_standings_note(const sp_client *client, int team, char *text, size_t siz
 }
 
 sp_hud sp_standings_hud(const sp_client *client, const spate_Standing *standings, int count) {
-    sp_hud hud = {.team_count = count ? count : client->frame.teams_count,
+    sp_hud hud = {.team_count =
+                      sp_min(count ? count : client->frame.teams_count, SP_MAX_LISTED_TEAMS),
                   .scored = sp_room_rule(&client->room, "respawn", 0),
                   .palette = *sp_scene_palette(client->scene)};
     for (int team = 0; team < hud.team_count; team++) {
@@ -47,10 +48,18 @@ sp_hud sp_standings_hud(const sp_client *client, const spate_Standing *standings
     for (int i = 0; i < SP_MAX_PLAYERS; i++) {
         const sp_local_player *player = &client->players.each[i];
         int team = sp_local_player_team(player);
-        if (team >= 0)
+        if (team >= 0 && team < SP_MAX_LISTED_TEAMS)
             hud.teams[team].own =
                 team >= count || strcmp(standings[team].name, player->link.joined.name) == 0;
     }
+    return hud;
+}
+
+sp_hud sp_standings_of_timeline(const sp_client *client) {
+    const spate_Timeline *timeline = &client->timeline;
+    sp_hud hud = sp_standings_hud(client, timeline->teams, timeline->teams_count);
+    for (int i = 0; timeline->team_count && i < hud.team_count; i++)
+        hud.palette.teams[i] = sp_scene_team_rgb(client->scene, (int)timeline->teams[i].team);
     return hud;
 }
 

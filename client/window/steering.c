@@ -134,7 +134,8 @@ void sp_steering_click(sp_steering *steering) {
     bool was_looking = sp_scene_camera(scene) == SP_CAMERA_LOOKING;
     sp_scene_stop_looking(scene);
     if (steering->mouse_steers || was_looking) aim_at_mouse(steering, true);
-    if (!was_looking) sp_local_player_fire(steering->players->each);
+    sp_local_player *first = steering->players->each;
+    if (!was_looking && sp_local_player_team(first) >= 0) sp_local_player_fire(first);
 }
 
 /* Returns whether the cursor is under the mouse. On a large map, one that stays there leads the
@@ -178,7 +179,7 @@ void sp_steering_update(sp_steering *steering, float seconds, bool enabled) {
     bool by_mouse = enabled && steering->mouse_steers && sp_room_model_steers(&first->room);
     SDL_ShowCursor(!(by_mouse && aim_by_mouse(steering, seconds) && !ui->covers_mouse));
 
-    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++)
+    for (int team = 0; team < SP_MAX_TEAMS; team++)
         sp_scene_release(steering->scene, team);
     for (const sp_local_player *player = first; player < first + SP_MAX_PLAYERS; player++)
         if (sp_local_cursor_has_aim(&player->cursor))

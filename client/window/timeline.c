@@ -64,6 +64,14 @@ static float x_of(const sp_client *client, sp_rect graph, int64_t tick) {
     return graph.x + graph.width * sp_limit((float)tick / (float)client->timeline.ticks, 0, 1);
 }
 
+/* NULL for a team that the timeline does not list. */
+static const char *name_of(const spate_Timeline *timeline, uint32_t team) {
+    for (uint32_t i = 0; i < timeline->teams_count; i++)
+        if ((timeline->team_count ? timeline->teams[i].team : i) == team)
+            return timeline->teams[i].name;
+    return NULL;
+}
+
 /* Returns the mark under the mouse, or NULL. */
 static const spate_Mark *draw_marks(sp_ui *ui, const sp_client *client, sp_rect graph) {
     const spate_Mark *pointed = NULL;
@@ -71,7 +79,7 @@ static const spate_Mark *draw_marks(sp_ui *ui, const sp_client *client, sp_rect 
          mark < client->timeline.marks + client->timeline.marks_count; mark++) {
         float x = x_of(client, graph, mark->tick);
         float size = 0.36F * ui->unit;
-        if (mark->team >= client->timeline.teams_count) continue;
+        if (!name_of(&client->timeline, mark->team)) continue;
         sp_paint_ring(&ui->painter, x, graph.y, 0, 1.4F * size, sp_ink(SP_PANEL_RGB, 1));
         sp_paint_ring(&ui->painter, x, graph.y,
                       mark->event == spate_EVENT_ELIMINATED ? size / 2 : 0, size,
@@ -100,7 +108,7 @@ static void draw_controls(sp_ui *ui, sp_client *client, sp_rect line, int64_t ti
     sp_ui_left(ui, &line, taken / ui->unit + 1);
     if (mark)
         sp_ui_label(ui, line, SP_ALIGN_RIGHT, SP_TEXT_RGB, "%s %s",
-                    client->timeline.teams[mark->team].name,
+                    name_of(&client->timeline, mark->team),
                     mark->event == spate_EVENT_ELIMINATED ? "is beaten" : "takes the lead");
     else
         sp_ui_text(ui, line, SP_ALIGN_RIGHT, 0.85F, SP_FAINT_RGB,
@@ -111,7 +119,7 @@ void sp_timeline_draw(sp_timeline *timeline, sp_ui *ui, sp_client *client, sp_re
     sp_rect graph = sp_ui_panel(ui, rect);
     sp_rect line = sp_ui_bottom(ui, &graph, 1.7F);
     if (!client->timeline.teams_count) return;
-    sp_hud hud = sp_standings_hud(client, client->timeline.teams, client->timeline.teams_count);
+    sp_hud hud = sp_standings_of_timeline(client);
     float x = x_of(client, graph, position(timeline, client));
     sp_hud_draw_graph(&ui->painter, graph, &hud);
     sp_paint_rect(&ui->painter,

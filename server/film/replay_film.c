@@ -1,7 +1,7 @@
 #include "server/film/replay_film.h"
 
 #include "client/render/messages/apply_message.h"
-#include "client/render/text/hud.h"
+#include "client/render/text/crowd_hud.h"
 #include "common/os/path.h"
 #include "common/snapshot/reader.h"
 #include "server/film/video_writer.h"
@@ -17,13 +17,14 @@ typedef struct {
     sp_scene *scene;
     sp_font *font;
     sp_hud hud;
+    sp_crowd_hud crowd; /* in its place, for a crowded room */
+    spate_Room room;
     spate_Result result;
     int width, height, frames;
     uint32_t tick;
 } film_maker;
 
-static bool take_frame(film_maker *film, const spate_Frame *frame, sp_error *error) {
-    film->tick = frame->tick;
+static void take_teams(film_maker *film, const spate_Frame *frame) {
     for (int team = 0; team < frame->teams_count; team++) {
         const spate_Standing *standing = &film->result.teams[team];
         film->hud.teams[team] =
@@ -37,6 +38,14 @@ static bool take_frame(film_maker *film, const spate_Frame *frame, sp_error *err
                           .respawn_seconds = sp_divide_up((int)frame->teams[team].respawn,
                                                           film->replay->setup.rules.tick_rate)};
     }
+}
+
+static bool take_frame(film_maker *film, const spate_Frame *frame, sp_error *error) {
+    film->tick = frame->tick;
+    if (sp_room_is_crowded(&film->room))
+        sp_crowd_hud_take_frame(&film->crowd, frame, -1);
+    else
+        take_teams(film, frame);
     sp_snapshot snapshot = {(int)frame->detail, frame->picture.data, frame->picture.size,
                             frame->checksum};
     return sp_snapshot_read(&film->reader, &snapshot, error);
@@ -46,6 +55,7 @@ static bool on_packet(void *context, sp_packet *packet, sp_error *error) {
     film_maker *film = context;
     spate_ServerMessage message;
     if (!sp_packet_decode(packet, &message, error)) return false;
+    if (message.which_kind == spate_ServerMessage_room_tag) film->room = message.kind.room;
     if (message.which_kind == spate_ServerMessage_frame_tag &&
         !take_frame(film, &message.kind.frame, error))
         return false;
@@ -53,20 +63,33 @@ static bool on_packet(void *context, sp_packet *packet, sp_error *error) {
            sp_fail(error, "out of memory.");
 }
 
+static void draw_hud(film_maker *film, sp_painter *painter, int seconds, bool with_result) {
+    film->hud.palette = *sp_scene_palette(film->scene);
+    sp_hud_draw_bar(painter, &film->hud, seconds);
+    if (!with_result) return;
+    char headline[256];
+    sp_hud_headline(headline, sizeof headline, &film->hud, (int)film->replay->result.ending);
+    sp_hud_draw_result(painter, (sp_rect){0, 0, (float)film->width, (float)film->height},
+                       &film->hud, headline, seconds);
+}
+
+static void draw_crowd_hud(film_maker *film, sp_painter *painter, int seconds, bool with_result) {
+    float inset = sp_hud_unit(film->width, film->height) / 2;
+    float top = (float)sp_hud_bar_height(film->width, film->height) + inset;
+    sp_rect space = {inset, top, (float)film->width - 2 * inset, (float)film->height - top - inset};
+    film->crowd.result = with_result ? &film->result : NULL;
+    sp_crowd_hud_draw(painter, &film->crowd, space, seconds);
+    if (with_result) sp_crowd_hud_draw_podium(painter, &film->crowd, space);
+}
+
 static sp_image draw(film_maker *film, bool with_result) {
     const sp_replay *replay = film->replay;
     sp_image picture = {film->width, film->height, sp_scene_draw(film->scene)};
     sp_painter painter = sp_painter_on(picture.pixels, picture.width, picture.height, film->font);
     int seconds = (int)film->tick / replay->setup.rules.tick_rate;
-    film->hud.palette = *sp_scene_palette(film->scene);
-    sp_hud_draw_bar(&painter, &film->hud, seconds);
+    (sp_room_is_crowded(&film->room) ? draw_crowd_hud : draw_hud)(film, &painter, seconds,
+                                                                  with_result);
     sp_hud_draw_progress(&painter, replay->ticks ? (float)film->tick / (float)replay->ticks : 1);
-    if (with_result) {
-        char headline[256];
-        sp_hud_headline(headline, sizeof headline, &film->hud, (int)replay->result.ending);
-        sp_hud_draw_result(&painter, (sp_rect){0, 0, (float)picture.width, (float)picture.height},
-                           &film->hud, headline, seconds);
-    }
     return picture;
 }
 
@@ -142,6 +165,7 @@ static bool create_scene(film_maker *film, sp_error *error) {
         !sp_scene_set_viewport(film->scene, film->width, film->height))
         return sp_fail(error, "out of memory.");
     sp_scene_set_margins(film->scene, 0, sp_hud_bar_height(film->width, film->height), 0, 0);
+    film->crowd = (sp_crowd_hud){.scene = film->scene, .room = &film->room};
     const sp_rules *rules = &film->replay->setup.rules;
     sp_scene_set_joins(film->scene, rules->wrap, rules->wrap_mirror);
     return true;

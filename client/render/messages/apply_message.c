@@ -33,8 +33,9 @@ static bool apply_frame(sp_scene *scene, const spate_Frame *frame,
         return false;
     for (int i = 0; i < frame->teams_count; i++) {
         const spate_Team *team = &frame->teams[i];
-        sp_scene_set_team(scene, i, (int)team->cursor_x, (int)team->cursor_y, team->army);
-        sp_scene_set_team_state(scene, i, (int)team->power, team->respawn);
+        int number = frame->team_count ? (int)team->team : i;
+        sp_scene_set_team(scene, number, (int)team->cursor_x, (int)team->cursor_y, team->army);
+        sp_scene_set_team_state(scene, number, (int)team->power, team->respawn);
     }
     for (int i = 0; i < frame->projectiles_count; i++) {
         const spate_Projectile *shot = &frame->projectiles[i];
@@ -59,17 +60,23 @@ static void apply_room(sp_scene *scene, const spate_Room *room) {
     int speed = room->replay ? sp_clamp((int)room->speed, 1, 1000) : 100;
     sp_scene_set_tick_rate(scene,
                            sp_clamp(sp_room_rule(room, "tick-rate", 60), 1, 1000) * speed / 100);
+    sp_scene_set_crowd(scene, sp_room_is_crowded(room), (int)room->sides);
     for (int team = 0; team < room->seats_count; team++)
         sp_scene_set_alliance(scene, team, (int)room->seats[team].alliance);
     sp_scene_set_joins(scene, sp_room_rule(room, "wrap", 0), sp_room_rule(room, "wrap-mirror", 0));
     if (room->phase == spate_PHASE_LOBBY) sp_scene_clear_match(scene);
 }
 
+static void apply_seats(sp_scene *scene, const spate_Seats *seats) {
+    for (int i = 0; i < seats->seats_count; i++)
+        sp_scene_set_alliance(scene, (int)seats->seats[i].team, (int)seats->seats[i].alliance);
+}
+
 static void apply_result(sp_scene *scene, const spate_Result *result) {
-    uint32_t winners = 0;
+    sp_team_set winners = SP_NO_TEAMS;
     for (int i = 0; i < result->winners_count; i++)
-        winners |= result->winners[i] < SP_MAX_LISTED_TEAMS ? 1U << result->winners[i] : 0;
-    sp_scene_set_result(scene, winners);
+        if (result->winners[i] < SP_MAX_TEAMS) sp_team_set_add(&winners, (int)result->winners[i]);
+    sp_scene_set_result(scene, &winners);
 }
 
 bool sp_apply_message(sp_scene *scene, const spate_ServerMessage *message,
@@ -79,6 +86,7 @@ bool sp_apply_message(sp_scene *scene, const spate_ServerMessage *message,
     case spate_ServerMessage_map_tag: return apply_map(scene, &message->kind.map);
     case spate_ServerMessage_frame_tag: return apply_frame(scene, &message->kind.frame, reader);
     case spate_ServerMessage_room_tag: apply_room(scene, &message->kind.room); return true;
+    case spate_ServerMessage_seats_tag: apply_seats(scene, &message->kind.seats); return true;
     case spate_ServerMessage_result_tag: apply_result(scene, &message->kind.result); return true;
     case spate_ServerMessage_effects_tag:
         return sp_scene_set_effects(scene, message->kind.effects.set.data,

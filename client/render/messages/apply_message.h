@@ -11,3 +11,8 @@ bool sp_apply_message(sp_scene *scene, const spate_ServerMessage *message,
 
 /* The value of one of the room's rules, or `default_value`. */
 int sp_room_rule(const spate_Room *room, const char *name, int default_value);
+
+/* It is an arena, or has too many teams to list. Its frames then carry standings. */
+static inline bool sp_room_is_crowded(const spate_Room *room) {
+    return room->arena || room->team_count;
+}

@@ -132,7 +132,7 @@ static void draw_scores(sp_painter *painter, sp_rect row, const sp_hud *hud, flo
     }
 }
 
-void sp_hud_draw_bar(sp_painter *painter, const sp_hud *hud, int seconds) {
+float sp_hud_draw_clock(sp_painter *painter, int seconds) {
     float unit = sp_hud_unit(painter->width, painter->height);
     sp_rect bar = {0, 0, (float)painter->width,
                    (float)sp_hud_bar_height(painter->width, painter->height)};
@@ -140,12 +140,17 @@ void sp_hud_draw_bar(sp_painter *painter, const sp_hud *hud, int seconds) {
     float clock = (seconds < 3600 ? 5 : 7) * unit;
     sp_paint_text(painter, (sp_rect){0, 0, clock, bar.height}, SP_ALIGN_CENTRE, 1.3F * unit,
                   sp_ink(SP_TEXT_RGB, 1), sp_hud_clock(seconds).text);
-    float x = clock;
+    return clock;
+}
+
+void sp_hud_draw_bar(sp_painter *painter, const sp_hud *hud, int seconds) {
+    float unit = sp_hud_unit(painter->width, painter->height);
+    float x = sp_hud_draw_clock(painter, seconds);
+    float rest = (float)painter->width - x;
     if (hud->scored)
-        draw_scores(painter, (sp_rect){x, unit / 4, bar.width - clock - unit / 4, 1.5F * unit}, hud,
-                    unit);
+        draw_scores(painter, (sp_rect){x, unit / 4, rest - unit / 4, 1.5F * unit}, hud, unit);
     for (int team = 0; team < hud->team_count; team++) {
-        float width = share_of(hud, team) * (bar.width - clock - unit / 2);
+        float width = share_of(hud, team) * (rest - unit / 2);
         sp_rect share = {x, unit / 2, fmaxf(width - unit / 8, 1), 1.6F * unit};
         if (hud->teams[team].army && hud->scored)
             sp_paint_rect(painter, (sp_rect){x, 1.95F * unit, share.width, 0.4F * unit}, unit,

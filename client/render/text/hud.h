@@ -33,6 +33,10 @@ typedef struct {
 float sp_hud_unit(int width, int height);
 int sp_hud_bar_height(int width, int height);
 
+/* The empty bar along the top, with the clock at its left. Returns the width that the clock took.
+ */
+float sp_hud_draw_clock(sp_painter *painter, int seconds);
+
 /* Along the top: the clock, and each army's name and share. In a deathmatch, the leaders' scores.
  */
 void sp_hud_draw_bar(sp_painter *painter, const sp_hud *hud, int seconds);

@@ -108,7 +108,7 @@ TEST(a_team_bursts_where_it_falls_and_the_winner_gets_fireworks) {
     run(in, 100);
     assert_near(red_change(in, 0, WIDTH), 0, 0);
 
-    sp_game_effects_take_result(in->effects, 1 << 1);
+    sp_game_effects_take_result(in->effects, sp_team_set_of(1));
     run(in, 50);
     assert_true(change(in, 2, 0, 0, WIDTH, HEIGHT) > 1.2 * red_change(in, 0, WIDTH));
     run(in, 400);
@@ -246,7 +246,7 @@ TEST(blending_is_normal_additive_or_multiply) {
 
 TEST(a_tick_that_goes_back_clears_the_effects) {
     theatre *in = open_theatre(NULL, NULL);
-    sp_game_effects_take_result(in->effects, 1);
+    sp_game_effects_take_result(in->effects, sp_team_set_of(0));
     run(in, 40);
     assert_true(red_change(in, 0, WIDTH) > 0);
     in->frame.tick = 0;

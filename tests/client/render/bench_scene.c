@@ -37,7 +37,7 @@ static const sp_option OPTIONS[] = {
      .offset = offsetof(options, png),
      .value_name = "FILE",
      .help = "save the last picture"},
-    NUMBER(teams, "4", SP_MAX_LISTED_TEAMS, "how many armies"),
+    NUMBER(teams, "4", SP_MAX_TEAMS, "how many armies"),
     NUMBER(particles, "0", 12000000, "of all teams; 0 for the usual"),
     NUMBER(skip, "600", 100000, "ticks to play first"),
     NUMBER(frames, "150", 100000, "frames to draw"),
@@ -79,7 +79,7 @@ static __attribute__((noinline)) uint8_t *show_frame(sp_scene *scene, sp_font *f
                                                      const sp_snapshot_reader *reader) {
     static const char *const NAMES[] = {"Ada", "Björn", "Чайка", "Quick wizard"};
     const spate_Frame *frame = &message->kind.frame;
-    sp_hud hud = {.team_count = frame->teams_count};
+    sp_hud hud = {.team_count = sp_min(frame->teams_count, SP_MAX_LISTED_TEAMS)};
     for (int team = 0; team < hud.team_count; team++)
         hud.teams[team] =
             (sp_hud_team){.name = NAMES[team % 4], .army = frame->teams[team].army, .own = !team};
@@ -155,6 +155,7 @@ int main(int count, char **arguments) {
     sp_scene *scene = sp_scene_create();
     check(scene && sp_scene_set_viewport(scene, chosen.width, chosen.height));
     sp_scene_set_margins(scene, 0, sp_hud_bar_height(chosen.width, chosen.height), 0, 0);
+    sp_scene_set_crowd(scene, chosen.teams > SP_MAX_LISTED_TEAMS, 0);
     size_t size;
     uint8_t *set = sp_effects_compile(NULL, &size, &error);
     check(set && sp_scene_set_effects(scene, set, size));

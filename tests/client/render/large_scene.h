@@ -67,7 +67,7 @@ static inline void play(match *self, int frames) {
 /* Two armies, of which the camera follows those in `teams`. */
 static inline match follow_match(uint32_t teams) {
     match self = open_match(MAP_WIDTH, MAP_HEIGHT);
-    sp_scene_follow(self.scene, teams);
+    sp_scene_follow(self.scene, &(sp_team_set){{teams}});
     play(&self, 1);
     return self;
 }

@@ -17,14 +17,14 @@ static bool is_on_screen(const match *self, int x, int y) {
 TEST(a_player_starts_at_their_army_and_a_spectator_sees_the_whole_map) {
     match game = follow_match(0);
     assert_float_equal(sp_scene_scale(game.scene), WHOLE_MAP, 0.001);
-    sp_scene_follow(game.scene, 2);
+    sp_scene_follow(game.scene, &(sp_team_set){{2}});
     play(&game, 1);
     assert_float_equal(sp_scene_scale(game.scene), FOLLOWING, 0.001);
     assert_float_equal(middle_x(&game), 1400, 8);
     assert_float_equal(middle_y(&game), 800, 8);
 
     sp_scene_pan(game.scene, 50, 0);
-    sp_scene_follow(game.scene, 0);
+    sp_scene_follow(game.scene, &SP_NO_TEAMS);
     play(&game, SETTLED);
     assert_float_equal(sp_scene_scale(game.scene), WHOLE_MAP, 0.001);
     sp_scene_destroy(game.scene);
@@ -34,7 +34,7 @@ TEST(the_default_map_is_shown_whole_even_on_a_small_phone) {
     match game = open_match(270, 180);
     require(sp_scene_set_viewport(game.scene, 640, 900));
     sp_scene_set_density(game.scene, 2);
-    sp_scene_follow(game.scene, 1);
+    sp_scene_follow(game.scene, &(sp_team_set){{1}});
     require(sp_scene_show_frame(game.scene, 0, NULL, NULL));
     sp_scene_set_team(game.scene, 0, 20, 20, 1000);
     sp_scene_advance(game.scene, 5);
@@ -179,7 +179,7 @@ TEST(it_waits_at_a_join_for_the_army_and_then_cuts_to_the_other_side) {
     match game = open_match(MAP_WIDTH, MAP_HEIGHT);
     sp_scene_set_joins(game.scene, SP_AXIS_X, SP_AXIS_X);
     game.armies[0] = (army){MAP_WIDTH - 80, 400, 16, 40, MAP_HEIGHT - 400};
-    sp_scene_follow(game.scene, 1);
+    sp_scene_follow(game.scene, &(sp_team_set){{1}});
     play(&game, 60);
     assert_true(sp_scene_cell_x(game.scene, SCREEN_WIDTH) > MAP_WIDTH + 40);
     assert_float_equal(middle_y(&game), 400, 10);

@@ -85,11 +85,11 @@ TEST(the_first_eight_teams_stay_apart_for_colour_blind_eyes) {
 }
 
 TEST(all_teams_are_apart) {
-    assert_apart(SP_MAX_LISTED_TEAMS, ALL_CONES, 18);
+    assert_apart(SP_COLOURS, ALL_CONES, 18);
 }
 
 TEST(a_name_can_be_read_on_every_team) {
-    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
+    for (int team = 0; team < SP_COLOURS; team++) {
         double ground = xyz_of(sp_team_rgb(team), ALL_CONES).of[1] + 0.05;
         double ink = xyz_of(sp_text_rgb_on(sp_team_rgb(team)), ALL_CONES).of[1] + 0.05;
         assert_true(fmax(ground / ink, ink / ground) > 4);
@@ -104,7 +104,7 @@ TEST(any_colours_of_a_map_end_up_apart_from_each_other_and_from_the_floor) {
         for (int team = 0; team < 10; team++)
             wanted.teams[team] = 0xff000000 | (sp_random(&rng, 1 << 24) & mask);
         sp_palette palette = sp_palette_separate(&wanted);
-        for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
+        for (int team = 0; team < SP_COLOURS; team++) {
             uint32_t rgb = sp_palette_rgb(&palette, team);
             assert_true(difference(rgb, SP_FLOOR_RGB, ALL_CONES) > 35);
             assert_true(difference(rgb, 0x404040, ALL_CONES) > 18);
@@ -117,7 +117,7 @@ TEST(any_colours_of_a_map_end_up_apart_from_each_other_and_from_the_floor) {
 
 TEST(colours_that_are_fit_to_play_with_are_kept) {
     sp_palette none = sp_palette_separate(&(sp_palette){0});
-    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++)
+    for (int team = 0; team < SP_COLOURS; team++)
         assert_int_equal(sp_palette_rgb(&none, team), sp_team_rgb(team));
     sp_palette own = sp_palette_separate(&(sp_palette){{0xffffffff, 0xff00c000, 0xff02c202}});
     assert_int_equal(sp_palette_rgb(&own, 0), 0xffffff);

@@ -164,7 +164,7 @@ TEST(a_cursor_is_said_to_be_where_it_is_drawn) {
     assert_in_range(seen(scene, 14, 34, SP_RED), 200, 255);
     sp_scene_aim(scene, 0, 25.5F, 15.5F);
     assert_float_equal(sp_scene_cursor_x(scene, 0), 25.5, 0.01);
-    assert_float_equal(sp_scene_cursor_x(scene, SP_MAX_LISTED_TEAMS), 0, 0);
+    assert_float_equal(sp_scene_cursor_x(scene, SP_MAX_TEAMS), 0, 0);
     sp_scene_destroy(scene);
 }
 
@@ -299,7 +299,7 @@ TEST(frames_and_results_call_for_sounds) {
     sp_scene_set_team(scene, 1, 60, 44, 0);
     assert_int_equal(sp_scene_take_sounds(scene), 1 << SP_SOUND_LAND | 1 << SP_SOUND_OUT);
     assert_true(sp_scene_battle(scene) > 0);
-    sp_scene_set_result(scene, 1);
+    sp_scene_set_result(scene, &(sp_team_set){{1}});
     assert_int_equal(sp_scene_take_sounds(scene), 1 << SP_SOUND_WIN);
     sp_scene_destroy(scene);
 }

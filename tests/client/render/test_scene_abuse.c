@@ -91,7 +91,12 @@ static void move_camera(abuser *self) {
     float y = any_float(self);
     switch (below(self, 6)) {
     case 0: sp_scene_set_density(scene, x / 10); break;
-    case 1: sp_scene_follow(scene, (uint32_t)a); break;
+    case 1:
+        sp_scene_set_crowd(scene, a % 3, a % 11);
+        sp_scene_set_directing(scene, a % 2);
+        sp_scene_choose_labels(scene, x, y, (uint8_t[SP_SCENE_MAX_LABELS]){0});
+        sp_scene_follow(scene, &(sp_team_set){{(uint32_t)a, 0, 0, (uint64_t)a << 32}});
+        break;
     case 2: sp_scene_set_minimap(scene, a, a & 1); break;
     case 3: sp_scene_look_at_minimap(scene, x, y); break;
     case 4: sp_scene_resume_camera(scene); break;
@@ -119,7 +124,9 @@ static void change_something(abuser *self) {
         sp_scene_set_look(scene, (uint32_t)a, (uint32_t)b, side, a, bytes,
                           3 * (size_t)side * (size_t)(a & 127));
         break;
-    case 7: sp_scene_set_result(scene, (uint32_t)a); break;
+    case 7:
+        sp_scene_set_result(scene, &(sp_team_set){{(uint32_t)a, 0, 0, (uint64_t)b << 32}});
+        break;
     case 8: sp_scene_read_frame(scene, (uint32_t)a, b, bytes, 200, 0); break;
     case 9: sp_scene_set_spreading(scene, a & 1); break;
     case 10: sp_scene_set_tick_rate(scene, a); break;

@@ -49,6 +49,9 @@ export class Draft {
     const { room, team } = this.game;
     if (!room || team === NO_TEAM) return "spectators";
     const alliance = room.seats[team]?.alliance;
+    // Only some of a crowd's seats are known, and they keep changing.
+    if (this.game.isCrowded)
+      return room.sides ? `side ${team % room.sides}` : `alliance ${alliance ?? 0}`;
     const allied = room.seats.filter((seat) => alliance && seat.alliance === alliance);
     return allied
       .flatMap(({ member }) => (member && member !== this.game.joined?.member ? member : []))

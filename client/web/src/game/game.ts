@@ -8,21 +8,26 @@ import {
   type MapInfo,
   type Member,
   Phase,
+  Power,
+  type Queue,
   type Result,
   type Room,
   type Search,
   type ServerMessage,
+  type Standings,
   type Timeline,
   type Welcome,
 } from "protocol";
 import type { CloseReason } from "../link/link";
 import type { Request } from "../link/wire";
 import { now } from "../scene/module";
-import type { Scene } from "../scene/scene";
+import { isCrowded, type Scene } from "../scene/scene";
 import type { AudioPlayer } from "./audio_player";
 import { ListParts } from "./list_parts";
 import { Change, RoomModel, ruleOf } from "./room_model";
 import { Signal } from "./signal";
+import { type NamedTakeover, nameTakeovers, type Party } from "./takeovers";
+import { TeamLists } from "./team_lists";
 
 export const NO_TEAM = -1;
 const MAX_CHAT_LINES = 200;
@@ -66,10 +71,18 @@ export class Game {
   joined?: Joined;
   room?: Room;
   map?: GameMap;
+  /** In a crowded room, the `teams` of these three have holes. */
   frame?: Frame;
   result?: Result;
   timeline?: Timeline;
   search?: Search;
+  /** The teams that the result lists, as it lists them: in a crowded room, best first. */
+  resultOrder: number[] = [];
+  standings?: Standings;
+  takeovers: NamedTakeover[] = [];
+  /** Who took this player's last army, if that is known. */
+  taker?: Party;
+  queue?: Queue;
   roster: Member[] = [];
   chat: LogLine[] = [];
   ping?: number;
@@ -87,6 +100,7 @@ export class Game {
   readonly model: RoomModel;
   private readonly c;
   private readonly rosterParts = new ListParts<Member>();
+  private readonly teamLists = new TeamLists();
   private statsTimer?: number;
   private noticeTimer?: number;
 
@@ -119,6 +133,22 @@ export class Game {
     return !!this.c.sp_room_model_steers(this.model.at);
   }
 
+  get isCrowded(): boolean {
+    return !!this.room && isCrowded(this.room);
+  }
+
+  /** One of `ArenaState`. */
+  get arenaState(): number {
+    return this.c.sp_room_model_arena_state(this.model.at);
+  }
+
+  /** Whole seconds for which this player's new army is shielded. A power has a cooldown. */
+  get shield(): number {
+    const own = this.frame?.teams[this.team];
+    const shielded = own?.power === Power.POWER_SHIELD && !own.cooldown;
+    return shielded ? Math.ceil(own.power_ticks / this.tickRate) : 0;
+  }
+
   /** Beaten teams come back, and score decides. */
   get isDeathmatch(): boolean {
     return this.rule("respawn") > 0;
@@ -137,7 +167,8 @@ export class Game {
   /** The team that is this player's. In a result it must also bear their name. */
   get ownTeam(): number {
     const { result, team } = this;
-    return !result || result.teams[team]?.name === this.joined?.name ? team : NO_TEAM;
+    const standing = result?.teams[team];
+    return !standing || standing.name === this.joined?.name ? team : NO_TEAM;
   }
 
   get paused(): boolean {
@@ -177,7 +208,8 @@ export class Game {
   }
 
   nameOf(team: number): string {
-    const official = (this.result ?? this.timeline)?.teams[team]?.name;
+    const course = this.result ?? (this.room?.arena ? undefined : this.timeline);
+    const official = course?.teams[team]?.name;
     return official || this.room?.seats[team]?.name || `Team ${team + 1}`;
   }
 
@@ -205,12 +237,15 @@ export class Game {
   }
 
   /** With `quietly` it is only passed through, on the way to a later moment. */
-  take(message: ServerMessage, quietly = false): void {
-    const { scene, steers } = this;
+  take(received: ServerMessage, quietly = false): void {
+    const { scene, steers, team } = this;
+    const message = this.teamLists.expand(received);
+    if (received.result) this.resultOrder = received.result.teams.map((standing) => standing.team);
     const changes = this.model.take(message, this.operator);
     scene.take(message);
     if (message.frame) this.takeFrame(message.frame, steers);
     else if (message.room) this.takeRoom(message.room, changes);
+    else if (message.seats) this.takeSeats(team);
     else if (message.ping) this.ping = message.ping.round_trip_ms;
     else if (message.field) {
       if (message.field.team === this.fieldTeam) scene.setField(message.field);
@@ -235,9 +270,12 @@ export class Game {
     const { welcome, map_list, joined, map, result, roster, chat_line, notice } = message;
     if (welcome) [this.welcome, this.maps] = [welcome, welcome.maps];
     if (map_list) this.maps = [...this.maps.slice(0, map_list.skip), ...map_list.maps];
-    if (joined) this.joined = joined;
+    if (joined) [this.joined, this.queue] = [joined, undefined];
+    if (message.queue) this.queue = message.queue;
     if (map) [this.map, this.frame] = [map, undefined];
     if (result) this.result = result;
+    if (message.signed_recording && this.result)
+      this.result = { ...this.result, recording: message.signed_recording.name };
     if (message.timeline) this.timeline = message.timeline;
     if (message.search) this.search = message.search;
     if (roster) this.roster = this.rosterParts.add(roster.members, roster) ?? this.roster;
@@ -260,16 +298,36 @@ export class Game {
     if (room.phase !== Phase.PHASE_RESULT) this.result = undefined;
     if (changes & Change.MatchCleared) {
       this.c.sp_scene_clear_match(this.scene.at);
-      this.frame = undefined;
+      this.frame = this.standings = undefined;
+      this.takeovers = [];
     }
     if (changes & Change.PlayStarted) this.audio.play("start");
     if (changes & Change.BecameHost) this.tell("You are now the room's host.");
     this.changed.raise();
   }
 
+  /** They come with many a frame, so only a change of this player's own seat draws all again. */
+  private takeSeats(ownBefore: number): void {
+    this.room &&= this.teamLists.withSeats(this.room);
+    if (this.team !== ownBefore) this.changed.raise();
+  }
+
+  private takeStandings(standings: Standings): void {
+    const { team, scene } = this;
+    this.standings = standings;
+    this.takeovers = nameTakeovers(standings.takeovers, this.takeovers, (party) => ({
+      team: party,
+      name: this.nameOf(party),
+      colour: scene.teamColour(party),
+    }));
+    for (const { winner, loser } of this.takeovers) if (loser.team === team) this.taker = winner;
+  }
+
   private takeFrame(frame: Frame, steered: boolean): void {
     const before = this.frame;
     this.frame = frame;
+    if (frame.standings) this.takeStandings(frame.standings);
+    if (!frame.teams[this.team]?.taken_by) this.taker = undefined;
     this.c.sp_scene_set_tick_rate(this.scene.at, (this.tickRate * this.speed) / 100);
     this.audio.setBattle(this.c.sp_scene_battle(this.scene.at));
     if (!before || steered !== this.steers) this.changed.raise();

@@ -1,9 +1,12 @@
 // Passes the server's messages to client/session, which is C and shared with the window.
-import type { Room, ServerMessage } from "protocol";
+import type { Room, Seat, ServerMessage } from "protocol";
 import { type Module, now, type Pointer } from "../scene/module";
 
 /** The SP_CHANGE_ bits of client/session/room_model.h. */
 export const Change = { MatchCleared: 1, PlayStarted: 2, BecameHost: 4 } as const;
+
+/** As `sp_arena_state` there. */
+export const ArenaState = { Watching: 0, Queued: 1, Entering: 2, Fighting: 3, Beaten: 4 } as const;
 
 export class RoomModel {
   readonly at: Pointer;
@@ -20,26 +23,29 @@ export class RoomModel {
   }
 
   /** Returns `Change` bits. */
-  take({ joined, map, room, frame }: ServerMessage, operator: boolean): number {
+  take({ joined, map, room, seats, queue, frame }: ServerMessage, operator: boolean): number {
     const { at } = this;
     const { c } = this.module;
+    const setSeat = ({ member, bot, away }: Seat, team: number): void =>
+      c.sp_room_model_set_seat(at, team, member, +!!bot, +away);
     let changes = 0;
     if (joined) c.sp_room_model_on_joined(at, joined.member, +operator);
     if (map) c.sp_room_model_on_map(at, map.width, map.height);
     if (room) {
       const { phase, match, host, seats, countdown_ms } = room;
-      seats.forEach(({ member, bot, away }, team) =>
-        c.sp_room_model_set_seat(at, team, member, +!!bot, +away),
-      );
+      seats.forEach(setSeat);
+      c.sp_room_model_set_arena(at, +(room.arena && !room.replay));
       c.sp_room_model_set_rules(at, +!!ruleOf(room, "powers"), ruleOf(room, "cursor-speed"));
       c.sp_room_model_set_wrap(at, ruleOf(room, "wrap"), ruleOf(room, "wrap-mirror"));
       changes = c.sp_room_model_on_room(at, phase, match, host, seats.length, countdown_ms, now());
     }
+    for (const seat of seats?.seats ?? []) setSeat(seat, seat.team);
+    if (queue) c.sp_room_model_on_queue(at, queue.place);
     if (frame) {
       frame.teams.forEach(({ cursor_x, cursor_y, army, cooldown, respawn, power }, team) =>
         c.sp_room_model_set_team(at, team, cursor_x, cursor_y, army, cooldown, respawn, power),
       );
-      c.sp_room_model_on_frame(at, frame.tick, frame.teams.length);
+      c.sp_room_model_on_frame(at, frame.tick, frame.team_count || frame.teams.length);
     }
     c.sp_local_cursor_update(this.cursor);
     return changes;

@@ -93,7 +93,7 @@ export class Session implements Source {
 
   private connect(): void {
     this.socket = new Socket({
-      name: settings.name ?? "",
+      name: settings.name || (settings.nickname ?? ""),
       operatorToken: operator.token,
       onMessage: (message) => this.take(message),
       onEnd: (closeReason) => this.end(closeReason),
@@ -114,6 +114,7 @@ export class Session implements Source {
   private take(message: ServerMessage): void {
     const { game } = this;
     const first = !game.room;
+    const { team } = game;
     if (message.welcome) game.operator = !!operator.token;
     if (message.joined) game.waiting = "";
     // A recording whose room was gone gets a new one, which is at the start.
@@ -126,8 +127,10 @@ export class Session implements Source {
       this.send({ list_maps: { skip: game.maps.length } });
     if (message.room && first) this.onJoined(this, message.room.name);
     if (message.joined) this.c.sp_reconnect_on_joined(this.reconnect);
-    if (message.room) this.c.sp_reconnect_on_room(this.reconnect, game.model.at);
-    if (game.joined && (message.joined ?? message.room)) this.remember(game.joined);
+    const placed =
+      message.room ?? (game.room && (message.queue ?? (game.team !== team || undefined)));
+    if (placed) this.c.sp_reconnect_on_room(this.reconnect, game.model.at);
+    if (game.joined && (message.joined ?? placed)) this.remember(game.joined);
   }
 
   private remember({ room, token }: Joined): void {

@@ -25,6 +25,8 @@ function store(area: Area, key: string, value: object | undefined): void {
 export interface Settings {
   /** Undefined until one has been asked for. */
   name?: string;
+  /** Made up for an arena, and used while there is no name. */
+  nickname?: string;
   muted: boolean;
   /** Until it is chosen, it follows the system's preference for reduced motion. */
   effects?: EffectsLevel;

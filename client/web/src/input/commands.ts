@@ -48,6 +48,7 @@ export class Commands {
   confirm(): void {
     const { game } = this;
     const seat = game.room?.seats[game.team];
+    if (game.room?.arena && !game.isPlayback) return;
     if (game.inMatch || game.isPlayback) this.togglePause();
     else if (game.isHost) this.source.send({ start: {} });
     else if (seat) this.source.send({ ready: { ready: !seat.ready } });
@@ -91,7 +92,9 @@ export class Commands {
       ? game.fieldTeam === game.team
         ? NO_TEAM
         : game.team
-      : game.frame?.teams.findIndex(({ army }, team) => army > 0 && team > game.fieldTeam);
+      : game.frame?.teams
+          .flatMap(({ army }, team) => (army ? team : []))
+          .find((team) => team > game.fieldTeam);
     game.fieldTeam = next ?? NO_TEAM;
     game.scene.hideField();
     game.changed.raise();

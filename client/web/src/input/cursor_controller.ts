@@ -105,7 +105,17 @@ export class CursorController {
     this.game.statsChanged.raise();
   }
 
+  /** In an arena, asks for an army if that makes sense. Returns whether it did. */
+  enter(): boolean {
+    const { game } = this;
+    const asks = !game.isPlayback && !!this.c.sp_room_model_enter(game.model.at);
+    if (asks) this.source.send({ enter: {} });
+    game.statsChanged.raise();
+    return asks;
+  }
+
   fire(power = this.power): void {
+    if (this.enter()) return;
     const used = POWERS[this.c.sp_local_cursor_fire(this.at, power) - 1];
     if (used) this.source.send({ fire: used.fire });
     this.game.statsChanged.raise();
@@ -125,7 +135,7 @@ export class CursorController {
     const aimedTeam = aim ? team : NO_TEAM;
     if (aimedTeam !== this.aimedTeam) this.c.sp_scene_release(scene.at, this.aimedTeam);
     this.aimedTeam = aimedTeam;
-    this.c.sp_scene_follow(scene.at, this.game.steers ? 1 << team : 0);
+    scene.follow(this.game.steers ? [team] : []);
     this.nudged = false;
     if (!aim) return;
     this.c.sp_scene_aim(scene.at, team, aim.x, aim.y);

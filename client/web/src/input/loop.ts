@@ -32,7 +32,16 @@ export function runLoop(
     game.changed.listen(() => commands.askForField()),
   ];
 
-  const labels = (): Label[] => {
+  const armyLabels = (): Label[] =>
+    view.chooseLabels(labelSize()).flatMap(({ team, cell }) => {
+      const own = team === game.team;
+      const seat = game.room?.seats[team];
+      if (!game.inMatch || !seat?.name || !(own || settings.labels)) return [];
+      if (own) return { cell, text: "You", colour: "white", kind: "own" };
+      return { cell, text: seat.name, colour: seat.bot ? "#c3cbde" : "white", kind: "army" };
+    });
+
+  const cursorLabels = (): Label[] => {
     const counting = game.room?.phase === Phase.PHASE_COUNTDOWN;
     return (game.frame?.teams ?? []).flatMap(({ army }, team) => {
       const own = team === game.team;
@@ -43,7 +52,7 @@ export function runLoop(
           ? game.labelOf(team)
           : game.nameOf(team);
       const colour = own ? "white" : game.scene.teamColour(team);
-      return { cell: game.scene.cursorOf(team), text, colour };
+      return { cell: game.scene.cursorOf(team), text, colour, kind: "cursor" };
     });
   };
 
@@ -58,14 +67,15 @@ export function runLoop(
     last = now;
     readGamepads(seconds);
     if (!game.map || game.room?.phase === Phase.PHASE_LOBBY) return; // the lobby covers it
-    view.fit(settings.turns ? game.map : undefined);
+    // A camera that follows fills the screen either way, and a hall's screens should agree on up.
+    view.fit(settings.turns && !game.isCrowded ? game.map : undefined);
     cursor.push(heldDirection(), seconds);
     cursor.advance(seconds);
     game.scene.advance(seconds);
     if (view.camera !== camera) game.scheduleStats();
     camera = view.camera;
     source.show?.(...view.shown);
-    view.draw(labels(), labelSize());
+    view.draw(game.isCrowded ? armyLabels() : cursorLabels(), labelSize());
     // On a slow machine, messages and input would otherwise queue up behind the painting.
     const finished = performance.now();
     restUntil = finished + Math.min(finished - started - PAINT_BUDGET_MS, 1000 * MAX_STEP);

@@ -4,6 +4,10 @@
 export type Pointer = number;
 type Bool = number;
 
+/** As in common/base/limits.h and team_set.h. */
+export const MAX_TEAMS = 250;
+const TEAM_SET_BYTES = 32;
+
 /** The time as C takes it, in nanoseconds. */
 export const now = (): bigint => BigInt(Math.round(performance.now() * 1e6));
 
@@ -14,6 +18,8 @@ export interface Exports {
   malloc(size: number): Pointer;
   free(pointer: Pointer): void;
   sp_text_rgb_on(rgb: number): number;
+  sp_side_rgb(side: number): number;
+  sp_side_name(side: number): Pointer;
   sp_power_rgb(power: number): number;
   sp_sound_length(sound: number): number;
   sp_sound_render(sound: number, samples: Pointer): void;
@@ -28,6 +34,10 @@ export interface Exports {
   sp_scene_set_joins(scene: Pointer, wrap: number, mirror: number): void;
   sp_scene_set_team_colour(scene: Pointer, team: number, colour: number): void;
   sp_scene_set_colour_blind(scene: Pointer, on: Bool): void;
+  sp_scene_set_crowd(scene: Pointer, crowded: Bool, sides: number): void;
+  sp_scene_choose_labels(scene: Pointer, width: number, height: number, teams: Pointer): number;
+  sp_scene_army_x(scene: Pointer, team: number): number;
+  sp_scene_army_y(scene: Pointer, team: number): number;
   sp_scene_team_rgb(scene: Pointer, team: number): number;
   sp_scene_set_alliance(scene: Pointer, team: number, alliance: number): void;
   sp_scene_take_sounds(scene: Pointer): number;
@@ -46,7 +56,7 @@ export interface Exports {
     hurts: number): void;
   sp_scene_add_ground(scene: Pointer, id: number, x: number, y: number, radius: number,
     aura: number, ticksLeft: number, effect: Pointer, auraEffect: Pointer, hurts: number): void;
-  sp_scene_set_result(scene: Pointer, winners: number): void;
+  sp_scene_set_result(scene: Pointer, winners: Pointer): void;
   sp_scene_clear_match(scene: Pointer): void;
   sp_scene_set_leaves(scene: Pointer, leaves: Pointer, size: number): Bool;
   sp_scene_set_field(scene: Pointer, team: number, ways: Pointer, size: number): Bool;
@@ -62,7 +72,8 @@ export interface Exports {
   sp_scene_pan(scene: Pointer, x: number, y: number): void;
   sp_scene_set_density(scene: Pointer, density: number): void;
   sp_scene_is_large(scene: Pointer): Bool;
-  sp_scene_follow(scene: Pointer, teams: number): void;
+  sp_scene_follow(scene: Pointer, teams: Pointer): void;
+  sp_scene_set_directing(scene: Pointer, directs: Bool): void;
   sp_scene_camera(scene: Pointer): number;
   sp_scene_is_following(scene: Pointer): Bool;
   sp_scene_resume_camera(scene: Pointer): void;
@@ -87,6 +98,10 @@ export interface Exports {
   sp_room_model_set_seat(room: Pointer, team: number, member: number, hasBot: Bool,
     away: Bool): void;
   sp_room_model_set_rules(room: Pointer, powers: Bool, cursorSpeed: number): void;
+  sp_room_model_set_arena(room: Pointer, isArena: Bool): void;
+  sp_room_model_on_queue(room: Pointer, place: number): void;
+  sp_room_model_arena_state(room: Pointer): number;
+  sp_room_model_enter(room: Pointer): Bool;
   sp_room_model_set_wrap(room: Pointer, wrap: number, mirror: number): void;
   sp_room_model_on_room(room: Pointer, phase: number, match: number, host: number, seats: number,
     countdownMs: number, now: bigint): number;
@@ -166,6 +181,28 @@ export class Module {
       buffer[bytes.length] = 0;
       return use(at, bytes.length);
     });
+  }
+
+  /** Gives C a temporary `sp_team_set`. */
+  withTeams(teams: number[], use: (at: Pointer) => void): void {
+    const set = new Uint8Array(TEAM_SET_BYTES);
+    for (const team of teams) set[team >> 3] = (set[team >> 3] ?? 0) | (1 << (team & 7));
+    this.withCopy(set, use);
+  }
+
+  /** Has C fill a buffer, and say with how many bytes. */
+  filled(capacity: number, fill: (at: Pointer) => number): number[] {
+    return this.withBuffer(capacity, (at) => {
+      const size = fill(at);
+      return [...new Uint8Array(this.c.memory.buffer, at, size)];
+    });
+  }
+
+  readonly sideColour = (side: number): string => css(this.c.sp_side_rgb(side));
+
+  sideName(side: number): string {
+    const bytes = new Uint8Array(this.c.memory.buffer, this.c.sp_side_name(side) >>> 0);
+    return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
   }
 
   readonly powerColour = (power: number): string => css(this.c.sp_power_rgb(power));

@@ -1,5 +1,5 @@
 // One scene: the server's messages in, pixels out. Bad maps and frames throw. view.ts places it.
-import type { Field, Frame, GroundEffect, Map as GameMap, ServerMessage } from "protocol";
+import type { Field, Frame, GroundEffect, Map as GameMap, Room, ServerMessage } from "protocol";
 import { css, type Module, type Pointer } from "./module";
 
 export interface Point {
@@ -9,6 +9,11 @@ export interface Point {
 
 export const EFFECTS_LEVELS = ["off", "low", "full"] as const;
 export type EffectsLevel = (typeof EFFECTS_LEVELS)[number];
+
+const MAX_LABELS = 48; // as in client/render/scene.h
+
+/** It is an arena, or has too many teams to list. Its frames then carry standings. */
+export const isCrowded = (room: Room): boolean => room.arena || room.team_count > 0;
 
 export class Scene {
   readonly c;
@@ -30,13 +35,14 @@ export class Scene {
   }
 
   /** Effects that cannot be read leave the match playable, without them. */
-  take({ map, frame, room, result, effects, leaves }: ServerMessage): void {
+  take({ map, frame, room, seats, result, effects, leaves }: ServerMessage): void {
     const { c, at, module } = this;
     if (map) this.setMap(map);
     if (frame) this.showFrame(frame);
+    if (room) c.sp_scene_set_crowd(at, +isCrowded(room), room.sides);
     room?.seats.forEach(({ alliance }, team) => c.sp_scene_set_alliance(at, team, alliance));
-    const winners = result?.winners.reduce((bits, team) => bits | (1 << team), 0);
-    if (winners !== undefined) c.sp_scene_set_result(at, winners);
+    seats?.seats.forEach(({ alliance, team }) => c.sp_scene_set_alliance(at, team, alliance));
+    if (result) module.withTeams(result.winners, (winners) => c.sp_scene_set_result(at, winners));
     if (effects) module.withCopy(effects.set, (...set) => c.sp_scene_set_effects(at, ...set));
     if (leaves) module.withCopy(leaves.leaves, (...bytes) => c.sp_scene_set_leaves(at, ...bytes));
   }
@@ -112,6 +118,27 @@ export class Scene {
   cursorOf(team: number): Point {
     const { c, at } = this;
     return { x: c.sp_scene_cursor_x(at, team), y: c.sp_scene_cursor_y(at, team) };
+  }
+
+  /** In a crowd: the armies to name with labels of this size in pixels, and the cells for them. */
+  chooseLabels(width: number, height: number): { team: number; cell: Point }[] {
+    const { c, at } = this;
+    return this.module
+      .filled(MAX_LABELS, (teams) => c.sp_scene_choose_labels(at, width, height, teams))
+      .map((team) => ({
+        team,
+        cell: { x: c.sp_scene_army_x(at, team), y: c.sp_scene_army_y(at, team) },
+      }));
+  }
+
+  /** With no player to follow in a crowd, the camera goes to the biggest fight. */
+  setDirecting(on: boolean): void {
+    this.c.sp_scene_set_directing(this.at, +on);
+  }
+
+  /** The teams that the camera follows. */
+  follow(teams: number[]): void {
+    this.module.withTeams(teams, (set) => this.c.sp_scene_follow(this.at, set));
   }
 
   setViewport(width: number, height: number): void {

@@ -10,6 +10,8 @@ const MIN_DRAWS_SAMPLED = 7;
 const SAMPLE_MS = 400;
 const DENSITY_STEP = 1.25;
 const WORTH_TURNING = 1.2;
+const ARMY_LABEL = { width: 6, maxWidth: 8, height: 1.5 }; // in sizes of its text
+const DARK = "#07090f";
 const MINIMAP = { shareOfScreen: 0.17, minSide: 160, maxSide: 320 };
 
 /** As `sp_camera_mode` in client/render/scene.h. */
@@ -19,11 +21,13 @@ export interface Label {
   cell: Point;
   text: string;
   colour: string;
+  /** It stands above a cursor, or lies on an army. */
+  kind: "cursor" | "army" | "own";
 }
 
 export class View {
-  /** What the bars above and below cover. */
-  margins = { top: 0, bottom: 0 };
+  /** What the bars above and below cover, and the projector's column. */
+  margins = { top: 0, bottom: 0, left: 0 };
   private readonly context: CanvasRenderingContext2D;
   private size = { width: 0, height: 0 };
   /** A quarter turn clockwise, for a wide map on a phone that is held upright. */
@@ -166,12 +170,18 @@ export class View {
     this.scene.setViewport(across, down);
     const [top, bottom] = [pixels(margins.top), pixels(margins.bottom)];
     if (this.turned) this.c.sp_scene_set_margins(this.at, top, 0, bottom, 0);
-    else this.c.sp_scene_set_margins(this.at, 0, top, 0, bottom);
+    else this.c.sp_scene_set_margins(this.at, pixels(margins.left), top, 0, bottom);
     this.c.sp_scene_set_density(this.at, this.density);
     // A turned canvas has its top left corner at the page's top right.
     const { shareOfScreen, minSide, maxSide } = MINIMAP;
     const side = Math.min(Math.max(shareOfScreen * Math.max(width, height), minSide), maxSide);
     this.c.sp_scene_set_minimap(this.at, pixels(side), +this.turned);
+  }
+
+  /** In a crowd: the armies that have room for their names in text of this size. */
+  chooseLabels(labelSize: number): { team: number; cell: Point }[] {
+    const size = labelSize * this.density;
+    return this.scene.chooseLabels(ARMY_LABEL.width * size, ARMY_LABEL.height * size);
   }
 
   draw(labels: Label[], labelSize: number): void {
@@ -185,8 +195,10 @@ export class View {
     context.font = `600 ${labelSize}px system-ui, sans-serif`;
     context.lineJoin = "round";
     context.lineWidth = labelSize / 3;
-    context.strokeStyle = "#07090fe0";
-    for (const label of labels) this.drawLabel(label, 1.6 * labelSize);
+    context.strokeStyle = `${DARK}e0`;
+    for (const label of labels)
+      if (label.kind === "cursor") this.drawLabel(label, 1.6 * labelSize);
+      else this.drawArmyLabel(label, labelSize);
   }
 
   private moveToCanvas({ x, y }: Point): Point {
@@ -218,6 +230,22 @@ export class View {
     if (median > SLOW_DRAW_MS && this.density / DENSITY_STEP >= MIN_DENSITY)
       this.coarseness *= DENSITY_STEP;
     else if (median < QUICK_DRAW_MS) this.coarseness = Math.max(1, this.coarseness / DENSITY_STEP);
+  }
+
+  private drawArmyLabel({ cell, text, colour, kind }: Label, size: number): void {
+    const { context } = this;
+    const { x, y } = this.placeOf(cell);
+    const width = Math.min(context.measureText(text).width, ARMY_LABEL.maxWidth * size);
+    const words = [text, x - width / 2, y + 0.35 * size, width] as const;
+    context.fillStyle = colour;
+    if (kind === "own") {
+      context.beginPath();
+      context.roundRect(x - width / 2 - size / 2, y - 0.75 * size, width + size, 1.5 * size, size);
+      context.stroke();
+      context.fill();
+      context.fillStyle = DARK;
+    } else context.strokeText(...words);
+    context.fillText(...words);
   }
 
   private drawLabel({ cell, text, colour }: Label, lift: number): void {

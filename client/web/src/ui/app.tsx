@@ -1,7 +1,8 @@
 // Chooses the screen that the address asks for.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { settings } from "../game/storage";
+import { makeNickname } from "../game/nickname";
+import { changeSettings, settings } from "../game/storage";
 import type { Module } from "../scene/module";
 import type { AudioPlayer } from "../game/audio_player";
 import { NamePrompt } from "./connect_screen";
@@ -31,8 +32,9 @@ export function App({ module, audio }: { module: Module; audio: AudioPlayer }): 
   if (!route && player) return <Profile key={player} name={player} />;
   if (!route) return <Home go={go} />;
   const { play, create, token } = route.join ?? {};
-  const unnamed = play && !create && !token && settings.name === undefined;
-  if (unnamed || (route.join && checkName(settings.name ?? "")))
+  if (route.atOnce && !settings.nickname) changeSettings({ nickname: makeNickname() });
+  const unnamed = play && !create && !token && !route.atOnce && settings.name === undefined;
+  if (unnamed || route.renames || (route.join && checkName(settings.name ?? "")))
     return <NamePrompt route={route} go={go} />;
   return <Screen key={navigations} {...{ module, audio, route, go }} />;
 }

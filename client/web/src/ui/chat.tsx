@@ -88,7 +88,8 @@ function Composer({ floating }: { floating?: Floating }): JSX.Element {
   const { game, draft } = useRoom();
   const input = useRef<HTMLInputElement>(null);
   const { toAllies } = draft;
-  const hasChoice = toAllies || game.team === NO_TEAM || !!game.room?.seats[game.team]?.alliance;
+  const allied = !!game.room?.sides || !!game.room?.seats[game.team]?.alliance;
+  const hasChoice = toAllies || game.team === NO_TEAM || allied;
   const allies = game.team === NO_TEAM ? "spectators" : "allies";
 
   useLayoutEffect(() => {

@@ -17,7 +17,7 @@ interface Props {
 export function NamePrompt({ route, go }: Props): JSX.Element {
   const enter = (play: boolean): void => {
     changeSettings({ name: settings.name ?? "" });
-    go({ ...route, join: { ...route.join, play } });
+    go({ ...route, renames: false, join: { ...route.join, play } });
   };
   return (
     <div class="cover flood">

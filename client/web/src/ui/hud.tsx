@@ -6,6 +6,7 @@ import { type Game, NO_TEAM } from "../game/game";
 import { settings } from "../game/storage";
 import { POWERS } from "../input/cursor_controller";
 import { Camera } from "../scene/view";
+import { Rank, Sides } from "./crowd_hud";
 import { Icon } from "./icons";
 import { clockText, IconButton, keepFocus, percent, Swatch, useSignal, useRoom } from "./parts";
 
@@ -86,7 +87,7 @@ function Shares(): JSX.Element {
 }
 
 /** A live match counts down to its limit, and a replay counts up. */
-function Clock(): JSX.Element {
+export function Clock(): JSX.Element {
   const { game } = useRoom();
   const played = (game.result?.ticks ?? game.frame?.tick ?? 0) / game.tickRate;
   const left = Math.ceil(game.rule("time-limit") - played);
@@ -116,19 +117,19 @@ export function ProjectorButton(): JSX.Element {
 
 export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element {
   const { game, commands } = useRoom();
-  const { ping, fieldTeam } = game;
+  const { ping, fieldTeam, isCrowded } = game;
   useSignal(game.statsChanged);
   return (
     <div class={game.isDeathmatch ? "row bar scored" : "row bar"}>
       <IconButton icon="menu" label="Room (Esc)" onClick={commands.panels.toggleMenu} />
       <Clock />
-      <Shares />
+      {isCrowded ? <Rank /> : <Shares />}
       <div class="row tools">
         {ping !== undefined && <Ping ms={ping} title="Round trip to the server" />}
         {!game.playback && (
           <IconButton icon="chat" label="Chat (Enter)" onClick={commands.panels.openChat} />
         )}
-        {!game.isPlayback && (
+        {!game.isPlayback && !isCrowded && (
           <IconButton
             icon="field"
             label="Flow field (F)"
@@ -143,7 +144,7 @@ export function TopBar({ onSettings }: { onSettings: () => void }): JSX.Element 
         />
         <IconButton icon="settings" label="Settings and controls" onClick={onSettings} />
       </div>
-      {game.isDeathmatch && !game.result && <Scores />}
+      {isCrowded ? <Sides /> : game.isDeathmatch && !game.result && <Scores />}
     </div>
   );
 }
@@ -317,7 +318,7 @@ export function Banner({ projector }: { projector: boolean }): JSX.Element | nul
   const vacant =
     !room?.spectator_delay &&
     !room?.rated &&
-    room?.seats.some((seat, i) => !seat.member && !game.isOut(i));
+    room?.seats.some(({ member, bot }, i) => !member && bot && !game.isOut(i));
   return (
     <p class="row aside">
       {team === NO_TEAM ? "Watching" : "Your army is gone"}

@@ -1,16 +1,23 @@
 // The room's panel. It is the lobby between matches, and the menu during one.
 import type { JSX } from "preact";
 import { NO_TEAM } from "../game/game";
+import { ArenaState } from "../game/room_model";
+import { EnterButton } from "./arena";
 import { Chat } from "./chat";
 import { ProjectorButton, useCountdown } from "./hud";
 import { Icon } from "./icons";
+import { Invitation } from "./invitation";
 import { MapPanel } from "./maps";
 import { clockText, count, IconButton, LinkBox, useRoom } from "./parts";
-import { exported, linkTo } from "./route";
+import { exported, isLocal, linkTo } from "./route";
 import { Rules } from "./rules";
 import { Seats, Spectators } from "./seats";
 
-export function Lobby(props: { onSettings: () => void; onClose?: () => void }): JSX.Element {
+export function Lobby(props: {
+  onSettings: () => void;
+  onRename: () => void;
+  onClose?: () => void;
+}): JSX.Element {
   const { game } = useRoom();
   const { room } = game;
   return (
@@ -34,20 +41,31 @@ export function Lobby(props: { onSettings: () => void; onClose?: () => void }): 
         </header>
         <div class="columns">
           <div class="stack people">
-            <Seats />
+            {room?.arena ? !room.replay && <h3>{count(room.players, "player")}</h3> : <Seats />}
             {!!room?.spectators && <h3>{count(room.spectators, "spectator")}</h3>}
             <Spectators />
             <Chat />
           </div>
           <div class="stack">
-            <MapPanel />
-            <Rules />
+            {room?.arena ? (
+              <Invitation />
+            ) : (
+              <>
+                <MapPanel />
+                <Rules />
+              </>
+            )}
             <Links />
           </div>
         </div>
-        {!game.isPlayback && (game.inMatch ? game.isHost || game.steers : !room?.rated) && (
-          <footer class="row actions">{game.inMatch ? <MatchActions /> : <StartActions />}</footer>
-        )}
+        {!game.isPlayback && room?.arena && <ArenaActions onRename={props.onRename} />}
+        {!game.isPlayback &&
+          !room?.arena &&
+          (game.inMatch ? game.isHost || game.steers : !room?.rated) && (
+            <footer class="row actions">
+              {game.inMatch ? <MatchActions /> : <StartActions />}
+            </footer>
+          )}
       </section>
     </div>
   );
@@ -57,15 +75,17 @@ function Links(): JSX.Element | null {
   const { game } = useRoom();
   const { room } = game;
   if (!room || game.playback) return null;
-  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   return (
     <>
       {room.replay || room.rated ? (
         <LinkBox label="Watch together" link={linkTo({ watch: room.name })} />
       ) : (
-        <LinkBox label="Invite friends" link={linkTo({ room: room.name })} />
+        <LinkBox
+          label="Invite friends"
+          link={linkTo({ [room.arena ? "arena" : "room"]: room.name })}
+        />
       )}
-      {local && (
+      {isLocal && (
         <small>
           That link works only on this machine. <code>./run serve --public</code> prints one for
           friends.
@@ -80,6 +100,23 @@ function Links(): JSX.Element | null {
         </small>
       )}
     </>
+  );
+}
+
+function ArenaActions({ onRename }: { onRename: () => void }): JSX.Element {
+  const { game, source } = useRoom();
+  return (
+    <footer class="row actions">
+      <small>
+        You are <bdi>{game.joined?.name}</bdi>. A new name starts with no points.
+      </small>
+      <button onClick={onRename}>Change name</button>
+      {game.arenaState === ArenaState.Watching ? (
+        <EnterButton>Join the fight</EnterButton>
+      ) : (
+        <button onClick={() => source.send({ stand: {} })}>Only watch</button>
+      )}
+    </footer>
   );
 }
 

@@ -1,12 +1,14 @@
 // The official result of a match.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { type Controller, Ending, type Result } from "protocol";
+import { type Controller, Ending, type Result, Stored } from "protocol";
+import { ordinal, ownPlace } from "./crowd_hud";
 import { Graph, peakOf } from "./graph";
 import { useCountdown } from "./hud";
 import { ReadyButton } from "./lobby";
 import { capitalised, clockText, IconButton, percent, Swatch, useRoom } from "./parts";
 import { PLAY } from "./quick_match";
+import { RatingMove } from "./rating";
 import { linkTo, type Route } from "./route";
 
 const MAX_NAMED_WINNERS = 4;
@@ -17,6 +19,11 @@ const CAUSES: Partial<Record<Ending, string>> = {
   [Ending.ENDING_TIE]: "Level when time ran out",
   [Ending.ENDING_FORFEIT]: "The other players left",
   [Ending.ENDING_ABORT]: "The match was stopped",
+};
+
+const STORE_FAULTS: Partial<Record<Stored, string>> = {
+  [Stored.STORED_NO]: "The server has not stored this result.",
+  [Stored.STORED_LATE]: "The server is slow to store this result. Any ratings will move later.",
 };
 
 /** The same words on every screen. */
@@ -60,7 +67,11 @@ export function ResultCard(props: {
 
   const { teams, winners, recording } = result;
   const offered = recording && !recording.startsWith("private-") && !projector && !game.isPlayback;
-  const total = teams.reduce((sum, { army }) => sum + army, 0);
+  // Of very many teams only the best are listed. Outside a deathmatch the scores are all the armies.
+  const armies =
+    result.team_count && !game.isDeathmatch ? result.scores : teams.map(({ army }) => army);
+  const total = armies.reduce((sum, army) => sum + army, 0);
+  const own = ownPlace(game);
   const lasted = (history: number[]): number => history.filter(Boolean).length;
   const scored = game.isDeathmatch;
   const cause =
@@ -95,14 +106,18 @@ export function ResultCard(props: {
       </header>
       <p class="faint">
         {cause ?? "The match ended"}, after {length}.{" "}
+        {own && `You came ${ordinal(own.rank)} of ${result.team_count}. `}
         {offered && (
           <a href={linkTo({ recording })} title={recording} target="_blank">
             Watch the recording
           </a>
         )}
       </p>
+      {STORE_FAULTS[result.stored] && <p class="fault">{STORE_FAULTS[result.stored]}</p>}
       <figure hidden={!total}>
-        <small>{percent(peakOf(result), total)}</small>
+        <small>
+          {result.team_count ? peakOf(result).toLocaleString() : percent(peakOf(result), total)}
+        </small>
         <Graph course={result} />
         <figcaption>
           <small>0:00</small>
@@ -125,7 +140,10 @@ export function ResultCard(props: {
                 <small class="badge ready">ready</small>
               )}
             </div>
-            <small>{scored ? percent(army, total) : army.toLocaleString()}</small>
+            {result.ratings.map((change) => change.team === team && <RatingMove {...change} />)}
+            <small>
+              {scored && !result.team_count ? percent(army, total) : army.toLocaleString()}
+            </small>
             {scored ? (
               <b class="points">{score.toLocaleString()} points</b>
             ) : (

@@ -15,6 +15,10 @@ export interface Route {
   says?: string;
   seconds?: number;
   projector?: boolean;
+  /** Ask for no name, but make one up. */
+  atOnce?: boolean;
+  /** Ask for a name, even if there is one. */
+  renames?: boolean;
 }
 
 const LONGEST_MATCH_SECONDS = 86_400;
@@ -26,6 +30,9 @@ type Parts = Record<string, string | number | boolean | undefined>;
 /** `spate replay export` adds this to the page. */
 export const exported =
   document.querySelector<HTMLMetaElement>("meta[name=spate-broadcast]")?.content ?? "";
+
+/** The page's address means nothing on any other machine. */
+export const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 
 const currentParts = (): URLSearchParams =>
   new URLSearchParams(location.hash.slice(1) || location.search);
@@ -43,7 +50,7 @@ export function readRoute({ resuming }: { resuming: boolean }): Route | undefine
   };
   const broadcast = exported || parts.get("broadcast");
   const recording = parts.get("recording");
-  const room = parts.get("room") ?? parts.get("watch");
+  const room = parts.get("room") ?? parts.get("arena") ?? parts.get("watch");
   if (broadcast) return { ...view, broadcast };
   if (recording)
     return { ...view, join: { ...(resuming && recordingTicket(recording)), recording } };
@@ -54,8 +61,9 @@ export function readRoute({ resuming }: { resuming: boolean }): Route | undefine
   if (room === null && !view.projector) return undefined;
   const ticket = claimTicket(room ?? "main");
   const watched = resuming && ticket?.play === false;
-  const play = parts.has("room") && !view.projector && !watched;
-  return { ...view, join: { ...ticket, room: room ?? "", play, recording: "" } };
+  const atOnce = parts.has("arena");
+  const play = (parts.has("room") || atOnce) && !view.projector && !watched;
+  return { ...view, atOnce, join: { ...ticket, room: room ?? "", play, recording: "" } };
 }
 
 /** Whose profile the address asks for. */

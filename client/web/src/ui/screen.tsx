@@ -14,9 +14,11 @@ import type { Module } from "../scene/module";
 import { Scene } from "../scene/scene";
 import type { AudioPlayer } from "../game/audio_player";
 import { View } from "../scene/view";
+import { ArenaBanner, Podium, ProjectorColumn, ProjectorSides } from "./arena";
 import { seatRequest } from "./armies";
 import { Chat } from "./chat";
 import { Disconnected } from "./connect_screen";
+import { Leaders, Takeovers } from "./crowd_hud";
 import { Banner, FollowButton, Powers, Scoreboard, TopBar } from "./hud";
 import { Lobby } from "./lobby";
 import { DropZone } from "./maps";
@@ -117,16 +119,22 @@ interface Layout {
 function Layers(props: Props & Layout): JSX.Element {
   const { route, go, menu, setMenu, typing, setTyping, projector } = props;
   const { game, cursor } = useRoom();
-  const { room, closeReason, result } = game;
+  const { room, closeReason, result, isCrowded } = game;
+  const arena = !!room?.arena;
   const [adjusting, setAdjusting] = useState(false);
   const top = useRef<HTMLDivElement>(null);
   const bottom = useRef<HTMLDivElement>(null);
+  const side = useRef<HTMLDivElement>(null);
   useSignal(game.changed);
   useSignal(settingsChanged);
 
   useEffect(() => setMenu(false), [room?.match, result]);
+  useEffect(
+    () => game.scene.setDirecting(projector || (arena && !game.isPlayback)),
+    [projector, arena],
+  );
   useLayoutEffect(() => {
-    if (result?.winners.includes(game.ownTeam)) changeSettings({ hasWon: true });
+    if (!arena && result?.winners.includes(game.ownTeam)) changeSettings({ hasWon: true });
   }, [result]);
   useEffect(() => {
     const name = room?.replay ? "Replay" : room?.name;
@@ -135,13 +143,17 @@ function Layers(props: Props & Layout): JSX.Element {
   useEffect(() => {
     const observer = new ResizeObserver(() => {
       const heightOf = (bar: HTMLElement | null): number => bar?.offsetHeight ?? 0;
-      cursor.view.margins = { top: heightOf(top.current), bottom: heightOf(bottom.current) };
+      cursor.view.margins = {
+        top: heightOf(top.current),
+        bottom: heightOf(bottom.current),
+        left: side.current?.offsetWidth ?? 0,
+      };
     });
-    for (const bar of [top.current, bottom.current]) if (bar) observer.observe(bar);
+    for (const bar of [top.current, bottom.current, side.current]) if (bar) observer.observe(bar);
     return () => observer.disconnect();
   }, []);
 
-  const waits = room?.phase === Phase.PHASE_LOBBY;
+  const waits = room?.phase === Phase.PHASE_LOBBY && !arena;
   const stays = waits && !game.playback && !room.rated; // the lobby cannot be closed
   const lobby = !!room && !projector && (menu || stays);
   // The lobby has a chat of its own, and the projector has none.
@@ -151,28 +163,63 @@ function Layers(props: Props & Layout): JSX.Element {
     setTyping(false);
   }, [typing, lobby, projector]);
   const adjust = (): void => setAdjusting(true);
+  const rename = (): void =>
+    go({ renames: true, join: { room: room?.name, password: route.join?.password } });
+  const crowded = isCrowded && !waits;
+  const projected = crowded ? <ProjectorSides /> : <Scoreboard />;
   return (
-    <>
+    <div class={crowded ? "crowded" : ""}>
+      <div ref={side} class="side">
+        {crowded && projector && <ProjectorColumn />}
+      </div>
       <div ref={top} class="top" inert={lobby}>
-        {room && !waits && (projector ? <Scoreboard /> : <TopBar onSettings={adjust} />)}
-        {room && !projector && <FollowButton />}
+        {room && !waits && (projector ? projected : <TopBar onSettings={adjust} />)}
+        {room &&
+          !projector &&
+          (crowded ? (
+            <div class="stack board">
+              <Leaders />
+              <FollowButton />
+            </div>
+          ) : (
+            <FollowButton />
+          ))}
         <QuickMatch route={route} go={go} busy={menu} />
       </div>
       <div ref={bottom} class="bottom" inert={lobby}>
         {!projector &&
           room &&
           (game.isPlayback ? <Playback route={route} /> : !waits && <Powers />)}
+        {crowded && <Takeovers />}
       </div>
-      {room && !lobby && <Banner projector={projector} />}
-      {result && !lobby && <ResultCard go={go} result={result} projector={projector} />}
+      {room &&
+        !lobby &&
+        (arena ? (
+          <ArenaBanner projector={projector} onRename={rename} />
+        ) : (
+          <Banner projector={projector} />
+        ))}
+      {result &&
+        !lobby &&
+        (arena ? (
+          <Podium {...{ result, projector }} />
+        ) : (
+          <ResultCard {...{ go, result, projector }} />
+        ))}
       {room && !lobby && !projector && <Chat floating={{ typing, setTyping }} />}
-      {lobby && <Lobby onSettings={adjust} onClose={stays ? undefined : () => setMenu(false)} />}
-      {!game.isPlayback && <DropZone />}
+      {lobby && (
+        <Lobby
+          onSettings={adjust}
+          onRename={rename}
+          onClose={stays ? undefined : () => setMenu(false)}
+        />
+      )}
+      {!game.isPlayback && !arena && <DropZone />}
       {adjusting && <SettingsDialog onClose={() => setAdjusting(false)} />}
       <p class="toast" role="status">
         {game.waiting || game.notice}
       </p>
       {closeReason && <Disconnected {...{ route, go, closeReason }} wasIn={!!game.joined} />}
-    </>
+    </div>
   );
 }

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Member, Seat } from "protocol";
 import { NO_TEAM } from "../game/game";
+import { MAX_TEAMS } from "../scene/module";
 import { Army, seatRequest } from "./armies";
 import { Choice } from "./fields";
 import { Ping } from "./hud";
@@ -10,7 +11,7 @@ import { LongList } from "./long_list";
 import { capitalised, IconButton, Swatch, useRoom } from "./parts";
 
 const MIN_TEAMS = 2;
-const MAX_TEAMS = 32;
+const MAX_ALLIANCES = 16; // that are offered
 
 const range = (first: number, last: number): number[] =>
   Array.from({ length: last - first + 1 }, (_, i) => first + i);
@@ -34,7 +35,7 @@ export function Seats(): JSX.Element {
     <>
       <div class="row">
         <h3>Seats</h3>
-        {editable && (allied || (half >= 2 && Number.isInteger(half))) && (
+        {editable && !game.isCrowded && (allied || (half >= 2 && Number.isInteger(half))) && (
           <button class="small" onClick={() => ally(allied ? 0 : 2)}>
             {allied ? "No alliances" : `${half} v ${half}`}
           </button>
@@ -49,13 +50,16 @@ export function Seats(): JSX.Element {
         )}
       </div>
       <ol class="list seats" aria-label="Seats">
-        {seats.map((seat, team) => (
-          <SeatRow
-            key={team}
-            {...{ seat, team, editable }}
-            open={between && (unfolded || !editable)}
-          />
-        ))}
+        {seats.map(
+          (seat, team) =>
+            (seat.name || !(game.isCrowded && game.inMatch)) && (
+              <SeatRow
+                key={team}
+                {...{ seat, team, editable }}
+                open={between && (unfolded || !editable)}
+              />
+            ),
+        )}
       </ol>
       {editable && (
         <button
@@ -96,7 +100,8 @@ function SeatRow(props: {
     !editable && alliance > 0 && `alliance ${alliance}`,
   ];
   const kinds = ["", ...(game.welcome?.bots ?? [])];
-  const sides = range(0, Math.max(alliance, 2, Math.floor((game.room?.seats.length ?? 0) / 2)));
+  const pairs = Math.floor((game.room?.seats.length ?? 0) / 2);
+  const sides = range(0, Math.max(alliance, 2, Math.min(pairs, MAX_ALLIANCES)));
   return (
     <li>
       <Swatch team={team} />
@@ -157,7 +162,8 @@ function Discipline({ member, name }: Person): JSX.Element | null {
   const { game, source } = useRoom();
   if (!game.isHost) return null;
   const present = game.roster.find((listed) => listed.member === member);
-  const mayHost = present && (present.team !== NO_TEAM || !game.inMatch || game.isPlayback);
+  const mayHost =
+    !game.room?.arena && present && (present.team !== NO_TEAM || !game.inMatch || game.isPlayback);
   return (
     <span class="row discipline">
       {present && <Ping ms={present.lag_ms} title="Lag" />}
@@ -173,12 +179,17 @@ function Discipline({ member, name }: Person): JSX.Element | null {
   );
 }
 
+/** For hosts. In a crowded match, whose seats are not all known, it lists the players too. */
 export function Spectators(): JSX.Element | null {
   const { game } = useRoom();
-  const spectators = game.isHost ? game.roster.filter(({ team }) => team === NO_TEAM) : [];
+  const everyone = game.room?.arena || (game.isCrowded && game.inMatch);
+  const spectators = game.isHost
+    ? game.roster.filter(({ team }) => everyone || team === NO_TEAM)
+    : [];
   if (!spectators.length) return null;
-  const row = ({ member, name }: Member): JSX.Element => (
+  const row = ({ member, name, team }: Member): JSX.Element => (
     <li key={member}>
+      {team !== NO_TEAM && <Swatch team={team} />}
       <div class="words">
         <bdi class="name">{name}</bdi>
         {member === game.room?.host && <small class="badge">host</small>}
@@ -186,5 +197,7 @@ export function Spectators(): JSX.Element | null {
       <Discipline member={member} name={name} />
     </li>
   );
+  if (everyone)
+    return <LongList label="People" class="seats everyone" items={spectators} row={row} />;
   return <LongList label="Spectators" class="seats spectators" items={spectators} row={row} />;
 }
