@@ -37,6 +37,11 @@ sp_tls_context *sp_tls_context_for_server(const char *certificate, const char *k
     SSL_CTX *context = create(TLS_server_method());
     if (!context) return sp_out_of_memory(error);
     SSL_CTX_set_cipher_list(context, "ECDHE+AESGCM:ECDHE+CHACHA20"); /* for TLS 1.2 */
+    /* Or a client could choose a key exchange that costs ten times as much, or far more. The first
+     * list needs OpenSSL 3.5. */
+    if (!SSL_CTX_set1_groups_list(context, "X25519MLKEM768:X25519:P-256"))
+        SSL_CTX_set1_groups_list(context, "X25519:P-256");
+    ERR_clear_error();
     SSL_CTX_set_num_tickets(context, 1);
     SSL_CTX_set_default_passwd_cb_userdata(context, ""); /* or OpenSSL would ask the terminal */
     /* In this order, a key that does not fit is dropped and not reported as a bad file. */

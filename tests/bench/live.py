@@ -20,7 +20,7 @@ import time
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,7 @@ class Row:
     server: list[str]
     load: str
     newer: str = ""  # more of the load's options, for a build that has them
+    tls: bool = False
 
 
 def rooms(count: int, exact: bool) -> Row:
@@ -45,8 +46,8 @@ def rooms(count: int, exact: bool) -> Row:
     return Row(f"{about}, every default", [], load)
 
 
-def crowd(count: int) -> Row:
-    load = f"--players 4 --spectators {count} --detail 4 --ramp 3 --warm-up 3"
+def crowd(count: int, ramp: int = 3) -> Row:
+    load = f"--players 4 --spectators {count} --detail 4 --ramp {ramp} --warm-up 3"
     about = f"standard, 4 players, {count:,} spectators, detail 4, 30 frames"
     return Row(about, STANDARD, load, "--frame-rate 30")
 
@@ -78,6 +79,7 @@ ROWS = {
         "--view 640x360 --frame-rate 30",
     ),
     "2000": crowd(2000),
+    "2000-tls": replace(crowd(2000, 6), about="the row 2000 through TLS, beside plain", tls=True),
     "10000": crowd(10000),
 }
 
@@ -105,6 +107,21 @@ def serving(spate: str, options: list[str]) -> Iterator[tuple[int, str]]:
             yield server.pid, words[-1]
         finally:
             server.send_signal(signal.SIGINT)
+
+
+@contextmanager
+def tls_options(wanted: bool) -> Iterator[tuple[list[str], list[str]]]:
+    """The server's and the load's, with a certificate that is made for this run."""
+    with tempfile.TemporaryDirectory() as folder:
+        cert, key = f"{folder}/cert.pem", f"{folder}/key.pem"
+        if not wanted:
+            yield [], []
+            return
+        request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc"
+        names = "-subj /CN=spate -addext subjectAltName=IP:127.0.0.1"
+        command = [*request.split(), *names.split(), "-out", cert, "-keyout", key]
+        subprocess.run(command, check=True, capture_output=True)
+        yield ["--tls-cert", cert, "--tls-key", key], ["--ca-file", cert]
 
 
 def peak_megabytes(pid: int) -> float:
@@ -188,9 +205,10 @@ def client_figures(report: Any) -> Figures:
 def measure(spate: str, row: Row, seconds: float) -> Figures:
     newer = row.newer if "--frame-rate" in output_of(spate, "load", "--help") else ""
     options = f"{row.load} {newer} --seconds {seconds:g} --quiet --json".split()
-    with serving(spate, row.server) as (pid, address):
+    with tls_options(row.tls) as (keys, trust), serving(spate, row.server + keys) as (pid, address):
         before = peak_megabytes(pid)
-        report, samples = run_load([spate, "load", address, *options], pid, address)
+        link = "tls://" * row.tls + address
+        report, samples = run_load([spate, "load", link, *options, *trust], pid, address)
         memory = {"memory before, MB": before, "memory at most, MB": peak_megabytes(pid)}
     if report["status"] and report["frames"]["received"]:
         print(f"  {spate}: {report['verdict']}", *report["notes"], sep="\n    ")
@@ -247,12 +265,16 @@ def main() -> None:
     arguments = read_arguments()
     builds: list[str] = arguments.builds
     for name in arguments.rows or ROWS:
-        print(f"{name}: {ROWS[name].about}", flush=True)
-        results: list[list[Figures]] = [[] for _ in builds]
-        turns = list(zip(builds, results))
+        row = ROWS[name]
+        print(f"{name}: {row.about}", flush=True)
+        sides = [(spate, row) for spate in builds]
+        if row.tls:
+            sides = [sides[0], (builds[0], replace(row, tls=False))]
+        results: list[list[Figures]] = [[] for _ in sides]
+        turns = list(zip(sides, results))
         for _ in range(arguments.rounds):
-            for spate, rounds in turns:
-                rounds.append(measure(spate, ROWS[name], arguments.seconds))
+            for side, rounds in turns:
+                rounds.append(measure(*side, arguments.seconds))
             turns.reverse()  # so that a machine that drifts favours neither
         print_table(results)
 
