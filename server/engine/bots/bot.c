@@ -32,7 +32,7 @@ sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
 }
 
 /* The enemy that it touches most, or else the nearest. It is slow to change its mind. Where
- * finishing an army off scores, a small one seems nearer. */
+ * finishing an army off scores, a small one seems nearer. An arena's newcomer seems far. */
 static int choose_prey(const sp_bot_state *state, const sp_situation *now) {
     const sp_world *world = now->world;
     const sp_glimpse *own = &now->armies[now->team];
@@ -40,12 +40,13 @@ static int choose_prey(const sp_bot_state *state, const sp_situation *now) {
     for (int i = 0; i < own->contact_count; i++)
         touches[own->contacts[i].enemy]++;
     int prey = now->team;
-    int min = INT32_MAX;
-    for (int team = 0; team < world->teams; team++) {
+    int64_t min = INT64_MAX;
+    SP_EACH_TEAM(team, now->neighbours) {
         if (!sp_is_foe(now, team)) continue;
-        int cost = sp_distance(own->core, now->armies[team].core) *
-                   (team == state->prey ? 12 : 16) / (touches[team] + 4);
+        int64_t cost = sp_distance(own->core, now->armies[team].core) *
+                       (team == state->prey ? 12 : 16) / (touches[team] + 4);
         if (world->setup.rules.respawn) cost *= sp_army_radius(world, team);
+        if (sp_arena_shield_ticks(world, team)) cost *= 4;
         if (cost >= min) continue;
         min = cost;
         prey = team;
@@ -55,15 +56,21 @@ static int choose_prey(const sp_bot_state *state, const sp_situation *now) {
 
 static sp_situation look(const sp_bot *bot, const sp_world *world, const sp_glimpse *armies,
                          const sp_perception *perception) {
-    return (sp_situation){world,     world->setup.layout->map, armies, &bot->skill,
-                          bot->team, &perception->trials};
+    return (sp_situation){.world = world,
+                          .map = world->setup.layout->map,
+                          .armies = armies,
+                          .neighbours = bot->state.neighbours,
+                          .skill = &bot->skill,
+                          .team = bot->team,
+                          .trials = &perception->trials};
 }
 
-/* A manoeuvre takes longer with a larger army, so a searching bot then holds to it for longer. */
+/* A manoeuvre takes longer with a larger army, so a searching bot then holds to it for longer.
+ * In a large crowd all bots think less often, so that a tick holds few thoughts. */
 static int reaction_of(const sp_bot *bot, const sp_world *world, const sp_perception *perception) {
-    enum { MIN_REACTION = 6, MAX_REACTION = 40, TICKS_FOR_100_CELLS = 43 };
+    enum { MIN_REACTION = 6, MAX_REACTION = 40, TICKS_FOR_100_CELLS = 43, THOUGHTS_A_TICK = 8 };
     if (!bot->skill.searches || !sp_trial_fields_suffice(&perception->trials))
-        return bot->skill.reaction;
+        return sp_max(bot->skill.reaction, world->teams / THOUGHTS_A_TICK);
     return sp_clamp(sp_army_radius(world, bot->team) * TICKS_FOR_100_CELLS / 100, MIN_REACTION,
                     MAX_REACTION);
 }
@@ -84,6 +91,14 @@ static void decide(sp_bot_state *state, const sp_situation *now) {
     state->power = sp_bot_choose_boost(state, now);
 }
 
+static void renew_neighbours(sp_bot *bot, const sp_world *world, const sp_perception *perception) {
+    enum { TICKS_BETWEEN_RENEWALS = 60 };
+    sp_bot_state *state = &bot->state;
+    if (world->tick < state->next_neighbours) return;
+    state->next_neighbours = world->tick + TICKS_BETWEEN_RENEWALS;
+    state->neighbours = sp_find_neighbours(perception->glimpses, world, bot->team);
+}
+
 static void think(sp_bot *bot, const sp_world *world, sp_perception *perception) {
     sp_bot_state *state = &bot->state;
     int reaction = reaction_of(bot, world, perception);
@@ -91,8 +106,10 @@ static void think(sp_bot *bot, const sp_world *world, sp_perception *perception)
         world->tick + reaction * 3 / 4 + sp_random(&state->chance, reaction / 2 + 1);
     sp_perception_glance(perception, world);
     if (!perception->glimpses[bot->team].scout_count) return; /* it came back after that glance */
+    renew_neighbours(bot, world, perception);
     sp_situation now =
-        look(bot, world, sp_unfold_glimpses(perception, world, bot->team), perception);
+        look(bot, world, sp_unfold_glimpses(perception, world, bot->team, state->neighbours),
+             perception);
     decide(state, &now);
     state->last_army = world->armies[bot->team];
 }
@@ -116,7 +133,12 @@ static sp_point move_pointer(const sp_bot *bot, const sp_map *map) {
                         sp_point_approach(bot->pointer, sp_cell_centre(aim), reach));
 }
 
-/* An army that has come back or escaped is somewhere else, with its cursor on it. */
+/* An army that has entered, come back or escaped is somewhere else, with its cursor on it. */
+static bool has_moved(const sp_bot *bot, const sp_world *world) {
+    return world->tick > bot->next_steer || world->powers.shots[bot->team] == SP_POWER_ESCAPE ||
+           (world->tick && world->arena.slots[bot->team].entered_at == world->tick);
+}
+
 static void start_afresh(sp_bot *bot, const sp_world *world) {
     sp_skill skill = bot->skill;
     *bot = sp_bot_take_seat(bot->kind, world, bot->team);
@@ -129,10 +151,10 @@ sp_point sp_bot_steer(sp_bot *bot, const sp_world *world, sp_perception *percept
         bot->pointer = sp_chaser_move(bot->pointer, world, &perception->census, bot->team);
         return sp_cell_of(bot->pointer);
     }
-    if (world->tick > bot->next_steer || world->powers.shots[bot->team] == SP_POWER_ESCAPE)
-        start_afresh(bot, world);
+    if (has_moved(bot, world)) start_afresh(bot, world);
     bot->next_steer = world->tick + 1;
     bot->state.power = SP_POWER_NONE;
+    sp_perception_watch_crowd(perception, world);
     if (world->tick >= bot->next_thought) think(bot, world, perception);
     if (bot->skill.searches) try_a_place(bot, world, perception);
     bot->pointer = move_pointer(bot, world->setup.layout->map);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/engine/bots/map_queries.h"
-#include "server/engine/bots/perception.h"
+#include "server/engine/bots/neighbours.h"
 
 /* All that tells the levels apart. */
 typedef struct {
@@ -30,13 +30,16 @@ typedef struct {
     uint32_t feint_until;         /* a tick */
     sp_power power;               /* for its own army, that a thought in this tick called for */
     int last_army;                /* its size at the last thought */
+    sp_team_set neighbours;       /* see `sp_find_neighbours` */
+    uint32_t next_neighbours;     /* the tick from which it finds them again */
     uint64_t chance;
 } sp_bot_state;
 
 typedef struct {
     const sp_world *world;
     const sp_map *map;
-    const sp_glimpse *armies; /* for each team, unfolded */
+    const sp_glimpse *armies; /* by team, unfolded; only the neighbours' are of use */
+    sp_team_set neighbours;
     const sp_skill *skill;
     int team;
     const sp_trial_fields *trials;
@@ -48,7 +51,7 @@ static inline bool sp_is_foe(const sp_situation *now, int team) {
 
 /* Of the army, if it were packed into a disc. At least 1. */
 static inline int sp_army_radius(const sp_world *world, int team) {
-    return (int)sp_square_root((uint64_t)world->armies[team] * 7 / 22) + 1;
+    return sp_disc_radius(world->armies[team]);
 }
 
 /* Each sets the state's stance and aim. `sp_bot_defend` does so only if it returns true. */

@@ -15,7 +15,7 @@ static int64_t strength(const sp_situation *now, int enemy) {
     sp_point home = now->armies[now->team].core;
     int reach = sp_distance(home, now->armies[enemy].core);
     int64_t sum = 0;
-    for (int team = 0; team < world->teams; team++)
+    SP_EACH_TEAM(team, now->neighbours)
         if (world->sides[team] == world->sides[now->team] &&
             sp_distance(home, now->armies[team].core) <= reach)
             sum += world->armies[team];
@@ -29,9 +29,8 @@ static bool is_outnumbered(const sp_situation *now, int enemy) {
 
 /* From a place to the nearest enemy of any team. */
 static int safety(const sp_situation *now, sp_point place) {
-    const sp_world *world = now->world;
     int min = INT32_MAX;
-    for (int team = 0; team < world->teams; team++)
+    SP_EACH_TEAM(team, now->neighbours)
         if (sp_is_foe(now, team))
             min = sp_min(min, sp_distance(place, sp_glimpse_nearest(&now->armies[team], place)));
     return min;

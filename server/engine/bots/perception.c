@@ -10,7 +10,8 @@ enum {
     FACING_REACH = 3,
 };
 
-enum { ENEMY = 1, OWN = -1 }; /* how a cell turns the facing of a contact toward itself */
+/* In a crowd, a glance first reads its rows and then finishes its glimpses, a part in each tick. */
+enum { ROWS_IN_A_RADIUS = 5, READING_TICKS = 12, FINISHING_TICKS = 6 };
 
 void sp_perception_refresh(sp_perception *perception, const sp_world *world) {
     if (world->tick < perception->next_look) return;
@@ -18,13 +19,7 @@ void sp_perception_refresh(sp_perception *perception, const sp_world *world) {
     perception->next_look = world->tick + TICKS_BETWEEN_LOOKS;
 }
 
-/* Takes an even sample of a stream of unknown length: when it is full, every second item goes, and
- * from then on it takes half as many. */
-typedef struct {
-    int gap, to_skip;
-} sampler;
-
-static void add_sample(sampler *state, void *items, int *count, int max, const void *item,
+static void add_sample(sp_sampler *state, void *items, int *count, int max, const void *item,
                        size_t size) {
     char *bytes = items;
     if (*count == max) {
@@ -37,29 +32,13 @@ static void add_sample(sampler *state, void *items, int *count, int max, const v
     state->to_skip = state->gap;
 }
 
-typedef struct {
-    const sp_world *world;
-    sp_glimpse *glimpses;
-    sampler scouts[SP_MAX_TEAMS], contacts[SP_MAX_TEAMS];
-    int8_t (*pulls)[SP_MAX_TEAMS + 1]; /* by team and a cell's owner: ENEMY, OWN or 0 */
-} glance;
-
-static void find_pulls(glance *seen) {
-    const sp_world *world = seen->world;
-    for (int team = 0; team < world->teams; team++) {
-        seen->pulls[team][SP_EMPTY] = 0;
-        for (int other = 0; other < world->teams; other++)
-            seen->pulls[team][other + 1] = world->sides[other] != world->sides[team] ? ENEMY : 0;
-        seen->pulls[team][team + 1] = OWN;
-    }
-}
-
-static void notice_contact(glance *seen, int team, sp_point place, uint8_t other) {
-    seen->contacts[team].to_skip -= seen->pulls[team][other] == ENEMY;
-    if (seen->contacts[team].to_skip >= 0) return;
-    sp_glimpse *army = &seen->glimpses[team];
+static void notice_contact(sp_draft *drafts, const uint8_t *sides, int team, sp_point place,
+                           uint8_t other) {
+    sp_draft *draft = &drafts[team];
+    draft->contacts.to_skip -= other != SP_EMPTY && sides[other - 1] != sides[team];
+    if (draft->contacts.to_skip >= 0) return;
     sp_contact contact = {.place = place, .enemy = other - 1};
-    add_sample(&seen->contacts[team], army->contacts, &army->contact_count, SP_MAX_CONTACTS,
+    add_sample(&draft->contacts, draft->army.contacts, &draft->army.contact_count, SP_MAX_CONTACTS,
                &contact, sizeof contact);
 }
 
@@ -80,10 +59,33 @@ static uint8_t is_other_team(uint8_t owner, uint8_t other) {
     return (other != SP_EMPTY) & (other != owner);
 }
 
+/* Most spans hold one team, and no particle that is due to be sampled. */
+static void sample_scouts(sp_draft *drafts, const uint8_t *owners, uint64_t cells, sp_point first) {
+    while (cells) {
+        uint8_t owner = owners[sp_lowest_bit(cells)];
+        uint8_t flags[SP_SPAN];
+        uint8_t count = 0;
+        for (int i = 0; i < SP_SPAN; i++)
+            count += flags[i] = owners[i] == owner;
+        uint64_t own = pack_flags(flags);
+        cells &= ~own;
+        sp_draft *draft = &drafts[owner - 1];
+        if (draft->scouts.to_skip >= count) {
+            draft->scouts.to_skip -= count;
+            continue;
+        }
+        for (; own; own &= own - 1)
+            if (!draft->scouts.to_skip--)
+                add_sample(&draft->scouts, draft->army.scouts, &draft->army.scout_count,
+                           SP_MAX_SCOUTS, &(sp_point){first.x + sp_lowest_bit(own), first.y},
+                           sizeof(sp_point));
+    }
+}
+
 /* Few particles touch another team. A loop that the compiler vectorises finds those that do. */
-static void scan_span(glance *seen, int left, int y) {
-    ptrdiff_t stride = seen->world->board.stride;
-    const uint8_t *owners = seen->world->board.owners + y * stride + left;
+static void scan_span(sp_draft *drafts, const sp_world *world, int left, int y) {
+    ptrdiff_t stride = world->board.stride;
+    const uint8_t *owners = world->board.owners + y * stride + left;
     uint8_t occupied[SP_SPAN];
     uint8_t touching[SP_SPAN];
     for (int i = 0; i < SP_SPAN; i++) {
@@ -94,18 +96,11 @@ static void scan_span(glance *seen, int left, int y) {
             (is_other_team(owner, owners[i - 1]) | is_other_team(owner, owners[i + 1]) |
              is_other_team(owner, owners[i - stride]) | is_other_team(owner, owners[i + stride]));
     }
-    for (uint64_t cells = pack_flags(occupied); cells; cells &= cells - 1) {
-        int i = sp_lowest_bit(cells);
-        int team = owners[i] - 1;
-        sp_glimpse *army = &seen->glimpses[team];
-        if (!seen->scouts[team].to_skip--)
-            add_sample(&seen->scouts[team], army->scouts, &army->scout_count, SP_MAX_SCOUTS,
-                       &(sp_point){left + i, y}, sizeof(sp_point));
-    }
+    sample_scouts(drafts, owners, pack_flags(occupied), (sp_point){left, y});
     for (uint64_t cells = pack_flags(touching); cells; cells &= cells - 1) {
         int i = sp_lowest_bit(cells);
         for (int d = 0; d < SP_DIRECTIONS; d += 2)
-            notice_contact(seen, owners[i] - 1, (sp_point){left + i, y},
+            notice_contact(drafts, world->sides, owners[i] - 1, (sp_point){left + i, y},
                            owners[i + SP_DY[d] * stride + SP_DX[d]]);
     }
 }
@@ -117,6 +112,15 @@ static void find_remnant(const sp_board *board, int team, sp_glimpse *army) {
         const uint8_t *found = board->occupied[y] ? memchr(row, team + 1, board->width) : NULL;
         if (found) army->scouts[army->scout_count++] = (sp_point){(int)(found - row), y};
     }
+}
+
+/* By a cell's owner, how it turns the facing of a team's contact: toward an enemy, and away from
+ * the team's own. */
+static void find_pulls(const sp_world *world, int team, int8_t *pulls) {
+    pulls[SP_EMPTY] = 0;
+    for (int other = 0; other < world->teams; other++)
+        pulls[other + 1] = (int8_t)(world->sides[other] != world->sides[team]);
+    pulls[team + 1] = -1;
 }
 
 static sp_heading find_facing(const sp_board *board, const int8_t *pulls, sp_point place) {
@@ -150,29 +154,79 @@ static sp_point find_core(const sp_glimpse *army) {
     return core;
 }
 
-void sp_perception_glance(sp_perception *perception, const sp_world *world) {
-    if (world->tick < perception->next_glance) return;
-    perception->next_glance = world->tick + TICKS_BETWEEN_GLANCES;
-    const sp_board *board = &world->board;
-    int8_t pulls[SP_MAX_TEAMS][SP_MAX_TEAMS + 1];
-    glance seen = {.world = world, .glimpses = perception->glimpses, .pulls = pulls};
-    find_pulls(&seen);
-    for (int team = 0; team < world->teams; team++)
-        perception->glimpses[team].scout_count = perception->glimpses[team].contact_count = 0;
-    int pitch = sp_divide_up(board->height, ROWS_IN_A_GLANCE);
-    for (int y = (int)(sp_mix(world->tick) % pitch); y < board->height; y += pitch)
-        for (uint64_t spans = board->occupied[y]; spans; spans &= spans - 1)
-            scan_span(&seen, sp_lowest_bit(spans) * SP_SPAN, y);
+static bool is_crowd(const sp_world *world) {
+    return world->teams > SP_MAX_LISTED_TEAMS;
+}
 
+/* A crowd's armies are small beside the map, so the rows lie closer there. */
+static int choose_pitch(const sp_world *world) {
+    int pitch = sp_divide_up(world->board.height, ROWS_IN_A_GLANCE);
+    if (!is_crowd(world)) return pitch;
+    int particles = 0;
+    int armies = 0;
     for (int team = 0; team < world->teams; team++) {
-        sp_glimpse *army = &perception->glimpses[team];
-        if (world->armies[team]) find_remnant(board, team, army);
-        army->core = find_core(army);
-        army->front = army->contact_count * (seen.contacts[team].gap + 1) * pitch;
-        for (int i = 0; i < army->contact_count; i++)
-            army->contacts[i].facing =
-                find_facing(board, seen.pulls[team], army->contacts[i].place);
+        particles += world->armies[team];
+        armies += world->armies[team] > 0;
     }
+    return sp_clamp(sp_disc_radius(particles / sp_max(armies, 1)) / ROWS_IN_A_RADIUS, 1, pitch);
+}
+
+static void begin_glance(sp_perception *perception, const sp_world *world) {
+    perception->pitch = choose_pitch(world);
+    perception->next_row = (int)(sp_mix(world->tick) % perception->pitch);
+    for (sp_draft *draft = perception->drafts; draft < perception->drafts + world->teams; draft++) {
+        draft->army.scout_count = draft->army.contact_count = 0;
+        draft->scouts = draft->contacts = (sp_sampler){0};
+    }
+}
+
+static void read_rows(sp_perception *perception, const sp_world *world, int bottom) {
+    for (; perception->next_row < bottom; perception->next_row += perception->pitch) {
+        int y = perception->next_row;
+        for (uint64_t spans = world->board.occupied[y]; spans; spans &= spans - 1)
+            scan_span(perception->drafts, world, sp_lowest_bit(spans) * SP_SPAN, y);
+    }
+}
+
+/* A crowd has too many remnants to search for. Each keeps its old glimpse until a row finds it. */
+static void finish_glimpse(sp_perception *perception, const sp_world *world, int team) {
+    sp_draft *draft = &perception->drafts[team];
+    sp_glimpse *army = &perception->glimpses[team];
+    if (!world->armies[team]) {
+        army->scout_count = army->contact_count = army->front = 0;
+        return;
+    }
+    if (!is_crowd(world)) find_remnant(&world->board, team, &draft->army);
+    if (!draft->army.scout_count) return;
+    *army = draft->army;
+    army->core = find_core(army);
+    army->front = army->contact_count * (draft->contacts.gap + 1) * perception->pitch;
+    int8_t pulls[SP_MAX_TEAMS + 1];
+    find_pulls(world, team, pulls);
+    for (int i = 0; i < army->contact_count; i++)
+        army->contacts[i].facing = find_facing(&world->board, pulls, army->contacts[i].place);
+}
+
+void sp_perception_glance(sp_perception *perception, const sp_world *world) {
+    if (is_crowd(world) || world->tick < perception->next_glance) return;
+    perception->next_glance = world->tick + TICKS_BETWEEN_GLANCES;
+    begin_glance(perception, world);
+    read_rows(perception, world, world->board.height);
+    for (int team = 0; team < world->teams; team++)
+        finish_glimpse(perception, world, team);
+}
+
+void sp_perception_watch_crowd(sp_perception *perception, const sp_world *world) {
+    if (!is_crowd(world) || world->tick < perception->next_glance) return;
+    perception->next_glance = world->tick + 1;
+    int part = perception->next_part;
+    perception->next_part = (part + 1) % (READING_TICKS + FINISHING_TICKS);
+    if (!part) begin_glance(perception, world);
+    if (part < READING_TICKS)
+        read_rows(perception, world, world->board.height * (part + 1) / READING_TICKS);
+    else
+        for (int team = part - READING_TICKS; team < world->teams; team += FINISHING_TICKS)
+            finish_glimpse(perception, world, team);
 }
 
 sp_point sp_glimpse_nearest(const sp_glimpse *army, sp_point to) {

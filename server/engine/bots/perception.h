@@ -13,7 +13,7 @@ typedef struct {
     uint8_t enemy;     /* a team */
 } sp_contact;
 
-/* An army at a glance. One that lives has at least one scout. */
+/* An army at a glance. One that lives has a scout, though in a crowd perhaps not at once. */
 typedef struct {
     int scout_count, contact_count;
     sp_point scouts[SP_MAX_SCOUTS];       /* an even sample of its particles */
@@ -25,12 +25,31 @@ typedef struct {
 /* The scout that is nearest to a place. */
 sp_point sp_glimpse_nearest(const sp_glimpse *army, sp_point to);
 
+/* Of so many particles, if they were packed into a disc. At least 1. */
+static inline int sp_disc_radius(int particles) {
+    return (int)sp_square_root((uint64_t)particles * 7 / 22) + 1;
+}
+
+/* Takes an even sample of a stream of unknown length: when it is full, every second item goes, and
+ * from then on it takes half as many. */
+typedef struct {
+    int gap, to_skip;
+} sp_sampler;
+
+/* A glimpse that is being taken. */
+typedef struct {
+    sp_glimpse army;
+    sp_sampler scouts, contacts;
+} sp_draft;
+
 /* It starts zeroed. */
 typedef struct {
     sp_census census;
     uint32_t next_look; /* the tick at which the census is next brought up to date */
     sp_glimpse glimpses[SP_MAX_TEAMS];
-    uint32_t next_glance;              /* and the same for the glimpses */
+    uint32_t next_glance; /* and the same for the glimpses */
+    sp_draft drafts[SP_MAX_TEAMS];
+    int pitch, next_row, next_part;    /* of the glance that is under way */
     sp_glimpse unfolded[SP_MAX_TEAMS]; /* see `sp_unfold_glimpses` */
     sp_trial_fields trials;            /* the match creates these */
 } sp_perception;
@@ -38,5 +57,9 @@ typedef struct {
 /* Takes the census again if the last one is old. */
 void sp_perception_refresh(sp_perception *perception, const sp_world *world);
 
-/* Takes the glimpses again if the last ones are old. */
+/* Takes the glimpses again if the last ones are old. In a crowd it does nothing. */
 void sp_perception_glance(sp_perception *perception, const sp_world *world);
+
+/* With more than SP_MAX_LISTED_TEAMS, a glance is too long for one tick. Call this in every tick,
+ * and it takes the next part of one. In any other match it does nothing. */
+void sp_perception_watch_crowd(sp_perception *perception, const sp_world *world);

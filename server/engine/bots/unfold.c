@@ -27,10 +27,11 @@ static void unfold(const sp_map *map, sp_glimpse *army, sp_point home) {
     }
 }
 
-const sp_glimpse *sp_unfold_glimpses(sp_perception *perception, const sp_world *world, int team) {
+const sp_glimpse *sp_unfold_glimpses(sp_perception *perception, const sp_world *world, int team,
+                                     sp_team_set seen) {
     const sp_map *map = world->setup.layout->map;
     if (!map->joins.joined) return perception->glimpses;
-    for (int other = 0; other < world->teams; other++) {
+    SP_EACH_TEAM(other, seen) {
         perception->unfolded[other] = perception->glimpses[other];
         unfold(map, &perception->unfolded[other], perception->glimpses[team].core);
     }

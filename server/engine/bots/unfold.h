@@ -16,5 +16,6 @@ sp_heading sp_heading_at(const sp_map *map, sp_point place, sp_heading heading);
 /* Of the places that stand for the same cell as `place`, the nearest to `near`. */
 sp_point sp_place_near(const sp_map *map, sp_point place, sp_point near);
 
-/* The glimpses as one team sees them. They last until the next call. */
-const sp_glimpse *sp_unfold_glimpses(sp_perception *perception, const sp_world *world, int team);
+/* The glimpses of some teams as one team sees them. They last until the next call. */
+const sp_glimpse *sp_unfold_glimpses(sp_perception *perception, const sp_world *world, int team,
+                                     sp_team_set seen);
