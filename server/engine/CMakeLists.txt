@@ -19,4 +19,5 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 
 # Compilers would vectorise these short loops with gathers made of single loads, at twice the cost.
-set_source_files_properties(field/field.c field/contraction.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+set_source_files_properties(field/field.c field/contraction.c field/core_contraction.c
+  field/partial_solver.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

@@ -15,7 +15,6 @@ struct sp_delayed_source {
 
     /* The follower's. */
     sp_match *match;
-    sp_solver *solver;
     void (*on_end)(void *context);
     void *context;
 };
@@ -58,8 +57,6 @@ void sp_delayed_source_allow(sp_delayed_source *source, uint32_t tick, bool last
 
 static sp_match *open_follower(void *context, sp_error *error) {
     sp_delayed_source *source = context;
-    source->solver = sp_solver_create(&source->setup.layout->tree);
-    if (!source->solver) return sp_out_of_memory(error);
     return source->match = sp_match_create(&source->setup, error);
 }
 
@@ -76,7 +73,7 @@ static sp_source_status follow(void *context, bool paused) {
     for (; played < sp_min(behind, 1 + (behind > tick_rate / 2)) &&
            sp_queue_read(&source->inputs, &input, sizeof input);
          played++)
-        sp_tick_input_play(&input, world, source->solver);
+        sp_tick_input_play(&input, world);
     if (played) return SP_SOURCE_MOVED;
     return closed ? SP_SOURCE_ENDED : SP_SOURCE_STILL;
 }
@@ -84,7 +81,6 @@ static sp_source_status follow(void *context, bool paused) {
 static void close_follower(void *context) {
     sp_delayed_source *source = context;
     sp_match_destroy(source->match);
-    sp_solver_destroy(source->solver);
     source->on_end(source->context);
     sp_delayed_source_release(source);
 }

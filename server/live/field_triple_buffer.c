@@ -1,14 +1,12 @@
 #include "server/live/field_triple_buffer.h"
 
-enum { INDEX = 3, FRESH = 4 };
-
 bool sp_field_triple_buffer_create(sp_field_triple_buffer *buffer, const sp_quadtree *tree,
                                    sp_solver *solver, sp_leaf_id goal) {
     *buffer =
-        (sp_field_triple_buffer){.goal = goal, .solved = goal, .front = 0, .middle = 1, .back = 2};
+        (sp_field_triple_buffer){.goal = goal, .solved = goal, .turns = SP_TRIPLE_BUFFER_START};
     for (int i = 0; i < SP_COUNT(buffer->fields); i++)
         if (!sp_field_create(&buffer->fields[i], tree)) return false;
-    sp_solver_run(solver, goal, &buffer->fields[buffer->front]);
+    sp_solver_run(solver, goal, &buffer->fields[buffer->turns.front]);
     return true;
 }
 
@@ -22,13 +20,7 @@ bool sp_field_triple_buffer_ask(sp_field_triple_buffer *buffer, sp_leaf_id goal)
 }
 
 bool sp_field_triple_buffer_take(sp_field_triple_buffer *buffer) {
-    /* Relaxed: only a hint, and only the exchange below clears it. */
-    if (!(atomic_load_explicit(&buffer->middle, memory_order_relaxed) & FRESH)) return false;
-    /* Pairs with the exchange in `sp_field_triple_buffer_serve`: acquires the worker's writes to
-     * the new field, and releases this thread's reads of the old one. */
-    buffer->front =
-        atomic_exchange_explicit(&buffer->middle, buffer->front, memory_order_acq_rel) & INDEX;
-    return true;
+    return sp_triple_buffer_take(&buffer->turns);
 }
 
 bool sp_field_triple_buffer_serve(sp_field_triple_buffer *buffer, sp_field_cache *cache) {
@@ -36,12 +28,9 @@ bool sp_field_triple_buffer_serve(sp_field_triple_buffer *buffer, sp_field_cache
     sp_leaf_id goal = atomic_load(&buffer->goal);
     bool stale = goal != buffer->solved;
     if (stale) {
-        sp_field_cache_get(cache, goal, &buffer->fields[buffer->back]);
+        sp_field_cache_get(cache, goal, &buffer->fields[buffer->turns.back]);
         buffer->solved = goal;
-        /* Pairs with the exchange in `sp_field_triple_buffer_take`, the other way about. */
-        buffer->back =
-            atomic_exchange_explicit(&buffer->middle, buffer->back | FRESH, memory_order_acq_rel) &
-            INDEX;
+        sp_triple_buffer_publish(&buffer->turns);
     }
     atomic_store(&buffer->claimed, false);
     /* A worker woken for a newer goal may have found the claim taken, and gone back to sleep. */

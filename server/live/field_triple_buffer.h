@@ -1,19 +1,15 @@
-/* Hands one team's goal to the field workers and its fields back, with no lock.
- *
- * It is a triple buffer. The tick owns one field and the worker another, and each swaps its own
- * with the third in one atomic step. So neither ever waits, and no field is read half written. */
+/* Hands one team's goal to the field workers and its whole fields back, with no lock. */
 #pragma once
 
 #include "server/live/field_cache.h"
+#include "server/live/triple_buffer.h"
 
 typedef struct {
     sp_field fields[3];
+    sp_triple_buffer turns;
     atomic_uint goal;    /* the newest that the tick has asked for */
-    atomic_uint middle;  /* the index of the field that nobody owns, and whether it is new */
-    atomic_bool claimed; /* a worker is at work; the two below are that worker's */
-    unsigned back;
+    atomic_bool claimed; /* a worker is at work; the back field and `solved` are that worker's */
     sp_leaf_id solved;
-    unsigned front; /* the tick's */
 } sp_field_triple_buffer;
 
 /* Starts with the field to `goal` taken. Destroy it even if this fails for lack of memory. */
@@ -29,7 +25,7 @@ bool sp_field_triple_buffer_take(sp_field_triple_buffer *buffer);
 
 /* For the tick: the field that it last took. */
 static inline const sp_field *sp_field_triple_buffer_field(const sp_field_triple_buffer *buffer) {
-    return &buffer->fields[buffer->front];
+    return &buffer->fields[buffer->turns.front];
 }
 
 /* For any worker. Solves and publishes, unless the field is up to date or another worker has it.

@@ -138,11 +138,11 @@ static bool wants_frame(const sp_frame_pipeline *pipeline, const sp_demand *dema
 }
 
 /* The teams whose fields are shown with this slow frame. */
-static uint32_t fields_in_turn(uint32_t slow_frames, int teams) {
+static uint32_t fields_in_turn(const sp_field *const *ready, uint32_t slow_frames, int teams) {
     uint32_t fields = 0;
     for (int team = (int)(slow_frames % SP_FIELD_GAP); team < sp_min(teams, SP_MAX_LISTED_TEAMS);
          team += SP_FIELD_GAP)
-        fields |= 1U << team;
+        fields |= (uint32_t)(ready[team] != NULL) << team;
     return fields;
 }
 
@@ -192,6 +192,10 @@ static bool has_room(const sp_frame_pipeline *pipeline) {
     return pipeline->queued_frames < MAX_QUEUED_FRAMES && pipeline->queued_bytes < MAX_QUEUED_BYTES;
 }
 
+sp_team_set sp_frame_pipeline_watched_fields(sp_frame_pipeline *pipeline) {
+    return (sp_team_set){{newest_demand(pipeline)->fields}};
+}
+
 bool sp_frame_pipeline_tick(sp_frame_pipeline *pipeline, sp_match *match,
                             const sp_field *const *fields, bool moved) {
     const sp_world *world = match->world;
@@ -209,7 +213,8 @@ bool sp_frame_pipeline_tick(sp_frame_pipeline *pipeline, sp_match *match,
         wanted.rates[rate] = due[rate] && wants_frame(pipeline, demand, rate);
     }
     if (due[SP_SLOW] && fields)
-        wanted.fields = demand->fields & fields_in_turn(pipeline->slow_frames++, world->teams);
+        wanted.fields =
+            demand->fields & fields_in_turn(fields, pipeline->slow_frames++, world->teams);
     if (is_empty(wanted)) {
         if (due[SP_SLOW] && !is_encoding(pipeline)) pipeline->shown_tick = world->tick;
         return false;

@@ -35,8 +35,11 @@ typedef enum {
 } sp_encoder_strain;
 sp_encoder_strain sp_frame_pipeline_strain(const sp_frame_pipeline *pipeline);
 
-/* For the ticker, after each tick. `fields` has each team's, or is NULL if there are none to show.
- * Returns whether the encoder has new work. Allocates nothing. */
+/* For the ticker: the teams whose fields some viewer wants to see. */
+sp_team_set sp_frame_pipeline_watched_fields(sp_frame_pipeline *pipeline);
+
+/* For the ticker, after each tick. `fields` has each team's or NULL, or is itself NULL if there are
+ * none to show. Returns whether the encoder has new work. Allocates nothing. */
 bool sp_frame_pipeline_tick(sp_frame_pipeline *pipeline, sp_match *match,
                             const sp_field *const *fields, bool moved);
 

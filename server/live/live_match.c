@@ -1,8 +1,7 @@
 /* Every atomic here is sequentially consistent: each is touched a few times a tick at most. */
 #include "server/live/live_match.h"
 
-#include "server/live/field_age.h"
-#include "server/live/field_triple_buffer.h"
+#include "server/live/live_fields.h"
 
 #include <stdlib.h>
 
@@ -25,7 +24,7 @@ struct sp_live_match {
 
     /* Made by the builder, and published by the change of `state`. */
     sp_match *match;
-    sp_field_triple_buffer field_buffers[SP_MAX_TEAMS];
+    sp_live_fields *fields; /* NULL with a source */
     sp_error failure;
 
     atomic_uint_least64_t living[SP_TEAM_SET_WORDS];
@@ -33,7 +32,6 @@ struct sp_live_match {
     atomic_bool slowed;
 
     /* The ticker's. */
-    sp_field_age ages[SP_MAX_TEAMS];
     sp_source_status status; /* of the last tick; it is not advanced once that has ended */
 };
 
@@ -69,8 +67,7 @@ void sp_live_release(sp_live_match *live) {
     if (!live || --live->references > 0) return;
     if (live->config.on_end) live->config.on_end(live->config.context);
     sp_frame_pipeline_destroy(live->frames);
-    for (int team = 0; team < live->config.teams; team++)
-        sp_field_triple_buffer_destroy(&live->field_buffers[team]);
+    sp_live_fields_destroy(live->fields);
     if (!live->config.source) sp_match_destroy(live->match);
     sp_layout_release(live->config.setup.layout);
     free(live);
@@ -204,12 +201,8 @@ static bool build(sp_live_match *live) {
     live->match = sp_match_create(&config->setup, &live->failure);
     if (!live->match || !is_wanted(live, &live->failure)) return false;
 
-    sp_solver *solver = sp_solver_create(&layout->tree);
-    bool built = solver && sp_frame_pipeline_prepare(live->frames, layout);
-    for (int team = 0; built && team < config->teams; team++)
-        built = sp_field_triple_buffer_create(&live->field_buffers[team], &layout->tree, solver,
-                                              live->match->world->followed[team]);
-    sp_solver_destroy(solver);
+    live->fields = sp_live_fields_create(live->match->world);
+    bool built = live->fields && sp_frame_pipeline_prepare(live->frames, layout);
     if (built && config->on_tick) config->on_tick(config->context, live->match);
     return built || sp_fail(&live->failure, "out of memory.");
 }
@@ -231,7 +224,7 @@ void sp_live_prepare(sp_live_match *live) {
     live->has_news = true;
 }
 
-static void take_inputs_and_fields(sp_live_match *live, int team) {
+static void take_inputs(sp_live_match *live, int team) {
     int controller = live->controllers[team];
     sp_match_seat(live->match, team, controller);
     /* An input acts once, so that a cursor stays where a respawn or an escape puts it. */
@@ -245,57 +238,38 @@ static void take_inputs_and_fields(sp_live_match *live, int team) {
     if (live->triggers[team])
         sp_powers_fire(live->match->world, team,
                        atomic_exchange(&live->triggers[team], SP_POWER_NONE));
-    if (!sp_field_triple_buffer_take(&live->field_buffers[team])) return;
-    const sp_field *field = sp_field_triple_buffer_field(&live->field_buffers[team]);
-    sp_world_take_field(live->match->world, team, field);
-    sp_field_age_take(&live->ages[team], field->goal);
-}
-
-/* Returns whether the goal is new. */
-static bool ask_for_field(sp_live_match *live, int team) {
-    const sp_world *world = live->match->world;
-    sp_leaf_id goal = sp_world_goal(world, team);
-    if (!sp_match_field_due(live->match, team) ||
-        !sp_field_triple_buffer_ask(&live->field_buffers[team], goal))
-        return false;
-    sp_field_age_ask(&live->ages[team], goal, world->tick);
-    if (goal == world->followed[team]) sp_field_age_take(&live->ages[team], goal);
-    return true;
 }
 
 static void measure_fields(const sp_live_match *live) {
-    const sp_world *world = live->match->world;
-    int oldest = 0;
-    for (int team = 0; team < world->teams; team++)
-        if (world->armies[team])
-            oldest = sp_max(oldest, (int)sp_field_age_ticks(&live->ages[team], world->tick));
     sp_time_histogram_add(&live->config.metrics->field_age,
-                          oldest * SP_SECOND / sp_live_tick_rate(live));
+                          sp_live_fields_oldest(live->fields, live->match->world) * SP_SECOND /
+                              sp_live_tick_rate(live));
 }
 
 static sp_source_status play(sp_live_match *live, const sp_parallel *parallel, sp_wake *wake) {
     const sp_world *world = live->match->world;
     for (int team = 0; team < world->teams; team++)
-        take_inputs_and_fields(live, team);
+        take_inputs(live, team);
+    sp_live_fields_take(live->fields, live->match->world);
     sp_match_steer_bots(live->match);
     sp_match_step(live->match, parallel);
     if (live->config.on_tick) live->config.on_tick(live->config.context, live->match);
     if (live->config.metrics) measure_fields(live);
+    wake->workers = sp_live_fields_ask(live->fields, live->match);
     sp_team_set living = SP_NO_TEAMS;
-    for (int team = 0; team < world->teams; team++) {
+    for (int team = 0; team < world->teams; team++)
         if (world->armies[team]) sp_team_set_add(&living, team);
-        wake->workers |= ask_for_field(live, team);
-    }
     publish_living(live, living);
     return world->result.ending == SP_PLAYING ? SP_SOURCE_MOVED : SP_SOURCE_ENDED;
 }
 
-static bool capture_frames(sp_live_match *live) {
-    const sp_field *fields[SP_MAX_TEAMS];
-    for (int team = 0; team < live->config.teams; team++)
-        fields[team] = sp_field_triple_buffer_field(&live->field_buffers[team]);
-    return sp_frame_pipeline_tick(live->frames, live->match, live->config.source ? NULL : fields,
-                                  live->status == SP_SOURCE_MOVED);
+static void capture_frames(sp_live_match *live, sp_wake *wake) {
+    const sp_field *shown[SP_MAX_TEAMS];
+    if (live->fields)
+        wake->workers |= sp_live_fields_show(live->fields, live->match->world,
+                                             sp_frame_pipeline_watched_fields(live->frames), shown);
+    wake->encoder = sp_frame_pipeline_tick(live->frames, live->match, live->fields ? shown : NULL,
+                                           live->status == SP_SOURCE_MOVED);
 }
 
 /* A source that is stopped may be in the middle of a seek. */
@@ -311,7 +285,7 @@ sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel) {
     if (live->state != SP_LIVE_READY) return wake;
     uint32_t tick = live->match->world->tick;
     if (live->status < SP_SOURCE_ENDED) live->status = advance(live, parallel, &wake);
-    if (live->status < SP_SOURCE_BUSY) wake.encoder = capture_frames(live);
+    if (live->status < SP_SOURCE_BUSY) capture_frames(live, &wake);
     if (live->status < SP_SOURCE_ENDED) return wake;
 
     sp_match *shown = live->status == SP_SOURCE_ENDED ? live->match : NULL;
@@ -329,7 +303,7 @@ bool sp_live_encode(sp_live_match *live) {
 }
 
 bool sp_live_solve_team(sp_live_match *live, int team, sp_field_cache *cache) {
-    return sp_field_triple_buffer_serve(&live->field_buffers[team], cache);
+    return sp_live_fields_solve(live->fields, team, cache);
 }
 
 bool sp_live_solve(sp_live_match *live, sp_field_cache *cache) {

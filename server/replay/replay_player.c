@@ -16,7 +16,6 @@ struct sp_replay_player {
     sp_replay *replay;
     sp_layout *layout;
     sp_match *match;
-    sp_solver *solver;
     ZSTD_DCtx *unpacker;
     uint8_t *state;
     size_t state_size;
@@ -67,7 +66,7 @@ static bool unpack(sp_replay_player *player, const sp_index_entry *checkpoint,
 static bool restore(sp_replay_player *player, const sp_index_entry *checkpoint) {
     sp_world *world = player->match->world;
     if (!unpack(player, checkpoint, &player->run_end) ||
-        !sp_checkpoint_restore(world, player->state, player->state_size, player->solver))
+        !sp_checkpoint_restore(world, player->state, player->state_size))
         return fail(player, checkpoint->tick, "its checkpoint is no state of this match");
     sp_perception *perception = &player->match->perception;
     *perception = (sp_perception){.trials = perception->trials};
@@ -94,7 +93,7 @@ static bool play(sp_replay_player *player, bool checked) {
     for (int team = 0; team < world->teams; team++)
         if (player->input.goals[team] >= player->layout->tree.leaf_count)
             return fail(player, tick, "a field leads to no place on the map");
-    sp_tick_input_play(&player->input, world, player->solver);
+    sp_tick_input_play(&player->input, world);
 
     bool same = true;
     if (tick == player->run_end.tick)
@@ -114,12 +113,10 @@ static bool prepare(sp_replay_player *player, int max_leaves, sp_error *error) {
         sp_layout_create(&replay->map, replay->teams, max_leaves, error);
     if (player->layout) player->match = sp_match_create(&setup, error);
     if (!player->match) return false;
-    player->solver = sp_solver_create(&player->layout->tree);
     player->unpacker = ZSTD_createDCtx();
     player->state_size = sp_checkpoint_size(player->match->world);
     player->state = malloc(player->state_size);
-    if (!player->solver || !player->unpacker || !player->state)
-        return sp_fail(error, "out of memory.");
+    if (!player->unpacker || !player->state) return sp_fail(error, "out of memory.");
     if (!restore(player, sp_index_entry_at(&replay->index->checkpoints, 0)))
         *error = player->failure;
     return !player->failed;
@@ -138,7 +135,6 @@ void sp_replay_player_destroy(sp_replay_player *player) {
     if (!player) return;
     free(player->state);
     ZSTD_freeDCtx(player->unpacker);
-    sp_solver_destroy(player->solver);
     sp_match_destroy(player->match);
     sp_layout_release(player->layout);
     sp_replay_release(player->replay);

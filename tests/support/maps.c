@@ -138,6 +138,7 @@ void put_particle(sp_world *world, int team, int x, int y, int health) {
     if (old != SP_EMPTY) world->armies[old - 1]--;
     sp_board_put(&world->board, x, y, (uint8_t)(team + 1), (uint8_t)health);
     world->armies[team]++;
+    sp_world_note_placement(world);
 }
 
 void put_cursor(sp_world *world, int team, sp_point cell) {
@@ -146,12 +147,9 @@ void put_cursor(sp_world *world, int team, sp_point cell) {
 }
 
 void renew_fields(sp_world *world) {
-    sp_solver *solver = sp_solver_create(&world->setup.layout->tree);
-    check(solver, &(sp_error){"out of memory"});
     for (int team = 0; team < world->teams; team++)
         if (sp_world_goal(world, team) != world->followed[team])
-            sp_world_take_field(world, team, sp_solver_field(solver, sp_world_goal(world, team)));
-    sp_solver_destroy(solver);
+            sp_world_follow(world, team, sp_world_goal(world, team));
 }
 
 sp_point random_floor(const sp_map *map, uint64_t *chance) {

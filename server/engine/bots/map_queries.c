@@ -61,6 +61,8 @@ static sp_heading flow_at_cell(const sp_world *world, int team, sp_point cell) {
     const sp_team_params *params = &world->params[team];
     if (sp_box_holds(params->goal_box, cell.x, cell.y))
         return sp_bearing(cell, sp_box_nearest(params->goal_box, sp_world_cursor(world, team)));
+    if (!sp_world_has_heading(world, team, cell))
+        return sp_bearing(cell, sp_world_cursor(world, team));
     int index = cell.y * terrain->stride + cell.x;
     return params->headings[terrain->first_run[index / SP_CELL_GROUP] + terrain->slots[index]];
 }

@@ -5,6 +5,7 @@
 
 #include "server/engine/field/contraction.h"
 #include "server/engine/field/currents.h"
+#include "server/engine/field/headings.h"
 
 #include <stdlib.h>
 
@@ -13,8 +14,6 @@
 enum {
     BUCKETS = SP_MAX_PATH_LENGTH / SP_PATH_UNITS_IN_CELL + 2,
     LAST_BUCKET = SP_UNREACHED / SP_CELL_LENGTH,
-    DETOUR_SHARE = 8, /* an edge is good if its detour is less than this part of its length */
-    WIDEST_TURN = 48, /* from the best edge; a good edge beyond it goes another way round a wall */
 };
 
 _Static_assert(SP_UNREACHED + (SP_MAX_PATH_LENGTH >> 8) < 1 << 24, "an offer must not wrap round");
@@ -156,17 +155,6 @@ static void climb(sp_solver *solver, sp_contraction contraction, uint32_t *dista
     }
 }
 
-/* The least that any of some edges offers. Both sweeps spend their time here. */
-INLINE uint32_t best_offer(const uint32_t *distances, const sp_edge *edges, size_t count,
-                           uint32_t best) {
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) {
-        uint32_t offer = distances[edges[i].to] + edges[i].weight;
-        best = offer < best ? offer : best;
-    }
-    return best;
-}
-
 /* Leaves come grouped by their count of edges. This calls a sweep over one group with that count as
  * a constant, if it is a usual one, so that the sweep is unrolled. */
 #define WITH_COUNT(count, result, sweep, ...)             \
@@ -187,7 +175,7 @@ INLINE size_t descend_group(const sp_contraction *contraction, uint32_t *restric
     size_t first = nodes[above].first_edge - count;
     do {
         uint32_t *own = &distances[nodes[--above].leaf];
-        *own = best_offer(distances, contraction->up_edges + first, count, *own);
+        *own = sp_best_offer(distances, contraction->up_edges + first, count, *own);
         first -= count;
     } while (above && nodes[above - 1].first_edge == first);
     return above;
@@ -215,53 +203,8 @@ static void measure_barred_leaves(sp_solver *solver, sp_leaf_id goal) {
         if (!measured)
             find_distances(solver, solver->tree->contraction, solver->plain_distances, &goal, 1);
         measured = true;
-        int distance = SP_AGAINST_CURRENT + (int)(solver->plain_distances[leaf] >> 8);
-        solver->distances[leaf] = (uint32_t)sp_min(distance, SP_UNREACHED) << 8;
+        solver->distances[leaf] = sp_barred_distance(solver->plain_distances[leaf]);
     }
-}
-
-/* Headings along single edges would herd an army into eight spokes. In the open, two or more edges
- * are about equally good, and so is every heading between them. This takes the straight line to
- * the goal if that is among them, and otherwise their mean. */
-static sp_heading aim(const sp_quadtree *tree, const uint32_t *distances, sp_leaf_id leaf,
-                      sp_heading best, sp_leaf_id goal) {
-    /* Which edges are good is too random to predict, so each is written, and only those counted. */
-    struct {
-        int merit;
-        uint32_t weight;
-    } good[SP_MAX_EDGES + 1];
-    int count = 0;
-    const sp_edge *end = tree->edges + tree->first_edge[leaf + 1];
-    for (const sp_edge *edge = tree->edges + tree->first_edge[leaf]; edge < end; edge++) {
-        int detour = (int)(distances[edge->to] + edge->weight - distances[leaf]) >> 8;
-        int merit = (int)(edge->weight >> 8) - DETOUR_SHARE * detour;
-        good[count].merit = merit;
-        good[count].weight = edge->weight;
-        count += merit > 0;
-    }
-    int leftmost = 0;
-    int rightmost = 0;
-    int turns = 0;
-    int merits = 1;
-    for (int i = 0; i < count; i++) {
-        int turn = sp_turn_between(best, sp_leaf_rank(leaf, (uint8_t)good[i].weight));
-        if (abs(turn) > WIDEST_TURN) continue;
-        leftmost = sp_min(leftmost, turn);
-        rightmost = sp_max(rightmost, turn);
-        turns += good[i].merit * turn;
-        merits += good[i].merit;
-    }
-    sp_point line = sp_quadtree_offset(tree, leaf, goal);
-    int straight = sp_turn_between(best, sp_heading_of(line.x, line.y));
-    return (sp_heading)(best + (straight >= leftmost && straight <= rightmost ? straight
-                                                                              : turns / merits));
-}
-
-/* A leaf heads along the edge that reaches the goal soonest. The lowest rank wins a tie. */
-INLINE sp_heading best_heading(const uint32_t *distances, sp_leaf_id leaf, const sp_edge *edges,
-                               size_t count) {
-    return sp_leaf_rank(leaf,
-                        (uint8_t)best_offer(distances, edges, count, (uint32_t)SP_UNREACHED << 8));
 }
 
 /* Relaxed: see `sp_field_entry`. */
@@ -276,7 +219,7 @@ INLINE sp_leaf_id head_group(const sp_quadtree *tree, const uint32_t *distances,
     size_t first = tree->first_edge[leaf];
     do {
         put_entry(entries, distances, leaf,
-                  best_heading(distances, leaf, tree->edges + first, count));
+                  sp_best_heading(distances, leaf, tree->edges + first, count));
         first += count;
     } while (++leaf < tree->leaf_count && tree->first_edge[leaf + 1] == first + count);
     return leaf;
@@ -292,13 +235,16 @@ static void find_headings(sp_quadtree tree, const uint32_t *distances, sp_leaf_i
 }
 
 static void aim_wide_leaves(const sp_solver *solver, sp_field *field) {
+    const sp_quadtree *tree = solver->tree;
     for (uint32_t i = 0; i < solver->wide_count; i++) {
         sp_leaf_id leaf = solver->wide[i];
-        if (solver->obeys_currents && sp_leaf_current(solver->tree, leaf) != SP_NO_CURRENT)
-            continue;
+        if (solver->obeys_currents && sp_leaf_current(tree, leaf) != SP_NO_CURRENT) continue;
         sp_heading best = sp_field_heading(field, leaf);
+        uint32_t first = tree->first_edge[leaf];
         put_entry(field->entries, solver->distances, leaf,
-                  aim(solver->tree, solver->distances, leaf, best, field->goal));
+                  sp_aim(solver->distances, solver->distances[leaf], leaf, tree->edges + first,
+                         tree->first_edge[leaf + 1] - first, best,
+                         sp_quadtree_offset(tree, leaf, field->goal)));
     }
 }
 
@@ -310,38 +256,6 @@ static void head_with_currents(const sp_solver *solver, sp_field *field) {
     }
 }
 
-/* Whether some cells in a line are all floor with no current. */
-static bool is_floor(const sp_map *map, int x, int y, size_t step, int count) {
-    size_t first = (size_t)y * map->width + x;
-    for (int i = 0; i < count; i++)
-        if (!map->floor[first + i * step]) return false;
-    for (int i = 0; map->currents && i < count; i++)
-        if (map->currents[first + i * step]) return false;
-    return true;
-}
-
-/* Pushes each side of the goal's leaf outward until it meets a wall or a current. */
-static sp_box goal_box_of(const sp_map *map, sp_leaf goal) {
-    if (sp_map_current(map, goal.x, goal.y) != SP_NO_CURRENT)
-        return (sp_box){goal.x, goal.y, goal.x, goal.y};
-    sp_box box = sp_leaf_box(goal);
-    size_t down = (size_t)map->width;
-    struct {
-        bool left, right, top, bottom;
-    } moves = {true, true, true, true};
-    for (int i = 0; i < (SP_GOAL_BOX_SIDE - goal.side) / 2; i++) {
-        moves.left = moves.left && is_floor(map, box.left - 1, box.top, down, box.bottom - box.top);
-        moves.right = moves.right && is_floor(map, box.right, box.top, down, box.bottom - box.top);
-        box.left -= moves.left;
-        box.right += moves.right;
-        moves.top = moves.top && is_floor(map, box.left, box.top - 1, 1, box.right - box.left);
-        moves.bottom = moves.bottom && is_floor(map, box.left, box.bottom, 1, box.right - box.left);
-        box.top -= moves.top;
-        box.bottom += moves.bottom;
-    }
-    return box;
-}
-
 void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
     const sp_quadtree *tree = solver->tree;
     find_distances(solver, solver->obeys_currents ? tree->one_way_contraction : tree->contraction,
@@ -351,7 +265,7 @@ void sp_solver_run(sp_solver *solver, sp_leaf_id goal, sp_field *field) {
     field->goal = goal;
     aim_wide_leaves(solver, field);
     if (solver->obeys_currents) head_with_currents(solver, field);
-    field->goal_box = goal_box_of(tree->map, tree->leaves[goal]);
+    field->goal_box = sp_goal_box(tree->map, tree->leaves[goal]);
 }
 
 const sp_field *sp_solver_field(sp_solver *solver, sp_leaf_id goal) {

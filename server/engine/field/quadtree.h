@@ -69,9 +69,11 @@ static inline sp_point sp_leaf_middle(sp_leaf leaf) {
 sp_leaf sp_leaf_nearest_image(sp_wrap wrap, sp_leaf from, sp_leaf to);
 
 /* `sp_leaf_offset` by the short way. */
+static inline sp_point sp_leaf_offset_on(const sp_map *map, sp_leaf from, sp_leaf to) {
+    if (map->joins.joined) to = sp_leaf_nearest_image(sp_map_wrap(map), from, to);
+    return sp_leaf_offset(from, to);
+}
+
 static inline sp_point sp_quadtree_offset(const sp_quadtree *tree, sp_leaf_id from, sp_leaf_id to) {
-    sp_leaf end = tree->leaves[to];
-    if (tree->map->joins.joined)
-        end = sp_leaf_nearest_image(sp_map_wrap(tree->map), tree->leaves[from], end);
-    return sp_leaf_offset(tree->leaves[from], end);
+    return sp_leaf_offset_on(tree->map, tree->leaves[from], tree->leaves[to]);
 }

@@ -35,8 +35,23 @@ static void renew_field(sp_lockstep *game, int team) {
     game->costs.solves++;
 }
 
+/* A partial field is solved straight into the step's headings, so all its time counts as a field's.
+ */
+static void renew_partial_fields(sp_lockstep *game) {
+    sp_world *world = game->match->world;
+    sp_time start = read_clock(game);
+    for (int team = 0; team < world->teams; team++) {
+        if (game->asked[team] == world->followed[team]) continue;
+        sp_world_follow(world, team, game->asked[team]);
+        game->costs.solves++;
+    }
+    sp_world_cover_armies(world);
+    game->costs.fields += read_clock(game) - start;
+}
+
 void sp_lockstep_tick(sp_lockstep *game) {
     sp_world *world = game->match->world;
+    if (world->coverage.solver) renew_partial_fields(game);
     for (int team = 0; team < world->teams; team++)
         if (game->asked[team] != world->followed[team]) renew_field(game, team);
     sp_match_steer_bots(game->match);

@@ -15,4 +15,4 @@ typedef struct {
 sp_tick_input sp_tick_input_of(const sp_world *world);
 
 /* Plays that tick again. */
-void sp_tick_input_play(const sp_tick_input *input, sp_world *world, sp_solver *solver);
+void sp_tick_input_play(const sp_tick_input *input, sp_world *world);

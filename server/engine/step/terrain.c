@@ -37,21 +37,28 @@ static int scan_segment(sp_terrain *terrain, const sp_quadtree *tree, int left, 
     return count;
 }
 
-static void list_runs(sp_terrain *terrain, const sp_quadtree *tree) {
+static void list_tile_runs(sp_terrain *terrain, const sp_quadtree *tree, int column, int row) {
     int segments = terrain->stride / SP_CELL_GROUP;
-    int count_above[SP_MAX_MAP_SIDE / SP_CELL_GROUP] = {0};
-    for (int y = 1; y < terrain->height; y++) {
-        for (int segment = 0; segment < segments; segment++) {
-            uint32_t *first = &terrain->first_run[y * segments + segment];
-            sp_leaf_id *leaves = terrain->run_leaves + terrain->run_count;
-            int count = scan_segment(terrain, tree, segment * SP_CELL_GROUP, y, leaves);
-            const sp_leaf_id *above = terrain->run_leaves + first[-segments];
-            bool shared = count == count_above[segment] &&
-                          memcmp(leaves, above, (size_t)count * sizeof *leaves) == 0;
-            *first = shared ? first[-segments] : terrain->run_count;
-            if (!shared) terrain->run_count += (uint32_t)count;
-            count_above[segment] = count;
+    uint32_t above = 0;
+    int count_above = -1;
+    for (int y = row * SP_TILE_SIDE; y < sp_min((row + 1) * SP_TILE_SIDE, terrain->height); y++) {
+        sp_leaf_id *leaves = terrain->run_leaves + terrain->run_count;
+        int count = scan_segment(terrain, tree, column * SP_CELL_GROUP, y, leaves);
+        if (count != count_above ||
+            memcmp(leaves, terrain->run_leaves + above, (size_t)count * sizeof *leaves) != 0) {
+            above = terrain->run_count;
+            count_above = count;
+            terrain->run_count += (uint32_t)count;
         }
+        terrain->first_run[y * segments + column] = above;
+    }
+}
+
+static void list_runs(sp_terrain *terrain, const sp_quadtree *tree) {
+    sp_tiles tiles = terrain->tiles;
+    for (int tile = 0; tile < tiles.columns * tiles.rows; tile++) {
+        list_tile_runs(terrain, tree, tile % tiles.columns, tile / tiles.columns);
+        terrain->tile_runs[tile + 1] = terrain->run_count;
     }
 }
 
@@ -103,8 +110,11 @@ bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
         calloc((size_t)terrain->stride / SP_CELL_GROUP * (terrain->height + SP_SPARE_ROWS),
                sizeof(uint32_t));
     terrain->run_leaves = malloc(((size_t)tree->map->floor_cells + 1) * sizeof(sp_leaf_id));
-    if (!terrain->exits || !terrain->all_exits || !terrain->slots || !terrain->first_run ||
-        !terrain->run_leaves)
+    terrain->tiles = sp_tiles_of(tree->map);
+    terrain->tile_runs =
+        calloc((size_t)terrain->tiles.columns * terrain->tiles.rows + 1, sizeof(uint32_t));
+    if (!terrain->tile_runs || !terrain->exits || !terrain->all_exits || !terrain->slots ||
+        !terrain->first_run || !terrain->run_leaves)
         return false;
     list_runs(terrain, tree);
     for (int y = 0; y < SP_COUNT(terrain->homing); y++)
@@ -112,6 +122,14 @@ bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
             terrain->homing[y][x] =
                 sp_heading_of(SP_GOAL_BOX_SIDE + SP_SPAN - x, SP_GOAL_BOX_SIDE - y);
     return list_patterns(terrain);
+}
+
+void sp_terrain_make_fields_partial(sp_terrain *terrain, const sp_quadtree *tree) {
+    if (terrain->run_nodes) return;
+    terrain->run_nodes = calloc((size_t)terrain->run_count + SP_CELL_GROUP, sizeof(uint32_t));
+    if (terrain->run_nodes) terrain->partial_index = sp_partial_index_create(tree);
+    for (uint32_t run = 0; terrain->partial_index && run < terrain->run_count; run++)
+        terrain->run_nodes[run] = terrain->partial_index->node_of[terrain->run_leaves[run]];
 }
 
 void sp_terrain_destroy(sp_terrain *terrain) {
@@ -122,4 +140,7 @@ void sp_terrain_destroy(sp_terrain *terrain) {
     free(terrain->patterns);
     free(terrain->pattern_of);
     free(terrain->run_leaves);
+    free(terrain->tile_runs);
+    free(terrain->run_nodes);
+    sp_partial_index_destroy(terrain->partial_index);
 }

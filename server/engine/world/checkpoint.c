@@ -174,7 +174,7 @@ static void restore_board(sp_world *world, const uint8_t *owners, const uint8_t 
     }
 }
 
-bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size, sp_solver *solver) {
+bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size) {
     if (size != sp_checkpoint_size(world)) return false;
     serializer io = {.input = bytes};
     state numbers = serialize_state(&io, world);
@@ -190,12 +190,13 @@ bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size, s
     world->arena = numbers.arena;
     memset(world->powers.triggers, 0, sizeof world->powers.triggers);
     restore_board(world, owners, health);
+    sp_world_note_placement(world);
     if (world->setup.rules.powers)
         sp_ground_paint(&world->ground, (sp_box){0, 0, world->board.width, world->board.height},
                         world->powers.effects, world->powers.effect_count);
     for (int team = 0; team < world->teams; team++)
         if (numbers.followed[team] != world->followed[team])
-            sp_world_take_field(world, team, sp_solver_field(solver, numbers.followed[team]));
+            sp_world_follow(world, team, numbers.followed[team]);
     world->result = sp_referee_judge(world);
     return true;
 }

@@ -16,4 +16,4 @@ size_t sp_checkpoint_size(const sp_world *world);
 void sp_checkpoint_save(const sp_world *world, uint8_t *bytes);
 
 /* Any bytes are safe. If they are no state of this world it fails, and the world is unchanged. */
-bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size, sp_solver *solver);
+bool sp_checkpoint_restore(sp_world *world, const uint8_t *bytes, size_t size);

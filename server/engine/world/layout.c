@@ -22,6 +22,11 @@ static bool check_joins(const sp_layout *layout, sp_error *error) {
     return fit || sp_fail(error, "the map cannot be played with this wrap and wrap-mirror.");
 }
 
+bool sp_wants_partial_fields(const sp_map *map, int teams) {
+    enum { MAX_WHOLE_TEAMS = 8, MAX_WHOLE_CELLS = 5000000 };
+    return teams > MAX_WHOLE_TEAMS && (int64_t)teams * map->width * map->height > MAX_WHOLE_CELLS;
+}
+
 static bool build(sp_layout *layout, int max_leaves, sp_wanted *wanted, void *context,
                   sp_error *error) {
     uint32_t leaves_each = (uint32_t)(max_leaves / layout->teams);
@@ -31,6 +36,9 @@ static bool build(sp_layout *layout, int max_leaves, sp_wanted *wanted, void *co
     if (!sp_quadtree_build(&layout->tree, layout->map, leaves_each, error)) return false;
     if (wanted && !wanted(context, error)) return false;
     if (!sp_terrain_build(&layout->terrain, &layout->tree)) return sp_fail(error, "out of memory.");
+    if (wanted && !wanted(context, error)) return false;
+    if (sp_wants_partial_fields(layout->map, layout->teams))
+        sp_terrain_make_fields_partial(&layout->terrain, &layout->tree);
     if (wanted && !wanted(context, error)) return false;
     return sp_starts_choose(&layout->tree, layout->teams, layout->starts, error);
 }

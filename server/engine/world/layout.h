@@ -29,6 +29,10 @@ sp_layout *sp_layout_create_while(const sp_map *map, sp_joins joins, int teams, 
 sp_layout *sp_layout_retain(sp_layout *layout);
 void sp_layout_release(sp_layout *layout);
 
+/* Whether a layout gets partial fields, unless its walls are too intricate. They take long to
+ * prepare, and pay only where whole ones would be many and large. */
+bool sp_wants_partial_fields(const sp_map *map, int teams);
+
 /* The size of each army when the rules ask for `particles` in all, or 0 if the teams or their
  * armies do not fit on the map. */
 int sp_army_size(const sp_map *map, int teams, int particles, sp_error *error);

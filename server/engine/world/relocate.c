@@ -21,6 +21,7 @@ static sp_point find_place(sp_world *world, int team) {
 static void land(sp_world *world, int team, const sp_healths *healths) {
     sp_point place = find_place(world, team);
     sp_deploy_one(world->deployer, &world->board, team, place, *healths);
+    sp_world_note_placement(world);
     world->cursors[team] = (sp_cursor){sp_cell_centre(place), sp_cell_centre(place)};
 }
 
@@ -130,6 +131,7 @@ void sp_resize_armies(sp_world *world, const int *sizes, sp_team_set arrivals) {
             (change){.size = world->armies[team], .loss = sp_max(world->armies[team] - kept, 0)};
     }
     pass_over_board(world->board, changes);
+    sp_world_note_placement(world);
     for (int team = 0; team < world->teams; team++) {
         int gain = sizes[team] - world->armies[team];
         if (gain > 0 && !sp_team_set_has(arrivals, team))

@@ -1,6 +1,5 @@
 #include "server/engine/world/world.h"
 
-#include "common/base/prefetch.h"
 #include "server/engine/world/referee.h"
 
 #include <assert.h>
@@ -46,20 +45,6 @@ static void place_cursors(sp_world *world, const sp_point *starts) {
             world->cursors[team] = (sp_cursor){place, place};
         }
     }
-}
-
-static bool take_first_fields(sp_world *world) {
-    const sp_layout *layout = world->setup.layout;
-    sp_solver *solver = sp_solver_create(&layout->tree);
-    bool ready = solver;
-    for (int team = 0; ready && team < world->teams; team++) {
-        world->params[team].headings = calloc((size_t)layout->terrain.run_count + SP_CELL_GROUP, 1);
-        ready = world->params[team].headings;
-        if (ready)
-            sp_world_take_field(world, team, sp_solver_field(solver, sp_world_goal(world, team)));
-    }
-    sp_solver_destroy(solver);
-    return ready;
 }
 
 /* Nothing moves more than a cell a tick, so haste and swift armies need the rest to go slower. */
@@ -132,7 +117,7 @@ static bool populate(sp_world *world, int army_size) {
         !sp_board_create(&world->spare_board, &layout->terrain) || !deploy(world, starts))
         return false;
     place_cursors(world, starts);
-    return take_first_fields(world);
+    return sp_following_create(world);
 }
 
 sp_world *sp_world_create(const sp_setup *setup, sp_error *error) {
@@ -161,8 +146,7 @@ sp_world *sp_world_create(const sp_setup *setup, sp_error *error) {
 
 void sp_world_destroy(sp_world *world) {
     if (!world) return;
-    for (int team = 0; team < world->teams; team++)
-        free(world->params[team].headings);
+    sp_following_destroy(world);
     sp_deployer_destroy(world->deployer);
     sp_place_finder_destroy(world->place_finder);
     sp_open_places_destroy(world->open_places);
@@ -189,21 +173,8 @@ sp_leaf_id sp_world_goal(const sp_world *world, int team) {
     return sp_quadtree_leaf_at(&world->setup.layout->tree, sp_world_cursor(world, team));
 }
 
-void sp_world_take_field(sp_world *world, int team, const sp_field *field) {
-    const sp_terrain *terrain = &world->setup.layout->terrain;
-    const sp_leaf_id *leaves = terrain->run_leaves;
-    sp_heading *headings = world->params[team].headings;
-    sp_field taken = *field;
-    /* Another core has written the field, and runs do not come in the order of their leaves. */
-    sp_prefetch(taken.entries, world->setup.layout->tree.leaf_count * sizeof *taken.entries);
-#pragma GCC unroll 4
-    for (uint32_t run = 0, count = terrain->run_count; run < count; run++)
-        headings[run] = sp_field_heading(&taken, leaves[run]);
-    world->params[team].goal_box = field->goal_box;
-    world->followed[team] = field->goal;
-}
-
 sp_step sp_world_step(sp_world *world) {
+    sp_world_cover_armies(world);
     bool alliances = false;
     for (int team = 0; team < world->teams; team++) {
         sp_team_params *params = &world->params[team];

@@ -10,6 +10,7 @@
 #include "server/engine/world/deathmatch.h"
 #include "server/engine/world/defeat.h"
 #include "server/engine/world/deploy.h"
+#include "server/engine/world/following.h"
 #include "server/engine/world/layout.h"
 #include "server/engine/world/open_place.h"
 #include "server/engine/world/powers.h"
@@ -64,6 +65,7 @@ typedef struct sp_world {
     sp_cursor cursors[SP_MAX_TEAMS];
     sp_leaf_id followed[SP_MAX_TEAMS]; /* the goal of the field that each team last took */
     sp_team_params params[SP_MAX_TEAMS];
+    sp_coverage coverage;
     sp_powers powers;
     sp_deathmatch deathmatch;
     sp_defeat defeats[SP_MAX_TEAMS];
@@ -98,9 +100,6 @@ void sp_world_steer(sp_world *world, int team, sp_point target);
 /* The cell that a team's cursor is over, and the leaf that its field should therefore lead to. */
 sp_point sp_world_cursor(const sp_world *world, int team);
 sp_leaf_id sp_world_goal(const sp_world *world, int team);
-
-/* Makes a team follow this field, which need not outlive the call. */
-void sp_world_take_field(sp_world *world, int team, const sp_field *field);
 
 /* Moves the cursors and projectiles, steps the particles and judges the match. Allocates nothing.
  * With `parallel` NULL it all runs on the caller's thread. */

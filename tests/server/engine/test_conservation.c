@@ -153,14 +153,13 @@ TEST(a_checkpoint_carries_any_match_on_exactly) {
         (seed < 216 ? open_any_match : open_any_crowd)(&place, seed < 216 ? seed : 4 * seed + 1);
         sp_world *world = make_world(&place.setup);
         sp_world *copy = make_world(&place.setup);
-        sp_solver *solver = sp_solver_create(&place.setup.layout->tree);
         size_t size = sp_checkpoint_size(world);
         uint8_t *bytes = malloc(size);
-        require(solver && bytes);
+        require(bytes);
         for (int tick = 0; tick < TICKS; tick++) {
             if (tick == TICKS / 2) {
                 sp_checkpoint_save(world, bytes);
-                require(sp_checkpoint_restore(copy, bytes, size, solver));
+                require(sp_checkpoint_restore(copy, bytes, size));
             }
             play_any_tick(world, NULL);
             if (tick < TICKS / 2) continue;
@@ -168,7 +167,6 @@ TEST(a_checkpoint_carries_any_match_on_exactly) {
             assert_int_equal(sp_world_hash(copy), sp_world_hash(world));
         }
         free(bytes);
-        sp_solver_destroy(solver);
         sp_world_destroy(world);
         sp_world_destroy(copy);
         close_ground(&place);

@@ -198,28 +198,26 @@ TEST(a_checkpoint_carries_a_match_on_in_another_world_and_a_damaged_one_is_harml
     ground place;
     open_melee(&place);
     sp_world *worlds[2] = {make_world(&place.setup), make_world(&place.setup)};
-    sp_solver *solver = sp_solver_create(&place.setup.layout->tree);
     size_t size = sp_checkpoint_size(worlds[0]);
     uint8_t *bytes = malloc(size);
-    require(solver && bytes);
+    require(bytes);
     uint64_t chance = 1;
     int refused = 0;
     for (int tick = 0; tick < 60; tick++) {
         sp_checkpoint_save(worlds[0], bytes);
         uint32_t place_of_fault = sp_random(&chance, tick % 2 ? 3000 : (uint32_t)size);
         bytes[place_of_fault] ^= 0x81;
-        refused += !sp_checkpoint_restore(worlds[1], bytes, size, solver);
+        refused += !sp_checkpoint_restore(worlds[1], bytes, size);
         brawl(worlds[1]);
         bytes[place_of_fault] ^= 0x81;
-        assert_true(sp_checkpoint_restore(worlds[1], bytes, size, solver));
+        assert_true(sp_checkpoint_restore(worlds[1], bytes, size));
         brawl(worlds[0]);
         brawl(worlds[1]);
         assert_int_equal(sp_world_hash(worlds[0]), sp_world_hash(worlds[1]));
     }
     assert_true(refused > 0);
-    assert_false(sp_checkpoint_restore(worlds[1], bytes, size - 1, solver));
+    assert_false(sp_checkpoint_restore(worlds[1], bytes, size - 1));
     free(bytes);
-    sp_solver_destroy(solver);
     sp_world_destroy(worlds[0]);
     sp_world_destroy(worlds[1]);
     close_ground(&place);

@@ -35,12 +35,12 @@ TEST(saving_and_restoring_at_every_tick_changes_nothing) {
         memset(saved, 0xee, size);
         assert_true(sp_state_read(&(sp_byte_reader){.rest = {body.bytes, body.size}}, NULL, saved,
                                   size, cells));
-        assert_true(sp_checkpoint_restore(world, saved, size, straight.solver));
+        assert_true(sp_checkpoint_restore(world, saved, size));
         sp_byte_buffer_destroy(&body);
 
         play_at_random(&straight, &chance);
         sp_tick_input input = sp_tick_input_of(straight.match->world);
-        sp_tick_input_play(&input, world, straight.solver);
+        sp_tick_input_play(&input, world);
         assert_int_equal(sp_world_hash(world), sp_world_hash(straight.match->world));
         effects += world->powers.effect_count;
     }

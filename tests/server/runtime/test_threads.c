@@ -159,13 +159,10 @@ static void end_match(table *game) {
     sp_live_stop(game->live);
     WAIT_UNTIL(sp_live_state_of(game->live) == SP_LIVE_OVER);
     sp_world *again = make_world(&game->place.setup);
-    sp_solver *solver = sp_solver_create(&game->place.setup.layout->tree);
-    require(solver);
     for (uint32_t tick = 0; tick < game->ticks; tick++)
-        sp_tick_input_play(&game->records[tick], again, solver);
+        sp_tick_input_play(&game->records[tick], again);
     assert_int_equal(sp_world_hash(again), sp_world_hash(sp_live_get_match(game->live)->world));
 
-    sp_solver_destroy(solver);
     sp_world_destroy(again);
     sp_live_release(game->live);
     free(game->records);
