@@ -4,6 +4,7 @@
 The JSON files beside the pictures are not written by this.
 """
 
+import math
 import random
 import sys
 from pathlib import Path
@@ -288,9 +289,62 @@ def tradewinds() -> Canvas:
     return sheet
 
 
+def estuary() -> Canvas:
+    """A river that fans out to the sea between sandbanks, with room for two hundred armies."""
+    sheet = Canvas(2560, 1440, WALL, turns(1))
+    chance = random.Random(7)
+
+    def flow(lane: float, x: float) -> complex:
+        """Lanes run from -1 at the north shore to 1 at the south shore."""
+        width = 620 + 150 * math.tanh((x + 500) / 600)
+        return complex(x, lane * width + 70 * math.sin(x / 260 + 1.3 * lane) * (1 - lane**2 / 2))
+
+    def shore(side: int, x: float) -> complex:
+        """It has coves, stays on the sheet, and closes at both ends."""
+        reach = abs(flow(side, x).imag) * 1.1
+        reach = reach / (1 + (reach / 700) ** 12) ** (1 / 12)
+        coves = 16 * math.sin(x / 70 + 2 * side) + 9 * math.sin(x / 37 + side) - 8
+        return complex(x, side * (reach + coves) * (1 - (x / 1272) ** 14) ** 0.25)
+
+    xs = range(-1272, 1273, 3)
+    sheet.polygon([shore(-1, x) for x in xs] + [shore(1, x) for x in reversed(xs)], FLOOR)
+
+    def bank(lane: float, start: float, length: float, girth: float) -> None:
+        sheet.trace(lambda t: flow(lane, start + length * t), [6, 3 * girth, girth / 2, 3], WALL)
+
+    for lane in (-0.72, -0.43, -0.14, 0.14, 0.43, 0.72):
+        x = chance.uniform(-1180, -900)
+        while (length := chance.uniform(110, 330)) + x < 1150:
+            bank(lane + chance.uniform(-0.04, 0.04), x, length, length / chance.uniform(10, 17))
+            x += length + chance.uniform(170, 300)
+    return sheet
+
+
+def atolls() -> Canvas:
+    """Broken reefs round lagoons, in an open sea for a hundred armies."""
+    sheet = Canvas(1600, 900, WALL, turns(2))
+    sheet.box(0, 1480, 884, FLOOR)
+    sheet.box(0, 1584, 780, FLOOR)
+    for corner in (740 + 390j, 740 - 390j):
+        sheet.disc(corner, 52, FLOOR)
+    reefs = [(0j, 170, 4, 20), (470 - 170j, 135, 3, 50), (360 + 235j, 100, 3, 10),
+             (650 + 170j, 62, 2, 120), (130 - 325j, 52, 2, 30)]
+    for centre, radius, count, turn in reefs:
+        gap = math.degrees(62 / radius)
+        for start in (turn + 360 * i / count for i in range(count)):
+            sheet.arc(radius, start, start + 360 / count - gap, [3, 8 + radius / 5, 5, 3], WALL,
+                      centre)
+        if radius >= 100:
+            sheet.disc(centre, radius / 7, WALL)
+    for islet, radius in ((265 + 10j, 12), (700 - 340j, 16), (70 + 300j, 14), (600 + 350j, 10)):
+        sheet.disc(islet, radius, WALL)
+    sheet.soften(3)
+    return sheet
+
+
 MAPS = [confluence, oxbow, hourglass, trefoil, citadel, floes, springs, labyrinth, whirlpool,
         honeycomb, delta, lotus, archipelago, colosseum, metropolis, orbit, mobius, waterwheel,
-        tradewinds]
+        tradewinds, estuary, atolls]
 
 
 def main() -> None:

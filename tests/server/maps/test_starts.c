@@ -71,6 +71,22 @@ TEST(the_smallest_floor_has_a_start_for_each_team) {
     }
 }
 
+TEST(a_crowds_starts_are_apart_and_fit_the_smallest_floor) {
+    for (int teams = SP_MAX_FAIR_TEAMS + 1; teams <= SP_MAX_TEAMS; teams += 31) {
+        ground place;
+        open_ground(&place, MAP_OPEN, 4 * teams + 2, 66, teams);
+        const sp_point *starts = place.setup.layout->starts;
+        for (int team = 0; team < teams; team++) {
+            require(place.map.floor[starts[team].y * place.map.width + starts[team].x]);
+            for (int other = 0; other < team; other++) /* an equal share is 16 cells a side */
+                require(abs(starts[team].x - starts[other].x) +
+                            abs(starts[team].y - starts[other].y) >=
+                        6);
+        }
+        close_ground(&place);
+    }
+}
+
 TEST(a_maps_own_starts_hold_for_the_teams_that_they_suit) {
     static sp_catalog catalog;
     const sp_named_map *named = sp_catalog_load(&catalog, SP_DEFAULT_MAP, &(sp_error){""});
@@ -110,6 +126,7 @@ TEST(each_built_in_map_is_fair_for_the_teams_that_it_is_made_for) {
     static sp_catalog catalog;
     require(sp_catalog_load_built_ins(&catalog, &(sp_error){""}));
     for (const sp_named_map *named = catalog.maps; named->map.look.title[0]; named++) {
+        if (strstr(named->map.look.title, "an arena for")) continue; /* whose slots come and go */
         int checked = 0;
         for (int teams = 2; teams <= SP_MAX_LISTED_TEAMS; teams++) {
             bool own = sp_map_has_starts(&named->map, teams);
@@ -153,4 +170,5 @@ RUN_TESTS(CASE(a_survey_goes_over_joins_and_with_currents),
           CASE(a_survey_measures_along_the_floor),
           CASE(starts_are_fair_and_far_apart_on_lopsided_maps_for_any_number_of_teams),
           CASE(the_smallest_floor_has_a_start_for_each_team),
+          CASE(a_crowds_starts_are_apart_and_fit_the_smallest_floor),
           CASE(a_maps_own_starts_hold_for_the_teams_that_they_suit))
