@@ -2,8 +2,8 @@
 
 #include "common/base/hash.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <utf8proc.h>
 
 enum { BRAILLE_BLANK = 0x2800 };
@@ -25,4 +25,12 @@ uint64_t sp_name_key(const char *name) {
     }
     free(folded);
     return key;
+}
+
+bool sp_name_has_letters(const char *name, const char *letters) {
+    char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)name);
+    while (folded && *letters && strchr(folded, *letters))
+        letters++;
+    free(folded);
+    return !*letters;
 }

@@ -6,12 +6,14 @@
 #include "server/cli/load_options.h"
 #include "server/cli/match_options.h"
 #include "server/cli/view_option.h"
+#include "server/config/arena.h"
 #include "server/lobby/lobby.h"
 #include "server/runtime/clock.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
     /* For its own server. Only the words are passed on; the rest is here to be checked. */
     const char *workload, *passed_on;
     int bots;
+    sp_arena_options arena;
     sp_match_options match;
     sp_limits limits;
     sp_child_server_config server;
@@ -52,13 +55,27 @@ enum { WORKLOAD, SERVER_LOG };
 static const sp_option SERVER_OPTIONS[] = {
     SP_OPTION(
         TEXT, "workload", "NAME", options, workload,
-        "small, standard or million: the map, teams, particles, bots and seed of `spate bench`"),
+        "small, standard, million or default: the map, teams, particles, bots and seed of `spate "
+        "bench`; or arena: 200 players with views of 640x360 among a million particles"),
     SP_OPTION(TEXT, "server-log", "FILE", options, server.log_path, "add its log to this file"),
     SP_OPTION(NUMBER, "bots", "N", options, bots,
-              "bots in main; with no players, one for every team", .max = SP_MAX_LISTED_TEAMS),
+              "bots in main; with no players, one for every team", .max = SP_MAX_TEAMS),
     SP_OPTION(TEXT, "record", "DIR", options, passed_on, "have it record its matches"),
     {0},
 };
+
+static const sp_workload ARENA_WORKLOAD = {"arena", "pillars-2560x1440", 200, 1000000};
+
+static bool is_arena_workload(const options *chosen) {
+    return chosen->workload && strcasecmp(chosen->workload, ARENA_WORKLOAD.name) == 0;
+}
+
+static void add_arena_clients(options *chosen) {
+    if (!is_arena_workload(chosen)) return;
+    sp_plan *plan = &chosen->plan;
+    if (plan->players < 0) plan->players = ARENA_WORKLOAD.teams;
+    if (!plan->view) plan->view = "640x360";
+}
 
 static void add_words(options *chosen, const char *name, const char *value) {
     chosen->server.options[chosen->word_count++] = name;
@@ -77,8 +94,13 @@ static bool was_given(const char *name, char *const *arguments) {
 /* These go before what the user typed, which therefore wins. */
 static bool add_implied_words(options *chosen, char *const *arguments, sp_error *error) {
     const sp_workload *workload = chosen->workload ? sp_workload_named(chosen->workload) : NULL;
+    if (is_arena_workload(chosen)) {
+        workload = &ARENA_WORKLOAD;
+        chosen->server.options[chosen->word_count++] = "--arena";
+    }
     if (chosen->workload && !workload)
-        return sp_fail(error, "--workload takes small, standard or million, not \"%s\".",
+        return sp_fail(error,
+                       "--workload takes small, standard, million, default or arena, not \"%s\".",
                        chosen->workload);
     int teams = chosen->match.teams;
     if (workload) {
@@ -87,13 +109,14 @@ static bool add_implied_words(options *chosen, char *const *arguments, sp_error 
         add_words(chosen, "--bot", "chaser");
         add_words(chosen, "--seed", "1");
     }
+    if (chosen->arena.on && !workload) return true; /* an arena sees to its own seats and bots */
     if (!was_given("teams", arguments)) {
         int seats = sp_divide_up(chosen->plan.players, chosen->plan.rooms);
         int preset = teams;
-        teams = workload ? workload->teams : sp_clamp(seats, preset, SP_MAX_LISTED_TEAMS);
+        teams = workload ? workload->teams : sp_clamp(seats, preset, SP_MAX_TEAMS);
         if (teams != preset) add_number(chosen, 1, "--teams", teams);
     }
-    if (!chosen->plan.players && !was_given("bots", arguments))
+    if ((!chosen->plan.players || is_arena_workload(chosen)) && !was_given("bots", arguments))
         add_number(chosen, 2, "--bots", teams);
     return true;
 }
@@ -250,11 +273,12 @@ int sp_load_main(char **arguments) {
                                 {"The generator", SP_PLAN_GENERATOR_OPTIONS, &chosen.plan},
                                 {NULL, RUN_OPTIONS, &chosen},
                                 {"Its own server", SERVER_OPTIONS, &chosen},
+                                {NULL, SP_ARENA_OPTIONS, &chosen.arena},
                                 SP_MATCH_OPTION_GROUPS(&chosen.match),
                                 {"Limits", SP_LIMIT_OPTIONS, &chosen.limits},
                                 {0}};
     if (was_given("help", arguments) || was_given("h", arguments))
-        groups[OWN_SERVER + 1] = (sp_option_group){0};
+        groups[OWN_SERVER + 2] = (sp_option_group){0};
     sp_cli_read(arguments, groups, &chosen.address,
                 "load [HOST:PORT|LINK] [OPTIONS]\n       spate load merge FILE... [OPTIONS]",
                 "Joins a server with many real clients, and measures what they get. With no\n"
@@ -262,6 +286,7 @@ int sp_load_main(char **arguments) {
                 "and limits that `spate serve --help` lists.\n\n"
                 "Exits with 1 if a client fails, a threshold is missed or no play was measured,\n"
                 "and with 3 if the generator was itself the bottleneck.");
+    add_arena_clients(&chosen);
     sp_error error;
     bool ready = (chosen.find_max || (chosen.grow < 0 && !chosen.up_to) ||
                   sp_fail(&error, "--grow and --up-to belong to --find-max. Add that.")) &&

@@ -14,7 +14,7 @@ const sp_option SP_MATCH_OPTIONS[] = {
     SP_OPTION(TEXT, "maps", "DIR", sp_match_options, map_folder,
               "a folder of more maps to choose from"),
     SP_OPTION(NUMBER, "teams", "N", sp_match_options, teams, "how many armies",
-              .default_value = "4", .min = 2, .max = SP_MAX_LISTED_TEAMS),
+              .default_value = "4", .min = 2, .max = SP_MAX_TEAMS),
     SP_OPTION(CHOICE, "bot", "KIND", sp_match_options, bot, "the kind of bot",
               .default_value = SP_DEFAULT_BOT, .choices = SP_BOT_NAMES),
     SP_OPTION(SEED, "seed", "N", sp_match_options, seed,

@@ -6,6 +6,8 @@
 #include "server/maps/catalog.h"
 #include "server/rules/rule_options.h"
 
+enum { SP_DEFAULT_TEAMS = 4 };
+
 typedef struct {
     const char *map_name, *map_folder;
     sp_map_options shaping; /* its `max_cells` also holds for the folder */

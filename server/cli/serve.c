@@ -4,6 +4,7 @@
 #include "server/cli/cli.h"
 #include "server/cli/match_options.h"
 #include "server/cli/startup_banner.h"
+#include "server/config/arena.h"
 #include "server/config/reference.h"
 #include "server/config/rooms.h"
 #include "server/config/seat_lists.h"
@@ -63,7 +64,7 @@ static const sp_option OPTIONS[] = {
     SP_OPTION(TEXT, "tls-key", "FILE", options, tls_key, "that certificate's private key, in PEM"),
     SP_OPTION(NUMBER, "bots", "N", options, bots,
               "bots in the room main; with one for every team it plays by itself",
-              .default_value = "0", .max = SP_MAX_LISTED_TEAMS),
+              .default_value = "0", .max = SP_MAX_TEAMS),
     SP_OPTION(TEXT, "rotation", "LIST", options, rotation,
               "maps for the room main to play in turn, between commas"),
     SP_OPTION(TEXT, "data", "DIR", options, data,
@@ -105,6 +106,7 @@ typedef struct {
     sp_config file;
     sp_match_options stage;
     sp_seat_lists seats;
+    sp_arena_options arena;
     char token[MAX_TOKEN_BYTES + 1];
     sp_server_config config;
     sp_line_writer *warnings; /* a standard error that is full must not hold up the start */
@@ -188,6 +190,27 @@ static bool prepare_socket(plan *made, sp_error *error) {
     return read_operator_token(made, error) || blame(made, "operator-token-file", error);
 }
 
+static bool prepare_arena(plan *made, sp_error *error) {
+    sp_match_options *stage = &made->stage;
+    if (made->arena.on && made->chosen.replay) {
+        sp_error_set(error, "the room main is an arena or a replay, not both.");
+        return blame(made, "replay", error);
+    }
+    sp_arena_values values = {&stage->teams, &made->chosen.bots, &made->chosen.rotation,
+                              &stage->rules};
+    const char *culprit;
+    return sp_arena_options_apply(made->arena, &made->file.origins, values, &culprit, error) ||
+           blame(made, culprit, error);
+}
+
+/* Beside an arena, whose teams, map and rules would not suit them, rooms have the defaults. */
+static bool prepare_ordinary_settings(sp_catalog *catalog, sp_settings *settings, sp_error *error) {
+    const sp_named_map *map = sp_catalog_load(catalog, SP_DEFAULT_MAP, error);
+    *settings = (sp_settings){.teams = SP_DEFAULT_TEAMS, .rules = sp_rules_default()};
+    if (map) sp_settings_set_map(settings, map);
+    return map;
+}
+
 /* A map from a stronger source ends the rotation. With no map, the rotation's first is shown. */
 static bool prepare_stage(plan *made, sp_error *error) {
     sp_match_options *stage = &made->stage;
@@ -203,6 +226,7 @@ static bool prepare_stage(plan *made, sp_error *error) {
         list ? sp_rotation_next(&made->file, source_of(made, "rotation"), &list) : NULL;
     if (first) stage->map_name = first;
     stage->given_rules = sp_origins_given(&made->file.origins, SP_RULE_OPTIONS);
+    if (made->arena.on) stage->given_rules |= SP_ARENA_RULES;
     stage->shaping.max_cells = made->config.lobby.limits.max_cells;
     if (sp_match_options_build(stage, made->config.lobby.limits.max_leaves, error)) return true;
     return blame(made, first && strcmp(stage->culprit, "map") == 0 ? "rotation" : stage->culprit,
@@ -216,7 +240,10 @@ static bool prepare_rooms(plan *made, sp_error *error) {
     sp_game_config *lobby = &made->config.lobby;
     lobby->catalog = &stage->catalog;
     lobby->main.settings = (sp_settings){NULL, stage->teams, stage->rules, stage->given_rules};
+    sp_arena_options_mark(made->arena, &lobby->main.settings);
     sp_settings_set_map(&lobby->main.settings, stage->map);
+    if (made->arena.on && !prepare_ordinary_settings(&stage->catalog, &lobby->ordinary, error))
+        return false;
     const char *culprit;
     if (!sp_seat_lists_apply(&made->seats, &lobby->main.settings, &culprit, error))
         return blame(made, culprit, error);
@@ -293,6 +320,7 @@ static int print_settings(const plan *made, const sp_option_group *groups) {
 static int print_reference(const sp_option_group *groups) {
     sp_reference_print_page(groups, true, stdout);
     sp_reference_print_page((const sp_option_group[]){{"A room", SP_ROOM_OPTIONS, NULL},
+                                                      {NULL, SP_ARENA_OPTIONS, NULL},
                                                       {NULL, SP_SEAT_LIST_OPTIONS, NULL},
                                                       {0}},
                             false, stdout);
@@ -302,6 +330,7 @@ static int print_reference(const sp_option_group *groups) {
 typedef struct {
     sp_line_writer *output;
     const sp_tls_context *tls;
+    bool arena;
 } invitation;
 
 static void invite(void *context, const struct sockaddr_storage *bound) {
@@ -310,7 +339,7 @@ static void invite(void *context, const struct sockaddr_storage *bound) {
     char text[1 << 14] = "";
     FILE *page = fmemopen(text, sizeof text - 1, "w");
     if (!page) return;
-    sp_print_startup_banner(bound, SP_WEB_FILES[0].name, inviting->tls, page);
+    sp_print_startup_banner(bound, SP_WEB_FILES[0].name, inviting->tls, inviting->arena, page);
     fclose(page);
     sp_line_writer_print(output, false, "%s", text);
     sp_line_writer_flush(output, OUTPUT_TIMEOUT);
@@ -320,7 +349,7 @@ static int serve(sp_server_config *config) {
     sp_error error = {"out of memory or threads."};
     sp_line_writer *output = sp_line_writer_create(STDOUT_FILENO, NULL);
     config->on_listening = invite;
-    config->context = &(invitation){output, config->tls};
+    config->context = &(invitation){output, config->tls, config->lobby.main.settings.arena};
     bool served = output && sp_serve(config, &error);
     sp_line_writer_destroy(output);
     return served ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
@@ -330,6 +359,7 @@ int sp_serve_main(char **arguments) {
     plan made = {.stage.seed = -1};
     const sp_option_group groups[] = {{"Options", SOURCE_OPTIONS, &made.sources},
                                       {"Server", OPTIONS, &made.chosen},
+                                      {NULL, SP_ARENA_OPTIONS, &made.arena},
                                       SP_MATCH_OPTION_GROUPS(&made.stage),
                                       {"Seats", SP_SEAT_LIST_OPTIONS, &made.seats},
                                       {"Limits", SP_LIMIT_OPTIONS, &made.config.lobby.limits},
@@ -345,9 +375,9 @@ int sp_serve_main(char **arguments) {
     made.warnings = sp_line_writer_create(STDERR_FILENO, NULL);
     if (!made.warnings) return sp_cli_fail(SP_EXIT_FAILED, &error);
     bool prepared = read_sources(&made, groups, arguments, &error) &&
-                    prepare_socket(&made, &error) && prepare_stage(&made, &error) &&
-                    prepare_rooms(&made, &error) && prepare_effects(&made, &error) &&
-                    prepare_recordings(&made, &error);
+                    prepare_socket(&made, &error) && prepare_arena(&made, &error) &&
+                    prepare_stage(&made, &error) && prepare_rooms(&made, &error) &&
+                    prepare_effects(&made, &error) && prepare_recordings(&made, &error);
     sp_line_writer_flush(made.warnings, OUTPUT_TIMEOUT);
     int status;
     if (!prepared)

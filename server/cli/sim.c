@@ -139,7 +139,7 @@ static bool fill_seats(const sp_match_options *match, const options *chosen, sp_
 static int play(const sp_match_options *match, const options *chosen) {
     sp_error error = {"could not start the threads."};
     sp_setup setup = sp_match_options_setup(match);
-    uint8_t bots[SP_MAX_LISTED_TEAMS];
+    uint8_t bots[SP_MAX_TEAMS];
     if (!fill_seats(match, chosen, &setup, bots, &error))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
     sp_task_pool *pool = sp_task_pool_create(

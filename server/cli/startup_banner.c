@@ -1,6 +1,7 @@
 #include "server/cli/startup_banner.h"
 
 #include "common/base/numbers.h"
+#include "common/text/text.h"
 #include "server/net/address.h"
 
 #include <qrencode.h>
@@ -56,8 +57,20 @@ static link_text link_to(const char *host, int port, bool has_web_client, bool t
     return link;
 }
 
+/* A link that enters the arena at once. */
+static link_text invitation_of(link_text link, bool arena) {
+    if (arena) sp_text_append(link.text, sizeof link.text, "#arena=main");
+    return link;
+}
+
+static void print_projector_link(link_text page, FILE *out) {
+    fprintf(out, "Show the arena and its QR code on a big screen:\n  %s#watch=main&projector\n",
+            page.text);
+}
+
 /* `name` is the certificate's, or empty. A certificate is good for no other. */
-static void invite_friends(const char *name, int port, bool has_web_client, bool tls, FILE *out) {
+static void invite_friends(const char *name, int port, bool has_web_client, bool tls, bool arena,
+                           FILE *out) {
     sp_address addresses[MAX_LINKS] = {{.text = "127.0.0.1"}};
     int count = name[0] ? 0 : own_addresses(addresses);
     link_text first = link_to(name[0] ? name : addresses[0].text, port, has_web_client, tls);
@@ -67,26 +80,32 @@ static void invite_friends(const char *name, int port, bool has_web_client, bool
         fputs(count ? "Friends on this network can join at:\n"
                     : "This machine has no network address, so only it can join:\n",
               out);
-    fprintf(out, "  %s\n", first.text);
+    fprintf(out, "  %s\n", invitation_of(first, arena).text);
     for (int i = 1; i < count; i++)
-        fprintf(out, "  %s\n", link_to(addresses[i].text, port, has_web_client, tls).text);
-    if (has_web_client) print_qr_code(first.text, out);
+        fprintf(out, "  %s\n",
+                invitation_of(link_to(addresses[i].text, port, has_web_client, tls), arena).text);
+    if (has_web_client) print_qr_code(invitation_of(first, arena).text, out);
+    if (arena) print_projector_link(first, out);
     fprintf(out, "For friends elsewhere, forward TCP port %d on your router to this machine.\n",
             port);
 }
 
 void sp_print_startup_banner(const struct sockaddr_storage *bound, bool has_web_client,
-                             const sp_tls_context *tls, FILE *out) {
+                             const sp_tls_context *tls, bool arena, FILE *out) {
     sp_address host = sp_address_of(sp_ip_of(bound));
     int port = sp_address_port(bound);
     char name[256] = "";
     if (tls) sp_tls_context_host_name(tls, name, sizeof name);
     fprintf(out, "listening on %s\n", link_to(host.text, port, false, false).text);
-    if (strcmp(host.text, "0.0.0.0") == 0 || strcmp(host.text, "::") == 0)
-        invite_friends(name, port, has_web_client, tls, out);
-    else
-        fprintf(out, has_web_client ? "Play at %s\n" : "Watch with: spate watch %s\n",
-                link_to(name[0] ? name : host.text, port, has_web_client, tls).text);
+    arena &= has_web_client;
+    if (strcmp(host.text, "0.0.0.0") == 0 || strcmp(host.text, "::") == 0) {
+        invite_friends(name, port, has_web_client, tls, arena, out);
+        return;
+    }
+    link_text link = link_to(name[0] ? name : host.text, port, has_web_client, tls);
+    fprintf(out, has_web_client ? "Play at %s\n" : "Watch with: spate watch %s\n",
+            invitation_of(link, arena).text);
+    if (arena) print_projector_link(link, out);
     if (host.loopback)
         fputs("Only this machine can join. To let friends in, use `serve --public`.\n", out);
 }

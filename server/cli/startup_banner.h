@@ -8,4 +8,4 @@
 #include <sys/socket.h>
 
 void sp_print_startup_banner(const struct sockaddr_storage *bound, bool has_web_client,
-                             const sp_tls_context *tls, FILE *out);
+                             const sp_tls_context *tls, bool arena, FILE *out);

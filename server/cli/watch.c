@@ -52,7 +52,9 @@ typedef struct {
     uint32_t first_tick;
     sp_time joined, next_progress;
     bool told_of_wait;
-    bool scored; /* the last frame was of a deathmatch */
+    bool scored;               /* the last frame was of a deathmatch */
+    spate_Standings standings; /* the last, with the names that its leaders had then */
+    char leaders[SP_COUNT((spate_Standings){0}.leaders)][SP_NAME_BYTES];
 } watcher;
 
 static void on_time_up(uv_timer_t *timer) {
@@ -62,6 +64,48 @@ static void on_time_up(uv_timer_t *timer) {
 static void on_interrupt(uv_signal_t *signal, int number) {
     (void)number;
     sp_transport_close(&((watcher *)signal->data)->transport);
+}
+
+static bool has_standings(const spate_Room *room) {
+    return room->arena || room->team_count;
+}
+
+static const char *name_of(const spate_Room *room, uint32_t team) {
+    return team < room->seats_count ? room->seats[team].name : "";
+}
+
+static void print_progress(const watcher *self, const spate_Frame *frame) {
+    const spate_Standings *standings = &self->link.frame.standings;
+    fprintf(stderr, "tick %u, detail %d, %u teams", frame->tick, (int)frame->detail,
+            standings->ranked);
+    if (standings->leaders_count)
+        fprintf(stderr, ", led by %s", name_of(&self->link.room, standings->leaders[0].team));
+    fputc('\n', stderr);
+}
+
+static void print_leaders(const watcher *self) {
+    for (int i = 0; i < self->standings.leaders_count; i++) {
+        const spate_Leader *leader = &self->standings.leaders[i];
+        printf("%2d. %s: %s particles", i + 1, self->leaders[i], sp_grouped(leader->army).text);
+        if (self->scored) printf(", %s points", sp_grouped(leader->score).text);
+        putchar('\n');
+    }
+}
+
+static json_t *standings_json(const watcher *self) {
+    json_t *leaders = json_array();
+    for (int i = 0; i < self->standings.leaders_count; i++) {
+        const spate_Leader *leader = &self->standings.leaders[i];
+        json_array_append_new(leaders, json_pack("{si ss sI sI}", "team", (int)leader->team, "name",
+                                                 self->leaders[i], "army", (json_int_t)leader->army,
+                                                 "score", (json_int_t)leader->score));
+    }
+    const spate_Frame *frame = &self->link.frame;
+    json_t *teams = json_array();
+    for (int i = 0; i < frame->teams_count; i++)
+        json_array_append_new(teams,
+                              json_integer(frame->team_count ? frame->teams[i].team : (uint32_t)i));
+    return json_pack("{so so}", "leaders", leaders, "teams", teams);
 }
 
 static void print_armies(const spate_Frame *frame, FILE *out) {
@@ -87,8 +131,15 @@ static void count_frame(watcher *self, const spate_Frame *frame) {
     if (!self->frames++) self->first_tick = frame->tick;
     self->keyframes += frame->keyframe;
     self->scored = is_deathmatch(&self->link.room);
+    if (frame->has_standings) self->standings = frame->standings;
+    for (int i = 0; frame->has_standings && i < frame->standings.leaders_count; i++)
+        SP_TEXT_SET(self->leaders[i], name_of(&self->link.room, frame->standings.leaders[i].team));
     if (self->chosen.json || sp_clock_now() < self->next_progress) return;
     self->next_progress = sp_clock_now() + SP_SECOND;
+    if (has_standings(&self->link.room)) {
+        print_progress(self, frame);
+        return;
+    }
     fprintf(stderr, "tick %u, detail %d, armies", frame->tick, (int)frame->detail);
     print_armies(frame, stderr);
 }
@@ -106,7 +157,17 @@ static void print_controllers(const spate_Standing *team) {
     fputs(".\n", stderr);
 }
 
-static void print_result(const spate_Result *result) {
+static void print_podium(const spate_Result *result, const spate_Room *room) {
+    enum { PLACES = 3 };
+    fprintf(stderr, "%s %u is over", room->arena ? "Round" : "Match", result->match);
+    if (room->sides && result->winners_count && result->ending != spate_ENDING_TIE)
+        fprintf(stderr, ", won by side %u", result->winners[0] % room->sides + 1);
+    fputs(".\n", stderr);
+    for (int i = 0; i < sp_min(result->teams_count, PLACES); i++)
+        fprintf(stderr, "  %d. %s\n", i + 1, result->teams[i].name);
+}
+
+static void print_winners(const spate_Result *result) {
     fprintf(stderr, "Match %u %s", result->match,
             result->ending == spate_ENDING_TIE ? "is a tie between" : "is over");
     const char *joint = result->ending == spate_ENDING_TIE ? " " : ", won by ";
@@ -116,6 +177,13 @@ static void print_result(const spate_Result *result) {
     fputs(".\n", stderr);
     for (int team = 0; team < result->teams_count; team++)
         print_controllers(&result->teams[team]);
+}
+
+static void print_result(const spate_Result *result, const spate_Room *room) {
+    if (result->team_count)
+        print_podium(result, room);
+    else
+        print_winners(result);
     if (result->recording[0]) fprintf(stderr, "It is recorded as %s\n", result->recording);
 }
 
@@ -161,12 +229,13 @@ static void on_message(void *context, const spate_ServerMessage *message) {
     } else if (message->which_kind == spate_ServerMessage_frame_tag) {
         count_frame(self, &message->kind.frame);
     } else if (message->which_kind == spate_ServerMessage_result_tag && self->frames) {
-        print_result(&message->kind.result);
+        print_result(&message->kind.result, &self->link.room);
         if (!self->chosen.seconds) sp_transport_close(&self->transport);
     } else if (message->which_kind == spate_ServerMessage_room_tag && !self->told_of_wait) {
         spate_Phase phase = message->kind.room.phase;
         self->told_of_wait = true;
-        if (phase == spate_PHASE_LOBBY || phase == spate_PHASE_RESULT)
+        if ((phase == spate_PHASE_LOBBY && !message->kind.room.arena) ||
+            phase == spate_PHASE_RESULT)
             fputs("Waiting for a match to start.\n", stderr);
     }
 }
@@ -236,18 +305,23 @@ static void report(const watcher *self) {
         for (int team = 0; team < frame->teams_count; team++)
             json_array_append_new(cursors, json_pack("[ii]", (int)frame->teams[team].cursor_x,
                                                      (int)frame->teams[team].cursor_y));
-        sp_cli_print_json(json_pack(
-            "{sI sI sI sI so so sI si sf so so sf sf}", "frames", (json_int_t)self->frames, "bytes",
-            (json_int_t)bytes, "first_tick", (json_int_t)self->first_tick, "last_tick",
-            (json_int_t)frame->tick, "armies", armies, "scores", scores, "keyframes",
-            (json_int_t)self->keyframes, "detail", (int)frame->detail, "seconds", seconds,
-            "cursors", cursors, "view", view_json(self), "frames_per_second", frame_rate,
-            "mbit_per_second", megabits));
+        json_t *all = json_pack("{sI sI sI sI so so sI si sf so so sf sf}", "frames",
+                                (json_int_t)self->frames, "bytes", (json_int_t)bytes, "first_tick",
+                                (json_int_t)self->first_tick, "last_tick", (json_int_t)frame->tick,
+                                "armies", armies, "scores", scores, "keyframes",
+                                (json_int_t)self->keyframes, "detail", (int)frame->detail,
+                                "seconds", seconds, "cursors", cursors, "view", view_json(self),
+                                "frames_per_second", frame_rate, "mbit_per_second", megabits);
+        if (has_standings(&self->link.room)) json_object_update_new(all, standings_json(self));
+        sp_cli_print_json(all);
     } else if (self->frames) {
         printf("%s frames in %.1f s: %.1f a second, of %s bytes each, %.2f Mbit/s.\n",
                sp_grouped(self->frames).text, seconds, frame_rate,
                sp_grouped(bytes / self->frames).text, megabits);
-        printf("ticks   %u to %u\narmies ", self->first_tick, frame->tick);
+        printf("ticks   %u to %u\n", self->first_tick, frame->tick);
+        print_leaders(self);
+        if (has_standings(&self->link.room)) return;
+        fputs("armies ", stdout);
         print_armies(frame, stdout);
         if (self->scored) print_scores(frame);
     } else {

@@ -2,6 +2,7 @@
 
 #include "common/options/declare.h"
 #include "common/text/text.h"
+#include "server/config/arena.h"
 #include "server/config/reference.h"
 #include "server/config/seat_lists.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     const char *map, *rotation;
     int bot;
     sp_seat_lists seats;
+    sp_arena_options arena;
     sp_room_plan room;
 } plan;
 
@@ -21,10 +23,10 @@ const sp_option SP_ROOM_OPTIONS[] = {
     SP_OPTION(TEXT, "map", "NAME|FILE", plan, map, "the room's map"),
     SP_OPTION(TEXT, "rotation", "LIST", plan, rotation, "maps to play in turn, between commas"),
     SP_OPTION(NUMBER, "teams", "N", plan, room.settings.teams, "how many armies", .min = 2,
-              .max = SP_MAX_LISTED_TEAMS),
+              .max = SP_MAX_TEAMS),
     SP_OPTION(NUMBER, "bots", "N", plan, room.bots,
               "with one for every team the room plays by itself", .default_value = "0",
-              .max = SP_MAX_LISTED_TEAMS),
+              .max = SP_MAX_TEAMS),
     SP_OPTION(CHOICE, "bot", "KIND", plan, bot, "the kind of bot", .choices = SP_BOT_NAMES),
     SP_OPTION(TEXT, "password", "SECRET", plan, room.password,
               "needed to join or watch; at most 127 bytes"),
@@ -95,6 +97,18 @@ static bool check_name(const sp_game_config *lobby, const char *name, sp_error *
            sp_fail(error, "a server has at most %d persistent rooms.", SP_MAX_PERSISTENT_ROOMS);
 }
 
+/* The server's traits and handicaps are for the seats of ordinary rooms. */
+static bool apply_arena(plan *made, const sp_origins *origins, const char **culprit,
+                        sp_error *error) {
+    sp_settings *settings = &made->room.settings;
+    sp_arena_values values = {&settings->teams, &made->room.bots, &made->rotation,
+                              &settings->rules};
+    if (!sp_arena_options_apply(made->arena, origins, values, culprit, error)) return false;
+    sp_arena_options_mark(made->arena, settings);
+    if (made->arena.on) made->seats = (sp_seat_lists){"", ""};
+    return true;
+}
+
 /* Checks what no one key decides. `culprit` is the key to blame. */
 static bool settle(const context *in, plan *made, const char **culprit, sp_error *error) {
     sp_room_plan *room = &made->room;
@@ -124,9 +138,10 @@ static bool read_room(const context *in, const sp_ini_entry *heading, sp_room_pl
     sp_config *config = in->config;
     plan made = {.bot = (int)in->lobby->main.bot,
                  .room = {.name = room->name,
-                          .settings = in->lobby->main.settings,
+                          .settings = *sp_default_settings(in->lobby),
                           .spectator_delay = in->lobby->main.spectator_delay}};
     const sp_option_group groups[] = {{NULL, SP_ROOM_OPTIONS, &made},
+                                      {NULL, SP_ARENA_OPTIONS, &made.arena},
                                       {NULL, SP_SEAT_LIST_OPTIONS, &made.seats},
                                       {NULL, SP_RULE_OPTIONS, &made.room.settings.rules},
                                       {0}};
@@ -141,7 +156,8 @@ static bool read_room(const context *in, const sp_ini_entry *heading, sp_room_pl
     }
     made.room.settings.given_rules |= sp_origins_given(&origins, SP_RULE_OPTIONS);
     const char *culprit;
-    bool settled = settle(in, &made, &culprit, error);
+    bool settled =
+        apply_arena(&made, &origins, &culprit, error) && settle(in, &made, &culprit, error);
     *room = made.room;
     if (settled) return true;
     return sp_origins_source(&origins, culprit)
@@ -156,6 +172,7 @@ bool sp_rooms_read(sp_config *config, const char *rotation, sp_catalog *catalog,
     if (rotation && !load_rotation(&in, rotation, sp_origins_source(&config->origins, "rotation"),
                                    &first, error))
         return sp_config_blame(config, &config->origins, "rotation", error);
+    lobby->limits.expects_halls = lobby->main.settings.arena;
     lobby->main.rotation = first.rotation;
     lobby->main.rotation_count = first.rotation_count;
 
@@ -170,7 +187,7 @@ bool sp_rooms_read(sp_config *config, const char *rotation, sp_catalog *catalog,
             return sp_config_blame_line(config, entry->line, error);
         rooms[lobby->room_count].name = name;
         if (!read_room(&in, entry, &rooms[lobby->room_count], error)) return false;
-        lobby->room_count++;
+        lobby->limits.expects_halls |= rooms[lobby->room_count++].settings.arena;
     }
     return true;
 }
@@ -185,7 +202,11 @@ void sp_rooms_print(const sp_game_config *lobby, FILE *out) {
             fprintf(out, "%s%s%s", map ? ", " : "rotation = ", room->rotation[map]->name,
                     map + 1 == room->rotation_count ? "\n" : "");
         sp_reference_print_values(SP_ROOM_OPTIONS, &shown, UINT64_MAX, out);
-        sp_seat_lists_print(&room->settings, &lobby->main.settings, out);
+        sp_arena_options arena = {room->settings.arena, room->settings.sides};
+        if (arena.on)
+            sp_reference_print_values(SP_ARENA_OPTIONS, &arena, UINT64_MAX, out);
+        else
+            sp_seat_lists_print(&room->settings, sp_default_settings(lobby), out);
         sp_reference_print_values(SP_RULE_OPTIONS, &room->settings.rules,
                                   room->settings.given_rules, out);
     }

@@ -32,7 +32,8 @@ static void on_publication(void *context, sp_publication *publication) {
     publisher *self = context;
     if (publication->kind == SP_PUBLISH_RESULT)
         self->broadcast.result_until = self->all->now + RESULT_TIME;
-    sp_segments_add(self->segments, publication->packet, self->all->now);
+    sp_packet *packet = publication->with_seats ? publication->with_seats : publication->packet;
+    sp_segments_add(self->segments, packet, self->all->now);
 }
 
 /* A broadcast has what a viewer with a good link gets who asks for nothing in particular. */

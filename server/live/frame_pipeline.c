@@ -126,23 +126,25 @@ static bool is_encoding(const sp_frame_pipeline *pipeline) {
 /* What one capture is to hold. */
 typedef struct {
     bool rates[SP_RATES];
-    uint32_t fields;
+    sp_team_set fields;
 } order;
 
 static bool is_empty(order wanted) {
-    return !wanted.rates[SP_SLOW] && !wanted.rates[SP_FAST] && !wanted.fields;
+    return !wanted.rates[SP_SLOW] && !wanted.rates[SP_FAST] && !sp_team_set_any(wanted.fields);
 }
 
 static bool wants_frame(const sp_frame_pipeline *pipeline, const sp_demand *demand, int rate) {
     return demand->levels[rate] && (pipeline->moved[rate] || demand->urgent[rate]);
 }
 
-/* The teams whose fields are shown with this slow frame. */
-static uint32_t fields_in_turn(const sp_field *const *ready, uint32_t slow_frames, int teams) {
-    uint32_t fields = 0;
-    for (int team = (int)(slow_frames % SP_FIELD_GAP); team < sp_min(teams, SP_MAX_LISTED_TEAMS);
-         team += SP_FIELD_GAP)
-        fields |= (uint32_t)(ready[team] != NULL) << team;
+/* Those of the wanted fields that are shown with this slow frame. */
+static sp_team_set fields_in_turn(sp_team_set wanted, const sp_field *const *ready,
+                                  uint32_t slow_frames, int teams) {
+    sp_team_set fields = SP_NO_TEAMS;
+    for (int team = (int)(slow_frames % SP_FIELD_GAP); team < teams; team += SP_FIELD_GAP)
+        if (sp_team_set_has(wanted, team) && ready[team] &&
+            sp_team_set_count(fields) < SP_FIELDS_IN_A_FRAME)
+            sp_team_set_add(&fields, team);
     return fields;
 }
 
@@ -193,7 +195,7 @@ static bool has_room(const sp_frame_pipeline *pipeline) {
 }
 
 sp_team_set sp_frame_pipeline_watched_fields(sp_frame_pipeline *pipeline) {
-    return (sp_team_set){{newest_demand(pipeline)->fields}};
+    return newest_demand(pipeline)->fields;
 }
 
 bool sp_frame_pipeline_tick(sp_frame_pipeline *pipeline, sp_match *match,
@@ -214,7 +216,7 @@ bool sp_frame_pipeline_tick(sp_frame_pipeline *pipeline, sp_match *match,
     }
     if (due[SP_SLOW] && fields)
         wanted.fields =
-            demand->fields & fields_in_turn(fields, pipeline->slow_frames++, world->teams);
+            fields_in_turn(demand->fields, fields, pipeline->slow_frames++, world->teams);
     if (is_empty(wanted)) {
         if (due[SP_SLOW] && !is_encoding(pipeline)) pipeline->shown_tick = world->tick;
         return false;

@@ -20,6 +20,7 @@ struct sp_live_match {
     atomic_int controllers[SP_MAX_TEAMS];
     atomic_uint_least64_t inputs[SP_MAX_TEAMS];
     atomic_int triggers[SP_MAX_TEAMS];
+    atomic_int requests[SP_MAX_TEAMS];
     atomic_bool paused, stopping;
 
     /* Made by the builder, and published by the change of `state`. */
@@ -146,6 +147,13 @@ void sp_live_fire(sp_live_match *live, int team, sp_power power) {
     live->triggers[team] = power;
 }
 
+void sp_live_ask(sp_live_match *live, int team, sp_arena_request request) {
+    if (request == SP_ARENA_RETURN)
+        atomic_compare_exchange_strong(&live->requests[team], &(int){SP_ARENA_NOTHING}, request);
+    else
+        live->requests[team] = request;
+}
+
 void sp_live_pause(sp_live_match *live, bool paused) {
     live->paused = paused;
 }
@@ -235,6 +243,11 @@ static void take_inputs(sp_live_match *live, int team) {
                            (int)(input % (1 << SIDE_BITS))};
         sp_match_input(live->match, team, (uint32_t)(input >> SEQUENCE_SHIFT), target);
     }
+    if (live->requests[team])
+        sp_arena_ask(live->match->world, team,
+                     atomic_exchange(&live->requests[team], SP_ARENA_NOTHING));
+    if (controller != SP_PLAYER && live->match->world->arena.slots[team].state == SP_SLOT_BEATEN)
+        sp_arena_ask(live->match->world, team, SP_ARENA_RETURN);
     if (live->triggers[team])
         sp_powers_fire(live->match->world, team,
                        atomic_exchange(&live->triggers[team], SP_POWER_NONE));

@@ -73,6 +73,7 @@ sp_layout *sp_live_layout(const sp_live_match *live);  /* once READY */
 void sp_live_seat(sp_live_match *live, int team, int controller);
 void sp_live_steer(sp_live_match *live, int team, uint32_t sequence, sp_point target);
 void sp_live_fire(sp_live_match *live, int team, sp_power power);
+void sp_live_ask(sp_live_match *live, int team, sp_arena_request request); /* as `sp_arena_ask` */
 void sp_live_pause(sp_live_match *live, bool paused);
 void sp_live_demand(sp_live_match *live, const sp_demand *demand);
 /* It is OVER once its last frame is queued. If it is not built yet, building stops, and it has

@@ -88,10 +88,13 @@ static void log_result(const sp_event_log *log, const sp_room_event *event) {
     json_t *handicaps = json_array();
     for (int i = 0; i < result->winners_count; i++)
         json_array_append_new(winners, json_integer(result->winners[i]));
-    for (int team = 0; team < result->teams_count; team++) {
-        json_array_append_new(names, json_string(result->teams[team].name));
-        json_array_append_new(armies, json_integer(result->teams[team].army));
-        json_array_append_new(controllers, controllers_of(&result->teams[team]));
+    json_t *teams = result->team_count ? json_array() : NULL;
+    for (int i = 0; i < result->teams_count; i++) {
+        int team = sp_result_team(result, i);
+        if (teams) json_array_append_new(teams, json_integer(team));
+        json_array_append_new(names, json_string(result->teams[i].name));
+        json_array_append_new(armies, json_integer(result->teams[i].army));
+        json_array_append_new(controllers, controllers_of(&result->teams[i]));
         json_array_append_new(scores, json_integer(result->scores[team]));
         json_array_append_new(traits, json_string(SP_TRAIT_NAMES[event->settings->traits[team]]));
         json_array_append_new(handicaps, json_integer(event->settings->handicaps[team]));
@@ -103,8 +106,8 @@ static void log_result(const sp_event_log *log, const sp_room_event *event) {
         "ticks", (json_int_t)result->ticks, "tick_rate", event->settings->rules.tick_rate, "names",
         names, "armies", armies, "controllers", controllers, "recording",
         result->recording[0] ? result->recording : NULL);
-    json_object_update_new(
-        line, json_pack("{so so so}", "scores", scores, "traits", traits, "handicaps", handicaps));
+    json_object_update_new(line, json_pack("{so so so so*}", "scores", scores, "traits", traits,
+                                           "handicaps", handicaps, "teams", teams));
     write_json(log, line);
 }
 

@@ -159,7 +159,7 @@ static bool admit_replay_room(const sp_room_registry *registry, const sp_client 
 
 /* An operator who sets the limit on an address's connections sets its rooms with it. */
 static int rooms_of_one_address(const sp_limits *limits) {
-    int rooms = sp_divide_up(sp_limits_connections_per_address(limits), 4) + 8;
+    int rooms = sp_divide_up(sp_limits_usual_connections(limits), 4) + 8;
     return limits->max_per_address ? rooms : sp_min(rooms, sp_budget_share_of(limits->max_rooms));
 }
 

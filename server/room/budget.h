@@ -17,6 +17,7 @@ typedef struct {
     int uploads;             /* on their way in */
     sp_rate_limit work;      /* of preparing maps */
     sp_rate_limit chat;      /* of all its members together */
+    sp_rate_limit hall_chat; /* the same, in arenas */
     sp_rate_limit chat_owed; /* where its last members left off, and new ones start */
     sp_rate_limit no_shows;  /* at quick matches */
     sp_rate_limit votes;

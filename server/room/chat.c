@@ -3,8 +3,9 @@
 #include "common/text/text.h"
 #include "server/room/room_state.h"
 
-/* An address may be a household or a hall, so it gets as much as a few members. */
-enum { BURST = 5, MEMBERS_OF_AN_ADDRESS = 4 };
+/* An address may be a household, so it gets as much as a few members. In an arena it may be a hall,
+ * where everybody says hello at once. */
+enum { BURST = 5, MEMBERS_OF_AN_ADDRESS = 4, MEMBERS_OF_A_HALL = 20, HALL_BURST = SP_MAX_TEAMS };
 #define LINE_COST SP_SECOND
 
 static bool check_line(sp_member *speaker, const char *text) {
@@ -21,12 +22,13 @@ static bool check_line(sp_member *speaker, const char *text) {
         return sp_viewer_notify(viewer, spate_REASON_NOT_ALLOWED, "The host has muted you.");
     if (!sp_rate_limit_spend(&speaker->chat, LINE_COST, BURST, now))
         return sp_viewer_notify(viewer, spate_REASON_TOO_FAST, "Slow down: one line a second.");
+    bool hall = speaker->room->arena;
+    int rate = hall ? MEMBERS_OF_A_HALL : MEMBERS_OF_AN_ADDRESS;
     return speaker->exempt ||
-           sp_rate_limit_spend(&speaker->address->chat, LINE_COST / MEMBERS_OF_AN_ADDRESS,
-                               BURST * MEMBERS_OF_AN_ADDRESS, now) ||
+           sp_rate_limit_spend(hall ? &speaker->address->hall_chat : &speaker->address->chat,
+                               LINE_COST / rate, hall ? HALL_BURST : BURST * rate, now) ||
            sp_viewer_notify(viewer, spate_REASON_TOO_FAST,
-                            "Slow down: %d lines a second from one address.",
-                            MEMBERS_OF_AN_ADDRESS);
+                            "Slow down: %d lines a second from one address.", rate);
 }
 
 /* Spectators are each other's allies. */

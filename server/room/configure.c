@@ -25,13 +25,13 @@ static void publish_map(sp_room *room) {
 }
 
 void sp_configure_adopt(sp_room *room, const sp_settings *settings, sp_upload *upload) {
-    for (int team = settings->teams; team < SP_MAX_LISTED_TEAMS; team++) {
+    for (int team = settings->teams; team < SP_MAX_TEAMS; team++) {
         if (room->seats[team].member) sp_seats_vacate(room->seats[team].member, SP_SEAT_TAKEN_AWAY);
         room->seats[team] = (sp_seat){.bot = SP_NO_BOT};
     }
     bool new_map = settings->map != room->settings.map || !sp_channel_cells(room->channel);
     room->settings = *settings;
-    for (int team = settings->teams; team < SP_MAX_LISTED_TEAMS; team++)
+    for (int team = settings->teams; team < SP_MAX_TEAMS; team++)
         room->settings.traits[team] = room->settings.handicaps[team] = 0;
     if (!new_map) return;
     sp_layout_release(room->layout);
@@ -61,8 +61,8 @@ static bool apply(const sp_room *room, const spate_Configure *request, sp_settin
         }
         sp_settings_set_map(settings, map);
     }
-    if (request->teams == 1 || request->teams > SP_MAX_LISTED_TEAMS)
-        return sp_fail(error, "A match has 2 to %d teams.", SP_MAX_LISTED_TEAMS);
+    if (request->teams == 1 || request->teams > SP_MAX_TEAMS)
+        return sp_fail(error, "A match has 2 to %d teams.", SP_MAX_TEAMS);
     if (request->teams) settings->teams = (int)request->teams;
     for (int team = settings->teams; team < room->settings.teams; team++)
         if (sp_seat_player(&room->seats[team]))

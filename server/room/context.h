@@ -40,6 +40,7 @@ typedef struct {
     sp_limits limits;
 
     /* Zero leaves each of these out. What they point to must outlive the rooms. */
+    sp_settings ordinary;      /* what new rooms start with in place of those of an arena `main` */
     sp_replay *replay;         /* `main` replays this, and plays no matches */
     const sp_room_plan *rooms; /* besides `main`, each with a name of its own */
     int room_count;
@@ -48,6 +49,10 @@ typedef struct {
     bool allows_uploads;
     bool logs_json;
 } sp_game_config;
+
+static inline const sp_settings *sp_default_settings(const sp_game_config *config) {
+    return config->main.settings.arena ? &config->ordinary : &config->main.settings;
+}
 
 typedef struct {
     sp_game_config config;

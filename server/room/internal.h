@@ -1,7 +1,8 @@
 /* The data of rooms, for the files of this folder alone. Their calls run one way:
  *
- *   registry → room → match_room, replay_room → match_flow, vote → moderation → members, chat
- *            → idle, pause, configure → seats → host, result, phase → room_state */
+ *   registry → room → match_room, arena_room, replay_room → match_flow, vote → moderation
+ *            → members, chat → idle, pause, configure → seats → host, result, phase
+ *            → room_state */
 #pragma once
 
 #include "server/room/credits.h"
@@ -37,6 +38,12 @@ struct sp_member {
     bool voted_out;    /* and is to be removed once that decides no match */
     bool has_played;   /* it began a match here, or steered in one */
     bool display_only; /* nobody is at its screen */
+
+    /* In an arena. */
+    sp_rate_limit entries;
+    bool waits; /* for a seat */
+    TAILQ_ENTRY(sp_member) in_waiting;
+    spate_Queue told_place;
 };
 
 /* A seat is a player's if it has a member. Otherwise it is its bot's, or open. */
@@ -95,7 +102,7 @@ typedef struct {
     uint64_t seed;
     bool play_began;
     sp_pause pause;
-    sp_credits credits[SP_MAX_LISTED_TEAMS];
+    sp_credits *credits;                        /* by team */
     sp_team_set teams_out;                      /* when the credits were last counted */
     sp_departure departures[SP_MAX_DEPARTURES]; /* the newest replace the oldest */
     unsigned departure_count;
@@ -104,7 +111,7 @@ typedef struct {
     bool tap_failure_told;
 } sp_room_match;
 
-/* What differs between a room that plays matches and one that shows a replay. */
+/* What differs between a room that plays matches, an arena, and a room that shows a replay. */
 typedef struct {
     bool has_seats;
     /* Fills in its part of the state. Returns false if there is none yet. */
@@ -118,14 +125,20 @@ typedef struct {
     /* For a persistent room that everybody has left. May be NULL. */
     bool (*reset)(sp_room *room, const sp_room_plan *plan);
     void (*destroy)(sp_room *room);
+    /* These two are NULL unless the room deals out its seats itself. The first is for a member who
+     * joins to play. The second sees each request first, and returns whether it took it. */
+    void (*enter)(sp_member *member);
+    bool (*take_request)(sp_member *member, const spate_ClientMessage *message);
 } sp_room_kind;
 
 /* Each gives a new room its kind, or returns false when memory runs out. With `replay` NULL the
  * room loads `path`, off this thread. */
 bool sp_match_room_open(sp_room *room, const sp_room_plan *plan);
+bool sp_arena_room_open(sp_room *room, const sp_room_plan *plan);
 bool sp_replay_room_open(sp_room *room, sp_replay *replay, const char *path);
 
 typedef struct sp_playback sp_playback;
+typedef struct sp_arena_room sp_arena_room;
 
 struct sp_room {
     sp_room_registry *registry;
@@ -152,6 +165,11 @@ struct sp_room {
     bool closed, closed_by_staff; /* to newcomers */
     int false_starts, kicks;      /* by this owner, since a match was last played to its end */
 
+    /* waiting_list.c */
+    TAILQ_HEAD(, sp_member) waiting;
+    int waiting_count;
+    sp_time places_at;
+
     /* room_state.c */
     sp_channel *channel;          /* shows the present */
     sp_spectator_delay *delay;    /* while spectators are behind */
@@ -162,6 +180,7 @@ struct sp_room {
 
     sp_live_match *live; /* the match or the replay in play, or NULL */
     sp_room_budget budget;
+    sp_arena_room *arena;  /* NULL unless it is one */
     sp_playback *playback; /* a replay room's own data; the rest is a match room's */
 
     /* configure.c */
@@ -177,7 +196,7 @@ struct sp_room {
     sp_layout *layout;  /* of the last match, for the next */
 
     /* seats.c and idle.c */
-    sp_seat seats[SP_MAX_LISTED_TEAMS];
+    sp_seat seats[SP_MAX_TEAMS];
     sp_bot_kind bot;           /* that takes an open seat, or stands in */
     bool autoplay;             /* it has no host, and plays match after match by itself */
     sp_time seat_wanted_since; /* when a newcomer first found no seat between matches, or 0 */
@@ -225,9 +244,14 @@ static inline bool sp_member_sees_present(const sp_member *member) {
     return sp_viewer_subscriber(member->viewer)->channel == member->room->channel;
 }
 
-/* Its address, or NULL if nothing may be held against that. */
+/* Its address, or NULL if nothing may be held against that, as in an arena: a hall shares one. */
 static inline const sp_address_budget *sp_member_origin(const sp_member *member) {
-    return member->exempt ? NULL : member->address;
+    return member->exempt || member->room->arena ? NULL : member->address;
+}
+
+/* It is not open. In an arena it is not vacant. */
+static inline bool sp_seat_is_taken(const sp_seat *seat) {
+    return seat->member || seat->bot != SP_NO_BOT;
 }
 
 /* The seat's player, unless there is none or that player is away. */

@@ -28,14 +28,13 @@ static void on_end(void *context) {
     free(refs);
 }
 
-/* The room's own from its last match, or the server's, or NULL for the builder to make one.
- * A layout for other joins than the map's own has a copy of the map, which shares its floor. */
-static sp_layout *fitting_layout(const sp_room *room) {
+/* A layout for other joins than the map's own has a copy of the map, which shares its floor. */
+sp_layout *sp_launch_layout(const sp_room *room, const sp_settings *settings) {
     sp_layout *layouts[] = {room->layout, room->registry->context->config.layout};
     for (int i = 0; i < SP_COUNT(layouts); i++)
-        if (layouts[i] && layouts[i]->map->floor == room->settings.map->map.floor &&
-            layouts[i]->teams == room->settings.teams &&
-            sp_joins_equal(layouts[i]->map->joins, sp_rules_joins(&room->settings.rules)))
+        if (layouts[i] && layouts[i]->map->floor == settings->map->map.floor &&
+            layouts[i]->teams == settings->teams &&
+            sp_joins_equal(layouts[i]->map->joins, sp_rules_joins(&settings->rules)))
             return layouts[i];
     return NULL;
 }
@@ -47,15 +46,19 @@ static sp_live_match *create_live(const sp_room *room, uint64_t seed, match_refs
                              .teams = settings->teams,
                              .max_leaves = sp_room_limits(room)->max_leaves,
                              .reserved = room->budget.match.reserved,
-                             .setup = {.layout = fitting_layout(room),
+                             .setup = {.layout = sp_launch_layout(room, settings),
                                        .rules = settings->rules,
                                        .seed = seed,
+                                       .arena = {settings->arena, settings->sides},
                                        .simd = room->registry->context->config.simd},
                              .on_tick = on_tick,
                              .on_end = on_end,
                              .context = refs};
     for (int team = 0; team < settings->teams; team++) {
-        config.setup.alliances[team] = room->seats[team].alliance;
+        if (!settings->arena)
+            config.setup.alliances[team] = room->seats[team].alliance;
+        else if (sp_seat_is_taken(&room->seats[team]))
+            sp_team_set_add(&config.setup.arena.starters, team);
         config.setup.traits[team] = settings->traits[team];
         config.setup.handicaps[team] = settings->handicaps[team];
     }

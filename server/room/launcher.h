@@ -3,6 +3,9 @@
 
 #include "server/room/internal.h"
 
+/* The room's own from its last match, or the server's, or NULL if neither fits the settings. */
+sp_layout *sp_launch_layout(const sp_room *room, const sp_settings *settings);
+
 /* Sets the room's `live` and `tap`. */
 bool sp_launch(sp_room *room, uint64_t seed, sp_error *error);
 

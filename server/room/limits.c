@@ -15,7 +15,8 @@ const sp_option SP_LIMIT_OPTIONS[] = {
     COUNT("max-connections", max_connections, "16,384", 1, 1000000,
           "connections at once, if the descriptor limit allows as many"),
     COUNT("max-per-address", max_per_address, NULL, 1, 1000000,
-          "connections from one address; unless this is given it is 32, and loopback is exempt"),
+          "connections from one address; unless this is given it is 32, or 2,048 on a server with "
+          "an arena, and loopback is exempt"),
     COUNT("max-rooms", max_rooms, "256", 1, 10000, "rooms at once"),
     COUNT("max-cells", max_cells, "32M", 1, 2000000000,
           "cells in the maps of all matches and replays in play, and those kept for persistent "

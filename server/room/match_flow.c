@@ -11,11 +11,13 @@
 #include "server/room/result.h"
 #include "server/room/room_state.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #define RESULT_TIME (5 * SP_SECOND) /* in a room that plays by itself */
+#define PODIUM_TIME (8 * SP_SECOND) /* in an arena */
 
-/* A larger layout is not kept for a rematch, since only matches in play count toward the limit. */
+/* A larger layout is not kept for a rematch, since only matches in play count toward the limit. An
+ * arena has its cells reserved. */
 enum { MAX_KEPT_CELLS = 1 << 19 };
 
 static bool check_start(const sp_room *room, sp_error *error) {
@@ -26,6 +28,27 @@ static bool check_start(const sp_room *room, sp_error *error) {
     return !room->registry->closing || sp_fail(error, "The server is shutting down.");
 }
 
+bool sp_match_flow_launch(sp_room *room, sp_error *error) {
+    sp_credits *credits = calloc((size_t)room->settings.teams, sizeof *credits);
+    if (!credits) return sp_fail(error, "The server is out of memory.");
+    if (!sp_launch(room, room->registry->next_seed, error)) {
+        free(credits);
+        return false;
+    }
+    room->match_number++;
+    free(room->match.credits);
+    room->match = (sp_room_match){.seed = room->registry->next_seed++, .credits = credits};
+    return true;
+}
+
+void sp_match_flow_announce(sp_room *room, spate_Phase phase) {
+    for (int team = 0; team < room->settings.teams; team++)
+        sp_result_begin_team(room, team);
+    sp_channel_restart(room->channel);
+    sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_STARTED});
+    sp_phase_enter(room, phase, SP_NEVER);
+}
+
 bool sp_match_flow_start(sp_room *room, const sp_member *asker, sp_error *error) {
     unsigned rotation_index;
     sp_settings settings = sp_configure_next(room, &rotation_index);
@@ -33,11 +56,8 @@ bool sp_match_flow_start(sp_room *room, const sp_member *asker, sp_error *error)
     sp_configure_adopt(room, &settings, NULL);
     for (int team = 0; team < settings.teams; team++)
         room->seats[team].idle = false;
-    if (!sp_launch(room, room->registry->next_seed, error)) return false;
+    if (!sp_match_flow_launch(room, error)) return false;
     room->rotation_index = rotation_index;
-    room->match_number++;
-    memset(&room->match, 0, sizeof room->match);
-    room->match.seed = room->registry->next_seed++;
     room->seat_wanted_since = 0;
     for (int team = 0; team < settings.teams; team++) {
         sp_seat *seat = &room->seats[team];
@@ -45,11 +65,8 @@ bool sp_match_flow_start(sp_room *room, const sp_member *asker, sp_error *error)
         *seat = (sp_seat){seat->member, seat->member ? seat->bot : sp_room_controller(room, team),
                           seat->alliance};
     }
-    sp_result_begin(room);
-    sp_channel_restart(room->channel);
-    sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_STARTED});
-    sp_phase_enter(room, sp_room_players(room) ? spate_PHASE_COUNTDOWN : spate_PHASE_PLAYING,
-                   SP_NEVER);
+    sp_match_flow_announce(room,
+                           sp_room_players(room) ? spate_PHASE_COUNTDOWN : spate_PHASE_PLAYING);
     return true;
 }
 
@@ -214,12 +231,12 @@ static void finish(sp_room *room, sp_live_state state) {
                       &result.kind.result);
     if (result.kind.result.ending != spate_ENDING_ABORT) room->false_starts = room->kicks = 0;
     sp_layout_release(room->layout);
-    room->layout = sp_channel_cells(room->channel) <= MAX_KEPT_CELLS
+    room->layout = room->arena || sp_channel_cells(room->channel) <= MAX_KEPT_CELLS
                        ? sp_layout_retain(sp_live_layout(room->live))
                        : NULL;
     sp_launch_release(room);
-    sp_phase_enter(room, spate_PHASE_RESULT,
-                   room->autoplay ? sp_room_now(room) + RESULT_TIME : SP_NEVER);
+    sp_time next = sp_room_now(room) + (room->arena ? PODIUM_TIME : RESULT_TIME);
+    sp_phase_enter(room, spate_PHASE_RESULT, room->autoplay ? next : SP_NEVER);
     sp_room_publish(room, &result);
 }
 

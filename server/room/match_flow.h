@@ -7,6 +7,11 @@
 /* Bots take the open seats. The room must have no match. `asker` may be NULL. */
 bool sp_match_flow_start(sp_room *room, const sp_member *asker, sp_error *error);
 
+/* The two halves of a start, for a room that has admitted the match and adopted its settings. The
+ * first hands it to its threads, and the second tells everybody. */
+bool sp_match_flow_launch(sp_room *room, sp_error *error);
+void sp_match_flow_announce(sp_room *room, spate_Phase phase);
+
 /* The result follows once the match's thread has stopped. The first ending stands, and a match that
  * ends by itself meanwhile keeps its own. */
 void sp_match_flow_stop(sp_room *room, spate_Ending ending, sp_team_set winners);

@@ -1,51 +1,16 @@
 /* The kind of room that plays matches, and what its host may ask of it. */
-#include "common/text/text.h"
 #include "server/room/admission.h"
 #include "server/room/configure.h"
 #include "server/room/host.h"
 #include "server/room/launcher.h"
 #include "server/room/match_flow.h"
+#include "server/room/match_state.h"
 #include "server/room/pause.h"
 #include "server/room/phase.h"
 #include "server/room/room_state.h"
 #include "server/room/seats.h"
-#include "server/stream/match_messages.h"
 
 #include <string.h>
-
-static void describe_seat(const sp_room *room, int team, spate_Seat *out) {
-    const sp_seat *seat = &room->seats[team];
-    const sp_member *player = seat->member;
-    *out = (spate_Seat){.member = player ? player->number : 0,
-                        .alliance = seat->alliance,
-                        .ready = seat->ready,
-                        .away = player && !player->viewer,
-                        .trait = (spate_Trait)room->settings.traits[team],
-                        .handicap = room->settings.handicaps[team]};
-    int controller = sp_room_controller(room, team);
-    if (player)
-        SP_TEXT_SET(out->name, player->name);
-    else if (seat->bot != SP_NO_BOT || room->live)
-        sp_bot_name_team((sp_bot_kind)controller, team, out->name, sizeof out->name);
-    if (out->name[0] && (!sp_seat_player(seat) || (seat->idle && room->live)))
-        SP_TEXT_SET(out->bot, SP_BOT_NAMES[controller]);
-}
-
-static bool describe(const sp_room *room, spate_Room *state) {
-    sp_time left = room->phase_ends == SP_NEVER ? 0 : room->phase_ends - sp_room_now(room);
-    *state = (spate_Room){.phase = room->phase,
-                          .countdown_ms = (uint32_t)sp_max((int)(left / SP_MILLISECOND), 0),
-                          .match = room->match_number,
-                          .rated = room->rated,
-                          .seats_count = (pb_size_t)room->settings.teams,
-                          .spectator_delay = (uint32_t)room->delay_seconds,
-                          .min_spectator_delay = (uint32_t)room->min_delay_seconds};
-    SP_TEXT_SET(state->map, room->settings.map->name);
-    sp_describe_rules(state, &room->settings.rules);
-    for (int team = 0; team < room->settings.teams; team++)
-        describe_seat(room, team, &state->seats[team]);
-    return true;
-}
 
 static bool set_seat(sp_room *room, const spate_SetSeat *request, sp_error *error) {
     int bot = SP_NO_BOT;
@@ -53,8 +18,8 @@ static bool set_seat(sp_room *room, const spate_SetSeat *request, sp_error *erro
         if (strcmp(SP_BOT_NAMES[kind], request->bot) == 0) bot = kind;
     if (request->bot[0] && bot == SP_NO_BOT)
         return sp_fail(error, "There is no bot called %s.", request->bot);
-    if (request->alliance > SP_MAX_LISTED_TEAMS)
-        return sp_fail(error, "Alliances are numbered from 1 to %d.", SP_MAX_LISTED_TEAMS);
+    if (request->alliance > SP_MAX_TEAMS)
+        return sp_fail(error, "Alliances are numbered from 1 to %d.", SP_MAX_TEAMS);
     if (!sp_configure_army(room, (int)request->team, request->trait, request->handicap, error))
         return false;
     sp_seat *seat = &room->seats[request->team];
@@ -197,8 +162,8 @@ static void destroy(sp_room *room) {
 }
 
 bool sp_match_room_open(sp_room *room, const sp_room_plan *plan) {
-    static const sp_room_kind KIND = {true,    describe, update, sp_match_flow_apply_rules,
-                                      control, reset,    destroy};
+    static const sp_room_kind KIND = {
+        true, sp_room_describe_match, update, sp_match_flow_apply_rules, control, reset, destroy};
     room->kind = &KIND;
     if (room->plan) room->budget.reserve = sp_admit_reserve(plan);
     room->autoplay = plan->bots == plan->settings.teams;

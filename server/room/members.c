@@ -7,17 +7,21 @@
 #include "server/room/room_state.h"
 #include "server/room/sanctions.h"
 #include "server/room/seats.h"
+#include "server/room/waiting_list.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* A phone that loses its signal needs so long. One that was put away should not keep an army. */
+#define ARENA_SEAT_TIME (30 * SP_SECOND)
+
 enum { TOKEN_BYTES = 16 };
 enum { PAST_SPEAKERS = 16 }; /* who have left, and whom a host can still mute or kick */
 
 static bool holds_something(const sp_member *member) {
-    return member->team != SP_NO_TEAM || member == member->room->owner;
+    return member->team != SP_NO_TEAM || member == member->room->owner || member->waits;
 }
 
 sp_member *sp_members_find(const sp_room *room, uint32_t number) {
@@ -29,15 +33,15 @@ sp_member *sp_members_find(const sp_room *room, uint32_t number) {
     return NULL;
 }
 
-/* A plain name without "bot" in it needs no closer look. */
+/* A name without "bot" in it needs no closer look. */
 bool sp_name_is_a_bots(const char *wish) {
     bool ascii = true;
     for (const char *byte = wish; *byte; byte++)
         ascii &= isascii(*byte) != 0;
-    if (ascii && !strcasestr(wish, "bot")) return false;
+    if (ascii ? !strcasestr(wish, "bot") : !sp_name_has_letters(wish, "bot")) return false;
     uint64_t key = sp_name_key(wish);
     for (int kind = 0; SP_BOT_NAMES[kind]; kind++)
-        for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
+        for (int team = 0; team < SP_MAX_TEAMS; team++) {
             char name[SP_NAME_BYTES];
             sp_bot_name_team((sp_bot_kind)kind, team, name, sizeof name);
             if (sp_name_key(name) == key) return true;
@@ -84,6 +88,7 @@ static void attach(sp_member *member, const sp_client *client) {
     member->identity.role = client->identity.role;
     if (!member->identity.device) member->identity.device = client->identity.device;
     member->has_effects = false;
+    member->told_place = (spate_Queue){0};
     *client->member = member;
     TAILQ_INSERT_TAIL(&room->members, member, in_room);
     room->member_count++;
@@ -157,7 +162,7 @@ static sp_member *create_member(sp_room *room, const sp_client *client) {
         sp_sanctions_on(room, client->exempt ? NULL : client->address, &client->identity);
     member->muted = sanction.muted && !client->is_operator;
     member->muted_by_operator = member->muted && sanction.by_operator;
-    if (!member->exempt) member->chat = member->address->chat_owed;
+    if (sp_member_origin(member)) member->chat = member->address->chat_owed;
     return member;
 }
 
@@ -179,7 +184,7 @@ bool sp_room_join(sp_room *room, const sp_client *client, const spate_Join *join
                                     "The server is out of memory.");
     member->display_only = join->display_only;
     sp_error error;
-    bool plays = join->play && room->kind->has_seats;
+    bool plays = join->play && room->kind->has_seats && !room->kind->enter;
     int team = plays ? sp_seats_find(member, &error) : SP_NO_TEAM;
     if (plays && team == SP_NO_TEAM) {
         free(member);
@@ -189,6 +194,7 @@ bool sp_room_join(sp_room *room, const sp_client *client, const spate_Join *join
     attach(member, client);
     if (join->create) room->owner = member;
     if (plays) sp_seats_take(member, team);
+    if (join->play && room->kind->enter) room->kind->enter(member);
     if (join->create || (!room->host && !room->kind->has_seats)) sp_host_update(room);
     send_initial_state(member, client);
     return true;
@@ -199,6 +205,9 @@ static sp_member *find_by_token(const sp_room *room, const sp_secret *token) {
         sp_member *member = room->seats[team].member;
         if (member && sp_secret_equal(&member->token, token)) return member;
     }
+    sp_member *waiting;
+    TAILQ_FOREACH(waiting, &room->waiting, in_waiting)
+        if (sp_secret_equal(&waiting->token, token)) return waiting;
     return room->owner && sp_secret_equal(&room->owner->token, token) ? room->owner : NULL;
 }
 
@@ -207,8 +216,9 @@ bool sp_room_rejoin(sp_room *room, const sp_client *client, const sp_secret *tok
     if (!member) return false;
     if (member->viewer) {
         sp_viewer_disconnect(member->viewer, spate_REASON_REPLACED, "%s from somewhere else.",
-                             member->team == SP_NO_TEAM ? "The room is now hosted"
-                                                        : "The seat is now played");
+                             member->team == SP_NO_TEAM && !member->waits
+                                 ? "The room is now hosted"
+                                 : "The seat is now played");
         detach(member);
     }
     member->active_at += sp_room_now(room) - member->dropped_at; /* the time away was not idling */
@@ -224,6 +234,7 @@ void sp_members_drop(sp_member *member, bool kicked) {
     sp_room *room = member->room;
     bool leads = member == room->owner || member == room->host;
     if (member == room->owner) room->owner = NULL;
+    sp_waiting_list_remove(member);
     sp_seats_vacate(member, kicked ? SP_SEAT_TAKEN_AWAY : SP_SEAT_GIVEN_UP);
     if (leads) sp_host_update(room);
 }
@@ -231,6 +242,7 @@ void sp_members_drop(sp_member *member, bool kicked) {
 /* Somebody who never played may not hold a seat that others could use for longer than a reload. */
 static sp_time keep_time(const sp_member *member) {
     const sp_room *room = member->room;
+    if (room->arena) return sp_min64(sp_room_limits(room)->seat_time, ARENA_SEAT_TIME);
     bool brief = member->team != SP_NO_TEAM && !member->has_played && (room->plan || room->live);
     return sp_min64(sp_room_limits(room)->seat_time, brief ? SP_RELOAD_TIME : SP_NEVER);
 }
@@ -240,7 +252,8 @@ void sp_room_leave(sp_member *member) {
     spate_Reason reason = sp_viewer_goodbye(member->viewer)->reason;
     detach(member);
     bool reopens_by_link = !room->kind->has_seats && !room->plan && !room->member_count;
-    if (reason == spate_REASON_KICKED || reason == spate_REASON_LEFT || reopens_by_link) {
+    if (reason == spate_REASON_KICKED || reason == spate_REASON_LEFT ||
+        reason == spate_REASON_WRONG_VERSION || reopens_by_link) {
         sp_members_drop(member, reason == spate_REASON_KICKED);
     } else {
         member->kept_until = sp_room_now(room) + keep_time(member);

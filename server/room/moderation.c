@@ -43,11 +43,12 @@ static void record(const sp_member *host, const char *verb, const char *object) 
                                  .text = action.text});
 }
 
-/* A latecomer's seat only goes back to the bot that had it, so that kick decides nothing. */
+/* A latecomer's seat only goes back to the bot that had it, so that kick decides nothing.
+ * An arena's round is nobody's to decide. */
 bool sp_moderation_sways_match(const sp_member *target) {
     const sp_room *room = target->room;
-    return room->live && target->team != SP_NO_TEAM && sp_room_is_contender(room, target->team) &&
-           !room->seats[target->team].borrowed;
+    return room->live && !room->arena && target->team != SP_NO_TEAM &&
+           sp_room_is_contender(room, target->team) && !room->seats[target->team].borrowed;
 }
 
 void sp_moderation_remove(sp_member *target, const char *why) {

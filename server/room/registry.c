@@ -22,6 +22,7 @@ static void destroy_room(sp_room *room) {
     sp_room_remove_delay(room);
     sp_members_free_absent(room);
     sp_channel_destroy(room->channel);
+    free(room->match.credits);
     free(room);
 }
 
@@ -54,12 +55,14 @@ static sp_room *create_room(sp_room_registry *registry, const sp_room_plan *plan
     room->phase_ends = room->publish_at = SP_NEVER;
     TAILQ_INIT(&room->members);
     TAILQ_INIT(&room->absent);
+    TAILQ_INIT(&room->waiting);
     TAILQ_INSERT_TAIL(&registry->rooms, room, in_registry);
     registry->room_count++;
     if (maker) room->maker->rooms++;
     room->channel = sp_channel_create(NULL);
-    if (room->channel && (replay || path[0] ? sp_replay_room_open(room, replay, path)
-                                            : sp_match_room_open(room, plan)))
+    if (room->channel && (replay || path[0]      ? sp_replay_room_open(room, replay, path)
+                          : plan->settings.arena ? sp_arena_room_open(room, plan)
+                                                 : sp_match_room_open(room, plan)))
         return room;
     destroy_room(room);
     return NULL;
@@ -130,9 +133,12 @@ sp_room *sp_room_registry_make(sp_room_registry *registry, const sp_client *make
     if (!join->room[0]) make_up_name(registry, join->room);
     if (!check_new_room(registry, maker, join, path)) return NULL;
     const sp_room_plan *like = &registry->main;
-    sp_room_plan plan = {
-        join->room,     join->password,   join->unlisted || join->recording[0],
-        like->settings, .bot = like->bot, .spectator_delay = like->spectator_delay};
+    sp_room_plan plan = {join->room,
+                         join->password,
+                         join->unlisted || join->recording[0],
+                         *sp_default_settings(&registry->context->config),
+                         .bot = like->bot,
+                         .spectator_delay = like->spectator_delay};
     sp_room *room = create_room(registry, &plan, maker, NULL, path);
     if (!room)
         sp_viewer_disconnect(maker->viewer, spate_REASON_SERVER_FULL,
@@ -147,7 +153,7 @@ bool sp_room_registry_check_search(const sp_room_registry *registry, const sp_cl
 }
 
 int sp_room_registry_default_teams(const sp_room_registry *registry) {
-    return registry->main.settings.teams;
+    return sp_default_settings(&registry->context->config)->teams;
 }
 
 /* The room counts against whichever player's address has the fewest. */
@@ -159,7 +165,7 @@ bool sp_room_registry_make_rated(sp_room_registry *registry, const sp_client *pl
     char name[MADE_UP_NAME_SIZE + 1];
     make_up_name(registry, name);
     const sp_room_plan *like = &registry->main;
-    const sp_settings *usual = &like->settings;
+    const sp_settings *usual = sp_default_settings(&registry->context->config);
     sp_room_plan plan = {.name = name,
                          .settings = {usual->map, count, usual->rules, usual->given_rules},
                          .bot = like->bot,
@@ -228,7 +234,7 @@ static bool update_room(sp_room *room) {
     room->waits_on_clock = !sp_room_is_empty(room) || has_backlog;
     if (room->waits_on_clock) return true;
     if (room->live || room->autoplay) {
-        room->waits_on_clock = room->phase_ends != SP_NEVER;
+        room->waits_on_clock = room->phase_ends != SP_NEVER || (room->arena && room->live);
     } else if (!room->plan) {
         destroy_room(room);
         return false;

@@ -8,11 +8,13 @@ static void report_name(sp_room *room, int team, const char *name) {
     sp_room_emit(room, (sp_room_event){SP_ROOM_TEAM_NAMED, .name = name, .team = team});
 }
 
-void sp_result_begin(sp_room *room) {
-    for (int team = 0; team < room->settings.teams; team++) {
-        sp_result_note_controller(room, team);
-        report_name(room, team, room->match.credits[team].entries[0].name);
-    }
+void sp_result_begin_team(sp_room *room, int team) {
+    sp_credits *credits = &room->match.credits[team];
+    *credits = (sp_credits){.counted_to = sp_live_shown_tick(room->live)};
+    const sp_member *player = room->seats[team].member;
+    if (room->arena && player) sp_credits_switch(credits, player->name, ""); /* even if away */
+    if (sp_seat_is_taken(&room->seats[team])) sp_result_note_controller(room, team);
+    report_name(room, team, credits->entries[0].name);
 }
 
 static void count_to(sp_room *room, uint32_t tick) {
@@ -42,9 +44,12 @@ void sp_result_note_controller(sp_room *room, int team) {
 }
 
 void sp_result_declare(sp_room *room, const sp_match *match, spate_Result *result) {
-    *result =
-        (spate_Result){.match = room->match_number, .teams_count = (pb_size_t)room->settings.teams};
-    result->scores_count = result->teams_count;
+    int teams = room->settings.teams;
+    bool crowd = room->arena || teams > SP_MAX_LISTED_TEAMS;
+    *result = (spate_Result){.match = room->match_number,
+                             .teams_count = (pb_size_t)(crowd ? 0 : teams),
+                             .scores_count = (pb_size_t)teams,
+                             .team_count = (uint32_t)(crowd ? teams : 0)};
     sp_describe_ending(result, match ? room->match.forced_ending : spate_ENDING_ABORT,
                        match ? room->match.forced_winners : SP_NO_TEAMS);
     if (match) sp_describe_result(result, match);
@@ -52,8 +57,9 @@ void sp_result_declare(sp_room *room, const sp_match *match, spate_Result *resul
     sp_team_set winners = SP_NO_TEAMS;
     for (int i = 0; i < result->winners_count; i++)
         sp_team_set_add(&winners, (int)result->winners[i]);
-    for (int team = 0; team < result->teams_count; team++) {
-        spate_Standing *standing = &result->teams[team];
+    for (int i = 0; i < result->teams_count; i++) {
+        int team = sp_result_team(result, i);
+        spate_Standing *standing = &result->teams[i];
         const sp_credits *credits = &room->match.credits[team];
         SP_TEXT_SET(standing->name,
                     sp_credits_name(credits, result->ticks, sp_team_set_has(winners, team)));

@@ -3,8 +3,8 @@
 
 #include "server/room/internal.h"
 
-/* Notes who begins a new match. */
-void sp_result_begin(sp_room *room);
+/* Notes who begins with a team: in a new match, or in an arena when its seat changes hands. */
+void sp_result_begin_team(sp_room *room, int team);
 
 /* Credits the ticks that have been shown. */
 void sp_result_count_ticks(sp_room *room);

@@ -39,13 +39,16 @@ void sp_member_set_role(sp_member *member, spate_Role role, bool is_operator) {
 }
 
 sp_room_info sp_room_info_of(const sp_room *room) {
+    const sp_publication *state = sp_channel_latest(room->channel, SP_PUBLISH_STATE);
     return (sp_room_info){room->name,
                           sp_room_is_public(room),
                           room->maker,
                           room->maker_is_exempt,
                           room->broadcast,
                           &room->password,
-                          room->owner || sp_room_players(room)};
+                          room->owner || sp_room_players(room),
+                          room->arena != NULL,
+                          state ? (int)state->summary.teams : 0};
 }
 
 void sp_room_set_broadcast(sp_room *room, sp_room_broadcast *broadcast) {
@@ -190,22 +193,11 @@ static void request_as_host(sp_member *member, spate_ClientMessage *message) {
         sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "%s", error.text);
 }
 
-void sp_room_request(sp_member *member, spate_ClientMessage *message) {
-    sp_room *room = member->room;
-    if (message->which_kind == spate_ClientMessage_input_tag) {
-        steer(member, &message->kind.input);
-        return;
-    }
-    /* Views come often. The next frame or sweep takes them up, so each costs the room nothing. */
-    if (message->which_kind == spate_ClientMessage_set_view_tag) {
-        sp_viewer_set_view(member->viewer, &message->kind.set_view);
-        return;
-    }
-    room->has_news = true;
-    if (message->which_kind != spate_ClientMessage_set_detail_tag &&
-        message->which_kind != spate_ClientMessage_set_frame_rate_tag)
-        sp_idle_note_activity(member);
+static void carry_out(sp_member *member, spate_ClientMessage *message) {
     switch (message->which_kind) {
+    case spate_ClientMessage_enter_tag:
+        sp_viewer_notify(member->viewer, spate_REASON_NOT_ALLOWED, "This room is not an arena.");
+        break;
     case spate_ClientMessage_set_detail_tag:
         set_detail(member, message->kind.set_detail.detail);
         break;
@@ -228,5 +220,24 @@ void sp_room_request(sp_member *member, spate_ClientMessage *message) {
     case spate_ClientMessage_cast_vote_tag: sp_vote_cast(member, &message->kind.cast_vote); break;
     default: request_as_host(member, message);
     }
+}
+
+void sp_room_request(sp_member *member, spate_ClientMessage *message) {
+    sp_room *room = member->room;
+    if (message->which_kind == spate_ClientMessage_input_tag) {
+        steer(member, &message->kind.input);
+        return;
+    }
+    /* Views come often. The next frame or sweep takes them up, so each costs the room nothing. */
+    if (message->which_kind == spate_ClientMessage_set_view_tag) {
+        sp_viewer_set_view(member->viewer, &message->kind.set_view);
+        return;
+    }
+    room->has_news = true;
+    if (message->which_kind != spate_ClientMessage_set_detail_tag &&
+        message->which_kind != spate_ClientMessage_set_frame_rate_tag)
+        sp_idle_note_activity(member);
+    if (!room->kind->take_request || !room->kind->take_request(member, message))
+        carry_out(member, message);
     if (room->roles_changed) sp_room_subscribe(member); /* before its next request is read */
 }

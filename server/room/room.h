@@ -78,6 +78,8 @@ typedef struct {
     sp_room_broadcast *broadcast; /* or NULL */
     const sp_secret *password;    /* empty if it has none */
     bool takes_tokens;            /* a token could bring a member back */
+    bool is_arena;
+    int teams; /* 0 while that is not known */
 } sp_room_info;
 sp_room_info sp_room_info_of(const sp_room *room);
 

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define CHANGE_GAP (50 * SP_MILLISECOND)
+#define CROWD_CHANGE_GAP (200 * SP_MILLISECOND)
 #define COUNT_GAP SP_SECOND
 
 enum { ROSTER_MEMBERS_A_SECOND = 256 };
@@ -56,13 +57,15 @@ static sp_publication *encode_state(const sp_room *room) {
     state->closed = room->closed;
     state->host = room->host ? room->host->number : 0;
     state->spectators = (uint32_t)sp_room_spectators(room);
+    if (state->arena || state->team_count) state->players = (uint32_t)sp_room_players(room);
     if (sp_room_is_public(room))
         write_broadcast_path(room, state->broadcast, sizeof state->broadcast);
     return sp_publication_of(&message);
 }
 
 void sp_room_state_changed(sp_room *room) {
-    room->publish_at = sp_min64(room->publish_at, room->published_at + CHANGE_GAP);
+    sp_time gap = room->settings.teams > SP_MAX_LISTED_TEAMS ? CROWD_CHANGE_GAP : CHANGE_GAP;
+    room->publish_at = sp_min64(room->publish_at, room->published_at + gap);
 }
 
 void sp_room_count_changed(sp_room *room) {
@@ -93,6 +96,7 @@ void sp_room_subscribe(sp_member *member) {
                           : sp_member_is_host(member) ? SP_VIEWER_HOST
                                                       : SP_VIEWER_SPECTATOR;
     sp_viewer_set_role(member->viewer, role);
+    sp_viewer_set_team(member->viewer, member->team);
     sp_channel *channel =
         role == SP_VIEWER_SPECTATOR ? sp_room_public_channel(room) : room->channel;
     sp_subscriber *subscriber = sp_viewer_subscriber(member->viewer);

@@ -203,7 +203,7 @@ void sp_seats_take(sp_member *member, int team) {
     }
     seat->member = member;
     seat->borrowed = room->live && !sp_credits_began(&room->match.credits[team], member->name);
-    room->match.credits[team].walked_out &= seat->borrowed;
+    if (room->live) room->match.credits[team].walked_out &= seat->borrowed;
     room->seat_wanted_since = 0;
     member->team = team;
     member->active_at = sp_room_now(room);

@@ -14,6 +14,8 @@ typedef struct {
     sp_rules rules;
     uint64_t given_rules; /* a bit for each that somebody chose, and that no map's own overrides */
     uint8_t traits[SP_MAX_TEAMS], handicaps[SP_MAX_TEAMS]; /* by seat, as in `sp_setup` */
+    bool arena;                                            /* only the operator chooses these two */
+    int sides;
 } sp_settings;
 
 /* Changes the map, and with it the rules that come from a map. `settings->map` may be NULL. */
@@ -28,7 +30,7 @@ typedef struct {
     const char *password; /* may be NULL */
     bool unlisted;
     sp_settings settings;
-    int bots; /* with one for every team it plays by itself */
+    int bots; /* with one for every team it plays by itself; in an arena, the fewest armies */
     sp_bot_kind bot;
     int spectator_delay; /* seconds */
     /* Each match takes the next of these, until a host picks a map. */

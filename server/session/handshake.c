@@ -2,7 +2,7 @@
 #include "common/text/text.h"
 #include "server/session/account.h"
 
-enum { FREE_GUESSES = 4, MAX_DOUBLINGS = 6, STALE_TOKEN_BURST = 32 };
+enum { FREE_GUESSES = 4, MAX_DOUBLINGS = 6, STALE_TOKEN_BURST = 32, HALL_BURST = 1024 };
 #define FORGET_TIME (600 * SP_SECOND)
 #define STALE_TOKEN_COST (2 * SP_SECOND)
 
@@ -53,6 +53,7 @@ void sp_handshake_hello(sp_session *session, spate_Hello *hello) {
         return;
     SP_TEXT_SET(session->name, hello->name);
     session->version = hello->version;
+    if (session->version < SP_PROTOCOL_VERSION) sp_viewer_limit_teams(session->viewer);
     sp_sign_in_start(session, hello);
 }
 
@@ -64,19 +65,36 @@ bool sp_handshake_check_detail(const sp_session *session, spate_Detail detail) {
                                 SP_PROTOCOL_VERSION, session->version);
 }
 
+/* After a restart a whole hall comes with stale tokens, and some of a hall mistype a password. */
+static bool spend_guess(const sp_session *session, sp_rate_limit *guesses) {
+    bool hall = session->pool->config.game->config.limits.expects_halls;
+    return sp_rate_limit_spend(guesses, STALE_TOKEN_COST, hall ? HALL_BURST : STALE_TOKEN_BURST,
+                               sp_session_now(session)) ||
+           sp_viewer_disconnect(session->viewer, spate_REASON_TOO_FAST,
+                                "Too many wrong guesses. Try again in a few seconds.");
+}
+
 /* A token that holds nothing may just have expired, so it is no error, but it is rate-limited. */
 static bool join_by_token(sp_session *session, sp_room *room, const sp_client *client,
                           const spate_Join *join) {
     if (!join->token[0] || join->display_only || !sp_room_info_of(room).takes_tokens) return false;
     sp_rate_limit charged = session->slot->stale_tokens;
-    if (!sp_rate_limit_spend(&charged, STALE_TOKEN_COST, STALE_TOKEN_BURST,
-                             sp_session_now(session)))
-        return sp_viewer_disconnect(session->viewer, spate_REASON_TOO_FAST,
-                                    "Too many wrong guesses. Try again in a few seconds.");
+    if (!spend_guess(session, &charged)) return false;
     sp_secret token = sp_secret_of(join->token);
     if (sp_room_rejoin(room, client, &token)) return true;
     session->slot->stale_tokens = charged;
     return false;
+}
+
+static bool check_arena_password(const sp_session *session, const sp_secret *password,
+                                 const char *guess) {
+    sp_rate_limit charged = session->slot->arena_passwords;
+    if (!spend_guess(session, &charged)) return false;
+    sp_secret guessed = sp_secret_of(guess);
+    if (sp_secret_equal(password, &guessed)) return true;
+    session->slot->arena_passwords = charged;
+    return sp_viewer_disconnect(session->viewer, spate_REASON_WRONG_PASSWORD,
+                                "That is not the room's password.");
 }
 
 static bool check_password(const sp_session *session, const sp_room *room, const spate_Join *join) {
@@ -85,6 +103,8 @@ static bool check_password(const sp_session *session, const sp_room *room, const
     if (!join->password[0])
         return sp_viewer_disconnect(session->viewer, spate_REASON_WRONG_PASSWORD,
                                     "This room needs a password.");
+    if (sp_room_info_of(room).is_arena)
+        return check_arena_password(session, password, join->password);
     return check_secret(session, password, join->password, "the room's password");
 }
 
@@ -119,7 +139,7 @@ void sp_handshake_join(sp_session *session, spate_Join *join) {
     if (!room && !join->create)
         sp_viewer_disconnect(session->viewer, spate_REASON_NO_SUCH_ROOM,
                              "There is no room called %s.", join->room);
-    if (!room) return;
+    if (!room || !sp_viewer_check_teams(session->viewer, sp_room_info_of(room).teams)) return;
     session->joined = join_by_token(session, room, &client, join) ||
                       (!sp_viewer_goodbye(session->viewer) && sp_room_check_ban(room, &client) &&
                        check_password(session, room, join) && sp_room_join(room, &client, join));

@@ -18,7 +18,7 @@ enum { SP_OLDEST_PROTOCOL_VERSION = 1 };
 typedef struct {
     int connections, failures;
     sp_time last_failure;
-    sp_rate_limit stale_tokens, account_changes, exports;
+    sp_rate_limit stale_tokens, arena_passwords, account_changes, exports;
     sp_rate_limit requests_owed; /* where its last connections left off, and new ones start */
     sp_address_budget budget;
 } sp_address_slot;

@@ -13,7 +13,9 @@ static void welcome(sp_session *session) {
     else if (!sp_session_check_ban(session))
         return;
     session->greeted = true;
-    if (!sp_session_is_exempt(session)) session->requests = session->slot->requests_owed;
+    /* In a hall, one who floods and leaves would hold up everybody who comes next. */
+    if (!sp_session_is_exempt(session) && !pool->config.game->config.limits.expects_halls)
+        session->requests = session->slot->requests_owed;
     sp_viewer_send(session->viewer, pool->welcomes[session->version], SP_SEND_RELIABLE);
     /* This sends the first ping, while nothing is queued ahead of it. */
     sp_viewer_update(session->viewer, session->last_input,

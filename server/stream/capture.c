@@ -19,7 +19,8 @@ bool sp_capture_create(sp_capture *capture, const sp_layout *layout) {
                                 .wounded = malloc((size_t)terrain->height * sizeof(uint64_t))};
     if (layout->tree.leaf_count <= SP_MAX_SHOWN_LEAVES) {
         capture->field_bytes = (size_t)2 * layout->tree.leaf_count;
-        capture->ways = malloc(capture->field_bytes * sp_divide_up(layout->teams, SP_FIELD_GAP));
+        int fields = sp_min(sp_divide_up(layout->teams, SP_FIELD_GAP), SP_FIELDS_IN_A_FRAME);
+        capture->ways = malloc(capture->field_bytes * fields);
     }
     const sp_board *board = &capture->board;
     return board->owners && board->wounds && board->occupied && board->wounded &&
@@ -91,8 +92,10 @@ void sp_capture_take(sp_capture *capture, sp_match *match, const sp_field *const
     sp_describe_frame(&capture->frame, match, levels >> SP_NO_PICTURE & 1);
     if (levels & ~(1U << SP_NO_PICTURE)) copy_board(&capture->board, &world->board, demand);
 
-    if (!capture->ways) demand->fields = 0;
+    if (!capture->ways) demand->fields = SP_NO_TEAMS;
     uint8_t *ways = capture->ways;
-    for (uint32_t teams = demand->fields; teams; teams &= teams - 1, ways += capture->field_bytes)
-        copy_field(ways, fields[sp_lowest_bit(teams)], world->setup.layout->tree.leaf_count);
+    SP_EACH_TEAM(team, demand->fields) {
+        copy_field(ways, fields[team], world->setup.layout->tree.leaf_count);
+        ways += capture->field_bytes;
+    }
 }

@@ -9,7 +9,7 @@
 enum {
     SP_MAX_SHOWN_LEAVES = 200000, /* larger fields are not sent */
     SP_FIELD_GAP = 10,            /* slow frames from one showing of a team's field to the next */
-    SP_FIELDS_IN_A_FRAME = (SP_MAX_LISTED_TEAMS + SP_FIELD_GAP - 1) / SP_FIELD_GAP,
+    SP_FIELDS_IN_A_FRAME = 4,
 };
 
 typedef struct {
@@ -29,5 +29,5 @@ bool sp_capture_create(sp_capture *capture, const sp_layout *layout);
 void sp_capture_destroy(sp_capture *capture);
 
 /* `fields` has each team's, and may be NULL if none is wanted. Of every SP_FIELD_GAP teams only one
- * may be. Allocates nothing. */
+ * may be, and SP_FIELDS_IN_A_FRAME in all. Allocates nothing. */
 void sp_capture_take(sp_capture *capture, sp_match *match, const sp_field *const *fields);

@@ -10,7 +10,7 @@ typedef struct {
     sp_box area, held;
 } part;
 
-enum { MAX_PARTS = 2 };
+enum { MAX_PARTS = 2, STANDINGS_A_SECOND = 4 };
 enum { HEAD_BYTES = 24, TEAM_BYTES = 14 }; /* of a `Frame`, roughly */
 
 void sp_coded_frame_destroy(sp_coded_frame *frame) {
@@ -70,7 +70,7 @@ bool sp_coded_frame_covers(const sp_coded_frame *frame, const sp_selection *want
 size_t sp_coded_frame_measure(const sp_coded_frame *frame, const sp_selection *wanted,
                               const sp_selection *held) {
     part parts[MAX_PARTS];
-    size_t size = HEAD_BYTES + (size_t)TEAM_BYTES * frame->shared.teams_count;
+    size_t size = HEAD_BYTES + (size_t)TEAM_BYTES * sp_focus_count(&frame->shared, wanted->focus);
     for (int i = 0, count = list_parts(frame, wanted, held, parts); i < count; i++)
         for (int row = parts[i].area.top; row < parts[i].area.bottom; row++)
             for (int column = parts[i].area.left; column < parts[i].area.right; column++)
@@ -113,14 +113,23 @@ static uint8_t *add_picture(spate_Frame *frame, const part parts[MAX_PARTS], int
     return bytes;
 }
 
+static bool standings_are_due(const sp_coded_frame *frame, sp_rate rate) {
+    int gap = sp_divide_up(frame->rates[rate].frames_per_second, STANDINGS_A_SECOND);
+    return frame->rates[rate].still || frame->rates[rate].serial % (uint32_t)gap == 0;
+}
+
 sp_packet *sp_coded_frame_join(const sp_coded_frame *frame, const sp_selection *wanted,
-                               const sp_selection *held) {
+                               const sp_selection *held, sp_team_set *named) {
     spate_ServerMessage message; /* too large to zero for each viewer */
     message.which_kind = spate_ServerMessage_frame_tag;
     spate_Frame *out = &message.kind.frame;
     sp_frame_copy(out, &frame->shared);
     out->detail = 1 << wanted->level;
     out->keyframe = !held;
+    if (out->has_standings) {
+        out->has_standings = !held || standings_are_due(frame, wanted->rate);
+        *named = sp_focus_apply(out, wanted->focus);
+    }
     part parts[MAX_PARTS] = {0};
     int count = list_parts(frame, wanted, held, parts);
     if (!count) return sp_packet_of(&message);

@@ -40,9 +40,10 @@ void sp_coded_frame_destroy(sp_coded_frame *frame); /* accepts NULL */
 bool sp_coded_frame_covers(const sp_coded_frame *frame, const sp_selection *wanted,
                            const sp_selection *held);
 
-/* The next two are only for what it covers. Returns NULL when memory runs out. */
+/* The next two are only for what it covers. Returns NULL when memory runs out. In a match with
+ * standings, `named` gets the teams that the packet names. */
 sp_packet *sp_coded_frame_join(const sp_coded_frame *frame, const sp_selection *wanted,
-                               const sp_selection *held);
+                               const sp_selection *held, sp_team_set *named);
 
 /* About the size of that packet. */
 size_t sp_coded_frame_measure(const sp_coded_frame *frame, const sp_selection *wanted,

@@ -6,10 +6,11 @@ _Static_assert(1 << SP_OVERVIEW_LEVEL == SP_OVERVIEW_DETAIL, "the overview is a 
 _Static_assert(SP_MAX_REGIONS_ACROSS <= 64, "a row of regions must fit in a word");
 
 sp_selection sp_select(sp_rate rate, int level, sp_box cells, sp_point map_size) {
-    if (level == SP_NO_PICTURE) return (sp_selection){rate, level};
+    sp_focus focus = sp_focus_on(cells, map_size);
+    if (level == SP_NO_PICTURE) return (sp_selection){rate, level, .focus = focus};
     sp_box all = sp_map_regions(map_size.x, map_size.y, 1 << level);
     sp_box area = level == SP_OVERVIEW_LEVEL ? all : sp_regions_of(cells, 1 << level);
-    return (sp_selection){rate, level, area, !sp_box_equals(area, all)};
+    return (sp_selection){rate, level, area, !sp_box_equals(area, all), focus};
 }
 
 void sp_demand_clear(sp_demand *demand) {
@@ -17,7 +18,7 @@ void sp_demand_clear(sp_demand *demand) {
         demand->levels[rate] = 0;
         demand->urgent[rate] = false;
     }
-    demand->fields = 0;
+    demand->fields = SP_NO_TEAMS;
 }
 
 void sp_demand_copy(sp_demand *to, const sp_demand *from) {

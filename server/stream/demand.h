@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/snapshot/layer.h"
+#include "server/stream/focus.h"
 
 enum {
     SP_PICTURE_LEVELS = 4,
@@ -40,10 +41,11 @@ typedef struct {
     int level;
     sp_box area;  /* in regions; empty if there is no picture */
     bool partial; /* that is not the whole map, so the overview comes too */
+    sp_focus focus;
 } sp_selection;
 
 /* The regions that cover these cells, which must lie on the map. At the overview's own level that
- * is always the whole map. */
+ * is always the whole map. The focus is on the cells, and on no team. */
 sp_selection sp_select(sp_rate rate, int level, sp_box cells, sp_point map_size);
 
 static inline bool sp_same_stream(const sp_selection *a, const sp_selection *b) {
@@ -65,7 +67,7 @@ typedef struct {
 typedef struct {
     uint32_t levels[SP_RATES]; /* a bit for each that is wanted */
     bool urgent[SP_RATES];     /* somebody needs a frame even if nothing has moved */
-    uint32_t fields;           /* a bit for each team */
+    sp_team_set fields;
     sp_stream_demand streams[SP_RATES][SP_PICTURE_LEVELS];
 } sp_demand;
 

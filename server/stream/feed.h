@@ -10,10 +10,12 @@ enum { SP_CACHED_PACKETS = 64 };
  * It starts zeroed but for `frame`, which must outlive it. */
 typedef struct {
     const sp_coded_frame *frame;
-    uint64_t used; /* a bit for each entry */
-    struct {
-        uint64_t key;
+    uint64_t used;     /* a bit for each entry */
+    sp_team_set named; /* by the packet that was last lent, if the frame has standings */
+    struct sp_cached_packet {
+        uint64_t key, focus_key;
         sp_packet *packet;
+        sp_team_set named;
     } entries[SP_CACHED_PACKETS];
 } sp_frame_cache;
 

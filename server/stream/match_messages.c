@@ -5,6 +5,7 @@
 #include "common/text/text.h"
 #include "server/replay/writer.h"
 #include "server/rules/rule_options.h"
+#include "server/stream/standings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -122,6 +123,7 @@ void sp_describe_frame(spate_Frame *frame, sp_match *match, bool with_centres) {
                          .power_ticks = (uint32_t)active.ticks_left};
     }
     describe_powers(frame, world);
+    sp_describe_standings(frame, world);
 }
 
 void sp_describe_ending(spate_Result *result, spate_Ending ending, sp_team_set winners) {
@@ -138,20 +140,29 @@ void sp_describe_result(spate_Result *result, const sp_match *match) {
     const sp_history *history = &match->history;
     result->ticks = world->tick;
     result->history_step = history->step;
-    result->teams_count = result->scores_count = (pb_size_t)world->teams;
-    for (int team = 0; team < world->teams; team++) {
+    result->scores_count = (pb_size_t)world->teams;
+    for (int team = 0; team < world->teams; team++)
         result->scores[team] = sp_score(world, team);
-        spate_Standing *standing = &result->teams[team];
-        standing->army = (uint32_t)world->armies[team];
+    result->team_count = sp_setup_is_crowd(&world->setup, world->teams) ? result->scores_count : 0;
+    result->teams_count = sp_list_standings(result->teams, result->team_count,
+                                            sp_ranked_teams(world), result->scores, world->armies);
+    for (int i = 0; i < result->teams_count; i++) {
+        spate_Standing *standing = &result->teams[i];
         standing->history_count = (pb_size_t)history->count;
         _Static_assert(sizeof standing->history == sizeof history->armies[0], "see spate.options");
-        memcpy(standing->history, history->armies[team], sizeof standing->history);
+        memcpy(standing->history, history->armies[sp_result_team(result, i)],
+               sizeof standing->history);
     }
 }
 
 _Static_assert(SP_RULE_COUNT <= SP_COUNT((spate_Room){0}.rules) &&
                    SP_RULE_NAME_BYTES <= sizeof((spate_Rule){0}.name),
                "proto/spate.options must leave room for every rule");
+
+void sp_describe_seat_count(spate_Room *room, int teams) {
+    room->seats_count = (pb_size_t)teams;
+    room->team_count = teams > SP_MAX_LISTED_TEAMS ? (uint32_t)teams : 0;
+}
 
 void sp_describe_rules(spate_Room *room, const sp_rules *rules) {
     room->rules_count = 0;

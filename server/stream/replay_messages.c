@@ -3,6 +3,7 @@
 #include "common/text/text.h"
 #include "server/replay/index.h"
 #include "server/stream/match_messages.h"
+#include "server/stream/standings.h"
 
 #include <string.h>
 
@@ -14,20 +15,37 @@ static sp_tick_summary known_summary(const sp_replay *replay, int number) {
                                   replay->teams);
 }
 
+static uint32_t team_count_of(const sp_replay *replay) {
+    return sp_setup_is_crowd(&replay->setup, replay->teams) ? (uint32_t)replay->teams : 0;
+}
+
+/* An arena's slots that were vacant at the end have neither an army nor a score. */
+static sp_team_set ranked_teams(const sp_replay *replay) {
+    sp_team_set ranked = sp_team_set_all(replay->teams);
+    for (int team = 0; replay->setup.arena.on && team < replay->teams; team++)
+        if (!replay->armies[team] && !replay->scores[team]) sp_team_set_remove(&ranked, team);
+    return ranked;
+}
+
 /* Returns the ticks between samples. A sample is the last summary known at its tick. */
-static uint32_t describe_history(const sp_replay *replay, spate_Standing *teams) {
-    uint32_t step = replay->ticks / SP_COUNT(teams->history) + 1;
-    for (int team = 0; team < replay->teams; team++) {
-        teams[team] = (spate_Standing){.army = (uint32_t)replay->armies[team]};
-        SP_TEXT_SET(teams[team].name, sp_replay_name(replay, team, replay->ticks));
+static uint32_t describe_history(const sp_replay *replay, spate_Standing *standings,
+                                 pb_size_t *count) {
+    bool crowd = team_count_of(replay);
+    *count =
+        sp_list_standings(standings, crowd, ranked_teams(replay), replay->scores, replay->armies);
+    int teams[SP_MAX_LISTED_TEAMS] = {0};
+    for (int i = 0; i < *count; i++) {
+        teams[i] = crowd ? (int)standings[i].team : i;
+        SP_TEXT_SET(standings[i].name, sp_replay_name(replay, teams[i], replay->ticks));
     }
+    uint32_t step = replay->ticks / SP_COUNT(standings->history) + 1;
     /* Finer samples than runs would draw stairs. */
     step = (uint32_t)sp_max((int)step, sp_min(replay->setup.rules.tick_rate, (int)replay->ticks));
     for (uint32_t tick = 0; tick <= replay->ticks; tick += step) {
         sp_tick_summary summary =
             known_summary(replay, sp_index_entries_until(&replay->index->runs, tick));
-        for (int team = 0; team < replay->teams; team++)
-            teams[team].history[teams[team].history_count++] = (uint32_t)summary.armies[team];
+        for (int i = 0; i < *count; i++)
+            standings[i].history[standings[i].history_count++] = (uint32_t)summary.armies[teams[i]];
     }
     return step;
 }
@@ -70,6 +88,7 @@ static sp_team_set newly_beaten(const sp_replay *replay, int number, sp_team_set
 static int count_defeats(const sp_replay *replay) {
     int count = 0;
     sp_team_set beaten = SP_NO_TEAMS;
+    newly_beaten(replay, 0, &beaten); /* an arena's vacant slots */
     for (int number = 1; number <= replay->index->runs.count; number++)
         count += sp_team_set_count(newly_beaten(replay, number, &beaten));
     return count;
@@ -80,6 +99,7 @@ static bool describe_marks(const sp_replay *replay, int64_t margin, int stride,
                            spate_Timeline *timeline) {
     timeline->marks_count = 0;
     sp_team_set beaten = SP_NO_TEAMS;
+    newly_beaten(replay, 0, &beaten);
     int defeats = 0;
     int leader = -1;
     bool fits = true;
@@ -104,8 +124,8 @@ void sp_describe_replay_timeline(const sp_replay *replay, spate_Timeline *timeli
     _Static_assert(MAX_DEFEATS < SP_COUNT(timeline->marks), "changes of lead need room too");
     timeline->ticks = replay->ticks;
     timeline->complete = replay->complete;
-    timeline->teams_count = (pb_size_t)replay->teams;
-    timeline->history_step = describe_history(replay, timeline->teams);
+    timeline->team_count = team_count_of(replay);
+    timeline->history_step = describe_history(replay, timeline->teams, &timeline->teams_count);
     int stride = sp_max(sp_divide_up(count_defeats(replay), MAX_DEFEATS), 1);
     int64_t margin =
         (replay->setup.rules.respawn ? SP_POINTS : known_summary(replay, 0).armies[0]) / 100;
@@ -115,32 +135,35 @@ void sp_describe_replay_timeline(const sp_replay *replay, spate_Timeline *timeli
 
 void sp_describe_replay_result(const sp_replay *replay, spate_Result *result) {
     *result =
-        (spate_Result){.match = 1, .ticks = replay->ticks, .teams_count = (pb_size_t)replay->teams};
+        (spate_Result){.match = 1, .ticks = replay->ticks, .team_count = team_count_of(replay)};
     sp_describe_ending(result, replay->result.ending, replay->result.winners);
-    result->history_step = describe_history(replay, result->teams);
-    result->scores_count = result->teams_count;
+    result->history_step = describe_history(replay, result->teams, &result->teams_count);
+    result->scores_count = (pb_size_t)replay->teams;
     memcpy(result->scores, replay->scores, (size_t)replay->teams * sizeof *replay->scores);
     SP_TEXT_SET(result->recording, replay->file_name);
-    for (int team = 0; team < replay->credits.count; team++) {
-        const sp_team_credit *credit = &replay->credits.teams[team];
-        result->teams[team].controllers_count = (pb_size_t)credit->controller_count;
-        memcpy(result->teams[team].controllers, credit->controllers, sizeof credit->controllers);
+    for (int i = 0; replay->credits.count && i < result->teams_count; i++) {
+        const sp_team_credit *credit = &replay->credits.teams[sp_result_team(result, i)];
+        result->teams[i].controllers_count = (pb_size_t)credit->controller_count;
+        memcpy(result->teams[i].controllers, credit->controllers, sizeof credit->controllers);
     }
 }
 
 void sp_describe_replay_room(const sp_replay *replay, uint32_t tick, spate_Room *room) {
     *room = (spate_Room){.phase = tick < replay->ticks ? spate_PHASE_PLAYING : spate_PHASE_RESULT,
                          .match = 1,
-                         .seats_count = (pb_size_t)replay->teams,
+                         .arena = replay->setup.arena.on,
+                         .sides = (uint32_t)replay->setup.arena.sides,
                          .replay = true,
                          .speed = 100};
     SP_TEXT_SET(room->name, replay->label.room);
     SP_TEXT_SET(room->map, replay->label.map);
     sp_describe_rules(room, &replay->setup.rules);
+    sp_describe_seat_count(room, replay->teams);
     for (int team = 0; team < replay->teams; team++) {
         room->seats[team] = (spate_Seat){.alliance = replay->setup.alliances[team],
                                          .trait = (spate_Trait)replay->setup.traits[team],
                                          .handicap = replay->setup.handicaps[team]};
+        if (room->sides) room->seats[team].alliance = (uint32_t)team % room->sides + 1;
         SP_TEXT_SET(room->seats[team].name, sp_replay_name(replay, team, tick));
     }
 }

@@ -172,8 +172,7 @@ static bool encode_rate(sp_stream_encoder *encoder, sp_capture *capture, sp_rate
 }
 
 static bool encode_fields(const sp_capture *capture, sp_coded_frame *frame) {
-    for (uint32_t teams = capture->demand.fields; teams; teams &= teams - 1) {
-        int team = sp_lowest_bit(teams);
+    SP_EACH_TEAM(team, capture->demand.fields) {
         sp_bytes ways = {capture->ways + frame->field_count * capture->field_bytes,
                          capture->field_bytes};
         sp_packet *packet = sp_packet_of(&(spate_ServerMessage){

@@ -36,6 +36,7 @@ static spate_RoomInfo summarise(const spate_Room *state) {
                            .teams = state->seats_count,
                            .locked = state->locked,
                            .closed = state->closed,
+                           .arena = state->arena,
                            .replay = state->replay};
     for (int team = 0; team < state->seats_count; team++)
         info.players += state->seats[team].member != 0;
@@ -45,13 +46,31 @@ static spate_RoomInfo summarise(const spate_Room *state) {
     return info;
 }
 
+/* People choose seats between matches, so they need to see them all. */
+static bool leaves_out_seats(const spate_Room *state) {
+    return state->team_count && (state->arena || (state->phase != spate_PHASE_LOBBY &&
+                                                  state->phase != spate_PHASE_RESULT));
+}
+
+static sp_publication *publication_of_state(const spate_ServerMessage *message) {
+    const spate_Room *state = &message->kind.room;
+    sp_publication *publication = create_publication(
+        (sp_publication){1, SP_PUBLISH_STATE, sp_packet_of(message), .summary = summarise(state)});
+    if (!publication || !leaves_out_seats(state)) return publication;
+    spate_ServerMessage brief = *message;
+    brief.kind.room.seats_count = 0;
+    publication->with_seats = publication->packet;
+    publication->packet = sp_packet_of(&brief);
+    publication->seats = sp_seat_table_create(state);
+    if (publication->packet && publication->seats) return publication;
+    sp_publication_release(publication);
+    return NULL;
+}
+
 sp_publication *sp_publication_of(const spate_ServerMessage *message) {
+    if (message->which_kind == spate_ServerMessage_room_tag) return publication_of_state(message);
     sp_publication contents = {1, SP_PUBLISH_CHAT, sp_packet_of(message)};
     switch (message->which_kind) {
-    case spate_ServerMessage_room_tag:
-        contents.kind = SP_PUBLISH_STATE;
-        contents.summary = summarise(&message->kind.room);
-        break;
     case spate_ServerMessage_result_tag: contents.kind = SP_PUBLISH_RESULT; break;
     case spate_ServerMessage_timeline_tag: contents.kind = SP_PUBLISH_TIMELINE; break;
     default: break;
@@ -72,6 +91,8 @@ sp_publication *sp_publication_retain(sp_publication *publication) {
 void sp_publication_release(sp_publication *publication) {
     if (!publication || --publication->references > 0) return;
     sp_packet_release(publication->packet);
+    sp_packet_release(publication->with_seats);
+    free(publication->seats);
     free(publication);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/stream/feed.h"
+#include "server/viewer/seat_table.h"
 
 #include <sys/queue.h>
 
@@ -24,6 +25,9 @@ typedef struct {
     sp_packet *packet;
     sp_point size;          /* of a map */
     spate_RoomInfo summary; /* of a state */
+    /* Both are NULL but for a state whose `packet` leaves out the seats. */
+    sp_seat_table *seats;
+    sp_packet *with_seats;
 } sp_publication;
 
 /* Takes a Timeline, Room, Result or ChatLine. Both return NULL when memory runs out. */

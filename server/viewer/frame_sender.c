@@ -41,6 +41,10 @@ void sp_frame_sender_set_view(sp_frame_sender *sender, const spate_View *view, s
         sender->probes.until = sp_min64(sender->probes.until, now);
 }
 
+void sp_frame_sender_set_team(sp_frame_sender *sender, int team) {
+    sender->quality.own = sender->wanted.focus.own = team + 1;
+}
+
 void sp_frame_sender_restart(sp_frame_sender *sender, sp_point map_size) {
     sender->feed = (sp_feed){0};
     sender->probe.phase = SP_PROBE_IDLE;

@@ -30,6 +30,9 @@ bool sp_frame_sender_set_detail(sp_frame_sender *sender, spate_Detail detail, sp
 bool sp_frame_sender_set_frame_rate(sp_frame_sender *sender, spate_FrameRate rate, sp_time now);
 void sp_frame_sender_set_view(sp_frame_sender *sender, const spate_View *view, sp_time now);
 
+/* The viewer steers this team, or none if it is negative. */
+void sp_frame_sender_set_team(sp_frame_sender *sender, int team);
+
 /* The streams have started again, on this map. */
 void sp_frame_sender_restart(sp_frame_sender *sender, sp_point map_size);
 

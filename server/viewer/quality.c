@@ -63,8 +63,10 @@ static bool is_fast_at(const sp_quality *quality, sp_quality_step step) {
 }
 
 sp_selection sp_quality_select(const sp_quality *quality, sp_quality_step step) {
-    return sp_select(is_fast_at(quality, step) ? SP_FAST : SP_SLOW, level_at(quality, step),
-                     quality->cells, quality->map_size);
+    sp_selection selection = sp_select(is_fast_at(quality, step) ? SP_FAST : SP_SLOW,
+                                       level_at(quality, step), quality->cells, quality->map_size);
+    selection.focus.own = quality->own;
+    return selection;
 }
 
 static bool keeps_rate_longest(const sp_quality *quality) {

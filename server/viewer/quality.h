@@ -19,7 +19,7 @@ typedef struct {
 } sp_quality_step;
 
 /* Starts zeroed, which asks for the whole map at DETAIL_AUTO and 30 frames a second. Callers set
- * `frame_rate`, `limit` and `step` themselves. */
+ * `frame_rate`, `limit`, `step` and `own` themselves. */
 typedef struct {
     spate_Detail detail;
     spate_FrameRate frame_rate;
@@ -30,6 +30,7 @@ typedef struct {
     int capped;   /* the finest within that limit alone */
     sp_quality_limit limit;
     sp_quality_step step;
+    int own; /* as in `sp_focus` */
 } sp_quality;
 
 /* Returns false if there is no such detail. */

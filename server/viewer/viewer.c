@@ -44,6 +44,12 @@ struct sp_viewer {
     sp_time receiving_until; /* by when a slow link will have the large packets sent so far */
     uint32_t last_ping_before_them;
 
+    /* While its room's state leaves out the seats: that, and the seats of it that it has. */
+    sp_publication *state;
+    sp_team_set known_seats;
+    int told_own; /* as in `sp_focus`, when it last got a state */
+    bool limits_teams;
+
     bool closed;
     spate_Goodbye *goodbye; /* once it is closed; NULL if memory ran out */
     sp_viewer *next_closed;
@@ -231,7 +237,35 @@ static void flush_batch(sp_viewer *viewer) {
     write_outbox(viewer);
 }
 
+/* What is dropped is tried again with the next frame that names it. */
+static void send_seats(sp_viewer *viewer, sp_team_set teams, sp_delivery delivery) {
+    sp_team_set lacked = sp_team_set_difference(teams, viewer->known_seats);
+    if (!viewer->state || !sp_team_set_any(lacked)) return;
+    sp_packet *packet = sp_seat_table_encode(viewer->state->seats, lacked);
+    if (sp_viewer_send(viewer, packet, delivery))
+        viewer->known_seats = sp_team_set_union(viewer->known_seats, lacked);
+    sp_packet_release(packet);
+}
+
+static void take_state(sp_viewer *viewer, sp_publication *state) {
+    sp_publication *old = viewer->state;
+    viewer->state = state->seats ? sp_publication_retain(state) : NULL;
+    viewer->known_seats =
+        old && state->seats ? sp_seat_table_unchanged(old->seats, state->seats, viewer->known_seats)
+                            : SP_NO_TEAMS;
+    sp_publication_release(old);
+    sp_team_set own = SP_NO_TEAMS;
+    if (viewer->told_own) sp_team_set_add(&own, viewer->told_own - 1);
+    viewer->told_own = viewer->frames.quality.own;
+    if (viewer->told_own) sp_team_set_add(&own, viewer->told_own - 1);
+    send_seats(viewer, own, SP_SEND_RELIABLE);
+}
+
 static void on_publication(void *context, sp_publication *publication) {
+    if (publication->kind == SP_PUBLISH_STATE) {
+        sp_viewer_check_teams(context, (int)publication->summary.teams);
+        take_state(context, publication);
+    }
     sp_delivery delivery = publication->kind == SP_PUBLISH_STATE  ? SP_SEND_COALESCE
                            : publication->kind == SP_PUBLISH_CHAT ? SP_SEND_DROPPABLE
                                                                   : SP_SEND_RELIABLE;
@@ -279,6 +313,7 @@ static void on_frame(void *context, sp_frame_cache *cache, sp_packet *leaves) {
     sp_viewer *viewer = context;
     bool was_behind = viewer->frames.flow.behind;
     sp_packet *packet = sp_frame_sender_next(&viewer->frames, cache, now_of(viewer));
+    if (packet && viewer->state) send_seats(viewer, cache->named, SP_SEND_DROPPABLE);
     if (packet) send_frame(viewer, packet);
     note_skip(viewer, was_behind);
     for (int i = 0; i < cache->frame->field_count; i++)
@@ -296,7 +331,7 @@ static void add_demand(void *context, sp_shedding shedding, sp_demand *demand) {
                                  shedding.strict};
     sp_frame_sender_add_demand(&viewer->frames, limit, demand);
     if (viewer->shown_field >= 0 && !viewer->frames.flow.behind)
-        demand->fields |= 1U << viewer->shown_field;
+        sp_team_set_add(&demand->fields, viewer->shown_field);
 }
 
 sp_viewer *sp_viewer_create(sp_viewer_pool *pool, void *socket, void *owner) {
@@ -321,12 +356,29 @@ void sp_viewer_destroy(sp_viewer *viewer) {
     cancel_flush(viewer);
     sp_channel_unsubscribe(&viewer->subscriber);
     sp_outbox_clear(&viewer->outbox);
+    sp_publication_release(viewer->state);
     free(viewer->goodbye);
     free(viewer);
 }
 
 void sp_viewer_set_role(sp_viewer *viewer, sp_viewer_role role) {
     viewer->role = role;
+}
+
+void sp_viewer_set_team(sp_viewer *viewer, int team) {
+    sp_frame_sender_set_team(&viewer->frames, team);
+}
+
+void sp_viewer_limit_teams(sp_viewer *viewer) {
+    viewer->limits_teams = true;
+}
+
+bool sp_viewer_check_teams(sp_viewer *viewer, int teams) {
+    return !viewer->limits_teams || teams <= SP_MAX_LISTED_TEAMS ||
+           sp_viewer_disconnect(viewer, spate_REASON_WRONG_VERSION,
+                                "This room has %d teams, and more than %d need version %d of the "
+                                "protocol. Upgrade the client, or reload the page.",
+                                teams, SP_MAX_LISTED_TEAMS, SP_PROTOCOL_VERSION);
 }
 
 bool sp_viewer_set_detail(sp_viewer *viewer, spate_Detail detail) {

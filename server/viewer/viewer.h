@@ -75,6 +75,14 @@ typedef enum {
 } sp_viewer_role;
 void sp_viewer_set_role(sp_viewer *viewer, sp_viewer_role role);
 
+/* The team that it steers, or none if that is negative. */
+void sp_viewer_set_team(sp_viewer *viewer, int team);
+
+/* For a client of version 1, which knows no match with more teams than a frame lists. From then on
+ * such a room's state disconnects it, as `sp_viewer_check_teams` does before returning false. */
+void sp_viewer_limit_teams(sp_viewer *viewer);
+bool sp_viewer_check_teams(sp_viewer *viewer, int teams);
+
 /* The first two return false if there is no such value. Any view is good: it is clipped. */
 bool sp_viewer_set_detail(sp_viewer *viewer, spate_Detail detail);
 bool sp_viewer_set_frame_rate(sp_viewer *viewer, spate_FrameRate frame_rate);

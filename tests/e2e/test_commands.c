@@ -128,7 +128,7 @@ TEST(bad_usage_is_status_2_and_names_the_cause) {
     assert_fails(WORDS("serv"), 2, "Did you mean serve?");
     assert_fails(WORDS("map", "chek"), 2, "Did you mean check?");
     assert_fails(WORDS("sim", "--tick", "5"), 2, "--tick");
-    assert_fails(WORDS("sim", "--teams", "33", "--json"), 2, "32");
+    assert_fails(WORDS("sim", "--teams", "251", "--json"), 2, "250");
     assert_fails(WORDS("sim", "--teams"), 2, "--teams");
     assert_fails(WORDS("sim", "--map", "no-such-map.png"), 2, "no-such-map.png");
     assert_fails(WORDS("sim", "--map", "pillars-320x240", "--particles", "1M"), 2, "1,000,000");

@@ -79,7 +79,8 @@ void audit_world(audit *checked, const sp_world *world, sp_time now) {
     uint64_t key = sp_mix(world->tick);
     int total = 0;
     for (int team = 0; team < world->teams; team++) {
-        key = sp_mix(key + (uint64_t)world->armies[team]);
+        /* A frame of more teams lists only some. */
+        if (world->teams <= SP_MAX_LISTED_TEAMS) key = sp_mix(key + (uint64_t)world->armies[team]);
         total += world->armies[team];
     }
     remember(checked, key, now);
@@ -98,7 +99,7 @@ void audit_world(audit *checked, const sp_world *world, sp_time now) {
 
 sp_time audit_frame(audit *checked, const spate_Frame *frame, const sp_picture *picture) {
     uint64_t key = sp_mix(frame->tick);
-    for (int team = 0; team < frame->teams_count; team++)
+    for (int team = 0; !frame->team_count && team < frame->teams_count; team++)
         key = sp_mix(key + frame->teams[team].army);
     if (!checked->seen[slot_of(checked, key)])
         fail_msg("no match had these armies at tick %u", frame->tick);

@@ -234,7 +234,7 @@ TEST(bad_usage_exits_2_and_names_the_cause) {
         {"in quotes", "--threshold", "input_latency_ms.p99"},
         {"tester's own server", "127.0.0.1:1", "--teams", "3"},
         {"no-such-map", "--map", "no-such-map"},
-        {"small, standard or million", "--workload", "huge"},
+        {"small, standard, million, default or arena", "--workload", "huge"},
         {"is not an address", "127.0.0.1:99999"},
         {"is not an address", "wss://127.0.0.1:x"},
         {"No such file", "--html", "/no/such/folder/page.html"},

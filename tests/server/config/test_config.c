@@ -59,8 +59,8 @@ TEST(a_fault_names_the_file_the_line_and_the_nearest_choice) {
     static const char *const FAULTS[][2] = {
         {"\r\ntems = 4", "spate.ini: line 2: there is no key \"tems\" here. The nearest is teams."},
         {"port = 80", "The nearest is listen."},
-        {"teams = 40",
-         "line 1: teams takes a whole number from 2 to 32, not \"40\". The nearest is 32."},
+        {"teams = 400",
+         "line 1: teams takes a whole number from 2 to 250, not \"400\". The nearest is 250."},
         {"bot = hrad", "The nearest is hard."},
         {"particles = 60.000", "thousands or a fraction"},
         {"teams 4", "an = is missing after teams"},

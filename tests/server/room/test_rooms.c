@@ -178,8 +178,8 @@ TEST(a_bad_setting_is_named_and_changes_nothing) {
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "100,000");
     SEND(all.ada, configure, .map = "moon");
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "no map called moon");
-    SEND(all.ada, configure, .teams = 33);
-    assert_refused(all.ada, spate_REASON_BAD_VALUE, "2 to 32 teams");
+    SEND(all.ada, configure, .teams = 251);
+    assert_refused(all.ada, spate_REASON_BAD_VALUE, "2 to 250 teams");
     SEND(all.ada, configure, .teams = 32);
     assert_refused(all.ada, spate_REASON_BAD_VALUE, "32 teams need");
     SEND(all.bob, take_seat, .team = 2);

@@ -177,7 +177,7 @@ static void close_table(table *game) {
 static void demand_level(sp_live_match *live, const sp_map *map, int level) {
     sp_point size = {map->width, map->height};
     sp_selection corner = sp_select(SP_FAST, level, (sp_box){0, 0, 60, 60}, size);
-    sp_demand demand = {.fields = 1};
+    sp_demand demand = {.fields = sp_team_set_of(0)};
     sp_demand_add(&demand, &corner, NULL);
     sp_live_demand(live, &demand);
 }

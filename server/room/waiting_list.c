@@ -1,0 +1,46 @@
+#include "server/room/waiting_list.h"
+
+static void send_place(sp_member *member, spate_Queue place) {
+    member->told_place = place;
+    if (!member->viewer) return;
+    spate_ServerMessage message; /* too large to zero for each member */
+    message.which_kind = spate_ServerMessage_queue_tag;
+    message.kind.queue = place;
+    sp_viewer_send_message(member->viewer, &message, SP_SEND_RELIABLE);
+}
+
+void sp_waiting_list_add(sp_member *member) {
+    if (member->waits) return;
+    member->waits = true;
+    TAILQ_INSERT_TAIL(&member->room->waiting, member, in_waiting);
+    member->room->waiting_count++;
+}
+
+void sp_waiting_list_remove(sp_member *member) {
+    if (!member->waits) return;
+    member->waits = false;
+    TAILQ_REMOVE(&member->room->waiting, member, in_waiting);
+    member->room->waiting_count--;
+    if (member->told_place.place)
+        send_place(member, (spate_Queue){0, (uint32_t)member->room->waiting_count});
+}
+
+sp_member *sp_waiting_list_next(const sp_room *room) {
+    sp_member *member;
+    TAILQ_FOREACH(member, &room->waiting, in_waiting)
+        if (member->viewer && !sp_viewer_goodbye(member->viewer)) return member;
+    return NULL;
+}
+
+void sp_waiting_list_send_places(sp_room *room) {
+    bool due = sp_room_now(room) >= room->places_at;
+    if (due) room->places_at = sp_room_now(room) + SP_SECOND;
+    spate_Queue place = {0, (uint32_t)room->waiting_count};
+    sp_member *member;
+    TAILQ_FOREACH(member, &room->waiting, in_waiting) {
+        place.place++;
+        spate_Queue told = member->told_place;
+        if (!told.place || (due && (told.place != place.place || told.length != place.length)))
+            send_place(member, place);
+    }
+}

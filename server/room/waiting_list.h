@@ -1,0 +1,15 @@
+/* The members who wait for a seat in an arena, in order. One who drops out keeps the place for as
+ * long as a seat would be kept. The list is no longer than the room has members. */
+#pragma once
+
+#include "server/room/internal.h"
+
+/* Each does nothing if that is so already. */
+void sp_waiting_list_add(sp_member *member);
+void sp_waiting_list_remove(sp_member *member);
+
+/* The first who is not away, or NULL. */
+sp_member *sp_waiting_list_next(const sp_room *room);
+
+/* Tells newcomers their places, and the others theirs at most once a second. */
+void sp_waiting_list_send_places(sp_room *room);
