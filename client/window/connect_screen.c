@@ -31,6 +31,7 @@ static sp_navigation draw_room(sp_connect_screen *screen, sp_ui *ui, sp_rect lin
                             ? "waiting"
                             : "playing";
     sp_ui_text(ui, sp_ui_left(ui, &line, 8), SP_ALIGN_LEFT, 1, SP_TEXT_RGB, room->name);
+    if (room->arena && !room->replay) state = "arena";
     sp_ui_label(ui, line, SP_ALIGN_LEFT, SP_FAINT_RGB, "%u of %u · %s%s · %s", room->players,
                 room->teams, room->locked ? "password · " : "", room->replay ? "replay" : state,
                 room->map);

@@ -125,6 +125,7 @@ static const char *part_of(const char *link, const char *key) {
 
 void sp_room_of_link(char *room, size_t capacity, bool *watch, const char *link) {
     const char *from = part_of(link, "room=");
+    if (!from) from = part_of(link, "arena=");
     if (!from) {
         from = part_of(link, "watch=");
         if (!from) return;

@@ -42,17 +42,25 @@ export function Home({ go }: { go: (route: Route) => void }): JSX.Element {
     return () => directory.close();
   }, [directory]);
 
+  // Whoever types in the address that a hall is shown means to join the hall's fight.
+  const inArena = directory.rooms.some(({ name, arena }) => arena && name === "main");
+  const play = (): void => (inArena ? location.assign(linkTo({ arena: "main" })) : go(PLAY));
+
   return (
     <main class="stack home flood">
       <header>
         <h1>Spate</h1>
         <p>Your army flows to your cursor. Surround the others, and they become yours.</p>
       </header>
-      <form class="card start" onSubmit={submits(() => go(PLAY))}>
+      <form class="card start" onSubmit={submits(play)}>
         <NameField />
         <button
           class="primary"
-          title="Against bots at once, and against people as soon as there are any"
+          title={
+            inArena
+              ? "In the arena"
+              : "Against bots at once, and against people as soon as there are any"
+          }
         >
           Play
         </button>
@@ -83,7 +91,7 @@ function RoomRow({ room }: { room: RoomInfo }): JSX.Element {
   const { name, players, teams, spectators } = room;
   const facts = [
     room.replay ? "a replay" : `${players}/${count(teams, "player")}`,
-    PHASES[room.phase],
+    room.arena && !room.replay ? "an arena" : PHASES[room.phase],
     spectators && `${spectators} watching`,
   ];
   return (
@@ -103,7 +111,12 @@ function RoomRow({ room }: { room: RoomInfo }): JSX.Element {
       <a class="button" href={linkTo({ watch: name })}>
         Watch
       </a>
-      {!room.replay && players < teams && (
+      {!room.replay && room.arena && (
+        <a class="button accent" href={linkTo({ arena: name })}>
+          Join
+        </a>
+      )}
+      {!room.replay && !room.arena && players < teams && (
         <a class="button accent" href={linkTo({ room: name })} onClick={settleName}>
           Join
         </a>

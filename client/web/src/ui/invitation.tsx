@@ -32,12 +32,15 @@ export function Invitation(): JSX.Element | null {
         For a QR code, open this page by the address that <code>serve --public</code> prints.
       </p>
     );
+  const link = linkTo({ arena: room.name });
+  // The first page's Play leads into main.
+  const typed = link.replace(/^https?:\/\//, "").replace(/\/?#arena=main$/, "");
   return (
     <figure class="invitation">
-      <QrCode link={linkTo({ arena: room.name })} />
+      <QrCode link={link} />
       <figcaption>
         <b>Scan to play</b>
-        <small>{location.host + location.pathname.replace(/\/$/, "")}</small>
+        <small>{typed}</small>
       </figcaption>
     </figure>
   );

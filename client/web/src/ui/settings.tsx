@@ -52,7 +52,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): JSX.Elemen
     <Dialog title="Settings" class="narrow" onClose={onClose}>
       <div>
         <Switch label="Sound" on={!muted} change={{ muted: !muted }} />
-        <Switch label="Names at the cursors" on={labels} change={{ labels: !labels }} />
+        <Switch label="Names on the map" on={labels} change={{ labels: !labels }} />
         <Switch
           label="Colour-blind safe colours on every map"
           on={colourBlind}
