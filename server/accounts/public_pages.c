@@ -54,15 +54,27 @@ static json_t *integer_at(sqlite3_stmt *row, int column) {
                : json_integer(sqlite3_column_int64(row, column));
 }
 
-/* Of two with the same rating, the older account ranks first. */
+/* The leaderboard from a place on. Of two with the same rating, the older account ranks first. */
+static sqlite3_stmt *query_leaders(sp_database *database, int64_t skip, int limit) {
+    sqlite3_stmt *count =
+        SP_QUERY(database, "SELECT rating, accounts FROM rating_counts ORDER BY rating DESC");
+    int64_t best = INT64_MIN;
+    while (best == INT64_MIN && sp_next_row(database, count)) {
+        if (skip < sqlite3_column_int64(count, 1))
+            best = sqlite3_column_int64(count, 0);
+        else
+            skip -= sqlite3_column_int64(count, 1);
+    }
+    return SP_QUERY(
+        database,
+        "SELECT name, rating, matches, wins FROM ratings JOIN accounts ON id = account "
+        "WHERE account IN (SELECT account FROM ratings WHERE rating <= ? "
+        "ORDER BY rating DESC, account LIMIT ? OFFSET ?) ORDER BY +rating DESC, account",
+        SP_INTEGER(best), SP_INTEGER(limit), SP_INTEGER(skip));
+}
+
 bool sp_write_leaderboard_page(sp_database *database, const sp_page_query *query, FILE *out) {
-    sqlite3_stmt *row =
-        SP_QUERY(database,
-                 "SELECT name, rating, matches, wins FROM ratings JOIN accounts ON id = account "
-                 "WHERE account IN "
-                 "(SELECT account FROM ratings ORDER BY rating DESC, account LIMIT ? OFFSET ?) "
-                 "ORDER BY +rating DESC, account",
-                 SP_INTEGER(query->limit), SP_INTEGER(query->skip));
+    sqlite3_stmt *row = query_leaders(database, query->skip, query->limit);
     json_t *players = json_array();
     for (json_int_t above = query->skip; sp_next_row(database, row); above++)
         json_array_append_new(players,
@@ -71,7 +83,7 @@ bool sp_write_leaderboard_page(sp_database *database, const sp_page_query *query
                                         "matches", integer_at(row, 2), "wins", integer_at(row, 3)));
     write_opening(json_pack("{so}", "players", players), out);
     fputc(',', out);
-    sp_write_page_end(query, SP_EXECUTE(database, "SELECT count(*) FROM ratings"), out);
+    sp_write_page_end(query, SP_EXECUTE(database, "SELECT sum(accounts) FROM rating_counts"), out);
     return true;
 }
 
@@ -95,7 +107,8 @@ bool sp_write_player_page(sp_database *database, const sp_page_query *query, FIL
         database,
         "SELECT id, name, " SP_SQL_TIME(
             "created") ", rating, ifnull(matches, 0), ifnull(wins, 0), "
-                       "iif(rating NOT NULL, (SELECT count(*) FROM ratings WHERE rating > "
+                       "iif(rating NOT NULL, "
+                       "(SELECT ifnull(sum(accounts), 0) FROM rating_counts WHERE rating > "
                        "own.rating) + "
                        "(SELECT count(*) FROM ratings WHERE rating = own.rating AND account <= "
                        "id), NULL) "

@@ -1,5 +1,5 @@
 /* What anybody may read of the history and the ratings, as JSON. Each is for a transaction, and
- * reads only about as many rows as it writes, or else an index. */
+ * reads only about as many rows as it writes. */
 #pragma once
 
 #include "server/store/database.h"

@@ -29,5 +29,18 @@ CREATE TABLE ratings (
 ) STRICT;
 CREATE INDEX leaderboard ON ratings (rating DESC, account);
 
+-- How many accounts have each rating, so that finding a rank need not count them all.
+CREATE TABLE rating_counts (rating INTEGER PRIMARY KEY, accounts INTEGER NOT NULL) STRICT;
+CREATE TRIGGER rating_added AFTER INSERT ON ratings BEGIN
+    INSERT INTO rating_counts VALUES (new.rating, 1) ON CONFLICT DO UPDATE SET accounts = accounts + 1;
+END;
+CREATE TRIGGER rating_changed AFTER UPDATE OF rating ON ratings BEGIN
+    UPDATE rating_counts SET accounts = accounts - 1 WHERE rating = old.rating;
+    INSERT INTO rating_counts VALUES (new.rating, 1) ON CONFLICT DO UPDATE SET accounts = accounts + 1;
+END;
+CREATE TRIGGER rating_removed AFTER DELETE ON ratings BEGIN
+    UPDATE rating_counts SET accounts = accounts - 1 WHERE rating = old.rating;
+END;
+
 -- Results that the webhook has yet to take.
 CREATE TABLE webhook_posts (result INTEGER PRIMARY KEY REFERENCES results) STRICT;
