@@ -1,10 +1,10 @@
 #include "server/accounts/ratings.h"
 
-static sp_skill read_skill(sp_database *database, int64_t account) {
+static sp_skill_estimate read_skill(sp_database *database, int64_t account) {
     sqlite3_stmt *row =
         SP_QUERY(database, "SELECT mu, sigma FROM ratings WHERE account = ?", SP_INTEGER(account));
     if (!sp_next_row(database, row)) return SP_NEW_SKILL;
-    return (sp_skill){sqlite3_column_double(row, 0), sqlite3_column_double(row, 1)};
+    return (sp_skill_estimate){sqlite3_column_double(row, 0), sqlite3_column_double(row, 1)};
 }
 
 int sp_rating_read(sp_database *database, int64_t account) {
@@ -35,7 +35,8 @@ static bool is_contest(sp_participant *const *chosen, int count) {
     return false;
 }
 
-static void write_skill(sp_database *database, const sp_participant *player, sp_skill skill) {
+static void write_skill(sp_database *database, const sp_participant *player,
+                        sp_skill_estimate skill) {
     SP_EXECUTE(database,
                "INSERT INTO ratings (account, mu, sigma, rating, matches, wins) "
                "VALUES (?1, ?2, ?3, ?4, 1, ?5) ON CONFLICT DO UPDATE "
@@ -48,7 +49,7 @@ void sp_ratings_update(sp_database *database, sp_participant *participants, int 
     sp_participant *chosen[SP_MAX_RATED_PLAYERS];
     count = choose(participants, count, chosen);
     if (!is_contest(chosen, count)) return;
-    sp_skill old[SP_MAX_RATED_PLAYERS];
+    sp_skill_estimate old[SP_MAX_RATED_PLAYERS];
     sp_contestant players[SP_MAX_RATED_PLAYERS];
     for (int i = 0; i < count; i++) {
         old[i] = read_skill(database, chosen[i]->account);
@@ -60,7 +61,7 @@ void sp_ratings_update(sp_database *database, sp_participant *participants, int 
         player->rated = true;
         player->before = sp_skill_rating(old[i]);
         bool gains_by_leaving = player->left && sp_skill_rating(players[i].skill) > player->before;
-        sp_skill skill = gains_by_leaving ? old[i] : players[i].skill;
+        sp_skill_estimate skill = gains_by_leaving ? old[i] : players[i].skill;
         player->after = sp_skill_rating(skill);
         write_skill(database, player, skill);
     }

@@ -47,7 +47,7 @@ static void compare_sides(side *sides, int count) {
     }
 }
 
-static double variance_of(sp_skill skill, double drift) {
+static double variance_of(sp_skill_estimate skill, double drift) {
     return skill.sigma * skill.sigma + drift * drift;
 }
 
@@ -71,6 +71,6 @@ void sp_weng_lin_update(sp_contestant *players, int count, double drift) {
     }
 }
 
-int sp_skill_rating(sp_skill skill) {
+int sp_skill_rating(sp_skill_estimate skill) {
     return (int)lround(1000 + 40 * (skill.mu - 3 * skill.sigma));
 }

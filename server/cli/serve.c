@@ -184,6 +184,7 @@ static bool prepare_socket(plan *made, sp_error *error) {
     if (!sp_proxies_parse(&made->config.proxies, chosen->proxies, error))
         return blame(made, "trusted-proxy", error);
     if (!sp_agones_find_port(&made->config.agones_port, error)) return false;
+    if (!sp_webhook_check(&made->config.webhook, error)) return blame(made, "webhook", error);
     made->config.data_folder = chosen->data;
     made->config.lobby.operator_token = made->token;
     if (!prepare_tls(made, error)) return false;
@@ -362,6 +363,7 @@ int sp_serve_main(char **arguments) {
                                       {NULL, SP_ARENA_OPTIONS, &made.arena},
                                       SP_MATCH_OPTION_GROUPS(&made.stage),
                                       {"Seats", SP_SEAT_LIST_OPTIONS, &made.seats},
+                                      {"Webhook", SP_WEBHOOK_OPTIONS, &made.config.webhook},
                                       {"Limits", SP_LIMIT_OPTIONS, &made.config.lobby.limits},
                                       {0}};
     sp_cli_read(arguments, groups, NULL, "serve [OPTIONS]",

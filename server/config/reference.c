@@ -8,7 +8,7 @@
 #include <string.h>
 
 static void print_text(const sp_option *option, const char *text, FILE *out) {
-    if (strcmp(option->value_name, "SECRET") == 0) {
+    if (strcmp(option->value_name, "SECRET") == 0 || strcmp(option->value_name, "URL") == 0) {
         fprintf(out, "# %s is set\n", option->name);
         return;
     }

@@ -77,7 +77,7 @@ static json_t *controllers_of(const spate_Standing *standing) {
     return list;
 }
 
-static void log_result(const sp_event_log *log, const sp_room_event *event) {
+json_t *sp_log_result_line(const sp_room_event *event) {
     const spate_Result *result = event->result;
     json_t *winners = json_array();
     json_t *names = json_array();
@@ -108,7 +108,7 @@ static void log_result(const sp_event_log *log, const sp_room_event *event) {
         result->recording[0] ? result->recording : NULL);
     json_object_update_new(line, json_pack("{so so so so*}", "scores", scores, "traits", traits,
                                            "handicaps", handicaps, "teams", teams));
-    write_json(log, line);
+    return line;
 }
 
 void sp_log_room_event(sp_event_log *log, const sp_room_event *event) {
@@ -125,7 +125,7 @@ void sp_log_room_event(sp_event_log *log, const sp_room_event *event) {
         sp_log_event(log, SP_LOG_START, event->room, "match %u starts on %s, with %d teams",
                      event->match, event->settings->map->name, event->settings->teams);
         break;
-    case SP_ROOM_MATCH_FINISHED: log_result(log, event); break;
+    case SP_ROOM_MATCH_FINISHED: write_json(log, sp_log_result_line(event)); break;
     default: break;
     }
 }

@@ -28,5 +28,8 @@ SP_PRINTF(4, 5)
 void sp_log_event(sp_event_log *log, sp_log_kind kind, const char *room, const char *format, ...);
 void sp_log_room_event(sp_event_log *log, const sp_room_event *event);
 
+/* For SP_ROOM_MATCH_FINISHED: its line, without the time. The caller releases it. */
+json_t *sp_log_result_line(const sp_room_event *event);
+
 /* Sums up what was left out, if that is due by `now`. Returns whether one is still to come. */
 bool sp_log_summary(sp_event_log *log, sp_time now);

@@ -3,6 +3,7 @@
 #include "server/accounts/moderation_record.h"
 #include "server/lobby/event_log.h"
 #include "server/lobby/load_shedder.h"
+#include "server/lobby/result_storage.h"
 
 #include <stdlib.h>
 
@@ -53,6 +54,7 @@ static void on_room_event(void *listener, const sp_room_event *event) {
         sp_moderation_record_add(lobby->game.accounts->store, &(sp_moderator){event->name},
                                  action.text);
     }
+    if (event->kind == SP_ROOM_MATCH_FINISHED) sp_store_result(&lobby->game.services, event);
     sp_log_room_event(&lobby->log, event);
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     sp_recorder *recorder;
     sp_store_thread data;
     sp_admin_socket admin;
+    sp_webhook *webhook;
     sp_agones *agones;
     sp_metrics metrics;
     sp_sockets sockets;
@@ -177,6 +178,10 @@ static void read_recording_secret(sp_database *database, void *secret) {
     *(sp_hex_key *)secret = sp_recording_secret(database);
 }
 
+static void wake_webhook(void *context) {
+    sp_webhook_wake(((sp_server *)context)->webhook);
+}
+
 static void log_text(void *context, const char *line) {
     sp_log_text(&((const sp_server *)context)->logger, line);
 }
@@ -276,6 +281,11 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
     sp_store_thread_config data = {config->data_folder, config->endpoint.port, wake_lobby, warn,
                                    server};
     if (!sp_store_thread_open(&server->data, &data, error)) return false;
+    if (config->webhook.url && server->data.store) {
+        server->webhook = sp_webhook_create(
+            &server->loop, &(sp_webhook_config){config->webhook, server->data.store, warn, server});
+        if (!server->webhook) return sp_fail(error, "out of memory.");
+    }
     if (config->record_folder) {
         sp_recorder_config recorder = {.folder = config->record_folder,
                                        .max_bytes = (int64_t)config->record_megabytes * 1000000,
@@ -305,6 +315,7 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
                             .run_background_job = run_background_job,
                             .recordings = sp_recorder_ops_of(server->recorder),
                             .store = server->data.store,
+                            .wake_webhook = server->webhook ? wake_webhook : NULL,
                             .metrics = &server->metrics};
     server->sockets.lobby = sp_lobby_create(&lobby, &services, now_of(server));
     if (sockets->lobby) sockets->routes = sp_routes_create(sockets->lobby);
@@ -354,6 +365,7 @@ static void stop(sp_server *server) {
     server->sockets.lobby = NULL;
     sp_runtime_destroy(server->runtime);
     sp_recorder_destroy(server->recorder);
+    sp_webhook_stop(server->webhook);
     sp_admin_socket_close(&server->admin);
     sp_store_thread_close(&server->data);
     server->sockets.store = NULL;
@@ -363,6 +375,7 @@ static void stop(sp_server *server) {
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     sp_agones_destroy(server->agones);
+    sp_webhook_destroy(server->webhook);
 }
 
 bool sp_serve(const sp_server_config *config, sp_error *error) {

@@ -7,15 +7,17 @@
 #include "server/http/http_request.h"
 #include "server/lobby/lobby.h"
 #include "server/net/proxies.h"
+#include "server/webhook/webhook.h"
 
 typedef struct {
     sp_endpoint endpoint;
     sp_game_config lobby;
     sp_site site;
     sp_proxies proxies;
-    sp_tls_context *tls;       /* or NULL */
-    int agones_port;           /* of the sidecar, or 0 */
-    const char *data_folder;   /* or NULL, for the default */
+    sp_tls_context *tls;     /* or NULL */
+    int agones_port;         /* of the sidecar, or 0 */
+    const char *data_folder; /* or NULL, for the default */
+    sp_webhook_options webhook;
     const char *record_folder; /* or NULL */
     int record_megabytes;      /* 0 is no limit */
     /* Called before the first client is served, with the port that was given for port 0. */

@@ -26,7 +26,8 @@ typedef struct {
     /* Calls `work` on another thread, then has the rooms updated. If NULL, `work` runs at once. */
     void (*run_background_job)(void *context, void (*work)(void *argument), void *argument);
     sp_recorder_ops recordings;
-    sp_store *store; /* the lobby passes its answers on */
+    sp_store *store;                     /* the lobby passes its answers on */
+    void (*wake_webhook)(void *context); /* a result waits for it in the store */
     sp_metrics *metrics;
 } sp_services;
 

@@ -9,6 +9,7 @@ void sp_credits_count(sp_credits *credits, uint32_t tick) {
     if (tick <= credits->counted_to) return;
     credits->entries[credits->current].ticks += tick - credits->counted_to;
     credits->counted_to = tick;
+    credits->latecomer_steered_last = credits->current;
 }
 
 static bool is(const spate_Controller *entry, const char *name, const char *bot) {
@@ -23,6 +24,8 @@ static void unlist_one(sp_credits *credits) {
         if (entry->ticks < least->ticks) least = entry;
     credits->unlisted_ticks += least->ticks;
     memmove(least, least + 1, (size_t)(end - least - 1) * sizeof *least);
+    int64_t *account = credits->accounts + (least - credits->entries);
+    memmove(account, account + 1, (size_t)(end - least - 1) * sizeof *account);
 }
 
 void sp_credits_switch(sp_credits *credits, const char *name, const char *bot) {
@@ -32,8 +35,14 @@ void sp_credits_switch(sp_credits *credits, const char *name, const char *bot) {
     credits->current = credits->count++;
     spate_Controller *entry = &credits->entries[credits->current];
     entry->ticks = 0;
+    credits->accounts[credits->current] = 0;
     SP_TEXT_SET(entry->name, name);
     SP_TEXT_SET(entry->bot, bot);
+}
+
+void sp_credits_note_account(sp_credits *credits, const char *name, int64_t account) {
+    if (account && is(&credits->entries[credits->current], name, ""))
+        credits->accounts[credits->current] = account;
 }
 
 bool sp_credits_began(const sp_credits *credits, const char *name) {

@@ -99,6 +99,7 @@ typedef struct {
 
 /* What a room knows of its latest match. Each starts with it zeroed. */
 typedef struct {
+    sp_match_id id;
     uint64_t seed;
     bool play_began;
     sp_pause pause;
@@ -210,6 +211,10 @@ struct sp_room {
     uint32_t match_number;
     sp_room_match match;
     sp_match_tap tap;
+
+    /* result_hold.c */
+    sp_time held_until; /* 0 unless a result waits for the store */
+    spate_Result held_result;
 };
 
 struct sp_room_registry {

@@ -9,6 +9,7 @@
 #include "server/room/phase.h"
 #include "server/room/rated_room.h"
 #include "server/room/result.h"
+#include "server/room/result_hold.h"
 #include "server/room/room_state.h"
 
 #include <stdlib.h>
@@ -38,6 +39,8 @@ bool sp_match_flow_launch(sp_room *room, sp_error *error) {
     room->match_number++;
     free(room->match.credits);
     room->match = (sp_room_match){.seed = room->registry->next_seed++, .credits = credits};
+    const sp_services *services = &room->registry->context->services;
+    services->random(services->context, &room->match.id, sizeof room->match.id);
     return true;
 }
 
@@ -225,11 +228,10 @@ static void report_tap_failure(sp_room *room) {
 }
 
 static void finish(sp_room *room, sp_live_state state) {
+    if (!sp_result_hold_update(room, state == SP_LIVE_OVER ? sp_live_get_match(room->live) : NULL))
+        return;
     if (state == SP_LIVE_FAILED && !sp_live_is_stopping(room->live)) report_setup_failure(room);
-    spate_ServerMessage result = {.which_kind = spate_ServerMessage_result_tag};
-    sp_result_declare(room, state == SP_LIVE_OVER ? sp_live_get_match(room->live) : NULL,
-                      &result.kind.result);
-    if (result.kind.result.ending != spate_ENDING_ABORT) room->false_starts = room->kicks = 0;
+    if (room->held_result.ending != spate_ENDING_ABORT) room->false_starts = room->kicks = 0;
     sp_layout_release(room->layout);
     room->layout = room->arena || sp_channel_cells(room->channel) <= MAX_KEPT_CELLS
                        ? sp_layout_retain(sp_live_layout(room->live))
@@ -237,7 +239,7 @@ static void finish(sp_room *room, sp_live_state state) {
     sp_launch_release(room);
     sp_time next = sp_room_now(room) + (room->arena ? PODIUM_TIME : RESULT_TIME);
     sp_phase_enter(room, spate_PHASE_RESULT, room->autoplay ? next : SP_NEVER);
-    sp_room_publish(room, &result);
+    sp_result_hold_publish(room);
 }
 
 void sp_match_flow_relay(sp_room *room) {

@@ -177,42 +177,8 @@ bool sp_room_registry_make_rated(sp_room_registry *registry, const sp_client *pl
     return false;
 }
 
-/* Rooms are listed as spectators see them, which may be some time behind. */
-static const sp_publication *listed_state(const sp_room *room, bool with_unlisted) {
-    return room->unlisted && !with_unlisted
-               ? NULL
-               : sp_channel_latest(sp_room_public_channel(room), SP_PUBLISH_STATE);
-}
-
-sp_packet *sp_room_registry_list(const sp_room_registry *registry, bool with_unlisted,
-                                 uint32_t *total) {
-    spate_ServerMessage message = {.which_kind = spate_ServerMessage_room_list_tag,
-                                   .kind.room_list.total = 0};
-    spate_RoomList *list = &message.kind.room_list;
-    const sp_room *room;
-    SP_EACH_ROOM(room, registry)
-        list->total += listed_state(room, with_unlisted) != NULL;
-    *total = list->total;
-    sp_packet *parts = sp_packet_create(0);
-    SP_EACH_ROOM(room, registry) {
-        const sp_publication *state = listed_state(room, with_unlisted);
-        if (!state) continue;
-        if (list->rooms_count == SP_COUNT(list->rooms)) {
-            sp_packet_append(&parts, &message);
-            list->skip += list->rooms_count;
-            list->rooms_count = 0;
-        }
-        spate_RoomInfo *info = &list->rooms[list->rooms_count++];
-        *info = state->summary;
-        info->spectators = (uint32_t)sp_room_spectators(room);
-        if (!room->delay) info->players = (uint32_t)sp_room_players(room);
-    }
-    sp_packet_append(&parts, &message);
-    return parts;
-}
-
 static bool take_news(sp_room *room) {
-    bool news = room->has_news || room->upload ||
+    bool news = room->has_news || room->held_until || room->upload ||
                 sp_room_now(room) >= sp_min64(room->publish_at, room->phase_ends);
     room->has_news = false;
     news |= room->live && sp_live_take_news(room->live);

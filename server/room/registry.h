@@ -39,10 +39,6 @@ bool sp_room_registry_make_rated(sp_room_registry *registry, const sp_client *pl
 /* Finds a room by any name that looks like its own, or returns NULL. */
 sp_room *sp_room_registry_find(const sp_room_registry *registry, const char *name);
 
-/* The `RoomList` messages as one packet, and their rooms' count. NULL when memory runs out. */
-sp_packet *sp_room_registry_list(const sp_room_registry *registry, bool with_unlisted,
-                                 uint32_t *total);
-
 /* Updates the rooms that have news, or with `all` every room, and destroys those that are done.
  * Returns whether any room waits on the clock. */
 bool sp_room_registry_update(sp_room_registry *registry, bool all);

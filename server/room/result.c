@@ -8,6 +8,13 @@ static void report_name(sp_room *room, int team, const char *name) {
     sp_room_emit(room, (sp_room_event){SP_ROOM_TEAM_NAMED, .name = name, .team = team});
 }
 
+/* A first match gives its player an account while it runs. */
+static void note_account(sp_room *room, int team) {
+    const sp_member *player = room->seats[team].member;
+    if (player)
+        sp_credits_note_account(&room->match.credits[team], player->name, player->identity.account);
+}
+
 void sp_result_begin_team(sp_room *room, int team) {
     sp_credits *credits = &room->match.credits[team];
     *credits = (sp_credits){.counted_to = sp_live_shown_tick(room->live)};
@@ -18,9 +25,11 @@ void sp_result_begin_team(sp_room *room, int team) {
 }
 
 static void count_to(sp_room *room, uint32_t tick) {
-    for (int team = 0; team < room->settings.teams; team++)
-        if (!sp_team_set_has(room->match.teams_out, team))
-            sp_credits_count(&room->match.credits[team], tick);
+    for (int team = 0; team < room->settings.teams; team++) {
+        if (sp_team_set_has(room->match.teams_out, team)) continue;
+        sp_credits_count(&room->match.credits[team], tick);
+        note_account(room, team);
+    }
 }
 
 void sp_result_count_ticks(sp_room *room) {
@@ -36,6 +45,7 @@ void sp_result_note_controller(sp_room *room, int team) {
     int controller = sp_room_controller(room, team);
     if (controller == SP_PLAYER) {
         sp_credits_switch(credits, room->seats[team].member->name, "");
+        note_account(room, team);
         return;
     }
     char name[SP_NAME_BYTES];
@@ -66,5 +76,4 @@ void sp_result_declare(sp_room *room, const sp_match *match, spate_Result *resul
         sp_credits_list(credits, standing);
         report_name(room, team, standing->name);
     }
-    sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_FINISHED, .result = result});
 }

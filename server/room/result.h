@@ -10,5 +10,5 @@ void sp_result_begin_team(sp_room *room, int team);
 void sp_result_count_ticks(sp_room *room);
 void sp_result_note_controller(sp_room *room, int team);
 
-/* Fills in the message, and reports it. `match` is NULL if it could not even be set up. */
+/* Fills in the message. `match` is NULL if it could not even be set up. */
 void sp_result_declare(sp_room *room, const sp_match *match, spate_Result *result);

@@ -4,6 +4,7 @@
  * reports what happens as events. No call here destroys a room: its registry does that later. */
 #pragma once
 
+#include "server/accounts/history.h"
 #include "server/accounts/identity.h"
 #include "server/live/live_match.h"
 #include "server/room/budget.h"
@@ -105,7 +106,9 @@ typedef enum {
     SP_ROOM_MATCH_STARTED,
     SP_ROOM_TEAM_NAMED, /* `name`, `team` */
     SP_ROOM_MATCH_UPDATED,
-    SP_ROOM_MATCH_FINISHED, /* `result`, which the listener may add to before the members get it */
+    /* `result`, `match_id` and `participants`. The listener may add to the result. If it sets
+     * STORED_LATE, the room waits a moment for a job of the store, with the result as its asker. */
+    SP_ROOM_MATCH_FINISHED,
     SP_ROOM_MATCH_RELEASED, /* a tap's last event: delayed spectators have seen the end */
 } sp_room_event_kind;
 
@@ -114,6 +117,9 @@ typedef struct {
     const char *room, *name, *text;
     int team;
     spate_Result *result;
+    sp_match_id match_id;
+    const sp_participant *participants;
+    int participant_count;
     sp_match_tap *tap; /* zeroed while there is no match */
     /* Of the room's latest match. */
     const sp_settings *settings;

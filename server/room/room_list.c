@@ -16,6 +16,40 @@ void sp_room_list_visit(const sp_room_registry *registry, bool with_unlisted,
     }
 }
 
+typedef struct {
+    spate_ServerMessage message;
+    sp_packet *parts;
+} encoder;
+
+static void count_room(void *total, const spate_RoomInfo *info, const sp_room *room) {
+    (void)info, (void)room;
+    ++*(uint32_t *)total;
+}
+
+static void add_room(void *context, const spate_RoomInfo *info, const sp_room *room) {
+    (void)room;
+    encoder *self = context;
+    spate_RoomList *list = &self->message.kind.room_list;
+    if (list->rooms_count == SP_COUNT(list->rooms)) {
+        sp_packet_append(&self->parts, &self->message);
+        list->skip += list->rooms_count;
+        list->rooms_count = 0;
+    }
+    list->rooms[list->rooms_count++] = *info;
+}
+
+sp_packet *sp_room_list_encode(const sp_room_registry *registry, bool with_unlisted,
+                               uint32_t *total) {
+    *total = 0;
+    sp_room_list_visit(registry, with_unlisted, count_room, total);
+    encoder self = {
+        {.which_kind = spate_ServerMessage_room_list_tag, .kind.room_list.total = *total},
+        sp_packet_create(0)};
+    sp_room_list_visit(registry, with_unlisted, add_room, &self);
+    sp_packet_append(&self.parts, &self.message);
+    return self.parts;
+}
+
 bool sp_room_is_unlisted(const sp_room *room) {
     return room->unlisted;
 }

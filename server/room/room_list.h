@@ -9,5 +9,9 @@ typedef void sp_room_visitor(void *context, const spate_RoomInfo *info, const sp
 void sp_room_list_visit(const sp_room_registry *registry, bool with_unlisted,
                         sp_room_visitor *visit, void *context);
 
+/* The `RoomList` messages as one packet, and their rooms' count. NULL when memory runs out. */
+sp_packet *sp_room_list_encode(const sp_room_registry *registry, bool with_unlisted,
+                               uint32_t *total);
+
 bool sp_room_is_unlisted(const sp_room *room);
 int sp_member_team(const sp_member *member); /* or SP_NO_TEAM */

@@ -1,6 +1,7 @@
 /* What the server offers to a client that need not be in a room. */
 #include "common/text/text.h"
 #include "server/engine/world/strengths.h"
+#include "server/room/room_list.h"
 #include "server/session/internal.h"
 
 #include <assert.h>
@@ -88,8 +89,8 @@ sp_packet *sp_listing_welcome(const sp_game_context *game, uint32_t version) {
 /* A long list is allocated for each client, so one whose socket is full does not get it. */
 void sp_listing_rooms(const sp_session *session) {
     uint32_t total;
-    sp_packet *list = sp_room_registry_list(session->pool->config.rooms,
-                                            sp_session_role(session) != spate_ROLE_PLAYER, &total);
+    sp_packet *list = sp_room_list_encode(session->pool->config.rooms,
+                                          sp_session_role(session) != spate_ROLE_PLAYER, &total);
     if (total <= SP_COUNT((spate_RoomList){0}.rooms) ||
         !sp_viewer_status_of(session->viewer).blocked)
         sp_viewer_send(session->viewer, list, SP_SEND_DROPPABLE);

@@ -67,8 +67,9 @@ layer server/admin        pure     server/http
 layer server/config       pure     server/lobby
 layer server/runtime      system   server/{live,store}
 layer server/recorder     system   server/{runtime,accounts}
+layer server/webhook      system   server/accounts
 layer server/agones       system   server/lobby
-layer server/net          system   server/{admin,recorder,agones} common/socket
+layer server/net          system   server/{admin,recorder,webhook,agones} common/socket
 layer server/packaging    pure
 
 layer client/particles    pure     "${common[@]}"

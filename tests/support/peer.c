@@ -81,6 +81,9 @@ static void note_message(void *context, const spate_ServerMessage *message) {
     case spate_ServerMessage_recording_list_tag:
         self->recordings = message->kind.recording_list;
         break;
+    case spate_ServerMessage_signed_recording_tag:
+        self->signed_recording = message->kind.signed_recording;
+        break;
     default: break;
     }
 }
@@ -101,7 +104,7 @@ void close_peer(peer *self) {
 }
 
 /* Frames are short, so that messages straddle them. */
-static void send_output(peer *self) {
+void flush_peer(peer *self) {
     enum { MOST = 100, HEAD = 6 };
     for (sp_bytes output; (output = sp_link_output(&self->link)).size;) {
         size_t size = output.size < MOST ? output.size : MOST;
@@ -141,7 +144,7 @@ static bool receive_frame(peer *self) {
 }
 
 bool pump(peer *self) {
-    send_output(self);
+    flush_peer(self);
     if (!(self->websocket ? receive_frame(self) : receive(self, SIZE_MAX, &(size_t){0})))
         sp_link_lose(&self->link, "The server closed the connection with no goodbye.");
     return sp_link_is_open(&self->link);

@@ -31,11 +31,14 @@ typedef struct {
     spate_Notice notice;
     spate_Search search;
     spate_RecordingList recordings;
+    spate_SignedRecording signed_recording;
 } peer;
 
 /* The hello waits in the link's output until the first `pump`. */
 void open_peer(peer *self, const program *server, bool websocket, const char *operator_token);
 void close_peer(peer *self);
+
+void flush_peer(peer *self); /* sends what waits */
 
 /* Sends what waits, and takes in one read. Returns false once the link has closed. */
 bool pump(peer *self);

@@ -12,7 +12,7 @@
 
 typedef struct {
     sp_contestant before;
-    sp_skill after;
+    sp_skill_estimate after;
 } row;
 
 static void check_rows(double drift, const row *rows, int count) {
@@ -21,7 +21,7 @@ static void check_rows(double drift, const row *rows, int count) {
         players[i] = rows[i].before;
     sp_weng_lin_update(players, count, drift);
     for (int i = 0; i < count; i++) {
-        sp_skill got = players[i].skill;
+        sp_skill_estimate got = players[i].skill;
         if (!(fabs(got.mu - rows[i].after.mu) + fabs(got.sigma - rows[i].after.sigma) < 1e-12))
             fail_msg("player %d has %.15f and %.15f", i, got.mu, got.sigma);
     }
