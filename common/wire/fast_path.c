@@ -5,16 +5,20 @@
 #define LIST_FIELD(...) 0,
 #define FIELD_COUNT(type) sizeof((char[]){type##_FIELDLIST(LIST_FIELD, unused)})
 _Static_assert(FIELD_COUNT(spate_Input) == 3 && FIELD_COUNT(spate_Team) == 14 &&
-                   FIELD_COUNT(spate_Frame) == 10,
+                   FIELD_COUNT(spate_Frame) == 10 && FIELD_COUNT(spate_Standings) == 5 &&
+                   FIELD_COUNT(spate_Leader) == 5 && FIELD_COUNT(spate_Side) == 3 &&
+                   FIELD_COUNT(spate_Takeover) == 3,
                "a new field must be read and written here, or its message declined");
 
-/* Every tag here is below 16, so its key is one byte. So is the size of an input or a team. */
+/* Every tag here is below 16, so its key is one byte. So is the size of any message that has only
+ * numbers. */
 enum {
     MAX_VARINT_BYTES = 5,
     MAX_FIELD_BYTES = 1 + MAX_VARINT_BYTES, /* of a number, or before a payload */
     MAX_TEAMS = pb_arraysize(spate_Frame, teams),
     MAX_HEAD_BYTES = 4 * MAX_FIELD_BYTES + MAX_TEAMS * (2 + 14 * MAX_FIELD_BYTES),
     CHECKSUM_BYTES = 4,
+    MAX_STANDINGS_BYTES = spate_Standings_size,
 };
 
 static uint8_t key_of(int tag, pb_wire_type_t wire_type) {
@@ -63,6 +67,47 @@ static uint8_t *put_team(uint8_t *to, const spate_Team *team) {
     return end;
 }
 
+static uint8_t *put_leader(uint8_t *to, const spate_Leader *leader) {
+    uint8_t *end = put_number(to + 2, spate_Leader_team_tag, leader->team);
+    end = put_number(end, spate_Leader_army_tag, leader->army);
+    end = put_number(end, spate_Leader_score_tag, leader->score);
+    end = put_number(end, spate_Leader_cursor_x_tag, leader->cursor_x);
+    end = put_number(end, spate_Leader_cursor_y_tag, leader->cursor_y);
+    put_size(to, spate_Standings_leaders_tag, (size_t)(end - to - 2));
+    return end;
+}
+
+static uint8_t *put_side(uint8_t *to, const spate_Side *side) {
+    uint8_t *end = put_number(to + 2, spate_Side_teams_tag, side->teams);
+    end = put_number(end, spate_Side_army_tag, side->army);
+    end = put_number(end, spate_Side_score_tag, side->score);
+    put_size(to, spate_Standings_sides_tag, (size_t)(end - to - 2));
+    return end;
+}
+
+static uint8_t *put_takeover(uint8_t *to, const spate_Takeover *takeover) {
+    uint8_t *end = put_number(to + 2, spate_Takeover_tick_tag, takeover->tick);
+    end = put_number(end, spate_Takeover_winner_tag, takeover->winner);
+    end = put_number(end, spate_Takeover_loser_tag, takeover->loser);
+    put_size(to, spate_Standings_takeovers_tag, (size_t)(end - to - 2));
+    return end;
+}
+
+static uint8_t *put_standings(uint8_t *to, const spate_Standings *standings) {
+    uint8_t body[MAX_STANDINGS_BYTES];
+    uint8_t *end = body;
+    for (int i = 0; i < standings->leaders_count; i++)
+        end = put_leader(end, &standings->leaders[i]);
+    end = put_number(end, spate_Standings_ranked_tag, standings->ranked);
+    for (int i = 0; i < standings->sides_count; i++)
+        end = put_side(end, &standings->sides[i]);
+    for (int i = 0; i < standings->takeovers_count; i++)
+        end = put_takeover(end, &standings->takeovers[i]);
+    end = put_number(end, spate_Standings_ticks_left_tag, standings->ticks_left);
+    size_t size = (size_t)(end - body);
+    return mempcpy(put_size(to, spate_Frame_standings_tag, size), body, size);
+}
+
 static uint8_t *put_checksum(uint8_t *to, uint32_t checksum) {
     if (!checksum) return to;
     *to++ = key_of(spate_Frame_checksum_tag, PB_WT_32BIT);
@@ -97,16 +142,16 @@ size_t sp_fast_encode_input(const spate_ClientMessage *message, uint8_t *output,
 size_t sp_fast_encode_frame(const spate_ServerMessage *message, uint8_t *output, size_t capacity) {
     const spate_Frame *frame = &message->kind.frame;
     if (message->which_kind != spate_ServerMessage_frame_tag || frame->teams_count > MAX_TEAMS ||
-        frame->projectiles_count || frame->ground_effects_count || frame->has_standings ||
-        frame->picture.size > INT32_MAX)
+        frame->projectiles_count || frame->ground_effects_count || frame->picture.size > INT32_MAX)
         return 0;
     uint8_t head[MAX_HEAD_BYTES];
-    uint8_t tail[2 * MAX_FIELD_BYTES];
+    uint8_t tail[3 * MAX_FIELD_BYTES + MAX_STANDINGS_BYTES];
     uint8_t wrapper[MAX_FIELD_BYTES];
     size_t head_size = (size_t)(put_frame_head(head, frame) - head);
     uint8_t *tail_end = put_checksum(tail, frame->checksum);
-    size_t tail_size =
-        (size_t)(put_number(tail_end, spate_Frame_team_count_tag, frame->team_count) - tail);
+    tail_end = put_number(tail_end, spate_Frame_team_count_tag, frame->team_count);
+    if (frame->has_standings) tail_end = put_standings(tail_end, &frame->standings);
+    size_t tail_size = (size_t)(tail_end - tail);
     size_t size = head_size + frame->picture.size + tail_size;
     size_t wrapper_size =
         (size_t)(put_size(wrapper, spate_ServerMessage_frame_tag, size) - wrapper);
@@ -185,6 +230,48 @@ static bool read_team(sp_bytes from, spate_Team *team) {
     return !from.size;
 }
 
+static bool read_leader(sp_bytes from, spate_Leader *leader) {
+    leader->team = take_number(&from, spate_Leader_team_tag);
+    leader->army = take_number(&from, spate_Leader_army_tag);
+    leader->score = take_number(&from, spate_Leader_score_tag);
+    leader->cursor_x = take_number(&from, spate_Leader_cursor_x_tag);
+    leader->cursor_y = take_number(&from, spate_Leader_cursor_y_tag);
+    return !from.size;
+}
+
+static bool read_side(sp_bytes from, spate_Side *side) {
+    side->teams = take_number(&from, spate_Side_teams_tag);
+    side->army = take_number(&from, spate_Side_army_tag);
+    side->score = take_number(&from, spate_Side_score_tag);
+    return !from.size;
+}
+
+static bool read_takeover(sp_bytes from, spate_Takeover *takeover) {
+    takeover->tick = take_number(&from, spate_Takeover_tick_tag);
+    takeover->winner = take_number(&from, spate_Takeover_winner_tag);
+    takeover->loser = take_number(&from, spate_Takeover_loser_tag);
+    return !from.size;
+}
+
+static bool read_standings(sp_bytes from, spate_Standings *out) {
+    out->leaders_count = out->sides_count = out->takeovers_count = 0;
+    for (sp_bytes part; take_part(&from, spate_Standings_leaders_tag, &part);)
+        if (out->leaders_count == pb_arraysize(spate_Standings, leaders) ||
+            !read_leader(part, &out->leaders[out->leaders_count++]))
+            return false;
+    out->ranked = take_number(&from, spate_Standings_ranked_tag);
+    for (sp_bytes part; take_part(&from, spate_Standings_sides_tag, &part);)
+        if (out->sides_count == pb_arraysize(spate_Standings, sides) ||
+            !read_side(part, &out->sides[out->sides_count++]))
+            return false;
+    for (sp_bytes part; take_part(&from, spate_Standings_takeovers_tag, &part);)
+        if (out->takeovers_count == pb_arraysize(spate_Standings, takeovers) ||
+            !read_takeover(part, &out->takeovers[out->takeovers_count++]))
+            return false;
+    out->ticks_left = take_number(&from, spate_Standings_ticks_left_tag);
+    return !from.size;
+}
+
 bool sp_fast_decode_input(spate_ClientMessage *message, sp_bytes body) {
     sp_bytes from;
     if (!take_part(&body, spate_ClientMessage_input_tag, &from) || body.size) return false;
@@ -202,7 +289,6 @@ bool sp_fast_decode_frame(spate_ServerMessage *message, sp_bytes body) {
     message->which_kind = spate_ServerMessage_frame_tag;
     spate_Frame *frame = &message->kind.frame;
     frame->teams_count = frame->projectiles_count = frame->ground_effects_count = 0;
-    frame->has_standings = false;
     frame->picture = (sp_bytes){0};
     frame->tick = take_number(&from, spate_Frame_tick_tag);
     frame->detail = take_number(&from, spate_Frame_detail_tag);
@@ -214,5 +300,7 @@ bool sp_fast_decode_frame(spate_ServerMessage *message, sp_bytes body) {
     take_part(&from, spate_Frame_picture_tag, &frame->picture);
     frame->checksum = take_checksum(&from);
     frame->team_count = take_number(&from, spate_Frame_team_count_tag);
-    return !from.size;
+    sp_bytes standings;
+    frame->has_standings = take_part(&from, spate_Frame_standings_tag, &standings);
+    return !from.size && (!frame->has_standings || read_standings(standings, &frame->standings));
 }

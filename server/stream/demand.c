@@ -16,7 +16,7 @@ sp_selection sp_select(sp_rate rate, int level, sp_box cells, sp_point map_size)
 void sp_demand_clear(sp_demand *demand) {
     for (int rate = 0; rate < SP_RATES; rate++) {
         demand->levels[rate] = 0;
-        demand->urgent[rate] = false;
+        demand->urgent[rate] = demand->coarsest[rate] = false;
     }
     demand->fields = SP_NO_TEAMS;
 }
@@ -24,6 +24,7 @@ void sp_demand_clear(sp_demand *demand) {
 void sp_demand_copy(sp_demand *to, const sp_demand *from) {
     for (int rate = 0; rate < SP_RATES; rate++) {
         to->levels[rate] = from->levels[rate];
+        to->coarsest[rate] = from->coarsest[rate];
         to->urgent[rate] = from->urgent[rate];
         for (int level = 0; level < SP_PICTURE_LEVELS; level++)
             if (from->levels[rate] >> level & 1)
@@ -50,6 +51,7 @@ void sp_demand_add(sp_demand *demand, const sp_selection *wanted, const sp_selec
     const sp_box none = {0};
     bool follows = held && sp_same_stream(wanted, held);
     demand->urgent[wanted->rate] |= !follows || !sp_box_equals(wanted->area, held->area);
+    demand->coarsest[wanted->rate] |= wanted->level == SP_OVERVIEW_LEVEL;
     if (wanted->level == SP_NO_PICTURE) {
         demand->levels[wanted->rate] |= 1U << SP_NO_PICTURE;
         return;

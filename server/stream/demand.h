@@ -66,6 +66,7 @@ typedef struct {
 /* It is large, so only the streams that `levels` names are ever written, copied or read. */
 typedef struct {
     uint32_t levels[SP_RATES]; /* a bit for each that is wanted */
+    bool coarsest[SP_RATES];   /* for somebody the overview is the only picture */
     bool urgent[SP_RATES];     /* somebody needs a frame even if nothing has moved */
     sp_team_set fields;
     sp_stream_demand streams[SP_RATES][SP_PICTURE_LEVELS];

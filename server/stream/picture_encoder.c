@@ -35,6 +35,11 @@ static sp_coded_region encode(sp_region *shown, const sp_region *now, int detail
     return (sp_coded_region){kind, now->checksum, (uint32_t)size, output};
 }
 
+sp_coded_region sp_picture_encoder_keep(const sp_picture_encoder *encoder, sp_point region) {
+    return (sp_coded_region){SP_REGION_SAME,
+                             encoder->shown[region.y * encoder->columns + region.x].checksum};
+}
+
 size_t sp_picture_encoder_encode(sp_picture_encoder *encoder, const sp_board *board,
                                  sp_point region, uint8_t *output, sp_coded_region *delta,
                                  sp_coded_region *key) {

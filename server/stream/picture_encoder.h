@@ -11,6 +11,9 @@ typedef struct sp_picture_encoder sp_picture_encoder;
 sp_picture_encoder *sp_picture_encoder_create(int map_width, int map_height, int detail);
 void sp_picture_encoder_destroy(sp_picture_encoder *encoder); /* accepts NULL */
 
+/* A delta that leaves a region as it was last shown, whatever the board has there now. */
+sp_coded_region sp_picture_encoder_keep(const sp_picture_encoder *encoder, sp_point region);
+
 /* Looks at one region of the board. It codes that as a `delta`, for viewers who have what the last
  * call for this region gave, and as a `key`, for those who do not; one may be NULL. Their bytes
  * go to `output`, which must have SP_MAX_REGION_BYTES for each. Returns how many that were.

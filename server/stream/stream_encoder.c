@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { IDLE_FRAMES = 120 }; /* after which a stream's memory is freed */
-enum { KEYFRAMES_A_SECOND = 5 };
+enum { KEYFRAMES_A_SECOND = 5, CROWD_OVERVIEWS_A_SECOND = 6 };
 
 typedef struct {
     sp_picture_encoder *picture; /* NULL while it is idle */
@@ -94,14 +94,29 @@ static entries entries_of(const sp_coded_stream *coded, int column, int row) {
                      coded->with_key.rows[row] >> column & 1 ? &coded->keys[index] : NULL};
 }
 
-/* Returns how many regions that was. */
-static int encode_regions(stream *self, const sp_board *board, sp_coded_stream *coded) {
+/* The frames from one look at a region to the next. Among a crowd's many fronts, an overview in
+ * every frame would take a third of the time and of the bytes, for what is mostly a minimap. */
+static int refresh_gap(const sp_capture *capture, sp_rate rate, int level) {
+    if (level != SP_OVERVIEW_LEVEL || !capture->frame.team_count || capture->still[rate] ||
+        capture->demand.coarsest[rate])
+        return 1;
+    return sp_divide_up(sp_frames_per_second(rate, capture->tick_rate), CROWD_OVERVIEWS_A_SECOND);
+}
+
+/* Regions take turns, so that every frame costs the same. Returns how many were encoded. */
+static int encode_regions(stream *self, const sp_board *board, int gap, sp_coded_stream *coded) {
     uint8_t scratch[2 * SP_MAX_REGION_BYTES];
     int count = 0;
     for (int row = 0; row < coded->all.bottom; row++) {
-        for (uint64_t columns = self->coded.rows[row]; columns; columns &= columns - 1, count++) {
+        for (uint64_t columns = self->coded.rows[row]; columns; columns &= columns - 1) {
             sp_point region = {sp_lowest_bit(columns), row};
             entries out = entries_of(coded, region.x, row);
+            uint32_t turn = self->serial + (uint32_t)(row * coded->all.right + region.x);
+            if (out.delta && !out.key && turn % (uint32_t)gap) {
+                *out.delta = sp_picture_encoder_keep(self->picture, region);
+                continue;
+            }
+            count++;
             sp_picture_encoder_encode(self->picture, board, region, scratch, out.delta, out.key);
             if (out.delta) sp_put_bytes(&coded->bytes, out.delta->bytes, out.delta->size);
             if (out.key) sp_put_bytes(&coded->bytes, out.key->bytes, out.key->size);
@@ -140,7 +155,7 @@ static bool encode_stream(stream *self, const sp_capture *capture, sp_rate rate,
         plan_stream(self, &capture->demand.streams[rate][level], all, frame->rates[rate].serial);
     frame->rates[rate].streams[level] = coded;
     if (!coded) return false;
-    frame->region_count += encode_regions(self, board, coded);
+    frame->region_count += encode_regions(self, board, refresh_gap(capture, rate, level), coded);
     if (coded->bytes.failed) return false;
     place_entries(self, coded);
     frame->size += coded->bytes.size + (size_t)sp_box_size(all) * 2 * sizeof(sp_coded_region);

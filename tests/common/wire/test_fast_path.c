@@ -35,6 +35,24 @@ static spate_ClientMessage any_input(uint64_t *random) {
     return message;
 }
 
+/* Of a struct that has only numbers. */
+static void fill(void *numbers, size_t size, uint64_t *random) {
+    for (size_t at = 0; at < size; at += sizeof(uint32_t))
+        memcpy((char *)numbers + at, &(uint32_t){any_number(random)}, sizeof(uint32_t));
+}
+
+static spate_Standings any_standings(uint64_t *random) {
+    spate_Standings standings = {.ranked = any_number(random)};
+    standings.ticks_left = any_number(random);
+    standings.leaders_count = (pb_size_t)sp_random(random, SP_COUNT(standings.leaders) + 1);
+    standings.sides_count = (pb_size_t)sp_random(random, SP_COUNT(standings.sides) + 1);
+    standings.takeovers_count = (pb_size_t)sp_random(random, SP_COUNT(standings.takeovers) + 1);
+    fill(standings.leaders, sizeof standings.leaders, random);
+    fill(standings.sides, sizeof standings.sides, random);
+    fill(standings.takeovers, sizeof standings.takeovers, random);
+    return standings;
+}
+
 static spate_ServerMessage any_frame(uint64_t *random) {
     static const uint8_t PICTURE[300] = {1, 2, 3, [200] = 0x35};
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_frame_tag};
@@ -47,12 +65,9 @@ static spate_ServerMessage any_frame(uint64_t *random) {
     frame->team_count = any_number(random);
     int max_teams = sp_random(random, 20) ? SP_MAX_LISTED_TEAMS : SP_COUNT(frame->teams);
     frame->teams_count = (pb_size_t)(any_number(random) % (uint32_t)(max_teams + 1));
-    for (int team = 0; team < frame->teams_count; team++) {
-        uint32_t numbers[sizeof(spate_Team) / sizeof(uint32_t)];
-        for (int i = 0; i < SP_COUNT(numbers); i++)
-            numbers[i] = any_number(random);
-        memcpy(&frame->teams[team], numbers, sizeof numbers);
-    }
+    fill(frame->teams, frame->teams_count * sizeof *frame->teams, random);
+    frame->has_standings = !sp_random(random, 4);
+    if (frame->has_standings) frame->standings = any_standings(random);
     return message;
 }
 
@@ -82,10 +97,9 @@ TEST(inputs_and_frames_are_written_as_nanopb_writes_them) {
         spate_ServerMessage frame = any_frame(&random);
         frame.kind.frame.projectiles_count = round % 10 == 1;
         frame.kind.frame.ground_effects_count = round % 10 == 2;
-        frame.kind.frame.has_standings = round % 10 == 3;
         assert_true(sp_fast_encode_input(&input, NULL, 0));
         assert_int_equal(!sp_fast_encode_frame(&frame, NULL, 0),
-                         round % 10 >= 1 && round % 10 <= 3);
+                         round % 10 == 1 || round % 10 == 2);
         check_encoding(spate_ClientMessage_fields, &input);
         check_encoding(spate_ServerMessage_fields, &frame);
     }
@@ -154,8 +168,6 @@ TEST(a_copy_of_a_frame_is_the_same_message_whatever_it_replaces) {
         spate_Frame *frame = &message.kind.frame;
         frame->projectiles_count = (pb_size_t)sp_random(&random, 4);
         frame->ground_effects_count = (pb_size_t)sp_random(&random, 4);
-        frame->has_standings = sp_random(&random, 2);
-        frame->standings.ranked = any_number(&random);
         for (int i = 0; i < 3; i++) {
             frame->projectiles[i].team = any_number(&random);
             frame->ground_effects[i].x = any_number(&random);
