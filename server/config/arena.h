@@ -5,7 +5,7 @@
 #include "server/config/config.h"
 #include "server/room/settings.h"
 
-#define SP_ARENA_ROTATION "pillars-2560x1440, metropolis"
+#define SP_ARENA_ROTATION "estuary, atolls"
 
 /* The rules that an arena sets, and that no map's own may override. */
 #define SP_ARENA_RULES (SP_RULE_BIT(respawn) | SP_RULE_BIT(advantage))

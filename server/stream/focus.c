@@ -31,6 +31,30 @@ static void name_standings(const spate_Standings *standings, sp_team_set *named)
     }
 }
 
+static bool is_near(sp_box cells, uint32_t x, uint32_t y, uint32_t radius) {
+    int reach = (int)radius;
+    sp_box disc = {(int)x - reach, (int)y - reach, (int)x + reach + 1, (int)y + reach + 1};
+    return sp_box_size(sp_box_overlap(cells, disc)) > 0;
+}
+
+static void drop_distant_powers(spate_Frame *frame, sp_box cells) {
+    pb_size_t kept = 0;
+    for (int i = 0; i < frame->projectiles_count; i++) {
+        const spate_Projectile *flying = &frame->projectiles[i];
+        if (is_near(cells, flying->from_x, flying->from_y, 0) ||
+            is_near(cells, flying->to_x, flying->to_y, flying->radius))
+            frame->projectiles[kept++] = *flying;
+    }
+    frame->projectiles_count = kept;
+    kept = 0;
+    for (int i = 0; i < frame->ground_effects_count; i++) {
+        const spate_GroundEffect *effect = &frame->ground_effects[i];
+        if (is_near(cells, effect->x, effect->y, effect->radius))
+            frame->ground_effects[kept++] = *effect;
+    }
+    frame->ground_effects_count = kept;
+}
+
 sp_team_set sp_focus_apply(spate_Frame *frame, sp_focus focus) {
     sp_team_set named = SP_NO_TEAMS;
     pb_size_t listed = 0;
@@ -47,6 +71,7 @@ sp_team_set sp_focus_apply(spate_Frame *frame, sp_focus focus) {
         sp_team_set_add(&named, number);
     }
     frame->teams_count = listed;
+    if (frame->team_count) drop_distant_powers(frame, focus.cells);
     if (frame->has_standings) name_standings(&frame->standings, &named);
     return named;
 }
