@@ -51,6 +51,9 @@ static void write_rooms(FILE *out, const sp_lobby_status *lobby) {
     metric(out, "matches_started_total", lobby->matches_started, "Matches started.");
     metric(out, "players", totals.players, "Connections with a seat.");
     metric(out, "spectators", totals.spectators, "Connections in a room, with no seat.");
+    const sp_store *store = lobby->game->services.store;
+    metric(out, "store_failing", !store || sp_store_fault(store),
+           "1 if there is no database, or it has failed in the last minute.");
     metric(out, "strain", lobby->shed_level,
            "How much spectators give up to overload, from 0 to 3.");
     metric(out, "max_frame_rate",

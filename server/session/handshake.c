@@ -121,6 +121,16 @@ static bool choose_frames(const sp_session *session, const spate_Join *join) {
     return true;
 }
 
+/* An operator can open a private recording by its plain name. */
+static void sign_recording(const sp_session *session, spate_Join *join) {
+    const sp_recorder_ops *ops = &session->pool->config.game->services.recordings;
+    if (!ops->sign) return;
+    spate_SignedRecording link;
+    char path[SP_PATH_BYTES];
+    ops->sign(ops->recorder, join->recording, &link);
+    if (ops->find(ops->recorder, link.name, path)) SP_TEXT_SET(join->recording, link.name);
+}
+
 void sp_handshake_join(sp_session *session, spate_Join *join) {
     if (!check_name(session, "A room's name", join->room)) return;
     if (!choose_frames(session, join)) return;
@@ -132,6 +142,7 @@ void sp_handshake_join(sp_session *session, spate_Join *join) {
     }
     sp_client client = sp_session_client(session);
     join->create |= join->recording[0] != 0;
+    if (join->recording[0] && session->is_operator) sign_recording(session, join);
     sp_room_registry *rooms = session->pool->config.rooms;
     sp_room *room = join->create
                         ? sp_room_registry_make(rooms, &client, join)

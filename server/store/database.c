@@ -3,6 +3,7 @@
 #include "server/store/schema.h"
 
 #include <assert.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,8 @@ struct sp_database {
     char *path;
     sqlite3 *connection; /* NULL until the file has been opened */
     int version;         /* that the file had */
-    bool failed, damaged, syncs;
+    bool failed, syncs;
+    atomic_bool damaged;
     sp_error fault;
     int64_t now;
     int statement_count;
@@ -181,6 +183,10 @@ void sp_database_close(sp_database *database) {
 
 const sp_error *sp_database_fault(const sp_database *database) {
     return database->failed ? &database->fault : NULL;
+}
+
+bool sp_database_is_damaged(const sp_database *database) {
+    return database->damaged;
 }
 
 bool sp_database_transact(sp_database *database, sp_transaction *run, void *data, int64_t now,

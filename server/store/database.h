@@ -21,6 +21,8 @@ void sp_database_close(sp_database *database); /* accepts NULL */
 /* Why the last transaction, or the opening, failed. NULL if it did not. */
 const sp_error *sp_database_fault(const sp_database *database);
 
+bool sp_database_is_damaged(const sp_database *database); /* for any thread */
+
 typedef void sp_transaction(sp_database *database, void *data);
 
 /* Calls `run` in a transaction, which began at `now`. One that `syncs` outlasts a power cut; any

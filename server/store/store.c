@@ -35,7 +35,9 @@ static int64_t now_of(const sp_store *store) {
 }
 
 const sp_error *sp_store_fault(const sp_store *store) {
-    bool recent = store->fault.text[0] && now_of(store) - store->fault_time < WARNING_GAP_SECONDS;
+    bool recent =
+        store->fault.text[0] && (now_of(store) - store->fault_time < WARNING_GAP_SECONDS ||
+                                 sp_database_is_damaged(store->database));
     return recent ? &store->fault : NULL;
 }
 

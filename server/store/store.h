@@ -58,7 +58,7 @@ void sp_store_answer(sp_store *store);
  * created, and in tests. Returns false if it failed, or `store` is NULL. */
 bool sp_store_run_now(sp_store *store, sp_transaction *run, void *data);
 
-/* The fault that was told within the last minute, or NULL. */
+/* The fault that was told within the last minute, or the damage; or NULL. */
 const sp_error *sp_store_fault(const sp_store *store);
 
 /* For the store's thread. Runs one job, or returns false if none waits. */

@@ -50,7 +50,8 @@ static void note_result(host *self, shown_results *shown) {
     require(result->stored != spate_STORED_NO && shown->count < MAX_SHOWN);
     if (result->stored == spate_STORED_YES) {
         shown->results[shown->count] = (shown_result){.match = result->match, .id = result->id};
-        SP_TEXT_SET(shown->results[shown->count++].room, self->room);
+        SP_TEXT_SET(shown->results[shown->count].room, self->room);
+        shown->count++;
     }
     if (self->results == MAX_MATCHES_IN_A_ROOM) return;
     SAY(&self->link, start, 0);
@@ -196,6 +197,8 @@ TEST(matches_go_on_beside_a_damaged_file_which_is_left_as_it_is) {
     http_get(&server, "/api/leaderboard", &reply);
     assert_int_equal(reply.status, 503);
     assert_null(strstr(reply.body, place.folder));
+    http_get(&server, "/metrics", &reply);
+    assert_contains(reply.body, "spate_store_failing 1");
     program admin;
     run_program(&admin, WORDS("admin", "status", "--data", place.folder));
     assert_contains(admin.out, "the file is damaged");
@@ -280,7 +283,9 @@ TEST(a_private_recording_opens_only_for_its_players_and_the_operator_also_after_
     assert_string_equal(spectator.signed_recording.name, "");
     close_peer(&player);
 
+    setenv("SPATE_OPERATOR_TOKEN", "the operator's token", 1);
     start_server(&server, options);
+    unsetenv("SPATE_OPERATOR_TOKEN");
     spate_Join wish = {0};
     SP_TEXT_SET(wish.recording, player.signed_recording.name);
     WAIT_UNTIL(status_of(&server, wish.recording) == 200);
@@ -295,6 +300,15 @@ TEST(a_private_recording_opens_only_for_its_players_and_the_operator_also_after_
     SAY(&spectator, list_recordings, 0);
     PUMP_UNTIL(&spectator, spectator.frames);
     assert_int_equal(spectator.recordings.total, 0);
+    close_peer(&spectator);
+    spate_Join plain = {0};
+    SP_TEXT_SET(plain.recording, player.result.recording);
+    open_peer(&spectator, &server, false, NULL);
+    sp_link_join(&spectator.link, &plain);
+    expect_goodbye(&spectator, spate_REASON_NO_SUCH_ROOM, "no recording");
+    open_peer(&spectator, &server, false, "the operator's token");
+    sp_link_join(&spectator.link, &plain);
+    PUMP_UNTIL(&spectator, spectator.frames);
     close_peer(&spectator);
     wish.recording[0] = wish.recording[0] == '0' ? '1' : '0';
     assert_int_equal(status_of(&server, wish.recording), 404);
