@@ -1,11 +1,13 @@
 #include "server/stream/focus.h"
 
-enum { GRID = 32 }; /* cells; the army of a cursor this near a view may be in it */
+enum { GRID = 32 };  /* cells */
+enum { MARGIN = 3 }; /* squares of that; the army of a cursor this near a view may be in it */
 
 sp_focus sp_focus_on(sp_box view, sp_point map_size) {
-    sp_box cells = {sp_max(view.left / GRID - 1, 0) * GRID, sp_max(view.top / GRID - 1, 0) * GRID,
-                    sp_min((sp_divide_up(view.right, GRID) + 1) * GRID, map_size.x),
-                    sp_min((sp_divide_up(view.bottom, GRID) + 1) * GRID, map_size.y)};
+    sp_box cells = {sp_max(view.left / GRID - MARGIN, 0) * GRID,
+                    sp_max(view.top / GRID - MARGIN, 0) * GRID,
+                    sp_min((sp_divide_up(view.right, GRID) + MARGIN) * GRID, map_size.x),
+                    sp_min((sp_divide_up(view.bottom, GRID) + MARGIN) * GRID, map_size.y)};
     return (sp_focus){cells, sp_box_size(cells) < map_size.x * map_size.y};
 }
 

@@ -2,7 +2,7 @@
 #include "tests/support/rig.h"
 #include "tests/support/test.h"
 
-enum { TEAMS = 48, VIEW_SIDE = 32, MARGIN = 32 };
+enum { TEAMS = 48, VIEW_SIDE = 32, MARGIN = 96 };
 
 static rig *crowded_rig(bool arena) {
     rig *world = rig_create();
@@ -102,7 +102,7 @@ TEST(a_viewer_gets_the_teams_in_its_view_the_leaders_and_its_own_rank) {
         ahead += team->team != own->team && team->army >= own->army;
     }
     assert_true(near > 0 && corner->link.frame.teams_count == near);
-    assert_true(count_names(corner) < TEAMS / 2);
+    assert_true(count_names(corner) <= near + all->standings.leaders_count);
     assert_true(own->sequence == 77 && (int)own->rank == ahead + 1);
     assert_true(all->standings.ranked == TEAMS && all->standings.leaders_count == 10);
 
