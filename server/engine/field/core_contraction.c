@@ -9,8 +9,9 @@
 enum {
     MAX_NODES = 1 << 16,
     MAX_LINKS = 1024,
-    MAX_WORK = 2000000000,
-    DENSE = 48, /* a node with more links has so many ways round that two links find most */
+    MAX_WORK_A_CELL = 400,
+    MIN_CELLS = 200000, /* a smaller map may take as much work */
+    DENSE = 48,         /* a node with more links has so many ways round that two links find most */
 };
 
 typedef struct {
@@ -21,8 +22,8 @@ typedef struct {
     uint32_t *near;   /* SP_UNREACHED, but for a moment the distance from one node */
     uint32_t *marked; /* the nodes for which it is that */
     uint32_t marked_count;
-    int64_t work; /* links read */
-    bool failed;  /* sticky */
+    int64_t work, max_work; /* in links read */
+    bool failed;            /* sticky */
 } builder;
 
 #define EACH_LINK(link, node)                                                     \
@@ -116,7 +117,7 @@ static void take_out(builder *graph, uint32_t gone) {
         }
     }
     graph->taken++;
-    graph->failed |= graph->work > MAX_WORK;
+    graph->failed |= graph->work > graph->max_work;
 }
 
 static void contract_depth(builder *graph, uint32_t depth) {
@@ -160,6 +161,8 @@ bool sp_core_contraction_build(sp_core_contraction *core, const sp_quadtree *tre
     core->cuts = malloc((count + 1) * sizeof *core->cuts);
     builder graph = {.core = core,
                      .symmetric = !obey_currents,
+                     .max_work = (int64_t)MAX_WORK_A_CELL *
+                                 sp_max(tree->map->width * tree->map->height, MIN_CELLS),
                      .levels = calloc(count + 1, sizeof *graph.levels),
                      .near = malloc((count + 1) * sizeof *graph.near),
                      .marked = malloc((count + 1) * sizeof *graph.marked)};

@@ -24,7 +24,7 @@ typedef struct {
 } sp_core_contraction;
 
 /* Returns false if memory runs out, or if the core is so large or dense that the work would take
- * more than a few seconds. Destroy it even then. */
+ * several times as long as building the tree. Destroy it even then. */
 bool sp_core_contraction_build(sp_core_contraction *core, const sp_quadtree *tree,
                                bool obey_currents);
 void sp_core_contraction_destroy(sp_core_contraction *core);

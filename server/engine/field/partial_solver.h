@@ -26,7 +26,7 @@ typedef struct {
     sp_transit *one_way; /* NULL if there are none */
 } sp_partial_index;
 
-/* Returns NULL if the walls are too intricate to prepare in a few seconds, or memory runs out. */
+/* Returns NULL if the walls are too intricate to prepare in good time, or memory runs out. */
 sp_partial_index *sp_partial_index_create(const sp_quadtree *tree);
 void sp_partial_index_destroy(sp_partial_index *index);
 

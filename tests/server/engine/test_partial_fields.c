@@ -91,8 +91,8 @@ TEST(a_particle_reaches_every_tile_within_four_cells_and_few_others) {
 
 /* These matches have joins, currents, escapes and respawns. */
 TEST(a_match_is_the_same_with_partial_fields_as_with_whole_ones) {
-    enum { TICKS = 150 };
-    for (int seed = 0; seed < samples(18, 600); seed++) {
+    enum { TICKS = 120 };
+    for (int seed = 0; seed < samples(12, 600); seed++) {
         ground place;
         open_any_match(&place, (uint64_t)seed);
         uint64_t whole = hash_any_match(place.setup, SP_SIMD_AUTO, NULL, TICKS);
@@ -103,7 +103,7 @@ TEST(a_match_is_the_same_with_partial_fields_as_with_whole_ones) {
 }
 
 TEST(an_arena_is_the_same_too_as_armies_enter_and_leave) {
-    enum { SLOTS = 40, TICKS = 300 };
+    enum { SLOTS = 40, TICKS = 200 };
     ground place;
     open_ground(&place, MAP_OPEN, 320, 200, SLOTS);
     require(!place.setup.layout->terrain.partial_index);

@@ -27,5 +27,14 @@ TEST(a_match_whose_armies_may_jump_every_second_is_costly) {
     assert_false(sp_cost_is_ordinary(cost_of(800, 480, 32, rules)));
 }
 
-RUN_TESTS(CASE(a_join_costs_by_its_length),
+TEST(the_fields_of_many_teams_cost_by_their_armies_and_not_by_the_map) {
+    sp_rules rules = sp_rules_default();
+    rules.particles = 1000000;
+    assert_true(cost_of(2560, 1440, 32, rules).cpu < cost_of(2560, 1440, 8, rules).cpu);
+    rules.respawn = 3;
+    assert_in_range(cost_of(2560, 1440, 200, rules).cpu, SP_SECOND, 2 * SP_SECOND);
+}
+
+RUN_TESTS(CASE(the_fields_of_many_teams_cost_by_their_armies_and_not_by_the_map),
+          CASE(a_join_costs_by_its_length),
           CASE(a_match_whose_armies_may_jump_every_second_is_costly))

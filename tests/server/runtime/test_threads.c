@@ -96,6 +96,7 @@ typedef struct {
     sp_tick_input *records;
     atomic_uint ticks, last_goal;
     atomic_bool hold_workers, worker_held, hold_encoder;
+    bool partial; /* its fields */
 } table;
 
 static void keep_record(void *context, const sp_match *match) {
@@ -139,6 +140,9 @@ static void start_match(table *game) {
 
 static void open_table(table *game, int workers) {
     open_ground(&game->place, MAP_PILLARS, 128, 96, TEAMS);
+    sp_layout *layout = game->place.setup.layout;
+    if (game->partial) sp_terrain_make_fields_partial(&layout->terrain, &layout->tree);
+    require(game->partial == (layout->terrain.partial_index != NULL));
     sp_rules *rules = &game->place.setup.rules;
     rules->tick_rate = 240;
     rules->attack = 2; /* so that the match outlasts the test */
@@ -220,8 +224,8 @@ TEST(ticks_go_on_while_the_encoder_is_held_up_and_frames_follow_afterwards) {
     close_table(&game);
 }
 
-TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
-    table game = {0};
+static void play_with_threads_held_up_at_random(bool partial) {
+    table game = {.partial = partial};
     open_table(&game, 2);
     uint64_t chance = 1;
     for (uint32_t round = 1; round <= 40; round++) {
@@ -234,6 +238,11 @@ TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
     }
     game.hold_workers = game.hold_encoder = false;
     close_table(&game);
+}
+
+TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
+    play_with_threads_held_up_at_random(false);
+    play_with_threads_held_up_at_random(true);
 }
 
 TEST(matches_that_share_a_layouts_fields_come_and_go_and_are_played_again_exactly) {
