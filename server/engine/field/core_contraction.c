@@ -9,9 +9,9 @@
 enum {
     MAX_NODES = 1 << 16,
     MAX_LINKS = 1024,
-    MAX_WORK_A_CELL = 400,
-    MIN_CELLS = 200000, /* a smaller map may take as much work */
-    DENSE = 48,         /* a node with more links has so many ways round that two links find most */
+    MIN_NODES_PER_HUB = 4,
+    MAX_WORK_A_CELL = 200,
+    MIN_CELLS = 500000, /* a smaller map may take as much work */
 };
 
 typedef struct {
@@ -68,7 +68,7 @@ static inline void mark(builder *graph, uint32_t node, uint32_t distance) {
     graph->near[node] = least(old, distance);
 }
 
-/* Marks all that two links reach, or from a dense node one. */
+/* Marks all that two links reach. */
 static void mark_from(builder *shared, uint32_t start) {
     builder graph = *shared; /* a copy that the arrays cannot alias */
     const sp_core_node *nodes = graph.core->nodes;
@@ -78,7 +78,6 @@ static void mark_from(builder *shared, uint32_t start) {
         uint32_t length = first->lengths[SP_OUT];
         mark(&graph, first->to, length);
         graph.work += nodes[first->to].count;
-        if (nodes[start].count > DENSE) continue;
         EACH_LINK(second, &nodes[first->to])
         mark(&graph, second->to, length + second->lengths[SP_OUT]);
     }
@@ -87,10 +86,13 @@ static void mark_from(builder *shared, uint32_t start) {
 
 static bool has_bypass(builder *graph, uint32_t to, uint32_t length) {
     if (graph->near[to] <= length) return true;
-    graph->work += graph->core->nodes[to].count;
-    EACH_LINK(link, &graph->core->nodes[to])
-    if (graph->near[link->to] + link->lengths[SP_IN] <= length) return true;
-    return false;
+    const sp_core_node *node = &graph->core->nodes[to];
+    uint32_t i = 0;
+    while (i < node->count &&
+           graph->near[node->links[i].to] + node->links[i].lengths[SP_IN] > length)
+        i++;
+    graph->work += i;
+    return i < node->count;
 }
 
 static void unlink_from(sp_core_node *node, uint32_t gone) {
@@ -120,12 +122,12 @@ static void take_out(builder *graph, uint32_t gone) {
     graph->failed |= graph->work > graph->max_work;
 }
 
-static void contract_depth(builder *graph, uint32_t depth) {
+static void contract_depth(builder *graph, const sp_dissected *cuts, uint32_t depth) {
     const sp_core_contraction *core = graph->core;
     uint32_t *left = core->order + graph->taken;
     uint32_t *end = left;
     for (uint32_t i = 0; i < core->count; i++)
-        if (core->cuts[i].depth == depth) *end++ = core->cuts[i].node;
+        if (cuts[i].depth == depth) *end++ = cuts[i].node;
     for (uint32_t max = 0; left < end; max++) {
         for (uint32_t *next = left; next < end; next++) {
             uint32_t node = *next;
@@ -136,6 +138,22 @@ static void contract_depth(builder *graph, uint32_t depth) {
             take_out(graph, node);
         }
     }
+}
+
+/* The hubs are the nodes of as many whole depths as there is room for. */
+static void contract(builder *graph, const sp_dissected *cuts) {
+    sp_core_contraction *core = graph->core;
+    uint32_t counts[SP_UNCUT_DEPTH + 1] = {0};
+    for (uint32_t i = 0; i < core->count; i++)
+        counts[cuts[i].depth]++;
+    uint32_t room = (uint32_t)sp_min((int)core->count / MIN_NODES_PER_HUB, SP_MAX_HUBS);
+    uint32_t hub_depths = 0;
+    while (hub_depths < SP_UNCUT_DEPTH && core->hub_count + counts[hub_depths] <= room)
+        core->hub_count += counts[hub_depths++];
+    for (uint32_t depth = SP_UNCUT_DEPTH + 1; depth-- > hub_depths && !graph->failed;)
+        contract_depth(graph, cuts, depth);
+    for (uint32_t i = 0; i < core->count && !graph->failed; i++)
+        if (cuts[i].depth < hub_depths) core->order[graph->taken++] = cuts[i].node;
 }
 
 static void copy_core(builder *graph, const sp_contraction *below) {
@@ -158,7 +176,7 @@ bool sp_core_contraction_build(sp_core_contraction *core, const sp_quadtree *tre
     if (count > MAX_NODES) return false;
     core->nodes = calloc(count + 1, sizeof *core->nodes);
     core->order = malloc((count + 1) * sizeof *core->order);
-    core->cuts = malloc((count + 1) * sizeof *core->cuts);
+    sp_dissected *cuts = malloc((count + 1) * sizeof *cuts);
     builder graph = {.core = core,
                      .symmetric = !obey_currents,
                      .max_work = (int64_t)MAX_WORK_A_CELL *
@@ -167,13 +185,13 @@ bool sp_core_contraction_build(sp_core_contraction *core, const sp_quadtree *tre
                      .near = malloc((count + 1) * sizeof *graph.near),
                      .marked = malloc((count + 1) * sizeof *graph.marked)};
     graph.failed = !core->nodes || !core->order || !graph.levels || !graph.near || !graph.marked ||
-                   !core->cuts || !sp_dissect(tree, below, core->cuts);
+                   !cuts || !sp_dissect(tree, below, cuts);
     if (!graph.failed) {
         core->count = (uint32_t)count;
         copy_core(&graph, below);
-        for (uint32_t depth = SP_UNCUT_DEPTH + 1; depth-- && !graph.failed;)
-            contract_depth(&graph, depth);
+        contract(&graph, cuts);
     }
+    free(cuts);
     free(graph.levels);
     free(graph.near);
     free(graph.marked);
@@ -184,7 +202,6 @@ void sp_core_contraction_destroy(sp_core_contraction *core) {
     for (uint32_t node = 0; node < core->count; node++)
         free(core->nodes[node].links);
     free(core->nodes);
-    free(core->cuts);
     free(core->order);
     *core = (sp_core_contraction){0};
 }

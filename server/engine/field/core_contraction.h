@@ -1,9 +1,11 @@
-/* Contracts the core of a hierarchy too, to its last leaf. The shortcuts that this needs are many,
- * long and perhaps one-way, so it suits `transit.h` and not a sweep over the whole map. */
+/* Contracts the core of a hierarchy too, until only hubs are left: the nodes of the first few
+ * depths of its dissection. The shortcuts that this needs are many, long and perhaps one-way, so it
+ * suits `transit.h` and not a sweep over the whole map. */
 #pragma once
 
 #include "server/engine/field/dissection.h"
 
+enum { SP_MAX_HUBS = 2560 };
 enum { SP_OUT, SP_IN }; /* the ways along a link, as a search from the goal takes it */
 
 typedef struct {
@@ -12,15 +14,15 @@ typedef struct {
 } sp_core_link;
 
 typedef struct {
-    sp_core_link *links; /* to the nodes that were taken out after it */
+    sp_core_link *links; /* to the nodes that were left when it was taken out, or to hubs */
     uint32_t count, capacity;
 } sp_core_node;
 
 typedef struct {
     uint32_t count;
     sp_core_node *nodes;
-    sp_dissected *cuts;
-    uint32_t *order; /* in which they were taken out: the deepest cuts first */
+    uint32_t hub_count;
+    uint32_t *order; /* in which they were taken out, and then the hubs, cut by cut */
 } sp_core_contraction;
 
 /* Returns false if memory runs out, or if the core is so large or dense that the work would take

@@ -19,9 +19,16 @@ typedef struct {
     sp_dissected *next;
 } dissector;
 
+/* Leaves are small and many along a join, so the cut that a join needs is made a little before it.
+ */
 static sp_point place_of(const dissector *self, uint32_t node) {
-    return sp_leaf_middle(
+    enum { SHIFT = 2 * SP_LEAF_SIDE };
+    const sp_map *map = self->tree->map;
+    sp_point place = sp_leaf_middle(
         self->tree->leaves[self->contraction->nodes[self->contraction->core + node].leaf]);
+    if (map->joins.joined & SP_AXIS_X) place.x = (place.x + SHIFT) % map->width;
+    if (map->joins.joined & SP_AXIS_Y) place.y = (place.y + SHIFT) % map->height;
+    return place;
 }
 
 static int by_place(const void *first, const void *second) {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MIN_CORE_PER_HUB = 4, NO_HUB = UINT16_MAX };
+enum { NO_HUB = UINT16_MAX, NO_NEWS = INT32_MAX, STRIDE = 96 * SP_CELL_LENGTH };
 
 typedef struct {
     const sp_quadtree *tree;
@@ -17,19 +17,16 @@ typedef struct {
     int ways;
 } builder;
 
-/* The hubs are the nodes of as many whole depths of the dissection as there is room for. */
+static uint32_t node_of_hub(const builder *from, uint32_t hub) {
+    return from->core.order[from->core.count - from->core.hub_count + hub];
+}
+
 static void number_hubs(const builder *from) {
-    const sp_core_contraction *core = &from->core;
-    uint32_t counts[SP_UNCUT_DEPTH + 1] = {0};
-    for (uint32_t i = 0; i < core->count; i++)
-        counts[core->cuts[i].depth]++;
-    uint32_t room = (uint32_t)sp_min((int)core->count / MIN_CORE_PER_HUB, SP_MAX_HUBS);
-    uint32_t depths = 0;
-    while (depths < SP_UNCUT_DEPTH && counts[depths] <= room)
-        room -= counts[depths++];
-    for (uint32_t i = 0; i < core->count; i++)
-        from->hubs[core->cuts[i].node] =
-            core->cuts[i].depth < depths ? (uint16_t)from->transit->hub_count++ : NO_HUB;
+    from->transit->hub_count = from->core.hub_count;
+    for (uint32_t node = 0; node < from->core.count; node++)
+        from->hubs[node] = NO_HUB;
+    for (uint32_t hub = 0; hub < from->core.hub_count; hub++)
+        from->hubs[node_of_hub(from, hub)] = (uint16_t)hub;
 }
 
 /* Writes a leaf's edges from `first` on. Its level is 1 for now, unless it is a hub. */
@@ -91,30 +88,42 @@ static bool list_nodes(const builder *from) {
     return transit->level_count <= SP_MAX_LEVELS;
 }
 
-/* Searches backward from a block of hubs, each in its own lane: up the hierarchy, then down. */
+/* Passes a hub's distances on. `keys` has the least distance of each hub that has news to pass on.
+ */
+static void relax(const builder *from, uint32_t hub, sp_hub_block *rows, int *keys) {
+    const sp_core_node *node = &from->core.nodes[node_of_hub(from, hub)];
+    sp_hub_block own = rows[hub];
+    keys[hub] = NO_NEWS;
+    for (const sp_core_link *link = node->links; link < node->links + node->count; link++) {
+        uint16_t to = from->hubs[link->to];
+        int better = 0;
+        for (int lane = 0; lane < SP_HUB_BLOCK; lane++)
+            better |= own.distances[lane] + (int)link->lengths[SP_IN] - rows[to].distances[lane];
+        if (better >= 0) continue;
+        sp_hub_block_offer(&rows[to], &own, link->lengths[SP_IN]);
+        int nearest = SP_UNREACHED;
+        for (int lane = 0; lane < SP_HUB_BLOCK; lane++)
+            nearest = sp_min(nearest, rows[to].distances[lane]);
+        keys[to] = nearest;
+    }
+}
+
+/* Searches backward from a block of hubs, each in its own lane. They lie close together, so going
+ * outward a stride at a time visits most hubs only once. */
 static void fill_block(const builder *from, uint32_t first, sp_hub_block *rows) {
     uint32_t hubs = from->transit->hub_count;
-    const uint32_t *order = from->core.order + from->core.count - hubs;
-    for (uint32_t hub = 0; hub < hubs; hub++)
+    int keys[SP_MAX_HUBS];
+    for (uint32_t hub = 0; hub < hubs; hub++) {
+        keys[hub] = hub - first < SP_HUB_BLOCK ? 0 : NO_NEWS;
         for (uint32_t lane = 0; lane < SP_HUB_BLOCK; lane++)
             rows[hub].distances[lane] = hub == first + lane ? 0 : SP_UNREACHED;
-    for (uint32_t rank = 0; rank < hubs; rank++) {
-        const sp_core_node *node = &from->core.nodes[order[rank]];
-        sp_hub_block own = rows[from->hubs[order[rank]]];
-        bool reached = false;
-        for (uint32_t lane = 0; lane < SP_HUB_BLOCK; lane++)
-            reached |= own.distances[lane] < SP_UNREACHED;
-        for (uint32_t i = 0; reached && i < node->count; i++)
-            sp_hub_block_offer(&rows[from->hubs[node->links[i].to]], &own,
-                               node->links[i].lengths[SP_IN]);
     }
-    for (uint32_t rank = hubs; rank--;) {
-        const sp_core_node *node = &from->core.nodes[order[rank]];
-        sp_hub_block own = rows[from->hubs[order[rank]]];
-        for (uint32_t i = 0; i < node->count; i++)
-            sp_hub_block_offer(&own, &rows[from->hubs[node->links[i].to]],
-                               node->links[i].lengths[SP_OUT]);
-        rows[from->hubs[order[rank]]] = own;
+    for (int least = 0; least != NO_NEWS;) {
+        for (uint32_t hub = 0; hub < hubs; hub++)
+            if (keys[hub] <= least + STRIDE) relax(from, hub, rows, keys);
+        least = NO_NEWS;
+        for (uint32_t hub = 0; hub < hubs; hub++)
+            least = sp_min(least, keys[hub]);
     }
 }
 

@@ -8,7 +8,7 @@
 
 #include "server/engine/field/core_contraction.h"
 
-enum { SP_MAX_HUBS = 2560, SP_HUB_BLOCK = 16, SP_MAX_LEVELS = 1024 };
+enum { SP_HUB_BLOCK = 16, SP_MAX_LEVELS = 1024 };
 
 typedef struct {
     uint32_t first_edge; /* of a hub, its number among the hubs */
