@@ -53,6 +53,8 @@ def crowd(count: int, ramp: int = 3) -> Row:
 
 
 STANDARD, MILLION = match_options("standard"), match_options("million")
+ARENA = ["--arena", *match_options("arena"), "--bots", "200"]
+ARENA_LOAD = "--players 200 --view 640x360 --warm-up 6"
 ROWS = {
     "idle": Row("no match, 1 spectator", [], "--players 0 --spectators 1"),
     "quiet": Row("1 default room, 4 players, every default", [], "--players 4 --warm-up 1"),
@@ -78,6 +80,13 @@ ROWS = {
         "--players 8 --detail 1 --warm-up 4",
         "--view 640x360 --frame-rate 30",
     ),
+    "million-32": Row(
+        "the million map and particles, 32 players, no picture to speak of",
+        [*MILLION[:2], "--teams", "32", *MILLION[4:]],
+        "--players 32 --detail 8 --warm-up 4",
+        "--frame-rate 30",
+    ),
+    "arena": Row("arena, 200 players who view 640x360", ARENA, ARENA_LOAD),
     "2000": crowd(2000),
     "2000-tls": replace(crowd(2000, 6), about="the row 2000 through TLS, beside plain", tls=True),
     "10000": crowd(10000),

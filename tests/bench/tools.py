@@ -8,6 +8,7 @@ WORKLOADS = {
     "small": ("pillars-320x240", 4, 12_000),
     "standard": ("pillars-640x480", 4, 60_000),
     "million": ("pillars-2560x1440", 8, 1_000_000),
+    "arena": ("pillars-2560x1440", 200, 1_000_000),
 }
 
 

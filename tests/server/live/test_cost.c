@@ -20,7 +20,7 @@ TEST(a_join_costs_by_its_length) {
 TEST(a_match_whose_armies_may_jump_every_second_is_costly) {
     sp_rules rules = sp_rules_default();
     rules.particles = 20000;
-    rules.tick_rate = 20;
+    rules.tick_rate = 30;
     rules.powers = 1;
     assert_true(sp_cost_is_ordinary(cost_of(800, 480, 32, rules)));
     rules.power_cooldown = rules.respawn = 1;
