@@ -307,3 +307,18 @@ void sp_options_print_help(const sp_option_group *groups, FILE *out) {
             print_option(option, out);
     }
 }
+
+bool sp_option_is_same(const sp_option *option, const void *values, const void *others) {
+    const void *a = (const char *)values + option->offset;
+    const void *b = (const char *)others + option->offset;
+    switch (option->kind) {
+    case SP_OPTION_FLAG: return *(const bool *)a == *(const bool *)b;
+    case SP_OPTION_SEED:
+    case SP_OPTION_SECONDS: return *(const int64_t *)a == *(const int64_t *)b;
+    case SP_OPTION_TEXT:
+        a = *(const char *const *)a;
+        b = *(const char *const *)b;
+        return a && b ? strcmp(a, b) == 0 : a == b;
+    default: return *(const int *)a == *(const int *)b;
+    }
+}

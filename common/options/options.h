@@ -39,6 +39,9 @@ typedef struct {
 
 void sp_options_reset(const sp_option *options, void *values);
 
+/* Whether two structs have the same value for the option. */
+bool sp_option_is_same(const sp_option *option, const void *values, const void *others);
+
 /* Numbers are read by `sp_text_number`, and may carry the unit that the value's name gives:
  * 90s, 2 min or 1:30 for SECONDS, 2 GB for MEGABYTES, and 50% for PERCENT. A flag takes yes, no,
  * or no text. The error calls the option `label`. */

@@ -4,6 +4,7 @@
 #include "common/text/text.h"
 #include "server/admin/moderation.h"
 #include "server/admin/overview.h"
+#include "server/admin/process.h"
 #include "server/admin/recording.h"
 #include "server/admin/webhook_status.h"
 
@@ -24,6 +25,7 @@ const sp_admin_command SP_ADMIN_COMMANDS[] = {
     {"say", sp_admin_say, "announce something to everybody", "TEXT", 1, SP_MAX_ADMIN_OPERANDS},
     {"recording", sp_admin_recording, "give a link that opens a private recording", "FILE", 1, 1},
     {"webhook", sp_admin_webhook, "say how many results wait for the webhook, and show its secret"},
+    {"reload", sp_admin_reload, "read the config, maps, effects and certificate again"},
     {"backup", NULL, "copy the database to a new file, while the server runs or not", "FILE", 1, 1},
     {0},
 };

@@ -24,6 +24,9 @@ typedef struct {
     int operand_count;
 } sp_admin_arguments;
 
+/* `report` says why nothing changed, or else what the operator should know, a line for each. */
+typedef void sp_reload_callback(void *asker, bool reloaded, const char *report);
+
 /* The process that the lobby runs in. */
 typedef struct {
     sp_lobby *lobby;
@@ -31,6 +34,8 @@ typedef struct {
     int64_t started; /* in seconds since 1970 */
     void *context;
     char address[64];
+    /* Calls `done` later. Returns false, and calls nothing, if too many wait. */
+    bool (*reload)(void *context, sp_reload_callback *done, void *asker);
 } sp_admin_host;
 
 /* A command must answer exactly once, now or later. The request lasts until then, or until the

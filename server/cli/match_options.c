@@ -41,9 +41,17 @@ sp_match_options sp_match_options_for(const sp_workload *workload) {
     return match;
 }
 
-static void warn_of_map(void *context, const sp_error *fault) {
-    (void)context;
-    sp_cli_warn("left out %s", fault->text);
+static void warn(const sp_match_options *match, const sp_error *warning, bool left_out) {
+    if (match->warn)
+        match->warn(match->context, warning, left_out);
+    else
+        sp_cli_warn("%s", warning->text);
+}
+
+static void warn_of_map(void *match, const sp_error *fault) {
+    sp_error warning;
+    sp_error_set(&warning, "left out %s", fault->text);
+    warn(match, &warning, true);
 }
 
 static bool load_chosen_map(sp_match_options *match, sp_error *error) {
@@ -57,8 +65,10 @@ static bool load_chosen_map(sp_match_options *match, sp_error *error) {
     sp_map_report report = {0};
     match->map =
         sp_catalog_load_with(&match->catalog, match->map_name, &match->shaping, &report, error);
-    for (int i = 0; match->map && i < report.note_count; i++)
-        sp_cli_warn("%s: %s", match->map_name, report.notes[i].text);
+    for (int i = 0; match->map && i < report.note_count; i++) {
+        sp_error_locate(&report.notes[i], match->map_name);
+        warn(match, &report.notes[i], false);
+    }
     free(report.light);
     return match->map;
 }
@@ -70,7 +80,7 @@ static bool load_maps(sp_match_options *match, sp_error *error) {
     match->culprit = "maps";
     return (!match->map_folder ||
             sp_catalog_load_folder(&match->catalog, match->map_folder, match->shaping.max_cells,
-                                   warn_of_map, NULL, error)) &&
+                                   warn_of_map, match, error)) &&
            (first || load_chosen_map(match, error));
 }
 

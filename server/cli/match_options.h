@@ -17,6 +17,9 @@ typedef struct {
     int simd;             /* an `sp_simd` */
     sp_rules rules;       /* without the map's own */
     uint64_t given_rules; /* those that the user chose, from `sp_options_given` */
+    /* Gets notes on the map, and the folder's bad maps. With NULL they go to standard error. */
+    void (*warn)(void *context, const sp_error *warning, bool left_out);
+    void *context;
 
     sp_catalog catalog;
     const sp_named_map *map;
@@ -35,8 +38,8 @@ extern const sp_option SP_MATCH_OPTIONS[];
 const sp_workload *sp_workload_named(const char *name);
 sp_match_options sp_match_options_for(const sp_workload *workload);
 
-/* Loads the map and the folder of maps, and checks that the match can be played. Bad maps in the
- * folder, and notes on the map, go to standard error. Destroy the options either way. */
+/* Loads the map and the folder of maps, and checks that the match can be played.
+ * Destroy the options either way. */
 bool sp_match_options_build(sp_match_options *match, int max_leaves, sp_error *error);
 void sp_match_options_destroy(sp_match_options *match);
 

@@ -51,6 +51,7 @@ sp_live_match *sp_live_create(const sp_live_config *config) {
     }
     live->config = *config;
     sp_layout_retain(config->setup.layout);
+    if (config->map) sp_map_count_user(config->map, 1);
     live->references = 1;
     live->paused = true;
     publish_living(live, sp_team_set_all(config->teams));
@@ -66,6 +67,7 @@ sp_live_match *sp_live_retain(sp_live_match *live) {
 
 void sp_live_release(sp_live_match *live) {
     if (!live || --live->references > 0) return;
+    if (live->config.map) sp_map_count_user(live->config.map, -1);
     if (live->config.on_end) live->config.on_end(live->config.context);
     sp_frame_pipeline_destroy(live->frames);
     sp_live_fields_destroy(live->fields);

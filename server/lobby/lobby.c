@@ -6,6 +6,7 @@
 #include "server/lobby/result_storage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define SWEEP_GAP (50 * SP_MILLISECOND) /* between looks at every session and room */
 #define LATE_BATCH (100 * SP_MILLISECOND)
@@ -63,15 +64,19 @@ static void on_refusal(void *listener, const sp_address *address, const char *re
                  address->text, reason);
 }
 
+static sp_packet *encode_effects(const sp_game_config *config) {
+    spate_ServerMessage message = {.which_kind = spate_ServerMessage_effects_tag,
+                                   .kind.effects = {config->effects}};
+    return config->effects.size ? sp_packet_of(&message) : NULL;
+}
+
 sp_lobby *sp_lobby_create(const sp_game_config *config, const sp_services *services, sp_time now) {
     sp_lobby *lobby = malloc(sizeof *lobby);
     if (!lobby) return NULL;
     *lobby = (sp_lobby){.game = {*config, *services, .now = now}, .drain_by = SP_NEVER};
     lobby->log = (sp_event_log){&lobby->game};
     sp_layout_retain(config->layout);
-    if (config->effects.size)
-        lobby->game.effects = sp_packet_of(&(spate_ServerMessage){
-            .which_kind = spate_ServerMessage_effects_tag, .kind.effects = {config->effects}});
+    lobby->game.effects = encode_effects(config);
     lobby->viewers = sp_viewer_pool_create(services->write, &lobby->game.now);
     lobby->game.accounts = sp_accounts_create(services->store);
     if (lobby->game.accounts)
@@ -183,6 +188,54 @@ sp_time sp_lobby_flush_batches(sp_lobby *lobby, sp_time now) {
     sp_viewer_pool_flush(lobby->viewers);
     sp_session_pool_reap(lobby->sessions);
     return sp_viewer_pool_next_flush(lobby->viewers);
+}
+
+static sp_game_config merge(sp_game_config old, const sp_game_config *config) {
+    sp_game_config merged = old;
+    merged.catalog = config->catalog;
+    merged.main = config->main;
+    merged.ordinary = config->ordinary;
+    merged.layout = config->layout;
+    merged.simd = config->simd;
+    merged.operator_token = config->operator_token;
+    merged.limits = config->limits;
+    merged.limits.max_connections = old.limits.max_connections;
+    merged.limits.max_rooms = old.limits.max_rooms;
+    merged.rooms = config->rooms;
+    merged.room_count = config->room_count;
+    merged.effects = config->effects;
+    merged.allows_uploads = config->allows_uploads;
+    return merged;
+}
+
+bool sp_lobby_reload(sp_lobby *lobby, const sp_game_config *config, sp_time now, sp_error *error) {
+    lobby->game.now = now;
+    if (!sp_room_registry_check_reload(lobby->rooms, config, error)) return false;
+    sp_game_config old = lobby->game.config;
+    sp_packet *effects = encode_effects(config);
+    lobby->game.config = merge(old, config);
+    if ((config->effects.size && !effects) || !sp_session_pool_reload(lobby->sessions)) {
+        lobby->game.config = old;
+        sp_packet_release(effects);
+        return sp_fail(error, "out of memory.");
+    }
+    sp_layout_retain(config->layout);
+    sp_layout_release(old.layout);
+    sp_packet_release(lobby->game.effects);
+    lobby->game.effects = effects;
+    bool new_effects =
+        effects && (old.effects.size != config->effects.size ||
+                    memcmp(old.effects.data, config->effects.data, old.effects.size) != 0);
+    sp_room_registry_reload(lobby->rooms, new_effects);
+    sp_session_pool_reap(lobby->sessions);
+    return true;
+}
+
+bool sp_lobby_uses(const sp_lobby *lobby, const sp_game_config *config) {
+    /* The config's own layout counts as one user of its maps, and as one reference. */
+    const sp_layout *layout = config->layout;
+    return sp_room_registry_uses(lobby->rooms, config->catalog) ||
+           *config->catalog->users > (layout != NULL) || (layout && layout->references > 1);
 }
 
 void sp_lobby_drain(sp_lobby *lobby, sp_time now) {

@@ -33,6 +33,12 @@ sp_time sp_lobby_update(sp_lobby *lobby, sp_time now);
  * the past, or SP_NEVER. Any other call may make that sooner, so call this before every wait. */
 sp_time sp_lobby_flush_batches(sp_lobby *lobby, sp_time now);
 
+/* Takes over from another config what can change while it runs; see `sp_room_registry_reload`.
+ * A failure changes nothing. The first config must outlive the lobby,
+ * and a later one must last until it has been replaced and `sp_lobby_uses` is false. */
+bool sp_lobby_reload(sp_lobby *lobby, const sp_game_config *config, sp_time now, sp_error *error);
+bool sp_lobby_uses(const sp_lobby *lobby, const sp_game_config *config);
+
 /* Starts no more matches, and shuts down once those that have somebody in their room are over, or
  * after the limits' `drain_time`. */
 void sp_lobby_drain(sp_lobby *lobby, sp_time now);

@@ -43,6 +43,7 @@ const sp_named_map *sp_catalog_add(sp_catalog *catalog, sp_named_map *map, sp_er
         same_name = sp_catalog_find(catalog, map->name);
     }
     if (!same_name && catalog->count < SP_MAX_MAPS) {
+        map->map.users = catalog->users;
         catalog->maps[catalog->count] = *map;
         return &catalog->maps[catalog->count++];
     }

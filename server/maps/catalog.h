@@ -12,6 +12,7 @@ typedef struct {
     int count;
     sp_inputs inputs;      /* every file that was read for a map, good or bad */
     sp_chosen_rules rules; /* for every map that is loaded from now on */
+    atomic_int *users;     /* likewise; see `sp_map` */
     sp_named_map maps[SP_MAX_MAPS];
 } sp_catalog;
 

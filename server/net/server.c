@@ -2,6 +2,7 @@
 
 #include "server/agones/agones.h"
 #include "server/net/admin_socket.h"
+#include "server/net/reloader.h"
 #include "server/net/socket.h"
 #include "server/recorder/recorder.h"
 #include "server/runtime/clock.h"
@@ -38,6 +39,7 @@ typedef struct {
     sp_agones *agones;
     sp_metrics metrics;
     sp_sockets sockets;
+    sp_reloader reloader;
     struct sockaddr_storage bound;
     bool draining;
     sp_time exit_by;
@@ -129,8 +131,7 @@ static void on_signal(uv_signal_t *signal, int number) {
 
 static void on_hangup(uv_signal_t *signal, int number) {
     (void)number;
-    sp_log_note(&((sp_server *)signal->loop->data)->logger, "hangup",
-                "carrying on after SIGHUP; SIGTERM or SIGINT stops the server");
+    sp_reloader_ask(&((sp_server *)signal->loop->data)->reloader, NULL, NULL);
 }
 
 typedef struct {
@@ -252,6 +253,10 @@ static void after_admin_command(void *server) {
     update(server);
 }
 
+static bool reload(void *server, sp_reload_callback *done, void *asker) {
+    return sp_reloader_ask(&((sp_server *)server)->reloader, done, asker);
+}
+
 static void open_admin_socket(sp_server *server) {
     const sp_data_folder *folder = &server->data.folder;
     sp_admin_host *host = &server->admin.host;
@@ -260,6 +265,7 @@ static void open_admin_socket(sp_server *server) {
     sp_address address = sp_address_of(sp_ip_of(&server->bound));
     snprintf(host->address, sizeof host->address, strchr(address.text, ':') ? "[%s]:%d" : "%s:%d",
              address.text, sp_address_port(&server->bound));
+    host->reload = reload;
     server->admin.on_command = after_admin_command;
     sp_error error;
     if (server->data.store &&
@@ -375,6 +381,7 @@ static void stop(sp_server *server) {
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     sp_agones_destroy(server->agones);
+    sp_reloader_destroy(&server->reloader);
     sp_webhook_destroy(server->webhook);
 }
 
@@ -394,6 +401,7 @@ bool sp_serve(const sp_server_config *config, sp_error *error) {
         return sp_fail(error, "out of memory or descriptors.");
     }
     open_handles(&server);
+    sp_reloader_init(&server.reloader, &server.loop, config, &server.sockets, wake_lobby, &server);
     bool started = start(&server, config, error);
     if (started) {
         config->on_listening(config->context, &server.bound);

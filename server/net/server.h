@@ -10,6 +10,10 @@
 #include "server/webhook/webhook.h"
 
 typedef struct {
+    char text[4096];
+} sp_reload_report;
+
+typedef struct sp_server_config {
     sp_endpoint endpoint;
     sp_game_config lobby;
     sp_site site;
@@ -23,6 +27,11 @@ typedef struct {
     /* Called before the first client is served, with the port that was given for port 0. */
     void (*on_listening)(void *context, const struct sockaddr_storage *bound);
     void *context;
+    /* Reads everything again, on another thread. The report gets a line for each warning; or, if it
+     * returns NULL, the cause. */
+    struct sp_server_config *(*load)(const struct sp_server_config *first,
+                                     sp_reload_report *report);
+    void (*unload)(struct sp_server_config *loaded);
 } sp_server_config;
 
 /* Ignores the signals that would end or stop the process though nobody asked for that. Call it
@@ -30,6 +39,6 @@ typedef struct {
 void sp_server_ignore_signals(void);
 
 /* Serves until a signal, with its log on standard error, and then says goodbye to everyone. SIGTERM
- * first lets matches finish; SIGINT, SIGQUIT, SIGXCPU or a second SIGTERM aborts them. It goes on
- * after SIGHUP. Returns false if it could not start. */
+ * first lets matches finish; SIGINT, SIGQUIT, SIGXCPU or a second SIGTERM aborts them. SIGHUP
+ * reloads. Returns false if it could not start. */
 bool sp_serve(const sp_server_config *config, sp_error *error);

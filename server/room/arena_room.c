@@ -42,6 +42,18 @@ static void prepare_next_map(sp_room *room) {
     prepare(room, &settings);
 }
 
+/* The coming round keeps its place in the rotation. */
+static void take_plan(sp_room *room) {
+    const sp_room_plan *plan = room->plan;
+    sp_settings settings = plan->settings;
+    room->rotates = plan->rotation_count > 0;
+    unsigned place = room->rotation_index ? room->rotation_index - 1 : 0;
+    if (room->rotates) sp_settings_set_map(&settings, plan->rotation[place % plan->rotation_count]);
+    sp_layout_job_release(room->arena->job);
+    room->arena->job = NULL;
+    prepare(room, &settings);
+}
+
 static bool is_attended(const sp_room *room) {
     return !sp_room_is_empty(room) ||
            (room->broadcast && sp_room_now(room) <= room->broadcast->watched_until);
@@ -176,7 +188,8 @@ bool sp_arena_room_open(sp_room *room, const sp_room_plan *plan) {
                                       .control = control,
                                       .destroy = destroy,
                                       .enter = enter,
-                                      .take_request = take_request};
+                                      .take_request = take_request,
+                                      .take_plan = take_plan};
     room->arena = calloc(1, sizeof *room->arena);
     if (!room->arena) return false;
     room->kind = &KIND;

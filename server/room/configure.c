@@ -14,11 +14,11 @@ enum { MAX_UPLOADS = 8 }; /* on their way in */
 /* A map of the catalog is encoded once, and the registry keeps it. */
 static void publish_map(sp_room *room) {
     const sp_named_map *named = room->settings.map;
+    const sp_catalog *catalog = room->registry->context->config.catalog;
     sp_publication *own = NULL;
-    sp_publication **map =
-        room->own_map
-            ? &own
-            : &room->registry->maps[named - room->registry->context->config.catalog->maps];
+    sp_publication **map = sp_catalog_find(catalog, named->name) == named
+                               ? &room->registry->maps[named - catalog->maps]
+                               : &own;
     if (!*map) *map = sp_publication_of_map(named->name, &named->map);
     sp_channel_publish(room->channel, *map);
     sp_publication_release(own);

@@ -130,6 +130,8 @@ typedef struct {
      * joins to play. The second sees each request first, and returns whether it took it. */
     void (*enter)(sp_member *member);
     bool (*take_request)(sp_member *member, const spate_ClientMessage *message);
+    /* NULL unless the room follows a reload in its own way. It has no match then. */
+    void (*take_plan)(sp_room *room);
 } sp_room_kind;
 
 /* Each gives a new room its kind, or returns false when memory runs out. With `replay` NULL the
@@ -155,6 +157,7 @@ struct sp_room {
     bool rated;               /* see rated_room.h */
     bool used;                /* somebody has come in since it was reset */
     bool has_news, waits_on_clock;
+    bool reload_due, plan_changed, effects_changed; /* reload.c */
 
     /* members.c and host.c */
     TAILQ_HEAD(, sp_member) members, absent; /* `absent` has the last to go first */
@@ -227,6 +230,7 @@ struct sp_room_registry {
     uint64_t next_seed;
     sp_shedding shedding;
     bool saturated, closing, shutting_down;
+    bool lacks_rooms; /* a persistent room waits for a visitor's of its name to close */
     sp_publication *maps[SP_MAX_MAPS]; /* of the catalog, each encoded when first needed */
 };
 

@@ -27,6 +27,7 @@ static void build(void *argument) {
     sp_layout_job *job = argument;
     job->layout = sp_layout_create_while(job->map, job->joins, job->teams, job->max_leaves,
                                          is_wanted, job, &(sp_error){{0}});
+    sp_map_count_user(job->map, -1);
     job->done = true;
     sp_layout_job_release(job);
 }
@@ -39,6 +40,7 @@ sp_layout_job *sp_layout_job_start(const sp_settings *settings, const sp_game_co
                            .joins = sp_rules_joins(&settings->rules),
                            .teams = settings->teams,
                            .max_leaves = game->config.limits.max_leaves};
+    sp_map_count_user(job->map, 1);
     if (game->services.run_background_job)
         game->services.run_background_job(game->services.context, build, job);
     else

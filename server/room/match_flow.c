@@ -8,6 +8,7 @@
 #include "server/room/pause.h"
 #include "server/room/phase.h"
 #include "server/room/rated_room.h"
+#include "server/room/reload.h"
 #include "server/room/result.h"
 #include "server/room/result_hold.h"
 #include "server/room/room_state.h"
@@ -53,6 +54,7 @@ void sp_match_flow_announce(sp_room *room, spate_Phase phase) {
 }
 
 bool sp_match_flow_start(sp_room *room, const sp_member *asker, sp_error *error) {
+    sp_reload_apply(room);
     unsigned rotation_index;
     sp_settings settings = sp_configure_next(room, &rotation_index);
     if (!check_start(room, error) || !sp_admit_match(room, &settings, asker, error)) return false;

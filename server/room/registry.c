@@ -6,6 +6,7 @@
 #include "server/room/match_flow.h"
 #include "server/room/members.h"
 #include "server/room/rated_room.h"
+#include "server/room/reload.h"
 #include "server/room/room_state.h"
 
 #include <stdlib.h>
@@ -191,6 +192,7 @@ static bool update_room(sp_room *room) {
     const sp_room_registry *registry = room->registry;
     sp_members_expire(room);
     room->kind->update(room);
+    sp_reload_update(room);
     sp_room_flush(room);
     if (room->delay && !sp_spectator_delay_update(room->delay, room->live, registry->shedding))
         sp_room_remove_delay(room);
@@ -211,6 +213,64 @@ static bool update_room(sp_room *room) {
     return true;
 }
 
+static void open_missing_rooms(sp_room_registry *registry) {
+    const sp_game_config *config = &registry->context->config;
+    registry->lacks_rooms = false;
+    for (int i = 0; i < config->room_count && !registry->closing; i++) {
+        const sp_room_plan *plan = &config->rooms[i];
+        const sp_room *namesake = sp_room_registry_find(registry, plan->name);
+        if (namesake && namesake->plan == plan) continue;
+        registry->lacks_rooms |=
+            (namesake && !namesake->plan) || !create_room(registry, plan, NULL, NULL, "");
+    }
+}
+
+static const sp_room_plan *plan_in(const sp_game_config *config, const sp_room *room) {
+    for (int i = 0; i < config->room_count; i++)
+        if (strcmp(config->rooms[i].name, room->name) == 0) return &config->rooms[i];
+    return NULL;
+}
+
+bool sp_room_registry_check_reload(const sp_room_registry *registry, const sp_game_config *config,
+                                   sp_error *error) {
+    const sp_room *room;
+    SP_EACH_ROOM(room, registry) {
+        const sp_room_plan *plan =
+            room->plan == &registry->main ? &config->main : plan_in(config, room);
+        if (room->plan && !sp_reload_check_plan(room, plan, error)) return false;
+    }
+    return true;
+}
+
+void sp_room_registry_reload(sp_room_registry *registry, bool new_effects) {
+    for (int i = 0; i < SP_MAX_MAPS; i++) {
+        sp_publication_release(registry->maps[i]);
+        registry->maps[i] = NULL;
+    }
+    sp_room_plan old_main = registry->main;
+    registry->main = registry->context->config.main;
+    registry->main.name = SP_MAIN_ROOM;
+    sp_room *room;
+    SP_EACH_ROOM(room, registry) {
+        bool is_main = room->plan == &registry->main;
+        if (is_main) room->plan = &old_main;
+        if (room->plan)
+            sp_reload_set_plan(room, is_main ? &registry->main
+                                             : plan_in(&registry->context->config, room));
+        if (!sp_room_is_public(room)) sp_room_end_broadcast(room);
+        room->reload_due = room->has_news = true;
+        room->effects_changed |= new_effects;
+    }
+    open_missing_rooms(registry);
+}
+
+bool sp_room_registry_uses(const sp_room_registry *registry, const sp_catalog *catalog) {
+    const sp_room *room;
+    SP_EACH_ROOM(room, registry)
+        if (room->settings.map && room->settings.map->map.users == catalog->users) return true;
+    return false;
+}
+
 bool sp_room_registry_update(sp_room_registry *registry, bool all) {
     bool waiting = false;
     for (sp_room *room = TAILQ_FIRST(&registry->rooms), *next; room; room = next) {
@@ -218,7 +278,8 @@ bool sp_room_registry_update(sp_room_registry *registry, bool all) {
         if ((take_news(room) || all) && !update_room(room)) continue;
         waiting |= room->waits_on_clock || room->broadcast;
     }
-    return waiting;
+    if (registry->lacks_rooms && all) open_missing_rooms(registry);
+    return waiting || registry->lacks_rooms;
 }
 
 void sp_room_registry_set_load(sp_room_registry *registry, sp_shedding shedding, bool saturated) {

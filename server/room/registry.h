@@ -46,6 +46,14 @@ bool sp_room_registry_update(sp_room_registry *registry, bool all);
 /* `saturated` means that the tickers have no time for another match. */
 void sp_room_registry_set_load(sp_room_registry *registry, sp_shedding shedding, bool saturated);
 
+/* Follows a change of the context's config, while the old one is still there. Persistent rooms
+ * open, get their passwords and become ordinary rooms at once, and take new settings between
+ * matches. */
+bool sp_room_registry_check_reload(const sp_room_registry *registry, const sp_game_config *config,
+                                   sp_error *error);
+void sp_room_registry_reload(sp_room_registry *registry, bool new_effects);
+bool sp_room_registry_uses(const sp_room_registry *registry, const sp_catalog *catalog);
+
 /* After this no match or room starts. With `abort`, the matches in play are aborted too. */
 void sp_room_registry_close(sp_room_registry *registry, bool abort);
 

@@ -10,21 +10,37 @@
 
 #define FORGET_GAP (10 * 60 * SP_SECOND)
 
+bool sp_session_pool_reload(sp_session_pool *pool) {
+    sp_packet *welcomes[SP_COUNT(pool->welcomes)] = {0};
+    bool complete = true;
+    for (uint32_t version = SP_OLDEST_PROTOCOL_VERSION; version <= SP_PROTOCOL_VERSION; version++) {
+        welcomes[version] = sp_listing_welcome(pool->config.game, version);
+        complete &= welcomes[version] != NULL;
+    }
+    for (int i = 0; i < SP_COUNT(welcomes); i++) {
+        if (complete) sp_packet_replace(&pool->welcomes[i], welcomes[i]);
+        sp_packet_release(welcomes[i]);
+    }
+    sp_secret token = sp_secret_of(pool->config.game->config.operator_token);
+    if (!complete || sp_secret_equal(&token, &pool->operator_token)) return complete;
+    pool->operator_token = token;
+    const sp_session *session;
+    TAILQ_FOREACH(session, &pool->sessions, in_pool)
+        if (session->has_token)
+            sp_viewer_disconnect(session->viewer, spate_REASON_WRONG_PASSWORD,
+                                 "The operator's token has changed.");
+    return true;
+}
+
 sp_session_pool *sp_session_pool_create(const sp_session_pool_config *config) {
     sp_session_pool *pool = calloc(1, sizeof *pool);
     if (!pool) return NULL;
     pool->config = *config;
-    pool->operator_token = sp_secret_of(config->game->config.operator_token);
     config->game->services.random(config->game->services.context, &pool->slot_key,
                                   sizeof pool->slot_key);
     TAILQ_INIT(&pool->sessions);
     TAILQ_INIT(&pool->searches);
-    bool complete = true;
-    for (uint32_t version = SP_OLDEST_PROTOCOL_VERSION; version <= SP_PROTOCOL_VERSION; version++) {
-        pool->welcomes[version] = sp_listing_welcome(config->game, version);
-        complete &= pool->welcomes[version] != NULL;
-    }
-    if (complete) return pool;
+    if (sp_session_pool_reload(pool)) return pool;
     free(pool);
     return NULL;
 }

@@ -23,6 +23,10 @@ typedef struct {
 
 /* Returns NULL when memory runs out. */
 sp_session_pool *sp_session_pool_create(const sp_session_pool_config *config);
+
+/* Follows a change of the game's config. Those who signed in with another operator's token are
+ * disconnected. Returns false, and changes nothing, when memory runs out. */
+bool sp_session_pool_reload(sp_session_pool *pool);
 void sp_session_pool_destroy(sp_session_pool *pool); /* accepts NULL; it must have no sessions */
 
 /* Pings every client, and disconnects those that have timed out. */

@@ -89,7 +89,7 @@ TEST(a_match_goes_on_after_stray_signals_and_has_a_result_after_sigquit) {
     start_watching(&server);
     for (int i = 0; i < SP_COUNT(STRAY); i++)
         kill(server.pid, STRAY[i]);
-    WAIT_UNTIL(program_said(&server, "carrying on after SIGHUP"));
+    WAIT_UNTIL(program_said(&server, "reloaded the settings"));
     watch_on();
     stop_with_a_result(&server, SIGQUIT);
 }

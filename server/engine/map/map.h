@@ -9,6 +9,7 @@
 #include "server/engine/map/aura.h"
 #include "server/engine/map/geometry.h"
 
+#include <stdatomic.h>
 #include <stddef.h>
 
 enum {
@@ -63,7 +64,15 @@ typedef struct {
     int disc_count;
     sp_disc *discs;
     sp_look look;
+
+    /* May be NULL. Layouts and live matches count themselves here, so that the map's owner can tell
+     * when no other thread reads it any more. */
+    atomic_int *users;
 } sp_map;
+
+static inline void sp_map_count_user(const sp_map *map, int change) {
+    if (map->users) atomic_fetch_add(map->users, change);
+}
 
 /* The light cells that did not become floor. */
 typedef struct {

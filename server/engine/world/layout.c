@@ -56,6 +56,7 @@ sp_layout *sp_layout_create_while(const sp_map *map, sp_joins joins, int teams, 
     layout->map = sp_joins_equal(joins, map->joins) ? map : &layout->rejoined;
     layout->teams = teams;
     atomic_init(&layout->references, 1);
+    sp_map_count_user(map, 1);
     if (build(layout, max_leaves, wanted, context, error)) return layout;
     sp_layout_release(layout);
     return NULL;
@@ -70,6 +71,7 @@ void sp_layout_release(sp_layout *layout) {
     if (!layout || atomic_fetch_sub(&layout->references, 1) > 1) return;
     sp_terrain_destroy(&layout->terrain);
     sp_quadtree_destroy(&layout->tree);
+    sp_map_count_user(&layout->rejoined, -1);
     free(layout);
 }
 
