@@ -334,10 +334,11 @@ static void read_tls(sp_socket *socket, sp_bytes input) {
 /* A handshake costs this thread far more than it costs a client to ask for one. */
 static bool start_tls(sp_socket *socket) {
     sp_sockets *sockets = socket->sockets;
-    int each_second = sp_limits_connections_per_address(&sockets->limits);
-    if (is_exempt(socket) ||
-        sp_rate_limit_spend(&share_of(socket)->tls_handshakes, SP_SECOND / each_second,
-                            each_second * TLS_HANDSHAKE_BURST_SECONDS, now_of(socket)))
+    int each_second = sp_limits_usual_connections(&sockets->limits);
+    int burst = sp_max(each_second * TLS_HANDSHAKE_BURST_SECONDS,
+                       sp_limits_connections_per_address(&sockets->limits));
+    if (is_exempt(socket) || sp_rate_limit_spend(&share_of(socket)->tls_handshakes,
+                                                 SP_SECOND / each_second, burst, now_of(socket)))
         return sp_output_start_tls(&socket->output, sockets->tls, NULL);
     log_refusal(socket, "too many TLS handshakes. --max-per-address raises the limit.");
     return false;

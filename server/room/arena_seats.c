@@ -10,6 +10,8 @@
 /* Each new army is taken from the leaders, so nobody may ask for one after another. */
 #define ENTRY_COST (5 * SP_SECOND)
 enum { ENTRY_BURST = 3 };
+/* The same for the whole arena, against somebody who connects anew each time. */
+enum { ENTRIES_A_SECOND = 20 };
 
 /* With no sides, all are counted as one. */
 typedef struct {
@@ -74,7 +76,9 @@ static void seat_those_who_wait(sp_arena_seats *seats, sp_room *room) {
     for (sp_member *member; (member = sp_waiting_list_next(room));) {
         head_count count = count_heads(room);
         int side = side_for_person(&count);
-        if (side < 0) return;
+        if (side < 0 || !sp_rate_limit_spend(&seats->entries, SP_SECOND / ENTRIES_A_SECOND,
+                                             SP_MAX_TEAMS, sp_room_now(room)))
+            return;
         sp_waiting_list_remove(member);
         member->team =
             count.vacant[side] ? take_vacant_seat(seats, room, side) : spare_bot(room, side);

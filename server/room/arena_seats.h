@@ -12,6 +12,7 @@ typedef struct {
         sp_time out_since; /* from when a person has had no army, or 0 */
     } slots[SP_MAX_TEAMS];
     int last_taken;
+    sp_rate_limit entries;
 } sp_arena_seats;
 
 /* Gives a beaten player a new army, and anybody else a seat or a place in the queue. */

@@ -100,9 +100,11 @@ void sp_room_subscribe(sp_member *member) {
     sp_channel *channel =
         role == SP_VIEWER_SPECTATOR ? sp_room_public_channel(room) : room->channel;
     sp_subscriber *subscriber = sp_viewer_subscriber(member->viewer);
-    /* The channel's state may be a moment old, and lack this member. */
-    sp_publication *state =
-        channel == room->channel && channel != subscriber->channel ? encode_state(room) : NULL;
+    /* The channel's state may be a moment old, and lack this member. That of a crowd is too costly
+     * to make again for each spectator. */
+    bool renews = channel == room->channel && channel != subscriber->channel &&
+                  (role != SP_VIEWER_SPECTATOR || room->settings.teams <= SP_MAX_LISTED_TEAMS);
+    sp_publication *state = renews ? encode_state(room) : NULL;
     sp_channel_subscribe(channel, subscriber, role == SP_VIEWER_PLAYER, state);
     sp_publication_release(state);
 }

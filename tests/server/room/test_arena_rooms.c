@@ -197,6 +197,26 @@ TEST(nobody_can_drain_the_leaders_by_leaving_and_entering) {
     rig_destroy(world);
 }
 
+TEST(connecting_again_and_again_gets_only_so_many_armies_and_keeps_nobody_out) {
+    rig *world = started(arena_rig(4, 2, 0));
+    int seated = 0;
+    for (int i = 0; i < 400; i++) {
+        client *pest = rig_connect(world, "Pest", NULL, HALL);
+        sp_link_join(&pest->link, &(spate_Join){.play = true, .detail = spate_DETAIL_NONE});
+        rig_run(world, 8);
+        seated += pest->link.team >= 0;
+        sp_link_send(&pest->link,
+                     &(spate_ClientMessage){.which_kind = spate_ClientMessage_leave_tag});
+        rig_run(world, 4);
+        rig_forget(pest);
+    }
+    assert_in_range(seated, SP_MAX_TEAMS, SP_MAX_TEAMS + 5 * 20);
+    client *ada = enter(world, "Ada");
+    rig_run(world, 500);
+    assert_true(own(ada).army > 0);
+    rig_destroy(world);
+}
+
 TEST(past_the_cap_newcomers_watch_and_get_seats_in_turn) {
     rig *world = started(arena_rig(2, 2, 0));
     client *ada = enter(world, "Ada");
@@ -364,6 +384,7 @@ RUN_TESTS(CASE(an_arena_plays_only_while_somebody_is_there),
           CASE(a_dropped_player_gets_the_army_back_with_the_token_but_not_for_ever),
           CASE(an_idler_loses_the_army_and_can_enter_again),
           CASE(nobody_can_drain_the_leaders_by_leaving_and_entering),
+          CASE(connecting_again_and_again_gets_only_so_many_armies_and_keeps_nobody_out),
           CASE(past_the_cap_newcomers_watch_and_get_seats_in_turn),
           CASE(a_round_ends_with_a_podium_and_the_next_is_on_another_map_with_those_who_waited),
           CASE(newcomers_join_the_smaller_side_and_bots_even_the_sides_out),
