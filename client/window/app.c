@@ -32,6 +32,17 @@ static void leave_room(sp_app *app) {
     SDL_SetWindowTitle(app->display.window, "Spate");
 }
 
+/* A link to an account is used once, from the list of rooms, and only at the server that it names.
+ */
+static bool take_link_code(sp_app *app) {
+    static const char MARK[] = "#link=";
+    char *mark = strstr(app->connect.address, MARK);
+    SP_TEXT_SET(app->client.players.link_code, mark ? mark + strlen(MARK) : "");
+    sp_text_trim(app->client.players.link_code);
+    if (mark) *mark = '\0';
+    return mark;
+}
+
 void sp_app_navigate(sp_app *app, sp_navigation where) {
     sp_connect_screen *form = &app->connect;
     app->quitting |= where == SP_GO_QUIT;
@@ -39,6 +50,7 @@ void sp_app_navigate(sp_app *app, sp_navigation where) {
     if (where == SP_GO_PLAY_ALONE && start_own_server(app, &form->error)) return;
     bool quick = app->client.searches = where == SP_GO_QUICK_MATCH;
     bool found = where == SP_GO_FOUND_MATCH;
+    if (take_link_code(app)) where = SP_GO_BROWSE;
     bool create = where == SP_GO_CREATE || where == SP_GO_CREATE_UNLISTED;
     if (quick || found) SP_TEXT_SET(form->room, found ? app->client.search.room : "");
     if (where != SP_GO_BROWSE && !create) form->watch = where == SP_GO_WATCH;
@@ -52,6 +64,11 @@ void sp_app_navigate(sp_app *app, sp_navigation where) {
     SP_TEXT_SET(join.room, form->room);
     SP_TEXT_SET(join.password, form->password);
     if (found) SP_TEXT_SET(join.token, app->client.search.token);
+    const sp_endpoint *own = &app->own_server.endpoint;
+    sp_endpoint chosen;
+    app->client.players.signs_in =
+        sp_endpoint_parse(&chosen, form->address, &(sp_error){""}) &&
+        (strcmp(chosen.host, own->host) != 0 || strcmp(chosen.port, own->port) != 0);
     sp_players_connect(&app->client.players, form->address, where == SP_GO_BROWSE ? NULL : &join,
                        &form->error);
 }

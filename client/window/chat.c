@@ -1,6 +1,7 @@
 #include "client/window/chat.h"
 
 #include "client/render/palette.h"
+#include "client/window/account.h"
 #include "client/window/panel.h"
 
 #include <math.h>
@@ -80,10 +81,11 @@ void sp_chat_draw(sp_chat *chat, sp_ui *ui, sp_client *client, sp_rect space, bo
                         false))
             sp_chat_open(chat, ui, client);
     }
-    const sp_local_player *host = open ? sp_players_host(&client->players) : NULL;
-    if (host && chat->selected.member)
+    const sp_local_player *actor = open ? sp_players_host(&client->players) : NULL;
+    if (open && !actor && sp_vote_can_be_called(client)) actor = client->players.each;
+    if (actor && chat->selected.member)
         draw_selected(chat, ui, client, sp_ui_bottom(ui, &space, 1.9F));
-    float button = host ? 2 * ui->unit : 0;
+    float button = actor ? 2 * ui->unit : 0;
     for (int i = client->log.count - 1; i >= 0; i--) {
         const sp_log_line *line = &client->log.lines[i];
         float opacity =
@@ -99,7 +101,7 @@ void sp_chat_draw(sp_chat *chat, sp_ui *ui, sp_client *client, sp_rect space, bo
             fminf(sp_font_width(ui->painter.font, line->text, ui->unit) + 1.3F * ui->unit,
                   space.width - button),
             text.height};
-        if (host && line->author.member && line->author.member != host->link.joined.member &&
+        if (actor && line->author.member && line->author.member != actor->link.joined.member &&
             sp_ui_button(ui,
                          (sp_rect){background.x + background.width + 0.2F * ui->unit, text.y,
                                    1.8F * ui->unit, 1.4F * ui->unit},

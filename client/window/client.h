@@ -51,6 +51,13 @@ typedef struct {
     bool searches; /* for a quick match */
     spate_Search search;
     sp_message_log log;
+
+    /* See account.h. */
+    char account_name[128]; /* that the person was last told of */
+    bool wants_export;
+    sp_time may_delete_until;
+    spate_Vote vote;
+    sp_time vote_ends;
 } sp_client;
 
 /* Leaves any room, forgets it, and frees the lists. */

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define NOTICE_TIME (15 * SP_SECOND)
+
 sp_navigation sp_connect_screen_enter(sp_connect_screen *screen, sp_ui *ui) {
     const char *field = ui->text;
     ui->text = NULL;
@@ -47,6 +49,14 @@ static sp_navigation draw_rooms(sp_connect_screen *screen, sp_ui *ui, const sp_c
         sp_ui_top(ui, &space,
                   sp_ui_paragraph(ui, space, sp_ink(SP_WARNING_RGB, 1), screen->error.text) /
                       ui->unit);
+    const sp_log_line *notice = &client->log.notice;
+    const char *account = client->players.each[0].link.account.name;
+    if (notice->text[0] && client->now - notice->time < NOTICE_TIME)
+        sp_ui_top(ui, &space,
+                  sp_ui_paragraph(ui, space, sp_ink(SP_WARNING_RGB, 1), notice->text) / ui->unit);
+    if (account[0])
+        sp_ui_label(ui, sp_ui_top(ui, &space, 1.5F), SP_ALIGN_LEFT, SP_FAINT_RGB,
+                    "You are signed in as %s.", account);
     if (!client->rooms.count && state != SP_LOCAL_PLAYER_ABSENT && !screen->error.text[0])
         sp_ui_label(ui, sp_ui_top(ui, &space, 2), SP_ALIGN_LEFT, SP_FAINT_RGB, "Connecting to %s…",
                     screen->address);

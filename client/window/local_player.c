@@ -29,7 +29,9 @@ void sp_local_player_connect(sp_local_player *player, const spate_Join *join) {
 
 static void on_joined(sp_local_player *player, const spate_Joined *joined) {
     const char *operator_token = player->config.operator_token;
-    sp_room_model_on_joined(&player->room, joined->member, operator_token && operator_token[0]);
+    sp_room_model_on_joined(&player->room, joined->member,
+                            (operator_token && operator_token[0]) ||
+                                player->link.account.role == spate_ROLE_OPERATOR);
     sp_reconnect_on_joined(&player->reconnect);
     player->join.create = false;
     SP_TEXT_SET(player->join.room, joined->room);

@@ -19,6 +19,7 @@ typedef struct {
     uv_loop_t *loop;
     sp_endpoint endpoint;
     sp_link_config config; /* its `on_message` is called once the session has taken a message in */
+    sp_device_key key;     /* for `config` to point to */
     bool needs_seat;       /* in a full room it fails, rather than watch */
     /* ---------- */
     sp_local_player_state state;

@@ -2,6 +2,7 @@
 
 #include "client/render/palette.h"
 #include "client/render/sound.h"
+#include "client/window/account.h"
 #include "client/window/standings.h"
 #include "common/text/text.h"
 
@@ -160,6 +161,7 @@ static void on_message(void *context, const spate_ServerMessage *message) {
         break;
     default: on_other_message(client, message); break;
     }
+    sp_account_take_message(client, message);
     sp_apply_message(client->scene, message, &client->players.each[0].link.view);
 }
 

@@ -2,6 +2,7 @@
 
 #include "client/render/palette.h"
 #include "client/render/text/hud.h"
+#include "client/window/account.h"
 #include "client/window/standings.h"
 #include "common/text/text.h"
 
@@ -303,9 +304,14 @@ static void draw_rules(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect sp
 
 void sp_panel_draw_moderation(sp_ui *ui, sp_client *client, sp_rect *line, uint32_t member) {
     sp_local_player *host = sp_players_host(&client->players);
+    if (!host) {
+        if (sp_ui_button(ui, sp_ui_right(ui, line, 7), SP_PLAIN, "Vote to kick"))
+            SP_SEND(client->players.each, call_vote, member);
+        return;
+    }
     sp_rect kick = sp_ui_right(ui, line, 3);
     sp_rect mute = sp_ui_right(ui, line, 4.6F);
-    if (!host || member == host->link.joined.member) return;
+    if (member == host->link.joined.member) return;
     const spate_Member *members = client->roster.items;
     bool muted = false;
     for (int i = 0; i < client->roster.count; i++)
@@ -340,6 +346,10 @@ static void draw_people(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect s
                         "The room's host sees everyone here, with their lag.");
         return;
     }
+    if (!client->room.rated &&
+        sp_ui_button(ui, sp_ui_bottom(ui, &space, ROW), SP_PLAIN,
+                     client->room.closed ? "Unlock the room" : "Lock the room against newcomers"))
+        SP_SEND(host, lock, !client->room.closed);
     sp_ui_search(ui, &space, &panel->list, client->roster.count);
     const spate_Member *members = client->roster.items;
     int found = 0;
@@ -379,14 +389,16 @@ static void draw_settings(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect
     }
 }
 
+static void draw_account(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space) {
+    (void)panel;
+    sp_account_draw(ui, client, space);
+}
+
 static const struct {
     const char *title;
     void (*draw)(sp_panel *panel, sp_ui *ui, sp_client *client, sp_rect space);
-} TABS[] = {{"Seats", draw_seats},
-            {"Map", draw_maps},
-            {"Rules", draw_rules},
-            {"People", draw_people},
-            {"Settings", draw_settings}};
+} TABS[] = {{"Seats", draw_seats},   {"Map", draw_maps},          {"Rules", draw_rules},
+            {"People", draw_people}, {"Settings", draw_settings}, {"You", draw_account}};
 
 sp_navigation sp_panel_draw_start(sp_ui *ui, sp_client *client, sp_rect line) {
     if (client->room.rated)

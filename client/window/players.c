@@ -1,5 +1,6 @@
 #include "client/window/players.h"
 
+#include "client/connection/key_file.h"
 #include "client/render/palette.h"
 #include "common/text/text.h"
 
@@ -8,6 +9,35 @@
 void sp_players_leave(sp_players *players) {
     for (int i = 0; i < SP_MAX_PLAYERS; i++)
         sp_local_player_leave(&players->each[i]);
+}
+
+static const sp_device_key *open_key(sp_players *players, int index) {
+    sp_local_player *player = &players->each[index];
+    const char *name = players->names[index];
+    if (!players->signs_in || !name) return NULL;
+    if (!index) {
+        SP_TEXT_SET(players->key_name, name);
+        players->key_has_alias = false;
+    }
+    sp_error error;
+    if (sp_key_file_open(&player->key, &player->endpoint, name, &error)) return &player->key;
+    sp_message_log_add(players->log, SP_FAINT_RGB, "You have no key, so you are a guest: %s",
+                       error.text);
+    return NULL;
+}
+
+/* An account's name may not be the one that was typed, as after a link. From now on both work. */
+static void update_account(sp_players *players) {
+    sp_local_player *first = players->each;
+    if (first->link.state == SP_LINK_BROWSING && players->link_code[0]) {
+        spate_ClientMessage message = {.which_kind = spate_ClientMessage_use_link_tag};
+        SP_TEXT_SET(message.kind.use_link.code, players->link_code);
+        players->link_code[0] = '\0';
+        sp_local_player_send(first, &message);
+    }
+    if (!first->config.key || !first->link.account.name[0] || players->key_has_alias) return;
+    players->key_has_alias = true;
+    sp_key_file_add_alias(&first->endpoint, players->key_name, first->link.account.name);
 }
 
 static void connect_player(sp_players *players, int index, const spate_Join *join) {
@@ -20,7 +50,8 @@ static void connect_player(sp_players *players, int index, const spate_Join *joi
                          .operator_token = index ? NULL : players->operator_token,
                          .on_message = index ? players->on_other_message : players->on_message,
                          .context = players->context,
-                         .skips_pictures = index > 0};
+                         .skips_pictures = index > 0,
+                         .key = open_key(players, index)};
     sp_local_player_connect(player, join);
 }
 
@@ -97,6 +128,7 @@ bool sp_players_update(sp_players *players, sp_time now, sp_players_failure *fai
         give_up(players, failure);
         return false;
     }
+    update_account(players);
     bring_others(players);
     if (!first->joins && first->link.state == SP_LINK_BROWSING && now >= players->next_listing) {
         players->next_listing = now + LISTING_GAP;

@@ -12,6 +12,8 @@ typedef struct {
     uv_loop_t *loop;
     const char *names[SP_MAX_PLAYERS]; /* read at each connection; may be NULL */
     char operator_token[128];
+    bool signs_in;       /* the first player, and the others who have names */
+    char link_code[64];  /* to be used once the first player is welcomed; or empty */
     const char *ca_file; /* may be NULL */
     int count;           /* change it with `sp_players_set_count` */
     bool ready;          /* each says so on taking a seat */
@@ -24,6 +26,8 @@ typedef struct {
     bool was_in_room[SP_MAX_PLAYERS];
     bool watching; /* the others stay out */
     sp_time next_listing;
+    char key_name[SP_NAME_BYTES]; /* that the first player's key was opened under */
+    bool key_has_alias;
     spate_Detail detail;
     spate_FrameRate frame_rate;
 } sp_players;

@@ -1,6 +1,7 @@
 #include "client/window/room_screen.h"
 
 #include "client/render/palette.h"
+#include "client/window/account.h"
 #include "client/window/arena_screen.h"
 #include "client/window/standings.h"
 #include "common/text/text.h"
@@ -289,6 +290,7 @@ sp_navigation sp_room_screen_draw(sp_room_screen *screen, sp_ui *ui, sp_client *
     draw_follow_button(ui, client, top_left);
     draw_alerts(ui, client, x, y);
     if (margins.right) where = sp_panel_draw(&screen->panel, ui, client, panel);
+    sp_vote_draw(ui, client, space);
     draw_notice(ui, client, space);
     if (ui->clicked && !ui->covers_mouse) sp_steering_click(&screen->steering);
     return where;

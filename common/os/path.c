@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -115,6 +116,19 @@ sp_path sp_path_named_in(const char *file, const char *path) {
     sp_text_trim(found.text);
     found = sp_path_mend(sp_path_beside(file, found.text).text);
     return sp_path_exists(found.text) ? found : (sp_path){""};
+}
+
+const char *sp_path_in_variable(const char *variable) {
+    const char *value = getenv(variable);
+    return value && value[0] == '/' ? value : NULL;
+}
+
+/* The XDG specification ignores a relative path. */
+sp_path sp_path_state_folder(void) {
+    const char *state = sp_path_in_variable("XDG_STATE_HOME");
+    const char *home = sp_path_in_variable("HOME");
+    if (state) return sp_path_join(state, "spate");
+    return home ? sp_path_join(home, ".local/state/spate") : (sp_path){""};
 }
 
 bool sp_path_make_folders(const char *path, unsigned mode) {

@@ -27,6 +27,12 @@ bool sp_path_exists(const char *path);
 bool sp_path_is_folder(const char *path);
 bool sp_path_is_same(const char *a, const char *b);
 
+/* Spate's folder in the user's XDG state folder. Empty if the environment names none. */
+sp_path sp_path_state_folder(void);
+
+/* The value of a variable, or NULL unless that is an absolute path. */
+const char *sp_path_in_variable(const char *variable);
+
 /* Makes the folder and those above it, if they are missing. After a failure, see errno. */
 bool sp_path_make_folders(const char *path, unsigned mode);
 

@@ -28,8 +28,8 @@ typedef struct {
     int staff_count;
 } sp_account_index;
 
-/* An `sp_transaction`. */
-void sp_account_index_load(sp_database *database, void *index);
+/* An `sp_transaction`, whose data is what it fills. */
+void sp_account_index_load(sp_database *database, void *data);
 void sp_account_index_destroy(sp_account_index *index);
 
 /* The account that has claimed this name or one that looks like it, or 0. */

@@ -24,15 +24,15 @@ typedef struct {
 } sp_account_query;
 
 /* Sets `account` to the device's, or to 0. */
-void sp_account_find(sp_database *database, void *query);
+void sp_account_find(sp_database *database, void *data);
 
-void sp_account_create(sp_database *database, void *query);
-void sp_account_rename(sp_database *database, void *query);
-void sp_account_set_role(sp_database *database, void *query);
-void sp_account_add_device(sp_database *database, void *query);
-void sp_account_remove_other_devices(sp_database *database, void *query);
-void sp_account_export(sp_database *database, void *query);
-void sp_account_delete(sp_database *database, void *query);
+void sp_account_create(sp_database *database, void *data);
+void sp_account_rename(sp_database *database, void *data);
+void sp_account_set_role(sp_database *database, void *data);
+void sp_account_add_device(sp_database *database, void *data);
+void sp_account_remove_other_devices(sp_database *database, void *data);
+void sp_account_export(sp_database *database, void *data);
+void sp_account_delete(sp_database *database, void *data);
 
 /* Indexed by `spate_Role`, and ends with NULL. */
 extern const char *const SP_ROLE_NAMES[];

@@ -32,8 +32,8 @@ typedef struct {
     int64_t last_id;
 } sp_bans;
 
-/* An `sp_transaction`. */
-void sp_bans_load(sp_database *database, void *bans);
+/* An `sp_transaction`, whose data is what it fills. */
+void sp_bans_load(sp_database *database, void *data);
 void sp_bans_destroy(sp_bans *bans);
 
 /* Gives the ban its id. It takes the place of one of the same kind on the same target. */

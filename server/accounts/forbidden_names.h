@@ -15,8 +15,8 @@ typedef struct {
     int count;
 } sp_forbidden_names;
 
-/* An `sp_transaction`. */
-void sp_forbidden_names_load(sp_database *database, void *names);
+/* An `sp_transaction`, whose data is what it fills. */
+void sp_forbidden_names_load(sp_database *database, void *data);
 
 /* In a pattern, * stands for any run of characters. Look-alikes count as the same. */
 bool sp_forbidden_names_add(sp_forbidden_names *names, const char *pattern, sp_error *error);

@@ -8,7 +8,7 @@
 
 /* Each answers a refusal with a notice. */
 void sp_vote_call(sp_member *caller, uint32_t target);
-void sp_vote_cast(sp_member *voter, const spate_CastVote *request);
+void sp_vote_cast(sp_member *member, const spate_CastVote *request);
 
 /* Ends a vote whose time is up, and removes those whose removal had to wait. */
 void sp_vote_update(sp_room *room);

@@ -11,24 +11,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The XDG specification ignores a relative path. */
-static const char *absolute_path_in(const char *variable) {
-    const char *value = getenv(variable);
-    return value && value[0] == '/' ? value : NULL;
-}
-
 sp_path sp_data_folder_default(const char *port) {
-    const char *state = absolute_path_in("XDG_STATE_HOME");
-    const char *home = absolute_path_in("HOME");
-    sp_path path = {""};
-    if (state || home)
-        sp_text_append(path.text, sizeof path.text, "%s%s/spate/%ld", state ? state : home,
-                       state ? "" : "/.local/state", strtol(port, NULL, 10));
+    sp_path path = sp_path_state_folder();
+    if (path.text[0]) sp_text_append(path.text, sizeof path.text, "/%ld", strtol(port, NULL, 10));
     return path;
 }
 
 static bool make_temporary(sp_data_folder *folder) {
-    const char *parent = absolute_path_in("TMPDIR");
+    const char *parent = sp_path_in_variable("TMPDIR");
     folder->path = sp_path_join(parent ? parent : P_tmpdir, "spate-data-XXXXXX");
     return folder->temporary = mkdtemp(folder->path.text) != NULL;
 }

@@ -39,9 +39,9 @@ export interface Program {
   stop: () => Promise<void>;
 }
 
-/** It is stopped when the test ends. */
+/** It is stopped when the test ends, and keeps nothing in the user's own state folder. */
 export function start(t: TestContext, command: string, words: string[], env = {}): Program {
-  const child = spawn(command, words, { env: { ...process.env, ...env } });
+  const child = spawn(command, words, { env: { ...process.env, XDG_STATE_HOME: "/dev/null", ...env } });
   const closed = once(child, "close");
   let output = "";
   for (const stream of [child.stdout, child.stderr])
@@ -61,10 +61,7 @@ export interface Server extends Program {
 
 export async function serve(t: TestContext, options: string[], env = {}): Promise<Server> {
   const words = ["serve", "--listen", "127.0.0.1:0", ...options];
-  const program = start(t, join(setting("BUILD"), "spate"), words, {
-    XDG_STATE_HOME: "/dev/null", // on a fixed port, it must not use the user's own
-    ...env,
-  });
+  const program = start(t, join(setting("BUILD"), "spate"), words, env);
   const address = await until("the server listens", () => {
     assert.equal(program.process.exitCode, null, program.output());
     return /^listening on (\S+)\n/m.exec(program.output())?.[1];

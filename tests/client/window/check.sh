@@ -3,6 +3,7 @@
 need xvfb xdotool jq
 
 scratch=$(mktemp -d)
+export XDG_STATE_HOME=$scratch # for the window's keys
 started=()
 trap 'kill -INT "${started[@]}" 2>/dev/null || true; wait; rm -r "$scratch"' EXIT
 

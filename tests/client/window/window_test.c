@@ -2,6 +2,7 @@
  * It is built only where SDL is. check.sh tries the real mouse and keys. */
 #include "client/window/app.h"
 #include "client/window/standings.h"
+#include "common/os/path.h"
 #include "common/text/text.h"
 #include "common/wire/packet.h"
 #include "tests/support/peer.h"
@@ -14,10 +15,13 @@
     for (sp_time since = (app)->client.now; !(condition); sp_app_turn(app)) \
     require((app)->client.now - since < 60 * SP_SECOND)
 
-static sp_app *open_app(const char *address, const char *const *options) {
+/* With no folder for its keys, it is a guest. */
+static sp_app *open_app_in(const char *state_folder, const char *address,
+                           const char *const *options) {
     const char *words[32] = {address, "--width=480", "--height=360", "--effects=off"};
     for (int i = 0; options[i]; i++)
         words[4 + i] = options[i];
+    setenv("XDG_STATE_HOME", state_folder ? state_folder : "/dev/null", true);
     setenv("SDL_VIDEODRIVER", "dummy", true);
     setenv("SDL_AUDIODRIVER", "dummy", true);
     setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", true);
@@ -32,6 +36,10 @@ static sp_app *open_app(const char *address, const char *const *options) {
     if (!sp_play_options_parse(&app->options, (char **)words, &error) || sp_app_open(app, &error))
         fail_msg("%s", error.text);
     return app;
+}
+
+static sp_app *open_app(const char *address, const char *const *options) {
+    return open_app_in(NULL, address, options);
 }
 
 static void close_app(sp_app *app) {
@@ -579,7 +587,46 @@ TEST(a_quick_match_moves_from_bots_to_a_person_and_asks_again_afterwards) {
     stop_server(&server);
 }
 
-RUN_TESTS(CASE(a_quick_match_moves_from_bots_to_a_person_and_asks_again_afterwards),
+static const char *account_of(const sp_app *app) {
+    return app->client.players.each[0].link.account.name;
+}
+
+TEST(a_window_keeps_its_account_and_a_link_adds_another_machine) {
+    program server;
+    start_server(&server, WORDS("--teams", "2", "--particles", "400"));
+    scratch place = {0};
+    sp_path first = sp_path_join(scratch_path(&place, ""), "first");
+    sp_path second = sp_path_join(place.folder, "second");
+    sp_app *app = open_app_in(first.text, server.address, WORDS("--name", "Ada"));
+    UNTIL(app, sp_client_team(&app->client) == 0);
+    SP_SEND(app->client.players.each, start, 0);
+    UNTIL(app, account_of(app)[0]);
+    SP_SEND(app->client.players.each, make_link, 0);
+    UNTIL(app, logged(app, "#link="));
+    char link[256];
+    SP_TEXT_SET(link, strstr(app->client.log.lines[app->client.log.count - 1].text, "http://"));
+    close_app(app);
+
+    app = open_app_in(second.text, server.address, WORDS("--name", "Ada", "--watch"));
+    UNTIL(app, logged(app, "Somebody has claimed the name Ada"));
+    close_app(app);
+    app = open_app_in(second.text, link, WORDS("--mute"));
+    UNTIL(app, account_of(app)[0]);
+    sp_app_turn(app);
+    close_app(app);
+    for (int machine = 0; machine < 2; machine++) {
+        app = open_app_in(machine ? second.text : first.text, server.address,
+                          WORDS("--name", "ada", "--watch"));
+        UNTIL(app, sp_client_in_room(&app->client));
+        assert_string_equal(account_of(app), "Ada");
+        close_app(app);
+    }
+    stop_server(&server);
+    remove_scratch(&place);
+}
+
+RUN_TESTS(CASE(a_window_keeps_its_account_and_a_link_adds_another_machine),
+          CASE(a_quick_match_moves_from_bots_to_a_person_and_asks_again_afterwards),
           CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army),
           CASE(a_refusal_is_shown_and_a_password_can_be_typed),
           CASE(a_wrong_operators_token_is_told_of_and_then_left_out),

@@ -2,7 +2,8 @@
 import type { RecordingInfo, RoomInfo, ServerMessage, Welcome } from "protocol";
 import { Reason } from "protocol";
 import type { CloseReason } from "../link/link";
-import { Socket } from "../link/socket";
+import type { Socket } from "../link/socket";
+import { connect } from "./account";
 import { ListParts } from "./list_parts";
 import { Signal } from "./signal";
 import { operator, setOperatorToken } from "./storage";
@@ -49,9 +50,7 @@ export class Directory {
   }
 
   private refresh(): void {
-    this.socket ??= new Socket({
-      name: "",
-      operatorToken: operator.token,
+    this.socket ??= connect({
       onMessage: (message) => this.take(message),
       onEnd: (closeReason) => this.end(closeReason),
     });

@@ -16,6 +16,8 @@ import {
   type ServerMessage,
   type Standings,
   type Timeline,
+  type Vote,
+  VoteState,
   type Welcome,
 } from "protocol";
 import type { CloseReason } from "../link/link";
@@ -76,6 +78,7 @@ export class Game {
   result?: Result;
   timeline?: Timeline;
   search?: Search;
+  vote?: Vote;
   /** The teams that the result lists, as it lists them: in a crowded room, best first. */
   resultOrder: number[] = [];
   standings?: Standings;
@@ -277,6 +280,7 @@ export class Game {
     if (message.signed_recording && this.result)
       this.result = { ...this.result, recording: message.signed_recording.name };
     if (message.timeline) this.timeline = message.timeline;
+    if (joined ?? message.vote) this.takeVote(message.vote);
     if (message.search) this.search = message.search;
     if (roster) this.roster = this.rosterParts.add(roster.members, roster) ?? this.roster;
     if (chat_line && !quietly) {
@@ -290,6 +294,13 @@ export class Game {
       if (text !== this.chat[this.chat.length - 1]?.text)
         this.log({ name: "", team: NO_TEAM, member: 0, to_allies: false, text }, true);
     }
+  }
+
+  private takeVote(vote?: Vote): void {
+    this.vote = vote;
+    if (!vote || vote.state === VoteState.VOTE_STATE_OPEN) return;
+    const outcome = vote.state === VoteState.VOTE_STATE_PASSED ? "passed" : "failed";
+    this.tell(`The vote to kick ${vote.name} has ${outcome}.`);
   }
 
   private takeRoom(room: Room, changes: number): void {

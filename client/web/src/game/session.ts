@@ -9,11 +9,12 @@ import {
   type View,
 } from "protocol";
 import type { CloseReason } from "../link/link";
-import { Socket } from "../link/socket";
+import type { Socket } from "../link/socket";
 import type { Request } from "../link/wire";
 import { now, type Pointer } from "../scene/module";
+import { connect, isOperator } from "./account";
 import type { Game, Source } from "./game";
-import { keepTicket, operator, setOperatorToken, settings, settingsChanged } from "./storage";
+import { keepTicket, setOperatorToken, settings, settingsChanged } from "./storage";
 
 /** As in client/session/reconnect.h. */
 const Action = { Retry: 0, Watch: 1, GaveUp: 2, Dismissed: 3 } as const;
@@ -92,12 +93,13 @@ export class Session implements Source {
   }
 
   private connect(): void {
-    this.socket = new Socket({
-      name: settings.name || (settings.nickname ?? ""),
-      operatorToken: operator.token,
-      onMessage: (message) => this.take(message),
-      onEnd: (closeReason) => this.end(closeReason),
-    });
+    this.socket = connect(
+      {
+        onMessage: (message) => this.take(message),
+        onEnd: (closeReason) => this.end(closeReason),
+      },
+      true,
+    );
     // A recording's room is made once. After that it is joined by its name, while it lasts.
     const recording = this.join.room ? "" : this.join.recording;
     const { place, pictures, view } = this;
@@ -115,7 +117,7 @@ export class Session implements Source {
     const { game } = this;
     const first = !game.room;
     const { team } = game;
-    if (message.welcome) game.operator = !!operator.token;
+    if (message.welcome) game.operator = isOperator();
     if (message.joined) game.waiting = "";
     // A recording whose room was gone gets a new one, which is at the start.
     if (message.joined && this.join.recording && !this.join.room && game.frame)

@@ -27,6 +27,8 @@ export interface Settings {
   name?: string;
   /** Made up for an arena, and used while there is no name. */
   nickname?: string;
+  /** The name has been typed anew, and the account has yet to take it. */
+  renames: boolean;
   muted: boolean;
   /** Until it is chosen, it follows the system's preference for reduced motion. */
   effects?: EffectsLevel;
@@ -41,6 +43,7 @@ export interface Settings {
 }
 
 export const settings: Settings = {
+  renames: false,
   muted: false,
   detail: 0,
   labels: true,
@@ -70,6 +73,14 @@ export const operator = {
 
 export function setOperatorToken(token: string): void {
   store("sessionStorage", "operator", Object.assign(operator, { token }));
+}
+
+/** In hexadecimal. It is read afresh each time, since another tab may have made it. */
+export const privateKey = (): string | undefined =>
+  /^[0-9a-f]{64}$/.exec(load<{ key: string }>("localStorage", "device")?.key ?? "")?.[0];
+
+export function keepPrivateKey(key: string): void {
+  store("localStorage", "device", { key });
 }
 
 /** The room in which this tab's chat goes to allies only. */

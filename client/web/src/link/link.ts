@@ -1,6 +1,7 @@
 // A client's end of a connection: bytes and the time in, bytes and messages out. It says hello and
 // answers pings. It touches no socket or clock. client/connection is the same thing in C.
-import { Reason, type ServerMessage } from "protocol";
+import { type Hello, Reason, type ServerMessage } from "protocol";
+import type { DeviceKey } from "./proof";
 import { decode, encode, Framer, type Request } from "./wire";
 
 const PROTOCOL_VERSION = 2;
@@ -18,6 +19,10 @@ export interface CloseReason {
 export interface LinkConfig {
   name: string;
   operatorToken: string;
+  /** To sign in with. */
+  key?: DeviceKey;
+  /** What the hello says of the name. */
+  naming?: Pick<Hello, "renames" | "made_up">;
   write: (bytes: Uint8Array<ArrayBuffer>) => void;
   /** May send. If it throws, the server is taken to be talking nonsense. */
   onMessage: (message: ServerMessage) => void;
@@ -29,6 +34,8 @@ export class Link {
   private open = true;
   private sequence = 0;
   private lastPong: number;
+  /** What waits for the server to check the key. */
+  private held?: Request[];
   private readonly framer = new Framer();
 
   constructor(
@@ -36,12 +43,15 @@ export class Link {
     private lastHeard: number,
   ) {
     this.lastPong = lastHeard;
-    const { name, operatorToken } = config;
-    this.send({ hello: { version: PROTOCOL_VERSION, name, operator_token: operatorToken } });
+    const { name, operatorToken, key, naming } = config;
+    const hello = { version: PROTOCOL_VERSION, name, operator_token: operatorToken };
+    this.send({ hello: { ...hello, ...naming, public_key: key?.publicKey } });
+    if (key) this.held = [];
   }
 
   send(request: Request): void {
-    if (this.open) this.config.write(encode(request));
+    if (this.held) this.held.push(request);
+    else if (this.open) this.config.write(encode(request));
   }
 
   steer(x: number, y: number): void {
@@ -71,6 +81,13 @@ export class Link {
   }
 
   private take(message: ServerMessage): void {
+    const { held, config } = this;
+    if (message.challenge?.nonce && held)
+      config.write(encode({ proof: config.key?.prove(message.challenge.nonce) }));
+    if (message.welcome) {
+      this.held = undefined;
+      for (const request of held ?? []) this.send(request);
+    }
     if (message.ping) this.pong(message.ping.number);
     if (message.kind) this.config.onMessage(message);
     if (message.goodbye) this.end({ state: "disconnected", ...message.goodbye });

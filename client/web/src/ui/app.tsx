@@ -5,11 +5,13 @@ import { makeNickname } from "../game/nickname";
 import { changeSettings, settings } from "../game/storage";
 import type { Module } from "../scene/module";
 import type { AudioPlayer } from "../game/audio_player";
+import { AccountPage, LinkPage } from "./account";
 import { NamePrompt } from "./connect_screen";
 import { checkName } from "./fields";
 import { Home } from "./home";
+import { ModerationPage } from "./moderation";
 import { Profile } from "./profile";
-import { profileName, readRoute, type Route } from "./route";
+import { pagePart, profileName, readRoute, type Route } from "./route";
 import { Screen } from "./screen";
 
 export function App({ module, audio }: { module: Module; audio: AudioPlayer }): JSX.Element {
@@ -30,6 +32,10 @@ export function App({ module, audio }: { module: Module; audio: AudioPlayer }): 
 
   const player = profileName();
   if (!route && player) return <Profile key={player} name={player} />;
+  const code = pagePart("link");
+  if (!route && code) return <LinkPage key={code} code={code} />;
+  if (!route && pagePart("account") !== null) return <AccountPage />;
+  if (!route && pagePart("admin") !== null) return <ModerationPage />;
   if (!route) return <Home go={go} />;
   const { play, create, token } = route.join ?? {};
   if (route.atOnce && !settings.nickname) changeSettings({ nickname: makeNickname() });

@@ -5,6 +5,7 @@ import { type LogLine, NO_TEAM } from "../game/game";
 import { CheckedInput, checkLine, plain } from "./fields";
 import { IconButton, keepFocus, submits, useRoom } from "./parts";
 import { Sanctions } from "./seats";
+import { mayCallVote } from "./vote";
 
 const FLOATING_LINES = 6;
 const FLOATING_MS = 10_000; // as in match.css
@@ -21,7 +22,7 @@ export function Chat({ floating }: { floating?: Floating }): JSX.Element {
   const log = useRef<HTMLOListElement>(null);
   const atEnd = useRef(true);
   const open = (!floating || floating.typing) && !game.playback;
-  const moderates = open && game.isHost;
+  const moderates = open && (game.isHost || mayCallVote(game));
 
   useLayoutEffect(() => {
     if (floating && draft.interrupted) floating.setTyping(true);
@@ -72,7 +73,11 @@ function Line(props: { line: LogLine; onChoose?: (line: LogLine) => void }): JSX
   return (
     <li>
       {onChoose && member && member !== game.joined?.member ? (
-        <button title="Mute or kick" onMouseDown={keepFocus} onClick={() => onChoose(line)}>
+        <button
+          title={game.isHost ? "Mute or kick" : "Vote to kick"}
+          onMouseDown={keepFocus}
+          onClick={() => onChoose(line)}
+        >
           {speaker}
         </button>
       ) : (

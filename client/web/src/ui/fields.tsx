@@ -1,10 +1,14 @@
 // Fields and choices. Text that is too long is never cut: its field says so, and no form is sent.
 import type { InputHTMLAttributes, JSX, RefObject, TargetedEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { account, accountChanged } from "../game/account";
 import { changeSettings, settings } from "../game/storage";
+import { useSignal } from "./parts";
 
 const MAX_NAME_CHARACTERS = 24;
 const MAX_CHAT_CHARACTERS = 280;
+const MAX_ANNOUNCEMENT_CHARACTERS = 120;
+const MAX_REASON_CHARACTERS = 100;
 const MAX_SECRET_BYTES = 127;
 
 /** Pasted text may hold tabs, or unseen marks of direction, which the server refuses. */
@@ -25,10 +29,18 @@ export const checkName: Check = (text) =>
 export const checkLine: Check = (text) =>
   excess("A line", characters(text), MAX_CHAT_CHARACTERS, "characters");
 
+export const checkAnnouncement: Check = (text) =>
+  excess("An announcement", characters(text), MAX_ANNOUNCEMENT_CHARACTERS, "characters");
+
+export const checkReason: Check = (text) =>
+  excess("A reason", characters(text), MAX_REASON_CHARACTERS, "characters");
+
 const bytes = (text: string): number => new TextEncoder().encode(text).length;
 
 export const checkPassword: Check = (text) =>
   excess("A password", bytes(text), MAX_SECRET_BYTES, "bytes");
+
+export const checkTarget: Check = (text) => excess("That", bytes(text), MAX_SECRET_BYTES, "bytes");
 
 export const checkToken: Check = (text) =>
   excess("A token", bytes(text.trim()), MAX_SECRET_BYTES, "bytes");
@@ -76,18 +88,20 @@ export function Field({ label, ...rest }: Props & { label: string }): JSX.Elemen
 }
 
 export function NameField(): JSX.Element {
-  const [text, setText] = useState(settings.name ?? "");
+  const [text, setText] = useState<string>();
+  useSignal(accountChanged);
   const change = (typed: string): void => {
     setText(typed);
-    changeSettings({ name: plain(typed) });
+    const name = plain(typed);
+    changeSettings({ name, renames: !!name && name !== account.name });
   };
   return (
     <Field
-      label="Your name"
+      label={account.name && settings.renames ? "Your name (renames your account)" : "Your name"}
       check={checkName}
-      text={text}
+      text={text ?? settings.name ?? ""}
       onText={change}
-      placeholder="Guest"
+      placeholder={account.name || "Guest"}
       autocomplete="nickname"
     />
   );

@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Phase, type RecordingInfo, type RoomInfo } from "protocol";
 import { Directory } from "../game/directory";
 import { changeSettings, operator, settings } from "../game/storage";
+import { AccountLine } from "./account";
 import {
   CheckedInput,
   checkName,
@@ -65,6 +66,7 @@ export function Home({ go }: { go: (route: Route) => void }): JSX.Element {
           Play
         </button>
       </form>
+      <AccountLine />
 
       <section class="card">
         <header>
@@ -92,6 +94,7 @@ function RoomRow({ room }: { room: RoomInfo }): JSX.Element {
   const facts = [
     room.replay ? "a replay" : `${players}/${count(teams, "player")}`,
     room.arena && !room.replay ? "an arena" : PHASES[room.phase],
+    room.closed && "locked",
     spectators && `${spectators} watching`,
   ];
   return (

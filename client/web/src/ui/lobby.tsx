@@ -12,6 +12,7 @@ import { clockText, count, IconButton, LinkBox, useRoom } from "./parts";
 import { exported, isLocal, linkTo } from "./route";
 import { Rules } from "./rules";
 import { Seats, Spectators } from "./seats";
+import { RoomLock } from "./vote";
 
 export function Lobby(props: {
   onSettings: () => void;
@@ -56,6 +57,7 @@ export function Lobby(props: {
               </>
             )}
             <Links />
+            <RoomLock />
           </div>
         </div>
         {!game.isPlayback && room?.arena && <ArenaActions onRename={props.onRename} />}

@@ -66,6 +66,10 @@ export function readRoute({ resuming }: { resuming: boolean }): Route | undefine
   return { ...view, atOnce, join: { ...ticket, room: room ?? "", play, recording: "" } };
 }
 
+/** What the address gives for one of the pages outside the rooms, or null if it asks for another. */
+export const pagePart = (page: "account" | "admin" | "link"): string | null =>
+  currentParts().get(page);
+
 /** Whose profile the address asks for. */
 export const profileName = (): string | null => currentParts().get("player");
 

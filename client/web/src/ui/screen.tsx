@@ -28,6 +28,7 @@ import { QuickMatch } from "./quick_match";
 import { ResultCard } from "./result";
 import { linkTo, noteProjector, type Route } from "./route";
 import { SettingsDialog } from "./settings";
+import { VoteCard } from "./vote";
 
 interface Props {
   module: Module;
@@ -216,6 +217,7 @@ function Layers(props: Props & Layout): JSX.Element {
       )}
       {!game.isPlayback && !arena && <DropZone />}
       {adjusting && <SettingsDialog onClose={() => setAdjusting(false)} />}
+      {!projector && <VoteCard />}
       <p class="toast" role="status">
         {game.waiting || game.notice}
       </p>

@@ -9,6 +9,7 @@ import { Choice } from "./fields";
 import { Ping } from "./hud";
 import { LongList } from "./long_list";
 import { capitalised, IconButton, Swatch, useRoom } from "./parts";
+import { CallVoteButton, mayCallVote } from "./vote";
 
 const MIN_TEAMS = 2;
 const MAX_ALLIANCES = 16; // that are offered
@@ -140,10 +141,11 @@ function SeatRow(props: {
 
 type Person = Pick<Member, "member" | "name">;
 
-/** Mute and kick. They also reach somebody who has just left. */
+/** Mute and kick for a host, and a vote for another player. They also reach somebody who has just left. */
 export function Sanctions({ member, name }: Person): JSX.Element {
   const { game, source } = useRoom();
   const muted = game.roster.some((listed) => listed.member === member && listed.muted);
+  if (!game.isHost) return <CallVoteButton member={member} name={name} />;
   const kick = (): void => source.send({ kick: { member } });
   return (
     <>
@@ -157,11 +159,11 @@ export function Sanctions({ member, name }: Person): JSX.Element {
   );
 }
 
-/** For hosts: a member's lag, and what can be done about them. */
+/** What can be done about a member, and for hosts their lag. */
 function Discipline({ member, name }: Person): JSX.Element | null {
   const { game, source } = useRoom();
-  if (!game.isHost) return null;
-  const present = game.roster.find((listed) => listed.member === member);
+  if (!game.isHost && !mayCallVote(game)) return null;
+  const present = (game.isHost ? game.roster : []).find((listed) => listed.member === member);
   const mayHost =
     !game.room?.arena && present && (present.team !== NO_TEAM || !game.inMatch || game.isPlayback);
   return (
