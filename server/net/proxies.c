@@ -1,13 +1,9 @@
 #include "server/net/proxies.h"
 
-#include <arpa/inet.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define GAPS ", \t"
-
-enum { ALL_BITS = 128, IPV4_BITS = 32 };
 
 typedef struct {
     char text[64];
@@ -20,23 +16,10 @@ static entry entry_of(const char *text, size_t size) {
     return made;
 }
 
-/* Returns how many bits the address was written with, or 0 if it is none. */
-static int read_address(const char *text, struct in6_addr *address) {
-    struct in_addr ipv4;
-    if (inet_pton(AF_INET, text, &ipv4) != 1)
-        return inet_pton(AF_INET6, text, address) == 1 ? ALL_BITS : 0;
-    *address = sp_ip_of_ipv4(ipv4);
-    return IPV4_BITS;
-}
-
-static bool add_network(sp_proxies *proxies, entry network) {
-    char *slash = strchr(network.text, '/');
-    if (slash) *slash = '\0';
-    int width = read_address(network.text, &proxies->networks[proxies->count].address);
-    char *end = "";
-    long bits = slash ? strtol(slash + 1, &end, 10) : width;
-    if (!width || *end || (slash && end == slash + 1) || bits < 0 || bits > width) return false;
-    proxies->networks[proxies->count++].bits = (int)bits + ALL_BITS - width;
+static bool read_address(const char *text, struct in6_addr *address) {
+    sp_network network;
+    if (strchr(text, '/') || !sp_network_parse(&network, text)) return false;
+    memcpy(address->s6_addr, network.bytes, sizeof network.bytes);
     return true;
 }
 
@@ -48,25 +31,22 @@ bool sp_proxies_parse(sp_proxies *proxies, const char *list, sp_error *error) {
         if (proxies->count == SP_MAX_PROXIES)
             return sp_fail(error, "at most %d proxies may be named. Name their network instead.",
                            SP_MAX_PROXIES);
-        if (!add_network(proxies, network))
+        if (!sp_network_parse(&proxies->networks[proxies->count], network.text))
             return sp_fail(error,
                            "\"%s\" is no address or network. Name a proxy by number and with no "
                            "port, such as 127.0.0.1, ::1 or 10.0.0.0/8.",
                            network.text);
+        proxies->count++;
         list += size;
     }
     return true;
 }
 
 bool sp_proxies_include(const sp_proxies *proxies, struct in6_addr ip) {
-    for (int i = 0; i < proxies->count; i++) {
-        const uint8_t *network = proxies->networks[i].address.s6_addr;
-        int whole = proxies->networks[i].bits / 8;
-        int rest = proxies->networks[i].bits % 8;
-        if (memcmp(network, ip.s6_addr, (size_t)whole) == 0 &&
-            (!rest || (network[whole] ^ ip.s6_addr[whole]) >> (8 - rest) == 0))
-            return true;
-    }
+    sp_network address = {.bits = 8 * sizeof address.bytes};
+    memcpy(address.bytes, ip.s6_addr, sizeof address.bytes);
+    for (int i = 0; i < proxies->count; i++)
+        if (sp_network_includes(&proxies->networks[i], &address)) return true;
     return false;
 }
 

@@ -2,16 +2,14 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "server/accounts/network.h"
 #include "server/net/address.h"
 
 enum { SP_MAX_PROXIES = 64 };
 
 /* Zeroed, it trusts nobody. */
 typedef struct {
-    struct {
-        struct in6_addr address;
-        int bits;
-    } networks[SP_MAX_PROXIES];
+    sp_network networks[SP_MAX_PROXIES];
     int count;
 } sp_proxies;
 

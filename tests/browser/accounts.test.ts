@@ -5,17 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import {
-  enter,
-  openPage,
-  PHONE,
-  press,
-  say,
-  scratchFolder,
-  sees,
-  serve,
-  setting,
-} from "./support";
+import { enter, openPage, PHONE, press, say, scratchFolder, sees, serve, setting } from "./support";
 
 const BRIEF = "--map open-320x240 --particles 400 --tick-rate 10 --time-limit 1".split(" ");
 const STILL = { reducedMotion: "reduce" } as const;
@@ -65,7 +55,11 @@ test("a match claims a name, a link adds a phone, and the data can be taken and 
 test("players vote somebody out, and an operator with no token bans them", async (t) => {
   const data = scratchFolder(t);
   const { url } = await serve(t, [...BRIEF, "--teams", "3", "--data", data]);
-  const [ada, bob, eve] = await Promise.all([openPage(t, STILL), openPage(t, { ...PHONE, ...STILL }), openPage(t, STILL)]);
+  const [ada, bob, eve] = await Promise.all([
+    openPage(t, STILL),
+    openPage(t, { ...PHONE, ...STILL }),
+    openPage(t, STILL),
+  ]);
   await enter(ada, `${url}#room=main`, "Ada");
   await sees(ada, "host");
   await enter(bob, `${url}#room=main`, "Bob");

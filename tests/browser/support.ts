@@ -41,7 +41,9 @@ export interface Program {
 
 /** It is stopped when the test ends, and keeps nothing in the user's own state folder. */
 export function start(t: TestContext, command: string, words: string[], env = {}): Program {
-  const child = spawn(command, words, { env: { ...process.env, XDG_STATE_HOME: "/dev/null", ...env } });
+  const child = spawn(command, words, {
+    env: { ...process.env, XDG_STATE_HOME: "/dev/null", ...env },
+  });
   const closed = once(child, "close");
   let output = "";
   for (const stream of [child.stdout, child.stderr])

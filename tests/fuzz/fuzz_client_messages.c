@@ -97,6 +97,19 @@ void write_seeds(void) {
     ADD(&visit, 3, leave, 0);
     add_seed(visit.bytes, visit.size);
 
+    script staff = {0};
+    ADD(&staff, 3, list_moderation, spate_TOPIC_VISITORS, .filter = "a");
+    ADD(&staff, 3, add_ban, "10.0.0.0/8", .reason = "spam", .seconds = 1);
+    ADD(&staff, 3, add_ban, .visitor = 2, .mute = true);
+    ADD(&staff, 3, list_moderation, spate_TOPIC_BANS);
+    ADD(&staff, 3, remove_ban, 1);
+    ADD(&staff, 3, forbid_name, "*a?*", true);
+    ADD(&staff, 3, announce, "hello");
+    ADD(&staff, 3, lock_room, "main", true);
+    ADD(&staff, 3, disconnect, 3);
+    ADD(&staff, 1, call_vote, 1);
+    add_seed(staff.bytes, staff.size);
+
     script match = {0};
     ADD(&match, 0, configure, .rules_count = 2, .rules = {{"powers", 1}, {"time-limit", 1}});
     ADD(&match, 0, start, 0);
