@@ -2,6 +2,7 @@
 
 #include "server/engine/match/lockstep.h"
 #include "server/engine/world/checkpoint.h"
+#include "server/replay/index.h"
 #include "server/replay/replay_player.h"
 #include "server/replay/writer.h"
 
@@ -20,12 +21,14 @@ static sp_replay *record(const sp_setup *setup, uint32_t ticks, sp_time (*thread
     while (going && world->result.ending == SP_PLAYING && world->tick < ticks) {
         sp_lockstep_tick(&game);
         sp_time start = thread_time();
-        sp_recorded_tick recorded = sp_recorded_tick_of(world);
-        if (sp_checkpoint_due(world->tick)) sp_checkpoint_save(world, writer.state);
+        sp_recorded_tick recorded;
+        sp_recorded_tick_of(&recorded, world);
+        bool due = sp_checkpoint_due(&writer, world->tick);
+        if (due) sp_checkpoint_save(world, writer.state);
         found->tick_us += 1000 * to_ms(thread_time() - start);
         sp_writer_tick(&writer, &recorded);
         if (world->tick % (setup->rules.tick_rate / 2) == 0) sp_writer_flush(&writer); /* as live */
-        if (sp_checkpoint_due(world->tick)) sp_writer_checkpoint(&writer);
+        if (due) sp_writer_checkpoint(&writer);
         double minute = (double)(writer.output.size - minute_start) / 1000;
         if (minute > found->worst_minute_kilobytes) found->worst_minute_kilobytes = minute;
         if (world->tick % (60 * setup->rules.tick_rate) == 0) minute_start = writer.output.size;
@@ -47,9 +50,12 @@ static sp_replay *record(const sp_setup *setup, uint32_t ticks, sp_time (*thread
 static bool seek_everywhere(const sp_replay *replay, sp_replay_player *player,
                             sp_time (*thread_time)(void), sp_replay_figures *found) {
     int count = 0;
-    for (int64_t tick = replay->ticks; tick >= 0; tick -= tick % SP_CHECKPOINT_TICKS + 1) {
+    const sp_index_entries *checkpoints = &replay->index->checkpoints;
+    for (int next = checkpoints->count; next > 0; next--) {
+        uint32_t tick = next == checkpoints->count ? replay->ticks
+                                                   : sp_index_entry_at(checkpoints, next)->tick - 1;
         sp_time start = thread_time();
-        if (!sp_replay_player_go(player, (uint32_t)tick)) return false;
+        if (!sp_replay_player_go(player, tick)) return false;
         double ms = to_ms(thread_time() - start);
         if (ms > found->worst_seek_ms) found->worst_seek_ms = ms;
         found->mean_seek_ms += (ms - found->mean_seek_ms) / ++count;

@@ -6,12 +6,14 @@
 
 typedef struct {
     sp_time length;
-    bool json;
+    bool arena, json;
 } options;
 
 static const sp_option OPTIONS[] = {
     SP_OPTION(SECONDS, "seconds", "SECONDS", options, length, "the length of the long match",
               .default_value = "1800", .min = SP_SECOND, .max = 7200 * SP_SECOND),
+    SP_OPTION(FLAG, "arena", NULL, options, arena,
+              "measure only a minute of the arena workload, or less with --seconds"),
     SP_JSON_OPTION(options),
     {0},
 };
@@ -53,16 +55,34 @@ static bool run(sp_setup setup, const options *chosen, sp_error *error) {
     return true;
 }
 
+static bool run_arena(sp_setup setup, const options *chosen, sp_error *error) {
+    setup.arena = (sp_arena_setup){.on = true, .starters = sp_team_set_all(setup.layout->teams)};
+    setup.rules.respawn = 1;
+    setup.rules.advantage = 0;
+    sp_time length = sp_min64(chosen->length, 60 * SP_SECOND);
+    sp_replay_figures found;
+    if (!sp_replay_bench_run(&setup, (uint32_t)(length * setup.rules.tick_rate / SP_SECOND),
+                             sp_clock_thread_time, &found, error))
+        return false;
+    if (chosen->json)
+        sp_cli_print_json(json_pack("{so}", "arena", as_json(&found)));
+    else
+        print_text("arena", &found);
+    return true;
+}
+
 int sp_replay_bench_main(char **arguments) {
     options chosen = {0};
     sp_cli_read(arguments, SP_GROUPS({"Options", OPTIONS, &chosen}), NULL, "replay bench [OPTIONS]",
                 "Records the standard workload, seeks in it and verifies it, in the processor\n"
                 "time of one thread. Then it does the same for a long match, which lasts because\n"
                 "its advantage favours the loser. Allow a few minutes.");
-    sp_match_options match = sp_match_options_for(sp_workload_named("standard"));
+    sp_match_options match =
+        sp_match_options_for(sp_workload_named(chosen.arena ? "million" : "standard"));
+    if (chosen.arena) match.teams = 200;
     sp_error error;
     bool done = sp_match_options_build(&match, INT32_MAX, &error) &&
-                run(sp_match_options_setup(&match), &chosen, &error);
+                (chosen.arena ? run_arena : run)(sp_match_options_setup(&match), &chosen, &error);
     sp_match_options_destroy(&match);
     return done ? SP_EXIT_DONE : sp_cli_fail(SP_EXIT_FAILED, &error);
 }

@@ -48,10 +48,10 @@ static json_t *marks_as_json(const sp_replay *replay) {
 static json_t *controllers_as_json(const sp_replay *replay) {
     json_t *teams = json_array();
     for (int team = 0; team < replay->teams; team++) {
-        const sp_team_credit *credit = &replay->credits.teams[team];
+        const sp_team_credit *credits = replay->credits.teams;
         json_t *list = json_array();
-        for (int i = 0; i < credit->controller_count; i++) {
-            const spate_Controller *each = &credit->controllers[i];
+        for (int i = 0; replay->credits.count && i < credits[team].controller_count; i++) {
+            const spate_Controller *each = &credits[team].controllers[i];
             json_array_append_new(list, json_pack("{ss ss? sI}", "name", each->name, "bot",
                                                   each->bot[0] ? each->bot : NULL, "ticks",
                                                   (json_int_t)each->ticks));
@@ -71,6 +71,18 @@ static json_t *seats_as_json(const sp_replay *replay) {
         json_array_append_new(handicaps, json_integer(replay->setup.handicaps[team]));
     }
     return json_pack("{so so so}", "scores", scores, "traits", traits, "handicaps", handicaps);
+}
+
+/* Each change of name is a change of hands. */
+static json_t *arena_as_json(const sp_replay *replay) {
+    json_t *holders = json_array();
+    for (int i = 0; i < replay->event_count; i++) {
+        const sp_replay_event *event = &replay->events[i];
+        if (event->kind != SP_REPLAY_EVENT_NAME) continue;
+        json_array_append_new(holders, json_pack("{si si ss}", "tick", (int)event->tick, "team",
+                                                 event->team, "name", event->name));
+    }
+    return json_pack("{si so}", "sides", replay->setup.arena.sides, "holders", holders);
 }
 
 static void print_json(const sp_replay *replay) {
@@ -101,6 +113,7 @@ static void print_json(const sp_replay *replay) {
                        replay->file_name, "private",
                        replay->has_origin ? json_boolean(replay->label.origin.is_private) : NULL));
     json_object_update_new(all, seats_as_json(replay));
+    if (replay->setup.arena.on) json_object_set_new(all, "arena", arena_as_json(replay));
     sp_cli_print_json(all);
 }
 
@@ -130,8 +143,10 @@ static void print_teams(const sp_replay *replay) {
     spate_Timeline timeline;
     sp_describe_replay_timeline(replay, &timeline);
     for (int team = 0; team < replay->teams; team++) {
+        if (setup->arena.on && !replay->armies[team] && !replay->scores[team]) continue;
         printf("team %-3d %9s  %s", team, sp_grouped(replay->armies[team]).text,
-               timeline.teams[team].name);
+               sp_replay_name(replay, team, replay->ticks));
+        if (setup->arena.sides) printf(", side %d", team % setup->arena.sides + 1);
         if (setup->traits[team]) printf(", %s", SP_TRAIT_NAMES[setup->traits[team]]);
         if (setup->handicaps[team]) printf(", handicap %d%%", setup->handicaps[team]);
         if (setup->rules.respawn) printf(", score %s", sp_grouped(replay->scores[team]).text);
@@ -142,7 +157,7 @@ static void print_teams(const sp_replay *replay) {
                 timeline.marks[i].team == (uint32_t)team)
                 printf(" (out at %s)", sp_replay_clock(replay, timeline.marks[i].tick).text);
         putchar('\n');
-        print_controllers(replay, &replay->credits.teams[team]);
+        if (replay->credits.count) print_controllers(replay, &replay->credits.teams[team]);
     }
 }
 

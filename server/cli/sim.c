@@ -16,7 +16,8 @@ typedef struct {
     int ticks, threads, max_leaves;
     const char *record, *seat_bots;
     sp_seat_lists seats;
-    bool json;
+    int sides;
+    bool arena, json;
 } options;
 
 static const sp_option SEAT_OPTIONS[] = {
@@ -33,6 +34,10 @@ static const sp_option OPTIONS[] = {
               .max = SP_MAX_THREADS),
     SP_OPTION(TEXT, "record", "FILE", options, record,
               "write the match's replay, as in match.spate"),
+    SP_OPTION(FLAG, "arena", NULL, options, arena,
+              "play an arena round, in which each beaten bot asks to come back at once"),
+    SP_OPTION(NUMBER, "sides", "N", options, sides, "of the arena, which the teams join in turn",
+              .min = 2, .max = SP_MAX_SIDES),
     SP_MAX_LEAVES_OPTION(options),
     SP_JSON_OPTION(options),
     {0},
@@ -139,6 +144,7 @@ static bool fill_seats(const sp_match_options *match, const options *chosen, sp_
 static int play(const sp_match_options *match, const options *chosen) {
     sp_error error = {"could not start the threads."};
     sp_setup setup = sp_match_options_setup(match);
+    setup.arena = (sp_arena_setup){chosen->arena, chosen->sides, sp_team_set_all(match->teams)};
     uint8_t bots[SP_MAX_TEAMS];
     if (!fill_seats(match, chosen, &setup, bots, &error))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
@@ -172,6 +178,30 @@ static int play(const sp_match_options *match, const options *chosen) {
     return status;
 }
 
+/* Sets a rule as if the user had, unless the user has. */
+static void suggest_rule(sp_match_options *match, const char *name, int value) {
+    for (int i = 0; SP_RULE_OPTIONS[i].name; i++) {
+        if (strcmp(SP_RULE_OPTIONS[i].name, name) != 0 || match->given_rules >> i & 1) continue;
+        sp_rules_set(&match->rules, name, value, &(sp_error){0});
+        match->given_rules |= UINT64_C(1) << i;
+    }
+}
+
+/* The usual map is too small for a crowd, which gets the arena workload's. */
+static bool suit_crowd(sp_match_options *match, const options *chosen, bool map_given,
+                       sp_error *error) {
+    if (match->teams >= SP_CROWD_TEAMS && !map_given) {
+        match->map_name = "pillars-2560x1440";
+        suggest_rule(match, "particles", 1000000);
+    }
+    if (!chosen->arena) return !chosen->sides || sp_fail(error, "--sides needs --arena.");
+    suggest_rule(match, "respawn", 1);
+    suggest_rule(match, "advantage", 0);
+    if (chosen->sides > match->teams)
+        return sp_fail(error, "%d sides need at least as many --teams.", chosen->sides);
+    return match->rules.respawn || sp_fail(error, "--arena needs --respawn to be at least 1.");
+}
+
 int sp_sim_main(char **arguments) {
     options chosen = {.ticks = INT32_MAX};
     sp_match_options match = {.seed = 1};
@@ -181,10 +211,13 @@ int sp_sim_main(char **arguments) {
                           {NULL, SEAT_OPTIONS, &chosen}),
                 NULL, "sim [OPTIONS]",
                 "Plays one match between bots, as fast as it will go. The same options\n"
-                "give the same match on every machine. Teams are numbered from 0.");
+                "give the same match on every machine. Teams are numbered from 0.\n"
+                "Above 32 teams, the default is a million particles on pillars-2560x1440.");
     match.given_rules = sp_options_given(SP_RULE_OPTIONS, arguments);
     sp_error error;
-    int status = sp_match_options_build(&match, chosen.max_leaves, &error) &&
+    bool map_given = sp_options_given(SP_MATCH_OPTIONS, arguments) & 1;
+    int status = suit_crowd(&match, &chosen, map_given, &error) &&
+                         sp_match_options_build(&match, chosen.max_leaves, &error) &&
                          sp_inputs_check_output(&match.catalog.inputs, chosen.record, &error)
                      ? play(&match, &chosen)
                      : sp_cli_fail(SP_EXIT_BAD_INPUT, &error);

@@ -7,9 +7,10 @@
 
 struct sp_delayed_source {
     atomic_int references;
-    sp_queue inputs;
-    sp_setup setup; /* written by the leader's builder; holds the layout */
-    bool broken;    /* the leader's: an input did not fit */
+    int ticks;
+    sp_queue inputs; /* made by the leader's builder */
+    sp_setup setup;  /* written by the leader's builder; holds the layout */
+    bool broken;     /* the leader's: an input did not fit */
     atomic_uint allowed;
     atomic_bool closed;
 
@@ -23,9 +24,8 @@ sp_delayed_source *sp_delayed_source_create(int ticks) {
     sp_delayed_source *source = calloc(1, sizeof *source);
     if (!source) return NULL;
     source->references = 1;
-    if (sp_queue_create(&source->inputs, (size_t)ticks * sizeof(sp_tick_input))) return source;
-    free(source);
-    return NULL;
+    source->ticks = ticks;
+    return source;
 }
 
 sp_delayed_source *sp_delayed_source_retain(sp_delayed_source *source) {
@@ -41,13 +41,16 @@ void sp_delayed_source_release(sp_delayed_source *source) {
 }
 
 void sp_delayed_source_write(sp_delayed_source *source, const sp_match *match) {
+    size_t size = sp_tick_input_size(match->world->teams);
     if (match->world->tick == 0) {
+        source->broken = !sp_queue_create(&source->inputs, (size_t)source->ticks * size);
         source->setup = match->world->setup;
         sp_layout_retain(source->setup.layout);
         return;
     }
-    sp_tick_input input = sp_tick_input_of(match->world);
-    source->broken = source->broken || !sp_queue_write(&source->inputs, &input, sizeof input);
+    sp_tick_input input;
+    sp_tick_input_of(&input, match->world);
+    source->broken = source->broken || !sp_queue_write(&source->inputs, &input, size);
 }
 
 void sp_delayed_source_allow(sp_delayed_source *source, uint32_t tick, bool last) {
@@ -71,7 +74,7 @@ static sp_source_status follow(void *context, bool paused) {
     int played = 0;
     sp_tick_input input;
     for (; played < sp_min(behind, 1 + (behind > tick_rate / 2)) &&
-           sp_queue_read(&source->inputs, &input, sizeof input);
+           sp_queue_read(&source->inputs, &input, sp_tick_input_size(world->teams));
          played++)
         sp_tick_input_play(&input, world);
     if (played) return SP_SOURCE_MOVED;

@@ -106,21 +106,24 @@ static const char *failure_of(const sp_recording *recording) {
 
 static void begin(sp_recording *recording, const sp_world *world) {
     size_t queued_ticks = (size_t)QUEUED_SECONDS * world->setup.rules.tick_rate;
-    recording->begun =
-        sp_queue_create(&recording->queued_ticks, queued_ticks * sizeof(sp_recorded_tick)) &&
-        sp_writer_create(&recording->writer, world, &recording->label);
+    recording->begun = sp_queue_create(&recording->queued_ticks,
+                                       queued_ticks * sp_recorded_tick_size(world->teams)) &&
+                       sp_writer_create(&recording->writer, world, &recording->label);
     if (!recording->begun) sp_recording_stop(recording, "out of memory.");
 }
 
 static void queue_tick(sp_recording *recording, const sp_world *world) {
     /* The state goes first, so that the disk thread finds it when it meets the tick. If the last
      * one is still there, this one is left out. */
-    if (sp_checkpoint_due(world->tick) && !recording->state_tick) {
+    if (!recording->state_tick && sp_checkpoint_due(&recording->writer, world->tick)) {
         sp_checkpoint_save(world, recording->writer.state);
         recording->state_tick = world->tick;
     }
-    sp_recorded_tick recorded = sp_recorded_tick_of(world);
-    if (sp_queue_write(&recording->queued_ticks, &recorded, sizeof recorded))
+    sp_recorded_tick recorded;
+    sp_recorded_tick_of(&recorded, world);
+    uint8_t packed[sizeof recorded];
+    sp_recorded_tick_pack(&recorded, world->teams, packed);
+    if (sp_queue_write(&recording->queued_ticks, packed, sp_recorded_tick_size(world->teams)))
         recording->tick = world->tick;
     else
         sp_recording_stop(recording, "the disk is too slow.");

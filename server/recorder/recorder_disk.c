@@ -21,7 +21,10 @@ void sp_recording_stop(sp_recording *recording, const char *reason) {
 
 static void write_queued_ticks(sp_recording *recording) {
     sp_recorded_tick recorded;
-    while (sp_queue_read(&recording->queued_ticks, &recorded, sizeof recorded)) {
+    uint8_t packed[sizeof recorded];
+    int teams = recording->writer.teams;
+    while (sp_queue_read(&recording->queued_ticks, packed, sp_recorded_tick_size(teams))) {
+        sp_recorded_tick_unpack(&recorded, teams, packed);
         sp_writer_tick(&recording->writer, &recorded);
         if (recording->state_tick != recorded.summary.tick) continue;
         sp_writer_checkpoint(&recording->writer);

@@ -17,11 +17,12 @@ bool sp_sim_recording_open(sp_sim_recording *file, const char *path, const sp_ma
         return sp_fail(error, "out of memory.");
     }
     for (int team = 0; team < match->world->teams; team++) {
-        sp_team_credit *credit = &file->credits.teams[file->credits.count++];
-        spate_Controller *bot = &credit->controllers[credit->controller_count++];
+        sp_team_credit credit = {.controller_count = 1};
+        spate_Controller *bot = credit.controllers;
         sp_bot_name_team(match->controllers[team], team, bot->name, sizeof bot->name);
         SP_TEXT_SET(bot->bot, SP_BOT_NAMES[match->controllers[team]]);
-        SP_TEXT_SET(credit->name, bot->name);
+        SP_TEXT_SET(credit.name, bot->name);
+        if (!file->writer.crowd) file->credits.teams[file->credits.count++] = credit;
         sp_writer_event(&file->writer,
                         &(sp_replay_event){SP_REPLAY_EVENT_NAME, 0, team, bot->name, ""});
     }
@@ -44,8 +45,8 @@ static bool write_out(sp_sim_recording *file) {
 }
 
 bool sp_sim_recording_tick(sp_sim_recording *file, const sp_world *world) {
-    for (int team = 0; team < world->teams;
-         team++) /* those that were in the match before this tick */
+    /* It counts for those that were in the match before this tick. */
+    for (int team = 0; team < file->credits.count; team++)
         file->credits.teams[team].controllers[0].ticks +=
             world->setup.rules.respawn || file->writer.summary.armies[team];
     sp_writer_follow(&file->writer, world);

@@ -20,11 +20,12 @@ static bool is_sealed(sp_byte_reader *file, const uint8_t *start, uint64_t *chai
     return sp_take_fixed(file, SP_CHECKSUM_BYTES) == *chain;
 }
 
-void sp_preamble_write(sp_byte_buffer *file, uint64_t *chain, int rules_version) {
+void sp_preamble_write(sp_byte_buffer *file, uint64_t *chain, int container_version,
+                       int rules_version) {
     static const char RELEASE[RELEASE_BYTES] = SP_RELEASE;
     size_t start = file->size;
     sp_put_bytes(file, MAGIC, MAGIC_BYTES);
-    sp_put_fixed(file, SP_CONTAINER_VERSION, 2);
+    sp_put_fixed(file, (uint64_t)container_version, 2);
     sp_put_fixed(file, (uint64_t)rules_version, 2);
     sp_put_fixed(file, SP_PROTOCOL_VERSION, 2);
     sp_put_bytes(file, RELEASE, RELEASE_BYTES);

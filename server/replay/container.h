@@ -21,7 +21,8 @@ enum {
 };
 
 /* `chain` is the last checksum. */
-void sp_preamble_write(sp_byte_buffer *file, uint64_t *chain, int rules_version);
+void sp_preamble_write(sp_byte_buffer *file, uint64_t *chain, int container_version,
+                       int rules_version);
 void sp_chunk_write(sp_byte_buffer *file, uint64_t *chain, uint8_t kind, sp_bytes body);
 
 /* Fills the replay's versions and release. Refuses what this release cannot play. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 sp_replay_credits sp_replay_credits_of(const spate_Result *result) {
+    _Static_assert(SP_COUNT(result->teams) < SP_CROWD_TEAMS, "see spate.options");
     sp_replay_credits credits = {.count = result->team_count ? 0 : result->teams_count};
     for (int team = 0; team < credits.count; team++) {
         const spate_Standing *standing = &result->teams[team];

@@ -42,14 +42,24 @@ static bool add_entry(sp_replay *replay, sp_index_entries *entries, const sp_tic
     return true;
 }
 
+/* A crowd's ticks are packed, so only a player finds what is wrong with them. */
+static void pass_over_ticks(sp_byte_reader *reader, const sp_replay *replay, int count) {
+    if (sp_replay_is_crowd(replay)) {
+        sp_take_number(reader, sp_max_run_bytes(replay->teams));
+        sp_take_packed(reader);
+        return;
+    }
+    sp_tick_input input = {0};
+    for (int i = 0; i < count; i++)
+        sp_tick_read(reader, &input, replay->teams, false);
+}
+
 static bool read_run(sp_replay *replay, sp_bytes body) {
     const sp_rules *rules = &replay->setup.rules;
     sp_byte_reader reader = {.rest = body};
     sp_tick_summary summary = sp_tick_summary_read(&reader, replay->teams);
     int count = sp_take_int(&reader, SP_MAX_RUN_TICKS);
-    sp_tick_input input = {0};
-    for (int i = 0; i < count; i++)
-        sp_tick_read(&reader, &input, replay->teams);
+    pass_over_ticks(&reader, replay, count);
     sp_bytes score_bytes = rules->respawn ? reader.rest : (sp_bytes){0};
     uint32_t scores[SP_MAX_TEAMS] = {0};
     if (rules->respawn) sp_scores_read(&reader, scores, replay->teams);
@@ -117,7 +127,8 @@ static bool read_chunk(sp_replay *replay, sp_chunk chunk) {
         return sp_origin_read(chunk.body, &replay->label.origin);
     case SP_CHUNK_FILE_NAME: return read_file_name(replay, chunk.body);
     case SP_CHUNK_CREDITS:
-        return sp_replay_credits_read(chunk.body, replay->teams, &replay->credits);
+        return !sp_replay_is_crowd(replay) &&
+               sp_replay_credits_read(chunk.body, replay->teams, &replay->credits);
     default: return chunk.kind >= 'a' && chunk.kind <= 'z';
     }
 }

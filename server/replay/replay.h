@@ -9,7 +9,7 @@
 #include "server/rules/rule_options.h"
 
 enum {
-    SP_CONTAINER_VERSION = 1,
+    SP_CONTAINER_VERSION = 2, /* only a crowd needs it, so any other match is written as 1 */
     SP_MAX_REPLAY_BYTES = 1 << 30,
     SP_LABEL_BYTES = 128,
     SP_MAX_CONTROLLERS = 6,
@@ -49,8 +49,8 @@ typedef struct {
 } sp_team_credit;
 
 typedef struct {
-    int count; /* of teams, or 0 if they are not known */
-    sp_team_credit teams[SP_MAX_TEAMS];
+    int count; /* of teams, or 0 if they are not known, as in a crowd */
+    sp_team_credit teams[SP_CROWD_TEAMS - 1];
 } sp_replay_credits;
 
 typedef struct sp_replay_index sp_replay_index;
@@ -92,6 +92,10 @@ sp_replay *sp_replay_load(const char *path, sp_error *error);
 
 sp_replay *sp_replay_retain(sp_replay *replay);
 void sp_replay_release(sp_replay *replay); /* accepts NULL */
+
+static inline bool sp_replay_is_crowd(const sp_replay *replay) {
+    return sp_setup_is_crowd(&replay->setup, replay->teams);
+}
 
 /* What a team was called at a tick. It may be empty. */
 const char *sp_replay_name(const sp_replay *replay, int team, uint32_t tick);

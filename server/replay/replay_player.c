@@ -25,6 +25,8 @@ struct sp_replay_player {
     sp_tick_summary run_end;
     sp_byte_reader run;
     sp_tick_input input;
+    sp_bytes run_scores;
+    uint8_t *unpacked_run; /* for a crowd */
 
     bool failed;
     uint32_t failed_tick;
@@ -44,10 +46,10 @@ static bool matches_summary(const sp_world *world, const sp_tick_summary *summar
 }
 
 /* At the end of a run. */
-static bool matches_scores(const sp_world *world, sp_byte_reader *run) {
+static bool matches_scores(const sp_world *world, sp_bytes bytes) {
     if (!world->setup.rules.respawn) return true;
     uint32_t scores[SP_MAX_TEAMS];
-    sp_scores_read(run, scores, world->teams);
+    sp_scores_read(&(sp_byte_reader){.rest = bytes}, scores, world->teams);
     for (int team = 0; team < world->teams; team++)
         if (scores[team] != sp_score(world, team)) return false;
     return true;
@@ -59,6 +61,8 @@ static bool unpack(sp_replay_player *player, const sp_index_entry *checkpoint,
     const sp_map *map = &player->replay->map;
     sp_byte_reader reader = {.rest = checkpoint->body};
     *summary = sp_tick_summary_read(&reader, player->replay->teams);
+    if (sp_replay_is_crowd(player->replay))
+        return sp_crowd_state_read(&reader, player->unpacker, player->state, player->state_size, (sp_point){map->width, map->height});
     return sp_state_read(&reader, player->unpacker, player->state, player->state_size,
                          (size_t)map->width * map->height);
 }
@@ -76,11 +80,17 @@ static bool restore(sp_replay_player *player, const sp_index_entry *checkpoint) 
 
 static void start_run(sp_replay_player *player, uint32_t after_tick) {
     const sp_index_entries *runs = &player->replay->index->runs;
-    player->run = (sp_byte_reader){
-        .rest = sp_index_entry_at(runs, sp_index_entries_until(runs, after_tick))->body};
+    const sp_index_entry *run = sp_index_entry_at(runs, sp_index_entries_until(runs, after_tick));
+    player->run = (sp_byte_reader){.rest = run->body};
+    player->run_scores = run->scores;
     player->run_end = sp_tick_summary_read(&player->run, player->replay->teams);
     sp_take_int(&player->run, SP_MAX_RUN_TICKS);
     player->input = (sp_tick_input){0};
+    if (!player->unpacked_run) return;
+    size_t size = sp_take_number(&player->run, sp_max_run_bytes(player->replay->teams));
+    bool whole =
+        sp_unpack(player->unpacker, sp_take_packed(&player->run), player->unpacked_run, size);
+    player->run = (sp_byte_reader){.rest = {player->unpacked_run, size}, .failed = !whole};
 }
 
 /* A tick that is only passed on the way is hashed just if it ends a run. */
@@ -89,9 +99,11 @@ static bool play(sp_replay_player *player, bool checked) {
     uint32_t tick = world->tick + 1;
     if (world->result.ending != SP_PLAYING) return fail(player, tick, "the match is already over");
     if (world->tick == player->run_end.tick) start_run(player, world->tick);
-    uint16_t check = sp_tick_read(&player->run, &player->input, world->teams);
+    uint16_t check =
+        sp_tick_read(&player->run, &player->input, world->teams, world->setup.arena.on);
+    if (player->run.failed) return fail(player, tick, "its inputs make no sense");
     for (int team = 0; team < world->teams; team++)
-        if (player->input.goals[team] >= player->layout->tree.leaf_count)
+        if (player->input.teams[team].goal >= player->layout->tree.leaf_count)
             return fail(player, tick, "a field leads to no place on the map");
     sp_tick_input_play(&player->input, world);
 
@@ -101,7 +113,7 @@ static bool play(sp_replay_player *player, bool checked) {
     else if (checked)
         same = (uint16_t)sp_world_hash(world) == check;
     if (!same) return fail(player, tick, "the state has another hash");
-    return tick != player->run_end.tick || matches_scores(world, &player->run) ||
+    return tick != player->run_end.tick || matches_scores(world, player->run_scores) ||
            fail(player, tick, "the teams have other scores");
 }
 
@@ -116,6 +128,9 @@ static bool prepare(sp_replay_player *player, int max_leaves, sp_error *error) {
     player->unpacker = ZSTD_createDCtx();
     player->state_size = sp_checkpoint_size(player->match->world);
     player->state = malloc(player->state_size);
+    if (sp_replay_is_crowd(replay) &&
+        !(player->unpacked_run = malloc(sp_max_run_bytes(replay->teams))))
+        return sp_fail(error, "out of memory.");
     if (!player->unpacker || !player->state) return sp_fail(error, "out of memory.");
     if (!restore(player, sp_index_entry_at(&replay->index->checkpoints, 0)))
         *error = player->failure;
@@ -134,6 +149,7 @@ sp_replay_player *sp_replay_player_create(sp_replay *replay, int max_leaves, sp_
 void sp_replay_player_destroy(sp_replay_player *player) {
     if (!player) return;
     free(player->state);
+    free(player->unpacked_run);
     ZSTD_freeDCtx(player->unpacker);
     sp_match_destroy(player->match);
     sp_layout_release(player->layout);

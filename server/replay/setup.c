@@ -58,6 +58,13 @@ static void write_additions(sp_byte_buffer *body, const sp_setup *setup) {
     if (map->currents) sp_put_packed(body, map->currents, (size_t)map->width * map->height);
 }
 
+static void write_arena(sp_byte_buffer *body, const sp_setup *setup) {
+    sp_put_number(body, setup->arena.on);
+    if (!setup->arena.on) return;
+    sp_put_number(body, (uint64_t)setup->arena.sides);
+    sp_put_teams(body, setup->arena.starters, setup->layout->teams);
+}
+
 void sp_setup_write(sp_byte_buffer *body, const sp_replay_label *label, const sp_setup *setup) {
     const sp_layout *layout = setup->layout;
     sp_put_text(body, label->room, sizeof label->room);
@@ -74,6 +81,7 @@ void sp_setup_write(sp_byte_buffer *body, const sp_replay_label *label, const sp
         sp_put_number(body, (uint64_t)layout->starts[team].y);
     }
     write_additions(body, setup);
+    if (sp_setup_is_crowd(setup, layout->teams)) write_arena(body, setup);
 }
 
 #define TAKE_TEXT(reader, to) sp_text_copy(to, sizeof(to), sp_take_text(reader, sizeof(to)))
@@ -150,7 +158,8 @@ static void read_look(sp_byte_reader *reader, sp_look *look) {
 
 static void read_teams(sp_byte_reader *reader, sp_replay *replay) {
     sp_map *map = &replay->map;
-    replay->teams = map->start_count = sp_take_int(reader, SP_MAX_LISTED_TEAMS);
+    replay->teams = map->start_count =
+        sp_take_int(reader, replay->container_version > 1 ? SP_MAX_TEAMS : SP_CROWD_TEAMS - 1);
     reader->failed |= replay->teams < 2;
     for (int team = 0; team < replay->teams && !reader->failed; team++) {
         sp_point *start = &map->starts[team];
@@ -174,6 +183,14 @@ static void read_additions(sp_byte_reader *reader, sp_replay *replay) {
         reader->failed = map->currents[cell] > (map->floor[cell] ? SP_DIRECTIONS : 0);
 }
 
+static void read_arena(sp_byte_reader *reader, sp_replay *replay) {
+    sp_arena_setup *arena = &replay->setup.arena;
+    arena->on = sp_take_int(reader, replay->setup.rules.respawn > 0);
+    if (!arena->on) return;
+    arena->sides = sp_take_int(reader, SP_MAX_SIDES);
+    arena->starters = sp_take_teams(reader, replay->teams);
+}
+
 bool sp_setup_read(sp_bytes body, sp_replay *replay, sp_error *error) {
     sp_byte_reader reader = {.rest = body};
     TAKE_TEXT(&reader, replay->label.room);
@@ -186,6 +203,7 @@ bool sp_setup_read(sp_bytes body, sp_replay *replay, sp_error *error) {
     read_look(&reader, &replay->map.look);
     read_teams(&reader, replay);
     if (!reader.failed && reader.rest.size) read_additions(&reader, replay);
+    if (!reader.failed && replay->container_version > 1) read_arena(&reader, replay);
     sp_joins joins = replay->map.joins = sp_rules_joins(&replay->setup.rules);
     reader.failed |= joins.mirrored & ~joins.joined || !sp_map_can_join(&replay->map, joins);
     return !reader.failed || sp_fail(error, "the file is damaged: its map or teams make no sense.");

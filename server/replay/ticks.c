@@ -1,5 +1,7 @@
 #include "server/replay/ticks.h"
 
+#include "server/replay/board_coding.h"
+
 void sp_tick_summary_write(sp_byte_buffer *body, const sp_tick_summary *summary, int teams) {
     sp_put_number(body, summary->tick);
     sp_put_fixed(body, summary->hash, 8);
@@ -25,30 +27,40 @@ void sp_scores_read(sp_byte_reader *body, uint32_t *scores, int teams) {
         scores[team] = (uint32_t)sp_take_number(body, UINT32_MAX);
 }
 
+static void write_requests(sp_byte_buffer *body, const sp_tick_input *input, int teams) {
+    sp_team_set asked = SP_NO_TEAMS;
+    for (int team = 0; team < teams; team++)
+        if (input->teams[team].request) sp_team_set_add(&asked, team);
+    sp_put_teams(body, asked, teams);
+    SP_EACH_TEAM(team, asked)
+        sp_put_number(body, input->teams[team].request);
+}
+
 void sp_tick_write(sp_byte_buffer *body, const sp_tick_input *before, const sp_tick_input *input,
-                   uint16_t check, int teams) {
+                   uint16_t check, int teams, bool arena) {
     sp_team_set moved = SP_NO_TEAMS;
     sp_team_set renewed = SP_NO_TEAMS;
     sp_team_set threw = SP_NO_TEAMS;
     for (int team = 0; team < teams; team++) {
-        sp_point from = before->targets[team];
-        sp_point to = input->targets[team];
+        sp_point from = before->teams[team].target;
+        sp_point to = input->teams[team].target;
         if (from.x != to.x || from.y != to.y) sp_team_set_add(&moved, team);
-        if (before->goals[team] != input->goals[team]) sp_team_set_add(&renewed, team);
-        if (input->shots[team] != SP_POWER_NONE) sp_team_set_add(&threw, team);
+        if (before->teams[team].goal != input->teams[team].goal) sp_team_set_add(&renewed, team);
+        if (input->teams[team].shot != SP_POWER_NONE) sp_team_set_add(&threw, team);
     }
     sp_put_teams(body, moved, teams);
     SP_EACH_TEAM(team, moved) {
-        sp_put_signed(body, input->targets[team].x - before->targets[team].x);
-        sp_put_signed(body, input->targets[team].y - before->targets[team].y);
+        sp_put_signed(body, input->teams[team].target.x - before->teams[team].target.x);
+        sp_put_signed(body, input->teams[team].target.y - before->teams[team].target.y);
     }
     sp_put_teams(body, renewed, teams);
     SP_EACH_TEAM(team, renewed) {
-        sp_put_signed(body, (int64_t)input->goals[team] - before->goals[team]);
+        sp_put_signed(body, (int64_t)input->teams[team].goal - before->teams[team].goal);
     }
     sp_put_teams(body, threw, teams);
     SP_EACH_TEAM(team, threw)
-        sp_put_number(body, input->shots[team]);
+        sp_put_number(body, input->teams[team].shot);
+    if (arena) write_requests(body, input, teams);
     sp_put_fixed(body, check, 2);
 }
 
@@ -59,23 +71,40 @@ static int take_change(sp_byte_reader *body, int64_t number, int bound) {
     return body->failed ? 0 : (int)number;
 }
 
-uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *input, int teams) {
+uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *input, int teams, bool arena) {
     sp_team_set moved = sp_take_teams(body, teams);
     SP_EACH_TEAM(team, moved) {
-        sp_point *target = &input->targets[team];
+        sp_point *target = &input->teams[team].target;
         target->x = take_change(body, target->x, SP_MAX_MAP_SIDE);
         target->y = take_change(body, target->y, SP_MAX_MAP_SIDE);
     }
     sp_team_set renewed = sp_take_teams(body, teams);
     SP_EACH_TEAM(team, renewed) {
-        sp_leaf_id *goal = &input->goals[team];
+        sp_leaf_id *goal = &input->teams[team].goal;
         *goal = (sp_leaf_id)take_change(body, *goal, INT32_MAX);
     }
     sp_team_set threw = sp_take_teams(body, teams);
     for (int team = 0; team < teams; team++)
-        input->shots[team] =
+        input->teams[team].shot =
             sp_team_set_has(threw, team) ? (uint8_t)sp_take_int(body, SP_POWER_KINDS - 1) : 0;
+    sp_team_set asked = arena ? sp_take_teams(body, teams) : SP_NO_TEAMS;
+    for (int team = 0; team < teams; team++)
+        input->teams[team].request =
+            sp_team_set_has(asked, team) ? (uint8_t)sp_take_int(body, SP_ARENA_REQUESTS - 1) : 0;
     return (uint16_t)sp_take_fixed(body, 2);
+}
+
+void sp_crowd_state_write(sp_byte_buffer *body, uint8_t *state, size_t size, sp_point map_size) {
+    size_t numbers = size - (size_t)2 * map_size.x * map_size.y;
+    sp_put_packed(body, state, numbers);
+    sp_board_encode(body, state + numbers, map_size.x, map_size.y);
+}
+
+bool sp_crowd_state_read(sp_byte_reader *body, struct ZSTD_DCtx_s *context, uint8_t *state, size_t size, sp_point map_size) {
+    size_t numbers = size - (size_t)2 * map_size.x * map_size.y;
+    if (!sp_unpack(context, sp_take_packed(body), state, numbers)) return false;
+    sp_board_decode(body->rest, state + numbers, map_size.x, map_size.y);
+    return true;
 }
 
 /* The health plane would spell out the armies' shapes a second time, so only the health of the

@@ -5,7 +5,7 @@
 #include "server/replay/replay.h"
 #include "server/replay/ticks.h"
 
-/* A seek plays at most this many ticks, and checkpoints are most of a file. On the standard
+/* But for a crowd, a seek plays at most this many ticks, and checkpoints are most of a file. On the standard
  * workload this leaves each a like margin: see docs/performance.md. */
 enum { SP_CHECKPOINT_TICKS = 300 };
 
@@ -18,8 +18,13 @@ typedef struct {
     uint32_t scores[SP_MAX_TEAMS];
 } sp_recorded_tick;
 
-/* Of the tick just played. Allocates nothing. */
-sp_recorded_tick sp_recorded_tick_of(const sp_world *world);
+/* Of the tick just played. It fills in only the match's own teams. Allocates nothing. */
+void sp_recorded_tick_of(sp_recorded_tick *recorded, const sp_world *world);
+
+/* The same without the room for other teams, for a queue. */
+size_t sp_recorded_tick_size(int teams);
+void sp_recorded_tick_pack(const sp_recorded_tick *recorded, int teams, uint8_t *bytes);
+void sp_recorded_tick_unpack(sp_recorded_tick *recorded, int teams, const uint8_t *bytes);
 
 typedef struct {
     /* Whole chunks. The caller takes them, and sets the size to 0. If this has `failed`, memory
@@ -30,8 +35,13 @@ typedef struct {
     size_t size, max_size;
     bool full;
     uint8_t *state; /* room for one `sp_checkpoint_save` */
-    size_t state_size, cells;
+    size_t state_size;
+    sp_point map_size;
     int teams, run_limit;
+    bool crowd, arena;
+    int tick_rate, least_gap;  /* between a crowd's checkpoints */
+    uint32_t last_checkpoint;
+    atomic_uint next_checkpoint; /* a crowd's */
     uint64_t chain;
     sp_tick_summary summary;  /* after the newest tick */
     sp_byte_buffer body, run; /* `run` has the ticks that are not yet in a chunk */
@@ -48,8 +58,9 @@ void sp_writer_destroy(sp_writer *writer);
 /* Every tick, in order. They come out in runs of a second or less. */
 void sp_writer_tick(sp_writer *writer, const sp_recorded_tick *recorded);
 
-static inline bool sp_checkpoint_due(uint32_t tick) {
-    return tick % SP_CHECKPOINT_TICKS == 0;
+/* Any thread may ask. */
+static inline bool sp_checkpoint_due(const sp_writer *writer, uint32_t tick) {
+    return writer->crowd ? tick >= writer->next_checkpoint : tick % SP_CHECKPOINT_TICKS == 0;
 }
 
 /* Writes `state`, which must be that after the newest tick. Leaving one out only slows seeks. */
@@ -67,7 +78,8 @@ void sp_writer_flush(sp_writer *writer);
 /* The name that the server gave the file. */
 void sp_writer_file_name(sp_writer *writer, const char *name);
 
-/* Just before the last chunk. It writes nothing unless they are of the match's teams. */
+/* Just before the last chunk. It writes nothing for a crowd, or unless they are of the match's
+ * teams. */
 void sp_writer_credits(sp_writer *writer, const sp_replay_credits *credits);
 
 /* The last chunk. */

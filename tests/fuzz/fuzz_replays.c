@@ -10,7 +10,7 @@
 static sp_byte_buffer sealed(sp_bytes input) {
     sp_byte_buffer file = {0};
     uint64_t chain;
-    sp_preamble_write(&file, &chain, SP_RULES_VERSION);
+    sp_preamble_write(&file, &chain, 1, SP_RULES_VERSION);
     take_bytes(&input, SP_PREAMBLE_BYTES);
     while (input.size) {
         uint8_t kind = (uint8_t)take_byte(&input);

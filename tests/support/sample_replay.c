@@ -56,12 +56,14 @@ sample_replay *make_sample_replay(const sp_setup *setup, uint32_t ticks,
     const sp_world *world = game.match->world;
     require(sp_writer_create(&writer, world, &(sp_replay_label){"den", "yard", 1700000000}));
     for (uint64_t chance = setup->seed;;) {
-        made->summaries[world->tick] = sp_recorded_tick_of(world).summary;
+        sp_recorded_tick recorded;
+        sp_recorded_tick_of(&recorded, world);
+        made->summaries[world->tick] = recorded.summary;
         make_events(&writer, world);
         if (world->tick == ticks || world->result.ending != SP_PLAYING) break;
         play_at_random(&game, &chance);
         if (tamper) {
-            sp_recorded_tick recorded = sp_recorded_tick_of(world);
+            sp_recorded_tick_of(&recorded, world);
             tamper(&recorded);
             sp_writer_tick(&writer, &recorded);
         } else {
@@ -138,7 +140,7 @@ sp_byte_buffer forge(const sp_byte_buffer *file, chunk_editor *edit, void *conte
     uint64_t read_chain;
     uint64_t chain;
     require(sp_preamble_read(&reader, &read_chain, &(sp_replay){0}, &(sp_error){""}));
-    sp_preamble_write(&forged, &chain, SP_RULES_VERSION);
+    sp_preamble_write(&forged, &chain, file->bytes[8], SP_RULES_VERSION);
     while (reader.rest.size) {
         sp_chunk chunk = sp_chunk_read(&reader, &read_chain);
         require(chunk.state == SP_CHUNK_VALID);

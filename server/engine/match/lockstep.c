@@ -55,6 +55,10 @@ void sp_lockstep_tick(sp_lockstep *game) {
     for (int team = 0; team < world->teams; team++)
         if (game->asked[team] != world->followed[team]) renew_field(game, team);
     sp_match_steer_bots(game->match);
+    for (int slot = 0; world->setup.arena.on && slot < world->teams; slot++)
+        if (world->arena.slots[slot].state == SP_SLOT_BEATEN &&
+            game->match->controllers[slot] != SP_PLAYER)
+            sp_arena_ask(world, slot, SP_ARENA_RETURN);
 
     sp_time start = read_clock(game);
     sp_match_step(game->match, game->parallel);

@@ -23,4 +23,5 @@ typedef struct {
 bool sp_lockstep_create(sp_lockstep *game, const sp_setup *setup, int controller, sp_error *error);
 void sp_lockstep_destroy(sp_lockstep *game);
 
+/* In an arena, a beaten bot asks to return at once. */
 void sp_lockstep_tick(sp_lockstep *game);

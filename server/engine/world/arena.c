@@ -57,6 +57,7 @@ int sp_arena_shield_ticks(const sp_world *world, int slot) {
 static void vacate(sp_world *world, int slot) {
     if (world->setup.arena.sides) world->arena.banked[world->sides[slot]] += sp_score(world, slot);
     world->arena.slots[slot] = (sp_slot){SP_SLOT_VACANT};
+    world->powers.triggers[slot] = SP_POWER_NONE;
     world->deathmatch.countdowns[slot] = 0;
     world->deathmatch.finishes[slot] = 0;
     world->deathmatch.held[slot] = 0;

@@ -260,8 +260,9 @@ static void move_cursors(sp_world *world) {
 
 void sp_world_tick(sp_world *world, const sp_parallel *parallel) {
     move_cursors(world);
-    if (world->setup.rules.powers) sp_powers_tick(world);
+    /* First, since a tick's record has only the cursor that an arrival ends up with. */
     if (world->setup.arena.on) sp_arena_before_step(world);
+    if (world->setup.rules.powers) sp_powers_tick(world);
     step_particles(world, parallel);
     if (world->setup.arena.on)
         sp_arena_after_step(world);

@@ -17,7 +17,10 @@
 #include "server/engine/world/rules.h"
 #include "server/engine/world/safe_place.h"
 
-enum { SP_MAX_HANDICAP = 90 };
+enum {
+    SP_MAX_HANDICAP = 90,
+    SP_CROWD_TEAMS = 33, /* replays rely on it */
+};
 
 typedef struct {
     sp_layout *layout; /* made for the rules' joins */
@@ -86,7 +89,7 @@ typedef struct sp_world {
 /* An arena, or a match of many teams. It finds places for armies in a cheaper way, and its replays
  * are denser. */
 static inline bool sp_setup_is_crowd(const sp_setup *setup, int teams) {
-    return setup->arena.on || teams > SP_MAX_LISTED_TEAMS;
+    return setup->arena.on || teams >= SP_CROWD_TEAMS;
 }
 
 /* The armies stand at their starts, which the seed deals out, with a field to their cursors. */

@@ -24,7 +24,7 @@ await() {
 check_second_reader() {
   local file
   for file in "$work/match.spate" tests/replay/golden/*.spate; do
-    "$spate" replay info "$file" --json | "$python" tests/server/replay/read_replay.py "$file"
+    "$spate" replay info "$file" --json | "$python" -B tests/server/replay/read_replay.py "$file"
   done
 }
 

@@ -25,12 +25,16 @@ static bool write_everything(const char *path, sp_error *error) {
     return written;
 }
 
-/* A deathmatch with a join, currents, handicaps, traits and every power. */
-static bool write_mechanics(const char *path, sp_error *error) {
+/* A deathmatch with a join, currents, handicaps, traits and every power; or an arena round. */
+static bool write_mechanics(const char *path, bool arena, sp_error *error) {
     ground place;
-    open_any_match(&place, 37);
+    if (arena)
+        open_any_crowd(&place, 182);
+    else
+        open_any_match(&place, 37);
     sp_world *world = make_world(&place.setup);
-    sp_byte_buffer file = record_any_match(world, MAX_SAMPLE_TICKS);
+    sp_byte_buffer file =
+        record_any_match(world, arena ? SP_CHECKPOINT_TICKS + 20 : MAX_SAMPLE_TICKS);
     bool written = sp_file_write(path, file.bytes, file.size, error);
     sp_byte_buffer_destroy(&file);
     sp_world_destroy(world);
@@ -39,10 +43,11 @@ static bool write_mechanics(const char *path, sp_error *error) {
 }
 
 int main(int count, char **arguments) {
-    sp_error error = {"usage: make_golden_replay FILE [mechanics]"};
+    sp_error error = {"usage: make_golden_replay FILE [mechanics|arena]"};
+    bool arena = count == 3 && strcmp(arguments[2], "arena") == 0;
     bool written = (count == 2 && write_everything(arguments[1], &error)) ||
-                   (count == 3 && strcmp(arguments[2], "mechanics") == 0 &&
-                    write_mechanics(arguments[1], &error));
+                   (count == 3 && (arena || strcmp(arguments[2], "mechanics") == 0) &&
+                    write_mechanics(arguments[1], arena, &error));
     if (!written) fprintf(stderr, "%s\n", error.text);
     return !written;
 }

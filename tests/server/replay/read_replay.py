@@ -14,6 +14,7 @@ from typing import Any, Iterator
 
 import xxhash
 import zstandard
+from coded_board import decode_board
 
 Facts = dict[str, Any]
 
@@ -44,9 +45,10 @@ class Bytes:
     def packed(self) -> bytes:
         return zstandard.decompress(self.take(self.fixed(4)))
 
-    def teams(self) -> list[int]:
-        bits = self.number()
-        return [team for team in range(32) if bits >> team & 1]
+    def teams(self, facts: Facts) -> list[int]:
+        count = len(facts["names"])
+        bits = sum(self.number() << first for first in range(0, count, 64))
+        return [team for team in range(count) if bits >> team & 1]
 
 
 def chunks(data: bytes, facts: Facts) -> Iterator[tuple[str, Bytes]]:
@@ -64,6 +66,10 @@ def chunks(data: bytes, facts: Facts) -> Iterator[tuple[str, Bytes]]:
         chain = xxhash.xxh3_64_intdigest(head + body, chain)
         assert file.fixed(8) == chain
         yield chr(head[0]), Bytes(body)
+
+
+def is_crowd(facts: Facts) -> bool:
+    return bool(facts["versions"]["container"] == 2)
 
 
 def read_setup(body: Bytes, facts: Facts) -> None:
@@ -95,6 +101,9 @@ def read_setup(body: Bytes, facts: Facts) -> None:
     if body.number():
         currents = body.packed()
         assert len(currents) == len(floor) and max(currents) <= 8
+    if is_crowd(facts) and body.number():
+        facts["arena"] = {"sides": body.number(), "holders": []}
+        body.teams(facts)
 
 
 def read_standing(body: Bytes, facts: Facts) -> None:
@@ -108,14 +117,20 @@ def read_run(body: Bytes, facts: Facts) -> list[list[int]]:
     read_standing(body, facts)
     assert body.number() == facts["ticks"] - before
     orders = [[0, 0, 0] for _ in facts["names"]]
+    ticks = body
+    if is_crowd(facts):
+        size, ticks = body.number(), Bytes(body.packed())
+        assert len(ticks.rest) == size
     for _ in range(facts["ticks"] - before):
-        for team in body.teams():
-            orders[team][0] += body.signed()
-            orders[team][1] += body.signed()
-        for team in body.teams():
-            orders[team][2] += body.signed()
-        assert all(1 <= body.number() <= 9 for _ in body.teams())
-        check = body.fixed(2)
+        for team in ticks.teams(facts):
+            orders[team][0] += ticks.signed()
+            orders[team][1] += ticks.signed()
+        for team in ticks.teams(facts):
+            orders[team][2] += ticks.signed()
+        assert all(1 <= ticks.number() <= 9 for _ in ticks.teams(facts))
+        if "arena" in facts:
+            assert all(1 <= ticks.number() <= 3 for _ in ticks.teams(facts))
+        check = ticks.fixed(2)
     assert check == int(facts["state_hash"][-4:], 16)
     if facts["rules"].get("respawn"):
         facts["scores"] = [body.number() for _ in facts["names"]]
@@ -135,9 +150,18 @@ def read_checkpoint(
         state.take(4 * (1 + 9 * teams + 1 + 6 * 64))
     if facts["rules"].get("respawn"):
         state.take(4 * 4 * teams)
-    assert len(state.rest) == facts["width"] * facts["height"]
-    assert [state.rest.count(i + 1) for i in range(teams)] == facts["armies"]
-    assert len(body.packed()) == sum(facts["armies"])
+    if is_crowd(facts):
+        state.take(4 * 2 * teams)
+        if "arena" in facts:
+            state.take(4 * (3 * teams + facts["arena"]["sides"]))
+        assert not state.rest
+        coded = body.take(len(body.rest))
+        owners, health = decode_board(coded, facts["width"], facts["height"])
+    else:
+        owners, health = state.rest, body.packed()
+    assert len(owners) == facts["width"] * facts["height"]
+    assert [owners.count(i + 1) for i in range(teams)] == facts["armies"]
+    assert len(health) == sum(facts["armies"]) and 0 not in health
     facts["checkpoints"] += 1
 
 
@@ -164,11 +188,15 @@ def read(data: bytes) -> Facts:
             read_checkpoint(body, facts, orders)
         elif kind == "R":
             endings = ["unknown", "win", "time", "tie", "forfeit", "abort"]
-            facts.update(ending=endings[body.number()], winners=body.teams())
+            facts["ending"] = endings[body.number()]
+            facts["winners"] = body.teams(facts)
             facts["complete"] = True
         elif kind == "n":
-            _, team = body.number(), body.signed()
-            facts["names"][team] = body.text()
+            tick, team = body.number(), body.signed()
+            name = facts["names"][team] = body.text()
+            if "arena" in facts:
+                holder = {"tick": tick, "team": team, "name": name}
+                facts["arena"]["holders"].append(holder)
         elif kind == "c":
             line = body.number(), body.signed(), body.text(), body.text()
             keys = "tick", "team", "name", "text"

@@ -81,7 +81,7 @@ TEST(info_and_verify_agree_with_the_match_that_was_recorded) {
 }
 
 static void misplace_a_cursor(sp_recorded_tick *tick) {
-    if (tick->summary.tick == 77) tick->input.targets[0] = (sp_point){0, 0};
+    if (tick->summary.tick == 77) tick->input.teams[0].target = (sp_point){0, 0};
 }
 
 TEST(no_command_shows_a_match_that_differs) {

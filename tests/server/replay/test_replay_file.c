@@ -196,7 +196,7 @@ TEST(a_file_from_a_newer_release_says_so) {
     for (int field = 0; field < 2; field++) {
         uint8_t preamble[SP_PREAMBLE_BYTES];
         memcpy(preamble, made->file.bytes, sizeof preamble);
-        preamble[8 + 2 * field]++;
+        preamble[8 + 2 * field] = 1 + (field ? SP_RULES_VERSION : SP_CONTAINER_VERSION);
         memcpy(preamble + 14, "9.0.0", 6);
         uint64_t checksum = sp_hash(preamble, 32, 0);
         for (int i = 0; i < 8; i++)

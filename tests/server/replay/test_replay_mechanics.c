@@ -39,6 +39,59 @@ TEST(any_match_verifies_seeks_and_gives_its_scores) {
     }
 }
 
+static sp_byte_buffer record_crowd(uint64_t seed, int ticks, uint64_t *hash) {
+    ground place;
+    open_any_crowd(&place, seed);
+    sp_world *world = make_world(&place.setup);
+    sp_byte_buffer file = record_any_match(world, ticks);
+    if (hash) *hash = sp_world_hash(world);
+    sp_world_destroy(world);
+    close_ground(&place);
+    return file;
+}
+
+TEST(crowds_and_arenas_verify_and_seek_past_a_checkpoint) {
+    static const uint64_t SEEDS[] = {39, 5};
+    for (int i = 0; i < samples(SP_COUNT(SEEDS), 24); i++) {
+        uint64_t hash;
+        uint64_t seed = i < SP_COUNT(SEEDS) ? SEEDS[i] : (uint64_t)i + 3;
+        sp_replay *replay =
+            open_file(record_crowd(seed, SP_CHECKPOINT_TICKS + 12, &hash), &(sp_error){""});
+        require(replay && replay->complete);
+        assert_int_equal(replay->setup.arena.on, seed % 3 != 0);
+        assert_int_equal(replay->container_version, 1 + sp_replay_is_crowd(replay));
+        sp_replay_player *player = make_player(replay);
+        assert_true(sp_replay_player_go(player, replay->ticks));
+        assert_int_equal(sp_world_hash(sp_replay_player_match(player)->world), hash);
+        assert_true(sp_replay_player_verify(player));
+        sp_replay_player_destroy(player);
+        sp_replay_release(replay);
+    }
+}
+
+static uint8_t spoil_a_byte(void *context, uint8_t kind, sp_byte_buffer *body) {
+    uint64_t *chance = context;
+    if ((kind == SP_CHUNK_TICKS || kind == SP_CHUNK_CHECKPOINT) && sp_random(chance, 2))
+        body->bytes[sp_random(chance, (uint32_t)body->size - 4)] ^= 16;
+    return kind;
+}
+
+TEST(an_arenas_forged_chunks_fail_cleanly) {
+    sp_byte_buffer file = record_crowd(1, 20, NULL);
+    int caught = 0;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        sp_error error;
+        sp_replay *replay = open_file(forge(&file, spoil_a_byte, &(uint64_t){seed}), &error);
+        sp_replay_player *player =
+            replay ? sp_replay_player_create(replay, INT32_MAX, &error) : NULL;
+        caught += !player || !replay->complete || !sp_replay_player_verify(player);
+        sp_replay_player_destroy(player);
+        sp_replay_release(replay);
+    }
+    assert_in_range(caught, 25, 40);
+    sp_byte_buffer_destroy(&file);
+}
+
 static void spoil_trait(sp_world *world) {
     world->setup.traits[0] = SP_TRAIT_KINDS;
 }
@@ -90,5 +143,7 @@ TEST(scores_that_the_match_does_not_give_fail_to_verify) {
 }
 
 RUN_TESTS(CASE(any_match_verifies_seeks_and_gives_its_scores),
+          CASE(crowds_and_arenas_verify_and_seek_past_a_checkpoint),
+          CASE(an_arenas_forged_chunks_fail_cleanly),
           CASE(a_setup_that_no_match_can_have_is_refused_as_damaged),
           CASE(scores_that_the_match_does_not_give_fail_to_verify))

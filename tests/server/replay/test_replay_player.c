@@ -39,7 +39,8 @@ TEST(saving_and_restoring_at_every_tick_changes_nothing) {
         sp_byte_buffer_destroy(&body);
 
         play_at_random(&straight, &chance);
-        sp_tick_input input = sp_tick_input_of(straight.match->world);
+        sp_tick_input input;
+        sp_tick_input_of(&input, straight.match->world);
         sp_tick_input_play(&input, world);
         assert_int_equal(sp_world_hash(world), sp_world_hash(straight.match->world));
         effects += world->powers.effect_count;
@@ -125,11 +126,11 @@ static void assert_first_difference(sp_byte_buffer file, uint32_t tick, const ch
 }
 
 static void misplace_a_cursor(sp_recorded_tick *recorded) {
-    if (recorded->summary.tick == 137) recorded->input.targets[1] = (sp_point){0, 0};
+    if (recorded->summary.tick == 137) recorded->input.teams[1].target = (sp_point){0, 0};
 }
 
 static void lead_off_the_map(sp_recorded_tick *recorded) {
-    if (recorded->summary.tick == 61) recorded->input.goals[0] = 1000000;
+    if (recorded->summary.tick == 61) recorded->input.teams[0].goal = 1000000;
 }
 
 static void miscount(sp_recorded_tick *recorded) {

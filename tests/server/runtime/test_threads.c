@@ -101,10 +101,11 @@ typedef struct {
 
 static void keep_record(void *context, const sp_match *match) {
     table *game = context;
-    sp_tick_input record = sp_tick_input_of(match->world);
+    sp_tick_input record;
+    sp_tick_input_of(&record, match->world);
     uint32_t tick = match->world->tick;
     if (tick >= 1 && tick <= MAX_TICKS) game->records[tick - 1] = record;
-    game->last_goal = record.goals[0];
+    game->last_goal = record.teams[0].goal;
     game->ticks = tick;
 }
 
