@@ -45,7 +45,12 @@ static bool read_number(const char *query, const char *name, int64_t min, int64_
                : sp_fail(error, "%s takes a whole number from %d to %d.", name, (int)min, (int)max);
 }
 
-static bool read_query(const char *text, sp_page_query *query, sp_error *error) {
+static bool read_query(const sp_api_request *request, sp_page_query *query, sp_error *error) {
+    bool skips = strcmp(request->path, "rooms") == 0 || strcmp(request->path, "leaderboard") == 0;
+    const char *text = request->query;
+    sp_url_value value;
+    if (sp_url_parameter(text, skips ? "before" : "skip", &value))
+        return sp_fail(error, "This list is paged by %s.", skips ? "skip" : "before");
     int64_t limit = DEFAULT_LIMIT;
     *query = (sp_page_query){.before = INT64_MAX};
     bool valid = read_number(text, "limit", 1, MAX_LIMIT, &limit, error) &&
@@ -154,7 +159,7 @@ void sp_api_answer(const sp_lobby *lobby, const sp_api_request *request) {
     sp_store *store = status.game->services.store;
     sp_page_query query;
     sp_error error;
-    if (!read_query(request->query, &query, &error))
+    if (!read_query(request, &query, &error))
         refuse(request, 400, error.text);
     else if (strcmp(request->path, "rooms") == 0)
         answer_rooms(status.rooms, request, &query);

@@ -252,6 +252,29 @@ TEST(the_api_has_the_logs_line_and_answers_a_client_that_has_stopped_sending) {
     json_decref(logged);
 }
 
+static const char *ask_from(const program *server, const char *address) {
+    int asker = open_socket_from(server, address);
+    dprintf(asker,
+            "GET /api/rooms HTTP/1.1\r\nHost: localhost\r\nOrigin: https://club.test\r\n\r\n");
+    static char reply[1024];
+    read_to_end(asker, reply, sizeof reply);
+    return reply;
+}
+
+TEST(an_allowed_site_can_read_the_api_and_an_address_that_asks_too_fast_holds_up_only_itself) {
+    program server;
+    start_server(&server,
+                 WORDS(YARD, "--max-per-address", "8", "--allow-origin", "https://club.test"));
+    int answered = 0;
+    while (!strstr(ask_from(&server, "127.0.0.2"), "HTTP/1.1 429"))
+        require(++answered < 20000);
+    assert_true(answered >= 400);
+    const char *reply = ask_from(&server, "127.0.0.3");
+    assert_contains(reply, "HTTP/1.1 200");
+    assert_contains(reply, "Access-Control-Allow-Origin: *");
+    stop_server(&server);
+}
+
 static int status_of(const program *server, const char *recording) {
     char path[300];
     snprintf(path, sizeof path, "/recordings/%s", recording);
@@ -317,6 +340,7 @@ TEST(a_private_recording_opens_only_for_its_players_and_the_operator_also_after_
 }
 
 RUN_TESTS(
+    CASE(an_allowed_site_can_read_the_api_and_an_address_that_asks_too_fast_holds_up_only_itself),
     CASE(every_result_that_was_shown_as_stored_is_stored_once_whenever_the_server_is_killed),
     CASE(matches_go_on_while_the_file_cannot_grow_and_are_stored_again_once_it_can),
     CASE(matches_go_on_beside_a_damaged_file_which_is_left_as_it_is),

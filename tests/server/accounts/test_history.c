@@ -217,7 +217,7 @@ TEST(the_api_pages_through_public_results_and_rooms_and_shows_nothing_private) {
     assert_column(world, "players/Ada", "", "results", "id", "[5,3,1]");
     assert_column(world, "rooms", "", "rooms", "name", "[\"main\",\"den\"]");
     assert_column(world, "rooms", "skip=1&limit=1", "rooms", "locked", "[true]");
-    static const char *const BAD[] = {"limit=0", "limit=101", "skip=-1", "before=x", "before="};
+    static const char *const BAD[] = {"limit=0", "limit=101", "skip=1", "before=x", "before="};
     for (int i = 0; i < SP_COUNT(BAD); i++)
         json_decref(get(world, "results", BAD[i], 400));
     assert_column(world, "leaderboard", "skip=99999999999999999999", "players", "name", "[]");

@@ -27,7 +27,7 @@ check_packages() {
 # Every page is sound roff, and has every word of its command's help.
 check_pages() {
   local page name command text word
-  for name in spate spate-serve spate-load-merge spate-map-check spate-play; do
+  for name in spate spate-serve spate-admin-recording spate-load-merge spate-map-check spate-play; do
     [[ -e $usr/share/man/man1/$name.1.gz ]] || die "$name has no man page"
   done
   for page in "$usr"/share/man/man1/*.1.gz; do
