@@ -90,7 +90,7 @@ static float scale_for(sp_camera *camera, const sp_view *view, axis x, axis y) {
     if (needed > camera->remoteness || 1.6F * needed < camera->remoteness)
         camera->remoteness = 1.25F * needed;
     camera->remoteness = fmaxf(camera->remoteness, 1);
-    return closest / camera->remoteness;
+    return closest / fmaxf(camera->remoteness, camera->min_remoteness);
 }
 
 /* Returns the scale to go to. */

@@ -6,8 +6,8 @@
 
 enum { TILE = 4 /* samples a side */ };
 
-#define BODY_REACH 1.2F /* from an army's centre, in sides of a square of its size */
-#define MIN_BODY_SHARE 0.3F
+#define BODY_REACH 0.75F /* from an army's centre, in sides of a square of its size */
+#define MIN_BODY_SHARE 0.2F
 
 static void count_sample(sp_census_tile *tile, int team, int x, int y) {
     int i = 0;

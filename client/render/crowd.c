@@ -12,7 +12,7 @@ void sp_crowd_clear(sp_crowd *crowd) {
     memset(crowd->census.armies, 0, sizeof crowd->census.armies);
     memset(crowd->shown, 0, sizeof crowd->shown);
     crowd->director = (sp_director){0};
-    crowd->labelled = SP_NO_TEAMS;
+    crowd->named = crowd->labelled = SP_NO_TEAMS;
 }
 
 void sp_crowd_place_armies(sp_crowd *crowd) {
@@ -20,9 +20,15 @@ void sp_crowd_place_armies(sp_crowd *crowd) {
         const sp_census_army *found = &crowd->census.armies[team];
         sp_census_army *shown = &crowd->shown[team];
         float apart = hypotf(found->centre.x - shown->centre.x, found->centre.y - shown->centre.y);
-        if (found->cells == 0 || shown->cells == 0 || apart > JUMP + sqrtf(found->cells))
-            *shown = *found;
+        if (found->cells > 0 && shown->cells > 0 && apart < JUMP + sqrtf(found->cells)) continue;
+        *shown = *found;
+        sp_team_set_remove(&crowd->named, team);
     }
+}
+
+void sp_crowd_note_teams(sp_crowd *crowd, const sp_frame_entities *frame) {
+    for (int team = 0; team < frame->team_count; team++)
+        if (frame->teams[team].army) sp_team_set_add(&crowd->named, team);
 }
 
 void sp_crowd_advance(sp_crowd *crowd, float seconds) {
@@ -69,7 +75,6 @@ static bool lies_in(sp_position pixel, sp_area area, sp_position slack) {
            pixel.y > (float)area.top - slack.y && pixel.y < (float)area.bottom + slack.y;
 }
 
-/* Only a team that the frame lists has a name that is sure to be up to date. */
 static int list_candidates(const sp_crowd *crowd, const sp_label_source *source,
                            candidate found[SP_MAX_TEAMS]) {
     const sp_view *view = source->view;
@@ -78,9 +83,9 @@ static int list_candidates(const sp_crowd *crowd, const sp_label_source *source,
     sp_position half = {source->size.x / 2, source->size.y / 2};
     float min_side = MIN_LABELLED * fminf(source->size.x, source->size.y) / view->scale;
     int count = 0;
-    for (int team = 0; team < source->frame->team_count; team++) {
+    SP_EACH_TEAM(team, crowd->named) {
         const sp_census_army *army = &crowd->shown[team];
-        if (!source->frame->teams[team].army || army->cells == 0) continue;
+        if (army->cells == 0) continue;
         candidate each = {
             team, army->cells, {sp_view_x(view, army->centre.x), sp_view_y(view, army->centre.y)}};
         if (sp_team_set_has(crowd->labelled, team)) each.weight *= LABELLED_WEIGHT;

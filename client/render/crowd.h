@@ -14,6 +14,9 @@ typedef struct {
     sp_director director;
     float since_census;                 /* seconds of play */
     sp_census_army shown[SP_MAX_TEAMS]; /* on their way to what the census found */
+    /* Those that a frame has listed since their army last came to be. The seat of any other may
+     * have changed hands without this client being told. */
+    sp_team_set named;
     sp_team_set labelled;
 } sp_crowd;
 
@@ -23,6 +26,9 @@ void sp_crowd_clear(sp_crowd *crowd);
 /* Call it after each census. An army that is new or far from where it was shown goes there at once.
  */
 void sp_crowd_place_armies(sp_crowd *crowd);
+
+/* Call it for each frame, after any census. */
+void sp_crowd_note_teams(sp_crowd *crowd, const sp_frame_entities *frame);
 void sp_crowd_advance(sp_crowd *crowd, float seconds);
 
 /* Draws a bubble round each shielded army. */
@@ -31,7 +37,6 @@ void sp_crowd_draw_shields(const sp_crowd *crowd, sp_painter *painter, const sp_
 
 typedef struct {
     const sp_view *view;
-    const sp_frame_entities *frame;
     sp_team_set own;
     sp_position size; /* of a label, in pixels */
     sp_area covered;  /* where none may go */

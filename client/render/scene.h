@@ -144,9 +144,9 @@ bool sp_scene_is_large(const sp_scene *scene);
  * automatic when the first comes, and when the last goes. */
 void sp_scene_follow(sp_scene *scene, const sp_team_set *teams);
 
-/* With this on, an automatic camera that has no player to follow in a crowd on a large map goes to
- * the biggest fight. It starts off. */
-void sp_scene_set_directing(sp_scene *scene, bool directs);
+/* Unless this is 0, as it starts, an automatic camera that has no player to follow in a crowd on a
+ * large map goes to the biggest fight. It is so many times as far away as from a player's army. */
+void sp_scene_set_directing(sp_scene *scene, float remoteness);
 
 /* It starts automatic on each map, and a zoom or a pan makes it manual. */
 sp_camera_mode sp_scene_camera(const sp_scene *scene);

@@ -57,7 +57,7 @@ void sp_scene_take_census(sp_scene *scene, float seconds) {
     if (sp_colouring_update(&crowd->colouring, &crowd->census, scene->followed,
                             crowd->since_census))
         take_crowd_colours(scene);
-    if (scene->directs && !sp_team_set_any(scene->followed)) {
+    if (scene->directed_remoteness > 0 && !sp_team_set_any(scene->followed)) {
         float scale = sp_camera_following_scale(&scene->camera, &scene->view);
         sp_position screen = {scene->view.inner_width / scale, scene->view.inner_height / scale};
         sp_director_update(&crowd->director, &crowd->census, screen, crowd->since_census);
@@ -65,14 +65,13 @@ void sp_scene_take_census(sp_scene *scene, float seconds) {
     crowd->since_census = 0;
 }
 
-void sp_scene_set_directing(sp_scene *scene, bool directs) {
-    scene->directs = directs;
+void sp_scene_set_directing(sp_scene *scene, float remoteness) {
+    scene->directed_remoteness = sp_limit(remoteness, 0, 8);
 }
 
 int sp_scene_choose_labels(sp_scene *scene, float width, float height, uint8_t *teams) {
     if (!scene->crowd.on) return 0;
     sp_label_source source = {&scene->view,
-                              &scene->entities.frame,
                               scene->followed,
                               {width, height},
                               sp_minimap_area(&scene->minimap, &scene->view)};

@@ -92,7 +92,10 @@ static void present_next(sp_scene *scene) {
     scene->tick = next.tick;
     scene->has_frame = scene->unsurveyed = true;
 
-    if (scene->crowd.on) sp_scene_take_census(scene, seconds);
+    if (scene->crowd.on) {
+        sp_scene_take_census(scene, seconds);
+        sp_crowd_note_teams(&scene->crowd, frame);
+    }
     for (int team = 0; team < frame->team_count; team++) {
         frame->teams[team].side = sp_scene_alliance(scene, team);
         frame->teams[team].colour = sp_palette_rgb(&scene->palette, team);

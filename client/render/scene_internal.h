@@ -35,7 +35,7 @@ struct sp_scene {
     sp_camera camera;
     sp_camera_mode camera_mode;
     bool camera_jumps; /* the players have only just got their armies, or one has crossed a join */
-    bool directs;
+    float directed_remoteness;       /* 0 if it is not to be directed */
     sp_team_set followed, headed;    /* the players', and those that have a place in `heads` */
     sp_position heads[SP_MAX_TEAMS]; /* each may be a little beyond a join */
     sp_minimap minimap;

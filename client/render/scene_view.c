@@ -52,7 +52,7 @@ static void suspend_camera(sp_scene *scene) {
 }
 
 static bool is_directed(const sp_scene *scene) {
-    return scene->camera_mode == SP_CAMERA_AUTOMATIC && scene->directs &&
+    return scene->camera_mode == SP_CAMERA_AUTOMATIC && scene->directed_remoteness > 0 &&
            scene->crowd.director.has_place && !sp_team_set_any(scene->followed) &&
            sp_scene_is_large(scene);
 }
@@ -215,7 +215,10 @@ void sp_scene_advance_view(sp_scene *scene, float seconds) {
     sp_camera_subject subjects[SP_MAX_TEAMS];
     int count = follows ? list_subjects(scene, subjects) : 0;
     if (scene->crowd.on) sp_crowd_advance(&scene->crowd, seconds);
-    if (is_directed(scene) && !scene->over) {
+    /* A result is shown over the whole map, unless that would leave most of the screen empty. */
+    bool directed = is_directed(scene) && (!scene->over || scene->view.height > scene->view.width);
+    scene->camera.min_remoteness = directed ? scene->directed_remoteness : 1;
+    if (directed) {
         sp_position fight = scene->crowd.director.place;
         subjects[count++] = (sp_camera_subject){fight, fight};
         seconds *= DIRECTED_PACE;

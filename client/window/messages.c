@@ -52,7 +52,7 @@ static void on_room(sp_client *client, const spate_Room *room) {
     client->has_result &= room->phase == spate_PHASE_RESULT && !(changes & SP_CHANGE_MATCH_CLEARED);
     client->room = *room;
     if (!client->has_result) client->crowd.result = NULL;
-    sp_scene_set_directing(client->scene, room->arena && !room->replay);
+    sp_scene_set_directing(client->scene, room->arena && !room->replay ? 1 : 0);
 }
 
 /* A crowded frame lists only some teams. The rest are kept as having no army. */

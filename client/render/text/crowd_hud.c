@@ -23,8 +23,18 @@ sp_hud_text sp_hud_ordinal(uint32_t rank) {
     return words;
 }
 
+/* A crowd has no room for each bot's kind. */
+static const char *shortened(const char *name, int team) {
+    char ending[24];
+    size_t size = (size_t)snprintf(ending, sizeof ending, " bot %d", team + 1);
+    size_t length = strlen(name);
+    return length > size && strcmp(name + length - size, ending) == 0 ? name + length - size + 1
+                                                                      : name;
+}
+
 static const char *name_of(const sp_crowd_hud *hud, int team) {
-    return team >= 0 && team < hud->room->seats_count ? hud->room->seats[team].name : "";
+    return team >= 0 && team < hud->room->seats_count ? shortened(hud->room->seats[team].name, team)
+                                                      : "";
 }
 
 static sp_hud_party party_of(const sp_crowd_hud *hud, uint32_t team) {
@@ -79,7 +89,8 @@ static place leader_at(const sp_crowd_hud *hud, int index) {
     uint32_t rank = (uint32_t)index + 1;
     if (hud->result) {
         int team = sp_result_team(hud->result, index);
-        return (place){team, rank, final_score(hud->result, team), hud->result->teams[index].name};
+        return (place){team, rank, final_score(hud->result, team),
+                       shortened(hud->result->teams[index].name, team)};
     }
     const spate_Leader *leader = &hud->standings.leaders[index];
     return (place){(int)leader->team, rank, is_scored(hud) ? leader->score : leader->army,
@@ -265,7 +276,7 @@ void sp_crowd_hud_headline(char *text, size_t size, const sp_crowd_hud *hud) {
     else if (result->winners_count > 1)
         snprintf(text, size, "%d allies win", result->winners_count);
     else
-        snprintf(text, size, "%s wins", result->teams[0].name);
+        snprintf(text, size, "%s wins", leader_at(hud, 0).name);
 }
 
 /* `column` reaches from above the highest name down to the floor. */

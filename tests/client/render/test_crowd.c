@@ -13,6 +13,7 @@ typedef struct {
     sp_scene *scene;
     sp_box armies[TEAMS]; /* in cells, and multiples of 8 */
     int shielded;         /* a team, or -1 */
+    bool lists_none;
     uint32_t tick;
 } crowd;
 
@@ -56,7 +57,7 @@ static void play(crowd *self, int seconds) {
     }
     for (int frame = 0; frame < 4 * seconds; frame++) {
         require(sp_scene_show_frame(self->scene, self->tick += 15, &picture, NULL));
-        for (int team = 0; team < TEAMS; team++) {
+        for (int team = 0; team < TEAMS && !self->lists_none; team++) {
             sp_box army = self->armies[team];
             sp_scene_set_team(self->scene, team, army.left, army.top, (uint32_t)sp_box_size(army));
             if (team == self->shielded)
@@ -187,6 +188,24 @@ TEST(names_lie_on_their_armies_and_not_on_each_other) {
     sp_scene_destroy(game.scene);
 }
 
+TEST(an_unlisted_army_keeps_its_name_until_its_seat_may_have_changed_hands) {
+    crowd game = open_crowd(0, 16);
+    for (int team = 1; team < TEAMS; team++)
+        game.armies[team] = (sp_box){0};
+    uint8_t teams[SP_SCENE_MAX_LABELS];
+    play(&game, 1);
+    game.lists_none = true;
+    play(&game, 1);
+    assert_int_equal(sp_scene_choose_labels(game.scene, 60, 16, teams), 1);
+    game.armies[0] = (sp_box){800, 800, 920, 920};
+    play(&game, 1);
+    assert_int_equal(sp_scene_choose_labels(game.scene, 60, 16, teams), 0);
+    game.lists_none = false;
+    play(&game, 1);
+    assert_int_equal(sp_scene_choose_labels(game.scene, 60, 16, teams), 1);
+    sp_scene_destroy(game.scene);
+}
+
 TEST(a_shield_is_drawn_round_the_army) {
     crowd game = open_crowd(0, 64);
     int team = team_at(9, 5);
@@ -202,7 +221,7 @@ TEST(a_shield_is_drawn_round_the_army) {
 
 TEST(a_directed_camera_goes_to_the_biggest_fight_but_not_at_once) {
     crowd game = open_crowd(0, 32);
-    sp_scene_set_directing(game.scene, true);
+    sp_scene_set_directing(game.scene, 1);
     play(&game, 1);
     assert_float_equal(sp_scene_scale(game.scene), 0.25, 0.001);
     sp_point small = attack(&game, 4, 2, 32);
@@ -218,7 +237,7 @@ TEST(a_directed_camera_goes_to_the_biggest_fight_but_not_at_once) {
 
 TEST(allies_who_touch_are_no_fight) {
     crowd game = open_crowd(0, 32);
-    sp_scene_set_directing(game.scene, true);
+    sp_scene_set_directing(game.scene, 1);
     sp_scene_set_alliance(game.scene, team_at(15, 7), 1);
     sp_scene_set_alliance(game.scene, team_at(14, 7), 1);
     attack(&game, 15, 7, 96);
@@ -230,7 +249,7 @@ TEST(allies_who_touch_are_no_fight) {
 
 TEST(a_beaten_players_view_stays_where_it_was_for_a_while) {
     crowd game = open_crowd(0, 32);
-    sp_scene_set_directing(game.scene, true);
+    sp_scene_set_directing(game.scene, 1);
     sp_point fight = attack(&game, 15, 7, 96);
     int team = team_at(4, 3);
     sp_point place = {game.armies[team].left, game.armies[team].top};
@@ -278,6 +297,7 @@ RUN_TESTS(CASE(neighbours_get_colours_that_differ_and_then_keep_them),
           CASE(the_colour_blind_get_only_the_first_eight_colours),
           CASE(an_army_looks_most_like_its_own_side_and_a_players_stands_out),
           CASE(names_lie_on_their_armies_and_not_on_each_other),
+          CASE(an_unlisted_army_keeps_its_name_until_its_seat_may_have_changed_hands),
           CASE(a_shield_is_drawn_round_the_army),
           CASE(a_directed_camera_goes_to_the_biggest_fight_but_not_at_once),
           CASE(allies_who_touch_are_no_fight),

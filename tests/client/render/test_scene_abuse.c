@@ -93,7 +93,7 @@ static void move_camera(abuser *self) {
     case 0: sp_scene_set_density(scene, x / 10); break;
     case 1:
         sp_scene_set_crowd(scene, a % 3, a % 11);
-        sp_scene_set_directing(scene, a % 2);
+        sp_scene_set_directing(scene, y);
         sp_scene_choose_labels(scene, x, y, (uint8_t[SP_SCENE_MAX_LABELS]){0});
         sp_scene_follow(scene, &(sp_team_set){{(uint32_t)a, 0, 0, (uint64_t)a << 32}});
         break;

@@ -130,6 +130,36 @@ TEST(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army) {
     stop_server(&server);
 }
 
+static sp_arena_state arena_state(const sp_app *app) {
+    return sp_room_model_arena_state(&app->client.players.each[0].room);
+}
+
+TEST(a_player_in_a_crowded_arena_is_ranked_is_beaten_and_comes_back_with_a_key) {
+    program server;
+    start_server(&server, WORDS("--arena", "--map", "open-320x240", "--teams", "40", "--bots", "40",
+                                "--bot", "hard", "--particles", "800", "--attack", "255", "--sides",
+                                "2", "--idle-time", "3600", "--tick-rate", "240"));
+    char link[128];
+    snprintf(link, sizeof link, "http://%s/#arena=main", server.address);
+    sp_app *app = open_app(link, WORDS("--name", "Ada"));
+    const sp_crowd_hud *hud = &app->client.crowd;
+    UNTIL(app, hud->own_entry.rank && hud->standings.leaders_count == 10);
+    assert_int_equal(hud->standings.sides_count, 2);
+    assert_false(sp_panel_is_shown(&app->room.panel, &app->client));
+    int team = sp_client_team(&app->client);
+    assert_string_equal(app->client.room.seats[team].name, "Ada");
+
+    UNTIL(app, arena_state(app) == SP_ARENA_STATE_BEATEN && hud->taker.name[0]);
+    assert_int_not_equal(hud->taker.team % 2, team % 2);
+    break_connection(app);
+    UNTIL(app, arena_state(app) == SP_ARENA_STATE_BEATEN);
+    assert_int_equal(sp_client_team(&app->client), team);
+    press(app, SDLK_SPACE);
+    UNTIL(app, arena_state(app) == SP_ARENA_STATE_FIGHTING);
+    close_app(app);
+    stop_server(&server);
+}
+
 TEST(a_refusal_is_shown_and_a_password_can_be_typed) {
     program server;
     program spectator;
@@ -628,6 +658,7 @@ TEST(a_window_keeps_its_account_and_a_link_adds_another_machine) {
 RUN_TESTS(CASE(a_window_keeps_its_account_and_a_link_adds_another_machine),
           CASE(a_quick_match_moves_from_bots_to_a_person_and_asks_again_afterwards),
           CASE(four_players_play_with_gamepads_and_one_comes_back_to_the_same_army),
+          CASE(a_player_in_a_crowded_arena_is_ranked_is_beaten_and_comes_back_with_a_key),
           CASE(a_refusal_is_shown_and_a_password_can_be_typed),
           CASE(a_wrong_operators_token_is_told_of_and_then_left_out),
           CASE(a_lost_server_is_told_of_and_one_can_play_without_it),

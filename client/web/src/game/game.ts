@@ -213,7 +213,9 @@ export class Game {
   nameOf(team: number): string {
     const course = this.result ?? (this.room?.arena ? undefined : this.timeline);
     const official = course?.teams[team]?.name;
-    return official || this.room?.seats[team]?.name || `Team ${team + 1}`;
+    const name = official || this.room?.seats[team]?.name || `Team ${team + 1}`;
+    // A crowd has no room for each bot's kind.
+    return this.isCrowded && name.endsWith(` bot ${team + 1}`) ? `bot ${team + 1}` : name;
   }
 
   /** What is unusual about a team's army, as "tough" and "−20%". */

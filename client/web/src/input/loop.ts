@@ -9,6 +9,7 @@ import type { Label } from "../scene/view";
 import { effectsLevel, settings, settingsChanged } from "../game/storage";
 
 const MAX_STEP = 0.1; // seconds; after a hidden spell, nothing leaps
+const BOT_LABEL = "#c3cbde";
 const PAINT_BUDGET_MS = 12;
 
 /** Returns what stops it. */
@@ -38,7 +39,12 @@ export function runLoop(
       const seat = game.room?.seats[team];
       if (!game.inMatch || !seat?.name || !(own || settings.labels)) return [];
       if (own) return { cell, text: "You", colour: "white", kind: "own" };
-      return { cell, text: seat.name, colour: seat.bot ? "#c3cbde" : "white", kind: "army" };
+      return {
+        cell,
+        text: game.nameOf(team),
+        colour: seat.bot ? BOT_LABEL : "white",
+        kind: "army",
+      };
     });
 
   const cursorLabels = (): Label[] => {

@@ -131,9 +131,9 @@ export class Scene {
       }));
   }
 
-  /** With no player to follow in a crowd, the camera goes to the biggest fight. */
-  setDirecting(on: boolean): void {
-    this.c.sp_scene_set_directing(this.at, +on);
+  /** With no player to follow in a crowd, the camera goes to the biggest fight, unless this is 0. */
+  setDirecting(remoteness: number): void {
+    this.c.sp_scene_set_directing(this.at, remoteness);
   }
 
   /** The teams that the camera follows. */

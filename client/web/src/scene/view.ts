@@ -10,7 +10,7 @@ const MIN_DRAWS_SAMPLED = 7;
 const SAMPLE_MS = 400;
 const DENSITY_STEP = 1.25;
 const WORTH_TURNING = 1.2;
-const ARMY_LABEL = { width: 6, maxWidth: 8, height: 1.5 }; // in sizes of its text
+const ARMY_LABEL = { width: 6, maxWidth: 8, height: 1.3 }; // in sizes of its text
 const DARK = "#07090f";
 const MINIMAP = { shareOfScreen: 0.17, minSide: 160, maxSide: 320 };
 

@@ -30,6 +30,9 @@ import { linkTo, noteProjector, type Route } from "./route";
 import { SettingsDialog } from "./settings";
 import { VoteCard } from "./vote";
 
+/** A projector shows more of the map than a player sees, so that more people find themselves. */
+const PROJECTOR_REMOTENESS = 1.4;
+
 interface Props {
   module: Module;
   audio: AudioPlayer;
@@ -131,7 +134,7 @@ function Layers(props: Props & Layout): JSX.Element {
 
   useEffect(() => setMenu(false), [room?.match, result]);
   useEffect(
-    () => game.scene.setDirecting(projector || (arena && !game.isPlayback)),
+    () => game.scene.setDirecting(projector ? PROJECTOR_REMOTENESS : +(arena && !game.isPlayback)),
     [projector, arena],
   );
   useLayoutEffect(() => {
