@@ -26,6 +26,7 @@ const sp_admin_command SP_ADMIN_COMMANDS[] = {
     {"recording", sp_admin_recording, "give a link that opens a private recording", "FILE", 1, 1},
     {"webhook", sp_admin_webhook, "say how many results wait for the webhook, and show its secret"},
     {"reload", sp_admin_reload, "read the config, maps, effects and certificate again"},
+    {"restart", sp_admin_restart, "run the program again, which may be a newer one; matches go on"},
     {"backup", NULL, "copy the database to a new file, while the server runs or not", "FILE", 1, 1},
     {0},
 };

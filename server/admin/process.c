@@ -24,3 +24,7 @@ void sp_admin_reload(sp_admin_request *request) {
         sp_admin_refuse(request, SP_ADMIN_FAILED,
                         &(sp_error){"too many reloads are waiting. Try again in a moment."});
 }
+
+void sp_admin_restart(sp_admin_request *request) {
+    request->host->restart(request->host->context, request);
+}

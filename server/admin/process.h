@@ -4,3 +4,4 @@
 #include "server/admin/request.h"
 
 void sp_admin_reload(sp_admin_request *request);
+void sp_admin_restart(sp_admin_request *request);

@@ -27,6 +27,8 @@ typedef struct {
 /* `report` says why nothing changed, or else what the operator should know, a line for each. */
 typedef void sp_reload_callback(void *asker, bool reloaded, const char *report);
 
+struct sp_admin_request;
+
 /* The process that the lobby runs in. */
 typedef struct {
     sp_lobby *lobby;
@@ -36,6 +38,7 @@ typedef struct {
     char address[64];
     /* Calls `done` later. Returns false, and calls nothing, if too many wait. */
     bool (*reload)(void *context, sp_reload_callback *done, void *asker);
+    void (*restart)(void *context, struct sp_admin_request *request); /* which answers it */
 } sp_admin_host;
 
 /* A command must answer exactly once, now or later. The request lasts until then, or until the

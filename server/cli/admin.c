@@ -1,6 +1,7 @@
 #include "common/os/endpoint.h"
 #include "common/text/text.h"
 #include "server/admin/commands.h"
+#include "server/admin/process.h"
 #include "server/cli/cli.h"
 #include "server/config/config.h"
 #include "server/net/admin_socket.h"
@@ -112,7 +113,20 @@ static json_t *exchange(const sp_path *folder, const char *request, sp_error *er
     return reply;
 }
 
-static int ask_server(const sp_path *folder, char **words, bool as_json) {
+/* The old server has answered last thing, so any answer now is the new one's. */
+static bool await_server(const sp_path *folder, sp_error *error) {
+    enum { GAP_MILLISECONDS = 50 };
+    for (int i = 0; i < ANSWER_SECONDS * 1000 / GAP_MILLISECONDS; i++) {
+        uv_sleep(GAP_MILLISECONDS);
+        json_t *reply = exchange(folder, "[\"status\"]", error);
+        if (!reply) continue;
+        json_decref(reply);
+        return true;
+    }
+    return sp_fail(error, "the server stopped, and has not come back. Its log may say why.");
+}
+
+static int ask_server(const sp_path *folder, char **words, bool as_json, bool restarts) {
     char *request = encode_words(words);
     sp_error error = {"the arguments are too long, or are not UTF-8."};
     bool valid = request && strlen(request) <= SP_MAX_ADMIN_REQUEST_BYTES;
@@ -124,6 +138,8 @@ static int ask_server(const sp_path *folder, char **words, bool as_json) {
     int status = (int)json_integer_value(json_object_get(reply, "status"));
     if (refusal)
         sp_cli_warn("%s", refusal);
+    else if (restarts && !await_server(folder, &error))
+        status = sp_cli_fail(SP_EXIT_FAILED, &error);
     else if (as_json)
         sp_cli_print_json(json_incref(json_object_get(reply, "json")));
     else if (text)
@@ -147,5 +163,7 @@ int sp_admin_main(char **arguments) {
     if (!command || !sp_admin_parse(command, arguments, &given, &error) ||
         !find_folder(&given, &folder, &error))
         return sp_cli_fail(SP_EXIT_BAD_INPUT, &error);
-    return command->run ? ask_server(&folder, arguments, given.json) : back_up(&folder, &given);
+    return command->run
+               ? ask_server(&folder, arguments, given.json, command->run == sp_admin_restart)
+               : back_up(&folder, &given);
 }

@@ -2,12 +2,14 @@
 #include "server/live/delayed_source.h"
 
 #include "common/base/queue.h"
+#include "server/replay/resume.h"
 
 #include <stdlib.h>
 
 struct sp_delayed_source {
     atomic_int references;
     int ticks;
+    sp_replay *resumes;
     sp_queue inputs; /* made by the leader's builder */
     sp_setup setup;  /* written by the leader's builder; holds the layout */
     bool broken;     /* the leader's: an input did not fit */
@@ -16,15 +18,17 @@ struct sp_delayed_source {
 
     /* The follower's. */
     sp_match *match;
+    sp_layout *own_layout; /* if it was resumed */
     void (*on_end)(void *context);
     void *context;
 };
 
-sp_delayed_source *sp_delayed_source_create(int ticks) {
+sp_delayed_source *sp_delayed_source_create(int ticks, sp_replay *resumes) {
     sp_delayed_source *source = calloc(1, sizeof *source);
     if (!source) return NULL;
     source->references = 1;
     source->ticks = ticks;
+    source->resumes = resumes;
     return source;
 }
 
@@ -42,7 +46,7 @@ void sp_delayed_source_release(sp_delayed_source *source) {
 
 void sp_delayed_source_write(sp_delayed_source *source, const sp_match *match) {
     size_t size = sp_tick_input_size(match->world->teams);
-    if (match->world->tick == 0) {
+    if (!source->setup.layout) {
         source->broken = !sp_queue_create(&source->inputs, (size_t)source->ticks * size);
         source->setup = match->world->setup;
         sp_layout_retain(source->setup.layout);
@@ -60,7 +64,10 @@ void sp_delayed_source_allow(sp_delayed_source *source, uint32_t tick, bool last
 
 static sp_match *open_follower(void *context, sp_error *error) {
     sp_delayed_source *source = context;
-    return source->match = sp_match_create(&source->setup, error);
+    if (!source->resumes) return source->match = sp_match_create(&source->setup, error);
+    source->match = sp_resume_match(source->resumes, INT32_MAX, error); /* the leader's fitted */
+    if (source->match) source->own_layout = source->match->world->setup.layout;
+    return source->match;
 }
 
 /* It plays a tick at a time, for an even pace, and two while it is over half a second behind. */
@@ -84,6 +91,7 @@ static sp_source_status follow(void *context, bool paused) {
 static void close_follower(void *context) {
     sp_delayed_source *source = context;
     sp_match_destroy(source->match);
+    sp_layout_release(source->own_layout);
     source->on_end(source->context);
     sp_delayed_source_release(source);
 }

@@ -10,8 +10,8 @@
 typedef struct sp_delayed_source sp_delayed_source;
 
 /* It holds this many ticks. If the follower falls further behind, it stops where the inputs do.
- * Returns NULL when memory runs out. */
-sp_delayed_source *sp_delayed_source_create(int ticks);
+ * `resumes` is the leader's, and must outlive the follower. Returns NULL when memory runs out. */
+sp_delayed_source *sp_delayed_source_create(int ticks, sp_replay *resumes);
 sp_delayed_source *sp_delayed_source_retain(sp_delayed_source *source); /* both accept NULL */
 void sp_delayed_source_release(sp_delayed_source *source);
 

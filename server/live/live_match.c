@@ -2,6 +2,7 @@
 #include "server/live/live_match.h"
 
 #include "server/live/live_fields.h"
+#include "server/replay/resume.h"
 
 #include <stdlib.h>
 
@@ -44,7 +45,10 @@ static void publish_living(sp_live_match *live, sp_team_set living) {
 sp_live_match *sp_live_create(const sp_live_config *config) {
     sp_live_match *live = calloc(1, sizeof *live);
     if (!live) return NULL;
-    live->frames = sp_frame_pipeline_create(config->source ? SP_NOTHING_SHOWN : 0, config->metrics);
+    const sp_replay *past = config->resumes;
+    uint32_t first_tick = past ? past->ticks : 0;
+    live->frames =
+        sp_frame_pipeline_create(config->source ? SP_NOTHING_SHOWN : first_tick, config->metrics);
     if (!live->frames) {
         free(live);
         return NULL;
@@ -54,7 +58,10 @@ sp_live_match *sp_live_create(const sp_live_config *config) {
     if (config->map) sp_map_count_user(config->map, 1);
     live->references = 1;
     live->paused = true;
-    publish_living(live, sp_team_set_all(config->teams));
+    sp_team_set living = SP_NO_TEAMS;
+    for (int team = 0; team < config->teams; team++)
+        if (!past || past->armies[team]) sp_team_set_add(&living, team);
+    publish_living(live, living);
     for (int team = 0; team < config->teams; team++)
         live->controllers[team] = SP_PLAYER;
     return live;
@@ -200,19 +207,34 @@ static bool is_wanted(void *context, sp_error *error) {
     return !sp_live_is_stopping(context) || sp_fail(error, "it was stopped before it began.");
 }
 
-static bool build(sp_live_match *live) {
+static bool create_match(sp_live_match *live) {
     sp_live_config *config = &live->config;
     if (!config->setup.layout)
         config->setup.layout =
             sp_layout_create_while(config->map, sp_rules_joins(&config->setup.rules), config->teams,
                                    config->max_leaves, is_wanted, live, &live->failure);
-    const sp_layout *layout = config->setup.layout;
-    if (!layout || !is_wanted(live, &live->failure)) return false;
+    if (!config->setup.layout || !is_wanted(live, &live->failure)) return false;
     live->match = sp_match_create(&config->setup, &live->failure);
-    if (!live->match || !is_wanted(live, &live->failure)) return false;
+    return live->match;
+}
 
+static bool resume_match(sp_live_match *live) {
+    sp_live_config *config = &live->config;
+    if (!is_wanted(live, &live->failure)) return false;
+    live->match = sp_resume_match(config->resumes, config->max_leaves, &live->failure);
+    if (!live->match) return false;
+    sp_layout_release(config->setup.layout);
+    config->setup.layout = live->match->world->setup.layout;
+    if (live->match->world->result.ending != SP_PLAYING) live->status = SP_SOURCE_ENDED;
+    return true;
+}
+
+static bool build(sp_live_match *live) {
+    const sp_live_config *config = &live->config;
+    if (!(config->resumes ? resume_match : create_match)(live) || !is_wanted(live, &live->failure))
+        return false;
     live->fields = sp_live_fields_create(live->match->world);
-    bool built = live->fields && sp_frame_pipeline_prepare(live->frames, layout);
+    bool built = live->fields && sp_frame_pipeline_prepare(live->frames, config->setup.layout);
     if (built && config->on_tick) config->on_tick(config->context, live->match);
     return built || sp_fail(&live->failure, "out of memory.");
 }

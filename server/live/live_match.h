@@ -14,6 +14,7 @@
 #include "server/live/cost.h"
 #include "server/live/field_cache.h"
 #include "server/live/frame_pipeline.h"
+#include "server/replay/replay.h"
 
 typedef struct sp_live_match sp_live_match;
 
@@ -41,6 +42,7 @@ typedef struct {
     int teams, max_leaves;
     bool reserved;  /* the operator chose its settings, so it goes before other costly matches */
     sp_setup setup; /* with no layout, the builder makes one */
+    sp_replay *resumes; /* may be NULL; it goes on from the end of this, which must outlive it */
     /* May be NULL. Called by the builder before the first tick, and then by the ticker after each,
      * when it must not wait. */
     void (*on_tick)(void *context, const sp_match *match);

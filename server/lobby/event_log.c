@@ -125,6 +125,10 @@ void sp_log_room_event(sp_event_log *log, const sp_room_event *event) {
         sp_log_event(log, SP_LOG_START, event->room, "match %u starts on %s, with %d teams",
                      event->match, event->settings->map->name, event->settings->teams);
         break;
+    case SP_ROOM_MATCH_RESUMED:
+        sp_log_event(log, SP_LOG_START, event->room,
+                     "match %u is resumed, and waits for its players", event->match);
+        break;
     case SP_ROOM_MATCH_FINISHED: write_json(log, sp_log_result_line(event)); break;
     default: break;
     }

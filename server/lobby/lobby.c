@@ -15,7 +15,7 @@ struct sp_lobby {
     sp_game_context game;
     sp_time next_sweep;
     sp_time drain_by; /* SP_NEVER unless it is draining or shutting down */
-    bool shutting_down;
+    bool shutting_down, suspended;
     int64_t matches_started;
 
     sp_viewer_pool *viewers;
@@ -26,11 +26,14 @@ struct sp_lobby {
 };
 
 static void record(const sp_recorder_ops *ops, const sp_room_event *event) {
-    if (event->kind == SP_ROOM_MATCH_STARTING && ops->recorder) {
+    sp_recorder *recorder = ops->recorder || !event->resumable ? ops->recorder : ops->journal;
+    if (event->kind == SP_ROOM_MATCH_STARTING && recorder && !event->tap->context) {
         sp_recording_request request = {event->room, event->settings->map->name, event->hidden,
                                         event->payer ? event->payer->id : 0};
-        sp_recording *started = ops->record(ops->recorder, &request);
-        if (started) *event->tap = (sp_match_tap){ops->tick, ops->release_match, started};
+        sp_recording *started = ops->record(recorder, &request);
+        if (started)
+            *event->tap = (sp_match_tap){ops->tick, ops->release_match, started,
+                                         .is_journal = !ops->recorder};
     }
     sp_recording *recording = event->tap->context;
     if (!recording) return;
@@ -91,7 +94,10 @@ sp_lobby *sp_lobby_create(const sp_game_config *config, const sp_services *servi
 
 static void disconnect_everybody(sp_lobby *lobby) {
     sp_room_registry_end_delays(lobby->rooms);
-    sp_session_pool_shut_down(lobby->sessions, 0);
+    if (lobby->suspended)
+        sp_session_pool_drop_all(lobby->sessions);
+    else
+        sp_session_pool_shut_down(lobby->sessions, 0);
     sp_session_pool_reap(lobby->sessions);
 }
 
@@ -250,6 +256,13 @@ void sp_lobby_shut_down(sp_lobby *lobby, sp_time now) {
     lobby->drain_by = sp_min64(lobby->drain_by, now);
     lobby->shutting_down = true;
     sp_room_registry_close(lobby->rooms, true);
+}
+
+void sp_lobby_suspend(sp_lobby *lobby, sp_time now) {
+    lobby->game.now = now;
+    lobby->suspended = true;
+    sp_room_registry_suspend(lobby->rooms);
+    sp_lobby_shut_down(lobby, now);
 }
 
 bool sp_lobby_is_finished(const sp_lobby *lobby) {

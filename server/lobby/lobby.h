@@ -45,6 +45,9 @@ void sp_lobby_drain(sp_lobby *lobby, sp_time now);
 
 /* Aborts the matches. Once their results are out, `sp_lobby_update` says goodbye to everyone. */
 void sp_lobby_shut_down(sp_lobby *lobby, sp_time now);
+/* The same for a restart. Matches that can be resumed are only paused, and nobody gets a goodbye.
+ */
+void sp_lobby_suspend(sp_lobby *lobby, sp_time now);
 bool sp_lobby_is_finished(const sp_lobby *lobby);
 
 /* Who is here. A player whose seat is kept counts. */

@@ -3,6 +3,7 @@
 #include "server/agones/agones.h"
 #include "server/net/admin_socket.h"
 #include "server/net/reloader.h"
+#include "server/net/restart.h"
 #include "server/net/socket.h"
 #include "server/recorder/recorder.h"
 #include "server/runtime/clock.h"
@@ -32,7 +33,7 @@ typedef struct {
     sp_stoppage_clock clock;
     sp_logger logger;
     sp_runtime *runtime;
-    sp_recorder *recorder;
+    sp_recorder *recorder, *journal;
     sp_store_thread data;
     sp_admin_socket admin;
     sp_webhook *webhook;
@@ -40,8 +41,9 @@ typedef struct {
     sp_metrics metrics;
     sp_sockets sockets;
     sp_reloader reloader;
+    sp_restart restart;
     struct sockaddr_storage bound;
-    bool draining;
+    bool signalled, draining;
     sp_time exit_by;
 } sp_server;
 
@@ -114,6 +116,7 @@ static void on_connection(uv_stream_t *listener, int status) {
 /* After the one that aborts, a signal finds its usual action restored, and ends the process. */
 static void on_signal(uv_signal_t *signal, int number) {
     sp_server *server = signal->loop->data;
+    server->signalled = true;
     if (number == SIGTERM && !server->draining) {
         server->draining = true;
         sp_log_note(&server->logger, "drain",
@@ -257,6 +260,22 @@ static bool reload(void *server, sp_reload_callback *done, void *asker) {
     return sp_reloader_ask(&((sp_server *)server)->reloader, done, asker);
 }
 
+static void restart(void *context, sp_admin_request *request) {
+    sp_server *server = context;
+    sp_restart_ask(&server->restart, &server->loop, request);
+}
+
+/* Without it matches are not resumed, but the server runs. */
+static void open_journal(sp_server *server) {
+    sp_path folder = sp_path_join(server->data.folder.path.text, "matches");
+    sp_path_make_folders(folder.text, 0700);
+    sp_recorder_config config = {folder.text, .wake_lobby = wake_lobby, .context = server,
+                                 .is_journal = true};
+    sp_error error;
+    server->journal = sp_recorder_create(&config, &error);
+    if (!server->journal) warn(server, error.text);
+}
+
 static void open_admin_socket(sp_server *server) {
     const sp_data_folder *folder = &server->data.folder;
     sp_admin_host *host = &server->admin.host;
@@ -266,6 +285,7 @@ static void open_admin_socket(sp_server *server) {
     snprintf(host->address, sizeof host->address, strchr(address.text, ':') ? "[%s]:%d" : "%s:%d",
              address.text, sp_address_port(&server->bound));
     host->reload = reload;
+    host->restart = restart;
     server->admin.on_command = after_admin_command;
     sp_error error;
     if (server->data.store &&
@@ -303,6 +323,11 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
         server->recorder = sp_recorder_create(&recorder, error);
         if (!server->recorder) return false;
     }
+    bool keeps_rooms = server->data.store && !server->data.folder.temporary;
+    if (keeps_rooms) open_journal(server);
+    server->restart = (sp_restart){config, sockets, wake_lobby, server};
+    if (!keeps_rooms) server->restart.obstacle = "its data folder is temporary. Give it --data.";
+    if (config->agones_port) server->restart.obstacle = "Agones would take that for its end.";
     sp_runtime_config runtime = {.cores = lobby.cores,
                                  .max_matches = lobby.limits.max_rooms + lobby.room_count,
                                  .metrics = &server->metrics,
@@ -321,11 +346,14 @@ static bool start(sp_server *server, const sp_server_config *config, sp_error *e
                             .run_background_job = run_background_job,
                             .recordings = sp_recorder_ops_of(server->recorder),
                             .store = server->data.store,
+                            .keeps_rooms = keeps_rooms,
                             .wake_webhook = server->webhook ? wake_webhook : NULL,
                             .metrics = &server->metrics};
+    services.recordings.journal = server->journal;
     server->sockets.lobby = sp_lobby_create(&lobby, &services, now_of(server));
     if (sockets->lobby) sockets->routes = sp_routes_create(sockets->lobby);
     if (!sockets->routes) return sp_fail(error, "out of memory.");
+    if (server->journal && !sp_store_fault(server->data.store)) sp_recorder_clear(server->journal);
     if (!sp_store_thread_start(&server->data, error)) return false;
     sockets->store = server->data.store;
     open_admin_socket(server);
@@ -371,6 +399,7 @@ static void stop(sp_server *server) {
     server->sockets.lobby = NULL;
     sp_runtime_destroy(server->runtime);
     sp_recorder_destroy(server->recorder);
+    sp_recorder_destroy(server->journal);
     sp_webhook_stop(server->webhook);
     sp_admin_socket_close(&server->admin);
     sp_store_thread_close(&server->data);
@@ -385,7 +414,7 @@ static void stop(sp_server *server) {
     sp_webhook_destroy(server->webhook);
 }
 
-bool sp_serve(const sp_server_config *config, sp_error *error) {
+sp_server_outcome sp_serve(const sp_server_config *config, sp_error *error) {
     sp_server server = {.clock = {.source = sp_clock_now, .due = SP_NEVER},
                         .metrics.clock = sp_clock_now,
                         .sockets = {.site = config->site,
@@ -394,11 +423,14 @@ bool sp_serve(const sp_server_config *config, sp_error *error) {
                                     .logger = &server.logger,
                                     .clock = &server.clock},
                         .exit_by = SP_NEVER};
-    if (!sp_logger_open(&server.logger, STDERR_FILENO, config->lobby.logs_json))
-        return sp_fail(error, "out of memory or threads.");
+    if (!sp_logger_open(&server.logger, STDERR_FILENO, config->lobby.logs_json)) {
+        sp_error_set(error, "out of memory or threads.");
+        return SP_SERVER_FAILED;
+    }
     if (uv_loop_init(&server.loop) != 0) {
         sp_logger_close(&server.logger);
-        return sp_fail(error, "out of memory or descriptors.");
+        sp_error_set(error, "out of memory or descriptors.");
+        return SP_SERVER_FAILED;
     }
     open_handles(&server);
     sp_reloader_init(&server.reloader, &server.loop, config, &server.sockets, wake_lobby, &server);
@@ -409,7 +441,9 @@ bool sp_serve(const sp_server_config *config, sp_error *error) {
         uv_prepare_start(&server.before_waiting, flush_batches);
         uv_run(&server.loop, UV_RUN_DEFAULT);
     }
+    bool restarts = sp_restart_finish(&server.restart, server.signalled);
     stop(&server);
     sp_logger_close(&server.logger);
-    return started;
+    if (!started) return SP_SERVER_FAILED;
+    return restarts ? SP_SERVER_RESTARTS : SP_SERVER_STOPPED;
 }

@@ -19,6 +19,7 @@ typedef struct sp_server_config {
     sp_site site;
     sp_proxies proxies;
     sp_tls_context *tls;     /* or NULL */
+    const char *program;     /* the path that a restart will run */
     int agones_port;         /* of the sidecar, or 0 */
     const char *data_folder; /* or NULL, for the default */
     sp_webhook_options webhook;
@@ -40,5 +41,6 @@ void sp_server_ignore_signals(void);
 
 /* Serves until a signal, with its log on standard error, and then says goodbye to everyone. SIGTERM
  * first lets matches finish; SIGINT, SIGQUIT, SIGXCPU or a second SIGTERM aborts them. SIGHUP
- * reloads. Returns false if it could not start. */
-bool sp_serve(const sp_server_config *config, sp_error *error);
+ * reloads. */
+typedef enum { SP_SERVER_FAILED, SP_SERVER_STOPPED, SP_SERVER_RESTARTS } sp_server_outcome;
+sp_server_outcome sp_serve(const sp_server_config *config, sp_error *error);

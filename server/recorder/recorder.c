@@ -4,7 +4,7 @@
 #include "common/base/hash.h"
 #include "common/text/text.h"
 #include "server/engine/world/checkpoint.h"
-#include "server/recorder/recorder_state.h"
+#include "server/recorder/reopen.h"
 #include "server/replay/credits.h"
 
 #include <stdlib.h>
@@ -27,7 +27,7 @@ sp_recorder *sp_recorder_create(const sp_recorder_config *config, sp_error *erro
         free(recorder);
         return NULL;
     }
-    if (sp_recording_index_start(&recorder->index, &recorder->folder) &&
+    if ((config->is_journal || sp_recording_index_start(&recorder->index, &recorder->folder)) &&
         sp_thread_start(&recorder->disk_thread, sp_recorder_work, recorder))
         return recorder;
     sp_error_set(error, "could not start the threads.");
@@ -38,11 +38,15 @@ sp_recorder *sp_recorder_create(const sp_recorder_config *config, sp_error *erro
 void sp_recorder_destroy(sp_recorder *recorder) {
     if (!recorder) return;
     sp_thread_stop(&recorder->disk_thread);
-    sp_recording_index_stop(&recorder->index);
+    if (!recorder->config.is_journal) sp_recording_index_stop(&recorder->index);
     sp_recording_budget_destroy(&recorder->budget);
     sp_byte_buffer_destroy(&recorder->recent_names);
     sp_recording_dir_close(&recorder->folder);
     free(recorder);
+}
+
+void sp_recorder_clear(sp_recorder *journal) {
+    sp_recording_dir_clear(&journal->folder);
 }
 
 static void list_recordings(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list) {
@@ -80,24 +84,55 @@ static int next_number(sp_recorder *recorder, const sp_replay_label *label) {
     return number;
 }
 
-static sp_recording *start_recording(sp_recorder *recorder, const sp_recording_request *request) {
+static sp_recording *create_recording(sp_recorder *recorder) {
     sp_recording *recording = calloc(1, sizeof *recording);
     if (!recording || !sp_queue_create(&recording->events, EVENT_QUEUE_BYTES)) {
         free(recording);
         return NULL;
     }
     recording->recorder = recorder;
-    recording->label.origin = (sp_origin){request->hidden, request->owner};
     recording->file = -1;
-    recording->label.started = time(NULL);
-    SP_TEXT_SET(recording->label.room, request->room);
-    SP_TEXT_SET(recording->label.map, request->map);
-    recording->number = next_number(recorder, &recording->label);
+    return recording;
+}
+
+static sp_recording *hand_to_disk_thread(sp_recording *recording) {
+    sp_recorder *recorder = recording->recorder;
     recording->next = recorder->new_recordings;
     while (!atomic_compare_exchange_weak(&recorder->new_recordings, &recording->next, recording)) {
     }
     sp_thread_wake(&recorder->disk_thread);
     return recording;
+}
+
+static sp_recording *reopen_recording(sp_recorder *recorder, const char *name, sp_replay **replay,
+                                      sp_error *error) {
+    sp_recording *recording = create_recording(recorder);
+    if (!recording) return sp_out_of_memory(error);
+    *replay = sp_recording_reopen(recording, name, error);
+    if (*replay) return hand_to_disk_thread(recording);
+    sp_queue_destroy(&recording->events);
+    free(recording);
+    return NULL;
+}
+
+static sp_recording *start_recording(sp_recorder *recorder, const sp_recording_request *request) {
+    sp_recording *recording = create_recording(recorder);
+    if (!recording) return NULL;
+    recording->label.origin = (sp_origin){request->hidden, request->owner};
+    recording->label.started = time(NULL);
+    SP_TEXT_SET(recording->label.room, request->room);
+    SP_TEXT_SET(recording->label.map, request->map);
+    recording->number = next_number(recorder, &recording->label);
+    return hand_to_disk_thread(recording);
+}
+
+static void copy_file_name(const sp_recording *recording, char name[SP_LABEL_BYTES]) {
+    sp_text_copy(name, SP_LABEL_BYTES,
+                 sp_recording_file_name_of(&recording->label, recording->number).text);
+}
+
+static void leave_unfinished(sp_recording *recording) {
+    recording->left_unfinished = true;
 }
 
 static const char *failure_of(const sp_recording *recording) {
@@ -106,9 +141,11 @@ static const char *failure_of(const sp_recording *recording) {
 
 static void begin(sp_recording *recording, const sp_world *world) {
     size_t queued_ticks = (size_t)QUEUED_SECONDS * world->setup.rules.tick_rate;
-    recording->begun = sp_queue_create(&recording->queued_ticks,
-                                       queued_ticks * sp_recorded_tick_size(world->teams)) &&
-                       sp_writer_create(&recording->writer, world, &recording->label);
+    recording->begun =
+        sp_queue_create(&recording->queued_ticks,
+                        queued_ticks * sp_recorded_tick_size(world->teams)) &&
+        (recording->reopened ? sp_writer_resume(&recording->writer, world)
+                             : sp_writer_create(&recording->writer, world, &recording->label));
     if (!recording->begun) sp_recording_stop(recording, "out of memory.");
 }
 
@@ -129,8 +166,9 @@ static void queue_tick(sp_recording *recording, const sp_world *world) {
         sp_recording_stop(recording, "the disk is too slow.");
 }
 
-static void record_tick(void *recording, const sp_match *match) {
-    if (!failure_of(recording)) (match->world->tick ? queue_tick : begin)(recording, match->world);
+static void record_tick(void *context, const sp_match *match) {
+    sp_recording *recording = context;
+    if (!recording->failure) (recording->begun ? queue_tick : begin)(recording, match->world);
 }
 
 /* The recording may be freed as soon as the flag is up. */
@@ -146,7 +184,7 @@ static void release_for_match(void *recording) {
 
 static bool post(sp_recording *recording, sp_replay_event event) {
     char bytes[sizeof(sp_queued_event) + SP_LABEL_BYTES + SP_CHAT_BYTES];
-    event.tick = recording->tick;
+    event.tick = (uint32_t)sp_max64(recording->tick, recording->min_event_tick);
     char *name = bytes + sizeof(sp_queued_event);
     sp_text_copy(name, SP_LABEL_BYTES, event.name);
     char *text = name + strlen(name) + 1;
@@ -184,7 +222,8 @@ static void finish_recording(sp_recording *recording, spate_Result *result) {
         sp_team_set_add(&recording->result.winners, (int)result->winners[i]);
     recording->credits = sp_replay_credits_of(result);
     result->recording[0] = '\0';
-    if (recording->tick && (recording->written || !recording->failure))
+    if (!recording->recorder->config.is_journal && recording->tick &&
+        (recording->written || !recording->failure))
         SP_TEXT_SET(result->recording,
                     sp_recording_file_name_of(&recording->label, recording->number).text);
     set_flag(recording, &recording->finished);
@@ -197,6 +236,9 @@ static void release_for_lobby(sp_recording *recording) {
 sp_recorder_ops sp_recorder_ops_of(sp_recorder *recorder) {
     return (sp_recorder_ops){.recorder = recorder,
                              .record = start_recording,
+                             .reopen = reopen_recording,
+                             .file_name = copy_file_name,
+                             .leave_unfinished = leave_unfinished,
                              .list = list_recordings,
                              .find = find_recording,
                              .stamp = stamp_of,

@@ -31,6 +31,7 @@ typedef struct {
     /* May be NULL. Stands in for fstatvfs(3). */
     sp_disk_space (*space)(void *context);
     sp_hex_key secret; /* for links to private recordings; with none, there are no links */
+    bool is_journal;   /* see recorder_ops.h */
 } sp_recorder_config;
 
 /* Fails if it cannot write in the folder. */
@@ -38,6 +39,9 @@ sp_recorder *sp_recorder_create(const sp_recorder_config *config, sp_error *erro
 
 /* Finishes every file. The lobby and the matches must have released it first. Accepts NULL. */
 void sp_recorder_destroy(sp_recorder *recorder);
+
+/* Deletes the files that a journal found at its start, and has not been asked to reopen. */
+void sp_recorder_clear(sp_recorder *journal);
 
 /* All else that can be done with it. `recorder` may be NULL. */
 sp_recorder_ops sp_recorder_ops_of(sp_recorder *recorder);

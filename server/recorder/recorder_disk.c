@@ -11,6 +11,9 @@
 #include <unistd.h>
 
 #define ROUND_GAP (SP_SECOND / 2)
+/* A journal's file outlasts its match by this, so that the result is in the store before it goes.
+ */
+#define DELETE_DELAY (3 * SP_SECOND)
 
 void sp_recording_stop(sp_recording *recording, const char *reason) {
     const sp_recorder_config *config = &recording->recorder->config;
@@ -147,14 +150,15 @@ static bool make_durable(const sp_recording *recording, sp_error *error) {
 
 static bool write_chunks(sp_recording *recording, bool finished, sp_error *error) {
     if (recording->file < 0 && !create_file(recording, error)) return false;
-    if (recording->ended && !recording->failure) {
+    if (recording->ended && !recording->failure && (finished || !recording->left_unfinished)) {
         if (finished) sp_writer_credits(&recording->writer, &recording->credits);
         sp_writer_finish(&recording->writer,
                          finished ? recording->result
                                   : (sp_replay_result){.ending = spate_ENDING_ABORT});
     }
-    return write_out(recording, error) && (!recording->ended || (restore_file(recording, error) &&
-                                                                 make_durable(recording, error)));
+    bool lasts = recording->ended && !recording->recorder->config.is_journal;
+    return write_out(recording, error) &&
+           (!lasts || (restore_file(recording, error) && make_durable(recording, error)));
 }
 
 /* A match that never plays a tick leaves no file. */
@@ -162,8 +166,9 @@ static void write_round(sp_recording *recording, bool abandoned) {
     /* These are read first: what was queued before either is then sure to be taken. */
     bool stopped = recording->failure;
     bool finished = recording->finished;
-    if (recording->ended || !recording->begun) return;
-    write_queued_ticks(recording);
+    bool never_resumed = recording->reopened && abandoned;
+    if (recording->ended || !(recording->begun || never_resumed)) return;
+    if (recording->begun) write_queued_ticks(recording);
     write_queued_events(recording);
     recording->ended = stopped || finished || abandoned;
     if (!recording->writer.summary.tick) return;
@@ -179,11 +184,13 @@ static void write_round(sp_recording *recording, bool abandoned) {
 /* Closing the file unlocks it. */
 static void publish(sp_recording *recording) {
     if (recording->file < 0) return;
-    if (!recording->written && !recording->folder_replaced)
+    bool is_journal = recording->recorder->config.is_journal;
+    if ((is_journal && !recording->left_unfinished) ||
+        (!recording->written && !recording->folder_replaced))
         unlinkat(recording->recorder->folder.directory, name_of(recording).text, 0);
     close(recording->file);
     recording->file = -1;
-    sp_thread_wake(&recording->recorder->index.thread);
+    if (!is_journal) sp_thread_wake(&recording->recorder->index.thread);
 }
 
 /* Returns whether the recording is done with. */
@@ -191,6 +198,11 @@ static bool serve(sp_recording *recording, bool stopping) {
     bool lobby_released = stopping || recording->lobby_released;
     bool abandoned = stopping || (lobby_released && recording->match_released);
     write_round(recording, abandoned);
+    if (recording->recorder->config.is_journal && !stopping) {
+        if (!abandoned) return false;
+        if (!recording->delete_at) recording->delete_at = sp_clock_now() + DELETE_DELAY;
+        if (sp_clock_now() < recording->delete_at) return false;
+    }
     if (lobby_released && recording->ended) publish(recording);
     return abandoned;
 }

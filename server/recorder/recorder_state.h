@@ -20,6 +20,8 @@ struct sp_recording {
     sp_replay_label label;
     atomic_int number; /* in its name; the disk thread raises it if another server has that name */
     _Atomic(const char *) failure;
+    bool reopened;
+    uint32_t min_event_tick;
 
     /* From the match. Once it has `begun`, the writer is the disk thread's, but for its `state`,
      * which is the match's to fill while `state_tick` is 0. */
@@ -32,7 +34,7 @@ struct sp_recording {
     sp_queue events;
     sp_replay_result result;   /* once `finished` */
     sp_replay_credits credits; /* likewise */
-    atomic_bool finished, lobby_released;
+    atomic_bool finished, lobby_released, left_unfinished;
     uint64_t name_hashes[SP_MAX_TEAMS];
     int names, chat_lines;
 
@@ -41,6 +43,7 @@ struct sp_recording {
     _Atomic int64_t written; /* by writes that went through whole; the lobby may read it */
     bool folder_replaced;    /* since the file was made */
     bool ended;              /* nothing more will be written */
+    sp_time delete_at;       /* of a journal's file, or 0 */
     sp_error disk_failure;
 };
 

@@ -4,6 +4,7 @@
 
 #include "common/wire/message.h"
 #include "server/engine/match/match.h"
+#include "server/replay/replay.h"
 
 enum { SP_PATH_BYTES = 4096 };
 
@@ -26,8 +27,15 @@ typedef struct {
 /* Zeroed, it keeps nothing. */
 typedef struct {
     sp_recorder *recorder;
+    /* For matches that are recorded only so that they can be resumed. It lists nothing, gives
+     * results no name, and deletes each file after its match. */
+    sp_recorder *journal;
     /* The recording has two references, the lobby's and the match's. NULL when memory runs out. */
     sp_recording *(*record)(sp_recorder *recorder, const sp_recording_request *request);
+    /* Takes up a file that an earlier run left, and gives what it holds, for the caller to release.
+     * This one waits for the disk, so it is only for the server's start. */
+    sp_recording *(*reopen)(sp_recorder *recorder, const char *name, sp_replay **replay,
+                            sp_error *error);
     /* These answer from a list in memory, which follows the folder within a few seconds. `name` may
      * be anything that a client sent, and any thread may call `find`. */
     void (*list)(sp_recorder *recorder, uint32_t skip, spate_RecordingList *list);
@@ -36,10 +44,14 @@ typedef struct {
     /* May be NULL. Gives a name under which `find` finds a private recording. */
     void (*sign)(sp_recorder *recorder, const char *name, spate_SignedRecording *link);
 
-    /* The match's hooks. It calls `tick` at tick 0, where that allocates, and after every tick,
-     * where it does not. It calls `release_match` once, on any thread, even with no tick. */
+    /* The match's hooks. It calls `tick` at its first tick, where that allocates, and after every
+     * tick, where it does not. It calls `release_match` once, on any thread, even with no tick. */
     void (*tick)(void *recording, const sp_match *match);
     void (*release_match)(void *recording);
+
+    void (*file_name)(const sp_recording *recording, char name[SP_LABEL_BYTES]);
+    /* Unless it is finished by then, its release leaves the file as it is, to be reopened. */
+    void (*leave_unfinished)(sp_recording *recording);
 
     /* The rest accept NULL. These two take effect at the newest tick. Give it only public chat. */
     void (*name)(sp_recording *recording, int team, const char *name);

@@ -62,7 +62,8 @@ static bool unpack(sp_replay_player *player, const sp_index_entry *checkpoint,
     sp_byte_reader reader = {.rest = checkpoint->body};
     *summary = sp_tick_summary_read(&reader, player->replay->teams);
     if (sp_replay_is_crowd(player->replay))
-        return sp_crowd_state_read(&reader, player->unpacker, player->state, player->state_size, (sp_point){map->width, map->height});
+        return sp_crowd_state_read(&reader, player->unpacker, player->state, player->state_size,
+                                   (sp_point){map->width, map->height});
     return sp_state_read(&reader, player->unpacker, player->state, player->state_size,
                          (size_t)map->width * map->height);
 }
@@ -155,6 +156,14 @@ void sp_replay_player_destroy(sp_replay_player *player) {
     sp_layout_release(player->layout);
     sp_replay_release(player->replay);
     free(player);
+}
+
+sp_match *sp_replay_player_into_match(sp_replay_player *player) {
+    sp_match *match = player->match;
+    player->match = NULL;
+    player->layout = NULL;
+    sp_replay_player_destroy(player);
+    return match;
 }
 
 sp_match *sp_replay_player_match(sp_replay_player *player) {

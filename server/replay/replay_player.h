@@ -20,6 +20,9 @@ typedef enum {
 sp_replay_player *sp_replay_player_create(sp_replay *replay, int max_leaves, sp_error *error);
 void sp_replay_player_destroy(sp_replay_player *player); /* accepts NULL */
 
+/* Destroys all of it but the match, which becomes the caller's with a reference to its layout. */
+sp_match *sp_replay_player_into_match(sp_replay_player *player);
+
 /* The same match for the player's whole life. Only read it, or lend it to a stream encoder. */
 sp_match *sp_replay_player_match(sp_replay_player *player);
 

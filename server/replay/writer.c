@@ -54,10 +54,15 @@ sp_replay_result sp_replay_result_of(const sp_world *world) {
 
 /* A crowd's ticks are slow to play and its checkpoints are large. So they come as often as this
  * many bytes a second allow, and no more often than a quick seek needs. */
-enum { CROWD_BYTES_A_SECOND = 78000, SEEK_PARTICLE_STEPS = 120000000, MAX_GAP = 2 * SP_CHECKPOINT_TICKS };
+enum {
+    CROWD_BYTES_A_SECOND = 78000,
+    SEEK_PARTICLE_STEPS = 120000000,
+    MAX_GAP = 2 * SP_CHECKPOINT_TICKS
+};
 
 static void plan_checkpoint(sp_writer *writer) {
-    int paid_at = (int)((uint64_t)writer->size * (uint64_t)writer->tick_rate / CROWD_BYTES_A_SECOND);
+    int paid_at =
+        (int)((uint64_t)writer->size * (uint64_t)writer->tick_rate / CROWD_BYTES_A_SECOND);
     int last = (int)writer->last_checkpoint;
     writer->next_checkpoint = (uint32_t)sp_clamp(paid_at, last + writer->least_gap, last + MAX_GAP);
 }
@@ -75,14 +80,16 @@ static void end_chunk(sp_writer *writer, uint8_t kind) {
     plan_checkpoint(writer);
 }
 
-bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_label *label) {
-    assert(world->tick == 0);
-    *writer = (sp_writer){.size = SP_PREAMBLE_BYTES,
+static bool start_at(sp_writer *writer, const sp_world *world, size_t size, uint64_t chain) {
+    *writer = (sp_writer){.size = size,
+                          .chain = chain,
+                          .last_checkpoint = world->tick,
                           .max_size = SP_MAX_REPLAY_BYTES,
                           .state_size = sp_checkpoint_size(world),
                           .map_size = {world->board.width, world->board.height},
-.tick_rate = world->setup.rules.tick_rate,
-.least_gap = sp_clamp(SEEK_PARTICLE_STEPS / world->particles, SP_CHECKPOINT_TICKS / 3, SP_CHECKPOINT_TICKS),
+                          .tick_rate = world->setup.rules.tick_rate,
+                          .least_gap = sp_clamp(SEEK_PARTICLE_STEPS / world->particles,
+                                                SP_CHECKPOINT_TICKS / 3, SP_CHECKPOINT_TICKS),
                           .teams = world->teams,
                           .crowd = sp_setup_is_crowd(&world->setup, world->teams),
                           .arena = world->setup.arena.on,
@@ -90,7 +97,18 @@ bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_
                           .run_limit = sp_min(world->setup.rules.tick_rate, SP_MAX_RUN_TICKS)};
     summarise(&writer->summary, world);
     writer->state = malloc(writer->state_size);
-    if (!writer->state) return false;
+    return writer->state;
+}
+
+bool sp_writer_resume(sp_writer *writer, const sp_world *world) {
+    bool started = start_at(writer, world, writer->size, writer->chain);
+    plan_checkpoint(writer);
+    return started;
+}
+
+bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_label *label) {
+    assert(world->tick == 0);
+    if (!start_at(writer, world, SP_PREAMBLE_BYTES, 0)) return false;
     sp_preamble_write(&writer->output, &writer->chain, writer->crowd ? SP_CONTAINER_VERSION : 1,
                       world->setup.rules_version);
     sp_setup_write(&writer->body, label, &world->setup);
@@ -148,7 +166,8 @@ void sp_writer_checkpoint(sp_writer *writer) {
     if (writer->crowd)
         sp_crowd_state_write(&writer->body, writer->state, writer->state_size, writer->map_size);
     else
-        sp_state_write(&writer->body, writer->state, writer->state_size, (size_t)writer->map_size.x * writer->map_size.y);
+        sp_state_write(&writer->body, writer->state, writer->state_size,
+                       (size_t)writer->map_size.x * writer->map_size.y);
     writer->last_checkpoint = writer->summary.tick;
     end_chunk(writer, SP_CHUNK_CHECKPOINT);
 }

@@ -5,8 +5,8 @@
 #include "server/replay/replay.h"
 #include "server/replay/ticks.h"
 
-/* But for a crowd, a seek plays at most this many ticks, and checkpoints are most of a file. On the standard
- * workload this leaves each a like margin: see docs/performance.md. */
+/* But for a crowd, a seek plays at most this many ticks, and checkpoints are most of a file. On the
+ * standard workload this leaves each a like margin: see docs/performance.md. */
 enum { SP_CHECKPOINT_TICKS = 300 };
 
 #define SP_WRITER_FULL_TEXT "the file has reached the limit of 1 GiB"
@@ -39,7 +39,7 @@ typedef struct {
     sp_point map_size;
     int teams, run_limit;
     bool crowd, arena;
-    int tick_rate, least_gap;  /* between a crowd's checkpoints */
+    int tick_rate, least_gap; /* between a crowd's checkpoints */
     uint32_t last_checkpoint;
     atomic_uint next_checkpoint; /* a crowd's */
     uint64_t chain;
@@ -53,6 +53,8 @@ typedef struct {
 
 /* `world` is at tick 0. Returns false when memory runs out; destroy the writer even then. */
 bool sp_writer_create(sp_writer *writer, const sp_world *world, const sp_replay_label *label);
+/* The same for a writer from `sp_resume_writer`, with `world` at the file's last tick. */
+bool sp_writer_resume(sp_writer *writer, const sp_world *world);
 void sp_writer_destroy(sp_writer *writer);
 
 /* Every tick, in order. They come out in runs of a second or less. */

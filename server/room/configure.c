@@ -38,6 +38,7 @@ void sp_configure_adopt(sp_room *room, const sp_settings *settings, sp_upload *u
     room->layout = NULL;
     sp_upload_release(room->own_map);
     room->own_map = sp_upload_retain(upload);
+    room->own_map_is_copy = false;
     publish_map(room);
 }
 

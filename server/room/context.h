@@ -28,6 +28,7 @@ typedef struct {
     sp_recorder_ops recordings;
     sp_store *store;                     /* the lobby passes its answers on */
     void (*wake_webhook)(void *context); /* a result waits for it in the store */
+    bool keeps_rooms;                    /* in the store, and brings back those that are there */
     sp_metrics *metrics;
 } sp_services;
 

@@ -97,12 +97,37 @@ typedef struct {
     int team;                        /* or SP_MAX_TEAMS for somebody who is banned from all */
 } sp_departure;
 
+/* A pause for the players to come back after a restart. */
+typedef struct {
+    bool is_on;
+    bool stays_paused; /* a host had paused the match before */
+    sp_time ends;      /* SP_NEVER until somebody is back */
+} sp_player_wait;
+
+/* How a match that an earlier run began is launched. */
+typedef struct {
+    sp_replay *replay; /* NULL to start it again */
+    uint64_t seed;
+    bool gives_up; /* it is not even to be built */
+} sp_resumption;
+
+/* See room_saver.h. */
+typedef struct {
+    bool changed, busy;
+    bool keeps_match; /* the latest, while it lasts */
+    sp_time next_at;
+    uint64_t hash; /* of what the store has, or 0 if that is nothing */
+    int failed_starts;
+    uint32_t first_tick; /* of a match that was resumed */
+} sp_room_saving;
+
 /* What a room knows of its latest match. Each starts with it zeroed. */
 typedef struct {
     sp_match_id id;
     uint64_t seed;
     bool play_began;
     sp_pause pause;
+    sp_player_wait wait;
     sp_credits *credits;                        /* by team */
     sp_team_set teams_out;                      /* when the credits were last counted */
     sp_departure departures[SP_MAX_DEPARTURES]; /* the newest replace the oldest */
@@ -149,9 +174,10 @@ struct sp_room {
     const sp_room_kind *kind;
     char name[SP_NAME_BYTES];
     uint64_t name_key;
-    sp_secret password;
+    sp_secret password, password_hash; /* the hash is made when the room is first saved */
     bool unlisted;
-    sp_address_budget *maker; /* NULL for a persistent room */
+    sp_address_budget
+        *maker; /* NULL for a persistent room, and after a restart until one is back */
     bool maker_is_exempt;
     const sp_room_plan *plan; /* NULL for any other */
     bool rated;               /* see rated_room.h */
@@ -196,8 +222,9 @@ struct sp_room {
     uint32_t uploader;
     sp_address_budget *upload_address;
     sp_time upload_deadline;
-    sp_upload *own_map; /* that the settings point into */
-    sp_layout *layout;  /* of the last match, for the next */
+    sp_upload *own_map;   /* that the settings point into */
+    bool own_map_is_copy; /* of one of the catalog, from a resumed match's recording */
+    sp_layout *layout;    /* of the last match, for the next */
 
     /* seats.c and idle.c */
     sp_seat seats[SP_MAX_TEAMS];
@@ -214,6 +241,8 @@ struct sp_room {
     uint32_t match_number;
     sp_room_match match;
     sp_match_tap tap;
+    const sp_resumption *resumption; /* only while that is launched */
+    sp_room_saving saving;
 
     /* result_hold.c */
     sp_time held_until; /* 0 unless a result waits for the store */
@@ -229,7 +258,8 @@ struct sp_room_registry {
     int room_count, uploads;
     uint64_t next_seed;
     sp_shedding shedding;
-    bool saturated, closing, shutting_down;
+    bool saturated, closing, shutting_down, suspended;
+    sp_address_budget unknown_address; /* of members from before a restart, until they are back */
     bool lacks_rooms; /* a persistent room waits for a visitor's of its name to close */
     sp_publication *maps[SP_MAX_MAPS]; /* of the catalog, each encoded when first needed */
 };

@@ -51,6 +51,7 @@ static sp_live_match *create_live(const sp_room *room, uint64_t seed, match_refs
                                        .seed = seed,
                                        .arena = {settings->arena, settings->sides},
                                        .simd = room->registry->context->config.simd},
+                             .resumes = room->resumption ? room->resumption->replay : NULL,
                              .on_tick = on_tick,
                              .on_end = on_end,
                              .context = refs};
@@ -76,13 +77,17 @@ bool sp_launch(sp_room *room, uint64_t seed, sp_error *error) {
         free(refs);
         return sp_fail(error, "The server is out of memory.");
     }
+    if (room->resumption && room->resumption->gives_up) sp_live_stop(live);
+    room->saving.keeps_match = services->keeps_rooms && !room->arena &&
+                               (!room->autoplay || sp_room_players(room) || room->resumption);
     sp_room_emit(room, (sp_room_event){SP_ROOM_MATCH_STARTING});
     refs->tap = room->tap;
     refs->map = sp_upload_retain(room->own_map);
     if (room->delay)
         refs->delayed = sp_delayed_source_create(
             (sp_spectator_delay_longest_wait(room->delay) + FOLLOWER_SLACK) *
-            room->settings.rules.tick_rate);
+                room->settings.rules.tick_rate,
+            sp_live_config_of(live)->resumes);
     if (!services->play(services->context, live)) {
         sp_room_release_tap(room, room->tap);
         room->tap = (sp_match_tap){0};

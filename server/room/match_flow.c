@@ -33,13 +33,15 @@ static bool check_start(const sp_room *room, sp_error *error) {
 bool sp_match_flow_launch(sp_room *room, sp_error *error) {
     sp_credits *credits = calloc((size_t)room->settings.teams, sizeof *credits);
     if (!credits) return sp_fail(error, "The server is out of memory.");
-    if (!sp_launch(room, room->registry->next_seed, error)) {
+    uint64_t seed = room->resumption ? room->resumption->seed : room->registry->next_seed;
+    if (!sp_launch(room, seed, error)) {
         free(credits);
         return false;
     }
-    room->match_number++;
+    room->match_number += !room->resumption;
+    room->registry->next_seed += !room->resumption;
     free(room->match.credits);
-    room->match = (sp_room_match){.seed = room->registry->next_seed++, .credits = credits};
+    room->match = (sp_room_match){.seed = seed, .credits = credits};
     const sp_services *services = &room->registry->context->services;
     services->random(services->context, &room->match.id, sizeof room->match.id);
     return true;
@@ -220,6 +222,11 @@ static void report_setup_failure(sp_room *room) {
 
 static void report_tap_failure(sp_room *room) {
     room->match.tap_failure_told = true;
+    room->saving.changed = true;
+    if (room->tap.is_journal) {
+        sp_room_warn(room, "the match will not outlast a restart", room->tap.failure);
+        return;
+    }
     sp_room_warn(room, "the recording has stopped", room->tap.failure);
     const sp_member *member;
     SP_EACH_MEMBER(member, room)

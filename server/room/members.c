@@ -223,6 +223,12 @@ bool sp_room_rejoin(sp_room *room, const sp_client *client, const sp_secret *tok
     }
     member->active_at += sp_room_now(room) - member->dropped_at; /* the time away was not idling */
     TAILQ_REMOVE(&room->absent, member, in_room);
+    member->token = *token; /* after a restart it was only a hash */
+    if (!room->plan && !room->maker) {
+        room->maker = client->address;
+        room->maker_is_exempt = client->exempt;
+        room->maker->rooms++;
+    }
     attach(member, client);
     if (member->team != SP_NO_TEAM) sp_seats_changed(room, member->team);
     sp_host_update(room);

@@ -47,7 +47,7 @@ static bool is_rated(const sp_room *room, const spate_Result *result) {
     for (int team = 0; team < room->settings.teams; team++)
         if (room->match.credits[team].counted_to == result->ticks && !has_left(room, result, team))
             return false;
-    return !room->registry->shutting_down;
+    return !room->registry->shutting_down && !room->match.wait.is_on;
 }
 
 int sp_participants_list(const sp_room *room, const spate_Result *result, sp_participant *list) {

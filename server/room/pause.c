@@ -1,9 +1,12 @@
 #include "server/room/pause.h"
 
 #include "server/room/phase.h"
+#include "server/room/result.h"
 #include "server/room/seats.h"
 
 #define MAX_PAUSE (3600 * SP_SECOND)
+#define WAIT_FOR_THE_REST (30 * SP_SECOND)
+#define WAIT_AFTER_THE_LAST (2 * SP_SECOND)
 
 static bool holds_others_up(const sp_room *room, uint32_t member) {
     return sp_seats_others_fight(room, member) || sp_seats_keep_others_out(room);
@@ -13,9 +16,49 @@ static sp_time time_left(const sp_room *room) {
     return sp_room_limits(room)->pause_time - room->match.pause.used;
 }
 
+void sp_pause_wait_for_players(sp_room *room, bool stays_paused) {
+    room->match.wait = (sp_player_wait){true, stays_paused, SP_NEVER};
+    sp_phase_enter(room, spate_PHASE_PAUSED, SP_NEVER);
+}
+
+/* Only now do bots count as standing in for those who are missing. */
+static void end_wait(sp_room *room) {
+    if (!room->match.wait.is_on) return;
+    room->match.wait.is_on = false;
+    room->match.pause.began = sp_room_now(room);
+    for (int team = 0; team < room->settings.teams; team++) {
+        sp_result_note_controller(room, team);
+        const sp_member *player = room->seats[team].member;
+        if (player && player->number == room->match.pause.member && room->match.wait.stays_paused)
+            room->match.pause.teams = sp_seats_teams_of(player);
+    }
+}
+
+static void update_wait(sp_room *room) {
+    sp_player_wait *wait = &room->match.wait;
+    sp_time now = sp_room_now(room);
+    if (sp_live_state_of(room->live) != SP_LIVE_READY || room->registry->suspended) return;
+    if (room->match.forced_ending != spate_ENDING_UNKNOWN) {
+        sp_live_stop(room->live);
+        return;
+    }
+    bool all_back = room->member_count - sp_room_spectators(room) == sp_room_players(room);
+    if (room->member_count || sp_room_is_empty(room))
+        wait->ends =
+            sp_min64(wait->ends, now + (all_back ? WAIT_AFTER_THE_LAST : WAIT_FOR_THE_REST));
+    if (now < wait->ends) return;
+    end_wait(room);
+    if (!wait->stays_paused) sp_phase_count_down(room);
+}
+
 bool sp_pause_begin(const sp_member *host, sp_error *error) {
     sp_room *room = host->room;
     sp_time now = sp_room_now(room);
+    if (room->match.wait.is_on) {
+        room->match.wait.stays_paused = true;
+        room->match.pause.member = host->number;
+        return true;
+    }
     if (room->phase == spate_PHASE_PAUSED && !host->is_operator) return true;
     bool limited = !host->is_operator && holds_others_up(room, host->number);
     if (limited && time_left(room) <= 0)
@@ -44,12 +87,14 @@ bool sp_pause_end(const sp_member *host, sp_error *error) {
     if (room->phase != spate_PHASE_PAUSED) return true;
     if (room->match.pause.by_operator && !host->is_operator)
         return sp_fail(error, "The server's operator has paused this match.");
+    end_wait(room);
     resume(room, host->number);
     return true;
 }
 
 void sp_pause_update(sp_room *room) {
-    if (room->phase != spate_PHASE_PAUSED) return;
+    if (room->match.wait.is_on) update_wait(room);
+    if (room->phase != spate_PHASE_PAUSED || room->match.wait.is_on) return;
     sp_pause *pause = &room->match.pause;
     bool can_resume = room->owner;
     bool pauser_is_here = false;

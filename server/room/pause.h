@@ -10,3 +10,6 @@ bool sp_pause_end(const sp_member *host, sp_error *error);
 
 /* Ends a pause whose time is up, or that nobody is left to end. */
 void sp_pause_update(sp_room *room);
+
+/* Pauses a match until its players are back, or for half a minute after somebody is. */
+void sp_pause_wait_for_players(sp_room *room, bool stays_paused);

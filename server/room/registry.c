@@ -5,9 +5,14 @@
 #include "server/room/admission.h"
 #include "server/room/match_flow.h"
 #include "server/room/members.h"
+#include "server/room/pause.h"
 #include "server/room/rated_room.h"
 #include "server/room/reload.h"
+#include "server/room/resume.h"
+#include "server/room/room_saver.h"
 #include "server/room/room_state.h"
+#include "server/room/saved_room.h"
+#include "server/room/saved_values.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +23,7 @@ static void destroy_room(sp_room *room) {
     TAILQ_REMOVE(&room->registry->rooms, room, in_registry);
     room->registry->room_count--;
     if (room->maker) room->maker->rooms--;
+    sp_room_saver_forget(room);
     sp_room_end_broadcast(room);
     if (room->kind) room->kind->destroy(room);
     sp_room_remove_delay(room);
@@ -31,6 +37,7 @@ void sp_room_registry_destroy(sp_room_registry *registry) {
     if (!registry) return;
     for (sp_room *room = TAILQ_FIRST(&registry->rooms), *next; room; room = next) {
         next = TAILQ_NEXT(room, in_registry);
+        sp_room_saver_finish(room);
         destroy_room(room);
     }
     for (int i = 0; i < SP_MAX_MAPS; i++)
@@ -38,8 +45,8 @@ void sp_room_registry_destroy(sp_room_registry *registry) {
     free(registry);
 }
 
-/* With a `maker` it is a client's room, and otherwise persistent. It replays `replay` or the file
- * at `path` if it is given either. Returns NULL when memory runs out. */
+/* With a `maker`, whose address may be NULL, it is a client's room, and otherwise persistent. It
+ * replays `replay` or the file at `path` if it is given either. NULL when memory runs out. */
 static sp_room *create_room(sp_room_registry *registry, const sp_room_plan *plan,
                             const sp_client *maker, sp_replay *replay, const char *path) {
     sp_room *room = calloc(1, sizeof *room);
@@ -59,7 +66,7 @@ static sp_room *create_room(sp_room_registry *registry, const sp_room_plan *plan
     TAILQ_INIT(&room->waiting);
     TAILQ_INSERT_TAIL(&registry->rooms, room, in_registry);
     registry->room_count++;
-    if (maker) room->maker->rooms++;
+    if (room->maker) room->maker->rooms++;
     room->channel = sp_channel_create(NULL);
     if (room->channel && (replay || path[0]      ? sp_replay_room_open(room, replay, path)
                           : plan->settings.arena ? sp_arena_room_open(room, plan)
@@ -67,6 +74,45 @@ static sp_room *create_room(sp_room_registry *registry, const sp_room_plan *plan
         return room;
     destroy_room(room);
     return NULL;
+}
+
+/* The operator's room that it was, or else a new one. NULL if it has no place any more. */
+static sp_room *reopen_room(sp_room_registry *registry, const char *name, const json_t *state) {
+    bool was_persistent = sp_saved_flag(state, "persistent");
+    bool has_match = json_object_get(state, "match");
+    if (!has_match && (was_persistent || sp_saved_flag(state, "rated"))) return NULL;
+    sp_room *room = sp_room_registry_find(registry, name);
+    if (room) {
+        if (was_persistent && room->plan && !strcmp(room->name, name) && room->kind->has_seats &&
+            !room->arena)
+            return room;
+        sp_room_warn(room, "the room that had this name is lost", "the config has another.");
+        return NULL;
+    }
+    sp_room_plan plan = {name, .settings = *sp_default_settings(&registry->context->config),
+                         .bot = registry->main.bot};
+    return create_room(registry, &plan, &(sp_client){0}, NULL, "");
+}
+
+static void bring_back_rooms(sp_room_registry *registry) {
+    json_t *all = sp_room_saver_load(&registry->context->services);
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        const json_t *row = json_array_get(all, i);
+        const json_t *state = json_object_get(row, "state");
+        sp_room *room = reopen_room(registry, sp_saved_text(row, "name"), state);
+        if (!room) {
+            sp_room_saver_delete(&registry->context->services, sp_saved_text(row, "name"));
+            continue;
+        }
+        room->saving.hash = UINT64_MAX;
+        room->saving.failed_starts = (int)sp_saved_number(row, "failed_starts");
+        room->used = true;
+        if (!sp_saved_room_read(room, state))
+            sp_room_warn(room, "some of its seats are lost", "out of memory.");
+        else if (json_object_get(state, "match"))
+            sp_resume_room_match(room, state);
+    }
+    json_decref(all);
 }
 
 sp_room_registry *sp_room_registry_create(const sp_game_context *context,
@@ -81,6 +127,7 @@ sp_room_registry *sp_room_registry_create(const sp_game_context *context,
     bool opened = create_room(registry, &registry->main, NULL, config->replay, "");
     for (int i = 0; opened && i < config->room_count; i++)
         opened = create_room(registry, &config->rooms[i], NULL, NULL, "");
+    if (opened) bring_back_rooms(registry);
     if (opened) return registry;
     sp_room_registry_destroy(registry);
     return NULL;
@@ -194,12 +241,15 @@ static bool update_room(sp_room *room) {
     room->kind->update(room);
     sp_reload_update(room);
     sp_room_flush(room);
+    sp_room_saver_update(room);
     if (room->delay && !sp_spectator_delay_update(room->delay, room->live, registry->shedding))
         sp_room_remove_delay(room);
     bool has_backlog = sp_spectator_delay_backlog(room->delay);
-    if (registry->shutting_down && !room->live && !has_backlog) sp_room_end_broadcast(room);
+    if (registry->shutting_down && (!room->live || room->match.wait.is_on) && !has_backlog)
+        sp_room_end_broadcast(room);
 
-    room->waits_on_clock = !sp_room_is_empty(room) || has_backlog;
+    room->waits_on_clock =
+        !sp_room_is_empty(room) || has_backlog || (room->live && room->match.wait.is_on);
     if (room->waits_on_clock) return true;
     if (room->live || room->autoplay) {
         room->waits_on_clock = room->phase_ends != SP_NEVER || (room->arena && room->live);
@@ -276,7 +326,7 @@ bool sp_room_registry_update(sp_room_registry *registry, bool all) {
     for (sp_room *room = TAILQ_FIRST(&registry->rooms), *next; room; room = next) {
         next = TAILQ_NEXT(room, in_registry);
         if ((take_news(room) || all) && !update_room(room)) continue;
-        waiting |= room->waits_on_clock || room->broadcast;
+        waiting |= room->waits_on_clock || room->broadcast || sp_room_saver_is_behind(room);
     }
     if (registry->lacks_rooms && all) open_missing_rooms(registry);
     return waiting || registry->lacks_rooms;
@@ -287,13 +337,26 @@ void sp_room_registry_set_load(sp_room_registry *registry, sp_shedding shedding,
     registry->saturated = saturated;
 }
 
+static bool is_suspended(const sp_room *room) {
+    return room->registry->suspended && sp_room_saver_has_match(room) && room->match.wait.is_on;
+}
+
+void sp_room_registry_suspend(sp_room_registry *registry) {
+    registry->suspended = true;
+    sp_room *room;
+    SP_EACH_ROOM(room, registry)
+        if (sp_room_saver_has_match(room) && room->tap.context && !room->tap.failure &&
+            !room->match.wait.is_on)
+            sp_pause_wait_for_players(room, room->phase == spate_PHASE_PAUSED);
+}
+
 void sp_room_registry_close(sp_room_registry *registry, bool abort) {
     registry->closing = true;
     registry->shutting_down |= abort;
     sp_room *room;
     SP_EACH_ROOM(room, registry) {
         room->has_news = true;
-        if (abort && room->live && room->kind->has_seats)
+        if (abort && room->live && room->kind->has_seats && !is_suspended(room))
             sp_match_flow_stop(room, spate_ENDING_ABORT, SP_NO_TEAMS);
     }
 }
@@ -313,7 +376,7 @@ sp_room_totals sp_room_registry_totals(const sp_room_registry *registry) {
     SP_EACH_ROOM(room, registry) {
         int players = room->member_count - sp_room_spectators(room);
         totals.occupied_rooms += !sp_room_is_empty(room);
-        totals.live_matches += room->live != NULL;
+        totals.live_matches += room->live && !is_suspended(room);
         totals.matches += room->live && room->kind->has_seats;
         totals.watched_matches += room->member_count && room->kind->has_seats &&
                                   (room->live || sp_spectator_delay_backlog(room->delay));

@@ -13,8 +13,8 @@ typedef struct sp_room_registry sp_room_registry;
 
 typedef void sp_room_listener(void *listener, const sp_room_event *event);
 
-/* Opens `main` and the other persistent rooms. The context must outlive the registry.
- * Returns NULL when memory runs out. */
+/* Opens `main`, the other persistent rooms, and those that the store has kept. The context must
+ * outlive the registry. Returns NULL when memory runs out. */
 sp_room_registry *sp_room_registry_create(const sp_game_context *context,
                                           sp_room_listener *on_event, void *listener);
 void sp_room_registry_destroy(
@@ -56,6 +56,10 @@ bool sp_room_registry_uses(const sp_room_registry *registry, const sp_catalog *c
 
 /* After this no match or room starts. With `abort`, the matches in play are aborted too. */
 void sp_room_registry_close(sp_room_registry *registry, bool abort);
+
+/* Pauses the matches that will come back after a restart. They are aborted no more, and no longer
+ * count as live. */
+void sp_room_registry_suspend(sp_room_registry *registry);
 
 /* Gives delayed spectators the results that they wait for, in the rooms whose match is over. */
 void sp_room_registry_end_delays(sp_room_registry *registry);

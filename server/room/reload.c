@@ -39,10 +39,12 @@ bool sp_reload_check_plan(const sp_room *room, const sp_room_plan *plan, sp_erro
 void sp_reload_set_plan(sp_room *room, const sp_room_plan *plan) {
     room->plan_changed |= plan && !same_play(room->plan, plan);
     room->plan = plan;
+    room->saving.changed = true;
     room->rotates &= plan && plan->rotation_count;
     if (room->kind->has_seats) room->budget.reserve = plan ? sp_admit_reserve(plan) : (sp_cost){0};
     if (plan) {
         room->password = sp_secret_of(plan->password);
+        room->password_hash = sp_secret_of(NULL);
         room->unlisted = plan->unlisted;
         sp_room_state_changed(room);
     } else if (room->autoplay) {
@@ -79,7 +81,7 @@ static void take_plan(sp_room *room) {
 static void take_new_map(sp_room *room) {
     const sp_named_map *map =
         sp_catalog_find(room->registry->context->config.catalog, room->settings.map->name);
-    if (!map || room->own_map) return;
+    if (!map || (room->own_map && !room->own_map_is_copy)) return;
     sp_settings settings = room->settings;
     sp_settings_set_map(&settings, map);
     if (!sp_settings_check(&settings, &(sp_error){""})) return;

@@ -35,14 +35,16 @@ static void count_to(sp_room *room, uint32_t tick) {
 void sp_result_count_ticks(sp_room *room) {
     sp_team_set contenders = sp_live_contenders(room->live);
     count_to(room, sp_live_shown_tick(room->live));
-    room->match.teams_out =
-        sp_team_set_difference(sp_team_set_all(room->settings.teams), contenders);
+    sp_team_set out = sp_team_set_difference(sp_team_set_all(room->settings.teams), contenders);
+    room->saving.changed |= !sp_team_set_equal(out, room->match.teams_out);
+    room->match.teams_out = out;
 }
 
 void sp_result_note_controller(sp_room *room, int team) {
     sp_credits *credits = &room->match.credits[team];
     if (credits->count) sp_result_count_ticks(room);
     int controller = sp_room_controller(room, team);
+    if (controller != SP_PLAYER && room->match.wait.is_on) return; /* its player may be back */
     if (controller == SP_PLAYER) {
         sp_credits_switch(credits, room->seats[team].member->name, "");
         note_account(room, team);

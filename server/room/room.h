@@ -94,6 +94,7 @@ typedef struct {
     void *context;
     /* The listener may set this in SP_ROOM_MATCH_UPDATED. The room then tells its hosts, once. */
     const char *failure;
+    bool is_journal; /* it only serves to resume the match, so only the log hears of a failure */
 } sp_match_tap;
 
 typedef enum {
@@ -102,9 +103,10 @@ typedef enum {
     SP_ROOM_CHAT,           /* a line to everybody: `name`, `team`, `text` */
     SP_ROOM_WARNING,        /* `text` */
     SP_ROOM_MODERATED,      /* by an operator or a vote: `name` did `text` */
-    SP_ROOM_MATCH_STARTING, /* the listener may fill in `tap`; it may yet fail to start */
+    SP_ROOM_MATCH_STARTING, /* the listener may fill in an empty `tap`; it may yet fail to start */
     SP_ROOM_MATCH_STARTED,
-    SP_ROOM_TEAM_NAMED, /* `name`, `team` */
+    SP_ROOM_MATCH_RESUMED, /* in place of that, after a restart */
+    SP_ROOM_TEAM_NAMED,    /* `name`, `team` */
     SP_ROOM_MATCH_UPDATED,
     /* `result`, `match_id` and `participants`. The listener may add to the result. If it sets
      * STORED_LATE, the room waits a moment for a job of the store, with the result as its asker. */
@@ -123,6 +125,7 @@ typedef struct {
     sp_match_tap *tap; /* zeroed while there is no match */
     /* Of the room's latest match. */
     const sp_settings *settings;
+    bool resumable; /* it needs a recording, to outlast the server */
     uint32_t match;
     uint64_t seed;
     bool hidden;                    /* the room is unlisted, or has a password */

@@ -18,6 +18,7 @@ void sp_room_emit(sp_room *room, sp_room_event event) {
     if (!event.tap) event.tap = &room->tap;
     event.settings = &room->settings;
     event.match = room->match_number;
+    event.resumable = room->saving.keeps_match;
     event.seed = room->match.seed;
     event.hidden = room->unlisted || room->password.text[0];
     event.payer = room->maker ? room->maker : room->budget.match.payer;
@@ -74,6 +75,7 @@ void sp_room_count_changed(sp_room *room) {
 
 void sp_room_publish_state(sp_room *room) {
     room->published_at = sp_room_now(room);
+    room->saving.changed = true;
     room->publish_at = SP_NEVER;
     sp_publication *state = encode_state(room);
     sp_channel_publish(room->channel, state);

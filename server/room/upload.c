@@ -15,6 +15,7 @@ struct sp_upload {
     size_t size, received;
     bool valid;
     sp_named_map map;
+    sp_replay *replay; /* if the map is its */
     sp_error error;
 };
 
@@ -30,6 +31,18 @@ sp_upload *sp_upload_create(const spate_Upload *first, int max_cells) {
     return NULL;
 }
 
+sp_upload *sp_upload_of_replay(sp_replay *replay) {
+    sp_upload *upload = malloc(sizeof *upload);
+    if (!upload) return NULL;
+    *upload = (sp_upload){.references = 1,
+                          .decoded = true,
+                          .valid = true,
+                          .map.map = replay->map,
+                          .replay = sp_replay_retain(replay)};
+    SP_TEXT_SET(upload->map.name, replay->label.map);
+    return upload;
+}
+
 sp_upload *sp_upload_retain(sp_upload *upload) {
     if (upload) upload->references++;
     return upload;
@@ -37,7 +50,8 @@ sp_upload *sp_upload_retain(sp_upload *upload) {
 
 void sp_upload_release(sp_upload *upload) {
     if (!upload || --upload->references > 0) return;
-    if (upload->valid) sp_map_destroy(&upload->map.map);
+    if (upload->valid && !upload->replay) sp_map_destroy(&upload->map.map);
+    sp_replay_release(upload->replay);
     free(upload->bytes);
     free(upload);
 }

@@ -8,6 +8,8 @@ typedef struct sp_upload sp_upload;
 
 /* `first` gives the name and the size. Returns NULL when memory runs out. */
 sp_upload *sp_upload_create(const spate_Upload *first, int max_cells);
+/* The map of a replay, which it retains. It counts as decoded. */
+sp_upload *sp_upload_of_replay(sp_replay *replay);
 sp_upload *sp_upload_retain(sp_upload *upload); /* both accept NULL */
 void sp_upload_release(sp_upload *upload);
 

@@ -181,6 +181,16 @@ void sp_session_pool_update(sp_session_pool *pool) {
     sp_quick_match_update(pool);
 }
 
+void sp_session_pool_drop_all(sp_session_pool *pool) {
+    const sp_session *session;
+    TAILQ_FOREACH(session, &pool->sessions, in_pool) {
+        if (session->member)
+            sp_viewer_notify(session->viewer, spate_REASON_SHUTTING_DOWN,
+                             "The server is restarting, and will be back in a moment.");
+        sp_viewer_disconnect(session->viewer, spate_REASON_UNKNOWN, "The server is restarting.");
+    }
+}
+
 void sp_session_pool_shut_down(sp_session_pool *pool, sp_time notice) {
     const sp_session *session;
     TAILQ_FOREACH(session, &pool->sessions, in_pool) {

@@ -58,3 +58,7 @@ void sp_session_identify(sp_session *session, const sp_address *address);
 void sp_session_receive(sp_session *session, sp_bytes input);
 sp_viewer *sp_session_viewer(const sp_session *session);
 sp_room *sp_session_room(const sp_session *session); /* or NULL */
+
+/* Tells those in rooms of a restart, and drops everybody with no goodbye, so that they reconnect.
+ */
+void sp_session_pool_drop_all(sp_session_pool *pool);
