@@ -23,6 +23,7 @@ export function AccountLine(): JSX.Element {
         </p>
       )}
       <nav class="row account-line" aria-label="Account">
+        {account.name && <a href={linkTo({ player: account.name })}>Your matches</a>}
         <a href={linkTo({ account: true })}>Your account</a>
         {isStaff() && <a href={linkTo({ admin: true })}>Moderation</a>}
       </nav>

@@ -21,7 +21,7 @@ export function Leaderboard(): JSX.Element | null {
       <ol class="list leaderboard" aria-label="Leaderboard">
         {page.players.map(({ rank, name, rating, matches, wins }) => (
           <li key={name}>
-            <span class="faint rank">{rank.toLocaleString()}</span>
+            <span class="faint place">{rank.toLocaleString()}</span>
             <a class="words name" href={linkTo({ player: name })}>
               <bdi>{name}</bdi>
             </a>

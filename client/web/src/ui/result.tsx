@@ -141,7 +141,7 @@ export function ResultCard(props: {
               )}
             </div>
             {result.ratings.map((change) => change.team === team && <RatingMove {...change} />)}
-            <small>
+            <small hidden={result.ratings.length > 0}>
               {scored && !result.team_count ? percent(army, total) : army.toLocaleString()}
             </small>
             {scored ? (
