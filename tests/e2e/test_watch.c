@@ -207,7 +207,23 @@ TEST(a_lost_server_is_a_plain_message_and_status_1) {
     close(holder);
 }
 
-RUN_TESTS(CASE(watch_follows_a_match_to_its_end_and_reports_the_promised_keys),
+TEST(watch_wakes_an_arena_and_gives_its_leaders_and_its_podium) {
+    program server;
+    program watcher;
+    start_server(&server, WORDS(BOTS, "--arena", "--teams", "40", "--time-limit", "2"));
+    run_program(&watcher, WORDS("watch", server.address, "--json"));
+    assert_contains(watcher.err, "Round 1 is over.\n  1. Chaser bot ");
+    json_t *seen = json_output(&watcher);
+    assert_int_equal(json_sum(seen, "armies"), 4000);
+    assert_int_equal(json_array_size(json_object_get(seen, "teams")), 4);
+    json_t *leader = json_array_get(json_object_get(seen, "leaders"), 0);
+    assert_contains(json_string_value(json_object_get(leader, "name")), "Chaser bot ");
+    json_decref(seen);
+    stop_server(&server);
+}
+
+RUN_TESTS(CASE(watch_wakes_an_arena_and_gives_its_leaders_and_its_podium),
+          CASE(watch_follows_a_match_to_its_end_and_reports_the_promised_keys),
           CASE(watch_gives_the_scores_of_a_deathmatch),
           CASE(watch_says_who_steered_and_names_the_recording),
           CASE(watch_saves_a_picture_of_the_fight),

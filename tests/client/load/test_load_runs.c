@@ -303,7 +303,19 @@ TEST(the_search_finds_a_servers_limit) {
     json_decref(report);
 }
 
-RUN_TESTS(CASE(a_server_that_stops_for_a_second_shows_in_the_percentiles),
+TEST(players_steer_in_an_arena_and_those_past_its_cap_wait) {
+    json_t *report =
+        load(0, WORDS("load", "--arena", "--teams", "34", "--players", "36", "--view", "64x64",
+                      "--input-rate", "10", "--seconds", "1", TINY, PATIENT, "--json"));
+    assert_figure(report, "connected", ==, 36);
+    assert_figure(report, "clients.seatless", ==, 2);
+    assert_figure(report, "inputs.answered", >, 0);
+    assert_figure(report, "inputs.unanswered", ==, 0);
+    json_decref(report);
+}
+
+RUN_TESTS(CASE(players_steer_in_an_arena_and_those_past_its_cap_wait),
+          CASE(a_server_that_stops_for_a_second_shows_in_the_percentiles),
           CASE(a_generator_that_stops_for_a_second_says_so_and_exits_3),
           CASE(a_server_that_never_answers_again_fails_its_clients),
           CASE(a_server_that_dies_ends_the_run_and_is_reported),

@@ -93,6 +93,11 @@ TEST(a_fault_names_the_file_the_line_and_the_nearest_choice) {
         {"[room a]\nrespawn = 300",
          "line 1: confluence: respawn is 300 s, but time-limit is 300 s"},
         {"[room a]\ntraits = none, brave", "line 2: traits takes"},
+        {"[room a]\nsides = 2", "line 2: only an arena has sides"},
+        {"arena = yes\nsides = 1", "line 2: one side has nobody to fight"},
+        {"arena = yes\nteams = 4\nsides = 8", "line 3: 8 sides need at least as many teams"},
+        {"[room a]\narena = yes\nrespawn = 0", "line 3: in an arena the beaten come back"},
+        {"arena = yes\nhandicaps = 10", "line 2: an arena's seats change hands"},
         {"[room a]\nmap = delta\nrotation = floes", "not both"}};
     scratch tree = {0};
     for (int i = 0; i < SP_COUNT(FAULTS); i++)
@@ -195,7 +200,19 @@ TEST(the_reference_page_is_current_and_its_example_works) {
     free(page);
 }
 
-RUN_TESTS(CASE(an_untidy_file_gives_what_a_clean_one_does),
+TEST(an_arena_has_defaults_of_its_own_which_other_rooms_do_not_inherit) {
+    scratch tree = {0};
+    const char *path = put_config(&tree, "arena = yes\nteams = 6\nmap = citadel\n"
+                                         "[room hall]\narena = yes\nsides = 2\n[room den]");
+    const char *settings = checked(WORDS("serve", "--check", "--config", path));
+    assert_contains(settings, "[room hall]\nrotation = estuary, atolls\nteams = 200\nbots = 32\n");
+    assert_contains(settings, "arena = yes\nsides = 2\nadvantage = 0\nrespawn = 1\n");
+    assert_contains(settings, "[room den]\nmap = confluence\nteams = 4\n");
+    remove_tree(&tree);
+}
+
+RUN_TESTS(CASE(an_arena_has_defaults_of_its_own_which_other_rooms_do_not_inherit),
+          CASE(an_untidy_file_gives_what_a_clean_one_does),
           CASE(a_fault_names_the_file_the_line_and_the_nearest_choice),
           CASE(a_flag_wins_over_a_variable_and_a_variable_over_the_file),
           CASE(persistent_rooms_and_the_rotation_reach_the_players),

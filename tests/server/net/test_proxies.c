@@ -139,7 +139,21 @@ TEST(wrong_guesses_slow_only_the_client_that_made_them) {
     stop_server(&server);
 }
 
-RUN_TESTS(CASE(the_client_is_the_last_hop_that_is_not_trusted), CASE(a_bad_list_is_refused_by_name),
+TEST(a_server_with_an_arena_lets_a_hall_in_from_one_address) {
+    program server;
+    static peer hall[40];
+    start_server(&server, WORDS("--trusted-proxy", "127.0.0.1", "--arena", "--teams", "2", "--bots",
+                                "0", "--map", "open-320x240"));
+    for (int i = 0; i < SP_COUNT(hall); i++)
+        enter(&hall[i], &server, "192.0.2.1");
+    for (int i = 0; i < SP_COUNT(hall); i++)
+        close_peer(&hall[i]);
+    stop_server(&server);
+    assert_null(strstr(server.err, "turned away"));
+}
+
+RUN_TESTS(CASE(a_server_with_an_arena_lets_a_hall_in_from_one_address),
+          CASE(the_client_is_the_last_hop_that_is_not_trusted), CASE(a_bad_list_is_refused_by_name),
           CASE(each_client_of_a_trusted_proxy_has_its_own_limit),
           CASE(a_proxy_that_names_nobody_has_the_usual_limit), CASE(nobody_else_is_believed),
           CASE(wrong_guesses_slow_only_the_client_that_made_them))
