@@ -79,7 +79,7 @@ test("players vote somebody out, and an operator with no token bans them", async
   const desk = await ada.context().newPage();
   await desk.goto(url);
   await follow(desk, "Moderation");
-  await desk.getByLabel("Say something to everybody").fill("Be <i>kind</i>");
+  await desk.getByLabel("To everybody").fill("Be <i>kind</i>");
   await press(desk, "Announce");
   await sees(bob, "Announcement: Be <i>kind</i>");
   await press(desk, `Ban ${EVE}`);

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { type DeviceLink, Role, Topic } from "protocol";
 import { account, accountChanged, announcement, isStaff } from "../game/account";
 import type { Roomless } from "../game/roomless";
-import { changeSettings } from "../game/storage";
+import { changeSettings, settings, settingsChanged } from "../game/storage";
 import { CheckedInput, checkName, plain } from "./fields";
 import { count, Dialog, LinkBox, submits, useSignal } from "./parts";
 import { QrCode } from "./qr_code";
@@ -14,6 +14,7 @@ import { isLocal, linkTo } from "./route";
 /** For the first page. */
 export function AccountLine(): JSX.Element {
   useSignal(accountChanged);
+  useSignal(settingsChanged);
   const notice = account.ban || announcement.text;
   return (
     <>
@@ -22,7 +23,12 @@ export function AccountLine(): JSX.Element {
           {notice}
         </p>
       )}
-      <nav class="row account-line" aria-label="Account">
+      <nav class="row wrapping account-line" aria-label="Account">
+        {account.name && settings.renames && (
+          <span role="status">
+            Going on renames your account <bdi>{account.name}</bdi>.
+          </span>
+        )}
         {account.name && <a href={linkTo({ player: account.name })}>Your matches</a>}
         <a href={linkTo({ account: true })}>Your account</a>
         {isStaff() && <a href={linkTo({ admin: true })}>Moderation</a>}

@@ -97,7 +97,7 @@ export function NameField(): JSX.Element {
   };
   return (
     <Field
-      label={account.name && settings.renames ? "Your name (renames your account)" : "Your name"}
+      label="Your name"
       check={checkName}
       text={text ?? settings.name ?? ""}
       onText={change}

@@ -30,7 +30,7 @@ export function ModerationPage(): JSX.Element {
       {isStaff() ? (
         <>
           <LineForm
-            label="Say something to everybody"
+            label="To everybody"
             button="Announce"
             check={checkAnnouncement}
             onSend={(text) => server.act({ announce: { text } })}
