@@ -1,4 +1,5 @@
 /* What viewers are told of a match with more teams than a frame lists. */
+#include "tests/support/disk.h"
 #include "tests/support/rig.h"
 #include "tests/support/test.h"
 
@@ -147,6 +148,29 @@ TEST(delayed_spectators_learn_of_a_newcomer_only_after_the_delay) {
     rig_destroy(world);
 }
 
+TEST(each_round_is_one_replay_with_the_same_frames_names_and_podium) {
+    disk drive = {0};
+    rig *world = crowded_rig(true);
+    world->services.recordings = open_disk(&drive);
+    rig_start(world);
+    client *ada = join_checked(world, "Ada", in_the_corner(true));
+    rig_run(world, 1000);
+    client *bob = join_checked(world, "Bob", in_the_corner(true));
+    rig_run_until(ada, spate_PHASE_RESULT);
+    assert_in_order_of_rank(&ada->result);
+
+    client *host = JOIN(world, "Host", .recording = "1.spate", .detail = spate_DETAIL_1);
+    assert_true(host->link.room.arena && host->timeline.team_count == TEAMS);
+    assert_false(has_name(host, (uint32_t)bob->link.team));
+    rig_run_until(host, spate_PHASE_RESULT);
+    assert_string_equal(host->link.room.seats[bob->link.team].name, "Bob");
+    assert_memory_equal(host->result.scores, ada->result.scores, TEAMS * sizeof(uint32_t));
+    for (int i = 0; i < SP_MAX_LISTED_TEAMS; i++)
+        assert_string_equal(host->result.teams[i].name, ada->result.teams[i].name);
+    rig_destroy(world);
+    assert_int_equal(close_disk(&drive), 1);
+}
+
 TEST(segments_have_every_seat_and_keep_an_arena_awake) {
     rig *world = crowded_rig(true);
     rig_start(world);
@@ -207,5 +231,6 @@ TEST(a_client_of_version_1_is_told_to_upgrade_above_32_teams) {
 RUN_TESTS(CASE(a_viewer_gets_the_teams_in_its_view_the_leaders_and_its_own_rank),
           CASE(a_seat_in_view_that_changes_hands_is_named_anew),
           CASE(delayed_spectators_learn_of_a_newcomer_only_after_the_delay),
+          CASE(each_round_is_one_replay_with_the_same_frames_names_and_podium),
           CASE(segments_have_every_seat_and_keep_an_arena_awake),
           CASE(a_client_of_version_1_is_told_to_upgrade_above_32_teams))
