@@ -30,6 +30,7 @@ enum {
     PROGRESS_CHECK_TICKS = 600,
     DEADLOCK_SHARE = 60, /* an army that changed by less than one part in this many is stuck */
     FEINT_TICKS = 150,
+    ENGAGED_TICKS = 40,
 };
 
 typedef struct {
@@ -181,21 +182,27 @@ static void feint(sp_bot_state *state, const sp_situation *now) {
     state->feint_until = now->world->tick + FEINT_TICKS;
 }
 
-/* A searching bot that is ahead has no need to break a deadlock, since it will win on time. */
+/* A feint is a gamble. A searching bot takes it only if it is losing, and time runs short. */
 static bool is_content(const sp_bot_state *state, const sp_situation *now) {
     const sp_world *world = now->world;
-    return now->skill->searches && sp_score(world, now->team) > sp_score(world, state->prey);
+    const sp_rules *rules = &world->setup.rules;
+    return sp_score(world, now->team) > sp_score(world, state->prey) ||
+           world->tick < (uint32_t)(rules->time_limit * rules->tick_rate / 2);
 }
 
 void sp_bot_attack(sp_bot_state *state, const sp_situation *now) {
+    uint32_t tick = now->world->tick;
+    bool searches = now->skill->searches && sp_trial_fields_suffice(now->trials);
+    bool fights = now->skill->ideas && now->armies[now->team].contact_count >= 2;
     state->stance = SP_ATTACK;
-    if (now->world->tick < state->feint_until) return;
-    if (!now->skill->ideas || now->armies[now->team].contact_count < 2)
+    if (searches && fights) state->engaged_until = tick + ENGAGED_TICKS;
+    if (tick < state->feint_until) return;
+    if (!fights && tick < state->engaged_until)
+        return; /* a front can lie between a glance's rows */
+    if (!fights)
         state->aim = sp_bot_detour(state, now, charge(state, now));
-    else if (is_deadlocked(state, now) && !is_content(state, now))
+    else if (is_deadlocked(state, now) && !(searches && is_content(state, now)))
         feint(state, now);
-    else if (now->skill->searches && sp_trial_fields_suffice(now->trials))
-        state->aim = sp_search_choose(state, now);
     else
-        state->aim = choose_place(state, now);
+        state->aim = searches ? sp_search_choose(state, now) : choose_place(state, now);
 }

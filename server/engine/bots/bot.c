@@ -1,5 +1,7 @@
 #include "server/engine/bots/bot.h"
 
+#include "server/engine/bots/passage.h"
+
 enum {
     ALL_POWERS = (1 << SP_POWER_KINDS) - 1,
     MILD_POWERS =
@@ -26,6 +28,7 @@ sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
                     .skill = SKILLS[kind],
                     .state = {.aim = sp_world_cursor(world, team),
                               .prey = team,
+                              .usual_front = SP_OPEN_FRONT,
                               .chance = sp_mix(sp_mix(world->setup.seed) + team) + world->tick},
                     .next_thought = world->tick,
                     .next_steer = world->tick};
@@ -55,7 +58,7 @@ static int choose_prey(const sp_bot_state *state, const sp_situation *now) {
 }
 
 static sp_situation look(const sp_bot *bot, const sp_world *world, const sp_glimpse *armies,
-                         const sp_perception *perception) {
+                         sp_perception *perception) {
     return (sp_situation){.world = world,
                           .map = world->setup.layout->map,
                           .armies = armies,
@@ -68,7 +71,7 @@ static sp_situation look(const sp_bot *bot, const sp_world *world, const sp_glim
 /* A manoeuvre takes longer with a larger army, so a searching bot then holds to it for longer.
  * In a large crowd all bots think less often, so that a tick holds few thoughts. */
 static int reaction_of(const sp_bot *bot, const sp_world *world, const sp_perception *perception) {
-    enum { MIN_REACTION = 6, MAX_REACTION = 40, TICKS_FOR_100_CELLS = 43, THOUGHTS_A_TICK = 8 };
+    enum { MIN_REACTION = 6, MAX_REACTION = 40, TICKS_FOR_100_CELLS = 43, THOUGHTS_A_TICK = 5 };
     if (!bot->skill.searches || !sp_trial_fields_suffice(&perception->trials))
         return sp_max(bot->skill.reaction, world->teams / THOUGHTS_A_TICK);
     return sp_clamp(sp_army_radius(world, bot->team) * TICKS_FOR_100_CELLS / 100, MIN_REACTION,

@@ -33,6 +33,12 @@ typedef struct {
     sp_team_set neighbours;       /* see `sp_find_neighbours` */
     uint32_t next_neighbours;     /* the tick from which it finds them again */
     uint64_t chance;
+
+    /* Only for a bot that searches: */
+    int sweep;               /* the angle by which its aim last went round the prey, clockwise */
+    int usual_front;         /* its length of late, in percent of the smaller army's radius */
+    uint32_t engaged_until;  /* a tick before which it trusts that its front is still there */
+    uint32_t next_lookahead; /* a tick */
 } sp_bot_state;
 
 typedef struct {
@@ -42,7 +48,7 @@ typedef struct {
     sp_team_set neighbours;
     const sp_skill *skill;
     int team;
-    const sp_trial_fields *trials;
+    sp_trial_fields *trials;
 } sp_situation;
 
 static inline bool sp_is_foe(const sp_situation *now, int team) {
@@ -63,7 +69,7 @@ sp_point sp_bot_detour(const sp_bot_state *state, const sp_situation *now, sp_po
 
 /* The expert's: a cell whose field is worth solving, and the best place among those solved. */
 sp_point sp_search_propose(sp_bot_state *state, const sp_situation *now);
-sp_point sp_search_choose(const sp_bot_state *state, const sp_situation *now);
+sp_point sp_search_choose(sp_bot_state *state, const sp_situation *now);
 
 /* The power for its own army that the situation calls for, or SP_POWER_NONE. */
 sp_power sp_bot_choose_boost(const sp_bot_state *state, const sp_situation *now);

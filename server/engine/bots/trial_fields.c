@@ -25,12 +25,13 @@ bool sp_trial_fields_create(sp_trial_fields *fields, const sp_world *world) {
     fields->solver = world->solver;
     fields->headings = malloc((size_t)layout->teams * SP_TRIALS * tree->leaf_count);
     fields->teams = calloc((size_t)layout->teams, sizeof *fields->teams);
-    return fields->headings && fields->teams;
+    return fields->headings && fields->teams && sp_lookahead_create(&fields->lookahead, world);
 }
 
 void sp_trial_fields_destroy(sp_trial_fields *fields) {
     free(fields->headings);
     free(fields->teams);
+    sp_lookahead_destroy(&fields->lookahead);
     *fields = (sp_trial_fields){0};
 }
 
@@ -53,7 +54,8 @@ static sp_trial solve(const sp_trial_fields *fields, sp_point place, sp_heading 
     for (sp_leaf_id leaf = 0, count = tree->leaf_count; leaf < count; leaf++)
         headings[leaf] = sp_field_heading(&field, leaf);
     sp_point goal = sp_box_nearest(sp_leaf_box(tree->leaves[field.goal]), place);
-    return (sp_trial){place, goal, field.goal_box, headings};
+    return (sp_trial){
+        .place = place, .goal = goal, .goal_box = field.goal_box, .headings = headings};
 }
 
 void sp_trial_fields_add(sp_trial_fields *fields, int team, uint32_t tick, sp_point place,

@@ -5,16 +5,9 @@
  * Where that would leave them too few fields, they solve none. */
 #pragma once
 
-#include "server/engine/world/world.h"
+#include "server/engine/bots/lookahead.h"
 
 enum { SP_TRIALS = 24 }; /* for each team */
-
-typedef struct {
-    sp_point place; /* of the cursor */
-    sp_point goal;  /* the floor that is nearest to it */
-    sp_box goal_box;
-    const sp_heading *headings; /* for each leaf */
-} sp_trial;
 
 typedef struct {
     sp_trial trials[SP_TRIALS];
@@ -28,8 +21,9 @@ typedef struct {
     sp_solver *solver; /* the world's */
     sp_heading *headings;
     sp_team_trials *teams;
-    sp_team_set users;   /* the teams that share the allowance */
-    uint32_t next_solve; /* a tick */
+    sp_lookahead lookahead; /* for playing them */
+    sp_team_set users;      /* the teams that share the allowance */
+    uint32_t next_solve;    /* a tick */
 } sp_trial_fields;
 
 /* Most of the memory stays untouched until an expert plays. Returns false when it runs out; destroy
@@ -49,10 +43,3 @@ bool sp_trial_fields_ready(const sp_trial_fields *fields, int team, uint32_t tic
 /* Solves the field to a cell, in place of the team's oldest that does not lead to `kept`. */
 void sp_trial_fields_add(sp_trial_fields *fields, int team, uint32_t tick, sp_point place,
                          sp_point kept);
-
-/* The way that a particle in this cell and leaf would head, with the cursor at the trial's place.
- */
-static inline sp_heading sp_trial_heading(const sp_trial *trial, sp_point cell, sp_leaf_id leaf) {
-    if (!sp_box_holds(trial->goal_box, cell.x, cell.y)) return trial->headings[leaf];
-    return sp_heading_of(trial->goal.x - cell.x, trial->goal.y - cell.y);
-}
