@@ -11,6 +11,6 @@ typedef struct {
     double verify_speed; /* times real time */
 } sp_replay_figures;
 
-/* Records at most `ticks` of a match between chasers. */
-bool sp_replay_bench_run(const sp_setup *setup, uint32_t ticks, sp_time (*thread_time)(void),
-                         sp_replay_figures *found, sp_error *error);
+/* Records at most `ticks` of a match between chasers. `parallel` plays it back, and may be NULL. */
+bool sp_replay_bench_run(const sp_setup *setup, uint32_t ticks, const sp_parallel *parallel,
+                         sp_time (*clock)(void), sp_replay_figures *found, sp_error *error);

@@ -3,6 +3,7 @@
 #include "server/cli/cli.h"
 #include "server/cli/match_options.h"
 #include "server/runtime/clock.h"
+#include "server/runtime/task_pool.h"
 
 typedef struct {
     sp_time length;
@@ -13,7 +14,8 @@ static const sp_option OPTIONS[] = {
     SP_OPTION(SECONDS, "seconds", "SECONDS", options, length, "the length of the long match",
               .default_value = "1800", .min = SP_SECOND, .max = 7200 * SP_SECOND),
     SP_OPTION(FLAG, "arena", NULL, options, arena,
-              "measure only a minute of the arena workload, or less with --seconds"),
+              "measure only a minute of the arena workload, or less with --seconds; it plays back "
+              "on several threads, as a server does, and times are by the clock"),
     SP_JSON_OPTION(options),
     {0},
 };
@@ -42,11 +44,13 @@ static bool run(sp_setup setup, const options *chosen, sp_error *error) {
     uint32_t ticks = (uint32_t)(chosen->length * setup.rules.tick_rate / SP_SECOND);
     sp_replay_figures standard;
     sp_replay_figures endless;
-    if (!sp_replay_bench_run(&setup, ticks, sp_clock_thread_time, &standard, error)) return false;
+    if (!sp_replay_bench_run(&setup, ticks, NULL, sp_clock_thread_time, &standard, error))
+        return false;
     if (!chosen->json) print_text("standard", &standard);
     setup.rules.time_limit = (int)(chosen->length / SP_SECOND) + 1;
     setup.rules.advantage = -100;
-    if (!sp_replay_bench_run(&setup, ticks, sp_clock_thread_time, &endless, error)) return false;
+    if (!sp_replay_bench_run(&setup, ticks, NULL, sp_clock_thread_time, &endless, error))
+        return false;
     if (chosen->json)
         sp_cli_print_json(
             json_pack("{so so}", "standard", as_json(&standard), "long", as_json(&endless)));
@@ -61,9 +65,12 @@ static bool run_arena(sp_setup setup, const options *chosen, sp_error *error) {
     setup.rules.advantage = 0;
     sp_time length = sp_min64(chosen->length, 60 * SP_SECOND);
     sp_replay_figures found;
-    if (!sp_replay_bench_run(&setup, (uint32_t)(length * setup.rules.tick_rate / SP_SECOND),
-                             sp_clock_thread_time, &found, error))
-        return false;
+    sp_task_pool *pool = sp_task_pool_create(sp_task_pool_size_for(setup.layout->map));
+    if (!pool) return sp_fail(error, "could not start threads.");
+    bool done = sp_replay_bench_run(&setup, (uint32_t)(length * setup.rules.tick_rate / SP_SECOND),
+                                    sp_task_pool_parallel(pool), sp_clock_now, &found, error);
+    sp_task_pool_destroy(pool);
+    if (!done) return false;
     if (chosen->json)
         sp_cli_print_json(json_pack("{so}", "arena", as_json(&found)));
     else

@@ -71,7 +71,7 @@ static sp_match *open_follower(void *context, sp_error *error) {
 }
 
 /* It plays a tick at a time, for an even pace, and two while it is over half a second behind. */
-static sp_source_status follow(void *context, bool paused) {
+static sp_source_status follow(void *context, bool paused, const sp_parallel *parallel) {
     sp_delayed_source *source = context;
     (void)paused;
     sp_world *world = source->match->world;
@@ -83,7 +83,7 @@ static sp_source_status follow(void *context, bool paused) {
     for (; played < sp_min(behind, 1 + (behind > tick_rate / 2)) &&
            sp_queue_read(&source->inputs, &input, sp_tick_input_size(world->teams));
          played++)
-        sp_tick_input_play(&input, world);
+        sp_tick_input_play(&input, world, parallel);
     if (played) return SP_SOURCE_MOVED;
     return closed ? SP_SOURCE_ENDED : SP_SOURCE_STILL;
 }

@@ -313,7 +313,7 @@ static void capture_frames(sp_live_match *live, sp_wake *wake) {
 static sp_source_status advance(sp_live_match *live, const sp_parallel *parallel, sp_wake *wake) {
     const sp_match_source *source = live->config.source;
     if (live->stopping) return source ? SP_SOURCE_FAILED : SP_SOURCE_ENDED;
-    if (source) return source->advance(live->config.context, live->paused);
+    if (source) return source->advance(live->config.context, live->paused, parallel);
     return live->paused ? SP_SOURCE_STILL : play(live, parallel, wake);
 }
 

@@ -32,7 +32,7 @@ typedef struct {
     bool urgent; /* it follows a match in play, and so must not queue behind a replay's seek */
     /* For the builder. The match stays the source's, to be freed in `on_end`. */
     sp_match *(*open)(void *context, sp_error *error);
-    sp_source_status (*advance)(void *context, bool paused);
+    sp_source_status (*advance)(void *context, bool paused, const sp_parallel *parallel);
 } sp_match_source;
 
 typedef struct {

@@ -16,6 +16,7 @@ struct sp_replay_player {
     sp_replay *replay;
     sp_layout *layout;
     sp_match *match;
+    const sp_parallel *parallel;
     ZSTD_DCtx *unpacker;
     uint8_t *state;
     size_t state_size;
@@ -106,7 +107,7 @@ static bool play(sp_replay_player *player, bool checked) {
     for (int team = 0; team < world->teams; team++)
         if (player->input.teams[team].goal >= player->layout->tree.leaf_count)
             return fail(player, tick, "a field leads to no place on the map");
-    sp_tick_input_play(&player->input, world);
+    sp_tick_input_play(&player->input, world, player->parallel);
 
     bool same = true;
     if (tick == player->run_end.tick)
@@ -168,6 +169,10 @@ sp_match *sp_replay_player_into_match(sp_replay_player *player) {
 
 sp_match *sp_replay_player_match(sp_replay_player *player) {
     return player->match;
+}
+
+void sp_replay_player_use(sp_replay_player *player, const sp_parallel *parallel) {
+    player->parallel = parallel;
 }
 
 void sp_replay_player_seek(sp_replay_player *player, uint32_t tick) {

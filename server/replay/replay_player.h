@@ -26,6 +26,9 @@ sp_match *sp_replay_player_into_match(sp_replay_player *player);
 /* The same match for the player's whole life. Only read it, or lend it to a stream encoder. */
 sp_match *sp_replay_player_match(sp_replay_player *player);
 
+/* Has it play each tick on these threads from now on, or with NULL on the caller's. */
+void sp_replay_player_use(sp_replay_player *player, const sp_parallel *parallel);
+
 /* Asks for a tick, or for the last if that comes first. The work is in `sp_replay_player_work`. To
  * play on, ask for a later tick than before: it skips by checkpoint only where that is quicker. */
 void sp_replay_player_seek(sp_replay_player *player, uint32_t tick);

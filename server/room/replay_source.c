@@ -8,8 +8,9 @@
 
 #define NO_SEEK UINT32_MAX
 
-/* A seek is done in slices of about this many cells stepped, so that replays share their thread. */
-enum { CELLS_IN_A_SLICE = 8 << 20 };
+/* A seek is done in slices of about this many cells stepped, so that replays share their thread.
+ * A crowd's seek has no time to rest between slices, so each of those outlasts a tick. */
+enum { CELLS_IN_A_SLICE = 8 << 20, MIN_CROWD_STEPS = 10 };
 
 static sp_match *open_replay(void *context, sp_error *error) {
     sp_replay_source *source = context;
@@ -29,7 +30,7 @@ static sp_match *open_replay(void *context, sp_error *error) {
     return source->player ? sp_replay_player_match(source->player) : NULL;
 }
 
-static sp_source_status advance(void *context, bool paused) {
+static sp_source_status advance(void *context, bool paused, const sp_parallel *parallel) {
     sp_replay_source *source = context;
     const sp_replay *replay = source->replay;
     sp_match *match = sp_replay_player_match(source->player);
@@ -46,7 +47,9 @@ static sp_source_status advance(void *context, bool paused) {
         source->position = (int64_t)replay->ticks * 100;
 
     sp_replay_player_seek(source->player, (uint32_t)(source->position / 100));
-    int steps = sp_clamp(CELLS_IN_A_SLICE / (replay->map.width * replay->map.height), 2, 100);
+    sp_replay_player_use(source->player, parallel);
+    int steps = sp_clamp(CELLS_IN_A_SLICE / (replay->map.width * replay->map.height),
+                         sp_replay_is_crowd(replay) ? MIN_CROWD_STEPS : 2, 100);
     source->state = sp_replay_player_work(source->player, steps);
     if (source->state != SP_REPLAY_PLAYER_ARRIVED)
         return source->state == SP_REPLAY_PLAYER_BUSY ? SP_SOURCE_BUSY : SP_SOURCE_FAILED;

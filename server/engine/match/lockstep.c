@@ -45,13 +45,13 @@ static void renew_partial_fields(sp_lockstep *game) {
         sp_world_follow(world, team, game->asked[team]);
         game->costs.solves++;
     }
-    sp_world_cover_armies(world);
+    sp_world_cover_armies(world, game->parallel);
     game->costs.fields += read_clock(game) - start;
 }
 
 void sp_lockstep_tick(sp_lockstep *game) {
     sp_world *world = game->match->world;
-    if (world->coverage.solver) renew_partial_fields(game);
+    if (world->coverage.covered) renew_partial_fields(game);
     for (int team = 0; team < world->teams; team++)
         if (game->asked[team] != world->followed[team]) renew_field(game, team);
     sp_match_steer_bots(game->match);

@@ -8,7 +8,7 @@ void sp_tick_input_of(sp_tick_input *input, const sp_world *world) {
                                              .request = world->arena.played[team]};
 }
 
-void sp_tick_input_play(const sp_tick_input *input, sp_world *world) {
+void sp_tick_input_play(const sp_tick_input *input, sp_world *world, const sp_parallel *parallel) {
     for (int team = 0; team < world->teams; team++) {
         sp_world_steer(world, team, input->teams[team].target);
         sp_powers_fire(world, team, input->teams[team].shot);
@@ -16,5 +16,5 @@ void sp_tick_input_play(const sp_tick_input *input, sp_world *world) {
         if (input->teams[team].goal != world->followed[team])
             sp_world_follow(world, team, input->teams[team].goal);
     }
-    sp_world_tick(world, NULL);
+    sp_world_tick(world, parallel);
 }

@@ -23,5 +23,5 @@ static inline size_t sp_tick_input_size(int teams) {
 /* The input of the tick just played. */
 void sp_tick_input_of(sp_tick_input *input, const sp_world *world);
 
-/* Plays that tick again. */
-void sp_tick_input_play(const sp_tick_input *input, sp_world *world);
+/* Plays that tick again. `parallel` may be NULL. */
+void sp_tick_input_play(const sp_tick_input *input, sp_world *world, const sp_parallel *parallel);

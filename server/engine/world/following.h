@@ -8,9 +8,12 @@
 
 #include "server/engine/step/partial_field.h"
 
+enum { SP_MAX_COVER_TASKS = 4 };
+
+/* Its pointers are NULL if fields are whole. */
 typedef struct {
-    sp_partial_solver *solver;    /* NULL if fields are whole, and then nothing here is used */
-    uint64_t *reached;            /* a set for each team: see `sp_board_reach` */
+    sp_partial_solver *solvers[SP_MAX_COVER_TASKS]; /* one for each thread */
+    uint64_t *reached;                              /* a set for each team: see `sp_board_reach` */
     uint64_t *covered;            /* and another: the tiles in which its headings are set */
     uint32_t reach_ends;          /* the first tick for which `reached` may not hold */
     bool unchecked[SP_MAX_TEAMS]; /* one of its sets has changed */
@@ -18,6 +21,7 @@ typedef struct {
 } sp_coverage;
 
 struct sp_world;
+struct sp_parallel;
 
 /* Gives each team the field to its cursor. Returns false when memory runs out. */
 bool sp_following_create(struct sp_world *world);
@@ -33,8 +37,9 @@ void sp_world_take_partial_field(struct sp_world *world, int team, const sp_part
 /* Call this after giving a team a particle by anything but a step. */
 void sp_world_note_placement(struct sp_world *world);
 
-/* Solves whatever the next step needs and lacks. The step calls it. Allocates nothing. */
-void sp_world_cover_armies(struct sp_world *world);
+/* Solves whatever the next step needs and lacks. The tick calls it. `parallel` may be NULL.
+ * Allocates nothing. */
+void sp_world_cover_armies(struct sp_world *world, const struct sp_parallel *parallel);
 
 /* With partial fields: the tiles that the team's army was last found to reach. */
 const uint64_t *sp_world_reached_tiles(const struct sp_world *world, int team);

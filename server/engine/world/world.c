@@ -174,7 +174,6 @@ sp_leaf_id sp_world_goal(const sp_world *world, int team) {
 }
 
 sp_step sp_world_step(sp_world *world) {
-    sp_world_cover_armies(world);
     bool alliances = false;
     for (int team = 0; team < world->teams; team++) {
         sp_team_params *params = &world->params[team];
@@ -222,6 +221,7 @@ static void step_band(void *argument, int band) {
 }
 
 static void step_particles(sp_world *world, const sp_parallel *parallel) {
+    sp_world_cover_armies(world, parallel);
     bands all;
     all.step = sp_world_step(world);
     all.kernel = sp_simd_kernel(world->setup.simd);

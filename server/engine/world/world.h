@@ -45,7 +45,7 @@ typedef struct {
  * `count` is from 1 to SP_MAX_TASKS. */
 enum { SP_MAX_TASKS = 64 };
 typedef void sp_task(void *argument, int index);
-typedef struct {
+typedef struct sp_parallel {
     int threads;
     void (*run)(void *context, sp_task *task, void *argument, int count);
     void *context;

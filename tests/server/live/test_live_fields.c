@@ -18,10 +18,10 @@ static void open_table(table *game) {
     sp_layout *layout = game->place.setup.layout;
     sp_error error;
     game->whole = sp_match_create(&game->place.setup, &error);
-    require(game->whole && !game->whole->world->coverage.solver);
+    require(game->whole && !game->whole->world->coverage.covered);
     sp_terrain_make_fields_partial(&layout->terrain, &layout->tree);
     game->match = sp_match_create(&game->place.setup, &error);
-    require(game->match && game->match->world->coverage.solver);
+    require(game->match && game->match->world->coverage.covered);
     game->fields = sp_live_fields_create(game->match->world);
     game->cache = sp_field_cache_create(&layout->tree);
     require(game->fields && game->cache);

@@ -41,7 +41,7 @@ TEST(saving_and_restoring_at_every_tick_changes_nothing) {
         play_at_random(&straight, &chance);
         sp_tick_input input;
         sp_tick_input_of(&input, straight.match->world);
-        sp_tick_input_play(&input, world);
+        sp_tick_input_play(&input, world, NULL);
         assert_int_equal(sp_world_hash(world), sp_world_hash(straight.match->world));
         effects += world->powers.effect_count;
     }

@@ -2,7 +2,8 @@
 #include "common/base/queue.h"
 #include "server/live/field_triple_buffer.h"
 #include "server/runtime/runtime.h"
-#include "tests/support/maps.h"
+#include "server/runtime/task_pool.h"
+#include "tests/support/any_match.h"
 #include "tests/support/wait.h"
 
 #include <sched.h>
@@ -165,7 +166,7 @@ static void end_match(table *game) {
     WAIT_UNTIL(sp_live_state_of(game->live) == SP_LIVE_OVER);
     sp_world *again = make_world(&game->place.setup);
     for (uint32_t tick = 0; tick < game->ticks; tick++)
-        sp_tick_input_play(&game->records[tick], again);
+        sp_tick_input_play(&game->records[tick], again, NULL);
     assert_int_equal(sp_world_hash(again), sp_world_hash(sp_live_get_match(game->live)->world));
 
     sp_world_destroy(again);
@@ -246,6 +247,20 @@ TEST(a_live_match_is_played_again_from_its_records_however_the_threads_ran) {
     play_with_threads_held_up_at_random(true);
 }
 
+TEST(a_world_solves_its_own_tiles_alike_on_any_number_of_threads) {
+    enum { ARMIES = 24, TICKS = 30 };
+    ground place;
+    open_ground(&place, MAP_OPEN, 200, 150, ARMIES);
+    uint64_t whole = hash_any_match(place.setup, SP_SIMD_AUTO, NULL, TICKS);
+    sp_terrain_make_fields_partial(&place.setup.layout->terrain, &place.setup.layout->tree);
+    sp_task_pool *pool = sp_task_pool_create(SP_MAX_COVER_TASKS + 1);
+    require(pool && place.setup.layout->terrain.partial_index);
+    assert_int_equal(hash_any_match(place.setup, SP_SIMD_AUTO, sp_task_pool_parallel(pool), TICKS),
+                     whole);
+    sp_task_pool_destroy(pool);
+    close_ground(&place);
+}
+
 TEST(matches_that_share_a_layouts_fields_come_and_go_and_are_played_again_exactly) {
     table first = {0};
     open_table(&first, 2);
@@ -283,7 +298,8 @@ static sp_match *open_source(void *context, sp_error *error) {
     return game->replayed = sp_match_create(&game->place.setup, error);
 }
 
-static sp_source_status advance_source(void *context, bool paused) {
+static sp_source_status advance_source(void *context, bool paused, const sp_parallel *parallel) {
+    (void)parallel;
     held_match *game = context;
     (void)paused;
     sp_match_step(game->replayed, NULL);
@@ -399,6 +415,7 @@ RUN_TESTS(CASE(a_queue_carries_every_byte_in_order_between_two_threads),
           CASE(ticks_go_on_while_the_worker_is_held_up_and_the_field_follows_afterwards),
           CASE(ticks_go_on_while_the_encoder_is_held_up_and_frames_follow_afterwards),
           CASE(a_live_match_is_played_again_from_its_records_however_the_threads_ran),
+          CASE(a_world_solves_its_own_tiles_alike_on_any_number_of_threads),
           CASE(matches_that_share_a_layouts_fields_come_and_go_and_are_played_again_exactly),
           CASE(an_ordinary_match_never_waits_for_a_tick_of_a_costly_one_live_delayed_or_replayed),
           CASE(a_large_build_holds_up_no_small_one_no_persistent_room_and_no_abort),

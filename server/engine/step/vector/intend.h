@@ -22,10 +22,6 @@ INLINE lanes nearest(const band *self, lanes sector, lanes open) {
     return open;
 }
 
-INLINE lanes side_of(const band *self, lanes owners, bool alliances, bool many) {
-    return alliances ? by_team(self, &self->sides, owners, many) : owners;
-}
-
 INLINE size_t cell_below(const band *self, place at) {
     return at.cell + SP_SPARE_ROWS * self->stride;
 }
@@ -47,17 +43,42 @@ INLINE lanes team_headings(const band *self, place at, uint8_t owner) {
     return lanes_select(inside, lanes_load(homing), headings);
 }
 
-/* The vector must hold a particle. */
-INLINE lanes own_headings(const band *self, place at, patch owners) {
-    lanes headings = {0};
+/* What each lane's team gives it. Only the headings are set unless there are many teams. */
+typedef struct {
+    lanes headings, frontal_hits, glancing_hits;
+} own_params;
+
+/* The vector must hold a particle. It seldom holds more than a few teams, so with many in the match
+ * this is quicker than a table. */
+INLINE own_params params_of(const band *self, place at, patch owners, bool many) {
+    own_params own = {{0}};
     uint64_t left = mask_bits(lanes_nonzero(here(owners)));
     do {
         uint8_t next = owners.rows[1][sp_lowest_bit(left)];
         lane_mask owned = lanes_equal(here(owners), lanes_all(next));
-        headings |= lanes_only(owned, team_headings(self, at, next));
+        own.headings |= lanes_only(owned, team_headings(self, at, next));
+        if (many) {
+            const sp_team_params *params = &self->step.params[next - 1];
+            own.frontal_hits |= lanes_only(owned, lanes_all(params->frontal_hit));
+            own.glancing_hits |= lanes_only(owned, lanes_all(params->glancing_hit));
+        }
         left &= ~mask_bits(owned);
     } while (left);
-    return headings;
+    return own;
+}
+
+INLINE lanes side_of(const band *self, lanes owners, bool alliances) {
+    return alliances ? by_team(self, &self->sides, owners, false) : owners;
+}
+
+/* The sides of a patch's owners. With many teams, three look-ups and a copy beat nine. */
+INLINE patch sides_of_many(const band *self, patch owners, uint8_t sides[3][LANES + 2]) {
+    for (int y = 0; y < 3; y++) {
+        lanes_store(sides[y] + 1, by_team(self, &self->sides, lanes_load(owners.rows[y]), true));
+        sides[y][0] = self->sides.bytes[sp_max(owners.rows[y][-1] - 1, 0)];
+        sides[y][LANES + 1] = self->sides.bytes[sp_max(owners.rows[y][LANES] - 1, 0)];
+    }
+    return (patch){{sides[0] + 1, sides[1] + 1, sides[2] + 1}};
 }
 
 INLINE lanes jittered_sector(const band *self, place at, lanes headings) {
@@ -120,21 +141,25 @@ INLINE void intend(const band *self, size_t vector, bool alliances, bool scaled,
     prefetch_terrain(self, at);
     __builtin_prefetch(self->before.wounds + at.cell + self->stride);
     __builtin_prefetch(self->after.wounds + at.cell);
-    lanes sector = jittered_sector(self, at, own_headings(self, at, owners));
+    own_params own = params_of(self, at, owners, many);
+    lanes sector = jittered_sector(self, at, own.headings);
     lanes exits = exits_of(self, at, owner, scaled, many);
-    lanes side = side_of(self, owner, alliances, many);
+    uint8_t copy[3][LANES + 2];
+    patch sides = alliances && many ? sides_of_many(self, owners, copy) : owners;
+    lanes side = side_of(self, here(sides), alliances && !many);
     lanes friends = {0};
     EACH_DIRECTION(d)
         friends = lanes_append_bit(
-            friends, lanes_equal(side_of(self, ahead(owners, d), alliances, many), side),
+            friends, lanes_equal(side_of(self, ahead(sides, d), alliances && !many), side),
             self->bits[d]);
 
     /* Both matter only where no way is free. */
     lanes front = exits & lanes_look_up(self->fronts, sector);
     lanes victim = nearest(self, sector, exits & ~friends);
     lanes force =
-        lanes_select(lanes_equal(victim, front), by_team(self, &self->frontal_hits, owner, many),
-                     by_team(self, &self->glancing_hits, owner, many));
+        lanes_select(lanes_equal(victim, front),
+                     many ? own.frontal_hits : by_team(self, &self->frontal_hits, owner, false),
+                     many ? own.glancing_hits : by_team(self, &self->glancing_hits, owner, false));
     lanes move = nearest(self, sector, exits & empty_neighbours(self, owners));
     lanes push = lanes_select(lanes_zero(victim), front, lanes_only(lanes_nonzero(force), victim));
     put(in_strip(self, at, AIMS), either(move, push));
