@@ -11,7 +11,7 @@ enum { MAX_PROBES = 2000, BUDGET = 64 };
 static const char *effect_of(const sp_game_effects_frame *frame, int team) {
     switch (team < frame->team_count ? frame->teams[team].power : 0) {
     case SP_GAME_EFFECTS_RAGE: return "power-rage";
-    case SP_GAME_EFFECTS_SHIELD: return "power-shield";
+    case SP_GAME_EFFECTS_SHIELD: return frame->crowded ? NULL : "power-shield";
     case SP_GAME_EFFECTS_SPRINT: return "power-sprint";
     default: return NULL;
     }

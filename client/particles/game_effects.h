@@ -72,7 +72,7 @@ typedef struct {
     const sp_picture *picture, *overview; /* as a reader has them; either may be NULL */
     const sp_game_effects_team *teams;
     int team_count;
-    bool crowded; /* then there are no trails, and bursts are small and only in view */
+    bool crowded; /* then there are no trails or shields, and bursts are small and only in view */
     const sp_game_effects_projectile *projectiles;
     int projectile_count;
     const sp_game_effects_ground *grounds; /* those that will run out */

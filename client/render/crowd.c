@@ -27,8 +27,14 @@ void sp_crowd_place_armies(sp_crowd *crowd) {
 }
 
 void sp_crowd_note_teams(sp_crowd *crowd, const sp_frame_entities *frame) {
-    for (int team = 0; team < frame->team_count; team++)
-        if (frame->teams[team].army) sp_team_set_add(&crowd->named, team);
+    for (int team = 0; team < frame->team_count; team++) {
+        const sp_game_effects_team *listed = &frame->teams[team];
+        if (!listed->army) continue;
+        sp_team_set_add(&crowd->named, team);
+        if (crowd->census.armies[team].cells == 0)
+            crowd->shown[team].centre = crowd->census.armies[team].centre =
+                sp_position_of_cell(listed->cursor_x, listed->cursor_y);
+    }
 }
 
 void sp_crowd_advance(sp_crowd *crowd, float seconds) {
@@ -85,7 +91,6 @@ static int list_candidates(const sp_crowd *crowd, const sp_label_source *source,
     int count = 0;
     SP_EACH_TEAM(team, crowd->named) {
         const sp_census_army *army = &crowd->shown[team];
-        if (army->cells == 0) continue;
         candidate each = {
             team, army->cells, {sp_view_x(view, army->centre.x), sp_view_y(view, army->centre.y)}};
         if (sp_team_set_has(crowd->labelled, team)) each.weight *= LABELLED_WEIGHT;

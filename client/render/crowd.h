@@ -27,7 +27,7 @@ void sp_crowd_clear(sp_crowd *crowd);
  */
 void sp_crowd_place_armies(sp_crowd *crowd);
 
-/* Call it for each frame, after any census. */
+/* Call it for each frame, after any census. An army too small for that is put at its cursor. */
 void sp_crowd_note_teams(sp_crowd *crowd, const sp_frame_entities *frame);
 void sp_crowd_advance(sp_crowd *crowd, float seconds);
 

@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+enum { GREETING_SECONDS = 4 };
+
 /* A card with a line of text and a button, with its top at (x, y). */
 static void offer_entry(sp_ui *ui, sp_client *client, sp_position at, const char *words,
                         const char *button) {
@@ -13,12 +15,19 @@ static void offer_entry(sp_ui *ui, sp_client *client, sp_position at, const char
     if (sp_ui_button(ui, card, SP_CHOSEN, button)) sp_players_enter(&client->players);
 }
 
-static void draw_shield(sp_ui *ui, const sp_client *client, sp_position at) {
+/* While a new army is shielded, and at the start of a round. */
+static void draw_arrival(sp_ui *ui, const sp_client *client, sp_position at) {
     const spate_Team *own = &client->crowd.own_entry;
-    if (own->power != spate_POWER_SHIELD || own->cooldown) return;
-    sp_ui_tag(ui, at.x, at.y + 3 * ui->unit, 1.1F, SP_TEXT_RGB, "%sShielded for %d s.",
-              sp_scene_is_following(client->scene) ? "Press and hold to keep moving. " : "",
-              sp_client_seconds_until(client, own->power_ticks));
+    bool shielded = own->power == spate_POWER_SHIELD && !own->cooldown;
+    if (!shielded && sp_client_seconds_of(client, client->frame.tick) >= GREETING_SECONDS) return;
+    char shield[32] = "";
+    if (shielded)
+        snprintf(shield, sizeof shield, " Shielded for %d s.",
+                 sp_client_seconds_until(client, own->power_ticks));
+    sp_ui_tag(ui, at.x, at.y + 3 * ui->unit, 1.1F, SP_TEXT_RGB, "%s%s",
+              sp_scene_is_following(client->scene) ? "Press and hold to keep moving."
+                                                   : "Your army follows your cursor.",
+              shield);
     if (client->room.sides)
         sp_ui_tag(ui, at.x, at.y, 1.6F, SP_TEXT_RGB, "You fight for %s",
                   sp_side_name(sp_client_team(client) % (int)client->room.sides));
@@ -40,7 +49,7 @@ static void draw_first_player(sp_ui *ui, sp_client *client, sp_position at) {
     case SP_ARENA_STATE_ENTERING:
         sp_ui_tag(ui, at.x, at.y + 3 * ui->unit, 1.2F, SP_TEXT_RGB, "Your army is on its way…");
         break;
-    case SP_ARENA_STATE_FIGHTING: draw_shield(ui, client, at); break;
+    case SP_ARENA_STATE_FIGHTING: draw_arrival(ui, client, at); break;
     case SP_ARENA_STATE_BEATEN:
         snprintf(words, sizeof words, taker[0] ? "%s took your army" : "Your army is gone", taker);
         offer_entry(ui, client, at, words, "Fight again (Space)");

@@ -187,6 +187,8 @@ static void draw_place(sp_painter *painter, const sp_crowd_hud *hud, sp_rect lin
     if (own) sp_paint_rect(painter, line, size / 3, sp_ink(SP_TEXT_RGB, 1));
     sp_paint_text(painter, (sp_rect){line.x, line.y, 2.2F * size, line.height}, SP_ALIGN_RIGHT,
                   size, ink, sp_grouped(each.rank).text);
+    sp_paint_ring(painter, line.x + 3 * size, line.y + line.height / 2, 0, 0.54F * size,
+                  sp_ink(SP_VOID_RGB, 1));
     sp_paint_ring(painter, line.x + 3 * size, line.y + line.height / 2, 0, 0.42F * size,
                   team_ink(hud, each.team));
     line.x += 3.8F * size;
@@ -313,8 +315,8 @@ sp_rect sp_crowd_hud_draw_podium(sp_painter *painter, const sp_crowd_hud *hud, s
                   (sp_rect){line.x + COLUMNS[i] * 9.8F * unit, card.y + 4.5F * unit, 9.4F * unit,
                             10 * unit},
                   leader_at(hud, i), unit);
-    snprintf(text, sizeof text, "You came %s, with %s.", sp_hud_ordinal(own.rank).text,
-             sp_grouped(own.score).text);
+    snprintf(text, sizeof text, "You came %s, with %s %s.", sp_hud_ordinal(own.rank).text,
+             sp_grouped(own.score).text, is_scored(hud) ? "points" : "particles");
     line.y = card.y + 15 * unit;
     if (own.rank)
         sp_paint_text(painter, line, SP_ALIGN_CENTRE, 1.2F * unit, sp_ink(SP_TEXT_RGB, 1), text);

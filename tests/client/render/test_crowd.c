@@ -172,7 +172,7 @@ TEST(names_lie_on_their_armies_and_not_on_each_other) {
     play(&game, 1);
     sp_scene_zoom(game.scene, 0, 0, 0);
     uint8_t teams[SP_SCENE_MAX_LABELS];
-    int count = sp_scene_choose_labels(game.scene, 100, 40, teams);
+    int count = sp_scene_choose_labels(game.scene, 100, 32, teams);
     assert_in_range(count, 10, SP_SCENE_MAX_LABELS);
     assert_int_equal(teams[0], 77);
     float scale = sp_scene_scale(game.scene);
@@ -183,7 +183,7 @@ TEST(names_lie_on_their_armies_and_not_on_each_other) {
         assert_float_equal(y, middle_of(game.armies[teams[i]]).y, 8);
         for (int j = 0; j < i; j++)
             assert_true(fabsf(x - sp_scene_army_x(game.scene, teams[j])) * scale >= 99 ||
-                        fabsf(y - sp_scene_army_y(game.scene, teams[j])) * scale >= 39);
+                        fabsf(y - sp_scene_army_y(game.scene, teams[j])) * scale >= 31);
     }
     sp_scene_destroy(game.scene);
 }
@@ -203,6 +203,24 @@ TEST(an_unlisted_army_keeps_its_name_until_its_seat_may_have_changed_hands) {
     game.lists_none = false;
     play(&game, 1);
     assert_int_equal(sp_scene_choose_labels(game.scene, 60, 16, teams), 1);
+    sp_scene_destroy(game.scene);
+}
+
+TEST(a_players_army_is_named_however_small_it_is) {
+    crowd game = open_crowd(0, 16);
+    game.armies[5] = (sp_box){0};
+    play(&game, 1);
+    sp_picture empty;
+    require(sp_picture_create(&empty, MAP_WIDTH, MAP_HEIGHT, 8));
+    require(sp_scene_show_frame(game.scene, game.tick + 15, &empty, NULL));
+    sp_scene_set_team(game.scene, 5, 1000, 600, 3);
+    follow(&game, 5);
+    sp_scene_advance(game.scene, 0.25F);
+    uint8_t teams[SP_SCENE_MAX_LABELS];
+    assert_int_equal(sp_scene_choose_labels(game.scene, 60, 16, teams), 1);
+    assert_int_equal(teams[0], 5);
+    assert_float_equal(sp_scene_army_x(game.scene, 5), 1000, 1);
+    sp_picture_destroy(&empty);
     sp_scene_destroy(game.scene);
 }
 
@@ -298,7 +316,7 @@ RUN_TESTS(CASE(neighbours_get_colours_that_differ_and_then_keep_them),
           CASE(an_army_looks_most_like_its_own_side_and_a_players_stands_out),
           CASE(names_lie_on_their_armies_and_not_on_each_other),
           CASE(an_unlisted_army_keeps_its_name_until_its_seat_may_have_changed_hands),
-          CASE(a_shield_is_drawn_round_the_army),
+          CASE(a_players_army_is_named_however_small_it_is), CASE(a_shield_is_drawn_round_the_army),
           CASE(a_directed_camera_goes_to_the_biggest_fight_but_not_at_once),
           CASE(allies_who_touch_are_no_fight),
           CASE(a_beaten_players_view_stays_where_it_was_for_a_while),

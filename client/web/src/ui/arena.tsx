@@ -9,6 +9,7 @@ import { Invitation } from "./invitation";
 import { count, IconButton, keepFocus, Swatch, useRoom, useSignal } from "./parts";
 
 const PODIUM = 3;
+const GREETING_SECONDS = 4;
 
 export function EnterButton({ children }: { children: string }): JSX.Element {
   const { cursor } = useRoom();
@@ -36,7 +37,7 @@ function Beaten({ onRename }: { onRename: () => void }): JSX.Element {
       </h2>
       {own && (
         <p class="faint">
-          You are {ordinal(own.rank)}, and keep your {own.score.toLocaleString()} points.
+          You are {ordinal(own.rank)}, with {count(own.score, "point")}.
         </p>
       )}
       <EnterButton>Fight again</EnterButton>
@@ -50,11 +51,11 @@ function Beaten({ onRename }: { onRename: () => void }): JSX.Element {
   );
 }
 
-/** While the new army is shielded. */
+/** While the new army is shielded, and at the start of a round. */
 function Arrival(): JSX.Element | null {
   const { game, module, cursor } = useRoom();
   const { team, room, shield } = game;
-  if (!shield) return null;
+  if (!shield && game.position >= GREETING_SECONDS * game.tickRate) return null;
   return (
     <p class="stack arrival">
       <b>
@@ -67,7 +68,7 @@ function Arrival(): JSX.Element | null {
       </b>
       <span>
         {cursor.view.isFollowing ? "Press and hold to steer." : "Your army follows your cursor."}{" "}
-        Shielded for {shield} s.
+        {shield > 0 && `Shielded for ${shield} s.`}
       </span>
     </p>
   );
