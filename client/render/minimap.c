@@ -19,7 +19,7 @@ sp_area sp_minimap_area(const sp_minimap *minimap, const sp_view *view) {
         fminf((float)sp_min(minimap->side, SP_MINIMAP_MAX_SIDE) / (float)longer, 0.4F * view->fit);
     int width = (int)((float)view->map_width * scale + 0.5F);
     int height = (int)((float)view->map_height * scale + 0.5F);
-    if (view->zoom < 1.01F || width < 1 || height < 1) return (sp_area){0};
+    if (minimap->hidden || view->zoom < 1.01F || width < 1 || height < 1) return (sp_area){0};
     int inset = 1 + sp_max(width, height) / 20;
     int left = minimap->at_left ? view->margins.left + inset
                                 : view->width - view->margins.right - inset - width;

@@ -11,6 +11,7 @@ enum { SP_MINIMAP_MAX_SIDE = 512 };
 typedef struct {
     int side;     /* the longer one, in pixels; 0 for no minimap */
     bool at_left; /* and otherwise at the right; always at the top */
+    bool hidden;  /* for now */
     bool stale;   /* the armies are to be drawn anew */
     /* ---------- */
     int width, height;        /* of the two images */

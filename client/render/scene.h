@@ -62,6 +62,11 @@ int sp_scene_choose_labels(sp_scene *scene, float width, float height, uint8_t *
 float sp_scene_army_x(const sp_scene *scene, int team);
 float sp_scene_army_y(const sp_scene *scene, int team);
 
+/* In a crowd: whether a player's army is in or close to this rectangle of pixels. At the map's edge
+ * the camera cannot take it out from under whatever is drawn there. */
+bool sp_scene_covers_player(const sp_scene *scene, float left, float top, float right,
+                            float bottom);
+
 /* The colours that the teams are drawn in, as 0xRRGGBB. */
 const sp_palette *sp_scene_palette(const sp_scene *scene);
 uint32_t sp_scene_team_rgb(const sp_scene *scene, int team);

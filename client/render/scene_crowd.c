@@ -85,3 +85,27 @@ float sp_scene_army_x(const sp_scene *scene, int team) {
 float sp_scene_army_y(const sp_scene *scene, int team) {
     return sp_is_team(team) ? scene->crowd.shown[team].centre.y : 0;
 }
+
+bool sp_scene_covers_player(const sp_scene *scene, float left, float top, float right,
+                            float bottom) {
+    float slack = 2 * sp_view_mark_size(&scene->view);
+    SP_EACH_TEAM(team, scene->followed) {
+        sp_position centre = scene->crowd.shown[team].centre;
+        float x = sp_view_x(&scene->view, centre.x);
+        float y = sp_view_y(&scene->view, centre.y);
+        if (scene->crowd.on && x > left - slack && x < right + slack && y > top - slack &&
+            y < bottom + slack)
+            return true;
+    }
+    return false;
+}
+
+void sp_scene_advance_crowd(sp_scene *scene, float seconds) {
+    scene->minimap.hidden = false;
+    if (!scene->crowd.on) return;
+    sp_crowd_advance(&scene->crowd, seconds);
+    sp_area area = sp_minimap_area(&scene->minimap, &scene->view);
+    scene->minimap.hidden = scene->camera_mode == SP_CAMERA_AUTOMATIC &&
+                            sp_scene_covers_player(scene, (float)area.left, (float)area.top,
+                                                   (float)area.right, (float)area.bottom);
+}

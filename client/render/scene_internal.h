@@ -73,6 +73,9 @@ void sp_scene_choose_colours(sp_scene *scene);
 /* For each frame of a crowded match, with the seconds of play since the one before. */
 void sp_scene_take_census(sp_scene *scene, float seconds);
 
+/* Moves names and shields along, and takes the minimap off a player's army. */
+void sp_scene_advance_crowd(sp_scene *scene, float seconds);
+
 /* Allies have the same, other than 0. */
 int sp_scene_alliance(const sp_scene *scene, int team);
 

@@ -214,7 +214,7 @@ void sp_scene_advance_view(sp_scene *scene, float seconds) {
     }
     sp_camera_subject subjects[SP_MAX_TEAMS];
     int count = follows ? list_subjects(scene, subjects) : 0;
-    if (scene->crowd.on) sp_crowd_advance(&scene->crowd, seconds);
+    sp_scene_advance_crowd(scene, seconds);
     /* A result is shown over the whole map, unless that would leave most of the screen empty. */
     bool directed = is_directed(scene) && (!scene->over || scene->view.height > scene->view.width);
     scene->camera.min_remoteness = directed ? scene->directed_remoteness : 1;

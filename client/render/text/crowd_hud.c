@@ -137,6 +137,12 @@ static void draw_labels(sp_painter *painter, const sp_crowd_hud *hud, float unit
             sp_scene_pixel_x(hud->scene, sp_scene_army_x(hud->scene, teams[i])) - width / 2,
             sp_scene_pixel_y(hud->scene, sp_scene_army_y(hud->scene, teams[i])) - 0.7F * size,
             width, 1.4F * size};
+        if (own) {
+            /* It points at the army from above, or it would hide a small one. */
+            tag.y -= 1.9F * size;
+            sp_paint_chevron(painter, tag.x + width / 2, tag.y + 1.6F * size, 0, 0.4F * size,
+                             sp_ink(0xffffff, 1));
+        }
         sp_paint_rect(painter, tag, size, own ? sp_ink(0xffffff, 1) : sp_ink(SP_VOID_RGB, 0.6F));
         sp_paint_text(painter, tag, SP_ALIGN_CENTRE, size,
                       sp_ink(own ? SP_VOID_RGB : SP_TEXT_RGB, 1), name);
@@ -199,7 +205,7 @@ static void draw_place(sp_painter *painter, const sp_crowd_hud *hud, sp_rect lin
     sp_paint_text(painter, line, SP_ALIGN_LEFT, size, ink, each.name);
 }
 
-/* The top ten, and the viewer if it is not among them. */
+/* The top ten, and the viewer if it is not among them. It gives way to a player's army. */
 static sp_rect draw_leaders(sp_painter *painter, const sp_crowd_hud *hud, sp_rect space,
                             float unit) {
     float size = 0.8F * unit;
@@ -214,6 +220,9 @@ static sp_rect draw_leaders(sp_painter *painter, const sp_crowd_hud *hud, sp_rec
     sp_rect line = {space.x, space.y + size / 3, 17 * size, 1.45F * size};
     sp_rect board = {space.x, space.y, line.width,
                      count ? (float)count * line.height + 2 * size / 3 : 0};
+    if (sp_scene_covers_player(hud->scene, board.x, board.y, board.x + board.width,
+                               board.y + board.height))
+        return board;
     sp_paint_rect(painter, board, size / 2, sp_ink(SP_VOID_RGB, 0.78F));
     for (int i = 0; i < count; i++, line.y += line.height)
         draw_place(painter, hud, line, places[i], size);

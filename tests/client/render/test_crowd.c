@@ -224,6 +224,18 @@ TEST(a_players_army_is_named_however_small_it_is) {
     sp_scene_destroy(game.scene);
 }
 
+TEST(the_minimap_gives_way_to_a_players_army) {
+    crowd game = open_crowd(0, 16);
+    sp_scene_set_minimap(game.scene, 200, false);
+    follow(&game, team_at(9, 5));
+    play(&game, 1);
+    assert_true(sp_scene_is_on_minimap(game.scene, SCREEN_WIDTH - 50, 50));
+    follow(&game, team_at(COLUMNS - 1, 0));
+    play(&game, 3);
+    assert_false(sp_scene_is_on_minimap(game.scene, SCREEN_WIDTH - 50, 50));
+    sp_scene_destroy(game.scene);
+}
+
 TEST(a_shield_is_drawn_round_the_army) {
     crowd game = open_crowd(0, 64);
     int team = team_at(9, 5);
@@ -316,7 +328,8 @@ RUN_TESTS(CASE(neighbours_get_colours_that_differ_and_then_keep_them),
           CASE(an_army_looks_most_like_its_own_side_and_a_players_stands_out),
           CASE(names_lie_on_their_armies_and_not_on_each_other),
           CASE(an_unlisted_army_keeps_its_name_until_its_seat_may_have_changed_hands),
-          CASE(a_players_army_is_named_however_small_it_is), CASE(a_shield_is_drawn_round_the_army),
+          CASE(a_players_army_is_named_however_small_it_is),
+          CASE(the_minimap_gives_way_to_a_players_army), CASE(a_shield_is_drawn_round_the_army),
           CASE(a_directed_camera_goes_to_the_biggest_fight_but_not_at_once),
           CASE(allies_who_touch_are_no_fight),
           CASE(a_beaten_players_view_stays_where_it_was_for_a_while),

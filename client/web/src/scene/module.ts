@@ -36,6 +36,8 @@ export interface Exports {
   sp_scene_set_colour_blind(scene: Pointer, on: Bool): void;
   sp_scene_set_crowd(scene: Pointer, crowded: Bool, sides: number): void;
   sp_scene_choose_labels(scene: Pointer, width: number, height: number, teams: Pointer): number;
+  sp_scene_covers_player(scene: Pointer, left: number, top: number, right: number,
+    bottom: number): Bool;
   sp_scene_army_x(scene: Pointer, team: number): number;
   sp_scene_army_y(scene: Pointer, team: number): number;
   sp_scene_team_rgb(scene: Pointer, team: number): number;

@@ -178,6 +178,13 @@ export class View {
     this.c.sp_scene_set_minimap(this.at, pixels(side), +this.turned);
   }
 
+  /** In a crowd: whether the player's army is under this part of the page. */
+  coversPlayer({ left, top, right, bottom }: DOMRect): boolean {
+    const from = this.toCanvas({ x: left, y: top });
+    const to = this.toCanvas({ x: right, y: bottom });
+    return !!this.c.sp_scene_covers_player(this.at, from.x, from.y, to.x, to.y);
+  }
+
   /** In a crowd: the armies that have room for their names in text of this size. */
   chooseLabels(labelSize: number): { team: number; cell: Point }[] {
     const size = labelSize * this.density;
@@ -234,13 +241,17 @@ export class View {
 
   private drawArmyLabel({ cell, text, colour, kind }: Label, size: number): void {
     const { context } = this;
-    const { x, y } = this.placeOf(cell);
+    const { x, y: centre } = this.placeOf(cell);
+    const y = kind === "own" ? centre - 1.8 * size : centre; // or it would hide a small army
     const width = Math.min(context.measureText(text).width, ARMY_LABEL.maxWidth * size);
     const words = [text, x - width / 2, y + 0.35 * size, width] as const;
     context.fillStyle = colour;
     if (kind === "own") {
       context.beginPath();
       context.roundRect(x - width / 2 - size / 2, y - 0.75 * size, width + size, 1.5 * size, size);
+      context.moveTo(x - 0.4 * size, y + 0.7 * size);
+      context.lineTo(x + 0.4 * size, y + 0.7 * size);
+      context.lineTo(x, y + 1.2 * size);
       context.stroke();
       context.fill();
       context.fillStyle = DARK;

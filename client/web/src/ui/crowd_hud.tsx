@@ -1,6 +1,7 @@
 // What is shown over an arena, or a match of too many teams for the bar: the leaders, the player's
 // rank, the sides, and who took whom.
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { type Game, NO_TEAM } from "../game/game";
 import type { Party } from "../game/takeovers";
 import { count, Swatch, useRoom, useSignal } from "./parts";
@@ -91,15 +92,17 @@ export function Sides(): JSX.Element | null {
   );
 }
 
-/** The top ten, and the player if they are not among them. */
+/** The top ten, and the player if they are not among them. It fades over the player's army. */
 export function Leaders(): JSX.Element {
-  const { game } = useRoom();
+  const { game, cursor } = useRoom();
+  const list = useRef<HTMLOListElement>(null);
+  const covers = list.current && cursor.view.coversPlayer(list.current.getBoundingClientRect());
   useSignal(game.statsChanged);
   const places = leadersOf(game).slice(0, LEADERS);
   const own = ownPlace(game);
   if (own && !places.some(({ team }) => team === own.team)) places.push(own);
   return (
-    <ol class="top-ten" aria-label="Top ten">
+    <ol ref={list} class={covers ? "top-ten faded" : "top-ten"} aria-label="Top ten">
       {places.map(({ team, rank, score }) => (
         <li key={team} class={team === own?.team ? "own" : ""}>
           <span class="place">{rank}</span>
