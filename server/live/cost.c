@@ -40,6 +40,10 @@ sp_cost sp_match_cost(const sp_map *map, int teams, const sp_rules *rules) {
                                 relocation_cost(cells, teams, rules, particles)};
 }
 
+sp_cost sp_experts_cost(const sp_rules *rules) {
+    return (sp_cost){0, (sp_time)100000 * rules->tick_rate};
+}
+
 bool sp_cost_is_ordinary(sp_cost cost) {
     return sp_cost_fits(cost, (sp_cost){MAX_ORDINARY_CELLS, MAX_ORDINARY_CPU});
 }

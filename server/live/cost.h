@@ -11,6 +11,9 @@ typedef struct {
 
 sp_cost sp_match_cost(const sp_map *map, int teams, const sp_rules *rules);
 
+/* What `expert` bots add to that. They share their allowances, so their number does not matter. */
+sp_cost sp_experts_cost(const sp_rules *rules);
+
 /* Whether its ticks and fields are short enough for it to share threads with other matches.
  * Any other match is called costly. */
 bool sp_cost_is_ordinary(sp_cost cost);

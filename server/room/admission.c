@@ -18,12 +18,13 @@ static sp_cost cost_of(const sp_named_map *map, int teams, const sp_rules *rules
 sp_cost sp_admit_reserve(const sp_room_plan *plan) {
     sp_settings settings = plan->settings;
     sp_cost reserve = cost_of(settings.map, settings.teams, &settings.rules, plan->spectator_delay);
+    sp_cost experts = sp_experts_cost(&settings.rules);
     for (int i = 0; i < plan->rotation_count; i++) {
         sp_settings_set_map(&settings, plan->rotation[i]);
         reserve = sp_cost_max(
             reserve, cost_of(settings.map, settings.teams, &settings.rules, plan->spectator_delay));
     }
-    return reserve;
+    return plan->bot == SP_BOT_EXPERT ? sp_cost_sum(reserve, experts) : reserve;
 }
 
 /* A replay's cost is known in full once it is open. Until then it is at least `cells`. */
@@ -70,6 +71,13 @@ bool sp_admit_replay(const sp_room *room, const sp_replay *replay, sp_error *err
            sp_budget_charge(room->maker, cells - CELLS_TO_OPEN, sp_room_now(room), error);
 }
 
+/* The room's own kind counts even if no seat has it, since it stands in for any player. */
+static bool may_have_experts(const sp_room *room, int teams) {
+    for (int team = 0; team < teams; team++)
+        if (room->seats[team].bot == SP_BOT_EXPERT) return true;
+    return room->bot == SP_BOT_EXPERT;
+}
+
 /* Whoever starts a match pays for it, unless the room's reserve covers it. */
 static sp_claim claim_of_match(const sp_room *room, const sp_settings *settings,
                                const sp_member *asker) {
@@ -77,9 +85,12 @@ static sp_claim claim_of_match(const sp_room *room, const sp_settings *settings,
     sp_cost single = cost_of(settings->map, settings->teams, rules, false);
     sp_claim claim = {.cost = cost_of(settings->map, settings->teams, rules, room->delay_seconds),
                       .ordinary = sp_cost_is_ordinary(single)};
+    sp_cost experts =
+        may_have_experts(room, settings->teams) ? sp_experts_cost(rules) : (sp_cost){0};
+    claim.cost = sp_cost_sum(claim.cost, experts);
     claim.reserved = sp_cost_fits(claim.cost, room->budget.reserve);
     if (claim.reserved) return claim;
-    if (room->delay) claim.cost = sp_cost_sum(single, single);
+    if (room->delay) claim.cost = sp_cost_sum(sp_cost_sum(single, single), experts);
     /* Nobody asks when a room starts by itself. Its last payer then pays again. */
     claim.payer = asker ? asker->address : room->maker ? room->maker : room->budget.match.payer;
     return claim;

@@ -160,6 +160,25 @@ TEST(an_address_has_a_share_of_the_time_which_grows_with_the_cores) {
     }
 }
 
+/* Each of the two matches is a little under half a share without them. */
+TEST(experts_add_to_the_cost) {
+    for (sp_bot_kind kind = SP_BOT_HARD; kind <= SP_BOT_EXPERT; kind++) {
+        rig *world = create_idle_rig();
+        world->config.main.bot = kind;
+        rig_start(world);
+        for (int made = 0; made < 2; made++) {
+            client *host = make_room(world, 1);
+            SEND(host, configure, .map = "plain", .teams = 12, .rules_count = 2,
+                 .rules = {{"tick-rate", 240}, {"particles", 40000}});
+            if (made && kind == SP_BOT_EXPERT)
+                assert_cannot_start(host, "their share of the server's time");
+            else
+                assert_starts(host);
+        }
+        rig_destroy(world);
+    }
+}
+
 TEST(a_delay_doubles_the_cost) {
     rig *world = create_idle_rig();
     world->config.cores = 3;
@@ -311,7 +330,8 @@ RUN_TESTS(CASE(main_starts_when_visitors_hold_every_cell_that_they_can),
           CASE(main_is_refused_only_by_limits_that_are_too_small_for_the_operators_own_rooms),
           CASE(main_starts_on_a_saturated_server_and_for_an_address_that_has_spent_everything),
           CASE(an_address_has_a_share_of_the_time_which_grows_with_the_cores),
-          CASE(a_delay_doubles_the_cost), CASE(loopback_has_no_share_to_keep_to),
+          CASE(experts_add_to_the_cost), CASE(a_delay_doubles_the_cost),
+          CASE(loopback_has_no_share_to_keep_to),
           CASE(costly_rooms_from_many_addresses_leave_room_for_newcomers_with_ordinary_ones),
           CASE(a_match_is_paid_for_until_delayed_spectators_have_seen_it),
           CASE(one_address_cannot_fill_the_line_of_matches_that_delayed_spectators_wait_for),
