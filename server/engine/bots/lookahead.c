@@ -10,7 +10,7 @@ static size_t plane_size(const sp_board *board) {
 
 bool sp_lookahead_create(sp_lookahead *ahead, const sp_world *world) {
     *ahead = (sp_lookahead){0};
-    if (world->coverage.solver) return true;
+    if (world->coverage.reached) return true;
     size_t size = plane_size(&world->board);
     size_t height = (size_t)world->board.height;
     ahead->planes = aligned_alloc(SP_SPAN, 4 * size);
