@@ -51,6 +51,10 @@ sp_room_info sp_room_info_of(const sp_room *room) {
                           state ? (int)state->summary.teams : 0};
 }
 
+void sp_room_note_password(sp_room *room, const char *password) {
+    room->password = sp_secret_of(password);
+}
+
 void sp_room_set_broadcast(sp_room *room, sp_room_broadcast *broadcast) {
     if (room->broadcast) sp_channel_unsubscribe(&room->broadcast->subscriber);
     room->broadcast = broadcast;
@@ -189,6 +193,7 @@ static void request_as_host(sp_member *member, spate_ClientMessage *message) {
         !check_team(member, message->kind.set_seat.team))
         return;
     sp_error error;
+    member->room->saving.changed = true; /* a mute, say, is not in the published state */
     if (!do_as_host(member, message, &error))
         sp_viewer_notify(member->viewer, spate_REASON_BAD_VALUE, "%s", error.text);
 }

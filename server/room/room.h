@@ -84,6 +84,9 @@ typedef struct {
 } sp_room_info;
 sp_room_info sp_room_info_of(const sp_room *room);
 
+/* A client has given the right one. After a restart the room has only a hash, which is slow. */
+void sp_room_note_password(sp_room *room, const char *password);
+
 /* A room has at most one. NULL takes it away, with no call of `on_end`. */
 void sp_room_set_broadcast(sp_room *room, sp_room_broadcast *broadcast);
 

@@ -14,6 +14,7 @@
 enum { ROSTER_MEMBERS_A_SECOND = 256 };
 
 void sp_room_emit(sp_room *room, sp_room_event event) {
+    room->saving.changed |= event.kind == SP_ROOM_MODERATED;
     event.room = room->name;
     if (!event.tap) event.tap = &room->tap;
     event.settings = &room->settings;

@@ -97,7 +97,7 @@ static bool check_arena_password(const sp_session *session, const sp_secret *pas
                                 "That is not the room's password.");
 }
 
-static bool check_password(const sp_session *session, const sp_room *room, const spate_Join *join) {
+static bool check_password(const sp_session *session, sp_room *room, const spate_Join *join) {
     const sp_secret *password = sp_room_info_of(room).password;
     if (!password->text[0] || join->create || session->is_operator) return true;
     if (!join->password[0])
@@ -105,7 +105,9 @@ static bool check_password(const sp_session *session, const sp_room *room, const
                                     "This room needs a password.");
     if (sp_room_info_of(room).is_arena)
         return check_arena_password(session, password, join->password);
-    return check_secret(session, password, join->password, "the room's password");
+    if (!check_secret(session, password, join->password, "the room's password")) return false;
+    sp_room_note_password(room, join->password);
+    return true;
 }
 
 static bool choose_frames(const sp_session *session, const spate_Join *join) {

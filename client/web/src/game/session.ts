@@ -160,7 +160,9 @@ export class Session implements Source {
       this.retryTimer = window.setTimeout(() => this.connect(), delay);
     } else {
       if (reason === Reason.REASON_WRONG_PASSWORD && !game.welcome) setOperatorToken("");
-      if (action === Action.Dismissed && state === "disconnected") keepTicket(undefined);
+      const mayBeBack = reason === Reason.REASON_SHUTTING_DOWN; // with the room and the seat
+      if (action === Action.Dismissed && state === "disconnected" && !mayBeBack)
+        keepTicket(undefined);
       [game.waiting, game.closeReason] = ["", closeReason];
     }
     game.changed.raise();
