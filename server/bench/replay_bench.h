@@ -13,4 +13,4 @@ typedef struct {
 
 /* Records at most `ticks` of a match between chasers. `parallel` plays it back, and may be NULL. */
 bool sp_replay_bench_run(const sp_setup *setup, uint32_t ticks, const sp_parallel *parallel,
-                         sp_time (*clock)(void), sp_replay_figures *found, sp_error *error);
+                         sp_time (*now)(void), sp_replay_figures *found, sp_error *error);

@@ -40,7 +40,8 @@ static void shorten(builder *graph, uint32_t from, uint32_t to, int way, uint32_
     uint32_t place = 0;
     while (place < node->count && node->links[place].to != to)
         place++;
-    if (place == node->capacity) {
+    bool known = place < node->count;
+    if (!known && node->count == node->capacity) {
         uint32_t capacity = node->capacity ? 2 * node->capacity : 16;
         sp_core_link *links =
             capacity > MAX_LINKS ? NULL : realloc(node->links, capacity * sizeof *links);
@@ -49,8 +50,8 @@ static void shorten(builder *graph, uint32_t from, uint32_t to, int way, uint32_
         node->links = links;
         node->capacity = capacity;
     }
-    if (place == node->count)
-        node->links[node->count++] = (sp_core_link){to, {SP_UNREACHED, SP_UNREACHED}};
+    if (!known) node->links[place] = (sp_core_link){to, {SP_UNREACHED, SP_UNREACHED}};
+    node->count += !known;
     uint32_t *lengths = node->links[place].lengths;
     lengths[way] = least(lengths[way], length);
     if (graph->symmetric) lengths[!way] = lengths[way];

@@ -73,7 +73,7 @@ static bool list_nodes(const builder *from) {
     size_t edges = from->below->nodes[from->below->core].first_edge;
     for (uint32_t node = 0; node < from->core.count; node++)
         edges += from->hubs[node] == NO_HUB ? from->core.nodes[node].count : 0;
-    transit->edges = malloc((edges * from->ways + 1) * sizeof *transit->edges);
+    transit->edges = calloc(edges * from->ways + 1, sizeof *transit->edges);
     transit->nodes[SP_OUT] = calloc(leaves * from->ways, sizeof(sp_transit_node));
     if (!transit->edges || !transit->nodes[SP_OUT]) return false;
     transit->nodes[SP_IN] = transit->nodes[SP_OUT] + leaves * (from->ways - 1);

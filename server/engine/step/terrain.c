@@ -127,7 +127,8 @@ bool sp_terrain_build(sp_terrain *terrain, const sp_quadtree *tree) {
 void sp_terrain_make_fields_partial(sp_terrain *terrain, const sp_quadtree *tree) {
     if (terrain->run_nodes) return;
     terrain->run_nodes = calloc((size_t)terrain->run_count + SP_CELL_GROUP, sizeof(uint32_t));
-    if (terrain->run_nodes) terrain->partial_index = sp_partial_index_create(tree);
+    if (!terrain->run_nodes) return;
+    terrain->partial_index = sp_partial_index_create(tree);
     for (uint32_t run = 0; terrain->partial_index && run < terrain->run_count; run++)
         terrain->run_nodes[run] = terrain->partial_index->node_of[terrain->run_leaves[run]];
 }
