@@ -186,11 +186,39 @@ static NOINLINE void intend_scaled_rows(const band *restrict self, row_range row
         intend(self, vector, self->step.alliances, true, false);
 }
 
+/* The headings of many teams are far more than the cache holds. A short loop has many of them on
+ * their way at once. */
+INLINE void prefetch_headings(const band *self, size_t vector) {
+    size_t first = place_of(self, vector).cell;
+#pragma GCC unroll 4
+    for (size_t cell = first; cell < first + LANES; cell += SP_CELL_GROUP) {
+        const uint8_t *owners = self->before.owners + cell;
+        int owner = sp_max(sp_max(owners[0], owners[SP_CELL_GROUP - 1]),
+                           sp_max(owners[SP_CELL_GROUP / 2], 1));
+        __builtin_prefetch(self->step.params[owner - 1].headings +
+                           self->first_run[cell / SP_CELL_GROUP]);
+    }
+}
+
+/* Pass 3 reads the wounds on either side of a vector, even in spans that have none. */
+INLINE void prefetch_wounds_beside(const band *self, size_t vector) {
+    const uint8_t *below = self->before.wounds + place_of(self, vector).cell + self->stride;
+    __builtin_prefetch(below - 1);
+    __builtin_prefetch(below);
+    __builtin_prefetch(below + LANES);
+}
+
 /* And the same for more than FEW_TEAMS. */
 static NOINLINE void intend_many_rows(const band *restrict self, row_range rows) {
     bool scaled = self->step.scales_speeds;
+    EACH_VECTOR(vector, &self->survey, rows, OCCUPIED, OCCUPIED)
+        prefetch_headings(self, vector);
     EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED)
         intend_alone(self, vector, scaled, true);
-    EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED | CONTESTED)
+    EACH_VECTOR(vector, &self->survey, rows, OCCUPIED | CONTESTED, OCCUPIED | CONTESTED) {
+        prefetch_wounds_beside(self, vector);
         intend(self, vector, self->step.alliances, scaled, true);
+    }
+    EACH_VECTOR(vector, &self->survey, rows, WOUNDED | CONTESTED, WOUNDED)
+        prefetch_wounds_beside(self, vector);
 }
