@@ -74,8 +74,7 @@ static bool restore(sp_replay_player *player, const sp_index_entry *checkpoint) 
     if (!unpack(player, checkpoint, &player->run_end) ||
         !sp_checkpoint_restore(world, player->state, player->state_size))
         return fail(player, checkpoint->tick, "its checkpoint is no state of this match");
-    sp_perception *perception = &player->match->perception;
-    *perception = (sp_perception){.trials = perception->trials};
+    sp_perception_forget(&player->match->perception, world);
     return matches_summary(world, &player->run_end) ||
            fail(player, checkpoint->tick, "its checkpoint has another hash");
 }

@@ -13,6 +13,31 @@ enum {
 /* In a crowd, a glance first reads its rows and then finishes its glimpses, a part in each tick. */
 enum { ROWS_IN_A_RADIUS = 5, READING_TICKS = 12, FINISHING_TICKS = 6 };
 
+bool sp_perception_create(sp_perception *perception, const sp_world *world) {
+    size_t teams = (size_t)world->teams;
+    *perception = (sp_perception){.glimpses = calloc(teams, sizeof(sp_glimpse)),
+                                  .drafts = calloc(teams, sizeof(sp_draft)),
+                                  .unfolded = calloc(teams, sizeof(sp_glimpse))};
+    return perception->glimpses && perception->drafts && perception->unfolded &&
+           sp_trial_fields_create(&perception->trials, world);
+}
+
+void sp_perception_destroy(sp_perception *perception) {
+    free(perception->glimpses);
+    free(perception->drafts);
+    free(perception->unfolded);
+    sp_trial_fields_destroy(&perception->trials);
+}
+
+void sp_perception_forget(sp_perception *perception, const sp_world *world) {
+    size_t teams = (size_t)world->teams;
+    *perception =
+        (sp_perception){.glimpses = memset(perception->glimpses, 0, teams * sizeof(sp_glimpse)),
+                        .drafts = memset(perception->drafts, 0, teams * sizeof(sp_draft)),
+                        .unfolded = perception->unfolded,
+                        .trials = perception->trials};
+}
+
 void sp_perception_refresh(sp_perception *perception, const sp_world *world) {
     if (world->tick < perception->next_look) return;
     perception->census = sp_board_census(&world->board);

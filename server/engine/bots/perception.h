@@ -42,17 +42,24 @@ typedef struct {
     sp_sampler scouts, contacts;
 } sp_draft;
 
-/* It starts zeroed. */
+/* The three lists have an entry for each team. Zeroed, it serves only for the census. */
 typedef struct {
     sp_census census;
     uint32_t next_look; /* the tick at which the census is next brought up to date */
-    sp_glimpse glimpses[SP_MAX_TEAMS];
+    sp_glimpse *glimpses;
     uint32_t next_glance; /* and the same for the glimpses */
-    sp_draft drafts[SP_MAX_TEAMS];
-    int pitch, next_row, next_part;    /* of the glance that is under way */
-    sp_glimpse unfolded[SP_MAX_TEAMS]; /* see `sp_unfold_glimpses` */
-    sp_trial_fields trials;            /* the match creates these */
+    sp_draft *drafts;
+    int pitch, next_row, next_part; /* of the glance that is under way */
+    sp_glimpse *unfolded;           /* see `sp_unfold_glimpses` */
+    sp_trial_fields trials;
 } sp_perception;
+
+/* Returns false when memory runs out; destroy it even then. */
+bool sp_perception_create(sp_perception *perception, const sp_world *world);
+void sp_perception_destroy(sp_perception *perception);
+
+/* For a world that has jumped to another tick. */
+void sp_perception_forget(sp_perception *perception, const sp_world *world);
 
 /* Takes the census again if the last one is old. */
 void sp_perception_refresh(sp_perception *perception, const sp_world *world);

@@ -24,7 +24,10 @@ sp_match *sp_match_create(const sp_setup *setup, sp_error *error) {
         free(match);
         return NULL;
     }
-    if (!sp_trial_fields_create(&match->perception.trials, world)) {
+    match->bots = calloc((size_t)world->teams, sizeof *match->bots);
+    match->history.armies = calloc((size_t)world->teams, sizeof *match->history.armies);
+    if (!match->bots || !match->history.armies ||
+        !sp_perception_create(&match->perception, world)) {
         sp_match_destroy(match);
         return sp_out_of_memory(error);
     }
@@ -37,7 +40,9 @@ sp_match *sp_match_create(const sp_setup *setup, sp_error *error) {
 
 void sp_match_destroy(sp_match *match) {
     if (!match) return;
-    sp_trial_fields_destroy(&match->perception.trials);
+    sp_perception_destroy(&match->perception);
+    free(match->bots);
+    free(match->history.armies);
     sp_world_destroy(match->world);
     free(match);
 }

@@ -12,13 +12,13 @@ enum {
 typedef struct {
     uint32_t step; /* ticks between samples */
     int count;
-    uint32_t armies[SP_MAX_TEAMS][SP_HISTORY_SAMPLES];
+    uint32_t (*armies)[SP_HISTORY_SAMPLES]; /* by team */
 } sp_history;
 
 typedef struct {
     sp_world *world;
     int controllers[SP_MAX_TEAMS]; /* SP_PLAYER, or a kind of bot */
-    sp_bot bots[SP_MAX_TEAMS];
+    sp_bot *bots;                  /* one for each team */
     sp_perception perception;
     uint32_t sequences[SP_MAX_TEAMS]; /* of each team's last input */
     sp_history history;
