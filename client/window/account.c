@@ -10,7 +10,10 @@
 
 #define CONFIRM_TIME (5 * SP_SECOND)
 
+/* A server gets at the clipboard and the disk only when it was asked. */
 static void on_link(sp_client *client, const spate_DeviceLink *made) {
+    if (!client->wants_link) return;
+    client->wants_link = false;
     const sp_endpoint *server = &client->players.each[0].endpoint;
     bool bracketed = strchr(server->host, ':');
     char link[sizeof *server + sizeof made->code + 32];
@@ -24,7 +27,6 @@ static void on_link(sp_client *client, const spate_DeviceLink *made) {
         made->seconds / 60, copied ? ". It is in the clipboard" : "", link);
 }
 
-/* Only what was asked for is written, or a server could fill the disk. */
 static void on_document(sp_client *client, const spate_Document *document) {
     if (!client->wants_export) return;
     client->wants_export = false;
@@ -79,7 +81,10 @@ void sp_account_draw(sp_ui *ui, sp_client *client, sp_rect space) {
     }
     sp_ui_label(ui, sp_ui_top(ui, &space, 1.9F), SP_ALIGN_LEFT, SP_TEXT_RGB, "%s, on %u device%s",
                 account->name, account->devices, account->devices == 1 ? "" : "s");
-    if (draw_action(ui, &space, "Add a device")) SP_SEND(player, make_link, 0);
+    if (draw_action(ui, &space, "Add a device")) {
+        client->wants_link = true;
+        SP_SEND(player, make_link, 0);
+    }
     if (account->devices > 1 && draw_action(ui, &space, "Remove the other devices"))
         SP_SEND(player, remove_other_devices, 0);
     if (draw_action(ui, &space, "Download your data")) {

@@ -54,7 +54,7 @@ typedef struct {
 
     /* See account.h. */
     char account_name[128]; /* that the person was last told of */
-    bool wants_export;
+    bool wants_link, wants_export;
     sp_time may_delete_until;
     spate_Vote vote;
     sp_time vote_ends;

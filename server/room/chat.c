@@ -18,6 +18,9 @@ static bool check_line(sp_member *speaker, const char *text) {
     if (characters > SP_MAX_CHAT_CHARACTERS)
         return sp_viewer_notify(viewer, spate_REASON_BAD_TEXT,
                                 "A line may have at most %d characters.", SP_MAX_CHAT_CHARACTERS);
+    if (speaker->voted_out)
+        return sp_viewer_notify(viewer, spate_REASON_NOT_ALLOWED,
+                                "The players have voted you out, so you are muted.");
     if (speaker->muted)
         return sp_viewer_notify(viewer, spate_REASON_NOT_ALLOWED, "The host has muted you.");
     if (!sp_rate_limit_spend(&speaker->chat, LINE_COST, BURST, now))

@@ -65,7 +65,7 @@ static bool check_call(const sp_member *caller, const sp_member *target, sp_erro
     if (room->rated) return sp_fail(error, "A quick match has no votes.");
     if (room->vote.ends) return sp_fail(error, "Another vote is open.");
     if (!target) return sp_fail(error, "That member is not in the room.");
-    if (caller->team == SP_NO_TEAM || !caller->has_played || caller->muted ||
+    if (caller->team == SP_NO_TEAM || !caller->has_played || caller->muted || caller->voted_out ||
         !caller->identity.device)
         return sp_fail(error, "Only a player who has played in this room, and is not muted, can "
                               "call a vote.");
@@ -129,11 +129,10 @@ static void carry_out(sp_room *room) {
     sp_vote *vote = &room->vote;
     ban(room, vote->origin, &vote->person);
     sp_member *target = sp_members_find(room, vote->target);
-    if (target) target->voted_out = target->muted = true;
+    if (target) target->voted_out = true;
     sp_member *member;
     SP_EACH_MEMBER(member, room)
-        if (sp_identity_is_same_person(&member->identity, &vote->person))
-            member->voted_out = member->muted = true;
+        if (sp_identity_is_same_person(&member->identity, &vote->person)) member->voted_out = true;
     vote->removals_due = true;
     sp_error action;
     sp_error_set(&action, "won a vote to remove %s", vote->name);

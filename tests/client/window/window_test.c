@@ -631,6 +631,7 @@ TEST(a_window_keeps_its_account_and_a_link_adds_another_machine) {
     UNTIL(app, sp_client_team(&app->client) == 0);
     SP_SEND(app->client.players.each, start, 0);
     UNTIL(app, account_of(app)[0]);
+    app->client.wants_link = true;
     SP_SEND(app->client.players.each, make_link, 0);
     UNTIL(app, logged(app, "#link="));
     char link[256];
