@@ -42,6 +42,11 @@ const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd" };
 export const ordinal = (rank: number): string =>
   `${rank}${SUFFIXES[ORDINALS.select(rank)] ?? "th"}`;
 
+function headcount(armies: number, players: number): string {
+  if (!players) return `${armies} ${armies === 1 ? "army" : "armies"}`;
+  return count(players, "player") + (armies > players ? `, ${count(armies - players, "bot")}` : "");
+}
+
 /** In the bar: the player's rank, or for a spectator how many play. */
 export function Rank(): JSX.Element {
   const { game } = useRoom();
@@ -57,10 +62,7 @@ export function Rank(): JSX.Element {
           <small>of {Math.max(armies, own.rank)}</small>
         </>
       ) : (
-        <small class="name">
-          {armies} {armies === 1 ? "army" : "armies"}
-          {!!room?.players && `, ${count(room.players, "player")}`}
-        </small>
+        <small class="name">{headcount(armies, room?.players ?? 0)}</small>
       )}
     </p>
   );
