@@ -10,6 +10,12 @@
 /* Answers that stay late mean a slower route, which only a drained link can measure. */
 #define MAX_LATE_TIME (4 * SP_SECOND)
 
+/* A crowd is likely to share one network. So there `auto` has the fast rate only within a budget of
+ * 3.5 Mbit/s, whatever its own link could carry. */
+enum { CROWD_BYTES_A_SECOND = 3500000 / 8 };
+#define CROWD_BURST_TIME (400 * SP_MILLISECOND)
+#define OVER_BUDGET_TIME (10 * SP_SECOND)
+
 void sp_frame_sender_init(sp_frame_sender *sender, sp_time now) {
     *sender = (sp_frame_sender){.flow = sp_flow_control_start(now), .changed = now};
 }
@@ -59,6 +65,7 @@ void sp_frame_sender_add_demand(sp_frame_sender *sender, sp_quality_limit limit,
                                 sp_demand *demand) {
     sp_quality *quality = &sender->quality;
     quality->limit = limit;
+    quality->limit.slow_only |= sender->over_budget;
     sender->wanted = sp_quality_select(quality, quality->step);
     if (sender->flow.behind) return;
     sp_feed_add_demand(&sender->feed, &sender->wanted, demand);
@@ -140,13 +147,28 @@ static bool admit(sp_frame_sender *sender, int64_t size, sp_time now) {
     return false;
 }
 
+static void charge_budget(sp_frame_sender *sender, const spate_Frame *frame, size_t size,
+                          sp_time now) {
+    bool applies = frame->team_count && sender->quality.frame_rate == spate_FRAME_RATE_AUTO;
+    if (applies && sender->feed.held.rate == SP_FAST) {
+        sender->budget_spent_until = sp_max64(sender->budget_spent_until, now) +
+                                     (sp_time)size * SP_SECOND / CROWD_BYTES_A_SECOND;
+        if (sender->budget_spent_until > now + CROWD_BURST_TIME)
+            sender->slow_until = now + OVER_BUDGET_TIME;
+    }
+    sender->over_budget = applies && now < sender->slow_until;
+}
+
 sp_packet *sp_frame_sender_next(sp_frame_sender *sender, sp_frame_cache *cache, sp_time now) {
     if (sender->flow.behind) return NULL;
     sp_packet *packet = sp_feed_next(&sender->feed, &sender->wanted, cache);
     /* While a match stands still, a large frame holds up no other. */
     bool moves = packet && !cache->frame->rates[sender->feed.held.rate].still;
     if (moves && !admit(sender, (int64_t)packet->size, now)) return NULL;
-    if (packet) sender->flow.sent += (int64_t)packet->size;
+    if (packet) {
+        sender->flow.sent += (int64_t)packet->size;
+        charge_budget(sender, &cache->frame->shared, packet->size, now);
+    }
     sp_link_probe_on_frame(&sender->probe, cache->frame, &sender->flow, now);
     judge_probe(sender, now);
     if (moves) start_probe_if_due(sender, now);

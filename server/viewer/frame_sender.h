@@ -19,8 +19,10 @@ typedef struct {
     sp_link_probe probe;
     sp_quality_step probed_step;
     sp_backoff probes;
-    int cells_at_failure; /* in the view, when the link was last too slow */
-    int64_t padded;       /* `flow.sent` after the last padding */
+    int cells_at_failure;                   /* in the view, when the link was last too slow */
+    sp_time budget_spent_until, slow_until; /* in a crowd */
+    bool over_budget;
+    int64_t padded; /* `flow.sent` after the last padding */
 } sp_frame_sender;
 
 void sp_frame_sender_init(sp_frame_sender *sender, sp_time now);

@@ -65,26 +65,39 @@ static double distance_to(const spate_Team *team, const sp_sim_place *place) {
     return hypot(team->cursor_x - place->x, team->cursor_y - place->y);
 }
 
-/* Among hundreds, a curve over the whole map would leave the army far behind. So each player walks
- * at its particles' speed toward the nearest army in its view, with its cursor circling as it goes.
- */
-void sp_sim_behaviour_hunt(sp_link *link, sp_sim_place *place, uint32_t sequence, int rate) {
-    enum { WALK_SPEED = 40, CIRCLE_RADIUS = 40, CIRCLE_SPEED = 120, JUMP = 4 * CIRCLE_RADIUS };
+static double heading_to_nearest(const sp_link *link, const spate_Team *own,
+                                 const sp_sim_place *place) {
     const spate_Frame *frame = &link->frame;
-    const spate_Team *own = sp_frame_team(frame, link->team);
-    if (own && (!own->army || distance_to(own, place) > JUMP))
-        *place = (sp_sim_place){own->cursor_x, own->cursor_y};
-    sp_sim_place goal = {link->view.map_width / 2.0, link->view.map_height / 2.0};
+    double x = link->view.map_width / 2.0;
+    double y = link->view.map_height / 2.0;
     double nearest = INFINITY;
     for (const spate_Team *other = frame->teams; other < frame->teams + frame->teams_count;
          other++) {
         if (other == own || !other->army || distance_to(other, place) >= nearest) continue;
         nearest = distance_to(other, place);
-        goal = (sp_sim_place){other->cursor_x, other->cursor_y};
+        x = other->cursor_x;
+        y = other->cursor_y;
     }
-    double heading = atan2(goal.y - place->y, goal.x - place->x);
-    place->x += cos(heading) * WALK_SPEED / rate;
-    place->y += sin(heading) * WALK_SPEED / rate;
+    return atan2(y - place->y, x - place->x);
+}
+
+/* Among hundreds, a curve over the whole map would leave the army far behind. So each player
+ * charges at the nearest army in its view, at its particles' speed and with its cursor circling. It
+ * holds that course for some seconds, since armies that only close in on each other jam and stand
+ * still. */
+void sp_sim_behaviour_hunt(sp_link *link, sp_sim_place *place, uint32_t sequence, int rate) {
+    enum { WALK_SPEED = 45, CHARGE_SECONDS = 6 };
+    enum { CIRCLE_RADIUS = 40, CIRCLE_SPEED = 120, JUMP = 4 * CIRCLE_RADIUS };
+    const spate_Team *own = sp_frame_team(&link->frame, link->team);
+    bool moved = own && (!own->army || distance_to(own, place) > JUMP);
+    if (moved) *place = (sp_sim_place){own->cursor_x, own->cursor_y};
+    bool off_map = place->x < 0 || place->y < 0 || place->x > link->view.map_width ||
+                   place->y > link->view.map_height;
+    if (moved || off_map ||
+        (sequence + (uint32_t)link->team) % (uint32_t)(CHARGE_SECONDS * rate) == 0)
+        place->heading = heading_to_nearest(link, own, place);
+    place->x += cos(place->heading) * WALK_SPEED / rate;
+    place->y += sin(place->heading) * WALK_SPEED / rate;
     double angle = (double)sequence * CIRCLE_SPEED / CIRCLE_RADIUS / rate + link->team;
     sp_link_send_input(link,
                        (spate_Input){sequence, (int32_t)(place->x + CIRCLE_RADIUS * cos(angle)),

@@ -16,7 +16,7 @@ void sp_sim_behaviour_steer(sp_link *link, int room, uint32_t sequence, int rate
 
 /* The same in an arena, or among more teams than a frame lists. `place` starts zeroed. */
 typedef struct {
-    double x, y;
+    double x, y, heading;
 } sp_sim_place;
 void sp_sim_behaviour_hunt(sp_link *link, sp_sim_place *place, uint32_t sequence, int rate);
 
