@@ -246,7 +246,7 @@ bool sp_frame_pipeline_finish(sp_frame_pipeline *pipeline, sp_match *match, bool
     return true;
 }
 
-bool sp_frame_pipeline_encode(sp_frame_pipeline *pipeline) {
+bool sp_frame_pipeline_encode(sp_frame_pipeline *pipeline, const sp_parallel *parallel) {
     int index = 0;
     while (index < CAPTURES && pipeline->numbers[index] != pipeline->encoded + 1)
         index++;
@@ -254,7 +254,7 @@ bool sp_frame_pipeline_encode(sp_frame_pipeline *pipeline) {
     sp_capture *copy = &pipeline->captures[index];
     sp_metrics *metrics = pipeline->metrics;
     sp_time start = metrics ? metrics->clock() : 0;
-    sp_coded_frame *frame = sp_stream_encoder_encode(pipeline->encoder, copy);
+    sp_coded_frame *frame = sp_stream_encoder_encode(pipeline->encoder, copy, parallel);
     if (frame && metrics) {
         sp_time_histogram_add(&metrics->encode, metrics->clock() - start);
         sp_counter_add(&metrics->encoded_regions, frame->region_count);

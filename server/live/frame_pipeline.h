@@ -48,4 +48,4 @@ bool sp_frame_pipeline_tick(sp_frame_pipeline *pipeline, sp_match *match,
 bool sp_frame_pipeline_finish(sp_frame_pipeline *pipeline, sp_match *match, bool moved);
 
 /* For the encoder. Encodes the oldest capture, or returns false if none waits. */
-bool sp_frame_pipeline_encode(sp_frame_pipeline *pipeline);
+bool sp_frame_pipeline_encode(sp_frame_pipeline *pipeline, const sp_parallel *parallel);

@@ -333,8 +333,8 @@ sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel) {
     return (sp_wake){true, true, true};
 }
 
-bool sp_live_encode(sp_live_match *live) {
-    if (!sp_frame_pipeline_encode(live->frames)) return false;
+bool sp_live_encode(sp_live_match *live, const sp_parallel *parallel) {
+    if (!sp_frame_pipeline_encode(live->frames, parallel)) return false;
     live->has_news = true;
     return true;
 }

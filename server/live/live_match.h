@@ -101,7 +101,7 @@ sp_wake sp_live_tick(sp_live_match *live, const sp_parallel *parallel);
 void sp_live_set_slowed(sp_live_match *live, bool slowed);
 
 /* For the encoder, once READY. After true there may be more to do, and the lobby has news. */
-bool sp_live_encode(sp_live_match *live);
+bool sp_live_encode(sp_live_match *live, const sp_parallel *parallel);
 
 /* For workers, once READY, each with its own cache. After true there may be more to do. */
 bool sp_live_solve(sp_live_match *live, sp_field_cache *cache);

@@ -16,7 +16,8 @@ typedef struct {
     sp_live_match *live;
     const sp_runtime_config *config;
     sp_throttle *throttle;
-    sp_thread worker, encoder; /* a match that has a source needs neither */
+    const sp_parallel *parallel; /* NULL unless the board is large */
+    sp_thread worker, encoder;   /* a match that has a source needs neither */
 } match_thread;
 
 typedef struct {
@@ -68,17 +69,17 @@ static void encode_frames(void *argument) {
     while (!self->encoder.stopping) {
         if (config->before_encoding) config->before_encoding(config->context);
         if (!sp_live_is_stopping(self->live) && rest(self->throttle, &use)) continue;
-        if (sp_live_encode(self->live))
+        if (sp_live_encode(self->live, self->parallel))
             config->wake_lobby(config->context);
         else
             sp_thread_sleep(&self->encoder, SP_NEVER);
     }
 }
 
-static void tick(match_thread *self, const sp_parallel *parallel, bool late) {
+static void tick(match_thread *self, bool late) {
     const sp_runtime_config *config = self->config;
     sp_time start = sp_clock_now();
-    sp_wake wake = sp_live_tick(self->live, parallel);
+    sp_wake wake = sp_live_tick(self->live, self->parallel);
     if (config->metrics && !sp_live_source(self->live)) {
         sp_time_histogram_add(&config->metrics->tick, sp_clock_now() - start);
         sp_counter_add(&config->metrics->late_ticks, late);
@@ -87,19 +88,19 @@ static void tick(match_thread *self, const sp_parallel *parallel, bool late) {
     if (wake.encoder && self->encoder.started)
         sp_thread_wake(&self->encoder);
     else if (wake.encoder)
-        wake.lobby |= sp_live_encode(self->live);
+        wake.lobby |= sp_live_encode(self->live, self->parallel);
     if (wake.lobby) config->wake_lobby(config->context);
     if (wake.workers && self->worker.started) sp_thread_wake(&self->worker);
 }
 
 void sp_match_thread_run(sp_live_match *live, const sp_runtime_config *config,
                          sp_throttle *throttle, sp_task_pool *pool, const atomic_bool *closing) {
-    match_thread self = {.live = live, .config = config, .throttle = throttle};
+    const sp_map *map = sp_live_layout(live)->map;
+    bool large = map->width * map->height >= SP_LARGE_BOARD_CELLS;
+    match_thread self = {live, config, throttle, large ? sp_task_pool_parallel(pool) : NULL};
     if (!sp_live_source(live) && !(sp_thread_start(&self.worker, solve_fields, &self) &&
                                    sp_thread_start(&self.encoder, encode_frames, &self)))
         sp_live_stop(live);
-    const sp_map *map = sp_live_layout(live)->map;
-    bool large = map->width * map->height >= SP_LARGE_BOARD_CELLS;
     thread_use use = start_use(live);
     sp_schedule schedule = sp_schedule_start(sp_live_tick_rate(live), sp_clock_now());
     sp_time slowed_until = 0;
@@ -110,8 +111,7 @@ void sp_match_thread_run(sp_live_match *live, const sp_runtime_config *config,
         sp_time lateness = sp_schedule_begin_tick(&schedule, now);
         if (lateness > SP_MAX_LATENESS) slowed_until = now + SLOWED_TIME;
         sp_live_set_slowed(live, now < slowed_until && !sp_live_source(live));
-        tick(&self, large ? sp_task_pool_parallel(pool) : NULL,
-             lateness > SP_SECOND / schedule.tick_rate);
+        tick(&self, lateness > SP_SECOND / schedule.tick_rate);
     }
     sp_thread_stop(&self.worker);
     sp_thread_stop(&self.encoder);

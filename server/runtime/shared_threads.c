@@ -102,7 +102,7 @@ static void tick(runner *self, int index, sp_time now, sp_wake *pending) {
     sp_time period = SP_SECOND / self->schedules[index].tick_rate;
     sp_time lateness = sp_schedule_begin_tick(&self->schedules[index], now);
     sp_wake wake = sp_live_tick(live, NULL);
-    if (wake.encoder && !self->encoder) wake.lobby |= sp_live_encode(live);
+    if (wake.encoder && !self->encoder) wake.lobby |= sp_live_encode(live, NULL);
     *pending = (sp_wake){pending->lobby || wake.lobby, pending->encoder || wake.encoder,
                          pending->workers || wake.workers};
     sp_throttle_count_tick(self->all->throttle, lateness > period);
@@ -176,7 +176,7 @@ static void run_encoder(void *argument) {
         bool worked = false;
         sp_time wake_by = sp_clock_now() + MAX_WAKE_DELAY;
         for (int i = 0; i < self->count; i++) {
-            if (!sp_live_encode(self->matches[i])) continue;
+            if (!sp_live_encode(self->matches[i], NULL)) continue;
             worked = true;
             if (sp_clock_now() < wake_by) continue;
             config->wake_lobby(config->context);

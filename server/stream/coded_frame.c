@@ -18,7 +18,8 @@ void sp_coded_frame_destroy(sp_coded_frame *frame) {
     for (int rate = 0; rate < SP_RATES; rate++) {
         for (int level = 0; level < SP_PICTURE_LEVELS; level++) {
             sp_coded_stream *stream = frame->rates[rate].streams[level];
-            if (stream) sp_byte_buffer_destroy(&stream->bytes);
+            for (int band = 0; stream && band < stream->band_count; band++)
+                sp_byte_buffer_destroy(&stream->bands[band]);
             free(stream);
         }
     }

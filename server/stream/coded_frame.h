@@ -6,12 +6,15 @@
 #include "server/replay/byte_buffer.h"
 #include "server/stream/capture.h"
 
+enum { SP_MAX_BANDS = 12 }; /* the parts of a stream that threads can encode at once */
+
 /* What one stream coded. A region's entries are valid only if it is in the matching set. */
 typedef struct {
     sp_box all; /* the map's regions */
     sp_region_set with_delta, with_key;
     sp_coded_region *deltas, *keys; /* for all, row by row */
-    sp_byte_buffer bytes;
+    int band_count;
+    sp_byte_buffer bands[SP_MAX_BANDS]; /* hold the entries' bytes */
     sp_coded_region entries[];
 } sp_coded_stream;
 

@@ -1,5 +1,5 @@
 /* Turns the board into coded regions, at one detail. It remembers what each region last showed, so
- * one encoder serves one stream of frames. It belongs to one thread at a time. */
+ * one encoder serves one stream of frames. Each region belongs to one thread at a time. */
 #pragma once
 
 #include "common/snapshot/writer.h"

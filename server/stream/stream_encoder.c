@@ -103,24 +103,33 @@ static int refresh_gap(const sp_capture *capture, sp_rate rate, int level) {
     return sp_divide_up(sp_frames_per_second(rate, capture->tick_rate), CROWD_OVERVIEWS_A_SECOND);
 }
 
-/* Regions take turns, so that every frame costs the same. Returns how many were encoded. */
-static int encode_regions(stream *self, const sp_board *board, int gap, sp_coded_stream *coded) {
+/* One stream of one frame. Band `i` is every row of regions whose number modulo `bands` is `i`. */
+typedef struct {
+    stream *self;
+    const sp_board *board;
+    sp_coded_stream *coded;
+    int gap, bands;
+    int region_counts[SP_MAX_BANDS]; /* that were encoded */
+} stream_job;
+
+/* Regions take turns at being looked at, so that every frame costs the same. Returns how many were.
+ */
+static int encode_row(const stream_job *job, int row, sp_byte_buffer *bytes) {
     uint8_t scratch[2 * SP_MAX_REGION_BYTES];
+    const stream *self = job->self;
     int count = 0;
-    for (int row = 0; row < coded->all.bottom; row++) {
-        for (uint64_t columns = self->coded.rows[row]; columns; columns &= columns - 1) {
-            sp_point region = {sp_lowest_bit(columns), row};
-            entries out = entries_of(coded, region.x, row);
-            uint32_t turn = self->serial + (uint32_t)(row * coded->all.right + region.x);
-            if (out.delta && !out.key && turn % (uint32_t)gap) {
-                *out.delta = sp_picture_encoder_keep(self->picture, region);
-                continue;
-            }
-            count++;
-            sp_picture_encoder_encode(self->picture, board, region, scratch, out.delta, out.key);
-            if (out.delta) sp_put_bytes(&coded->bytes, out.delta->bytes, out.delta->size);
-            if (out.key) sp_put_bytes(&coded->bytes, out.key->bytes, out.key->size);
+    for (uint64_t columns = self->coded.rows[row]; columns; columns &= columns - 1) {
+        sp_point region = {sp_lowest_bit(columns), row};
+        entries out = entries_of(job->coded, region.x, row);
+        uint32_t turn = self->serial + (uint32_t)(row * job->coded->all.right + region.x);
+        if (job->gap > 1 && out.delta && !out.key && turn % (uint32_t)job->gap) {
+            *out.delta = sp_picture_encoder_keep(self->picture, region);
+            continue;
         }
+        count++;
+        sp_picture_encoder_encode(self->picture, job->board, region, scratch, out.delta, out.key);
+        if (out.delta) sp_put_bytes(bytes, out.delta->bytes, out.delta->size);
+        if (out.key) sp_put_bytes(bytes, out.key->bytes, out.key->size);
     }
     return count;
 }
@@ -132,19 +141,27 @@ static void place_entry(sp_coded_region *entry, const sp_byte_buffer *bytes, siz
 }
 
 /* The buffer moves as it grows, so the entries can point into it only once it is whole. */
-static void place_entries(const stream *self, sp_coded_stream *coded) {
+static void encode_band(void *argument, int band) {
+    stream_job *job = argument;
+    sp_coded_stream *coded = job->coded;
+    sp_byte_buffer bytes = {0};
+    int count = 0;
+    for (int row = band; row < coded->all.bottom; row += job->bands)
+        count += encode_row(job, row, &bytes);
     size_t offset = 0;
-    for (int row = 0; row < coded->all.bottom; row++) {
-        for (uint64_t columns = self->coded.rows[row]; columns; columns &= columns - 1) {
+    for (int row = band; row < coded->all.bottom && !bytes.failed; row += job->bands) {
+        for (uint64_t columns = job->self->coded.rows[row]; columns; columns &= columns - 1) {
             entries out = entries_of(coded, sp_lowest_bit(columns), row);
-            place_entry(out.delta, &coded->bytes, &offset);
-            place_entry(out.key, &coded->bytes, &offset);
+            place_entry(out.delta, &bytes, &offset);
+            place_entry(out.key, &bytes, &offset);
         }
     }
+    coded->bands[band] = bytes;
+    job->region_counts[band] = count;
 }
 
 static bool encode_stream(stream *self, const sp_capture *capture, sp_rate rate, int level,
-                          sp_coded_frame *frame) {
+                          const sp_parallel *parallel, sp_coded_frame *frame) {
     const sp_board *board = &capture->board;
     self->idle_frames = 0;
     if (!self->picture)
@@ -155,10 +172,18 @@ static bool encode_stream(stream *self, const sp_capture *capture, sp_rate rate,
         plan_stream(self, &capture->demand.streams[rate][level], all, frame->rates[rate].serial);
     frame->rates[rate].streams[level] = coded;
     if (!coded) return false;
-    frame->region_count += encode_regions(self, board, refresh_gap(capture, rate, level), coded);
-    if (coded->bytes.failed) return false;
-    place_entries(self, coded);
-    frame->size += coded->bytes.size + (size_t)sp_box_size(all) * 2 * sizeof(sp_coded_region);
+    coded->band_count = parallel ? sp_min(all.bottom, SP_MAX_BANDS) : 1;
+    stream_job job = {self, board, coded, refresh_gap(capture, rate, level), coded->band_count};
+    if (parallel)
+        parallel->run(parallel->context, encode_band, &job, job.bands);
+    else
+        encode_band(&job, 0);
+    frame->size += (size_t)sp_box_size(all) * 2 * sizeof(sp_coded_region);
+    for (int band = 0; band < job.bands; band++) {
+        if (coded->bands[band].failed) return false;
+        frame->region_count += job.region_counts[band];
+        frame->size += coded->bands[band].size;
+    }
     return true;
 }
 
@@ -169,7 +194,7 @@ static void leave_idle(stream *self) {
 }
 
 static bool encode_rate(sp_stream_encoder *encoder, sp_capture *capture, sp_rate rate,
-                        sp_coded_frame *frame) {
+                        const sp_parallel *parallel, sp_coded_frame *frame) {
     uint32_t levels = capture->demand.levels[rate];
     frame->rates[rate].levels = levels;
     frame->rates[rate].serial = encoder->serials[rate];
@@ -180,7 +205,7 @@ static bool encode_rate(sp_stream_encoder *encoder, sp_capture *capture, sp_rate
         stream *each = &encoder->streams[rate][level];
         if (!(levels >> level & 1))
             leave_idle(each);
-        else if (!encode_stream(each, capture, rate, level, frame))
+        else if (!encode_stream(each, capture, rate, level, parallel, frame))
             return false;
     }
     return true;
@@ -200,7 +225,10 @@ static bool encode_fields(const sp_capture *capture, sp_coded_frame *frame) {
     return true;
 }
 
-sp_coded_frame *sp_stream_encoder_encode(sp_stream_encoder *encoder, sp_capture *capture) {
+sp_coded_frame *sp_stream_encoder_encode(sp_stream_encoder *encoder, sp_capture *capture,
+                                         const sp_parallel *parallel) {
+    /* Only a crowd has so many fronts that its frames keep its players waiting. */
+    if (!capture->frame.team_count) parallel = NULL;
     for (int rate = 0; rate < SP_RATES; rate++)
         encoder->serials[rate] += capture->demand.levels[rate] != 0;
     sp_coded_frame *frame = malloc(sizeof *frame);
@@ -208,8 +236,8 @@ sp_coded_frame *sp_stream_encoder_encode(sp_stream_encoder *encoder, sp_capture 
     memset(frame, 0, offsetof(sp_coded_frame, shared));
     sp_frame_copy(&frame->shared, &capture->frame);
     frame->size = sizeof *frame;
-    if (encode_rate(encoder, capture, SP_SLOW, frame) &&
-        encode_rate(encoder, capture, SP_FAST, frame) && encode_fields(capture, frame))
+    if (encode_rate(encoder, capture, SP_SLOW, parallel, frame) &&
+        encode_rate(encoder, capture, SP_FAST, parallel, frame) && encode_fields(capture, frame))
         return frame;
     sp_coded_frame_destroy(frame);
     return NULL;

@@ -15,5 +15,7 @@ sp_stream_encoder *sp_stream_encoder_create(void);
 void sp_stream_encoder_destroy(sp_stream_encoder *encoder); /* accepts NULL */
 
 /* The caller destroys the frame. It is NULL when memory runs out, and the gap in the serials then
- * makes the viewers ask for keys. The capture is good for nothing afterwards. */
-sp_coded_frame *sp_stream_encoder_encode(sp_stream_encoder *encoder, sp_capture *capture);
+ * makes the viewers ask for keys. The capture is good for nothing afterwards. `parallel` may be
+ * NULL, and makes no difference to what viewers get. */
+sp_coded_frame *sp_stream_encoder_encode(sp_stream_encoder *encoder, sp_capture *capture,
+                                         const sp_parallel *parallel);

@@ -19,7 +19,7 @@ sp_packet *sp_whole_stream_next(sp_whole_stream *stream, sp_match *match, bool k
     sp_feed_add_demand(&stream->feed, &stream->selection, demand);
     if (keyframe) sp_demand_add(demand, &stream->selection, NULL);
     sp_capture_take(&stream->capture, match, NULL);
-    sp_coded_frame *frame = sp_stream_encoder_encode(stream->encoder, &stream->capture);
+    sp_coded_frame *frame = sp_stream_encoder_encode(stream->encoder, &stream->capture, NULL);
     if (!frame) return NULL;
     if (keyframe && sp_coded_frame_covers(frame, &stream->selection, NULL))
         stream->feed = (sp_feed){0};

@@ -226,6 +226,14 @@ static void carry_up(client *self) {
     }
 }
 
+/* Stands for threads, which take tasks in any order. */
+static void run_backwards(void *context, sp_task *task, void *argument, int count) {
+    (void)context;
+    while (count--)
+        task(argument, count);
+}
+static const sp_parallel BACKWARDS = {2, run_backwards};
+
 /* A match that has a source is not audited: its frames must be those of the first playing. */
 static void tick_matches(rig *world) {
     for (int i = world->match_count - 1; i >= 0; i--) {
@@ -237,7 +245,7 @@ static void tick_matches(rig *world) {
         if (cache && !sp_live_get_match(live)->world->tick)
             audit_world(&world->checked, sp_live_get_match(live)->world, world->now);
         if (sp_live_tick(live, NULL).lobby) world->wake_at = world->now;
-        while (!world->encoders_held && sp_live_encode(live))
+        while (!world->encoders_held && sp_live_encode(live, &BACKWARDS))
             world->wake_at = world->now;
         if (cache) audit_world(&world->checked, sp_live_get_match(live)->world, world->now);
         if (cache && !world->workers_held) sp_live_solve(live, cache);

@@ -37,7 +37,7 @@ static void close_stream(stream *self) {
 static sp_coded_frame *next_frame(stream *self) {
     sp_match_step(self->match, NULL);
     sp_capture_take(&self->capture, self->match, NULL);
-    sp_coded_frame *frame = sp_stream_encoder_encode(self->encoder, &self->capture);
+    sp_coded_frame *frame = sp_stream_encoder_encode(self->encoder, &self->capture, NULL);
     require(frame);
     sp_demand_clear(&self->capture.demand);
     return frame;
