@@ -83,13 +83,7 @@ static sp_point mean_of(totals sum) {
 /* Counts the particles of the highest owner below `*owner`, which becomes that one, or SP_EMPTY.
  * A compiler vectorises these loops. Most spans have one owner. */
 static inline totals count_next_owner(const uint8_t *owners, int left, int y, uint8_t *owner) {
-    uint8_t above = *owner;
-    uint8_t next = SP_EMPTY;
-    for (int i = 0; i < SP_SPAN; i++) {
-        uint8_t candidate = owners[i] < above ? owners[i] : SP_EMPTY;
-        next = candidate > next ? candidate : next;
-    }
-    *owner = next;
+    uint8_t next = *owner = sp_span_next_owner(owners, *owner);
     if (next == SP_EMPTY) return (totals){0};
     uint16_t count = 0;
     uint16_t columns = 0;

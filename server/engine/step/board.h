@@ -72,6 +72,17 @@ static inline bool sp_board_next_particle(const sp_board *board, sp_point *cell)
  * returns false if there is none. Start at (0, 0). */
 bool sp_board_next_span(const sp_board *board, uint8_t owner, sp_point *first);
 
+/* The highest owner in a span that is below `above`, or SP_EMPTY. Those are the owners that the
+ * subtraction wraps round, so this is a plain maximum, which a compiler vectorises. */
+static inline uint8_t sp_span_next_owner(const uint8_t *owners, uint8_t above) {
+    uint8_t highest = 0;
+    for (int i = 0; i < SP_SPAN; i++) {
+        uint8_t wrapped = (uint8_t)(owners[i] - above);
+        highest = wrapped > highest ? wrapped : highest;
+    }
+    return (uint8_t)sp_max(highest + above - 256, SP_EMPTY);
+}
+
 /* Each army's size and centre, by counting. One that lies across a join has its centre there.
  * An army that is gone has its centre at (0, 0). */
 typedef struct {

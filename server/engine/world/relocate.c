@@ -75,16 +75,6 @@ typedef struct {
 
 enum { THICK = 16 };
 
-/* The highest owner in a span that is below `above`, or SP_EMPTY. A compiler vectorises this. */
-static inline uint8_t next_owner(const uint8_t *owners, uint8_t above) {
-    uint8_t next = SP_EMPTY;
-    for (int i = 0; i < SP_SPAN; i++) {
-        uint8_t candidate = owners[i] < above ? owners[i] : SP_EMPTY;
-        next = candidate > next ? candidate : next;
-    }
-    return next;
-}
-
 /* Takes particles at even steps through an army, so that it keeps its shape. */
 static inline void change_span(sp_board *board, sp_point first, uint8_t owner, change *army) {
     const uint8_t *owners = &board->owners[first.y * board->stride + first.x];
@@ -102,7 +92,7 @@ static inline void change_span(sp_board *board, sp_point first, uint8_t owner, c
     }
     change own = *army; /* a copy that the planes cannot alias */
     for (int i = 0; i < SP_SPAN; i++) {
-        own.due += owners[i] == owner ? own.loss : 0;
+        own.due += -(owners[i] == owner) & own.loss; /* a branch would be mispredicted */
         if (own.due < own.size) continue;
         own.due -= own.size;
         sp_board_remove(board, first.x + i, first.y);
@@ -115,7 +105,8 @@ static void pass_over_board(sp_board board, change *changes) {
         for (uint64_t spans = board.occupied[y]; spans; spans &= spans - 1) {
             sp_point first = {sp_lowest_bit(spans) * SP_SPAN, y};
             const uint8_t *owners = &board.owners[y * board.stride + first.x];
-            for (uint8_t owner = UINT8_MAX; (owner = next_owner(owners, owner)) != SP_EMPTY;) {
+            for (uint8_t owner = UINT8_MAX;
+                 (owner = sp_span_next_owner(owners, owner)) != SP_EMPTY;) {
                 change *army = &changes[owner - 1];
                 if (army->loss || army->thickest < THICK) change_span(&board, first, owner, army);
             }
