@@ -115,7 +115,7 @@ static void pass_over_board(sp_board board, change *changes) {
 }
 
 void sp_resize_armies(sp_world *world, const int *sizes, sp_team_set arrivals) {
-    change changes[SP_MAX_TEAMS];
+    change changes[SP_MAX_TEAMS] = {{0}};
     for (int team = 0; team < world->teams; team++) {
         int kept = sp_team_set_has(arrivals, team) ? 0 : sizes[team];
         changes[team] =
