@@ -47,7 +47,7 @@ int main(void) {
         const sp_game_effects_projectile shot = {1, 0, 1, 10, 10, 180, 90, 60, 60 - 2 * i};
         sp_game_effects_take_frame(
             effects,
-            &(sp_game_effects_frame){2 * i, 60, &picture, NULL, teams, 2, &shot, i < 30, NULL, 0});
+            &(sp_game_effects_frame){2 * i, 60, &picture, NULL, teams, 2, false, &shot, i < 30});
         if (i == 70) sp_game_effects_take_result(effects, sp_team_set_of(0));
         sp_game_effects_set_self(effects, (float)i, 30);
         sp_game_effects_advance(effects, 1.0F / 30);
