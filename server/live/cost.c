@@ -41,7 +41,7 @@ sp_cost sp_match_cost(const sp_map *map, int teams, const sp_rules *rules) {
 }
 
 sp_cost sp_experts_cost(const sp_rules *rules) {
-    return (sp_cost){0, (sp_time)100000 * rules->tick_rate};
+    return (sp_cost){0, (sp_time)150000 * rules->tick_rate};
 }
 
 bool sp_cost_is_ordinary(sp_cost cost) {

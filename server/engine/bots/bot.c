@@ -28,7 +28,7 @@ sp_bot sp_bot_take_seat(sp_bot_kind kind, const sp_world *world, int team) {
                     .skill = SKILLS[kind],
                     .state = {.aim = sp_world_cursor(world, team),
                               .prey = team,
-                              .usual_front = SP_OPEN_FRONT,
+                              .room = SP_AMPLE_ROOM,
                               .chance = sp_mix(sp_mix(world->setup.seed) + team) + world->tick},
                     .next_thought = world->tick,
                     .next_steer = world->tick};

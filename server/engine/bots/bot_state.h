@@ -36,7 +36,7 @@ typedef struct {
 
     /* Only for a bot that searches: */
     int sweep;               /* the angle by which its aim last went round the prey, clockwise */
-    int usual_front;         /* its length of late, in percent of the smaller army's radius */
+    int room;                /* to manoeuvre, of late: see passage.c */
     uint32_t engaged_until;  /* a tick before which it trusts that its front is still there */
     uint32_t next_lookahead; /* a tick */
 } sp_bot_state;

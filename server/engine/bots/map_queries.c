@@ -81,8 +81,7 @@ static int room(const sp_map *map, sp_point cell, int d, int max) {
     return count;
 }
 
-/* If the floor is at most `widest` across in some direction, gives the middle of that line. */
-static bool is_narrow(const sp_map *map, sp_point cell, int widest, sp_point *middle) {
+bool sp_is_narrow(const sp_map *map, sp_point cell, int widest, sp_point *middle) {
     for (int d = 0; d < SP_DIRECTIONS / 2; d++) {
         int max = d % 2 ? widest / 2 : widest; /* a room's corner is narrow on the slant */
         int ahead = room(map, cell, d, max);
@@ -117,7 +116,7 @@ bool sp_find_gap(const sp_world *world, int team, sp_point from, int widest, int
     for (int step = 0; step < MAX_STEPS; step++) {
         if (sp_quadtree_leaf_at(&layout->tree, sp_fold(layout->map, from)) == world->followed[team])
             return found;
-        if (is_narrow(layout->map, from, sp_min(widest, WIDEST_GAP), &gap->mouth)) {
+        if (sp_is_narrow(layout->map, from, sp_min(widest, WIDEST_GAP), &gap->mouth)) {
             found = true;
             sp_heading upstream = sp_flow(world, team, gap->mouth) + 128;
             gap->trap = sp_walk_toward(layout->map, gap->mouth, upstream, TRAP_DEPTH);

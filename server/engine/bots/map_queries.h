@@ -36,6 +36,9 @@ bool sp_path_is_clear(const sp_map *map, sp_point from, sp_point to);
 /* The place `length` away along a heading, or the last before the way is no longer clear. */
 sp_point sp_walk_toward(const sp_map *map, sp_point from, sp_heading heading, int length);
 
+/* If the floor is at most `widest` across in some direction, gives the middle of that line. */
+bool sp_is_narrow(const sp_map *map, sp_point cell, int widest, sp_point *middle);
+
 typedef struct {
     sp_point mouth; /* where the narrows end */
     sp_point trap;  /* a little way into them */

@@ -1,25 +1,42 @@
 #include "server/engine/bots/passage.h"
 
 enum {
-    SHORT_FRONT = 450,    /* percent of the smaller army's radius */
-    STEADINESS = 16,      /* thoughts over which the front's length is averaged */
-    MARGIN = 8,           /* rows that are played beyond the front */
-    PLAYS = 8,            /* places that are played for one choice */
-    NEW_PLACES = 4,       /* among them */
-    DEEPEST = 24,         /* cells behind the enemy's front */
+    TIGHT_ROOM = 450,    /* as much as a front leaves that is 4.5 times the smaller army's radius */
+    STEADINESS = 16,     /* thoughts over which the room is averaged */
+    WIDEST_PASSAGE = 64, /* cells */
+    MARGIN = 8,          /* rows that are played beyond the front */
+    PLAYS = 8,           /* places that are played for one choice */
+    NEW_PLACES = 4,      /* among them */
+    DEEPEST = 24,        /* cells behind the enemy's front */
     MIN_TICKS_APART = 24, /* between the choices of one bot */
-    SPANS_A_TICK = 1024,  /* that all the experts of a match step, on average */
+    SPANS_A_TICK = 2048,  /* that all the experts of a match step, on average */
 };
 
 bool sp_passage_holds(const sp_bot_state *state, const sp_situation *now) {
-    return now->trials->lookahead.planes && state->usual_front < SHORT_FRONT;
+    return now->trials->lookahead.planes && state->room < TIGHT_ROOM;
 }
 
+/* In percent: how much of an army stands where the floor is wider than `width`. */
+static int share_in_the_open(const sp_map *map, const sp_glimpse *army, int width) {
+    enum { SAMPLES = 8 };
+    int open = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        sp_point middle;
+        open += !sp_is_narrow(map, army->scouts[i * army->scout_count / SAMPLES], width, &middle);
+    }
+    return 100 * open / SAMPLES;
+}
+
+/* There is room to manoeuvre if the front is long, or if either army stands in the open. */
 void sp_passage_watch(sp_bot_state *state, const sp_situation *now) {
-    int radius =
-        sp_min(sp_army_radius(now->world, now->team), sp_army_radius(now->world, state->prey));
-    int front = 100 * now->armies[now->team].front / radius;
-    state->usual_front += (front - state->usual_front) / STEADINESS;
+    const sp_glimpse *army = &now->armies[now->team];
+    int own = sp_army_radius(now->world, now->team);
+    int prey = sp_army_radius(now->world, state->prey);
+    int width = sp_min((own + prey) * 2 / 3, WIDEST_PASSAGE);
+    int open = sp_max(share_in_the_open(now->map, army, width),
+                      share_in_the_open(now->map, &now->armies[state->prey], width));
+    int room = 100 * army->front / sp_min(own, prey) + TIGHT_ROOM * open / 100;
+    state->room += (room - state->room) / STEADINESS;
 }
 
 sp_point sp_passage_propose(sp_bot_state *state, const sp_situation *now) {

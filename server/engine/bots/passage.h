@@ -6,13 +6,13 @@
 
 #include "server/engine/bots/bot_state.h"
 
-/* A bot starts as if its front had been this long. See `sp_bot_state.usual_front`. */
-enum { SP_OPEN_FRONT = 800 };
+enum { SP_AMPLE_ROOM = 800 }; /* the `sp_bot_state.room` that a bot starts with */
 
 /* Call it in each thought of a fight. */
 void sp_passage_watch(sp_bot_state *state, const sp_situation *now);
 
-/* Whether the front has stayed short, and the match has a look-ahead. */
+/* Whether the front has stayed short, with both armies between walls, and the match has a
+ * look-ahead. */
 bool sp_passage_holds(const sp_bot_state *state, const sp_situation *now);
 
 /* A place whose field is worth solving, and the best among those solved. The army must have a
