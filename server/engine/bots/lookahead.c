@@ -62,23 +62,12 @@ int sp_lookahead_begin(sp_lookahead *ahead, const sp_world *world, int top, int 
 
 /* The step with the strengths of the last tick, and every cursor where it is. Fills `params`. */
 static sp_step steady_step(const sp_world *world, sp_team_params *params) {
-    sp_step step = {.terrain = &world->setup.layout->terrain,
-                    .before = &world->board,
-                    .teams = world->teams,
-                    .params = params,
-                    .sides = world->sides,
-                    .healing = (uint8_t)world->setup.rules.healing,
-                    .converted_health = (uint8_t)world->setup.rules.converted_health,
-                    .ground = &world->ground,
-                    .noise = world->noise};
     for (int team = 0; team < world->teams; team++) {
         params[team] = world->params[team];
         params[team].target = sp_box_nearest(params[team].goal_box, sp_world_cursor(world, team));
-        step.alliances |= world->sides[team] != team;
-        step.scales_hits |= params[team].vulnerability != SP_UNSCALED;
-        step.scales_speeds |= params[team].speed != SP_UNSCALED;
     }
-    sp_ground_act_chance(world->pace, step.act_chance);
+    sp_step step = sp_world_describe_step(world);
+    step.params = params;
     return step;
 }
 

@@ -173,31 +173,34 @@ sp_leaf_id sp_world_goal(const sp_world *world, int team) {
     return sp_quadtree_leaf_at(&world->setup.layout->tree, sp_world_cursor(world, team));
 }
 
-sp_step sp_world_step(sp_world *world) {
-    bool alliances = false;
-    for (int team = 0; team < world->teams; team++) {
-        sp_team_params *params = &world->params[team];
-        params->target = sp_box_nearest(params->goal_box, sp_world_cursor(world, team));
-        alliances |= world->sides[team] != team;
-    }
-    sp_update_strengths(world);
+sp_step sp_world_describe_step(const sp_world *world) {
     sp_step step = {.terrain = &world->setup.layout->terrain,
                     .before = &world->board,
-                    .after = &world->spare_board,
                     .teams = world->teams,
                     .params = world->params,
                     .sides = world->sides,
-                    .alliances = alliances,
                     .healing = (uint8_t)world->setup.rules.healing,
                     .converted_health = (uint8_t)world->setup.rules.converted_health,
                     .ground = &world->ground,
                     .noise = world->noise,
                     .tick_seed = sp_mix(sp_mix(world->setup.seed) + world->tick)};
     for (int team = 0; team < world->teams; team++) {
+        step.alliances |= world->sides[team] != team;
         step.scales_hits |= world->params[team].vulnerability != SP_UNSCALED;
         step.scales_speeds |= world->params[team].speed != SP_UNSCALED;
     }
     sp_ground_act_chance(world->pace, step.act_chance);
+    return step;
+}
+
+sp_step sp_world_step(sp_world *world) {
+    for (int team = 0; team < world->teams; team++) {
+        sp_team_params *params = &world->params[team];
+        params->target = sp_box_nearest(params->goal_box, sp_world_cursor(world, team));
+    }
+    sp_update_strengths(world);
+    sp_step step = sp_world_describe_step(world);
+    step.after = &world->spare_board;
     return step;
 }
 

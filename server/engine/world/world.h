@@ -111,4 +111,7 @@ void sp_world_tick(sp_world *world, const sp_parallel *parallel);
 /* What a kernel needs to play the next tick. */
 sp_step sp_world_step(sp_world *world);
 
+/* The same with the teams' strengths and targets of the last tick, and no board to write. */
+sp_step sp_world_describe_step(const sp_world *world);
+
 uint64_t sp_world_hash(const sp_world *world);
