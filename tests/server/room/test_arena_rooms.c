@@ -151,7 +151,7 @@ TEST(a_dropped_player_gets_the_army_back_with_the_token_but_not_for_ever) {
     rig_run(world, 4000);
     int team = bob->link.team;
     spate_Join join = {.play = true, .detail = spate_DETAIL_NONE};
-    strcpy(join.token, bob->link.joined.token);
+    memcpy(join.token, bob->link.joined.token, sizeof join.token);
     rig_hang_up(bob);
     rig_run(world, 5000);
     assert_true(ada->link.room.seats[team].away);
@@ -229,7 +229,7 @@ TEST(past_the_cap_newcomers_watch_and_get_seats_in_turn) {
     assert_true(places[0].place == 1 && places[1].place == 2 && places[2].place == 3);
 
     spate_Join back = {.play = true};
-    strcpy(back.token, dan->link.joined.token);
+    memcpy(back.token, dan->link.joined.token, sizeof back.token);
     rig_hang_up(dan);
     SEND(ada, stand, 0);
     rig_run(world, 1200);
