@@ -113,6 +113,15 @@ TEST(bad_files_and_options_are_named) {
     assert_fails(WORDS("serve", "--check", "--tls-cert", one, "--tls-key", one), 2, "No such file");
 }
 
+static bool is_refused_a_handshake(secure *self) {
+    int socket = open_socket(&self->server);
+    write_socket(socket, (uint8_t[]){SP_TLS_FIRST_BYTE}, 1);
+    shutdown(socket, SHUT_WR);
+    char reply[256];
+    read_to_end(socket, reply, sizeof reply);
+    return program_said(&self->server, "too many TLS handshakes");
+}
+
 TEST(handshakes_and_new_keys_are_limited) {
     secure self;
     start_secure(&self, "IP:127.0.0.1", 1);
@@ -123,16 +132,7 @@ TEST(handshakes_and_new_keys_are_limited) {
     WAIT_UNTIL(program_said(&self.server, "changed its key too often"));
     SSL_free(ssl);
 
-    /* They all ask at once, so that the test's speed does not matter. */
-    enum { ASKED = 200 };
-    int sockets[ASKED];
-    for (int i = 0; i < ASKED; i++) {
-        sockets[i] = open_socket(&self.server);
-        write_socket(sockets[i], (uint8_t[]){SP_TLS_FIRST_BYTE}, 1);
-    }
-    WAIT_UNTIL(program_said(&self.server, "too many TLS handshakes"));
-    for (int i = 0; i < ASKED; i++)
-        close(sockets[i]);
+    WAIT_UNTIL(is_refused_a_handshake(&self));
     stop_secure(&self);
 }
 

@@ -1,7 +1,8 @@
 /* The rig's lobby with a real store and a real journal. tests/e2e/test_restarting.c has crashes. */
+#include "common/text/text.h"
 #include "server/recorder/recorder.h"
 #include "server/room/room_saver.h"
-#include "tests/support/party.h"
+#include "tests/support/people.h"
 #include "tests/support/program.h"
 
 #include <unistd.h>
@@ -31,7 +32,7 @@ static void stop(server *self) {
     sp_recorder_destroy(self->journal);
 }
 
-static void restart(server *self, int spectator_delay) {
+static void restart_server(server *self, int spectator_delay) {
     sp_lobby_suspend(self->world->lobby, self->world->now);
     rig_run(self->world, 100);
     assert_true(sp_lobby_is_finished(self->world->lobby));
@@ -79,8 +80,8 @@ TEST(a_room_comes_back_with_its_settings_password_and_seats_until_it_is_left) {
     static spate_Room before;
     before = ada->link.room;
 
-    restart(&self, 0);
-    restart(&self, 0);
+    restart_server(&self, 0);
+    restart_server(&self, 0);
     assert_disconnected(JOIN(self.world, "Eve", .room = "den", .password = "guess"),
                         spate_REASON_WRONG_PASSWORD, "password");
     ada = come_back(&self, &joined[0]);
@@ -94,7 +95,7 @@ TEST(a_room_comes_back_with_its_settings_password_and_seats_until_it_is_left) {
     SEND(ada, leave, 0);
     SEND(bob, leave, 0);
     SEND(eve, leave, 0);
-    restart(&self, 0);
+    restart_server(&self, 0);
     assert_disconnected(come_back(&self, &joined[0]), spate_REASON_NO_SUCH_ROOM, "den");
     finish(&self);
 }
@@ -108,7 +109,7 @@ static uint32_t play_and_restart(server *self, spate_Joined joined[2], int spect
     joined[0] = all.ada->link.joined;
     joined[1] = all.bob->link.joined;
     uint32_t tick = rig_world(self->world)->tick;
-    restart(self, spectator_delay);
+    restart_server(self, spectator_delay);
     return tick;
 }
 
@@ -147,10 +148,44 @@ TEST(a_bot_stands_in_for_one_who_stays_away_and_a_match_that_all_forsake_is_abor
     client *ada = come_back(&self, &joined[0]);
     rig_run(self.world, 35000);
     assert_phase(ada, spate_PHASE_PLAYING);
-    restart(&self, 0);
+    restart_server(&self, 0);
     rig_run(self.world, 125000);
     assert_int_equal(self.world->logged_results, 1);
     assert_false(is_stored(&self, "Ada"));
+    finish(&self);
+}
+
+static void note_search(void *self, const spate_ServerMessage *message) {
+    spate_Joined *way_in = ((client *)self)->context;
+    if (message->which_kind != spate_ServerMessage_search_tag) return;
+    SP_TEXT_SET(way_in->room, message->kind.search.room);
+    SP_TEXT_SET(way_in->token, message->kind.search.token);
+}
+
+TEST(a_quick_match_is_still_rated_for_the_accounts_that_began_it) {
+    server self = {0};
+    start(&self, 0);
+    spate_Joined ways_in[2];
+    client *players[2];
+    for (int i = 0; i < 2; i++) {
+        players[i] = account_of(self.world, i ? "Bob" : "Ada", i + 1);
+        players[i]->on_message = note_search;
+        players[i]->context = &ways_in[i];
+        SEND(players[i], find_match, true);
+    }
+    rig_run(self.world, 3200);
+    for (int i = 0; i < 2; i++)
+        players[i] = come_back(&self, &ways_in[i]);
+    rig_run_until(players[0], spate_PHASE_PLAYING);
+    rig_run(self.world, 1000);
+    restart_server(&self, 0);
+    for (int i = 0; i < 2; i++)
+        players[i] = come_back(&self, &ways_in[i]);
+    rig_run_until(players[0], spate_PHASE_PLAYING);
+    SEND(players[1], leave, 0);
+    rig_run_until(players[0], spate_PHASE_RESULT);
+    assert_int_equal(players[0]->result.ending, spate_ENDING_FORFEIT);
+    assert_int_equal(players[0]->result.ratings_count, 2);
     finish(&self);
 }
 
@@ -189,7 +224,8 @@ TEST(a_match_whose_recording_is_gone_ends_as_aborted) {
     finish(&self);
 }
 
-RUN_TESTS(CASE(a_room_comes_back_with_its_settings_password_and_seats_until_it_is_left),
+RUN_TESTS(CASE(a_quick_match_is_still_rated_for_the_accounts_that_began_it),
+          CASE(a_room_comes_back_with_its_settings_password_and_seats_until_it_is_left),
           CASE(a_match_waits_for_its_players_and_goes_on_from_the_same_tick),
           CASE(a_bot_stands_in_for_one_who_stays_away_and_a_match_that_all_forsake_is_aborted),
           CASE(a_match_whose_starts_keep_failing_is_aborted_and_then_its_room_is_dropped),
