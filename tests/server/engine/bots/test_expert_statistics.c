@@ -1,5 +1,6 @@
 /* The expert's duels under the default rules, each played to its official result. Each seed is
  * played twice, with the armies' starts swapped. It was tuned on seeds below 40,000. */
+#include "server/maps/generate.h"
 #include "tests/server/engine/bots/scripted.h"
 
 enum { FIRST_SEED = 50000 };
@@ -37,25 +38,24 @@ static int wins_over_script(sp_setup setup, script player, int duels) {
     return won;
 }
 
-/* The least share of wins, in percent. The aim is 80 and 95, which it reaches only in the open. */
-typedef struct {
-    int over_hard, over_blind;
-} standard;
+enum { OVER_HARD = 80, OVER_BLIND = 95 }; /* the least share of wins, in percent */
 
-static void check_duels(const char *map, sp_setup setup, int duels, standard least) {
+/* The first blind rule is the strongest, and so it gets as many duels as `hard` does. */
+static void check_duels(const char *map, sp_setup setup, int duels, int other_duels) {
     int over_hard = wins_over_hard(setup, duels);
-    print_message("%s, of %d: hard %d", map, duels, over_hard);
-    int rules = samples(2, SP_COUNT(BLIND_RULES));
+    print_message("%s: hard %d of %d", map, over_hard, duels);
     int over_blind = 0;
-    for (int i = 0; i < rules; i++) {
-        int won = wins_over_script(setup, BLIND_RULES[i], duels);
-        print_message(", %s %d", BLIND_RULES[i].name, won);
+    int blind_duels = 0;
+    for (int i = 0; i < samples(2, SP_COUNT(BLIND_RULES)); i++) {
+        int played = i ? other_duels : duels;
+        int won = wins_over_script(setup, BLIND_RULES[i], played);
+        print_message(", %s %d of %d", BLIND_RULES[i].name, won, played);
         over_blind += won;
+        blind_duels += played;
     }
     print_message("\n");
-    int blind_duels = duels * rules;
-    assert_in_range(over_hard, duels * least.over_hard / 100, duels);
-    assert_in_range(over_blind, blind_duels * least.over_blind / 100, blind_duels);
+    assert_in_range(over_hard, duels * OVER_HARD / 100, duels);
+    assert_in_range(over_blind, blind_duels * OVER_BLIND / 100, blind_duels);
 }
 
 /* A quick run has time for too few of these duels to show a rate. */
@@ -66,23 +66,34 @@ static void skip_unless_long(void) {
 TEST(the_expert_beats_hard_and_blind_rules_in_the_open) {
     ground place;
     open_ground(&place, MAP_OPEN, 160, 100, 2);
-    check_duels("open 160x100", place.setup, 40, (standard){80, 95});
+    check_duels("open 160x100", place.setup, samples(40, 100), 40);
     close_ground(&place);
 }
 
 /* There is one way between any two rooms, so no army can be surrounded. */
-TEST(the_expert_matches_hard_and_beats_blind_rules_in_a_narrow_maze) {
+TEST(the_expert_beats_hard_and_blind_rules_in_a_narrow_maze) {
     skip_unless_long();
     ground place;
     open_ground(&place, MAP_MAZE, 134, 86, 2);
-    check_duels("maze 134x86", place.setup, 8, (standard){50, 75});
+    check_duels("maze 134x86", place.setup, 20, 10);
+    close_ground(&place);
+}
+
+TEST(the_expert_beats_hard_and_blind_rules_in_a_maze_that_it_was_not_tuned_on) {
+    skip_unless_long();
+    ground place;
+    sp_error error;
+    sp_generator_config config = {SP_MAZE, SP_TURNED, .width = 200, .height = 120, .seed = 8};
+    require(sp_map_generate(&place.map, &config, &error));
+    prepare_ground(&place, 2);
+    check_duels("generated maze 8", place.setup, 20, 10);
     close_ground(&place);
 }
 
 TEST(the_expert_beats_hard_and_blind_rules_on_the_default_map) {
     skip_unless_long();
     sp_setup setup = built_in(&catalog, SP_DEFAULT_MAP, 2);
-    check_duels(SP_DEFAULT_MAP, setup, 16, (standard){70, 90});
+    check_duels(SP_DEFAULT_MAP, setup, 60, 20);
     sp_layout_release(setup.layout);
     sp_catalog_destroy(&catalog);
 }
@@ -98,6 +109,7 @@ TEST(the_expert_wins_far_more_than_its_share_against_three_hard_bots) {
 }
 
 RUN_TESTS(CASE(the_expert_beats_hard_and_blind_rules_in_the_open),
-          CASE(the_expert_matches_hard_and_beats_blind_rules_in_a_narrow_maze),
+          CASE(the_expert_beats_hard_and_blind_rules_in_a_narrow_maze),
+          CASE(the_expert_beats_hard_and_blind_rules_in_a_maze_that_it_was_not_tuned_on),
           CASE(the_expert_beats_hard_and_blind_rules_on_the_default_map),
           CASE(the_expert_wins_far_more_than_its_share_against_three_hard_bots))
