@@ -24,7 +24,7 @@ void sp_scene_choose_colours(sp_scene *scene) {
         sp_particle_grid_set_colours(&scene->armies.grid, NULL);
     }
     for (int team = 0; team < SP_MAX_TEAMS; team++)
-        scene->entities.frame.teams[team].colour = sp_scene_team_rgb(scene, team);
+        scene->entities.frame.teams[team].colour = sp_palette_rgb(&scene->palette, team);
     scene->minimap.stale = true;
 }
 
