@@ -46,9 +46,8 @@ def rooms(count: int, exact: bool) -> Row:
     return Row(f"{about}, every default", [], load)
 
 
-def crowd(count: int, ramp: int = 3, warm_up: int = 3) -> Row:
-    load = f"--players 4 --spectators {count} --detail 4 --ramp {ramp}"
-    load += f" --warm-up {warm_up}"
+def crowd(count: int, ramp: int = 3) -> Row:
+    load = f"--players 4 --spectators {count} --detail 4 --ramp {ramp} --warm-up 3"
     about = f"standard, 4 players, {count:,} spectators, detail 4, 30 frames"
     return Row(about, STANDARD, load, "--frame-rate 30")
 
@@ -90,8 +89,7 @@ ROWS = {
     "arena": Row("arena, 200 players who view 640x360", ARENA, ARENA_LOAD),
     "arena-sides": Row("the same, in 2 sides", [*ARENA, "--sides", "2"], ARENA_LOAD),
     "2000": crowd(2000),
-    # The handshakes make the server shed load, which takes it 10 s to stop.
-    "2000-tls": replace(crowd(2000, 6, 13), about="the row 2000 with TLS, beside plain", tls=True),
+    "2000-tls": replace(crowd(2000, 6), about="the row 2000 with TLS, beside plain", tls=True),
     "10000": crowd(10000),
 }
 
