@@ -20,6 +20,11 @@ static size_t set_size(const sp_world *world) {
     return (size_t)terrain_of(world)->tiles.words * sizeof(uint64_t);
 }
 
+sp_leaf_id sp_world_goal(const sp_world *world, int team) {
+    return sp_quadtree_leaf_at(&world->setup.layout->tree,
+                               sp_cell_of(world->cursors[team].position));
+}
+
 static void take_whole_field(sp_world *world, sp_solver *solver, int team, sp_leaf_id goal) {
     sp_world_take_field(world, team, sp_solver_field(solver, goal));
 }

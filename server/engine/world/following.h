@@ -27,6 +27,9 @@ struct sp_parallel;
 bool sp_following_create(struct sp_world *world);
 void sp_following_destroy(struct sp_world *world);
 
+/* The leaf that a team's cursor is over, and so that its field should lead to. */
+sp_leaf_id sp_world_goal(const struct sp_world *world, int team);
+
 /* Makes a team follow the field to this goal, which the world solves itself. */
 void sp_world_follow(struct sp_world *world, int team, sp_leaf_id goal);
 

@@ -169,10 +169,6 @@ sp_point sp_world_cursor(const sp_world *world, int team) {
     return sp_cell_of(world->cursors[team].position);
 }
 
-sp_leaf_id sp_world_goal(const sp_world *world, int team) {
-    return sp_quadtree_leaf_at(&world->setup.layout->tree, sp_world_cursor(world, team));
-}
-
 sp_step sp_world_describe_step(const sp_world *world) {
     sp_step step = {.terrain = &world->setup.layout->terrain,
                     .before = &world->board,

@@ -100,9 +100,8 @@ void sp_world_destroy(sp_world *world);
  * A target off the map counts as its edge, or beyond a join as the cell that it stands for. */
 void sp_world_steer(sp_world *world, int team, sp_point target);
 
-/* The cell that a team's cursor is over, and the leaf that its field should therefore lead to. */
+/* The cell that a team's cursor is over. */
 sp_point sp_world_cursor(const sp_world *world, int team);
-sp_leaf_id sp_world_goal(const sp_world *world, int team);
 
 /* Moves the cursors and projectiles, steps the particles and judges the match. Allocates nothing.
  * With `parallel` NULL it all runs on the caller's thread. */
