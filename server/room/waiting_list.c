@@ -9,8 +9,17 @@ static void send_place(sp_member *member, spate_Queue place) {
     sp_viewer_send_message(member->viewer, &message, SP_SEND_RELIABLE);
 }
 
+/* Those who are away have no connection, so nothing else limits their number. */
+static void limit_kept_places(sp_room *room) {
+    int kept = 0;
+    sp_member *member;
+    TAILQ_FOREACH(member, &room->absent, in_room)
+        if (member->waits && ++kept > SP_MAX_KEPT_PLACES) sp_waiting_list_remove(member);
+}
+
 void sp_waiting_list_add(sp_member *member) {
     if (member->waits) return;
+    limit_kept_places(member->room);
     member->waits = true;
     TAILQ_INSERT_TAIL(&member->room->waiting, member, in_waiting);
     member->room->waiting_count++;

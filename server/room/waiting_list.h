@@ -1,8 +1,10 @@
 /* The members who wait for a seat in an arena, in order. One who drops out keeps the place for as
- * long as a seat would be kept. The list is no longer than the room has members. */
+ * long as a seat would be kept. */
 #pragma once
 
 #include "server/room/internal.h"
+
+enum { SP_MAX_KEPT_PLACES = 512 }; /* beyond these, a newcomer ends that of the first to drop out */
 
 /* Each does nothing if that is so already. */
 void sp_waiting_list_add(sp_member *member);

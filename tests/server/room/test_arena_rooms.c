@@ -1,4 +1,5 @@
 /* Arenas, through the whole server on a fake clock. */
+#include "server/room/waiting_list.h"
 #include "tests/support/rig.h"
 #include "tests/support/test.h"
 
@@ -243,6 +244,22 @@ TEST(past_the_cap_newcomers_watch_and_get_seats_in_turn) {
     rig_destroy(world);
 }
 
+TEST(those_who_queue_and_hang_up_do_not_pile_up) {
+    rig *world = started(arena_rig(2, 0, 0));
+    enter(world, "Ada");
+    enter(world, "Bob");
+    for (int i = 0; i < SP_MAX_KEPT_PLACES + 50; i++) {
+        client *pest = rig_connect(world, "Pest", NULL, HALL);
+        sp_link_join(&pest->link, &(spate_Join){.play = true, .detail = spate_DETAIL_NONE});
+        rig_run(world, 8);
+        rig_forget(pest);
+    }
+    spate_Queue place = {0};
+    enter_queue(world, "Cat", (spate_Join){.play = true}, &place);
+    assert_in_range(place.length, SP_MAX_KEPT_PLACES + 1, SP_MAX_KEPT_PLACES + 2);
+    rig_destroy(world);
+}
+
 TEST(a_round_ends_with_a_podium_and_the_next_is_on_another_map_with_those_who_waited) {
     rig *world = arena_rig(2, 0, 0);
     const sp_named_map *rotation[] = {&world->catalog.maps[0], &world->catalog.maps[1]};
@@ -386,6 +403,7 @@ RUN_TESTS(CASE(an_arena_plays_only_while_somebody_is_there),
           CASE(nobody_can_drain_the_leaders_by_leaving_and_entering),
           CASE(connecting_again_and_again_gets_only_so_many_armies_and_keeps_nobody_out),
           CASE(past_the_cap_newcomers_watch_and_get_seats_in_turn),
+          CASE(those_who_queue_and_hang_up_do_not_pile_up),
           CASE(a_round_ends_with_a_podium_and_the_next_is_on_another_map_with_those_who_waited),
           CASE(newcomers_join_the_smaller_side_and_bots_even_the_sides_out),
           CASE(a_hall_gets_in_from_one_address_and_a_kick_or_a_mute_falls_on_one_person),
