@@ -86,6 +86,7 @@ static void seat_those_who_wait(sp_arena_seats *seats, sp_room *room) {
         member->has_played = true;
         room->seats[member->team].member = member;
         room->seats[member->team].bot = SP_NO_BOT;
+        sp_waiting_list_let_others_pass(room);
     }
 }
 

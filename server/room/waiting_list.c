@@ -23,6 +23,7 @@ void sp_waiting_list_add(sp_member *member) {
     member->waits = true;
     TAILQ_INSERT_TAIL(&member->room->waiting, member, in_waiting);
     member->room->waiting_count++;
+    sp_waiting_list_let_others_pass(member->room);
 }
 
 void sp_waiting_list_remove(sp_member *member) {
@@ -32,6 +33,36 @@ void sp_waiting_list_remove(sp_member *member) {
     member->room->waiting_count--;
     if (member->told_place.place)
         send_place(member, (spate_Queue){0, (uint32_t)member->room->waiting_count});
+}
+
+/* The address that holds more than half of the seats, or NULL. It is found by Boyer and Moore's
+ * majority vote. */
+static const sp_address_budget *majority_address(const sp_room *room) {
+    const sp_address_budget *candidate = NULL;
+    int lead = 0;
+    for (int team = 0; team < room->settings.teams; team++) {
+        const sp_member *holder = room->seats[team].member;
+        if (!holder) continue;
+        if (!lead) candidate = holder->address;
+        lead += holder->address == candidate ? 1 : -1;
+    }
+    int held = 0;
+    for (int team = 0; team < room->settings.teams; team++)
+        held += room->seats[team].member && room->seats[team].member->address == candidate;
+    return 2 * held > room->settings.teams ? candidate : NULL;
+}
+
+void sp_waiting_list_let_others_pass(sp_room *room) {
+    const sp_address_budget *majority = room->waiting_count > 1 ? majority_address(room) : NULL;
+    sp_member *member = TAILQ_FIRST(&room->waiting);
+    for (int left = majority ? room->waiting_count : 0; left; left--) {
+        sp_member *next = TAILQ_NEXT(member, in_waiting);
+        if (member->address == majority) {
+            TAILQ_REMOVE(&room->waiting, member, in_waiting);
+            TAILQ_INSERT_TAIL(&room->waiting, member, in_waiting);
+        }
+        member = next;
+    }
 }
 
 sp_member *sp_waiting_list_next(const sp_room *room) {

@@ -353,6 +353,24 @@ TEST(a_hall_gets_in_from_one_address_and_a_kick_or_a_mute_falls_on_one_person) {
     rig_destroy(world);
 }
 
+TEST(an_address_that_holds_most_seats_waits_behind_everybody_else) {
+    rig *world = started(arena_rig(4, 0, 0));
+    client *hall[12];
+    for (int i = 0; i < SP_COUNT(hall); i++) {
+        hall[i] = join_from_hall(world);
+        rig_run(world, 20);
+    }
+    spate_Queue places[2] = {0};
+    client *ada = enter_queue(world, "Ada", (spate_Join){.play = true}, &places[0]);
+    client *bob = enter_queue(world, "Bob", (spate_Join){.play = true}, &places[1]);
+    assert_true(places[0].place == 1 && places[1].place == 2 && places[1].length == 10);
+    for (int i = 0; i < 3; i++)
+        SEND(hall[i], stand, 0);
+    rig_run(world, 500);
+    assert_true(ada->link.team >= 0 && bob->link.team >= 0 && hall[4]->link.team >= 0);
+    rig_destroy(world);
+}
+
 TEST(a_halls_mistyped_passwords_keep_nobody_else_out) {
     rig *world = arena_rig(4, 2, 0);
     world->config.main.password = "sesame";
@@ -407,6 +425,7 @@ RUN_TESTS(CASE(an_arena_plays_only_while_somebody_is_there),
           CASE(a_round_ends_with_a_podium_and_the_next_is_on_another_map_with_those_who_waited),
           CASE(newcomers_join_the_smaller_side_and_bots_even_the_sides_out),
           CASE(a_hall_gets_in_from_one_address_and_a_kick_or_a_mute_falls_on_one_person),
+          CASE(an_address_that_holds_most_seats_waits_behind_everybody_else),
           CASE(a_halls_mistyped_passwords_keep_nobody_else_out),
           CASE(a_room_made_beside_an_arena_is_an_ordinary_one),
           CASE(the_operator_can_only_end_the_round_and_shutting_down_ends_it_too))
