@@ -185,10 +185,11 @@ void sp_arena_seats_update(sp_arena_seats *seats, sp_room *room) {
     sp_waiting_list_send_places(room);
 }
 
+/* Those who are away count, or hanging up as a round ends would keep a seat for ever. */
 static sp_member *longest_seated(const sp_arena_seats *seats, const sp_room *room) {
     int longest = SP_NO_TEAM;
     for (int team = 0; team < room->settings.teams; team++)
-        if (sp_seat_player(&room->seats[team]) &&
+        if (room->seats[team].member &&
             (longest == SP_NO_TEAM || seats->slots[team].since < seats->slots[longest].since))
             longest = team;
     return longest == SP_NO_TEAM ? NULL : room->seats[longest].member;
@@ -202,8 +203,10 @@ void sp_arena_seats_take_turns(sp_arena_seats *seats, sp_room *room) {
     sp_member *player;
     for (turns = sp_min(turns, room->settings.teams / 2);
          turns > 0 && (player = longest_seated(seats, room)); turns--) {
-        sp_viewer_notify(player->viewer, spate_REASON_ROOM_FULL,
-                         "It is the turn of those who have waited, so you are in the queue now.");
+        if (player->viewer)
+            sp_viewer_notify(
+                player->viewer, spate_REASON_ROOM_FULL,
+                "It is the turn of those who have waited, so you are in the queue now.");
         sp_seats_vacate(player, SP_SEAT_TAKEN_AWAY);
         sp_waiting_list_add(player);
     }

@@ -289,6 +289,25 @@ TEST(a_round_ends_with_a_podium_and_the_next_is_on_another_map_with_those_who_wa
     rig_destroy(world);
 }
 
+TEST(hanging_up_as_a_round_ends_does_not_keep_the_seat) {
+    rig *world = arena_rig(2, 0, 0);
+    world->config.main.settings.rules.time_limit = 3;
+    rig_start(world);
+    client *ada = enter(world, "Ada");
+    client *bob = enter(world, "Bob");
+    client *cat = enter(world, "Cat");
+    spate_Join back = {.play = true};
+    memcpy(back.token, ada->link.joined.token, sizeof back.token);
+    rig_hang_up(ada);
+    rig_run_until(cat, spate_PHASE_RESULT);
+    spate_Queue place = {0};
+    ada = enter_queue(world, "Ada", back, &place);
+    rig_run(world, 200);
+    assert_true(ada->link.team < 0 && place.place == 1);
+    assert_true(bob->link.team >= 0 && cat->link.team >= 0);
+    rig_destroy(world);
+}
+
 TEST(newcomers_join_the_smaller_side_and_bots_even_the_sides_out) {
     rig *world = started(arena_rig(8, 6, 2));
     client *players[4];
@@ -423,6 +442,7 @@ RUN_TESTS(CASE(an_arena_plays_only_while_somebody_is_there),
           CASE(past_the_cap_newcomers_watch_and_get_seats_in_turn),
           CASE(those_who_queue_and_hang_up_do_not_pile_up),
           CASE(a_round_ends_with_a_podium_and_the_next_is_on_another_map_with_those_who_waited),
+          CASE(hanging_up_as_a_round_ends_does_not_keep_the_seat),
           CASE(newcomers_join_the_smaller_side_and_bots_even_the_sides_out),
           CASE(a_hall_gets_in_from_one_address_and_a_kick_or_a_mute_falls_on_one_person),
           CASE(an_address_that_holds_most_seats_waits_behind_everybody_else),
