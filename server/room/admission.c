@@ -123,6 +123,21 @@ static bool check_tickers(const sp_room_registry *registry, sp_error *error) {
            sp_fail(error, "The server has no time for another match. Try again in a while.");
 }
 
+/* An operator who sets the limit on an address's connections sets its rooms with it. */
+static int rooms_of_one_address(const sp_limits *limits) {
+    int rooms = sp_divide_up(sp_limits_usual_connections(limits), 4) + 8;
+    return limits->max_per_address ? rooms : sp_min(rooms, sp_budget_share_of(limits->max_rooms));
+}
+
+bool sp_admit_charge_match(const sp_room_registry *registry, sp_address_budget *address,
+                           sp_error *error) {
+    enum { SECONDS_A_MATCH = 80, MATCHES_IN_A_BURST = 20 }; /* for each room that it may have */
+    int rooms = sp_max(rooms_of_one_address(&registry->context->config.limits), 1);
+    return sp_rate_limit_spend(&address->matches, SECONDS_A_MATCH * SP_SECOND / rooms,
+                               MATCHES_IN_A_BURST * rooms, registry->context->now) ||
+           sp_fail(error, "Your address has started too many matches. Try again in a moment.");
+}
+
 bool sp_admit_match(sp_room *room, const sp_settings *settings, const sp_member *asker,
                     sp_error *error) {
     sp_room_budget next = budget_with(room, claim_of_match(room, settings, asker), asker);
@@ -138,6 +153,8 @@ bool sp_admit_match(sp_room *room, const sp_settings *settings, const sp_member 
         (!check_tickers(room->registry, error) ||
          (asker && !asker->exempt &&
           !sp_budget_charge(asker->address, cells, sp_room_now(room), error))))
+        return false;
+    if (asker && !asker->exempt && !sp_admit_charge_match(room->registry, asker->address, error))
         return false;
     room->budget = next;
     return true;
@@ -166,12 +183,6 @@ static bool admit_replay_room(const sp_room_registry *registry, const sp_client 
     sp_error error;
     return sp_budget_charge(maker->address, CELLS_TO_OPEN, registry->context->now, &error) ||
            sp_viewer_disconnect(maker->viewer, spate_REASON_TOO_FAST, "%s", error.text);
-}
-
-/* An operator who sets the limit on an address's connections sets its rooms with it. */
-static int rooms_of_one_address(const sp_limits *limits) {
-    int rooms = sp_divide_up(sp_limits_usual_connections(limits), 4) + 8;
-    return limits->max_per_address ? rooms : sp_min(rooms, sp_budget_share_of(limits->max_rooms));
 }
 
 bool sp_admit_check_rooms(const sp_room_registry *registry, const sp_client *maker,

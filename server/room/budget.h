@@ -14,8 +14,9 @@
 typedef struct {
     uint32_t id; /* tells it from others; never 0 for a real address */
     int rooms;
-    int uploads;             /* on their way in */
-    sp_rate_limit work;      /* of preparing maps */
+    int uploads;        /* on their way in */
+    sp_rate_limit work; /* of preparing maps */
+    sp_rate_limit matches;
     sp_rate_limit chat;      /* of all its members together */
     sp_rate_limit hall_chat; /* the same, in arenas */
     sp_rate_limit chat_owed; /* where its last members left off, and new ones start */

@@ -204,12 +204,22 @@ int sp_room_registry_default_teams(const sp_room_registry *registry) {
     return sp_default_settings(&registry->context->config)->teams;
 }
 
+static bool charge_any(const sp_room_registry *registry, const sp_client *players, int count) {
+    for (int i = 0; i < count; i++)
+        if (players[i].exempt ||
+            sp_admit_charge_match(registry, players[i].address, &(sp_error){""}))
+            return true;
+    return false;
+}
+
 /* The room counts against whichever player's address has the fewest. */
 bool sp_room_registry_make_rated(sp_room_registry *registry, const sp_client *players, int count) {
     const sp_client *maker = players;
     for (int i = 1; i < count; i++)
         if (players[i].address->rooms < maker->address->rooms) maker = &players[i];
-    if (registry->closing || !sp_admit_check_rooms(registry, maker, &(sp_error){""})) return false;
+    if (registry->closing || !sp_admit_check_rooms(registry, maker, &(sp_error){""}) ||
+        !charge_any(registry, players, count))
+        return false;
     char name[MADE_UP_NAME_SIZE + 1];
     make_up_name(registry, name);
     const sp_room_plan *like = &registry->main;

@@ -211,6 +211,35 @@ TEST(everybody_gets_a_match_but_the_odd_one_among_duels) {
     }
 }
 
+TEST(an_address_cannot_fill_the_disk_with_results) {
+    rig *world = create_gentle_rig(2, 0);
+    world->config.limits.max_rooms = 4; /* so one room for an address */
+    rig_start(world);
+    client *eve = join_at(world, 1, "Eve", (spate_Join){.play = true});
+    for (int tries = 0; tries < 40; tries++) {
+        SEND(eve, start, 0);
+        if (eve->notices) break;
+        SEND(eve, abort, 0);
+    }
+    assert_refused(eve, spate_REASON_BAD_VALUE, "too many matches");
+    assert_int_equal(world->logged_results, 20);
+
+    searcher tabs[2];
+    ask(&tabs[0], world, "Eva", 1);
+    ask(&tabs[1], world, "Evi", 1);
+    rig_run(world, 3200);
+    assert_int_equal(tabs[0].search.state, spate_SEARCH_WAITING);
+    SEND(tabs[1].link, find_match, false);
+    ask(&tabs[1], world, "Ada", 2);
+    rig_run(world, 3200);
+    assert_int_equal(tabs[1].search.state, spate_SEARCH_FOUND);
+
+    rig_run(world, 80000);
+    SEND(eve, start, 0);
+    assert_phase(eve, spate_PHASE_COUNTDOWN);
+    rig_destroy(world);
+}
+
 RUN_TESTS(CASE(two_who_play_bots_while_they_wait_meet_in_a_match_that_starts_by_itself),
           CASE(nobody_can_run_a_quick_match_or_sit_down_in_it_and_it_is_played_once),
           CASE(a_match_goes_on_without_somebody_who_does_not_come),
@@ -219,4 +248,5 @@ RUN_TESTS(CASE(two_who_play_bots_while_they_wait_meet_in_a_match_that_starts_by_
           CASE(one_person_in_two_tabs_is_not_paired_with_themselves),
           CASE(people_wait_while_the_server_has_no_room_for_their_match),
           CASE(a_few_play_together_and_more_are_divided_by_rating),
-          CASE(everybody_gets_a_match_but_the_odd_one_among_duels))
+          CASE(everybody_gets_a_match_but_the_odd_one_among_duels),
+          CASE(an_address_cannot_fill_the_disk_with_results))
