@@ -213,7 +213,10 @@ static sp_member *find_by_token(const sp_room *room, const sp_secret *token) {
 
 bool sp_room_rejoin(sp_room *room, const sp_client *client, const sp_secret *token) {
     sp_member *member = find_by_token(room, token);
-    if (!member) return false;
+    /* Or a token would lend an account's name and rating to another, or shed its mute. */
+    if (!member || (member->identity.account &&
+                    !sp_identity_is_same_person(&member->identity, &client->identity)))
+        return false;
     if (member->viewer) {
         sp_viewer_disconnect(member->viewer, spate_REASON_REPLACED, "%s from somewhere else.",
                              member->team == SP_NO_TEAM && !member->waits

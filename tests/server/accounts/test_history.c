@@ -58,7 +58,8 @@ static void meet(rig *world, int count, const char *const *names, client **playe
         SP_TEXT_SET(join.room, found[i].room);
         SP_TEXT_SET(join.token, found[i].token);
         rig_forget(players[i]);
-        players[i] = rig_join(world, "Somebody", join);
+        players[i] = strstr(names[i], "Guest") ? rig_join(world, "Somebody", join)
+                                               : enter(world, names[i], "Somebody", 0, join);
     }
     rig_run_until(players[0], spate_PHASE_PLAYING);
     rig_run(world, 1000);
@@ -127,12 +128,21 @@ TEST(leaving_loses_even_if_the_bot_that_takes_over_wins) {
     rig_destroy(world);
 }
 
-TEST(a_player_whose_link_drops_for_a_moment_can_still_win) {
+static client *rejoin_with_key(const client *old, const char *device) {
+    spate_Join join = {0};
+    SP_TEXT_SET(join.room, old->link.joined.room);
+    SP_TEXT_SET(join.token, old->link.joined.token);
+    return enter(old->owner, device, "Somebody", 0, join);
+}
+
+TEST(a_player_whose_link_drops_for_a_moment_can_still_win_but_nobody_else_for_them) {
     rig *world = open_server(4, 0);
     client *duel[2];
     MEET(world, duel, "Ada", "Bob");
     rig_hang_up(duel[1]);
-    client *back = rejoin(duel[1]);
+    assert_int_equal(rejoin(duel[1])->link.team, -1);
+    assert_int_equal(rejoin_with_key(duel[1], "Eve")->link.team, -1);
+    client *back = rejoin_with_key(duel[1], "Bob");
     beat(back, duel[0]);
     assert_int_equal(rating_after(&back->result, back->link.team), WON);
     rig_destroy(world);
@@ -247,7 +257,7 @@ TEST(a_deleted_account_leaves_no_name_and_no_rating) {
 RUN_TESTS(CASE(a_quick_match_moves_ratings_which_outlast_a_restart),
           CASE(who_is_beaten_later_places_higher_and_may_leave_once_beaten),
           CASE(leaving_loses_even_if_the_bot_that_takes_over_wins),
-          CASE(a_player_whose_link_drops_for_a_moment_can_still_win),
+          CASE(a_player_whose_link_drops_for_a_moment_can_still_win_but_nobody_else_for_them),
           CASE(when_all_leave_the_first_loses_and_nobody_gains),
           CASE(nothing_is_gained_from_bots_guests_ones_own_room_or_a_server_that_stops),
           CASE(a_result_waits_a_second_for_the_store_and_says_what_became_of_it),

@@ -50,8 +50,8 @@ TEST(version_1_keeps_its_accounts_ratings_bans_and_rooms) {
     assert_disconnected(JOIN(world, "Cy", .room = "den", .password = "barley"),
                         spate_REASON_WRONG_PASSWORD, "");
     assert_phase(JOIN(world, "Cy", .room = "den", .password = "sesame"), spate_PHASE_LOBBY);
-    const client *back =
-        JOIN(world, "Somebody", .room = "den", .token = "09654d3b9dc93a79ac3707f3460004ef");
+    const client *back = ENTER(world, "Ada", "Somebody", 0, .room = "den",
+                               .token = "09654d3b9dc93a79ac3707f3460004ef");
     assert_string_equal(back->link.joined.name, "Ada");
     assert_int_equal(back->link.team, 0);
     rig_destroy(world);
