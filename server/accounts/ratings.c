@@ -15,9 +15,9 @@ int sp_rating_read(sp_database *database, int64_t account) {
 static int choose(sp_participant *participants, int count, sp_participant **chosen) {
     int chosen_count = 0;
     for (sp_participant *each = participants; each < participants + count; each++) {
-        if (!each->contests || !each->account) continue;
+        if (!each->contests) continue;
         int at = 0;
-        while (at < chosen_count && chosen[at]->account != each->account)
+        while (at < chosen_count && (!each->account || chosen[at]->account != each->account))
             at++;
         if (at == chosen_count && at < SP_MAX_RATED_PLAYERS)
             chosen[chosen_count++] = each;
@@ -58,6 +58,7 @@ void sp_ratings_update(sp_database *database, sp_participant *participants, int 
     sp_weng_lin_update(players, count, SP_SKILL_DRIFT);
     for (int i = 0; i < count; i++) {
         sp_participant *player = chosen[i];
+        if (!player->account) continue;
         player->rated = true;
         player->before = sp_skill_rating(old[i]);
         bool gains_by_leaving = player->left && sp_skill_rating(players[i].skill) > player->before;

@@ -26,5 +26,6 @@ typedef struct {
 int sp_rating_read(sp_database *database, int64_t account);
 
 /* Rates those who contest, if they are on two sides or more and did not all leave at once. Guests
- * and bots count for nothing. An account that held two seats has the worse one's place. */
+ * and bots count for nothing. An account that held two seats has the worse one's place. One that
+ * has been deleted, and so is 0, counts as a new player for the others. */
 void sp_ratings_update(sp_database *database, sp_participant *participants, int count);

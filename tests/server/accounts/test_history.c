@@ -254,6 +254,17 @@ TEST(a_deleted_account_leaves_no_name_and_no_rating) {
     rig_destroy(world);
 }
 
+TEST(deleting_an_account_does_not_deny_the_winner) {
+    rig *world = open_server(2, 0);
+    client *duel[2];
+    MEET(world, duel, "Ada", "Bob");
+    SEND(duel[1], delete_account, 0);
+    beat(duel[0], duel[1]);
+    assert_int_equal(duel[0]->result.ratings_count, 1);
+    assert_int_equal(rating_after(&duel[0]->result, duel[0]->link.team), WON);
+    rig_destroy(world);
+}
+
 RUN_TESTS(CASE(a_quick_match_moves_ratings_which_outlast_a_restart),
           CASE(who_is_beaten_later_places_higher_and_may_leave_once_beaten),
           CASE(leaving_loses_even_if_the_bot_that_takes_over_wins),
@@ -262,4 +273,5 @@ RUN_TESTS(CASE(a_quick_match_moves_ratings_which_outlast_a_restart),
           CASE(nothing_is_gained_from_bots_guests_ones_own_room_or_a_server_that_stops),
           CASE(a_result_waits_a_second_for_the_store_and_says_what_became_of_it),
           CASE(the_api_pages_through_public_results_and_rooms_and_shows_nothing_private),
-          CASE(a_deleted_account_leaves_no_name_and_no_rating))
+          CASE(a_deleted_account_leaves_no_name_and_no_rating),
+          CASE(deleting_an_account_does_not_deny_the_winner))
