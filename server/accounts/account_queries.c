@@ -113,9 +113,13 @@ void sp_account_export(sp_database *database, void *data) {
                                                  (json_int_t)sqlite3_column_int64(row, 1)));
     json_int_t created = SP_EXECUTE(database, "SELECT created FROM accounts WHERE id = ?",
                                     SP_INTEGER(query->account));
-    query->document = json_pack("{ss ss sI so}", "name", query->name, "role",
-                                SP_ROLE_NAMES[query->role], "created", created, "devices", devices);
-    json_object_update_new(query->document, sp_history_export(database, query->account));
+    json_t *document =
+        json_pack("{ss ss sI so sO}", "name", query->name, "role", SP_ROLE_NAMES[query->role],
+                  "created", created, "devices", devices, "bans", query->bans);
+    json_object_update_new(document, sp_history_export(database, query->account));
+    query->document = json_dumps(document, JSON_COMPACT);
+    json_decref(document);
+    if (!query->document) sp_database_fail(database, "out of memory.");
 }
 
 void sp_account_delete(sp_database *database, void *data) {

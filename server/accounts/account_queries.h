@@ -20,7 +20,8 @@ typedef struct {
     /* The answer. `name` and these two are the account's, afterwards. */
     int devices, rating;
     const char *refusal; /* why nothing was changed, fit to show; or NULL */
-    json_t *document;    /* of an export; the asker releases it */
+    json_t *bans;        /* which an export is to include; the asker releases it */
+    char *document;      /* of an export, as JSON; the asker frees it */
 } sp_account_query;
 
 /* Sets `account` to the device's, or to 0. */

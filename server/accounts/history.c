@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Of an export. One message must hold it, and a result waits while the store writes it. */
+enum { MAX_WHOLE_RESULTS_BYTES = 4 << 20, MAX_EXPORTED_PARTS = 50000 };
+
 static int64_t find_result(sp_database *database, const sp_match_id *match) {
     return SP_EXECUTE(database, "SELECT id FROM results WHERE match = ?",
                       SP_BLOB(match->bytes, sizeof match->bytes));
@@ -123,10 +126,33 @@ void sp_history_erase(sp_database *database, int64_t account) {
     }
 }
 
+/* From before the result `before`. */
+static json_t *export_parts(sp_database *database, int64_t account, int64_t before) {
+    json_t *parts = json_array();
+    sqlite3_stmt *row =
+        SP_QUERY(database,
+                 "SELECT result, time, name, team, rating FROM participants "
+                 "WHERE account = ? AND result < ? ORDER BY result DESC LIMIT ?",
+                 SP_INTEGER(account), SP_INTEGER(before), SP_INTEGER(MAX_EXPORTED_PARTS));
+    while (sp_next_row(database, row)) {
+        bool rated = sqlite3_column_type(row, 4) != SQLITE_NULL;
+        json_array_append_new(
+            parts, json_pack("{sI sI ss si so*}", "id", (json_int_t)sqlite3_column_int64(row, 0),
+                             "time", (json_int_t)sqlite3_column_int64(row, 1), "name",
+                             sp_column_text(row, 2), "team", sqlite3_column_int(row, 3), "rating",
+                             rated ? json_integer(sqlite3_column_int(row, 4)) : NULL));
+    }
+    return parts;
+}
+
 json_t *sp_history_export(sp_database *database, int64_t account) {
     json_t *results = json_array();
     sp_hex_key secret = {""};
-    for (sqlite3_stmt *row = query_matches(database, account); sp_next_row(database, row);) {
+    int64_t oldest = 0;
+    sqlite3_stmt *row = query_matches(database, account);
+    for (int bytes = 0; bytes < MAX_WHOLE_RESULTS_BYTES && sp_next_row(database, row);) {
+        oldest = sqlite3_column_int64(row, 0);
+        bytes += sqlite3_column_bytes(row, 1);
         json_t *line = json_loads(sp_column_text(row, 1), 0, NULL);
         bool is_private = !sqlite3_column_int(row, 3);
         json_object_set_new(line, "private", json_boolean(is_private));
@@ -138,5 +164,6 @@ json_t *sp_history_export(sp_database *database, int64_t account) {
         }
         json_array_append_new(results, line);
     }
-    return json_pack("{si so}", "rating", sp_rating_read(database, account), "results", results);
+    return json_pack("{si so so}", "rating", sp_rating_read(database, account), "results", results,
+                     "earlier", export_parts(database, account, oldest));
 }

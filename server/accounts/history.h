@@ -29,5 +29,5 @@ bool sp_history_has(sp_database *database, const sp_match_id *match);
 void sp_history_erase(sp_database *database, int64_t account);
 
 /* For the account's owner: its rating, and its part in every match, private ones too,
- * with signed names for their recordings. */
+ * with signed names for their recordings. Only the latest results are given whole. */
 json_t *sp_history_export(sp_database *database, int64_t account);

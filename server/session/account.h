@@ -31,8 +31,7 @@ const sp_ban *sp_session_find_ban(const sp_session *session, bool mute);
 /* Disconnects a client that is banned, and returns false. */
 bool sp_session_check_ban(const sp_session *session);
 
-/* Takes over the reference. The session may be NULL. */
-void sp_session_send_document(const sp_session *session, spate_Topic topic, json_t *document);
+void sp_session_send_json(const sp_session *session, spate_Topic topic, const char *text);
 
 /* claim.c */
 

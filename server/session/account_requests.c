@@ -3,6 +3,8 @@
 #include "common/text/text.h"
 #include "server/session/account.h"
 
+#include <stdlib.h>
+
 #define EXPORT_COST (10 * SP_SECOND)
 enum { EXPORT_BURST = 8 };
 
@@ -142,10 +144,20 @@ static void on_exported(void *asker, void *data, const sp_error *fault) {
     const sp_account_query *query = data;
     const sp_session *session =
         take_answer(pool, query, fault) ? sp_session_pool_find(pool, query->visitor) : NULL;
-    if (session)
-        json_object_set_new(query->document, "bans",
-                            bans_of(&sp_session_accounts(session)->bans, query->account));
-    sp_session_send_document(session, spate_TOPIC_ACCOUNT, query->document);
+    if (session) sp_session_send_json(session, spate_TOPIC_ACCOUNT, query->document);
+    json_decref(query->bans);
+    free(query->document);
+}
+
+static bool export_account(sp_session *session, sp_error *error) {
+    if (!sp_rate_limit_spend(&session->slot->exports, EXPORT_COST, EXPORT_BURST,
+                             sp_session_now(session)))
+        return sp_fail(error, "Your address has downloaded a lot. Try again in a moment.");
+    sp_account_query query = query_of(session);
+    query.bans = bans_of(&sp_session_accounts(session)->bans, query.account);
+    if (ask(session, sp_account_export, on_exported, &query, error)) return true;
+    json_decref(query.bans);
+    return false;
 }
 
 static bool carry_out(sp_session *session, spate_ClientMessage *message, sp_error *error) {
@@ -163,11 +175,7 @@ static bool carry_out(sp_session *session, spate_ClientMessage *message, sp_erro
     case spate_ClientMessage_make_link_tag: return make_link(session);
     case spate_ClientMessage_remove_other_devices_tag:
         return ask(session, sp_account_remove_other_devices, on_others_removed, &query, error);
-    case spate_ClientMessage_export_account_tag:
-        return sp_rate_limit_spend(&session->slot->exports, EXPORT_COST, EXPORT_BURST,
-                                   sp_session_now(session))
-                   ? ask(session, sp_account_export, on_exported, &query, error)
-                   : sp_fail(error, "Your address has downloaded a lot. Try again in a moment.");
+    case spate_ClientMessage_export_account_tag: return export_account(session, error);
     default:
         sp_bans_pass_to_device(&sp_session_accounts(session)->bans, &session->identity);
         return ask(session, sp_account_delete, on_deleted, &query, error);

@@ -2,7 +2,6 @@
 #include "common/text/text.h"
 #include "server/session/account.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const sp_ban *sp_session_find_ban(const sp_session *session, bool mute) {
@@ -58,13 +57,9 @@ void sp_sessions_set_account(sp_session_pool *pool, const sp_account_query *acco
             sp_session_set_account(session, account);
 }
 
-void sp_session_send_document(const sp_session *session, spate_Topic topic, json_t *document) {
-    char *text = session ? json_dumps(document, JSON_COMPACT) : NULL;
-    json_decref(document);
-    if (!text) return;
+void sp_session_send_json(const sp_session *session, spate_Topic topic, const char *text) {
     spate_ServerMessage message = {.which_kind = spate_ServerMessage_document_tag,
-                                   .kind.document = {topic, {(uint8_t *)text, strlen(text)}}};
+                                   .kind.document = {topic, {(const uint8_t *)text, strlen(text)}}};
     sp_viewer_send_message(session->viewer, &message,
                            topic == spate_TOPIC_ACCOUNT ? SP_SEND_RELIABLE : SP_SEND_DROPPABLE);
-    free(text);
 }

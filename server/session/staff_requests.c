@@ -5,6 +5,8 @@
 #include "server/session/staff.h"
 #include "server/session/visitors.h"
 
+#include <stdlib.h>
+
 enum { PAGE_ENTRIES = 50 };
 
 typedef struct {
@@ -16,10 +18,13 @@ typedef struct {
 /* `stored` tells a moderator whether what is changed now will outlast a restart. */
 static void send_page(const sp_session *session, const page *filled) {
     const sp_store *store = session ? sp_session_accounts(session)->store : NULL;
-    sp_session_send_document(session, filled->topic,
-                             json_pack("{so sI sI sb}", "entries", filled->entries, "skip",
-                                       (json_int_t)filled->skip, "total", (json_int_t)filled->total,
-                                       "stored", store && !sp_store_fault(store)));
+    json_t *document =
+        json_pack("{so sI sI sb}", "entries", filled->entries, "skip", (json_int_t)filled->skip,
+                  "total", (json_int_t)filled->total, "stored", store && !sp_store_fault(store));
+    char *text = json_dumps(document, JSON_COMPACT);
+    if (session && text) sp_session_send_json(session, filled->topic, text);
+    free(text);
+    json_decref(document);
 }
 
 static void read_record(sp_database *database, void *data) {

@@ -224,6 +224,31 @@ TEST(an_account_can_be_downloaded_and_deleted) {
     close_server(world, &latest);
 }
 
+/* More than one message could hold. */
+static void add_large_results(sp_database *database, void *unused) {
+    (void)unused;
+    SP_EXECUTE(database,
+               "WITH RECURSIVE ids(id) AS (VALUES (2) UNION SELECT id + 1 FROM ids WHERE id < 41) "
+               "INSERT INTO results SELECT id, randomblob(16), 1, "
+               "json_object('filler', hex(zeroblob(1 << 19))) FROM ids");
+    SP_EXECUTE(
+        database,
+        "INSERT INTO participants SELECT 1, id, 0, 'Ada', 1, 0, NULL FROM results WHERE id > 1");
+}
+
+TEST(a_long_history_can_be_downloaded) {
+    rig *world = open_server(2, 0);
+    heard latest = {0};
+    client *ada = account_of(world, "Ada", 1);
+    require(sp_store_run_now(world->services.store, add_large_results, NULL));
+    listen_to(ada, &latest);
+    SEND(ada, export_account, 0);
+    rig_run(world, 1000);
+    assert_int_equal(json_array_size(json_object_get(latest.document, "results")), 4);
+    assert_int_equal(json_array_size(json_object_get(latest.document, "earlier")), 37);
+    close_server(world, &latest);
+}
+
 TEST(one_address_makes_accounts_for_a_hall_and_no_more) {
     rig *world = open_server(2, 0);
     client *ada = account_of(world, "Ada", 1);
@@ -282,7 +307,7 @@ RUN_TESTS(CASE(the_first_match_claims_the_name_for_good),
           CASE(a_proof_is_good_for_one_challenge_and_one_site),
           CASE(a_link_adds_one_device_within_ten_minutes), CASE(a_new_name_frees_the_old),
           CASE(a_hello_can_rename_or_keep_a_match_from_claiming),
-          CASE(an_account_can_be_downloaded_and_deleted),
+          CASE(an_account_can_be_downloaded_and_deleted), CASE(a_long_history_can_be_downloaded),
           CASE(one_address_makes_accounts_for_a_hall_and_no_more),
           CASE(a_slow_store_holds_nobody_up_for_long),
           CASE(an_account_that_cannot_be_stored_is_taken_back),
