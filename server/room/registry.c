@@ -332,13 +332,13 @@ bool sp_room_registry_uses(const sp_room_registry *registry, const sp_catalog *c
 }
 
 bool sp_room_registry_update(sp_room_registry *registry, bool all) {
+    if (registry->lacks_rooms && all) open_missing_rooms(registry);
     bool waiting = false;
     for (sp_room *room = TAILQ_FIRST(&registry->rooms), *next; room; room = next) {
         next = TAILQ_NEXT(room, in_registry);
         if ((take_news(room) || all) && !update_room(room)) continue;
         waiting |= room->waits_on_clock || room->broadcast || sp_room_saver_is_behind(room);
     }
-    if (registry->lacks_rooms && all) open_missing_rooms(registry);
     return waiting || registry->lacks_rooms;
 }
 
