@@ -55,10 +55,7 @@ TEST(sighup_reads_the_files_again_and_a_bad_one_changes_nothing) {
     program server;
     start_server(&server, WORDS("--config", place.path, "--maps", maps.folder, "--tls-cert", pem,
                                 "--tls-key", pem, "--data", data.folder));
-    peer eve;
-    open_peer(&eve, &server, false, NULL);
-    SAY(&eve, join, .detail = spate_DETAIL_NONE);
-    PUMP_UNTIL(&eve, eve.frames);
+    WAIT_UNTIL(program_said(&server, "main: match 1 starts"));
 
     write_certificate(pem, "IP:127.0.0.1", 1);
     write_map(&maps, "second.pgm");
@@ -85,10 +82,7 @@ TEST(sighup_reads_the_files_again_and_a_bad_one_changes_nothing) {
     run_program(&watcher,
                 WORDS("watch", link, "--ca-file", pem, "--room", "den", "--seconds", "1.2"));
     assert_int_equal(watcher.status, 0);
-    uint32_t tick = eve.link.frame.tick;
-    PUMP_UNTIL(&eve, eve.link.frame.tick > tick + 30);
-    assert_int_equal(eve.link.room.match, 1);
-    close_peer(&eve);
+    assert_false(program_said(&server, "\"ending\":\"abort\""));
     kill(server.pid, SIGHUP); /* it stops in the middle of this one */
     stop_server(&server);
     remove_scratch(&place);
