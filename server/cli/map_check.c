@@ -22,7 +22,7 @@ static const sp_option OPTIONS[] = {
               "draw the walls, what was filled, the starts, the quadtree and a flow field"),
     SP_OPTION(NUMBER, "teams", "N", options, teams,
               "how many starts to judge; unless this is given, the map's own, or else 4", .min = 2,
-              .max = SP_MAX_LISTED_TEAMS),
+              .max = SP_MAX_TEAMS),
     SP_OPTION(TEXT, "effects", "DIR", options, effects,
               "where the map's effects are, if they are not built in"),
     SP_FLAG("costs", options, costs, "also report the time and the memory that loading took"),
@@ -55,6 +55,10 @@ static bool check_effects(const sp_map *map, const char *folder, const char *pat
     return found;
 }
 
+static bool has_fairness(const inspection *found) {
+    return found->layout->teams <= SP_MAX_FAIR_TEAMS;
+}
+
 static bool examine(inspection *found, const char *path, const options *chosen,
                     const sp_map_options *shaping, sp_error *error) {
     if (!path) return sp_fail(error, "say which map to check, as in `spate map check arena.png`.");
@@ -77,7 +81,8 @@ static bool examine(inspection *found, const char *path, const options *chosen,
     if (!found->layout) sp_error_locate(error, path);
     sp_effects_list_inputs(chosen->effects, &found->catalog.inputs);
     return found->layout && check_effects(map, chosen->effects, path, error) &&
-           sp_fairness_measure(&found->fairness, map, found->layout->starts, teams, error) &&
+           (!has_fairness(found) ||
+            sp_fairness_measure(&found->fairness, map, found->layout->starts, teams, error)) &&
            sp_inputs_check_output(&found->catalog.inputs, chosen->png, error);
 }
 
@@ -109,12 +114,22 @@ static bool has_own_starts(const inspection *found) {
 
 static json_t *starts_json(const inspection *found) {
     json_t *starts = json_array();
-    for (int team = 0; team < found->layout->teams; team++)
-        json_array_append_new(starts, json_pack("{si si si si}", "x", found->layout->starts[team].x,
-                                                "y", found->layout->starts[team].y, "nearest_floor",
-                                                found->fairness.floor[team], "to_rival",
-                                                found->fairness.to_rival[team]));
+    for (int team = 0; team < found->layout->teams; team++) {
+        sp_point at = found->layout->starts[team];
+        json_t *start = json_pack("{si si}", "x", at.x, "y", at.y);
+        if (has_fairness(found))
+            json_object_update_new(start, json_pack("{si si}", "nearest_floor",
+                                                    found->fairness.floor[team], "to_rival",
+                                                    found->fairness.to_rival[team]));
+        json_array_append_new(starts, start);
+    }
     return starts;
+}
+
+static json_t *fairness_json(const inspection *found) {
+    if (!has_fairness(found)) return json_null();
+    return json_pack("{sf sf}", "floor", found->fairness.floor_evenness / 100.0, "to_rival",
+                     found->fairness.rival_evenness / 100.0);
 }
 
 static json_t *colour_json(uint32_t colour) {
@@ -151,15 +166,14 @@ static void print_json(const inspection *found, const options *chosen) {
         json_array_append_new(notes, json_string(report->notes[i].text));
 
     json_t *all = json_pack(
-        "{si si si si si si s{si si si} sI so sb s{sf sf} ss ss ss so so so}", "width",
-        report->width, "height", report->height, "floor_cells", report->floor_cells, "pockets",
+        "{si si si si si si s{si si si} sI so sb so ss ss ss so so so}", "width", report->width,
+        "height", report->height, "floor_cells", report->floor_cells, "pockets",
         report->removed.pockets, "pocket_cells", report->removed.pocket_cells, "margin_cells",
         report->removed.margin_cells, "scaled", "width", map->width, "height", map->height,
         "floor_cells", map->floor_cells, "leaves", (json_int_t)found->layout->tree.leaf_count,
-        "starts", starts_json(found), "own_starts", has_own_starts(found), "fairness", "floor",
-        found->fairness.floor_evenness / 100.0, "to_rival", found->fairness.rival_evenness / 100.0,
-        "name", found->named->name, "format", report->format, "origin", report->origin,
-        "aura_cells", auras, "rules", rules, "notes", notes);
+        "starts", starts_json(found), "own_starts", has_own_starts(found), "fairness",
+        fairness_json(found), "name", found->named->name, "format", report->format, "origin",
+        report->origin, "aura_cells", auras, "rules", rules, "notes", notes);
     json_object_update_new(all, json_pack("{ss ss si}", "wrap", SP_AXES_NAMES[map->joins.joined],
                                           "wrap_mirror", SP_AXES_NAMES[map->joins.mirrored],
                                           "current_cells", current_cells(map)));
@@ -205,6 +219,10 @@ static void print_starts(const inspection *found) {
     const sp_fairness *fairness = &found->fairness;
     printf("starts    %s for %d teams\n", has_own_starts(found) ? "the map's own," : "chosen",
            found->layout->teams);
+    if (!has_fairness(found)) {
+        printf("fairness  is measured for up to %d teams\n", SP_MAX_FAIR_TEAMS);
+        return;
+    }
     printf("          team      x     y   nearest floor   to a rival\n");
     for (int team = 0; team < found->layout->teams; team++)
         printf("          %4d  %5d %5d %15s %12d\n", team, found->layout->starts[team].x,
@@ -239,8 +257,8 @@ static void print_text(const inspection *found, const options *chosen) {
 }
 
 static bool draw(const inspection *found, const char *path, sp_error *error) {
-    uint32_t colours[SP_MAX_LISTED_TEAMS];
-    for (int team = 0; team < SP_MAX_LISTED_TEAMS; team++) {
+    uint32_t colours[SP_MAX_TEAMS];
+    for (int team = 0; team < SP_MAX_TEAMS; team++) {
         uint32_t own = found->named->map.look.team_colours[team];
         colours[team] = own ? own & 0xffffff : sp_team_rgb(team);
     }

@@ -57,7 +57,7 @@ static uint32_t colour_at(const canvas *on, int x, int y) {
                                                                   : SP_DIAGRAM_WALL;
     }
     sp_leaf leaf = on->layout->tree.leaves[sp_quadtree_leaf_at(&on->layout->tree, at)];
-    uint32_t nearest = on->fairness->nearest[cell];
+    uint32_t nearest = on->fairness->nearest ? on->fairness->nearest[cell] : 0;
     uint32_t colour =
         sp_blend(0xeeeeee, nearest ? on->team_colours[sp_lowest_bit(nearest)] : INK, 72);
     if (map->auras && map->auras[cell] && (x + y) % 6 < 3) colour = sp_aura_tint(map->auras[cell]);
@@ -132,8 +132,10 @@ static void draw_start(const canvas *on, int team) {
                      reach < RADIUS - 4 ? on->team_colours[team] : rim);
         }
     }
-    if (team >= 10) draw_digit(on, centre.x - 10, centre.y - 7, team / 10);
-    draw_digit(on, centre.x + (team >= 10 ? 1 : -4), centre.y - 7, team % 10);
+    int digits = 1 + (team >= 10) + (team >= 100);
+    for (int i = 0, rest = team; i < digits; i++, rest /= 10)
+        draw_digit(on, centre.x + 11 * digits / 2 - 9 - (digits > 1) - 11 * i, centre.y - 7,
+                   rest % 10);
 }
 
 bool sp_diagram_draw(sp_image *image, const sp_layout *layout, const sp_fairness *fairness,

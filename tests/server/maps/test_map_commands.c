@@ -45,6 +45,17 @@ TEST(check_reports_the_map_as_drawn_and_draws_what_was_removed) {
     remove_tree(&tree);
 }
 
+TEST(check_takes_as_many_teams_as_an_arena) {
+    scratch out = {0};
+    json_t *facts = output_of(WORDS("map", "check", "atolls", "--teams", "250", "--json", "--png",
+                                    scratch_path(&out, "out.png")));
+    assert_int_equal(json_array_size(json_object_get(facts, "starts")), 250);
+    assert_true(json_is_null(json_object_get(facts, "fairness")));
+    json_decref(facts);
+    assert_fails(WORDS("map", "check", "confluence", "--teams", "250"), 2, "250 teams need");
+    remove_tree(&out);
+}
+
 TEST(a_generated_map_reads_back_the_same_and_can_be_played) {
     scratch tree = {0};
     static const char *const NAMES[] = {"maze.png", "maze.PGM"};
@@ -120,5 +131,6 @@ TEST(check_and_sim_load_a_map_with_the_wrap_that_is_asked_for) {
 
 RUN_TESTS(CASE(check_and_sim_load_a_map_with_the_wrap_that_is_asked_for),
           CASE(check_reports_the_map_as_drawn_and_draws_what_was_removed),
+          CASE(check_takes_as_many_teams_as_an_arena),
           CASE(a_generated_map_reads_back_the_same_and_can_be_played),
           CASE(sim_takes_a_maps_rules_unless_a_flag_says_otherwise))
