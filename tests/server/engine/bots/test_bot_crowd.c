@@ -21,7 +21,7 @@ TEST(a_crowd_is_glimpsed_within_a_few_ticks_with_enough_scouts_on_each_army) {
     open_ground(&place, MAP_OPEN, 640, 1024, 200);
     sp_world *world = make_world(&place.setup);
     sp_perception *perception = calloc(1, sizeof *perception);
-    require(perception);
+    require(perception && sp_perception_create(perception, world));
     for (; world->tick < 20; world->tick++)
         sp_perception_watch_crowd(perception, world);
     for (int team = 0; team < world->teams; team++) {
@@ -30,6 +30,7 @@ TEST(a_crowd_is_glimpsed_within_a_few_ticks_with_enough_scouts_on_each_army) {
         for (const sp_point *at = army->scouts; at < army->scouts + army->scout_count; at++)
             assert_int_equal(sp_board_owner(&world->board, at->x, at->y), team + 1);
     }
+    sp_perception_destroy(perception);
     free(perception);
     sp_world_destroy(world);
     close_ground(&place);
