@@ -36,7 +36,8 @@ static inline sp_bit_coder sp_bit_coder_reading(sp_bytes input) {
 }
 
 /* Writes `bit` and returns it, or else returns the bit that it reads. */
-static inline __attribute__((always_inline)) bool sp_code_bit(sp_bit_coder *coder, sp_odds *odds, bool bit) {
+static inline __attribute__((always_inline)) bool sp_code_bit(sp_bit_coder *coder, sp_odds *odds,
+                                                              bool bit) {
     uint32_t chance = (uint32_t)(odds->lean + 32768);
     uint32_t middle = coder->low + (uint32_t)((uint64_t)(coder->high - coder->low) * chance >> 16);
     if (!coder->output) bit = coder->code <= middle;
@@ -59,7 +60,8 @@ static inline __attribute__((always_inline)) bool sp_code_bit(sp_bit_coder *code
 }
 
 /* The same for a byte, high bit first. Each bit has odds of its own for the bits before it. */
-static inline __attribute__((always_inline)) uint8_t sp_code_byte(sp_bit_coder *coder, sp_odds tree[256], uint8_t byte) {
+static inline __attribute__((always_inline)) uint8_t sp_code_byte(sp_bit_coder *coder,
+                                                                  sp_odds tree[256], uint8_t byte) {
     unsigned node = 1;
     for (int bit = 7; bit >= 0; bit--)
         node = 2 * node + sp_code_bit(coder, &tree[node], byte >> bit & 1);

@@ -100,7 +100,8 @@ void sp_crowd_state_write(sp_byte_buffer *body, uint8_t *state, size_t size, sp_
     sp_board_encode(body, state + numbers, map_size.x, map_size.y);
 }
 
-bool sp_crowd_state_read(sp_byte_reader *body, struct ZSTD_DCtx_s *context, uint8_t *state, size_t size, sp_point map_size) {
+bool sp_crowd_state_read(sp_byte_reader *body, struct ZSTD_DCtx_s *context, uint8_t *state,
+                         size_t size, sp_point map_size) {
     size_t numbers = size - (size_t)2 * map_size.x * map_size.y;
     if (!sp_unpack(context, sp_take_packed(body), state, numbers)) return false;
     sp_board_decode(body->rest, state + numbers, map_size.x, map_size.y);

@@ -35,7 +35,8 @@ uint16_t sp_tick_read(sp_byte_reader *body, sp_tick_input *input, int teams, boo
 
 /* The same as the two below, for a crowd. */
 void sp_crowd_state_write(sp_byte_buffer *body, uint8_t *state, size_t size, sp_point map_size);
-bool sp_crowd_state_read(sp_byte_reader *body, struct ZSTD_DCtx_s *context, uint8_t *state, size_t size, sp_point map_size);
+bool sp_crowd_state_read(sp_byte_reader *body, struct ZSTD_DCtx_s *context, uint8_t *state,
+                         size_t size, sp_point map_size);
 
 /* `state` is from `sp_checkpoint_save`, for a map of this many cells. Writing spoils it. */
 void sp_state_write(sp_byte_buffer *body, uint8_t *state, size_t size, size_t cells);
