@@ -46,11 +46,15 @@ static void finish(server *self) {
     remove_scratch(&self->data);
 }
 
-static client *come_back(server *self, const spate_Joined *joined) {
+static spate_Join way_back(const spate_Joined *joined) {
     spate_Join join = {0};
     memcpy(join.room, joined->room, sizeof joined->room);
     memcpy(join.token, joined->token, sizeof join.token);
-    return rig_join(self->world, "Somebody", join);
+    return join;
+}
+
+static client *come_back(server *self, const spate_Joined *joined) {
+    return rig_join(self->world, "Somebody", way_back(joined));
 }
 
 static void count_secrets(sp_database *database, void *data) {
@@ -166,21 +170,22 @@ TEST(a_quick_match_is_still_rated_for_the_accounts_that_began_it) {
     server self = {0};
     start(&self, 0);
     spate_Joined ways_in[2];
+    const char *names[] = {"Ada", "Bob"};
     client *players[2];
     for (int i = 0; i < 2; i++) {
-        players[i] = account_of(self.world, i ? "Bob" : "Ada", i + 1);
+        players[i] = account_of(self.world, names[i], i + 1);
         players[i]->on_message = note_search;
         players[i]->context = &ways_in[i];
         SEND(players[i], find_match, true);
     }
     rig_run(self.world, 3200);
     for (int i = 0; i < 2; i++)
-        players[i] = come_back(&self, &ways_in[i]);
+        players[i] = enter(self.world, names[i], "Somebody", 0, way_back(&ways_in[i]));
     rig_run_until(players[0], spate_PHASE_PLAYING);
     rig_run(self.world, 1000);
     restart_server(&self, 0);
     for (int i = 0; i < 2; i++)
-        players[i] = come_back(&self, &ways_in[i]);
+        players[i] = enter(self.world, names[i], "Somebody", 0, way_back(&ways_in[i]));
     rig_run_until(players[0], spate_PHASE_PLAYING);
     SEND(players[1], leave, 0);
     rig_run_until(players[0], spate_PHASE_RESULT);
