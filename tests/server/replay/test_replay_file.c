@@ -84,7 +84,8 @@ static int check_spoiled(const sample_replay *made, size_t size, const char *cau
     assert_false(replay->complete);
     assert_int_equal(replay->result.ending, spate_ENDING_UNKNOWN);
     assert_int_equal(replay->state_hash, truth->hash);
-    assert_memory_equal(replay->armies, truth->armies, sizeof truth->armies);
+    assert_memory_equal(replay->armies, truth->armies,
+                        (size_t)replay->teams * sizeof *truth->armies);
     if (!played[ticks]) {
         sp_replay_player *player = make_player(replay);
         assert_true(sp_replay_player_verify(player));
