@@ -42,10 +42,12 @@ check_build() {
 declare -A sanitizers=([address]='address,undefined' [thread]=thread)
 build_sanitized() { build_all "$1" clang -DSPATE_SANITIZE="${sanitizers[$1]}"; }
 
-# Many tests wait on the clock. The sanitizers' builds get the processor only while nothing else
-# wants it. If one fails, its stage tries again and shows why.
+# Many tests wait on the clock. Work in the background gets the processor only while they do.
+yield_to_tests() { chrt --idle --pid 0 "$BASHPID"; }
+
+# If a build fails here, its stage tries again and shows why.
 build_ahead() {
-  chrt --idle --pid 0 "$BASHPID"
+  yield_to_tests
   local name
   for name in "${!sanitizers[@]}"; do
     if is_picked "$name"; then build_sanitized "$name"; fi
@@ -73,6 +75,15 @@ check_tidy() {
     --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=20000} 2> >(grep -v 'warnings\? generated' >&2)
 }
 
+# Shows what the check in the background has written, and ends as it did.
+await_tidy() {
+  local status=0
+  wait "$1" || status=$?
+  printf '\n== tidy (ended by %d s)\n' "$SECONDS"
+  cat "$build/tidy.log"
+  ((status == 0)) || failed+=(tidy)
+}
+
 cd "$root" || exit
 need "${server_packages[@]}" "${test_packages[@]}" "${window_packages[@]}" \
   clang clang-format clang-tidy shellcheck
@@ -86,7 +97,6 @@ stage gcc check_build gcc gcc -DSPATE_WEB=ON # the same tests as `./run test`
 stage circles tests/checks/circles.sh "$build/gcc"
 stage clang check_build clang clang -DSPATE_SIM_ONLY=ON # the sanitizers' builds cover the rest
 stage neon check_neon
-stage tidy check_tidy
 
 # Checks that need other programs. Each is read here, and so may use `need`, `compile` and `$build`.
 # other_checks GREP_OPTION picks them by whether they use a sanitizer's build.
@@ -99,9 +109,15 @@ other_checks() {
 
 other_checks --files-without-match
 wait
+if is_picked tidy; then
+  mkdir -p "$build"
+  (yield_to_tests; check_tidy) >"$build/tidy.log" 2>&1 &
+  tidy=$!
+fi
 stage address check_sanitized address
 stage thread check_sanitized thread
 other_checks --files-with-matches
+if is_picked tidy; then await_tidy "$tidy"; fi
 
 ((${#failed[@]} == 0)) || die "these stages failed: ${failed[*]}"
 printf '\n== all passed (at %d s)\n' "$SECONDS"
