@@ -310,10 +310,8 @@ sp_rect sp_crowd_hud_draw_podium(sp_painter *painter, const sp_crowd_hud *hud, s
     static const float COLUMNS[PODIUM] = {1, 0, 2};
     place own = own_place(hud);
     float height = own.rank ? 18.5F : 16;
-    float unit = fminf(sp_hud_unit(painter->width, painter->height),
-                       fminf(space.width / 33, space.height / height));
-    sp_rect card = {space.x + space.width / 2 - 16 * unit,
-                    space.y + (space.height - height * unit) / 2, 32 * unit, height * unit};
+    float unit;
+    sp_rect card = sp_hud_place_card(painter, space, height, &unit);
     sp_paint_rect(painter, card, 0.8F * unit, sp_ink(SP_PANEL_RGB, 0.95F));
     sp_rect line = {card.x + 1.5F * unit, card.y + unit, card.width - 3 * unit, 3 * unit};
     char text[192];

@@ -256,16 +256,21 @@ static void draw_controllers(sp_painter *painter, sp_rect line, const sp_hud *hu
     sp_paint_text(painter, line, SP_ALIGN_LEFT, 0.8F * unit, ink, hud->teams[team].controllers);
 }
 
+sp_rect sp_hud_place_card(const sp_painter *painter, sp_rect space, float height, float *unit) {
+    *unit = fminf(sp_hud_unit(painter->width, painter->height),
+                  fminf(space.width / 33, space.height / height));
+    return (sp_rect){space.x + space.width / 2 - 16 * *unit,
+                     space.y + (space.height - height * *unit) / 2, 32 * *unit, height * *unit};
+}
+
 sp_rect sp_hud_draw_result(sp_painter *painter, sp_rect space, const sp_hud *hud,
                            const char *headline, int seconds) {
     int rows = (sp_min(hud->team_count, MAX_STANDINGS) + 1) / 2;
     int shared[MAX_STANDINGS];
     int shared_count = list_shared_teams(hud, shared);
     float height = 17.4F + 1.6F * (float)rows + 1.3F * (float)shared_count;
-    float unit = fminf(sp_hud_unit(painter->width, painter->height),
-                       fminf(space.width / 33, space.height / height));
-    sp_rect card = {space.x + space.width / 2 - 16 * unit,
-                    space.y + (space.height - height * unit) / 2, 32 * unit, height * unit};
+    float unit;
+    sp_rect card = sp_hud_place_card(painter, space, height, &unit);
     sp_paint_rect(painter, card, 0.8F * unit, sp_ink(SP_PANEL_RGB, 0.93F));
     sp_rect line = {card.x + 1.5F * unit, card.y + unit, card.width - 3 * unit, 3 * unit};
     float size =

@@ -59,3 +59,6 @@ typedef struct {
     char text[16];
 } sp_hud_text;
 sp_hud_text sp_hud_clock(int seconds);
+
+/* A card of 32 by `height` units in the middle of `space`. Sets `unit` so that it fits. */
+sp_rect sp_hud_place_card(const sp_painter *painter, sp_rect space, float height, float *unit);
