@@ -9,9 +9,9 @@
 #define SEARCH_TIME (90 * SP_SECOND)
 #define MAX_SILENCE (4 * SP_SECOND) /* of somebody who is given a match */
 
-static void end_search(sp_session *session, spate_SearchState state, const char *text) {
+static void end_search(sp_session *session, const char *why) {
     sp_quick_match_forget(session);
-    sp_send_search_state(session->viewer, state, text);
+    sp_send_search_state(session->viewer, spate_SEARCH_STOPPED, why);
 }
 
 void sp_quick_match_forget(sp_session *session) {
@@ -34,7 +34,7 @@ static void end_other_search(const sp_session *session) {
     sp_session *other;
     TAILQ_FOREACH(other, &session->pool->searches, in_searches)
         if (sp_identity_is_same_person(&other->identity, &session->identity)) break;
-    if (other) end_search(other, spate_SEARCH_STOPPED, "You now look for a match somewhere else.");
+    if (other) end_search(other, "You now look for a match somewhere else.");
 }
 
 void sp_quick_match_request(sp_session *session, bool wanted) {
@@ -99,7 +99,7 @@ static void make_matches(sp_session_pool *pool) {
 void sp_quick_match_update(sp_session_pool *pool) {
     sp_time now = pool->config.game->now;
     for (sp_session *oldest; (oldest = TAILQ_FIRST(&pool->searches)) && now >= oldest->search_ends;)
-        end_search(oldest, spate_SEARCH_STOPPED, "Nobody else is looking for a match just now.");
+        end_search(oldest, "Nobody else is looking for a match just now.");
     if (pool->search_count < 2) {
         pool->group_at = 0;
     } else if (!pool->group_at) {
