@@ -180,23 +180,6 @@ void sp_arena_after_step(sp_world *world) {
     }
 }
 
-int sp_arena_rank(const sp_world *world, uint8_t slots[SP_MAX_TEAMS]) {
-    uint64_t merits[SP_MAX_TEAMS];
-    int count = 0;
-    for (int slot = 0; slot < world->teams; slot++) {
-        if (world->arena.slots[slot].state == SP_SLOT_VACANT) continue;
-        uint64_t merit = (uint64_t)sp_score(world, slot) << 32 | (uint32_t)world->armies[slot];
-        int place = count++;
-        for (; place && merits[place - 1] < merit; place--) {
-            merits[place] = merits[place - 1];
-            slots[place] = slots[place - 1];
-        }
-        merits[place] = merit;
-        slots[place] = (uint8_t)slot;
-    }
-    return count;
-}
-
 uint32_t sp_arena_side_score(const sp_world *world, int side) {
     uint32_t score = world->arena.banked[side];
     for (int slot = 0; slot < world->teams; slot++)

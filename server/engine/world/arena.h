@@ -65,10 +65,6 @@ void sp_arena_ask(struct sp_world *world, int slot, sp_arena_request request);
  * `sp_powers_active` shows that as SP_POWER_SHIELD. */
 int sp_arena_shield_ticks(const struct sp_world *world, int slot);
 
-/* Lists the slots that are not vacant, best first: by `sp_score`, then by army, then by number.
- * Returns how many there are. Allocates nothing. */
-int sp_arena_rank(const struct sp_world *world, uint8_t slots[SP_MAX_TEAMS]);
-
 /* With sides: the scores of all who have played for one in this round. The highest wins. */
 uint32_t sp_arena_side_score(const struct sp_world *world, int side);
 

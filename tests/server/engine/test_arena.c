@@ -1,3 +1,4 @@
+#include "server/stream/standings.h"
 #include "tests/support/any_match.h"
 #include "tests/support/test.h"
 
@@ -114,7 +115,10 @@ TEST(a_beaten_slot_stays_out_until_it_returns_and_keeps_its_score) {
     enter(world, 3, SP_ARENA_RETURN);
     assert_int_equal(world->arena.slots[3].state, SP_SLOT_VACANT);
     uint8_t ranked[SP_MAX_TEAMS];
-    assert_int_equal(sp_arena_rank(world, ranked), 3);
+    uint32_t scores[SP_MAX_TEAMS];
+    for (int slot = 0; slot < world->teams; slot++)
+        scores[slot] = sp_score(world, slot);
+    assert_int_equal(sp_rank_teams(sp_ranked_teams(world), scores, world->armies, ranked), 3);
     assert_memory_equal(ranked, ((uint8_t[]){0, 2, 1}), 3);
     close_round(&fixture);
 }
